@@ -1,0 +1,34 @@
+/** Top to bottom. A folder may import only from the layers below its own. */
+const LAYERS = ["cli|http|mcp", "operations", "engine", "stages", "verify", "adapters", "store", "system", "core"];
+
+const rule = (name, from, to) => ({ name, severity: "error", from, to });
+
+export default {
+  forbidden: [
+    ...LAYERS.slice(1).map((layer, index) =>
+      rule(
+        `${layer}-imports-only-downwards`,
+        { path: `^src/(${layer})/` },
+        { path: `^src/(${LAYERS.slice(0, index + 1).join("|")})/` },
+      ),
+    ),
+    rule(
+      "stages-meet-only-in-the-store",
+      { path: "^src/stages/([^/]+)/" },
+      { path: "^src/stages/[^/]+/", pathNot: "^src/stages/$1/" },
+    ),
+    rule(
+      "faces-call-operations",
+      { path: "^src/(cli|http|mcp)/" },
+      { path: "^src/(engine|stages|verify|adapters|store)/" },
+    ),
+    rule("verify-needs-no-store", { path: "^src/verify/" }, { path: "^src/store/" }),
+    rule("core-does-no-io", { path: "^src/core/" }, { dependencyTypes: ["core"] }),
+    rule("no-cycles", {}, { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } }),
+  ],
+  options: {
+    doNotFollow: { path: "node_modules" },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: "tsconfig.json" },
+  },
+};

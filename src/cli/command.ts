@@ -1,0 +1,23 @@
+import type { OperationName, ResultOf } from "../operations/index.ts";
+
+/**
+ * How one operation looks on the command line. Arguments and flags become its input under their snake_case names.
+ * Commands import operations only as types, so that `--help` loads none of them.
+ */
+export interface CommandSpec<Name extends OperationName = OperationName> {
+  /** The operation's name, which is also the words to type: `task merge`. */
+  name: Name;
+  summary: string;
+  /** In commander's notation, with help: `{ "<task-id>": "the task" }`. */
+  arguments?: Record<string, string>;
+  /** Likewise. A flag whose value ends in `...` may be repeated: `--acceptance <text>...`. */
+  flags?: Record<string, string>;
+  examples: string[];
+  /** The result for people. Its strings are already free of terminal control codes. */
+  present(result: ResultOf<Name>): string;
+  exitCode?(result: ResultOf<Name>): number;
+}
+
+export function command<Name extends OperationName>(spec: CommandSpec<Name>): CommandSpec {
+  return spec as unknown as CommandSpec;
+}

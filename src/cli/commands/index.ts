@@ -1,0 +1,14 @@
+import type { CommandSpec } from "../command.ts";
+import { groupingCommands } from "./grouping.ts";
+import { intakeCommands } from "./intake.ts";
+import { proofCommands } from "./proof.ts";
+
+export const COMMANDS: readonly CommandSpec[] = [...intakeCommands, ...groupingCommands, ...proofCommands];
+
+/** The summary of each noun that has verbs under it. */
+export const NOUNS: Record<string, string> = {
+  signal: "Look at single reports",
+  cluster: "Look at, merge, split, close and reopen problems",
+  task: "Follow, work on, review and merge accepted problems",
+  outbox: "Read, approve and settle replies",
+};

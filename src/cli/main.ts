@@ -1,0 +1,53 @@
+#!/usr/bin/env node
+import { blocked, codeOf } from "../core/errors.ts";
+import type { InputOf, OperationName } from "../operations/index.ts";
+import { EXIT } from "./exit-codes.ts";
+import { buildProgram, type Invocation } from "./program.ts";
+import { progressDisplay } from "./progress.ts";
+import { type OutputMode, reportError } from "./report-error.ts";
+import { inertCopy } from "./style.ts";
+
+// Read before parsing, because a usage error has to honour them too.
+const mode: OutputMode = { json: process.argv.includes("--json"), debug: process.argv.includes("--debug") };
+
+/** The first Ctrl-C stops the work in good order; a second one leaves at once. */
+function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+    process.on(name, () => {
+      if (controller.signal.aborted) process.exit(EXIT.interrupted);
+      controller.abort(blocked("interrupted", "Interrupted.", "Nothing is lost: run the command again to resume."));
+    });
+  }
+  return controller.signal;
+}
+
+async function invoke({ spec, input, configFile }: Invocation): Promise<void> {
+  const signal = interruption();
+  const { perform, Session } = await import("../operations/index.ts");
+  const progress = progressDisplay(process.stderr);
+  const session = new Session({ cwd: process.cwd(), configFile, signal, progress: progress.show });
+  try {
+    const result = await perform(session, spec.name, input as InputOf<OperationName>);
+    progress.clear();
+    process.stdout.write(`${mode.json ? JSON.stringify(result, null, 2) : spec.present(inertCopy(result))}\n`);
+    process.exitCode = spec.exitCode?.(result) ?? EXIT.done;
+  } catch (error) {
+    progress.clear();
+    // Ctrl-C also reaches git, whose failure would hide the real cause.
+    throw signal.aborted ? signal.reason : error;
+  } finally {
+    await session.close();
+  }
+}
+
+process.stdout.on("error", (error) => {
+  // A reader such as `head` has seen enough.
+  if (codeOf(error) !== "EPIPE") throw error;
+});
+
+try {
+  await buildProgram(invoke).parseAsync();
+} catch (error) {
+  process.exitCode = reportError(error, mode);
+}

@@ -1,0 +1,80 @@
+import { Command } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import type { CommandSpec } from "./command.ts";
+import { COMMANDS, NOUNS } from "./commands/index.ts";
+
+export interface Invocation {
+  spec: CommandSpec;
+  input: Record<string, unknown>;
+  configFile: string | undefined;
+}
+
+const FIRST_STEPS = [
+  "hearsay demo",
+  "hearsay init && hearsay import issues.json && hearsay inbox",
+  "hearsay prove --base main",
+  "hearsay status",
+];
+
+const EXIT_CODES = `
+Exit codes: 0 done or pass, 1 fail or refused, 2 bad usage, config or input,
+3 blocked or unobserved, 4 partial.`;
+
+function examples(lines: readonly string[]): string {
+  return `Examples:\n${lines.map((line) => `  $ ${line}\n`).join("")}`;
+}
+
+function snakeCase(name: string): string {
+  return name.replaceAll("-", "_").replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}
+
+/** The whole command tree. Parsing throws a `CommanderError` where commander would exit. */
+export function buildProgram(invoke: (invocation: Invocation) => Promise<void>): Command {
+  const program = new Command("hearsay")
+    .description(manifest.description)
+    .version(manifest.version)
+    .option("--json", "print one JSON document")
+    .option("--config <file>", "use this file in place of hearsay.yaml")
+    .option("--no-input", "never ask a question")
+    .option("--debug", "show the stack of an error")
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+    .configureOutput({ outputError: () => {} })
+    .exitOverride()
+    .addHelpText("before", examples(FIRST_STEPS))
+    .addHelpText("after", EXIT_CODES);
+
+  for (const spec of COMMANDS) {
+    const command = addCommand(program, spec);
+    command.action(() => {
+      const named = command.registeredArguments.map((argument, index) => [
+        argument.name(),
+        command.processedArgs[index],
+      ]);
+      const given = [...named, ...Object.entries(command.opts())];
+      const input = Object.fromEntries(given.map(([name, value]) => [snakeCase(name), value]));
+      return invoke({ spec, input, configFile: program.opts().config });
+    });
+  }
+  return program;
+}
+
+function addCommand(program: Command, spec: CommandSpec): Command {
+  const [first = "", verb] = String(spec.name).split(" ");
+  const parent = verb ? nounCommand(program, first) : program;
+  const command = parent
+    .command(verb ?? first)
+    .description(spec.summary)
+    .addHelpText("before", examples(spec.examples));
+  for (const [argument, help] of Object.entries(spec.arguments ?? {})) command.argument(argument, help);
+  for (const [flag, help] of Object.entries(spec.flags ?? {})) {
+    if (!flag.endsWith("...")) command.option(flag, help);
+    else command.option(flag.slice(0, -3), `${help} (repeatable)`, (value, all: string[] = []) => [...all, value]);
+  }
+  return command;
+}
+
+function nounCommand(program: Command, noun: string): Command {
+  return (
+    program.commands.find((command) => command.name() === noun) ?? program.command(noun).description(NOUNS[noun] ?? "")
+  );
+}

@@ -1,0 +1,34 @@
+import { CommanderError } from "commander";
+import { HearsayError, invalid, messageOf } from "../core/errors.ts";
+import { EXIT, EXIT_FOR_ERROR } from "./exit-codes.ts";
+import { inert } from "./style.ts";
+
+export interface OutputMode {
+  json: boolean;
+  debug: boolean;
+}
+
+function explain(error: unknown): HearsayError {
+  if (error instanceof HearsayError) return error;
+  if (error instanceof CommanderError) {
+    const message = error.code === "commander.help" ? "A command is missing." : error.message.replace(/^error: /, "");
+    return invalid("bad_usage", message, "Add --help to see the commands, their flags and examples.");
+  }
+  // Not exit 1: a crash must not be read as the verdict `fail`.
+  return new HearsayError(
+    "blocked",
+    "internal_error",
+    messageOf(error),
+    "Running again is safe. If it happens again, add --debug and report the output as a bug.",
+  );
+}
+
+/** Prints an error, once, and returns the exit code. */
+export function reportError(error: unknown, { json, debug }: OutputMode): number {
+  if (error instanceof CommanderError && error.exitCode === 0) return EXIT.done;
+  const { kind, code, message, hint } = explain(error);
+  if (debug) console.error(error);
+  if (json) process.stdout.write(`${JSON.stringify({ error: { code, message, hint } }, null, 2)}\n`);
+  else process.stderr.write(inert(`error: ${message}\nhint: ${hint}\n`));
+  return code === "interrupted" ? EXIT.interrupted : EXIT_FOR_ERROR[kind];
+}

@@ -1,0 +1,75 @@
+import { z } from "zod";
+import { isTimeZone } from "./calendar.ts";
+import { Duration } from "./duration.ts";
+
+const Text = z.string().trim().min(1, "expected some text");
+const VariableName = z.string().regex(/^[A-Za-z_]\w*$/, "expected the name of an environment variable, not its value");
+const Autonomy = z.enum(["auto", "ask", "off"]).default("ask");
+// A bare 19-digit id would lose its last digits as a number, so only safe integers may go unquoted.
+const RemoteId = z.union([Text, z.int().transform(String)], { error: "expected an id in quotes" });
+
+export const RUNNERS = ["node", "vitest", "jest", "mocha", "pytest", "go", "cargo", "junit", "tap"] as const;
+export type RunnerName = (typeof RUNNERS)[number];
+
+export const Checks = z.strictObject({
+  setup: Text.optional(),
+  test: z.strictObject({ runner: z.enum(RUNNERS).optional(), command: Text.optional() }).optional(),
+  required: z.array(Text).default([]),
+  timeout: Duration.default("30m"),
+});
+export type Checks = z.infer<typeof Checks>;
+
+const passedVariables = { env: z.array(VariableName).default([]) };
+
+export const AgentConfig = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("command"), run: Text, ...passedVariables }),
+]);
+export type AgentConfig = z.infer<typeof AgentConfig>;
+
+const Source = z.discriminatedUnion("kind", [
+  z.strictObject({
+    kind: z.literal("github"),
+    repo: z.string().regex(/^[\w.-]+\/[\w.-]+$/, "expected owner/name"),
+    token_env: VariableName.optional(),
+    api_url: z.url().optional(),
+  }),
+  z.strictObject({
+    kind: z.literal("discord"),
+    guild: RemoteId,
+    channels: z.array(RemoteId).default([]),
+    token_env: VariableName.optional(),
+  }),
+]);
+
+export const MOST_ATTEMPTS = 20;
+
+/** hearsay.yaml. Every key is optional. */
+export const Config = z.strictObject({
+  project: z
+    .strictObject({
+      target: Text.refine((name) => !name.startsWith("-"), "expected a branch name").default("main"),
+      timezone: Text.refine(isTimeZone, "expected a time zone such as UTC or Asia/Taipei").default("UTC"),
+    })
+    .prefault({}),
+  owners: z.array(Text).default([]),
+  checks: Checks.prefault({}),
+  sources: z.array(Source).default([]),
+  forge: z.strictObject({ kind: z.enum(["git"]).default("git") }).prefault({}),
+  agents: z.strictObject({ worker: AgentConfig.optional(), reviewer: AgentConfig.optional() }).prefault({}),
+  budget: z
+    .strictObject({
+      attempts: z.int().min(1).max(MOST_ATTEMPTS).default(3),
+      deadline: Duration.default("30m"),
+      daily_attempts: z.int().min(1).default(20),
+    })
+    .prefault({}),
+  models: z.strictObject({}).prefault({}),
+  release: z.strictObject({ tags: Text.default("v*") }).prefault({}),
+  embeddings: z.enum(["off", "local"]).default("off"),
+  replies: z.strictObject({ command: Text.optional(), timeout: Duration.default("1m") }).prefault({}),
+  autonomy: z
+    .strictObject({ accept: Autonomy, work: Autonomy, publish: Autonomy, merge: Autonomy, reply: Autonomy })
+    .prefault({}),
+  sandbox: z.enum(["auto", "none"]).default("auto"),
+});
+export type Config = z.infer<typeof Config>;

@@ -1,0 +1,45 @@
+/**
+ * What a caller can do about an error. Each face maps it to its own signal (an exit code, an HTTP status).
+ * - `invalid`: the usage, config or input is wrong.
+ * - `not_found`: an id names nothing.
+ * - `refused`: the request is well formed, but the rules or the current state do not allow it.
+ * - `forbidden`: the caller's role does not allow it.
+ * - `blocked`: something outside the request keeps it from running.
+ */
+export type ErrorKind = "invalid" | "not_found" | "refused" | "forbidden" | "blocked";
+
+/** An error that a user can act on: `code` is stable, `message` names the fault and `hint` the cure. */
+export class HearsayError extends Error {
+  readonly kind: ErrorKind;
+  readonly code: string;
+  readonly hint: string;
+
+  constructor(kind: ErrorKind, code: string, message: string, hint: string, options?: ErrorOptions) {
+    super(message, options);
+    this.name = "HearsayError";
+    this.kind = kind;
+    this.code = code;
+    this.hint = hint;
+  }
+}
+
+type ErrorFactory = (code: string, message: string, hint: string, options?: ErrorOptions) => HearsayError;
+
+function errorsOfKind(kind: ErrorKind): ErrorFactory {
+  return (code, message, hint, options) => new HearsayError(kind, code, message, hint, options);
+}
+
+export const invalid: ErrorFactory = errorsOfKind("invalid");
+export const notFound: ErrorFactory = errorsOfKind("not_found");
+export const refused: ErrorFactory = errorsOfKind("refused");
+export const forbidden: ErrorFactory = errorsOfKind("forbidden");
+export const blocked: ErrorFactory = errorsOfKind("blocked");
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a Hearsay or system error, such as `lease_lost` or `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}

@@ -1,0 +1,15 @@
+import type { OutboxItem } from "../records/outbox.ts";
+import type { Signal } from "../records/signal.ts";
+
+/** `not_sent` is a promise that nothing was posted. With any doubt, the outcome is `unknown`. */
+export type Delivery =
+  | { outcome: "sent"; receipt: string | null }
+  | { outcome: "not_sent"; reason: string }
+  | { outcome: "unknown"; reason: string };
+
+/** A way to answer people where they wrote. */
+export interface ReplyChannel {
+  send(item: OutboxItem, to: Signal, signal: AbortSignal): Promise<Delivery>;
+  /** Looks for the item's marker, to learn what became of a send that was cut short. */
+  find(item: OutboxItem, to: Signal, signal: AbortSignal): Promise<Delivery>;
+}

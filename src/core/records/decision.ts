@@ -1,0 +1,55 @@
+import { z } from "zod";
+import type { State } from "../lifecycle.ts";
+import { Instant } from "./common.ts";
+import { Environment, Reproduction } from "./signal.ts";
+
+export const Choice = z.enum(["accept", "investigate", "defer", "reject", "escalate"]);
+export type Choice = z.infer<typeof Choice>;
+
+export const STATE_AFTER: Record<Choice, State> = {
+  accept: "accepted",
+  investigate: "needs_evidence",
+  defer: "deferred",
+  reject: "rejected",
+  escalate: "escalated",
+};
+
+/** What brings a problem back to the inbox: a date, a number of reporters, or a condition that a person watches. */
+export const ReviewTrigger = z.object({
+  on: z.iso.date().optional(),
+  people: z.int().optional(),
+  condition: z.string().optional(),
+});
+export type ReviewTrigger = z.infer<typeof ReviewTrigger>;
+
+/** The grounds of a decision. What was said, what was reproduced and what was inferred stay apart. */
+export const Assessment = z.object({
+  /** The signals that it rests on. Their text is not copied, so that erasing a signal erases it here too. */
+  statements: z.array(z.object({ signal_id: z.string(), revision: z.int() })),
+  reproduced_behaviour: z.array(z.string()),
+  inferences: z.array(z.string()),
+  product_fit: z.string(),
+  impact: z.string(),
+  alternatives: z.array(z.string()),
+  evidence_gaps: z.array(z.string()),
+  risk: z.string(),
+  cost: z.string(),
+  source_links: z.array(z.string()),
+  bug: z.object({ environments: z.array(Environment), reproduction: Reproduction, steps: z.string() }).nullable(),
+  feature: z.object({ user_outcome: z.string(), smallest_experiment: z.string(), stop_when: z.string() }).nullable(),
+});
+export type Assessment = z.infer<typeof Assessment>;
+
+export const Decision = z.object({
+  decision_id: z.string(),
+  cluster_id: z.string(),
+  decision: Choice,
+  reason: z.string(),
+  assessment: Assessment,
+  review_trigger: ReviewTrigger,
+  /** Who answers for it: the person who decided, or the one to whom it is escalated. */
+  owner: z.string(),
+  decided_by: z.string(),
+  decided_at: Instant,
+});
+export type Decision = z.infer<typeof Decision>;

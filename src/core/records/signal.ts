@@ -1,0 +1,102 @@
+import { z } from "zod";
+import { Instant, Status } from "./common.ts";
+
+export const Kind = z.enum(["bug_candidate", "feature_request", "question", "other"]);
+export type Kind = z.infer<typeof Kind>;
+
+export const Relevance = z.enum(["relevant", "irrelevant", "uncertain"]);
+export type Relevance = z.infer<typeof Relevance>;
+
+export const Reproduction = z.enum(["not_attempted", "reproduced", "not_reproduced", "blocked"]);
+export type Reproduction = z.infer<typeof Reproduction>;
+
+/** From the widest audience to the narrowest. Unknown counts as private. */
+export const Visibility = z.enum(["public", "internal", "private"]);
+export type Visibility = z.infer<typeof Visibility>;
+
+/** Only a `reporter` counts towards a problem's rank, or gets a reply. */
+export const AuthorRole = z.enum(["reporter", "helper", "staff", "bot"]);
+export type AuthorRole = z.infer<typeof AuthorRole>;
+
+export const Critical = z.enum(["security", "data_loss", "money"]);
+export type Critical = z.infer<typeof Critical>;
+
+export const Environment = z.object({ os: z.string(), app_version: z.string() });
+export type Environment = z.infer<typeof Environment>;
+
+export const Similar = z.object({
+  signal_id: z.string(),
+  source_id: z.string(),
+  score: z.number(),
+  reasons: z.array(z.string()),
+});
+export type Similar = z.infer<typeof Similar>;
+
+/** One thing that one person wrote. Its identity is (source, source_scope, source_id). */
+export const Signal = z.object({
+  signal_id: z.string(),
+  source: z.string(),
+  source_scope: z.string(),
+  source_id: z.string(),
+  source_url: z.string().nullable(),
+  /** The `source_id` of the item that opened its conversation; its own, if it did. */
+  thread: z.string(),
+  source_state: z.enum(["open", "closed"]),
+  /** Already closed when first seen: it teaches and serves as a match, but causes no inbox entry, spend or reply. */
+  historical: z.boolean(),
+  /** When it was written. */
+  created_at: Instant,
+  source_updated_at: Instant.nullable(),
+  observed_at: Instant,
+  revision: z.int(),
+
+  // What the person said, whole, with secrets removed.
+  title: z.string(),
+  verbatim_excerpt: z.string(),
+  author: z.string(),
+  author_role: AuthorRole,
+  labels: z.array(z.string()),
+  trust: z.literal("untrusted_external_content"),
+  visibility: Visibility,
+
+  // What was inferred.
+  inferred_problem: z.string(),
+  /** A BCP 47 tag such as `en` or `zh-Hant`, or `unknown`. */
+  language: z.string(),
+  environment: Environment,
+  /** Links and attachment references. None is ever fetched. */
+  evidence: z.array(z.json()),
+  kind: Kind,
+  relevance: Relevance,
+  /** A person's label is kept, and teaches the classifier. */
+  labelled_by: z.enum(["person", "classifier", "model"]),
+  confidence: z.number(),
+  critical: Critical.nullable(),
+  reproduction: Reproduction,
+
+  cluster_id: z.string().nullable(),
+  /** Why it belongs to its cluster. */
+  cluster_reason: z.string().nullable(),
+  /** A person placed it, so grouping leaves it where it is. */
+  pinned: z.boolean(),
+  similar: z.array(Similar),
+  /** Stored as `observed`, `classified` or `clustered`; from `triaged` on, callers are shown the cluster's. */
+  status: Status,
+});
+export type Signal = z.infer<typeof Signal>;
+
+/** What a signal said before an edit replaced it. */
+export const SignalRevision = Signal.pick({
+  signal_id: true,
+  revision: true,
+  title: true,
+  verbatim_excerpt: true,
+  source_updated_at: true,
+  observed_at: true,
+});
+export type SignalRevision = z.infer<typeof SignalRevision>;
+
+/** Whether its author is owed an answer. */
+export function isReport(signal: Pick<Signal, "author_role" | "historical" | "relevance">): boolean {
+  return signal.author_role === "reporter" && !signal.historical && signal.relevance !== "irrelevant";
+}

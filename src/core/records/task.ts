@@ -1,0 +1,118 @@
+import { z } from "zod";
+import { Duration } from "../duration.ts";
+import { Instant, Status } from "./common.ts";
+import { Judgement, Proof } from "./evidence.ts";
+
+export const Platform = z.enum(["any", "linux", "macos", "windows"]);
+export type Platform = z.infer<typeof Platform>;
+
+/** What a task must achieve, and within which bounds. It never changes; a new decision makes a new task. */
+export const Contract = z.object({
+  kind: z.enum(["bug", "feature"]),
+  /** In the triager's words, never a reporter's: it becomes the commit's subject. */
+  goal: z.string(),
+  acceptance: z.array(z.string()).min(1),
+  /** What is out of scope: path globs, or plain words for the worker and reviewer. */
+  exclusions: z.array(z.string()),
+  environment: z.object({ platform: Platform, notes: z.string() }),
+  /** The target's head at acceptance. Each attempt starts from the target as it then is. */
+  base_revision: z.string().nullable(),
+  /** `attempts` counts over all of the problem's tasks, so that deciding again does not refill it. */
+  budget: z.object({ attempts: z.int(), deadline: Duration }),
+  rollback: z.string(),
+});
+export type Contract = z.infer<typeof Contract>;
+
+export const Task = z.object({
+  task_id: z.string(),
+  cluster_id: z.string(),
+  decision_id: z.string(),
+  contract: Contract,
+  /** The cluster's status while the task is open, and afterwards the one that ended it. */
+  status: Status,
+  /** Who let the agents start, where `autonomy.work` is `ask`. */
+  started_by: z.string().nullable(),
+  /** The commit that put the fix on the target. */
+  landed: z.string().nullable(),
+  /** The tag nominated as the release that has the fix. */
+  release: z.string().nullable(),
+  created_at: Instant,
+  ended_at: Instant.nullable(),
+});
+export type Task = z.infer<typeof Task>;
+
+/** What a worker says of its own attempt. It informs the reviewer and proves nothing. */
+export const WorkerReport = z.object({
+  outcome: z.enum(["done", "cannot_reproduce", "gave_up"]),
+  hypothesis: z.string(),
+  summary: z.string(),
+  risks: z.array(z.string()),
+  recommendation: z.string().nullable(),
+});
+export type WorkerReport = z.infer<typeof WorkerReport>;
+
+export const Attempt = z.object({
+  attempt_id: z.string(),
+  task_id: z.string(),
+  cluster_id: z.string(),
+  /** Counted over all of the problem's tasks. */
+  number: z.int(),
+  worker: z.string(),
+  /** A person's clone, which Hearsay never removes. An agent's is disposable and not recorded. */
+  workspace: z.string().nullable(),
+  /** The fencing token of the lease under which it began. */
+  lease_token: z.int(),
+  /**
+   * `running` until a patch is `submitted`. The proof then makes it `proven`, `failed`, or `blocked` until a person
+   * acts. A review can still make it `failed`.
+   */
+  status: z.enum(["running", "submitted", "blocked", "proven", "failed"]),
+  /** Why it failed, in words meant for the next attempt. */
+  failure: z.string().nullable(),
+  base: z.string(),
+  head: z.string().nullable(),
+  report: WorkerReport.nullable(),
+  proof: Proof.nullable(),
+  /** Null when unknown, which is never the same as zero. */
+  cost_usd: z.number().nullable(),
+  log: z.string(),
+  started_at: Instant,
+  ended_at: Instant.nullable(),
+});
+export type Attempt = z.infer<typeof Attempt>;
+
+export const Finding = z.object({ message: z.string(), file: z.string().optional(), line: z.int().optional() });
+export type Finding = z.infer<typeof Finding>;
+
+export const ReviewReport = z.object({
+  verdict: z.enum(["approve", "request_changes"]),
+  findings: z.array(Finding),
+  risks: z.array(z.string()),
+  recommendation: z.string().nullable(),
+});
+export type ReviewReport = z.infer<typeof ReviewReport>;
+
+/** It counts only while the head, the contract and the policy are the ones that it names. */
+export const Review = z.object({
+  review_id: z.string(),
+  task_id: z.string(),
+  attempt_id: z.string(),
+  head: z.string(),
+  contract_digest: z.string(),
+  policy_digest: z.string(),
+  reviewer: z.string(),
+  report: ReviewReport,
+  cost_usd: z.number().nullable(),
+  reviewed_at: Instant,
+});
+export type Review = z.infer<typeof Review>;
+
+/** The checks on an attempt's head merged with one commit of the target. */
+export const TrialMerge = z.object({
+  attempt_id: z.string(),
+  target: z.string(),
+  policy_digest: z.string(),
+  judgement: Judgement,
+  checked_at: Instant,
+});
+export type TrialMerge = z.infer<typeof TrialMerge>;

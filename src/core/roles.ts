@@ -1,0 +1,69 @@
+import { forbidden } from "./errors.ts";
+import { listOf } from "./text.ts";
+
+/** Everything a role can be allowed to do, worded to follow "may not". */
+const PERMISSIONS = {
+  read: "read the project's records",
+  collect: "store and classify feedback",
+  group: "merge or split problems",
+  decide: "decide on problems",
+  work: "work on tasks",
+  check: "run checks",
+  review: "review patches",
+  release: "merge or record releases",
+  reply: "send replies",
+  propose_lessons: "propose lessons",
+  reverse_decision: "reverse another person's accepted decision",
+  waive: "waive a gate",
+  operate: "set up or run the engine",
+} as const;
+export type Permission = keyof typeof PERMISSIONS;
+
+/** The one table of what each role may do. Whatever is not listed, it may never do. */
+export const ROLES = {
+  collector: ["read", "collect"],
+  triager: ["read", "group", "decide"],
+  worker: ["read", "work", "check"],
+  reviewer: ["read", "review", "check"],
+  releaser: ["read", "release", "check"],
+  notifier: ["read", "reply"],
+  maintenance: ["read", "propose_lessons", "check"],
+  owner: Object.keys(PERMISSIONS) as Permission[],
+} satisfies Record<string, Permission[]>;
+export type Role = keyof typeof ROLES;
+
+export interface Actor {
+  /** A person's git e-mail address, `agent:<role>`, or `hearsay` for the engine itself. */
+  id: string;
+  roles: readonly Role[];
+}
+
+export interface GitIdentity {
+  name: string;
+  email: string;
+}
+
+/** What a person who is not an owner may do: everything that stays inside the project. */
+const CONTRIBUTOR: readonly Role[] = ["collector", "triager", "worker", "reviewer", "maintenance"];
+
+/** The person at the CLI is an owner when `owners` lists their name or address, or lists nobody. */
+export function personActor({ name, email }: GitIdentity, owners: readonly string[]): Actor {
+  const spellings = [name, email, `${name} <${email}>`].map((spelling) => spelling.toLowerCase());
+  const isOwner = owners.length === 0 || owners.some((owner) => spellings.includes(owner.toLowerCase()));
+  return { id: email.toLowerCase() || name, roles: isOwner ? ["owner"] : CONTRIBUTOR };
+}
+
+function grants(role: Role, permission: Permission): boolean {
+  return (ROLES[role] as Permission[]).includes(permission);
+}
+
+/** The only place where the role table is enforced. Every operation and every step passes through it. */
+export function authorize(actor: Actor, permission: Permission): void {
+  if (actor.roles.some((role) => grants(role, permission))) return;
+  const needed = (Object.keys(ROLES) as Role[]).filter((role) => grants(role, permission));
+  throw forbidden(
+    "forbidden",
+    `${actor.id} may not ${PERMISSIONS[permission]}: that takes the role ${listOf(needed, "or")}.`,
+    "Ask one of the people listed under `owners` in hearsay.yaml.",
+  );
+}

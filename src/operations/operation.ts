@@ -1,0 +1,33 @@
+import { z } from "zod";
+import type { Actor, Permission } from "../core/roles.ts";
+import type { Project } from "../stages/project.ts";
+import type { Session } from "./session.ts";
+
+/** One thing that a caller can ask for, through any face. Its result is the JSON that callers rely on. */
+export interface Operation<Input extends z.ZodType = z.ZodType, Result = unknown> {
+  permission: Permission;
+  input: Input;
+  run(input: z.output<Input>, session: Session, actor: Actor): Promise<Result>;
+}
+
+/** An operation that needs no store. */
+export function operation<Input extends z.ZodType, Result>(
+  definition: Operation<Input, Result>,
+): Operation<Input, Result> {
+  return definition;
+}
+
+/** An operation on an initialised project. */
+export function projectOperation<Input extends z.ZodType, Result>(definition: {
+  permission: Permission;
+  input: Input;
+  run(input: z.output<Input>, project: Project, actor: Actor): Promise<Result>;
+}): Operation<Input, Result> {
+  return { ...definition, run: async (input, session, actor) => definition.run(input, await session.project(), actor) };
+}
+
+export const Text = z.string().trim().min(1, "expected some text").max(20_000);
+export const Texts = z.array(Text).max(200).default([]);
+/** A count that may arrive as text, from a flag or a query string. */
+export const Count = z.coerce.number("expected a whole number").int().min(1, "expected 1 or more");
+export const Flag = z.boolean().default(false);

@@ -1,0 +1,74 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { invalid } from "../core/errors.ts";
+import { type Actor, personActor } from "../core/roles.ts";
+import type { Progress, Project } from "../stages/project.ts";
+import { openStore, storeExists } from "../store/store.ts";
+import { type Clock, systemClock } from "../system/clock.ts";
+import { Git } from "../system/git/git.ts";
+import { DATA_FOLDER, loadSettings, type Settings } from "../system/settings.ts";
+
+export interface SessionOptions {
+  cwd: string;
+  configFile?: string;
+  /** Left out, the caller is the person whose git identity the project has. */
+  actor?: Actor;
+  signal?: AbortSignal;
+  progress?: (progress: Progress) => void;
+  clock?: Clock;
+}
+
+/** One caller's use of one project. The config and the store are opened when an operation first asks for them. */
+export class Session {
+  readonly cwd: string;
+  readonly signal: AbortSignal;
+  readonly progress: (progress: Progress) => void;
+  readonly #options: SessionOptions;
+  #settings?: Promise<Settings>;
+  #project?: Promise<Project>;
+
+  constructor(options: SessionOptions) {
+    this.cwd = options.cwd;
+    this.signal = options.signal ?? new AbortController().signal;
+    this.progress = options.progress ?? (() => {});
+    this.#options = options;
+  }
+
+  settings(): Promise<Settings> {
+    this.#settings ??= loadSettings(this.cwd, this.#options.configFile);
+    return this.#settings;
+  }
+
+  async actor(): Promise<Actor> {
+    if (this.#options.actor) return this.#options.actor;
+    const { root, config } = await this.settings();
+    return personActor(await new Git(root).identity(), config.owners);
+  }
+
+  project(): Promise<Project> {
+    this.#project ??= this.#open();
+    return this.#project;
+  }
+
+  async #open(): Promise<Project> {
+    const settings = await this.settings();
+    const folder = join(settings.root, DATA_FOLDER);
+    if (process.env.HEARSAY_DATABASE_URL) {
+      throw invalid(
+        "unsupported_database",
+        "HEARSAY_DATABASE_URL is set, but this version keeps its records in SQLite only.",
+        "Unset the variable.",
+      );
+    }
+    if (!storeExists(folder) && !existsSync(settings.configFile)) {
+      throw invalid("no_project", `${settings.root} is not a Hearsay project.`, "Run `hearsay init` there first.");
+    }
+    const store = await openStore(folder, this.#options.clock ?? systemClock);
+    return { ...settings, store, git: new Git(settings.root), signal: this.signal, progress: this.progress };
+  }
+
+  async close(): Promise<void> {
+    const project = await this.#project?.catch(() => undefined);
+    await project?.store.close();
+  }
+}

@@ -1,0 +1,20 @@
+import type { Store } from "../store/store.ts";
+import type { Git } from "../system/git/git.ts";
+import type { Settings } from "../system/settings.ts";
+
+/** One line about what is going on. With `done`, a face may show it as a count that updates in place. */
+export interface Progress {
+  message: string;
+  done?: number;
+  total?: number;
+}
+
+/** Everything that a stage works with. */
+export interface Project extends Settings {
+  store: Store;
+  /** Git in the user's own repository. */
+  git: Git;
+  /** Aborted on Ctrl-C, and when a step loses its lease. */
+  signal: AbortSignal;
+  progress(progress: Progress): void;
+}

@@ -1,0 +1,37 @@
+import { sql } from "kysely";
+import { blocked } from "../core/errors.ts";
+import { records } from "./migrations/001-records.ts";
+import { intake } from "./migrations/002-intake.ts";
+import { grouping } from "./migrations/003-grouping.ts";
+import type { ColumnTypes, Migration } from "./migrations/migration.ts";
+import type { Db } from "./tables.ts";
+
+/** A store's format version is the number of these that it has had. */
+const MIGRATIONS: readonly Migration[] = [records, intake, grouping];
+
+async function formatVersion(db: Db): Promise<number> {
+  const latest = await db.selectFrom("migrations").select("version").orderBy("version", "desc").executeTakeFirst();
+  const version = latest?.version ?? 0;
+  if (version <= MIGRATIONS.length) return version;
+  throw blocked(
+    "store_too_new",
+    `The store has format ${version}, and this Hearsay reads up to ${MIGRATIONS.length}.`,
+    "Upgrade Hearsay. The store was not changed.",
+  );
+}
+
+/** Brings the store up to date in one transaction: a crash changes nothing, and two processes migrate once. */
+export async function migrate(db: Db, types: ColumnTypes, now: string): Promise<void> {
+  await sql`create table if not exists migrations (version integer primary key, applied_at text not null)`.execute(db);
+  if ((await formatVersion(db)) === MIGRATIONS.length) return;
+  await db.transaction().execute(async (tx) => {
+    const done = await formatVersion(tx);
+    for (const [index, migration] of MIGRATIONS.slice(done).entries()) {
+      for (const statement of migration(types)) await sql.raw(statement).execute(tx);
+      await tx
+        .insertInto("migrations")
+        .values({ version: done + index + 1, applied_at: now })
+        .execute();
+    }
+  });
+}

@@ -1,0 +1,75 @@
+import { refused } from "../core/errors.ts";
+import { canMove, illegalMove, type State, TASK_ENDING_STATES } from "../core/lifecycle.ts";
+import type { Move } from "../core/records/cluster.ts";
+import type { OutboxIntent } from "../core/records/outbox.ts";
+import { revokeLease } from "./leases.ts";
+import { cancelUnsent, enqueue } from "./outbox.ts";
+import type { Db } from "./tables.ts";
+
+export interface MoveRequest extends Pick<Move, "cluster_id" | "to" | "actor" | "at" | "reason"> {
+  evidence?: string[];
+  /** Outside writes that this move calls for. */
+  intents?: OutboxIntent[];
+}
+
+/**
+ * The one function that writes a problem's status. It refuses a move that the lifecycle lacks, and writes the
+ * history, the task's status and the outbox intents with it. Call it inside a transaction.
+ */
+export async function moveCluster(tx: Db, { intents = [], evidence = [], ...move }: MoveRequest): Promise<void> {
+  const { cluster_id, to, at } = move;
+  const { status: from } = await tx
+    .selectFrom("clusters")
+    .select("status")
+    .where("cluster_id", "=", cluster_id)
+    .executeTakeFirstOrThrow();
+  if (!canMove(from, to)) throw illegalMove(cluster_id, from, `move to ${to}`);
+
+  const { numUpdatedRows } = await tx
+    .updateTable("clusters")
+    .set({ status: to })
+    .where("cluster_id", "=", cluster_id)
+    .where("status", "=", from)
+    .executeTakeFirstOrThrow();
+  if (numUpdatedRows === 0n) throw refused("conflict", `${cluster_id} changed in the meantime.`, "Look at it again.");
+
+  const task_id = await moveOpenTask(tx, cluster_id, to, at);
+  await tx
+    .insertInto("moves")
+    .values({ ...move, from, task_id, evidence })
+    .execute();
+  // What was drafted for the state it is leaving would now be untrue, or pointless.
+  if (TASK_ENDING_STATES.includes(to)) await cancelUnsent(tx, cluster_id);
+  await enqueue(tx, cluster_id, intents, at);
+}
+
+async function moveOpenTask(tx: Db, cluster_id: string, to: State, at: string): Promise<string | null> {
+  const ends = TASK_ENDING_STATES.includes(to);
+  const task = await tx
+    .updateTable("tasks")
+    .set({ status: to, ended_at: ends ? at : null })
+    .where("cluster_id", "=", cluster_id)
+    .where("ended_at", "is", null)
+    .returning("task_id")
+    .executeTakeFirst();
+  if (task && ends) {
+    // Whoever is still working on the task loses the right to write.
+    await revokeLease(tx, task.task_id);
+    await tx
+      .updateTable("attempts")
+      .set({ status: "failed", failure: "The task ended before this attempt did.", ended_at: at })
+      .where("task_id", "=", task.task_id)
+      .where("status", "in", ["running", "submitted", "blocked"])
+      .execute();
+  }
+  return task?.task_id ?? null;
+}
+
+export function historyOf(db: Db, cluster_id: string): Promise<Move[]> {
+  return db
+    .selectFrom("moves")
+    .select(["cluster_id", "task_id", "from", "to", "actor", "at", "reason", "evidence"])
+    .where("cluster_id", "=", cluster_id)
+    .orderBy("sequence")
+    .execute();
+}

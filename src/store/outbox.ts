@@ -1,0 +1,60 @@
+import type { OutboxIntent, OutboxItem, OutboxStatus } from "../core/records/outbox.ts";
+import { newId } from "../system/ids.ts";
+import { resolveId } from "./resolve-id.ts";
+import type { Db } from "./tables.ts";
+
+/** Stores each intent once, however often it is given. */
+export async function enqueue(tx: Db, cluster_id: string, intents: readonly OutboxIntent[], at: string): Promise<void> {
+  for (const intent of intents) {
+    const status = intent.approved_by ? "approved" : "waiting";
+    await tx
+      .insertInto("outbox")
+      .values({ ...intent, outbox_id: newId("o"), cluster_id, status, tries: 0, created_at: at })
+      .onConflict((conflict) => conflict.column("idempotency_key").doNothing())
+      .execute();
+  }
+}
+
+export async function cancelUnsent(tx: Db, cluster_id: string): Promise<void> {
+  await tx
+    .updateTable("outbox")
+    .set({ status: "cancelled", retry_at: null })
+    .where("cluster_id", "=", cluster_id)
+    .where("status", "in", ["waiting", "approved", "failed"])
+    .execute();
+}
+
+export interface OutboxFilter {
+  statuses?: readonly OutboxStatus[];
+  task_id?: string;
+  outbox_id?: string;
+}
+
+export function listOutbox(db: Db, { statuses, task_id, outbox_id }: OutboxFilter = {}): Promise<OutboxItem[]> {
+  let query = db.selectFrom("outbox").selectAll().orderBy("created_at").orderBy("idempotency_key");
+  if (statuses) query = query.where("status", "in", statuses);
+  if (task_id) query = query.where("task_id", "=", task_id);
+  if (outbox_id) query = query.where("outbox_id", "=", outbox_id);
+  return query.execute();
+}
+
+export async function getOutboxItem(db: Db, id: string): Promise<OutboxItem> {
+  const outbox_id = await resolveId(db, "outbox", id);
+  return db.selectFrom("outbox").selectAll().where("outbox_id", "=", outbox_id).executeTakeFirstOrThrow();
+}
+
+/** Changes the item only if its status is still one of `from`, and returns it if so. */
+export function updateOutboxItem(
+  db: Db,
+  outbox_id: string,
+  from: readonly OutboxStatus[],
+  changes: Partial<OutboxItem>,
+): Promise<OutboxItem | undefined> {
+  return db
+    .updateTable("outbox")
+    .set(changes)
+    .where("outbox_id", "=", outbox_id)
+    .where("status", "in", from)
+    .returningAll()
+    .executeTakeFirst();
+}

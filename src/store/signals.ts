@@ -1,0 +1,32 @@
+import type { SelectQueryBuilder } from "kysely";
+import { sql } from "kysely";
+import type { State } from "../core/lifecycle.ts";
+import { Signal } from "../core/records/signal.ts";
+import { resolveId } from "./resolve-id.ts";
+import type { Db, Tables } from "./tables.ts";
+
+const OWN_COLUMNS = Signal.keyof().options.filter((column) => column !== "status");
+
+const SHOWN_STATUS = sql<State>`coalesce(
+  (select status from clusters where clusters.cluster_id = signals.cluster_id and clusters.status <> 'clustered'),
+  signals.status
+)`;
+
+/** Signals as callers see them, oldest first: from `triaged` on, a signal shows its cluster's status. */
+export function selectSignals(db: Db): SelectQueryBuilder<Tables, "signals", Signal> {
+  return db
+    .selectFrom("signals")
+    .select(OWN_COLUMNS)
+    .select(SHOWN_STATUS.as("status"))
+    .orderBy("created_at")
+    .orderBy("source_id");
+}
+
+export async function getSignal(db: Db, id: string): Promise<Signal> {
+  const signal_id = await resolveId(db, "signals", id);
+  return selectSignals(db).where("signal_id", "=", signal_id).executeTakeFirstOrThrow();
+}
+
+export function signalsOf(db: Db, cluster_id: string): Promise<Signal[]> {
+  return selectSignals(db).where("cluster_id", "=", cluster_id).execute();
+}

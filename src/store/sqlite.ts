@@ -1,0 +1,135 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  type Dialect,
+  type Driver,
+  type QueryResult,
+  SqliteAdapter,
+  SqliteIntrospector,
+  SqliteQueryCompiler,
+  type UnknownRow,
+} from "kysely";
+import { blocked } from "../core/errors.ts";
+import type { Clock } from "../system/clock.ts";
+import { decodeRow, encodeValue, type StoredValue } from "./columns.ts";
+
+const SQLITE_BUSY = 5;
+const BUSY_LIMIT_MS = 120_000;
+const CACHED_STATEMENTS = 200;
+// Earlier versions can damage a write-ahead log that several processes share.
+const OLDEST_SAFE_SQLITE = "3.51.3";
+
+interface Statement {
+  columns(): unknown[];
+  all(...values: StoredValue[]): UnknownRow[];
+  run(...values: StoredValue[]): { changes: number | bigint };
+}
+
+/** The part of `node:sqlite` that Hearsay uses. */
+interface Database {
+  prepare(sql: string): Statement;
+  function(name: string, body: () => number): void;
+  close(): void;
+}
+
+async function openDatabase(file: string): Promise<Database> {
+  const isSafe = (process.versions.sqlite ?? "0").localeCompare(OLDEST_SAFE_SQLITE, "en", { numeric: true }) >= 0;
+  // On Node 22 the built-in module prints a warning each time it is loaded.
+  const isStable = Number.parseInt(process.versions.node, 10) >= 24;
+  const module = isSafe && isStable ? "node:sqlite" : "@photostructure/sqlite";
+  const { DatabaseSync }: { DatabaseSync: new (file: string) => Database } = await import(module);
+  return new DatabaseSync(file);
+}
+
+function isBusy(error: unknown): boolean {
+  const code = error instanceof Error && "errcode" in error ? Number(error.errcode) : 0;
+  return code % 256 === SQLITE_BUSY;
+}
+
+class SqliteConnection implements DatabaseConnection {
+  readonly database: Database;
+  readonly #statements = new Map<string, { statement: Statement; returnsRows: boolean }>();
+
+  constructor(database: Database) {
+    this.database = database;
+  }
+
+  /** Waits for another process's write here and not inside SQLite, so that timers and Ctrl-C keep working. */
+  async executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
+    const deadline = performance.now() + BUSY_LIMIT_MS;
+    while (performance.now() < deadline) {
+      try {
+        return this.#execute(query) as QueryResult<Row>;
+      } catch (error) {
+        if (!isBusy(error)) throw error;
+        await sleep(1 + Math.random() * 10);
+      }
+    }
+    throw blocked(
+      "store_busy",
+      "Another process has kept the store locked for two minutes.",
+      "Stop it, then try again.",
+    );
+  }
+
+  #execute({ sql, parameters }: CompiledQuery): QueryResult<UnknownRow> {
+    let prepared = this.#statements.get(sql);
+    if (!prepared) {
+      const statement = this.database.prepare(sql);
+      prepared = { statement, returnsRows: statement.columns().length > 0 };
+      if (this.#statements.size >= CACHED_STATEMENTS) this.#statements.clear();
+      this.#statements.set(sql, prepared);
+    }
+    const values = parameters.map(encodeValue);
+    if (prepared.returnsRows) return { rows: prepared.statement.all(...values).map(decodeRow) };
+    return { rows: [], numAffectedRows: BigInt(prepared.statement.run(...values).changes) };
+  }
+
+  async *streamQuery<Row>(query: CompiledQuery): AsyncIterableIterator<QueryResult<Row>> {
+    yield await this.executeQuery(query);
+  }
+}
+
+/** One connection, lent to one caller at a time. */
+function sqliteDriver(connection: SqliteConnection): Driver {
+  const run = async (sql: string): Promise<void> => void (await connection.executeQuery(CompiledQuery.raw(sql)));
+  const queue: Array<() => void> = [];
+  let lent = false;
+  return {
+    async init() {
+      await run("pragma journal_mode = wal");
+      // A `sending` mark has to outlive a power cut, or a reply could go out twice.
+      await run("pragma synchronous = full");
+      await run("pragma foreign_keys = on");
+      // Erased text must not linger in free pages.
+      await run("pragma secure_delete = on");
+    },
+    async acquireConnection() {
+      if (lent) await new Promise<void>((resolve) => queue.push(resolve));
+      lent = true;
+      return connection;
+    },
+    async releaseConnection() {
+      lent = queue.length > 0;
+      queue.shift()?.();
+    },
+    // A deferred transaction that reads first fails outright when another process writes in between.
+    beginTransaction: () => run("begin immediate"),
+    commitTransaction: () => run("commit"),
+    // After a full disk SQLite has rolled back already, and the first error is the one to report.
+    rollbackTransaction: () => run("rollback").catch(() => {}),
+    destroy: async () => connection.database.close(),
+  };
+}
+
+export async function sqliteDialect(file: string, clock: Clock): Promise<Dialect> {
+  const database = await openDatabase(file);
+  database.function("now_ms", () => clock().getTime());
+  return {
+    createDriver: () => sqliteDriver(new SqliteConnection(database)),
+    createAdapter: () => new SqliteAdapter(),
+    createQueryCompiler: () => new SqliteQueryCompiler(),
+    createIntrospector: (db) => new SqliteIntrospector(db),
+  };
+}

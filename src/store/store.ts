@@ -1,0 +1,55 @@
+import { existsSync } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { Kysely } from "kysely";
+import { blocked, HearsayError, messageOf } from "../core/errors.ts";
+import type { Clock } from "../system/clock.ts";
+import { migrate } from "./migrate.ts";
+import { sqliteDialect } from "./sqlite.ts";
+import type { Db, Tables } from "./tables.ts";
+
+const STORE_FILE = "hearsay.db";
+
+/** Runs `work` in one transaction. Inside it, use only `tx`: the store's own `db` would wait for it for ever. */
+export type Transact = <Result>(work: (tx: Db) => Promise<Result>) => Promise<Result>;
+
+export interface Store {
+  db: Db;
+  transaction: Transact;
+  /** The time, in the form that records keep it. */
+  now(): string;
+  close(): Promise<void>;
+}
+
+export function storeExists(folder: string): boolean {
+  return existsSync(join(folder, STORE_FILE));
+}
+
+/** Opens the SQLite store in `folder`, creating and migrating it as needed. */
+export async function openStore(folder: string, clock: Clock): Promise<Store> {
+  const file = join(folder, STORE_FILE);
+  const now = (): string => clock().toISOString();
+  let db: Db | undefined;
+  try {
+    if (!storeExists(folder)) await createFolder(folder);
+    const opened = new Kysely<Tables>({ dialect: await sqliteDialect(file, clock) });
+    db = opened;
+    await migrate(opened, { sequence: "integer primary key autoincrement", binary: "blob" }, now());
+    return { db, now, transaction: (work) => opened.transaction().execute(work), close: () => opened.destroy() };
+  } catch (error) {
+    await db?.destroy().catch(() => {});
+    if (error instanceof HearsayError) throw error;
+    throw blocked(
+      "store_unreadable",
+      `${file} cannot be opened: ${messageOf(error)}`,
+      "Check that the folder is writable and the disk has room. If the file is damaged, restore it from a backup.",
+      { cause: error },
+    );
+  }
+}
+
+async function createFolder(folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  // The folder ignores itself, so private feedback stays out of git whatever the project's .gitignore says.
+  await writeFile(join(folder, ".gitignore"), "*\n");
+}

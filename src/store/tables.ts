@@ -1,0 +1,56 @@
+import type { Generated, Kysely } from "kysely";
+import type { Cluster, Move } from "../core/records/cluster.ts";
+import type { Decision } from "../core/records/decision.ts";
+import type { Verification, Waiver } from "../core/records/evidence.ts";
+import type { OutboxItem } from "../core/records/outbox.ts";
+import type { Signal, SignalRevision } from "../core/records/signal.ts";
+import type { Attempt, Review, Task, TrialMerge } from "../core/records/task.ts";
+import type { IntakeTables } from "./migrations/002-intake.ts";
+import type { GroupingTables } from "./migrations/003-grouping.ts";
+
+export interface LeaseRow {
+  subject: string;
+  holder: string;
+  /** Grows with every new holder, and never starts again. */
+  token: number;
+  /** Milliseconds on the database's clock. */
+  expires_at: number;
+}
+
+export interface StepFailure {
+  step: string;
+  subject: string;
+  failures: number;
+  error: string;
+  hint: string;
+  /** Null once it is parked. */
+  retry_at: string | null;
+}
+
+/** Rows are the core records themselves, plus the columns that only the store needs. */
+export interface Tables extends IntakeTables, GroupingTables {
+  migrations: { version: number; applied_at: string };
+  signals: Signal & {
+    /** Of everything that the source said, to tell an edit from a repeat. */
+    content_hash: string;
+    /** Set by intake whenever a signal is new or changed; cleared by grouping. */
+    needs_grouping: boolean;
+  };
+  signal_revisions: SignalRevision;
+  clusters: Cluster;
+  moves: Move & { sequence: Generated<number> };
+  decisions: Decision & { sequence: Generated<number> };
+  tasks: Task;
+  attempts: Attempt;
+  patches: { attempt_id: string; bundle: Uint8Array };
+  trial_merges: TrialMerge;
+  reviews: Review & { sequence: Generated<number> };
+  waivers: Waiver;
+  verifications: Verification;
+  outbox: OutboxItem;
+  leases: LeaseRow;
+  step_failures: StepFailure;
+}
+
+/** The database, or a transaction on it. */
+export type Db = Kysely<Tables>;

@@ -1,0 +1,18 @@
+const CREDENTIAL_NAME = /TOKEN|SECRET|PASSW|CREDENTIAL|(^|_)(API_?)?KEY(_|$)|(^|_)AUTH|_PAT$|_DSN$|WEBHOOK|COOKIE/i;
+const URL_WITH_PASSWORD = /:\/\/[^/\s:@]*:[^/\s@]+@/;
+// With NODE_TEST_CONTEXT inherited, `node --test` runs nothing and exits 0. npm's run-script variables point at
+// the project that started Hearsay.
+const NOT_INHERITED =
+  /^(HEARSAY_|GIT_|VITEST|JEST_|npm_(package|lifecycle)_|(NODE_TEST_CONTEXT|INIT_CWD|OLDPWD|PWD|npm_config_local_prefix)$)/;
+
+/**
+ * The environment for an agent, a test or any other code that Hearsay does not trust: this process's own, less
+ * whatever looks like a credential or leads back to the project. Variables named in `passed` are kept regardless.
+ */
+export function untrustedEnvironment(passed: readonly string[] = []): NodeJS.ProcessEnv {
+  const isHarmless = (name: string, value = ""): boolean =>
+    !NOT_INHERITED.test(name) && !CREDENTIAL_NAME.test(name) && !URL_WITH_PASSWORD.test(value);
+  return Object.fromEntries(
+    Object.entries(process.env).filter(([name, value]) => passed.includes(name) || isHarmless(name, value)),
+  );
+}

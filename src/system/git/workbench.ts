@@ -1,0 +1,167 @@
+import { copyFile, mkdir, readFile, writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { codeOf } from "../../core/errors.ts";
+import type { GitIdentity } from "../../core/roles.ts";
+import { createScratch, removeScratch } from "../scratch.ts";
+import { Git, splitOnNul } from "./git.ts";
+
+const HEARSAY: GitIdentity = { name: "Hearsay", email: "hearsay@localhost" };
+
+// The user's own git settings (hooks, filters, line endings) must not change what is judged.
+const PLAIN_GIT: NodeJS.ProcessEnv = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
+
+export type MergeResult = { commit: string } | { conflicts: string[] };
+
+export interface CommitRequest {
+  tree: string;
+  parents: readonly string[];
+  message: string;
+  author?: GitIdentity;
+}
+
+/**
+ * A disposable repository outside the project. It borrows the project's objects and keeps new ones to itself, so
+ * patches are committed, merged and checked out here without touching the user's repository.
+ */
+export class Workbench {
+  readonly dir: string;
+  /** A bare repository that sees every commit of the project, by id. */
+  readonly git: Git;
+  /** The object folders that a checkout reads from. */
+  readonly objectDirs: readonly string[];
+  readonly #projectGitDir: string;
+  readonly #objectFormat: string;
+  #names = 0;
+
+  private constructor(dir: string, projectGitDir: string, objectFormat: string) {
+    this.dir = dir;
+    this.git = new Git(join(dir, "repository.git"), PLAIN_GIT);
+    this.objectDirs = [join(projectGitDir, "objects"), join(this.git.dir, "objects")];
+    this.#projectGitDir = projectGitDir;
+    this.#objectFormat = objectFormat;
+  }
+
+  /** Runs `work` on a new workbench, and removes the bench afterwards. */
+  static async use<Result>(project: Git, work: (bench: Workbench) => Promise<Result>): Promise<Result> {
+    const facts = await project.run(["rev-parse", "--git-common-dir", "--show-object-format"]);
+    const [gitDir = "", objectFormat = "sha1"] = facts.split("\n");
+    const bench = new Workbench(await createScratch(), resolve(project.dir, gitDir), objectFormat);
+    try {
+      await bench.#createRepository(bench.git.dir, "bare");
+      return await work(bench);
+    } finally {
+      await removeScratch(bench.dir);
+    }
+  }
+
+  async #createRepository(dir: string, shape: "bare" | "checkout"): Promise<void> {
+    const options = [`--object-format=${this.#objectFormat}`, ...(shape === "bare" ? ["--bare"] : [])];
+    await new Git(this.dir, PLAIN_GIT).run(["init", "--quiet", "--template=", ...options, dir]);
+    const gitDir = shape === "bare" ? dir : join(dir, ".git");
+    const borrowed = this.objectDirs.filter((objects) => objects !== join(gitDir, "objects"));
+    await writeFile(join(gitDir, "objects/info/alternates"), `${borrowed.join("\n")}\n`);
+    await copyFile(join(this.#projectGitDir, "shallow"), join(gitDir, "shallow")).catch((error: unknown) => {
+      if (codeOf(error) !== "ENOENT") throw error;
+    });
+  }
+
+  /** A path on the bench that nothing uses yet. */
+  path(label: string): string {
+    return join(this.dir, `${label}-${++this.#names}`);
+  }
+
+  async folder(label: string): Promise<string> {
+    const dir = this.path(label);
+    await mkdir(dir);
+    return dir;
+  }
+
+  /** A fresh checkout of `commit`. Once untrusted code has run in it, run no git there: its `.git` is theirs. */
+  async checkout(commit: string): Promise<string> {
+    const dir = this.path("checkout");
+    await this.#createRepository(dir, "checkout");
+    await new Git(dir, PLAIN_GIT).run(["checkout", "--quiet", "--detach", commit]);
+    return dir;
+  }
+
+  /** A full clone at `commit` that shares no file with the project and has no remote. */
+  async clone(commit: string, branch: string, dir: string): Promise<void> {
+    await this.git.run(["update-ref", `refs/heads/${branch}`, commit]);
+    await this.git.run(["clone", "--quiet", "--no-local", "--single-branch", `--branch=${branch}`, this.git.dir, dir]);
+    await new Git(dir, PLAIN_GIT).run(["remote", "remove", "origin"]);
+  }
+
+  /** The tree of the files now in `workspace`, read through the bench's own git directory and never the worker's. */
+  async snapshot(workspace: string, base: string): Promise<string> {
+    const git = new Git(workspace, {
+      ...PLAIN_GIT,
+      GIT_DIR: this.git.dir,
+      GIT_WORK_TREE: workspace,
+      GIT_INDEX_FILE: this.path("index"),
+    });
+    await git.run(["read-tree", base]);
+    await git.run(["add", "--all"]);
+    return git.run(["write-tree"]);
+  }
+
+  /** The tree of `commit` with `paths` as they are in `source`; a path that `source` lacks is removed. */
+  async overlay(commit: string, source: string, paths: readonly string[]): Promise<string> {
+    const env = { GIT_INDEX_FILE: this.path("index") };
+    const wanted = new Set(paths);
+    const removals = paths.map((path) => `0 ${"0".repeat(commit.length)}\t${path}`);
+    const entries = splitOnNul(await this.git.run(["ls-tree", "-r", "-z", source]));
+    const additions = entries.filter((entry) => wanted.has(entry.slice(entry.indexOf("\t") + 1)));
+    const input = [...removals, ...additions].map((entry) => `${entry}\0`).join("");
+    await this.git.run(["read-tree", commit], { env });
+    await this.git.run(["update-index", "-z", "--index-info"], { env, input });
+    return this.git.run(["write-tree"], { env });
+  }
+
+  commit({ tree, parents, message, author }: CommitRequest): Promise<string> {
+    const args = ["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])];
+    return this.git.run(args, { input: `${message}\n`, env: authorship(author) });
+  }
+
+  /** `head` merged into `target`; `head` itself when that is a fast-forward. */
+  async merge(target: string, head: string, message: string, author?: GitIdentity): Promise<MergeResult> {
+    if (await this.git.isAncestor(target, head)) return { commit: head };
+    return this.#commitOnto(target, ["merge", "--no-edit", "--message", message, head], author);
+  }
+
+  /** A commit on `target` that undoes what `commit` added to its first parent. */
+  revert(target: string, commit: string, author?: GitIdentity): Promise<MergeResult> {
+    return this.#commitOnto(target, ["revert", "--no-edit", "--mainline", "1", commit], author);
+  }
+
+  async #commitOnto(target: string, args: string[], author: GitIdentity | undefined): Promise<MergeResult> {
+    const env = { ...PLAIN_GIT, ...authorship(author), GIT_OBJECT_DIRECTORY: join(this.git.dir, "objects") };
+    const git = new Git(await this.checkout(target), env);
+    if ((await git.try(args)).ok) return { commit: await git.commit("HEAD") };
+    return { conflicts: splitOnNul(await git.run(["diff", "-z", "--name-only", "--diff-filter=U"])) };
+  }
+
+  /** The commits from `base` to `head` as a git bundle, which any clone that has `base` can load. */
+  async bundle(base: string, head: string): Promise<Uint8Array> {
+    const file = this.path("bundle");
+    await this.git.run(["update-ref", "refs/hearsay/patch", head]);
+    await this.git.run(["bundle", "create", "--quiet", file, `${base}..refs/hearsay/patch`]);
+    return readFile(file);
+  }
+
+  async load(bundle: Uint8Array): Promise<void> {
+    const file = this.path("bundle");
+    await writeFile(file, bundle);
+    await this.git.run(["bundle", "unbundle", file]);
+  }
+
+  /** Copies `commit` into the project's object store, and changes no ref or file there. */
+  async export(commit: string, project: Git): Promise<void> {
+    await this.git.run(["update-ref", "refs/hearsay/export", commit]);
+    const quietly = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
+    await project.run(["fetch", ...quietly, this.git.dir, "refs/hearsay/export"]);
+  }
+}
+
+function authorship({ name, email }: GitIdentity = HEARSAY): NodeJS.ProcessEnv {
+  return { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email };
+}

@@ -1,0 +1,70 @@
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { z } from "zod";
+import { type HearsayError, invalid, messageOf } from "../core/errors.ts";
+import { explainIssues, keyPath, PARSE_OPTIONS } from "../core/schema-issues.ts";
+
+const SIZE_LIMIT = 1024 * 1024;
+
+export interface YamlFile {
+  /** The name that errors show. */
+  name: string;
+  content: string | Uint8Array;
+  /** The code of the error that a fault in this file raises. */
+  errorCode: string;
+}
+
+/** Reads a YAML file by a schema. An error names the file, and the line and key of every fault. */
+export function parseYaml<Schema extends z.ZodType>(schema: Schema, file: YamlFile): z.output<Schema> {
+  const fault = (message: string, hint = `Correct ${file.name} and try again; nothing was changed.`): HearsayError =>
+    invalid(file.errorCode, message, hint);
+  if (file.content.length > SIZE_LIMIT) throw fault(`${file.name} is larger than the limit of 1 MB.`);
+
+  const lineCounter = new LineCounter();
+  const document = parseDocument(decode(file.content), { lineCounter, prettyErrors: false, merge: true });
+  const place = (offset: number): string => `${file.name}:${Math.max(1, lineCounter.linePos(offset).line)}`;
+  const [syntax] = document.errors;
+  if (syntax) {
+    throw fault(
+      `${place(syntax.pos[0])}: ${syntax.message}`,
+      "Indent with spaces, give each key once, and put quotes around values that hold `: ` or start with `*`.",
+    );
+  }
+
+  let data: unknown;
+  try {
+    data = withoutEmptyKeys(document.toJS()) ?? {};
+  } catch (error) {
+    throw fault(`${file.name}: ${messageOf(error)}`, "Put quotes around values that start with `*` or `&`.");
+  }
+  const parsed = schema.safeParse(data, PARSE_OPTIONS);
+  if (parsed.success) return parsed.data;
+  const lines = explainIssues(parsed.error).map(({ path, message }) =>
+    [place(offsetOf(document, path)), keyPath(path), message].filter(Boolean).join(": "),
+  );
+  throw fault(lines.join("\n"));
+}
+
+/** Windows editors and shells save UTF-16, with a byte order mark. */
+function decode(content: string | Uint8Array): string {
+  if (typeof content === "string") return content;
+  const encoding = content[0] === 0xff ? "utf-16le" : content[0] === 0xfe ? "utf-16be" : "utf-8";
+  return new TextDecoder(encoding).decode(content);
+}
+
+/** A key whose children are all commented out reads as null, and means that it is not set. */
+function withoutEmptyKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutEmptyKeys);
+  if (!z.core.util.isPlainObject(value)) return value;
+  const set = Object.entries(value).filter(([, child]) => child !== null);
+  return Object.fromEntries(set.map(([key, child]) => [key, withoutEmptyKeys(child)]));
+}
+
+/** Where the key at `path` is written, or else its nearest ancestor. */
+function offsetOf(document: Document, path: readonly PropertyKey[]): number {
+  if (path.length === 0) return 0;
+  const parent = document.getIn(path.slice(0, -1), true);
+  const node = isMap(parent)
+    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
+    : document.getIn(path, true);
+  return isNode(node) && node.range ? node.range[0] : offsetOf(document, path.slice(0, -1));
+}

@@ -1,0 +1,20 @@
+import { mkdtempSync, realpathSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { removeScratch } from "../../src/system/scratch.ts";
+
+/** Keeps every test's files in one folder, and the developer's own git and Hearsay settings out of the tests. */
+export default function setup() {
+  const dir = realpathSync(mkdtempSync(join(tmpdir(), "hearsay-test-")));
+  Object.assign(process.env, {
+    TMPDIR: dir,
+    XDG_STATE_HOME: join(dir, "state"),
+    XDG_CACHE_HOME: join(dir, "cache"),
+    GIT_CONFIG_GLOBAL: "/dev/null",
+    GIT_CONFIG_NOSYSTEM: "1",
+  });
+  for (const name of Object.keys(process.env)) {
+    if (/^(GIT_(AUTHOR|COMMITTER)_|HEARSAY_DATABASE_URL$)/.test(name)) delete process.env[name];
+  }
+  return () => removeScratch(dir);
+}

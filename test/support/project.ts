@@ -1,0 +1,46 @@
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import type { Actor } from "../../src/core/roles.ts";
+import { type InputOf, type OperationName, perform, Session } from "../../src/operations/index.ts";
+import { type Files, folder, repository, write } from "./repository.ts";
+
+export function fakeClock(start = "2026-10-20T09:00:00Z") {
+  let now = Date.parse(start);
+  return Object.assign(() => new Date(now), {
+    jump(ms: number) {
+      now += ms;
+    },
+  });
+}
+
+/** A real repository and store, driven in this process through the same operations as the CLI. */
+export function testProject(config: object = {}, files: Files = {}) {
+  const dir = repository({ "hearsay.yaml": JSON.stringify(config), ...files });
+  const clock = fakeClock();
+
+  function session(options: { actor?: Actor; signal?: AbortSignal } = {}) {
+    const opened = new Session({ cwd: dir, clock, ...options });
+    onTestFinished(() => opened.close());
+    return opened;
+  }
+
+  /** Like a command, each call opens the config and the store anew. */
+  async function call<Name extends OperationName>(name: Name, input: InputOf<Name>, actor?: Actor) {
+    const opened = new Session({ cwd: dir, clock, actor });
+    try {
+      return await perform(opened, name, input);
+    } finally {
+      await opened.close();
+    }
+  }
+
+  function importRows(rows: object[]) {
+    const file = join(folder(), "rows.jsonl");
+    write("/", { [file]: rows.map((row) => `${JSON.stringify(row)}\n`).join("") });
+    return call("import", { files: [file] });
+  }
+
+  return { dir, clock, session, call, importRows };
+}
+
+export type TestProject = ReturnType<typeof testProject>;
