@@ -1,0 +1,185 @@
+import { type HearsayError, invalid } from "../../core/errors.ts";
+import type { Cursor } from "./cursor.ts";
+import { type Entry, isRecord, type RawRecord } from "./entry.ts";
+import { isTooDeep, parseExactly, type Scan, scanToEnd, syntaxFault } from "./json-value.ts";
+import { MAX_DEPTH, MAX_ROW_LENGTH, ROW_TOO_LONG, TOO_DEEP } from "./limits.ts";
+import { isFeedback } from "./shapes/index.ts";
+
+/** Keys whose array holds the rows, whatever its first element looks like. */
+const ROW_LIST = /^(items|data|rows|records|results|issues|signals|feedback|messages|reviews|posts|entries|nodes)$/i;
+
+interface Document {
+  cursor: Cursor;
+  name: string;
+}
+
+/** The rows of one JSON document, or of several in a row. Only one row is in memory at a time. */
+export async function* readJson(cursor: Cursor, name: string): AsyncGenerator<Entry> {
+  const document = { cursor, name };
+  for (let next = await cursor.peek(); next !== ""; next = await cursor.peek()) {
+    if (next === "[") yield* readArray(document, 1);
+    else if (next === "{") yield* readOuterObject(document);
+    else throw broken(document, "there is text after the end of the document");
+  }
+}
+
+/** Whether an object only holds rows, as `{"total": 2, "items": [...]}` does, rather than being one. */
+export function isWrapper(record: RawRecord): boolean {
+  return !isFeedback(record) && holdsRows(record);
+}
+
+function holdsRows(record: RawRecord): boolean {
+  return Object.entries(record).some(([key, value]) =>
+    Array.isArray(value) ? ROW_LIST.test(key) || startsWithFeedback(value) : isRecord(value) && holdsRows(value),
+  );
+}
+
+function startsWithFeedback(value: unknown): boolean {
+  return Array.isArray(value) && isRecord(value[0]) && isFeedback(value[0]);
+}
+
+/** An outermost object may have a title or a description of its own and still be only a wrapper. */
+async function* readOuterObject(document: Document): AsyncGenerator<Entry> {
+  const { line } = document.cursor;
+  const length = await measure(document);
+  if (length !== undefined) {
+    const record = parse(document, length);
+    const wraps = (outer: RawRecord): boolean =>
+      isWrapper(outer) || Object.entries(outer).some(([key, list]) => ROW_LIST.test(key) && startsWithFeedback(list));
+    if (!isRecord(record) || isTooDeep(record) || !wraps(record)) {
+      document.cursor.take(length);
+      yield entryOf(record, line);
+      return;
+    }
+  }
+  let found = false;
+  for await (const entry of readWrapper(document, 1)) {
+    found = true;
+    yield entry;
+  }
+  if (!found && length === undefined) yield { line, fault: ROW_TOO_LONG };
+}
+
+async function* readArray(document: Document, depth: number): AsyncGenerator<Entry> {
+  const { cursor } = document;
+  enter(document, depth);
+  while (await hasMember(document, "]")) {
+    const { line } = cursor;
+    const length = cursor.text.startsWith("[") ? 0 : await measure(document);
+    if (length === 0) yield* readArray(document, depth + 1);
+    else if (length === undefined) {
+      await skipValue(document);
+      yield { line, fault: ROW_TOO_LONG };
+    } else {
+      const entry = entryOf(parse(document, length), line);
+      if ("record" in entry && isWrapper(entry.record)) yield* readWrapper(document, depth + 1);
+      else {
+        cursor.take(length);
+        yield entry;
+      }
+    }
+    await endMember(document, "]");
+  }
+}
+
+async function* readWrapper(document: Document, depth: number): AsyncGenerator<Entry> {
+  const { cursor } = document;
+  enter(document, depth);
+  while (await hasMember(document, "}")) {
+    const key = cursor.text.startsWith('"') ? await skipValue(document) : undefined;
+    if (typeof key !== "string" || (await cursor.peek()) !== ":") throw broken(document, "a key was expected");
+    cursor.take(1);
+    const next = await cursor.peek();
+    if (next === "{") yield* readWrapper(document, depth + 1);
+    else if (next !== "[") await skipValue(document);
+    else if (ROW_LIST.test(key)) yield* readArray(document, depth + 1);
+    else yield* ifFeedback(readArray(document, depth + 1));
+    await endMember(document, "}");
+  }
+}
+
+/** Under an unfamiliar key, the first element tells a list of rows from a list of users or tags. */
+async function* ifFeedback(entries: AsyncIterable<Entry>): AsyncGenerator<Entry> {
+  let wanted: boolean | undefined;
+  for await (const entry of entries) {
+    wanted ??= "record" in entry && isFeedback(entry.record);
+    if (wanted) yield entry;
+  }
+}
+
+export function entryOf(value: unknown, line: number): Entry {
+  if (value === null) return { line, record: {} };
+  if (!isRecord(value)) return { line, fault: 'the row is not an object; write it as {"body": "..."}' };
+  return isTooDeep(value) ? { line, fault: TOO_DEEP } : { line, record: value };
+}
+
+function enter(document: Document, depth: number): void {
+  if (depth > MAX_DEPTH) throw broken(document, `it is nested more than ${MAX_DEPTH} levels deep`);
+  document.cursor.take(1);
+}
+
+async function hasMember(document: Document, closer: string): Promise<boolean> {
+  const next = await document.cursor.peek();
+  if (next === "") throw cutShort(document);
+  if (next === closer) document.cursor.take(1);
+  return next !== closer;
+}
+
+async function endMember(document: Document, closer: string): Promise<void> {
+  const next = await document.cursor.peek();
+  if (next === ",") document.cursor.take(1);
+  else if (next !== closer && next !== "") throw broken(document, `"," or "${closer}" was expected`);
+}
+
+/** The length of the value at the cursor, or undefined if it is over the limit. Takes nothing. */
+async function measure(document: Document): Promise<number | undefined> {
+  const { cursor } = document;
+  const scan: Scan = { at: 0, depth: 0, inString: false };
+  const isBare = !/^["[{]/.test(cursor.text);
+  do {
+    const end = isBare ? cursor.text.search(/.(?=[\s,\]}])/) + 1 : scanToEnd(cursor.text, scan) ? scan.at : 0;
+    if ((end || cursor.text.length) > MAX_ROW_LENGTH) return undefined;
+    if (end > 0) return end;
+  } while (await cursor.grow());
+  throw cutShort(document);
+}
+
+/** Passes over a value of any size, and returns it if it is within the limit. */
+async function skipValue(document: Document): Promise<unknown> {
+  const { cursor } = document;
+  const length = await measure(document);
+  if (length !== undefined) {
+    const value = parse(document, length);
+    cursor.take(length);
+    return value;
+  }
+  const scan: Scan = { at: 0, depth: 0, inString: false };
+  while (!scanToEnd(cursor.text, scan)) {
+    scan.at -= cursor.take(cursor.text.length).length;
+    if (!(await cursor.grow())) throw cutShort(document);
+  }
+  cursor.take(scan.at);
+  return undefined;
+}
+
+function parse(document: Document, length: number): unknown {
+  try {
+    return parseExactly(document.cursor.text.slice(0, length));
+  } catch (error) {
+    const { what, position } = syntaxFault(error);
+    document.cursor.take(position);
+    throw broken(document, what);
+  }
+}
+
+function broken({ name, cursor }: Document, what: string): HearsayError {
+  return invalid("json_broken", `${name}:${cursor.line}: not valid JSON: ${what}`, "Mend it, or export it again.");
+}
+
+function cutShort({ name, cursor }: Document): HearsayError {
+  return invalid(
+    "json_broken",
+    `${name}:${cursor.line}: not valid JSON: the file ends before the document does`,
+    "Export it again if it was cut short; otherwise look for a missing quote or bracket from this line on.",
+  );
+}

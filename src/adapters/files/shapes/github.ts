@@ -1,0 +1,110 @@
+import type { FeedbackItem } from "../../../core/ports/feedback.ts";
+import type { AuthorRole } from "../../../core/records/signal.ts";
+import { isRecord, type RawRecord } from "../entry.ts";
+import { fieldNamed } from "./fields.ts";
+import type { Reading, Shape, ShapeContext } from "./shape.ts";
+import { dateOf, nameOf, namesOf, stated, textOf, wordOf } from "./values.ts";
+
+/** An issue or a pull request, on the web or in the API, on any host. */
+const ADDRESS = /^https?:\/\/[^/]+\/(?:api\/v3\/)?(?:repos\/)?([\w.-]+\/[\w.-]+)\/(issues|pulls?)\/(\d+)/;
+const STAFF = new Set(["OWNER", "MEMBER", "COLLABORATOR"]);
+const PULL_REQUEST_KEYS = ["pull_request", "pull_request_url", "headRefName", "baseRefName", "isDraft", "mergedAt"];
+/** The keys that gh shares with plain rows. Any other key of a plain row shows that gh did not write the record. */
+const GH_KEYS = new Set("id number title body author state url createdAt updatedAt labels comments".split(" "));
+
+interface Place {
+  scope: string;
+  number: string | undefined;
+  isPullRequest: boolean;
+}
+
+/** An issue from the REST API or from `gh issue list --json`, which nests the comments. */
+export const githubIssue: Shape = {
+  matches(record) {
+    if ("source" in record || "source_id" in record) return false;
+    const hasNumber = Number.isInteger(record.number);
+    if (hasNumber && ("repository_url" in record || addressOf(record))) return true;
+    const hasAddress = textOf(record.url).startsWith("https://github.com/") && addressOf(record) !== undefined;
+    if (!hasAddress && !(hasNumber && ("title" in record || "body" in record))) return false;
+    return Object.keys(record).every((key) => GH_KEYS.has(key) || key === "issueType" || !fieldNamed(key));
+  },
+
+  read(record, context) {
+    const place = placeOf(record, context);
+    const state = wordOf(record.state)?.toLowerCase();
+    const source_state = state === "open" || state === "closed" ? state : undefined;
+    const issue = readingOf(record, place, context, {
+      source_id: place.number,
+      source_state,
+      labels: namesOf(record.labels),
+    });
+    const comments = Array.isArray(record.comments) ? record.comments.filter(isRecord) : [];
+    return [
+      issue,
+      ...comments.map((comment) => readingOf(comment, place, context, { source_id: commentId(comment), source_state })),
+    ];
+  },
+};
+
+/** A comment from the REST API. */
+export const githubComment: Shape = {
+  matches: (record) => "body" in record && ADDRESS.test(textOf(record.issue_url ?? record.pull_request_url)),
+  read: (record, context) => [readingOf(record, placeOf(record, context), context, { source_id: commentId(record) })],
+};
+
+function readingOf(record: RawRecord, place: Place, context: ShapeContext, own: Partial<FeedbackItem>): Reading {
+  if (place.isPullRequest) return { skipped: "a pull request, or a comment on one" };
+  const title = textOf(record.title).trim();
+  const body = textOf(record.body);
+  if (title === "" && body.trim() === "") return { skipped: "no text" };
+  const user = record.user ?? record.author;
+  return stated({
+    source: "github",
+    source_scope: place.scope,
+    source_url: wordOf(record.html_url ?? record.url),
+    thread: place.number,
+    created_at: dateOf(record.created_at ?? record.createdAt, "created_at", context),
+    source_updated_at: dateOf(record.updated_at ?? record.updatedAt, "updated_at", context),
+    title,
+    body,
+    // gh writes "app/name" for the account that the API calls "name[bot]".
+    author: nameOf(user)?.replace(/^app\/(.+)/, "$1[bot]"),
+    author_role: roleOf(user, wordOf(record.author_association ?? record.authorAssociation)),
+    ...own,
+  });
+}
+
+function addressOf(record: RawRecord): RegExpExecArray | undefined {
+  for (const key of ["html_url", "issue_url", "pull_request_url", "url"]) {
+    const address = ADDRESS.exec(textOf(record[key]));
+    if (address) return address;
+  }
+  return undefined;
+}
+
+function placeOf(record: RawRecord, context: ShapeContext): Place {
+  const comment: unknown = Array.isArray(record.comments) ? record.comments[0] : undefined;
+  const [, repository, section = "", number] =
+    addressOf(record) ?? (isRecord(comment) ? addressOf(comment) : undefined) ?? [];
+  const named = repository ?? /\/repos\/([^/]+\/[^/]+)$/.exec(textOf(record.repository_url))?.[1];
+  return {
+    scope: (named ?? context.scope).toLowerCase(),
+    number: wordOf(record.number) ?? number,
+    isPullRequest: section.startsWith("pull") || PULL_REQUEST_KEYS.some((key) => (record[key] ?? null) !== null),
+  };
+}
+
+/** gh gives a node id, so the number that the API uses is taken from the link. */
+function commentId(comment: RawRecord): string | undefined {
+  const id = /#issuecomment-(\d+)$/.exec(textOf(comment.html_url ?? comment.url))?.[1] ?? wordOf(comment.id);
+  return id && `comment-${id}`;
+}
+
+function roleOf(user: unknown, association: string | undefined): AuthorRole | undefined {
+  // gh also marks a deleted account as a bot, with the login "app/".
+  const login = nameOf(user) ?? "";
+  const isMarked = isRecord(user) && (user.type === "Bot" || user.is_bot === true) && login !== "app/";
+  if (isMarked || login.endsWith("[bot]") || login === "github-actions") return "bot";
+  if (association === undefined) return undefined;
+  return STAFF.has(association.toUpperCase()) ? "staff" : "reporter";
+}

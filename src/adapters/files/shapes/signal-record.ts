@@ -1,0 +1,32 @@
+import { STATES } from "../../../core/lifecycle.ts";
+import { Reproduction, Signal } from "../../../core/records/signal.ts";
+import { fieldNamed, fieldsOf, plainKey } from "./fields.ts";
+import { itemOf } from "./plain-row.ts";
+import type { Shape } from "./shape.ts";
+import { choice, dateOf, stated, statedOf } from "./values.ts";
+
+const STATUS = choice("status", STATES);
+const REPRODUCTION = choice("reproduction", Reproduction.options);
+const LABELLED_BY = choice("labelled_by", Signal.shape.labelled_by.options);
+
+/** A whole signal, as `signal list --json` or another tool that follows the record writes it. */
+export const signalRecord: Shape = {
+  matches: (record) => Object.keys(record).some((name) => /^\s*sig/i.test(name) && fieldNamed(name) === "signal_id"),
+
+  read(record, context) {
+    // Here "status" is a state of the lifecycle, and says nothing about the source.
+    const statusKey = Object.keys(record).find((name) => plainKey(name) === "status") ?? "status";
+    const { [statusKey]: status, ...rest } = record;
+    const fields = fieldsOf(rest);
+    const judged = stated({
+      signal_id: statedOf(fields.signal_id),
+      observed_at: dateOf(fields.observed_at, "observed_at", context),
+      inferred_problem: statedOf(fields.inferred_problem),
+      labelled_by: LABELLED_BY.expect(fields.labelled_by),
+      reproduction: REPRODUCTION.expect(fields.reproduction),
+      cluster_id: statedOf(fields.cluster_id),
+      status: STATUS.expect(status),
+    });
+    return [{ ...itemOf(fields, context), ...judged }];
+  },
+};

@@ -1,0 +1,95 @@
+import { listOf } from "../../../core/text.ts";
+import { isRecord, RowFault } from "../entry.ts";
+import { isTooDeep } from "../json-value.ts";
+import type { ShapeContext } from "./shape.ts";
+
+const NOT_STATED = /^(unknown|null|none|n\/a|#n\/a|nan|-)$/i;
+
+/** What a person wrote, with one kind of line ending. Anything that is not text is "". */
+export function textOf(value: unknown): string {
+  if (typeof value === "number") return String(value);
+  if (Array.isArray(value)) return value.filter((part) => typeof part === "string").join("\n\n");
+  if (typeof value !== "string") return "";
+  return value.includes("\r") ? value.replace(/\r\n?/g, "\n") : value;
+}
+
+/** A short value such as an id or a name, trimmed. */
+export function wordOf(value: unknown): string | undefined {
+  return textOf(Array.isArray(value) ? value[0] : value).trim() || undefined;
+}
+
+/** As `wordOf`, but "unknown", "N/A" and the like say nothing. */
+export function statedOf(value: unknown): string | undefined {
+  const word = wordOf(value);
+  return word === undefined || NOT_STATED.test(word) ? undefined : word;
+}
+
+/** The name of a person or a label, given as text or as an object. */
+export function nameOf(value: unknown): string | undefined {
+  return wordOf(isRecord(value) ? (value.login ?? value.username ?? value.name ?? value.id) : value);
+}
+
+export function namesOf(value: unknown): string[] | undefined {
+  const list = unpacked(value);
+  if (list === undefined || list === null) return undefined;
+  return (Array.isArray(list) ? list : textOf(list).split(/[,;|]/)).flatMap((entry) => nameOf(entry) ?? []);
+}
+
+/** A list or an object that a CSV cell holds as JSON; any other value as it is. */
+export function unpacked(value: unknown): unknown {
+  if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
+  try {
+    const parsed: unknown = JSON.parse(value);
+    return isTooDeep(parsed) ? value : parsed;
+  } catch {
+    return value;
+  }
+}
+
+export function dateOf(value: unknown, field: string, context: ShapeContext): string | undefined {
+  const text = statedOf(value);
+  if (text === undefined) return undefined;
+  const instant = context.readDate(text);
+  if (instant === undefined) throw new RowFault(`${field}${shown(text)} is not a date; write it as 2026-10-20 09:00`);
+  return instant;
+}
+
+/** Reads one of a fixed set of values, each given with its other spellings. */
+export interface Choice<T extends string> {
+  find(value: unknown): T | undefined;
+  /** As `find`, but a stated value that is none of them rejects the row. */
+  expect(value: unknown): T | undefined;
+}
+
+export function choice<T extends string>(
+  field: string,
+  options: readonly T[],
+  spellings: Partial<Record<T, string>> = {},
+): Choice<T> {
+  const plain = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, "");
+  const bySpelling = new Map(
+    options.flatMap((option) => [option, ...(spellings[option]?.split(" ") ?? [])].map((s) => [plain(s), option])),
+  );
+  const find = (value: unknown): T | undefined => (value ? bySpelling.get(plain(wordOf(value) ?? "")) : undefined);
+  return {
+    find,
+    expect(value) {
+      const word = statedOf(value);
+      const option = find(word);
+      if (word === undefined || option) return option;
+      throw new RowFault(`${field}${shown(word)} is not known; use ${listOf(options, "or")}, or leave it empty`);
+    },
+  };
+}
+
+/** Reasons are printed unredacted, so they quote only what is too short or too broken up to be a token. */
+function shown(value: string): string {
+  return value.length <= 40 && !/[\w+=]{16}/.test(value) ? ` ${JSON.stringify(value)}` : "";
+}
+
+/** Leaves out what is not stated, so that spreading the result over defaults keeps them. */
+export function stated<T extends object>(record: T): T {
+  const kept: Partial<T> = {};
+  for (const key in record) if (record[key] !== undefined) kept[key] = record[key];
+  return kept as T;
+}
