@@ -1,0 +1,129 @@
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+import { sql } from "kysely";
+import type { Signal } from "../../core/records/signal.ts";
+import { count } from "../../core/text.ts";
+import type { Db } from "../../store/tables.ts";
+import type { Project } from "../project.ts";
+import type { Step } from "../step.ts";
+import { type Indexed, indexSignals } from "./documents.ts";
+import { earlierSimilar, informLaterSignals, type Match, matchesOf } from "./matches.ts";
+import { findPlace } from "./placement.ts";
+import { closeIfSettled, createCluster, refreshFacts, reopenWithSource } from "./upkeep.ts";
+import { type WordReader, wordReader } from "./words.ts";
+
+const BATCH_SIZE = 1000;
+/** A batch of very long signals is cut short, to bound its memory. */
+const BATCH_BYTES = 20_000_000;
+
+// With the flag as a literal, both databases can use the partial index `signals_to_group`.
+const IS_PENDING = sql<boolean>`needs_grouping = 1 and status <> 'observed'`;
+
+interface Batch {
+  tx: Db;
+  at: string;
+  read: WordReader;
+  /** Clusters whose facts are out of date, and those among them that may now have nothing open. */
+  changed: Set<string>;
+  maybeSettled: Set<string>;
+}
+
+/**
+ * Indexes, matches and places every new or changed signal, and says how many there were. Each batch is read and
+ * written in one transaction and nothing is remembered between two, so a crash or a second process does no harm.
+ */
+export async function groupPending(project: Project): Promise<number> {
+  const { store } = project;
+  const total = await countPending(store.db);
+  let done = 0;
+  while (total > 0) {
+    project.signal.throwIfAborted();
+    const grouped = await store.transaction((tx) => groupBatch(tx, store.now()));
+    if (grouped === 0) break;
+    done += grouped;
+    project.progress({ message: "Grouping", done, total: Math.max(done, total) });
+    await yieldToEventLoop();
+  }
+  return done;
+}
+
+export const groupingStep: Step = {
+  name: "group",
+  role: "collector",
+  permission: "collect",
+  async survey({ store }) {
+    const pending = await countPending(store.db);
+    return pending > 0 ? [{ subject: "grouping", action: `group ${count(pending, "signal")}` }] : [];
+  },
+  run: async (context) => `grouped ${count(await groupPending(context), "signal")}`,
+};
+
+async function countPending(db: Db): Promise<number> {
+  const { pending } = await db
+    .selectFrom("signals")
+    .select(({ fn }) => fn.countAll().as("pending"))
+    .where(IS_PENDING)
+    .executeTakeFirstOrThrow();
+  return Number(pending);
+}
+
+async function nextSignals(tx: Db): Promise<Signal[]> {
+  const pending = tx.selectFrom("signals").where(IS_PENDING).orderBy("created_at").orderBy("source_id");
+  const sizes = await pending
+    .select(sql<number>`octet_length(verbatim_excerpt)`.as("bytes"))
+    .limit(BATCH_SIZE)
+    .execute();
+  let taken = 0;
+  for (let bytes = 0; taken < sizes.length && bytes < BATCH_BYTES; taken++) bytes += sizes[taken]?.bytes ?? 0;
+  return pending.selectAll().limit(taken).execute();
+}
+
+async function groupBatch(tx: Db, at: string): Promise<number> {
+  const signals = await nextSignals(tx);
+  const batch: Batch = { tx, at, read: wordReader(), changed: new Set(), maybeSettled: new Set() };
+  for (const indexed of await indexSignals(tx, signals, batch.read)) {
+    const { signal } = indexed;
+    const matches = matchesOf(indexed);
+    const place = await placeSignal(batch, indexed, matches);
+    await tx
+      .updateTable("signals")
+      .set({
+        ...place,
+        status: place.cluster_id ? "clustered" : "classified",
+        similar: earlierSimilar(indexed, matches),
+        needs_grouping: false,
+      })
+      .where("signal_id", "=", signal.signal_id)
+      .execute();
+    await informLaterSignals(tx, indexed, matches);
+  }
+  for (const cluster_id of batch.changed) await refreshFacts(tx, cluster_id);
+  for (const cluster_id of batch.maybeSettled) await closeIfSettled(tx, cluster_id, at);
+  return signals.length;
+}
+
+type Place = Pick<Signal, "cluster_id" | "cluster_reason">;
+
+async function placeSignal(batch: Batch, indexed: Indexed, matches: Match[]): Promise<Place> {
+  const { tx, at, read, changed } = batch;
+  const { signal } = indexed;
+  if (signal.cluster_id) return keepOrRelease(batch, indexed, signal.cluster_id);
+  if (signal.relevance === "irrelevant") return { cluster_id: null, cluster_reason: null };
+
+  const { cluster_id, reason } = await findPlace(tx, indexed, matches, read);
+  if (cluster_id) changed.add(cluster_id);
+  return { cluster_id: cluster_id ?? (await createCluster(tx, [signal], at)), cluster_reason: reason };
+}
+
+/** An edit does not move a signal, since decisions may rest on it. It leaves only when it is no longer relevant. */
+async function keepOrRelease(batch: Batch, { signal, previousState }: Indexed, cluster_id: string): Promise<Place> {
+  batch.changed.add(cluster_id);
+  if (signal.relevance === "irrelevant" && !signal.pinned) {
+    batch.maybeSettled.add(cluster_id);
+    return { cluster_id: null, cluster_reason: null };
+  }
+  if (signal.source_state === "closed" && previousState !== "closed") batch.maybeSettled.add(cluster_id);
+  if (signal.source_state === "open" && previousState === "closed") {
+    await reopenWithSource(batch.tx, cluster_id, signal.signal_id, batch.at);
+  }
+  return { cluster_id, cluster_reason: signal.cluster_reason ?? "Imported as part of this problem." };
+}

@@ -1,0 +1,95 @@
+import type { State } from "../../core/lifecycle.ts";
+import { isReport, type Signal } from "../../core/records/signal.ts";
+import type { Db } from "../../store/tables.ts";
+import type { Indexed } from "./documents.ts";
+import { opensThread } from "./facts.ts";
+import { groundsToJoin, LEAST_LIKENESS } from "./joins.ts";
+import { type Match, sharedWords } from "./matches.ts";
+import type { WordReader } from "./words.ts";
+
+/** A new report on one of these may be a regression, which is for a person to say. */
+const FIXED_OR_CLOSED: readonly State[] = [
+  "released",
+  "verified",
+  "notification_pending",
+  "notification_failed",
+  "notified",
+  "closed",
+];
+const MATCHES_TRIED = 3;
+const SAME_THREAD = "In the same thread.";
+
+/** Without a cluster, the signal starts a new one. */
+export interface Placement {
+  cluster_id: string | null;
+  reason: string;
+}
+
+/** Where a relevant signal that has no cluster yet belongs. */
+export async function findPlace(tx: Db, indexed: Indexed, matches: Match[], read: WordReader): Promise<Placement> {
+  const byThread = await placeByThread(tx, indexed.signal);
+  if (byThread) return byThread;
+
+  let reason = "The first report of this problem.";
+  for (const match of matches.slice(0, MATCHES_TRIED)) {
+    if (match.likeness < LEAST_LIKENESS) continue;
+    const other = await tx
+      .selectFrom("signals")
+      .innerJoin("clusters", "clusters.cluster_id", "signals.cluster_id")
+      .select(["signals.title", "verbatim_excerpt", "signals.kind", "cluster_reason"])
+      .select(["clusters.cluster_id", "clusters.status"])
+      .where("signal_id", "=", match.other.signal_id)
+      .executeTakeFirst();
+    // A reply is in its cluster for where it stands, so its wording says nothing of the problem.
+    if (!other || other.cluster_reason === SAME_THREAD) continue;
+    const grounds = groundsToJoin(indexed.signal, other, match, read);
+    if (!grounds) continue;
+    if (!FIXED_OR_CLOSED.includes(other.status)) {
+      const words = sharedWords(indexed, match).join(", ");
+      return { cluster_id: other.cluster_id, reason: `Like ${match.other.signal_id}: ${grounds} (${words}).` };
+    }
+    reason = `Like ${other.cluster_id}, which was already ${other.status}: it may be back.`;
+  }
+  return { cluster_id: null, reason };
+}
+
+async function placeByThread(tx: Db, signal: Signal): Promise<Placement | undefined> {
+  const placed = tx
+    .selectFrom("signals")
+    .innerJoin("clusters", "clusters.cluster_id", "signals.cluster_id")
+    .select(["clusters.cluster_id", "clusters.status"])
+    .where("source", "=", signal.source)
+    .where("source_scope", "=", signal.source_scope)
+    .limit(1);
+  const inThread = placed.where("thread", "=", signal.thread);
+  const opener = opensThread(signal)
+    ? undefined
+    : await placed.where("source_id", "=", signal.thread).executeTakeFirst();
+  const home = opener ?? (await inThread.executeTakeFirst());
+  if (!home) return undefined;
+  if (!FIXED_OR_CLOSED.includes(home.status) || !(await isNewComplaint(tx, signal, home.cluster_id))) {
+    return { cluster_id: home.cluster_id, reason: SAME_THREAD };
+  }
+  const sequel = await inThread.where("clusters.status", "not in", FIXED_OR_CLOSED).executeTakeFirst();
+  if (sequel) return { cluster_id: sequel.cluster_id, reason: SAME_THREAD };
+  return {
+    cluster_id: null,
+    reason: `In a thread of ${home.cluster_id}, which was already ${home.status}: it may be back.`,
+  };
+}
+
+/** "It still crashes" under a settled problem would be buried there, where nobody looks. */
+async function isNewComplaint(tx: Db, signal: Signal, cluster_id: string): Promise<boolean> {
+  if (!isReport(signal) || signal.source_state === "closed") return false;
+  if (opensThread(signal)) return true;
+  if (signal.kind !== "bug_candidate") return false;
+  const settledSince = await tx
+    .selectFrom("moves")
+    .select("at")
+    .where("cluster_id", "=", cluster_id)
+    .where("to", "in", FIXED_OR_CLOSED)
+    .where("from", "not in", FIXED_OR_CLOSED)
+    .where("at", ">", signal.created_at)
+    .executeTakeFirst();
+  return !settledSince;
+}

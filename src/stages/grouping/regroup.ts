@@ -1,0 +1,124 @@
+import { invalid, refused } from "../../core/errors.ts";
+import type { Signal } from "../../core/records/signal.ts";
+import { listOf } from "../../core/text.ts";
+import { clusterFamily, getCluster } from "../../store/clusters.ts";
+import type { Regrouping } from "../../store/migrations/003-grouping.ts";
+import { resolveId } from "../../store/resolve-id.ts";
+import { signalsOf } from "../../store/signals.ts";
+import type { Db } from "../../store/tables.ts";
+import { chunks } from "./chunks.ts";
+import { createCluster, openTaskOf, refreshFacts } from "./upkeep.ts";
+
+export type Attribution = Pick<Regrouping, "actor" | "at" | "reason">;
+
+/**
+ * Makes the clusters one. The first survives, unless another has an open task. The others keep their status and
+ * history behind `merged_into`, so that a split can bring them back.
+ */
+export async function mergeClusters(
+  tx: Db,
+  typed: string[],
+  by: Attribution,
+): Promise<{ cluster_id: string; merged: string[] }> {
+  const ids = new Set<string>();
+  for (const id of typed) ids.add((await getCluster(tx, id)).cluster_id);
+  const busy: string[] = [];
+  for (const id of ids) if (await openTaskOf(tx, id)) busy.push(id);
+  if (busy.length > 1) {
+    throw refused(
+      "open_tasks",
+      `${listOf(busy)} each have an open task, so they cannot be merged.`,
+      `Keep one task, and end the other with \`hearsay cluster close ${busy[1]} --as duplicate --reason "..."\`.`,
+    );
+  }
+  const [survivor, ...merged] = new Set([...busy, ...ids]);
+  if (!survivor || merged.length === 0) {
+    throw refused("same_cluster", `${listOf(typed)} are already one problem.`, "`hearsay cluster list` shows the ids.");
+  }
+
+  for (const from_cluster of merged) {
+    const evidence = (await signalsOf(tx, from_cluster)).map((signal) => signal.signal_id);
+    await moveSignals(tx, { action: "merge", from_cluster, to_cluster: survivor, evidence, ...by });
+    await tx.updateTable("clusters").set({ merged_into: survivor }).where("cluster_id", "=", from_cluster).execute();
+  }
+  await refreshFacts(tx, survivor);
+  return { cluster_id: survivor, merged };
+}
+
+/** Takes signals out of a cluster. Where they are all that a merge brought in, that cluster returns as it was. */
+export async function splitCluster(
+  tx: Db,
+  id: string,
+  typedSignals: string[],
+  by: Attribution,
+): Promise<{ cluster_id: string; restored: string[]; created: string | null }> {
+  const { cluster_id } = await getCluster(tx, id);
+  const members = await signalsOf(tx, cluster_id);
+  const leaving = await chooseSignals(tx, cluster_id, members, typedSignals);
+  const moveOut = async (to_cluster: string, evidence: string[]): Promise<void> => {
+    await moveSignals(tx, { action: "split", from_cluster: cluster_id, to_cluster, evidence, ...by });
+    await refreshFacts(tx, to_cluster);
+  };
+
+  const restored: string[] = [];
+  const present = new Set(members.map((signal) => signal.signal_id));
+  for (const former of (await clusterFamily(tx, cluster_id)).slice(1)) {
+    const brought = (await broughtBy(tx, former)).filter((signal_id) => present.has(signal_id));
+    if (brought.length === 0 || !brought.every((signal_id) => leaving.has(signal_id))) continue;
+    await tx.updateTable("clusters").set({ merged_into: null }).where("cluster_id", "=", former).execute();
+    await moveOut(former, brought);
+    for (const signal_id of brought) present.delete(signal_id);
+    restored.push(former);
+  }
+
+  const rest = members.filter(({ signal_id }) => leaving.has(signal_id) && present.has(signal_id));
+  const created = rest.length > 0 ? await createCluster(tx, rest, by.at) : null;
+  if (created)
+    await moveOut(
+      created,
+      rest.map((signal) => signal.signal_id),
+    );
+  await refreshFacts(tx, cluster_id);
+  return { cluster_id, restored, created };
+}
+
+async function chooseSignals(tx: Db, cluster_id: string, members: Signal[], typed: string[]): Promise<Set<string>> {
+  const hint = `\`hearsay cluster show ${cluster_id}\` lists its signals.`;
+  const chosen = new Set<string>();
+  for (const id of typed) {
+    const signal_id = await resolveId(tx, "signals", id);
+    if (!members.some((member) => member.signal_id === signal_id)) {
+      throw invalid("not_in_cluster", `${signal_id} is not part of ${cluster_id}.`, hint);
+    }
+    chosen.add(signal_id);
+  }
+  if (chosen.size === members.length) {
+    throw refused("nothing_left", `That is every signal of ${cluster_id}, and one has to stay.`, hint);
+  }
+  return chosen;
+}
+
+/** The signals that a merged cluster held when it was last merged. */
+async function broughtBy(tx: Db, former: string): Promise<string[]> {
+  const merge = await tx
+    .selectFrom("regroupings")
+    .select("evidence")
+    .where("from_cluster", "=", former)
+    .where("action", "=", "merge")
+    .orderBy("sequence", "desc")
+    .executeTakeFirst();
+  return merge?.evidence ?? [];
+}
+
+async function moveSignals(tx: Db, regrouping: Regrouping): Promise<void> {
+  const { action, from_cluster, to_cluster, evidence, actor, reason } = regrouping;
+  const how = `${action === "merge" ? "Merged in" : "Split"} from ${from_cluster} by ${actor}`;
+  for (const ids of chunks(evidence)) {
+    await tx
+      .updateTable("signals")
+      .set({ cluster_id: to_cluster, pinned: true, cluster_reason: reason ? `${how}: ${reason}` : `${how}.` })
+      .where("signal_id", "in", ids)
+      .execute();
+  }
+  await tx.insertInto("regroupings").values(regrouping).execute();
+}

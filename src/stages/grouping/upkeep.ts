@@ -1,0 +1,71 @@
+import { canMove } from "../../core/lifecycle.ts";
+import { isReport, type Signal } from "../../core/records/signal.ts";
+import { moveCluster } from "../../store/moves.ts";
+import { signalsOf } from "../../store/signals.ts";
+import type { Db } from "../../store/tables.ts";
+import { newId } from "../../system/ids.ts";
+import { factsOf, opensThread, threadOf } from "./facts.ts";
+
+const ACTOR = "hearsay";
+
+/** Makes a cluster for `signals`, which the caller then puts into it. */
+export async function createCluster(tx: Db, signals: Signal[], at: string): Promise<string> {
+  const cluster_id = newId("c");
+  await tx
+    .insertInto("clusters")
+    .values({ cluster_id, status: "clustered", task_id: null, merged_into: null, created_at: at, ...factsOf(signals) })
+    .execute();
+  if (signals.every((signal) => signal.historical)) await close(tx, cluster_id, at, "Already closed at the source.");
+  return cluster_id;
+}
+
+/** Derives a cluster's facts from its signals again. */
+export async function refreshFacts(tx: Db, cluster_id: string): Promise<void> {
+  const signals = await signalsOf(tx, cluster_id);
+  const facts = signals.length > 0 ? factsOf(signals) : { reports: 0, people: 0, critical: null, rank: 0 };
+  await tx.updateTable("clusters").set(facts).where("cluster_id", "=", cluster_id).execute();
+}
+
+/** Closes a cluster that has no open task, if nothing in it is open at its source. */
+export async function closeIfSettled(tx: Db, cluster_id: string, at: string): Promise<void> {
+  const signals = await signalsOf(tx, cluster_id);
+  const closedThreads = new Set(
+    signals.filter((signal) => opensThread(signal) && signal.source_state === "closed").map(threadOf),
+  );
+  const isClosed = (signal: Signal): boolean =>
+    signal.historical || signal.source_state === "closed" || closedThreads.has(threadOf(signal));
+  const reports = signals.filter(isReport);
+  if (!(reports.length > 0 ? reports : signals).every(isClosed)) return;
+  if (!(await mayMove(tx, cluster_id, "closed")) || (await openTaskOf(tx, cluster_id))) return;
+  const reason = signals.length > 0 ? "All of its reports are closed at the source." : "No relevant report is left.";
+  await close(tx, cluster_id, at, reason);
+}
+
+export async function reopenWithSource(tx: Db, cluster_id: string, signal_id: string, at: string): Promise<void> {
+  if (!(await mayMove(tx, cluster_id, "reopened"))) return;
+  const reason = "A report was reopened at the source.";
+  await moveCluster(tx, { cluster_id, to: "reopened", actor: ACTOR, at, reason, evidence: [signal_id] });
+}
+
+export function openTaskOf(db: Db, cluster_id: string): Promise<{ task_id: string; owner: string } | undefined> {
+  return db
+    .selectFrom("tasks")
+    .innerJoin("decisions", "decisions.decision_id", "tasks.decision_id")
+    .select(["tasks.task_id", "decisions.owner"])
+    .where("tasks.cluster_id", "=", cluster_id)
+    .where("ended_at", "is", null)
+    .executeTakeFirst();
+}
+
+async function mayMove(tx: Db, cluster_id: string, to: "closed" | "reopened"): Promise<boolean> {
+  const { status } = await tx
+    .selectFrom("clusters")
+    .select("status")
+    .where("cluster_id", "=", cluster_id)
+    .executeTakeFirstOrThrow();
+  return canMove(status, to);
+}
+
+function close(tx: Db, cluster_id: string, at: string, reason: string): Promise<void> {
+  return moveCluster(tx, { cluster_id, to: "closed", actor: ACTOR, at, reason });
+}

@@ -1,0 +1,67 @@
+import { stemmer } from "stemmer";
+
+/** `stem` is what is compared, `text` what is shown. `parts` are the stems inside an identifier. */
+export interface Word {
+  text: string;
+  stem: string;
+  parts: string[];
+}
+
+const FILLER = new Set(
+  `a about after again all also am an and any anyone are as at be because been before being but by can could did do
+  does else even ever every for from get gets got had has have he hello here hey hi how i if im in into is it its ive
+  just ll me more much my now of on one or our out please pls re really s same she should since so some still such t
+  than thank thanks that the their them then there these they this those to today too up us ve very was we were what
+  when whenever where which while who why will with would you your
+  app awesome excellent fix good great love nice star stars`.split(/\s+/),
+);
+const NEGATIONS = new Set("cannot cant couldnt didnt doesnt dont isnt no not unable wont".split(" "));
+
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`;
+const TOKEN = new RegExp(
+  String.raw`([${UNSPACED}]+)|\d{1,9}(?:\.\d{1,9}){1,3}|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}_]){1,60}`,
+  "gu",
+);
+const HAN_FILLER = /之[后後]|以[后後]|每次|[请請][问問]|[谢謝]{2}|[的了吗嗎呢吧啊呀我你也都就又很是在]/u;
+const IDENTIFIER_SEAM = /_+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
+
+export type WordReader = (text: string) => Word[];
+
+/** Reads the words that carry meaning, in order. It remembers each spelling, since stemming is the slow part. */
+export function wordReader(): WordReader {
+  const known = new Map<string, Word | null>();
+  return (text) => {
+    const words: Word[] = [];
+    for (const [token, unspaced] of text
+      .normalize("NFKC")
+      .replace(/n['’]t\b/gi, "nt")
+      .matchAll(TOKEN)) {
+      if (unspaced) {
+        words.push(...unspaced.split(HAN_FILLER).flatMap(characterPairs));
+        continue;
+      }
+      if (!known.has(token)) known.set(token, spacedWord(token));
+      const word = known.get(token);
+      if (word) words.push(word);
+    }
+    return words;
+  };
+}
+
+function spacedWord(token: string): Word | null {
+  const text = token.toLowerCase();
+  if (FILLER.has(text)) return null;
+  if (NEGATIONS.has(text)) return { text, stem: "not", parts: [] };
+  const parts = token.split(IDENTIFIER_SEAM).filter(Boolean);
+  return { text, stem: stemmer(text), parts: parts.length > 1 ? parts.map((part) => stemmer(part)) : [] };
+}
+
+/** Scripts without spaces are read as overlapping pairs, which needs no dictionary and is the same on every Node. */
+function characterPairs(run: string): Word[] {
+  const characters = [...run];
+  if (characters.length === 1) return [{ text: run, stem: run, parts: [] }];
+  return characters.slice(1).map((second, index) => {
+    const first = characters[index] ?? "";
+    return { text: first + second, stem: first + second, parts: [first, second] };
+  });
+}
