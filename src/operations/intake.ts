@@ -1,1 +1,61 @@
-export const intakeOperations = {};
+import { resolve } from "node:path";
+import { z } from "zod";
+import { Kind, Relevance, Visibility } from "../core/records/signal.ts";
+import { groupPending } from "../stages/grouping/index.ts";
+import { classifyPending, importFiles } from "../stages/intake/index.ts";
+import { getCluster } from "../store/clusters.ts";
+import { getSignal, selectSignals } from "../store/signals.ts";
+import { Count, operation, projectOperation, Text } from "./operation.ts";
+
+export const intakeOperations = {
+  import: operation({
+    permission: "collect",
+    input: z.strictObject({
+      files: z.array(z.string().min(1)).min(1),
+      source: Text.optional(),
+      scope: Text.optional(),
+      date_order: z.enum(["dmy", "mdy"]).optional(),
+      visibility: Visibility.optional(),
+    }),
+    async run({ files, date_order, ...defaults }, session) {
+      const project = await session.project();
+      const located = files.map((name) => ({ name, path: name === "-" ? "/dev/stdin" : resolve(session.cwd, name) }));
+      const counts = await importFiles(project, { ...defaults, files: located, dateOrder: date_order });
+      const { excluded_samples, ...screened } = await classifyPending(project);
+      await groupPending(project);
+      return { ...counts, screened, excluded_samples };
+    },
+  }),
+
+  "signal list": projectOperation({
+    permission: "read",
+    input: z.strictObject({
+      kind: Kind.optional(),
+      relevance: Relevance.optional(),
+      cluster: Text.optional(),
+      limit: Count.optional(),
+    }),
+    async run({ kind, relevance, cluster, limit }, { store: { db } }) {
+      let query = selectSignals(db);
+      if (kind) query = query.where("kind", "=", kind);
+      if (relevance) query = query.where("relevance", "=", relevance);
+      if (cluster) query = query.where("cluster_id", "=", (await getCluster(db, cluster)).cluster_id);
+      return (limit ? query.limit(limit) : query).execute();
+    },
+  }),
+
+  "signal show": projectOperation({
+    permission: "read",
+    input: z.strictObject({ signal_id: Text }),
+    async run({ signal_id }, { store: { db } }) {
+      const signal = await getSignal(db, signal_id);
+      const revisions = await db
+        .selectFrom("signal_revisions")
+        .selectAll()
+        .where("signal_id", "=", signal.signal_id)
+        .orderBy("revision")
+        .execute();
+      return { ...signal, revisions };
+    },
+  }),
+};

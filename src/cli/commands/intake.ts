@@ -1,3 +1,107 @@
-import type { CommandSpec } from "../command.ts";
+import { count } from "../../core/text.ts";
+import type { ResultOf } from "../../operations/index.ts";
+import { type CommandSpec, command } from "../command.ts";
+import { EXIT } from "../exit-codes.ts";
+import { facts, indent, next, paragraphs, screenWidth, table, truncate, when } from "../layout.ts";
+import { bold, dim, yellow } from "../style.ts";
 
-export const intakeCommands: CommandSpec[] = [];
+const SHOWN_REJECTIONS = 10;
+const KINDS = "bug_candidate, feature_request, question or other";
+const RELEVANCES = "relevant, irrelevant or uncertain";
+
+/** "3 new, 1 updated", leaving out the zeros. */
+function tally(amounts: Record<string, number>): string {
+  const present = Object.entries(amounts).filter(([, amount]) => amount > 0);
+  return present.map(([word, amount]) => count(amount, word, word)).join(", ");
+}
+
+function presentImport(result: ResultOf<"import">): string {
+  const { read, created, updated, unchanged, skipped, rejected, screened, excluded_samples } = result;
+  if (read === 0) return "There are no rows to import.";
+  const rows = tally({ new: created, updated, unchanged, skipped, rejected: rejected.length });
+  const rejections = rejected.slice(0, SHOWN_REJECTIONS).map(({ where, reason }) => [where, truncate(reason, 200)]);
+  const unshown = rejected.length - rejections.length;
+  const samples = excluded_samples.map(({ signal_id, text }) => [dim(signal_id), truncate(text, screenWidth() - 22)]);
+  return paragraphs(
+    `Read ${count(read, "row")}: ${rows}.${tally(screened) && `\nScreened: ${tally(screened)}.`}`,
+    rejected.length > 0 && `${yellow("Rejected")} (mend these and import again):\n${indent(table(rejections))}`,
+    unshown > 0 && indent(`${count(unshown, "more", "more")}; --json lists them all.`),
+    samples.length > 0 && `Screened out, for example (\`hearsay signal label\` corrects one):\n${indent(table(samples))}`,
+    created + updated + unchanged > 0 && next("hearsay inbox"),
+  );
+}
+
+function presentList(signals: ResultOf<"signal list">): string {
+  if (signals.length === 0) return "No signals match. `hearsay import FILE` adds some.";
+  const rows = signals.map(({ signal_id, kind, relevance, cluster_id, title, verbatim_excerpt }) => [
+    signal_id,
+    kind,
+    relevance,
+    cluster_id ?? "",
+    truncate(title || verbatim_excerpt, Math.max(30, screenWidth() - 62)),
+  ]);
+  return table(rows, ["Signal", "Kind", "Relevance", "Problem", "Text"]);
+}
+
+function presentSignal(signal: ResultOf<"signal show">): string {
+  const { environment, labelled_by, confidence } = signal;
+  const judge = labelled_by === "person" ? "a person" : `the ${labelled_by}, ${Math.round(confidence * 100)}% sure`;
+  return paragraphs(
+    `${bold(signal.signal_id)}  ${truncate(signal.title || signal.inferred_problem, 200)}`,
+    facts({
+      Source: `${signal.source} ${signal.source_scope} ${signal.source_id} (${signal.source_state}, ${signal.visibility})`,
+      Link: signal.source_url,
+      Written: `${when(signal.created_at)} by ${signal.author} (${signal.author_role})`,
+      Kind: `${signal.kind}, ${signal.relevance} (${judge})`,
+      Critical: signal.critical,
+      Labels: signal.labels.join(", "),
+      Language: signal.language,
+      Environment: `OS ${environment.os}, version ${environment.app_version}`,
+      Evidence: signal.evidence.map((item) => (typeof item === "string" ? item : JSON.stringify(item))).join("\n"),
+      Status: signal.historical ? `${signal.status} (history: closed when first seen)` : signal.status,
+      Problem: signal.cluster_id && `${signal.cluster_id}  ${signal.cluster_reason ?? ""}`,
+      Similar: signal.similar.map(({ signal_id, score }) => `${signal_id}  ${score.toFixed(2)}`).join("\n"),
+    }),
+    indent(signal.verbatim_excerpt, "│ "),
+    ...signal.revisions.map(({ revision, observed_at, title, verbatim_excerpt }) => {
+      const heading = dim(`Revision ${revision}, seen ${when(observed_at)}`);
+      return `${heading}\n${indent(paragraphs(title, verbatim_excerpt), "│ ")}`;
+    }),
+  );
+}
+
+export const intakeCommands: CommandSpec[] = [
+  command({
+    name: "import",
+    summary: "Read feedback from files, then screen and group it",
+    arguments: { "<files...>": "JSON, JSON Lines or CSV rows, or a GitHub issue dump; - is standard input" },
+    flags: {
+      "--source <name>": "the source of rows that name none",
+      "--scope <name>": "the repository, channel or board of rows that name none",
+      "--date-order <order>": "how to read a date such as 03/04/2026: dmy or mdy",
+      "--visibility <audience>": "public, internal or private (the default), for rows that state none",
+    },
+    examples: ["hearsay import issues.json", "hearsay import survey.csv --source survey --date-order dmy"],
+    present: presentImport,
+    exitCode: ({ rejected }) => (rejected.length > 0 ? EXIT.partial : EXIT.done),
+  }),
+  command({
+    name: "signal list",
+    summary: "List signals, oldest first, irrelevant ones too",
+    flags: {
+      "--kind <kind>": `only ${KINDS}`,
+      "--relevance <relevance>": `only ${RELEVANCES}`,
+      "--cluster <cluster-id>": "only those of one problem",
+      "--limit <count>": "at most this many",
+    },
+    examples: ["hearsay signal list --relevance uncertain", "hearsay signal list --json > signals.json"],
+    present: presentList,
+  }),
+  command({
+    name: "signal show",
+    summary: "Show what one person wrote, what was inferred, and earlier revisions",
+    arguments: { "<signal-id>": "the signal, or the start of its id" },
+    examples: ["hearsay signal show s-4k9x"],
+    present: presentSignal,
+  }),
+];

@@ -26,6 +26,10 @@ type Judged = Pick<
   | "kind"
   | "relevance"
   | "labelled_by"
+  | "confidence"
+  | "critical"
+  | "historical"
+  | "revision"
   | "reproduction"
   | "cluster_id"
 >;

@@ -1,4 +1,25 @@
-/** `text` with each secret replaced by a note of its kind. */
+import { CONTACT_RULES, findAll, type Finding, SECRET_RULES } from "./rules.ts";
+import { findWithSecretlint } from "./secretlint.ts";
+
+/** `text` with each secret, e-mail address and phone number replaced by a note of its kind. */
 export async function redact(text: string): Promise<string> {
-  return text.replace(/\bgh[pousr]_\w{36,}/g, "[redacted: GitHub token]");
+  const safe = await redactSecrets(text);
+  return replace(safe, findAll(safe, CONTACT_RULES));
+}
+
+/** Like `redact`, but leaves contact details: for names and ids, where an address is the very point. */
+export async function redactSecrets(text: string): Promise<string> {
+  const safe = replace(text, findAll(text, SECRET_RULES));
+  return replace(safe, await findWithSecretlint(safe));
+}
+
+/** Findings that overlap become one, named after the first. */
+function replace(text: string, findings: Finding[]): string {
+  let result = "";
+  let position = 0;
+  for (const { start, end, name } of findings.sort((a, b) => a.start - b.start)) {
+    if (start >= position) result += `${text.slice(position, start)}[redacted: ${name}]`;
+    position = Math.max(position, end);
+  }
+  return result + text.slice(position);
 }

@@ -1,0 +1,84 @@
+import { sql } from "kysely";
+import type { Relevance } from "../../core/records/signal.ts";
+import { count, oneLine } from "../../core/text.ts";
+import type { Db } from "../../store/tables.ts";
+import type { Project } from "../project.ts";
+import type { Step } from "../step.ts";
+import { BATCH_ROWS, pause } from "./batches.ts";
+import { screen } from "./screening/screen.ts";
+
+export interface Screened extends Record<Relevance, number> {
+  /** A few of the irrelevant ones, so that a person can see what is being left out. */
+  excluded_samples: Array<{ signal_id: string; text: string }>;
+}
+
+const SAMPLES = 5;
+/** Written out, because a partial index cannot serve a query whose condition is a parameter. */
+const IS_OBSERVED = sql<boolean>`status = 'observed'`;
+
+async function countPending(db: Db): Promise<number> {
+  const { pending } = await db
+    .selectFrom("signals")
+    .select((column) => column.fn.countAll().as("pending"))
+    .where(IS_OBSERVED)
+    .executeTakeFirstOrThrow();
+  return Number(pending);
+}
+
+/** Screens every signal that rests at `observed`. A person's label is kept; the rest is inferred anew. */
+export async function classifyPending(project: Project): Promise<Screened> {
+  const { store } = project;
+  const screened: Screened = { relevant: 0, uncertain: 0, irrelevant: 0, excluded_samples: [] };
+  const total = await countPending(store.db);
+  for (let done = 0; ; ) {
+    await pause(project);
+    const signals = await store.db
+      .selectFrom("signals")
+      .leftJoin("signal_labels", "signal_labels.signal_id", "signals.signal_id")
+      .selectAll("signals")
+      .select(["signal_labels.kind as given_kind", "signal_labels.relevance as given_relevance"])
+      .where(IS_OBSERVED)
+      .limit(BATCH_ROWS)
+      .execute();
+    if (signals.length === 0) return screened;
+    const results = signals.map((signal) => ({
+      signal,
+      found: screen(signal, { kind: signal.given_kind, relevance: signal.given_relevance }),
+    }));
+    await store.transaction(async (tx) => {
+      for (const { signal, found } of results) {
+        const { signal_id, content_hash } = signal;
+        // One that was edited or corrected in the meantime is left for the next round.
+        const { numUpdatedRows } = await tx
+          .updateTable("signals")
+          .set({ ...found, status: STATUS_AFTER, needs_grouping: true })
+          .where(sql<boolean>`signal_id = ${signal_id} and content_hash = ${content_hash} and status = 'observed'`)
+          .executeTakeFirstOrThrow();
+        if (numUpdatedRows === 0n) continue;
+        screened[found.relevance]++;
+        if (found.relevance === "irrelevant" && screened.excluded_samples.length < SAMPLES) {
+          screened.excluded_samples.push({ signal_id, text: oneLine(`${signal.title} ${signal.verbatim_excerpt}`, 120) });
+        }
+      }
+    });
+    done += signals.length;
+    project.progress({ message: "Screening", done, total });
+  }
+}
+
+const STATUS_AFTER = sql<"classified" | "clustered">`case when cluster_id is null then 'classified' else 'clustered' end`;
+
+/** Finishes what an interrupted import left. */
+export const screeningStep: Step = {
+  name: "screening",
+  role: "collector",
+  permission: "collect",
+  async survey({ store }) {
+    const pending = await countPending(store.db);
+    return pending > 0 ? [{ subject: "screening", action: `screen ${count(pending, "signal")}` }] : [];
+  },
+  async run(context) {
+    const { relevant, uncertain, irrelevant } = await classifyPending(context);
+    return `Screened ${count(relevant + uncertain + irrelevant, "signal")}.`;
+  },
+};

@@ -1,0 +1,135 @@
+import { createReadStream, createWriteStream } from "node:fs";
+import { readFile, stat, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { readFeedbackFile } from "../../adapters/files/index.ts";
+import { invalid, messageOf } from "../../core/errors.ts";
+import type { FeedbackRow } from "../../core/ports/feedback.ts";
+import type { Visibility } from "../../core/records/signal.ts";
+import { redact } from "../../system/redaction/index.ts";
+import { createScratch, removeScratch } from "../../system/scratch.ts";
+import type { Project } from "../project.ts";
+import { BATCH_CHARACTERS, BATCH_ROWS } from "./batches.ts";
+import { LatestVersions, type PreparedItem, prepareItem } from "./prepare.ts";
+import { storeBatch } from "./store-items.ts";
+
+export interface ImportRequest extends Pick<Parameters<typeof readFeedbackFile>[1], "source" | "scope" | "dateOrder"> {
+  /** `name` is the file as the user typed it. */
+  files: Array<{ path: string; name: string }>;
+  /** For rows that do not state their own. */
+  visibility?: Visibility;
+}
+
+export interface ImportCounts {
+  read: number;
+  created: number;
+  updated: number;
+  unchanged: number;
+  skipped: number;
+  rejected: Array<{ where: string; reason: string }>;
+}
+
+interface SpooledRow {
+  where: string;
+  position: number;
+  item: PreparedItem;
+}
+
+interface Spool {
+  files: string[];
+  versions: LatestVersions;
+}
+
+/**
+ * Reads every file to its end before storing anything, so that an unreadable one changes nothing. In between, the
+ * redacted rows wait in a scratch folder, one batch to a file.
+ */
+export async function importFiles(project: Project, request: ImportRequest): Promise<ImportCounts> {
+  const counts: ImportCounts = { read: 0, created: 0, updated: 0, unchanged: 0, skipped: 0, rejected: [] };
+  const scratch = await createScratch();
+  try {
+    const spool = await spoolRows(project, readFiles(project, request, scratch), scratch, counts);
+    await storeSpooled(project, spool, counts);
+    return counts;
+  } finally {
+    await removeScratch(scratch);
+  }
+}
+
+async function* readFiles(project: Project, request: ImportRequest, scratch: string): AsyncGenerator<FeedbackRow> {
+  const { files, visibility, ...options } = request;
+  const { timezone } = project.config.project;
+  for (const { path, name } of files) {
+    const readable = (await isPipe(path)) ? await copyPipe(project, path, name, scratch) : path;
+    for await (const row of readFeedbackFile(readable, { ...options, name, timezone })) {
+      if (row.type === "item" && visibility) row.item.visibility ??= visibility;
+      yield row;
+    }
+  }
+}
+
+async function isPipe(path: string): Promise<boolean> {
+  const entry = await stat(path).catch(() => undefined);
+  return entry !== undefined && !entry.isFile() && !entry.isDirectory();
+}
+
+/** A reader looks at a file's start before it parses it, which a pipe does not allow. */
+async function copyPipe({ signal }: Project, path: string, name: string, scratch: string): Promise<string> {
+  const copy = join(scratch, "pipe");
+  try {
+    // Standard input is often a socket, which cannot be opened by its path.
+    await pipeline(path === "/dev/stdin" ? process.stdin : createReadStream(path), createWriteStream(copy), { signal });
+    return copy;
+  } catch (error) {
+    signal.throwIfAborted();
+    throw invalid("unreadable_file", `${name} cannot be read: ${messageOf(error)}`, "Save it to a file, and import that.");
+  }
+}
+
+async function spoolRows(
+  project: Project,
+  rows: AsyncIterable<FeedbackRow>,
+  scratch: string,
+  counts: ImportCounts,
+): Promise<Spool> {
+  const files: string[] = [];
+  const versions = new LatestVersions();
+  const batch: SpooledRow[] = [];
+  let characters = 0;
+  const flush = async (): Promise<void> => {
+    const file = join(scratch, `${files.length}.json`);
+    files.push(file);
+    await writeFile(file, JSON.stringify(batch.splice(0)));
+    characters = 0;
+    project.progress({ message: "Reading", done: counts.read });
+    project.signal.throwIfAborted();
+  };
+  for await (const row of rows) {
+    const position = counts.read++;
+    if (row.type === "skipped") counts.skipped++;
+    else if (row.type === "rejected") counts.rejected.push({ where: row.where, reason: await redact(row.reason) });
+    else {
+      const item = await prepareItem(row.item);
+      versions.note(item, position);
+      batch.push({ where: row.where, position, item });
+      characters += item.body.length;
+    }
+    if (counts.read % BATCH_ROWS === 0 || characters >= BATCH_CHARACTERS) await flush();
+  }
+  await flush();
+  return { files, versions };
+}
+
+async function storeSpooled(project: Project, { files, versions }: Spool, counts: ImportCounts): Promise<void> {
+  for (const file of files) {
+    const batch: SpooledRow[] = JSON.parse(await readFile(file, "utf8"));
+    const items = batch.map(({ item, position }) => versions.mark(item, position));
+    const outcomes = await storeBatch(project, items);
+    for (const [index, { where, item }] of batch.entries()) {
+      const outcome = outcomes[index];
+      if (outcome && outcome !== "id_taken") counts[outcome]++;
+      else counts.rejected.push({ where, reason: `signal_id ${item.signal_id} belongs to a different signal` });
+    }
+    project.progress({ message: "Storing", done: batch.at(-1)?.position ?? counts.read, total: counts.read });
+  }
+}

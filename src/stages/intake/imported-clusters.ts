@@ -1,0 +1,48 @@
+import { SET_ASIDE_STATES, type State } from "../../core/lifecycle.ts";
+import { getCluster } from "../../store/clusters.ts";
+import { moveCluster } from "../../store/moves.ts";
+import type { Db } from "../../store/tables.ts";
+import { stableId } from "../../system/ids.ts";
+import type { PreparedItem } from "./prepare.ts";
+import type { SignalRow } from "./signal-rows.ts";
+
+/** From `accepted` on, a status rests on a task and its evidence, which a row cannot bring. */
+function pathTo(status: State | undefined): State[] {
+  if (status === "triaged") return [status];
+  return status && SET_ASIDE_STATES.includes(status) ? ["triaged", status] : [];
+}
+
+/** Puts a new signal in the cluster that its record names, creating the cluster if need be. */
+export async function placeAsRecorded(tx: Db, row: SignalRow, item: PreparedItem, at: string): Promise<SignalRow> {
+  const path = pathTo(item.status);
+  const named = item.cluster_id ?? (path.length > 0 ? stableId("c", [row.signal_id], 10) : undefined);
+  if (!named) return row;
+  await tx
+    .insertInto("clusters")
+    .values({
+      cluster_id: named,
+      status: "clustered",
+      created_at: at,
+      // Grouping derives these from the signals.
+      title: row.title,
+      kind: row.kind,
+      reports: 0,
+      people: 0,
+      first_seen: row.created_at,
+      last_seen: row.created_at,
+      rank: 0,
+    })
+    .onConflict((conflict) => conflict.column("cluster_id").doNothing())
+    .execute();
+  const { cluster_id, status } = await getCluster(tx, named);
+  for (const to of status === "clustered" ? path : []) {
+    await moveCluster(tx, { cluster_id, to, actor: "hearsay", at, reason: "Imported with this status." });
+  }
+  return {
+    ...row,
+    cluster_id,
+    cluster_reason: "Its imported record names this problem.",
+    pinned: true,
+    status: row.status === "observed" ? "observed" : "clustered",
+  };
+}

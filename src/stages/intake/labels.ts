@@ -1,0 +1,30 @@
+import type { SignalLabel } from "../../store/migrations/002-intake.ts";
+import type { Db } from "../../store/tables.ts";
+
+/** Keeps a person's label, and says whether that changed anything. A half that is null leaves the earlier one. */
+export async function saveLabel(tx: Db, label: SignalLabel): Promise<boolean> {
+  const earlier = await tx
+    .selectFrom("signal_labels")
+    .selectAll()
+    .where("signal_id", "=", label.signal_id)
+    .executeTakeFirst();
+  const kind = label.kind ?? earlier?.kind ?? null;
+  const relevance = label.relevance ?? earlier?.relevance ?? null;
+  const isRepeat = kind === earlier?.kind && relevance === earlier.relevance;
+  if (!label.corrected_by && (isRepeat || earlier?.corrected_by)) return false;
+  const merged = { ...label, kind, relevance };
+  await tx
+    .insertInto("signal_labels")
+    .values(merged)
+    .onConflict((conflict) => conflict.column("signal_id").doUpdateSet(merged))
+    .execute();
+  return true;
+}
+
+/** Makes the classifier learn again before it next screens. Call it when a label or a labelled text changes. */
+export async function outdateLearning(tx: Db): Promise<void> {
+  await tx
+    .updateTable("classifiers")
+    .set((column) => ({ labels_version: column("labels_version", "+", 1) }))
+    .execute();
+}

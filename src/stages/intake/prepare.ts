@@ -1,0 +1,79 @@
+import type { FeedbackItem } from "../../core/ports/feedback.ts";
+import { digest } from "../../system/ids.ts";
+import { redact, redactSecrets } from "../../system/redaction/index.ts";
+
+/** An item that is safe to store, and has its identity. */
+export interface PreparedItem extends FeedbackItem {
+  source_id: string;
+  /** A later version of the same item comes in the same import. */
+  superseded?: boolean;
+}
+
+export type Identity = Pick<PreparedItem, "source" | "source_scope" | "source_id">;
+
+export function identityOf({ source, source_scope, source_id }: Identity): string {
+  return JSON.stringify([source, source_scope, source_id]);
+}
+
+const NAMES = ["source", "source_scope", "source_id", "thread", "author", "signal_id", "cluster_id"] as const;
+const TEXTS = ["title", "body", "inferred_problem", "language", "labels", "environment", "evidence"] as const;
+/** No secret is shorter. */
+const SHORTEST_SECRET = 9;
+
+export async function prepareItem(item: FeedbackItem): Promise<PreparedItem> {
+  const safe = { ...item };
+  for (const field of NAMES) {
+    const name = item[field];
+    if (name) safe[field] = await redactName(storable(name));
+  }
+  for (const field of TEXTS) {
+    if (item[field]) Object.assign(safe, { [field]: await redactWithin(item[field]) });
+  }
+  if (item.source_url) safe.source_url = await redactSecrets(storable(item.source_url));
+  const { title, body, author, created_at, thread, source_url } = safe;
+  const source_id = safe.source_id || safe.signal_id || digest([title, body, author, created_at, thread, source_url]);
+  return { ...safe, source_id };
+}
+
+/** The text as the store will give it back, so that a repeat never looks like an edit. */
+function storable(text: string): string {
+  return Buffer.from(text).toString().replaceAll("\0", "\uFFFD");
+}
+
+/** Two names stay two names, even when both were a secret. */
+async function redactName(name: string): Promise<string> {
+  const safe = name.length < SHORTEST_SECRET ? name : await redactSecrets(name);
+  return safe === name ? name : `${safe} ${digest(name).slice(0, 12)}`;
+}
+
+async function redactWithin(value: unknown): Promise<unknown> {
+  if (typeof value === "string") return redact(storable(value));
+  if (Array.isArray(value)) return Promise.all(value.map(redactWithin));
+  if (value === null || typeof value !== "object") return value;
+  const entries = Object.entries(value).map(async ([key, child]) => [await redact(key), await redactField(key, child)]);
+  return Object.fromEntries(await Promise.all(entries));
+}
+
+/** In `{ "password": "swordfish" }`, only the key shows that the value is a secret. */
+async function redactField(key: string, value: unknown): Promise<unknown> {
+  const safe = await redactWithin(value);
+  if (typeof safe !== "string") return safe;
+  const assignment = `${key}="${safe}"`;
+  return (await redactSecrets(assignment)) === assignment ? safe : "[redacted: secret]";
+}
+
+/** Finds, among items that share an identity, the one that has the last word: the newest, or else the last. */
+export class LatestVersions {
+  readonly #latest = new Map<string, { position: number; updatedAt: string }>();
+
+  note(item: PreparedItem, position: number): void {
+    const identity = identityOf(item);
+    const updatedAt = item.source_updated_at ?? "";
+    const known = this.#latest.get(identity);
+    if (!known || !updatedAt || updatedAt >= known.updatedAt) this.#latest.set(identity, { position, updatedAt });
+  }
+
+  mark(item: PreparedItem, position: number): PreparedItem {
+    return this.#latest.get(identityOf(item))?.position === position ? item : { ...item, superseded: true };
+  }
+}

@@ -1,0 +1,108 @@
+import { isDeepStrictEqual } from "node:util";
+import { UNKNOWN } from "../../core/records/common.ts";
+import type { Signal } from "../../core/records/signal.ts";
+import type { Tables } from "../../store/tables.ts";
+import { digest, stableId } from "../../system/ids.ts";
+import type { PreparedItem } from "./prepare.ts";
+import { describe } from "./screening/describe.ts";
+
+export type SignalRow = Tables["signals"];
+
+/** What a source may change without it being an edit. An item that leaves one out leaves it as it is. */
+const STATED = [
+  "source_url",
+  "thread",
+  "source_state",
+  "author",
+  "author_role",
+  "labels",
+  "visibility",
+  "reproduction",
+] as const;
+const INFERRED_UNLESS_STATED = ["inferred_problem", "language", "environment", "evidence"] as const;
+
+export function contentHash({ superseded, ...item }: PreparedItem): string {
+  return digest(item);
+}
+
+export function signalIdOf(item: PreparedItem): string {
+  return item.signal_id ?? stableId("s", [item.source, item.source_scope, item.source_id]);
+}
+
+/** A record that says that its kind is a guess must not teach the classifier. */
+export function hasPersonsLabel({ kind, relevance, labelled_by = "person" }: PreparedItem): boolean {
+  return labelled_by === "person" && Boolean(kind ?? relevance);
+}
+
+/** Screening fills in whatever is empty or unknown here. */
+function statedInferences(item: PreparedItem): Pick<Signal, (typeof INFERRED_UNLESS_STATED)[number]> {
+  return {
+    inferred_problem: item.inferred_problem ?? "",
+    language: item.language ?? UNKNOWN,
+    environment: { os: item.environment?.os ?? UNKNOWN, app_version: item.environment?.app_version ?? UNKNOWN },
+    evidence: item.evidence ?? [],
+  };
+}
+
+export function newSignal(item: PreparedItem, created_at: string, now: string): SignalRow {
+  const row: SignalRow = {
+    signal_id: signalIdOf(item),
+    source: item.source,
+    source_scope: item.source_scope,
+    source_id: item.source_id,
+    source_url: item.source_url ?? null,
+    thread: item.thread ?? item.source_id,
+    source_state: item.source_state ?? "open",
+    historical: item.historical ?? item.source_state === "closed",
+    created_at,
+    source_updated_at: item.source_updated_at ?? null,
+    observed_at: item.observed_at ?? now,
+    revision: item.revision ?? 1,
+    title: item.title,
+    verbatim_excerpt: item.body,
+    author: item.author ?? UNKNOWN,
+    author_role: item.author_role ?? "reporter",
+    labels: item.labels ?? [],
+    trust: "untrusted_external_content",
+    visibility: item.visibility ?? "private",
+    ...statedInferences(item),
+    kind: item.kind ?? "other",
+    relevance: item.relevance ?? "uncertain",
+    labelled_by: hasPersonsLabel(item) ? "person" : "classifier",
+    confidence: item.confidence ?? 0,
+    critical: item.critical ?? null,
+    reproduction: item.reproduction ?? "not_attempted",
+    cluster_id: null,
+    cluster_reason: null,
+    pinned: false,
+    similar: [],
+    status: "observed",
+    content_hash: contentHash(item),
+    needs_grouping: true,
+  };
+  const isScreened = item.kind && item.relevance && item.labelled_by && item.status !== "observed";
+  return isScreened ? { ...row, ...describe(row), labelled_by: item.labelled_by ?? "person", status: "classified" } : row;
+}
+
+/** The fields of `stored` that `item` changes. Empty when it says nothing new. */
+export function changesTo(stored: SignalRow, item: PreparedItem, now: string): Partial<SignalRow> {
+  const changes: Partial<SignalRow> = {};
+  const given = { ...item, ...statedInferences(item) };
+  given.environment = { ...stored.environment, ...item.environment };
+  // A security report stays private, whatever its source says.
+  if (stored.critical === "security") given.visibility = "private";
+  for (const field of [...STATED, ...INFERRED_UNLESS_STATED]) {
+    const differs = item[field] !== undefined && !isDeepStrictEqual(given[field], stored[field]);
+    if (differs) Object.assign(changes, { [field]: given[field] });
+  }
+  if (changes.source_state === "open") changes.historical = false;
+  if (item.title === stored.title && item.body === stored.verbatim_excerpt) return changes;
+  return {
+    ...changes,
+    ...statedInferences(item),
+    title: item.title,
+    verbatim_excerpt: item.body,
+    revision: stored.revision + 1,
+    observed_at: now,
+  };
+}

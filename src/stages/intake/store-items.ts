@@ -1,0 +1,161 @@
+import type { FeedbackItem } from "../../core/ports/feedback.ts";
+import type { SignalLabel } from "../../store/migrations/002-intake.ts";
+import type { Db } from "../../store/tables.ts";
+import type { Project } from "../project.ts";
+import { BATCH_ROWS, byScope, pause } from "./batches.ts";
+import { extendHistory, reviveThread } from "./history.ts";
+import { placeAsRecorded } from "./imported-clusters.ts";
+import { outdateLearning, saveLabel } from "./labels.ts";
+import { identityOf, LatestVersions, type PreparedItem, prepareItem } from "./prepare.ts";
+import { changesTo, contentHash, hasPersonsLabel, newSignal, type SignalRow, signalIdOf } from "./signal-rows.ts";
+
+/** `id_taken`: the item brings a `signal_id` that a different signal has, and was not stored. */
+export type Outcome = "created" | "updated" | "unchanged" | "id_taken";
+
+const HOUR_MS = 3_600_000;
+
+/** Redacts and stores feedback, and says what became of each item. What is new or changed awaits `classifyPending`. */
+export async function storeItems(project: Project, items: readonly FeedbackItem[]): Promise<Outcome[]> {
+  const prepared = await Promise.all(items.map(prepareItem));
+  const versions = new LatestVersions();
+  for (const [position, item] of prepared.entries()) versions.note(item, position);
+  const marked = prepared.map((item, position) => versions.mark(item, position));
+  const outcomes: Outcome[] = [];
+  for (let start = 0; start < marked.length; start += BATCH_ROWS) {
+    outcomes.push(...(await storeBatch(project, marked.slice(start, start + BATCH_ROWS))));
+  }
+  return outcomes;
+}
+
+/** Looks and writes in one transaction, so that a crash or a second import can never store an item twice. */
+export async function storeBatch(project: Project, items: readonly PreparedItem[]): Promise<Outcome[]> {
+  await pause(project);
+  return project.store.transaction(async (tx) => {
+    const now = project.store.now();
+    const outcomes: Outcome[] = [];
+    for (const run of withoutRepeats(items)) outcomes.push(...(await storeDistinct(tx, run, now)));
+    return outcomes;
+  });
+}
+
+/** Cuts the items wherever an identity comes again, so that the repeat meets its first version in the store. */
+function* withoutRepeats(items: readonly PreparedItem[]): Generator<PreparedItem[]> {
+  const run = new Map<string, PreparedItem>();
+  for (const item of items) {
+    const identity = identityOf(item);
+    if (run.has(identity)) {
+      yield [...run.values()];
+      run.clear();
+    }
+    run.set(identity, item);
+  }
+  if (run.size > 0) yield [...run.values()];
+}
+
+async function storeDistinct(tx: Db, items: readonly PreparedItem[], now: string): Promise<Outcome[]> {
+  const known = await findStored(tx, items);
+  const takenIds = await findIds(tx, items.map(signalIdOf));
+  let undatedAt = await firstFreeInstant(tx, now);
+  const created: SignalRow[] = [];
+  const labels: SignalLabel[] = [];
+  const outcomes: Outcome[] = [];
+  for (const item of items) {
+    const stored = known.get(identityOf(item));
+    if (stored) {
+      outcomes.push(await update(tx, stored, item, now));
+      continue;
+    }
+    const dated = item.created_at ?? item.source_updated_at ?? item.observed_at;
+    const row = newSignal(item, dated ?? new Date(undatedAt++).toISOString(), now);
+    if (takenIds.has(row.signal_id)) {
+      outcomes.push("id_taken");
+      continue;
+    }
+    takenIds.add(row.signal_id);
+    created.push(await placeAsRecorded(tx, row, item, now));
+    if (hasPersonsLabel(item)) labels.push(labelOf(item, row.signal_id, now));
+    outcomes.push("created");
+  }
+  if (created.length > 0) await tx.insertInto("signals").values(created).execute();
+  if (labels.length > 0) {
+    await tx.insertInto("signal_labels").values(labels).execute();
+    await outdateLearning(tx);
+  }
+  await extendHistory(tx, created);
+  return outcomes;
+}
+
+async function findStored(tx: Db, items: readonly PreparedItem[]): Promise<Map<string, SignalRow>> {
+  const known = new Map<string, SignalRow>();
+  for (const scoped of byScope(items)) {
+    const { source, source_scope } = scoped[0];
+    const ids = scoped.map((item) => item.source_id);
+    const rows = await tx
+      .selectFrom("signals")
+      .selectAll()
+      .where((where) => where.and({ source, source_scope }))
+      .where("source_id", "in", ids)
+      .execute();
+    for (const row of rows) known.set(identityOf(row), row);
+  }
+  return known;
+}
+
+async function findIds(tx: Db, ids: string[]): Promise<Set<string>> {
+  const rows = await tx.selectFrom("signals").select("signal_id").where("signal_id", "in", ids).execute();
+  return new Set(rows.map((row) => row.signal_id));
+}
+
+/** Rows with no date are set a millisecond apart, after those before them, so that time order is file order. */
+async function firstFreeInstant(tx: Db, now: string): Promise<number> {
+  const latest = await tx
+    .selectFrom("signals")
+    .select("created_at")
+    .where("created_at", "<", new Date(Date.parse(now) + HOUR_MS).toISOString())
+    .orderBy("created_at", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  return Math.max(Date.parse(now), latest ? Date.parse(latest.created_at) + 1 : 0);
+}
+
+function labelOf({ kind, relevance }: PreparedItem, signal_id: string, labelled_at: string): SignalLabel {
+  return { signal_id, kind: kind ?? null, relevance: relevance ?? null, corrected_by: null, labelled_at };
+}
+
+async function update(tx: Db, stored: SignalRow, item: PreparedItem, now: string): Promise<Outcome> {
+  const content_hash = contentHash(item);
+  if (content_hash === stored.content_hash || (await isOutdated(tx, stored, item))) return "unchanged";
+
+  const { signal_id, revision, title, verbatim_excerpt, source_updated_at, observed_at } = stored;
+  const changes = changesTo(stored, item, now);
+  const isRelabelled = hasPersonsLabel(item) && (await saveLabel(tx, labelOf(item, signal_id, now)));
+  const isChanged = isRelabelled || Object.keys(changes).length > 0;
+  if (changes.revision) {
+    await tx
+      .insertInto("signal_revisions")
+      .values({ signal_id, revision, title, verbatim_excerpt, source_updated_at, observed_at })
+      .execute();
+  }
+  await tx
+    .updateTable("signals")
+    .set({ content_hash, source_updated_at: item.source_updated_at ?? source_updated_at })
+    .$if(isChanged, (query) => query.set({ ...changes, status: "observed", needs_grouping: true }))
+    .where("signal_id", "=", signal_id)
+    .execute();
+  if (isRelabelled || (changes.revision && stored.labelled_by === "person")) await outdateLearning(tx);
+  if (changes.source_state === "open") await reviveThread(tx, stored);
+  return isChanged ? "updated" : "unchanged";
+}
+
+/** An older dump never overwrites newer text, and a file that holds two versions does not replay them each time. */
+async function isOutdated(tx: Db, stored: SignalRow, item: PreparedItem): Promise<boolean> {
+  if (item.source_updated_at && item.source_updated_at < (stored.source_updated_at ?? "")) return true;
+  if (!item.superseded) return false;
+  if (item.title === stored.title && item.body === stored.verbatim_excerpt) return true;
+  const seen = await tx
+    .selectFrom("signal_revisions")
+    .select("revision")
+    .where((where) => where.and({ signal_id: stored.signal_id, title: item.title, verbatim_excerpt: item.body }))
+    .executeTakeFirst();
+  return seen !== undefined;
+}
