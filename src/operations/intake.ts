@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { Kind, Relevance, Visibility } from "../core/records/signal.ts";
 import { groupPending } from "../stages/grouping/index.ts";
-import { classifyPending, importFiles } from "../stages/intake/index.ts";
+import { classifyPending, correctSignal, importFiles } from "../stages/intake/index.ts";
 import { getCluster } from "../store/clusters.ts";
 import { getSignal, selectSignals } from "../store/signals.ts";
 import { Count, operation, projectOperation, Text } from "./operation.ts";
@@ -56,6 +56,20 @@ export const intakeOperations = {
         .orderBy("revision")
         .execute();
       return { ...signal, revisions };
+    },
+  }),
+
+  "signal label": projectOperation({
+    permission: "decide",
+    input: z
+      .strictObject({ signal_id: Text, kind: Kind.optional(), relevance: Relevance.optional() })
+      .refine(({ kind, relevance }) => kind ?? relevance, "give --kind, --relevance or both"),
+    async run({ kind = null, relevance = null, ...input }, project, actor) {
+      const { signal_id } = await getSignal(project.store.db, input.signal_id);
+      await correctSignal(project.store, { signal_id, kind, relevance, corrected_by: actor.id });
+      await classifyPending(project);
+      await groupPending(project);
+      return getSignal(project.store.db, signal_id);
     },
   }),
 };

@@ -26,7 +26,8 @@ function presentImport(result: ResultOf<"import">): string {
     `Read ${count(read, "row")}: ${rows}.${tally(screened) && `\nScreened: ${tally(screened)}.`}`,
     rejected.length > 0 && `${yellow("Rejected")} (mend these and import again):\n${indent(table(rejections))}`,
     unshown > 0 && indent(`${count(unshown, "more", "more")}; --json lists them all.`),
-    samples.length > 0 && `Screened out, for example (\`hearsay signal label\` corrects one):\n${indent(table(samples))}`,
+    samples.length > 0 &&
+      `Screened out, for example (\`hearsay signal label\` corrects one):\n${indent(table(samples))}`,
     created + updated + unchanged > 0 && next("hearsay inbox"),
   );
 }
@@ -103,5 +104,20 @@ export const intakeCommands: CommandSpec[] = [
     arguments: { "<signal-id>": "the signal, or the start of its id" },
     examples: ["hearsay signal show s-4k9x"],
     present: presentSignal,
+  }),
+  command({
+    name: "signal label",
+    summary: "Correct a signal's kind or relevance, and teach the classifier",
+    arguments: { "<signal-id>": "the signal, or the start of its id" },
+    flags: { "--kind <kind>": KINDS, "--relevance <relevance>": RELEVANCES },
+    examples: [
+      "hearsay signal label s-4k9x --kind bug_candidate",
+      "hearsay signal label s-4k9x --relevance irrelevant",
+    ],
+    present: ({ signal_id, kind, relevance, cluster_id }) =>
+      paragraphs(
+        `${signal_id} is now ${kind}, ${relevance}. Later imports are screened with this in mind.`,
+        next(cluster_id ? `hearsay cluster show ${cluster_id}` : "hearsay inbox"),
+      ),
   }),
 ];

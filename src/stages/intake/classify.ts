@@ -5,6 +5,7 @@ import type { Db } from "../../store/tables.ts";
 import type { Project } from "../project.ts";
 import type { Step } from "../step.ts";
 import { BATCH_ROWS, pause } from "./batches.ts";
+import { loadClassifier } from "./learning.ts";
 import { screen } from "./screening/screen.ts";
 
 export interface Screened extends Record<Relevance, number> {
@@ -30,6 +31,8 @@ export async function classifyPending(project: Project): Promise<Screened> {
   const { store } = project;
   const screened: Screened = { relevant: 0, uncertain: 0, irrelevant: 0, excluded_samples: [] };
   const total = await countPending(store.db);
+  if (total === 0) return screened;
+  const classifier = await loadClassifier(project);
   for (let done = 0; ; ) {
     await pause(project);
     const signals = await store.db
@@ -43,7 +46,7 @@ export async function classifyPending(project: Project): Promise<Screened> {
     if (signals.length === 0) return screened;
     const results = signals.map((signal) => ({
       signal,
-      found: screen(signal, { kind: signal.given_kind, relevance: signal.given_relevance }),
+      found: screen(classifier, signal, { kind: signal.given_kind, relevance: signal.given_relevance }),
     }));
     await store.transaction(async (tx) => {
       for (const { signal, found } of results) {
@@ -57,7 +60,10 @@ export async function classifyPending(project: Project): Promise<Screened> {
         if (numUpdatedRows === 0n) continue;
         screened[found.relevance]++;
         if (found.relevance === "irrelevant" && screened.excluded_samples.length < SAMPLES) {
-          screened.excluded_samples.push({ signal_id, text: oneLine(`${signal.title} ${signal.verbatim_excerpt}`, 120) });
+          screened.excluded_samples.push({
+            signal_id,
+            text: oneLine(`${signal.title} ${signal.verbatim_excerpt}`, 120),
+          });
         }
       }
     });
@@ -66,7 +72,9 @@ export async function classifyPending(project: Project): Promise<Screened> {
   }
 }
 
-const STATUS_AFTER = sql<"classified" | "clustered">`case when cluster_id is null then 'classified' else 'clustered' end`;
+const STATUS_AFTER = sql<
+  "classified" | "clustered"
+>`case when cluster_id is null then 'classified' else 'clustered' end`;
 
 /** Finishes what an interrupted import left. */
 export const screeningStep: Step = {

@@ -82,7 +82,11 @@ async function copyPipe({ signal }: Project, path: string, name: string, scratch
     return copy;
   } catch (error) {
     signal.throwIfAborted();
-    throw invalid("unreadable_file", `${name} cannot be read: ${messageOf(error)}`, "Save it to a file, and import that.");
+    throw invalid(
+      "unreadable_file",
+      `${name} cannot be read: ${messageOf(error)}`,
+      "Save it to a file, and import that.",
+    );
   }
 }
 

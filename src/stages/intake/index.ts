@@ -1,3 +1,4 @@
 export { classifyPending, screeningStep } from "./classify.ts";
 export { importFiles } from "./import-files.ts";
+export { correctSignal } from "./labels.ts";
 export { storeItems } from "./store-items.ts";

@@ -80,8 +80,10 @@ export function newSignal(item: PreparedItem, created_at: string, now: string): 
     content_hash: contentHash(item),
     needs_grouping: true,
   };
-  const isScreened = item.kind && item.relevance && item.labelled_by && item.status !== "observed";
-  return isScreened ? { ...row, ...describe(row), labelled_by: item.labelled_by ?? "person", status: "classified" } : row;
+  // A record that was screened elsewhere keeps that result, still as a guess.
+  const { kind, relevance, labelled_by = "person", status } = item;
+  if (!kind || !relevance || labelled_by === "person" || status === "observed") return row;
+  return { ...row, ...describe(row), labelled_by, status: "classified" };
 }
 
 /** The fields of `stored` that `item` changes. Empty when it says nothing new. */

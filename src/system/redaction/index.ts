@@ -1,4 +1,4 @@
-import { CONTACT_RULES, findAll, type Finding, SECRET_RULES } from "./rules.ts";
+import { CONTACT_RULES, type Finding, findAll, SECRET_RULES } from "./rules.ts";
 import { findWithSecretlint } from "./secretlint.ts";
 
 /** `text` with each secret, e-mail address and phone number replaced by a note of its kind. */

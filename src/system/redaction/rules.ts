@@ -45,7 +45,8 @@ function isAssignedSecret(value: string, { groups = {} }: RegExpExecArray): bool
   return value.length >= 20 || (value.length >= 8 && isGenerated(value));
 }
 
-const KEY = String.raw`(?<key>pass(?:word|wd|phrase)|(?<![a-z])pwd|(?<=[a-z]_)pass|secret|token|(?:api|access|secret|private|account|auth|license|signing|encryption)[_ -]?key|密[碼码鑰钥]|金鑰)`;
+const KEY =
+  "(?<key>pass(?:word|wd|phrase)|(?<![a-z])pwd|(?<=[a-z]_)pass|secret|token|(?:api|access|secret|private|account|auth|license|signing|encryption)[_ -]?key|密[碼码鑰钥]|金鑰)";
 const SIGN = String.raw`\\?["'\x60*]{0,2}(?<sign>[ \t]{0,8}(?:=>|:=|[=:：])[ \t]{0,8})`;
 const NEEDS_KEY = /pass|pwd|secret|token|key|[密鑰]/i;
 
@@ -95,7 +96,8 @@ export const SECRET_RULES: readonly Rule[] = [
   { name: "signature", pattern: /[?&](?:sig|(?:x-amz-|x-goog-)?signature|key)=(?<secret>[\w%+/=-]{20,})/gi },
   {
     name: "password",
-    pattern: /(?:--password |password is:? |密[碼码][是為为] ?|curl [^\n]{0,200}?-u [\w.@-]{1,80}:)(?<secret>[!-~]{4,200})/gi,
+    pattern:
+      /(?:--password |password is:? |密[碼码][是為为] ?|curl [^\n]{0,200}?-u [\w.@-]{1,80}:)(?<secret>[!-~]{4,200})/gi,
     accepts: (secret) => /[A-Za-z]\d|\d[A-Za-z]|\d{5}/.test(secret),
   },
   {

@@ -1,11 +1,60 @@
-import type { Kind, Relevance, Signal } from "../../../core/records/signal.ts";
-import { describe } from "./describe.ts";
+import { UNKNOWN } from "../../../core/records/common.ts";
+import { Kind, type Relevance, type Signal } from "../../../core/records/signal.ts";
+import type { SignalLabel } from "../../../store/migrations/002-intake.ts";
+import { criticalOf, type Lexicon, signsIn } from "./cues.ts";
+import { type Description, describe } from "./describe.ts";
+import { featuresOf } from "./features.ts";
+import { kindPrior, noisePrior } from "./priors.ts";
+import { read } from "./reading.ts";
+import { type Model, predict, softmax } from "./regression.ts";
 
+/** The cues, and what people's labels have taught of kind and of relevance, if anything. */
+export interface Classifier {
+  lexicon: Lexicon;
+  kind?: Model;
+  relevance?: Model;
+}
+
+export type Screening = Description &
+  Pick<Signal, "kind" | "relevance" | "labelled_by" | "confidence" | "critical" | "visibility">;
+
+const SURE_OF_KIND = 0.45;
+const SURE_OF_NOISE = 0.7;
+/** Text with no telling words is mostly names and code, which the cues read as well as anything. */
+const READABLE = new RegExp(`^(?:en|zh|${UNKNOWN})\\b`);
+
+/** Everything that is inferred about a signal. What `label` says is kept. */
 export function screen(
+  classifier: Classifier,
   signal: Signal,
-  given: { kind: Kind | null; relevance: Relevance | null },
-): Pick<Signal, "inferred_problem" | "kind" | "relevance"> {
-  const isFault = /bug|crash|error|fail|wrong|broken/i.test(`${signal.title} ${signal.verbatim_excerpt}`);
-  const kind = given.kind ?? (isFault ? "bug_candidate" : "other");
-  return { ...describe(signal), kind, relevance: given.relevance ?? (kind === "other" ? "uncertain" : "relevant") };
+  label: Pick<SignalLabel, "kind" | "relevance">,
+): Screening {
+  const reading = read(signal);
+  const signs = signsIn(classifier.lexicon, reading);
+  const description = describe(signal, reading);
+  const features = classifier.kind || classifier.relevance ? featuresOf(reading) : new Map<number, number>();
+  const judge = (model: Model | undefined, prior: number[]): number[] =>
+    model ? predict(model, { features, prior }) : softmax(prior);
+
+  const chances = judge(classifier.kind, kindPrior(signs, reading));
+  const [, noise = 0] = judge(classifier.relevance, noisePrior(signs, reading, signal.verbatim_excerpt));
+  const critical = criticalOf(signs) ?? signal.critical;
+  const isReadable = READABLE.test(description.language);
+  const isNoise = noise >= SURE_OF_NOISE && isReadable && !critical && (label.kind ?? "other") === "other";
+  const chance = isNoise ? noise : Math.max(...chances);
+  const kind = label.kind ?? (isNoise ? "other" : (Kind.options[chances.indexOf(chance)] ?? "other"));
+  const isSure = label.kind !== null || (isReadable && chance >= SURE_OF_KIND);
+
+  let relevance: Relevance = "uncertain";
+  if (isNoise) relevance = "irrelevant";
+  else if (critical || (isSure && kind !== "other")) relevance = "relevant";
+  return {
+    ...description,
+    kind,
+    relevance: label.relevance ?? relevance,
+    labelled_by: (label.kind ?? label.relevance) ? "person" : "classifier",
+    confidence: label.kind ? 1 : Math.round(chance * 100) / 100,
+    critical,
+    visibility: critical === "security" ? "private" : signal.visibility,
+  };
 }

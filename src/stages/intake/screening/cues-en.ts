@@ -1,0 +1,102 @@
+import type { CueList } from "./cues.ts";
+
+const NOT = "{not,doesnt,dont,didnt,isnt,arent,wont,wouldnt,never,no longer,stopped,stop,quit,hardly}";
+const CANNOT = "{cant,cannot,can not,couldnt,could not,unable to,not able to,can no longer,impossible to}";
+const FUNCTION =
+  "{work,load,open,start,launch,run,save,sync,connect,respond,show,display,update,play,install,download,appear,render,compile,build,refresh,recognize,function,send}";
+
+export const ENGLISH_CUES: CueList = [
+  [
+    { sign: "bug_candidate", weight: 2.2 },
+    `bug|buggy|crash|freeze|{froze,frozen}|glitch|glitchy|{force,forced} {close,closes,closed,closing,stop,quit}|fc
+    |segfault|segmentation fault|regression|broken|${NOT} {,even} ${FUNCTION}|{please,plz,pls,pleas} fix
+    |fix {it,this,that,please,plz,pls,asap,the}|{need,needs} {,to be,a} {fix,fixed}|{black,blank,white} {screen,page}
+    |internal compiler error|steps to reproduce|{repro,reproduction} steps|memory leak|deadlock|infinite loop
+    |{used to,use to} work|unresponsive|known issue|kicks me {out,off}|core dumped|stack overflow error`,
+  ],
+  [
+    { sign: "bug_candidate", weight: 1.3 },
+    `error|{fail,failure}|exception|{typeerror,valueerror,runtimeerror,nullpointerexception,traceback}|panic|hang|stuck
+    |{lag,laggy,lagging,lagged}|wrong|{incorrect,incorrectly}|{unexpected,unexpectedly}|${CANNOT}|broke|fix|corrupt
+    |{disappear,vanish}|{is,are,was,were,all} gone|{since,after} {,the,this,last,the last,latest,the latest,recent,the recent,an,i} {update,upgrade}
+    |{keep,kept} {saying,closing,stopping,restarting,getting,telling,asking,going,showing}|{shut,shuts,shutting} {down,off}
+    |{wont,doesnt,does not,will not} {let,allow} me|nothing happens|{worked,works,working} {fine,well,perfectly} {before,until,in,on,with}
+    |was working|no {sound,audio}|flicker|{expected,actual} {behavior,behaviour,result}|reproduce|times out|timed out
+    |reboot|{lost,loses,lose} {my,all}|garbled|overlap|misaligned|typo|has stopped|drain|reset|messed up|not {correct,correctly,properly}`,
+  ],
+  [
+    { sign: "bug_candidate", weight: 0.7 },
+    `problem|issue|{doesnt,does not,didnt,did not,isnt,wont,will not}|no longer|anymore|{every time,everytime,whenever}
+    |{when i,when trying,when running}|{randomly,suddenly}|reinstall|restart|slow|missing|weird|strange|throw|undefined
+    |invalid|{latest,last,new,recent} {version,update}|upgrade|downgrade|workaround|same {issue,problem,error}|instead of
+    |ignored|twice|stops|closes|blank|properly|warning|timeout|leak|break|log|inconsistent|properly|not found|cut off`,
+  ],
+  [
+    { sign: "feature_request", weight: 2.2 },
+    `feature request|{would,itd,d,will,could,might} be {,really,very,so,even,much,more} {nice,great,good,cool,useful,helpful,awesome,better,perfect,handy,amazing,convenient}
+    |{please,plz,pls,pleas,should,could you,can you,can u,could we,can we} {,please} {add,support,allow,include,provide,implement,bring,make,put,give}
+    |wish|{suggestion,suggest adding,i suggest}|{proposal,propose,rfc}|enhancement|{ability,option,possibility} {to,of,for}
+    |{would,id} {,really} {love,like} {to see,to have,to be able,a,an,it if,if,more}|add support|nice to have
+    |{need,needs,want,add} {,a,an,some} more|needs {a,an}|should {have,be able,be possible}|there should be|bring back|missing feature`,
+  ],
+  [
+    { sign: "feature_request", weight: 1.2 },
+    `add|{would,id} {,really} {love,like,prefer}|support for|{no,a} way to|no option|lack|if only|if {you,u,i,we,it} could
+    |{hope,hopefully}|{we,you,u,it,they} {should,could}|only {thing,complaint,downside}|{would,will} {give,be,rate} {,it} {5,five}
+    |could {use,be better}|needs|more {option,feature}|i miss|improvement|how about|why not|customize|configurable|consider|any plans`,
+  ],
+  [
+    { sign: "feature_request", weight: 0.6 },
+    "feature|option|should|would|allow|improve|support|able to|implement|maybe",
+  ],
+  [
+    { sign: "question", weight: 2 },
+    `how {do,can,should,would,could} {i,we,you,one}|how to|how does|question|is {it possible,there a way,there any way}
+    |{what,whats} {,is} the {best,right,correct,recommended,difference,proper}|where {can,do,is,are}|best {way,practice}
+    |{anyone,anybody,someone} {know,tell,explain,suggest,recommend}|am i {doing,missing}|what am i`,
+  ],
+  [
+    { sign: "question", weight: 0.9 },
+    `?|{is,are} there|{can,should,do} i|{what,why} {is,are,does,do}|wondering|{need,please,any} help|help me
+    |{im,i am} new|{newbie,beginner}|{want,like,need} to know|example|tutorial|advice|understand|i want to|recommend way`,
+  ],
+  [
+    { sign: "pleasantry", weight: 1 },
+    `{thanks,thank,thx,ty,cheers,appreciate}|{hi,hello,hey,morning,bye,welcome}|{love,loved,loving,luv}|like {it,this}|i like|great|good|nice
+    |{awesome,awsome}|amazing|excellent|cool|best|perfect|fun|cute|wonderful|fantastic|brilliant|superb|super|beautiful
+    |useful|helpful|handy|easy|addictive|enjoy|wow|{lol,haha,lmao}|{ok,okay}|{congrats,congratulations}|well done|recommend
+    |{5,five} stars|happy|favorite|lgtm|must have`,
+  ],
+  [
+    { sign: "pleasantry", weight: 1 },
+    `{no,without,without any,never,never had a,never had any,zero,not,doesnt} {problem,issue,bug,crash,lag,glitch,complaint,error,fail}
+    |{cant,cannot,can not} {wait,stop,live,imagine,get enough,put,believe,go wrong,beat,complain}|bug free
+    |{thanks,thank you} for {fixing,the fix,adding}|works now`,
+  ],
+  [
+    { sign: "complaint", weight: 1 },
+    `but|however|{although,though}|except|until|not|no|dont|never|nothing|bad|{terrible,horrible,awful,worst}|{suck,useless,crap,garbage}
+    |hate|annoying|{disappointed,frustrating}|uninstall|refund|unfortunately|please|why|still|too|same|again|cant|confusing|poor|waste|update`,
+  ],
+  [
+    { sign: "security", weight: 1 },
+    `{vulnerability,vulnerabilities}|security {hole,flaw,bug,issue,problem,risk}|cve|xss|csrf|ssrf|rce|{sql,command,code} injection
+    |cross site scripting|{remote,arbitrary} code execution|privilege escalation|{auth,authentication,login} bypass
+    |bypass {,the} {auth,authentication,login,password,2fa}|{path,directory} traversal|account {takeover,was hacked,got hacked}
+    |{leak,expose} {,the,my,user,users} {password,credential,api key,private key,personal data}|{password,credential} {,is,are} {leaked,exposed}
+    |{see,read,access,view,show} {another,other,someone,somebody} {user,people,customer,elses} {data,account,message,file,order,private,email,invoice}
+    |unauthorized access|data breach|password {,is,are} {,stored,logged,sent} in {plain text,plaintext,cleartext}`,
+  ],
+  [
+    { sign: "data_loss", weight: 1 },
+    `data {loss,corruption}|{lost,lose,loses,losing,deleted,erased,wiped,corrupted} {all,all my,all of my,all the,my,our} {data,file,note,work,progress,photo,message,document,save,project,history}
+    |{lost,deleted,erased,wiped} everything|{lost,loses,losing} data
+    |{data,files,notes,progress,photos,documents,database} {,is,are,was,were,got,has been,have been} {,all} {lost,gone,wiped,erased,corrupted,disappeared}`,
+  ],
+  [
+    { sign: "money", weight: 1 },
+    `{charged,billed,paid} {,me} {twice,double,two times}|double {charge,billed,payment}|overcharged|wrong {charge,amount charged}
+    |{took,stole,lost} my money|charged {,me} {but,without,after}|still {,being} {charged,billed}|unauthorized {charge,payment}
+    |money {,was,is} {deducted,taken,gone}|paid but|payment went through but`,
+  ],
+];

@@ -1,0 +1,116 @@
+/** Softmax regression over TF-IDF features, which learns only how far to depart from each example's prior scores. */
+export interface Model {
+  examples: number;
+  /** For each feature: its inverse document frequency, then one weight for each class. */
+  rows: Map<number, Float32Array>;
+}
+
+export interface Input {
+  features: Map<number, number>;
+  prior: number[];
+}
+
+export interface Example extends Input {
+  answer: number;
+}
+
+const EPOCHS = 20;
+const LEARNING_RATE = 2;
+/** With this many examples the prior counts half as much: they have come to know better. */
+const PRIOR_HALVED_AT = 100;
+
+export function softmax(scores: number[]): number[] {
+  const highest = Math.max(...scores);
+  const odds = scores.map((score) => Math.exp(score - highest));
+  const total = odds.reduce((sum, value) => sum + value, 0);
+  return odds.map((value) => value / total);
+}
+
+type Vector = Array<{ row: Float32Array; value: number }>;
+
+/** Features that no example had still count towards the length, so an unfamiliar text stays near its prior. */
+function vectorOf({ rows, examples }: Model, features: Map<number, number>): Vector {
+  const vector: Vector = [];
+  let squares = 0;
+  for (const [feature, weight] of features) {
+    const row = rows.get(feature);
+    const value = weight * (row?.[0] ?? rarity(1, examples));
+    squares += value * value;
+    if (row) vector.push({ row, value });
+  }
+  for (const entry of vector) entry.value /= Math.sqrt(squares);
+  return vector;
+}
+
+function rarity(occurrences: number, examples: number): number {
+  return 1 + Math.log((examples + 1) / (occurrences + 1));
+}
+
+function probabilities({ examples }: Model, vector: Vector, prior: number[]): number[] {
+  const trust = Math.max(0.15, 1 / (1 + examples / PRIOR_HALVED_AT));
+  return softmax(
+    prior.map((score, index) => {
+      let sum = score * trust;
+      for (const { row, value } of vector) sum += (row[index + 1] ?? 0) * value;
+      return sum;
+    }),
+  );
+}
+
+export function predict(model: Model, { features, prior }: Input): number[] {
+  return probabilities(model, vectorOf(model, features), prior);
+}
+
+/** The same examples in the same order always give the same model. `pause` is awaited after each pass. */
+export async function train(examples: readonly Example[], pause: () => Promise<void>): Promise<Model> {
+  const model = untrained(examples);
+  const lessons = examples.map((example) => ({ ...example, vector: vectorOf(model, example.features) }));
+  for (let epoch = 0; epoch < EPOCHS; epoch++) {
+    for (const { vector, prior, answer } of lessons) {
+      for (const [index, probability] of probabilities(model, vector, prior).entries()) {
+        const step = LEARNING_RATE * (Number(index === answer) - probability);
+        for (const { row, value } of vector) row[index + 1] = (row[index + 1] ?? 0) + step * value;
+      }
+    }
+    await pause();
+  }
+  return model;
+}
+
+function untrained(examples: readonly Example[]): Model {
+  const occurrences = new Map<number, number>();
+  for (const { features } of examples) {
+    for (const feature of features.keys()) occurrences.set(feature, (occurrences.get(feature) ?? 0) + 1);
+  }
+  const width = (examples[0]?.prior.length ?? 0) + 1;
+  const cells = new Float32Array(occurrences.size * width);
+  const rows = new Map<number, Float32Array>();
+  for (const [feature, count] of occurrences) {
+    const row = cells.subarray(rows.size * width, (rows.size + 1) * width);
+    row[0] = rarity(count, examples.length);
+    rows.set(feature, row);
+  }
+  return { examples: examples.length, rows };
+}
+
+/** Little-endian 32-bit floats: the number of examples, then each feature followed by its row. */
+export function encodeModel({ examples, rows }: Model): Uint8Array {
+  const [first = []] = rows.values();
+  const bytes = Buffer.alloc(4 * (1 + rows.size * (first.length + 1)));
+  let offset = bytes.writeFloatLE(examples);
+  for (const [feature, row] of rows) {
+    offset = bytes.writeFloatLE(feature, offset);
+    for (const value of row) offset = bytes.writeFloatLE(value, offset);
+  }
+  return bytes;
+}
+
+export function decodeModel(bytes: Uint8Array, classes: number): Model {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const cells = new Float32Array(bytes.byteLength / 4).map((_, index) => view.getFloat32(index * 4, true));
+  const rows = new Map<number, Float32Array>();
+  for (let start = 1; start < cells.length; start += classes + 2) {
+    rows.set(cells[start] ?? 0, cells.subarray(start + 1, start + classes + 2));
+  }
+  return { examples: cells[0] ?? 0, rows };
+}

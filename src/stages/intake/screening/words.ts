@@ -1,0 +1,28 @@
+/** What matters in a report comes early; the rest is mostly logs. */
+export const READ_CHARACTERS = 4000;
+const WORD = /[a-z\d\u00df-\u024f]+|[?\n]|[\u0370-\u1fff\uac00-\ud7af]+|[\u3040-\u30ff\u3400-\u9fff]/g;
+
+/** The start of what a person wrote themselves: no template comments, code blocks, quoted replies or links. */
+export function proseOf(text: string): string {
+  return text
+    .slice(0, READ_CHARACTERS)
+    .replace(/<!--[\s\S]*?(?:-->|$)|```[\s\S]*?(?:```|$)|^>.*|https?:\/\/[!-~]+|<\/?[a-z][^<>]{0,200}>/gm, " ")
+    .replace(/\[redacted: [^\]]{1,40}\]/g, " ");
+}
+
+/** Lower-case words, with question marks and line ends among them. Each Chinese or Japanese character is a word. */
+export function wordsOf(text: string): string[] {
+  return text.toLowerCase().replace(/['’`]/g, "").replaceAll("？", "?").match(WORD) ?? [];
+}
+
+/** Just enough that crash, crashes, crashed and crashing are one word. */
+export function stem(word: string): string {
+  const { length } = word;
+  if (length < 4) return word;
+  const last = word[length - 1];
+  if (last === "g" && length > 5 && word.endsWith("ing")) return word.slice(0, -3);
+  if (last === "e") return length > 4 ? word.slice(0, -1) : word;
+  if (last !== "s" && last !== "d") return word;
+  if (word[length - 2] === "e" && length > 5) return word.slice(0, -2);
+  return last === "s" && word[length - 2] !== "s" ? word.slice(0, -1) : word;
+}
