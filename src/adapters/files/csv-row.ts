@@ -56,3 +56,8 @@ function closingQuote(text: string, open: number): number {
   while (at >= 0 && text[at + 1] === '"') at = text.indexOf('"', at + 2);
   return at < 0 ? text.length : at;
 }
+
+/** The number of cells, not counting empty ones at the end. */
+export function filledWidth(cells: string[]): number {
+  return cells.findLastIndex((cell) => cell.trim() !== "") + 1;
+}

@@ -103,7 +103,7 @@ function dayOf(text: string, order: DateOrder | undefined): Day | undefined {
   if (settled) return settled === "dmy" ? dayFirst : monthFirst;
   if (Number(first) === Number(second) || Number.isNaN(midnight(dayFirst))) return dayFirst;
   throw new AmbiguousDate(
-    `the date ${words.join("/")} could be day first or month first; pass --date-order dmy or --date-order mdy`,
+    `the date ${words.join(text.includes(".") ? "." : "/")} could be day first or month first; pass --date-order dmy or --date-order mdy`,
   );
 }
 

@@ -12,7 +12,11 @@ export interface TextFile {
   /** The path as the user typed it. */
   name: string;
   encoding: string;
+  /** Whether lines of UTF-8 stand among those in `encoding`, as when two files were joined. */
+  mixed: boolean;
 }
+
+type Encoding = Pick<TextFile, "encoding" | "mixed">;
 
 const BYTE_ORDER_MARKS = { fffe0000: "utf-32le", "0000feff": "utf-32be", fffe: "utf-16le", feff: "utf-16be" };
 
@@ -31,7 +35,7 @@ export async function openTextFile(path: string, name: string): Promise<TextFile
     if (!stats.isFile()) {
       throw invalid("file_unreadable", `${name} is not a regular file`, "Save its content to a file and import that.");
     }
-    return { path, name, encoding: await detectEncoding(path, name) };
+    return { path, name, ...(await detectEncoding(path, name)) };
   } catch (error) {
     throw error instanceof Error && "syscall" in error ? unreadable(name, error) : error;
   }
@@ -48,8 +52,15 @@ export async function* readText(file: TextFile): AsyncGenerator<string> {
   }
 }
 
-async function* decode({ path, encoding }: TextFile): AsyncGenerator<string> {
+async function* decode({ path, encoding, mixed }: TextFile): AsyncGenerator<string> {
   const { default: iconv } = await import("iconv-lite");
+  if (mixed) {
+    for await (const bytes of wholeCharacters(path)) {
+      const lines = isUtf8(bytes) ? [bytes] : linesOf(bytes);
+      yield lines.map((line) => iconv.decode(line, isMostlyUtf8(line) ? "utf-8" : encoding)).join("");
+    }
+    return;
+  }
   const decoder = iconv.getDecoder(encoding);
   for await (const bytes of readBytes(path)) yield decoder.write(bytes);
   yield decoder.end() ?? "";
@@ -59,11 +70,11 @@ function readBytes(path: string): AsyncIterable<Buffer> {
   return createReadStream(path, { highWaterMark: CHUNK_BYTES });
 }
 
-async function detectEncoding(path: string, name: string): Promise<string> {
+async function detectEncoding(path: string, name: string): Promise<Encoding> {
   for await (const bytes of readBytes(path)) {
     const head = bytes.subarray(0, 4096);
     const wide = byPrefix(BYTE_ORDER_MARKS, head) ?? unmarkedUtf16(head);
-    if (wide) return wide;
+    if (wide) return { encoding: wide, mixed: false };
     const hint = byPrefix(BINARY_HINTS, head);
     if (hint || head.filter(isControl).length > Math.max(2, head.length / 16)) {
       throw invalid("file_not_text", `${name} is not a text file`, hint ?? "Export it as JSON, JSON Lines or CSV.");
@@ -97,25 +108,39 @@ function unmarkedUtf16(head: Buffer): string | undefined {
 }
 
 /** Looks at the whole file, because its first accented letter may come after a million plain rows. */
-async function narrowEncoding(path: string): Promise<string> {
+async function narrowEncoding(path: string): Promise<Encoding> {
   const foreign: Buffer[] = [];
   let foreignBytes = 0;
   let utf8Bytes = 0;
   for await (const bytes of wholeCharacters(path)) {
-    if (isAscii(bytes)) continue;
-    if (isUtf8(bytes)) {
-      utf8Bytes += bytes.length;
-      continue;
-    }
-    for (const line of bytes.toString("latin1").split(/[\r\n]/)) {
-      const lineBytes = Buffer.from(`${line}\n`, "latin1");
-      if (isAscii(lineBytes)) continue;
-      if (isUtf8(lineBytes)) utf8Bytes += lineBytes.length;
-      else foreignBytes += foreign[foreign.push(lineBytes) - 1]?.length ?? 0;
+    for (const part of isUtf8(bytes) ? [bytes] : linesOf(bytes)) {
+      if (isAscii(part)) continue;
+      if (isUtf8(part)) utf8Bytes += part.length;
+      else {
+        foreign.push(part);
+        foreignBytes += part.length;
+      }
     }
     if (foreignBytes > SAMPLE_BYTES) break;
   }
-  return foreignBytes <= utf8Bytes ? "utf-8" : guessLegacyEncoding(Buffer.concat(foreign));
+  if (foreignBytes === 0) return { encoding: "utf-8", mixed: false };
+  // A short line in a two-byte encoding can be valid UTF-8 by chance, so a few such lines prove nothing.
+  const mixed = utf8Bytes * 4 > foreignBytes || foreign.every(isMostlyUtf8);
+  return { encoding: await guessLegacyEncoding(Buffer.concat(foreign)), mixed };
+}
+
+function linesOf(bytes: Buffer): Buffer[] {
+  return bytes
+    .toString("latin1")
+    .split(/(?<=[\r\n])/)
+    .map((line) => Buffer.from(line, "latin1"));
+}
+
+/** True also of UTF-8 in which a character was cut in half. */
+function isMostlyUtf8(line: Buffer): boolean {
+  const text = line.toString();
+  const countOf = (pattern: RegExp): number => text.length - text.replace(pattern, "").length;
+  return countOf(/\ufffd/g) * 5 <= countOf(/[\x80-\uffff]/g);
 }
 
 /** The file's bytes, cut so that no UTF-8 sequence spans two pieces. */

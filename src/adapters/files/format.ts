@@ -1,10 +1,12 @@
 import { type HearsayError, invalid } from "../../core/errors.ts";
-import { findHeader, readCsv } from "./csv.ts";
+import { readCsv } from "./csv.ts";
+import { findHeader } from "./csv-header.ts";
 import { Cursor } from "./cursor.ts";
 import { readText, type TextFile } from "./encoding.ts";
 import type { Entry } from "./entry.ts";
 import { readJson } from "./json.ts";
 import { readJsonLines } from "./json-lines.ts";
+import { REMARK } from "./json-value.ts";
 
 /** Enough to see past a first row of the largest size that is promised to import. */
 const HEAD_LENGTH = 3_000_000;
@@ -26,8 +28,8 @@ function chooseReader(cursor: Cursor, name: string): AsyncIterable<Entry> {
   const lines = cursor.text
     .split("\n", HEAD_LINES)
     .map((line) => line.trim())
-    .filter((line) => line !== "");
-  if (/^(\{|\[\s*([[\]{"]|null|\d+\s*[,\]]|$))/.test(cursor.text)) {
+    .filter((line) => line !== "" && !REMARK.test(line));
+  if (/^(\{|\[\s*([[\]{"]|null|\d+\s*[,\]]|$))/.test(lines[0] ?? "")) {
     return isJsonLines(lines) ? readJsonLines(cursor, name) : readJson(cursor, name);
   }
   // Either CSV, whose messages may quote JSON, or JSON Lines with a broken first line.

@@ -2,7 +2,7 @@ import { codeOf } from "../../core/errors.ts";
 import { Cursor } from "./cursor.ts";
 import type { Entry } from "./entry.ts";
 import { entryOf, isWrapper, readJson } from "./json.ts";
-import { parseExactly, syntaxFault } from "./json-value.ts";
+import { parseExactly, REMARK, syntaxFault } from "./json-value.ts";
 import { MAX_ROW_LENGTH, ROW_TOO_LONG } from "./limits.ts";
 
 /** One row a line. A broken line rejects only itself. */
@@ -17,6 +17,7 @@ export async function* readJsonLines(cursor: Cursor, name: string): AsyncGenerat
       continue;
     }
     const text = cursor.take(length).trimEnd();
+    if (REMARK.test(text)) continue;
     const entry = parseLine(text, line);
     const isOneRow = "record" in entry ? !isWrapper(entry.record) : !/^\[\s*[{\]]|\}\s*\{/.test(text);
     if (isOneRow) yield entry;

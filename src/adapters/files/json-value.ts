@@ -7,6 +7,9 @@ export interface Scan {
   inString: boolean;
 }
 
+/** A comment, or the fence of a Markdown code block, at the start of a line. */
+export const REMARK = /^(\/\/|# |```)/;
+
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 

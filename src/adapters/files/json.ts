@@ -1,12 +1,14 @@
 import { type HearsayError, invalid } from "../../core/errors.ts";
 import type { Cursor } from "./cursor.ts";
 import { type Entry, isRecord, type RawRecord } from "./entry.ts";
-import { isTooDeep, parseExactly, type Scan, scanToEnd, syntaxFault } from "./json-value.ts";
+import { isTooDeep, parseExactly, REMARK, type Scan, scanToEnd, syntaxFault } from "./json-value.ts";
 import { MAX_DEPTH, MAX_ROW_LENGTH, ROW_TOO_LONG, TOO_DEEP } from "./limits.ts";
+import { fieldNamed, fieldsOf } from "./shapes/fields.ts";
 import { isFeedback } from "./shapes/index.ts";
 
 /** Keys whose array holds the rows, whatever its first element looks like. */
-const ROW_LIST = /^(items|data|rows|records|results|issues|signals|feedback|messages|reviews|posts|entries|nodes)$/i;
+const ROW_LIST =
+  /^(items|data|rows|records|results|issues|signals|feedback|messages|reviews|posts|tickets|entries|nodes)$/i;
 
 interface Document {
   cursor: Cursor;
@@ -19,6 +21,7 @@ export async function* readJson(cursor: Cursor, name: string): AsyncGenerator<En
   for (let next = await cursor.peek(); next !== ""; next = await cursor.peek()) {
     if (next === "[") yield* readArray(document, 1);
     else if (next === "{") yield* readOuterObject(document);
+    else if (REMARK.test(cursor.text)) await cursor.skipLine();
     else throw broken(document, "there is text after the end of the document");
   }
 }
@@ -39,14 +42,20 @@ function startsWithFeedback(value: unknown): boolean {
 }
 
 /** An outermost object may have a title or a description of its own and still be only a wrapper. */
+function isOuterWrapper(record: RawRecord): boolean {
+  const { body, source_id, signal_id } = fieldsOf(record);
+  const isOnlyTitled = (body ?? source_id ?? signal_id) === undefined;
+  const listsRows = ([key, value]: [string, unknown]): boolean =>
+    startsWithFeedback(value) && (ROW_LIST.test(key) || (isOnlyTitled && !fieldNamed(key)));
+  return isWrapper(record) || Object.entries(record).some(listsRows);
+}
+
 async function* readOuterObject(document: Document): AsyncGenerator<Entry> {
   const { line } = document.cursor;
   const length = await measure(document);
   if (length !== undefined) {
     const record = parse(document, length);
-    const wraps = (outer: RawRecord): boolean =>
-      isWrapper(outer) || Object.entries(outer).some(([key, list]) => ROW_LIST.test(key) && startsWithFeedback(list));
-    if (!isRecord(record) || isTooDeep(record) || !wraps(record)) {
+    if (!isRecord(record) || isTooDeep(record) || !isOuterWrapper(record)) {
       document.cursor.take(length);
       yield entryOf(record, line);
       return;

@@ -67,9 +67,15 @@ export function fieldsOf(record: RawRecord): Fields {
     const value = record[name];
     const known = lookUp(name);
     if (!known || value === null || (typeof value === "string" && value.trim() === "")) continue;
+    if (known.field === "body" && !holdsText(value)) continue;
     if (known.rank >= (ranks[known.field] ?? Number.POSITIVE_INFINITY)) continue;
     fields[known.field] = value;
     ranks[known.field] = known.rank;
   }
   return fields;
+}
+
+/** An object under "message" or a list of objects under "comments" must not hide the text under a later name. */
+function holdsText(value: unknown): boolean {
+  return Array.isArray(value) ? typeof value[0] === "string" : typeof value !== "object";
 }

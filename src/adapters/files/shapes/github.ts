@@ -1,6 +1,6 @@
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import type { AuthorRole } from "../../../core/records/signal.ts";
-import { isRecord, type RawRecord } from "../entry.ts";
+import { isRecord, type RawRecord, RowFault } from "../entry.ts";
 import { fieldNamed } from "./fields.ts";
 import type { Reading, Shape, ShapeContext } from "./shape.ts";
 import { dateOf, nameOf, namesOf, stated, textOf, wordOf } from "./values.ts";
@@ -25,7 +25,7 @@ export const githubIssue: Shape = {
     const hasNumber = Number.isInteger(record.number);
     if (hasNumber && ("repository_url" in record || addressOf(record))) return true;
     const hasAddress = textOf(record.url).startsWith("https://github.com/") && addressOf(record) !== undefined;
-    if (!hasAddress && !(hasNumber && ("title" in record || "body" in record))) return false;
+    if (!hasAddress && !(hasNumber && ("title" in record || "body" in record || "comments" in record))) return false;
     return Object.keys(record).every((key) => GH_KEYS.has(key) || key === "issueType" || !fieldNamed(key));
   },
 
@@ -50,6 +50,14 @@ export const githubIssue: Shape = {
 export const githubComment: Shape = {
   matches: (record) => "body" in record && ADDRESS.test(textOf(record.issue_url ?? record.pull_request_url)),
   read: (record, context) => [readingOf(record, placeOf(record, context), context, { source_id: commentId(record) })],
+};
+
+/** What `gh api` or curl saves when a request fails. Its `message` is nobody's feedback. */
+export const githubError: Shape = {
+  matches: (record) => "message" in record && "documentation_url" in record,
+  read() {
+    throw new RowFault("this is an error from GitHub, not an issue; check the repository and token, and export again");
+  },
 };
 
 function readingOf(record: RawRecord, place: Place, context: ShapeContext, own: Partial<FeedbackItem>): Reading {

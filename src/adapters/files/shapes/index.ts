@@ -1,11 +1,11 @@
 import type { RawRecord } from "../entry.ts";
-import { githubComment, githubIssue } from "./github.ts";
+import { githubComment, githubError, githubIssue } from "./github.ts";
 import { plainRow } from "./plain-row.ts";
 import type { Reading, Shape, ShapeContext } from "./shape.ts";
 import { signalRecord } from "./signal-record.ts";
 
 /** The first that matches reads the record, so the most particular come first. */
-const SHAPES: readonly Shape[] = [signalRecord, githubComment, githubIssue, plainRow];
+const SHAPES: readonly Shape[] = [signalRecord, githubComment, githubIssue, githubError, plainRow];
 
 export function isFeedback(record: RawRecord): boolean {
   return SHAPES.some((shape) => shape.matches(record));

@@ -20,7 +20,8 @@ const SOURCE_STATE = choice("source_state", ["open", "closed"], { closed: "resol
 export const plainRow: Shape = {
   matches(record) {
     for (const name in record) {
-      const field = typeof record[name] === "string" ? fieldNamed(name) : undefined;
+      const value: unknown = Array.isArray(record[name]) ? record[name][0] : record[name];
+      const field = typeof value === "string" || value === null ? fieldNamed(name) : undefined;
       if (field === "body" || field === "title") return true;
     }
     return false;
@@ -40,7 +41,7 @@ export function itemOf(fields: Fields, context: ShapeContext): FeedbackItem {
     source_scope: wordOf(fields.source_scope) ?? context.scope,
     source_id: idOf(fields.source_id),
     source_url: statedOf(fields.source_url),
-    thread: statedOf(fields.thread),
+    thread: idOf(fields.thread),
     source_state: SOURCE_STATE.find(fields.source_state),
     created_at: dateOf(fields.created_at, "created_at", context),
     source_updated_at: dateOf(fields.source_updated_at, "source_updated_at", context),
@@ -65,7 +66,8 @@ function idOf(value: unknown): string | undefined {
   if (id !== undefined && /^\d[.,]\d+e\+\d+$/i.test(id)) {
     throw new RowFault(`the id ${id} was rounded by a spreadsheet; export it again with that column as text`);
   }
-  return id;
+  // Data frames write 17 as 17.0 once their column has a gap.
+  return id?.replace(/^(\d+)\.0$/, "$1");
 }
 
 function environmentOf(fields: Fields): FeedbackItem["environment"] {
