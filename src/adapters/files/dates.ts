@@ -24,6 +24,8 @@ const TIME = new RegExp(
   String.raw`(?:t|(上午|下午|午前|午後) ?|\b)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([ap])\.?m\b\.?)?` +
     String.raw`(?: ?(${Object.keys(ZONE_HOURS).join("|")})(?![a-z]))?(?: ?([+-])(\d\d?):?(\d\d)?\b)?`,
 );
+/** Most dates in exports, and already nearly in their stored form. Days after the 28th need the calendar. */
+const PLAIN_UTC = /^20\d\d-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\dZ$/;
 const YEAR_LAST = /^(\d\d?) ?([-/.]) ?(\d\d?) ?[-/.] ?(\d{4}|\d\d)(?![\d:])/;
 
 /** Reads dates as people, exports and spreadsheets write them. One without a zone is in `timezone`. */
@@ -36,6 +38,7 @@ export function dateReader(timezone: string, order: DateOrder | undefined): Date
     return wall - (isBefore ? before : after);
   };
   return (text) => {
+    if (PLAIN_UTC.test(text)) return `${text.slice(0, -1)}.000Z`;
     if (text.length > 100) return undefined;
     const spelled = text.normalize("NFKC").toLowerCase();
     const instant = /^\d+([.,]\d+)?$/.test(spelled)

@@ -18,14 +18,18 @@ export function scanToEnd(text: string, scan: Scan): boolean {
   let { at, depth, inString } = scan;
   let closed = false;
   while (at < text.length && !closed) {
-    const code = text.charCodeAt(at++);
     if (inString) {
-      if (code === BACKSLASH) at++;
-      else if (code === QUOTE) {
-        inString = false;
-        closed = depth === 0;
-      }
-    } else if (code === QUOTE) inString = true;
+      const quote = text.indexOf('"', at);
+      const end = quote < 0 ? text.length : quote;
+      const escaped = isEscaped(text, at, end);
+      // At the end of the text, an escape belongs to the first character of the next piece.
+      at = quote < 0 && !escaped ? end : end + 1;
+      inString = quote < 0 || escaped;
+      closed = !inString && depth === 0;
+      continue;
+    }
+    const code = text.charCodeAt(at++);
+    if (code === QUOTE) inString = true;
     else if (code === 0x7b || code === 0x5b) depth++;
     else if (code === 0x7d || code === 0x5d) closed = --depth === 0;
   }
@@ -33,6 +37,12 @@ export function scanToEnd(text: string, scan: Scan): boolean {
   scan.depth = depth;
   scan.inString = inString;
   return closed;
+}
+
+function isEscaped(text: string, from: number, position: number): boolean {
+  let start = position;
+  while (start > from && text.charCodeAt(start - 1) === BACKSLASH) start--;
+  return (position - start) % 2 === 1;
 }
 
 // A quote that follows anything but a backslash, a space or punctuation ends a string, so text is never matched.
