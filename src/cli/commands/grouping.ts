@@ -59,8 +59,11 @@ export const groupingCommands: CommandSpec[] = [
     },
     flags: { "--reason <text>": "why they are the same" },
     examples: ['hearsay cluster merge c-4k9x c-7q0b --reason "Same stack trace"'],
-    present: ({ cluster_id, merged }) =>
-      paragraphs(`Merged ${listOf(merged)} into ${cluster_id}.`, next(`hearsay cluster show ${cluster_id}`)),
+    present: ({ cluster_id, status, merged }) =>
+      paragraphs(
+        `Merged ${listOf(merged)} into ${cluster_id}, which is ${status}.`,
+        next(`hearsay cluster show ${cluster_id}`),
+      ),
   }),
   command({
     name: "cluster split",

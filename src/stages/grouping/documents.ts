@@ -45,12 +45,14 @@ export async function indexSignals(tx: Db, signals: Signal[], read: WordReader):
   const searched = batch.map((item) => {
     const weights = new Map<number, number>();
     for (const [term, { emphasis }] of item.terms) {
-      weights.set(term, emphasis * Math.log((last + IMAGINED_DOCUMENTS) / (index.get(term)?.documents ?? 1)));
+      weights.set(term, emphasis * rarity(index.get(term)?.documents ?? 1, last));
     }
     const vector = vectorOf(weights);
-    const nearest = nearestDocuments(index, vector, sums, CANDIDATES);
+    // After an edit, whatever matched the old text has to be looked at again as well.
+    const queries = [vector, previous.get(item.signal.signal_id)?.vector ?? []].flat();
+    const nearest = new Set(queries.flatMap((query) => nearestDocuments(index, query, sums, CANDIDATES)));
     post(index, item.document, vector);
-    return { ...item, vector, nearest };
+    return { ...item, vector, nearest: [...nearest] };
   });
   await savePostings(tx, index);
   await saveDocuments(tx, searched);
@@ -64,6 +66,11 @@ export async function indexSignals(tx: Db, signals: Signal[], read: WordReader):
     previousState: previous.get(signal.signal_id)?.source_state,
     candidates: nearest.flatMap((number) => found.get(number) ?? []),
   }));
+}
+
+/** A softened inverse document frequency. A term that nobody else has used is often a typo, so it counts half. */
+function rarity(documents: number, total: number): number {
+  return Math.log((total + IMAGINED_DOCUMENTS) / documents) ** 0.8 * (documents === 1 ? 0.5 : 1);
 }
 
 async function lastNumber(tx: Db): Promise<number> {

@@ -22,9 +22,10 @@ const UNCERTAIN_WEIGHT = 0.6;
 const PROOF_WEIGHT = { reproduced: 2, "has steps": 1.4 } as const;
 const STEPS = /to reproduce|repro(?:duction)? steps|^ {0,3}2[.)、] ?\S|^```|[复復重][现現]步[骤驟]/im;
 
-/** What ranks a problem and explains its rank. `signals` are a cluster's, oldest first. */
-function weigh(signals: Signal[]): {
+/** What ranks a problem and explains its rank. */
+interface Grounds {
   reports: Signal[];
+  /** The reports or, where there is none, all of its signals. */
   basis: Signal[];
   /** When each person last reported it. */
   heard: number[];
@@ -32,7 +33,9 @@ function weigh(signals: Signal[]): {
   critical: Critical | null;
   proof: keyof typeof PROOF_WEIGHT | null;
   uncertain: boolean;
-} {
+}
+
+function weigh(signals: Signal[]): Grounds {
   const reports = signals.filter(isReport);
   const basis = reports.length > 0 ? reports : signals;
   const hasSteps = basis.some((signal) => STEPS.test(ownWords(signal)));

@@ -1,4 +1,4 @@
-import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
 import type { Signal } from "../../core/records/signal.ts";
 import { count } from "../../core/text.ts";
@@ -14,6 +14,8 @@ import { type WordReader, wordReader } from "./words.ts";
 const BATCH_SIZE = 1000;
 /** A batch of very long signals is cut short, to bound its memory. */
 const BATCH_BYTES = 20_000_000;
+/** Between batches: long enough for timers to fire, and for another process that waits to write to get its turn. */
+const PAUSE_MS = 15;
 
 // With the flag as a literal, both databases can use the partial index `signals_to_group`.
 const IS_PENDING = sql<boolean>`needs_grouping = 1 and status <> 'observed'`;
@@ -41,7 +43,7 @@ export async function groupPending(project: Project): Promise<number> {
     if (grouped === 0) break;
     done += grouped;
     project.progress({ message: "Grouping", done, total: Math.max(done, total) });
-    await yieldToEventLoop();
+    await sleep(done < total ? PAUSE_MS : 0);
   }
   return done;
 }
@@ -104,14 +106,16 @@ async function groupBatch(tx: Db, at: string): Promise<number> {
 type Place = Pick<Signal, "cluster_id" | "cluster_reason">;
 
 async function placeSignal(batch: Batch, indexed: Indexed, matches: Match[]): Promise<Place> {
-  const { tx, at, read, changed } = batch;
+  const { tx, at, read, changed, maybeSettled } = batch;
   const { signal } = indexed;
   if (signal.cluster_id) return keepOrRelease(batch, indexed, signal.cluster_id);
   if (signal.relevance === "irrelevant") return { cluster_id: null, cluster_reason: null };
 
   const { cluster_id, reason } = await findPlace(tx, indexed, matches, read);
   if (cluster_id) changed.add(cluster_id);
-  return { cluster_id: cluster_id ?? (await createCluster(tx, [signal], at)), cluster_reason: reason };
+  const home = cluster_id ?? (await createCluster(tx, [signal], at));
+  if (signal.source_state === "closed" && !signal.historical) maybeSettled.add(home);
+  return { cluster_id: home, cluster_reason: reason };
 }
 
 /** An edit does not move a signal, since decisions may rest on it. It leaves only when it is no longer relevant. */

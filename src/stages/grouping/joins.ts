@@ -1,50 +1,112 @@
+import { stemmer } from "stemmer";
 import type { Signal } from "../../core/records/signal.ts";
 import type { Match } from "./matches.ts";
 import { readSignal, type Written } from "./terms.ts";
 import type { Word, WordReader } from "./words.ts";
 
 export type Joinable = Written & Pick<Signal, "kind">;
+type Closeness = Pick<Match, "likeness" | "score" | "daysApart">;
 
-/** Below this likeness nothing joins, so the other signal need not be read. */
-export const LEAST_LIKENESS = 0.15;
-const TITLED_LIKENESS = 0.4;
-const SAME_TITLE_LIKENESS = 0.6;
-const COPY_LIKENESS = 0.9;
-const SHORT_TITLED_WORDS = 25;
+const MESSAGE_SCORE = 0.18;
+const COMPLAINT_SCORE = 0.3;
+const SAME_SUBJECT_SCORE = 0.55;
+const ECHO_OVERLAP = 0.5;
+const TERSE_OVERLAP = 0.6;
+const COPY_LIKENESS = 0.8;
+const SHORT_TITLED_WORDS = 30;
 const SHORT_MESSAGE_WORDS = 80;
+const BURST_DAYS = 7;
+
+/** Words that fit any complaint or wish, so that sharing them does not show a shared subject. */
+const GENERIC = new Set(
+  `not work broken break fail failure error bug problem issue wrong down anymore always never keep seem try use using
+  button page time new latest last now right way thing make want need wish like add support feature option able help
+  不 支持 支援 可以 功能 按钮 按鈕 怎么 怎麼`
+    .split(/\s+/)
+    .map((word) => stemmer(word)),
+);
+/** Whoever writes code into a report tells problems apart more finely than wording can. */
+const CODE = /`|::|\w_\w|\w\(\)|\w\/\w|--\w/;
+
+/** A signal, reduced to the stems that name its subject. */
+interface Subject {
+  title: string[];
+  whole: string[];
+  length: number;
+  isBug: boolean;
+  hasCode: boolean;
+}
+
+/** Whether a match could lead to a join at all, which saves reading most of them. */
+export function isWorthReading(signal: Written, { score, daysApart }: Closeness): boolean {
+  return score >= MESSAGE_SCORE || (signal.title === "" && daysApart <= BURST_DAYS);
+}
 
 /** Why one fix would plainly settle both signals, or null where a person has to judge. */
-export function groundsToJoin(a: Joinable, b: Joinable, match: Match, read: WordReader): string | null {
-  const [first, second] = [readSignal(a, read), readSignal(b, read)];
-  const [wordsA, wordsB] = [first.title.concat(first.body), second.title.concat(second.body)];
-  const shared = sharedStems(wordsA, wordsB);
-  if (shared < 2) return null;
-  if (spelling(wordsA) === spelling(wordsB)) return "the same words";
+export function groundsToJoin(first: Joinable, second: Joinable, match: Closeness, read: WordReader): string | null {
+  const [a, b] = [subjectOf(first, read), subjectOf(second, read)];
+  if (shared(a.whole, b.whole) === 0) return null;
+  if (first.title === second.title && first.verbatim_excerpt === second.verbatim_excerpt) return "the same text";
+  return a.title.length > 0 && b.title.length > 0 ? titledGrounds(a, b, match) : messageGrounds(a, b, match);
+}
 
-  const bothTitled = first.title.length > 0 && second.title.length > 0;
-  if (bothTitled ? isSeries(first.title, second.title) : isSeries(wordsA, wordsB)) return null;
+function titledGrounds(a: Subject, b: Subject, { likeness, score, daysApart }: Closeness): string | null {
+  if (isSeries(a.title, b.title)) return null;
+  const sameTitle = a.title.join() === b.title.join();
+  if (sameTitle && a.title.length >= 3 && likeness >= COPY_LIKENESS) return "the same title and nearly the same text";
+  if (Math.max(a.length, b.length) > SHORT_TITLED_WORDS || shared(a.whole, b.whole) < 2) return null;
 
-  const longest = Math.max(wordsA.length, wordsB.length);
-  if (longest <= (bothTitled ? SHORT_TITLED_WORDS : SHORT_MESSAGE_WORDS)) {
-    if (match.score >= (bothTitled ? TITLED_LIKENESS : LEAST_LIKENESS)) return "a short report on the same thing";
+  const inCommon = shared(a.title, b.title);
+  const sameSubject = inCommon >= 2 && inCommon === new Set([...a.title, ...b.title]).size;
+  if (sameSubject && score >= SAME_SUBJECT_SCORE) return "a short report with the same subject";
+  const plainComplaints = a.isBug && b.isBug && !a.hasCode && !b.hasCode;
+  const joins = plainComplaints && daysApart <= BURST_DAYS && score >= COMPLAINT_SCORE;
+  return joins ? "a short complaint about the same thing, within a week" : null;
+}
+
+function messageGrounds(a: Subject, b: Subject, { likeness, score, daysApart }: Closeness): string | null {
+  const complaints = a.isBug && b.isBug;
+  // In a complaint a bare number is an order, a count or an hour, and not what the complaint is about.
+  const subject = ({ whole }: Subject): string[] => (complaints ? whole.filter((stem) => !/^\d+$/.test(stem)) : whole);
+  const [aboutA, aboutB] = [subject(a), subject(b)];
+  if (complaints ? isSubstitution(aboutA, aboutB) : isSeries(aboutA, aboutB)) return null;
+  if (Math.max(a.length, b.length) > SHORT_MESSAGE_WORDS) {
+    return aboutA.join() === aboutB.join() && likeness >= COPY_LIKENESS ? "nearly the same text" : null;
   }
-  if (!bothTitled) return match.likeness >= COPY_LIKENESS ? "nearly the same text" : null;
-  const sameTitle = spelling(first.title) === spelling(second.title);
-  return sameTitle && match.likeness >= SAME_TITLE_LIKENESS ? "the same title and much the same text" : null;
+  const inCommon = shared(aboutA, aboutB);
+  if (inCommon >= 2 && score >= MESSAGE_SCORE) return "a short message about the same thing";
+  // In a flood the subject is the commonest word of all and scores little, so within a burst words count plainly.
+  const overlap = (2 * inCommon) / (new Set(aboutA).size + new Set(aboutB).size);
+  const isEcho = daysApart <= BURST_DAYS && overlap >= (inCommon >= 2 ? ECHO_OVERLAP : TERSE_OVERLAP);
+  return isEcho ? "a short message about the same thing, within a week" : null;
 }
 
-function spelling(words: Word[]): string {
-  return words.map((word) => word.stem).join(" ");
+function subjectOf(signal: Joinable, read: WordReader): Subject {
+  const { title, body } = readSignal(signal, read);
+  const telling = (words: Word[]): string[] => words.map((word) => word.stem).filter((stem) => !GENERIC.has(stem));
+  return {
+    title: telling(title),
+    whole: telling([...title, ...body]),
+    length: title.length + body.length,
+    isBug: signal.kind === "bug_candidate",
+    hasCode: CODE.test(signal.title) || CODE.test(signal.verbatim_excerpt),
+  };
 }
 
-function sharedStems(a: Word[], b: Word[]): number {
-  const stems = new Set(a.map((word) => word.stem));
-  return b.filter((word) => stems.delete(word.stem)).length;
+function shared(a: string[], b: string[]): number {
+  const stems = new Set(a);
+  return b.filter((stem) => stems.delete(stem)).length;
 }
 
-/** One sentence with other things filled in, such as "Upgrade react to 19" and "Upgrade vite to 7". */
-function isSeries(a: Word[], b: Word[]): boolean {
+/** "Upgrade react to 19" and "Upgrade react-dom to 19" look alike, and are two pieces of work. */
+function isSeries(a: string[], b: string[]): boolean {
+  const isNumbered = (stems: string[]): boolean => stems.some((stem) => /^v?\d/.test(stem));
+  return isSubstitution(a, b) || (isNumbered(a) && isNumbered(b) && a.join() !== b.join());
+}
+
+/** One short sentence with something else filled in: "Export to PDF fails", "Export to CSV fails". */
+function isSubstitution(a: string[], b: string[]): boolean {
   if (a.length !== b.length) return false;
-  const differing = a.filter((word, position) => word.stem !== b[position]?.stem).length;
-  return differing > 0 && differing <= 2 && sharedStems(a, b) === a.length - differing;
+  const replaced = a.filter((stem, position) => stem !== b[position]);
+  return replaced.length > 0 && replaced.length <= 2 && !replaced.some((stem) => b.includes(stem));
 }

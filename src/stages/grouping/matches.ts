@@ -7,8 +7,8 @@ const MOST_SIMILAR = 10;
 const WORDS_IN_A_REASON = 4;
 const DAY_MS = 86_400_000;
 /** The share of a score that depends on how close in time the two were written, and the gap that halves it. */
-const RECENCY_SHARE = 0.5;
-const RECENCY_DAYS = 60;
+const RECENCY_SHARE = 0.7;
+const RECENCY_DAYS = 240;
 
 export interface Match {
   other: Document;
@@ -46,12 +46,12 @@ export function sharedWords({ terms, vector }: Indexed, { other }: Match): strin
 
 export function earlierSimilar(indexed: Indexed, matches: Match[]): Similar[] {
   return matches
-    .filter(({ other }) => isEarlier(other, indexed.signal))
+    .filter(({ other, score }) => score > 0 && isEarlier(other, indexed.signal))
     .slice(0, MOST_SIMILAR)
     .map((match) => similarEntry(match.other, indexed, match));
 }
 
-/** Tells signals that were written later, but indexed sooner, of this one. */
+/** Tells signals that were written later, but indexed sooner, of this one or of its edit. */
 export async function informLaterSignals(tx: Db, indexed: Indexed, matches: Match[]): Promise<void> {
   const { signal } = indexed;
   for (const match of matches.filter(({ other }) => isEarlier(signal, other))) {
@@ -62,10 +62,11 @@ export async function informLaterSignals(tx: Db, indexed: Indexed, matches: Matc
       .where("signal_id", "=", signal_id)
       .executeTakeFirstOrThrow();
     const entry = similarEntry(signal, indexed, match);
-    const similar = [...later.similar.filter((known) => known.signal_id !== signal.signal_id), entry]
+    const others = later.similar.filter((known) => known.signal_id !== signal.signal_id);
+    const similar = (match.score > 0 ? [...others, entry] : others)
       .sort((a, b) => b.score - a.score)
       .slice(0, MOST_SIMILAR);
-    if (!similar.includes(entry)) continue;
+    if (!similar.includes(entry) && others.length === later.similar.length) continue;
     await tx.updateTable("signals").set({ similar }).where("signal_id", "=", signal_id).execute();
   }
 }

@@ -3,7 +3,7 @@ import { isReport, type Signal } from "../../core/records/signal.ts";
 import type { Db } from "../../store/tables.ts";
 import type { Indexed } from "./documents.ts";
 import { opensThread } from "./facts.ts";
-import { groundsToJoin, LEAST_LIKENESS } from "./joins.ts";
+import { groundsToJoin, isWorthReading } from "./joins.ts";
 import { type Match, sharedWords } from "./matches.ts";
 import type { WordReader } from "./words.ts";
 
@@ -16,7 +16,7 @@ const FIXED_OR_CLOSED: readonly State[] = [
   "notified",
   "closed",
 ];
-const MATCHES_TRIED = 3;
+const MATCHES_TRIED = 5;
 const SAME_THREAD = "In the same thread.";
 
 /** Without a cluster, the signal starts a new one. */
@@ -32,7 +32,7 @@ export async function findPlace(tx: Db, indexed: Indexed, matches: Match[], read
 
   let reason = "The first report of this problem.";
   for (const match of matches.slice(0, MATCHES_TRIED)) {
-    if (match.likeness < LEAST_LIKENESS) continue;
+    if (!isWorthReading(indexed.signal, match)) continue;
     const other = await tx
       .selectFrom("signals")
       .innerJoin("clusters", "clusters.cluster_id", "signals.cluster_id")

@@ -1,4 +1,5 @@
 import { invalid, refused } from "../../core/errors.ts";
+import type { Cluster } from "../../core/records/cluster.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { listOf } from "../../core/text.ts";
 import { clusterFamily, getCluster } from "../../store/clusters.ts";
@@ -15,11 +16,7 @@ export type Attribution = Pick<Regrouping, "actor" | "at" | "reason">;
  * Makes the clusters one. The first survives, unless another has an open task. The others keep their status and
  * history behind `merged_into`, so that a split can bring them back.
  */
-export async function mergeClusters(
-  tx: Db,
-  typed: string[],
-  by: Attribution,
-): Promise<{ cluster_id: string; merged: string[] }> {
+export async function mergeClusters(tx: Db, typed: string[], by: Attribution): Promise<Cluster & { merged: string[] }> {
   const ids = new Set<string>();
   for (const id of typed) ids.add((await getCluster(tx, id)).cluster_id);
   const busy: string[] = [];
@@ -42,7 +39,7 @@ export async function mergeClusters(
     await tx.updateTable("clusters").set({ merged_into: survivor }).where("cluster_id", "=", from_cluster).execute();
   }
   await refreshFacts(tx, survivor);
-  return { cluster_id: survivor, merged };
+  return { ...(await getCluster(tx, survivor)), merged };
 }
 
 /** Takes signals out of a cluster. Where they are all that a merge brought in, that cluster returns as it was. */

@@ -14,9 +14,9 @@ const LONGEST_TITLE = 300;
 const LONGEST_BODY = 6000;
 const MOST_BODY_WORDS = 400;
 const PAIRED_BODY_WORDS = 60;
-const TITLE_EMPHASIS = 2.5;
-const PAIR_EMPHASIS = 0.4;
-const PART_EMPHASIS = 0.5;
+const TITLE_EMPHASIS = 2;
+const PAIR_EMPHASIS = 0.5;
+const PART_EMPHASIS = 0.7;
 
 const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 /** Headings, bold labels, checklists, empty form fields and quotations: words that the author did not choose. */

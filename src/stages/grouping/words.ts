@@ -15,14 +15,28 @@ const FILLER = new Set(
   when whenever where which while who why will with would you your
   app awesome excellent fix good great love nice star stars`.split(/\s+/),
 );
-const NEGATIONS = new Set("cannot cant couldnt didnt doesnt dont isnt no not unable wont".split(" "));
+/** The many ways to say the commonest complaints, each under one stem. */
+const SYNONYMS = {
+  not: "cannot cant couldnt didnt doesnt dont isnt no not unable wont 无法 無法 不能 不了 没法 沒法",
+  lose: "lost gone disappear disappears disappeared vanish vanishes vanished 不见 不見 丢失 丟失 遺失 消失 没了 沒了",
+  fail: "失败 失敗",
+  error: "错误 錯誤 报错 報錯",
+  crash: "崩溃 崩潰 闪退 閃退",
+  problem: "问题 問題",
+  wish: "希望 建议 建議",
+};
+const COMMON_STEM = new Map(
+  Object.entries(SYNONYMS).flatMap(([stem, spellings]) => spellings.split(" ").map((text) => [text, stem] as const)),
+);
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`;
 const TOKEN = new RegExp(
   String.raw`([${UNSPACED}]+)|\d{1,9}(?:\.\d{1,9}){1,3}|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}_]){1,60}`,
   "gu",
 );
-const HAN_FILLER = /之[后後]|以[后後]|每次|[请請][问問]|[谢謝]{2}|[的了吗嗎呢吧啊呀我你也都就又很是在]/u;
+const HAN_FILLER = "之[后後]|以[后後]|每次|今天|一直|[请請][问問]|[谢謝]{2}|[的了吗嗎呢吧啊呀我你也都就又很是在]";
+/** Splits a run at filler, which is dropped, and around words with a common stem, which are kept. */
+const HAN_SEAM = new RegExp(`(${[...COMMON_STEM.keys()].join("|")})|${HAN_FILLER}`, "u");
 const IDENTIFIER_SEAM = /_+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
 
 export type WordReader = (text: string) => Word[];
@@ -37,7 +51,7 @@ export function wordReader(): WordReader {
       .replace(/n['’]t\b/gi, "nt")
       .matchAll(TOKEN)) {
       if (unspaced) {
-        words.push(...unspaced.split(HAN_FILLER).flatMap(characterPairs));
+        words.push(...unspaced.split(HAN_SEAM).filter(Boolean).flatMap(unspacedWords));
         continue;
       }
       if (!known.has(token)) known.set(token, spacedWord(token));
@@ -51,15 +65,15 @@ export function wordReader(): WordReader {
 function spacedWord(token: string): Word | null {
   const text = token.toLowerCase();
   if (FILLER.has(text)) return null;
-  if (NEGATIONS.has(text)) return { text, stem: "not", parts: [] };
   const parts = token.split(IDENTIFIER_SEAM).filter(Boolean);
-  return { text, stem: stemmer(text), parts: parts.length > 1 ? parts.map((part) => stemmer(part)) : [] };
+  return { text, stem: COMMON_STEM.get(text) ?? stemmer(text), parts: parts.length > 1 ? parts.map((part) => stemmer(part)) : [] };
 }
 
 /** Scripts without spaces are read as overlapping pairs, which needs no dictionary and is the same on every Node. */
-function characterPairs(run: string): Word[] {
+function unspacedWords(run: string): Word[] {
   const characters = [...run];
-  if (characters.length === 1) return [{ text: run, stem: run, parts: [] }];
+  const stem = characters.length === 1 ? run : COMMON_STEM.get(run);
+  if (stem) return [{ text: run, stem, parts: [] }];
   return characters.slice(1).map((second, index) => {
     const first = characters[index] ?? "";
     return { text: first + second, stem: first + second, parts: [first, second] };

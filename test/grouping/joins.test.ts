@@ -1,0 +1,76 @@
+import { expect, test } from "vitest";
+import { groupingProject, said, THEME } from "./project.ts";
+
+async function groupsOf(rows: object[]) {
+  const { add, groups } = await groupingProject();
+  await add(...rows.map((row, index) => ({ source_id: String(index + 1), ...row })));
+  return groups();
+}
+
+const messages = (texts: string[]) => texts.map((verbatim_excerpt) => ({ verbatim_excerpt }));
+
+test.each([
+  [THEME, "every time I restart, the dark theme resets"],
+  ["My saved selection is gone after a restart", "Restarted the app and the selection I saved was lost"],
+  ["Login is down", "login broken for everyone?"],
+  ["Charged twice for order 1041", "I was charged twice, order 2210"],
+  ["重启之后保存的选择不见了", "每次重启，保存的选择都会丢失"],
+  ["登录失败", "今天无法登录"],
+])("joins %s / %s", async (...texts) => {
+  expect(await groupsOf(messages(texts))).toEqual(["1 2"]);
+});
+
+test.each([
+  ["Export to PDF fails", "Export to CSV fails"],
+  ["The export button doesn't work on Windows", "Login button doesn't work at all"],
+  ["The app crashes when I open settings", "App crashes while uploading a large photo"],
+  ["导出PDF失败", "导出CSV失败"],
+  ["same here", "same here"],
+])("keeps %s apart from %s", async (...texts) => {
+  expect(await groupsOf(messages(texts))).toEqual(["1", "2"]);
+});
+
+test("short titled complaints about one thing join", async () => {
+  const rows = [
+    { title: "Theme resets", verbatim_excerpt: "Dark mode is gone after a restart." },
+    { title: "Dark mode resets on restart", verbatim_excerpt: "I have to pick the theme every morning." },
+  ];
+  expect(await groupsOf(rows)).toEqual(["1 2"]);
+});
+
+test("a series stays apart, however alike its bodies", async () => {
+  const titles = ["Upgrade react to 19", "Upgrade react to 20", "Upgrade vite to 7", "Upgrade react-dom to 19"];
+  const rows = titles.map((title) => ({ title, verbatim_excerpt: "Part of the quarterly dependency refresh." }));
+  expect(await groupsOf(rows)).toEqual(["1", "2", "3", "4"]);
+});
+
+test("long reports join only as near copies, and are otherwise suggested", async () => {
+  const log = Array.from({ length: 60 }, (_, line) => `frame${line}`).join(" ");
+  const { add, groups, cluster } = await groupingProject();
+  await add(
+    said("1", log, { title: "Compiler panics on nested closures" }),
+    said("2", `${log} nightly`, { title: "Compiler panics on nested closures" }),
+    said("3", log, { title: "Panic while linking" }),
+  );
+  expect(await groups()).toEqual(["1 2", "3"]);
+  expect((await cluster("3")).matches).toMatchObject([{ cluster_id: (await cluster("1")).cluster_id }]);
+});
+
+test("template text makes no match", async () => {
+  const form = (text: string) => `<!-- Search first -->\n### What happened\n${text}\n- [x] I read the guide`;
+  const { add, signal } = await groupingProject();
+  await add(said("1", form("Fonts are blurry")), said("2", form("Uploads stall")));
+  expect((await signal("2")).similar).toEqual([]);
+});
+
+test("a flood about one outage becomes one problem", async () => {
+  const cries = [
+    "Sync server is down",
+    "sync server not working",
+    "is the sync server broken?",
+    "can't reach the sync server",
+  ];
+  const asides = ["", "from Berlin", "since noon", "on my phone", "ugh", "at the office", "for my whole team"];
+  const rows = Array.from({ length: 140 }, (_, at) => `${cries[at % 4]} ${asides[at % 7]}`);
+  expect(await groupsOf(messages(rows))).toHaveLength(1);
+});
