@@ -6,6 +6,7 @@ import type { Db } from "../../store/tables.ts";
 import type { Project } from "../project.ts";
 import type { Step } from "../step.ts";
 import { type Indexed, indexSignals } from "./documents.ts";
+import { opensThread } from "./facts.ts";
 import { earlierSimilar, informLaterSignals, type Match, matchesOf } from "./matches.ts";
 import { findPlace } from "./placement.ts";
 import { closeIfSettled, createCluster, refreshFacts, reopenWithSource } from "./upkeep.ts";
@@ -114,7 +115,7 @@ async function placeSignal(batch: Batch, indexed: Indexed, matches: Match[]): Pr
   const { cluster_id, reason } = await findPlace(tx, indexed, matches, read);
   if (cluster_id) changed.add(cluster_id);
   const home = cluster_id ?? (await createCluster(tx, [signal], at));
-  if (signal.source_state === "closed" && !signal.historical) maybeSettled.add(home);
+  if (signal.source_state === "closed" && opensThread(signal)) maybeSettled.add(home);
   return { cluster_id: home, cluster_reason: reason };
 }
 

@@ -66,7 +66,11 @@ function spacedWord(token: string): Word | null {
   const text = token.toLowerCase();
   if (FILLER.has(text)) return null;
   const parts = token.split(IDENTIFIER_SEAM).filter(Boolean);
-  return { text, stem: COMMON_STEM.get(text) ?? stemmer(text), parts: parts.length > 1 ? parts.map((part) => stemmer(part)) : [] };
+  return {
+    text,
+    stem: COMMON_STEM.get(text) ?? stemmer(text),
+    parts: parts.length > 1 ? parts.map((part) => stemmer(part)) : [],
+  };
 }
 
 /** Scripts without spaces are read as overlapping pairs, which needs no dictionary and is the same on every Node. */
