@@ -16,6 +16,9 @@ export interface Screened extends Record<Relevance, number> {
 const SAMPLES = 5;
 /** Written out, because a partial index cannot serve a query whose condition is a parameter. */
 const IS_OBSERVED = sql<boolean>`status = 'observed'`;
+const STATUS_AFTER = sql<
+  "classified" | "clustered"
+>`case when cluster_id is null then 'classified' else 'clustered' end`;
 
 async function countPending(db: Db): Promise<number> {
   const { pending } = await db
@@ -71,10 +74,6 @@ export async function classifyPending(project: Project): Promise<Screened> {
     project.progress({ message: "Screening", done, total });
   }
 }
-
-const STATUS_AFTER = sql<
-  "classified" | "clustered"
->`case when cluster_id is null then 'classified' else 'clustered' end`;
 
 /** Finishes what an interrupted import left. */
 export const screeningStep: Step = {

@@ -11,6 +11,7 @@ import { createScratch, removeScratch } from "../../system/scratch.ts";
 import type { Project } from "../project.ts";
 import { BATCH_CHARACTERS, BATCH_ROWS } from "./batches.ts";
 import { LatestVersions, type PreparedItem, prepareItem } from "./prepare.ts";
+import { signalIdOf } from "./signal-rows.ts";
 import { storeBatch } from "./store-items.ts";
 
 export interface ImportRequest extends Pick<Parameters<typeof readFeedbackFile>[1], "source" | "scope" | "dateOrder"> {
@@ -132,7 +133,7 @@ async function storeSpooled(project: Project, { files, versions }: Spool, counts
     for (const [index, { where, item }] of batch.entries()) {
       const outcome = outcomes[index];
       if (outcome && outcome !== "id_taken") counts[outcome]++;
-      else counts.rejected.push({ where, reason: `signal_id ${item.signal_id} belongs to a different signal` });
+      else counts.rejected.push({ where, reason: `signal_id ${signalIdOf(item)} belongs to a different signal` });
     }
     project.progress({ message: "Storing", done: batch.at(-1)?.position ?? counts.read, total: counts.read });
   }

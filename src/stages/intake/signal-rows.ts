@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { UNKNOWN } from "../../core/records/common.ts";
 import type { Signal } from "../../core/records/signal.ts";
+import type { SignalLabel } from "../../store/migrations/002-intake.ts";
 import type { Tables } from "../../store/tables.ts";
 import { digest, stableId } from "../../system/ids.ts";
 import type { PreparedItem } from "./prepare.ts";
@@ -29,9 +30,15 @@ export function signalIdOf(item: PreparedItem): string {
   return item.signal_id ?? stableId("s", [item.source, item.source_scope, item.source_id]);
 }
 
-/** A record that says that its kind is a guess must not teach the classifier. */
-export function hasPersonsLabel({ kind, relevance, labelled_by = "person" }: PreparedItem): boolean {
-  return labelled_by === "person" && Boolean(kind ?? relevance);
+/** What a person said of the item, if anything. An exported record's guesses must not teach the classifier. */
+export function personsLabel(item: PreparedItem): Pick<SignalLabel, "kind" | "relevance"> | undefined {
+  const { kind = null, relevance = null, labelled_by = "person", confidence } = item;
+  if (labelled_by !== "person" || !(kind ?? relevance)) return undefined;
+  if (confidence === undefined) return { kind, relevance };
+  // An export fills in both halves, though a person may have given only one.
+  if (confidence < 1 && relevance) return { kind: null, relevance };
+  const followsFromKind = relevance === (kind === "other" ? "uncertain" : "relevant");
+  return { kind, relevance: kind && followsFromKind ? null : relevance };
 }
 
 /** Screening fills in whatever is empty or unknown here. */
@@ -68,7 +75,7 @@ export function newSignal(item: PreparedItem, created_at: string, now: string): 
     ...statedInferences(item),
     kind: item.kind ?? "other",
     relevance: item.relevance ?? "uncertain",
-    labelled_by: hasPersonsLabel(item) ? "person" : "classifier",
+    labelled_by: personsLabel(item) ? "person" : "classifier",
     confidence: item.confidence ?? 0,
     critical: item.critical ?? null,
     reproduction: item.reproduction ?? "not_attempted",
@@ -104,6 +111,8 @@ export function changesTo(stored: SignalRow, item: PreparedItem, now: string): P
     ...statedInferences(item),
     title: item.title,
     verbatim_excerpt: item.body,
+    // The earlier revision still tells of a security hole; anything else is judged by the new text.
+    critical: stored.critical === "security" ? "security" : null,
     revision: stored.revision + 1,
     observed_at: now,
   };

@@ -7,7 +7,7 @@ import { extendHistory, reviveThread } from "./history.ts";
 import { placeAsRecorded } from "./imported-clusters.ts";
 import { outdateLearning, saveLabel } from "./labels.ts";
 import { identityOf, LatestVersions, type PreparedItem, prepareItem } from "./prepare.ts";
-import { changesTo, contentHash, hasPersonsLabel, newSignal, type SignalRow, signalIdOf } from "./signal-rows.ts";
+import { changesTo, contentHash, newSignal, personsLabel, type SignalRow, signalIdOf } from "./signal-rows.ts";
 
 /** `id_taken`: the item brings a `signal_id` that a different signal has, and was not stored. */
 export type Outcome = "created" | "updated" | "unchanged" | "id_taken";
@@ -73,7 +73,8 @@ async function storeDistinct(tx: Db, items: readonly PreparedItem[], now: string
     }
     takenIds.add(row.signal_id);
     created.push(await placeAsRecorded(tx, row, item, now));
-    if (hasPersonsLabel(item)) labels.push(labelOf(item, row.signal_id, now));
+    const label = labelOf(item, row.signal_id, now);
+    if (label) labels.push(label);
     outcomes.push("created");
   }
   if (created.length > 0) await tx.insertInto("signals").values(created).execute();
@@ -118,8 +119,9 @@ async function firstFreeInstant(tx: Db, now: string): Promise<number> {
   return Math.max(Date.parse(now), latest ? Date.parse(latest.created_at) + 1 : 0);
 }
 
-function labelOf({ kind, relevance }: PreparedItem, signal_id: string, labelled_at: string): SignalLabel {
-  return { signal_id, kind: kind ?? null, relevance: relevance ?? null, corrected_by: null, labelled_at };
+function labelOf(item: PreparedItem, signal_id: string, labelled_at: string): SignalLabel | undefined {
+  const label = personsLabel(item);
+  return label && { ...label, signal_id, corrected_by: null, labelled_at };
 }
 
 async function update(tx: Db, stored: SignalRow, item: PreparedItem, now: string): Promise<Outcome> {
@@ -128,7 +130,8 @@ async function update(tx: Db, stored: SignalRow, item: PreparedItem, now: string
 
   const { signal_id, revision, title, verbatim_excerpt, source_updated_at, observed_at } = stored;
   const changes = changesTo(stored, item, now);
-  const isRelabelled = hasPersonsLabel(item) && (await saveLabel(tx, labelOf(item, signal_id, now)));
+  const label = labelOf(item, signal_id, now);
+  const isRelabelled = label !== undefined && (await saveLabel(tx, label));
   const isChanged = isRelabelled || Object.keys(changes).length > 0;
   if (changes.revision) {
     await tx

@@ -46,7 +46,7 @@ function isAssignedSecret(value: string, { groups = {} }: RegExpExecArray): bool
 }
 
 const KEY =
-  "(?<key>pass(?:word|wd|phrase)|(?<![a-z])pwd|(?<=[a-z]_)pass|secret|token|(?:api|access|secret|private|account|auth|license|signing|encryption)[_ -]?key|密[碼码鑰钥]|金鑰)";
+  "(?<key>pass(?:word|wd|phrase)|(?<![a-z])pwd|(?<=[a-z]_)pass|secret|(?<!expected )token|(?:api|access|secret|private|account|auth|license|signing|encryption)[_ -]?key|密[碼码鑰钥]|金鑰)";
 const SIGN = String.raw`\\?["'\x60*]{0,2}(?<sign>[ \t]{0,8}(?:=>|:=|[=:：])[ \t]{0,8})`;
 const NEEDS_KEY = /pass|pwd|secret|token|key|[密鑰]/i;
 

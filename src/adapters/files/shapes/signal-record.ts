@@ -1,11 +1,14 @@
 import { STATES } from "../../../core/lifecycle.ts";
-import { Reproduction, Signal } from "../../../core/records/signal.ts";
+import { Critical, Reproduction, Signal } from "../../../core/records/signal.ts";
 import { fieldNamed, fieldsOf, plainKey } from "./fields.ts";
 import { itemOf } from "./plain-row.ts";
 import type { Shape } from "./shape.ts";
 import { choice, dateOf, stated, statedOf } from "./values.ts";
 
 const STATUS = choice("status", STATES);
+const CRITICAL = choice("critical", Critical.options);
+const CONFIDENCE = Signal.shape.confidence.min(0).max(1);
+const REVISION = Signal.shape.revision.min(1).max(1_000_000);
 const REPRODUCTION = choice("reproduction", Reproduction.options);
 const LABELLED_BY = choice("labelled_by", Signal.shape.labelled_by.options);
 
@@ -26,6 +29,10 @@ export const signalRecord: Shape = {
       reproduction: REPRODUCTION.expect(fields.reproduction),
       cluster_id: statedOf(fields.cluster_id),
       status: STATUS.expect(status),
+      critical: CRITICAL.find(record.critical),
+      confidence: CONFIDENCE.safeParse(record.confidence).data,
+      historical: Signal.shape.historical.safeParse(record.historical).data,
+      revision: REVISION.safeParse(record.revision).data,
     });
     return [{ ...itemOf(fields, context), ...judged }];
   },

@@ -18,7 +18,7 @@ export const ENGLISH_CUES: CueList = [
     { sign: "bug_candidate", weight: 1.3 },
     `error|{fail,failure}|exception|{typeerror,valueerror,runtimeerror,nullpointerexception,traceback}|panic|hang|stuck
     |{lag,laggy,lagging,lagged}|wrong|{incorrect,incorrectly}|{unexpected,unexpectedly}|${CANNOT}|broke|fix|corrupt
-    |{disappear,vanish}|{is,are,was,were,all} gone|{since,after} {,the,this,last,the last,latest,the latest,recent,the recent,an,i} {update,upgrade}
+    |{disappear,vanish}|refuses to|{forgets,forgot} my|not {remembered,kept}|{is,are,was,were,all} gone|{since,after} {,the,this,last,the last,latest,the latest,recent,the recent,an,i} {update,upgrade}
     |{keep,kept} {saying,closing,stopping,restarting,getting,telling,asking,going,showing}|{shut,shuts,shutting} {down,off}
     |{wont,doesnt,does not,will not} {let,allow} me|nothing happens|{worked,works,working} {fine,well,perfectly} {before,until,in,on,with}
     |was working|no {sound,audio}|flicker|{expected,actual} {behavior,behaviour,result}|reproduce|times out|timed out
@@ -29,7 +29,7 @@ export const ENGLISH_CUES: CueList = [
     `problem|issue|{doesnt,does not,didnt,did not,isnt,wont,will not}|no longer|anymore|{every time,everytime,whenever}
     |{when i,when trying,when running}|{randomly,suddenly}|reinstall|restart|slow|missing|weird|strange|throw|undefined
     |invalid|{latest,last,new,recent} {version,update}|upgrade|downgrade|workaround|same {issue,problem,error}|instead of
-    |ignored|twice|stops|closes|blank|properly|warning|timeout|leak|break|log|inconsistent|properly|not found|cut off`,
+    |ignored|twice|stops|closes|blank|warning|timeout|leak|break|log|inconsistent|properly|not found|cut off`,
   ],
   [
     { sign: "feature_request", weight: 2.2 },
@@ -51,13 +51,13 @@ export const ENGLISH_CUES: CueList = [
   ],
   [
     { sign: "question", weight: 2 },
-    `how {do,can,should,would,could} {i,we,you,one}|how to|how does|question|is {it possible,there a way,there any way}
-    |{what,whats} {,is} the {best,right,correct,recommended,difference,proper}|where {can,do,is,are}|best {way,practice}
+    `how {do,can,should,would,could} {i,we,you,one}|{know,explain,tell me,show me} how|how does|question|is {it possible,there a way,there any way}
+    |{what,whats} {,is} the {best,right,correct,recommended,difference,proper}|where {can,do,is,are}|best practice
     |{anyone,anybody,someone} {know,tell,explain,suggest,recommend}|am i {doing,missing}|what am i`,
   ],
   [
     { sign: "question", weight: 0.9 },
-    `?|{is,are} there|{can,should,do} i|{what,why} {is,are,does,do}|wondering|{need,please,any} help|help me
+    `?|how to|best way|{is,are} there|{can,should,do} i|{what,why} {is,are,does,do}|wondering|{need,please,any} help|help me
     |{im,i am} new|{newbie,beginner}|{want,like,need} to know|example|tutorial|advice|understand|i want to|recommend way`,
   ],
   [

@@ -14,7 +14,7 @@ interface Cue {
 
 export type CueList = ReadonlyArray<readonly [Cue, patterns: string]>;
 export type Lexicon = PhraseTree<Cue>;
-export type Signs = Record<Sign, number>;
+export type Signs = Record<Sign | "pleasantTitle", number>;
 
 const TITLE_WEIGHT = 1.5;
 /** A cue this many words in counts half: later lines are mostly answers, logs and templates. */
@@ -48,10 +48,18 @@ export function buildLexicon(): Lexicon {
 
 export function signsIn(lexicon: Lexicon, { title, labels, titleWords, bodyWords }: Reading): Signs {
   const signs: Signs = {
-    ...{ bug_candidate: 0, feature_request: 0, question: 0, pleasantry: 0, complaint: 0 },
-    ...{ security: 0, data_loss: 0, money: 0 },
+    bug_candidate: 0,
+    feature_request: 0,
+    question: 0,
+    pleasantry: 0,
+    pleasantTitle: 0,
+    complaint: 0,
+    security: 0,
+    data_loss: 0,
+    money: 0,
   };
   for (const { sign, weight } of findPhrases(lexicon, titleWords).keys()) signs[sign] += weight * TITLE_WEIGHT;
+  signs.pleasantTitle = signs.pleasantry / TITLE_WEIGHT;
   for (const [{ sign, weight }, position] of findPhrases(lexicon, bodyWords)) {
     signs[sign] += weight / (1 + position / HALF_WEIGHT_AT);
   }

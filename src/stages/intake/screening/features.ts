@@ -24,10 +24,10 @@ export function featuresOf({ titleWords, bodyWords, labels, markup }: Reading): 
     }
   };
   add(bodyWords, "text", 1);
-  add(markup(), "markup", 0.7);
+  add(markup(), "markup", 0.5);
   add(titleWords, "text", 1.5);
-  add(titleWords, "title", 2);
+  add(titleWords, "title", 3);
   add(bodyWords.filter((word) => word !== "\n").slice(0, OPENING_WORDS), "opening", 1.5);
-  add(labels, "label", 3);
+  add(labels, "label", 4);
   return features;
 }

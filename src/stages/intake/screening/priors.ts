@@ -24,9 +24,15 @@ function isPlainNoise(signs: Signs, { title, prose, titleWords, bodyWords }: Rea
   const words = [...titleWords, ...bodyWords].filter((word) => word !== "\n");
   // A log, a screenshot or a link may be the whole report.
   if (prose.length < verbatim.length) return false;
-  if (!/\p{L}/u.test(title + prose)) return !/\d/.test(title + prose);
+  // Emoji alone are noise; "+1" and "404" may not be.
+  if (!/[\p{L}\d]/u.test(title + prose)) return true;
   const substance = signs.bug_candidate + signs.feature_request + signs.complaint;
   // A lone question mark is weaker than any other sign of a question.
   if (substance > 0 || signs.question > 1 || signs.pleasantry === 0) return false;
-  return words.length <= LONGEST_NOISE && titleWords.length < REAL_TITLE + signs.pleasantry - 1.5;
+  return words.length <= LONGEST_NOISE && !namesSubject(signs, titleWords);
+}
+
+/** "Great app" does not; "Sidebar order" and "Make the welcome page nice" do. */
+function namesSubject({ pleasantTitle }: Signs, titleWords: string[]): boolean {
+  return titleWords.length > 0 && (pleasantTitle === 0 || titleWords.length >= REAL_TITLE + pleasantTitle - 1);
 }

@@ -17,7 +17,7 @@ export interface Example extends Input {
 const EPOCHS = 20;
 const LEARNING_RATE = 2;
 /** With this many examples the prior counts half as much: they have come to know better. */
-const PRIOR_HALVED_AT = 100;
+const PRIOR_HALVED_AT = 50;
 
 export function softmax(scores: number[]): number[] {
   const highest = Math.max(...scores);
@@ -43,7 +43,7 @@ function vectorOf({ rows, examples }: Model, features: Map<number, number>): Vec
 }
 
 function rarity(occurrences: number, examples: number): number {
-  return 1 + Math.log((examples + 1) / (occurrences + 1));
+  return 1 + Math.log((examples + 1) / (occurrences + 1)) / 2;
 }
 
 function probabilities({ examples }: Model, vector: Vector, prior: number[]): number[] {

@@ -53,7 +53,8 @@ export function screen(
     kind,
     relevance: label.relevance ?? relevance,
     labelled_by: (label.kind ?? label.relevance) ? "person" : "classifier",
-    confidence: label.kind ? 1 : Math.round(chance * 100) / 100,
+    // Only a person is ever certain, which is how an exported record shows whose word its kind is.
+    confidence: label.kind ? 1 : Math.min(0.99, Math.round(chance * 100) / 100),
     critical,
     visibility: critical === "security" ? "private" : signal.visibility,
   };

@@ -1,0 +1,86 @@
+import { expect, test } from "vitest";
+import { UNKNOWN } from "../../src/core/records/common.ts";
+import { buildLexicon } from "../../src/stages/intake/screening/cues.ts";
+import { screen } from "../../src/stages/intake/screening/screen.ts";
+import { newSignal } from "../../src/stages/intake/signal-rows.ts";
+import { testProject } from "../support/project.ts";
+
+const lexicon = buildLexicon();
+
+function screened(body: string, fields: object = {}) {
+  const item = { source: "s", source_scope: "s", source_id: "1", title: "", body, visibility: "public" as const };
+  return screen({ lexicon }, newSignal({ ...item, ...fields }, "", ""), { kind: null, relevance: null });
+}
+
+test.each([
+  ["Love it, but it won't open since the update", "bug_candidate", "relevant", "en"],
+  ["My saved selection is gone after a restart", "bug_candidate", "relevant", "en"],
+  ["It would be nice to have a dark theme", "feature_request", "relevant", "en"],
+  ["How do I change the font?", "question", "relevant", "en"],
+  ["Great app, no crashes, thanks!", "other", "irrelevant", "en"],
+  ["🎉🎉", "other", "irrelevant", UNKNOWN],
+  ["The sidebar is purple", "other", "uncertain", "en"],
+  ["更新後一開啟就閃退", "bug_candidate", "relevant", "zh-Hant"],
+  ["希望可以增加夜间模式，谢谢", "feature_request", "relevant", "zh-Hans"],
+  ["請問要怎麼匯出？", "question", "relevant", "zh-Hant"],
+  ["謝謝，很好用", "other", "irrelevant", "zh-Hant"],
+  ["アプリが起動しません", "other", "uncertain", "ja"],
+  ["앱이 열리지 않아요", "other", "uncertain", "ko"],
+  ["Super App, aber der Export geht nicht mehr", "other", "uncertain", "de"],
+])("%s", (body, kind, relevance, language) => {
+  expect(screened(body)).toMatchObject({ kind, relevance, language });
+});
+
+test.each([
+  ["Thanks! By the way I can see other users' invoices", "security", "private"],
+  ["I lost all my notes", "data_loss", "public"],
+  ["被重複扣款了", "money", "public"],
+])("%s is critical, and goes forward", (body, critical, visibility) => {
+  expect(screened(body)).toMatchObject({ critical, visibility, relevance: "relevant" });
+});
+
+test("a source's label outweighs the wording, and a real title is not noise", () => {
+  expect(screened("The error is hard to read", { labels: ["enhancement"] }).kind).toBe("feature_request");
+  expect(screened("Thanks!", { title: "Sidebar order on the welcome page" }).relevance).not.toBe("irrelevant");
+  expect(screened("Thanks!", { title: "Sidebar order" }).relevance).not.toBe("irrelevant");
+});
+
+test("the environment and links are read, and never guessed", () => {
+  expect(screened("Node version 20.1.0, app version 2.3.1 on macOS 14.2 (https://example.com/log).")).toMatchObject({
+    environment: { os: "macOS 14.2", app_version: "2.3.1" },
+    evidence: ["https://example.com/log"],
+  });
+  for (const body of ["Two windows overlap by 1.5 cm", "Fine on Linux, not on Android"]) {
+    expect(screened(body).environment).toEqual({ os: UNKNOWN, app_version: UNKNOWN });
+  }
+});
+
+test("labelled rows teach later imports", async () => {
+  const project = testProject();
+  await project.importRows(
+    ["sidebar", "toolbar"].map((part) => ({ body: `The ${part} is purple`, kind: "bug_candidate" })),
+  );
+  await project.importRows([{ body: "The footer is purple" }, { body: "Thanks, great app" }]);
+  expect((await project.call("signal list", {})).slice(2)).toMatchObject([
+    { kind: "bug_candidate", labelled_by: "classifier" },
+    { relevance: "irrelevant" },
+  ]);
+});
+
+test("a correction is regrouped, outlasts an edit and the row's own label, and teaches", async () => {
+  const project = testProject();
+  const spam = { source_id: "1", body: "Cheap watches at the outlet", kind: "other" };
+  await project.importRows([spam, { source_id: "2", body: "Nice" }]);
+  const [first, second] = await project.call("signal list", {});
+  const rescued = await project.call("signal label", { signal_id: second.signal_id, kind: "bug_candidate" });
+  expect(rescued).toMatchObject({ relevance: "relevant", labelled_by: "person", status: "clustered" });
+
+  await project.call("signal label", { signal_id: first.signal_id, relevance: "irrelevant" });
+  await project.importRows([
+    { ...spam, body: `${spam.body} today`, kind: "question" },
+    { source_id: "3", body: "Cheap watches at the outlet now" },
+  ]);
+  const dropped = await project.call("signal list", { relevance: "irrelevant" });
+  expect(dropped).toMatchObject([{ source_id: "1", kind: "other" }, { source_id: "3" }]);
+  expect(await project.call("inbox", {})).toMatchObject([{ cluster_id: rescued.cluster_id }]);
+});
