@@ -1,1 +1,60 @@
-export const proofOperations = {};
+import { z } from "zod";
+import { invalid } from "../core/errors.ts";
+import type { Proof } from "../core/records/evidence.ts";
+import { shortCommit } from "../core/text.ts";
+import { Git } from "../system/git/git.ts";
+import { Workbench } from "../system/git/workbench.ts";
+import { readPolicy } from "../system/policy.ts";
+import { prove } from "../verify/proof/index.ts";
+import { Flag, operation, Text } from "./operation.ts";
+
+export const proofOperations = {
+  prove: operation({
+    permission: "check",
+    input: z.object({ base: Text, head: Text.default("HEAD"), feature: Flag }),
+    async run(input, session): Promise<Proof & { notes: string[] }> {
+      const settings = await session.settings();
+      const git = await repositoryAt(settings.root);
+      const [named, head] = [await git.commit(input.base), await git.commit(input.head)];
+      const base = await git.ask(["merge-base", named, head]);
+      if (!base) {
+        throw invalid(
+          "unrelated_revisions",
+          `${input.base} and ${input.head} share no history.`,
+          "Name the commit that the patch starts from. In a shallow clone, run `git fetch --unshallow` first.",
+        );
+      }
+      const notes: string[] = [];
+      if (base !== named)
+        notes.push(`${input.base} has moved on, so the base is the merge base, ${shortCommit(base)}.`);
+      if (await hasUncommittedWork(git, head))
+        notes.push("There are uncommitted changes, which the proof does not see.");
+
+      const policy = await readPolicy(git, settings, base, head);
+      const progress = (message: string): void => session.progress({ message });
+      const proof = await Workbench.use(git, (bench) =>
+        prove(
+          { bench, policy, signal: session.signal, progress },
+          { base, head, kind: input.feature ? "feature" : "bug" },
+        ),
+      );
+      return { ...proof, notes };
+    },
+  }),
+};
+
+async function repositoryAt(dir: string): Promise<Git> {
+  const git = new Git(dir);
+  if (await git.root()) return git;
+  throw invalid(
+    "no_repository",
+    `${dir} is not in a git repository.`,
+    "Run this in the repository that holds the fix.",
+  );
+}
+
+async function hasUncommittedWork(git: Git, head: string): Promise<boolean> {
+  if (head !== (await git.findCommit("HEAD"))) return false;
+  // A plain `git status` would rewrite the index.
+  return Boolean(await git.ask(["--no-optional-locks", "status", "--porcelain"]));
+}

@@ -1,0 +1,10 @@
+import type { Workbench } from "../system/git/workbench.ts";
+import type { Policy } from "../system/policy.ts";
+
+/** What judging a commit takes. Every commit that is named must be on the bench. */
+export interface ProofContext {
+  bench: Workbench;
+  policy: Policy;
+  signal: AbortSignal;
+  progress(message: string): void;
+}

@@ -1,0 +1,50 @@
+import { milliseconds } from "../core/duration.ts";
+import type { Check } from "../core/records/evidence.ts";
+import { untrustedEnvironment } from "../system/environment.ts";
+import { describeEnding, type ProcessResult, runProcess, shell } from "../system/process.ts";
+import { redact } from "../system/redaction/index.ts";
+import type { ProofContext } from "./context.ts";
+
+/** The shell's codes for a program that cannot be found or started. */
+const CANNOT_START = [126, 127];
+
+export type Subject = Pick<Check, "name" | "command" | "revision">;
+
+export interface Execution extends Subject {
+  dir: string;
+  /** What really runs, where a runner has added to the project's command. */
+  prepared?: { command: string; env: NodeJS.ProcessEnv };
+}
+
+/** Runs one of the project's commands. This is the only place where verification starts the project's code. */
+export async function execute(
+  { policy, signal, progress }: ProofContext,
+  { dir, prepared, ...subject }: Execution,
+): Promise<{ check: Check; stdout: string }> {
+  progress(`Running ${subject.name}`);
+  const { command, env } = prepared ?? { command: subject.command, env: untrustedEnvironment() };
+  const { timeout } = policy.checks;
+  const ran = await runProcess({ argv: shell(command), cwd: dir, env, signal, timeoutMs: milliseconds(timeout) });
+  const result = resultOf(ran);
+  const ending = describeEnding(ran) + (ran.ending === "timed_out" ? ` (checks.timeout is ${timeout})` : "");
+  const check: Check = {
+    ...notRun(subject, ending),
+    ...(result === "pass" && { reason: null }),
+    result,
+    exit_code: ran.exitCode,
+    duration_ms: ran.durationMs,
+    log: await redact(ran.log),
+  };
+  return { check, stdout: ran.stdout };
+}
+
+function resultOf({ ending, exitCode }: ProcessResult): Check["result"] {
+  if (ending === "timed_out") return "unobserved";
+  if (ending === "not_started" || CANNOT_START.includes(exitCode ?? 0)) return "blocked";
+  return exitCode === 0 ? "pass" : "fail";
+}
+
+export function notRun(subject: Subject, reason: string): Check {
+  const environment = { os: process.platform, arch: process.arch, node: process.version, sandbox: "none" };
+  return { ...subject, environment, result: "not_run", reason, exit_code: null, duration_ms: 0, log: "" };
+}

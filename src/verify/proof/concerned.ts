@@ -1,0 +1,50 @@
+import { posix } from "node:path";
+import { type Git, splitOnNul } from "../../system/git/git.ts";
+
+export interface TestFiles {
+  /** The files that the runner starts. */
+  entries: ReadonlySet<string>;
+  /** Those, and their helpers and data. */
+  isTest(path: string): boolean;
+}
+
+/**
+ * The test files that a change to `changed` can affect: themselves, what is built from them, and whatever mentions
+ * them or their folder, directly or through helpers. Taking too many only costs time.
+ */
+export async function concernedFiles(
+  git: Git,
+  commit: string,
+  changed: readonly string[],
+  { entries, isTest }: TestFiles,
+): Promise<string[]> {
+  const reached = new Set(changed);
+  let frontier = changed;
+  while (frontier.length > 0) {
+    const users = await filesMentioning(git, commit, frontier.flatMap(namesOf));
+    frontier = users.filter((path) => isTest(path) && !reached.has(path));
+    for (const path of frontier) reached.add(path);
+  }
+  const tracked = new Set(await git.listFiles(commit));
+  const stems = new Set([...reached].map(stemOf));
+  return [...entries].filter((entry) => reached.has(entry) || (!tracked.has(entry) && stems.has(stemOf(entry))));
+}
+
+function stemOf(path: string): string {
+  return posix.parse(path).name;
+}
+
+/** What other code would call a file. Data is often loaded by listing its folder, and `index` by the folder's name. */
+function namesOf(path: string): string[] {
+  const { dir, name, ext } = posix.parse(path);
+  const isCode = /^\.([cm]?[jt]sx?|py|go|rs)$/.test(ext) && name !== "index";
+  const folders = dir.split("/").filter((folder) => !/^(tests?|src|)$/.test(folder));
+  const words = isCode ? [name, ...folders.filter((folder) => /fixture|case|data/.test(folder))] : [name, ...folders];
+  // A word counts only as part of a path or a string, or "test" would match every file.
+  return words.flatMap((word) => [`/${word}`, `"${word}`, `'${word}`]);
+}
+
+async function filesMentioning(git: Git, commit: string, names: string[]): Promise<string[]> {
+  const { stdout } = await git.try(["grep", "-lzIF", "-f", "-", commit], { input: `${names.join("\n")}\n` });
+  return splitOnNul(stdout.toString()).map((entry) => entry.slice(commit.length + 1));
+}

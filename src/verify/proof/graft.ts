@@ -1,0 +1,33 @@
+import type { Workbench } from "../../system/git/workbench.ts";
+import type { Runner } from "../runners/runner.ts";
+
+export interface Graft {
+  /** The commit whose product code is kept. */
+  source: string;
+  /** The commit whose tests are taken. */
+  donor: string;
+  /** Taken whole; one that the donor lacks is removed. */
+  testFiles: readonly string[];
+  /** Source files, of which only the tests inside are taken. */
+  mixedFiles: readonly string[];
+}
+
+/** A commit with one commit's product code and another's tests; `source` itself when that changes nothing. */
+export async function graft(bench: Workbench, runner: Runner, request: Graft): Promise<string> {
+  const { source, donor, testFiles, mixedFiles } = request;
+  const { git } = bench;
+  let tree = await bench.overlay(source, donor, testFiles);
+  for (const path of runner.graftTests ? mixedFiles : []) {
+    const [own, given] = await Promise.all([git.readFile(source, path), git.readFile(donor, path)]);
+    if (own === undefined) continue;
+    const blob = await git.run(["hash-object", "-w", "--stdin"], {
+      input: runner.graftTests?.(path, own, given ?? ""),
+    });
+    const env = { GIT_INDEX_FILE: bench.path("index") };
+    await git.run(["read-tree", tree], { env });
+    await git.run(["update-index", "--cacheinfo", "100644", blob, path], { env });
+    tree = await git.run(["write-tree"], { env });
+  }
+  if (tree === (await git.run(["rev-parse", `${source}^{tree}`]))) return source;
+  return bench.commit({ tree, parents: [source], message: `Take the tests of ${donor}` });
+}

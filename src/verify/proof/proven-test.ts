@@ -1,0 +1,12 @@
+import type { Proof, ProvenTest } from "../../core/records/evidence.ts";
+import type { Observation } from "./results.ts";
+
+export function provenTest(role: ProvenTest["role"], base: Observation, head: Observation): ProvenTest {
+  const { id, file, name } = head;
+  const message = (head.failure ?? base.failure)?.message ?? null;
+  return { id, file, name, role, base: base.outcome, head: head.outcome, message };
+}
+
+export function regressionTests({ tests }: Proof): ProvenTest[] {
+  return tests.filter(({ role }) => role === "regression");
+}

@@ -1,0 +1,139 @@
+import type { Check, Reason } from "../../core/records/evidence.ts";
+import { lastLines, listOf, oneLine } from "../../core/text.ts";
+import type { Failure } from "../runners/runner.ts";
+
+const NAMED = 5;
+const LOG_LINES = 15;
+
+/** A test or a file, with its failure where it has one. */
+export interface Finding {
+  id: string;
+  failure?: Failure;
+}
+
+type Reasoned = (code: string, message: string) => Reason;
+const fail: Reasoned = (code, message) => ({ code, message, verdict: "fail" });
+const blocked: Reasoned = (code, message) => ({ code, message, verdict: "blocked" });
+const unobserved: Reasoned = (code, message) => ({ code, message, verdict: "unobserved" });
+
+function list(items: readonly (Finding | string)[]): string {
+  const lines = items.slice(0, NAMED).map((item) => {
+    if (typeof item === "string") return item;
+    return oneLine(item.id, 200) + (item.failure ? `: ${oneLine(item.failure.message, 200)}` : "");
+  });
+  if (items.length > NAMED) lines.push(`and ${items.length - NAMED} more`);
+  return lines.map((line) => `\n- ${line}`).join("");
+}
+
+function ended({ name, command, reason, log }: Check, advice: string): string {
+  const end = lastLines(log, LOG_LINES).slice(-2000);
+  return `\`${command}\` (${name}) ${reason ?? "exited with code 0"}. ${advice}${end && ` Its log ends:\n${end}`}`;
+}
+
+function about(kind: Reasoned, code: string, text: string): (items: readonly (Finding | string)[]) => Reason {
+  return (items) => kind(code, text + list(items));
+}
+
+/** Everything that can stand against a pass. Codes are stable, and each message says what to do differently. */
+export const because = {
+  otherPlatform: (wanted: string, here: string): Reason =>
+    blocked("other_platform", `The fix has to be shown on ${wanted}, and this is ${here}. Prove it on ${wanted}.`),
+  runnerUnsupported: (name: string, known: string[]): Reason =>
+    blocked(
+      "runner_unsupported",
+      `This version cannot read results from ${name}. Set checks.test.runner to ${listOf(known, "or")}.`,
+    ),
+  runnerUnknown: (known: string[]): Reason =>
+    blocked(
+      "runner_unknown",
+      `No test runner was recognised. Set checks.test.runner (${listOf(known, "or")}) and checks.test.command in hearsay.yaml.`,
+    ),
+  policyChanged: about(
+    blocked,
+    "policy_changed",
+    "The patch changes the rules that judge it. Leave these as they are:",
+  ),
+  testSetupChanged: about(
+    blocked,
+    "test_setup_changed",
+    "The patch changes how the checks are run. Leave these scripts and settings as they are, or ask an owner to agree:",
+  ),
+
+  setupFailed: (check: Check): Reason =>
+    blocked("setup_failed", ended(check, "Make checks.setup work in a fresh checkout.")),
+  cannotStart: (check: Check): Reason =>
+    blocked("command_missing", ended(check, "Install the program that it needs, or have checks.setup do so.")),
+  timedOut: (check: Check): Reason =>
+    unobserved("timed_out", ended(check, "Remove whatever hangs, and give a test that waits a time limit.")),
+  noReport: (check: Check): Reason =>
+    unobserved("no_report", ended(check, "It left no test results. Make sure that it gets as far as the tests.")),
+  testCommandFailed: (check: Check): Reason =>
+    fail("test_command_failed", ended(check, "No test failed, so mend whatever else the command checks.")),
+  requiredFailed: (check: Check): Reason => fail("required_check_failed", ended(check, "Mend what it reports.")),
+
+  noChange: (): Reason => fail("no_change", "The two commits hold the same files. Commit the fix and its test."),
+  noTest: (command: string, notRun: string[]): Reason =>
+    fail(
+      "no_test",
+      `The patch brings no test that \`${command}\` runs. Add one, beside the others, that fails without the fix.` +
+        (notRun.length > 0 ? ` No test result came from:${list(notRun)}` : ""),
+    ),
+  notRed: about(
+    fail,
+    "not_red",
+    "No test fails on the old source. Assert what the report describes, through the same steps. These pass without the fix:",
+  ),
+  redByAbsence: about(
+    fail,
+    "red_for_missing_code",
+    "These fail on the old source only because a file or symbol is missing. Show the bug through an interface that the old source has:",
+  ),
+  redByTestError: about(
+    fail,
+    "red_for_test_error",
+    "On the old source these break in their own code. Assert on the value before using it, so that an assertion fails:",
+  ),
+  redByReading: about(
+    fail,
+    "test_reads_source",
+    "These look at the source's text. Run the code, and assert on what it does:",
+  ),
+  redUnseen: about(
+    unobserved,
+    "red_unobserved",
+    "On the old source these were skipped, or never finished. Make them run there, and fail by an assertion:",
+  ),
+  notGreen: about(fail, "not_green", "These have to pass with the fix, and fail. Change the source until they pass:"),
+  notRun: about(
+    unobserved,
+    "test_not_run",
+    "These were skipped or gave no result. Remove any skip, and anything that ends the process early:",
+  ),
+  flaky: about(
+    unobserved,
+    "flaky",
+    "These give different results on the same code. Make them independent of time, chance and order:",
+  ),
+  broke: about(fail, "broke_tests", "These did not fail before, and now do. Keep the behaviour that they check:"),
+  expectationChanged: about(
+    blocked,
+    "expectation_changed",
+    "These fail with the fix unless they, or their helpers or data, are edited. Keep the old behaviour, or ask an owner to agree:",
+  ),
+  testsRemoved: about(
+    blocked,
+    "tests_removed",
+    "The patch deletes, renames or skips tests that passed. Put them back, or ask an owner to agree:",
+  ),
+  disarmed: about(fail, "assertions_disarmed", "Tests cannot be trusted to fail. Leave the test tools alone:"),
+
+  noStoredTest: (): Reason =>
+    unobserved("no_regression_test", "The proof holds no regression test, so a person has to check this release."),
+  regressed: about(fail, "regressed", "The bug shows in this release. Roll it back or fix it again:"),
+  releaseDisarmed: about(unobserved, "assertions_disarmed", "In this release a pass shows nothing. Check it by hand:"),
+  cannotJudge: about(
+    blocked,
+    "test_cannot_run",
+    "The stored test no longer fits this release, so it shows nothing. Check the release by hand:",
+  ),
+};

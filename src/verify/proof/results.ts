@@ -1,0 +1,76 @@
+import type { Check, TestOutcome } from "../../core/records/evidence.ts";
+import { redact } from "../../system/redaction/index.ts";
+import type { Failure, Report, TestResult } from "../runners/runner.ts";
+import type { Finding } from "./reasons.ts";
+
+export interface TestRef {
+  id: string;
+  file: string;
+  name: string;
+}
+
+/** One run's report, with its tests by id. Plain data, so that it can be kept for a later proof. */
+export interface Results extends Omit<Report, "tests"> {
+  tests: Map<string, TestRef & TestResult>;
+  check: Check;
+}
+
+export interface Observation extends TestRef, Pick<TestResult, "failure" | "readSource"> {
+  outcome: TestOutcome;
+}
+
+/** Gives each test an id, and removes secrets from everything that the tests wrote. */
+export async function indexReport(report: Report, check: Check): Promise<Results> {
+  const tests: Results["tests"] = new Map();
+  const uses = new Map<string, number>();
+  for (const test of report.tests) {
+    const name = await redact(test.name);
+    const label = `${test.file} > ${name}`;
+    const use = (uses.get(label) ?? 0) + 1;
+    uses.set(label, use);
+    const id = use === 1 ? label : `${label} (#${use})`;
+    tests.set(id, { ...test, id, name, failure: test.failure && (await redacted(test.failure)) });
+  }
+  const fileErrors = new Map<string, Failure>();
+  for (const [file, failure] of report.fileErrors) fileErrors.set(file, await redacted(failure));
+  return { ...report, tests, fileErrors, check };
+}
+
+async function redacted({ cause, message }: Failure): Promise<Failure> {
+  return { cause, message: await redact(message) };
+}
+
+/** What a run showed of one test. A test whose file did not load has failed for that reason. */
+export function observe({ tests, fileErrors }: Results, { id, file, name }: TestRef): Observation {
+  const failure = fileErrors.get(file);
+  return tests.get(id) ?? { id, file, name, outcome: failure ? "failed" : "absent", failure };
+}
+
+export function withOutcome({ tests }: Results, outcome: TestOutcome): Observation[] {
+  return [...tests.values()].filter((test) => test.outcome === outcome);
+}
+
+export function filesOf(tests: readonly Pick<TestRef, "file">[]): string[] {
+  return [...new Set(tests.map(({ file }) => file))];
+}
+
+export function showsBehaviour(failure: Failure | undefined): boolean {
+  return failure?.cause === "assertion" || failure?.cause === "product_error";
+}
+
+/** The files that fail outside any test in `after`, and did not in `before`. */
+export function newFileErrors(before: Results | undefined, after: Results): Array<Finding & { file: string }> {
+  return [...after.fileErrors]
+    .filter(([file]) => !before?.fileErrors.has(file))
+    .map(([file, failure]) => ({ id: file, file, failure }));
+}
+
+/** The command failed, though none of its tests did. */
+export function failsUnexplained(results: Results): boolean {
+  return results.check.exit_code !== 0 && results.fileErrors.size + withOutcome(results, "failed").length === 0;
+}
+
+export function newTampering(before: Results, ...after: Results[]): string[] {
+  const signs = new Set(after.flatMap(({ tampering }) => tampering));
+  return [...signs].filter((sign) => !before.tampering.includes(sign));
+}

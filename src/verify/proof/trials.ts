@@ -1,0 +1,95 @@
+import type { FileChange } from "../../system/git/git.ts";
+import { concernedFiles } from "./concerned.ts";
+import type { Suite } from "./detect.ts";
+import { graft } from "./graft.ts";
+import type { Inquiry } from "./inquiry.ts";
+import { filesOf, newFileErrors, observe, type Results } from "./results.ts";
+import { Rig, type TestRun } from "./rig.ts";
+
+/** A test that reads one of these is checking data, which cannot be run. */
+const DATA_FILE = /\.(json|ya?ml|toml|csv|txt|lock)$/;
+
+export interface Patch {
+  base: string;
+  head: string;
+  changes: readonly FileChange[];
+  /** The changes to the test set-up, which an owner has waived if the trials run at all. */
+  setupChanges: readonly string[];
+}
+
+/** One version of the product with one version of the tests: what it showed, and the way to ask again. */
+export interface Trial {
+  results: Results;
+  repeat(only: readonly string[]): Promise<Results>;
+}
+
+export interface Trials {
+  /** The whole suite on the base. */
+  before: Results;
+  /** The whole suite on the fix, with the base's version of every test, helper and fixture that the base has. */
+  after: Trial;
+  /** The patch's tests on the fix. It covers at least `concerned`. */
+  green: Trial;
+  /** The patch's tests on the old source. Undefined when no test is concerned. */
+  red: Trial | undefined;
+  /** The test files whose results the patch's tests may change. */
+  concerned: ReadonlySet<string>;
+  /** The tests, helpers and fixtures that the patch adds or edits. */
+  testFiles: string[];
+  fixRig: Rig;
+}
+
+/** Runs the whole suite once on each side, and the patch's tests on their own where those two runs do not show them. */
+export async function runTrials(inquiry: Inquiry, suite: Suite, patch: Patch): Promise<Trials> {
+  const { bench } = inquiry.context;
+  const { runner } = suite;
+  const { base, head, changes } = patch;
+  const [oldRig, fixRig] = [new Rig(inquiry, suite, base), new Rig(inquiry, suite, head)];
+  const before = await oldRig.test({ name: "the suite on the base" });
+
+  const entries = new Set(before.files);
+  const isTest = (path: string): boolean => runner.isTestPath(path) || (entries.has(path) && !runner.graftTests);
+  const paths = changes.map(({ path }) => path);
+  const edited = changes.filter(({ path, change }) => change !== "added" && isTest(path)).map(({ path }) => path);
+  const mixedFiles = runner.graftTests ? paths.filter((path) => !isTest(path)) : [];
+  const judged = await graft(bench, runner, { source: head, donor: base, testFiles: edited, mixedFiles });
+  const after = await trial(fixRig, { name: "the suite on the fix", grafted: judged });
+
+  for (const file of after.results.files) entries.add(file);
+  const testFiles = paths.filter(isTest);
+  const affected = await concernedFiles(bench.git, head, [...testFiles, ...mixedFiles], { entries, isTest });
+  const only = [...new Set([...affected, ...filesWithNews(before, after.results)])];
+  const kept = testFiles.filter((path) => !changes.some((each) => each.path === path && each.change === "deleted"));
+  const runnable = only.filter((file) => kept.includes(file) || !testFiles.includes(file));
+  const found = { before, after, concerned: new Set(only), testFiles: kept, fixRig };
+  if (runnable.length === 0) return { ...found, green: withoutResults(after, only), red: undefined };
+
+  const green = judged === head ? after : await trial(fixRig, { name: "the patch's tests on the fix", only: runnable });
+  const taken = [...testFiles, ...patch.setupChanges];
+  const red = await trial(patch.setupChanges.length > 0 ? new Rig(inquiry, suite, base) : oldRig, {
+    name: "the patch's tests on the old source",
+    grafted: await graft(bench, runner, { source: base, donor: head, testFiles: taken, mixedFiles }),
+    only: runnable,
+    watched: paths.filter((path) => !isTest(path) && !DATA_FILE.test(path)),
+  });
+  return { ...found, green, red };
+}
+
+async function trial(rig: Rig, run: TestRun): Promise<Trial> {
+  return { results: await rig.test(run), repeat: (only) => rig.test({ ...run, name: `${run.name}, again`, only }) };
+}
+
+/** The trial as it would be with `files` deleted. */
+function withoutResults({ results, repeat }: Trial, files: readonly string[]): Trial {
+  const tests = new Map([...results.tests].filter(([, { file }]) => !files.includes(file)));
+  return { repeat, results: { ...results, tests } };
+}
+
+/** Files in which the fix shows a test that the base lacks, or passes one that failed there. */
+function filesWithNews(before: Results, after: Results): string[] {
+  const news = [...after.tests.values()].filter((test) => {
+    const { outcome } = observe(before, test);
+    return outcome === "absent" || (outcome === "failed" && test.outcome === "passed");
+  });
+  return filesOf([...news, ...newFileErrors(before, after).filter(({ file }) => !before.files.includes(file))]);
+}

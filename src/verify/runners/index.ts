@@ -1,0 +1,5 @@
+import { nodeRunner } from "./node/index.ts";
+import type { Runner } from "./runner.ts";
+
+/** In the order in which detection tries them. */
+export const IMPLEMENTED_RUNNERS: readonly Runner[] = [nodeRunner];

@@ -1,0 +1,88 @@
+import { posix } from "node:path";
+import { z } from "zod";
+import type { Tree } from "./runner.ts";
+
+const Names = z.record(z.string(), z.string()).catch({});
+const Manifest = z.object({ scripts: Names, dependencies: Names, devDependencies: Names });
+type Manifest = z.infer<typeof Manifest>;
+
+const INSTALLERS = [
+  ["package-lock.json", "npm ci"],
+  ["npm-shrinkwrap.json", "npm ci"],
+  ["pnpm-lock.yaml", "pnpm install --frozen-lockfile"],
+  ["yarn.lock", "yarn install --frozen-lockfile"],
+] as const;
+const INSTALL_SCRIPTS = ["install", "prepare"];
+const SCRIPT_RUNNER = /\b(npm|pnpm|yarn|npm-run-all|run-s|run-p)\b|--run\b/;
+const MANAGER_CONFIG = /(^|\/)(\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.cjs)$/;
+/** Words after which a path is a program or its settings, rather than something that it works on. */
+const LOADS_NEXT =
+  /^(node|tsx|sh|bash|source|-r|--(require|import|(experimental-)?loader|env-file|(experimental-)?config(-file)?|test-(reporter|global-setup)))$/;
+
+export async function readManifest(tree: Tree, path = "package.json"): Promise<Manifest> {
+  const text = await tree.read(path);
+  try {
+    return Manifest.parse(JSON.parse(text ?? "{}"));
+  } catch {
+    // The package manager will report a broken manifest better than detection can.
+    return Manifest.parse({});
+  }
+}
+
+export async function detectInstall(tree: Tree): Promise<string | undefined> {
+  const locked = INSTALLERS.find(([lockfile]) => tree.paths.has(lockfile));
+  if (locked) return locked[1];
+  const { dependencies, devDependencies } = await readManifest(tree);
+  return Object.keys({ ...dependencies, ...devDependencies }).length > 0 ? "npm install --no-package-lock" : undefined;
+}
+
+export function wordsOf(line: string): string[] {
+  return line.split(/[\s"';&|()=]+/).filter(Boolean);
+}
+
+/** The text of every script that the command lines lead to, by name. */
+export function scriptsReached(lines: readonly string[], { scripts }: Manifest): Map<string, string> {
+  const reached = new Map<string, string>();
+  const pending = [...lines];
+  for (const line of pending) {
+    if (!SCRIPT_RUNNER.test(line)) continue;
+    const called = wordsOf(line).flatMap((word) => (/^(ci|i|install)$/.test(word) ? INSTALL_SCRIPTS : word));
+    for (const [name, text] of Object.entries(scripts)) {
+      if (reached.has(name) || !called.some((word) => startsScript(word, name))) continue;
+      reached.set(name, text);
+      pending.push(text);
+    }
+  }
+  return reached;
+}
+
+function startsScript(word: string, name: string): boolean {
+  if (word.endsWith(":*")) return name.startsWith(word.slice(0, -1));
+  return [word, `pre${word}`, `post${word}`].includes(name);
+}
+
+/** The changed paths that alter what the commands do. Dependencies are the product's, and may change. */
+export async function scriptChanges(
+  base: Tree,
+  head: Tree,
+  changed: readonly string[],
+  commands: readonly string[],
+): Promise<string[]> {
+  const lines = [...commands, ...scriptsReached(commands, await readManifest(base)).values()];
+  const programs = new Set(lines.flatMap(programsOf));
+  const found = changed.filter((path) => programs.has(path) || MANAGER_CONFIG.test(path));
+  for (const path of changed.filter((each) => posix.basename(each) === "package.json" && base.paths.has(each))) {
+    const before = scriptsReached(lines, await readManifest(base, path));
+    const after = scriptsReached(lines, await readManifest(head, path));
+    if ([...before.keys(), ...after.keys()].some((name) => before.get(name) !== after.get(name))) found.push(path);
+  }
+  return found;
+}
+
+function programsOf(line: string): string[] {
+  return line.split(/[;&|]+/).flatMap((command) => {
+    const words = wordsOf(command);
+    const named = words.filter((_, index) => index === 0 || LOADS_NEXT.test(words[index - 1] ?? ""));
+    return named.flatMap((word) => (word === "make" ? ["Makefile"] : [word, `${word}.js`].map(posix.normalize)));
+  });
+}

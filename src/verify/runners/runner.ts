@@ -1,0 +1,79 @@
+import type { RunnerName } from "../../core/config.ts";
+
+/**
+ * Why a test failed. Only the first two show what the product does.
+ * - `assertion`: an expectation was checked and is false.
+ * - `product_error`: the product's own code threw or crashed.
+ * - `missing`: the test names a file or symbol that is not there.
+ * - `test_error`: the test's own code broke.
+ * - `unfinished`: it timed out or was cancelled.
+ */
+export type Cause = "assertion" | "product_error" | "missing" | "test_error" | "unfinished";
+
+export interface Failure {
+  cause: Cause;
+  message: string;
+}
+
+export interface TestResult {
+  /** The unit that a run can be narrowed to, relative to the repository's root. */
+  file: string;
+  /** With the names of its suites. Tests that share a name are told apart later, by their order. */
+  name: string;
+  /** A todo or an expected failure is `skipped`; a pass on retry is `flaky`. */
+  outcome: "passed" | "failed" | "skipped" | "flaky";
+  failure?: Failure;
+  /** A watched file that the test looked at as text. */
+  readSource?: string;
+}
+
+/** What one run of the test command showed. A file that holds no test, or exits early, adds no result. */
+export interface Report {
+  /** Every test file that was started. */
+  files: string[];
+  tests: TestResult[];
+  /** Failures outside any test, by file: it did not load or compile, or it crashed. */
+  fileErrors: Map<string, Failure>;
+  /** Signs that assertions could not fail, each worded as a sentence without its full stop. */
+  tampering: string[];
+}
+
+export interface RunRequest {
+  /** The project's own test command. */
+  command: string;
+  /** The checkout. */
+  root: string;
+  /** An empty folder for this run's report. */
+  scratch: string;
+  env: NodeJS.ProcessEnv;
+  /** Run only these test files. Running more is slow, but not wrong. */
+  only?: readonly string[];
+  /** Source files that tests ought to run, and not read. */
+  watched: readonly string[];
+}
+
+/** The files of one commit. */
+export interface Tree {
+  paths: ReadonlySet<string>;
+  read(path: string): Promise<string | undefined>;
+}
+
+/** All that a proof has to know about one test runner. It runs nothing itself. */
+export interface Runner {
+  name: RunnerName;
+  /** Used when the config names the runner, but no command can be detected. */
+  defaultCommand: string;
+  /** The command that runs the project's tests, if they are this runner's. `configured` is the config's command. */
+  detect(tree: Tree, configured?: string): Promise<string | undefined>;
+  detectSetup(tree: Tree): Promise<string | undefined>;
+  /** Whether a path is a test, or a helper, fixture or golden file of one. */
+  isTestPath(path: string): boolean;
+  /** For runners whose tests live inside source files: the file `source`, with the tests of `donor` for its own. */
+  graftTests?(path: string, source: string, donor: string): string;
+  /** Those of the `changed` paths that alter how `commands` run: runner config, scripts and preloaded files. */
+  setupChanges(base: Tree, head: Tree, changed: readonly string[], commands: readonly string[]): Promise<string[]>;
+  /** The command and environment that run the request with reporting and narrowing added. */
+  prepare(request: RunRequest): Promise<{ command: string; env: NodeJS.ProcessEnv }>;
+  /** Undefined when the run left no complete report. */
+  parse(request: RunRequest, stdout: string): Promise<Report | undefined>;
+}
