@@ -6,7 +6,7 @@ import { bold, dim, outcome, yellow } from "./style.ts";
 const TESTS_SHOWN = 20;
 const ROLES: Record<ProvenTest["role"], string> = {
   regression: "regression test",
-  candidate: "shows no change",
+  candidate: "not proven",
   broken: "existing test",
   old_failure: "old failure",
 };
@@ -46,10 +46,11 @@ function presentTests(tests: readonly ProvenTest[]): string {
 
 function presentChecks(checks: readonly Check[]): string {
   if (checks.length === 0) return "";
-  const rows = checks.map(({ name, command, revision, result, reason, duration_ms }) => [
+  const rows = checks.map(({ name, command, revision, result, reason, exit_code, duration_ms }) => [
     name,
     shortCommit(revision),
-    outcome(result),
+    // A test run may exit either way in a sound proof, so its exit code is not shown as a verdict.
+    (result === "pass" || result === "fail") && exit_code !== null ? `exit ${exit_code}` : outcome(result),
     result === "not_run" ? "" : `${(duration_ms / 1000).toFixed(1)}s`,
     truncate(command, 60) + (result === "not_run" ? dim(` (${reason})`) : ""),
   ]);

@@ -11,7 +11,11 @@ import { Flag, operation, Text } from "./operation.ts";
 export const proofOperations = {
   prove: operation({
     permission: "check",
-    input: z.object({ base: Text, head: Text.default("HEAD"), feature: Flag }),
+    input: z.object({
+      base: z.string("name the commit that the patch starts from, such as main").pipe(Text),
+      head: Text.default("HEAD"),
+      feature: Flag,
+    }),
     async run(input, session): Promise<Proof & { notes: string[] }> {
       const settings = await session.settings();
       const git = await repositoryAt(settings.root);

@@ -17,7 +17,13 @@ export class Checkout {
   private constructor(bench: Workbench, dir: string, revision: string) {
     this.dir = dir;
     this.#revision = revision;
-    this.#git = bench.gitFor(dir);
+    this.#git = new Git(dir, {
+      GIT_CONFIG_GLOBAL: "/dev/null",
+      GIT_CONFIG_NOSYSTEM: "1",
+      GIT_DIR: bench.git.dir,
+      GIT_WORK_TREE: dir,
+      GIT_INDEX_FILE: bench.path("index"),
+    });
   }
 
   static async of(bench: Workbench, revision: string): Promise<Checkout> {

@@ -91,19 +91,14 @@ export class Workbench {
     await new Git(dir, PLAIN_GIT).run(["remote", "remove", "origin"]);
   }
 
-  /** Git for the files in `dir`, through the bench's own git directory and a new, empty index. */
-  gitFor(dir: string): Git {
-    return new Git(dir, {
-      ...PLAIN_GIT,
-      GIT_DIR: this.git.dir,
-      GIT_WORK_TREE: dir,
-      GIT_INDEX_FILE: this.path("index"),
-    });
-  }
-
   /** The tree of the files now in `workspace`, read through the bench's own git directory and never the worker's. */
   async snapshot(workspace: string, base: string): Promise<string> {
-    const git = this.gitFor(workspace);
+    const git = new Git(workspace, {
+      ...PLAIN_GIT,
+      GIT_DIR: this.git.dir,
+      GIT_WORK_TREE: workspace,
+      GIT_INDEX_FILE: this.path("index"),
+    });
     await git.run(["read-tree", base]);
     await git.run(["add", "--all"]);
     return git.run(["write-tree"]);
