@@ -1,4 +1,4 @@
-import { type Git, splitOnNul } from "../system/git/git.ts";
+import { Git, splitOnNul } from "../system/git/git.ts";
 import type { Workbench } from "../system/git/workbench.ts";
 
 const PATHS_PER_CALL = 500;
