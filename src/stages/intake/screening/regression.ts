@@ -14,8 +14,10 @@ export interface Example extends Input {
   answer: number;
 }
 
-const EPOCHS = 20;
-const LEARNING_RATE = 2;
+const EPOCHS = 10;
+const LEARNING_RATE = 3;
+/** Beyond this many examples, a feature that only one has is dropped: those are most of the size, and say little. */
+const MANY_EXAMPLES = 500;
 /** With this many examples the prior counts half as much: they have come to know better. */
 const PRIOR_HALVED_AT = 50;
 
@@ -81,6 +83,9 @@ function untrained(examples: readonly Example[]): Model {
   const occurrences = new Map<number, number>();
   for (const { features } of examples) {
     for (const feature of features.keys()) occurrences.set(feature, (occurrences.get(feature) ?? 0) + 1);
+  }
+  if (examples.length > MANY_EXAMPLES) {
+    for (const [feature, count] of occurrences) if (count === 1) occurrences.delete(feature);
   }
   const width = (examples[0]?.prior.length ?? 0) + 1;
   const cells = new Float32Array(occurrences.size * width);
