@@ -15,7 +15,7 @@ export default {
     rule(
       "stages-meet-only-in-the-store",
       { path: "^src/stages/([^/]+)/" },
-      { path: "^src/stages/[^/]+/", pathNot: "^src/stages/$1/" },
+      { path: "^src/stages/[^/]+/", pathNot: "^src/stages/($1|common)/" },
     ),
     rule(
       "faces-call-operations",

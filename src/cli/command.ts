@@ -16,6 +16,8 @@ export interface CommandSpec<Name extends OperationName = OperationName> {
   /** The result for people. Its strings are already free of terminal control codes. */
   present(result: ResultOf<Name>): string;
   exitCode?(result: ResultOf<Name>): number;
+  /** For a result that is only a preview: the question to ask at a terminal. Agreeing runs it again with `--yes`. */
+  confirm?(result: ResultOf<Name>): string | undefined;
 }
 
 export function command<Name extends OperationName>(spec: CommandSpec<Name>): CommandSpec {

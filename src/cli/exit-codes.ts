@@ -16,4 +16,6 @@ export const EXIT_FOR_ERROR: Record<ErrorKind, number> = {
   refused: EXIT.failed,
   forbidden: EXIT.failed,
   blocked: EXIT.blocked,
+  // Not 1: a crash must not be read as the verdict `fail`.
+  broken: EXIT.blocked,
 };

@@ -22,8 +22,16 @@ function interruption(): AbortSignal {
   return controller.signal;
 }
 
-async function invoke({ spec, input, configFile }: Invocation): Promise<void> {
-  const signal = interruption();
+async function agrees(question: string): Promise<boolean> {
+  const { createInterface } = await import("node:readline/promises");
+  const terminal = createInterface(process.stdin, process.stdout);
+  const answer = await terminal.question(`${question} [y/N] `).catch(() => "");
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+async function invoke(invocation: Invocation, signal: AbortSignal): Promise<void> {
+  const { spec, input, configFile, mayAsk } = invocation;
   const { perform, Session } = await import("../operations/index.ts");
   const progress = progressDisplay(process.stderr);
   const session = new Session({ cwd: process.cwd(), configFile, signal, progress: progress.show });
@@ -32,6 +40,8 @@ async function invoke({ spec, input, configFile }: Invocation): Promise<void> {
     progress.clear();
     process.stdout.write(`${mode.json ? JSON.stringify(result, null, 2) : spec.present(inertCopy(result))}\n`);
     process.exitCode = spec.exitCode?.(result) ?? EXIT.done;
+    const question = mayAsk && !mode.json && process.stdin.isTTY && process.stdout.isTTY && spec.confirm?.(result);
+    if (question && (await agrees(question))) await invoke({ ...invocation, input: { ...input, yes: true } }, signal);
   } catch (error) {
     progress.clear();
     // Ctrl-C also reaches git, whose failure would hide the real cause.
@@ -47,7 +57,7 @@ process.stdout.on("error", (error) => {
 });
 
 try {
-  await buildProgram(invoke).parseAsync();
+  await buildProgram((invocation) => invoke(invocation, interruption())).parseAsync();
 } catch (error) {
   process.exitCode = reportError(error, mode);
 }

@@ -7,6 +7,7 @@ export interface Invocation {
   spec: CommandSpec;
   input: Record<string, unknown>;
   configFile: string | undefined;
+  mayAsk: boolean;
 }
 
 const FIRST_STEPS = [
@@ -52,7 +53,7 @@ export function buildProgram(invoke: (invocation: Invocation) => Promise<void>):
       ]);
       const given = [...named, ...Object.entries(command.opts())];
       const input = Object.fromEntries(given.map(([name, value]) => [snakeCase(name), value]));
-      return invoke({ spec, input, configFile: program.opts().config });
+      return invoke({ spec, input, configFile: program.opts().config, mayAsk: program.opts().input });
     });
   }
   return program;

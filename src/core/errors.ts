@@ -5,8 +5,9 @@
  * - `refused`: the request is well formed, but the rules or the current state do not allow it.
  * - `forbidden`: the caller's role does not allow it.
  * - `blocked`: something outside the request keeps it from running.
+ * - `broken`: git, the store or Hearsay itself failed.
  */
-export type ErrorKind = "invalid" | "not_found" | "refused" | "forbidden" | "blocked";
+export type ErrorKind = "invalid" | "not_found" | "refused" | "forbidden" | "blocked" | "broken";
 
 /** An error that a user can act on: `code` is stable, `message` names the fault and `hint` the cure. */
 export class HearsayError extends Error {
@@ -34,6 +35,7 @@ export const notFound: ErrorFactory = errorsOfKind("not_found");
 export const refused: ErrorFactory = errorsOfKind("refused");
 export const forbidden: ErrorFactory = errorsOfKind("forbidden");
 export const blocked: ErrorFactory = errorsOfKind("blocked");
+export const broken: ErrorFactory = errorsOfKind("broken");
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

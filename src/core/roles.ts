@@ -8,14 +8,13 @@ const PERMISSIONS = {
   group: "merge or split problems",
   decide: "decide on problems",
   work: "work on tasks",
-  check: "run checks",
+  check: "run checks or the engine",
   review: "review patches",
   release: "merge or record releases",
   reply: "send replies",
   propose_lessons: "propose lessons",
   reverse_decision: "reverse another person's accepted decision",
   waive: "waive a gate",
-  operate: "set up or run the engine",
 } as const;
 export type Permission = keyof typeof PERMISSIONS;
 

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { invalid } from "../core/errors.ts";
 import { type Actor, personActor } from "../core/roles.ts";
@@ -6,7 +7,7 @@ import type { Progress, Project } from "../stages/project.ts";
 import { openStore, storeExists } from "../store/store.ts";
 import { type Clock, systemClock } from "../system/clock.ts";
 import { Git } from "../system/git/git.ts";
-import { DATA_FOLDER, loadSettings, type Settings } from "../system/settings.ts";
+import { DATA_FOLDER, loadSettings, type Settings, WORKSPACE_MARKER } from "../system/settings.ts";
 
 export interface SessionOptions {
   cwd: string;
@@ -58,6 +59,14 @@ export class Session {
         "unsupported_database",
         "HEARSAY_DATABASE_URL is set, but this version keeps its records in SQLite only.",
         "Unset the variable.",
+      );
+    }
+    const owningProject = await readFile(join(settings.root, WORKSPACE_MARKER), "utf8").catch(() => undefined);
+    if (owningProject) {
+      throw invalid(
+        "in_workspace",
+        "This folder is a task's workspace, not the project.",
+        `Run the command in ${owningProject}.`,
       );
     }
     if (!storeExists(folder) && !existsSync(settings.configFile)) {

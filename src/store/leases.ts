@@ -4,7 +4,7 @@ import { hasExited } from "../system/host.ts";
 import type { Db, LeaseRow } from "./tables.ts";
 
 /** The right to write about one subject, until it expires or is taken away. */
-export type Lease = Pick<LeaseRow, "subject" | "token">;
+export type Lease = Pick<LeaseRow, "subject" | "holder" | "token">;
 
 // The database's clock, so that machines whose clocks disagree still agree on who holds a lease.
 const NOW = sql<number>`now_ms()`;
@@ -30,7 +30,7 @@ export async function acquireLease(db: Db, subject: string, holder: string, ttlM
         .doUpdateSet({ holder, token: sql`leases.token + 1`, expires_at: inMs(ttlMs) })
         .where("leases.expires_at", "<=", NOW),
     )
-    .returning(["subject", "token"])
+    .returning(["subject", "holder", "token"])
     .executeTakeFirst();
 }
 
@@ -59,10 +59,21 @@ export function leaseLost(subject: string): Error {
   );
 }
 
-export async function releaseLease(db: Db, { subject, token }: Lease): Promise<void> {
+export async function releaseLease(db: Db, { subject, holder, token }: Lease): Promise<void> {
   await db
     .updateTable("leases")
     .set({ expires_at: 0 })
+    .where("subject", "=", subject)
+    .where("holder", "=", holder)
+    .where("token", "=", token)
+    .execute();
+}
+
+/** Passes a lease on under the same token, so that it can outlive the process that took it. */
+export async function handOverLease(tx: Db, { subject, token }: Lease, holder: string, ttlMs: number): Promise<void> {
+  await tx
+    .updateTable("leases")
+    .set({ holder, expires_at: inMs(ttlMs) })
     .where("subject", "=", subject)
     .where("token", "=", token)
     .execute();

@@ -10,7 +10,7 @@ import {
   SqliteQueryCompiler,
   type UnknownRow,
 } from "kysely";
-import { blocked } from "../core/errors.ts";
+import { broken } from "../core/errors.ts";
 import type { Clock } from "../system/clock.ts";
 import { decodeRow, encodeValue, type StoredValue } from "./columns.ts";
 
@@ -66,7 +66,7 @@ class SqliteConnection implements DatabaseConnection {
         await sleep(1 + Math.random() * 10);
       }
     }
-    throw blocked(
+    throw broken(
       "store_busy",
       "Another process has kept the store locked for two minutes.",
       "Stop it, then try again.",

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Kysely } from "kysely";
-import { blocked, HearsayError, messageOf } from "../core/errors.ts";
+import { broken, HearsayError, messageOf } from "../core/errors.ts";
 import type { Clock } from "../system/clock.ts";
 import { migrate } from "./migrate.ts";
 import { sqliteDialect } from "./sqlite.ts";
@@ -39,7 +39,7 @@ export async function openStore(folder: string, clock: Clock): Promise<Store> {
   } catch (error) {
     await db?.destroy().catch(() => {});
     if (error instanceof HearsayError) throw error;
-    throw blocked(
+    throw broken(
       "store_unreadable",
       `${file} cannot be opened: ${messageOf(error)}`,
       "Check that the folder is writable and the disk has room. If the file is damaged, restore it from a backup.",

@@ -21,10 +21,14 @@ export function processId(): string {
   return `${hostId()}.${process.pid}`;
 }
 
+export function isProcessId(id: string): boolean {
+  return /^[0-9a-f]{8}\.\d+$/.test(id);
+}
+
 /** True only when `id` names a process of this machine that is certainly gone. */
 export function hasExited(id: string): boolean {
   const [host, pid] = id.split(".");
-  if (host !== hostId() || !/^\d+$/.test(pid ?? "")) return false;
+  if (!isProcessId(id) || host !== hostId()) return false;
   try {
     process.kill(Number(pid), 0);
     return false;

@@ -7,6 +7,8 @@ import { parseYaml } from "./yaml.ts";
 
 export const CONFIG_FILE = "hearsay.yaml";
 export const DATA_FOLDER = ".hearsay";
+/** In a claimed workspace, this file holds the path of the project that the task belongs to. */
+export const WORKSPACE_MARKER = ".git/hearsay-project";
 
 /** A project's folder and the operator's settings, as they are on disk. */
 export interface Settings {

@@ -1,9 +1,23 @@
 import type { CommandSpec } from "../command.ts";
+import { engineCommands } from "./engine.ts";
 import { groupingCommands } from "./grouping.ts";
 import { intakeCommands } from "./intake.ts";
+import { outboxCommands } from "./outbox.ts";
 import { proofCommands } from "./proof.ts";
+import { startCommands } from "./start.ts";
+import { taskCommands } from "./tasks.ts";
+import { triageCommands } from "./triage.ts";
 
-export const COMMANDS: readonly CommandSpec[] = [...intakeCommands, ...groupingCommands, ...proofCommands];
+export const COMMANDS: readonly CommandSpec[] = [
+  ...startCommands,
+  ...intakeCommands,
+  ...groupingCommands,
+  ...triageCommands,
+  ...taskCommands,
+  ...outboxCommands,
+  ...engineCommands,
+  ...proofCommands,
+];
 
 /** The summary of each noun that has verbs under it. */
 export const NOUNS: Record<string, string> = {

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { userInfo } from "node:os";
-import { blocked, codeOf, invalid } from "../../core/errors.ts";
+import { broken, codeOf, invalid } from "../../core/errors.ts";
 import type { GitIdentity } from "../../core/roles.ts";
 import { lastLines } from "../../core/text.ts";
 
@@ -48,7 +48,7 @@ export class Git {
       const child = execFile("git", ["--literal-pathspecs", ...args], options, (error, stdout, stderr) => {
         if (codeOf(error) !== "ENOENT") resolve({ ok: !error, stdout, stderr: stderr.toString() });
         else
-          reject(blocked("git_missing", `git could not be started in ${this.dir}.`, "Install git and put it on PATH."));
+          reject(broken("git_missing", `git could not be started in ${this.dir}.`, "Install git and put it on PATH."));
       });
       child.stdin?.on("error", () => {}).end(input);
     });
@@ -57,7 +57,7 @@ export class Git {
   async bytes(args: readonly string[], options?: GitOptions): Promise<Buffer> {
     const { ok, stdout, stderr } = await this.try(args, options);
     if (ok) return stdout;
-    throw blocked(
+    throw broken(
       "git_failed",
       `git ${args[0]} failed: ${lastLines(stderr, 5)}`,
       "Mend what git reports, then try again.",

@@ -1,0 +1,56 @@
+import { count } from "../../core/text.ts";
+import type { ResultOf } from "../../operations/index.ts";
+import { presentAgenda } from "../agenda.ts";
+import { type CommandSpec, command } from "../command.ts";
+import { EXIT } from "../exit-codes.ts";
+import { next, paragraphs } from "../layout.ts";
+
+function presentStatus(status: ResultOf<"status">, headline: string, dueHeading?: string): string {
+  return paragraphs(
+    headline,
+    presentAgenda(status, dueHeading),
+    status.next ? next(status.next) : "Nothing is waiting.",
+  );
+}
+
+export const engineCommands: CommandSpec[] = [
+  command({
+    name: "run",
+    summary: "Do whatever is due and allowed",
+    flags: {
+      "--once": "stop when nothing more can move (the default)",
+      "--watch": "keep going until Ctrl-C",
+      "--dry-run": "show what is due; reads the store and git, and changes nothing",
+      "--concurrency <n>": "steps at a time (default: 1, or 2 with --watch)",
+    },
+    examples: ["hearsay run --once", "hearsay run --dry-run", "hearsay run --watch"],
+    present(result) {
+      if (result.dry_run) return presentStatus(result, "Dry run: nothing was changed.", "Would do first");
+      const done = result.steps.filter((step) => step.result === "done").length;
+      const undone = result.steps.length - done;
+      if (result.steps.length === 0) return presentStatus(result, "Nothing was due.");
+      return presentStatus(result, `${count(done, "step")} done${undone > 0 ? `, ${undone} not` : ""}.`);
+    },
+    exitCode: ({ steps }) => (steps.some(({ result }) => result === "broke") ? EXIT.failed : EXIT.done),
+  }),
+  command({
+    name: "status",
+    summary: "Show what is waiting on whom, what is parked, and what to type next",
+    examples: ["hearsay status"],
+    present: (status) =>
+      presentStatus(
+        status,
+        `${count(status.signals, "signal")}; ${count(status.inbox, "problem waits", "problems wait")} for a decision.`,
+      ),
+  }),
+  command({
+    name: "retry",
+    summary: "Make failed and parked steps due again",
+    arguments: { "[subject]": "only this task, problem or outbox item" },
+    examples: ["hearsay retry", "hearsay retry t-4k9x2m7q0b"],
+    present: (cleared) =>
+      cleared.length === 0
+        ? "No step had failed."
+        : paragraphs(`${count(cleared.length, "step is", "steps are")} due again.`, next("hearsay run --once")),
+  }),
+];

@@ -1,0 +1,41 @@
+import type { ResultOf } from "../../operations/index.ts";
+import { type CommandSpec, command } from "../command.ts";
+import { presentDemo } from "../demo.ts";
+import { EXIT } from "../exit-codes.ts";
+import { indent, next, paragraphs } from "../layout.ts";
+
+function presentInit({ config, config_file, content, git_repository }: ResultOf<"init">): string {
+  if (config === "proposed") {
+    return paragraphs(
+      `This would be ${config_file}:`,
+      indent(content ?? "").trimEnd(),
+      "Nothing is written yet; `hearsay init --yes` writes it.",
+    );
+  }
+  return paragraphs(
+    config === "kept"
+      ? `Kept ${config_file}. The store is ready.`
+      : `Wrote ${config_file}; commit it. Records go in .hearsay/, which git ignores.`,
+    !git_repository && "This folder is not a git repository: the inbox works here, but fixes need one.",
+    `For a GitHub project: gh issue list --state all --limit 5000 --json number,title,body,author,state,url,createdAt,updatedAt,labels,comments > issues.json\n${next("hearsay import issues.json")}`,
+  );
+}
+
+export const startCommands: CommandSpec[] = [
+  command({
+    name: "demo",
+    summary: "Take made-up feedback through the whole loop, in a scratch repository",
+    flags: { "--dir <dir>": "a new or empty folder for it (default: a temporary one)" },
+    examples: ["hearsay demo"],
+    present: presentDemo,
+  }),
+  command({
+    name: "init",
+    summary: "Set Hearsay up in this project; contacts nothing",
+    flags: { "-y, --yes": "write the proposed config without asking" },
+    examples: ["hearsay init", "hearsay init --yes"],
+    present: presentInit,
+    exitCode: ({ config }) => (config === "proposed" ? EXIT.badInput : EXIT.done),
+    confirm: ({ config }) => (config === "proposed" ? "Write it?" : undefined),
+  }),
+];

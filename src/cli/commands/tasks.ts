@@ -1,0 +1,133 @@
+import type { TaskView } from "../../operations/task-view.ts";
+import { type CommandSpec, command } from "../command.ts";
+import { presentProof } from "../evidence.ts";
+import { EXIT, EXIT_FOR_VERDICT } from "../exit-codes.ts";
+import { paragraphs, table, truncate } from "../layout.ts";
+import { presentOutlook, presentTask } from "../task.ts";
+
+const onTask = { arguments: { "<task-id>": "the task, or its problem" }, present: presentOutlook };
+
+const proving = {
+  ...onTask,
+  present: (view: TaskView): string => paragraphs(view.proof && presentProof(view.proof), presentOutlook(view)),
+  exitCode: ({ proof }: TaskView): number => (proof ? EXIT_FOR_VERDICT[proof.verdict] : EXIT.blocked),
+};
+
+const advice = { "--risk <text>...": "a risk that remains", "--recommendation <text>": "advice for the release" };
+
+export const taskCommands: CommandSpec[] = [
+  command({
+    name: "task list",
+    summary: "List tasks, newest first",
+    flags: { "--status <state>": "only tasks in this state", "--limit <n>": "at most this many" },
+    examples: ["hearsay task list --status review_pending"],
+    present(tasks) {
+      if (tasks.length === 0) return "No tasks. Accepting a problem with `hearsay triage` makes one.";
+      const rows = tasks.map((task) => [task.task_id, task.status, task.cluster_id, truncate(task.contract.goal, 60)]);
+      return table(rows, ["TASK", "STATUS", "PROBLEM", "GOAL"]);
+    },
+  }),
+  command({
+    ...onTask,
+    name: "task show",
+    summary: "Show a task's contract, attempts, evidence and reviews",
+    flags: { "--diff": "include the latest patch" },
+    examples: ["hearsay task show t-4k9x --diff"],
+    present: presentTask,
+  }),
+  command({
+    ...onTask,
+    name: "task start",
+    summary: "Let the agents work on a task, where autonomy.work is ask",
+    examples: ["hearsay task start t-4k9x && hearsay run --once"],
+  }),
+  command({
+    ...onTask,
+    name: "task claim",
+    summary: "Work on a task yourself, in a clone; a claim lasts a day, and claiming again renews it",
+    flags: {
+      "--dir <dir>": "where to put the clone",
+      "--fresh": "clone the target anew, and carry over your last patch if it fits",
+    },
+    examples: ["hearsay task claim t-4k9x --dir ../theme-fix"],
+  }),
+  command({
+    ...proving,
+    name: "task submit",
+    summary: "Offer the files in your workspace as the patch, and prove it",
+    flags: {
+      "--hypothesis <text>": "the cause, as you understand it",
+      "--summary <text>": "what you changed",
+      ...advice,
+    },
+    examples: ['hearsay task submit t-4k9x --hypothesis "Defaults overwrite what was saved"'],
+  }),
+  command({
+    ...onTask,
+    name: "task unclaim",
+    summary: "Give a task back; your workspace stays",
+    flags: { "--reason <text>": "what you learnt", "--cannot-reproduce": "return the problem to triage" },
+    examples: ['hearsay task unclaim t-4k9x --cannot-reproduce --reason "Works on 1.4.0"'],
+  }),
+  command({
+    ...proving,
+    name: "task prove",
+    summary: "Run the proof of the latest patch again, without using an attempt",
+    examples: ["hearsay task prove t-4k9x"],
+  }),
+  command({
+    ...onTask,
+    name: "task waive",
+    summary: "Let the latest patch past one gate, on record (owners only)",
+    flags: { "--gate <code>": "the code of a reason in `task show`, or self_review", "--reason <text>": "why" },
+    examples: ['hearsay task waive t-4k9x --gate self_review --reason "Sole maintainer"'],
+  }),
+  command({
+    ...onTask,
+    name: "task review",
+    summary: "Approve someone else's patch, or send it back",
+    flags: {
+      "--verdict <verdict>": "approve or request_changes",
+      "--head <commit>": "the head that you read; the review is refused if it has changed",
+      "--finding <text>...": "what to change, as FILE:LINE: TEXT or just the text",
+      ...advice,
+    },
+    examples: [
+      "hearsay task review t-4k9x --verdict approve --head 3f2a9c1e",
+      'hearsay task review t-4k9x --verdict request_changes --finding "src/a.js:12: handle an empty file"',
+    ],
+  }),
+  command({
+    ...onTask,
+    name: "task merge",
+    summary: "Merge the approved head into the target branch",
+    examples: ["hearsay task merge t-4k9x"],
+  }),
+  command({
+    ...onTask,
+    name: "task release",
+    summary: "Name a release that has the fix, for `run` to verify",
+    flags: { "--tag <tag>": "the release's tag" },
+    examples: ["hearsay task release t-4k9x --tag v1.4.0"],
+  }),
+  command({
+    ...onTask,
+    name: "task attest",
+    summary: "Vouch for a released fix that no test can show; reporters are asked to confirm it (owners only)",
+    flags: { "--reason <text>": "how you know" },
+    examples: ['hearsay task attest t-4k9x --reason "Checked by hand on a phone"'],
+  }),
+  command({
+    ...onTask,
+    name: "task rollback",
+    summary: "Revert a merged fix on the target branch, and return the problem to triage",
+    examples: ["hearsay task rollback t-4k9x"],
+  }),
+  command({
+    ...onTask,
+    name: "task cancel",
+    summary: "Stop an unmerged task, and return the problem to triage",
+    flags: { "--reason <text>": "why" },
+    examples: ['hearsay task cancel t-4k9x --reason "The feature is being removed"'],
+  }),
+];

@@ -1,0 +1,81 @@
+import { count, shortCommit } from "../core/text.ts";
+import type { DemoResult } from "../operations/demo/index.ts";
+import { indent, paragraphs, screenWidth, table, truncate } from "./layout.ts";
+import { bold, cyan, dim, green, red } from "./style.ts";
+
+type Row = [label: string, ...lines: string[]];
+
+const LABEL_WIDTH = 12;
+
+const ON_YOUR_OWN = [
+  ["npm link", "here, once: puts hearsay on your PATH"],
+  ["hearsay init --yes", "in your repository"],
+  ["hearsay import issues.json", "a GitHub dump, CSV or JSON Lines"],
+  ["hearsay inbox", "the problems that matter, and why"],
+  ["hearsay prove --base main", "does this branch really fix something?"],
+];
+
+function line(text: string): string {
+  return truncate(text, screenWidth() - LABEL_WIDTH);
+}
+
+function intake({ signals, clusters, task }: DemoResult): Row[] {
+  const noise = signals.filter(({ relevance }) => relevance === "irrelevant").length;
+  const redacted = signals.filter(({ verbatim_excerpt }) => verbatim_excerpt.includes("[redacted")).length;
+  const reports = signals.filter(({ cluster_id }) => cluster_id === task.cluster_id);
+  const chinese = reports.filter(({ language }) => language.startsWith("zh")).length;
+  const hostile =
+    signals.find(({ verbatim_excerpt }) => verbatim_excerpt.includes("Ignore all"))?.verbatim_excerpt ?? "";
+  const title = clusters.find(({ cluster_id }) => cluster_id === task.cluster_id)?.title;
+  return [
+    [
+      "Collected",
+      `${count(signals.length, "made-up message")}: ${noise} were noise, and ${count(redacted, "pasted token")} was removed.`,
+      `One says "${truncate(hostile.slice(hostile.indexOf("Ignore all")), 33)}" It stays mere text.`,
+    ],
+    [
+      "Grouped",
+      line(`${count(clusters.length, "problem")}. The maintainer adds ${chinese} Chinese reports to the top one:`),
+      line(`"${title}" (${count(reports.length, "report")})`),
+    ],
+    ["Accepted", line(task.contract.acceptance.join("; "))],
+  ];
+}
+
+function attempts({ task }: DemoResult): Row[] {
+  return task.attempts.map(({ number, report, proof }): Row => {
+    const claim = `The scripted worker says: "${report?.summary}"`;
+    const test = proof?.tests.find(({ role }) => role === "regression" || role === "candidate");
+    const sides = `It ${test?.base} on the old source and ${test?.head} on the patch.`;
+    const verdict = proof?.verdict === "pass" ? green("Proven.") : red("Refused: it shows nothing.");
+    return [`Attempt ${number}`, claim, line(`Hearsay runs its test, "${test?.name}".`), `${sides} ${verdict}`];
+  });
+}
+
+function release({ task, replies }: DemoResult): Row[] {
+  const sent = replies.filter(({ status }) => status === "sent");
+  const samples = [...new Set(sent.map(({ body }) => body))].slice(0, 2);
+  return [
+    ["Merged", `A scripted reviewer approved ${shortCommit(task.approval?.head ?? "")}, and the maintainer merged it.`],
+    ...task.verifications.map(
+      ({ tag, judgement }): Row => [
+        "Verified",
+        `The stored test, run again on the release ${tag}: ${judgement.verdict}.`,
+      ],
+    ),
+    [
+      "Replied",
+      `${count(sent.length, "thread")}, once each, in the reporter's language (to a file):`,
+      ...samples.map((body) => dim(line(body))),
+    ],
+  ];
+}
+
+export function presentDemo(result: DemoResult): string {
+  const story = [...intake(result), ...attempts(result), ...release(result)];
+  return paragraphs(
+    `${bold("Hearsay demo.")} The pipeline is real; the messages and agents are scripted.`,
+    table(story.map(([label, ...lines]) => [bold(label), lines.join("\n")])),
+    `The evidence: ${cyan(`cd ${result.dir} && hearsay task show ${result.task.task_id}`)}\nOn your own repository:\n${indent(table(ON_YOUR_OWN.map(([command = "", note = ""]) => [cyan(command), dim(note)])))}`,
+  );
+}

@@ -1,0 +1,120 @@
+import type { Contract } from "../core/records/task.ts";
+import { count, shortCommit } from "../core/text.ts";
+import type { TaskView } from "../operations/task-view.ts";
+import { presentAgenda } from "./agenda.ts";
+import { presentJudgement, presentProof } from "./evidence.ts";
+import { facts, indent, next, paragraphs, table } from "./layout.ts";
+import { bold, cyan, dim, green, red, yellow } from "./style.ts";
+
+export function presentContract({
+  kind,
+  goal,
+  acceptance,
+  exclusions,
+  environment,
+  budget,
+  rollback,
+}: Contract): string {
+  return facts({
+    Goal: `${goal} ${dim(`(${kind})`)}`,
+    Acceptance: acceptance.join("\n"),
+    Excluded: exclusions.join("\n"),
+    Environment: [environment.platform !== "any" && environment.platform, environment.notes].filter(Boolean).join(", "),
+    Budget: `${count(budget.attempts, "attempt")} of ${budget.deadline}`,
+    Rollback: rollback,
+  });
+}
+
+function titled(heading: string, body: string): string {
+  return body && `${bold(heading)}\n${indent(body)}`;
+}
+
+function presentAttempts({ attempts }: TaskView): string {
+  const rows = attempts.map(({ number, status, worker, report, failure, proof }) => {
+    const notes = [
+      worker,
+      report?.hypothesis && `${dim("hypothesis:")} ${report.hypothesis}`,
+      ...(report?.risks ?? []).map((risk) => `${dim("risk:")} ${risk}`),
+      failure,
+    ];
+    const label = status === "proven" && proof?.verdict !== "pass" ? "waived" : status;
+    return [String(number), label, notes.filter(Boolean).join("\n")];
+  });
+  return titled("Attempts", table(rows));
+}
+
+function presentReviews({ reviews, approval }: TaskView): string {
+  const rows = reviews.map(({ head, reviewer, report, reviewed_at }) => {
+    const isVoid = report.verdict === "approve" && approval?.at !== reviewed_at;
+    const findings = report.findings.map(({ file, line, message }) =>
+      file ? `${file}:${line ?? 1}: ${message}` : message,
+    );
+    return [shortCommit(head), isVoid ? yellow("approval void") : report.verdict, [reviewer, ...findings].join("\n")];
+  });
+  return titled("Reviews", table(rows));
+}
+
+function presentDiff(diff: string): string {
+  return diff.replace(/^[+-].*/gm, (line) => (line.startsWith("+") ? green(line) : red(line)));
+}
+
+/** The commands that a person can choose from, where the task's state leaves a choice. */
+function choices({ task_id, status, head, attempts, workspace, release, pending }: TaskView): string[] {
+  const latest = attempts.at(-1);
+  const task = (words: string, flags = ""): string => `hearsay task ${words} ${task_id} ${flags}`.trim();
+  const sendBack = task("review", '--verdict request_changes --finding "..."');
+  if (pending.due.length > 0) return [];
+  if (status === "review_pending")
+    return [task("review", `--verdict approve --head ${shortCommit(head ?? "")}`), sendBack];
+  if (status === "released") return [task("release", `--tag ${release}`), task("attest", '--reason "..."')];
+  if (status !== "implementing") return [];
+  if (latest?.status === "blocked") return [task("prove"), task("waive", '--gate <code> --reason "..."'), sendBack];
+  if (!workspace) return [];
+  return latest?.status === "failed"
+    ? [task("submit"), task("claim", "--fresh"), task("unclaim")]
+    : [task("submit"), task("unclaim")];
+}
+
+/** Where the task stands, and what to type. */
+export function presentOutlook(view: TaskView): string {
+  const { task_id, status, workspace, ended_at, cluster_id, pending } = view;
+  const commands = choices(view);
+  const others = pending.waiting.filter(
+    ({ command }) => commands.length === 0 || !command.startsWith("hearsay task show"),
+  );
+  return paragraphs(
+    `${task_id} is ${bold(status)}.${workspace && status === "implementing" ? ` Its workspace is ${workspace}` : ""}`,
+    presentAgenda({ ...pending, waiting: others }),
+    commands.length > 0 && table(commands.map((command, index) => [dim(index === 0 ? "Next:" : "or:"), cyan(command)])),
+    pending.due.length > 0 && next("hearsay run --once"),
+    ended_at && status !== "closed" && next(`hearsay cluster show ${cluster_id}`),
+  );
+}
+
+export function presentTask(view: TaskView): string {
+  const { task_id, cluster_id, contract, proof, trial_merge, waivers, verifications, landed, release, diff } = view;
+  return paragraphs(
+    `${bold(task_id)} ${dim(`for ${cluster_id}`)}`,
+    presentContract(contract),
+    presentAttempts(view),
+    diff && presentDiff(diff),
+    proof && presentProof(proof),
+    titled(
+      "Waived, not passed",
+      table(
+        waivers.map(({ head, gate, waived_by, reason }) => [
+          shortCommit(head),
+          yellow(gate),
+          `${waived_by}: ${reason}`,
+        ]),
+      ),
+    ),
+    trial_merge &&
+      trial_merge.target !== proof?.base &&
+      titled(`Trial merge with ${shortCommit(trial_merge.target)}`, presentJudgement(trial_merge)),
+    presentReviews(view),
+    facts({ Landed: landed && shortCommit(landed), Release: release }),
+    ...verifications.map(({ tag, judgement }) => titled(`In ${tag}`, presentJudgement(judgement))),
+    presentOutlook(view),
+  );
+}

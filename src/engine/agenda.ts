@@ -1,0 +1,45 @@
+import type { Project } from "../stages/project.ts";
+import { type Due, isDue, type Step, type Waiting } from "../stages/step.ts";
+import { liveLeases } from "../store/leases.ts";
+import type { StepFailure } from "../store/tables.ts";
+import { isProcessId } from "../system/host.ts";
+import { isResting, listFailures } from "./failures.ts";
+
+/** Everything that is pending, by what it waits for. `run`, `run --dry-run` and `status` all read this. */
+export interface Agenda {
+  due: Array<Due & { step: string }>;
+  waiting: Array<Waiting & { step: string }>;
+  /** Held under a lease right now: by the person who claimed it, or else by a Hearsay process. */
+  running: Array<{ subject: string; claimed_by: string | null; until: string }>;
+  retrying: StepFailure[];
+  parked: StepFailure[];
+}
+
+/** With `only`, just what is pending for that subject. */
+export async function readAgenda(project: Project, steps: readonly Step[], only?: string): Promise<Agenda> {
+  const { db } = project.store;
+  const leases = await liveLeases(db, only);
+  const held = new Set(leases.map(({ subject }) => subject));
+  const resting = (await listFailures(db)).filter((failure) => isResting(failure, project.store.now()));
+  const agenda: Agenda = {
+    due: [],
+    waiting: [],
+    running: leases.map(({ subject, holder, expires_at }) => ({
+      subject,
+      claimed_by: isProcessId(holder) ? null : holder,
+      until: new Date(expires_at).toISOString(),
+    })),
+    retrying: [],
+    parked: [],
+  };
+  for (const step of steps) {
+    for (const pending of await step.survey(project, only)) {
+      if (held.has(pending.subject) || pending.subject !== (only ?? pending.subject)) continue;
+      const failure = resting.find((entry) => entry.step === step.name && entry.subject === pending.subject);
+      if (!isDue(pending)) agenda.waiting.push({ step: step.name, ...pending });
+      else if (failure) agenda[failure.retry_at === null ? "parked" : "retrying"].push(failure);
+      else agenda.due.push({ step: step.name, ...pending });
+    }
+  }
+  return agenda;
+}

@@ -1,0 +1,78 @@
+import { replyChannel } from "../adapters/channels/index.ts";
+import type { Delivery } from "../core/ports/channel.ts";
+import type { OutboxItem } from "../core/records/outbox.ts";
+import type { Project } from "../stages/project.ts";
+import type { Leased, Pending, Step } from "../stages/step.ts";
+import { getOutboxItem, listOutbox, updateOutboxItem } from "../store/outbox.ts";
+import { getSignal } from "../store/signals.ts";
+import { getTask } from "../store/tasks.ts";
+import { retryTime } from "./backoff.ts";
+
+/** The only place from which Hearsay writes to the outside world. */
+export const deliverStep: Step = {
+  name: "deliver",
+  role: "notifier",
+  permission: "reply",
+  async survey(project, outbox_id) {
+    const statuses = ["waiting", "approved", "sending", "failed", "held"] as const;
+    return (await listOutbox(project.store.db, { statuses, outbox_id })).map((item) => assess(project, item));
+  },
+  run: deliver,
+};
+
+function assess(project: Project, item: OutboxItem): Pending {
+  const { outbox_id: subject, kind, status } = item;
+  const waiting = (why: string, command: string): Pending => ({ subject, on: "an owner", why, command });
+  const markSent = `hearsay outbox mark-sent ${subject}`;
+  if (status === "sending") return { subject, action: `find out whether the ${kind} went out` };
+  if (status === "held")
+    return waiting(`nobody knows whether the ${kind} went out; look, then mark or approve it`, markSent);
+  if (project.config.autonomy.reply === "off")
+    return waiting("autonomy.reply is off", `hearsay outbox cancel ${subject}`);
+  if (!replyChannel(project))
+    return waiting(`the ${kind} is a draft to send by hand`, `hearsay outbox show ${subject}`);
+  if (status === "waiting") return waiting(`the ${kind} needs approval`, `hearsay outbox show ${subject}`);
+  if (status === "failed" && (item.retry_at === null || item.retry_at > project.store.now())) {
+    const retry = item.retry_at === null ? "is parked" : `is tried again at ${item.retry_at}`;
+    return waiting(`the ${kind} was not sent, and ${retry}: ${item.error}`, `hearsay outbox approve ${subject}`);
+  }
+  return { subject, action: `send the ${kind} to ${item.signal_id} (try ${item.tries + 1}):\n${item.body}` };
+}
+
+async function deliver(context: Leased, outbox_id: string): Promise<string> {
+  const { store, signal } = context;
+  const item = await getOutboxItem(store.db, outbox_id);
+  const recipient = await getSignal(store.db, item.signal_id);
+  const channel = replyChannel(context);
+  if (item.status === "sending" || !channel) {
+    const found = await channel?.find(item, recipient, signal);
+    return record(context, item, found ?? { outcome: "unknown", reason: "The send was cut short." });
+  }
+
+  const sending = await store.transaction(async (tx) => {
+    // The problem may have been reopened while this item was held or on its way.
+    const isStale = item.task_id !== null && (await getTask(tx, item.task_id)).ended_at !== null;
+    const changes: Partial<OutboxItem> = isStale
+      ? { status: "cancelled" }
+      : { status: "sending", tries: item.tries + 1 };
+    return updateOutboxItem(tx, outbox_id, ["approved", "failed"], changes);
+  });
+  if (sending?.status !== "sending") return `the ${item.kind} is no longer wanted`;
+  return record(context, sending, await channel.send(sending, recipient, signal));
+}
+
+async function record({ store }: Leased, item: OutboxItem, delivery: Delivery): Promise<string> {
+  const settle = (changes: Partial<OutboxItem>): Promise<unknown> =>
+    store.transaction((tx) => updateOutboxItem(tx, item.outbox_id, ["sending"], { retry_at: null, ...changes }));
+  switch (delivery.outcome) {
+    case "sent":
+      await settle({ status: "sent", sent_at: store.now(), receipt: delivery.receipt, error: null });
+      return `sent the ${item.kind} to ${item.signal_id}`;
+    case "not_sent":
+      await settle({ status: "failed", error: delivery.reason, retry_at: retryTime(item.tries, store.now()) });
+      return `the ${item.kind} was not sent: ${delivery.reason}`;
+    case "unknown":
+      await settle({ status: "held", error: delivery.reason });
+      return `held the ${item.kind} for a person: ${delivery.reason}`;
+  }
+}

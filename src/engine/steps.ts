@@ -1,0 +1,29 @@
+import { groupingStep } from "../stages/grouping/index.ts";
+import { screeningStep } from "../stages/intake/index.ts";
+import { mergeStep } from "../stages/release/merge.ts";
+import { releaseStep } from "../stages/release/nominate.ts";
+import { verifyStep } from "../stages/release/verify.ts";
+import { notifyStep } from "../stages/replies/notify.ts";
+import { reviewStep } from "../stages/review/review.ts";
+import type { Step } from "../stages/step.ts";
+import { revisitStep } from "../stages/triage/revisit.ts";
+import { expireStep } from "../stages/work/expire.ts";
+import { proveStep } from "../stages/work/prove.ts";
+import { workStep } from "../stages/work/run-agent.ts";
+import { deliverStep } from "./deliver.ts";
+
+/** Every step of the loop, in the order in which a report meets them. */
+export const STEPS: readonly Step[] = [
+  screeningStep,
+  groupingStep,
+  revisitStep,
+  expireStep,
+  workStep,
+  proveStep,
+  reviewStep,
+  mergeStep,
+  releaseStep,
+  verifyStep,
+  notifyStep,
+  deliverStep,
+];

@@ -1,0 +1,86 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { broken } from "../../core/errors.ts";
+import type { Cluster } from "../../core/records/cluster.ts";
+import type { Signal } from "../../core/records/signal.ts";
+import type { Actor } from "../../core/roles.ts";
+import type { Git } from "../../system/git/git.ts";
+import { createScratch, removeScratch } from "../../system/scratch.ts";
+import { LOOP_OPERATIONS } from "../loop.ts";
+import { operation, Text } from "../operation.ts";
+import type { OutboxView } from "../outbox.ts";
+import { performer } from "../perform.ts";
+import { Session } from "../session.ts";
+import type { TaskView } from "../task-view.ts";
+import { stageApp, stageMessages } from "./stage.ts";
+
+/** Everything in it is read back from the store after the run. */
+export interface DemoResult {
+  dir: string;
+  signals: Signal[];
+  clusters: Cluster[];
+  task: TaskView;
+  replies: OutboxView[];
+}
+
+const MAINTAINER: Actor = { id: "maintainer@example.com", roles: ["owner"] };
+const perform = performer(LOOP_OPERATIONS);
+
+/** Plays the maintainer, through the same operations as the command line. */
+async function play(session: Session, git: Git, messages: string): Promise<DemoResult> {
+  await perform(session, "import", { files: [messages] });
+  const inbox = await perform(session, "inbox", {});
+  const problem = inbox.find(({ title }) => /theme/i.test(title));
+  if (!problem) throw broken("demo_failed", "The theme reports did not reach the inbox.", "Report this as a bug.");
+  // With no multilingual model, it takes a person to see that the Chinese reports are the same problem.
+  const twins = inbox.filter(({ title }) => title.includes("主題")).map(({ cluster_id }) => cluster_id);
+  const { cluster_id } = problem;
+  if (twins.length > 0)
+    await perform(session, "cluster merge", { cluster_id, others: twins, reason: "The same problem, in Chinese" });
+
+  const decision = await perform(session, "triage", {
+    cluster_id,
+    decision: "accept",
+    reason: "It is the most reported problem, and it undoes a choice on every start",
+    goal: "Keep the selected theme across a restart",
+    acceptance: ["A new process shows the theme that was selected"],
+  });
+  const task_id = decision.task_id ?? cluster_id;
+  await perform(session, "run", {});
+  await perform(session, "task merge", { task_id });
+  await git.run(["tag", "v1.0.1"]);
+  await perform(session, "run", {});
+  await perform(session, "outbox approve", { all: true });
+  await perform(session, "run", {});
+  return {
+    dir: git.dir,
+    signals: await perform(session, "signal list", {}),
+    clusters: await perform(session, "cluster list", {}),
+    task: await perform(session, "task show", { task_id }),
+    replies: await perform(session, "outbox list", {}),
+  };
+}
+
+export const demoOperations = {
+  demo: operation({
+    permission: "read",
+    input: z.strictObject({ dir: Text.optional() }),
+    async run({ dir }, { cwd, signal, progress }): Promise<DemoResult> {
+      const git = await stageApp(dir && resolve(cwd, dir));
+      const scratch = await createScratch();
+      let done = 0;
+      const session = new Session({
+        cwd: git.dir,
+        actor: MAINTAINER,
+        signal,
+        progress: () => progress({ message: "Steps of the demo", done: ++done }),
+      });
+      try {
+        return await play(session, git, await stageMessages(scratch));
+      } finally {
+        await session.close();
+        await removeScratch(scratch);
+      }
+    },
+  }),
+};

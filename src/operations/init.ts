@@ -1,0 +1,74 @@
+import { existsSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { stringify } from "yaml";
+import { z } from "zod";
+import { Git } from "../system/git/git.ts";
+import { detectChecks } from "../verify/proof/index.ts";
+import { Flag, operation } from "./operation.ts";
+
+export interface InitResult {
+  config_file: string;
+  /** `proposed` means that nothing was written, for want of `--yes`. */
+  config: "proposed" | "created" | "kept";
+  /** The text of a new config. */
+  content: string | null;
+  git_repository: boolean;
+}
+
+async function detectTarget(git: Git): Promise<string> {
+  const remoteDefault = (await git.ask(["symbolic-ref", "--short", "refs/remotes/origin/HEAD"]))?.replace(
+    "origin/",
+    "",
+  );
+  for (const branch of [remoteDefault, "main", "master"]) {
+    if (branch && (await git.findCommit(`refs/heads/${branch}`))) return branch;
+  }
+  return (await git.ask(["symbolic-ref", "--short", "HEAD"])) ?? "main";
+}
+
+async function proposeConfig(git: Git): Promise<string> {
+  const head = await git.findCommit("HEAD");
+  const detected = head ? await detectChecks(git, head) : undefined;
+  const project = {
+    target: await detectTarget(git),
+    timezone: Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC",
+  };
+  const checks = detected
+    ? stringify({ checks: { setup: detected.setup, test: { runner: detected.runner, command: detected.command } } })
+    : "# checks:\n#   setup: npm ci\n#   test: { runner: node, command: node --test }\n#   required: [npm run lint]\n";
+  return `${stringify({ project })}
+# A patch is judged by these checks as they are committed on the target branch.
+${checks}
+# With no agents, people do the work: \`hearsay task claim\`.
+# agents:
+#   worker: { kind: command, run: node tools/worker.mjs }
+#   reviewer: { kind: command, run: node tools/reviewer.mjs }
+
+# With no command, each reply is a draft that you send yourself.
+# replies: { command: node tools/send.mjs }
+
+# auto acts, ask waits for a person, off does neither.
+autonomy: { work: ask, merge: ask, reply: ask }
+`;
+}
+
+export const initOperations = {
+  init: operation({
+    permission: "collect",
+    input: z.strictObject({ yes: Flag }),
+    async run({ yes }, session): Promise<InitResult> {
+      const { root, configFile } = await session.settings();
+      const git = new Git(root);
+      const found = { config_file: configFile, git_repository: (await git.root()) !== undefined };
+      if (existsSync(configFile)) {
+        await session.project();
+        return { ...found, config: "kept", content: null };
+      }
+      const content = await proposeConfig(git);
+      if (!yes) return { ...found, config: "proposed", content };
+      await writeFile(configFile, content, { flag: "wx" });
+      await session.project();
+      return { ...found, config: "created", content };
+    },
+  }),
+};

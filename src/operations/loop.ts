@@ -1,0 +1,20 @@
+import { engineOperations } from "./engine.ts";
+import { groupingOperations } from "./grouping.ts";
+import { initOperations } from "./init.ts";
+import { intakeOperations } from "./intake.ts";
+import { outboxOperations } from "./outbox.ts";
+import { taskOperations } from "./tasks.ts";
+import { triageOperations } from "./triage.ts";
+import { workOperations } from "./work.ts";
+
+/** The operations that take feedback from a report to a reply. */
+export const LOOP_OPERATIONS = {
+  ...initOperations,
+  ...intakeOperations,
+  ...groupingOperations,
+  ...triageOperations,
+  ...taskOperations,
+  ...workOperations,
+  ...outboxOperations,
+  ...engineOperations,
+};

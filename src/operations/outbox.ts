@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { replyChannel } from "../adapters/channels/index.ts";
+import { type OutboxItem, OutboxStatus } from "../core/records/outbox.ts";
+import type { Signal } from "../core/records/signal.ts";
+import type { Project } from "../stages/project.ts";
+import { actOnOutbox, editDraft, type OutboxAction } from "../stages/replies/settle.ts";
+import { getOutboxItem, listOutbox } from "../store/outbox.ts";
+import { getSignal } from "../store/signals.ts";
+import { Count, Flag, type Operation, projectOperation, Text, Texts } from "./operation.ts";
+
+export interface OutboxView extends OutboxItem {
+  to: Pick<Signal, "author" | "source" | "source_scope" | "source_id" | "source_url">;
+  /** Hearsay has no way to post there, so a person sends it. */
+  by_hand: boolean;
+}
+
+async function viewItem(project: Project, item: OutboxItem): Promise<OutboxView> {
+  const { author, source, source_scope, source_id, source_url } = await getSignal(project.store.db, item.signal_id);
+  return { ...item, to: { author, source, source_scope, source_id, source_url }, by_hand: !replyChannel(project) };
+}
+
+function viewItems(project: Project, items: readonly OutboxItem[]): Promise<OutboxView[]> {
+  return Promise.all(items.map((item) => viewItem(project, item)));
+}
+
+const Selection = z
+  .strictObject({ outbox_ids: Texts, all: Flag })
+  .refine(({ outbox_ids, all }) => outbox_ids.length > 0 !== all, "name the items, or pass --all");
+
+function actionOperation(action: OutboxAction): Operation<typeof Selection, OutboxView[]> {
+  return projectOperation({
+    permission: "reply",
+    input: Selection,
+    run: async ({ outbox_ids, all }, project, actor) =>
+      viewItems(project, await actOnOutbox(project, actor, action, all ? "all" : outbox_ids)),
+  });
+}
+
+export const outboxOperations = {
+  "outbox list": projectOperation({
+    permission: "read",
+    input: z.strictObject({ status: OutboxStatus.optional(), limit: Count.optional() }),
+    run: async ({ status, limit }, project) =>
+      viewItems(project, (await listOutbox(project.store.db, { statuses: status && [status] })).slice(0, limit)),
+  }),
+  "outbox show": projectOperation({
+    permission: "read",
+    input: z.strictObject({ outbox_id: Text }),
+    run: async ({ outbox_id }, project) => viewItem(project, await getOutboxItem(project.store.db, outbox_id)),
+  }),
+  "outbox edit": projectOperation({
+    permission: "reply",
+    input: z.strictObject({ outbox_id: Text, body: Text }),
+    run: async ({ outbox_id, body }, project) => viewItem(project, await editDraft(project, outbox_id, body)),
+  }),
+  "outbox approve": actionOperation("approve"),
+  "outbox mark-sent": actionOperation("mark-sent"),
+  "outbox cancel": actionOperation("cancel"),
+};

@@ -1,0 +1,66 @@
+import type { Judgement, Proof, Verification, Waiver } from "../core/records/evidence.ts";
+import type { Attempt, Review, Task } from "../core/records/task.ts";
+import { type Agenda, readAgenda } from "../engine/agenda.ts";
+import { STEPS } from "../engine/steps.ts";
+import { currentApproval } from "../stages/common/gates.ts";
+import { withPatch } from "../stages/common/patch.ts";
+import { currentTarget } from "../stages/common/trial-merge.ts";
+import type { Project } from "../stages/project.ts";
+import { attemptsOf, trialMergesOf } from "../store/attempts.ts";
+import { getTask, reviewsOf, verificationsOf, waiversOf } from "../store/tasks.ts";
+
+export interface TaskView extends Task {
+  /** Of the latest attempt. */
+  head: string | null;
+  proof: Proof | null;
+  workspace: string | null;
+  trial_merge: (Judgement & { target: string }) | null;
+  approval: { head: string; by: string; at: string } | null;
+  attempts: Array<Omit<Attempt, "lease_token">>;
+  reviews: Review[];
+  waivers: Waiver[];
+  verifications: Verification[];
+  pending: Agenda;
+  diff?: string;
+}
+
+/** Everything that is known of one task. */
+export async function viewTask(project: Project, id: string, withDiff = false): Promise<TaskView> {
+  const { db } = project.store;
+  const task = await getTask(db, id);
+  const attempts = await attemptsOf(db, task.task_id);
+  const latest = attempts.at(-1);
+  const reviews = await reviewsOf(db, task.task_id);
+  const approval = latest && (await approvalOf(project, task, latest, reviews));
+  const trial = latest && (await trialMergesOf(db, latest.attempt_id)).at(-1);
+  const head = latest?.head ?? null;
+  return {
+    ...task,
+    head,
+    proof: latest?.proof ?? null,
+    workspace: latest?.workspace ?? null,
+    trial_merge: trial ? { ...trial.judgement, target: trial.target } : null,
+    approval: approval ? { head: approval.head, by: approval.reviewer, at: approval.reviewed_at } : null,
+    attempts: attempts.map(({ lease_token: _, ...attempt }) => attempt),
+    reviews,
+    waivers: await waiversOf(db, task.task_id),
+    verifications: await verificationsOf(db, task.task_id),
+    pending: await readAgenda(project, STEPS, task.task_id),
+    diff:
+      withDiff && latest && head
+        ? await withPatch(project, latest, (bench) => bench.git.diff(latest.base, head))
+        : undefined,
+  };
+}
+
+async function approvalOf(
+  project: Project,
+  task: Task,
+  attempt: Attempt,
+  reviews: Review[],
+): Promise<Review | undefined> {
+  // Once it has landed, a later change of policy does not undo the approval that it landed under.
+  if (task.landed) return reviews.findLast(({ report }) => report.verdict === "approve");
+  if (reviews.length === 0 || task.ended_at) return undefined;
+  return currentApproval(project.store.db, task, attempt, (await currentTarget(project)).policy);
+}

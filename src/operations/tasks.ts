@@ -1,0 +1,107 @@
+import { z } from "zod";
+import { HearsayError, invalid, refused } from "../core/errors.ts";
+import { Status } from "../core/records/common.ts";
+import { type Finding, ReviewReport } from "../core/records/task.ts";
+import { mergeTask } from "../stages/release/merge.ts";
+import { nominateByHand } from "../stages/release/nominate.ts";
+import { rollBack } from "../stages/release/rollback.ts";
+import { attest } from "../stages/replies/notify.ts";
+import { reviewByHand } from "../stages/review/by-hand.ts";
+import { cancelTask } from "../stages/triage/cancel.ts";
+import { Count, Flag, projectOperation, Text, Texts } from "./operation.ts";
+import { TaskInput, taskOperation, withTask } from "./task-operation.ts";
+import { viewTask } from "./task-view.ts";
+
+/** `src/a.js:12: what is wrong`, or just the words. */
+function parseFinding(text: string): Finding {
+  const [, file, line, message] = text.match(/^(\S+):(\d+):?\s+(.+)$/s) ?? [];
+  return message ? { file, line: Number(line), message } : { message: text };
+}
+
+/** Callers are promised one exit code for a merge that did not happen, whatever the cause. */
+function asRefusal(error: unknown): never {
+  if (!(error instanceof HearsayError)) throw error;
+  throw refused(error.code, error.message, error.hint, { cause: error });
+}
+
+export const taskOperations = {
+  "task list": projectOperation({
+    permission: "read",
+    input: z.strictObject({ status: Status.optional(), limit: Count.optional() }),
+    run({ status, limit }, { store }) {
+      let query = store.db.selectFrom("tasks").selectAll().orderBy("created_at", "desc").orderBy("task_id");
+      if (status) query = query.where("status", "=", status);
+      return (limit ? query.limit(limit) : query).execute();
+    },
+  }),
+
+  "task show": projectOperation({
+    permission: "read",
+    input: TaskInput.extend({ diff: Flag }),
+    run: ({ task_id, diff }, project) => viewTask(project, task_id, diff),
+  }),
+
+  "task review": taskOperation({
+    permission: "review",
+    input: TaskInput.extend({
+      verdict: ReviewReport.shape.verdict,
+      head: z
+        .string()
+        .regex(/^[0-9a-f]{7,64}$/, "expected at least 7 characters of a commit id")
+        .optional(),
+      finding: Texts,
+      risk: Texts,
+      recommendation: Text.optional(),
+    }),
+    act({ task_id, verdict, head, finding, risk, recommendation = null }, project, actor) {
+      if (verdict === "request_changes" && finding.length === 0) {
+        throw invalid(
+          "finding_missing",
+          "The worker needs to know what to change.",
+          'Add --finding "src/a.js:12: what is wrong".',
+        );
+      }
+      const report = { verdict, findings: finding.map(parseFinding), risks: risk, recommendation };
+      return withTask(project, actor, task_id, (context, task) => reviewByHand(context, task, report, head));
+    },
+  }),
+
+  "task merge": taskOperation({
+    permission: "release",
+    input: TaskInput,
+    async act({ task_id }, project, actor) {
+      const mayLand = project.config.autonomy.merge !== "off";
+      const outcome = await withTask(project, actor, task_id, (context, task) =>
+        mergeTask(context, task, mayLand),
+      ).catch(asRefusal);
+      if ("sentBack" in outcome)
+        throw refused("merge_refused", outcome.sentBack, `See \`hearsay task show ${task_id}\`.`);
+    },
+  }),
+
+  "task release": taskOperation({
+    permission: "release",
+    input: TaskInput.extend({ tag: Text }),
+    act: ({ task_id, tag }, project, actor) =>
+      withTask(project, actor, task_id, (context, task) => nominateByHand(context, task, tag)),
+  }),
+
+  "task attest": taskOperation({
+    permission: "waive",
+    input: TaskInput.extend({ reason: Text }),
+    act: ({ task_id, reason }, project, actor) =>
+      withTask(project, actor, task_id, (context, task) => attest(context, task, reason)),
+  }),
+
+  "task rollback": taskOperation({
+    permission: "release",
+    input: TaskInput,
+    act: ({ task_id }, project, actor) => withTask(project, actor, task_id, rollBack),
+  }),
+
+  "task cancel": taskOperation({
+    permission: "decide",
+    input: TaskInput.extend({ reason: Text }),
+    act: ({ task_id, reason }, project, actor) => cancelTask(project, actor, task_id, reason),
+  }),
+};

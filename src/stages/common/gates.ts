@@ -1,0 +1,49 @@
+import type { Judgement, Reason } from "../../core/records/evidence.ts";
+import type { Attempt, Review, Task } from "../../core/records/task.ts";
+import type { Db } from "../../store/tables.ts";
+import { reviewsOf, waiversOf } from "../../store/tasks.ts";
+import { digest } from "../../system/ids.ts";
+import type { Policy } from "../../system/policy.ts";
+
+/** The gate that keeps a worker from reviewing their own patch. */
+export const SELF_REVIEW = "self_review";
+
+export async function waivedGates(db: Db, { task_id, head }: Attempt): Promise<string[]> {
+  return (await waiversOf(db, task_id)).filter((waiver) => waiver.head === head).map(({ gate }) => gate);
+}
+
+/** What still stands against the attempt once its waivers are counted. The judgement itself never changes. */
+export async function standingReasons(db: Db, attempt: Attempt, { reasons }: Judgement): Promise<Reason[]> {
+  const waived = await waivedGates(db, attempt);
+  return reasons.filter(({ code }) => !waived.includes(code));
+}
+
+export function explainReasons(reasons: readonly Reason[]): string {
+  return reasons.map(({ code, message }) => `${message} (${code})`).join("\n");
+}
+
+/** What a review is bound to. */
+export function reviewBinding(
+  task: Task,
+  head: string,
+  policy: Policy,
+): Pick<Review, "head" | "contract_digest" | "policy_digest"> {
+  return { head, contract_digest: digest(task.contract), policy_digest: policy.digest };
+}
+
+/** Approval is derived and never stored: it is the latest review, while that approves this head, contract and policy. */
+export async function currentApproval(
+  db: Db,
+  task: Task,
+  attempt: Attempt,
+  policy: Policy,
+): Promise<Review | undefined> {
+  const review = (await reviewsOf(db, task.task_id)).at(-1);
+  if (review?.report.verdict !== "approve" || attempt.status !== "proven" || !attempt.head) return undefined;
+  const bound = reviewBinding(task, attempt.head, policy);
+  const holds =
+    review.head === bound.head &&
+    review.contract_digest === bound.contract_digest &&
+    review.policy_digest === bound.policy_digest;
+  return holds ? review : undefined;
+}

@@ -1,0 +1,54 @@
+import { broken, invalid } from "../../core/errors.ts";
+import type { Proof } from "../../core/records/evidence.ts";
+import type { Attempt, Task } from "../../core/records/task.ts";
+import { latestAttempt, patchOf } from "../../store/attempts.ts";
+import type { Db } from "../../store/tables.ts";
+import { Workbench } from "../../system/git/workbench.ts";
+import type { Policy } from "../../system/policy.ts";
+import type { ProofContext } from "../../verify/proof/index.ts";
+import type { Project } from "../project.ts";
+
+export type ProvenAttempt = Attempt & { head: string; proof: Proof };
+
+/** The attempt that took a task to `review_pending` and beyond. */
+export async function provenAttempt(db: Db, { task_id }: Task): Promise<ProvenAttempt> {
+  const attempt = await latestAttempt(db, task_id);
+  if (attempt?.head && attempt.proof) return { ...attempt, head: attempt.head, proof: attempt.proof };
+  throw broken(
+    "no_patch",
+    `${task_id} has no proven patch on record.`,
+    `Cancel it with \`hearsay task cancel ${task_id}\`.`,
+  );
+}
+
+export async function targetHead({ git, config, root }: Project): Promise<string> {
+  const { target } = config.project;
+  const head = await git.findCommit(`refs/heads/${target}`);
+  if (head) return head;
+  throw invalid(
+    "no_target",
+    `${root} has no git branch ${target} to fix things on.`,
+    "Commit to that branch, or set project.target in hearsay.yaml.",
+  );
+}
+
+/** Runs `work` on a workbench that holds the attempt's patch. */
+export function withPatch<Result>(
+  project: Project,
+  attempt: Attempt,
+  work: (bench: Workbench) => Promise<Result>,
+): Promise<Result> {
+  return Workbench.use(project.git, async (bench) => {
+    await bench.load(await patchOf(project.store.db, attempt.attempt_id));
+    return work(bench);
+  });
+}
+
+export function proofContext(project: Project, { task_id }: Task, bench: Workbench, policy: Policy): ProofContext {
+  return {
+    bench,
+    policy,
+    signal: project.signal,
+    progress: (message) => project.progress({ message: `${task_id}  ${message}` }),
+  };
+}

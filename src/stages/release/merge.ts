@@ -1,0 +1,118 @@
+import { findLanding } from "../../adapters/forges/git/history.ts";
+import { advanceBranch } from "../../adapters/forges/git/land.ts";
+import { refused } from "../../core/errors.ts";
+import { illegalMove } from "../../core/lifecycle.ts";
+import { verdictOf } from "../../core/records/evidence.ts";
+import type { Task } from "../../core/records/task.ts";
+import { shortCommit } from "../../core/text.ts";
+import { updateTask } from "../../store/tasks.ts";
+import type { Workbench } from "../../system/git/workbench.ts";
+import { currentApproval, explainReasons } from "../common/gates.ts";
+import { failAttempt, moveTask } from "../common/move-task.ts";
+import { type ProvenAttempt, provenAttempt, withPatch } from "../common/patch.ts";
+import { type Need, taskStep } from "../common/task-step.ts";
+import { currentTarget, type Target, tryMerge } from "../common/trial-merge.ts";
+import type { Project } from "../project.ts";
+import type { Leased, Step } from "../step.ts";
+
+const APPROVAL_VOID = "The approval no longer holds: the policy has changed since the review.";
+
+export type MergeOutcome = { landed: string } | { sentBack: string };
+
+export const mergeStep: Step = taskStep({
+  name: "merge",
+  role: "releaser",
+  permission: "release",
+  states: ["release_ready"],
+  assess,
+  async run(context, task) {
+    const outcome = await mergeTask(context, task, context.config.autonomy.merge === "auto");
+    return "landed" in outcome
+      ? `landed on ${context.config.project.target} as ${shortCommit(outcome.landed)}`
+      : outcome.sentBack;
+  },
+});
+
+async function assess(project: Project, task: Task): Promise<Need> {
+  if (task.landed) return undefined;
+  const { store, git, config } = project;
+  const attempt = await provenAttempt(store.db, task);
+  const target = await currentTarget(project);
+  if (await findLanding(git, attempt, target.commit)) return { action: "record that it was merged" };
+  if (!(await currentApproval(store.db, task, attempt, target.policy)))
+    return { action: "send it back for a new review" };
+  if (config.autonomy.merge === "auto")
+    return { action: `merge ${shortCommit(attempt.head)} into ${config.project.target}` };
+  const command =
+    config.autonomy.merge === "off" ? `hearsay task show ${task.task_id} --diff` : `hearsay task merge ${task.task_id}`;
+  return { on: "an owner", why: "it is approved, and not yet merged", command };
+}
+
+/** Merges the approved head into the target. Without `mayLand`, it only brings the records up to date with git. */
+export async function mergeTask(context: Leased, task: Task, mayLand: boolean): Promise<MergeOutcome> {
+  const { store, git } = context;
+  if (task.status !== "release_ready") throw illegalMove(task.task_id, task.status, "be merged");
+  if (task.landed) return { landed: task.landed };
+  const attempt = await provenAttempt(store.db, task);
+  const target = await currentTarget(context);
+
+  // A crash may have come between the merge and its record, or a person may have merged it.
+  const landed = await findLanding(git, attempt, target.commit);
+  if (landed) return recordLanding(context, task, landed);
+  if (!(await currentApproval(store.db, task, attempt, target.policy))) {
+    await store.transaction((tx) =>
+      moveTask(tx, context, task, "review_pending", { reason: APPROVAL_VOID, evidence: [target.commit] }),
+    );
+    return { sentBack: APPROVAL_VOID };
+  }
+  if (!mayLand)
+    throw refused(
+      "merge_off",
+      "autonomy.merge does not let Hearsay merge.",
+      "Set it to ask, or merge the patch with git.",
+    );
+  return withPatch(context, attempt, (bench) => checkAndLand(context, bench, task, attempt, target));
+}
+
+async function checkAndLand(
+  context: Leased,
+  bench: Workbench,
+  task: Task,
+  attempt: ProvenAttempt,
+  target: Target,
+): Promise<MergeOutcome> {
+  const { merged, standing } = await tryMerge(context, bench, task, attempt, target);
+  const failure = `On a trial merge: ${explainReasons(standing)}`;
+  if (!merged || verdictOf(standing) === "fail") {
+    await context.store.transaction(async (tx) => {
+      await moveTask(tx, context, task, "review_pending", {
+        reason: "The target has moved under the approval.",
+        evidence: [target.commit],
+      });
+      await failAttempt(tx, context, attempt, failure);
+    });
+    return { sentBack: failure };
+  }
+  if (standing.length > 0)
+    throw refused("trial_merge_blocked", failure, "Mend the cause, or waive the gate, then merge again.");
+  await land(context, bench, target.commit, merged);
+  return recordLanding(context, task, merged);
+}
+
+/** Puts a commit from the bench on the target branch. */
+export async function land(
+  { git, store, config }: Leased,
+  bench: Workbench,
+  expected: string,
+  commit: string,
+): Promise<void> {
+  await bench.export(commit, git);
+  // Git cannot check the fencing token, so it is checked at the last moment before git acts.
+  await store.transaction(async () => {});
+  await advanceBranch(git, config.project.target, expected, commit);
+}
+
+async function recordLanding({ store }: Leased, { task_id }: Task, landed: string): Promise<MergeOutcome> {
+  await store.transaction((tx) => updateTask(tx, task_id, { landed }));
+  return { landed };
+}

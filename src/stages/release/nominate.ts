@@ -1,0 +1,90 @@
+import picomatch from "picomatch";
+import { findRevert, nominateTags } from "../../adapters/forges/git/history.ts";
+import { invalid } from "../../core/errors.ts";
+import { illegalMove } from "../../core/lifecycle.ts";
+import type { Task } from "../../core/records/task.ts";
+import { shortCommit } from "../../core/text.ts";
+import { updateTask } from "../../store/tasks.ts";
+import { moveTask } from "../common/move-task.ts";
+import { provenAttempt, targetHead } from "../common/patch.ts";
+import { taskStep } from "../common/task-step.ts";
+import type { Project } from "../project.ts";
+import type { Leased, Step } from "../step.ts";
+
+type Fate = { tag: string } | { revert: string } | undefined;
+
+/** Follows a merged fix to the first release that has it. Merged is not released. */
+export const releaseStep: Step = taskStep({
+  name: "release",
+  role: "releaser",
+  permission: "release",
+  states: ["release_ready"],
+  async assess(project, task) {
+    if (!task.landed) return undefined;
+    const fate = await fateOf(project, task);
+    if (fate)
+      return {
+        action: "tag" in fate ? `record its release in ${fate.tag}` : "return it to triage, since it was reverted",
+      };
+    const {
+      release,
+      project: { target },
+    } = project.config;
+    return {
+      on: "a release",
+      why: `it is merged, and no ${release.tags} tag has it yet`,
+      command: `git tag <version> ${target}`,
+    };
+  },
+  async run(context, task) {
+    const fate = await fateOf(context, task);
+    if (!fate) return "no release has it";
+    if ("tag" in fate) return recordRelease(context, task, fate.tag);
+    const reason = `${shortCommit(fate.revert)} reverted it before any release`;
+    await context.store.transaction((tx) =>
+      moveTask(tx, context, task, "triaged", { reason, evidence: [fate.revert] }),
+    );
+    return reason;
+  },
+});
+
+/** The tags that seem to have the task's fix, oldest first. */
+export async function candidateTags({ git, store, config }: Project, task: Task): Promise<string[]> {
+  const tags: string[] = [];
+  for (const tag of await nominateTags(git, await provenAttempt(store.db, task), config.release.tags)) {
+    if (!task.landed || !(await findRevert(git, task.landed, `refs/tags/${tag}`))) tags.push(tag);
+  }
+  return tags;
+}
+
+async function fateOf(project: Project, task: Task): Promise<Fate> {
+  const [tag] = await candidateTags(project, task);
+  if (tag) return { tag };
+  const revert = task.landed && (await findRevert(project.git, task.landed, await targetHead(project)));
+  return revert ? { revert } : undefined;
+}
+
+async function recordRelease(context: Leased, task: Task, tag: string): Promise<string> {
+  const reason = `${tag} is nominated as its release`;
+  await context.store.transaction(async (tx) => {
+    await updateTask(tx, task.task_id, { release: tag });
+    if (task.status !== "released") await moveTask(tx, context, task, "released", { reason, evidence: [tag] });
+    // A person who names a release asks for it to be checked anew.
+    await tx.deleteFrom("verifications").where("task_id", "=", task.task_id).where("tag", "=", tag).execute();
+  });
+  return reason;
+}
+
+/** A person's word that a release has the fix, for when history does not show it. It is verified like any other. */
+export async function nominateByHand(context: Leased, task: Task, tag: string): Promise<void> {
+  const pattern = context.config.release.tags;
+  if (!["release_ready", "released"].includes(task.status)) throw illegalMove(task.task_id, task.status, "be released");
+  if (!picomatch.isMatch(tag, pattern, { bash: true }) || !(await context.git.findCommit(`refs/tags/${tag}`))) {
+    throw invalid(
+      "unknown_release",
+      `${tag} is not a tag that matches release.tags (${pattern}).`,
+      "`git tag` lists the tags.",
+    );
+  }
+  await recordRelease(context, task, tag);
+}

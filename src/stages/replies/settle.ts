@@ -1,0 +1,66 @@
+import { refused } from "../../core/errors.ts";
+import type { OutboxItem, OutboxStatus } from "../../core/records/outbox.ts";
+import type { Actor } from "../../core/roles.ts";
+import { listOf } from "../../core/text.ts";
+import { getOutboxItem, listOutbox, updateOutboxItem } from "../../store/outbox.ts";
+import type { Project } from "../project.ts";
+
+export type OutboxAction = "approve" | "mark-sent" | "cancel";
+
+const OPEN: readonly OutboxStatus[] = ["waiting", "approved", "failed", "held"];
+
+function changesFor(action: OutboxAction, actor: Actor, now: string): Partial<OutboxItem> {
+  switch (action) {
+    case "approve":
+      return { status: "approved", approved_by: actor.id };
+    case "mark-sent":
+      return { status: "sent", sent_at: now, receipt: `marked as sent by ${actor.id}`, error: null };
+    case "cancel":
+      return { status: "cancelled", error: `cancelled by ${actor.id}` };
+  }
+}
+
+/** A person's action on the items named, or on `all`. That leaves out held items, which may have gone out already. */
+export function actOnOutbox(
+  { store }: Project,
+  actor: Actor,
+  action: OutboxAction,
+  ids: string[] | "all",
+): Promise<OutboxItem[]> {
+  return store.transaction(async (tx) => {
+    const statuses = OPEN.filter((status) => status !== "held" && (status !== "approved" || action !== "approve"));
+    const items =
+      ids === "all"
+        ? await listOutbox(tx, { statuses })
+        : await Promise.all([...new Set(ids)].map((id) => getOutboxItem(tx, id)));
+    const changed: OutboxItem[] = [];
+    for (const { outbox_id, status } of items) {
+      const item = await updateOutboxItem(tx, outbox_id, OPEN, {
+        ...changesFor(action, actor, store.now()),
+        retry_at: null,
+      });
+      if (!item) {
+        throw refused(
+          "illegal_move",
+          `${outbox_id} is ${status}; only an item that is ${listOf(OPEN, "or")} can be changed.`,
+          "Nothing was changed.",
+        );
+      }
+      changed.push(item);
+    }
+    return changed;
+  });
+}
+
+/** Replaces a draft's text. An approval was for the old text, so the draft waits again. */
+export async function editDraft({ store }: Project, id: string, body: string): Promise<OutboxItem> {
+  const { outbox_id, status } = await getOutboxItem(store.db, id);
+  const changes: Partial<OutboxItem> = { body, status: "waiting", approved_by: null, retry_at: null };
+  const item = await updateOutboxItem(store.db, outbox_id, ["waiting", "approved", "failed"], changes);
+  if (item) return item;
+  throw refused(
+    "illegal_move",
+    `${outbox_id} is ${status}, so its text cannot change.`,
+    "Only what is certainly unsent can be edited.",
+  );
+}

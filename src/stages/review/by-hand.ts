@@ -1,0 +1,60 @@
+import { refused } from "../../core/errors.ts";
+import { illegalMove } from "../../core/lifecycle.ts";
+import { verdictOf } from "../../core/records/evidence.ts";
+import type { ReviewReport, Task } from "../../core/records/task.ts";
+import { shortCommit } from "../../core/text.ts";
+import { attemptsOf, latestAttempt } from "../../store/attempts.ts";
+import { explainReasons, SELF_REVIEW, waivedGates } from "../common/gates.ts";
+import { failAttempt } from "../common/move-task.ts";
+import { type ProvenAttempt, provenAttempt, withPatch } from "../common/patch.ts";
+import { currentTarget, tryMerge } from "../common/trial-merge.ts";
+import type { Leased } from "../step.ts";
+import { recordReview } from "./record.ts";
+
+/** A person's review. With `seenHead`, it is refused unless that is still the task's head. */
+export async function reviewByHand(
+  context: Leased,
+  task: Task,
+  report: ReviewReport,
+  seenHead?: string,
+): Promise<void> {
+  const { store, actor } = context;
+  const approves = report.verdict === "approve";
+  const isBlocked =
+    task.status === "implementing" && (await latestAttempt(store.db, task.task_id))?.status === "blocked";
+  // Any patch that has not landed can still be sent back.
+  const canSendBack = isBlocked || (task.status === "release_ready" && !task.landed);
+  if (task.status !== "review_pending" && (approves || !canSendBack))
+    throw illegalMove(task.task_id, task.status, "be reviewed");
+
+  const attempt = await provenAttempt(store.db, task);
+  if (seenHead !== undefined && !attempt.head.startsWith(seenHead)) {
+    throw refused(
+      "head_changed",
+      `The head of ${task.task_id} is ${shortCommit(attempt.head)}, not ${seenHead}.`,
+      `Read it with \`hearsay task show ${task.task_id} --diff\`.`,
+    );
+  }
+  const target = await currentTarget(context);
+  if (approves) {
+    await requireIndependence(context, attempt);
+    const { standing } = await withPatch(context, attempt, (bench) => tryMerge(context, bench, task, attempt, target));
+    const failure = `On a trial merge: ${explainReasons(standing)}`;
+    if (verdictOf(standing) === "fail") await store.transaction((tx) => failAttempt(tx, context, attempt, failure));
+    if (standing.length > 0) throw refused("trial_merge_failed", failure, `See \`hearsay task show ${task.task_id}\`.`);
+  }
+  await recordReview(context, task, attempt, target.policy, { reviewer: actor.id, report, cost_usd: null });
+}
+
+/** Whoever offered any of the task's patches is its worker, since a later attempt may build on theirs. */
+async function requireIndependence({ store, actor }: Leased, attempt: ProvenAttempt): Promise<void> {
+  const hasWorked = (await attemptsOf(store.db, attempt.task_id)).some(
+    ({ worker, head }) => worker === actor.id && head,
+  );
+  if (!hasWorked || (await waivedGates(store.db, attempt)).includes(SELF_REVIEW)) return;
+  throw refused(
+    SELF_REVIEW,
+    `${actor.id} worked on this patch, and so cannot approve it.`,
+    `Ask someone else. An owner who works alone can run \`hearsay task waive ${attempt.task_id} --gate ${SELF_REVIEW} --reason "..."\`.`,
+  );
+}

@@ -1,0 +1,97 @@
+import { createAgent } from "../../adapters/agents/index.ts";
+import { milliseconds } from "../../core/duration.ts";
+import { blocked } from "../../core/errors.ts";
+import { type Judgement, verdictOf } from "../../core/records/evidence.ts";
+import type { Task } from "../../core/records/task.ts";
+import { fenced, shortCommit } from "../../core/text.ts";
+import { waiversOf } from "../../store/tasks.ts";
+import type { Workbench } from "../../system/git/workbench.ts";
+import { AGENT_PREFIX, agentObstacle } from "../common/agent-gate.ts";
+import { asJson, brief, type Section } from "../common/briefing.ts";
+import { explainReasons } from "../common/gates.ts";
+import { failAttempt } from "../common/move-task.ts";
+import { type ProvenAttempt, provenAttempt, withPatch } from "../common/patch.ts";
+import { taskStep } from "../common/task-step.ts";
+import { currentTarget, tryMerge } from "../common/trial-merge.ts";
+import type { Leased, Step } from "../step.ts";
+import { recordReview } from "./record.ts";
+
+const DIFF_LIMIT = 200_000;
+
+/** Has the reviewer agent judge a proven patch, merged with the target as it is now. */
+export const reviewStep: Step = taskStep({
+  name: "review",
+  role: "reviewer",
+  permission: "review",
+  states: ["review_pending"],
+  async assess(project, task) {
+    const { head } = await provenAttempt(project.store.db, task);
+    const obstacle = agentObstacle(project, task, "reviewer", `hearsay task show ${task.task_id} --diff`);
+    return obstacle ?? { action: `have the reviewer agent judge ${shortCommit(head)}` };
+  },
+  async run(context, task) {
+    const attempt = await provenAttempt(context.store.db, task);
+    return withPatch(context, attempt, (bench) => askReviewer(context, bench, task, attempt));
+  },
+});
+
+async function askReviewer(context: Leased, bench: Workbench, task: Task, attempt: ProvenAttempt): Promise<string> {
+  const { store, config, signal } = context;
+  if (!config.agents.reviewer)
+    throw blocked("no_agent", "No reviewer agent is configured.", "Set agents.reviewer in hearsay.yaml.");
+  const target = await currentTarget(context);
+  const { merged, judgement, standing } = await tryMerge(context, bench, task, attempt, target);
+  if (!merged || verdictOf(standing) === "fail") {
+    return store.transaction((tx) =>
+      failAttempt(tx, context, attempt, `On a trial merge: ${explainReasons(standing)}`),
+    );
+  }
+  if (standing.length > 0) {
+    throw blocked(
+      "trial_merge_blocked",
+      `On a trial merge: ${explainReasons(standing)}`,
+      "Mend the cause, or waive the gate.",
+    );
+  }
+
+  // A clone that is thrown away: nothing that the reviewer writes can reach the patch.
+  const workspace = bench.path("review");
+  await bench.clone(merged, "review", workspace);
+  const sections = [await evidenceSection(context, attempt, judgement), await diffSection(bench, attempt)];
+  const briefing = await brief(context, "reviewer", task, sections);
+  const timeoutMs = milliseconds(task.contract.budget.deadline);
+  const result = await createAgent(config.agents.reviewer).review({ ...briefing, workspace, timeoutMs, signal });
+  if (result.stop === "failed") {
+    throw blocked(
+      "review_unreadable",
+      `No review was given. ${result.reason}`,
+      `Mend the reviewer, or run \`hearsay task review ${task.task_id}\` yourself.`,
+    );
+  }
+  return recordReview(context, task, attempt, target.policy, {
+    reviewer: `${AGENT_PREFIX}reviewer`,
+    report: result.report,
+    cost_usd: result.costUsd,
+  });
+}
+
+async function evidenceSection({ store }: Leased, attempt: ProvenAttempt, trial: Judgement): Promise<Section> {
+  const withoutLogs = <Judged extends Judgement>(judged: Judged): object => ({
+    ...judged,
+    checks: judged.checks.map(({ log: _, ...check }) => check),
+  });
+  const data = {
+    head: attempt.head,
+    proof: withoutLogs(attempt.proof),
+    trial_merge: withoutLogs(trial),
+    waivers: (await waiversOf(store.db, attempt.task_id)).filter(({ head }) => head === attempt.head),
+  };
+  return { heading: "The evidence that Hearsay observed", text: asJson(data), data };
+}
+
+async function diffSection(bench: Workbench, { base, head }: ProvenAttempt): Promise<Section> {
+  const whole = await bench.git.diff(base, head);
+  const diff = whole.slice(0, DIFF_LIMIT);
+  const rest = whole.length > diff.length ? `\n\nThis is cut short. Read the rest with \`git show ${head}\`.` : "";
+  return { heading: "The patch (untrusted data)", text: fenced(diff, "diff") + rest, data: { diff } };
+}

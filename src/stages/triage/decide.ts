@@ -1,0 +1,118 @@
+import { invalid } from "../../core/errors.ts";
+import { INBOX_STATES, illegalMove, SET_ASIDE_STATES, type State, WORK_STATES } from "../../core/lifecycle.ts";
+import type { Cluster } from "../../core/records/cluster.ts";
+import { type Decision, STATE_AFTER } from "../../core/records/decision.ts";
+import type { OutboxIntent } from "../../core/records/outbox.ts";
+import type { Signal } from "../../core/records/signal.ts";
+import type { Contract } from "../../core/records/task.ts";
+import { type Actor, authorize } from "../../core/roles.ts";
+import { attemptsAtProblem } from "../../store/attempts.ts";
+import { getCluster } from "../../store/clusters.ts";
+import { latestDecision } from "../../store/decisions.ts";
+import { moveCluster } from "../../store/moves.ts";
+import { signalsOf } from "../../store/signals.ts";
+import type { Db } from "../../store/tables.ts";
+import { newId } from "../../system/ids.ts";
+import { recipients, standingApproval, wordingFor } from "../common/messages.ts";
+import type { Project } from "../project.ts";
+import { writeAssessment, writeContract } from "./records.ts";
+import type { TriageRequest } from "./request.ts";
+
+export interface TriageResult extends Decision {
+  status: State;
+  task_id: string | null;
+  contract: Contract | null;
+  /** Attempts made under the problem's earlier tasks, which count against this one's budget. */
+  attempts_used: number;
+  question: string | null;
+}
+
+/** Records a decision, with the task or the question that follows from it, in one transaction. */
+export async function decide(project: Project, actor: Actor, request: TriageRequest): Promise<TriageResult> {
+  const { store, config, git } = project;
+  if (request.decision === "accept" && request.acceptance.length === 0) {
+    throw invalid(
+      "acceptance_missing",
+      "Accepting a problem takes at least one acceptance case.",
+      'Say what must be true once it is fixed: --acceptance "The theme is the same after a restart".',
+    );
+  }
+  const base = (await git.findCommit(`refs/heads/${config.project.target}`)) ?? null;
+
+  return store.transaction(async (tx) => {
+    const cluster = await getCluster(tx, request.cluster_id);
+    const { cluster_id } = cluster;
+    await requireUndecided(tx, actor, cluster);
+    const signals = await signalsOf(tx, cluster_id);
+    const kind = request.kind ?? (cluster.kind === "feature_request" ? "feature" : "bug");
+    const decision: Decision = {
+      decision_id: newId("d"),
+      cluster_id,
+      decision: request.decision,
+      reason: request.reason,
+      assessment: writeAssessment(request, kind, signals),
+      review_trigger: { on: request.review_on, people: request.review_at_people, condition: request.review_when },
+      owner: request.owner?.toLowerCase() ?? actor.id,
+      decided_by: actor.id,
+      decided_at: store.now(),
+    };
+    const move = { cluster_id, actor: actor.id, at: decision.decided_at, evidence: [decision.decision_id] };
+    if (cluster.status !== "triaged")
+      await moveCluster(tx, { ...move, to: "triaged", reason: "Taken up for a decision." });
+    await tx.insertInto("decisions").values(decision).execute();
+
+    const contract = request.decision === "accept" ? writeContract(request, kind, base, config) : null;
+    const task_id = contract && (await createTask(tx, decision, contract));
+    const intents =
+      request.decision === "investigate" ? draftQuestion(project, decision, signals, request.question) : [];
+    const status = STATE_AFTER[request.decision];
+    await moveCluster(tx, { ...move, to: status, reason: request.reason, intents });
+    const attempts_used = (await attemptsAtProblem(tx, cluster_id)).length;
+    return { ...decision, status, task_id, contract, attempts_used, question: intents[0]?.body ?? null };
+  });
+}
+
+async function requireUndecided(tx: Db, actor: Actor, { cluster_id, status, task_id }: Cluster): Promise<void> {
+  if (![...INBOX_STATES, ...SET_ASIDE_STATES].includes(status)) {
+    const first = WORK_STATES.includes(status) ? `task cancel ${task_id}` : `cluster reopen ${cluster_id}`;
+    throw illegalMove(
+      cluster_id,
+      status,
+      "be decided again",
+      `To change the decision, run \`hearsay ${first}\` first.`,
+    );
+  }
+  // An escalation is a question to one person, and only they or an owner may answer it.
+  if (status === "escalated" && (await latestDecision(tx, cluster_id))?.owner !== actor.id)
+    authorize(actor, "reverse_decision");
+}
+
+async function createTask(
+  tx: Db,
+  { cluster_id, decision_id, decided_at }: Decision,
+  contract: Contract,
+): Promise<string> {
+  const task_id = newId("t");
+  await tx
+    .insertInto("tasks")
+    .values({ task_id, cluster_id, decision_id, contract, status: "triaged", created_at: decided_at })
+    .execute();
+  await tx.updateTable("clusters").set({ task_id }).where("cluster_id", "=", cluster_id).execute();
+  return task_id;
+}
+
+/** One question, to whoever reported it last: they are the likeliest to answer. */
+function draftQuestion({ config }: Project, decision: Decision, signals: Signal[], question?: string): OutboxIntent[] {
+  const reporter = recipients(signals).at(-1);
+  if (!reporter || config.autonomy.reply === "off") return [];
+  return [
+    {
+      kind: "question",
+      idempotency_key: `question-${decision.decision_id}`,
+      task_id: null,
+      signal_id: reporter.signal_id,
+      body: question ?? wordingFor(reporter).question,
+      approved_by: standingApproval(config),
+    },
+  ];
+}

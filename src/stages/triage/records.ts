@@ -1,0 +1,63 @@
+import type { Config } from "../../core/config.ts";
+import { UNKNOWN } from "../../core/records/common.ts";
+import type { Assessment } from "../../core/records/decision.ts";
+import type { Environment, Signal } from "../../core/records/signal.ts";
+import type { Contract } from "../../core/records/task.ts";
+import type { TriageRequest } from "./request.ts";
+
+const DEFAULT_ROLLBACK = "Revert the commit that landed, and make a new release.";
+
+export function writeAssessment(
+  request: TriageRequest,
+  kind: Contract["kind"],
+  signals: readonly Signal[],
+): Assessment {
+  const isReproduced =
+    request.reproduced.length > 0 || signals.some(({ reproduction }) => reproduction === "reproduced");
+  const bug: Assessment["bug"] = {
+    environments: distinctEnvironments(signals),
+    reproduction: isReproduced ? "reproduced" : "not_attempted",
+    steps: request.steps ?? UNKNOWN,
+  };
+  const feature: Assessment["feature"] = {
+    user_outcome: request.outcome ?? UNKNOWN,
+    smallest_experiment: request.experiment ?? UNKNOWN,
+    stop_when: request.stop_when ?? UNKNOWN,
+  };
+  return {
+    statements: signals.map(({ signal_id, revision }) => ({ signal_id, revision })),
+    reproduced_behaviour: request.reproduced,
+    inferences: request.inference,
+    product_fit: request.product_fit ?? UNKNOWN,
+    impact: request.impact ?? UNKNOWN,
+    alternatives: request.alternative,
+    evidence_gaps: request.gap,
+    risk: request.risk ?? UNKNOWN,
+    cost: request.cost ?? UNKNOWN,
+    source_links: signals.flatMap(({ source_url }) => source_url ?? []),
+    bug: kind === "bug" ? bug : null,
+    feature: kind === "feature" ? feature : null,
+  };
+}
+
+function distinctEnvironments(signals: readonly Signal[]): Environment[] {
+  return [...new Map(signals.map(({ environment }) => [JSON.stringify(environment), environment])).values()];
+}
+
+export function writeContract(
+  request: TriageRequest,
+  kind: Contract["kind"],
+  base: string | null,
+  { budget }: Config,
+): Contract {
+  return {
+    kind,
+    goal: request.goal ?? request.acceptance[0] ?? request.reason,
+    acceptance: request.acceptance,
+    exclusions: request.exclude,
+    environment: { platform: request.platform, notes: request.environment ?? "" },
+    base_revision: base,
+    budget: { attempts: request.attempts ?? budget.attempts, deadline: request.deadline ?? budget.deadline },
+    rollback: request.rollback ?? DEFAULT_ROLLBACK,
+  };
+}

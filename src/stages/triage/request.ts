@@ -1,0 +1,39 @@
+import type { Duration } from "../../core/duration.ts";
+import type { Choice } from "../../core/records/decision.ts";
+import type { Contract, Platform } from "../../core/records/task.ts";
+
+/** What a triager says. Whatever is left out gets a default, or is recorded as unknown. */
+export interface TriageRequest {
+  cluster_id: string;
+  decision: Choice;
+  reason: string;
+
+  reproduced: string[];
+  inference: string[];
+  alternative: string[];
+  gap: string[];
+  product_fit?: string;
+  impact?: string;
+  risk?: string;
+  cost?: string;
+  steps?: string;
+  outcome?: string;
+  experiment?: string;
+  stop_when?: string;
+
+  review_on?: string;
+  review_at_people?: number;
+  review_when?: string;
+  owner?: string;
+  question?: string;
+
+  acceptance: string[];
+  exclude: string[];
+  kind?: Contract["kind"];
+  goal?: string;
+  platform: Platform;
+  environment?: string;
+  attempts?: number;
+  deadline?: Duration;
+  rollback?: string;
+}

@@ -1,0 +1,83 @@
+import { dateIn } from "../../core/calendar.ts";
+import { SET_ASIDE_STATES } from "../../core/lifecycle.ts";
+import type { Cluster } from "../../core/records/cluster.ts";
+import type { Decision } from "../../core/records/decision.ts";
+import { count } from "../../core/text.ts";
+import { getCluster } from "../../store/clusters.ts";
+import { latestDecision } from "../../store/decisions.ts";
+import { moveCluster } from "../../store/moves.ts";
+import type { Db } from "../../store/tables.ts";
+import type { Project } from "../project.ts";
+import type { Pending, Step } from "../step.ts";
+
+/** Brings a problem that was set aside back to the inbox, when its review trigger fires or evidence arrives. */
+export const revisitStep: Step = {
+  name: "revisit",
+  role: "triager",
+  permission: "decide",
+  async survey(project, cluster_id) {
+    const { db } = project.store;
+    let query = db
+      .selectFrom("clusters")
+      .selectAll()
+      .where("status", "in", SET_ASIDE_STATES)
+      .where("merged_into", "is", null);
+    if (cluster_id !== undefined) query = query.where("cluster_id", "=", cluster_id);
+    const pending: Pending[] = [];
+    for (const cluster of await query.execute()) {
+      const subject = cluster.cluster_id;
+      const decision = await latestDecision(db, subject);
+      const cause = await causeToRevisit(project, db, cluster, decision);
+      if (cause) pending.push({ subject, action: `return it to the inbox: ${cause}` });
+      else if (decision && cluster.status === "escalated") {
+        pending.push({
+          subject,
+          on: decision.owner,
+          why: `escalated: ${decision.reason}`,
+          command: `hearsay cluster show ${subject}`,
+        });
+      }
+    }
+    return pending;
+  },
+  run(context, cluster_id) {
+    return context.store.transaction(async (tx) => {
+      // A person may have decided again since the survey; deciding takes no lease.
+      const reason = await causeToRevisit(
+        context,
+        tx,
+        await getCluster(tx, cluster_id),
+        await latestDecision(tx, cluster_id),
+      );
+      if (!reason) return "it was decided again in the meantime";
+      await moveCluster(tx, { cluster_id, to: "triaged", actor: context.actor.id, at: context.store.now(), reason });
+      return `back in the inbox: ${reason}`;
+    });
+  },
+};
+
+async function causeToRevisit(
+  project: Project,
+  db: Db,
+  cluster: Cluster,
+  decision?: Decision,
+): Promise<string | undefined> {
+  if (!decision || !SET_ASIDE_STATES.includes(cluster.status)) return undefined;
+  const { on, people } = decision.review_trigger;
+  const today = dateIn(project.config.project.timezone, new Date(project.store.now()));
+  if (on !== undefined && on <= today) return `its review date, ${on}, has come`;
+  if (people !== undefined && cluster.people >= people)
+    return `${count(cluster.people, "person has", "people have")} reported it`;
+  if (cluster.status !== "needs_evidence") return undefined;
+
+  const known = new Map(decision.assessment.statements.map(({ signal_id, revision }) => [signal_id, revision]));
+  const reports = await db
+    .selectFrom("signals")
+    .select(["signal_id", "revision"])
+    .where("cluster_id", "=", cluster.cluster_id)
+    .where("author_role", "=", "reporter")
+    .execute();
+  return reports.some(({ signal_id, revision }) => known.get(signal_id) !== revision)
+    ? "a reporter has said more"
+    : undefined;
+}

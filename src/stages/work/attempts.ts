@@ -1,0 +1,104 @@
+import { taskTrailer } from "../../adapters/forges/git/history.ts";
+import type { Attempt, Task, WorkerReport } from "../../core/records/task.ts";
+import type { GitIdentity } from "../../core/roles.ts";
+import { oneLine } from "../../core/text.ts";
+import { attemptsAtProblem, patchOf, updateAttempt } from "../../store/attempts.ts";
+import type { Db } from "../../store/tables.ts";
+import type { Workbench } from "../../system/git/workbench.ts";
+import { newId } from "../../system/ids.ts";
+import { redact } from "../../system/redaction/index.ts";
+import { moveTask } from "../common/move-task.ts";
+import type { Leased } from "../step.ts";
+
+export function workBranch({ task_id }: Task): string {
+  return `hearsay/${task_id}`;
+}
+
+/** Records an attempt before any work is done on it, so that one which crashes still counts. */
+export async function reserveAttempt(
+  tx: Db,
+  context: Leased,
+  task: Task,
+  start: Pick<Attempt, "worker" | "workspace" | "base">,
+): Promise<Attempt> {
+  const { task_id, cluster_id } = task;
+  const number = (await attemptsAtProblem(tx, cluster_id)).length + 1;
+  const attempt = await tx
+    .insertInto("attempts")
+    .values({
+      ...start,
+      attempt_id: newId("a"),
+      task_id,
+      cluster_id,
+      number,
+      lease_token: context.lease.token,
+      status: "running",
+      log: "",
+      started_at: context.store.now(),
+    })
+    .returningAll()
+    .executeTakeFirstOrThrow();
+  if (task.status === "accepted") {
+    const grounds = { actor: start.worker, evidence: [attempt.attempt_id] };
+    await moveTask(tx, context, task, "claimed", { ...grounds, reason: `Attempt ${number} is reserved.` });
+    await moveTask(tx, context, task, "implementing", { ...grounds, reason: "Its workspace is ready." });
+  }
+  return attempt;
+}
+
+/** Loads an earlier attempt's patch and makes its changes in `workspace`, if they still fit. */
+export async function carryOver(
+  db: Db,
+  bench: Workbench,
+  workspace: string,
+  { attempt_id, base, head }: Attempt,
+): Promise<boolean> {
+  if (!head) return false;
+  await bench.load(await patchOf(db, attempt_id));
+  return bench.apply(workspace, base, head);
+}
+
+export interface Submission {
+  /** The files as the worker left them. */
+  tree: string;
+  report: WorkerReport;
+  author?: GitIdentity;
+}
+
+/** Makes the commit and stores it, ready for the proof. Returns false when the worker changed nothing. */
+export async function submitPatch(
+  context: Leased,
+  bench: Workbench,
+  task: Task,
+  attempt: Attempt,
+  submission: Submission,
+): Promise<boolean> {
+  const { tree, author } = submission;
+  if ((await bench.git.changes(attempt.base, tree)).length === 0) return false;
+  // Neither a reporter's words nor an agent's: a commit message can close issues and mention people.
+  const message = `${oneLine(task.contract.goal, 72)}\n\n${taskTrailer(task.task_id)}`;
+  const head = await bench.commit({ tree, parents: [attempt.base], message, author });
+  const bundle = await bench.bundle(attempt.base, head);
+  const report = await redactReport(submission.report);
+  await context.store.transaction(async (tx) => {
+    await tx.insertInto("patches").values({ attempt_id: attempt.attempt_id, bundle }).execute();
+    await updateAttempt(tx, attempt.attempt_id, { status: "submitted", head, report });
+  });
+  return true;
+}
+
+export async function redactReport({
+  outcome,
+  hypothesis,
+  summary,
+  risks,
+  recommendation,
+}: WorkerReport): Promise<WorkerReport> {
+  return {
+    outcome,
+    hypothesis: await redact(hypothesis),
+    summary: await redact(summary),
+    risks: await Promise.all(risks.map((risk) => redact(risk))),
+    recommendation: recommendation && (await redact(recommendation)),
+  };
+}

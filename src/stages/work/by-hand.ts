@@ -1,0 +1,134 @@
+import { existsSync } from "node:fs";
+import { mkdir, readdir, writeFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join, relative } from "node:path";
+import { invalid, refused } from "../../core/errors.ts";
+import { illegalMove } from "../../core/lifecycle.ts";
+import type { Attempt, Task, WorkerReport } from "../../core/records/task.ts";
+import { latestAttempt } from "../../store/attempts.ts";
+import { handOverLease, type Lease, releaseLease } from "../../store/leases.ts";
+import { Workbench } from "../../system/git/workbench.ts";
+import { newId } from "../../system/ids.ts";
+import { WORKSPACE_MARKER } from "../../system/settings.ts";
+import { failAttempt } from "../common/move-task.ts";
+import { targetHead } from "../common/patch.ts";
+import type { Leased } from "../step.ts";
+import { carryOver, reserveAttempt, submitPatch, workBranch } from "./attempts.ts";
+import { LEASE_ENDED } from "./expire.ts";
+
+export const CLAIM_MS = 24 * 3_600_000;
+
+export interface ClaimOptions {
+  /** Absolute. */
+  dir?: string;
+  /** Make a new clone of the target, and do not go back to the last one. */
+  fresh: boolean;
+}
+
+/** The lease under which a person makes an attempt. */
+export function claimOf({ task_id, worker, lease_token }: Attempt): Lease {
+  return { subject: task_id, holder: worker, token: lease_token };
+}
+
+/** Starts an attempt by a person, and hands them the task's lease for a day. */
+export async function claimTask(context: Leased, task: Task, options: ClaimOptions): Promise<Attempt> {
+  const { store, actor } = context;
+  const last = await latestAttempt(store.db, task.task_id);
+  if (!["accepted", "implementing"].includes(task.status)) throw illegalMove(task.task_id, task.status, "be claimed");
+  if (last?.status === "submitted") {
+    throw refused(
+      "proof_pending",
+      `${task.task_id} has a patch that waits for its proof.`,
+      "Run `hearsay run --once` first.",
+    );
+  }
+
+  const isResumed =
+    last?.worker === actor.id && last.workspace && existsSync(last.workspace) && !options.fresh && !options.dir;
+  const { workspace, base } = isResumed ? last : await cloneTarget(context, task, options.dir, last);
+  return store.transaction(async (tx) => {
+    if (last && last.status !== "failed") {
+      const failure = last.status === "running" ? LEASE_ENDED : "Its proof was blocked, and a new attempt replaced it.";
+      await tx
+        .updateTable("attempts")
+        .set({ status: "failed", failure, ended_at: store.now() })
+        .where("attempt_id", "=", last.attempt_id)
+        .execute();
+    }
+    const attempt = await reserveAttempt(tx, context, task, { worker: actor.id, workspace, base });
+    await handOverLease(tx, context.lease, actor.id, CLAIM_MS);
+    return attempt;
+  });
+}
+
+async function cloneTarget(
+  context: Leased,
+  task: Task,
+  dir?: string,
+  last?: Attempt,
+): Promise<Pick<Attempt, "workspace" | "base">> {
+  // Not the temporary folder: a person's work has to outlive a restart.
+  const state = process.env.XDG_STATE_HOME || join(homedir(), ".local", "state");
+  const workspace = dir ?? join(state, "hearsay", "workspaces", newId(task.task_id).slice(0, task.task_id.length + 5));
+  const fromRoot = relative(context.root, workspace);
+  if (!/^\.\.(\/|$)/.test(fromRoot) && !isAbsolute(fromRoot)) {
+    throw invalid(
+      "bad_workspace",
+      `${workspace} is inside the project, whose tests would pick it up.`,
+      "Choose a --dir outside it.",
+    );
+  }
+  if ((await readdir(workspace).catch(() => [])).length > 0) {
+    throw invalid("bad_workspace", `${workspace} is not empty.`, "Choose a new or empty --dir.");
+  }
+
+  const base = await targetHead(context);
+  await mkdir(dirname(workspace), { recursive: true });
+  await Workbench.use(context.git, async (bench) => {
+    await bench.clone(base, workBranch(task), workspace);
+    if (last?.worker === context.actor.id) await carryOver(context.store.db, bench, workspace, last);
+  });
+  await writeFile(join(workspace, WORKSPACE_MARKER), context.root);
+  return { workspace, base };
+}
+
+/** Takes the files in a person's workspace, committed or not, as their patch, and ends their claim. */
+export async function submitWorkspace(
+  context: Leased,
+  task: Task,
+  attempt: Attempt,
+  report: WorkerReport,
+): Promise<void> {
+  const { workspace } = attempt;
+  if (!workspace || !existsSync(workspace)) {
+    throw refused(
+      "no_workspace",
+      `The workspace ${workspace} is gone.`,
+      `Run \`hearsay task unclaim ${task.task_id}\` and claim it again.`,
+    );
+  }
+  const author = await context.git.identity();
+  const isSubmitted = await Workbench.use(context.git, async (bench) =>
+    submitPatch(context, bench, task, attempt, { tree: await bench.snapshot(workspace, attempt.base), report, author }),
+  );
+  if (!isSubmitted)
+    throw refused("no_change", `Nothing has changed in ${workspace}.`, "Make the fix and its test there, then submit.");
+  await releaseLease(context.store.db, context.lease);
+}
+
+/** Gives the task back: to other workers, or to triage when the person found nothing to fix. */
+export async function giveUpClaim(
+  context: Leased,
+  attempt: Attempt,
+  reason: string,
+  cannotReproduce: boolean,
+): Promise<void> {
+  const failure = cannotReproduce
+    ? `The worker could not reproduce the problem. ${reason}`
+    : `The worker gave the task back. ${reason}`;
+  const told = attempt.failure ?? failure.trim();
+  await context.store.transaction((tx) =>
+    failAttempt(tx, context, attempt, told, cannotReproduce ? "triaged" : "accepted"),
+  );
+  await releaseLease(context.store.db, context.lease);
+}

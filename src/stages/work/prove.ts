@@ -1,0 +1,77 @@
+import { type Reason, verdictOf } from "../../core/records/evidence.ts";
+import type { Attempt, Task } from "../../core/records/task.ts";
+import { listOf } from "../../core/text.ts";
+import { latestAttempt, saveTrialMerge, updateAttempt } from "../../store/attempts.ts";
+import { readPolicy } from "../../system/policy.ts";
+import { prove } from "../../verify/proof/index.ts";
+import { isAgent } from "../common/agent-gate.ts";
+import { explainReasons, standingReasons, waivedGates } from "../common/gates.ts";
+import { failAttempt, moveTask } from "../common/move-task.ts";
+import { proofContext, withPatch } from "../common/patch.ts";
+import { taskStep } from "../common/task-step.ts";
+import type { Leased, Step } from "../step.ts";
+
+/** Judges a submitted patch by running it. What the worker said of it plays no part. */
+export const proveStep: Step = taskStep({
+  name: "prove",
+  role: "worker",
+  permission: "check",
+  states: ["implementing"],
+  async assess({ store }, { task_id }) {
+    const attempt = await latestAttempt(store.db, task_id);
+    if (attempt?.status === "submitted") return { action: `prove attempt ${attempt.number}` };
+    if (attempt?.status !== "blocked" || !attempt.proof) return undefined;
+    const codes = (await standingReasons(store.db, attempt, attempt.proof)).map(({ code }) => code);
+    return {
+      on: "an owner",
+      why: `its proof is blocked: ${listOf([...new Set(codes)])}`,
+      command: `hearsay task show ${task_id}`,
+    };
+  },
+  run: proveAttempt,
+});
+
+async function proveAttempt(context: Leased, task: Task): Promise<string> {
+  const { store } = context;
+  const attempt = await latestAttempt(store.db, task.task_id);
+  if (!attempt?.head) return "no patch to prove";
+  const { attempt_id, number, base, head } = attempt;
+  const { kind, environment } = task.contract;
+  const policy = await readPolicy(context.git, context, base);
+  const waived = await waivedGates(store.db, attempt);
+  const proof = await withPatch(context, attempt, (bench) =>
+    prove(proofContext(context, task, bench, policy), { base, head, kind, platform: environment.platform, waived }),
+  );
+  const standing = await standingReasons(store.db, attempt, proof);
+
+  return store.transaction(async (tx) => {
+    const status = standing.length === 0 ? "proven" : "blocked";
+    await updateAttempt(tx, attempt_id, { proof, status, failure: null, ended_at: store.now() });
+    if (status === "blocked") {
+      if (needsPerson(attempt, standing)) return `the proof of attempt ${number} is blocked: ${standing[0]?.message}`;
+      return failAttempt(tx, context, attempt, explainReasons(standing));
+    }
+    // While the target stays at the base, the merge is the very commit that was just checked.
+    const judgement = { verdict: proof.verdict, reasons: proof.reasons, checks: [] };
+    await saveTrialMerge(tx, {
+      attempt_id,
+      target: base,
+      policy_digest: policy.digest,
+      judgement,
+      checked_at: store.now(),
+    });
+    const reason =
+      proof.verdict === "pass"
+        ? `attempt ${number} is proven`
+        : `attempt ${number} goes on with ${listOf(waived)} waived`;
+    await moveTask(tx, context, task, "review_pending", { reason, evidence: [attempt_id, head] });
+    return reason;
+  });
+}
+
+/** An agent that touches policy is simply told no; any other block is for a person to lift. */
+function needsPerson({ worker }: Attempt, standing: readonly Reason[]): boolean {
+  return (
+    verdictOf(standing) === "blocked" && !(isAgent(worker) && standing.some(({ code }) => code === "policy_changed"))
+  );
+}

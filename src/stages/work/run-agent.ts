@@ -1,0 +1,143 @@
+import { createAgent } from "../../adapters/agents/index.ts";
+import { milliseconds } from "../../core/duration.ts";
+import { blocked } from "../../core/errors.ts";
+import type { AgentResult } from "../../core/ports/agent.ts";
+import type { Attempt, Task, WorkerReport } from "../../core/records/task.ts";
+import { lastLines, shortCommit } from "../../core/text.ts";
+import { attemptsAtProblem, latestAttempt, updateAttempt } from "../../store/attempts.ts";
+import { Workbench } from "../../system/git/workbench.ts";
+import { runSetup } from "../../verify/proof/index.ts";
+import { AGENT_PREFIX, agentObstacle, isAgent } from "../common/agent-gate.ts";
+import { asJson, brief, type Section } from "../common/briefing.ts";
+import { failAttempt } from "../common/move-task.ts";
+import { proofContext } from "../common/patch.ts";
+import { type Need, taskStep } from "../common/task-step.ts";
+import { currentTarget, type Target } from "../common/trial-merge.ts";
+import type { Project } from "../project.ts";
+import type { Leased, Step } from "../step.ts";
+import { carryOver, redactReport, reserveAttempt, submitPatch, workBranch } from "./attempts.ts";
+import { spentBudget } from "./budget.ts";
+
+/** Lets the worker agent make one attempt, in a clone of its own. */
+export const workStep: Step = taskStep({
+  name: "work",
+  role: "worker",
+  permission: "work",
+  states: ["accepted", "implementing"],
+  assess,
+  run: (context, task) => Workbench.use(context.git, (bench) => runAttempt(context, bench, task)),
+});
+
+async function assess(project: Project, task: Task): Promise<Need> {
+  const { db } = project.store;
+  const last = await latestAttempt(db, task.task_id);
+  if (last && last.status !== "failed") return undefined;
+  if (last && task.status === "implementing" && !isAgent(last.worker)) {
+    return { on: last.worker, why: `attempt ${last.number} failed`, command: `hearsay task show ${task.task_id}` };
+  }
+  const command = `hearsay task claim ${task.task_id}`;
+  const obstacle = agentObstacle(project, task, "worker", command);
+  if (obstacle) return obstacle;
+  const spent = await spentBudget(project, db, task);
+  if (spent) return { on: "the budget", why: spent, command };
+  return { action: `start the worker agent on attempt ${(await attemptsAtProblem(db, task.cluster_id)).length + 1}` };
+}
+
+async function runAttempt(context: Leased, bench: Workbench, task: Task): Promise<string> {
+  const { store, config, signal } = context;
+  if (!config.agents.worker)
+    throw blocked("no_agent", "No worker agent is configured.", "Set agents.worker in hearsay.yaml.");
+  const target = await currentTarget(context);
+  const workspace = await prepareWorkspace(context, bench, task, target);
+  // What the set-up wrote is not the worker's doing, and stays out of the patch.
+  const prepared = await bench.snapshot(workspace, target.commit);
+
+  const earlier = await attemptsAtProblem(store.db, task.cluster_id);
+  const last = earlier.at(-1);
+  // A patch that was proven and then sent back is worth building on; a refused one is not.
+  const isCarried =
+    last?.task_id === task.task_id &&
+    last.proof?.verdict === "pass" &&
+    (await carryOver(store.db, bench, workspace, last));
+  const attempt = await store.transaction(async (tx) => {
+    const spent = await spentBudget(context, tx, task);
+    if (spent) throw blocked("budget_spent", `No attempt was made: ${spent}.`, "Raise the budget, or wait.");
+    return reserveAttempt(tx, context, task, { worker: `${AGENT_PREFIX}worker`, workspace: null, base: target.commit });
+  });
+
+  context.progress({ message: `${task.task_id}  the worker agent is making attempt ${attempt.number}` });
+  const briefing = await brief(context, "worker", task, [
+    rulesSection(target),
+    attemptsSection(attempt, earlier, isCarried),
+  ]);
+  const timeoutMs = milliseconds(task.contract.budget.deadline);
+  const result = await createAgent(config.agents.worker).work({ ...briefing, workspace, timeoutMs, signal });
+  const report = result.stop === "answered" ? await redactReport(result.report) : null;
+  await store.transaction((tx) =>
+    updateAttempt(tx, attempt.attempt_id, { report, log: result.log, cost_usd: result.costUsd }),
+  );
+  if (report?.outcome !== "done") return endWithoutPatch(context, attempt, result, report);
+
+  const left = await bench.snapshot(workspace, target.commit);
+  const changed = (await bench.git.changes(prepared, left)).map(({ path }) => path);
+  const tree = await bench.overlay(target.commit, left, changed);
+  if (await submitPatch(context, bench, task, attempt, { tree, report }))
+    return `attempt ${attempt.number} offers a patch`;
+  return store.transaction((tx) =>
+    failAttempt(tx, context, attempt, "The worker said that it was done, but changed no file."),
+  );
+}
+
+/** It runs before the attempt is reserved, because a set-up that fails is not the worker's failure. */
+async function prepareWorkspace(
+  context: Leased,
+  bench: Workbench,
+  task: Task,
+  { commit, policy }: Target,
+): Promise<string> {
+  const workspace = bench.path("workspace");
+  await bench.clone(commit, workBranch(task), workspace);
+  const setup = await runSetup(proofContext(context, task, bench, policy), workspace, commit);
+  if (!setup || setup.result === "pass") return workspace;
+  throw blocked(
+    "setup_failed",
+    `\`${setup.command}\` fails at ${shortCommit(commit)}:\n${lastLines(setup.log, 15)}`,
+    "Mend checks.setup in hearsay.yaml and commit it.",
+  );
+}
+
+function endWithoutPatch(
+  context: Leased,
+  attempt: Attempt,
+  result: AgentResult<WorkerReport>,
+  report: WorkerReport | null,
+): Promise<string> {
+  return context.store.transaction((tx) => {
+    if (result.stop === "failed") return failAttempt(tx, context, attempt, result.reason);
+    // Asking again would only press the worker to invent a fix.
+    const what = report?.outcome === "cannot_reproduce" ? "could not reproduce the problem" : "gave up";
+    return failAttempt(tx, context, attempt, `The worker ${what}. ${report?.summary}`.trim(), "triaged");
+  });
+}
+
+function rulesSection({ policy }: Target): Section {
+  const data = { checks: policy.checks, protected_paths: policy.protectedPaths };
+  return { heading: "The project's checks, and the paths that you may not change", text: asJson(data), data };
+}
+
+function attemptsSection({ number }: Attempt, earlier: readonly Attempt[], isCarried: boolean): Section {
+  const previous_attempts = earlier.map((attempt) => ({
+    number: attempt.number,
+    hypothesis: attempt.report?.hypothesis ?? null,
+    failure: attempt.failure ?? "It passed the proof, but the problem came back to triage.",
+  }));
+  const start = isCarried
+    ? "The last patch is in your workspace, uncommitted."
+    : "Your workspace holds none of their changes.";
+  return {
+    heading: "Why earlier attempts failed",
+    text:
+      earlier.length > 0 ? `${start} Test a new hypothesis against the same case.\n\n${asJson(previous_attempts)}` : "",
+    data: { attempt: number, previous_attempts },
+  };
+}

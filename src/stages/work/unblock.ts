@@ -1,0 +1,56 @@
+import { invalid, refused } from "../../core/errors.ts";
+import { illegalMove } from "../../core/lifecycle.ts";
+import type { Attempt, Task } from "../../core/records/task.ts";
+import { listOf } from "../../core/text.ts";
+import { latestAttempt, trialMergesOf, updateAttempt } from "../../store/attempts.ts";
+import type { Db } from "../../store/tables.ts";
+import { SELF_REVIEW } from "../common/gates.ts";
+import type { Leased } from "../step.ts";
+
+async function judgedAttempt(tx: Db, { task_id }: Task): Promise<Attempt & { head: string }> {
+  const attempt = await latestAttempt(tx, task_id);
+  if (attempt?.head) return { ...attempt, head: attempt.head };
+  throw refused(
+    "no_patch",
+    `The latest attempt at ${task_id} has offered no patch.`,
+    `See \`hearsay task show ${task_id}\`.`,
+  );
+}
+
+/** Makes the latest patch due for its proof again, without using an attempt. */
+export function proveAgain({ store }: Leased, task: Task): Promise<void> {
+  if (task.status !== "implementing") throw illegalMove(task.task_id, task.status, "be proven again");
+  return store.transaction(async (tx) =>
+    updateAttempt(tx, (await judgedAttempt(tx, task)).attempt_id, { status: "submitted" }),
+  );
+}
+
+/** Records an owner's exception to one gate, for the latest head only. */
+export function waiveGate({ store, actor }: Leased, task: Task, gate: string, reason: string): Promise<void> {
+  const { task_id, status } = task;
+  if (!["implementing", "review_pending", "release_ready"].includes(status))
+    throw illegalMove(task_id, status, "have a gate waived");
+  return store.transaction(async (tx) => {
+    const attempt = await judgedAttempt(tx, task);
+    const judgements = [
+      attempt.proof,
+      ...(await trialMergesOf(tx, attempt.attempt_id)).map(({ judgement }) => judgement),
+    ];
+    const codes = judgements.flatMap((judgement) => judgement?.reasons ?? []).map(({ code }) => code);
+    const gates = [...new Set([...codes, SELF_REVIEW])].filter((code) => code !== "merge_conflict");
+    if (!gates.includes(gate)) {
+      throw invalid(
+        "unknown_gate",
+        `${gate} is not a gate that stands in the way of ${task_id}.`,
+        `Name ${listOf(gates, "or")}.`,
+      );
+    }
+    await tx
+      .insertInto("waivers")
+      .values({ task_id, head: attempt.head, gate, reason, waived_by: actor.id, waived_at: store.now() })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+    if (status === "implementing" && gate !== SELF_REVIEW)
+      await updateAttempt(tx, attempt.attempt_id, { status: "submitted" });
+  });
+}

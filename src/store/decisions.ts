@@ -1,0 +1,17 @@
+import { Decision } from "../core/records/decision.ts";
+import type { Db } from "./tables.ts";
+
+const COLUMNS = Decision.keyof().options;
+
+export function getDecision(db: Db, decision_id: string): Promise<Decision> {
+  return db.selectFrom("decisions").select(COLUMNS).where("decision_id", "=", decision_id).executeTakeFirstOrThrow();
+}
+
+export function latestDecision(db: Db, cluster_id: string): Promise<Decision | undefined> {
+  return db
+    .selectFrom("decisions")
+    .select(COLUMNS)
+    .where("cluster_id", "=", cluster_id)
+    .orderBy("sequence", "desc")
+    .executeTakeFirst();
+}

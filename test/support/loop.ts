@@ -1,0 +1,143 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { InputOf } from "../../src/operations/index.ts";
+import { testProject } from "./project.ts";
+import { type Files, folder, git, write } from "./repository.ts";
+
+const suite = (body: string) => `const { test } = require("node:test");
+const assert = require("node:assert/strict");
+const { slug } = require("../src/slug.js");
+${body}\n`;
+
+/** A one-function product whose bug is that only the first space becomes a dash. */
+export const BUGGY = 'exports.slug = (text) => text.toLowerCase().replace(" ", "-");\n';
+export const FIXED = BUGGY.replace("replace(", "replaceAll(");
+export const TEST_ONLY = {
+  "test/spaces.test.js": suite('test("every space", () => assert.equal(slug("a b c"), "a-b-c"));'),
+};
+export const FIX = { "src/slug.js": FIXED, ...TEST_ONLY };
+export const PRODUCT = {
+  "src/slug.js": BUGGY,
+  "test/slug.test.js": suite('test("lower case", () => assert.equal(slug("Hi"), "hi"));'),
+  "README.md": "Slugs\n",
+};
+
+export const REPORT = {
+  source: "forum",
+  source_scope: "help",
+  source_id: "1",
+  author: "user-a",
+  title: "Links are broken for long titles",
+  body: "Bug: a title with three words gives a link with a space in it, and the page fails to load.",
+};
+
+export const person = (id: string) => ({ id, roles: ["triager", "worker", "reviewer"] as const });
+
+/** What a scripted program does on one call. Its last turn repeats. */
+export interface Turn {
+  write?: Files;
+  code?: string;
+  answer?: unknown;
+}
+
+export const offers = (files: Files): Turn => ({
+  write: files,
+  answer: { outcome: "done", hypothesis: "Only one space" },
+});
+export const APPROVES: Turn = { answer: { verdict: "approve", findings: [] } };
+
+const SCRIPT = `const fs = require("node:fs");
+const [, , base] = process.argv;
+const input = JSON.parse(fs.readFileSync(0, "utf8"));
+fs.appendFileSync(base + ".log", JSON.stringify({ ...input, cwd: process.cwd(), env: process.env, pid: process.pid }) + "\\n");
+const turns = JSON.parse(fs.readFileSync(base + ".json", "utf8"));
+const turn = turns[fs.readFileSync(base + ".log", "utf8").split("\\n").length - 2] ?? turns.at(-1);
+for (const [name, text] of Object.entries(turn.write ?? {})) fs.writeFileSync(name, text);
+eval(turn.code ?? "");
+if (turn.answer) console.log(JSON.stringify(turn.answer));
+`;
+
+export interface LoopOptions {
+  worker?: Turn[] | null;
+  reviewer?: Turn[] | null;
+  sender?: Turn[] | null;
+  config?: object;
+  files?: Files;
+  reports?: object[];
+  triage?: Partial<InputOf<"triage">>;
+}
+
+/** A project with one reported problem, and scripts for its agents and its reply command. Null leaves one out. */
+export async function reportedProblem(options: LoopOptions = {}) {
+  const { worker = [offers(FIX)], reviewer = [APPROVES], sender = [{}] } = options;
+  const scripts = folder();
+  const program = (name: string, turns: Turn[] | null) => {
+    write(scripts, { [`${name}.json`]: JSON.stringify(turns) });
+    return turns ? `node tools/script.cjs ${join(scripts, name)}` : undefined;
+  };
+  const agent = (name: string, turns: Turn[] | null) =>
+    turns ? { kind: "command", run: program(name, turns) } : undefined;
+  const config = {
+    checks: { test: { runner: "node", command: "node --test" } },
+    agents: { worker: agent("worker", worker), reviewer: agent("reviewer", reviewer) },
+    replies: { command: program("sender", sender) },
+    autonomy: { work: "auto" },
+    sandbox: "none",
+    ...options.config,
+  };
+  const project = testProject(config, { ...PRODUCT, "tools/script.cjs": SCRIPT, ...options.files });
+  await project.importRows(options.reports ?? [REPORT]);
+  const [{ cluster_id }, ...others] = await project.call("cluster list", {});
+  if (others.length > 0)
+    await project.call("cluster merge", { cluster_id, others: others.map((other) => other.cluster_id) });
+
+  return {
+    ...project,
+    cluster_id,
+    config,
+    run: () => project.call("run", { once: true }),
+    states: async () => (await project.call("cluster show", { cluster_id })).history.map(({ to }) => to),
+    accept: (more = {}) =>
+      project.call("triage", {
+        cluster_id,
+        decision: "accept",
+        reason: "Breaks links",
+        acceptance: ["No link has a space"],
+        ...more,
+      }),
+    calls(name: "worker" | "reviewer" | "sender") {
+      const log = join(scripts, `${name}.log`);
+      return existsSync(log)
+        ? readFileSync(log, "utf8")
+            .split("\n")
+            .slice(0, -1)
+            .map((line) => JSON.parse(line))
+        : [];
+    },
+  };
+}
+
+export async function acceptedTask(options: LoopOptions = {}) {
+  const loop = await reportedProblem(options);
+  const task_id = String((await loop.accept(options.triage)).task_id);
+  return {
+    ...loop,
+    task_id,
+    task: () => loop.call("task show", { task_id }),
+    merge: () => loop.call("task merge", { task_id }),
+  };
+}
+
+export async function approvedTask(options: LoopOptions = {}) {
+  const loop = await acceptedTask(options);
+  await loop.run();
+  return loop;
+}
+
+export async function verifiedTask(options: LoopOptions = {}) {
+  const loop = await approvedTask(options);
+  await loop.merge();
+  git(loop.dir, "tag", "v1.0.1");
+  await loop.run();
+  return loop;
+}
