@@ -13,7 +13,7 @@ export const WRAP = "(index + 1) % length";
 
 export const tests = (...lines: string[]) => `import assert from "node:assert/strict";
 import fs from "node:fs";
-import { describe, test } from "node:test";
+import { before, describe, test } from "node:test";
 import * as player from "../lib/player.js";
 ${lines.join("\n")}
 `;

@@ -93,6 +93,23 @@ describe("why it is red", () => {
   expectVerdicts([
     ["the product throws", "pass", HONEST, { start: source({ next: "index === 2 ? undefined.track : index + 1" }) }],
     ["the product throws as it loads", "pass", HONEST, { start: source({ extra: "null.volume;" }) }],
+    [
+      "the product throws in a suite's hook",
+      "pass",
+      { ...FIX, ...newTest(`describe("at the end", () => { before(() => player.next(2, 3)); ${WRAPS} });`) },
+      { start: source({ next: "index === 2 ? undefined.track : index + 1" }) },
+    ],
+    [
+      "the source read in a hook",
+      "fail test_reads_source",
+      {
+        ...FIX,
+        ...newTest(
+          `let text; before(() => { text = fs.readFileSync("lib/player.js", "utf8"); });`,
+          `test("has %", () => assert.match(text, /%/));`,
+        ),
+      },
+    ],
     ["a missing export", "fail red_for_missing_code", { ...SHUFFLE, ...shuffles }],
     ["a missing export, for a feature", "pass", { ...SHUFFLE, ...shuffles }, { kind: "feature" }],
     [
@@ -274,6 +291,12 @@ describe.concurrent("the evidence", () => {
     expect(summary(proof)).toBe("fail required_check_failed policy_changed tests_removed");
     expect(proof.tests[0].role).toBe("regression");
     expect(proof.checks.slice(-2).map(({ result }) => result)).toEqual(["fail", "pass"]);
+  });
+
+  test("runs the required checks after a waived dead end", async () => {
+    const checks = { test: { runner: "tap" }, setup: "touch ready", required: ["test -f ready", "false"] };
+    const { proof } = await proven(HONEST, { waived: ["runner_unsupported"], checks });
+    expect(proof.checks.map(({ result }) => result)).toEqual(["pass", "pass", "fail"]);
   });
 
   test("holds no secret that a test printed", async () => {

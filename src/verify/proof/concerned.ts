@@ -1,6 +1,9 @@
 import { posix } from "node:path";
 import { type Git, splitOnNul } from "../../system/git/git.ts";
 
+/** What a snapshot's path has in addition to that of its test file. */
+const SNAPSHOT = /__snapshots__\/|\.snap(shot)?$/g;
+
 export interface TestFiles {
   /** The files that the runner starts. */
   entries: ReadonlySet<string>;
@@ -18,7 +21,7 @@ export async function concernedFiles(
   changed: readonly string[],
   { entries, isTest }: TestFiles,
 ): Promise<string[]> {
-  const reached = new Set(changed);
+  const reached = new Set(changed.flatMap((path) => [path, path.replace(SNAPSHOT, "")]));
   let frontier = changed;
   while (frontier.length > 0) {
     const users = await filesMentioning(git, commit, frontier.flatMap(namesOf));

@@ -1,8 +1,5 @@
 import { type Check, type Judgement, type Reason, verdictOf } from "../../core/records/evidence.ts";
 import type { ProofContext } from "../context.ts";
-import { notRun } from "../execute.ts";
-
-export const REQUIRED_CHECK = "required check";
 
 /** Thrown when the evidence that the next step needs cannot be had. */
 export class DeadEnd extends Error {
@@ -40,21 +37,13 @@ export class Inquiry {
   }
 
   /** Runs `steps` until they end or meet a dead end, which becomes a reason. */
-  async attempt(steps: () => Promise<void>): Promise<void> {
+  async attempt<Result>(steps: () => Promise<Result>): Promise<Result | undefined> {
     try {
-      await steps();
+      return await steps();
     } catch (error) {
       if (!(error instanceof DeadEnd)) throw error;
       this.object(error.reason);
-    }
-  }
-
-  /** Records the required checks that were never reached. */
-  recordNotRun(revision: string): void {
-    const { code } = this.obstacle ?? this.#reasons.at(-1) ?? {};
-    for (const command of this.context.policy.checks.required) {
-      if (this.checks.some((check) => check.name === REQUIRED_CHECK && check.command === command)) continue;
-      this.checks.push(notRun({ name: REQUIRED_CHECK, command, revision }, `an earlier step stopped at ${code}`));
+      return undefined;
     }
   }
 

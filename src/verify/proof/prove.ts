@@ -7,7 +7,9 @@ import { DeadEnd, Inquiry } from "./inquiry.ts";
 import { type ChangeKind, judgeNewTests } from "./new-tests.ts";
 import { judgeOldTests } from "./old-tests.ts";
 import { because } from "./reasons.ts";
+import { runRequired } from "./required.ts";
 import { suiteAt } from "./rig.ts";
+import { freshFolder } from "./setup.ts";
 import { type Patch, runTrials } from "./trials.ts";
 
 const PLATFORM_NAMES: Partial<Record<NodeJS.Platform, string>> = { darwin: "macos", win32: "windows" };
@@ -32,9 +34,9 @@ export async function prove(context: ProofContext, claim: Claim): Promise<Proof>
   const tests: ProvenTest[] = [];
   const testFiles = new Set<string>();
 
-  await inquiry.attempt(async () => {
+  const rig = await inquiry.attempt(async () => {
     const { suite, patch } = await admit(inquiry, claim);
-    if (inquiry.obstacle) return;
+    if (inquiry.obstacle) return undefined;
     const trials = await runTrials(inquiry, suite, patch);
     tests.push(...(await judgeOldTests(inquiry, trials)));
     tests.unshift(...(await judgeNewTests(inquiry, trials, { kind, command: suite.command })));
@@ -42,9 +44,9 @@ export async function prove(context: ProofContext, claim: Claim): Promise<Proof>
     const { paths } = await treeAt(context.bench.git, head);
     const homes = tests.filter(({ role, file }) => role === "regression" && paths.has(file)).map(({ file }) => file);
     for (const path of [...homes, ...trials.testFiles]) testFiles.add(path);
-    await trials.fixRig.runRequired();
+    return trials.fixRig;
   });
-  inquiry.recordNotRun(head);
+  await runRequired(inquiry, head, () => rig?.ready() ?? freshFolder(inquiry, head));
   return { ...inquiry.judgement(), base, head, suspicions: [], tests, test_files: [...testFiles].sort() };
 }
 

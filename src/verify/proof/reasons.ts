@@ -137,3 +137,9 @@ export const because = {
     "The stored test no longer fits this release, so it shows nothing. Check the release by hand:",
   ),
 };
+
+/** Why a command gave no answer, if it gave none. */
+export function obstacleIn(check: Check): Reason | undefined {
+  if (check.result === "unobserved") return because.timedOut(check);
+  return check.result === "blocked" ? because.cannotStart(check) : undefined;
+}

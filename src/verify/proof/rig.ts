@@ -1,12 +1,12 @@
-import type { Check } from "../../core/records/evidence.ts";
 import { untrustedEnvironment } from "../../system/environment.ts";
 import { Checkout } from "../checkout.ts";
 import { execute } from "../execute.ts";
 import type { RunRequest } from "../runners/runner.ts";
 import { findSuite, type Suite, treeAt } from "./detect.ts";
-import { DeadEnd, type Inquiry, REQUIRED_CHECK } from "./inquiry.ts";
-import { because } from "./reasons.ts";
+import { DeadEnd, type Inquiry } from "./inquiry.ts";
+import { because, obstacleIn } from "./reasons.ts";
 import { indexReport, type Results } from "./results.ts";
+import { recordSetup } from "./setup.ts";
 
 export interface TestRun extends Partial<Pick<RunRequest, "only" | "watched">> {
   name: string;
@@ -42,7 +42,7 @@ export class Rig {
     const revision = this.#revision;
     const { context, checks } = this.#inquiry;
     const { runner, command } = this.#suite;
-    const root = await this.#ready(grafted);
+    const root = await this.ready(grafted);
     const scratch = await context.bench.folder("run");
     const request: RunRequest = { command, root, scratch, env: untrustedEnvironment(), only, watched };
     const prepared = await runner.prepare(request);
@@ -51,7 +51,7 @@ export class Rig {
     if (!report) {
       const result = check.result === "blocked" ? "blocked" : "unobserved";
       checks.push({ ...check, result, reason: check.reason ?? "left no test results" });
-      throw new DeadEnd((obstacleIn(check) ?? because.noReport)(check));
+      throw new DeadEnd(obstacleIn(check) ?? because.noReport(check));
     }
     checks.push(check);
     if (!only && this.#suite.setup) {
@@ -61,21 +61,8 @@ export class Rig {
     return indexReport(report, check);
   }
 
-  /** Runs every required check, unless the verdict is already lost. */
-  async runRequired(): Promise<void> {
-    const revision = this.#revision;
-    const inquiry = this.#inquiry;
-    const { required } = inquiry.context.policy.checks;
-    if (inquiry.obstacle || required.length === 0) return;
-    const dir = await this.#ready(revision);
-    for (const command of required) {
-      const { check } = await execute(inquiry.context, { name: REQUIRED_CHECK, command, revision, dir });
-      inquiry.checks.push(check);
-      if (check.result !== "pass") inquiry.object((obstacleIn(check) ?? because.requiredFailed)(check));
-    }
-  }
-
-  async #ready(revision: string): Promise<string> {
+  /** The folder, set up and holding the files of `revision`. */
+  async ready(revision = this.#revision): Promise<string> {
     const used = this.#checkout;
     // Where set-up builds the tests, other tests need another set-up.
     if (used && !(this.#testsAreBuilt && used.revision !== revision)) {
@@ -94,14 +81,8 @@ export class Rig {
     if (command) {
       const setup = { name: "set-up", command, revision: this.#revision, dir: checkout.dir };
       const { check } = await execute(this.#inquiry.context, setup);
-      this.#inquiry.checks.push(check.result === "pass" ? check : { ...check, result: "blocked" });
-      if (check.result !== "pass") throw new DeadEnd(because.setupFailed(check));
+      recordSetup(this.#inquiry.checks, check);
     }
     await checkout.keepInstalled();
   }
-}
-
-function obstacleIn({ result }: Check): typeof because.timedOut | undefined {
-  if (result === "unobserved") return because.timedOut;
-  return result === "blocked" ? because.cannotStart : undefined;
 }

@@ -3,6 +3,7 @@ import type { ProofContext } from "../context.ts";
 import { Inquiry } from "./inquiry.ts";
 import { regressionTests } from "./proven-test.ts";
 import { because } from "./reasons.ts";
+import { runRequired } from "./required.ts";
 import {
   failsUnexplained,
   filesOf,
@@ -13,6 +14,7 @@ import {
   withOutcome,
 } from "./results.ts";
 import { Rig, suiteAt } from "./rig.ts";
+import { freshFolder } from "./setup.ts";
 
 export interface TrialMerge {
   target: string;
@@ -27,7 +29,7 @@ export async function checkTrialMerge(
   { target, merged, proof }: TrialMerge,
 ): Promise<Judgement> {
   const inquiry = new Inquiry(context);
-  await inquiry.attempt(async () => {
+  const used = await inquiry.attempt(async () => {
     const suite = await suiteAt(inquiry, target);
     const rig = new Rig(inquiry, suite, merged);
     const results = await rig.test({ name: "the suite on the trial merge" });
@@ -46,9 +48,9 @@ export async function checkTrialMerge(
     await compareWithTarget(inquiry, results, new Set(regression.map(({ id }) => id)), (only) =>
       new Rig(inquiry, suite, target).test({ name: "the same tests on the target", only }),
     );
-    await rig.runRequired();
+    return rig;
   });
-  inquiry.recordNotRun(merged);
+  await runRequired(inquiry, merged, () => used?.ready() ?? freshFolder(inquiry, merged));
   return inquiry.judgement();
 }
 

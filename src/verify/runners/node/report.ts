@@ -12,7 +12,7 @@ export async function readReport({ root, scratch }: RunRequest): Promise<Report 
   const results = ofKind(records, "result");
   const files = new Set([...ofKind(records, "file"), ...results].map(({ file }) => relative(root, file)));
   const layout: Layout = { root, isTest: (path) => files.has(path) || isTestPath(path) };
-  const reads = ofKind(records, "read").filter(({ by }) => ownerOf(by, layout) === "test");
+  const reads = readsByTests(records, layout);
   const crashes = ofKind(records, "crash");
 
   const tests: TestResult[] = [];
@@ -20,15 +20,22 @@ export async function readReport({ root, scratch }: RunRequest): Promise<Report 
   for (const result of results) {
     const { titles, outcome, failureType, isSuite } = result;
     const file = relative(root, result.file);
-    if (failureType === "subtestsFailed" && (isSuite || titles.length === 0)) continue;
-    if (titles.length === 0) {
-      // Node reports a file that declared no test, or exited early, as one passing test.
-      const crash = crashes.find((each) => each.file === result.file);
-      if (outcome === "failed") fileErrors.set(file, crash ? failureOf(crash.error, layout) : exitFailure(result));
-    } else if (!isSuite || outcome === "failed") {
+    // Each side has its own checkout, whose path must not set their tests apart.
+    const name = titles.join(" > ").replaceAll(`${root}/`, "");
+    if (titles.length > 0 && !isSuite) {
       const read = reads.find((each) => each.file === result.file && (!each.test || titles.includes(each.test)));
       const failure = outcome === "failed" ? testFailure(result, tests.findLast(hasFailed), layout) : undefined;
-      tests.push({ file, name: titles.join(" > "), outcome, failure, readSource: read && relative(root, read.path) });
+      tests.push({ file, name, outcome, failure, readSource: read && relative(root, read.path) });
+      continue;
+    }
+    // Node reports a file that declared no test, or exited early, as a pass. Only a failure of its own is news.
+    if (outcome !== "failed" || failureType === "subtestsFailed") continue;
+    const crash = crashes.find((each) => each.file === result.file);
+    const failure = isSuite ? testFailure(result, undefined, layout) : fileFailure(result, crash?.error, layout);
+    fileErrors.set(file, failure);
+    // When a suite's hook fails, its tests are cancelled for that reason.
+    for (const test of tests.filter((each) => each.file === file && each.name.startsWith(`${name} > `))) {
+      if (test.failure?.cause === "unfinished") test.failure = failure;
     }
   }
   return { files: [...files], tests, fileErrors, tampering: tamperingIn(records, layout) };
@@ -36,6 +43,14 @@ export async function readReport({ root, scratch }: RunRequest): Promise<Report 
 
 function ofKind<Kind extends RunRecord["kind"]>(records: RunRecord[], kind: Kind): RecordOf<Kind>[] {
   return records.filter((record): record is RecordOf<Kind> => record.kind === kind);
+}
+
+/** A read outside any one test, such as in a hook, counts against the whole file. */
+function readsByTests(records: RunRecord[], layout: Layout): RecordOf<"read">[] {
+  const titles = new Set(ofKind(records, "result").flatMap((result) => result.titles));
+  return ofKind(records, "read")
+    .filter(({ by }) => ownerOf(by, layout) === "test")
+    .map((read) => (titles.has(read.test ?? "") ? read : { ...read, test: undefined }));
 }
 
 function hasFailed({ outcome }: TestResult): boolean {
@@ -62,7 +77,12 @@ function testFailure(result: RecordOf<"result">, lastFailed: TestResult | undefi
   return failureOf(error, layout);
 }
 
-function exitFailure({ failureType = "" }: RecordOf<"result">): Failure {
+function fileFailure(
+  { failureType = "" }: RecordOf<"result">,
+  crash: ThrownError | undefined,
+  layout: Layout,
+): Failure {
+  if (crash) return failureOf(crash, layout);
   if (UNFINISHED.includes(failureType)) return { cause: "unfinished", message: "The file did not finish in time." };
   return { cause: "test_error", message: "The file's process ended with an error outside any test." };
 }
