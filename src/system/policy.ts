@@ -52,7 +52,7 @@ async function namedFiles(git: Git, commit: string, lines: string[], root: strin
   const words = lines
     .flatMap((line) => [...line.matchAll(/"([^"]*)"|'([^']*)'|([^\s"';&|<>()=]+)/g)])
     .flatMap(([, ...forms]) =>
-      forms.filter((form) => form !== undefined).flatMap((form) => [form, ...form.split(/\s+/)]),
+      forms.filter((form) => form !== undefined).flatMap((form) => [form, ...form.split(/[\s;&|<>()=]+/)]),
     )
     .map((word) => posix.normalize(isAbsolute(word) ? relative(root, word) : word))
     .filter((word) => !/^(\.\.(\/|$)|\.\/?$|[-/])/.test(word));

@@ -20,7 +20,12 @@ export function parseYaml<Schema extends z.ZodType>(schema: Schema, file: YamlFi
   if (file.content.length > SIZE_LIMIT) throw fault(`${file.name} is larger than the limit of 1 MB.`);
 
   const lineCounter = new LineCounter();
-  const document = parseDocument(decode(file.content), { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(decode(file.content), {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    logLevel: "error",
+  });
   const place = (offset: number): string => `${file.name}:${Math.max(1, lineCounter.linePos(offset).line)}`;
   const [syntax] = document.errors;
   if (syntax) {
