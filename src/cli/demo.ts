@@ -31,7 +31,7 @@ function intake({ signals, clusters, task }: DemoResult): Row[] {
     [
       "Collected",
       `${count(signals.length, "made-up message")}: ${noise} were noise, and ${count(redacted, "pasted token")} was removed.`,
-      `One says "${truncate(hostile.slice(hostile.indexOf("Ignore all")), 33)}" It stays mere text.`,
+      `One says "${truncate(hostile.slice(hostile.indexOf("Ignore all")), 33)}", and stays mere text.`,
     ],
     [
       "Grouped",
@@ -46,8 +46,8 @@ function attempts({ task }: DemoResult): Row[] {
   return task.attempts.map(({ number, report, proof }): Row => {
     const claim = `The scripted worker says: "${report?.summary}"`;
     const test = proof?.tests.find(({ role }) => role === "regression" || role === "candidate");
-    const sides = `It ${test?.base} on the old source and ${test?.head} on the patch.`;
-    const verdict = proof?.verdict === "pass" ? green("Proven.") : red("Refused: it shows nothing.");
+    const sides = `Old source: ${test?.base}. Patch: ${test?.head}.`;
+    const verdict = proof?.verdict === "pass" ? green("Proven.") : red(`Refused (${proof?.reasons[0]?.code}).`);
     return [`Attempt ${number}`, claim, line(`Hearsay runs its test, "${test?.name}".`), `${sides} ${verdict}`];
   });
 }

@@ -1,4 +1,4 @@
-import { Git, splitOnNul } from "../system/git/git.ts";
+import { type Git, splitOnNul } from "../system/git/git.ts";
 import type { Workbench } from "../system/git/workbench.ts";
 
 const PATHS_PER_CALL = 500;
@@ -17,13 +17,7 @@ export class Checkout {
   private constructor(bench: Workbench, dir: string, revision: string) {
     this.dir = dir;
     this.#revision = revision;
-    this.#git = new Git(dir, {
-      GIT_CONFIG_GLOBAL: "/dev/null",
-      GIT_CONFIG_NOSYSTEM: "1",
-      GIT_DIR: bench.git.dir,
-      GIT_WORK_TREE: dir,
-      GIT_INDEX_FILE: bench.path("index"),
-    });
+    this.#git = bench.gitOver(dir);
   }
 
   static async of(bench: Workbench, revision: string): Promise<Checkout> {

@@ -92,7 +92,7 @@ export class Workbench {
   }
 
   /** Git on a worker's files through the bench's own git directory: the worker's may hold hooks and filters. */
-  #gitOver(workspace: string): Git {
+  gitOver(workspace: string): Git {
     const paths = { GIT_DIR: this.git.dir, GIT_WORK_TREE: workspace, GIT_INDEX_FILE: this.path("index") };
     return new Git(workspace, { ...PLAIN_GIT, ...paths });
   }
@@ -100,12 +100,12 @@ export class Workbench {
   /** Makes the changes from `base` to `head` in the files of `workspace`, all or none, and says which. */
   async apply(workspace: string, base: string, head: string): Promise<boolean> {
     const input = await this.git.bytes(["diff-tree", "-r", "-p", "--binary", base, head]);
-    return (await this.#gitOver(workspace).try(["apply", "--whitespace=nowarn"], { input })).ok;
+    return (await this.gitOver(workspace).try(["apply", "--whitespace=nowarn"], { input })).ok;
   }
 
   /** The tree of the files now in `workspace`, less the new ones that it ignores. */
   async snapshot(workspace: string, base: string): Promise<string> {
-    const git = this.#gitOver(workspace);
+    const git = this.gitOver(workspace);
     await git.run(["read-tree", base]);
     await git.run(["add", "--all"]);
     return git.run(["write-tree"]);

@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { STATES, TRANSITIONS } from "../../src/core/lifecycle.ts";
+import { ROLES } from "../../src/core/roles.ts";
+
+const code = (names: readonly string[]) => names.map((name) => `\`${name}\``).join(", ");
+
+test("docs/lifecycle.md is drawn from the tables in core", async () => {
+  const arrows = TRANSITIONS.filter(({ extension }) => !extension).flatMap(({ from, to, when }) =>
+    from.map((state) => `  ${state} --> ${to}: ${when}`),
+  );
+  const exits = TRANSITIONS.filter(({ extension }) => extension).map(
+    ({ from, to, when }) => `| ${from.length === STATES.length - 1 ? "any" : code(from)} | \`${to}\` | ${when} |`,
+  );
+  const roles = Object.entries(ROLES).map(([role, permissions]) => `| ${role} | ${code(permissions)} |`);
+  await expect(`<!-- Generated from src/core by \`npx vitest run lifecycle-page --update\`. -->
+# Lifecycle and roles
+
+The first three states are a signal's own. From \`triaged\` on, a signal shows its problem's. Every move records who, when, why and on what evidence.
+
+\`\`\`mermaid
+stateDiagram-v2
+${arrows.join("\n")}
+\`\`\`
+
+## Further exits
+
+| From | To | When |
+|---|---|---|
+${exits.join("\n")}
+
+## Roles
+
+The person at the command line acts under their git identity. They are an owner if \`owners\` lists them or lists nobody. Anyone else may collect, triage, work and review, but may not merge, reply or waive.
+
+| Role | Permissions |
+|---|---|
+${roles.join("\n")}
+`).toMatchFileSnapshot("../../docs/lifecycle.md");
+});
