@@ -68,22 +68,33 @@ function choices({ task_id, status, head, attempts, workspace, release, pending 
     return [task("review", `--verdict approve --head ${shortCommit(head ?? "")}`), sendBack];
   if (status === "released") return [task("release", `--tag ${release}`), task("attest", '--reason "..."')];
   if (status !== "implementing") return [];
-  if (latest?.status === "blocked") return [task("prove"), task("waive", '--gate <code> --reason "..."'), sendBack];
+  if (latest?.status === "blocked")
+    return [task("prove"), task("waive", '--gate <code> --reason "..."'), workspace ? task("claim") : sendBack];
   if (!workspace) return [];
   return latest?.status === "failed"
-    ? [task("submit"), task("claim", "--fresh"), task("unclaim")]
+    ? [task("submit"), task("claim"), task("unclaim")]
     : [task("submit"), task("unclaim")];
+}
+
+function standing({ status, workspace, landed, ended_at, history, attempts, contract }: TaskView): string {
+  const latest = attempts.at(-1);
+  if (ended_at) return `Its last move: ${history.at(-1)?.reason}`;
+  if (status === "release_ready" && landed) return `It is merged, as ${shortCommit(landed)}.`;
+  if (status === "review_pending") return `Someone other than ${latest?.worker} has to review it.`;
+  if (status !== "implementing" || !latest) return "";
+  const used = `${latest.number} of ${count(contract.budget.attempts, "attempt")} begun.`;
+  return workspace ? `${used} The workspace is ${workspace}` : used;
 }
 
 /** Where the task stands, and what to type. */
 export function presentOutlook(view: TaskView): string {
-  const { task_id, status, workspace, ended_at, cluster_id, pending } = view;
+  const { task_id, status, ended_at, cluster_id, pending } = view;
   const commands = choices(view);
   const others = pending.waiting.filter(
     ({ command }) => commands.length === 0 || !command.startsWith("hearsay task show"),
   );
   return paragraphs(
-    `${task_id} is ${bold(status)}.${workspace && status === "implementing" ? ` Its workspace is ${workspace}` : ""}`,
+    `${task_id} is ${bold(status)}. ${standing(view)}`.trim(),
     presentAgenda({ ...pending, waiting: others }),
     commands.length > 0 && table(commands.map((command, index) => [dim(index === 0 ? "Next:" : "or:"), cyan(command)])),
     pending.due.length > 0 && next("hearsay run --once"),

@@ -54,7 +54,7 @@ export const Config = z.strictObject({
   owners: z.array(Text).default([]),
   checks: Checks.prefault({}),
   sources: z.array(Source).default([]),
-  forge: z.strictObject({ kind: z.enum(["git"]).default("git") }).prefault({}),
+  forge: z.strictObject({ kind: z.enum(["git"], "this version supports only git").default("git") }).prefault({}),
   agents: z.strictObject({ worker: AgentConfig.optional(), reviewer: AgentConfig.optional() }).prefault({}),
   budget: z
     .strictObject({

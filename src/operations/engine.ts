@@ -40,10 +40,12 @@ async function viewStatus(project: Project): Promise<StatusView> {
   return { signals, inbox, problems, ...agenda, next: nextCommand(agenda, inbox, signals) };
 }
 
-function nextCommand({ due, parked, waiting }: Agenda, inbox: number, signals: number): string | null {
+function nextCommand({ due, parked, waiting, running }: Agenda, inbox: number, signals: number): string | null {
   if (due.length > 0) return "hearsay run --once";
   if (parked.length > 0) return "hearsay retry";
   if (waiting[0]) return waiting[0].command;
+  const claim = running.find(({ claimed_by }) => claimed_by);
+  if (claim) return `hearsay task submit ${claim.subject}`;
   if (inbox > 0) return "hearsay inbox";
   return signals === 0 ? "hearsay import <file>" : null;
 }

@@ -39,6 +39,9 @@ async function proposeConfig(git: Git): Promise<string> {
   return `${stringify({ project })}
 # A patch is judged by these checks as they are committed on the target branch.
 ${checks}
+# Replies name the first such tag that has the fix, be it a pre-release.
+release: { tags: "v*" }
+
 # With no agents, people do the work: \`hearsay task claim\`.
 # agents:
 #   worker: { kind: command, run: node tools/worker.mjs }

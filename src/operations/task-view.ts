@@ -1,3 +1,4 @@
+import type { Move } from "../core/records/cluster.ts";
 import type { Judgement, Proof, Verification, Waiver } from "../core/records/evidence.ts";
 import type { Attempt, Review, Task } from "../core/records/task.ts";
 import { type Agenda, readAgenda } from "../engine/agenda.ts";
@@ -7,6 +8,7 @@ import { withPatch } from "../stages/common/patch.ts";
 import { currentTarget } from "../stages/common/trial-merge.ts";
 import type { Project } from "../stages/project.ts";
 import { attemptsOf, trialMergesOf } from "../store/attempts.ts";
+import { historyOf } from "../store/moves.ts";
 import { getTask, reviewsOf, verificationsOf, waiversOf } from "../store/tasks.ts";
 
 export interface TaskView extends Task {
@@ -20,6 +22,7 @@ export interface TaskView extends Task {
   reviews: Review[];
   waivers: Waiver[];
   verifications: Verification[];
+  history: Move[];
   pending: Agenda;
   diff?: string;
 }
@@ -45,6 +48,7 @@ export async function viewTask(project: Project, id: string, withDiff = false): 
     reviews,
     waivers: await waiversOf(db, task.task_id),
     verifications: await verificationsOf(db, task.task_id),
+    history: (await historyOf(db, task.cluster_id)).filter(({ task_id }) => task_id === task.task_id),
     pending: await readAgenda(project, STEPS, task.task_id),
     diff:
       withDiff && latest && head

@@ -8,7 +8,7 @@ import { underLease } from "../engine/lease.ts";
 import { runStep } from "../engine/run-step.ts";
 import type { Project } from "../stages/project.ts";
 import type { Leased } from "../stages/step.ts";
-import { CLAIM_MS, claimOf, claimTask, giveUpClaim, submitWorkspace } from "../stages/work/by-hand.ts";
+import { CLAIM_MS, canResume, claimOf, claimTask, giveUpClaim, submitWorkspace } from "../stages/work/by-hand.ts";
 import { proveStep } from "../stages/work/prove.ts";
 import { proveAgain, waiveGate } from "../stages/work/unblock.ts";
 import { latestAttempt } from "../store/attempts.ts";
@@ -57,7 +57,14 @@ export const workOperations = {
     async act({ task_id, dir, fresh }, project, actor) {
       const last = await latestAttempt(project.store.db, task_id);
       const isHeld = last?.status === "running" && last.worker === actor.id;
-      if (isHeld && (await renewLease(project.store.db, claimOf(last), CLAIM_MS))) return;
+      if (isHeld && (await renewLease(project.store.db, claimOf(last), CLAIM_MS))) {
+        if (!fresh && (!dir || resolve(dir) === last.workspace)) return;
+        throw refused(
+          "already_claimed",
+          `You hold ${task_id} already, in ${last.workspace}.`,
+          `For a new clone, run \`hearsay task unclaim ${task_id}\` first.`,
+        );
+      }
       await withTask(project, actor, task_id, (context, task) =>
         claimTask(context, task, { dir: dir && resolve(dir), fresh }),
       );
@@ -74,6 +81,13 @@ export const workOperations = {
     }),
     async act({ task_id, hypothesis = "", summary = "", risk, recommendation = null }, project, actor) {
       const last = await ownAttempt(project, actor, task_id, "take a patch");
+      if (last.status !== "running" && !(await canResume(project, await getTask(project.store.db, task_id), last))) {
+        throw refused(
+          "stale_workspace",
+          `The workspace ${last.workspace} is gone, or too far behind the target.`,
+          `\`hearsay task claim ${task_id}\` makes a new one, with your last patch if that still fits.`,
+        );
+      }
       // After a refused patch, submitting again from the same workspace is the next attempt.
       const attempt =
         last.status === "running"

@@ -42,7 +42,7 @@ export async function patchOf(db: Db, attempt_id: string): Promise<Uint8Array> {
 }
 
 export function trialMergesOf(db: Db, attempt_id: string): Promise<TrialMerge[]> {
-  return db.selectFrom("trial_merges").selectAll().where("attempt_id", "=", attempt_id).orderBy("checked_at").execute();
+  return db.selectFrom("trial_merges").selectAll().where("attempt_id", "=", attempt_id).orderBy("sequence").execute();
 }
 
 export async function saveTrialMerge(tx: Db, trial: TrialMerge): Promise<void> {

@@ -43,7 +43,7 @@ export interface Tables extends IntakeTables, GroupingTables {
   tasks: Task;
   attempts: Attempt;
   patches: { attempt_id: string; bundle: Uint8Array };
-  trial_merges: TrialMerge;
+  trial_merges: TrialMerge & { sequence: Generated<number> };
   reviews: Review & { sequence: Generated<number> };
   waivers: Waiver;
   verifications: Verification;

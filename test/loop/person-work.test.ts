@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { acceptedTask, FIX, FIXED, person, TEST_ONLY } from "../support/loop.ts";
-import { git, write } from "../support/repository.ts";
+import { commit, git, write } from "../support/repository.ts";
 
 const DAY = 86_400_000;
 const [ana, ben] = [person("worker@example.com"), person("reviewer@example.com")];
@@ -84,4 +84,19 @@ test("a waived fix is never shown as proven or verified, and its reply only asks
   await call("task attest", { task_id, reason: "Tried it" });
   expect((await call("outbox list", {}))[0].body).toMatch(/v2 .*should fix/);
   expect(await states()).not.toContain("verified");
+});
+
+test("a rejected patch cannot be proven back in, and a conflict leads to a new workspace", async () => {
+  const { call, task_id, workspace, submit, dir } = await claimed();
+  write(workspace, FIX);
+  await submit();
+  await call("task review", { task_id, verdict: "request_changes", finding: ["Say so in the README"] }, ben);
+  await expect(call("task prove", { task_id }, ana)).rejects.toMatchObject({ code: "changes_requested" });
+
+  write(workspace, { "README.md": "Mine\n" });
+  await submit();
+  commit(dir, { "README.md": "Theirs\n" });
+  await expect(call("task review", { task_id, verdict: "approve" }, ben)).rejects.toThrow(/conflicts/);
+  await expect(submit()).rejects.toMatchObject({ code: "stale_workspace" });
+  expect((await call("task claim", { task_id }, ana)).workspace).not.toBe(workspace);
 });

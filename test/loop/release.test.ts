@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { approvedTask, BUGGY, FIXED, PRODUCT, TEST_ONLY } from "../support/loop.ts";
+import { approvedTask, BUGGY, FIX, FIXED, PRODUCT, TEST_ONLY } from "../support/loop.ts";
 import { commit, git, write } from "../support/repository.ts";
 
 const read = (dir: string, file: string) => readFileSync(join(dir, file), "utf8");
@@ -59,6 +59,18 @@ describe("merging", () => {
     await run();
     expect(calls("reviewer")).toHaveLength(2);
     expect((await merge()).landed).toBe(git(dir, "rev-parse", "main"));
+  });
+
+  test("a commit counts as the merge only if it has the approved changes", async () => {
+    const { dir, run, task, task_id, call } = await approvedTask();
+    commit(dir, {}, `Not it\n\nHearsay-Task: ${task_id}`);
+    git(dir, "tag", "v0.1.0");
+    await run();
+    expect((await task()).landed).toBeNull();
+    await expect(call("task release", { task_id, tag: "v0.1.0" })).rejects.toMatchObject({ code: "illegal_move" });
+    const squashed = commit(dir, FIX, `By hand\n\nHearsay-Task: ${task_id}`);
+    await run();
+    expect(await task()).toMatchObject({ landed: squashed, status: "release_ready" });
   });
 
   test("with autonomy.merge auto, the engine merges", async () => {

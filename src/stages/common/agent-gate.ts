@@ -13,7 +13,7 @@ export function agentObstacle({ config }: Project, task: Task, role: "worker" | 
   if (!config.agents[role] || config.autonomy.work === "off") {
     return {
       on: `a ${role}`,
-      why: role === "worker" ? "nobody has claimed it" : "the patch is proven",
+      why: role === "worker" ? "nobody has claimed it" : "its patch needs a review",
       command: byHand,
     };
   }

@@ -1,4 +1,4 @@
-import { findLanding } from "../../adapters/forges/git/history.ts";
+import { carriers, landingOf } from "../../adapters/forges/git/history.ts";
 import { advanceBranch } from "../../adapters/forges/git/land.ts";
 import { refused } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
@@ -35,10 +35,10 @@ export const mergeStep: Step = taskStep({
 
 async function assess(project: Project, task: Task): Promise<Need> {
   if (task.landed) return undefined;
-  const { store, git, config } = project;
+  const { store, config } = project;
   const attempt = await provenAttempt(store.db, task);
   const target = await currentTarget(project);
-  if (await findLanding(git, attempt, target.commit)) return { action: "record that it was merged" };
+  if (await findLanding(project, attempt, target.commit)) return { action: "record that it was merged" };
   if (!(await currentApproval(store.db, task, attempt, target.policy)))
     return { action: "send it back for a new review" };
   if (config.autonomy.merge === "auto")
@@ -48,16 +48,26 @@ async function assess(project: Project, task: Task): Promise<Need> {
   return { on: "an owner", why: "it is approved, and not yet merged", command };
 }
 
+/** Where the approved head, or a copy of it, is on the target. A trailer alone could be on anything. */
+async function findLanding(project: Project, attempt: ProvenAttempt, target: string): Promise<string | undefined> {
+  for (const commit of (await carriers(project.git, attempt, target)).reverse()) {
+    const hasPatch =
+      commit === attempt.head || (await withPatch(project, attempt, (bench) => bench.contains(commit, attempt.head)));
+    if (hasPatch) return landingOf(project.git, commit, target);
+  }
+  return undefined;
+}
+
 /** Merges the approved head into the target. Without `mayLand`, it only brings the records up to date with git. */
 export async function mergeTask(context: Leased, task: Task, mayLand: boolean): Promise<MergeOutcome> {
-  const { store, git } = context;
+  const { store } = context;
   if (task.status !== "release_ready") throw illegalMove(task.task_id, task.status, "be merged");
   if (task.landed) return { landed: task.landed };
   const attempt = await provenAttempt(store.db, task);
   const target = await currentTarget(context);
 
   // A crash may have come between the merge and its record, or a person may have merged it.
-  const landed = await findLanding(git, attempt, target.commit);
+  const landed = await findLanding(context, attempt, target.commit);
   if (landed) return recordLanding(context, task, landed);
   if (!(await currentApproval(store.db, task, attempt, target.policy))) {
     await store.transaction((tx) =>

@@ -5,6 +5,7 @@ import { illegalMove } from "../../core/lifecycle.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
 import { updateTask } from "../../store/tasks.ts";
+import type { Git } from "../../system/git/git.ts";
 import { moveTask } from "../common/move-task.ts";
 import { provenAttempt, targetHead } from "../common/patch.ts";
 import { taskStep } from "../common/task-step.ts";
@@ -52,9 +53,17 @@ export const releaseStep: Step = taskStep({
 export async function candidateTags({ git, store, config }: Project, task: Task): Promise<string[]> {
   const tags: string[] = [];
   for (const tag of await nominateTags(git, await provenAttempt(store.db, task), config.release.tags)) {
-    if (!task.landed || !(await findRevert(git, task.landed, `refs/tags/${tag}`))) tags.push(tag);
+    if (task.landed && (await mayHave(git, `refs/tags/${tag}`, task.landed))) tags.push(tag);
   }
   return tags;
+}
+
+async function isOlder(git: Git, tag: string, landed: string): Promise<boolean> {
+  return git.isAncestor(tag, `${landed}^`);
+}
+
+async function mayHave(git: Git, tag: string, landed: string): Promise<boolean> {
+  return !(await isOlder(git, tag, landed)) && !(await findRevert(git, landed, tag));
 }
 
 async function fateOf(project: Project, task: Task): Promise<Fate> {
@@ -85,6 +94,16 @@ export async function nominateByHand(context: Leased, task: Task, tag: string): 
       `${tag} is not a tag that matches release.tags (${pattern}).`,
       "`git tag` lists the tags.",
     );
+  }
+  if (!task.landed)
+    throw illegalMove(
+      task.task_id,
+      task.status,
+      "be released unmerged",
+      `Run \`hearsay task merge ${task.task_id}\` first.`,
+    );
+  if (await isOlder(context.git, `refs/tags/${tag}`, task.landed)) {
+    throw invalid("unknown_release", `${tag} is older than the fix.`, "Name a release that was made after the merge.");
   }
   await recordRelease(context, task, tag);
 }

@@ -5,13 +5,16 @@ import { dirname, isAbsolute, join, relative } from "node:path";
 import { invalid, refused } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
 import type { Attempt, Task, WorkerReport } from "../../core/records/task.ts";
-import { latestAttempt } from "../../store/attempts.ts";
+import { attemptsAtProblem, latestAttempt, trialMergesOf, updateAttempt } from "../../store/attempts.ts";
 import { handOverLease, type Lease, releaseLease } from "../../store/leases.ts";
 import { Workbench } from "../../system/git/workbench.ts";
 import { newId } from "../../system/ids.ts";
+import { readPolicy } from "../../system/policy.ts";
 import { WORKSPACE_MARKER } from "../../system/settings.ts";
 import { failAttempt } from "../common/move-task.ts";
 import { targetHead } from "../common/patch.ts";
+import { currentTarget } from "../common/trial-merge.ts";
+import type { Project } from "../project.ts";
 import type { Leased } from "../step.ts";
 import { carryOver, reserveAttempt, submitPatch, workBranch } from "./attempts.ts";
 import { LEASE_ENDED } from "./expire.ts";
@@ -43,22 +46,31 @@ export async function claimTask(context: Leased, task: Task, options: ClaimOptio
     );
   }
 
-  const isResumed =
-    last?.worker === actor.id && last.workspace && existsSync(last.workspace) && !options.fresh && !options.dir;
-  const { workspace, base } = isResumed ? last : await cloneTarget(context, task, options.dir, last);
+  const own = (await attemptsAtProblem(store.db, task.cluster_id)).findLast(({ worker }) => worker === actor.id);
+  const isResumed = own && !options.fresh && !options.dir && (await canResume(context, task, own));
+  const { workspace, base } = isResumed ? own : await cloneTarget(context, task, options.dir, own);
   return store.transaction(async (tx) => {
     if (last && last.status !== "failed") {
       const failure = last.status === "running" ? LEASE_ENDED : "Its proof was blocked, and a new attempt replaced it.";
-      await tx
-        .updateTable("attempts")
-        .set({ status: "failed", failure, ended_at: store.now() })
-        .where("attempt_id", "=", last.attempt_id)
-        .execute();
+      await updateAttempt(tx, last.attempt_id, { status: "failed", failure, ended_at: store.now() });
     }
     const attempt = await reserveAttempt(tx, context, task, { worker: actor.id, workspace, base });
     await handOverLease(tx, context.lease, actor.id, CLAIM_MS);
     return attempt;
   });
+}
+
+/** Whether work can go on in an earlier attempt's workspace: it is still there, and its base is not what failed. */
+export async function canResume(project: Project, task: Task, attempt: Attempt): Promise<boolean> {
+  const { workspace, base, task_id, attempt_id } = attempt;
+  if (!workspace || !existsSync(workspace)) return false;
+  const target = await currentTarget(project);
+  if (base === target.commit) return true;
+  const hasFailedMerge = (await trialMergesOf(project.store.db, attempt_id)).some(
+    (trial) => trial.target !== base && trial.judgement.verdict === "fail",
+  );
+  const hasSamePolicy = (await readPolicy(project.git, project, base)).digest === target.policy.digest;
+  return task_id === task.task_id && hasSamePolicy && !hasFailedMerge;
 }
 
 async function cloneTarget(
@@ -86,7 +98,7 @@ async function cloneTarget(
   await mkdir(dirname(workspace), { recursive: true });
   await Workbench.use(context.git, async (bench) => {
     await bench.clone(base, workBranch(task), workspace);
-    if (last?.worker === context.actor.id) await carryOver(context.store.db, bench, workspace, last);
+    if (last) await carryOver(context.store.db, bench, workspace, last);
   });
   await writeFile(join(workspace, WORKSPACE_MARKER), context.root);
   return { workspace, base };

@@ -4,11 +4,17 @@ import type { Attempt, Task } from "../../core/records/task.ts";
 import { listOf } from "../../core/text.ts";
 import { latestAttempt, trialMergesOf, updateAttempt } from "../../store/attempts.ts";
 import type { Db } from "../../store/tables.ts";
+import { reviewsOf } from "../../store/tasks.ts";
 import { SELF_REVIEW } from "../common/gates.ts";
 import type { Leased } from "../step.ts";
 
 async function judgedAttempt(tx: Db, { task_id }: Task): Promise<Attempt & { head: string }> {
   const attempt = await latestAttempt(tx, task_id);
+  const isRejected = (await reviewsOf(tx, task_id)).some(
+    ({ head, report }) => head === attempt?.head && report.verdict !== "approve",
+  );
+  if (isRejected)
+    throw refused("changes_requested", `A review sent the latest patch of ${task_id} back.`, "It takes a new attempt.");
   if (attempt?.head) return { ...attempt, head: attempt.head };
   throw refused(
     "no_patch",

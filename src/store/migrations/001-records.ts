@@ -140,12 +140,13 @@ export const records: Migration = ({ sequence, binary }) => [
   `create table patches (attempt_id text primary key references attempts, bundle ${binary} not null)`,
 
   `create table trial_merges (
+    sequence ${sequence},
     attempt_id text not null references attempts,
     target text not null,
     policy_digest text not null,
     judgement text not null,
     checked_at text not null,
-    primary key (attempt_id, target, policy_digest)
+    unique (attempt_id, target, policy_digest)
   )`,
 
   `create table reviews (

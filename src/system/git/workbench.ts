@@ -135,6 +135,12 @@ export class Workbench {
     return this.#commitOnto(target, ["merge", "--no-edit", "--message", message, head], author);
   }
 
+  /** Whether `commit` has all of `head`'s changes already, so that merging it would alter no file. */
+  async contains(commit: string, head: string): Promise<boolean> {
+    const merged = await this.merge(commit, head, "Compare");
+    return "commit" in merged && (await this.git.changes(commit, merged.commit)).length === 0;
+  }
+
   /** A commit on `target` that undoes what `commit` added to its first parent. */
   revert(target: string, commit: string, author?: GitIdentity): Promise<MergeResult> {
     return this.#commitOnto(target, ["revert", "--no-edit", "--mainline", "1", commit], author);

@@ -15,15 +15,13 @@ async function lines(git: Git, args: string[]): Promise<string[]> {
   return ((await git.ask(args)) ?? "").split("\n").filter((line) => line !== "");
 }
 
-/** The patch's own commit and its squashed or cherry-picked copies, among those that `revisions` reach. */
-function carriers(git: Git, { task_id, base }: TracedPatch, revisions: string): Promise<string[]> {
+/** The commits that `revisions` reach and that claim to be the patch, as a squash or cherry-pick does. Newest first. */
+export function carriers(git: Git, { task_id, base }: TracedPatch, revisions: string): Promise<string[]> {
   return lines(git, ["rev-list", "--fixed-strings", `--grep=${taskTrailer(task_id)}`, revisions, `^${base}`, "--"]);
 }
 
-/** The commit on the target's own line that brought the patch in, if one has. */
-export async function findLanding(git: Git, patch: TracedPatch, target: string): Promise<string | undefined> {
-  const carrier = (await carriers(git, patch, target)).at(-1);
-  if (!carrier) return undefined;
+/** The commit on the target's own line that brought `carrier` in. */
+export async function landingOf(git: Git, carrier: string, target: string): Promise<string | undefined> {
   const mainline = await lines(git, ["rev-list", "--first-parent", target, "--not", `${carrier}^@`, "--"]);
   const descendants = new Set([
     carrier,
