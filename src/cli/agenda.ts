@@ -36,7 +36,7 @@ export function presentAgenda({ due, running, waiting, retrying, parked }: Agend
       ),
     ),
     section(
-      "Failed, and tried again later",
+      "Tried again later",
       retrying.map(({ subject, step, error, hint, retry_at }) => [
         subject,
         `${step}: ${error}\n${hint}\n${dim(`Next try at ${when(retry_at ?? "")} UTC, or:`)} ${cyan(`hearsay retry ${subject}`)}`,

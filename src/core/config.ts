@@ -1,9 +1,9 @@
 import { z } from "zod";
+import { AgentConfig } from "./agent-config.ts";
 import { isTimeZone } from "./calendar.ts";
+import { Dollars, Text, VariableName } from "./config-values.ts";
 import { Duration } from "./duration.ts";
 
-const Text = z.string().trim().min(1, "expected some text");
-const VariableName = z.string().regex(/^[A-Za-z_]\w*$/, "expected the name of an environment variable, not its value");
 const Autonomy = z.enum(["auto", "ask", "off"]).default("ask");
 // A bare 19-digit id would lose its last digits as a number, so only safe integers may go unquoted.
 const RemoteId = z.union([Text, z.int().transform(String)], { error: "expected an id in quotes" });
@@ -18,13 +18,6 @@ export const Checks = z.strictObject({
   timeout: Duration.default("30m"),
 });
 export type Checks = z.infer<typeof Checks>;
-
-const passedVariables = { env: z.array(VariableName).default([]) };
-
-export const AgentConfig = z.discriminatedUnion("kind", [
-  z.strictObject({ kind: z.literal("command"), run: Text, ...passedVariables }),
-]);
-export type AgentConfig = z.infer<typeof AgentConfig>;
 
 const Source = z.discriminatedUnion("kind", [
   z.strictObject({
@@ -61,6 +54,10 @@ export const Config = z.strictObject({
       attempts: z.int().min(1).max(MOST_ATTEMPTS).default(3),
       deadline: Duration.default("30m"),
       daily_attempts: z.int().min(1).default(20),
+      attempt_usd: Dollars.default(5),
+      task_usd: Dollars.optional(),
+      daily_usd: Dollars.optional(),
+      patch_lines: z.int().min(1).default(1000),
     })
     .prefault({}),
   models: z.strictObject({}).prefault({}),
@@ -71,5 +68,6 @@ export const Config = z.strictObject({
     .strictObject({ accept: Autonomy, work: Autonomy, publish: Autonomy, merge: Autonomy, reply: Autonomy })
     .prefault({}),
   sandbox: z.enum(["auto", "none"]).default("auto"),
+  sandbox_paths: z.strictObject({ read: z.array(Text).default([]), write: z.array(Text).default([]) }).prefault({}),
 });
 export type Config = z.infer<typeof Config>;

@@ -24,6 +24,16 @@ export class HearsayError extends Error {
   }
 }
 
+/** Nothing is wrong, but the step has to wait. It is tried again at `until`, and never parked. */
+export class Pause extends HearsayError {
+  readonly until: string;
+
+  constructor(code: string, message: string, hint: string, until: string) {
+    super("blocked", code, message, hint);
+    this.until = until;
+  }
+}
+
 type ErrorFactory = (code: string, message: string, hint: string, options?: ErrorOptions) => HearsayError;
 
 function errorsOfKind(kind: ErrorKind): ErrorFactory {

@@ -3,6 +3,10 @@ export function count(amount: number, singular: string, plural = `${singular}s`)
   return `${amount.toLocaleString("en-US")} ${amount === 1 ? singular : plural}`;
 }
 
+export function dollars(amount: number): string {
+  return `$${amount.toFixed(2)}`;
+}
+
 /** `listOf(["a", "b", "c"], "or")` is "a, b or c". */
 export function listOf(items: readonly string[], conjunction: "and" | "or" = "and"): string {
   return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;

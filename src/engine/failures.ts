@@ -1,4 +1,4 @@
-import { HearsayError, messageOf } from "../core/errors.ts";
+import { HearsayError, messageOf, Pause } from "../core/errors.ts";
 import type { Store } from "../store/store.ts";
 import type { Db, StepFailure } from "../store/tables.ts";
 import { redact } from "../system/redaction/index.ts";
@@ -23,8 +23,9 @@ export async function recordFailure(store: Store, step: string, subject: string,
       .where("subject", "=", subject)
       .returning("failures")
       .executeTakeFirst();
-    const failures = (earlier?.failures ?? 0) + 1;
-    const failure = { step, subject, failures, error, hint, retry_at: retryTime(failures, store.now()) };
+    const failures = (earlier?.failures ?? 0) + (cause instanceof Pause ? 0 : 1);
+    const retry_at = cause instanceof Pause ? cause.until : retryTime(failures, store.now());
+    const failure = { step, subject, failures, error, hint, retry_at };
     await tx.insertInto("step_failures").values(failure).execute();
     return failure;
   });

@@ -8,6 +8,7 @@ import { runEngine } from "../engine/run.ts";
 import type { StepOutcome } from "../engine/run-step.ts";
 import { STEPS } from "../engine/steps.ts";
 import type { Project } from "../stages/project.ts";
+import { lazySandbox } from "../system/sandbox/index.ts";
 import { sweepScratch } from "../system/scratch.ts";
 import { loadSettings } from "../system/settings.ts";
 import { Count, Flag, projectOperation, Text } from "./operation.ts";
@@ -60,7 +61,7 @@ function following(project: Project): () => Promise<Project | undefined> {
         existsSync(project.configFile) ? project.configFile : undefined,
       );
       complaint = "";
-      return { ...project, config: settings.config };
+      return { ...project, config: settings.config, sandbox: lazySandbox(settings) };
     } catch (error) {
       if (!(error instanceof HearsayError)) throw error;
       if (error.message !== complaint)

@@ -5,6 +5,7 @@ import { shortCommit } from "../core/text.ts";
 import { Git } from "../system/git/git.ts";
 import { Workbench } from "../system/git/workbench.ts";
 import { readPolicy } from "../system/policy.ts";
+import { findSandbox } from "../system/sandbox/index.ts";
 import { prove } from "../verify/proof/index.ts";
 import { Flag, operation, Text } from "./operation.ts";
 
@@ -35,10 +36,11 @@ export const proofOperations = {
         notes.push("There are uncommitted changes, which the proof does not see.");
 
       const policy = await readPolicy(git, settings, base, head);
+      const sandbox = await findSandbox(settings);
       const progress = (message: string): void => session.progress({ message });
       const proof = await Workbench.use(git, (bench) =>
         prove(
-          { bench, policy, signal: session.signal, progress },
+          { bench, policy, sandbox, signal: session.signal, progress },
           { base, head, kind: input.feature ? "feature" : "bug" },
         ),
       );

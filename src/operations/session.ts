@@ -7,6 +7,7 @@ import type { Progress, Project } from "../stages/project.ts";
 import { openStore, storeExists } from "../store/store.ts";
 import { type Clock, systemClock } from "../system/clock.ts";
 import { Git } from "../system/git/git.ts";
+import { lazySandbox } from "../system/sandbox/index.ts";
 import { DATA_FOLDER, loadSettings, type Settings, WORKSPACE_MARKER } from "../system/settings.ts";
 
 export interface SessionOptions {
@@ -73,7 +74,14 @@ export class Session {
       throw invalid("no_project", `${settings.root} is not a Hearsay project.`, "Run `hearsay init` there first.");
     }
     const store = await openStore(folder, this.#options.clock ?? systemClock);
-    return { ...settings, store, git: new Git(settings.root), signal: this.signal, progress: this.progress };
+    return {
+      ...settings,
+      store,
+      sandbox: lazySandbox(settings),
+      git: new Git(settings.root),
+      signal: this.signal,
+      progress: this.progress,
+    };
   }
 
   async close(): Promise<void> {

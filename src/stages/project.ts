@@ -1,5 +1,6 @@
 import type { Store } from "../store/store.ts";
 import type { Git } from "../system/git/git.ts";
+import type { Sandbox } from "../system/sandbox/index.ts";
 import type { Settings } from "../system/settings.ts";
 
 /** One line about what is going on. With `done`, a face may show it as a count that updates in place. */
@@ -14,6 +15,8 @@ export interface Project extends Settings {
   store: Store;
   /** Git in the user's own repository. */
   git: Git;
+  /** Found on first use, since that starts a process. */
+  sandbox(): Promise<Sandbox>;
   /** Aborted on Ctrl-C, and when a step loses its lease. */
   signal: AbortSignal;
   progress(progress: Progress): void;

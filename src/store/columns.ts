@@ -7,6 +7,7 @@ const JSON_COLUMNS = new Set([
   "contract",
   "environment",
   "evidence",
+  "files",
   "judgement",
   "labels",
   "proof",

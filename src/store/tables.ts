@@ -4,7 +4,7 @@ import type { Decision } from "../core/records/decision.ts";
 import type { Verification, Waiver } from "../core/records/evidence.ts";
 import type { OutboxItem } from "../core/records/outbox.ts";
 import type { Signal, SignalRevision } from "../core/records/signal.ts";
-import type { Attempt, Review, Task, TrialMerge } from "../core/records/task.ts";
+import type { AgentRun, Attempt, Review, Task, TrialMerge } from "../core/records/task.ts";
 import type { IntakeTables } from "./migrations/002-intake.ts";
 import type { GroupingTables } from "./migrations/003-grouping.ts";
 
@@ -42,6 +42,7 @@ export interface Tables extends IntakeTables, GroupingTables {
   decisions: Decision & { sequence: Generated<number> };
   tasks: Task;
   attempts: Attempt;
+  agent_runs: AgentRun;
   patches: { attempt_id: string; bundle: Uint8Array };
   trial_merges: TrialMerge & { sequence: Generated<number> };
   reviews: Review & { sequence: Generated<number> };

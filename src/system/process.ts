@@ -1,7 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { PassThrough, type Readable, type Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.ts";
+import type { ProcessResult, Program } from "../core/ports/program.ts";
 import { CappedText } from "./capped-text.ts";
 
 const LOG_LIMIT = 64 * 1024;
@@ -12,23 +14,11 @@ const PIPE_DRAIN_MS = 1000;
 // the whole process group.
 const WATCHDOG = '( (read -r _ <&3; kill -KILL 0) </dev/null >/dev/null 2>&1 & ); exec "$@" 3<&-';
 
-export interface ProcessRequest {
-  argv: readonly string[];
+export interface ProcessRequest extends Program {
   cwd: string;
-  env: NodeJS.ProcessEnv;
-  input?: string | Uint8Array;
   timeoutMs?: number;
   /** Aborting kills the process and its children, and throws the abort's reason. */
   signal?: AbortSignal;
-}
-
-export interface ProcessResult {
-  ending: "exited" | "crashed" | "timed_out" | "not_started";
-  exitCode: number | null;
-  stdout: string;
-  /** Both streams as they came, capped in size. Secrets are not yet removed. */
-  log: string;
-  durationMs: number;
 }
 
 /** The argv that runs a command line written by the operator. Nobody else's text may be part of it. */
@@ -41,7 +31,8 @@ export function shellQuote(word: string): string {
 }
 
 /** Runs a program in a process group of its own, of which nothing is left when this returns. */
-export async function runProcess({ argv, cwd, env, input, timeoutMs, signal }: ProcessRequest): Promise<ProcessResult> {
+export async function runProcess(request: ProcessRequest): Promise<ProcessResult> {
+  const { argv, cwd, env, timeoutMs, signal } = request;
   signal?.throwIfAborted();
   const started = performance.now();
   const child = spawn("/bin/sh", ["-c", WATCHDOG, "sh", ...argv], {
@@ -57,8 +48,6 @@ export async function runProcess({ argv, cwd, env, input, timeoutMs, signal }: P
     log.append(text);
   });
   child.stderr.setEncoding("utf8").on("data", (text: string) => log.append(text));
-  // A program is free to exit without reading its input.
-  child.stdin.on("error", () => {}).end(input);
 
   let timedOut = false;
   const kill = (): void => killGroup(child.pid);
@@ -68,6 +57,7 @@ export async function runProcess({ argv, cwd, env, input, timeoutMs, signal }: P
   };
   const timer = timeoutMs === undefined ? undefined : setTimeout(expire, timeoutMs);
   signal?.addEventListener("abort", kill);
+  const talked = talk(child, request, kill);
   const closed = new Promise((resolve) => child.once("close", resolve));
   const result = (ending: ProcessResult["ending"]): ProcessResult => ({
     ending,
@@ -90,9 +80,30 @@ export async function runProcess({ argv, cwd, env, input, timeoutMs, signal }: P
     await Promise.race([closed, sleep(PIPE_DRAIN_MS, undefined, { ref: false })]);
     for (const stream of child.stdio) stream?.destroy();
   }
+  const fault = await talked;
   signal?.throwIfAborted();
+  if (fault) throw fault.error;
   if (timedOut) return result("timed_out");
   return result(child.exitCode === null ? "crashed" : "exited");
+}
+
+/** Gives the program its input. It never rejects, because nobody awaits it until the program has ended. */
+async function talk(
+  { stdin, stdout }: { stdin: Writable; stdout: Readable },
+  { input, converse }: Program,
+  stop: () => void,
+): Promise<{ error: unknown } | undefined> {
+  // A program is free to exit without reading its input.
+  stdin.on("error", () => {});
+  if (!converse) return void stdin.end(input);
+  const received = stdout.pipe(new PassThrough({ encoding: "utf8" }));
+  stdout.once("close", () => received.end());
+  return converse({ send: (text) => void stdin.write(text), received })
+    .then(
+      () => undefined,
+      (error: unknown) => ({ error }),
+    )
+    .finally(stop);
 }
 
 function killGroup(pid: number | undefined): void {

@@ -1,10 +1,12 @@
 import type { Workbench } from "../system/git/workbench.ts";
 import type { Policy } from "../system/policy.ts";
+import type { Sandbox } from "../system/sandbox/index.ts";
 
 /** What judging a commit takes. Every commit that is named must be on the bench. */
 export interface ProofContext {
   bench: Workbench;
   policy: Policy;
+  sandbox: Sandbox;
   signal: AbortSignal;
   progress(message: string): void;
 }

@@ -1,7 +1,8 @@
 import { milliseconds } from "../core/duration.ts";
+import type { ProcessResult } from "../core/ports/program.ts";
 import type { Check } from "../core/records/evidence.ts";
 import { untrustedEnvironment } from "../system/environment.ts";
-import { describeEnding, type ProcessResult, runProcess, shell } from "../system/process.ts";
+import { describeEnding, shell } from "../system/process.ts";
 import { redact } from "../system/redaction/index.ts";
 import type { ProofContext } from "./context.ts";
 
@@ -11,24 +12,31 @@ const CANNOT_START = [126, 127];
 export type Subject = Pick<Check, "name" | "command" | "revision">;
 
 export interface Execution extends Subject {
+  /** The checkout, which is all that it may write to, besides `scratch`. */
   dir: string;
+  scratch?: string;
+  /** Only a set-up gets the network. */
+  profile?: "setup" | "checks";
   /** What really runs, where a runner has added to the project's command. */
   prepared?: { command: string; env: NodeJS.ProcessEnv };
 }
 
 /** Runs one of the project's commands. This is the only place where verification starts the project's code. */
 export async function execute(
-  { policy, signal, progress }: ProofContext,
-  { dir, prepared, ...subject }: Execution,
+  { bench, policy, sandbox, signal, progress }: ProofContext,
+  { dir, scratch, profile = "checks", prepared, ...subject }: Execution,
 ): Promise<{ check: Check; stdout: string }> {
   progress(`Running ${subject.name}`);
   const { command, env } = prepared ?? { command: subject.command, env: untrustedEnvironment() };
   const { timeout } = policy.checks;
-  const ran = await runProcess({ argv: shell(command), cwd: dir, env, signal, timeoutMs: milliseconds(timeout) });
+  const ran = await sandbox.run(
+    { argv: shell(command), cwd: dir, env, signal, timeoutMs: milliseconds(timeout) },
+    { profile, home: bench.home, writable: scratch ? [dir, scratch] : [dir], readable: bench.objectDirs },
+  );
   const result = resultOf(ran);
   const ending = describeEnding(ran) + (ran.ending === "timed_out" ? ` (checks.timeout is ${timeout})` : "");
   const check: Check = {
-    ...notRun(subject, ending),
+    ...notRun(subject, ending, sandbox.name),
     ...(result === "pass" && { reason: null }),
     result,
     exit_code: ran.exitCode,
@@ -44,7 +52,7 @@ function resultOf({ ending, exitCode }: ProcessResult): Check["result"] {
   return exitCode === 0 ? "pass" : "fail";
 }
 
-export function notRun(subject: Subject, reason: string): Check {
-  const environment = { os: process.platform, arch: process.arch, node: process.version, sandbox: "none" };
+export function notRun(subject: Subject, reason: string, sandbox = "none"): Check {
+  const environment = { os: process.platform, arch: process.arch, node: process.version, sandbox };
   return { ...subject, environment, result: "not_run", reason, exit_code: null, duration_ms: 0, log: "" };
 }

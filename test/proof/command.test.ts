@@ -17,7 +17,7 @@ test("prove judges a branch against its merge base, and leaves the checkout alon
 
   const { status, stdout } = await cli(dir, "prove", "--base", "main");
   expect(status).toBe(0);
-  for (const words of ["wraps", "not that the change is right", "unconfined", "merge base", "uncommitted"]) {
+  for (const words of ["wraps", "not that the change is right", "Ran ", "merge base", "uncommitted"]) {
     expect(stdout).toContain(words);
   }
   expect(git(dir, "status", "--porcelain", "--ignored")).toBe("M lib/player.js");

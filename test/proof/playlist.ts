@@ -1,6 +1,8 @@
 import { Checks } from "../../src/core/config.ts";
 import { Git } from "../../src/system/git/git.ts";
 import { Workbench } from "../../src/system/git/workbench.ts";
+import { findSandbox } from "../../src/system/sandbox/index.ts";
+import { loadSettings } from "../../src/system/settings.ts";
 import { type Claim, type ProofContext, prove } from "../../src/verify/proof/index.ts";
 import { commit, type Files, git, repository } from "../support/repository.ts";
 
@@ -39,7 +41,9 @@ export interface Scenario extends Partial<Pick<Claim, "kind" | "platform" | "wai
 export function onBench<Result>(dir: string, checks: object, work: (context: ProofContext) => Promise<Result>) {
   const policy = { checks: Checks.parse(checks), protectedPaths: ["hearsay"], digest: "" };
   const { signal } = new AbortController();
-  return Workbench.use(new Git(dir), (bench) => work({ bench, policy, signal, progress() {} }));
+  return Workbench.use(new Git(dir), async (bench) =>
+    work({ bench, policy, sandbox: await findSandbox(await loadSettings(dir)), signal, progress() {} }),
+  );
 }
 
 export async function proven(patch: Files, { start, checks = {}, ...claim }: Scenario = {}) {

@@ -1,4 +1,4 @@
-import type { AgentConfig } from "../../core/config.ts";
+import type { AgentConfig } from "../../core/agent-config.ts";
 import type { Agent } from "../../core/ports/agent.ts";
 import { commandAgent } from "./command/index.ts";
 

@@ -73,9 +73,8 @@ export const Attempt = z.object({
   head: z.string().nullable(),
   report: WorkerReport.nullable(),
   proof: Proof.nullable(),
-  /** Null when unknown, which is never the same as zero. */
-  cost_usd: z.number().nullable(),
-  log: z.string(),
+  /** Its scope: the files that its patch changes. */
+  files: z.array(z.string()),
   started_at: Instant,
   ended_at: Instant.nullable(),
 });
@@ -102,7 +101,6 @@ export const Review = z.object({
   policy_digest: z.string(),
   reviewer: z.string(),
   report: ReviewReport,
-  cost_usd: z.number().nullable(),
   reviewed_at: Instant,
 });
 export type Review = z.infer<typeof Review>;
@@ -116,3 +114,29 @@ export const TrialMerge = z.object({
   checked_at: Instant,
 });
 export type TrialMerge = z.infer<typeof TrialMerge>;
+
+/** Null is unknown, which is never the same as zero. */
+export const Usage = z.object({
+  cost_usd: z.number().nullable(),
+  input_tokens: z.int().nullable(),
+  output_tokens: z.int().nullable(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+export const UNKNOWN_USAGE: Usage = { cost_usd: null, input_tokens: null, output_tokens: null };
+
+/** One start of an agent. It is stored before the start, and budgets add these up. */
+export const AgentRun = Usage.extend({
+  run_id: z.string(),
+  task_id: z.string(),
+  cluster_id: z.string(),
+  role: z.enum(["worker", "reviewer"]),
+  agent: z.string(),
+  sandbox: z.string(),
+  /** Null while it runs, and for ever if Hearsay crashed meanwhile. */
+  stop: z.enum(["answered", "failed", "quota", "unavailable"]).nullable(),
+  reserved_usd: z.number(),
+  started_at: Instant,
+  log: z.string(),
+});
+export type AgentRun = z.infer<typeof AgentRun>;

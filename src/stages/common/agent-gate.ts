@@ -1,5 +1,6 @@
-import type { Task } from "../../core/records/task.ts";
+import type { AgentRun, Task } from "../../core/records/task.ts";
 import type { Project } from "../project.ts";
+import { spentBudget } from "./budget.ts";
 import type { Need } from "./task-step.ts";
 
 export const AGENT_PREFIX = "agent:";
@@ -9,7 +10,13 @@ export function isAgent(actorId: string): boolean {
 }
 
 /** Why no agent may start on the task now, if so. `byHand` is the command with which a person does the job instead. */
-export function agentObstacle({ config }: Project, task: Task, role: "worker" | "reviewer", byHand: string): Need {
+export async function agentObstacle(
+  project: Project,
+  task: Task,
+  role: AgentRun["role"],
+  byHand: string,
+): Promise<Need> {
+  const { config, store } = project;
   if (!config.agents[role] || config.autonomy.work === "off") {
     return {
       on: `a ${role}`,
@@ -17,8 +24,9 @@ export function agentObstacle({ config }: Project, task: Task, role: "worker" | 
       command: byHand,
     };
   }
-  if (config.sandbox !== "none") {
-    const why = "agent work is blocked: there is no sandbox. Set `sandbox: none` in hearsay.yaml, or do it by hand";
+  const { missing } = await project.sandbox();
+  if (missing) {
+    const why = `agent work is blocked, because there is no sandbox. ${missing} Or set \`sandbox: none\`, or do it by hand`;
     return { on: "an owner", why, command: byHand };
   }
   if (config.autonomy.work === "ask" && task.started_by === null) {
@@ -28,5 +36,6 @@ export function agentObstacle({ config }: Project, task: Task, role: "worker" | 
       command: `hearsay task start ${task.task_id}`,
     };
   }
-  return undefined;
+  const spent = await spentBudget(project, store.db, task, role);
+  return spent ? { on: "the budget", why: spent, command: byHand } : undefined;
 }

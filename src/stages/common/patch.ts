@@ -44,10 +44,16 @@ export function withPatch<Result>(
   });
 }
 
-export function proofContext(project: Project, { task_id }: Task, bench: Workbench, policy: Policy): ProofContext {
+export async function proofContext(
+  project: Project,
+  { task_id }: Task,
+  bench: Workbench,
+  policy: Policy,
+): Promise<ProofContext> {
   return {
     bench,
     policy,
+    sandbox: await project.sandbox(),
     signal: project.signal,
     progress: (message) => project.progress({ message: `${task_id}  ${message}` }),
   };

@@ -51,7 +51,7 @@ export async function tryMerge(
 
   const judgement =
     "commit" in result
-      ? await checkTrialMerge(proofContext(context, task, bench, target.policy), {
+      ? await checkTrialMerge(await proofContext(context, task, bench, target.policy), {
           target: target.commit,
           merged: result.commit,
           proof: attempt.proof,

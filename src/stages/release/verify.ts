@@ -50,8 +50,8 @@ async function verify(context: Leased, task: Task): Promise<string> {
   const revision = await git.commit(`refs/tags/${tag}`);
   const attempt = await provenAttempt(store.db, task);
   const policy = await readPolicy(git, context, revision);
-  const judgement = await withPatch(context, attempt, (bench) =>
-    verifyRelease(proofContext(context, task, bench, policy), { revision, proof: attempt.proof }),
+  const judgement = await withPatch(context, attempt, async (bench) =>
+    verifyRelease(await proofContext(context, task, bench, policy), { revision, proof: attempt.proof }),
   );
 
   return store.transaction(async (tx) => {

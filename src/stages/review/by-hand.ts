@@ -43,7 +43,7 @@ export async function reviewByHand(
     if (verdictOf(standing) === "fail") await store.transaction((tx) => failAttempt(tx, context, attempt, failure));
     if (standing.length > 0) throw refused("trial_merge_failed", failure, `See \`hearsay task show ${task.task_id}\`.`);
   }
-  await recordReview(context, task, attempt, target.policy, { reviewer: actor.id, report, cost_usd: null });
+  await recordReview(context, task, attempt, target.policy, { reviewer: actor.id, report });
 }
 
 /** Whoever offered any of the task's patches is its worker, since a later attempt may build on theirs. */

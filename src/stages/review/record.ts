@@ -8,7 +8,7 @@ import { failAttempt, moveTask } from "../common/move-task.ts";
 import type { ProvenAttempt } from "../common/patch.ts";
 import type { Leased } from "../step.ts";
 
-export type Verdict = Pick<Review, "reviewer" | "report" | "cost_usd">;
+export type Verdict = Pick<Review, "reviewer" | "report">;
 
 /** Stores a review, bound to the head, contract and policy that it saw, and moves the task as it says. */
 export async function recordReview(

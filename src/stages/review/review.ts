@@ -1,5 +1,3 @@
-import { createAgent } from "../../adapters/agents/index.ts";
-import { milliseconds } from "../../core/duration.ts";
 import { blocked } from "../../core/errors.ts";
 import { type Judgement, verdictOf } from "../../core/records/evidence.ts";
 import type { Task } from "../../core/records/task.ts";
@@ -7,6 +5,7 @@ import { fenced, shortCommit } from "../../core/text.ts";
 import { waiversOf } from "../../store/tasks.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { AGENT_PREFIX, agentObstacle } from "../common/agent-gate.ts";
+import { postponement, reserveRun, runAgent } from "../common/agent-run.ts";
 import { asJson, brief, type Section } from "../common/briefing.ts";
 import { explainReasons } from "../common/gates.ts";
 import { failAttempt } from "../common/move-task.ts";
@@ -26,7 +25,7 @@ export const reviewStep: Step = taskStep({
   states: ["review_pending"],
   async assess(project, task) {
     const { head } = await provenAttempt(project.store.db, task);
-    const obstacle = agentObstacle(project, task, "reviewer", `hearsay task show ${task.task_id} --diff`);
+    const obstacle = await agentObstacle(project, task, "reviewer", `hearsay task show ${task.task_id} --diff`);
     return obstacle ?? { action: `have the reviewer agent judge ${shortCommit(head)}` };
   },
   async run(context, task) {
@@ -36,9 +35,7 @@ export const reviewStep: Step = taskStep({
 });
 
 async function askReviewer(context: Leased, bench: Workbench, task: Task, attempt: ProvenAttempt): Promise<string> {
-  const { store, config, signal } = context;
-  if (!config.agents.reviewer)
-    throw blocked("no_agent", "No reviewer agent is configured.", "Set agents.reviewer in hearsay.yaml.");
+  const { store } = context;
   const target = await currentTarget(context);
   const { merged, judgement, standing } = await tryMerge(context, bench, task, attempt, target);
   if (!merged || verdictOf(standing) === "fail") {
@@ -59,9 +56,19 @@ async function askReviewer(context: Leased, bench: Workbench, task: Task, attemp
   await bench.clone(merged, "review", workspace);
   const sections = [await evidenceSection(context, attempt, judgement), await diffSection(bench, attempt)];
   const briefing = await brief(context, "reviewer", task, sections);
-  const timeoutMs = milliseconds(task.contract.budget.deadline);
-  const result = await createAgent(config.agents.reviewer).review({ ...briefing, workspace, timeoutMs, signal });
-  if (result.stop === "failed") {
+  const run = await store.transaction((tx) => reserveRun(tx, context, task, "reviewer"));
+  const { deadline } = task.contract.budget;
+  const { result } = await runAgent(context, {
+    ...briefing,
+    workspace,
+    bench,
+    run,
+    deadline,
+    ask: (agent, request) => agent.review(request),
+  });
+  const wait = postponement(context, result);
+  if (wait) throw wait;
+  if (result.stop !== "answered") {
     throw blocked(
       "review_unreadable",
       `No review was given. ${result.reason}`,
@@ -71,7 +78,6 @@ async function askReviewer(context: Leased, bench: Workbench, task: Task, attemp
   return recordReview(context, task, attempt, target.policy, {
     reviewer: `${AGENT_PREFIX}reviewer`,
     report: result.report,
-    cost_usd: result.costUsd,
   });
 }
 

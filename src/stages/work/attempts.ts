@@ -4,6 +4,7 @@ import type { GitIdentity } from "../../core/roles.ts";
 import { oneLine } from "../../core/text.ts";
 import { attemptsAtProblem, patchOf, updateAttempt } from "../../store/attempts.ts";
 import type { Db } from "../../store/tables.ts";
+import { getTask } from "../../store/tasks.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { newId } from "../../system/ids.ts";
 import { redact } from "../../system/redaction/index.ts";
@@ -33,7 +34,7 @@ export async function reserveAttempt(
       number,
       lease_token: context.lease.token,
       status: "running",
-      log: "",
+      files: [],
       started_at: context.store.now(),
     })
     .returningAll()
@@ -44,6 +45,17 @@ export async function reserveAttempt(
     await moveTask(tx, context, task, "implementing", { ...grounds, reason: "Its workspace is ready." });
   }
   return attempt;
+}
+
+/** Takes back an attempt whose agent never got to work, so that it does not count. */
+export async function returnAttempt(
+  tx: Db,
+  context: Leased,
+  { attempt_id, task_id }: Attempt,
+  reason: string,
+): Promise<void> {
+  await tx.deleteFrom("attempts").where("attempt_id", "=", attempt_id).execute();
+  await moveTask(tx, context, await getTask(tx, task_id), "accepted", { reason });
 }
 
 /** Loads an earlier attempt's patch and makes its changes in `workspace`, if they still fit. */
@@ -63,6 +75,8 @@ export interface Submission {
   tree: string;
   report: WorkerReport;
   author?: GitIdentity;
+  /** The keys that the worker held. */
+  secrets?: readonly string[];
 }
 
 /** Makes the commit and stores it, ready for the proof. Returns false when the worker changed nothing. */
@@ -87,7 +101,7 @@ export async function submitPatch(
   return true;
 }
 
-export async function redactReport({
+async function redactReport({
   outcome,
   hypothesis,
   summary,

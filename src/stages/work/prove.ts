@@ -39,8 +39,14 @@ async function proveAttempt(context: Leased, task: Task): Promise<string> {
   const { kind, environment } = task.contract;
   const policy = await readPolicy(context.git, context, base);
   const waived = await waivedGates(store.db, attempt);
-  const proof = await withPatch(context, attempt, (bench) =>
-    prove(proofContext(context, task, bench, policy), { base, head, kind, platform: environment.platform, waived }),
+  const proof = await withPatch(context, attempt, async (bench) =>
+    prove(await proofContext(context, task, bench, policy), {
+      base,
+      head,
+      kind,
+      platform: environment.platform,
+      waived,
+    }),
   );
   const standing = await standingReasons(store.db, attempt, proof);
 

@@ -1,5 +1,3 @@
-import { createAgent } from "../../adapters/agents/index.ts";
-import { milliseconds } from "../../core/duration.ts";
 import { blocked } from "../../core/errors.ts";
 import type { AgentResult } from "../../core/ports/agent.ts";
 import type { Attempt, Task, WorkerReport } from "../../core/records/task.ts";
@@ -8,6 +6,7 @@ import { attemptsAtProblem, latestAttempt, updateAttempt } from "../../store/att
 import { Workbench } from "../../system/git/workbench.ts";
 import { runSetup } from "../../verify/proof/index.ts";
 import { AGENT_PREFIX, agentObstacle, isAgent } from "../common/agent-gate.ts";
+import { postponement, reserveRun, runAgent } from "../common/agent-run.ts";
 import { asJson, brief, type Section } from "../common/briefing.ts";
 import { failAttempt } from "../common/move-task.ts";
 import { proofContext } from "../common/patch.ts";
@@ -15,8 +14,7 @@ import { type Need, taskStep } from "../common/task-step.ts";
 import { currentTarget, type Target } from "../common/trial-merge.ts";
 import type { Project } from "../project.ts";
 import type { Leased, Step } from "../step.ts";
-import { carryOver, redactReport, reserveAttempt, submitPatch, workBranch } from "./attempts.ts";
-import { spentBudget } from "./budget.ts";
+import { carryOver, reserveAttempt, returnAttempt, submitPatch, workBranch } from "./attempts.ts";
 
 /** Lets the worker agent make one attempt, in a clone of its own. */
 export const workStep: Step = taskStep({
@@ -35,18 +33,13 @@ async function assess(project: Project, task: Task): Promise<Need> {
   if (last && task.status === "implementing" && !isAgent(last.worker)) {
     return { on: last.worker, why: `attempt ${last.number} failed`, command: `hearsay task show ${task.task_id}` };
   }
-  const command = `hearsay task claim ${task.task_id}`;
-  const obstacle = agentObstacle(project, task, "worker", command);
+  const obstacle = await agentObstacle(project, task, "worker", `hearsay task claim ${task.task_id}`);
   if (obstacle) return obstacle;
-  const spent = await spentBudget(project, db, task);
-  if (spent) return { on: "the budget", why: spent, command };
   return { action: `start the worker agent on attempt ${(await attemptsAtProblem(db, task.cluster_id)).length + 1}` };
 }
 
 async function runAttempt(context: Leased, bench: Workbench, task: Task): Promise<string> {
-  const { store, config, signal } = context;
-  if (!config.agents.worker)
-    throw blocked("no_agent", "No worker agent is configured.", "Set agents.worker in hearsay.yaml.");
+  const { store } = context;
   const target = await currentTarget(context);
   const workspace = await prepareWorkspace(context, bench, task, target);
   // What the set-up wrote is not the worker's doing, and stays out of the patch.
@@ -59,29 +52,42 @@ async function runAttempt(context: Leased, bench: Workbench, task: Task): Promis
     last?.task_id === task.task_id &&
     last.proof?.verdict === "pass" &&
     (await carryOver(store.db, bench, workspace, last));
-  const attempt = await store.transaction(async (tx) => {
-    const spent = await spentBudget(context, tx, task);
-    if (spent) throw blocked("budget_spent", `No attempt was made: ${spent}.`, "Raise the budget, or wait.");
-    return reserveAttempt(tx, context, task, { worker: `${AGENT_PREFIX}worker`, workspace: null, base: target.commit });
-  });
+  const { run, attempt } = await store.transaction(async (tx) => ({
+    run: await reserveRun(tx, context, task, "worker"),
+    attempt: await reserveAttempt(tx, context, task, {
+      worker: `${AGENT_PREFIX}worker`,
+      workspace: null,
+      base: target.commit,
+    }),
+  }));
 
   context.progress({ message: `${task.task_id}  the worker agent is making attempt ${attempt.number}` });
   const briefing = await brief(context, "worker", task, [
     rulesSection(target),
     attemptsSection(attempt, earlier, isCarried),
   ]);
-  const timeoutMs = milliseconds(task.contract.budget.deadline);
-  const result = await createAgent(config.agents.worker).work({ ...briefing, workspace, timeoutMs, signal });
-  const report = result.stop === "answered" ? await redactReport(result.report) : null;
-  await store.transaction((tx) =>
-    updateAttempt(tx, attempt.attempt_id, { report, log: result.log, cost_usd: result.costUsd }),
-  );
+  const { deadline } = task.contract.budget;
+  const { result, secrets } = await runAgent(context, {
+    ...briefing,
+    workspace,
+    bench,
+    run,
+    deadline,
+    ask: (agent, request) => agent.work(request),
+  });
+  const wait = postponement(context, result);
+  if (wait) {
+    await store.transaction((tx) => returnAttempt(tx, context, attempt, wait.message));
+    throw wait;
+  }
+  const report = result.stop === "answered" ? result.report : null;
+  await store.transaction((tx) => updateAttempt(tx, attempt.attempt_id, { report }));
   if (report?.outcome !== "done") return endWithoutPatch(context, attempt, result, report);
 
   const left = await bench.snapshot(workspace, target.commit);
   const changed = (await bench.git.changes(prepared, left)).map(({ path }) => path);
   const tree = await bench.overlay(target.commit, left, changed);
-  if (await submitPatch(context, bench, task, attempt, { tree, report }))
+  if (await submitPatch(context, bench, task, attempt, { tree, report, secrets }))
     return `attempt ${attempt.number} offers a patch`;
   return store.transaction((tx) =>
     failAttempt(tx, context, attempt, "The worker said that it was done, but changed no file."),
@@ -97,7 +103,7 @@ async function prepareWorkspace(
 ): Promise<string> {
   const workspace = bench.path("workspace");
   await bench.clone(commit, workBranch(task), workspace);
-  const setup = await runSetup(proofContext(context, task, bench, policy), workspace, commit);
+  const setup = await runSetup(await proofContext(context, task, bench, policy), workspace, commit);
   if (!setup || setup.result === "pass") return workspace;
   throw blocked(
     "setup_failed",
@@ -113,7 +119,7 @@ function endWithoutPatch(
   report: WorkerReport | null,
 ): Promise<string> {
   return context.store.transaction((tx) => {
-    if (result.stop === "failed") return failAttempt(tx, context, attempt, result.reason);
+    if (result.stop !== "answered") return failAttempt(tx, context, attempt, result.reason);
     // Asking again would only press the worker to invent a fix.
     const what = report?.outcome === "cannot_reproduce" ? "could not reproduce the problem" : "gave up";
     return failAttempt(tx, context, attempt, `The worker ${what}. ${report?.summary}`.trim(), "triaged");

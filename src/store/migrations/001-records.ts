@@ -126,12 +126,11 @@ export const records: Migration = ({ sequence, binary }) => [
     failure text,
     base text not null,
     head text,
-    cost_usd double precision,
+    files text not null,
     started_at text not null,
     ended_at text,
     report text,
     proof text,
-    log text not null,
     unique (task_id, number)
   )`,
   "create index attempts_by_cluster on attempts (cluster_id)",
@@ -159,7 +158,6 @@ export const records: Migration = ({ sequence, binary }) => [
     policy_digest text not null,
     reviewer text not null,
     report text not null,
-    cost_usd double precision,
     reviewed_at text not null
   )`,
   "create index reviews_by_task on reviews (task_id)",

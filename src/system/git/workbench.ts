@@ -29,12 +29,15 @@ export class Workbench {
   readonly git: Git;
   /** The object folders that a checkout reads from. */
   readonly objectDirs: readonly string[];
+  /** The home folder of what runs here in a sandbox, so that a set-up's downloads serve the checks. */
+  readonly home: string;
   readonly #projectGitDir: string;
   readonly #objectFormat: string;
   #names = 0;
 
   private constructor(dir: string, projectGitDir: string, objectFormat: string) {
     this.dir = dir;
+    this.home = join(dir, "home");
     this.git = new Git(join(dir, "repository.git"), PLAIN_GIT);
     this.objectDirs = [join(projectGitDir, "objects"), join(this.git.dir, "objects")];
     this.#projectGitDir = projectGitDir;

@@ -46,7 +46,7 @@ export class Rig {
     const scratch = await context.bench.folder("run");
     const request: RunRequest = { command, root, scratch, env: untrustedEnvironment(), only, watched };
     const prepared = await runner.prepare(request);
-    const { check, stdout } = await execute(context, { name, command, revision, dir: root, prepared });
+    const { check, stdout } = await execute(context, { name, command, revision, dir: root, scratch, prepared });
     const report = check.result === "unobserved" ? undefined : await runner.parse(request, stdout);
     if (!report) {
       const result = check.result === "blocked" ? "blocked" : "unobserved";
@@ -80,7 +80,7 @@ export class Rig {
     const command = this.#suite.setup;
     if (command) {
       const setup = { name: "set-up", command, revision: this.#revision, dir: checkout.dir };
-      const { check } = await execute(this.#inquiry.context, setup);
+      const { check } = await execute(this.#inquiry.context, { ...setup, profile: "setup" });
       recordSetup(this.#inquiry.checks, check);
     }
     await checkout.keepInstalled();

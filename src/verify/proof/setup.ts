@@ -10,7 +10,9 @@ export async function runSetup(context: ProofContext, dir: string, revision: str
   const { checks } = context.policy;
   const suite = await findSuite(await treeAt(context.bench.git, revision), checks);
   const command = "runner" in suite ? suite.setup : checks.setup;
-  return command ? (await execute(context, { name: "set-up", command, revision, dir })).check : undefined;
+  return command
+    ? (await execute(context, { name: "set-up", command, revision, dir, profile: "setup" })).check
+    : undefined;
 }
 
 /** A fresh checkout that is set up, for when no test run has left one. */

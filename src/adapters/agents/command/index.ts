@@ -1,10 +1,10 @@
 import type { z } from "zod";
-import type { AgentConfig } from "../../../core/config.ts";
+import type { AgentConfig } from "../../../core/agent-config.ts";
 import type { Agent, AgentRequest, AgentResult } from "../../../core/ports/agent.ts";
+import { UNKNOWN_USAGE } from "../../../core/records/task.ts";
 import { lastLines } from "../../../core/text.ts";
 import { untrustedEnvironment } from "../../../system/environment.ts";
-import { describeEnding, runProcess, shell } from "../../../system/process.ts";
-import { redact } from "../../../system/redaction/index.ts";
+import { describeEnding, shell } from "../../../system/process.ts";
 import { ReviewAnswer, readAnswer, WorkerAnswer } from "../answers.ts";
 
 /** Any program: it reads one JSON object on stdin, and answers in JSON on the last line of stdout. */
@@ -14,22 +14,17 @@ export function commandAgent(config: Extract<AgentConfig, { kind: "command" }>):
     schema: z.ZodType<Report>,
     request: AgentRequest,
   ): Promise<AgentResult<Report>> {
-    const { prompt, task, workspace, timeoutMs, signal } = request;
-    const run = await runProcess({
+    const { prompt, task, launch } = request;
+    const run = await launch({
       argv: shell(config.run),
-      cwd: workspace,
       env: untrustedEnvironment(config.env),
       input: `${JSON.stringify({ role, prompt, task })}\n`,
-      timeoutMs,
-      signal,
+      hosts: config.hosts,
+      secrets: config.env.flatMap((name) => process.env[name] ?? []),
     });
-    const usage = { log: await redact(run.log), costUsd: null };
-    if (run.exitCode === 0) return { ...usage, ...readAnswer(schema, lastLines(run.stdout, 1)) };
-    return {
-      ...usage,
-      stop: "failed",
-      reason: `The agent ${describeEnding(run)}.\n${lastLines(usage.log, 10)}`.trim(),
-    };
+    const usage = UNKNOWN_USAGE;
+    if (run.exitCode === 0) return { usage, ...readAnswer(schema, lastLines(run.stdout, 1)) };
+    return { usage, stop: "failed", reason: `The agent ${describeEnding(run)}.\n${lastLines(run.log, 10)}`.trim() };
   }
   return {
     work: (request) => ask("worker", WorkerAnswer, request),

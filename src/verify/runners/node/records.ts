@@ -1,8 +1,6 @@
-import { readdir, readFile, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { readdir } from "node:fs/promises";
 import { z } from "zod";
-
-const LARGEST_FILE = 256 * 1024 * 1024;
+import { readUntrustedFile } from "../../../system/untrusted-file.ts";
 
 const PlainError = z.object({
   name: z.string().optional(),
@@ -45,8 +43,8 @@ export async function readRecords(folder: string): Promise<RunRecord[] | undefin
   const names = (await readdir(folder)).filter((name) => name.endsWith(".jsonl"));
   const processes: RunRecord[][] = [];
   for (const name of names.sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10))) {
-    const path = join(folder, name);
-    const records = (await stat(path)).size > LARGEST_FILE ? undefined : parseLines(await readFile(path, "utf8"));
+    const text = await readUntrustedFile(folder, name);
+    const records = text === undefined ? undefined : parseLines(text);
     if (!records) return undefined;
     processes.push(records);
   }

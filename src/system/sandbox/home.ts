@@ -1,0 +1,41 @@
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+
+/** Settings that say where packages come from, which a set-up needs. The same files often hold tokens too. */
+const REGISTRY_SETTINGS = [
+  ".npmrc",
+  ".config/pip/pip.conf",
+  ".pip/pip.conf",
+  ".config/uv/uv.toml",
+  ".cargo/config.toml",
+  ".config/go/env",
+  ".m2/settings.xml",
+];
+const CREDENTIAL_LINE = /auth|token|passw|passphrase|secret|key\b|:\/\/[^/\s]*@/i;
+const MAVEN_LOGINS = /<(servers|proxies|properties)>[\s\S]*?<\/\1>/g;
+
+/** Variables that would send a tool to a folder that the sandbox does not show. */
+const PLACE_VARIABLES =
+  /^(XDG_\w+_(HOME|DIR)|CARGO_HOME|GOPATH|GOCACHE|GOMODCACHE|GRADLE_USER_HOME|PIP_CACHE_DIR|npm_config_(cache|userconfig)|DBUS_\w+|DISPLAY)$/i;
+
+/** Makes a folder stand in for the user's home. It gets their registry settings, less any credential. */
+export async function furnishHome(home: string): Promise<void> {
+  await mkdir(join(home, "tmp"), { recursive: true });
+  for (const name of REGISTRY_SETTINGS) {
+    const text = await readFile(join(homedir(), name), "utf8").catch(() => undefined);
+    if (text === undefined) continue;
+    const lines = text.replace(MAVEN_LOGINS, "").split("\n");
+    await mkdir(dirname(join(home, name)), { recursive: true });
+    await writeFile(join(home, name), lines.filter((line) => !CREDENTIAL_LINE.test(line)).join("\n"));
+  }
+}
+
+export function atHome(env: NodeJS.ProcessEnv, home: string): NodeJS.ProcessEnv {
+  const kept = Object.entries(env).filter(
+    ([name, value]) => !PLACE_VARIABLES.test(name) || value !== process.env[name],
+  );
+  // Java asks the user database for its home, not the environment.
+  const MAVEN_OPTS = `${env.MAVEN_OPTS ?? ""} -Duser.home=${home}`.trim();
+  return { ...Object.fromEntries(kept), HOME: home, MAVEN_OPTS, GRADLE_USER_HOME: join(home, ".gradle") };
+}

@@ -1,0 +1,113 @@
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { promisify } from "node:util";
+import { codeOf, messageOf } from "../../core/errors.ts";
+import type { ProcessResult } from "../../core/ports/program.ts";
+import { lastLines } from "../../core/text.ts";
+import { packageFile } from "../package-files.ts";
+import { realPath } from "../paths.ts";
+import { type ProcessRequest, runProcess } from "../process.ts";
+import { createScratch, removeScratch } from "../scratch.ts";
+import { DATA_FOLDER, type Settings } from "../settings.ts";
+import { inBubblewrap } from "./bubblewrap.ts";
+import { openGateway } from "./gateway.ts";
+import { atHome, furnishHome } from "./home.ts";
+import type { Confinement, Sandbox, View } from "./sandbox.ts";
+import { inSeatbelt } from "./seatbelt.ts";
+import { toolchainPaths, toolchainVariables } from "./toolchains.ts";
+
+export type { Confinement, Profile, Sandbox } from "./sandbox.ts";
+
+const UNCONFINED: Sandbox = { name: "none", run: (request) => runProcess(request) };
+
+const BACKENDS = {
+  linux: {
+    name: "bubblewrap",
+    wrap: inBubblewrap,
+    install: "Install bubblewrap: `apt install bubblewrap` or `dnf install bubblewrap`.",
+    mend: "It needs user namespaces: on Ubuntu 24.04 load AppArmor's bwrap-userns-restrict profile, and in a container allow them.",
+  },
+  darwin: {
+    name: "seatbelt",
+    wrap: inSeatbelt,
+    install: "macOS ships it in /usr/bin.",
+    mend: "It cannot start inside another sandbox.",
+  },
+} as const;
+type Backend = (typeof BACKENDS)[keyof typeof BACKENDS];
+
+/** The sandbox that the config asks for, if this machine can really start one. */
+export async function findSandbox(settings: Settings): Promise<Sandbox> {
+  if (settings.config.sandbox === "none") return UNCONFINED;
+  const backend =
+    process.platform === "linux" || process.platform === "darwin" ? BACKENDS[process.platform] : undefined;
+  if (!backend)
+    return { ...UNCONFINED, missing: `Hearsay has no sandbox for ${process.platform}. Use Linux or macOS.` };
+  const missing = await whyUnusable(backend);
+  if (missing) return { ...UNCONFINED, missing };
+  return { name: backend.name, run: (request, confinement) => runConfined(backend, settings, request, confinement) };
+}
+
+export function lazySandbox(settings: Settings): () => Promise<Sandbox> {
+  let found: Promise<Sandbox> | undefined;
+  return () => {
+    found ??= findSandbox(settings);
+    return found;
+  };
+}
+
+async function whyUnusable({ wrap, install, mend }: Backend): Promise<string | undefined> {
+  const view: View = { readable: [], writable: [], hidden: [], network: "loopback" };
+  const [program = "", ...args] = wrap({ argv: ["/bin/sh", "-c", ":"], cwd: "/", env: {} }, view).argv;
+  try {
+    await promisify(execFile)(program, args, { cwd: "/" });
+    return undefined;
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return `${program} is not installed. ${install}`;
+    return `${program} cannot start a sandbox (${lastLines(messageOf(error), 1)}). ${mend}`;
+  }
+}
+
+async function runConfined(
+  backend: Backend,
+  settings: Settings,
+  request: ProcessRequest,
+  confinement: Confinement,
+): Promise<ProcessResult> {
+  const { root, config } = settings;
+  const { home } = confinement;
+  // Only once: afterwards the folder is the confined code's, and may hold links to anywhere.
+  if (!existsSync(home)) await furnishHome(home);
+  const env = { ...atHome(request.env, home), ...toolchainVariables(request.env) };
+  const granted = (paths: string[]): string[] =>
+    paths.map((path) => resolve(root, path.replace(/^~(?=\/|$)/, homedir())));
+  const files = {
+    readable: [
+      packageFile("runtime"),
+      ...toolchainPaths(request.argv, env),
+      ...confinement.readable,
+      ...granted(config.sandbox_paths.read),
+    ],
+    writable: [home, ...confinement.writable, ...granted(config.sandbox_paths.write)],
+    // The user's checkout holds the store, and often a .env or a token in .git/config.
+    hidden: [root, join(root, DATA_FOLDER)].flatMap((path) => [path, realPath(path)]),
+  };
+  const run = (network: View["network"]): Promise<ProcessResult> =>
+    runProcess(backend.wrap({ ...request, env }, { ...files, network }));
+  if (confinement.profile !== "agent") return run(confinement.profile === "setup" ? "all" : "loopback");
+
+  const scratch = await createScratch();
+  try {
+    const gateway = await openGateway(
+      confinement.hosts,
+      backend.name === "bubblewrap" ? join(scratch, "gate") : undefined,
+    );
+    const result = await run(gateway).finally(gateway.close);
+    const refusals = [...gateway.refused].map((host) => `[the sandbox refused a connection to ${host}]\n`);
+    return { ...result, log: result.log + refusals.join("") };
+  } finally {
+    await removeScratch(scratch);
+  }
+}
