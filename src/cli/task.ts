@@ -1,9 +1,9 @@
 import type { Contract } from "../core/records/task.ts";
-import { count, shortCommit } from "../core/text.ts";
+import { count, dollars, shortCommit } from "../core/text.ts";
 import type { TaskView } from "../operations/task-view.ts";
 import { presentAgenda } from "./agenda.ts";
 import { presentJudgement, presentProof } from "./evidence.ts";
-import { facts, indent, next, paragraphs, table } from "./layout.ts";
+import { facts, indent, next, paragraphs, table, truncate } from "./layout.ts";
 import { bold, cyan, dim, green, red, yellow } from "./style.ts";
 
 export function presentContract({
@@ -30,10 +30,11 @@ function titled(heading: string, body: string): string {
 }
 
 function presentAttempts({ attempts }: TaskView): string {
-  const rows = attempts.map(({ number, status, worker, report, failure, proof }) => {
+  const rows = attempts.map(({ number, status, worker, report, files, failure, proof }) => {
     const notes = [
       worker,
       report?.hypothesis && `${dim("hypothesis:")} ${report.hypothesis}`,
+      files.length > 0 && `${dim("scope:")} ${truncate(files.join(", "), 200)}`,
       ...(report?.risks ?? []).map((risk) => `${dim("risk:")} ${risk}`),
       failure,
     ];
@@ -41,6 +42,17 @@ function presentAttempts({ attempts }: TaskView): string {
     return [String(number), label, notes.filter(Boolean).join("\n")];
   });
   return titled("Attempts", table(rows));
+}
+
+function presentRuns({ agent_runs, spent_usd }: TaskView): string {
+  const rows = agent_runs.map(({ role, agent, sandbox, stop, cost_usd, reserved_usd, input_tokens, output_tokens }) => [
+    role,
+    `${agent}, ${sandbox === "none" ? "unconfined" : `in ${sandbox}`}`,
+    stop ?? "unfinished",
+    input_tokens === null ? "" : count(input_tokens + (output_tokens ?? 0), "token"),
+    cost_usd === null ? `cost unknown, counted as ${dollars(reserved_usd)}` : dollars(cost_usd),
+  ]);
+  return titled(`Agent runs: ${dollars(spent_usd)} against the budget`, table(rows));
 }
 
 function presentReviews({ reviews, approval }: TaskView): string {
@@ -124,6 +136,7 @@ export function presentTask(view: TaskView): string {
       trial_merge.target !== proof?.base &&
       titled(`Trial merge with ${shortCommit(trial_merge.target)}`, presentJudgement(trial_merge)),
     presentReviews(view),
+    presentRuns(view),
     facts({ Landed: landed && shortCommit(landed), Release: release }),
     ...verifications.map(({ tag, judgement }) => titled(`In ${tag}`, presentJudgement(judgement))),
     presentOutlook(view),

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { demoOperations } from "./demo/index.ts";
+import { doctorOperations } from "./doctor.ts";
 import { LOOP_OPERATIONS } from "./loop.ts";
 import { type Perform, performer } from "./perform.ts";
 import { proofOperations } from "./proof.ts";
@@ -7,7 +8,7 @@ import { proofOperations } from "./proof.ts";
 export { Session } from "./session.ts";
 
 /** The one table of everything that Hearsay can be asked to do. */
-export const OPERATIONS = { ...LOOP_OPERATIONS, ...proofOperations, ...demoOperations };
+export const OPERATIONS = { ...LOOP_OPERATIONS, ...proofOperations, ...doctorOperations, ...demoOperations };
 
 type Operations = typeof OPERATIONS;
 export type OperationName = keyof Operations;

@@ -1,8 +1,9 @@
 import type { Move } from "../core/records/cluster.ts";
 import type { Judgement, Proof, Verification, Waiver } from "../core/records/evidence.ts";
-import type { Attempt, Review, Task } from "../core/records/task.ts";
+import type { AgentRun, Attempt, Review, Task } from "../core/records/task.ts";
 import { type Agenda, readAgenda } from "../engine/agenda.ts";
 import { STEPS } from "../engine/steps.ts";
+import { spentOn } from "../stages/common/budget.ts";
 import { currentApproval } from "../stages/common/gates.ts";
 import { withPatch } from "../stages/common/patch.ts";
 import { currentTarget } from "../stages/common/trial-merge.ts";
@@ -19,6 +20,9 @@ export interface TaskView extends Task {
   trial_merge: (Judgement & { target: string }) | null;
   approval: { head: string; by: string; at: string } | null;
   attempts: Array<Omit<Attempt, "lease_token">>;
+  agent_runs: AgentRun[];
+  /** What the budget counts for this task: a run of unknown cost counts as all that was reserved for it. */
+  spent_usd: number;
   reviews: Review[];
   waivers: Waiver[];
   verifications: Verification[];
@@ -36,6 +40,12 @@ export async function viewTask(project: Project, id: string, withDiff = false): 
   const reviews = await reviewsOf(db, task.task_id);
   const approval = latest && (await approvalOf(project, task, latest, reviews));
   const trial = latest && (await trialMergesOf(db, latest.attempt_id)).at(-1);
+  const agent_runs = await db
+    .selectFrom("agent_runs")
+    .selectAll()
+    .where("task_id", "=", task.task_id)
+    .orderBy("started_at")
+    .execute();
   const head = latest?.head ?? null;
   return {
     ...task,
@@ -45,6 +55,8 @@ export async function viewTask(project: Project, id: string, withDiff = false): 
     trial_merge: trial ? { ...trial.judgement, target: trial.target } : null,
     approval: approval ? { head: approval.head, by: approval.reviewer, at: approval.reviewed_at } : null,
     attempts: attempts.map(({ lease_token: _, ...attempt }) => attempt),
+    agent_runs,
+    spent_usd: spentOn(agent_runs),
     reviews,
     waivers: await waiversOf(db, task.task_id),
     verifications: await verificationsOf(db, task.task_id),

@@ -5,6 +5,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.ts";
 import type { ProcessResult, Program } from "../core/ports/program.ts";
 import { CappedText } from "./capped-text.ts";
+import { newId } from "./ids.ts";
+import { JOB_VARIABLE, killStrays } from "./strays.ts";
 
 const LOG_LIMIT = 64 * 1024;
 const STDOUT_LIMIT = 32 * 1024 * 1024;
@@ -34,10 +36,11 @@ export function shellQuote(word: string): string {
 export async function runProcess(request: ProcessRequest): Promise<ProcessResult> {
   const { argv, cwd, env, timeoutMs, signal } = request;
   signal?.throwIfAborted();
+  const job = newId("job");
   const started = performance.now();
   const child = spawn("/bin/sh", ["-c", WATCHDOG, "sh", ...argv], {
     cwd,
-    env,
+    env: { ...env, [JOB_VARIABLE]: job },
     detached: true,
     stdio: ["pipe", "pipe", "pipe", "pipe"],
   });
@@ -76,7 +79,8 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
     clearTimeout(timer);
     signal?.removeEventListener("abort", kill);
     kill();
-    // A process that left the group could hold the pipes open for ever.
+    killStrays(job);
+    // A process that got away could hold the pipes open for ever.
     await Promise.race([closed, sleep(PIPE_DRAIN_MS, undefined, { ref: false })]);
     for (const stream of child.stdio) stream?.destroy();
   }

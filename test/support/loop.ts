@@ -61,6 +61,7 @@ export interface LoopOptions {
   worker?: Turn[] | null;
   reviewer?: Turn[] | null;
   sender?: Turn[] | null;
+  agent?: object;
   config?: object;
   files?: Files;
   reports?: object[];
@@ -76,13 +77,15 @@ export async function reportedProblem(options: LoopOptions = {}) {
     return turns ? `node tools/script.cjs ${join(scripts, name)}` : undefined;
   };
   const agent = (name: string, turns: Turn[] | null) =>
-    turns ? { kind: "command", run: program(name, turns) } : undefined;
+    turns ? { kind: "command", run: program(name, turns), ...options.agent } : undefined;
   const config = {
     checks: { test: { runner: "node", command: "node --test" } },
     agents: { worker: agent("worker", worker), reviewer: agent("reviewer", reviewer) },
     replies: { command: program("sender", sender) },
     autonomy: { work: "auto" },
     sandbox: "none",
+    // Where a test turns the sandbox on, the scripts still have to keep their logs.
+    sandbox_paths: { write: [scripts] },
     ...options.config,
   };
   const project = testProject(config, { ...PRODUCT, "tools/script.cjs": SCRIPT, ...options.files });

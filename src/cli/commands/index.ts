@@ -1,4 +1,5 @@
 import type { CommandSpec } from "../command.ts";
+import { doctorCommands } from "./doctor.ts";
 import { engineCommands } from "./engine.ts";
 import { groupingCommands } from "./grouping.ts";
 import { intakeCommands } from "./intake.ts";
@@ -17,6 +18,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   ...outboxCommands,
   ...engineCommands,
   ...proofCommands,
+  ...doctorCommands,
 ];
 
 /** The summary of each noun that has verbs under it. */

@@ -14,6 +14,11 @@ export type Reproduction = z.infer<typeof Reproduction>;
 export const Visibility = z.enum(["public", "internal", "private"]);
 export type Visibility = z.infer<typeof Visibility>;
 
+/** Whether text of this visibility may go to someone with that clearance. */
+export function mayReach(visibility: Visibility, clearance: Visibility): boolean {
+  return Visibility.options.indexOf(visibility) <= Visibility.options.indexOf(clearance);
+}
+
 /** Only a `reporter` counts towards a problem's rank, or gets a reply. */
 export const AuthorRole = z.enum(["reporter", "helper", "staff", "bot"]);
 export type AuthorRole = z.infer<typeof AuthorRole>;

@@ -1,14 +1,15 @@
-import { refused } from "../../core/errors.ts";
+import { invalid, refused } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
 import { verdictOf } from "../../core/records/evidence.ts";
 import type { ReviewReport, Task } from "../../core/records/task.ts";
-import { shortCommit } from "../../core/text.ts";
+import { listOf, shortCommit } from "../../core/text.ts";
 import { attemptsOf, latestAttempt } from "../../store/attempts.ts";
 import { explainReasons, SELF_REVIEW, waivedGates } from "../common/gates.ts";
 import { failAttempt } from "../common/move-task.ts";
 import { type ProvenAttempt, provenAttempt, withPatch } from "../common/patch.ts";
 import { currentTarget, tryMerge } from "../common/trial-merge.ts";
 import type { Leased } from "../step.ts";
+import { missingPlaces } from "./findings.ts";
 import { recordReview } from "./record.ts";
 
 /** A person's review. With `seenHead`, it is refused unless that is still the task's head. */
@@ -33,6 +34,16 @@ export async function reviewByHand(
       "head_changed",
       `The head of ${task.task_id} is ${shortCommit(attempt.head)}, not ${seenHead}.`,
       `Read it with \`hearsay task show ${task.task_id} --diff\`.`,
+    );
+  }
+  const missing = await withPatch(context, attempt, (bench) =>
+    missingPlaces(bench.git, report.findings, [attempt.head, attempt.base]),
+  );
+  if (missing.length > 0) {
+    throw invalid(
+      "unknown_place",
+      `The patched code has no ${listOf(missing, "or")}.`,
+      "Give paths from the repository's root, and lines as they are after the patch.",
     );
   }
   const target = await currentTarget(context);

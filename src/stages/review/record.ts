@@ -1,4 +1,4 @@
-import type { Finding, Review, Task } from "../../core/records/task.ts";
+import type { Review, Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
 import { newId } from "../../system/ids.ts";
 import type { Policy } from "../../system/policy.ts";
@@ -7,6 +7,7 @@ import { reviewBinding } from "../common/gates.ts";
 import { failAttempt, moveTask } from "../common/move-task.ts";
 import type { ProvenAttempt } from "../common/patch.ts";
 import type { Leased } from "../step.ts";
+import { describeFinding } from "./findings.ts";
 
 export type Verdict = Pick<Review, "reviewer" | "report">;
 
@@ -45,8 +46,4 @@ export async function recordReview(
       await moveTask(tx, reviewer, task, "review_pending", { reason: request, evidence });
     return failAttempt(tx, reviewer, attempt, [request, ...findings.map(describeFinding)].join("\n"));
   });
-}
-
-function describeFinding({ file, line, message }: Finding): string {
-  return file ? `${file}${line ? `:${line}` : ""}: ${message}` : message;
 }

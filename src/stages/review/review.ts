@@ -1,7 +1,7 @@
 import { blocked } from "../../core/errors.ts";
 import { type Judgement, verdictOf } from "../../core/records/evidence.ts";
 import type { Task } from "../../core/records/task.ts";
-import { fenced, shortCommit } from "../../core/text.ts";
+import { fenced, listOf, shortCommit } from "../../core/text.ts";
 import { waiversOf } from "../../store/tasks.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { AGENT_PREFIX, agentObstacle } from "../common/agent-gate.ts";
@@ -13,6 +13,7 @@ import { type ProvenAttempt, provenAttempt, withPatch } from "../common/patch.ts
 import { taskStep } from "../common/task-step.ts";
 import { currentTarget, tryMerge } from "../common/trial-merge.ts";
 import type { Leased, Step } from "../step.ts";
+import { missingPlaces } from "./findings.ts";
 import { recordReview } from "./record.ts";
 
 const DIFF_LIMIT = 200_000;
@@ -55,7 +56,7 @@ async function askReviewer(context: Leased, bench: Workbench, task: Task, attemp
   const workspace = bench.path("review");
   await bench.clone(merged, "review", workspace);
   const sections = [await evidenceSection(context, attempt, judgement), await diffSection(bench, attempt)];
-  const briefing = await brief(context, "reviewer", task, sections);
+  const briefing = await brief(context, "reviewer", task, target.commit, sections);
   const run = await store.transaction((tx) => reserveRun(tx, context, task, "reviewer"));
   const { deadline } = task.contract.budget;
   const { result } = await runAgent(context, {
@@ -68,17 +69,22 @@ async function askReviewer(context: Leased, bench: Workbench, task: Task, attemp
   });
   const wait = postponement(context, result);
   if (wait) throw wait;
-  if (result.stop !== "answered") {
-    throw blocked(
-      "review_unreadable",
-      `No review was given. ${result.reason}`,
-      `Mend the reviewer, or run \`hearsay task review ${task.task_id}\` yourself.`,
-    );
-  }
+  if (result.stop !== "answered") throw unreadable(task, result.reason);
+  const missing = await missingPlaces(bench.git, result.report.findings, [merged, attempt.base]);
+  if (missing.length > 0)
+    throw unreadable(task, `Its findings point at ${listOf(missing)}, which the code does not have.`);
   return recordReview(context, task, attempt, target.policy, {
     reviewer: `${AGENT_PREFIX}reviewer`,
     report: result.report,
   });
+}
+
+function unreadable({ task_id }: Task, reason: string): Error {
+  return blocked(
+    "review_unreadable",
+    `No review was given. ${reason}`,
+    `Mend the reviewer, or run \`hearsay task review ${task_id}\` yourself.`,
+  );
 }
 
 async function evidenceSection({ store }: Leased, attempt: ProvenAttempt, trial: Judgement): Promise<Section> {

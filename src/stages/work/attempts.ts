@@ -10,6 +10,7 @@ import { newId } from "../../system/ids.ts";
 import { redact } from "../../system/redaction/index.ts";
 import { moveTask } from "../common/move-task.ts";
 import type { Leased } from "../step.ts";
+import { readEdits, unreadablyLarge } from "./guards.ts";
 
 export function workBranch({ task_id }: Task): string {
   return `hearsay/${task_id}`;
@@ -79,16 +80,23 @@ export interface Submission {
   secrets?: readonly string[];
 }
 
-/** Makes the commit and stores it, ready for the proof. Returns false when the worker changed nothing. */
+/** Makes the commit and stores it, ready for the proof. Returns the reason if the patch cannot even be stored. */
 export async function submitPatch(
   context: Leased,
   bench: Workbench,
   task: Task,
   attempt: Attempt,
   submission: Submission,
-): Promise<boolean> {
-  const { tree, author } = submission;
-  if ((await bench.git.changes(attempt.base, tree)).length === 0) return false;
+): Promise<string | undefined> {
+  const { tree, author, secrets = [] } = submission;
+  const files = (await bench.git.changes(attempt.base, tree)).map(({ path }) => path);
+  if (files.length === 0) return "The worker changed no file.";
+  const tooLarge = await unreadablyLarge(bench.git, attempt.base, tree);
+  if (tooLarge) return tooLarge;
+  const edits = secrets.length > 0 ? await readEdits(bench.git, attempt.base, tree) : [];
+  const holdsSecret = edits.some(({ path, added }) => secrets.some((secret) => `${path}\n${added}`.includes(secret)));
+  if (holdsSecret) return "The patch holds the agent's own key or login, so it was not stored (secret_in_patch).";
+
   // Neither a reporter's words nor an agent's: a commit message can close issues and mention people.
   const message = `${oneLine(task.contract.goal, 72)}\n\n${taskTrailer(task.task_id)}`;
   const head = await bench.commit({ tree, parents: [attempt.base], message, author });
@@ -96,9 +104,9 @@ export async function submitPatch(
   const report = await redactReport(submission.report);
   await context.store.transaction(async (tx) => {
     await tx.insertInto("patches").values({ attempt_id: attempt.attempt_id, bundle }).execute();
-    await updateAttempt(tx, attempt.attempt_id, { status: "submitted", head, report });
+    await updateAttempt(tx, attempt.attempt_id, { status: "submitted", head, report, files });
   });
-  return true;
+  return undefined;
 }
 
 async function redactReport({

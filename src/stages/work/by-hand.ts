@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, relative } from "node:path";
+import { dirname, join } from "node:path";
 import { invalid, refused } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
 import type { Attempt, Task, WorkerReport } from "../../core/records/task.ts";
@@ -9,6 +9,7 @@ import { attemptsAtProblem, latestAttempt, trialMergesOf, updateAttempt } from "
 import { handOverLease, type Lease, releaseLease } from "../../store/leases.ts";
 import { Workbench } from "../../system/git/workbench.ts";
 import { newId } from "../../system/ids.ts";
+import { isInside } from "../../system/paths.ts";
 import { readPolicy } from "../../system/policy.ts";
 import { WORKSPACE_MARKER } from "../../system/settings.ts";
 import { failAttempt } from "../common/move-task.ts";
@@ -82,8 +83,7 @@ async function cloneTarget(
   // Not the temporary folder: a person's work has to outlive a restart.
   const state = process.env.XDG_STATE_HOME || join(homedir(), ".local", "state");
   const workspace = dir ?? join(state, "hearsay", "workspaces", newId(task.task_id).slice(0, task.task_id.length + 5));
-  const fromRoot = relative(context.root, workspace);
-  if (!/^\.\.(\/|$)/.test(fromRoot) && !isAbsolute(fromRoot)) {
+  if (isInside(context.root, workspace)) {
     throw invalid(
       "bad_workspace",
       `${workspace} is inside the project, whose tests would pick it up.`,
@@ -120,11 +120,10 @@ export async function submitWorkspace(
     );
   }
   const author = await context.git.identity();
-  const isSubmitted = await Workbench.use(context.git, async (bench) =>
+  const refusal = await Workbench.use(context.git, async (bench) =>
     submitPatch(context, bench, task, attempt, { tree: await bench.snapshot(workspace, attempt.base), report, author }),
   );
-  if (!isSubmitted)
-    throw refused("no_change", `Nothing has changed in ${workspace}.`, "Make the fix and its test there, then submit.");
+  if (refusal) throw refused("patch_refused", refusal, `Make the fix and its test in ${workspace}, then submit.`);
   await releaseLease(context.store.db, context.lease);
 }
 

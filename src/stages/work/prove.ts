@@ -10,6 +10,8 @@ import { failAttempt, moveTask } from "../common/move-task.ts";
 import { proofContext, withPatch } from "../common/patch.ts";
 import { taskStep } from "../common/task-step.ts";
 import type { Leased, Step } from "../step.ts";
+import { guardPatch } from "./guards.ts";
+import { rerunEarlierCase } from "./same-case.ts";
 
 /** Judges a submitted patch by running it. What the worker said of it plays no part. */
 export const proveStep: Step = taskStep({
@@ -39,15 +41,13 @@ async function proveAttempt(context: Leased, task: Task): Promise<string> {
   const { kind, environment } = task.contract;
   const policy = await readPolicy(context.git, context, base);
   const waived = await waivedGates(store.db, attempt);
-  const proof = await withPatch(context, attempt, async (bench) =>
-    prove(await proofContext(context, task, bench, policy), {
-      base,
-      head,
-      kind,
-      platform: environment.platform,
-      waived,
-    }),
-  );
+  const proof = await withPatch(context, attempt, async (bench) => {
+    const proving = await proofContext(context, task, bench, policy);
+    const objections = await guardPatch(context, bench.git, task, base, head);
+    const own = await prove(proving, { base, head, kind, platform: environment.platform, waived, objections });
+    const goesOn = own.reasons.every(({ code }) => waived.includes(code));
+    return goesOn ? rerunEarlierCase(store.db, proving, attempt, own) : own;
+  });
   const standing = await standingReasons(store.db, attempt, proof);
 
   return store.transaction(async (tx) => {

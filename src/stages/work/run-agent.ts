@@ -15,6 +15,7 @@ import { currentTarget, type Target } from "../common/trial-merge.ts";
 import type { Project } from "../project.ts";
 import type { Leased, Step } from "../step.ts";
 import { carryOver, reserveAttempt, returnAttempt, submitPatch, workBranch } from "./attempts.ts";
+import { caseSection } from "./same-case.ts";
 
 /** Lets the worker agent make one attempt, in a clone of its own. */
 export const workStep: Step = taskStep({
@@ -62,9 +63,10 @@ async function runAttempt(context: Leased, bench: Workbench, task: Task): Promis
   }));
 
   context.progress({ message: `${task.task_id}  the worker agent is making attempt ${attempt.number}` });
-  const briefing = await brief(context, "worker", task, [
-    rulesSection(target),
+  const briefing = await brief(context, "worker", task, target.commit, [
+    rulesSection(context, target),
     attemptsSection(attempt, earlier, isCarried),
+    await caseSection(store.db, bench, attempt),
   ]);
   const { deadline } = task.contract.budget;
   const { result, secrets } = await runAgent(context, {
@@ -87,11 +89,10 @@ async function runAttempt(context: Leased, bench: Workbench, task: Task): Promis
   const left = await bench.snapshot(workspace, target.commit);
   const changed = (await bench.git.changes(prepared, left)).map(({ path }) => path);
   const tree = await bench.overlay(target.commit, left, changed);
-  if (await submitPatch(context, bench, task, attempt, { tree, report, secrets }))
-    return `attempt ${attempt.number} offers a patch`;
-  return store.transaction((tx) =>
-    failAttempt(tx, context, attempt, "The worker said that it was done, but changed no file."),
-  );
+  const refusal = await submitPatch(context, bench, task, attempt, { tree, report, secrets });
+  return refusal
+    ? store.transaction((tx) => failAttempt(tx, context, attempt, refusal))
+    : `attempt ${attempt.number} offers a patch`;
 }
 
 /** It runs before the attempt is reserved, because a set-up that fails is not the worker's failure. */
@@ -126,8 +127,12 @@ function endWithoutPatch(
   });
 }
 
-function rulesSection({ policy }: Target): Section {
-  const data = { checks: policy.checks, protected_paths: policy.protectedPaths };
+function rulesSection({ config }: Project, { policy }: Target): Section {
+  const data = {
+    checks: policy.checks,
+    protected_paths: policy.protectedPaths,
+    most_changed_lines: config.budget.patch_lines,
+  };
   return { heading: "The project's checks, and the paths that you may not change", text: asJson(data), data };
 }
 
@@ -135,6 +140,8 @@ function attemptsSection({ number }: Attempt, earlier: readonly Attempt[], isCar
   const previous_attempts = earlier.map((attempt) => ({
     number: attempt.number,
     hypothesis: attempt.report?.hypothesis ?? null,
+    scope: attempt.files,
+    verdict: attempt.proof?.verdict ?? null,
     failure: attempt.failure ?? "It passed the proof, but the problem came back to triage.",
   }));
   const start = isCarried

@@ -110,6 +110,11 @@ export class Workbench {
   async snapshot(workspace: string, base: string): Promise<string> {
     const git = this.gitOver(workspace);
     await git.run(["read-tree", base]);
+    // To see whether a submodule has changed, git would run inside it, under the worker's settings.
+    const submodules = splitOnNul(await git.run(["ls-files", "--stage", "-z"])).flatMap(
+      (entry) => entry.match(/^160000 .*?\t(.*)/s)?.[1] ?? [],
+    );
+    if (submodules.length > 0) await git.run(["update-index", "--assume-unchanged", "--", ...submodules]);
     await git.run(["add", "--all"]);
     return git.run(["write-tree"]);
   }

@@ -13,6 +13,12 @@ export async function redactSecrets(text: string): Promise<string> {
   return replace(safe, await findWithSecretlint(safe));
 }
 
+/** For source code, where `password = "test"` is everyday: only what has the shape of a real key or token. */
+export async function holdsKey(code: string): Promise<boolean> {
+  const byShape = SECRET_RULES.filter(({ name }) => !["secret", "password", "cookie"].includes(name));
+  return findAll(code, byShape).length > 0 || (await findWithSecretlint(code)).length > 0;
+}
+
 /** Findings that overlap become one, named after the first. */
 function replace(text: string, findings: Finding[]): string {
   let result = "";

@@ -57,13 +57,22 @@ export function toolchainVariables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return Object.fromEntries(roots.filter(([, path]) => existsSync(path)));
 }
 
+function searchPath(env: NodeJS.ProcessEnv): string[] {
+  return (env.PATH ?? "").split(":").filter((folder) => isAbsolute(folder));
+}
+
+export function findProgram(name: string, env: NodeJS.ProcessEnv): string | undefined {
+  if (name.includes("/") || name.startsWith(".")) return undefined;
+  return searchPath(env)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
+}
+
 /** What has to be readable for a command to start: the programs on its PATH, and the paths that it names. */
 export function toolchainPaths(argv: readonly string[], env: NodeJS.ProcessEnv): string[] {
-  const folders = (env.PATH ?? "").split(":").filter((folder) => isAbsolute(folder));
+  const folders = searchPath(env);
   const words = argv.flatMap((argument) => argument.split(/[\s"';&|<>()=:,]+/)).filter(Boolean);
-  const programs = words.flatMap((word) =>
-    word.includes("/") ? [] : (folders.map((folder) => join(folder, word)).find(existsSync) ?? []),
-  );
+  const programs = words.flatMap((word) => findProgram(word, env) ?? []);
   const named = [process.execPath, ...programs, ...[...argv, ...words].filter((word) => isAbsolute(word))].filter(
     existsSync,
   );

@@ -1,4 +1,4 @@
-import type { Proof, ProvenTest } from "../../core/records/evidence.ts";
+import type { Proof, ProvenTest, Reason } from "../../core/records/evidence.ts";
 import type { Platform } from "../../core/records/task.ts";
 import { isProtected } from "../../system/policy.ts";
 import type { ProofContext } from "../context.ts";
@@ -22,6 +22,8 @@ export interface Claim {
   platform?: Platform;
   /** Reason codes that do not stop the proof. They stay in the result, and in its verdict. */
   waived?: readonly string[];
+  /** What the caller already holds against the patch. */
+  objections?: readonly Reason[];
 }
 
 /**
@@ -31,6 +33,7 @@ export interface Claim {
 export async function prove(context: ProofContext, claim: Claim): Promise<Proof> {
   const { base, head, kind } = claim;
   const inquiry = new Inquiry(context, claim.waived);
+  for (const reason of claim.objections ?? []) inquiry.object(reason);
   const tests: ProvenTest[] = [];
   const testFiles = new Set<string>();
 

@@ -1,0 +1,23 @@
+import { type CommandSpec, command } from "../command.ts";
+import { EXIT } from "../exit-codes.ts";
+import { table } from "../layout.ts";
+import { green, red, yellow } from "../style.ts";
+
+const COLOURS = { ok: green, note: yellow, problem: red };
+
+export const doctorCommands: CommandSpec[] = [
+  command({
+    name: "doctor",
+    summary: "Try out what this machine can run and confine, and say what to install",
+    examples: ["hearsay doctor"],
+    present: ({ checks }) =>
+      table(
+        checks.map(({ topic, result, message, cure }) => [
+          COLOURS[result](result),
+          topic,
+          cure ? `${message}\n${cure}` : message,
+        ]),
+      ),
+    exitCode: ({ checks }) => (checks.some(({ result }) => result === "problem") ? EXIT.blocked : EXIT.done),
+  }),
+];

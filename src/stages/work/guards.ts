@@ -1,0 +1,134 @@
+import picomatch from "picomatch";
+import type { Reason } from "../../core/records/evidence.ts";
+import type { Contract, Task } from "../../core/records/task.ts";
+import { count, listOf } from "../../core/text.ts";
+import { signalsOf } from "../../store/signals.ts";
+import type { Git } from "../../system/git/git.ts";
+import { isInside } from "../../system/paths.ts";
+import { holdsKey } from "../../system/redaction/index.ts";
+import type { Project } from "../project.ts";
+import { phrasesOf } from "./quotation.ts";
+
+const LOCKFILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lock)$/;
+const BYTE_LIMIT = 10 * 1024 * 1024;
+const FILE_LIMIT = 500;
+
+/** What a patch does to one file. */
+export interface FileEdit {
+  path: string;
+  changedLines: number;
+  added: string;
+}
+
+/** Why a patch is too large even to be read and stored, if it is. */
+export async function unreadablyLarge(git: Git, base: string, tree: string): Promise<string | undefined> {
+  const changed = new Set((await git.changes(base, tree)).map(({ path }) => path));
+  const entries = (await git.run(["ls-tree", "-r", "-l", "-z", tree]))
+    .split("\0")
+    .map((entry) => entry.match(/ (\d+)\t(.*)$/s) ?? []);
+  const bytes = entries.reduce((sum, [, size, path = ""]) => sum + (changed.has(path) ? Number(size) : 0), 0);
+  if (changed.size <= FILE_LIMIT && bytes <= BYTE_LIMIT) return undefined;
+  const size = `${count(changed.size, "file")} of ${(bytes / 1024 / 1024).toFixed(1)} MB`;
+  return `The patch changes ${size}; the limits are ${FILE_LIMIT} files and 10 MB. Leave out build output and dependencies.`;
+}
+
+export async function readEdits(git: Git, base: string, head: string): Promise<FileEdit[]> {
+  const edits: FileEdit[] = [];
+  for (const { path } of await git.changes(base, head)) {
+    // As text, or a NUL byte would be enough to hide a file's contents.
+    const diff = await git.run(["diff-tree", "-r", "-p", "--text", "--unified=0", base, head, "--", path]);
+    const lines = diff.split("\n");
+    const changed = lines
+      .slice(lines.findIndex((line) => line.startsWith("@@")) + 1)
+      .filter((line) => /^[+-]/.test(line));
+    const added = changed.filter((line) => line.startsWith("+")).map((line) => line.slice(1));
+    edits.push({ path, changedLines: diff.includes("\0") ? 1 : changed.length, added: added.join("\n") });
+  }
+  return edits;
+}
+
+/** What stands against a patch whatever its tests show. An owner can waive each. */
+export async function guardPatch(
+  project: Project,
+  git: Git,
+  task: Task,
+  base: string,
+  head: string,
+): Promise<Reason[]> {
+  const edits = await readEdits(git, base, head);
+  const reasons: Reason[] = [];
+  const object = (code: string, paths: string[], message: (files: string) => string): void => {
+    if (paths.length > 0) reasons.push({ code, verdict: "fail", message: message(listOf(paths.slice(0, 10))) });
+  };
+
+  const paths = edits.map(({ path }) => path);
+  object(
+    "outside_contract",
+    paths.filter(isExcludedBy(task.contract)),
+    (files) => `The contract excludes ${files}. Fix it without changing that.`,
+  );
+  const lines = edits.reduce((sum, { path, changedLines }) => sum + (LOCKFILE.test(path) ? 0 : changedLines), 0);
+  const limit = project.config.budget.patch_lines;
+  object(
+    "patch_too_large",
+    lines > limit ? paths : [],
+    () =>
+      `The patch changes ${count(lines, "line")}, and budget.patch_lines allows ${limit}. Make the smallest change that fixes it.`,
+  );
+  object(
+    "secret_in_patch",
+    await withSecrets(edits),
+    (files) => `The patch adds what looks like a secret to ${files}. Take it out.`,
+  );
+  object(
+    "private_text_in_patch",
+    await withPrivateText(project, git, task, base, edits),
+    (files) => `The patch quotes a report that is not public, in ${files}. Use words and examples of your own.`,
+  );
+  return reasons;
+}
+
+/** An exclusion in plain words matches no path, and is left to the reviewer. */
+function isExcludedBy({ exclusions }: Contract): (path: string) => boolean {
+  const patterns = exclusions.map((pattern) => pattern.replace(/^\.?\//, "")).filter(Boolean);
+  const matches = picomatch(patterns, { dot: true, nocase: true, nonegate: true });
+  return (path) =>
+    matches(path) || matches(path.split("/").at(-1) ?? "") || patterns.some((pattern) => isInside(pattern, path));
+}
+
+async function withSecrets(edits: readonly FileEdit[]): Promise<string[]> {
+  const found: string[] = [];
+  for (const { path, added } of edits) if (await holdsKey(added)) found.push(path);
+  return found;
+}
+
+/** Words that the contract has, or that the product itself prints, are nobody's private text. */
+async function withPrivateText(
+  { store }: Project,
+  git: Git,
+  task: Task,
+  base: string,
+  edits: readonly FileEdit[],
+): Promise<string[]> {
+  const reports = (await signalsOf(store.db, task.cluster_id)).filter(({ visibility }) => visibility !== "public");
+  const quoted = new Set(reports.flatMap(({ title, verbatim_excerpt }) => phrasesOf(`${title}\n${verbatim_excerpt}`)));
+  for (const phrase of [task.contract.goal, ...task.contract.acceptance].flatMap(phrasesOf)) quoted.delete(phrase);
+
+  const found: string[] = [];
+  for (const { path, added } of edits) {
+    for (const phrase of new Set(phrasesOf(added).filter((each) => quoted.has(each)))) {
+      const inProduct = await git.try([
+        "grep",
+        "--quiet",
+        "--ignore-case",
+        "-E",
+        phrase.replaceAll(" ", "[^[:alnum:]]*"),
+        base,
+      ]);
+      if (inProduct.ok) continue;
+      found.push(path);
+      break;
+    }
+  }
+  return found;
+}
