@@ -44,8 +44,8 @@ release: { tags: "v*" }
 
 # With no agents, people do the work: \`hearsay task claim\`.
 # agents:
-#   worker: { kind: command, run: node tools/worker.mjs }
-#   reviewer: { kind: command, run: node tools/reviewer.mjs }
+#   worker: { kind: codex }      # or claude, acp, command
+#   reviewer: { kind: claude }
 
 # With no command, each reply is a draft that you send yourself.
 # replies: { command: node tools/send.mjs }
