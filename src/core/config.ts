@@ -11,9 +11,41 @@ const RemoteId = z.union([Text, z.int().transform(String)], { error: "expected a
 export const RUNNERS = ["node", "vitest", "jest", "mocha", "pytest", "go", "cargo", "junit", "tap"] as const;
 export type RunnerName = (typeof RUNNERS)[number];
 
+const MOST_SUITES = 200;
+
+/** A path or pattern from the repository's root, spelt as git does. The root itself is ".". */
+const RepositoryPath = Text.max(500)
+  .refine((path) => !/^\/|(^|\/)\.\.(\/|$)/.test(path), "expected a path inside the repository, such as packages/api")
+  .transform(
+    (path) =>
+      path
+        .split("/")
+        .filter((part) => part !== "" && part !== ".")
+        .join("/") || ".",
+  );
+
+const TestCommand = z.strictObject({ runner: z.enum(RUNNERS).optional(), command: Text.optional() });
+
+const Suites = z
+  .array(
+    TestCommand.extend({
+      name: Text.optional(),
+      cwd: RepositoryPath.default("."),
+      paths: z.array(RepositoryPath).min(1).optional(),
+      setup: Text.optional(),
+    }),
+  )
+  .min(1)
+  .max(MOST_SUITES)
+  .refine(
+    (suites) => new Set(suites.map(({ name, cwd }) => name ?? cwd)).size === suites.length,
+    "expected a different name for each suite; without one, a suite is named after its cwd",
+  );
+
 export const Checks = z.strictObject({
   setup: Text.optional(),
-  test: z.strictObject({ runner: z.enum(RUNNERS).optional(), command: Text.optional() }).optional(),
+  test: TestCommand.optional(),
+  suites: Suites.optional(),
   required: z.array(Text).default([]),
   timeout: Duration.default("30m"),
 });

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { milliseconds } from "../core/duration.ts";
 import type { ProcessResult } from "../core/ports/program.ts";
 import type { Check } from "../core/records/evidence.ts";
@@ -9,7 +10,7 @@ import type { ProofContext } from "./context.ts";
 /** The shell's codes for a program that cannot be found or started. */
 const CANNOT_START = [126, 127];
 
-export type Subject = Pick<Check, "name" | "command" | "revision">;
+export type Subject = Pick<Check, "name" | "command" | "revision" | "cwd">;
 
 export interface Execution extends Subject {
   /** The checkout, which is all that it may write to, besides `scratch`. */
@@ -30,7 +31,7 @@ export async function execute(
   const { command, env } = prepared ?? { command: subject.command, env: untrustedEnvironment() };
   const { timeout } = policy.checks;
   const ran = await sandbox.run(
-    { argv: shell(command), cwd: dir, env, signal, timeoutMs: milliseconds(timeout) },
+    { argv: shell(command), cwd: join(dir, subject.cwd ?? "."), env, signal, timeoutMs: milliseconds(timeout) },
     { profile, home: bench.home, writable: scratch ? [dir, scratch] : [dir], readable: bench.objectDirs },
   );
   const result = resultOf(ran);
@@ -52,7 +53,16 @@ function resultOf({ ending, exitCode }: ProcessResult): Check["result"] {
   return exitCode === 0 ? "pass" : "fail";
 }
 
-export function notRun(subject: Subject, reason: string, sandbox = "none"): Check {
+export function notRun({ cwd = ".", ...subject }: Subject, reason: string, sandbox = "none"): Check {
   const environment = { os: process.platform, arch: process.arch, node: process.version, sandbox };
-  return { ...subject, environment, result: "not_run", reason, exit_code: null, duration_ms: 0, log: "" };
+  return {
+    ...subject,
+    ...(cwd !== "." && { cwd }),
+    environment,
+    result: "not_run",
+    reason,
+    exit_code: null,
+    duration_ms: 0,
+    log: "",
+  };
 }

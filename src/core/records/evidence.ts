@@ -7,6 +7,8 @@ export const Check = z.object({
   /** What it was for, such as "set-up" or "new tests on the old source". */
   name: z.string(),
   command: z.string(),
+  /** The folder that it ran in, unless that is the repository's root. */
+  cwd: z.string().optional(),
   revision: z.string(),
   environment: z.object({ os: z.string(), arch: z.string(), node: z.string(), sandbox: z.string() }),
   result: z.enum([...VERDICTS, "not_run"]),
@@ -16,6 +18,8 @@ export const Check = z.object({
   duration_ms: z.int(),
   /** Capped in size, with secrets removed. */
   log: z.string(),
+  /** When it really ran, if its results were taken from the cache. */
+  cached_at: Instant.optional(),
 });
 export type Check = z.infer<typeof Check>;
 
@@ -49,6 +53,8 @@ export const ProvenTest = z.object({
   head: TestOutcome,
   /** The failure, on whichever side failed. */
   message: z.string().nullable(),
+  /** The name of its entry in `checks.suites`. */
+  suite: z.string().optional(),
 });
 export type ProvenTest = z.infer<typeof ProvenTest>;
 

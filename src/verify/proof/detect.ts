@@ -1,15 +1,37 @@
-import type { Checks, RunnerName } from "../../core/config.ts";
+import type { RunnerName } from "../../core/config.ts";
 import type { Reason } from "../../core/records/evidence.ts";
 import type { Git } from "../../system/git/git.ts";
 import { IMPLEMENTED_RUNNERS } from "../runners/index.ts";
 import type { Runner, Tree } from "../runners/runner.ts";
+import { inFolder, subtree } from "./in-folder.ts";
+import { checkName, type Plan } from "./plans.ts";
 import { because } from "./reasons.ts";
 
-/** How a project's tests are installed, run and read. */
-export interface Suite {
+const LOCKFILES = [
+  "package-lock.json",
+  "npm-shrinkwrap.json",
+  "pnpm-lock.yaml",
+  "yarn.lock",
+  "uv.lock",
+  "poetry.lock",
+  "Pipfile.lock",
+  "go.sum",
+  "Cargo.lock",
+  "gradle.lockfile",
+];
+
+export interface SetupStep {
+  name: string;
+  command: string;
+  cwd: string;
+}
+
+/** How some of a project's tests are installed, run and read. */
+export interface Suite extends Pick<Plan, "name" | "cwd"> {
+  /** It takes and gives paths from the repository's root, whatever `cwd` is. */
   runner: Runner;
   command: string;
-  setup: string | undefined;
+  setup: SetupStep[];
 }
 
 export interface DetectedChecks {
@@ -24,20 +46,35 @@ export async function treeAt(git: Git, commit: string): Promise<Tree> {
 
 /** How the tests at `commit` are run, judging by its files; undefined when no runner recognises them. */
 export async function detectChecks(git: Git, commit: string): Promise<DetectedChecks | undefined> {
-  const suite = await findSuite(await treeAt(git, commit), {});
-  return "runner" in suite ? { ...suite, runner: suite.runner.name } : undefined;
+  const suite = await findSuite(await treeAt(git, commit), { cwd: "." }, undefined);
+  if (!("runner" in suite)) return undefined;
+  return { runner: suite.runner.name, command: suite.command, setup: suite.setup[0]?.command };
 }
 
-/** The configured suite, with its gaps filled by detection, or the reason why there is none. */
-export async function findSuite(tree: Tree, { test, setup }: Pick<Checks, "test" | "setup">): Promise<Suite | Reason> {
-  const runners = IMPLEMENTED_RUNNERS.filter(({ name }) => name === (test?.runner ?? name));
-  const known = IMPLEMENTED_RUNNERS.map(({ name }) => name);
-  for (const runner of runners) {
-    const detected = await runner.detect(tree, test?.command);
-    const command = detected ?? (test?.runner && (test.command ?? runner.defaultCommand));
-    // Whoever configures the test command has also decided on its set-up, even if that is none.
-    if (command)
-      return { runner, command, setup: setup ?? (test?.command ? undefined : await runner.detectSetup(tree)) };
+/** The planned suite, with its gaps filled by detection, or the reason why there is none. */
+export async function findSuite(tree: Tree, plan: Plan, sharedSetup: string | undefined): Promise<Suite | Reason> {
+  const { name, cwd } = plan;
+  const files = subtree(tree, cwd).paths;
+  if (name && files.size === 0) return because.suiteMissing(name, cwd);
+  // Beside a configured command, an install is guessed only where a lockfile says exactly what it brings.
+  const guessesSetup = !(plan.setup ?? sharedSetup) && (!plan.command || LOCKFILES.some((file) => files.has(file)));
+
+  for (const candidate of IMPLEMENTED_RUNNERS.filter((each) => each.name === (plan.runner ?? each.name))) {
+    const runner = inFolder(candidate, cwd);
+    const detected = await runner.detect(tree, plan.command);
+    const command = detected ?? (plan.runner && (plan.command ?? runner.defaultCommand));
+    if (!command) continue;
+    const setup = guessesSetup ? await runner.detectSetup(tree) : plan.setup;
+    return { name, cwd, runner, command, setup: setupSteps({ ...plan, setup }, sharedSetup) };
   }
-  return test?.runner ? because.runnerUnsupported(test.runner, known) : because.runnerUnknown(known);
+  const known = IMPLEMENTED_RUNNERS.map((runner) => runner.name);
+  return plan.runner ? because.runnerUnsupported(plan.runner, known, name) : because.runnerUnknown(known, name);
+}
+
+/** `checks.setup` at the root, and then the suite's own in its folder. */
+export function setupSteps(plan: Plan, sharedSetup: string | undefined): SetupStep[] {
+  return [
+    ...(sharedSetup ? [{ name: "set-up", command: sharedSetup, cwd: "." }] : []),
+    ...(plan.setup ? [{ name: checkName(plan, "set-up"), command: plan.setup, cwd: plan.cwd }] : []),
+  ];
 }

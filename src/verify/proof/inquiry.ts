@@ -47,6 +47,13 @@ export class Inquiry {
     }
   }
 
+  /** A dead end for one item does not stop the others. Gives the results of those that got through. */
+  async attemptEach<Item, Result>(items: readonly Item[], steps: (item: Item) => Promise<Result>): Promise<Result[]> {
+    const results: Result[] = [];
+    for (const item of items) await this.attempt(async () => results.push(await steps(item)));
+    return results;
+  }
+
   judgement(): Judgement {
     const verdict = verdictOf(this.#reasons);
     const decisiveFirst = this.#reasons.toSorted(

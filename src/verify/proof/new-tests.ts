@@ -1,8 +1,9 @@
-import type { ProvenTest } from "../../core/records/evidence.ts";
+import type { ProvenTest, Reason } from "../../core/records/evidence.ts";
+import type { Suite } from "./detect.ts";
 import type { Inquiry } from "./inquiry.ts";
 import { provenTest } from "./proven-test.ts";
 import { because } from "./reasons.ts";
-import { filesOf, newFileErrors, type Observation, observe, showsBehaviour } from "./results.ts";
+import { filesOf, newFileErrors, type Observation, observe, showsBehaviour, withOutcome } from "./results.ts";
 import type { Trial, Trials } from "./trials.ts";
 
 /** Further runs of each side. A test that is a coin toss survives all six runs once in 64 proofs. */
@@ -12,6 +13,7 @@ export type ChangeKind = "bug" | "feature";
 
 /** One of the patch's tests, on the old source and on the fix. */
 interface Candidate {
+  suite: Suite;
   red: Observation;
   green: Observation;
   /** It already failed on the base, so it may count for the patch, but never against it. */
@@ -23,23 +25,30 @@ type Showing = "regression" | "notGreen" | "notRun" | "flaky" | (typeof WEAK_RED
 /** These stand against a patch only when it has no regression test besides. */
 const WEAK_REDS = ["redByReading", "redByAbsence", "redByTestError", "redUnseen", "notRed"] as const;
 
-/** Looks among the patch's tests for one that is red on the old source and green on the fix, every time. */
+/**
+ * Looks among the patch's tests, in every suite, for one that is red on the old source and green on the fix, every
+ * time. Unless `isComplete`, a suite could not run, and may be the one that has it.
+ */
 export async function judgeNewTests(
   inquiry: Inquiry,
-  trials: Trials,
-  { kind, command }: { kind: ChangeKind; command: string },
+  allTrials: readonly Trials[],
+  { kind, isComplete }: { kind: ChangeKind; isComplete: boolean },
 ): Promise<ProvenTest[]> {
-  const { before, red, green, concerned } = trials;
-  const candidates = red ? candidatesIn(trials, red) : [];
+  const candidates = allTrials.flatMap(candidatesIn);
   const showing = (...wanted: Showing[]): Candidate[] =>
     candidates.filter((candidate) => wanted.includes(showingOf(candidate, kind)));
   const own = (wanted: Showing): Candidate[] => showing(wanted).filter(({ failedBefore }) => !failedBefore);
 
-  const crashes = newFileErrors(before, green.results).filter(({ file }) => concerned.has(file));
+  const crashes = allTrials.flatMap(({ before, green, concerned }) =>
+    newFileErrors(before, green.results).filter(({ file }) => concerned.has(file)),
+  );
   const failing = own("notGreen").map((test) => test.green);
   const unexplained = crashes.filter(({ file }) => !failing.some((test) => test.file === file));
   inquiry.objectTo([...failing, ...unexplained], because.notGreen);
-  if (red && !inquiry.obstacle) await repeat(showing("regression"), { red, green }, kind);
+  for (const { suite, red, green } of allTrials) {
+    const regression = showing("regression").filter((test) => test.suite === suite);
+    if (red && !inquiry.obstacle) await repeat(regression, { red, green }, kind);
+  }
 
   const isProven = showing("regression").length > 0;
   // A test that is skipped on both sides, say for another platform, hides nothing.
@@ -53,20 +62,21 @@ export async function judgeNewTests(
     because.flaky,
   );
 
-  if (!isProven && showing("flaky").length + failing.length + crashes.length + unseen.length === 0) {
+  if (isComplete && !isProven && showing("flaky").length + failing.length + crashes.length + unseen.length === 0) {
     const weak = WEAK_REDS.find((each) => showing(each).length > 0);
     if (weak) inquiry.object(because[weak](showing(weak).map((test) => test.red)));
-    else inquiry.object(withoutCandidates(trials, command));
+    else inquiry.object(withoutCandidates(allTrials));
   }
   return candidates
     .filter((test) => !test.failedBefore || test.green.outcome === "passed")
     .map((test) =>
-      provenTest(showingOf(test, kind) === "regression" ? "regression" : "candidate", test.red, test.green),
+      provenTest(test.suite, showingOf(test, kind) === "regression" ? "regression" : "candidate", test.red, test.green),
     );
 }
 
 /** Tests that are new, or whose result the patch changes on either side. */
-function candidatesIn({ before, after, green, concerned }: Trials, red: Trial): Candidate[] {
+function candidatesIn({ suite, before, after, red, green, concerned }: Trials): Candidate[] {
+  if (!red) return [];
   const seen = new Map([...red.results.tests, ...green.results.tests]);
   return [...seen.values()].flatMap((test) => {
     if (!concerned.has(test.file)) return [];
@@ -78,7 +88,7 @@ function candidatesIn({ before, after, green, concerned }: Trials, red: Trial): 
       const isBrokenByEdit = pair.green.outcome === "failed" && observe(after.results, test).outcome === "passed";
       if (!isRedItself && !isBrokenByEdit) return [];
     }
-    return { ...pair, failedBefore: before.tests.get(test.id)?.outcome === "failed" };
+    return { ...pair, suite, failedBefore: before.tests.get(test.id)?.outcome === "failed" };
   });
 }
 
@@ -109,8 +119,10 @@ async function repeat(tests: Candidate[], sides: Record<"red" | "green", Trial>,
   }
 }
 
-function withoutCandidates({ green, testFiles }: Trials, command: string): ReturnType<typeof because.noTest> {
-  const edited = [...green.results.tests.values()].filter(({ file }) => testFiles.includes(file));
-  const passing = edited.filter(({ outcome }) => outcome === "passed");
-  return passing.length > 0 ? because.notRed(passing) : because.noTest(command, testFiles);
+function withoutCandidates(allTrials: readonly Trials[]): Reason {
+  const testFiles = new Set(allTrials.flatMap((trials) => trials.testFiles));
+  const passing = allTrials.flatMap(({ green }) => withOutcome(green.results, "passed"));
+  const edited = passing.filter(({ file }) => testFiles.has(file));
+  const commands = new Set(allTrials.map(({ suite }) => suite.command));
+  return edited.length > 0 ? because.notRed(edited) : because.noTest([...commands], [...testFiles]);
 }

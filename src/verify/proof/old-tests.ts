@@ -18,7 +18,7 @@ const OBJECTIONS = ["broke", "expectationChanged", "testsRemoved", "notRun", "fl
 
 /** Holds the fix to the base's own tests: whatever passed there must still run and pass. */
 export async function judgeOldTests(inquiry: Inquiry, trials: Trials): Promise<ProvenTest[]> {
-  const { before, after, green } = trials;
+  const { suite, before, after, green } = trials;
   const passed = withOutcome(before, "passed");
   const failing = passed.filter((test) => observe(after.results, test).outcome === "failed");
   // A failure is blamed on the patch only if it happens twice.
@@ -42,9 +42,9 @@ export async function judgeOldTests(inquiry: Inquiry, trials: Trials): Promise<P
     .map((file) => observe(before, { id: file, file, name: "" }));
   return [
     ...harmed.map(({ test, now, fate }) =>
-      provenTest("broken", test, fate === "testsRemoved" ? latest(now, trials) : now),
+      provenTest(suite, "broken", test, fate === "testsRemoved" ? latest(now, trials) : now),
     ),
-    ...[...oldFailures, ...unloadable].map((test) => provenTest("old_failure", test, latest(test, trials))),
+    ...[...oldFailures, ...unloadable].map((test) => provenTest(suite, "old_failure", test, latest(test, trials))),
   ];
 }
 

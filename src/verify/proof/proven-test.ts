@@ -1,10 +1,20 @@
 import type { Proof, ProvenTest } from "../../core/records/evidence.ts";
+import type { Suite } from "./detect.ts";
 import type { Observation } from "./results.ts";
 
-export function provenTest(role: ProvenTest["role"], base: Observation, head: Observation): ProvenTest {
+export function provenTest(suite: Suite, role: ProvenTest["role"], base: Observation, head: Observation): ProvenTest {
   const { id, file, name } = head;
   const message = (head.failure ?? base.failure)?.message ?? null;
-  return { id, file, name, role, base: base.outcome, head: head.outcome, message };
+  return {
+    id,
+    file,
+    name,
+    role,
+    base: base.outcome,
+    head: head.outcome,
+    message,
+    ...(suite.name && { suite: suite.name }),
+  };
 }
 
 export function regressionTests({ tests }: Proof): ProvenTest[] {

@@ -34,20 +34,26 @@ function about(kind: Reasoned, code: string, text: string): (items: readonly (Fi
   return (items) => kind(code, text + list(items));
 }
 
+function keyOf(key: string, suite: string | undefined): string {
+  return suite ? `the ${key} of the suite ${suite}` : `checks.test.${key}`;
+}
+
 /** Everything that can stand against a pass. Codes are stable, and each message says what to do differently. */
 export const because = {
   otherPlatform: (wanted: string, here: string): Reason =>
     blocked("other_platform", `The fix has to be shown on ${wanted}, and this is ${here}. Prove it on ${wanted}.`),
-  runnerUnsupported: (name: string, known: string[]): Reason =>
+  runnerUnsupported: (name: string, known: string[], suite?: string): Reason =>
     blocked(
       "runner_unsupported",
-      `This version cannot read results from ${name}. Set checks.test.runner to ${listOf(known, "or")}.`,
+      `This version cannot read results from ${name}. Set ${keyOf("runner", suite)} to ${listOf(known, "or")}.`,
     ),
-  runnerUnknown: (known: string[]): Reason =>
+  runnerUnknown: (known: string[], suite?: string): Reason =>
     blocked(
       "runner_unknown",
-      `No test runner was recognised. Set checks.test.runner (${listOf(known, "or")}) and checks.test.command in hearsay.yaml.`,
+      `No test runner was recognised. Set ${keyOf("runner", suite)} (${listOf(known, "or")}) and ${keyOf("command", suite)} in hearsay.yaml.`,
     ),
+  suiteMissing: (name: string, cwd: string): Reason =>
+    blocked("suite_missing", `The suite ${name} runs in ${cwd}, which holds no files. Mend its cwd in checks.suites.`),
   policyChanged: about(
     blocked,
     "policy_changed",
@@ -72,10 +78,15 @@ export const because = {
   requiredFailed: (check: Check): Reason => fail("required_check_failed", ended(check, "Mend what it reports.")),
 
   noChange: (): Reason => fail("no_change", "The two commits hold the same files. Commit the fix and its test."),
-  noTest: (command: string, notRun: string[]): Reason =>
+  noSuite: (): Reason =>
+    fail("no_test", "The patch touches no suite's paths, so it brings no test. Add one that fails without the fix."),
+  noTest: (commands: string[], notRun: string[]): Reason =>
     fail(
       "no_test",
-      `The patch brings no test that \`${command}\` runs. Add one, beside the others, that fails without the fix.` +
+      `The patch brings no test that ${listOf(
+        commands.map((command) => `\`${command}\``),
+        "or",
+      )} runs. Add one, beside the others, that fails without the fix.` +
         (notRun.length > 0 ? ` No test result came from:${list(notRun)}` : ""),
     ),
   notRed: about(
@@ -137,6 +148,13 @@ export const because = {
     "The stored test no longer fits this release, so it shows nothing. Check the release by hand:",
   ),
 };
+
+/** The reason why a confined run with no set-up did not start, with the likeliest cure. */
+export function whileOffline(reason: Reason): Reason {
+  const advice =
+    "The sandbox gives tests no network and hides your home folder. Put downloads in checks.setup, or list what is already installed in sandbox_paths.read.";
+  return { ...reason, message: `${reason.message}\n${advice}` };
+}
 
 /** Why a command gave no answer, if it gave none. */
 export function obstacleIn(check: Check): Reason | undefined {

@@ -2,22 +2,17 @@ import { untrustedEnvironment } from "../../system/environment.ts";
 import { Checkout } from "../checkout.ts";
 import { execute } from "../execute.ts";
 import type { RunRequest } from "../runners/runner.ts";
-import { findSuite, type Suite, treeAt } from "./detect.ts";
+import type { Suite } from "./detect.ts";
 import { DeadEnd, type Inquiry } from "./inquiry.ts";
-import { because, obstacleIn } from "./reasons.ts";
+import { checkName } from "./plans.ts";
+import { because, obstacleIn, whileOffline } from "./reasons.ts";
 import { indexReport, type Results } from "./results.ts";
-import { recordSetup } from "./setup.ts";
+import { setUp } from "./setup.ts";
 
 export interface TestRun extends Partial<Pick<RunRequest, "only" | "watched">> {
   name: string;
   /** A commit that has the rig's product code and other tests. Left out, the rig's own. */
   grafted?: string;
-}
-
-export async function suiteAt({ context }: Inquiry, commit: string): Promise<Suite> {
-  const suite = await findSuite(await treeAt(context.bench.git, commit), context.policy.checks);
-  if ("runner" in suite) return suite;
-  throw new DeadEnd(suite);
 }
 
 /**
@@ -41,22 +36,25 @@ export class Rig {
   async test({ name, grafted = this.#revision, only, watched = [] }: TestRun): Promise<Results> {
     const revision = this.#revision;
     const { context, checks } = this.#inquiry;
-    const { runner, command } = this.#suite;
+    const { runner, command, cwd, setup } = this.#suite;
     const root = await this.ready(grafted);
     const scratch = await context.bench.folder("run");
     const request: RunRequest = { command, root, scratch, env: untrustedEnvironment(), only, watched };
     const prepared = await runner.prepare(request);
-    const { check, stdout } = await execute(context, { name, command, revision, dir: root, scratch, prepared });
+    const subject = { name: checkName(this.#suite, name), command, revision, cwd };
+    const { check, stdout } = await execute(context, { ...subject, dir: root, scratch, prepared });
     const report = check.result === "unobserved" ? undefined : await runner.parse(request, stdout);
     if (!report) {
       const result = check.result === "blocked" ? "blocked" : "unobserved";
       checks.push({ ...check, result, reason: check.reason ?? "left no test results" });
-      throw new DeadEnd(obstacleIn(check) ?? because.noReport(check));
+      const reason = obstacleIn(check) ?? because.noReport(check);
+      const mayLackDownloads = context.sandbox.name !== "none" && setup.length === 0 && check.result !== "unobserved";
+      throw new DeadEnd(mayLackDownloads ? whileOffline(reason) : reason);
     }
     checks.push(check);
-    if (!only && this.#suite.setup) {
+    if (setup.length > 0) {
       const tracked = new Set(await context.bench.git.listFiles(grafted));
-      this.#testsAreBuilt = report.files.some((file) => !tracked.has(file));
+      this.#testsAreBuilt ||= report.files.some((file) => !tracked.has(file));
     }
     return indexReport(report, check);
   }
@@ -77,12 +75,7 @@ export class Rig {
   }
 
   async #setUp(checkout: Checkout): Promise<void> {
-    const command = this.#suite.setup;
-    if (command) {
-      const setup = { name: "set-up", command, revision: this.#revision, dir: checkout.dir };
-      const { check } = await execute(this.#inquiry.context, { ...setup, profile: "setup" });
-      recordSetup(this.#inquiry.checks, check);
-    }
+    await setUp(this.#inquiry, this.#suite.setup, checkout.dir, this.#revision);
     await checkout.keepInstalled();
   }
 }

@@ -1,30 +1,48 @@
 import type { Check } from "../../core/records/evidence.ts";
 import type { ProofContext } from "../context.ts";
 import { execute } from "../execute.ts";
-import { findSuite, treeAt } from "./detect.ts";
+import { findSuite, type SetupStep, setupSteps, treeAt } from "./detect.ts";
 import { DeadEnd, type Inquiry } from "./inquiry.ts";
+import { plansOf } from "./plans.ts";
 import { because } from "./reasons.ts";
 
-/** Runs the configured or detected set-up in `dir`, which holds `revision`. Undefined when there is none. */
+/** Sets up every suite in `dir`, which holds `revision`. Gives the step that failed, or else the last, if any. */
 export async function runSetup(context: ProofContext, dir: string, revision: string): Promise<Check | undefined> {
-  const { checks } = context.policy;
-  const suite = await findSuite(await treeAt(context.bench.git, revision), checks);
-  const command = "runner" in suite ? suite.setup : checks.setup;
-  return command
-    ? (await execute(context, { name: "set-up", command, revision, dir, profile: "setup" })).check
-    : undefined;
+  return (await runSteps(context, await everyStep(context, revision), dir, revision)).at(-1);
 }
 
-/** A fresh checkout that is set up, for when no test run has left one. */
-export async function freshFolder({ context, checks }: Inquiry, revision: string): Promise<string> {
-  const dir = await context.bench.checkout(revision);
-  recordSetup(checks, await runSetup(context, dir, revision));
+/** A fresh checkout in which every suite is set up. */
+export async function freshFolder(inquiry: Inquiry, revision: string): Promise<string> {
+  const dir = await inquiry.context.bench.checkout(revision);
+  await setUp(inquiry, await everyStep(inquiry.context, revision), dir, revision);
   return dir;
 }
 
 /** A failed set-up says nothing about the patch, so it blocks rather than fails. */
-export function recordSetup(checks: Check[], check: Check | undefined): void {
-  if (!check) return;
-  checks.push(check.result === "pass" ? check : { ...check, result: "blocked" });
-  if (check.result !== "pass") throw new DeadEnd(because.setupFailed(check));
+export async function setUp(inquiry: Inquiry, steps: SetupStep[], dir: string, revision: string): Promise<void> {
+  for (const check of await runSteps(inquiry.context, steps, dir, revision)) {
+    inquiry.checks.push(check.result === "pass" ? check : { ...check, result: "blocked" });
+    if (check.result !== "pass") throw new DeadEnd(because.setupFailed(check));
+  }
+}
+
+async function everyStep({ bench, policy: { checks } }: ProofContext, revision: string): Promise<SetupStep[]> {
+  const tree = await treeAt(bench.git, revision);
+  const steps = new Map<string, SetupStep>();
+  for (const plan of plansOf(checks)) {
+    const suite = await findSuite(tree, plan, checks.setup);
+    const own = "runner" in suite ? suite.setup : setupSteps(plan, checks.setup);
+    for (const step of own) steps.set(`${step.cwd}\0${step.command}`, step);
+  }
+  return [...steps.values()];
+}
+
+async function runSteps(context: ProofContext, steps: SetupStep[], dir: string, revision: string): Promise<Check[]> {
+  const checks: Check[] = [];
+  for (const step of steps) {
+    const { check } = await execute(context, { ...step, revision, dir, profile: "setup" });
+    checks.push(check);
+    if (check.result !== "pass") break;
+  }
+  return checks;
 }

@@ -1,8 +1,9 @@
-import type { Judgement, Proof } from "../../core/records/evidence.ts";
+import type { Judgement, Proof, ProvenTest } from "../../core/records/evidence.ts";
 import type { ProofContext } from "../context.ts";
 import { Inquiry } from "./inquiry.ts";
+import { homeOf, type Plan, plansFor, plansOf } from "./plans.ts";
 import { regressionTests } from "./proven-test.ts";
-import { because } from "./reasons.ts";
+import { because, type Finding } from "./reasons.ts";
 import { runRequired } from "./required.ts";
 import {
   failsUnexplained,
@@ -13,8 +14,11 @@ import {
   type Results,
   withOutcome,
 } from "./results.ts";
-import { Rig, suiteAt } from "./rig.ts";
-import { freshFolder } from "./setup.ts";
+import { Rig } from "./rig.ts";
+import { recordPassedOver, suiteAt } from "./suites.ts";
+
+/** A test that fails, or a file that fails outside its tests. */
+type Fault = Finding & { file: string };
 
 export interface TrialMerge {
   target: string;
@@ -29,47 +33,71 @@ export async function checkTrialMerge(
   { target, merged, proof }: TrialMerge,
 ): Promise<Judgement> {
   const inquiry = new Inquiry(context);
-  const used = await inquiry.attempt(async () => {
-    const suite = await suiteAt(inquiry, target);
+  const plans = plansOf(context.policy.checks);
+  const changed = (await context.bench.git.changes(target, merged)).map(({ path }) => path);
+  const touched = plansFor(plans, changed);
+  const provenIn = (plan: Plan | undefined): ProvenTest[] =>
+    regressionTests(proof).filter((test) => homeOf(plans, test) === plan);
+  const chosen = plans.filter((plan) => touched.includes(plan) || provenIn(plan).length > 0);
+  recordPassedOver(inquiry, chosen, merged, "the merge touches none of its paths");
+  inquiry.objectTo(provenIn(undefined), because.notRun);
+
+  const rigs = await inquiry.attemptEach(chosen, async (plan) => {
+    const suite = await suiteAt(inquiry, plan, target);
     const rig = new Rig(inquiry, suite, merged);
-    const results = await rig.test({ name: "the suite on the trial merge" });
-
-    const regression = regressionTests(proof).map((test) => observe(results, test));
-    const unmet = regression.filter(({ outcome }) => outcome !== "passed");
-    inquiry.objectTo(
-      unmet.filter(({ outcome }) => outcome === "failed"),
-      because.notGreen,
-    );
-    inquiry.objectTo(
-      unmet.filter(({ outcome }) => outcome !== "failed"),
-      because.notRun,
-    );
-
-    await compareWithTarget(inquiry, results, new Set(regression.map(({ id }) => id)), (only) =>
-      new Rig(inquiry, suite, target).test({ name: "the same tests on the target", only }),
-    );
+    await judgeMerge(inquiry, { merge: rig, target: new Rig(inquiry, suite, target) }, provenIn(plan));
     return rig;
   });
-  await runRequired(inquiry, merged, () => used?.ready() ?? freshFolder(inquiry, merged));
+  await runRequired(inquiry, merged, rigs[0]);
   return inquiry.judgement();
 }
 
-/** The target is run only when there is a fault that it might share. */
+async function judgeMerge(
+  inquiry: Inquiry,
+  rigs: Record<"merge" | "target", Rig>,
+  proven: ProvenTest[],
+): Promise<void> {
+  const name = "the suite on the trial merge";
+  const results = await rigs.merge.test({ name });
+  const unmet = proven.map((test) => observe(results, test)).filter(({ outcome }) => outcome !== "passed");
+  const notGreen = unmet.filter(({ outcome }) => outcome === "failed");
+  inquiry.objectTo(
+    unmet.filter(({ outcome }) => outcome !== "failed"),
+    because.notRun,
+  );
+
+  const broken = await compareWithTarget(inquiry, results, new Set(proven.map(({ id }) => id)), rigs.target);
+  const failures = [...notGreen, ...broken];
+  if (failures.length === 0) return;
+  // A failure sends the fix back for repair, so it has to happen twice.
+  const again = await rigs.merge.test({ name: `${name}, again`, only: filesOf(failures) });
+  const recovers = ({ id, file }: Fault): boolean =>
+    id === file ? !again.fileErrors.has(file) : again.tests.get(id)?.outcome === "passed";
+  const persists = (fault: Fault): boolean => !recovers(fault);
+  inquiry.objectTo(notGreen.filter(persists), because.notGreen);
+  inquiry.objectTo(broken.filter(persists), because.broke);
+  inquiry.objectTo(failures.filter(recovers), because.flaky);
+}
+
+/** The failures that the target does not share. It is run only when there is a fault that it might. */
 async function compareWithTarget(
   inquiry: Inquiry,
   results: Results,
   judged: ReadonlySet<string>,
-  runTarget: (only?: string[]) => Promise<Results>,
-): Promise<void> {
+  target: Rig,
+): Promise<Fault[]> {
   const failed = withOutcome(results, "failed").filter(({ id }) => !judged.has(id));
   const files = filesOf([...failed, ...newFileErrors(undefined, results)]);
   const needsWholeSuite = failsUnexplained(results) || results.tampering.length > 0;
-  if (files.length === 0 && !needsWholeSuite) return;
+  if (files.length === 0 && !needsWholeSuite) return [];
 
-  const onTarget = await runTarget(needsWholeSuite ? undefined : files);
-  const broken = failed.filter((test) => observe(onTarget, test).outcome !== "failed");
-  inquiry.objectTo([...broken, ...newFileErrors(onTarget, results)], because.broke);
+  const onTarget = await target.test({
+    name: "the same tests on the target",
+    only: needsWholeSuite ? undefined : files,
+  });
   inquiry.objectTo(newTampering(onTarget, results), because.disarmed);
   if (failsUnexplained(results) && !failsUnexplained(onTarget))
     inquiry.object(because.testCommandFailed(results.check));
+  const broken = failed.filter((test) => observe(onTarget, test).outcome !== "failed");
+  return [...broken, ...newFileErrors(onTarget, results)];
 }

@@ -1,4 +1,5 @@
 import type { FileChange } from "../../system/git/git.ts";
+import type { Baseline } from "./baseline.ts";
 import { concernedFiles } from "./concerned.ts";
 import type { Suite } from "./detect.ts";
 import { graft } from "./graft.ts";
@@ -24,6 +25,7 @@ export interface Trial {
 }
 
 export interface Trials {
+  suite: Suite;
   /** The whole suite on the base. */
   before: Results;
   /** The whole suite on the fix, with the base's version of every test, helper and fixture that the base has. */
@@ -39,13 +41,13 @@ export interface Trials {
   fixRig: Rig;
 }
 
-/** Runs the whole suite once on each side, and the patch's tests on their own where those two runs do not show them. */
-export async function runTrials(inquiry: Inquiry, suite: Suite, patch: Patch): Promise<Trials> {
+/** Runs the whole suite on the fix, and the patch's tests on their own where that and the baseline do not show them. */
+export async function runTrials(inquiry: Inquiry, baseline: Baseline, patch: Patch): Promise<Trials> {
   const { bench } = inquiry.context;
+  const { suite, rig: oldRig, results: before } = baseline;
   const { runner } = suite;
   const { base, head, changes } = patch;
-  const [oldRig, fixRig] = [new Rig(inquiry, suite, base), new Rig(inquiry, suite, head)];
-  const before = await oldRig.test({ name: "the suite on the base" });
+  const fixRig = new Rig(inquiry, suite, head);
 
   const entries = new Set(before.files);
   const isTest = (path: string): boolean => runner.isTestPath(path) || (entries.has(path) && !runner.graftTests);
@@ -61,7 +63,7 @@ export async function runTrials(inquiry: Inquiry, suite: Suite, patch: Patch): P
   const only = [...new Set([...affected, ...filesWithNews(before, after.results)])];
   const kept = testFiles.filter((path) => !changes.some((each) => each.path === path && each.change === "deleted"));
   const runnable = only.filter((file) => kept.includes(file) || !testFiles.includes(file));
-  const found = { before, after, concerned: new Set(only), testFiles: kept, fixRig };
+  const found = { suite, before, after, concerned: new Set(only), testFiles: kept, fixRig };
   if (runnable.length === 0) return { ...found, green: withoutResults(after, only), red: undefined };
 
   const green = judged === head ? after : await trial(fixRig, { name: "the patch's tests on the fix", only: runnable });

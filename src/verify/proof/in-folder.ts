@@ -1,0 +1,56 @@
+import { join, posix } from "node:path";
+import { isInside } from "../../system/paths.ts";
+import type { Report, Runner, RunRequest, Tree } from "../runners/runner.ts";
+
+/** The runner as it works in one folder of a repository: it sees paths from there, and its caller from the root. */
+export function inFolder(runner: Runner, cwd: string): Runner {
+  if (cwd === ".") return runner;
+  const inward = (path: string): string => posix.relative(`/${cwd}`, `/${path}`);
+  const outward = (path: string): string => posix.join(cwd, path);
+  const localRequest = (request: RunRequest): RunRequest => ({
+    ...request,
+    root: join(request.root, cwd),
+    only: request.only?.map(inward),
+    watched: request.watched.map(inward),
+  });
+  const { graftTests } = runner;
+  return {
+    ...runner,
+    detect: (tree, configured) => runner.detect(subtree(tree, cwd), configured),
+    detectSetup: (tree) => runner.detectSetup(subtree(tree, cwd)),
+    // Helpers that suites share lie outside the folder.
+    isTestPath: (path) => runner.isTestPath(isInside(cwd, path) ? inward(path) : path),
+    graftTests: graftTests && ((path, source, donor) => graftTests(inward(path), source, donor)),
+    async setupChanges(base, head, changed, commands) {
+      const found = await runner.setupChanges(subtree(base, cwd), subtree(head, cwd), changed.map(inward), commands);
+      return found.map(outward);
+    },
+    prepare: (request) => runner.prepare(localRequest(request)),
+    async parse(request, stdout) {
+      const report = await runner.parse(localRequest(request), stdout);
+      return report && withPaths(report, outward);
+    },
+  };
+}
+
+export function subtree(tree: Tree, cwd: string): Tree {
+  if (cwd === ".") return tree;
+  const inside = [...tree.paths].filter((path) => isInside(cwd, path));
+  return {
+    paths: new Set(inside.map((path) => path.slice(cwd.length + 1))),
+    read: (path) => tree.read(posix.join(cwd, path)),
+  };
+}
+
+function withPaths(report: Report, moved: (path: string) => string): Report {
+  return {
+    ...report,
+    files: report.files.map(moved),
+    tests: report.tests.map((test) => ({
+      ...test,
+      file: moved(test.file),
+      readSource: test.readSource && moved(test.readSource),
+    })),
+    fileErrors: new Map([...report.fileErrors].map(([file, failure]) => [moved(file), failure])),
+  };
+}
