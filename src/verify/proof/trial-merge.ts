@@ -20,6 +20,13 @@ import { recordPassedOver, suiteAt } from "./suites.ts";
 /** A test that fails, or a file that fails outside its tests. */
 type Fault = Finding & { file: string };
 
+interface Sides {
+  merge: Rig;
+  target: Rig;
+  /** The files that the target lacks. */
+  added: ReadonlySet<string>;
+}
+
 export interface TrialMerge {
   target: string;
   /** The proof's head, merged into `target`. */
@@ -34,8 +41,12 @@ export async function checkTrialMerge(
 ): Promise<Judgement> {
   const inquiry = new Inquiry(context);
   const plans = plansOf(context.policy.checks);
-  const changed = (await context.bench.git.changes(target, merged)).map(({ path }) => path);
-  const touched = plansFor(plans, changed);
+  const changes = await context.bench.git.changes(target, merged);
+  const added = new Set(changes.filter(({ change }) => change === "added").map(({ path }) => path));
+  const touched = plansFor(
+    plans,
+    changes.map(({ path }) => path),
+  );
   const provenIn = (plan: Plan | undefined): ProvenTest[] =>
     regressionTests(proof).filter((test) => homeOf(plans, test) === plan);
   const chosen = plans.filter((plan) => touched.includes(plan) || provenIn(plan).length > 0);
@@ -45,20 +56,16 @@ export async function checkTrialMerge(
   const rigs = await inquiry.attemptEach(chosen, async (plan) => {
     const suite = await suiteAt(inquiry, plan, target);
     const rig = new Rig(inquiry, suite, merged);
-    await judgeMerge(inquiry, { merge: rig, target: new Rig(inquiry, suite, target) }, provenIn(plan));
+    await judgeMerge(inquiry, { merge: rig, target: new Rig(inquiry, suite, target), added }, provenIn(plan));
     return rig;
   });
   await runRequired(inquiry, merged, rigs[0]);
   return inquiry.judgement();
 }
 
-async function judgeMerge(
-  inquiry: Inquiry,
-  rigs: Record<"merge" | "target", Rig>,
-  proven: ProvenTest[],
-): Promise<void> {
+async function judgeMerge(inquiry: Inquiry, sides: Sides, proven: ProvenTest[]): Promise<void> {
   const name = "the suite on the trial merge";
-  const results = await rigs.merge.test({ name });
+  const results = await sides.merge.test({ name });
   const unmet = proven.map((test) => observe(results, test)).filter(({ outcome }) => outcome !== "passed");
   const notGreen = unmet.filter(({ outcome }) => outcome === "failed");
   inquiry.objectTo(
@@ -66,11 +73,11 @@ async function judgeMerge(
     because.notRun,
   );
 
-  const broken = await compareWithTarget(inquiry, results, new Set(proven.map(({ id }) => id)), rigs.target);
+  const broken = await compareWithTarget(inquiry, results, new Set(proven.map(({ id }) => id)), sides);
   const failures = [...notGreen, ...broken];
   if (failures.length === 0) return;
   // A failure sends the fix back for repair, so it has to happen twice.
-  const again = await rigs.merge.test({ name: `${name}, again`, only: filesOf(failures) });
+  const again = await sides.merge.test({ name: `${name}, again`, only: filesOf(failures) });
   const recovers = ({ id, file }: Fault): boolean =>
     id === file ? !again.fileErrors.has(file) : again.tests.get(id)?.outcome === "passed";
   const persists = (fault: Fault): boolean => !recovers(fault);
@@ -84,12 +91,13 @@ async function compareWithTarget(
   inquiry: Inquiry,
   results: Results,
   judged: ReadonlySet<string>,
-  target: Rig,
+  { target, added }: Sides,
 ): Promise<Fault[]> {
   const failed = withOutcome(results, "failed").filter(({ id }) => !judged.has(id));
-  const files = filesOf([...failed, ...newFileErrors(undefined, results)]);
+  const faults = [...failed, ...newFileErrors(undefined, results)];
+  const files = filesOf(faults).filter((file) => !added.has(file));
   const needsWholeSuite = failsUnexplained(results) || results.tampering.length > 0;
-  if (files.length === 0 && !needsWholeSuite) return [];
+  if (files.length === 0 && !needsWholeSuite) return faults;
 
   const onTarget = await target.test({
     name: "the same tests on the target",
