@@ -18,6 +18,10 @@ export interface AgentRequest {
   scratch: string;
   /** What this run may cost. */
   budgetUsd: number;
+  /** Whether `launch` confines. A program's own sandbox cannot start inside Hearsay's. */
+  confined: boolean;
+  /** Names secrets that came to light only during the run, such as a refreshed token. */
+  conceal(secrets: readonly string[]): void;
   /** Starts the agent's program in the workspace, confined and under the deadline. It is the only way to start one. */
   launch(program: AgentProgram): Promise<ProcessResult>;
 }

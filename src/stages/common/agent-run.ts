@@ -71,14 +71,18 @@ export async function runAgent<Report>(
       ? { writable: [scratch, workspace], readable: [] }
       : { writable: [scratch], readable: [workspace] };
   const secrets: string[] = [];
+  const conceal = (held: readonly string[]): void =>
+    void secrets.push(...held.filter((secret) => secret.length >= SHORTEST_SECRET));
   let log = "";
 
   const answer = await ask(createAgent(agentConfig(context, run.role)), {
     ...briefing,
     scratch,
     budgetUsd: run.reserved_usd,
+    confined: sandbox.name !== "none",
+    conceal,
     async launch({ hosts, secrets: held, ...program }) {
-      secrets.push(...held.filter((secret) => secret.length >= SHORTEST_SECRET));
+      conceal(held);
       const request = { ...program, cwd: workspace, timeoutMs: milliseconds(deadline), signal: context.signal };
       // A worker runs the tests, so it needs the packages that the set-up put in the bench's home.
       const ended = await sandbox.run(request, {
