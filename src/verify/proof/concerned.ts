@@ -30,7 +30,14 @@ export async function concernedFiles(
   }
   const tracked = new Set(await git.listFiles(commit));
   const stems = new Set([...reached].map(stemOf));
-  return [...entries].filter((entry) => reached.has(entry) || (!tracked.has(entry) && stems.has(stemOf(entry))));
+  // Tests get the fixtures of a conftest.py above them without naming it.
+  const scopes = [...reached].flatMap((path) => path.match(/^(.*\/|)conftest\.py$/)?.[1] ?? []);
+  return [...entries].filter(
+    (entry) =>
+      reached.has(entry) ||
+      (!tracked.has(entry) && stems.has(stemOf(entry))) ||
+      scopes.some((scope) => entry.startsWith(scope)),
+  );
 }
 
 function stemOf(path: string): string {
@@ -43,8 +50,10 @@ function namesOf(path: string): string[] {
   const isCode = /^\.([cm]?[jt]sx?|py|go|rs)$/.test(ext) && name !== "index";
   const folders = dir.split("/").filter((folder) => !/^(tests?|src|)$/.test(folder));
   const words = isCode ? [name, ...folders.filter((folder) => /fixture|case|data/.test(folder))] : [name, ...folders];
-  // A word counts only as part of a path or a string, or "test" would match every file.
-  return words.flatMap((word) => [`/${word}`, `"${word}`, `'${word}`]);
+  // A word counts only as part of a path or a string, or "test" would match every file. Python and
+  // the JVM's languages use bare names.
+  const inPaths = words.flatMap((word) => [`/${word}`, `"${word}`, `'${word}`]);
+  return /^\.(py|java|kt|groovy|scala)$/.test(ext) ? [...inPaths, ` ${name}`, `.${name}`, `(${name}`] : inPaths;
 }
 
 async function filesMentioning(git: Git, commit: string, names: string[]): Promise<string[]> {
