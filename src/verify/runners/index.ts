@@ -1,5 +1,6 @@
 import { nodeRunner } from "./node/index.ts";
+import { pytestRunner } from "./pytest/index.ts";
 import type { Runner } from "./runner.ts";
 
 /** In the order in which detection tries them. */
-export const IMPLEMENTED_RUNNERS: readonly Runner[] = [nodeRunner];
+export const IMPLEMENTED_RUNNERS: readonly Runner[] = [pytestRunner, nodeRunner];

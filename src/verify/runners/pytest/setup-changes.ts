@@ -1,0 +1,76 @@
+import { posix } from "node:path";
+import { programChanges } from "../command-text.ts";
+import type { Tree } from "../runner.ts";
+import { readPyproject, valueAt } from "./environment.ts";
+import { isTestModule, isTestPath } from "./paths.ts";
+
+const RUNNER_CONFIG = /(^|\/)(\.?pytest\.(ini|toml)|tox\.(ini|toml)|noxfile\.py|(site|user)customize\.py)$/;
+/** What Python would import in place of the runner, or take for an installed plugin. */
+const SHADOW = /^(src\/)?(_?pytest|pluggy|unittest|hearsay_\w+)(\.py$|\/)|\.(dist|egg)-info\/entry_points\.txt$/;
+const PYPROJECT_SETTINGS = [
+  "tool.pytest",
+  "tool.tox",
+  "tool.poe",
+  "tool.pdm.scripts",
+  "tool.hatch.envs",
+  "tool.poetry.plugins.pytest11",
+  "project.entry-points.pytest11",
+];
+const HOOK =
+  /\bdef pytest_|\bpytest_\w+ ?[=:]|\bimport .{0,200}\bpytest_(runtest|collect|pyfunc|session|configure)|\bcollect_ignore|\bhookimpl\b|\bpluginmanager\b/;
+
+export async function setupChanges(
+  base: Tree,
+  head: Tree,
+  changed: readonly string[],
+  commands: readonly string[],
+): Promise<string[]> {
+  const programs = await programChanges(base, head, changed, commands);
+  const named = commands.flatMap((command) => command.match(/(?<=(-c|--config-file)[ =])\S+/g) ?? []);
+  const found: string[] = [];
+  for (const path of changed) {
+    const isSetup =
+      RUNNER_CONFIG.test(path) ||
+      named.map(posix.normalize).includes(path) ||
+      (programs.includes(path) && !isTestModule(path)) ||
+      (!base.paths.has(path) && (SHADOW.test(path) || shadowsHelper(path, base))) ||
+      (await settingsIn(base, path)) !== (await settingsIn(head, path));
+    if (isSetup) found.push(path);
+  }
+  return found;
+}
+
+/** Python prefers a package to a module of the same name. */
+function shadowsHelper(path: string, base: Tree): boolean {
+  return isTestPath(path) && base.paths.has(path.replace(/\/__init__\.py$/, ".py"));
+}
+
+/** The part of a file that steers pytest; empty when there is none. */
+async function settingsIn(tree: Tree, path: string): Promise<string> {
+  const name = posix.basename(path);
+  if (name === "pyproject.toml") {
+    const pyproject = await readPyproject(tree, path);
+    return JSON.stringify(PYPROJECT_SETTINGS.map((key) => valueAt(pyproject, key)));
+  }
+  if (name === "setup.cfg") {
+    const sections = ((await tree.read(path)) ?? "").split(/^(?=\[)/m).map((section) => section.trim());
+    return sections.filter((section) => /^\[(tool:pytest|tox:|testenv)|pytest11/.test(section)).join("\n");
+  }
+  return name.endsWith(".py") && isTestPath(path) && !isTestModule(path) ? hooksIn((await tree.read(path)) ?? "") : "";
+}
+
+/** A module's hooks, and the statements that define the names they use. Fixtures beside them are free to change. */
+function hooksIn(source: string): string {
+  const code = source.split("\n").filter((line) => !/^\s*(#|$)/.test(line));
+  const statements: string[] = [];
+  for (const [index, line] of code.entries()) {
+    const continues = /^[\s)\]}]/.test(line) || code[index - 1]?.startsWith("@");
+    statements.push(continues ? `${statements.pop()}\n${line}` : line);
+  }
+  const definitions = new Map(statements.map((text) => [text.match(/^(?:def |class )?(\w+) ?[(:=.]/)?.[1], text]));
+  const reached = new Set(statements.filter((statement) => HOOK.test(statement)));
+  for (const statement of reached) {
+    for (const word of statement.split(/\W+/)) reached.add(definitions.get(word) ?? statement);
+  }
+  return [...reached].join("\n");
+}
