@@ -1,27 +1,18 @@
-import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { cli, startCli } from "../support/cli.ts";
 import { acceptedTask, FIX, offers, verifiedTask } from "../support/loop.ts";
+import { isRunning } from "../support/processes.ts";
 import { write } from "../support/repository.ts";
 
 const HANGS = { code: "setInterval(() => {}, 1000)" };
 const until = (check: () => unknown) => vi.waitFor(check, { timeout: 120_000, interval: 50 });
 
-function isRunning(pid: number) {
-  try {
-    return !execFileSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" })
-      .trim()
-      .startsWith("Z");
-  } catch {
-    return false;
-  }
-}
-
 test.each(["SIGINT", "SIGKILL"] as const)("%s leaves no agent running, and running again resumes", async (signal) => {
   const { dir, calls, task } = await acceptedTask({ worker: [HANGS, offers(FIX)] });
   const { child, finished } = startCli(dir, ["run", "--once"]);
   await until(() => expect(calls("worker")).toHaveLength(1));
+  expect(isRunning(calls("worker")[0].pid)).toBe(true);
   child.kill(signal);
   expect((await finished).status).toBe(signal === "SIGINT" ? 130 : null);
   const [{ pid, cwd }] = calls("worker");

@@ -11,6 +11,7 @@ import type { Profile } from "../../src/system/sandbox/index.ts";
 import { seatbeltProfile } from "../../src/system/sandbox/seatbelt.ts";
 import { cli, startCli } from "../support/cli.ts";
 import { onPath, realSandbox } from "../support/counterparts.ts";
+import { isAnyRunning } from "../support/processes.ts";
 import { folder, repository, write } from "../support/repository.ts";
 
 const PROFILES: Profile[] = [{ profile: "setup" }, { profile: "checks" }, { profile: "agent", hosts: [] }];
@@ -136,10 +137,7 @@ test.for([
     spawn(process.execPath, ["-e", "setInterval(() => {}, 1000)", "${mark}"], { detached: true, stdio: "ignore", env: ${env} }).on("spawn", () => console.log("started"));`;
   const { ending, stdout } = await confined(context, PROFILES[1], script, { config, timeoutMs: 4000 });
   expect([ending, stdout]).toEqual(["timed_out", "started\n"]);
-  await vi.waitFor(
-    () => expect(execFileSync("ps", ["-A", "-ww", "-o", "args"], { encoding: "utf8" })).not.toContain(mark),
-    10_000,
-  );
+  await vi.waitFor(() => expect(isAnyRunning(mark)).toBe(false), 10_000);
 });
 
 test("a host is allowed only by its whole name and port", () => {

@@ -19,7 +19,7 @@ export async function standingReasons(db: Db, attempt: Attempt, { reasons }: Jud
 }
 
 export function explainReasons(reasons: readonly Reason[]): string {
-  return reasons.map(({ code, message }) => `${message} (${code})`).join("\n");
+  return reasons.map(({ code, message }) => `${code}: ${message}`).join("\n");
 }
 
 /** What a review is bound to. */
