@@ -13,6 +13,7 @@ import { createScratch, removeScratch } from "../scratch.ts";
 import { DATA_FOLDER, type Settings } from "../settings.ts";
 import { inBubblewrap } from "./bubblewrap.ts";
 import { openGateway } from "./gateway.ts";
+import { warmGoCache } from "./go-cache.ts";
 import { atHome, furnishHome } from "./home.ts";
 import type { Confinement, Sandbox, View } from "./sandbox.ts";
 import { inSeatbelt } from "./seatbelt.ts";
@@ -79,7 +80,10 @@ async function runConfined(
   const { root, config } = settings;
   const { home } = confinement;
   // Only once: afterwards the folder is the confined code's, and may hold links to anywhere.
-  if (!existsSync(home)) await furnishHome(home);
+  if (!existsSync(home)) {
+    await furnishHome(home);
+    await warmGoCache(home, request);
+  }
   const env = { ...atHome(request.env, home), ...toolchainVariables(request.env) };
   const granted = (paths: string[]): string[] =>
     paths.map((path) => resolve(root, path.replace(/^~(?=\/|$)/, homedir())));

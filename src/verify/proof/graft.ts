@@ -20,9 +20,10 @@ export async function graft(bench: Workbench, runner: Runner, request: Graft): P
   for (const path of runner.graftTests ? mixedFiles : []) {
     const [own, given] = await Promise.all([git.readFile(source, path), git.readFile(donor, path)]);
     if (own === undefined) continue;
-    const blob = await git.run(["hash-object", "-w", "--stdin"], {
-      input: runner.graftTests?.(path, own, given ?? ""),
-    });
+    const input = runner.graftTests?.(path, own, given ?? "");
+    // Most files hold no tests, and some are not text.
+    if (input === own) continue;
+    const blob = await git.run(["hash-object", "-w", "--stdin"], { input });
     const env = { GIT_INDEX_FILE: bench.path("index") };
     await git.run(["read-tree", tree], { env });
     await git.run(["update-index", "--cacheinfo", "100644", blob, path], { env });

@@ -52,7 +52,11 @@ export async function runTrials(inquiry: Inquiry, baseline: Baseline, patch: Pat
   const entries = new Set(before.files);
   const isTest = (path: string): boolean => runner.isTestPath(path) || (entries.has(path) && !runner.graftTests);
   const paths = changes.map(({ path }) => path);
-  const edited = changes.filter(({ path, change }) => change !== "added" && isTest(path)).map(({ path }) => path);
+  const builtWith = (path: string): string[] => before.files.filter((file) => runner.sharesBuild?.(file, path));
+  // A file that joins the build of the base's tests is as good as an edit to them.
+  const edited = changes
+    .filter(({ path, change }) => isTest(path) && (change !== "added" || builtWith(path).length > 0))
+    .map(({ path }) => path);
   const mixedFiles = runner.graftTests ? paths.filter((path) => !isTest(path)) : [];
   const judged = await graft(bench, runner, { source: head, donor: base, testFiles: edited, mixedFiles });
   const after = await trial(fixRig, { name: "the suite on the fix", grafted: judged });
@@ -60,7 +64,11 @@ export async function runTrials(inquiry: Inquiry, baseline: Baseline, patch: Pat
   for (const file of after.results.files) entries.add(file);
   const testFiles = paths.filter(isTest);
   const affected = await concernedFiles(bench.git, head, [...testFiles, ...mixedFiles], { entries, isTest });
-  const only = [...new Set([...affected, ...filesWithNews(before, after.results)])];
+  const compiled = edited.filter((path) => builtWith(path).length > 0);
+  const homes = new Set(filesOf([...before.tests.values()]));
+  // A compiled helper is used without being named.
+  const users = compiled.filter((path) => before.files.includes(path) && !homes.has(path)).flatMap(builtWith);
+  const only = [...new Set([...affected, ...compiled, ...users, ...filesWithNews(before, after.results)])];
   const kept = testFiles.filter((path) => !changes.some((each) => each.path === path && each.change === "deleted"));
   const runnable = only.filter((file) => kept.includes(file) || !testFiles.includes(file));
   const found = { suite, before, after, concerned: new Set(only), testFiles: kept, fixRig };

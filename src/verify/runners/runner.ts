@@ -68,6 +68,8 @@ export interface Runner {
   detectSetup(tree: Tree): Promise<string | undefined>;
   /** Whether a path is a test, or a helper, fixture or golden file of one. */
   isTestPath(path: string): boolean;
+  /** Whether two test paths are compiled together, so that either can break or change the tests of the other. */
+  sharesBuild?(one: string, other: string): boolean;
   /** For runners whose tests live inside source files: the file `source`, with the tests of `donor` for its own. */
   graftTests?(path: string, source: string, donor: string): string;
   /** Those of the `changed` paths that alter how `commands` run: runner config, scripts and preloaded files. */

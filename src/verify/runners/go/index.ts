@@ -1,0 +1,60 @@
+import { posix } from "node:path";
+import { commandText, programChanges } from "../command-text.ts";
+import { throughLauncher } from "../compiled/launcher.ts";
+import type { Runner, RunRequest, Tree } from "../runner.ts";
+import { readReport } from "./report.ts";
+import { declarationsOf, isTestFile, isTestPath, readDeclarations, TEST_NAME } from "./source.ts";
+
+const RUNS_GO_TEST = /\b(go|GO\w*[)}]?)"? +(-C \S+ +)?test\b|\bgotestsum\b/;
+const REPLACED_TEST_TOOL = /(testify|go-cmp|gomega|ginkgo|gotest\.tools|quicktest)\S*( \S+)? =>.*/g;
+
+export const goRunner: Runner = {
+  name: "go",
+  defaultCommand: "go test ./...",
+  detect,
+  async detectSetup(tree) {
+    const hasDependencies = [...tree.paths].some((path) => posix.basename(path) === "go.sum");
+    return hasDependencies && !tree.paths.has("vendor/modules.txt") ? "go mod download" : undefined;
+  },
+  isTestPath,
+  sharesBuild: (one, other) => isTestFile(one) && isTestFile(other) && posix.dirname(one) === posix.dirname(other),
+  async setupChanges(base, head, changed, commands) {
+    const found = await programChanges(base, head, changed, commands);
+    for (const path of changed) if (await changesHooks(path, base, head)) found.push(path);
+    return found;
+  },
+  prepare: async (request) => throughLauncher("go", request, { only: await testsByFolder(request) }),
+  parse: readReport,
+};
+
+async function detect(tree: Tree, configured?: string): Promise<string | undefined> {
+  if (configured) return RUNS_GO_TEST.test(await commandText(tree, configured)) ? configured : undefined;
+  if (tree.paths.has("package.json") && ![...tree.paths].some(isTestFile)) return undefined;
+  if (tree.paths.has("go.work")) return "go test $(go list -m -f '{{.Path}}/...')";
+  return tree.paths.has("go.mod") ? goRunner.defaultCommand : undefined;
+}
+
+/** TestMain decides whether a package's tests run at all, and a `replace` can swap out their assertions. */
+async function changesHooks(path: string, base: Tree, head: Tree): Promise<boolean> {
+  const { dir, base: name } = posix.parse(path);
+  if (name === "go.work") return true;
+  const hasOldTests = (): boolean => [...base.paths].some((each) => isTestFile(each) && posix.parse(each).dir === dir);
+  if (name !== "go.mod" && !(isTestFile(path) && hasOldTests())) return false;
+  const hooksIn = async (tree: Tree): Promise<string | undefined> => {
+    const text = (await tree.read(path)) ?? "";
+    return name === "go.mod" ? text.match(REPLACED_TEST_TOOL)?.join() : declarationsOf(text).get("TestMain");
+  };
+  return (await hooksIn(base)) !== (await hooksIn(head));
+}
+
+/** Go runs packages, so files become the names of their tests. */
+async function testsByFolder({ root, only }: RunRequest): Promise<Record<string, string[]> | undefined> {
+  if (!only) return undefined;
+  const tests: Record<string, string[]> = {};
+  for (const file of only) {
+    const names = [...(await readDeclarations(root, file)).keys()].filter((name) => TEST_NAME.test(name));
+    const folder = posix.dirname(posix.join(root, file));
+    tests[folder] = [...(tests[folder] ?? []), ...names];
+  }
+  return tests;
+}
