@@ -1,0 +1,110 @@
+import type { Git } from "../../system/git/git.ts";
+import type { Runner } from "../runners/runner.ts";
+import { constantsIn, fold, inline } from "./fold.ts";
+import { type Language, languageOf, type Token, tokenize } from "./tokens.ts";
+
+/** Larger files are generated, and are not read. */
+const MAX_FILE_LENGTH = 1_000_000;
+const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm;
+/** Code that is not the product, though it is no test either. */
+const NOT_PRODUCT =
+  /^(docs?|examples?|bench(es|marks?)?|scripts|\.[^/]+)\/|(^|\/)(vendor|node_modules)\/|\.(d\.[cm]?ts|config\.[cm]?[jt]s|min\.js)$/;
+
+/** A patch whose regression tests are known. */
+export interface Subject extends Pick<Runner, "graftTests"> {
+  base: string;
+  head: string;
+  /** Every path that the patch adds or edits. */
+  paths: readonly string[];
+  /** The files that make up the regression tests. */
+  testFiles: readonly string[];
+  isTest(path: string): boolean;
+}
+
+/** `count` lines, of which the first is `start`, counted from 1. */
+export interface Span {
+  start: number;
+  count: number;
+}
+
+export interface Hunk {
+  removed: Span;
+  added: Span;
+}
+
+/** One file of product code, before and after the patch. Tokens leave out the tests inside it. */
+export interface Edit {
+  path: string;
+  language: Language;
+  oldLines: string[];
+  lines: string[];
+  oldTokens: Token[];
+  tokens: Token[];
+  /** `tokens`, with constants replaced by their values. */
+  resolved: Token[];
+  testTokens: Token[];
+  hunks: Hunk[];
+  added: ReadonlySet<number>;
+}
+
+export async function readEdits(git: Git, subject: Subject): Promise<Edit[]> {
+  const edits: Array<Omit<Edit, "resolved">> = [];
+  for (const path of subject.paths) {
+    const language = languageOf(path);
+    if (!language || subject.isTest(path) || NOT_PRODUCT.test(path)) continue;
+    const [before, after, hunks] = await Promise.all([
+      readText(git, subject.base, path),
+      readText(git, subject.head, path),
+      hunksOf(git, subject, path),
+    ]);
+    const split = (text: string): [Token[], Token[]] => {
+      const testLines = linesMissing(text, subject.graftTests?.(path, text, "") ?? text);
+      const all = fold(tokenize(text, language));
+      return [all.filter(({ line }) => !testLines.has(line)), all.filter(({ line }) => testLines.has(line))];
+    };
+    const [[oldTokens], [tokens, testTokens]] = [split(before), split(after)];
+    const texts = { oldLines: before.split("\n"), lines: after.split("\n") };
+    edits.push({ path, language, ...texts, oldTokens, tokens, testTokens, hunks, added: addedLines(hunks) });
+  }
+  const shared = edits.flatMap(({ tokens }) => [...constantsIn(tokens)].filter(([name]) => /^[A-Z]/.test(name)));
+  return edits.map((edit) => ({
+    ...edit,
+    resolved: inline(edit.tokens, new Map([...shared, ...constantsIn(edit.tokens)])),
+  }));
+}
+
+/** Empty for a file that is absent, binary or too large. */
+export async function readText(git: Git, commit: string, path: string): Promise<string> {
+  const text = (await git.readFile(commit, path)) ?? "";
+  return text.length > MAX_FILE_LENGTH || text.includes("\0") ? "" : text;
+}
+
+export async function hunksOf(git: Git, { base, head }: Subject, path: string): Promise<Hunk[]> {
+  const diff = await git.run(["diff-tree", "-r", "-p", "-U0", "--text", base, head, "--", path]);
+  // An empty span is named after the line that it follows.
+  const span = (start = "0", count = "1"): Span => ({
+    start: Number(start) + Number(count === "0"),
+    count: Number(count),
+  });
+  return [...diff.matchAll(HUNK_HEADER)].map(([, from, fromCount, to, toCount]) => ({
+    removed: span(from, fromCount),
+    added: span(to, toCount),
+  }));
+}
+
+export function addedLines(hunks: readonly Hunk[]): Set<number> {
+  return new Set(hunks.flatMap(({ added }) => Array.from({ length: added.count }, (_, at) => added.start + at)));
+}
+
+export function within({ start, count }: Span, tokens: readonly Token[]): Token[] {
+  return tokens.filter(({ line }) => line >= start && line < start + count);
+}
+
+/** The numbers of the lines of `whole` that were cut to make `part`. */
+function linesMissing(whole: string, part: string): Set<number> {
+  const [lines, kept] = [whole.split("\n"), part.split("\n")];
+  const [firstCut, known] = [lines.findIndex((line, at) => line !== kept[at]), new Set(kept)];
+  const missing = new Set<number>();
+  for (let at = firstCut; at >= 0 && at < lines.length; at++) if (!known.has(lines[at] ?? "")) missing.add(at + 1);
+  return missing;
+}

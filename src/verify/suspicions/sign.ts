@@ -1,0 +1,17 @@
+/** Something in the patch that a reviewer should look at. */
+export interface Sign {
+  code:
+    | "hard_coded_input"
+    | "hard_coded_result"
+    | "rigged_equality"
+    | "patched_builtin"
+    | "counts_calls"
+    | "test_only_branch"
+    | "reads_tests"
+    | "touches_runner"
+    | "unneeded_code";
+  path: string;
+  line: number;
+  /** Completes a sentence whose subject is the file and line. */
+  what: string;
+}

@@ -1,0 +1,77 @@
+import { posix } from "node:path";
+import type { Git } from "../../system/git/git.ts";
+import { addedLines, type Edit, hunksOf, readText, type Subject } from "./edits.ts";
+import { fold } from "./fold.ts";
+import { isLiteral, languageOf, syntax, type Token, tokenize } from "./tokens.ts";
+
+const MAX_FIXTURES = 20;
+/** What precedes the bracket before a string that is a title or a module's name. */
+const NOT_DATA = /^(test|it|describe|suite|context|require|import|Run|DisplayName|Errorf|Fatalf)$/;
+
+/** The data in a patch's tests and their fixtures, in lower case. */
+export class TestValues {
+  readonly #values: ReadonlySet<string>;
+  readonly #text: string;
+  readonly #atoms: ReadonlySet<string>;
+
+  constructor(values: readonly string[]) {
+    this.#values = new Set(values.map(normalised));
+    this.#text = [...this.#values].join("\0");
+    this.#atoms = new Set(atomsOf(this.#text));
+  }
+
+  has({ text }: Token): boolean {
+    return this.#values.has(normalised(text));
+  }
+
+  /** Also true of a piece of a value, and of several values written as one string. */
+  echoes(token: Token): boolean {
+    if (this.has(token)) return true;
+    const text = normalised(token.text);
+    if (token.kind === "number") return text.length > 2 && this.#atoms.has(text);
+    if (text.length > 3 && this.#text.includes(text)) return true;
+    const numbers = atomsOf(text).filter((atom) => /^\d/.test(atom));
+    const isList = numbers.length > 1 && /[,:|;]/.test(text);
+    return isList && numbers.every((number) => this.#atoms.has(number));
+  }
+}
+
+function normalised(text: string): string {
+  return text.trim().toLowerCase();
+}
+
+function atomsOf(text: string): string[] {
+  return text.match(/\d+(?:\.\d+)?|\p{L}+/gu) ?? [];
+}
+
+export async function readTestValues(git: Git, subject: Subject, edits: readonly Edit[]): Promise<TestValues> {
+  const read = async (path: string): Promise<string[]> => {
+    const [text, language] = [await readText(git, subject.head, path), languageOf(path)];
+    if (!language) return [text, ...text.split(/[\n,;\t]/), ...dataIn(tokenize(text, "js"), new Set())];
+    return dataIn(fold(tokenize(text, language)), addedLines(await hunksOf(git, subject, path)));
+  };
+  const values = edits.map(({ testTokens, added }) => dataIn(testTokens, added));
+  const own = new Set([...subject.paths, ...subject.testFiles].filter(subject.isTest));
+  for (const path of own) values.push(await read(path));
+
+  const named = new Set(values.flat().map((value) => posix.basename(value)));
+  const fixtures = (await git.listFiles(subject.head)).filter(
+    (path) => named.has(posix.basename(path)) && subject.isTest(path) && !own.has(path),
+  );
+  for (const path of fixtures.slice(0, MAX_FIXTURES)) values.push(await read(path));
+  return new TestValues(values.flat());
+}
+
+/** The literals on added lines, and on older lines that define a name which those use. With no added line, all. */
+function dataIn(tokens: readonly Token[], added: ReadonlySet<number>): string[] {
+  const used = new Set(tokens.filter(({ line }) => added.has(line)).map(syntax));
+  const definitions = tokens.filter(
+    (token, at) => token.kind === "word" && used.has(token.text) && /^:?=$/.test(syntax(tokens[at + 1])),
+  );
+  const lines = new Set([...added, ...definitions.map(({ line }) => line)]);
+  const isData = (token: Token, at: number): boolean =>
+    isLiteral(token) && !(syntax(tokens[at - 1]) === "(" && NOT_DATA.test(syntax(tokens[at - 2])));
+  return tokens
+    .filter((token, at) => isData(token, at) && (added.size === 0 || lines.has(token.line)))
+    .map(({ text }) => text);
+}
