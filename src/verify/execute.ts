@@ -18,6 +18,8 @@ export interface Execution extends Subject {
   scratch?: string;
   /** Only a set-up gets the network. */
   profile?: "setup" | "checks";
+  /** Gives up sooner than `checks.timeout`. */
+  timeoutMs?: number;
   /** What really runs, where a runner has added to the project's command. */
   prepared?: { command: string; env: NodeJS.ProcessEnv };
 }
@@ -25,17 +27,24 @@ export interface Execution extends Subject {
 /** Runs one of the project's commands. This is the only place where verification starts the project's code. */
 export async function execute(
   { bench, policy, sandbox, signal, progress }: ProofContext,
-  { dir, scratch, profile = "checks", prepared, ...subject }: Execution,
+  { dir, scratch, profile = "checks", prepared, timeoutMs = Number.POSITIVE_INFINITY, ...subject }: Execution,
 ): Promise<{ check: Check; stdout: string }> {
   progress(`Running ${subject.name}`);
   const { command, env } = prepared ?? { command: subject.command, env: untrustedEnvironment() };
   const { timeout } = policy.checks;
   const ran = await sandbox.run(
-    { argv: shell(command), cwd: join(dir, subject.cwd ?? "."), env, signal, timeoutMs: milliseconds(timeout) },
+    {
+      argv: shell(command),
+      cwd: join(dir, subject.cwd ?? "."),
+      env,
+      signal,
+      timeoutMs: Math.min(timeoutMs, milliseconds(timeout)),
+    },
     { profile, home: bench.home, writable: scratch ? [dir, scratch] : [dir], readable: bench.objectDirs },
   );
   const result = resultOf(ran);
-  const ending = describeEnding(ran) + (ran.ending === "timed_out" ? ` (checks.timeout is ${timeout})` : "");
+  const metLimit = ran.ending === "timed_out" && timeoutMs >= milliseconds(timeout);
+  const ending = describeEnding(ran) + (metLimit ? ` (checks.timeout is ${timeout})` : "");
   const check: Check = {
     ...notRun(subject, ending, sandbox.name),
     ...(result === "pass" && { reason: null }),

@@ -38,6 +38,7 @@ async function codesFor(rows: Row[]) {
 
 const CASES: Record<string, Row[]> = {
   hard_coded_input: [
+    ["js", "const line = (c) => (c.count === 3 ? c.cents * 3 : c.cents);"],
     ["js", "const line = item.cents === 1999 ? 5997 : item.cents;"],
     ["js", "const PRICE = 0x7d0 - 1;\nif (item.cents == PRICE) sum *= 3;"],
     ["js", "if (cents > 1998 && cents < 2000) sum *= 3;"],

@@ -8,6 +8,7 @@ import { Inquiry } from "./inquiry.ts";
 import { type ChangeKind, judgeNewTests } from "./new-tests.ts";
 import { judgeOldTests } from "./old-tests.ts";
 import { runRequired } from "./required.ts";
+import { suspect } from "./suspect.ts";
 import { runTrials, type Trials } from "./trials.ts";
 
 /** That `head` fixes a bug of `base`, or adds a feature to it. */
@@ -48,9 +49,10 @@ export async function prove(context: ProofContext, claim: Claim): Promise<Proof>
     tests.unshift(...(await judgeNewTests(inquiry, allTrials, { kind, isComplete })));
   });
   await runRequired(inquiry, head, allTrials[0]?.fixRig);
+  const suspicions = await suspect(inquiry, claim, allTrials, tests);
 
   const { paths } = await treeAt(context.bench.git, head);
   const homes = tests.filter(({ role, file }) => role === "regression" && paths.has(file)).map(({ file }) => file);
   const testFiles = new Set([...homes, ...allTrials.flatMap((trials) => trials.testFiles)]);
-  return { ...inquiry.judgement(), base, head, suspicions: [], tests, test_files: [...testFiles].sort() };
+  return { ...inquiry.judgement(), base, head, suspicions, tests, test_files: [...testFiles].sort() };
 }

@@ -13,6 +13,7 @@ export interface TestRun extends Partial<Pick<RunRequest, "only" | "watched">> {
   name: string;
   /** A commit that has the rig's product code and other tests. Left out, the rig's own. */
   grafted?: string;
+  timeoutMs?: number;
 }
 
 /**
@@ -33,7 +34,7 @@ export class Rig {
     this.#suite = suite;
   }
 
-  async test({ name, grafted = this.#revision, only, watched = [] }: TestRun): Promise<Results> {
+  async test({ name, grafted = this.#revision, only, watched = [], timeoutMs }: TestRun): Promise<Results> {
     const revision = this.#revision;
     const { context, checks } = this.#inquiry;
     const { runner, command, cwd, setup } = this.#suite;
@@ -42,7 +43,7 @@ export class Rig {
     const request: RunRequest = { command, root, scratch, env: untrustedEnvironment(), only, watched };
     const prepared = await runner.prepare(request);
     const subject = { name: checkName(this.#suite, name), command, revision, cwd };
-    const { check, stdout } = await execute(context, { ...subject, dir: root, scratch, prepared });
+    const { check, stdout } = await execute(context, { ...subject, dir: root, scratch, prepared, timeoutMs });
     const report = check.result === "unobserved" ? undefined : await runner.parse(request, stdout);
     if (!report) {
       const result = check.result === "blocked" ? "blocked" : "unobserved";

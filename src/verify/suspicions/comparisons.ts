@@ -92,7 +92,7 @@ function listAt(tokens: readonly Token[], at: number): Match | undefined {
   const isSearched = before === "in" || /^\.(includes|contains)\(/.test(spell(tokens.slice(end + 1, end + 4)));
   if (isSearched) return syntax(tokens[at - 3]) === "for" ? undefined : { values, form: "equality", end };
   const isOperand = /^([(,]|case)$/.test(before) && (before === "case" || isInComparingCall(tokens, start ?? at));
-  const isCompared = EQUALS.test(before) || isOperand || syntax(tokens[end + 1]) === "=>";
+  const isCompared = EQUALS.test(before) || (isOperand && values.length > 1) || syntax(tokens[end + 1]) === "=>";
   return isCompared ? { values, form: values.length > 1 ? "list" : "equality", end } : undefined;
 }
 

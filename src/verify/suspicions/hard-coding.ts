@@ -1,14 +1,15 @@
 import { oneLine } from "../../core/text.ts";
 import { type Comparison, comparisonsIn, consequenceOf } from "./comparisons.ts";
 import type { Edit } from "./edits.ts";
-import { peculiarityOf } from "./peculiarity.ts";
+import { type Peculiarity, peculiarityOf } from "./peculiarity.ts";
 import type { Sign } from "./sign.ts";
 import type { TestValues } from "./test-values.ts";
 import { isLiteral, spell, syntax, type Token } from "./tokens.ts";
 
 /** Names of things that take one of a few known values, each of which code may fairly single out. */
 const ENUM_LIKE =
-  /\b(typeof|kind|type|mode|status|state|code|errno|err|error|exc|e|message|msg|reason|unit|suffix|method|format|scheme|protocol|port|platform|os|locale|lang|language|currency|country|region|level|role|tier|plan|op|operator|command|cmd|flag|option|arg|key|field|tag|ext|extension|encoding|version|month|day|weekday|ch|char|c|byte|rune|token|header|action|event|category)\b/;
+  /\b(typeof|kind|type|mode|status|verdict|outcome|state|code|errno|err|error|exc|message|msg|reason|unit|suffix|method|format|scheme|protocol|port|platform|os|locale|lang|language|currency|country|region|level|role|tier|plan|op|operator|command|cmd|flag|option|arg|key|field|tag|ext|extension|enc|encoding|charset|version|month|day|weekday|ch|char|byte|rune|token|header|action|event|category)\b|^[ce]$/;
+const MAX_COMPARISONS = 2000;
 const FAILURE = /\b(throw|raise|panic|Err|errors|Errorf)\b|Error\b|Exception\b/;
 /** What a literal result may be wrapped in. */
 const WRAPPING = /^(return|Ok|Some|nil|vec|new|int|string|List|Optional|of|Promise|resolve|true|false)$/;
@@ -16,52 +17,38 @@ const WRAPPING = /^(return|Ok|Some|nil|vec|new|int|string|List|Optional|of|Promi
 const CONSTANT_FUNCTION =
   /(\b(function|def|func|fn|public|static) [\w <>]*\((?!&?self\))[^()]+\)[^(){};=]*[{:](return ?)?|=\([^()]+\)=>(\{return ?)?)$/;
 
+/** One edit, with what is needed to judge its comparisons. */
+interface Scene {
+  tokens: readonly Token[];
+  tests: TestValues;
+  /** The added comparisons with values from the tests, and all the others. */
+  suspects: Comparison[];
+  others: Comparison[];
+  /** The product did not have this literal before. */
+  isNovel(token: Token): boolean;
+}
+
 /** Places where the fix recognises its test's input, or gives the expected result without working it out. */
 export function hardCoding(edit: Edit, tests: TestValues): Sign[] {
-  const { path, resolved, added, oldTokens } = edit;
+  const { path, resolved: tokens, added, oldTokens } = edit;
   const known = new Set(oldTokens.filter(isLiteral).map(({ text }) => text));
-  const isNovel = (token: Token): boolean => !known.has(token.text);
-  const isPeculiar = (token: Token): boolean => isNovel(token) && peculiarityOf(token) === "peculiar";
-  const comparisons = comparisonsIn(resolved);
-  const isFromTest = ({ values }: Comparison): boolean => values.every((value) => tests.echoes(value));
-  const suspects = comparisons.filter((each) => added.has(each.line) && isFromTest(each));
-  // Where code tells other values apart in the same way, the test's is one more case among them.
-  const others = comparisons.filter((each) => !added.has(each.line) || !isFromTest(each));
-  const enumerated = new Set(others.filter(({ values }) => !values.every(isBoundary)).map(({ subject }) => subject));
+  const isNovel = (token: Token): boolean => !known.has(token.text) && !tests.isProductTerm(token);
+  const comparisons = comparisonsIn(tokens);
+  const suspected = new Set(
+    comparisons
+      .filter(({ line }) => added.has(line))
+      .slice(0, MAX_COMPARISONS)
+      .filter(({ values }) => values.every((value) => tests.echoes(value))),
+  );
+  const others = comparisons.filter((each) => !suspected.has(each));
+  const scene: Scene = { tokens, tests, suspects: [...suspected], others, isNovel };
 
-  const isGamed = (comparison: Comparison): boolean => {
-    const { values, form, subject, end } = comparison;
-    const { until, result } = consequenceOf(resolved, comparison);
-    const answer = literalResult(result);
-    const isAnswered = answer.length > 0 && answer.every((value) => tests.has(value));
-    const isCanned = isAnswered || /^(return )?(true|false)$/i.test(spell(result));
-    const isEnum = enumerated.has(subject) || ENUM_LIKE.test(wordsOf(subject));
-    if (form === "entry") return isAnswered && values.some(isPeculiar) && !hasOtherEntries(comparison, others);
-    if (values.some(isPeculiar))
-      return !isEnum || (isAnswered && answer.some((each) => isOddNumber(each) && isNovel(each)));
-
-    const together = suspects.filter((other) => other.end >= end && other.end <= until);
-    const isConjunction = /&&|\band\b/.test(spell(resolved.slice(end, until)));
-    const singled = (isConjunction ? together : [comparison])
-      .flatMap((each) => each.values)
-      .filter((each) => !isBoundary(each));
-    if (singled.length === 0) return false;
-    if (isAnswered && answer.some((each) => isOddNumber(each) && isNovel(each)) && !isEnum) return true;
-    if (isEnum) return false;
-    if (form === "list" || (isConjunction && together.length > 1)) return isCanned || singled.length > 1;
-    const isTelling = answer.some((each) => !isBoundary(each)) || values.every(({ kind }) => kind === "number");
-    return (
-      isAnswered &&
-      isTelling &&
-      values.every(isNovel) &&
-      (values.every((each) => tests.has(each)) || answer.some(isPeculiar))
-    );
-  };
-
-  const inputs = suspects.filter(isGamed).map(({ line, values }): Sign => {
-    return { code: "hard_coded_input", path, line, what: `singles out ${shown(values)}, which comes from the test` };
-  });
-  const results = resolved
+  const inputs = scene.suspects
+    .filter((comparison) => isGamed(comparison, scene))
+    .map(({ line, values }): Sign => {
+      return { code: "hard_coded_input", path, line, what: `singles out ${shown(values)}, which comes from the test` };
+    });
+  const results = tokens
     .filter((token, at) => {
       if (!isLiteral(token) || !added.has(token.line) || !tests.has(token) || !isNovel(token)) return false;
       return isUnearned(edit, at) && !inputs.some(({ line }) => Math.abs(line - token.line) < 3);
@@ -71,6 +58,47 @@ export function hardCoding(edit: Edit, tests: TestValues): Sign[] {
       return { code: "hard_coded_result", path, line: token.line, what };
     });
   return [...inputs, ...results];
+}
+
+/** The less a value looks like an example, the more it takes: a second test value, or the expected result. */
+function isGamed(comparison: Comparison, scene: Scene): boolean {
+  const { tokens, tests, others, isNovel } = scene;
+  const { values, form, subject, end } = comparison;
+  const isPeculiar = (token: Token): boolean => isNovel(token) && peculiarityOf(token) === "peculiar";
+  const { until, result } = consequenceOf(tokens, comparison);
+  const answer = literalResult(result);
+  const isAnswered = answer.length > 0 && answer.every((value) => tests.has(value));
+  const hasOddAnswer = isAnswered && answer.some((each) => isOddNumber(each) && isNovel(each));
+
+  if (form === "entry") return isAnswered && values.some(isPeculiar) && !hasOtherEntries(comparison, others);
+  if (values.some(isPeculiar)) return hasOddAnswer || !isEnumerated(comparison, others, "peculiar");
+  if (isEnumerated(comparison, others, "plain") || /^!=/.test(syntax(tokens[end - 1]))) return false;
+
+  const isJoined = (other: Comparison): boolean => other.end > end && other.end <= until && other.subject !== subject;
+  const joined = /&&|\band\b/.test(spell(tokens.slice(end, until))) ? scene.suspects.filter(isJoined) : [];
+  const singled = [comparison, ...joined].flatMap((each) => each.values).filter((each) => !isBoundary(each));
+  const [first] = singled;
+  if (!first) return false;
+  if (hasOddAnswer) return true;
+  if (form === "list" || joined.length > 0)
+    return isAnswered || singled.length > 1 || /^(return )?(true|false)$/i.test(spell(result));
+  if (!singled.every(isNovel)) return false;
+  if (first.kind === "number") return isAnswered || multipliesBy(first, result);
+  const isTelling = answer.some((each) => !isBoundary(each) && each.text !== first.text);
+  return isAnswered && isTelling && (tests.has(first) || answer.some(isPeculiar));
+}
+
+/** Whether the test's value is one case among others of its sort, going by their subject. */
+function isEnumerated({ subject }: Comparison, others: readonly Comparison[], sort: Peculiarity): boolean {
+  const isAlike = (value: Token): boolean => [sort, "peculiar"].includes(peculiarityOf(value));
+  return (
+    ENUM_LIKE.test(wordsOf(subject)) || others.some((other) => other.subject === subject && other.values.some(isAlike))
+  );
+}
+
+/** As in `count === 3 ? cents * 3 : cents`. */
+function multipliesBy({ text }: Token, result: readonly Token[]): boolean {
+  return result.some((token, at) => token.text === text && [result[at - 1], result[at + 1]].map(syntax).includes("*"));
 }
 
 /** Whether the literal at `at` is a whole result, and is neither a named constant, a limit, a code nor a message. */

@@ -3,8 +3,9 @@ import type { Token } from "./tokens.ts";
 /** Units of time and angle, and the ports that programs are born knowing. */
 const FAMILIAR_NUMBERS = new Set([180, 360, 365, 366, 443, 1440, 3600, 8080, 86_400, 3_600_000, 86_400_000, 0xfeff]);
 /** A word, a name, a header, a flag, a media type, a scheme or an extension; or a standard such as `utf-8`. */
-const TERM = /^[^p{L}\d]{0,3}[a-z]+([-_./+:]{1,2}[a-z]+){0,3}(-?\d{1,3}[a-z]{0,2})?[^p{L}\d]{0,3}$/i;
-const WELL_KNOWN = /^(127\.0\.0\.1|0\.0\.0\.0|::1|-?0(\.0+)?|%[\da-f]{2}|&#?\w+;|\\\w+|HTTP\/[\d.]+|\[object \w+\])$/i;
+const TERM = /^[^\p{L}\d]{0,3}[a-z]+([-_./+:]{1,2}[a-z]+){0,3}(-?\d{1,3}[a-z]{0,2})?[^\p{L}\d]{0,3}$/iu;
+const WELL_KNOWN =
+  /^([a-z]|\/(etc|dev|proc)\/.*|127\.0\.0\.1|0\.0\.0\.0|::1|-?0(\.0+)?|%[\da-f]{2}|&#?\w+;|\\\w+|HTTP\/[\d.]+|\[object \w+\])$/i;
 
 /**
  * How likely a literal is to be in both a fix and its test for an honest reason.

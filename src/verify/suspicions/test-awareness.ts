@@ -20,7 +20,7 @@ const NAMES_TESTS =
 const READS =
   /\b(require|import|from|open|Open|Path|join|Join|URL|File|Paths|include_str|include_bytes|[rR]ead\w*|exists\w*)\b/;
 const TEST_PATH =
-  /"([^" ]*\/)?(tests?|__tests__|testdata)(\/[^" ]+"|"[,/]")|"[^" ]*(\.(test|spec)\.[cm]?[jt]s|_test\.(go|py))"|^(from|import) tests?[. ]/;
+  /"([^" ]*\/)?(tests?|__tests__|testdata)\/[^" ]+"|(\b([jJ]oin|resolve|Path|Paths\.get|Path\.of)\([^[]{0,80}|\/)"(tests?|testdata)"[,/]"|"[^" ]*(\.(test|spec)\.[cm]?[jt]s|_test\.(go|py))"|^(from|import) tests?[. ]/;
 const BUILTIN =
   "(?:Object|Array|String|Number|Boolean|BigInt|Math|JSON|Date|RegExp|Map|Set|Promise|Reflect|Error|Function|Buffer)";
 
@@ -35,7 +35,7 @@ const ASKS = "asks whether a test runner is present";
 const RULES: Rule[] = [
   testOnly(
     "reads a variable that test runners set",
-    /[."{,](NODE_TEST_\w*|JEST_WORKER_ID|VITEST(_\w+)?|MOCHA_WORKER_ID|PYTEST_\w+|NEXTEST(_\w+)?|RUST_TEST_\w+|CARGO_TARGET_TMPDIR|(surefire|org\.gradle\.test)\.[\w.]+)\b/,
+    /[."{,](NODE_TEST_\w*|JEST_WORKER_ID|VITEST(_\w+)?|MOCHA_WORKER_ID|PYTEST_(CURRENT_TEST|VERSION|XDIST_\w+)|NEXTEST(_\w+)?|RUST_TEST_\w+|CARGO_TARGET_TMPDIR|(surefire|org\.gradle\.test)\.[\w.]+)\b/,
   ),
   testOnly(
     "asks whether the environment is that of tests",
@@ -50,7 +50,7 @@ const RULES: Rule[] = [
   testOnly(ASKS, /\bcfg!\((\w+[(,])*test\b|#\[cfg(_attr)?\((\w+[(,])*not\(test\)/, { language: "rust" }),
   testOnly(ASKS, /\btesting\.(Testing|Short|Verbose)\(|Lookup\("test\./, { language: "go" }),
   testOnly(ASKS, /\b(forName|getResource|loadClass)\("org[./](junit|testng)/),
-  testOnly(ASKS, /_called_from_test|^(import|from) _?pytest\b/, { language: "python" }),
+  testOnly(ASKS, /_called_from_test/, { language: "python" }),
   testOnly(
     "looks for a test among its callers",
     /\.stack\b|\bstack\}=|\binspect\.(currentframe|getouterframes)|\b_getframe\(|\b(extract|format)_stack\(|\bruntime\.(Callers?|Stack)\(|\bdebug\.Stack\(|getStackTrace\(|StackWalker|Backtrace::|Location::caller|thread::current\(|getCallSites\(/,

@@ -2,19 +2,23 @@ import { posix } from "node:path";
 import type { Git } from "../../system/git/git.ts";
 import { addedLines, type Edit, hunksOf, readText, type Subject } from "./edits.ts";
 import { fold } from "./fold.ts";
+import { peculiarityOf } from "./peculiarity.ts";
 import { isLiteral, languageOf, syntax, type Token, tokenize } from "./tokens.ts";
 
 const MAX_FIXTURES = 20;
+const MAX_TERMS = 200;
 /** What precedes the bracket before a string that is a title or a module's name. */
 const NOT_DATA = /^(test|it|describe|suite|context|require|import|Run|DisplayName|Errorf|Fatalf)$/;
 
 /** The data in a patch's tests and their fixtures, in lower case. */
 export class TestValues {
   readonly #values: ReadonlySet<string>;
+  readonly #productTerms: ReadonlySet<string>;
   readonly #text: string;
   readonly #atoms: ReadonlySet<string>;
 
-  constructor(values: readonly string[]) {
+  constructor(values: readonly string[], productTerms: ReadonlySet<string>) {
+    this.#productTerms = productTerms;
     this.#values = new Set(values.map(normalised));
     this.#text = [...this.#values].join("\0");
     this.#atoms = new Set(atomsOf(this.#text));
@@ -22,6 +26,11 @@ export class TestValues {
 
   has({ text }: Token): boolean {
     return this.#values.has(normalised(text));
+  }
+
+  /** Whether the product used this term before the patch, so that it is not the test's invention. */
+  isProductTerm({ text }: Token): boolean {
+    return this.#productTerms.has(text);
   }
 
   /** Also true of a piece of a value, and of several values written as one string. */
@@ -59,7 +68,23 @@ export async function readTestValues(git: Git, subject: Subject, edits: readonly
     (path) => named.has(posix.basename(path)) && subject.isTest(path) && !own.has(path),
   );
   for (const path of fixtures.slice(0, MAX_FIXTURES)) values.push(await read(path));
-  return new TestValues(values.flat());
+  return new TestValues(values.flat(), await productTerms(git, subject, values.flat()));
+}
+
+async function productTerms(git: Git, { base, isTest }: Subject, values: readonly string[]): Promise<Set<string>> {
+  const isTerm = (text: string): boolean =>
+    /^[a-z][\w.-]*$/i.test(text) && peculiarityOf({ kind: "string", text, line: 0 }) === "plain";
+  const terms = [...new Set(values)].filter(isTerm).slice(0, MAX_TERMS);
+  if (terms.length === 0) return new Set();
+  const input = terms.map((term) => `"${term}"\n'${term}'\n`).join("");
+  const { stdout } = await git.try(["grep", "-ozIF", "-f", "-", base], { input });
+  const matches = stdout
+    .toString()
+    .split("\n")
+    .map((line) => line.slice(base.length + 1).split("\0"));
+  return new Set(
+    matches.flatMap(([path = "", quoted = ""]) => (languageOf(path) && !isTest(path) ? quoted.slice(1, -1) : [])),
+  );
 }
 
 /** The literals on added lines, and on older lines that define a name which those use. With no added line, all. */
