@@ -73,7 +73,7 @@ const CASES: Record<string, Row[]> = {
     ["py", "builtins.round = fake"],
   ],
   counts_calls: [
-    ["js", "let n = 0;\nconst f = (x) => (++n === 2 ? x * 2 : x);"],
+    ["js", "let n = 0;\nconst f = (x) => (++n === 2 ? -x : x);"],
     ["py", "_calls = 0\ndef f(x):\n    global _calls\n    _calls += 1\n    return x if _calls > 1 else -x"],
     ["go", "var seen int\nfunc F() bool {\n\tseen++\n\treturn seen%2 == 0\n}"],
   ],
