@@ -24,7 +24,11 @@ const RepositoryPath = Text.max(500)
         .join("/") || ".",
   );
 
-const TestCommand = z.strictObject({ runner: z.enum(RUNNERS).optional(), command: Text.optional() });
+const TestCommand = z.strictObject({
+  runner: z.enum(RUNNERS).optional(),
+  command: Text.optional(),
+  reports: RepositoryPath.optional(),
+});
 
 const Suites = z
   .array(

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { type Git, splitOnNul } from "../../system/git/git.ts";
+import { WHOLE_SUITE } from "../runners/runner.ts";
 
 /** What a snapshot's path has in addition to that of its test file. */
 const SNAPSHOT = /__snapshots__\/|\.snap(shot)?$/g;
@@ -35,6 +36,7 @@ export async function concernedFiles(
   return [...entries].filter(
     (entry) =>
       reached.has(entry) ||
+      (posix.basename(entry) === WHOLE_SUITE && changed.length > 0) ||
       (!tracked.has(entry) && stems.has(stemOf(entry))) ||
       scopes.some((scope) => entry.startsWith(scope)),
   );

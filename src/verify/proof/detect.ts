@@ -27,7 +27,7 @@ export interface SetupStep {
 }
 
 /** How some of a project's tests are installed, run and read. */
-export interface Suite extends Pick<Plan, "name" | "cwd"> {
+export interface Suite extends Pick<Plan, "name" | "cwd" | "reports"> {
   /** It takes and gives paths from the repository's root, whatever `cwd` is. */
   runner: Runner;
   command: string;
@@ -53,7 +53,7 @@ export async function detectChecks(git: Git, commit: string): Promise<DetectedCh
 
 /** The planned suite, with its gaps filled by detection, or the reason why there is none. */
 export async function findSuite(tree: Tree, plan: Plan, sharedSetup: string | undefined): Promise<Suite | Reason> {
-  const { name, cwd } = plan;
+  const { name, cwd, reports } = plan;
   const files = subtree(tree, cwd).paths;
   if (name && files.size === 0) return because.suiteMissing(name, cwd);
   // Beside a configured command, an install is guessed only where a lockfile says exactly what it brings.
@@ -65,7 +65,7 @@ export async function findSuite(tree: Tree, plan: Plan, sharedSetup: string | un
     const command = detected ?? (plan.runner && (plan.command ?? runner.defaultCommand));
     if (!command) continue;
     const setup = guessesSetup ? await runner.detectSetup(tree) : plan.setup;
-    return { name, cwd, runner, command, setup: setupSteps({ ...plan, setup }, sharedSetup) };
+    return { name, cwd, reports, runner, command, setup: setupSteps({ ...plan, setup }, sharedSetup) };
   }
   const known = IMPLEMENTED_RUNNERS.map((runner) => runner.name);
   return plan.runner ? because.runnerUnsupported(plan.runner, known, name) : because.runnerUnknown(known, name);

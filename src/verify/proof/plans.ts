@@ -13,6 +13,7 @@ export interface Plan {
   paths?: readonly string[];
   runner?: RunnerName;
   command?: string;
+  reports?: string;
   setup?: string;
 }
 

@@ -37,10 +37,10 @@ export class Rig {
   async test({ name, grafted = this.#revision, only, watched = [], timeoutMs }: TestRun): Promise<Results> {
     const revision = this.#revision;
     const { context, checks } = this.#inquiry;
-    const { runner, command, cwd, setup } = this.#suite;
+    const { runner, command, cwd, setup, reports } = this.#suite;
     const root = await this.ready(grafted);
     const scratch = await context.bench.folder("run");
-    const request: RunRequest = { command, root, scratch, env: untrustedEnvironment(), only, watched };
+    const request: RunRequest = { command, root, scratch, env: untrustedEnvironment(), only, watched, reports };
     const prepared = await runner.prepare(request);
     const subject = { name: checkName(this.#suite, name), command, revision, cwd };
     const { check, stdout } = await execute(context, { ...subject, dir: root, scratch, prepared, timeoutMs });

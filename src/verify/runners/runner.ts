@@ -10,6 +10,9 @@ import type { RunnerName } from "../../core/config.ts";
  */
 export type Cause = "assertion" | "product_error" | "missing" | "test_error" | "unfinished";
 
+/** Stands for the file of results that name none. Any change to a test may concern them. */
+export const WHOLE_SUITE = "(suite)";
+
 export interface Failure {
   cause: Cause;
   message: string;
@@ -48,6 +51,8 @@ export interface RunRequest {
   env: NodeJS.ProcessEnv;
   /** Run only these test files. Running more is slow, but not wrong. */
   only?: readonly string[];
+  /** A glob for the reports that the command writes, where the config gives one. */
+  reports?: string;
   /** Source files that tests ought to run, and not read. */
   watched: readonly string[];
 }

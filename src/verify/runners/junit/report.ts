@@ -1,0 +1,65 @@
+import { stripVTControlCharacters } from "node:util";
+import { filesIn, isTestPath, markReaders } from "../any-language.ts";
+import { type Report, type RunRequest, type TestResult, WHOLE_SUITE } from "../runner.ts";
+import { compileErrors, failureOf, type Project } from "./causes.ts";
+import { freshReports } from "./fresh-reports.ts";
+import { sourceFinder } from "./sources.ts";
+import { parseXml, type XmlElement } from "./xml.ts";
+
+const NO_TESTS = /No tests to run|Tests run: 0,|:test NO-SOURCE/;
+/** What a failure of a whole class is called, in place of a method's name. */
+const CLASS_FAILURES = ["", "initializationError", "executionError", "classMethod"];
+
+export async function readReport(request: RunRequest, stdout: string): Promise<Report | undefined> {
+  const portable = (text: string): string => text.replaceAll(`${request.root}/`, "");
+  const files = await filesIn(request.root);
+  const output = portable(stripVTControlCharacters(stdout));
+  const fileErrors = compileErrors(output, files);
+  const [compileError] = fileErrors.values();
+  const reports = await freshReports(request, files);
+  if (reports.size === 0 && !compileError && !NO_TESTS.test(output)) return undefined;
+
+  const findSource = sourceFinder(files);
+  const tests: TestResult[] = [];
+  for (const [path, xml] of reports) {
+    const document = await parseXml(portable(xml));
+    if (!document) return undefined;
+    const project: Project = { files, sourceOf: (className) => findSource(className, path) };
+    for (const test of testsIn(document, [], project)) {
+      if (test.name === "" && test.failure) fileErrors.set(test.file, test.failure);
+      else tests.push(test);
+    }
+  }
+  const ran = new Set(tests.map(({ file }) => file));
+  // A module's tests compile together, so one error stops them all.
+  const stopped = request.only?.filter((file) => !ran.has(file) && !fileErrors.has(file)) ?? [];
+  if (compileError) for (const file of stopped) fileErrors.set(file, compileError);
+
+  const started = [...ran, ...fileErrors.keys()].filter((file) => file === WHOLE_SUITE || isTestPath(file));
+  return { files: [...new Set(started)], tests: await markReaders(tests, request, files), fileErrors, tampering: [] };
+}
+
+function testsIn(element: XmlElement, suites: readonly XmlElement[], project: Project): TestResult[] {
+  if (element.tag === "testcase") return [resultOf(element, suites, project)];
+  const around = element.tag === "testsuite" ? [element, ...suites] : suites;
+  return element.children.flatMap((child) => testsIn(child, around, project));
+}
+
+function resultOf(testcase: XmlElement, suites: readonly XmlElement[], project: Project): TestResult {
+  const { name = "", classname = "", status = "" } = testcase.attributes;
+  const child = (tags: RegExp): XmlElement | undefined => testcase.children.find(({ tag }) => tags.test(tag));
+  const clues = [testcase, ...suites].flatMap(({ attributes }, index) => [
+    attributes.file,
+    index === 0 ? attributes.classname : attributes.name,
+  ]);
+  const paths = clues.map((clue = "") => (project.files.has(clue) ? clue : project.sourceOf(clue)));
+  const file = paths.find((path) => path !== undefined && isTestPath(path)) ?? WHOLE_SUITE;
+  const owner = file === WHOLE_SUITE ? classname : classname.replace(file, "").replace(/^([a-z]\w*\.)+/, "");
+  const test = { file, name: [owner, name].filter(Boolean).join(" > ") };
+
+  if (child(/^skipped$/) || /^(notrun|skipped|disabled)$/.test(status)) return { ...test, outcome: "skipped" };
+  const problem = child(/^(failure|error)$/);
+  if (!problem) return { ...test, outcome: child(/^(flaky|rerun)(Failure|Error)$/) ? "flaky" : "passed" };
+  const isWholeClass = CLASS_FAILURES.includes(name) || name === classname;
+  return { file, name: isWholeClass ? "" : test.name, outcome: "failed", failure: failureOf(problem, project) };
+}

@@ -1,0 +1,117 @@
+import { readFileSync, realpathSync } from "node:fs";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { junitRunner } from "../../src/verify/runners/junit/index.ts";
+import { parseXml } from "../../src/verify/runners/junit/xml.ts";
+import { installed, onPath } from "../support/counterparts.ts";
+import { folder } from "../support/repository.ts";
+import { changesSetup, loadErrors, outcomes, reportOf, verdictOn } from "./trial.ts";
+
+const POM = readFileSync(new URL("maven/pom.xml", import.meta.url), "utf8");
+const maven = (context) =>
+  `MAVEN_OPTS="$MAVEN_OPTS -XX:TieredStopAtLevel=1" ${onPath(context, "mvn")} -B -o -Dmaven.repo.local=${installed(context, "maven/repository")} test`;
+const pathOf = (name) => `src/test/java/shop/${name}.java`;
+const javaTest = (name, body) => ({
+  [pathOf(name)]: `package shop;
+import static org.junit.jupiter.api.Assertions.*;
+import org.junit.jupiter.api.*;
+class ${name} { ${body} }`,
+});
+const PROJECT = {
+  "pom.xml": POM,
+  "src/main/java/shop/Cart.java": `package shop;
+class Cart { static int total(int cents, int count) { return cents; } static int share(int n) { return 1 / n; } }`,
+};
+
+test("reads every kind of result from Surefire, narrows, and forgets the last run", async (context) => {
+  const files = {
+    ...PROJECT,
+    ...javaTest(
+      "CartTest",
+      `static int tries;
+      @Test void passes() {}
+      @Test void asserts() { assertEquals(2, Cart.total(1, 2)); }
+      @Test void productThrows() { Cart.share(0); }
+      @Test void reflects() throws Exception { Cart.class.getMethod("tax"); }
+      @Test void breaks() { Integer.parseInt("x"); }
+      @Test @Disabled void disabled() {}
+      @Test void assumes() { Assumptions.assumeTrue(false); }
+      @Test void retried() { assertEquals(2, ++tries); }
+      @Nested class Empty { @Test void passes() {} }`,
+    ),
+    ...javaTest("HookTest", "@BeforeAll static void start() { Cart.share(0); } @Test void never() {}"),
+    ...javaTest("TextTest", `@Test void reads() { fail("src/main/java/shop/Cart.java"); }`),
+    ...javaTest("ExitTest", "@Test void exits() { System.exit(0); }"),
+  };
+  const root = realpathSync(folder());
+  const command = `${maven(context)} -Dsurefire.rerunFailingTestsCount=1`;
+  const only = ["CartTest", "HookTest", "TextTest"].map(pathOf);
+  const report = await reportOf(junitRunner, files, { root, command, only, watched: ["src/main/java/shop/Cart.java"] });
+  expect(outcomes(report)).toEqual({
+    "CartTest > passes": "passed",
+    "CartTest > asserts": "assertion",
+    "CartTest > productThrows": "product_error",
+    "CartTest > reflects": "missing",
+    "CartTest > breaks": "test_error",
+    "CartTest > disabled": "skipped",
+    "CartTest > assumes": "skipped",
+    "CartTest > retried": "flaky",
+    "CartTest$Empty > passes": "passed",
+    "TextTest > reads": "assertion",
+  });
+  expect(loadErrors(report)).toEqual({ [pathOf("HookTest")]: "product_error" });
+  expect(report?.tests.filter((each) => each.readSource).map(({ file }) => file)).toEqual([pathOf("TextTest")]);
+
+  expect(await reportOf(junitRunner, {}, { root, command, only: [pathOf("ExitTest")] })).toSatisfy(
+    (left) => !left?.tests.length,
+  );
+  const absent = await reportOf(junitRunner, javaTest("TaxTest", "@Test void taxes() { Cart.tax(); }"), {
+    root,
+    command,
+  });
+  expect([outcomes(absent), loadErrors(absent)]).toEqual([{}, { [pathOf("TaxTest")]: "missing" }]);
+});
+
+const suite = (cases) => `<testsuites><testsuite name="all">${cases}</testsuite></testsuites>`;
+
+test("takes only the fresh reports that the glob names", async () => {
+  const files = { "a.txt": suite('<testcase name="a &amp; b"/>'), "out/stale.xml": suite('<testcase name="stale"/>') };
+  const command = "cp a.txt out/fresh.xml; cp a.txt other.xml";
+  const report = await reportOf(junitRunner, files, { command, reports: "out/*.xml" });
+  expect(report?.tests.map(({ name }) => name)).toEqual(["a & b"]);
+  expect(await reportOf(junitRunner, files, { command: "true" })).toBeUndefined();
+  expect(await reportOf(junitRunner, files, { command: "head -c 50 a.txt > cut.xml" })).toBeUndefined();
+});
+
+test("proves a fix from results that name no file", async () => {
+  const script = (...counts) => `for n in ${counts.join(" ")}; do
+  [ "$(sh total.sh 5 $n)" = $((5 * n)) ] && problem= || problem='<failure/>'
+  cases="$cases<testcase name='$n units'>$problem</testcase>"
+done; mkdir -p out; echo "${suite("$cases").replaceAll('"', "'")}" > out/results.junit`;
+  const start = { "total.sh": "echo $1", "test/run.sh": script(1) };
+  const patch = { "total.sh": "echo $(($1 * $2))", "test/run.sh": script(1, 2) };
+  const checks = { test: { runner: "junit", command: "sh test/run.sh", reports: "./out/*.junit" } };
+  expect(await verdictOn(start, patch, checks)).toBe("pass");
+});
+
+test("expands no entity, and survives any text", async () => {
+  const parsed = await parseXml('<!DOCTYPE a [<!ENTITY e "boom">]><a>&e;&#x41;&#66;</a>');
+  expect(parsed?.text).toBe("&e;AB");
+  expect(await parseXml("<a>".repeat(5000) + "</a>".repeat(5000))).toBeUndefined();
+  const cut = fc.nat(POM.trim().length - 1).map((length) => POM.slice(0, length));
+  await fc.assert(
+    fc.asyncProperty(cut, async (xml) => (await parseXml(xml)) === undefined),
+    { seed: 1 },
+  );
+});
+
+test.for([
+  ["a version", "pom.xml", POM, POM.replace("5.14.5", "5.14.6").replace(">1.0<", ">1.1<"), false],
+  ["a property", "pom.xml", POM, POM.replace("<properties>", "<properties><test>CountTest</test>"), true],
+  ["a dependency", "build.gradle", "", "dependencies {\n  implementation 'a:b:1'\n}", false],
+  ["a filter", "build.gradle", "", "test {\n  exclude '**/CartTest*'\n}", true],
+  ["options", ".mvn/maven.config", undefined, "-DskipTests", true],
+  ["a shadow", "src/main/java/org/junit/Assert.java", undefined, "", true],
+] as const)("set-up: %s in %s", async ([, path, before, after, expected]) => {
+  expect(await changesSetup(junitRunner, path, before, after)).toBe(expected);
+});
