@@ -6,6 +6,7 @@ import { promisify } from "node:util";
 import { codeOf, messageOf } from "../../core/errors.ts";
 import type { ProcessResult } from "../../core/ports/program.ts";
 import { lastLines } from "../../core/text.ts";
+import { proofCacheDir } from "../cache.ts";
 import { packageFile } from "../package-files.ts";
 import { realPath } from "../paths.ts";
 import { type ProcessRequest, runProcess } from "../process.ts";
@@ -96,7 +97,7 @@ async function runConfined(
     ],
     writable: [home, ...confinement.writable, ...granted(config.sandbox_paths.write)],
     // The user's checkout holds the store, and often a .env or a token in .git/config.
-    hidden: [root, join(root, DATA_FOLDER)].flatMap((path) => [path, realPath(path)]),
+    hidden: [root, join(root, DATA_FOLDER), proofCacheDir()].flatMap((path) => [path, realPath(path)]),
   };
   const run = (network: View["network"]): Promise<ProcessResult> =>
     runProcess(backend.wrap({ ...request, env }, { ...files, network }));
