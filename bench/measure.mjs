@@ -7,9 +7,9 @@ export const CLI = fileURLToPath(new URL("../dist/hearsay.mjs", import.meta.url)
 const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
 
 /** Milliseconds that Node takes to run with these arguments. */
-export function timeNode(args, cwd) {
+export function timeNode(args, cwd, variables = {}) {
   const started = performance.now();
-  execFileSync(process.execPath, args, { cwd, env, stdio: "ignore" });
+  execFileSync(process.execPath, args, { cwd, env: { ...env, ...variables }, stdio: "ignore" });
   return performance.now() - started;
 }
 

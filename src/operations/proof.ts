@@ -2,6 +2,7 @@ import { z } from "zod";
 import { invalid } from "../core/errors.ts";
 import type { Proof } from "../core/records/evidence.ts";
 import { shortCommit } from "../core/text.ts";
+import { proofCacheDir } from "../system/cache.ts";
 import { Git } from "../system/git/git.ts";
 import { Workbench } from "../system/git/workbench.ts";
 import { readPolicy } from "../system/policy.ts";
@@ -16,6 +17,7 @@ export const proofOperations = {
       base: z.string("name the commit that the patch starts from, such as main").pipe(Text),
       head: Text.default("HEAD"),
       feature: Flag,
+      cache: z.boolean().default(true),
     }),
     async run(input, session): Promise<Proof & { notes: string[] }> {
       const settings = await session.settings();
@@ -37,10 +39,11 @@ export const proofOperations = {
 
       const policy = await readPolicy(git, settings, base, head);
       const sandbox = await findSandbox(settings);
+      const cacheDir = input.cache ? proofCacheDir() : undefined;
       const progress = (message: string): void => session.progress({ message });
       const proof = await Workbench.use(git, (bench) =>
         prove(
-          { bench, policy, sandbox, signal: session.signal, progress },
+          { bench, policy, sandbox, cacheDir, signal: session.signal, progress },
           { base, head, kind: input.feature ? "feature" : "bug" },
         ),
       );

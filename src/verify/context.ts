@@ -7,6 +7,8 @@ export interface ProofContext {
   bench: Workbench;
   policy: Policy;
   sandbox: Sandbox;
+  /** Where results of bases are kept between proofs. Without it, every base is run. */
+  cacheDir?: string;
   signal: AbortSignal;
   progress(message: string): void;
 }

@@ -1,10 +1,12 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
 import { Checks } from "../../src/core/config.ts";
 import { Git } from "../../src/system/git/git.ts";
 import { Workbench } from "../../src/system/git/workbench.ts";
 import { findSandbox } from "../../src/system/sandbox/index.ts";
 import { loadSettings } from "../../src/system/settings.ts";
 import { type Claim, type ProofContext, prove } from "../../src/verify/proof/index.ts";
-import { commit, type Files, git, repository } from "../support/repository.ts";
+import { commit, type Files, folder, git, repository } from "../support/repository.ts";
 
 /** A product with one bug: after the last track, `next` runs off the end. */
 export const player = ({ next = "index + 1", title = "name.trim()", extra = "" } = {}) => `${extra}
@@ -38,12 +40,17 @@ export interface Scenario extends Partial<Pick<Claim, "kind" | "platform" | "wai
   checks?: object;
 }
 
-export function onBench<Result>(dir: string, checks: object, work: (context: ProofContext) => Promise<Result>) {
+const SHARED = folder();
+/** A path that outlives a run, and that tests may write to from the sandbox. */
+export const sharedFile = () => join(SHARED, randomUUID());
+
+export async function onBench<Result>(dir: string, checks: object, work: (context: ProofContext) => Promise<Result>) {
   const policy = { checks: Checks.parse(checks), protectedPaths: ["hearsay"], digest: "" };
+  const settings = await loadSettings(dir);
+  settings.config.sandbox_paths.write.push(SHARED);
+  const sandbox = await findSandbox(settings);
   const { signal } = new AbortController();
-  return Workbench.use(new Git(dir), async (bench) =>
-    work({ bench, policy, sandbox: await findSandbox(await loadSettings(dir)), signal, progress() {} }),
-  );
+  return Workbench.use(new Git(dir), (bench) => work({ bench, policy, sandbox, signal, progress() {} }));
 }
 
 export async function proven(patch: Files, { start, checks = {}, ...claim }: Scenario = {}) {

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { type Files, folder } from "../support/repository.ts";
+import type { Files } from "../support/repository.ts";
 import {
   ADVANCES,
   FIX,
@@ -11,6 +10,7 @@ import {
   player,
   proven,
   type Scenario,
+  sharedFile,
   summary,
   TRIMS,
   tests,
@@ -37,7 +37,7 @@ const EACH_ROW = `test("steps", () => {
 });`;
 /** True on every other run. */
 const alternates = () => {
-  const counter = JSON.stringify(join(folder(), "runs"));
+  const counter = JSON.stringify(sharedFile());
   return `(fs.appendFileSync(${counter}, "."), fs.statSync(${counter}).size % 2 === 1)`;
 };
 
@@ -254,7 +254,7 @@ describe("the test command", () => {
 
 describe.concurrent("the evidence", () => {
   test("names the regression test and old failures, and runs the whole suite once on each side", async () => {
-    const log = join(folder(), "runs");
+    const log = sharedFile();
     const { proof } = await proven(
       { ...FIX, ...newTest(`describe("at the end", () => { ${WRAPS} });`) },
       {

@@ -3,6 +3,7 @@ import type { Proof } from "../../core/records/evidence.ts";
 import type { Attempt, Task } from "../../core/records/task.ts";
 import { latestAttempt, patchOf } from "../../store/attempts.ts";
 import type { Db } from "../../store/tables.ts";
+import { proofCacheDir } from "../../system/cache.ts";
 import { Workbench } from "../../system/git/workbench.ts";
 import type { Policy } from "../../system/policy.ts";
 import type { ProofContext } from "../../verify/proof/index.ts";
@@ -54,6 +55,7 @@ export async function proofContext(
     bench,
     policy,
     sandbox: await project.sandbox(),
+    cacheDir: proofCacheDir(),
     signal: project.signal,
     progress: (message) => project.progress({ message: `${task_id}  ${message}` }),
   };

@@ -6,9 +6,11 @@ import { graft } from "./graft.ts";
 import type { Inquiry } from "./inquiry.ts";
 import { filesOf, newFileErrors, observe, type Results } from "./results.ts";
 import { Rig, type TestRun } from "./rig.ts";
+import { testDependencyFiles } from "./test-dependencies.ts";
 
 /** A test that reads one of these is checking data, which cannot be run. */
 const DATA_FILE = /\.(json|ya?ml|toml|csv|txt|lock)$/;
+const RED = "the patch's tests on the old source";
 
 export interface Patch {
   base: string;
@@ -44,12 +46,12 @@ export interface Trials {
 /** Runs the whole suite on the fix, and the patch's tests on their own where that and the baseline do not show them. */
 export async function runTrials(inquiry: Inquiry, baseline: Baseline, patch: Patch): Promise<Trials> {
   const { bench } = inquiry.context;
-  const { suite, rig: oldRig, results: before } = baseline;
+  const { suite, rig: oldRig } = baseline;
   const { runner } = suite;
   const { base, head, changes } = patch;
   const fixRig = new Rig(inquiry, suite, head);
 
-  const entries = new Set(before.files);
+  const entries = new Set(baseline.results.files);
   const isTest = (path: string): boolean => runner.isTestPath(path) || (entries.has(path) && !runner.graftTests);
   const paths = changes.map(({ path }) => path);
   const builtWith = (path: string): string[] => before.files.filter((file) => runner.sharesBuild?.(file, path));
@@ -60,6 +62,7 @@ export async function runTrials(inquiry: Inquiry, baseline: Baseline, patch: Pat
   const mixedFiles = runner.graftTests ? paths.filter((path) => !isTest(path)) : [];
   const judged = await graft(bench, runner, { source: head, donor: base, testFiles: edited, mixedFiles });
   const after = await trial(fixRig, { name: "the suite on the fix", grafted: judged });
+  const before = await baseline.confirm(after.results);
 
   for (const file of after.results.files) entries.add(file);
   const testFiles = paths.filter(isTest);
@@ -75,14 +78,32 @@ export async function runTrials(inquiry: Inquiry, baseline: Baseline, patch: Pat
   if (runnable.length === 0) return { ...found, green: withoutResults(after, only), red: undefined };
 
   const green = judged === head ? after : await trial(fixRig, { name: "the patch's tests on the fix", only: runnable });
-  const taken = [...testFiles, ...patch.setupChanges];
-  const red = await trial(patch.setupChanges.length > 0 ? new Rig(inquiry, suite, base) : oldRig, {
-    name: "the patch's tests on the old source",
-    grafted: await graft(bench, runner, { source: base, donor: head, testFiles: taken, mixedFiles }),
-    only: runnable,
-    watched: paths.filter((path) => !isTest(path) && !DATA_FILE.test(path)),
-  });
-  return { ...found, green, red };
+  /** `setupFiles` are taken from the patch with its tests, and call for a set-up of their own. */
+  const onOldSource = async (setupFiles: readonly string[], name: string): Promise<Trial> =>
+    trial(setupFiles.length > 0 ? new Rig(inquiry, suite, base) : oldRig, {
+      name,
+      grafted: await graft(bench, runner, {
+        source: base,
+        donor: head,
+        testFiles: [...testFiles, ...setupFiles],
+        mixedFiles,
+      }),
+      only: runnable,
+      watched: paths.filter((path) => !isTest(path) && !DATA_FILE.test(path)),
+    });
+  const red = await onOldSource(patch.setupChanges, RED);
+  const packages = missesSomething(red.results) ? await testDependencyFiles(bench.git, patch) : [];
+  if (packages.length === 0) return { ...found, green, red };
+  return {
+    ...found,
+    green,
+    red: await onOldSource([...patch.setupChanges, ...packages], `${RED}, with their packages`),
+  };
+}
+
+function missesSomething({ tests, fileErrors }: Results): boolean {
+  const failures = [...fileErrors.values(), ...[...tests.values()].map(({ failure }) => failure)];
+  return failures.some((failure) => failure?.cause === "missing");
 }
 
 async function trial(rig: Rig, run: TestRun): Promise<Trial> {

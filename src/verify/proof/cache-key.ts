@@ -1,0 +1,50 @@
+import { release } from "node:os";
+import manifest from "../../../package.json" with { type: "json" };
+import type { RunnerName } from "../../core/config.ts";
+import { untrustedEnvironment } from "../../system/environment.ts";
+import { runProcess, shell } from "../../system/process.ts";
+import type { ProofContext } from "../context.ts";
+import type { Suite } from "./detect.ts";
+
+const NODE = ["node --version"];
+const PYTHON = ["python3 --version", "python --version"];
+const GO = ["go version"];
+const RUST = ["rustc --version"];
+const JAVA = ["java -version"];
+/** Any language can write JUnit XML or TAP. */
+const ANY = [...NODE, ...PYTHON, ...GO, ...RUST, ...JAVA];
+const VERSION_COMMANDS: Record<RunnerName, string[]> = {
+  node: NODE,
+  vitest: NODE,
+  jest: NODE,
+  mocha: NODE,
+  pytest: PYTHON,
+  go: GO,
+  cargo: RUST,
+  junit: ANY,
+  tap: ANY,
+};
+const VERSION_TIMEOUT_MS = 10_000;
+
+/** The variables that commonly choose a toolchain or change what tests do. Most others differ in every CI job. */
+const TELLING_VARIABLE =
+  /^(PATH|CI|TZ|LANG|LC_\w+|NODE_(ENV|OPTIONS)|PYTHON\w+|PYTEST_\w+|VIRTUAL_ENV|CONDA_PREFIX|GOFLAGS|CGO_ENABLED|RUSTFLAGS|JAVA_HOME)$/;
+
+/** All that a suite's results on `commit` are taken to depend on. */
+export async function cacheKey({ sandbox, signal }: ProofContext, suite: Suite, commit: string): Promise<unknown> {
+  const env = untrustedEnvironment();
+  const argv = shell(VERSION_COMMANDS[suite.runner.name].map((command) => `${command} 2>&1`).join("; "));
+  // Away from the checkout, since this runs unconfined. A version that the project pins is part of the commit.
+  const versions = await runProcess({ argv, cwd: "/", env, signal, timeoutMs: VERSION_TIMEOUT_MS });
+  return {
+    commit,
+    suite: { ...suite, runner: suite.runner.name },
+    platform: [process.platform, process.arch, release()],
+    toolchain: versions.stdout,
+    variables: Object.entries(env)
+      .filter(([name]) => TELLING_VARIABLE.test(name))
+      .sort(),
+    sandbox: sandbox.name,
+    hearsay: [manifest.version, process.version],
+  };
+}
