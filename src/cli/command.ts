@@ -14,7 +14,9 @@ export interface CommandSpec<Name extends OperationName = OperationName> {
   flags?: Record<string, string>;
   examples: string[];
   /** The result for people. Its strings are already free of terminal control codes. */
-  present(result: ResultOf<Name>): string;
+  present(result: ResultOf<Name>, input: Record<string, unknown>): string;
+  /** Writes the files that flags ask for, after the result is printed. It belongs here: only this face has files. */
+  save?(result: ResultOf<Name>, input: Record<string, unknown>): Promise<void>;
   exitCode?(result: ResultOf<Name>): number;
   /** For a result that is only a preview: the question to ask at a terminal. Agreeing runs it again with `--yes`. */
   confirm?(result: ResultOf<Name>): string | undefined;

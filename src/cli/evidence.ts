@@ -1,15 +1,11 @@
 import type { Check, Judgement, Proof, ProvenTest, Reason } from "../core/records/evidence.ts";
-import { count, shortCommit } from "../core/text.ts";
+import { count, lastLines, shortCommit } from "../core/text.ts";
+import { CAVEAT, describeCircumstances, describeCommand, describeExit, describeTime, ROLES } from "./evidence-words.ts";
 import { indent, paragraphs, screenWidth, table, truncate } from "./layout.ts";
 import { bold, dim, outcome, yellow } from "./style.ts";
 
 const TESTS_SHOWN = 20;
-const ROLES: Record<ProvenTest["role"], string> = {
-  regression: "regression test",
-  candidate: "not proven",
-  broken: "existing test",
-  old_failure: "old failure",
-};
+const LOG_LINES = 40;
 
 export function presentProof(proof: Proof): string {
   const { verdict, base, head, reasons, suspicions, tests, checks } = proof;
@@ -20,7 +16,7 @@ export function presentProof(proof: Proof): string {
     ...suspicions.map(({ code, message }) => `${yellow("suspicion")} ${bold(code)}\n${indent(message)}`),
     presentTests(tests),
     presentChecks(checks),
-    hasRegression && dim("Red and green show that behaviour changed, not that the change is right."),
+    hasRegression && dim(CAVEAT),
   );
 }
 
@@ -46,18 +42,21 @@ function presentTests(tests: readonly ProvenTest[]): string {
 
 function presentChecks(checks: readonly Check[]): string {
   if (checks.length === 0) return "";
-  const rows = checks.map(({ name, command, revision, result, reason, exit_code, duration_ms }) => [
-    name,
-    shortCommit(revision),
-    // A test run may exit either way in a sound proof, so its exit code is not shown as a verdict.
-    (result === "pass" || result === "fail") && exit_code !== null ? `exit ${exit_code}` : outcome(result),
-    result === "not_run" ? "" : `${(duration_ms / 1000).toFixed(1)}s`,
-    truncate(command, 60) + (result === "not_run" ? dim(` (${reason})`) : ""),
+  const rows = checks.map((check) => [
+    check.name,
+    shortCommit(check.revision),
+    describeExit(check) ?? outcome(check.result),
+    describeTime(check),
+    [truncate(describeCommand(check), 60), check.result === "not_run" && dim(`(${check.reason})`)]
+      .filter(Boolean)
+      .join(" "),
   ]);
-  const places = new Set(checks.filter(({ result }) => result !== "not_run").map(describePlace));
-  return [table(rows, ["check", "commit", "result", "time", "command"]), ...[...places].map(dim)].join("\n");
+  const heads = ["check", "commit", "result", "time", "command"];
+  return [table(rows, heads), ...describeCircumstances(checks).map(dim)].join("\n");
 }
 
-function describePlace({ environment: { os, arch, node, sandbox } }: Check): string {
-  return `Ran ${sandbox === "none" ? "unconfined (no sandbox)" : `in ${sandbox}`} on ${os} ${arch}, Node ${node}.`;
+/** The end of each check's log. */
+export function presentLogs(checks: readonly Check[]): string {
+  const logged = checks.filter(({ log }) => log.trim() !== "");
+  return paragraphs(...logged.map(({ name, log }) => `${bold(name)}\n${indent(lastLines(log, LOG_LINES))}`));
 }

@@ -38,7 +38,8 @@ async function invoke(invocation: Invocation, signal: AbortSignal): Promise<void
   try {
     const result = await perform(session, spec.name, input as InputOf<OperationName>);
     progress.clear();
-    process.stdout.write(`${mode.json ? JSON.stringify(result, null, 2) : spec.present(inertCopy(result))}\n`);
+    process.stdout.write(`${mode.json ? JSON.stringify(result, null, 2) : spec.present(inertCopy(result), input)}\n`);
+    await spec.save?.(inertCopy(result), input);
     process.exitCode = spec.exitCode?.(result) ?? EXIT.done;
     const question = mayAsk && !mode.json && process.stdin.isTTY && process.stdout.isTTY && spec.confirm?.(result);
     if (question && (await agrees(question))) await invoke({ ...invocation, input: { ...input, yes: true } }, signal);
