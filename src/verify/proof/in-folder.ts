@@ -13,13 +13,14 @@ export function inFolder(runner: Runner, cwd: string): Runner {
     only: request.only?.map(inward),
     watched: request.watched.map(inward),
   });
-  const { graftTests } = runner;
+  const { graftTests, sharesBuild } = runner;
   return {
     ...runner,
     detect: (tree, configured) => runner.detect(subtree(tree, cwd), configured),
     detectSetup: (tree) => runner.detectSetup(subtree(tree, cwd)),
     // Helpers that suites share lie outside the folder.
     isTestPath: (path) => runner.isTestPath(isInside(cwd, path) ? inward(path) : path),
+    sharesBuild: sharesBuild && ((one, other) => sharesBuild(inward(one), inward(other))),
     graftTests: graftTests && ((path, source, donor) => graftTests(inward(path), source, donor)),
     async setupChanges(base, head, changed, commands) {
       const found = await runner.setupChanges(subtree(base, cwd), subtree(head, cwd), changed.map(inward), commands);

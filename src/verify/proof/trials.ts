@@ -54,7 +54,8 @@ export async function runTrials(inquiry: Inquiry, baseline: Baseline, patch: Pat
   const entries = new Set(baseline.results.files);
   const isTest = (path: string): boolean => runner.isTestPath(path) || (entries.has(path) && !runner.graftTests);
   const paths = changes.map(({ path }) => path);
-  const builtWith = (path: string): string[] => before.files.filter((file) => runner.sharesBuild?.(file, path));
+  const builtWith = (path: string): string[] =>
+    baseline.results.files.filter((file) => runner.sharesBuild?.(file, path));
   // A file that joins the build of the base's tests is as good as an edit to them.
   const edited = changes
     .filter(({ path, change }) => isTest(path) && (change !== "added" || builtWith(path).length > 0))
