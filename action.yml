@@ -1,0 +1,48 @@
+name: Hearsay proof
+description: Show that a pull request's test fails without it, passes with it, and that nothing else breaks.
+branding:
+  icon: check-circle
+  color: green
+
+inputs:
+  base:
+    description: The commit or branch that the patch starts from.
+    default: ${{ github.event.pull_request.base.sha }}
+  head:
+    description: The patch.
+    default: ${{ github.event.pull_request.head.sha || github.sha }}
+  feature:
+    description: '"true" if the patch adds something, so that its test may fail on the base for lack of it.'
+    default: "false"
+  enforce:
+    description: '"false" to report a verdict other than pass without failing the step.'
+    default: "true"
+  working-directory:
+    description: Where the repository is checked out.
+    default: "."
+
+outputs:
+  verdict:
+    description: pass, fail, blocked or unobserved.
+    value: ${{ steps.prove.outputs.verdict }}
+  evidence:
+    description: A folder that holds proof.json and proof.md.
+    value: ${{ steps.prove.outputs.evidence }}
+
+runs:
+  using: composite
+  steps:
+    - name: Build Hearsay
+      shell: bash
+      run: cd "$GITHUB_ACTION_PATH" && npm ci --include=dev --ignore-scripts --no-audit --no-fund && npm run build
+    - name: Prove the patch
+      id: prove
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      # Inputs travel as variables, so that no branch name is ever read as shell.
+      env:
+        HEARSAY_BASE: ${{ inputs.base }}
+        HEARSAY_HEAD: ${{ inputs.head }}
+        HEARSAY_FEATURE: ${{ inputs.feature }}
+        HEARSAY_ENFORCE: ${{ inputs.enforce }}
+      run: bash "$GITHUB_ACTION_PATH/runtime/action/prove.sh"

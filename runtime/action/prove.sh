@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# The step of action.yml that proves a patch.
+set -euo pipefail
+
+refuse() {
+  echo "::error::$1"
+  exit 2
+}
+
+# Prints the commit that a revision names, and fetches it first if the checkout lacks it.
+commit_of() {
+  git rev-parse --quiet --verify --end-of-options "$1^{commit}" && return
+  # With a colon it would be a refspec, which writes to a branch.
+  [[ $1 != *:* ]] && git fetch --quiet --no-tags --end-of-options origin "$1" && git rev-parse "FETCH_HEAD^{commit}"
+}
+
+[[ -n $HEARSAY_BASE ]] || refuse "This is not a pull request, so set the input base."
+for switch in "$HEARSAY_FEATURE" "$HEARSAY_ENFORCE"; do
+  [[ $switch == true || $switch == false ]] || refuse "The inputs feature and enforce are true or false."
+done
+
+cure="Check out with fetch-depth: 0."
+base=$(commit_of "$HEARSAY_BASE") || refuse "The base cannot be found or fetched. $cure"
+head=$(commit_of "$HEARSAY_HEAD") || refuse "The head cannot be found or fetched. $cure"
+# A shallow history can lack the merge base, or show an older one in its place.
+if [[ $(git rev-parse --is-shallow-repository) == true ]]; then
+  git fetch --quiet --no-tags --unshallow origin "$base" "$head" || refuse "The history cannot be fetched. $cure"
+fi
+
+evidence=$(mktemp -d "$RUNNER_TEMP/hearsay-proof.XXXXXX")
+flags=(--base "$base" --head "$head" --markdown "$evidence/proof.md" --json)
+[[ $HEARSAY_FEATURE == false ]] || flags+=(--feature)
+
+# Nothing that is printed from here on may act as a workflow command. Nor are tests told of the step's own files.
+resume=$(node -p "crypto.randomUUID()")
+echo "::stop-commands::$resume"
+status=0
+env -u GITHUB_OUTPUT -u GITHUB_ENV -u GITHUB_PATH -u GITHUB_STATE -u GITHUB_STEP_SUMMARY \
+  node "$GITHUB_ACTION_PATH/dist/hearsay.mjs" prove "${flags[@]}" 2>&1 >"$evidence/proof.json" || status=$?
+if [[ -f $evidence/proof.md ]]; then tee -a "$GITHUB_STEP_SUMMARY" <"$evidence/proof.md"; else cat "$evidence/proof.json"; fi
+echo "::$resume::"
+[[ -f $evidence/proof.md ]] || refuse "Hearsay reached no verdict."
+
+{
+  echo "verdict=$(node -p "require(process.argv[1]).verdict" "$evidence/proof.json")"
+  echo "evidence=$evidence"
+} >>"$GITHUB_OUTPUT"
+[[ $HEARSAY_ENFORCE == false ]] || exit "$status"
