@@ -3,8 +3,6 @@ package seed
 
 import (
 	_ "encoding/json"
-	_ "net/http/httptest"
 	_ "os/exec"
 	_ "testing"
-	_ "text/template"
 )
