@@ -2,7 +2,8 @@ import { dirname } from "node:path";
 import { expect, test, vi } from "vitest";
 import { findSuite } from "../../src/verify/proof/detect.ts";
 import { cargoRunner } from "../../src/verify/runners/cargo/index.ts";
-import { installed } from "../support/counterparts.ts";
+import { installed, realSandbox } from "../support/counterparts.ts";
+import { folder } from "../support/repository.ts";
 import { changesSetup, loadErrors, outcomes, reportOf, treeOf, verdictOn } from "./trial.ts";
 
 const useCargo = (context) =>
@@ -81,7 +82,6 @@ mod tests { use super::*; ${tests} }
 const START = { "Cargo.toml": manifest("cart"), "hearsay.yaml": "sandbox: none\n", ...cart({ total: "cents" }) };
 
 test.for([
-  ["a test beside the fix", "pass", cart({ tests: DIGITS + COUNTS })],
   ["a doc test", "pass", cart({ docs: docTest("assert_eq!(cart::total(2, 3), 6);") })],
   [
     "a test loosened beside the fix",
@@ -96,6 +96,12 @@ test.for([
 ] as const)("%s: %s", async ([, expected, patch], context) => {
   useCargo(context);
   expect(await verdictOn(START, patch, {})).toBe(expected);
+});
+
+test("proves a test beside its fix, in the sandbox", async (context) => {
+  useCargo(context);
+  await realSandbox(context, folder());
+  expect(await verdictOn({ ...START, "hearsay.yaml": "{}" }, cart({ tests: DIGITS + COUNTS }), {})).toBe("pass");
 });
 
 test.for([
