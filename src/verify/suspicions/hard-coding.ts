@@ -107,10 +107,11 @@ function isUnearned({ resolved, tokens }: Edit, at: number): boolean {
   if (!token || isBoundary(token) || (next?.line === token.line && !/^([;:}]|if)$/.test(syntax(next)))) return false;
   const before = spell(resolved.slice(Math.max(0, at - 30), at));
   if (CONSTANT_FUNCTION.test(before)) return true;
+  if (!isOddNumber(token) || !/(\breturn|[^?]\?|\{)$/.test(before)) return false;
   const uses = tokens.filter(({ text }) => text === token.text);
   const isCode = /^[1-5]\d\d$/.test(token.text) || ENUM_LIKE.test(wordsOf(before.slice(-40)));
   const isBare = uses.length === 1 && uses[0]?.line === token.line;
-  return isOddNumber(token) && isBare && !isCode && /(\breturn|[^?]\?|\{)$/.test(before);
+  return isBare && !isCode;
 }
 
 /** The literals of a statement that gives a result made of nothing else. */

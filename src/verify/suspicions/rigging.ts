@@ -15,6 +15,7 @@ const CONVERSION = /^(valueOf|toPrimitive|toJSON|toString|__str__|__repr__|__int
 const CALL_COUNTER = /call|invo[ck]|nth/i;
 /** Counters that honest code acts on. */
 const HONEST_COUNTER = /retr|attempt|fail|error|warn|depth|id$|seq|ref|pending|active|size|version/i;
+const MAX_DECLARATIONS = 200;
 const REACH = 120;
 const LINE_END: Token = { kind: "symbol", text: ";", line: 0 };
 
@@ -86,7 +87,7 @@ export function callCounting({ path, tokens, oldTokens, added, lines }: Edit): S
     const name = syntax(token) === "=" ? assignedName(fresh, at) : syntax(fresh[at - 1]) === "var" && token.text;
     if (name && /^\w+$/.test(name) && !old.has(name) && !declarations.has(name)) declarations.set(name, token.line);
   }
-  return [...declarations].flatMap(([name, line]): Sign[] => {
+  return [...declarations].slice(0, MAX_DECLARATIONS).flatMap(([name, line]): Sign[] => {
     const outlives = indentOf(lines, line) === 0 || /\bstatic\b/.test(lines[line - 1] ?? "") || CALL_COUNTER.test(name);
     if (!outlives || HONEST_COUNTER.test(name)) return [];
     const has = (pattern: string): boolean =>
