@@ -1,14 +1,16 @@
 import type { z } from "zod";
-import type { AgentConfig } from "../../../core/agent-config.ts";
+import type { ConfigOf } from "../../../core/agent-config.ts";
 import type { Agent, AgentRequest, AgentResult } from "../../../core/ports/agent.ts";
 import { UNKNOWN_USAGE } from "../../../core/records/task.ts";
 import { lastLines } from "../../../core/text.ts";
 import { untrustedEnvironment } from "../../../system/environment.ts";
-import { describeEnding, shell } from "../../../system/process.ts";
+import { shell } from "../../../system/process.ts";
+import { valuesOf } from "../access.ts";
 import { ReviewAnswer, readAnswer, WorkerAnswer } from "../answers.ts";
+import { ANY_PROGRAM, setbackOf } from "../setbacks.ts";
 
 /** Any program: it reads one JSON object on stdin, and answers in JSON on the last line of stdout. */
-export function commandAgent(config: Extract<AgentConfig, { kind: "command" }>): Agent {
+export function commandAgent(config: ConfigOf<"command">): Agent {
   async function ask<Report>(
     role: string,
     schema: z.ZodType<Report>,
@@ -20,11 +22,11 @@ export function commandAgent(config: Extract<AgentConfig, { kind: "command" }>):
       env: untrustedEnvironment(config.env),
       input: `${JSON.stringify({ role, prompt, task })}\n`,
       hosts: config.hosts,
-      secrets: config.env.flatMap((name) => process.env[name] ?? []),
+      secrets: valuesOf(config.env),
     });
     const usage = UNKNOWN_USAGE;
     if (run.exitCode === 0) return { usage, ...readAnswer(schema, lastLines(run.stdout, 1)) };
-    return { usage, stop: "failed", reason: `The agent ${describeEnding(run)}.\n${lastLines(run.log, 10)}`.trim() };
+    return { usage, ...setbackOf(run, ANY_PROGRAM) };
   }
   return {
     work: (request) => ask("worker", WorkerAnswer, request),

@@ -1,0 +1,128 @@
+import { existsSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { z } from "zod";
+import type { ConfigOf, Prices } from "../../../core/agent-config.ts";
+import type { Agent, AgentRequest } from "../../../core/ports/agent.ts";
+import type { ProcessResult } from "../../../core/ports/program.ts";
+import { UNKNOWN_USAGE, type Usage } from "../../../core/records/task.ts";
+import { dollars } from "../../../core/text.ts";
+import { untrustedEnvironment } from "../../../system/environment.ts";
+import { shell } from "../../../system/process.ts";
+import { atHome } from "../../../system/sandbox/home.ts";
+import { toolchainVariables } from "../../../system/sandbox/toolchains.ts";
+import { valuesOf } from "../access.ts";
+import { withLogins } from "../login.ts";
+import { agentOf, type Role, type Turn } from "../roles.ts";
+import { ANY_PROGRAM, type Cures, setbackFrom, setbackOf } from "../setbacks.ts";
+import { TokenCount, usageOf } from "../usage.ts";
+import { withoutAgentFiles } from "./agent-files.ts";
+import { holdSession, SILENCE_MINUTES, type Transcript } from "./session.ts";
+
+const AUTH_REQUIRED = -32000;
+/** Checks later run in the sandbox's own home, so no login may lie there. Links keep its installed packages in reach. */
+const MOVE_HOME = 'ln -s "$HOME"/.[!.]* "$HOME"/* "$AGENT_HOME" 2>/dev/null; export HOME="$AGENT_HOME"; ';
+const CURES: Cures = {
+  ...ANY_PROGRAM,
+  signIn: "Name its key in the agent's `env`, or sign in to it and name its login in `login_files`.",
+};
+
+const Extra = TokenCount.catch(0);
+const Stopped = z.object({ stopReason: z.string() });
+const Counted = z.object({
+  usage: z.object({
+    inputTokens: TokenCount,
+    outputTokens: TokenCount,
+    cachedReadTokens: Extra,
+    cachedWriteTokens: Extra,
+    thoughtTokens: Extra,
+  }),
+});
+
+/** Any program that speaks the Agent Client Protocol on stdin and stdout. */
+export function acpAgent(config: ConfigOf<"acp">): Agent {
+  return agentOf(async (role, request) => {
+    const logins = config.login_files.map((path) => ({
+      file: join(homedir(), path.slice(2)),
+      copy: join("home", path.slice(2)),
+    }));
+    const absent = logins.find(({ file }) => !existsSync(file));
+    if (absent)
+      return {
+        usage: UNKNOWN_USAGE,
+        stop: "unavailable",
+        reason: `${absent.file} does not exist.`,
+        hint: CURES.signIn,
+      };
+
+    const home = join(request.scratch, "home");
+    await mkdir(home);
+    const inherited = untrustedEnvironment(config.env);
+    let transcript: Transcript = { message: "" };
+    const launch = (): Promise<ProcessResult> =>
+      request.launch({
+        argv: shell(`${request.confined ? MOVE_HOME : ""}${config.run}`),
+        env: {
+          ...atHome(inherited, home),
+          ...toolchainVariables(inherited),
+          ...openCodeSwitches(role),
+          AGENT_HOME: home,
+        },
+        hosts: config.hosts,
+        secrets: valuesOf(config.env),
+        async converse(conversation) {
+          transcript = await holdSession(conversation, role, request);
+        },
+      });
+    const run = await withLogins(logins, request, () => withoutAgentFiles(request.workspace, role, launch));
+    return turnOf(transcript, run, request, usageIn(transcript, config.prices));
+  });
+}
+
+/** OpenCode edits and runs commands without asking, unless it is told otherwise. Other programs ignore these. */
+function openCodeSwitches(role: Role): NodeJS.ProcessEnv {
+  const denied = { edit: "deny", bash: "deny", task: "deny", skill: "deny", webfetch: "deny" };
+  return {
+    OPENCODE_DISABLE_AUTOUPDATE: "1",
+    ...(role === "reviewer" && { OPENCODE_DISABLE_PROJECT_CONFIG: "1", OPENCODE_PERMISSION: JSON.stringify(denied) }),
+  };
+}
+
+function turnOf(
+  { reply, message, cutOff, usedTools }: Transcript,
+  run: ProcessResult,
+  { budgetUsd }: AgentRequest,
+  usage: Usage,
+): Turn {
+  if (cutOff === "budget")
+    return { usage, stop: "failed", reason: `The agent was stopped, over its budget of ${dollars(budgetUsd)}.` };
+  if (cutOff === "silence") {
+    const reason = `The agent was silent for ${SILENCE_MINUTES} minutes.`;
+    const hint = "Check its model's quota, the network, and the agent's hosts in hearsay.yaml.";
+    return usedTools ? { usage, stop: "failed", reason } : { usage, stop: "unavailable", reason, hint };
+  }
+  if (!reply) return { usage, ...setbackOf(run, CURES) };
+  if (reply.error) {
+    const { code, message: error, data } = reply.error;
+    const setback = setbackFrom(`${error} ${JSON.stringify(data) ?? ""}`, CURES);
+    const needsLogin = code === AUTH_REQUIRED && setback.stop === "failed";
+    return needsLogin
+      ? { usage, stop: "unavailable", reason: setback.reason, hint: CURES.signIn }
+      : { usage, ...setback };
+  }
+  const stopReason = Stopped.safeParse(reply.result).data?.stopReason ?? "its reply is not ACP";
+  if (stopReason === "end_turn") return { usage, stop: "said", message };
+  return { usage, stop: "failed", reason: `The agent stopped early: ${stopReason}.` };
+}
+
+function usageIn({ reply, costUsd, usedTools, countsLastRequest }: Transcript, prices?: Prices): Usage {
+  const used = Counted.safeParse(reply?.result).data?.usage;
+  if (!used?.outputTokens || (usedTools && countsLastRequest)) return { ...UNKNOWN_USAGE, cost_usd: costUsd ?? null };
+  const input = used.inputTokens + used.cachedReadTokens + used.cachedWriteTokens;
+  const usage = usageOf(
+    { input, cached: used.cachedReadTokens, output: used.outputTokens + used.thoughtTokens },
+    prices,
+  );
+  return { ...usage, cost_usd: costUsd ?? usage.cost_usd };
+}

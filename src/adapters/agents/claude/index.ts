@@ -1,0 +1,82 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { ConfigOf } from "../../../core/agent-config.ts";
+import type { Agent, AgentRequest } from "../../../core/ports/agent.ts";
+import { UNKNOWN_USAGE } from "../../../core/records/task.ts";
+import { shell } from "../../../system/process.ts";
+import { findCredential, modelHosts, programEnvironment, valuesOf } from "../access.ts";
+import { withLogins } from "../login.ts";
+import { agentOf, answerSchema, type Role } from "../roles.ts";
+import type { Cures } from "../setbacks.ts";
+import { readTurn } from "./events.ts";
+
+const KEY_HOSTS = ["api.anthropic.com"];
+const LOGIN_HOSTS = [...KEY_HOSTS, "platform.claude.com"];
+/** What `claude setup-token` prints: a subscription's login as one word. */
+const SUBSCRIPTION_TOKEN = /^sk-ant-oat/;
+const TOOLS = { worker: "Bash,Read,Edit,Write,Glob,Grep", reviewer: "Read,Glob,Grep" };
+
+/** Anthropic's Claude Code, as `claude --print`. */
+export function claudeAgent(config: ConfigOf<"claude">): Agent {
+  const cures: Cures = {
+    name: "Claude Code",
+    install: "Install it with `npm install -g @anthropic-ai/claude-code`, or name it in the agent's `run`.",
+    signIn: config.api_key_env
+      ? `Set ${config.api_key_env} to a valid key.`
+      : "Run `claude auth login`, or set ANTHROPIC_API_KEY. On macOS, set CLAUDE_CODE_OAUTH_TOKEN from `claude setup-token`.",
+  };
+  return agentOf(async (role, request) => {
+    const loginFile = join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), ".credentials.json");
+    const variables = ["ANTHROPIC_API_KEY", ...(config.base_url ? [] : ["CLAUDE_CODE_OAUTH_TOKEN"])];
+    const credential = findCredential(config, variables, loginFile);
+    if (!credential)
+      return {
+        usage: UNKNOWN_USAGE,
+        stop: "unavailable",
+        reason: "Claude Code has no key or login.",
+        hint: cures.signIn,
+      };
+    const key = "key" in credential ? credential.key : undefined;
+
+    const home = join(request.scratch, "claude");
+    await mkdir(home);
+    const command = shell(`${key ? await handOver(key, home) : ""}${config.run} "$@"`);
+    const run = await withLogins(key ? [] : [{ file: loginFile, copy: "claude/.credentials.json" }], request, () =>
+      request.launch({
+        argv: [...command, "claude", ...flags(config, role, request)],
+        env: {
+          CLAUDE_CODE_MAX_RETRIES: "3",
+          ...programEnvironment(config, /^(CLAUDE|ANTHROPIC_)/),
+          CLAUDE_CONFIG_DIR: home,
+          CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+          ...(config.base_url && { ANTHROPIC_BASE_URL: config.base_url }),
+        },
+        input: request.prompt,
+        hosts: modelHosts(config, key ? KEY_HOSTS : LOGIN_HOSTS),
+        secrets: [...(key ? [key] : []), ...valuesOf(config.env)],
+      }),
+    );
+    return readTurn(run, cures);
+  });
+}
+
+/** Shell commands that pass the key as an open file with no name, so that it is in no environment or command line. */
+async function handOver(key: string, home: string): Promise<string> {
+  await writeFile(join(home, "key"), key, { mode: 0o600 });
+  const kind = SUBSCRIPTION_TOKEN.test(key) ? "OAUTH_TOKEN" : "API_KEY";
+  return `exec 3<"$CLAUDE_CONFIG_DIR/key"; rm "$CLAUDE_CONFIG_DIR/key"; export CLAUDE_CODE_${kind}_FILE_DESCRIPTOR=3; `;
+}
+
+function flags({ model }: ConfigOf<"claude">, role: Role, { budgetUsd }: AgentRequest): string[] {
+  return [
+    ...["--print", "--output-format", "stream-json", "--verbose", "--no-session-persistence"],
+    // Left to itself, --print runs the workspace's hooks and MCP servers without asking.
+    ...["--safe-mode", "--setting-sources", "user", "--strict-mcp-config", "--disable-slash-commands"],
+    ...["--permission-mode", "dontAsk", "--tools", TOOLS[role]],
+    // Reading inside the workspace needs no leave, and a reviewer gets none for anything else.
+    ...(role === "worker" ? ["--allowedTools", TOOLS.worker] : []),
+    ...["--max-budget-usd", String(budgetUsd), "--json-schema", answerSchema(role)],
+    ...(model ? ["--model", model] : []),
+  ];
+}

@@ -1,0 +1,88 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { ConfigOf } from "../../../core/agent-config.ts";
+import type { Agent, AgentRequest } from "../../../core/ports/agent.ts";
+import { UNKNOWN_USAGE } from "../../../core/records/task.ts";
+import { shell } from "../../../system/process.ts";
+import { findCredential, modelHosts, programEnvironment, valuesOf } from "../access.ts";
+import { withLogins } from "../login.ts";
+import { agentOf, answerSchema, type Role } from "../roles.ts";
+import type { Cures } from "../setbacks.ts";
+import { readTurn } from "./events.ts";
+
+const KEY_VARIABLE = "CODEX_API_KEY";
+const KEY_HOSTS = ["api.openai.com"];
+const LOGIN_HOSTS = ["chatgpt.com", "auth.openai.com"];
+// A shell snapshot would hand the key to the agent's commands.
+const FEATURES_OFF = ["unbounded_connection_retries", "hooks", "plugins", "apps", "shell_snapshot"];
+
+/** OpenAI's Codex CLI, as `codex exec`. */
+export function codexAgent(config: ConfigOf<"codex">): Agent {
+  const cures: Cures = {
+    name: "Codex",
+    install: "Install it with `npm install -g @openai/codex`, or name it in the agent's `run`.",
+    signIn: config.api_key_env
+      ? `Set ${config.api_key_env} to a valid key.`
+      : "Run `codex login`, or set OPENAI_API_KEY to a valid key.",
+  };
+  return agentOf(async (role, request) => {
+    const loginFile = join(process.env.CODEX_HOME || join(homedir(), ".codex"), "auth.json");
+    const credential = findCredential(config, [KEY_VARIABLE, "OPENAI_API_KEY"], loginFile);
+    if (!credential)
+      return { usage: UNKNOWN_USAGE, stop: "unavailable", reason: "Codex has no key or login.", hint: cures.signIn };
+    const key = "key" in credential ? credential.key : undefined;
+
+    const home = join(request.scratch, "codex");
+    const temporary = join(request.scratch, "tmp");
+    const schemaFile = join(request.scratch, "answer.schema.json");
+    await Promise.all([mkdir(home), mkdir(temporary), writeFile(schemaFile, answerSchema(role))]);
+    // Codex sets up no `apply_patch` command when its home lies inside TMPDIR, which a sandbox sets last.
+    const command = shell(`export TMPDIR="$AGENT_TMPDIR"; ${config.run} "$@"`);
+    const run = await withLogins(key ? [] : [{ file: loginFile, copy: "codex/auth.json" }], request, () =>
+      request.launch({
+        argv: [...command, "codex", "exec", ...flags(config, role, request), "--output-schema", schemaFile, "-"],
+        env: {
+          ...programEnvironment(config, /^(CODEX|OPENAI)_/),
+          CODEX_HOME: home,
+          AGENT_TMPDIR: temporary,
+          ...(key && { [KEY_VARIABLE]: key }),
+        },
+        input: request.prompt,
+        hosts: modelHosts(config, key ? KEY_HOSTS : LOGIN_HOSTS),
+        secrets: [...(key ? [key] : []), ...valuesOf(config.env)],
+      }),
+    );
+    return readTurn(run, cures, config.prices);
+  });
+}
+
+function flags({ model, base_url }: ConfigOf<"codex">, role: Role, { confined }: AgentRequest): string[] {
+  const ownSandbox = role === "worker" ? "workspace-write" : "read-only";
+  const settings = {
+    approval_policy: "never",
+    // A login shell resets PATH, and so loses the project's toolchain and `apply_patch`.
+    allow_login_shell: false,
+    web_search: "disabled",
+    cli_auth_credentials_store: "file",
+    "analytics.enabled": false,
+    "shell_environment_policy.exclude": [KEY_VARIABLE],
+    ...Object.fromEntries(FEATURES_OFF.map((name) => [`features.${name}`, false])),
+    ...(role === "reviewer" && { project_doc_max_bytes: 0, "skills.include_instructions": false }),
+    ...(base_url && {
+      model_provider: "hearsay",
+      "model_providers.hearsay.name": "hearsay",
+      "model_providers.hearsay.base_url": base_url,
+      "model_providers.hearsay.env_key": KEY_VARIABLE,
+      "model_providers.hearsay.request_max_retries": 2,
+      "model_providers.hearsay.stream_max_retries": 2,
+    }),
+  };
+  return [
+    // With no user config no project is trusted, so the workspace's own config, hooks and MCP servers stay unread.
+    ...["--json", "--ephemeral", "--ignore-user-config", "--ignore-rules", "--skip-git-repo-check"],
+    ...["--sandbox", confined ? "danger-full-access" : ownSandbox],
+    ...(model ? ["--model", model] : []),
+    ...Object.entries(settings).flatMap(([name, value]) => ["-c", `${name}=${JSON.stringify(value)}`]),
+  ];
+}

@@ -1,0 +1,27 @@
+import { z } from "zod";
+import type { Agent, AgentRequest, AgentResult } from "../../core/ports/agent.ts";
+import { ReviewReport, type Usage, WorkerReport } from "../../core/records/task.ts";
+import { closingJson, ReviewAnswer, readAnswer, WorkerAnswer } from "./answers.ts";
+import type { Setback } from "./setbacks.ts";
+
+export type Role = "worker" | "reviewer";
+
+/** How a model's turn ended: with its last message, or without one. */
+export type Turn = { usage: Usage } & ({ stop: "said"; message: string } | Setback);
+
+/** An agent from a function that runs one turn. Whatever the program has checked, the answer is checked here. */
+export function agentOf(takeTurn: (role: Role, request: AgentRequest) => Promise<Turn>): Agent {
+  const read = <Report>(schema: z.ZodType<Report>, turn: Turn): AgentResult<Report> =>
+    turn.stop === "said" ? { usage: turn.usage, ...readAnswer(schema, closingJson(turn.message)) } : turn;
+  return {
+    work: async (request) => read(WorkerAnswer, await takeTurn("worker", request)),
+    review: async (request) => read(ReviewAnswer, await takeTurn("reviewer", request)),
+  };
+}
+
+/** The answer's JSON Schema. Strict model APIs allow no optional key, only null. */
+export function answerSchema(role: Role): string {
+  const finding = z.object({ message: z.string(), file: z.string().nullable(), line: z.int().nullable() });
+  const report = role === "worker" ? WorkerReport : ReviewReport.extend({ findings: z.array(finding) });
+  return JSON.stringify({ ...z.toJSONSchema(report), $schema: undefined });
+}

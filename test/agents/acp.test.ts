@@ -1,0 +1,96 @@
+import { PassThrough } from "node:stream";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { holdSession, SILENCE_MINUTES } from "../../src/adapters/agents/acp/session.ts";
+import { shellQuote } from "../../src/system/process.ts";
+import { git } from "../support/repository.ts";
+import { agentFrom, newUser, plainRequest } from "./programs.ts";
+
+/** A stand-in agent, for what OpenCode never does. `turn` is its code for the prompt. */
+function standIn(turn: string, config = {}) {
+  newUser();
+  const script = `const post = (message) => console.log(JSON.stringify(message));
+  const update = (update) => post({ method: "session/update", params: { update } });
+  const lines = require("readline").createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+  const next = async () => JSON.parse((await lines.next()).value);
+  const ask = (method, params) => (post({ id: "q", method, params }), next());
+  (async () => {
+    console.log("Starting up");
+    post({ id: (await next()).id, result: { protocolVersion: 1 } });
+    post({ id: (await next()).id, result: { sessionId: "s" } });
+    const { id } = await next();
+    const end = (answer, result) => {
+      update({ sessionUpdate: "agent_message_chunk", content: { text: JSON.stringify(answer) } });
+      post({ id, result: { stopReason: "end_turn", ...result } });
+    };
+    ${turn}
+  })();`;
+  return agentFrom({ kind: "acp", run: `node -e ${shellQuote(script)}`, ...config });
+}
+
+const ASKS = `const options = ["allow_always", "allow_once", "reject_once"].map((kind) => ({ kind, optionId: kind }));
+  const risks = [];
+  for (const kind of ["read", "edit", "execute", undefined])
+    risks.push((await ask("session/request_permission", { toolCall: { kind }, options })).result.outcome.optionId);
+  risks.push((await ask("fs/write_text_file", {})).error.message);
+  end({ outcome: "done", verdict: "approve", risks });`;
+
+test.each([
+  ["work", "allow_once"],
+  ["review", "reject_once"],
+] as const)("to %s, an agent may read, and anything else is %s", async (role, rest) => {
+  expect(await standIn(ASKS)[role](plainRequest().request)).toMatchObject({
+    report: { risks: ["allow_once", rest, rest, rest, "Method not found"] },
+  });
+});
+
+const SPENDS = 'update({ sessionUpdate: "usage_update", cost: { amount: 6, currency: "USD" } });';
+
+test.each([
+  [
+    "starts a tool over budget",
+    `${SPENDS} update({ sessionUpdate: "tool_call", toolCallId: "t" });`,
+    { stop: "failed", reason: expect.stringContaining("budget"), usage: { cost_usd: 6 } },
+  ],
+  ["answers over budget", `${SPENDS} end({ outcome: "done" });`, { stop: "answered", usage: { cost_usd: 6 } }],
+  [
+    "counts only tokens",
+    'end({ outcome: "done" }, { usage: { inputTokens: 1e6, cachedReadTokens: 1e6, outputTokens: 1e5 } });',
+    { usage: { cost_usd: 3.5, input_tokens: 2e6 } },
+  ],
+  ["is cut short", 'end({ outcome: "done" }, { stopReason: "max_tokens" });', { stop: "failed" }],
+  ["wants a login", 'post({ id, error: { code: -32000, message: "No" } });', { stop: "unavailable" }],
+  ["crashes", "process.exit(3);", { stop: "failed", reason: expect.stringContaining("code 3") }],
+])("an agent that %s", async (_name, turn, result) => {
+  const prices = { input: 2, cached_input: 0.5, output: 10 };
+  expect(await standIn(turn, { prices }).work(plainRequest().request)).toMatchObject(result);
+});
+
+test("any agent finds the workspace's settings gone, and they come back", async () => {
+  const agent = standIn(`const risks = ["AGENTS.md", ".gemini", "src/GEMINI.md"].filter(require("fs").existsSync);
+    end({ outcome: "done", verdict: "approve", risks });`);
+  const files = { "AGENTS.md": "a", ".gemini/settings.json": "{}", "src/GEMINI.md": "b" };
+  const [worker, reviewer] = [plainRequest(files).request, plainRequest(files).request];
+  expect(await agent.work(worker)).toMatchObject({ report: { risks: ["AGENTS.md", "src/GEMINI.md"] } });
+  expect(await agent.review(reviewer)).toMatchObject({ report: { risks: [] } });
+  expect([worker, reviewer].map(({ workspace }) => git(workspace, "status", "--porcelain"))).toEqual(["", ""]);
+});
+
+test("silence ends a session, except while a tool runs", async () => {
+  const { request } = plainRequest();
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const received = new PassThrough({ encoding: "utf8" });
+  const ended = vi.fn();
+  void holdSession({ send() {}, received }, "worker", request).then(ended);
+  async function tellAndWait(sessionUpdate: string, status: string) {
+    received.write(
+      `${JSON.stringify({ method: "session/update", params: { update: { sessionUpdate, toolCallId: "t", status } } })}\n`,
+    );
+    await new Promise(setImmediate);
+    await vi.advanceTimersByTimeAsync(SILENCE_MINUTES * 60_000 + 1);
+  }
+  await tellAndWait("tool_call", "pending");
+  expect(ended).not.toHaveBeenCalled();
+  await tellAndWait("tool_call_update", "completed");
+  expect(ended).toHaveBeenCalledWith(expect.objectContaining({ cutOff: "silence" }));
+});
