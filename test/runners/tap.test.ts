@@ -4,7 +4,7 @@ import { tapRunner } from "../../src/verify/runners/tap/index.ts";
 import { isComplete, parseStreams } from "../../src/verify/runners/tap/streams.ts";
 import { FIX, START, tests, WRAPS } from "../proof/playlist.ts";
 import { onPath } from "../support/counterparts.ts";
-import { changesSetup, loadErrors, outcomes, reportOf, verdictOn } from "./trial.ts";
+import { changesSetup, loadErrors, outcomes, reportOf, treeOf, verdictOn } from "./trial.ts";
 
 const cart = (total) => ({ "lib/Cart.pm": `package Cart;\nsub total { ${total} }\nsub boom { die "boom" }\n1;` });
 const perl = (body) => `use Test::More;\nuse Cart;\n${body}\n`;
@@ -97,4 +97,12 @@ test("tells streams in a row apart, wherever their plans are", () => {
     expect(parsed.every(isComplete)).toBe(true);
   });
   fc.assert(property, { seed: 1 });
+});
+
+test.for([
+  ["npx tape test/*.js", true],
+  ["cd app && LANG=C prove -l", true],
+  ["node --test --test-reporter tap", false],
+] as const)("detects a producer in %s: %s", async ([command, expected]) => {
+  expect((await tapRunner.detect(treeOf({}), command)) === command).toBe(expected);
 });

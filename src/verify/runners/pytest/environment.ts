@@ -30,6 +30,13 @@ export function valueAt(document: unknown, path: string): unknown {
 
 /** How to install what the project declares, and to start pytest there. */
 export async function detectEnvironment(tree: Tree): Promise<Environment> {
+  const { setup, command } = await installationOf(tree);
+  // The checkout's code has to be found even where nothing installs it, and before any other copy.
+  const path = [...tree.paths].some((each) => /^src\/.*\.py$/.test(each)) ? "src:." : ".";
+  return { setup, command: `PYTHONPATH=${path} ${command}` };
+}
+
+async function installationOf(tree: Tree): Promise<Environment> {
   const pyproject = await readPyproject(tree);
   const forTests = (path: string): string[] =>
     Object.keys(Table.parse(valueAt(pyproject, path))).filter((name) => TEST_GROUP.test(name));
@@ -53,13 +60,12 @@ export async function detectEnvironment(tree: Tree): Promise<Environment> {
   const dependencies = List.parse(valueAt(pyproject, "project.dependencies"));
   const isPackage =
     dependencies.length + extras.length + legacyExtras.length > 0 || legacy.includes("install_requires");
-  const path = [...tree.paths].some((each) => /^src\/.*\.py$/.test(each)) ? "PYTHONPATH=src:." : "PYTHONPATH=.";
-  if (!isPackage && files.length + packages.length === 0) return { command: `${path} pytest` };
+  if (!isPackage && files.length + packages.length === 0) return { command: "pytest" };
 
   const chosen = [...extras, ...legacyExtras].join(",");
   const own = isPackage ? ["-e", chosen ? `.[${chosen}]` : "."] : [];
   const wanted = ["pytest", ...packages, ...own].map(shellQuote).concat(flags("-r", files)).join(" ");
-  return { setup: `python3 -m venv .venv && .venv/bin/pip install ${wanted}`, command: `${path} .venv/bin/pytest` };
+  return { setup: `python3 -m venv .venv && .venv/bin/pip install ${wanted}`, command: ".venv/bin/pytest" };
 }
 
 function flags(flag: string, values: readonly string[]): string[] {

@@ -6,7 +6,7 @@ import { detectInstall } from "../npm.ts";
 import { type Runner, type RunRequest, type Tree, WHOLE_SUITE } from "../runner.ts";
 import { readReport, STDERR } from "./report.ts";
 
-const PRODUCER = /(^|[\s/])(prove|bats|tape?)(\s|$)|--tap\b/;
+const PRODUCER = /(^|[;&|/]|\b(npx|exec|c8|nyc)|=\S{1,200} ) ?(prove|bats|tape?)(\s|$)|--tap\b/m;
 const PROVE = /(?<=^|[\s;&/])prove(?=\s|$)/g;
 const PLAIN_PROVE = /^prove( [\w./*=,-]+)*$/;
 const TAKES_VALUE = /^(-[IejMP]|--(exec|ext|jobs|rc|source|harness|formatter))$/;
