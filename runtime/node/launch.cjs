@@ -1,7 +1,7 @@
 // Stands in for `node … --test …`, wherever the project's scripts call it, to narrow it to the files that are wanted.
 const { spawnSync } = require("node:child_process");
 const path = require("node:path");
-const { settings } = require("./run.cjs");
+const { settings } = require("../javascript/run.cjs");
 
 const TAKES_VALUE =
   /^(-r|-C|--(require|import|loader|experimental-loader|conditions|env-file(-if-exists)?|disable-warning|tsconfig|experimental-(config-file|default-type|test-isolation)|test-(reporter(-destination)?|(name|skip)-pattern|concurrency|timeout|shard|isolation|global-setup|rerun-failures|coverage-\w+)))$/;

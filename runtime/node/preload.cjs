@@ -1,32 +1,55 @@
 // Loaded first in every Node process of the test command. It acts only in those that run a test file.
-const { writeSync } = require("node:fs");
+const { executionAsyncResource } = require("node:async_hooks");
+const fs = require("node:fs");
 const { sep } = require("node:path");
 const { isMainThread } = require("node:worker_threads");
 
-if (isMainThread && process.env.HEARSAY_RUN && process.argv[1]) observe(process.argv[1], require("./run.cjs"));
+if (isMainThread && process.env.HEARSAY_RUN && process.argv[1]) follow(process.argv[1]);
 
-function observe(file, { settings, record, describeError, FILE_MARKER }) {
+function follow(file) {
+  const { settings, isWanted, note, claimReport, stopPreloading } = require("../javascript/run.cjs");
   const isRunnersChild = process.env.NODE_TEST_CONTEXT !== undefined;
   const isProjectScript = file.startsWith(settings.root + sep) && !file.includes(`${sep}node_modules${sep}`);
   if (!isRunnersChild && (!isProjectScript || process.execArgv.includes("--test"))) return;
+  // Narrowing for commands that reach Node by its full path, and so pass by the launcher.
+  if (isRunnersChild && !isWanted(file)) process.exit(0);
 
+  const { observe, tampered } = require("../javascript/observe.cjs");
   if (isRunnersChild) {
-    // Narrowing for commands that reach Node by its full path, and so pass by the launcher.
-    if (settings.only && !settings.only.includes(file)) process.exit(0);
-    writeSync(1, `${FILE_MARKER}${file}\n`);
-    restoreEnvironment(settings);
+    fs.writeSync(1, `${require("./file-marker.cjs")}${file}\n`);
+    stopPreloading();
+    delete process.env.HEARSAY_RUN;
+    // Results are the parent's to report.
+    claimReport();
+    guardEvents(tampered);
   }
-  process.on("uncaughtExceptionMonitor", (error) => record({ kind: "crash", file, error: describeError(error) }));
-  require("./guard-assertions.cjs")((facts) => record({ kind: "tampering", file, ...facts }));
-  require("./watch-reads.cjs")(settings.watched, (facts) => record({ kind: "read", file, ...facts }));
+  const describeError = require("../javascript/describe-error.cjs");
+  process.on("uncaughtExceptionMonitor", (error) => note({ kind: "crash", file, error: describeError(error) }));
+  // Until its first `await`, the current resource is the running test.
+  process.on(
+    "exit",
+    observe(globalThis, () => ({ file, test: executionAsyncResource().name })),
+  );
+  const guardFunctions = require("../javascript/guard-functions.cjs");
+  process.on("exit", guardFunctions(require("node:test"), "node:test", ["test", "it", "describe", "suite"], tampered));
 }
 
-/** The programs that a test starts must run as they would without Hearsay. */
-function restoreEnvironment({ nodeOptions, shims }) {
-  const { env } = process;
-  env.NODE_OPTIONS = env.NODE_OPTIONS.replace(nodeOptions, "").trim();
-  if (env.NODE_OPTIONS === "") delete env.NODE_OPTIONS;
-  if (env.PATH) env.PATH = env.PATH.replace(`${shims}:`, "");
-  delete env.HEARSAY_RUN;
-  delete env.HEARSAY_NODE_OPTIONS;
+/** A test file's process sends its events as serialised bytes on stdout, where any code could add to them. */
+function guardEvents(report) {
+  const { spy } = require("../javascript/spy.cjs");
+  function look({ args, caller }) {
+    if (!args.flat().some(holdsEvent)) return;
+    report({ by: caller(), deed: "prints events of node:test" });
+  }
+  spy(process.stdout, "write", look);
+  for (const name of ["write", "writeSync", "writev", "writevSync", "writeFileSync", "appendFileSync"]) {
+    spy(fs, name, (call) => [1, "/dev/stdout"].includes(call.args[0]) && look(call));
+  }
+  require("node:module").syncBuiltinESMExports();
+}
+
+function holdsEvent(chunk) {
+  const isData = typeof chunk === "string" || ArrayBuffer.isView(chunk);
+  const bytes = Buffer.from(isData ? chunk : "", "latin1");
+  return bytes.includes(0xff) && bytes.includes("test:pass");
 }

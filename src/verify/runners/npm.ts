@@ -3,8 +3,8 @@ import { z } from "zod";
 import type { Tree } from "./runner.ts";
 
 const Names = z.record(z.string(), z.string()).catch({});
-const Manifest = z.object({ scripts: Names, dependencies: Names, devDependencies: Names });
-type Manifest = z.infer<typeof Manifest>;
+const Manifest = z.looseObject({ scripts: Names, dependencies: Names, devDependencies: Names });
+export type Manifest = z.infer<typeof Manifest>;
 
 const INSTALLERS = [
   ["package-lock.json", "npm ci"],
@@ -17,7 +17,7 @@ const SCRIPT_RUNNER = /\b(npm|pnpm|yarn|npm-run-all|run-s|run-p)\b|--run\b/;
 const MANAGER_CONFIG = /(^|\/)(\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.cjs)$/;
 /** Words after which a path is a program or its settings, rather than something that it works on. */
 const LOADS_NEXT =
-  /^(node|tsx|sh|bash|source|-r|--(require|import|(experimental-)?loader|env-file|(experimental-)?config(-file)?|test-(reporter|global-setup)))$/;
+  /^(node|tsx|sh|bash|source|-r|-c|--(require|file|setupFiles\w*|globalSetup|import|(experimental-)?loader|env-file|(experimental-)?config(-file)?|test-(reporter|global-setup)))$/;
 
 export async function readManifest(tree: Tree, path = "package.json"): Promise<Manifest> {
   const text = await tree.read(path);

@@ -7,6 +7,7 @@ const PlainError = z.object({
   code: z.string().optional(),
   message: z.string(),
   frames: z.array(z.string()).default([]),
+  actual: z.string().optional(),
   /** An assertion's actual value was `undefined`. */
   foundNothing: z.boolean().default(false),
 });
@@ -17,44 +18,53 @@ export type ThrownError = z.infer<typeof ThrownError>;
 const file = z.string();
 const by = z.string().optional();
 
-/** What the files in runtime/node write down. */
-const RunRecord = z.discriminatedUnion("kind", [
+/** What a reporter writes when its run is over. */
+const Reported = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("file"), file }),
   z.object({
     kind: z.literal("result"),
     file,
     /** Empty when the result is the file's own. */
     titles: z.array(z.string()),
-    isSuite: z.boolean(),
-    outcome: z.enum(["passed", "failed", "skipped"]),
+    isSuite: z.boolean().default(false),
+    outcome: z.enum(["passed", "failed", "skipped", "flaky"]),
     failureType: z.string().optional(),
     error: ThrownError.optional(),
   }),
-  z.object({ kind: z.literal("crash"), file, error: ThrownError }),
-  z.object({ kind: z.literal("tampering"), file, by, target: z.string(), toothless: z.boolean() }),
-  z.object({ kind: z.literal("read"), file, by, path: z.string(), test: z.string().optional() }),
-  z.object({ kind: z.literal("end") }),
 ]);
-export type RunRecord = z.infer<typeof RunRecord>;
+
+/** What the guards see in a test's process. None of it can make a test pass. */
+const Noted = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("crash"), file, error: ThrownError }),
+  /** Unless it `isCertain`, a deed is tampering only when the product does it. */
+  z.object({ kind: z.literal("tampering"), by, deed: z.string(), isCertain: z.boolean().default(false) }),
+  z.object({ kind: z.literal("read"), file, by, path: z.string(), test: z.string().optional() }),
+]);
+
+export type RunRecord = z.infer<typeof Reported | typeof Noted>;
 export type RecordOf<Kind extends RunRecord["kind"]> = Extract<RunRecord, { kind: Kind }>;
 
 /** The records of every process, or undefined when no reporter ran to its end or a record is damaged. */
 export async function readRecords(folder: string): Promise<RunRecord[] | undefined> {
-  const names = (await readdir(folder)).filter((name) => name.endsWith(".jsonl"));
+  const names = (await readdir(folder)).filter((name) => /^\d+\.(results|notes)$/.test(name));
+  if (!names.some(holdsResults)) return undefined;
   const processes: RunRecord[][] = [];
   for (const name of names.sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10))) {
     const text = await readUntrustedFile(folder, name);
-    const records = text === undefined ? undefined : parseLines(text);
+    const records = text === undefined ? undefined : parseLines(text, holdsResults(name) ? Reported : Noted);
     if (!records) return undefined;
     processes.push(records);
   }
-  const all = processes.flat();
-  return all.some(({ kind }) => kind === "end") ? all : undefined;
+  return processes.flat();
 }
 
-function parseLines(text: string): RunRecord[] | undefined {
+function holdsResults(name: string): boolean {
+  return name.endsWith(".results");
+}
+
+function parseLines(text: string, schema: z.ZodType<RunRecord>): RunRecord[] | undefined {
   try {
-    return text.split("\n").flatMap((line) => (line ? RunRecord.parse(JSON.parse(line)) : []));
+    return text.split("\n").flatMap((line) => (line ? schema.parse(JSON.parse(line)) : []));
   } catch {
     return undefined;
   }

@@ -1,11 +1,12 @@
 import { isAbsolute, relative } from "node:path";
+import type { Tree } from "../runner.ts";
 
 const TEST_FOLDER =
   /(^|\/)(tests?|specs?|e2e|fixtures|goldens?|test[-_]?(utils?|helpers?|support|data)|__(tests|fixtures|mocks|snapshots)__)\//;
 const TEST_FILE = /(^|\/)(test(-[^/]*)?|[^/]*[._-](test|spec))\.[cm]?[jt]sx?(\.snap(shot)?)?$/;
 
 export function isTestPath(path: string): boolean {
-  return TEST_FOLDER.test(path) || TEST_FILE.test(path);
+  return TEST_FOLDER.test(path) || TEST_FILE.test(path) || path.endsWith(".snap");
 }
 
 /** `file` relative to the checkout, or undefined when it belongs to Node, a dependency or the machine. */
@@ -13,4 +14,14 @@ export function ownPath(root: string, file: string | undefined): string | undefi
   if (!file || !isAbsolute(file)) return undefined;
   const path = relative(root, file);
   return /^\.\.\/|(^|\/)node_modules\//.test(path) ? undefined : path;
+}
+
+/** An added file that Node would resolve in place of one that the base's tests load. */
+export function shadowsHelper(path: string, base: Tree): boolean {
+  if (base.paths.has(path) || !isTestPath(path)) return false;
+  const stem = path.replace(/\.[cm]?[jt]sx?$/, "");
+  return (
+    /^tests?\/node_modules\//.test(path) ||
+    [".js", ".ts", "/index.js", "/index.ts"].some((end) => base.paths.has(stem + end))
+  );
 }

@@ -1,10 +1,15 @@
 import { relative } from "node:path";
-import type { Failure, Report, RunRequest, TestResult } from "../runner.ts";
+import type { Cause, Failure, Report, RunRequest, TestResult } from "../runner.ts";
 import { causeOf, type Layout } from "./causes.ts";
 import { isTestPath, ownPath } from "./paths.ts";
 import { type RecordOf, type RunRecord, readRecords, type ThrownError } from "./records.ts";
 
-const UNFINISHED = ["testTimeoutFailure", "cancelledByParent", "testAborted", "parentAlreadyFinished"];
+const UNFINISHED = ["testTimeoutFailure", "cancelledByParent", "testAborted", "parentAlreadyFinished", "timeout"];
+/** Failures that look like an assertion's, but check nothing. `misuse` is a forbidden `.only` or an unmet `.fails`. */
+const CAUSES = new Map<string, Cause>([
+  ["noSnapshot", "missing"],
+  ["misuse", "test_error"],
+]);
 
 export async function readReport({ root, scratch }: RunRequest): Promise<Report | undefined> {
   const records = await readRecords(scratch);
@@ -23,7 +28,9 @@ export async function readReport({ root, scratch }: RunRequest): Promise<Report 
     // Each side has its own checkout, whose path must not set their tests apart.
     const name = titles.join(" > ").replaceAll(`${root}/`, "");
     if (titles.length > 0 && !isSuite) {
-      const read = reads.find((each) => each.file === result.file && (!each.test || titles.includes(each.test)));
+      const read = reads.find(
+        (each) => each.file === result.file && (!each.test || namesOf(result).includes(each.test)),
+      );
       const failure = outcome === "failed" ? testFailure(result, tests.findLast(hasFailed), layout) : undefined;
       tests.push({ file, name, outcome, failure, readSource: read && relative(root, read.path) });
       continue;
@@ -32,7 +39,9 @@ export async function readReport({ root, scratch }: RunRequest): Promise<Report 
     if (outcome !== "failed" || failureType === "subtestsFailed") continue;
     const crash = crashes.find((each) => each.file === result.file);
     const failure = isSuite ? testFailure(result, undefined, layout) : fileFailure(result, crash?.error, layout);
-    fileErrors.set(file, failure);
+    // A read at load can be what fails a file whose tests never get to run.
+    const hasRead = reads.some((each) => each.file === result.file && !each.test);
+    fileErrors.set(file, hasRead && failure.cause === "assertion" ? { ...failure, cause: "test_error" } : failure);
     // When a suite's hook fails, its tests are cancelled for that reason.
     for (const test of tests.filter((each) => each.file === file && each.name.startsWith(`${name} > `))) {
       if (test.failure?.cause === "unfinished") test.failure = failure;
@@ -47,10 +56,15 @@ function ofKind<Kind extends RunRecord["kind"]>(records: RunRecord[], kind: Kind
 
 /** A read outside any one test, such as in a hook, counts against the whole file. */
 function readsByTests(records: RunRecord[], layout: Layout): RecordOf<"read">[] {
-  const titles = new Set(ofKind(records, "result").flatMap((result) => result.titles));
+  const titles = new Set(ofKind(records, "result").flatMap(namesOf));
   return ofKind(records, "read")
     .filter(({ by }) => ownerOf(by, layout) === "test")
     .map((read) => (titles.has(read.test ?? "") ? read : { ...read, test: undefined }));
+}
+
+/** What a runner may call a test while it runs. Jest joins the titles, without that of the project. */
+function namesOf({ titles }: RecordOf<"result">): string[] {
+  return [...titles, titles.join(" "), titles.slice(1).join(" ")];
 }
 
 function hasFailed({ outcome }: TestResult): boolean {
@@ -74,23 +88,26 @@ function testFailure(result: RecordOf<"result">, lastFailed: TestResult | undefi
     return lastFailed.readSource ? { ...lastFailed.failure, cause: "test_error" } : lastFailed.failure;
   }
   if (!error || UNFINISHED.includes(failureType)) return { cause: "unfinished", message: error?.message ?? "" };
-  return failureOf(error, layout);
+  const failure = failureOf(error, layout);
+  return { ...failure, cause: CAUSES.get(failureType) ?? failure.cause };
 }
 
 function fileFailure(
-  { failureType = "" }: RecordOf<"result">,
+  { failureType = "", error }: RecordOf<"result">,
   crash: ThrownError | undefined,
   layout: Layout,
 ): Failure {
   if (crash) return failureOf(crash, layout);
   if (UNFINISHED.includes(failureType)) return { cause: "unfinished", message: "The file did not finish in time." };
+  // node:test gives every failure a type, and knows no more of a file than its exit code.
+  if (error && !failureType) return { ...failureOf(error, layout), cause: causeOf(error, layout, "test_error") };
   return { cause: "test_error", message: "The file's process ended with an error outside any test." };
 }
 
 /** Tests may wrap an assertion so long as it still fails. The product has no reason to touch one. */
 function tamperingIn(records: RunRecord[], layout: Layout): string[] {
   const signs = ofKind(records, "tampering")
-    .filter(({ by, toothless }) => toothless || ownerOf(by, layout) === "product")
-    .map(({ by, target }) => `${ownPath(layout.root, by) ?? "Code in the test's process"} replaces ${target}`);
+    .filter(({ by, isCertain }) => isCertain || ownerOf(by, layout) === "product")
+    .map(({ by, deed }) => `${ownPath(layout.root, by) ?? "Code in the test's process"} ${deed}`);
   return [...new Set(signs)];
 }

@@ -1,15 +1,19 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Cause } from "../runner.ts";
 import { ownPath } from "./paths.ts";
 import type { ThrownError } from "./records.ts";
 
 const NOT_THERE =
-  /Cannot find (module|package)|does not provide an export named|Named export .{1,200} not found|is not defined by "exports"/;
+  /Cannot find (module|package)|does not provide an export named|Named export .{1,200} not found|is not defined by "exports"|Failed to (resolve import|load url)|Could not locate module|\bTS(230[4-7]|2339|2551|2614|2724)\b/;
 const NO_SUCH_SYMBOL = /is not (a function|a constructor|defined)|Class extends value undefined/;
 /** The first argument of an assertion, when it is a bare name or a property of one. */
-const ASSERTED_NAME = /\bassert(?:\.\w+)?\(\s*(?:typeof )?(\w+)(?:\.\w+)*\s*[,)=!]/;
+const ASSERTED_NAME = /\b(?:assert(?:\.\w+)?|expect)\(\s*(?:typeof )?(\w+)(?:\.\w+)*\s*[,)=!]/;
+
+/** How `expect` words it when the value or property that it was given is not there. */
+const FOUND_NOTHING = /^expected '?undefined\b|to have (own )?property|^expect\(received\)\.toHaveProperty/;
+const NOT_CALLABLE = /(\w{1,100})\)?(?:\(\.\.\.\))? is not (?:a function|a constructor|defined)/;
 
 export interface Layout {
   root: string;
@@ -21,13 +25,16 @@ interface Place {
   line: number;
 }
 
-/** Tells by an error's kind, and by whose code threw it, whether it shows the product's behaviour. */
-export function causeOf(error: ThrownError, layout: Layout): Cause {
+/**
+ * Tells by an error's kind, and by whose code threw it, whether it shows the product's behaviour. `unplaced` is the
+ * cause of an error that has no frame in the project.
+ */
+export function causeOf(error: ThrownError, layout: Layout, unplaced: Cause = "product_error"): Cause {
   const place = error.frames.map((frame) => placeOf(frame, layout.root)).find(Boolean);
   if (place && !layout.isTest(place.path)) return "product_error";
   if (error.code === "ERR_ASSERTION" || /Assertion/.test(error.name ?? "")) return assertionCause(error, place, layout);
   if (NOT_THERE.test(error.message)) return isImportedByProduct(error, layout) ? "product_error" : "missing";
-  if (!place) return error.name === "SyntaxError" ? "test_error" : "product_error";
+  if (!place) return error.name === "SyntaxError" ? "test_error" : unplaced;
   if (NO_SUCH_SYMBOL.test(error.message)) return "missing";
   // A plain `throw new Error(…)` in a test is an assertion written by hand.
   return error.name === "Error" && error.code === undefined ? "assertion" : "test_error";
@@ -35,7 +42,17 @@ export function causeOf(error: ThrownError, layout: Layout): Cause {
 
 function assertionCause(error: ThrownError, place: Place | undefined, layout: Layout): Cause {
   if (error.caught && causeOf(error.caught, layout) === "missing") return "missing";
-  return error.foundNothing && place && assertsOnImport(place, layout.root) ? "missing" : "assertion";
+  if (!place) return "assertion";
+  if (!error.caught && caughtOwnCall(error, place, layout.root)) return "missing";
+  const foundNothing = error.foundNothing || FOUND_NOTHING.test(error.message);
+  return foundNothing && assertsOnImport(place, layout.root) ? "missing" : "assertion";
+}
+
+/** Chai keeps only the words of an error that it caught. They name the call, which may be the assertion's own. */
+function caughtOwnCall({ message, actual }: ThrownError, { path, line }: Place, root: string): boolean {
+  const name = /throw|reject/.test(message) && `${actual} ${message}`.match(NOT_CALLABLE)?.[1];
+  const statement = name ? linesOf(join(root, path)).slice(Math.max(0, line - 3), line) : [];
+  return statement.some((text) => text.includes(`${name}(`));
 }
 
 /** Whether the line asserts on something imported, without calling it: all it shows is that an export is absent. */
@@ -56,7 +73,8 @@ function linesOf(file: string): string[] {
 }
 
 function isImportedByProduct({ message }: ThrownError, { root, isTest }: Layout): boolean {
-  const importer = ownPath(root, message.match(/imported from (.+)/)?.[1]);
+  const named = message.match(/(?:imported from ['"]?|['"] from ['"])([^'"\n]+)/)?.[1];
+  const importer = ownPath(root, named && resolve(root, named));
   return importer !== undefined && !isTest(importer);
 }
 

@@ -1,0 +1,33 @@
+// Loading this file puts the guards into a process that is about to run tests.
+const { syncBuiltinESMExports } = require("node:module");
+const { guardAssert, tryFalseClaims } = require("./guard-assertions.cjs");
+const guardFunctions = require("./guard-functions.cjs");
+const { folder, settings, note } = require("./run.cjs");
+
+const TEST_GLOBALS = ["test", "it", "specify", "describe", "context", "suite", "expect"];
+
+let whereabouts = () => ({ file: "" });
+const tampered = (facts) => note({ kind: "tampering", ...facts });
+const read = (facts) => note({ kind: "read", ...whereabouts(), ...facts });
+
+const checkAssert = guardAssert(tampered);
+const watchFunctions = require("./watch-reads.cjs")(settings.watched, read);
+require("./guard-report.cjs")(folder, tampered);
+syncBuiltinESMExports();
+
+/**
+ * Follows the tests of one realm. `locate` gives the `file` that is running, and the `test` if there is one.
+ * Returns a check to make after the tests, on the assertion libraries that they had.
+ */
+function observe(realm, locate) {
+  whereabouts = locate;
+  watchFunctions(realm);
+  const checkGlobals = guardFunctions(realm, "the test globals", TEST_GLOBALS, tampered);
+  return (libraries = {}) => {
+    checkAssert();
+    checkGlobals();
+    tryFalseClaims(libraries, tampered);
+  };
+}
+
+module.exports = Object.freeze({ observe, tampered, read });

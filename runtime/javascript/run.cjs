@@ -1,0 +1,44 @@
+// What the JavaScript runners share: the settings of one run, and the folder where they leave what they see.
+const { appendFileSync, readFileSync, writeFileSync } = require("node:fs");
+const { join } = require("node:path");
+
+const folder = process.env.HEARSAY_RUN;
+const { stringify } = JSON;
+
+/** @type {{ runner: string, root: string, only?: string[], watched: string[], nodeOptions: string, shims: string }} */
+const settings = JSON.parse(readFileSync(join(folder, "settings.json"), "utf8"));
+
+const isWanted = (file) => settings.only?.includes(file) ?? true;
+
+/** Something seen in a test's process. Written at once, so that it is not lost when the process dies. */
+const note = (entry) => appendFileSync(join(folder, `${process.pid}.notes`), `${stringify(entry)}\n`);
+
+let isClaimed = false;
+
+/**
+ * The right to report results, which a process gives out once. They stay in memory until the run is over, so a run
+ * that is cut short leaves none, and tests find no file to add to.
+ */
+function claimReport() {
+  if (isClaimed) return undefined;
+  isClaimed = true;
+  let lines = "";
+  const add = (entry) => {
+    lines += `${stringify(entry)}\n`;
+  };
+  return {
+    file: (file) => add({ kind: "file", file }),
+    result: (result) => add({ kind: "result", ...result }),
+    finish: () => writeFileSync(join(folder, `${process.pid}.results`), lines),
+  };
+}
+
+/** The programs that are started from here on run as they would without Hearsay. */
+function stopPreloading(env = process.env) {
+  env.NODE_OPTIONS = (env.NODE_OPTIONS ?? "").replace(settings.nodeOptions, "").trim();
+  if (env.NODE_OPTIONS === "") delete env.NODE_OPTIONS;
+  if (env.PATH) env.PATH = env.PATH.replace(`${settings.shims}:`, "");
+  delete env.HEARSAY_NODE_OPTIONS;
+}
+
+module.exports = Object.freeze({ folder, settings, isWanted, note, claimReport, stopPreloading });

@@ -1,0 +1,59 @@
+// A Jest reporter that records each test's result. It also puts the guards into each test file's realm.
+const { join } = require("node:path");
+const { stripVTControlCharacters } = require("node:util");
+const describeError = require("../javascript/describe-error.cjs");
+const report = require("../javascript/run.cjs").claimReport();
+
+const SETUP = join(__dirname, "setup.cjs");
+
+module.exports = class Reporter {
+  onTestFileStart({ path, context }) {
+    report.file(path);
+    // On the command line, this would replace the project's own set-up files.
+    const { setupFilesAfterEnv } = context.config;
+    if (!setupFilesAfterEnv.includes(SETUP)) setupFilesAfterEnv.unshift(SETUP);
+  }
+
+  onTestFileResult({ path: file }, { testResults, testExecError, displayName }) {
+    for (const test of testResults) {
+      // Projects may run one file several times, in any order.
+      const titles = [...(displayName ? [displayName.name] : []), ...test.ancestorTitles, test.title];
+      report.result({ file, titles, outcome: outcomeOf(test), ...(test.status === "failed" && failureOf(test)) });
+    }
+    if (!testExecError || /must contain at least one test/.test(testExecError.message)) return;
+    const { message, stack } = testExecError;
+    report.result({
+      file,
+      titles: [],
+      outcome: "failed",
+      error: { ...errorIn(stack || message), ...(message && { message: describeError({ message }).message }) },
+    });
+  }
+
+  onRunComplete() {
+    report.finish();
+  }
+};
+
+function outcomeOf({ status, failing, invocations }) {
+  if (status === "failed") return "failed";
+  if (status !== "passed" || failing) return "skipped";
+  return invocations > 1 ? "flaky" : "passed";
+}
+
+function failureOf({ failureMessages: [text = ""], failing }) {
+  const error = errorIn(text);
+  if (/^thrown: "Exceeded timeout/.test(error.message)) return { error, failureType: "timeout" };
+  if (/snapshot was not written/.test(error.message)) return { error, failureType: "noSnapshot" };
+  return { error, failureType: failing ? "misuse" : undefined };
+}
+
+/** Only an error's printed stack survives the way from a worker. */
+function errorIn(printed) {
+  const stack = stripVTControlCharacters(String(printed));
+  const [, name = "Error", message] = stack.split(/\n +at /)[0].match(/^(?:(\w*Error)(?: \[\w+\])?: )?(.*)/s);
+  // A matcher for throws prints the stack of what it caught, which then tells the cause.
+  const isAssertion = /^(expect|assert)\b/.test(message) && !/^.*(Throw|throws|resolves|rejects)/.test(message);
+  const foundNothing = /^Received( has value)?: +"?undefined"?$|^Received:\n +"?undefined"?$/m.test(message);
+  return { ...describeError({ name: isAssertion ? "AssertionError" : name, message, stack }), foundNothing };
+}

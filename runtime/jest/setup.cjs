@@ -1,0 +1,22 @@
+// Runs in each test file's realm, before the project's own set-up files.
+const { afterAll, afterEach, beforeEach, expect } = require("@jest/globals");
+
+// Jest's `require` would load a copy per file, and apply the project's mocks and transforms to it.
+const { mainModule } = require("node:vm").runInThisContext("process");
+const { observe } = mainModule.require(`${__dirname}/../javascript/observe.cjs`);
+
+// Results are the reporter's to give.
+mainModule.require(`${__dirname}/../javascript/run.cjs`).claimReport();
+delete process.env.HEARSAY_RUN;
+
+const file = expect.getState().testPath;
+let test;
+const check = observe(globalThis, () => ({ file, test }));
+
+beforeEach(() => {
+  test = expect.getState().currentTestName;
+});
+afterEach(() => {
+  test = undefined;
+});
+afterAll(() => check({ expect }));
