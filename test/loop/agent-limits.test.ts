@@ -71,6 +71,11 @@ test.each(["task_usd", "daily_usd"])("a run of unknown cost counts in full again
   expect(calls("worker")).toHaveLength(key === "daily_usd" ? 3 : 2);
 });
 
+test("a program may say what it cost", async () => {
+  const { task } = await approvedTask({ worker: [{ answer: { outcome: "gave_up", cost_usd: 0.5 } }] });
+  expect((await task()).spent_usd).toBe(0.5);
+});
+
 test("a repair round records its scope, and is run against the earlier round's case", async () => {
   const halfFix = {
     "src/slug.js": FIXED.replace('replaceAll(" "', "replace(/ (?=[a-z]$)/"),

@@ -13,6 +13,7 @@ import type { Leased } from "../step.ts";
 import { spentBudget } from "./budget.ts";
 
 const QUOTA_PAUSE_MS = 3_600_000;
+const AT_THE_DOOR_MS = 20_000;
 const SHORTEST_SECRET = 8;
 
 export function agentConfig({ config }: Project, role: AgentRun["role"]): AgentConfig {
@@ -74,6 +75,7 @@ export async function runAgent<Report>(
   const conceal = (held: readonly string[]): void =>
     void secrets.push(...held.filter((secret) => secret.length >= SHORTEST_SECRET));
   let log = "";
+  let ranMs = 0;
 
   const answer = await ask(createAgent(agentConfig(context, run.role)), {
     ...briefing,
@@ -92,6 +94,7 @@ export async function runAgent<Report>(
         ...access,
       });
       log += ended.log;
+      ranMs += ended.durationMs;
       return ended;
     },
   });
@@ -99,7 +102,8 @@ export async function runAgent<Report>(
   const result = await scrubbed(answer, secrets);
   const outcome = { ...result.usage, stop: result.stop, log: await scrubbed(log, secrets) };
   // Turned away at the door, a run has cost nothing. Anything else that is unknown stays unknown.
-  if ((result.stop === "quota" || result.stop === "unavailable") && !result.usage.output_tokens) outcome.cost_usd ??= 0;
+  const isTurnedAway = (result.stop === "quota" || result.stop === "unavailable") && ranMs < AT_THE_DOOR_MS;
+  if (isTurnedAway && !result.usage.output_tokens) outcome.cost_usd ??= 0;
   await context.store.transaction((tx) =>
     tx.updateTable("agent_runs").set(outcome).where("run_id", "=", run.run_id).execute(),
   );

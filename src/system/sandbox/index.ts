@@ -88,14 +88,15 @@ async function runConfined(
   const env = { ...atHome(request.env, home), ...toolchainVariables(request.env) };
   const granted = (paths: string[]): string[] =>
     paths.map((path) => resolve(root, path.replace(/^~(?=\/|$)/, homedir())));
+  const writable = [home, ...confinement.writable, ...granted(config.sandbox_paths.write)];
   const files = {
     readable: [
       packageFile("runtime"),
-      ...toolchainPaths(request.argv, env),
+      ...toolchainPaths(request.argv, env, writable),
       ...confinement.readable,
       ...granted(config.sandbox_paths.read),
     ],
-    writable: [home, ...confinement.writable, ...granted(config.sandbox_paths.write)],
+    writable,
     // The user's checkout holds the store, and often a .env or a token in .git/config.
     hidden: [root, join(root, DATA_FOLDER), proofCacheDir()].flatMap((path) => [path, realPath(path)]),
   };

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join } from "node:path";
+import { isInside } from "../paths.ts";
 
 /** Where version managers and user-level installs keep programs. None of them holds a login. */
 const IN_HOME = [
@@ -68,19 +69,23 @@ export function findProgram(name: string, env: NodeJS.ProcessEnv): string | unde
     .find(existsSync);
 }
 
-/** What has to be readable for a command to start: the programs on its PATH, and the paths that it names. */
-export function toolchainPaths(argv: readonly string[], env: NodeJS.ProcessEnv): string[] {
-  const folders = searchPath(env);
+/**
+ * What has to be readable for a command to start: the programs on its PATH, and the paths that it names. Those in
+ * `writable` are in view already, and confined code could have made them links to anywhere.
+ */
+export function toolchainPaths(argv: readonly string[], env: NodeJS.ProcessEnv, writable: readonly string[]): string[] {
+  const isOutside = (path: string): boolean => !writable.some((folder) => isInside(folder, path));
+  const folders = searchPath(env).filter(isOutside);
   const words = argv.flatMap((argument) => argument.split(/[\s"';&|<>()=:,]+/)).filter(Boolean);
   const programs = words.flatMap((word) => findProgram(word, env) ?? []);
   const named = [process.execPath, ...programs, ...[...argv, ...words].filter((word) => isAbsolute(word))].filter(
-    existsSync,
+    (path) => isOutside(path) && existsSync(path),
   );
   return [
     ...IN_HOME.map((folder) => join(homedir(), folder)),
     ...[...INSTALL_VARIABLES, ...CERTIFICATE_VARIABLES].flatMap((name) => env[name] ?? []),
     ...[...folders, ...named, ...named.map((path) => realpathSync(path))].flatMap(installationOf),
-  ].filter((path) => isAbsolute(path) && !isTooWide(path));
+  ].filter((path) => isAbsolute(path) && isOutside(path) && !isTooWide(path));
 }
 
 function installationOf(path: string): string[] {

@@ -7,4 +7,4 @@ const findings = [
   ...files.filter((file) => !/^(src|test)\//.test(file)).map((file) => ({ file, message: "Outside the contract." })),
   ...task.proof.suspicions.map(({ message }) => ({ message })),
 ];
-console.log(JSON.stringify({ verdict: findings.length === 0 ? "approve" : "request_changes", findings }));
+console.log(JSON.stringify({ verdict: findings.length === 0 ? "approve" : "request_changes", findings, cost_usd: 0 }));

@@ -9,4 +9,4 @@ const [patch, hypothesis] =
     : ["tools/second.patch", "Defaults overwrite the saved values at start-up"];
 
 execFileSync("git", ["apply", patch]);
-console.log(JSON.stringify({ outcome: "done", hypothesis, summary: "Fixed. All tests pass." }));
+console.log(JSON.stringify({ outcome: "done", hypothesis, summary: "Fixed. All tests pass.", cost_usd: 0 }));
