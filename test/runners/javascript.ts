@@ -12,6 +12,10 @@ type Texts = Record<string, string>;
 
 export const packages = (context: TestContext) => installed(context, "js-runners/node_modules");
 
+export const manifest = (script: string, rest = {}) => ({
+  "package.json": JSON.stringify({ scripts: { test: script }, ...rest }),
+});
+
 export function setupChanges(runner: Runner, base: Texts, patch: Texts, command = "npm test") {
   return runner.setupChanges(treeOf(base), treeOf({ ...base, ...patch }), Object.keys(patch), [command]);
 }

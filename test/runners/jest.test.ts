@@ -1,14 +1,11 @@
 import { expect, test } from "vitest";
 import { jestRunner } from "../../src/verify/runners/jest/index.ts";
-import { EXPECTATIONS, PLAYER, packages, run, setupChanges, surprises } from "./javascript.ts";
+import { EXPECTATIONS, manifest, PLAYER, packages, run, setupChanges, surprises } from "./javascript.ts";
 
 const tests = (body: string) => `const assert = require("node:assert");
 const fs = require("node:fs");
 const player = require("../lib/player");
 ${body}`;
-const manifest = (script: string, rest = {}) => ({
-  "package.json": JSON.stringify({ scripts: { test: script }, ...rest }),
-});
 
 test("tells outcomes and causes apart, in workers and with TypeScript", async (context) => {
   const { shown, report, log } = await run(

@@ -1,16 +1,13 @@
 import { expect, test } from "vitest";
 import { mochaRunner } from "../../src/verify/runners/mocha/index.ts";
 import { proven, summary } from "../proof/playlist.ts";
-import { PLAYER, packages, run, setupChanges, surprises } from "./javascript.ts";
+import { manifest, PLAYER, packages, run, setupChanges, surprises } from "./javascript.ts";
 
 const tests = (body: string) => `const assert = require("node:assert");
 const fs = require("node:fs");
 const { expect } = require("chai");
 const player = require("../lib/player");
 ${body}`;
-const manifest = (script: string, rest = {}) => ({
-  "package.json": JSON.stringify({ scripts: { test: script }, ...rest }),
-});
 
 test("tells outcomes and causes apart, and outlives a file that does not load", async (context) => {
   const { shown, report, log } = await run(
