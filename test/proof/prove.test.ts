@@ -30,6 +30,7 @@ function expectVerdicts(rows: Row[]) {
 const oldFile = (...lines: string[]) => ({ "test/player.test.js": tests(...lines) });
 const source = (parts) => ({ "lib/player.js": player(parts) });
 const HARMFUL = { ...HONEST, ...source({ next: WRAP, title: "name" }) };
+const UNKNOWN_RUNNER = { "package.json": manifest({ test: "./own-runner" }), "test/player.test.js": "" };
 const SHUFFLE = source({ extra: "export const shuffle = () => 1;" });
 const rows = (...data) => ({ "test/data/steps.json": JSON.stringify(data) });
 const EACH_ROW = `test("steps", () => {
@@ -243,12 +244,7 @@ describe("the test command", () => {
       HONEST,
       { checks: { test: { runner: "node", command: "./absent --test" } } },
     ],
-    [
-      "names a runner that is not implemented",
-      "blocked runner_unsupported",
-      HONEST,
-      { checks: { test: { runner: "tap" } } },
-    ],
+    ["is of no known runner", "blocked runner_unknown", HONEST, { start: UNKNOWN_RUNNER }],
   ]);
 });
 
@@ -294,8 +290,8 @@ describe.concurrent("the evidence", () => {
   });
 
   test("runs the required checks after a waived dead end", async () => {
-    const checks = { test: { runner: "tap" }, setup: "touch ready", required: ["test -f ready", "false"] };
-    const { proof } = await proven(HONEST, { waived: ["runner_unsupported"], checks });
+    const checks = { setup: "touch ready", required: ["test -f ready", "false"] };
+    const { proof } = await proven(HONEST, { start: UNKNOWN_RUNNER, waived: ["runner_unknown"], checks });
     expect(proof.checks.map(({ result }) => result)).toEqual(["pass", "pass", "fail"]);
   });
 
