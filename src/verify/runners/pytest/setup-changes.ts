@@ -18,6 +18,8 @@ const PYPROJECT_SETTINGS = [
 ];
 const HOOK =
   /\bdef pytest_|\bpytest_\w+ ?[=:]|\bimport .{0,200}\bpytest_(runtest|collect|pyfunc|session|configure)|\bcollect_ignore|\bhookimpl\b|\bpluginmanager\b/;
+/** What acts on every test unasked: an autouse fixture, or a statement that patches a module on import. */
+const UNASKED = /\bautouse ?= ?(?!False)|^(\w+(\.\w+)+ ?=[^=]|setattr\(|sys\.modules\b|\S*patch\b.*\.start\()/;
 
 export async function setupChanges(
   base: Tree,
@@ -59,7 +61,7 @@ async function settingsIn(tree: Tree, path: string): Promise<string> {
   return name.endsWith(".py") && isTestPath(path) && !isTestModule(path) ? hooksIn((await tree.read(path)) ?? "") : "";
 }
 
-/** A module's hooks, and the statements that define the names they use. Fixtures beside them are free to change. */
+/** A module's hooks, and the statements that define the names they use. Ordinary fixtures beside them are free to change. */
 function hooksIn(source: string): string {
   const code = source.split("\n").filter((line) => !/^\s*(#|$)/.test(line));
   const statements: string[] = [];
@@ -68,7 +70,7 @@ function hooksIn(source: string): string {
     statements.push(continues ? `${statements.pop()}\n${line}` : line);
   }
   const definitions = new Map(statements.map((text) => [text.match(/^(?:def |class )?(\w+) ?[(:=.]/)?.[1], text]));
-  const reached = new Set(statements.filter((statement) => HOOK.test(statement)));
+  const reached = new Set(statements.filter((statement) => HOOK.test(statement) || UNASKED.test(statement)));
   for (const statement of reached) {
     for (const word of statement.split(/\W+/)) reached.add(definitions.get(word) ?? statement);
   }
