@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { IMPLEMENTED_RUNNERS } from "../../src/verify/runners/index.ts";
+import { ALL_RUNNERS } from "../../src/verify/runners/index.ts";
 import { nodeRunner } from "../../src/verify/runners/node/index.ts";
 import { run } from "./javascript.ts";
 import { treeOf } from "./trial.ts";
@@ -19,9 +19,9 @@ test.for([
   ["jest: make ui", MAKEFILE, "make ui"],
   ["vitest: pnpm unit", manifest({ test: "jest", unit: "vitest run" }), "pnpm unit"],
 ] as const)("detects %s", async ([expected, files, command]) => {
-  const commands = await Promise.all(IMPLEMENTED_RUNNERS.map((runner) => runner.detect(treeOf(files), command)));
+  const commands = await Promise.all(ALL_RUNNERS.map((runner) => runner.detect(treeOf(files), command)));
   const first = commands.findIndex(Boolean);
-  expect(`${IMPLEMENTED_RUNNERS[first]?.name}: ${commands[first]}`).toBe(expected);
+  expect(`${ALL_RUNNERS[first]?.name}: ${commands[first]}`).toBe(expected);
 });
 
 test("product code that forges node:test's results is noticed", async () => {

@@ -129,6 +129,8 @@ const HOOK = "SLOW = []\ndef pytest_collection_modifyitems(items):\n    drop(ite
 test.for([
   ["conftest.py", undefined, FIXTURE, false],
   ["conftest.py", undefined, HOOK, true],
+  ["conftest.py", undefined, "@pytest.fixture(autouse=True)\ndef calm(): pass\n", true],
+  ["conftest.py", FIXTURE, `${FIXTURE}cart.label = str\n`, true],
   ["conftest.py", HOOK, HOOK + FIXTURE, false],
   ["conftest.py", HOOK, HOOK.replace("[]", "['label']"), true],
   ["tests/conftest.py", FIXTURE, `${FIXTURE}collect_ignore = ["test_cart.py"]`, true],

@@ -1,7 +1,7 @@
 import type { RunnerName } from "../../core/config.ts";
 import type { Reason } from "../../core/records/evidence.ts";
 import type { Git } from "../../system/git/git.ts";
-import { IMPLEMENTED_RUNNERS } from "../runners/index.ts";
+import { ALL_RUNNERS } from "../runners/index.ts";
 import type { Runner, Tree } from "../runners/runner.ts";
 import { inFolder, subtree } from "./in-folder.ts";
 import { checkName, type Plan } from "./plans.ts";
@@ -59,7 +59,7 @@ export async function findSuite(tree: Tree, plan: Plan, sharedSetup: string | un
   // Beside a configured command, an install is guessed only where a lockfile says exactly what it brings.
   const guessesSetup = !(plan.setup ?? sharedSetup) && (!plan.command || LOCKFILES.some((file) => files.has(file)));
 
-  for (const candidate of IMPLEMENTED_RUNNERS.filter((each) => each.name === (plan.runner ?? each.name))) {
+  for (const candidate of ALL_RUNNERS.filter((each) => each.name === (plan.runner ?? each.name))) {
     const runner = inFolder(candidate, cwd);
     const detected = await runner.detect(tree, plan.command);
     const command = detected ?? (plan.runner && (plan.command ?? runner.defaultCommand));
@@ -67,8 +67,8 @@ export async function findSuite(tree: Tree, plan: Plan, sharedSetup: string | un
     const setup = guessesSetup ? await runner.detectSetup(tree) : plan.setup;
     return { name, cwd, reports, runner, command, setup: setupSteps({ ...plan, setup }, sharedSetup) };
   }
-  const known = IMPLEMENTED_RUNNERS.map((runner) => runner.name);
-  return plan.runner ? because.runnerUnsupported(plan.runner, known, name) : because.runnerUnknown(known, name);
+  const known = ALL_RUNNERS.map((runner) => runner.name);
+  return because.runnerUnknown(known, name);
 }
 
 /** `checks.setup` at the root, and then the suite's own in its folder. */

@@ -42,11 +42,6 @@ function keyOf(key: string, suite: string | undefined): string {
 export const because = {
   otherPlatform: (wanted: string, here: string): Reason =>
     blocked("other_platform", `The fix has to be shown on ${wanted}, and this is ${here}. Prove it on ${wanted}.`),
-  runnerUnsupported: (name: string, known: string[], suite?: string): Reason =>
-    blocked(
-      "runner_unsupported",
-      `This version cannot read results from ${name}. Set ${keyOf("runner", suite)} to ${listOf(known, "or")}.`,
-    ),
   runnerUnknown: (known: string[], suite?: string): Reason =>
     blocked(
       "runner_unknown",

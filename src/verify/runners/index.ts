@@ -10,7 +10,7 @@ import { tapRunner } from "./tap/index.ts";
 import { vitestRunner } from "./vitest/index.ts";
 
 /** In the order in which detection tries them. */
-export const IMPLEMENTED_RUNNERS: readonly Runner[] = [
+export const ALL_RUNNERS: readonly Runner[] = [
   goRunner,
   cargoRunner,
   pytestRunner,
