@@ -1,3 +1,5 @@
+import type { Config } from "../core/config.ts";
+
 const CREDENTIAL_NAME = /TOKEN|SECRET|PASSW|CREDENTIAL|(^|_)(API_?)?KEY(_|$)|(^|_)AUTH|_PAT$|_DSN$|WEBHOOK|COOKIE/i;
 const URL_WITH_PASSWORD = /:\/\/[^/\s:@]*:[^/\s@]+@/;
 // With NODE_TEST_CONTEXT inherited, `node --test` runs nothing and exits 0. npm's run-script variables point at
@@ -14,5 +16,15 @@ export function untrustedEnvironment(passed: readonly string[] = []): NodeJS.Pro
     !NOT_INHERITED.test(name) && !CREDENTIAL_NAME.test(name) && !URL_WITH_PASSWORD.test(value);
   return Object.fromEntries(
     Object.entries(process.env).filter(([name, value]) => passed.includes(name) || isHarmless(name, value)),
+  );
+}
+
+/** The variables that the config says hold credentials, whatever their names look like. */
+export function namedCredentials({ sources, agents }: Config, withAgents: boolean): string[] {
+  const ofAgents = Object.values(agents).flatMap((agent) =>
+    agent ? [...agent.env, "api_key_env" in agent ? agent.api_key_env : undefined] : [],
+  );
+  return [...sources.map(({ token_env }) => token_env), ...(withAgents ? ofAgents : [])].filter(
+    (name) => name !== undefined,
   );
 }

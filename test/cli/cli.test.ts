@@ -7,13 +7,18 @@ import { cli } from "../support/cli.ts";
 import { acceptedTask, REPORT, reportedProblem } from "../support/loop.ts";
 import { folder, git, repository, write } from "../support/repository.ts";
 
+const PRESENTATION = ["logs", "markdown"];
+
 test("every operation has a command whose arguments and flags are its input", () => {
   expect(COMMANDS.map(({ name }) => name).sort()).toEqual(Object.keys(OPERATIONS).sort());
   for (const { name, flags = {}, arguments: args = {} } of COMMANDS) {
     const keys = [...Object.keys(args), ...Object.keys(flags)].map((usage) =>
-      usage.match(/(?:^[<[]|--)([\w-]+)/)?.[1].replaceAll("-", "_"),
+      usage.match(/(?:^[<[]|--(?:no-)?)([\w-]+)/)?.[1].replaceAll("-", "_"),
     );
-    expect({ name, keys: keys.sort() }).toEqual({ name, keys: Object.keys(OPERATIONS[name].input.shape).sort() });
+    expect({ name, keys: keys.filter((key) => !PRESENTATION.includes(key)).sort() }).toEqual({
+      name,
+      keys: Object.keys(OPERATIONS[name].input.shape).sort(),
+    });
   }
 });
 

@@ -42,6 +42,32 @@ const alternates = () => {
   return `(fs.appendFileSync(${counter}, "."), fs.statSync(${counter}).size % 2 === 1)`;
 };
 
+describe("everyday shapes", () => {
+  const ADDS = source({ extra: "export const limits = { most: 1 };\nexport const skip = () => 1;" });
+  expectVerdicts([
+    [
+      "a wrong result that the test then uses",
+      "pass",
+      { ...FIX, ...newTest('test("t", () => assert.equal(["a", "b", "c"][player.next(2, 3)].length, 1));') },
+    ],
+    [
+      "a member of a missing export",
+      "fail red_for_missing_code",
+      { ...ADDS, ...newTest('test("t", () => assert.equal(player.limits.most, 1));') },
+    ],
+    [
+      "an optional call of a missing export",
+      "fail red_for_missing_code",
+      { ...ADDS, ...newTest('test("t", () => assert.equal(player.skip?.(), 1));') },
+    ],
+    [
+      "an old test with a new title",
+      "pass",
+      { ...FIX, ...oldFile(ADVANCES.replace("advances", "moves on"), TRIMS, WRAPS) },
+    ],
+  ]);
+});
+
 describe("finding the regression test", () => {
   expectVerdicts([
     [

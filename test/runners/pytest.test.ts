@@ -18,6 +18,7 @@ def test_no_keyword(): cart.total(1, 1, tax=2)
 def test_asks_for_attribute(): assert hasattr(cart, "tax")
 def test_no_fixture(absent): pass
 def test_breaks(): 1 / 0
+def test_wrong_shape(): assert {}["total"]
 def test_skips(): pytest.skip()
 @pytest.mark.xfail
 def test_xfail(): assert False
@@ -56,6 +57,7 @@ test.for(["-x", "-n 1"])("reads every kind of result under pytest %s", async (fl
     test_asks_for_attribute: "missing",
     test_no_fixture: "missing",
     test_breaks: "test_error",
+    test_wrong_shape: "assertion",
     test_skips: "skipped",
     test_xfail: "skipped",
     test_xpass: "skipped",

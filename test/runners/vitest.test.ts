@@ -28,7 +28,7 @@ test.fails("test_error: unexpected pass", () => {});
 test("missing: golden file", () => expect("a").toMatchFileSnapshot("../lib/golden.txt"));
 let tries = 0;
 describe("suite", () => test("flaky", { retry: 1 }, () => expect(tries++).toBe(1)));
-test("test_error: exit", () => { try { process.exit(0); } catch { null.x; } });`),
+test("test_error: exit", () => { try { process.exit(0); } catch { JSON.parse("{"); } });`),
       "test/missing.test.ts": `import "../lib/queue.ts";`,
       "test/test_error.test.ts": "const = ;",
       "test/empty.test.ts": "",

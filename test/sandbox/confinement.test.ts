@@ -64,6 +64,7 @@ test.for(PROFILES)(
     write(shown, { data: "shown" });
     vi.stubEnv("HOME", home);
     vi.stubEnv("DEPLOY_TOKEN", "made-up");
+    vi.stubEnv("CHAT_BOT", "made-up");
     const socketPath = join(folder(), "s");
     await server(socketPath);
 
@@ -77,10 +78,10 @@ test.for(PROFILES)(
     const script = `${PRELUDE}
     for (const dir of ${JSON.stringify([".", home, root, shown])}) tries(() => fs.writeFileSync(dir + "/planted", ""));
     const read = (file) => tries(() => fs.readFileSync(file, "utf8"));
-    say(${JSON.stringify(files)}.map(read), process.env.DEPLOY_TOKEN, read(process.env.HOME + "/.npmrc"), read("${shown}/data"), await get({ socketPath: "${socketPath}" }));`;
+    say(${JSON.stringify(files)}.map(read), process.env.DEPLOY_TOKEN ?? process.env.CHAT_BOT, read(process.env.HOME + "/.npmrc"), read("${shown}/data"), await get({ socketPath: "${socketPath}" }));`;
     const { stdout, workspace } = await confined(context, profile, script, {
       root,
-      config: { sandbox_paths: { read: [shown] } },
+      config: { sandbox_paths: { read: [shown] }, sources: [{ kind: "discord", guild: "1", token_env: "CHAT_BOT" }] },
     });
     expect(JSON.parse(stdout)).toEqual([files.map(() => "refused"), null, "fund=false\n", "shown", "refused"]);
     expect([workspace, home, root, shown].map((dir) => existsSync(join(dir, "planted")))).toEqual([

@@ -6,7 +6,7 @@ export function describeFinding({ file, line, message }: Finding): string {
   return file ? `${file}${line ? `:${line}` : ""}: ${message}` : message;
 }
 
-/** The places that findings name and the code lacks. A file is looked up in the first of `commits` that has it. */
+/** The places that findings name and none of `commits` has. */
 export async function missingPlaces(
   git: Git,
   findings: readonly Finding[],
@@ -16,11 +16,7 @@ export async function missingPlaces(
   for (const { file, line } of findings) {
     if (file === undefined && line === undefined) continue;
     const texts = await Promise.all(commits.map((commit) => git.readFile(commit, posix.normalize(file ?? ""))));
-    const length =
-      texts
-        .find((text) => text !== undefined)
-        ?.replace(/\n$/, "")
-        .split("\n").length ?? 0;
+    const length = Math.max(...texts.map((text) => text?.replace(/\n$/, "").split("\n").length ?? 0));
     if ((line ?? 1) < 1 || (line ?? 1) > length) missing.push(`${file ?? "(no file)"}:${line ?? 1}`);
   }
   return missing;

@@ -70,7 +70,7 @@ async function askReviewer(context: Leased, bench: Workbench, task: Task, attemp
   const wait = postponement(context, result);
   if (wait) throw wait;
   if (result.stop !== "answered") throw unreadable(task, result.reason);
-  const missing = await missingPlaces(bench.git, result.report.findings, [merged, attempt.base]);
+  const missing = await missingPlaces(bench.git, result.report.findings, [merged, attempt.head, attempt.base]);
   if (missing.length > 0)
     throw unreadable(task, `Its findings point at ${listOf(missing)}, which the code does not have.`);
   return recordReview(context, task, attempt, target.policy, {

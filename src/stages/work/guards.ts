@@ -10,6 +10,7 @@ import type { Project } from "../project.ts";
 import { phrasesOf } from "./quotation.ts";
 
 const LOCKFILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lock)$/;
+const MEDIA = /\.(png|jpe?g|gif|webp|ico|pdf|zip|gz|woff2?|ttf|mp[34]|wav|sqlite|db|xlsx|docx|bin)$/i;
 const BYTE_LIMIT = 10 * 1024 * 1024;
 const FILE_LIMIT = 500;
 
@@ -42,7 +43,7 @@ export async function readEdits(git: Git, base: string, head: string): Promise<F
       .slice(lines.findIndex((line) => line.startsWith("@@")) + 1)
       .filter((line) => /^[+-]/.test(line));
     const added = changed.filter((line) => line.startsWith("+")).map((line) => line.slice(1));
-    edits.push({ path, changedLines: diff.includes("\0") ? 1 : changed.length, added: added.join("\n") });
+    edits.push({ path, changedLines: MEDIA.test(path) ? 1 : changed.length, added: added.join("\n") });
   }
   return edits;
 }

@@ -52,7 +52,7 @@ export async function rerunEarlierCase(db: Db, context: ProofContext, attempt: A
   const checks = rerun.checks.map((check) =>
     check.name === "set-up" ? check : { ...check, name: `the case of attempt ${earlier.number} on the fix` },
   );
-  const message = `Attempt ${earlier.number} reproduced the problem with ${listOf(tests.map(({ id }) => id))}. This patch replaces that case, and does not pass it.`;
+  const message = `Attempt ${earlier.number} reproduced the problem with ${listOf(tests.map(({ id }) => id))}. This patch replaces that case, whose verdict on it is ${rerun.verdict}.`;
   const suspicions = rerun.verdict === "pass" ? [] : [{ code: "earlier_case_fails", message }];
   return { ...proof, checks: [...proof.checks, ...checks], suspicions: [...proof.suspicions, ...suspicions] };
 }

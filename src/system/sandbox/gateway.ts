@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { type AddressInfo, connect, type Socket } from "node:net";
-import type { Duplex } from "node:stream";
+import { type Duplex, pipeline } from "node:stream";
 import type { Gateway } from "./sandbox.ts";
 
 const LOOPBACK = ["localhost", "127.0.0.1"];
@@ -49,7 +49,7 @@ export async function openGateway(hosts: readonly string[], socketPath?: string)
     const { method, headers } = incoming;
     const outgoing = request(
       { ...endpoint, method, headers, path: url.pathname + url.search, agent: false },
-      (answer) => answer.pipe(response.writeHead(answer.statusCode ?? 502, answer.headers)),
+      (answer) => pipeline(answer, response.writeHead(answer.statusCode ?? 502, answer.headers), () => {}),
     );
     response.on("close", () => outgoing.destroy());
     incoming.pipe(outgoing.on("error", () => response.destroy()));

@@ -12,7 +12,9 @@ const REGISTRY_SETTINGS = [
   ".config/go/env",
   ".m2/settings.xml",
 ];
-const CREDENTIAL_LINE = /auth|token|passw|passphrase|secret|key\b|:\/\/[^/\s]*@/i;
+const CREDENTIAL_LINE = /auth|token|passw|passphrase|secret|key\b/i;
+// Only the login goes: without the whole line, pip would ask the public index for private names.
+const URL_LOGIN = /(?<=:\/\/)[^/\s]*@/g;
 const MAVEN_LOGINS = /<(servers|proxies|properties)>[\s\S]*?<\/\1>/g;
 
 /** Variables that would send a tool to a folder that the sandbox does not show. */
@@ -25,7 +27,7 @@ export async function furnishHome(home: string): Promise<void> {
   for (const name of REGISTRY_SETTINGS) {
     const text = await readFile(join(homedir(), name), "utf8").catch(() => undefined);
     if (text === undefined) continue;
-    const lines = text.replace(MAVEN_LOGINS, "").split("\n");
+    const lines = text.replace(MAVEN_LOGINS, "").replace(URL_LOGIN, "").split("\n");
     await mkdir(dirname(join(home, name)), { recursive: true });
     await writeFile(join(home, name), lines.filter((line) => !CREDENTIAL_LINE.test(line)).join("\n"));
   }

@@ -7,6 +7,7 @@ import { codeOf, messageOf } from "../../core/errors.ts";
 import type { ProcessResult } from "../../core/ports/program.ts";
 import { lastLines } from "../../core/text.ts";
 import { proofCacheDir } from "../cache.ts";
+import { namedCredentials } from "../environment.ts";
 import { packageFile } from "../package-files.ts";
 import { realPath } from "../paths.ts";
 import { type ProcessRequest, runProcess } from "../process.ts";
@@ -42,6 +43,18 @@ type Backend = (typeof BACKENDS)[keyof typeof BACKENDS];
 
 /** The sandbox that the config asks for, if this machine can really start one. */
 export async function findSandbox(settings: Settings): Promise<Sandbox> {
+  const sandbox = await chooseSandbox(settings);
+  return {
+    ...sandbox,
+    run(request, confinement) {
+      const withheld = namedCredentials(settings.config, confinement.profile !== "agent");
+      const env = Object.fromEntries(Object.entries(request.env).filter(([name]) => !withheld.includes(name)));
+      return sandbox.run({ ...request, env }, confinement);
+    },
+  };
+}
+
+async function chooseSandbox(settings: Settings): Promise<Sandbox> {
   if (settings.config.sandbox === "none") return UNCONFINED;
   const backend =
     process.platform === "linux" || process.platform === "darwin" ? BACKENDS[process.platform] : undefined;

@@ -9,6 +9,7 @@ import {
   newTampering,
   type Observation,
   observe,
+  type Results,
   withOutcome,
 } from "./results.ts";
 import type { Trials } from "./trials.ts";
@@ -60,11 +61,24 @@ function fateOf(now: Observation, trials: Trials): Fate {
   if (now.outcome === "flaky" || patched === "flaky") return "flaky";
   if (now.outcome !== "passed") return "notRun";
   // An edited test that fails is one of the patch's own, and is judged with those.
-  return patched === "passed" || patched === "failed" || hasMoved(now, trials) ? "kept" : "testsRemoved";
+  return patched === "passed" || patched === "failed" || hasMoved(now, trials) || isRetitled(now, trials)
+    ? "kept"
+    : "testsRemoved";
 }
 
 function hasMoved({ name }: Observation, { before, green }: Trials): boolean {
   return withOutcome(green.results, "passed").some((test) => test.name === name && !before.tests.has(test.id));
+}
+
+/** Whether its file has a new title, passing with and without the fix, for each one that it lost. */
+function isRetitled({ file }: Observation, { before, green, red }: Trials): boolean {
+  const passedIn = (results: Results): Observation[] =>
+    withOutcome(results, "passed").filter((test) => test.file === file);
+  const lost = passedIn(before).filter((test) => observe(green.results, test).outcome !== "passed");
+  const gained = passedIn(green.results).filter(
+    (test) => !before.tests.has(test.id) && red?.results.tests.get(test.id)?.outcome === "passed",
+  );
+  return lost.every(({ id }) => !green.results.tests.has(id)) && gained.length >= lost.length;
 }
 
 /** Failures that belong to no single test. */

@@ -9,7 +9,10 @@ const NOT_THERE =
   /Cannot find (module|package)|does not provide an export named|Named export .{1,200} not found|is not defined by "exports"|Failed to (resolve import|load url)|Could not locate module|\bTS(230[4-7]|2339|2551|2614|2724)\b/;
 const NO_SUCH_SYMBOL = /is not (a function|a constructor|defined)|Class extends value undefined/;
 /** The first argument of an assertion, when it is a bare name or a property of one. */
-const ASSERTED_NAME = /\b(?:assert(?:\.\w+)?|expect)\(\s*(?:typeof )?(\w+)(?:\.\w+)*\s*[,)=!]/;
+const ASSERTED_NAME = /\b(?:assert(?:\.\w+)?|expect)\(\s*(?:typeof )?(\w+)(?:\.\w+)*\s*[,)=!?&|]/;
+/** The test went on to use a value that was not what it expected. */
+const WRONG_VALUE =
+  /^Cannot read properties of (?:undefined|null) \(reading '(\w+)'|^Cannot destructure|is not iterable/;
 
 /** How `expect` words it when the value or property that it was given is not there. */
 const FOUND_NOTHING = /^expected '?undefined\b|to have (own )?property|^expect\(received\)\.toHaveProperty/;
@@ -36,6 +39,8 @@ export function causeOf(error: ThrownError, layout: Layout, unplaced: Cause = "p
   if (NOT_THERE.test(error.message)) return isImportedByProduct(error, layout) ? "product_error" : "missing";
   if (!place) return error.name === "SyntaxError" ? "test_error" : unplaced;
   if (NO_SUCH_SYMBOL.test(error.message)) return "missing";
+  const wrongValue = error.message.match(WRONG_VALUE);
+  if (wrongValue) return usesAbsentExport(place, layout.root, wrongValue[1]) ? "missing" : "assertion";
   // A plain `throw new Error(…)` in a test is an assertion written by hand.
   return error.name === "Error" && error.code === undefined ? "assertion" : "test_error";
 }
@@ -59,8 +64,22 @@ function caughtOwnCall({ message, actual }: ThrownError, { path, line }: Place, 
 function assertsOnImport({ path, line }: Place, root: string): boolean {
   const lines = linesOf(join(root, path));
   const name = lines[line - 1]?.slice(0, 1000).match(ASSERTED_NAME)?.[1];
+  return name !== undefined && isImported(name, lines);
+}
+
+/** Whether the unusable value is a member of something imported, as in `config.limits.max`, and no call's result. */
+function usesAbsentExport({ path, line }: Place, root: string, property: string | undefined): boolean {
+  const lines = linesOf(join(root, path));
+  const chains = [...(lines[line - 1] ?? "").slice(0, 1000).matchAll(/(?<![\w.])(\w+)((?:\.\w+|\[\d+\])*)(\(?)/g)];
+  return chains.some(([, name = "", members = "", call]) => {
+    const isUsed = property === undefined ? members !== "" && !call : members.split(/\W+/).includes(property);
+    return isUsed && name !== "assert" && isImported(name, lines);
+  });
+}
+
+function isImported(name: string, lines: readonly string[]): boolean {
   const bindings = lines.map((text) => text.slice(0, 1000).match(/^(.*?)(= (require|await import)\(| from ["'])/)?.[1]);
-  return name !== undefined && bindings.some((binding) => binding?.split(/\W+/).includes(name));
+  return bindings.some((binding) => binding?.split(/\W+/).includes(name));
 }
 
 function linesOf(file: string): string[] {
