@@ -52,6 +52,7 @@ export const Checks = z.strictObject({
   suites: Suites.optional(),
   required: z.array(Text).default([]),
   timeout: Duration.default("30m"),
+  cases: z.strictObject({ mode: z.enum(["gate", "report"]).default("gate") }).prefault({}),
 });
 export type Checks = z.infer<typeof Checks>;
 

@@ -14,6 +14,7 @@ const PERMISSIONS = {
   reply: "send replies",
   propose_lessons: "propose lessons",
   reverse_decision: "reverse another person's accepted decision",
+  admit: "admit or reject a case, or approve a baseline",
   waive: "waive a gate",
 } as const;
 export type Permission = keyof typeof PERMISSIONS;

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Kysely } from "kysely";
 import { broken, HearsayError, messageOf } from "../core/errors.ts";
 import type { Clock } from "../system/clock.ts";
+import { createDataFolder } from "../system/settings.ts";
 import { migrate } from "./migrate.ts";
 import { sqliteDialect } from "./sqlite.ts";
 import type { Db, Tables } from "./tables.ts";
@@ -31,7 +31,7 @@ export async function openStore(folder: string, clock: Clock): Promise<Store> {
   const now = (): string => clock().toISOString();
   let db: Db | undefined;
   try {
-    if (!storeExists(folder)) await createFolder(folder);
+    if (!storeExists(folder)) await createDataFolder(folder);
     const opened = new Kysely<Tables>({ dialect: await sqliteDialect(file, clock) });
     db = opened;
     await migrate(opened, { sequence: "integer primary key autoincrement", binary: "blob" }, now());
@@ -46,10 +46,4 @@ export async function openStore(folder: string, clock: Clock): Promise<Store> {
       { cause: error },
     );
   }
-}
-
-async function createFolder(folder: string): Promise<void> {
-  await mkdir(folder, { recursive: true, mode: 0o700 });
-  // The folder ignores itself, so private feedback stays out of git whatever the project's .gitignore says.
-  await writeFile(join(folder, ".gitignore"), "*\n");
 }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
 import { Config } from "../core/config.ts";
 import { codeOf, invalid, messageOf } from "../core/errors.ts";
@@ -44,4 +44,10 @@ export async function loadSettings(cwd: string, namedFile?: string): Promise<Set
     );
   });
   return { root, configFile, config: parseConfig(name, content) };
+}
+
+export async function createDataFolder(folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  // The folder ignores itself, so private feedback stays out of git whatever the project's .gitignore says.
+  await writeFile(join(folder, ".gitignore"), "*\n");
 }

@@ -30,7 +30,7 @@ ${exits.join("\n")}
 
 ## Roles
 
-The person at the command line acts under their git identity. They are an owner if \`owners\` lists them or lists nobody. Anyone else may collect, triage, work and review, but may not merge, reply or waive.
+The person at the command line acts under their git identity. They are an owner if \`owners\` lists them or lists nobody. Anyone else may collect, triage, work and review, but may not merge, reply, admit cases or waive.
 
 | Role | Permissions |
 |---|---|

@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { Text, VariableName } from "../config-values.ts";
+import { surroundings, Trigger } from "./exercise.ts";
+import { Expectation } from "./expectation.ts";
+
+export const CASES_FOLDER = "hearsay/cases";
+export const BASELINES_FOLDER = "hearsay/baselines";
+
+export const Priority = z.preprocess(
+  (value) => (typeof value === "string" ? value.toUpperCase() : value),
+  z.enum(["P0", "P1", "P2", "P3"]),
+);
+export type Priority = z.infer<typeof Priority>;
+
+export const CaseId = z
+  .string()
+  .regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,119}$/u, "expected letters, digits, dots, dashes and underscores");
+
+/** Who let something through the human gate, and their answers to its questions. The fourth answer is the priority. */
+export const Admission = z.strictObject({
+  by: Text,
+  on: Text,
+  real: Text.optional(),
+  new: Text.optional(),
+  decidable: Text.optional(),
+});
+export type Admission = z.infer<typeof Admission>;
+
+const Constraints = z.strictObject({
+  data: z.enum(["fixtures", "staging", "production"]).default("fixtures"),
+  authorized_by: Text.optional(),
+  read_only: z.union([z.boolean(), Text]).optional(),
+  redact: z.union([z.boolean(), Text, z.array(Text)]).optional(),
+  boundary: z.union([Text, z.array(Text)]).optional(),
+  /** Credentials that a case with staging or production data is given. */
+  env: z.array(VariableName).default([]),
+});
+export type Constraints = z.infer<typeof Constraints>;
+
+/** One file in hearsay/cases. */
+export const Case = z.strictObject({
+  id: CaseId,
+  entrypoint: Text.optional(),
+  scenario: Text.optional(),
+  priority: Priority,
+  status: z.enum(["live", "draft", "flaky", "blocked"]).default("draft"),
+  admitted: Admission.optional(),
+  /** Where it came from, such as a task or an access log. */
+  origin: Text.optional(),
+  covers: z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(Text)).default([]),
+  ...surroundings,
+  trigger: Trigger,
+  expects: z.array(Expectation).min(1, "expected at least one expectation; a case without one can show nothing"),
+  constraints: Constraints.prefault({}),
+});
+export type Case = z.infer<typeof Case>;
+
+/** A case that nobody has admitted is a draft, whatever its status says. */
+export function isAdmitted({ status, admitted }: Case): boolean {
+  return status !== "draft" && admitted !== undefined;
+}
+
+export function isCritical({ priority }: Pick<Case, "priority">): boolean {
+  return priority === "P0" || priority === "P1";
+}
+
+/** The conditions for staging or production data that the constraints do not meet. */
+export function unmetConditions(constraints: Constraints): string[] {
+  if (constraints.data === "fixtures") return [];
+  const isGiven = (value: unknown): boolean =>
+    Array.isArray(value) ? value.length > 0 : Boolean(value) && !/^(no|none|false)$/i.test(String(value));
+  return (["authorized_by", "read_only", "redact", "boundary"] as const).filter((key) => !isGiven(constraints[key]));
+}

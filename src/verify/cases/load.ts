@@ -1,0 +1,57 @@
+import { CASES_FOLDER, Case } from "../../core/cases/case.ts";
+import { HearsayError, invalid } from "../../core/errors.ts";
+import { count } from "../../core/text.ts";
+import { parseYaml } from "../../system/yaml.ts";
+import type { FileSource } from "./source.ts";
+
+const MOST_FAULTS = 20;
+
+export interface LoadedCase extends Case {
+  file: string;
+  /** Where its baselines are read from too. */
+  source: FileSource;
+}
+
+export function parseCase(name: string, content: string | Uint8Array): Case {
+  return parseYaml(Case, { name, content, errorCode: "invalid_case" });
+}
+
+/** Every case, or one error that names the file and line of each fault. Nothing runs beside a broken case. */
+export async function loadCases(source: FileSource): Promise<LoadedCase[]> {
+  const files = (await source.list(CASES_FOLDER)).filter((path) => /(^|\/)[^./][^/]*\.ya?ml$/i.test(path));
+  const contents = await source.read(files);
+  const cases = new Map<string, LoadedCase>();
+  const faults: string[] = [];
+  for (const [index, file] of files.entries()) {
+    const content = contents[index];
+    if (!content) continue;
+    try {
+      const parsed = parseCase(file, content);
+      const twin = cases.get(parsed.id);
+      if (twin) faults.push(`${file}:${lineOfId(content)}: id: ${parsed.id} is also the id of ${twin.file}`);
+      else cases.set(parsed.id, { ...parsed, file, source });
+    } catch (error) {
+      if (!(error instanceof HearsayError)) throw error;
+      faults.push(error.message);
+    }
+  }
+  if (faults.length === 0) return [...cases.values()];
+  const more = faults.length > MOST_FAULTS ? [`and ${count(faults.length - MOST_FAULTS, "more file")}`] : [];
+  throw invalid(
+    "invalid_case",
+    [...faults.slice(0, MOST_FAULTS), ...more].join("\n"),
+    `Correct ${faults.length > 1 ? "these cases" : "the case"}${source.label}. Nothing was run.`,
+  );
+}
+
+function lineOfId(content: Buffer): number {
+  return (
+    Math.max(
+      0,
+      content
+        .toString()
+        .split("\n")
+        .findIndex((line) => /^\s*["']?id["']?\s*:/.test(line)),
+    ) + 1
+  );
+}
