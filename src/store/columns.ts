@@ -3,8 +3,10 @@ import type { UnknownRow } from "kysely";
 // Both databases keep nested values as JSON text and flags as 0 or 1. A column's name says which it is, in
 // whatever table it stands, so an alias has to keep the name.
 const JSON_COLUMNS = new Set([
+  "answers",
   "assessment",
   "contract",
+  "draft_case",
   "environment",
   "evidence",
   "files",

@@ -7,6 +7,7 @@ const RECORDS = {
   clusters: { column: "cluster_id", noun: "problem", command: "cluster list" },
   tasks: { column: "task_id", noun: "task", command: "task list" },
   outbox: { column: "outbox_id", noun: "outbox item", command: "outbox list" },
+  candidates: { column: "candidate_id", noun: "case or candidate", command: "case list" },
 } as const;
 
 const SHORTEST_PREFIX = 4;

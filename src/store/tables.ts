@@ -1,4 +1,5 @@
 import type { Generated, Kysely } from "kysely";
+import type { Candidate } from "../core/cases/candidate.ts";
 import type { Cluster, Move } from "../core/records/cluster.ts";
 import type { Decision } from "../core/records/decision.ts";
 import type { Verification, Waiver } from "../core/records/evidence.ts";
@@ -48,6 +49,7 @@ export interface Tables extends IntakeTables, GroupingTables {
   reviews: Review & { sequence: Generated<number> };
   waivers: Waiver;
   verifications: Verification;
+  candidates: Candidate;
   outbox: OutboxItem;
   leases: LeaseRow;
   step_failures: StepFailure;

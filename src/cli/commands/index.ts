@@ -27,4 +27,6 @@ export const NOUNS: Record<string, string> = {
   cluster: "Look at, merge, split, close and reopen problems",
   task: "Follow, work on, review and merge accepted problems",
   outbox: "Read, approve and settle replies",
+  case: "Find, record, admit and reject the cases that `verify` runs",
+  baseline: "Approve what a case compares with",
 };
