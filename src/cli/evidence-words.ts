@@ -31,6 +31,6 @@ export function describeCircumstances(checks: readonly Check[]): string[] {
   return [...new Set(places), ...cached];
 }
 
-function describePlace({ environment: { os, arch, node, sandbox } }: Check): string {
+export function describePlace({ environment: { os, arch, node, sandbox } }: Pick<Check, "environment">): string {
   return `Ran ${sandbox === "none" ? "unconfined (no sandbox)" : `in ${sandbox}`} on ${os} ${arch}, Node ${node}.`;
 }

@@ -1,0 +1,109 @@
+import { posix } from "node:path";
+import { type Aliases, append, configPath, type Layout } from "./layout.ts";
+import { entriesOf, mapped, objectOf, type Package, splitSpecifier } from "./manifests.ts";
+
+/** The project's files that a specifier, written in a folder, may mean. */
+export type Resolve = (folder: string, specifier: string) => readonly string[];
+
+const OPTIONAL_EXTENSION = /(\.d)?\.([cm]?[jt]s|[jt]sx|json|vue|svelte)$/;
+const COMPILED_EXTENSION = /\.([cm]?js|jsx)$/;
+const BUILD_FOLDER = /^((dist|build|lib|out)\/)?((esm?|cjs|types)\/)?(src\/)?/;
+
+/** An import of a deleted file leads both to it and to whatever now stands in its place. */
+export function createResolver(layout: Layout, present: ReadonlySet<string>, deleted: readonly string[]): Resolve {
+  const known = new Set([...present, ...deleted]);
+  const byStem = new Map<string, string[]>();
+  for (const path of known) append(byStem, path.replace(OPTIONAL_EXTENSION, ""), path);
+
+  function firstPresent(...choices: Array<() => readonly string[]>): string[] {
+    const found: string[] = [];
+    for (const choice of choices) {
+      found.push(...choice());
+      if (found.some((path) => present.has(path))) break;
+    }
+    return found;
+  }
+
+  function asFile(path: string): string[] {
+    const compiled = COMPILED_EXTENSION.exec(path)?.[0];
+    const stem = compiled ? path.slice(0, -compiled.length) : "";
+    const typed = compiled ? [compiled.replace("j", "t"), ".tsx", ".d.ts"].map((extension) => stem + extension) : [];
+    const named = [path, ...typed].filter((each) => known.has(each));
+    return named.length > 0 ? named : (byStem.get(path) ?? []);
+  }
+
+  function asFileOrIndex(path: string): string[] {
+    return firstPresent(
+      () => asFile(path),
+      () => byStem.get(posix.join(path, "index")) ?? [],
+    );
+  }
+
+  /** Built files are seldom committed, so a path into the build also means its source. */
+  function inPackage({ folder }: Package, path: string): string[] {
+    const inner = posix.relative(`/${folder}`, `/${path}`).replace(BUILD_FOLDER, "").replace(OPTIONAL_EXTENSION, "");
+    return firstPresent(
+      () => asFileOrIndex(path),
+      () => asFileOrIndex(posix.join(folder, "src", inner)),
+      () => asFileOrIndex(posix.join(folder, inner)),
+    );
+  }
+
+  function fromPackage(found: Package | undefined, subpath: string): string[] {
+    return found ? entriesOf(found, subpath).flatMap((entry) => inPackage(found, entry)) : [];
+  }
+
+  function atPath(path: string): string[] {
+    const folder = path.replace(/\/$/, "");
+    return firstPresent(
+      () => asFile(path),
+      () => fromPackage(layout.packageIn.get(folder), "."),
+      () => byStem.get(posix.join(folder, "index")) ?? [],
+    );
+  }
+
+  function byAlias(aliases: Aliases, specifier: string): string[] {
+    const { baseUrl, paths } = aliases;
+    const targets = paths
+      ? mapped(paths.map, specifier).map((to) => configPath(to, baseUrl ?? paths.folder, aliases))
+      : [];
+    if (baseUrl !== undefined) targets.push(posix.join(baseUrl, specifier));
+    return firstPresent(...targets.map((target) => () => atPath(target)));
+  }
+
+  function byName(specifier: string): string[] {
+    const [name, subpath] = splitSpecifier(specifier);
+    return (layout.packagesNamed.get(name) ?? []).flatMap((found) => fromPackage(found, subpath));
+  }
+
+  function byImportsField(owner: Package | undefined, specifier: string): string[] {
+    if (!owner) return [];
+    return mapped(objectOf(owner.manifest.imports), specifier).flatMap((target) =>
+      target.startsWith(".") ? inPackage(owner, posix.join(owner.folder, target)) : byName(target),
+    );
+  }
+
+  function resolve(folder: string, specifier: string): string[] {
+    if (/(^|\/)\.\.?$/.test(specifier)) return atPath(posix.join(folder, specifier, "/"));
+    if (/^\.\.?\//.test(specifier)) return atPath(posix.join(folder, specifier));
+    return firstPresent(
+      () => (nearest(layout.aliasesIn, folder) ?? []).flatMap((aliases) => byAlias(aliases, specifier)),
+      () =>
+        specifier.startsWith("#") ? byImportsField(nearest(layout.packageIn, folder), specifier) : byName(specifier),
+    );
+  }
+
+  const answers = new Map<string, string[]>();
+  return (folder, specifier) => {
+    const key = `${folder}\0${specifier}`;
+    // Bundlers take a query, as in "./logo.svg?url".
+    const answer = answers.get(key) ?? resolve(folder, specifier.replace(/\?.*/s, ""));
+    answers.set(key, answer);
+    return answer;
+  };
+}
+
+function nearest<Value>(byFolder: ReadonlyMap<string, Value>, folder: string): Value | undefined {
+  const parent = posix.dirname(folder);
+  return byFolder.get(folder) ?? (parent === folder ? undefined : nearest(byFolder, parent));
+}
