@@ -18,6 +18,7 @@ header { display: grid; gap: .6rem; padding: 1.5rem; border-top: 4px solid var(-
 header, .case, ul { background: var(--card); border-radius: 8px; box-shadow: 0 0 0 1px var(--line) }
 small, dt, figcaption, footer { color: var(--soft); font-size: .85rem; font-weight: 400 }
 footer { margin-top: 2rem }
+time { white-space: nowrap }
 code, pre, li { font: .85rem/1.5 ui-monospace, SFMono-Regular, Menlo, Consolas, monospace }
 pre { max-height: 22rem; overflow: auto; padding: .6rem .75rem; border: 1px solid var(--line); border-radius: 6px;
   background: var(--well); white-space: pre-wrap }
@@ -25,12 +26,12 @@ ul { margin: 0; padding: .75rem 1rem; max-height: 20rem; overflow: auto; list-st
 .row { display: flex; flex-wrap: wrap; gap: .3rem .6rem; align-items: baseline }
 .badge { padding: .05rem .6rem; border: 1.5px solid var(--tone); border-radius: 4px; color: var(--tone);
   font-size: .8rem; font-weight: 650; white-space: nowrap }
-.badge.pass { border-color: transparent; font-weight: 500 }
+.badge.pass { border-color: transparent; background: var(--well); font-weight: 500 }
 .badge.fail { background: var(--tone); color: var(--card) }
 .badge.unobserved { border-style: dashed }
 .badge.flaky { border-style: dotted; border-radius: 1rem }
-.case { margin-bottom: .5rem; border-left: 4px solid var(--tone) }
-.case.pass { border-left-color: transparent }
+.case { margin-bottom: .75rem; border-left: 4px solid var(--tone) }
+.case.pass { margin-bottom: .35rem; border-left-color: transparent }
 summary { display: grid; grid-template-columns: 7.5rem 1fr auto 1rem; gap: .75rem; align-items: baseline;
   padding: .6rem 1rem; cursor: pointer }
 summary > .badge { justify-self: start }
@@ -45,6 +46,7 @@ figcaption { margin-bottom: .2rem }
 figcaption::first-letter { text-transform: uppercase }
 img { display: block; max-width: 100%; border: 1px solid var(--line); border-radius: 6px }
 .note { padding: .5rem .75rem; border-left: 3px solid var(--soft); background: var(--well) }
+header .note { padding: 0 .6rem; background: none; font-size: .9rem }
 @media (max-width: 40rem) {
   body { padding: 1rem .6rem }
   summary { grid-template-columns: 1fr auto 1rem; gap: .25rem }

@@ -64,7 +64,7 @@ function banner(run: PlanRun): Markup {
   const reason = describeReason(run);
   const place = run.cases.length > 0 && describePlace(run);
   return html`<header class="${run.verdict}">
-<small>hearsay verify · ${describeRevision(run)} · ${when(run.started_at)} UTC</small>
+<small>hearsay verify · ${describeRevision(run)} · <time datetime="${run.started_at}">${when(run.started_at)} UTC</time></small>
 <h1><span aria-hidden="true">${SIGNS[run.verdict]}</span> ${run.verdict}</h1>
 ${reason && html`<p>${reason}</p>`}
 <p class="row">${tally(run.cases).map(({ standing, amount }) => badge(standing, `${amount} ${standing}`))}</p>

@@ -68,7 +68,9 @@ function afterSlash(code: string, at: number): number {
   const isGlob =
     /\w\/\*[*.</]/.test(code.slice(at - 1, at + 3)) && !/^\/\*\*(\s|\/(?!\*))/.test(code.slice(at, at + 5));
   if (code[at + 1] === "*" && !isGlob) return endOf("*/", code, at + 2);
-  return at + ((expectsValue(code, at) && matchAt(PATTERN, code, at)?.[0].length) || 1);
+  // After `if (a) ` or on a new line, only the spacing tells a pattern from a division.
+  const opensPattern = expectsValue(code, at) || /^\s\/[^\s=>]/.test(code.slice(at - 1, at + 2));
+  return at + ((opensPattern && matchAt(PATTERN, code, at)?.[0].length) || 1);
 }
 
 /** An apostrophe in JSX text, which follows a word or is never closed, opens no string. */
