@@ -34,7 +34,12 @@ runs:
   steps:
     - name: Build Hearsay
       shell: bash
-      run: cd "$GITHUB_ACTION_PATH" && npm ci --include=dev --ignore-scripts --no-audit --no-fund && npm run build
+      # An installed package is built already, and has no source.
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        [ -d src ] || exit 0
+        npm ci --include=dev --ignore-scripts --no-audit --no-fund
+        npm run build
     - name: Prove the patch
       id: prove
       shell: bash
