@@ -8,3 +8,8 @@ export function packageFile(...parts: string[]): string {
   while (!existsSync(join(dir, "package.json")) && dir !== dirname(dir)) dir = dirname(dir);
   return join(dir, ...parts);
 }
+
+/** The folders of the pages that the agents' prompts point to. */
+export function guideFolders(): string[] {
+  return [packageFile("references"), packageFile("models")];
+}

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { ConfigOf } from "../../../core/agent-config.ts";
 import type { Agent, AgentRequest } from "../../../core/ports/agent.ts";
 import { UNKNOWN_USAGE } from "../../../core/records/task.ts";
+import { guideFolders } from "../../../system/package-files.ts";
 import { shell } from "../../../system/process.ts";
 import { findCredential, modelHosts, programEnvironment, valuesOf } from "../access.ts";
 import { withLogins } from "../login.ts";
@@ -74,7 +75,8 @@ function flags({ model }: ConfigOf<"claude">, role: Role, { budgetUsd }: AgentRe
     // Left to itself, --print runs the workspace's hooks and MCP servers without asking.
     ...["--safe-mode", "--setting-sources", "user", "--strict-mcp-config", "--disable-slash-commands"],
     ...["--permission-mode", "dontAsk", "--tools", TOOLS[role]],
-    // Reading inside the workspace needs no leave, and a reviewer gets none for anything else.
+    ...["--add-dir", ...guideFolders()],
+    // Reading in the workspace and the guides needs no leave, and a reviewer gets none for anything else.
     ...(role === "worker" ? ["--allowedTools", TOOLS.worker] : []),
     ...["--max-budget-usd", String(budgetUsd), "--json-schema", answerSchema(role)],
     ...(model ? ["--model", model] : []),
