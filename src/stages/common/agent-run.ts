@@ -7,6 +7,7 @@ import type { AgentRun, Task } from "../../core/records/task.ts";
 import type { Db } from "../../store/tables.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { newId } from "../../system/ids.ts";
+import { guideFolders } from "../../system/package-files.ts";
 import { redact } from "../../system/redaction/index.ts";
 import type { Project } from "../project.ts";
 import type { Leased } from "../step.ts";
@@ -69,8 +70,8 @@ export async function runAgent<Report>(
   const home = bench.path("home");
   const access =
     run.role === "worker"
-      ? { writable: [scratch, workspace], readable: [] }
-      : { writable: [scratch], readable: [workspace] };
+      ? { writable: [scratch, workspace], readable: guideFolders() }
+      : { writable: [scratch], readable: [workspace, ...guideFolders()] };
   const secrets: string[] = [];
   const conceal = (held: readonly string[]): void =>
     void secrets.push(...held.filter((secret) => secret.length >= SHORTEST_SECRET));

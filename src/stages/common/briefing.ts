@@ -13,6 +13,7 @@ const MOST_REPORTS = 10;
 const REPORT_LENGTH = 4000;
 const MOST_POLICY_FILES = 12;
 const POLICY_LENGTH = 12_000;
+const PACKAGE_LINK = /\[([^\]]+)\]\(\.\.\/([^)]+)\)/g;
 
 /** One part of a prompt, and the same facts as data for agents that are programs. */
 export interface Section {
@@ -36,7 +37,7 @@ export async function brief(
     reportsSection(signals, project.config.agents[role]?.clearance ?? "public"),
     ...sections,
   ];
-  const instructions = await readFile(packageFile("prompts", `${role}.md`), "utf8");
+  const instructions = await instructionsFor(role);
   const parts = all.filter(({ text }) => text !== "").map(({ heading, text }) => `## ${heading}\n\n${text}`);
   return {
     prompt: [instructions.trim(), ...parts].join("\n\n"),
@@ -46,6 +47,12 @@ export async function brief(
 
 export function asJson(value: unknown): string {
   return fenced(JSON.stringify(value, null, 2), "json");
+}
+
+/** An agent starts in a clone of the user's project, so each link to one of our pages becomes its installed path. */
+async function instructionsFor(role: AgentRun["role"]): Promise<string> {
+  const text = await readFile(packageFile("prompts", `${role}.md`), "utf8");
+  return text.replace(PACKAGE_LINK, (_link, title: string, path: string) => `${title} (\`${packageFile(path)}\`)`);
 }
 
 /** From the target, never from a patch: these are instructions, so only the maintainers may write them. */
