@@ -1,7 +1,7 @@
 import { defineConfig } from "tsdown";
 
 export default defineConfig({
-  entry: { hearsay: "src/cli/main.ts" },
+  entry: { hearsay: "src/cli/main.ts", "case-runner": "src/verify/cases/run/runner.ts" },
   platform: "node",
   target: "node20.19",
   dts: false,

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { milliseconds } from "./milliseconds.ts";
 
-const UNITS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-const PART = /(\d+(?:\.\d+)?) ?(ms|s|m|h|d)/g;
+export { milliseconds };
+
 const WHOLE = /^(\d+(\.\d+)? ?(ms|s|m|h|d) ?)+$/;
 const EXPECTED = "expected a duration with a unit, such as 500ms, 10s, 30m or 1h30m";
 // Node's timers fire at once when given more than 2^31 ms.
@@ -13,9 +14,3 @@ export const Duration = z
   .regex(WHOLE, { error: EXPECTED, abort: true })
   .refine((text) => milliseconds(text) > 0 && milliseconds(text) <= LONGEST_MS, "expected more than 0 and at most 24d");
 export type Duration = string;
-
-export function milliseconds(duration: Duration): number {
-  let total = 0;
-  for (const [, amount, unit = ""] of duration.matchAll(PART)) total += Number(amount) * (UNITS[unit] ?? 0);
-  return total;
-}

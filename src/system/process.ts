@@ -14,7 +14,7 @@ const PIPE_DRAIN_MS = 1000;
 
 // Descriptor 3 is a pipe that only Hearsay holds open. When it closes, even through `kill -9`, the watchdog kills
 // the whole process group.
-const WATCHDOG = '( (read -r _ <&3; kill -KILL 0) </dev/null >/dev/null 2>&1 & ); exec "$@" 3<&-';
+export const WATCHDOG = '( (read -r _ <&3; kill -KILL 0) </dev/null >/dev/null 2>&1 & ); exec "$@" 3<&-';
 
 export interface ProcessRequest extends Program {
   cwd: string;
@@ -110,10 +110,10 @@ async function talk(
     .finally(stop);
 }
 
-function killGroup(pid: number | undefined): void {
+export function killGroup(pid: number | undefined, signal: NodeJS.Signals = "SIGKILL"): void {
   if (pid === undefined) return;
   try {
-    process.kill(-pid, "SIGKILL");
+    process.kill(-pid, signal);
   } catch {
     // The group is already gone.
   }

@@ -102,6 +102,7 @@ async function runConfined(
   const granted = (paths: string[]): string[] =>
     paths.map((path) => resolve(root, path.replace(/^~(?=\/|$)/, homedir())));
   const writable = [home, ...confinement.writable, ...granted(config.sandbox_paths.write)];
+  const worksInRoot = confinement.writable.some((path) => realPath(path) === realPath(root));
   const files = {
     readable: [
       packageFile("runtime"),
@@ -111,7 +112,10 @@ async function runConfined(
     ],
     writable,
     // The user's checkout holds the store, and often a .env or a token in .git/config.
-    hidden: [root, join(root, DATA_FOLDER), proofCacheDir()].flatMap((path) => [path, realPath(path)]),
+    hidden: [...(worksInRoot ? [] : [root]), join(root, DATA_FOLDER), proofCacheDir()].flatMap((path) => [
+      path,
+      realPath(path),
+    ]),
   };
   const run = (network: View["network"]): Promise<ProcessResult> =>
     runProcess(backend.wrap({ ...request, env }, { ...files, network }));

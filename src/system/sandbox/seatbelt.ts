@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { realPath } from "../paths.ts";
+import { isInside, realPath } from "../paths.ts";
 import type { ProcessRequest } from "../process.ts";
 import { proxyVariables } from "./gateway.ts";
 import type { View } from "./sandbox.ts";
@@ -46,9 +46,12 @@ export function inSeatbelt(request: ProcessRequest, view: View): ProcessRequest 
 
 /** Everything is denied but what is listed. Of two rules for a file the later wins, so inner paths come last. */
 export function seatbeltProfile({ readable, writable, hidden, network }: View): string {
+  const liesInWritable = (path: string): boolean =>
+    !writable.includes(path) && writable.some((folder) => isInside(folder, path));
   const files = [
     ...[...SYSTEM, ...readable].map((path) => ["allow file-read*", realPath(path)] as const),
     ...writable.map((path) => ["allow file-read* file-write*", realPath(path)] as const),
+    ...[...readable, ...hidden].filter(liesInWritable).map((path) => ["deny file-write*", realPath(path)] as const),
     ...[...hidden, ...SYSTEM_SECRETS].map((path) => ["deny file-read-data", realPath(path)] as const),
   ].sort(([, a], [, b]) => a.length - b.length);
   return [

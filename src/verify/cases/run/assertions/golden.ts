@@ -1,0 +1,38 @@
+import { isUtf8 } from "node:buffer";
+import { createHash } from "node:crypto";
+import { posix } from "node:path";
+import type { Attachment } from "../../../../core/cases/plan.ts";
+import type { Evidence, Scene } from "../scene.ts";
+import type { Check } from "./check.ts";
+import { tidy } from "./equals.ts";
+
+const FOLDER = "hearsay/baselines/";
+const MOST_CHARACTERS = 1024 * 1024;
+
+/** From the repository's root. A case may write the folder or leave it out. */
+export function baselinePath(name: string): string {
+  return posix.join(name.startsWith(FOLDER) ? "" : FOLDER, name);
+}
+
+export function checkGolden({ baselines }: Scene, { text, bytes }: Evidence, name: string): Check {
+  const baseline = baselinePath(name);
+  const observed = bytes && !isUtf8(bytes) ? `sha256:${createHash("sha256").update(bytes).digest("hex")}` : text;
+  if (observed.length > MOST_CHARACTERS) return { verdict: "unobserved", reason: "a golden file holds at most 1 MB" };
+  const attachments = [attach("observed", observed)];
+  const stored = baselines[baseline];
+  if (stored === undefined)
+    return { verdict: "unobserved", reason: `${baseline} has not been approved yet`, baseline, attachments };
+  const expected = tidy(Buffer.from(stored, "base64").toString());
+  if (expected === observed) return { verdict: "pass", baseline };
+  const reason = `line ${firstDifferentLine(expected, observed)} differs from ${baseline}`;
+  return { verdict: "fail", reason, baseline, attachments: [...attachments, attach("expected", expected)] };
+}
+
+function attach(role: Attachment["role"], text: string): Attachment {
+  return { role, media_type: "text/plain", base64: Buffer.from(`${text}\n`).toString("base64") };
+}
+
+function firstDifferentLine(expected: string, observed: string): number {
+  const lines = expected.split("\n");
+  return [...observed.split("\n"), null].findIndex((line, index) => line !== lines[index]) + 1;
+}

@@ -1,0 +1,58 @@
+import type { Assertion } from "../../../../core/cases/expectation.ts";
+import { valueAt } from "../../../../core/cases/json-path.ts";
+import { documentOf, type Evidence, type Scene, textOf } from "../scene.ts";
+import { type Check, failsUnless } from "./check.ts";
+import { checkEquals, describeEquals, tidy } from "./equals.ts";
+import { baselinePath, checkGolden } from "./golden.ts";
+import { checkSchema } from "./schema.ts";
+
+/** One check for each thing that the assertion says. */
+export async function checkAll(scene: Scene, assertion: Assertion, whole: Evidence): Promise<Check[]> {
+  const { exit_code, status, json_path, equals, tolerance, contains = [], matches, schema, golden } = assertion;
+  const checks: Check[] = [];
+  if (exit_code !== undefined) checks.push(checkCode("exit code", exit_code, whole.exitCode));
+  if (status !== undefined) checks.push(checkCode("status", status, whole.status));
+
+  const evidence = json_path ? select(whole, json_path) : { ...whole, text: tidy(whole.text) };
+  if (!evidence) return [...checks, failsUnless(false, `JSON with a value at ${json_path}`, tidy(whole.text))];
+  const { text } = evidence;
+  if (equals !== undefined) checks.push(checkEquals(evidence, equals, tolerance));
+  for (const part of contains) checks.push(failsUnless(text.includes(tidy(part) || part), `text with ${part}`, text));
+  if (matches) checks.push(failsUnless(new RegExp(matches).test(text), `a match for /${matches}/`, text));
+  if (schema) checks.push(await checkSchema(evidence, schema));
+  if (golden) checks.push(checkGolden(scene, evidence, golden));
+  return checks;
+}
+
+export function describe(assertion: Assertion): string {
+  const { exit_code, status, json_path, equals, tolerance, contains = [], matches, schema, golden } = assertion;
+  const ofValue = [
+    equals !== undefined && `equals ${describeEquals(equals, tolerance)}`,
+    ...contains.map((part) => `contains ${part}`),
+    matches && `matches /${matches}/`,
+    schema && "fits the schema",
+    golden && `equals ${baselinePath(golden)}`,
+  ].filter(Boolean);
+  return [
+    exit_code !== undefined && `exit code ${exit_code}`,
+    status !== undefined && `status ${status}`,
+    json_path ? `${json_path} ${ofValue.join(" and ") || "exists"}` : ofValue.join(" and "),
+  ]
+    .filter(Boolean)
+    .join(" and ");
+}
+
+/** The approved files that the assertion compares with. */
+export function baselinesOf({ golden }: Assertion): string[] {
+  return [golden].flatMap((name) => (name ? [baselinePath(name)] : []));
+}
+
+function checkCode(name: string, expected: number, found: number | undefined): Check {
+  if (found === undefined) return { verdict: "unobserved", reason: `this kind of trigger has no ${name}` };
+  return failsUnless(found === expected, `${name} ${expected}`, String(found));
+}
+
+function select(evidence: Evidence, path: string): Evidence | undefined {
+  const json = valueAt(documentOf(evidence), path);
+  return json === undefined ? undefined : { json, text: tidy(textOf(json)) };
+}

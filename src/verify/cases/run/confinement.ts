@@ -1,0 +1,40 @@
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import type { Case } from "../../../core/cases/case.ts";
+import { packageFile } from "../../../system/package-files.ts";
+import { isInside } from "../../../system/paths.ts";
+import type { Confinement } from "../../../system/sandbox/index.ts";
+import { toolchainPaths } from "../../../system/sandbox/toolchains.ts";
+import type { CaseContext } from "./index.ts";
+
+/** What decides how cases are run and judged. No case may change it. */
+const READ_ONLY = [".git", "hearsay", "hearsay.yaml"];
+const RUNNER_NEEDS = ["dist", "package.json", "node_modules"];
+
+export function usesLiveData({ constraints }: Case): boolean {
+  return constraints.data !== "fixtures";
+}
+
+export function confinementOf({ root, home, readable }: CaseContext, definition: Case, tmp: string): Confinement {
+  const { services = [], trigger, expects } = definition;
+  const commands = [
+    ...services,
+    ...services.map(({ ready }) => ready),
+    trigger,
+    ...expects.map(({ probe }) => probe),
+  ].flatMap(({ run }) => run ?? []);
+  const writable = [root, tmp];
+  // Showing a link would show whatever it leads to.
+  const isPlain = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === false;
+  return {
+    profile: usesLiveData(definition) ? "setup" : "checks",
+    home,
+    writable,
+    readable: [
+      ...readable,
+      ...READ_ONLY.map((name) => join(root, name)).filter(isPlain),
+      ...RUNNER_NEEDS.map((name) => packageFile(name)).filter((path) => !isInside(root, path)),
+      ...toolchainPaths(commands, process.env, [...writable, home]),
+    ],
+  };
+}

@@ -1,0 +1,49 @@
+import type { IncomingMessage } from "node:http";
+import type { HttpRequest } from "../../../core/cases/values.ts";
+import { codeOf, messageOf } from "../../../core/errors.ts";
+import { type Evidence, MOST_EVIDENCE_BYTES, type Scene } from "./scene.ts";
+import { expand, expandUrl } from "./variables.ts";
+
+/** Serves as trigger and as probe. A redirect is an answer like any other, and is not followed. */
+export async function sendRequest(scene: Scene, wanted: HttpRequest, timeoutMs: number): Promise<Evidence> {
+  const address = expandUrl(scene, wanted.url);
+  if (!URL.canParse(address)) throw new Error(`${address} is not a URL; is each of its variables set?`);
+  const url = new URL(address);
+  const body = bodyOf(scene, wanted);
+  const method = wanted.method ?? (body === undefined ? "GET" : "POST");
+  const headers = {
+    ...(wanted.json !== undefined && { "content-type": "application/json" }),
+    ...(body !== undefined && { "content-length": Buffer.byteLength(body) }),
+    ...Object.fromEntries(Object.entries(wanted.headers ?? {}).map(([name, value]) => [name, expand(scene, value)])),
+  };
+  const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
+  const signal = AbortSignal.timeout(timeoutMs);
+  try {
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      request(url, { method, headers, signal, agent: false }, resolve).on("error", reject).end(body);
+    });
+    const bytes = await readBody(response);
+    // A body that ends with its connection looks whole when the connection is cut.
+    signal.throwIfAborted();
+    return { text: bytes.toString(), bytes, status: response.statusCode };
+  } catch (error) {
+    const why = codeOf(error) === "ECONNREFUSED" ? "the connection was refused" : messageOf(error);
+    throw new Error(`${method} ${wanted.url}: ${signal.aborted ? "it ran out of time" : why}`);
+  }
+}
+
+function bodyOf(scene: Scene, { json, body }: HttpRequest): string | undefined {
+  if (json === undefined) return body && expand(scene, body);
+  return JSON.stringify(json, (_, value: unknown) => (typeof value === "string" ? expand(scene, value) : value));
+}
+
+async function readBody(response: AsyncIterable<Buffer>): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of response) {
+    size += chunk.length;
+    if (size > MOST_EVIDENCE_BYTES) throw new Error("the answer is larger than the limit of 16 MB");
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
