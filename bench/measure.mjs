@@ -20,3 +20,14 @@ export function medians(rounds, ...measurements) {
     (_, index) => samples.map((round) => round[index]).sort((a, b) => a - b)[Math.floor(rounds / 2)],
   );
 }
+
+/** Modules of src/, for measuring a part that no command runs alone. Node 20 cannot load TypeScript by itself. */
+export async function importSource(paths) {
+  const { build } = await import("tsdown");
+  const outDir = fileURLToPath(new URL("../node_modules/.cache/hearsay-bench", import.meta.url));
+  const entry = Object.fromEntries(
+    paths.map((path, index) => [index, fileURLToPath(new URL(`../src/${path}`, import.meta.url))]),
+  );
+  await build({ config: false, entry, outDir, dts: false, logLevel: "error" });
+  return Promise.all(paths.map((_, index) => import(`${outDir}/${index}.mjs`)));
+}

@@ -4,6 +4,7 @@ import type { TaskView } from "../operations/task-view.ts";
 import { presentAgenda } from "./agenda.ts";
 import { presentJudgement, presentProof } from "./evidence.ts";
 import { facts, indent, next, paragraphs, table, truncate } from "./layout.ts";
+import { presentPlan } from "./plan.ts";
 import { bold, cyan, dim, green, red, yellow } from "./style.ts";
 
 export function presentContract({
@@ -122,6 +123,7 @@ export function presentTask(view: TaskView): string {
     presentAttempts(view),
     diff && presentDiff(diff),
     proof && presentProof(proof),
+    proof?.plan && presentPlan(proof.plan),
     titled(
       "Waived, not passed",
       table(

@@ -4,11 +4,18 @@ import { doctorOperations } from "./doctor.ts";
 import { LOOP_OPERATIONS } from "./loop.ts";
 import { type Perform, performer } from "./perform.ts";
 import { proofOperations } from "./proof.ts";
+import { verifyOperations } from "./verify.ts";
 
 export { Session } from "./session.ts";
 
 /** The one table of everything that Hearsay can be asked to do. */
-export const OPERATIONS = { ...LOOP_OPERATIONS, ...proofOperations, ...doctorOperations, ...demoOperations };
+export const OPERATIONS = {
+  ...LOOP_OPERATIONS,
+  ...proofOperations,
+  ...verifyOperations,
+  ...doctorOperations,
+  ...demoOperations,
+};
 
 type Operations = typeof OPERATIONS;
 export type OperationName = keyof Operations;

@@ -1,14 +1,14 @@
 import { z } from "zod";
-import { invalid } from "../core/errors.ts";
 import type { Proof } from "../core/records/evidence.ts";
 import { shortCommit } from "../core/text.ts";
 import { proofCacheDir } from "../system/cache.ts";
-import { Git } from "../system/git/git.ts";
+import type { Git } from "../system/git/git.ts";
 import { Workbench } from "../system/git/workbench.ts";
 import { readPolicy } from "../system/policy.ts";
 import { findSandbox } from "../system/sandbox/index.ts";
 import { prove } from "../verify/proof/index.ts";
 import { Flag, operation, Text } from "./operation.ts";
+import { mergeBase, repositoryAt } from "./repository.ts";
 
 export const proofOperations = {
   prove: operation({
@@ -23,14 +23,7 @@ export const proofOperations = {
       const settings = await session.settings();
       const git = await repositoryAt(settings.root);
       const [named, head] = [await git.commit(input.base), await git.commit(input.head)];
-      const base = await git.ask(["merge-base", named, head]);
-      if (!base) {
-        throw invalid(
-          "unrelated_revisions",
-          `${input.base} and ${input.head} share no history.`,
-          "Name the commit that the patch starts from. In a shallow clone, run `git fetch --unshallow` first.",
-        );
-      }
+      const base = await mergeBase(git, input.base, input.head);
       const notes: string[] = [];
       if (base !== named)
         notes.push(`${input.base} has moved on, so the base is the merge base, ${shortCommit(base)}.`);
@@ -51,16 +44,6 @@ export const proofOperations = {
     },
   }),
 };
-
-async function repositoryAt(dir: string): Promise<Git> {
-  const git = new Git(dir);
-  if (await git.root()) return git;
-  throw invalid(
-    "no_repository",
-    `${dir} is not in a git repository.`,
-    "Run this in the repository that holds the fix.",
-  );
-}
 
 async function hasUncommittedWork(git: Git, head: string): Promise<boolean> {
   if (head !== (await git.findCommit("HEAD"))) return false;

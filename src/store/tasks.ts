@@ -45,3 +45,7 @@ export function waiversOf(db: Db, task_id: string): Promise<Waiver[]> {
 export function verificationsOf(db: Db, task_id: string): Promise<Verification[]> {
   return db.selectFrom("verifications").selectAll().where("task_id", "=", task_id).orderBy("checked_at").execute();
 }
+
+export async function forgetVerification(tx: Db, task_id: string, tag: string): Promise<void> {
+  await tx.deleteFrom("verifications").where("task_id", "=", task_id).where("tag", "=", tag).execute();
+}

@@ -63,15 +63,18 @@ function resultOf({ ending, exitCode }: ProcessResult): Check["result"] {
 }
 
 export function notRun({ cwd = ".", ...subject }: Subject, reason: string, sandbox = "none"): Check {
-  const environment = { os: process.platform, arch: process.arch, node: process.version, sandbox };
   return {
     ...subject,
     ...(cwd !== "." && { cwd }),
-    environment,
+    environment: environmentOf(sandbox),
     result: "not_run",
     reason,
     exit_code: null,
     duration_ms: 0,
     log: "",
   };
+}
+
+export function environmentOf(sandbox: string): Check["environment"] {
+  return { os: process.platform, arch: process.arch, node: process.version, sandbox };
 }

@@ -8,6 +8,7 @@ import { proofCommands } from "./proof.ts";
 import { startCommands } from "./start.ts";
 import { taskCommands } from "./tasks.ts";
 import { triageCommands } from "./triage.ts";
+import { verifyCommands } from "./verify.ts";
 
 export const COMMANDS: readonly CommandSpec[] = [
   ...startCommands,
@@ -18,6 +19,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   ...outboxCommands,
   ...engineCommands,
   ...proofCommands,
+  ...verifyCommands,
   ...doctorCommands,
 ];
 

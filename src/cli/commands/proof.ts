@@ -1,9 +1,8 @@
-import { writeFile } from "node:fs/promises";
-import { invalid, messageOf } from "../../core/errors.ts";
 import { type CommandSpec, command } from "../command.ts";
 import { presentLogs, presentProof } from "../evidence.ts";
 import { EXIT_FOR_VERDICT } from "../exit-codes.ts";
 import { paragraphs } from "../layout.ts";
+import { saveFile } from "../save-file.ts";
 import { yellow } from "../style.ts";
 
 export const proofCommands: CommandSpec[] = [
@@ -21,17 +20,10 @@ export const proofCommands: CommandSpec[] = [
     examples: ["hearsay prove --base main", "hearsay prove --base main --head add-export --feature"],
     present: (proof, { logs }) =>
       paragraphs(logs === true && presentLogs(proof.checks), presentProof(proof), proof.notes.map(yellow).join("\n")),
-    async save(proof, { markdown }) {
-      if (typeof markdown !== "string") return;
-      const { proofAsMarkdown } = await import("../evidence-markdown.ts");
-      await writeFile(markdown, proofAsMarkdown(proof, proof.notes)).catch((error: unknown) => {
-        throw invalid(
-          "unwritable_file",
-          `Cannot write ${markdown}: ${messageOf(error)}`,
-          "Give --markdown a file in a folder that exists.",
-        );
-      });
-    },
+    save: (proof, input) =>
+      saveFile(input, "markdown", async () =>
+        (await import("../evidence-markdown.ts")).proofAsMarkdown(proof, proof.notes),
+      ),
     exitCode: ({ verdict }) => EXIT_FOR_VERDICT[verdict],
   }),
 ];

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { PlanRun } from "../cases/plan.ts";
 import { VERDICTS, type Verdict, weakest } from "../verdicts.ts";
 import { Instant, VerdictSchema } from "./common.ts";
 
@@ -36,7 +37,13 @@ export function verdictOf(reasons: readonly Reason[]): Verdict {
 }
 
 /** A verdict with its grounds. */
-export const Judgement = z.object({ verdict: VerdictSchema, reasons: z.array(Reason), checks: z.array(Check) });
+export const Judgement = z.object({
+  verdict: VerdictSchema,
+  reasons: z.array(Reason),
+  checks: z.array(Check),
+  /** The matching cases, where any were run. */
+  plan: PlanRun.optional(),
+});
 export type Judgement = z.infer<typeof Judgement>;
 
 export const TestOutcome = z.enum(["passed", "failed", "skipped", "flaky", "absent"]);

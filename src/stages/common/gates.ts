@@ -8,6 +8,9 @@ import type { Policy } from "../../system/policy.ts";
 /** The gate that keeps a worker from reviewing their own patch. */
 export const SELF_REVIEW = "self_review";
 
+/** The gates that a plan with gaps raises. */
+export const PLAN_GATES: readonly string[] = ["plan_partial", "plan_blocked"];
+
 export async function waivedGates(db: Db, { task_id, head }: Attempt): Promise<string[]> {
   return (await waiversOf(db, task_id)).filter((waiver) => waiver.head === head).map(({ gate }) => gate);
 }

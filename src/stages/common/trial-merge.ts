@@ -7,6 +7,7 @@ import { type Policy, readPolicy } from "../../system/policy.ts";
 import { checkTrialMerge } from "../../verify/proof/index.ts";
 import type { Project } from "../project.ts";
 import type { Leased } from "../step.ts";
+import { withCases } from "./cases.ts";
 import { standingReasons } from "./gates.ts";
 import { type ProvenAttempt, proofContext, targetHead } from "./patch.ts";
 
@@ -49,14 +50,12 @@ export async function tryMerge(
     return { merged, judgement: earlier.judgement, standing: [] };
   }
 
-  const judgement =
-    "commit" in result
-      ? await checkTrialMerge(await proofContext(context, task, bench, target.policy), {
-          target: target.commit,
-          merged: result.commit,
-          proof: attempt.proof,
-        })
-      : conflict(result.conflicts);
+  const check = async (commit: string): Promise<Judgement> => {
+    const checking = await proofContext(context, task, bench, target.policy);
+    const tested = await checkTrialMerge(checking, { target: target.commit, merged: commit, proof: attempt.proof });
+    return withCases(context, checking, attempt, { revision: commit, casesFrom: target.commit }, tested);
+  };
+  const judgement = "commit" in result ? await check(result.commit) : conflict(result.conflicts);
   await store.transaction((tx) => saveTrialMerge(tx, { ...key, judgement, checked_at: store.now() }));
   return { merged, judgement, standing: await standingReasons(store.db, attempt, judgement) };
 }

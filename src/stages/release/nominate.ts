@@ -4,7 +4,7 @@ import { invalid } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
-import { updateTask } from "../../store/tasks.ts";
+import { forgetVerification, updateTask } from "../../store/tasks.ts";
 import type { Git } from "../../system/git/git.ts";
 import { moveTask } from "../common/move-task.ts";
 import { provenAttempt, targetHead } from "../common/patch.ts";
@@ -79,7 +79,7 @@ async function recordRelease(context: Leased, task: Task, tag: string): Promise<
     await updateTask(tx, task.task_id, { release: tag });
     if (task.status !== "released") await moveTask(tx, context, task, "released", { reason, evidence: [tag] });
     // A person who names a release asks for it to be checked anew.
-    await tx.deleteFrom("verifications").where("task_id", "=", task.task_id).where("tag", "=", tag).execute();
+    await forgetVerification(tx, task.task_id, tag);
   });
   return reason;
 }

@@ -1,8 +1,11 @@
+import { verdictOf } from "../../core/records/evidence.ts";
 import type { Task } from "../../core/records/task.ts";
+import { listOf } from "../../core/text.ts";
 import { updateTask, verificationsOf } from "../../store/tasks.ts";
 import { readPolicy } from "../../system/policy.ts";
 import { verifyRelease } from "../../verify/proof/index.ts";
-import { explainReasons } from "../common/gates.ts";
+import { withCases } from "../common/cases.ts";
+import { explainReasons, PLAN_GATES, waivedGates } from "../common/gates.ts";
 import { moveTask } from "../common/move-task.ts";
 import { proofContext, provenAttempt, withPatch } from "../common/patch.ts";
 import { type Need, taskStep } from "../common/task-step.ts";
@@ -50,9 +53,14 @@ async function verify(context: Leased, task: Task): Promise<string> {
   const revision = await git.commit(`refs/tags/${tag}`);
   const attempt = await provenAttempt(store.db, task);
   const policy = await readPolicy(git, context, revision);
-  const judgement = await withPatch(context, attempt, async (bench) =>
-    verifyRelease(await proofContext(context, task, bench, policy), { revision, proof: attempt.proof }),
-  );
+  const judgement = await withPatch(context, attempt, async (bench) => {
+    const checking = await proofContext(context, task, bench, policy);
+    const tested = await verifyRelease(checking, { revision, proof: attempt.proof });
+    return withCases(context, checking, attempt, { revision, casesFrom: revision }, tested);
+  });
+  // A gap in the cases can be waived. Nothing stands in for the regression test, or excuses a failure.
+  const waived = (await waivedGates(store.db, attempt)).filter((gate) => PLAN_GATES.includes(gate));
+  const reasons = judgement.reasons.filter(({ code }) => !waived.includes(code));
 
   return store.transaction(async (tx) => {
     await tx
@@ -60,10 +68,12 @@ async function verify(context: Leased, task: Task): Promise<string> {
       .values({ task_id, tag, revision, judgement, checked_at: store.now() })
       .execute();
     await updateTask(tx, task_id, { release: tag });
-    const { verdict, reasons } = judgement;
+    const verdict = verdictOf(reasons);
     if (verdict !== "pass" && verdict !== "fail") return `${tag} gave no evidence: ${explainReasons(reasons)}`;
     const reason =
-      verdict === "pass" ? `its regression test passes in ${tag}` : `it fails in ${tag}: ${reasons[0]?.message}`;
+      verdict === "pass"
+        ? `its regression test passes in ${tag}${judgement.verdict === "pass" ? "" : `, with ${listOf(waived)} waived`}`
+        : `it fails in ${tag}: ${reasons[0]?.message}`;
     await moveTask(tx, context, task, verdict === "pass" ? "verified" : "rollback_required", {
       reason,
       evidence: [tag, revision],

@@ -2,10 +2,10 @@ import { illegalMove, type State } from "../../core/lifecycle.ts";
 import { isSettled, type OutboxIntent } from "../../core/records/outbox.ts";
 import type { Task } from "../../core/records/task.ts";
 import { count } from "../../core/text.ts";
+import { historyOf } from "../../store/moves.ts";
 import { enqueue, listOutbox } from "../../store/outbox.ts";
 import { signalsOf } from "../../store/signals.ts";
 import type { Db } from "../../store/tables.ts";
-import { verificationsOf } from "../../store/tasks.ts";
 import { stableId } from "../../system/ids.ts";
 import { recipients, standingApproval, threadOf, wordingFor } from "../common/messages.ts";
 import { moveTask } from "../common/move-task.ts";
@@ -74,7 +74,9 @@ async function missingReplies(
 ): Promise<OutboxIntent[]> {
   if (config.autonomy.reply === "off" || !release) return [];
   const drafted = new Set((await listOutbox(db, { task_id })).map(({ idempotency_key }) => idempotency_key));
-  const isVerified = (await verificationsOf(db, task_id)).some(({ judgement }) => judgement.verdict === "pass");
+  const isVerified = (await historyOf(db, cluster_id)).some(
+    (move) => move.task_id === task_id && move.to === "verified",
+  );
   return recipients(await signalsOf(db, cluster_id))
     .map(
       (reporter): OutboxIntent => ({

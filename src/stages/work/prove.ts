@@ -5,6 +5,7 @@ import { latestAttempt, saveTrialMerge, updateAttempt } from "../../store/attemp
 import { readPolicy } from "../../system/policy.ts";
 import { prove } from "../../verify/proof/index.ts";
 import { isAgent } from "../common/agent-gate.ts";
+import { withCases } from "../common/cases.ts";
 import { explainReasons, standingReasons, waivedGates } from "../common/gates.ts";
 import { failAttempt, moveTask } from "../common/move-task.ts";
 import { proofContext, withPatch } from "../common/patch.ts";
@@ -46,7 +47,8 @@ async function proveAttempt(context: Leased, task: Task): Promise<string> {
     const objections = await guardPatch(context, bench.git, task, base, head);
     const own = await prove(proving, { base, head, kind, platform: environment.platform, waived, objections });
     const goesOn = own.reasons.every(({ code }) => waived.includes(code));
-    return goesOn ? rerunEarlierCase(store.db, proving, attempt, own) : own;
+    const repeated = goesOn ? await rerunEarlierCase(store.db, proving, attempt, own) : own;
+    return withCases(context, proving, attempt, { revision: head, casesFrom: base }, repeated);
   });
   const standing = await standingReasons(store.db, attempt, proof);
 

@@ -4,8 +4,8 @@ import type { Attempt, Task } from "../../core/records/task.ts";
 import { listOf } from "../../core/text.ts";
 import { latestAttempt, trialMergesOf, updateAttempt } from "../../store/attempts.ts";
 import type { Db } from "../../store/tables.ts";
-import { reviewsOf } from "../../store/tasks.ts";
-import { SELF_REVIEW } from "../common/gates.ts";
+import { forgetVerification, reviewsOf, verificationsOf } from "../../store/tasks.ts";
+import { PLAN_GATES, SELF_REVIEW } from "../common/gates.ts";
 import type { Leased } from "../step.ts";
 
 async function judgedAttempt(tx: Db, { task_id }: Task): Promise<Attempt & { head: string }> {
@@ -34,14 +34,15 @@ export function proveAgain({ store }: Leased, task: Task): Promise<void> {
 /** Records an owner's exception to one gate, for the latest head only. */
 export function waiveGate({ store, actor }: Leased, task: Task, gate: string, reason: string): Promise<void> {
   const { task_id, status } = task;
-  if (!["implementing", "review_pending", "release_ready"].includes(status))
-    throw illegalMove(task_id, status, "have a gate waived");
+  const isWaivable =
+    status === "released"
+      ? PLAN_GATES.includes(gate)
+      : ["implementing", "review_pending", "release_ready"].includes(status);
+  if (!isWaivable) throw illegalMove(task_id, status, "have a gate waived");
   return store.transaction(async (tx) => {
     const attempt = await judgedAttempt(tx, task);
-    const judgements = [
-      attempt.proof,
-      ...(await trialMergesOf(tx, attempt.attempt_id)).map(({ judgement }) => judgement),
-    ];
+    const later = [...(await trialMergesOf(tx, attempt.attempt_id)), ...(await verificationsOf(tx, task_id))];
+    const judgements = [attempt.proof, ...later.map(({ judgement }) => judgement)];
     const codes = judgements.flatMap((judgement) => judgement?.reasons ?? []).map(({ code }) => code);
     const gates = [...new Set([...codes, SELF_REVIEW])].filter((code) => code !== "merge_conflict");
     if (!gates.includes(gate)) {
@@ -56,6 +57,8 @@ export function waiveGate({ store, actor }: Leased, task: Task, gate: string, re
       .values({ task_id, head: attempt.head, gate, reason, waived_by: actor.id, waived_at: store.now() })
       .onConflict((conflict) => conflict.doNothing())
       .execute();
+    // Without its record, the release is due to be checked again.
+    if (status === "released") await forgetVerification(tx, task_id, task.release ?? "");
     if (status === "implementing" && gate !== SELF_REVIEW)
       await updateAttempt(tx, attempt.attempt_id, { status: "submitted" });
   });
