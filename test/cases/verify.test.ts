@@ -9,7 +9,8 @@ import { commit, type Files, folder, git, write } from "../support/repository.ts
 function project(files: Files) {
   const made = testProject({ sandbox: "none" }, { "state.txt": "done", ...files });
   const base = git(made.dir, "rev-parse", "HEAD");
-  const chosen = async () => Object.fromEntries((await made.call("verify", { base })).cases.map((each) => [each.id, each.chosen_because]));
+  const chosen = async () =>
+    Object.fromEntries((await made.call("verify", { base })).cases.map((each) => [each.id, each.chosen_because]));
   return { ...made, base, chosen };
 }
 
@@ -34,7 +35,10 @@ test("a change chooses the cases that cover it or what imports it, under both na
 
 test("a change gains nothing by deleting a case, or by adding one that covers it", async () => {
   const { dir, call, base } = project(caseFile("real", { covers: ["lib/**"] }));
-  const trivial = caseFile("trivial", { covers: ["**"], expects: [{ target: "nothing", probe: { run: "echo 1" }, assert: { equals: "1" } }] });
+  const trivial = caseFile("trivial", {
+    covers: ["**"],
+    expects: [{ target: "nothing", probe: { run: "echo 1" }, assert: { equals: "1" } }],
+  });
   commit(dir, { "state.txt": "broken", "hearsay/cases/real.yaml": null, ...trivial });
   expect(await call("verify", { base })).toMatchObject({ verdict: "fail", uncovered: ["state.txt"] });
 });
@@ -60,7 +64,10 @@ test("two verdicts on one revision register a case as flaky, until it is admitte
 test("a draft is in no plan, even one that calls itself live, but can be tried", async () => {
   const { call } = project(caseFile("a", { admitted: undefined }));
   expect(await call("verify", { case: ["a"] })).toMatchObject({ verdict: "blocked", cases: [], drafts: ["a"] });
-  expect(await call("verify", { case: ["a"], draft: true })).toMatchObject({ mode: "report", cases: [{ verdict: "pass" }] });
+  expect(await call("verify", { case: ["a"], draft: true })).toMatchObject({
+    mode: "report",
+    cases: [{ verdict: "pass" }],
+  });
 });
 
 test.each([
@@ -69,21 +76,32 @@ test.each([
   [{ priority: "high" }, /b\.yaml:3: priority: expected P0/],
 ])("an invalid case stops everything before it runs: %j", async (changes, message) => {
   const { call, dir } = project({ ...caseFile("a", { trigger: { run: "touch ran" } }), ...caseFile("b", changes) });
-  await expect(call("verify", { all: true })).rejects.toMatchObject({ kind: "invalid", message: expect.stringMatching(message) });
+  await expect(call("verify", { all: true })).rejects.toMatchObject({
+    kind: "invalid",
+    message: expect.stringMatching(message),
+  });
   expect(existsSync(join(dir, "ran"))).toBe(false);
 });
 
 test("staging data needs all four conditions", async () => {
   const constraints = { data: "staging", authorized_by: "maintainer", read_only: false, boundary: "staging only" };
   const { call } = project(caseFile("a", { constraints }));
-  expect((await call("verify", { all: true })).cases).toMatchObject([{ verdict: "blocked", reason: expect.stringContaining("read_only and redact") }]);
+  expect((await call("verify", { all: true })).cases).toMatchObject([
+    { verdict: "blocked", reason: expect.stringContaining("read_only and redact") },
+  ]);
 });
 
 test("the command gates by its exit code, or only reports, and writes its files either way", async () => {
   const { dir } = project({ ...caseFile("a"), "state.txt": "stuck" });
   const [junit, html] = [join(folder(), "a.xml"), join(folder(), "a.html")];
-  expect(await cli(dir, "verify", "--all", "--junit", junit)).toMatchObject({ status: 1, stdout: expect.stringMatching(/state.*done.*stuck/s) });
+  expect(await cli(dir, "verify", "--all", "--junit", junit)).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/state.*done.*stuck/s),
+  });
   expect((await cli(dir, "verify", "--all", "--mode", "report", "--html", html)).status).toBe(0);
-  expect([readFileSync(junit, "utf8"), readFileSync(html, "utf8")]).toEqual([expect.stringContaining("<failure"), expect.stringContaining("stuck")]);
+  expect([readFileSync(junit, "utf8"), readFileSync(html, "utf8")]).toEqual([
+    expect.stringContaining("<failure"),
+    expect.stringContaining("stuck"),
+  ]);
   expect((await cli(dir, "verify")).status).toBe(2);
 });
