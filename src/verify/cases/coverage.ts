@@ -1,39 +1,57 @@
 import picomatch from "picomatch";
 
 interface Rule<Owner> {
-  owner: Owner;
   pattern: string;
+  /** Text that every matching path has. Looking for it is far cheaper than compiling the glob. */
+  literal: string;
+  matcher?: (path: string) => boolean;
+  owners: Owner[];
 }
 
 /**
  * Finds the owners of the patterns that match a path. Patterns are filed under the folder that they start in, so a
- * path meets only those of its own ancestors, and no others are even compiled.
+ * path meets only those of its own ancestors.
  */
 export class Coverage<Owner> {
+  readonly #byPattern = new Map<string, Rule<Owner>>();
   readonly #byFolder = new Map<string, Rule<Owner>[]>();
-  readonly #matchers = new Map<string, (path: string) => boolean>();
 
   /** A pattern is a glob, a file, or a folder. */
   add(owner: Owner, written: string): void {
     const pattern = written.replace(/^\.?\/|\/$/g, "") || "**";
+    const known = this.#byPattern.get(pattern);
+    if (known) {
+      known.owners.push(owner);
+      return;
+    }
+    const rule = { pattern, literal: longestLiteral(pattern), owners: [owner] };
     const folder = pattern.replace(/(^|\/)[^/]*[*?[{(!\\].*$/, "");
     const rules = this.#byFolder.get(folder) ?? [];
-    rules.push({ owner, pattern });
+    rules.push(rule);
     this.#byFolder.set(folder, rules);
+    this.#byPattern.set(pattern, rule);
   }
 
   ownersOf(path: string): Owner[] {
     const parts = path.split("/");
     const folders = ["", ...parts.map((_, index) => parts.slice(0, index + 1).join("/"))];
-    const rules = folders.flatMap((folder) => this.#byFolder.get(folder) ?? []);
-    return rules.filter(({ pattern }) => this.#matches(pattern, path)).map(({ owner }) => owner);
+    return folders
+      .flatMap(
+        (folder) =>
+          this.#byFolder.get(folder)?.filter((rule) => path.includes(rule.literal) && matches(rule, path)) ?? [],
+      )
+      .flatMap(({ owners }) => owners);
   }
+}
 
-  #matches(pattern: string, path: string): boolean {
-    // Route files such as `app/(shop)/[id].tsx` look like globs, and are often meant as they stand.
-    if (`${path}/`.startsWith(`${pattern.replace(/\/\*\*$/, "")}/`)) return true;
-    const matcher = this.#matchers.get(pattern) ?? picomatch(pattern, { dot: true, nonegate: true });
-    this.#matchers.set(pattern, matcher);
-    return matcher(path);
-  }
+function longestLiteral(pattern: string): string {
+  const runs = pattern.replace(/[{([].*[})\]]/, "*").split(/[*?/\\!+@]/);
+  return runs.reduce((longest, run) => (run.length > longest.length ? run : longest));
+}
+
+function matches(rule: Rule<unknown>, path: string): boolean {
+  // Route files such as `app/(shop)/[id].tsx` look like globs, and are often meant as they stand.
+  if (`${path}/`.startsWith(`${rule.pattern.replace(/\/\*\*$/, "")}/`)) return true;
+  rule.matcher ??= picomatch(rule.pattern, { dot: true, nonegate: true });
+  return rule.matcher(path);
 }
