@@ -201,3 +201,15 @@ test("in a sandbox a case has one loopback and its working tree, but not the rul
   expect(result.verdicts, result.log).toEqual([...Array(7).fill("pass"), "unobserved"]);
   expect(readFileSync(join(root, "made"), "utf8")).toBe("done\n");
 });
+
+test("an interruption throws, and stops what the case started", async () => {
+  const [root, controller] = [folderWith(), new AbortController()];
+  const running = run(
+    { trigger: { run: "echo $$ > new; mv new pid; sleep 600" } },
+    { root, signal: controller.signal },
+  );
+  const pid = await vi.waitFor(() => Number(readFileSync(join(root, "pid"), "utf8")), 30_000);
+  controller.abort(new Error("interrupted"));
+  await expect(running).rejects.toThrow("interrupted");
+  await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow(), 30_000);
+});
