@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { demoOperations } from "./demo/index.ts";
+import { discoverOperations } from "./discover.ts";
 import { doctorOperations } from "./doctor.ts";
 import { LOOP_OPERATIONS } from "./loop.ts";
 import { type Perform, performer } from "./perform.ts";
@@ -12,6 +13,7 @@ export { Session } from "./session.ts";
 export const OPERATIONS = {
   ...LOOP_OPERATIONS,
   ...proofOperations,
+  ...discoverOperations,
   ...verifyOperations,
   ...doctorOperations,
   ...demoOperations,

@@ -1,4 +1,5 @@
 import type { CommandSpec } from "../command.ts";
+import { discoverCommands } from "./discover.ts";
 import { doctorCommands } from "./doctor.ts";
 import { engineCommands } from "./engine.ts";
 import { groupingCommands } from "./grouping.ts";
@@ -19,6 +20,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   ...outboxCommands,
   ...engineCommands,
   ...proofCommands,
+  ...discoverCommands,
   ...verifyCommands,
   ...doctorCommands,
 ];

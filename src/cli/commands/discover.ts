@@ -1,0 +1,101 @@
+import { count } from "../../core/text.ts";
+import type { ResultOf } from "../../operations/index.ts";
+import { type CommandSpec, command } from "../command.ts";
+import { EXIT } from "../exit-codes.ts";
+import { indent, next, paragraphs, table, truncate } from "../layout.ts";
+import { bold, dim, yellow } from "../style.ts";
+
+type Discovery = ResultOf<"case discover">;
+
+const SHOWN = { candidates: 20, others: 10 };
+const FORMATS: Record<Discovery["files"][number]["format"], [name: string, unit: string]> = {
+  openapi: ["OpenAPI", "operation"],
+  access_log: ["access log", "request"],
+  har: ["HAR", "request"],
+  otlp: ["OTLP", "trace"],
+  empty: ["empty", "request"],
+};
+
+function section(heading: string, rows: string[][], shown = SHOWN.others, total = rows.length): string | false {
+  const more = total > shown ? `\n${dim(`${count(total - shown, "more", "more")}; see --json.`)}` : "";
+  return rows.length > 0 && `${heading}\n${indent(table(rows.slice(0, shown)) + more)}`;
+}
+
+function fileRow({ file, format, read, skipped, rejected }: Discovery["files"][number]): string[] {
+  const [name, unit] = FORMATS[format];
+  const amounts = [
+    count(read, unit),
+    skipped && count(skipped, "skipped", "skipped"),
+    rejected && count(rejected, "rejected", "rejected"),
+  ];
+  return [file, name, amounts.filter(Boolean).join(", ")];
+}
+
+function candidateRow({
+  candidate_id,
+  priority,
+  origin,
+  entrypoint,
+  scenario,
+  why,
+}: Discovery["candidates"][number]): string[] {
+  return [
+    priority,
+    dim(candidate_id),
+    `${bold(truncate(origin === "acceptance" ? scenario : entrypoint, 90))}\n${why}`,
+  ];
+}
+
+function closing({ candidates, covered, kept, created }: Discovery, waiting: number): string {
+  if (candidates.length + covered.length === 0)
+    return "Found nothing that is promised or used. Name an OpenAPI document, an access log, a HAR file or OTLP traces.";
+  if (waiting === 0) return "There is nothing new to propose.";
+  if (!kept)
+    return paragraphs("The candidates were not kept, since this is not a Hearsay project yet.", next("hearsay init"));
+  return paragraphs(
+    `Kept ${count(created, "new candidate")}. None runs until a person admits it.`,
+    next("hearsay case list"),
+  );
+}
+
+function present(discovery: Discovery): string {
+  const { candidates, covered, used_not_promised, files, rejected, left_out } = discovery;
+  const waiting = candidates.filter(({ status }) => status === "proposed");
+  const decided = candidates.length - waiting.length;
+  const unnamed = files.reduce((sum, file) => sum + file.rejected, 0);
+  return paragraphs(
+    section("Read", files.map(fileRow)),
+    left_out > 0 && `Left out ${count(left_out, "request")} for static assets, preflights and pages that do not exist.`,
+    section(
+      yellow("Rejected"),
+      rejected.map(({ where, reason }) => [where, reason]),
+      SHOWN.others,
+      Math.max(unnamed, rejected.length),
+    ),
+    section("Promised or used, with no case", waiting.map(candidateRow), SHOWN.candidates),
+    decided > 0 && `Not shown: ${count(decided, "candidate")} on which a person has decided.`,
+    section(
+      "Used, but not promised by OpenAPI",
+      used_not_promised.map(({ entrypoint, uses }) => [entrypoint, count(uses, "use")]),
+    ),
+    section(
+      "Has a case",
+      covered.map(({ entrypoint, cases, admitted }) => [
+        entrypoint,
+        cases.join(", ") + (admitted ? "" : yellow(" (not admitted)")),
+      ]),
+    ),
+    closing(discovery, waiting.length),
+  );
+}
+
+export const discoverCommands: CommandSpec[] = [
+  command({
+    name: "case discover",
+    summary: "Propose cases for what is promised, used or reported",
+    arguments: { "[files...]": "OpenAPI documents, access logs, HAR files or OTLP JSON traces, gzipped or not" },
+    examples: ["hearsay case discover", "hearsay case discover logs/access.log* traces.json"],
+    present,
+    exitCode: ({ rejected }) => (rejected.length > 0 ? EXIT.partial : EXIT.done),
+  }),
+];

@@ -1,0 +1,45 @@
+import { METHODS } from "../../../adapters/traffic/findings.ts";
+import { httpUse } from "../../../adapters/traffic/paths.ts";
+import type { Case } from "../../../core/cases/case.ts";
+import { type EntryPoint, type Inventory, keyOf } from "./inventory.ts";
+import { requestsIn } from "./mentions.ts";
+
+/** A variable that stands for the server, as in `$BASE_URL/orders`. */
+const SERVER_VARIABLE = /^\$\{?\w+\}?(?=\/)/;
+
+/** The cases of each entry point, matched by their `entrypoint`, their `origin`, or the request that they send. */
+export function casesByEntryPoint(inventory: Inventory, cases: readonly Case[]): Map<EntryPoint, Case[]> {
+  const byKey = new Map(inventory.entries.map((entry) => [keyOf(entry), entry]));
+  const matched = new Map<EntryPoint, Case[]>();
+  for (const one of cases) {
+    const names = [one.entrypoint ?? "", one.origin ?? ""];
+    const requests = [...names.flatMap((name) => requestsIn(withUpperMethods(name))), ...requestsOf(one.trigger)];
+    const entries = [
+      ...names.map((name) => byKey.get(name)),
+      ...requests.map(({ method, path }) => inventory.find(method, path)),
+    ];
+    for (const entry of new Set(entries)) if (entry) matched.set(entry, [...(matched.get(entry) ?? []), one]);
+  }
+  return matched;
+}
+
+function withUpperMethods(name: string): string {
+  return name.replace(/\b[a-z]+(?= \/)/gi, (word) =>
+    METHODS.includes(word.toUpperCase()) ? word.toUpperCase() : word,
+  );
+}
+
+function requestsOf(trigger: Case["trigger"]): Array<{ method: string; path: string }> {
+  if (!trigger.http) return [];
+  const { url, json, body, method = (json ?? body) === undefined ? "GET" : "POST" } = trigger.http;
+  const use = httpUse(method, url.replace(SERVER_VARIABLE, ""), undefined, false);
+  return use ? [use] : [];
+}
+
+/** An origin of `t-4k9x acceptance 2` stands for that acceptance case, and the task's id alone for all of them. */
+export function casesOfAcceptance(cases: readonly Case[], task_id: string, number: number): Case[] {
+  return cases.filter(({ origin = "" }) => {
+    const named = /\bacceptance (\d+)/.exec(origin)?.[1];
+    return origin.includes(task_id) && (named === undefined || Number(named) === number);
+  });
+}

@@ -1,0 +1,50 @@
+import type { Cluster } from "../../../core/records/cluster.ts";
+import { isReport } from "../../../core/records/signal.ts";
+import { getCluster } from "../../../store/clusters.ts";
+import { signalsOf } from "../../../store/signals.ts";
+import type { Db } from "../../../store/tables.ts";
+import { redact } from "../../../system/redaction/index.ts";
+import { requestsIn } from "./mentions.ts";
+
+const MAX_MENTIONS = 20;
+
+/** An accepted problem and its task. It holds ids and the triager's words, never a reporter's. */
+export interface AcceptedProblem extends Pick<Cluster, "cluster_id" | "people" | "critical"> {
+  task_id: string;
+  acceptance: string[];
+  /** The files that its proven fix changes. */
+  files: string[];
+  mentions: Array<{ method: string; path: string; isPublic: boolean }>;
+}
+
+export async function acceptedProblems(db: Db): Promise<AcceptedProblem[]> {
+  const tasks = await db.selectFrom("tasks").selectAll().orderBy("created_at").orderBy("task_id").execute();
+  const problems: AcceptedProblem[] = [];
+  for (const { task_id, contract, ended_at, landed, ...task } of tasks) {
+    const { cluster_id, people, critical, ...cluster } = await getCluster(db, task.cluster_id);
+    const isWithdrawn = cluster.task_id !== task_id || (ended_at !== null && landed === null);
+    if (isWithdrawn) continue;
+    const acceptance = await Promise.all(contract.acceptance.map(redact));
+    const reports = (await signalsOf(db, cluster_id)).filter(isReport);
+    const mentions = [
+      ...acceptance.map((text) => ({ text, isPublic: true })),
+      ...reports.map((report) => ({
+        text: `${report.title}\n${report.verbatim_excerpt}`,
+        isPublic: report.visibility === "public",
+      })),
+    ].flatMap(({ text, isPublic }) =>
+      requestsIn(text)
+        .slice(0, MAX_MENTIONS)
+        .map(({ method, path }) => ({ method, path, isPublic })),
+    );
+    const proven = await db
+      .selectFrom("attempts")
+      .select("files")
+      .where("task_id", "=", task_id)
+      .where("status", "=", "proven")
+      .orderBy("number", "desc")
+      .executeTakeFirst();
+    problems.push({ cluster_id, people, critical, task_id, acceptance, files: proven?.files ?? [], mentions });
+  }
+  return problems;
+}

@@ -1,0 +1,49 @@
+import { foldSegment, ID, segmentsOf } from "../../../adapters/traffic/paths.ts";
+
+const PARAMETER = /\{[^{}]*\}/g;
+
+/** `/orders/{orderId}` and `/orders/{no}` are one route. */
+export function withPlainIds(path: string): string {
+  return `/${segmentsOf(path).join("/").replace(PARAMETER, ID)}`;
+}
+
+interface Route<Value> {
+  segments: string[];
+  value: Value;
+}
+
+/** Finds the template that a folded path belongs to. As in OpenAPI, a fixed segment wins over a parameter. */
+export class Routes<Value> {
+  readonly #byShape = new Map<string, Route<Value>[]>();
+
+  add(method: string, template: string, value: Value): void {
+    const segments = segmentsOf(withPlainIds(template));
+    const shape = `${method} ${segments.length}`;
+    if (!this.#byShape.has(shape)) this.#byShape.set(shape, []);
+    this.#byShape.get(shape)?.push({ segments, value });
+  }
+
+  find(method: string, path: string): Value | undefined {
+    const segments = segmentsOf(path);
+    let best: { value: Value; closeness: string } | undefined;
+    for (const route of this.#byShape.get(`${method} ${segments.length}`) ?? []) {
+      if (!route.segments.every((part, index) => likeness(part, segments[index] ?? "") > 0)) continue;
+      const closeness = route.segments.map((part, index) => likeness(part, segments[index] ?? "")).join("");
+      if (!best || closeness > best.closeness) best = { value: route.value, closeness };
+    }
+    return best?.value;
+  }
+}
+
+/** From 0, no match, to 4, the same. */
+function likeness(part: string, segment: string): number {
+  if (part === segment) return 4;
+  if (part === ID) return 2;
+  if (part.includes(ID)) {
+    const [start, end] = [part.slice(0, part.indexOf(ID)), part.slice(part.lastIndexOf(ID) + ID.length)];
+    if (segment.startsWith(start) && segment.endsWith(end)) return 3;
+    return segment === ID && start !== "" ? 1 : 0;
+  }
+  // A fixed segment such as `2024-01` was folded in traffic like an id.
+  return segment.includes(ID) && foldSegment(part) === segment ? 1 : 0;
+}

@@ -1,0 +1,44 @@
+import type { Use } from "../../../adapters/traffic/findings.ts";
+
+const MAX_TARGETS = 50;
+
+/** All uses of one entry point. */
+export interface Usage {
+  method: string;
+  path: string;
+  uses: number;
+  failures: number;
+  signedIn: boolean;
+  /** How often each status was the answer. */
+  statuses: Map<number, number>;
+  writes: string[];
+  hops: string[];
+}
+
+export function usageOf({ method, path, status, failed, signedIn, writes = [], hops = [] }: Use): Usage {
+  const statuses = new Map(status === undefined ? [] : [[status, 1]]);
+  return { method, path, uses: 1, failures: Number(failed), signedIn, statuses, writes, hops };
+}
+
+export function noUsage(method: string, path: string): Usage {
+  return { ...usageOf({ method, path, failed: false, signedIn: false }), uses: 0 };
+}
+
+export function addUsage(total: Usage, more: Usage): void {
+  total.uses += more.uses;
+  total.failures += more.failures;
+  total.signedIn ||= more.signedIn;
+  for (const [status, times] of more.statuses) total.statuses.set(status, (total.statuses.get(status) ?? 0) + times);
+  for (const key of ["writes", "hops"] as const) {
+    if (more[key].length > 0) total[key] = [...new Set([...total[key], ...more[key]])].slice(0, MAX_TARGETS);
+  }
+}
+
+/** Scanners ask for what was never there. */
+export function wasNeverServed({ statuses, uses }: Usage): boolean {
+  return [400, 404, 405, 444].reduce((sum, status) => sum + (statuses.get(status) ?? 0), 0) === uses;
+}
+
+export function usualSuccess({ statuses }: Usage): number | undefined {
+  return [...statuses].filter(([status]) => status >= 200 && status < 300).sort(([, a], [, b]) => b - a)[0]?.[0];
+}
