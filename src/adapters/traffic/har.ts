@@ -20,7 +20,7 @@ export function readHar(har: RawRecord, findings: Findings): void {
 
   for (const [index, { request, response, url, site, type }] of entries.entries()) {
     const method = textOf(request.method);
-    if (!method || !url) {
+    if (!method || !url || !/^[a-z-]+$/i.test(method)) {
       findings.reject(` entry ${index + 1}`, "the entry has no request with a method and a URL");
       continue;
     }

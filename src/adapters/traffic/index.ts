@@ -37,6 +37,8 @@ export async function readEvidenceFile(path: string, reading: Reading): Promise<
   } catch (error) {
     if (error instanceof HearsayError || codeOf(error) === undefined) throw error;
     if (codeOf(error) === "ENOENT") throw invalid("file_not_found", `${name} does not exist`, "Check the path.");
+    if (codeOf(error) === "EISDIR")
+      throw invalid("file_unreadable", `${name} is a folder`, "Name the files inside it.");
     const hint = codeOf(error)?.startsWith("Z_")
       ? "The archive is damaged; copy it again."
       : "Name a file that you may read.";
@@ -61,8 +63,17 @@ async function readAnyFormat(cursor: Cursor, reading: Reading): Promise<Format |
       reading,
     );
   }
-  if (!isSpreadJson(cursor.text)) return readLines(cursor, reading);
-  return readValue(parseJsonDocument(await wholeOf(cursor, MAX_LENGTH.json, reading.name), reading.name), "", reading);
+  if (!isSpreadJson(withoutRemarks(cursor.text))) return readLines(cursor, reading);
+  return readValue(
+    parseJsonDocument(withoutRemarks(await wholeOf(cursor, MAX_LENGTH.json, reading.name)), reading.name),
+    "",
+    reading,
+  );
+}
+
+/** Comments and Markdown fences become empty lines, so that line numbers hold. */
+function withoutRemarks(text: string): string {
+  return text.replace(/(?<=^|\n)(?:\/\/|# |```)[^\n]*/g, "");
 }
 
 /** One JSON document over many lines, as opposed to a log whose first line is cut. */

@@ -53,7 +53,7 @@ export function foldName(name: string): string {
     .slice(0, 120)
     .replace(/\s+/g, " ")
     .replace(/[^ /]*@[^ /]*/g, "0")
-    .replace(/[^ ./:]+/g, (word) => (isWording(word) ? word : ID));
+    .replace(/[^ ./:]+/g, (word) => (isWording(/^[A-Z_-]+$/.test(word) ? word.toLowerCase() : word) ? word : ID));
 }
 
 export function httpUse(

@@ -37,23 +37,27 @@ export function readSpan(span: RawRecord): Span | undefined {
     "messaging.destination",
   );
   const name = foldName(destination ?? textOf(span.name) ?? "unnamed");
-  const isJob = parent === undefined && kind !== "client" && kind !== "producer";
-  const other = (method: string): Use => ({ method, path: name, failed: false, signedIn: false });
   return {
     id,
     causes: [parent, ...links].filter((cause) => cause !== undefined),
-    entry:
-      kind === "server"
-        ? (requestOf(span, attribute) ?? other("rpc"))
-        : kind === "consumer"
-          ? other("consume")
-          : isJob
-            ? other("job")
-            : undefined,
+    entry: entryOf(kind, parent === undefined, name, () => requestOf(span, attribute)),
     write: kind === "server" ? undefined : writeOf(attribute),
     hop: kind === "producer" || kind === "consumer" ? name : undefined,
     failed: /^2$|error/i.test(textOf(recordOf(span.status).code) ?? ""),
   };
+}
+
+function entryOf(
+  kind: string | undefined,
+  isRoot: boolean,
+  name: string,
+  request: () => Use | undefined,
+): Use | undefined {
+  const named = (method: string): Use => ({ method, path: name, failed: false, signedIn: false });
+  if (kind === "server") return request() ?? named("rpc");
+  if (kind === "consumer") return named("consume");
+  if (!isRoot || kind === "client" || kind === "producer") return undefined;
+  return request() ?? named("job");
 }
 
 function idOf(holder: RawRecord, spanId: unknown): string | undefined {
