@@ -38,21 +38,31 @@ const Constraints = z.strictObject({
 export type Constraints = z.infer<typeof Constraints>;
 
 /** One file in hearsay/cases. */
-export const Case = z.strictObject({
-  id: CaseId,
-  entrypoint: Text.optional(),
-  scenario: Text.optional(),
-  priority: Priority,
-  status: z.enum(["live", "draft", "flaky", "blocked"]).default("draft"),
-  admitted: Admission.optional(),
-  /** Where it came from, such as a task or an access log. */
-  origin: Text.optional(),
-  covers: z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(Text)).default([]),
-  ...surroundings,
-  trigger: Trigger,
-  expects: z.array(Expectation).min(1, "expected at least one expectation; a case without one can show nothing"),
-  constraints: Constraints.prefault({}),
-});
+export const Case = z
+  .strictObject({
+    id: CaseId,
+    entrypoint: Text.optional(),
+    scenario: Text.optional(),
+    priority: Priority,
+    status: z.enum(["live", "draft", "flaky", "blocked"]).default("draft"),
+    admitted: Admission.optional(),
+    /** Where it came from, such as a task or an access log. */
+    origin: Text.optional(),
+    covers: z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(Text)).default([]),
+    ...surroundings,
+    trigger: Trigger,
+    expects: z.array(Expectation).min(1, "expected at least one expectation; a case without one can show nothing"),
+    constraints: Constraints.prefault({}),
+  })
+  .superRefine(({ trigger, expects }, context) => {
+    const index = trigger.browser ? -1 : expects.findIndex(({ probe }) => probe.page);
+    if (index >= 0)
+      context.addIssue({
+        code: "custom",
+        path: ["expects", index, "probe"],
+        message: "a page probe needs a browser trigger",
+      });
+  });
 export type Case = z.infer<typeof Case>;
 
 /** A case that nobody has admitted is a draft, whatever its status says. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Text, VariableName } from "../config-values.ts";
 import { Duration } from "../duration.ts";
+import { Visit } from "./browser.ts";
 import { isJsonPath } from "./json-path.ts";
 import {
   asText,
@@ -23,6 +24,7 @@ const Handle = z.string().superRefine((text, context) => {
 const triggers = {
   run: Command.optional(),
   http: HttpRequest.optional(),
+  browser: Visit.optional(),
 };
 
 /** How a case is set off. */

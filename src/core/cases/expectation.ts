@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Text } from "../config-values.ts";
 import { Duration } from "../duration.ts";
 import { listOf } from "../text.ts";
+import { Screenshot } from "./browser.ts";
 import { asText, Command, exactlyOneOf, HttpRequest, InnerPath, JsonPath, oneOrMore, Pattern } from "./values.ts";
 
 const SqlQuery = z.strictObject({
@@ -18,6 +19,8 @@ const probes = {
   file: Text.optional(),
   http: HttpRequest.optional(),
   sql: SqlQuery.optional(),
+  /** A selector, on the page that a browser trigger left open. */
+  page: Text.optional(),
   /** What the trigger itself printed or answered. */
   trigger: z.literal(true).optional(),
 };
@@ -43,6 +46,7 @@ const assertions = {
     .refine((schema) => Object.keys(schema).length > 0, "expected a JSON Schema that says something")
     .optional(),
   golden: InnerPath.optional(),
+  screenshot: Screenshot.optional(),
 };
 
 /** Every key that is given has to hold. */
@@ -72,6 +76,8 @@ export const Expectation = z
   .superRefine(({ probe, wait, assert }, context) => {
     const refuse = (path: string[], message: string): void => context.addIssue({ code: "custom", path, message });
     if (probe.trigger && wait) refuse(["wait"], "the trigger's own output cannot change; wait on another probe");
+    if (assert.screenshot && !probe.page) refuse(["assert", "screenshot"], "only a page probe has a screenshot");
+    if (wait?.until.screenshot) refuse(["wait", "until", "screenshot"], "wait for text, and assert the screenshot");
     if (probe.trigger) return;
     for (const [path, assertion] of [
       [["assert"], assert],

@@ -5,6 +5,7 @@ import { packageFile } from "../../../system/package-files.ts";
 import { describeEnding } from "../../../system/process.ts";
 import type { Sandbox } from "../../../system/sandbox/index.ts";
 import { createScratch, removeScratch } from "../../../system/scratch.ts";
+import { findChromium } from "../browser/chromium.ts";
 import type { LoadedCase } from "../load.ts";
 import { baselinesOf } from "./assertions/index.ts";
 import { conceal } from "./conceal.ts";
@@ -56,8 +57,17 @@ async function runInChild(context: CaseContext, loaded: LoadedCase, tmp: string)
   const credentials = usesLiveData(loaded) ? loaded.constraints.env : [];
   const unset = credentials.find((name) => !process.env[name]);
   if (unset) return { ...notRun(loaded, `it needs the variable ${unset}, which is not set`), log: "" };
+  const browser = loaded.trigger.browser && findChromium();
+  if (browser && "missing" in browser) return { ...notRun(loaded, browser.missing), log: "" };
 
-  const job: Job = { definition, root, tmp, timeoutMs, baselines: await readBaselines(loaded) };
+  const job: Job = {
+    definition,
+    root,
+    tmp,
+    timeoutMs,
+    baselines: await readBaselines(loaded),
+    chromium: browser?.program,
+  };
   const result = await sandbox.run(
     {
       argv: [process.execPath, packageFile("dist/case-runner.mjs")],
@@ -67,7 +77,7 @@ async function runInChild(context: CaseContext, loaded: LoadedCase, tmp: string)
       timeoutMs: longestRun(job),
       signal,
     },
-    confinementOf(context, loaded, tmp),
+    confinementOf({ ...context, readable: [...context.readable, ...(browser?.readable ?? [])] }, loaded, tmp),
   );
   const outcome = result.exitCode === 0 ? (parseJson(result.stdout) as Outcome | undefined) : undefined;
   return outcome ?? { ...notRun(loaded, `the process that runs the case ${describeEnding(result)}`), log: result.log };

@@ -1,3 +1,4 @@
+import type { Locator, Page } from "playwright-core";
 import type { Case } from "../../../core/cases/case.ts";
 import type { CaseRun, Observation } from "../../../core/cases/plan.ts";
 
@@ -9,6 +10,8 @@ export interface Job {
   timeoutMs: number;
   /** In base64, by path from the repository's root. One that does not exist is left out. */
   baselines: Record<string, string>;
+  /** The program that a browser trigger starts. */
+  chromium?: string;
 }
 
 /** An observation with its real values. */
@@ -41,6 +44,9 @@ export interface Evidence {
   /** The last line that a command printed, which may explain its exit code. */
   lastWords?: string;
   status?: number;
+  /** What a browser trigger left open, and what a page probe found there. */
+  page?: Page;
+  element?: Locator;
 }
 
 /** Long enough for redaction to see the whole of any secret that begins in the part that is kept. */

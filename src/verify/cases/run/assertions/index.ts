@@ -1,5 +1,6 @@
 import type { Assertion } from "../../../../core/cases/expectation.ts";
 import { valueAt } from "../../../../core/cases/json-path.ts";
+import { checkScreenshot, describeScreenshot } from "../../browser/screenshot.ts";
 import { documentOf, type Evidence, type Scene, textOf } from "../scene.ts";
 import { type Check, failsUnless } from "./check.ts";
 import { checkEquals, describeEquals, tidy } from "./equals.ts";
@@ -21,6 +22,7 @@ export async function checkAll(scene: Scene, assertion: Assertion, whole: Eviden
   if (matches) checks.push(failsUnless(new RegExp(matches).test(text), `a match for /${matches}/`, text));
   if (schema) checks.push(await checkSchema(evidence, schema));
   if (golden) checks.push(checkGolden(scene, evidence, golden));
+  if (assertion.screenshot) checks.push(await checkScreenshot(scene, whole, assertion.screenshot));
   return checks;
 }
 
@@ -32,6 +34,7 @@ export function describe(assertion: Assertion): string {
     matches && `matches /${matches}/`,
     schema && "fits the schema",
     golden && `equals ${baselinePath(golden)}`,
+    assertion.screenshot && describeScreenshot(assertion.screenshot),
   ].filter(Boolean);
   return [
     exit_code !== undefined && `exit code ${exit_code}`,
@@ -43,8 +46,8 @@ export function describe(assertion: Assertion): string {
 }
 
 /** The approved files that the assertion compares with. */
-export function baselinesOf({ golden }: Assertion): string[] {
-  return [golden].flatMap((name) => (name ? [baselinePath(name)] : []));
+export function baselinesOf({ golden, screenshot }: Assertion): string[] {
+  return [golden, screenshot?.baseline].flatMap((name) => (name ? [baselinePath(name)] : []));
 }
 
 function checkCode(name: string, expected: number, found: number | undefined): Check {

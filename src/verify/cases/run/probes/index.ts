@@ -1,4 +1,5 @@
 import type { Probe } from "../../../../core/cases/expectation.ts";
+import { probePage } from "../../browser/page.ts";
 import { sendRequest } from "../http.ts";
 import type { Evidence, Scene } from "../scene.ts";
 import { probeCommand } from "./command.ts";
@@ -12,5 +13,6 @@ export async function observe(scene: Scene, probe: Probe, fired: Evidence, timeo
   if (probe.file) return probeFile(scene, probe.file);
   if (probe.http) return sendRequest(scene, probe.http, timeoutMs);
   if (probe.sql) return probeSql(scene, probe.sql, timeoutMs);
+  if (probe.page) return probePage(fired, probe.page, timeoutMs);
   throw new Error("the probe is of no known kind");
 }
