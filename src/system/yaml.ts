@@ -11,6 +11,8 @@ export interface YamlFile {
   content: string | Uint8Array;
   /** The code of the error that a fault in this file raises. */
   errorCode: string;
+  /** Keys that hold the writer's own data, in which a null is a value. */
+  dataKeys?: readonly string[];
 }
 
 /** Reads a YAML file by a schema. An error names the file, and the line and key of every fault. */
@@ -37,7 +39,7 @@ export function parseYaml<Schema extends z.ZodType>(schema: Schema, file: YamlFi
 
   let data: unknown;
   try {
-    data = withoutEmptyKeys(document.toJS()) ?? {};
+    data = withoutEmptyKeys(document.toJS(), file.dataKeys ?? []) ?? {};
   } catch (error) {
     throw fault(`${file.name}: ${messageOf(error)}`, "Put quotes around values that start with `*` or `&`.");
   }
@@ -57,11 +59,13 @@ function decode(content: string | Uint8Array): string {
 }
 
 /** A key whose children are all commented out reads as null, and means that it is not set. */
-function withoutEmptyKeys(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withoutEmptyKeys);
+function withoutEmptyKeys(value: unknown, dataKeys: readonly string[]): unknown {
+  if (Array.isArray(value)) return value.map((item) => withoutEmptyKeys(item, dataKeys));
   if (!z.core.util.isPlainObject(value)) return value;
   const set = Object.entries(value).filter(([, child]) => child !== null);
-  return Object.fromEntries(set.map(([key, child]) => [key, withoutEmptyKeys(child)]));
+  return Object.fromEntries(
+    set.map(([key, child]) => [key, dataKeys.includes(key) ? child : withoutEmptyKeys(child, dataKeys)]),
+  );
 }
 
 /** Where the key at `path` is written, or else its nearest ancestor. */

@@ -105,3 +105,9 @@ test("the command gates by its exit code, or only reports, and writes its files 
   ]);
   expect((await cli(dir, "verify")).status).toBe(2);
 });
+
+test("a null inside an expected value is kept", async () => {
+  const expects = [{ target: "row", probe: { run: "cat state.txt" }, assert: { equals: { error: null } } }];
+  const { call } = project({ ...caseFile("a", { expects }), "state.txt": '{"error": null}' });
+  expect((await call("verify", { all: true })).verdict).toBe("pass");
+});

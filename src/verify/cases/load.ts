@@ -13,7 +13,7 @@ export interface LoadedCase extends Case {
 }
 
 export function parseCase(name: string, content: string | Uint8Array): Case {
-  return parseYaml(Case, { name, content, errorCode: "invalid_case" });
+  return parseYaml(Case, { name, content, errorCode: "invalid_case", dataKeys: ["equals", "schema", "json"] });
 }
 
 /** Every case, or one error that names the file and line of each fault. Nothing runs beside a broken case. */
