@@ -6,6 +6,8 @@ import type { Scene } from "../run/scene.ts";
 const FLAGS = [
   "--disable-background-networking",
   "--disable-component-update",
+  // Components that are fetched on demand ignore the flag above.
+  "--component-updater=url-source=about:blank",
   "--disable-domain-reliability",
   "--disable-gpu",
   "--disable-quic",
