@@ -1,3 +1,4 @@
+import { repairStep } from "../stages/cases/repairs.ts";
 import { groupingStep } from "../stages/grouping/index.ts";
 import { screeningStep } from "../stages/intake/index.ts";
 import { mergeStep } from "../stages/release/merge.ts";
@@ -26,4 +27,5 @@ export const STEPS: readonly Step[] = [
   verifyStep,
   notifyStep,
   deliverStep,
+  repairStep,
 ];

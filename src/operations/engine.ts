@@ -8,6 +8,7 @@ import { runEngine } from "../engine/run.ts";
 import type { StepOutcome } from "../engine/run-step.ts";
 import { STEPS } from "../engine/steps.ts";
 import type { Project } from "../stages/project.ts";
+import { countWaitingCandidates } from "../store/candidates.ts";
 import { lazySandbox } from "../system/sandbox/index.ts";
 import { sweepScratch } from "../system/scratch.ts";
 import { loadSettings } from "../system/settings.ts";
@@ -17,6 +18,8 @@ export interface StatusView extends Agenda {
   signals: number;
   /** Problems that wait for a decision. */
   inbox: number;
+  /** Proposed cases that wait at the gate. They hold nothing up, so they are never `next`. */
+  candidates: number;
   problems: Partial<Record<State, number>>;
   /** The command that would move things on, if any would. */
   next: string | null;
@@ -38,7 +41,8 @@ async function viewStatus(project: Project): Promise<StatusView> {
   );
   const inbox = INBOX_STATES.reduce((sum, state) => sum + (problems[state] ?? 0), 0);
   const signals = Number(stored.total);
-  return { signals, inbox, problems, ...agenda, next: nextCommand(agenda, inbox, signals) };
+  const candidates = await countWaitingCandidates(db);
+  return { signals, inbox, candidates, problems, ...agenda, next: nextCommand(agenda, inbox, signals) };
 }
 
 function nextCommand({ due, parked, waiting, running }: Agenda, inbox: number, signals: number): string | null {

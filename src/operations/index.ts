@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { caseOperations } from "./cases.ts";
 import { demoOperations } from "./demo/index.ts";
 import { discoverOperations } from "./discover.ts";
 import { doctorOperations } from "./doctor.ts";
@@ -15,6 +16,7 @@ export const OPERATIONS = {
   ...proofOperations,
   ...discoverOperations,
   ...verifyOperations,
+  ...caseOperations,
   ...doctorOperations,
   ...demoOperations,
 };

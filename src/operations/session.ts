@@ -25,6 +25,7 @@ export class Session {
   readonly cwd: string;
   readonly signal: AbortSignal;
   readonly progress: (progress: Progress) => void;
+  readonly clock: Clock;
   readonly #options: SessionOptions;
   #settings?: Promise<Settings>;
   #project?: Promise<Project>;
@@ -33,6 +34,7 @@ export class Session {
     this.cwd = options.cwd;
     this.signal = options.signal ?? new AbortController().signal;
     this.progress = options.progress ?? (() => {});
+    this.clock = options.clock ?? systemClock;
     this.#options = options;
   }
 
@@ -50,6 +52,12 @@ export class Session {
   project(): Promise<Project> {
     this.#project ??= this.#open();
     return this.#project;
+  }
+
+  /** For an operation that reads the store if there is one, and never makes it. */
+  async existingProject(): Promise<Project | undefined> {
+    const { root } = await this.settings();
+    return process.env.HEARSAY_DATABASE_URL || storeExists(join(root, DATA_FOLDER)) ? this.project() : undefined;
   }
 
   async #open(): Promise<Project> {
@@ -73,7 +81,7 @@ export class Session {
     if (!storeExists(folder) && !existsSync(settings.configFile)) {
       throw invalid("no_project", `${settings.root} is not a Hearsay project.`, "Run `hearsay init` there first.");
     }
-    const store = await openStore(folder, this.#options.clock ?? systemClock);
+    const store = await openStore(folder, this.clock);
     return {
       ...settings,
       store,

@@ -28,3 +28,20 @@ export function listCandidates(db: Db, status?: Candidate["status"]): Promise<Ca
   const query = db.selectFrom("candidates").selectAll().orderBy("score", "desc").orderBy("key");
   return (status ? query.where("status", "=", status) : query).execute();
 }
+
+export function findCandidate(db: Db, candidate_id: string): Promise<Candidate | undefined> {
+  return db.selectFrom("candidates").selectAll().where("candidate_id", "=", candidate_id).executeTakeFirst();
+}
+
+export async function countWaitingCandidates(db: Db): Promise<number> {
+  const waiting = db.selectFrom("candidates").where("status", "=", "proposed");
+  return Number((await waiting.select(db.fn.countAll().as("total")).executeTakeFirstOrThrow()).total);
+}
+
+export async function settleCandidate(
+  tx: Db,
+  candidate_id: string,
+  ruling: Pick<Candidate, "status" | "decided_by" | "decided_on" | "answers">,
+): Promise<void> {
+  await tx.updateTable("candidates").set(ruling).where("candidate_id", "=", candidate_id).execute();
+}

@@ -52,7 +52,7 @@ export function parseYaml<Schema extends z.ZodType>(schema: Schema, file: YamlFi
 }
 
 /** Windows editors and shells save UTF-16, with a byte order mark. */
-function decode(content: string | Uint8Array): string {
+export function decode(content: string | Uint8Array): string {
   if (typeof content === "string") return content;
   const encoding = content[0] === 0xff ? "utf-16le" : content[0] === 0xfe ? "utf-16be" : "utf-8";
   return new TextDecoder(encoding).decode(content);

@@ -4,12 +4,16 @@ import { presentAgenda } from "../agenda.ts";
 import { type CommandSpec, command } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
 import { next, paragraphs } from "../layout.ts";
+import { cyan } from "../style.ts";
 
 function presentStatus(status: ResultOf<"status">, headline: string, dueHeading?: string): string {
+  const { candidates } = status;
   return paragraphs(
     headline,
     presentAgenda(status, dueHeading),
-    status.next ? next(status.next) : "Nothing is waiting.",
+    candidates > 0 &&
+      `${count(candidates, "candidate case waits", "candidate cases wait")} at the gate: ${cyan("hearsay case list")}`,
+    status.next ? next(status.next) : candidates === 0 && "Nothing is waiting.",
   );
 }
 

@@ -1,4 +1,5 @@
 import type { CommandSpec } from "../command.ts";
+import { caseCommands } from "./cases.ts";
 import { discoverCommands } from "./discover.ts";
 import { doctorCommands } from "./doctor.ts";
 import { engineCommands } from "./engine.ts";
@@ -22,6 +23,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   ...proofCommands,
   ...discoverCommands,
   ...verifyCommands,
+  ...caseCommands,
   ...doctorCommands,
 ];
 

@@ -18,10 +18,10 @@ export type Answers = z.infer<typeof Answers>;
 
 /** Something that may deserve a case. */
 export const Proposal = z.object({
-  /** The same whenever the same thing is found again, such as `http GET /orders/{id}` or `task t-4k9x2m7q0b`. */
+  /** The same whenever the same thing is found again, such as `http GET /orders/{id}` or `repair t-4k9x2m7q0b`. */
   key: z.string(),
-  /** `repair` is a verified fix; `hand` is a draft file that a person wrote. */
-  origin: z.enum(["acceptance", "openapi", "traffic", "feedback", "repair", "hand"]),
+  /** `repair` is a verified fix. */
+  origin: z.enum(["acceptance", "openapi", "traffic", "feedback", "repair"]),
   entrypoint: z.string(),
   scenario: z.string(),
   why: z.string(),

@@ -23,6 +23,8 @@ export const Admission = z.strictObject({
   real: Text.optional(),
   new: Text.optional(),
   decidable: Text.optional(),
+  /** How often it has been admitted again. */
+  renewals: z.int().optional(),
 });
 export type Admission = z.infer<typeof Admission>;
 

@@ -1,0 +1,43 @@
+import type { Answers } from "../../core/cases/candidate.ts";
+import { invalid } from "../../core/errors.ts";
+import { listOf } from "../../core/text.ts";
+import type { Store } from "../../store/store.ts";
+
+/** A person at the gate of a project. There is a store only where Hearsay has made one already. */
+export interface Gate {
+  root: string;
+  store: Store | undefined;
+  by: string;
+  /** Today, in the project's time zone. */
+  on: string;
+}
+
+const QUESTIONS = {
+  real: "Does it happen to users, or is it promised to them?",
+  new: "What does it show that no other case does?",
+  decidable: "What tells a pass from a failure?",
+  priority: "How important is it, from P0 to P3?",
+} as const;
+type Question = keyof typeof QUESTIONS;
+
+export type FourAnswers = Required<Pick<Answers, Question>>;
+
+export function fourAnswers(answers: Answers): FourAnswers {
+  const { real, decidable, priority } = answers;
+  if (real && answers.new && decidable && priority) return { real, new: answers.new, decidable, priority };
+  const missing = (Object.keys(QUESTIONS) as Question[]).filter((question) => !answers[question]);
+  throw invalid(
+    "missing_answer",
+    `The gate needs an answer in ${listOf(missing.map((question) => `--${question}`))}. Nothing was changed.`,
+    missing.map((question) => `--${question}: ${QUESTIONS[question]}`).join("\n"),
+  );
+}
+
+export function requireGrounds(answers: Answers): void {
+  if (answers.reason ?? answers.real ?? answers.new ?? answers.decidable) return;
+  throw invalid(
+    "missing_answer",
+    "A rejection needs --reason, or the answer that failed: --real, --new or --decidable.",
+    'For example: --new "export-finishes shows this already".',
+  );
+}

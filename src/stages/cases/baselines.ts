@@ -1,0 +1,131 @@
+import { createHash } from "node:crypto";
+import { posix } from "node:path";
+import type { Answers } from "../../core/cases/candidate.ts";
+import { BASELINES_FOLDER } from "../../core/cases/case.ts";
+import type { Attachment, CaseResult, Observation, PlanRun } from "../../core/cases/plan.ts";
+import { invalid, notFound, refused } from "../../core/errors.ts";
+import { listOf } from "../../core/text.ts";
+import { latestRunOf } from "../../verify/cases/evidence.ts";
+import { caseDigest } from "../../verify/cases/flaky.ts";
+import { loadCases } from "../../verify/cases/load.ts";
+import { filesOnDisk } from "../../verify/cases/source.ts";
+import { fourAnswers, type Gate } from "./answers.ts";
+import { toYaml } from "./drafts.ts";
+import { refuseLinks, replaceFile } from "./files.ts";
+
+const RECORD_SUFFIX = ".approval.yaml";
+
+interface Content {
+  bytes: number;
+  sha256: string;
+  /** Null for an image. */
+  text: string | null;
+}
+
+export interface BaselineChange {
+  target: string;
+  file: string;
+  /** The file beside it that holds who approved it, and their answers. */
+  record: string;
+  before: Content | null;
+  after: Content;
+}
+
+export interface BaselineApproval {
+  id: string;
+  run_id: string;
+  dry_run: boolean;
+  baselines: BaselineChange[];
+}
+
+interface Request {
+  case_id: string;
+  target?: string;
+  dry_run: boolean;
+}
+
+/** Makes what the case's latest run observed into its baselines, where the two differ. */
+export async function approveBaselines(gate: Gate, request: Request, given: Answers): Promise<BaselineApproval> {
+  const { root, by, on } = gate;
+  const { case_id: id, dry_run } = request;
+  const answers = dry_run ? undefined : fourAnswers(given);
+  const { run, result } = await currentRun(root, id);
+  const changes = await Promise.all(comparisons(result, request.target).map((seen) => changeFor(root, seen)));
+  const differing = changes.filter(({ change }) => change.before?.sha256 !== change.after.sha256);
+  for (const { change, content } of answers ? differing : []) {
+    const { run_id, revision } = run;
+    const { target, after } = change;
+    // The record comes first: a baseline that is in place is never without one.
+    const approval = { case: id, target, sha256: after.sha256, run_id, revision, approved: { by, on, ...answers } };
+    await replaceFile(root, change.record, toYaml(approval));
+    await replaceFile(root, change.file, content);
+  }
+  return { id, run_id: run.run_id, dry_run, baselines: differing.map(({ change }) => change) };
+}
+
+async function currentRun(root: string, id: string): Promise<{ run: PlanRun; result: CaseResult }> {
+  const loaded = (await loadCases(filesOnDisk(root))).find((each) => each.id === id);
+  if (!loaded) throw notFound("not_found", `There is no case ${id}.`, "`hearsay case list` shows the ids.");
+  const run = await latestRunOf(root, id);
+  const result = run?.cases.find((each) => each.id === id);
+  const hint = `Run \`hearsay verify --case ${id}\`, and look at what it observes.`;
+  if (!run || !result) throw refused("not_run", `${id} has not been run here, so there is nothing to approve.`, hint);
+  if (result.digest !== caseDigest(loaded)) throw refused("stale_run", `${id} has changed since its latest run.`, hint);
+  return { run, result };
+}
+
+interface Comparison {
+  target: string;
+  baseline: string;
+  observed: Attachment;
+}
+
+function comparisons({ id, expectations, reason }: CaseResult, target: string | undefined): Comparison[] {
+  const compared = expectations.filter((seen): seen is Observation & { baseline: string } => Boolean(seen.baseline));
+  if (compared.length === 0) {
+    const hint = reason ?? "Only a golden file or a screenshot has one.";
+    throw refused("no_baseline", `The latest run of ${id} compared nothing with a baseline.`, hint);
+  }
+  const chosen = compared.filter((seen) => seen.target === (target ?? seen.target));
+  if (chosen.length === 0) {
+    const targets = compared.map((seen) => JSON.stringify(seen.target));
+    throw notFound("not_found", `${id} has no baseline for ${target}.`, `--target can be ${listOf(targets, "or")}.`);
+  }
+  return chosen.flatMap(({ attachments, ...seen }) => {
+    const observed = attachments.find(({ role }) => role === "observed");
+    if (observed) return { ...seen, observed };
+    if (seen.verdict === "pass") return [];
+    const hint = seen.reason ?? `Run \`hearsay verify --case ${id}\` again.`;
+    throw refused("unobserved", `The latest run of ${id} kept nothing of ${seen.target} to approve.`, hint);
+  });
+}
+
+async function changeFor(
+  root: string,
+  { target, baseline, observed }: Comparison,
+): Promise<{ change: BaselineChange; content: Buffer }> {
+  const file = baselinePath(baseline);
+  const record = file + RECORD_SUFFIX;
+  for (const path of [file, record]) await refuseLinks(root, path);
+  const [existing] = await filesOnDisk(root).read([file]);
+  const content = Buffer.from(observed.base64, "base64");
+  const describe = (bytes: Buffer): Content => ({
+    bytes: bytes.length,
+    sha256: createHash("sha256").update(bytes).digest("hex"),
+    text: observed.media_type === "text/plain" ? bytes.toString() : null,
+  });
+  const before = existing ? describe(existing) : null;
+  return { change: { target, file, record, before, after: describe(content) }, content };
+}
+
+/** The evidence is a file that anything could have written, so its path is not taken on trust. */
+function baselinePath(named: string): string {
+  const file = posix.normalize(named);
+  const isOdd = /\\|\0|\/$|(^|\/)\.git(\/|$)/i.test(named) || file.toLowerCase().endsWith(RECORD_SUFFIX);
+  if (!isOdd && file.startsWith(`${BASELINES_FOLDER}/`)) return file;
+  throw invalid(
+    "unsafe_path",
+    `${named} cannot be a baseline.`,
+    `In the case, name a file under ${BASELINES_FOLDER} that does not end in ${RECORD_SUFFIX}.`,
+  );
+}

@@ -1,0 +1,153 @@
+import { existsSync } from "node:fs";
+import { join, posix } from "node:path";
+import { z } from "zod";
+import type { Answers, Candidate } from "../../core/cases/candidate.ts";
+import { Admission, CASES_FOLDER, Case, unmetConditions } from "../../core/cases/case.ts";
+import { invalid, refused } from "../../core/errors.ts";
+import { listOf } from "../../core/text.ts";
+import { settleCandidate } from "../../store/candidates.ts";
+import { parseYaml } from "../../system/yaml.ts";
+import { fourAnswers, type Gate, requireGrounds } from "./answers.ts";
+import { commented, draftText, gapsOf, proposedId, toYaml } from "./drafts.ts";
+import {
+  type CaseFile,
+  createFile,
+  DRAFTS_FOLDER,
+  isDraftFile,
+  moveFile,
+  REJECTED_FOLDER,
+  refuseRepeatedId,
+  replaceFile,
+} from "./files.ts";
+import { type Stamp, stamped } from "./stamp.ts";
+import { findSubject } from "./subject.ts";
+
+/** What was decided at the gate, about what, and by whom. */
+export interface Ruling {
+  id: string;
+  candidate_id: string | null;
+  status: "admitted" | "rejected";
+  /** Where the case or the rejected draft now is. */
+  file: string | null;
+  by: string;
+  on: string;
+  answers: Answers;
+}
+
+/** Writes the file before the store, so that after a crash the same command finishes the job. */
+export async function admitCase(gate: Gate, typed: string, given: Answers): Promise<Ruling> {
+  const { own, candidate, others } = await findSubject(gate, typed);
+  const answers = fourAnswers(given);
+  if (!own) requireComplete(requireWaiting(candidate));
+  const { file: name, text } = own ?? { file: candidate.candidate_id, text: draftText(candidate) };
+  const { priority, ...texts } = answers;
+  const admitted = { by: gate.by, on: gate.on, ...texts, ...renewalOf(own) };
+  const stamp: Stamp = { priority, status: "live", admitted };
+  const { id } = validCase(name, text, stamp);
+
+  const rename = own
+    ? `Change the id in ${name}.`
+    : `Write it out with \`hearsay case draft ${name}\`, and change its id.`;
+  const cases = others.filter(({ file }) => file.startsWith(CASES_FOLDER));
+  refuseRepeatedId(id, cases, rename);
+  const file = own?.file.startsWith(CASES_FOLDER) ? own.file : `${CASES_FOLDER}/${id}.yaml`;
+  const content = stamped(text, stamp);
+  if (!own) await createFile(gate.root, file, content);
+  else if (own.file === file) await replaceFile(gate.root, file, content);
+  else await moveFile(gate.root, own.file, file, content);
+  return record(gate, candidate, { id, status: "admitted", file, answers });
+}
+
+/** Flakiness is tied to a case's digest, so a second admission has to differ, even on one day with the same answers. */
+function renewalOf(own: CaseFile | undefined): Pick<Admission, "renewals"> {
+  const earlier = Admission.safeParse(own?.admitted).data;
+  return earlier ? { renewals: (earlier.renewals ?? 0) + 1 } : {};
+}
+
+/** The stamp is laid over the data and not the text, so that an error names the line that the person sees. */
+function validCase(name: string, content: string, stamp: Stamp): Case {
+  const Stamped = z.preprocess((data) => (z.core.util.isPlainObject(data) ? { ...data, ...stamp } : data), Case);
+  const valid = parseYaml(Stamped, { name, content, errorCode: "invalid_case" });
+  const unmet = unmetConditions(valid.constraints);
+  if (unmet.length === 0) return valid;
+  throw invalid(
+    "invalid_case",
+    `${name} uses ${valid.constraints.data} data, but its constraints lack ${listOf(unmet)}.`,
+    "Add what is lacking, or use fixtures.",
+  );
+}
+
+function requireWaiting(candidate: Candidate): Candidate {
+  const { candidate_id, status, decided_by, decided_on } = candidate;
+  if (status === "proposed") return candidate;
+  throw refused(
+    "already_decided",
+    `${candidate_id} was ${status} by ${decided_by} on ${decided_on}.`,
+    `To take it up again, write it out with \`hearsay case draft ${candidate_id}\`.`,
+  );
+}
+
+function requireComplete(candidate: Candidate): void {
+  const gaps = gapsOf(candidate);
+  if (gaps.length === 0) return;
+  throw invalid(
+    "incomplete_case",
+    `${candidate.candidate_id} is not a whole case yet: it needs ${listOf(gaps)}.`,
+    `Write it out with \`hearsay case draft ${candidate.candidate_id}\`, finish the file, and admit that.`,
+  );
+}
+
+export async function rejectCase(gate: Gate, typed: string, answers: Answers): Promise<Ruling> {
+  const { own, candidate } = await findSubject(gate, typed);
+  requireGrounds(answers);
+  const id = own ? own.id : proposedId(requireWaiting(candidate));
+  const file = own ? await setAside(gate, own, answers) : null;
+  return record(gate, candidate, { id, status: "rejected", file, answers });
+}
+
+/** The record is a comment, so that the file can be moved back as it is. */
+async function setAside({ root, by, on }: Gate, own: CaseFile, answers: Answers): Promise<string> {
+  if (!isDraftFile(own)) {
+    throw refused(
+      "already_admitted",
+      `${own.id} has been admitted, and only a draft or a candidate can be rejected.`,
+      `To retire it, delete ${own.file} in a commit that says why.`,
+    );
+  }
+  const stem = `${REJECTED_FOLDER}/${posix.parse(own.file).name}`;
+  let file = `${stem}.yaml`;
+  for (let copy = 2; existsSync(join(root, file)); copy++) file = `${stem}-${copy}.yaml`;
+  await moveFile(root, own.file, file, commented(toYaml({ rejected: { by, on, ...answers } })) + own.text);
+  return file;
+}
+
+async function record(
+  { store, by, on }: Gate,
+  candidate: Candidate | undefined,
+  ruling: Pick<Ruling, "id" | "status" | "file" | "answers">,
+): Promise<Ruling> {
+  const { status, answers } = ruling;
+  if (store && candidate)
+    await settleCandidate(store.db, candidate.candidate_id, { status, decided_by: by, decided_on: on, answers });
+  return { ...ruling, candidate_id: candidate?.candidate_id ?? null, by, on };
+}
+
+export interface WrittenDraft {
+  id: string;
+  candidate_id: string;
+  file: string;
+  /** The keys that the person has to fill in. */
+  missing: string[];
+}
+
+export async function writeDraft(gate: Gate, typed: string): Promise<WrittenDraft> {
+  const { own, candidate, others } = await findSubject(gate, typed);
+  if (own) throw refused("file_exists", `${typed} is already written out, as ${own.file}.`, "Edit that file.");
+  const { candidate_id } = candidate;
+  const wanted = proposedId(candidate);
+  const isTaken = others.some((other) => other.id.toLowerCase() === wanted.toLowerCase());
+  const id = isTaken ? `${wanted.slice(0, 100)}-${candidate_id}` : wanted;
+  const file = `${DRAFTS_FOLDER}/${id}.yaml`;
+  await createFile(gate.root, file, draftText({ ...candidate, draft_case: { ...candidate.draft_case, id } }));
+  return { id, candidate_id, file, missing: gapsOf(candidate) };
+}

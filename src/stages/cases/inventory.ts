@@ -1,0 +1,70 @@
+import type { Candidate } from "../../core/cases/candidate.ts";
+import { type Admission, type Case, isAdmitted, Priority } from "../../core/cases/case.ts";
+import { listCandidates } from "../../store/candidates.ts";
+import { readLedger } from "../../verify/cases/evidence.ts";
+import { caseDigest, flakyCases } from "../../verify/cases/flaky.ts";
+import { loadCases } from "../../verify/cases/load.ts";
+import { filesOnDisk } from "../../verify/cases/source.ts";
+import type { Gate } from "./answers.ts";
+import { draftText, gapsOf, proposedId, sourceOf } from "./drafts.ts";
+import { DRAFTS_FOLDER, readCaseFiles } from "./files.ts";
+import { findSubject } from "./subject.ts";
+
+type Place = Pick<Gate, "root" | "store">;
+
+export interface CaseEntry {
+  /** What the gate's commands take: the case's id or, for a candidate with no file, its `candidate_id`. */
+  id: string;
+  status: Case["status"] | Candidate["status"];
+  priority: Priority | null;
+  scenario: string | null;
+  file: string | null;
+  admitted: Admission | null;
+  /** As it is now, it has given two verdicts on one revision. */
+  flaky: boolean;
+}
+
+/** The cases, then the unfinished drafts, then the waiting candidates that have no file, best first. */
+export async function listCases({ root, store }: Place, status?: CaseEntry["status"]): Promise<CaseEntry[]> {
+  const flaky = flakyCases(await readLedger(root));
+  const cases = (await loadCases(filesOnDisk(root))).map((loaded): CaseEntry => {
+    const isFlaky = flaky.has(caseDigest(loaded));
+    const shown = isFlaky && loaded.status === "live" ? "flaky" : loaded.status;
+    const { admitted = null } = loaded;
+    return { ...entry(loaded.id, isAdmitted(loaded) ? shown : "draft", loaded), admitted, flaky: isFlaky };
+  });
+  const candidates = store ? await listCandidates(store.db, status === "rejected" ? status : "proposed") : [];
+  const files = await readCaseFiles(root, candidates.length > 0 ? undefined : [DRAFTS_FOLDER]);
+  const written = new Set(files.map(({ text }) => sourceOf(text)));
+  return [
+    ...cases,
+    ...files.filter(({ file }) => file.startsWith(DRAFTS_FOLDER)).map((draft) => entry(draft.id, "draft", draft)),
+    ...candidates
+      .filter(({ candidate_id }) => !written.has(candidate_id))
+      .map((candidate) => entry(candidate.candidate_id, candidate.status, candidate)),
+  ].filter((each) => each.status === (status ?? each.status));
+}
+
+function entry(
+  id: string,
+  status: CaseEntry["status"],
+  { priority, scenario, file }: { priority?: string; scenario?: string; file?: string },
+): CaseEntry {
+  const known = { priority: Priority.safeParse(priority).data ?? null, scenario: scenario ?? null, file: file ?? null };
+  return { id, status, ...known, admitted: null, flaky: false };
+}
+
+export interface CaseView {
+  id: string;
+  file: string | null;
+  yaml: string;
+  /** For a candidate with no file, the keys that keep it from being admitted as it is. */
+  missing: string[];
+  candidate: Candidate | null;
+}
+
+export async function showCase(place: Place, typed: string): Promise<CaseView> {
+  const { own, candidate } = await findSubject(place, typed);
+  if (own) return { id: own.id, file: own.file, yaml: own.text, missing: [], candidate: candidate ?? null };
+  return { id: proposedId(candidate), file: null, yaml: draftText(candidate), missing: gapsOf(candidate), candidate };
+}

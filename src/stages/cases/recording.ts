@@ -1,0 +1,46 @@
+/** Holds for any output, so that a first run only observes. */
+export const ANYTHING = { matches: "^" };
+
+const LONGEST_EXACT = 2000;
+const LONGEST_START = 200;
+
+/** What cannot come out the same in another run, and the pattern that stands for it. */
+const VARYING = [
+  { found: String.raw`\[redacted[^\]\n]*\]`, expected: "[^]+?" },
+  { found: String.raw`(?<![^\s"'=])/[^\s"']*?hearsay-work-[^\s"'/]*`, expected: String.raw`/\S+?` },
+  { found: String.raw`\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)?`, expected: String.raw`\d{4}-[\d:.TZ+-]+` },
+  { found: String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`, expected: String.raw`[\da-f-]{36}` },
+];
+
+interface Recording {
+  assert: { equals: string } | { matches: string };
+  note?: string;
+}
+
+function literal(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("\n", "\\n");
+}
+
+/** The strictest assertion that `observed` meets and that another run could meet too. */
+export function assertionFor(observed: string, handle: string | null): Recording {
+  const whole = observed.replaceAll("\r\n", "\n").trim();
+  const text = whole.slice(0, LONGEST_EXACT);
+  const ofHandle = handle ? [{ found: `(?<!\\w)${literal(handle)}(?!\\w)`, expected: String.raw`\S+` }] : [];
+  const kinds = [...VARYING, ...ofHandle];
+  const found = [...text.matchAll(new RegExp(kinds.map((kind) => `(${kind.found})`).join("|"), "g"))];
+  if (text !== whole) {
+    const start = [...text.slice(0, found[0]?.index)].slice(0, LONGEST_START).join("");
+    return { assert: { matches: `^${literal(start)}` }, note: "the output is long, so only its start is expected" };
+  }
+  if (found.length === 0) return { assert: { equals: text } };
+
+  let [pattern, position] = ["", 0];
+  for (const match of found) {
+    pattern += literal(text.slice(position, match.index)) + kinds.find((_, index) => match[index + 1])?.expected;
+    position = match.index + match[0].length;
+  }
+  return {
+    assert: { matches: `^${pattern}${literal(text.slice(position))}$` },
+    note: "a handle, id, time, temporary path or secret in the output may differ",
+  };
+}

@@ -1,0 +1,101 @@
+import { posix } from "node:path";
+import type { DraftCase, Proposal } from "../../core/cases/candidate.ts";
+import type { Proof } from "../../core/records/evidence.ts";
+import { oneLine } from "../../core/text.ts";
+import { proposeCandidates } from "../../store/candidates.ts";
+import type { Db } from "../../store/tables.ts";
+import { getTask } from "../../store/tasks.ts";
+import { shellQuote } from "../../system/process.ts";
+import { checkName } from "../../verify/proof/plans.ts";
+import { regressionTests } from "../../verify/proof/proven-test.ts";
+import { provenAttempt } from "../common/patch.ts";
+import type { Step } from "../step.ts";
+import { slugOf } from "./drafts.ts";
+
+/** Something that really broke once outranks most of what is only promised or used. */
+const SCORE = 0.9;
+/** Commands that run just the files put after them. Any other is kept whole, which is slower but not wrong. */
+const TAKES_FILES = /^(npx )?(node --test|vitest( run)?|jest|mocha|(python3? -m )?pytest)( --?[\w-]+=\S+| -q)*$/;
+
+/** Drafts a candidate from every repaired failure. It reads the task and never moves it. */
+export const repairStep: Step = {
+  name: "draft_case",
+  role: "maintenance",
+  permission: "check",
+  async survey({ store }, subject) {
+    const tasks = await undraftedRepairs(store.db, subject);
+    return tasks.map((task_id) => ({ subject: task_id, action: "draft a case from its fix" }));
+  },
+  async run({ store }, task_id) {
+    const proposal = await draftRepair(store.db, task_id);
+    const [added] = await store.transaction((tx) => proposeCandidates(tx, [proposal], store.now()));
+    return added ? `drafted the candidate case ${added.candidate_id}` : "its candidate case was drafted already";
+  },
+};
+
+function keyOf(task_id: string): string {
+  return `repair ${task_id}`;
+}
+
+/** The tasks, open or ended, whose fix was verified in a release and has no candidate yet. */
+async function undraftedRepairs(db: Db, only?: string): Promise<string[]> {
+  let query = db
+    .selectFrom("verifications")
+    .select(["task_id", "judgement"])
+    .where((row) =>
+      row(row(row.val(keyOf("")), "||", row.ref("task_id")), "not in", row.selectFrom("candidates").select("key")),
+    )
+    .orderBy("checked_at");
+  if (only !== undefined) query = query.where("task_id", "=", only);
+  const passed = (await query.execute()).filter(({ judgement }) => judgement.verdict === "pass");
+  return [...new Set(passed.map(({ task_id }) => task_id))];
+}
+
+/** A proposal for each verified fix that has no candidate yet. */
+export async function repairProposals(db: Db): Promise<Proposal[]> {
+  return Promise.all((await undraftedRepairs(db)).map((task_id) => draftRepair(db, task_id)));
+}
+
+/** It may be committed, so its words come from the contract, which is the triager's, and never from a report. */
+export async function draftRepair(db: Db, id: string): Promise<Proposal> {
+  const task = await getTask(db, id);
+  const { task_id, contract, release } = task;
+  const { proof, files } = await provenAttempt(db, task);
+  const command = regressionCommand(proof);
+  return {
+    key: keyOf(task_id),
+    origin: "repair",
+    entrypoint: command ? oneLine(`test ${command}`, 200) : `task ${task_id}`,
+    scenario: contract.acceptance.join("; "),
+    why: `the ${contract.kind === "bug" ? "fix" : "feature"} of ${task_id} was verified in ${release}`,
+    score: SCORE,
+    priority: contract.kind === "bug" ? "P1" : "P2",
+    draft_case: {
+      id: slugOf(contract.goal),
+      origin: task_id,
+      covers: files.map((file) => file.replace(/[\\*?[\]{}()!]/g, "\\$&")),
+      ...(command && exercise(command)),
+    },
+  };
+}
+
+function exercise(command: string): DraftCase {
+  return {
+    trigger: { run: command },
+    expects: [{ target: "the regression test", probe: "trigger", assert: { exit_code: 0 } }],
+  };
+}
+
+/** What ran the regression tests in the proof. Undefined where an owner's waiver stood in for a test. */
+function regressionCommand(proof: Proof): string | undefined {
+  const tests = regressionTests(proof);
+  const commands = [...new Set(tests.map(({ suite }) => suite))].flatMap((suite) => {
+    const check = proof.checks.find(({ name }) => name === checkName({ name: suite }, "the suite on the fix"));
+    if (!check) return [];
+    const files = tests.filter((test) => test.suite === suite).map(({ file }) => file);
+    const words = [...new Set(files)].map((file) => posix.relative(check.cwd ?? ".", file).replace(/^-/, "./-"));
+    const line = TAKES_FILES.test(check.command) ? [check.command, ...words.map(shellQuote)].join(" ") : check.command;
+    return check.cwd ? `cd ${shellQuote(check.cwd)} && ${line}` : line;
+  });
+  return commands.length > 1 ? commands.map((line) => `(${line})`).join(" && ") : commands[0];
+}
