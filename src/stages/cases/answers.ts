@@ -29,7 +29,7 @@ export function fourAnswers(answers: Answers): FourAnswers {
   throw invalid(
     "missing_answer",
     `The gate needs an answer in ${listOf(missing.map((question) => `--${question}`))}. Nothing was changed.`,
-    missing.map((question) => `--${question}: ${QUESTIONS[question]}`).join("\n"),
+    missing.map((question) => `--${question}: ${QUESTIONS[question]}`).join(" "),
   );
 }
 

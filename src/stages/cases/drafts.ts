@@ -7,6 +7,8 @@ import { oneLine } from "../../core/text.ts";
 /** Ties a file to its candidate, also after its id is changed. */
 const SOURCE_LINE = /^# Drafted from (k-\w+)/m;
 
+const LONGEST_SLUG = 48;
+
 const BLANKS = {
   trigger: "trigger:\n  run: the command that sets it off",
   expects: [
@@ -30,7 +32,9 @@ export function slugOf(text: string): string {
   const words = oneLine(text, 200)
     .toLowerCase()
     .match(/[\p{L}\p{N}]+/gu);
-  return [...(words ?? ["case"]).slice(0, 6).join("-")].slice(0, 50).join("").replace(/-$/, "");
+  const letters = [...(words ?? ["case"]).join("-")];
+  const lastBreak = letters.length > LONGEST_SLUG ? letters.lastIndexOf("-", LONGEST_SLUG) : -1;
+  return letters.slice(0, lastBreak > 0 ? lastBreak : LONGEST_SLUG).join("");
 }
 
 export function proposedId({ draft_case, scenario }: Candidate): string {

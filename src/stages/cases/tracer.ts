@@ -49,7 +49,7 @@ export async function recordTracer(settings: Settings, request: TracerRequest, s
   if (ran.verdict !== "pass") {
     throw blocked(
       "nothing_recorded",
-      [`No case was recorded. ${ran.reason}`, lastLines(ran.log, 10)].filter(Boolean).join("\n"),
+      [`No case was recorded: ${ran.reason}`, lastLines(ran.log, 10)].filter(Boolean).join("\n"),
       "The command and its probes have to succeed. For what appears later, add --until.",
     );
   }
