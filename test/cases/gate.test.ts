@@ -79,6 +79,11 @@ admitted:
     );
   });
 
+  test("reads a case as verify does, where null is a value to expect", async () => {
+    const { call } = project({ [FILE]: DRAFT.replace("equals: hi", "equals: null") });
+    expect(await call("case admit", { id: "greets", ...ANSWERS })).toMatchObject({ status: "admitted" });
+  });
+
   test.each(Object.keys(ANSWERS))("a missing answer names --%s", async (flag) => {
     const { dir, call } = project({ [FILE]: DRAFT });
     const message = expect.stringContaining(`in --${flag}.`);

@@ -6,7 +6,7 @@ import { Admission, CASES_FOLDER, Case, unmetConditions } from "../../core/cases
 import { invalid, refused } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import { settleCandidate } from "../../store/candidates.ts";
-import { parseYaml } from "../../system/yaml.ts";
+import { parseCase } from "../../verify/cases/load.ts";
 import { fourAnswers, type Gate, requireGrounds } from "./answers.ts";
 import { commented, draftText, gapsOf, proposedId, toYaml } from "./drafts.ts";
 import {
@@ -67,7 +67,7 @@ function renewalOf(own: CaseFile | undefined): Pick<Admission, "renewals"> {
 /** The stamp is laid over the data and not the text, so that an error names the line that the person sees. */
 function validCase(name: string, content: string, stamp: Stamp): Case {
   const Stamped = z.preprocess((data) => (z.core.util.isPlainObject(data) ? { ...data, ...stamp } : data), Case);
-  const valid = parseYaml(Stamped, { name, content, errorCode: "invalid_case" });
+  const valid = parseCase(name, content, Stamped);
   const unmet = unmetConditions(valid.constraints);
   if (unmet.length === 0) return valid;
   throw invalid(

@@ -6,6 +6,7 @@ import { proposeCandidates } from "../../store/candidates.ts";
 import type { Db } from "../../store/tables.ts";
 import { getTask } from "../../store/tasks.ts";
 import { shellQuote } from "../../system/process.ts";
+import { redact } from "../../system/redaction/index.ts";
 import { checkName } from "../../verify/proof/plans.ts";
 import { regressionTests } from "../../verify/proof/proven-test.ts";
 import { provenAttempt } from "../common/patch.ts";
@@ -66,12 +67,12 @@ export async function draftRepair(db: Db, id: string): Promise<Proposal> {
     key: keyOf(task_id),
     origin: "repair",
     entrypoint: command ? oneLine(`test ${command}`, 200) : `task ${task_id}`,
-    scenario: contract.acceptance.join("; "),
+    scenario: await redact(contract.acceptance.join("; ")),
     why: `the ${contract.kind === "bug" ? "fix" : "feature"} of ${task_id} was verified in ${release}`,
     score: SCORE,
     priority: contract.kind === "bug" ? "P1" : "P2",
     draft_case: {
-      id: slugOf(contract.goal),
+      id: slugOf(await redact(contract.goal)),
       origin: task_id,
       covers: files.map((file) => file.replace(/[\\*?[\]{}()!]/g, "\\$&")),
       ...(command && exercise(command)),

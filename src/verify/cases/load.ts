@@ -1,3 +1,4 @@
+import type { z } from "zod";
 import { CASES_FOLDER, Case } from "../../core/cases/case.ts";
 import { HearsayError, invalid } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
@@ -12,8 +13,8 @@ export interface LoadedCase extends Case {
   source: FileSource;
 }
 
-export function parseCase(name: string, content: string | Uint8Array): Case {
-  return parseYaml(Case, { name, content, errorCode: "invalid_case", dataKeys: ["equals", "schema", "json"] });
+export function parseCase(name: string, content: string | Uint8Array, schema: z.ZodType<Case> = Case): Case {
+  return parseYaml(schema, { name, content, errorCode: "invalid_case", dataKeys: ["equals", "schema", "json"] });
 }
 
 /** Every case, or one error that names the file and line of each fault. Nothing runs beside a broken case. */
