@@ -80,8 +80,10 @@ admitted:
   });
 
   test("reads a case as verify does, where null is a value to expect", async () => {
-    const { call } = project({ [FILE]: DRAFT.replace("equals: hi", "equals: null") });
-    expect(await call("case admit", { id: "greets", ...ANSWERS })).toMatchObject({ status: "admitted" });
+    const text = DRAFT.replace("equals: hi", "schema: { const: null }");
+    const { call } = project({ [FILE]: text, "greeting.txt": "null" });
+    await call("case admit", { id: "greets", ...ANSWERS });
+    expect(await call("verify", { all: true })).toMatchObject({ verdict: "pass" });
   });
 
   test.each(Object.keys(ANSWERS))("a missing answer names --%s", async (flag) => {
