@@ -65,3 +65,8 @@ export function draftText(candidate: Candidate): string {
 export function sourceOf(text: string): string | undefined {
   return SOURCE_LINE.exec(text)?.[1];
 }
+
+/** The pattern that matches just this path. */
+export function asGlob(path: string): string {
+  return path.replace(/[\\*?[\]{}()!]/g, "\\$&");
+}

@@ -11,7 +11,7 @@ import { checkName } from "../../verify/proof/plans.ts";
 import { regressionTests } from "../../verify/proof/proven-test.ts";
 import { provenAttempt } from "../common/patch.ts";
 import type { Step } from "../step.ts";
-import { slugOf } from "./drafts.ts";
+import { asGlob, slugOf } from "./drafts.ts";
 
 /** Something that really broke once outranks most of what is only promised or used. */
 const SCORE = 0.9;
@@ -52,11 +52,6 @@ async function undraftedRepairs(db: Db, only?: string): Promise<string[]> {
   return [...new Set(passed.map(({ task_id }) => task_id))];
 }
 
-/** A proposal for each verified fix that has no candidate yet. */
-export async function repairProposals(db: Db): Promise<Proposal[]> {
-  return Promise.all((await undraftedRepairs(db)).map((task_id) => draftRepair(db, task_id)));
-}
-
 /** It may be committed, so its words come from the contract, which is the triager's, and never from a report. */
 export async function draftRepair(db: Db, id: string): Promise<Proposal> {
   const task = await getTask(db, id);
@@ -74,7 +69,7 @@ export async function draftRepair(db: Db, id: string): Promise<Proposal> {
     draft_case: {
       id: slugOf(await redact(contract.goal)),
       origin: task_id,
-      covers: files.map((file) => file.replace(/[\\*?[\]{}()!]/g, "\\$&")),
+      covers: files.map(asGlob),
       ...(command && exercise(command)),
     },
   };

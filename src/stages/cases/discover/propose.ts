@@ -1,5 +1,6 @@
 import type { DraftCase, Proposal } from "../../../core/cases/candidate.ts";
 import { oneLine } from "../../../core/text.ts";
+import { asGlob } from "../drafts.ts";
 import { type EntryPoint, isHttp, keyOf, nameOf } from "./inventory.ts";
 import type { AcceptedProblem } from "./problems.ts";
 import { rankAcceptance, rankEntryPoint } from "./rank.ts";
@@ -44,7 +45,7 @@ export function proposeAcceptance(problem: AcceptedProblem, text: string, number
     ...rankAcceptance(text, problem),
     draft_case: {
       origin: key,
-      ...(files.length > 0 && { covers: files.map((file) => file.replace(/[\\*?[\]{}()!]/g, "\\$&")) }),
+      ...(files.length > 0 && { covers: files.map(asGlob) }),
     },
   };
 }
