@@ -43,9 +43,10 @@ function scopeOfNames(cases: readonly LoadedCase[], ids: readonly string[], with
     );
   });
   const because = "it was named";
-  return withDrafts
-    ? { choices: named.map((loaded) => ({ loaded, because })), uncovered: [], drafts: [] }
-    : wholeScope(named, because);
+  if (withDrafts) return { choices: named.map((loaded) => ({ loaded, because })), uncovered: [], drafts: [] };
+  // The others passing must not be taken for an answer about a draft that was asked for.
+  const scope = wholeScope(named, because);
+  return scope.drafts.length > 0 ? { ...scope, choices: [] } : scope;
 }
 
 export const verifyOperations = {

@@ -73,6 +73,10 @@ test("a draft is in no plan, even one that calls itself live, but can be tried",
 test.each([
   [{ expects: [] }, /b\.yaml:\d+: expects: expected at least one/],
   [{ id: "a" }, /b\.yaml:2: id: a is also the id of hearsay\/cases\/a\.yaml/],
+  [
+    { expects: [{ target: "a", probe: { run: "echo $HEARSAY_HANDLE" }, assert: { equals: "" } }] },
+    /trigger: expected a handle/,
+  ],
   [{ priority: "high" }, /b\.yaml:3: priority: expected P0/],
 ])("an invalid case stops everything before it runs: %j", async (changes, message) => {
   const { call, dir } = project({ ...caseFile("a", { trigger: { run: "touch ran" } }), ...caseFile("b", changes) });

@@ -64,7 +64,15 @@ export const Case = z
         path: ["expects", index, "probe"],
         message: "a page probe needs a browser trigger",
       });
-  });
+  })
+  .refine(
+    ({ trigger, expects }) =>
+      trigger.handle !== undefined || !/\$\{?HEARSAY_HANDLE/.test(JSON.stringify(expects.map(({ probe }) => probe))),
+    {
+      path: ["trigger"],
+      error: "expected a handle, since a probe uses $HEARSAY_HANDLE",
+    },
+  );
 export type Case = z.infer<typeof Case>;
 
 /** A case that nobody has admitted is a draft, whatever its status says. */

@@ -9,15 +9,19 @@ export function caseDigest(loaded: Case & Partial<LoadedCase>): string {
   return digest(definition);
 }
 
-/** The digests of the cases that have given two verdicts on one revision. `blocked` says nothing about a case. */
+/**
+ * The digests of the cases that have given two verdicts on one revision. `blocked` says nothing about a case, and
+ * evidence that was missing in one run and is there in a later one has been restored.
+ */
 export function flakyCases(ledger: readonly LedgerEntry[]): Set<string> {
-  const firstVerdicts = new Map<string, string>();
+  const latest = new Map<string, LedgerEntry>();
   const flaky = new Set<string>();
-  for (const { digest, revision, verdict } of ledger) {
-    if (verdict === "blocked") continue;
-    const key = `${digest} ${revision}`;
-    if ((firstVerdicts.get(key) ?? verdict) !== verdict) flaky.add(digest);
-    firstVerdicts.set(key, verdict);
+  for (const entry of ledger.filter(({ verdict }) => verdict !== "blocked")) {
+    const key = `${entry.digest} ${entry.revision}`;
+    const earlier = latest.get(key) ?? entry;
+    const isRestored = earlier.verdict === "unobserved" && earlier.run_id !== entry.run_id;
+    if (earlier.verdict !== entry.verdict && !isRestored) flaky.add(entry.digest);
+    latest.set(key, entry);
   }
   return flaky;
 }

@@ -51,7 +51,8 @@ export async function runPlan(context: CaseContext, request: PlanRequest): Promi
           run_id: started.run_id,
           id: loaded.id,
           digest: caseDigest(loaded),
-          revision: conditions,
+          // Its baselines are those of the commit that it was read from.
+          revision: conditions + loaded.source.label,
           verdict: run.verdict,
         });
         if (!shown || shown.verdict === "pass") shown = run;
@@ -107,7 +108,7 @@ function explain(cases: readonly CaseResult[], { drafts, uncovered }: Scope): st
   if (cases.length === 0) {
     if (uncovered.length > 0) return "No admitted case covers the change, and there is no P0 or P1 case to widen to.";
     return drafts.length > 0
-      ? "No admitted case was chosen, and drafts are part of no plan."
+      ? "Drafts are part of no plan, so nothing was run."
       : "No case was chosen, so nothing was shown.";
   }
   const gaps = (["fail", "blocked", "unobserved"] as const).flatMap((verdict) => {

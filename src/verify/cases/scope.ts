@@ -48,7 +48,11 @@ export function scopeOf(
     if (!isCovered.has(path)) {
       const owners = coverage.ownersOf(path);
       for (const owner of owners)
-        if (!reasons.has(owner)) reasons.set(owner, owner.file === path ? "its own file has changed" : because());
+        if (!reasons.has(owner))
+          reasons.set(
+            owner,
+            owner.file === path ? "its file has changed; this is the base's version of it" : because(),
+          );
       isCovered.set(path, owners.length > 0);
     }
     return isCovered.get(path) ?? false;
