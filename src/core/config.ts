@@ -1,12 +1,11 @@
 import { z } from "zod";
 import { AgentConfig } from "./agent-config.ts";
 import { isTimeZone } from "./calendar.ts";
-import { Dollars, Text, VariableName } from "./config-values.ts";
+import { Dollars, Text } from "./config-values.ts";
 import { Duration } from "./duration.ts";
+import { SourceConfig } from "./sources/index.ts";
 
 const Autonomy = z.enum(["auto", "ask", "off"]).default("ask");
-// A bare 19-digit id would lose its last digits as a number, so only safe integers may go unquoted.
-const RemoteId = z.union([Text, z.int().transform(String)], { error: "expected an id in quotes" });
 
 export const RUNNERS = ["node", "vitest", "jest", "mocha", "pytest", "go", "cargo", "junit", "tap"] as const;
 export type RunnerName = (typeof RUNNERS)[number];
@@ -56,21 +55,6 @@ export const Checks = z.strictObject({
 });
 export type Checks = z.infer<typeof Checks>;
 
-const Source = z.discriminatedUnion("kind", [
-  z.strictObject({
-    kind: z.literal("github"),
-    repo: z.string().regex(/^[\w.-]+\/[\w.-]+$/, "expected owner/name"),
-    token_env: VariableName.optional(),
-    api_url: z.url().optional(),
-  }),
-  z.strictObject({
-    kind: z.literal("discord"),
-    guild: RemoteId,
-    channels: z.array(RemoteId).default([]),
-    token_env: VariableName.optional(),
-  }),
-]);
-
 export const MOST_ATTEMPTS = 20;
 
 /** hearsay.yaml. Every key is optional. */
@@ -83,7 +67,7 @@ export const Config = z.strictObject({
     .prefault({}),
   owners: z.array(Text).default([]),
   checks: Checks.prefault({}),
-  sources: z.array(Source).default([]),
+  sources: z.array(SourceConfig).default([]),
   forge: z.strictObject({ kind: z.enum(["git"], "this version supports only git").default("git") }).prefault({}),
   agents: z.strictObject({ worker: AgentConfig.optional(), reviewer: AgentConfig.optional() }).prefault({}),
   budget: z

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { AgentConfig } from "../core/agent-config.ts";
+import { type Diagnosis, note, ok, problem } from "../core/diagnosis.ts";
 import { Git } from "../system/git/git.ts";
 import { readPolicy } from "../system/policy.ts";
 import { findSandbox } from "../system/sandbox/index.ts";
@@ -9,24 +10,7 @@ import type { Settings } from "../system/settings.ts";
 import { detectChecks } from "../verify/proof/index.ts";
 import { operation } from "./operation.ts";
 
-export interface Diagnosis {
-  topic: string;
-  /** A `problem` keeps something that is configured from working. */
-  result: "ok" | "note" | "problem";
-  message: string;
-  cure: string | null;
-}
-
 const OLDEST_GIT = "2.30";
-
-const ok = (topic: string, message: string): Diagnosis => ({ topic, result: "ok", message, cure: null });
-const note = (topic: string, message: string, cure: string): Diagnosis => ({ topic, result: "note", message, cure });
-const problem = (topic: string, message: string, cure: string): Diagnosis => ({
-  topic,
-  result: "problem",
-  message,
-  cure,
-});
 
 async function examineRepository(settings: Settings): Promise<Diagnosis[]> {
   const git = new Git(settings.root);

@@ -3,7 +3,8 @@ import type { Signal } from "../records/signal.ts";
 
 /** `not_sent` is a promise that nothing was posted. With any doubt, the outcome is `unknown`. */
 export type Delivery =
-  | { outcome: "sent"; receipt: string | null }
+  /** `post_id` is the `source_id` that the post would have as a signal. */
+  | { outcome: "sent"; receipt: string | null; post_id?: string }
   | { outcome: "not_sent"; reason: string }
   | { outcome: "unknown"; reason: string };
 

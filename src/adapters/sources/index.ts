@@ -1,0 +1,26 @@
+import { invalid } from "../../core/errors.ts";
+import type { Source, Surroundings } from "../../core/ports/source.ts";
+import type { SourceConfig } from "../../core/sources/index.ts";
+
+export function createSource(config: SourceConfig, surroundings: Surroundings): Source {
+  switch (config.kind) {
+    case "github":
+      return unbuilt(config, surroundings);
+    case "discord":
+      return unbuilt(config, surroundings);
+    case "discourse":
+      return unbuilt(config, surroundings);
+    case "slack":
+      return unbuilt(config, surroundings);
+    case "gitea":
+      return unbuilt(config, surroundings);
+    case "feed":
+      return unbuilt(config, surroundings);
+    case "command":
+      return unbuilt(config, surroundings);
+  }
+}
+
+function unbuilt({ kind }: SourceConfig, _: Surroundings): never {
+  throw invalid("unsupported_source", `This version cannot read ${kind}.`, "Import an export of it.");
+}

@@ -1,0 +1,22 @@
+/** One finding of `hearsay doctor`. */
+export interface Diagnosis {
+  topic: string;
+  /** A `problem` keeps something that is configured from working. */
+  result: "ok" | "note" | "problem";
+  message: string;
+  cure: string | null;
+}
+
+export const ok = (topic: string, message: string): Diagnosis => ({ topic, result: "ok", message, cure: null });
+export const note = (topic: string, message: string, cure: string): Diagnosis => ({
+  topic,
+  result: "note",
+  message,
+  cure,
+});
+export const problem = (topic: string, message: string, cure: string): Diagnosis => ({
+  topic,
+  result: "problem",
+  message,
+  cure,
+});

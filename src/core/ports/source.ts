@@ -1,0 +1,55 @@
+import type { Diagnosis } from "../diagnosis.ts";
+import type { Signal, Visibility } from "../records/signal.ts";
+import type { ReplyChannel } from "./channel.ts";
+import type { FeedbackItem } from "./feedback.ts";
+
+/** What a source says as it reads. Each event is stored before the next is asked for. */
+export type SourceEvent =
+  /** Records are committed before `cursors`, so a cursor may only claim what this page or an earlier one holds. */
+  | { type: "page"; scope: string; items: FeedbackItem[]; deleted?: string[]; cursors?: Record<string, unknown> }
+  /** Who can read the scope now. Stored signals of the scope are narrowed to it. */
+  | { type: "visibility"; scope: string; visibility: Visibility }
+  /** The scope was read to its end. A scope that never says so is a gap. */
+  | { type: "complete"; scope: string }
+  /** It could not be read, or not all of it. The source goes on with its other scopes. */
+  | { type: "gap"; scope: string; reason: string; hint: string };
+
+export type KnownItem = Pick<Signal, "source_id" | "thread" | "created_at" | "source_state">;
+
+/** What earlier runs have left. */
+export interface Memory {
+  /** A value from `cursors`, as JSON gives it back. Keys belong to the source, so they should name the scope. */
+  cursor(key: string): Promise<unknown>;
+  /** The scope's stored items that are not deleted: for telling, after a whole listing, which are gone. */
+  known(scope: string): Promise<KnownItem[]>;
+  /** The `source_id` of each message that Hearsay has posted in the scope. */
+  ownPosts(scope: string): Promise<Set<string>>;
+  /** Read everything again, to find the edits and deletions that a cursor cannot show. */
+  sweep: boolean;
+  /** On a first run, and in a sweep, nothing older is wanted. */
+  since: string | undefined;
+}
+
+/** What a source is given instead of reaching for it, so that tests need not wait. */
+export interface Surroundings {
+  root: string;
+  env: NodeJS.ProcessEnv;
+  signal: AbortSignal;
+  sleep(ms: number): Promise<void>;
+}
+
+/** A place where people write. Nothing is contacted until a method is called. */
+export interface Source {
+  /** The `source` of its items, such as `github`. */
+  source: string;
+  /** Tells it from others of its kind, such as `owner/name`. Cursors are kept under it. */
+  name: string;
+  /** It may throw, which is a gap in the whole source. It leaves out pull requests and Hearsay's own posts. */
+  read(memory: Memory): AsyncIterable<SourceEvent>;
+  /** How to answer a signal, if it is this source's and can be answered. */
+  channelFor(signal: Signal): ReplyChannel | undefined;
+  /** Tries the token and each permission that reading and replying need. It posts nothing. */
+  examine(): Promise<Diagnosis[]>;
+  /** Calls `wake` when there may be news, until the signal aborts. It never moves a cursor. */
+  listen?(wake: (news: { sweep: boolean }) => void): Promise<void>;
+}

@@ -1,0 +1,150 @@
+import type { z } from "zod";
+import { blocked, codeOf, messageOf } from "../core/errors.ts";
+import type { Surroundings } from "../core/ports/source.ts";
+import { PARSE_OPTIONS, summarizeIssues } from "../core/schema-issues.ts";
+
+const PAGE_LIMIT = 32 * 1024 * 1024;
+const TIMEOUT_MS = 60_000;
+const LONGEST_WAIT_MS = 120_000;
+const MOST_TRIES = 4;
+const MOST_REDIRECTS = 5;
+/** Errors from before a request could have been received. */
+const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"];
+
+export interface HttpAnswer {
+  url: URL;
+  status: number;
+  headers: Headers;
+  bytes: Buffer;
+  text: string;
+}
+
+export interface HttpOptions {
+  method?: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+  query?: Record<string, string | number | undefined>;
+  headers?: Record<string, string>;
+  json?: unknown;
+  /** A POST that changes nothing, such as a GraphQL query, and so can be repeated. */
+  isRead?: boolean;
+}
+
+export interface Service extends Pick<Surroundings, "signal" | "sleep"> {
+  /** Paths are relative to it, and no request leaves its origin, so neither does a token. */
+  base: string;
+  headers(): Promise<Record<string, string>> | Record<string, string>;
+  /** How long to wait, when this answer means "too many requests" in the service's own way. */
+  throttledFor?(answer: HttpAnswer): number | undefined;
+}
+
+/**
+ * One request. Any status is an answer. It waits out rate limits, and tries a read again after a passing fault. A
+ * write is repeated only when it was turned away; an error with the code `not_connected` or `rate_limited` means
+ * that it was certainly not carried out.
+ */
+export async function request(service: Service, path: string, options: HttpOptions = {}): Promise<HttpAnswer> {
+  const isRead = options.isRead ?? (options.method ?? "GET") === "GET";
+  let url = new URL(/^https?:/.test(path) ? path : service.base.replace(/\/$/, "") + path);
+  for (const [name, value] of Object.entries(options.query ?? {}))
+    if (value !== undefined) url.searchParams.set(name, String(value));
+
+  for (let tries = 1, redirects = 0; ; ) {
+    const mayRetry = tries < MOST_TRIES;
+    const answer = await send(service, url, options).catch((error: unknown) => {
+      if (!isRead || !mayRetry || codeOf(error) !== "connection_lost") throw error;
+    });
+    const location = answer && answer.status >= 301 && answer.status <= 308 ? answer.headers.get("location") : null;
+    if (location && isRead && redirects++ < MOST_REDIRECTS) {
+      url = new URL(location, url);
+      continue;
+    }
+    const wait = answer && (service.throttledFor?.(answer) ?? retryAfter(answer));
+    if (wait !== undefined && (wait > LONGEST_WAIT_MS || !mayRetry)) {
+      throw blocked(
+        "rate_limited",
+        `${url.host} limits requests for another ${Math.ceil(wait / 1000)} s.`,
+        "Nothing is lost; it goes on from here later.",
+      );
+    }
+    if (answer && wait === undefined && !(answer.status >= 500 && isRead && mayRetry)) return answer;
+    await service.sleep(wait ?? 250 * 2 ** tries);
+    tries++;
+  }
+}
+
+function retryAfter({ status, headers }: HttpAnswer): number | undefined {
+  const seconds = Number(headers.get("retry-after") ?? Number.NaN);
+  return status === 429 ? (Number.isFinite(seconds) ? seconds : 30) * 1000 : undefined;
+}
+
+async function send(service: Service, url: URL, { method, headers, json }: HttpOptions): Promise<HttpAnswer> {
+  if (url.origin !== new URL(service.base).origin) {
+    throw blocked(
+      "other_origin",
+      `${new URL(service.base).host} points to ${url.origin}, where Hearsay does not follow.`,
+      "If it has moved, change its address in hearsay.yaml.",
+    );
+  }
+  const type: Record<string, string> = json === undefined ? {} : { "content-type": "application/json; charset=utf-8" };
+  const all = { "user-agent": "hearsay", ...type, ...(await service.headers()), ...headers };
+  // The error for a bad header would quote it.
+  if (Object.values(all).some((value) => /[^\t -~]/.test(value.trim()))) {
+    throw blocked(
+      "not_connected",
+      `The token for ${url.host} holds a line break or another character that no token has.`,
+      "Copy it again.",
+    );
+  }
+  try {
+    const signal = AbortSignal.any([service.signal, AbortSignal.timeout(TIMEOUT_MS)]);
+    const body = json === undefined ? undefined : JSON.stringify(json);
+    const response = await fetch(url, { method, headers: all, body, redirect: "manual", signal });
+    const bytes = await readBody(response, url);
+    return { url, status: response.status, headers: response.headers, bytes, text: bytes.toString() };
+  } catch (error) {
+    service.signal.throwIfAborted();
+    if (codeOf(error) === "page_too_large") throw error;
+    const cause = error instanceof Error && error.cause ? error.cause : error;
+    const code = NEVER_CONNECTED.includes(codeOf(cause) ?? "") ? "not_connected" : "connection_lost";
+    throw blocked(
+      code,
+      `${url.host} did not answer: ${messageOf(cause) || codeOf(cause)}`,
+      "Check the address and the network.",
+    );
+  }
+}
+
+async function readBody(response: Response, url: URL): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    size += chunk.length;
+    if (size > PAGE_LIMIT)
+      throw blocked(
+        "page_too_large",
+        `${url.host}${url.pathname} is over the limit of 32 MB for one page.`,
+        "Check the address.",
+      );
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** The answer's JSON, by a schema. A sign-in page or a changed API is an error, and never "nothing new". */
+export function parseAnswer<Schema extends z.ZodType>(schema: Schema, { url, text }: HttpAnswer): z.output<Schema> {
+  const fault = (what: string): Error =>
+    blocked("unexpected_answer", `${url.host}${url.pathname} ${what}`, "Check the address of the API in hearsay.yaml.");
+  let data: unknown;
+  try {
+    data = JSON.parse(text);
+  } catch {
+    throw fault("did not answer in JSON.");
+  }
+  const parsed = schema.safeParse(data, PARSE_OPTIONS);
+  if (parsed.success) return parsed.data;
+  throw fault(`gave an answer of another shape: ${summarizeIssues(parsed.error).slice(0, 300)}`);
+}
+
+/** The address of the next page, as a `Link` header gives it. */
+export function nextLink({ headers }: HttpAnswer): string | undefined {
+  return headers.get("link")?.match(/<([^>]+)>;\s*rel="next"/)?.[1];
+}
