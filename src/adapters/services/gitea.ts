@@ -1,0 +1,33 @@
+import { blocked } from "../../core/errors.ts";
+import type { Surroundings } from "../../core/ports/source.ts";
+import type { Service } from "../../system/http.ts";
+
+export const GITEA_TOKEN_ENV = "GITEA_TOKEN";
+
+export interface GiteaAddress {
+  /** The site's address, as a browser shows it. */
+  url: string;
+  token_env?: string | undefined;
+}
+
+/** The API of a Gitea or Forgejo site. Without a token, each request fails with `missing_token` before it is sent. */
+export function giteaService(
+  { url, token_env = GITEA_TOKEN_ENV }: GiteaAddress,
+  { env, signal, sleep }: Omit<Surroundings, "root">,
+): Service {
+  const site = url.replace(/\/(api\/v1\/?)?$/, "");
+  return {
+    base: `${site}/api/v1`,
+    signal,
+    sleep,
+    headers(): Record<string, string> {
+      const token = env[token_env]?.trim();
+      if (token) return { authorization: `token ${token}`, accept: "application/json" };
+      throw blocked(
+        "missing_token",
+        `${token_env} is not set.`,
+        `Make a token at ${site}/user/settings/applications, and put it in ${token_env}.`,
+      );
+    },
+  };
+}
