@@ -3,6 +3,7 @@ import { AgentConfig } from "./agent-config.ts";
 import { isTimeZone } from "./calendar.ts";
 import { Dollars, Text } from "./config-values.ts";
 import { Duration } from "./duration.ts";
+import { ForgeConfig } from "./forge-config.ts";
 import { SourceConfig } from "./sources/index.ts";
 
 const Autonomy = z.enum(["auto", "ask", "off"]).default("ask");
@@ -68,7 +69,7 @@ export const Config = z.strictObject({
   owners: z.array(Text).default([]),
   checks: Checks.prefault({}),
   sources: z.array(SourceConfig).default([]),
-  forge: z.strictObject({ kind: z.enum(["git"], "this version supports only git").default("git") }).prefault({}),
+  forge: ForgeConfig.prefault({}),
   agents: z.strictObject({ worker: AgentConfig.optional(), reviewer: AgentConfig.optional() }).prefault({}),
   budget: z
     .strictObject({

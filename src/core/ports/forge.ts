@@ -1,0 +1,64 @@
+/** A pull request as the forge shows it now. */
+export interface Pull {
+  number: number;
+  url: string;
+  state: "open" | "closed" | "merged";
+  head: string;
+  /** The branch that it is to be merged into. */
+  base: string;
+  /** The commit that it put on that branch, once it is merged. */
+  landed: string | undefined;
+}
+
+export interface PullText {
+  title: string;
+  body: string;
+}
+
+export interface CheckResult {
+  name: string;
+  state: "passed" | "failed" | "skipped" | "pending";
+}
+
+/** What people and CI have said of a pull request's head. */
+export interface Scrutiny {
+  changesRequestedBy: string[];
+  /** The checks that the target's protection requires. Gitea allows patterns. */
+  required: string[];
+  checks: CheckResult[];
+}
+
+/** Only a later look at the pull request shows that it is merged: an accepted request may wait in a queue. */
+export type MergeAnswer = { accepted: true } | { accepted: false; reason: string };
+
+/** A pull request that was merged into the target. */
+export interface MergedPull {
+  number: number;
+  url: string;
+  author: string;
+  merged_at: string;
+  /** The target just before the merge. */
+  before: string;
+  landed: string;
+  /** The numbers of this repository's issues that it closes. */
+  closes: number[];
+}
+
+/** Where a project's target branch, releases and pull requests live. Nothing is contacted until a method is called. */
+export interface Forge {
+  kind: "github" | "gitea";
+  /** `owner/name` */
+  repo: string;
+  /** The address for git, and the value of the Authorization header that it takes. */
+  gitAccess(): Promise<{ url: string; authorization: string }>;
+  /** The newest pull request from this branch of the repository itself, in any state. */
+  findPull(branch: string): Promise<Pull | undefined>;
+  readPull(number: number): Promise<Pull>;
+  openPull(branch: string, text: PullText): Promise<Pull>;
+  editPull(number: number, changes: PullText | { state: "closed" }): Promise<void>;
+  scrutiny(pull: Pull): Promise<Scrutiny>;
+  /** Merges only while the head is still `pull.head`. `message` is for a squash or a merge commit. */
+  mergePull(pull: Pull, message: PullText): Promise<MergeAnswer>;
+  /** Those merged at `since` or later, oldest first. Their commits are in the repository after the next fetch. */
+  mergedPulls(since: string): Promise<MergedPull[]>;
+}
