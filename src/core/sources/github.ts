@@ -1,10 +1,22 @@
 import { z } from "zod";
-import { Address, everySource, Repository } from "./common.ts";
+import { VariableName } from "../config-values.ts";
+import { Address, everySource, RemoteId, Repository } from "./common.ts";
+
+export const GithubApp = z.strictObject({
+  id: RemoteId,
+  installation_id: RemoteId,
+  private_key_env: VariableName.default("GITHUB_APP_PRIVATE_KEY"),
+});
+export type GithubApp = z.infer<typeof GithubApp>;
 
 export const GithubSource = z.strictObject({
   kind: z.literal("github"),
   repo: Repository,
   api_url: Address.optional(),
+  app: GithubApp.optional(),
+  webhook: z
+    .strictObject({ port: z.int().min(1).max(65_535), secret_env: VariableName.default("GITHUB_WEBHOOK_SECRET") })
+    .optional(),
   ...everySource,
 });
 export type GithubSource = z.infer<typeof GithubSource>;
