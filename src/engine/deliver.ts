@@ -1,10 +1,12 @@
 import { replyChannel } from "../adapters/channels/index.ts";
 import type { Delivery } from "../core/ports/channel.ts";
 import type { OutboxItem } from "../core/records/outbox.ts";
+import type { Signal } from "../core/records/signal.ts";
 import type { Project } from "../stages/project.ts";
 import type { Leased, Pending, Step } from "../stages/step.ts";
 import { getOutboxItem, listOutbox, updateOutboxItem } from "../store/outbox.ts";
 import { getSignal } from "../store/signals.ts";
+import { rememberOwnPost } from "../store/sources.ts";
 import { getTask } from "../store/tasks.ts";
 import { retryTime } from "./backoff.ts";
 
@@ -15,12 +17,14 @@ export const deliverStep: Step = {
   permission: "reply",
   async survey(project, outbox_id) {
     const statuses = ["waiting", "approved", "sending", "failed", "held"] as const;
-    return (await listOutbox(project.store.db, { statuses, outbox_id })).map((item) => assess(project, item));
+    return Promise.all(
+      (await listOutbox(project.store.db, { statuses, outbox_id })).map((item) => assess(project, item)),
+    );
   },
   run: deliver,
 };
 
-function assess(project: Project, item: OutboxItem): Pending {
+async function assess(project: Project, item: OutboxItem): Promise<Pending> {
   const { outbox_id: subject, kind, status } = item;
   const waiting = (why: string, command: string): Pending => ({ subject, on: "an owner", why, command });
   const markSent = `hearsay outbox mark-sent ${subject}`;
@@ -29,7 +33,7 @@ function assess(project: Project, item: OutboxItem): Pending {
     return waiting(`nobody knows whether the ${kind} went out; look, then mark or approve it`, markSent);
   if (project.config.autonomy.reply === "off")
     return waiting("autonomy.reply is off", `hearsay outbox cancel ${subject}`);
-  if (!replyChannel(project))
+  if (!replyChannel(project, await getSignal(project.store.db, item.signal_id)))
     return waiting(`the ${kind} is a draft to send by hand`, `hearsay outbox show ${subject}`);
   if (status === "waiting") return waiting(`the ${kind} needs approval`, `hearsay outbox show ${subject}`);
   if (status === "failed" && (item.retry_at === null || item.retry_at > project.store.now())) {
@@ -43,10 +47,13 @@ async function deliver(context: Leased, outbox_id: string): Promise<string> {
   const { store, signal } = context;
   const item = await getOutboxItem(store.db, outbox_id);
   const recipient = await getSignal(store.db, item.signal_id);
-  const channel = replyChannel(context);
+  const channel = replyChannel(context, recipient);
   if (item.status === "sending" || !channel) {
     const found = await channel?.find(item, recipient, signal);
-    return record(context, item, found ?? { outcome: "unknown", reason: "The send was cut short." });
+    if (found?.outcome !== "not_sent")
+      return record(context, item, recipient, found ?? { outcome: "unknown", reason: "The send was cut short." });
+    await store.transaction((tx) => updateOutboxItem(tx, outbox_id, ["sending"], { status: "approved" }));
+    return `the ${item.kind} had not gone out`;
   }
 
   const sending = await store.transaction(async (tx) => {
@@ -58,14 +65,29 @@ async function deliver(context: Leased, outbox_id: string): Promise<string> {
     return updateOutboxItem(tx, outbox_id, ["approved", "failed"], changes);
   });
   if (sending?.status !== "sending") return `the ${item.kind} is no longer wanted`;
-  return record(context, sending, await channel.send(sending, recipient, signal));
+  // An earlier try may have arrived after all.
+  const found = item.tries > 0 ? await channel.find(sending, recipient, signal) : undefined;
+  return record(
+    context,
+    sending,
+    recipient,
+    found?.outcome === "sent" ? found : await channel.send(sending, recipient, signal),
+  );
 }
 
-async function record({ store }: Leased, item: OutboxItem, delivery: Delivery): Promise<string> {
+async function record(
+  { store }: Leased,
+  item: OutboxItem,
+  { source, source_scope }: Signal,
+  delivery: Delivery,
+): Promise<string> {
   const settle = (changes: Partial<OutboxItem>): Promise<unknown> =>
     store.transaction((tx) => updateOutboxItem(tx, item.outbox_id, ["sending"], { retry_at: null, ...changes }));
   switch (delivery.outcome) {
     case "sent":
+      await store.transaction(
+        async (tx) => delivery.post_id && rememberOwnPost(tx, { source, source_scope, source_id: delivery.post_id }),
+      );
       await settle({ status: "sent", sent_at: store.now(), receipt: delivery.receipt, error: null });
       return `sent the ${item.kind} to ${item.signal_id}`;
     case "not_sent":

@@ -1,5 +1,6 @@
 import { repairStep } from "../stages/cases/repairs.ts";
 import { groupingStep } from "../stages/grouping/index.ts";
+import { collectStep } from "../stages/intake/collect-step.ts";
 import { screeningStep } from "../stages/intake/index.ts";
 import { mergeStep } from "../stages/release/merge.ts";
 import { releaseStep } from "../stages/release/nominate.ts";
@@ -15,6 +16,7 @@ import { deliverStep } from "./deliver.ts";
 
 /** Every step of the loop, in the order in which a report meets them. */
 export const STEPS: readonly Step[] = [
+  collectStep,
   screeningStep,
   groupingStep,
   revisitStep,

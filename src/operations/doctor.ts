@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { type ConfiguredSource, configuredSources } from "../adapters/sources/configured.ts";
 import type { AgentConfig } from "../core/agent-config.ts";
 import { type Diagnosis, note, ok, problem } from "../core/diagnosis.ts";
+import { HearsayError } from "../core/errors.ts";
 import { Git } from "../system/git/git.ts";
 import { readPolicy } from "../system/policy.ts";
 import { findSandbox } from "../system/sandbox/index.ts";
@@ -79,6 +81,15 @@ async function examineSandbox(settings: Settings): Promise<Diagnosis[]> {
   );
 }
 
+async function examineSource({ key, source }: ConfiguredSource): Promise<Diagnosis[]> {
+  try {
+    return await source.examine();
+  } catch (error) {
+    if (!(error instanceof HearsayError)) throw error;
+    return [problem(key, error.message, error.hint)];
+  }
+}
+
 export const doctorOperations = {
   doctor: operation({
     permission: "check",
@@ -88,7 +99,15 @@ export const doctorOperations = {
       const agents = Object.entries(settings.config.agents).flatMap(([role, agent]) =>
         agent ? examineAgent(role, agent) : [],
       );
-      return { checks: [...(await examineRepository(settings)), ...agents, ...(await examineSandbox(settings))] };
+      const sources = await Promise.all(configuredSources({ ...settings, signal: session.signal }).map(examineSource));
+      return {
+        checks: [
+          ...(await examineRepository(settings)),
+          ...agents,
+          ...(await examineSandbox(settings)),
+          ...sources.flat(),
+        ],
+      };
     },
   }),
 };

@@ -7,6 +7,7 @@ import { clearFailures } from "../engine/failures.ts";
 import { runEngine } from "../engine/run.ts";
 import type { StepOutcome } from "../engine/run-step.ts";
 import { STEPS } from "../engine/steps.ts";
+import { listenToSources } from "../stages/intake/collect-step.ts";
 import type { Project } from "../stages/project.ts";
 import { countWaitingCandidates } from "../store/candidates.ts";
 import { lazySandbox } from "../system/sandbox/index.ts";
@@ -89,6 +90,8 @@ export const engineOperations = {
       if (dry_run) return { dry_run, steps, ...(await viewStatus(project)) };
       await sweepScratch();
       if (watch) project.progress({ message: "Watching for work. Ctrl-C stops it." });
+      const stopListening = new AbortController();
+      const listening = watch && listenToSources({ ...project, signal: stopListening.signal });
       await runEngine({
         steps: STEPS,
         current: watch ? following(project) : async () => project,
@@ -101,6 +104,9 @@ export const engineOperations = {
           const prefix = outcome.result === "done" ? "" : `${outcome.step} ${outcome.result}: `;
           project.progress({ message: `${outcome.subject}  ${prefix}${outcome.message}` });
         },
+      }).finally(() => {
+        stopListening.abort();
+        return listening;
       });
       return { dry_run, steps, ...(await viewStatus(project)) };
     },

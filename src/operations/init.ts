@@ -4,6 +4,7 @@ import { stringify } from "yaml";
 import { z } from "zod";
 import { Git } from "../system/git/git.ts";
 import { detectChecks } from "../verify/proof/index.ts";
+import { type DetectedSource, detectSource } from "./detect-source.ts";
 import { Flag, operation } from "./operation.ts";
 
 export interface InitResult {
@@ -13,6 +14,7 @@ export interface InitResult {
   /** The text of a new config. */
   content: string | null;
   git_repository: boolean;
+  has_sources: boolean;
 }
 
 async function detectTarget(git: Git): Promise<string> {
@@ -26,6 +28,11 @@ async function detectTarget(git: Git): Promise<string> {
   return (await git.ask(["symbolic-ref", "--short", "HEAD"])) ?? "main";
 }
 
+function describeSource(detected: DetectedSource | undefined): string {
+  const lines = stringify({ sources: [detected?.entry ?? { kind: "github", repo: "owner/name" }] });
+  return `# Where \`hearsay collect\` reads feedback.\n${detected?.isCertain ? lines : lines.replace(/^(?=.)/gm, "# ")}`;
+}
+
 async function proposeConfig(git: Git): Promise<string> {
   const head = await git.findCommit("HEAD");
   const detected = head ? await detectChecks(git, head) : undefined;
@@ -37,6 +44,7 @@ async function proposeConfig(git: Git): Promise<string> {
     ? stringify({ checks: { setup: detected.setup, test: { runner: detected.runner, command: detected.command } } })
     : "# checks:\n#   setup: npm ci\n#   test: { runner: node, command: node --test }\n#   required: [npm run lint]\n";
   return `${stringify({ project })}
+${describeSource(await detectSource(git))}
 # A patch is judged by these checks as they are committed on the target branch.
 ${checks}
 # Replies name the first such tag that has the fix, be it a pre-release.
@@ -47,7 +55,7 @@ release: { tags: "v*" }
 #   worker: { kind: codex }      # or claude, acp, command
 #   reviewer: { kind: claude }
 
-# With no command, each reply is a draft that you send yourself.
+# For sources that Hearsay cannot post to. With no command, you send those replies yourself.
 # replies: { command: node tools/send.mjs }
 
 # auto acts, ask waits for a person, off does neither.
@@ -60,9 +68,12 @@ export const initOperations = {
     permission: "collect",
     input: z.strictObject({ yes: Flag }),
     async run({ yes }, session): Promise<InitResult> {
-      const { root, configFile } = await session.settings();
+      const { root, configFile, config } = await session.settings();
       const git = new Git(root);
-      const found = { config_file: configFile, git_repository: (await git.root()) !== undefined };
+      const has_sources = existsSync(configFile)
+        ? config.sources.length > 0
+        : Boolean((await detectSource(git))?.isCertain);
+      const found = { config_file: configFile, has_sources, git_repository: (await git.root()) !== undefined };
       if (existsSync(configFile)) {
         await session.project();
         return { ...found, config: "kept", content: null };

@@ -1,3 +1,4 @@
+import { collectOperations } from "./collect.ts";
 import { engineOperations } from "./engine.ts";
 import { groupingOperations } from "./grouping.ts";
 import { initOperations } from "./init.ts";
@@ -11,6 +12,7 @@ import { workOperations } from "./work.ts";
 export const LOOP_OPERATIONS = {
   ...initOperations,
   ...intakeOperations,
+  ...collectOperations,
   ...groupingOperations,
   ...triageOperations,
   ...taskOperations,

@@ -15,8 +15,13 @@ export interface OutboxView extends OutboxItem {
 }
 
 async function viewItem(project: Project, item: OutboxItem): Promise<OutboxView> {
-  const { author, source, source_scope, source_id, source_url } = await getSignal(project.store.db, item.signal_id);
-  return { ...item, to: { author, source, source_scope, source_id, source_url }, by_hand: !replyChannel(project) };
+  const recipient = await getSignal(project.store.db, item.signal_id);
+  const { author, source, source_scope, source_id, source_url } = recipient;
+  return {
+    ...item,
+    to: { author, source, source_scope, source_id, source_url },
+    by_hand: !replyChannel(project, recipient),
+  };
 }
 
 function viewItems(project: Project, items: readonly OutboxItem[]): Promise<OutboxView[]> {

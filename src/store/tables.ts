@@ -8,6 +8,7 @@ import type { Signal, SignalRevision } from "../core/records/signal.ts";
 import type { AgentRun, Attempt, Review, Task, TrialMerge } from "../core/records/task.ts";
 import type { IntakeTables } from "./migrations/002-intake.ts";
 import type { GroupingTables } from "./migrations/003-grouping.ts";
+import type { SourceTables } from "./migrations/006-sources.ts";
 
 export interface LeaseRow {
   subject: string;
@@ -29,7 +30,7 @@ export interface StepFailure {
 }
 
 /** Rows are the core records themselves, plus the columns that only the store needs. */
-export interface Tables extends IntakeTables, GroupingTables {
+export interface Tables extends IntakeTables, SourceTables, GroupingTables {
   migrations: { version: number; applied_at: string };
   signals: Signal & {
     /** Of everything that the source said, to tell an edit from a repeat. */

@@ -24,7 +24,12 @@ export function namedCredentials({ sources, agents }: Config, withAgents: boolea
   const ofAgents = Object.values(agents).flatMap((agent) =>
     agent ? [...agent.env, "api_key_env" in agent ? agent.api_key_env : undefined] : [],
   );
-  return [...sources.map(({ token_env }) => token_env), ...(withAgents ? ofAgents : [])].filter(
-    (name) => name !== undefined,
-  );
+  return [...variablesNamedIn(sources), ...(withAgents ? ofAgents : [])].filter((name) => name !== undefined);
+}
+
+function variablesNamedIn(settings: object): string[] {
+  return Object.entries(settings).flatMap(([key, value]) => {
+    if (typeof value === "object" && value !== null) return variablesNamedIn(value);
+    return key.endsWith("_env") && typeof value === "string" ? value : [];
+  });
 }

@@ -8,7 +8,7 @@ const COLOURS = { ok: green, note: yellow, problem: red };
 export const doctorCommands: CommandSpec[] = [
   command({
     name: "doctor",
-    summary: "Try out what this machine can run and confine, and say what to install",
+    summary: "Try out the sandbox, the tools and each source's token, and name the cure",
     examples: ["hearsay doctor"],
     present: ({ checks }) =>
       table(

@@ -1,5 +1,6 @@
 import type { CommandSpec } from "../command.ts";
 import { caseCommands } from "./cases.ts";
+import { collectCommands } from "./collect.ts";
 import { discoverCommands } from "./discover.ts";
 import { doctorCommands } from "./doctor.ts";
 import { engineCommands } from "./engine.ts";
@@ -14,6 +15,7 @@ import { verifyCommands } from "./verify.ts";
 
 export const COMMANDS: readonly CommandSpec[] = [
   ...startCommands,
+  ...collectCommands,
   ...intakeCommands,
   ...groupingCommands,
   ...triageCommands,

@@ -1,6 +1,7 @@
 import { count } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type CommandSpec, command } from "../command.ts";
+import { presentExcluded } from "../excluded.ts";
 import { EXIT } from "../exit-codes.ts";
 import { facts, indent, next, paragraphs, screenWidth, table, truncate, when } from "../layout.ts";
 import { bold, dim, yellow } from "../style.ts";
@@ -21,13 +22,11 @@ function presentImport(result: ResultOf<"import">): string {
   const rows = tally({ new: created, updated, unchanged, skipped, rejected: rejected.length });
   const rejections = rejected.slice(0, SHOWN_REJECTIONS).map(({ where, reason }) => [where, truncate(reason, 200)]);
   const unshown = rejected.length - rejections.length;
-  const samples = excluded_samples.map(({ signal_id, text }) => [dim(signal_id), truncate(text, screenWidth() - 22)]);
   return paragraphs(
     `Read ${count(read, "row")}: ${rows}.${tally(screened) && `\nScreened: ${tally(screened)}.`}`,
     rejected.length > 0 && `${yellow("Rejected")} (mend these and import again):\n${indent(table(rejections))}`,
     unshown > 0 && indent(`${count(unshown, "more", "more")}; --json lists them all.`),
-    samples.length > 0 &&
-      `Screened out, for example (\`hearsay signal label\` corrects one):\n${indent(table(samples))}`,
+    presentExcluded(excluded_samples),
     created + updated + unchanged > 0 && next("hearsay inbox"),
   );
 }

@@ -4,7 +4,7 @@ import { presentDemo } from "../demo.ts";
 import { EXIT } from "../exit-codes.ts";
 import { indent, next, paragraphs } from "../layout.ts";
 
-function presentInit({ config, config_file, content, git_repository }: ResultOf<"init">): string {
+function presentInit({ config, config_file, content, git_repository, has_sources }: ResultOf<"init">): string {
   if (config === "proposed") {
     return paragraphs(
       `This would be ${config_file}:`,
@@ -17,7 +17,9 @@ function presentInit({ config, config_file, content, git_repository }: ResultOf<
       ? `Kept ${config_file}. The store is ready.`
       : `Wrote ${config_file}; commit it. Records go in .hearsay/, which git ignores.`,
     !git_repository && "This folder is not a git repository: the inbox works here, but fixes need one.",
-    `For a GitHub project: gh issue list --state all --limit 5000 --json number,title,body,author,state,url,createdAt,updatedAt,labels,comments > issues.json\n${next("hearsay import issues.json")}`,
+    has_sources
+      ? next("hearsay collect")
+      : `For a GitHub project: gh issue list --state all --limit 5000 --json number,title,body,author,state,url,createdAt,updatedAt,labels,comments > issues.json\n${next("hearsay import issues.json")}`,
   );
 }
 

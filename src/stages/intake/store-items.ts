@@ -3,6 +3,7 @@ import type { SignalLabel } from "../../store/migrations/002-intake.ts";
 import type { Db } from "../../store/tables.ts";
 import type { Project } from "../project.ts";
 import { BATCH_ROWS, byScope, pause } from "./batches.ts";
+import { ERASED } from "./erase.ts";
 import { extendHistory, reviveThread } from "./history.ts";
 import { placeAsRecorded } from "./imported-clusters.ts";
 import { outdateLearning, saveLabel } from "./labels.ts";
@@ -126,7 +127,7 @@ function labelOf(item: PreparedItem, signal_id: string, labelled_at: string): Si
 
 async function update(tx: Db, stored: SignalRow, item: PreparedItem, now: string): Promise<Outcome> {
   const content_hash = contentHash(item);
-  if (content_hash === stored.content_hash || (await isOutdated(tx, stored, item))) return "unchanged";
+  if ([content_hash, ERASED].includes(stored.content_hash) || (await isOutdated(tx, stored, item))) return "unchanged";
 
   const { signal_id, revision, title, verbatim_excerpt, source_updated_at, observed_at } = stored;
   const changes = changesTo(stored, item, now);

@@ -1,0 +1,27 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Source, Surroundings } from "../../core/ports/source.ts";
+import type { SourceConfig } from "../../core/sources/index.ts";
+import type { Settings } from "../../system/settings.ts";
+import { createSource } from "./index.ts";
+
+export interface ConfiguredSource {
+  /** Such as `github:owner/name`. Its lease, cursors and state are kept under this. */
+  key: string;
+  config: SourceConfig;
+  source: Source;
+}
+
+export function realSurroundings(root: string, signal: AbortSignal): Surroundings {
+  return { root, env: process.env, signal, sleep: (ms) => sleep(ms, undefined, { signal }) };
+}
+
+export function configuredSources({ root, config, signal }: Settings & { signal: AbortSignal }): ConfiguredSource[] {
+  const uses = new Map<string, number>();
+  return config.sources.map((each) => {
+    const source = createSource(each, realSurroundings(root, signal));
+    // Two entries may read different channels of one server.
+    const name = `${each.kind}:${source.name}`;
+    uses.set(name, (uses.get(name) ?? 0) + 1);
+    return { key: uses.get(name) === 1 ? name : `${name}#${uses.get(name)}`, config: each, source };
+  });
+}

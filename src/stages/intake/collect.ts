@@ -1,0 +1,154 @@
+import type { ConfiguredSource } from "../../adapters/sources/configured.ts";
+import { milliseconds } from "../../core/duration.ts";
+import { codeOf, HearsayError, messageOf } from "../../core/errors.ts";
+import type { Memory, SourceEvent } from "../../core/ports/source.ts";
+import { mayReach, Visibility } from "../../core/records/signal.ts";
+import { oneLine } from "../../core/text.ts";
+import { ownPosts, readCursor, sourceState, updateSource, writeCursors } from "../../store/sources.ts";
+import { redact } from "../../system/redaction/index.ts";
+import type { Project } from "../project.ts";
+import { ERASED, eraseSignals, liftErasure } from "./erase.ts";
+import { storeItems } from "./store-items.ts";
+
+export interface Gap {
+  source: string;
+  scope: string;
+  reason: string;
+  hint: string;
+}
+
+export interface Collection {
+  created: number;
+  updated: number;
+  unchanged: number;
+  deleted: number;
+  coverage: Array<{ source: string; scope: string; complete: boolean }>;
+  failures: Gap[];
+}
+
+type Counts = Pick<Collection, "created" | "updated" | "unchanged" | "deleted">;
+
+const AGAIN = "Collect again; it goes on from where it stopped.";
+
+/** Reads one source from its cursors. Whatever goes wrong there is a gap in its coverage, and never "no feedback". */
+export async function collectSource(
+  project: Project,
+  configured: ConfiguredSource,
+  forceSweep: boolean,
+): Promise<Collection> {
+  const { store } = project;
+  const { key, config, source } = configured;
+  const startedAt = store.now();
+  const state = await sourceState(store.db, key);
+  const isSweepDue =
+    state.swept_at !== null && Date.parse(startedAt) - Date.parse(state.swept_at) >= milliseconds(config.sweep_every);
+  const sweep = forceSweep || isSweepDue || state.woken === "sweep";
+  // Before reading, so that news which arrives meanwhile wakes it again.
+  await store.transaction((tx) => updateSource(tx, key, { woken: "no" }));
+
+  const counts: Counts = { created: 0, updated: 0, unchanged: 0, deleted: 0 };
+  const finished = new Map<string, boolean>();
+  const gaps: Array<Omit<Gap, "source">> = [];
+  let hasEnded = false;
+  try {
+    for await (const event of source.read(memoryOf(project, configured, sweep))) {
+      project.signal.throwIfAborted();
+      finished.set(event.scope, event.type === "complete" || (finished.get(event.scope) ?? false));
+      if (event.type === "gap") gaps.push(event);
+      if (event.type === "visibility")
+        await narrow(project, source.source, event.scope, config.visibility ?? event.visibility);
+      if (event.type === "page") await storePage(project, configured, event, counts);
+    }
+    hasEnded = true;
+  } catch (error) {
+    project.signal.throwIfAborted();
+    if (codeOf(error) === "lease_lost") throw error;
+    const scope = [...finished].findLast(([, isDone]) => !isDone)?.[0] ?? source.name;
+    gaps.push({ scope, reason: messageOf(error), hint: error instanceof HearsayError ? error.hint : AGAIN });
+  }
+  if (finished.size === 0 && gaps.length === 0)
+    gaps.push({ scope: source.name, reason: "It shows nothing that can be read.", hint: "Run `hearsay doctor`." });
+  for (const [scope, isDone] of finished) {
+    if (!isDone && !gaps.some((gap) => gap.scope === scope))
+      gaps.push({ scope, reason: "It was not read to its end.", hint: AGAIN });
+  }
+
+  const failures = await Promise.all(
+    gaps.map(async ({ scope, reason, hint }) => ({ source: source.source, scope, reason: await redact(reason), hint })),
+  );
+  const gap = failures[0] ? oneLine(`${failures[0].scope}: ${failures[0].reason}`, 300) : null;
+  // A first run reads everything, as a sweep does.
+  const swept_at = hasEnded && (sweep || !state.swept_at) ? startedAt : state.swept_at;
+  await store.transaction((tx) => updateSource(tx, key, { collected_at: store.now(), swept_at, gap }));
+  const scopes = new Set([...finished.keys(), ...gaps.map(({ scope }) => scope)]);
+  const coverage = [...scopes].map((scope) => ({
+    source: source.source,
+    scope,
+    complete: !gaps.some((each) => each.scope === scope),
+  }));
+  return { ...counts, coverage, failures };
+}
+
+function memoryOf(
+  { store: { db } }: Project,
+  { key, config, source: { source } }: ConfiguredSource,
+  sweep: boolean,
+): Memory {
+  return {
+    sweep,
+    since: config.since && new Date(config.since).toISOString(),
+    cursor: (name) => readCursor(db, key, name),
+    ownPosts: (scope) => ownPosts(db, source, scope),
+    known: (source_scope) =>
+      db
+        .selectFrom("signals")
+        .select(["source_id", "thread", "created_at", "source_state"])
+        .where((where) => where.and({ source, source_scope }))
+        .where("content_hash", "<>", ERASED)
+        .execute(),
+  };
+}
+
+/** Records first and cursors last: a crash in between only makes the next run read the page again. */
+async function storePage(
+  project: Project,
+  { key, config, source: { source } }: ConfiguredSource,
+  page: Extract<SourceEvent, { type: "page" }>,
+  counts: Counts,
+): Promise<void> {
+  const { store } = project;
+  const scope = { source, source_scope: page.scope };
+  const own = await ownPosts(store.db, source, page.scope);
+  const items = page.items
+    .filter(({ source_id = "" }) => !own.has(source_id))
+    .map((item) => ({ ...item, visibility: config.visibility ?? item.visibility }));
+  if (items.length > 0) {
+    await store.transaction((tx) =>
+      liftErasure(
+        tx,
+        scope,
+        items.flatMap(({ source_id }) => source_id ?? []),
+      ),
+    );
+    for (const outcome of await storeItems(project, items)) counts[outcome === "id_taken" ? "unchanged" : outcome]++;
+  }
+  await store.transaction(async (tx) => {
+    counts.deleted += await eraseSignals(tx, scope, page.deleted ?? []);
+    await writeCursors(tx, key, page.cursors ?? {});
+  });
+  project.progress({ message: `Reading ${key}`, done: counts.created + counts.updated + counts.unchanged });
+}
+
+/** A scope that has become private takes its stored signals with it. One that opens up widens nothing by itself. */
+async function narrow({ store }: Project, source: string, source_scope: string, visibility: Visibility): Promise<void> {
+  const wider = Visibility.options.filter((other) => !mayReach(visibility, other));
+  if (wider.length === 0) return;
+  await store.transaction((tx) =>
+    tx
+      .updateTable("signals")
+      .set({ visibility })
+      .where((where) => where.and({ source, source_scope }))
+      .where("visibility", "in", wider)
+      .execute(),
+  );
+}

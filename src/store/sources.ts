@@ -1,0 +1,54 @@
+import type { SourceTables } from "./migrations/006-sources.ts";
+import type { Db } from "./tables.ts";
+
+export type SourceState = SourceTables["sources"];
+
+export async function sourceState(db: Db, source_key: string): Promise<SourceState> {
+  const row = await db.selectFrom("sources").selectAll().where("source_key", "=", source_key).executeTakeFirst();
+  return row ?? { source_key, collected_at: null, swept_at: null, woken: "no", gap: null };
+}
+
+export async function updateSource(tx: Db, source_key: string, changes: Partial<SourceState>): Promise<void> {
+  await tx
+    .insertInto("sources")
+    .values({ source_key, woken: "no", ...changes })
+    .onConflict((conflict) => conflict.column("source_key").doUpdateSet(changes))
+    .execute();
+}
+
+export async function readCursor(db: Db, source_key: string, key: string): Promise<unknown> {
+  const row = await db
+    .selectFrom("cursors")
+    .select("value")
+    .where((where) => where.and({ source_key, key }))
+    .executeTakeFirst();
+  return row && JSON.parse(row.value);
+}
+
+export async function writeCursors(tx: Db, source_key: string, cursors: Record<string, unknown>): Promise<void> {
+  for (const [key, cursor] of Object.entries(cursors)) {
+    const value = JSON.stringify(cursor ?? null);
+    await tx
+      .insertInto("cursors")
+      .values({ source_key, key, value })
+      .onConflict((conflict) => conflict.columns(["source_key", "key"]).doUpdateSet({ value }))
+      .execute();
+  }
+}
+
+export async function ownPosts(db: Db, source: string, source_scope: string): Promise<Set<string>> {
+  const rows = await db
+    .selectFrom("own_posts")
+    .select("source_id")
+    .where((where) => where.and({ source, source_scope }))
+    .execute();
+  return new Set(rows.map(({ source_id }) => source_id));
+}
+
+export async function rememberOwnPost(tx: Db, post: SourceTables["own_posts"]): Promise<void> {
+  await tx
+    .insertInto("own_posts")
+    .values(post)
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
