@@ -51,8 +51,8 @@ export interface Forge {
   repo: string;
   /** The address for git, and the value of the Authorization header that it takes. */
   gitAccess(): Promise<{ url: string; authorization: string }>;
-  /** The newest pull request from this branch of the repository itself, in any state. */
-  findPull(branch: string): Promise<Pull | undefined>;
+  /** The latest pull request from this branch of the repository itself, in any state. None is older than `since`. */
+  findPull(branch: string, since: string): Promise<Pull | undefined>;
   readPull(number: number): Promise<Pull>;
   openPull(branch: string, text: PullText): Promise<Pull>;
   editPull(number: number, changes: PullText | { state: "closed" }): Promise<void>;

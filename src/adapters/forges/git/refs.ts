@@ -1,0 +1,13 @@
+import type { Config } from "../../../core/config.ts";
+
+export const LOCAL_TAGS = "refs/tags/";
+
+/** A forge's target and tags are mirrored apart from the user's own, so that neither can pass for the other. */
+export function targetRef({ forge, project }: Config): string {
+  return `${forge.kind === "git" ? "refs/heads/" : "refs/hearsay/heads/"}${project.target}`;
+}
+
+/** With no tag, the prefix of them all. */
+export function tagRef({ forge }: Config, tag = ""): string {
+  return `${forge.kind === "git" ? LOCAL_TAGS : "refs/hearsay/tags/"}${tag}`;
+}

@@ -1,0 +1,69 @@
+import type { Config } from "../../../core/config.ts";
+import { blocked } from "../../../core/errors.ts";
+import type { Forge } from "../../../core/ports/forge.ts";
+import { lastLines } from "../../../core/text.ts";
+import type { Git } from "../../../system/git/git.ts";
+import { tagRef, targetRef } from "./refs.ts";
+
+/** Brings the mirror of the forge's target and tags up to date. No branch, tag or file of the user's changes. */
+export async function fetchMirror(git: Git, forge: Forge, config: Config): Promise<void> {
+  const quietly = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
+  const refs = [`+refs/heads/${config.project.target}:${targetRef(config)}`, `+refs/tags/*:${tagRef(config, "*")}`];
+  const fetch = (): Promise<string> => reach(git, forge, ["fetch", ...quietly, "--prune", "--refmap="], refs);
+  // Of two fetches at once, one may find a ref locked or moved.
+  await fetch().catch(fetch);
+}
+
+export async function remoteHead(git: Git, forge: Forge, branch: string): Promise<string | undefined> {
+  const ref = `refs/heads/${branch}`;
+  const lines = (await reach(git, forge, ["ls-remote"], [ref])).split("\n");
+  return lines.find((line) => line.endsWith(`\t${ref}`))?.split("\t")[0];
+}
+
+/** Sets `branch` to `commit`, provided that it is still at `expected`, or absent if nothing is expected. */
+export async function pushBranch(
+  git: Git,
+  forge: Forge,
+  { branch, commit, expected = "" }: { branch: string; commit: string; expected?: string | undefined },
+): Promise<void> {
+  const ref = `refs/heads/${branch}`;
+  const alone = ["--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
+  await reach(git, forge, ["push", ...alone, `--force-with-lease=${ref}:${expected}`], [`${commit}:${ref}`]);
+}
+
+/** The token is in git's environment only, is sent to one address, and reaches no hook or credential helper. */
+async function reach(git: Git, forge: Forge, command: string[], refs: string[]): Promise<string> {
+  const { url, authorization } = await forge.gitAccess();
+  const settings = [
+    // An empty value drops the headers that the user's config or a CI checkout has set.
+    [`http.${url}.extraHeader`, ""],
+    [`http.${url}.extraHeader`, `Authorization: ${authorization}`],
+    [`http.${url}.followRedirects`, "false"],
+    ["http.lowSpeedLimit", "1"],
+    ["http.lowSpeedTime", "120"],
+    ["credential.helper", ""],
+    ["core.hooksPath", "/dev/null"],
+    ["fetch.pruneTags", "false"],
+  ];
+  const inherited = Number(process.env.GIT_CONFIG_COUNT) || 0;
+  const env: NodeJS.ProcessEnv = {
+    GIT_ASKPASS: "",
+    GIT_TRACE_REDACT: "1",
+    GIT_TRACE2_CONFIG_PARAMS: "",
+    GIT_CONFIG_COUNT: String(inherited + settings.length),
+  };
+  for (const [index, [key, value]] of settings.entries()) {
+    env[`GIT_CONFIG_KEY_${inherited + index}`] = key;
+    env[`GIT_CONFIG_VALUE_${inherited + index}`] = value;
+  }
+  const { ok, stdout, stderr } = await git.try([...command, url, ...refs], { env });
+  if (ok) return stdout.toString();
+  const complaint = stderr
+    .replaceAll(authorization, "[redacted]")
+    .replace(/could not read Username.*/, "the token was refused");
+  throw blocked(
+    "remote_failed",
+    `git ${command[0]} failed for ${forge.repo}: ${lastLines(complaint, 5)}`,
+    "Check forge.repo, project.target and the network, and that the token may write the repository's contents.",
+  );
+}

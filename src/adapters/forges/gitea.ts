@@ -1,0 +1,54 @@
+import { z } from "zod";
+import type { GiteaForge } from "../../core/forge-config.ts";
+import type { Forge } from "../../core/ports/forge.ts";
+import type { Surroundings } from "../../core/ports/source.ts";
+import { giteaService } from "../services/gitea.ts";
+import { checkState } from "./checks.ts";
+import { changesRequestedBy, pullMethods } from "./pulls.ts";
+import { refusalOf, RepositoryApi } from "./repository-api.ts";
+
+const MOST_MERGE_TRIES = 10;
+
+const Branch = z.object({ enable_status_check: z.boolean(), status_check_contexts: z.array(z.string()).nullish() });
+const Statuses = z.array(z.object({ id: z.number(), context: z.string(), status: z.string() }));
+
+export function giteaForge(config: GiteaForge, target: string, surroundings: Surroundings): Forge {
+  const { repo, merge_method } = config;
+  const api = new RepositoryApi(giteaService(config, surroundings), repo);
+  return {
+    kind: "gitea",
+    repo,
+    ...pullMethods(api, target, {
+      latestUpdatedFirst: { sort: "recentupdate" },
+      fromBranch: () => ({}),
+      commitPath: (commit) => `/git/commits/${commit}`,
+    }),
+    gitAccess: async () => ({
+      url: api.service.base.replace(/api\/v1$/, `${repo}.git`),
+      authorization: await api.gitAuthorization(),
+    }),
+    async scrutiny(pull) {
+      const branch = await api.call(Branch, `/branches/${encodeURIComponent(target)}`);
+      const history = (await api.all(Statuses, `/commits/${pull.head}/statuses`)).sort((a, b) => a.id - b.id);
+      const latest = new Map(history.map(({ context, status }) => [context, checkState(status)]));
+      // With checks switched on and none named, Gitea requires them all.
+      const named = branch.status_check_contexts?.length ? branch.status_check_contexts : ["*"];
+      return {
+        changesRequestedBy: await changesRequestedBy(api, pull),
+        required: branch.enable_status_check ? named : [],
+        checks: [...latest].map(([name, state]) => ({ name, state })),
+      };
+    },
+    async mergePull({ number, head }, { title, body }) {
+      const json = { Do: merge_method, head_commit_id: head, MergeTitleField: title, MergeMessageField: body };
+      for (let tries = 1; ; tries++) {
+        const answer = await api.try(`/pulls/${number}/merge`, { method: "POST", json });
+        const reason = refusalOf(answer);
+        if (reason === undefined) return { accepted: true };
+        // After each push, Gitea takes a moment to look for conflicts.
+        if (!/try again later/i.test(reason) || tries === MOST_MERGE_TRIES) return { accepted: false, reason };
+        await surroundings.sleep(1000);
+      }
+    },
+  };
+}
