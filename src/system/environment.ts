@@ -20,11 +20,13 @@ export function untrustedEnvironment(passed: readonly string[] = []): NodeJS.Pro
 }
 
 /** The variables that the config says hold credentials, whatever their names look like. */
-export function namedCredentials({ sources, agents }: Config, withAgents: boolean): string[] {
+export function namedCredentials({ sources, forge, agents }: Config, withAgents: boolean): string[] {
   const ofAgents = Object.values(agents).flatMap((agent) =>
     agent ? [...agent.env, "api_key_env" in agent ? agent.api_key_env : undefined] : [],
   );
-  return [...variablesNamedIn(sources), ...(withAgents ? ofAgents : [])].filter((name) => name !== undefined);
+  return [...variablesNamedIn([...sources, forge]), ...(withAgents ? ofAgents : [])].filter(
+    (name) => name !== undefined,
+  );
 }
 
 function variablesNamedIn(settings: object): string[] {

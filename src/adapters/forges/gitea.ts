@@ -5,7 +5,7 @@ import type { Surroundings } from "../../core/ports/source.ts";
 import { giteaService } from "../services/gitea.ts";
 import { checkState } from "./checks.ts";
 import { changesRequestedBy, pullMethods } from "./pulls.ts";
-import { refusalOf, RepositoryApi } from "./repository-api.ts";
+import { RepositoryApi, refusalOf } from "./repository-api.ts";
 
 const MOST_MERGE_TRIES = 10;
 

@@ -1,14 +1,14 @@
 import { z } from "zod";
+import { codeOf } from "../../core/errors.ts";
 import type { GithubForge } from "../../core/forge-config.ts";
 import type { CheckResult, Forge, MergeAnswer } from "../../core/ports/forge.ts";
 import type { Surroundings } from "../../core/ports/source.ts";
-import { codeOf } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
 import { parseAnswer } from "../../system/http.ts";
 import { githubService } from "../services/github.ts";
 import { checkState } from "./checks.ts";
 import { changesRequestedBy, pullMethods } from "./pulls.ts";
-import { accepted, complaintOf, refusalOf, RepositoryApi } from "./repository-api.ts";
+import { accepted, complaintOf, RepositoryApi, refusalOf } from "./repository-api.ts";
 
 const MOST_MERGE_POLLS = 20;
 

@@ -47,7 +47,11 @@ export class RepositoryApi {
   async gitAuthorization(): Promise<string> {
     const token = new Headers(await this.service.headers()).get("authorization")?.split(" ").at(-1);
     if (token) return `Basic ${Buffer.from(`x-access-token:${token}`).toString("base64")}`;
-    throw blocked("missing_token", `There is no token for ${this.repo}.`, "Set the variable that forge.token_env names.");
+    throw blocked(
+      "missing_token",
+      `There is no token for ${this.repo}.`,
+      "Set the variable that forge.token_env names.",
+    );
   }
 }
 

@@ -1,4 +1,5 @@
-import { broken, invalid } from "../../core/errors.ts";
+import { targetRef } from "../../adapters/forges/git/refs.ts";
+import { blocked, broken, invalid } from "../../core/errors.ts";
 import type { Proof } from "../../core/records/evidence.ts";
 import type { Attempt, Task } from "../../core/records/task.ts";
 import { latestAttempt, patchOf } from "../../store/attempts.ts";
@@ -24,8 +25,14 @@ export async function provenAttempt(db: Db, { task_id }: Task): Promise<ProvenAt
 
 export async function targetHead({ git, config, root }: Project): Promise<string> {
   const { target } = config.project;
-  const head = await git.findCommit(`refs/heads/${target}`);
+  const head = await git.findCommit(targetRef(config));
   if (head) return head;
+  if (config.forge.kind !== "git")
+    throw blocked(
+      "no_target",
+      `${target} has not been fetched from ${config.forge.repo}.`,
+      "Run `hearsay run --once`.",
+    );
   throw invalid(
     "no_target",
     `${root} has no git branch ${target} to fix things on.`,

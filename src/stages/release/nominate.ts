@@ -1,11 +1,13 @@
 import picomatch from "picomatch";
 import { findRevert, nominateTags } from "../../adapters/forges/git/history.ts";
+import { tagRef } from "../../adapters/forges/git/refs.ts";
 import { invalid } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
 import { forgetVerification, updateTask } from "../../store/tasks.ts";
 import type { Git } from "../../system/git/git.ts";
+import { fetchTarget } from "../common/forge.ts";
 import { moveTask } from "../common/move-task.ts";
 import { provenAttempt, targetHead } from "../common/patch.ts";
 import { taskStep } from "../common/task-step.ts";
@@ -52,8 +54,8 @@ export const releaseStep: Step = taskStep({
 /** The tags that seem to have the task's fix, oldest first. */
 export async function candidateTags({ git, store, config }: Project, task: Task): Promise<string[]> {
   const tags: string[] = [];
-  for (const tag of await nominateTags(git, await provenAttempt(store.db, task), config.release.tags)) {
-    if (task.landed && (await mayHave(git, `refs/tags/${tag}`, task.landed))) tags.push(tag);
+  for (const tag of await nominateTags(git, await provenAttempt(store.db, task), config)) {
+    if (task.landed && (await mayHave(git, tagRef(config, tag), task.landed))) tags.push(tag);
   }
   return tags;
 }
@@ -86,9 +88,13 @@ async function recordRelease(context: Leased, task: Task, tag: string): Promise<
 
 /** A person's word that a release has the fix, for when history does not show it. It is verified like any other. */
 export async function nominateByHand(context: Leased, task: Task, tag: string): Promise<void> {
+  await fetchTarget(context);
   const pattern = context.config.release.tags;
   if (!["release_ready", "released"].includes(task.status)) throw illegalMove(task.task_id, task.status, "be released");
-  if (!picomatch.isMatch(tag, pattern, { bash: true }) || !(await context.git.findCommit(`refs/tags/${tag}`))) {
+  if (
+    !picomatch.isMatch(tag, pattern, { bash: true }) ||
+    !(await context.git.findCommit(tagRef(context.config, tag)))
+  ) {
     throw invalid(
       "unknown_release",
       `${tag} is not a tag that matches release.tags (${pattern}).`,
@@ -102,7 +108,7 @@ export async function nominateByHand(context: Leased, task: Task, tag: string): 
       "be released unmerged",
       `Run \`hearsay task merge ${task.task_id}\` first.`,
     );
-  if (await isOlder(context.git, `refs/tags/${tag}`, task.landed)) {
+  if (await isOlder(context.git, tagRef(context.config, tag), task.landed)) {
     throw invalid("unknown_release", `${tag} is older than the fix.`, "Name a release that was made after the merge.");
   }
   await recordRelease(context, task, tag);

@@ -1,3 +1,4 @@
+import { tagRef } from "../../adapters/forges/git/refs.ts";
 import { verdictOf } from "../../core/records/evidence.ts";
 import type { Task } from "../../core/records/task.ts";
 import { listOf } from "../../core/text.ts";
@@ -40,7 +41,11 @@ async function assess(project: Project, task: Task): Promise<Need> {
 /** The nominated release or, when that gave no evidence, the next one. */
 async function uncheckedRelease(project: Project, task: Task): Promise<string | undefined> {
   const checked = new Set((await verificationsOf(project.store.db, task.task_id)).map(({ tag }) => tag));
-  if (task.release && !checked.has(task.release) && (await project.git.findCommit(`refs/tags/${task.release}`)))
+  if (
+    task.release &&
+    !checked.has(task.release) &&
+    (await project.git.findCommit(tagRef(project.config, task.release)))
+  )
     return task.release;
   return (await candidateTags(project, task)).find((tag) => !checked.has(tag));
 }
@@ -50,7 +55,7 @@ async function verify(context: Leased, task: Task): Promise<string> {
   const { task_id } = task;
   const tag = await uncheckedRelease(context, task);
   if (!tag) return "no release is left to check";
-  const revision = await git.commit(`refs/tags/${tag}`);
+  const revision = await git.commit(tagRef(context.config, tag));
   const attempt = await provenAttempt(store.db, task);
   const policy = await readPolicy(git, context, revision);
   const judgement = await withPatch(context, attempt, async (bench) => {

@@ -1,3 +1,4 @@
+import { targetRef } from "../../adapters/forges/git/refs.ts";
 import { invalid } from "../../core/errors.ts";
 import { INBOX_STATES, illegalMove, SET_ASIDE_STATES, type State, WORK_STATES } from "../../core/lifecycle.ts";
 import type { Cluster } from "../../core/records/cluster.ts";
@@ -37,7 +38,7 @@ export async function decide(project: Project, actor: Actor, request: TriageRequ
       'Say what must be true once it is fixed: --acceptance "The theme is the same after a restart".',
     );
   }
-  const base = (await git.findCommit(`refs/heads/${config.project.target}`)) ?? null;
+  const base = (await git.findCommit(targetRef(config))) ?? null;
 
   return store.transaction(async (tx) => {
     const cluster = await getCluster(tx, request.cluster_id);

@@ -12,6 +12,7 @@ import { newId } from "../../system/ids.ts";
 import { isInside } from "../../system/paths.ts";
 import { readPolicy } from "../../system/policy.ts";
 import { WORKSPACE_MARKER } from "../../system/settings.ts";
+import { fetchTarget } from "../common/forge.ts";
 import { failAttempt } from "../common/move-task.ts";
 import { targetHead } from "../common/patch.ts";
 import { currentTarget } from "../common/trial-merge.ts";
@@ -94,6 +95,7 @@ async function cloneTarget(
     throw invalid("bad_workspace", `${workspace} is not empty.`, "Choose a new or empty --dir.");
   }
 
+  await fetchTarget(context);
   const base = await targetHead(context);
   await mkdir(dirname(workspace), { recursive: true });
   await Workbench.use(context.git, async (bench) => {

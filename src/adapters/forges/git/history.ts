@@ -1,4 +1,7 @@
+import picomatch from "picomatch";
+import type { Config } from "../../../core/config.ts";
 import type { Git } from "../../../system/git/git.ts";
+import { tagRef } from "./refs.ts";
 
 /** A task's patch, by the two marks that let it be followed through history. */
 export interface TracedPatch {
@@ -31,20 +34,20 @@ export async function landingOf(git: Git, carrier: string, target: string): Prom
 }
 
 /** Tags that seem to have the patch, oldest first. History only nominates a release; its tests verify it. */
-export async function nominateTags(git: Git, patch: TracedPatch, pattern: string): Promise<string[]> {
-  const commits = await carriers(git, patch, "--tags");
+export async function nominateTags(git: Git, patch: TracedPatch, config: Config): Promise<string[]> {
+  return tagsContaining(git, await carriers(git, patch, `--glob=${tagRef(config, "*")}`), config);
+}
+
+/** The release tags that have any of `commits` in their history, oldest first. */
+export async function tagsContaining(git: Git, commits: readonly string[], config: Config): Promise<string[]> {
   if (commits.length === 0) return [];
-  const contains = commits.map((commit) => `--contains=${commit}`);
-  return lines(git, [
-    "tag",
-    "--list",
-    "--no-column",
-    "--sort=version:refname",
-    "--sort=creatordate",
-    ...contains,
-    "--",
-    pattern,
-  ]);
+  const filter = ["--sort=version:refname", "--sort=creatordate", ...commits.map((commit) => `--contains=${commit}`)];
+  const pattern = config.release.tags;
+  if (config.forge.kind === "git") return lines(git, ["tag", "--list", "--no-column", ...filter, "--", pattern]);
+  const refs = await lines(git, ["for-each-ref", "--format=%(refname)", ...filter, tagRef(config)]);
+  return refs
+    .map((ref) => ref.slice(tagRef(config).length))
+    .filter((tag) => picomatch.isMatch(tag, pattern, { bash: true }));
 }
 
 /** The commit that undoes `commit` in `revision`, unless it was itself undone. */

@@ -1,7 +1,5 @@
 import type { Config } from "../../../core/config.ts";
 
-export const LOCAL_TAGS = "refs/tags/";
-
 /** A forge's target and tags are mirrored apart from the user's own, so that neither can pass for the other. */
 export function targetRef({ forge, project }: Config): string {
   return `${forge.kind === "git" ? "refs/heads/" : "refs/hearsay/heads/"}${project.target}`;
@@ -9,5 +7,5 @@ export function targetRef({ forge, project }: Config): string {
 
 /** With no tag, the prefix of them all. */
 export function tagRef({ forge }: Config, tag = ""): string {
-  return `${forge.kind === "git" ? LOCAL_TAGS : "refs/hearsay/tags/"}${tag}`;
+  return `${forge.kind === "git" ? "refs/tags/" : "refs/hearsay/tags/"}${tag}`;
 }

@@ -1,0 +1,16 @@
+import { fetchMirror } from "../../adapters/forges/git/remote.ts";
+import { createForge } from "../../adapters/forges/index.ts";
+import { realSurroundings } from "../../adapters/sources/configured.ts";
+import type { Forge } from "../../core/ports/forge.ts";
+import type { Project } from "../project.ts";
+
+/** Undefined for `git`. */
+export function forgeOf(project: Project): Forge | undefined {
+  return createForge(project, realSurroundings(project.root, project.signal));
+}
+
+/** Fetches the forge's target and tags, if there is a forge. It calls the network, so it is not for a survey. */
+export async function fetchTarget(project: Project): Promise<void> {
+  const forge = forgeOf(project);
+  if (forge) await fetchMirror(project.git, forge, project.config);
+}
