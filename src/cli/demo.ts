@@ -10,7 +10,7 @@ const LABEL_WIDTH = 12;
 const ON_YOUR_OWN = [
   ["npm link", "here, once: puts hearsay on your PATH"],
   ["hearsay init --yes", "in your repository"],
-  ["hearsay import issues.json", "a GitHub dump, CSV or JSON Lines"],
+  ["hearsay collect", "its issues; or `hearsay import FILE`"],
   ["hearsay inbox", "the problems that matter, and why"],
   ["hearsay prove --base main", "does this branch really fix something?"],
 ];

@@ -12,7 +12,7 @@ export interface Invocation {
 
 const FIRST_STEPS = [
   "hearsay demo",
-  "hearsay init && hearsay import issues.json && hearsay inbox",
+  "hearsay init && hearsay collect && hearsay inbox",
   "hearsay prove --base main",
   "hearsay status",
 ];

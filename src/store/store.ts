@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { Kysely } from "kysely";
+import { Kysely, sql } from "kysely";
 import { broken, HearsayError, messageOf } from "../core/errors.ts";
 import type { Clock } from "../system/clock.ts";
 import { createDataFolder } from "../system/settings.ts";
@@ -18,6 +18,8 @@ export interface Store {
   transaction: Transact;
   /** The time, in the form that records keep it. */
   now(): string;
+  /** Call after erasing text, of which the write-ahead log still has old copies. */
+  dropOldCopies(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -35,7 +37,13 @@ export async function openStore(folder: string, clock: Clock): Promise<Store> {
     const opened = new Kysely<Tables>({ dialect: await sqliteDialect(file, clock) });
     db = opened;
     await migrate(opened, { sequence: "integer primary key autoincrement", binary: "blob" }, now());
-    return { db, now, transaction: (work) => opened.transaction().execute(work), close: () => opened.destroy() };
+    return {
+      db,
+      now,
+      transaction: (work) => opened.transaction().execute(work),
+      dropOldCopies: async () => void (await sql`pragma wal_checkpoint(truncate)`.execute(opened)),
+      close: () => opened.destroy(),
+    };
   } catch (error) {
     await db?.destroy().catch(() => {});
     if (error instanceof HearsayError) throw error;

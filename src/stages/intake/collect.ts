@@ -80,6 +80,7 @@ export async function collectSource(
   // A first run reads everything, as a sweep does.
   const swept_at = hasEnded && (sweep || !state.swept_at) ? startedAt : state.swept_at;
   await store.transaction((tx) => updateSource(tx, key, { collected_at: store.now(), swept_at, gap }));
+  if (counts.deleted > 0) await store.dropOldCopies();
   const scopes = new Set([...finished.keys(), ...gaps.map(({ scope }) => scope)]);
   const coverage = [...scopes].map((scope) => ({
     source: source.source,
