@@ -108,6 +108,7 @@ export function presentOutlook(view: TaskView): string {
   );
   return paragraphs(
     `${task_id} is ${bold(status)}. ${standing(view)}`.trim(),
+    view.pull_request?.state === "open" && view.pull_request.url && `Its pull request is ${view.pull_request.url}`,
     presentAgenda({ ...pending, waiting: others }),
     commands.length > 0 && table(commands.map((command, index) => [dim(index === 0 ? "Next:" : "or:"), cyan(command)])),
     pending.due.length > 0 && next("hearsay run --once"),
@@ -139,7 +140,7 @@ export function presentTask(view: TaskView): string {
       titled(`Trial merge with ${shortCommit(trial_merge.target)}`, presentJudgement(trial_merge)),
     presentReviews(view),
     presentRuns(view),
-    facts({ Landed: landed && shortCommit(landed), Release: release }),
+    facts({ "Pull request": view.pull_request?.url, Landed: landed && shortCommit(landed), Release: release }),
     ...verifications.map(({ tag, judgement }) => titled(`In ${tag}`, presentJudgement(judgement))),
     presentOutlook(view),
   );

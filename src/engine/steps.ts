@@ -2,8 +2,10 @@ import { repairStep } from "../stages/cases/repairs.ts";
 import { groupingStep } from "../stages/grouping/index.ts";
 import { collectStep } from "../stages/intake/collect-step.ts";
 import { screeningStep } from "../stages/intake/index.ts";
+import { closePullStep } from "../stages/release/follow-forge.ts";
 import { mergeStep } from "../stages/release/merge.ts";
 import { releaseStep } from "../stages/release/nominate.ts";
+import { publishStep } from "../stages/release/publish.ts";
 import { verifyStep } from "../stages/release/verify.ts";
 import { notifyStep } from "../stages/replies/notify.ts";
 import { reviewStep } from "../stages/review/review.ts";
@@ -24,7 +26,9 @@ export const STEPS: readonly Step[] = [
   workStep,
   proveStep,
   reviewStep,
+  publishStep,
   mergeStep,
+  closePullStep,
   releaseStep,
   verifyStep,
   notifyStep,

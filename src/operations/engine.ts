@@ -9,6 +9,7 @@ import type { StepOutcome } from "../engine/run-step.ts";
 import { STEPS } from "../engine/steps.ts";
 import { listenToSources } from "../stages/intake/collect-step.ts";
 import type { Project } from "../stages/project.ts";
+import { followForge } from "../stages/release/follow-forge.ts";
 import { countWaitingCandidates } from "../store/candidates.ts";
 import { lazySandbox } from "../system/sandbox/index.ts";
 import { sweepScratch } from "../system/scratch.ts";
@@ -93,13 +94,14 @@ export const engineOperations = {
       const stopListening = new AbortController();
       const listening = watch && listenToSources({ ...project, signal: stopListening.signal });
       await runEngine({
-        steps: STEPS,
+        steps: [followForge(watch), ...STEPS],
         current: watch ? following(project) : async () => project,
         watch,
         // While watching, an agent's half hour must not hold up everything else.
         concurrency: concurrency ?? (watch ? 2 : 1),
         signal: project.signal,
         onOutcome(outcome) {
+          if (outcome.message === "") return;
           if (!watch) steps.push(outcome);
           const prefix = outcome.result === "done" ? "" : `${outcome.step} ${outcome.result}: `;
           project.progress({ message: `${outcome.subject}  ${prefix}${outcome.message}` });

@@ -1,5 +1,6 @@
 import type { Move } from "../core/records/cluster.ts";
 import type { Judgement, Proof, Verification, Waiver } from "../core/records/evidence.ts";
+import type { PullRequest } from "../core/records/pull-request.ts";
 import type { AgentRun, Attempt, Review, Task } from "../core/records/task.ts";
 import { type Agenda, readAgenda } from "../engine/agenda.ts";
 import { STEPS } from "../engine/steps.ts";
@@ -10,6 +11,7 @@ import { currentTarget } from "../stages/common/trial-merge.ts";
 import type { Project } from "../stages/project.ts";
 import { attemptsOf, trialMergesOf } from "../store/attempts.ts";
 import { historyOf } from "../store/moves.ts";
+import { pullRequestOf } from "../store/pull-requests.ts";
 import { getTask, reviewsOf, verificationsOf, waiversOf } from "../store/tasks.ts";
 
 export interface TaskView extends Task {
@@ -19,6 +21,7 @@ export interface TaskView extends Task {
   workspace: string | null;
   trial_merge: (Judgement & { target: string }) | null;
   approval: { head: string; by: string; at: string } | null;
+  pull_request: Pick<PullRequest, "number" | "url" | "state" | "foreign_head" | "objection"> | null;
   attempts: Array<Omit<Attempt, "lease_token">>;
   agent_runs: AgentRun[];
   /** What the budget counts for this task: a run of unknown cost counts as all that was reserved for it. */
@@ -38,7 +41,8 @@ export async function viewTask(project: Project, id: string, withDiff = false): 
   const attempts = await attemptsOf(db, task.task_id);
   const latest = attempts.at(-1);
   const reviews = await reviewsOf(db, task.task_id);
-  const approval = latest && (await approvalOf(project, task, latest, reviews));
+  const pull = await pullRequestOf(db, task.task_id);
+  const approval = latest && !pull?.foreign_head && (await approvalOf(project, task, latest, reviews));
   const trial = latest && (await trialMergesOf(db, latest.attempt_id)).at(-1);
   const agent_runs = await db
     .selectFrom("agent_runs")
@@ -54,6 +58,15 @@ export async function viewTask(project: Project, id: string, withDiff = false): 
     workspace: latest?.workspace ?? null,
     trial_merge: trial ? { ...trial.judgement, target: trial.target } : null,
     approval: approval ? { head: approval.head, by: approval.reviewer, at: approval.reviewed_at } : null,
+    pull_request: pull
+      ? {
+          number: pull.number,
+          url: pull.url,
+          state: pull.state,
+          foreign_head: pull.foreign_head,
+          objection: pull.objection,
+        }
+      : null,
     attempts: attempts.map(({ lease_token: _, ...attempt }) => attempt),
     agent_runs,
     spent_usd: spentOn(agent_runs),

@@ -4,6 +4,7 @@ import { Status } from "../core/records/common.ts";
 import { type Finding, ReviewReport } from "../core/records/task.ts";
 import { mergeTask } from "../stages/release/merge.ts";
 import { nominateByHand } from "../stages/release/nominate.ts";
+import { publishTask } from "../stages/release/publish.ts";
 import { rollBack } from "../stages/release/rollback.ts";
 import { attest } from "../stages/replies/notify.ts";
 import { reviewByHand } from "../stages/review/by-hand.ts";
@@ -66,6 +67,12 @@ export const taskOperations = {
     },
   }),
 
+  "task publish": taskOperation({
+    permission: "release",
+    input: TaskInput,
+    act: ({ task_id }, project, actor) => withTask(project, actor, task_id, publishTask),
+  }),
+
   "task merge": taskOperation({
     permission: "release",
     input: TaskInput,
@@ -74,8 +81,8 @@ export const taskOperations = {
       const outcome = await withTask(project, actor, task_id, (context, task) =>
         mergeTask(context, task, mayLand),
       ).catch(asRefusal);
-      if ("sentBack" in outcome)
-        throw refused("merge_refused", outcome.sentBack, `See \`hearsay task show ${task_id}\`.`);
+      const refusal = "sentBack" in outcome ? outcome.sentBack : "heldUp" in outcome && outcome.heldUp;
+      if (refusal) throw refused("merge_refused", refusal, `See \`hearsay task show ${task_id}\`.`);
     },
   }),
 

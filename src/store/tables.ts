@@ -4,6 +4,7 @@ import type { Cluster, Move } from "../core/records/cluster.ts";
 import type { Decision } from "../core/records/decision.ts";
 import type { Verification, Waiver } from "../core/records/evidence.ts";
 import type { OutboxItem } from "../core/records/outbox.ts";
+import type { PullRequest } from "../core/records/pull-request.ts";
 import type { Signal, SignalRevision } from "../core/records/signal.ts";
 import type { AgentRun, Attempt, Review, Task, TrialMerge } from "../core/records/task.ts";
 import type { IntakeTables } from "./migrations/002-intake.ts";
@@ -49,6 +50,7 @@ export interface Tables extends IntakeTables, SourceTables, GroupingTables {
   trial_merges: TrialMerge & { sequence: Generated<number> };
   reviews: Review & { sequence: Generated<number> };
   waivers: Waiver;
+  pull_requests: PullRequest;
   verifications: Verification;
   candidates: Candidate;
   outbox: OutboxItem;

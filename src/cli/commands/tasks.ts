@@ -99,6 +99,12 @@ export const taskCommands: CommandSpec[] = [
   }),
   command({
     ...onTask,
+    name: "task publish",
+    summary: "Push the approved head to the forge, and open its pull request",
+    examples: ["hearsay task publish t-4k9x"],
+  }),
+  command({
+    ...onTask,
     name: "task merge",
     summary: "Merge the approved head into the target branch",
     examples: ["hearsay task merge t-4k9x"],

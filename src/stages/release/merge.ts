@@ -1,12 +1,13 @@
-import { carriers, landingOf } from "../../adapters/forges/git/history.ts";
 import { advanceBranch } from "../../adapters/forges/git/land.ts";
 import { refused } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
 import { verdictOf } from "../../core/records/evidence.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
+import { pullRequestOf } from "../../store/pull-requests.ts";
 import { updateTask } from "../../store/tasks.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
+import { fetchTarget, forgeOf } from "../common/forge.ts";
 import { currentApproval, explainReasons } from "../common/gates.ts";
 import { failAttempt, moveTask } from "../common/move-task.ts";
 import { type ProvenAttempt, provenAttempt, withPatch } from "../common/patch.ts";
@@ -14,10 +15,13 @@ import { type Need, taskStep } from "../common/task-step.ts";
 import { currentTarget, type Target, tryMerge } from "../common/trial-merge.ts";
 import type { Project } from "../project.ts";
 import type { Leased, Step } from "../step.ts";
+import { findLanding } from "./landing.ts";
+import { type Delay, heldUp, mergePull, waitOnForge } from "./merge-pull.ts";
+import { type Ending, lookAtPull } from "./pull-request.ts";
 
 const APPROVAL_VOID = "The approval no longer holds: the policy has changed since the review.";
 
-export type MergeOutcome = { landed: string } | { sentBack: string };
+export type MergeOutcome = Ending | Delay;
 
 export const mergeStep: Step = taskStep({
   name: "merge",
@@ -27,9 +31,9 @@ export const mergeStep: Step = taskStep({
   assess,
   async run(context, task) {
     const outcome = await mergeTask(context, task, context.config.autonomy.merge === "auto");
-    return "landed" in outcome
-      ? `landed on ${context.config.project.target} as ${shortCommit(outcome.landed)}`
-      : outcome.sentBack;
+    if ("landed" in outcome) return `landed on ${context.config.project.target} as ${shortCommit(outcome.landed)}`;
+    if ("queued" in outcome) return outcome.queued;
+    return "heldUp" in outcome ? outcome.heldUp : outcome.sentBack;
   },
 });
 
@@ -41,6 +45,13 @@ async function assess(project: Project, task: Task): Promise<Need> {
   if (await findLanding(project, attempt, target.commit)) return { action: "record that it was merged" };
   if (!(await currentApproval(store.db, task, attempt, target.policy)))
     return { action: "send it back for a new review" };
+  if (config.forge.kind !== "git") {
+    const record = await pullRequestOf(store.db, task.task_id);
+    // Until then it is the publish step's.
+    if (record?.published !== attempt.head || record.foreign_head) return undefined;
+    const wait = waitOnForge(record);
+    if (wait) return wait;
+  }
   if (config.autonomy.merge === "auto")
     return { action: `merge ${shortCommit(attempt.head)} into ${config.project.target}` };
   const command =
@@ -48,21 +59,15 @@ async function assess(project: Project, task: Task): Promise<Need> {
   return { on: "an owner", why: "it is approved, and not yet merged", command };
 }
 
-/** Where the approved head, or a copy of it, is on the target. A trailer alone could be on anything. */
-async function findLanding(project: Project, attempt: ProvenAttempt, target: string): Promise<string | undefined> {
-  for (const commit of (await carriers(project.git, attempt, target)).reverse()) {
-    const hasPatch =
-      commit === attempt.head || (await withPatch(project, attempt, (bench) => bench.contains(commit, attempt.head)));
-    if (hasPatch) return landingOf(project.git, commit, target);
-  }
-  return undefined;
-}
-
 /** Merges the approved head into the target. Without `mayLand`, it only brings the records up to date with git. */
 export async function mergeTask(context: Leased, task: Task, mayLand: boolean): Promise<MergeOutcome> {
   const { store } = context;
   if (task.status !== "release_ready") throw illegalMove(task.task_id, task.status, "be merged");
   if (task.landed) return { landed: task.landed };
+  const forge = forgeOf(context);
+  const seen = forge && (await lookAtPull(context, forge, task));
+  if (seen && !("open" in seen)) return seen;
+  await fetchTarget(context);
   const attempt = await provenAttempt(store.db, task);
   const target = await currentTarget(context);
 
@@ -81,7 +86,8 @@ export async function mergeTask(context: Leased, task: Task, mayLand: boolean): 
       "autonomy.merge does not let Hearsay merge.",
       "Set it to ask, or merge the patch with git.",
     );
-  return withPatch(context, attempt, (bench) => checkAndLand(context, bench, task, attempt, target));
+  const delay = forge && (await heldUp(context, task, attempt.head));
+  return delay ?? withPatch(context, attempt, (bench) => checkAndLand(context, bench, task, attempt, target));
 }
 
 async function checkAndLand(
@@ -105,6 +111,8 @@ async function checkAndLand(
   }
   if (standing.length > 0)
     throw refused("trial_merge_blocked", failure, "Mend the cause, or waive the gate, then merge again.");
+  const forge = forgeOf(context);
+  if (forge) return mergePull(context, forge, task, attempt.head);
   await land(context, bench, target.commit, merged);
   return recordLanding(context, task, merged);
 }

@@ -1,0 +1,82 @@
+import { HearsayError, Pause } from "../../core/errors.ts";
+import type { Task } from "../../core/records/task.ts";
+import { shortCommit } from "../../core/text.ts";
+import { pullRequestOf, tasksWithOpenPull, updatePullRequest } from "../../store/pull-requests.ts";
+import { getTask } from "../../store/tasks.ts";
+import { fetchTarget, forgeOf } from "../common/forge.ts";
+import type { Leased, Step } from "../step.ts";
+import { findPullOf, lookAtPull } from "./pull-request.ts";
+
+const LOOK_EVERY_MS = 60_000;
+const REPOSITORY = "forge";
+
+/** Its pull request has nothing left to do. */
+function isSettled({ ended_at, landed }: Task): boolean {
+  return ended_at !== null || landed !== null;
+}
+
+/**
+ * The step that reads the forge, for one run of the engine: once, or about once a minute when watching. No record
+ * says that a look is due, so `status` never lists one.
+ */
+export function followForge(watch: boolean): Step {
+  const lookedAt = new Map<string, number>();
+  return {
+    name: "forge",
+    role: "releaser",
+    permission: "release",
+    async survey({ config, store }, only) {
+      if (config.forge.kind === "git") return [];
+      const tasks = (await tasksWithOpenPull(store.db, only)).filter((task) => !isSettled(task));
+      const isStale = (at: number | undefined): boolean =>
+        at === undefined || (watch && Math.abs(Date.parse(store.now()) - at) >= LOOK_EVERY_MS);
+      return [REPOSITORY, ...tasks.map(({ task_id }) => task_id)]
+        .filter((subject) => isStale(lookedAt.get(subject)))
+        .map((subject) => ({ subject, action: "read the forge" }));
+    },
+    async run(context, subject) {
+      try {
+        return await look(context, subject);
+      } catch (error) {
+        // However long the forge is away, the next look must come, so this is never backed off or parked.
+        throw error instanceof HearsayError
+          ? new Pause(error.code, error.message, error.hint, context.store.now())
+          : error;
+      } finally {
+        lookedAt.set(subject, Date.parse(context.store.now()));
+      }
+    },
+  };
+}
+
+/** Says nothing unless the task has moved. */
+async function look(context: Leased, subject: string): Promise<string> {
+  const forge = forgeOf(context);
+  if (subject === REPOSITORY || !forge) return fetchTarget(context).then(() => "");
+  const seen = await lookAtPull(context, forge, await getTask(context.store.db, subject));
+  if (!seen || "open" in seen) return "";
+  return "landed" in seen ? `its pull request landed as ${shortCommit(seen.landed)}` : seen.sentBack;
+}
+
+/** Closes the pull request of a task that has ended, or whose fix reached the target some other way. */
+export const closePullStep: Step = {
+  name: "close",
+  role: "releaser",
+  permission: "release",
+  async survey({ config, store }, only) {
+    if (config.forge.kind === "git" || config.autonomy.publish === "off") return [];
+    const tasks = (await tasksWithOpenPull(store.db, only)).filter(isSettled);
+    return tasks.map(({ task_id }) => ({ subject: task_id, action: "close its pull request" }));
+  },
+  async run(context, task_id) {
+    const { store } = context;
+    const forge = forgeOf(context);
+    const record = await pullRequestOf(store.db, task_id);
+    const pull = forge && (await findPullOf(forge, await getTask(store.db, task_id), record));
+    if (pull?.state === "open") await forge?.editPull(pull.number, { state: "closed" });
+    const state = pull?.state === "merged" ? "merged" : "closed";
+    const seen = { number: pull?.number ?? null, url: pull?.url ?? null, objection: null, queued: null };
+    await store.transaction((tx) => updatePullRequest(tx, task_id, { ...seen, state }));
+    return pull ? `${pull.url} is ${state}` : "it had no pull request";
+  },
+};

@@ -1,0 +1,98 @@
+import { objectionTo } from "../../adapters/forges/checks.ts";
+import { remoteHead } from "../../adapters/forges/git/remote.ts";
+import { blocked } from "../../core/errors.ts";
+import type { Forge, Pull } from "../../core/ports/forge.ts";
+import type { PullRequest } from "../../core/records/pull-request.ts";
+import type { Task } from "../../core/records/task.ts";
+import { shortCommit } from "../../core/text.ts";
+import { latestAttempt } from "../../store/attempts.ts";
+import { pullRequestOf, updatePullRequest } from "../../store/pull-requests.ts";
+import { updateTask } from "../../store/tasks.ts";
+import { fetchTarget } from "../common/forge.ts";
+import { moveTask } from "../common/move-task.ts";
+import { targetHead } from "../common/patch.ts";
+import type { Leased } from "../step.ts";
+
+/** What became of a task when its pull request stopped being open. */
+export type Ending = { landed: string } | { sentBack: string };
+
+export function branchOf({ task_id }: Task): string {
+  return `hearsay/${task_id}`;
+}
+
+export function isOurs(head: string, record: PullRequest | undefined): boolean {
+  return head === record?.pushed || head === record?.offered;
+}
+
+export function foreignPush(task: Task, head: string): string {
+  return `someone else pushed ${shortCommit(head)} to ${branchOf(task)}, which voids the approval`;
+}
+
+/** With no number on record, a crash may still have come after the pull request was opened. */
+export function findPullOf(forge: Forge, task: Task, record: PullRequest | undefined): Promise<Pull | undefined> {
+  return record?.number ? forge.readPull(record.number) : forge.findPull(branchOf(task), task.created_at);
+}
+
+/** Reads an unmerged task's pull request and stores what it shows, so that a survey needs no network. */
+export async function lookAtPull(
+  context: Leased,
+  forge: Forge,
+  task: Task,
+): Promise<Ending | { open: Pull } | undefined> {
+  const { store, git } = context;
+  const record = await pullRequestOf(store.db, task.task_id);
+  if (!record) return undefined;
+  const pull = await findPullOf(forge, task, record);
+  if (pull && pull.state !== "open") return recordEnding(context, task, record, pull);
+
+  // A pull request shows a push a moment later than its branch does.
+  const head = await remoteHead(git, forge, branchOf(task));
+  const foreign_head = head && !isOurs(head, record) ? head : null;
+  const objection = foreign_head
+    ? foreignPush(task, foreign_head)
+    : pull && (await objectionOf(context, forge, pull, record));
+  const seen = { number: pull?.number ?? null, url: pull?.url ?? null, foreign_head, objection: objection ?? null };
+  await store.transaction((tx) => updatePullRequest(tx, task.task_id, seen));
+  return pull && { open: pull };
+}
+
+async function objectionOf({ config }: Leased, forge: Forge, pull: Pull, record: PullRequest): Promise<string | null> {
+  if (pull.base !== config.project.target) return `it no longer leads to ${config.project.target}`;
+  if (pull.head !== record.offered) return `it does not show ${shortCommit(record.offered)} yet`;
+  return objectionTo(await forge.scrutiny(pull), config.forge.kind === "git" ? [] : config.forge.required_checks);
+}
+
+async function recordEnding(context: Leased, task: Task, record: PullRequest, pull: Pull): Promise<Ending> {
+  const { store } = context;
+  const ending = await endingOf(context, task, pull);
+  const { number, url, state, head } = pull;
+  const foreign_head = isOurs(head, record) ? null : head;
+  await store.transaction(async (tx) => {
+    await updatePullRequest(tx, task.task_id, { number, url, state, foreign_head, objection: null, queued: null });
+    if ("sentBack" in ending)
+      return moveTask(tx, context, task, "triaged", { reason: ending.sentBack, evidence: [url] });
+    await updateTask(tx, task.task_id, ending);
+    if (task.status !== "release_ready")
+      await moveTask(tx, context, task, "release_ready", { reason: `${url} was merged`, evidence: [ending.landed] });
+  });
+  return ending;
+}
+
+async function endingOf(context: Leased, task: Task, { url, state, base, landed }: Pull): Promise<Ending> {
+  const { target } = context.config.project;
+  if (state === "closed") return { sentBack: `${url} was closed without being merged` };
+  if (base !== target) return { sentBack: `${url} was merged into another branch than ${target}` };
+  await fetchTarget(context);
+  if (!landed || !(await context.git.isAncestor(landed, await targetHead(context)))) {
+    throw blocked(
+      "merge_not_seen",
+      `${url} is merged, but ${target} does not have its commit.`,
+      `Try again in a moment. If ${target} was rewritten, cancel the task.`,
+    );
+  }
+  // The release is verified with the latest attempt's test, so there has to be one.
+  const isProven = (await latestAttempt(context.store.db, task.task_id))?.status === "proven";
+  return isProven
+    ? { landed }
+    : { sentBack: `${url} was merged as ${shortCommit(landed)}, after its patch was sent back` };
+}

@@ -1,0 +1,26 @@
+import type { PullRequest } from "../core/records/pull-request.ts";
+import type { Task } from "../core/records/task.ts";
+import type { Db } from "./tables.ts";
+
+export function pullRequestOf(db: Db, task_id: string): Promise<PullRequest | undefined> {
+  return db.selectFrom("pull_requests").selectAll().where("task_id", "=", task_id).executeTakeFirst();
+}
+
+/** The tasks, ended or not, whose pull request was open when last seen. */
+export function tasksWithOpenPull(db: Db, task_id?: string): Promise<Task[]> {
+  let open = db.selectFrom("pull_requests").select("task_id").where("state", "=", "open");
+  if (task_id !== undefined) open = open.where("task_id", "=", task_id);
+  return db.selectFrom("tasks").selectAll().where("task_id", "in", open).orderBy("created_at").execute();
+}
+
+export async function offerHead(tx: Db, task_id: string, offered: string, pushed: string | null): Promise<void> {
+  await tx
+    .insertInto("pull_requests")
+    .values({ task_id, offered, pushed, state: "open" })
+    .onConflict((conflict) => conflict.column("task_id").doUpdateSet({ offered, pushed }))
+    .execute();
+}
+
+export async function updatePullRequest(tx: Db, task_id: string, changes: Partial<PullRequest>): Promise<void> {
+  await tx.updateTable("pull_requests").set(changes).where("task_id", "=", task_id).execute();
+}

@@ -1,0 +1,81 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test, vi } from "vitest";
+import { createForge } from "../../src/adapters/forges/index.ts";
+import { realSurroundings } from "../../src/adapters/sources/configured.ts";
+import { startGitea } from "../support/gitea.ts";
+import { acceptedTask } from "../support/loop.ts";
+import { commit, git } from "../support/repository.ts";
+
+test("on a real Gitea, a fix goes through a protected branch to a verified release", async (context) => {
+  const { url, tokens, api, createRepository } = await startGitea(context);
+  const { repo, remoteAs } = await createRepository("slugs");
+  const owner = (method: string, path: string, body?: object) => api("admin", method, `/repos/${repo}${path}`, body);
+  vi.stubEnv("FORGE_ACCESS", tokens.bot);
+  context.onTestFinished(() => void vi.unstubAllEnvs());
+  const { dir, run, task, task_id, call, calls, session } = await acceptedTask({
+    config: {
+      forge: { kind: "gitea", url, repo, token_env: "FORGE_ACCESS" },
+      autonomy: { work: "auto", merge: "auto" },
+    },
+  });
+  const start = git(dir, "rev-parse", "main");
+  git(dir, "push", "--quiet", remoteAs("admin"), "main");
+  while ((await owner("GET", "")).empty) await sleep(100);
+  await owner("POST", "/branch_protections", {
+    rule_name: "main",
+    enable_status_check: true,
+    status_check_contexts: ["ci / *"],
+    required_approvals: 1,
+  });
+  const why = async () => (await run()).waiting.map((each) => each.why).join("\n");
+
+  expect(await why()).toContain("not yet published");
+  expect(JSON.stringify(calls("worker"))).not.toContain(tokens.bot);
+  const { head, pull_request } = await call("task publish", { task_id });
+  const pull = `/pulls/${pull_request.number}`;
+  expect(pull_request.objection).toContain("ci / * (absent)");
+  expect((await owner("GET", pull)).body).toContain("every space");
+
+  await owner("POST", `/statuses/${head}`, { context: "ci / test (push)", state: "failure" });
+  await owner("POST", `/statuses/${head}`, { context: "ci / test (push)", state: "success" });
+  expect(await why()).toMatch(/refused: .*approvals/i);
+  await owner("POST", `${pull}/reviews`, { event: "REQUEST_CHANGES", body: "Wait" });
+  expect(await why()).toContain("owner requested changes");
+  await owner("POST", `${pull}/reviews`, { event: "APPROVED" });
+  expect(await why()).toContain("no v* tag has it yet");
+  const { landed } = await task();
+  expect(landed).toBe((await owner("GET", "/branches/main")).commit.id);
+  expect(landed).not.toBe(head);
+
+  await owner("POST", "/releases", { tag_name: "v1.0.1", target_commitish: "main" });
+  await run();
+  expect(await task()).toMatchObject({ release: "v1.0.1", verifications: [{ judgement: { verdict: "pass" } }] });
+  expect([git(dir, "rev-parse", "main"), git(dir, "tag"), git(dir, "branch")]).toEqual([start, "", "* main"]);
+  expect(existsSync(join(dir, ".git/FETCH_HEAD"))).toBe(false);
+
+  // A person's pull request of two commits, merged by rebase
+  await owner("DELETE", "/branch_protections/main");
+  const issue = await owner("POST", "/issues", { title: "Typos" });
+  commit(dir, { "a.md": "a" }, "One");
+  commit(dir, { "b.md": "b" }, "Two");
+  git(dir, "push", "--quiet", remoteAs("admin"), "main:typos");
+  await sleep(1000);
+  const theirs = await owner("POST", "/pulls", {
+    head: "typos",
+    base: "main",
+    title: "T",
+    body: `Fixes #${issue.number}`,
+  });
+  await vi.waitFor(() => owner("POST", `/pulls/${theirs.number}/merge`, { Do: "rebase" }), {
+    timeout: 20_000,
+    interval: 500,
+  });
+  const forge = createForge(await session().settings(), realSurroundings(dir, context.signal));
+  expect(await forge.mergedPulls("2000-01-01T00:00:00Z")).toMatchObject([
+    { number: pull_request.number, author: "bot", before: start, landed, closes: [] },
+    { number: theirs.number, author: "owner", before: landed, closes: [issue.number] },
+  ]);
+  expect(await forge.findPull(`hearsay/${task_id}`, "2000-01-01T00:00:00Z")).toMatchObject({ state: "merged", landed });
+}, 180_000);
