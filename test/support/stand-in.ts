@@ -29,5 +29,5 @@ export async function standIn(answer: (request: StandInRequest) => StandInAnswer
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${server.address().port}`;
-  return { url, requests, close: () => void server.close().closeAllConnections() };
+  return { url, requests, http: server, close: () => void server.close().closeAllConnections() };
 }

@@ -1,13 +1,14 @@
 import { invalid } from "../../core/errors.ts";
 import type { Source, Surroundings } from "../../core/ports/source.ts";
 import type { SourceConfig } from "../../core/sources/index.ts";
+import { discordSource } from "./discord/index.ts";
 
 export function createSource(config: SourceConfig, surroundings: Surroundings): Source {
   switch (config.kind) {
     case "github":
       return unbuilt(config, surroundings);
     case "discord":
-      return unbuilt(config, surroundings);
+      return discordSource(config, surroundings);
     case "discourse":
       return unbuilt(config, surroundings);
     case "slack":
