@@ -16,6 +16,7 @@ export const intakeOperations = {
       scope: Text.optional(),
       date_order: z.enum(["dmy", "mdy"]).optional(),
       visibility: Visibility.optional(),
+      map: z.array(Text).optional(),
     }),
     async run({ files, date_order, ...defaults }, session) {
       const project = await session.project();

@@ -45,7 +45,7 @@ describe("CSV", () => {
   });
 
   it("rejects rows with too many cells, no text or a rounded id, by their first line", async () => {
-    const { bodies, rejected } = await read('\nid,text\n1,"a\nb"\n2,c,d\n3,\n1.23457E+18,e');
+    const { bodies, rejected } = await read('\nid,body\n1,"a\nb"\n2,c,d\n3,\n1.23457E+18,e');
     expect(bodies).toEqual(["a\nb"]);
     expect(rejected.join("\n")).toMatch(/^f:5: .*3 cells.*\nf:6: .*no text.*\nf:7: .*rounded.*$/);
   });

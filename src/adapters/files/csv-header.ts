@@ -1,8 +1,8 @@
 import { filledWidth, splitRow } from "./csv-row.ts";
-import { fieldNamed } from "./shapes/fields.ts";
+import { fieldNamed, sameName } from "./shapes/fields.ts";
 
 const SEPARATORS = [",", ";", "\t", "|"];
-const NO_SEPARATOR = "\0";
+export const NO_SEPARATOR = "\0";
 const MAX_TITLE_ROWS = 50;
 const MAX_TITLE_ROWS_OVER_ONE_COLUMN = 4;
 const MAX_HEADER_LENGTH = 64 * 1024;
@@ -16,17 +16,17 @@ export interface Header {
 
 /**
  * The first line that names a text column and another known one; title rows may come before it. One known name
- * alone could be a title or a value ("Feedback"), so its line must also be wider than those above it.
+ * alone could be a title or a value ("Feedback"), so its line must also be wider than those above it. Given `mapped`
+ * columns, only those count as known.
  */
-export function findHeader(head: string): Header | undefined {
-  const declared = /^"?sep=(.)/i.exec(head)?.[1];
-  const separators = declared ? [declared] : SEPARATORS;
+export function findHeader(head: string, mapped: string[] = []): Header | undefined {
+  const separators = separatorsOf(head);
   let likely: Header | undefined;
   let widest = 0;
   let end = 0;
   for (const [index, line] of head.split("\n", MAX_TITLE_ROWS).entries()) {
     end += line.length + 1;
-    const readings = separators.map((separator) => readingOf(line, separator));
+    const readings = separators.map((separator) => readingOf(line, separator, mapped));
     const [best] = readings.sort((a, b) => b.known - a.known || b.names.length - a.names.length);
     if (!best) continue;
     const width = filledWidth(best.names);
@@ -39,10 +39,19 @@ export function findHeader(head: string): Header | undefined {
   return likely;
 }
 
+export function separatorsOf(head: string): string[] {
+  const declared = /^"?sep=(.)/i.exec(head)?.[1];
+  return declared ? [declared] : SEPARATORS;
+}
+
 /** `known` counts the fields that the line names, and is 0 unless one of them is text. */
-function readingOf(line: string, separator: string): { names: string[]; separator: string; known: number } {
+function readingOf(line: string, separator: string, mapped: string[]): Omit<Header, "end"> & { known: number } {
   const split = splitRow(line.slice(0, MAX_HEADER_LENGTH), separator, true);
   const names = split.type === "row" ? split.cells : [];
+  if (mapped.length > 0) {
+    const known = mapped.filter((column) => names.some((name) => sameName(name, column))).length;
+    return { names, separator, known };
+  }
   const fields = new Set(names.flatMap((name) => fieldNamed(name) ?? []));
   return { names, separator, known: fields.has("body") || fields.has("title") ? fields.size : 0 };
 }

@@ -1,13 +1,13 @@
 import type { Header } from "./csv-header.ts";
 import { filledWidth, splitRow } from "./csv-row.ts";
 import type { Cursor } from "./cursor.ts";
-import type { Entry, RawRecord } from "./entry.ts";
+import type { Entry } from "./entry.ts";
 import { MAX_ROW_LENGTH, ROW_TOO_LONG } from "./limits.ts";
-import { plainKey } from "./shapes/fields.ts";
+import { repeatsHeader, type Table } from "./table.ts";
 
 const STRAY_QUOTE = 'a quote (") opens a cell and is not closed; close it, and double any quote inside the cell';
 
-export async function* readCsv(cursor: Cursor, header: Header): AsyncGenerator<Entry> {
+export async function* readCsv(cursor: Cursor, header: Header, table: Table): AsyncGenerator<Entry> {
   const width = filledWidth(header.names);
   let afterBrokenRow = false;
   cursor.take(header.end);
@@ -24,12 +24,12 @@ export async function* readCsv(cursor: Cursor, header: Header): AsyncGenerator<E
     } else {
       const { cells, end } = split;
       cursor.take(end);
-      if (filledWidth(cells) === 0 || repeatsHeader(cells, header) || isClosingFence(cells, cursor)) continue;
+      if (filledWidth(cells) === 0 || repeatsHeader(cells, header.names) || isClosingFence(cells, cursor)) continue;
       afterBrokenRow &&= cells.length < width;
       if (end > MAX_ROW_LENGTH) yield { line, fault: ROW_TOO_LONG };
       else if (afterBrokenRow) yield { line, fault: "this looks like the rest of the broken row above; mend that row" };
       else if (filledWidth(cells) > header.names.length) yield { line, fault: tooManyCells(cells, header) };
-      else yield { line, record: recordOf(cells, header) };
+      else yield table(cells, line);
     }
   }
 }
@@ -37,13 +37,6 @@ export async function* readCsv(cursor: Cursor, header: Header): AsyncGenerator<E
 /** Ends a table that was copied out of a Markdown code block. */
 function isClosingFence(cells: string[], cursor: Cursor): boolean {
   return cells.length === 1 && cells[0] === "```" && cursor.ended && cursor.text.trim() === "";
-}
-
-function repeatsHeader(cells: string[], { names }: Header): boolean {
-  return names.every((name, column) => {
-    const cell = cells[column] ?? "";
-    return cell.length <= name.length + 8 && plainKey(cell) === plainKey(name);
-  });
 }
 
 /**
@@ -68,18 +61,4 @@ function swallowsRows(row: string, parsed: string[], { names, separator }: Heade
 function tooManyCells(cells: string[], { names, separator }: Header): string {
   const cure = `put quotes around cells that contain ${JSON.stringify(separator)}`;
   return `the row has ${filledWidth(cells)} cells but the header has ${names.length}; ${cure}`;
-}
-
-/** Columns that share a name, as Jira's labels do, become a list. */
-function recordOf(cells: string[], { names }: Header): RawRecord {
-  const record: Record<string, string | string[]> = Object.create(null);
-  names.forEach((name, column) => {
-    // A header such as "id, text" shows that the space belongs to the separator.
-    const cell = (name.startsWith(" ") ? cells[column]?.replace(/^ /, "") : cells[column]) ?? "";
-    const earlier = record[name];
-    if (!earlier) record[name] = cell;
-    else if (cell && typeof earlier === "string") record[name] = [earlier, cell];
-    else if (cell && Array.isArray(earlier)) earlier.push(cell);
-  });
-  return record;
 }

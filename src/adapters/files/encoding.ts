@@ -21,8 +21,7 @@ type Encoding = Pick<TextFile, "encoding" | "mixed">;
 const BYTE_ORDER_MARKS = { fffe0000: "utf-32le", "0000feff": "utf-32be", fffe: "utf-16le", feff: "utf-16be" };
 
 const BINARY_HINTS = {
-  "504b0304": "Save a spreadsheet as CSV, or unpack an archive, and import the result.",
-  d0cf11e0: "Save the spreadsheet as CSV and import that.",
+  d0cf11e0: "Save the spreadsheet as xlsx or CSV, without a password, and import that.",
   "1f8b": "Unpack it with gunzip and import the result.",
   "255044462d": "A PDF cannot be imported. Export the feedback as JSON, JSON Lines or CSV.",
 };

@@ -2,44 +2,77 @@ import { type HearsayError, invalid } from "../../core/errors.ts";
 import { readCsv } from "./csv.ts";
 import { findHeader } from "./csv-header.ts";
 import { Cursor } from "./cursor.ts";
-import { readText, type TextFile } from "./encoding.ts";
+import { openTextFile, readText, type TextFile } from "./encoding.ts";
 import type { Entry } from "./entry.ts";
+import { chooseHeader, firstRows } from "./guess-header.ts";
 import { readJson } from "./json.ts";
 import { readJsonLines } from "./json-lines.ts";
 import { REMARK } from "./json-value.ts";
+import { isSlackExport, readSlackExport } from "./slack-zip.ts";
+import { mappedColumns, noTextColumn, type TableOptions, tableOf } from "./table.ts";
+import { isWorkbook, readWorkbook } from "./xlsx.ts";
+import { isZip, openArchive } from "./zip.ts";
 
 /** Enough to see past a first row of the largest size that is promised to import. */
 const HEAD_LENGTH = 3_000_000;
 const HEAD_LINES = 100;
 
-/** The file's records, in whichever format its content turns out to have. */
-export async function* readEntries(file: TextFile): AsyncGenerator<Entry> {
+/** Gives a file's records from the start, each time it is called. */
+export type EntryReader = (options: TableOptions) => AsyncIterable<Entry>;
+
+/** Finds the reader for whichever format the file's content turns out to have. */
+export async function openEntries(path: string, name: string): Promise<EntryReader> {
+  if (await isZip(path)) return (options) => readZip(path, name, options);
+  const file = await openTextFile(path, name);
+  return (options) => readTextFile(file, options);
+}
+
+async function* readZip(path: string, name: string, options: TableOptions): AsyncGenerator<Entry> {
+  const archive = await openArchive(path, name);
+  try {
+    if (isWorkbook(archive)) return yield* readWorkbook(path, archive, options);
+    if (!isSlackExport(archive)) {
+      const hint = "Unpack it and import the files inside, or save a spreadsheet as xlsx or CSV.";
+      throw invalid("file_not_text", `${name} is a ZIP, but neither a Slack export nor an xlsx workbook`, hint);
+    }
+    refuseMap(name, options);
+    yield* readSlackExport(archive);
+  } finally {
+    archive.close();
+  }
+}
+
+async function* readTextFile(file: TextFile, options: TableOptions): AsyncGenerator<Entry> {
   const cursor = new Cursor(readText(file));
   try {
     if ((await cursor.peek()) === "") throw invalid("file_empty", `${file.name} is empty`, "Export it again.");
     while (cursor.text.length < HEAD_LENGTH && !cursor.ended) await cursor.grow();
-    yield* chooseReader(cursor, file.name);
+    yield* chooseReader(cursor, file.name, options);
   } finally {
     await cursor.close();
   }
 }
 
-function chooseReader(cursor: Cursor, name: string): AsyncIterable<Entry> {
+function chooseReader(cursor: Cursor, name: string, options: TableOptions): AsyncIterable<Entry> {
   const lines = cursor.text
     .split("\n", HEAD_LINES)
     .map((line) => line.trim())
     .filter((line) => line !== "" && !REMARK.test(line));
   if (/^(\{|\[\s*([[\]{"]|null|\d+\s*[,\]]|$))/.test(lines[0] ?? "")) {
+    refuseMap(name, options);
     return isJsonLines(lines) ? readJsonLines(cursor, name) : readJson(cursor, name);
   }
   // Either CSV, whose messages may quote JSON, or JSON Lines with a broken first line.
   const firstObject = lines.findIndex(looksLikeObject);
-  if (firstObject >= 0 && !findHeader(lines.slice(0, firstObject).join("\n"))) {
+  if (firstObject >= 0 && !options.map?.size && !findHeader(lines.slice(0, firstObject).join("\n"))) {
     if (lines.filter(looksLikeObject).length * 2 >= lines.length) return readJsonLines(cursor, name);
   }
-  const header = findHeader(cursor.text);
+  const header = chooseHeader(cursor.text, mappedColumns(options.map));
   if (!header) throw unrecognised(name, lines[0] ?? "");
-  return readCsv(cursor, header);
+  const sample = firstRows(cursor.text.slice(header.end), header.separator).map(({ cells }) => cells);
+  const table = tableOf(name, header.names, sample, options);
+  if (!table) throw noTextColumn(name);
+  return readCsv(cursor, header, table);
 }
 
 function looksLikeObject(line: string): boolean {
@@ -59,15 +92,19 @@ function isJsonLines(lines: string[]): boolean {
 }
 
 function unrecognised(name: string, firstLine: string): HearsayError {
-  return /[,;\t|]/.test(firstLine) && !firstLine.startsWith("<")
-    ? invalid(
-        "no_text_column",
-        `${name} has no column of text`,
-        'Its header row must name one: "body", "text", "message" or "title".',
-      )
-    : invalid(
-        "format_unknown",
-        `${name} is not JSON, JSON Lines or CSV with a header row`,
-        'For one message a line, add a first line that says "text".',
-      );
+  if (/[,;\t|]/.test(firstLine) && !firstLine.startsWith("<")) return noTextColumn(name);
+  return invalid(
+    "format_unknown",
+    `${name} is not JSON, JSON Lines or CSV with a header row`,
+    'For one message a line, add a first line that says "text".',
+  );
+}
+
+function refuseMap(name: string, { map }: TableOptions): void {
+  if (!map?.size) return;
+  throw invalid(
+    "map_invalid",
+    `${name} has no columns to map`,
+    "--map is for CSV, TSV and xlsx; import this without it.",
+  );
 }

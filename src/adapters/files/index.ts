@@ -1,14 +1,17 @@
 import { invalid } from "../../core/errors.ts";
 import type { FeedbackRow } from "../../core/ports/feedback.ts";
 import { AmbiguousDate, type DateOrder, dateReader, orderShownBy } from "./dates.ts";
-import { openTextFile, type TextFile } from "./encoding.ts";
-import { type RawRecord, RowFault } from "./entry.ts";
-import { readEntries } from "./format.ts";
+import { type Entry, type RecordEntry, RowFault } from "./entry.ts";
+import { openEntries } from "./format.ts";
 import { MAX_TEXT_LENGTH, TEXT_TOO_LONG } from "./limits.ts";
+import { forumHostOf, isDiscourse } from "./shapes/discourse.ts";
 import { isFeedback, readRecord } from "./shapes/index.ts";
 import type { ShapeContext } from "./shapes/shape.ts";
+import type { TableOptions } from "./table.ts";
 
-export interface ReadOptions {
+export { type Mapping, parseColumnMap } from "./table.ts";
+
+export interface ReadOptions extends TableOptions {
   /** The path as the user typed it, for messages. */
   name: string;
   /** The zone of dates that name none. */
@@ -21,36 +24,44 @@ export interface ReadOptions {
 }
 
 /**
- * Streams the feedback in a JSON, JSON Lines or CSV file. A bad row is yielded as `rejected`. A file that is
+ * Streams the feedback in a file of any known format. A bad row is yielded as `rejected`. A file that is
  * unreadable as a whole throws an `invalid` error, possibly after some rows: read it through before storing any.
  */
 export async function* readFeedbackFile(path: string, options: ReadOptions): AsyncIterable<FeedbackRow> {
-  const { name, timezone, dateOrder } = options;
-  const file = await openTextFile(path, name);
+  const { name, timezone, dateOrder, map } = options;
+  const readEntries = await openEntries(path, name);
   const context: ShapeContext = {
     source: options.source ?? "file",
     scope: options.scope ?? "default",
     readDate: dateReader(timezone, dateOrder),
+    replyRoots: new Map(),
   };
   let orderSought = false;
+  let hostSought = false;
   let records = 0;
   let recognised = false;
 
-  for await (const entry of readEntries(file)) {
-    const where = `${name}:${entry.line}`;
-    if ("fault" in entry) {
-      yield { type: "rejected", where, reason: entry.fault };
+  for await (const entry of readEntries(options)) {
+    const where = `${name}${entry.part ? `/${entry.part}` : ""}:${entry.line}`;
+    if (!("record" in entry)) {
+      yield "fault" in entry
+        ? { type: "rejected", where, reason: entry.fault }
+        : { type: "skipped", where, reason: entry.skipped };
       continue;
     }
-    let rows = rowsOf(entry.record, where, context);
+    if (!hostSought && isDiscourse(entry.record)) {
+      hostSought = true;
+      context.forumHost = await findForumHost(readEntries({ map }));
+    }
+    let rows = rowsOf(entry, where, context);
     if (rows instanceof AmbiguousDate && !orderSought) {
       orderSought = true;
-      context.readDate = dateReader(timezone, await findDateOrder(file, context));
-      rows = rowsOf(entry.record, where, context);
+      context.readDate = dateReader(timezone, await findDateOrder(readEntries({ map }), context));
+      rows = rowsOf(entry, where, context);
     }
     if (rows instanceof RowFault) rows = [{ type: "rejected", where, reason: rows.message }];
     records += rows.length;
-    recognised ||= isFeedback(entry.record);
+    recognised ||= entry.table !== undefined || isFeedback(entry.record);
     for (const row of rows) yield row;
   }
   if (records > 0 && !recognised) {
@@ -58,10 +69,11 @@ export async function* readFeedbackFile(path: string, options: ReadOptions): Asy
   }
 }
 
-function rowsOf(record: RawRecord, where: string, context: ShapeContext): FeedbackRow[] | RowFault {
+function rowsOf(entry: RecordEntry, where: string, context: ShapeContext): FeedbackRow[] | RowFault {
   try {
-    return readRecord(record, context).map((item) => {
+    return readRecord(entry, context).map((item) => {
       if ("skipped" in item) return { type: "skipped", where, reason: item.skipped };
+      if ("rejected" in item) return { type: "rejected", where, reason: item.rejected };
       const isLong = item.title.length + item.body.length > MAX_TEXT_LENGTH;
       return isLong ? { type: "rejected", where, reason: TEXT_TOO_LONG } : { type: "item", where, item };
     });
@@ -72,15 +84,23 @@ function rowsOf(record: RawRecord, where: string, context: ShapeContext): Feedba
 }
 
 /** The order of day and month that the file's dates show, unless they show none, or both. */
-async function findDateOrder(file: TextFile, context: ShapeContext): Promise<DateOrder | undefined> {
+async function findDateOrder(entries: AsyncIterable<Entry>, context: ShapeContext): Promise<DateOrder | undefined> {
   const shown = new Set<DateOrder>();
   const readDate = (text: string): string => {
     const order = orderShownBy(text);
     if (order) shown.add(order);
     return text;
   };
-  for await (const entry of readEntries(file)) {
-    if ("record" in entry) rowsOf(entry.record, file.name, { ...context, readDate });
+  for await (const entry of entries) {
+    if ("record" in entry) rowsOf(entry, "", { ...context, readDate });
   }
   return shown.size === 1 ? [...shown][0] : undefined;
+}
+
+async function findForumHost(entries: AsyncIterable<Entry>): Promise<string | undefined> {
+  for await (const entry of entries) {
+    const host = "record" in entry ? forumHostOf(entry.record) : undefined;
+    if (host) return host;
+  }
+  return undefined;
 }

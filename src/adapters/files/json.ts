@@ -10,6 +10,9 @@ import { isFeedback } from "./shapes/index.ts";
 const ROW_LIST =
   /^(items|data|rows|records|results|issues|signals|feedback|messages|reviews|posts|tickets|entries|nodes)$/i;
 
+/** Keys of a wrapper that say where its rows were written. */
+const OUTER_KEYS = new Set(["guild", "channel"]);
+
 interface Document {
   cursor: Cursor;
   name: string;
@@ -69,7 +72,7 @@ async function* readOuterObject(document: Document): AsyncGenerator<Entry> {
   if (!found && length === undefined) yield { line, fault: ROW_TOO_LONG };
 }
 
-async function* readArray(document: Document, depth: number): AsyncGenerator<Entry> {
+async function* readArray(document: Document, depth: number, outer?: RawRecord): AsyncGenerator<Entry> {
   const { cursor } = document;
   enter(document, depth);
   while (await hasMember(document, "]")) {
@@ -84,7 +87,7 @@ async function* readArray(document: Document, depth: number): AsyncGenerator<Ent
       if ("record" in entry && isWrapper(entry.record)) yield* readWrapper(document, depth + 1);
       else {
         cursor.take(length);
-        yield entry;
+        yield outer ? { ...entry, outer } : entry;
       }
     }
     await endMember(document, "]");
@@ -93,15 +96,17 @@ async function* readArray(document: Document, depth: number): AsyncGenerator<Ent
 
 async function* readWrapper(document: Document, depth: number): AsyncGenerator<Entry> {
   const { cursor } = document;
+  const outer: RawRecord = {};
   enter(document, depth);
   while (await hasMember(document, "}")) {
     const key = cursor.text.startsWith('"') ? await skipValue(document) : undefined;
     if (typeof key !== "string" || (await cursor.peek()) !== ":") throw broken(document, "a key was expected");
     cursor.take(1);
     const next = await cursor.peek();
+    if (next === "{" && OUTER_KEYS.has(key)) outer[key] = await peekValue(document);
     if (next === "{") yield* readWrapper(document, depth + 1);
     else if (next !== "[") await skipValue(document);
-    else if (ROW_LIST.test(key)) yield* readArray(document, depth + 1);
+    else if (ROW_LIST.test(key)) yield* readArray(document, depth + 1, outer);
     else yield* ifFeedback(readArray(document, depth + 1));
     await endMember(document, "}");
   }
@@ -151,6 +156,11 @@ async function measure(document: Document): Promise<number | undefined> {
     if (end > 0) return end;
   } while (await cursor.grow());
   throw cutShort(document);
+}
+
+async function peekValue(document: Document): Promise<unknown> {
+  const length = await measure(document);
+  return length === undefined ? undefined : parse(document, length);
 }
 
 /** Passes over a value of any size, and returns it if it is within the limit. */

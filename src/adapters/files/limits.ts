@@ -7,3 +7,14 @@ export const MAX_DEPTH = 64;
 export const ROW_TOO_LONG = `the row is longer than ${MAX_ROW_LENGTH.toLocaleString("en-US")} characters; shorten or split it`;
 export const TEXT_TOO_LONG = `the text is longer than ${MAX_TEXT_LENGTH.toLocaleString("en-US")} characters; shorten or split it`;
 export const TOO_DEEP = `the row is nested more than ${MAX_DEPTH} levels deep; flatten it`;
+
+export const MEGABYTE = 1_000_000;
+/** Sizes are unpacked ones. Text packs about 10 to 1, and a small file may pack as well as it likes. */
+export const ZIP_LIMITS = {
+  files: 200_000,
+  bytes: 4000 * MEGABYTE,
+  fileBytes: 200 * MEGABYTE,
+  ratio: 200,
+  bytesAtAnyRatio: 20 * MEGABYTE,
+};
+export const WORKBOOK_LIMITS = { bytes: 200 * MEGABYTE, cells: 20_000_000 };

@@ -16,13 +16,30 @@ function tally(amounts: Record<string, number>): string {
   return present.map(([word, amount]) => count(amount, word, word)).join(", ");
 }
 
+type Mapping = ResultOf<"import">["mappings"][number];
+
+const EXPORT_NAMES = { discord: "DiscordChatExporter", jira: "Jira", "google-play": "Google Play" };
+
+function presentMapping({ file, columns, unused, export: known }: Mapping): string {
+  if (known) return `${file} is an export from ${EXPORT_NAMES[known]}.`;
+  if (columns.length === 0) return `${file} was left out: no column of text was found in it.`;
+  if (unused.length === 0 && columns.every(({ field, column }) => field === column)) return "";
+  const rows = columns.map(({ field, column, by }) => [
+    field,
+    `${truncate(column, 70)}${by === "guess" ? yellow(" (guessed)") : ""}`,
+  ]);
+  if (unused.length > 0) rows.push([dim("not read"), dim(truncate(unused.join(", "), 200))]);
+  return `Columns of ${file} (--map FIELD=COLUMN changes one):\n${indent(table(rows))}`;
+}
+
 function presentImport(result: ResultOf<"import">): string {
-  const { read, created, updated, unchanged, skipped, rejected, screened, excluded_samples } = result;
+  const { read, created, updated, unchanged, skipped, rejected, screened, excluded_samples, mappings } = result;
   if (read === 0) return "There are no rows to import.";
   const rows = tally({ new: created, updated, unchanged, skipped, rejected: rejected.length });
   const rejections = rejected.slice(0, SHOWN_REJECTIONS).map(({ where, reason }) => [where, truncate(reason, 200)]);
   const unshown = rejected.length - rejections.length;
   return paragraphs(
+    ...mappings.map(presentMapping),
     `Read ${count(read, "row")}: ${rows}.${tally(screened) && `\nScreened: ${tally(screened)}.`}`,
     rejected.length > 0 && `${yellow("Rejected")} (mend these and import again):\n${indent(table(rejections))}`,
     unshown > 0 && indent(`${count(unshown, "more", "more")}; --json lists them all.`),
@@ -74,14 +91,22 @@ export const intakeCommands: CommandSpec[] = [
   command({
     name: "import",
     summary: "Read feedback from files, then screen and group it",
-    arguments: { "<files...>": "JSON, JSON Lines or CSV rows, or a GitHub issue dump; - is standard input" },
+    arguments: {
+      "<files...>":
+        "JSON, CSV or xlsx rows, or a GitHub, Discord, Slack, Discourse, Jira or Google Play export; - is standard input",
+    },
     flags: {
       "--source <name>": "the source of rows that name none",
       "--scope <name>": "the repository, channel or board of rows that name none",
       "--date-order <order>": "how to read a date such as 03/04/2026: dmy or mdy",
       "--visibility <audience>": "public, internal or private (the default), for rows that state none",
+      "--map <field=column>...": "the column of a table that holds a field, such as body",
     },
-    examples: ["hearsay import issues.json", "hearsay import survey.csv --source survey --date-order dmy"],
+    examples: [
+      "hearsay import issues.json",
+      "hearsay import survey.csv --source survey --date-order dmy",
+      'hearsay import answers.xlsx --map "body=What went wrong?"',
+    ],
     present: presentImport,
     exitCode: ({ rejected }) => (rejected.length > 0 ? EXIT.partial : EXIT.done),
   }),

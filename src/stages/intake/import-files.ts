@@ -2,7 +2,7 @@ import { createReadStream, createWriteStream } from "node:fs";
 import { readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { readFeedbackFile } from "../../adapters/files/index.ts";
+import { type Mapping, parseColumnMap, type ReadOptions, readFeedbackFile } from "../../adapters/files/index.ts";
 import { invalid, messageOf } from "../../core/errors.ts";
 import type { FeedbackRow } from "../../core/ports/feedback.ts";
 import type { Visibility } from "../../core/records/signal.ts";
@@ -14,11 +14,13 @@ import { LatestVersions, type PreparedItem, prepareItem } from "./prepare.ts";
 import { signalIdOf } from "./signal-rows.ts";
 import { storeBatch } from "./store-items.ts";
 
-export interface ImportRequest extends Pick<Parameters<typeof readFeedbackFile>[1], "source" | "scope" | "dateOrder"> {
+export interface ImportRequest extends Pick<ReadOptions, "source" | "scope" | "dateOrder"> {
   /** `name` is the file as the user typed it. */
   files: Array<{ path: string; name: string }>;
   /** For rows that do not state their own. */
   visibility?: Visibility;
+  /** Each is `field=column`. */
+  map?: string[];
 }
 
 export interface ImportCounts {
@@ -28,6 +30,8 @@ export interface ImportCounts {
   unchanged: number;
   skipped: number;
   rejected: Array<{ where: string; reason: string }>;
+  /** One for each table. */
+  mappings: Mapping[];
 }
 
 interface SpooledRow {
@@ -46,23 +50,47 @@ interface Spool {
  * redacted rows wait in a scratch folder, one batch to a file.
  */
 export async function importFiles(project: Project, request: ImportRequest): Promise<ImportCounts> {
-  const counts: ImportCounts = { read: 0, created: 0, updated: 0, unchanged: 0, skipped: 0, rejected: [] };
+  const counts: ImportCounts = {
+    read: 0,
+    created: 0,
+    updated: 0,
+    unchanged: 0,
+    skipped: 0,
+    rejected: [],
+    mappings: [],
+  };
   const scratch = await createScratch();
   try {
-    const spool = await spoolRows(project, readFiles(project, request, scratch), scratch, counts);
+    const spool = await spoolRows(project, readFiles(project, request, scratch, counts.mappings), scratch, counts);
     await storeSpooled(project, spool, counts);
-    return counts;
+    return { ...counts, mappings: await Promise.all(counts.mappings.map(redactMapping)) };
   } finally {
     await removeScratch(scratch);
   }
 }
 
-async function* readFiles(project: Project, request: ImportRequest, scratch: string): AsyncGenerator<FeedbackRow> {
+/** In a file with no header, the names are someone's first row. */
+async function redactMapping({ columns, unused, ...mapping }: Mapping): Promise<Mapping> {
+  return {
+    ...mapping,
+    columns: await Promise.all(columns.map(async (use) => ({ ...use, column: await redact(use.column) }))),
+    unused: await Promise.all(unused.map((name) => redact(name))),
+  };
+}
+
+async function* readFiles(
+  project: Project,
+  request: ImportRequest,
+  scratch: string,
+  mappings: Mapping[],
+): AsyncGenerator<FeedbackRow> {
   const { files, visibility, ...options } = request;
   const { timezone } = project.config.project;
+  const map = parseColumnMap(request.map ?? []);
+  const onMapping = (mapping: Mapping): void => void mappings.push(mapping);
   for (const { path, name } of files) {
     const readable = (await isPipe(path)) ? await copyPipe(project, path, name, scratch) : path;
-    for await (const row of readFeedbackFile(readable, { ...options, name, timezone })) {
+    for await (const row of readFeedbackFile(readable, { ...options, name, timezone, map, onMapping })) {
       if (row.type === "item" && visibility) row.item.visibility ??= visibility;
       yield row;
     }

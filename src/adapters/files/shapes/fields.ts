@@ -51,6 +51,12 @@ export function plainKey(name: string): string {
   return name.toLowerCase().replace(/\([^()]*\)|[\s_.:*#?"'\u200b-]/g, "");
 }
 
+/** Whether two spellings name one column. Unlike in `plainKey`, words in brackets tell columns apart. */
+export function sameName(one: string, other: string): boolean {
+  const plain = (name: string): string => name.toLowerCase().replace(/[\s_]/g, "");
+  return plain(one) === plain(other);
+}
+
 export function fieldNamed(name: string): Field | undefined {
   return lookUp(name)?.field;
 }

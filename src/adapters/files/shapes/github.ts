@@ -1,6 +1,6 @@
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import type { AuthorRole } from "../../../core/records/signal.ts";
-import { isRecord, type RawRecord, RowFault } from "../entry.ts";
+import { isRecord, type RawRecord, RowFault, recordsIn } from "../entry.ts";
 import { fieldNamed } from "./fields.ts";
 import type { Reading, Shape, ShapeContext } from "./shape.ts";
 import { dateOf, nameOf, namesOf, stated, textOf, wordOf } from "./values.ts";
@@ -38,7 +38,7 @@ export const githubIssue: Shape = {
       source_state,
       labels: namesOf(record.labels),
     });
-    const comments = Array.isArray(record.comments) ? record.comments.filter(isRecord) : [];
+    const comments = recordsIn(record.comments);
     return [
       issue,
       ...comments.map((comment) => readingOf(comment, place, context, { source_id: commentId(comment), source_state })),

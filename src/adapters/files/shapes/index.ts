@@ -1,18 +1,45 @@
-import type { RawRecord } from "../entry.ts";
+import type { RawRecord, RecordEntry, TableExport } from "../entry.ts";
+import { discordMessage, discordRow } from "./discord.ts";
+import { discoursePost, discourseTopic } from "./discourse.ts";
 import { githubComment, githubError, githubIssue } from "./github.ts";
+import { googlePlayRow } from "./google-play.ts";
+import { jiraRow } from "./jira.ts";
 import { plainRow } from "./plain-row.ts";
-import type { Reading, Shape, ShapeContext } from "./shape.ts";
+import type { Reading, Shape, ShapeContext, TableShape } from "./shape.ts";
 import { signalRecord } from "./signal-record.ts";
+import { slackMessage } from "./slack.ts";
 
 /** The first that matches reads the record, so the most particular come first. */
-const SHAPES: readonly Shape[] = [signalRecord, githubComment, githubIssue, githubError, plainRow];
+const SHAPES: readonly Shape[] = [
+  signalRecord,
+  discordMessage,
+  discourseTopic,
+  discoursePost,
+  slackMessage,
+  githubComment,
+  githubIssue,
+  githubError,
+  plainRow,
+];
+
+const TABLE_SHAPES: Readonly<Record<TableExport, TableShape>> = {
+  discord: discordRow,
+  jira: jiraRow,
+  "google-play": googlePlayRow,
+};
 
 export function isFeedback(record: RawRecord): boolean {
   return SHAPES.some((shape) => shape.matches(record));
 }
 
+/** The export that has these column names, as `plainKey` spells them. */
+export function exportWith(keys: string[]): TableExport | undefined {
+  return (Object.keys(TABLE_SHAPES) as TableExport[]).find((name) => TABLE_SHAPES[name].matches(keys));
+}
+
 /** A wholly empty record gives nothing. One of no known shape is a plain row that lacks its text. */
-export function readRecord(record: RawRecord, context: ShapeContext): Reading[] {
+export function readRecord({ record, outer, table }: RecordEntry, context: ShapeContext): Reading[] {
   if (Object.values(record).every((value) => value === null || (typeof value === "string" && !value.trim()))) return [];
-  return (SHAPES.find((shape) => shape.matches(record)) ?? plainRow).read(record, context);
+  const shape = table ? TABLE_SHAPES[table] : SHAPES.find(({ matches }) => matches(record));
+  return (shape ?? plainRow).read(record, context, outer);
 }

@@ -1,7 +1,7 @@
 import { listOf } from "../../../core/text.ts";
+import type { DateReader } from "../dates.ts";
 import { isRecord, RowFault } from "../entry.ts";
 import { isTooDeep } from "../json-value.ts";
-import type { ShapeContext } from "./shape.ts";
 
 const NOT_STATED = /^(unknown|null|none|n\/a|#n\/a|nan|-)$/i;
 
@@ -46,7 +46,7 @@ export function unpacked(value: unknown): unknown {
   }
 }
 
-export function dateOf(value: unknown, field: string, context: ShapeContext): string | undefined {
+export function dateOf(value: unknown, field: string, context: { readDate: DateReader }): string | undefined {
   const text = statedOf(value);
   if (text === undefined) return undefined;
   const instant = context.readDate(text);

@@ -1,0 +1,88 @@
+import { isRecord, type RawRecord, recordsIn } from "../entry.ts";
+import { type Shape, type ShapeContext, type TableShape, unlessEmpty } from "./shape.ts";
+import { dateOf, nameOf, textOf, wordOf } from "./values.ts";
+
+/** What someone wrote, by name or number. The other types are Discord's notices of joins, pins and calls. */
+const WRITTEN = new Set(["Default", "Reply", "0", "19", "20", "23"]);
+/** The CSV has no types, so its notices are known by the exporter's words for them. */
+const NOTICE =
+  /^(?:(?:Joined the server|Pinned a message|Started a thread|Changed the channel icon|Left the group|(?:Added|Removed) a recipient|Started a call(?: that lasted [\d,]+ minutes)?)\.|Changed the channel name: .*)$/;
+const CSV_COLUMNS = ["author", "date", "content", "attachments"];
+const NEWER_CSV_COLUMNS = ["authorid", "reactions"];
+
+/** A message in DiscordChatExporter's JSON, which names the guild and the channel above its messages. */
+export const discordMessage: Shape = {
+  matches: (record) => "timestampEdited" in record && "content" in record && isRecord(record.author),
+
+  read(record, context, outer) {
+    const id = wordOf(record.id);
+    const channel = isRecord(outer?.channel) ? outer.channel : {};
+    const [channelId, channelType] = [wordOf(channel.id), textOf(channel.type)];
+    const guildId = isRecord(outer?.guild) ? wordOf(outer.guild.id) : undefined;
+    if (!WRITTEN.has(wordOf(record.type) ?? "Default")) return [{ skipped: "a notice from Discord" }];
+    const isPrivate = /Direct|Private/.test(channelType);
+    const place = guildId && channelId && `${guildId === "0" ? "@me" : guildId}/${channelId}`;
+    return [
+      unlessEmpty({
+        source: "discord",
+        source_scope: channelId ?? context.scope,
+        source_id: id,
+        source_url: place && id && `https://discord.com/channels/${place}/${id}`,
+        thread: channelType.includes("Thread") ? channelId : rootOf(record, context),
+        created_at: dateOf(record.timestamp, "timestamp", context),
+        source_updated_at: dateOf(record.timestampEdited, "timestampEdited", context),
+        // A forum post shares its id with its thread, whose name is the post's title.
+        title: id === channelId ? textOf(channel.name) : "",
+        body: wordsOf(record) || wordsOf(isRecord(record.forwardedMessage) ? record.forwardedMessage : {}),
+        author: nameOf(record.author),
+        author_role: isRecord(record.author) && record.author.isBot === true ? "bot" : undefined,
+        visibility: isPrivate ? "private" : undefined,
+        evidence: recordsIn(record.attachments).flatMap(({ url }) => wordOf(url) ?? []),
+      }),
+    ];
+  },
+};
+
+/** A row of DiscordChatExporter's CSV, old or new. It has no ids, so a message is known by its content. */
+export const discordRow: TableShape = {
+  matches: (keys) =>
+    CSV_COLUMNS.every((key) => keys.includes(key)) &&
+    keys.every((key) => CSV_COLUMNS.includes(key) || NEWER_CSV_COLUMNS.includes(key)),
+
+  read(record, context) {
+    const body = textOf(record.content);
+    if (NOTICE.test(body)) return [{ skipped: "a notice from Discord" }];
+    return [
+      unlessEmpty({
+        source: "discord",
+        source_scope: context.scope,
+        created_at: dateOf(record.date, "Date", context),
+        title: "",
+        body,
+        author: wordOf(record.author)?.replace(/#\d{4}$/, ""),
+        evidence: wordOf(record.attachments)?.split(/,(?=https?:)/),
+      }),
+    ];
+  },
+};
+
+/** Forms and webhooks post only embeds. Beside words, an embed is just the preview of a link. */
+function wordsOf(message: RawRecord): string {
+  const embedded = recordsIn(message.embeds).flatMap(({ title, description, fields }) => [
+    textOf(title),
+    textOf(description),
+    ...recordsIn(fields).map(({ name, value }) => `${textOf(name)}: ${textOf(value)}`),
+  ]);
+  return textOf(message.content) || embedded.filter(Boolean).join("\n");
+}
+
+/** Exports run from old to new, so a reply comes after the message that it answers. */
+function rootOf(message: RawRecord, { replyRoots }: ShapeContext): string | undefined {
+  const id = wordOf(message.id);
+  const isReply = ["Reply", "19"].includes(textOf(message.type));
+  const parent = isReply && isRecord(message.reference) ? wordOf(message.reference.messageId) : undefined;
+  if (!id || !parent) return id;
+  const root = replyRoots.get(parent) ?? parent;
+  replyRoots.set(id, root);
+  return root;
+}

@@ -1,0 +1,75 @@
+import type { AuthorRole } from "../../../core/records/signal.ts";
+import { htmlToText } from "../../markup/html.ts";
+import { isRecord, type RawRecord, recordsIn } from "../entry.ts";
+import { apart, type Reading, type Shape, type ShapeContext, unlessEmpty } from "./shape.ts";
+import { dateOf, namesOf, textOf, wordOf } from "./values.ts";
+
+const POST_TYPE = { smallAction: 3, whisper: 4 };
+
+/** What `/t/<id>.json` gives: a topic with its posts. */
+export const discourseTopic: Shape = {
+  matches: (record) => isRecord(record.post_stream),
+  read(topic, context) {
+    const host = forumHostOf(topic);
+    return postsOf(topic).map((post) => apart(() => readPost(post, topic, host, context)));
+  },
+};
+
+/** A post on its own, as `/posts.json` lists them. */
+export const discoursePost: Shape = {
+  matches: (record) => "topic_id" in record && "post_number" in record && ("cooked" in record || "raw" in record),
+  read: (post, context) => [readPost(post, { title: post.topic_title }, forumHostOf(post), context)],
+};
+
+export function isDiscourse(record: RawRecord): boolean {
+  return discourseTopic.matches(record) || discoursePost.matches(record);
+}
+
+/** Discourse's links are relative, but the path of an uploaded avatar names the forum, even on a CDN. */
+export function forumHostOf(record: RawRecord): string | undefined {
+  const participants = isRecord(record.details) ? recordsIn(record.details.participants) : [];
+  for (const { post_url, url, avatar_template } of [record, ...postsOf(record), ...participants]) {
+    const [, host] =
+      /^https?:\/\/([\w.:-]+)\/(?:[\w-]+\/)?t\//.exec(textOf(post_url ?? url)) ??
+      /\/user_avatar\/([\w.-]+)\//.exec(textOf(avatar_template)) ??
+      [];
+    if (host) return host.toLowerCase();
+  }
+  return undefined;
+}
+
+function postsOf(topic: RawRecord): RawRecord[] {
+  return isRecord(topic.post_stream) ? recordsIn(topic.post_stream.posts) : [];
+}
+
+function readPost(post: RawRecord, topic: RawRecord, ownHost: string | undefined, context: ShapeContext): Reading {
+  if (post.post_type === POST_TYPE.smallAction) return { skipped: "a notice from Discourse" };
+  if (post.deleted_at || post.user_deleted === true) return { skipped: "deleted" };
+  const host = ownHost ?? context.forumHost;
+  const [topicId, postId, number] = [wordOf(post.topic_id ?? topic.id), wordOf(post.id), wordOf(post.post_number)];
+  const thread = topicId && `topic-${topicId}`;
+  const isFirst = number === "1";
+  const isMessage = (topic.archetype ?? post.topic_archetype) === "private_message";
+  return unlessEmpty({
+    source: "discourse",
+    source_scope: host ?? context.scope,
+    source_id: isFirst ? thread : postId && `post-${postId}`,
+    source_url: host && topicId && `https://${host}/t/${topicId}/${number ?? 1}`,
+    thread,
+    source_state: typeof topic.closed === "boolean" ? (topic.closed ? "closed" : "open") : undefined,
+    created_at: dateOf(post.created_at, "created_at", context),
+    source_updated_at: dateOf(post.updated_at, "updated_at", context),
+    title: isFirst ? textOf(topic.title) : "",
+    body: htmlToText(textOf(post.cooked)) || (post.cooked ? "" : textOf(post.raw)),
+    author: wordOf(post.username),
+    author_role: roleOf(post),
+    labels: isFirst ? namesOf(topic.tags) : undefined,
+    visibility: isMessage || post.hidden === true || post.post_type === POST_TYPE.whisper ? "private" : undefined,
+  });
+}
+
+function roleOf(post: RawRecord): AuthorRole | undefined {
+  // The forum's own accounts, such as system and discobot, have ids below zero.
+  if (Number(post.user_id) < 0) return "bot";
+  return post.staff === true || post.admin === true || post.moderator === true ? "staff" : undefined;
+}

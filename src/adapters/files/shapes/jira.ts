@@ -1,0 +1,70 @@
+import type { FeedbackItem } from "../../../core/ports/feedback.ts";
+import { digest } from "../../../system/ids.ts";
+import type { RawRecord } from "../entry.ts";
+import { itemOf } from "./plain-row.ts";
+import { apart, type Reading, type ShapeContext, type TableShape, unlessEmpty } from "./shape.ts";
+import { dateOf, statedOf, textOf, wordOf } from "./values.ts";
+
+const COMMENT = /^(\d[^;\n]{5,40});([^;\n]{0,200});/;
+
+/** An issue in Jira's CSV, which repeats a column for each label, attachment and comment. */
+export const jiraRow: TableShape = {
+  matches: (keys) => keys.includes("summary") && keys.includes("issuekey"),
+
+  read(record, context) {
+    if (!wordOf(record.summary) && !wordOf(record.description)) return [{ skipped: "no text" }];
+    const key = wordOf(record.issuekey);
+    const issue = itemOf(
+      {
+        source: "jira",
+        source_scope: /^(\w+)-\d+$/.exec(key ?? "")?.[1],
+        source_id: key,
+        thread: key,
+        source_state: isResolved(record) ? "closed" : "open",
+        created_at: record.created,
+        source_updated_at: record.updated,
+        title: record.summary,
+        body: record.description,
+        author: wordOf(record.reporter) ?? record.creator,
+        category: record.issuetype,
+        labels: record.labels,
+        app_version: record["affectsversion/s"] ?? record.affectsversions,
+        visibility: statedOf(record.securitylevel) && "private",
+        evidence: cellsOf(record.attachment).map((cell) => cell.slice(cell.lastIndexOf(";") + 1)),
+      },
+      context,
+    );
+    const seen = new Map<string, number>();
+    return [issue, ...cellsOf(record.comment).map((cell) => apart(() => commentOf(cell, issue, seen, context)))];
+  },
+};
+
+function cellsOf(value: unknown): string[] {
+  return [value].flat().map(textOf).filter(Boolean);
+}
+
+function isResolved({ resolution, statuscategory, status }: RawRecord): boolean {
+  const isDone = (value: unknown): boolean => /^(done|closed|resolved)$/i.test(wordOf(value) ?? "");
+  return isDone(statuscategory) || isDone(status) || !/^(unresolved)?$/i.test(statedOf(resolution) ?? "");
+}
+
+/** A comment has no id. Its time and author outlast both an edit and the deletion of another comment. */
+function commentOf(cell: string, issue: FeedbackItem, seen: Map<string, number>, context: ShapeContext): Reading {
+  const [prefix = "", date, author] = COMMENT.exec(cell) ?? [];
+  const created_at = dateOf(date, "a comment's date", context);
+  const mark = digest([issue.source_id, created_at, author]).slice(0, 16);
+  const repeat = (seen.get(mark) ?? 0) + 1;
+  seen.set(mark, repeat);
+  return unlessEmpty({
+    source: issue.source,
+    source_scope: issue.source_scope,
+    source_id: issue.source_id && `comment-${mark}-${repeat}`,
+    thread: issue.source_id,
+    source_state: issue.source_state,
+    created_at,
+    title: "",
+    body: cell.slice(prefix.length),
+    author: wordOf(author),
+    visibility: issue.visibility,
+  });
+}
