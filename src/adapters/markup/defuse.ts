@@ -26,3 +26,9 @@ const TRIGGER = new RegExp(`(?:${TRIGGERS.map(({ source }) => source).join("|")}
 export function defuse(text: string): string {
   return text.replace(TRIGGER, `$&${ZERO_WIDTH_SPACE}`);
 }
+
+/** Joins two texts so that they form no trigger where they meet, as "@" and "everyone" would. */
+export function joinDefused(before: string, after: string): string {
+  const meet = defuse(before + after) !== defuse(before) + defuse(after);
+  return meet ? before + ZERO_WIDTH_SPACE + after : before + after;
+}

@@ -14,7 +14,8 @@ import { moveCluster } from "../../store/moves.ts";
 import { signalsOf } from "../../store/signals.ts";
 import type { Db } from "../../store/tables.ts";
 import { newId } from "../../system/ids.ts";
-import { recipients, standingApproval, wordingFor } from "../common/messages.ts";
+import { recipients, standingApproval } from "../common/messages.ts";
+import { loadWording } from "../common/templates.ts";
 import type { Project } from "../project.ts";
 import { writeAssessment, writeContract } from "./records.ts";
 import type { TriageRequest } from "./request.ts";
@@ -39,6 +40,7 @@ export async function decide(project: Project, actor: Actor, request: TriageRequ
     );
   }
   const base = (await git.findCommit(targetRef(config))) ?? null;
+  const ask = request.decision === "investigate" ? await questionWriter(project, request) : undefined;
 
   return store.transaction(async (tx) => {
     const cluster = await getCluster(tx, request.cluster_id);
@@ -64,8 +66,7 @@ export async function decide(project: Project, actor: Actor, request: TriageRequ
 
     const contract = request.decision === "accept" ? writeContract(request, kind, base, config) : null;
     const task_id = contract && (await createTask(tx, decision, contract));
-    const intents =
-      request.decision === "investigate" ? draftQuestion(project, decision, signals, request.question) : [];
+    const intents = ask ? draftQuestion(project, decision, signals, ask) : [];
     const status = STATE_AFTER[request.decision];
     await moveCluster(tx, { ...move, to: status, reason: request.reason, intents });
     const attempts_used = (await attemptsAtProblem(tx, cluster_id)).length;
@@ -102,8 +103,16 @@ async function createTask(
   return task_id;
 }
 
+type Ask = (reporter: Signal) => string;
+
+async function questionWriter(project: Project, { question }: TriageRequest): Promise<Ask> {
+  if (question !== undefined) return () => question;
+  const write = await loadWording(project);
+  return (reporter) => write("question", reporter);
+}
+
 /** One question, to whoever reported it last: they are the likeliest to answer. */
-function draftQuestion({ config }: Project, decision: Decision, signals: Signal[], question?: string): OutboxIntent[] {
+function draftQuestion({ config }: Project, decision: Decision, signals: Signal[], ask: Ask): OutboxIntent[] {
   const reporter = recipients(signals).at(-1);
   if (!reporter || config.autonomy.reply === "off") return [];
   return [
@@ -112,7 +121,7 @@ function draftQuestion({ config }: Project, decision: Decision, signals: Signal[
       idempotency_key: `question-${decision.decision_id}`,
       task_id: null,
       signal_id: reporter.signal_id,
-      body: question ?? wordingFor(reporter).question,
+      body: ask(reporter),
       approved_by: standingApproval(config),
     },
   ];
