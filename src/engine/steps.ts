@@ -7,6 +7,7 @@ import { mergeStep } from "../stages/release/merge.ts";
 import { releaseStep } from "../stages/release/nominate.ts";
 import { publishStep } from "../stages/release/publish.ts";
 import { verifyStep } from "../stages/release/verify.ts";
+import { followUpStep } from "../stages/replies/follow-up.ts";
 import { notifyStep } from "../stages/replies/notify.ts";
 import { reviewStep } from "../stages/review/review.ts";
 import type { Step } from "../stages/step.ts";
@@ -32,6 +33,7 @@ export const STEPS: readonly Step[] = [
   releaseStep,
   verifyStep,
   notifyStep,
+  followUpStep,
   deliverStep,
   repairStep,
 ];

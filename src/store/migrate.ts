@@ -7,11 +7,21 @@ import { agentRuns } from "./migrations/004-agent-runs.ts";
 import { candidates } from "./migrations/005-candidates.ts";
 import { sources } from "./migrations/006-sources.ts";
 import { pullRequests } from "./migrations/007-pull-requests.ts";
+import { followUps } from "./migrations/008-follow-ups.ts";
 import type { ColumnTypes, Migration } from "./migrations/migration.ts";
 import type { Db } from "./tables.ts";
 
 /** A store's format version is the number of these that it has had. */
-const MIGRATIONS: readonly Migration[] = [records, intake, grouping, agentRuns, candidates, sources, pullRequests];
+const MIGRATIONS: readonly Migration[] = [
+  records,
+  intake,
+  grouping,
+  agentRuns,
+  candidates,
+  sources,
+  pullRequests,
+  followUps,
+];
 
 async function formatVersion(db: Db): Promise<number> {
   const latest = await db.selectFrom("migrations").select("version").orderBy("version", "desc").executeTakeFirst();

@@ -10,6 +10,7 @@ import type { AgentRun, Attempt, Review, Task, TrialMerge } from "../core/record
 import type { IntakeTables } from "./migrations/002-intake.ts";
 import type { GroupingTables } from "./migrations/003-grouping.ts";
 import type { SourceTables } from "./migrations/006-sources.ts";
+import type { FollowUp } from "./migrations/008-follow-ups.ts";
 
 export interface LeaseRow {
   subject: string;
@@ -54,6 +55,7 @@ export interface Tables extends IntakeTables, SourceTables, GroupingTables {
   verifications: Verification;
   candidates: Candidate;
   outbox: OutboxItem;
+  follow_ups: FollowUp;
   leases: LeaseRow;
   step_failures: StepFailure;
 }

@@ -40,3 +40,10 @@ export type OutboxIntent = Pick<
 export function isSettled({ status }: Pick<OutboxItem, "status">): boolean {
   return status === "sent" || status === "cancelled";
 }
+
+/** How a receipt starts when it is a person's word. */
+export const MARKED_BY_HAND = "marked as sent by";
+
+export function isMarkedByHand({ receipt }: Pick<OutboxItem, "receipt">): boolean {
+  return receipt?.startsWith(MARKED_BY_HAND) ?? false;
+}

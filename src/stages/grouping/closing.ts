@@ -3,6 +3,8 @@ import { type Actor, authorize } from "../../core/roles.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { moveCluster } from "../../store/moves.ts";
 import type { Store } from "../../store/store.ts";
+import { findRecurrences } from "../common/recurrences.ts";
+import { mergeClusters } from "./regroup.ts";
 import { openTaskOf } from "./upkeep.ts";
 
 /** Closing ends an open task, and so reverses the decision behind it. Nothing is closed at any source. */
@@ -16,10 +18,16 @@ export function closeCluster(store: Store, actor: Actor, id: string, as: CloseRe
   });
 }
 
+/** The reports that proposed the reopening join the problem, so that their authors hear of the next fix. */
 export function reopenCluster(store: Store, actor: Actor, id: string, reason: string): Promise<Cluster> {
   return store.transaction(async (tx) => {
     const { cluster_id } = await getCluster(tx, id);
-    await moveCluster(tx, { cluster_id, to: "reopened", actor: actor.id, at: store.now(), reason });
+    const proposers = (await findRecurrences(tx))
+      .filter(({ fix, proposesReopening }) => proposesReopening && fix.cluster_id === cluster_id)
+      .map((recurrence) => recurrence.cluster_id);
+    const by = { actor: actor.id, at: store.now(), reason };
+    await moveCluster(tx, { cluster_id, to: "reopened", ...by });
+    if (proposers.length > 0) await mergeClusters(tx, [cluster_id, ...proposers], by);
     return getCluster(tx, cluster_id);
   });
 }

@@ -2,13 +2,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
 import type { Signal } from "../../core/records/signal.ts";
 import { count } from "../../core/text.ts";
+import { linkToFix, unlinkAnswer } from "../../store/follow-ups.ts";
 import type { Db } from "../../store/tables.ts";
 import type { Project } from "../project.ts";
 import type { Step } from "../step.ts";
+import { type Answer, asAnswer, type PostCache } from "./answers.ts";
 import { type Indexed, indexSignals } from "./documents.ts";
 import { opensThread } from "./facts.ts";
 import { earlierSimilar, informLaterSignals, type Match, matchesOf } from "./matches.ts";
-import { findPlace } from "./placement.ts";
+import { findPlace, type Placement, placeAnswer } from "./placement.ts";
 import { closeIfSettled, createCluster, refreshFacts, reopenWithSource } from "./upkeep.ts";
 import { type WordReader, wordReader } from "./words.ts";
 
@@ -21,10 +23,14 @@ const PAUSE_MS = 15;
 // With the flag as a literal, both databases can use the partial index `signals_to_group`.
 const IS_PENDING = sql<boolean>`needs_grouping = 1 and status <> 'observed'`;
 
+/** An answer to us counts, however short it is, and even under an issue that the fix has closed. */
+const LIVE = { relevance: "relevant", historical: false } as const;
+
 interface Batch {
   tx: Db;
   at: string;
   read: WordReader;
+  posts: PostCache;
   /** Clusters whose facts are out of date, and those among them that may now have nothing open. */
   changed: Set<string>;
   maybeSettled: Set<string>;
@@ -82,7 +88,7 @@ async function nextSignals(tx: Db): Promise<Signal[]> {
 
 async function groupBatch(tx: Db, at: string): Promise<number> {
   const signals = await nextSignals(tx);
-  const batch: Batch = { tx, at, read: wordReader(), changed: new Set(), maybeSettled: new Set() };
+  const batch: Batch = { tx, at, read: wordReader(), posts: new Map(), changed: new Set(), maybeSettled: new Set() };
   for (const indexed of await indexSignals(tx, signals, batch.read)) {
     const { signal } = indexed;
     const matches = matchesOf(indexed);
@@ -104,15 +110,35 @@ async function groupBatch(tx: Db, at: string): Promise<number> {
   return signals.length;
 }
 
-type Place = Pick<Signal, "cluster_id" | "cluster_reason">;
+type Place = Pick<Signal, "cluster_id" | "cluster_reason"> & Partial<typeof LIVE>;
 
 async function placeSignal(batch: Batch, indexed: Indexed, matches: Match[]): Promise<Place> {
-  const { tx, at, read, changed, maybeSettled } = batch;
+  const { tx, read } = batch;
   const { signal } = indexed;
+  const answer = await asAnswer(tx, signal, batch.posts);
+  if (signal.cluster_id && answer?.says !== "still_broken") await unlinkAnswer(tx, signal.signal_id);
+  if (answer && answer.says !== "content") return takeAnswer(batch, { ...signal, ...LIVE }, answer);
   if (signal.cluster_id) return keepOrRelease(batch, indexed, signal.cluster_id);
   if (signal.relevance === "irrelevant") return { cluster_id: null, cluster_reason: null };
 
-  const { cluster_id, reason } = await findPlace(tx, indexed, matches, read);
+  const placement = answer ? await placeAnswer(tx, signal, answer) : await findPlace(tx, indexed, matches, read);
+  if (placement.like_task)
+    await linkToFix(tx, { signal_id: signal.signal_id, task_id: placement.like_task, relation: "match" });
+  return settleIn(batch, signal, placement);
+}
+
+async function takeAnswer(batch: Batch, signal: Signal, answer: Answer): Promise<Place> {
+  const { signal_id, cluster_id, cluster_reason } = signal;
+  const isComplaint = answer.says === "still_broken";
+  if (isComplaint) await linkToFix(batch.tx, { signal_id, task_id: answer.fix.task_id, relation: "still_broken" });
+  const isBuried = isComplaint && cluster_id === answer.home && !signal.pinned;
+  if (cluster_id) batch.changed.add(cluster_id);
+  if (cluster_id && !isBuried) return { cluster_id, cluster_reason, ...LIVE };
+  return { ...(await settleIn(batch, signal, await placeAnswer(batch.tx, signal, answer))), ...LIVE };
+}
+
+async function settleIn(batch: Batch, signal: Signal, { cluster_id, reason }: Placement): Promise<Place> {
+  const { tx, at, changed, maybeSettled } = batch;
   if (cluster_id) changed.add(cluster_id);
   const home = cluster_id ?? (await createCluster(tx, [signal], at));
   if (signal.source_state === "closed" && opensThread(signal)) maybeSettled.add(home);

@@ -1,6 +1,8 @@
+import type { SelectQueryBuilder } from "kysely";
 import type { State } from "../../core/lifecycle.ts";
 import { isReport, type Signal } from "../../core/records/signal.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db, Tables } from "../../store/tables.ts";
+import { type Answer, fixBehind } from "./answers.ts";
 import type { Indexed } from "./documents.ts";
 import { opensThread } from "./facts.ts";
 import { groundsToJoin, isWorthReading } from "./joins.ts";
@@ -23,6 +25,8 @@ const SAME_THREAD = "In the same thread.";
 export interface Placement {
   cluster_id: string | null;
   reason: string;
+  /** The task whose released fix was for a problem like this one. */
+  like_task?: string | undefined;
 }
 
 /** Where a relevant signal that has no cluster yet belongs. */
@@ -31,6 +35,7 @@ export async function findPlace(tx: Db, indexed: Indexed, matches: Match[], read
   if (byThread) return byThread;
 
   let reason = "The first report of this problem.";
+  let like_task: string | undefined;
   for (const match of matches.slice(0, MATCHES_TRIED)) {
     if (!isWorthReading(indexed.signal, match)) continue;
     const other = await tx
@@ -49,18 +54,36 @@ export async function findPlace(tx: Db, indexed: Indexed, matches: Match[], read
       return { cluster_id: other.cluster_id, reason: `Like ${match.other.signal_id}: ${grounds} (${words}).` };
     }
     reason = `Like ${other.cluster_id}, which was already ${other.status}: it may be back.`;
+    like_task ??= await fixBehind(tx, other.cluster_id);
   }
-  return { cluster_id: null, reason };
+  return { cluster_id: null, reason, like_task };
 }
 
-async function placeByThread(tx: Db, signal: Signal): Promise<Placement | undefined> {
-  const placed = tx
+/** An answer to us stays with its problem. "Still broken" needs an undecided one, or nobody would see it. */
+export async function placeAnswer(tx: Db, signal: Signal, answer: Answer): Promise<Placement> {
+  if (answer.says !== "still_broken") return { cluster_id: answer.home, reason: SAME_THREAD };
+  const sequel = await placedInScope(tx, signal)
+    .where("thread", "=", signal.thread)
+    .where("clusters.status", "not in", FIXED_OR_CLOSED)
+    .executeTakeFirst();
+  if (sequel) return { cluster_id: sequel.cluster_id, reason: SAME_THREAD };
+  return { cluster_id: null, reason: `It says that ${answer.fix.cluster_id} is still broken.` };
+}
+
+type PlacedQuery = SelectQueryBuilder<Tables, "signals" | "clusters", { cluster_id: string; status: State }>;
+
+function placedInScope(tx: Db, signal: Signal): PlacedQuery {
+  return tx
     .selectFrom("signals")
     .innerJoin("clusters", "clusters.cluster_id", "signals.cluster_id")
     .select(["clusters.cluster_id", "clusters.status"])
     .where("source", "=", signal.source)
     .where("source_scope", "=", signal.source_scope)
     .limit(1);
+}
+
+async function placeByThread(tx: Db, signal: Signal): Promise<Placement | undefined> {
+  const placed = placedInScope(tx, signal);
   const inThread = placed.where("thread", "=", signal.thread);
   const opener = opensThread(signal)
     ? undefined

@@ -9,6 +9,7 @@ import { historyOf } from "../../store/moves.ts";
 import { signalsOf } from "../../store/signals.ts";
 import type { Store } from "../../store/store.ts";
 import type { Db } from "../../store/tables.ts";
+import { findRecurrences } from "../common/recurrences.ts";
 import { chunks } from "./chunks.ts";
 import { whyOf } from "./facts.ts";
 
@@ -39,7 +40,7 @@ export interface ClusterFilter {
 export async function inbox(store: Store, limit: number): Promise<InboxEntry[]> {
   const entries: InboxEntry[] = [];
   for (const cluster of await inboxClusters(store.db).limit(limit).execute()) {
-    entries.push(entryOf(cluster, await signalsOf(store.db, cluster.cluster_id), store.now()));
+    entries.push(await entryOf(store, cluster, await signalsOf(store.db, cluster.cluster_id)));
   }
   return entries;
 }
@@ -98,7 +99,7 @@ export async function showCluster(store: Store, id: string): Promise<ClusterDeta
     .orderBy("sequence")
     .execute();
   return {
-    ...entryOf(cluster, signals, store.now()),
+    ...(await entryOf(store, cluster, signals)),
     signals,
     matches: await suggestedMatches(db, signals),
     history: await historyOf(db, cluster.cluster_id),
@@ -108,8 +109,10 @@ export async function showCluster(store: Store, id: string): Promise<ClusterDeta
   };
 }
 
-function entryOf(cluster: Cluster, signals: Signal[], now: string): InboxEntry {
-  return { ...cluster, signal_ids: signals.map((signal) => signal.signal_id), why: whyOf(signals, now) };
+async function entryOf(store: Store, cluster: Cluster, signals: Signal[]): Promise<InboxEntry> {
+  const recurrences = await findRecurrences(store.db, cluster.cluster_id);
+  const why = [whyOf(signals, store.now()), ...recurrences.map((recurrence) => recurrence.why)].join("; ");
+  return { ...cluster, signal_ids: signals.map((signal) => signal.signal_id), why };
 }
 
 async function suggestedMatches(db: Db, signals: Signal[]): Promise<SuggestedMatch[]> {

@@ -1,8 +1,10 @@
 import { refused } from "../../core/errors.ts";
-import type { OutboxItem, OutboxStatus } from "../../core/records/outbox.ts";
+import { MARKED_BY_HAND, type OutboxItem, type OutboxStatus } from "../../core/records/outbox.ts";
 import type { Actor } from "../../core/roles.ts";
 import { listOf } from "../../core/text.ts";
 import { getOutboxItem, listOutbox, updateOutboxItem } from "../../store/outbox.ts";
+import { getSignal } from "../../store/signals.ts";
+import type { Db } from "../../store/tables.ts";
 import type { Project } from "../project.ts";
 
 export type OutboxAction = "approve" | "mark-sent" | "cancel";
@@ -14,7 +16,7 @@ function changesFor(action: OutboxAction, actor: Actor, now: string): Partial<Ou
     case "approve":
       return { status: "approved", approved_by: actor.id };
     case "mark-sent":
-      return { status: "sent", sent_at: now, receipt: `marked as sent by ${actor.id}`, error: null };
+      return { status: "sent", sent_at: now, receipt: `${MARKED_BY_HAND} ${actor.id}`, error: null };
     case "cancel":
       return { status: "cancelled", error: `cancelled by ${actor.id}` };
   }
@@ -46,10 +48,25 @@ export function actOnOutbox(
           "Nothing was changed.",
         );
       }
+      if (action === "mark-sent") await rereadThread(tx, item);
       changed.push(item);
     }
     return changed;
   });
+}
+
+/** An answer may have come in before anyone said that the post was out. */
+async function rereadThread(tx: Db, { signal_id, created_at }: OutboxItem): Promise<void> {
+  const { source, source_scope, thread } = await getSignal(tx, signal_id);
+  await tx
+    .updateTable("signals")
+    .set({ needs_grouping: true })
+    .where("source", "=", source)
+    .where("source_scope", "=", source_scope)
+    .where("thread", "=", thread)
+    .where("signal_id", "<>", signal_id)
+    .where("observed_at", ">=", created_at)
+    .execute();
 }
 
 /** Replaces a draft's text. An approval was for the old text, so the draft waits again. */

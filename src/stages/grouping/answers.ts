@@ -1,0 +1,89 @@
+import type { State } from "../../core/lifecycle.ts";
+import type { OutboxItem } from "../../core/records/outbox.ts";
+import { isMarkedByHand } from "../../core/records/outbox.ts";
+import type { Signal } from "../../core/records/signal.ts";
+import type { Db } from "../../store/tables.ts";
+import { type Fix, standingFix } from "../common/recurrences.ts";
+import { readAnswer } from "./answer-reading.ts";
+import { opensThread, threadOf } from "./facts.ts";
+
+/** One of our posts, with the problem that the report it answers is in by now. */
+type Post = OutboxItem & { home: string; home_status: State };
+/** Our posts by thread, kept for one batch so that a long thread is searched once. */
+export type PostCache = Map<string, Post[]>;
+
+/** A reporter's message that follows one of ours. `home` is the problem that we wrote about. */
+export type Answer = { home: string } & ({ says: "evidence" | "content" } | { says: "still_broken"; fix: Fix });
+
+export async function asAnswer(tx: Db, signal: Signal, cache: PostCache): Promise<Answer | undefined> {
+  if (opensThread(signal) || signal.author_role !== "reporter") return undefined;
+  if (signal.relevance === "irrelevant" && signal.labelled_by === "person") return undefined;
+  const posts = cache.get(threadOf(signal)) ?? (await postsInThread(tx, signal));
+  cache.set(threadOf(signal), posts);
+  const post = posts.findLast((ours) => ours.signal_id !== signal.signal_id && isAfter(signal, ours));
+  if (!post) return undefined;
+
+  const { home, home_status } = post;
+  if (post.kind === "question") {
+    const isAwaited = home_status === "needs_evidence" || home_status === "triaged" || signal.cluster_id === home;
+    return isAwaited ? { home, says: "evidence" } : undefined;
+  }
+  const says = readAnswer(signal);
+  if (says !== "still_broken") return says === "content" ? { home, says } : undefined;
+  const task_id = post.task_id ?? (await fixBehind(tx, home));
+  const fix = task_id && (await standingFix(tx, task_id));
+  return fix ? { home, says, fix } : undefined;
+}
+
+function postsInThread(tx: Db, { source, source_scope, thread }: Signal): Promise<Post[]> {
+  return tx
+    .selectFrom("signals")
+    .crossJoin("outbox")
+    .crossJoin("clusters")
+    .whereRef("outbox.signal_id", "=", "signals.signal_id")
+    .whereRef("clusters.cluster_id", "=", "signals.cluster_id")
+    .where("source", "=", source)
+    .where("source_scope", "=", source_scope)
+    .where("thread", "=", thread)
+    .selectAll("outbox")
+    .select(["clusters.cluster_id as home", "clusters.status as home_status"])
+    .orderBy("outbox.created_at")
+    .execute()
+    .then((posts) => posts.filter(({ status }) => status === "sent" || status === "sending" || status === "held"));
+}
+
+/** A post that was marked by hand went out at some time after it was drafted. Services round times to the second. */
+function isAfter({ created_at }: Signal, post: Post): boolean {
+  const earliest = isMarkedByHand(post) ? post.created_at : (post.sent_at ?? post.created_at);
+  return Date.parse(created_at) > Date.parse(earliest) - 1000;
+}
+
+/** The task whose released fix settled this problem, or the problem that it repeats. */
+export async function fixBehind(tx: Db, cluster_id: string): Promise<string | undefined> {
+  const own = await tx
+    .selectFrom("clusters")
+    .innerJoin("tasks", "tasks.task_id", "clusters.task_id")
+    .select("tasks.task_id")
+    .where("clusters.cluster_id", "=", cluster_id)
+    .where("release", "is not", null)
+    .executeTakeFirst();
+  if (own) return own.task_id;
+  const told = await tx
+    .selectFrom("signals")
+    .crossJoin("follow_ups")
+    .whereRef("follow_ups.signal_id", "=", "signals.signal_id")
+    .where("signals.cluster_id", "=", cluster_id)
+    // Without our reply, a person has said that it is not the same problem, or has not said yet.
+    .where(({ exists, selectFrom }) =>
+      exists(
+        selectFrom("outbox")
+          .select("outbox_id")
+          .whereRef("outbox.cluster_id", "=", "signals.cluster_id")
+          .where("outbox.kind", "=", "reply")
+          .where("outbox.status", "not in", ["waiting", "cancelled"]),
+      ),
+    )
+    .select("follow_ups.task_id")
+    .executeTakeFirst();
+  return told?.task_id;
+}

@@ -1,0 +1,15 @@
+import type { FollowUp } from "./migrations/008-follow-ups.ts";
+import type { Db } from "./tables.ts";
+
+export async function linkToFix(tx: Db, link: FollowUp): Promise<void> {
+  await tx
+    .insertInto("follow_ups")
+    .values(link)
+    .onConflict((conflict) => conflict.column("signal_id").doUpdateSet(link))
+    .execute();
+}
+
+/** For a message that was edited, and no longer says that the problem is still there. */
+export async function unlinkAnswer(tx: Db, signal_id: string): Promise<void> {
+  await tx.deleteFrom("follow_ups").where("signal_id", "=", signal_id).where("relation", "=", "still_broken").execute();
+}
