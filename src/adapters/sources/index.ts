@@ -2,6 +2,8 @@ import { invalid } from "../../core/errors.ts";
 import type { Source, Surroundings } from "../../core/ports/source.ts";
 import type { SourceConfig } from "../../core/sources/index.ts";
 import { discordSource } from "./discord/index.ts";
+import { discourseSource } from "./discourse/index.ts";
+import { slackSource } from "./slack/index.ts";
 
 export function createSource(config: SourceConfig, surroundings: Surroundings): Source {
   switch (config.kind) {
@@ -10,9 +12,9 @@ export function createSource(config: SourceConfig, surroundings: Surroundings): 
     case "discord":
       return discordSource(config, surroundings);
     case "discourse":
-      return unbuilt(config, surroundings);
+      return discourseSource(config, surroundings);
     case "slack":
-      return unbuilt(config, surroundings);
+      return slackSource(config, surroundings);
     case "gitea":
       return unbuilt(config, surroundings);
     case "feed":

@@ -1,0 +1,52 @@
+import type { FeedbackItem } from "../../../core/ports/feedback.ts";
+import { slackToText } from "../../markup/slack.ts";
+import type { Identity, Message } from "./api.ts";
+
+/** The type of the metadata that holds our marker. */
+export const MARKER_TYPE = "hearsay_reply";
+/** Other subtypes are notices, such as of someone joining. */
+const WRITTEN_SUBTYPES = ["thread_broadcast", "file_share", "me_message", "bot_message"];
+
+/** The marker of a message that Hearsay posted. Anyone can copy one, so it counts only under our own user. */
+export function ownMarker({ user, metadata }: Message, { user_id }: Identity): unknown {
+  return user === user_id && metadata?.event_type === MARKER_TYPE ? metadata.event_payload?.key : undefined;
+}
+
+export function isWritten({ subtype }: Message): boolean {
+  return !subtype || WRITTEN_SUBTYPES.includes(subtype);
+}
+
+export function permalink(workspace: string, channel: string, ts: string, thread: string): string {
+  const link = new URL(`archives/${channel}/p${ts.replace(".", "")}`, workspace);
+  if (thread !== ts) link.searchParams.set("thread_ts", thread);
+  return link.href;
+}
+
+/** The message as feedback, unless it has neither words nor files. */
+export function toItem(message: Message, channel: string, workspace: string): FeedbackItem | undefined {
+  const { ts, thread_ts: thread = ts, edited } = message;
+  // An attachment with `from_url` is the preview of a linked page, and so not the author's words.
+  const attached = (message.attachments ?? []).flatMap(({ fallback, from_url }) => (from_url ? [] : (fallback ?? [])));
+  const text = message.text || attached.join("\n\n");
+  const files = (message.files ?? []).flatMap((file) => file.permalink ?? []);
+  const links = [...text.matchAll(/<(https?:[^<>|]+)/g)].map(([, link = ""]) => slackToText(link));
+  const body = slackToText(text).trim() || files.join("\n");
+  if (!body) return undefined;
+  return {
+    source: "slack",
+    source_scope: channel,
+    source_id: ts,
+    source_url: permalink(workspace, channel, ts, thread),
+    thread,
+    title: "",
+    body,
+    author: message.user ?? message.bot_id ?? undefined,
+    created_at: instantOf(ts),
+    source_updated_at: edited && instantOf(edited.ts),
+    ...(files.length > 0 && { evidence: [...new Set([...links, ...files])] }),
+  };
+}
+
+function instantOf(ts: string): string {
+  return new Date(Number(ts) * 1000).toISOString();
+}

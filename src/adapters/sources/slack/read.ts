@@ -1,0 +1,99 @@
+import { blocked, codeOf } from "../../../core/errors.ts";
+import type { FeedbackItem } from "../../../core/ports/feedback.ts";
+import type { Memory, SourceEvent } from "../../../core/ports/source.ts";
+import { toTheEnd } from "../setbacks.ts";
+import { describeChannel, type Identity, INVITE, identify, type Message, pages, type Slack } from "./api.ts";
+import { isWritten, ownMarker, toItem } from "./messages.ts";
+import { type RoleOf, roleFinder } from "./roles.ts";
+
+const OVERLAP_SECONDS = 5 * 60;
+/** History shows a reply only on its parent, so each run looks this far back for parents. A sweep looks at all. */
+const THREAD_LIFE_SECONDS = 30 * 24 * 60 * 60;
+
+interface Workspace {
+  slack: Slack;
+  me: Identity;
+  roleOf: RoleOf;
+}
+
+export async function* readChannels(slack: Slack, channels: string[], memory: Memory): AsyncIterable<SourceEvent> {
+  let workspace: Workspace | undefined;
+  async function* read(channel: string): AsyncIterable<SourceEvent> {
+    const me = workspace?.me ?? (await identify(slack));
+    workspace ??= { slack, me, roleOf: roleFinder(slack, me) };
+    yield* readChannel(workspace, channel, memory);
+  }
+  for (const channel of new Set(channels)) yield* toTheEnd(channel, read(channel));
+}
+
+async function* readChannel(
+  { slack, me, roleOf }: Workspace,
+  scope: string,
+  memory: Memory,
+): AsyncIterable<SourceEvent> {
+  const channel = await describeChannel(slack, scope);
+  const visibility = channel.is_private || channel.is_ext_shared ? "private" : "internal";
+  yield { type: "visibility", scope, visibility };
+
+  const stored = await memory.cursor(scope);
+  const resumeAt = typeof stored === "number" && !memory.sweep ? stored - OVERLAP_SECONDS : 0;
+  const since = memory.since ? Date.parse(memory.since) / 1000 : 0;
+  const from = Math.max(since, resumeAt);
+  const oldest = resumeAt > THREAD_LIFE_SECONDS ? (resumeAt - THREAD_LIFE_SECONDS).toFixed(6) : undefined;
+  const ownPosts = await memory.ownPosts(scope);
+  const listed = new Set<string>();
+  let mark: number | undefined;
+  let oldestParent = Number.POSITIVE_INFINITY;
+  let isLimited = false;
+
+  for await (const page of pages(slack, { channel: scope, oldest })) {
+    // Only the first page can move the cursor: a time on a later one may be after a reply that we have walked past.
+    mark ??= Math.max(typeof stored === "number" ? stored : 0, ...page.messages.map(lastActive));
+    oldestParent = Math.min(oldestParent, ...page.messages.map(({ ts }) => Number(ts)));
+    isLimited ||= page.is_limited === true;
+    for await (const messages of withReplies(slack, scope, page.messages, from)) {
+      const items: FeedbackItem[] = [];
+      for (const message of messages) {
+        if (listed.has(message.ts) || !isWritten(message)) continue;
+        listed.add(message.ts);
+        if (Number(message.ts) < since || lastWritten(message) < from) continue;
+        if (ownPosts.has(message.ts) || ownMarker(message, me)) continue;
+        const item = toItem(message, scope, me.url);
+        if (item) items.push({ ...item, visibility, author_role: await roleOf(message) });
+      }
+      const deleted = messages.filter(({ subtype }) => subtype === "tombstone").map(({ ts }) => ts);
+      yield { type: "page", scope, items, deleted };
+    }
+  }
+  if (listed.size === 0 && channel.is_member === false)
+    throw blocked("access_refused", `The app is not in ${scope}, and Slack shows it no messages.`, INVITE);
+
+  const known = memory.sweep ? await memory.known(scope) : [];
+  const deleted = known
+    .filter(({ source_id }) => !listed.has(source_id) && Number(source_id) >= since)
+    .filter(({ thread }) => !isLimited || Number(thread) >= oldestParent)
+    .map(({ source_id }) => source_id);
+  yield { type: "page", scope, items: [], deleted, cursors: { [scope]: mark } };
+}
+
+/** The parents, and then each thread among them that has had a reply since `from`. */
+async function* withReplies(slack: Slack, channel: string, parents: Message[], from: number): AsyncIterable<Message[]> {
+  yield parents;
+  for (const { ts, latest_reply } of parents) {
+    if (!latest_reply || Number(latest_reply) < from) continue;
+    try {
+      for await (const page of pages(slack, { channel, ts })) yield page.messages;
+    } catch (error) {
+      // It was deleted after it was listed.
+      if (codeOf(error) !== "thread_not_found") throw error;
+    }
+  }
+}
+
+function lastWritten({ ts, edited }: Message): number {
+  return Math.max(Number(ts), Number(edited?.ts ?? 0));
+}
+
+function lastActive(message: Message): number {
+  return Math.max(lastWritten(message), Number(message.latest_reply ?? 0));
+}
