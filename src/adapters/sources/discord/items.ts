@@ -1,12 +1,13 @@
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import type { Content, Message } from "./schemas.ts";
 
-const PLAIN = 0;
 const REPLY = 19;
+/** Plain messages, replies, and what an app posts for a slash or menu command. */
+const WRITTEN = [0, REPLY, 20, 23];
 
 /** Joins, pins and the pointer that heads a thread are messages too, but nobody wrote them. */
 export function isWritten({ type }: Message): boolean {
-  return type === PLAIN || type === REPLY;
+  return WRITTEN.includes(type);
 }
 
 /** A forward carries a reference as well, but answers nothing. */
@@ -26,16 +27,20 @@ export function messageUrl(guild: string, channel: string, id: string): string {
 export function contentOf(message: Message): Pick<FeedbackItem, "body" | "evidence"> | undefined {
   const parts = [message, ...message.message_snapshots.map((snapshot) => snapshot.message)];
   const body = parts.map(textOf).filter(Boolean).join("\n\n");
-  // An attachment's query is a signature that expires, and would make each reading look like an edit.
-  const attachments = parts
-    .flatMap((part) => part.attachments)
-    .map(({ filename, url }) => ({ type: "attachment", name: filename, url: url.split("?", 1)[0] ?? url }));
-  const links = parts.flatMap((part) => part.embeds).flatMap(({ url }) => (url ? [{ type: "link", url }] : []));
+  const attachments = parts.flatMap((part) => part.attachments);
   if (!body && attachments.length === 0) return undefined;
-  return { body: body || attachments.map(({ name }) => name).join("\n"), evidence: [...attachments, ...links] };
+  // An attachment's query is a signature that expires, and would make each reading look like an edit.
+  const files = attachments.map(({ url }) => url.split("?", 1)[0] ?? url);
+  const links = parts.flatMap((part) => part.embeds).flatMap(({ url }) => url ?? []);
+  return { body: body || attachments.map(({ filename }) => filename).join("\n"), evidence: [...files, ...links] };
 }
 
 /** Beside text, an embed is the preview of a link. Alone, it is how a form or a webhook writes. */
 function textOf({ content, embeds }: Content): string {
-  return content || embeds.flatMap(({ title, description }) => [title, description].filter(Boolean)).join("\n");
+  const lines = embeds.flatMap(({ title, description, fields }) => [
+    title,
+    description,
+    ...fields.map(({ name, value }) => `${name}: ${value}`),
+  ]);
+  return content || lines.filter(Boolean).join("\n");
 }

@@ -51,7 +51,14 @@ export const Threads = z.object({ threads: Channels, has_more: z.boolean().nulli
 const Content = z.object({
   content: z.string(),
   attachments: list(z.object({ filename: z.string(), url: z.string() })),
-  embeds: list(z.object({ title: z.string().nullish(), description: z.string().nullish(), url: z.string().nullish() })),
+  embeds: list(
+    z.object({
+      title: z.string().nullish(),
+      description: z.string().nullish(),
+      url: z.string().nullish(),
+      fields: list(z.object({ name: z.string(), value: z.string() })),
+    }),
+  ),
 });
 export type Content = z.infer<typeof Content>;
 
