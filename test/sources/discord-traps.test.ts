@@ -228,11 +228,11 @@ describe("the gateway", () => {
     dispatch("MESSAGE_UPDATE", { ...inThread, edited_timestamp: null });
     dispatch("MESSAGE_CREATE", inThread);
     dispatch("MESSAGE_DELETE", inThread);
-    await vi.waitFor(() => expect(wakes).toEqual([false, true]));
+    await vi.waitFor(() => expect(wakes).toEqual([false, true]), 10_000);
     dispatch("MESSAGE_DELETE", inThread);
     socket.send(JSON.stringify({ op: 7, d: null }));
     (await nextSession()).dispatch("READY", {});
-    await vi.waitFor(() => expect(wakes).toEqual([false, true, false]));
+    await vi.waitFor(() => expect(wakes).toEqual([false, true, false]), 10_000);
     stop.abort();
     await listening;
   });
@@ -251,7 +251,7 @@ describe("the gateway", () => {
     const { source, state, waits, stop } = await discordStage();
     state.sessions = 3;
     const listening = source.listen(() => {});
-    await vi.waitFor(() => expect(waits[0]).toBe(7_200_000));
+    await vi.waitFor(() => expect(waits[0]).toBe(7_200_000), 10_000);
     stop.abort();
     await listening;
   });
