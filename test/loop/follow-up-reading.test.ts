@@ -6,6 +6,8 @@ import { readAnswer } from "../../src/stages/grouping/answer-reading.ts";
 const ANSWERS = {
   still_broken: [
     "Still broken.",
+    "no still broken",
+    "No the problem persists",
     "Thanks, but it still doesn’t work on 1.0.1",
     "I updated and get the same error",
     "This is not fixed",

@@ -27,7 +27,8 @@ const SUPPOSED = anyOf(
 const PAST = /\b(?:was|were)\b.*\b(?:until|before)\b|\bused to\b|^ *(?:之前|以前|原本|本[來来])(?!的)(?!.*[還还仍依])/;
 const TROUBLE_IS_OVER = anyOf(
   String.raw`\b(?:no longer|no more|stopped) ${FEW_WORDS}(?:${TROUBLE}|see|get)`,
-  String.raw`\b(?:${NOT}|no) (?:(?:be|been|seem|to|see|seen|seeing|get|getting|have|had|any|the|this|that|an?|able|still) ){0,4}${TROUBLE}`,
+  String.raw`\bno (?:further |other )?${TROUBLE}`,
+  String.raw`\b${NOT} (?:(?:be|been|seem|to|see|seen|seeing|get|getting|have|had|any|the|this|that|an?|able|still) ){0,4}${TROUBLE}`,
   String.raw`\b${NOT} (?:see|seen|seeing|get|getting) (?:it|this|that)\b`,
   `(?:不再|不[會会]再?|[沒没]有?再?|不)${TROUBLE_ZH}`,
 );
