@@ -83,7 +83,7 @@ export const Config = z.strictObject({
     })
     .prefault({}),
   models: z.strictObject({}).prefault({}),
-  release: z.strictObject({ tags: Text.default("v*") }).prefault({}),
+  release: z.strictObject({ tags: Text.default("v*"), install: Text.optional() }).prefault({}),
   embeddings: z.enum(["off", "local"]).default("off"),
   replies: z.strictObject({ command: Text.optional(), timeout: Duration.default("1m") }).prefault({}),
   autonomy: z

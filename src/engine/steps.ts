@@ -5,6 +5,8 @@ import { screeningStep } from "../stages/intake/index.ts";
 import { closePullStep } from "../stages/release/follow-forge.ts";
 import { mergeStep } from "../stages/release/merge.ts";
 import { releaseStep } from "../stages/release/nominate.ts";
+import { noticeStep } from "../stages/release/notice.ts";
+import { proveLinkedStep } from "../stages/release/prove-linked.ts";
 import { publishStep } from "../stages/release/publish.ts";
 import { verifyStep } from "../stages/release/verify.ts";
 import { followUpStep } from "../stages/replies/follow-up.ts";
@@ -30,6 +32,8 @@ export const STEPS: readonly Step[] = [
   publishStep,
   mergeStep,
   closePullStep,
+  noticeStep,
+  proveLinkedStep,
   releaseStep,
   verifyStep,
   notifyStep,

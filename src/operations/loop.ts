@@ -3,6 +3,7 @@ import { engineOperations } from "./engine.ts";
 import { groupingOperations } from "./grouping.ts";
 import { initOperations } from "./init.ts";
 import { intakeOperations } from "./intake.ts";
+import { linkOperations } from "./link.ts";
 import { outboxOperations } from "./outbox.ts";
 import { taskOperations } from "./tasks.ts";
 import { triageOperations } from "./triage.ts";
@@ -16,6 +17,7 @@ export const LOOP_OPERATIONS = {
   ...groupingOperations,
   ...triageOperations,
   ...taskOperations,
+  ...linkOperations,
   ...workOperations,
   ...outboxOperations,
   ...engineOperations,

@@ -89,7 +89,7 @@ async function approvalOf(
   reviews: Review[],
 ): Promise<Review | undefined> {
   // Once it has landed, a later change of policy does not undo the approval that it landed under.
-  if (task.landed) return reviews.findLast(({ report }) => report.verdict === "approve");
+  if (task.landed) return reviews.findLast(({ head, report }) => head === attempt.head && report.verdict === "approve");
   if (reviews.length === 0 || task.ended_at) return undefined;
   return currentApproval(project.store.db, task, attempt, (await currentTarget(project)).policy);
 }

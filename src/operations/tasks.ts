@@ -2,6 +2,7 @@ import { z } from "zod";
 import { HearsayError, invalid, refused } from "../core/errors.ts";
 import { Status } from "../core/records/common.ts";
 import { type Finding, ReviewReport } from "../core/records/task.ts";
+import { requireRevertible } from "../stages/release/link.ts";
 import { mergeTask } from "../stages/release/merge.ts";
 import { nominateByHand } from "../stages/release/nominate.ts";
 import { publishTask } from "../stages/release/publish.ts";
@@ -103,7 +104,11 @@ export const taskOperations = {
   "task rollback": taskOperation({
     permission: "release",
     input: TaskInput,
-    act: ({ task_id }, project, actor) => withTask(project, actor, task_id, rollBack),
+    act: ({ task_id }, project, actor) =>
+      withTask(project, actor, task_id, async (context, task) => {
+        await requireRevertible(context, task);
+        await rollBack(context, task);
+      }),
   }),
 
   "task cancel": taskOperation({

@@ -7,6 +7,7 @@ import type { Actor } from "../core/roles.ts";
 import { underLease } from "../engine/lease.ts";
 import { runStep } from "../engine/run-step.ts";
 import type { Project } from "../stages/project.ts";
+import { proveLinkedStep } from "../stages/release/prove-linked.ts";
 import type { Leased } from "../stages/step.ts";
 import { CLAIM_MS, canResume, claimOf, claimTask, giveUpClaim, submitWorkspace } from "../stages/work/by-hand.ts";
 import { proveStep } from "../stages/work/prove.ts";
@@ -32,7 +33,7 @@ function underClaim(project: Project, actor: Actor, attempt: Attempt): Leased {
 }
 
 async function proveNow(project: Project, task_id: string): Promise<void> {
-  const outcome = await runStep(project, proveStep, task_id);
+  const outcome = (await runStep(project, proveStep, task_id)) ?? (await runStep(project, proveLinkedStep, task_id));
   if (outcome && outcome.result !== "done")
     project.progress({ message: `The proof could not run: ${outcome.message}` });
 }

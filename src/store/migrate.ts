@@ -8,6 +8,7 @@ import { candidates } from "./migrations/005-candidates.ts";
 import { sources } from "./migrations/006-sources.ts";
 import { pullRequests } from "./migrations/007-pull-requests.ts";
 import { followUps } from "./migrations/008-follow-ups.ts";
+import { links } from "./migrations/009-links.ts";
 import type { ColumnTypes, Migration } from "./migrations/migration.ts";
 import type { Db } from "./tables.ts";
 
@@ -21,6 +22,7 @@ const MIGRATIONS: readonly Migration[] = [
   sources,
   pullRequests,
   followUps,
+  links,
 ];
 
 async function formatVersion(db: Db): Promise<number> {

@@ -42,9 +42,9 @@ export function isProtected({ protectedPaths }: Policy, path: string): boolean {
   return protectedPaths.some((entry) => wanted.startsWith(`${entry.toLowerCase()}/`));
 }
 
-function commandLines({ agents, replies }: Config): string[] {
+function commandLines({ agents, replies, release }: Config): string[] {
   const agentLines = Object.values(agents).map((agent) => (agent && "run" in agent ? agent.run : undefined));
-  return [...agentLines, replies.command].filter((line) => line !== undefined);
+  return [...agentLines, replies.command, release.install].filter((line) => line !== undefined);
 }
 
 /** The words of the command lines that name a file: one in the commit, or one that a patch could supply. */

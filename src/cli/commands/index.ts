@@ -6,6 +6,7 @@ import { doctorCommands } from "./doctor.ts";
 import { engineCommands } from "./engine.ts";
 import { groupingCommands } from "./grouping.ts";
 import { intakeCommands } from "./intake.ts";
+import { linkCommands } from "./link.ts";
 import { outboxCommands } from "./outbox.ts";
 import { proofCommands } from "./proof.ts";
 import { startCommands } from "./start.ts";
@@ -20,6 +21,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   ...groupingCommands,
   ...triageCommands,
   ...taskCommands,
+  ...linkCommands,
   ...outboxCommands,
   ...engineCommands,
   ...proofCommands,

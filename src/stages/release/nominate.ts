@@ -1,10 +1,12 @@
 import picomatch from "picomatch";
+import { findUndoing, tagsWithChange } from "../../adapters/forges/git/copies.ts";
 import { findRevert, nominateTags } from "../../adapters/forges/git/history.ts";
 import { tagRef } from "../../adapters/forges/git/refs.ts";
 import { invalid } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
+import { linkedAttempt } from "../../store/links.ts";
 import { forgetVerification, updateTask } from "../../store/tasks.ts";
 import type { Git } from "../../system/git/git.ts";
 import { fetchTarget } from "../common/forge.ts";
@@ -13,6 +15,7 @@ import { provenAttempt, targetHead } from "../common/patch.ts";
 import { taskStep } from "../common/task-step.ts";
 import type { Project } from "../project.ts";
 import type { Leased, Step } from "../step.ts";
+import { awaitsProof } from "./prove-linked.ts";
 
 type Fate = { tag: string } | { revert: string } | undefined;
 
@@ -23,7 +26,7 @@ export const releaseStep: Step = taskStep({
   permission: "release",
   states: ["release_ready"],
   async assess(project, task) {
-    if (!task.landed) return undefined;
+    if (!task.landed || (await awaitsProof(project.store.db, task))) return undefined;
     const fate = await fateOf(project, task);
     if (fate)
       return {
@@ -33,9 +36,10 @@ export const releaseStep: Step = taskStep({
       release,
       project: { target },
     } = project.config;
+    const isUnproven = (await provenAttempt(project.store.db, task)).status !== "proven";
     return {
       on: "a release",
-      why: `it is merged, and no ${release.tags} tag has it yet`,
+      why: `it is merged${isUnproven ? " but not proven" : ""}, and no ${release.tags} tag has it yet`,
       command: `git tag <version> ${target}`,
     };
   },
@@ -53,6 +57,8 @@ export const releaseStep: Step = taskStep({
 
 /** The tags that seem to have the task's fix, oldest first. */
 export async function candidateTags({ git, store, config }: Project, task: Task): Promise<string[]> {
+  const linked = await linkedAttempt(store.db, task.task_id);
+  if (linked) return tagsWithChange(git, linked, config);
   const tags: string[] = [];
   for (const tag of await nominateTags(git, await provenAttempt(store.db, task), config)) {
     if (task.landed && (await mayHave(git, tagRef(config, tag), task.landed))) tags.push(tag);
@@ -71,7 +77,11 @@ async function mayHave(git: Git, tag: string, landed: string): Promise<boolean> 
 async function fateOf(project: Project, task: Task): Promise<Fate> {
   const [tag] = await candidateTags(project, task);
   if (tag) return { tag };
-  const revert = task.landed && (await findRevert(project.git, task.landed, await targetHead(project)));
+  const target = await targetHead(project);
+  const linked = await linkedAttempt(project.store.db, task.task_id);
+  const revert = linked
+    ? await findUndoing(project.git, linked, target)
+    : task.landed && (await findRevert(project.git, task.landed, target));
   return revert ? { revert } : undefined;
 }
 

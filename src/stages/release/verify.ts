@@ -1,5 +1,5 @@
 import { tagRef } from "../../adapters/forges/git/refs.ts";
-import { verdictOf } from "../../core/records/evidence.ts";
+import { type Judgement, type Reason, type Verification, verdictOf } from "../../core/records/evidence.ts";
 import type { Task } from "../../core/records/task.ts";
 import { listOf } from "../../core/text.ts";
 import { updateTask, verificationsOf } from "../../store/tasks.ts";
@@ -8,11 +8,13 @@ import { verifyRelease } from "../../verify/proof/index.ts";
 import { withCases } from "../common/cases.ts";
 import { explainReasons, PLAN_GATES, waivedGates } from "../common/gates.ts";
 import { moveTask } from "../common/move-task.ts";
-import { proofContext, provenAttempt, withPatch } from "../common/patch.ts";
+import { type ProvenAttempt, proofContext, provenAttempt, withPatch } from "../common/patch.ts";
 import { type Need, taskStep } from "../common/task-step.ts";
 import type { Project } from "../project.ts";
 import type { Leased, Step } from "../step.ts";
 import { candidateTags } from "./nominate.ts";
+import { awaitsProof } from "./prove-linked.ts";
+import { excuseMissingFiles, pauseIfUnpublished } from "./published.ts";
 
 /** Runs the stored regression test on the release. Released is not verified. */
 export const verifyStep: Step = taskStep({
@@ -33,36 +35,67 @@ async function assess(project: Project, task: Task): Promise<Need> {
       command: `hearsay task rollback ${task_id}`,
     };
   }
-  const tag = await uncheckedRelease(project, task);
+  if (await awaitsProof(project.store.db, task)) return undefined;
+  const [tag] = await uncheckedReleases(project, task);
   if (tag) return { action: `verify it in ${tag}` };
   return { on: "an owner", why: `${release} gave no evidence either way`, command: `hearsay task show ${task_id}` };
 }
 
-/** The nominated release or, when that gave no evidence, the next one. */
-async function uncheckedRelease(project: Project, task: Task): Promise<string | undefined> {
+/** The nominated release and, for when that gives no evidence, the later ones. */
+async function uncheckedReleases(project: Project, task: Task): Promise<string[]> {
   const checked = new Set((await verificationsOf(project.store.db, task.task_id)).map(({ tag }) => tag));
-  if (
-    task.release &&
-    !checked.has(task.release) &&
-    (await project.git.findCommit(tagRef(project.config, task.release)))
-  )
-    return task.release;
-  return (await candidateTags(project, task)).find((tag) => !checked.has(tag));
+  const nominated =
+    task.release && (await project.git.findCommit(tagRef(project.config, task.release))) ? [task.release] : [];
+  return [...new Set([...nominated, ...(await candidateTags(project, task))])].filter((tag) => !checked.has(tag));
 }
 
 async function verify(context: Leased, task: Task): Promise<string> {
-  const { store, git } = context;
-  const { task_id } = task;
-  const tag = await uncheckedRelease(context, task);
-  if (!tag) return "no release is left to check";
-  const revision = await git.commit(tagRef(context.config, tag));
-  const attempt = await provenAttempt(store.db, task);
-  const policy = await readPolicy(git, context, revision);
+  const attempt = await provenAttempt(context.store.db, task);
+  let unpublished: Error | undefined;
+  // A tag that is never published must not hold up the next one.
+  for (const tag of await uncheckedReleases(context, task)) {
+    const revision = await context.git.commit(tagRef(context.config, tag));
+    const judgement = await judge(context, task, attempt, { tag, revision });
+    const pause = pauseIfUnpublished(judgement, tag, context.store.now());
+    if (!pause) return record(context, task, attempt, { tag, revision, judgement });
+    unpublished ??= pause;
+  }
+  if (unpublished) throw unpublished;
+  return "no release is left to check";
+}
+
+async function judge(
+  context: Leased,
+  task: Task,
+  attempt: ProvenAttempt,
+  { tag, revision }: Pick<Verification, "tag" | "revision">,
+): Promise<Judgement> {
+  const { install } = context.config.release;
+  const policy = await readPolicy(context.git, context, revision);
   const judgement = await withPatch(context, attempt, async (bench) => {
-    const checking = await proofContext(context, task, bench, policy);
+    const checking = {
+      ...(await proofContext(context, task, bench, policy)),
+      artefact: install ? { install, tag } : undefined,
+    };
     const tested = await verifyRelease(checking, { revision, proof: attempt.proof });
-    return withCases(context, checking, attempt, { revision, casesFrom: revision }, tested);
+    const judged = await withCases(context, checking, attempt, { revision, casesFrom: revision }, tested);
+    return install ? excuseMissingFiles(judged) : judged;
   });
+  if (attempt.status === "proven") return judgement;
+  // Only a linked fix gets this far unproven. Its test can still show a failure, but cannot vouch for it.
+  const message = "The fix was merged without a passing proof, so a person has to check this release.";
+  const reasons: Reason[] = [...judgement.reasons, { code: "fix_unproven", message, verdict: "unobserved" }];
+  return { ...judgement, reasons, verdict: verdictOf(reasons) };
+}
+
+async function record(
+  context: Leased,
+  task: Task,
+  attempt: ProvenAttempt,
+  { tag, revision, judgement }: Pick<Verification, "tag" | "revision" | "judgement">,
+): Promise<string> {
+  const { store } = context;
+  const { task_id } = task;
   // A gap in the cases can be waived. Nothing stands in for the regression test, or excuses a failure.
   const waived = (await waivedGates(store.db, attempt)).filter((gate) => PLAN_GATES.includes(gate));
   const reasons = judgement.reasons.filter(({ code }) => !waived.includes(code));

@@ -3,6 +3,7 @@ import { illegalMove } from "../../core/lifecycle.ts";
 import type { Attempt, Task } from "../../core/records/task.ts";
 import { listOf } from "../../core/text.ts";
 import { latestAttempt, trialMergesOf, updateAttempt } from "../../store/attempts.ts";
+import { linkedAttempt } from "../../store/links.ts";
 import type { Db } from "../../store/tables.ts";
 import { forgetVerification, reviewsOf, verificationsOf } from "../../store/tasks.ts";
 import { PLAN_GATES, SELF_REVIEW } from "../common/gates.ts";
@@ -23,20 +24,28 @@ async function judgedAttempt(tx: Db, { task_id }: Task): Promise<Attempt & { hea
   );
 }
 
+/** A linked fix is merged before it is proven, so its proof stays open until a release is verified. */
+async function hasOpenProof(db: Db, { task_id, status }: Task): Promise<boolean> {
+  if (status === "implementing") return true;
+  const linked = ["release_ready", "released"].includes(status) && (await linkedAttempt(db, task_id));
+  return Boolean(linked && linked.status !== "proven");
+}
+
 /** Makes the latest patch due for its proof again, without using an attempt. */
-export function proveAgain({ store }: Leased, task: Task): Promise<void> {
-  if (task.status !== "implementing") throw illegalMove(task.task_id, task.status, "be proven again");
+export async function proveAgain({ store }: Leased, task: Task): Promise<void> {
+  if (!(await hasOpenProof(store.db, task))) throw illegalMove(task.task_id, task.status, "be proven again");
   return store.transaction(async (tx) =>
     updateAttempt(tx, (await judgedAttempt(tx, task)).attempt_id, { status: "submitted" }),
   );
 }
 
 /** Records an owner's exception to one gate, for the latest head only. */
-export function waiveGate({ store, actor }: Leased, task: Task, gate: string, reason: string): Promise<void> {
+export async function waiveGate({ store, actor }: Leased, task: Task, gate: string, reason: string): Promise<void> {
   const { task_id, status } = task;
+  const isProofOpen = await hasOpenProof(store.db, task);
   const isWaivable =
     status === "released"
-      ? PLAN_GATES.includes(gate)
+      ? isProofOpen || PLAN_GATES.includes(gate)
       : ["implementing", "review_pending", "release_ready"].includes(status);
   if (!isWaivable) throw illegalMove(task_id, status, "have a gate waived");
   return store.transaction(async (tx) => {
@@ -59,7 +68,6 @@ export function waiveGate({ store, actor }: Leased, task: Task, gate: string, re
       .execute();
     // Without its record, the release is due to be checked again.
     if (status === "released") await forgetVerification(tx, task_id, task.release ?? "");
-    if (status === "implementing" && gate !== SELF_REVIEW)
-      await updateAttempt(tx, attempt.attempt_id, { status: "submitted" });
+    if (isProofOpen && gate !== SELF_REVIEW) await updateAttempt(tx, attempt.attempt_id, { status: "submitted" });
   });
 }

@@ -7,7 +7,7 @@ import { DeadEnd, type Inquiry } from "./inquiry.ts";
 import { checkName } from "./plans.ts";
 import { because, obstacleIn, whileOffline } from "./reasons.ts";
 import { indexReport, type Results } from "./results.ts";
-import { setUp } from "./setup.ts";
+import { filesToRun, setUp } from "./setup.ts";
 
 export interface TestRun extends Partial<Pick<RunRequest, "only" | "watched">> {
   name: string;
@@ -60,8 +60,9 @@ export class Rig {
     return indexReport(report, check);
   }
 
-  /** The folder, set up and holding the files of `revision`. */
-  async ready(revision = this.#revision): Promise<string> {
+  /** The folder, set up and holding the files of `commit`. */
+  async ready(commit = this.#revision): Promise<string> {
+    const revision = await filesToRun(this.#inquiry.context, commit);
     const used = this.#checkout;
     // Where set-up builds the tests, other tests need another set-up.
     if (used && !(this.#testsAreBuilt && used.revision !== revision)) {

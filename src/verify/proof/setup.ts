@@ -1,6 +1,8 @@
 import type { Check } from "../../core/records/evidence.ts";
+import { untrustedEnvironment } from "../../system/environment.ts";
+import { type Artefact, INSTALL_CHECK, releaseVariables, withoutSource } from "../artefact.ts";
 import type { ProofContext } from "../context.ts";
-import { execute } from "../execute.ts";
+import { type Execution, execute } from "../execute.ts";
 import { findSuite, type SetupStep, setupSteps, treeAt } from "./detect.ts";
 import { DeadEnd, type Inquiry } from "./inquiry.ts";
 import { plansOf } from "./plans.ts";
@@ -11,9 +13,14 @@ export async function runSetup(context: ProofContext, dir: string, revision: str
   return (await runSteps(context, await everyStep(context, revision), dir, revision)).at(-1);
 }
 
+/** The commit to check out in order to run `revision`. */
+export async function filesToRun({ bench, artefact }: ProofContext, revision: string): Promise<string> {
+  return artefact ? withoutSource(bench, revision, artefact) : revision;
+}
+
 /** A fresh checkout in which every suite is set up. */
 export async function freshFolder(inquiry: Inquiry, revision: string): Promise<string> {
-  const dir = await inquiry.context.bench.checkout(revision);
+  const dir = await inquiry.context.bench.checkout(await filesToRun(inquiry.context, revision));
   await setUp(inquiry, await everyStep(inquiry.context, revision), dir, revision);
   return dir;
 }
@@ -37,9 +44,15 @@ async function everyStep({ bench, policy: { checks } }: ProofContext, revision: 
   return [...steps.values()];
 }
 
+function installStep(artefact: Artefact): SetupStep & Pick<Execution, "prepared"> {
+  const command = artefact.install;
+  const env = { ...untrustedEnvironment(), ...releaseVariables(artefact) };
+  return { name: INSTALL_CHECK, command, cwd: ".", prepared: { command, env } };
+}
+
 async function runSteps(context: ProofContext, steps: SetupStep[], dir: string, revision: string): Promise<Check[]> {
   const checks: Check[] = [];
-  for (const step of steps) {
+  for (const step of context.artefact ? [installStep(context.artefact)] : steps) {
     const { check } = await execute(context, { ...step, revision, dir, profile: "setup" });
     checks.push(check);
     if (check.result !== "pass") break;

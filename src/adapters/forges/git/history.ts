@@ -14,7 +14,7 @@ export function taskTrailer(task_id: string): string {
   return `Hearsay-Task: ${task_id}`;
 }
 
-async function lines(git: Git, args: string[]): Promise<string[]> {
+export async function lines(git: Git, args: string[]): Promise<string[]> {
   return ((await git.ask(args)) ?? "").split("\n").filter((line) => line !== "");
 }
 

@@ -1,0 +1,22 @@
+const MOST_ISSUES = 100;
+const NAME = String.raw`[\w.-]{1,100}/[\w.-]{1,100}`;
+const ADDRESS = String.raw`https?://[^\s/]{1,255}(?:/[\w.-]{1,100}){0,3}?/(${NAME})/issues/`;
+const CLOSING = new RegExp(
+  String.raw`(?<![\w-])(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?::[ \t]{0,9}|[ \t]{1,9})(?:(${NAME})?#|${ADDRESS})([1-9]\d{0,9})(?!\w)`,
+  "gi",
+);
+
+/** For `git rev-list --extended-regexp --regexp-ignore-case`: it finds every message that `closedIssues` would. */
+export const CLOSING_GREP = "(close[sd]?|fix(e[sd])?|resolve[sd]?)[:[:blank:]]+[^[:space:]]*(#|/issues/)[0-9]";
+
+export interface IssueName {
+  scope: string;
+  issue: string;
+}
+
+/** The issues that a commit message or pull request says it closes. A bare `#12` is one of `ownScope`. */
+export function closedIssues(text: string, ownScope: string): IssueName[] {
+  return [...text.matchAll(CLOSING)]
+    .slice(0, MOST_ISSUES)
+    .map(([, named, addressed, issue = ""]) => ({ scope: (named ?? addressed ?? ownScope).toLowerCase(), issue }));
+}

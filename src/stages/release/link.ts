@@ -1,0 +1,89 @@
+import { findRevert } from "../../adapters/forges/git/history.ts";
+import { refused } from "../../core/errors.ts";
+import { illegalMove, type State, statesFrom } from "../../core/lifecycle.ts";
+import type { Cluster } from "../../core/records/cluster.ts";
+import type { Task } from "../../core/records/task.ts";
+import { shortCommit } from "../../core/text.ts";
+import { attemptsAtProblem } from "../../store/attempts.ts";
+import { revokeLease } from "../../store/leases.ts";
+import { linkedAttempt } from "../../store/links.ts";
+import { historyOf, moveCluster } from "../../store/moves.ts";
+import type { Db } from "../../store/tables.ts";
+import { updateTask } from "../../store/tasks.ts";
+import { newId } from "../../system/ids.ts";
+import { type Mover, moveTask } from "../common/move-task.ts";
+import { targetHead } from "../common/patch.ts";
+import type { Project } from "../project.ts";
+import type { MergedFix } from "./merged-fix.ts";
+
+const UNFIXED_STATES: readonly State[] = [
+  ...statesFrom("clustered", "review_pending"),
+  "rollback_required",
+  "reopened",
+];
+
+/** Whether the problem still lacks a fix on record. A merge that closes its issues must not put it out of reach. */
+export async function isLinkable(
+  db: Db,
+  { cluster_id, status }: Pick<Cluster, "cluster_id" | "status">,
+): Promise<boolean> {
+  if (status !== "closed") return UNFIXED_STATES.includes(status);
+  // Only the source closes a problem with neither a person nor a task behind the move.
+  const closing = (await historyOf(db, cluster_id)).at(-1);
+  return closing?.actor === "hearsay" && closing.task_id === null;
+}
+
+/** Refuses a problem that can take no fix, and reopens one that was closed at its source. */
+export async function openForLink(tx: Db, { actor, store }: Mover, cluster: Cluster, fix: MergedFix): Promise<void> {
+  const { cluster_id, status, task_id } = cluster;
+  if (!(await isLinkable(tx, cluster))) {
+    const hint =
+      status === "release_ready" || status === "released"
+        ? `It has a fix already: see \`hearsay task show ${task_id}\`.`
+        : `If it needs another fix, run \`hearsay cluster reopen ${cluster_id}\` first.`;
+    throw illegalMove(cluster_id, status, "have a fix linked", hint);
+  }
+  if (status !== "closed") return;
+  const reason = `It was closed at the source, and ${shortCommit(fix.head)} is now followed as its fix.`;
+  await moveCluster(tx, { cluster_id, to: "reopened", actor: actor.id, at: store.now(), reason, evidence: [fix.head] });
+}
+
+/** Makes the fix the task's patch, as landed and not yet proven. Whoever is working on the task loses it. */
+export async function recordLink(tx: Db, mover: Mover, task: Task, fix: MergedFix): Promise<void> {
+  const { task_id, cluster_id } = task;
+  const { base, head, files, bundle } = fix;
+  const now = mover.store.now();
+  await revokeLease(tx, task_id);
+  await tx
+    .updateTable("attempts")
+    .set({ status: "failed", failure: `${shortCommit(head)} was linked as the fix instead.`, ended_at: now })
+    .where("task_id", "=", task_id)
+    .where("status", "in", ["running", "submitted", "blocked"])
+    .execute();
+
+  const attempt_id = newId("a");
+  const number = (await attemptsAtProblem(tx, cluster_id)).length + 1;
+  const origin = { attempt_id, task_id, cluster_id, number, worker: mover.actor.id, lease_token: 0, started_at: now };
+  await tx
+    .insertInto("attempts")
+    .values({ ...origin, status: "submitted", base, head, files: [...files] })
+    .execute();
+  await tx.insertInto("patches").values({ attempt_id, bundle }).execute();
+  await tx.insertInto("links").values({ attempt_id }).execute();
+  await updateTask(tx, task_id, { landed: head });
+  const reason = `${shortCommit(head)}, which is already merged, is linked as its fix`;
+  await moveTask(tx, mover, task, "release_ready", { reason, evidence: [attempt_id, head] });
+}
+
+/** A rollback reverts one commit, which would leave the rest of a linked range in place. */
+export async function requireRevertible(project: Project, { task_id }: Task): Promise<void> {
+  const { git, store } = project;
+  const linked = await linkedAttempt(store.db, task_id);
+  if (!linked || (await git.findCommit(`${linked.head}^`)) === linked.base) return;
+  if (await findRevert(git, linked.head, await targetHead(project))) return;
+  throw refused(
+    "range_rollback",
+    `The fix of ${task_id} is several commits, and Hearsay reverts only one.`,
+    `Run \`git revert ${shortCommit(linked.base)}..${shortCommit(linked.head)}\`, then this command again.`,
+  );
+}

@@ -1,0 +1,152 @@
+import { findUndoing, readMessages } from "../../adapters/forges/git/copies.ts";
+import { landingOf } from "../../adapters/forges/git/history.ts";
+import { targetRef } from "../../adapters/forges/git/refs.ts";
+import type { Forge } from "../../core/ports/forge.ts";
+import { count, shortCommit } from "../../core/text.ts";
+import type { Closing, LinkTables } from "../../store/migrations/009-links.ts";
+import type { Git } from "../../system/git/git.ts";
+import { fetchTarget, forgeOf } from "../common/forge.ts";
+import type { Project } from "../project.ts";
+import type { Due, Leased, Step } from "../step.ts";
+import { CLOSING_GREP, closedIssues } from "./closing-words.ts";
+import { asWaiting, readOffers, TRACKERS } from "./offers.ts";
+
+const SUBJECT = "merged-fixes";
+const FIRST_LOOK_DAYS = 30;
+const DAY_MS = 24 * 60 * 60 * 1000;
+const ASK_EVERY_MS = 15 * 60 * 1000;
+/** The forge's clock is not ours, and its lists can lag. */
+const OVERLAP_MS = 60 * 60 * 1000;
+/** A merge that brings in more is a branch being synchronised, and not one fix. */
+const MOST_COMMITS_OF_A_FIX = 30;
+
+type Search = LinkTables["closing_searches"];
+type Found = Omit<Closing, "noticed_at">;
+
+/** Notices merged changes that close a problem's issues, and offers to link them. It never links one itself. */
+export const noticeStep: Step = {
+  name: "notice",
+  role: "releaser",
+  permission: "release",
+  async survey(project, subject) {
+    const due = subject === undefined || subject === SUBJECT ? await dueSearch(project) : [];
+    return [...due, ...(await readOffers(project, subject)).map(asWaiting)];
+  },
+  run: search,
+};
+
+function forgeName({ config: { forge } }: Project): string {
+  return forge.kind === "git" ? forge.kind : `${forge.kind}:${forge.repo}`;
+}
+
+function lastSearch(project: Project): Promise<Search | undefined> {
+  const searches = project.store.db.selectFrom("closing_searches").selectAll();
+  return searches.where("forge", "=", forgeName(project)).executeTakeFirst();
+}
+
+async function knownTarget({ git, config }: Project): Promise<string> {
+  return (await git.findCommit(targetRef(config))) ?? "";
+}
+
+async function dueSearch(project: Project): Promise<Due[]> {
+  const { store, git, config } = project;
+  const issues = store.db.selectFrom("signals").select("source").where("source", "in", TRACKERS);
+  if (!(await issues.limit(1).executeTakeFirst())) return [];
+  const [last, target] = [await lastSearch(project), await knownTarget(project)];
+  if (config.forge.kind !== "git") {
+    const isFresh = last?.target === target && Date.parse(store.now()) - Date.parse(last.searched_at) < ASK_EVERY_MS;
+    return isFresh ? [] : [{ subject: SUBJECT, action: "look for merged pull requests that close issues" }];
+  }
+  if (!target || last?.target === target) return [];
+  // A revert may withdraw an offer.
+  const reverts = (await readOffers(project)).length > 0 ? ["--grep=This reverts commit"] : [];
+  const newest = await git.ask(["rev-list", "-1", ...reverts, ...unreadClosings(target, last), "--"]);
+  return newest ? [{ subject: SUBJECT, action: `read the commits up to ${shortCommit(newest)} for fixes` }] : [];
+}
+
+/** Selects, for `git rev-list`, the commits not yet read that may close an issue. */
+function unreadClosings(target: string, last: Search | undefined): string[] {
+  const matching = ["--extended-regexp", "--regexp-ignore-case", `--grep=${CLOSING_GREP}`];
+  const unread = last ? `^${last.target}` : `--since=${FIRST_LOOK_DAYS}.days.ago`;
+  // After a forced push, the commit that was read last may be gone.
+  return [...matching, "--ignore-missing", target, unread];
+}
+
+async function search(context: Leased): Promise<string> {
+  const { store } = context;
+  await fetchTarget(context);
+  const [last, target, now] = [await lastSearch(context), await knownTarget(context), store.now()];
+  const forge = forgeOf(context);
+  const since = last ? Date.parse(last.searched_at) - OVERLAP_MS : Date.parse(now) - FIRST_LOOK_DAYS * DAY_MS;
+  const found = forge ? await inPulls(forge, new Date(since).toISOString()) : await inCommits(context, target, last);
+  await store.transaction(async (tx) => {
+    for (const closing of found) {
+      await tx
+        .insertInto("closings")
+        .values({ ...closing, noticed_at: now })
+        .onConflict((conflict) => conflict.doNothing())
+        .execute();
+    }
+  });
+  await withdrawReverted(context, target);
+  const done = { forge: forgeName(context), target, searched_at: now };
+  await store.transaction((tx) =>
+    tx
+      .insertInto("closing_searches")
+      .values(done)
+      .onConflict((conflict) => conflict.column("forge").doUpdateSet(done))
+      .execute(),
+  );
+  return `${count((await readOffers(context)).length, "merged fix", "merged fixes")} can be linked`;
+}
+
+async function inPulls(forge: Forge, since: string): Promise<Found[]> {
+  const scope = forge.repo.toLowerCase();
+  return (await forge.mergedPulls(since)).flatMap(({ number, before, landed, closes }) =>
+    closes.map((issue) => ({ base: before, landed, pull: number, scope, issue: String(issue) })),
+  );
+}
+
+async function inCommits(project: Project, target: string, last: Search | undefined): Promise<Found[]> {
+  const ownScope = await ownRepository(project);
+  const found: Found[] = [];
+  for (const { commit, message } of await readMessages(project.git, unreadClosings(target, last))) {
+    // A revert quotes the subject of the fix that it undoes.
+    if (message.includes("This reverts commit")) continue;
+    const landed = await wholeFix(project.git, commit, target);
+    found.push(...closedIssues(message, ownScope).map((issue) => ({ ...issue, base: null, landed, pull: null })));
+  }
+  return found.filter(({ scope }) => scope !== "");
+}
+
+/** The merge that brought `commit` in, since the fix's test may be in a commit beside it. */
+async function wholeFix(git: Git, commit: string, target: string): Promise<string> {
+  const landing = (await landingOf(git, commit, target)) ?? commit;
+  if (landing === commit) return commit;
+  const commits = Number(await git.run(["rev-list", "--count", `${landing}^..${landing}`]));
+  return commits <= MOST_COMMITS_OF_A_FIX ? landing : commit;
+}
+
+/** Whose issue a bare `#12` is: the tracker that a remote names, or else the only one. Empty if that is unclear. */
+async function ownRepository({ store, git }: Project): Promise<string> {
+  const trackers = store.db.selectFrom("signals").select("source_scope").distinct().where("source", "in", TRACKERS);
+  const scopes = (await trackers.execute()).map(({ source_scope }) => source_scope.toLowerCase());
+  for (const remote of ["upstream", "origin"]) {
+    const address = (await git.ask(["remote", "get-url", remote])) ?? "";
+    const name = address
+      .toLowerCase()
+      .replace(/(\.git)?\/?$/, "")
+      .split(/[/:]/)
+      .slice(-2)
+      .join("/");
+    if (scopes.includes(name)) return name;
+  }
+  return scopes.length === 1 ? (scopes[0] ?? "") : "";
+}
+
+async function withdrawReverted(context: Leased, target: string): Promise<void> {
+  for (const { base, landed } of await readOffers(context)) {
+    if (!(await findUndoing(context.git, { base: base ?? `${landed}^`, head: landed, files: [] }, target))) continue;
+    await context.store.transaction((tx) => tx.deleteFrom("closings").where("landed", "=", landed).execute());
+  }
+}

@@ -1,0 +1,57 @@
+import { verdictOf } from "../../core/records/evidence.ts";
+import type { Task } from "../../core/records/task.ts";
+import { shortCommit } from "../../core/text.ts";
+import { updateAttempt } from "../../store/attempts.ts";
+import { linkedAttempt } from "../../store/links.ts";
+import type { Db } from "../../store/tables.ts";
+import { readPolicy } from "../../system/policy.ts";
+import { prove } from "../../verify/proof/index.ts";
+import { withCases } from "../common/cases.ts";
+import { explainReasons, standingReasons, waivedGates } from "../common/gates.ts";
+import { proofContext, withPatch } from "../common/patch.ts";
+import { taskStep } from "../common/task-step.ts";
+import type { Leased, Step } from "../step.ts";
+
+/** Proves a linked fix after the fact. It is merged whatever the proof says, so no result sends it back. */
+export const proveLinkedStep: Step = taskStep({
+  name: "prove_linked",
+  role: "releaser",
+  permission: "check",
+  states: ["release_ready", "released"],
+  assess: async ({ store }, task) =>
+    (await awaitsProof(store.db, task))
+      ? { action: `prove the linked fix ${shortCommit(task.landed ?? "")}` }
+      : undefined,
+  run: proveLinked,
+});
+
+export async function awaitsProof(db: Db, { task_id }: Task): Promise<boolean> {
+  return (await linkedAttempt(db, task_id))?.status === "submitted";
+}
+
+async function proveLinked(context: Leased, task: Task): Promise<string> {
+  const { store } = context;
+  const attempt = await linkedAttempt(store.db, task.task_id);
+  if (!attempt) return "no fix is linked";
+  const { attempt_id, base, head } = attempt;
+  const { kind, environment } = task.contract;
+  const policy = await readPolicy(context.git, context, base);
+  const waived = await waivedGates(store.db, attempt);
+  const proof = await withPatch(context, attempt, async (bench) => {
+    const proving = await proofContext(context, task, bench, policy);
+    const own = await prove(proving, { base, head, kind, platform: environment.platform, waived });
+    return withCases(context, proving, attempt, { revision: head, casesFrom: base }, own);
+  });
+  const standing = await standingReasons(store.db, attempt, proof);
+  const verdict = verdictOf(standing);
+  const status = verdict === "pass" ? "proven" : verdict === "blocked" ? "blocked" : "failed";
+  const failure = status === "failed" ? explainReasons(standing) : null;
+
+  await store.transaction(async (tx) => {
+    await updateAttempt(tx, attempt_id, { proof, status, failure, ended_at: store.now() });
+    // They rested on the proof that this one replaces.
+    await tx.deleteFrom("verifications").where("task_id", "=", task.task_id).execute();
+  });
+  if (standing[0]) return `${shortCommit(head)} is merged, but not proven: ${standing[0].message}`;
+  return `${shortCommit(head)} ${proof.verdict === "pass" ? "is proven" : "goes on under a waiver"}`;
+}

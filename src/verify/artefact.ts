@@ -1,0 +1,46 @@
+import type { Workbench } from "../system/git/workbench.ts";
+import { POLICY_FOLDER } from "../system/policy.ts";
+import { ALL_RUNNERS } from "./runners/index.ts";
+
+export const INSTALL_CHECK = "release.install";
+
+/** Files that say how to install and how to run tests, and hold none of the product's code. */
+const SETTINGS = [
+  /^(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-[\w-]+\.yaml|[jt]sconfig[\w.-]*\.json|.*\.lock)$/,
+  /^(vitest|vite|jest|babel|playwright)\.(config|setup|workspace)\.\w+$/,
+  /^(pyproject\.toml|setup\.cfg|(pytest|tox)\.ini|conftest\.py|requirements[\w.-]*\.txt)$/,
+  /^(go\.(mod|sum|work)|Cargo\.toml|pom\.xml|Gemfile|Makefile|\.[\w.-]+)$/,
+];
+
+/** A published release, to be tested in place of the source that it was built from. */
+export interface Artefact {
+  /** The command that puts it in place. It stands in for every set-up, since one could build the source. */
+  install: string;
+  tag: string;
+}
+
+/** Anyone who can push a tag chooses its name, so it reaches the command only as variables. */
+export function releaseVariables({ tag }: Artefact): NodeJS.ProcessEnv {
+  const start = tag.search(/(?<!\d)\d+\.\d/);
+  return { HEARSAY_TAG: tag, HEARSAY_VERSION: start < 0 ? tag.replace(/^v(?=\d)/, "") : tag.slice(start) };
+}
+
+/**
+ * `commit` with only its tests, cases, settings and the files that the install command names. Whatever is not known
+ * to be one of those is left out, so that a test cannot pass on the source by mistake.
+ */
+export async function withoutSource(bench: Workbench, commit: string, { install }: Artefact): Promise<string> {
+  const named = new Set(install.split(/[\s"';&|<>()=]+/).map((word) => word.replace(/^\.\//, "")));
+  const isKept = (path: string): boolean =>
+    named.has(path) ||
+    path.startsWith(`${POLICY_FOLDER}/`) ||
+    SETTINGS.some((name) => name.test(path.slice(path.lastIndexOf("/") + 1))) ||
+    ALL_RUNNERS.some((runner) => runner.isTestPath(path));
+  const kept = (await bench.git.listFiles(commit)).filter(isKept);
+  const nothing = await bench.commit({
+    tree: await bench.git.run(["mktree"], { input: "" }),
+    parents: [],
+    message: "",
+  });
+  return bench.commit({ tree: await bench.overlay(nothing, commit, kept), parents: [], message: `Tests of ${commit}` });
+}

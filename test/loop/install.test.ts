@@ -1,0 +1,47 @@
+import { expect, test } from "vitest";
+import { releaseVariables } from "../../src/verify/artefact.ts";
+import { BUGGY, FIX, FIXED, reportedProblem } from "../support/loop.ts";
+import { commit, folder, git, write } from "../support/repository.ts";
+
+test("the published release is what gets tested, once there is one", async () => {
+  const registry = folder();
+  const release = { install: `cp -R "${registry}/$HEARSAY_VERSION/." .` };
+  const { dir, cluster_id, ...loop } = await reportedProblem({ worker: null, config: { release } });
+  const task = () => loop.call("task show", { task_id: cluster_id });
+  await loop.call("task link", { cluster_id, commit: commit(dir, FIX) });
+  git(dir, "tag", "v1.0.1");
+  expect((await loop.run()).retrying).toMatchObject([{ step: "verify", failures: 0 }]);
+  expect(await task()).toMatchObject({ status: "released", verifications: [] });
+
+  // The tag's source has the fix, so only its absence keeps this from passing.
+  write(registry, { "1.0.1/elsewhere.js": FIXED });
+  loop.clock.jump(16 * 60 * 1000);
+  await loop.run();
+  expect((await task()).status).toBe("released");
+  expect((await task()).verifications).toHaveLength(1);
+
+  git(dir, "tag", "v1.0.2");
+  git(dir, "tag", "v1.0.3");
+  write(registry, { "1.0.3/src/slug.js": BUGGY });
+  await loop.run();
+  expect(await task()).toMatchObject({ status: "rollback_required", release: "v1.0.3" });
+});
+
+test("a published release that has the fix is verified", async () => {
+  const registry = folder();
+  write(registry, { "v1.0.1/src/slug.js": FIXED });
+  const release = { install: `cp -R "${registry}/$HEARSAY_TAG/." .` };
+  const { dir, cluster_id, ...loop } = await reportedProblem({ worker: null, config: { release } });
+  await loop.call("task link", { cluster_id, commit: commit(dir, FIX) });
+  git(dir, "tag", "v1.0.1");
+  await loop.run();
+  expect(await loop.states()).toContain("verified");
+});
+
+test.each([
+  ["v1.4.0-rc.1", "1.4.0-rc.1"],
+  ["s3-client@2.0.1", "2.0.1"],
+  ["v7", "7"],
+])("the version of %s is %s", (tag, version) => {
+  expect(releaseVariables({ install: "true", tag }).HEARSAY_VERSION).toBe(version);
+});
