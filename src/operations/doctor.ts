@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type ConfiguredSource, configuredSources } from "../adapters/sources/configured.ts";
+import { examineForge } from "../adapters/forges/examine.ts";
+import { type ConfiguredSource, configuredSources, realSurroundings } from "../adapters/sources/configured.ts";
 import type { AgentConfig } from "../core/agent-config.ts";
 import { type Diagnosis, note, ok, problem } from "../core/diagnosis.ts";
 import { HearsayError } from "../core/errors.ts";
@@ -13,13 +14,16 @@ import { detectChecks } from "../verify/proof/index.ts";
 import { operation } from "./operation.ts";
 
 const OLDEST_GIT = "2.30";
+/** The first that takes settings, and so a token, from its environment. */
+const OLDEST_GIT_WITH_FORGE = "2.31";
 
 async function examineRepository(settings: Settings): Promise<Diagnosis[]> {
   const git = new Git(settings.root);
   const { target } = settings.config.project;
   const version = (await git.run(["--version"])).match(/\d+(\.\d+)+/)?.[0] ?? "0";
-  if (version.localeCompare(OLDEST_GIT, "en", { numeric: true }) < 0)
-    return [problem("git", `git ${version} is too old.`, `Install git ${OLDEST_GIT} or newer.`)];
+  const oldest = settings.config.forge.kind === "git" ? OLDEST_GIT : OLDEST_GIT_WITH_FORGE;
+  if (version.localeCompare(oldest, "en", { numeric: true }) < 0)
+    return [problem("git", `git ${version} is too old.`, `Install git ${oldest} or newer.`)];
   const head = await git.findCommit(`refs/heads/${target}`);
   if (!head)
     return [
@@ -103,6 +107,7 @@ export const doctorOperations = {
       return {
         checks: [
           ...(await examineRepository(settings)),
+          ...(await examineForge(settings, realSurroundings(settings.root, session.signal))),
           ...agents,
           ...(await examineSandbox(settings)),
           ...sources.flat(),

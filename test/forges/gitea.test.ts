@@ -29,6 +29,7 @@ test("on a real Gitea, a fix goes through a protected branch to a verified relea
     status_check_contexts: ["ci / *"],
     required_approvals: 1,
   });
+  expect((await call("doctor", {})).checks).toContainEqual(expect.objectContaining({ topic: "forge", result: "ok" }));
   const why = async () => (await run()).waiting.map((each) => each.why).join("\n");
 
   expect(await why()).toContain("not yet published");

@@ -41,7 +41,7 @@ test("one pull request survives a lost answer, waits for reviews, checks and the
   expect(hub.pulls).toHaveLength(1);
   const { title, body } = hub.pulls[0];
   expect(body).toMatch(new RegExp(`every space.*\nHearsay-Task: ${task_id}$`, "s"));
-  expect(title + body).not.toMatch(/#\d|@\w|three words|Links are broken/);
+  expect(title + body + hub.inBare("log", "--all", "--format=%B")).not.toMatch(/#\d|@\w|three words|Links are broken/);
 
   const sha = (await task()).head;
   hub.checkRuns = [
@@ -61,7 +61,7 @@ test("one pull request survives a lost answer, waits for reviews, checks and the
   await call("run", { dry_run: true });
   expect([(await task()).landed, hub.requests]).toEqual([null, []]);
 
-  const landed = hub.squash(1, `Squashed\n\n${body}`);
+  const landed = hub.squash(1, "Squashed by a person, without the trailer");
   await run();
   git(dir, "tag", "v0.9.0", landed);
   await run();

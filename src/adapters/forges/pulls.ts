@@ -27,6 +27,7 @@ const RemotePull = z.object({
 type RemotePull = z.infer<typeof RemotePull>;
 const RemotePulls = z.array(RemotePull);
 
+const Repository = z.object({ permissions: z.object({ push: z.boolean() }).nullish() });
 const Commit = z.object({ commit: z.object({ message: z.string() }), parents: z.array(z.object({ sha: CommitId })) });
 const Reviews = z.array(z.object({ user: User, state: z.string(), dismissed: z.boolean().optional() }));
 
@@ -38,10 +39,11 @@ export interface Dialect {
   commitPath(commit: string): string;
 }
 
-type PullMethods = Pick<Forge, "findPull" | "readPull" | "openPull" | "editPull" | "mergedPulls">;
+type PullMethods = Pick<Forge, "mayPush" | "findPull" | "readPull" | "openPull" | "editPull" | "mergedPulls">;
 
 export function pullMethods(api: RepositoryApi, target: string, dialect: Dialect): PullMethods {
   return {
+    mayPush: async () => (await api.call(Repository, "")).permissions?.push !== false,
     async findPull(branch, since) {
       const query = { state: "all", ...dialect.latestUpdatedFirst, ...dialect.fromBranch(branch) };
       for await (const pull of api.list(RemotePulls, "/pulls", query)) {

@@ -18,7 +18,7 @@ export class RepositoryApi {
 
   /** For calls whose refusal is an answer. */
   try(path: string, options?: HttpOptions): Promise<HttpAnswer> {
-    return request(this.service, path.startsWith("/") ? `/repos/${this.repo}${path}` : path, options);
+    return request(this.service, /^https?:/.test(path) ? path : `/repos/${this.repo}${path}`, options);
   }
 
   async call<Schema extends z.ZodType>(schema: Schema, path: string, options?: HttpOptions): Promise<z.output<Schema>> {

@@ -49,6 +49,8 @@ export interface Forge {
   kind: "github" | "gitea";
   /** `owner/name` */
   repo: string;
+  /** False when the token is known not to be allowed to push. It changes nothing. */
+  mayPush(): Promise<boolean>;
   /** The address for git, and the value of the Authorization header that it takes. */
   gitAccess(): Promise<{ url: string; authorization: string }>;
   /** The latest pull request from this branch of the repository itself, in any state. None is older than `since`. */

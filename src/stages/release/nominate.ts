@@ -60,7 +60,7 @@ export async function candidateTags({ git, store, config }: Project, task: Task)
   const linked = await linkedAttempt(store.db, task.task_id);
   if (linked) return tagsWithChange(git, linked, config);
   const tags: string[] = [];
-  for (const tag of await nominateTags(git, await provenAttempt(store.db, task), config)) {
+  for (const tag of await nominateTags(git, await provenAttempt(store.db, task), config, task.landed)) {
     if (task.landed && (await mayHave(git, tagRef(config, tag), task.landed))) tags.push(tag);
   }
   return tags;

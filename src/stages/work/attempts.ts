@@ -1,4 +1,5 @@
 import { taskTrailer } from "../../adapters/forges/git/history.ts";
+import { defuse } from "../../adapters/markup/defuse.ts";
 import type { Attempt, Task, WorkerReport } from "../../core/records/task.ts";
 import type { GitIdentity } from "../../core/roles.ts";
 import { oneLine } from "../../core/text.ts";
@@ -98,7 +99,8 @@ export async function submitPatch(
   if (holdsSecret) return "The patch holds the agent's own key or login, so it was not stored (secret_in_patch).";
 
   // Neither a reporter's words nor an agent's: a commit message can close issues and mention people.
-  const message = `${oneLine(task.contract.goal, 72)}\n\n${taskTrailer(task.task_id)}`;
+  const goal = oneLine(task.contract.goal, 72);
+  const message = `${context.config.forge.kind === "git" ? goal : defuse(goal)}\n\n${taskTrailer(task.task_id)}`;
   const head = await bench.commit({ tree, parents: [attempt.base], message, author });
   const bundle = await bench.bundle(attempt.base, head);
   const report = await redactReport(submission.report);

@@ -34,8 +34,15 @@ export async function landingOf(git: Git, carrier: string, target: string): Prom
 }
 
 /** Tags that seem to have the patch, oldest first. History only nominates a release; its tests verify it. */
-export async function nominateTags(git: Git, patch: TracedPatch, config: Config): Promise<string[]> {
-  return tagsContaining(git, await carriers(git, patch, `--glob=${tagRef(config, "*")}`), config);
+export async function nominateTags(
+  git: Git,
+  patch: TracedPatch,
+  config: Config,
+  landed?: string | null,
+): Promise<string[]> {
+  const commits = await carriers(git, patch, `--glob=${tagRef(config, "*")}`);
+  // Whoever squashes it on a forge may drop the trailer.
+  return tagsContaining(git, landed && config.forge.kind !== "git" ? [landed, ...commits] : commits, config);
 }
 
 /** The release tags that have any of `commits` in their history, oldest first. */
