@@ -42,9 +42,10 @@ export function isProtected({ protectedPaths }: Policy, path: string): boolean {
   return protectedPaths.some((entry) => wanted.startsWith(`${entry.toLowerCase()}/`));
 }
 
-function commandLines({ agents, replies, release }: Config): string[] {
+function commandLines({ agents, replies, release, sources }: Config): string[] {
   const agentLines = Object.values(agents).map((agent) => (agent && "run" in agent ? agent.run : undefined));
-  return [...agentLines, replies.command, release.install].filter((line) => line !== undefined);
+  const sourceLines = sources.map((source) => (source.kind === "command" ? source.run : undefined));
+  return [...agentLines, ...sourceLines, replies.command, release.install].filter((line) => line !== undefined);
 }
 
 /** The words of the command lines that name a file: one in the commit, or one that a patch could supply. */

@@ -79,3 +79,10 @@ test("policy comes from the base, and covers the files that commands name", asyn
   const paths = ["hearsay.yaml", "Hearsay/cases/a.yaml", "bin/send", "tools/a.json", "docs/a.md", "hearsay.js"];
   expect(paths.filter((path) => isProtected(policy, path))).toEqual(paths.slice(0, 4));
 });
+
+test("the program of a command source is protected", async () => {
+  const config = "sources: [{ kind: command, name: desk, run: node tools/desk.js }]";
+  const dir = repository({ "hearsay.yaml": config, "tools/desk.js": "" });
+  const policy = await readPolicy(new Git(dir), await loadSettings(dir), git(dir, "rev-parse", "HEAD"));
+  expect(["tools/desk.js", "tools/other.js"].filter((path) => isProtected(policy, path))).toEqual(["tools/desk.js"]);
+});

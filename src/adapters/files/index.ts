@@ -69,7 +69,7 @@ export async function* readFeedbackFile(path: string, options: ReadOptions): Asy
   }
 }
 
-function rowsOf(entry: RecordEntry, where: string, context: ShapeContext): FeedbackRow[] | RowFault {
+export function rowsOf(entry: RecordEntry, where: string, context: ShapeContext): FeedbackRow[] | RowFault {
   try {
     return readRecord(entry, context).map((item) => {
       if ("skipped" in item) return { type: "skipped", where, reason: item.skipped };

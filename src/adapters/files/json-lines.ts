@@ -25,7 +25,7 @@ export async function* readJsonLines(cursor: Cursor, name: string): AsyncGenerat
   }
 }
 
-function parseLine(text: string, line: number): Entry {
+export function parseLine(text: string, line: number): Entry {
   try {
     return entryOf(parseExactly(text.endsWith("},") ? text.slice(0, -1) : text), line);
   } catch (error) {

@@ -1,8 +1,7 @@
 import { blocked } from "../../core/errors.ts";
 import type { Surroundings } from "../../core/ports/source.ts";
+import { GITEA_TOKEN_ENV } from "../../core/sources/gitea.ts";
 import type { Service } from "../../system/http.ts";
-
-export const GITEA_TOKEN_ENV = "GITEA_TOKEN";
 
 export interface GiteaAddress {
   /** The site's address, as a browser shows it. */

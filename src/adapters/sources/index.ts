@@ -1,8 +1,11 @@
 import { invalid } from "../../core/errors.ts";
 import type { Source, Surroundings } from "../../core/ports/source.ts";
 import type { SourceConfig } from "../../core/sources/index.ts";
+import { commandSource } from "./command/index.ts";
 import { discordSource } from "./discord/index.ts";
 import { discourseSource } from "./discourse/index.ts";
+import { feedSource } from "./feed/index.ts";
+import { giteaSource } from "./gitea/index.ts";
 import { slackSource } from "./slack/index.ts";
 
 export function createSource(config: SourceConfig, surroundings: Surroundings): Source {
@@ -16,11 +19,11 @@ export function createSource(config: SourceConfig, surroundings: Surroundings): 
     case "slack":
       return slackSource(config, surroundings);
     case "gitea":
-      return unbuilt(config, surroundings);
+      return giteaSource(config, surroundings);
     case "feed":
-      return unbuilt(config, surroundings);
+      return feedSource(config, surroundings);
     case "command":
-      return unbuilt(config, surroundings);
+      return commandSource(config, surroundings);
   }
 }
 

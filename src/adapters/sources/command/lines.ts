@@ -1,0 +1,53 @@
+import type { FeedbackItem } from "../../../core/ports/feedback.ts";
+import { dateReader } from "../../files/dates.ts";
+import type { RawRecord } from "../../files/entry.ts";
+import { rowsOf } from "../../files/index.ts";
+import { parseLine } from "../../files/json-lines.ts";
+import { MAX_ROW_LENGTH, ROW_TOO_LONG } from "../../files/limits.ts";
+import type { ShapeContext } from "../../files/shapes/shape.ts";
+import { wordOf } from "../../files/shapes/values.ts";
+
+/** One thing that the program has said. */
+export type Statement =
+  | { type: "item"; item: FeedbackItem }
+  | { type: "deleted"; id: string }
+  | { type: "cursor"; cursor: unknown }
+  | { type: "end" }
+  | { type: "fault"; reason: string };
+
+const fault = (line: number, reason: string): Statement => ({ type: "fault", reason: `line ${line}: ${reason}` });
+
+export function* statementsOf(output: string, scope: string): Generator<Statement> {
+  const context = { source: "command", scope, readDate: dateReader("UTC", undefined), replyRoots: new Map() };
+  const lines = output.split("\n");
+  for (const [index, text] of lines.entries()) {
+    const line = index + 1;
+    if (text.trim() === "") continue;
+    const entry = text.length > MAX_ROW_LENGTH ? { fault: ROW_TOO_LONG } : parseLine(text.trim(), line);
+    if ("fault" in entry) yield fault(line, entry.fault);
+    else if ("skipped" in entry) continue;
+    else if ("hearsay" in entry.record) yield control(entry.record, line);
+    else yield* items(entry.record, line, context);
+  }
+}
+
+function control(record: RawRecord, line: number): Statement {
+  const id = wordOf(record.source_id);
+  if (record.hearsay === "end") return { type: "end" };
+  if (record.hearsay === "cursor" && "cursor" in record) return { type: "cursor", cursor: record.cursor };
+  if (record.hearsay === "deleted" && id) return { type: "deleted", id };
+  return fault(line, '"hearsay" must be "end", "cursor" with a cursor, or "deleted" with a source_id');
+}
+
+function items(record: RawRecord, line: number, context: ShapeContext): Statement[] {
+  const rows = rowsOf({ line, record }, `line ${line}`, context);
+  if (rows instanceof Error) return [fault(line, rows.message.replace(/pass --date-order.*/, "write the year first"))];
+  return rows.flatMap((row): Statement[] => {
+    if (row.type !== "item") return row.type === "rejected" ? [fault(line, row.reason)] : [];
+    // A program speaks only for its own scope, where its deletions can find what it has printed.
+    const { signal_id: _, ...item } = row.item;
+    return [
+      { type: "item", item: { visibility: "private", ...item, source: context.source, source_scope: context.scope } },
+    ];
+  });
+}

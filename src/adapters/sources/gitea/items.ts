@@ -1,0 +1,60 @@
+import type { FeedbackItem } from "../../../core/ports/feedback.ts";
+import type { AuthorRole, Visibility } from "../../../core/records/signal.ts";
+import type { Comment, Issue, Post } from "./api.ts";
+
+/** Deleted accounts share this id. Those below it are the site's own, such as Actions. */
+const GHOST = -1;
+
+export interface Place {
+  scope: string;
+  visibility: Visibility;
+  /** The ids of those who can be given an issue. */
+  staff: ReadonlySet<number>;
+}
+
+export const commentId = ({ id }: Pick<Comment, "id">): string => `comment-${id}`;
+
+/** The number of the comment's issue. A comment on a pull request has none. */
+export function threadOf({ issue_url }: Comment): string | undefined {
+  return /\/issues\/(\d+)$/.exec(issue_url)?.[1];
+}
+
+export function issueItem(issue: Issue, place: Place): FeedbackItem {
+  return {
+    ...itemOf(issue, place),
+    source_id: String(issue.number),
+    thread: String(issue.number),
+    source_state: issue.state,
+    title: issue.title,
+    labels: (issue.labels ?? []).map(({ name }) => name),
+  };
+}
+
+export function commentItem(comment: Comment, place: Place): FeedbackItem {
+  return { ...itemOf(comment, place), source_id: commentId(comment), thread: threadOf(comment) };
+}
+
+function itemOf(post: Post, { scope, visibility, staff }: Place): FeedbackItem {
+  const author = post.original_author || (post.user?.id === GHOST ? undefined : post.user?.login);
+  return {
+    source: "gitea",
+    source_scope: scope,
+    source_url: post.html_url,
+    created_at: post.created_at,
+    source_updated_at: post.updated_at,
+    title: "",
+    body: post.body.replaceAll("\r\n", "\n"),
+    ...(author && { author }),
+    author_role: roleOf(post, staff),
+    visibility,
+    ...(post.assets?.length && { evidence: post.assets.map((asset) => asset.browser_download_url) }),
+  };
+}
+
+function roleOf({ user, original_author }: Post, staff: Place["staff"]): AuthorRole {
+  if (original_author?.endsWith("[bot]")) return "bot";
+  // A migrated post is filed under whoever migrated it.
+  if (original_author || !user) return "reporter";
+  if (user.id < GHOST) return "bot";
+  return staff.has(user.id) ? "staff" : "reporter";
+}
