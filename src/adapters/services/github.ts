@@ -21,6 +21,8 @@ export interface GithubService extends Service {
   credentials: string;
   /** The login that it posts under. Undefined for a token that may not ask, such as that of a workflow. */
   login(): Promise<string | undefined>;
+  /** What an App's installation may do, such as `{ issues: "write" }`. */
+  appPermissions?(): Promise<Record<string, string>>;
 }
 
 /** GitHub's API, for `request`. Nothing is contacted until then. */
@@ -52,6 +54,10 @@ export function githubService(
       hasCredentials: true,
       credentials: `the App ${app.id}`,
       login: async () => `${parseAnswer(z.object({ slug: z.string() }), await request(asApp, "/app")).slug}[bot]`,
+      async appPermissions() {
+        const answer = await request(asApp, `/app/installations/${encodeURIComponent(app.installation_id)}`);
+        return parseAnswer(z.object({ permissions: z.record(z.string(), z.string()) }), answer).permissions;
+      },
     };
   }
   const service = signedWith(() => {

@@ -1,4 +1,3 @@
-import { invalid } from "../../core/errors.ts";
 import type { Source, Surroundings } from "../../core/ports/source.ts";
 import type { SourceConfig } from "../../core/sources/index.ts";
 import { commandSource } from "./command/index.ts";
@@ -6,12 +5,13 @@ import { discordSource } from "./discord/index.ts";
 import { discourseSource } from "./discourse/index.ts";
 import { feedSource } from "./feed/index.ts";
 import { giteaSource } from "./gitea/index.ts";
+import { githubSource } from "./github/index.ts";
 import { slackSource } from "./slack/index.ts";
 
 export function createSource(config: SourceConfig, surroundings: Surroundings): Source {
   switch (config.kind) {
     case "github":
-      return unbuilt(config, surroundings);
+      return githubSource(config, surroundings);
     case "discord":
       return discordSource(config, surroundings);
     case "discourse":
@@ -25,8 +25,4 @@ export function createSource(config: SourceConfig, surroundings: Surroundings): 
     case "command":
       return commandSource(config, surroundings);
   }
-}
-
-function unbuilt({ kind }: SourceConfig, _: Surroundings): never {
-  throw invalid("unsupported_source", `This version cannot read ${kind}.`, "Import an export of it.");
 }

@@ -9,14 +9,20 @@ export const GithubApp = z.strictObject({
 });
 export type GithubApp = z.infer<typeof GithubApp>;
 
+export const GithubWebhook = z.strictObject({
+  port: z.int().min(1).max(65_535),
+  secret_env: VariableName.default("GITHUB_WEBHOOK_SECRET"),
+});
+export type GithubWebhook = z.infer<typeof GithubWebhook>;
+
 export const GithubSource = z.strictObject({
   kind: z.literal("github"),
   repo: Repository,
   api_url: Address.optional(),
   app: GithubApp.optional(),
-  webhook: z
-    .strictObject({ port: z.int().min(1).max(65_535), secret_env: VariableName.default("GITHUB_WEBHOOK_SECRET") })
-    .optional(),
+  webhook: GithubWebhook.optional(),
+  /** They are read only where the repository has them on. */
+  discussions: z.boolean().default(true),
   ...everySource,
 });
 export type GithubSource = z.infer<typeof GithubSource>;

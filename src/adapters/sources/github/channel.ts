@@ -1,0 +1,112 @@
+import { z } from "zod";
+import { blocked, codeOf, HearsayError, messageOf } from "../../../core/errors.ts";
+import type { Delivery, ReplyChannel } from "../../../core/ports/channel.ts";
+import type { Signal } from "../../../core/records/signal.ts";
+import { nextLink, parseAnswer, request } from "../../../system/http.ts";
+import { defuse } from "../../markup/defuse.ts";
+import { expectAnswer, ownLogin, type Repo, refusal } from "./api.ts";
+import { addComment, allComments, commentId, discussionNumber, getDiscussion, type Reply } from "./discussion-api.ts";
+import { idOf, Post } from "./issues.ts";
+import { hasMarker, withMarker } from "./marker.ts";
+import { noProgress } from "./walk.ts";
+
+const LONGEST_BODY = 65_536;
+const BETWEEN_WRITES_MS = 1000;
+/** GitHub gives up on a request after this long, so a post that has not shown by then never will. */
+const IN_FLIGHT_MS = 10_000;
+const TURNED_AWAY = ["not_connected", "rate_limited", "token_refused", "no_access", "request_refused", "moved"];
+
+interface Thread {
+  post(body: string): Promise<Delivery>;
+  find(key: string): Promise<Delivery | undefined>;
+}
+
+export function canAnswer({ thread }: Signal): boolean {
+  return /^(?:discussion-)?\d+$/.test(thread ?? "");
+}
+
+export function githubChannel(connect: (signal: AbortSignal) => Repo): ReplyChannel {
+  const find: ReplyChannel["find"] = async ({ idempotency_key }, to, signal) => {
+    try {
+      const found = await (await threadOf(connect(signal), to)).find(idempotency_key);
+      return found ?? { outcome: "not_sent", reason: "The thread does not hold the reply." };
+    } catch (error) {
+      return { outcome: "unknown", reason: reasonOf(error) };
+    }
+  };
+
+  const send: ReplyChannel["send"] = async (item, to, signal) => {
+    const repo = connect(signal);
+    const body = withMarker(defuse(item.body), item.idempotency_key);
+    if (body.length > LONGEST_BODY) return { outcome: "not_sent", reason: "GitHub takes at most 65,536 characters." };
+    let hasBegun = false;
+    try {
+      const thread = await threadOf(repo, to);
+      await repo.service.sleep(BETWEEN_WRITES_MS);
+      hasBegun = true;
+      return await thread.post(body);
+    } catch (error) {
+      const reason = reasonOf(error);
+      if (!hasBegun || TURNED_AWAY.includes(codeOf(error) ?? "")) return { outcome: "not_sent", reason };
+      const atOnce = await find(item, to, signal);
+      if (atOnce.outcome !== "not_sent") return atOnce;
+      await repo.service.sleep(IN_FLIGHT_MS);
+      const later = await find(item, to, signal);
+      return later.outcome === "not_sent" ? { ...later, reason } : later;
+    }
+  };
+  return { send, find };
+}
+
+async function threadOf(repo: Repo, to: Signal): Promise<Thread> {
+  const { service } = repo;
+  if (!service.hasCredentials) throw blocked("missing_token", "A reply needs a token.", `Set ${service.credentials}.`);
+  // An App signs in here, where failing still means that nothing was posted.
+  await service.headers();
+  const number = discussionNumber(to.thread);
+  return number ? discussionThread(repo, number, to) : issueThread(repo, `/repos/${repo.scope}/issues/${to.thread}`);
+}
+
+function issueThread(repo: Repo, issue: string): Thread {
+  const sent = (post: Post): Delivery => ({ outcome: "sent", receipt: post.html_url, post_id: idOf(post) });
+  return {
+    async post(body) {
+      const answer = await request(repo.service, `${issue}/comments`, { method: "POST", json: { body } });
+      if (answer.status >= 300) throw refusal(repo, answer, "Issues (write)");
+      return sent(parseAnswer(Post, answer));
+    },
+    async find(key) {
+      const login = await ownLogin(repo);
+      const used = new Set<string>();
+      for (let link: string | undefined = `${issue}/comments?per_page=100`; link; ) {
+        if (used.has(link)) throw noProgress(repo);
+        used.add(link);
+        const answer = await request(repo.service, link);
+        const posts = expectAnswer(repo, z.array(Post), answer);
+        const ours = posts.find(({ user, body }) => user?.login === login && hasMarker(body, key));
+        if (ours) return sent(ours);
+        link = nextLink(answer);
+      }
+      return undefined;
+    },
+  };
+}
+
+async function discussionThread(repo: Repo, number: number, to: Signal): Promise<Thread> {
+  const discussion = await getDiscussion(repo, number);
+  if (!discussion) throw blocked("no_thread", `${repo.scope} has no discussion ${number}.`, "Cancel the reply.");
+  const comments = await allComments(repo, discussion);
+  const replyToId = comments.find((comment) => commentId(comment) === to.source_id)?.top;
+  const sent = (post: Reply): Delivery => ({ outcome: "sent", receipt: post.url, post_id: commentId(post) });
+  return {
+    post: async (body) => sent(await addComment(repo, { discussionId: discussion.id, replyToId, body })),
+    async find(key) {
+      const ours = comments.find(({ viewerDidAuthor, body }) => viewerDidAuthor && hasMarker(body, key));
+      return ours && sent(ours);
+    },
+  };
+}
+
+function reasonOf(error: unknown): string {
+  return error instanceof HearsayError ? `${error.message} ${error.hint}` : messageOf(error);
+}

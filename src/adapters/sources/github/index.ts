@@ -1,0 +1,59 @@
+import { HearsayError } from "../../../core/errors.ts";
+import type { Memory, Source, SourceEvent, Surroundings } from "../../../core/ports/source.ts";
+import type { GithubSource } from "../../../core/sources/github.ts";
+import { githubService } from "../../services/github.ts";
+import { type Repo, settingsOf, visibilityOf } from "./api.ts";
+import { canAnswer, githubChannel } from "./channel.ts";
+import { readDiscussions } from "./discussions.ts";
+import { examineGithub, NOTHING_TO_READ, partsOf } from "./examine.ts";
+import { readIssues } from "./issues.ts";
+import { listenForWebhooks } from "./webhook.ts";
+
+const READERS = { issues: readIssues, discussions: readDiscussions };
+
+export function githubSource(config: GithubSource, surroundings: Surroundings): Source {
+  const scope = config.repo.toLowerCase();
+  const repo: Repo = { scope, service: githubService(config, surroundings) };
+  const channel = githubChannel((signal) => ({ scope, service: { ...repo.service, signal } }));
+  const { webhook } = config;
+  return {
+    source: "github",
+    name: scope,
+    read: (memory) => read(repo, config, memory),
+    channelFor: (signal) =>
+      signal.source === "github" && signal.source_scope === scope && canAnswer(signal) ? channel : undefined,
+    examine: () => examineGithub(repo, config, surroundings.env),
+    ...(webhook && { listen: (wake) => listenForWebhooks(webhook, scope, surroundings, wake) }),
+  };
+}
+
+async function* read(repo: Repo, config: GithubSource, memory: Memory): AsyncGenerator<SourceEvent> {
+  const { scope } = repo;
+  const settings = await settingsOf(repo).catch(expected);
+  if (settings instanceof HearsayError) return yield gapOf(scope, settings);
+  const visibility = visibilityOf(settings);
+  yield { type: "visibility", scope, visibility };
+
+  const parts = partsOf(settings, config);
+  if (parts.length === 0) return yield { type: "gap", scope, ...NOTHING_TO_READ };
+  let gap: SourceEvent | undefined;
+  for (const part of parts) {
+    try {
+      for await (const page of READERS[part](repo, settings, memory))
+        yield page.type === "page" ? { ...page, items: page.items.map((item) => ({ ...item, visibility })) } : page;
+    } catch (error) {
+      const fault = expected(error);
+      gap ??= gapOf(scope, fault);
+    }
+  }
+  yield gap ?? { type: "complete", scope };
+}
+
+function expected(error: unknown): HearsayError {
+  if (error instanceof HearsayError) return error;
+  throw error;
+}
+
+function gapOf(scope: string, { message, hint }: HearsayError): SourceEvent {
+  return { type: "gap", scope, reason: message, hint };
+}

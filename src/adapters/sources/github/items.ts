@@ -1,0 +1,23 @@
+import { z } from "zod";
+import type { FeedbackItem } from "../../../core/ports/feedback.ts";
+import type { RawRecord } from "../../files/entry.ts";
+import type { Shape } from "../../files/shapes/shape.ts";
+
+const LINK = /https?:\/\/[^\s<>"'()[\]]{1,2000}/g;
+const UPLOAD = /\/user-attachments\/|\/(?:files|assets)\/\d+\/|user-images\.|\.(?:png|jpe?g|gif|webp|mp4|mov)$/i;
+const MOST_ATTACHMENTS = 100;
+
+export const Timestamp = z.iso.datetime({ offset: true });
+
+/** The record as an imported dump of it would be read, so that both are one signal. Pull requests give nothing. */
+export function itemsOf(shape: Shape, record: RawRecord, scope: string): FeedbackItem[] {
+  const readings = shape.read(record, { source: "github", scope, readDate: (text) => new Date(text).toISOString() });
+  // Links follow a renamed repository, while the scope has to stay.
+  return readings.flatMap((item) =>
+    "skipped" in item ? [] : { ...item, source_scope: scope, evidence: attachmentsIn(item.body) },
+  );
+}
+
+function attachmentsIn(body: string): string[] {
+  return [...new Set(body.match(LINK))].filter((link) => UPLOAD.test(link)).slice(0, MOST_ATTACHMENTS);
+}

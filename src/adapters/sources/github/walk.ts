@@ -1,0 +1,99 @@
+import { z } from "zod";
+import { blocked } from "../../../core/errors.ts";
+import { type HttpAnswer, nextLink, request } from "../../../system/http.ts";
+import { expectAnswer, type Repo } from "./api.ts";
+
+/** A write may take this long to show in a list. */
+export const OVERLAP_MS = 3 * 60_000;
+/** Asking again from a page's last time repeats the rows of that time. Past this many, the next page is cheaper. */
+const MOST_REPEATS = 15;
+
+export interface Row {
+  id: number;
+  updated_at: string;
+}
+
+export interface Stretch<T> {
+  rows: T[];
+  /** Where a later walk may begin, once these rows are stored. */
+  resume: number | undefined;
+}
+
+/**
+ * The rows changed at or after `from`, oldest first. An edit moves a row to the end and shifts the rest, so page
+ * numbers lose rows: each request starts from the last time seen, and pages are turned only inside a tie.
+ */
+export async function* walk<T extends Row>(
+  repo: Repo,
+  path: string,
+  schema: z.ZodType<T>,
+  from: number | undefined,
+): AsyncGenerator<Stretch<T>> {
+  const seen = new Map<number, number>();
+  /** Rows that were followed by a turned page, and where to start again should one of them prove to have moved. */
+  const beforeTurn = new Map<number, number | undefined>();
+  const turned = new Set<string>();
+  let since = from;
+  let link: string | undefined;
+  let settled: number | undefined;
+
+  for (;;) {
+    const query = { sort: "updated", direction: "asc", per_page: 100, since: inSeconds(since) };
+    const answer: HttpAnswer = await request(repo.service, link ?? path, link ? {} : { query });
+    const rows = expectAnswer(repo, z.array(schema), answer);
+    const next = nextLink(answer);
+    const fresh = rows.filter((row) => seen.get(row.id) !== timeOf(row));
+    for (const row of fresh) seen.set(row.id, timeOf(row));
+
+    const moved = fresh.filter(({ id }) => beforeTurn.has(id)).map(({ id }) => beforeTurn.get(id) ?? 0);
+    if (moved.length > 0) {
+      yield { rows: fresh, resume: undefined };
+      for (const { id } of fresh) beforeTurn.delete(id);
+      [since, link] = [Math.min(...moved) || undefined, undefined];
+      turned.clear();
+      continue;
+    }
+
+    const last = rows.length > 0 ? Math.max(...rows.map(timeOf)) : undefined;
+    const tied = rows.filter((row) => timeOf(row) === last).length;
+    settled ??= serverTime(answer, last) - OVERLAP_MS;
+    // A long tie at the very end is stepped over, or every quiet run would read it again.
+    const step = !next && link ? 1000 : 0;
+    yield { rows: fresh, resume: last === undefined ? undefined : Math.min(last + step, settled) };
+    if (!next) return;
+
+    if (last !== undefined && last > (since ?? 0) && tied < rows.length && tied <= MOST_REPEATS) {
+      [since, link] = [last, undefined];
+      continue;
+    }
+    if (turned.has(next)) throw noProgress(repo);
+    turned.add(next);
+    for (const { id } of rows) beforeTurn.set(id, since);
+    link = next;
+  }
+}
+
+export function noProgress({ scope }: Repo): Error {
+  return blocked(
+    "no_progress",
+    `The pages of ${scope} go round in a circle.`,
+    "Check api_url, and any proxy before it.",
+  );
+}
+
+function timeOf({ updated_at }: Row): number {
+  return Date.parse(updated_at);
+}
+
+function serverTime({ headers }: HttpAnswer, fallback: number | undefined): number {
+  return Date.parse(headers.get("date") ?? "") || (fallback ?? OVERLAP_MS);
+}
+
+function inSeconds(time: number | undefined): string | undefined {
+  return time === undefined ? undefined : `${new Date(time).toISOString().slice(0, 19)}Z`;
+}
+
+/** A stored cursor or a `since`, in milliseconds. */
+export function instantOf(value: unknown): number | undefined {
+  return (typeof value === "string" && Date.parse(value)) || undefined;
+}
