@@ -11,10 +11,11 @@ export const Timestamp = z.iso.datetime({ offset: true });
 
 /** The record as an imported dump of it would be read, so that both are one signal. Pull requests give nothing. */
 export function itemsOf(shape: Shape, record: RawRecord, scope: string): FeedbackItem[] {
-  const readings = shape.read(record, { source: "github", scope, readDate: (text) => new Date(text).toISOString() });
+  const readDate = (text: string): string => new Date(text).toISOString();
+  const readings = shape.read(record, { source: "github", scope, readDate, replyRoots: new Map() });
   // Links follow a renamed repository, while the scope has to stay.
   return readings.flatMap((item) =>
-    "skipped" in item ? [] : { ...item, source_scope: scope, evidence: attachmentsIn(item.body) },
+    "body" in item ? { ...item, source_scope: scope, evidence: attachmentsIn(item.body) } : [],
   );
 }
 
