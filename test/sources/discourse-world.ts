@@ -1,4 +1,5 @@
 import { standIn } from "../support/stand-in.ts";
+import { mishaps } from "./mishaps.ts";
 
 const PAGE = 3;
 export const OUR_USER = 7;
@@ -24,9 +25,9 @@ export async function discourseWorld() {
     /** Answers in the service's place, when it returns something. */
     intercept: undefined,
   };
-  const next = new Set();
+  const { now, next, switches } = mishaps();
   const posted = [];
-  let [access, hook, count] = ["granted", undefined, 0];
+  let count = 0;
 
   const stamp = (tied = false) => {
     state.now += tied ? 0 : 3_600_000;
@@ -74,7 +75,7 @@ export async function discourseWorld() {
       }
       case "/posts.json": {
         const before = Number(query.get("before") ?? state.lastId + 1);
-        const all = posts.filter(({ hidden }) => !hidden && access !== "blank").reverse();
+        const all = posts.filter(({ hidden }) => !hidden && now.access !== "blank").reverse();
         const listed = state.listsWindows
           ? all.filter((post) => post.id <= before && post.id > before - 50)
           : all.filter((post) => post.id < before).slice(0, PAGE);
@@ -104,10 +105,10 @@ export async function discourseWorld() {
   }
 
   const server = await standIn(async ({ method, url, headers, body }) => {
-    await hook?.(++count);
+    await now.hook?.(++count);
     if (next.delete("throttled")) return { status: 429, headers: { "retry-after": "0" } };
     const given = headers["api-key"];
-    if (given ? given !== key || access === "denied" : state.hasLoginWall) return { status: 403 };
+    if (given ? given !== key || now.access === "denied" : state.hasLoginWall) return { status: 403 };
     return state.intercept?.(method, url) ?? (method === "POST" ? create(JSON.parse(body)) : read(url, Boolean(given)));
   });
 
@@ -123,16 +124,7 @@ export async function discourseWorld() {
     edit: (id, raw) => void Object.assign(find(id), { raw, updated_at: stamp() }),
     remove: (id) => void state.posts.splice(state.posts.indexOf(find(id)), 1),
     setClosed: (id, closed) => void Object.assign(topicOf(find(id).topic_id), { closed }),
-    onRequest(given) {
-      hook = given;
-    },
-    setAccess(given) {
-      access = given;
-    },
-    hasBlankAnswers: true,
-    throttleOnce: () => void next.add("throttled"),
-    loseNextAnswer: () => void next.add("lost"),
-    refuseNextPost: () => void next.add("refused"),
+    ...switches,
     ownPosts: () => posted,
     close: server.close,
   };

@@ -1,4 +1,5 @@
 import { standIn } from "../support/stand-in.ts";
+import { mishaps } from "./mishaps.ts";
 
 export const CHANNEL = "C0FEEDBACK";
 const PAGE = 3;
@@ -15,9 +16,9 @@ export async function slackWorld() {
     /** Answers in the service's place, when it returns something. */
     intercept: undefined,
   };
-  const next = new Set();
+  const { now, next, switches } = mishaps();
   const posted = [];
-  let [access, hook, count, serial] = ["granted", undefined, 0, 0];
+  let [count, serial] = [0, 0];
 
   const stamp = (tied = false) => {
     state.now += tied ? 0 : 3600;
@@ -44,10 +45,12 @@ export async function slackWorld() {
   const methods = {
     "auth.test": () => state.me,
     "users.info": ({ user }) => ({ user: { is_admin: user === "UADMIN" } }),
-    "conversations.info": () => ({ channel: { ...state.channel, ...(access === "blank" && { is_member: false }) } }),
+    "conversations.info": () => ({
+      channel: { ...state.channel, ...(now.access === "blank" && { is_member: false }) },
+    }),
     "conversations.history"(query) {
       const parents = state.messages.filter(({ thread_ts, subtype }) => !thread_ts || subtype === "thread_broadcast");
-      const wanted = parents.filter(({ ts }) => access !== "blank" && Number(ts) > Number(query.oldest ?? 0));
+      const wanted = parents.filter(({ ts }) => now.access !== "blank" && Number(ts) > Number(query.oldest ?? 0));
       return page(wanted.reverse(), query);
     },
     "conversations.replies": (query) =>
@@ -62,13 +65,14 @@ export async function slackWorld() {
   };
 
   const server = await standIn(async ({ url, headers, body }) => {
-    await hook?.(++count);
+    await now.hook?.(++count);
     if (next.delete("throttled")) return { status: 429, headers: { "retry-after": "0" } };
     const method = url.pathname.replace("/api/", "");
     const query = body ? JSON.parse(body) : Object.fromEntries(url.searchParams);
     const usual = () => {
       if (headers.authorization !== `Bearer ${token}`) return { error: "invalid_auth" };
-      if (query.channel && (query.channel !== CHANNEL || access === "denied")) return { error: "channel_not_found" };
+      if (query.channel && (query.channel !== CHANNEL || now.access === "denied"))
+        return { error: "channel_not_found" };
       return methods[method](query);
     };
     const result = state.intercept?.(method, usual) ?? usual();
@@ -89,16 +93,7 @@ export async function slackWorld() {
         Object.assign(find(ts), { subtype: "tombstone", text: "This message was deleted." });
       else state.messages.splice(state.messages.indexOf(find(ts)), 1);
     },
-    onRequest(given) {
-      hook = given;
-    },
-    setAccess(given) {
-      access = given;
-    },
-    hasBlankAnswers: true,
-    throttleOnce: () => void next.add("throttled"),
-    loseNextAnswer: () => void next.add("lost"),
-    refuseNextPost: () => void next.add("refused"),
+    ...switches,
     ownPosts: () => posted,
     close: server.close,
   };

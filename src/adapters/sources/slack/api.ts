@@ -23,7 +23,9 @@ export const Message = z.object({
   bot_id: z.string().nullish(),
   text: z.string().nullish(),
   files: z.array(z.object({ permalink: z.string().nullish() })).nullish(),
-  attachments: z.array(z.object({ fallback: z.string().nullish(), from_url: z.string().nullish() })).nullish(),
+  attachments: z
+    .array(z.object({ text: z.string().nullish(), fallback: z.string().nullish(), from_url: z.string().nullish() }))
+    .nullish(),
   metadata: z.object({ event_type: z.string(), event_payload: z.record(z.string(), z.unknown()).nullish() }).nullish(),
 });
 export type Message = z.infer<typeof Message>;

@@ -5,7 +5,7 @@ import type { Identity, Message } from "./api.ts";
 /** The type of the metadata that holds our marker. */
 export const MARKER_TYPE = "hearsay_reply";
 /** Other subtypes are notices, such as of someone joining. */
-const WRITTEN_SUBTYPES = ["thread_broadcast", "file_share", "me_message", "bot_message"];
+const WRITTEN_SUBTYPES = ["thread_broadcast", "reply_broadcast", "file_share", "me_message", "bot_message"];
 
 /** The marker of a message that Hearsay posted. Anyone can copy one, so it counts only under our own user. */
 export function ownMarker({ user, metadata }: Message, { user_id }: Identity): unknown {
@@ -26,7 +26,9 @@ export function permalink(workspace: string, channel: string, ts: string, thread
 export function toItem(message: Message, channel: string, workspace: string): FeedbackItem | undefined {
   const { ts, thread_ts: thread = ts, edited } = message;
   // An attachment with `from_url` is the preview of a linked page, and so not the author's words.
-  const attached = (message.attachments ?? []).flatMap(({ fallback, from_url }) => (from_url ? [] : (fallback ?? [])));
+  const attached = (message.attachments ?? []).flatMap(({ text, fallback, from_url }) =>
+    from_url ? [] : (text ?? fallback ?? []),
+  );
   const text = message.text || attached.join("\n\n");
   const files = (message.files ?? []).flatMap((file) => file.permalink ?? []);
   const links = [...text.matchAll(/<(https?:[^<>|]+)/g)].map(([, link = ""]) => slackToText(link));

@@ -12,6 +12,7 @@ export type RoleOf = (message: Message) => Promise<AuthorRole | undefined>;
 export function roleFinder(slack: Slack, { scopes }: Identity): RoleOf {
   const roles = new Map<string, AuthorRole | undefined>();
   return async ({ user, bot_id }) => {
+    if (user === "USLACKBOT") return "bot";
     // A person who posts through an app has a `bot_id` too, so the user's record decides where it can be read.
     if (!user || !scopes?.includes("users:read")) return bot_id ? "bot" : undefined;
     if (!roles.has(user)) roles.set(user, await lookUp(slack, user));
