@@ -6,7 +6,7 @@ import { Git } from "../../src/system/git/git.ts";
 import { FIX, FIXED, person, REPORT, reportedProblem, TEST_ONLY } from "../support/loop.ts";
 import { commit, folder, git, repository } from "../support/repository.ts";
 
-const ISSUE = { ...REPORT, source: "github", source_scope: "acme/slugs", source_id: "12" };
+const ISSUE = { ...REPORT, source: "github", source_scope: "Acme/slugs", source_id: "12" };
 
 async function problem(options = {}) {
   const loop = await reportedProblem({ worker: null, reviewer: null, ...options });

@@ -79,8 +79,9 @@ async function search(context: Leased): Promise<string> {
   const forge = forgeOf(context);
   const since = last ? Date.parse(last.searched_at) - OVERLAP_MS : Date.parse(now) - FIRST_LOOK_DAYS * DAY_MS;
   const found = forge ? await inPulls(forge, new Date(since).toISOString()) : await inCommits(context, target, last);
+  const spellings = await trackedRepositories(context);
   await store.transaction(async (tx) => {
-    for (const closing of found) {
+    for (const closing of found.flatMap((each) => respelt(each, spellings))) {
       await tx
         .insertInto("closings")
         .values({ ...closing, noticed_at: now })
@@ -98,6 +99,17 @@ async function search(context: Leased): Promise<string> {
       .execute(),
   );
   return `${count((await readOffers(context)).length, "merged fix", "merged fixes")} can be linked`;
+}
+
+async function trackedRepositories({ store }: Project): Promise<string[]> {
+  const trackers = store.db.selectFrom("signals").select("source_scope").distinct().where("source", "in", TRACKERS);
+  return (await trackers.execute()).map(({ source_scope }) => source_scope);
+}
+
+/** A repository's name has no case, but the index by which its issues are found does. */
+function respelt(closing: Found, spellings: string[]): Found[] {
+  const known = spellings.filter((scope) => scope.toLowerCase() === closing.scope);
+  return known.length > 0 ? known.map((scope) => ({ ...closing, scope })) : [closing];
 }
 
 async function inPulls(forge: Forge, since: string): Promise<Found[]> {
@@ -128,11 +140,10 @@ async function wholeFix(git: Git, commit: string, target: string): Promise<strin
 }
 
 /** Whose issue a bare `#12` is: the tracker that a remote names, or else the only one. Empty if that is unclear. */
-async function ownRepository({ store, git }: Project): Promise<string> {
-  const trackers = store.db.selectFrom("signals").select("source_scope").distinct().where("source", "in", TRACKERS);
-  const scopes = (await trackers.execute()).map(({ source_scope }) => source_scope.toLowerCase());
+async function ownRepository(project: Project): Promise<string> {
+  const scopes = [...new Set((await trackedRepositories(project)).map((scope) => scope.toLowerCase()))];
   for (const remote of ["upstream", "origin"]) {
-    const address = (await git.ask(["remote", "get-url", remote])) ?? "";
+    const address = (await project.git.ask(["remote", "get-url", remote])) ?? "";
     const name = address
       .toLowerCase()
       .replace(/(\.git)?\/?$/, "")

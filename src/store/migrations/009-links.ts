@@ -7,7 +7,7 @@ export interface Closing {
   /** The target just before it, where a forge has said so. */
   base: string | null;
   pull: number | null;
-  /** "owner/name" in lower case. */
+  /** "owner/name" as its signals spell it. */
   scope: string;
   issue: string;
   noticed_at: string;
