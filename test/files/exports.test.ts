@@ -26,7 +26,7 @@ describe("DiscordChatExporter", () => {
 
   it("follows reply chains, and skips notices and messages with no text", async () => {
     const quiet = [message("34", "Pinned a message.", { type: "ChannelPinnedMessage" }), message("35", "")];
-    const first = message("31", "It stalls", { attachments: [{ url: "https://cdn.test/a.png" }] });
+    const first = message("31", "It stalls", { attachments: [{ url: "https://cdn.test/a.png?ex=1" }] });
     const result = await read(exported("GuildTextChat", [first, reply("32", "31"), reply("33", "32"), ...quiet]));
     expect(identities(result)).toEqual(["31", "32", "33"].map((id) => `discord 20 ${id} 31 ann`));
     expect(result).toMatchObject({ skipped: 2, rejected: [] });

@@ -45,6 +45,11 @@ describe("a table with no known name", () => {
     expect((await readTable(csv)).bodies).toEqual([body]);
   });
 
+  it("takes a number for a date only under a name that suggests one", async () => {
+    const { columns } = await readTable("Spent,Received,Q\n45000,46082.75,It will not start");
+    expect(columns).toEqual(["created_at=Received guess", "body=Q guess"]);
+  });
+
   it("does not take the first row of data for a header", async () => {
     await expect(read("1,It will not start\n2,It will not stop")).rejects.toMatchObject({ code: "no_text_column" });
   });

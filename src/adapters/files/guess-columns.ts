@@ -17,6 +17,7 @@ const AUTHOR_NAME =
 /** Only the id of the feedback itself: under a customer's id, their second message would replace their first. */
 const ID_NAME =
   /^(?:ticket|response|case|issue|record|submission|request|report|entry) ?(?:id|no\.?|number|key|ref|#)$/i;
+const DATE_NAME = /date|datum|fecha|timestamp|\b(?:when|sent|received|submitted|posted|created)\b|日期|時間|时间/i;
 const LATER_DATE_NAME = /updat|modif|edit|clos|resol|due|birth|repl|sign|join|purchas|更新|生日/i;
 const CJK = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
 const FEWEST_WORDS = 2.5;
@@ -26,7 +27,10 @@ const TESTS: ReadonlyArray<[Field, (column: Column) => boolean]> = [
   ["title", ({ name }) => name.length <= 30 && TITLE_NAME.test(name) && !/job/i.test(name)],
   ["author", ({ name }) => AUTHOR_NAME.test(spaced(name))],
   ["source_id", ({ name, values }) => ID_NAME.test(spaced(name)) && new Set(values).size === values.length],
-  ["created_at", ({ name, values }) => !LATER_DATE_NAME.test(name) && values.every(isDate)],
+  [
+    "created_at",
+    ({ name, values }) => !LATER_DATE_NAME.test(name) && values.every(DATE_NAME.test(name) ? readsAsDate : isDate),
+  ],
 ];
 
 export function asksForText(name: string): boolean {
@@ -66,6 +70,10 @@ function wordCount(value: string): number {
 /** A bare number could be a date too, but far more often is not. */
 function isDate(value: string): boolean {
   if (/^[\d.,]+$/.test(value) && !/^\d\d?\.\d\d?\.\d{4}$/.test(value)) return false;
+  return readsAsDate(value);
+}
+
+function readsAsDate(value: string): boolean {
   return (["dmy", "mdy"] as const).some((order) => dateReader("UTC", order)(value) !== undefined);
 }
 

@@ -20,6 +20,7 @@ export const discordMessage: Shape = {
     const [channelId, channelType] = [wordOf(channel.id), textOf(channel.type)];
     const guildId = isRecord(outer?.guild) ? wordOf(outer.guild.id) : undefined;
     if (!WRITTEN.has(wordOf(record.type) ?? "Default")) return [{ skipped: "a notice from Discord" }];
+    const parts = recordsIn([record, record.forwardedMessage]);
     const isPrivate = /Direct|Private/.test(channelType);
     const place = guildId && channelId && `${guildId === "0" ? "@me" : guildId}/${channelId}`;
     return [
@@ -33,11 +34,14 @@ export const discordMessage: Shape = {
         source_updated_at: dateOf(record.timestampEdited, "timestampEdited", context),
         // A forum post shares its id with its thread, whose name is the post's title.
         title: id === channelId ? textOf(channel.name) : "",
-        body: wordsOf(record) || wordsOf(isRecord(record.forwardedMessage) ? record.forwardedMessage : {}),
+        body: parts.map(wordsOf).filter(Boolean).join("\n\n"),
         author: nameOf(record.author),
         author_role: isRecord(record.author) && record.author.isBot === true ? "bot" : undefined,
         visibility: isPrivate ? "private" : undefined,
-        evidence: recordsIn(record.attachments).flatMap(({ url }) => wordOf(url) ?? []),
+        evidence: parts
+          .flatMap((part) => recordsIn(part.attachments))
+          .flatMap(({ url }) => wordOf(url) ?? [])
+          .map(unsigned),
       }),
     ];
   },
@@ -45,9 +49,13 @@ export const discordMessage: Shape = {
 
 /** A row of DiscordChatExporter's CSV, old or new. It has no ids, so a message is known by its content. */
 export const discordRow: TableShape = {
-  matches: (keys) =>
-    CSV_COLUMNS.every((key) => keys.includes(key)) &&
-    keys.every((key) => CSV_COLUMNS.includes(key) || NEWER_CSV_COLUMNS.includes(key)),
+  matches(keys) {
+    const others = keys.filter((key) => !CSV_COLUMNS.includes(key));
+    const newer = others.filter((key) => NEWER_CSV_COLUMNS.includes(key));
+    // Anyone's table could have the oldest four columns, so those count only on their own.
+    const isDistinct = newer.length === others.length || newer.length === NEWER_CSV_COLUMNS.length;
+    return isDistinct && CSV_COLUMNS.every((key) => keys.includes(key));
+  },
 
   read(record, context) {
     const body = textOf(record.content);
@@ -60,11 +68,18 @@ export const discordRow: TableShape = {
         title: "",
         body,
         author: wordOf(record.author)?.replace(/#\d{4}$/, ""),
-        evidence: wordOf(record.attachments)?.split(/,(?=https?:)/),
+        evidence: wordOf(record.attachments)
+          ?.split(/,(?=https?:)/)
+          .map(unsigned),
       }),
     ];
   },
 };
+
+/** An attachment's query is a signature that differs from one export to the next. */
+function unsigned(url: string): string {
+  return url.split("?", 1)[0] ?? url;
+}
 
 /** Forms and webhooks post only embeds. Beside words, an embed is just the preview of a link. */
 function wordsOf(message: RawRecord): string {

@@ -22,7 +22,7 @@ export const slackMessage: Shape = {
         created_at: dateOf(record.ts, "ts", context),
         source_updated_at: isRecord(record.edited) ? dateOf(record.edited.ts, "edited.ts", context) : undefined,
         title: "",
-        body: slackToText(textOf(record.text) || attachedText(record)),
+        body: slackToText(textOf(record.text) || attachedText(record)).trim(),
         author: wordOf(record.user ?? record.bot_id),
         author_role: record.bot_id || record.user === "USLACKBOT" ? "bot" : undefined,
         visibility: conversation.is_private === true ? "private" : undefined,
