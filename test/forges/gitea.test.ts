@@ -5,18 +5,23 @@ import { expect, test, vi } from "vitest";
 import { createForge } from "../../src/adapters/forges/index.ts";
 import { realSurroundings } from "../../src/adapters/sources/configured.ts";
 import { startGitea } from "../support/gitea.ts";
-import { acceptedTask } from "../support/loop.ts";
+import { acceptedTask, REPORT } from "../support/loop.ts";
 import { commit, git } from "../support/repository.ts";
 
-test("on a real Gitea, a fix goes through a protected branch to a verified release", async (context) => {
+test("on a real Gitea, an issue becomes a pull request, a squash, a verified release and one reply", async (context) => {
   const { url, tokens, api, createRepository } = await startGitea(context);
   const { repo, remoteAs } = await createRepository("slugs");
   const owner = (method: string, path: string, body?: object) => api("admin", method, `/repos/${repo}${path}`, body);
   vi.stubEnv("FORGE_ACCESS", tokens.bot);
   context.onTestFinished(() => void vi.unstubAllEnvs());
+  const report = await api("reporter", "POST", `/repos/${repo}/issues`, { title: REPORT.title, body: REPORT.body });
+  const site = { kind: "gitea", url, repo, token_env: "FORGE_ACCESS" };
   const { dir, run, task, task_id, call, calls, session } = await acceptedTask({
+    reports: null,
+    sender: null,
     config: {
-      forge: { kind: "gitea", url, repo, token_env: "FORGE_ACCESS" },
+      sources: [site],
+      forge: site,
       autonomy: { work: "auto", merge: "auto" },
     },
   });
@@ -55,6 +60,14 @@ test("on a real Gitea, a fix goes through a protected branch to a verified relea
   expect(await task()).toMatchObject({ release: "v1.0.1", verifications: [{ judgement: { verdict: "pass" } }] });
   expect([git(dir, "rev-parse", "main"), git(dir, "tag"), git(dir, "branch")]).toEqual([start, "", "* main"]);
   expect(existsSync(join(dir, ".git/FETCH_HEAD"))).toBe(false);
+
+  const replies = () => owner("GET", `/issues/${report.number}/comments`);
+  expect(await replies()).toEqual([]);
+  await call("outbox approve", { all: true });
+  await run();
+  await call("collect", { sweep: true });
+  expect(await run()).toMatchObject({ signals: 1, problems: { closed: 1 } });
+  expect(await replies()).toMatchObject([{ user: { login: "bot" }, body: expect.stringContaining("v1.0.1") }]);
 
   // A person's pull request of two commits, merged by rebase
   await owner("DELETE", "/branch_protections/main");

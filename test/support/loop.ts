@@ -64,7 +64,8 @@ export interface LoopOptions {
   agent?: object;
   config?: object;
   files?: Files;
-  reports?: object[];
+  /** Null collects them from the sources in `config`. */
+  reports?: object[] | null;
   triage?: Partial<InputOf<"triage">>;
 }
 
@@ -89,7 +90,7 @@ export async function reportedProblem(options: LoopOptions = {}) {
     ...options.config,
   };
   const project = testProject(config, { ...PRODUCT, "tools/script.cjs": SCRIPT, ...options.files });
-  await project.importRows(options.reports ?? [REPORT]);
+  await (options.reports === null ? project.call("collect", {}) : project.importRows(options.reports ?? [REPORT]));
   const [{ cluster_id }, ...others] = await project.call("cluster list", {});
   if (others.length > 0)
     await project.call("cluster merge", { cluster_id, others: others.map((other) => other.cluster_id) });

@@ -1,7 +1,7 @@
 import picomatch from "picomatch";
 import { findUndoing, tagsWithChange } from "../../adapters/forges/git/copies.ts";
 import { findRevert, nominateTags } from "../../adapters/forges/git/history.ts";
-import { tagRef } from "../../adapters/forges/git/refs.ts";
+import { tagRef, targetRef } from "../../adapters/forges/git/refs.ts";
 import { invalid } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
 import type { Task } from "../../core/records/task.ts";
@@ -40,7 +40,10 @@ export const releaseStep: Step = taskStep({
     return {
       on: "a release",
       why: `it is merged${isUnproven ? " but not proven" : ""}, and no ${release.tags} tag has it yet`,
-      command: `git tag <version> ${target}`,
+      command:
+        project.config.forge.kind === "git"
+          ? `git tag <version> ${target}`
+          : `git tag <version> ${targetRef(project.config)} && git push origin <version>`,
     };
   },
   async run(context, task) {
