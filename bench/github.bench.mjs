@@ -3,7 +3,8 @@ import { importSource } from "./measure.mjs";
 
 const ISSUES = 10_000;
 const PAGE_SIZE = 100;
-const LAYOUTS = { "each at its own time": 1, "in ties of 15": 15, "in ties of 60": 60, "all at one time": ISSUES };
+// Ties of 18 are the worst case: each page repeats as many rows as it may.
+const LAYOUTS = { "each at its own time": 1, "in ties of 18": 18, "in ties of 60": 60, "all at one time": ISSUES };
 
 export default async function github() {
   const [{ githubWorld }, { reader }] = await importSource(
@@ -35,5 +36,5 @@ export default async function github() {
     }
   }
   const label = "a GitHub run with nothing new";
-  return [...rows, { label, requests: whenQuiet, baseline: "one request", baselineRequests: 1, limit: 5 }];
+  return [...rows, { label, requests: whenQuiet, baseline: "its allowance", baselineRequests: 5, limit: 1 }];
 }

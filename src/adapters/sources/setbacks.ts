@@ -39,6 +39,6 @@ export async function afterFailedPost(error: unknown, find: () => Promise<Delive
   return found.outcome === "sent" ? found : { ...found, reason: `${messageOf(error)} ${found.reason}` };
 }
 
-function reasonOf(error: unknown): string {
+export function reasonOf(error: unknown): string {
   return error instanceof HearsayError ? `${error.message} ${error.hint}` : messageOf(error);
 }

@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { blocked, codeOf, HearsayError, messageOf } from "../../../core/errors.ts";
+import { blocked, codeOf } from "../../../core/errors.ts";
 import type { Delivery, ReplyChannel } from "../../../core/ports/channel.ts";
 import type { Signal } from "../../../core/records/signal.ts";
 import { nextLink, parseAnswer, request } from "../../../system/http.ts";
 import { defuse } from "../../markup/defuse.ts";
+import { reasonOf } from "../setbacks.ts";
 import { expectAnswer, ownLogin, type Repo, refusal } from "./api.ts";
 import { addComment, allComments, commentId, discussionNumber, getDiscussion, type Reply } from "./discussion-api.ts";
 import { idOf, Post } from "./issues.ts";
@@ -105,8 +106,4 @@ async function discussionThread(repo: Repo, number: number, to: Signal): Promise
       return ours && sent(ours);
     },
   };
-}
-
-function reasonOf(error: unknown): string {
-  return error instanceof HearsayError ? `${error.message} ${error.hint}` : messageOf(error);
 }

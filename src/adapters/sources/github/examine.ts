@@ -1,56 +1,33 @@
 import { z } from "zod";
 import { type Diagnosis, note, ok, problem } from "../../../core/diagnosis.ts";
-import { HearsayError } from "../../../core/errors.ts";
-import type { GithubSource } from "../../../core/sources/github.ts";
+import type { GithubSource, GithubWebhook } from "../../../core/sources/github.ts";
 import { request } from "../../../system/http.ts";
+import { diagnose } from "../setbacks.ts";
 import { expectAnswer, ownLogin, type Repo, type Settings, settingsOf, visibilityOf } from "./api.ts";
 import { listDiscussions } from "./discussion-api.ts";
 import { requireCredentials } from "./discussions.ts";
 import { webhookSecret } from "./webhook.ts";
 
-export async function examineGithub(repo: Repo, config: GithubSource, env: NodeJS.ProcessEnv): Promise<Diagnosis[]> {
-  const { scope, service } = repo;
-  const topic = `github ${scope}`;
-  const found: Diagnosis[] = [];
-  /** A check gives a finding, or the words for a good one. */
-  async function check(run: () => Promise<Diagnosis | string> | string): Promise<void> {
-    try {
-      const finding = await run();
-      found.push(typeof finding === "string" ? ok(topic, finding) : finding);
-    } catch (error) {
-      if (!(error instanceof HearsayError)) throw error;
-      found.push(problem(topic, error.message, error.hint));
-    }
-  }
-
-  let settings: Settings | undefined;
-  await check(async () => {
-    settings = await settingsOf(repo);
-    if (settings.full_name.toLowerCase() === scope) return `The repository is ${visibilityOf(settings)}.`;
-    return note(topic, `It is now called ${settings.full_name}.`, "Replies need the new name in hearsay.yaml.");
-  });
-  if (!settings) return found;
-  const known = settings;
-  const parts = partsOf(known, config);
-
-  if (parts.length === 0) found.push(problem(topic, NOTHING_TO_READ.reason, NOTHING_TO_READ.hint));
-  if (parts.includes("issues")) {
-    await check(async () => {
-      expectAnswer(repo, z.array(z.unknown()), await request(service, `/repos/${scope}/issues?per_page=1`));
-      return "Issues can be read.";
-    });
-  }
-  if (parts.includes("discussions")) {
-    await check(async () => {
-      requireCredentials(repo);
-      await listDiscussions(repo, null);
-      return "Discussions can be read.";
-    });
-  }
-  await check(() => examineReplies(repo, known, parts, topic));
+export function examineGithub(repo: Repo, config: GithubSource, env: NodeJS.ProcessEnv): Promise<Diagnosis[]> {
+  const { scope } = repo;
   const { webhook } = config;
-  if (webhook) await check(() => webhookSecret(webhook, env) && `Webhooks are expected on port ${webhook.port}.`);
-  return found;
+  const topic = `github ${scope}`;
+  const check = (run: () => Promise<Diagnosis>): Promise<Diagnosis[]> => diagnose(topic, async () => [await run()]);
+
+  return diagnose(topic, async () => {
+    const settings = await settingsOf(repo);
+    const parts = partsOf(settings, config);
+    if (parts.length === 0) return [problem(topic, NOTHING_TO_READ.reason, NOTHING_TO_READ.hint)];
+    const found = [
+      settings.full_name.toLowerCase() === scope
+        ? ok(topic, `The repository is ${visibilityOf(settings)}.`)
+        : note(topic, `It is now called ${settings.full_name}.`, "Replies need the new name in hearsay.yaml."),
+    ];
+    for (const part of parts) found.push(...(await check(() => examineReading(repo, part, topic))));
+    found.push(...(await check(() => examineReplies(repo, settings, parts, topic))));
+    if (webhook) found.push(...(await check(async () => examineWebhook(webhook, env, topic))));
+    return found;
+  });
 }
 
 type Part = "issues" | "discussions";
@@ -63,6 +40,21 @@ export const NOTHING_TO_READ = {
 export function partsOf({ has_issues, has_discussions }: Settings, { discussions }: GithubSource): Part[] {
   const parts: Part[] = has_issues ? ["issues"] : [];
   return has_discussions && discussions ? [...parts, "discussions"] : parts;
+}
+
+async function examineReading(repo: Repo, part: Part, topic: string): Promise<Diagnosis> {
+  if (part === "discussions") {
+    requireCredentials(repo);
+    await listDiscussions(repo, null);
+  } else {
+    expectAnswer(repo, z.array(z.unknown()), await request(repo.service, `/repos/${repo.scope}/issues?per_page=1`));
+  }
+  return ok(topic, `Its ${part} can be read.`);
+}
+
+function examineWebhook(webhook: GithubWebhook, env: NodeJS.ProcessEnv, topic: string): Diagnosis {
+  webhookSecret(webhook, env);
+  return ok(topic, `Webhooks are expected on port ${webhook.port}.`);
 }
 
 async function examineReplies(repo: Repo, settings: Settings, parts: Part[], topic: string): Promise<Diagnosis> {

@@ -6,7 +6,7 @@ import { expectAnswer, type Repo } from "./api.ts";
 /** A write may take this long to show in a list. */
 export const OVERLAP_MS = 3 * 60_000;
 /** Asking again from a page's last time repeats the rows of that time. Past this many, the next page is cheaper. */
-const MOST_REPEATS = 15;
+const MOST_REPEATS = 10;
 
 export interface Row {
   id: number;
