@@ -37,6 +37,13 @@ describe("DiscordChatExporter", () => {
     });
   });
 
+  it("finds the channel after the messages too", async () => {
+    const { items } = await read(
+      JSON.stringify({ messages: [message("31", "a")], channel: { id: "20", type: "DirectTextChat" } }),
+    );
+    expect(items).toMatchObject([{ source_scope: "20", visibility: "private" }]);
+  });
+
   it("makes a thread one conversation, and keeps a private one private", async () => {
     const { items } = await read(exported("GuildPrivateThread", [message("20", "At 99%"), message("21", "Me too")]));
     expect(items).toMatchObject([

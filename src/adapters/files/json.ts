@@ -56,8 +56,8 @@ function isOuterWrapper(record: RawRecord): boolean {
 async function* readOuterObject(document: Document): AsyncGenerator<Entry> {
   const { line } = document.cursor;
   const length = await measure(document);
+  const record = length === undefined ? undefined : parse(document, length);
   if (length !== undefined) {
-    const record = parse(document, length);
     if (!isRecord(record) || isTooDeep(record) || !isOuterWrapper(record)) {
       document.cursor.take(length);
       yield entryOf(record, line);
@@ -65,7 +65,7 @@ async function* readOuterObject(document: Document): AsyncGenerator<Entry> {
     }
   }
   let found = false;
-  for await (const entry of readWrapper(document, 1)) {
+  for await (const entry of readWrapper(document, 1, record)) {
     found = true;
     yield entry;
   }
@@ -84,7 +84,7 @@ async function* readArray(document: Document, depth: number, outer?: RawRecord):
       yield { line, fault: ROW_TOO_LONG };
     } else {
       const entry = entryOf(parse(document, length), line);
-      if ("record" in entry && isWrapper(entry.record)) yield* readWrapper(document, depth + 1);
+      if ("record" in entry && isWrapper(entry.record)) yield* readWrapper(document, depth + 1, entry.record);
       else {
         cursor.take(length);
         yield outer ? { ...entry, outer } : entry;
@@ -94,9 +94,10 @@ async function* readArray(document: Document, depth: number, outer?: RawRecord):
   }
 }
 
-async function* readWrapper(document: Document, depth: number): AsyncGenerator<Entry> {
+/** `whole` is the wrapper, if it was small enough to parse. A larger one must name its channel before its rows. */
+async function* readWrapper(document: Document, depth: number, whole?: unknown): AsyncGenerator<Entry> {
   const { cursor } = document;
-  const outer: RawRecord = {};
+  const outer: RawRecord = isRecord(whole) ? { ...whole } : {};
   enter(document, depth);
   while (await hasMember(document, "}")) {
     const key = cursor.text.startsWith('"') ? await skipValue(document) : undefined;
