@@ -15,8 +15,8 @@ export type GithubForge = z.infer<typeof GithubForge>;
 const GiteaForge = z.strictObject({ kind: z.literal("gitea"), url: Address, ...everyRemote });
 export type GiteaForge = z.infer<typeof GiteaForge>;
 
-export const ForgeConfig = z.discriminatedUnion("kind", [
-  z.strictObject({ kind: z.literal("git").default("git") }),
-  GithubForge,
-  GiteaForge,
-]);
+export const ForgeConfig = z.discriminatedUnion(
+  "kind",
+  [z.strictObject({ kind: z.literal("git").default("git") }), GithubForge, GiteaForge],
+  { error: (issue) => (issue.code === "invalid_union" ? "expected git, github or gitea" : undefined) },
+);

@@ -47,3 +47,7 @@ test("a fork's branch is not ours, and only merges into the target are listed", 
   expect(await forge.mergedPulls("2000-01-01")).toMatchObject([{ number: 1, before, landed, closes: [5, 8] }]);
   expect(await forge.mergedPulls("2999-01-01")).toEqual([]);
 });
+
+test("an unknown forge is refused with the kinds that exist", () => {
+  expect(() => parseConfig("test", "forge: {kind: gitlab}")).toThrow("forge.kind: expected git, github or gitea");
+});
