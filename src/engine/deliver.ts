@@ -49,9 +49,14 @@ async function deliver(context: Leased, outbox_id: string): Promise<string> {
   const recipient = await getSignal(store.db, item.signal_id);
   const channel = replyChannel(context, recipient);
   if (item.status === "sending" || !channel) {
-    const found = await channel?.find(item, recipient, signal);
+    const found = await channel?.find?.(item, recipient, signal);
     if (found?.outcome !== "not_sent")
-      return record(context, item, recipient, found ?? { outcome: "unknown", reason: "The send was cut short." });
+      return record(
+        context,
+        item,
+        recipient,
+        found ?? { outcome: "unknown", reason: "Hearsay stopped while it was being sent." },
+      );
     await store.transaction((tx) => updateOutboxItem(tx, outbox_id, ["sending"], { status: "approved" }));
     return `the ${item.kind} had not gone out`;
   }
@@ -65,14 +70,14 @@ async function deliver(context: Leased, outbox_id: string): Promise<string> {
     return updateOutboxItem(tx, outbox_id, ["approved", "failed"], changes);
   });
   if (sending?.status !== "sending") return `the ${item.kind} is no longer wanted`;
-  // An earlier try may have arrived after all.
-  const found = item.tries > 0 ? await channel.find(sending, recipient, signal) : undefined;
-  return record(
-    context,
-    sending,
-    recipient,
-    found?.outcome === "sent" ? found : await channel.send(sending, recipient, signal),
-  );
+  // An earlier try may have arrived after all. Only a person who approves a held item can overrule a doubt.
+  const found = item.tries > 0 ? await channel.find?.(sending, recipient, signal) : undefined;
+  if (found?.outcome === "unknown" && item.error !== null) {
+    const reason = `It could not be checked whether an earlier try arrived. ${found.reason}`;
+    return record(context, sending, recipient, { outcome: "not_sent", reason });
+  }
+  const delivery = found?.outcome === "sent" ? found : await channel.send(sending, recipient, signal);
+  return record(context, sending, recipient, delivery);
 }
 
 async function record(

@@ -13,15 +13,14 @@ export function sourceAt(remote: string): DetectedSource | undefined {
   const [, prefix = "", repo] = url?.pathname.replace(/(\.git)?\/?$/, "").match(/^(.*)\/([\w.-]+\/[\w.-]+)$/) ?? [];
   if (!url?.hostname || !repo) return undefined;
   const origin = url.protocol.startsWith("http") ? url.origin : `https://${url.hostname}`;
-  if (/(^|\.)github\.com$/.test(url.hostname))
-    return { entry: { kind: "github", repo, token_env: "GITHUB_TOKEN" }, isCertain: true };
+  if (/(^|\.)github\.com$/.test(url.hostname)) return { entry: { kind: "github", repo }, isCertain: true };
   if (/github/.test(url.hostname))
     return {
-      entry: { kind: "github", repo, token_env: "GITHUB_TOKEN", api_url: `${origin}/api/v3` },
+      entry: { kind: "github", repo, api_url: `${origin}/api/v3` },
       isCertain: false,
     };
   if (/gitlab|bitbucket/.test(url.hostname)) return undefined;
-  const entry = { kind: "gitea", url: origin + prefix, repo, token_env: "GITEA_TOKEN" };
+  const entry = { kind: "gitea", url: origin + prefix, repo };
   return { entry, isCertain: /gitea|forgejo|codeberg/.test(url.hostname) };
 }
 

@@ -30,7 +30,7 @@ async function detectTarget(git: Git): Promise<string> {
 
 function describeSource(detected: DetectedSource | undefined): string {
   const lines = stringify({ sources: [detected?.entry ?? { kind: "github", repo: "owner/name" }] });
-  return `# Where \`hearsay collect\` reads feedback.\n${detected?.isCertain ? lines : lines.replace(/^(?=.)/gm, "# ")}`;
+  return `# Where \`hearsay collect\` reads feedback. It takes the token in GITHUB_TOKEN or GITEA_TOKEN.\n${detected?.isCertain ? lines : lines.replace(/^(?=.)/gm, "# ")}`;
 }
 
 async function proposeConfig(git: Git): Promise<string> {

@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import * as channels from "../../src/adapters/channels/index.ts";
 import { perform } from "../../src/operations/index.ts";
 import { testProject } from "../support/project.ts";
 import type { World } from "./world.ts";
@@ -210,6 +211,21 @@ export async function sourceContract(name: string, makeWorld: () => Promise<Worl
       clock.jump(60_000);
       await call("run", {});
       expect(world.ownPosts()).toHaveLength(1);
+    });
+
+    when(sample.refuseNextPost, "a retry posts nothing while it cannot look for the earlier try", async (staged) => {
+      const { world, call } = staged;
+      await asked(staged);
+      world.refuseNextPost();
+      await call("run", {});
+      await call("outbox approve", { all: true });
+      const recipient = (await staged.signals())[0];
+      const find = vi.fn(async () => ({ outcome: "unknown", reason: "The list is down." }));
+      const channel = channels.replyChannel(await staged.session().project(), recipient);
+      const spy = vi.spyOn(channels, "replyChannel").mockReturnValue({ ...channel, find });
+      await call("run", {}).finally(() => spy.mockRestore());
+      expect([find.mock.calls.length, world.ownPosts()]).toEqual([1, []]);
+      expect(await call("outbox list", {})).toMatchObject([{ status: "failed" }]);
     });
 
     when(sample.ownPosts, "a crash between posting a reply and recording it posts nothing twice", async (staged) => {

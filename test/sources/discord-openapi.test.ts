@@ -5,7 +5,7 @@ import { packageFile } from "../../src/system/package-files.ts";
 import { discordStage } from "./discord-stage.ts";
 import { FORUM, MANAGE_THREADS, MODERATOR, TEXT } from "./discord-world.ts";
 
-const DESCRIPTION = process.env.DISCORD_OPENAPI || packageFile("../shared/data/discord-openapi.json");
+const DESCRIPTION = packageFile(".counterparts/discord/openapi.json");
 
 /** Makes every kind of request that the source has, and meets each kind of refusal. */
 async function exercise() {
@@ -33,7 +33,8 @@ async function exercise() {
 }
 
 test("our requests and the stand-in's answers follow Discord's published description", async ({ skip }) => {
-  if (!existsSync(DESCRIPTION)) skip("Discord's OpenAPI description is missing; DISCORD_OPENAPI can name it");
+  if (!existsSync(DESCRIPTION))
+    skip("Discord's OpenAPI description is missing; .ci/install/discord-api.sh supplies it");
   const description = JSON.parse(readFileSync(DESCRIPTION, "utf8"));
   const lookup = dereference(description);
   const faults = (value: unknown, schema: object) =>

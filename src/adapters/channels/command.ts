@@ -26,6 +26,5 @@ export function commandChannel(command: string, cwd: string, timeoutMs: number):
       const reason = `The reply command ${describeEnding(run)}${output ? `: ${output}` : "."}`;
       return { outcome: isCertain ? "not_sent" : "unknown", reason };
     },
-    find: async () => ({ outcome: "unknown", reason: "Hearsay stopped while the reply command was running." }),
   };
 }

@@ -71,7 +71,9 @@ export function githubService(
     credentials: `the token in ${variable}`,
     async login() {
       const answer = await request(service, "/user");
-      return answer.status === 403 ? undefined : parseAnswer(z.object({ login: z.string() }), answer).login;
+      return [403, 404].includes(answer.status)
+        ? undefined
+        : parseAnswer(z.object({ login: z.string() }), answer).login;
     },
   };
 }

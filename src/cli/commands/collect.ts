@@ -20,6 +20,9 @@ function presentCollection({
     `Read ${whole} of ${count(coverage.length, "scope")} in full: ${created} new, ${updated} changed, ${deleted} deleted.`,
     gaps.length > 0 && `${yellow("Not read in full, so feedback may be missing:")}\n${indent(table(gaps))}`,
     presentExcluded(excluded_samples),
+    created + updated + deleted === 0 &&
+      whole > 0 &&
+      "Edits to older messages, and deletions, may take `hearsay collect --sweep`.",
     next(whole === 0 && created === 0 ? "hearsay doctor" : "hearsay inbox"),
   );
 }

@@ -11,6 +11,6 @@ export type Delivery =
 /** A way to answer people where they wrote. */
 export interface ReplyChannel {
   send(item: OutboxItem, to: Signal, signal: AbortSignal): Promise<Delivery>;
-  /** Looks for the item's marker, to learn what became of a send that was cut short. */
-  find(item: OutboxItem, to: Signal, signal: AbortSignal): Promise<Delivery>;
+  /** Looks for the item's marker, to learn what became of a send that was cut short. Not every channel can. */
+  find?(item: OutboxItem, to: Signal, signal: AbortSignal): Promise<Delivery>;
 }

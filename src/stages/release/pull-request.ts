@@ -78,7 +78,7 @@ async function recordEnding(context: Leased, task: Task, record: PullRequest, pu
   return ending;
 }
 
-async function endingOf(context: Leased, task: Task, { url, state, base, landed }: Pull): Promise<Ending> {
+async function endingOf(context: Leased, task: Task, { url, state, base, head, landed }: Pull): Promise<Ending> {
   const { target } = context.config.project;
   if (state === "closed") return { sentBack: `${url} was closed without being merged` };
   if (base !== target) return { sentBack: `${url} was merged into another branch than ${target}` };
@@ -91,7 +91,8 @@ async function endingOf(context: Leased, task: Task, { url, state, base, landed 
     );
   }
   // The release is verified with the latest attempt's test, so there has to be one.
-  const isProven = (await latestAttempt(context.store.db, task.task_id))?.status === "proven";
+  const attempt = await latestAttempt(context.store.db, task.task_id);
+  const isProven = attempt?.status === "proven" && (attempt.head === head || task.status === "release_ready");
   return isProven
     ? { landed }
     : { sentBack: `${url} was merged as ${shortCommit(landed)}, after its patch was sent back` };

@@ -38,6 +38,7 @@ export function actOnOutbox(
     const changed: OutboxItem[] = [];
     for (const { outbox_id, status } of items) {
       const item = await updateOutboxItem(tx, outbox_id, OPEN, {
+        ...(status === "held" && { error: null }),
         ...changesFor(action, actor, store.now()),
         retry_at: null,
       });

@@ -41,7 +41,7 @@ export async function settingsOf(repo: Repo): Promise<Settings> {
 
 export function visibilityOf({ visibility, private: isPrivate }: Settings): Visibility {
   if (visibility === "internal") return visibility;
-  return isPrivate === false && (visibility ?? "public") === "public" ? "public" : "private";
+  return !isPrivate && (visibility ?? (isPrivate === false && "public")) === "public" ? "public" : "private";
 }
 
 export function expectAnswer<Schema extends z.ZodType>(

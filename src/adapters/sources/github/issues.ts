@@ -90,7 +90,9 @@ async function feedbackFilter(repo: Repo, memory: Memory): Promise<(posts: Post[
   let login: string | undefined;
   return async (posts) => {
     const others = posts.filter((post) => !recorded.has(idOf(post)));
-    if (repo.service.hasCredentials && others.some(({ body }) => hasMarker(body))) login ??= await ownLogin(repo);
+    // Anyone can write a marker, so not knowing our own name must not keep a page from being read.
+    if (repo.service.hasCredentials && others.some(({ body }) => hasMarker(body)))
+      login ??= await ownLogin(repo).catch(() => undefined);
     return others
       .filter(({ user, body }) => !(login && user?.login === login && hasMarker(body)))
       .flatMap((post) => itemsOf(post.number === undefined ? githubComment : githubIssue, post, repo.scope));
