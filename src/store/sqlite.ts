@@ -10,7 +10,7 @@ import {
   SqliteQueryCompiler,
   type UnknownRow,
 } from "kysely";
-import { broken } from "../core/errors.ts";
+import { broken, messageOf } from "../core/errors.ts";
 import type { Clock } from "../system/clock.ts";
 import { decodeRow, encodeValue, type StoredValue } from "./columns.ts";
 
@@ -44,7 +44,8 @@ async function openDatabase(file: string): Promise<Database> {
 
 function isBusy(error: unknown): boolean {
   const code = error instanceof Error && "errcode" in error ? Number(error.errcode) : 0;
-  return code % 256 === SQLITE_BUSY;
+  // For a statement that returns rows, @photostructure/sqlite gives SQLite's message and no code.
+  return code % 256 === SQLITE_BUSY || messageOf(error).includes("database is locked");
 }
 
 class SqliteConnection implements DatabaseConnection {

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { acquireLease } from "../../src/store/leases.ts";
 import { openStore } from "../../src/store/store.ts";
 import { systemClock } from "../../src/system/clock.ts";
 import { cli } from "../support/cli.ts";
@@ -37,4 +39,16 @@ test("a damaged store is named, and left as it is", async () => {
   write(dir, { "hearsay.db": junk });
   await expect(openStore(dir, systemClock)).rejects.toMatchObject({ code: "store_unreadable" });
   expect(readFileSync(join(dir, "hearsay.db"), "utf8")).toBe(junk);
+});
+
+test("a write that returns rows waits for another writer", async () => {
+  const dir = folder();
+  const [first, second] = [await openStore(dir, systemClock), await openStore(dir, systemClock)];
+  let waiting: Promise<unknown> | undefined;
+  await first.transaction(async () => {
+    waiting = acquireLease(second.db, "a", "holder", 1000).catch((error) => error);
+    await sleep(50);
+  });
+  expect(await waiting).toMatchObject({ token: 1 });
+  await Promise.all([first.close(), second.close()]);
 });
