@@ -12,15 +12,17 @@ const common = {
 /** These kinds send what they are shown to a third party. */
 const hosted = { clearance: Visibility.default("public"), ...common };
 
+export const Endpoint = z.url({ protocol: /^https?$/, error: "expected an http or https address" });
+
 const endpoint = {
   model: Text.optional(),
-  base_url: z.url({ protocol: /^https?$/, error: "expected an http or https address" }).optional(),
+  base_url: Endpoint.optional(),
   api_key_env: VariableName.optional(),
 };
 
 const Price = z.number().nonnegative("expected 0 or more");
 /** Dollars for a million tokens, for programs that report no cost. */
-const Prices = z.strictObject({ input: Price, cached_input: Price.optional(), output: Price });
+export const Prices = z.strictObject({ input: Price, cached_input: Price.optional(), output: Price });
 export type Prices = z.infer<typeof Prices>;
 
 const FileInHome = z

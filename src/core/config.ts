@@ -4,6 +4,7 @@ import { isTimeZone } from "./calendar.ts";
 import { Dollars, Text } from "./config-values.ts";
 import { Duration } from "./duration.ts";
 import { ForgeConfig } from "./forge-config.ts";
+import { ModelsConfig } from "./model-config.ts";
 import { SourceConfig } from "./sources/index.ts";
 
 const Autonomy = z.enum(["auto", "ask", "off"]).default("ask");
@@ -82,7 +83,7 @@ export const Config = z.strictObject({
       patch_lines: z.int().min(1).default(1000),
     })
     .prefault({}),
-  models: z.strictObject({}).prefault({}),
+  models: ModelsConfig.prefault({}),
   release: z.strictObject({ tags: Text.default("v*"), install: Text.optional() }).prefault({}),
   embeddings: z.enum(["off", "local"]).default("off"),
   replies: z.strictObject({ command: Text.optional(), timeout: Duration.default("1m") }).prefault({}),

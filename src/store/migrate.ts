@@ -9,6 +9,7 @@ import { sources } from "./migrations/006-sources.ts";
 import { pullRequests } from "./migrations/007-pull-requests.ts";
 import { followUps } from "./migrations/008-follow-ups.ts";
 import { links } from "./migrations/009-links.ts";
+import { models } from "./migrations/010-models.ts";
 import type { ColumnTypes, Migration } from "./migrations/migration.ts";
 import type { Db } from "./tables.ts";
 
@@ -23,6 +24,7 @@ const MIGRATIONS: readonly Migration[] = [
   pullRequests,
   followUps,
   links,
+  models,
 ];
 
 async function formatVersion(db: Db): Promise<number> {

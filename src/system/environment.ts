@@ -1,4 +1,5 @@
 import type { Config } from "../core/config.ts";
+import { PURPOSES } from "../core/model-config.ts";
 
 const CREDENTIAL_NAME = /TOKEN|SECRET|PASSW|CREDENTIAL|(^|_)(API_?)?KEY(_|$)|(^|_)AUTH|_PAT$|_DSN$|WEBHOOK|COOKIE/i;
 const URL_WITH_PASSWORD = /:\/\/[^/\s:@]*:[^/\s@]+@/;
@@ -20,9 +21,9 @@ export function untrustedEnvironment(passed: readonly string[] = []): NodeJS.Pro
 }
 
 /** The variables that the config says hold credentials, whatever their names look like. */
-export function namedCredentials({ sources, forge, agents }: Config, withAgents: boolean): string[] {
-  const ofAgents = Object.values(agents).flatMap((agent) =>
-    agent ? [...agent.env, "api_key_env" in agent ? agent.api_key_env : undefined] : [],
+export function namedCredentials({ sources, forge, agents, models }: Config, withAgents: boolean): string[] {
+  const ofAgents = [...Object.values(agents), ...PURPOSES.map((purpose) => models[purpose])].flatMap((agent) =>
+    agent ? [...("env" in agent ? agent.env : []), "api_key_env" in agent ? agent.api_key_env : undefined] : [],
   );
   return [...variablesNamedIn([...sources, forge]), ...(withAgents ? ofAgents : [])].filter(
     (name) => name !== undefined,

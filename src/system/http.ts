@@ -9,7 +9,7 @@ const LONGEST_WAIT_MS = 120_000;
 const MOST_TRIES = 4;
 const MOST_REDIRECTS = 5;
 /** Errors from before a request could have been received. */
-const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"];
+export const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"];
 
 export interface HttpAnswer {
   url: URL;

@@ -15,3 +15,12 @@ export function eventsIn<Event>(output: string, shape: z.ZodType<Event>): Event[
     .filter((line) => line.startsWith("{"))
     .flatMap((line) => shape.safeParse(parseJson(line)).data ?? []);
 }
+
+/** OpenAI's strict mode refuses a schema with an optional key, an open object or `oneOf`. */
+export function isStrict(schema: unknown): boolean {
+  if (typeof schema !== "object" || schema === null) return true;
+  const { type, properties, required, additionalProperties, oneOf } = schema as Record<string, unknown>;
+  const isAllRequired = Object.keys(properties ?? {}).length === Object.keys(required ?? []).length;
+  if (oneOf || (type === "object" && !(isAllRequired && additionalProperties === false))) return false;
+  return Object.values(schema).every(isStrict);
+}

@@ -4,13 +4,16 @@ import { ReviewReport, type Usage, WorkerReport } from "../../core/records/task.
 import { closingJson, ReviewAnswer, readAnswer, WorkerAnswer } from "./answers.ts";
 import type { Setback } from "./setbacks.ts";
 
-export type Role = "worker" | "reviewer";
+/** An adviser has no tools. It answers one question, whose schema is in the request's `task`. */
+export type Role = "worker" | "reviewer" | "adviser";
 
 /** How a model's turn ended: with its last message, or without one. */
 export type Turn = { usage: Usage } & ({ stop: "said"; message: string } | Setback);
 
+export type TakeTurn = (role: Role, request: AgentRequest) => Promise<Turn>;
+
 /** An agent from a function that runs one turn. Whatever the program has checked, the answer is checked here. */
-export function agentOf(takeTurn: (role: Role, request: AgentRequest) => Promise<Turn>): Agent {
+export function agentOf(takeTurn: TakeTurn): Agent {
   const read = <Report>(schema: z.ZodType<Report>, turn: Turn): AgentResult<Report> =>
     turn.stop === "said" ? { usage: turn.usage, ...readAnswer(schema, closingJson(turn.message)) } : turn;
   return {
@@ -20,7 +23,8 @@ export function agentOf(takeTurn: (role: Role, request: AgentRequest) => Promise
 }
 
 /** The answer's JSON Schema. Strict model APIs allow no optional key, only null. */
-export function answerSchema(role: Role): string {
+export function answerSchema(role: Role, { task }: AgentRequest): string {
+  if (role === "adviser") return JSON.stringify(task.schema);
   const finding = z.object({ message: z.string(), file: z.string().nullable(), line: z.int().nullable() });
   const report = role === "worker" ? WorkerReport : ReviewReport.extend({ findings: z.array(finding) });
   return JSON.stringify({ ...z.toJSONSchema(report), $schema: undefined });

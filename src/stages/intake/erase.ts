@@ -1,4 +1,5 @@
 import { UNKNOWN } from "../../core/records/common.ts";
+import { dropAnswersAbout } from "../../store/model-calls.ts";
 import type { Db } from "../../store/tables.ts";
 import { outdateLearning } from "./labels.ts";
 
@@ -53,6 +54,7 @@ async function eraseSignal(tx: Db, signal_id: string): Promise<void> {
     })
     .where("signal_id", "=", signal_id)
     .execute();
+  await dropAnswersAbout(tx, signal_id);
   await tx.deleteFrom("signal_revisions").where("signal_id", "=", signal_id).execute();
   const label = await tx
     .deleteFrom("signal_labels")

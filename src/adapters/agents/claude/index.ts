@@ -8,7 +8,7 @@ import { guideFolders } from "../../../system/package-files.ts";
 import { shell } from "../../../system/process.ts";
 import { findCredential, modelHosts, programEnvironment, valuesOf } from "../access.ts";
 import { withLogins } from "../login.ts";
-import { agentOf, answerSchema, type Role } from "../roles.ts";
+import { agentOf, answerSchema, type Role, type TakeTurn } from "../roles.ts";
 import type { Cures } from "../setbacks.ts";
 import { readTurn } from "./events.ts";
 
@@ -16,10 +16,14 @@ const KEY_HOSTS = ["api.anthropic.com"];
 const LOGIN_HOSTS = [...KEY_HOSTS, "platform.claude.com"];
 /** What `claude setup-token` prints: a subscription's login as one word. */
 const SUBSCRIPTION_TOKEN = /^sk-ant-oat/;
-const TOOLS = { worker: "Bash,Read,Edit,Write,Glob,Grep", reviewer: "Read,Glob,Grep" };
+const TOOLS = { worker: "Bash,Read,Edit,Write,Glob,Grep", reviewer: "Read,Glob,Grep", adviser: "" };
 
 /** Anthropic's Claude Code, as `claude --print`. */
 export function claudeAgent(config: ConfigOf<"claude">): Agent {
+  return agentOf(claudeTurns(config));
+}
+
+export function claudeTurns(config: ConfigOf<"claude">): TakeTurn {
   const cures: Cures = {
     name: "Claude Code",
     install: "Install it with `npm install -g @anthropic-ai/claude-code`, or name it in the agent's `run`.",
@@ -27,7 +31,7 @@ export function claudeAgent(config: ConfigOf<"claude">): Agent {
       ? `Set ${config.api_key_env} to a valid key.`
       : "Run `claude auth login`, or set ANTHROPIC_API_KEY. On macOS, set CLAUDE_CODE_OAUTH_TOKEN from `claude setup-token`.",
   };
-  return agentOf(async (role, request) => {
+  return async (role, request) => {
     const loginFile = join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), ".credentials.json");
     const variables = ["ANTHROPIC_API_KEY", ...(config.base_url ? [] : ["CLAUDE_CODE_OAUTH_TOKEN"])];
     const credential = findCredential(config, variables, loginFile);
@@ -59,7 +63,7 @@ export function claudeAgent(config: ConfigOf<"claude">): Agent {
       }),
     );
     return readTurn(run, cures);
-  });
+  };
 }
 
 /** Shell commands that pass the key as an open file with no name, so that it is in no environment or command line. */
@@ -69,16 +73,16 @@ async function handOver(key: string, home: string): Promise<string> {
   return `exec 3<"$CLAUDE_CONFIG_DIR/key"; rm "$CLAUDE_CONFIG_DIR/key"; export CLAUDE_CODE_${kind}_FILE_DESCRIPTOR=3; `;
 }
 
-function flags({ model }: ConfigOf<"claude">, role: Role, { budgetUsd }: AgentRequest): string[] {
+function flags({ model }: ConfigOf<"claude">, role: Role, request: AgentRequest): string[] {
   return [
     ...["--print", "--output-format", "stream-json", "--verbose", "--no-session-persistence"],
     // Left to itself, --print runs the workspace's hooks and MCP servers without asking.
     ...["--safe-mode", "--setting-sources", "user", "--strict-mcp-config", "--disable-slash-commands"],
     ...["--permission-mode", "dontAsk", "--tools", TOOLS[role]],
-    ...["--add-dir", ...guideFolders()],
+    ...(role === "adviser" ? [] : ["--add-dir", ...guideFolders()]),
     // Reading in the workspace and the guides needs no leave, and a reviewer gets none for anything else.
     ...(role === "worker" ? ["--allowedTools", TOOLS.worker] : []),
-    ...["--max-budget-usd", String(budgetUsd), "--json-schema", answerSchema(role)],
+    ...["--max-budget-usd", String(request.budgetUsd), "--json-schema", answerSchema(role, request)],
     ...(model ? ["--model", model] : []),
   ];
 }

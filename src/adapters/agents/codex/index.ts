@@ -6,8 +6,9 @@ import type { Agent, AgentRequest } from "../../../core/ports/agent.ts";
 import { UNKNOWN_USAGE } from "../../../core/records/task.ts";
 import { shell } from "../../../system/process.ts";
 import { findCredential, modelHosts, programEnvironment, valuesOf } from "../access.ts";
+import { isStrict } from "../json.ts";
 import { withLogins } from "../login.ts";
-import { agentOf, answerSchema, type Role } from "../roles.ts";
+import { agentOf, answerSchema, type Role, type TakeTurn } from "../roles.ts";
 import type { Cures } from "../setbacks.ts";
 import { readTurn } from "./events.ts";
 
@@ -16,9 +17,14 @@ const KEY_HOSTS = ["api.openai.com"];
 const LOGIN_HOSTS = ["chatgpt.com", "auth.openai.com"];
 // A shell snapshot would hand the key to the agent's commands.
 const FEATURES_OFF = ["unbounded_connection_retries", "hooks", "plugins", "apps", "shell_snapshot"];
+const TOOL_FEATURES = ["shell_tool", "unified_exec", "view_image", "multi_agent", "goals", "image_generation"];
 
 /** OpenAI's Codex CLI, as `codex exec`. */
 export function codexAgent(config: ConfigOf<"codex">): Agent {
+  return agentOf(codexTurns(config));
+}
+
+export function codexTurns(config: ConfigOf<"codex">): TakeTurn {
   const cures: Cures = {
     name: "Codex",
     install: "Install it with `npm install -g @openai/codex`, or name it in the agent's `run`.",
@@ -26,7 +32,7 @@ export function codexAgent(config: ConfigOf<"codex">): Agent {
       ? `Set ${config.api_key_env} to a valid key.`
       : "Run `codex login`, or set OPENAI_API_KEY to a valid key.",
   };
-  return agentOf(async (role, request) => {
+  return async (role, request) => {
     const loginFile = join(process.env.CODEX_HOME || join(homedir(), ".codex"), "auth.json");
     const credential = findCredential(config, [KEY_VARIABLE, "OPENAI_API_KEY"], loginFile);
     if (!credential)
@@ -36,12 +42,14 @@ export function codexAgent(config: ConfigOf<"codex">): Agent {
     const home = join(request.scratch, "codex");
     const temporary = join(request.scratch, "tmp");
     const schemaFile = join(request.scratch, "answer.schema.json");
-    await Promise.all([mkdir(home), mkdir(temporary), writeFile(schemaFile, answerSchema(role))]);
+    await Promise.all([mkdir(home), mkdir(temporary), writeFile(schemaFile, answerSchema(role, request))]);
     // Codex sets up no `apply_patch` command when its home lies inside TMPDIR, which a sandbox sets last.
     const command = shell(`export TMPDIR="$AGENT_TMPDIR"; ${config.run} "$@"`);
+    const holdsToSchema = role !== "adviser" || isStrict(request.task.schema);
+    const schemaFlags = holdsToSchema ? ["--output-schema", schemaFile] : [];
     const run = await withLogins(key ? [] : [{ file: loginFile, copy: "codex/auth.json" }], request, () =>
       request.launch({
-        argv: [...command, "codex", "exec", ...flags(config, role, request), "--output-schema", schemaFile, "-"],
+        argv: [...command, "codex", "exec", ...flags(config, role, request), ...schemaFlags, "-"],
         env: {
           ...programEnvironment(config, /^(CODEX|OPENAI)_/),
           CODEX_HOME: home,
@@ -54,7 +62,7 @@ export function codexAgent(config: ConfigOf<"codex">): Agent {
       }),
     );
     return readTurn(run, cures, config.prices);
-  });
+  };
 }
 
 function flags({ model, base_url }: ConfigOf<"codex">, role: Role, { confined }: AgentRequest): string[] {
@@ -68,7 +76,8 @@ function flags({ model, base_url }: ConfigOf<"codex">, role: Role, { confined }:
     "analytics.enabled": false,
     "shell_environment_policy.exclude": [KEY_VARIABLE],
     ...Object.fromEntries(FEATURES_OFF.map((name) => [`features.${name}`, false])),
-    ...(role === "reviewer" && { project_doc_max_bytes: 0, "skills.include_instructions": false }),
+    ...(role !== "worker" && { project_doc_max_bytes: 0, "skills.include_instructions": false }),
+    ...(role === "adviser" && Object.fromEntries(TOOL_FEATURES.map((name) => [`features.${name}`, false]))),
     ...(base_url && {
       model_provider: "hearsay",
       "model_providers.hearsay.name": "hearsay",

@@ -7,33 +7,35 @@ import { untrustedEnvironment } from "../../../system/environment.ts";
 import { shell } from "../../../system/process.ts";
 import { valuesOf } from "../access.ts";
 import { ReviewAnswer, readAnswer, WorkerAnswer } from "../answers.ts";
+import type { Turn } from "../roles.ts";
 import { ANY_PROGRAM, setbackOf } from "../setbacks.ts";
 
 const StatedUsage = Usage.partial().refine((usage) => Object.values(usage).every((amount) => (amount ?? 0) >= 0));
 
 /** Any program: it reads one JSON object on stdin, and answers in JSON on the last line of stdout. */
 export function commandAgent(config: ConfigOf<"command">): Agent {
-  async function ask<Report>(
-    role: string,
-    schema: z.ZodType<Report>,
-    request: AgentRequest,
-  ): Promise<AgentResult<Report>> {
-    const { prompt, task, launch } = request;
-    const run = await launch({
-      argv: shell(config.run),
-      env: untrustedEnvironment(config.env),
-      input: `${JSON.stringify({ role, prompt, task })}\n`,
-      hosts: config.hosts,
-      secrets: valuesOf(config.env),
-    });
-    const answer = lastLines(run.stdout, 1);
-    const stated = readAnswer(StatedUsage, answer);
-    const usage = { ...UNKNOWN_USAGE, ...(stated.stop === "answered" && stated.report) };
-    if (run.exitCode === 0) return { usage, ...readAnswer(schema, answer) };
-    return { usage, ...setbackOf(run, ANY_PROGRAM) };
-  }
+  const read = <Report>(schema: z.ZodType<Report>, turn: Turn): AgentResult<Report> =>
+    turn.stop === "said" ? { usage: turn.usage, ...readAnswer(schema, turn.message) } : turn;
   return {
-    work: (request) => ask("worker", WorkerAnswer, request),
-    review: (request) => ask("reviewer", ReviewAnswer, request),
+    work: async (request) => read(WorkerAnswer, await commandTurn(config, "worker", request)),
+    review: async (request) => read(ReviewAnswer, await commandTurn(config, "reviewer", request)),
   };
+}
+
+export async function commandTurn(
+  config: ConfigOf<"command">,
+  role: string,
+  { prompt, task, launch }: AgentRequest,
+): Promise<Turn> {
+  const run = await launch({
+    argv: shell(config.run),
+    env: untrustedEnvironment(config.env),
+    input: `${JSON.stringify({ role, prompt, task })}\n`,
+    hosts: config.hosts,
+    secrets: valuesOf(config.env),
+  });
+  const message = lastLines(run.stdout, 1);
+  const stated = readAnswer(StatedUsage, message);
+  const usage = { ...UNKNOWN_USAGE, ...(stated.stop === "answered" && stated.report) };
+  return run.exitCode === 0 ? { usage, stop: "said", message } : { usage, ...setbackOf(run, ANY_PROGRAM) };
 }

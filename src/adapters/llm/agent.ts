@@ -1,0 +1,71 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { milliseconds } from "../../core/duration.ts";
+import type { AgentModelConfig } from "../../core/model-config.ts";
+import type { AgentRequest } from "../../core/ports/agent.ts";
+import type { Model, ModelRequest, ModelResult } from "../../core/ports/model.ts";
+import type { Sandbox } from "../../system/sandbox/index.ts";
+import { createScratch, removeScratch } from "../../system/scratch.ts";
+import { claudeTurns } from "../agents/claude/index.ts";
+import { codexTurns } from "../agents/codex/index.ts";
+import { commandTurn } from "../agents/command/index.ts";
+import type { Turn } from "../agents/roles.ts";
+import { promptOf } from "./prompt.ts";
+
+const SHORTEST_SECRET = 8;
+
+/** An agent's program as a plain model: no tools, an empty read-only folder, and the agent profile's sandbox. */
+export function agentModel(config: AgentModelConfig, sandbox: () => Promise<Sandbox>): Model {
+  return {
+    reserveFor: () => config.call_usd,
+    async answer(request) {
+      const folder = await createScratch();
+      try {
+        return await answerIn(folder, config, await sandbox(), request);
+      } finally {
+        await removeScratch(folder);
+      }
+    },
+  };
+}
+
+async function answerIn(
+  folder: string,
+  config: AgentModelConfig,
+  sandbox: Sandbox,
+  request: ModelRequest,
+): Promise<ModelResult> {
+  const [workspace, scratch] = [join(folder, "empty"), join(folder, "agent")];
+  await Promise.all([mkdir(workspace), mkdir(scratch)]);
+  const { system, user } = promptOf(request);
+  const secrets: string[] = [];
+  const conceal = (held: readonly string[]): void =>
+    void secrets.push(...held.filter((secret) => secret.length >= SHORTEST_SECRET));
+  const turn = await takeTurn(config, request.purpose, {
+    prompt: `${system}\n\n${user}`,
+    task: { data: request.data, schema: request.schema },
+    workspace,
+    scratch,
+    budgetUsd: config.call_usd,
+    // Should a tool of Codex's be left on, its own sandbox then still stands in its way.
+    confined: false,
+    conceal,
+    launch({ hosts, secrets: held, ...program }) {
+      conceal(held);
+      return sandbox.run(
+        { ...program, cwd: workspace, timeoutMs: milliseconds(config.timeout), signal: request.signal },
+        { profile: "agent", hosts, home: join(folder, "home"), writable: [scratch], readable: [workspace] },
+      );
+    },
+  });
+  const scrubbed = (text: string): string =>
+    secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted: the agent's key]"), text);
+  const { usage } = turn;
+  if (turn.stop === "said") return { usage, stop: "said", text: scrubbed(turn.message) };
+  return { usage, stop: "failed", reason: scrubbed("hint" in turn ? `${turn.reason} ${turn.hint}` : turn.reason) };
+}
+
+function takeTurn(config: AgentModelConfig, purpose: string, request: AgentRequest): Promise<Turn> {
+  if (config.kind === "command") return commandTurn(config, purpose, request);
+  return (config.kind === "claude" ? claudeTurns(config) : codexTurns(config))("adviser", request);
+}

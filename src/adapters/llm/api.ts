@@ -1,0 +1,74 @@
+import type { LanguageModelUsage } from "ai";
+import { milliseconds } from "../../core/duration.ts";
+import { codeOf, messageOf } from "../../core/errors.ts";
+import type { ProviderConfig } from "../../core/model-config.ts";
+import type { Model, ModelRequest, ModelResult } from "../../core/ports/model.ts";
+import { UNKNOWN_USAGE, type Usage } from "../../core/records/task.ts";
+import { NEVER_CONNECTED } from "../../system/http.ts";
+import { isStrict } from "../agents/json.ts";
+import { usageOf } from "../agents/usage.ts";
+import { promptOf } from "./prompt.ts";
+import { keyVariable, languageModel } from "./providers.ts";
+
+/** A provider's API, through the AI SDK. One call is one request: trying again is the gate's to decide and to count. */
+export function apiModel(config: ProviderConfig): Model {
+  return {
+    reserveFor(request) {
+      const { system, user } = promptOf(request);
+      // No token is shorter than a byte.
+      const most = { input: Buffer.byteLength(system + user), cached: 0, output: config.max_output_tokens };
+      return usageOf(most, config.prices).cost_usd ?? config.call_usd;
+    },
+    answer: (request) => answer(config, request),
+  };
+}
+
+async function answer(config: ProviderConfig, request: ModelRequest): Promise<ModelResult> {
+  const { APICallError, generateText, jsonSchema, NoObjectGeneratedError, Output } = await import("ai");
+  // The SDK prints its warnings on stdout, which belongs to --json.
+  globalThis.AI_SDK_LOG_WARNINGS = false;
+  const key = process.env[keyVariable(config) ?? ""]?.trim();
+  const { system, user } = promptOf(request);
+  const deadline = AbortSignal.timeout(milliseconds(config.timeout));
+  try {
+    const { text, usage } = await generateText({
+      model: await languageModel(config, key),
+      system,
+      prompt: user,
+      output: Output.object({ schema: jsonSchema(request.schema), name: "answer" }),
+      maxOutputTokens: config.max_output_tokens,
+      maxRetries: 0,
+      // Hosted reasoning models refuse a temperature; small local ones need it low.
+      ...(config.provider === "local" && { temperature: 0 }),
+      abortSignal: AbortSignal.any([request.signal, deadline]),
+      providerOptions: {
+        openai: { store: false, strictJsonSchema: isStrict(request.schema) },
+        compatible: { strictJsonSchema: isStrict(request.schema) },
+      },
+    });
+    return { stop: "said", text, usage: priced(config, usage) };
+  } catch (error) {
+    request.signal.throwIfAborted();
+    if (NoObjectGeneratedError.isInstance(error))
+      return { stop: "said", text: error.text ?? "", usage: priced(config, error.usage) };
+    if (deadline.aborted) return { stop: "failed", reason: `no answer within ${config.timeout}`, usage: UNKNOWN_USAGE };
+    const status = APICallError.isInstance(error) ? error.statusCode : undefined;
+    const cause = error instanceof Error ? error.cause : undefined;
+    const isTurnedAway = status ? status >= 300 && status < 500 : NEVER_CONNECTED.includes(codeOf(cause) ?? "");
+    const reason = `${status ? `HTTP ${status}, ` : ""}${messageOf(error)}`;
+    return {
+      stop: "failed",
+      reason: key ? reason.replaceAll(key, "[redacted: the model's key]") : reason,
+      usage: { ...UNKNOWN_USAGE, cost_usd: isTurnedAway ? 0 : null },
+    };
+  }
+}
+
+function priced({ prices }: ProviderConfig, usage: LanguageModelUsage | undefined): Usage {
+  const { inputTokens: input = 0, outputTokens: output = 0 } = usage ?? {};
+  // A server that counts nothing shows up as zero tokens, which is not the same as free.
+  if (![input, output].every((tokens) => Number.isInteger(tokens) && tokens > 0 && tokens < 2 ** 31))
+    return UNKNOWN_USAGE;
+  const cached = Math.min(input, usage?.inputTokenDetails.cacheReadTokens ?? 0);
+  return usageOf({ input, cached, output }, prices);
+}

@@ -1,0 +1,22 @@
+import type { Usage } from "../records/task.ts";
+
+export interface ModelRequest {
+  purpose: string;
+  /** Written by Hearsay. */
+  instructions: string;
+  /** Written by anyone. */
+  data: unknown;
+  /** The JSON Schema of the answer. The caller checks the answer itself, whatever the provider promises. */
+  schema: Record<string, unknown>;
+  signal: AbortSignal;
+}
+
+/** A call that fails is an ordinary result. A cost of null is unknown, which is never the same as free. */
+export type ModelResult = { usage: Usage } & ({ stop: "said"; text: string } | { stop: "failed"; reason: string });
+
+/** Text in, text out: a model has no tools. */
+export interface Model {
+  /** What to set aside for the call. */
+  reserveFor(request: ModelRequest): number;
+  answer(request: ModelRequest): Promise<ModelResult>;
+}

@@ -1,0 +1,2 @@
+export { modelClearance, modelObstacle } from "./access.ts";
+export { type Asked, askModel, modelPause, type NoAnswer } from "./ask.ts";

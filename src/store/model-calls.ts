@@ -1,0 +1,55 @@
+import type { ModelCall } from "./migrations/010-models.ts";
+import type { Db } from "./tables.ts";
+
+const IDS_AT_ONCE = 400;
+
+type Start = Pick<ModelCall, "purpose" | "model" | "settings_hash" | "input_hash" | "reserved_usd" | "started_at">;
+type End = Pick<ModelCall, "outcome"> & Partial<Omit<ModelCall, "sequence" | keyof Start>>;
+
+export async function cachedAnswer(db: Db, input_hash: string): Promise<string | undefined> {
+  const call = await db
+    .selectFrom("model_calls")
+    .select("answer_text")
+    .where("input_hash", "=", input_hash)
+    .where("answer_text", "is not", null)
+    .orderBy("sequence", "desc")
+    .executeTakeFirst();
+  return call?.answer_text ?? undefined;
+}
+
+/** Charges a call before it is made, so that one which crashes is still paid for. */
+export async function beginCall(tx: Db, start: Start, signalIds: readonly string[]): Promise<number> {
+  const { sequence } = await tx
+    .insertInto("model_calls")
+    .values({ ...start, outcome: "started", reason: "" })
+    .returning("sequence")
+    .executeTakeFirstOrThrow();
+  const inputs = [...new Set(signalIds)].map((signal_id) => ({ signal_id, call: sequence }));
+  for (let from = 0; from < inputs.length; from += IDS_AT_ONCE)
+    await tx
+      .insertInto("model_inputs")
+      .values(inputs.slice(from, from + IDS_AT_ONCE))
+      .execute();
+  return sequence;
+}
+
+/** If a signal was erased while the model was thinking, nothing that it said is kept. */
+export async function endCall(tx: Db, call: number, signalIds: readonly string[], end: End): Promise<void> {
+  const inputs = await tx.selectFrom("model_inputs").select("signal_id").where("call", "=", call).execute();
+  const isWhole = inputs.length === new Set(signalIds).size;
+  await tx
+    .updateTable("model_calls")
+    .set(isWhole ? end : { ...end, answer_text: null, reason: "" })
+    .where("sequence", "=", call)
+    .execute();
+}
+
+/** Drops whatever a model said after it was shown the signal. What the calls cost stays on record. */
+export async function dropAnswersAbout(tx: Db, signal_id: string): Promise<void> {
+  await tx
+    .updateTable("model_calls")
+    .set({ answer_text: null, reason: "" })
+    .where("sequence", "in", tx.selectFrom("model_inputs").select("call").where("signal_id", "=", signal_id))
+    .execute();
+  await tx.deleteFrom("model_inputs").where("signal_id", "=", signal_id).execute();
+}

@@ -1,0 +1,79 @@
+import { onTestFinished } from "vitest";
+import { type StandInAnswer, type StandInRequest, standIn } from "./stand-in.ts";
+
+/** What a model was asked: the system prompt, and the fenced data parsed again. */
+export interface Asked<Data> {
+  instructions: string;
+  data: Data;
+}
+
+/** In place of an answer: the server's own HTTP response. */
+export class Raw {
+  readonly response: StandInAnswer;
+  constructor(response: StandInAnswer) {
+    this.response = response;
+  }
+}
+
+type Content = string | Array<{ text: string }>;
+type Messages = Array<{ role: string; content: Content }>;
+interface Body {
+  model: string;
+  system?: Content;
+  messages?: Messages;
+  input?: Messages;
+  tools?: Array<{ name: string }>;
+}
+
+/**
+ * A scripted model on loopback that speaks chat completions, OpenAI's responses and Anthropic's messages. What
+ * `script` returns is its answer: a string as it is, anything else as JSON. Every call uses 1,000 + 100 tokens.
+ * `config` goes under `models.screen` or `models.triage`; it is cleared for public text only.
+ */
+export async function modelServer<Data = unknown>(script: (asked: Asked<Data>) => unknown) {
+  const asked: Asked<Data>[] = [];
+  const server = await standIn(async (request) => {
+    const body: Body = JSON.parse(request.body);
+    const question = questionIn<Data>(body);
+    asked.push(question);
+    const answer = await script(question);
+    if (answer instanceof Raw) return answer.response;
+    return respond(request, body, typeof answer === "string" ? answer : JSON.stringify(answer));
+  });
+  onTestFinished(server.close);
+  const prices = { input: 1, output: 10 };
+  const config = { provider: "openai-compatible", model: "scripted", base_url: `${server.url}/v1`, prices };
+  return { ...server, asked, config };
+}
+
+function questionIn<Data>({ system, messages, input }: Body): Asked<Data> {
+  const text = (content: Content = ""): string =>
+    typeof content === "string" ? content : content.map((part) => part.text).join("");
+  const all = messages ?? input ?? [];
+  const fence = text(all.find(({ role }) => role === "user")?.content);
+  return {
+    instructions: text(system ?? all.find(({ role }) => role !== "user")?.content),
+    data: JSON.parse(fence.split("\n").slice(1, -1).join("\n")),
+  };
+}
+
+function respond({ url }: StandInRequest, { model, tools }: Body, text: string): StandInAnswer {
+  const usage = { input_tokens: 1000, output_tokens: 100 };
+  if (url.pathname === "/v1/messages") {
+    const name = tools?.[0]?.name;
+    const content = [
+      name ? { type: "tool_use", id: "toolu_1", name, input: JSON.parse(text) } : { type: "text", text },
+    ];
+    const stop_reason = name ? "tool_use" : "end_turn";
+    return { body: { id: "msg_1", type: "message", role: "assistant", model, content, stop_reason, usage } };
+  }
+  if (url.pathname === "/v1/responses") {
+    const content = [{ type: "output_text", text, annotations: [] }];
+    const output = [{ type: "message", id: "msg_1", role: "assistant", status: "completed", content }];
+    return { body: { id: "resp_1", object: "response", created_at: 1, status: "completed", model, output, usage } };
+  }
+  if (url.pathname !== "/v1/chat/completions") return { status: 404, body: { error: { message: "Not found" } } };
+  const choices = [{ index: 0, message: { role: "assistant", content: text }, finish_reason: "stop" }];
+  const counted = { prompt_tokens: 1000, completion_tokens: 100, total_tokens: 1100 };
+  return { body: { id: "chatcmpl-1", object: "chat.completion", created: 1, model, choices, usage: counted } };
+}
