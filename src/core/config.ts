@@ -3,6 +3,7 @@ import { AgentConfig } from "./agent-config.ts";
 import { isTimeZone } from "./calendar.ts";
 import { Dollars, Text } from "./config-values.ts";
 import { Duration } from "./duration.ts";
+import { EmbeddingsConfig } from "./embeddings-config.ts";
 import { ForgeConfig } from "./forge-config.ts";
 import { ModelsConfig } from "./model-config.ts";
 import { SourceConfig } from "./sources/index.ts";
@@ -85,7 +86,7 @@ export const Config = z.strictObject({
     .prefault({}),
   models: ModelsConfig.prefault({}),
   release: z.strictObject({ tags: Text.default("v*"), install: Text.optional() }).prefault({}),
-  embeddings: z.enum(["off", "local"]).default("off"),
+  embeddings: EmbeddingsConfig,
   replies: z.strictObject({ command: Text.optional(), timeout: Duration.default("1m") }).prefault({}),
   autonomy: z
     .strictObject({ accept: Autonomy, work: Autonomy, publish: Autonomy, merge: Autonomy, reply: Autonomy })

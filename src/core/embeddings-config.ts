@@ -35,7 +35,9 @@ export type EndpointModel = z.infer<typeof EndpointModel>;
 
 export type EmbeddingModel = HubModel | FolderModel | EndpointModel;
 
-export const EmbeddingsConfig = z.union([z.enum(["off", "local"]), HubModel, FolderModel, EndpointModel]).default("off");
+export const EmbeddingsConfig = z
+  .union([z.enum(["off", "local"]), HubModel, FolderModel, EndpointModel])
+  .default("off");
 export type EmbeddingsConfig = z.infer<typeof EmbeddingsConfig>;
 
 export function embeddingModel(config: EmbeddingsConfig): EmbeddingModel | undefined {

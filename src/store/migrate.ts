@@ -10,6 +10,7 @@ import { pullRequests } from "./migrations/007-pull-requests.ts";
 import { followUps } from "./migrations/008-follow-ups.ts";
 import { links } from "./migrations/009-links.ts";
 import { models } from "./migrations/010-models.ts";
+import { vectors } from "./migrations/011-vectors.ts";
 import type { ColumnTypes, Migration } from "./migrations/migration.ts";
 import type { Db } from "./tables.ts";
 
@@ -25,6 +26,7 @@ const MIGRATIONS: readonly Migration[] = [
   followUps,
   links,
   models,
+  vectors,
 ];
 
 async function formatVersion(db: Db): Promise<number> {

@@ -13,6 +13,7 @@ import type { SourceTables } from "./migrations/006-sources.ts";
 import type { FollowUp } from "./migrations/008-follow-ups.ts";
 import type { LinkTables } from "./migrations/009-links.ts";
 import type { ModelTables } from "./migrations/010-models.ts";
+import type { VectorTables } from "./migrations/011-vectors.ts";
 
 export interface LeaseRow {
   subject: string;
@@ -34,7 +35,7 @@ export interface StepFailure {
 }
 
 /** Rows are the core records themselves, plus the columns that only the store needs. */
-export interface Tables extends ModelTables, LinkTables, IntakeTables, SourceTables, GroupingTables {
+export interface Tables extends ModelTables, LinkTables, IntakeTables, SourceTables, GroupingTables, VectorTables {
   migrations: { version: number; applied_at: string };
   signals: Signal & {
     /** Of everything that the source said, to tell an edit from a repeat. */

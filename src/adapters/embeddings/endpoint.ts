@@ -32,7 +32,9 @@ export function endpointEmbedder(config: EndpointModel, { env, signal, sleep }: 
     // The body of a refusal may quote the text or the key.
     if (answer.status !== 200) throw blocked("embedding_refused", `${host} answered ${answer.status}.`, hint);
     const data = parseAnswer(Answer, answer).data.sort((a, b) => a.index - b.index);
-    const isWhole = data.every(({ index, embedding }, at) => index === at && embedding.length === data[0]?.embedding.length);
+    const isWhole = data.every(
+      ({ index, embedding }, at) => index === at && embedding.length === data[0]?.embedding.length,
+    );
     if (data.length !== texts.length || !isWhole) {
       throw blocked("unexpected_answer", `${host} did not give one vector of one size for each text.`, hint);
     }

@@ -55,6 +55,7 @@ async function eraseSignal(tx: Db, signal_id: string): Promise<void> {
     .where("signal_id", "=", signal_id)
     .execute();
   await dropAnswersAbout(tx, signal_id);
+  await tx.deleteFrom("signal_vectors").where("signal_id", "=", signal_id).execute();
   await tx.deleteFrom("signal_revisions").where("signal_id", "=", signal_id).execute();
   const label = await tx
     .deleteFrom("signal_labels")

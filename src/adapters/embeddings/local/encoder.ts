@@ -53,7 +53,12 @@ function readJson(folder: string, name: string, fallback?: object): object {
   }
 }
 
-async function fromWeights(runtime: Runtime, weights: Safetensors, config: BertConfig, firstTokenOnly: boolean): Promise<Network> {
+async function fromWeights(
+  runtime: Runtime,
+  weights: Safetensors,
+  config: BertConfig,
+  firstTokenOnly: boolean,
+): Promise<Network> {
   const session = await runtime.InferenceSession.create(bertModel(weights, config, firstTokenOnly), SESSION_OPTIONS);
   const embed = embedTokens(weights, config);
   return (ids) => run(session, { [BERT_INPUT]: new runtime.Tensor(embed(ids), [1, ids.length, config.hidden_size]) });

@@ -19,7 +19,11 @@ export function hubFolder({ model, revision }: HubModel, env: NodeJS.ProcessEnv)
 }
 
 /** Fills a draft folder, going on from where an earlier try stopped, and renames it to `folder`. */
-export async function downloadModel(config: HubModel, folder: string, surroundings: EmbedderSurroundings): Promise<void> {
+export async function downloadModel(
+  config: HubModel,
+  folder: string,
+  surroundings: EmbedderSurroundings,
+): Promise<void> {
   const { env, signal, progress } = surroundings;
   if (/^(1|true|yes|on)$/i.test(env.HF_HUB_OFFLINE ?? "")) {
     throw blocked("model_missing", `${config.model} is not downloaded, and HF_HUB_OFFLINE is set.`, "Unset it once.");

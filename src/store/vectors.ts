@@ -1,0 +1,44 @@
+import { unpack } from "../core/vectors.ts";
+import type { Db, Tables } from "./tables.ts";
+
+const IDS_AT_ONCE = 500;
+
+type Row = Tables["signal_vectors"];
+export type StoredVector = Pick<Row, "content" | "revision"> & { vector: Float32Array };
+
+export async function storedVectors(db: Db, model: string, ids: readonly string[]): Promise<Map<string, StoredVector>> {
+  const found = new Map<string, StoredVector>();
+  for (let start = 0; start < ids.length; start += IDS_AT_ONCE) {
+    const rows = await db
+      .selectFrom("signal_vectors")
+      .select(["signal_id", "content", "revision", "vector"])
+      .where("signal_id", "in", ids.slice(start, start + IDS_AT_ONCE))
+      .where("model", "=", model)
+      .execute();
+    for (const { signal_id, vector, ...rest } of rows) found.set(signal_id, { ...rest, vector: unpack(vector) });
+  }
+  return found;
+}
+
+export async function saveVector(tx: Db, row: Row): Promise<void> {
+  await tx
+    .insertInto("signal_vectors")
+    .values(row)
+    .onConflict((conflict) => conflict.column("signal_id").doUpdateSet(row))
+    .execute();
+}
+
+export async function storedCentre(db: Db, model: string): Promise<Float32Array | undefined> {
+  const row = await db.selectFrom("vector_models").select("centre").where("model", "=", model).executeTakeFirst();
+  return row && Float32Array.from(JSON.parse(row.centre));
+}
+
+/** Drops whatever was computed under this name before. */
+export async function startModel(tx: Db, model: string, centre: Float32Array): Promise<void> {
+  await tx.deleteFrom("signal_vectors").where("model", "=", model).execute();
+  await tx.deleteFrom("vector_models").where("model", "=", model).execute();
+  await tx
+    .insertInto("vector_models")
+    .values({ model, centre: JSON.stringify([...centre]) })
+    .execute();
+}
