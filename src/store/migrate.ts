@@ -11,6 +11,7 @@ import { followUps } from "./migrations/008-follow-ups.ts";
 import { links } from "./migrations/009-links.ts";
 import { models } from "./migrations/010-models.ts";
 import { vectors } from "./migrations/011-vectors.ts";
+import { indexState } from "./migrations/012-index-state.ts";
 import type { ColumnTypes, Migration } from "./migrations/migration.ts";
 import type { Db } from "./tables.ts";
 
@@ -27,6 +28,7 @@ const MIGRATIONS: readonly Migration[] = [
   links,
   models,
   vectors,
+  indexState,
 ];
 
 async function formatVersion(db: Db): Promise<number> {

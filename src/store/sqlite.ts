@@ -105,6 +105,10 @@ function sqliteDriver(connection: SqliteConnection): Driver {
       await run("pragma foreign_keys = on");
       // Erased text must not linger in free pages.
       await run("pragma secure_delete = on");
+      // Ids are random, so a large batch touches most pages of every index: keep them at hand, and copy them seldom.
+      await run("pragma cache_size = -48000");
+      await run("pragma wal_autocheckpoint = 16000");
+      await run("pragma temp_store = memory");
     },
     async acquireConnection() {
       if (lent) await new Promise<void>((resolve) => queue.push(resolve));

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { groupingStep, groupPending } from "../../src/stages/grouping/index.ts";
-import { termsOf } from "../../src/stages/grouping/terms.ts";
+import { readTerms } from "../../src/stages/grouping/terms.ts";
 import { cosine, vectorOf } from "../../src/stages/grouping/vector.ts";
 import { wordReader } from "../../src/stages/grouping/words.ts";
 import { EXPORT, groupingProject, SOUND, said, THEME } from "./project.ts";
@@ -110,7 +110,7 @@ test("resumes after an interruption, and two connections group each signal once"
 test("any text gives a vector of length one, or an empty one", () => {
   const text = fc.string({ unit: "grapheme" });
   const property = fc.property(text, text, (title, verbatim_excerpt) => {
-    const terms = termsOf({ title, verbatim_excerpt }, wordReader());
+    const { terms } = readTerms({ title, verbatim_excerpt }, wordReader());
     const vector = vectorOf(new Map([...terms].map(([term, { emphasis }]) => [term, emphasis])));
     expect(cosine(vector, vector)).toBeCloseTo(Math.min(1, terms.size));
   });
@@ -118,7 +118,9 @@ test("any text gives a vector of length one, or an empty one", () => {
 });
 
 test("term hashes stay as stored indexes have them", () => {
-  expect([...termsOf({ title: "Crashes", verbatim_excerpt: "重启" }, wordReader()).keys()]).toMatchInlineSnapshot(`
+  expect([
+    ...readTerms({ title: "Crashes", verbatim_excerpt: "重启" }, wordReader()).terms.keys(),
+  ]).toMatchInlineSnapshot(`
     [
       441275864,
       -1193980907,

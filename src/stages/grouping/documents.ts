@@ -1,21 +1,31 @@
 import type { Signal } from "../../core/records/signal.ts";
-import type { Db, Tables } from "../../store/tables.ts";
-import { chunks } from "./chunks.ts";
-import { countTerms, loadPostings, nearestDocuments, post, savePostings, withdraw } from "./postings.ts";
-import { type Term, termsOf } from "./terms.ts";
-import { bytesOf, eachTerm, type Vector, vectorOf, viewOf } from "./vector.ts";
-import type { WordReader } from "./words.ts";
+import type { Db } from "../../store/tables.ts";
+import { post, searchIn, withdraw } from "./postings.ts";
+import { type Reading, readTerms, type Term, type Written } from "./terms.ts";
+import { eachTerm, type Vector, weighedVector } from "./vector.ts";
+import {
+  admitTerms,
+  type Document,
+  fetchDocuments,
+  isFull,
+  loadDocuments,
+  saveDocuments,
+  saveIndex,
+  type WorkingIndex,
+} from "./working-index.ts";
+
+export type { Document };
 
 const CANDIDATES = 30;
 /** Rarity is reckoned as if this many unrelated signals came first: among a few, no word is common yet. */
 const IMAGINED_DOCUMENTS = 100;
-
-type Row = Tables["index_documents"];
-export type Document = Omit<Row, "vector"> & { vector: Vector };
+const REBUILT_AT_ONCE = 1000;
 
 export interface Indexed {
   signal: Signal;
   terms: Map<number, Term>;
+  /** How many words of it were read. */
+  words: number;
   vector: Vector;
   /** Its `source_state` when it was last indexed, if it ever was. */
   previousState: Signal["source_state"] | undefined;
@@ -23,101 +33,93 @@ export interface Indexed {
   candidates: Document[];
 }
 
+type Indexable = Written & Pick<Document, "signal_id" | "source_id" | "created_at" | "source_state">;
+
 /** Puts the signals into the index, in place of what they said before. It reads only the terms that they use. */
-export async function indexSignals(tx: Db, signals: Signal[], read: WordReader): Promise<Indexed[]> {
+export async function indexSignals(tx: Db, index: WorkingIndex, signals: Signal[]): Promise<Indexed[]> {
   const ids = signals.map((signal) => signal.signal_id);
   const previous = new Map((await loadDocuments(tx, "signal_id", ids)).map((old) => [old.signal_id, old]));
-  let last = await lastNumber(tx);
-  const batch = signals.map((signal) => ({
-    signal,
-    terms: termsOf(signal, read),
-    document: previous.get(signal.signal_id)?.document ?? ++last,
-  }));
-
-  const touched = new Set<number>();
-  for (const { terms } of batch) for (const term of terms.keys()) touched.add(term);
-  for (const { vector } of previous.values()) eachTerm(vector, (term) => touched.add(term));
-  const index = await loadPostings(tx, touched);
-  for (const { document, vector } of previous.values()) withdraw(index, document, vector);
-  for (const { terms } of batch) countTerms(index, terms.keys());
-
-  const sums = new Float32Array(last + 1);
-  const searched = batch.map((item) => {
-    const weights = new Map<number, number>();
-    for (const [term, { emphasis }] of item.terms) {
-      weights.set(term, emphasis * rarity(index.get(term)?.documents ?? 1, last));
-    }
-    const vector = vectorOf(weights);
-    // After an edit, whatever matched the old text has to be looked at again as well.
-    const queries = [vector, previous.get(item.signal.signal_id)?.vector ?? []].flat();
-    const nearest = new Set(queries.flatMap((query) => nearestDocuments(index, query, sums, CANDIDATES)));
-    post(index, item.document, vector);
-    return { ...item, vector, nearest: [...nearest] };
+  await admitTerms(tx, index, (admit) => {
+    for (const { vector } of previous.values()) eachTerm(vector, admit);
   });
-  await savePostings(tx, index);
-  await saveDocuments(tx, searched);
+  for (const { document, vector } of previous.values()) withdraw(index.terms, document, vector);
+  const batch = await weigh(tx, index, signals, ({ signal_id }) => previous.get(signal_id)?.document ?? ++index.last);
 
-  const wanted = [...new Set(searched.flatMap(({ nearest }) => nearest))].sort((a, b) => a - b);
-  const found = new Map((await loadDocuments(tx, "document", wanted)).map((other) => [other.document, other]));
-  return searched.map(({ signal, terms, vector, nearest }) => ({
+  const search = searchIn(index.terms, index.last);
+  const searched = batch.map(({ signal, reading, document }) => {
+    const old = previous.get(signal.signal_id);
+    const found = search(document.vector, CANDIDATES);
+    // After an edit, whatever matched the old text has to be looked at again as well.
+    const nearest = old ? [...new Set([...found, ...search(old.vector, CANDIDATES)])] : found;
+    post(index.terms, document.document, document.vector);
+    return { signal, reading, document, nearest, old };
+  });
+  await saveDocuments(
+    tx,
+    index,
+    batch.map(({ document }) => document),
+  );
+  // The store cannot rebuild a withdrawal, since the old vector is gone.
+  if (previous.size > 0 || isFull(index)) await saveIndex(tx, index);
+
+  await fetchDocuments(tx, index, ([] as number[]).concat(...searched.map(({ nearest }) => nearest)));
+  return searched.map(({ signal, reading, document, nearest, old }) => ({
     signal,
-    terms,
-    vector,
-    previousState: previous.get(signal.signal_id)?.source_state,
-    candidates: nearest.flatMap((number) => found.get(number) ?? []),
+    terms: reading.terms,
+    words: reading.words,
+    vector: document.vector,
+    previousState: old?.source_state,
+    candidates: nearest.map((number) => index.documents.get(number)).filter((other) => other !== undefined),
   }));
+}
+
+/** Reads again some documents that an earlier format left, and says whether there were any. No signal is changed. */
+export async function rebuildOutdated(tx: Db, index: WorkingIndex): Promise<boolean> {
+  const outdated = await tx
+    .selectFrom("index_documents as indexed")
+    .innerJoin("signals", "signals.signal_id", "indexed.signal_id")
+    .select(["document", "indexed.signal_id", "indexed.source_id", "indexed.created_at", "indexed.source_state"])
+    .select(["title", "verbatim_excerpt"])
+    .where("words", "is", null)
+    .orderBy("document")
+    .limit(REBUILT_AT_ONCE)
+    .execute();
+  const last = outdated.at(-1);
+  if (!last) return false;
+  index.last = last.document;
+  const documents = (await weigh(tx, index, outdated, ({ document }) => document)).map(({ document }) => document);
+  for (const { document, vector } of documents) post(index.terms, document, vector);
+  await saveDocuments(tx, index, documents);
+  if (isFull(index)) await saveIndex(tx, index);
+  return true;
+}
+
+/** Counts the terms of all the signals, and then weighs each by its rarity. */
+async function weigh<Item extends Indexable>(
+  tx: Db,
+  index: WorkingIndex,
+  signals: Item[],
+  numberOf: (signal: Item) => number,
+): Promise<Array<{ signal: Item; reading: Reading; document: Document }>> {
+  const batch = signals.map((signal) => ({ signal, reading: readTerms(signal, index.read), number: numberOf(signal) }));
+  await admitTerms(tx, index, (admit) => {
+    for (const { reading } of batch) for (const term of reading.terms.keys()) admit(term);
+  });
+  for (const { reading } of batch) for (const term of reading.terms.keys()) index.terms.count(term, 1);
+
+  const rarities = new Float32Array(index.last + 1);
+  const rarityOf = (documents: number): number => (rarities[documents] ||= rarity(documents, index.last));
+  return batch.map(({ signal, reading, number }) => {
+    const { signal_id, source_id, created_at, source_state, title } = signal;
+    const { terms, words } = reading;
+    const vector = weighedVector(terms, (term, { emphasis }) => emphasis * rarityOf(index.terms.documents(term)));
+    const titled = Number(title !== "");
+    const document = { document: number, signal_id, source_id, created_at, source_state, words, titled, vector };
+    return { signal, reading, document };
+  });
 }
 
 /** A softened inverse document frequency. A term that nobody else has used is often a typo, so it counts half. */
 function rarity(documents: number, total: number): number {
   return Math.log((total + IMAGINED_DOCUMENTS) / documents) ** 0.8 * (documents === 1 ? 0.5 : 1);
-}
-
-async function lastNumber(tx: Db): Promise<number> {
-  const row = await tx
-    .selectFrom("index_documents")
-    .select(({ fn }) => fn.max("document").as("last"))
-    .executeTakeFirst();
-  return row?.last ?? 0;
-}
-
-async function loadDocuments<Key extends "document" | "signal_id">(
-  tx: Db,
-  key: Key,
-  values: Array<Row[Key]>,
-): Promise<Document[]> {
-  const documents: Document[] = [];
-  for (const some of chunks<string | number>(values)) {
-    const column: "document" | "signal_id" = key;
-    const rows = await tx.selectFrom("index_documents").selectAll().where(column, "in", some).execute();
-    documents.push(...rows.map((row) => ({ ...row, vector: viewOf(row.vector) })));
-  }
-  return documents;
-}
-
-async function saveDocuments(
-  tx: Db,
-  batch: Array<{ signal: Signal; document: number; vector: Vector }>,
-): Promise<void> {
-  const rows = batch.map(({ signal: { signal_id, source_id, created_at, source_state }, document, vector }) => ({
-    document,
-    signal_id,
-    source_id,
-    created_at,
-    source_state,
-    vector: bytesOf(vector),
-  }));
-  for (const some of chunks(rows)) {
-    await tx
-      .insertInto("index_documents")
-      .values(some)
-      .onConflict((conflict) =>
-        conflict.column("document").doUpdateSet(({ ref }) => ({
-          created_at: ref("excluded.created_at"),
-          source_state: ref("excluded.source_state"),
-          vector: ref("excluded.vector"),
-        })),
-      )
-      .execute();
-  }
 }

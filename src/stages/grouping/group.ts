@@ -3,16 +3,18 @@ import { sql } from "kysely";
 import type { Signal } from "../../core/records/signal.ts";
 import { count } from "../../core/text.ts";
 import { linkToFix, unlinkAnswer } from "../../store/follow-ups.ts";
+import { prepared } from "../../store/prepared.ts";
 import type { Db } from "../../store/tables.ts";
 import type { Project } from "../project.ts";
 import type { Step } from "../step.ts";
 import { type Answer, asAnswer, type PostCache } from "./answers.ts";
-import { type Indexed, indexSignals } from "./documents.ts";
+import { type Indexed, indexSignals, rebuildOutdated } from "./documents.ts";
 import { opensThread } from "./facts.ts";
 import { earlierSimilar, informLaterSignals, type Match, matchesOf } from "./matches.ts";
 import { findPlace, type Placement, placeAnswer } from "./placement.ts";
 import { closeIfSettled, createCluster, refreshFacts, reopenWithSource } from "./upkeep.ts";
-import { type WordReader, wordReader } from "./words.ts";
+import type { WordReader } from "./words.ts";
+import { openIndex, saveIndex, type WorkingIndex } from "./working-index.ts";
 
 const BATCH_SIZE = 1000;
 /** A batch of very long signals is cut short, to bound its memory. */
@@ -26,6 +28,15 @@ const IS_PENDING = sql<boolean>`needs_grouping = 1 and status <> 'observed'`;
 /** An answer to us counts, however short it is, and even under an issue that the fix has closed. */
 const LIVE = { relevance: "relevant", historical: false } as const;
 
+type Grouped = Pick<Signal, "signal_id" | "status" | "similar" | keyof Place>;
+
+const markGrouped = prepared((db, { signal_id, ...grouped }: Grouped) =>
+  db
+    .updateTable("signals")
+    .set({ ...grouped, needs_grouping: false })
+    .where("signal_id", "=", signal_id),
+);
+
 interface Batch {
   tx: Db;
   at: string;
@@ -38,16 +49,20 @@ interface Batch {
 
 /**
  * Indexes, matches and places every new or changed signal, and says how many there were. Each batch is read and
- * written in one transaction and nothing is remembered between two, so a crash or a second process does no harm.
+ * written in one transaction and the index is checked before it is used again, so a crash or a second process does no harm.
  */
 export async function groupPending(project: Project): Promise<number> {
   const { store } = project;
   const total = await countPending(store.db);
   let done = 0;
+  let index: WorkingIndex | undefined;
   while (total > 0) {
     project.signal.throwIfAborted();
-    const grouped = await store.transaction((tx) => groupBatch(tx, store.now()));
-    if (grouped === 0) break;
+    const grouped = await store.transaction(async (tx) => {
+      index = await openIndex(tx, index);
+      return (await rebuildOutdated(tx, index)) ? 0 : groupBatch(tx, index, store.now());
+    });
+    if (grouped === "none left") break;
     done += grouped;
     project.progress({ message: "Grouping", done, total: Math.max(done, total) });
     await sleep(done < total ? PAUSE_MS : 0);
@@ -86,23 +101,21 @@ async function nextSignals(tx: Db): Promise<Signal[]> {
   return pending.selectAll().limit(taken).execute();
 }
 
-async function groupBatch(tx: Db, at: string): Promise<number> {
+async function groupBatch(tx: Db, index: WorkingIndex, at: string): Promise<number | "none left"> {
   const signals = await nextSignals(tx);
-  const batch: Batch = { tx, at, read: wordReader(), posts: new Map(), changed: new Set(), maybeSettled: new Set() };
-  for (const indexed of await indexSignals(tx, signals, batch.read)) {
+  if (signals.length === 0) {
+    await saveIndex(tx, index);
+    return "none left";
+  }
+  const batch: Batch = { tx, at, read: index.read, posts: new Map(), changed: new Set(), maybeSettled: new Set() };
+  for (const indexed of await indexSignals(tx, index, signals)) {
     const { signal } = indexed;
     const matches = matchesOf(indexed);
     const place = await placeSignal(batch, indexed, matches);
-    await tx
-      .updateTable("signals")
-      .set({
-        ...place,
-        status: place.cluster_id ? "clustered" : "classified",
-        similar: earlierSimilar(indexed, matches),
-        needs_grouping: false,
-      })
-      .where("signal_id", "=", signal.signal_id)
-      .execute();
+    const { signal_id, relevance, historical } = signal;
+    const status = place.cluster_id ? "clustered" : "classified";
+    const similar = earlierSimilar(indexed, matches);
+    await markGrouped(tx, { signal_id, relevance, historical, ...place, status, similar });
     await informLaterSignals(tx, indexed, matches);
   }
   for (const cluster_id of batch.changed) await refreshFacts(tx, cluster_id);

@@ -1,5 +1,6 @@
 import { stemmer } from "stemmer";
 import type { Signal } from "../../core/records/signal.ts";
+import type { Indexed } from "./documents.ts";
 import type { Match } from "./matches.ts";
 import { readSignal, type Written } from "./terms.ts";
 import type { Word, WordReader } from "./words.ts";
@@ -38,7 +39,12 @@ interface Subject {
 }
 
 /** Whether a match could lead to a join at all, which saves reading most of them. */
-export function isWorthReading(signal: Written, { score, daysApart }: Closeness): boolean {
+export function isWorthReading({ signal, words }: Indexed, { other, likeness, score, daysApart }: Match): boolean {
+  const areTitled = signal.title !== "" && other.titled === 1;
+  const isLong = Math.max(words, other.words ?? 0) > (areTitled ? SHORT_TITLED_WORDS : SHORT_MESSAGE_WORDS);
+  if (isLong && likeness < COPY_LIKENESS) return false;
+  if (areTitled && likeness < COPY_LIKENESS)
+    return score >= (daysApart <= BURST_DAYS ? COMPLAINT_SCORE : SAME_SUBJECT_SCORE);
   return score >= MESSAGE_SCORE || (signal.title === "" && daysApart <= BURST_DAYS);
 }
 

@@ -1,6 +1,7 @@
 import type { SelectQueryBuilder } from "kysely";
 import type { State } from "../../core/lifecycle.ts";
 import { isReport, type Signal } from "../../core/records/signal.ts";
+import { prepared } from "../../store/prepared.ts";
 import type { Db, Tables } from "../../store/tables.ts";
 import { type Answer, fixBehind } from "./answers.ts";
 import type { Indexed } from "./documents.ts";
@@ -29,6 +30,23 @@ export interface Placement {
   like_task?: string | undefined;
 }
 
+const readPlaced = prepared((db, { signal_id }: { signal_id: string }) =>
+  db
+    .selectFrom("signals")
+    .innerJoin("clusters", "clusters.cluster_id", "signals.cluster_id")
+    .select(["signals.title", "verbatim_excerpt", "signals.kind", "cluster_reason"])
+    .select(["clusters.cluster_id", "clusters.status"])
+    .where("signal_id", "=", signal_id),
+);
+
+const readThreadmate = prepared((db, signal: Pick<Signal, "source" | "source_scope" | "thread">) =>
+  placedInScope(db, signal).where("thread", "=", signal.thread),
+);
+
+const readOpener = prepared((db, signal: Pick<Signal, "source" | "source_scope" | "thread">) =>
+  placedInScope(db, signal).where("source_id", "=", signal.thread),
+);
+
 /** Where a relevant signal that has no cluster yet belongs. */
 export async function findPlace(tx: Db, indexed: Indexed, matches: Match[], read: WordReader): Promise<Placement> {
   const byThread = await placeByThread(tx, indexed.signal);
@@ -37,14 +55,8 @@ export async function findPlace(tx: Db, indexed: Indexed, matches: Match[], read
   let reason = "The first report of this problem.";
   let like_task: string | undefined;
   for (const match of matches.slice(0, MATCHES_TRIED)) {
-    if (!isWorthReading(indexed.signal, match)) continue;
-    const other = await tx
-      .selectFrom("signals")
-      .innerJoin("clusters", "clusters.cluster_id", "signals.cluster_id")
-      .select(["signals.title", "verbatim_excerpt", "signals.kind", "cluster_reason"])
-      .select(["clusters.cluster_id", "clusters.status"])
-      .where("signal_id", "=", match.other.signal_id)
-      .executeTakeFirst();
+    if (!isWorthReading(indexed, match)) continue;
+    const [other] = (await readPlaced(tx, { signal_id: match.other.signal_id })).rows;
     // A reply is in its cluster for where it stands, so its wording says nothing of the problem.
     if (!other || other.cluster_reason === SAME_THREAD) continue;
     const grounds = groundsToJoin(indexed.signal, other, match, read);
@@ -62,17 +74,14 @@ export async function findPlace(tx: Db, indexed: Indexed, matches: Match[], read
 /** An answer to us stays with its problem. "Still broken" needs an undecided one, or nobody would see it. */
 export async function placeAnswer(tx: Db, signal: Signal, answer: Answer): Promise<Placement> {
   if (answer.says !== "still_broken") return { cluster_id: answer.home, reason: SAME_THREAD };
-  const sequel = await placedInScope(tx, signal)
-    .where("thread", "=", signal.thread)
-    .where("clusters.status", "not in", FIXED_OR_CLOSED)
-    .executeTakeFirst();
+  const sequel = await undecidedInThread(tx, signal);
   if (sequel) return { cluster_id: sequel.cluster_id, reason: SAME_THREAD };
   return { cluster_id: null, reason: `It says that ${answer.fix.cluster_id} is still broken.` };
 }
 
 type PlacedQuery = SelectQueryBuilder<Tables, "signals" | "clusters", { cluster_id: string; status: State }>;
 
-function placedInScope(tx: Db, signal: Signal): PlacedQuery {
+function placedInScope(tx: Db, signal: Pick<Signal, "source" | "source_scope">): PlacedQuery {
   return tx
     .selectFrom("signals")
     .innerJoin("clusters", "clusters.cluster_id", "signals.cluster_id")
@@ -82,18 +91,21 @@ function placedInScope(tx: Db, signal: Signal): PlacedQuery {
     .limit(1);
 }
 
+function undecidedInThread(tx: Db, signal: Signal): Promise<{ cluster_id: string } | undefined> {
+  return placedInScope(tx, signal)
+    .where("thread", "=", signal.thread)
+    .where("clusters.status", "not in", FIXED_OR_CLOSED)
+    .executeTakeFirst();
+}
+
 async function placeByThread(tx: Db, signal: Signal): Promise<Placement | undefined> {
-  const placed = placedInScope(tx, signal);
-  const inThread = placed.where("thread", "=", signal.thread);
-  const opener = opensThread(signal)
-    ? undefined
-    : await placed.where("source_id", "=", signal.thread).executeTakeFirst();
-  const home = opener ?? (await inThread.executeTakeFirst());
+  const opener = opensThread(signal) ? undefined : (await readOpener(tx, signal)).rows[0];
+  const home = opener ?? (await readThreadmate(tx, signal)).rows[0];
   if (!home) return undefined;
   if (!FIXED_OR_CLOSED.includes(home.status) || !(await isNewComplaint(tx, signal, home.cluster_id))) {
     return { cluster_id: home.cluster_id, reason: SAME_THREAD };
   }
-  const sequel = await inThread.where("clusters.status", "not in", FIXED_OR_CLOSED).executeTakeFirst();
+  const sequel = await undecidedInThread(tx, signal);
   if (sequel) return { cluster_id: sequel.cluster_id, reason: SAME_THREAD };
   return {
     cluster_id: null,

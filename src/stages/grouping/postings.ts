@@ -1,106 +1,115 @@
-import type { Db } from "../../store/tables.ts";
+import { preparedForRows } from "../../store/prepared.ts";
+import type { Db, Tables } from "../../store/tables.ts";
 import { chunks } from "./chunks.ts";
+import type { TermTable } from "./term-table.ts";
 import { bytesOf, eachTerm, type Vector, viewOf } from "./vector.ts";
 
-/** A term lists only its latest documents, which bounds the cost of a search however large the store grows. */
-const MOST_POSTINGS = 128;
 /** A posting is a little-endian uint32: the document's number in 24 bits, then the term's weight in 8. */
 const POSTING_BYTES = 4;
 const WEIGHT_BITS = 8;
 const FULL_WEIGHT = 2 ** WEIGHT_BITS - 1;
 
-interface Entry {
-  documents: number;
-  postings: number[];
-}
+const writeTerms = preparedForRows<Tables["index_terms"]>((db, rows) =>
+  db
+    .insertInto("index_terms")
+    .values(rows)
+    .onConflict((conflict) =>
+      conflict.column("term").doUpdateSet(({ ref }) => ({
+        documents: ref("excluded.documents"),
+        postings: ref("excluded.postings"),
+      })),
+    ),
+);
 
-/** The part of the inverted index that one batch touches: loaded, changed in memory, and saved in one transaction. */
-export type Postings = Map<number, Entry>;
-
-export async function loadPostings(tx: Db, terms: ReadonlySet<number>): Promise<Postings> {
-  const sorted = [...Int32Array.from(terms).sort()];
-  const index: Postings = new Map(sorted.map((term) => [term, { documents: 0, postings: [] }]));
-  for (const some of chunks(sorted)) {
+/** Reads what the store has for terms that the table has just admitted. */
+export async function loadPostings(tx: Db, table: TermTable, terms: number[]): Promise<void> {
+  for (const some of chunks([...Int32Array.from(terms).sort()])) {
     for (const row of await tx.selectFrom("index_terms").selectAll().where("term", "in", some).execute()) {
-      index.set(row.term, { documents: row.documents, postings: decode(row.postings) });
+      table.restore(row.term, row.documents, decode(row.postings));
     }
   }
-  return index;
 }
 
-export async function savePostings(tx: Db, index: Postings): Promise<void> {
-  const entries = [...index];
-  for (const some of chunks(entries.filter(([, entry]) => entry.documents > 0))) {
-    await tx
-      .insertInto("index_terms")
-      .values(some.map(([term, { documents, postings }]) => ({ term, documents, postings: encode(postings) })))
-      .onConflict((conflict) =>
-        conflict.column("term").doUpdateSet(({ ref }) => ({
-          documents: ref("excluded.documents"),
-          postings: ref("excluded.postings"),
-        })),
-      )
-      .execute();
+export async function savePostings(tx: Db, table: TermTable): Promise<void> {
+  const unused: number[] = [];
+  function* rows(): Generator<Tables["index_terms"]> {
+    for (const term of table.takeChanged()) {
+      const documents = table.documents(term);
+      if (documents > 0) yield { term, documents, postings: encode(table.postings(term)) };
+      else unused.push(term);
+    }
   }
-  const unused = entries.filter(([, entry]) => entry.documents <= 0).map(([term]) => term);
+  await writeTerms(tx, rows());
   for (const some of chunks(unused)) await tx.deleteFrom("index_terms").where("term", "in", some).execute();
 }
 
-export function countTerms(index: Postings, terms: Iterable<number>): void {
-  for (const term of terms) {
-    const entry = index.get(term);
-    if (entry) entry.documents++;
-  }
+/** The document's terms have to be counted already. */
+export function post(table: TermTable, document: number, vector: Vector): void {
+  eachTerm(vector, (term, weight) => table.append(term, (document << WEIGHT_BITS) | Math.ceil(weight * FULL_WEIGHT)));
 }
 
-export function post(index: Postings, document: number, vector: Vector): void {
-  eachTerm(vector, (term, weight) => {
-    index.get(term)?.postings.push(((document << WEIGHT_BITS) | Math.ceil(weight * FULL_WEIGHT)) >>> 0);
-  });
-}
-
-/** Undoes both `countTerms` and `post`. */
-export function withdraw(index: Postings, document: number, vector: Vector): void {
+/** Undoes both the counting and `post`. */
+export function withdraw(table: TermTable, document: number, vector: Vector): void {
   eachTerm(vector, (term) => {
-    const entry = index.get(term);
-    if (!entry) return;
-    entry.documents--;
-    entry.postings = entry.postings.filter((posting) => posting >>> WEIGHT_BITS !== document);
+    table.count(term, -1);
+    table.keepOnly(term, (posting) => posting >>> WEIGHT_BITS !== document);
   });
 }
 
-/** The documents that share the most weight with `vector`. `sums` is zeroed scratch space, one slot per document. */
-export function nearestDocuments(index: Postings, vector: Vector, sums: Float32Array, limit: number): number[] {
-  const met: number[] = [];
-  eachTerm(vector, (term, weight) => {
-    const postings = index.get(term)?.postings ?? [];
-    for (let at = Math.max(0, postings.length - MOST_POSTINGS); at < postings.length; at++) {
-      const posting = postings[at] ?? 0;
-      const document = posting >>> WEIGHT_BITS;
-      const sum = sums[document] ?? 0;
-      if (sum === 0) met.push(document);
-      sums[document] = sum + weight * (posting & FULL_WEIGHT);
-    }
-  });
+export type Search = (vector: Vector, limit: number) => number[];
 
-  const best: Array<{ document: number; sum: number }> = [];
+/** Finds the documents, numbered up to `last`, that share the most weight with a vector. */
+export function searchIn(table: TermTable, last: number): Search {
+  const sums = new Float32Array(last + 1);
+  const met = new Int32Array(last + 1);
+  return (vector, limit) => {
+    let found = 0;
+    eachTerm(vector, (term, weight) => {
+      found = addPostings(table.postings(term), weight, sums, met, found);
+    });
+    return takeBest(met.subarray(0, found), sums, limit);
+  };
+}
+
+function addPostings(postings: Uint32Array, weight: number, sums: Float32Array, met: Int32Array, from: number): number {
+  let found = from;
+  for (let at = 0; at < postings.length; at++) {
+    const posting = postings[at] ?? 0;
+    const document = posting >>> WEIGHT_BITS;
+    const sum = sums[document] ?? 0;
+    // Written always and kept only if new: a branch here could not be predicted.
+    met[found] = document;
+    found += Number(sum === 0);
+    sums[document] = sum + weight * (posting & FULL_WEIGHT);
+  }
+  return found;
+}
+
+/** Leaves `sums` zeroed for the next search. */
+function takeBest(met: Int32Array, sums: Float32Array, limit: number): number[] {
+  const best: number[] = [];
+  const bestSums: number[] = [];
   let floor = 0;
-  for (const document of met) {
+  for (let at = 0; at < met.length; at++) {
+    const document = met[at] ?? 0;
     const sum = sums[document] ?? 0;
     sums[document] = 0;
     if (sum <= floor) continue;
-    let place = best.length;
-    while (place > 0 && (best[place - 1]?.sum ?? 0) < sum) place--;
-    best.splice(place, 0, { document, sum });
-    if (best.length > limit) floor = best.pop()?.sum ?? 0;
+    let place = Math.min(best.length, limit - 1);
+    for (; place > 0 && (bestSums[place - 1] ?? 0) < sum; place--) {
+      best[place] = best[place - 1] ?? 0;
+      bestSums[place] = bestSums[place - 1] ?? 0;
+    }
+    best[place] = document;
+    bestSums[place] = sum;
+    if (best.length === limit) floor = bestSums[limit - 1] ?? 0;
   }
-  return best.map(({ document }) => document);
+  return best;
 }
 
-function encode(postings: number[]): Uint8Array {
-  const kept = postings.slice(-MOST_POSTINGS);
-  const view = viewOf(Buffer.allocUnsafe(kept.length * POSTING_BYTES));
-  for (let at = 0; at < kept.length; at++) view.setUint32(at * POSTING_BYTES, kept[at] ?? 0, true);
+function encode(postings: Uint32Array): Uint8Array {
+  const view = viewOf(Buffer.allocUnsafe(postings.length * POSTING_BYTES));
+  for (let at = 0; at < postings.length; at++) view.setUint32(at * POSTING_BYTES, postings[at] ?? 0, true);
   return bytesOf(view);
 }
 

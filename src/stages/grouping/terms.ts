@@ -1,5 +1,5 @@
 import type { Signal } from "../../core/records/signal.ts";
-import type { Word, WordReader } from "./words.ts";
+import { hashOf, type Word, type WordReader } from "./words.ts";
 
 export type Written = Pick<Signal, "title" | "verbatim_excerpt">;
 
@@ -8,6 +8,14 @@ export interface Term {
   emphasis: number;
   /** How to show it in a reason; empty for a piece of a word. */
   text: string;
+  /** How often the title or the body, whichever is being read, has had it. */
+  repeats: number;
+}
+
+export interface Reading {
+  terms: Map<number, Term>;
+  /** How many words were read. */
+  words: number;
 }
 
 const LONGEST_TITLE = 300;
@@ -35,37 +43,32 @@ export function readSignal(signal: Written, read: WordReader): { title: Word[]; 
   return { title: read(signal.title.slice(0, LONGEST_TITLE)), body: read(ownWords(signal)).slice(0, MOST_BODY_WORDS) };
 }
 
-/** A signal's terms by their hashes. Changing how they are made takes a migration that has every signal regrouped. */
-export function termsOf(signal: Written, read: WordReader): Map<number, Term> {
+/** A signal's terms by their hashes. Changing how they are made takes a migration that marks documents as outdated. */
+export function readTerms(signal: Written, read: WordReader): Reading {
   const { title, body } = readSignal(signal, read);
   const terms = new Map<number, Term>();
   addField(terms, title, TITLE_EMPHASIS, title.length);
+  for (const term of terms.values()) term.repeats = 0;
   addField(terms, body, 1, PAIRED_BODY_WORDS);
-  return terms;
+  return { terms, words: title.length + body.length };
 }
 
 function addField(terms: Map<number, Term>, words: Word[], emphasis: number, paired: number): void {
-  const repeats = new Map<number, number>();
-  const add = (key: number, text: string, share: number): void => {
-    const repeat = (repeats.get(key) ?? 0) + 1;
-    repeats.set(key, repeat);
-    // Each repeat adds less, so that a pasted log cannot drown the rest.
-    const added = (emphasis * share) / repeat ** 1.5;
-    const term = terms.get(key);
-    if (term) term.emphasis += added;
-    else terms.set(key, { emphasis: added, text });
-  };
-  for (const [position, word] of words.entries()) {
-    add(hash(word.stem), word.text, 1);
-    for (const part of word.parts) add(hash(part), "", PART_EMPHASIS);
-    const previous = position < paired ? words[position - 1] : undefined;
-    if (previous) add(hash(`${previous.stem} ${word.stem}`), "", PAIR_EMPHASIS);
+  let previous: Word | undefined;
+  let position = 0;
+  for (const word of words) {
+    add(terms, word.hash, word.text, emphasis);
+    for (const part of word.parts) add(terms, part, "", emphasis * PART_EMPHASIS);
+    if (position++ < paired && previous) {
+      add(terms, hashOf(word.stem, hashOf(" ", previous.hash)), "", emphasis * PAIR_EMPHASIS);
+    }
+    previous = word;
   }
 }
 
-/** FNV-1a, as a signed 32-bit number that fits an `integer` column in both databases. */
-function hash(text: string): number {
-  let value = 0x811c9dc5 | 0;
-  for (let index = 0; index < text.length; index++) value = Math.imul(value ^ text.charCodeAt(index), 0x01000193);
-  return value;
+function add(terms: Map<number, Term>, key: number, text: string, emphasis: number): void {
+  const term = terms.get(key);
+  // Each repeat adds less, so that a pasted log cannot drown the rest.
+  if (term) term.emphasis += emphasis / (++term.repeats * Math.sqrt(term.repeats));
+  else terms.set(key, { emphasis, text, repeats: 1 });
 }

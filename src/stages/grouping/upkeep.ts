@@ -1,20 +1,28 @@
+import type { Insertable } from "kysely";
 import { canMove } from "../../core/lifecycle.ts";
 import { isReport, type Signal } from "../../core/records/signal.ts";
 import { moveCluster } from "../../store/moves.ts";
+import { prepared } from "../../store/prepared.ts";
 import { signalsOf } from "../../store/signals.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db, Tables } from "../../store/tables.ts";
 import { newId } from "../../system/ids.ts";
 import { factsOf, opensThread, threadOf } from "./facts.ts";
 
 const ACTOR = "hearsay";
 
+const insertCluster = prepared((db, row: Insertable<Tables["clusters"]>) => db.insertInto("clusters").values(row));
+
 /** Makes a cluster for `signals`, which the caller then puts into it. */
 export async function createCluster(tx: Db, signals: Signal[], at: string): Promise<string> {
   const cluster_id = newId("c");
-  await tx
-    .insertInto("clusters")
-    .values({ cluster_id, status: "clustered", task_id: null, merged_into: null, created_at: at, ...factsOf(signals) })
-    .execute();
+  await insertCluster(tx, {
+    cluster_id,
+    status: "clustered",
+    task_id: null,
+    merged_into: null,
+    created_at: at,
+    ...factsOf(signals),
+  });
   if (signals.every((signal) => signal.historical)) await close(tx, cluster_id, at, "Already closed at the source.");
   return cluster_id;
 }

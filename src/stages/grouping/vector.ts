@@ -15,17 +15,35 @@ export function bytesOf(view: DataView): Uint8Array {
 }
 
 export function vectorOf(weights: ReadonlyMap<number, number>): Vector {
-  const length = Math.hypot(...weights.values());
-  const vector = new DataView(new ArrayBuffer(weights.size * ENTRY_BYTES));
-  for (const [position, term] of Int32Array.from(weights.keys()).sort().entries()) {
+  return weighedVector(weights, (_, weight) => weight);
+}
+
+export function weighedVector<Value>(
+  terms: ReadonlyMap<number, Value>,
+  weigh: (term: number, value: Value) => number,
+): Vector {
+  const sorted = new Int32Array(terms.size);
+  let filled = 0;
+  for (const term of terms.keys()) sorted[filled++] = term;
+  sorted.sort();
+  const vector = viewOf(Buffer.allocUnsafe(terms.size * ENTRY_BYTES));
+  let squares = 0;
+  for (let position = 0; position < sorted.length; position++) {
+    const term = sorted[position] ?? 0;
+    const weight = weigh(term, terms.get(term) as Value);
+    squares += weight * weight;
     vector.setInt32(position * ENTRY_BYTES, term, true);
-    vector.setFloat32(position * ENTRY_BYTES + 4, (weights.get(term) ?? 0) / length, true);
+    vector.setFloat32(position * ENTRY_BYTES + 4, weight, true);
+  }
+  const length = Math.sqrt(squares);
+  for (let at = 4; at < vector.byteLength; at += ENTRY_BYTES) {
+    vector.setFloat32(at, vector.getFloat32(at, true) / length, true);
   }
   return vector;
 }
 
 export function eachTerm(vector: Vector, visit: (term: number, weight: number) => void): void {
-  for (let at = 0; at < vector.byteLength; at += ENTRY_BYTES) {
+  for (let at = 0, end = vector.byteLength; at < end; at += ENTRY_BYTES) {
     visit(vector.getInt32(at, true), vector.getFloat32(at + 4, true));
   }
 }
@@ -42,8 +60,9 @@ export function cosine(a: Vector, b: Vector, onShared?: (term: number, part: num
       sum += part;
       onShared?.(termA, part);
     }
-    if (termA <= termB) atA += ENTRY_BYTES;
-    if (termB <= termA) atB += ENTRY_BYTES;
+    // Without branches, which could not be predicted here.
+    atA += ENTRY_BYTES * Number(termA <= termB);
+    atB += ENTRY_BYTES * Number(termB <= termA);
   }
   return sum;
 }

@@ -1,10 +1,11 @@
 import { stemmer } from "stemmer";
 
-/** `stem` is what is compared, `text` what is shown. `parts` are the stems inside an identifier. */
+/** `stem` is what is compared, `text` what is shown. `parts` are the hashes of the stems inside it. */
 export interface Word {
   text: string;
   stem: string;
-  parts: string[];
+  hash: number;
+  parts: number[];
 }
 
 const FILLER = new Set(
@@ -31,9 +32,14 @@ const COMMON_STEM = new Map(
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`;
 const TOKEN = new RegExp(
-  String.raw`([${UNSPACED}]+)|\d{1,9}(?:\.\d{1,9}){1,3}|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}_]){1,60}`,
+  String.raw`[${UNSPACED}]+|\d{1,9}(?:\.\d{1,9}){1,3}|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}_]){1,60}`,
   "gu",
 );
+/** The same as `TOKEN` for plain ASCII, and several times as fast. */
+const ASCII_TOKEN = /\d{1,9}(?:\.\d{1,9}){1,3}|\w{1,60}/g;
+const BEYOND_ASCII = /[^\0-~]/;
+const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
+const MOST_REMEMBERED = 200_000;
 const HAN_FILLER = "之[后後]|以[后後]|每次|今天|一直|[请請][问問]|[谢謝]{2}|[的了吗嗎呢吧啊呀我你也都就又很是在]";
 /** Splits a run at filler, which is dropped, and around words with a common stem, which are kept. */
 const HAN_SEAM = new RegExp(`(${[...COMMON_STEM.keys()].join("|")})|${HAN_FILLER}`, "u");
@@ -45,41 +51,53 @@ export type WordReader = (text: string) => Word[];
 export function wordReader(): WordReader {
   const known = new Map<string, Word | null>();
   return (text) => {
+    if (known.size > MOST_REMEMBERED) known.clear();
+    const isAscii = !BEYOND_ASCII.test(text);
+    const plain = (isAscii ? text : text.normalize("NFKC")).replace(/n['’]t\b/gi, "nt");
     const words: Word[] = [];
-    for (const [token, unspaced] of text
-      .normalize("NFKC")
-      .replace(/n['’]t\b/gi, "nt")
-      .matchAll(TOKEN)) {
-      if (unspaced) {
-        words.push(...unspaced.split(HAN_SEAM).filter(Boolean).flatMap(unspacedWords));
-        continue;
+    for (const token of plain.match(isAscii ? ASCII_TOKEN : TOKEN) ?? []) {
+      let word = known.get(token);
+      if (word === undefined && STARTS_UNSPACED.test(token)) {
+        words.push(...token.split(HAN_SEAM).filter(Boolean).flatMap(unspacedWords));
+      } else if (word === undefined) {
+        word = spacedWord(token);
+        known.set(token, word);
       }
-      if (!known.has(token)) known.set(token, spacedWord(token));
-      const word = known.get(token);
       if (word) words.push(word);
     }
     return words;
   };
 }
 
+/** FNV-1a, as a signed 32-bit number that fits an `integer` column. `before` is the hash of the text that precedes. */
+export function hashOf(text: string, before = 0x811c9dc5 | 0): number {
+  let value = before;
+  for (let index = 0; index < text.length; index++) value = Math.imul(value ^ text.charCodeAt(index), 0x01000193);
+  return value;
+}
+
+function wordOf(text: string, stem: string, parts: string[] = []): Word {
+  return { text, stem, hash: hashOf(stem), parts: parts.map((part) => hashOf(part)) };
+}
+
 function spacedWord(token: string): Word | null {
   const text = token.toLowerCase();
   if (FILLER.has(text)) return null;
   const parts = token.split(IDENTIFIER_SEAM).filter(Boolean);
-  return {
+  return wordOf(
     text,
-    stem: COMMON_STEM.get(text) ?? stemmer(text),
-    parts: parts.length > 1 ? parts.map((part) => stemmer(part)) : [],
-  };
+    COMMON_STEM.get(text) ?? stemmer(text),
+    parts.length > 1 ? parts.map((part) => stemmer(part)) : [],
+  );
 }
 
 /** Scripts without spaces are read as overlapping pairs, which needs no dictionary and is the same on every Node. */
 function unspacedWords(run: string): Word[] {
   const characters = [...run];
   const stem = characters.length === 1 ? run : COMMON_STEM.get(run);
-  if (stem) return [{ text: run, stem, parts: [] }];
+  if (stem) return [wordOf(run, stem)];
   return characters.slice(1).map((second, index) => {
     const first = characters[index] ?? "";
-    return { text: first + second, stem: first + second, parts: [first, second] };
+    return wordOf(first + second, first + second, [first, second]);
   });
 }

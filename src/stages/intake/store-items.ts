@@ -1,5 +1,6 @@
 import type { FeedbackItem } from "../../core/ports/feedback.ts";
 import type { SignalLabel } from "../../store/migrations/002-intake.ts";
+import { preparedForRows } from "../../store/prepared.ts";
 import type { Db } from "../../store/tables.ts";
 import type { Project } from "../project.ts";
 import { BATCH_ROWS, byScope, pause } from "./batches.ts";
@@ -14,6 +15,8 @@ import { changesTo, contentHash, newSignal, personsLabel, type SignalRow, signal
 export type Outcome = "created" | "updated" | "unchanged" | "id_taken";
 
 const HOUR_MS = 3_600_000;
+
+const insertSignals = preparedForRows<SignalRow>((db, rows) => db.insertInto("signals").values(rows));
 
 /** Redacts and stores feedback, and says what became of each item. What is new or changed awaits `classifyPending`. */
 export async function storeItems(project: Project, items: readonly FeedbackItem[]): Promise<Outcome[]> {
@@ -78,7 +81,7 @@ async function storeDistinct(tx: Db, items: readonly PreparedItem[], now: string
     if (label) labels.push(label);
     outcomes.push("created");
   }
-  if (created.length > 0) await tx.insertInto("signals").values(created).execute();
+  await insertSignals(tx, created);
   if (labels.length > 0) {
     await tx.insertInto("signal_labels").values(labels).execute();
     await outdateLearning(tx);

@@ -1,0 +1,139 @@
+import { preparedForRows } from "../../store/prepared.ts";
+import type { Db, Tables } from "../../store/tables.ts";
+import { chunks } from "./chunks.ts";
+import { loadPostings, post, savePostings } from "./postings.ts";
+import { TermTable } from "./term-table.ts";
+import { bytesOf, eachTerm, type Vector, viewOf } from "./vector.ts";
+import { type WordReader, wordReader } from "./words.ts";
+
+/** Past either of these, the index is saved and let go, which bounds memory however large the import. */
+const MOST_TERMS = 2_500_000;
+const MOST_VECTOR_BYTES = 120_000_000;
+
+type Row = Tables["index_documents"];
+export type Document = Omit<Row, "vector"> & { vector: Vector };
+
+/**
+ * The part of the index that one run of batches has touched. Rewriting each term's postings after every batch would be
+ * most of an import's cost, so they are saved at the end. Until then the store has all it takes to rebuild them: the
+ * vectors of the documents past `index_state.posted`.
+ */
+export interface WorkingIndex {
+  terms: TermTable;
+  documents: Map<number, Document>;
+  vectorBytes: number;
+  read: WordReader;
+  /** The highest number of a document that `terms` accounts for. */
+  last: number;
+  /** The store had no term, so a term that is new here is new altogether. */
+  isWhole: boolean;
+  /** Differs from the store's once another process has changed the index. */
+  generation: number;
+}
+
+const writeDocuments = preparedForRows<Row>((db, rows) =>
+  db
+    .insertInto("index_documents")
+    .values(rows)
+    .onConflict((conflict) =>
+      conflict.column("document").doUpdateSet(({ ref }) => ({
+        created_at: ref("excluded.created_at"),
+        source_state: ref("excluded.source_state"),
+        words: ref("excluded.words"),
+        titled: ref("excluded.titled"),
+        vector: ref("excluded.vector"),
+      })),
+    ),
+);
+
+/** `kept` is what this process's previous batch left, and is used again if it is still true. */
+export async function openIndex(tx: Db, kept: WorkingIndex | undefined): Promise<WorkingIndex> {
+  const { posted, generation } = await tx
+    .updateTable("index_state")
+    .set((column) => ({ generation: column("generation", "+", 1) }))
+    .returningAll()
+    .executeTakeFirstOrThrow();
+  if (kept?.generation === generation - 1 && !isFull(kept)) return Object.assign(kept, { generation });
+
+  const index: WorkingIndex = {
+    terms: new TermTable(),
+    documents: new Map(),
+    vectorBytes: 0,
+    read: wordReader(),
+    last: posted,
+    isWhole: posted === 0,
+    generation,
+  };
+  const unposted = tx.selectFrom("index_documents").selectAll().where("words", "is not", null).orderBy("document");
+  for (;;) {
+    const documents = (await unposted.where("document", ">", index.last).limit(1000).execute()).map(documentOf);
+    if (documents.length === 0) return index;
+    await admitTerms(tx, index, (admit) => {
+      for (const { vector } of documents) eachTerm(vector, admit);
+    });
+    for (const { document, vector } of documents) {
+      eachTerm(vector, (term) => index.terms.count(term, 1));
+      post(index.terms, document, vector);
+      index.last = document;
+    }
+  }
+}
+
+export function isFull({ terms, vectorBytes }: WorkingIndex): boolean {
+  return terms.size > MOST_TERMS || vectorBytes > MOST_VECTOR_BYTES;
+}
+
+export async function saveIndex(tx: Db, index: WorkingIndex): Promise<void> {
+  await savePostings(tx, index.terms);
+  await tx.updateTable("index_state").set({ posted: index.last }).execute();
+}
+
+/** Makes ready every term that `list` names. */
+export async function admitTerms(
+  tx: Db,
+  index: WorkingIndex,
+  list: (admit: (term: number) => void) => void,
+): Promise<void> {
+  const missing: number[] = [];
+  list((term) => {
+    if (index.terms.admit(term) && !index.isWhole) missing.push(term);
+  });
+  await loadPostings(tx, index.terms, missing);
+}
+
+export async function saveDocuments(tx: Db, index: WorkingIndex, documents: Document[]): Promise<void> {
+  for (const document of documents) remember(index, document);
+  await writeDocuments(
+    tx,
+    documents.map((document) => ({ ...document, vector: bytesOf(document.vector) })),
+  );
+}
+
+/** Makes sure that `index.documents` has these. */
+export async function fetchDocuments(tx: Db, index: WorkingIndex, numbers: number[]): Promise<void> {
+  const missing = [...new Set(numbers.filter((number) => !index.documents.has(number)))].sort((a, b) => a - b);
+  for (const document of await loadDocuments(tx, "document", missing)) remember(index, document);
+}
+
+export async function loadDocuments<Key extends "document" | "signal_id">(
+  tx: Db,
+  key: Key,
+  values: Array<Row[Key]>,
+): Promise<Document[]> {
+  const documents: Document[] = [];
+  for (const some of chunks<string | number>(values)) {
+    const column: "document" | "signal_id" = key;
+    const rows = await tx.selectFrom("index_documents").selectAll().where(column, "in", some).execute();
+    documents.push(...rows.map(documentOf));
+  }
+  return documents;
+}
+
+function remember(index: WorkingIndex, document: Document): void {
+  index.documents.set(document.document, document);
+  index.vectorBytes += document.vector.byteLength;
+}
+
+function documentOf(row: Row): Document {
+  return { ...row, vector: viewOf(row.vector) };
+}
