@@ -1,30 +1,50 @@
 import { z } from "zod";
 import { CloseReason } from "../core/records/cluster.ts";
 import { Status } from "../core/records/common.ts";
+import { Visibility } from "../core/records/signal.ts";
 import {
   closeCluster,
   inbox,
   listClusters,
   mergeClusters,
   reopenCluster,
+  SORT_ORDERS,
   showCluster,
   splitCluster,
+  undoRegrouping,
+  writeDigest,
 } from "../stages/grouping/index.ts";
 import { Count, projectOperation, Text } from "./operation.ts";
 
 const INBOX_SIZE = 20;
 const Ids = z.array(Text).min(1).max(10_000);
+const Page = z.object({
+  /** The command line gives it word by word. */
+  query: z.union([z.string(), z.array(z.string()).transform((words) => words.join(" "))]).default(""),
+  filter: z.string().default(""),
+  sort: z.enum(SORT_ORDERS).default("rank"),
+  offset: z.coerce.number("expected a whole number").int().min(0, "expected 0 or more").default(0),
+});
+
+function asOneQuery<Input extends z.output<typeof Page>>(input: Input): Input {
+  return { ...input, query: `${input.query} ${input.filter}`.trim() };
+}
 
 export const groupingOperations = {
   inbox: projectOperation({
     permission: "read",
-    input: z.object({ limit: Count.default(INBOX_SIZE) }),
-    run: ({ limit }, { store }) => inbox(store, limit),
+    input: Page.extend({ limit: Count.default(INBOX_SIZE) }),
+    run: (input, { store }) => inbox(store, asOneQuery(input)),
+  }),
+  digest: projectOperation({
+    permission: "read",
+    input: z.object({ since: Text.default("7d"), audience: Visibility.default("public") }),
+    run: ({ since, audience }, project) => writeDigest(project, since, audience),
   }),
   "cluster list": projectOperation({
     permission: "read",
-    input: z.object({ status: Status.optional(), search: Text.max(200).optional(), limit: Count.optional() }),
-    run: (filter, { store }) => listClusters(store.db, filter),
+    input: Page.extend({ status: Status.optional(), search: Text.max(200).optional(), limit: Count.optional() }),
+    run: (input, { store }) => listClusters(store, asOneQuery(input)),
   }),
   "cluster show": projectOperation({
     permission: "read",
@@ -44,6 +64,12 @@ export const groupingOperations = {
     input: z.object({ cluster_id: Text, signal_ids: Ids, reason: Text.optional() }),
     run: ({ cluster_id, signal_ids, reason = "" }, { store }, actor) =>
       store.transaction((tx) => splitCluster(tx, cluster_id, signal_ids, { actor: actor.id, at: store.now(), reason })),
+  }),
+  "cluster undo": projectOperation({
+    permission: "group",
+    input: z.object({ cluster_id: Text, reason: Text.optional() }),
+    run: ({ cluster_id, reason = "" }, { store }, actor) =>
+      store.transaction((tx) => undoRegrouping(tx, cluster_id, { actor: actor.id, at: store.now(), reason })),
   }),
   "cluster close": projectOperation({
     permission: "decide",

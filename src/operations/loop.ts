@@ -1,3 +1,4 @@
+import { bulkOperations } from "./bulk.ts";
 import { collectOperations } from "./collect.ts";
 import { engineOperations } from "./engine.ts";
 import { groupingOperations } from "./grouping.ts";
@@ -16,6 +17,7 @@ export const LOOP_OPERATIONS = {
   ...collectOperations,
   ...groupingOperations,
   ...triageOperations,
+  ...bulkOperations,
   ...taskOperations,
   ...linkOperations,
   ...workOperations,

@@ -20,7 +20,57 @@ test("ranks by distinct people and severity, says why, and heads the list", asyn
     "2 people, 1 this week; bug",
     "1 person this week; bug",
   ]);
-  expect(await call("cluster list", { limit: 3 })).toEqual(inbox.map(({ why: _, ...cluster }) => cluster));
+  expect(inbox).toMatchObject(await call("cluster list", { limit: 3 }));
+});
+
+test("an old lone claim does not outrank today's crash, but a second voice restores its weight", async () => {
+  const { add, call } = await groupingProject();
+  const old = { critical: "security", created_at: "2026-03-01T09:00:00.000Z" } as const;
+  await add(said("1", THEME, old), said("2", "The editor crashes since the last update"), said("3", SOUND));
+  const whys = async () => (await call("inbox", {})).map(({ why }) => why);
+  expect(await whys()).toEqual([
+    "1 report this week; crash; bug; regression",
+    "1 report this week; bug",
+    "1 report, last on 2026-03-01; security (unconfirmed); bug",
+  ]);
+  await add(said("4", "Here too", { thread: "1", author: "bo" }));
+  expect((await whys())[0]).toBe("2 people, 1 this week; security; bug");
+});
+
+test.each([
+  ["升级后一打开就闪退", {}, "crash; bug; regression"],
+  ["I can't log in", { labels: ["priority: high"] }, "blocks use; bug; labelled high priority"],
+  ["It doesn't crash, the icon is just wrong", {}, "bug"],
+  ["Add an option to restart after a crash", { kind: "feature_request" }, "feature request"],
+  ["Wrong icon\n### Steps to reproduce\n<!--\n1. Go\n2. Click\n-->", {}, "bug"],
+  ["Wrong icon. To reproduce, open a folder", { labels: ["P4"] }, "bug; labelled low priority; has steps"],
+])("reads the grounds of %j", async (text, rest, why) => {
+  const { add, call } = await groupingProject();
+  await add(said("1", text, rest));
+  expect(await call("inbox", {})).toMatchObject([{ why: `1 report this week; ${why}` }]);
+});
+
+test("an entry and the page carry the trend, sources, environments and best example", async () => {
+  const { add, call, cluster } = await groupingProject();
+  const environment = { os: "Windows 11", app_version: "1.2" };
+  await add(
+    said("1", THEME, { created_at: "2026-10-01T09:00:00.000Z" }),
+    said("2", THEME, { source: "discord", environment, reproduction: "reproduced" }),
+    said("3", THEME, { environment }),
+    said("4", THEME),
+  );
+  const [entry] = await call("inbox", {});
+  expect(entry).toMatchObject({
+    why: "4 reports, 3 this week, rising; bug; reproduced; in 2 sources",
+    trend: [0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 3],
+    sources: [
+      { source: "forum", reports: 3 },
+      { source: "discord", reports: 1 },
+    ],
+    environments: [{ ...environment, reports: 2 }],
+    best_example: { signal_id: "s-2", excerpt: THEME },
+  });
+  expect(await cluster("1")).toMatchObject(entry);
 });
 
 test("a date in the future buys no rank", async () => {

@@ -8,10 +8,13 @@ type Detail = ResultOf<"cluster show">;
 
 const SIGNALS_SHOWN = 10;
 const LINES_QUOTED = 6;
+const BARS = "▁▂▃▄▅▆▇█";
 
 /** One problem for people: quotations first, then everything that Hearsay made of them. */
 export function clusterPage(cluster: Detail): string {
-  const shown = cluster.signals.slice(0, SIGNALS_SHOWN);
+  const isBest = ({ signal_id }: Detail["signals"][number]): number =>
+    Number(signal_id === cluster.best_example?.signal_id);
+  const shown = cluster.signals.toSorted((a, b) => isBest(b) - isBest(a)).slice(0, SIGNALS_SHOWN);
   const hidden = cluster.signals.length - shown.length;
   return paragraphs(
     `${bold(cluster.cluster_id)}  ${cluster.title}\n${facts({ Status: cluster.status, Tasks: cluster.task_ids.join(", ") })}`,
@@ -21,10 +24,7 @@ export function clusterPage(cluster: Detail): string {
     ),
     section(
       "What Hearsay inferred",
-      paragraphs(
-        facts({ Why: cluster.why, Seen: `${when(cluster.first_seen)} to ${when(cluster.last_seen)}` }),
-        table(shown.map((signal) => [dim(signal.signal_id), signal.cluster_reason ?? ""])),
-      ),
+      paragraphs(portrait(cluster), table(shown.map((signal) => [dim(signal.signal_id), signal.cluster_reason ?? ""]))),
     ),
     section("May be the same as", table(cluster.matches.map(matchRow))),
     section(
@@ -34,6 +34,30 @@ export function clusterPage(cluster: Detail): string {
     section("History", table(historyRows(cluster))),
     next(nextCommand(cluster)),
   );
+}
+
+function portrait({ why, first_seen, last_seen, trend, sources, environments, best_example, signals }: Detail): string {
+  const counted = (name: string, reports: number): string => `${truncate(name, 40)} (${reports})`;
+  const recent = trend.reduce((sum, reports) => sum + reports, 0);
+  return facts({
+    Why: why,
+    Seen: `${when(first_seen)} to ${when(last_seen)}`,
+    Trend: recent > 0 && `${sparkline(trend)}  ${count(recent, "report")} in ${trend.length} weeks`,
+    Sources: sources.map(({ source, reports }) => counted(source, reports)).join(", "),
+    Environments: environments
+      .map(({ os, app_version, reports }) => counted(environmentName(os, app_version), reports))
+      .join(", "),
+    "Best example": signals.length > 1 && best_example?.signal_id,
+  });
+}
+
+function environmentName(os: string, version: string): string {
+  return [version !== "unknown" && `version ${version}`, os !== "unknown" && os].filter(Boolean).join(" on ");
+}
+
+export function sparkline(counts: number[]): string {
+  const most = Math.max(...counts);
+  return counts.map((each) => (each === 0 ? "·" : BARS[Math.ceil((each / most) * BARS.length) - 1])).join("");
 }
 
 export function triageCommand(cluster_id: string): string {
@@ -69,7 +93,10 @@ function matchRow({ cluster_id, status, score, title, reasons }: Detail["matches
 function historyRows({ history, regroupings }: Detail): string[][] {
   return [
     ...history.map((move) => ({ ...move, what: `${move.from} → ${move.to}` })),
-    ...regroupings.map((step) => ({ ...step, what: `${step.action} ${step.from_cluster} → ${step.to_cluster}` })),
+    ...regroupings.map((step) => ({
+      ...step,
+      what: `${step.undoes ? "undo: " : ""}${step.action} ${step.from_cluster} → ${step.to_cluster}`,
+    })),
   ]
     .sort((a, b) => a.at.localeCompare(b.at))
     .map(({ at, what, actor, reason }) => [when(at), what, actor, reason]);

@@ -1,36 +1,77 @@
-import { listOf } from "../../core/text.ts";
+import { count, listOf } from "../../core/text.ts";
 import { type CommandSpec, command } from "../command.ts";
 import { next, paragraphs, screenWidth, table, truncate } from "../layout.ts";
+import { saveFile } from "../save-file.ts";
 import { bold, dim } from "../style.ts";
-import { clusterPage, triageCommand } from "./cluster-page.ts";
+import { clusterPage, sparkline, triageCommand } from "./cluster-page.ts";
 
 const CLUSTER = { "<cluster-id>": "the problem; the start of its id is enough" };
+const QUERY = {
+  "[query...]":
+    'words, "phrases", and the filters kind: status: is: source: scope: author: label: os: version: lang: since: before: people: reports:',
+};
+const PAGE = {
+  "--filter <query>": "the same as the query, for one that starts with a minus sign, which negates",
+  "--sort <order>": "rank (the default), recent, newest, oldest or people",
+  "--offset <count>": "skip this many",
+};
+
+function isNarrowed({ query, filter, offset }: Record<string, unknown>): boolean {
+  return Boolean(String(query ?? "") || filter || Number(offset));
+}
 
 export const groupingCommands: CommandSpec[] = [
   command({
     name: "inbox",
     summary: "Show the problems that most deserve a decision, and why",
-    flags: { "--limit <count>": "how many to show (default: 20)" },
-    examples: ["hearsay inbox", "hearsay inbox --limit 5"],
-    present(entries) {
+    arguments: QUERY,
+    flags: { "--limit <count>": "how many to show (default: 20)", ...PAGE },
+    examples: [
+      "hearsay inbox",
+      "hearsay inbox kind:bug source:discord since:7d",
+      `hearsay inbox 'people:>2 -os:windows "dark mode"' --sort recent`,
+    ],
+    present(entries, input) {
       const [top] = entries;
+      if (!top && isNarrowed(input))
+        return "No problem in the inbox matches. `hearsay cluster list` searches them all.";
       if (!top) return paragraphs("Nothing waits for a decision.", next("hearsay import <file>"));
-      const rows = entries.map(({ cluster_id, status, title, why }) => {
+      const rows = entries.map(({ cluster_id, status, title, why, trend }) => {
         const note = status === "clustered" ? why : `${status.replace("_", " ")}; ${why}`;
-        return [cluster_id, `${bold(truncate(title, screenWidth() - 16))}\n${dim(note)}`];
+        const curve = trend.filter(Boolean).length > 1 ? `  ${sparkline(trend)}` : "";
+        return [cluster_id, `${bold(truncate(title, screenWidth() - 16))}\n${dim(note + curve)}`];
       });
       return paragraphs(table(rows), next(`hearsay cluster show ${top.cluster_id}`));
     },
   }),
   command({
+    name: "digest",
+    summary: "Write a Markdown digest: top, new, rising and fixed problems, and gaps in coverage",
+    flags: {
+      "--since <period>": "such as 24h, 4w or 2027-01-31 (default: 7d)",
+      "--audience <audience>": "who will read it: public (the default), internal or private",
+      "--out <file>": "write it to this file",
+    },
+    examples: ["hearsay digest", "hearsay digest --since 4w --audience internal --out digest.md"],
+    present: ({ markdown, audience, top }, { out }) =>
+      out ? `Writing the ${audience} digest, with ${count(top.length, "top problem")}, to ${out}.` : markdown.trimEnd(),
+    save: ({ markdown }, input) => saveFile(input, "out", async () => markdown),
+  }),
+  command({
     name: "cluster list",
     summary: "List every problem, those in the inbox first",
+    arguments: QUERY,
     flags: {
       "--status <status>": "only problems in this state",
       "--search <words>": "only problems with a signal that holds all of these words",
       "--limit <count>": "at most this many",
+      ...PAGE,
     },
-    examples: ["hearsay cluster list --status deferred", 'hearsay cluster list --search "dark mode"'],
+    examples: [
+      "hearsay cluster list --status deferred",
+      'hearsay cluster list --search "dark mode"',
+      "hearsay cluster list label:ui version:1.2 --sort people",
+    ],
     present(clusters) {
       if (clusters.length === 0) return "No problems found.";
       const rows = clusters.map(({ cluster_id, status, people, last_seen, title }) => [
@@ -52,7 +93,7 @@ export const groupingCommands: CommandSpec[] = [
   }),
   command({
     name: "cluster merge",
-    summary: "Make several problems one; a split undoes it",
+    summary: "Make several problems one; `cluster undo` takes it back",
     arguments: {
       "<cluster-id>": "the problem to keep, unless another has an open task",
       "<others...>": "its duplicates",
@@ -78,6 +119,18 @@ export const groupingCommands: CommandSpec[] = [
         next(`hearsay cluster show ${created ?? restored[0]}`),
       );
     },
+  }),
+  command({
+    name: "cluster undo",
+    summary: "Take back a problem's latest merge or split",
+    arguments: CLUSTER,
+    flags: { "--reason <text>": "why" },
+    examples: ["hearsay cluster undo c-4k9x"],
+    present: ({ cluster_id, undone, others }) =>
+      paragraphs(
+        `Undid the ${undone}: ${listOf(others)} ${others.length === 1 ? "is" : "are"} ${undone === "merge" ? "apart from" : "part of"} ${cluster_id} again.`,
+        next(`hearsay cluster show ${cluster_id}`),
+      ),
   }),
   command({
     name: "cluster close",

@@ -1,4 +1,5 @@
 import type { CommandSpec } from "../command.ts";
+import { bulkCommands } from "./bulk.ts";
 import { caseCommands } from "./cases.ts";
 import { collectCommands } from "./collect.ts";
 import { discoverCommands } from "./discover.ts";
@@ -19,6 +20,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   ...collectCommands,
   ...intakeCommands,
   ...groupingCommands,
+  ...bulkCommands,
   ...triageCommands,
   ...taskCommands,
   ...linkCommands,
@@ -34,7 +36,7 @@ export const COMMANDS: readonly CommandSpec[] = [
 /** The summary of each noun that has verbs under it. */
 export const NOUNS: Record<string, string> = {
   signal: "Look at single reports",
-  cluster: "Look at, merge, split, close and reopen problems",
+  cluster: "Look at, merge, split, decide on, close and reopen problems",
   task: "Follow, work on, review and merge accepted problems",
   outbox: "Read, approve and settle replies",
   case: "Find, record, admit and reject the cases that `verify` runs",

@@ -7,10 +7,11 @@ import type { Regrouping } from "../../store/migrations/003-grouping.ts";
 import { resolveId } from "../../store/resolve-id.ts";
 import { signalsOf } from "../../store/signals.ts";
 import type { Db } from "../../store/tables.ts";
+import { newId } from "../../system/ids.ts";
 import { chunks } from "./chunks.ts";
 import { createCluster, openTaskOf, refreshFacts } from "./upkeep.ts";
 
-export type Attribution = Pick<Regrouping, "actor" | "at" | "reason">;
+export type Attribution = Pick<Regrouping, "actor" | "at" | "reason"> & Partial<Pick<Regrouping, "undoes">>;
 
 /**
  * Makes the clusters one. The first survives, unless another has an open task. The others keep their status and
@@ -33,9 +34,10 @@ export async function mergeClusters(tx: Db, typed: string[], by: Attribution): P
     throw refused("same_cluster", `${listOf(typed)} are already one problem.`, "`hearsay cluster list` shows the ids.");
   }
 
+  const change = newChange(by);
   for (const from_cluster of merged) {
     const evidence = (await signalsOf(tx, from_cluster)).map((signal) => signal.signal_id);
-    await moveSignals(tx, { action: "merge", from_cluster, to_cluster: survivor, evidence, ...by });
+    await moveSignals(tx, { action: "merge", from_cluster, to_cluster: survivor, evidence, ...change });
     await tx.updateTable("clusters").set({ merged_into: survivor }).where("cluster_id", "=", from_cluster).execute();
   }
   await refreshFacts(tx, survivor);
@@ -52,8 +54,9 @@ export async function splitCluster(
   const { cluster_id } = await getCluster(tx, id);
   const members = await signalsOf(tx, cluster_id);
   const leaving = await chooseSignals(tx, cluster_id, members, typedSignals);
+  const change = newChange(by);
   const moveOut = async (to_cluster: string, evidence: string[]): Promise<void> => {
-    await moveSignals(tx, { action: "split", from_cluster: cluster_id, to_cluster, evidence, ...by });
+    await moveSignals(tx, { action: "split", from_cluster: cluster_id, to_cluster, evidence, ...change });
     await refreshFacts(tx, to_cluster);
   };
 
@@ -107,7 +110,12 @@ async function broughtBy(tx: Db, former: string): Promise<string[]> {
   return merge?.evidence ?? [];
 }
 
-async function moveSignals(tx: Db, regrouping: Regrouping): Promise<void> {
+/** What the rows of one command share, so that they are undone together. */
+export function newChange(by: Attribution): Attribution & Pick<Regrouping, "change_id" | "undoes"> {
+  return { undoes: null, ...by, change_id: newId("g") };
+}
+
+export async function moveSignals(tx: Db, regrouping: Regrouping): Promise<void> {
   const { action, from_cluster, to_cluster, evidence, actor, reason } = regrouping;
   const how = `${action === "merge" ? "Merged in" : "Split"} from ${from_cluster} by ${actor}`;
   for (const ids of chunks(evidence)) {

@@ -1,23 +1,24 @@
-import { sql } from "kysely";
-import type { State } from "../../core/lifecycle.ts";
 import type { Cluster, Move } from "../../core/records/cluster.ts";
 import type { Decision } from "../../core/records/decision.ts";
 import type { Signal, Similar } from "../../core/records/signal.ts";
-import { clusterFamily, getCluster, inboxClusters, rankedClusters } from "../../store/clusters.ts";
+import { clusterFamily, getCluster } from "../../store/clusters.ts";
 import type { Regrouping } from "../../store/migrations/003-grouping.ts";
 import { historyOf } from "../../store/moves.ts";
-import { signalsOf } from "../../store/signals.ts";
+import { selectSignals, signalsOf } from "../../store/signals.ts";
 import type { Store } from "../../store/store.ts";
 import type { Db } from "../../store/tables.ts";
 import { findRecurrences } from "../common/recurrences.ts";
 import { chunks } from "./chunks.ts";
-import { whyOf } from "./facts.ts";
+import { SIGHTING_COLUMNS, sampleOf } from "./inbox/grounds.ts";
+import { type Portrait, portraitOf } from "./inbox/portrait.ts";
+import { type Selection, selectClusters } from "./inbox/select.ts";
+import { regroupingsOf } from "./undo.ts";
 
 const MOST_MATCHES = 5;
 const LEAST_SUGGESTED_SCORE = 0.1;
 
 export type ListedCluster = Cluster & { signal_ids: string[] };
-export type InboxEntry = ListedCluster & { why: string };
+export type InboxEntry = ListedCluster & Portrait & { regroupings: Regrouping[] };
 /** Another problem that may be the same, by way of its signal that is most like one of ours. */
 export type SuggestedMatch = Pick<Cluster, "cluster_id" | "status" | "title"> & Similar;
 
@@ -25,42 +26,20 @@ export interface ClusterDetail extends InboxEntry {
   signals: Signal[];
   matches: SuggestedMatch[];
   history: Move[];
-  regroupings: Regrouping[];
   decisions: Decision[];
   task_ids: string[];
 }
 
-export interface ClusterFilter {
-  status?: State | undefined;
-  /** Words that one of its signals has to hold, all of them. */
-  search?: string | undefined;
-  limit?: number | undefined;
-}
-
-export async function inbox(store: Store, limit: number): Promise<InboxEntry[]> {
+export async function inbox(store: Store, selection: Selection): Promise<InboxEntry[]> {
   const entries: InboxEntry[] = [];
-  for (const cluster of await inboxClusters(store.db).limit(limit).execute()) {
-    entries.push(await entryOf(store, cluster, await signalsOf(store.db, cluster.cluster_id)));
-  }
+  for (const cluster of await selectClusters(store, "waiting", selection)) entries.push(await entryOf(store, cluster));
   return entries;
 }
 
-export async function listClusters(db: Db, { status, search, limit }: ClusterFilter): Promise<ListedCluster[]> {
-  let query = rankedClusters(db);
-  if (status) query = query.where("status", "=", status);
-  if (limit) query = query.limit(limit);
-  if (search) {
-    let found = db.selectFrom("signals").select("signals.cluster_id");
-    for (const word of search.split(/\s+/)) {
-      const pattern = `%${word.replace(/[!%_]/g, "!$&")}%`;
-      found = found.where(
-        sql<boolean>`lower(signals.title || ' ' || verbatim_excerpt) like lower(${pattern}) escape '!'`,
-      );
-    }
-    query = query.where("cluster_id", "in", found);
-  }
-
-  const clusters = (await query.execute()).map((cluster): ListedCluster => ({ ...cluster, signal_ids: [] }));
+export async function listClusters(store: Store, selection: Selection): Promise<ListedCluster[]> {
+  const { db } = store;
+  const found = await selectClusters(store, "all", selection);
+  const clusters = found.map((cluster): ListedCluster => ({ ...cluster, signal_ids: [] }));
   const byId = new Map<string | null, ListedCluster>(clusters.map((cluster) => [cluster.cluster_id, cluster]));
   for (const ids of chunks([...byId.keys()])) {
     const members = await db
@@ -92,27 +71,35 @@ export async function showCluster(store: Store, id: string): Promise<ClusterDeta
     .where("cluster_id", "in", family)
     .orderBy("created_at")
     .execute();
-  const regroupings = await db
-    .selectFrom("regroupings")
-    .select(["action", "from_cluster", "to_cluster", "evidence", "actor", "at", "reason"])
-    .where((row) => row.or([row("from_cluster", "in", family), row("to_cluster", "in", family)]))
-    .orderBy("sequence")
-    .execute();
   return {
-    ...(await entryOf(store, cluster, signals)),
+    ...(await entryOf(store, cluster)),
     signals,
     matches: await suggestedMatches(db, signals),
     history: await historyOf(db, cluster.cluster_id),
-    regroupings,
     decisions: decisions.map(({ sequence: _, ...decision }) => decision),
     task_ids: tasks.map((task) => task.task_id),
   };
 }
 
-async function entryOf(store: Store, cluster: Cluster, signals: Signal[]): Promise<InboxEntry> {
-  const recurrences = await findRecurrences(store.db, cluster.cluster_id);
-  const why = [whyOf(signals, store.now()), ...recurrences.map((recurrence) => recurrence.why)].join("; ");
-  return { ...cluster, signal_ids: signals.map((signal) => signal.signal_id), why };
+async function entryOf(store: Store, cluster: Cluster): Promise<InboxEntry> {
+  const { db } = store;
+  const { cluster_id } = cluster;
+  const signals = await selectSignals(db)
+    .clearSelect()
+    .select([...SIGHTING_COLUMNS, "environment"])
+    .where("cluster_id", "=", cluster_id)
+    .execute();
+  const sampled = sampleOf(signals).map((signal) => signal.signal_id);
+  const sample = sampled.length > 0 ? await selectSignals(db).where("signal_id", "in", sampled).execute() : [];
+  const portrait = portraitOf(signals, sample, store.now());
+  const recurrences = await findRecurrences(db, cluster_id);
+  return {
+    ...cluster,
+    signal_ids: signals.map((signal) => signal.signal_id),
+    ...portrait,
+    why: [portrait.why, ...recurrences.map((recurrence) => recurrence.why)].join("; "),
+    regroupings: await regroupingsOf(db, await clusterFamily(db, cluster_id)),
+  };
 }
 
 async function suggestedMatches(db: Db, signals: Signal[]): Promise<SuggestedMatch[]> {

@@ -11,6 +11,10 @@ export interface Regrouping {
   actor: string;
   at: string;
   reason: string;
+  /** The same in every row that one command wrote. */
+  change_id: string;
+  /** The change that this one took back. */
+  undoes: string | null;
 }
 
 export interface GroupingTables {

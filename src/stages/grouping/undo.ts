@@ -1,0 +1,76 @@
+import { refused } from "../../core/errors.ts";
+import { getCluster } from "../../store/clusters.ts";
+import type { Regrouping } from "../../store/migrations/003-grouping.ts";
+import { signalsOf } from "../../store/signals.ts";
+import type { Db } from "../../store/tables.ts";
+import { type Attribution, mergeClusters, moveSignals, newChange } from "./regroup.ts";
+import { refreshFacts } from "./upkeep.ts";
+
+export interface Undone {
+  cluster_id: string;
+  undone: Regrouping["action"];
+  /** The problems that are apart from it again, or part of it again. */
+  others: string[];
+}
+
+/** The merges and splits that touched any of these clusters, oldest first. */
+export function regroupingsOf(db: Db, ids: string[]): Promise<Regrouping[]> {
+  return db
+    .selectFrom("regroupings")
+    .select(["action", "from_cluster", "to_cluster", "evidence", "actor", "at", "reason", "change_id", "undoes"])
+    .where((row) => row.or([row("from_cluster", "in", ids), row("to_cluster", "in", ids)]))
+    .orderBy("sequence")
+    .execute();
+}
+
+/** Takes back the latest merge or split that still stands. Doing it again goes further back. */
+export async function undoRegrouping(tx: Db, id: string, by: Attribution): Promise<Undone> {
+  const { cluster_id } = await getCluster(tx, id);
+  const latest = await latestStanding(tx, cluster_id);
+  if (!latest) {
+    throw refused(
+      "nothing_to_undo",
+      `${cluster_id} has no merge or split to undo.`,
+      `To take out a signal that joined by itself, run \`hearsay cluster split ${cluster_id} <signal-id>\`.`,
+    );
+  }
+  const { action, change_id } = latest;
+  const home = action === "merge" ? latest.to_cluster : latest.from_cluster;
+  const rows = (await regroupingsOf(tx, [home])).filter((row) => row.change_id === change_id);
+  const others = rows.map((row) => (action === "merge" ? row.from_cluster : row.to_cluster));
+  for (const involved of [home, ...others]) {
+    if ((await latestStanding(tx, involved))?.change_id === change_id) continue;
+    throw refused(
+      "changed_since",
+      `${involved} has been merged or split again since that ${action}.`,
+      `Undo that first: \`hearsay cluster undo ${involved}\`.`,
+    );
+  }
+
+  const undoing = { ...by, undoes: change_id };
+  if (action === "merge") {
+    await restore(tx, cluster_id, rows, undoing);
+    return { cluster_id, undone: action, others };
+  }
+  const whole = await mergeClusters(tx, [home, ...others], undoing);
+  return { cluster_id: whole.cluster_id, undone: action, others: whole.merged };
+}
+
+async function latestStanding(tx: Db, cluster_id: string): Promise<Regrouping | undefined> {
+  const rows = await regroupingsOf(tx, [cluster_id]);
+  const undone = new Set(rows.map((row) => row.undoes));
+  return rows.findLast((row) => row.undoes === null && !undone.has(row.change_id));
+}
+
+/** Each merged cluster gets back what it brought. Signals that arrived since stay where they are. */
+async function restore(tx: Db, home: string, merges: Regrouping[], by: Attribution): Promise<void> {
+  const change = newChange(by);
+  const present = new Set((await signalsOf(tx, home)).map((signal) => signal.signal_id));
+  for (const { from_cluster: former, evidence: brought } of merges) {
+    const evidence = brought.filter((signal_id) => present.has(signal_id));
+    await tx.updateTable("clusters").set({ merged_into: null }).where("cluster_id", "=", former).execute();
+    await moveSignals(tx, { action: "split", from_cluster: home, to_cluster: former, evidence, ...change });
+    await refreshFacts(tx, former);
+  }
+  await refreshFacts(tx, home);
+}
