@@ -1,6 +1,6 @@
 import type { Migration } from "./migration.ts";
 
-export const undo: Migration = () => [
+export const inbox: Migration = () => [
   "alter table regroupings add column change_id text not null default ''",
   "alter table regroupings add column undoes text",
   // The rows of one command share their time, actor and action.
@@ -11,4 +11,9 @@ export const undo: Migration = () => [
         else same.from_cluster = regroupings.from_cluster end
   )`,
   "create index tasks_by_cluster on tasks (cluster_id)",
+  // Ranks have new factors. Grouping one signal of a problem again derives its facts anew.
+  `update signals set needs_grouping = 1 where signal_id in (
+    select min(signal_id) from signals join clusters on clusters.cluster_id = signals.cluster_id
+    where clusters.status <> 'closed' and clusters.task_id is null group by clusters.cluster_id
+  )`,
 ];
