@@ -12,7 +12,7 @@ import { links } from "./migrations/009-links.ts";
 import { models } from "./migrations/010-models.ts";
 import { vectors } from "./migrations/011-vectors.ts";
 import { indexState } from "./migrations/012-index-state.ts";
-import { undo } from "./migrations/012-undo.ts";
+import { inbox } from "./migrations/013-inbox.ts";
 import type { ColumnTypes, Migration } from "./migrations/migration.ts";
 import type { Db } from "./tables.ts";
 
@@ -30,7 +30,7 @@ const MIGRATIONS: readonly Migration[] = [
   models,
   vectors,
   indexState,
-  undo,
+  inbox,
 ];
 
 async function formatVersion(db: Db): Promise<number> {
