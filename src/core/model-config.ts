@@ -65,6 +65,8 @@ export const ModelsConfig = z.strictObject({
   lessons: ModelConfig.optional(),
   daily_usd: Dollars.default(5),
   daily_calls: z.int().min(1).default(500),
+  /** From this score in `similar`, `models.screen` is asked whether two problems are one. */
+  join_score: z.number().positive().default(0.3),
   /** Names or patterns. Left out, whatever is configured is approved. */
   approved: z.array(Text).optional(),
 });

@@ -1,7 +1,9 @@
 import { repairStep } from "../stages/cases/repairs.ts";
 import { groupingStep } from "../stages/grouping/index.ts";
+import { modelJoinStep } from "../stages/grouping/model-joins.ts";
 import { collectStep } from "../stages/intake/collect-step.ts";
 import { screeningStep } from "../stages/intake/index.ts";
+import { modelScreenStep } from "../stages/intake/model-screen.ts";
 import { closePullStep } from "../stages/release/follow-forge.ts";
 import { mergeStep } from "../stages/release/merge.ts";
 import { releaseStep } from "../stages/release/nominate.ts";
@@ -23,7 +25,9 @@ import { deliverStep } from "./deliver.ts";
 export const STEPS: readonly Step[] = [
   collectStep,
   screeningStep,
+  modelScreenStep,
   groupingStep,
+  modelJoinStep,
   revisitStep,
   expireStep,
   workStep,

@@ -3,10 +3,10 @@ import { type ConfiguredSource, configuredSources } from "../adapters/sources/co
 import { HearsayError, invalid } from "../core/errors.ts";
 import type { Actor } from "../core/roles.ts";
 import { withLease } from "../engine/lease.ts";
-import { groupPending } from "../stages/grouping/index.ts";
 import { type Collection, collectSource } from "../stages/intake/collect.ts";
 import { classifyPending } from "../stages/intake/index.ts";
 import type { Project } from "../stages/project.ts";
+import { groupWithModel } from "./model-screening.ts";
 import { Flag, projectOperation } from "./operation.ts";
 
 async function collectOne(
@@ -41,7 +41,7 @@ export const collectOperations = {
       const all: Collection[] = [];
       for (const configured of sources) all.push(await collectOne(project, actor, configured, sweep));
       const { excluded_samples, ...screened } = await classifyPending(project);
-      await groupPending(project);
+      const byModel = await groupWithModel(project);
       const sum = (key: "created" | "updated" | "unchanged" | "deleted"): number =>
         all.reduce((total, each) => total + each[key], 0);
       return {
@@ -52,9 +52,8 @@ export const collectOperations = {
         coverage: all.flatMap(({ coverage }) => coverage),
         failures: all.flatMap(({ failures }) => failures),
         screened,
-        excluded_samples,
-        // Screening calls no model.
-        cost: { usd: 0 },
+        ...byModel,
+        excluded_samples: [...excluded_samples, ...byModel.excluded_samples],
       };
     },
   }),

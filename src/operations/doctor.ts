@@ -1,17 +1,22 @@
+import { join } from "node:path";
 import { z } from "zod";
 import { examineForge } from "../adapters/forges/examine.ts";
 import { type ConfiguredSource, configuredSources, realSurroundings } from "../adapters/sources/configured.ts";
 import type { AgentConfig } from "../core/agent-config.ts";
 import { type Diagnosis, note, ok, problem } from "../core/diagnosis.ts";
 import { HearsayError } from "../core/errors.ts";
+import { PURPOSES } from "../core/model-config.ts";
+import { examineModels } from "../stages/common/models/index.ts";
+import { storeExists } from "../store/store.ts";
 import { Git } from "../system/git/git.ts";
 import { readPolicy } from "../system/policy.ts";
-import { findSandbox } from "../system/sandbox/index.ts";
+import { findSandbox, lazySandbox } from "../system/sandbox/index.ts";
 import { testSandbox } from "../system/sandbox/self-test.ts";
 import { findProgram } from "../system/sandbox/toolchains.ts";
-import type { Settings } from "../system/settings.ts";
+import { DATA_FOLDER, type Settings } from "../system/settings.ts";
 import { detectChecks } from "../verify/proof/index.ts";
 import { operation } from "./operation.ts";
+import type { Session } from "./session.ts";
 
 const OLDEST_GIT = "2.30";
 /** The first that takes settings, and so a token, from its environment. */
@@ -94,6 +99,14 @@ async function examineSource({ key, source }: ConfiguredSource): Promise<Diagnos
   }
 }
 
+async function examineModelsOf(session: Session, settings: Settings): Promise<Diagnosis[]> {
+  const configured = PURPOSES.flatMap((purpose) => settings.config.models[purpose] ?? []);
+  if (configured.length === 0) return [];
+  const project = storeExists(join(settings.root, DATA_FOLDER)) ? await session.project() : undefined;
+  const programs = configured.flatMap((model) => ("run" in model ? examineProgram("models", model.run) : []));
+  return [...(await examineModels({ ...settings, sandbox: lazySandbox(settings) }, project)), ...programs];
+}
+
 export const doctorOperations = {
   doctor: operation({
     permission: "check",
@@ -109,6 +122,7 @@ export const doctorOperations = {
           ...(await examineRepository(settings)),
           ...(await examineForge(settings, realSurroundings(settings.root, session.signal))),
           ...agents,
+          ...(await examineModelsOf(session, settings)),
           ...(await examineSandbox(settings)),
           ...sources.flat(),
         ],

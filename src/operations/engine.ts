@@ -7,6 +7,7 @@ import { clearFailures } from "../engine/failures.ts";
 import { runEngine } from "../engine/run.ts";
 import type { StepOutcome } from "../engine/run-step.ts";
 import { STEPS } from "../engine/steps.ts";
+import { type ModelSpend, spentToday } from "../stages/common/models/index.ts";
 import { listenToSources } from "../stages/intake/collect-step.ts";
 import type { Project } from "../stages/project.ts";
 import { followForge } from "../stages/release/follow-forge.ts";
@@ -23,6 +24,8 @@ export interface StatusView extends Agenda {
   /** Proposed cases that wait at the gate. They hold nothing up, so they are never `next`. */
   candidates: number;
   problems: Partial<Record<State, number>>;
+  /** Today's, in the project's time zone. */
+  model_spend: ModelSpend;
   /** The command that would move things on, if any would. */
   next: string | null;
 }
@@ -44,7 +47,8 @@ async function viewStatus(project: Project): Promise<StatusView> {
   const inbox = INBOX_STATES.reduce((sum, state) => sum + (problems[state] ?? 0), 0);
   const signals = Number(stored.total);
   const candidates = await countWaitingCandidates(db);
-  return { signals, inbox, candidates, problems, ...agenda, next: nextCommand(agenda, inbox, signals) };
+  const model_spend = await spentToday(project);
+  return { signals, inbox, candidates, problems, model_spend, ...agenda, next: nextCommand(agenda, inbox, signals) };
 }
 
 function nextCommand({ due, parked, waiting, running }: Agenda, inbox: number, signals: number): string | null {

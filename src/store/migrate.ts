@@ -13,6 +13,7 @@ import { models } from "./migrations/010-models.ts";
 import { vectors } from "./migrations/011-vectors.ts";
 import { indexState } from "./migrations/012-index-state.ts";
 import { inbox } from "./migrations/013-inbox.ts";
+import { modelVerdicts } from "./migrations/014-model-verdicts.ts";
 import type { ColumnTypes, Migration } from "./migrations/migration.ts";
 import type { Db } from "./tables.ts";
 
@@ -31,6 +32,7 @@ const MIGRATIONS: readonly Migration[] = [
   vectors,
   indexState,
   inbox,
+  modelVerdicts,
 ];
 
 async function formatVersion(db: Db): Promise<number> {

@@ -14,6 +14,7 @@ import type { FollowUp } from "./migrations/008-follow-ups.ts";
 import type { LinkTables } from "./migrations/009-links.ts";
 import type { ModelTables } from "./migrations/010-models.ts";
 import type { VectorTables } from "./migrations/011-vectors.ts";
+import type { ModelVerdictTables } from "./migrations/014-model-verdicts.ts";
 
 export interface LeaseRow {
   subject: string;
@@ -35,7 +36,14 @@ export interface StepFailure {
 }
 
 /** Rows are the core records themselves, plus the columns that only the store needs. */
-export interface Tables extends ModelTables, LinkTables, IntakeTables, SourceTables, GroupingTables, VectorTables {
+export interface Tables
+  extends ModelTables,
+    ModelVerdictTables,
+    LinkTables,
+    IntakeTables,
+    SourceTables,
+    GroupingTables,
+    VectorTables {
   migrations: { version: number; applied_at: string };
   signals: Signal & {
     /** Of everything that the source said, to tell an edit from a repeat. */

@@ -4,11 +4,13 @@ import { milliseconds } from "../../core/duration.ts";
 import type { AgentModelConfig } from "../../core/model-config.ts";
 import type { AgentRequest } from "../../core/ports/agent.ts";
 import type { Model, ModelRequest, ModelResult } from "../../core/ports/model.ts";
+import { UNKNOWN_USAGE } from "../../core/records/task.ts";
 import type { Sandbox } from "../../system/sandbox/index.ts";
 import { createScratch, removeScratch } from "../../system/scratch.ts";
 import { claudeTurns } from "../agents/claude/index.ts";
 import { codexTurns } from "../agents/codex/index.ts";
 import { commandTurn } from "../agents/command/index.ts";
+import { parseJson } from "../agents/json.ts";
 import type { Turn } from "../agents/roles.ts";
 import { promptOf } from "./prompt.ts";
 
@@ -66,6 +68,14 @@ async function answerIn(
 }
 
 function takeTurn(config: AgentModelConfig, purpose: string, request: AgentRequest): Promise<Turn> {
-  if (config.kind === "command") return commandTurn(config, purpose, request);
+  if (config.kind === "command") return commandTurn(config, purpose, request).then(withoutUsage);
   return (config.kind === "claude" ? claudeTurns(config) : codexTurns(config))("adviser", request);
+}
+
+/** A command may state its cost beside its answer, where a strict schema would refuse it. */
+function withoutUsage(turn: Turn): Turn {
+  const answer = turn.stop === "said" ? parseJson(turn.message) : undefined;
+  if (turn.stop !== "said" || typeof answer !== "object" || answer === null) return turn;
+  const own = Object.entries(answer).filter(([key]) => !Object.hasOwn(UNKNOWN_USAGE, key));
+  return { ...turn, message: JSON.stringify(Object.fromEntries(own)) };
 }

@@ -4,6 +4,7 @@ import { type CommandSpec, command } from "../command.ts";
 import { presentExcluded } from "../excluded.ts";
 import { EXIT } from "../exit-codes.ts";
 import { indent, next, paragraphs, table } from "../layout.ts";
+import { presentSpend } from "../model-spend.ts";
 import { yellow } from "../style.ts";
 
 function presentCollection({
@@ -13,6 +14,8 @@ function presentCollection({
   coverage,
   failures,
   excluded_samples,
+  cost,
+  model_notice,
 }: ResultOf<"collect">): string {
   const whole = coverage.filter(({ complete }) => complete).length;
   const gaps = failures.map(({ source, scope, reason, hint }) => [`${source} ${scope}`, `${reason}\n${hint}`]);
@@ -20,6 +23,8 @@ function presentCollection({
     `Read ${whole} of ${count(coverage.length, "scope")} in full: ${created} new, ${updated} changed, ${deleted} deleted.`,
     gaps.length > 0 && `${yellow("Not read in full, so feedback may be missing:")}\n${indent(table(gaps))}`,
     presentExcluded(excluded_samples),
+    presentSpend(cost),
+    model_notice !== null && `${yellow("The model left some for later:")} ${model_notice}`,
     created + updated + deleted === 0 &&
       whole > 0 &&
       "Edits to older messages, and deletions, may take `hearsay collect --sweep`.",

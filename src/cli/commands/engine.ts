@@ -4,12 +4,14 @@ import { presentAgenda } from "../agenda.ts";
 import { type CommandSpec, command } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
 import { next, paragraphs } from "../layout.ts";
+import { presentSpend } from "../model-spend.ts";
 import { cyan } from "../style.ts";
 
 function presentStatus(status: ResultOf<"status">, headline: string, dueHeading?: string): string {
   const { candidates } = status;
   return paragraphs(
     headline,
+    presentSpend(status.model_spend, " today"),
     presentAgenda(status, dueHeading),
     candidates > 0 &&
       `${count(candidates, "candidate case waits", "candidate cases wait")} at the gate: ${cyan("hearsay case list")}`,

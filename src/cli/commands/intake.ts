@@ -62,7 +62,8 @@ function presentList(signals: ResultOf<"signal list">): string {
 
 function presentSignal(signal: ResultOf<"signal show">): string {
   const { environment, labelled_by, confidence } = signal;
-  const judge = labelled_by === "person" ? "a person" : `the ${labelled_by}, ${Math.round(confidence * 100)}% sure`;
+  const judge =
+    labelled_by !== "classifier" ? `a ${labelled_by}` : `the classifier, ${Math.round(confidence * 100)}% sure`;
   return paragraphs(
     `${bold(signal.signal_id)}  ${truncate(signal.title || signal.inferred_problem, 200)}`,
     facts({

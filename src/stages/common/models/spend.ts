@@ -1,4 +1,5 @@
 import { dateIn } from "../../../core/calendar.ts";
+import type { Purpose } from "../../../core/model-config.ts";
 import { count, dollars } from "../../../core/text.ts";
 import type { ModelCall } from "../../../store/migrations/010-models.ts";
 import type { Db } from "../../../store/tables.ts";
@@ -58,4 +59,24 @@ export function reachedCap({ config }: Project, today: readonly PastCall[], next
   if (calls >= daily_calls) return `models have had today's ${count(daily_calls, "call")} (models.daily_calls)`;
   if (next === 0 || usd + next <= daily_usd + 1e-9) return undefined;
   return `${dollars(usd)} of today's ${dollars(daily_usd)} is spent (models.daily_usd), and a call may cost ${dollars(Math.ceil(next * 100) / 100)}`;
+}
+
+export async function spentToday(project: Project): Promise<ModelSpend> {
+  return spendOf(todayOf(project, await recentCalls(project, project.store.db)));
+}
+
+/** Returns a function that says what the purpose has cost since now. */
+export async function meter({ store: { db } }: Project, purpose: Purpose): Promise<() => Promise<ModelSpend>> {
+  const last = await db
+    .selectFrom("model_calls")
+    .select("sequence")
+    .orderBy("sequence", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  const since = db
+    .selectFrom("model_calls")
+    .select(["cost_usd", "reserved_usd"])
+    .where("sequence", ">", last?.sequence ?? 0)
+    .where("purpose", "=", purpose);
+  return async () => spendOf(await since.execute());
 }

@@ -1,0 +1,131 @@
+import { type SelectQueryBuilder, sql } from "kysely";
+import type { State } from "../../core/lifecycle.ts";
+import type { Signal, Visibility } from "../../core/records/signal.ts";
+import type { Db, Tables } from "../../store/tables.ts";
+import { BATCH_SIZE, type Ballot, ballotStep, type Entry, putToModel, saveVerdict } from "../common/models/index.ts";
+import type { Project } from "../project.ts";
+import type { Step } from "../step.ts";
+import { mergeClusters } from "./regroup.ts";
+
+const READ_AT_ONCE = 100;
+/** In a problem that is rejected, put off or fixed, a report would be out of sight. */
+const JOINABLE: State[] = ["clustered", "triaged", "reopened", "accepted", "claimed", "implementing", "review_pending"];
+
+const INSTRUCTIONS = `Each item is a pair of reports about one software product, in any language. Would one fix settle both?
+- same: both describe the same fault or wish, so one change would settle both.
+- different: they need separate changes, however alike the wording. Another file format, version, package or error is another problem.
+- unsure: the reports do not say enough. Prefer it to a guess.
+Judge each item by its own words only.`;
+
+/** It opened a problem that is not critical and that no person has decided, merged or split. */
+const STANDS_APART = sql<boolean>`signals.historical = 0 and signals.pinned = 0 and signals.needs_grouping = 0
+  and signals.source_state = 'open' and signals.author_role = 'reporter' and signals.thread = signals.source_id
+  and exists (select 1 from clusters where clusters.cluster_id = signals.cluster_id
+    and clusters.status = 'clustered' and clusters.critical is null and clusters.first_seen = signals.created_at)
+  and not exists (select 1 from regroupings where from_cluster = signals.cluster_id and actor not like 'model:%')
+  and not exists (select 1 from regroupings where to_cluster = signals.cluster_id and actor not like 'model:%')`;
+const ITS_VERDICT = sql`from model_verdicts as said where question = 'join' and said.signal_id = signals.signal_id`;
+
+function waiting(db: Db, cleared: Visibility[]): SelectQueryBuilder<Tables, "signals", object> {
+  return db
+    .selectFrom("signals")
+    .where(sql<boolean>`not exists (select 1 ${ITS_VERDICT} and standing = 'final')`)
+    .where("visibility", "in", cleared)
+    .where(STANDS_APART);
+}
+
+/** Those of the signals whose problem `signal`'s could join. */
+async function joinable(db: Db, signal: Signal, ids: string[]): Promise<Signal[]> {
+  if (ids.length === 0) return [];
+  return db
+    .selectFrom("signals")
+    .innerJoin("clusters", "clusters.cluster_id", "signals.cluster_id")
+    .selectAll("signals")
+    .where("signal_id", "in", ids)
+    .where("signals.cluster_id", "<>", signal.cluster_id)
+    .where("clusters.status", "in", JOINABLE)
+    .where("historical", "=", false)
+    .whereRef("thread", "=", "source_id")
+    .execute();
+}
+
+/** The most similar report that grouping did not dare to join it to. */
+async function borderline(
+  { config, store }: Project,
+  signal: Signal,
+  cleared: Visibility[],
+): Promise<Signal | undefined> {
+  const ids = signal.similar.filter(({ score }) => score >= config.models.join_score).map(({ signal_id }) => signal_id);
+  const others = (await joinable(store.db, signal, ids)).filter(({ visibility }) => cleared.includes(visibility));
+  return others.sort((a, b) => ids.indexOf(a.signal_id) - ids.indexOf(b.signal_id))[0];
+}
+
+/** Either report may have been edited, erased, moved or decided while the model was thinking. */
+async function join(tx: Db, { signals: [asked, twin] }: Entry, model: string, at: string): Promise<void> {
+  const signal = await tx
+    .selectFrom("signals")
+    .selectAll()
+    .where("signal_id", "=", asked.signal_id)
+    .where("revision", "=", asked.revision)
+    .where(STANDS_APART)
+    .executeTakeFirst();
+  const [other] = signal && twin ? await joinable(tx, signal, [twin.signal_id]) : [];
+  if (!signal?.cluster_id || !other?.cluster_id || other.verbatim_excerpt !== twin?.verbatim_excerpt) return;
+  // Merging pins what it moves, and a pin says that a person placed it.
+  const unpinned = await tx
+    .selectFrom("signals")
+    .select("signal_id")
+    .where("cluster_id", "=", signal.cluster_id)
+    .where("pinned", "=", false)
+    .execute();
+  const reason = `one fix would settle both ${signal.signal_id} and ${other.signal_id}.`;
+  await mergeClusters(tx, [other.cluster_id, signal.cluster_id], { actor: `model:${model}`, at, reason });
+  for (const { signal_id } of unpinned)
+    await tx.updateTable("signals").set({ pinned: false }).where("signal_id", "=", signal_id).execute();
+}
+
+function ballot({ store }: Project): Ballot<"same" | "different" | "unsure"> {
+  return {
+    question: "join",
+    instructions: INSTRUCTIONS,
+    verdicts: ["same", "different", "unsure"],
+    couldHide: (_, verdict) => verdict === "same",
+    async apply(tx, entry, verdict, model) {
+      if (verdict === "same") await join(tx, entry, model, store.now());
+    },
+  };
+}
+
+/** Asks `models.screen` about each new problem and its closest match, once. */
+export const modelJoinStep: Step = ballotStep({
+  name: "model-join",
+  action: "about the close matches of",
+  async size({ store: { db } }, cleared) {
+    const { total } = await waiting(db, cleared).select(db.fn.countAll().as("total")).executeTakeFirstOrThrow();
+    return Number(total);
+  },
+  async advance(project, cleared) {
+    const { store } = project;
+    const rows = await waiting(store.db, cleared)
+      .selectAll()
+      .select(sql<string | null>`(select verdict ${ITS_VERDICT})`.as("proposed"))
+      .orderBy("created_at", "desc")
+      .orderBy("source_id", "desc")
+      .limit(READ_AT_ONCE)
+      .execute();
+    const entries: Entry[] = [];
+    const lone: Signal[] = [];
+    for (const row of rows) {
+      const other = await borderline(project, row, cleared);
+      if (other) entries.push({ signals: [row, other], isProposed: row.proposed !== null });
+      else lone.push(row);
+      if (entries.length === BATCH_SIZE) break;
+    }
+    const unasked = { question: "join", verdict: "unasked", standing: "final", model: "", at: store.now() } as const;
+    await store.transaction(async (tx) => {
+      for (const signal of lone) await saveVerdict(tx, signal, unasked);
+    });
+    if (entries.length > 0) await putToModel(project, ballot(project), entries);
+    return rows.length > 0;
+  },
+});

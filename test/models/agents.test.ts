@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import { shellQuote } from "../../src/system/process.ts";
+import { scriptedModel } from "../agents/model.ts";
+import { KEY, KINDS, newUser } from "../agents/programs.ts";
+import { realSandbox } from "../support/counterparts.ts";
+import { folder } from "../support/repository.ts";
+import { GLAD, gate, Mood } from "./support.ts";
+
+test.for([
+  ["claude", ["StructuredOutput"]],
+  ["codex", ["message_user"]],
+] as const)("%s has no tools, even when its model calls for a shell", async ([kind, tools], context) => {
+  newUser();
+  await realSandbox(context, folder());
+  const model = await scriptedModel([{ shell: "echo $((6000 + 7))-ran" }, { say: JSON.stringify(GLAD) }]);
+  const { ask } = await gate({ ...KINDS[kind](context, model), call_usd: 1 });
+  expect(await ask("Run a shell.")).toMatchObject({
+    outcome: "answered",
+    answer: GLAD,
+    cost_usd: expect.closeTo(0.009),
+  });
+  const offered: Array<{ name: string }> = JSON.parse(model.requests[0]?.body ?? "").tools ?? [];
+  expect(offered.map(({ name }) => name)).toEqual(tools);
+  expect(model.heard()).not.toContain("6007-ran");
+  expect(model.heard()).not.toContain(KEY);
+});
+
+test("a command reads the question on stdin, in a sandbox that hides the project", async (context) => {
+  await realSandbox(context, folder());
+  const script = `const fs = require("fs"), { role, task } = JSON.parse(fs.readFileSync(0, "utf8"));
+    const isSound = role === "triage" && task.schema.required[0] === "mood" && !fs.existsSync(task.data);
+    console.log(JSON.stringify({ mood: isSound ? "glad" : "cross", cost_usd: 0.01 }));`;
+  const { ask, dir } = await gate({ kind: "command", run: `node -e ${shellQuote(script)}` });
+  const asked = await ask(`${dir}/hearsay.yaml`, { visibility: "private", schema: Mood.strict() });
+  expect(asked).toEqual({ outcome: "answered", answer: GLAD, model: "command", cost_usd: 0.01 });
+});
+
+test("a command that fails is unavailable, and says why", async () => {
+  const { ask } = await gate({ kind: "command", run: "echo out of order >&2; exit 3" }, {}, { sandbox: "none" });
+  expect(await ask("a")).toMatchObject({ outcome: "unavailable", reason: expect.stringContaining("out of order") });
+});
