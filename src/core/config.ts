@@ -5,6 +5,7 @@ import { Dollars, Text } from "./config-values.ts";
 import { Duration } from "./duration.ts";
 import { EmbeddingsConfig } from "./embeddings-config.ts";
 import { ForgeConfig } from "./forge-config.ts";
+import { LabelMap } from "./label-config.ts";
 import { ModelsConfig } from "./model-config.ts";
 import { SourceConfig } from "./sources/index.ts";
 
@@ -71,6 +72,8 @@ export const Config = z.strictObject({
   owners: z.array(Text).default([]),
   checks: Checks.prefault({}),
   sources: z.array(SourceConfig).default([]),
+  labels: LabelMap.default({}),
+  staff: z.array(Text).default([]),
   forge: ForgeConfig.prefault({}),
   agents: z.strictObject({ worker: AgentConfig.optional(), reviewer: AgentConfig.optional() }).prefault({}),
   budget: z

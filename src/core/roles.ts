@@ -16,6 +16,7 @@ const PERMISSIONS = {
   reverse_decision: "reverse another person's accepted decision",
   admit: "admit or reject a case, or approve a baseline",
   waive: "waive a gate",
+  forget: "erase signals or their authors",
 } as const;
 export type Permission = keyof typeof PERMISSIONS;
 

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { Kind, Relevance, Visibility } from "../core/records/signal.ts";
 import { groupPending } from "../stages/grouping/index.ts";
-import { classifyPending, correctSignal, importFiles } from "../stages/intake/index.ts";
+import { classifyPending, correctSignal, forgetSignals, importFiles, rewriteStore } from "../stages/intake/index.ts";
 import { getCluster } from "../store/clusters.ts";
 import { getSignal, selectSignals } from "../store/signals.ts";
 import { Count, operation, projectOperation, Text } from "./operation.ts";
@@ -57,6 +57,27 @@ export const intakeOperations = {
         .orderBy("revision")
         .execute();
       return { ...signal, revisions };
+    },
+  }),
+
+  "signal forget": projectOperation({
+    permission: "forget",
+    input: z
+      .strictObject({
+        signal_ids: z.array(Text).max(10_000).default([]),
+        author: Text.optional(),
+        source: Text.optional(),
+      })
+      .refine(
+        ({ signal_ids, author }) => signal_ids.length > 0 !== Boolean(author),
+        "give either signal ids or --author",
+      )
+      .refine(({ author, source }) => author || !source, "--source goes with --author"),
+    async run(request, project) {
+      const signal_ids = await forgetSignals(project.store, request);
+      await groupPending(project);
+      await rewriteStore(project.store);
+      return { forgotten: signal_ids.length, signal_ids };
     },
   }),
 

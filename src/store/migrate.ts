@@ -14,6 +14,7 @@ import { vectors } from "./migrations/011-vectors.ts";
 import { indexState } from "./migrations/012-index-state.ts";
 import { inbox } from "./migrations/013-inbox.ts";
 import { modelVerdicts } from "./migrations/014-model-verdicts.ts";
+import { screening } from "./migrations/015-screening.ts";
 import type { ColumnTypes, Migration } from "./migrations/migration.ts";
 import type { Db } from "./tables.ts";
 
@@ -33,6 +34,7 @@ const MIGRATIONS: readonly Migration[] = [
   indexState,
   inbox,
   modelVerdicts,
+  screening,
 ];
 
 async function formatVersion(db: Db): Promise<number> {

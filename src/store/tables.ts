@@ -15,6 +15,7 @@ import type { LinkTables } from "./migrations/009-links.ts";
 import type { ModelTables } from "./migrations/010-models.ts";
 import type { VectorTables } from "./migrations/011-vectors.ts";
 import type { ModelVerdictTables } from "./migrations/014-model-verdicts.ts";
+import type { ScreeningTables } from "./migrations/015-screening.ts";
 
 export interface LeaseRow {
   subject: string;
@@ -39,6 +40,7 @@ export interface StepFailure {
 export interface Tables
   extends ModelTables,
     ModelVerdictTables,
+    ScreeningTables,
     LinkTables,
     IntakeTables,
     SourceTables,

@@ -145,4 +145,19 @@ export const intakeCommands: CommandSpec[] = [
         next(cluster_id ? `hearsay cluster show ${cluster_id}` : "hearsay inbox"),
       ),
   }),
+  command({
+    name: "signal forget",
+    summary: "Erase signals, or all that one person wrote, for good",
+    arguments: { "[signal-ids...]": "the signals, or the starts of their ids" },
+    flags: {
+      "--author <name>": "everything by this author, and whatever they write later",
+      "--source <name>": "with --author: only in this source, such as discord",
+    },
+    examples: ["hearsay signal forget s-4k9x s-7m2q", "hearsay signal forget --author user-a --source discord"],
+    present: ({ forgotten }, { author }) =>
+      paragraphs(
+        `Erased ${count(forgotten, "signal")} and any quotations. Imports and collections will leave ${author ? "this author" : "the text"} out.`,
+        "Your own files, backups, git history and what was already posted are not changed.",
+      ),
+  }),
 ];

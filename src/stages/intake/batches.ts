@@ -23,3 +23,7 @@ export function byScope<Item extends { source: string; source_scope: string }>(
   }
   return [...scopes.values()];
 }
+
+export function* inBatches<Item>(items: readonly Item[]): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += BATCH_ROWS) yield items.slice(start, start + BATCH_ROWS);
+}

@@ -1,12 +1,17 @@
 import { sql } from "kysely";
-import type { Relevance } from "../../core/records/signal.ts";
+import type { Kind, Relevance, Signal } from "../../core/records/signal.ts";
 import { count, oneLine } from "../../core/text.ts";
 import type { Db } from "../../store/tables.ts";
 import type { Project } from "../project.ts";
 import type { Step } from "../step.ts";
 import { BATCH_ROWS, pause } from "./batches.ts";
+import { readCompany } from "./company.ts";
+import { joinConversations } from "./conversations.ts";
+import { applyLabelMap, isMapNew, labelReader } from "./label-map.ts";
 import { loadClassifier } from "./learning.ts";
-import { screen } from "./screening/screen.ts";
+import { screenInBurst } from "./screening/burst.ts";
+import type { Classifier, Screening } from "./screening/screen.ts";
+import type { SignalRow } from "./signal-rows.ts";
 
 export interface Screened extends Record<Relevance, number> {
   /** A few of the irrelevant ones, so that a person can see what is being left out. */
@@ -33,9 +38,11 @@ async function countPending(db: Db): Promise<number> {
 export async function classifyPending(project: Project): Promise<Screened> {
   const { store } = project;
   const screened: Screened = { relevant: 0, uncertain: 0, irrelevant: 0, excluded_samples: [] };
-  const total = await countPending(store.db);
-  if (total === 0) return screened;
+  await applyLabelMap(project);
+  if ((await countPending(store.db)) === 0) return screened;
   const classifier = await loadClassifier(project);
+  await joinConversations(project, classifier.lexicon);
+  const total = await countPending(store.db);
   for (let done = 0; ; ) {
     await pause(project);
     const signals = await store.db
@@ -47,10 +54,7 @@ export async function classifyPending(project: Project): Promise<Screened> {
       .limit(BATCH_ROWS)
       .execute();
     if (signals.length === 0) return screened;
-    const results = signals.map((signal) => ({
-      signal,
-      found: screen(classifier, signal, { kind: signal.given_kind, relevance: signal.given_relevance }),
-    }));
+    const results = await screenBatch(project, classifier, signals);
     await store.transaction(async (tx) => {
       for (const { signal, found } of results) {
         const { signal_id, content_hash } = signal;
@@ -75,13 +79,32 @@ export async function classifyPending(project: Project): Promise<Screened> {
   }
 }
 
-/** Finishes what an interrupted import left. */
+type Waiting = SignalRow & { given_kind: Kind | null; given_relevance: Relevance | null };
+
+async function screenBatch(
+  project: Project,
+  classifier: Classifier,
+  signals: Waiting[],
+): Promise<Array<{ signal: Waiting; found: Screening & Pick<Signal, "author_role"> }>> {
+  const companyOf = await readCompany(project, classifier.lexicon, signals);
+  const readLabels = labelReader(project.config.labels);
+  return signals.map((signal) => {
+    const { author_role, burst } = companyOf(signal);
+    const critical = signal.critical ?? (signal.labels.length > 0 ? readLabels(signal.labels).critical : null);
+    const given = { kind: signal.given_kind, relevance: signal.given_relevance };
+    const found = screenInBurst(classifier, critical ? { ...signal, critical } : signal, given, burst);
+    return { signal, found: { ...found, author_role } };
+  });
+}
+
+/** Finishes what an interrupted import left, and applies a changed `labels` map. */
 export const screeningStep: Step = {
   name: "screening",
   role: "collector",
   permission: "collect",
-  async survey({ store }) {
-    const pending = await countPending(store.db);
+  async survey(project) {
+    if (await isMapNew(project)) return [{ subject: "screening", action: "learn from the `labels` map" }];
+    const pending = await countPending(project.store.db);
     return pending > 0 ? [{ subject: "screening", action: `screen ${count(pending, "signal")}` }] : [];
   },
   async run(context) {

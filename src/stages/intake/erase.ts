@@ -31,7 +31,7 @@ export async function eraseSignals(tx: Db, scope: Scope, sourceIds: readonly str
   return erased;
 }
 
-async function eraseSignal(tx: Db, signal_id: string): Promise<void> {
+export async function eraseSignal(tx: Db, signal_id: string): Promise<void> {
   await tx
     .updateTable("signals")
     .set({
@@ -62,7 +62,10 @@ async function eraseSignal(tx: Db, signal_id: string): Promise<void> {
     .where("signal_id", "=", signal_id)
     .returning("signal_id")
     .executeTakeFirst();
-  if (label) await outdateLearning(tx);
+  if (label) {
+    await outdateLearning(tx);
+    await tx.updateTable("classifiers").set({ weights: null }).execute();
+  }
   // A template may have quoted it.
   const messages = tx.updateTable("outbox").where("signal_id", "=", signal_id);
   await messages
@@ -73,19 +76,20 @@ async function eraseSignal(tx: Db, signal_id: string): Promise<void> {
 }
 
 /** A problem takes its title from a report, and an agent may have printed its prompt. */
-async function eraseEchoes(tx: Db, cluster_id: string): Promise<void> {
+export async function eraseEchoes(tx: Db, cluster_id: string): Promise<void> {
   await tx.updateTable("clusters").set({ title: "(deleted)" }).where("cluster_id", "=", cluster_id).execute();
   await tx.updateTable("clusters").set({ title: "(merged)" }).where("merged_into", "=", cluster_id).execute();
   await tx.updateTable("agent_runs").set({ log: "" }).where("cluster_id", "=", cluster_id).execute();
 }
 
-/** The source itself shows these again, so they were restored there, and may be stored anew. */
+/** The source itself shows these again, so they were restored there, and may be stored anew, unless forgotten. */
 export async function liftErasure(tx: Db, scope: Scope, sourceIds: readonly string[]): Promise<void> {
   for (let start = 0; start < sourceIds.length; start += IDS_AT_ONCE) {
     await tx
       .updateTable("signals")
       .set({ content_hash: "" })
       .where((where) => where.and({ ...scope, content_hash: ERASED }))
+      .where("signal_id", "not in", tx.selectFrom("forgotten").select("fingerprint"))
       .where("source_id", "in", sourceIds.slice(start, start + IDS_AT_ONCE))
       .execute();
   }

@@ -26,9 +26,9 @@ export async function saveLabel(tx: Db, label: SignalLabel): Promise<boolean> {
     .executeTakeFirst();
   const kind = label.kind ?? earlier?.kind ?? null;
   const relevance = label.relevance ?? earlier?.relevance ?? null;
-  const isRepeat = kind === earlier?.kind && relevance === earlier.relevance;
+  const isRepeat = !earlier?.mapped_from && kind === earlier?.kind && relevance === earlier.relevance;
   if (!label.corrected_by && (isRepeat || earlier?.corrected_by)) return false;
-  const merged = { ...label, kind, relevance };
+  const merged = { ...label, kind, relevance, mapped_from: null };
   await tx
     .insertInto("signal_labels")
     .values(merged)

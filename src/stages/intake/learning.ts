@@ -48,11 +48,15 @@ function latestLabelled(db: Db): Promise<Labelled[]> {
     .orderBy("labelled_at", "desc")
     .orderBy("signal_id")
     .limit(MOST_EXAMPLES);
-  return db
-    .selectFrom(latest.as("latest"))
-    .innerJoin("signals", "signals.signal_id", "latest.signal_id")
-    .select(["latest.kind", "latest.relevance", "title", "labels"])
-    .select(sql<string>`substr(verbatim_excerpt, 1, ${sql.lit(READ_CHARACTERS)})`.as("verbatim_excerpt"))
-    .orderBy("latest.signal_id")
-    .execute();
+  return (
+    db
+      .selectFrom(latest.as("latest"))
+      .innerJoin("signals", "signals.signal_id", "latest.signal_id")
+      .select(["latest.kind", "latest.relevance", "title"])
+      // With the label that gives the answer in sight, it would learn nothing of the words.
+      .select(sql<string[]>`case when mapped_from is null then labels else '[]' end`.as("labels"))
+      .select(sql<string>`substr(verbatim_excerpt, 1, ${sql.lit(READ_CHARACTERS)})`.as("verbatim_excerpt"))
+      .orderBy("latest.signal_id")
+      .execute()
+  );
 }

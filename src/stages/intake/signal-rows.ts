@@ -5,6 +5,7 @@ import type { SignalLabel } from "../../store/migrations/002-intake.ts";
 import type { Tables } from "../../store/tables.ts";
 import { digest, stableId } from "../../system/ids.ts";
 import type { PreparedItem } from "./prepare.ts";
+import { isChat } from "./screening/channel.ts";
 import { describe } from "./screening/describe.ts";
 
 export type SignalRow = Tables["signals"];
@@ -98,6 +99,9 @@ export function changesTo(stored: SignalRow, item: PreparedItem, now: string): P
   const changes: Partial<SignalRow> = {};
   const given = { ...item, ...statedInferences(item) };
   given.environment = { ...stored.environment, ...item.environment };
+  // A source does not know what screening has made of a conversation, so its defaults undo none of that.
+  if (isChat(item) && item.thread === item.source_id) given.thread = stored.thread;
+  if (item.author_role === "reporter" && stored.author_role === "helper") given.author_role = "helper";
   // A security report stays private, whatever its source says.
   if (stored.critical === "security") given.visibility = "private";
   for (const field of [...STATED, ...INFERRED_UNLESS_STATED]) {

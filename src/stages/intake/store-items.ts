@@ -5,6 +5,7 @@ import type { Db } from "../../store/tables.ts";
 import type { Project } from "../project.ts";
 import { BATCH_ROWS, byScope, pause } from "./batches.ts";
 import { ERASED } from "./erase.ts";
+import { forgottenTest } from "./forgotten.ts";
 import { extendHistory, reviveThread } from "./history.ts";
 import { placeAsRecorded } from "./imported-clusters.ts";
 import { outdateLearning, saveLabel } from "./labels.ts";
@@ -63,7 +64,12 @@ async function storeDistinct(tx: Db, items: readonly PreparedItem[], now: string
   const created: SignalRow[] = [];
   const labels: SignalLabel[] = [];
   const outcomes: Outcome[] = [];
+  const isForgotten = await forgottenTest(tx);
   for (const item of items) {
+    if (isForgotten(item)) {
+      outcomes.push("unchanged");
+      continue;
+    }
     const stored = known.get(identityOf(item));
     if (stored) {
       outcomes.push(await update(tx, stored, item, now));

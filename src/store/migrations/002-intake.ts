@@ -9,6 +9,8 @@ export interface SignalLabel {
   /** Who corrected it. Null when the label came with the row, which never overrides a correction. */
   corrected_by: string | null;
   labelled_at: string;
+  /** The source's labels that it was read from, by the `labels` map. Any other label overrides it. */
+  mapped_from?: string | null;
 }
 
 /** What the classifier has learnt for one question. It is a cache: the labels can always rebuild it. */
@@ -20,6 +22,8 @@ export interface StoredClassifier {
   learnt_version: number;
   format: number;
   weights: Uint8Array | null;
+  /** The sentence model whose vectors the weights expect, if any. */
+  embedding_model: string | null;
 }
 
 export interface IntakeTables {

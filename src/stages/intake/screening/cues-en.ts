@@ -1,6 +1,7 @@
 import type { CueList } from "./cues.ts";
 
-const NOT = "{not,doesnt,dont,didnt,isnt,arent,wont,wouldnt,never,no longer,stopped,stop,quit,hardly}";
+const NOT =
+  "{not,does not,did not,will not,doesnt,dont,didnt,isnt,arent,wont,wouldnt,never,no longer,stopped,stop,quit,hardly}";
 const CANNOT = "{cant,cannot,can not,couldnt,could not,unable to,not able to,can no longer,impossible to}";
 const FUNCTION =
   "{work,load,open,start,launch,run,save,sync,connect,respond,show,display,update,play,install,download,appear,render,compile,build,refresh,recognize,function,send}";
@@ -79,24 +80,37 @@ export const ENGLISH_CUES: CueList = [
     |hate|annoying|{disappointed,frustrating}|uninstall|refund|unfortunately|please|why|still|too|same|again|cant|confusing|poor|waste|update`,
   ],
   [
-    { sign: "security", weight: 1 },
-    `{vulnerability,vulnerabilities}|security {hole,flaw,bug,issue,problem,risk}|cve|xss|csrf|ssrf|rce|{sql,command,code} injection
-    |cross site scripting|{remote,arbitrary} code execution|privilege escalation|{auth,authentication,login} bypass
-    |bypass {,the} {auth,authentication,login,password,2fa}|{path,directory} traversal|account {takeover,was hacked,got hacked}
-    |{leak,expose} {,the,my,user,users} {password,credential,api key,private key,personal data}|{password,credential} {,is,are} {leaked,exposed}
-    |{see,read,access,view,show} {another,other,someone,somebody} {user,people,customer,elses} {data,account,message,file,order,private,email,invoice}
-    |unauthorized access|data breach|password {,is,are} {,stored,logged,sent} in {plain text,plaintext,cleartext}`,
+    { sign: "security", weight: 0.5 },
+    `{vulnerability,vulnerabilities}|vulnerable {to,version}|security {hole,flaw,bug,issue,problem,risk}|cve|csrf|ssrf|exploitable
+    |unauthorized access|{path,directory} traversal|open redirect|prototype pollution`,
   ],
   [
+    { sign: "security", weight: 1 },
+    `xss|rce|idor|{sql,command,shell} injection|cross site scripting|{remote,arbitrary} code execution|privilege escalation|sandbox escape
+    |{found,discovered,report,reporting} {a,an} {,serious,critical,possible,potential} {vulnerability,security vulnerability,security hole,security flaw,security bug,security issue}
+    |{auth,authentication,login,2fa} bypass|bypass {,the} {auth,authentication,login,password,2fa,permission check}|data breach
+    |account {takeover,was hacked,got hacked,has been hacked,was compromised}|{an,unauthenticated,remote} attacker {can,could}
+    |{leak,expose,exposing} {,the,my,our,user,users,your} {password,credential,api key,private key,personal data,access token,session token}
+    |{password,credential,api key,access token,session token,private key} {,is,are,was,were,gets,get} {leaked,exposed}
+    |{see,seeing,read,access,view,show,edit,delete,download,got,open} {another,other,someone,somebody} {user,people,person,customer,elses,tenant} {data,account,message,file,order,private,email,invoice,note,photo,document,profile,address,chat,password,payment}
+    |logged {,me} {in as,into,in to} {someone else,somebody else,another user,another person,a stranger}
+    |{anyone,anybody,everyone} can {see,read,access,view,download,delete,reset} {my,our,any,anyones,other,all} {private,password,account,users,data}
+    |{log in,login,sign in} with any password|any password {works,is accepted}
+    |{password,api key,access token} {,is,are} {,stored,logged,sent,saved,shown,printed,written} in {plain text,plaintext,cleartext,clear text}`,
+  ],
+  [{ sign: "data_loss", weight: 0.5 }, "data {loss,corruption}|dataloss|{lose,loses,losing} data"],
+  [
     { sign: "data_loss", weight: 1 },
-    `data {loss,corruption}|{lost,lose,loses,losing,deleted,erased,wiped,corrupted} {all,all my,all of my,all the,my,our} {data,file,note,work,progress,photo,message,document,save,project,history}
-    |{lost,deleted,erased,wiped} everything|{lost,loses,losing} data
-    |{data,files,notes,progress,photos,documents,database} {,is,are,was,were,got,has been,have been} {,all} {lost,gone,wiped,erased,corrupted,disappeared}`,
+    `{lost,lose,loses,losing,erased,wiped,wiped out,corrupted,destroyed,overwrote} {all,all my,all of my,all our,my,our,my entire,my whole,hours of} {,saved} {data,file,note,work,progress,photo,message,document,save,project,history,contact,database,draft,mail}
+    |{it,app,update,sync,upgrade,and,just} deleted {all,all my,all of my,all our,my,our} {data,file,note,work,progress,photo,message,document,save,project,history,contact}
+    |{lost,erased,wiped,it deleted,update deleted} everything|lost data|{cause,causing} data {loss,corruption}
+    |{my,our,all} {,saved} {data,file,note,progress,photo,document,database,work,contact,message,project} {,is,are,was,were,got,has,have,has been,have been} {,all,just} {lost,gone,wiped,erased,corrupted,disappeared,vanished}`,
   ],
   [
     { sign: "money", weight: 1 },
-    `{charged,billed,paid} {,me} {twice,double,two times}|double {charge,billed,payment}|overcharged|wrong {charge,amount charged}
-    |{took,stole,lost} my money|charged {,me} {but,without,after}|still {,being} {charged,billed}|unauthorized {charge,payment}
-    |money {,was,is} {deducted,taken,gone}|paid but|payment went through but`,
+    `{charged,billed,paid} {,me,us,my card} {twice,double,two times,three times}|double {charge,billed,payment}|overcharged|wrong amount charged
+    |{charged,billed} {,me} the wrong amount|{took,stole,lost} my money|{was,got,been,being} {charged,billed} {without,after,again,even,for a}
+    |{charged,billed} {me,my card} {without,after,again,even}|still {being,getting} {charged,billed}|unauthorized {charge,payment}
+    |{was,got,been} charged but|charged me but|money {,was,is,got} {deducted,taken,gone}|payment went through but|paid {,and,but} {never,didnt,did not} {got,get,received}`,
   ],
 ];

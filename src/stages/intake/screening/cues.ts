@@ -1,4 +1,5 @@
 import { Critical, type Kind } from "../../../core/records/signal.ts";
+import { criticalClaim } from "./critical.ts";
 import { ENGLISH_CUES } from "./cues-en.ts";
 import { CHINESE_CUES } from "./cues-zh.ts";
 import { findPhrases, type PhraseTree, phraseTree } from "./phrases.ts";
@@ -25,7 +26,10 @@ const TAGS: ReadonlyArray<readonly [Sign, RegExp]> = [
   ["bug_candidate", /(?<!not[ -]a[ -])\b(?:bug|defect|regression|crash|ice)\b|錯誤|错误|缺陷/i],
   ["feature_request", /\b(?:enhancement|feature|feat|proposal|rfc|idea|suggestion|wishlist)\b|建議|建议|需求/i],
   ["question", /\b(?:question|how-?to|q&a)\b|^support$|提問|提问|求助/i],
-  ["security", /\b(?:security|vulnerability)\b/i],
+  [
+    "security",
+    /^(?:(?:type|kind|[ti])\W{1,3})?\W*(?:security(?: (?:bug|issue|report))?|vulnerability|[资資]安|漏洞)\W*$/i,
+  ],
   ["data_loss", /\bdata[ -]?loss\b/i],
 ];
 const LABEL_WEIGHT = 8;
@@ -46,7 +50,8 @@ export function buildLexicon(): Lexicon {
   return phraseTree([...ENGLISH_CUES, ...CHINESE_CUES]);
 }
 
-export function signsIn(lexicon: Lexicon, { title, labels, titleWords, bodyWords }: Reading): Signs {
+export function signsIn(lexicon: Lexicon, reading: Reading): Signs {
+  const { title, labels, titleWords, bodyWords } = reading;
   const signs: Signs = {
     bug_candidate: 0,
     feature_request: 0,
@@ -62,6 +67,11 @@ export function signsIn(lexicon: Lexicon, { title, labels, titleWords, bodyWords
   signs.pleasantTitle = signs.pleasantry / TITLE_WEIGHT;
   for (const [{ sign, weight }, position] of findPhrases(lexicon, bodyWords)) {
     signs[sign] += weight / (1 + position / HALF_WEIGHT_AT);
+  }
+  if (criticalOf(signs)) {
+    // The phrases only nominate: the few texts that have one are read again, clause by clause.
+    const claim = criticalClaim(lexicon, reading);
+    for (const critical of Critical.options) signs[critical] = Number(critical === claim);
   }
   const [, bracketed, prefixed] = TITLE_TAG.exec(title) ?? [];
   const titleTag = bracketed ?? prefixed;

@@ -46,6 +46,11 @@ for (const [language, words] of Object.entries(COMMON_WORDS)) {
 
 const occurrences = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
 
+/** Whether the cues know the language. Text with no telling words is mostly names and code, which they read as well as anything. */
+export function isReadable(language: string): boolean {
+  return language === UNKNOWN || /^(?:en|zh)\b/.test(language);
+}
+
 /** A BCP 47 tag, by script and then by common words. */
 export function languageOf({ title, prose, titleWords, bodyWords }: Reading): string {
   const sample = `${title} ${prose.slice(0, SAMPLE_CHARACTERS)}`;

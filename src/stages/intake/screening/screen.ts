@@ -1,9 +1,9 @@
-import { UNKNOWN } from "../../../core/records/common.ts";
 import { Kind, type Relevance, type Signal } from "../../../core/records/signal.ts";
 import type { SignalLabel } from "../../../store/migrations/002-intake.ts";
 import { criticalOf, type Lexicon, signsIn } from "./cues.ts";
 import { type Description, describe } from "./describe.ts";
 import { featuresOf } from "./features.ts";
+import { isReadable } from "./language.ts";
 import { kindPrior, noisePrior } from "./priors.ts";
 import { read } from "./reading.ts";
 import { type Model, predict, softmax } from "./regression.ts";
@@ -18,17 +18,14 @@ export interface Classifier {
 export type Screening = Description &
   Pick<Signal, "kind" | "relevance" | "labelled_by" | "confidence" | "critical" | "visibility">;
 
+/** What is known of a signal besides its text: a person's label, and its vector from a sentence model. */
+export type Given = Pick<SignalLabel, "kind" | "relevance"> & { meaning?: Float32Array | undefined };
+
 const SURE_OF_KIND = 0.45;
 const SURE_OF_NOISE = 0.7;
-/** Text with no telling words is mostly names and code, which the cues read as well as anything. */
-const READABLE = new RegExp(`^(?:en|zh|${UNKNOWN})\\b`);
 
 /** Everything that is inferred about a signal. What `label` says is kept. */
-export function screen(
-  classifier: Classifier,
-  signal: Signal,
-  label: Pick<SignalLabel, "kind" | "relevance">,
-): Screening {
+export function screen(classifier: Classifier, signal: Signal, label: Given): Screening {
   const reading = read(signal);
   const signs = signsIn(classifier.lexicon, reading);
   const description = describe(signal, reading);
@@ -39,11 +36,11 @@ export function screen(
   const chances = judge(classifier.kind, kindPrior(signs, reading));
   const [, noise = 0] = judge(classifier.relevance, noisePrior(signs, reading, signal.verbatim_excerpt));
   const critical = criticalOf(signs) ?? signal.critical;
-  const isReadable = READABLE.test(description.language);
-  const isNoise = noise >= SURE_OF_NOISE && isReadable && !critical && (label.kind ?? "other") === "other";
+  const isRead = isReadable(description.language);
+  const isNoise = noise >= SURE_OF_NOISE && isRead && !critical && (label.kind ?? "other") === "other";
   const chance = isNoise ? noise : Math.max(...chances);
   const kind = label.kind ?? (isNoise ? "other" : (Kind.options[chances.indexOf(chance)] ?? "other"));
-  const isSure = label.kind !== null || (isReadable && chance >= SURE_OF_KIND);
+  const isSure = label.kind !== null || (isRead && chance >= SURE_OF_KIND);
 
   let relevance: Relevance = "uncertain";
   if (isNoise) relevance = "irrelevant";

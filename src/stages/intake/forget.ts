@@ -1,0 +1,116 @@
+import { sql } from "kysely";
+import { notFound } from "../../core/errors.ts";
+import { UNKNOWN } from "../../core/records/common.ts";
+import { resolveId } from "../../store/resolve-id.ts";
+import type { Store } from "../../store/store.ts";
+import type { Db } from "../../store/tables.ts";
+import { inBatches } from "./batches.ts";
+import { eraseInNotes, eraseInRecords, eraseInThread, eraseMentions, relatedClusters } from "./echoes.ts";
+import { eraseEchoes, eraseSignal } from "./erase.ts";
+import { authorFingerprint, nameKey, textFingerprints } from "./forgotten.ts";
+import { type Eraser, nameEraser, quoteEraser } from "./quotes.ts";
+
+export interface ForgetRequest {
+  signal_ids: string[];
+  author?: string | undefined;
+  source?: string | undefined;
+}
+
+/** Erases signals for good, with whatever repeats them, in one transaction. Grouping then cleans its index. */
+export function forgetSignals(store: Store, { signal_ids, author, source }: ForgetRequest): Promise<string[]> {
+  return store.transaction(async (tx) => {
+    const ids = new Set(author ? await writtenBy(tx, author, source) : []);
+    for (const typed of signal_ids) ids.add(await resolveId(tx, "signals", typed));
+    for (const id of ids) await forgetSignal(tx, id);
+    if (author) {
+      await eraseMentions(tx, nameKey(author), source);
+      await remember(tx, [authorFingerprint(author, source)]);
+    }
+    return [...ids];
+  });
+}
+
+/** Free pages and the write-ahead log may still hold what was erased. */
+export async function rewriteStore(store: Store): Promise<void> {
+  await sql`vacuum`.execute(store.db);
+  await store.dropOldCopies();
+}
+
+async function writtenBy(tx: Db, author: string, source: string | undefined): Promise<string[]> {
+  const authors = await tx
+    .selectFrom("signals")
+    .select(["signal_id", "source", "author"])
+    .where("author", "<>", UNKNOWN)
+    .execute();
+  const own = authors.filter(
+    (row) => nameKey(row.author) === nameKey(author) && (!source || row.source.toLowerCase() === source.toLowerCase()),
+  );
+  if (own.length > 0) return own.map(({ signal_id }) => signal_id);
+  const fingerprints = [authorFingerprint(author), authorFingerprint(author, source)];
+  if (await tx.selectFrom("forgotten").selectAll().where("fingerprint", "in", fingerprints).executeTakeFirst())
+    return [];
+  throw notFound(
+    "not_found",
+    `No signal${source ? ` from ${source}` : ""} is by ${author}. Nothing was erased.`,
+    "`hearsay signal show ID` gives an author's name and source as they are stored.",
+  );
+}
+
+async function forgetSignal(tx: Db, signal_id: string): Promise<void> {
+  const signal = await tx
+    .selectFrom("signals")
+    .selectAll()
+    .where("signal_id", "=", signal_id)
+    .executeTakeFirstOrThrow();
+  const versions = [
+    signal,
+    ...(await tx.selectFrom("signal_revisions").selectAll().where("signal_id", "=", signal_id).execute()),
+  ];
+  const { author, source_url, evidence } = signal;
+  const quotes = quoteEraser(versions.flatMap(({ title, verbatim_excerpt }) => [title, verbatim_excerpt]));
+  const name = author === UNKNOWN ? [] : [author];
+  const links = [source_url, ...evidence]
+    .filter((link) => typeof link === "string" && link.includes("://"))
+    .map(String);
+  const names = nameEraser([...name, ...links]);
+  const erase: Eraser = (text) => names(quotes(text));
+
+  await eraseSignal(tx, signal_id);
+  await tx
+    .updateTable("signals")
+    .set({ source_url: null, language: UNKNOWN })
+    .where("signal_id", "=", signal_id)
+    .execute();
+  for (const cluster_id of await clustersOf(tx, signal_id, signal.cluster_id)) {
+    await eraseEchoes(tx, cluster_id);
+    await eraseInRecords(tx, cluster_id, erase);
+    // Each problem takes its title anew from the reports that it has left.
+    const first = tx.selectFrom("signals").select("signal_id").where("cluster_id", "=", cluster_id).limit(1);
+    await tx.updateTable("signals").set({ needs_grouping: true }).where("signal_id", "in", first).execute();
+  }
+  await eraseInNotes(tx, quotes);
+  await eraseInThread(tx, signal, quotes, nameEraser(name));
+  const texts = versions.flatMap(({ title, verbatim_excerpt: body }) => textFingerprints({ author, title, body }));
+  await remember(tx, [signal_id, ...texts]);
+}
+
+/** Also the problems that it has left, as a signal does once it is found irrelevant. */
+async function clustersOf(tx: Db, signal_id: string, home: string | null): Promise<Set<string>> {
+  const { rows } = await sql<{ cluster_id: string }>`
+    select cluster_id from decisions where assessment like ${`%${JSON.stringify(signal_id)}%`}
+    union select cluster_id from outbox where signal_id = ${signal_id}
+    union select cluster_id from clusters where reports = 0
+      and first_seen = (select created_at from signals where signal_id = ${signal_id})
+      and not exists (select 1 from signals where signals.cluster_id = clusters.cluster_id)`.execute(tx);
+  return new Set([...(home ? await relatedClusters(tx, home) : []), ...rows.map((row) => row.cluster_id)]);
+}
+
+async function remember(tx: Db, fingerprints: string[]): Promise<void> {
+  for (const some of inBatches([...new Set(fingerprints)])) {
+    await tx
+      .insertInto("forgotten")
+      .values(some.map((fingerprint) => ({ fingerprint })))
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+}

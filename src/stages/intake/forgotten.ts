@@ -1,0 +1,38 @@
+import { UNKNOWN } from "../../core/records/common.ts";
+import type { Db } from "../../store/tables.ts";
+import { digest } from "../../system/ids.ts";
+import type { PreparedItem } from "./prepare.ts";
+
+/** A shorter text could be anyone's. */
+const SHORTEST_OWN_TEXT = 40;
+
+/** Names differ in case between a service and its exports, and people type them with an @. */
+export function nameKey(name: string): string {
+  return name.normalize("NFKC").trim().toLowerCase().replace(/^@/, "");
+}
+
+/** With no source, the name is forgotten in every source. */
+export function authorFingerprint(name: string, source = ""): string {
+  return digest(["author", nameKey(name), source.toLowerCase()]);
+}
+
+/** The same words can come again under another identity, as when a file with no ids is renamed. */
+export function textFingerprints({
+  author = UNKNOWN,
+  title,
+  body,
+}: Pick<PreparedItem, "author" | "title" | "body">): string[] {
+  return title.length + body.length < SHORTEST_OWN_TEXT ? [] : [digest(["text", nameKey(author), title, body])];
+}
+
+/** Tells the items that must not be stored. */
+export async function forgottenTest(db: Db): Promise<(item: PreparedItem) => boolean> {
+  const rows = await db.selectFrom("forgotten").select("fingerprint").execute();
+  if (rows.length === 0) return () => false;
+  const forgotten = new Set(rows.map(({ fingerprint }) => fingerprint));
+  return (item) => {
+    const { author, source } = item;
+    const names = author ? [authorFingerprint(author), authorFingerprint(author, source)] : [];
+    return [...names, ...textFingerprints(item)].some((fingerprint) => forgotten.has(fingerprint));
+  };
+}

@@ -1,0 +1,60 @@
+const ERASED_NOTE = "[erased]";
+/** So many words in a row are a quotation. Each Chinese or Japanese character is a word. */
+const QUOTED_WORDS = 5;
+/** A line shorter than a quotation is still one when it is repeated whole, from this many words. */
+const SHORTEST_LINE = 3;
+const WORD = /[\u3040-\u30ff\u3400-\u9fff]|(?:(?![\u3040-\u30ff\u3400-\u9fff])[\p{L}\p{N}])+/gu;
+
+export type Eraser = (text: string) => string;
+
+const wordsIn = (text: string): string[] => (text.match(WORD) ?? []).map((word) => word.toLowerCase());
+
+/** Blanks whatever repeats one of `texts`, whatever its case, punctuation and line breaks. */
+export function quoteEraser(texts: readonly string[]): Eraser {
+  const phrases = new Set<string>();
+  for (const text of texts) {
+    const words = wordsIn(text);
+    for (let end = QUOTED_WORDS; end <= words.length; end++)
+      phrases.add(words.slice(end - QUOTED_WORDS, end).join(" "));
+    for (const line of text.split("\n").map(wordsIn)) {
+      if (line.length >= SHORTEST_LINE && line.length < QUOTED_WORDS) phrases.add(line.join(" "));
+    }
+  }
+  return (text) => {
+    const found = [...text.matchAll(WORD)];
+    const words = found.map(([word]) => word.toLowerCase());
+    let [result, position, quotedUntil] = ["", 0, -1];
+    for (const [start, { 0: word, index }] of found.entries()) {
+      const wasQuoted = start < quotedUntil;
+      for (let end = start + SHORTEST_LINE; end <= Math.min(start + QUOTED_WORDS, words.length); end++) {
+        if (phrases.has(words.slice(start, end).join(" "))) quotedUntil = Math.max(quotedUntil, end);
+      }
+      if (start >= quotedUntil) continue;
+      if (!wasQuoted) result += text.slice(position, index) + ERASED_NOTE;
+      position = index + word.length;
+    }
+    return result + text.slice(position);
+  };
+}
+
+/** Blanks each of `names` where it stands as a word of its own. */
+export function nameEraser(names: readonly string[]): Eraser {
+  if (names.length === 0) return (text) => text;
+  const escaped = [...names]
+    .sort((a, b) => b.length - a.length)
+    .map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const pattern = new RegExp(`(?<![\\w[-])@?(?:${escaped.join("|")})(?![\\w-])`, "gi");
+  return (text) => text.replace(pattern, ERASED_NOTE);
+}
+
+/** Applies `erase` to the strings in a stored value. Ids, states and the like must stay what they are. */
+export function eraseWithin(value: unknown, erase: Eraser): unknown {
+  if (typeof value === "string") return erase(value);
+  if (Array.isArray(value)) return value.map((child) => eraseWithin(child, erase));
+  if (value === null || typeof value !== "object") return value;
+  const isFixed = (key: string): boolean =>
+    /(?:^|_)(?:id|kind|verdict|outcome|status|platform|reproduction)$/.test(key) && key !== "user_outcome";
+  return Object.fromEntries(
+    Object.entries(value).map(([key, child]) => [key, isFixed(key) ? child : eraseWithin(child, erase)]),
+  );
+}
