@@ -16,6 +16,11 @@ test.each([
   ["Charged twice for order 1041", "I was charged twice, order 2210"],
   ["重启之后保存的选择不见了", "每次重启，保存的选择都会丢失"],
   ["登录失败", "今天无法登录"],
+  ["ログインできません", "今日はログインに失敗します"],
+  ["再起動すると設定が消えます", "設定が再起動のたびに消えてしまう"],
+  ["サーバーとの同期が止まる", "サーバの同期が止まっています"],
+  ["로그인이 안 돼요", "오늘 로그인을 할 수 없습니다"],
+  ["재시작하면 다크모드 설정이 사라져요", "다크 모드 설정은 재시작할 때마다 사라집니다"],
 ])("joins %s / %s", async (...texts) => {
   expect(await groupsOf(messages(texts))).toEqual(["1 2"]);
 });
@@ -25,6 +30,10 @@ test.each([
   ["The export button doesn't work on Windows", "Login button doesn't work at all"],
   ["The app crashes when I open settings", "App crashes while uploading a large photo"],
   ["导出PDF失败", "导出CSV失败"],
+  ["ダウンロードができません", "アップロードができません"],
+  ["通知が届かないので困っています", "画面が暗いので困っています"],
+  ["알림이 작동하지 않습니다", "검색이 작동하지 않습니다"],
+  ["결제 오류가 발생했습니다", "업로드 오류가 발생했습니다"],
   ["same here", "same here"],
 ])("keeps %s apart from %s", async (...texts) => {
   expect(await groupsOf(messages(texts))).toEqual(["1", "2"]);

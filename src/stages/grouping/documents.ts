@@ -1,7 +1,8 @@
 import type { Signal } from "../../core/records/signal.ts";
 import type { Db } from "../../store/tables.ts";
+import { type Mention, mentionedBy } from "./mentions.ts";
 import { post, searchIn, withdraw } from "./postings.ts";
-import { type Reading, readTerms, type Term, type Written } from "./terms.ts";
+import { type Reading, readTerms, type Written } from "./terms.ts";
 import { eachTerm, type Vector, weighedVector } from "./vector.ts";
 import {
   admitTerms,
@@ -20,17 +21,17 @@ const CANDIDATES = 30;
 /** Rarity is reckoned as if this many unrelated signals came first: among a few, no word is common yet. */
 const IMAGINED_DOCUMENTS = 100;
 const REBUILT_AT_ONCE = 1000;
+const NO_MENTIONS: ReadonlyMap<number, Mention> = new Map();
 
-export interface Indexed {
+export interface Indexed extends Reading {
   signal: Signal;
-  terms: Map<number, Term>;
-  /** How many words of it were read. */
-  words: number;
   vector: Vector;
   /** Its `source_state` when it was last indexed, if it ever was. */
   previousState: Signal["source_state"] | undefined;
   /** Likely matches among the signals indexed before it, whenever they were written. */
   candidates: Document[];
+  /** The candidates that it names, by their numbers. */
+  mentioned: ReadonlyMap<number, Mention>;
 }
 
 type Indexable = Written & Pick<Document, "signal_id" | "source_id" | "created_at" | "source_state">;
@@ -52,7 +53,7 @@ export async function indexSignals(tx: Db, index: WorkingIndex, signals: Signal[
     // After an edit, whatever matched the old text has to be looked at again as well.
     const nearest = old ? [...new Set([...found, ...search(old.vector, CANDIDATES)])] : found;
     post(index.terms, document.document, document.vector);
-    return { signal, reading, document, nearest, old };
+    return { signal, reading, document, nearest, old, mentioned: NO_MENTIONS };
   });
   await saveDocuments(
     tx,
@@ -62,11 +63,19 @@ export async function indexSignals(tx: Db, index: WorkingIndex, signals: Signal[
   // The store cannot rebuild a withdrawal, since the old vector is gone.
   if (previous.size > 0 || isFull(index)) await saveIndex(tx, index);
 
+  for (const item of searched.filter(({ reading }) => reading.references.length > 0)) {
+    item.mentioned = await mentionedBy(tx, item.signal, item.reading.references);
+    const named = [...item.mentioned.keys()].filter((number) => number !== item.document.document);
+    item.nearest = [...new Set([...item.nearest, ...named])];
+  }
   await fetchDocuments(tx, index, ([] as number[]).concat(...searched.map(({ nearest }) => nearest)));
-  return searched.map(({ signal, reading, document, nearest, old }) => ({
+  return searched.map(({ signal, reading, document, nearest, old, mentioned }) => ({
     signal,
     terms: reading.terms,
     words: reading.words,
+    signatures: reading.signatures,
+    references: reading.references,
+    mentioned,
     vector: document.vector,
     previousState: old?.source_state,
     candidates: nearest.map((number) => index.documents.get(number)).filter((other) => other !== undefined),
@@ -113,8 +122,19 @@ async function weigh<Item extends Indexable>(
     const { signal_id, source_id, created_at, source_state, title } = signal;
     const { terms, words } = reading;
     const vector = weighedVector(terms, (term, { emphasis }) => emphasis * rarityOf(index.terms.documents(term)));
+    const written = Date.parse(created_at);
     const titled = Number(title !== "");
-    const document = { document: number, signal_id, source_id, created_at, source_state, words, titled, vector };
+    const document = {
+      document: number,
+      signal_id,
+      source_id,
+      created_at,
+      source_state,
+      words,
+      titled,
+      vector,
+      written,
+    };
     return { signal, reading, document };
   });
 }

@@ -11,9 +11,8 @@ import { type Answer, asAnswer, type PostCache } from "./answers.ts";
 import { type Indexed, indexSignals, rebuildOutdated } from "./documents.ts";
 import { opensThread } from "./facts.ts";
 import { earlierSimilar, informLaterSignals, type Match, matchesOf } from "./matches.ts";
-import { findPlace, type Placement, placeAnswer } from "./placement.ts";
+import { answeredThreads, findPlace, type Placement, type Placing, placeAnswer } from "./placement.ts";
 import { closeIfSettled, createCluster, refreshFacts, reopenWithSource } from "./upkeep.ts";
-import type { WordReader } from "./words.ts";
 import { openIndex, saveIndex, type WorkingIndex } from "./working-index.ts";
 
 const BATCH_SIZE = 1000;
@@ -37,10 +36,8 @@ const markGrouped = prepared((db, { signal_id, ...grouped }: Grouped) =>
     .where("signal_id", "=", signal_id),
 );
 
-interface Batch {
-  tx: Db;
+interface Batch extends Placing {
   at: string;
-  read: WordReader;
   posts: PostCache;
   /** Clusters whose facts are out of date, and those among them that may now have nothing open. */
   changed: Set<string>;
@@ -107,7 +104,8 @@ async function groupBatch(tx: Db, index: WorkingIndex, at: string): Promise<numb
     await saveIndex(tx, index);
     return "none left";
   }
-  const batch: Batch = { tx, at, read: index.read, posts: new Map(), changed: new Set(), maybeSettled: new Set() };
+  const placing = { tx, read: index.read, answered: await answeredThreads(tx, signals) };
+  const batch: Batch = { ...placing, at, posts: new Map(), changed: new Set(), maybeSettled: new Set() };
   for (const indexed of await indexSignals(tx, index, signals)) {
     const { signal } = indexed;
     const matches = matchesOf(indexed);
@@ -126,7 +124,7 @@ async function groupBatch(tx: Db, index: WorkingIndex, at: string): Promise<numb
 type Place = Pick<Signal, "cluster_id" | "cluster_reason"> & Partial<typeof LIVE>;
 
 async function placeSignal(batch: Batch, indexed: Indexed, matches: Match[]): Promise<Place> {
-  const { tx, read } = batch;
+  const { tx } = batch;
   const { signal } = indexed;
   const answer = await asAnswer(tx, signal, batch.posts);
   if (signal.cluster_id && answer?.says !== "still_broken") await unlinkAnswer(tx, signal.signal_id);
@@ -134,7 +132,7 @@ async function placeSignal(batch: Batch, indexed: Indexed, matches: Match[]): Pr
   if (signal.cluster_id) return keepOrRelease(batch, indexed, signal.cluster_id);
   if (signal.relevance === "irrelevant") return { cluster_id: null, cluster_reason: null };
 
-  const placement = answer ? await placeAnswer(tx, signal, answer) : await findPlace(tx, indexed, matches, read);
+  const placement = answer ? await placeAnswer(tx, signal, answer) : await findPlace(batch, indexed, matches);
   if (placement.like_task)
     await linkToFix(tx, { signal_id: signal.signal_id, task_id: placement.like_task, relation: "match" });
   return settleIn(batch, signal, placement);

@@ -1,12 +1,12 @@
 import { stemmer } from "stemmer";
 import type { Signal } from "../../core/records/signal.ts";
 import type { Indexed } from "./documents.ts";
-import type { Match } from "./matches.ts";
+import { isSameCrash, type Match } from "./matches.ts";
 import { readSignal, type Written } from "./terms.ts";
 import type { Word, WordReader } from "./words.ts";
 
 export type Joinable = Written & Pick<Signal, "kind">;
-type Closeness = Pick<Match, "likeness" | "score" | "daysApart">;
+type Closeness = Pick<Match, "likeness" | "worded" | "daysApart">;
 
 const MESSAGE_SCORE = 0.18;
 const COMPLAINT_SCORE = 0.3;
@@ -14,6 +14,7 @@ const SAME_SUBJECT_SCORE = 0.55;
 const ECHO_OVERLAP = 0.5;
 const TERSE_OVERLAP = 0.6;
 const COPY_LIKENESS = 0.8;
+const CRASH_LIKENESS = 0.15;
 const SHORT_TITLED_WORDS = 30;
 const SHORT_MESSAGE_WORDS = 80;
 const BURST_DAYS = 7;
@@ -22,7 +23,7 @@ const BURST_DAYS = 7;
 const GENERIC = new Set(
   `not work broken break fail failure error bug problem issue wrong down anymore always never keep seem try use using
   button page time new latest last now right way thing make want need wish like add support feature option able help
-  不 支持 支援 可以 功能 按钮 按鈕 怎么 怎麼`
+  不 支持 支援 可以 功能 按钮 按鈕 怎么 怎麼 ボタン 機能 対応 表示 発生 動作 動 使 出 버튼 기능 지원 발생 작동`
     .split(/\s+/)
     .map((word) => stemmer(word)),
 );
@@ -38,8 +39,16 @@ interface Subject {
   hasCode: boolean;
 }
 
+/** What shows the same problem in reports of any length, whatever else they say. */
+export function hardEvidence(indexed: Indexed, match: Match): string | null {
+  if (match.mention === "same") return "its author calls it the same";
+  return match.likeness >= CRASH_LIKENESS && isSameCrash(indexed, match) ? "the same error and stack trace" : null;
+}
+
 /** Whether a match could lead to a join at all, which saves reading most of them. */
-export function isWorthReading({ signal, words }: Indexed, { other, likeness, score, daysApart }: Match): boolean {
+export function isWorthReading({ signal, words }: Indexed, match: Match): boolean {
+  const { other, likeness, daysApart } = match;
+  const score = match.worded;
   const areTitled = signal.title !== "" && other.titled === 1;
   const isLong = Math.max(words, other.words ?? 0) > (areTitled ? SHORT_TITLED_WORDS : SHORT_MESSAGE_WORDS);
   if (isLong && likeness < COPY_LIKENESS) return false;
@@ -56,7 +65,7 @@ export function groundsToJoin(first: Joinable, second: Joinable, match: Closenes
   return a.title.length > 0 && b.title.length > 0 ? titledGrounds(a, b, match) : messageGrounds(a, b, match);
 }
 
-function titledGrounds(a: Subject, b: Subject, { likeness, score, daysApart }: Closeness): string | null {
+function titledGrounds(a: Subject, b: Subject, { likeness, worded: score, daysApart }: Closeness): string | null {
   if (isSeries(a.title, b.title)) return null;
   const sameTitle = a.title.join() === b.title.join();
   if (sameTitle && a.title.length >= 3 && likeness >= COPY_LIKENESS) return "the same title and nearly the same text";
@@ -70,7 +79,7 @@ function titledGrounds(a: Subject, b: Subject, { likeness, score, daysApart }: C
   return joins ? "a short complaint about the same thing, within a week" : null;
 }
 
-function messageGrounds(a: Subject, b: Subject, { likeness, score, daysApart }: Closeness): string | null {
+function messageGrounds(a: Subject, b: Subject, { likeness, worded: score, daysApart }: Closeness): string | null {
   const complaints = a.isBug && b.isBug;
   // In a complaint a bare number is an order, a count or an hour, and not what the complaint is about.
   const subject = ({ whole }: Subject): string[] => (complaints ? whole.filter((stem) => !/^\d+$/.test(stem)) : whole);

@@ -1,7 +1,8 @@
 import type { Signal, Similar } from "../../core/records/signal.ts";
 import type { Db } from "../../store/tables.ts";
 import type { Document, Indexed } from "./documents.ts";
-import { cosine } from "./vector.ts";
+import type { Mention } from "./mentions.ts";
+import { Comparer, hasTerm } from "./vector.ts";
 
 const MOST_SIMILAR = 10;
 const WORDS_IN_A_REASON = 4;
@@ -9,39 +10,59 @@ const DAY_MS = 86_400_000;
 /** The share of a score that depends on how close in time the two were written, and the gap that halves it. */
 const RECENCY_SHARE = 0.7;
 const RECENCY_DAYS = 240;
+/** How much of the way to 1 a link takes a score. Most links are to related work, so a bare one adds little. */
+const MENTION_SHARE: Record<Mention, number> = { named: 0.11, same: 0.8 };
 
 export interface Match {
   other: Document;
   /** Of the wording alone, from 0 to 1. */
   likeness: number;
   daysApart: number;
+  /** The likeness, lowered by the time between them. */
+  worded: number;
+  /** The same, raised by a link. */
   score: number;
+  mention: Mention | undefined;
+  comparer: Comparer;
 }
 
 /** Best first, both earlier and later signals. */
-export function matchesOf({ signal, vector, candidates }: Indexed): Match[] {
+export function matchesOf({ signal, vector, candidates, mentioned }: Indexed): Match[] {
+  const comparer = new Comparer(vector);
   const written = Date.parse(signal.created_at);
   return candidates
     .map((other) => {
-      const likeness = Math.min(1, cosine(vector, other.vector));
-      const daysApart = Math.abs(written - Date.parse(other.created_at)) / DAY_MS;
+      const likeness = Math.min(1, comparer.cosine(other.vector));
+      const daysApart = Math.abs(written - other.written) / DAY_MS;
       const recency = 1 - RECENCY_SHARE + RECENCY_SHARE / (1 + daysApart / RECENCY_DAYS);
-      return { other, likeness, daysApart, score: likeness * recency };
+      const mention = mentioned.get(other.document);
+      const worded = likeness * recency;
+      const score = mention ? worded + MENTION_SHARE[mention] * (1 - worded) : worded;
+      return { other, likeness, daysApart, worded, score, mention, comparer };
     })
     .sort((a, b) => b.score - a.score);
 }
 
 /** The words that did most to make the two alike. */
-export function sharedWords({ terms, vector }: Indexed, { other }: Match): string[] {
-  const shared: Array<{ text: string; part: number }> = [];
-  cosine(vector, other.vector, (term, part) => {
-    const text = terms.get(term)?.text;
-    if (text) shared.push({ text, part });
+export function sharedWords({ terms }: Indexed, { other, comparer }: Match): string[] {
+  const words: string[] = [];
+  const parts: number[] = [];
+  comparer.cosine(other.vector, (term, part) => {
+    const text = part > (parts[WORDS_IN_A_REASON - 1] ?? 0) && terms.get(term)?.text;
+    if (!text) return;
+    let place = Math.min(words.length, WORDS_IN_A_REASON - 1);
+    for (; place > 0 && (parts[place - 1] ?? 0) < part; place--) {
+      words[place] = words[place - 1] ?? "";
+      parts[place] = parts[place - 1] ?? 0;
+    }
+    words[place] = text;
+    parts[place] = part;
   });
-  return shared
-    .sort((a, b) => b.part - a.part)
-    .slice(0, WORDS_IN_A_REASON)
-    .map(({ text }) => text);
+  return words;
+}
+
+export function isSameCrash({ signatures: { crash } }: Indexed, { other }: Match): boolean {
+  return crash !== undefined && hasTerm(other.vector, crash);
 }
 
 export function earlierSimilar(indexed: Indexed, matches: Match[]): Similar[] {
@@ -80,7 +101,14 @@ function isEarlier(a: Dated, b: Dated): boolean {
 
 function similarEntry({ signal_id, source_id }: Dated, indexed: Indexed, match: Match): Similar {
   const words = sharedWords(indexed, match);
-  const reasons = [words.length > 0 ? `both say: ${words.join(", ")}` : "parts of words in common"];
+  const reasons: string[] = [];
+  if (match.mention) reasons.push(match.mention === "same" ? "its author calls it the same" : "one links to the other");
+  if (isSameCrash(indexed, match)) reasons.push("the same error and stack trace");
+  else if (indexed.signatures.errors.some((error) => hasTerm(match.other.vector, error))) {
+    reasons.push("the same error message");
+  }
+  if (words.length > 0) reasons.push(`both say: ${words.join(", ")}`);
+  if (reasons.length === 0) reasons.push("parts of words in common");
   if (match.daysApart <= 7) reasons.push("written within a week");
   return { signal_id, source_id, score: Math.round(match.score * 1000) / 1000, reasons };
 }

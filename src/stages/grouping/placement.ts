@@ -3,10 +3,11 @@ import type { State } from "../../core/lifecycle.ts";
 import { isReport, type Signal } from "../../core/records/signal.ts";
 import { prepared } from "../../store/prepared.ts";
 import type { Db, Tables } from "../../store/tables.ts";
+import { byScope } from "../common/scopes.ts";
 import { type Answer, fixBehind } from "./answers.ts";
 import type { Indexed } from "./documents.ts";
 import { opensThread } from "./facts.ts";
-import { groundsToJoin, isWorthReading } from "./joins.ts";
+import { groundsToJoin, hardEvidence, isWorthReading } from "./joins.ts";
 import { type Match, sharedWords } from "./matches.ts";
 import type { WordReader } from "./words.ts";
 
@@ -47,23 +48,61 @@ const readOpener = prepared((db, signal: Pick<Signal, "source" | "source_scope" 
   placedInScope(db, signal).where("source_id", "=", signal.thread),
 );
 
+/** The threads, among those that these signals open, in which somebody else has written. */
+export async function answeredThreads(tx: Db, signals: Signal[]): Promise<Set<string>> {
+  const answered = new Set<string>();
+  for (const openers of byScope(signals.filter(opensThread))) {
+    const { source, source_scope } = openers[0];
+    const replies = await tx
+      .selectFrom("signals")
+      .select("thread")
+      .distinct()
+      .where((where) => where.and({ source, source_scope }))
+      .where(
+        "thread",
+        "in",
+        openers.map(({ thread }) => thread),
+      )
+      .whereRef("source_id", "<>", "thread")
+      .execute();
+    for (const { thread } of replies) answered.add(thread);
+  }
+  return answered;
+}
+
+export interface Placing {
+  tx: Db;
+  read: WordReader;
+  /** From `answeredThreads`. An opener whose thread is not here needs no search for it. */
+  answered: Set<string>;
+}
+
 /** Where a relevant signal that has no cluster yet belongs. */
-export async function findPlace(tx: Db, indexed: Indexed, matches: Match[], read: WordReader): Promise<Placement> {
-  const byThread = await placeByThread(tx, indexed.signal);
+export async function findPlace(
+  { tx, read, answered }: Placing,
+  indexed: Indexed,
+  matches: Match[],
+): Promise<Placement> {
+  const { signal } = indexed;
+  const byThread = (!opensThread(signal) || answered.has(signal.thread)) && (await placeByThread(tx, signal));
   if (byThread) return byThread;
 
   let reason = "The first report of this problem.";
   let like_task: string | undefined;
   for (const match of matches.slice(0, MATCHES_TRIED)) {
-    if (!isWorthReading(indexed, match)) continue;
+    const evidence = hardEvidence(indexed, match);
+    if (!evidence && !isWorthReading(indexed, match)) continue;
     const [other] = (await readPlaced(tx, { signal_id: match.other.signal_id })).rows;
     // A reply is in its cluster for where it stands, so its wording says nothing of the problem.
-    if (!other || other.cluster_reason === SAME_THREAD) continue;
-    const grounds = groundsToJoin(indexed.signal, other, match, read);
+    if (!other || (other.cluster_reason === SAME_THREAD && !evidence)) continue;
+    const grounds = evidence ?? groundsToJoin(indexed.signal, other, match, read);
     if (!grounds) continue;
     if (!FIXED_OR_CLOSED.includes(other.status)) {
       const words = sharedWords(indexed, match).join(", ");
-      return { cluster_id: other.cluster_id, reason: `Like ${match.other.signal_id}: ${grounds} (${words}).` };
+      return {
+        cluster_id: other.cluster_id,
+        reason: `Like ${match.other.signal_id}: ${grounds}${words && ` (${words})`}.`,
+      };
     }
     reason = `Like ${other.cluster_id}, which was already ${other.status}: it may be back.`;
     like_task ??= await fixBehind(tx, other.cluster_id);

@@ -1,4 +1,6 @@
 import type { Signal } from "../../core/records/signal.ts";
+import { type Reference, referencesIn } from "./mentions.ts";
+import { type Signatures, signaturesOf } from "./signatures.ts";
 import { hashOf, type Word, type WordReader } from "./words.ts";
 
 export type Written = Pick<Signal, "title" | "verbatim_excerpt">;
@@ -16,6 +18,8 @@ export interface Reading {
   terms: Map<number, Term>;
   /** How many words were read. */
   words: number;
+  signatures: Signatures;
+  references: Reference[];
 }
 
 const LONGEST_TITLE = 300;
@@ -25,38 +29,43 @@ const PAIRED_BODY_WORDS = 60;
 const TITLE_EMPHASIS = 2;
 const PAIR_EMPHASIS = 0.5;
 const PART_EMPHASIS = 0.7;
+const NUMBER_EMPHASIS = 0.5;
+const SIGNATURE_EMPHASIS = 2;
+/** People say what is wrong first and paste afterwards: a word this far in counts half. */
+const FADING_WORDS = 300;
 
 const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 /** Headings, bold labels, checklists, empty form fields and quotations: words that the author did not choose. */
-const TEMPLATE_LINE = /^(?:#{1,6} .{0,60}$|\*\*[^*]{1,60}\*\*:?$|[-*] \[[ xX]\] |_No response_$|> )/;
+const TEMPLATE_LINE =
+  /^[ \t]*(?:#{1,6} .{0,60}|\*\*[^*\n]{1,60}\*\*:?[ \t]*|_No response_[ \t]*|(?:[-*] \[[ xX]\] |> ).*)$\r?\n?/gm;
 
 export function ownWords({ verbatim_excerpt }: Written): string {
-  return verbatim_excerpt
-    .slice(0, LONGEST_BODY)
-    .replace(COMMENT, " ")
-    .split("\n")
-    .filter((line) => !TEMPLATE_LINE.test(line.trim()))
-    .join("\n");
+  return verbatim_excerpt.slice(0, LONGEST_BODY).replace(COMMENT, " ").replace(TEMPLATE_LINE, "");
 }
 
-export function readSignal(signal: Written, read: WordReader): { title: Word[]; body: Word[] } {
-  return { title: read(signal.title.slice(0, LONGEST_TITLE)), body: read(ownWords(signal)).slice(0, MOST_BODY_WORDS) };
+export function readSignal(signal: Written, read: WordReader): { title: Word[]; body: Word[]; text: string } {
+  const [title, body] = [signal.title.slice(0, LONGEST_TITLE), ownWords(signal)];
+  return { title: read(title), body: read(body).slice(0, MOST_BODY_WORDS), text: `${title}\n${body}` };
 }
 
 /** A signal's terms by their hashes. Changing how they are made takes a migration that marks documents as outdated. */
 export function readTerms(signal: Written, read: WordReader): Reading {
-  const { title, body } = readSignal(signal, read);
+  const { title, body, text } = readSignal(signal, read);
   const terms = new Map<number, Term>();
   addField(terms, title, TITLE_EMPHASIS, title.length);
   for (const term of terms.values()) term.repeats = 0;
   addField(terms, body, 1, PAIRED_BODY_WORDS);
-  return { terms, words: title.length + body.length };
+  const signatures = signaturesOf(text);
+  for (const error of signatures.errors) add(terms, error, "", SIGNATURE_EMPHASIS);
+  if (signatures.crash !== undefined) add(terms, signatures.crash, "", SIGNATURE_EMPHASIS);
+  return { terms, words: title.length + body.length, signatures, references: referencesIn(text) };
 }
 
-function addField(terms: Map<number, Term>, words: Word[], emphasis: number, paired: number): void {
+function addField(terms: Map<number, Term>, words: Word[], stress: number, paired: number): void {
   let previous: Word | undefined;
   let position = 0;
   for (const word of words) {
+    const emphasis = (word.isNumber ? stress * NUMBER_EMPHASIS : stress) / (1 + position / FADING_WORDS);
     add(terms, word.hash, word.text, emphasis);
     for (const part of word.parts) add(terms, part, "", emphasis * PART_EMPHASIS);
     if (position++ < paired && previous) {

@@ -48,21 +48,56 @@ export function eachTerm(vector: Vector, visit: (term: number, weight: number) =
   }
 }
 
-/** `onShared` hears of each term that both have, with its part of the result. */
-export function cosine(a: Vector, b: Vector, onShared?: (term: number, part: number) => void): number {
-  const [endA, endB] = [a.byteLength, b.byteLength];
-  let sum = 0;
-  for (let atA = 0, atB = 0; atA < endA && atB < endB; ) {
-    const termA = a.getInt32(atA, true);
-    const termB = b.getInt32(atB, true);
-    if (termA === termB) {
-      const part = a.getFloat32(atA + 4, true) * b.getFloat32(atB + 4, true);
-      sum += part;
-      onShared?.(termA, part);
-    }
-    // Without branches, which could not be predicted here.
-    atA += ENTRY_BYTES * Number(termA <= termB);
-    atB += ENTRY_BYTES * Number(termB <= termA);
+export function hasTerm(vector: Vector, term: number): boolean {
+  for (let low = 0, high = vector.byteLength / ENTRY_BYTES; low < high; ) {
+    const middle = (low + high) >>> 1;
+    const found = vector.getInt32(middle * ENTRY_BYTES, true);
+    if (found === term) return true;
+    if (found < term) low = middle + 1;
+    else high = middle;
   }
-  return sum;
+  return false;
+}
+
+type OnShared = (term: number, part: number) => void;
+
+/** `onShared` hears of each term that both have, with its part of the result. */
+export function cosine(a: Vector, b: Vector, onShared?: OnShared): number {
+  return new Comparer(a).cosine(b, onShared);
+}
+
+/** One vector as a hash table, for comparing it with many. */
+export class Comparer {
+  readonly #vector: Vector;
+  /** For a term's low bits, the end of its entry; 0 where there is none. */
+  readonly #ends: Uint32Array;
+
+  constructor(vector: Vector) {
+    const ends = new Uint32Array(2 ** Math.ceil(Math.log2(vector.byteLength + 1)));
+    for (let at = 0, end = vector.byteLength; at < end; at += ENTRY_BYTES) {
+      let slot = vector.getInt32(at, true) & (ends.length - 1);
+      while (ends[slot]) slot = (slot + 1) & (ends.length - 1);
+      ends[slot] = at + ENTRY_BYTES;
+    }
+    this.#vector = vector;
+    this.#ends = ends;
+  }
+
+  cosine(other: Vector, onShared?: OnShared): number {
+    const vector = this.#vector;
+    const ends = this.#ends;
+    const mask = ends.length - 1;
+    let sum = 0;
+    for (let at = 0, length = other.byteLength; at < length; at += ENTRY_BYTES) {
+      const term = other.getInt32(at, true);
+      for (let slot = term & mask, end = ends[slot]; end; slot = (slot + 1) & mask, end = ends[slot]) {
+        if (vector.getInt32(end - ENTRY_BYTES, true) !== term) continue;
+        const part = vector.getFloat32(end - 4, true) * other.getFloat32(at + 4, true);
+        sum += part;
+        onShared?.(term, part);
+        break;
+      }
+    }
+    return sum;
+  }
 }

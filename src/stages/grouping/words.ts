@@ -1,10 +1,12 @@
 import { stemmer } from "stemmer";
+import { type Segment, segment, UNSPACED } from "./unspaced.ts";
 
 /** `stem` is what is compared, `text` what is shown. `parts` are the hashes of the stems inside it. */
 export interface Word {
   text: string;
   stem: string;
   hash: number;
+  isNumber: boolean;
   parts: number[];
 }
 
@@ -18,19 +20,13 @@ const FILLER = new Set(
 );
 /** The many ways to say the commonest complaints, each under one stem. */
 const SYNONYMS = {
-  not: "cannot cant couldnt didnt doesnt dont isnt no not unable wont 无法 無法 不能 不了 没法 沒法",
-  lose: "lost gone disappear disappears disappeared vanish vanishes vanished 不见 不見 丢失 丟失 遺失 消失 没了 沒了",
-  fail: "失败 失敗",
-  error: "错误 錯誤 报错 報錯",
-  crash: "崩溃 崩潰 闪退 閃退",
-  problem: "问题 問題",
-  wish: "希望 建议 建議",
+  not: "cannot cant couldnt didnt doesnt dont isnt no not unable wont",
+  lose: "lost gone disappear disappears disappeared vanish vanishes vanished",
 };
 const COMMON_STEM = new Map(
   Object.entries(SYNONYMS).flatMap(([stem, spellings]) => spellings.split(" ").map((text) => [text, stem] as const)),
 );
 
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`;
 const TOKEN = new RegExp(
   String.raw`[${UNSPACED}]+|\d{1,9}(?:\.\d{1,9}){1,3}|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}_]){1,60}`,
   "gu",
@@ -40,9 +36,6 @@ const ASCII_TOKEN = /\d{1,9}(?:\.\d{1,9}){1,3}|\w{1,60}/g;
 const BEYOND_ASCII = /[^\0-~]/;
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
 const MOST_REMEMBERED = 200_000;
-const HAN_FILLER = "之[后後]|以[后後]|每次|今天|一直|[请請][问問]|[谢謝]{2}|[的了吗嗎呢吧啊呀我你也都就又很是在]";
-/** Splits a run at filler, which is dropped, and around words with a common stem, which are kept. */
-const HAN_SEAM = new RegExp(`(${[...COMMON_STEM.keys()].join("|")})|${HAN_FILLER}`, "u");
 const IDENTIFIER_SEAM = /_+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
 
 export type WordReader = (text: string) => Word[];
@@ -58,7 +51,7 @@ export function wordReader(): WordReader {
     for (const token of plain.match(isAscii ? ASCII_TOKEN : TOKEN) ?? []) {
       let word = known.get(token);
       if (word === undefined && STARTS_UNSPACED.test(token)) {
-        words.push(...token.split(HAN_SEAM).filter(Boolean).flatMap(unspacedWords));
+        words.push(...segment(token).map(wordOf));
       } else if (word === undefined) {
         word = spacedWord(token);
         known.set(token, word);
@@ -76,28 +69,14 @@ export function hashOf(text: string, before = 0x811c9dc5 | 0): number {
   return value;
 }
 
-function wordOf(text: string, stem: string, parts: string[] = []): Word {
-  return { text, stem, hash: hashOf(stem), parts: parts.map((part) => hashOf(part)) };
+function wordOf({ text, stem, parts }: Segment): Word {
+  return { text, stem, hash: hashOf(stem), isNumber: /^\d+$/.test(stem), parts: parts.map((part) => hashOf(part)) };
 }
 
 function spacedWord(token: string): Word | null {
   const text = token.toLowerCase();
   if (FILLER.has(text)) return null;
   const parts = token.split(IDENTIFIER_SEAM).filter(Boolean);
-  return wordOf(
-    text,
-    COMMON_STEM.get(text) ?? stemmer(text),
-    parts.length > 1 ? parts.map((part) => stemmer(part)) : [],
-  );
-}
-
-/** Scripts without spaces are read as overlapping pairs, which needs no dictionary and is the same on every Node. */
-function unspacedWords(run: string): Word[] {
-  const characters = [...run];
-  const stem = characters.length === 1 ? run : COMMON_STEM.get(run);
-  if (stem) return [wordOf(run, stem)];
-  return characters.slice(1).map((second, index) => {
-    const first = characters[index] ?? "";
-    return wordOf(first + second, first + second, [first, second]);
-  });
+  const stem = COMMON_STEM.get(text) ?? stemmer(text);
+  return wordOf({ text, stem, parts: parts.length > 1 ? parts.map((part) => stemmer(part)) : [] });
 }

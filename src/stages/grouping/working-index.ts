@@ -11,7 +11,7 @@ const MOST_TERMS = 2_500_000;
 const MOST_VECTOR_BYTES = 120_000_000;
 
 type Row = Tables["index_documents"];
-export type Document = Omit<Row, "vector"> & { vector: Vector };
+export type Document = Omit<Row, "vector"> & { vector: Vector /** `created_at` in milliseconds. */; written: number };
 
 /**
  * The part of the index that one run of batches has touched. Rewriting each term's postings after every batch would be
@@ -105,7 +105,7 @@ export async function saveDocuments(tx: Db, index: WorkingIndex, documents: Docu
   for (const document of documents) remember(index, document);
   await writeDocuments(
     tx,
-    documents.map((document) => ({ ...document, vector: bytesOf(document.vector) })),
+    documents.map(({ written, ...row }) => ({ ...row, vector: bytesOf(row.vector) })),
   );
 }
 
@@ -134,6 +134,16 @@ function remember(index: WorkingIndex, document: Document): void {
   index.vectorBytes += document.vector.byteLength;
 }
 
-function documentOf(row: Row): Document {
-  return { ...row, vector: viewOf(row.vector) };
+function documentOf({
+  document,
+  signal_id,
+  source_id,
+  created_at,
+  source_state,
+  words,
+  titled,
+  vector,
+}: Row): Document {
+  const written = Date.parse(created_at);
+  return { document, signal_id, source_id, created_at, source_state, words, titled, vector: viewOf(vector), written };
 }

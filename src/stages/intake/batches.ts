@@ -11,19 +11,6 @@ export async function pause({ signal }: Pick<Project, "signal">): Promise<void> 
   signal.throwIfAborted();
 }
 
-export function byScope<Item extends { source: string; source_scope: string }>(
-  items: Iterable<Item>,
-): Array<[Item, ...Item[]]> {
-  const scopes = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = `${item.source}\0${item.source_scope}`;
-    const scope = scopes.get(key);
-    if (scope) scope.push(item);
-    else scopes.set(key, [item]);
-  }
-  return [...scopes.values()];
-}
-
 export function* inBatches<Item>(items: readonly Item[]): Generator<Item[]> {
   for (let start = 0; start < items.length; start += BATCH_ROWS) yield items.slice(start, start + BATCH_ROWS);
 }

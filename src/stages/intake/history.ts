@@ -1,5 +1,5 @@
 import type { Db } from "../../store/tables.ts";
-import { byScope } from "./batches.ts";
+import { byScope } from "../common/scopes.ts";
 import type { SignalRow } from "./signal-rows.ts";
 
 /** The comments of a thread that was closed when first seen are history too, whichever of them came first. */

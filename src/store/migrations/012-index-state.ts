@@ -8,4 +8,5 @@ export const indexState: Migration = () => [
   "alter table index_documents add column words integer",
   "alter table index_documents add column titled integer not null default 0",
   "create index index_documents_outdated on index_documents (document) where words is null",
+  "create index signals_by_url on signals (source_url) where source_url is not null",
 ];

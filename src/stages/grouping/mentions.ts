@@ -1,0 +1,63 @@
+import type { Signal } from "../../core/records/signal.ts";
+import { prepared } from "../../store/prepared.ts";
+import type { Db } from "../../store/tables.ts";
+
+/** `same`: its author says outright that it is the same problem. */
+export type Mention = "same" | "named";
+
+/** Another signal's address, or its number in a scope, which is the writer's own unless one is given. */
+export type Reference = { says: Mention } & ({ url: string } | { number: string; scope: string | undefined });
+
+/** A tracking issue lists many others, and repeats none of them. */
+const MOST_REFERENCES = 5;
+const CONTEXT = 80;
+
+const MAY_REFER = /#\d|:\/\/|(?:issue|bug) \d/i;
+const CODE = /```[\s\S]*?(?:```|$)|`[^`\n]*`|^[ \t]*#\d+ +(?:0x|\S+ ?\().*/gm;
+const REFERENCE =
+  /(?<url>https?:\/\/[^\s<>()[\]"'，。]{1,300})|(?:(?<![\w&/.-])(?<scope>[\w.-]{1,60}\/[\w.-]{1,100})?#|\b(?:issue|bug) #?)(?<number>\d{1,9})\b/gi;
+/** The whole sentence has to be the claim: "maybe", "not" or "but on Windows" leaves it for a person. */
+const CLAIM_BEFORE =
+  /(?:(?:^|[.!\n])\s*(?:(?:this is|it is|it['’]s|i have|i get|i see) )?(?:exactly )?(?:an? |the )?(?:dup(?:e|licate)? of|same (?:(?:problem|issue|bug|error|crash|thing) )?as):? <?|(?:^|[。！\n])\s*(?:同|重[复複][于於]?)[:： ]*)$/i;
+const CLAIM_AFTER = /^>?[ \t]*(?:$|[\r\n。！]|[.!](?:\s|$))/;
+
+export function referencesIn(text: string): Reference[] {
+  if (!MAY_REFER.test(text)) return [];
+  const prose = text.replace(CODE, "`");
+  const references = [...prose.matchAll(REFERENCE)].map(({ 0: found, index, groups = {} }): Reference => {
+    const url = groups.url?.replace(/[.,;:!?]+$/, "");
+    const before = index > CONTEXT ? `…${prose.slice(index - CONTEXT, index)}` : prose.slice(0, index);
+    const isClaim = CLAIM_AFTER.test(prose.slice(index + (url ?? found).length)) && CLAIM_BEFORE.test(before);
+    const says = isClaim ? "same" : "named";
+    return url ? { says, url } : { says, number: groups.number ?? "", scope: groups.scope };
+  });
+  const kept = references.length > MOST_REFERENCES ? references.filter(({ says }) => says === "same") : references;
+  return kept.slice(0, MOST_REFERENCES);
+}
+
+const indexed = (db: Db) =>
+  db
+    .selectFrom("signals")
+    .innerJoin("index_documents", "index_documents.signal_id", "signals.signal_id")
+    .select("document")
+    .where("relevance", "<>", "irrelevant")
+    .limit(1);
+
+const findByUrl = prepared((db, { url }: { url: string }) => indexed(db).where("source_url", "=", url));
+
+const findByNumber = prepared((db, { source, scope, number }: { source: string; scope: string; number: string }) =>
+  indexed(db).where("source", "=", source).where("source_scope", "=", scope).where("signals.source_id", "=", number),
+);
+
+/** The documents that a signal's references lead to. */
+export async function mentionedBy(tx: Db, signal: Signal, references: Reference[]): Promise<Map<number, Mention>> {
+  const { source, source_scope } = signal;
+  const mentioned = new Map<number, Mention>();
+  for (const reference of references) {
+    const { rows } = await ("url" in reference
+      ? findByUrl(tx, reference)
+      : findByNumber(tx, { source, scope: reference.scope ?? source_scope, number: reference.number }));
+    for (const { document } of rows) if (mentioned.get(document) !== "same") mentioned.set(document, reference.says);
+  }
+  return mentioned;
+}

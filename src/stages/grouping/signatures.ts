@@ -1,0 +1,59 @@
+import { hashOf } from "./words.ts";
+
+/** Hashes of what a program printed, without what differs between two runs of it. */
+export interface Signatures {
+  errors: number[];
+  /** The first error together with the innermost of the program's own calls. */
+  crash: number | undefined;
+}
+
+const MOST_ERRORS = 3;
+const FEWEST_ERROR_WORDS = 4;
+const MOST_ERROR_WORDS = 12;
+const FRAMES_COMPARED = 3;
+
+const ERROR =
+  /(?:\b(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic|[Aa]ssertion fail(?:ed|ure))(?:\[\w{1,9}\])?:|\b\w{0,40}(?:Error|Exception):|\b(?:panicked|failed) at ).{0,200}/g;
+/** The compiler's closing words follow every error alike. */
+const SUMMARY = /aborting due to|could not compile|exit(?:ed with)? (?:code|status)/i;
+const VOLATILE = /0x[\da-f]+|[\da-f]{8,}|\d{4,}|:\d+|(?<![^\s'"`(])[^\s'"`(]*[/\\]/gi;
+const FRAME = new RegExp(
+  `^[ \\t]*(?:${[
+    String.raw`at (?:async |new )?([\w$.<>/]+) ?\(`, // JavaScript, Java, .NET
+    String.raw`File "[^"\n]+", line \d+, in (?<python>\S+)`,
+    String.raw`#\d+ +(?:0x[\da-f]+ in )?([\w:.<>~]+) ?\(`, // gdb
+    String.raw`\d+: +(?:0x[\da-f]+ - )?([\w<>]+::[\w:<>]+)`, // Rust
+    String.raw`([\w/.-]+\.[\w.()*]+)\((?:0x|\{0x|\.\.\.|\)$)`, // Go
+  ].join("|")}).*`,
+  "gm",
+);
+/** Unrelated faults pass through the same runtime and libraries. */
+const FOREIGN_PLACE = /node_modules|\(node:|(?:site|dist)-packages|[/\\]lib[/\\]python/i;
+const FOREIGN_CALL =
+  /^(?:<?(?:std|core|alloc|rt|sys|backtrace)::|(?:javax?|jdk|sun|kotlin|android|System|runtime)[./]|_|rust_|upcall_|(?:raise|abort)$)/;
+
+export function signaturesOf(text: string): Signatures {
+  const messages = (text.match(ERROR) ?? []).filter((line) => !SUMMARY.test(line)).map(steadyWords);
+  const [first] = messages;
+  if (!first) return { errors: [], crash: undefined };
+  const telling = messages.filter((words) => words.length >= FEWEST_ERROR_WORDS);
+  const calls = ownCalls(text).slice(0, FRAMES_COMPARED);
+  return {
+    errors: [...new Set(telling.map((words) => hashOf(`error:${words}`)))].slice(0, MOST_ERRORS),
+    crash: calls.length === FRAMES_COMPARED ? hashOf(`crash:${first} ${calls}`) : undefined,
+  };
+}
+
+function steadyWords(line: string): string[] {
+  return (line.replace(VOLATILE, " ").match(/[\p{L}\d_]+/gu) ?? []).slice(0, MOST_ERROR_WORDS);
+}
+
+/** Innermost first. */
+function ownCalls(text: string): string[] {
+  const frames = [...text.matchAll(FRAME)];
+  if (frames[0]?.groups?.python) frames.reverse();
+  return frames
+    .filter(([line]) => !FOREIGN_PLACE.test(line))
+    .map(([, ...names]) => (names.find(Boolean) ?? "").replace(/::h[\da-f]{16}$/, ""))
+    .filter((name) => !FOREIGN_CALL.test(name));
+}
