@@ -15,6 +15,7 @@ export function presentContract({
   environment,
   budget,
   rollback,
+  delegated,
 }: Contract): string {
   return facts({
     Goal: `${goal} ${dim(`(${kind})`)}`,
@@ -23,6 +24,7 @@ export function presentContract({
     Environment: [environment.platform !== "any" && environment.platform, environment.notes].filter(Boolean).join(", "),
     Budget: `${count(budget.attempts, "attempt")} of ${budget.deadline}`,
     Rollback: rollback,
+    Delegated: delegated && `accepted by a model${delegated.paths ? `, within ${delegated.paths.join(", ")}` : ""}`,
   });
 }
 

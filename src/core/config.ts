@@ -7,6 +7,7 @@ import { EmbeddingsConfig } from "./embeddings-config.ts";
 import { ForgeConfig } from "./forge-config.ts";
 import { LabelMap } from "./label-config.ts";
 import { ModelsConfig } from "./model-config.ts";
+import { Risk } from "./records/proposal.ts";
 import { SourceConfig } from "./sources/index.ts";
 
 const Autonomy = z.enum(["auto", "ask", "off"]).default("ask");
@@ -88,6 +89,17 @@ export const Config = z.strictObject({
     })
     .prefault({}),
   models: ModelsConfig.prefault({}),
+  triage: z
+    .strictObject({
+      kinds: z.array(z.enum(["bug", "feature"])).default(["bug", "feature"]),
+      paths: z.array(RepositoryPath).min(1).optional(),
+      risk: Risk.default("low"),
+      attempts: z.int().min(1).max(MOST_ATTEMPTS).optional(),
+      daily: z.int().min(1).max(1000).default(20),
+      top: z.int().min(1).max(200).default(20),
+      owner: Text.optional(),
+    })
+    .prefault({}),
   release: z.strictObject({ tags: Text.default("v*"), install: Text.optional() }).prefault({}),
   embeddings: EmbeddingsConfig,
   replies: z.strictObject({ command: Text.optional(), timeout: Duration.default("1m") }).prefault({}),

@@ -15,6 +15,7 @@ import { followUpStep } from "../stages/replies/follow-up.ts";
 import { notifyStep } from "../stages/replies/notify.ts";
 import { reviewStep } from "../stages/review/review.ts";
 import type { Step } from "../stages/step.ts";
+import { triageStep } from "../stages/triage/model/step.ts";
 import { revisitStep } from "../stages/triage/revisit.ts";
 import { expireStep } from "../stages/work/expire.ts";
 import { proveStep } from "../stages/work/prove.ts";
@@ -29,6 +30,7 @@ export const STEPS: readonly Step[] = [
   groupingStep,
   modelJoinStep,
   revisitStep,
+  triageStep,
   expireStep,
   workStep,
   proveStep,

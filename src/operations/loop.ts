@@ -6,6 +6,7 @@ import { initOperations } from "./init.ts";
 import { intakeOperations } from "./intake.ts";
 import { linkOperations } from "./link.ts";
 import { outboxOperations } from "./outbox.ts";
+import { proposalOperations } from "./proposals.ts";
 import { taskOperations } from "./tasks.ts";
 import { triageOperations } from "./triage.ts";
 import { workOperations } from "./work.ts";
@@ -18,6 +19,7 @@ export const LOOP_OPERATIONS = {
   ...groupingOperations,
   ...triageOperations,
   ...bulkOperations,
+  ...proposalOperations,
   ...taskOperations,
   ...linkOperations,
   ...workOperations,

@@ -13,6 +13,7 @@ const JSON_COLUMNS = new Set([
   "judgement",
   "labels",
   "proof",
+  "proposed",
   "report",
   "review_trigger",
   "similar",

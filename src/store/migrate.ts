@@ -15,6 +15,7 @@ import { indexState } from "./migrations/012-index-state.ts";
 import { inbox } from "./migrations/013-inbox.ts";
 import { modelVerdicts } from "./migrations/014-model-verdicts.ts";
 import { screening } from "./migrations/015-screening.ts";
+import { proposals } from "./migrations/016-proposals.ts";
 import type { ColumnTypes, Migration } from "./migrations/migration.ts";
 import type { Db } from "./tables.ts";
 
@@ -35,6 +36,7 @@ const MIGRATIONS: readonly Migration[] = [
   inbox,
   modelVerdicts,
   screening,
+  proposals,
 ];
 
 async function formatVersion(db: Db): Promise<number> {

@@ -8,6 +8,7 @@ const RECORDS = {
   tasks: { column: "task_id", noun: "task", command: "task list" },
   outbox: { column: "outbox_id", noun: "outbox item", command: "outbox list" },
   candidates: { column: "candidate_id", noun: "case or candidate", command: "case list" },
+  proposals: { column: "proposal_id", noun: "proposal", command: "proposal list --all" },
 } as const;
 
 const SHORTEST_PREFIX = 4;

@@ -16,6 +16,7 @@ import type { ModelTables } from "./migrations/010-models.ts";
 import type { VectorTables } from "./migrations/011-vectors.ts";
 import type { ModelVerdictTables } from "./migrations/014-model-verdicts.ts";
 import type { ScreeningTables } from "./migrations/015-screening.ts";
+import type { ProposalTables } from "./migrations/016-proposals.ts";
 
 export interface LeaseRow {
   subject: string;
@@ -41,6 +42,7 @@ export interface Tables
   extends ModelTables,
     ModelVerdictTables,
     ScreeningTables,
+    ProposalTables,
     LinkTables,
     IntakeTables,
     SourceTables,

@@ -10,6 +10,7 @@ import { intakeCommands } from "./intake.ts";
 import { linkCommands } from "./link.ts";
 import { outboxCommands } from "./outbox.ts";
 import { proofCommands } from "./proof.ts";
+import { proposalCommands } from "./proposals.ts";
 import { startCommands } from "./start.ts";
 import { taskCommands } from "./tasks.ts";
 import { triageCommands } from "./triage.ts";
@@ -22,6 +23,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   ...groupingCommands,
   ...bulkCommands,
   ...triageCommands,
+  ...proposalCommands,
   ...taskCommands,
   ...linkCommands,
   ...outboxCommands,
@@ -37,6 +39,7 @@ export const COMMANDS: readonly CommandSpec[] = [
 export const NOUNS: Record<string, string> = {
   signal: "Look at single reports",
   cluster: "Look at, merge, split, decide on, close and reopen problems",
+  proposal: "Read, approve and dismiss the decisions that a model wrote",
   task: "Follow, work on, review and merge accepted problems",
   outbox: "Read, approve and settle replies",
   case: "Find, record, admit and reject the cases that `verify` runs",

@@ -5,7 +5,7 @@ import { indent, next, paragraphs } from "../layout.ts";
 import { bold, yellow } from "../style.ts";
 import { presentContract } from "../task.ts";
 
-function presentDecision({
+export function presentDecision({
   cluster_id,
   status,
   task_id,
@@ -53,6 +53,7 @@ export const triageCommands: CommandSpec[] = [
       "--owner <email>": "who answers for the decision, or to whom it is escalated",
       "--review-on <date>": "bring it back on this date",
       "--review-at-people <n>": "bring it back when this many people have reported it",
+      "--review-at-release <tag>": "bring it back with this release or a later one; or `next`",
       "--review-when <text>": "a condition for looking again, which a person watches",
 
       "--reproduced <text>...": "behaviour that you saw yourself",

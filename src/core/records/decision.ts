@@ -14,10 +14,13 @@ export const STATE_AFTER: Record<Choice, State> = {
   escalate: "escalated",
 };
 
-/** What brings a problem back to the inbox: a date, a number of reporters, or a condition that a person watches. */
+/** What brings a problem back to the inbox: a date, more reporters, a release, or a condition that a person watches. */
 export const ReviewTrigger = z.object({
   on: z.iso.date().optional(),
   people: z.int().optional(),
+  /** A tag or a version; or `next`, which is any release above `after_release`. */
+  release: z.string().optional(),
+  after_release: z.string().optional(),
   condition: z.string().optional(),
 });
 export type ReviewTrigger = z.infer<typeof ReviewTrigger>;
@@ -37,6 +40,8 @@ export const Assessment = z.object({
   source_links: z.array(z.string()),
   bug: z.object({ environments: z.array(Environment), reproduction: Reproduction, steps: z.string() }).nullable(),
   feature: z.object({ user_outcome: z.string(), smallest_experiment: z.string(), stop_when: z.string() }).nullable(),
+  /** Set where a model wrote the decision. */
+  drafted: z.object({ model: z.string(), proposal_id: z.string() }).optional(),
 });
 export type Assessment = z.infer<typeof Assessment>;
 

@@ -20,6 +20,8 @@ export const Contract = z.object({
   /** `attempts` counts over all of the problem's tasks, so that deciding again does not refill it. */
   budget: z.object({ attempts: z.int(), deadline: Duration }),
   rollback: z.string(),
+  /** Set where a model accepted it and no person read it. With `paths`, a patch may change nothing else. */
+  delegated: z.object({ paths: z.array(z.string()).optional() }).optional(),
 });
 export type Contract = z.infer<typeof Contract>;
 

@@ -50,7 +50,7 @@ export function asJson(value: unknown): string {
 }
 
 /** An agent starts in a clone of the user's project, so each link to one of our pages becomes its installed path. */
-async function instructionsFor(role: AgentRun["role"]): Promise<string> {
+export async function instructionsFor(role: AgentRun["role"] | "triager"): Promise<string> {
   const text = await readFile(packageFile("prompts", `${role}.md`), "utf8");
   return text.replace(PACKAGE_LINK, (_link, title: string, path: string) => `${title} (\`${packageFile(path)}\`)`);
 }

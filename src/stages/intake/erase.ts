@@ -1,5 +1,6 @@
 import { UNKNOWN } from "../../core/records/common.ts";
 import { dropAnswersAbout } from "../../store/model-calls.ts";
+import { eraseProposalsFrom } from "../../store/proposals.ts";
 import type { Db } from "../../store/tables.ts";
 import { outdateLearning } from "./labels.ts";
 
@@ -66,6 +67,7 @@ export async function eraseSignal(tx: Db, signal_id: string): Promise<void> {
     await outdateLearning(tx);
     await tx.updateTable("classifiers").set({ weights: null }).execute();
   }
+  await eraseProposalsFrom(tx, signal_id);
   // A template may have quoted it.
   const messages = tx.updateTable("outbox").where("signal_id", "=", signal_id);
   await messages

@@ -18,7 +18,8 @@ import { recipients, standingApproval } from "../common/messages.ts";
 import { loadWording } from "../common/templates.ts";
 import type { Project } from "../project.ts";
 import { writeAssessment, writeContract } from "./records.ts";
-import type { TriageRequest } from "./request.ts";
+import type { Drafting, TriageRequest } from "./request.ts";
+import { reviewTriggerOf } from "./review-trigger.ts";
 
 export interface TriageResult extends Decision {
   status: State;
@@ -31,6 +32,16 @@ export interface TriageResult extends Decision {
 
 /** Records a decision, with the task or the question that follows from it, in one transaction. */
 export async function decide(project: Project, actor: Actor, request: TriageRequest): Promise<TriageResult> {
+  return project.store.transaction(await prepareDecision(project, actor, request));
+}
+
+/** Reads what a decision needs from git, and returns the part that runs in the caller's transaction. */
+export async function prepareDecision(
+  project: Project,
+  actor: Actor,
+  request: TriageRequest,
+  drafting?: Drafting,
+): Promise<(tx: Db) => Promise<TriageResult>> {
   const { store, config, git } = project;
   if (request.decision === "accept" && request.acceptance.length === 0) {
     throw invalid(
@@ -41,8 +52,9 @@ export async function decide(project: Project, actor: Actor, request: TriageRequ
   }
   const base = (await git.findCommit(targetRef(config))) ?? null;
   const ask = request.decision === "investigate" ? await questionWriter(project, request) : undefined;
+  const review_trigger = await reviewTriggerOf(project, request);
 
-  return store.transaction(async (tx) => {
+  return async (tx) => {
     const cluster = await getCluster(tx, request.cluster_id);
     const { cluster_id } = cluster;
     await requireUndecided(tx, actor, cluster);
@@ -53,8 +65,8 @@ export async function decide(project: Project, actor: Actor, request: TriageRequ
       cluster_id,
       decision: request.decision,
       reason: request.reason,
-      assessment: writeAssessment(request, kind, signals),
-      review_trigger: { on: request.review_on, people: request.review_at_people, condition: request.review_when },
+      assessment: writeAssessment(request, kind, signals, drafting),
+      review_trigger,
       owner: request.owner?.toLowerCase() ?? actor.id,
       decided_by: actor.id,
       decided_at: store.now(),
@@ -64,14 +76,14 @@ export async function decide(project: Project, actor: Actor, request: TriageRequ
       await moveCluster(tx, { ...move, to: "triaged", reason: "Taken up for a decision." });
     await tx.insertInto("decisions").values(decision).execute();
 
-    const contract = request.decision === "accept" ? writeContract(request, kind, base, config) : null;
+    const contract = request.decision === "accept" ? writeContract(request, kind, base, config, drafting) : null;
     const task_id = contract && (await createTask(tx, decision, contract));
     const intents = ask ? draftQuestion(project, decision, signals, ask) : [];
     const status = STATE_AFTER[request.decision];
     await moveCluster(tx, { ...move, to: status, reason: request.reason, intents });
     const attempts_used = (await attemptsAtProblem(tx, cluster_id)).length;
     return { ...decision, status, task_id, contract, attempts_used, question: intents[0]?.body ?? null };
-  });
+  };
 }
 
 async function requireUndecided(tx: Db, actor: Actor, { cluster_id, status, task_id }: Cluster): Promise<void> {
@@ -122,7 +134,8 @@ function draftQuestion({ config }: Project, decision: Decision, signals: Signal[
       task_id: null,
       signal_id: reporter.signal_id,
       body: ask(reporter),
-      approved_by: standingApproval(config),
+      // Nothing that a model set in motion goes out before a person has read it in the outbox.
+      approved_by: decision.assessment.drafted ? null : standingApproval(config),
     },
   ];
 }

@@ -3,7 +3,7 @@ import { UNKNOWN } from "../../core/records/common.ts";
 import type { Assessment } from "../../core/records/decision.ts";
 import type { Environment, Signal } from "../../core/records/signal.ts";
 import type { Contract } from "../../core/records/task.ts";
-import type { TriageRequest } from "./request.ts";
+import type { Drafting, TriageRequest } from "./request.ts";
 
 const DEFAULT_ROLLBACK = "Revert the commit that landed, and make a new release.";
 
@@ -11,9 +11,11 @@ export function writeAssessment(
   request: TriageRequest,
   kind: Contract["kind"],
   signals: readonly Signal[],
+  drafting?: Drafting,
 ): Assessment {
-  const isReproduced =
-    request.reproduced.length > 0 || signals.some(({ reproduction }) => reproduction === "reproduced");
+  // An imported record's word is enough for a person to lean on. For a model, only a recorded run is.
+  const isOnRecord = !drafting && signals.some(({ reproduction }) => reproduction === "reproduced");
+  const isReproduced = request.reproduced.length > 0 || isOnRecord;
   const bug: Assessment["bug"] = {
     environments: distinctEnvironments(signals),
     reproduction: isReproduced ? "reproduced" : "not_attempted",
@@ -34,9 +36,10 @@ export function writeAssessment(
     evidence_gaps: request.gap,
     risk: request.risk ?? UNKNOWN,
     cost: request.cost ?? UNKNOWN,
-    source_links: signals.flatMap(({ source_url }) => source_url ?? []),
+    source_links: [...new Set([...signals.flatMap(({ source_url }) => source_url ?? []), ...(drafting?.links ?? [])])],
     bug: kind === "bug" ? bug : null,
     feature: kind === "feature" ? feature : null,
+    ...(drafting && { drafted: drafting.by }),
   };
 }
 
@@ -49,6 +52,7 @@ export function writeContract(
   kind: Contract["kind"],
   base: string | null,
   { budget }: Config,
+  drafting?: Drafting,
 ): Contract {
   return {
     kind,
@@ -59,5 +63,6 @@ export function writeContract(
     base_revision: base,
     budget: { attempts: request.attempts ?? budget.attempts, deadline: request.deadline ?? budget.deadline },
     rollback: request.rollback ?? DEFAULT_ROLLBACK,
+    ...(drafting?.delegated && { delegated: drafting.delegated }),
   };
 }

@@ -1,5 +1,5 @@
 import type { Duration } from "../../core/duration.ts";
-import type { Choice } from "../../core/records/decision.ts";
+import type { Assessment, Choice } from "../../core/records/decision.ts";
 import type { Contract, Platform } from "../../core/records/task.ts";
 
 /** What a triager says. Whatever is left out gets a default, or is recorded as unknown. */
@@ -23,6 +23,7 @@ export interface TriageRequest {
 
   review_on?: string;
   review_at_people?: number;
+  review_at_release?: string;
   review_when?: string;
   owner?: string;
   question?: string;
@@ -36,4 +37,11 @@ export interface TriageRequest {
   attempts?: number;
   deadline?: Duration;
   rollback?: string;
+}
+
+/** What code adds to a request that a model wrote. */
+export interface Drafting {
+  by: NonNullable<Assessment["drafted"]>;
+  links: string[];
+  delegated?: Contract["delegated"];
 }

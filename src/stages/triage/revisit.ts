@@ -9,6 +9,8 @@ import { moveCluster } from "../../store/moves.ts";
 import type { Db } from "../../store/tables.ts";
 import type { Project } from "../project.ts";
 import type { Pending, Step } from "../step.ts";
+import { MODEL_TRIAGER } from "./model/to-request.ts";
+import { awaitedRelease, lazyReleases } from "./review-trigger.ts";
 
 /** Brings a problem that was set aside back to the inbox, when its review trigger fires or evidence arrives. */
 export const revisitStep: Step = {
@@ -24,10 +26,11 @@ export const revisitStep: Step = {
       .where("merged_into", "is", null);
     if (cluster_id !== undefined) query = query.where("cluster_id", "=", cluster_id);
     const pending: Pending[] = [];
+    const releases = lazyReleases(project);
     for (const cluster of await query.execute()) {
       const subject = cluster.cluster_id;
       const decision = await latestDecision(db, subject);
-      const cause = await causeToRevisit(project, db, cluster, decision);
+      const cause = await causeToRevisit(project, db, cluster, decision, releases);
       if (cause) pending.push({ subject, action: `return it to the inbox: ${cause}` });
       else if (decision && cluster.status === "escalated") {
         pending.push({
@@ -40,7 +43,10 @@ export const revisitStep: Step = {
     }
     return pending;
   },
-  run(context, cluster_id) {
+  async run(context, cluster_id) {
+    const releases = lazyReleases(context);
+    // Git is asked before the transaction begins.
+    await releases();
     return context.store.transaction(async (tx) => {
       // A person may have decided again since the survey; deciding takes no lease.
       const reason = await causeToRevisit(
@@ -48,6 +54,7 @@ export const revisitStep: Step = {
         tx,
         await getCluster(tx, cluster_id),
         await latestDecision(tx, cluster_id),
+        releases,
       );
       if (!reason) return "it was decided again in the meantime";
       await moveCluster(tx, { cluster_id, to: "triaged", actor: context.actor.id, at: context.store.now(), reason });
@@ -60,24 +67,29 @@ async function causeToRevisit(
   project: Project,
   db: Db,
   cluster: Cluster,
-  decision?: Decision,
+  decision: Decision | undefined,
+  releases: () => Promise<string[]>,
 ): Promise<string | undefined> {
   if (!decision || !SET_ASIDE_STATES.includes(cluster.status)) return undefined;
-  const { on, people } = decision.review_trigger;
+  const { on, people, release } = decision.review_trigger;
   const today = dateIn(project.config.project.timezone, new Date(project.store.now()));
   if (on !== undefined && on <= today) return `its review date, ${on}, has come`;
   if (people !== undefined && cluster.people >= people)
     return `${count(cluster.people, "person has", "people have")} reported it`;
-  if (cluster.status !== "needs_evidence") return undefined;
+  const tag = release !== undefined && awaitedRelease(decision.review_trigger, await releases());
+  if (tag) return `${tag} has been released`;
+  if (cluster.status === "escalated" || (cluster.status !== "needs_evidence" && !cluster.critical)) return undefined;
 
   const known = new Map(decision.assessment.statements.map(({ signal_id, revision }) => [signal_id, revision]));
-  const reports = await db
+  const signals = await db
     .selectFrom("signals")
-    .select(["signal_id", "revision"])
+    .select(["signal_id", "revision", "author_role", "critical"])
     .where("cluster_id", "=", cluster.cluster_id)
-    .where("author_role", "=", "reporter")
     .execute();
-  return reports.some(({ signal_id, revision }) => known.get(signal_id) !== revision)
-    ? "a reporter has said more"
-    : undefined;
+  const news = signals.filter(({ signal_id, revision }) => known.get(signal_id) !== revision);
+  // What only a model has set aside also returns when a report that it read is flagged later.
+  const unweighed = decision.decided_by === MODEL_TRIAGER.id ? signals : news;
+  if (unweighed.some(({ critical }) => critical)) return "it has a critical report that no person has weighed";
+  const hasAnswer = cluster.status === "needs_evidence" && news.some(({ author_role }) => author_role === "reporter");
+  return hasAnswer ? "a reporter has said more" : undefined;
 }

@@ -6,6 +6,7 @@ import { signalsOf } from "../../store/signals.ts";
 import type { Git } from "../../system/git/git.ts";
 import { isInside } from "../../system/paths.ts";
 import { holdsKey } from "../../system/redaction/index.ts";
+import { isWithin } from "../common/path-scope.ts";
 import type { Project } from "../project.ts";
 import { phrasesOf } from "./quotation.ts";
 
@@ -68,6 +69,12 @@ export async function guardPatch(
     paths.filter(isExcludedBy(task.contract)),
     (files) => `The contract excludes ${files}. Fix it without changing that.`,
   );
+  const delegated = task.contract.delegated?.paths;
+  object(
+    "outside_scope",
+    delegated ? paths.filter((path) => !isWithin(delegated, path)) : [],
+    (files) => `A model accepted this task, and triage.paths does not delegate ${files}. Fix it without changing that.`,
+  );
   const lines = edits.reduce((sum, { path, changedLines }) => sum + (LOCKFILE.test(path) ? 0 : changedLines), 0);
   const limit = project.config.budget.patch_lines;
   object(
@@ -113,7 +120,9 @@ async function withPrivateText(
 ): Promise<string[]> {
   const reports = (await signalsOf(store.db, task.cluster_id)).filter(({ visibility }) => visibility !== "public");
   const quoted = new Set(reports.flatMap(({ title, verbatim_excerpt }) => phrasesOf(`${title}\n${verbatim_excerpt}`)));
-  for (const phrase of [task.contract.goal, ...task.contract.acceptance].flatMap(phrasesOf)) quoted.delete(phrase);
+  const { goal, acceptance, delegated } = task.contract;
+  // Only a person can make a private phrase public by putting it in the contract.
+  for (const phrase of delegated ? [] : [goal, ...acceptance].flatMap(phrasesOf)) quoted.delete(phrase);
 
   const found: string[] = [];
   for (const { path, added } of edits) {

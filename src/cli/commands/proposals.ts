@@ -1,0 +1,144 @@
+import { count, dollars, oneLine } from "../../core/text.ts";
+import type { ResultOf } from "../../operations/index.ts";
+import { type CommandSpec, command } from "../command.ts";
+import { facts, indent, next, paragraphs, screenWidth, table, truncate, when } from "../layout.ts";
+import { bold, dim, yellow } from "../style.ts";
+import { presentDecision } from "./triage.ts";
+
+type Shown = ResultOf<"proposal show">;
+type Request = NonNullable<Shown["request"]>;
+
+const PROPOSAL = { "<proposal-id>": "the proposal" };
+
+function section(heading: string, body: string): string {
+  return body && `${bold(heading)}\n${indent(body)}`;
+}
+
+function reviewOf({ review_on, review_at_people, review_at_release }: Request): string {
+  const people = review_at_people && `at ${count(review_at_people, "person", "people")}`;
+  return [review_on && `on ${review_on}`, people, review_at_release && "with the next release"]
+    .filter(Boolean)
+    .join(", or ");
+}
+
+function grounds(request: Request): string {
+  return facts({
+    Reproduced: request.reproduced.join("\n") || "no recorded run",
+    Inferred: request.inference.join("\n"),
+    Missing: request.gap.join("\n"),
+    Steps: request.steps,
+    Outcome: request.outcome,
+    Experiment: request.experiment,
+    "Stop when": request.stop_when,
+    Fit: request.product_fit,
+    Impact: request.impact,
+    Alternatives: request.alternative.join("\n"),
+    Risk: request.risk,
+    Cost: request.cost,
+  });
+}
+
+function contract(request: Request, paths: string[]): string {
+  return facts({
+    Goal: `${request.goal} ${dim(`(${request.kind})`)}`,
+    Acceptance: request.acceptance.join("\n"),
+    "Likely in": paths.join(", "),
+    Excluded: request.exclude.join("\n"),
+    Environment: [request.platform !== "any" && request.platform, request.environment].filter(Boolean).join(", "),
+    Budget: count(request.attempts ?? 0, "attempt"),
+    Rollback: request.rollback,
+  });
+}
+
+function presentProposal({ proposal_id, cluster_id, proposed, request, ...proposal }: Shown): string {
+  const cost = proposal.cost_usd === null ? "cost unknown" : dollars(proposal.cost_usd);
+  const head = `${bold(proposal_id)}  for ${cluster_id}  ${proposal.title}\n${facts({
+    Status: proposal.status + (proposal.settled_by ? `, by ${proposal.settled_by}` : ""),
+    Written: `${when(proposal.created_at)} by ${proposal.model ?? "the model"}, ${cost}`,
+    Note: proposal.note,
+  })}`;
+  if (!proposed || !request) return paragraphs(head, next(`hearsay cluster show ${cluster_id}`));
+  const { answer, held } = proposed;
+  const isWaiting = proposal.status === "waiting";
+  return paragraphs(
+    head,
+    section(
+      "Decision",
+      facts({
+        Choice: bold(request.decision) + (request.owner ? ` to ${request.owner}` : ""),
+        Reason: request.reason,
+        Question: request.question,
+        Returns: reviewOf(request),
+        Caution: held.map(yellow).join("\n"),
+      }),
+    ),
+    section(
+      "What people said, checked against the reports",
+      table([
+        ...answer.quotes.map(({ signal_id, text }) => [dim(signal_id), `${dim("│")} ${oneLine(text, 1000)}`]),
+        ...answer.links.map((link) => [dim("link"), link]),
+      ]),
+    ),
+    section("What the model made of it", grounds(request)),
+    answer.contract &&
+      section(
+        request.decision === "accept" ? "Contract" : "Contract, not to be started",
+        contract(request, answer.contract.paths),
+      ),
+    next(isWaiting ? `hearsay proposal approve ${proposal_id}` : `hearsay cluster show ${cluster_id}`),
+    isWaiting && dim(`Or: hearsay proposal dismiss ${proposal_id}`),
+  );
+}
+
+export const proposalCommands: CommandSpec[] = [
+  command({
+    name: "proposal list",
+    summary: "List the decisions that a model wrote and that wait for a person",
+    flags: {
+      "--all": "also those that were approved, applied, dismissed, invalid or superseded",
+      "--limit <n>": "show at most this many",
+    },
+    examples: ["hearsay proposal list", "hearsay proposal list --all"],
+    present(proposals) {
+      if (!proposals[0])
+        return paragraphs(
+          "There is no proposal to read. `models.triage` writes them during `hearsay run`.",
+          next("hearsay inbox"),
+        );
+      const rows = proposals.map(({ proposal_id, status, proposed, cluster_id, title }) => [
+        ...[proposal_id, status, proposed?.decision ?? "", cluster_id],
+        truncate(title, screenWidth() - 54),
+      ]);
+      return paragraphs(
+        table(rows, ["PROPOSAL", "STATUS", "DECISION", "PROBLEM", "TITLE"]),
+        next(`hearsay proposal show ${proposals[0].proposal_id}`),
+      );
+    },
+  }),
+  command({
+    name: "proposal show",
+    summary: "Read a proposed decision, its grounds and its contract",
+    arguments: PROPOSAL,
+    examples: ["hearsay proposal show p-7d2k"],
+    present: presentProposal,
+  }),
+  command({
+    name: "proposal approve",
+    summary: "Make a proposed decision your own",
+    arguments: PROPOSAL,
+    examples: ["hearsay proposal approve p-7d2k"],
+    present: presentDecision,
+  }),
+  command({
+    name: "proposal dismiss",
+    summary: "Turn a proposal down, and leave its problem in the inbox",
+    arguments: PROPOSAL,
+    flags: { "--reason <text>": "why" },
+    examples: ['hearsay proposal dismiss p-7d2k --reason "Misreads the report"'],
+    present: ({ proposal_id, cluster_id }) =>
+      paragraphs(
+        `${proposal_id} is dismissed. The model is not asked again until ${cluster_id} changes.`,
+        next(`hearsay cluster show ${cluster_id}`),
+      ),
+  }),
+];

@@ -1,0 +1,7 @@
+import picomatch from "picomatch";
+
+/** Whether `path` matches one of the globs, or lies in a folder that does. */
+export function isWithin(patterns: readonly string[], path: string): boolean {
+  const globs = patterns.flatMap((pattern) => (pattern === "." ? ["**"] : [pattern, `${pattern}/**`]));
+  return picomatch(globs, { dot: true, nonegate: true })(path);
+}

@@ -1,0 +1,94 @@
+import { type Proposal, type Proposed, TriageAnswer } from "../../../core/records/proposal.ts";
+import type { Visibility } from "../../../core/records/signal.ts";
+import { updateProposal } from "../../../store/proposals.ts";
+import type { Db } from "../../../store/tables.ts";
+import { newId } from "../../../system/ids.ts";
+import { askModel, modelPause } from "../../common/models/index.ts";
+import type { Project } from "../../project.ts";
+import { prepareDecision, type TriageResult } from "../decide.ts";
+import { compileDossier, type Dossier } from "./dossier.ts";
+import { faultsOf } from "./faults.ts";
+import { applyLimits } from "./limits.ts";
+import { fingerprintOf, isUndecided, type Problem, readProblem } from "./problem.ts";
+import { MODEL_TRIAGER, requestOf, withSafeQuestion } from "./to-request.ts";
+
+type Outcome = Pick<Proposal, "status" | "model" | "cost_usd" | "proposed" | "note">;
+
+/** Asks about one problem, records the answer, and acts on it if it may. Says what happened. */
+export async function triageProblem(project: Project, problem: Problem, clearance: Visibility): Promise<string> {
+  const { cluster_id } = problem.cluster;
+  const dossier = await compileDossier(project, problem, clearance);
+  const outcome = await consult(project, dossier);
+  const { proposed, model } = outcome;
+  const proposal_id = newId("p");
+  const mayAct = proposed?.held.length === 0 && project.config.autonomy.accept === "auto";
+  const act = mayAct && (await prepareUnread(project, dossier, proposed, { proposal_id, model: model ?? "" }));
+
+  return project.store.transaction(async (tx) => {
+    // Deciding, editing and erasing take no lease, and the model may have taken minutes.
+    const current = await readProblem(tx, cluster_id);
+    const read = dossier.signals.map(({ signal_id }) => signal_id);
+    const footing = fingerprintOf(problem, read);
+    const isStale = !isUndecided(current) || fingerprintOf(current, read) !== footing || (act && current.isUnsettled);
+    const kept: Outcome = isStale ? { ...outcome, status: "superseded", proposed: null, note: null } : outcome;
+    await tx
+      .updateTable("proposals")
+      .set({ status: "superseded" })
+      .where((where) => where.and({ cluster_id, status: "waiting" }))
+      .execute();
+    const fingerprint = isStale ? "" : fingerprintOf(problem);
+    await tx
+      .insertInto("proposals")
+      .values({ ...kept, proposal_id, cluster_id, fingerprint, footing, created_at: project.store.now() })
+      .execute();
+    for (const signal_id of read) await tx.insertInto("proposal_signals").values({ proposal_id, signal_id }).execute();
+
+    if (isStale) return `${cluster_id} changed while the model read it`;
+    if (!proposed) return `${cluster_id} is left for a person: ${outcome.note}`;
+    if (!act) return `${cluster_id}: the model's proposal to ${proposed.decision} waits as ${proposal_id}`;
+    const { decision_id, status } = await act(tx);
+    await updateProposal(tx, proposal_id, { status: "applied", decision_id, settled_by: MODEL_TRIAGER.id });
+    return `${cluster_id} is now ${status}, by the model's decision ${proposal_id}`;
+  });
+}
+
+async function consult(project: Project, dossier: Dossier): Promise<Outcome> {
+  const { instructions, data, visibility, signals } = dossier;
+  const signal_ids = signals.map(({ signal_id }) => signal_id);
+  const result = await askModel(project, {
+    purpose: "triage",
+    instructions,
+    data,
+    visibility,
+    signal_ids,
+    schema: TriageAnswer,
+  });
+  if (result.outcome === "answered") {
+    const { answer, model, cost_usd } = result;
+    const faults = faultsOf(answer, dossier);
+    if (faults.length > 0) return { status: "invalid", model, cost_usd, proposed: null, note: faults.join("; ") };
+    return { status: "waiting", model, cost_usd, proposed: applyLimits(answer, dossier, project.config), note: null };
+  }
+  if (result.outcome === "invalid")
+    return { status: "invalid", model: null, cost_usd: null, proposed: null, note: result.reason };
+  throw modelPause(project, result);
+}
+
+/** For a decision that nobody reads first. */
+async function prepareUnread(
+  project: Project,
+  { problem, precedents, signals }: Dossier,
+  proposed: Proposed,
+  by: { proposal_id: string; model: string },
+): Promise<(tx: Db) => Promise<TriageResult>> {
+  const request = await withSafeQuestion(project.store.db, requestOf(proposed, problem), signals);
+  const bounded = {
+    ...request,
+    owner: proposed.owner,
+    // The goal becomes a commit's subject and a pull request's title, so the model's own is not used.
+    goal: `${request.kind === "bug" ? "Fix" : "Implement"} ${request.cluster_id}`,
+    exclude: [...request.exclude, ...precedents.flatMap(({ paths }) => paths)],
+  };
+  const delegated = { paths: project.config.triage.paths };
+  return prepareDecision(project, MODEL_TRIAGER, bounded, { by, links: proposed.answer.links, delegated });
+}

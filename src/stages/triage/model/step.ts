@@ -1,0 +1,121 @@
+import { dateIn } from "../../../core/calendar.ts";
+import type { Config } from "../../../core/config.ts";
+import type { Cluster } from "../../../core/records/cluster.ts";
+import { isReport, mayReach, type Visibility } from "../../../core/records/signal.ts";
+import { count } from "../../../core/text.ts";
+import { inboxClusters } from "../../../store/clusters.ts";
+import { latestProposal } from "../../../store/proposals.ts";
+import { modelClearance, modelObstacle } from "../../common/models/index.ts";
+import type { Project } from "../../project.ts";
+import type { Pending, Step, Waiting } from "../../step.ts";
+import { triageProblem } from "./ask.ts";
+import { fingerprintOf, type Problem, readProblem, stillWaits } from "./problem.ts";
+import { listProposals } from "./proposals.ts";
+
+/** One subject for all problems: one call at a time keeps the daily count exact, and an outage is one failure. */
+const SUBJECT = "triage";
+/** So that one busy thread cannot use up the day's calls. */
+const DAILY_PER_PROBLEM = 3;
+const LONGEST_DAY_MS = 25 * 3_600_000;
+
+interface Queue {
+  next?: { problem: Problem; clearance: Visibility; number: number };
+  waiting: Waiting[];
+}
+
+/** Has `models.triage` write the decision for each problem at the top of the inbox. */
+export const triageStep: Step = {
+  name: "triage",
+  role: "triager",
+  permission: "decide",
+  async survey(project, subject) {
+    if (subject !== undefined && subject !== SUBJECT) return [];
+    const { next, waiting } = await readQueue(project);
+    const pending: Pending[] = [...(await waitingProposals(project)), ...waiting];
+    if (!next) return pending;
+    const obstacle = await modelObstacle(project, "triage");
+    if (obstacle)
+      return [...pending, { subject: SUBJECT, on: obstacle.on, why: obstacle.why, command: obstacle.command }];
+    const share = `${next.number} of ${project.config.triage.daily} today`;
+    return [
+      { subject: SUBJECT, action: `ask the model to decide on ${next.problem.cluster.cluster_id} (${share})` },
+      ...pending,
+    ];
+  },
+  async run(context) {
+    const { next } = await readQueue(context);
+    return next ? triageProblem(context, next.problem, next.clearance) : "";
+  },
+};
+
+async function waitingProposals({ store }: Project): Promise<Waiting[]> {
+  return (await listProposals(store.db, {})).map(({ cluster_id, proposal_id, proposed }) => ({
+    subject: cluster_id,
+    on: "a triager",
+    why: `the model's proposal is to ${proposed?.decision}`,
+    command: `hearsay proposal show ${proposal_id}`,
+  }));
+}
+
+async function readQueue(project: Project): Promise<Queue> {
+  const { config, store } = project;
+  const queue: Queue = { waiting: [] };
+  const clearance = modelClearance(project, "triage");
+  if (!clearance || config.autonomy.accept === "off") return queue;
+  const asked = await askedToday(project);
+  const left = { uncleared: 0, capped: 0 };
+  for (const cluster of await inboxClusters(store.db).limit(config.triage.top).execute()) {
+    if (!isDelegated(cluster, config)) continue;
+    const { cluster_id } = cluster;
+    const problem = await readProblem(store.db, cluster_id);
+    const reports = problem.signals.filter(isReport);
+    if (problem.isUnsettled || reports.length === 0) continue;
+    const latest = await latestProposal(store.db, cluster_id);
+    if (latest && (await stillWaits(store.db, latest, problem))) continue;
+    if (latest?.fingerprint === fingerprintOf(problem) && latest.status !== "superseded") {
+      const why = `the model's answer was invalid: ${latest.note}`;
+      if (latest.status === "invalid")
+        queue.waiting.push({
+          subject: cluster_id,
+          on: "a triager",
+          why,
+          command: `hearsay cluster show ${cluster_id}`,
+        });
+    } else if (!reports.some(({ visibility }) => mayReach(visibility, clearance))) left.uncleared++;
+    else if (asked.length >= config.triage.daily) left.capped++;
+    else if (asked.filter((id) => id === cluster_id).length < DAILY_PER_PROBLEM)
+      queue.next ??= { problem, clearance, number: asked.length + 1 };
+  }
+  const leave = (problems: number, why: string): void => {
+    if (problems > 0)
+      queue.waiting.push({
+        subject: SUBJECT,
+        on: "a triager",
+        why: `${count(problems, "problem")} ${why}`,
+        command: "hearsay inbox",
+      });
+  };
+  leave(left.uncleared, `with no report that models.triage may read: its clearance is ${clearance}`);
+  leave(left.capped, `left for tomorrow: triage.daily is ${config.triage.daily}`);
+  return queue;
+}
+
+/** Where the classifier could not tell the kind, the model may, and its answer is held to `triage.kinds`. */
+function isDelegated({ kind }: Cluster, { triage }: Config): boolean {
+  if (kind === "other") return triage.kinds.length > 0;
+  return kind !== "question" && triage.kinds.includes(kind === "bug_candidate" ? "bug" : "feature");
+}
+
+/** The problem of each call made today. */
+async function askedToday({ config, store }: Project): Promise<string[]> {
+  const dayOf = (instant: string): string => dateIn(config.project.timezone, new Date(instant));
+  const now = store.now();
+  const since = new Date(Date.parse(now) - LONGEST_DAY_MS).toISOString();
+  const recent = await store.db
+    .selectFrom("proposals")
+    .select(["cluster_id", "created_at"])
+    .where("created_at", ">=", since)
+    .execute();
+  const today = dayOf(now);
+  return recent.filter(({ created_at }) => dayOf(created_at) === today).map(({ cluster_id }) => cluster_id);
+}

@@ -1,0 +1,86 @@
+import type { Selectable } from "kysely";
+import type { Assessment } from "../core/records/decision.ts";
+import type { Proposal } from "../core/records/proposal.ts";
+import { getDecision } from "./decisions.ts";
+import { resolveId } from "./resolve-id.ts";
+import type { Db, Tables } from "./tables.ts";
+
+export type StoredProposal = Selectable<Tables["proposals"]>;
+
+const ERASED = "(erased with a report that it rested on)";
+
+export async function getProposal(db: Db, id: string): Promise<StoredProposal> {
+  const proposal_id = await resolveId(db, "proposals", id);
+  return db.selectFrom("proposals").selectAll().where("proposal_id", "=", proposal_id).executeTakeFirstOrThrow();
+}
+
+export function latestProposal(db: Db, cluster_id: string): Promise<StoredProposal | undefined> {
+  const ofProblem = db.selectFrom("proposals").selectAll().where("cluster_id", "=", cluster_id);
+  return ofProblem.orderBy("sequence", "desc").limit(1).executeTakeFirst();
+}
+
+export async function updateProposal(tx: Db, proposal_id: string, changes: Partial<Proposal>): Promise<void> {
+  await tx.updateTable("proposals").set(changes).where("proposal_id", "=", proposal_id).execute();
+}
+
+export async function signalsReadFor(db: Db, proposal_id: string): Promise<string[]> {
+  const rows = await db
+    .selectFrom("proposal_signals")
+    .select("signal_id")
+    .where("proposal_id", "=", proposal_id)
+    .execute();
+  return rows.map(({ signal_id }) => signal_id);
+}
+
+/** A model may have repeated the signal anywhere, so all that it wrote after reading it goes. */
+export async function eraseProposalsFrom(tx: Db, signal_id: string): Promise<void> {
+  const affected = await tx
+    .selectFrom("proposals")
+    .innerJoin("proposal_signals", "proposal_signals.proposal_id", "proposals.proposal_id")
+    .select(["proposals.proposal_id", "status", "decision_id"])
+    .where("signal_id", "=", signal_id)
+    .execute();
+  for (const { proposal_id, status, decision_id } of affected) {
+    const after = status === "waiting" ? "superseded" : status;
+    await updateProposal(tx, proposal_id, { proposed: null, note: ERASED, status: after });
+    if (decision_id) await eraseDecision(tx, decision_id);
+  }
+}
+
+async function eraseDecision(tx: Db, decision_id: string): Promise<void> {
+  const { cluster_id, reason, assessment } = await getDecision(tx, decision_id);
+  await tx
+    .updateTable("decisions")
+    .set({ reason: ERASED, assessment: withoutWords(assessment) })
+    .where("decision_id", "=", decision_id)
+    .execute();
+  await tx
+    .updateTable("moves")
+    .set({ reason: ERASED })
+    .where((where) => where.and({ cluster_id, reason }))
+    .execute();
+  const question = tx.updateTable("outbox").where("idempotency_key", "=", `question-${decision_id}`);
+  await question
+    .set({ status: "cancelled", retry_at: null })
+    .where("status", "in", ["waiting", "approved", "failed", "held"])
+    .execute();
+  await question.set({ body: "" }).execute();
+}
+
+function withoutWords({ statements, drafted, bug, feature }: Assessment): Assessment {
+  return {
+    statements,
+    drafted,
+    reproduced_behaviour: [],
+    inferences: [],
+    product_fit: ERASED,
+    impact: ERASED,
+    alternatives: [],
+    evidence_gaps: [],
+    risk: ERASED,
+    cost: ERASED,
+    source_links: [],
+    bug: bug && { environments: [], reproduction: bug.reproduction, steps: ERASED },
+    feature: feature && { user_outcome: ERASED, smallest_experiment: ERASED, stop_when: ERASED },
+  };
+}
