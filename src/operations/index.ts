@@ -3,6 +3,7 @@ import { caseOperations } from "./cases.ts";
 import { demoOperations } from "./demo/index.ts";
 import { discoverOperations } from "./discover.ts";
 import { doctorOperations } from "./doctor.ts";
+import { evalOperations } from "./eval/index.ts";
 import { LOOP_OPERATIONS } from "./loop.ts";
 import { type Perform, performer } from "./perform.ts";
 import { proofOperations } from "./proof.ts";
@@ -17,6 +18,7 @@ export const OPERATIONS = {
   ...discoverOperations,
   ...verifyOperations,
   ...caseOperations,
+  ...evalOperations,
   ...doctorOperations,
   ...demoOperations,
 };

@@ -5,6 +5,7 @@ import { collectCommands } from "./collect.ts";
 import { discoverCommands } from "./discover.ts";
 import { doctorCommands } from "./doctor.ts";
 import { engineCommands } from "./engine.ts";
+import { evalCommands } from "./eval.ts";
 import { groupingCommands } from "./grouping.ts";
 import { intakeCommands } from "./intake.ts";
 import { linkCommands } from "./link.ts";
@@ -32,6 +33,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   ...discoverCommands,
   ...verifyCommands,
   ...caseCommands,
+  ...evalCommands,
   ...doctorCommands,
 ];
 

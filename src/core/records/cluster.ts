@@ -40,3 +40,6 @@ export type Move = z.infer<typeof Move>;
 
 export const CloseReason = z.enum(["answered", "duplicate", "obsolete", "fixed_elsewhere"]);
 export type CloseReason = z.infer<typeof CloseReason>;
+
+/** The `cluster_reason` of a signal whose imported record names its problem. Stores hold these words. */
+export const IMPORTED_PLACE = "Its imported record names this problem.";

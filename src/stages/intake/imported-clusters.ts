@@ -1,4 +1,5 @@
 import { SET_ASIDE_STATES, type State } from "../../core/lifecycle.ts";
+import { IMPORTED_PLACE } from "../../core/records/cluster.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { moveCluster } from "../../store/moves.ts";
 import type { Db } from "../../store/tables.ts";
@@ -41,7 +42,7 @@ export async function placeAsRecorded(tx: Db, row: SignalRow, item: PreparedItem
   return {
     ...row,
     cluster_id,
-    cluster_reason: "Its imported record names this problem.",
+    cluster_reason: IMPORTED_PLACE,
     pinned: true,
     status: row.status === "observed" ? "observed" : "clustered",
   };

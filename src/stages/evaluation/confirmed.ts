@@ -1,0 +1,133 @@
+import { IMPORTED_PLACE } from "../../core/records/cluster.ts";
+import type { Db } from "../../store/tables.ts";
+import { append, type Entry, type History, isOpener, openersByCluster, textsOf } from "./history.ts";
+
+export const ORIGINS = ["merges", "closed_as_duplicate", "comments", "imported_clusters", "links_file"] as const;
+export type Origin = (typeof ORIGINS)[number];
+
+/** A person's word that reports are about one problem. */
+export interface Link {
+  origin: Origin;
+  reports: Entry[];
+  /** Reports that Hearsay had already joined to those. Finding one is right, but none is scored as a duplicate. */
+  companions?: Entry[];
+}
+
+/** A statement at the start of a line or sentence: "Possible duplicate of #5" and "Not a duplicate of #5" are none. */
+const DUPLICATE_OF =
+  /(?:^|[.!] +)(?:(?:clos(?:ing|ed)(?: this)?(?: issue)?|marking(?: this)?),? as (?:a )?|this(?: issue)? is (?:a )?|\/)?(?:duplicate|dupe?)(?: of)?:? +(?:bug )?(#?\d+|https?:\/\/\S+\/\d+)\b(?! *\?)/im;
+const REFERENCE = /https?:\/\/\S+\w|#\d+|\b[cs]-\w+/g;
+
+/** Every link between duplicates that the store's records hold. */
+export async function confirmedLinks(db: Db, history: History): Promise<Link[]> {
+  const clusters = openersByCluster(history);
+  const imported = [...clusters.values()].map(
+    (openers): Link => ({
+      origin: "imported_clusters",
+      reports: openers.filter(({ cluster_reason }) => cluster_reason === IMPORTED_PLACE),
+    }),
+  );
+  const links = [
+    ...(await merges(db, history, clusters)),
+    ...(await closings(db, history, clusters)),
+    ...(await comments(db, history)),
+    ...imported,
+  ];
+  return links.filter(({ reports }) => new Set(reports.map(({ report }) => report)).size > 1);
+}
+
+/** A merge that was undone since leaves its two sides in different problems, and so drops out. */
+async function merges(db: Db, history: History, clusters: Map<string, Entry[]>): Promise<Link[]> {
+  const all = await db
+    .selectFrom("regroupings")
+    .selectAll()
+    .where("action", "=", "merge")
+    .orderBy("sequence")
+    .execute();
+  const mergedInto = new Map(
+    (
+      await db
+        .selectFrom("clusters")
+        .select(["cluster_id", "merged_into"])
+        .where("merged_into", "is not", null)
+        .execute()
+    ).map((row) => [row.cluster_id, row.merged_into]),
+  );
+  return all.flatMap(({ from_cluster, to_cluster, evidence, at }): Link[] => {
+    const home = history.byId.get(evidence[0] ?? "")?.cluster_id;
+    if (!home || mergedInto.get(from_cluster) !== to_cluster) return [];
+    const companions = (clusters.get(home) ?? []).filter(({ observed_at }) => observed_at <= at);
+    const moved = new Set(evidence);
+    const sides = [true, false].flatMap(
+      (side) => companions.find(({ signal_id }) => moved.has(signal_id) === side) ?? [],
+    );
+    return [{ origin: "merges", reports: sides, companions }];
+  });
+}
+
+/** `cluster close --as duplicate`, where the reason names the original. */
+async function closings(db: Db, history: History, clusters: Map<string, Entry[]>): Promise<Link[]> {
+  const moves = await db
+    .selectFrom("moves")
+    .innerJoin("clusters", "clusters.cluster_id", "moves.cluster_id")
+    .select(["moves.cluster_id", "reason"])
+    .where("clusters.status", "=", "closed")
+    .where("to", "=", "closed")
+    .where("reason", "like", "duplicate:%")
+    .execute();
+  return moves.flatMap(({ cluster_id, reason }): Link[] => {
+    const own = clusters.get(cluster_id) ?? [];
+    const [first] = own;
+    const [original = []] = (reason.match(REFERENCE) ?? [])
+      .map((name) => clusters.get(name) ?? (first ? referredTo(history, name, first) : []))
+      .filter((entries) => entries.length > 0);
+    return first && original[0]
+      ? [{ origin: "closed_as_duplicate", reports: [first, original[0]], companions: [...own, ...original] }]
+      : [];
+  });
+}
+
+/** Only replies count: a report that names its own original has given the answer away. */
+async function comments(db: Db, history: History): Promise<Link[]> {
+  const replies = history.entries.filter((entry) => {
+    const isClosed = history.entries[entry.report]?.source_state === "closed";
+    return !isOpener(entry) && (entry.author_role === "staff" || (isClosed && entry.author_role !== "bot"));
+  });
+  const links: Link[] = [];
+  for await (const { entry, text } of textsOf(db, replies)) {
+    const name = DUPLICATE_OF.exec(text)?.[1];
+    if (name) links.push({ origin: "comments", reports: [entry, ...referredTo(history, name, entry)] });
+  }
+  return links;
+}
+
+/** A number means the item in the same repository or channel. */
+function referredTo(history: History, name: string, from: Entry): Entry[] {
+  const isNumber = /^#?\d+$/.test(name);
+  return history
+    .named(name)
+    .filter(({ source, source_scope }) => !isNumber || (source === from.source && source_scope === from.source_scope))
+    .slice(0, 1);
+}
+
+/** Joins the links into groups, and gives each linked report the earliest report of its group. */
+export function groupsOf(links: readonly Link[]): Map<number, number> {
+  const neighbours = new Map<number, number[]>();
+  for (const { reports, companions = [] } of links) {
+    const [hub, ...others] = [...reports, ...companions].map(({ report }) => report);
+    if (hub === undefined) continue;
+    for (const other of others) {
+      append(neighbours, hub, other);
+      append(neighbours, other, hub);
+    }
+  }
+  const groups = new Map<number, number>();
+  for (const start of neighbours.keys()) {
+    if (groups.has(start)) continue;
+    const members = new Set([start]);
+    for (const member of members) for (const other of neighbours.get(member) ?? []) members.add(other);
+    const earliest = [...members].reduce((a, b) => Math.min(a, b));
+    for (const member of members) groups.set(member, earliest);
+  }
+  return groups;
+}

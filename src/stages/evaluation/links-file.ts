@@ -1,0 +1,51 @@
+import { openTextFile, readText } from "../../adapters/files/encoding.ts";
+import { invalid } from "../../core/errors.ts";
+import { oneLine } from "../../core/text.ts";
+import type { Link } from "./confirmed.ts";
+import type { Entry, History } from "./history.ts";
+
+const MOST_CHARACTERS = 20_000_000;
+const FORMAT =
+  "Each line lists the reports of one problem, such as `812,345`: by their ids at the source, links or signal ids.";
+
+export interface LinksFile {
+  links: Link[];
+  /** Lines with a name that matches no signal, or several. */
+  unmatched: Array<{ where: string; reason: string }>;
+}
+
+export async function readLinksFile(path: string, name: string, history: History): Promise<LinksFile> {
+  let text = "";
+  for await (const piece of readText(await openTextFile(path, name))) {
+    text += piece;
+    if (text.length > MOST_CHARACTERS)
+      throw invalid("file_too_large", `${name} is larger than the limit of 20 MB.`, FORMAT);
+  }
+  const file: LinksFile = { links: [], unmatched: [] };
+  for (const [index, line] of text.split("\n").entries()) {
+    const names = line.split(/[\s,;|"'[\]，]+/).filter((cell) => cell !== "" && cell !== "=");
+    const found = names.map((each) => history.named(each.replace(/^(\d+)\.0$/, "$1")));
+    const isHeading = file.links.length === 0 && !/\d/.test(line) && found.every((entries) => entries.length === 0);
+    if (names.length === 0 || isHeading) continue;
+    const reports = found.flatMap((entries) => (entries.length === 1 ? entries : []));
+    const reason = faultOf(names, found);
+    if (reason) file.unmatched.push({ where: `${name}:${index + 1}`, reason });
+    if (reports.length > 1) file.links.push({ origin: "links_file", reports });
+  }
+  if (file.links.length > 0) return file;
+  const [first] = file.unmatched;
+  throw invalid(
+    "no_links",
+    `${name} links no two signals of this project.${first ? ` ${first.where}: ${first.reason}.` : ""}`,
+    FORMAT,
+  );
+}
+
+function faultOf(names: string[], found: Entry[][]): string | undefined {
+  const index = found.findIndex((entries) => entries.length !== 1);
+  if (index < 0) return names.length < 2 ? "it names only one report" : undefined;
+  const name = oneLine(names[index] ?? "", 80);
+  return found[index]?.length === 0
+    ? `no signal is called ${name}`
+    : `several signals are called ${name}; use its link or signal id`;
+}
