@@ -20,6 +20,13 @@ export interface CommandSpec<Name extends OperationName = OperationName> {
   exitCode?(result: ResultOf<Name>): number;
   /** For a result that is only a preview: the question to ask at a terminal. Agreeing runs it again with `--yes`. */
   confirm?(result: ResultOf<Name>): string | undefined;
+  /** By input name: what else to ask once a person has agreed, unless a flag has answered it. */
+  offers?: Record<string, Offer>;
+}
+
+export interface Offer {
+  question: string;
+  choices: Array<{ value: string; label: string; hint: string }>;
 }
 
 export function command<Name extends OperationName>(spec: CommandSpec<Name>): CommandSpec {

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { blocked, codeOf } from "../core/errors.ts";
 import type { InputOf, OperationName } from "../operations/index.ts";
+import { askToGoOn } from "./ask.ts";
 import { EXIT } from "./exit-codes.ts";
 import { buildProgram, type Invocation } from "./program.ts";
 import { progressDisplay } from "./progress.ts";
@@ -22,14 +23,6 @@ function interruption(): AbortSignal {
   return controller.signal;
 }
 
-async function agrees(question: string): Promise<boolean> {
-  const { createInterface } = await import("node:readline/promises");
-  const terminal = createInterface(process.stdin, process.stdout);
-  const answer = await terminal.question(`${question} [y/N] `).catch(() => "");
-  terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
-}
-
 async function invoke(invocation: Invocation, signal: AbortSignal): Promise<void> {
   const { spec, input, configFile, mayAsk } = invocation;
   const { perform, Session } = await import("../operations/index.ts");
@@ -42,7 +35,8 @@ async function invoke(invocation: Invocation, signal: AbortSignal): Promise<void
     await spec.save?.(inertCopy(result), input);
     process.exitCode = spec.exitCode?.(result) ?? EXIT.done;
     const question = mayAsk && !mode.json && process.stdin.isTTY && process.stdout.isTTY && spec.confirm?.(result);
-    if (question && (await agrees(question))) await invoke({ ...invocation, input: { ...input, yes: true } }, signal);
+    const agreed = question && (await askToGoOn(question, spec.offers ?? {}, input));
+    if (agreed) await invoke({ ...invocation, input: agreed }, signal);
   } catch (error) {
     progress.clear();
     // Ctrl-C also reaches git, whose failure would hide the real cause.

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Endpoint } from "./agent-config.ts";
 import { Text, VariableName } from "./config-values.ts";
 import { Visibility } from "./records/signal.ts";
 
@@ -25,9 +26,9 @@ const FolderModel = z.strictObject({ folder: Text, prefix: Prefix });
 export type FolderModel = z.infer<typeof FolderModel>;
 
 const EndpointModel = z.strictObject({
-  url: z.url({ protocol: /^https?$/ }),
+  base_url: Endpoint,
   model: Text,
-  key_env: VariableName.optional(),
+  api_key_env: VariableName.optional(),
   clearance: Visibility.default("public"),
   prefix: Prefix,
 });
@@ -36,7 +37,9 @@ export type EndpointModel = z.infer<typeof EndpointModel>;
 export type EmbeddingModel = HubModel | FolderModel | EndpointModel;
 
 export const EmbeddingsConfig = z
-  .union([z.enum(["off", "local"]), HubModel, FolderModel, EndpointModel])
+  .union([z.enum(["off", "local"]), HubModel, FolderModel, EndpointModel], {
+    error: "expected off, local, { model }, { folder } or { base_url, model }",
+  })
   .default("off");
 export type EmbeddingsConfig = z.infer<typeof EmbeddingsConfig>;
 

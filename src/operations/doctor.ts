@@ -8,6 +8,7 @@ import { HearsayError } from "../core/errors.ts";
 import { PURPOSES } from "../core/model-config.ts";
 import { examineModels } from "../stages/common/models/index.ts";
 import { storeExists } from "../store/store.ts";
+import { configuredEmbedder } from "../stages/common/embeddings.ts";
 import { Git } from "../system/git/git.ts";
 import { readPolicy } from "../system/policy.ts";
 import { findSandbox, lazySandbox } from "../system/sandbox/index.ts";
@@ -105,6 +106,16 @@ async function examineModelsOf(session: Session, settings: Settings): Promise<Di
   const project = storeExists(join(settings.root, DATA_FOLDER)) ? await session.project() : undefined;
   const programs = configured.flatMap((model) => ("run" in model ? examineProgram("models", model.run) : []));
   return [...(await examineModels({ ...settings, sandbox: lazySandbox(settings) }, project)), ...programs];
+async function examineEmbeddings(settings: Settings, { signal, progress }: Session): Promise<Diagnosis[]> {
+  const embedder = configuredEmbedder({ ...settings, signal, progress });
+  try {
+    return embedder ? [await embedder.examine()] : [];
+  } catch (error) {
+    if (!(error instanceof HearsayError)) throw error;
+    return [problem("embeddings", error.message, error.hint)];
+  } finally {
+    await embedder?.close();
+  }
 }
 
 export const doctorOperations = {
@@ -124,6 +135,7 @@ export const doctorOperations = {
           ...agents,
           ...(await examineModelsOf(session, settings)),
           ...(await examineSandbox(settings)),
+          ...(await examineEmbeddings(settings, session)),
           ...sources.flat(),
         ],
       };

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { stringify } from "yaml";
 import { z } from "zod";
+import { refused } from "../core/errors.ts";
 import { Git } from "../system/git/git.ts";
 import { detectChecks } from "../verify/proof/index.ts";
 import { type DetectedSource, detectSource } from "./detect-source.ts";
@@ -33,7 +34,7 @@ function describeSource(detected: DetectedSource | undefined): string {
   return `# Where \`hearsay collect\` reads feedback. It takes the token in GITHUB_TOKEN or GITEA_TOKEN.\n${detected?.isCertain ? lines : lines.replace(/^(?=.)/gm, "# ")}`;
 }
 
-async function proposeConfig(git: Git): Promise<string> {
+async function proposeConfig(git: Git, embeddings: "off" | "local"): Promise<string> {
   const head = await git.findCommit("HEAD");
   const detected = head ? await detectChecks(git, head) : undefined;
   const project = {
@@ -45,6 +46,9 @@ async function proposeConfig(git: Git): Promise<string> {
     : "# checks:\n#   setup: npm ci\n#   test: { runner: node, command: node --test }\n#   required: [npm run lint]\n";
   return `${stringify({ project })}
 ${describeSource(await detectSource(git))}
+# \`local\` also matches reports by meaning and across languages. The first import then downloads a model of 220 MB.
+embeddings: ${embeddings}
+
 # A patch is judged by these checks as they are committed on the target branch.
 ${checks}
 # Replies name the first such tag that has the fix, be it a pre-release.
@@ -66,8 +70,8 @@ autonomy: { work: ask, merge: ask, reply: ask }
 export const initOperations = {
   init: operation({
     permission: "collect",
-    input: z.strictObject({ yes: Flag }),
-    async run({ yes }, session): Promise<InitResult> {
+    input: z.strictObject({ yes: Flag, embeddings: z.enum(["off", "local"]).optional() }),
+    async run({ yes, embeddings }, session): Promise<InitResult> {
       const { root, configFile, config } = await session.settings();
       const git = new Git(root);
       const has_sources = existsSync(configFile)
@@ -75,10 +79,13 @@ export const initOperations = {
         : Boolean((await detectSource(git))?.isCertain);
       const found = { config_file: configFile, has_sources, git_repository: (await git.root()) !== undefined };
       if (existsSync(configFile)) {
+        if (embeddings && embeddings !== config.embeddings) {
+          throw refused("config_exists", `${configFile} exists, and \`init\` never changes it.`, `Set \`embeddings: ${embeddings}\` in it.`);
+        }
         await session.project();
         return { ...found, config: "kept", content: null };
       }
-      const content = await proposeConfig(git);
+      const content = await proposeConfig(git, embeddings ?? "off");
       if (!yes) return { ...found, config: "proposed", content };
       await writeFile(configFile, content, { flag: "wx" });
       await session.project();

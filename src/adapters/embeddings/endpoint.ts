@@ -14,21 +14,21 @@ const Answer = z.object({
 
 /** A server with OpenAI's `POST /embeddings`, such as Ollama, llama.cpp or vLLM. */
 export function endpointEmbedder(config: EndpointModel, { env, signal, sleep }: EmbedderSurroundings): Embedder {
-  const { url, model, key_env, clearance, prefix } = config;
-  const { host } = new URL(url);
-  const hint = "Check `embeddings.url`, `model` and `key_env` in hearsay.yaml.";
+  const { base_url, model, api_key_env, clearance, prefix } = config;
+  const { host } = new URL(base_url);
+  const hint = "Check `embeddings.base_url`, `model` and `api_key_env` in hearsay.yaml.";
 
   function headers(): Record<string, string> {
-    if (!key_env) return {};
-    const key = env[key_env];
-    if (!key) throw blocked("missing_key", `${key_env} is not set.`, `Set it to the key for ${host}.`);
+    if (!api_key_env) return {};
+    const key = env[api_key_env];
+    if (!key) throw blocked("missing_key", `${api_key_env} is not set.`, `Set it to the key for ${host}.`);
     return { authorization: `Bearer ${key}` };
   }
 
   async function ask(texts: string[]): Promise<Float32Array[]> {
     const json = { model, input: texts.map((text) => prefix + text), encoding_format: "float" };
     const options = { method: "POST", json, isRead: true } as const;
-    const answer = await request({ base: url, headers, signal, sleep }, "/embeddings", options);
+    const answer = await request({ base: base_url, headers, signal, sleep }, "/embeddings", options);
     // The body of a refusal may quote the text or the key.
     if (answer.status !== 200) throw blocked("embedding_refused", `${host} answered ${answer.status}.`, hint);
     const data = parseAnswer(Answer, answer).data.sort((a, b) => a.index - b.index);

@@ -4,5 +4,5 @@ import { endpointEmbedder } from "./endpoint.ts";
 import { localEmbedder } from "./local/index.ts";
 
 export function createEmbedder(config: EmbeddingModel, surroundings: EmbedderSurroundings): Embedder {
-  return "url" in config ? endpointEmbedder(config, surroundings) : localEmbedder(config, surroundings);
+  return "base_url" in config ? endpointEmbedder(config, surroundings) : localEmbedder(config, surroundings);
 }

@@ -34,10 +34,22 @@ export const startCommands: CommandSpec[] = [
   command({
     name: "init",
     summary: "Set Hearsay up in this project; contacts nothing",
-    flags: { "-y, --yes": "write the proposed config without asking" },
-    examples: ["hearsay init", "hearsay init --yes"],
+    flags: {
+      "-y, --yes": "write the proposed config without asking",
+      "--embeddings <off|local>": "local: match reports by meaning too, with a model that the first import downloads",
+    },
+    examples: ["hearsay init", "hearsay init --yes", "hearsay init --yes --embeddings local"],
     present: presentInit,
     exitCode: ({ config }) => (config === "proposed" ? EXIT.badInput : EXIT.done),
     confirm: ({ config }) => (config === "proposed" ? "Write it?" : undefined),
+    offers: {
+      embeddings: {
+        question: "Match reports by meaning too?",
+        choices: [
+          { value: "local", label: "Yes", hint: "across languages; the first import downloads 220 MB and is slower" },
+          { value: "off", label: "No", hint: "by wording only" },
+        ],
+      },
+    },
   }),
 ];
