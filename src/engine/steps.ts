@@ -1,5 +1,5 @@
 import { repairStep } from "../stages/cases/repairs.ts";
-import { groupingStep } from "../stages/grouping/index.ts";
+import { groupingStep, meaningStep } from "../stages/grouping/index.ts";
 import { modelJoinStep } from "../stages/grouping/model-joins.ts";
 import { collectStep } from "../stages/intake/collect-step.ts";
 import { screeningStep } from "../stages/intake/index.ts";
@@ -28,6 +28,7 @@ export const STEPS: readonly Step[] = [
   screeningStep,
   modelScreenStep,
   groupingStep,
+  meaningStep,
   modelJoinStep,
   revisitStep,
   triageStep,

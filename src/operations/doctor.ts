@@ -6,9 +6,9 @@ import type { AgentConfig } from "../core/agent-config.ts";
 import { type Diagnosis, note, ok, problem } from "../core/diagnosis.ts";
 import { HearsayError } from "../core/errors.ts";
 import { PURPOSES } from "../core/model-config.ts";
+import { configuredEmbedder } from "../stages/common/embeddings.ts";
 import { examineModels } from "../stages/common/models/index.ts";
 import { storeExists } from "../store/store.ts";
-import { configuredEmbedder } from "../stages/common/embeddings.ts";
 import { Git } from "../system/git/git.ts";
 import { readPolicy } from "../system/policy.ts";
 import { findSandbox, lazySandbox } from "../system/sandbox/index.ts";
@@ -106,6 +106,8 @@ async function examineModelsOf(session: Session, settings: Settings): Promise<Di
   const project = storeExists(join(settings.root, DATA_FOLDER)) ? await session.project() : undefined;
   const programs = configured.flatMap((model) => ("run" in model ? examineProgram("models", model.run) : []));
   return [...(await examineModels({ ...settings, sandbox: lazySandbox(settings) }, project)), ...programs];
+}
+
 async function examineEmbeddings(settings: Settings, { signal, progress }: Session): Promise<Diagnosis[]> {
   const embedder = configuredEmbedder({ ...settings, signal, progress });
   try {

@@ -80,7 +80,11 @@ export const initOperations = {
       const found = { config_file: configFile, has_sources, git_repository: (await git.root()) !== undefined };
       if (existsSync(configFile)) {
         if (embeddings && embeddings !== config.embeddings) {
-          throw refused("config_exists", `${configFile} exists, and \`init\` never changes it.`, `Set \`embeddings: ${embeddings}\` in it.`);
+          throw refused(
+            "config_exists",
+            `${configFile} exists, and \`init\` never changes it.`,
+            `Set \`embeddings: ${embeddings}\` in it.`,
+          );
         }
         await session.project();
         return { ...found, config: "kept", content: null };

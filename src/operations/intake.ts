@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { Kind, Relevance, Visibility } from "../core/records/signal.ts";
-import { groupPending } from "../stages/grouping/index.ts";
+import { comparePending, groupPending } from "../stages/grouping/index.ts";
 import { classifyPending, correctSignal, forgetSignals, importFiles, rewriteStore } from "../stages/intake/index.ts";
 import { getCluster } from "../store/clusters.ts";
 import { getSignal, selectSignals } from "../store/signals.ts";
@@ -24,6 +24,7 @@ export const intakeOperations = {
       const counts = await importFiles(project, { ...defaults, files: located, dateOrder: date_order });
       const { excluded_samples, ...screened } = await classifyPending(project);
       await groupPending(project);
+      await comparePending(project);
       return { ...counts, screened, excluded_samples };
     },
   }),

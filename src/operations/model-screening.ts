@@ -2,7 +2,7 @@ import { oneLine } from "../core/text.ts";
 import { readAgenda } from "../engine/agenda.ts";
 import { runStep } from "../engine/run-step.ts";
 import { type ModelSpend, meter } from "../stages/common/models/index.ts";
-import { groupPending } from "../stages/grouping/index.ts";
+import { comparePending, groupPending } from "../stages/grouping/index.ts";
 import { modelJoinStep } from "../stages/grouping/model-joins.ts";
 import { modelScreenStep } from "../stages/intake/model-screen.ts";
 import type { Project } from "../stages/project.ts";
@@ -23,6 +23,7 @@ export async function groupWithModel(project: Project): Promise<ModelScreening> 
   const readMeter = await meter(project, "screen");
   let model_notice = await drain(project, modelScreenStep);
   await groupPending(project);
+  await comparePending(project);
   model_notice ??= await drain(project, modelJoinStep);
   const cost = await readMeter();
   return { cost, model_notice, excluded_samples: cost.calls > 0 ? await droppedSince(project, since) : [] };

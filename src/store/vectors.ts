@@ -4,14 +4,14 @@ import type { Db, Tables } from "./tables.ts";
 const IDS_AT_ONCE = 500;
 
 type Row = Tables["signal_vectors"];
-export type StoredVector = Pick<Row, "content" | "revision"> & { vector: Float32Array };
+export type StoredVector = Pick<Row, "content"> & { vector: Float32Array };
 
 export async function storedVectors(db: Db, model: string, ids: readonly string[]): Promise<Map<string, StoredVector>> {
   const found = new Map<string, StoredVector>();
   for (let start = 0; start < ids.length; start += IDS_AT_ONCE) {
     const rows = await db
       .selectFrom("signal_vectors")
-      .select(["signal_id", "content", "revision", "vector"])
+      .select(["signal_id", "content", "vector"])
       .where("signal_id", "in", ids.slice(start, start + IDS_AT_ONCE))
       .where("model", "=", model)
       .execute();
@@ -26,6 +26,17 @@ export async function saveVector(tx: Db, row: Row): Promise<void> {
     .values(row)
     .onConflict((conflict) => conflict.column("signal_id").doUpdateSet(row))
     .execute();
+}
+
+/** Grouping has replaced these signals' matches, so meaning has to be added to them again. */
+export async function outdateComparisons(tx: Db, ids: readonly string[]): Promise<void> {
+  for (let start = 0; start < ids.length; start += IDS_AT_ONCE) {
+    await tx
+      .updateTable("signal_vectors")
+      .set({ compared: 0 })
+      .where("signal_id", "in", ids.slice(start, start + IDS_AT_ONCE))
+      .execute();
+  }
 }
 
 export async function storedCentre(db: Db, model: string): Promise<Float32Array | undefined> {

@@ -33,6 +33,8 @@ export const Similar = z.object({
   signal_id: z.string(),
   source_id: z.string(),
   score: z.number(),
+  /** Where embeddings have raised the score: what it was by wording alone. */
+  wording: z.number().optional(),
   reasons: z.array(z.string()),
 });
 export type Similar = z.infer<typeof Similar>;

@@ -5,6 +5,7 @@ import { blocked, HearsayError } from "../../core/errors.ts";
 import type { Embedder } from "../../core/ports/embedder.ts";
 import { mayReach, type Signal } from "../../core/records/signal.ts";
 import { pack, sketch, unit, unpack } from "../../core/vectors.ts";
+import type { Store } from "../../store/store.ts";
 import type { Db } from "../../store/tables.ts";
 import { saveVector, storedVectors } from "../../store/vectors.ts";
 import { digest } from "../../system/ids.ts";
@@ -28,10 +29,11 @@ const withoutModel = new WeakSet<Project>();
 
 /** Stored vectors, computing those that are missing. Undefined when embeddings are off or unavailable. Not in a transaction. */
 export function vectorsOf(project: Project, signals: readonly Embeddable[]): Promise<Vectors | undefined> {
-  return unlessUnavailable(project, async (embedder) => ({
-    model: embedder.model,
-    vectors: await findOrCompute(project, embedder, signals),
-  }));
+  return unlessUnavailable(project, async (embedder) => {
+    const report = (done: number): void =>
+      project.progress({ message: "Reading for meaning", done, total: signals.length });
+    return { model: embedder.model, vectors: await vectorFinder(project, embedder, report)(signals) };
+  });
 }
 
 /** Undefined when embeddings are off. Whoever calls `embed` has to close it. */
@@ -62,45 +64,58 @@ export async function unlessUnavailable<Result>(
   }
 }
 
-/** `report` is told how many of the signals have their vector. */
-export async function findOrCompute(
-  project: Project,
+/** For any number of calls with one embedder. `report` is told how many of a call's signals have their vector. */
+export function vectorFinder(
+  { store }: Project,
   embedder: Embedder,
-  signals: readonly Embeddable[],
-  report = (done: number): void => project.progress({ message: "Reading for meaning", done, total: signals.length }),
-): Promise<Map<string, Float32Array>> {
-  const { store } = project;
-  const readable = signals.filter((signal) => mayReach(signal.visibility, embedder.clearance) && textOf(signal));
-  const known = await currentVectors(store.db, embedder.model, readable);
-  if (readable.every(({ signal_id }) => known.has(signal_id))) return known;
+  report?: (done: number) => void,
+): (signals: readonly Embeddable[]) => Promise<Map<string, Float32Array>> {
+  const { model, clearance } = embedder;
+  let centre: Float32Array | undefined;
+  return async (signals) => {
+    const readable = signals.filter((signal) => mayReach(signal.visibility, clearance) && textOf(signal));
+    let vectors = await currentVectors(store.db, model, readable);
+    if (readable.every(({ signal_id }) => vectors.has(signal_id))) return vectors;
+    if (!centre) {
+      centre = await calibrate(store, embedder);
+      vectors = await currentVectors(store.db, model, readable);
+    }
+    const missing = readable.filter(({ signal_id }) => !vectors.has(signal_id));
+    for (let start = 0; start < missing.length; start += BATCH_SIZE) {
+      const batch = missing.slice(start, start + BATCH_SIZE);
+      for (const [signal_id, vector] of await compute(store, embedder, batch, centre)) vectors.set(signal_id, vector);
+      report?.(vectors.size);
+    }
+    return vectors;
+  };
+}
 
-  const centre = await calibrate(store, embedder);
-  const vectors = await currentVectors(store.db, embedder.model, readable);
-  const missing = readable.filter(({ signal_id }) => !vectors.has(signal_id));
-  for (let start = 0; start < missing.length; start += BATCH_SIZE) {
-    const batch = missing.slice(start, start + BATCH_SIZE);
-    const computed = await embedder.embed(batch.map(textOf));
-    await store.transaction(async (tx) => {
-      for (const [index, signal] of batch.entries()) {
-        const vector = unit(computed[index] ?? []);
-        if (vector.length !== centre.length || vector.some(Number.isNaN)) {
-          throw blocked(
-            "unexpected_answer",
-            `${embedder.model} gave an unusable vector.`,
-            "Check `embeddings` in hearsay.yaml.",
-          );
-        }
-        vectors.set(signal.signal_id, unpack(pack(vector)));
-        await keep(tx, embedder.model, signal, vector, centre);
+async function compute(
+  store: Store,
+  embedder: Embedder,
+  batch: Embeddable[],
+  centre: Float32Array,
+): Promise<Map<string, Float32Array>> {
+  const { model } = embedder;
+  const computed = await embedder.embed(batch.map(textOf));
+  const vectors = new Map<string, Float32Array>();
+  await store.transaction(async (tx) => {
+    for (const [index, signal] of batch.entries()) {
+      const vector = unit(computed[index] ?? []);
+      if (vector.length !== centre.length || vector.some(Number.isNaN)) {
+        throw blocked("unexpected_answer", `${model} gave an unusable vector.`, "Check `embeddings` in hearsay.yaml.");
       }
-    });
-    report(vectors.size);
-  }
+      vectors.set(signal.signal_id, unpack(pack(vector)));
+      await keep(tx, model, signal, vector, centre);
+    }
+  });
   return vectors;
 }
 
+/** Empty only when title and body are, which is all that a query for waiting signals can tell. */
 function textOf({ title, verbatim_excerpt }: Pick<Signal, "title" | "verbatim_excerpt">): string {
-  const text = `${title} ${verbatim_excerpt.slice(0, 10 * MOST_CHARACTERS)}`.replace(/\s+/g, " ").trim();
+  if (title === "" && verbatim_excerpt === "") return "";
+  const text = `${title} ${verbatim_excerpt.slice(0, 10 * MOST_CHARACTERS)}`.replace(/\s+/g, " ").trim() || ".";
   return text.slice(0, MOST_CHARACTERS).replace(/[\uD800-\uDBFF]$/, "");
 }
 
@@ -128,11 +143,11 @@ async function keep(
 ): Promise<void> {
   const now = await tx
     .selectFrom("signals")
-    .select(["signal_id", "revision", "created_at", "title", "verbatim_excerpt"])
+    .select(["signal_id", "created_at", "title", "verbatim_excerpt"])
     .where("signal_id", "=", read.signal_id)
     .executeTakeFirst();
   if (!now || textOf(now) !== textOf(read)) return;
-  const { signal_id, revision, created_at } = now;
+  const { signal_id, created_at } = now;
   const stored = { content: digest(textOf(now)), sketch: sketch(vector, centre), vector: pack(vector) };
-  await saveVector(tx, { signal_id, model, revision, created_at, compared: 0, ...stored });
+  await saveVector(tx, { signal_id, model, created_at, compared: 0, ...stored });
 }

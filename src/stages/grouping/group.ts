@@ -5,6 +5,7 @@ import { count } from "../../core/text.ts";
 import { linkToFix, unlinkAnswer } from "../../store/follow-ups.ts";
 import { prepared } from "../../store/prepared.ts";
 import type { Db } from "../../store/tables.ts";
+import { outdateComparisons } from "../../store/vectors.ts";
 import type { Project } from "../project.ts";
 import type { Step } from "../step.ts";
 import { type Answer, asAnswer, type PostCache } from "./answers.ts";
@@ -116,6 +117,10 @@ async function groupBatch(tx: Db, index: WorkingIndex, at: string): Promise<numb
     await markGrouped(tx, { signal_id, relevance, historical, ...place, status, similar });
     await informLaterSignals(tx, indexed, matches);
   }
+  await outdateComparisons(
+    tx,
+    signals.map(({ signal_id }) => signal_id),
+  );
   for (const cluster_id of batch.changed) await refreshFacts(tx, cluster_id);
   for (const cluster_id of batch.maybeSettled) await closeIfSettled(tx, cluster_id, at);
   return signals.length;

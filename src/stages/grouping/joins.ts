@@ -96,6 +96,17 @@ function messageGrounds(a: Subject, b: Subject, { likeness, worded: score, daysA
   return isEcho ? "a short message about the same thing, within a week" : null;
 }
 
+/** Whether two signals are of the sort that may join for meaning the same, with no word in common. */
+export function mayBeParaphrase(first: Joinable, second: Joinable, daysApart: number, read: WordReader): boolean {
+  const [a, b] = [subjectOf(first, read), subjectOf(second, read)];
+  if (first.kind !== second.kind || a.hasCode || b.hasCode || a.whole.length === 0 || b.whole.length === 0)
+    return false;
+  if (isSeries(a.whole, b.whole) || isSeries(a.title, b.title)) return false;
+  const length = Math.max(a.length, b.length);
+  if (a.title.length === 0 || b.title.length === 0) return length <= SHORT_MESSAGE_WORDS;
+  return length <= SHORT_TITLED_WORDS && a.isBug && daysApart <= BURST_DAYS;
+}
+
 function subjectOf(signal: Joinable, read: WordReader): Subject {
   const { title, body } = readSignal(signal, read);
   const telling = (words: Word[]): string[] => words.map((word) => word.stem).filter((stem) => !GENERIC.has(stem));

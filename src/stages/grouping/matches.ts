@@ -94,7 +94,7 @@ export async function informLaterSignals(tx: Db, indexed: Indexed, matches: Matc
 
 type Dated = Pick<Signal, "signal_id" | "source_id" | "created_at">;
 
-function isEarlier(a: Dated, b: Dated): boolean {
+export function isEarlier(a: Dated, b: Dated): boolean {
   if (a.created_at !== b.created_at) return a.created_at < b.created_at;
   return a.source_id === b.source_id ? a.signal_id < b.signal_id : a.source_id < b.source_id;
 }

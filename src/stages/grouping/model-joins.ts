@@ -1,15 +1,12 @@
 import { type SelectQueryBuilder, sql } from "kysely";
-import type { State } from "../../core/lifecycle.ts";
 import type { Signal, Visibility } from "../../core/records/signal.ts";
 import type { Db, Tables } from "../../store/tables.ts";
 import { BATCH_SIZE, type Ballot, ballotStep, type Entry, putToModel, saveVerdict } from "../common/models/index.ts";
 import type { Project } from "../project.ts";
 import type { Step } from "../step.ts";
-import { mergeClusters } from "./regroup.ts";
+import { joinable, mergeByModel, STANDS_APART, standingApart } from "./model-merge.ts";
 
 const READ_AT_ONCE = 100;
-/** In a problem that is rejected, put off or fixed, a report would be out of sight. */
-const JOINABLE: State[] = ["clustered", "triaged", "reopened", "accepted", "claimed", "implementing", "review_pending"];
 
 const INSTRUCTIONS = `Each item is a pair of reports about one software product, in any language. Would one fix settle both?
 - same: both describe the same fault or wish, so one change would settle both.
@@ -17,13 +14,6 @@ const INSTRUCTIONS = `Each item is a pair of reports about one software product,
 - unsure: the reports do not say enough. Prefer it to a guess.
 Judge each item by its own words only.`;
 
-/** It opened a problem that is not critical and that no person has decided, merged or split. */
-const STANDS_APART = sql<boolean>`signals.historical = 0 and signals.pinned = 0 and signals.needs_grouping = 0
-  and signals.source_state = 'open' and signals.author_role = 'reporter' and signals.thread = signals.source_id
-  and exists (select 1 from clusters where clusters.cluster_id = signals.cluster_id
-    and clusters.status = 'clustered' and clusters.critical is null and clusters.first_seen = signals.created_at)
-  and not exists (select 1 from regroupings where from_cluster = signals.cluster_id and actor not like 'model:%')
-  and not exists (select 1 from regroupings where to_cluster = signals.cluster_id and actor not like 'model:%')`;
 const ITS_VERDICT = sql`from model_verdicts as said where question = 'join' and said.signal_id = signals.signal_id`;
 
 function waiting(db: Db, cleared: Visibility[]): SelectQueryBuilder<Tables, "signals", object> {
@@ -32,21 +22,6 @@ function waiting(db: Db, cleared: Visibility[]): SelectQueryBuilder<Tables, "sig
     .where(sql<boolean>`not exists (select 1 ${ITS_VERDICT} and standing = 'final')`)
     .where("visibility", "in", cleared)
     .where(STANDS_APART);
-}
-
-/** Those of the signals whose problem `signal`'s could join. */
-async function joinable(db: Db, signal: Signal, ids: string[]): Promise<Signal[]> {
-  if (ids.length === 0) return [];
-  return db
-    .selectFrom("signals")
-    .innerJoin("clusters", "clusters.cluster_id", "signals.cluster_id")
-    .selectAll("signals")
-    .where("signal_id", "in", ids)
-    .where("signals.cluster_id", "<>", signal.cluster_id)
-    .where("clusters.status", "in", JOINABLE)
-    .where("historical", "=", false)
-    .whereRef("thread", "=", "source_id")
-    .execute();
 }
 
 /** The most similar report that grouping did not dare to join it to. */
@@ -62,26 +37,11 @@ async function borderline(
 
 /** Either report may have been edited, erased, moved or decided while the model was thinking. */
 async function join(tx: Db, { signals: [asked, twin] }: Entry, model: string, at: string): Promise<void> {
-  const signal = await tx
-    .selectFrom("signals")
-    .selectAll()
-    .where("signal_id", "=", asked.signal_id)
-    .where("revision", "=", asked.revision)
-    .where(STANDS_APART)
-    .executeTakeFirst();
+  const signal = await standingApart(tx, asked);
   const [other] = signal && twin ? await joinable(tx, signal, [twin.signal_id]) : [];
-  if (!signal?.cluster_id || !other?.cluster_id || other.verbatim_excerpt !== twin?.verbatim_excerpt) return;
-  // Merging pins what it moves, and a pin says that a person placed it.
-  const unpinned = await tx
-    .selectFrom("signals")
-    .select("signal_id")
-    .where("cluster_id", "=", signal.cluster_id)
-    .where("pinned", "=", false)
-    .execute();
+  if (!signal || !other || other.verbatim_excerpt !== twin?.verbatim_excerpt) return;
   const reason = `one fix would settle both ${signal.signal_id} and ${other.signal_id}.`;
-  await mergeClusters(tx, [other.cluster_id, signal.cluster_id], { actor: `model:${model}`, at, reason });
-  for (const { signal_id } of unpinned)
-    await tx.updateTable("signals").set({ pinned: false }).where("signal_id", "=", signal_id).execute();
+  await mergeByModel(tx, signal, other, { model, at, reason });
 }
 
 function ballot({ store }: Project): Ballot<"same" | "different" | "unsure"> {

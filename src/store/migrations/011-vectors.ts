@@ -7,7 +7,6 @@ export interface VectorTables {
     model: string;
     /** A digest of the text that the model was given. */
     content: string;
-    revision: number;
     created_at: string;
     /** 1 once grouping has compared it with the others. */
     compared: number;
@@ -25,7 +24,6 @@ export const vectors: Migration = ({ binary }) => [
     signal_id text primary key references signals,
     model text not null,
     content text not null,
-    revision integer not null,
     created_at text not null,
     compared integer not null,
     sketch ${binary} not null,

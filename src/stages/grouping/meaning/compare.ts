@@ -1,0 +1,123 @@
+import type { Signal } from "../../../core/records/signal.ts";
+import { unpack } from "../../../core/vectors.ts";
+import type { Db } from "../../../store/tables.ts";
+import { storedCentre } from "../../../store/vectors.ts";
+import { unrelatedCosine } from "../../common/calibration.ts";
+import { chunks } from "../chunks.ts";
+import { isEarlier } from "../matches.ts";
+import { viewOf } from "../vector.ts";
+import { wordReader } from "../words.ts";
+import { type Compared, fuse, type Neighbour, neighbourOf } from "./fusion.ts";
+import { joinByMeaning } from "./join.ts";
+import { SketchIndex } from "./sketches.ts";
+
+/** Older signals are still weighed by meaning when their wording brings them up. */
+const MOST_SEARCHED = 100_000;
+const SHORTLIST = 100;
+const LATER_INFORMED = 20;
+
+/** Fuses meaning into the matches of signals whose vectors are stored, and of those that they turn out to precede. */
+export async function compareSignals(tx: Db, model: string, embedded: Signal[], at: string): Promise<void> {
+  const centre = await storedCentre(tx, model);
+  const batch = await stillWaiting(tx, model, embedded);
+  if (!centre || !batch[0]) return;
+
+  const index = await loadSketches(tx, model, batch.length, batch[0].sketch.length);
+  const searched = batch.map(({ sketch, ...signal }) => {
+    const ids = new Set([...index.nearest(sketch, SHORTLIST), ...signal.similar.map(({ signal_id }) => signal_id)]);
+    index.add(signal.signal_id, sketch);
+    return { signal, ids: [...ids] };
+  });
+  const loaded = await loadCompared(
+    tx,
+    model,
+    searched.flatMap(({ signal, ids }) => [signal.signal_id, ...ids]),
+  );
+
+  const [unrelated, read] = [unrelatedCosine(centre), wordReader()];
+  for (const { signal, ids } of searched) {
+    await tx.updateTable("signal_vectors").set({ compared: 1 }).where("signal_id", "=", signal.signal_id).execute();
+    const own = loaded.get(signal.signal_id);
+    if (!own) continue;
+    const neighbours = ids
+      .flatMap((id) => loaded.get(id) ?? [])
+      .map((other) => neighbourOf(own, other, unrelated))
+      .sort((a, b) => b.closeness - a.closeness);
+    await addNeighbours(
+      tx,
+      own,
+      neighbours.filter(({ other }) => isEarlier(other, own)),
+    );
+    for (const later of neighbours.filter(({ other }) => isEarlier(own, other)).slice(0, LATER_INFORMED)) {
+      await addNeighbours(tx, later.other, [{ ...later, other: own }]);
+    }
+    await joinByMeaning(tx, signal, neighbours, { model, at, read });
+  }
+}
+
+/** Leaves out what was edited, or compared by another process, while the model was reading. */
+async function stillWaiting(
+  tx: Db,
+  model: string,
+  embedded: Signal[],
+): Promise<Array<Signal & { sketch: Uint8Array }>> {
+  const rows = await tx
+    .selectFrom("signal_vectors")
+    .innerJoin("signals", "signals.signal_id", "signal_vectors.signal_id")
+    .selectAll("signals")
+    .select("sketch")
+    .where(
+      "signals.signal_id",
+      "in",
+      embedded.map(({ signal_id }) => signal_id),
+    )
+    .where((where) => where.and({ model, compared: 0, needs_grouping: false }))
+    .execute();
+  const current = new Map(rows.map((row) => [row.signal_id, row]));
+  return embedded.flatMap(({ signal_id, revision }) => {
+    const row = current.get(signal_id);
+    return row?.revision === revision ? [row] : [];
+  });
+}
+
+async function loadSketches(tx: Db, model: string, spare: number, bytes: number): Promise<SketchIndex> {
+  const rows = await tx
+    .selectFrom("signal_vectors")
+    .select(["signal_id", "sketch"])
+    .where((where) => where.and({ model, compared: 1 }))
+    .orderBy("created_at", "desc")
+    .limit(MOST_SEARCHED)
+    .execute();
+  const index = new SketchIndex(rows.length + spare, bytes);
+  for (const { signal_id, sketch } of rows.reverse()) index.add(signal_id, sketch);
+  return index;
+}
+
+async function loadCompared(tx: Db, model: string, ids: string[]): Promise<Map<string, Compared>> {
+  const loaded = new Map<string, Compared>();
+  for (const some of chunks([...new Set(ids)])) {
+    const rows = await tx
+      .selectFrom("signal_vectors")
+      .innerJoin("signals", "signals.signal_id", "signal_vectors.signal_id")
+      .innerJoin("index_documents", "index_documents.signal_id", "signal_vectors.signal_id")
+      .select(["signals.signal_id", "signals.source_id", "signals.created_at", "language"])
+      .select(["signal_vectors.vector as meaning", "index_documents.vector as wording"])
+      .where("signal_vectors.signal_id", "in", some)
+      .where("model", "=", model)
+      .execute();
+    for (const row of rows)
+      loaded.set(row.signal_id, { ...row, meaning: unpack(row.meaning), wording: viewOf(row.wording) });
+  }
+  return loaded;
+}
+
+async function addNeighbours(tx: Db, signal: Compared, neighbours: Neighbour[]): Promise<void> {
+  const { signal_id } = signal;
+  const stored = await tx
+    .selectFrom("signals")
+    .select("similar")
+    .where("signal_id", "=", signal_id)
+    .executeTakeFirstOrThrow();
+  const similar = fuse(signal, stored.similar, neighbours);
+  await tx.updateTable("signals").set({ similar }).where("signal_id", "=", signal_id).execute();
+}

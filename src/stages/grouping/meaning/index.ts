@@ -1,0 +1,85 @@
+import { setImmediate as turn } from "node:timers/promises";
+import { type SelectQueryBuilder, sql } from "kysely";
+import type { Embedder } from "../../../core/ports/embedder.ts";
+import { mayReach, Visibility } from "../../../core/records/signal.ts";
+import { count } from "../../../core/text.ts";
+import type { Db, Tables } from "../../../store/tables.ts";
+import { configuredEmbedder, unlessUnavailable, vectorFinder } from "../../common/embeddings.ts";
+import type { Project } from "../../project.ts";
+import type { Step } from "../../step.ts";
+import { compareSignals } from "./compare.ts";
+
+const BATCH_SIZE = 250;
+
+/** Adds meaning to the matches that grouping has committed. Without a model, those stand as they are. */
+export async function comparePending(project: Project): Promise<void> {
+  await unlessUnavailable(project, (embedder) => compareAll(project, embedder));
+}
+
+export const meaningStep: Step = {
+  name: "compare",
+  role: "collector",
+  permission: "collect",
+  async survey(project) {
+    const embedder = configuredEmbedder(project);
+    if (!embedder) return [];
+    const { db } = project.store;
+    const { total } = await pending(db, embedder).select(db.fn.countAll().as("total")).executeTakeFirstOrThrow();
+    return Number(total) > 0
+      ? [{ subject: "meaning", action: `compare ${count(Number(total), "signal")} by meaning` }]
+      : [];
+  },
+  async run(context) {
+    const embedder = configuredEmbedder(context);
+    try {
+      return `compared ${count(embedder ? await compareAll(context, embedder) : 0, "signal")} by meaning`;
+    } finally {
+      await embedder?.close();
+    }
+  },
+};
+
+function pending(db: Db, { model, clearance }: Embedder): SelectQueryBuilder<Tables, "signals", object> {
+  const compared = db
+    .selectFrom("signal_vectors")
+    .select("signal_id")
+    .where((where) => where.and({ model, compared: 1 }));
+  return db
+    .selectFrom("signals")
+    .where((where) =>
+      where.not(where.exists(compared.where("signal_vectors.signal_id", "=", sql.ref<string>("signals.signal_id")))),
+    )
+    .where("needs_grouping", "=", false)
+    .where(
+      "visibility",
+      "in",
+      Visibility.options.filter((visibility) => mayReach(visibility, clearance)),
+    )
+    .where((where) => where.or([where("title", "<>", ""), where("verbatim_excerpt", "<>", "")]));
+}
+
+async function compareAll(project: Project, embedder: Embedder): Promise<number> {
+  const { store } = project;
+  const waiting = await pending(store.db, embedder)
+    .select("signal_id")
+    .orderBy("created_at")
+    .orderBy("source_id")
+    .execute();
+  const findVectors = vectorFinder(project, embedder);
+  for (let done = 0; done < waiting.length; done += BATCH_SIZE) {
+    project.signal.throwIfAborted();
+    const ids = waiting.slice(done, done + BATCH_SIZE).map(({ signal_id }) => signal_id);
+    const signals = await store.db
+      .selectFrom("signals")
+      .selectAll()
+      .where("signal_id", "in", ids)
+      .orderBy("created_at")
+      .orderBy("source_id")
+      .execute();
+    await findVectors(signals);
+    await store.transaction((tx) => compareSignals(tx, embedder.model, signals, store.now()));
+    project.progress({ message: "Comparing by meaning", done: done + ids.length, total: waiting.length });
+    await turn();
+  }
+  return waiting.length;
+}

@@ -1,0 +1,36 @@
+import type { Signal } from "../../../core/records/signal.ts";
+import type { Db } from "../../../store/tables.ts";
+import { mayBeParaphrase } from "../joins.ts";
+import { joinable, mergeByModel, standingApart } from "../model-merge.ts";
+import type { WordReader } from "../words.ts";
+import type { Neighbour } from "./fusion.ts";
+
+const SAME_MEANING = 0.65;
+const NEIGHBOURS_TRIED = 3;
+
+/**
+ * Joins a new problem to one that says the same in other words. Across languages it only ever suggests, since no rule
+ * about words could tell "PDF export fails" from its neighbour about CSV there.
+ */
+export async function joinByMeaning(
+  tx: Db,
+  signal: Signal,
+  neighbours: Neighbour[],
+  { model, at, read }: { model: string; at: string; read: WordReader },
+): Promise<void> {
+  const close = neighbours.filter(
+    ({ closeness, isAcrossLanguages }) => closeness >= SAME_MEANING && !isAcrossLanguages,
+  );
+  // An edit moves nothing, since decisions may rest on where a signal is.
+  const apart = close.length > 0 && signal.revision === 1 && (await standingApart(tx, signal));
+  if (!apart) return;
+  for (const { other, daysApart } of close.slice(0, NEIGHBOURS_TRIED)) {
+    const [twin] = await joinable(tx, apart, [other.signal_id]);
+    if (!twin || !mayBeParaphrase(apart, twin, daysApart, read)) continue;
+    return mergeByModel(tx, apart, twin, {
+      model,
+      at,
+      reason: `${apart.signal_id} says what ${twin.signal_id} says, in other words.`,
+    });
+  }
+}

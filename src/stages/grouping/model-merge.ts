@@ -1,0 +1,62 @@
+import { sql } from "kysely";
+import type { State } from "../../core/lifecycle.ts";
+import type { Signal } from "../../core/records/signal.ts";
+import type { Db } from "../../store/tables.ts";
+import { mergeClusters } from "./regroup.ts";
+
+/** In a problem that is rejected, put off or fixed, a report would be out of sight. */
+const JOINABLE: State[] = ["clustered", "triaged", "reopened", "accepted", "claimed", "implementing", "review_pending"];
+
+/** It opened a problem that is not critical and that no person has decided, merged or split. */
+export const STANDS_APART = sql<boolean>`signals.historical = 0 and signals.pinned = 0 and signals.needs_grouping = 0
+  and signals.source_state = 'open' and signals.author_role = 'reporter' and signals.thread = signals.source_id
+  and exists (select 1 from clusters where clusters.cluster_id = signals.cluster_id
+    and clusters.status = 'clustered' and clusters.critical is null and clusters.first_seen = signals.created_at)
+  and not exists (select 1 from regroupings where from_cluster = signals.cluster_id and actor not like 'model:%')
+  and not exists (select 1 from regroupings where to_cluster = signals.cluster_id and actor not like 'model:%')`;
+
+/** The signal as it is now, if it is unedited and a model may still move its problem. */
+export function standingApart(tx: Db, { signal_id, revision }: Signal): Promise<Signal | undefined> {
+  return tx
+    .selectFrom("signals")
+    .selectAll()
+    .where("signal_id", "=", signal_id)
+    .where("revision", "=", revision)
+    .where(STANDS_APART)
+    .executeTakeFirst();
+}
+
+/** Those of the signals whose problem `signal`'s could join. */
+export async function joinable(db: Db, signal: Signal, ids: string[]): Promise<Signal[]> {
+  if (ids.length === 0) return [];
+  return db
+    .selectFrom("signals")
+    .innerJoin("clusters", "clusters.cluster_id", "signals.cluster_id")
+    .selectAll("signals")
+    .where("signal_id", "in", ids)
+    .where("signals.cluster_id", "<>", signal.cluster_id)
+    .where("clusters.status", "in", JOINABLE)
+    .where("historical", "=", false)
+    .whereRef("thread", "=", "source_id")
+    .execute();
+}
+
+/** Merges `signal`'s problem into `other`'s, in a way that `cluster undo` takes back. */
+export async function mergeByModel(
+  tx: Db,
+  signal: Signal,
+  other: Signal,
+  { model, at, reason }: { model: string; at: string; reason: string },
+): Promise<void> {
+  if (!signal.cluster_id || !other.cluster_id) return;
+  // Merging pins what it moves, and a pin says that a person placed it.
+  const unpinned = await tx
+    .selectFrom("signals")
+    .select("signal_id")
+    .where("cluster_id", "=", signal.cluster_id)
+    .where("pinned", "=", false)
+    .execute();
+  await mergeClusters(tx, [other.cluster_id, signal.cluster_id], { actor: `model:${model}`, at, reason });
+  for (const { signal_id } of unpinned)
+    await tx.updateTable("signals").set({ pinned: false }).where("signal_id", "=", signal_id).execute();
+}
