@@ -73,6 +73,21 @@ test("an entry and the page carry the trend, sources, environments and best exam
   expect(await cluster("1")).toMatchObject(entry);
 });
 
+test("a crowd of untitled messages is named by its most typical passage", async () => {
+  const { add, call, cluster } = await groupingProject();
+  const praise =
+    "Excellent product, it brings back childhood memories and my whole family has enjoyed using it for years.";
+  await add(said("1", `${praise} But video calls drop after a minute.`));
+  await add(
+    said("2", "My calls drop all the time, on wifi and mobile data"),
+    said("3", "Video stops within a minute of joining"),
+  );
+  const [cluster_id, ...others] = await Promise.all(["1", "2", "3"].map(async (id) => (await cluster(id)).cluster_id));
+  expect(await call("cluster merge", { cluster_id, others })).toMatchObject({
+    title: "But video calls drop after a minute.",
+  });
+});
+
 test("a date in the future buys no rank", async () => {
   const { add, call } = await groupingProject();
   await add(said("1", SOUND, { created_at: "2099-01-01T00:00:00.000Z" }), said("2", THEME), said("3", THEME));

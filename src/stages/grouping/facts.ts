@@ -1,14 +1,12 @@
 import type { Cluster } from "../../core/records/cluster.ts";
 import type { Signal } from "../../core/records/signal.ts";
-import { oneLine } from "../../core/text.ts";
-import { basisOf, opensThread, sampleOf, weigh } from "./inbox/grounds.ts";
+import { basisOf, sampleOf, weigh } from "./inbox/grounds.ts";
 import { rankOf } from "./inbox/rank.ts";
+import { titleOf } from "./inbox/title.ts";
 
 export { opensThread, threadOf } from "./inbox/grounds.ts";
 
 export type Facts = Omit<Cluster, "cluster_id" | "status" | "task_id" | "merged_into" | "created_at">;
-
-const TITLE_LENGTH = 120;
 
 /** The facts of a cluster that holds `signals`, oldest first. There has to be one at least. */
 export function factsOf(signals: Signal[]): Facts {
@@ -16,10 +14,10 @@ export function factsOf(signals: Signal[]): Facts {
   const [first] = basis;
   const last = basis.at(-1);
   if (!first || !last) throw new Error("A cluster without signals has no facts.");
-  const grounds = weigh(signals, sampleOf(basis));
-  const lead = signals.find((signal) => signal.title && opensThread(signal)) ?? basis.find(opensThread) ?? first;
+  const sample = sampleOf(basis);
+  const grounds = weigh(signals, sample);
   return {
-    title: oneLine(lead.title.trim() || lead.verbatim_excerpt, TITLE_LENGTH),
+    title: titleOf(signals, sample),
     kind: grounds.kind,
     critical: grounds.critical,
     reports: grounds.reports.length,

@@ -62,7 +62,7 @@ function fixedLine(problem: FixedProblem): string {
 
 function waitingLines({ total, problems }: Section): string[] {
   if (total === 0) return [];
-  if (problems.length === 0) return [`${count(total, "problem")}.`];
+  if (problems.length === 0) return [`${count(total, "problem")}, led by the top problems above.`];
   const state = ({ status }: SeenProblem): string =>
     status === "triaged" ? "back for review" : status.replace("_", " ");
   return [

@@ -9,6 +9,7 @@ import { standingFix } from "../../common/recurrences.ts";
 import type { Project } from "../../project.ts";
 import type { AudienceView, ClusterQuery, SeenProblem } from "./audience.ts";
 import { someSignal } from "./filter.ts";
+import { RISING } from "./rank.ts";
 
 const LISTED = 10;
 /** What the audience cannot see may have raised a stored rank, so more are ranked again than are listed. */
@@ -39,7 +40,7 @@ export async function newProblems(view: AudienceView, since: string): Promise<Se
   return { total: await view.count(fresh.where(view.knowsProblem)), problems: await bestOf(view, fresh) };
 }
 
-/** Older problems that several people reported in the period, and more than in the one before. */
+/** Older problems that several people reported in the period, and far more than in the one before. */
 export async function risingProblems(view: AudienceView, since: string): Promise<RisingProblem[]> {
   const { store } = view;
   const start = earlierBy(since, Date.parse(store.now()) - Date.parse(since));
@@ -52,7 +53,7 @@ export async function risingProblems(view: AudienceView, since: string): Promise
         cast(count(distinct case when created_at < ${since} then ${person} end) as integer) as people_before
       from signals where created_at >= ${start} and ${view.isSeenReport} group by cluster_id
     ) as heard join clusters on clusters.cluster_id = heard.cluster_id
-    where people_now >= 2 and people_now > people_before and ${view.knowsProblem}
+    where people_now >= ${RISING.people} and people_now >= ${RISING.growth} * people_before and ${view.knowsProblem}
       and ${someSignal(sql`${view.maySee} and signals.created_at < ${since}`)}
     order by people_now - people_before desc, clusters.cluster_id limit ${LISTED}`.execute(store.db);
   const rising: RisingProblem[] = [];

@@ -60,7 +60,7 @@ export function sampleOf<Item extends Sighting>(signals: Item[]): Item[] {
 
 export function weigh(signals: Sighting[], sample: Array<Sighting & Told>): Grounds {
   const reports = signals.filter(isReport);
-  const basis = reports.length > 0 ? reports : signals;
+  const basis = basisOf(signals);
   const kind = commonestKind(basis);
   const labels = basis.flatMap((signal) => signal.labels);
   const labelled = (pattern: RegExp): boolean => labels.some((label) => pattern.test(label));
@@ -89,11 +89,11 @@ export function opensThread(signal: Pick<Signal, "thread" | "source_id">): boole
 }
 
 export function threadOf({ source, source_scope, thread }: Pick<Signal, "source" | "source_scope" | "thread">): string {
-  return JSON.stringify([source, source_scope, thread]);
+  return `${source}\0${source_scope}\0${thread}`;
 }
 
 function personOf(signal: Sighting): string {
-  return signal.author === UNKNOWN ? threadOf(signal) : JSON.stringify([signal.source, signal.author]);
+  return signal.author === UNKNOWN ? threadOf(signal) : `${signal.source}\0${signal.author}`;
 }
 
 /** A date in the future must not buy a place at the top. */

@@ -6,6 +6,8 @@ import { type Grounds, type Sighting, writtenAt } from "./grounds.ts";
 
 const HALF_LIFE_MS = 26 * WEEK_MS;
 const STALE_MS = 90 * DAY_MS;
+/** So many people in a period, and so many times those of the period before. */
+export const RISING = { people: 3, growth: 2 } as const;
 
 /** One ground of a rank, and how many times it multiplies it. */
 export interface Factor {
@@ -73,7 +75,7 @@ export function whyOf(grounds: Grounds, now: string): string {
   const who = named ? count(heard.length, "person", "people") : count(heard.length, "report");
   const within = (ms: number): number => heard.filter((at) => Date.parse(now) - at <= ms).length;
   const thisWeek = within(WEEK_MS);
-  const isRising = thisWeek >= 3 && thisWeek >= 2 * (within(2 * WEEK_MS) - thisWeek);
+  const isRising = thisWeek >= RISING.people && thisWeek >= RISING.growth * (within(2 * WEEK_MS) - thisWeek);
   const recent = thisWeek === heard.length ? " this week" : `, ${thisWeek} this week${isRising ? ", rising" : ""}`;
   const trend = thisWeek > 0 ? recent : `, last on ${last.created_at.slice(0, 10)}`;
   return [who + trend, ...factorsOf(grounds).map((factor) => factor.reason)].join("; ");
