@@ -29,6 +29,7 @@ const Request = z.strictObject({
   owner: Text.optional(),
   review_on: z.iso.date("expected a date such as 2027-01-31").optional(),
   review_at_people: Count.optional(),
+  review_at_release: Text.max(200).optional(),
   review_when: Text.optional(),
 });
 type Request = z.output<typeof Request>;

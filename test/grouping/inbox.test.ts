@@ -1,8 +1,10 @@
 import { CompiledQuery } from "kysely";
 import { expect, test } from "vitest";
+import { factsOf } from "../../src/stages/grouping/facts.ts";
 import { inboxClusters } from "../../src/store/clusters.ts";
 import { cli } from "../support/cli.ts";
 import { EXPORT, groupingProject, SOUND, said, THEME } from "./project.ts";
+import { classified } from "./signal.ts";
 
 test("ranks by distinct people and severity, says why, and heads the list", async () => {
   const { add, call } = await groupingProject();
@@ -73,19 +75,15 @@ test("an entry and the page carry the trend, sources, environments and best exam
   expect(await cluster("1")).toMatchObject(entry);
 });
 
-test("a crowd of untitled messages is named by its most typical passage", async () => {
-  const { add, call, cluster } = await groupingProject();
+test("a crowd of untitled messages is named by its most typical passage", () => {
   const praise =
     "Excellent product, it brings back childhood memories and my whole family has enjoyed using it for years.";
-  await add(said("1", `${praise} But video calls drop after a minute.`));
-  await add(
+  const crowd = [
+    said("1", `${praise} But video calls drop after a minute.`),
     said("2", "My calls drop all the time, on wifi and mobile data"),
     said("3", "Video stops within a minute of joining"),
-  );
-  const [cluster_id, ...others] = await Promise.all(["1", "2", "3"].map(async (id) => (await cluster(id)).cluster_id));
-  expect(await call("cluster merge", { cluster_id, others })).toMatchObject({
-    title: "But video calls drop after a minute.",
-  });
+  ];
+  expect(factsOf(crowd.map(classified)).title).toBe("But video calls drop after a minute.");
 });
 
 test("a date in the future buys no rank", async () => {
