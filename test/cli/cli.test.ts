@@ -7,7 +7,7 @@ import { cli } from "../support/cli.ts";
 import { acceptedTask, REPORT, reportedProblem } from "../support/loop.ts";
 import { folder, git, repository, write } from "../support/repository.ts";
 
-const PRESENTATION = ["logs", "markdown", "junit", "html"];
+const PRESENTATION = ["out", "logs", "markdown", "junit", "html"];
 
 test("every operation has a command whose arguments and flags are its input", () => {
   expect(COMMANDS.map(({ name }) => name).sort()).toEqual(Object.keys(OPERATIONS).sort());

@@ -36,7 +36,7 @@ export const bulkCommands: CommandSpec[] = [
       "--owner <email>": "who answers for the decisions, or to whom they are escalated",
       "--review-on <date>": "bring them back on this date",
       "--review-at-people <n>": "bring one back when this many people have reported it",
-      "--review-at-release <tag>": "bring them back at this release, as with `hearsay triage`",
+      "--review-at-release <tag>": "bring them back with this release or a later one; or `next`",
       "--review-when <text>": "a condition for looking again, which a person watches",
     },
     examples: [
