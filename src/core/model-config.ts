@@ -36,6 +36,8 @@ const isLoopback = (url: string): boolean =>
 
 const [command, codex, claude] = AgentConfig.options;
 const asModel = { provider: z.undefined().optional(), ...limits };
+// Claude Code reports its cost, and stops at `call_usd`.
+const claudeAsModel = claude.extend({ ...asModel, call_usd: Dollars.default(0.5) });
 
 export const ModelConfig = z.discriminatedUnion(
   "provider",
@@ -49,7 +51,7 @@ export const ModelConfig = z.discriminatedUnion(
       clearance: Visibility.default("private"),
       prices: Prices.default({ input: 0, output: 0 }),
     }),
-    z.discriminatedUnion("kind", [command.extend(asModel), codex.extend(asModel), claude.extend(asModel)], {
+    z.discriminatedUnion("kind", [command.extend(asModel), codex.extend(asModel), claudeAsModel], {
       error: "expected a provider and a model, or the kind command, codex or claude",
     }),
   ],

@@ -25,6 +25,15 @@ test.for([
   expect(model.heard()).not.toContain(KEY);
 });
 
+test("Codex's default model is offered no shell and no other agents", async (context) => {
+  newUser();
+  await realSandbox(context, folder());
+  const model = await scriptedModel([{ say: JSON.stringify(GLAD) }]);
+  const { ask } = await gate({ ...KINDS.codex(context, model), model: undefined });
+  expect(await ask("Hello.")).toMatchObject({ outcome: "answered" });
+  expect(model.heard()).not.toMatch(/("name":"|### `)(exec_command|shell|spawn_agent|view_image|web_search)/);
+});
+
 test("a command reads the question on stdin, in a sandbox that hides the project", async (context) => {
   await realSandbox(context, folder());
   const script = `const fs = require("fs"), { role, task } = JSON.parse(fs.readFileSync(0, "utf8"));

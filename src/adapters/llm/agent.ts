@@ -43,6 +43,7 @@ async function answerIn(
   const secrets: string[] = [];
   const conceal = (held: readonly string[]): void =>
     void secrets.push(...held.filter((secret) => secret.length >= SHORTEST_SECRET));
+  let wasStarted = false;
   const turn = await takeTurn(config, request.purpose, {
     prompt: `${system}\n\n${user}`,
     task: { data: request.data, schema: request.schema },
@@ -54,6 +55,7 @@ async function answerIn(
     conceal,
     launch({ hosts, secrets: held, ...program }) {
       conceal(held);
+      wasStarted = true;
       return sandbox.run(
         { ...program, cwd: workspace, timeoutMs: milliseconds(config.timeout), signal: request.signal },
         { profile: "agent", hosts, home: join(folder, "home"), writable: [scratch], readable: [workspace] },
@@ -62,7 +64,7 @@ async function answerIn(
   });
   const scrubbed = (text: string): string =>
     secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted: the agent's key]"), text);
-  const { usage } = turn;
+  const usage = wasStarted ? turn.usage : { ...turn.usage, cost_usd: 0 };
   if (turn.stop === "said") return { usage, stop: "said", text: scrubbed(turn.message) };
   return { usage, stop: "failed", reason: scrubbed("hint" in turn ? `${turn.reason} ${turn.hint}` : turn.reason) };
 }

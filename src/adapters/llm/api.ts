@@ -10,6 +10,9 @@ import { usageOf } from "../agents/usage.ts";
 import { promptOf } from "./prompt.ts";
 import { keyVariable, languageModel } from "./providers.ts";
 
+// Providers share no code for a prompt that is too long or that their filter stops.
+const UNFIT_INPUT = /context (length|size|window)|prompt is too long|content (management |filter|policy)|invalid prompt/i;
+
 /** A provider's API, through the AI SDK. One call is one request: trying again is the gate's to decide and to count. */
 export function apiModel(config: ProviderConfig): Model {
   return {
@@ -56,8 +59,9 @@ async function answer(config: ProviderConfig, request: ModelRequest): Promise<Mo
     const cause = error instanceof Error ? error.cause : undefined;
     const isTurnedAway = status ? status >= 300 && status < 500 : NEVER_CONNECTED.includes(codeOf(cause) ?? "");
     const reason = `${status ? `HTTP ${status}, ` : ""}${messageOf(error)}`;
+    const isUnfit = status === 413 || (status === 400 && UNFIT_INPUT.test(reason));
     return {
-      stop: "failed",
+      stop: isUnfit ? "refused" : "failed",
       reason: key ? reason.replaceAll(key, "[redacted: the model's key]") : reason,
       usage: { ...UNKNOWN_USAGE, cost_usd: isTurnedAway ? 0 : null },
     };

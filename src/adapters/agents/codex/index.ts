@@ -17,7 +17,11 @@ const KEY_HOSTS = ["api.openai.com"];
 const LOGIN_HOSTS = ["chatgpt.com", "auth.openai.com"];
 // A shell snapshot would hand the key to the agent's commands.
 const FEATURES_OFF = ["unbounded_connection_retries", "hooks", "plugins", "apps", "shell_snapshot"];
-const TOOL_FEATURES = ["shell_tool", "unified_exec", "view_image", "multi_agent", "goals", "image_generation"];
+/** Codex has no one switch for its tools, and some models keep `apply_patch`, which a read-only folder stops. */
+const NO_TOOLS = [
+  ...["shell_tool", "unified_exec", "code_mode_host", "view_image", "image_generation", "sleep_tool", "goals"].map((name) => `features.${name}`),
+  ...["features.multi_agent", "features.multi_agent_v2", "agents.enabled", "tools.experimental_request_user_input.enabled"],
+];
 
 /** OpenAI's Codex CLI, as `codex exec`. */
 export function codexAgent(config: ConfigOf<"codex">): Agent {
@@ -77,7 +81,7 @@ function flags({ model, base_url }: ConfigOf<"codex">, role: Role, { confined }:
     "shell_environment_policy.exclude": [KEY_VARIABLE],
     ...Object.fromEntries(FEATURES_OFF.map((name) => [`features.${name}`, false])),
     ...(role !== "worker" && { project_doc_max_bytes: 0, "skills.include_instructions": false }),
-    ...(role === "adviser" && Object.fromEntries(TOOL_FEATURES.map((name) => [`features.${name}`, false]))),
+    ...(role === "adviser" && Object.fromEntries(NO_TOOLS.map((name) => [name, false]))),
     ...(base_url && {
       model_provider: "hearsay",
       "model_providers.hearsay.name": "hearsay",

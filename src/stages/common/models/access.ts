@@ -55,7 +55,8 @@ export function ledgerObstacle(
   if (resting) return unavailable(purpose, resting);
   const cap = reachedCap(project, todayOf(project, recent), next);
   if (!cap) return undefined;
-  return { outcome: "capped", on: "the budget", why: `${cap}; it goes on tomorrow`, command: "hearsay inbox" };
+  const outlook = next > project.config.models.daily_usd ? "raise the cap" : "it goes on tomorrow";
+  return { outcome: "capped", on: "the budget", why: `${cap}; ${outlook}`, command: "hearsay inbox" };
 }
 
 function callsOf({ config }: Settings, purpose: Purpose, calls: readonly PastCall[]): PastCall[] {

@@ -72,7 +72,7 @@ export async function askModel<Answer>(project: Project, question: Question<Answ
     return { outcome: "answered", answer: read.answer, model, cost_usd: usage.cost_usd ?? reserved_usd };
   }
   const reason = `${model}: ${oneLine(await redactSecrets(read.fault.slice(0, 4000)), 400)}`;
-  const outcome = result.stop === "said" ? "invalid" : "failed";
+  const outcome = result.stop === "failed" ? "failed" : "invalid";
   await store.transaction((tx) => endCall(tx, call, signal_ids, { ...usage, outcome, reason }));
   return { outcome: outcome === "failed" ? "unavailable" : outcome, reason };
 }
