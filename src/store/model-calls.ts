@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import type { ModelCall } from "./migrations/010-models.ts";
 import type { Db } from "./tables.ts";
 
@@ -33,10 +34,15 @@ export async function beginCall(tx: Db, start: Start, signalIds: readonly string
   return sequence;
 }
 
-/** If a signal was erased while the model was thinking, nothing that it said is kept. */
+/** If a signal has been erased since the caller read it, nothing that it said is kept. */
 export async function endCall(tx: Db, call: number, signalIds: readonly string[], end: End): Promise<void> {
-  const inputs = await tx.selectFrom("model_inputs").select("signal_id").where("call", "=", call).execute();
-  const isWhole = inputs.length === new Set(signalIds).size;
+  const inputs = await tx
+    .selectFrom("model_inputs")
+    .leftJoin("signals", "signals.signal_id", "model_inputs.signal_id")
+    .select(sql<number>`case when title = '' and verbatim_excerpt = '' then 1 else 0 end`.as("erased"))
+    .where("call", "=", call)
+    .execute();
+  const isWhole = inputs.length === new Set(signalIds).size && !inputs.some(({ erased }) => erased);
   await tx
     .updateTable("model_calls")
     .set(isWhole ? end : { ...end, answer_text: null, reason: "" })

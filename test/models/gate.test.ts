@@ -26,7 +26,7 @@ test("text goes only to a model that is approved and cleared for it", async () =
   expect(server.asked.map(({ data }) => data)).toEqual(["c"]);
 });
 
-test.each(["after", "during"])("an answer is cached until its signal is erased, %s the call", async (when) => {
+test.each(["after", "during", "just before"])("an answer is cached until its signal is erased, %s the call", async (when) => {
   const server = await modelServer(async () => {
     if (when === "during") await erase();
     return GLAD;
@@ -36,6 +36,7 @@ test.each(["after", "during"])("an answer is cached until its signal is erased, 
   const erase = () => project.store.transaction((tx) => eraseSignals(tx, scope, ["1"]));
   await importRows([{ ...scope, source_id: "1", body: "It crashes." }]);
   const signal_ids = (await call("signal list", {})).map(({ signal_id }) => signal_id);
+  if (when === "just before") await erase();
   expect(await ask("a", { signal_ids })).toMatchObject({ cost_usd: 0.002 });
   if (when === "after") expect(await ask("a", { signal_ids })).toMatchObject({ answer: GLAD, cost_usd: 0 });
   await erase();
