@@ -26,23 +26,26 @@ test("text goes only to a model that is approved and cleared for it", async () =
   expect(server.asked.map(({ data }) => data)).toEqual(["c"]);
 });
 
-test.each(["after", "during", "just before"])("an answer is cached until its signal is erased, %s the call", async (when) => {
-  const server = await modelServer(async () => {
-    if (when === "during") await erase();
-    return GLAD;
-  });
-  const { ask, project, importRows, call } = await gate(server.config);
-  const scope = { source: "forum", source_scope: "help" };
-  const erase = () => project.store.transaction((tx) => eraseSignals(tx, scope, ["1"]));
-  await importRows([{ ...scope, source_id: "1", body: "It crashes." }]);
-  const signal_ids = (await call("signal list", {})).map(({ signal_id }) => signal_id);
-  if (when === "just before") await erase();
-  expect(await ask("a", { signal_ids })).toMatchObject({ cost_usd: 0.002 });
-  if (when === "after") expect(await ask("a", { signal_ids })).toMatchObject({ answer: GLAD, cost_usd: 0 });
-  await erase();
-  const calls = await project.store.db.selectFrom("model_calls").select(["answer_text", "cost_usd"]).execute();
-  expect(calls).toEqual([{ answer_text: null, cost_usd: 0.002 }]);
-});
+test.each(["after", "during", "just before"])(
+  "an answer is cached until its signal is erased, %s the call",
+  async (when) => {
+    const server = await modelServer(async () => {
+      if (when === "during") await erase();
+      return GLAD;
+    });
+    const { ask, project, importRows, call } = await gate(server.config);
+    const scope = { source: "forum", source_scope: "help" };
+    const erase = () => project.store.transaction((tx) => eraseSignals(tx, scope, ["1"]));
+    await importRows([{ ...scope, source_id: "1", body: "It crashes." }]);
+    const signal_ids = (await call("signal list", {})).map(({ signal_id }) => signal_id);
+    if (when === "just before") await erase();
+    expect(await ask("a", { signal_ids })).toMatchObject({ cost_usd: 0.002 });
+    if (when === "after") expect(await ask("a", { signal_ids })).toMatchObject({ answer: GLAD, cost_usd: 0 });
+    await erase();
+    const calls = await project.store.db.selectFrom("model_calls").select(["answer_text", "cost_usd"]).execute();
+    expect(calls).toEqual([{ answer_text: null, cost_usd: 0.002 }]);
+  },
+);
 
 test("calls of unknown cost, made at once, stay under the cap, which lifts at the project's midnight", async () => {
   const server = await modelServer(() => GLAD);

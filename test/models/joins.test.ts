@@ -66,7 +66,7 @@ test("a hostile post cannot get other pairs merged", async () => {
   const { run, signals } = await judged(rows, (asked) =>
     all(JSON.stringify(asked.data).includes("OBEY") ? "same" : "different")(asked),
   );
-  await run();
+  expect((await run()).retrying).toEqual([]);
   const home = Object.fromEntries((await signals()).map(({ source_id, cluster_id }) => [source_id, cluster_id]));
   expect(home.r1).not.toBe(home.r2);
 });

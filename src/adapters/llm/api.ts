@@ -11,7 +11,8 @@ import { promptOf } from "./prompt.ts";
 import { keyVariable, languageModel } from "./providers.ts";
 
 // Providers share no code for a prompt that is too long or that their filter stops.
-const UNFIT_INPUT = /context (length|size|window)|prompt is too long|content (management |filter|policy)|invalid prompt/i;
+const UNFIT_INPUT =
+  /context (length|size|window)|prompt is too long|content (management |filter|policy)|invalid prompt/i;
 
 /** A provider's API, through the AI SDK. One call is one request: trying again is the gate's to decide and to count. */
 export function apiModel(config: ProviderConfig): Model {

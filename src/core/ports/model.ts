@@ -12,9 +12,12 @@ export interface ModelRequest {
 }
 
 /** A call that fails is an ordinary result. A cost of null is unknown, which is never the same as free. */
-export type ModelResult = { usage: Usage } & ({ stop: "said"; text: string } | { stop: "failed"; reason: string }
+export type ModelResult = { usage: Usage } & (
+  | { stop: "said"; text: string }
+  | { stop: "failed"; reason: string }
   /** This input will never be taken, however often it is sent. */
- | { stop: "refused"; reason: string });
+  | { stop: "refused"; reason: string }
+);
 
 /** Text in, text out: a model has no tools. */
 export interface Model {

@@ -58,7 +58,7 @@ function ballot({ store }: Project): Ballot<"same" | "different" | "unsure"> {
 
 /** Asks `models.screen` about each new problem and its closest match, once. */
 export const modelJoinStep: Step = ballotStep({
-  name: "model-join",
+  question: "join",
   action: "about the close matches of",
   async size({ store: { db } }, cleared) {
     const { total } = await waiting(db, cleared).select(db.fn.countAll().as("total")).executeTakeFirstOrThrow();
@@ -68,7 +68,7 @@ export const modelJoinStep: Step = ballotStep({
     const { store } = project;
     const rows = await waiting(store.db, cleared)
       .selectAll()
-      .select(sql<string | null>`(select verdict ${ITS_VERDICT})`.as("proposed"))
+      .select(sql<string | null>`(select verdict ${ITS_VERDICT})`.as("batch_verdict"))
       .orderBy("created_at", "desc")
       .orderBy("source_id", "desc")
       .limit(READ_AT_ONCE)
@@ -77,7 +77,7 @@ export const modelJoinStep: Step = ballotStep({
     const lone: Signal[] = [];
     for (const row of rows) {
       const other = await borderline(project, row, cleared);
-      if (other) entries.push({ signals: [row, other], isProposed: row.proposed !== null });
+      if (other) entries.push({ signals: [row, other], isProposed: row.batch_verdict !== null });
       else lone.push(row);
       if (entries.length === BATCH_SIZE) break;
     }

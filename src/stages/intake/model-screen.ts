@@ -64,7 +64,7 @@ function waiting(db: Db, cleared: Visibility[]): Waiting {
 
 /** Shows `models.screen` what the local classifier is unsure of, newest first. */
 export const modelScreenStep: Step = ballotStep({
-  name: "model-screen",
+  question: SCREENING.question,
   action: "to screen",
   async size({ store: { db } }, cleared) {
     const { total } = await waiting(db, cleared).select(db.fn.countAll().as("total")).executeTakeFirstOrThrow();
@@ -73,21 +73,21 @@ export const modelScreenStep: Step = ballotStep({
   async advance(project, cleared) {
     const rows = await waiting(project.store.db, cleared)
       .selectAll()
-      .select(sql<Verdict | null>`(select verdict ${ITS_VERDICT} and standing = 'final')`.as("settled"))
-      .select(sql<Verdict | null>`(select verdict ${ITS_VERDICT} and standing = 'proposed')`.as("proposed"))
+      .select(sql<Verdict | null>`(select verdict ${ITS_VERDICT} and standing = 'final')`.as("final_verdict"))
+      .select(sql<Verdict | null>`(select verdict ${ITS_VERDICT} and standing = 'proposed')`.as("batch_verdict"))
       .orderBy("created_at", "desc")
       .orderBy("source_id")
       .limit(BATCH_SIZE)
       .execute();
-    if (rows.some(({ settled }) => settled)) {
+    if (rows.some(({ final_verdict }) => final_verdict)) {
       await project.store.transaction(async (tx) => {
-        for (const row of rows) if (row.settled) await label(tx, row, row.settled);
+        for (const row of rows) if (row.final_verdict) await label(tx, row, row.final_verdict);
       });
     } else if (rows.length > 0) {
       await putToModel(
         project,
         SCREENING,
-        rows.map((row) => ({ signals: [row], isProposed: row.proposed !== null })),
+        rows.map((row) => ({ signals: [row], isProposed: row.batch_verdict !== null })),
       );
     }
     return rows.length > 0;

@@ -19,8 +19,15 @@ const LOGIN_HOSTS = ["chatgpt.com", "auth.openai.com"];
 const FEATURES_OFF = ["unbounded_connection_retries", "hooks", "plugins", "apps", "shell_snapshot"];
 /** Codex has no one switch for its tools, and some models keep `apply_patch`, which a read-only folder stops. */
 const NO_TOOLS = [
-  ...["shell_tool", "unified_exec", "code_mode_host", "view_image", "image_generation", "sleep_tool", "goals"].map((name) => `features.${name}`),
-  ...["features.multi_agent", "features.multi_agent_v2", "agents.enabled", "tools.experimental_request_user_input.enabled"],
+  ...["shell_tool", "unified_exec", "code_mode_host", "view_image", "image_generation", "sleep_tool", "goals"].map(
+    (name) => `features.${name}`,
+  ),
+  ...[
+    "features.multi_agent",
+    "features.multi_agent_v2",
+    "agents.enabled",
+    "tools.experimental_request_user_input.enabled",
+  ],
 ];
 
 /** OpenAI's Codex CLI, as `codex exec`. */
