@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { AgentConfig, Endpoint, Prices } from "./agent-config.ts";
 import { Dollars, Text, VariableName } from "./config-values.ts";
-import { Duration } from "./duration.ts";
+import { Duration, milliseconds } from "./duration.ts";
 import { Visibility } from "./records/signal.ts";
 
 export const PURPOSES = ["screen", "triage", "lessons"] as const;
@@ -22,6 +22,11 @@ const api = {
   prices: Prices.optional(),
   max_output_tokens: z.int().min(16).default(4096),
   ...limits,
+  // Node's fetch waits no longer than this for an answer to begin.
+  timeout: limits.timeout.refine(
+    (wait) => !Duration.safeParse(wait).success || milliseconds(wait) <= 300_000,
+    "expected at most 5m",
+  ),
 };
 
 const compatible = {

@@ -8,7 +8,7 @@ import { GLAD, gate, Mood } from "./support.ts";
 
 test.for([
   ["claude", ["StructuredOutput"]],
-  ["codex", ["message_user"]],
+  ["codex", []],
 ] as const)("%s has no tools, even when its model calls for a shell", async ([kind, tools], context) => {
   newUser();
   await realSandbox(context, folder());

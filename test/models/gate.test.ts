@@ -95,6 +95,7 @@ test("a missing key is named before any call, and a model's key is kept from oth
 
 test.each([
   [{ provider: "gemini", model: "m" }, /models\.screen\.provider.*anthropic/],
+  [{ provider: "openai", model: "m", timeout: "6m" }, /at most 5m/],
   [{ model: "m" }, /a provider and a model/],
   [{ provider: "local", model: "m", base_url: "https://models.example" }, /on this machine/],
   [{ provider: "openai", model: "m", api_key_env: "sk-123" }, /not its value/],
