@@ -31,13 +31,17 @@ export function encodeValue(value: unknown): StoredValue {
   return JSON.stringify(value);
 }
 
-export function decodeRow(stored: UnknownRow): UnknownRow {
-  const row: UnknownRow = {};
-  for (const column in stored) {
-    const value = stored[column];
-    if (JSON_COLUMNS.has(column) && typeof value === "string") row[column] = JSON.parse(value);
-    else if (FLAG_COLUMNS.has(column) && value !== null) row[column] = Boolean(value);
-    else row[column] = value;
-  }
-  return row;
+/** Makes records of rows that come as lists, which a driver builds much faster than objects. */
+export function rowDecoder(columns: string[]): (values: unknown[]) => UnknownRow {
+  const blank: UnknownRow = Object.fromEntries(columns.map((column) => [column, null]));
+  const fields = columns.map((column, at) => ({ column, at, isJson: JSON_COLUMNS.has(column), isFlag: FLAG_COLUMNS.has(column) }));
+  return (values) => {
+    const row = { ...blank };
+    for (const { column, at, isJson, isFlag } of fields) {
+      const value = values[at];
+      if (isJson && typeof value === "string") row[column] = JSON.parse(value);
+      else row[column] = isFlag && value !== null ? Boolean(value) : value;
+    }
+    return row;
+  };
 }

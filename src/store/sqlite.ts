@@ -12,7 +12,7 @@ import {
 } from "kysely";
 import { broken, messageOf } from "../core/errors.ts";
 import type { Clock } from "../system/clock.ts";
-import { decodeRow, encodeValue, type StoredValue } from "./columns.ts";
+import { encodeValue, rowDecoder, type StoredValue } from "./columns.ts";
 
 const SQLITE_BUSY = 5;
 const BUSY_LIMIT_MS = 120_000;
@@ -21,8 +21,9 @@ const CACHED_STATEMENTS = 200;
 const OLDEST_SAFE_SQLITE = "3.51.3";
 
 interface Statement {
-  columns(): unknown[];
-  all(...values: StoredValue[]): UnknownRow[];
+  columns(): Array<{ name: string }>;
+  setReturnArrays(enabled: boolean): void;
+  all(...values: StoredValue[]): unknown[][];
   run(...values: StoredValue[]): { changes: number | bigint };
 }
 
@@ -48,9 +49,21 @@ function isBusy(error: unknown): boolean {
   return code % 256 === SQLITE_BUSY || messageOf(error).includes("database is locked");
 }
 
+interface Prepared {
+  statement: Statement;
+  /** How many columns its rows have; none, if it returns no rows. */
+  width: number;
+  decode(values: unknown[]): UnknownRow;
+}
+
+function describe(statement: Statement): Prepared {
+  const columns = statement.columns().map(({ name }) => name);
+  return { statement, width: columns.length, decode: rowDecoder(columns) };
+}
+
 class SqliteConnection implements DatabaseConnection {
   readonly database: Database;
-  readonly #statements = new Map<string, { statement: Statement; returnsRows: boolean }>();
+  readonly #statements = new Map<string, Prepared>();
 
   constructor(database: Database) {
     this.database = database;
@@ -77,14 +90,18 @@ class SqliteConnection implements DatabaseConnection {
   #execute({ sql, parameters }: CompiledQuery): QueryResult<UnknownRow> {
     let prepared = this.#statements.get(sql);
     if (!prepared) {
-      const statement = this.database.prepare(sql);
-      prepared = { statement, returnsRows: statement.columns().length > 0 };
+      prepared = describe(this.database.prepare(sql));
+      prepared.statement.setReturnArrays(true);
       if (this.#statements.size >= CACHED_STATEMENTS) this.#statements.clear();
       this.#statements.set(sql, prepared);
     }
     const values = parameters.map(encodeValue);
-    if (prepared.returnsRows) return { rows: prepared.statement.all(...values).map(decodeRow) };
-    return { rows: [], numAffectedRows: BigInt(prepared.statement.run(...values).changes) };
+    const { statement, width } = prepared;
+    if (width === 0) return { rows: [], numAffectedRows: BigInt(statement.run(...values).changes) };
+    const rows = statement.all(...values);
+    // After a migration, `select *` has other columns than when it was prepared.
+    if (rows[0] && rows[0].length !== width) Object.assign(prepared, describe(statement));
+    return { rows: rows.map(prepared.decode) };
   }
 
   async *streamQuery<Row>(query: CompiledQuery): AsyncIterableIterator<QueryResult<Row>> {

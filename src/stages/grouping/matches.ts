@@ -66,10 +66,12 @@ export function isSameCrash({ signatures: { crash } }: Indexed, { other }: Match
 }
 
 export function earlierSimilar(indexed: Indexed, matches: Match[]): Similar[] {
-  return matches
-    .filter(({ other, score }) => score > 0 && isEarlier(other, indexed.signal))
-    .slice(0, MOST_SIMILAR)
-    .map((match) => similarEntry(match.other, indexed, match));
+  const similar: Similar[] = [];
+  for (const match of matches) {
+    if (similar.length === MOST_SIMILAR || match.score <= 0) break;
+    if (isEarlier(match.other, indexed.signal)) similar.push(similarEntry(match.other, indexed, match));
+  }
+  return similar;
 }
 
 /** Tells signals that were written later, but indexed sooner, of this one or of its edit. */

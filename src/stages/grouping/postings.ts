@@ -1,13 +1,15 @@
 import { preparedForRows } from "../../store/prepared.ts";
 import type { Db, Tables } from "../../store/tables.ts";
 import { chunks } from "./chunks.ts";
-import type { TermTable } from "./term-table.ts";
+import { MOST_POSTINGS, type TermTable } from "./term-table.ts";
 import { bytesOf, eachTerm, type Vector, viewOf } from "./vector.ts";
 
 /** A posting is a little-endian uint32: the document's number in 24 bits, then the term's weight in 8. */
 const POSTING_BYTES = 4;
 const WEIGHT_BITS = 8;
 const FULL_WEIGHT = 2 ** WEIGHT_BITS - 1;
+/** A common term that weighs less than this in a query is most of a search's work, and decides little. */
+const FAINT_WEIGHT = 0.06;
 
 const writeTerms = preparedForRows<Tables["index_terms"]>((db, rows) =>
   db
@@ -65,6 +67,7 @@ export function searchIn(table: TermTable, last: number): Search {
   return (vector, limit) => {
     let found = 0;
     eachTerm(vector, (term, weight) => {
+      if (weight < FAINT_WEIGHT && table.documents(term) > MOST_POSTINGS) return;
       found = addPostings(table.postings(term), weight, sums, met, found);
     });
     return takeBest(met.subarray(0, found), sums, limit);

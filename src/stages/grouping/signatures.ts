@@ -12,6 +12,8 @@ const FEWEST_ERROR_WORDS = 4;
 const MOST_ERROR_WORDS = 12;
 const FRAMES_COMPARED = 3;
 
+/** Much quicker than `ERROR`, and most text stops here. */
+const MAY_HAVE_ERROR = /(?:rror|RROR|atal|ATAL|panic|failed|failure|ception|\]):|(?:panicked|failed) at /;
 const ERROR =
   /(?:\b(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic|[Aa]ssertion fail(?:ed|ure))(?:\[\w{1,9}\])?:|\b\w{0,40}(?:Error|Exception):|\b(?:panicked|failed) at ).{0,200}/g;
 /** The compiler's closing words follow every error alike. */
@@ -33,7 +35,8 @@ const FOREIGN_CALL =
   /^(?:<?(?:std|core|alloc|rt|sys|backtrace)::|(?:javax?|jdk|sun|kotlin|android|System|runtime)[./]|_|rust_|upcall_|(?:raise|abort)$)/;
 
 export function signaturesOf(text: string): Signatures {
-  const messages = (text.match(ERROR) ?? []).filter((line) => !SUMMARY.test(line)).map(steadyWords);
+  const lines = text.split("\n").filter((line) => MAY_HAVE_ERROR.test(line));
+  const messages = lines.flatMap((line) => line.match(ERROR) ?? []).filter((line) => !SUMMARY.test(line)).map(steadyWords);
   const [first] = messages;
   if (!first) return { errors: [], crash: undefined };
   const telling = messages.filter((words) => words.length >= FEWEST_ERROR_WORDS);

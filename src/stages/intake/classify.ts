@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import type { Kind, Relevance, Signal } from "../../core/records/signal.ts";
 import { count, oneLine } from "../../core/text.ts";
+import { prepared } from "../../store/prepared.ts";
 import type { Db } from "../../store/tables.ts";
 import type { Project } from "../project.ts";
 import type { Step } from "../step.ts";
@@ -24,6 +25,15 @@ const IS_OBSERVED = sql<boolean>`status = 'observed'`;
 const STATUS_AFTER = sql<
   "classified" | "clustered"
 >`case when cluster_id is null then 'classified' else 'clustered' end`;
+
+type Found = Screening & Pick<Signal, "author_role">;
+
+const saveScreening = prepared((db, { signal_id, content_hash, ...found }: Found & Pick<SignalRow, "signal_id" | "content_hash">) =>
+  db
+    .updateTable("signals")
+    .set({ ...found, status: STATUS_AFTER, needs_grouping: true })
+    .where(sql<boolean>`signal_id = ${signal_id} and content_hash = ${content_hash} and status = 'observed'`),
+);
 
 async function countPending(db: Db): Promise<number> {
   const { pending } = await db
@@ -59,12 +69,8 @@ export async function classifyPending(project: Project): Promise<Screened> {
       for (const { signal, found } of results) {
         const { signal_id, content_hash } = signal;
         // One that was edited or corrected in the meantime is left for the next round.
-        const { numUpdatedRows } = await tx
-          .updateTable("signals")
-          .set({ ...found, status: STATUS_AFTER, needs_grouping: true })
-          .where(sql<boolean>`signal_id = ${signal_id} and content_hash = ${content_hash} and status = 'observed'`)
-          .executeTakeFirstOrThrow();
-        if (numUpdatedRows === 0n) continue;
+        const { numAffectedRows } = await saveScreening(tx, { ...found, signal_id, content_hash });
+        if (numAffectedRows === 0n) continue;
         screened[found.relevance]++;
         if (found.relevance === "irrelevant" && screened.excluded_samples.length < SAMPLES) {
           screened.excluded_samples.push({
@@ -85,7 +91,7 @@ async function screenBatch(
   project: Project,
   classifier: Classifier,
   signals: Waiting[],
-): Promise<Array<{ signal: Waiting; found: Screening & Pick<Signal, "author_role"> }>> {
+): Promise<Array<{ signal: Waiting; found: Found }>> {
   const companyOf = await readCompany(project, classifier.lexicon, signals);
   const readLabels = labelReader(project.config.labels);
   return signals.map((signal) => {
