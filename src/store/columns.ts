@@ -34,7 +34,12 @@ export function encodeValue(value: unknown): StoredValue {
 /** Makes records of rows that come as lists, which a driver builds much faster than objects. */
 export function rowDecoder(columns: string[]): (values: unknown[]) => UnknownRow {
   const blank: UnknownRow = Object.fromEntries(columns.map((column) => [column, null]));
-  const fields = columns.map((column, at) => ({ column, at, isJson: JSON_COLUMNS.has(column), isFlag: FLAG_COLUMNS.has(column) }));
+  const fields = columns.map((column, at) => ({
+    column,
+    at,
+    isJson: JSON_COLUMNS.has(column),
+    isFlag: FLAG_COLUMNS.has(column),
+  }));
   return (values) => {
     const row = { ...blank };
     for (const { column, at, isJson, isFlag } of fields) {

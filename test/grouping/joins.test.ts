@@ -47,6 +47,14 @@ test("short titled complaints about one thing join", async () => {
   expect(await groupsOf(rows)).toEqual(["1 2"]);
 });
 
+test("titles that name only a symptom do not join", async () => {
+  const rows = [
+    { title: "App crashes", verbatim_excerpt: "When I rotate a photo." },
+    { title: "Crashing", verbatim_excerpt: "On the invoice tab." },
+  ];
+  expect(await groupsOf(rows)).toEqual(["1", "2"]);
+});
+
 test("a series stays apart, however alike its bodies", async () => {
   const titles = ["Upgrade react to 19", "Upgrade react to 20", "Upgrade vite to 7", "Upgrade react-dom to 19"];
   const rows = titles.map((title) => ({ title, verbatim_excerpt: "Part of the quarterly dependency refresh." }));
@@ -82,4 +90,36 @@ test("a flood about one outage becomes one problem", async () => {
   const asides = ["", "from Berlin", "since noon", "on my phone", "ugh", "at the office", "for my whole team"];
   const rows = Array.from({ length: 140 }, (_, at) => `${cries[at % 4]} ${asides[at % 7]}`);
   expect(await groupsOf(messages(rows))).toHaveLength(1);
+});
+
+const OUTAGE = [
+  ["Can't log in", "It just spins and then shows an error."],
+  ["Login is down", "Nobody on my team gets past the first screen."],
+  ["Unable to sign in", "Worked fine yesterday evening."],
+  ["Login gives 502", "Tried Firefox and Chrome."],
+  ["Login not working", "I have a deadline, please help."],
+  ["502 bad gateway on login", "Started about ten minutes ago."],
+  ["Sign-in broken", "Cleared my cookies, no luck."],
+  ["Cannot login since this morning", "My password is right."],
+  ["Login fails", "Phone and laptop alike."],
+  ["Login page times out", "Is there a status page?"],
+  ["Logging in is broken", "From Brazil, if that matters."],
+  ["Can't log in to my account", "The wheel turns for ever."],
+] as const;
+const UNRELATED = [
+  "Export to PDF is broken",
+  "Search is not working",
+  "The login button has a typo in its German label",
+];
+
+test.each([
+  ["messages", (title: string) => ({ verbatim_excerpt: title })],
+  ["titled reports", (title: string, verbatim_excerpt: string) => ({ title, verbatim_excerpt })],
+])("a flood of %s in many words becomes one problem, and takes nothing else in", async (_, row) => {
+  const flood = Array.from({ length: 60 }, (_, at) =>
+    row(OUTAGE[at % 12]?.[0] ?? "", OUTAGE[(at * 5 + Math.floor(at / 12)) % 12]?.[1] ?? ""),
+  );
+  const groups = await groupsOf([...flood, ...UNRELATED.map((text) => row(text, ""))]);
+  expect(groups.filter((group) => group.includes(" "))).toHaveLength(1);
+  expect(groups.filter((group) => !group.includes(" "))).toEqual(["61", "62", "63"]);
 });

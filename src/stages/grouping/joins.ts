@@ -18,15 +18,19 @@ const CRASH_LIKENESS = 0.15;
 const SHORT_TITLED_WORDS = 30;
 const SHORT_MESSAGE_WORDS = 80;
 const BURST_DAYS = 7;
+const OUTAGE_DAYS = 1;
 
 /** Words that fit any complaint or wish, so that sharing them does not show a shared subject. */
 const GENERIC = new Set(
   `not work broken break fail failure error bug problem issue wrong down anymore always never keep seem try use using
   button page time new latest last now right way thing make want need wish like add support feature option able help
+  give bad currently morning yesterday tonight everyone
   不 支持 支援 可以 功能 按钮 按鈕 怎么 怎麼 ボタン 機能 対応 表示 発生 動作 動 使 出 버튼 기능 지원 발생 작동`
     .split(/\s+/)
     .map((word) => stemmer(word)),
 );
+/** Two titles that share only one of these say how something failed, and not what. */
+const SYMPTOMS = new Set(["crash", "freeze", "hang", "slow", "stuck", "lose", "typo"].map((word) => stemmer(word)));
 /** Whoever writes code into a report tells problems apart more finely than wording can. */
 const CODE = /`|::|\w_\w|\w\(\)|\w\/\w|--\w/;
 
@@ -52,6 +56,7 @@ export function isWorthReading({ signal, words }: Indexed, match: Match): boolea
   const areTitled = signal.title !== "" && other.titled === 1;
   const isLong = Math.max(words, other.words ?? 0) > (areTitled ? SHORT_TITLED_WORDS : SHORT_MESSAGE_WORDS);
   if (isLong && likeness < COPY_LIKENESS) return false;
+  if (areTitled && daysApart <= OUTAGE_DAYS) return true;
   if (areTitled && likeness < COPY_LIKENESS)
     return score >= (daysApart <= BURST_DAYS ? COMPLAINT_SCORE : SAME_SUBJECT_SCORE);
   return score >= MESSAGE_SCORE || (signal.title === "" && daysApart <= BURST_DAYS);
@@ -69,20 +74,24 @@ function titledGrounds(a: Subject, b: Subject, { likeness, worded: score, daysAp
   if (isSeries(a.title, b.title)) return null;
   const sameTitle = a.title.join() === b.title.join();
   if (sameTitle && a.title.length >= 3 && likeness >= COPY_LIKENESS) return "the same title and nearly the same text";
-  if (Math.max(a.length, b.length) > SHORT_TITLED_WORDS || shared(a.whole, b.whole) < 2) return null;
+  if (Math.max(a.length, b.length) > SHORT_TITLED_WORDS) return null;
+
+  const plainComplaints = a.isBug && b.isBug && !a.hasCode && !b.hasCode;
+  if (plainComplaints && daysApart <= OUTAGE_DAYS && isSameOutage(a.title, b.title)) {
+    return "a short complaint with the same subject, within a day";
+  }
+  if (shared(a.whole, b.whole) < 2) return null;
 
   const inCommon = shared(a.title, b.title);
   const sameSubject = inCommon >= 2 && inCommon === new Set([...a.title, ...b.title]).size;
   if (sameSubject && score >= SAME_SUBJECT_SCORE) return "a short report with the same subject";
-  const plainComplaints = a.isBug && b.isBug && !a.hasCode && !b.hasCode;
   const joins = plainComplaints && daysApart <= BURST_DAYS && score >= COMPLAINT_SCORE;
   return joins ? "a short complaint about the same thing, within a week" : null;
 }
 
 function messageGrounds(a: Subject, b: Subject, { likeness, worded: score, daysApart }: Closeness): string | null {
   const complaints = a.isBug && b.isBug;
-  // In a complaint a bare number is an order, a count or an hour, and not what the complaint is about.
-  const subject = ({ whole }: Subject): string[] => (complaints ? whole.filter((stem) => !/^\d+$/.test(stem)) : whole);
+  const subject = ({ whole }: Subject): string[] => (complaints ? withoutNumbers(whole) : whole);
   const [aboutA, aboutB] = [subject(a), subject(b)];
   if (complaints ? isSubstitution(aboutA, aboutB) : isSeries(aboutA, aboutB)) return null;
   if (Math.max(a.length, b.length) > SHORT_MESSAGE_WORDS) {
@@ -91,8 +100,7 @@ function messageGrounds(a: Subject, b: Subject, { likeness, worded: score, daysA
   const inCommon = shared(aboutA, aboutB);
   if (inCommon >= 2 && score >= MESSAGE_SCORE) return "a short message about the same thing";
   // In a flood the subject is the commonest word of all and scores little, so within a burst words count plainly.
-  const overlap = (2 * inCommon) / (new Set(aboutA).size + new Set(aboutB).size);
-  const isEcho = daysApart <= BURST_DAYS && overlap >= (inCommon >= 2 ? ECHO_OVERLAP : TERSE_OVERLAP);
+  const isEcho = daysApart <= BURST_DAYS && overlap(aboutA, aboutB) >= (inCommon >= 2 ? ECHO_OVERLAP : TERSE_OVERLAP);
   return isEcho ? "a short message about the same thing, within a week" : null;
 }
 
@@ -105,6 +113,23 @@ export function mayBeParaphrase(first: Joinable, second: Joinable, daysApart: nu
   const length = Math.max(a.length, b.length);
   if (a.title.length === 0 || b.title.length === 0) return length <= SHORT_MESSAGE_WORDS;
   return length <= SHORT_TITLED_WORDS && a.isBug && daysApart <= BURST_DAYS;
+}
+
+/** In an outage the titles agree, while the bodies tell of each person's morning. */
+function isSameOutage(titleA: string[], titleB: string[]): boolean {
+  const [a, b] = [withoutNumbers(titleA), withoutNumbers(titleB)];
+  return (
+    a.some((stem) => b.includes(stem) && !SYMPTOMS.has(stem)) && !isSubstitution(a, b) && overlap(a, b) >= TERSE_OVERLAP
+  );
+}
+
+/** In a complaint a bare number is an order, a count or an hour, and not what the complaint is about. */
+function withoutNumbers(stems: string[]): string[] {
+  return stems.filter((stem) => !/^\d+$/.test(stem));
+}
+
+function overlap(a: string[], b: string[]): number {
+  return (2 * shared(a, b)) / (new Set(a).size + new Set(b).size);
 }
 
 function subjectOf(signal: Joinable, read: WordReader): Subject {

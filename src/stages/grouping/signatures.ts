@@ -36,7 +36,10 @@ const FOREIGN_CALL =
 
 export function signaturesOf(text: string): Signatures {
   const lines = text.split("\n").filter((line) => MAY_HAVE_ERROR.test(line));
-  const messages = lines.flatMap((line) => line.match(ERROR) ?? []).filter((line) => !SUMMARY.test(line)).map(steadyWords);
+  const messages = lines
+    .flatMap((line) => line.match(ERROR) ?? [])
+    .filter((line) => !SUMMARY.test(line))
+    .map(steadyWords);
   const [first] = messages;
   if (!first) return { errors: [], crash: undefined };
   const telling = messages.filter((words) => words.length >= FEWEST_ERROR_WORDS);

@@ -21,12 +21,20 @@ const FILLER = new Set(
 /** The many ways to say the commonest complaints, each under one stem. */
 const SYNONYMS = {
   not: "cannot cant couldnt didnt doesnt dont isnt no not unable wont",
+  login: "logon signin",
   lose: "lost gone disappear disappears disappeared vanish vanishes vanished",
 };
 const COMMON_STEM = new Map(
   Object.entries(SYNONYMS).flatMap(([stem, spellings]) => spellings.split(" ").map((text) => [text, stem] as const)),
 );
 
+/** Written as one word or two, and the second would be dropped as filler. */
+const PHRASAL = /\b(log|sign|back|check|pop|start)(?:ging|ged|ing|ed|s)?[ -]([io]n|out|up)(?:to)?\b/gi;
+const ONE_WORD = new Map([
+  ...["login", "logon", "signin", "signon"].map((phrase) => [phrase, "login"] as const),
+  ...["logout", "signout"].map((phrase) => [phrase, "logout"] as const),
+  ...["signup", "backup", "checkout", "popup", "startup"].map((phrase) => [phrase, phrase] as const),
+]);
 const TOKEN = new RegExp(
   String.raw`[${UNSPACED}]+|\d{1,9}(?:\.\d{1,9}){1,3}|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}_]){1,60}`,
   "gu",
@@ -46,7 +54,7 @@ export function wordReader(): WordReader {
   return (text) => {
     if (known.size > MOST_REMEMBERED) known.clear();
     const isAscii = !BEYOND_ASCII.test(text);
-    const plain = (isAscii ? text : text.normalize("NFKC")).replace(/n['’]t\b/gi, "nt");
+    const plain = (isAscii ? text : text.normalize("NFKC")).replace(/n['’]t\b/gi, "nt").replace(PHRASAL, asOneWord);
     const words: Word[] = [];
     for (const token of plain.match(isAscii ? ASCII_TOKEN : TOKEN) ?? []) {
       let word = known.get(token);
@@ -60,6 +68,10 @@ export function wordReader(): WordReader {
     }
     return words;
   };
+}
+
+function asOneWord(phrase: string, verb: string, particle: string): string {
+  return ONE_WORD.get((verb + particle).toLowerCase()) ?? phrase;
 }
 
 /** FNV-1a, as a signed 32-bit number that fits an `integer` column. `before` is the hash of the text that precedes. */

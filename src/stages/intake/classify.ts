@@ -28,11 +28,12 @@ const STATUS_AFTER = sql<
 
 type Found = Screening & Pick<Signal, "author_role">;
 
-const saveScreening = prepared((db, { signal_id, content_hash, ...found }: Found & Pick<SignalRow, "signal_id" | "content_hash">) =>
-  db
-    .updateTable("signals")
-    .set({ ...found, status: STATUS_AFTER, needs_grouping: true })
-    .where(sql<boolean>`signal_id = ${signal_id} and content_hash = ${content_hash} and status = 'observed'`),
+const saveScreening = prepared(
+  (db, { signal_id, content_hash, ...found }: Found & Pick<SignalRow, "signal_id" | "content_hash">) =>
+    db
+      .updateTable("signals")
+      .set({ ...found, status: STATUS_AFTER, needs_grouping: true })
+      .where(sql<boolean>`signal_id = ${signal_id} and content_hash = ${content_hash} and status = 'observed'`),
 );
 
 async function countPending(db: Db): Promise<number> {
