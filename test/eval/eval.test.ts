@@ -5,7 +5,9 @@ import { TfIdf } from "../../src/stages/evaluation/baseline.ts";
 import { testProject } from "../support/project.ts";
 import { write } from "../support/repository.ts";
 
-const TOPICS = "calendar printer keyboard invoice password thumbnail bluetooth spreadsheet clipboard microphone".split(" ");
+const TOPICS = "calendar printer keyboard invoice password thumbnail bluetooth spreadsheet clipboard microphone".split(
+  " ",
+);
 
 const issue = (number: number, body: string, more = {}) => ({
   source: "tracker",
@@ -46,7 +48,8 @@ test("a links file gives recall beside the baseline, and names the lines that ma
 
 test("merges, closings, comments and imported clusters are links; doubts and undone merges are not", async () => {
   const { call, importRows } = testProject();
-  const comment = (number: number, thread: number, body: string) => issue(number, body, { thread: String(thread), author_role: "staff" });
+  const comment = (number: number, thread: number, body: string) =>
+    issue(number, body, { thread: String(thread), author_role: "staff" });
   await importRows([
     ...PAIRS.slice(0, 10),
     comment(21, 2, "Thanks. Duplicate of #1"),
@@ -77,10 +80,19 @@ test("a join that a person splits is counted", async () => {
 
 test.each([
   ["that follow the text are learnt", (index: number) => (index % 2 ? "zorp" : "blick"), 0.9, 1],
-  ["that could only be memorised score no better than chance", (index: number) => `${TOPICS[index % 5]}${"abcdefgh"[Math.floor(index / 5)]}`, 0, 0.7],
+  [
+    "that could only be memorised score no better than chance",
+    (index: number) => `${TOPICS[index % 5]}${"abcdefgh"[Math.floor(index / 5)]}`,
+    0,
+    0.7,
+  ],
 ])("labels %s, and the store is left as it was", async (_, word, least, most) => {
   const { call, importRows, dir } = testProject({ labels: { bug: "bug_candidate", wish: "feature_request" } });
-  await importRows(Array.from({ length: 40 }, (_, index) => issue(index + 1, `${word(index)} ${word(index)} ${index + 100}`, { labels: [index % 2 ? "bug" : "wish"] })));
+  await importRows(
+    Array.from({ length: 40 }, (_, index) =>
+      issue(index + 1, `${word(index)} ${word(index)} ${index + 100}`, { labels: [index % 2 ? "bug" : "wish"] }),
+    ),
+  );
   const stored = () => readFileSync(join(dir, ".hearsay/hearsay.db"));
   const before = stored();
   const { kinds } = await call("eval", {});

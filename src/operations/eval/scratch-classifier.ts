@@ -2,24 +2,28 @@ import type { FeedbackItem } from "../../core/ports/feedback.ts";
 import type { Classify, Example } from "../../stages/evaluation/kinds.ts";
 import { classifyPending, storeItems } from "../../stages/intake/index.ts";
 import type { Project } from "../../stages/project.ts";
-import { openStore } from "../../store/store.ts";
+import { openStore, type Store } from "../../store/store.ts";
+import type { Db } from "../../store/tables.ts";
 import { createScratch, removeScratch } from "../../system/scratch.ts";
 
 /** Screens as an import does, in a store that is thrown away, and with no model to spend on. */
 export function scratchClassifier(project: Project): Classify {
   const config = { ...project.config, models: { ...project.config.models, screen: undefined } };
+  // Notices pass; the counts of six small imports would only confuse.
+  const progress: Project["progress"] = (news) => void (news.done === undefined && project.progress(news));
   return async (taught, asked) => {
     project.progress({ message: `Screening ${asked.length} labelled signals, taught with ${taught.length} others` });
     const folder = await createScratch();
     const store = await openStore(folder, () => new Date(project.store.now()));
     try {
-      const scratch = { ...project, config, store, progress: () => {} };
+      const scratch = { ...project, config, store, progress };
       const lessons = taught.map((example) => ({
         ...bare(example),
         kind: example.kind,
         relevance: example.relevance ?? undefined,
       }));
       await storeItems(scratch, [...lessons, ...asked.map(bare)]);
+      await copyVectors(project.store.db, store, [...taught, ...asked]);
       await classifyPending(scratch);
       const rows = await store.db.selectFrom("signals").select(["source_id", "kind", "relevance"]).execute();
       const guesses = new Map(rows.map(({ source_id, ...guess }) => [source_id, guess]));
@@ -32,6 +36,17 @@ export function scratchClassifier(project: Project): Classify {
 }
 
 /** The text alone. A tracker's labels would give the answer away. */
-function bare({ signal_id, title, body }: Example): FeedbackItem {
-  return { source: "eval", source_scope: "labels", source_id: signal_id, title, body };
+function bare({ signal_id, title, body, visibility }: Example): FeedbackItem {
+  return { source: "eval", source_scope: "labels", source_id: signal_id, signal_id, title, body, visibility };
+}
+
+/** So that the sentence model does not read every signal again for each fold. */
+async function copyVectors(from: Db, to: Store, examples: readonly Example[]): Promise<void> {
+  const ids = examples.map(({ signal_id }) => signal_id);
+  const models = await from.selectFrom("vector_models").selectAll().execute();
+  const vectors = await from.selectFrom("signal_vectors").selectAll().where("signal_id", "in", ids).execute();
+  await to.transaction(async (tx) => {
+    for (const model of models) await tx.insertInto("vector_models").values(model).execute();
+    for (const vector of vectors) await tx.insertInto("signal_vectors").values(vector).execute();
+  });
 }

@@ -10,7 +10,8 @@ const FEWEST_OF_A_KIND = 5;
 /** Four fifths of these are as many as the classifier ever learns from. */
 const MOST = 2500;
 
-export interface Example extends Pick<Signal, "signal_id" | "source" | "source_scope" | "thread" | "title"> {
+export interface Example
+  extends Pick<Signal, "signal_id" | "source" | "source_scope" | "thread" | "title" | "visibility"> {
   body: string;
   kind: Kind;
   relevance: Relevance | null;
@@ -68,6 +69,7 @@ async function labelledExamples(db: Db): Promise<Example[]> {
       "source_scope",
       "thread",
       "title",
+      "visibility",
       "signal_labels.kind",
       "signal_labels.relevance",
     ])
