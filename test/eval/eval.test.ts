@@ -107,3 +107,13 @@ test("the baseline prefers a rare shared word, and lists nothing unrelated", () 
   for (const text of ["app crash", "app slow", "printer jam", "", "other"]) index.add(index.read("", text));
   expect(index.nearest(index.read("", "app printer"), 10)).toEqual([2, 0, 1]);
 });
+
+test("numbers that a spreadsheet has grouped stay one report each", async () => {
+  const { call, importRows, dir } = testProject();
+  await importRows([1, 200, 234, 1200, 1234].map((number) => issue(number, `Report ${number}`)));
+  write(dir, { "links.csv": '"1,234","1,200"\n1 234;1.200\n１２３４\t1200.0\n' });
+  expect(await call("eval", { links: "links.csv" })).toMatchObject({
+    duplicates: { duplicates: 1, links: { links_file: 3 } },
+    unmatched: [],
+  });
+});

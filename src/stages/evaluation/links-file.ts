@@ -5,6 +5,7 @@ import type { Link } from "./confirmed.ts";
 import type { Entry, History } from "./history.ts";
 
 const MOST_CHARACTERS = 20_000_000;
+const SEPARATORS = /[\s,;|"'[\]，]+/;
 const FORMAT =
   "Each line lists the reports of one problem, such as `812,345`: by their ids at the source, links or signal ids.";
 
@@ -23,8 +24,10 @@ export async function readLinksFile(path: string, name: string, history: History
   }
   const file: LinksFile = { links: [], unmatched: [] };
   for (const [index, line] of text.split("\n").entries()) {
-    const names = line.split(/[\s,;|"'[\]，]+/).filter((cell) => cell !== "" && cell !== "=");
-    const found = names.map((each) => history.named(each.replace(/^(\d+)\.0$/, "$1")));
+    const names = ungrouped(line)
+      .split(SEPARATORS)
+      .filter((cell) => /[\p{L}\p{N}]/u.test(cell));
+    const found = names.map((each) => history.named(asTyped(each)));
     const isHeading = file.links.length === 0 && !/\d/.test(line) && found.every((entries) => entries.length === 0);
     if (names.length === 0 || isHeading) continue;
     const reports = found.flatMap((entries) => (entries.length === 1 ? entries : []));
@@ -48,4 +51,17 @@ function faultOf(names: string[], found: Entry[][]): string | undefined {
   return found[index]?.length === 0
     ? `no signal is called ${name}`
     : `several signals are called ${name}; use its link or signal id`;
+}
+
+/** Undoes what a spreadsheet or an East Asian keyboard does to a number. */
+function asTyped(cell: string): string {
+  const plain = cell.normalize("NFKC");
+  return /^\d+\.(0+|\d+e\+?\d+)$/i.test(plain) ? String(Number(plain)) : /^#?\d+$/.test(plain) ? plain : cell;
+}
+
+/** In a line that has cells, `"1,234"`, `1.234` and `1 234` are each one number, not reports 1 and 234. */
+function ungrouped(line: string): string {
+  if (!/[,;\t]/.test(line)) return line;
+  const grouped = /"\d{1,3}(?:,\d{3})+"|(?<=^|[,;\t"])\d{1,3}(?:[. \u00a0\u202f]\d{3})+(?=$|[,;\t"])/g;
+  return line.replace(grouped, (number) => number.replace(/\D/g, ""));
 }
