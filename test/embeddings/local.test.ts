@@ -44,7 +44,12 @@ test("with the default model, reports in four languages find their English twins
 
 test("an ONNX model in a folder tells near from far, and takes a long text", async (context) => {
   const model = installed(context, "embeddings/all-MiniLM-L6-v2/onnx/model_quantized.onnx");
-  const texts = ["The weather is lovely today.", "It's so sunny outside!", "He drove to the stadium.", "a ".repeat(900)];
+  const texts = [
+    "The weather is lovely today.",
+    "It's so sunny outside!",
+    "He drove to the stadium.",
+    "a ".repeat(900),
+  ];
   const [weather, sunny, stadium, long] = (await embedderFor(dirname(dirname(model))).embed(texts)).map(unit);
   expect(dot(weather, sunny)).toBeCloseTo(0.67, 1);
   expect(dot(weather, stadium)).toBeCloseTo(0.1, 1);

@@ -74,7 +74,9 @@ test.each([
   expect(stderr).toContain(notice);
   expect((await signalsOf(project))[2].cluster_id).not.toBeNull();
   const { checks } = await project.call("doctor", {});
-  expect(checks.find(({ topic }) => topic === "embeddings")?.result).toBe(notice.includes("each text") ? "ok" : "problem");
+  expect(checks.find(({ topic }) => topic === "embeddings")?.result).toBe(
+    notice.includes("each text") ? "ok" : "problem",
+  );
 
   server.state.fault = undefined;
   await project.call("run", {});

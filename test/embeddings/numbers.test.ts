@@ -7,7 +7,9 @@ import { SketchIndex } from "../../src/stages/grouping/meaning/sketches.ts";
 import { folder } from "../support/repository.ts";
 
 function weightsFile(dtype: string, data: ArrayBufferView, keptBytes?: number) {
-  const header = Buffer.from(JSON.stringify({ "bert.w": { dtype, shape: [2, 2], data_offsets: [0, data.byteLength] } }));
+  const header = Buffer.from(
+    JSON.stringify({ "bert.w": { dtype, shape: [2, 2], data_offsets: [0, data.byteLength] } }),
+  );
   const bytes = Buffer.concat([Buffer.alloc(8), header, new Uint8Array(data.buffer)]);
   bytes.writeUInt32LE(header.length);
   const file = join(folder(), "model.safetensors");
@@ -29,12 +31,25 @@ test.each([
 
 test("the sketches found are those that differ in the fewest bits", () => {
   const sketch = fc.uint8Array({ minLength: 8, maxLength: 8 });
-  const property = fc.property(fc.array(sketch, { maxLength: 40 }), sketch, fc.integer({ min: 1, max: 20 }), (all, query, most) => {
-    const index = new SketchIndex(all.length, 8);
-    for (const [id, each] of all.entries()) index.add(`${id}`, each);
-    const distances = all.map((each) => [...each].map((byte, at) => (byte ^ query[at]).toString(2)).join("").replaceAll("0", "").length);
-    const rising = (numbers: number[]) => numbers.toSorted((a, b) => a - b);
-    expect(rising(index.nearest(query, most).map((id) => distances[Number(id)]))).toEqual(rising(distances).slice(0, most));
-  });
+  const property = fc.property(
+    fc.array(sketch, { maxLength: 40 }),
+    sketch,
+    fc.integer({ min: 1, max: 20 }),
+    (all, query, most) => {
+      const index = new SketchIndex(all.length, 8);
+      for (const [id, each] of all.entries()) index.add(`${id}`, each);
+      const distances = all.map(
+        (each) =>
+          [...each]
+            .map((byte, at) => (byte ^ query[at]).toString(2))
+            .join("")
+            .replaceAll("0", "").length,
+      );
+      const rising = (numbers: number[]) => numbers.toSorted((a, b) => a - b);
+      expect(rising(index.nearest(query, most).map((id) => distances[Number(id)]))).toEqual(
+        rising(distances).slice(0, most),
+      );
+    },
+  );
   fc.assert(property, { seed: 6 });
 });

@@ -8,7 +8,8 @@ const TOPICS = [/log in|sign in|登录/i, /spreadsheet|excel|表格/i, /upgrade/
 /** Texts about one topic get one vector, and any other text a direction of its own. */
 function vectorFor(text: string, shift: number) {
   const topic = TOPICS.findIndex((pattern) => pattern.test(text));
-  let seed = shift + (topic >= 0 ? topic + 1 : [...text].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 1e9, 7));
+  let seed =
+    shift + (topic >= 0 ? topic + 1 : [...text].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 1e9, 7));
   return Array.from({ length: DIMENSIONS }, (_, at) => {
     seed = (seed * 48271 + at) % 2147483647;
     return Math.sin(seed);
