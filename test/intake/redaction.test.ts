@@ -31,6 +31,24 @@ const SECRETS: Record<string, [string, string, string?]> = {
   "an e-mail address in Chinese text": ["信箱是", "jo@example.com", "謝謝"],
   "an international number": ["", "+886 912 345 678"],
   "an American number": ["", "(415) 555-0132"],
+  "a token in prose": ["my token is ", random(32)],
+  "a token on the next line": ["token:\n", random(40)],
+  "a flag": ["run --api-key ", random(32)],
+  "any variable named as a key": ["BILLING_KEY=", random(30)],
+  "a session id": ["JSESSIONID=", random(32)],
+  "a password in XML": ["<password>", "swordfish", "</password>"],
+  "a Go connection string": ["root:", "swordfish", "@tcp(db:3306)/app"],
+  "an Oracle connection string": ["jdbc:oracle:thin:app/", "swordfish", "@db:1521"],
+  "a password on a command line": ["mysql -u root -p", "Sw0rdfish"],
+  "a password in Japanese": ["パスワード: ", "abc12345"],
+  "a Teams webhook": ["https://example.webhook.office.com/webhookb2/", random(60)],
+  "a link that resets a password": ["https://example.com/reset-password/", random(40)],
+  "a disguised e-mail address": ["jo [at] ", "example [dot] com"],
+  "an e-mail address in a link": ["?email=jo%40", "example.com"],
+  "a card": ["", "4242 4242 4242 4242"],
+  "a bank account": ["", "DE89 3704 0044 0532 0130 00"],
+  "a WeChat id": ["微信：", "wxid_abc12345"],
+  "a street address": ["I live at ", "12 Example Street"],
   "an announced number": ["手機 ", "0912345678"],
 };
 
@@ -50,6 +68,8 @@ test.each([
   "error: unexpected token: `static_methods`",
   "let token = parser.next(); password=$DB_PASSWORD; token: string; max_tokens: 4096",
   "Order 1234567890 took 1700000000 ms, +1 from me, see task-runner-configuration-file",
+  "The key is missing_translation_for_utf8_v2 and my password is wrong; the password reset fails",
+  "Sizes 4096 4096 4096 4097, pass --release, 微信：8.0.44 打不开",
   "PWD=/home/user/project",
 ])("leaves %s", async (text) => {
   expect(await redact(text)).toBe(text);

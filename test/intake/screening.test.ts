@@ -26,6 +26,10 @@ test.each([
   ["謝謝，很好用", "other", "irrelevant", "zh-Hant"],
   ["アプリが起動しません", "other", "uncertain", "ja"],
   ["앱이 열리지 않아요", "other", "uncertain", "ko"],
+  ["起動時に強制終了", "other", "uncertain", "ja"],
+  ["Ứng dụng bị treo", "other", "uncertain", "vi"],
+  ["No abre desde la actualización", "other", "uncertain", "es"],
+  ["The export does not work", "bug_candidate", "relevant", "en"],
   ["Super App, aber der Export geht nicht mehr", "other", "uncertain", "de"],
 ])("%s", (body, kind, relevance, language) => {
   expect(screened(body)).toMatchObject({ kind, relevance, language });
@@ -34,9 +38,28 @@ test.each([
 test.each([
   ["Thanks! By the way I can see other users' invoices", "security", "private"],
   ["I lost all my notes", "data_loss", "public"],
+  ["I found a security hole in the share dialog", "security", "private"],
+  ["Stored XSS in the comment field", "security", "private"],
+  ["It logged me in as someone else", "security", "private"],
+  ["登入後可以看到別人的訂單", "security", "private"],
+  ["更新后笔记全部都不见了", "data_loss", "public"],
+  ["I cancelled, but was charged again", "money", "public"],
   ["被重複扣款了", "money", "public"],
 ])("%s is critical, and goes forward", (body, critical, visibility) => {
   expect(screened(body)).toMatchObject({ critical, visibility, relevance: "relevant" });
+});
+
+test.each([
+  "Improve memory safety and security of the allocator",
+  "The button is grey. This is not a security issue.",
+  "Escape the title to prevent XSS",
+  "It crashes, but there is no data loss",
+  "model.fit(data, loss) hangs",
+  "- [ ] This is a security vulnerability\n\nThe icon is blurry",
+  `${"The parser could be simpler. ".repeat(20)}Overflow has been a source of vulnerabilities in C.`,
+  "這不是安全問題，只是按鈕太小",
+])("%s is not critical", (body) => {
+  expect(screened(body)).toMatchObject({ critical: null, visibility: "public" });
 });
 
 test("a source's label outweighs the wording, and a real title is not noise", () => {

@@ -1,7 +1,9 @@
-import { CONTACT_RULES, type Finding, findAll, SECRET_RULES } from "./rules.ts";
+import { CONTACT_RULES } from "./contacts.ts";
+import { type Finding, findAll } from "./rules.ts";
+import { SECRET_RULES } from "./secrets.ts";
 import { findWithSecretlint } from "./secretlint.ts";
 
-/** `text` with each secret, e-mail address and phone number replaced by a note of its kind. */
+/** `text` with each secret and personal detail replaced by a note of its kind. */
 export async function redact(text: string): Promise<string> {
   const safe = await redactSecrets(text);
   return replace(safe, findAll(safe, CONTACT_RULES));

@@ -30,16 +30,22 @@ const SYSTEMS: Record<string, string> = {
   linux: "Linux",
   freebsd: "FreeBSD",
   chromeos: "ChromeOS",
+  archlinux: "Arch Linux",
+  nixos: "NixOS",
+  centos: "CentOS",
+  steamos: "SteamOS",
+  harmonyos: "HarmonyOS",
+  鸿蒙: "HarmonyOS",
 };
 const SYSTEM =
-  /(\b(?:windows|win(?= ?(?:7|8|1[01]|32|64)\b)|mac ?os(?: ?x)?|os ?x|macbook|mac(?! address)|ipados|ios|iphone|ipad|android|ubuntu|debian|fedora|linux|freebsd|chrome ?os)(?![a-z])|安卓)(?: ?(?!32|64)(\d{1,2}(?:\.\d{1,2}){0,2})(?!\w))?/gi;
+  /(\b(?:windows|win(?= ?(?:7|8|1[01]|32|64)\b)|mac ?os(?: ?x)?|os ?x|macbook|mac(?! address)|ipados|ios|iphone|ipad|android|ubuntu|debian|fedora|arch ?linux|nixos|centos|steamos|harmonyos|linux|freebsd|chrome ?os)(?![a-z])|安卓|鸿蒙)(?:(?: version:?| sonoma| ventura| sequoia| monterey)? ?(?!32|64)(\d{1,2}(?:\.\d{1,2}){0,2})(?!\w))?/gi;
 /** A number after these is a model, not a version of the system. */
 const DEVICE = /^(?:iphone|ipad|macbook|mac)$/;
 /** Lower-case "windows" are as often the ones on a screen. */
 const BEFORE_WINDOWS = /(?:\b(?:on|in|under|for|using|os)|[:\u3400-\u9fff]) ?$/i;
 
 const VERSION =
-  /(?:\bv(?=\d)|(?:\b(?:version|ver\.|build|release|(?:updat|upgrad)(?:e|ed|ing) to|since|app)|版本[號号]?|更新到|升[級级]到)[\s:：*#是v]{0,8})(\d{1,4}(?:\.\d{1,5}){1,3}(?:-[a-z][a-z\d.]{0,20}[a-z\d])?)/gi;
+  /(?:\bv(?=\d)|(?:\b(?:version|ver\.|build|release|(?:updat|upgrad)(?:e|ed|ing) to|since|app|(?:i'?m|i am) (?:on|using|running))|版本[號号]?|更新到|升[級级]到|バージョン|버전)(?: is)?[\s:：*#`|是v]{0,8})(\d{1,4}(?:\.\d{1,5}){1,3}(?:-[a-z][a-z\d.]{0,20}[a-z\d])?)/gi;
 /** A version that follows one of these is not the product's. */
 const OTHER_SOFTWARE =
   /\b(?:os|macos|ios|android|windows|ubuntu|linux|kernel|node|node\.?js|npm|python|java|chrome|firefox|safari|browser|gcc|cuda)\W{0,3}(?:version\W{0,3})?$/i;
@@ -77,7 +83,7 @@ function systemIn(text: string): string {
     if (version && !DEVICE.test(key)) return `${name} ${version}`;
     if (spelling !== "windows" || BEFORE_WINDOWS.test(text.slice(Math.max(0, index - 8), index))) named.add(name);
   }
-  if (["Ubuntu", "Debian", "Fedora"].some((distribution) => named.has(distribution))) named.delete("Linux");
+  if (["Ubuntu", "Debian", "Fedora", "Arch Linux", "NixOS", "CentOS"].some((distribution) => named.has(distribution))) named.delete("Linux");
   const [only, another] = named;
   return only && !another ? only : UNKNOWN;
 }

@@ -24,17 +24,23 @@ const SIMPLIFIED =
   /[这个们来说为会时开关问题无没点设选择错误闪启动应该还过对么吗请谢体档资讯显载装号码账户现发见让从与机画连线软价钱记录议欢样输单储键页网视脑电赞觉买费复换变统乱当气坏难]/g;
 
 const COMMON_WORDS = {
-  en: "the and is it to of in for with not this that when on my you are was have but does doesnt cant should be i very after from how what can add error thanks thank good great love nice app works please hello awesome cool best fun like game wrong fails use",
-  es: "el la los las que es una por para con pero cuando muy está funciona aplicación gracias puedo se del al hola",
-  pt: "não uma que com para muito está quando mas obrigado funciona aplicativo meu você os ao consigo",
-  fr: "le la les est une pas je que pour avec dans quand très ne des et merci fonctionne bonjour du au",
-  de: "der die das ist nicht und ich ein eine mit wenn nach bei sehr funktioniert danke beim wird auf mehr dem",
+  en: "no at if or we has will the and is it to of in for with not this that when on my you are was have but does doesnt cant should be i very after from how what can add error thanks thank good great love nice app works please hello awesome cool best fun like game wrong fails use",
+  es: "el la los las que es una por para con pero cuando muy está funciona aplicación gracias puedo se del al hola no abre cierra desde actualización de en",
+  pt: "não uma que com para muito está quando mas obrigado funciona aplicativo meu você os ao consigo de abre trava depois atualização",
+  fr: "le la les est une pas je que pour avec dans quand très ne des et merci fonctionne bonjour du au de plante depuis après lapplication",
+  de: "der die das ist nicht und ich ein eine mit wenn nach bei sehr funktioniert danke beim wird auf mehr dem stürzt seit geht kann",
   it: "il che non una per con quando molto è funziona grazie della sono si dopo di",
   nl: "het een niet ik van en wanneer werkt bij maar ook voor mijn bedankt",
   pl: "nie się jest na że działa po bardzo aplikacja jak mogę dziękuję",
   tr: "bir ve bu için çok değil uygulama ama çalışmıyor sonra hata teşekkürler",
   id: "yang dan tidak saya ini bisa dengan untuk aplikasi sudah tolong di",
   vi: "không tôi và là khi có này cho các",
+  sv: "och inte är att det jag på när fungerar för tack efter appen",
+  da: "og ikke er det jeg på når virker af tak efter appen",
+  fi: "ei ja että kun toimi sovellus kiitos mutta jälkeen",
+  cs: "se není že když nefunguje aplikace děkuji po při jsem nejde",
+  ro: "nu și este când după aplicația funcționează mulțumesc pentru",
+  hu: "nem az és hogy egy működik amikor alkalmazás köszönöm után",
 };
 
 const LANGUAGES_OF_WORD = new Map<string, string[]>();
@@ -54,7 +60,7 @@ export function isReadable(language: string): boolean {
 /** A BCP 47 tag, by script and then by common words. */
 export function languageOf({ title, prose, titleWords, bodyWords }: Reading): string {
   const sample = `${title} ${prose.slice(0, SAMPLE_CHARACTERS)}`;
-  return byScript(sample) ?? byCommonWords([...titleWords, ...bodyWords.slice(0, 100)]);
+  return byScript(sample) ?? byOwnLetters(sample) ?? byCommonWords([...titleWords, ...bodyWords.slice(0, 100)]);
 }
 
 function byScript(sample: string): string | undefined {
@@ -62,13 +68,26 @@ function byScript(sample: string): string | undefined {
   // Reports in any language are full of English names, so a letter here weighs as much as half a word there.
   const enough = Math.max(1, occurrences(sample, /[a-z]+/gi) / 2);
   const [language] = SCRIPTS.find(([, letters]) => occurrences(sample, letters) >= enough) ?? [];
+  if (language === "ru" && /[ђјљњћџ]/i.test(sample)) return "sr";
+  if (language === "ar" && /[ٹڈڑںے]/.test(sample)) return "ur";
   if (language === "ru" && /[іїєґ]/i.test(sample)) return "uk";
   if (language === "ar" && /[پچژگ]/.test(sample)) return "fa";
   if (language !== "zh") return language;
-  if (occurrences(sample, /[\u3041-\u30fa]/g) > 1) return "ja";
+  // Chinese borrows a lone の for style. The other characters are forms that only Japanese has.
+  if (/[\u3041-\u306d\u306f-\u30fa込働畑発図売読実対気駅検圧変]/.test(sample)) return "ja";
   const lead = occurrences(sample, TRADITIONAL) - occurrences(sample, SIMPLIFIED);
   if (lead === 0) return "zh";
   return lead > 0 ? "zh-Hant" : "zh-Hans";
+}
+
+/** Letters that one language has to itself. They count when several words have them, since one may be a name. */
+const OWN_LETTERS = Object.entries({ vi: /[ơưđ\u1ea0-\u1ef9]/, tr: /[ığ]/, pl: /[łąężźś]/, cs: /[řěů]/, hu: /[őű]/, ro: /[șț]/ });
+
+function byOwnLetters(sample: string): string | undefined {
+  if (!/[\u0100-\u024f\u1ea0-\u1ef9]/.test(sample)) return undefined;
+  const words = sample.split(/\s+/);
+  const enough = Math.max(2, words.length / 10);
+  return OWN_LETTERS.find(([, letters]) => words.filter((word) => letters.test(word)).length >= enough)?.[0];
 }
 
 function byCommonWords(words: string[]): string {
