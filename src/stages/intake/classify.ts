@@ -6,6 +6,7 @@ import type { Db } from "../../store/tables.ts";
 import type { Project } from "../project.ts";
 import type { Step } from "../step.ts";
 import { BATCH_ROWS, pause } from "./batches.ts";
+import { type CloseCalls, closeCalls } from "./close-calls.ts";
 import { readCompany } from "./company.ts";
 import { joinConversations } from "./conversations.ts";
 import { applyLabelMap, isMapNew, labelReader } from "./label-map.ts";
@@ -20,6 +21,8 @@ export interface Screened extends Record<Relevance, number> {
 }
 
 const SAMPLES = 5;
+/** Above this confidence, the sentence model is too light to change the kind. */
+const CLOSE_CALL = 0.7;
 /** Written out, because a partial index cannot serve a query whose condition is a parameter. */
 const IS_OBSERVED = sql<boolean>`status = 'observed'`;
 const STATUS_AFTER = sql<
@@ -54,6 +57,7 @@ export async function classifyPending(project: Project): Promise<Screened> {
   const classifier = await loadClassifier(project);
   await joinConversations(project, classifier.lexicon);
   const total = await countPending(store.db);
+  const decide = closeCalls(project);
   for (let done = 0; ; ) {
     await pause(project);
     const signals = await store.db
@@ -65,7 +69,7 @@ export async function classifyPending(project: Project): Promise<Screened> {
       .limit(BATCH_ROWS)
       .execute();
     if (signals.length === 0) return screened;
-    const results = await screenBatch(project, classifier, signals);
+    const results = await screenBatch(project, classifier, decide, signals);
     await store.transaction(async (tx) => {
       for (const { signal, found } of results) {
         const { signal_id, content_hash } = signal;
@@ -87,20 +91,33 @@ export async function classifyPending(project: Project): Promise<Screened> {
 }
 
 type Waiting = SignalRow & { given_kind: Kind | null; given_relevance: Relevance | null };
+type Result = { signal: Waiting; found: Found };
 
 async function screenBatch(
   project: Project,
   classifier: Classifier,
+  decide: CloseCalls,
   signals: Waiting[],
-): Promise<Array<{ signal: Waiting; found: Found }>> {
+): Promise<Result[]> {
   const companyOf = await readCompany(project, classifier.lexicon, signals);
   const readLabels = labelReader(project.config.labels);
-  return signals.map((signal) => {
+  const screenOne = (signal: Waiting, meaning?: number[]): Result => {
     const { author_role, burst } = companyOf(signal);
     const critical = signal.critical ?? (signal.labels.length > 0 ? readLabels(signal.labels).critical : null);
-    const given = { kind: signal.given_kind, relevance: signal.given_relevance };
+    const given = { kind: signal.given_kind, relevance: signal.given_relevance, meaning };
     const found = screenInBurst(classifier, critical ? { ...signal, critical } : signal, given, burst);
     return { signal, found: { ...found, author_role } };
+  };
+  const results = signals.map((signal) => screenOne(signal));
+  if (!classifier.kind) return results;
+  const meanings = await decide(
+    results.flatMap(({ signal, found }) =>
+      found.confidence < CLOSE_CALL ? [{ ...signal, visibility: found.visibility }] : [],
+    ),
+  );
+  return results.map((result) => {
+    const meaning = meanings.get(result.signal.signal_id);
+    return meaning ? screenOne(result.signal, meaning) : result;
   });
 }
 

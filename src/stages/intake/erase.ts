@@ -57,6 +57,7 @@ export async function eraseSignal(tx: Db, signal_id: string): Promise<void> {
     .execute();
   await dropAnswersAbout(tx, signal_id);
   await tx.deleteFrom("signal_vectors").where("signal_id", "=", signal_id).execute();
+  await tx.deleteFrom("heading_vectors").where("signal_id", "=", signal_id).execute();
   await tx.deleteFrom("signal_revisions").where("signal_id", "=", signal_id).execute();
   const label = await tx
     .deleteFrom("signal_labels")

@@ -1,6 +1,6 @@
-import { sql } from "kysely";
-import type { StoredClassifier } from "../../store/migrations/002-intake.ts";
-import type { Db } from "../../store/tables.ts";
+import { type SelectQueryBuilder, sql } from "kysely";
+import type { SignalLabel, StoredClassifier } from "../../store/migrations/002-intake.ts";
+import type { Db, Tables } from "../../store/tables.ts";
 import type { Project } from "../project.ts";
 import { pause } from "./batches.ts";
 import { buildLexicon, type Lexicon } from "./screening/cues.ts";
@@ -10,7 +10,7 @@ import { CLASSES, examplesOf, type Labelled } from "./screening/teach.ts";
 import { READ_CHARACTERS } from "./screening/words.ts";
 
 /** Raise it when the features or the encoding change: weights of another format are learnt again. */
-const FORMAT = 1;
+const FORMAT = 2;
 /** Keeps the cost of learning the same however large a project grows. */
 const MOST_EXAMPLES = 2000;
 
@@ -39,18 +39,22 @@ async function learn(project: Project, lexicon: Lexicon, stored: StoredClassifie
   return weights;
 }
 
-/** Corrections come first, then the newest labels. They are returned by id, which shuffles them. */
-function latestLabelled(db: Db): Promise<Labelled[]> {
-  const latest = db
+/** Corrections come first, then the newest labels. */
+export function latestLabels(db: Db, most: number): SelectQueryBuilder<Tables, "signal_labels", Required<SignalLabel>> {
+  return db
     .selectFrom("signal_labels")
     .selectAll()
     .orderBy(sql`corrected_by is null`)
     .orderBy("labelled_at", "desc")
     .orderBy("signal_id")
-    .limit(MOST_EXAMPLES);
+    .limit(most);
+}
+
+/** By id, which shuffles them. */
+function latestLabelled(db: Db): Promise<Labelled[]> {
   return (
     db
-      .selectFrom(latest.as("latest"))
+      .selectFrom(latestLabels(db, MOST_EXAMPLES).as("latest"))
       .innerJoin("signals", "signals.signal_id", "latest.signal_id")
       .select(["latest.kind", "latest.relevance", "title"])
       // With the label that gives the answer in sight, it would learn nothing of the words.

@@ -22,8 +22,6 @@ export interface StoredClassifier {
   learnt_version: number;
   format: number;
   weights: Uint8Array | null;
-  /** The sentence model whose vectors the weights expect, if any. */
-  embedding_model: string | null;
 }
 
 export interface IntakeTables {

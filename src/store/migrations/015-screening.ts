@@ -5,11 +5,17 @@ export interface ScreeningTables {
   forgotten: { fingerprint: string };
   /** A digest of each part of the config that the stored signals were screened with. */
   screened_with: { setting: string; digest: string };
+  /** A sentence model's vector of a title. `content` is a digest of the model and the text. */
+  heading_vectors: { signal_id: string; content: string; vector: Uint8Array };
 }
 
-export const screening: Migration = () => [
+export const screening: Migration = ({ binary }) => [
   "create table forgotten (fingerprint text primary key)",
   "create table screened_with (setting text primary key, digest text not null)",
+  `create table heading_vectors (
+    signal_id text primary key references signals,
+    content text not null,
+    vector ${binary} not null
+  )`,
   "alter table signal_labels add column mapped_from text",
-  "alter table classifiers add column embedding_model text",
 ];

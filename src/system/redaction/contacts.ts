@@ -10,7 +10,10 @@ function isPhoneNumber(number: string): boolean {
 /** Luhn's check, which nine in ten other numbers fail. */
 function isCardNumber(number: string): boolean {
   const digits = [...number.replace(/\D/g, "")].reverse().map(Number);
-  const sum = digits.reduce((total, digit, index) => total + (index % 2 ? ((2 * digit) % 10) + Number(digit > 4) : digit), 0);
+  const sum = digits.reduce(
+    (total, digit, index) => total + (index % 2 ? ((2 * digit) % 10) + Number(digit > 4) : digit),
+    0,
+  );
   return sum % 10 === 0;
 }
 

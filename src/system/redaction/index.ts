@@ -1,7 +1,7 @@
 import { CONTACT_RULES } from "./contacts.ts";
 import { type Finding, findAll } from "./rules.ts";
-import { SECRET_RULES } from "./secrets.ts";
 import { findWithSecretlint } from "./secretlint.ts";
+import { SECRET_RULES } from "./secrets.ts";
 
 /** `text` with each secret and personal detail replaced by a note of its kind. */
 export async function redact(text: string): Promise<string> {

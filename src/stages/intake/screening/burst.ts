@@ -10,7 +10,7 @@ export function screenInBurst(
 ): Screening {
   const alone = screen(classifier, signal, given);
   if (burst === undefined || alone.relevance === "irrelevant") return alone;
-  const whole = screen(classifier, { ...signal, verbatim_excerpt: burst }, { ...given, meaning: undefined });
+  const whole = screen(classifier, { ...signal, verbatim_excerpt: burst }, given);
   if (whole.relevance === "irrelevant" || (alone.critical && !whole.critical)) return alone;
   // The words and links of the other parts stay with them, so that erasing one erases them.
   return { ...whole, inferred_problem: alone.inferred_problem, evidence: alone.evidence };

@@ -71,7 +71,7 @@ export class Channel {
     };
     conversation.lastAt = at;
     conversation.spoke.set(name, at);
-    conversation.hasProblem ||= talk.raises;
+    conversation.hasProblem ||= talk.raises || talk.advises;
     conversation.isTold ||= talk.raises && talk.standsAlone;
     for (const word of talk.subject) conversation.subject.add(word);
     this.#open = [conversation, ...this.#open.filter((other) => other !== conversation)].slice(0, MOST_OPEN);

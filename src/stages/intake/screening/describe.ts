@@ -83,7 +83,8 @@ function systemIn(text: string): string {
     if (version && !DEVICE.test(key)) return `${name} ${version}`;
     if (spelling !== "windows" || BEFORE_WINDOWS.test(text.slice(Math.max(0, index - 8), index))) named.add(name);
   }
-  if (["Ubuntu", "Debian", "Fedora", "Arch Linux", "NixOS", "CentOS"].some((distribution) => named.has(distribution))) named.delete("Linux");
+  if (["Ubuntu", "Debian", "Fedora", "Arch Linux", "NixOS", "CentOS"].some((distribution) => named.has(distribution)))
+    named.delete("Linux");
   const [only, another] = named;
   return only && !another ? only : UNKNOWN;
 }

@@ -81,7 +81,14 @@ function byScript(sample: string): string | undefined {
 }
 
 /** Letters that one language has to itself. They count when several words have them, since one may be a name. */
-const OWN_LETTERS = Object.entries({ vi: /[ơưđ\u1ea0-\u1ef9]/, tr: /[ığ]/, pl: /[łąężźś]/, cs: /[řěů]/, hu: /[őű]/, ro: /[șț]/ });
+const OWN_LETTERS = Object.entries({
+  vi: /[ơưđ\u1ea0-\u1ef9]/,
+  tr: /[ığ]/,
+  pl: /[łąężźś]/,
+  cs: /[řěů]/,
+  hu: /[őű]/,
+  ro: /[șț]/,
+});
 
 function byOwnLetters(sample: string): string | undefined {
   if (!/[\u0100-\u024f\u1ea0-\u1ef9]/.test(sample)) return undefined;

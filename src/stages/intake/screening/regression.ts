@@ -1,7 +1,7 @@
 /** Softmax regression over TF-IDF features, which learns only how far to depart from each example's prior scores. */
 export interface Model {
   examples: number;
-  /** For each feature: its inverse document frequency, then one weight for each class. */
+  /** For each feature: how much it counts, then one weight for each class. */
   rows: Map<number, Float32Array>;
 }
 
@@ -48,8 +48,19 @@ function rarity(occurrences: number, examples: number): number {
   return 1 + Math.log((examples + 1) / (occurrences + 1)) / 2;
 }
 
+/** Above 1 for a feature whose examples mostly give one answer, so that the words of a subject count for less. */
+function partiality(counts: number[], total: number): number {
+  const most = Math.max(...counts);
+  return 1 + Math.log((most + 1) / ((total - most) / 2 + 1));
+}
+
+/** How much the prior still counts, from 1 down. */
+export function trustInPrior(examples: number): number {
+  return Math.max(0.15, 1 / (1 + examples / PRIOR_HALVED_AT));
+}
+
 function probabilities({ examples }: Model, vector: Vector, prior: number[]): number[] {
-  const trust = Math.max(0.15, 1 / (1 + examples / PRIOR_HALVED_AT));
+  const trust = trustInPrior(examples);
   return softmax(
     prior.map((score, index) => {
       let sum = score * trust;
@@ -80,19 +91,25 @@ export async function train(examples: readonly Example[], pause: () => Promise<v
 }
 
 function untrained(examples: readonly Example[]): Model {
-  const occurrences = new Map<number, number>();
-  for (const { features } of examples) {
-    for (const feature of features.keys()) occurrences.set(feature, (occurrences.get(feature) ?? 0) + 1);
+  const classes = examples[0]?.prior.length ?? 0;
+  const occurrences = new Map<number, number[]>();
+  for (const { features, answer } of examples) {
+    for (const feature of features.keys()) {
+      const counts = occurrences.get(feature) ?? new Array<number>(classes).fill(0);
+      counts[answer] = (counts[answer] ?? 0) + 1;
+      occurrences.set(feature, counts);
+    }
   }
+  const totalOf = (counts: number[]): number => counts.reduce((sum, count) => sum + count);
   if (examples.length > MANY_EXAMPLES) {
-    for (const [feature, count] of occurrences) if (count === 1) occurrences.delete(feature);
+    for (const [feature, counts] of occurrences) if (totalOf(counts) === 1) occurrences.delete(feature);
   }
-  const width = (examples[0]?.prior.length ?? 0) + 1;
+  const width = classes + 1;
   const cells = new Float32Array(occurrences.size * width);
   const rows = new Map<number, Float32Array>();
-  for (const [feature, count] of occurrences) {
+  for (const [feature, counts] of occurrences) {
     const row = cells.subarray(rows.size * width, (rows.size + 1) * width);
-    row[0] = rarity(count, examples.length);
+    row[0] = rarity(totalOf(counts), examples.length) * partiality(counts, totalOf(counts));
     rows.set(feature, row);
   }
   return { examples: examples.length, rows };

@@ -6,7 +6,7 @@ import { featuresOf } from "./features.ts";
 import { isReadable } from "./language.ts";
 import { kindPrior, noisePrior } from "./priors.ts";
 import { read } from "./reading.ts";
-import { type Model, predict, softmax } from "./regression.ts";
+import { type Model, predict, softmax, trustInPrior } from "./regression.ts";
 
 /** The cues, and what people's labels have taught of kind and of relevance, if anything. */
 export interface Classifier {
@@ -18,11 +18,15 @@ export interface Classifier {
 export type Screening = Description &
   Pick<Signal, "kind" | "relevance" | "labelled_by" | "confidence" | "critical" | "visibility">;
 
-/** What is known of a signal besides its text: a person's label, and its vector from a sentence model. */
-export type Given = Pick<SignalLabel, "kind" | "relevance"> & { meaning?: Float32Array | undefined };
+/** What is known of a signal besides its text: a person's label, and a sentence model's score for each kind. */
+export type Given = Pick<SignalLabel, "kind" | "relevance"> & { meaning?: number[] | undefined };
 
 const SURE_OF_KIND = 0.45;
 const SURE_OF_NOISE = 0.7;
+/** A regression learns to undo the cues on its own examples, so they get a small second vote on new ones. */
+const CUES_VOTE = 0.35;
+/** Cues pile up in a long text without making its kind plainer: at this many words they count half. */
+const HALF_SURE_AT = 80;
 
 /** Everything that is inferred about a signal. What `label` says is kept. */
 export function screen(classifier: Classifier, signal: Signal, label: Given): Screening {
@@ -33,7 +37,12 @@ export function screen(classifier: Classifier, signal: Signal, label: Given): Sc
   const judge = (model: Model | undefined, prior: number[]): number[] =>
     model ? predict(model, { features, prior }) : softmax(prior);
 
-  const chances = judge(classifier.kind, kindPrior(signs, reading));
+  const prior = kindPrior(signs, reading);
+  const trust = trustInPrior(classifier.kind?.examples ?? 0);
+  const vote = (index: number): number =>
+    (1 - trust) * CUES_VOTE * Math.sqrt(prior[index] ?? 0) + (label.meaning?.[index] ?? 0);
+  const scores = judge(classifier.kind, prior).map((chance, index) => Math.log(chance) + vote(index));
+  const chances = softmax(scores);
   const [, noise = 0] = judge(classifier.relevance, noisePrior(signs, reading, signal.verbatim_excerpt));
   const critical = criticalOf(signs) ?? signal.critical;
   const isRead = isReadable(description.language);
@@ -41,6 +50,9 @@ export function screen(classifier: Classifier, signal: Signal, label: Given): Sc
   const chance = isNoise ? noise : Math.max(...chances);
   const kind = label.kind ?? (isNoise ? "other" : (Kind.options[chances.indexOf(chance)] ?? "other"));
   const isSure = label.kind !== null || (isRead && chance >= SURE_OF_KIND);
+  const length = reading.titleWords.length + reading.bodyWords.length;
+  const caution = 1 + (trust ** 2 * length) / HALF_SURE_AT;
+  const confidence = isNoise ? noise : Math.max(...softmax(scores.map((score) => score / caution)));
 
   let relevance: Relevance = "uncertain";
   if (isNoise) relevance = "irrelevant";
@@ -51,7 +63,7 @@ export function screen(classifier: Classifier, signal: Signal, label: Given): Sc
     relevance: label.relevance ?? relevance,
     labelled_by: (label.kind ?? label.relevance) ? "person" : "classifier",
     // Only a person is ever certain, which is how an exported record shows whose word its kind is.
-    confidence: label.kind ? 1 : Math.min(0.99, Math.round(chance * 100) / 100),
+    confidence: label.kind ? 1 : Math.min(0.99, Math.round(confidence * 100) / 100),
     critical,
     visibility: critical === "security" ? "private" : signal.visibility,
   };
