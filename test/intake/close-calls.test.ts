@@ -19,7 +19,7 @@ test("a sentence model decides what the words cannot, and never sees text that i
   await once(server, "listening");
   onTestFinished(() => void server.close());
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
-  const project = testProject({ embeddings: { url, model: "stand-in" } });
+  const project = testProject({ embeddings: { base_url: url, model: "stand-in" } });
   const row = (title: string, kind?: string) => ({ source_id: title, title, body: "Pane", kind, visibility: "public" });
   const taught = Array.from({ length: 60 }, (_, n) => [
     row(`purple ${n}`, "bug_candidate"),

@@ -1,4 +1,4 @@
-import { type SelectQueryBuilder, sql } from "kysely";
+import { type Selectable, type SelectQueryBuilder, sql } from "kysely";
 import type { SignalLabel, StoredClassifier } from "../../store/migrations/002-intake.ts";
 import type { Db, Tables } from "../../store/tables.ts";
 import type { Project } from "../project.ts";
@@ -40,7 +40,10 @@ async function learn(project: Project, lexicon: Lexicon, stored: StoredClassifie
 }
 
 /** Corrections come first, then the newest labels. */
-export function latestLabels(db: Db, most: number): SelectQueryBuilder<Tables, "signal_labels", Required<SignalLabel>> {
+export function latestLabels(
+  db: Db,
+  most: number,
+): SelectQueryBuilder<Tables, "signal_labels", Selectable<SignalLabel>> {
   return db
     .selectFrom("signal_labels")
     .selectAll()
