@@ -18,23 +18,8 @@ const BATCH_SIZE = 256;
 
 export type Embeddable = Pick<Signal, "signal_id" | "title" | "verbatim_excerpt" | "visibility">;
 
-export interface Vectors {
-  model: string;
-  /** By signal id, each of length 1. A signal with no text has none, nor has one that the model may not read. */
-  vectors: Map<string, Float32Array>;
-}
-
 /** A command that has given the notice once neither repeats it nor waits for the model again. */
 const withoutModel = new WeakSet<Project>();
-
-/** Stored vectors, computing those that are missing. Undefined when embeddings are off or unavailable. Not in a transaction. */
-export function vectorsOf(project: Project, signals: readonly Embeddable[]): Promise<Vectors | undefined> {
-  return unlessUnavailable(project, async (embedder) => {
-    const report = (done: number): void =>
-      project.progress({ message: "Reading for meaning", done, total: signals.length });
-    return { model: embedder.model, vectors: await vectorFinder(project, embedder, report)(signals) };
-  });
-}
 
 /** Undefined when embeddings are off. Whoever calls `embed` has to close it. */
 export function configuredEmbedder(
