@@ -73,6 +73,15 @@ test.each([
   ["autonomy.accept is off", { autonomy: { accept: "off" } }],
   ["the problem is history", { reports: [{ ...PUBLIC, source_state: "closed" }] }],
   ["no report is cleared", { reports: [REPORT] }],
+  [
+    "only a reply to a security report is public",
+    {
+      reports: [
+        { ...PUBLIC, source_id: "1", body: "I can see other users' invoices by changing the id." },
+        { ...OTHER, thread: "1", title: "", body: "Same here, it fails for me too: open /invoice/12." },
+      ],
+    },
+  ],
   ["its kind is not delegated", { scope: { kinds: ["feature"] } }],
 ])("nothing is spent when %s", async (_, options) => {
   const { run, asked } = await triaged(options);

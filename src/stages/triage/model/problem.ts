@@ -45,9 +45,12 @@ export async function readProblem(db: Db, cluster_id: string): Promise<Problem> 
     .orderBy("sequence", "desc")
     .limit(1)
     .executeTakeFirst();
+  const current = all.filter(({ historical, relevance }) => !historical && relevance !== "irrelevant");
   return {
     cluster,
-    signals: all.filter(({ historical, relevance }) => !historical && relevance !== "irrelevant"),
+    // A public reply can give a hole away as well as the report can.
+    signals:
+      cluster.critical === "security" ? current.map((signal) => ({ ...signal, visibility: "private" })) : current,
     isCritical: cluster.critical !== null || all.some(({ critical }) => critical),
     isUnsettled: all.some(({ needs_grouping }) => needs_grouping),
     lastMove: Number(move?.sequence ?? 0),
