@@ -13,6 +13,7 @@ import { applyLabelMap, isMapNew, labelReader } from "./label-map.ts";
 import { loadClassifier } from "./learning.ts";
 import { screenInBurst } from "./screening/burst.ts";
 import type { Classifier, Screening } from "./screening/screen.ts";
+import { closeSecurityThreads } from "./secrecy.ts";
 import type { SignalRow } from "./signal-rows.ts";
 
 export interface Screened extends Record<Relevance, number> {
@@ -84,6 +85,10 @@ export async function classifyPending(project: Project): Promise<Screened> {
           });
         }
       }
+      await closeSecurityThreads(
+        tx,
+        results.map(({ signal, found }) => ({ ...signal, ...found })),
+      );
     });
     done += signals.length;
     project.progress({ message: "Screening", done, total });
