@@ -123,3 +123,31 @@ test.each([
   expect(groups.filter((group) => group.includes(" "))).toHaveLength(1);
   expect(groups.filter((group) => !group.includes(" "))).toEqual(["61", "62", "63"]);
 });
+
+test.each([
+  [0.6, ["1", "2"]],
+  [0.4, ["1 2"]],
+])("a complaint and a wish of confidence %d group as %j", async (confidence, groups) => {
+  const rows = [
+    { verbatim_excerpt: "Dark mode is not working", confidence: 0.6 },
+    { verbatim_excerpt: "Please add dark mode", kind: "feature_request", confidence },
+  ];
+  expect(await groupsOf(rows)).toEqual(groups);
+});
+
+test.each([
+  [
+    "La aplicación no abre en mi teléfono y no sé que hacer",
+    "Je ne peux pas imprimer la facture de la semaine que je veux",
+  ],
+  ["Ich kann die Rechnung nicht mehr drucken", "Ich kann mich seit gestern nicht mehr anmelden"],
+  ["Não consigo imprimir a minha fatura", "Eu não consigo entrar na minha conta nova"],
+  ["Я не могу войти в приложение", "Я не могу распечатать счёт в приложение"],
+])("function words do not join %s to %s", async (...texts) => {
+  expect(await groupsOf(messages(texts))).toEqual(["1", "2"]);
+});
+
+test("the subject of another language still joins", async () => {
+  const texts = ["No puedo imprimir la factura", "Error al imprimir una factura desde el móvil"];
+  expect(await groupsOf(messages(texts))).toEqual(["1 2"]);
+});

@@ -107,3 +107,26 @@ test("a correction is regrouped, outlasts an edit and the row's own label, and t
   expect(dropped).toMatchObject([{ source_id: "1", kind: "other" }, { source_id: "3" }]);
   expect(await project.call("inbox", {})).toMatchObject([{ cluster_id: rescued.cluster_id }]);
 });
+
+const EVERYDAY_COMPLAINTS =
+  `login is down|登录不了|Video calls have no picture|Export to CSV fails|my calendar widget shows wrong dates
+  |I can't sign in|The save button does nothing|Notifications never arrive|The map is blank|Photos are missing
+  |It keeps logging me out|Upload takes forever|Stuck on the loading screen|I'm not getting emails|Checkout gives an error
+  |Bluetooth keeps disconnecting|The alarm didn't go off|Messages arrive twice|The text is cut off|Unable to print
+  |Search timed out|The total is incorrect|My playlists disappeared|图片加载不出来|收不到验证码|视频没有画面|消息发不出去
+  |按钮点不动|服务器挂了|页面一片空白|付款不了|日期顯示錯|廣告關不掉|一直轉圈|资料不同步`.split("|");
+
+test.each(EVERYDAY_COMPLAINTS.map((text) => text.trim()))("%s is a plain report of a fault", (body) => {
+  expect(screened(body)).toMatchObject({ kind: "bug_candidate", relevance: "relevant" });
+});
+
+test.each([
+  "Nothing wrong with it, great app",
+  "It never fails, love it",
+  "It is down to taste",
+  "Please add a retry when the upload fails",
+  "我不了解这个功能",
+  "可爱得受不了",
+])("%s reports no fault", (body) => {
+  expect(screened(body).kind).not.toBe("bug_candidate");
+});

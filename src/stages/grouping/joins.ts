@@ -1,11 +1,13 @@
 import { stemmer } from "stemmer";
 import type { Signal } from "../../core/records/signal.ts";
 import type { Indexed } from "./documents.ts";
+import { foreignFunctionWords } from "./function-words.ts";
 import { isSameCrash, type Match } from "./matches.ts";
 import { readSignal, type Written } from "./terms.ts";
 import type { Word, WordReader } from "./words.ts";
 
 export type Joinable = Written & Pick<Signal, "kind">;
+type Judged = Joinable & Pick<Signal, "confidence">;
 type Closeness = Pick<Match, "likeness" | "worded" | "daysApart">;
 
 const MESSAGE_SCORE = 0.18;
@@ -19,6 +21,7 @@ const SHORT_TITLED_WORDS = 30;
 const SHORT_MESSAGE_WORDS = 80;
 const BURST_DAYS = 7;
 const OUTAGE_DAYS = 1;
+const SURE_OF_KIND = 0.5;
 
 /** Words that fit any complaint or wish, so that sharing them does not show a shared subject. */
 const GENERIC = new Set(
@@ -63,11 +66,18 @@ export function isWorthReading({ signal, words }: Indexed, match: Match): boolea
 }
 
 /** Why one fix would plainly settle both signals, or null where a person has to judge. */
-export function groundsToJoin(first: Joinable, second: Joinable, match: Closeness, read: WordReader): string | null {
+export function groundsToJoin(first: Judged, second: Judged, match: Closeness, read: WordReader): string | null {
   const [a, b] = [subjectOf(first, read), subjectOf(second, read)];
   if (shared(a.whole, b.whole) === 0) return null;
   if (first.title === second.title && first.verbatim_excerpt === second.verbatim_excerpt) return "the same text";
+  if (isComplaintAndWish(first, second)) return null;
   return a.title.length > 0 && b.title.length > 0 ? titledGrounds(a, b, match) : messageGrounds(a, b, match);
+}
+
+/** "Dark mode is not working" and "Please add dark mode" share a subject, and need different work. */
+function isComplaintAndWish(...pair: Judged[]): boolean {
+  const kinds = pair.filter(({ confidence }) => confidence >= SURE_OF_KIND).map(({ kind }) => kind);
+  return kinds.includes("bug_candidate") && kinds.includes("feature_request");
 }
 
 function titledGrounds(a: Subject, b: Subject, { likeness, worded: score, daysApart }: Closeness): string | null {
@@ -134,7 +144,9 @@ function overlap(a: string[], b: string[]): number {
 
 function subjectOf(signal: Joinable, read: WordReader): Subject {
   const { title, body } = readSignal(signal, read);
-  const telling = (words: Word[]): string[] => words.map((word) => word.stem).filter((stem) => !GENERIC.has(stem));
+  const foreign = foreignFunctionWords([...title, ...body]);
+  const telling = (words: Word[]): string[] =>
+    words.filter(({ text, stem }) => !GENERIC.has(stem) && !foreign.has(text)).map((word) => word.stem);
   return {
     title: telling(title),
     whole: telling([...title, ...body]),

@@ -5,6 +5,11 @@ const NOT =
 const CANNOT = "{cant,cannot,can not,couldnt,could not,unable to,not able to,can no longer,impossible to}";
 const FUNCTION =
   "{work,load,open,start,launch,run,save,sync,connect,respond,show,display,update,play,install,download,appear,render,compile,build,refresh,recognize,function,send}";
+const IS = "{is,are,was,were,its,seems,looks,went,goes,stays,gets,got}";
+const USE =
+  "{log in,login,log on,log out,sign in,sign up,register,access,upload,export,import,print,search,scroll,attach,delete,pay,join,hear,receive,submit,type,click}";
+const HAPPEN =
+  "{arrive,come through,go through,go off,ring,fire,refresh,upload,print,scroll,sent,received,delivered,shown}";
 
 export const ENGLISH_CUES: CueList = [
   [
@@ -16,14 +21,26 @@ export const ENGLISH_CUES: CueList = [
     |{used to,use to} work|unresponsive|known issue|kicks me {out,off}|core dumped|stack overflow error`,
   ],
   [
+    // Each is enough for a short message to be a report, and yields to a plain wish or question.
+    { sign: "bug_candidate", weight: 1.6 },
+    `{fail,failure}|{wrong,incorrect,incorrectly}|{${IS},server,site,service,still} down|outage
+    |${IS} {,still,all,always,completely} {blank,empty,missing,stuck,unavailable,unreachable,unreadable,blurry,distorted,duplicated,cut off,greyed out,grayed out,out of sync}
+    |${CANNOT} {,even} {${FUNCTION},${USE}}|${NOT} {,being} ${HAPPEN}|{does,do,did} nothing|nothing {happens,loads,shows,appears}
+    |no {sound,audio,picture,image,video,response}|{not,no longer,stopped} {getting,receiving}
+    |{get,got,getting,give,gave,giving,show,throw,return} {,me} {,a,an} {error,404,500,502,503}
+    |{keep,kept} {disconnecting,dropping,buffering,spinning,loading,reloading,resetting,cutting out}
+    |{logs,logging,signs,signing,kicking} me out|{take,taking,load,spins,spinning} forever|{times,timed,timing} out|stuck {on,at}
+    |{arrive,appear,show up,sent,posted} {twice,late}|{disappear,vanish}|flicker|garbled|overlap|misaligned`,
+  ],
+  [
     { sign: "bug_candidate", weight: 1.3 },
-    `error|{fail,failure}|exception|{typeerror,valueerror,runtimeerror,nullpointerexception,traceback}|panic|hang|stuck
-    |{lag,laggy,lagging,lagged}|wrong|{incorrect,incorrectly}|{unexpected,unexpectedly}|${CANNOT}|broke|fix|corrupt
-    |{disappear,vanish}|refuses to|{forgets,forgot} my|not {remembered,kept}|{is,are,was,were,all} gone|{since,after} {,the,this,last,the last,latest,the latest,recent,the recent,an,i} {update,upgrade}
+    `error|exception|{typeerror,valueerror,runtimeerror,nullpointerexception,traceback}|panic|hang|stuck
+    |{lag,laggy,lagging,lagged}|{unexpected,unexpectedly}|${CANNOT}|broke|fix|corrupt
+    |refuses to|{forgets,forgot} my|not {remembered,kept}|{is,are,was,were,all} gone|{since,after} {,the,this,last,the last,latest,the latest,recent,the recent,an,i} {update,upgrade}
     |{keep,kept} {saying,closing,stopping,restarting,getting,telling,asking,going,showing}|{shut,shuts,shutting} {down,off}
-    |{wont,doesnt,does not,will not} {let,allow} me|nothing happens|{worked,works,working} {fine,well,perfectly} {before,until,in,on,with}
-    |was working|no {sound,audio}|flicker|{expected,actual} {behavior,behaviour,result}|reproduce|times out|timed out
-    |reboot|{lost,loses,lose} {my,all}|garbled|overlap|misaligned|typo|has stopped|drain|reset|messed up|not {correct,correctly,properly}`,
+    |{wont,doesnt,does not,will not} {let,allow} me|{worked,works,working} {fine,well,perfectly} {before,until,in,on,with}
+    |was working|{expected,actual} {behavior,behaviour,result}|reproduce
+    |reboot|{lost,loses,lose} {my,all}|typo|has stopped|drain|reset|messed up|not {correct,correctly,properly}`,
   ],
   [
     { sign: "bug_candidate", weight: 0.7 },
@@ -71,7 +88,7 @@ export const ENGLISH_CUES: CueList = [
   [
     { sign: "pleasantry", weight: 1 },
     `{no,without,without any,never,never had a,never had any,zero,not,doesnt} {problem,issue,bug,crash,lag,glitch,complaint,error,fail}
-    |{cant,cannot,can not} {wait,stop,live,imagine,get enough,put,believe,go wrong,beat,complain}|bug free
+    |{cant,cannot,can not} {wait,stop,live,imagine,get enough,put,believe,go wrong,beat,complain}|bug free|nothing {,is} wrong|never {fail,fails me}|{is,was,goes} down to
     |{thanks,thank you} for {fixing,the fix,adding}|works now`,
   ],
   [
