@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import { z } from "zod";
 import { type HearsayError, invalid, messageOf } from "../core/errors.ts";
 import { explainIssues, keyPath, PARSE_OPTIONS } from "../core/schema-issues.ts";
@@ -13,6 +13,8 @@ export interface YamlFile {
   errorCode: string;
   /** Keys that hold the writer's own data, in which a null is a value. */
   dataKeys?: readonly string[];
+  /** Numbers and flags stay the text that was typed, as a commit such as `0123456` must. */
+  asWritten?: boolean;
 }
 
 /** Reads a YAML file by a schema. An error names the file, and the line and key of every fault. */
@@ -35,6 +37,14 @@ export function parseYaml<Schema extends z.ZodType>(schema: Schema, file: YamlFi
       `${place(syntax.pos[0])}: ${syntax.message}`,
       "Indent with spaces, give each key once, and put quotes around values that hold `: ` or start with `*`.",
     );
+  }
+
+  if (file.asWritten) {
+    visit(document, {
+      Scalar(key, node) {
+        if (key !== "key" && node.value !== null) node.value = node.source;
+      },
+    });
   }
 
   let data: unknown;

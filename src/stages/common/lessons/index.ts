@@ -1,0 +1,4 @@
+export { parseLesson } from "./format.ts";
+export { type BrokenLesson, type LessonFiles, type LoadedLesson, lessonFile, readLessons } from "./read.ts";
+export { inScope, isPathScope } from "./scope.ts";
+export { lessonText } from "./write.ts";
