@@ -12,6 +12,7 @@ const JSON_COLUMNS = new Set([
   "files",
   "judgement",
   "labels",
+  "lessons",
   "proof",
   "proposed",
   "report",

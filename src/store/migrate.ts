@@ -16,6 +16,7 @@ import { inbox } from "./migrations/013-inbox.ts";
 import { modelVerdicts } from "./migrations/014-model-verdicts.ts";
 import { screening } from "./migrations/015-screening.ts";
 import { proposals } from "./migrations/016-proposals.ts";
+import { lessonProofs } from "./migrations/017-lesson-proofs.ts";
 import type { ColumnTypes, Migration } from "./migrations/migration.ts";
 import type { Db } from "./tables.ts";
 
@@ -37,6 +38,7 @@ const MIGRATIONS: readonly Migration[] = [
   modelVerdicts,
   screening,
   proposals,
+  lessonProofs,
 ];
 
 async function formatVersion(db: Db): Promise<number> {

@@ -17,6 +17,7 @@ import type { VectorTables } from "./migrations/011-vectors.ts";
 import type { ModelVerdictTables } from "./migrations/014-model-verdicts.ts";
 import type { ScreeningTables } from "./migrations/015-screening.ts";
 import type { ProposalTables } from "./migrations/016-proposals.ts";
+import type { LessonProofTables } from "./migrations/017-lesson-proofs.ts";
 
 export interface LeaseRow {
   subject: string;
@@ -43,6 +44,7 @@ export interface Tables
     ModelVerdictTables,
     ScreeningTables,
     ProposalTables,
+    LessonProofTables,
     LinkTables,
     IntakeTables,
     SourceTables,

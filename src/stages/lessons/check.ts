@@ -1,0 +1,158 @@
+import type { Check } from "../../core/records/evidence.ts";
+import type { Lesson, LessonProof } from "../../core/records/lesson.ts";
+import { shortCommit } from "../../core/text.ts";
+import { Workbench } from "../../system/git/workbench.ts";
+import { digest } from "../../system/ids.ts";
+import { readPolicy } from "../../system/policy.ts";
+import type { ProofContext } from "../../verify/context.ts";
+import { notRun } from "../../verify/execute.ts";
+import { readLessons } from "../common/lessons/index.ts";
+import { type Claim, claimsOf, proofOf } from "../common/lessons/proofs.ts";
+import { targetHead } from "../common/patch.ts";
+import type { Project } from "../project.ts";
+import { fromFix, fromTarget, withCarried } from "./proving/carry.ts";
+import { findNamedCommit } from "./proving/commits.ts";
+import { type Runnable, runAt, runnable } from "./proving/run.ts";
+
+export { proofOf };
+
+const MOST_CLAIMS = 3;
+
+export interface CheckOptions {
+  /** A person gave this check just now. Otherwise, with no sandbox, it runs only once a lesson file has it. */
+  byPerson?: boolean;
+}
+
+interface Bench extends ProofContext, CheckOptions {
+  project: Project;
+  target: string;
+}
+
+type Outcome = Pick<LessonProof, "faulty" | "fix" | "verdict" | "reason" | "checks"> & { fingerprint: string };
+
+/** Runs a lesson's check on one commit. The result is `fail` only if it really ran and objected. */
+export function runCheck(project: Project, verification: string, commit: string): Promise<Check> {
+  return onBench(project, {}, async (context) => {
+    const { bench, target } = context;
+    const subject = { name: `the lesson's check at ${shortCommit(commit)}`, command: verification, revision: commit };
+    const revision = await findNamedCommit(project, bench, commit);
+    if (!revision) return { ...notRun(subject, unknownCommit(commit)), result: "blocked" };
+    const check = await prepare(context, verification, revision);
+    if (typeof check === "string") return { ...notRun(subject, check), result: "blocked" };
+    const files = await withCarried(bench, revision, [await fromTarget(bench, check.text, revision, target)]);
+    const absent = await lacking(bench, files, target);
+    return runAt(context, check, { name: subject.name, revision, files, absent });
+  });
+}
+
+/** Shows that the check fails at the faulty commit and passes at the fix. Undefined with no check, or no fix. */
+export async function proveLesson(
+  project: Project,
+  lesson: Lesson,
+  options: CheckOptions = {},
+): Promise<LessonProof | undefined> {
+  const { db, now } = project.store;
+  const claims = claimsOf(lesson);
+  if (claims.length === 0) return undefined;
+  const keys = claims.map(({ claim }) => claim);
+  const rows = await db.selectFrom("lesson_proofs").selectAll().where("claim", "in", keys).execute();
+  const earlier = new Map(rows.map(({ claim, fingerprint, proof }) => [claim, { ...proof, fingerprint }]));
+  const passed = claims.filter(({ claim }) => earlier.get(claim)?.verdict === "pass");
+  await onBench(project, options, async (context) => {
+    for (const claim of new Set([...passed, claims[0] as Claim, ...claims.slice(1 - MOST_CLAIMS)])) {
+      const known = earlier.get(claim.claim);
+      const { fingerprint, ...outcome } = await judge(context, claim, known);
+      const proof = { lesson_id: lesson.lesson_id, verification: claim.verification, checked_at: now(), ...outcome };
+      const row = { claim: claim.claim, fingerprint, proof };
+      await db
+        .insertInto("lesson_proofs")
+        .values(row)
+        .onConflict((conflict) => conflict.column("claim").doUpdateSet(row))
+        .execute();
+      if (proof.verdict === "pass") return;
+    }
+  });
+  return proofOf(db, lesson);
+}
+
+async function judge(context: Bench, claim: Claim, known: Outcome | undefined): Promise<Outcome> {
+  const { project, bench, target, policy } = context;
+  const fix = await findNamedCommit(project, bench, claim.fix);
+  const faulty = claim.faulty
+    ? await findNamedCommit(project, bench, claim.faulty)
+    : fix && (await bench.git.findCommit(`${fix}^`));
+  const commits = { faulty: faulty ?? claim.faulty ?? "", fix: fix ?? claim.fix };
+  const unrun = (reason: string): Outcome => ({ ...commits, verdict: "blocked", reason, checks: [], fingerprint: "" });
+  if (!fix || !faulty) {
+    const name = fix ? (claim.faulty ?? `the parent of ${claim.fix}`) : claim.fix;
+    return known?.verdict === "pass" ? known : unrun(unknownCommit(name));
+  }
+  const check = await prepare(context, claim.verification, fix);
+  if (typeof check === "string") return unrun(check);
+
+  const later = await fromTarget(bench, check.text, fix, target);
+  const atFix = await withCarried(bench, fix, [later]);
+  const atFaulty = await withCarried(bench, faulty, [await fromFix(bench, check.text, faulty, fix), later]);
+  const trees = await bench.git.run(["rev-parse", `${atFix}^{tree}`, `${atFaulty}^{tree}`]);
+  const fingerprint = digest([commits, trees, check.text, policy.checks.setup ?? ""]);
+  if (known?.fingerprint === fingerprint && ["pass", "fail"].includes(known.verdict)) return known;
+
+  const [before, after] = [`the faulty commit ${shortCommit(faulty)}`, `the fix ${shortCommit(fix)}`];
+  const green = await runAt(context, check, { name: `the check at ${after}`, revision: fix, files: atFix });
+  const ending = (verdict: Outcome["verdict"], reason: string, ...checks: Check[]): Outcome => ({
+    ...commits,
+    fingerprint,
+    verdict,
+    reason,
+    checks: [...checks, green],
+  });
+  if (green.result === "fail") return ending("fail", `the check fails at ${after} (${green.reason})`);
+  if (green.result !== "pass") {
+    const cure = "A check is a command or `case ID`, and its files are committed";
+    return ending("blocked", `the check did not run to its end at ${after}: ${green.reason}. ${cure}`);
+  }
+  const absent = await lacking(bench, atFaulty, atFix);
+  const red = await runAt(context, check, {
+    name: `the check at ${before}`,
+    revision: faulty,
+    files: atFaulty,
+    absent,
+  });
+  if (red.result === "fail") return ending("pass", `the check fails at ${before} and passes at ${after}`, red);
+  if (red.result === "pass")
+    return ending("fail", `the check passes at ${before}, so it would not have caught the mistake`, red);
+  return ending("blocked", `the check did not run to its end at ${before}: ${red.reason}`, red);
+}
+
+async function onBench<Result>(
+  project: Project,
+  options: CheckOptions,
+  work: (context: Bench) => Promise<Result>,
+): Promise<Result> {
+  const target = await targetHead(project);
+  const policy = await readPolicy(project.git, project, target);
+  const sandbox = await project.sandbox();
+  const progress = (message: string): void => project.progress({ message });
+  return Workbench.use(project.git, (bench) =>
+    work({ ...options, project, target, bench, policy, sandbox, signal: project.signal, progress }),
+  );
+}
+
+/** The check, or why it may not run. Only a person puts a lesson in a file, so a check found there is theirs. */
+async function prepare(context: Bench, verification: string, commit: string): Promise<Runnable | string> {
+  const { project, sandbox, target, byPerson } = context;
+  if (sandbox.name === "none" && !byPerson) {
+    const filed = [await readLessons({ root: project.root }), await readLessons({ git: project.git, commit: target })];
+    if (!filed.some(({ lessons }) => lessons.some((lesson) => lesson.verification === verification)))
+      return "there is no sandbox, so this check runs only after a person has read and applied the lesson";
+  }
+  return runnable(context, verification, [target, commit]);
+}
+
+async function lacking({ git }: Workbench, commit: string, other: string): Promise<string[]> {
+  return (await git.changes(commit, other)).filter(({ change }) => change === "added").map(({ path }) => path);
+}
+
+function unknownCommit(name: string): string {
+  return `${name} is not a commit in this repository. In a shallow clone, run \`git fetch --unshallow\``;
+}
