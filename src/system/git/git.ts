@@ -1,10 +1,11 @@
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { userInfo } from "node:os";
-import { broken, codeOf, invalid } from "../../core/errors.ts";
+import { broken, codeOf, type HearsayError, invalid } from "../../core/errors.ts";
 import type { GitIdentity } from "../../core/roles.ts";
 import { lastLines } from "../../core/text.ts";
 
 const OUTPUT_LIMIT = 512 * 1024 * 1024;
+const STDERR_LIMIT = 8192;
 // Inside a git hook these point at the hook's repository, whatever the working folder.
 const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|PREFIX|NAMESPACE)$/;
 
@@ -37,18 +38,16 @@ export class Git {
 
   /** For commands whose failure is an answer. */
   try(args: readonly string[], { input, env }: GitOptions = {}): Promise<GitResult> {
-    const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
     const options = {
       cwd: this.dir,
-      env: { ...Object.fromEntries(inherited), LC_ALL: "C", GIT_TERMINAL_PROMPT: "0", ...this.#env, ...env },
+      env: this.#environment(env),
       encoding: "buffer",
       maxBuffer: OUTPUT_LIMIT,
     } as const;
     return new Promise((resolve, reject) => {
       const child = execFile("git", ["--literal-pathspecs", ...args], options, (error, stdout, stderr) => {
         if (codeOf(error) !== "ENOENT") resolve({ ok: !error, stdout, stderr: stderr.toString() });
-        else
-          reject(broken("git_missing", `git could not be started in ${this.dir}.`, "Install git and put it on PATH."));
+        else reject(notStarted(this.dir));
       });
       child.stdin?.on("error", () => {}).end(input);
     });
@@ -57,11 +56,35 @@ export class Git {
   async bytes(args: readonly string[], options?: GitOptions): Promise<Buffer> {
     const { ok, stdout, stderr } = await this.try(args, options);
     if (ok) return stdout;
-    throw broken(
-      "git_failed",
-      `git ${args[0]} failed: ${lastLines(stderr, 5)}`,
-      "Mend what git reports, then try again.",
-    );
+    throw failed(args, stderr);
+  }
+
+  /** Output of any size, piece by piece. Git ends when the reader stops or `signal` aborts. */
+  async *stream(args: readonly string[], options: GitOptions & { signal?: AbortSignal } = {}): AsyncGenerator<Buffer> {
+    const { input, env, signal } = options;
+    signal?.throwIfAborted();
+    const child = spawn("git", ["--literal-pathspecs", ...args], {
+      cwd: this.dir,
+      env: this.#environment(env),
+      signal,
+    });
+    let stderr = "";
+    child.stderr.on("data", (text) => {
+      stderr = `${stderr}${text}`.slice(-STDERR_LIMIT);
+    });
+    const ending = new Promise<HearsayError | undefined>((resolve) => {
+      child.on("error", () => resolve(notStarted(this.dir)));
+      child.once("close", (code) => resolve(code === 0 ? undefined : failed(args, stderr)));
+    });
+    child.stdin.on("error", () => {}).end(input);
+    try {
+      yield* child.stdout;
+      const fault = await ending;
+      signal?.throwIfAborted();
+      if (fault) throw fault;
+    } finally {
+      child.kill();
+    }
   }
 
   /** The command's output, without its final newline. */
@@ -128,6 +151,23 @@ export class Git {
     const [, name, email = ""] = ident?.match(/^(.*) <(.*)>/) ?? [];
     return { name: name ?? loginName(), email };
   }
+
+  #environment(extra?: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+    const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
+    return { ...Object.fromEntries(inherited), LC_ALL: "C", GIT_TERMINAL_PROMPT: "0", ...this.#env, ...extra };
+  }
+}
+
+function notStarted(dir: string): HearsayError {
+  return broken("git_missing", `git could not be started in ${dir}.`, "Install git and put it on PATH.");
+}
+
+function failed(args: readonly string[], stderr: string): HearsayError {
+  return broken(
+    "git_failed",
+    `git ${args[0]} failed: ${lastLines(stderr, 5)}`,
+    "Mend what git reports, then try again.",
+  );
 }
 
 export function splitOnNul(text: string): string[] {

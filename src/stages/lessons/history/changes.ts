@@ -1,0 +1,127 @@
+import type { Git } from "../../../system/git/git.ts";
+import {
+  isFixBranch,
+  mergeDetails,
+  pullNumber,
+  type RevertClaim,
+  revertClaim,
+  saysFix,
+  saysOtherType,
+  saysSlight,
+} from "./messages.ts";
+import type { Range } from "./range.ts";
+import { decode, splitRecords } from "./split.ts";
+
+export const RECENT_DAYS = 14;
+export const RECENT_CHANGES = 1000;
+const RECENT_SECONDS = RECENT_DAYS * 24 * 60 * 60;
+const MESSAGE_LIMIT = 16 * 1024;
+const SUBJECT_LIMIT = 300;
+/** A longer branch with no title is a line of development, whatever its first commit says. */
+const FIX_BRANCH_COMMITS = 5;
+const LAST_SECOND = Date.UTC(9999, 11, 31) / 1000;
+
+export interface Commit {
+  id: string;
+  parents: string[];
+  /** When it was committed, in seconds. */
+  time: number;
+  subject: string;
+  /** The subject, or for a merge the title of its pull request. Empty when a merge has none. */
+  title: string;
+  branch: string;
+  pull?: string;
+  reverts?: RevertClaim;
+}
+
+/** One step of the target: a commit, or a merge with all that it brought. */
+export interface Change extends Commit {
+  position: number;
+  /** Oldest first. */
+  merged: Commit[];
+  /** False for those before the range, which are read only to know what is recent. */
+  isInRange: boolean;
+}
+
+/** The changes of the range, oldest first, after those that are recent when it starts. */
+export async function readChanges(git: Git, { from, to }: Range, signal?: AbortSignal): Promise<Change[]> {
+  const inRange = await firstParents(git, from ? [to, `^${from}`] : [to]);
+  const oldest = inRange.at(-1);
+  if (!oldest) return [];
+  const earliest = inRange.reduce((least, { time }) => Math.min(least, time), oldest.time);
+  const before = from ? await firstParents(git, ["--skip=1", `--max-count=${RECENT_CHANGES}`, oldest.id]) : [];
+  const recent = before.slice(0, before.findLastIndex(({ time }) => earliest - time <= RECENT_SECONDS) + 1);
+  const line = [...inRange, ...recent].reverse();
+  const boundary = line[0]?.parent;
+  const unclaimed = await readCommits(git, boundary ? [to, `^${boundary}`] : [to], signal);
+  return line.flatMap(({ id }, position) => {
+    const [commit, ...merged] = claim(unclaimed, id);
+    return commit ? { ...commit, position, merged: merged.reverse(), isInRange: position >= recent.length } : [];
+  });
+}
+
+export function isRecent(earlier: Change, later: Change): boolean {
+  return later.position - earlier.position <= RECENT_CHANGES && later.time - earlier.time <= RECENT_SECONDS;
+}
+
+/** Whether the change says that it mends behaviour. */
+export function isFix({ title, branch, merged, parents }: Change): boolean {
+  const mends = (subject: string): boolean => saysFix(subject) && !saysSlight(subject);
+  if (parents.length === 0) return false;
+  if (saysFix(title) || saysOtherType(title) || saysSlight(title)) return mends(title);
+  const work = merged.filter((commit) => commit.parents.length === 1).map(({ subject }) => subject);
+  if (isFixBranch(branch)) return !saysSlight(branch.replace(/[/_-]/g, " ")) && !work.every(saysSlight);
+  const main = work.filter((subject) => !/^(?:tests?|docs?|chore|style)\b|^(?:add|write) .*\btests?\b/i.test(subject));
+  if (!mends(main[0] ?? "")) return false;
+  return main.every(saysFix) || (title === "" && main.length <= FIX_BRANCH_COMMITS && !main.some(saysOtherType));
+}
+
+async function firstParents(git: Git, args: string[]): Promise<Array<{ id: string; time: number; parent?: string }>> {
+  const output = await git.run(["rev-list", "--first-parent", "--timestamp", "--parents", ...args, "--"]);
+  return (output ? output.split("\n") : []).map((line) => {
+    const [time, id = "", parent] = line.split(" ");
+    return { id, time: Number(time), parent };
+  });
+}
+
+async function readCommits(git: Git, revisions: string[], signal?: AbortSignal): Promise<Map<string, Commit>> {
+  const args = ["rev-list", "--encoding=UTF-8", "--format=%P%n%ct%n%B%x00", ...revisions, "--"];
+  const commits = new Map<string, Commit>();
+  for await (const records of splitRecords(git.stream(args, { signal }), "\0", MESSAGE_LIMIT)) {
+    for (const commit of records.map(parseCommit)) commits.set(commit.id, commit);
+  }
+  return commits;
+}
+
+function parseCommit(record: string): Commit {
+  const [header = "", parentLine = "", seconds, firstLine = "", ...rest] = record.trimStart().split("\n");
+  const parents = parentLine ? decode(parentLine).split(" ") : [];
+  const subject = decode(firstLine.slice(0, SUBJECT_LIMIT)).trim();
+  const body = decode(rest.join("\n"));
+  const details = parents.length > 1 ? mergeDetails(subject, body) : undefined;
+  const title = details?.title.slice(0, SUBJECT_LIMIT).trim() ?? subject;
+  return {
+    id: decode(header.slice("commit ".length)),
+    parents,
+    time: Math.min(Number(seconds) || 0, LAST_SECOND),
+    subject,
+    title,
+    branch: details?.branch ?? "",
+    pull: pullNumber(subject, body),
+    reverts: revertClaim(title, body),
+  };
+}
+
+/** Takes a commit and those of its ancestors that no earlier change has taken. */
+function claim(unclaimed: Map<string, Commit>, tip: string): Commit[] {
+  const claimed: Commit[] = [];
+  const waiting = [tip];
+  for (const id of waiting) {
+    const commit = unclaimed.get(id);
+    if (!commit) continue;
+    unclaimed.delete(id);
+    claimed.push(commit);
+    waiting.push(...commit.parents);
+  }
+  return claimed;
+}

@@ -1,0 +1,99 @@
+/** What a commit says that it undoes. Any part may be unknown. */
+export interface RevertClaim {
+  /** Whether the subject says so. A body alone may be the log of a squashed branch. */
+  isDeclared: boolean;
+  commit?: string;
+  subject?: string;
+  pull?: string;
+}
+
+const TICKET = /^(?:\[?[A-Z][A-Z\d]+-\d+\]?|\(?#\d+\)?|(?:gh|bpo)-\d+)[:\s-]+/;
+const EMOJI = /^(?::\w+:|\p{Extended_Pictographic}|\uFE0F)+\s*/u;
+const BUG_EMOJI = /^(?::(?:bug|ambulance|adhesive_bandage):|🐛|🚑|🩹)/u;
+const AREA = /^(?:[\w./@,*-]+(?: [\w./-]+)?(?:\([^)]*\))?!?[:：]|[[【][^\]】]*[\]】]:?)\s*/;
+const FIX =
+  /^[[【(]?(?:(?:bug|hot|quick)[ -]?fix(?:es)?|fix(?:e[sd]|ing)?)(?![\w-])|^[[【]?bug(?:[\]】:：(]| \d+ -)|^(?:correct(?:s|ed)?|repair(?:s|ed)?) |^(?:resolve[sd]?) (?:#\d|(?:an? |the )?(?:bug|crash|issue))/i;
+const FIX_IN_CJK =
+  /^[[【]?(?:紧急|緊急)?(?:修复|修復|修正|解决|解決)|^(?:修改|处理|處理).*(?:bug|问题|問題|错误|錯誤)|(?:を修正|の修正|버그 ?수정|오류 ?수정)/i;
+/** "Fixed" also describes things. */
+const ADJECTIVE = /^fixed (?:width|size|point|length|height|header|position|rate)s? (?!(?:of|in|on|for|when)\b)/i;
+const OTHER_TYPE =
+  /^\[?(?:feat(?:ure)?|docs?|style|refactor|perf|tests?|build|ci|chore|deps|release|revert)(?:\([^)]*\))?!?[:：\]]/i;
+const SLIGHT_SCOPE = /^\w+\((?:docs?|readme|deps(?:-dev)?|ci|build|lint|style|types?|tests?|release|examples?)\)/i;
+const SLIGHT =
+  /\b(?:typos?|spelling|misspell\w*|grammar|wording|whitespace|(?:es|py)?lint(?:s|er|ing)?|clippy|flake8|mypy|rustfmt|gofmt|prettier|docstrings?|readme|changelog|merge conflicts?)\b|\bfix\w*:? (?:(?:the|an?|some|broken|failing|flaky|code|compiler|unit) )*(?:docs?|documentation|build|ci|tests?|warnings?|(?:comments?|formatting|format|style|indentation|types)(?=$| in\b| \(|\.))(?![\w-])|\b(?:bump|upgrade|update) (?:dependenc|deps\b|\S+ (?:from|to) v?\d)|错别字|錯別字|错字|拼写|文档|文檔|注释|註釋/i;
+const UNFINISHED =
+  /^(?:fixup|squash|amend)! |^[[(]?wip(?:$|[\s:\])!.(])|[[(]wip[\])]|^\W*(?:do not|don'?t) (?:merge|commit)(?:$|[:\])!.]| this\b| yet\b)|[[(]do not merge[\])]/i;
+const REVERT =
+  /^\[?(?:revert(?:s|ed|ing)?(?![\w-])|roll(?:ed)? ?back (?=["“]|[\da-f]{7})|back(?:ed)? out )|^(?:回滚|回退|撤销)(?:[:：\s"“]|提交)/i;
+const RELEASE =
+  /^(?:\w+(?:\(\w+\))?: )?(?:v?\d+\.\d+|release|bump|prepare|back to dev|start (?:next|dev)|\[maven-release)|^\w+\(release\)/i;
+
+function withoutDecoration(subject: string): string {
+  return subject.replace(EMOJI, "").replace(TICKET, "");
+}
+
+export function saysFix(subject: string): boolean {
+  const text = withoutDecoration(subject);
+  if (OTHER_TYPE.test(text) || REVERT.test(text) || ADJECTIVE.test(text)) return false;
+  return (
+    BUG_EMOJI.test(subject) || [text, text.replace(AREA, "")].some((part) => FIX.test(part) || FIX_IN_CJK.test(part))
+  );
+}
+
+/** A fix of words, style, the build or a dependency, which no test could show. */
+export function saysSlight(subject: string): boolean {
+  return SLIGHT_SCOPE.test(withoutDecoration(subject)) || SLIGHT.test(subject);
+}
+
+export function saysOtherType(subject: string): boolean {
+  return OTHER_TYPE.test(withoutDecoration(subject));
+}
+
+export function saysUnfinished(subject: string): boolean {
+  return UNFINISHED.test(withoutDecoration(subject));
+}
+
+export function saysRelease(subject: string): boolean {
+  return RELEASE.test(subject);
+}
+
+/** Undoing a revert brings a change back, which is no new mistake. */
+export function saysReapply(subject: string): boolean {
+  return /^(?:re-?apply|re-?land)\b|^revert:? ["“]?revert\b(?!:? ["“]?revert\b)/i.test(subject);
+}
+
+export function isFixBranch(branch: string): boolean {
+  return /(?:^|\/)(?:(?:bug|hot)-?fix|fix(?:es)?|bug)(?:$|[/_-])/i.test(branch);
+}
+
+export function revertClaim(subject: string, body: string): RevertClaim | undefined {
+  const text = withoutDecoration(subject);
+  const declaration = [text, text.replace(AREA, "")].find((part) => REVERT.test(part));
+  const named = body.match(/^This reverts commit\s+([\da-f]{7,64})\b/im)?.[1];
+  if (!declaration) return named ? { isDeclared: false, commit: named } : undefined;
+  return {
+    isDeclared: true,
+    commit: named ?? body.match(/^Refs: ([\da-f]{7,64})\b/m)?.[1] ?? declaration.match(/\b[\da-f]{7,64}\b/)?.[0],
+    subject: declaration.match(/["“](.+)["”]/)?.[1] ?? declaration.match(/^revert(?:\([^)]*\))?!?: (.+)/i)?.[1],
+    pull: `${declaration}\n${body}`.match(/^Reverts? (?:PR )?(?:[\w.-]+\/[\w.-]+)?[#!](\d+)/im)?.[1],
+  };
+}
+
+/** What a forge or git wrote about a merge. Undefined when a person wrote the subject. */
+export function mergeDetails(subject: string, body: string): { branch: string; title: string } | undefined {
+  const [, giteaTitle, giteaBranch] = subject.match(/^Merge pull request '(.*)' \(#\d+\) from (\S+)/) ?? [];
+  if (giteaTitle && giteaBranch) return { branch: giteaBranch, title: giteaTitle };
+  const branch = subject.match(
+    /^(?:Merge (?:pull request #\d+ (?:in \S+ )?from|(?:remote-tracking )?branch(?:es)?|tag)|Merged in|Auto merge of #\d+ -) '?([^\s']+)/,
+  )?.[1];
+  if (!branch) return /^Merge\b/.test(subject) ? { branch: "", title: "" } : undefined;
+  const [title = ""] = body.trim().split("\n", 1);
+  return { branch, title: /^(?:#|\*|Conflicts:|See merge request|[\w-]+-by:)/.test(title) ? "" : title };
+}
+
+export function pullNumber(subject: string, body: string): string | undefined {
+  return (subject.match(/^Merge pull request #(\d+)/) ??
+    subject.match(/.*\(#(\d+)\)/) ??
+    body.match(/^See merge request \S*!(\d+)/m))?.[1];
+}

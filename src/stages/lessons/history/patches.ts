@@ -1,0 +1,60 @@
+import { devNull } from "node:os";
+import type { Git } from "../../../system/git/git.ts";
+import type { Change } from "./changes.ts";
+import { FileDiff } from "./file-diff.ts";
+import { splitRecords } from "./split.ts";
+
+const LINE_LIMIT = 16 * 1024;
+/** Past this many lines of one patch, lines are counted but no longer followed. */
+const FOLLOWED_LINES = 200_000;
+const FILE_HEADER = "diff --git ";
+
+// `diff-tree` is `git log -p` without the user's settings for display. These are the ones that it still reads.
+const SETTINGS = ["core.bigFileThreshold=2m", `core.attributesFile=${devNull}`, "core.quotePath=true"];
+const OPTIONS = [
+  "--stdin",
+  "--always",
+  "--root",
+  "-r",
+  "-p",
+  "-U0",
+  "-M",
+  "-l1000",
+  "--full-index",
+  "--indent-heuristic",
+];
+
+export interface Patch {
+  change: Change;
+  files: FileDiff[];
+}
+
+/** Each change against its first parent, in order, from one git process. Only one patch is in memory at a time. */
+export async function* readPatches(git: Git, changes: readonly Change[], signal?: AbortSignal): AsyncGenerator<Patch> {
+  const input = changes.map(({ id, parents }) => `${[id, ...parents.slice(0, 1)].join(" ")}\n`).join("");
+  const args = [...SETTINGS.flatMap((setting) => ["-c", setting]), "diff-tree", ...OPTIONS];
+  const output = git.stream(args, { input, signal, env: { GIT_DIFF_OPTS: undefined, GIT_FLUSH: "0" } });
+  let patch: Patch | undefined;
+  let file: FileDiff | undefined;
+  let next = 0;
+  let linesRead = 0;
+  for await (const lines of splitRecords(output, "\n", LINE_LIMIT)) {
+    for (const line of lines) {
+      const change = changes[next];
+      if (line === change?.id) {
+        if (patch) yield patch;
+        patch = { change, files: [] };
+        file = undefined;
+        linesRead = 0;
+        next++;
+      } else if (line.startsWith(FILE_HEADER)) {
+        file = new FileDiff(line.slice(FILE_HEADER.length));
+        patch?.files.push(file);
+      } else if (file) {
+        if (++linesRead > FOLLOWED_LINES && !file.isOpaque) file.stopFollowing();
+        file.read(line);
+      }
+    }
+  }
+  if (patch) yield patch;
+}

@@ -1,0 +1,75 @@
+import type { LessonFinding } from "../../../core/records/lesson.ts";
+import { count, shortCommit } from "../../../core/text.ts";
+import type { Git } from "../../../system/git/git.ts";
+import type { Change, Commit } from "./changes.ts";
+import { finding, named } from "./finding.ts";
+import { type RevertClaim, saysReapply, saysRelease } from "./messages.ts";
+import type { Patch } from "./patches.ts";
+import type { RecentChanges } from "./recent.ts";
+
+export interface Revert {
+  /** What it undoes, if that is recent. */
+  undone?: Change;
+  /** The commit that its message names. */
+  commit?: string;
+}
+
+/** Whether a change undoes another, by its own word or because its patch is the other's inverse. */
+export function revertIn({ change, files }: Patch, balance: number, recent: RecentChanges): Revert | undefined {
+  const inverse = recent.inverseOf(balance, change);
+  const claims = claimsOf(change);
+  for (const claim of claims) {
+    const undone = recent.namedBy(claim, change);
+    if (undone) return { undone };
+  }
+  const declared = claims.find(({ isDeclared }) => isDeclared);
+  if (declared) return { undone: inverse, commit: declared.commit };
+  // A release may set a flag or a version and put it back, and notes come and go.
+  const isRoutine =
+    [change, inverse].some((one) => one && saysRelease(one.title)) || files.every(({ role }) => role === "docs");
+  return inverse && !isRoutine ? { undone: inverse } : undefined;
+}
+
+export function isReapplied(change: Change): boolean {
+  return saysReapply(change.title || (change.merged.at(-1)?.subject ?? ""));
+}
+
+export async function revertFindings(
+  git: Git,
+  { change, files }: Patch,
+  { undone, commit }: Revert,
+): Promise<LessonFinding[]> {
+  const faulty = undone?.id ?? (commit && (await git.findCommit(commit)));
+  const details = { files, faulty, fix: change.id };
+  if (!undone) {
+    const what = faulty ? shortCommit(faulty) : "an earlier change";
+    return [
+      finding("revert", change, { ...details, summary: (paths) => `${named(change)} reverted ${what} in ${paths}` }),
+    ];
+  }
+  const days = Math.floor((change.time - undone.time) / (24 * 60 * 60));
+  const when = days > 0 ? `after ${count(days, "day")}` : "within a day";
+  return [
+    finding("revert", change, {
+      ...details,
+      summary: (paths) => `${shortCommit(change.id)} reverted ${named(undone)} in ${paths}`,
+    }),
+    finding("reverted_soon", change, {
+      ...details,
+      summary: (paths) => `${named(undone)} was taken back ${when} (${paths})`,
+    }),
+  ];
+}
+
+/** A branch that reverts its own commits undoes nothing on the target. */
+function claimsOf(change: Change): RevertClaim[] {
+  const isOwn = ({ commit, subject }: RevertClaim): boolean =>
+    change.merged.some((part) => (commit && part.id.startsWith(commit)) || part.subject === subject);
+  const claimOf = ({ reverts }: Commit): RevertClaim[] => (reverts && !isOwn(reverts) ? [reverts] : []);
+  // Within a longer branch, "Revert my last edit" names nothing that the target had.
+  const inBranch = change.merged
+    .flatMap(claimOf)
+    .map((claim) => (change.merged.length > 1 ? { ...claim, isDeclared: false } : claim));
+  const pull = change.branch.match(/(?:^|\/)revert-(\d+)-/)?.[1];
+  return [...inBranch, ...claimOf(change), ...(pull ? [{ isDeclared: true, pull }] : [])];
+}

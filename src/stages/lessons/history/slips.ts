@@ -1,0 +1,55 @@
+import type { LessonFinding } from "../../../core/records/lesson.ts";
+import { count, shortCommit } from "../../../core/text.ts";
+import type { FileDiff } from "./file-diff.ts";
+import { finding, named, type Pattern } from "./finding.ts";
+import { saysUnfinished } from "./messages.ts";
+import type { Patch } from "./patches.ts";
+
+/** What a change itself shows of not being ready to merge. */
+export function slipsIn({ change, files }: Patch, isFix: boolean): LessonFinding[] {
+  const found: LessonFinding[] = [];
+  const report = (pattern: Pattern, where: FileDiff[], what: string): void => {
+    const summary = (paths: string): string => `${named(change)} ${what} in ${paths}`;
+    if (where.length > 0) found.push(finding(pattern, change, { summary, files: where, faulty: change.id }));
+  };
+  // Summed over the change, so that a test that only moves counts for nothing.
+  const total = (measure: (file: FileDiff) => number): number => files.reduce((sum, file) => sum + measure(file), 0);
+
+  report("conflict_markers", files.filter(hasConflict), "left conflict markers");
+  if (total(({ signs }) => signs.focus) > 0)
+    report(
+      "focused_test",
+      files.filter(({ signs }) => signs.focus > 0),
+      "left a focused test",
+    );
+  if (total(({ signs }) => signs.skip) > 0)
+    report(
+      "skipped_test",
+      files.filter(({ signs }) => signs.skip > Math.max(0, signs.test)),
+      "switched off a test",
+    );
+
+  const lost = -total(({ signs }) => signs.test);
+  // Folding several tests into one table loses none of them, and writes about as much as it removes.
+  if (isFix && lost > 0 && total(({ testLines }) => testLines.removed - 2 * testLines.added) > 0)
+    report(
+      "deleted_test",
+      files.filter(({ signs }) => signs.test < 0),
+      `deleted ${count(lost, "test")}`,
+    );
+
+  const unfinished = [change, ...change.merged].find(({ title }) => saysUnfinished(title));
+  if (unfinished && change.parents.length > 0) {
+    const way = unfinished === change ? "" : ` with ${shortCommit(change.id)}`;
+    const summary = (paths: string): string => `${named(unfinished)} landed${way}, marked as unfinished (${paths})`;
+    found.push(finding("unfinished_commit", change, { summary, files, faulty: change.id }));
+  }
+  return found;
+}
+
+function hasConflict({ signs, role, path }: FileDiff): boolean {
+  if (signs.conflictStart <= 0 || signs.conflictEnd <= 0) return false;
+  const isExample =
+    role === "docs" ? signs.fence > 0 : role === "test" && (signs.test > 0 || /conflict|merge/i.test(path));
+  return !isExample && role !== "fixture";
+}
