@@ -163,9 +163,10 @@ function notStarted(dir: string): HearsayError {
 }
 
 function failed(args: readonly string[], stderr: string): HearsayError {
+  const command = args.find((arg, index) => arg !== "-c" && args[index - 1] !== "-c");
   return broken(
     "git_failed",
-    `git ${args[0]} failed: ${lastLines(stderr, 5)}`,
+    `git ${command} failed: ${lastLines(stderr, 5)}`,
     "Mend what git reports, then try again.",
   );
 }

@@ -22,7 +22,7 @@ export class FileDiff {
   path: string;
   role: Role;
   status: "added" | "deleted" | "modified" = "modified";
-  /** Its lines cannot be followed: it is binary, or too large. */
+  /** Its lines are not followed: it is binary, too large, or not product code. */
   isOpaque = false;
   hunks: Hunk[] = [];
   /** How many more lines show each sign than before. */
@@ -91,6 +91,7 @@ export class FileDiff {
   #startHunk(line: string): void {
     const [, oldStart, oldCount, newStart, newCount, heading = ""] = HUNK_HEADER.exec(line) ?? [];
     const removed = span(oldStart, oldCount);
+    if (this.role !== "source") this.isOpaque = true;
     if (!this.isOpaque) this.hunks.push({ removed, added: span(newStart, newCount) });
     this.#oldLine = removed.from;
     this.#isInBody = true;

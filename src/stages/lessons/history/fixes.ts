@@ -9,7 +9,7 @@ import type { Patch } from "./patches.ts";
 const FOCUSED_FIX_LINES = 500;
 
 export function isFocused({ files }: Patch): boolean {
-  const hunks = files.flatMap((file) => (file.role === "source" ? file.hunks : []));
+  const hunks = files.flatMap((file) => file.hunks);
   return hunks.reduce((sum, { added }) => sum + added.to - added.from, 0) <= FOCUSED_FIX_LINES;
 }
 

@@ -20,8 +20,12 @@ const ADJECTIVE = /^fixed (?:width|size|point|length|height|header|position|rate
 const OTHER_TYPE =
   /^\[?(?:feat(?:ure)?|docs?|style|refactor|perf|tests?|build|ci|chore|deps|release|revert)(?:\([^)]*\))?!?[:：\]]/i;
 const SLIGHT_SCOPE = /^\w+\((?:docs?|readme|deps(?:-dev)?|ci|build|lint|style|types?|tests?|release|examples?)\)/i;
-const SLIGHT =
-  /\b(?:typos?|spelling|misspell\w*|grammar|wording|whitespace|(?:es|py)?lint(?:s|er|ing)?|clippy|flake8|mypy|rustfmt|gofmt|prettier|docstrings?|readme|changelog|merge conflicts?)\b|\bfix\w*:? (?:(?:the|an?|some|broken|failing|flaky|code|compiler|unit) )*(?:docs?|documentation|build|ci|tests?|warnings?|(?:comments?|formatting|format|style|indentation|types)(?=$| in\b| \(|\.))(?![\w-])|\b(?:bump|upgrade|update) (?:dependenc|deps\b|\S+ (?:from|to) v?\d)|错别字|錯別字|错字|拼写|文档|文檔|注释|註釋/i;
+const SLIGHT_WORD =
+  /\b(?:typos?|tyop|spelling|misspell\w*|wording|clippy|flake8|mypy|rustfmt|gofmt|docstrings?)\b|错别字|錯別字|错字|拼写|(?:修复|修正)(?:文档|注释)/i;
+/** Slight only as the whole thing fixed: "fix whitespace" is, "fix whitespace stripping" is not. */
+const SLIGHT_OBJECT =
+  /\bfix\w*:? (?:(?:the|an?|some|broken|failing|flaky|code|compiler|unit|trailing) )*(?:docs?|documentation|readme|build|ci|tests?|warnings?|comments?|formatting|style|indentation|whitespace|grammar|types|(?:es|py)?lint(?:er|ing)?|merge conflicts?)(?: (?:errors?|failures?|issues?|warnings?))?(?:$|[.,]| (?:in|on|for|after)\b| \()/i;
+const DEPENDENCY = /\b(?:bump|upgrade|update) (?:dependenc|deps\b|\S+ (?:from|to) v?\d+\.\d)|(?:升级|更新)依赖/i;
 const UNFINISHED =
   /^(?:fixup|squash|amend)! |^[[(]?wip(?:$|[\s:\])!.(])|[[(]wip[\])]|^\W*(?:do not|don'?t) (?:merge|commit)(?:$|[:\])!.]| this\b| yet\b)|[[(]do not merge[\])]/i;
 const REVERT =
@@ -43,7 +47,10 @@ export function saysFix(subject: string): boolean {
 
 /** A fix of words, style, the build or a dependency, which no test could show. */
 export function saysSlight(subject: string): boolean {
-  return SLIGHT_SCOPE.test(withoutDecoration(subject)) || SLIGHT.test(subject);
+  return (
+    SLIGHT_SCOPE.test(withoutDecoration(subject)) ||
+    [SLIGHT_WORD, SLIGHT_OBJECT, DEPENDENCY].some((words) => words.test(subject))
+  );
 }
 
 export function saysOtherType(subject: string): boolean {

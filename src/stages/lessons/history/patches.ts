@@ -5,7 +5,7 @@ import { FileDiff } from "./file-diff.ts";
 import { splitRecords } from "./split.ts";
 
 const LINE_LIMIT = 16 * 1024;
-/** Past this many lines of one patch, lines are counted but no longer followed. */
+/** Past this many lines of source in one patch, lines are counted but no longer followed. */
 const FOLLOWED_LINES = 200_000;
 const FILE_HEADER = "diff --git ";
 
@@ -51,7 +51,7 @@ export async function* readPatches(git: Git, changes: readonly Change[], signal?
         file = new FileDiff(line.slice(FILE_HEADER.length));
         patch?.files.push(file);
       } else if (file) {
-        if (++linesRead > FOLLOWED_LINES && !file.isOpaque) file.stopFollowing();
+        if (file.role === "source" && ++linesRead > FOLLOWED_LINES && !file.isOpaque) file.stopFollowing();
         file.read(line);
       }
     }

@@ -24,9 +24,10 @@ export function revertIn({ change, files }: Patch, balance: number, recent: Rece
   }
   const declared = claims.find(({ isDeclared }) => isDeclared);
   if (declared) return { undone: inverse, commit: declared.commit };
-  // A release may set a flag or a version and put it back, and notes come and go.
+  // A release may set a flag or a version and put it back, and notes and skipped tests come and go.
   const isRoutine =
-    [change, inverse].some((one) => one && saysRelease(one.title)) || files.every(({ role }) => role === "docs");
+    [change, inverse].some((one) => one && saysRelease(one.title)) ||
+    files.every(({ role }) => role === "docs" || role === "test");
   return inverse && !isRoutine ? { undone: inverse } : undefined;
 }
 

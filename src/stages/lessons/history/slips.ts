@@ -22,11 +22,11 @@ export function slipsIn({ change, files }: Patch, isFix: boolean): LessonFinding
       files.filter(({ signs }) => signs.focus > 0),
       "left a focused test",
     );
-  if (total(({ signs }) => signs.skip) > 0)
+  if (total(({ signs }) => signs.skip) > 0 && change.parents.length > 0)
     report(
       "skipped_test",
-      files.filter(({ signs }) => signs.skip > Math.max(0, signs.test)),
-      "switched off a test",
+      files.filter(({ signs }) => signs.skip > 0),
+      "skipped a test",
     );
 
   const lost = -total(({ signs }) => signs.test);
