@@ -1,3 +1,4 @@
+import type { GivenLesson } from "../core/records/common.ts";
 import type { Contract } from "../core/records/task.ts";
 import { count, dollars, shortCommit } from "../core/text.ts";
 import type { TaskView } from "../operations/task-view.ts";
@@ -32,13 +33,27 @@ function titled(heading: string, body: string): string {
   return body && `${bold(heading)}\n${indent(body)}`;
 }
 
+export function lessonNames(lessons: readonly GivenLesson[] | null | undefined): string {
+  return (lessons ?? []).map(({ lesson_id, proven }) => (proven ? lesson_id : `${lesson_id} (unproven)`)).join(", ");
+}
+
+function lessonsNote(lessons: readonly GivenLesson[] | null | undefined): string {
+  return lessons?.length ? `${dim("lessons:")} ${lessonNames(lessons)}` : "";
+}
+
+function presentLessons({ lessons }: TaskView): string {
+  const rows = lessons.map(({ lesson_id, proven, rule }) => [lesson_id, proven ? "proven" : yellow("unproven"), rule]);
+  return titled("Lessons in scope", table(rows));
+}
+
 function presentAttempts({ attempts }: TaskView): string {
-  const rows = attempts.map(({ number, status, worker, report, files, failure, proof }) => {
+  const rows = attempts.map(({ number, status, worker, report, files, failure, proof, lessons }) => {
     const notes = [
       worker,
       report?.hypothesis && `${dim("hypothesis:")} ${report.hypothesis}`,
       files.length > 0 && `${dim("scope:")} ${truncate(files.join(", "), 200)}`,
       ...(report?.risks ?? []).map((risk) => `${dim("risk:")} ${risk}`),
+      lessonsNote(lessons),
       failure,
     ];
     const label = status === "proven" && proof?.verdict !== "pass" ? "waived" : status;
@@ -59,12 +74,16 @@ function presentRuns({ agent_runs, spent_usd }: TaskView): string {
 }
 
 function presentReviews({ reviews, approval }: TaskView): string {
-  const rows = reviews.map(({ head, reviewer, report, reviewed_at }) => {
+  const rows = reviews.map(({ head, reviewer, report, reviewed_at, lessons }) => {
     const isVoid = report.verdict === "approve" && approval?.at !== reviewed_at;
     const findings = report.findings.map(({ file, line, message }) =>
       file ? `${file}:${line ?? 1}: ${message}` : message,
     );
-    return [shortCommit(head), isVoid ? yellow("approval void") : report.verdict, [reviewer, ...findings].join("\n")];
+    return [
+      shortCommit(head),
+      isVoid ? yellow("approval void") : report.verdict,
+      [reviewer, lessonsNote(lessons), ...findings].filter(Boolean).join("\n"),
+    ];
   });
   return titled("Reviews", table(rows));
 }
@@ -111,6 +130,7 @@ export function presentOutlook(view: TaskView): string {
   return paragraphs(
     `${task_id} is ${bold(status)}. ${standing(view)}`.trim(),
     view.pull_request?.state === "open" && view.pull_request.url && `Its pull request is ${view.pull_request.url}`,
+    presentLessons(view),
     presentAgenda({ ...pending, waiting: others }),
     commands.length > 0 && table(commands.map((command, index) => [dim(index === 0 ? "Next:" : "or:"), cyan(command)])),
     pending.due.length > 0 && next("hearsay run --once"),
@@ -123,6 +143,7 @@ export function presentTask(view: TaskView): string {
   return paragraphs(
     `${bold(task_id)} ${dim(`for ${cluster_id}`)}`,
     presentContract(contract),
+    facts({ "Lessons at triage": lessonNames(view.decision_lessons) }),
     presentAttempts(view),
     diff && presentDiff(diff),
     proof && presentProof(proof),

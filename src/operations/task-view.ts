@@ -1,4 +1,5 @@
 import type { Move } from "../core/records/cluster.ts";
+import type { GivenLesson } from "../core/records/common.ts";
 import type { Judgement, Proof, Verification, Waiver } from "../core/records/evidence.ts";
 import type { PullRequest } from "../core/records/pull-request.ts";
 import type { AgentRun, Attempt, Review, Task } from "../core/records/task.ts";
@@ -6,10 +7,12 @@ import { type Agenda, readAgenda } from "../engine/agenda.ts";
 import { STEPS } from "../engine/steps.ts";
 import { spentOn } from "../stages/common/budget.ts";
 import { currentApproval } from "../stages/common/gates.ts";
-import { withPatch } from "../stages/common/patch.ts";
+import { lessonsForTask } from "../stages/common/lessons/index.ts";
+import { targetHead, withPatch } from "../stages/common/patch.ts";
 import { currentTarget } from "../stages/common/trial-merge.ts";
 import type { Project } from "../stages/project.ts";
 import { attemptsOf, trialMergesOf } from "../store/attempts.ts";
+import { getDecision } from "../store/decisions.ts";
 import { historyOf } from "../store/moves.ts";
 import { pullRequestOf } from "../store/pull-requests.ts";
 import { getTask, reviewsOf, verificationsOf, waiversOf } from "../store/tasks.ts";
@@ -22,6 +25,10 @@ export interface TaskView extends Task {
   trial_merge: (Judgement & { target: string }) | null;
   approval: { head: string; by: string; at: string } | null;
   pull_request: Pick<PullRequest, "number" | "url" | "state" | "foreign_head" | "objection"> | null;
+  /** For whoever works on it or reviews it now. Each attempt, review and run has those that it was given. */
+  lessons: GivenLesson[];
+  /** Those that the model which wrote the decision was given. */
+  decision_lessons: GivenLesson[];
   attempts: Array<Omit<Attempt, "lease_token">>;
   agent_runs: AgentRun[];
   /** What the budget counts for this task: a run of unknown cost counts as all that was reserved for it. */
@@ -67,6 +74,8 @@ export async function viewTask(project: Project, id: string, withDiff = false): 
           objection: pull.objection,
         }
       : null,
+    lessons: await currentLessons(project, task, latest),
+    decision_lessons: (await getDecision(db, task.decision_id)).lessons ?? [],
     attempts: attempts.map(({ lease_token: _, ...attempt }) => attempt),
     agent_runs,
     spent_usd: spentOn(agent_runs),
@@ -80,6 +89,12 @@ export async function viewTask(project: Project, id: string, withDiff = false): 
         ? await withPatch(project, latest, (bench) => bench.git.diff(latest.base, head))
         : undefined,
   };
+}
+
+async function currentLessons(project: Project, task: Task, latest: Attempt | undefined): Promise<GivenLesson[]> {
+  if (task.status === "implementing") return latest?.lessons ?? [];
+  if (task.status !== "review_pending") return [];
+  return (await lessonsForTask(project, task, await targetHead(project), latest?.files)).given;
 }
 
 async function approvalOf(

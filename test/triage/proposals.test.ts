@@ -30,6 +30,7 @@ test("with ask, the whole record waits until a person approves it", async () => 
 
   expect(await call("proposal approve", { proposal_id })).toMatchObject({
     status: "accepted",
+    lessons: [{ lesson_id: "a", proven: false }],
     decided_by: "maintainer@example.com",
     assessment: { impact: "Every long title", drafted: { proposal_id }, bug: { reproduction: "not_attempted" } },
     contract: { goal: "Replace every space in a slug", budget: { attempts: 2 } },

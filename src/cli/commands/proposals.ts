@@ -3,6 +3,7 @@ import type { ResultOf } from "../../operations/index.ts";
 import { type CommandSpec, command } from "../command.ts";
 import { facts, indent, next, paragraphs, screenWidth, table, truncate, when } from "../layout.ts";
 import { bold, dim, yellow } from "../style.ts";
+import { lessonNames } from "../task.ts";
 import { presentDecision } from "./triage.ts";
 
 type Shown = ResultOf<"proposal show">;
@@ -55,6 +56,7 @@ function presentProposal({ proposal_id, cluster_id, proposed, request, ...propos
   const head = `${bold(proposal_id)}  for ${cluster_id}  ${proposal.title}\n${facts({
     Status: proposal.status + (proposal.settled_by ? `, by ${proposal.settled_by}` : ""),
     Written: `${when(proposal.created_at)} by ${proposal.model ?? "the model"}, ${cost}`,
+    Lessons: lessonNames(proposal.lessons),
     Note: proposal.note,
   })}`;
   if (!proposed || !request) return paragraphs(head, next(`hearsay cluster show ${cluster_id}`));

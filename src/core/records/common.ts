@@ -9,3 +9,10 @@ export const VerdictSchema = z.enum(VERDICTS);
 
 /** Stands wherever a fact is not known. Nothing is guessed in its place. */
 export const UNKNOWN = "unknown";
+
+/** A lesson as one role was given it. */
+export const GivenLesson = z.object({ lesson_id: z.string(), rule: z.string(), proven: z.boolean() });
+export type GivenLesson = z.infer<typeof GivenLesson>;
+
+/** Null in a record that was made with no briefing. */
+export const GivenLessons = z.array(GivenLesson).nullish();

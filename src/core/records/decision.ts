@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { State } from "../lifecycle.ts";
-import { Instant } from "./common.ts";
+import { GivenLessons, Instant } from "./common.ts";
 import { Environment, Reproduction } from "./signal.ts";
 
 export const Choice = z.enum(["accept", "investigate", "defer", "reject", "escalate"]);
@@ -52,6 +52,7 @@ export const Decision = z.object({
   reason: z.string(),
   assessment: Assessment,
   review_trigger: ReviewTrigger,
+  lessons: GivenLessons,
   /** Who answers for it: the person who decided, or the one to whom it is escalated. */
   owner: z.string(),
   decided_by: z.string(),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { GivenLesson } from "./common.ts";
 import { Choice } from "./decision.ts";
 import { Contract, Platform } from "./task.ts";
 
@@ -74,6 +75,7 @@ export interface Proposal {
   proposed: Proposed | null;
   /** Why it is invalid, or was dismissed. */
   note: string | null;
+  lessons: GivenLesson[] | null;
   decision_id: string | null;
   settled_by: string | null;
   created_at: string;

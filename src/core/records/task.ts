@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Duration } from "../duration.ts";
-import { Instant, Status } from "./common.ts";
+import { GivenLessons, Instant, Status } from "./common.ts";
 import { Judgement, Proof } from "./evidence.ts";
 
 export const Platform = z.enum(["any", "linux", "macos", "windows"]);
@@ -77,6 +77,7 @@ export const Attempt = z.object({
   proof: Proof.nullable(),
   /** Its scope: the files that its patch changes. */
   files: z.array(z.string()),
+  lessons: GivenLessons,
   started_at: Instant,
   ended_at: Instant.nullable(),
 });
@@ -103,6 +104,7 @@ export const Review = z.object({
   policy_digest: z.string(),
   reviewer: z.string(),
   report: ReviewReport,
+  lessons: GivenLessons,
   reviewed_at: Instant,
 });
 export type Review = z.infer<typeof Review>;
@@ -138,6 +140,7 @@ export const AgentRun = Usage.extend({
   /** Null while it runs, and for ever if Hearsay crashed meanwhile. */
   stop: z.enum(["answered", "failed", "quota", "unavailable"]).nullable(),
   reserved_usd: z.number(),
+  lessons: GivenLessons,
   started_at: Instant,
   log: z.string(),
 });

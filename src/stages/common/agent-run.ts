@@ -24,7 +24,13 @@ export function agentConfig({ config }: Project, role: AgentRun["role"]): AgentC
 }
 
 /** Charges a run to the budget before it starts, so that one which crashes is still paid for. */
-export async function reserveRun(tx: Db, context: Leased, task: Task, role: AgentRun["role"]): Promise<AgentRun> {
+export async function reserveRun(
+  tx: Db,
+  context: Leased,
+  task: Task,
+  role: AgentRun["role"],
+  lessons: AgentRun["lessons"] = null,
+): Promise<AgentRun> {
   const spent = await spentBudget(context, tx, task, role);
   if (spent)
     throw blocked("budget_spent", `The ${role} agent was not started: ${spent}.`, "Raise the budget, or wait.");
@@ -39,6 +45,7 @@ export async function reserveRun(tx: Db, context: Leased, task: Task, role: Agen
       sandbox: (await context.sandbox()).name,
       reserved_usd: context.config.budget.attempt_usd,
       started_at: context.store.now(),
+      lessons,
       log: "",
     })
     .returningAll()

@@ -8,6 +8,7 @@ import type { Git } from "../../system/git/git.ts";
 import { packageFile } from "../../system/package-files.ts";
 import { POLICY_FOLDER } from "../../system/policy.ts";
 import type { Project } from "../project.ts";
+import type { Lessons } from "./lessons/index.ts";
 
 const MOST_REPORTS = 10;
 const REPORT_LENGTH = 4000;
@@ -43,6 +44,10 @@ export async function brief(
     prompt: [instructions.trim(), ...parts].join("\n\n"),
     task: Object.assign({}, ...all.map(({ data }) => data)),
   };
+}
+
+export function lessonsSection({ text, data }: Lessons): Section {
+  return { heading: "Lessons", text, data: { lessons: data } };
 }
 
 export function asJson(value: unknown): string {

@@ -2,6 +2,12 @@ import picomatch from "picomatch";
 
 /** Whether `path` matches one of the globs, or lies in a folder that does. */
 export function isWithin(patterns: readonly string[], path: string): boolean {
+  return within(patterns)(path);
+}
+
+/** `isWithin` for many paths. */
+export function within(patterns: readonly string[]): (path: string) => boolean {
   const globs = patterns.flatMap((pattern) => (pattern === "." ? ["**"] : [pattern, `${pattern}/**`]));
-  return picomatch(globs, { dot: true, nonegate: true })(path);
+  const matches = picomatch(globs, { dot: true, nonegate: true });
+  return (path) => matches(path);
 }

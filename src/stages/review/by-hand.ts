@@ -5,6 +5,7 @@ import type { ReviewReport, Task } from "../../core/records/task.ts";
 import { listOf, shortCommit } from "../../core/text.ts";
 import { attemptsOf, latestAttempt } from "../../store/attempts.ts";
 import { explainReasons, SELF_REVIEW, waivedGates } from "../common/gates.ts";
+import { lessonsForTask } from "../common/lessons/index.ts";
 import { failAttempt } from "../common/move-task.ts";
 import { type ProvenAttempt, provenAttempt, withPatch } from "../common/patch.ts";
 import { currentTarget, tryMerge } from "../common/trial-merge.ts";
@@ -54,7 +55,8 @@ export async function reviewByHand(
     if (verdictOf(standing) === "fail") await store.transaction((tx) => failAttempt(tx, context, attempt, failure));
     if (standing.length > 0) throw refused("trial_merge_failed", failure, `See \`hearsay task show ${task.task_id}\`.`);
   }
-  await recordReview(context, task, attempt, target.policy, { reviewer: actor.id, report });
+  const { given: lessons } = await lessonsForTask(context, task, target.commit, attempt.files);
+  await recordReview(context, task, attempt, target.policy, { reviewer: actor.id, report, lessons });
 }
 
 /** Whoever offered any of the task's patches is its worker, since a later attempt may build on theirs. */

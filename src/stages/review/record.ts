@@ -9,7 +9,7 @@ import type { ProvenAttempt } from "../common/patch.ts";
 import type { Leased } from "../step.ts";
 import { describeFinding } from "./findings.ts";
 
-export type Verdict = Pick<Review, "reviewer" | "report">;
+export type Verdict = Pick<Review, "reviewer" | "report" | "lessons">;
 
 /** Stores a review, bound to the head, contract and policy that it saw, and moves the task as it says. */
 export async function recordReview(

@@ -6,8 +6,9 @@ import { waiversOf } from "../../store/tasks.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { AGENT_PREFIX, agentObstacle } from "../common/agent-gate.ts";
 import { postponement, reserveRun, runAgent } from "../common/agent-run.ts";
-import { asJson, brief, type Section } from "../common/briefing.ts";
+import { asJson, brief, lessonsSection, type Section } from "../common/briefing.ts";
 import { explainReasons } from "../common/gates.ts";
+import { lessonsForTask } from "../common/lessons/index.ts";
 import { failAttempt } from "../common/move-task.ts";
 import { type ProvenAttempt, provenAttempt, withPatch } from "../common/patch.ts";
 import { taskStep } from "../common/task-step.ts";
@@ -55,9 +56,14 @@ async function askReviewer(context: Leased, bench: Workbench, task: Task, attemp
   // A clone that is thrown away: nothing that the reviewer writes can reach the patch.
   const workspace = bench.path("review");
   await bench.clone(merged, "review", workspace);
-  const sections = [await evidenceSection(context, attempt, judgement), await diffSection(bench, attempt)];
+  const lessons = await lessonsForTask(context, task, target.commit, attempt.files);
+  const sections = [
+    lessonsSection(lessons),
+    await evidenceSection(context, attempt, judgement),
+    await diffSection(bench, attempt),
+  ];
   const briefing = await brief(context, "reviewer", task, target.commit, sections);
-  const run = await store.transaction((tx) => reserveRun(tx, context, task, "reviewer"));
+  const run = await store.transaction((tx) => reserveRun(tx, context, task, "reviewer", lessons.given));
   const { deadline } = task.contract.budget;
   const { result } = await runAgent(context, {
     ...briefing,
@@ -76,6 +82,7 @@ async function askReviewer(context: Leased, bench: Workbench, task: Task, attemp
   return recordReview(context, task, attempt, target.policy, {
     reviewer: `${AGENT_PREFIX}reviewer`,
     report: result.report,
+    lessons: lessons.given,
   });
 }
 

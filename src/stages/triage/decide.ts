@@ -67,6 +67,7 @@ export async function prepareDecision(
       reason: request.reason,
       assessment: writeAssessment(request, kind, signals, drafting),
       review_trigger,
+      lessons: drafting?.lessons ?? null,
       owner: request.owner?.toLowerCase() ?? actor.id,
       decided_by: actor.id,
       decided_at: store.now(),

@@ -1,5 +1,5 @@
 import type { Duration } from "../../core/duration.ts";
-import type { Assessment, Choice } from "../../core/records/decision.ts";
+import type { Assessment, Choice, Decision } from "../../core/records/decision.ts";
 import type { Contract, Platform } from "../../core/records/task.ts";
 
 /** What a triager says. Whatever is left out gets a default, or is recorded as unknown. */
@@ -43,5 +43,6 @@ export interface TriageRequest {
 export interface Drafting {
   by: NonNullable<Assessment["drafted"]>;
   links: string[];
+  lessons: Decision["lessons"];
   delegated?: Contract["delegated"];
 }

@@ -22,7 +22,7 @@ export async function reserveAttempt(
   tx: Db,
   context: Leased,
   task: Task,
-  start: Pick<Attempt, "worker" | "workspace" | "base">,
+  start: Pick<Attempt, "worker" | "workspace" | "base" | "lessons">,
 ): Promise<Attempt> {
   const { task_id, cluster_id } = task;
   const number = (await attemptsAtProblem(tx, cluster_id)).length + 1;

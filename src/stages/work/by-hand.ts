@@ -13,6 +13,7 @@ import { isInside } from "../../system/paths.ts";
 import { readPolicy } from "../../system/policy.ts";
 import { WORKSPACE_MARKER } from "../../system/settings.ts";
 import { fetchTarget } from "../common/forge.ts";
+import { lessonsForTask } from "../common/lessons/index.ts";
 import { failAttempt } from "../common/move-task.ts";
 import { targetHead } from "../common/patch.ts";
 import { currentTarget } from "../common/trial-merge.ts";
@@ -51,12 +52,13 @@ export async function claimTask(context: Leased, task: Task, options: ClaimOptio
   const own = (await attemptsAtProblem(store.db, task.cluster_id)).findLast(({ worker }) => worker === actor.id);
   const isResumed = own && !options.fresh && !options.dir && (await canResume(context, task, own));
   const { workspace, base } = isResumed ? own : await cloneTarget(context, task, options.dir, own);
+  const { given: lessons } = await lessonsForTask(context, task, await targetHead(context));
   return store.transaction(async (tx) => {
     if (last && last.status !== "failed") {
       const failure = last.status === "running" ? LEASE_ENDED : "Its proof was blocked, and a new attempt replaced it.";
       await updateAttempt(tx, last.attempt_id, { status: "failed", failure, ended_at: store.now() });
     }
-    const attempt = await reserveAttempt(tx, context, task, { worker: actor.id, workspace, base });
+    const attempt = await reserveAttempt(tx, context, task, { worker: actor.id, workspace, base, lessons });
     await handOverLease(tx, context.lease, actor.id, CLAIM_MS);
     return attempt;
   });

@@ -7,7 +7,8 @@ import { Workbench } from "../../system/git/workbench.ts";
 import { runSetup } from "../../verify/proof/index.ts";
 import { AGENT_PREFIX, agentObstacle, isAgent } from "../common/agent-gate.ts";
 import { postponement, reserveRun, runAgent } from "../common/agent-run.ts";
-import { asJson, brief, type Section } from "../common/briefing.ts";
+import { asJson, brief, lessonsSection, type Section } from "../common/briefing.ts";
+import { lessonsForTask } from "../common/lessons/index.ts";
 import { failAttempt } from "../common/move-task.ts";
 import { proofContext } from "../common/patch.ts";
 import { type Need, taskStep } from "../common/task-step.ts";
@@ -53,18 +54,21 @@ async function runAttempt(context: Leased, bench: Workbench, task: Task): Promis
     last?.task_id === task.task_id &&
     last.proof?.verdict === "pass" &&
     (await carryOver(store.db, bench, workspace, last));
+  const lessons = await lessonsForTask(context, task, target.commit);
   const { run, attempt } = await store.transaction(async (tx) => ({
-    run: await reserveRun(tx, context, task, "worker"),
+    run: await reserveRun(tx, context, task, "worker", lessons.given),
     attempt: await reserveAttempt(tx, context, task, {
       worker: `${AGENT_PREFIX}worker`,
       workspace: null,
       base: target.commit,
+      lessons: lessons.given,
     }),
   }));
 
   context.progress({ message: `${task.task_id}  the worker agent is making attempt ${attempt.number}` });
   const briefing = await brief(context, "worker", task, target.commit, [
     rulesSection(context, target),
+    lessonsSection(lessons),
     attemptsSection(attempt, earlier, isCarried),
     await caseSection(store.db, bench, attempt),
   ]);

@@ -1,6 +1,6 @@
 import { stemmer } from "stemmer";
 import type { Lesson } from "../../../core/records/lesson.ts";
-import { isWithin } from "../path-scope.ts";
+import { within } from "../path-scope.ts";
 
 const EVERYWHERE = /^(\.|\*|\*\*|all|any|global|every(thing|where)|(the )?(whole |entire )?(project|repo(sitory)?))$/i;
 const FILLER = new Set(
@@ -9,6 +9,7 @@ const FILLER = new Set(
     .split(/\s+/)
     .map(stemmer),
 );
+const COMMON_FOLDER = /^(src|lib|app|tests?)$/;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{2}/u;
 
 /** What a change is about. */
@@ -30,14 +31,18 @@ export function scopeEntries(typed: string): string[] {
   return pieces.map((path) => path.replace(/^\.?\/(?=.)/, ""));
 }
 
-export function holdsPath(entry: string, path: string): boolean {
+function holderOf(entry: string): (path: string) => boolean {
   const glob = entry.replace(/\/+$/, "") || ".";
   // As in .gitignore, a name with no folder is looked for in every folder.
-  return isWithin(entry.includes("/") ? [glob] : [glob, `**/${glob}`], path);
+  return within(entry.includes("/") ? [glob] : [glob, `**/${glob}`]);
 }
 
 function stemsOf(text: string): Set<string> {
-  const words = text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").match(/[\p{L}\p{N}]{2,}/gu) ?? [];
+  const words =
+    text
+      .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]{2,}/gu) ?? [];
   const pairs = (word: string): string[] => [...word].slice(1).map((_, at) => word.slice(at, at + 2));
   const stems = words.flatMap((word) => (UNSPACED.test(word) ? pairs(word) : word.length > 2 ? stemmer(word) : []));
   return new Set(stems.filter((stem) => !FILLER.has(stem)));
@@ -51,15 +56,22 @@ export function sharesWords(entry: string, { files, text }: Subject): boolean {
 }
 
 /** Whether a path of the scope holds one of the files, or a word of it is in their names or in the text. */
-export function inScope({ scope }: Pick<Lesson, "scope">, subject: Subject): boolean {
-  const excluded = scope.filter((entry) => entry.startsWith("!")).map((entry) => entry.slice(1) || ".");
+export function inScope(
+  { scope }: Pick<Lesson, "scope">,
+  subject: Subject,
+  by: "paths" | "either" = "either",
+): boolean {
+  const excluded = scope.filter((entry) => entry.startsWith("!")).map((entry) => holderOf(entry.slice(1)));
   const included = scope.filter((entry) => !entry.startsWith("!"));
-  const files = subject.files.filter((file) => !excluded.some((entry) => holdsPath(entry, file)));
+  const files = subject.files.filter((file) => !excluded.some((holds) => holds(file)));
   if (included.length === 0) return files.length > 0 || subject.files.length === 0;
   return included.some(
     (entry) =>
       EVERYWHERE.test(entry) ||
-      files.some((file) => holdsPath(entry, file)) ||
-      (!isPathScope(entry) && !/^(src|lib|app|tests?)$/.test(entry) && sharesWords(entry, { ...subject, files })),
+      files.some(holderOf(entry)) ||
+      (by === "either" &&
+        !isPathScope(entry) &&
+        !COMMON_FOLDER.test(entry) &&
+        sharesWords(entry, { ...subject, files })),
   );
 }

@@ -39,7 +39,15 @@ export async function triageProblem(project: Project, problem: Problem, clearanc
     const fingerprint = isStale ? "" : fingerprintOf(problem);
     await tx
       .insertInto("proposals")
-      .values({ ...kept, proposal_id, cluster_id, fingerprint, footing, created_at: project.store.now() })
+      .values({
+        ...kept,
+        lessons: dossier.lessons,
+        proposal_id,
+        cluster_id,
+        fingerprint,
+        footing,
+        created_at: project.store.now(),
+      })
       .execute();
     for (const signal_id of read) await tx.insertInto("proposal_signals").values({ proposal_id, signal_id }).execute();
 
@@ -77,7 +85,7 @@ async function consult(project: Project, dossier: Dossier): Promise<Outcome> {
 /** For a decision that nobody reads first. */
 async function prepareUnread(
   project: Project,
-  { problem, precedents, signals }: Dossier,
+  { problem, precedents, signals, lessons }: Dossier,
   proposed: Proposed,
   by: { proposal_id: string; model: string },
 ): Promise<(tx: Db) => Promise<TriageResult>> {
@@ -90,5 +98,5 @@ async function prepareUnread(
     exclude: [...request.exclude, ...precedents.flatMap(({ paths }) => paths)],
   };
   const delegated = { paths: project.config.triage.paths };
-  return prepareDecision(project, MODEL_TRIAGER, bounded, { by, links: proposed.answer.links, delegated });
+  return prepareDecision(project, MODEL_TRIAGER, bounded, { by, links: proposed.answer.links, lessons, delegated });
 }

@@ -44,7 +44,7 @@ export async function compileDossier(project: Project, problem: Problem, clearan
     Visibility.options.findLast((each) => signals.some((signal) => signal.visibility === each)) ?? "public";
   const withheld = problem.signals.length - cleared.length;
 
-  const guidance = await readGuidance(project);
+  const guidance = await readGuidance(project, signals.map(({ title }) => title).join("\n"));
   const accepted = await acceptedElsewhere(store.db, cluster_id, visibility);
   const attempts = await attemptsAtProblem(store.db, cluster_id);
   const runs = attempts.flatMap(({ attempt_id, proof }) => {

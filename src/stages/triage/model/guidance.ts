@@ -1,14 +1,16 @@
 import { parseDocument } from "yaml";
 import { z } from "zod";
 import { targetRef } from "../../../adapters/forges/git/refs.ts";
+import type { GivenLesson } from "../../../core/records/common.ts";
 import type { Git } from "../../../system/git/git.ts";
 import { POLICY_FOLDER } from "../../../system/policy.ts";
 import { instructionsFor } from "../../common/briefing.ts";
+import { lessonsFor } from "../../common/lessons/index.ts";
 import type { Project } from "../../project.ts";
 
 const GUIDANCE_LENGTH = 60_000;
 /** In the order in which they get their share of the prompt. */
-const PLACES = ["prompts/triager.md", "charter.md", "decisions", "subsystems", "lessons"];
+const PLACES = ["prompts/triager.md", "charter.md", "decisions", "subsystems"];
 const TEXT_FILE = /\.(md|markdown|txt|ya?ml)$/i;
 const NOT_A_DECISION = /\/(readme|index|template)\.\w+$/i;
 const NOT_IN_FORCE = /^(proposed|draft|rejected|superseded|deprecated|retired)/i;
@@ -41,16 +43,19 @@ export interface Guidance {
   omitted: string[];
   /** Every file on the target. */
   files: string[];
+  lessons: GivenLesson[];
 }
 
-/** The triager's role and the maintainers' rules, as committed on the target. */
-export async function readGuidance({ git, config }: Project): Promise<Guidance> {
+/** The triager's role and the maintainers' rules, as committed on the target, with the lessons that bear on the problem. */
+export async function readGuidance(project: Project, problemText: string): Promise<Guidance> {
+  const { git, config } = project;
   const commit = await git.findCommit(targetRef(config));
   const guidance: Guidance = {
     instructions: (await instructionsFor("triager")).trim(),
     precedents: [],
     omitted: [],
     files: [],
+    lessons: [],
   };
   if (!commit) return guidance;
   guidance.files = await git.listFiles(commit);
@@ -61,7 +66,7 @@ export async function readGuidance({ git, config }: Project): Promise<Guidance> 
     for (const path of paths) {
       const text = ((await git.readFile(commit, path)) ?? "").trim();
       const header = headerOf(path, text);
-      if (["decisions", "lessons"].includes(place) && NOT_IN_FORCE.test(header.status ?? "")) continue;
+      if (place === "decisions" && NOT_IN_FORCE.test(header.status ?? "")) continue;
       if (place === "decisions" && !NOT_A_DECISION.test(path)) {
         const owner = header.owner ?? (await firstAuthor(git, commit, path));
         guidance.precedents.push({ id: path, owner, paths: header.paths });
@@ -70,6 +75,9 @@ export async function readGuidance({ git, config }: Project): Promise<Guidance> 
       else guidance.instructions += `\n\n## From the maintainers: ${path}\n\n${text}`;
     }
   }
+  const { given, text } = await lessonsFor(project, commit, { text: problemText, touches: () => true });
+  guidance.lessons = given;
+  if (text) guidance.instructions += `\n\n## Lessons\n\n${text}`;
   return guidance;
 }
 

@@ -37,11 +37,12 @@ export async function showProposal(db: Db, id: string): Promise<ProposalView & {
 /** The decision becomes the person's own. Its record still names the model. */
 export async function approveProposal(project: Project, actor: Actor, id: string): Promise<TriageResult> {
   const { store } = project;
-  const { proposal_id, proposed, model, problem } = await requireWaiting(store.db, id, "approved");
+  const { proposal_id, proposed, model, problem, lessons } = await requireWaiting(store.db, id, "approved");
   const request = await requestFor(store.db, proposal_id, proposed, problem);
   const act = await prepareDecision(project, actor, request, {
     by: { proposal_id, model: model ?? "" },
     links: proposed.answer.links,
+    lessons,
   });
   return store.transaction(async (tx) => {
     await requireWaiting(tx, proposal_id, "approved");
