@@ -57,8 +57,9 @@ test("a check that fails only for want of something proves nothing", async () =>
 test("a case is a check", async () => {
   const definition = {
     id: "three-words",
+    priority: "P1",
     trigger: { command: "true" },
-    expects: [{ probe: { command: `node -p 'require("./src/slug.js").slug("a b c")'` }, assert: { equals: "a-b-c" } }],
+    expects: [{ target: "the slug", probe: { command: `node -p 'require("./src/slug.js").slug("a b c")'` }, assert: { equals: "a-b-c" } }],
   };
   const { prove } = await fixed(FIX, { "hearsay/cases/three-words.yaml": JSON.stringify(definition) });
   expect(await prove("case three-words")).toMatchObject({ verdict: "pass" });
