@@ -59,7 +59,13 @@ test("a case is a check", async () => {
     id: "three-words",
     priority: "P1",
     trigger: { command: "true" },
-    expects: [{ target: "the slug", probe: { command: `node -p 'require("./src/slug.js").slug("a b c")'` }, assert: { equals: "a-b-c" } }],
+    expects: [
+      {
+        target: "the slug",
+        probe: { command: `node -p 'require("./src/slug.js").slug("a b c")'` },
+        assert: { equals: "a-b-c" },
+      },
+    ],
   };
   const { prove } = await fixed(FIX, { "hearsay/cases/three-words.yaml": JSON.stringify(definition) });
   expect(await prove("case three-words")).toMatchObject({ verdict: "pass" });
