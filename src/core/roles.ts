@@ -13,6 +13,7 @@ const PERMISSIONS = {
   release: "merge or record releases",
   reply: "send replies",
   propose_lessons: "propose lessons",
+  apply_lessons: "apply or dismiss proposed changes to lessons",
   reverse_decision: "reverse another person's accepted decision",
   admit: "admit or reject a case, or approve a baseline",
   waive: "waive a gate",
@@ -29,6 +30,7 @@ export const ROLES = {
   releaser: ["read", "release", "check"],
   notifier: ["read", "reply"],
   maintenance: ["read", "propose_lessons", "check"],
+  curator: ["read", "apply_lessons"],
   owner: Object.keys(PERMISSIONS) as Permission[],
 } satisfies Record<string, Permission[]>;
 export type Role = keyof typeof ROLES;
@@ -45,7 +47,7 @@ export interface GitIdentity {
 }
 
 /** What a person who is not an owner may do: everything that stays inside the project. */
-const CONTRIBUTOR: readonly Role[] = ["collector", "triager", "worker", "reviewer", "maintenance"];
+const CONTRIBUTOR: readonly Role[] = ["collector", "triager", "worker", "reviewer", "maintenance", "curator"];
 
 /** The person at the CLI is an owner when `owners` lists their name or address, or lists nobody. */
 export function personActor({ name, email }: GitIdentity, owners: readonly string[]): Actor {

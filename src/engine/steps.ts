@@ -4,6 +4,7 @@ import { modelJoinStep } from "../stages/grouping/model-joins.ts";
 import { collectStep } from "../stages/intake/collect-step.ts";
 import { screeningStep } from "../stages/intake/index.ts";
 import { modelScreenStep } from "../stages/intake/model-screen.ts";
+import { lessonProposalStep } from "../stages/lessons/proposals/step.ts";
 import { closePullStep } from "../stages/release/follow-forge.ts";
 import { mergeStep } from "../stages/release/merge.ts";
 import { releaseStep } from "../stages/release/nominate.ts";
@@ -47,4 +48,5 @@ export const STEPS: readonly Step[] = [
   followUpStep,
   deliverStep,
   repairStep,
+  lessonProposalStep,
 ];

@@ -4,6 +4,7 @@ import { engineOperations } from "./engine.ts";
 import { groupingOperations } from "./grouping.ts";
 import { initOperations } from "./init.ts";
 import { intakeOperations } from "./intake.ts";
+import { lessonProposalOperations } from "./lesson-proposals.ts";
 import { linkOperations } from "./link.ts";
 import { outboxOperations } from "./outbox.ts";
 import { proposalOperations } from "./proposals.ts";
@@ -24,5 +25,6 @@ export const LOOP_OPERATIONS = {
   ...linkOperations,
   ...workOperations,
   ...outboxOperations,
+  ...lessonProposalOperations,
   ...engineOperations,
 };

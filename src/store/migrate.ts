@@ -17,6 +17,7 @@ import { modelVerdicts } from "./migrations/014-model-verdicts.ts";
 import { screening } from "./migrations/015-screening.ts";
 import { proposals } from "./migrations/016-proposals.ts";
 import { lessonProofs } from "./migrations/017-lesson-proofs.ts";
+import { lessonProposals } from "./migrations/018-lesson-proposals.ts";
 import type { ColumnTypes, Migration } from "./migrations/migration.ts";
 import type { Db } from "./tables.ts";
 
@@ -39,6 +40,7 @@ const MIGRATIONS: readonly Migration[] = [
   screening,
   proposals,
   lessonProofs,
+  lessonProposals,
 ];
 
 async function formatVersion(db: Db): Promise<number> {

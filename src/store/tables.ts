@@ -18,6 +18,7 @@ import type { ModelVerdictTables } from "./migrations/014-model-verdicts.ts";
 import type { ScreeningTables } from "./migrations/015-screening.ts";
 import type { ProposalTables } from "./migrations/016-proposals.ts";
 import type { LessonProofTables } from "./migrations/017-lesson-proofs.ts";
+import type { LessonProposalTables } from "./migrations/018-lesson-proposals.ts";
 
 export interface LeaseRow {
   subject: string;
@@ -46,6 +47,7 @@ export interface Tables
     ProposalTables,
     LessonProofTables,
     LinkTables,
+    LessonProposalTables,
     IntakeTables,
     SourceTables,
     GroupingTables,

@@ -8,6 +8,7 @@ import { engineCommands } from "./engine.ts";
 import { evalCommands } from "./eval.ts";
 import { groupingCommands } from "./grouping.ts";
 import { intakeCommands } from "./intake.ts";
+import { lessonProposalCommands } from "./lesson-proposals.ts";
 import { linkCommands } from "./link.ts";
 import { outboxCommands } from "./outbox.ts";
 import { proofCommands } from "./proof.ts";
@@ -33,6 +34,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   ...discoverCommands,
   ...verifyCommands,
   ...caseCommands,
+  ...lessonProposalCommands,
   ...evalCommands,
   ...doctorCommands,
 ];
@@ -45,5 +47,6 @@ export const NOUNS: Record<string, string> = {
   task: "Follow, work on, review and merge accepted problems",
   outbox: "Read, approve and settle replies",
   case: "Find, record, admit and reject the cases that `verify` runs",
+  lesson: "Learn rules from mistakes, and turn repeated ones into standards",
   baseline: "Approve what a case compares with",
 };

@@ -48,6 +48,8 @@ export const Case = z
     priority: Priority,
     status: z.enum(["live", "draft", "flaky", "blocked"]).default("draft"),
     admitted: Admission.optional(),
+    /** It runs on every change, yet vouches only for what it covers. */
+    required: z.boolean().optional(),
     /** Where it came from, such as a task or an access log. */
     origin: Text.optional(),
     covers: z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(Text)).default([]),

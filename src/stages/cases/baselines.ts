@@ -9,9 +9,9 @@ import { latestRunOf } from "../../verify/cases/evidence.ts";
 import { caseDigest } from "../../verify/cases/flaky.ts";
 import { loadCases } from "../../verify/cases/load.ts";
 import { filesOnDisk } from "../../verify/cases/source.ts";
+import { refuseLinks, replaceFile } from "../common/checkout-files.ts";
 import { fourAnswers, type Gate } from "./answers.ts";
 import { toYaml } from "./drafts.ts";
-import { refuseLinks, replaceFile } from "./files.ts";
 
 const RECORD_SUFFIX = ".approval.yaml";
 

@@ -7,18 +7,10 @@ import { invalid, refused } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import { settleCandidate } from "../../store/candidates.ts";
 import { parseCase } from "../../verify/cases/load.ts";
+import { createFile, moveFile, replaceFile } from "../common/checkout-files.ts";
 import { fourAnswers, type Gate, requireGrounds } from "./answers.ts";
 import { commented, draftText, gapsOf, proposedId, toYaml } from "./drafts.ts";
-import {
-  type CaseFile,
-  createFile,
-  DRAFTS_FOLDER,
-  isDraftFile,
-  moveFile,
-  REJECTED_FOLDER,
-  refuseRepeatedId,
-  replaceFile,
-} from "./files.ts";
+import { type CaseFile, DRAFTS_FOLDER, isDraftFile, REJECTED_FOLDER, refuseRepeatedId } from "./files.ts";
 import { type Stamp, stamped } from "./stamp.ts";
 import { findSubject } from "./subject.ts";
 

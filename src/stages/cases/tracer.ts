@@ -10,8 +10,9 @@ import type { Settings } from "../../system/settings.ts";
 import { parseCase } from "../../verify/cases/load.ts";
 import { runCase } from "../../verify/cases/run/index.ts";
 import { filesOnDisk } from "../../verify/cases/source.ts";
+import { createFile } from "../common/checkout-files.ts";
 import { slugOf, toYaml } from "./drafts.ts";
-import { createFile, readCaseFiles, refuseRepeatedId } from "./files.ts";
+import { readCaseFiles, refuseRepeatedId } from "./files.ts";
 import { ANYTHING, assertionFor } from "./recording.ts";
 
 export interface TracerRequest {

@@ -1,6 +1,7 @@
 import { fetchMirror } from "../../adapters/forges/git/remote.ts";
 import { createForge } from "../../adapters/forges/index.ts";
 import { realSurroundings } from "../../adapters/sources/configured.ts";
+import { refused } from "../../core/errors.ts";
 import type { Forge } from "../../core/ports/forge.ts";
 import type { Project } from "../project.ts";
 
@@ -13,4 +14,9 @@ export function forgeOf(project: Project): Forge | undefined {
 export async function fetchTarget(project: Project): Promise<void> {
   const forge = forgeOf(project);
   if (forge) await fetchMirror(project.git, forge, project.config);
+}
+
+export function assertMayPublish({ config }: Project): void {
+  if (config.autonomy.publish === "off")
+    throw refused("publish_off", "autonomy.publish does not let Hearsay push.", "Set it to ask, or push with git.");
 }

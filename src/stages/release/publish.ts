@@ -5,7 +5,7 @@ import type { Forge, Pull } from "../../core/ports/forge.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
 import { offerHead, pullRequestOf, updatePullRequest } from "../../store/pull-requests.ts";
-import { fetchTarget, forgeOf } from "../common/forge.ts";
+import { assertMayPublish, fetchTarget, forgeOf } from "../common/forge.ts";
 import { currentApproval, waivedGates } from "../common/gates.ts";
 import { type ProvenAttempt, provenAttempt, withPatch } from "../common/patch.ts";
 import { type Need, taskStep } from "../common/task-step.ts";
@@ -48,11 +48,6 @@ async function isPublishable(project: Project, task: Task, attempt: ProvenAttemp
   const { commit, policy } = await currentTarget(project);
   const approval = await currentApproval(project.store.db, task, attempt, policy);
   return approval !== undefined && !(await findLanding(project, attempt, commit));
-}
-
-export function assertMayPublish({ config }: Project): void {
-  if (config.autonomy.publish === "off")
-    throw refused("publish_off", "autonomy.publish does not let Hearsay push.", "Set it to ask, or push with git.");
 }
 
 /** Pushes the approved head, and opens or updates the task's pull request. Says what happened. */

@@ -6,12 +6,11 @@ import type { Forge } from "../../core/ports/forge.ts";
 import type { Task } from "../../core/records/task.ts";
 import { listOf, shortCommit } from "../../core/text.ts";
 import { Workbench } from "../../system/git/workbench.ts";
-import { fetchTarget, forgeOf } from "../common/forge.ts";
+import { assertMayPublish, fetchTarget, forgeOf } from "../common/forge.ts";
 import { moveTask } from "../common/move-task.ts";
 import { targetHead } from "../common/patch.ts";
 import type { Leased } from "../step.ts";
 import { land } from "./merge.ts";
-import { assertMayPublish } from "./publish.ts";
 import { branchOf } from "./pull-request.ts";
 import { describeRevert } from "./pull-text.ts";
 

@@ -69,6 +69,7 @@ export function scopeOf(
 
   const widened = uncovered.length > 0 ? admitted.filter((loaded) => isCritical(loaded) && !reasons.has(loaded)) : [];
   for (const loaded of widened) reasons.set(loaded, `it is ${loaded.priority}, and no case covers ${uncovered[0]}`);
+  for (const loaded of admitted) if (loaded.required && !reasons.has(loaded)) reasons.set(loaded, "it is required");
   for (const loaded of added.filter(isAdmitted)) reasons.set(loaded, "it comes with this change");
   const choices = [...reasons].map(([loaded, because]) => ({ loaded, because }));
   return { choices, uncovered, drafts: draftsAmong([...cases, ...added]) };

@@ -1,0 +1,130 @@
+import { posix } from "node:path";
+import { pushBranch, remoteHead } from "../../adapters/forges/git/remote.ts";
+import { defuse } from "../../adapters/markup/defuse.ts";
+import { invalid, refused } from "../../core/errors.ts";
+import type { Forge, PullText } from "../../core/ports/forge.ts";
+import type { LessonProposal } from "../../core/records/lesson.ts";
+import { type Actor, authorize } from "../../core/roles.ts";
+import { count, fenced, oneLine } from "../../core/text.ts";
+import { saveLessonProposal } from "../../store/lesson-proposals.ts";
+import type { Git } from "../../system/git/git.ts";
+import { Workbench } from "../../system/git/workbench.ts";
+import { stableId } from "../../system/ids.ts";
+import { filesAt } from "../../verify/cases/source.ts";
+import { assertMayPublish, forgeOf } from "../common/forge.ts";
+import { targetHead } from "../common/patch.ts";
+import type { Project } from "../project.ts";
+import { pathsOf, readTexts } from "./proposals/files.ts";
+import { type Choice, type Plan, planLanding } from "./proposals/plan.ts";
+
+const MOST_DESCRIBED = 40;
+
+export interface Offer extends Plan {
+  branch: string;
+  /** Null for the `git` forge. */
+  url: string | null;
+}
+
+/** Call it before the forge is contacted. */
+export function authorizeOffer(project: Project, actor: Actor): void {
+  if (project.config.forge.kind === "git") return;
+  authorize(actor, "release");
+  assertMayPublish(project);
+}
+
+async function refuseLinksAt(git: Git, commit: string, file: string): Promise<void> {
+  for (let path = file; path !== "."; path = posix.dirname(path))
+    if (/^1[26]0000 /.test(await git.run(["ls-tree", "--full-tree", commit, "--", path])))
+      throw invalid("unsafe_path", `${path} is a link, and nothing is written through one.`, "Replace the link.");
+}
+
+function planOn(project: Project, actor: Actor, choice: Choice, commit: string): Promise<Plan> {
+  return readTexts(filesAt(project.git, commit), pathsOf(choice.proposals)).then((texts) =>
+    planLanding(project, actor, choice, texts, async ({ proposal_id, edits }) => {
+      for (const { path } of edits) await refuseLinksAt(project.git, commit, path);
+      const missing = edits.find(({ path, before }) => before !== null && texts.get(path) === null);
+      if (!missing) return;
+      throw refused(
+        "not_on_target",
+        `${proposal_id} edits ${missing.path}, which is not on ${project.config.project.target}.`,
+        "Commit that file there first, or apply it without --pull-request.",
+      );
+    }),
+  );
+}
+
+function describe(proposals: readonly LessonProposal[]): PullText {
+  const [first] = proposals;
+  const subject =
+    first && proposals.length === 1 ? `${first.kind} ${first.lesson_id}` : count(proposals.length, "change");
+  const parts = proposals.slice(0, MOST_DESCRIBED).map(({ kind, lesson_id, summary, cases, needs_owner, owner }) => {
+    const lines = [
+      `${kind} ${lesson_id}`,
+      summary,
+      `Cases affected: ${cases.join(", ") || "none"}`,
+      ...(needs_owner.length > 0 ? [`For ${owner} to decide: it ${needs_owner.join("; ")}`] : []),
+    ];
+    return fenced(lines.map((line) => defuse(oneLine(line, 400))).join("\n"), "text");
+  });
+  if (proposals.length > MOST_DESCRIBED) parts.push(`And ${count(proposals.length - MOST_DESCRIBED, "other")}.`);
+  return { title: defuse(oneLine(`Lessons: ${subject}`, 72)), body: parts.join("\n\n") };
+}
+
+/** A commit on `base` with the plan's edits, made without the checkout; `base` itself when it has them. */
+async function commitPlan({ git }: Project, base: string, { steps }: Plan): Promise<string> {
+  const edits = steps.flatMap((step) => step.edits);
+  if (edits.length === 0) return base;
+  return Workbench.use(git, async (bench) => {
+    const env = { GIT_INDEX_FILE: bench.path("index") };
+    await bench.git.run(["read-tree", base], { env });
+    for (const { path, after } of edits) {
+      const blob = after !== null && (await bench.git.run(["hash-object", "-w", "--stdin"], { input: after }));
+      const input = `${blob ? `100644 ${blob}` : `0 ${"0".repeat(base.length)}`}\t${path}\0`;
+      await bench.git.run(["update-index", "-z", "--index-info"], { env, input });
+    }
+    const tree = await bench.git.run(["write-tree"], { env });
+    const { name, email } = await git.identity();
+    const author = email ? { name, email } : undefined;
+    const commit = await bench.commit({ tree, parents: [base], message: describe(steps).title, author });
+    await bench.export(commit, git);
+    return commit;
+  });
+}
+
+async function keepPull(forge: Forge, branch: string, steps: readonly LessonProposal[]): Promise<string> {
+  // The forge's clock may be behind ours.
+  const since = new Date(Math.min(...steps.map(({ proposed_at }) => Date.parse(proposed_at))) - 86_400_000);
+  const pull = (await forge.findPull(branch, since.toISOString())) ?? (await forge.openPull(branch, describe(steps)));
+  if (pull.state === "open") return pull.url;
+  throw refused(
+    "pull_closed",
+    `${pull.url} offered this already, and is ${pull.state}.`,
+    "Reopen it there, apply the proposal in the checkout, or run `hearsay lesson dismiss`.",
+  );
+}
+
+/** Offers proposals on a branch from the target. The same ones give the same branch, which is only ever added to. */
+export async function offerProposals(project: Project, actor: Actor, choice: Choice): Promise<Offer> {
+  const { git, store } = project;
+  const forge = forgeOf(project);
+  const target = await targetHead(project);
+  const plan = await planOn(project, actor, choice, target);
+  const proposals = choice.proposals.filter(({ proposal_id }) =>
+    plan.steps.some((step) => step.proposal_id === proposal_id),
+  );
+  const branch = `hearsay/${stableId("lessons", proposals.map(({ proposal_id }) => proposal_id).sort(), 8)}`;
+
+  const head = forge ? await remoteHead(git, forge, branch) : await git.findCommit(`refs/heads/${branch}`);
+  // A head that this clone lacks is someone's own work on the pull request.
+  if (head === undefined || (await git.findCommit(head))) {
+    const missing = head ? await planOn(project, actor, { proposals, lenient: false }, head) : plan;
+    const commit = await commitPlan(project, head ?? target, missing);
+    if (commit !== head && forge) await pushBranch(git, forge, { branch, commit, expected: head });
+    else if (commit !== head) await git.run(["branch", "--force", "--no-track", branch, commit]);
+  }
+  const url = forge ? await keepPull(forge, branch, proposals) : null;
+  await store.transaction(async (tx) => {
+    for (const proposal of proposals) await saveLessonProposal(tx, { ...proposal, offered: url ?? branch });
+  });
+  return { ...plan, branch, url };
+}

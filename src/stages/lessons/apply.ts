@@ -1,0 +1,52 @@
+import { isUtf8 } from "node:buffer";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { invalid, refused } from "../../core/errors.ts";
+import { type FileEdit, LESSONS_FOLDER } from "../../core/records/lesson.ts";
+import type { Actor } from "../../core/roles.ts";
+import { listOf } from "../../core/text.ts";
+import { type StoredLessonProposal, saveLessonProposal } from "../../store/lesson-proposals.ts";
+import { filesOnDisk } from "../../verify/cases/source.ts";
+import { refuseLinks, replaceFile } from "../common/checkout-files.ts";
+import type { Project } from "../project.ts";
+import { pathsOf, readTexts } from "./proposals/files.ts";
+import { type Choice, type Plan, planLanding } from "./proposals/plan.ts";
+import { changedFiles, settleProposals } from "./proposals.ts";
+
+async function refuseUnwritable(root: string, path: string): Promise<void> {
+  await refuseLinks(root, path);
+  const [bytes] = await filesOnDisk(root).read([path]);
+  if (!bytes || isUtf8(bytes) || /^(fffe|feff)/.test(bytes.toString("hex", 0, 2))) return;
+  throw invalid("invalid_encoding", `${path} is not UTF-8, so writing it would damage its text.`, "Save it as UTF-8.");
+}
+
+async function write(root: string, edits: readonly FileEdit[]): Promise<void> {
+  // Lessons go last: after a crash they still show what the rest of the change is for.
+  const rank = ({ path }: FileEdit): number => Number(path.startsWith(`${LESSONS_FOLDER}/`));
+  for (const { path, after } of edits.toSorted((a, b) => rank(a) - rank(b))) {
+    if (after === null) await rm(join(root, path), { force: true });
+    else await replaceFile(root, path, after);
+  }
+}
+
+/** Writes proposals into the checkout, and commits nothing. Every refusal comes before the first write. */
+export async function applyProposals(project: Project, actor: Actor, choice: Choice): Promise<Plan> {
+  const { root, store } = project;
+  const disk = await readTexts(filesOnDisk(root), pathsOf(choice.proposals));
+  const plan = await planLanding(project, actor, choice, disk, async ({ proposal_id, edits }: StoredLessonProposal) => {
+    for (const { path } of edits) await refuseUnwritable(root, path);
+    const changed = changedFiles(edits, disk);
+    if (changed.length === 0) return;
+    throw refused(
+      "stale_proposal",
+      `${listOf(changed)} changed after ${proposal_id} was drawn, so it was not applied.`,
+      "Run `hearsay lesson review`, which draws it again around that change.",
+    );
+  });
+  for (const proposal of plan.steps) {
+    await write(root, proposal.edits);
+    await store.transaction((tx) => saveLessonProposal(tx, { ...proposal, status: "applied", settled_by: actor.id }));
+  }
+  if (plan.steps.length > 0) await settleProposals(project, { redraw: true });
+  return plan;
+}

@@ -1,0 +1,129 @@
+import { posix } from "node:path";
+import type { Lesson } from "../../../core/records/lesson.ts";
+import { count, shortCommit } from "../../../core/text.ts";
+import { splitOnNul } from "../../../system/git/git.ts";
+import { stableId } from "../../../system/ids.ts";
+import { inScope } from "../../common/lessons/index.ts";
+import type { Project } from "../../project.ts";
+import { proveLesson, runCheck } from "../check.ts";
+import { type Advice, narrowing, retirement } from "./advice.ts";
+
+const MOST_GOOD_CHANGES = 50;
+const TRIALS_PER_LESSON = 3;
+const RUNS_PER_REVIEW = 12;
+const MOST_FOLDERS = 5;
+
+interface Change {
+  commit: string;
+  files: string[];
+}
+
+async function changeAt({ git }: Project, revision: string | null | undefined): Promise<Change[]> {
+  const commit = revision && (await git.findCommit(revision));
+  if (!commit) return [];
+  const files = await git.ask(["diff-tree", "-r", "-z", "--name-only", `${commit}^`, commit]);
+  return [{ commit, files: splitOnNul(files ?? "") }];
+}
+
+/** Fixes that were verified or found done right, and that nothing has blamed since. Newest first. */
+async function goodChanges(project: Project): Promise<Change[]> {
+  const { db } = project.store;
+  const verified = await db
+    .selectFrom("verifications")
+    .innerJoin("tasks", "tasks.task_id", "verifications.task_id")
+    .select(["landed as commit", "judgement", "checked_at as at"])
+    .orderBy("checked_at", "desc")
+    .limit(MOST_GOOD_CHANGES)
+    .execute();
+  const good = [...verified.filter(({ judgement }) => judgement.verdict === "pass")];
+  const commits = new Set(good.sort((a, b) => b.at.localeCompare(a.at)).flatMap(({ commit }) => commit ?? []));
+  if (commits.size === 0) return [];
+  const changes: Change[] = [];
+  for (const commit of commits) changes.push(...(await changeAt(project, commit)));
+  return changes;
+}
+
+/** Whether the commit comes after a fix of the lesson, and not while its mistake was known to be back. */
+async function shouldPass({ git }: Project, { evidence }: Lesson, commit: string): Promise<boolean> {
+  let isFixed = false;
+  for (const { faulty, fix } of evidence) {
+    const has = async (revision?: string): Promise<boolean> => {
+      const known = revision && (await git.findCommit(revision));
+      return known ? git.isAncestor(known, commit) : false;
+    };
+    if (await has(fix)) isFixed = true;
+    else if (await has(faulty)) return false;
+  }
+  return isFixed;
+}
+
+/** Undefined when it has not been run and the review's runs are spent. Only a decided result is kept. */
+async function trial(
+  project: Project,
+  check: string,
+  commit: string,
+  budget: { runs: number },
+): Promise<string | undefined> {
+  const { store } = project;
+  const trial_id = stableId("trial", [check, commit]);
+  const known = await store.db
+    .selectFrom("lesson_trials")
+    .select("verdict")
+    .where("trial_id", "=", trial_id)
+    .executeTakeFirst();
+  if (known || budget.runs-- <= 0) return known?.verdict;
+  project.progress({ message: `Trying \`${check}\` on the good change ${shortCommit(commit)}` });
+  const { result: verdict } = await runCheck(project, check, commit);
+  if (verdict === "pass" || verdict === "fail")
+    await store.transaction((tx) =>
+      tx
+        .insertInto("lesson_trials")
+        .values({ trial_id, verdict })
+        .onConflict((conflict) => conflict.doNothing())
+        .execute(),
+    );
+  return verdict;
+}
+
+async function adviceOn(project: Project, lesson: Lesson, failed: Change[], tried: number): Promise<Advice> {
+  const commits = failed.map(({ commit }) => shortCommit(commit)).join(", ");
+  const why = `Overbroad: its check fails on ${failed.length} of ${count(tried, "good change")} since its fix (${commits}).`;
+  const fixes = (await Promise.all(lesson.evidence.map(({ fix }) => changeAt(project, fix)))).flat();
+  const mended = fixes.flatMap(({ files }) => files).filter((file) => inScope(lesson, { files: [file], text: "" }));
+  const folders = [...new Set(mended.map((file) => (file.includes("/") ? `${posix.dirname(file)}/**` : file)))];
+  const spares = (scope: string[]): boolean =>
+    scope.length > 0 &&
+    scope.length <= MOST_FOLDERS &&
+    !failed.some(({ files }) => inScope({ scope }, { files, text: "" }));
+  // A required check runs on every change, whatever the scope says.
+  const scope = lesson.status === "candidate" && [folders, [...new Set(mended)]].find(spares);
+  const otherwise = "If the mistake is really back, dismiss this.";
+  if (scope)
+    return narrowing(lesson, scope, `${why} Keep it to ${scope.join(", ")}, where the mistake was made. ${otherwise}`);
+  return retirement(lesson, `${why} Retire it, or mend its check. ${otherwise}`);
+}
+
+/** Lessons whose check fails on at least half of the latest good changes that it applies to. */
+export async function adviceOnBreadth(project: Project, lessons: readonly Lesson[]): Promise<Advice[]> {
+  const checked = lessons.filter(({ verification, evidence }) => verification && evidence.some(({ fix }) => fix));
+  const good = checked.length > 0 ? await goodChanges(project) : [];
+  const budget = { runs: RUNS_PER_REVIEW };
+  const advice: Advice[] = [];
+  for (const lesson of good.length > 0 ? checked : []) {
+    // A check that fails at its own fix is wrong, not broad, and the lesson shows as unproven.
+    if (((await proveLesson(project, lesson))?.verdict ?? "pass") !== "pass") continue;
+    const fixes = (await Promise.all(lesson.evidence.map(({ fix }) => changeAt(project, fix)))).flat();
+    const verdicts = new Map<Change, string | undefined>();
+    for (const change of good) {
+      if (verdicts.size === TRIALS_PER_LESSON) break;
+      if (fixes.some(({ commit }) => commit === change.commit)) continue;
+      if (lesson.status === "candidate" && !inScope(lesson, { files: change.files, text: "" })) continue;
+      if (await shouldPass(project, lesson, change.commit))
+        verdicts.set(change, await trial(project, lesson.verification ?? "", change.commit, budget));
+    }
+    const failed = [...verdicts].flatMap(([change, verdict]) => (verdict === "fail" ? change : []));
+    if (failed.length > 0 && failed.length * 2 >= verdicts.size)
+      advice.push(await adviceOn(project, lesson, failed, verdicts.size));
+  }
+  return advice;
+}

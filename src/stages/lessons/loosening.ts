@@ -1,0 +1,131 @@
+import { isDeepStrictEqual as isSame } from "node:util";
+import { CASES_FOLDER } from "../../core/cases/case.ts";
+import { type FileEdit, type Lesson, STANDARDS_FILE } from "../../core/records/lesson.ts";
+import { listOf } from "../../core/text.ts";
+import type { Settings } from "../../system/settings.ts";
+import { caseOf, configPath, lessonIn } from "./proposals/files.ts";
+import { differOnlyInRequired, without } from "./proposals/replay.ts";
+import { proseIn, standardOf, standardsIn } from "./proposals/standards.ts";
+import { dataOf, requiredIn } from "./proposals/yaml-edit.ts";
+
+const PERMISSION_KEYS = ["owners", "staff", "autonomy", "agents", "triage", "budget", "sandbox", "sandbox_paths"];
+
+/** Why a diff needs an owner. `lesson` is the one that it concerns, as it was before the diff. */
+interface Concern {
+  why: string;
+  lesson?: Lesson | undefined;
+}
+
+/** The lessons that a diff edits. */
+interface Edited {
+  before: Lesson[];
+  /** Those that it leaves as standards. */
+  standards: Lesson[];
+}
+
+export interface Ruling {
+  /** Empty when the diff only records or tightens. */
+  needs_owner: string[];
+  /** The one lesson owner whose lessons are all that it concerns. */
+  lessonOwner: string | undefined;
+}
+
+function isNarrower(before: string[], after: string[]): boolean {
+  const included = (scope: string[]): string[] => scope.filter((entry) => !entry.startsWith("!"));
+  if (without(after, before).some((entry) => entry.startsWith("!"))) return true;
+  const [old, wanted] = [included(before), included(after)];
+  return wanted.length > 0 && (old.length === 0 || without(old, wanted).length > 0);
+}
+
+function lessonConcerns({ path }: FileEdit, before: Lesson | undefined, after: Lesson | undefined): string[] {
+  if (!before) return after?.status === "retired" ? [`adds ${path} as retired`] : [];
+  const id = before.lesson_id;
+  if (!after) return [`removes the lesson ${id}`];
+  const isPromoted = before.status === "candidate" && after.status === "standard";
+  const hasLost = (["evidence", "seen_on", "patterns"] as const).filter(
+    (field) => without<unknown>(before[field], after[field]).length > 0,
+  );
+  return [
+    before.status !== after.status &&
+      !isPromoted &&
+      (after.status === "retired" ? `retires ${id}` : `turns ${id} from ${before.status} to ${after.status}`),
+    isNarrower(before.scope, after.scope) && `narrows the scope of ${id}`,
+    before.verification !== null &&
+      before.verification !== after.verification &&
+      `${after.verification ? "changes" : "removes"} the check of ${id}`,
+    before.rule !== after.rule && `rewrites the rule of ${id}`,
+    id !== after.lesson_id && `renames ${id}`,
+    before.owner !== after.owner && `widens a permission: gives ${id} to ${after.owner || "nobody"}`,
+    hasLost.length > 0 && `drops ${listOf(hasLost)} from ${id}`,
+  ].filter((why) => why !== false);
+}
+
+function standardsConcerns({ path, before, after }: FileEdit, edited: Edited): Concern[] {
+  const [old, wanted] = [standardsIn(before), standardsIn(after)];
+  const marks = (text: string | null): number => text?.match(/^<!-- lesson: /gm)?.length ?? 0;
+  const isTangled = marks(before) !== old.size || marks(after) !== wanted.size;
+  const concerns: Concern[] = [];
+  if (isTangled || proseIn(before) !== proseIn(after)) concerns.push({ why: `changes policy: the text of ${path}` });
+  for (const id of new Set([...old.keys(), ...wanted.keys()])) {
+    if (old.get(id) === wanted.get(id)) continue;
+    const lesson = edited.before.find(({ lesson_id }) => lesson_id === id);
+    const isOwnText = edited.standards.some((standard) => standardOf(standard) === wanted.get(id));
+    if (!wanted.has(id)) concerns.push({ why: `drops the standard ${id}`, lesson });
+    else if (!isOwnText) concerns.push({ why: `changes policy: the standard ${id} is not its lesson's rule` });
+    else if (old.has(id)) concerns.push({ why: `rewrites the standard ${id}`, lesson });
+  }
+  return concerns;
+}
+
+function configConcerns({ path, before, after }: FileEdit, edited: Edited): Concern[] {
+  const [old, wanted] = [requiredIn(before), requiredIn(after)];
+  const concerns: Concern[] = without(old, wanted).map((command) => ({
+    why: `drops the required check \`${command}\``,
+    lesson: edited.before.find(({ status, verification }) => status === "standard" && verification === command),
+  }));
+  for (const command of without(wanted, old))
+    if (!edited.standards.some(({ verification }) => verification === command))
+      concerns.push({ why: `changes policy: requires \`${command}\`, which is no promoted lesson's check` });
+  if (differOnlyInRequired(before, after)) return concerns;
+  const widened = PERMISSION_KEYS.filter((key) => !isSame(dataOf(before)?.[key], dataOf(after)?.[key]));
+  const why = widened.length > 0 ? `may widen a permission: ${listOf(widened)} in ${path}` : `changes policy: ${path}`;
+  return [...concerns, { why }];
+}
+
+function caseConcerns({ path, before, after }: FileEdit, edited: Edited): Concern[] {
+  const [old, wanted] = [dataOf(before), dataOf(after)];
+  if (after === null) return [{ why: `removes the case ${path}` }];
+  if (before === null || !old || !wanted) return [{ why: `changes policy: ${path}` }];
+  const rest = { priority: null, required: null };
+  if (!isSame({ ...old, ...rest }, { ...wanted, ...rest })) return [{ why: `may loosen a check: rewrites ${path}` }];
+  const [was, is] = [String(old.priority).toUpperCase(), String(wanted.priority).toUpperCase()];
+  if (!/^P[0-3]$/.test(is) || is > was) return [{ why: `demotes the case ${old.id} from ${was} to ${is}` }];
+  if (!old.required || wanted.required === true) return [];
+  const lesson = edited.before.find(
+    ({ status, verification }) => status === "standard" && caseOf(verification) === old.id,
+  );
+  return [{ why: `stops the case ${old.id} from always running`, lesson }];
+}
+
+function concernsOf(settings: Settings, edit: FileEdit, edited: Edited): Concern[] {
+  const { path, before, after } = edit;
+  if (path === STANDARDS_FILE) return standardsConcerns(edit, edited);
+  if (path === configPath(settings)) return configConcerns(edit, edited);
+  if (path.startsWith(`${CASES_FOLDER}/`)) return caseConcerns(edit, edited);
+  const [old, wanted] = [lessonIn(path, before), lessonIn(path, after)];
+  if ((before !== null && !old) || (after !== null && !wanted)) return [{ why: `changes policy: ${path}` }];
+  return lessonConcerns(edit, old, wanted).map((why) => ({ why, lesson: old }));
+}
+
+/** Judges the edits alone, never what a proposal says of itself. What is not understood counts as policy. */
+export function ruleOn(settings: Settings, edits: readonly FileEdit[]): Ruling {
+  const edited: Edited = {
+    before: edits.flatMap(({ path, before }) => lessonIn(path, before) ?? []),
+    standards: edits
+      .flatMap(({ path, after }) => lessonIn(path, after) ?? [])
+      .filter(({ status }) => status === "standard"),
+  };
+  const concerns = edits.flatMap((edit) => (edit.before === edit.after ? [] : concernsOf(settings, edit, edited)));
+  const owners = new Set(concerns.map(({ lesson }) => lesson?.owner || undefined));
+  return { needs_owner: concerns.map(({ why }) => why), lessonOwner: owners.size === 1 ? [...owners][0] : undefined };
+}

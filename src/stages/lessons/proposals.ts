@@ -1,0 +1,133 @@
+import { isDeepStrictEqual as isSame } from "node:util";
+import { targetRef } from "../../adapters/forges/git/refs.ts";
+import { invalid } from "../../core/errors.ts";
+import type { FileEdit, LessonChange } from "../../core/records/lesson.ts";
+import { type Actor, authorize } from "../../core/roles.ts";
+import { listLessonProposals, type StoredLessonProposal, saveLessonProposal } from "../../store/lesson-proposals.ts";
+import type { Db } from "../../store/tables.ts";
+import { stableId } from "../../system/ids.ts";
+import { filesAt, filesOnDisk } from "../../verify/cases/source.ts";
+import type { Project } from "../project.ts";
+import { describer } from "./proposals/describe.ts";
+import { isEditable, lessonIn, pathsOf, readTexts, type Texts } from "./proposals/files.ts";
+import { replay, without } from "./proposals/replay.ts";
+
+export function waitingProposals(db: Db): Promise<StoredLessonProposal[]> {
+  return listLessonProposals(db, { status: "waiting" });
+}
+
+export function refuseOutsideEdits(project: Project, changes: readonly LessonChange[]): void {
+  const outside = pathsOf(changes).find((path) => !isEditable(project, path));
+  if (outside === undefined) return;
+  throw invalid(
+    "unsafe_path",
+    `A lesson's proposal may edit only hearsay/ and the config, not ${JSON.stringify(outside)}.`,
+    "Make that change by hand.",
+  );
+}
+
+function isRecord({ kind }: LessonChange): boolean {
+  return kind === "add" || kind === "sighting";
+}
+
+/** Follows from what is asked, not from the files around it, so that a dismissal outlasts other edits. */
+function idOf(change: LessonChange): string {
+  const asked = change.edits.flatMap(({ path, before, after }) => {
+    const [old, lesson] = [lessonIn(path, before), lessonIn(path, after)];
+    if (!lesson) return [];
+    const { lesson_id, rule, scope, status, verification } = lesson;
+    const evidence = isRecord(change) ? without(lesson.evidence, old?.evidence ?? []) : [];
+    const dates = change.kind === "sighting" && evidence.length === 0 ? lesson.seen_on : [];
+    return JSON.stringify([lesson_id, rule, scope, status, verification, evidence, dates]);
+  });
+  const parts = asked.length > 0 ? asked : [JSON.stringify(change.edits)];
+  return stableId("lp", [change.kind, change.lesson_id, ...parts], 8);
+}
+
+/** A newer proposal replaces an older of its kind, unless that would lose a sighting. */
+function replaces(project: Project, newer: StoredLessonProposal, older: StoredLessonProposal): boolean {
+  if (newer.proposal_id === older.proposal_id || newer.kind !== older.kind || newer.lesson_id !== older.lesson_id)
+    return false;
+  if (!isRecord(older)) return older.kind !== "merge" || isSame(pathsOf([older]), pathsOf([newer]));
+  return replay(project, older.edits, new Map(newer.edits.map(({ path, after }) => [path, after])))?.length === 0;
+}
+
+/** Stores the changes, brings every waiting diff up to date, and returns those of `changes` that wait. */
+export async function propose(
+  project: Project,
+  actor: Actor,
+  changes: LessonChange[],
+): Promise<StoredLessonProposal[]> {
+  authorize(actor, "propose_lessons");
+  refuseOutsideEdits(project, changes);
+  const { store } = project;
+  const describe = describer(project);
+  const ids = new Set<string>();
+  for (const change of changes) {
+    const edits = change.edits.filter(({ before, after }) => before !== after);
+    const proposal_id = idOf(change);
+    const [known] = await listLessonProposals(store.db, { proposal_id });
+    if (edits.length === 0 || known?.status === "dismissed") continue;
+    ids.add(proposal_id);
+    const origin = { proposed_by: actor.id, proposed_at: store.now(), offered: null };
+    const proposal: StoredLessonProposal = {
+      ...(known?.status === "waiting" ? known : origin),
+      ...change,
+      ...(await describe(edits)),
+      ...{ proposal_id, status: "waiting", settled_by: null, note: null },
+    };
+    const replaced = (await waitingProposals(store.db)).filter((older) => replaces(project, proposal, older));
+    await store.transaction(async (tx) => {
+      await saveLessonProposal(tx, proposal, known?.status);
+      for (const older of replaced)
+        await saveLessonProposal(tx, { ...older, status: "superseded", note: `${proposal_id} replaces it` });
+    });
+  }
+  await settleProposals(project, { redraw: true });
+  return (await waitingProposals(store.db)).filter(({ proposal_id }) => ids.has(proposal_id));
+}
+
+export interface Standing {
+  proposal: StoredLessonProposal;
+  /** Its change is in the checkout or on the target. */
+  hasArrived: boolean;
+  /** Its change to the checkout's files as they are now. Undefined when they disagree with it. */
+  edits: FileEdit[] | undefined;
+  /** The files that are not as its diff expects. */
+  changed: string[];
+}
+
+export function changedFiles(edits: readonly FileEdit[], texts: Texts): string[] {
+  return edits
+    .filter(({ path, before, after }) => ![before, after].includes(texts.get(path) ?? null))
+    .map(({ path }) => path);
+}
+
+/** How each waiting proposal stands with the files. Reads only. */
+export async function standings(project: Project): Promise<Standing[]> {
+  const waiting = await waitingProposals(project.store.db);
+  if (waiting.length === 0) return [];
+  const paths = pathsOf(waiting);
+  const disk = await readTexts(filesOnDisk(project.root), paths);
+  const target = await project.git.findCommit(targetRef(project.config));
+  const landed = target === undefined ? undefined : await readTexts(filesAt(project.git, target), paths);
+  return waiting.map((proposal) => {
+    const edits = replay(project, proposal.edits, disk);
+    const hasArrived =
+      edits?.length === 0 || (landed !== undefined && replay(project, proposal.edits, landed)?.length === 0);
+    return { proposal, hasArrived, edits, changed: changedFiles(proposal.edits, disk) };
+  });
+}
+
+/** Marks what has arrived by other means as applied. With `redraw`, the rest follow the files' changes, or lapse. */
+export async function settleProposals(project: Project, { redraw = false } = {}): Promise<void> {
+  const describe = describer(project);
+  for (const { proposal, hasArrived, edits, changed } of await standings(project)) {
+    let news: Partial<StoredLessonProposal>;
+    if (hasArrived) news = { status: "applied", note: "its change arrived by other means" };
+    else if (!redraw || changed.length === 0) continue;
+    else if (edits) news = await describe(edits);
+    else news = { status: "superseded", note: `${changed.join(", ")} changed in a way that disagrees with it` };
+    await project.store.transaction((tx) => saveLessonProposal(tx, { ...proposal, ...news }));
+  }
+}

@@ -1,0 +1,49 @@
+import { forbidden } from "../../../core/errors.ts";
+import type { FileEdit, LessonProposal } from "../../../core/records/lesson.ts";
+import { type Actor, authorize, personActor } from "../../../core/roles.ts";
+import { listOf } from "../../../core/text.ts";
+import type { Project } from "../../project.ts";
+import { ruleOn } from "../loosening.ts";
+
+async function isNamed({ git }: Project, actor: Actor, owner: string): Promise<boolean> {
+  const names = owner.split(/,\s*/);
+  const person = personActor(await git.identity(), names);
+  if (person.id === actor.id) return person.roles.includes("owner");
+  return names.some((name) => (name.match(/<(.*)>/)?.[1] ?? name).toLowerCase() === actor.id.toLowerCase());
+}
+
+/** Judges `edits` anew, since they are what will be written. */
+export async function authorizeEdits(
+  project: Project,
+  actor: Actor,
+  { proposal_id }: LessonProposal,
+  edits: readonly FileEdit[],
+): Promise<void> {
+  authorize(actor, "apply_lessons");
+  if (actor.roles.includes("owner")) return;
+  const { needs_owner, lessonOwner } = ruleOn(project, edits);
+  if (needs_owner.length > 0) {
+    if (lessonOwner && (await isNamed(project, actor, lessonOwner))) return;
+    throw forbidden(
+      "needs_owner",
+      `${actor.id} may not settle ${proposal_id}: it ${listOf(needs_owner)}.`,
+      `Ask ${lessonOwner ?? (listOf(project.config.owners, "or") || "an owner")}.`,
+    );
+  }
+}
+
+/** As `authorizeEdits`, and only an owner applies what they proposed themselves. */
+export async function authorizeApplying(
+  project: Project,
+  actor: Actor,
+  proposal: LessonProposal,
+  edits: readonly FileEdit[],
+): Promise<void> {
+  await authorizeEdits(project, actor, proposal, edits);
+  if (proposal.proposed_by !== actor.id || actor.roles.includes("owner")) return;
+  throw forbidden(
+    "own_proposal",
+    `${actor.id} proposed ${proposal.proposal_id}, and so may not apply it.`,
+    "Ask another person, or one of those listed under `owners` in hearsay.yaml.",
+  );
+}

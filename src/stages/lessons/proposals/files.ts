@@ -1,0 +1,55 @@
+import { isUtf8 } from "node:buffer";
+import { posix, relative } from "node:path";
+import { HearsayError } from "../../../core/errors.ts";
+import { type FileEdit, LESSONS_FOLDER, type Lesson } from "../../../core/records/lesson.ts";
+import { POLICY_FOLDER } from "../../../system/policy.ts";
+import type { Settings } from "../../../system/settings.ts";
+import { decode } from "../../../system/yaml.ts";
+import { type FileSource, filesOnDisk } from "../../../verify/cases/source.ts";
+import { parseLesson } from "../../common/lessons/index.ts";
+
+/** Whole files by path. Null is no file. */
+export type Texts = Map<string, string | null>;
+
+export async function readTexts(source: FileSource, paths: readonly string[]): Promise<Texts> {
+  const wanted = [...new Set(paths)];
+  const contents = await source.read(wanted);
+  // A UTF-8 byte order mark stays, since git compares it.
+  const textOf = (bytes?: Buffer): string | null => (bytes ? (isUtf8(bytes) ? bytes.toString() : decode(bytes)) : null);
+  return new Map(wanted.map((path, index) => [path, textOf(contents[index])]));
+}
+
+export async function readText(root: string, path: string): Promise<string | null> {
+  return (await readTexts(filesOnDisk(root), [path])).get(path) ?? null;
+}
+
+export function pathsOf(changes: ReadonlyArray<{ edits: readonly FileEdit[] }>): string[] {
+  return [...new Set(changes.flatMap(({ edits }) => edits.map(({ path }) => path)))];
+}
+
+/** Undefined for a config outside the project, which no diff can reach. */
+export function configPath({ root, configFile }: Settings): string | undefined {
+  const path = relative(root, configFile);
+  return path.startsWith("../") ? undefined : path;
+}
+
+export function isEditable(settings: Settings, path: string): boolean {
+  const isPlain = path === posix.normalize(path) && !/[\\\p{Cc}]|\/$|\/\.git(\/|$)/iu.test(path);
+  return isPlain && (path.startsWith(`${POLICY_FOLDER}/`) || path === configPath(settings));
+}
+
+/** Undefined unless the file is a lesson that loads. */
+export function lessonIn(path: string, text: string | null): Lesson | undefined {
+  if (text === null || !path.startsWith(`${LESSONS_FOLDER}/`) || !/\.ya?ml$/i.test(path)) return undefined;
+  try {
+    return parseLesson(path, text);
+  } catch (error) {
+    if (error instanceof HearsayError) return undefined;
+    throw error;
+  }
+}
+
+/** The id in a check of the form `case <id>`. */
+export function caseOf(verification: string | null | undefined): string | undefined {
+  return verification?.match(/^case:?\s+(\S+)$/)?.[1];
+}

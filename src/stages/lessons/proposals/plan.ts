@@ -1,0 +1,59 @@
+import { HearsayError, refused } from "../../../core/errors.ts";
+import type { Actor } from "../../../core/roles.ts";
+import { listOf } from "../../../core/text.ts";
+import type { StoredLessonProposal } from "../../../store/lesson-proposals.ts";
+import type { Project } from "../../project.ts";
+import { changedFiles, refuseOutsideEdits } from "../proposals.ts";
+import { authorizeApplying } from "./authority.ts";
+import type { Texts } from "./files.ts";
+import { replay } from "./replay.ts";
+
+export interface Choice {
+  proposals: StoredLessonProposal[];
+  /** Leave out those that are refused, instead of stopping. */
+  lenient: boolean;
+}
+
+export interface Plan {
+  /** Each with its edits as they follow on from those before it. */
+  steps: StoredLessonProposal[];
+  skipped: Array<{ proposal_id: string; code: string; message: string; hint: string }>;
+}
+
+/** Plays the proposals in turn on a copy of the files. It writes nothing; `vet` may refuse one by throwing. */
+export async function planLanding(
+  project: Project,
+  actor: Actor,
+  { proposals, lenient }: Choice,
+  start: Texts,
+  vet: (proposal: StoredLessonProposal) => Promise<void>,
+): Promise<Plan> {
+  const texts = new Map(start);
+  const plan: Plan = { steps: [], skipped: [] };
+  const errors: HearsayError[] = [];
+  for (const proposal of proposals) {
+    const { proposal_id } = proposal;
+    try {
+      refuseOutsideEdits(project, [proposal]);
+      await authorizeApplying(project, actor, proposal, proposal.edits);
+      await vet(proposal);
+      const edits = replay(project, proposal.edits, texts);
+      if (!edits) {
+        throw refused(
+          "conflicting_proposal",
+          `${proposal_id} disagrees with what ${listOf(changedFiles(proposal.edits, texts))} would hold before it.`,
+          "Land what it builds on first, or run `hearsay lesson review` to draw it again.",
+        );
+      }
+      await authorizeApplying(project, actor, proposal, edits);
+      for (const { path, after } of edits) texts.set(path, after);
+      plan.steps.push({ ...proposal, edits });
+    } catch (error) {
+      if (!lenient || !(error instanceof HearsayError)) throw error;
+      errors.push(error);
+      plan.skipped.push({ proposal_id, code: error.code, message: error.message, hint: error.hint });
+    }
+  }
+  if (plan.steps.length === 0 && errors[0]) throw errors[0];
+  return plan;
+}

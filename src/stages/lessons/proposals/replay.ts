@@ -1,0 +1,125 @@
+import { isDeepStrictEqual as isSame } from "node:util";
+import { type FileEdit, type Lesson, STANDARDS_FILE } from "../../../core/records/lesson.ts";
+import type { Settings } from "../../../system/settings.ts";
+import { lessonText } from "../../common/lessons/index.ts";
+import { configPath, lessonIn, type Texts } from "./files.ts";
+import { proseIn, standardsIn, withStandard } from "./standards.ts";
+import { type Data, dataOf, requiredIn, withRequired } from "./yaml-edit.ts";
+
+/** A file's new text, or undefined when two changes disagree. */
+type Replayed = string | null | undefined;
+
+const SINGLE_FIELDS = [
+  "lesson_id",
+  "rule",
+  "scope",
+  "reason",
+  "done_right",
+  "status",
+  "owner",
+  "verification",
+] as const;
+
+export function without<Item>(items: readonly Item[], others: readonly Item[]): Item[] {
+  return items.filter((item) => !others.some((other) => isSame(item, other)));
+}
+
+/** `lesson` with the evidence, dates and patterns of `other` too. */
+export function withHistoryOf(lesson: Lesson, other: Lesson): Lesson {
+  const join = <Item>(own: Item[], more: Item[]): Item[] => [...own, ...without(more, own)];
+  const seen_on = join(lesson.seen_on, other.seen_on).sort();
+  const dates = [...seen_on, lesson.last_seen ?? [], other.last_seen ?? []].flat().sort();
+  const evidence = join(lesson.evidence, other.evidence);
+  return {
+    ...lesson,
+    seen_on,
+    evidence,
+    patterns: join(lesson.patterns, other.patterns),
+    last_seen: dates.at(-1) ?? null,
+  };
+}
+
+function replayLesson({ path, before }: FileEdit, after: Lesson, text: string | null): Replayed {
+  const current = lessonIn(path, text);
+  const fresh: Lesson = { ...after, status: "candidate", evidence: [], seen_on: [], patterns: [] };
+  const base = before === null ? fresh : lessonIn(path, before);
+  if (!base || !current || text === null) return undefined;
+  if (
+    before === null &&
+    current.rule !== after.rule &&
+    !after.evidence.some((each) => without([each], current.evidence).length === 0)
+  )
+    return undefined;
+  const gained = {
+    evidence: without(after.evidence, base.evidence),
+    seen_on: without(after.seen_on, base.seen_on),
+    patterns: without(after.patterns, base.patterns),
+  };
+  const kept = {
+    evidence: without(current.evidence, without(base.evidence, after.evidence)),
+    seen_on: without(current.seen_on, without(base.seen_on, after.seen_on)),
+    patterns: without(current.patterns, without(base.patterns, after.patterns)),
+  };
+  const merged = withHistoryOf({ ...current, ...kept }, { ...after, ...gained });
+  for (const field of SINGLE_FIELDS) {
+    if (isSame(base[field], after[field]) || isSame(current[field], after[field])) continue;
+    if (!isSame(base[field], current[field])) return undefined;
+    Object.assign(merged, { [field]: after[field] });
+  }
+  if (isSame(merged, withHistoryOf(current, current))) return text;
+  // The standards and the required checks would get a rule that the lesson no longer has.
+  const isRewritten = (["rule", "scope", "verification"] as const).some(
+    (field) => !isSame(merged[field], after[field]),
+  );
+  if (base.status !== after.status && isRewritten) return undefined;
+  return lessonText(merged, text);
+}
+
+function replayStandards({ before, after }: FileEdit, current: string | null): Replayed {
+  if (proseIn(before) !== proseIn(after)) return undefined;
+  const [old, wanted, present] = [standardsIn(before), standardsIn(after), standardsIn(current)];
+  let text = current;
+  for (const id of new Set([...old.keys(), ...wanted.keys()])) {
+    if (old.get(id) === wanted.get(id) || present.get(id) === wanted.get(id)) continue;
+    if (present.get(id) !== old.get(id)) return undefined;
+    text = withStandard(text, id, wanted.get(id));
+  }
+  return text;
+}
+
+/** Whether two configs differ in `checks.required` at most. */
+export function differOnlyInRequired(before: string | null, after: string | null): boolean {
+  const rest = (data: Data | undefined): unknown =>
+    data && { ...data, checks: { ...(data.checks as Data | undefined), required: [] } };
+  const old = rest(dataOf(before));
+  return old !== undefined && after !== null && isSame(old, rest(dataOf(after)));
+}
+
+function replayConfig({ before, after }: FileEdit, current: string | null): Replayed {
+  if (!differOnlyInRequired(before, after) || !dataOf(current)) return undefined;
+  const [old, wanted] = [requiredIn(before), requiredIn(after)];
+  return withRequired(current, without(wanted, old), without(old, wanted));
+}
+
+function replayEdit(settings: Settings, edit: FileEdit, current: string | null): Replayed {
+  if (current === edit.before || current === edit.after) return edit.after;
+  if (edit.path === STANDARDS_FILE) return replayStandards(edit, current);
+  if (edit.path === configPath(settings)) return replayConfig(edit, current);
+  const lesson = lessonIn(edit.path, edit.after);
+  return lesson && replayLesson(edit, lesson, current);
+}
+
+/**
+ * The same change made to the files as they are in `texts`, by meaning and not by line. Empty when they have it all
+ * already, and undefined when they have changed in a way that disagrees with it.
+ */
+export function replay(settings: Settings, edits: readonly FileEdit[], texts: Texts): FileEdit[] | undefined {
+  const replayed: FileEdit[] = [];
+  for (const edit of edits) {
+    const before = texts.get(edit.path) ?? null;
+    const after = replayEdit(settings, edit, before);
+    if (after === undefined) return undefined;
+    if (after !== before) replayed.push({ path: edit.path, before, after });
+  }
+  return replayed;
+}

@@ -1,0 +1,63 @@
+import { isAdmitted, isCritical } from "../../../core/cases/case.ts";
+import { type FileEdit, type Lesson, STANDARDS_FILE } from "../../../core/records/lesson.ts";
+import { lessonFile, lessonText, readLessons } from "../../common/lessons/index.ts";
+import type { Project } from "../../project.ts";
+import { casesOnDisk } from "./describe.ts";
+import { caseOf, configPath, readText } from "./files.ts";
+import { standardOf, withStandard } from "./standards.ts";
+import { editYaml, withRequired } from "./yaml-edit.ts";
+
+/** Why a check cannot be made a required one, if it cannot. */
+export async function obstacleTo(project: Project, verification: string | null): Promise<string | undefined> {
+  if (!verification) return "it has no runnable check";
+  const id = caseOf(verification);
+  if (id === undefined) return configPath(project) ? undefined : "the config is outside the repository";
+  const found = (await casesOnDisk(project.root)).find((each) => each.id === id);
+  if (!found) return `it has no runnable check: the case ${id} is missing, or a case does not load`;
+  return isAdmitted(found) ? undefined : `it has no runnable check: the case ${id} is a draft`;
+}
+
+function checksOf(lessons: readonly Lesson[]): string[] {
+  return lessons.flatMap(({ status, verification }) => (status === "standard" && verification ? verification : []));
+}
+
+/** The edits that give lessons a new state, with the standards and the required checks kept in step. */
+export async function restate(project: Project, lessons: readonly Lesson[]): Promise<FileEdit[]> {
+  const edits = new Map<string, FileEdit>();
+  const edit = async (path: string, change: (text: string | null) => string | null): Promise<void> => {
+    const before = await readText(project.root, path);
+    edits.set(path, { path, before, after: change(edits.has(path) ? (edits.get(path)?.after ?? null) : before) });
+  };
+  const known = (await readLessons({ root: project.root })).lessons;
+  for (const lesson of lessons) {
+    const { lesson_id, status } = lesson;
+    const file = known.find((each) => each.lesson_id === lesson_id)?.file ?? lessonFile(lesson_id);
+    await edit(file, (text) => lessonText(lesson, text ?? undefined));
+    const section = status === "standard" ? standardOf(lesson) : undefined;
+    await edit(STANDARDS_FILE, (text) => withStandard(text, lesson_id, section));
+  }
+
+  const untouched = known.filter(({ lesson_id }) => !lessons.some((lesson) => lesson.lesson_id === lesson_id));
+  const add = checksOf(lessons);
+  // A check that another standard has stays required.
+  const drop = checksOf(known).filter((check) => ![...add, ...checksOf(untouched)].includes(check));
+  const commands = (checks: string[]): string[] => checks.filter((check) => caseOf(check) === undefined);
+  const config = configPath(project);
+  if (config) await edit(config, (text) => withRequired(text, commands(add), commands(drop)));
+
+  const cases = [...add, ...drop].some(caseOf) ? await casesOnDisk(project.root) : [];
+  for (const each of cases.filter(isAdmitted)) {
+    const isAmong = (checks: string[]): boolean => checks.some((check) => caseOf(check) === each.id);
+    if (isAmong(drop) && each.required)
+      await edit(each.file, (text) => editYaml(text ?? "", (document) => document.delete("required")));
+    if (!isAmong(add) || (each.required && isCritical(each))) continue;
+    await edit(each.file, (text) =>
+      editYaml(text ?? "", (document) => {
+        document.set("required", true);
+        // Below P1, a case that cannot run would not hold a change up.
+        if (!isCritical(each)) document.set("priority", "P1");
+      }),
+    );
+  }
+  return [...edits.values()].filter(({ before, after }) => before !== after);
+}

@@ -1,0 +1,61 @@
+import { isDeepStrictEqual } from "node:util";
+import { type Document, isMap, isScalar, isSeq, parseDocument } from "yaml";
+
+export type Data = Record<string, unknown>;
+
+/** Undefined for text that is not a YAML map. No file is an empty map. */
+export function dataOf(text: string | null): Data | undefined {
+  const document = parseDocument(text ?? "", { merge: true, logLevel: "error" });
+  try {
+    const data: unknown = document.errors.length > 0 ? [] : (document.toJS() ?? {});
+    return typeof data === "object" && !Array.isArray(data) ? (data as Data) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function print(document: Document, text: string): string {
+  const printed = document.toString({ lineWidth: 0, flowCollectionPadding: !/\[[^\s\]]/.test(text) });
+  return text.includes("\r\n") ? printed.replace(/\r?\n/g, "\r\n") : printed;
+}
+
+/** Changes a document and keeps its comments. Lines whose meaning is the same keep their spacing too. */
+export function editYaml(text: string, change: (document: Document) => void): string {
+  const document: Document = parseDocument(text, { merge: true, logLevel: "error" });
+  change(document);
+  const printed = print(document, text);
+  const essence = (line: string): string => `${line.search(/\S/)}${line.replace(/\s/g, "")}`;
+  const written = new Map(text.split("\n").map((line) => [essence(line), line]));
+  const respaced = printed
+    .split("\n")
+    .map((line) => (line.trim() && written.get(essence(line))) || line)
+    .join("\n");
+  return isDeepStrictEqual(dataOf(respaced), dataOf(printed)) ? respaced : printed;
+}
+
+export function requiredIn(config: string | null): string[] {
+  const required = (dataOf(config)?.checks as Data | null | undefined)?.required;
+  return Array.isArray(required) ? required.map((command) => String(command).trim()) : [];
+}
+
+/** The config with commands added to and dropped from `checks.required`. */
+export function withRequired(config: string | null, add: readonly string[], drop: readonly string[]): string | null {
+  const present = requiredIn(config);
+  const added = [...new Set(add)].filter((command) => !present.includes(command));
+  if (added.length === 0 && !drop.some((command) => present.includes(command))) return config;
+  return editYaml(config ?? "", (document) => {
+    // A key with nothing under it, or an alias, cannot be added to in place.
+    const replace = (path: string[], value: unknown): void => {
+      const old: unknown = document.getIn(path, true);
+      const comments = isScalar(old) ? [old.commentBefore, old.comment].filter(Boolean).join("\n") : "";
+      document.setIn(path, Object.assign(document.createNode(value), { commentBefore: comments || undefined }));
+    };
+    if (!isMap(document.contents)) document.contents = document.createNode({});
+    if (!isMap(document.get("checks"))) replace(["checks"], dataOf(config)?.checks ?? {});
+    if (!isSeq(document.getIn(["checks", "required"]))) replace(["checks", "required"], present);
+    const list = document.getIn(["checks", "required"]);
+    if (!isSeq(list)) return;
+    list.items = list.items.filter((_, index) => !drop.includes(present[index] ?? ""));
+    for (const command of added) list.add(document.createNode(command));
+  });
+}
