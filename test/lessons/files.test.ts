@@ -42,6 +42,16 @@ test("evidence and checks are read as they were typed", () => {
   expect(checks.map(({ verification }) => verification)).toEqual(["npm test", "npm test", "case theme"]);
 });
 
+test("what is plain to a reader loads, though YAML would refuse or drop it", () => {
+  expect(
+    parseLesson("a.yaml", "```yaml\rrule:\u00a0Restart\rscope: **/*.js\revidence:\r- issue: #12\r```"),
+  ).toMatchObject({
+    rule: "Restart",
+    scope: ["**/*.js"],
+    evidence: [{ issue: "#12" }],
+  });
+});
+
 test("a scope is paths or words", () => {
   const applies = (scope: string, file: string, text = "") => inScope(read(`scope: ${scope}`), { files: [file], text });
   expect(applies("./src/a/, lib/*.{js,ts}", "lib/b.ts")).toBe(true);

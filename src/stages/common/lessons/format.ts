@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { z } from "zod";
 import { type Lesson, LessonEvidence } from "../../../core/records/lesson.ts";
-import { parseYaml } from "../../../system/yaml.ts";
+import { decode, parseYaml } from "../../../system/yaml.ts";
 import { readDates } from "./dates.ts";
 import { scopeEntries } from "./scope.ts";
 
@@ -76,6 +76,16 @@ function datesIn(timeZone: string | undefined): z.ZodType<string[]> {
   });
 }
 
+/** Mends what is plain to a reader but not to YAML: odd line ends and spaces, a code fence, `#12` and `*.js`. */
+export function asYaml(text: string): string {
+  return text
+    .replace(/\r\n?/g, "\n")
+    .replace(/^[ \u00a0]*(-[ \u00a0]+)?(\w+:\u00a0+)?/gm, (start) => start.replaceAll("\u00a0", " "))
+    .replace(/^```.*$/gm, "")
+    .replace(/^( *(?:- +)?(?:(?:issue|evidence|fix|failing_run|passing_run): +)|^ *- +)(#\d+) *$/gm, '$1"$2"')
+    .replace(/^(scope: +| *- +)([*!][^\s"]*[*./][^\s"]*) *$/gm, '$1"$2"');
+}
+
 /** A lesson from its file, as people type it. A fault is thrown, with its line. */
 export function parseLesson(file: string, content: string | Uint8Array, timeZone?: string): Lesson {
   const schema = z.object({
@@ -93,7 +103,12 @@ export function parseLesson(file: string, content: string | Uint8Array, timeZone
     verification: Verification,
     patterns: Items,
   });
-  const { id, ...typed } = parseYaml(schema, { name: file, content, errorCode: "invalid_lesson", asWritten: true });
+  const { id, ...typed } = parseYaml(schema, {
+    name: file,
+    content: asYaml(decode(content)),
+    errorCode: "invalid_lesson",
+    asWritten: true,
+  });
   return {
     ...typed,
     lesson_id: typed.lesson_id || id || basename(file).replace(/\.ya?ml$/i, ""),

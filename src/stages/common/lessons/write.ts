@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { Document, isScalar, isSeq, parseDocument, visit } from "yaml";
 import { Lesson } from "../../../core/records/lesson.ts";
-import { parseLesson } from "./format.ts";
+import { asYaml, parseLesson } from "./format.ts";
 
 const FIELDS = Lesson.keyof().options;
 const STYLE = { lineWidth: 0, flowCollectionPadding: false };
@@ -21,7 +21,7 @@ export function lessonText(lesson: Lesson, previousText?: string | null): string
   if (changed.length === 0) return previousText;
 
   // With no types, `0123456` and `12e4567` are written back as they were typed.
-  const document = parseDocument(previousText.replaceAll("\r\n", "\n"), { schema: "failsafe" });
+  const document = parseDocument(asYaml(previousText), { schema: "failsafe" });
   for (const key of changed) {
     if (isUnset(lesson[key])) document.delete(key);
     else rewrite(document, key, before[key], lesson[key]);
