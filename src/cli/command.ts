@@ -15,6 +15,10 @@ export interface CommandSpec<Name extends OperationName = OperationName> {
   examples: string[];
   /** The result for people. Its strings are already free of terminal control codes. */
   present(result: ResultOf<Name>, input: Record<string, unknown>): string;
+  /** What `--json` prints, where that is not the whole result. */
+  json?(result: ResultOf<Name>): unknown;
+  /** For stderr, with or without `--json`: what was left out of the result. */
+  warnings?(result: ResultOf<Name>): string;
   /** Writes the files that flags ask for, after the result is printed. It belongs here: only this face has files. */
   save?(result: ResultOf<Name>, input: Record<string, unknown>): Promise<void>;
   exitCode?(result: ResultOf<Name>): number;

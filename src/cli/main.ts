@@ -31,7 +31,10 @@ async function invoke(invocation: Invocation, signal: AbortSignal): Promise<void
   try {
     const result = await perform(session, spec.name, input as InputOf<OperationName>);
     progress.clear();
-    process.stdout.write(`${mode.json ? JSON.stringify(result, null, 2) : spec.present(inertCopy(result), input)}\n`);
+    const document = spec.json?.(result) ?? result;
+    process.stdout.write(`${mode.json ? JSON.stringify(document, null, 2) : spec.present(inertCopy(result), input)}\n`);
+    const warnings = spec.warnings?.(inertCopy(result));
+    if (warnings) process.stderr.write(`${warnings}\n`);
     await spec.save?.(inertCopy(result), input);
     process.exitCode = spec.exitCode?.(result) ?? EXIT.done;
     const question = mayAsk && !mode.json && process.stdin.isTTY && process.stdout.isTTY && spec.confirm?.(result);

@@ -100,6 +100,7 @@ export const Config = z.strictObject({
       owner: Text.optional(),
     })
     .prefault({}),
+  lessons: z.strictObject({ every: Duration.optional(), drafts: z.int().min(0).max(20).default(3) }).prefault({}),
   release: z.strictObject({ tags: Text.default("v*"), install: Text.optional() }).prefault({}),
   embeddings: EmbeddingsConfig,
   replies: z.strictObject({ command: Text.optional(), timeout: Duration.default("1m") }).prefault({}),

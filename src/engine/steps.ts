@@ -5,6 +5,7 @@ import { collectStep } from "../stages/intake/collect-step.ts";
 import { screeningStep } from "../stages/intake/index.ts";
 import { modelScreenStep } from "../stages/intake/model-screen.ts";
 import { lessonProposalStep } from "../stages/lessons/proposals/step.ts";
+import { lessonStep } from "../stages/lessons/step.ts";
 import { closePullStep } from "../stages/release/follow-forge.ts";
 import { mergeStep } from "../stages/release/merge.ts";
 import { releaseStep } from "../stages/release/nominate.ts";
@@ -49,4 +50,5 @@ export const STEPS: readonly Step[] = [
   deliverStep,
   repairStep,
   lessonProposalStep,
+  lessonStep,
 ];

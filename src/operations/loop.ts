@@ -5,6 +5,7 @@ import { groupingOperations } from "./grouping.ts";
 import { initOperations } from "./init.ts";
 import { intakeOperations } from "./intake.ts";
 import { lessonProposalOperations } from "./lesson-proposals.ts";
+import { lessonOperations } from "./lessons.ts";
 import { linkOperations } from "./link.ts";
 import { outboxOperations } from "./outbox.ts";
 import { proposalOperations } from "./proposals.ts";
@@ -26,5 +27,6 @@ export const LOOP_OPERATIONS = {
   ...workOperations,
   ...outboxOperations,
   ...lessonProposalOperations,
+  ...lessonOperations,
   ...engineOperations,
 };

@@ -18,6 +18,7 @@ import { screening } from "./migrations/015-screening.ts";
 import { proposals } from "./migrations/016-proposals.ts";
 import { lessonProofs } from "./migrations/017-lesson-proofs.ts";
 import { lessonProposals } from "./migrations/018-lesson-proposals.ts";
+import { lessonReviews } from "./migrations/019-lesson-reviews.ts";
 import type { ColumnTypes, Migration } from "./migrations/migration.ts";
 import type { Db } from "./tables.ts";
 
@@ -41,6 +42,7 @@ const MIGRATIONS: readonly Migration[] = [
   proposals,
   lessonProofs,
   lessonProposals,
+  lessonReviews,
 ];
 
 async function formatVersion(db: Db): Promise<number> {

@@ -9,6 +9,7 @@ const RECORDS = {
   outbox: { column: "outbox_id", noun: "outbox item", command: "outbox list" },
   candidates: { column: "candidate_id", noun: "case or candidate", command: "case list" },
   proposals: { column: "proposal_id", noun: "proposal", command: "proposal list --all" },
+  lesson_findings: { column: "finding_id", noun: "finding", command: "lesson findings" },
 } as const;
 
 const SHORTEST_PREFIX = 4;

@@ -19,6 +19,7 @@ import type { ScreeningTables } from "./migrations/015-screening.ts";
 import type { ProposalTables } from "./migrations/016-proposals.ts";
 import type { LessonProofTables } from "./migrations/017-lesson-proofs.ts";
 import type { LessonProposalTables } from "./migrations/018-lesson-proposals.ts";
+import type { LessonReviewTables } from "./migrations/019-lesson-reviews.ts";
 
 export interface LeaseRow {
   subject: string;
@@ -46,6 +47,7 @@ export interface Tables
     ScreeningTables,
     ProposalTables,
     LessonProofTables,
+    LessonReviewTables,
     LinkTables,
     LessonProposalTables,
     IntakeTables,

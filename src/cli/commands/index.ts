@@ -9,6 +9,7 @@ import { evalCommands } from "./eval.ts";
 import { groupingCommands } from "./grouping.ts";
 import { intakeCommands } from "./intake.ts";
 import { lessonProposalCommands } from "./lesson-proposals.ts";
+import { lessonCommands } from "./lessons.ts";
 import { linkCommands } from "./link.ts";
 import { outboxCommands } from "./outbox.ts";
 import { proofCommands } from "./proof.ts";
@@ -34,6 +35,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   ...discoverCommands,
   ...verifyCommands,
   ...caseCommands,
+  ...lessonCommands,
   ...lessonProposalCommands,
   ...evalCommands,
   ...doctorCommands,
@@ -48,5 +50,6 @@ export const NOUNS: Record<string, string> = {
   outbox: "Read, approve and settle replies",
   case: "Find, record, admit and reject the cases that `verify` runs",
   lesson: "Learn rules from mistakes, and turn repeated ones into standards",
+  incident: "Record what went wrong after a change landed",
   baseline: "Approve what a case compares with",
 };

@@ -7,8 +7,8 @@ import type { Git } from "../../system/git/git.ts";
 import { isInside } from "../../system/paths.ts";
 import { holdsKey } from "../../system/redaction/index.ts";
 import { isWithin } from "../common/path-scope.ts";
+import { phrasesOf } from "../common/quotation.ts";
 import type { Project } from "../project.ts";
-import { phrasesOf } from "./quotation.ts";
 
 const LOCKFILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lock)$/;
 const MEDIA = /\.(png|jpe?g|gif|webp|ico|pdf|zip|gz|woff2?|ttf|mp[34]|wav|sqlite|db|xlsx|docx|bin)$/i;

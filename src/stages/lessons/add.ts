@@ -1,0 +1,148 @@
+import { basename } from "node:path";
+import { dateIn } from "../../core/calendar.ts";
+import { invalid } from "../../core/errors.ts";
+import type { Lesson, LessonChange } from "../../core/records/lesson.ts";
+import type { LinkedFinding } from "../../core/records/lesson-review.ts";
+import type { Actor } from "../../core/roles.ts";
+import { allFindings, getFinding, saveSightings } from "../../store/lesson-reviews.ts";
+import { createFile, replaceFile } from "../common/checkout-files.ts";
+import { type LoadedLesson, lessonFile, lessonText, readLessons } from "../common/lessons/index.ts";
+import type { Project } from "../project.ts";
+import { proveLesson } from "./check.ts";
+import { composeLesson, isSameRule, lessonIdFor, withRuns } from "./compose.ts";
+import { assertPublishable } from "./private-text.ts";
+import { propose } from "./proposals.ts";
+import { cites, sightingsOf, withSightings } from "./sightings.ts";
+import { type LessonView, pickLesson, viewOf } from "./views.ts";
+
+export interface LessonRequest {
+  finding?: string;
+  /** The lesson that the finding is a sighting of. */
+  to?: string;
+  id?: string;
+  rule?: string;
+  scope: string[];
+  reason?: string;
+  owner?: string;
+  check?: string;
+  pattern: string[];
+  issue?: string;
+  faulty?: string;
+  fix?: string;
+  failing_run?: string;
+  passing_run?: string;
+  done_right?: string;
+}
+
+export type Added = LessonView & { outcome: "added" | "sighted" | "unchanged"; proposal_id: string | null };
+
+export async function addLesson(project: Project, actor: Actor, request: LessonRequest): Promise<Added> {
+  const { db } = project.store;
+  const files = await readLessons({ root: project.root }, project.config.project.timezone);
+  const finding = request.finding ? await getFinding(db, request.finding) : undefined;
+  const { rule, to } = request;
+  if (to && finding && !rule) return addSighting(project, actor, pickLesson(files, to), finding);
+  if (to || !rule)
+    throw invalid(
+      "invalid_input",
+      "A new lesson needs --rule, and a sighting needs only --finding and --to.",
+      "See `hearsay lesson add --help`.",
+    );
+
+  const same = files.lessons.find((each) => each.status !== "retired" && isSameRule(each.rule, rule));
+  if (same && finding && (!request.check || request.check === same.verification))
+    return addSighting(project, actor, same, finding);
+  const names = [...files.lessons, ...files.broken].map(({ file }) => basename(file).replace(/\.ya?ml$/i, ""));
+  const taken = new Set([...names, ...files.lessons.map(({ lesson_id }) => lesson_id)].map((id) => id.toLowerCase()));
+  if (same || (request.id && taken.has(request.id)))
+    throw invalid(
+      "lesson_exists",
+      same ? `${same.file} already has this rule.` : `There already is a lesson ${request.id}.`,
+      "Edit its file, or record that it happened again with `hearsay lesson add --finding ID --to LESSON`.",
+    );
+
+  const { issue, failing_run, passing_run } = request;
+  const faulty = request.faulty && (await project.git.commit(request.faulty));
+  const fix = request.fix && (await project.git.commit(request.fix));
+  const links = Object.entries({ issue, failing_run, faulty, fix, passing_run }).filter(([, link]) => link);
+  const wording = {
+    ...request,
+    rule,
+    lesson_id: request.id ?? lessonIdFor(rule, taken),
+    owner: request.owner ?? actor.id,
+    patterns: request.pattern,
+    evidence: Object.fromEntries(links),
+  };
+  const drafted = composeLesson(wording, finding, await allFindings(db), todayIn(project));
+  await assertPublishable(db, drafted);
+  const lesson = withRuns(drafted, await proveLesson(project, drafted, { byPerson: isPerson(actor) }));
+  const proposal_id = await carryOut(project, actor, additionOf(lesson));
+  return { ...(await viewOf(db, { ...lesson, file: lessonFile(lesson.lesson_id) })), outcome: "added", proposal_id };
+}
+
+function isPerson({ roles }: Actor): boolean {
+  return roles.some((role) => role !== "maintenance");
+}
+
+export function todayIn({ config, store }: Project): string {
+  return dateIn(config.project.timezone, new Date(store.now()));
+}
+
+export function additionOf(lesson: Lesson): LessonChange {
+  const { lesson_id, rule } = lesson;
+  const edits = [{ path: lessonFile(lesson_id), before: null, after: lessonText(lesson) }];
+  return { kind: "add", lesson_id, summary: rule, edits };
+}
+
+/** The change that brings a lesson's file up to `updated`. */
+export function updateOf(lesson: LoadedLesson, updated: Lesson): LessonChange {
+  const dates = updated.seen_on.filter((date) => !lesson.seen_on.includes(date));
+  return {
+    kind: "sighting",
+    lesson_id: lesson.lesson_id,
+    summary: dates.length > 0 ? `Seen again on ${dates.join(", ")}` : "Link the fix that has landed",
+    edits: [{ path: lesson.file, before: lesson.text, after: lessonText(updated, lesson.text) }],
+  };
+}
+
+async function addSighting(
+  project: Project,
+  actor: Actor,
+  lesson: LoadedLesson,
+  finding: LinkedFinding,
+): Promise<Added> {
+  const { store } = project;
+  const { lesson_id } = lesson;
+  const { finding_id } = finding;
+  if (finding.kind === "done_right")
+    throw invalid(
+      "not_a_mistake",
+      `${finding_id} is an example of work done right.`,
+      `Name it under done_right in ${lesson.file}.`,
+    );
+  if (cites(lesson, finding)) return { ...(await viewOf(store.db, lesson)), outcome: "unchanged", proposal_id: null };
+  await store.transaction(async (tx) => {
+    await saveSightings(tx, [{ lesson_id, finding_id, seen_on: todayIn(project) }]);
+    // Naming it takes back an earlier dismissal.
+    await tx
+      .updateTable("lesson_sightings")
+      .set({ proposal_id: null })
+      .where((where) => where.and({ lesson_id, finding_id }))
+      .execute();
+  });
+  const updated = withSightings(lesson, await sightingsOf(store.db, lesson_id));
+  const proposal_id = updated === lesson ? null : await carryOut(project, actor, updateOf(lesson, updated));
+  return { ...(await viewOf(store.db, proposal_id ? lesson : updated)), outcome: "sighted", proposal_id };
+}
+
+/** A person writes the file. The maintenance role on its own only proposes, and gets the proposal's id. */
+async function carryOut(project: Project, actor: Actor, change: LessonChange): Promise<string | null> {
+  if (!isPerson(actor)) {
+    const [proposal] = await propose(project, actor, [change]);
+    if (proposal) return proposal.proposal_id;
+    throw invalid("dismissed", "This change was proposed before, and dismissed.", "Ask a person to make it.");
+  }
+  for (const { path, before, after } of change.edits)
+    await (before === null ? createFile : replaceFile)(project.root, path, after ?? "");
+  return null;
+}

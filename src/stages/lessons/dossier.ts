@@ -1,0 +1,73 @@
+import type { Lesson } from "../../core/records/lesson.ts";
+import type { LinkedFinding } from "../../core/records/lesson-review.ts";
+import { oneLine } from "../../core/text.ts";
+import { attemptsOf } from "../../store/attempts.ts";
+import { getCluster } from "../../store/clusters.ts";
+import { signalsOf } from "../../store/signals.ts";
+import type { Db } from "../../store/tables.ts";
+import { reviewsOf } from "../../store/tasks.ts";
+import type { Git } from "../../system/git/git.ts";
+import { redact } from "../../system/redaction/index.ts";
+import type { Project } from "../project.ts";
+import { quotingPrivate } from "./private-text.ts";
+
+const LONGEST_CHANGE = 12_000;
+const MOST_FILES = 20;
+const MOST_LESSONS = 100;
+const WITHHELD = "(withheld: it quotes feedback that is not public)";
+
+/** What the model reads about one finding. No report is in it, and no text that quotes a non-public one. */
+export async function dossierOf(
+  { git, store: { db }, config }: Project,
+  finding: LinkedFinding,
+  lessons: readonly Lesson[],
+): Promise<{ data: unknown; signal_ids: string[] }> {
+  const { kind, pattern } = finding;
+  const files = finding.files.slice(0, MOST_FILES);
+  const { notes, signal_ids } = await notesOn(db, finding.subject);
+  const rules = lessons.filter(({ status }) => status !== "retired").slice(-MOST_LESSONS);
+  const own = [finding.summary, await changeOf(git, finding.faulty, files), await changeOf(git, finding.fix, files)];
+  const quoting = await quotingPrivate(db, [...own, ...notes, ...rules.map(({ rule }) => rule)]);
+  const shown = (text: string): Promise<string> => redact(quoting.has(text) ? WITHHELD : text);
+  const [summary, faulty_commit, fix_commit] = await Promise.all(own.map(shown));
+  const data = {
+    finding: { kind, pattern, summary, files },
+    faulty_commit,
+    fix_commit,
+    notes: await Promise.all(notes.map(shown)),
+    test_command: config.checks.test?.command ?? null,
+    lessons: await Promise.all(
+      rules.map(async ({ lesson_id, rule, scope }) => ({ lesson_id, rule: await shown(oneLine(rule, 300)), scope })),
+    ),
+  };
+  return { data, signal_ids };
+}
+
+async function changeOf(git: Git, commit: string | null, files: readonly string[]): Promise<string> {
+  if (!commit) return "";
+  const options = ["--format=%B", "--no-ext-diff", "--no-textconv", "--no-color", "--diff-merges=first-parent"];
+  return ((await git.ask(["show", ...options, commit, "--", ...files])) ?? "").slice(0, LONGEST_CHANGE);
+}
+
+/** Workers and reviewers read the reports and may retell them, so their notes go only if every report is public. */
+async function notesOn(db: Db, subject: string | null): Promise<{ notes: string[]; signal_ids: string[] }> {
+  const task = await db
+    .selectFrom("tasks")
+    .select(["task_id", "cluster_id"])
+    .where("task_id", "=", subject ?? "")
+    .executeTakeFirst();
+  const signals = task ? await signalsOf(db, (await getCluster(db, task.cluster_id)).cluster_id) : [];
+  if (!task || signals.length === 0 || signals.some(({ visibility }) => visibility !== "public"))
+    return { notes: [], signal_ids: [] };
+  const attempts = (await attemptsOf(db, task.task_id)).flatMap(({ number, report, failure }) => [
+    ...(report ? [`Attempt ${number}, the worker: ${report.hypothesis} ${report.summary}`] : []),
+    ...(failure ? [`Attempt ${number} failed: ${failure}`] : []),
+  ]);
+  const reviews = (await reviewsOf(db, task.task_id)).flatMap(({ report }) =>
+    report.findings.map(({ message }) => `The reviewer: ${message}`),
+  );
+  return {
+    notes: [...attempts, ...reviews].slice(0, 30).map((note) => oneLine(note, 1000)),
+    signal_ids: signals.map(({ signal_id }) => signal_id),
+  };
+}

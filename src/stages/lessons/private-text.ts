@@ -1,0 +1,85 @@
+import { invalid } from "../../core/errors.ts";
+import type { Lesson } from "../../core/records/lesson.ts";
+import type { Db } from "../../store/tables.ts";
+import { holdsKey } from "../../system/redaction/index.ts";
+import { phrasesOf, wordsOf } from "../common/quotation.ts";
+
+const PAGE = 500;
+/** A title or sentence this long is a quotation when it is repeated whole, though it is too short for a phrase. */
+const SHORTEST_SENTENCE = 5;
+const SENTENCE_END = /[.!?]\s|[\n。！？]/;
+
+/** Those of `texts` that quote feedback which is not public, as it is now or was before an edit. */
+export async function quotingPrivate(db: Db, texts: readonly string[]): Promise<Set<string>> {
+  const openings = new Map<string, Array<{ text: string; plain: string }>>();
+  for (const text of new Set(texts)) {
+    const words = wordsOf(text);
+    const entry = { text, plain: ` ${words.join(" ")} ` };
+    for (let at = 0; at + SHORTEST_SENTENCE <= words.length; at++) {
+      const opening = words.slice(at, at + SHORTEST_SENTENCE).join(" ");
+      const holders = openings.get(opening) ?? [];
+      if (holders.at(-1) !== entry) holders.push(entry);
+      openings.set(opening, holders);
+    }
+  }
+  const quoting = new Set<string>();
+  if (openings.size === 0) return quoting;
+  for await (const report of privateTexts(db)) {
+    const sentences = report.split(SENTENCE_END).map((sentence) => wordsOf(sentence).join(" "));
+    for (const passage of [...phrasesOf(report), ...sentences])
+      for (const { text, plain } of openings.get(passage.split(" ", SHORTEST_SENTENCE).join(" ")) ?? [])
+        if (plain.includes(` ${passage} `)) quoting.add(text);
+  }
+  return quoting;
+}
+
+async function* privateTexts(db: Db): AsyncGenerator<string> {
+  for (let after = ""; ; ) {
+    const signals = await db
+      .selectFrom("signals")
+      .select(["signal_id", "title", "verbatim_excerpt"])
+      .where("visibility", "!=", "public")
+      .where("signal_id", ">", after)
+      .orderBy("signal_id")
+      .limit(PAGE)
+      .execute();
+    const ids = signals.map(({ signal_id }) => signal_id);
+    if (ids.length === 0) return;
+    const revisions = await db.selectFrom("signal_revisions").selectAll().where("signal_id", "in", ids).execute();
+    for (const { title, verbatim_excerpt } of [...signals, ...revisions]) yield `${title}\n${verbatim_excerpt}`;
+    after = ids.at(-1) ?? "";
+  }
+}
+
+/** A lesson goes into git, where everyone can read it for ever. The error never repeats the words. */
+export async function assertPublishable(db: Db, lesson: Lesson): Promise<void> {
+  const fields = Object.entries({
+    rule: lesson.rule,
+    reason: lesson.reason,
+    check: lesson.verification ?? "",
+    scope: lesson.scope.join(" "),
+    example: lesson.done_right ?? "",
+    evidence: lesson.evidence.flatMap((entry) => Object.values(entry)).join(" "),
+    patterns: lesson.patterns.join(" "),
+    owner: lesson.owner,
+    id: lesson.lesson_id,
+  });
+  const quoting = await quotingPrivate(
+    db,
+    fields.map(([, text]) => text),
+  );
+  for (const [name, text] of fields) {
+    if (quoting.has(text))
+      throw invalid(
+        "private_text",
+        `The lesson's ${name} quotes feedback that is not public.`,
+        "Say it in your own words: lessons are committed to git.",
+      );
+    if (await holdsKey(text))
+      throw invalid(
+        "secret_in_lesson",
+        `The lesson's ${name} holds a key or token.`,
+        "Take it out: lessons are committed to git.",
+      );
+  }
+}

@@ -1,0 +1,127 @@
+import type { LessonChange, LessonProposal } from "../../core/records/lesson.ts";
+import type { LessonReview, LinkedFinding } from "../../core/records/lesson-review.ts";
+import { saveLessonProposal } from "../../store/lesson-proposals.ts";
+import { allFindings, latestReview, saveFindings, saveSightings } from "../../store/lesson-reviews.ts";
+import { newId } from "../../system/ids.ts";
+import { type BrokenLesson, type LoadedLesson, readLessons } from "../common/lessons/index.ts";
+import type { Leased } from "../step.ts";
+import { todayIn, updateOf } from "./add.ts";
+import { proveLesson } from "./check.ts";
+import { draftLessons, waitingDrafts } from "./draft.ts";
+import { hygieneChanges } from "./hygiene.ts";
+import { promotion } from "./promote.ts";
+import { propose, waitingProposals } from "./proposals.ts";
+import { type Hotspot, hotspotsOf, worthALesson } from "./rank.ts";
+import { type GivenRange, readHistory } from "./read-history.ts";
+import { DATES_TO_PROMOTE, sightingsAmong, sightingsOf, withFixes, withSightings } from "./sightings.ts";
+import { findInStore } from "./store-findings.ts";
+import { lessonsByFinding } from "./views.ts";
+
+/** The lease under which a review runs, so that there is one at a time. */
+export const REVIEW_SUBJECT = "lessons";
+const SHOWN = 5;
+
+export interface ReviewResult {
+  review_id: string;
+  reviewed_on: string;
+  range: { from: string | null; to: string | null; commits: number };
+  releases: string[];
+  /** Those that no earlier review had met. */
+  findings: LinkedFinding[];
+  /** These two are drawn from every review so far. */
+  hotspots: Hotspot[];
+  worth_a_lesson: LinkedFinding[];
+  /** All that wait, from earlier reviews too. */
+  proposals: LessonProposal[];
+  broken: BrokenLesson[];
+  notes: string[];
+}
+
+export async function reviewLessons(context: Leased, given: GivenRange): Promise<ReviewResult> {
+  const { store, config, root, actor } = context;
+  const { db } = store;
+  const previous = await latestReview(db);
+  const history = await readHistory(context, given, previous?.reached ?? undefined);
+  const met = [...history.findings, ...(await findInStore(db))];
+  const { lessons, broken } = await readLessons({ root }, config.project.timezone);
+  const known = [...lessons, ...(await waitingDrafts(db))];
+  const today = todayIn(context);
+  const review: LessonReview = {
+    review_id: newId("m"),
+    from_commit: history.range.from,
+    to_commit: history.range.to,
+    reached: history.reached,
+    commits: history.range.commits,
+    reviewed_on: today,
+    reviewed_at: store.now(),
+    reviewed_by: actor.id,
+  };
+
+  // One transaction: a finding is new only once, so its sightings must not be lost apart from it.
+  const findings = await store.transaction(async (tx) => {
+    const fresh = await saveFindings(tx, met);
+    await saveSightings(
+      tx,
+      sightingsAmong(known, fresh, { today, timezone: config.project.timezone, isFirst: !previous }),
+    );
+    await tx.insertInto("lesson_reviews").values(review).execute();
+    return fresh;
+  });
+
+  // The rest follows from the store, so the next review makes up for a crash.
+  const all = await allFindings(db);
+  const notes = [...history.notes, ...(await draftLessons(context, known, all))];
+  await proposeChanges(context, lessons, all);
+  const taken = await lessonsByFinding(db, [...lessons, ...(await waitingDrafts(db))]);
+  return {
+    review_id: review.review_id,
+    reviewed_on: today,
+    range: history.range,
+    releases: history.releases,
+    findings,
+    hotspots: hotspotsOf(all)
+      .filter(({ times }) => times > 1)
+      .slice(0, SHOWN),
+    worth_a_lesson: worthALesson(all, new Set(taken.keys()), SHOWN),
+    proposals: await waitingProposals(db),
+    broken,
+    notes,
+  };
+}
+
+async function proposeChanges(
+  context: Leased,
+  lessons: LoadedLesson[],
+  findings: readonly LinkedFinding[],
+): Promise<void> {
+  const { store, actor } = context;
+  const byId = new Map(findings.map((finding) => [finding.finding_id, finding]));
+  const changes: LessonChange[] = [];
+  for (const lesson of lessons.filter(({ status }) => status !== "retired")) {
+    const updated = withFixes(withSightings(lesson, await sightingsOf(store.db, lesson.lesson_id)), byId);
+    await proveLesson(context, updated);
+    if (updated !== lesson) changes.push(updateOf(lesson, updated));
+    if (updated.status === "candidate" && updated.seen_on.length >= DATES_TO_PROMOTE)
+      changes.push(await promotion(context, updated));
+  }
+  const proposals = await propose(context, actor, [...changes, ...(await hygieneChanges(context, lessons))]);
+  await store.transaction(async (tx) => {
+    for (const waiting of await waitingProposals(tx)) {
+      const { kind, lesson_id } = waiting;
+      const isDue = changes.some((change) => change.kind === kind && change.lesson_id === lesson_id);
+      if (kind === "promote" && !isDue)
+        await saveLessonProposal(tx, { ...waiting, status: "superseded", note: "the lesson is no longer due" });
+    }
+    for (const { kind, lesson_id, proposal_id } of proposals) {
+      const lesson = lessons.find((each) => each.lesson_id === lesson_id);
+      if (kind !== "sighting" || !lesson) continue;
+      const carried = (await sightingsOf(tx, lesson_id)).filter(({ seen_on }) => !lesson.seen_on.includes(seen_on));
+      for (const { finding_id } of carried)
+        await tx
+          .updateTable("lesson_sightings")
+          .set({ proposal_id })
+          .where((where) => where.and({ lesson_id, finding_id }))
+          .execute();
+    }
+  });
+}

@@ -1,0 +1,95 @@
+import { dateIn } from "../../core/calendar.ts";
+import type { Lesson, LessonEvidence } from "../../core/records/lesson.ts";
+import type { LinkedFinding, Sighting } from "../../core/records/lesson-review.ts";
+import type { Db } from "../../store/tables.ts";
+import { inScope } from "../common/lessons/index.ts";
+
+/** At this many distinct dates, a candidate is proposed for the standards. */
+export const DATES_TO_PROMOTE = 3;
+/** A file lists this many findings of one date. The store has the rest. */
+const EVIDENCE_PER_DATE = 3;
+
+export type Sighted = LinkedFinding & Sighting;
+
+export function evidenceOf({
+  finding_id,
+  subject,
+  failing_run,
+  faulty,
+  fix,
+  passing_run,
+}: LinkedFinding): LessonEvidence {
+  const links = { issue: subject, failing_run, faulty, fix, passing_run, finding: finding_id };
+  return Object.fromEntries(Object.entries(links).filter(([, link]) => link));
+}
+
+/** Whether the lesson already tells of this finding, or of another about the same commit. */
+export function cites({ evidence }: Lesson, { finding_id, fix }: LinkedFinding): boolean {
+  return evidence.some((entry) => entry.finding === finding_id || (entry.fix && fix?.startsWith(entry.fix)));
+}
+
+/** The pattern `waiver` covers `waiver:self_review`. */
+function fits(lesson: Lesson, finding: LinkedFinding): boolean {
+  const { kind, pattern, files, summary } = finding;
+  const isSame = lesson.patterns.some((own) => own === pattern || pattern.startsWith(`${own}:`));
+  return isSame && kind !== "done_right" && inScope(lesson, { files, text: summary });
+}
+
+/**
+ * The sightings among findings that are new to the store. To a store's first review all of history is new, though
+ * the lessons that came with the clone have counted it already.
+ */
+export function sightingsAmong(
+  lessons: readonly Lesson[],
+  fresh: readonly LinkedFinding[],
+  review: { today: string; timezone: string; isFirst: boolean },
+): Sighting[] {
+  return lessons.flatMap((lesson) => {
+    const counted = review.isFirst ? lesson.last_seen : null;
+    return (lesson.status === "retired" ? [] : fresh)
+      .filter((finding) => fits(lesson, finding) && !cites(lesson, finding))
+      .filter(({ happened_at }) => !counted || dateIn(review.timezone, new Date(happened_at)) > counted)
+      .map(({ finding_id }) => ({ lesson_id: lesson.lesson_id, finding_id, seen_on: review.today }));
+  });
+}
+
+/** Oldest first, less those that a person has dismissed. */
+export function sightingsOf(db: Db, lesson_id: string): Promise<Sighted[]> {
+  const dismissed = db.selectFrom("lesson_proposals").select("proposal_id").where("status", "=", "dismissed");
+  return db
+    .selectFrom("lesson_sightings")
+    .innerJoin("lesson_findings", "lesson_findings.finding_id", "lesson_sightings.finding_id")
+    .selectAll("lesson_findings")
+    .select(["lesson_id", "seen_on"])
+    .where("lesson_id", "=", lesson_id)
+    .where((where) => where.or([where("proposal_id", "is", null), where("proposal_id", "not in", dismissed)]))
+    .orderBy("seen_on")
+    .orderBy("happened_at")
+    .orderBy("lesson_findings.finding_id")
+    .execute();
+}
+
+/** The lesson with the dates that its file does not have yet. */
+export function withSightings<Own extends Lesson>(lesson: Own, sightings: readonly Sighted[]): Own {
+  const dates = [...new Set(sightings.map(({ seen_on }) => seen_on))].filter((date) => !lesson.seen_on.includes(date));
+  if (dates.length === 0) return lesson;
+  const added = dates.flatMap((date) =>
+    sightings.filter((each) => each.seen_on === date && !cites(lesson, each)).slice(-EVIDENCE_PER_DATE),
+  );
+  const seen_on = [...lesson.seen_on, ...dates].sort();
+  return {
+    ...lesson,
+    seen_on,
+    last_seen: seen_on.at(-1) ?? null,
+    evidence: [...lesson.evidence, ...added.map(evidenceOf)],
+  };
+}
+
+/** A lesson that was written before its fix landed gains that fix, and can then be proved. */
+export function withFixes<Own extends Lesson>(lesson: Own, findings: ReadonlyMap<string, LinkedFinding>): Own {
+  const evidence = lesson.evidence.map((entry) => {
+    const finding = findings.get(entry.finding ?? "");
+    return finding?.fix && !entry.fix ? { ...evidenceOf(finding), ...entry } : entry;
+  });
+  return evidence.some((entry, index) => entry !== lesson.evidence[index]) ? { ...lesson, evidence } : lesson;
+}

@@ -1,0 +1,68 @@
+import type { LinkedFinding } from "../../core/records/lesson-review.ts";
+import { oneLine } from "../../core/text.ts";
+import type { Db } from "../../store/tables.ts";
+import { listIncidents } from "./incidents.ts";
+import { quotingPrivate } from "./private-text.ts";
+import { finding, findingsOfTask } from "./task-findings.ts";
+
+/** What Hearsay's own records show. All are read each time, since a finding gains its fix only when that lands. */
+export async function findInStore(db: Db): Promise<LinkedFinding[]> {
+  const findings = [...(await fromIncidents(db)), ...(await fromReopenings(db))];
+  for (const task of await db.selectFrom("tasks").selectAll().execute())
+    findings.push(...(await findingsOfTask(db, task)));
+  return findings;
+}
+
+async function fromIncidents(db: Db): Promise<LinkedFinding[]> {
+  const incidents = await listIncidents(db);
+  const quoting = await quotingPrivate(
+    db,
+    incidents.flatMap(({ task_id, summary }) => (task_id ? [] : [summary])),
+  );
+  return incidents.map(({ incident_id, task_id, summary, link, faulty, fix, files, happened_at }) =>
+    finding("bad_merge", task_id ? "rollback" : "incident", incident_id, {
+      summary: quoting.has(summary) ? `Incident ${incident_id}, whose summary is not public` : oneLine(summary, 300),
+      subject: task_id ?? incident_id,
+      failing_run: link,
+      faulty,
+      fix,
+      files,
+      happened_at,
+    }),
+  );
+}
+
+async function fromReopenings(db: Db): Promise<LinkedFinding[]> {
+  const findings: LinkedFinding[] = [];
+  for (const { sequence, cluster_id, at } of await db
+    .selectFrom("moves")
+    .selectAll()
+    .where("to", "=", "reopened")
+    .execute()) {
+    const fixes = await db
+      .selectFrom("tasks")
+      .innerJoin("moves", "moves.task_id", "tasks.task_id")
+      .innerJoin("attempts", "attempts.task_id", "tasks.task_id")
+      .select(["tasks.task_id", "landed", "moves.sequence", "attempt_id", "files"])
+      .where("tasks.cluster_id", "=", cluster_id)
+      .where("landed", "is not", null)
+      .where("moves.to", "=", "release_ready")
+      .orderBy("moves.sequence")
+      .orderBy("attempts.number")
+      .execute();
+    const before = fixes.findLast((fix) => fix.sequence < sequence);
+    const after = fixes.findLast((fix) => fix.sequence > sequence);
+    findings.push(
+      finding(before ? "bad_merge" : "rework", before ? "reopened" : "closed_too_soon", `${cluster_id} ${sequence}`, {
+        summary: `${cluster_id} was reopened after ${before ? `the fix of ${before.task_id}` : "it was closed with no fix"}`,
+        subject: before?.task_id ?? cluster_id,
+        files: before?.files ?? [],
+        faulty: before?.landed ?? null,
+        fix: after?.landed ?? null,
+        passing_run: after?.attempt_id ?? null,
+        happened_at: at,
+      }),
+    );
+  }
+  return findings;
+}

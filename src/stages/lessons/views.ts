@@ -1,0 +1,114 @@
+import { basename } from "node:path";
+import { dateIn } from "../../core/calendar.ts";
+import { invalid, notFound } from "../../core/errors.ts";
+import type { Lesson, LessonProof, LessonProposal } from "../../core/records/lesson.ts";
+import type { LinkedFinding } from "../../core/records/lesson-review.ts";
+import { closest } from "../../core/text.ts";
+import { allFindings } from "../../store/lesson-reviews.ts";
+import type { Db } from "../../store/tables.ts";
+import { type LessonFiles, type LoadedLesson, readLessons } from "../common/lessons/index.ts";
+import { isWithin } from "../common/path-scope.ts";
+import type { Project } from "../project.ts";
+import { proofOf } from "./check.ts";
+import { type Given, givenTo } from "./given-to.ts";
+import { waitingProposals } from "./proposals.ts";
+import { type Sighted, sightingsOf, withSightings } from "./sightings.ts";
+
+export interface LessonView extends Lesson {
+  file: string;
+  proven: boolean;
+  /** Why it is proven, or why not. */
+  proof_note: string;
+  /** Review dates that count, though the file does not have them yet. */
+  waiting_dates: string[];
+}
+
+export interface LessonPage extends LessonView {
+  proof: LessonProof | null;
+  came_back: boolean;
+  /** Sightings of mistakes that were made after the lesson was. */
+  recurrences: Sighted[];
+  given_to: Given[];
+  proposals: LessonProposal[];
+}
+
+export function pickLesson({ lessons, broken }: LessonFiles, id: string): LoadedLesson {
+  const lesson = lessons.find(({ lesson_id }) => lesson_id === id);
+  if (lesson) return lesson;
+  const fault = broken.find(({ file }) => basename(file).replace(/\.ya?ml$/i, "") === id);
+  if (fault) throw invalid("invalid_lesson", fault.message, fault.hint);
+  const near = closest(
+    id,
+    lessons.map(({ lesson_id }) => lesson_id),
+  );
+  throw notFound(
+    "not_found",
+    `There is no lesson ${id}.`,
+    near ? `Did you mean ${near}?` : "`hearsay lesson list` shows the ids.",
+  );
+}
+
+/** With no store, nothing has been proved or sighted. */
+export async function viewOf(
+  db: Db | undefined,
+  loaded: Lesson & { file: string; text?: string },
+): Promise<LessonView> {
+  const { text: _, ...lesson } = loaded;
+  const proof = db && (await proofOf(db, lesson));
+  const { seen_on } = withSightings(lesson, db ? await sightingsOf(db, lesson.lesson_id) : []);
+  return {
+    ...lesson,
+    proven: proof?.verdict === "pass",
+    proof_note: proof ? `${proof.reason.replace(/^the/, "The").replace(/\.$/, "")}.` : whyUnproven(lesson),
+    waiting_dates: seen_on.filter((date) => !lesson.seen_on.includes(date)),
+  };
+}
+
+function whyUnproven({ verification, evidence }: Lesson): string {
+  if (!verification) return "It has no check.";
+  if (!evidence.some(({ fix }) => fix)) return "Its evidence names no fix to run the check on.";
+  return "Its check has not been run.";
+}
+
+export async function showLesson({ root, store: { db }, config }: Project, id: string): Promise<LessonPage> {
+  const lesson = pickLesson(await readLessons({ root }, config.project.timezone), id);
+  const [made = ""] = lesson.seen_on;
+  const sightings = await sightingsOf(db, id);
+  const recurrences = sightings.filter(
+    ({ happened_at }) => dateIn(config.project.timezone, new Date(happened_at)) >= made,
+  );
+  // Later dates that this store knows nothing of were seen by hand, or in another clone.
+  const isSeenElsewhere = lesson.seen_on.slice(1).some((date) => !sightings.some(({ seen_on }) => seen_on === date));
+  return {
+    ...(await viewOf(db, lesson)),
+    proof: (await proofOf(db, lesson)) ?? null,
+    came_back: recurrences.length > 0 || isSeenElsewhere,
+    recurrences,
+    given_to: await givenTo(db, id),
+    proposals: (await waitingProposals(db)).filter(({ lesson_id }) => lesson_id === id),
+  };
+}
+
+/** By finding, the lessons that cite it or have sighted it. */
+export async function lessonsByFinding(db: Db, lessons: readonly Lesson[]): Promise<Map<string, string[]>> {
+  const byFinding = new Map<string, string[]>();
+  for (const { lesson_id, evidence } of lessons) {
+    const sighted = (await sightingsOf(db, lesson_id)).map(({ finding_id }) => finding_id);
+    for (const id of new Set([...evidence.flatMap(({ finding }) => finding ?? []), ...sighted]))
+      byFinding.set(id, [...(byFinding.get(id) ?? []), lesson_id]);
+  }
+  return byFinding;
+}
+
+export async function listFindings(
+  { root, store: { db }, config }: Project,
+  { kind, pattern, path, limit }: { kind?: string; pattern?: string; path?: string; limit?: number },
+): Promise<Array<LinkedFinding & { lessons: string[] }>> {
+  const byFinding = await lessonsByFinding(db, (await readLessons({ root }, config.project.timezone)).lessons);
+  return (await allFindings(db))
+    .filter((finding) => !kind || finding.kind === kind)
+    .filter((finding) => !pattern || `${finding.pattern}:`.startsWith(`${pattern}:`))
+    .filter(({ files }) => !path || files.some((file) => file === path || isWithin([path.replace(/\/$/, "")], file)))
+    .slice(0, limit)
+    .map((finding) => ({ ...finding, lessons: byFinding.get(finding.finding_id) ?? [] }));
+}
