@@ -58,17 +58,17 @@ test("a case is a check", async () => {
   const definition = {
     id: "three-words",
     priority: "P1",
-    trigger: { command: "true" },
+    trigger: { run: "true" },
     expects: [
       {
         target: "the slug",
-        probe: { command: `node -p 'require("./src/slug.js").slug("a b c")'` },
+        probe: { run: `node -p 'require("./src/slug.js").slug("a b c")'` },
         assert: { equals: "a-b-c" },
       },
     ],
   };
   const { prove } = await fixed(FIX, { "hearsay/cases/three-words.yaml": JSON.stringify(definition) });
-  expect(await prove("case three-words")).toMatchObject({ verdict: "pass" });
+  expect((await prove("case three-words"))?.reason).toMatch(/fails at the faulty commit .* and passes/);
 });
 
 test("with no sandbox, a check runs only once a person has put it in a lesson", async () => {
