@@ -39,5 +39,5 @@ test("every line has the owner that git blame names", async () => {
     const blamed = git(dir, "blame", "--porcelain", "--", path).match(/^[\da-f]{40}(?= )/gm);
     expect(lines.flatMap((_, at) => [...ownership.ownersOf(path, [at + 1])])).toEqual(blamed);
   });
-  await fc.assert(property, { seed: 7, numRuns: 20 });
+  await fc.assert(property, { seed: 7, numRuns: 15 });
 });

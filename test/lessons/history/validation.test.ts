@@ -15,6 +15,8 @@ const CONFLICT = `${"<".repeat(7)} HEAD\none\n${"=".repeat(7)}\ntwo\n${">".repea
 
 test.each<[string, Files, string[]]>([
   ["fix: alone", FIXED, ["fix_without_test"]],
+  ["Keep the setting\n\nFixes #12", FIXED, ["fix_without_test"]],
+  ["Add a setting\n\nFixes #12", FIXED, []],
   ["fix: with its test", { ...FIXED, "a.test.js": tests("one", "two", "three") }, ["fix_with_test"]],
   ["fix: in Rust, alone", { "src/lib.rs": rust(2) }, ["fix_without_test"]],
   [

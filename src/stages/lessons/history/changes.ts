@@ -1,5 +1,6 @@
 import type { Git } from "../../../system/git/git.ts";
 import {
+  citesBug,
   isFixBranch,
   mergeDetails,
   pullNumber,
@@ -30,6 +31,7 @@ export interface Commit {
   /** The subject, or for a merge the title of its pull request. Empty when a merge has none. */
   title: string;
   branch: string;
+  citesBug: boolean;
   pull?: string;
   reverts?: RevertClaim;
 }
@@ -65,10 +67,11 @@ export function isRecent(earlier: Change, later: Change): boolean {
 }
 
 /** Whether the change says that it mends behaviour. */
-export function isFix({ title, branch, merged, parents }: Change): boolean {
+export function isFix({ title, branch, merged, parents, citesBug: isCited }: Change): boolean {
   const mends = (subject: string): boolean => saysFix(subject) && !saysSlight(subject);
   if (parents.length === 0) return false;
   if (saysFix(title) || saysOtherType(title) || saysSlight(title)) return mends(title);
+  if (isCited) return true;
   const work = merged.filter((commit) => commit.parents.length === 1).map(({ subject }) => subject);
   if (isFixBranch(branch)) return !saysSlight(branch.replace(/[/_-]/g, " ")) && !work.every(saysSlight);
   const main = work.filter((subject) => !/^(?:tests?|docs?|chore|style)\b|^(?:add|write) .*\btests?\b/i.test(subject));
@@ -107,6 +110,7 @@ function parseCommit(record: string): Commit {
     subject,
     title,
     branch: details?.branch ?? "",
+    citesBug: title !== "" && citesBug(title, body),
     pull: pullNumber(subject, body),
     reverts: revertClaim(title, body),
   };

@@ -24,8 +24,10 @@ const SLIGHT_WORD =
   /\b(?:typos?|tyop|spelling|misspell\w*|wording|clippy|flake8|mypy|rustfmt|gofmt|docstrings?)\b|错别字|錯別字|错字|拼写|(?:修复|修正)(?:文档|注释)/i;
 /** Slight only as the whole thing fixed: "fix whitespace" is, "fix whitespace stripping" is not. */
 const SLIGHT_OBJECT =
-  /\bfix\w*:? (?:(?:the|an?|some|broken|failing|flaky|code|compiler|unit|trailing) )*(?:docs?|documentation|readme|build|ci|tests?|warnings?|comments?|formatting|style|indentation|whitespace|grammar|types|(?:es|py)?lint(?:er|ing)?|merge conflicts?)(?: (?:errors?|failures?|issues?|warnings?))?(?:$|[.,]| (?:in|on|for|after)\b| \()/i;
+  /\bfix\w*:? (?:(?:the|an?|some|broken|failing|flaky|code|compiler|unit|trailing) )*(?:docs?|documentation|readme|build|ci|tests?|warnings?|comments?|formatting|style|indentation|whitespace|grammar|types|(?:es|py)?lint(?:er|ing)?|merge conflicts?)(?: (?:errors?|failures?|issues?|warnings?))?(?:$|[.,]| (?:in|on|for|after|and)\b| \()/i;
 const DEPENDENCY = /\b(?:bump|upgrade|update) (?:dependenc|deps\b|\S+ (?:from|to) v?\d+\.\d)|(?:升级|更新)依赖/i;
+const NEW_WORK =
+  /^(?:add|implement|introduc|support|allow|enabl|creat|new\b|refactor|renam|mov|document|improv|updat|expos)|\bsupport\b/i;
 const UNFINISHED =
   /^(?:fixup|squash|amend)! |^[[(]?wip(?:$|[\s:\])!.(])|[[(]wip[\])]|^\W*(?:do not|don'?t) (?:merge|commit)(?:$|[:\])!.]| this\b| yet\b)|[[(]do not merge[\])]/i;
 const REVERT =
@@ -43,6 +45,13 @@ export function saysFix(subject: string): boolean {
   return (
     BUG_EMOJI.test(subject) || [text, text.replace(AREA, "")].some((part) => FIX.test(part) || FIX_IN_CJK.test(part))
   );
+}
+
+/** "Fixes #12" also closes wishes, so it counts only where the subject announces nothing new. */
+export function citesBug(subject: string, body: string): boolean {
+  if (/^Fixes: [\da-f]{7,}\b/m.test(body)) return true;
+  const text = withoutDecoration(subject).replace(AREA, "");
+  return !NEW_WORK.test(text) && /(?:^|[.,;(] ?)fix(?:e[sd])?:? #\d/im.test(`${subject}\n${body}`);
 }
 
 /** A fix of words, style, the build or a dependency, which no test could show. */
