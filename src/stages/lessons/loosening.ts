@@ -42,9 +42,12 @@ function lessonConcerns({ path }: FileEdit, before: Lesson | undefined, after: L
   const id = before.lesson_id;
   if (!after) return [`removes the lesson ${id}`];
   const isPromoted = before.status === "candidate" && after.status === "standard";
-  const hasLost = (["evidence", "seen_on", "patterns"] as const).filter(
-    (field) => without<unknown>(before[field], after[field]).length > 0,
-  );
+  // Evidence may gain links, such as its fix.
+  const isKept = (old: object): boolean => after.evidence.some((each) => isSame({ ...each, ...old }, each));
+  const hasLost = [
+    ...(before.evidence.every(isKept) ? [] : ["evidence"]),
+    ...(["seen_on", "patterns"] as const).filter((field) => without(before[field], after[field]).length > 0),
+  ];
   return [
     before.status !== after.status &&
       !isPromoted &&

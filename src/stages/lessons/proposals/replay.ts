@@ -39,17 +39,18 @@ export function withHistoryOf(lesson: Lesson, other: Lesson): Lesson {
   };
 }
 
+function differInRule(a: Lesson, b: Lesson): boolean {
+  return (["rule", "scope", "verification"] as const).some((field) => !isSame(a[field], b[field]));
+}
+
 function replayLesson({ path, before }: FileEdit, after: Lesson, text: string | null): Replayed {
   const current = lessonIn(path, text);
   const fresh: Lesson = { ...after, status: "candidate", evidence: [], seen_on: [], patterns: [] };
   const base = before === null ? fresh : lessonIn(path, before);
   if (!base || !current || text === null) return undefined;
-  if (
-    before === null &&
-    current.rule !== after.rule &&
-    !after.evidence.some((each) => without([each], current.evidence).length === 0)
-  )
-    return undefined;
+  const sharesEvidence = without(after.evidence, current.evidence).length < after.evidence.length;
+  // Another lesson has taken the id.
+  if (before === null && current.rule !== after.rule && !sharesEvidence) return undefined;
   const gained = {
     evidence: without(after.evidence, base.evidence),
     seen_on: without(after.seen_on, base.seen_on),
@@ -68,10 +69,8 @@ function replayLesson({ path, before }: FileEdit, after: Lesson, text: string | 
   }
   if (isSame(merged, withHistoryOf(current, current))) return text;
   // The standards and the required checks would get a rule that the lesson no longer has.
-  const isRewritten = (["rule", "scope", "verification"] as const).some(
-    (field) => !isSame(merged[field], after[field]),
-  );
-  if (base.status !== after.status && isRewritten) return undefined;
+  if (base.status !== after.status && differInRule(merged, after)) return undefined;
+  if (base.status !== current.status && differInRule(merged, current)) return undefined;
   return lessonText(merged, text);
 }
 
