@@ -53,7 +53,11 @@ test("a standard whose files are gone is retired with its check; a scope in word
   expect(await tidy()).toEqual([]);
   commit(dir, { "old/a.js": null });
   const [retire, ...others] = await tidy();
-  expect(retire?.needs_owner).toEqual(["retires gone", "drops the standard gone", "drops the required check `node old/check.js`"]);
+  expect(retire?.needs_owner).toEqual([
+    "retires gone",
+    "drops the standard gone",
+    "drops the required check `node old/check.js`",
+  ]);
   expect(others).toMatchObject([{ kind: "narrow", lesson_id: "half" }]);
   await call("lesson apply", { all: true });
   expect(requiredIn(read("hearsay.yaml"))).toEqual([]);
@@ -69,7 +73,7 @@ test("a check that fails on a change done right is overbroad, and is run there o
   const broad = { rule: "Keep secrets out of output", verification: "! grep -r console.log src", evidence };
   commit(dir, lessonFiles({ broad, exact: { verification: "! grep -r console.log src/store", evidence } }));
   const opened = await project();
-  const finding = { finding_id: "f-1", kind: "done_right", pattern: "fix_with_test", summary: "", files: [], fix: good } as const;
+  const finding = { finding_id: "f-1", kind: "done_right", pattern: "fix_with_test", summary: "", fix: good } as const;
   await opened.store.db
     .insertInto("lesson_findings")
     .values({ ...finding, files: [], happened_at: opened.store.now() })

@@ -51,7 +51,10 @@ test.each([
 });
 
 test("a promoted case always runs, and vouches for no more than before", async () => {
-  const cases = { ...caseFile("saved", { priority: "P3", covers: ["lib/**"] }), ...caseFile("near", { covers: ["src/**"] }) };
+  const cases = {
+    ...caseFile("saved", { priority: "P3", covers: ["lib/**"] }),
+    ...caseFile("near", { covers: ["src/**"] }),
+  };
   const { dir, promote, call } = withLessons({ one: { verification: "case saved" }, two: {} }, {}, cases);
   expect(await promote("one")).toMatchObject({ cases: ["near", "saved"], needs_owner: [] });
   expect((await promote("two"))?.summary).toContain("no runnable check");
@@ -62,20 +65,19 @@ test("a promoted case always runs, and vouches for no more than before", async (
   expect(scope("other.js").uncovered).toEqual(["other.js"]);
 });
 
-test.each([
-  [[0], [1], [2]],
-  [[2], [1], [0]],
-  [[0, 1, 2]],
-])("proposals that share files apply in turn, order %#", async (...turns) => {
-  const { promote, offer, change, call, read, lesson } = withLessons(TWO);
-  const sighting = await change("sighting", "one", { seen_on: DATES, evidence: [{ finding: "f-1" }] });
-  const proposals = [await promote("one"), await promote("two"), ...(await offer([sighting]))];
-  for (const turn of turns) await call("lesson apply", { ids: turn.map((at) => String(proposals[at]?.proposal_id)) });
-  expect(requiredIn(read("hearsay.yaml")).sort()).toEqual(["node one.js", "node two.js"]);
-  expect(read("hearsay/standards.md")?.match(/^## /gm)).toHaveLength(2);
-  expect(await lesson("one")).toMatchObject({ status: "standard", seen_on: DATES, evidence: [{ finding: "f-1" }] });
-  expect(await call("lesson apply", { ids: ["one"] })).toMatchObject({ applied: [], files: [] });
-});
+test.each([[[0], [1], [2]], [[2], [1], [0]], [[0, 1, 2]]])(
+  "proposals that share files apply in turn, order %#",
+  async (...turns) => {
+    const { promote, offer, change, call, read, lesson } = withLessons(TWO);
+    const sighting = await change("sighting", "one", { seen_on: DATES, evidence: [{ finding: "f-1" }] });
+    const proposals = [await promote("one"), await promote("two"), ...(await offer([sighting]))];
+    for (const turn of turns) await call("lesson apply", { ids: turn.map((at) => String(proposals[at]?.proposal_id)) });
+    expect(requiredIn(read("hearsay.yaml")).sort()).toEqual(["node one.js", "node two.js"]);
+    expect(read("hearsay/standards.md")?.match(/^## /gm)).toHaveLength(2);
+    expect(await lesson("one")).toMatchObject({ status: "standard", seen_on: DATES, evidence: [{ finding: "f-1" }] });
+    expect(await call("lesson apply", { ids: ["one"] })).toMatchObject({ applied: [], files: [] });
+  },
+);
 
 test("a file that changed meanwhile is refused, and the next review draws around the change", async () => {
   const { dir, promote, offer, call, read } = withLessons(TWO);
@@ -152,7 +154,9 @@ test("edits stay inside hearsay/ and pass through no link", async () => {
   const { dir, offer, promote, call, read } = withLessons(TWO);
   for (const path of ["src/a.js", "hearsay/../src/a.js"]) {
     const edits = [{ path, before: "", after: "x" }];
-    await expect(offer([{ kind: "add", lesson_id: "x", summary: "", edits }])).rejects.toMatchObject({ code: "unsafe_path" });
+    await expect(offer([{ kind: "add", lesson_id: "x", summary: "", edits }])).rejects.toMatchObject({
+      code: "unsafe_path",
+    });
   }
   await promote("one");
   const elsewhere = join(folder(), "lessons");

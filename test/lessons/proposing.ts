@@ -19,7 +19,10 @@ export function lessonFiles(lessons: Record<string, object>): Files {
       .map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`)
       .join("");
   return Object.fromEntries(
-    Object.entries(lessons).map(([id, fields]) => [`hearsay/lessons/${id}.yaml`, `# Typed by hand\n${text(id, fields)}`]),
+    Object.entries(lessons).map(([id, fields]) => [
+      `hearsay/lessons/${id}.yaml`,
+      `# Typed by hand\n${text(id, fields)}`,
+    ]),
   );
 }
 
@@ -48,7 +51,8 @@ export function withLessons(lessons: Record<string, object>, config: object = {}
     change,
     offer,
     read: (path: string) => (existsSync(join(test.dir, path)) ? readFileSync(join(test.dir, path), "utf8") : null),
-    promote: async (id: string, actor?: Actor) => (await offer([await promotion(await project(), await lesson(id))], actor))[0],
+    promote: async (id: string, actor?: Actor) =>
+      (await offer([await promotion(await project(), await lesson(id))], actor))[0],
     tidy: async () => offer(await hygieneChanges(await project(), await all())),
   };
 }

@@ -52,7 +52,7 @@ function presentLanding({ applied, offered, already_applied, skipped, files, bra
     already_applied.length > 0 && `Applied already: ${listOf(already_applied)}.`,
     ...skipped.map(({ message, hint }) => `${yellow("Left waiting:")} ${message}\n${dim(hint)}`),
     files.length > 0 && `${count(files.length, "file")} changed. Commit to the target for the change to take effect.`,
-    files.length > 0 && next(`git add ${paths} && git commit -m "Update lessons" ${paths}`),
+    files.length > 0 && next(`git add ${paths} && git commit`),
     branch && !url && next(`git merge ${branch}`),
   );
   return text || "No proposal waits.";

@@ -35,9 +35,18 @@ async function goodChanges(project: Project): Promise<Change[]> {
     .orderBy("checked_at", "desc")
     .limit(MOST_GOOD_CHANGES)
     .execute();
-  const good = [...verified.filter(({ judgement }) => judgement.verdict === "pass")];
+  const doneRight = await db
+    .selectFrom("lesson_findings")
+    .select(["fix as commit", "happened_at as at"])
+    .where("kind", "=", "done_right")
+    .orderBy("happened_at", "desc")
+    .limit(MOST_GOOD_CHANGES)
+    .execute();
+  const good = [...verified.filter(({ judgement }) => judgement.verdict === "pass"), ...doneRight];
   const commits = new Set(good.sort((a, b) => b.at.localeCompare(a.at)).flatMap(({ commit }) => commit ?? []));
   if (commits.size === 0) return [];
+  const blamed = db.selectFrom("lesson_findings").select("faulty").where("kind", "!=", "done_right");
+  for (const { faulty } of await blamed.where("faulty", "in", [...commits]).execute()) commits.delete(faulty ?? "");
   const changes: Change[] = [];
   for (const commit of commits) changes.push(...(await changeAt(project, commit)));
   return changes;
