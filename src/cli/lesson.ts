@@ -19,6 +19,10 @@ function section(heading: string, body: string): string {
   return body && `${bold(heading)}\n${indent(body)}`;
 }
 
+function wrap(line: string, width: number): string {
+  return line.replace(new RegExp(`(?=.{${width + 1}})(.{1,${width}}) `, "gy"), "$1\n");
+}
+
 export function standingOf({ proven }: { proven: boolean }): string {
   return proven ? green("proven") : yellow("unproven");
 }
@@ -34,7 +38,7 @@ export function findingTable(findings: readonly LinkedFinding[]): string {
       const place = files.length > 2 ? `${files[0]} and ${count(files.length - 1, "more file")}` : files.join(", ");
       return [
         finding_id,
-        `${truncate(summary, width)}\n${dim(truncate(`${happened_at.slice(0, 10)}  ${pattern}  ${place}`, width))}`,
+        `${wrap(truncate(summary, 3 * width), width)}\n${dim(truncate(`${happened_at.slice(0, 10)}  ${pattern}  ${place}`, width))}`,
       ];
     }),
   );
@@ -44,7 +48,7 @@ function proposalTable(proposals: Review["proposals"]): string {
   return table(
     proposals.map(({ proposal_id, kind, lesson_id, summary, needs_owner, owner }) => [
       proposal_id,
-      `${kind} ${lesson_id}${needs_owner.length > 0 ? yellow(`, for ${owner} to apply`) : ""}\n${dim(truncate(summary, 400))}`,
+      `${kind} ${lesson_id}${needs_owner.length > 0 ? yellow(`, for ${owner} to apply`) : ""}\n${dim(wrap(truncate(summary, 600), screenWidth() - 20))}`,
     ]),
   );
 }

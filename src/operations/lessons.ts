@@ -42,7 +42,7 @@ export const lessonOperations = {
       finding: Short.optional(),
       to: Short.optional(),
       id: Name.optional(),
-      rule: Short.optional(),
+      rule: Short.regex(/[\p{L}\p{N}]/u, "expected a rule in words").optional(),
       scope: Shorts,
       reason: Short.optional(),
       owner: Short.optional(),

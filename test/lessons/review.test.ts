@@ -5,7 +5,7 @@ import { cli } from "../support/cli.ts";
 import { acceptedTask, approvedTask, FIX, offers, REPORT, verifiedTask } from "../support/loop.ts";
 import { modelServer } from "../support/model-server.ts";
 import { testProject } from "../support/project.ts";
-import { commit, git, write } from "../support/repository.ts";
+import { commit, folder, git, write } from "../support/repository.ts";
 
 const DAY = 86_400_000;
 const RULE = "Keep the limit above zero";
@@ -245,4 +245,26 @@ test("a lesson shows which records were given it", async () => {
   const { call, task_id } = await approvedTask({ files: { "hearsay/lessons/old.yaml": HAND_WRITTEN } });
   const { given_to } = await call("lesson show", { lesson_id: "old" });
   expect(given_to.filter(({ subject }) => subject === task_id).map(({ role }) => role)).toEqual(["worker", "reviewer"]);
+});
+
+test("a project with no commits still has its lessons reviewed", async () => {
+  const dir = folder();
+  git(dir, "init", "--quiet");
+  const lesson = "rule: Say why\nverification: make\nevidence: [abc1234]\nseen_on: [2026-01-01, 2026-01-02, 2026-01-03]\n";
+  write(dir, { "hearsay.yaml": "", "hearsay/lessons/why.yaml": lesson });
+  const { json } = await cli(dir, "lesson", "review", "--json");
+  expect(json().proposals).toMatchObject([{ kind: "promote", lesson_id: "why", diff: expect.stringContaining("Say why") }]);
+});
+
+test("a waiver is a finding, without its reason", async () => {
+  const { call, task_id, task, run, merge } = await approvedTask({
+    worker: [offers({ ...FIX, "test/slug.test.js": null })],
+  });
+  for (const { code } of (await task()).proof?.reasons ?? [])
+    await call("task waive", { task_id, gate: code, reason: SECRET });
+  await run();
+  await merge();
+  const findings = (await call("lesson review", {})).findings.filter(({ subject }) => subject === task_id);
+  expect(findings.map(({ pattern }) => pattern.split(":")[0])).toContain("waiver");
+  expect(JSON.stringify(findings)).not.toContain("Lisbon");
 });

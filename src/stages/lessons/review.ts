@@ -1,3 +1,4 @@
+import { targetRef } from "../../adapters/forges/git/refs.ts";
 import type { LessonChange, LessonProposal } from "../../core/records/lesson.ts";
 import type { LessonReview, LinkedFinding } from "../../core/records/lesson-review.ts";
 import { saveLessonProposal } from "../../store/lesson-proposals.ts";
@@ -96,10 +97,11 @@ async function proposeChanges(
 ): Promise<void> {
   const { store, actor } = context;
   const byId = new Map(findings.map((finding) => [finding.finding_id, finding]));
+  const canProve = await context.git.findCommit(targetRef(context.config));
   const changes: LessonChange[] = [];
   for (const lesson of lessons.filter(({ status }) => status !== "retired")) {
     const updated = withFixes(withSightings(lesson, await sightingsOf(store.db, lesson.lesson_id)), byId);
-    await proveLesson(context, updated);
+    if (canProve) await proveLesson(context, updated);
     if (updated !== lesson) changes.push(updateOf(lesson, updated));
     if (updated.status === "candidate" && updated.seen_on.length >= DATES_TO_PROMOTE)
       changes.push(await promotion(context, updated));

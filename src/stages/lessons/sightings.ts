@@ -1,6 +1,7 @@
 import { dateIn } from "../../core/calendar.ts";
 import type { Lesson, LessonEvidence } from "../../core/records/lesson.ts";
 import type { LinkedFinding, Sighting } from "../../core/records/lesson-review.ts";
+import { shortCommit } from "../../core/text.ts";
 import type { Db } from "../../store/tables.ts";
 import { inScope } from "../common/lessons/index.ts";
 
@@ -19,7 +20,8 @@ export function evidenceOf({
   fix,
   passing_run,
 }: LinkedFinding): LessonEvidence {
-  const links = { issue: subject, failing_run, faulty, fix, passing_run, finding: finding_id };
+  const issue = subject ?? (faulty && `the change in ${shortCommit(faulty)}`);
+  const links = { issue, failing_run, faulty, fix, passing_run, finding: finding_id };
   return Object.fromEntries(Object.entries(links).filter(([, link]) => link));
 }
 

@@ -17,13 +17,13 @@ async function fromIncidents(db: Db): Promise<LinkedFinding[]> {
   const incidents = await listIncidents(db);
   const quoting = await quotingPrivate(
     db,
-    incidents.flatMap(({ task_id, summary }) => (task_id ? [] : [summary])),
+    incidents.flatMap(({ task_id, summary, link }) => (task_id ? [] : [summary, link ?? ""])),
   );
   return incidents.map(({ incident_id, task_id, summary, link, faulty, fix, files, happened_at }) =>
     finding("bad_merge", task_id ? "rollback" : "incident", incident_id, {
       summary: quoting.has(summary) ? `Incident ${incident_id}, whose summary is not public` : oneLine(summary, 300),
       subject: task_id ?? incident_id,
-      failing_run: link,
+      failing_run: quoting.has(link ?? "") ? null : link,
       faulty,
       fix,
       files,

@@ -32,11 +32,12 @@ export async function findingsOfTask(db: Db, task: Task): Promise<LinkedFinding[
   const findings: LinkedFinding[] = [];
 
   for (const attempt of attempts) {
-    const codes = attempt.status === "failed" ? attempt.proof?.reasons.map(({ code }) => code) : [];
-    const [code] = attempt.proof?.reasons.filter(({ verdict }) => verdict === attempt.proof?.verdict) ?? [];
-    if (!code || !codes?.length) continue;
+    const { proof, status } = attempt;
+    const decisive = proof?.reasons.find(({ verdict }) => verdict === proof.verdict);
+    if (!proof || !decisive || status !== "failed") continue;
+    const codes = proof.reasons.map(({ code }) => code);
     findings.push(
-      finding("missing_validation", `refused_proof:${code.code}`, attempt.attempt_id, {
+      finding("missing_validation", `refused_proof:${decisive.code}`, attempt.attempt_id, {
         ...mended(attempt),
         summary: `The proof refused attempt ${attempt.number} of ${task_id}: ${listOf([...new Set(codes)])}`,
         happened_at: attempt.ended_at ?? attempt.started_at,
@@ -72,7 +73,10 @@ async function findingsOfMerged(db: Db, task: Task, attempt: Attempt): Promise<L
   const about = { subject: task_id, files, happened_at: attempt.ended_at ?? attempt.started_at };
   const findings: LinkedFinding[] = [];
 
-  const notRun = [...new Set(proof?.checks.filter(({ result }) => result === "not_run").map(({ name }) => name))];
+  // A proof with nothing against it leaves out only what does not apply, such as another package's suite.
+  const skipped = proof?.reasons.length ? proof.checks.filter(({ result }) => result === "not_run") : [];
+  const unseen = proof?.plan?.cases.filter(({ verdict }) => verdict === "blocked" || verdict === "unobserved") ?? [];
+  const notRun = [...new Set([...skipped.map(({ name }) => name), ...unseen.map(({ id }) => `case ${id}`)])];
   if (notRun.length > 0) {
     const summary = `${task_id} was merged with ${count(notRun.length, "check")} not run: ${listOf(notRun.slice(0, 3))}`;
     findings.push(finding("missing_validation", "check_not_run", attempt_id, { ...about, summary }));
