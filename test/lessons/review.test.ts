@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { caseFile } from "../support/cases.ts";
 import { cli } from "../support/cli.ts";
 import { acceptedTask, approvedTask, FIX, offers, REPORT, verifiedTask } from "../support/loop.ts";
 import { modelServer } from "../support/model-server.ts";
@@ -250,21 +251,23 @@ test("a lesson shows which records were given it", async () => {
 test("a project with no commits still has its lessons reviewed", async () => {
   const dir = folder();
   git(dir, "init", "--quiet");
-  const lesson = "rule: Say why\nverification: make\nevidence: [abc1234]\nseen_on: [2026-01-01, 2026-01-02, 2026-01-03]\n";
+  const lesson =
+    "rule: Say why\nverification: make\nevidence: [abc1234]\nseen_on: [2026-01-01, 2026-01-02, 2026-01-03]\n";
   write(dir, { "hearsay.yaml": "", "hearsay/lessons/why.yaml": lesson });
   const { json } = await cli(dir, "lesson", "review", "--json");
-  expect(json().proposals).toMatchObject([{ kind: "promote", lesson_id: "why", diff: expect.stringContaining("Say why") }]);
+  expect(json().proposals).toMatchObject([
+    { kind: "promote", lesson_id: "why", diff: expect.stringContaining("Say why") },
+  ]);
 });
 
-test("a waiver is a finding, without its reason", async () => {
-  const { call, task_id, task, run, merge } = await approvedTask({
-    worker: [offers({ ...FIX, "test/slug.test.js": null })],
+test("a waiver is a finding, without its reason, and so is the case that it let go unrun", async () => {
+  const { call, task_id, run, merge } = await approvedTask({
+    files: { ...caseFile("state"), "state.txt": "done", ...caseFile("minor", { priority: "P3", status: "blocked" }) },
   });
-  for (const { code } of (await task()).proof?.reasons ?? [])
-    await call("task waive", { task_id, gate: code, reason: SECRET });
+  await call("task waive", { task_id, gate: "plan_partial", reason: SECRET });
   await run();
   await merge();
   const findings = (await call("lesson review", {})).findings.filter(({ subject }) => subject === task_id);
-  expect(findings.map(({ pattern }) => pattern.split(":")[0])).toContain("waiver");
+  expect(findings.map(({ pattern }) => pattern)).toEqual(["waiver:plan_partial", "check_not_run"]);
   expect(JSON.stringify(findings)).not.toContain("Lisbon");
 });
