@@ -71,8 +71,19 @@ function release({ task, replies }: DemoResult): Row[] {
   ];
 }
 
+function learning({ lesson }: DemoResult): Row {
+  const [before, after] = lesson.proof?.checks.map(({ result }) => result) ?? [];
+  const verdict = lesson.proven ? green("Proven.") : red("Unproven.");
+  return [
+    "Learnt",
+    `A review finds the refused test, and it becomes a ${lesson.status} lesson:`,
+    line(`"${lesson.rule}".`),
+    `Its check on attempt 1: ${before}. On the fix: ${after}. ${verdict}`,
+  ];
+}
+
 export function presentDemo(result: DemoResult): string {
-  const story = [...intake(result), ...attempts(result), ...release(result)];
+  const story = [...intake(result), ...attempts(result), ...release(result), learning(result)];
   return paragraphs(
     `${bold("Hearsay demo.")} The pipeline is real; the messages and agents are scripted.`,
     table(story.map(([label, ...lines]) => [bold(label), lines.join("\n")])),

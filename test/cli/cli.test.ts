@@ -29,6 +29,8 @@ test("the demo refuses the first patch, and ends with a verified fix and replies
   expect(stdout).toMatch(
     /1 pasted token was removed[\s\S]*Attempt 1.*scripted[\s\S]*Refused[\s\S]*Attempt 2[\s\S]*Proven[\s\S]*v1\.0\.1: pass/,
   );
+  expect(stdout).toMatch(/candidate lesson.*in a new process.*attempt 1: fail\. On the fix: pass\. Proven/s);
+  expect(git(dir, "show", "main:hearsay/lessons/read-it-back.yaml")).toContain("node --test test/restart.test.js");
   expect(stdout.split("\n").length).toBeLessThan(32);
   expect((await cli(dir, "task", "list", "--json")).json()).toMatchObject([{ status: "closed" }]);
   expect(readFileSync(join(dir, ".hearsay/replies.jsonl"), "utf8")).toMatch(/已在 v1\.0\.1 修正/);

@@ -4,6 +4,7 @@ import { broken } from "../../core/errors.ts";
 import type { Cluster } from "../../core/records/cluster.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import type { Actor } from "../../core/roles.ts";
+import type { LessonPage } from "../../stages/lessons/views.ts";
 import type { Git } from "../../system/git/git.ts";
 import { createScratch, removeScratch } from "../../system/scratch.ts";
 import { LOOP_OPERATIONS } from "../loop.ts";
@@ -12,6 +13,7 @@ import type { OutboxView } from "../outbox.ts";
 import { performer } from "../perform.ts";
 import { Session } from "../session.ts";
 import type { TaskView } from "../task-view.ts";
+import { learn, MAINTENANCE } from "./lesson.ts";
 import { stageApp, stageMessages } from "./stage.ts";
 
 /** Everything in it is read back from the store after the run. */
@@ -21,13 +23,14 @@ export interface DemoResult {
   clusters: Cluster[];
   task: TaskView;
   replies: OutboxView[];
+  lesson: LessonPage;
 }
 
 const MAINTAINER: Actor = { id: "maintainer@example.com", roles: ["owner"] };
 const perform = performer(LOOP_OPERATIONS);
 
 /** Plays the maintainer, through the same operations as the command line. */
-async function play(session: Session, git: Git, messages: string): Promise<DemoResult> {
+async function play(session: Session, maintenance: Session, git: Git, messages: string): Promise<DemoResult> {
   await perform(session, "import", { files: [messages] });
   const inbox = await perform(session, "inbox", {});
   const problem = inbox.find(({ title }) => /theme/i.test(title));
@@ -52,12 +55,14 @@ async function play(session: Session, git: Git, messages: string): Promise<DemoR
   await perform(session, "run", {});
   await perform(session, "outbox approve", { all: true });
   await perform(session, "run", {});
+  const lesson = await learn(maintenance, session, git);
   return {
     dir: git.dir,
     signals: await perform(session, "signal list", {}),
     clusters: await perform(session, "cluster list", {}),
     task: await perform(session, "task show", { task_id }),
     replies: await perform(session, "outbox list", {}),
+    lesson,
   };
 }
 
@@ -69,15 +74,13 @@ export const demoOperations = {
       const git = await stageApp(dir && resolve(cwd, dir));
       const scratch = await createScratch();
       let done = 0;
-      const session = new Session({
-        cwd: git.dir,
-        actor: MAINTAINER,
-        signal,
-        progress: () => progress({ message: "Steps of the demo", done: ++done }),
-      });
+      const step = (): void => progress({ message: "Steps of the demo", done: ++done });
+      const sessionOf = (actor: Actor): Session => new Session({ cwd: git.dir, actor, signal, progress: step });
+      const [session, maintenance] = [sessionOf(MAINTAINER), sessionOf(MAINTENANCE)];
       try {
-        return await play(session, git, await stageMessages(scratch));
+        return await play(session, maintenance, git, await stageMessages(scratch));
       } finally {
+        await maintenance.close();
         await session.close();
         await removeScratch(scratch);
       }
