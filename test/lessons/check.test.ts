@@ -54,6 +54,17 @@ test("a check that fails only for want of something proves nothing", async () =>
   }
 });
 
+test("a function that came with the fix proves nothing, though a call that the product got wrong does", async () => {
+  const { dir, project, prove } = await fixed({ "src/slug.js": `${FIXED}\nexports.unslug = () => "";\n` });
+  const missing = await prove(`node -e 'require("./src/slug.js").unslug()'`);
+  expect(missing).toMatchObject({ verdict: "blocked", reason: expect.stringContaining("`unslug`") });
+  commit(dir, { "src/trim.js": '"".trimm();' });
+  const fix = commit(dir, { "src/trim.js": '"".trim();' });
+  expect((await proveLesson(project, lessonWith("node src/trim.js", { fix }), { byPerson: true }))?.verdict).toBe(
+    "pass",
+  );
+});
+
 test("a case is a check", async () => {
   const definition = {
     id: "three-words",

@@ -94,6 +94,40 @@ test("sightings count once a date in the project's time zone, and three unapplie
   expect(await kinds()).toContain("promote");
 });
 
+test("a rebased commit is no new sighting, and the same mistake made after it is one", async () => {
+  const { learn, slip, clock, review, show, dir } = history();
+  const { faulty } = await learn();
+  clock.jump(DAY);
+  git(dir, "commit", "--amend", "--message", "Fix the limit", "--message", "It was zero.");
+  expect((await review({ from: faulty })).proposals).toEqual([]);
+  slip();
+  await review();
+  expect((await show()).waiting_dates).toEqual(["2026-10-21"]);
+});
+
+test("an incident about a commit that was sighted already is no new sighting", async () => {
+  const { slip, clock, review, call, show } = history();
+  await call("lesson add", { rule: RULE, pattern: ["incident", "fix_without_test"] });
+  await review();
+  clock.jump(DAY);
+  const commits = slip();
+  await review();
+  clock.jump(DAY);
+  await call("incident add", { summary: "Uploads stopped", ...commits });
+  await review();
+  expect((await show()).waiting_dates).toEqual(["2026-10-21"]);
+});
+
+test("a fix is an example only until a later review finds it reworked", async () => {
+  const { review, call, dir } = history();
+  const fix = commit(dir, { "src/limit.js": "limit = 2\n", "test/limit.test.js": "check(2)\n" }, "Fix the limit");
+  await review();
+  expect(await call("lesson findings", { kind: "done_right" })).toMatchObject([{ fix }]);
+  commit(dir, { "src/limit.js": "limit = 3\n" }, "Fix the limit again");
+  await review();
+  expect(await call("lesson findings", { kind: "done_right" })).toEqual([]);
+});
+
 test("a dismissed sighting no longer counts", async () => {
   const { learn, slip, clock, review, call, show } = history();
   await learn();
@@ -156,13 +190,11 @@ test("a refused proof, a returned patch, a verified fix and a reopening are foun
     reviewer: [sentBack, { answer: { verdict: "approve", findings: [] } }],
     config: { autonomy: { work: "auto", reply: "auto" } },
   });
-  await call("cluster reopen", { cluster_id, reason: SECRET });
   const { findings } = await call("lesson review", {});
   const own = findings.filter(({ subject }) => subject === task_id);
   expect(own.map(({ pattern }) => pattern.split(":")[0]).sort()).toEqual([
     "changes_requested",
     "refused_proof",
-    "reopened",
     "verified_fix",
   ]);
   expect(JSON.stringify(findings)).not.toContain("Lisbon");
@@ -174,6 +206,13 @@ test("a refused proof, a returned patch, a verified fix and a reopening are foun
     done_right: expect.stringContaining("v1.0.1"),
     evidence: [{ issue: task_id }],
   });
+
+  await call("cluster reopen", { cluster_id, reason: SECRET });
+  const later = (await call("lesson review", {})).findings;
+  expect(later).toMatchObject([{ pattern: "reopened", subject: task_id }]);
+  expect(JSON.stringify(later)).not.toContain("Lisbon");
+  expect(await call("lesson findings", { pattern: "verified_fix" })).toEqual([]);
+  expect((await call("lesson add", { finding, rule: "Try again" })).done_right).toBeNull();
 });
 
 test("a rollback is an incident", async () => {

@@ -13,6 +13,7 @@ import type { Project } from "../project.ts";
 import { fromFix, fromTarget, withCarried } from "./proving/carry.ts";
 import { findNamedCommit } from "./proving/commits.ts";
 import { type Runnable, runAt, runnable } from "./proving/run.ts";
+import { nameYetToCome } from "./proving/symbols.ts";
 
 export { proofOf };
 
@@ -118,6 +119,11 @@ async function judge(context: Bench, claim: Claim, known: Outcome | undefined): 
     files: atFaulty,
     absent,
   });
+  const name = red.result === "fail" && (await nameYetToCome(bench, red.log, faulty));
+  if (name) {
+    const reason = `the check needs \`${name}\`, which ${before} does not have yet. Check behaviour that both commits have`;
+    return ending("blocked", reason, { ...red, result: "blocked", reason });
+  }
   if (red.result === "fail") return ending("pass", `the check fails at ${before} and passes at ${after}`, red);
   if (red.result === "pass")
     return ending("fail", `the check passes at ${before}, so it would not have caught the mistake`, red);

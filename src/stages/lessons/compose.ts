@@ -4,6 +4,7 @@ import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import { shortCommit } from "../../core/text.ts";
 import { stableId } from "../../system/ids.ts";
 import { wordsOf } from "../common/quotation.ts";
+import { withoutSpoiltExamples } from "./examples.ts";
 import { evidenceOf } from "./sightings.ts";
 
 const MOST_FILES_IN_SCOPE = 5;
@@ -55,7 +56,7 @@ function scopeOf(files: readonly string[]): string[] {
 
 /** The verified fix of the same task, or else the latest in the same files. */
 function exampleFor({ subject, files }: LinkedFinding, known: readonly LinkedFinding[]): string | undefined {
-  const examples = known.filter(({ pattern, fix }) => pattern === "verified_fix" && fix);
+  const examples = withoutSpoiltExamples(known).filter(({ pattern, fix }) => pattern === "verified_fix" && fix);
   const example =
     examples.find((each) => each.subject === subject) ??
     examples.find((each) => each.files.some((file) => files.includes(file)));

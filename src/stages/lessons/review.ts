@@ -9,12 +9,14 @@ import type { Leased } from "../step.ts";
 import { todayIn, updateOf } from "./add.ts";
 import { proveLesson } from "./check.ts";
 import { draftLessons, waitingDrafts } from "./draft.ts";
+import { withoutSpoiltExamples } from "./examples.ts";
 import { hygieneChanges } from "./hygiene.ts";
 import { promotion } from "./promote.ts";
 import { propose, waitingProposals } from "./proposals.ts";
 import { type Hotspot, hotspotsOf, worthALesson } from "./rank.ts";
 import { type GivenRange, readHistory } from "./read-history.ts";
-import { DATES_TO_PROMOTE, sightingsAmong, sightingsOf, withFixes, withSightings } from "./sightings.ts";
+import { rewrittenAmong } from "./repeats.ts";
+import { DATES_TO_PROMOTE, evidenceOf, sightingsAmong, sightingsOf, withFixes, withSightings } from "./sightings.ts";
 import { findInStore } from "./store-findings.ts";
 import { lessonsByFinding } from "./views.ts";
 
@@ -47,6 +49,7 @@ export async function reviewLessons(context: Leased, given: GivenRange): Promise
   const { lessons, broken } = await readLessons({ root }, config.project.timezone);
   const known = [...lessons, ...(await waitingDrafts(db))];
   const today = todayIn(context);
+  const rewritten = await rewrittenAmong(context.git, history.findings, await allFindings(db), history.range.to);
   const review: LessonReview = {
     review_id: newId("m"),
     from_commit: history.range.from,
@@ -61,10 +64,13 @@ export async function reviewLessons(context: Leased, given: GivenRange): Promise
   // One transaction: a finding is new only once, so its sightings must not be lost apart from it.
   const findings = await store.transaction(async (tx) => {
     const fresh = await saveFindings(tx, met);
-    await saveSightings(
-      tx,
-      sightingsAmong(known, fresh, { today, timezone: config.project.timezone, isFirst: !previous }),
-    );
+    const unmet = fresh.filter(({ finding_id }) => !rewritten.has(finding_id));
+    const when = { today, timezone: config.project.timezone, isFirst: !previous };
+    for (const lesson of known) {
+      const sighted = await sightingsOf(tx, lesson.lesson_id);
+      const evidence = [...lesson.evidence, ...sighted.map(evidenceOf)];
+      await saveSightings(tx, sightingsAmong([{ ...lesson, evidence }], unmet, when));
+    }
     await tx.insertInto("lesson_reviews").values(review).execute();
     return fresh;
   });
@@ -79,7 +85,7 @@ export async function reviewLessons(context: Leased, given: GivenRange): Promise
     reviewed_on: today,
     range: history.range,
     releases: history.releases,
-    findings,
+    findings: withoutSpoiltExamples(findings, all),
     hotspots: hotspotsOf(all)
       .filter(({ times }) => times > 1)
       .slice(0, SHOWN),

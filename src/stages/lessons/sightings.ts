@@ -26,8 +26,10 @@ export function evidenceOf({
 }
 
 /** Whether the lesson already tells of this finding, or of another about the same commit. */
-export function cites({ evidence }: Lesson, { finding_id, fix }: LinkedFinding): boolean {
-  return evidence.some((entry) => entry.finding === finding_id || (entry.fix && fix?.startsWith(entry.fix)));
+export function cites({ evidence }: Lesson, { finding_id, subject, faulty, fix }: LinkedFinding): boolean {
+  const link = fix || subject ? "fix" : "faulty";
+  const commit = { fix, faulty }[link];
+  return evidence.some((entry) => entry.finding === finding_id || (entry[link] && commit?.startsWith(entry[link])));
 }
 
 /** The pattern `waiver` covers `waiver:self_review`. */

@@ -10,6 +10,7 @@ import { type LessonFiles, type LoadedLesson, readLessons } from "../common/less
 import { isWithin } from "../common/path-scope.ts";
 import type { Project } from "../project.ts";
 import { proofOf } from "./check.ts";
+import { withoutSpoiltExamples } from "./examples.ts";
 import { type Given, givenTo } from "./given-to.ts";
 import { waitingProposals } from "./proposals.ts";
 import { type Sighted, sightingsOf, withSightings } from "./sightings.ts";
@@ -105,7 +106,7 @@ export async function listFindings(
   { kind, pattern, path, limit }: { kind?: string; pattern?: string; path?: string; limit?: number },
 ): Promise<Array<LinkedFinding & { lessons: string[] }>> {
   const byFinding = await lessonsByFinding(db, (await readLessons({ root }, config.project.timezone)).lessons);
-  return (await allFindings(db))
+  return withoutSpoiltExamples(await allFindings(db))
     .filter((finding) => !kind || finding.kind === kind)
     .filter((finding) => !pattern || `${finding.pattern}:`.startsWith(`${pattern}:`))
     .filter(({ files }) => !path || files.some((file) => file === path || isWithin([path.replace(/\/$/, "")], file)))
