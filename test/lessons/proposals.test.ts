@@ -118,6 +118,21 @@ test("loosening goes to the designated owner whatever it is called, and nobody e
   expect((await apply("one", curator("keeper@example.com"))).applied).toHaveLength(1);
 });
 
+test("owning a lesson does not let anyone drop a required check", async () => {
+  const mine = { status: "standard", scope: ["gone/**"], owner: "keeper@example.com", verification: "npm run lint" };
+  const config = `${CONFIG}owners: [lead@example.com]\n`;
+  const { tidy, call } = withLessons({ mine }, {}, { "hearsay.yaml": config });
+  expect(await tidy()).toMatchObject([{ kind: "retire", owner: "lead@example.com" }]);
+  const applying = call("lesson apply", { ids: ["mine"] }, curator("keeper@example.com"));
+  await expect(applying).rejects.toMatchObject({ code: "needs_owner" });
+});
+
+test("a sentence does not become a required check", async () => {
+  const proposal = await withLessons({ one: { verification: "Restart the app and look" } }).promote("one");
+  expect(proposal?.summary).toContain("a sentence");
+  expect(proposal?.edits.map(({ path }) => path)).not.toContain("hearsay.yaml");
+});
+
 const LESSON = "hearsay/lessons/a.yaml";
 test.each([
   [LESSON, "rule: r", "rule: r\nstatus: retired", "retires a"],

@@ -3,7 +3,7 @@ import { CASES_FOLDER } from "../../core/cases/case.ts";
 import { type FileEdit, type Lesson, STANDARDS_FILE } from "../../core/records/lesson.ts";
 import { listOf } from "../../core/text.ts";
 import type { Settings } from "../../system/settings.ts";
-import { caseOf, configPath, lessonIn } from "./proposals/files.ts";
+import { configPath, lessonIn } from "./proposals/files.ts";
 import { differOnlyInRequired, without } from "./proposals/replay.ts";
 import { proseIn, standardOf, standardsIn } from "./proposals/standards.ts";
 import { dataOf, requiredIn } from "./proposals/yaml-edit.ts";
@@ -82,9 +82,9 @@ function standardsConcerns({ path, before, after }: FileEdit, edited: Edited): C
 
 function configConcerns({ path, before, after }: FileEdit, edited: Edited): Concern[] {
   const [old, wanted] = [requiredIn(before), requiredIn(after)];
+  // Never the lesson's owner's to decide: anyone can write a lesson that names a check which was required before it.
   const concerns: Concern[] = without(old, wanted).map((command) => ({
     why: `drops the required check \`${command}\``,
-    lesson: edited.before.find(({ status, verification }) => status === "standard" && verification === command),
   }));
   for (const command of without(wanted, old))
     if (!edited.standards.some(({ verification }) => verification === command))
@@ -95,7 +95,7 @@ function configConcerns({ path, before, after }: FileEdit, edited: Edited): Conc
   return [...concerns, { why }];
 }
 
-function caseConcerns({ path, before, after }: FileEdit, edited: Edited): Concern[] {
+function caseConcerns({ path, before, after }: FileEdit): Concern[] {
   const [old, wanted] = [dataOf(before), dataOf(after)];
   if (after === null) return [{ why: `removes the case ${path}` }];
   if (before === null || !old || !wanted) return [{ why: `changes policy: ${path}` }];
@@ -104,17 +104,14 @@ function caseConcerns({ path, before, after }: FileEdit, edited: Edited): Concer
   const [was, is] = [String(old.priority).toUpperCase(), String(wanted.priority).toUpperCase()];
   if (!/^P[0-3]$/.test(is) || is > was) return [{ why: `demotes the case ${old.id} from ${was} to ${is}` }];
   if (!old.required || wanted.required === true) return [];
-  const lesson = edited.before.find(
-    ({ status, verification }) => status === "standard" && caseOf(verification) === old.id,
-  );
-  return [{ why: `stops the case ${old.id} from always running`, lesson }];
+  return [{ why: `stops the case ${old.id} from always running` }];
 }
 
 function concernsOf(settings: Settings, edit: FileEdit, edited: Edited): Concern[] {
   const { path, before, after } = edit;
   if (path === STANDARDS_FILE) return standardsConcerns(edit, edited);
   if (path === configPath(settings)) return configConcerns(edit, edited);
-  if (path.startsWith(`${CASES_FOLDER}/`)) return caseConcerns(edit, edited);
+  if (path.startsWith(`${CASES_FOLDER}/`)) return caseConcerns(edit);
   const [old, wanted] = [lessonIn(path, before), lessonIn(path, after)];
   if ((before !== null && !old) || (after !== null && !wanted)) return [{ why: `changes policy: ${path}` }];
   return lessonConcerns(edit, old, wanted).map((why) => ({ why, lesson: old }));

@@ -7,9 +7,18 @@ import { caseOf, configPath, readText } from "./files.ts";
 import { standardOf, withStandard } from "./standards.ts";
 import { editYaml, withRequired } from "./yaml-edit.ts";
 
+const SHELL_SYNTAX = /["'|&;<>$=]|\s-/;
+const PROSE = /^\p{sc=Han}|\s(?:the|an?|and|that|is|it|in|on|after|with|by|should|must)\s/iu;
+
+/** Steps for a person. As a required check they would hold up every change. */
+function isSentence(verification: string): boolean {
+  return PROSE.test(verification) && !SHELL_SYNTAX.test(verification);
+}
+
 /** Why a check cannot be made a required one, if it cannot. */
 export async function obstacleTo(project: Project, verification: string | null): Promise<string | undefined> {
   if (!verification) return "it has no runnable check";
+  if (isSentence(verification)) return "its check is a sentence, and not a command";
   const id = caseOf(verification);
   if (id === undefined) return configPath(project) ? undefined : "the config is outside the repository";
   const found = (await casesOnDisk(project.root)).find((each) => each.id === id);
@@ -38,7 +47,7 @@ export async function restate(project: Project, lessons: readonly Lesson[]): Pro
   }
 
   const untouched = known.filter(({ lesson_id }) => !lessons.some((lesson) => lesson.lesson_id === lesson_id));
-  const add = checksOf(lessons);
+  const add = checksOf(lessons).filter((check) => !isSentence(check));
   // A check that another standard has stays required.
   const drop = checksOf(known).filter((check) => ![...add, ...checksOf(untouched)].includes(check));
   const commands = (checks: string[]): string[] => checks.filter((check) => caseOf(check) === undefined);
