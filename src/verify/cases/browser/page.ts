@@ -21,11 +21,18 @@ export function shown(page: Page, selector: string): Locator {
   return page.locator(selector).filter({ visible: true });
 }
 
+interface TextElement {
+  matches(selector: string): boolean;
+  textContent: string | null;
+  innerText?: string;
+  value?: string;
+}
+
 export async function textsOf(locator: Locator, timeoutMs: number): Promise<string[]> {
-  const reading = locator.evaluateAll((elements) =>
+  const reading = locator.evaluateAll((elements: TextElement[]) =>
     elements.map((each) =>
       // biome-ignore lint/performance/useDomNodeTextContent: only rendered text is evidence, and SVG has no innerText
-      each.matches("input, textarea, select") ? each.value : (each.innerText ?? each.textContent),
+      each.matches("input, textarea, select") ? (each.value ?? "") : (each.innerText ?? each.textContent ?? ""),
     ),
   );
   const texts = (await within(timeoutMs, reading).catch(rethrowBriefly)).map(String);

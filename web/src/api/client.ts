@@ -1,0 +1,51 @@
+import type { InputOf, OperationName, ResultOf } from "../../../src/operations/index.ts";
+import { currentToken, setToken } from "./token.ts";
+
+export type { InputOf, OperationName, ResultOf };
+
+interface Fault {
+  code: string;
+  message: string;
+  hint: string;
+}
+
+export class ApiError extends Error {
+  /** 0 when the server gave no answer. */
+  readonly status: number;
+  readonly code: string;
+  readonly hint: string;
+
+  constructor(status: number, { code, message, hint }: Fault) {
+    super(message);
+    this.status = status;
+    this.code = code;
+    this.hint = hint;
+  }
+
+  /** Asking again would get the same answer. */
+  get isFinal(): boolean {
+    return this.status >= 400 && this.status < 500 && this.status !== 429;
+  }
+}
+
+const UNREACHABLE: Fault = {
+  code: "unreachable",
+  message: "Hearsay did not answer.",
+  hint: "Check that `hearsay serve` is still running.",
+};
+
+/** A successful response from `/api/<path>`. A token that the server refuses is forgotten. */
+export async function request(path: string, init: RequestInit = {}, token = currentToken()): Promise<Response> {
+  const headers = { ...init.headers, Authorization: `Bearer ${token}` };
+  const response = await fetch(`/api/${path}`, { ...init, headers }).catch(() => undefined);
+  if (!response) throw new ApiError(0, UNREACHABLE);
+  if (response.ok) return response;
+  if (response.status === 401 && token === currentToken()) setToken(null);
+  const body: { error?: Fault } = await response.json().catch(() => ({}));
+  throw new ApiError(response.status, body.error ?? UNREACHABLE);
+}
+
+export async function call<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<ResultOf<Name>> {
+  const headers = { "Content-Type": "application/json" };
+  return (await request(name.replace(" ", "/"), { method: "POST", headers, body: JSON.stringify(input) })).json();
+}

@@ -1,0 +1,40 @@
+import { useQueryClient } from "@tanstack/react-query";
+import { Compass } from "lucide-react";
+import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
+import { Route, Switch } from "wouter";
+import { currentToken, onTokenChange } from "../api/token.ts";
+import { Page } from "../ui/page.tsx";
+import { Empty } from "../ui/states.tsx";
+import { Sidebar } from "./sidebar.tsx";
+import { SignIn, takeLinkCode } from "./sign-in.tsx";
+import { applyTheme } from "./theme.ts";
+import "./shell.css";
+
+applyTheme();
+const linkCode = takeLinkCode();
+
+export function App(): ReactNode {
+  const queries = useQueryClient();
+  const token = useSyncExternalStore(onTokenChange, currentToken);
+  const [code, setCode] = useState(linkCode);
+  // The next person may not be cleared for what this one has read.
+  useEffect(() => onTokenChange(() => queries.removeQueries()), [queries]);
+  if (code || !token) return <SignIn code={code} onDone={() => setCode(undefined)} />;
+  return (
+    <div className="shell">
+      <a href="#main" className="button skip">
+        Skip to the page
+      </a>
+      <Sidebar />
+      <main id="main" tabIndex={-1}>
+        <Switch>
+          <Route>
+            <Page title="Not found">
+              <Empty icon={Compass} title="There is no such page." />
+            </Page>
+          </Route>
+        </Switch>
+      </main>
+    </div>
+  );
+}

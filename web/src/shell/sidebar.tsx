@@ -1,0 +1,77 @@
+import {
+  BookOpen,
+  CheckCheck,
+  Funnel,
+  House,
+  Inbox,
+  Keyboard,
+  LogOut,
+  type LucideIcon,
+  SunMoon,
+  Wrench,
+} from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link, useLocation } from "wouter";
+import { useLiveUpdates } from "../api/live.ts";
+import { setToken } from "../api/token.ts";
+import { Button } from "../ui/button.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { useKeys } from "../ui/keys.ts";
+import { Facts } from "../ui/page.tsx";
+import { switchTheme } from "./theme.ts";
+
+const PLACES: ReadonlyArray<{ href: string; name: string; icon: LucideIcon; key: string; within: RegExp }> = [
+  { href: "/", name: "Home", icon: House, key: "O", within: /^\/$/ },
+  { href: "/inbox", name: "Inbox", icon: Inbox, key: "I", within: /^\/(inbox|problems)/ },
+  { href: "/approvals", name: "Approvals", icon: CheckCheck, key: "A", within: /^\/approvals/ },
+  { href: "/tasks", name: "Tasks", icon: Wrench, key: "T", within: /^\/tasks/ },
+  { href: "/screening", name: "Screening", icon: Funnel, key: "S", within: /^\/screening/ },
+  { href: "/lessons", name: "Lessons", icon: BookOpen, key: "L", within: /^\/lessons/ },
+];
+
+const SHORTCUTS = {
+  ...Object.fromEntries(PLACES.map(({ key, name }) => [`Shift ${key}`, `Go to ${name}`])),
+  "j, k": "Next and previous item",
+  Enter: "Open the item",
+  x: "Select the item",
+  "/": "Search",
+  "1, 2, 3, h": "Accept, mark as duplicate, decline, snooze",
+  "Ctrl Enter": "Submit a form",
+};
+
+export function Sidebar(): ReactNode {
+  const [path, go] = useLocation();
+  const [showsKeys, setShowsKeys] = useState(false);
+  const isLive = useLiveUpdates();
+  useKeys({
+    ...Object.fromEntries(PLACES.map(({ key, href }) => [key, () => go(href)])),
+    "?": () => setShowsKeys(true),
+  });
+  return (
+    <header className="sidebar">
+      <div className="brand">
+        <img src="/icon.svg" alt="" width={22} height={22} />
+        Hearsay
+      </div>
+      <nav aria-label="Main">
+        {PLACES.map(({ href, name, icon: Icon, within }) => (
+          <Link key={href} href={href} aria-current={within.test(path) ? "page" : undefined}>
+            <Icon aria-hidden size={16} />
+            <span className="grow">{name}</span>
+          </Link>
+        ))}
+      </nav>
+      <div className="sidebar-foot">
+        <span className={isLive ? "grow pulse live" : "grow pulse"}>{isLive ? "Live" : "Offline"}</span>
+        <Button variant="ghost" icon={Keyboard} aria-label="Keyboard shortcuts" onClick={() => setShowsKeys(true)} />
+        <Button variant="ghost" icon={SunMoon} aria-label="Switch theme" onClick={switchTheme} />
+        <Button variant="ghost" icon={LogOut} aria-label="Sign out" onClick={() => setToken(null)} />
+      </div>
+      {showsKeys && (
+        <Dialog title="Keyboard shortcuts" onClose={() => setShowsKeys(false)}>
+          <Facts facts={SHORTCUTS} />
+        </Dialog>
+      )}
+    </header>
+  );
+}
