@@ -1,9 +1,11 @@
 import { forbidden } from "./errors.ts";
+import type { Visibility } from "./records/signal.ts";
 import { listOf } from "./text.ts";
 
 /** Everything a role can be allowed to do, worded to follow "may not". */
 const PERMISSIONS = {
   read: "read the project's records",
+  submit: "submit feedback",
   collect: "store and classify feedback",
   group: "merge or split problems",
   decide: "decide on problems",
@@ -18,12 +20,14 @@ const PERMISSIONS = {
   admit: "admit or reject a case, or approve a baseline",
   waive: "waive a gate",
   forget: "erase signals or their authors",
+  tokens: "manage tokens",
 } as const;
 export type Permission = keyof typeof PERMISSIONS;
 
 /** The one table of what each role may do. Whatever is not listed, it may never do. */
 export const ROLES = {
-  collector: ["read", "collect"],
+  intake: ["submit"],
+  collector: ["read", "submit", "collect"],
   triager: ["read", "group", "decide"],
   worker: ["read", "work", "check"],
   reviewer: ["read", "review", "check"],
@@ -34,11 +38,18 @@ export const ROLES = {
   owner: Object.keys(PERMISSIONS) as Permission[],
 } satisfies Record<string, Permission[]>;
 export type Role = keyof typeof ROLES;
+export const ROLE_NAMES = Object.keys(ROLES) as Role[];
 
 export interface Actor {
-  /** A person's git e-mail address, `agent:<role>`, or `hearsay` for the engine itself. */
+  /** A person's git e-mail address, `agent:<role>`, `token:<name>`, or `hearsay` for the engine itself. */
   id: string;
   roles: readonly Role[];
+  /** The narrowest audience whose reports it may see. Left out: private, which is all of them. */
+  clearance?: Visibility;
+}
+
+export function clearanceOf(actor: Actor): Visibility {
+  return actor.clearance ?? "private";
 }
 
 export interface GitIdentity {
@@ -60,10 +71,18 @@ function grants(role: Role, permission: Permission): boolean {
   return (ROLES[role] as Permission[]).includes(permission);
 }
 
+export function permits({ roles }: Pick<Actor, "roles">, permission: Permission): boolean {
+  return roles.some((role) => grants(role, permission));
+}
+
+export function permissionsOf(actor: Pick<Actor, "roles">): Permission[] {
+  return ROLES.owner.filter((permission) => permits(actor, permission));
+}
+
 /** The only place where the role table is enforced. Every operation and every step passes through it. */
 export function authorize(actor: Actor, permission: Permission): void {
-  if (actor.roles.some((role) => grants(role, permission))) return;
-  const needed = (Object.keys(ROLES) as Role[]).filter((role) => grants(role, permission));
+  if (permits(actor, permission)) return;
+  const needed = ROLE_NAMES.filter((role) => grants(role, permission));
   throw forbidden(
     "forbidden",
     `${actor.id} may not ${PERMISSIONS[permission]}: that takes the role ${listOf(needed, "or")}.`,

@@ -1,12 +1,18 @@
 import type { z } from "zod";
+import type { Visibility } from "../core/records/signal.ts";
+import type { Permission } from "../core/roles.ts";
 import { caseOperations } from "./cases.ts";
 import { demoOperations } from "./demo/index.ts";
 import { discoverOperations } from "./discover.ts";
 import { doctorOperations } from "./doctor.ts";
 import { evalOperations } from "./eval/index.ts";
 import { LOOP_OPERATIONS } from "./loop.ts";
+import type { RemoteRule } from "./operation.ts";
 import { type Perform, performer } from "./perform.ts";
 import { proofOperations } from "./proof.ts";
+import { REMOTE_RULES } from "./remote.ts";
+import { remoteInput } from "./remote-input.ts";
+import { tokenOperations } from "./tokens.ts";
 import { verifyOperations } from "./verify.ts";
 
 export { Session } from "./session.ts";
@@ -18,6 +24,7 @@ export const OPERATIONS = {
   ...discoverOperations,
   ...verifyOperations,
   ...caseOperations,
+  ...tokenOperations,
   ...evalOperations,
   ...doctorOperations,
   ...demoOperations,
@@ -28,5 +35,29 @@ export type OperationName = keyof Operations;
 export type InputOf<Name extends OperationName> = z.input<Operations[Name]["input"]>;
 export type ResultOf<Name extends OperationName> = Awaited<ReturnType<Operations[Name]["run"]>>;
 
+/** An operation with no line in remote.ts is a type error here, and stays local. */
+const REMOTE: Record<OperationName, RemoteRule | false> = REMOTE_RULES;
+
 /** Every face goes through here. */
-export const perform: Perform<Operations> = performer(OPERATIONS);
+export const perform: Perform<Operations> = performer(OPERATIONS, REMOTE);
+
+export interface RemoteOperation {
+  name: OperationName;
+  permission: Permission;
+  /** The least clearance that a caller needs. */
+  clearance: Visibility;
+  /** Describes the fields. Give `perform` the input as it came, since it does the checking. */
+  input: z.ZodObject;
+  reads: boolean;
+}
+
+/** All that HTTP and MCP may offer. `perform` refuses a remote session anything else. */
+export function remoteOperations(): RemoteOperation[] {
+  return (Object.keys(OPERATIONS) as OperationName[]).flatMap((name) => {
+    const rule = REMOTE[name];
+    if (!rule) return [];
+    const { reads, clearance = "public" } = rule;
+    const operation = OPERATIONS[name];
+    return { name, permission: operation.permission, clearance, input: remoteInput(operation, rule), reads };
+  });
+}

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Visibility } from "../core/records/signal.ts";
 import type { Actor, Permission } from "../core/roles.ts";
 import type { Project } from "../stages/project.ts";
 import type { Session } from "./session.ts";
@@ -8,6 +9,16 @@ export interface Operation<Input extends z.ZodType = z.ZodType, Result = unknown
   permission: Permission;
   input: Input;
   run(input: z.output<Input>, session: Session, actor: Actor): Promise<Result>;
+}
+
+/** On what terms a caller over HTTP or MCP may have an operation. */
+export interface RemoteRule {
+  /** It changes nothing, so it is safe to repeat. */
+  reads: boolean;
+  /** Fields that only the command line may give. */
+  without?: readonly string[];
+  /** The least clearance that a caller needs. */
+  clearance?: Visibility;
 }
 
 /** An operation that needs no store. */

@@ -1,8 +1,10 @@
 import type { z } from "zod";
-import { invalid } from "../core/errors.ts";
-import { authorize } from "../core/roles.ts";
+import { forbidden, invalid } from "../core/errors.ts";
+import { mayReach } from "../core/records/signal.ts";
+import { authorize, clearanceOf } from "../core/roles.ts";
 import { PARSE_OPTIONS, summarizeIssues } from "../core/schema-issues.ts";
-import type { Operation } from "./operation.ts";
+import type { Operation, RemoteRule } from "./operation.ts";
+import { refuseOtherFields } from "./remote-input.ts";
 import type { Session } from "./session.ts";
 
 export type Perform<Table extends Record<string, Operation>> = <Name extends keyof Table & string>(
@@ -12,12 +14,29 @@ export type Perform<Table extends Record<string, Operation>> = <Name extends key
 ) => Promise<Awaited<ReturnType<Table[Name]["run"]>>>;
 
 /** The way into a table of operations: it checks the caller's role and the input, then runs the one named. */
-export function performer<Table extends Record<string, Operation>>(table: Table): Perform<Table> {
+export function performer<Table extends Record<string, Operation>>(
+  table: Table,
+  remote: Partial<Record<string, RemoteRule | false>> = {},
+): Perform<Table> {
   async function perform(session: Session, name: string, input: unknown): Promise<unknown> {
-    const operation = table[name];
+    const operation = Object.hasOwn(table, name) ? table[name] : undefined;
     if (!operation) throw invalid("unknown_operation", `There is no operation ${name}.`, "See `hearsay --help`.");
     const actor = await session.actor();
     authorize(actor, operation.permission);
+    const rule = remote[name];
+    if (session.remote) {
+      if (!rule)
+        throw forbidden("local_only", `${name} is not offered remotely.`, `Run \`hearsay ${name}\` in the project.`);
+      refuseOtherFields(name, operation, rule, input);
+    }
+    const needed = rule ? (rule.clearance ?? "public") : "private";
+    if (!mayReach(needed, clearanceOf(actor))) {
+      throw forbidden(
+        "not_cleared",
+        `${name} takes the clearance ${needed}, and ${actor.id} has ${clearanceOf(actor)}.`,
+        `Ask an owner for a token with \`--clearance ${needed}\`.`,
+      );
+    }
     const parsed = operation.input.safeParse(input, PARSE_OPTIONS);
     if (!parsed.success)
       throw invalid("invalid_input", summarizeIssues(parsed.error), `See \`hearsay ${name} --help\`.`);

@@ -18,6 +18,8 @@ export interface SessionOptions {
   signal?: AbortSignal;
   progress?: (progress: Progress) => void;
   clock?: Clock;
+  /** The caller is not at this machine's command line, and gets only what remote.ts allows. */
+  remote?: boolean;
 }
 
 /** One caller's use of one project. The config and the store are opened when an operation first asks for them. */
@@ -26,7 +28,10 @@ export class Session {
   readonly signal: AbortSignal;
   readonly progress: (progress: Progress) => void;
   readonly clock: Clock;
+  readonly remote: boolean;
   readonly #options: SessionOptions;
+  /** The session whose settings and store this one borrows. */
+  #lender?: Session;
   #settings?: Promise<Settings>;
   #project?: Promise<Project>;
 
@@ -35,11 +40,26 @@ export class Session {
     this.signal = options.signal ?? new AbortController().signal;
     this.progress = options.progress ?? (() => {});
     this.clock = options.clock ?? systemClock;
+    this.remote = options.remote ?? false;
     this.#options = options;
   }
 
+  /** Another caller's view of the same open store. It ends with this session, and needs no closing. */
+  as(actor: Actor, options: Pick<SessionOptions, "signal" | "progress" | "remote"> = {}): Session {
+    const { signal, progress, remote } = options;
+    const view = new Session({
+      ...this.#options,
+      actor,
+      progress,
+      remote: this.remote || remote,
+      signal: signal ?? this.signal,
+    });
+    view.#lender = this;
+    return view;
+  }
+
   settings(): Promise<Settings> {
-    this.#settings ??= loadSettings(this.cwd, this.#options.configFile);
+    this.#settings ??= this.#lender?.settings() ?? loadSettings(this.cwd, this.#options.configFile);
     return this.#settings;
   }
 
@@ -61,6 +81,7 @@ export class Session {
   }
 
   async #open(): Promise<Project> {
+    if (this.#lender) return { ...(await this.#lender.project()), signal: this.signal, progress: this.progress };
     const settings = await this.settings();
     const folder = join(settings.root, DATA_FOLDER);
     if (process.env.HEARSAY_DATABASE_URL) {
@@ -93,6 +114,7 @@ export class Session {
   }
 
   async close(): Promise<void> {
+    if (this.#lender) return;
     const project = await this.#project?.catch(() => undefined);
     await project?.store.close();
   }

@@ -17,6 +17,7 @@ const JSON_COLUMNS = new Set([
   "proposed",
   "report",
   "review_trigger",
+  "roles",
   "similar",
 ]);
 const FLAG_COLUMNS = new Set(["historical", "pinned", "needs_grouping"]);

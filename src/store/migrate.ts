@@ -19,6 +19,7 @@ import { proposals } from "./migrations/016-proposals.ts";
 import { lessonProofs } from "./migrations/017-lesson-proofs.ts";
 import { lessonProposals } from "./migrations/018-lesson-proposals.ts";
 import { lessonReviews } from "./migrations/019-lesson-reviews.ts";
+import { tokens } from "./migrations/020-tokens.ts";
 import type { ColumnTypes, Migration } from "./migrations/migration.ts";
 import type { Db } from "./tables.ts";
 
@@ -43,6 +44,7 @@ const MIGRATIONS: readonly Migration[] = [
   lessonProofs,
   lessonProposals,
   lessonReviews,
+  tokens,
 ];
 
 async function formatVersion(db: Db): Promise<number> {

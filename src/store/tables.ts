@@ -20,6 +20,7 @@ import type { ProposalTables } from "./migrations/016-proposals.ts";
 import type { LessonProofTables } from "./migrations/017-lesson-proofs.ts";
 import type { LessonProposalTables } from "./migrations/018-lesson-proposals.ts";
 import type { LessonReviewTables } from "./migrations/019-lesson-reviews.ts";
+import type { TokenTables } from "./migrations/020-tokens.ts";
 
 export interface LeaseRow {
   subject: string;
@@ -48,6 +49,7 @@ export interface Tables
     ProposalTables,
     LessonProofTables,
     LessonReviewTables,
+    TokenTables,
     LinkTables,
     LessonProposalTables,
     IntakeTables,

@@ -16,6 +16,7 @@ import { proofCommands } from "./proof.ts";
 import { proposalCommands } from "./proposals.ts";
 import { startCommands } from "./start.ts";
 import { taskCommands } from "./tasks.ts";
+import { tokenCommands } from "./tokens.ts";
 import { triageCommands } from "./triage.ts";
 import { verifyCommands } from "./verify.ts";
 
@@ -37,6 +38,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   ...caseCommands,
   ...lessonCommands,
   ...lessonProposalCommands,
+  ...tokenCommands,
   ...evalCommands,
   ...doctorCommands,
 ];
@@ -51,5 +53,6 @@ export const NOUNS: Record<string, string> = {
   case: "Find, record, admit and reject the cases that `verify` runs",
   lesson: "Learn rules from mistakes, and turn repeated ones into standards",
   incident: "Record what went wrong after a change landed",
+  token: "Make, list and revoke tokens for the API",
   baseline: "Approve what a case compares with",
 };
