@@ -1,4 +1,5 @@
 import type { OperationName, ResultOf } from "../operations/index.ts";
+import type { ServeRequest } from "./serving.ts";
 
 /**
  * How one operation looks on the command line. Arguments and flags become its input under their snake_case names.
@@ -21,6 +22,8 @@ export interface CommandSpec<Name extends OperationName = OperationName> {
   warnings?(result: ResultOf<Name>): string;
   /** Writes the files that flags ask for, after the result is printed. It belongs here: only this face has files. */
   save?(result: ResultOf<Name>, input: Record<string, unknown>): Promise<void>;
+  /** For a command that goes on to serve a project until Ctrl-C. Its output gains `url` and `link`. */
+  serves?(result: ResultOf<Name>, input: Record<string, unknown>): ServeRequest | undefined;
   exitCode?(result: ResultOf<Name>): number;
   /** For a result that is only a preview: the question to ask at a terminal. Agreeing runs it again with `--yes`. */
   confirm?(result: ResultOf<Name>): string | undefined;

@@ -27,12 +27,17 @@ async function invoke(invocation: Invocation, signal: AbortSignal): Promise<void
   const { spec, input, configFile, mayAsk } = invocation;
   const { perform, Session } = await import("../operations/index.ts");
   const progress = progressDisplay(process.stderr);
-  const session = new Session({ cwd: process.cwd(), configFile, signal, progress: progress.show });
+  const options = { cwd: process.cwd(), configFile, signal, progress: progress.show };
+  const session = new Session(options);
   try {
     const result = await perform(session, spec.name, input as InputOf<OperationName>);
     progress.clear();
-    const document = spec.json?.(result) ?? result;
-    process.stdout.write(`${mode.json ? JSON.stringify(document, null, 2) : spec.present(inertCopy(result), input)}\n`);
+    const toServe = spec.serves?.(result, input);
+    const serving = toServe && (await (await import("./serving.ts")).startServing(toServe, options));
+    const document = serving ? { ...result, ...serving.address } : (spec.json?.(result) ?? result);
+    const text = (): string => [spec.present(inertCopy(result), input), serving?.text].filter(Boolean).join("\n\n");
+    process.stdout.write(`${mode.json ? JSON.stringify(document, null, 2) : text()}\n`);
+    await serving?.stopped;
     const warnings = spec.warnings?.(inertCopy(result));
     if (warnings) process.stderr.write(`${warnings}\n`);
     await spec.save?.(inertCopy(result), input);

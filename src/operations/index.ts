@@ -12,6 +12,7 @@ import { type Perform, performer } from "./perform.ts";
 import { proofOperations } from "./proof.ts";
 import { REMOTE_RULES } from "./remote.ts";
 import { remoteInput } from "./remote-input.ts";
+import { serveOperations } from "./serve.ts";
 import { tokenOperations } from "./tokens.ts";
 import { verifyOperations } from "./verify.ts";
 
@@ -25,6 +26,7 @@ export const OPERATIONS = {
   ...verifyOperations,
   ...caseOperations,
   ...tokenOperations,
+  ...serveOperations,
   ...evalOperations,
   ...doctorOperations,
   ...demoOperations,

@@ -16,6 +16,7 @@ export const REMOTE_RULES = {
   demo: LOCAL,
   doctor: LOCAL,
   eval: LOCAL,
+  serve: LOCAL,
   import: LOCAL,
   "token create": LOCAL,
   "token list": LOCAL,

@@ -63,6 +63,14 @@ export class Session {
     return this.#settings;
   }
 
+  /** For a session that outlives edits to the config. The store stays open, and a broken config changes nothing. */
+  async reloadSettings(): Promise<void> {
+    const settings = await loadSettings(this.cwd, this.#options.configFile);
+    const project = await this.project();
+    this.#settings = Promise.resolve(settings);
+    this.#project = Promise.resolve({ ...project, ...settings, sandbox: lazySandbox(settings) });
+  }
+
   async actor(): Promise<Actor> {
     if (this.#options.actor) return this.#options.actor;
     const { root, config } = await this.settings();

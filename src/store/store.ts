@@ -20,6 +20,8 @@ export interface Store {
   now(): string;
   /** Call after erasing text, of which the write-ahead log still has old copies. */
   dropOldCopies(): Promise<void>;
+  /** Differs from its last value whenever another connection has written since. It reads no table. */
+  version(): Promise<number>;
   close(): Promise<void>;
 }
 
@@ -42,6 +44,8 @@ export async function openStore(folder: string, clock: Clock): Promise<Store> {
       now,
       transaction: (work) => opened.transaction().execute(work),
       dropOldCopies: async () => void (await sql`pragma wal_checkpoint(truncate)`.execute(opened)),
+      version: async () =>
+        (await sql<{ data_version: number }>`pragma data_version`.execute(opened)).rows[0]?.data_version ?? 0,
       close: () => opened.destroy(),
     };
   } catch (error) {

@@ -14,6 +14,7 @@ import { linkCommands } from "./link.ts";
 import { outboxCommands } from "./outbox.ts";
 import { proofCommands } from "./proof.ts";
 import { proposalCommands } from "./proposals.ts";
+import { serveCommands } from "./serve.ts";
 import { startCommands } from "./start.ts";
 import { taskCommands } from "./tasks.ts";
 import { tokenCommands } from "./tokens.ts";
@@ -32,6 +33,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   ...linkCommands,
   ...outboxCommands,
   ...engineCommands,
+  ...serveCommands,
   ...proofCommands,
   ...discoverCommands,
   ...verifyCommands,

@@ -1,0 +1,23 @@
+import { type Serving, serve } from "../http/serve.ts";
+import { type ServeInput, ServeSettings } from "../operations/serve.ts";
+import type { SessionOptions } from "../operations/session.ts";
+import { COMMANDS } from "./commands/index.ts";
+import { cyan } from "./style.ts";
+
+export interface ServeRequest {
+  /** Left out, the project that the command was given. */
+  dir?: string;
+  settings: ServeInput;
+}
+
+export async function startServing(
+  { dir, settings }: ServeRequest,
+  options: SessionOptions,
+): Promise<Serving & { text: string }> {
+  const summaries = Object.fromEntries(COMMANDS.map(({ name, summary }) => [name, summary]));
+  const project = dir ? { ...options, cwd: dir, configFile: undefined } : options;
+  const serving = await serve(project, ServeSettings.parse(settings), summaries);
+  const { url, link } = serving.address;
+  const text = `Serving on ${url}. Ctrl-C stops it.\nThis link signs you in, once and within 15 minutes: ${cyan(link)}`;
+  return { ...serving, text };
+}

@@ -1,0 +1,60 @@
+import { Hono } from "hono";
+import { messageOf, notFound } from "../core/errors.ts";
+import type { ServeSettings } from "../operations/serve.ts";
+import { type Authenticated, exchangeCode, requireToken } from "./authentication.ts";
+import { dashboard } from "./dashboard.ts";
+import { answerError, isInternal } from "./errors.ts";
+import { events } from "./events.ts";
+import { allowForms, checkHostAndOrigin, INTAKE_PATH, securityHeaders } from "./guards.ts";
+import { limitBody } from "./input.ts";
+import { describeApi } from "./openapi.ts";
+import { operationHandler } from "./operation-handler.ts";
+import { operationRoutes } from "./routes.ts";
+import type { Sessions } from "./sessions.ts";
+
+const BODY_MIB = 2;
+
+export interface AppOptions {
+  sessions: Sessions;
+  settings: ServeSettings;
+  /** By operation. */
+  summaries: Record<string, string>;
+  engineState(): string;
+  /** For the operator. */
+  say(message: string): void;
+}
+
+function noSuchRoute(): Error {
+  return notFound("no_such_route", "Nothing is served at this address.", "/api/openapi.json lists the routes.");
+}
+
+export function createApp({ sessions, settings, summaries, engineState, say }: AppOptions): Hono<Authenticated> {
+  const app = new Hono<Authenticated>();
+  const routes = operationRoutes();
+  const description = describeApi(routes, summaries);
+
+  app.use(securityHeaders(settings), async (context, next) => {
+    await next();
+    if (!context.res.headers.has("Cache-Control")) context.header("Cache-Control", "no-store");
+  });
+  app.use(checkHostAndOrigin(settings));
+  app.use(INTAKE_PATH, allowForms(settings));
+
+  app.get("/healthz", (context) => context.json({ status: "ok", engine: engineState() }));
+  app.get("/api/openapi.json", (context) => context.json(description));
+  app.post("/api/sign-in", exchangeCode(sessions));
+
+  // Everything below, at these paths, has a caller.
+  app.on("ALL", ["/api/*", "/mcp"], requireToken(sessions), limitBody(BODY_MIB));
+  app.get("/api/events", events(sessions, sessions.reader.signal));
+  for (const route of routes) app.all(route.path, operationHandler(route, sessions));
+  app.all("/api/*", (context) => answerError(context, noSuchRoute()));
+
+  app.route("/", dashboard());
+  app.notFound((context) => answerError(context, noSuchRoute()));
+  app.onError((error, context) => {
+    if (isInternal(error)) say(`${context.req.method} ${context.req.path} failed: ${messageOf(error)}`);
+    return answerError(context, error);
+  });
+  return app;
+}

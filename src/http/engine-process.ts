@@ -1,0 +1,61 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import { packageFile } from "../system/package-files.ts";
+import { killGroup, WATCHDOG } from "../system/process.ts";
+import type { Settings } from "../system/settings.ts";
+
+const FIRST_REST_MS = 1000;
+const LONGEST_REST_MS = 60_000;
+const GRACE_MS = 8000;
+
+export interface EngineProcess {
+  state: "running" | "restarting";
+  /** Settles once the signal has aborted and the process is gone. */
+  stopped: Promise<void>;
+}
+
+type Say = (message: string) => void;
+
+async function runOnce({ root, configFile }: Settings, signal: AbortSignal, say: Say): Promise<void> {
+  const config = existsSync(configFile) ? ["--config", configFile] : [];
+  const argv = [process.execPath, packageFile("dist/hearsay.mjs"), "run", "--watch", ...config];
+  // The watchdog ends the engine when its pipe closes, so even a server that is killed leaves none behind.
+  const child = spawn("/bin/sh", ["-c", WATCHDOG, "sh", ...argv], {
+    cwd: root,
+    detached: true,
+    stdio: ["ignore", "ignore", "pipe", "pipe"],
+  });
+  createInterface(child.stderr as Readable).on("line", (line) => signal.aborted || say(line));
+  let timer: NodeJS.Timeout | undefined;
+  const stop = (): void => {
+    child.kill("SIGTERM");
+    timer = setTimeout(() => killGroup(child.pid), GRACE_MS);
+  };
+  signal.addEventListener("abort", stop);
+  await once(child, "exit").catch((error: Error) => say(error.message));
+  signal.removeEventListener("abort", stop);
+  clearTimeout(timer);
+  child.stdio[3]?.destroy();
+}
+
+/** `hearsay run --watch` in a process of its own, since grouping and SQLite hold a thread for seconds at a time. */
+export function superviseEngine(settings: Settings, signal: AbortSignal, say: Say): EngineProcess {
+  const engine: EngineProcess = { state: "running", stopped: Promise.resolve() };
+  engine.stopped = (async () => {
+    for (let rest = FIRST_REST_MS; !signal.aborted; rest = Math.min(rest * 2, LONGEST_REST_MS)) {
+      const started = performance.now();
+      engine.state = "running";
+      await runOnce(settings, signal, say);
+      if (signal.aborted) return;
+      if (performance.now() - started > LONGEST_REST_MS) rest = FIRST_REST_MS;
+      engine.state = "restarting";
+      say(`The engine stopped. It starts again in ${rest / 1000} s.`);
+      await sleep(rest, undefined, { signal }).catch(() => {});
+    }
+  })();
+  return engine;
+}

@@ -1,0 +1,43 @@
+import type { Context } from "hono";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { type ErrorKind, HearsayError } from "../core/errors.ts";
+
+const STATUS_FOR_KIND: Record<ErrorKind, ContentfulStatusCode> = {
+  invalid: 400,
+  forbidden: 403,
+  not_found: 404,
+  refused: 409,
+  broken: 500,
+  blocked: 503,
+};
+
+/** A refusal that only HTTP has a reason for. */
+export class Refusal extends HearsayError {
+  readonly status: ContentfulStatusCode;
+  readonly headers: Record<string, string>;
+
+  constructor(status: ContentfulStatusCode, code: string, message: string, hint: string, headers = {}) {
+    super("refused", code, message, hint);
+    this.status = status;
+    this.headers = headers;
+  }
+}
+
+/** Such a message may name files, queries or commands, so it goes to the operator alone. */
+export function isInternal(error: unknown): boolean {
+  return !(error instanceof HearsayError) || error.kind === "broken";
+}
+
+function forCaller(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  if (error instanceof HearsayError && !isInternal(error))
+    return new Refusal(STATUS_FOR_KIND[error.kind], error.code, error.message, error.hint);
+  if (error instanceof HearsayError && error.code === "store_busy")
+    return new Refusal(503, error.code, error.message, "Try again later.", { "Retry-After": "30" });
+  return new Refusal(500, "internal_error", "Hearsay failed.", "Try again. The output of `hearsay serve` says why.");
+}
+
+export function answerError(context: Context, error: unknown): Response {
+  const { status, code, message, hint, headers } = forCaller(error);
+  return context.json({ error: { code, message, hint } }, status, headers);
+}

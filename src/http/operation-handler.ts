@@ -1,0 +1,38 @@
+import type { Context, Handler } from "hono";
+import { authorize } from "../core/roles.ts";
+import { type InputOf, type OperationName, perform } from "../operations/index.ts";
+import type { Authenticated } from "./authentication.ts";
+import { toCsv } from "./csv.ts";
+import { Refusal } from "./errors.ts";
+import { type Input, inputFromBody, inputFromQuery } from "./input.ts";
+import { type Page, readPage } from "./paging.ts";
+import type { Route } from "./routes.ts";
+import type { Sessions } from "./sessions.ts";
+
+function answerPage(context: Context, { name }: Route, { result, rows, format, next }: Page): Response {
+  if (next) context.header("Link", `<${next}>; rel="next"`);
+  if (format === "json") return context.json(result);
+  return context.body(toCsv(rows), 200, {
+    "Content-Type": "text/csv; charset=utf-8",
+    "Content-Disposition": `attachment; filename="${name.replace(" ", "-")}.csv"`,
+  });
+}
+
+export function operationHandler(route: Route, sessions: Sessions): Handler<Authenticated> {
+  const methods = route.reads ? ["GET", "HEAD", "POST"] : ["POST"];
+  return async (context) => {
+    const { req } = context;
+    const { actor } = context.var;
+    // Before the input is read, so that the wrong role gets 403 whatever it sends.
+    authorize(actor, route.permission);
+    if (!methods.includes(req.method)) {
+      const Allow = methods.join(", ");
+      throw new Refusal(405, "wrong_method", `${route.path} takes no ${req.method}.`, `Use ${Allow}.`, { Allow });
+    }
+    const input = req.method === "POST" ? await inputFromBody(req) : inputFromQuery(req, route.fields);
+    const session = await sessions.as(actor, route);
+    const run = (given: Input): Promise<unknown> => perform(session, route.name, given as InputOf<OperationName>);
+    if (route.isList) return answerPage(context, route, await readPage(route, input, run));
+    return context.json((await run(input)) ?? null);
+  };
+}

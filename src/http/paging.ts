@@ -1,0 +1,44 @@
+import { z } from "zod";
+import { invalid } from "../core/errors.ts";
+import { PARSE_OPTIONS, summarizeIssues } from "../core/schema-issues.ts";
+import { asQuery, type Input, SEE_DESCRIPTION } from "./input.ts";
+import type { Route } from "./routes.ts";
+
+const PAGE_SIZE = 100;
+const LARGEST_PAGE = 1000;
+
+export const Paging = z.object({
+  limit: z.int().min(1, "expected 1 or more").max(LARGEST_PAGE, `expected at most ${LARGEST_PAGE}`).default(PAGE_SIZE),
+  offset: z.int().min(0, "expected 0 or more").max(1e9, "expected a smaller number").default(0),
+  format: z.enum(["json", "csv"]).default("json"),
+});
+
+export interface Page {
+  /** The operation's result, with only this page's rows. */
+  result: unknown;
+  rows: object[];
+  format: "json" | "csv";
+  next: string | undefined;
+}
+
+/** A list is an array, or the first array in an object that also says what could not be listed. */
+function keepRows(result: object, from: number, to: number): Pick<Page, "result" | "rows"> & { hasMore: boolean } {
+  const key = Array.isArray(result) ? undefined : Object.entries(result).find(([, value]) => Array.isArray(value))?.[0];
+  const all: object[] = key ? Reflect.get(result, key) : result;
+  const rows = all.slice(from, to);
+  return { result: key ? { ...result, [key]: rows } : rows, rows, hasMore: all.length > to };
+}
+
+/** Asks for one row more than the page holds, to learn whether another page follows. */
+export async function readPage(route: Route, input: Input, read: (input: Input) => Promise<unknown>): Promise<Page> {
+  const parsed = Paging.safeParse({ limit: route.fields.limit?.default, ...input }, PARSE_OPTIONS);
+  if (!parsed.success) throw invalid("invalid_input", summarizeIssues(parsed.error), SEE_DESCRIPTION);
+  const { limit, offset, format } = parsed.data;
+  const own = Object.fromEntries(Object.entries(input).filter(([name]) => !Object.hasOwn(Paging.shape, name)));
+  const skipped = route.pagesBy.includes("offset") ? 0 : offset;
+  const window = { offset, limit: skipped + limit + 1 };
+  for (const name of route.pagesBy) own[name] = window[name];
+  const { hasMore, ...page } = keepRows((await read(own)) as object, skipped, skipped + limit);
+  const next = hasMore ? `${route.path}?${asQuery({ ...input, limit, offset: offset + limit })}` : undefined;
+  return { ...page, format, next };
+}

@@ -1,0 +1,52 @@
+import { stat } from "node:fs/promises";
+import { blocked, messageOf } from "../core/errors.ts";
+import type { Actor } from "../core/roles.ts";
+import { Session, type SessionOptions } from "../operations/session.ts";
+
+/** Two connections to the store: a write that waits for the lock holds its own, and no read may queue behind it. */
+export class Sessions {
+  readonly reader: Session;
+  readonly writer: Session;
+  #config = { stamp: "", isSound: Promise.resolve(true) };
+
+  constructor(options: SessionOptions) {
+    this.reader = new Session(options);
+    this.writer = new Session(options);
+  }
+
+  async open(): Promise<void> {
+    await this.writer.project();
+    await this.reader.project();
+  }
+
+  /** A remote caller's view, under the config as it is now. While that is broken, reading goes on under the last. */
+  async as(actor: Actor, { reads }: { reads: boolean }): Promise<Session> {
+    if (!(await this.#followConfig()) && !reads)
+      throw blocked("config_broken", "The project's config cannot be read.", "`hearsay doctor` says what to mend.");
+    return (reads ? this.reader : this.writer).as(actor, { remote: true });
+  }
+
+  async #followConfig(): Promise<boolean> {
+    const file = await stat((await this.reader.settings()).configFile).catch(() => undefined);
+    const stamp = `${file?.ino} ${file?.size} ${file?.mtimeMs}`;
+    if (stamp !== this.#config.stamp)
+      this.#config = { stamp, isSound: this.#config.isSound.then(() => this.#reload()) };
+    return this.#config.isSound;
+  }
+
+  async #reload(): Promise<boolean> {
+    try {
+      await this.writer.reloadSettings();
+      await this.reader.reloadSettings();
+      return true;
+    } catch (error) {
+      this.writer.progress({ message: `Changes are refused until the config is mended. ${messageOf(error)}` });
+      return false;
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.reader.close();
+    await this.writer.close();
+  }
+}

@@ -1,0 +1,55 @@
+import { once } from "node:events";
+import { afterAll } from "vitest";
+import type { Visibility } from "../../src/core/records/signal.ts";
+import type { Role } from "../../src/core/roles.ts";
+import { perform, Session } from "../../src/operations/index.ts";
+import { startCli } from "./cli.ts";
+
+interface ServeOptions {
+  /** Off unless asked for, so that nothing moves under a test's feet. */
+  engine?: boolean;
+  args?: string[];
+  env?: NodeJS.ProcessEnv;
+}
+
+const stops: Array<() => Promise<unknown>> = [];
+afterAll(() => Promise.all(stops.map((stop) => stop())));
+
+/** The built `hearsay serve` on a free port. It stops with the test file, unless `stop` is called sooner. */
+export async function serveProject(dir: string, { engine = false, args = [], env }: ServeOptions = {}) {
+  const started = startCli(dir, ["serve", "--port", "0", "--json", ...(engine ? [] : ["--no-engine"]), ...args], env);
+  const { child, output, finished } = started;
+  stops.push(stop);
+  while (!output.stdout.endsWith("\n}\n") && child.stdout.readable)
+    await Promise.race([once(child.stdout, "data"), finished]);
+  const { url, link }: { url?: string; link: string } = JSON.parse(output.stdout || "{}");
+  if (!url) throw new Error(`hearsay serve did not start: ${output.stdout}${output.stderr}`);
+
+  let made = 0;
+  async function token(role: Role, clearance: Visibility = "private") {
+    const session = new Session({ cwd: dir });
+    try {
+      const name = `${role}-${child.pid}-${++made}`;
+      return (await perform(session, "token create", { name, role, clearance })).token;
+    } finally {
+      await session.close();
+    }
+  }
+
+  /** A GET, or with an input a POST, to a path under /api. */
+  function call(bearer: string, path: string, input?: unknown, headers: Record<string, string> = {}) {
+    return fetch(`${url}/api/${path}`, {
+      headers: { Authorization: `Bearer ${bearer}`, "Content-Type": "application/json", ...headers },
+      ...(input !== undefined && { method: "POST", body: JSON.stringify(input) }),
+    });
+  }
+
+  function stop() {
+    child.kill();
+    return finished;
+  }
+
+  return { ...started, dir, url, link, token, call, stop };
+}
+
+export type Served = Awaited<ReturnType<typeof serveProject>>;
