@@ -27,7 +27,10 @@ export const startCommands: CommandSpec[] = [
   command({
     name: "demo",
     summary: "Take made-up feedback through the whole loop, in a scratch repository",
-    flags: { "--dir <dir>": "a new or empty folder for it (default: a temporary one)" },
+    flags: {
+      "--dir <dir>": "a new or empty folder for it (default: a temporary one)",
+      "--serve": "go on until something waits at every stage, and serve the dashboard",
+    },
     examples: ["hearsay demo"],
     present: presentDemo,
   }),

@@ -8,13 +8,15 @@ import type { LessonPage } from "../../stages/lessons/views.ts";
 import type { Git } from "../../system/git/git.ts";
 import { createScratch, removeScratch } from "../../system/scratch.ts";
 import { LOOP_OPERATIONS } from "../loop.ts";
-import { operation, Text } from "../operation.ts";
+import { Flag, operation, Text } from "../operation.ts";
 import type { OutboxView } from "../outbox.ts";
 import { performer } from "../perform.ts";
 import { Session } from "../session.ts";
 import type { TaskView } from "../task-view.ts";
 import { learn, MAINTENANCE } from "./lesson.ts";
-import { stageApp, stageMessages } from "./stage.ts";
+import { stageMessages, stageStories } from "./messages.ts";
+import { playSequel } from "./sequel.ts";
+import { stageApp, stageSequel } from "./stage.ts";
 
 /** Everything in it is read back from the store after the run. */
 export interface DemoResult {
@@ -25,6 +27,8 @@ export interface DemoResult {
   replies: OutboxView[];
   lesson: LessonPage;
 }
+
+type Part<Result> = (session: Session, maintenance: Session, git: Git, messages: string) => Promise<Result>;
 
 const MAINTAINER: Actor = { id: "maintainer@example.com", roles: ["owner"] };
 const perform = performer(LOOP_OPERATIONS);
@@ -69,19 +73,31 @@ async function play(session: Session, maintenance: Session, git: Git, messages: 
 export const demoOperations = {
   demo: operation({
     permission: "read",
-    input: z.strictObject({ dir: Text.optional() }),
-    async run({ dir }, { cwd, signal, progress }): Promise<DemoResult> {
+    input: z.strictObject({ dir: Text.optional(), serve: Flag }),
+    async run({ dir, serve }, { cwd, signal, progress, clock }): Promise<DemoResult> {
       const git = await stageApp(dir && resolve(cwd, dir));
       const scratch = await createScratch();
       let done = 0;
       const step = (): void => progress({ message: "Steps of the demo", done: ++done });
       const sessionOf = (actor: Actor): Session => new Session({ cwd: git.dir, actor, signal, progress: step });
-      const [session, maintenance] = [sessionOf(MAINTAINER), sessionOf(MAINTENANCE)];
+      // Each part gets sessions of its own, because a session reads the config once.
+      async function act<Result>(part: Part<Result>, messages: string): Promise<Result> {
+        const [session, maintenance] = [sessionOf(MAINTAINER), sessionOf(MAINTENANCE)];
+        try {
+          return await part(session, maintenance, git, messages);
+        } finally {
+          await maintenance.close();
+          await session.close();
+        }
+      }
       try {
-        return await play(session, maintenance, git, await stageMessages(scratch));
+        const result = await act(play, await stageMessages(scratch, serve ? clock() : undefined));
+        if (serve) {
+          await stageSequel(git);
+          await act(playSequel, await stageStories(scratch, clock()));
+        }
+        return result;
       } finally {
-        await maintenance.close();
-        await session.close();
         await removeScratch(scratch);
       }
     },

@@ -1,5 +1,4 @@
-import { randomBytes } from "node:crypto";
-import { cp, mkdtemp, readdir, readFile, writeFile } from "node:fs/promises";
+import { cp, mkdtemp, readdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { codeOf, invalid } from "../../core/errors.ts";
@@ -33,10 +32,10 @@ export async function stageApp(chosenDir: string | undefined): Promise<Git> {
   return git;
 }
 
-/** Writes the messages into `folder`. The pasted token is made up here, so that no scanner finds one in the package. */
-export async function stageMessages(folder: string): Promise<string> {
-  const messages = await readFile(packageFile("examples/demo/messages.jsonl"), "utf8");
-  const file = join(folder, "messages.jsonl");
-  await writeFile(file, messages.replace("{{TOKEN}}", `ghp_${randomBytes(18).toString("hex")}`));
-  return file;
+/** Jotter grows, with new bugs, and is released as v1.1.0. From here on its agents wait to be asked. */
+export async function stageSequel(git: Git): Promise<void> {
+  await cp(packageFile("examples/demo/sequel"), git.dir, { recursive: true });
+  await git.run(["add", "--all"]);
+  await git.run(["commit", "--quiet", "--message=Add search, export, images and a word count"]);
+  await git.run(["tag", "v1.1.0"]);
 }

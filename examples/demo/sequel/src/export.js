@@ -1,0 +1,3 @@
+export function exportName(title) {
+  return `${title}.md`;
+}

@@ -1,0 +1,3 @@
+export function sortTitles(titles) {
+  return titles.toSorted();
+}

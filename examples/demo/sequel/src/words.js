@@ -1,0 +1,3 @@
+export function countWords(note) {
+  return note.split(" ").length;
+}
