@@ -12,7 +12,7 @@ import type { Project } from "../stages/project.ts";
 import { decide } from "../stages/triage/decide.ts";
 import { getCluster } from "../store/clusters.ts";
 import { rehearsal } from "../store/rehearsal.ts";
-import { Count, Flag, projectOperation, Text, Texts } from "./operation.ts";
+import { Count, Flag, projectOperation, StateTag, Text, Texts } from "./operation.ts";
 
 const MOST_PROBLEMS = 1000;
 const HELP = "See `hearsay cluster decide --help`.";
@@ -23,6 +23,7 @@ const Request = z.strictObject({
   dry_run: Flag,
   decision: z.enum([...Choice.options, "close"]),
   reason: Text,
+  seen: z.array(StateTag).max(MOST_PROBLEMS).default([]),
   as: CloseReason.optional(),
   acceptance: Texts,
   question: Text.optional(),
@@ -90,7 +91,7 @@ function actionOf(request: Request, project: Project, actor: Actor): Action {
   if (decision === "close") {
     if (!as)
       throw invalid("invalid_input", "Closing takes --as: answered, duplicate, obsolete or fixed_elsewhere.", HELP);
-    return async (id) => ({ ...(await closeCluster(project.store, actor, id, as, request.reason)), question: null });
+    return async (id) => ({ ...(await closeCluster(project.store, actor, id, { ...grounds, as })), question: null });
   }
   if (as) throw invalid("invalid_input", "--as goes only with --decision close.", HELP);
   if (decision === "accept" && request.acceptance.length === 0)

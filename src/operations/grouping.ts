@@ -14,7 +14,7 @@ import {
   undoRegrouping,
   writeDigest,
 } from "../stages/grouping/index.ts";
-import { Count, projectOperation, Text } from "./operation.ts";
+import { Count, Flag, projectOperation, StateTag, Text } from "./operation.ts";
 
 const INBOX_SIZE = 20;
 const Ids = z.array(Text).min(1).max(10_000);
@@ -33,7 +33,7 @@ function asOneQuery<Input extends z.output<typeof Page>>(input: Input): Input {
 export const groupingOperations = {
   inbox: projectOperation({
     permission: "read",
-    input: Page.extend({ limit: Count.default(INBOX_SIZE) }),
+    input: Page.extend({ limit: Count.default(INBOX_SIZE), all: Flag }),
     run: (input, { store }) => inbox(store, asOneQuery(input)),
   }),
   digest: projectOperation({
@@ -48,8 +48,8 @@ export const groupingOperations = {
   }),
   "cluster show": projectOperation({
     permission: "read",
-    input: z.object({ cluster_id: Text }),
-    run: ({ cluster_id }, { store }) => showCluster(store, cluster_id),
+    input: Page.pick({ offset: true }).extend({ cluster_id: Text, limit: Count.optional() }),
+    run: ({ cluster_id, ...page }, { store }) => showCluster(store, cluster_id, page),
   }),
   "cluster merge": projectOperation({
     permission: "group",
@@ -73,8 +73,8 @@ export const groupingOperations = {
   }),
   "cluster close": projectOperation({
     permission: "decide",
-    input: z.object({ cluster_id: Text, as: CloseReason, reason: Text }),
-    run: ({ cluster_id, as, reason }, { store }, actor) => closeCluster(store, actor, cluster_id, as, reason),
+    input: z.object({ cluster_id: Text, as: CloseReason, reason: Text, seen: StateTag.optional() }),
+    run: ({ cluster_id, ...closing }, { store }, actor) => closeCluster(store, actor, cluster_id, closing),
   }),
   "cluster reopen": projectOperation({
     permission: "decide",

@@ -5,7 +5,7 @@ import { Count, Flag, projectOperation, Text } from "./operation.ts";
 export const proposalOperations = {
   "proposal list": projectOperation({
     permission: "read",
-    input: z.strictObject({ all: Flag, limit: Count.optional() }),
+    input: z.strictObject({ all: Flag, cluster: Text.optional(), limit: Count.optional() }),
     run: (filter, { store }) => listProposals(store.db, filter),
   }),
   "proposal show": projectOperation({

@@ -4,7 +4,7 @@ import { Duration } from "../core/duration.ts";
 import { Choice } from "../core/records/decision.ts";
 import { Contract, Platform } from "../core/records/task.ts";
 import { decide } from "../stages/triage/decide.ts";
-import { Count, projectOperation, Text, Texts } from "./operation.ts";
+import { Count, projectOperation, StateTag, Text, Texts } from "./operation.ts";
 
 export const triageOperations = {
   triage: projectOperation({
@@ -13,6 +13,7 @@ export const triageOperations = {
       cluster_id: Text,
       decision: Choice,
       reason: Text,
+      seen: StateTag.optional(),
 
       reproduced: Texts,
       inference: Texts,

@@ -29,6 +29,7 @@ export const bulkCommands: CommandSpec[] = [
       "--filter <query>": "every problem that `hearsay inbox` finds with this query, up to 1,000",
       "--decision <decision>": "accept, investigate, defer, reject, escalate or close",
       "--reason <text>": "why",
+      "--seen <state-tag>...": "the state_tag of each problem; one that has moved since is refused",
       "--dry-run": "show what would happen to each, and change nothing",
       "--as <outcome>": "close: answered, duplicate, obsolete or fixed_elsewhere",
       "--acceptance <text>...": "accept: what must be true once each is fixed",

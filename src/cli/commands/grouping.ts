@@ -25,7 +25,11 @@ export const groupingCommands: CommandSpec[] = [
     name: "inbox",
     summary: "Show the problems that most deserve a decision, and why",
     arguments: QUERY,
-    flags: { "--limit <count>": "how many to show (default: 20)", ...PAGE },
+    flags: {
+      "--limit <count>": "how many to show (default: 20)",
+      "--all": "also problems that have been decided",
+      ...PAGE,
+    },
     examples: [
       "hearsay inbox",
       "hearsay inbox kind:bug source:discord since:7d",
@@ -88,6 +92,10 @@ export const groupingCommands: CommandSpec[] = [
     name: "cluster show",
     summary: "Show what people said about a problem, its likely duplicates and its history",
     arguments: CLUSTER,
+    flags: {
+      "--limit <count>": "at most this many signals, oldest first",
+      "--offset <count>": "skip this many signals",
+    },
     examples: ["hearsay cluster show c-4k9x"],
     present: clusterPage,
   }),
@@ -136,7 +144,11 @@ export const groupingCommands: CommandSpec[] = [
     name: "cluster close",
     summary: "Close a problem here; nothing changes at its sources",
     arguments: CLUSTER,
-    flags: { "--as <outcome>": "answered, duplicate, obsolete or fixed_elsewhere", "--reason <text>": "why" },
+    flags: {
+      "--as <outcome>": "answered, duplicate, obsolete or fixed_elsewhere",
+      "--reason <text>": "why",
+      "--seen <state-tag>": "refuse if the problem has moved since it had this state_tag",
+    },
     examples: ['hearsay cluster close c-4k9x --as answered --reason "It is in the FAQ"'],
     present: ({ cluster_id }) => paragraphs(`Closed ${cluster_id}.`, next("hearsay inbox")),
   }),

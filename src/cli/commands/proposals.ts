@@ -98,6 +98,7 @@ export const proposalCommands: CommandSpec[] = [
     summary: "List the decisions that a model wrote and that wait for a person",
     flags: {
       "--all": "also those that were approved, applied, dismissed, invalid or superseded",
+      "--cluster <id>": "only those about this problem",
       "--limit <n>": "show at most this many",
     },
     examples: ["hearsay proposal list", "hearsay proposal list --all"],

@@ -38,6 +38,7 @@ export const triageCommands: CommandSpec[] = [
     flags: {
       "--decision <decision>": "accept, investigate, defer, reject or escalate",
       "--reason <text>": "why",
+      "--seen <state-tag>": "refuse if the problem has moved since it had this state_tag",
 
       "--acceptance <text>...": "accept: what must be true once it is fixed",
       "--goal <text>": "accept: the commit's subject (default: the first acceptance case)",

@@ -4,16 +4,24 @@ import { getCluster } from "../../store/clusters.ts";
 import { moveCluster } from "../../store/moves.ts";
 import type { Store } from "../../store/store.ts";
 import { findRecurrences } from "../common/recurrences.ts";
+import { requireAsSeen } from "../common/seen.ts";
 import { mergeClusters } from "./regroup.ts";
 import { openTaskOf } from "./upkeep.ts";
 
+interface Closing {
+  as: CloseReason;
+  reason: string;
+  seen?: string | string[];
+}
+
 /** Closing ends an open task, and so reverses the decision behind it. Nothing is closed at any source. */
-export function closeCluster(store: Store, actor: Actor, id: string, as: CloseReason, why: string): Promise<Cluster> {
+export function closeCluster(store: Store, actor: Actor, id: string, { as, reason, seen }: Closing): Promise<Cluster> {
   return store.transaction(async (tx) => {
     const { cluster_id } = await getCluster(tx, id);
+    await requireAsSeen(tx, cluster_id, seen);
     const task = await openTaskOf(tx, cluster_id);
     if (task && task.owner !== actor.id) authorize(actor, "reverse_decision");
-    await moveCluster(tx, { cluster_id, to: "closed", actor: actor.id, at: store.now(), reason: `${as}: ${why}` });
+    await moveCluster(tx, { cluster_id, to: "closed", actor: actor.id, at: store.now(), reason: `${as}: ${reason}` });
     return getCluster(tx, cluster_id);
   });
 }

@@ -56,7 +56,7 @@ export async function undoRegrouping(tx: Db, id: string, by: Attribution): Promi
   return { cluster_id: whole.cluster_id, undone: action, others: whole.merged };
 }
 
-async function latestStanding(tx: Db, cluster_id: string): Promise<Regrouping | undefined> {
+export async function latestStanding(tx: Db, cluster_id: string): Promise<Regrouping | undefined> {
   const rows = await regroupingsOf(tx, [cluster_id]);
   const undone = new Set(rows.map((row) => row.undoes));
   return rows.findLast((row) => row.undoes === null && !undone.has(row.change_id));

@@ -4,21 +4,22 @@ import type { Signal, Similar } from "../../core/records/signal.ts";
 import { clusterFamily, getCluster } from "../../store/clusters.ts";
 import type { Regrouping } from "../../store/migrations/003-grouping.ts";
 import { historyOf } from "../../store/moves.ts";
-import { selectSignals, signalsOf } from "../../store/signals.ts";
+import { selectSignals } from "../../store/signals.ts";
 import type { Store } from "../../store/store.ts";
 import type { Db } from "../../store/tables.ts";
 import { findRecurrences } from "../common/recurrences.ts";
+import { stateTagOf } from "../common/seen.ts";
 import { chunks } from "./chunks.ts";
 import { SIGHTING_COLUMNS, sampleOf } from "./inbox/grounds.ts";
 import { type Portrait, portraitOf } from "./inbox/portrait.ts";
-import { type Selection, selectClusters } from "./inbox/select.ts";
-import { regroupingsOf } from "./undo.ts";
+import { paged, type Selection, selectClusters } from "./inbox/select.ts";
+import { latestStanding, regroupingsOf } from "./undo.ts";
 
 const MOST_MATCHES = 5;
 const LEAST_SUGGESTED_SCORE = 0.1;
 
 export type ListedCluster = Cluster & { signal_ids: string[] };
-export type InboxEntry = ListedCluster & Portrait & { regroupings: Regrouping[] };
+export type InboxEntry = ListedCluster & Portrait & { regroupings: Regrouping[]; state_tag: string };
 /** Another problem that may be the same, by way of its signal that is most like one of ours. */
 export type SuggestedMatch = Pick<Cluster, "cluster_id" | "status" | "title"> & Similar;
 
@@ -28,11 +29,14 @@ export interface ClusterDetail extends InboxEntry {
   history: Move[];
   decisions: Decision[];
   task_ids: string[];
+  /** What `cluster undo` would take back. */
+  undoable: Regrouping["action"] | null;
 }
 
-export async function inbox(store: Store, selection: Selection): Promise<InboxEntry[]> {
+export async function inbox(store: Store, selection: Selection & { all?: boolean }): Promise<InboxEntry[]> {
+  const clusters = await selectClusters(store, selection.all ? "all" : "waiting", selection);
   const entries: InboxEntry[] = [];
-  for (const cluster of await selectClusters(store, "waiting", selection)) entries.push(await entryOf(store, cluster));
+  for (const cluster of clusters) entries.push(await entryOf(store, cluster));
   return entries;
 }
 
@@ -54,11 +58,17 @@ export async function listClusters(store: Store, selection: Selection): Promise<
   return clusters;
 }
 
-export async function showCluster(store: Store, id: string): Promise<ClusterDetail> {
+/** `page` narrows `signals` alone; everything else is about the whole problem. */
+export async function showCluster(
+  store: Store,
+  id: string,
+  page: Pick<Selection, "limit" | "offset"> = {},
+): Promise<ClusterDetail> {
   const { db } = store;
   const cluster = await getCluster(db, id);
   const family = await clusterFamily(db, cluster.cluster_id);
-  const signals = await signalsOf(db, cluster.cluster_id);
+  const members = selectSignals(db).where("cluster_id", "=", cluster.cluster_id);
+  const signals = await paged(members, page).execute();
   const decisions = await db
     .selectFrom("decisions")
     .selectAll()
@@ -74,10 +84,11 @@ export async function showCluster(store: Store, id: string): Promise<ClusterDeta
   return {
     ...(await entryOf(store, cluster)),
     signals,
-    matches: await suggestedMatches(db, signals),
+    matches: await suggestedMatches(db, await members.clearSelect().select(["signal_id", "similar"]).execute()),
     history: await historyOf(db, cluster.cluster_id),
     decisions: decisions.map(({ sequence: _, ...decision }) => decision),
     task_ids: tasks.map((task) => task.task_id),
+    undoable: (await latestStanding(db, cluster.cluster_id))?.action ?? null,
   };
 }
 
@@ -97,12 +108,16 @@ async function entryOf(store: Store, cluster: Cluster): Promise<InboxEntry> {
     ...cluster,
     signal_ids: signals.map((signal) => signal.signal_id),
     ...portrait,
+    state_tag: await stateTagOf(db, cluster_id),
     why: [portrait.why, ...recurrences.map((recurrence) => recurrence.why)].join("; "),
     regroupings: await regroupingsOf(db, await clusterFamily(db, cluster_id)),
   };
 }
 
-async function suggestedMatches(db: Db, signals: Signal[]): Promise<SuggestedMatch[]> {
+async function suggestedMatches(
+  db: Db,
+  signals: Array<Pick<Signal, "signal_id" | "similar">>,
+): Promise<SuggestedMatch[]> {
   const seen = new Set(signals.map((signal) => signal.signal_id));
   const matches = new Map<string, SuggestedMatch>();
   for (const similar of signals.flatMap((signal) => signal.similar).sort((a, b) => b.score - a.score)) {

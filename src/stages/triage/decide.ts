@@ -15,6 +15,7 @@ import { signalsOf } from "../../store/signals.ts";
 import type { Db } from "../../store/tables.ts";
 import { newId } from "../../system/ids.ts";
 import { recipients, standingApproval } from "../common/messages.ts";
+import { requireAsSeen } from "../common/seen.ts";
 import { loadWording } from "../common/templates.ts";
 import type { Project } from "../project.ts";
 import { writeAssessment, writeContract } from "./records.ts";
@@ -57,6 +58,7 @@ export async function prepareDecision(
   return async (tx) => {
     const cluster = await getCluster(tx, request.cluster_id);
     const { cluster_id } = cluster;
+    await requireAsSeen(tx, cluster_id, request.seen);
     await requireUndecided(tx, actor, cluster);
     const signals = await signalsOf(tx, cluster_id);
     const kind = request.kind ?? (cluster.kind === "feature_request" ? "feature" : "bug");

@@ -7,6 +7,8 @@ export interface TriageRequest {
   cluster_id: string;
   decision: Choice;
   reason: string;
+  /** The state tags that the triager saw. A problem that has moved since is refused. */
+  seen?: string | string[];
 
   reproduced: string[];
   inference: string[];

@@ -21,6 +21,8 @@ export interface Portrait {
   trend: number[];
   sources: Array<Counted<{ source: string }>>;
   environments: Array<Counted<Environment>>;
+  /** What the signals' own records say about attempts to reproduce it. */
+  reproductions: Array<Counted<Pick<Signal, "reproduction">>>;
   best_example:
     | (Pick<Signal, "signal_id" | "source" | "source_url" | "author" | "created_at" | "visibility" | "title"> & {
         excerpt: string;
@@ -38,6 +40,9 @@ export function portraitOf(signals: Placed[], sample: Signal[], now: string): Po
     trend: trendOf(grounds.reports, now),
     sources: tally(basis.map(({ source }) => ({ source }))),
     environments: tally(environments.filter((each) => knownParts(each) > 0)).slice(0, MOST_ENVIRONMENTS),
+    reproductions: tally(
+      signals.flatMap(({ reproduction }) => (reproduction === "not_attempted" ? [] : { reproduction })),
+    ),
     best_example: bestExample(sample),
   };
 }

@@ -1,3 +1,4 @@
+import type { SelectQueryBuilder } from "kysely";
 import type { State } from "../../../core/lifecycle.ts";
 import { type Clause, parseQuery } from "../../../core/query.ts";
 import type { Cluster } from "../../../core/records/cluster.ts";
@@ -27,7 +28,7 @@ export interface Selection {
 
 /** Among `waiting` problems, a query that asks for a status reaches beyond the inbox. */
 export function selectClusters(store: Store, among: "waiting" | "all", selection: Selection): Promise<Cluster[]> {
-  const { query = "", status, search, sort = "rank", limit = NO_LIMIT, offset = 0 } = selection;
+  const { query = "", status, search, sort = "rank" } = selection;
   const now = store.now();
   const clauses = parseQuery(query, now);
   if (status) clauses.push({ field: "status", values: [status], negated: false });
@@ -40,7 +41,14 @@ export function selectClusters(store: Store, among: "waiting" | "all", selection
     const [column, direction] = SORT_KEYS[sort];
     found = found.clearOrderBy().orderBy(column, direction).orderBy("rank", "desc").orderBy("cluster_id");
   }
-  return found.limit(Math.min(limit, NO_LIMIT)).offset(Math.min(offset, NO_LIMIT)).execute();
+  return paged(found, selection).execute();
+}
+
+export function paged<Db, Table extends keyof Db, Row>(
+  query: SelectQueryBuilder<Db, Table, Row>,
+  { limit = NO_LIMIT, offset = 0 }: Pick<Selection, "limit" | "offset">,
+): SelectQueryBuilder<Db, Table, Row> {
+  return query.limit(Math.min(limit, NO_LIMIT)).offset(Math.min(offset, NO_LIMIT));
 }
 
 /** Reading text costs most, so it is left for the problems that pass the rest. */

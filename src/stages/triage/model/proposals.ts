@@ -1,6 +1,7 @@
 import { refused } from "../../../core/errors.ts";
 import type { Proposal, Proposed } from "../../../core/records/proposal.ts";
 import type { Actor } from "../../../core/roles.ts";
+import { getCluster } from "../../../store/clusters.ts";
 import { getProposal, type StoredProposal, signalsReadFor, updateProposal } from "../../../store/proposals.ts";
 import type { Db } from "../../../store/tables.ts";
 import type { Project } from "../../project.ts";
@@ -14,9 +15,10 @@ export type ProposalView = Proposal & { title: string };
 /** Those that wait or, with `all`, every one. Oldest first, which is the inbox's order when they were written. */
 export async function listProposals(
   db: Db,
-  { all, limit }: { all?: boolean; limit?: number },
+  { all, cluster, limit }: { all?: boolean; cluster?: string; limit?: number },
 ): Promise<ProposalView[]> {
-  const query = db.selectFrom("proposals").selectAll().orderBy("sequence");
+  let query = db.selectFrom("proposals").selectAll().orderBy("sequence");
+  if (cluster) query = query.where("cluster_id", "=", (await getCluster(db, cluster)).cluster_id);
   const views: ProposalView[] = [];
   for (const stored of await (all ? query : query.where("status", "=", "waiting")).execute()) {
     if (views.length === limit) break;
