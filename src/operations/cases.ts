@@ -7,7 +7,8 @@ import type { Actor } from "../core/roles.ts";
 import type { Gate } from "../stages/cases/answers.ts";
 import { approveBaselines } from "../stages/cases/baselines.ts";
 import { admitCase, rejectCase, writeDraft } from "../stages/cases/gate.ts";
-import { listCases, showCase } from "../stages/cases/inventory.ts";
+import { listCases, requireCaseAsShown, showCase } from "../stages/cases/inventory.ts";
+import { pendingBaselines } from "../stages/cases/pending-baselines.ts";
 import { recordTracer } from "../stages/cases/tracer.ts";
 import { Count, Flag, operation, Text, Texts } from "./operation.ts";
 import type { Session } from "./session.ts";
@@ -67,18 +68,28 @@ export const caseOperations = {
   }),
   "case admit": operation({
     permission: "admit",
-    input: z.strictObject({ id: Text, ...answers }),
-    run: async ({ id, ...given }, session, actor) => admitCase(await gateOf(session, actor), id, given),
+    input: z.strictObject({ id: Text, shown: z.string().optional(), ...answers }),
+    async run({ id, shown, ...given }, session, actor) {
+      const gate = await gateOf(session, actor);
+      if (shown !== undefined) await requireCaseAsShown(gate, id, shown);
+      return admitCase(gate, id, given);
+    },
   }),
   "case reject": operation({
     permission: "admit",
     input: z.strictObject({ id: Text, reason: Text.optional(), ...answers }),
     run: async ({ id, ...given }, session, actor) => rejectCase(await gateOf(session, actor), id, given),
   }),
+  "baseline list": operation({
+    permission: "read",
+    input: z.strictObject({ case_id: Text.optional(), limit: Count.optional() }),
+    run: async ({ case_id, limit }, session) =>
+      (await pendingBaselines((await session.settings()).root, case_id)).slice(0, limit),
+  }),
   "baseline approve": operation({
     permission: "admit",
-    input: z.strictObject({ case_id: Text, target: Text.optional(), dry_run: Flag, ...answers }),
-    run: async ({ case_id, target, dry_run, ...given }, session, actor) =>
-      approveBaselines(await gateOf(session, actor), { case_id, target, dry_run }, given),
+    input: z.strictObject({ case_id: Text, target: Text.optional(), run: Text.optional(), dry_run: Flag, ...answers }),
+    run: async ({ case_id, target, run, dry_run, ...given }, session, actor) =>
+      approveBaselines(await gateOf(session, actor), { case_id, target, run, dry_run }, given),
   }),
 };

@@ -11,6 +11,7 @@ import { outboxOperations } from "./outbox.ts";
 import { proposalOperations } from "./proposals.ts";
 import { taskOperations } from "./tasks.ts";
 import { triageOperations } from "./triage.ts";
+import { waitingTaskOperations } from "./waiting-tasks.ts";
 import { workOperations } from "./work.ts";
 
 /** The operations that take feedback from a report to a reply. */
@@ -23,6 +24,7 @@ export const LOOP_OPERATIONS = {
   ...bulkOperations,
   ...proposalOperations,
   ...taskOperations,
+  ...waitingTaskOperations,
   ...linkOperations,
   ...workOperations,
   ...outboxOperations,

@@ -133,7 +133,7 @@ export const caseCommands: CommandSpec[] = [
     name: "case admit",
     summary: "Let a draft or a candidate into the plans, or clear a flaky case, with four answers",
     arguments: subject,
-    flags: answerFlags,
+    flags: { ...answerFlags, "--shown <yaml>": "refuse unless this is still its text" },
     examples: [
       'hearsay case admit export --real "Used daily" --new "Nothing else runs the worker" --decidable "The state is done" --priority P0',
     ],
@@ -156,11 +156,29 @@ export const caseCommands: CommandSpec[] = [
       ),
   }),
   command({
+    name: "baseline list",
+    summary: "List the golden files and screenshots that differ from what was last observed",
+    arguments: { "[case-id]": "only this case, with before and after" },
+    flags: { "--limit <n>": "at most this many" },
+    examples: ["hearsay baseline list", "hearsay baseline list export"],
+    present(pending, { case_id }) {
+      const [first] = pending;
+      if (!first) return "No baseline waits. One does when `hearsay verify` observes something that differs from it.";
+      if (case_id) {
+        const approve = `hearsay baseline approve ${first.case_id} --run ${first.run_id} ${ANSWERS} ${first.priority}`;
+        return paragraphs(...pending.map(presentChange), next(approve));
+      }
+      const rows = pending.map((each) => [each.case_id, each.target, each.before ? each.file : `${each.file} (new)`]);
+      return paragraphs(table(rows, ["Case", "Target", "Baseline"]), next(`hearsay baseline list ${first.case_id}`));
+    },
+  }),
+  command({
     name: "baseline approve",
     summary: "Make what a case last observed into its golden file or screenshot, with four answers",
     arguments: { "<case-id>": "the case" },
     flags: {
       "--target <target>": "only this expectation (default: each that differs)",
+      "--run <id>": "refuse unless this is still the latest run",
       "--dry-run": "show before and after, and change nothing",
       ...answerFlags,
     },

@@ -56,5 +56,5 @@ export const NOUNS: Record<string, string> = {
   lesson: "Learn rules from mistakes, and turn repeated ones into standards",
   incident: "Record what went wrong after a change landed",
   token: "Make, list and revoke tokens for the API",
-  baseline: "Approve what a case compares with",
+  baseline: "List and approve what a case compares with",
 };

@@ -32,9 +32,14 @@ function presentChange(verb: string): (items: OutboxView[]) => string {
       : paragraphs(`${verb} ${count(items.length, "message")}.`, nextFor(items) ?? next("hearsay run --once"));
 }
 
+const shownFlags = {
+  "--shown <text>": "refuse unless this is still its text",
+  "--shown-status <status>": "refuse unless this is still its status",
+};
+
 const selection = {
   arguments: { "[outbox-ids...]": "the items" },
-  flags: { "--all": "every open item, except held ones, which may have gone out already" },
+  flags: { "--all": "every open item, except held ones, which may have gone out already", ...shownFlags },
 };
 
 export const outboxCommands: CommandSpec[] = [
@@ -43,6 +48,7 @@ export const outboxCommands: CommandSpec[] = [
     summary: "List messages to reporters, with their exact text",
     flags: {
       "--status <status>": "waiting, approved, sending, sent, failed, held or cancelled",
+      "--open": "only those that are neither sent nor cancelled",
       "--limit <n>": "at most this many",
     },
     examples: ["hearsay outbox list --status waiting"],
@@ -60,7 +66,7 @@ export const outboxCommands: CommandSpec[] = [
     name: "outbox edit",
     summary: "Replace a message's text; it then needs approval again",
     arguments: { "<outbox-id>": "the item" },
-    flags: { "--body <text>": "the new text" },
+    flags: { "--body <text>": "the new text", ...shownFlags },
     examples: ['hearsay outbox edit o-7h2k --body "Fixed in v1.4.0. Thank you!"'],
     present: (item) => presentItems([item]),
   }),

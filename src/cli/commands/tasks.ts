@@ -28,6 +28,17 @@ export const taskCommands: CommandSpec[] = [
     },
   }),
   command({
+    name: "task waiting",
+    summary: "List the tasks that wait for a person, up to their merge",
+    flags: { "--limit <n>": "at most this many" },
+    examples: ["hearsay task waiting"],
+    present(tasks) {
+      if (tasks.length === 0) return "No task waits for a person.";
+      const rows = tasks.map((task) => [task.task_id, `${truncate(task.contract.goal, 60)}\n${task.why}\n${task.command}`]);
+      return table(rows);
+    },
+  }),
+  command({
     ...onTask,
     name: "task show",
     summary: "Show a task's contract, attempts, evidence and reviews",

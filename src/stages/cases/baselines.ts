@@ -18,7 +18,7 @@ const RECORD_SUFFIX = ".approval.yaml";
 interface Content {
   bytes: number;
   sha256: string;
-  /** Null for an image. */
+  /** Null for an image, and in a list of every case. */
   text: string | null;
 }
 
@@ -41,6 +41,8 @@ export interface BaselineApproval {
 interface Request {
   case_id: string;
   target?: string;
+  /** The run that the person looked at. */
+  run?: string;
   dry_run: boolean;
 }
 
@@ -50,6 +52,10 @@ export async function approveBaselines(gate: Gate, request: Request, given: Answ
   const { case_id: id, dry_run } = request;
   const answers = dry_run ? undefined : fourAnswers(given);
   const { run, result } = await currentRun(root, id);
+  if (request.run && request.run !== run.run_id) {
+    const hint = `Nothing was changed. \`hearsay baseline list ${id}\` shows what it observed this time.`;
+    throw refused("run_changed", `${id} has been run again since you looked.`, hint);
+  }
   const changes = await Promise.all(comparisons(result, request.target).map((seen) => changeFor(root, seen)));
   const differing = changes.filter(({ change }) => change.before?.sha256 !== change.after.sha256);
   for (const { change, content } of answers ? differing : []) {
@@ -100,10 +106,10 @@ function comparisons({ id, expectations, reason }: CaseResult, target: string | 
   });
 }
 
-async function changeFor(
+export async function changeFor(
   root: string,
   { target, baseline, observed }: Comparison,
-): Promise<{ change: BaselineChange; content: Buffer }> {
+): Promise<{ change: BaselineChange; content: Buffer; existing: Buffer | undefined }> {
   const file = baselinePath(baseline);
   const record = file + RECORD_SUFFIX;
   for (const path of [file, record]) await refuseLinks(root, path);
@@ -115,7 +121,7 @@ async function changeFor(
     text: observed.media_type === "text/plain" ? bytes.toString() : null,
   });
   const before = existing ? describe(existing) : null;
-  return { change: { target, file, record, before, after: describe(content) }, content };
+  return { change: { target, file, record, before, after: describe(content) }, content, existing };
 }
 
 /** The evidence is a file that anything could have written, so its path is not taken on trust. */

@@ -1,5 +1,6 @@
 import type { Candidate } from "../../core/cases/candidate.ts";
 import { type Admission, type Case, isAdmitted, Priority } from "../../core/cases/case.ts";
+import { refused } from "../../core/errors.ts";
 import { listCandidates } from "../../store/candidates.ts";
 import { readLedger } from "../../verify/cases/evidence.ts";
 import { caseDigest, flakyCases } from "../../verify/cases/flaky.ts";
@@ -67,4 +68,9 @@ export async function showCase(place: Place, typed: string): Promise<CaseView> {
   const { own, candidate } = await findSubject(place, typed);
   if (own) return { id: own.id, file: own.file, yaml: own.text, missing: [], candidate: candidate ?? null };
   return { id: proposedId(candidate), file: null, yaml: draftText(candidate), missing: gapsOf(candidate), candidate };
+}
+
+export async function requireCaseAsShown(place: Place, typed: string, shown: string): Promise<void> {
+  if ((await showCase(place, typed)).yaml.trim() === shown.trim()) return;
+  throw refused("case_changed", `${typed} has changed since you read it.`, "Nothing was changed. Read it again.");
 }

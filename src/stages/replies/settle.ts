@@ -9,7 +9,25 @@ import type { Project } from "../project.ts";
 
 export type OutboxAction = "approve" | "mark-sent" | "cancel";
 
+/** What a person was looking at. Nothing is done to an item that has become something else. */
+export interface Shown {
+  shown?: string;
+  shown_status?: OutboxStatus;
+}
+
 const OPEN: readonly OutboxStatus[] = ["waiting", "approved", "failed", "held"];
+
+async function requireAsShown(tx: Db, item: OutboxItem, { shown, shown_status }: Shown): Promise<void> {
+  if (shown === undefined && shown_status === undefined) return;
+  // Writing takes the row's lock, so the item stays as it is until the transaction ends.
+  const { outbox_id } = item;
+  const { body, status } = (await updateOutboxItem(tx, outbox_id, OPEN, { outbox_id })) ?? item;
+  const hint = "Nothing was changed. Read it as it is now, then decide.";
+  if (body !== (shown ?? body))
+    throw refused("reply_changed", `The text of this ${item.kind} has changed since you read it.`, hint);
+  if (status !== (shown_status ?? status))
+    throw refused("reply_changed", `This ${item.kind} was ${shown_status} when you read it, and is now ${status}.`, hint);
+}
 
 function changesFor(action: OutboxAction, actor: Actor, now: string): Partial<OutboxItem> {
   switch (action) {
@@ -28,6 +46,7 @@ export function actOnOutbox(
   actor: Actor,
   action: OutboxAction,
   ids: string[] | "all",
+  seen: Shown = {},
 ): Promise<OutboxItem[]> {
   return store.transaction(async (tx) => {
     const statuses = OPEN.filter((status) => status !== "held" && (status !== "approved" || action !== "approve"));
@@ -36,7 +55,9 @@ export function actOnOutbox(
         ? await listOutbox(tx, { statuses })
         : await Promise.all([...new Set(ids)].map((id) => getOutboxItem(tx, id)));
     const changed: OutboxItem[] = [];
-    for (const { outbox_id, status } of items) {
+    for (const found of items) {
+      const { outbox_id, status } = found;
+      await requireAsShown(tx, found, seen);
       const item = await updateOutboxItem(tx, outbox_id, OPEN, {
         ...(status === "held" && { error: null }),
         ...changesFor(action, actor, store.now()),
@@ -71,10 +92,14 @@ async function rereadThread(tx: Db, { signal_id, created_at }: OutboxItem): Prom
 }
 
 /** Replaces a draft's text. An approval was for the old text, so the draft waits again. */
-export async function editDraft({ store }: Project, id: string, body: string): Promise<OutboxItem> {
-  const { outbox_id, status } = await getOutboxItem(store.db, id);
+export async function editDraft({ store }: Project, id: string, body: string, seen: Shown = {}): Promise<OutboxItem> {
+  const found = await getOutboxItem(store.db, id);
+  const { outbox_id, status } = found;
   const changes: Partial<OutboxItem> = { body, status: "waiting", approved_by: null, retry_at: null };
-  const item = await updateOutboxItem(store.db, outbox_id, ["waiting", "approved", "failed"], changes);
+  const item = await store.transaction(async (tx) => {
+    await requireAsShown(tx, found, seen);
+    return updateOutboxItem(tx, outbox_id, ["waiting", "approved", "failed"], changes);
+  });
   if (item) return item;
   throw refused(
     "illegal_move",

@@ -1,0 +1,60 @@
+import type { Priority } from "../../core/cases/case.ts";
+import { HearsayError } from "../../core/errors.ts";
+import { latestRunOf, readLedger } from "../../verify/cases/evidence.ts";
+import { caseDigest } from "../../verify/cases/flaky.ts";
+import { loadCases } from "../../verify/cases/load.ts";
+import { filesOnDisk } from "../../verify/cases/source.ts";
+import { type BaselineChange, changeFor } from "./baselines.ts";
+
+export interface PendingBaseline extends BaselineChange {
+  case_id: string;
+  scenario: string | null;
+  priority: Priority;
+  run_id: string;
+  observed_at: string;
+  /** How it differs. */
+  reason: string | null;
+  /** PNGs in base64, for a screenshot of a case that was named. */
+  images: { before: string | null; after: string; difference: string | null } | null;
+}
+
+/** What the cases' latest runs observed and their baselines do not allow. Only a named case brings its content. */
+export async function pendingBaselines(root: string, only?: string): Promise<PendingBaseline[]> {
+  const latest = new Map((await readLedger(root)).map((entry) => [entry.id, entry]));
+  const pending: PendingBaseline[] = [];
+  for (const loaded of await loadCases(filesOnDisk(root))) {
+    const entry = latest.get(loaded.id);
+    if (loaded.id !== (only ?? loaded.id) || entry?.digest !== caseDigest(loaded) || entry.verdict === "pass") continue;
+    const run = await latestRunOf(root, loaded.id);
+    const result = run?.cases.find(({ id }) => id === loaded.id);
+    if (!run || !result) continue;
+    const { id: case_id, scenario, priority } = result;
+    for (const { target, verdict, reason, baseline, attachments } of result.expectations) {
+      const observed = attachments.find(({ role }) => role === "observed");
+      if (verdict === "pass" || !baseline || !observed) continue;
+      const found = await changeFor(root, { target, baseline, observed }).catch(unlessUnsafe);
+      if (!found || found.change.before?.sha256 === found.change.after.sha256) continue;
+      const { change, existing } = found;
+      const images = {
+        before: existing?.toString("base64") ?? null,
+        after: observed.base64,
+        difference: attachments.find(({ role }) => role === "difference")?.base64 ?? null,
+      };
+      pending.push({
+        ...{ case_id, scenario, priority, run_id: run.run_id, observed_at: run.started_at, reason },
+        ...(only ? change : withoutText(change)),
+        images: only && observed.media_type === "image/png" ? images : null,
+      });
+    }
+  }
+  return pending;
+}
+
+/** A path that `baseline approve` would refuse waits for no approval, and must not hide the others. */
+function unlessUnsafe(error: unknown): undefined {
+  if (!(error instanceof HearsayError)) throw error;
+}
+
+function withoutText({ before, after, ...change }: BaselineChange): BaselineChange {
+  return { ...change, before: before && { ...before, text: null }, after: { ...after, text: null } };
+}
