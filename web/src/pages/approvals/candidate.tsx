@@ -1,0 +1,83 @@
+import { type ReactNode, useState } from "react";
+import { listOf } from "../../../../src/core/text.ts";
+import type { ResultOf } from "../../api/client.ts";
+import { useAct, useRead } from "../../api/hooks.ts";
+import { Badge } from "../../ui/badge.tsx";
+import { Button } from "../../ui/button.tsx";
+import { Card } from "../../ui/page.tsx";
+import { Loaded } from "../../ui/states.tsx";
+import { Gate } from "./gate.tsx";
+import { Actions, Heading, ReasonDialog } from "./parts.tsx";
+import { type Entry, useSettle } from "./queue.tsx";
+
+type Listed = ResultOf<"case list">[number];
+
+export function candidateEntry(listed: Listed): Entry {
+  return {
+    id: listed.id,
+    title: listed.scenario ?? listed.id,
+    note: listed.file ?? "Proposed by Hearsay",
+    badge: listed.priority && <Badge>{listed.priority}</Badge>,
+    detail: <Candidate {...listed} />,
+  };
+}
+
+function Candidate({ id, scenario, priority }: Listed): ReactNode {
+  const admit = useAct("case admit");
+  const reject = useAct("case reject");
+  const write = useAct("case draft");
+  const [isRejecting, setRejecting] = useState(false);
+  const settle = useSettle();
+  const rejectButton = <Button onClick={() => setRejecting(true)}>Reject</Button>;
+  return (
+    <Loaded reading={useRead("case show", { id })}>
+      {({ yaml, file, missing, candidate }) => (
+        <>
+          <Heading title={scenario ?? id} why={candidate?.why ?? "A draft is part of no plan until it is admitted"} />
+          <Card title="The case" aside={file} flush>
+            <pre className="approval-text">{yaml.trimEnd()}</pre>
+          </Card>
+          {missing.length > 0 ? (
+            <Actions needs="admit" errors={[write.error]} effect={`It needs ${listOf(missing)} before it can be admitted.`}>
+              {rejectButton}
+              <Button
+                variant="primary"
+                busy={write.isPending}
+                onClick={() => write.mutate({ id }, { onSuccess: (draft) => settle(`Wrote ${draft.file}. Finish it there.`) })}
+              >
+                Write it out as a draft
+              </Button>
+            </Actions>
+          ) : (
+            <Gate
+              draft={id}
+              priority={priority ?? "P1"}
+              onSubmit={async (answers) => {
+                const admitted = await admit.mutateAsync({ id, shown: yaml, ...answers });
+                settle(`Admitted. Commit ${admitted.file} for it to judge patches.`);
+              }}
+            >
+              <Actions needs="admit" errors={[admit.error]} effect="It is written to the checkout, for you to commit.">
+                {rejectButton}
+                <Button type="submit" variant="primary" busy={admit.isPending}>
+                  Admit case
+                </Button>
+              </Actions>
+            </Gate>
+          )}
+          {isRejecting && (
+            <ReasonDialog
+              title="Reject case"
+              label="Reason"
+              required
+              draft={`reject.${id}`}
+              act={reject}
+              onClose={() => setRejecting(false)}
+              onSubmit={(reason) => reject.mutateAsync({ id, reason }).then(() => settle("Rejected."))}
+            />
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,108 @@
+import { createContext, type MouseEvent, type ReactNode, useContext, useEffect, useRef, useState } from "react";
+import { Link, useSearchParams } from "wouter";
+import { Button } from "../../ui/button.tsx";
+import { useKeys } from "../../ui/keys.ts";
+import { useToast } from "../../ui/toast.tsx";
+
+const PAGE = 100;
+
+export interface Entry {
+  id: string;
+  title: string;
+  note: string;
+  badge: ReactNode;
+  detail: ReactNode;
+}
+
+const Settle = createContext<(message: string) => void>(() => {});
+
+/** Says what was decided, and lets the next item take this one's place once it has left the list. */
+export function useSettle(): (message: string) => void {
+  return useContext(Settle);
+}
+
+/** The second half of a double click would land on the next item's button. */
+function ignoreRepeat(event: MouseEvent): void {
+  if (event.detail < 2 || !(event.target instanceof Element && event.target.closest("button"))) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+interface QueueProps {
+  tab: string;
+  name: string;
+  entries: Entry[];
+  /** For when nothing waits. */
+  children: ReactNode;
+}
+
+/** A list, and one item of it in full. An item that someone else settles stays open, with whatever was typed in it. */
+export function Queue({ tab, name, entries, children }: QueueProps): ReactNode {
+  const [query, setQuery] = useSearchParams();
+  const [length, setLength] = useState(PAGE);
+  const [settled, setSettled] = useState<string>();
+  const last = useRef<{ entry: Entry; place: number }>(undefined);
+  const list = useRef<HTMLUListElement>(null);
+  const toast = useToast();
+
+  const wanted = query.get("item") ?? last.current?.entry.id;
+  const listed = entries.find(({ id }) => id === wanted);
+  const gone = !listed && wanted !== settled && wanted === last.current?.entry.id ? last.current?.entry : undefined;
+  const open = listed ?? gone ?? entries[last.current?.place ?? 0] ?? entries.at(-1);
+  const place = gone ? (last.current?.place ?? 0) : entries.findIndex((entry) => entry === open);
+  const openId = open?.id;
+  const isInUrl = query.get("tab") === tab && query.get("item") === (openId ?? null);
+  useEffect(() => {
+    last.current = open && { entry: open, place };
+  });
+  useEffect(() => {
+    if (!isInUrl) setQuery(openId ? { tab, item: openId } : { tab }, { replace: true });
+  }, [isInUrl, tab, openId, setQuery]);
+
+  function move(to: number): void {
+    const entry = entries[to];
+    if (!entry) return;
+    setQuery({ tab, item: entry.id }, { replace: true });
+    list.current?.querySelectorAll("a")[to]?.focus();
+  }
+  useKeys({ j: () => move(gone ? place : place + 1), k: () => move(place - 1) });
+
+  if (!open) return children;
+  const settle = (message: string): void => {
+    setSettled(open.id);
+    toast({ message });
+  };
+  return (
+    <div className="queue">
+      <ul ref={list} aria-label={name}>
+        {entries.slice(0, Math.max(length, place + 2)).map(({ id, title, note, badge }) => (
+          <li key={id}>
+            <Link replace href={`/approvals?${new URLSearchParams({ tab, item: id })}`} aria-current={id === open.id}>
+              <strong className="truncate" dir="auto">
+                {title}
+              </strong>
+              {badge}
+              <span className="muted truncate">{note}</span>
+            </Link>
+          </li>
+        ))}
+        {entries.length > length && (
+          <li>
+            <Button variant="ghost" onClick={() => setLength(length + PAGE)}>
+              Show more
+            </Button>
+          </li>
+        )}
+      </ul>
+      <article key={open.id} className="stack" aria-label={open.title} onClickCapture={ignoreRepeat}>
+        {gone && (
+          <div className="notice warn" role="status">
+            <span className="grow">This no longer waits here. Anything that you typed is still below.</span>
+            <Button onClick={() => setSettled(open.id)}>Close</Button>
+          </div>
+        )}
+        <Settle value={settle}>{open.detail}</Settle>
+      </article>
+    </div>
+  );
+}
