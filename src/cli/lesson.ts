@@ -6,7 +6,7 @@ import { facts, indent, next, paragraphs, screenWidth, table, truncate } from ".
 import { bold, dim, green, yellow } from "./style.ts";
 
 type Review = ResultOf<"lesson review">;
-type View = ResultOf<"lesson list">["lessons"][number];
+type View = Omit<ResultOf<"lesson list">["lessons"][number], "came_back">;
 
 const KINDS = {
   rework: "rework",

@@ -6,7 +6,7 @@ import { addLesson } from "../stages/lessons/add.ts";
 import { proveLesson } from "../stages/lessons/check.ts";
 import { addIncident, listIncidents } from "../stages/lessons/incidents.ts";
 import { REVIEW_SUBJECT, reviewLessons } from "../stages/lessons/review.ts";
-import { listFindings, pickLesson, showLesson, viewOf } from "../stages/lessons/views.ts";
+import { comebackOf, listFindings, pickLesson, showLesson, viewOf } from "../stages/lessons/views.ts";
 import { Count, operation, projectOperation, Text } from "./operation.ts";
 
 const Short = Text.max(2000);
@@ -28,7 +28,11 @@ export const lessonOperations = {
       const { root, config } = await session.settings();
       const { lessons, broken } = await readLessons({ root }, config.project.timezone);
       const db = (await session.existingProject())?.store.db;
-      return { lessons: await Promise.all(lessons.slice(0, limit).map((lesson) => viewOf(db, lesson))), broken };
+      const views = lessons.slice(0, limit).map(async (lesson) => ({
+        ...(await viewOf(db, lesson)),
+        came_back: (await comebackOf(db, lesson, config.project.timezone)).came_back,
+      }));
+      return { lessons: await Promise.all(views), broken };
     },
   }),
   "lesson show": projectOperation({

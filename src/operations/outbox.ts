@@ -50,7 +50,13 @@ export const outboxOperations = {
     permission: "read",
     input: z.strictObject({ status: OutboxStatus.optional(), open: Flag, limit: Count.optional() }),
     run: async ({ status, open, limit }, project) =>
-      viewItems(project, (await listOutbox(project.store.db, { statuses: status ? [status] : open ? UNSETTLED : undefined })).slice(0, limit)),
+      viewItems(
+        project,
+        (await listOutbox(project.store.db, { statuses: status ? [status] : open ? UNSETTLED : undefined })).slice(
+          0,
+          limit,
+        ),
+      ),
   }),
   "outbox show": projectOperation({
     permission: "read",
@@ -60,7 +66,8 @@ export const outboxOperations = {
   "outbox edit": projectOperation({
     permission: "reply",
     input: z.strictObject({ outbox_id: Text, body: Text, ...shown }),
-    run: async ({ outbox_id, body, ...seen }, project) => viewItem(project, await editDraft(project, outbox_id, body, seen)),
+    run: async ({ outbox_id, body, ...seen }, project) =>
+      viewItem(project, await editDraft(project, outbox_id, body, seen)),
   }),
   "outbox approve": actionOperation("approve"),
   "outbox mark-sent": actionOperation("mark-sent"),

@@ -47,6 +47,7 @@ export const REMOTE_RULES = {
 
   "task list": READ,
   "task show": READ,
+  "task waiting": READ,
   "task start": ACT,
   "task claim": { ...ACT, without: ["dir"] },
   "task submit": ACT,
@@ -83,6 +84,7 @@ export const REMOTE_RULES = {
   "case draft": ACT,
   "case admit": ACT,
   "case reject": ACT,
+  "baseline list": READ,
   "baseline approve": ACT,
 
   "lesson list": READ,

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { HearsayError, invalid, refused } from "../core/errors.ts";
 import { Status } from "../core/records/common.ts";
 import { type Finding, ReviewReport } from "../core/records/task.ts";
+import { requireHead } from "../stages/common/patch.ts";
 import { requireRevertible } from "../stages/release/link.ts";
 import { mergeTask } from "../stages/release/merge.ts";
 import { nominateByHand } from "../stages/release/nominate.ts";
@@ -13,6 +14,11 @@ import { cancelTask } from "../stages/triage/cancel.ts";
 import { Count, Flag, projectOperation, Text, Texts } from "./operation.ts";
 import { TaskInput, taskOperation, withTask } from "./task-operation.ts";
 import { viewTask } from "./task-view.ts";
+
+const Head = z
+  .string()
+  .regex(/^[0-9a-f]{7,64}$/, "expected at least 7 characters of a commit id")
+  .optional();
 
 /** `src/a.js:12: what is wrong`, or just the words. */
 function parseFinding(text: string): Finding {
@@ -47,10 +53,7 @@ export const taskOperations = {
     permission: "review",
     input: TaskInput.extend({
       verdict: ReviewReport.shape.verdict,
-      head: z
-        .string()
-        .regex(/^[0-9a-f]{7,64}$/, "expected at least 7 characters of a commit id")
-        .optional(),
+      head: Head,
       finding: Texts,
       risk: Texts,
       recommendation: Text.optional(),
@@ -70,18 +73,23 @@ export const taskOperations = {
 
   "task publish": taskOperation({
     permission: "release",
-    input: TaskInput,
-    act: ({ task_id }, project, actor) => withTask(project, actor, task_id, publishTask),
+    input: TaskInput.extend({ head: Head }),
+    act: ({ task_id, head }, project, actor) =>
+      withTask(project, actor, task_id, async (context, task) => {
+        await requireHead(context.store.db, task, head);
+        return publishTask(context, task);
+      }),
   }),
 
   "task merge": taskOperation({
     permission: "release",
-    input: TaskInput,
-    async act({ task_id }, project, actor) {
+    input: TaskInput.extend({ head: Head }),
+    async act({ task_id, head }, project, actor) {
       const mayLand = project.config.autonomy.merge !== "off";
-      const outcome = await withTask(project, actor, task_id, (context, task) =>
-        mergeTask(context, task, mayLand),
-      ).catch(asRefusal);
+      const outcome = await withTask(project, actor, task_id, async (context, task) => {
+        await requireHead(context.store.db, task, head);
+        return mergeTask(context, task, mayLand);
+      }).catch(asRefusal);
       const refusal = "sentBack" in outcome ? outcome.sentBack : "heldUp" in outcome && outcome.heldUp;
       if (refusal) throw refused("merge_refused", refusal, `See \`hearsay task show ${task_id}\`.`);
     },

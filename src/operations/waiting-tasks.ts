@@ -30,7 +30,9 @@ export const waitingTaskOperations = {
     async run({ limit }, project): Promise<WaitingTask[]> {
       const { waiting } = await readAgenda(project, STEPS);
       // Two steps can be stopped by one thing.
-      const firsts = waiting.filter((each, place) => waiting.findIndex(({ subject }) => subject === each.subject) === place);
+      const firsts = waiting.filter(
+        (each, place) => waiting.findIndex(({ subject }) => subject === each.subject) === place,
+      );
       return Promise.all(
         firsts.slice(0, limit).map(async (each) => {
           const { subject, ...wait } = each;

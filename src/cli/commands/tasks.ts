@@ -34,7 +34,10 @@ export const taskCommands: CommandSpec[] = [
     examples: ["hearsay task waiting"],
     present(tasks) {
       if (tasks.length === 0) return "No task waits for a person.";
-      const rows = tasks.map((task) => [task.task_id, `${truncate(task.contract.goal, 60)}\n${task.why}\n${task.command}`]);
+      const rows = tasks.map((task) => [
+        task.task_id,
+        `${truncate(task.contract.goal, 60)}\n${task.why}\n${task.command}`,
+      ]);
       return table(rows);
     },
   }),
@@ -112,12 +115,14 @@ export const taskCommands: CommandSpec[] = [
     ...onTask,
     name: "task publish",
     summary: "Push the approved head to the forge, and open its pull request",
+    flags: { "--head <commit>": "refuse unless this is still its head" },
     examples: ["hearsay task publish t-4k9x"],
   }),
   command({
     ...onTask,
     name: "task merge",
     summary: "Merge the approved head into the target branch",
+    flags: { "--head <commit>": "refuse unless this is still its head" },
     examples: ["hearsay task merge t-4k9x"],
   }),
   command({

@@ -1,7 +1,8 @@
 import { targetRef } from "../../adapters/forges/git/refs.ts";
-import { blocked, broken, invalid } from "../../core/errors.ts";
+import { blocked, broken, invalid, refused } from "../../core/errors.ts";
 import type { Proof } from "../../core/records/evidence.ts";
 import type { Attempt, Task } from "../../core/records/task.ts";
+import { shortCommit } from "../../core/text.ts";
 import { latestAttempt, patchOf } from "../../store/attempts.ts";
 import type { Db } from "../../store/tables.ts";
 import { proofCacheDir } from "../../system/cache.ts";
@@ -20,6 +21,18 @@ export async function provenAttempt(db: Db, { task_id }: Task): Promise<ProvenAt
     "no_patch",
     `${task_id} has no proven patch on record.`,
     `Cancel it with \`hearsay task cancel ${task_id}\`.`,
+  );
+}
+
+/** Refuses unless the head that a person names, if they name one, is still the task's. */
+export async function requireHead(db: Db, task: Task, seen: string | undefined): Promise<void> {
+  if (seen === undefined) return;
+  const { head } = await provenAttempt(db, task);
+  if (head.startsWith(seen)) return;
+  throw refused(
+    "head_changed",
+    `The head of ${task.task_id} is ${shortCommit(head)}, not ${seen}.`,
+    `Read it with \`hearsay task show ${task.task_id} --diff\`.`,
   );
 }
 

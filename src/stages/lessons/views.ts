@@ -71,20 +71,25 @@ function whyUnproven({ verification, evidence }: Lesson): string {
   return "Its check has not been run.";
 }
 
-export async function showLesson({ root, store: { db }, config }: Project, id: string): Promise<LessonPage> {
-  const lesson = pickLesson(await readLessons({ root }, config.project.timezone), id);
+export async function comebackOf(
+  db: Db | undefined,
+  lesson: Lesson,
+  timezone: string,
+): Promise<Pick<LessonPage, "came_back" | "recurrences">> {
   const [made = ""] = lesson.seen_on;
-  const sightings = await sightingsOf(db, id);
-  const recurrences = sightings.filter(
-    ({ happened_at }) => dateIn(config.project.timezone, new Date(happened_at)) >= made,
-  );
+  const sightings = db ? await sightingsOf(db, lesson.lesson_id) : [];
+  const recurrences = sightings.filter(({ happened_at }) => dateIn(timezone, new Date(happened_at)) >= made);
   // Later dates that this store knows nothing of were seen by hand, or in another clone.
   const isSeenElsewhere = lesson.seen_on.slice(1).some((date) => !sightings.some(({ seen_on }) => seen_on === date));
+  return { came_back: recurrences.length > 0 || isSeenElsewhere, recurrences };
+}
+
+export async function showLesson({ root, store: { db }, config }: Project, id: string): Promise<LessonPage> {
+  const lesson = pickLesson(await readLessons({ root }, config.project.timezone), id);
   return {
     ...(await viewOf(db, lesson)),
     proof: (await proofOf(db, lesson)) ?? null,
-    came_back: recurrences.length > 0 || isSeenElsewhere,
-    recurrences,
+    ...(await comebackOf(db, lesson, config.project.timezone)),
     given_to: await givenTo(db, id),
     proposals: (await waitingProposals(db)).filter(({ lesson_id }) => lesson_id === id),
   };

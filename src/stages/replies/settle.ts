@@ -26,7 +26,11 @@ async function requireAsShown(tx: Db, item: OutboxItem, { shown, shown_status }:
   if (body !== (shown ?? body))
     throw refused("reply_changed", `The text of this ${item.kind} has changed since you read it.`, hint);
   if (status !== (shown_status ?? status))
-    throw refused("reply_changed", `This ${item.kind} was ${shown_status} when you read it, and is now ${status}.`, hint);
+    throw refused(
+      "reply_changed",
+      `This ${item.kind} was ${shown_status} when you read it, and is now ${status}.`,
+      hint,
+    );
 }
 
 function changesFor(action: OutboxAction, actor: Actor, now: string): Partial<OutboxItem> {

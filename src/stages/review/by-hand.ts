@@ -2,12 +2,12 @@ import { invalid, refused } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
 import { verdictOf } from "../../core/records/evidence.ts";
 import type { ReviewReport, Task } from "../../core/records/task.ts";
-import { listOf, shortCommit } from "../../core/text.ts";
+import { listOf } from "../../core/text.ts";
 import { attemptsOf, latestAttempt } from "../../store/attempts.ts";
 import { explainReasons, SELF_REVIEW, waivedGates } from "../common/gates.ts";
 import { lessonsForTask } from "../common/lessons/index.ts";
 import { failAttempt } from "../common/move-task.ts";
-import { type ProvenAttempt, provenAttempt, withPatch } from "../common/patch.ts";
+import { type ProvenAttempt, provenAttempt, requireHead, withPatch } from "../common/patch.ts";
 import { currentTarget, tryMerge } from "../common/trial-merge.ts";
 import type { Leased } from "../step.ts";
 import { missingPlaces } from "./findings.ts";
@@ -30,13 +30,7 @@ export async function reviewByHand(
     throw illegalMove(task.task_id, task.status, "be reviewed");
 
   const attempt = await provenAttempt(store.db, task);
-  if (seenHead !== undefined && !attempt.head.startsWith(seenHead)) {
-    throw refused(
-      "head_changed",
-      `The head of ${task.task_id} is ${shortCommit(attempt.head)}, not ${seenHead}.`,
-      `Read it with \`hearsay task show ${task.task_id} --diff\`.`,
-    );
-  }
+  await requireHead(store.db, task, seenHead);
   const missing = await withPatch(context, attempt, (bench) =>
     missingPlaces(bench.git, report.findings, [attempt.head, attempt.base]),
   );

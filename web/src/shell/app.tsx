@@ -3,6 +3,8 @@ import { Compass } from "lucide-react";
 import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
 import { Route, Switch } from "wouter";
 import { currentToken, onTokenChange } from "../api/token.ts";
+import { ApprovalsPage } from "../pages/approvals/index.tsx";
+import { LessonsPage } from "../pages/lessons/index.tsx";
 import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
 import { Sidebar } from "./sidebar.tsx";
@@ -28,6 +30,8 @@ export function App(): ReactNode {
       <Sidebar />
       <main id="main" tabIndex={-1}>
         <Switch>
+          <Route path="/approvals" component={ApprovalsPage} />
+          <Route path="/lessons" component={LessonsPage} />
           <Route>
             <Page title="Not found">
               <Empty icon={Compass} title="There is no such page." />

@@ -53,7 +53,11 @@ function Baseline({ case_id, target, scenario, reason, priority, run_id, file }:
                   settle(`Approved. Commit ${file} and the record beside it.`);
                 }}
               >
-                <Actions needs="admit" errors={[approve.error]} effect="If the change is wrong, mend the product instead.">
+                <Actions
+                  needs="admit"
+                  errors={[approve.error]}
+                  effect="If the change is wrong, mend the product instead."
+                >
                   <Button type="submit" variant="primary" busy={approve.isPending}>
                     Approve baseline
                   </Button>

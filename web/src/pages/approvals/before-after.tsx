@@ -23,7 +23,10 @@ function marked(text: string, other: string, Mark: "del" | "ins"): ReactNode[] {
 
 export function BeforeAfter({ before, after, images, observed_at }: ResultOf<"baseline list">[number]): ReactNode {
   const [was, now] = [before?.text ?? "", after.text ?? ""].map((text) => text.replace(/\n$/, ""));
-  const [removed, added] = useMemo(() => [marked(was ?? "", now ?? "", "del"), marked(now ?? "", was ?? "", "ins")], [was, now]);
+  const [removed, added] = useMemo(
+    () => [marked(was ?? "", now ?? "", "del"), marked(now ?? "", was ?? "", "ins")],
+    [was, now],
+  );
   return (
     <>
       <div className="halves">
@@ -33,7 +36,11 @@ export function BeforeAfter({ before, after, images, observed_at }: ResultOf<"ba
           {before && !images && <pre className="approval-text">{removed}</pre>}
         </Card>
         <Card title="After" aside={<Ago at={observed_at} />} flush>
-          {images ? <Picture png={images.after} alt="The new screenshot" /> : <pre className="approval-text">{added}</pre>}
+          {images ? (
+            <Picture png={images.after} alt="The new screenshot" />
+          ) : (
+            <pre className="approval-text">{added}</pre>
+          )}
         </Card>
       </div>
       {images?.difference && (

@@ -38,12 +38,18 @@ function Candidate({ id, scenario, priority }: Listed): ReactNode {
             <pre className="approval-text">{yaml.trimEnd()}</pre>
           </Card>
           {missing.length > 0 ? (
-            <Actions needs="admit" errors={[write.error]} effect={`It needs ${listOf(missing)} before it can be admitted.`}>
+            <Actions
+              needs="admit"
+              errors={[write.error]}
+              effect={`It needs ${listOf(missing)} before it can be admitted.`}
+            >
               {rejectButton}
               <Button
                 variant="primary"
                 busy={write.isPending}
-                onClick={() => write.mutate({ id }, { onSuccess: (draft) => settle(`Wrote ${draft.file}. Finish it there.`) })}
+                onClick={() =>
+                  write.mutate({ id }, { onSuccess: (draft) => settle(`Wrote ${draft.file}. Finish it there.`) })
+                }
               >
                 Write it out as a draft
               </Button>

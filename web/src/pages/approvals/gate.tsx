@@ -35,7 +35,14 @@ export function Gate({ draft: key, priority, onSubmit, children }: GateProps): R
   const answer = (name: keyof Answers) => (event: { target: { value: string } }) =>
     setDraft(JSON.stringify({ ...answers, [name]: event.target.value }));
   return (
-    <Form onSubmit={() => void onSubmit(answers).then(() => setDraft(""), () => {})}>
+    <Form
+      onSubmit={() =>
+        void onSubmit(answers).then(
+          () => setDraft(""),
+          () => {},
+        )
+      }
+    >
       {may && (
         <Card title="The gate">
           {QUESTIONS.map(([name, label, hint]) => (

@@ -46,7 +46,11 @@ function LessonDiff(proposal: Proposal): ReactNode {
       <Heading
         title={TITLES[kind]}
         why={proposal.summary}
-        link={kind === "add" ? undefined : { href: `/lessons?${new URLSearchParams({ lesson: lesson_id })}`, name: "Open lesson" }}
+        link={
+          kind === "add"
+            ? undefined
+            : { href: `/lessons?${new URLSearchParams({ lesson: lesson_id })}`, name: "Open lesson" }
+        }
       />
       {needs_owner.length > 0 && (
         <div className="notice warn">
@@ -87,7 +91,9 @@ function LessonDiff(proposal: Proposal): ReactNode {
           draft={`dismiss.${proposal_id}`}
           act={dismiss}
           onClose={() => setDismissing(false)}
-          onSubmit={(reason) => dismiss.mutateAsync({ ids, reason: reason || undefined }).then(() => settle("Dismissed."))}
+          onSubmit={(reason) =>
+            dismiss.mutateAsync({ ids, reason: reason || undefined }).then(() => settle("Dismissed."))
+          }
         />
       )}
     </>

@@ -69,7 +69,9 @@ export function PatchEvidence(task: ResultOf<"task show">): ReactNode {
             ) : (
               "Not yet"
             ),
-            "Pull request": pull_request?.url && <OutsideLink href={pull_request.url}>#{pull_request.number}</OutsideLink>,
+            "Pull request": pull_request?.url && (
+              <OutsideLink href={pull_request.url}>#{pull_request.number}</OutsideLink>
+            ),
           }}
         />
       </Card>

@@ -86,7 +86,10 @@ function Choice({ task: { task_id, needs }, latest }: { task: WaitingTask; lates
             onClick={() =>
               land.mutate(
                 { task_id, head },
-                { onSuccess: ({ landed }) => settle(isPublishing ? "Published." : landed ? "Merged." : "Queued to merge.") },
+                {
+                  onSuccess: ({ landed }) =>
+                    settle(isPublishing ? "Published." : landed ? "Merged." : "Queued to merge."),
+                },
               )
             }
           >
@@ -105,7 +108,12 @@ function Choice({ task: { task_id, needs }, latest }: { task: WaitingTask; lates
           onClose={() => setObjecting(false)}
           onSubmit={(text) =>
             object
-              .mutateAsync({ task_id, head, verdict: "request_changes", finding: text.split("\n").filter((line) => line.trim()) })
+              .mutateAsync({
+                task_id,
+                head,
+                verdict: "request_changes",
+                finding: text.split("\n").filter((line) => line.trim()),
+              })
               .then(() => settle("Sent back to the worker."))
           }
         />

@@ -49,7 +49,7 @@ export function Queue({ tab, name, entries, children }: QueueProps): ReactNode {
   const listed = entries.find(({ id }) => id === wanted);
   const gone = !listed && wanted !== settled && wanted === last.current?.entry.id ? last.current?.entry : undefined;
   const open = listed ?? gone ?? entries[last.current?.place ?? 0] ?? entries.at(-1);
-  const place = gone ? (last.current?.place ?? 0) : entries.findIndex((entry) => entry === open);
+  const place = open && !gone ? entries.indexOf(open) : (last.current?.place ?? 0);
   const openId = open?.id;
   const isInUrl = query.get("tab") === tab && query.get("item") === (openId ?? null);
   useEffect(() => {

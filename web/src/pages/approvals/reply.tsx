@@ -35,9 +35,12 @@ export function replyEntry(item: Item): Entry {
 }
 
 function whyOf({ status, by_hand }: Item): string {
-  if (status === "held") return "Nobody knows whether this went out. Look at the thread: sending again may post it twice";
+  if (status === "held")
+    return "Nobody knows whether this went out. Look at the thread: sending again may post it twice";
   if (status === "failed") return "This was not sent";
-  return by_hand ? "Hearsay cannot post there. Copy the text, post it yourself, and mark it as sent" : "Nothing is sent until you approve it";
+  return by_hand
+    ? "Hearsay cannot post there. Copy the text, post it yourself, and mark it as sent"
+    : "Nothing is sent until you approve it";
 }
 
 function Reply({ item }: { item: Item }): ReactNode {
@@ -72,13 +75,20 @@ function Reply({ item }: { item: Item }): ReactNode {
   const mark = attempt(() => decide("mark", "Marked as sent."));
   async function copy(): Promise<void> {
     // There is no clipboard on a page that is served over plain HTTP from another machine.
-    const isCopied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
+    const isCopied = await navigator.clipboard?.writeText(text).then(
+      () => true,
+      () => false,
+    );
     toast({ message: isCopied ? "Copied." : "The browser would not copy it. Select the text, and copy it yourself." });
   }
 
   return (
     <Form onSubmit={isHeld || by_hand ? attempt(save) : approve}>
-      <Heading title={titleOf(item)} why={whyOf(item)} link={{ href: `/problems/${item.cluster_id}`, name: "Open problem" }} />
+      <Heading
+        title={titleOf(item)}
+        why={whyOf(item)}
+        link={{ href: `/problems/${item.cluster_id}`, name: "Open problem" }}
+      />
       <Card title="Where it goes">
         <Facts
           facts={{
@@ -114,7 +124,11 @@ function Reply({ item }: { item: Item }): ReactNode {
           onChange={(event) => type(event.target.value)}
         />
       </Field>
-      <Actions needs="reply" errors={all.map(({ error }) => error)} effect={isAsking ? "This cannot be undone." : undefined}>
+      <Actions
+        needs="reply"
+        errors={all.map(({ error }) => error)}
+        effect={isAsking ? "This cannot be undone." : undefined}
+      >
         {isAsking ? (
           <>
             <Button variant="danger" busy={busy} onClick={attempt(() => decide("cancel", "It will not be sent."))}>

@@ -1,4 +1,14 @@
-import { BookOpen, FlaskConical, GitMerge, Images, type LucideIcon, MailWarning, Play, Scale, Send } from "lucide-react";
+import {
+  BookOpen,
+  FlaskConical,
+  GitMerge,
+  Images,
+  type LucideIcon,
+  MailWarning,
+  Play,
+  Scale,
+  Send,
+} from "lucide-react";
 import type { ResultOf } from "../../api/client.ts";
 import { type Reading, useRead } from "../../api/hooks.ts";
 import { baselineEntry } from "./baseline.tsx";
@@ -19,7 +29,12 @@ const KINDS = {
   merges: ["Reviews and merges", GitMerge, "No patch waits.", "A patch comes here once its proof has run."],
   replies: ["Replies", Send, "No reply waits.", "Replies are drafted once a fix is verified in a release."],
   held: ["Held sends", MailWarning, "No send is held or has failed.", "One that may not have arrived comes here."],
-  cases: ["Cases", FlaskConical, "No case waits at the gate.", "Verified fixes and `hearsay case discover` propose them."],
+  cases: [
+    "Cases",
+    FlaskConical,
+    "No case waits at the gate.",
+    "Verified fixes and `hearsay case discover` propose them.",
+  ],
   baselines: ["Baselines", Images, "No baseline waits.", "One does when `hearsay verify` sees something that differs."],
   lessons: ["Lessons", BookOpen, "No change to a lesson waits.", "`hearsay lesson review` proposes them."],
 } satisfies Record<string, [string, LucideIcon, string, string]>;
@@ -55,9 +70,16 @@ export function useTabs(): [Tab, ...Tab[]] {
     tab("decisions", useRead("proposal list", {}), decisionEntry),
     tab("work", tasks, workEntry, isWork),
     tab("merges", tasks, patchEntry, (task) => !isWork(task)),
-    tab("replies", outbox, replyEntry, ({ status, by_hand }) => status === "waiting" || (status === "approved" && by_hand)),
+    tab(
+      "replies",
+      outbox,
+      replyEntry,
+      ({ status, by_hand }) => status === "waiting" || (status === "approved" && by_hand),
+    ),
     tab("held", outbox, replyEntry, ({ status }) => status === "held" || status === "failed"),
-    tab("cases", useRead("case list", {}, FILES), candidateEntry, ({ status }) => ["proposed", "draft"].includes(status)),
+    tab("cases", useRead("case list", {}, FILES), candidateEntry, ({ status }) =>
+      ["proposed", "draft"].includes(status),
+    ),
     tab("baselines", useRead("baseline list", {}, FILES), baselineEntry),
     tab("lessons", useRead("lesson proposals", {}), lessonEntry),
   ];

@@ -45,7 +45,9 @@ export function LessonsPage(): ReactNode {
                 ))}
                 <Card
                   title="Rules"
-                  aside={lessons.length > 0 && `${lessons.filter(({ proven }) => proven).length} of ${lessons.length} proven`}
+                  aside={
+                    lessons.length > 0 && `${lessons.filter(({ proven }) => proven).length} of ${lessons.length} proven`
+                  }
                   flush
                 >
                   {lessons.length === 0 ? (
@@ -72,7 +74,11 @@ export function LessonsPage(): ReactNode {
         <Card title="Latest findings" flush>
           <Loaded reading={findings}>
             {(found) =>
-              found.length > 0 ? <Findings findings={found} /> : <p className="card-body muted">No review has found anything yet.</p>
+              found.length > 0 ? (
+                <Findings findings={found} />
+              ) : (
+                <p className="card-body muted">No review has found anything yet.</p>
+              )
             }
           </Loaded>
         </Card>

@@ -15,7 +15,13 @@ function Reference({ to }: { to: string }): ReactNode {
 }
 
 function Evidence({ issue, faulty, failing_run, fix, passing_run }: LessonEvidence): ReactNode {
-  const parts = { Failure: issue, "Made in": faulty, "Failing run": failing_run, "Fixed in": fix, "Passing run": passing_run };
+  const parts = {
+    Failure: issue,
+    "Made in": faulty,
+    "Failing run": failing_run,
+    "Fixed in": fix,
+    "Passing run": passing_run,
+  };
   return (
     <div className="lesson-evidence">
       {Object.entries(parts).map(
@@ -40,13 +46,20 @@ export function LessonDetail({ lesson_id }: { lesson_id: string }): ReactNode {
               Why: lesson.reason,
               Check: lesson.verification && <code>{lesson.verification}</code>,
               Proof: <WithCode text={lesson.proof_note} />,
-              Evidence: evidence.length > 0 ? evidence.map((each, place) => <Evidence key={place} {...each} />) : "None",
+              Evidence:
+                evidence.length > 0 ? evidence.map((each, place) => <Evidence key={place} {...each} />) : "None",
               "Done right": lesson.done_right,
-              "Seen on": [...lesson.seen_on, ...lesson.waiting_dates.map((date) => `${date} (not in the file yet)`)].join(", "),
+              "Seen on": [
+                ...lesson.seen_on,
+                ...lesson.waiting_dates.map((date) => `${date} (not in the file yet)`),
+              ].join(", "),
               "Came back": (
                 <>
                   {!came_back && "Not since the lesson was made."}
-                  {came_back && (recurrences.length > 0 ? `${count(recurrences.length, "time")}.` : "Yes, on the later dates above.")}
+                  {came_back &&
+                    (recurrences.length > 0
+                      ? `${count(recurrences.length, "time")}.`
+                      : "Yes, on the later dates above.")}
                   {recurrences.slice(-5).map(({ finding_id, summary, happened_at }) => (
                     <p key={finding_id} className="muted">
                       <Ago at={happened_at} />: {summary}
@@ -54,7 +67,8 @@ export function LessonDetail({ lesson_id }: { lesson_id: string }): ReactNode {
                   ))}
                 </>
               ),
-              "Given out": given_to.length > 0 ? `${count(given_to.length, "time")}, to a triager, worker or reviewer` : "Not yet",
+              "Given out":
+                given_to.length > 0 ? `${count(given_to.length, "time")}, to a triager, worker or reviewer` : "Not yet",
               File: <code>{lesson.file}</code>,
             }}
           />
