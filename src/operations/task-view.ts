@@ -16,8 +16,9 @@ import { getDecision } from "../store/decisions.ts";
 import { historyOf } from "../store/moves.ts";
 import { pullRequestOf } from "../store/pull-requests.ts";
 import { getTask, reviewsOf, verificationsOf, waiversOf } from "../store/tasks.ts";
+import { type TaskChoices, taskChoices } from "./task-actions.ts";
 
-export interface TaskView extends Task {
+export interface TaskView extends Task, TaskChoices {
   /** Of the latest attempt. */
   head: string | null;
   proof: Proof | null;
@@ -58,7 +59,7 @@ export async function viewTask(project: Project, id: string, withDiff = false): 
     .orderBy("started_at")
     .execute();
   const head = latest?.head ?? null;
-  return {
+  const view = {
     ...task,
     head,
     proof: latest?.proof ?? null,
@@ -89,6 +90,7 @@ export async function viewTask(project: Project, id: string, withDiff = false): 
         ? await withPatch(project, latest, (bench) => bench.git.diff(latest.base, head))
         : undefined,
   };
+  return { ...view, ...(await taskChoices(project, view)) };
 }
 
 async function currentLessons(project: Project, task: Task, latest: Attempt | undefined): Promise<GivenLesson[]> {

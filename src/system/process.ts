@@ -16,11 +16,15 @@ const PIPE_DRAIN_MS = 1000;
 // the whole process group.
 export const WATCHDOG = '( (read -r _ <&3; kill -KILL 0) </dev/null >/dev/null 2>&1 & ); exec "$@" 3<&-';
 
+export type OutputListener = (text: string, stream: "stdout" | "stderr") => void;
+
 export interface ProcessRequest extends Program {
   cwd: string;
   timeoutMs?: number;
   /** Aborting kills the process and its children, and throws the abort's reason. */
   signal?: AbortSignal;
+  /** Hears the output as it comes. Secrets are not yet removed. */
+  onOutput?: OutputListener;
 }
 
 /** The argv that runs a command line written by the operator. Nobody else's text may be part of it. */
@@ -34,7 +38,7 @@ export function shellQuote(word: string): string {
 
 /** Runs a program in a process group of its own, of which nothing is left when this returns. */
 export async function runProcess(request: ProcessRequest): Promise<ProcessResult> {
-  const { argv, cwd, env, timeoutMs, signal } = request;
+  const { argv, cwd, env, timeoutMs, signal, onOutput } = request;
   signal?.throwIfAborted();
   const job = newId("job");
   const started = performance.now();
@@ -49,8 +53,12 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   child.stdout.setEncoding("utf8").on("data", (text: string) => {
     stdout.append(text);
     log.append(text);
+    onOutput?.(text, "stdout");
   });
-  child.stderr.setEncoding("utf8").on("data", (text: string) => log.append(text));
+  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+    log.append(text);
+    onOutput?.(text, "stderr");
+  });
 
   let timedOut = false;
   const kill = (): void => killGroup(child.pid);

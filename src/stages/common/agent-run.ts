@@ -12,6 +12,7 @@ import { redact } from "../../system/redaction/index.ts";
 import type { Project } from "../project.ts";
 import type { Leased } from "../step.ts";
 import { spentBudget } from "./budget.ts";
+import { LiveLog } from "./live-log.ts";
 
 const QUOTA_PAUSE_MS = 3_600_000;
 const AT_THE_DOOR_MS = 20_000;
@@ -84,8 +85,14 @@ export async function runAgent<Report>(
     void secrets.push(...held.filter((secret) => secret.length >= SHORTEST_SECRET));
   let log = "";
   let ranMs = 0;
+  const record = (changes: Partial<AgentRun>): Promise<unknown> =>
+    context.store.transaction((tx) =>
+      tx.updateTable("agent_runs").set(changes).where("run_id", "=", run.run_id).execute(),
+    );
+  const agent = createAgent(agentConfig(context, run.role));
+  const live = new LiveLog({ secrets, scrub: (text) => scrubbed(text, secrets), save: (text) => record({ log: text }) });
 
-  const answer = await ask(createAgent(agentConfig(context, run.role)), {
+  const answer = await ask(agent, {
     ...briefing,
     scratch,
     budgetUsd: run.reserved_usd,
@@ -93,7 +100,7 @@ export async function runAgent<Report>(
     conceal,
     async launch({ hosts, secrets: held, ...program }) {
       conceal(held);
-      const request = { ...program, cwd: workspace, timeoutMs: milliseconds(deadline), signal: context.signal };
+      const request = { ...program, cwd: workspace, timeoutMs: milliseconds(deadline), signal: context.signal, onOutput: live.append };
       // A worker runs the tests, so it needs the packages that the set-up put in the bench's home.
       const ended = await sandbox.run(request, {
         profile: "agent",
@@ -105,16 +112,14 @@ export async function runAgent<Report>(
       ranMs += ended.durationMs;
       return ended;
     },
-  });
+  }).finally(() => live.stop());
 
   const result = await scrubbed(answer, secrets);
   const outcome = { ...result.usage, stop: result.stop, log: await scrubbed(log, secrets) };
   // Turned away at the door, a run has cost nothing. Anything else that is unknown stays unknown.
   const isTurnedAway = (result.stop === "quota" || result.stop === "unavailable") && ranMs < AT_THE_DOOR_MS;
   if (isTurnedAway && !result.usage.output_tokens) outcome.cost_usd ??= 0;
-  await context.store.transaction((tx) =>
-    tx.updateTable("agent_runs").set(outcome).where("run_id", "=", run.run_id).execute(),
-  );
+  await record(outcome);
   return { result, secrets };
 }
 

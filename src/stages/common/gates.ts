@@ -11,7 +11,7 @@ export const SELF_REVIEW = "self_review";
 /** The gates that a plan with gaps raises. */
 export const PLAN_GATES: readonly string[] = ["plan_partial", "plan_blocked"];
 
-export async function waivedGates(db: Db, { task_id, head }: Attempt): Promise<string[]> {
+export async function waivedGates(db: Db, { task_id, head }: Pick<Attempt, "task_id" | "head">): Promise<string[]> {
   return (await waiversOf(db, task_id)).filter((waiver) => waiver.head === head).map(({ gate }) => gate);
 }
 

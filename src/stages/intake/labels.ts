@@ -1,3 +1,4 @@
+import { refused } from "../../core/errors.ts";
 import type { SignalLabel } from "../../store/migrations/002-intake.ts";
 import type { Store } from "../../store/store.ts";
 import type { Db } from "../../store/tables.ts";
@@ -7,14 +8,32 @@ import { digest } from "../../system/ids.ts";
 export async function correctSignal(store: Store, label: Omit<SignalLabel, "labelled_at">): Promise<void> {
   await store.transaction(async (tx) => {
     await saveLabel(tx, { ...label, labelled_at: store.now() });
-    await outdateLearning(tx);
-    await tx
-      .updateTable("signals")
-      // With a new hash, a screening that began before this correction cannot write its result.
-      .set({ status: "observed", needs_grouping: true, content_hash: digest([label, store.now()]) })
-      .where("signal_id", "=", label.signal_id)
-      .execute();
+    await screenAgain(tx, label.signal_id, digest([label, store.now()]));
   });
+}
+
+/** Takes a person's correction back, so that the classifier judges the signal again and no longer learns from it. */
+export async function withdrawCorrection(store: Store, signal_id: string): Promise<void> {
+  await store.transaction(async (tx) => {
+    const { numDeletedRows } = await tx
+      .deleteFrom("signal_labels")
+      .where("signal_id", "=", signal_id)
+      .where("corrected_by", "is not", null)
+      .executeTakeFirstOrThrow();
+    if (numDeletedRows === 0n)
+      throw refused("not_corrected", `Nobody has corrected ${signal_id}.`, "`hearsay signal label` corrects it.");
+    await screenAgain(tx, signal_id, digest([signal_id, store.now()]));
+  });
+}
+
+/** With a new hash, a screening that began before the label changed cannot write its result. */
+async function screenAgain(tx: Db, signal_id: string, content_hash: string): Promise<void> {
+  await outdateLearning(tx);
+  await tx
+    .updateTable("signals")
+    .set({ status: "observed", needs_grouping: true, content_hash })
+    .where("signal_id", "=", signal_id)
+    .execute();
 }
 
 /** Keeps a person's label, and says whether that changed anything. A half that is null leaves the earlier one. */

@@ -25,7 +25,7 @@ async function judgedAttempt(tx: Db, { task_id }: Task): Promise<Attempt & { hea
 }
 
 /** A linked fix is merged before it is proven, so its proof stays open until a release is verified. */
-async function hasOpenProof(db: Db, { task_id, status }: Task): Promise<boolean> {
+export async function hasOpenProof(db: Db, { task_id, status }: Task): Promise<boolean> {
   if (status === "implementing") return true;
   const linked = ["release_ready", "released"].includes(status) && (await linkedAttempt(db, task_id));
   return Boolean(linked && linked.status !== "proven");
