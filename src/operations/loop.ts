@@ -9,6 +9,7 @@ import { lessonOperations } from "./lessons.ts";
 import { linkOperations } from "./link.ts";
 import { outboxOperations } from "./outbox.ts";
 import { proposalOperations } from "./proposals.ts";
+import { screeningOperations } from "./screening.ts";
 import { taskOperations } from "./tasks.ts";
 import { triageOperations } from "./triage.ts";
 import { waitingTaskOperations } from "./waiting-tasks.ts";
@@ -18,6 +19,7 @@ import { workOperations } from "./work.ts";
 export const LOOP_OPERATIONS = {
   ...initOperations,
   ...intakeOperations,
+  ...screeningOperations,
   ...collectOperations,
   ...groupingOperations,
   ...triageOperations,

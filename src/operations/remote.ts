@@ -26,7 +26,9 @@ export const REMOTE_RULES = {
   collect: ACT_ON_ALL,
   "signal list": READ,
   "signal show": READ,
+  "signal queue": READ,
   "signal label": ACT,
+  "signal unlabel": ACT,
   "signal forget": ACT_ON_ALL,
 
   inbox: READ,

@@ -12,13 +12,8 @@ import { attest } from "../stages/replies/notify.ts";
 import { reviewByHand } from "../stages/review/by-hand.ts";
 import { cancelTask } from "../stages/triage/cancel.ts";
 import { Count, Flag, projectOperation, Text, Texts } from "./operation.ts";
-import { TaskInput, taskOperation, withTask } from "./task-operation.ts";
+import { SeenHead, TaskInput, taskOperation, withTask } from "./task-operation.ts";
 import { viewTask } from "./task-view.ts";
-
-const Head = z
-  .string()
-  .regex(/^[0-9a-f]{7,64}$/, "expected at least 7 characters of a commit id")
-  .optional();
 
 /** `src/a.js:12: what is wrong`, or just the words. */
 function parseFinding(text: string): Finding {
@@ -35,9 +30,10 @@ function asRefusal(error: unknown): never {
 export const taskOperations = {
   "task list": projectOperation({
     permission: "read",
-    input: z.strictObject({ status: Status.optional(), limit: Count.optional() }),
-    run({ status, limit }, { store }) {
+    input: z.strictObject({ status: Status.optional(), open: Flag, limit: Count.optional() }),
+    run({ status, open, limit }, { store }) {
       let query = store.db.selectFrom("tasks").selectAll().orderBy("created_at", "desc").orderBy("task_id");
+      if (open) query = query.where("ended_at", "is", null);
       if (status) query = query.where("status", "=", status);
       return (limit ? query.limit(limit) : query).execute();
     },
@@ -53,7 +49,7 @@ export const taskOperations = {
     permission: "review",
     input: TaskInput.extend({
       verdict: ReviewReport.shape.verdict,
-      head: Head,
+      head: SeenHead,
       finding: Texts,
       risk: Texts,
       recommendation: Text.optional(),
@@ -73,7 +69,7 @@ export const taskOperations = {
 
   "task publish": taskOperation({
     permission: "release",
-    input: TaskInput.extend({ head: Head }),
+    input: TaskInput.extend({ head: SeenHead }),
     act: ({ task_id, head }, project, actor) =>
       withTask(project, actor, task_id, async (context, task) => {
         await requireHead(context.store.db, task, head);
@@ -83,7 +79,7 @@ export const taskOperations = {
 
   "task merge": taskOperation({
     permission: "release",
-    input: TaskInput.extend({ head: Head }),
+    input: TaskInput.extend({ head: SeenHead }),
     async act({ task_id, head }, project, actor) {
       const mayLand = project.config.autonomy.merge !== "off";
       const outcome = await withTask(project, actor, task_id, async (context, task) => {

@@ -6,6 +6,7 @@ import type { Attempt } from "../core/records/task.ts";
 import type { Actor } from "../core/roles.ts";
 import { underLease } from "../engine/lease.ts";
 import { runStep } from "../engine/run-step.ts";
+import { requireHead } from "../stages/common/patch.ts";
 import type { Project } from "../stages/project.ts";
 import { proveLinkedStep } from "../stages/release/prove-linked.ts";
 import type { Leased } from "../stages/step.ts";
@@ -16,7 +17,7 @@ import { latestAttempt } from "../store/attempts.ts";
 import { renewLease } from "../store/leases.ts";
 import { getTask, updateTask } from "../store/tasks.ts";
 import { Flag, Text, Texts } from "./operation.ts";
-import { TaskInput, taskOperation, withTask } from "./task-operation.ts";
+import { SeenHead, TaskInput, taskOperation, withTask } from "./task-operation.ts";
 
 /** The caller's own latest attempt at a task that is being implemented. */
 async function ownAttempt({ store }: Project, actor: Actor, task_id: string, wanted: string): Promise<Attempt> {
@@ -128,8 +129,11 @@ export const workOperations = {
 
   "task waive": taskOperation({
     permission: "waive",
-    input: TaskInput.extend({ gate: Text, reason: Text }),
-    act: ({ task_id, gate, reason }, project, actor) =>
-      withTask(project, actor, task_id, (context, task) => waiveGate(context, task, gate, reason)),
+    input: TaskInput.extend({ gate: Text, reason: Text, head: SeenHead }),
+    act: ({ task_id, gate, reason, head }, project, actor) =>
+      withTask(project, actor, task_id, async (context, task) => {
+ await requireHead(context.store.db, task, head);
+ await waiveGate(context, task, gate, reason);
+}),
   }),
 };

@@ -146,6 +146,28 @@ export const intakeCommands: CommandSpec[] = [
       ),
   }),
   command({
+    name: "signal unlabel",
+    summary: "Take a correction back, and let the classifier judge the signal again",
+    arguments: { "<signal-id>": "the signal, or the start of its id" },
+    examples: ["hearsay signal unlabel s-4k9x"],
+    present: ({ signal_id, kind, relevance }) => `${signal_id} is screened again, as ${kind}, ${relevance}.`,
+  }),
+  command({
+    name: "signal queue",
+    summary: "List the uncertain or excluded reports that no person has checked",
+    flags: {
+      "--relevance <relevance>": "uncertain (newest first; the default) or irrelevant (least certain first)",
+      "--limit <count>": "at most this many, up to 200 (default: 20)",
+    },
+    examples: ["hearsay signal queue", "hearsay signal queue --relevance irrelevant"],
+    present: ({ totals, signals }) =>
+      paragraphs(
+        signals.length > 0 && presentList(signals),
+        `Unchecked: ${totals.uncertain} uncertain, ${totals.irrelevant} excluded.`,
+        signals[0] && next(`hearsay signal label ${signals[0].signal_id} --kind <kind> --relevance <relevance>`),
+      ),
+  }),
+  command({
     name: "signal forget",
     summary: "Erase signals, or all that one person wrote, for good",
     arguments: { "[signal-ids...]": "the signals, or the starts of their ids" },

@@ -5,6 +5,9 @@ import { Route, Switch } from "wouter";
 import { currentToken, onTokenChange } from "../api/token.ts";
 import { ApprovalsPage } from "../pages/approvals/index.tsx";
 import { LessonsPage } from "../pages/lessons/index.tsx";
+import { ScreeningPage } from "../pages/screening/page.tsx";
+import { TasksPage } from "../pages/task/list.tsx";
+import { TaskPage } from "../pages/task/page.tsx";
 import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
 import { Sidebar } from "./sidebar.tsx";
@@ -32,6 +35,9 @@ export function App(): ReactNode {
         <Switch>
           <Route path="/approvals" component={ApprovalsPage} />
           <Route path="/lessons" component={LessonsPage} />
+          <Route path="/tasks" component={TasksPage} />
+          <Route path="/tasks/:id">{({ id }) => <TaskPage key={id} id={id} />}</Route>
+          <Route path="/screening" component={ScreeningPage} />
           <Route>
             <Page title="Not found">
               <Empty icon={Compass} title="There is no such page." />

@@ -36,6 +36,7 @@ const SHORTCUTS = {
   x: "Select the item",
   "/": "Search",
   "1, 2, 3, h": "Accept, mark as duplicate, decline, snooze",
+  "b, r, q, n, u": "In screening: bug, request, question, noise, undo",
   "Ctrl Enter": "Submit a form",
 };
 

@@ -51,7 +51,7 @@ export const ACTION_FORMS: Record<TaskAction, ActionForm> = {
     variant: "primary",
     consequence: "Hearsay pushes the patch to the forge and opens a pull request with its evidence.",
     done: "Published.",
-    run: ({ task_id }) => call("task publish", { task_id }),
+    run: ({ task_id, head }) => call("task publish", { task_id, head }),
   },
   merge: {
     name: "Merge",

@@ -63,7 +63,7 @@ function ActionDialog({ action, seen, acting, onClose }: Chosen & { acting: Acti
   const head = seen.head ?? "";
   const [text, setText] = useDraft(`task.${task_id}.${action}`);
   const [gate, setGate] = useState(waivable[0] ?? "");
-  const isOnHead = ["approve", "request_changes", "merge", "waive"].includes(action);
+  const isOnHead = ["approve", "request_changes", "publish", "merge", "waive"].includes(action);
   const control = {
     value: text,
     required: !field?.isOptional,

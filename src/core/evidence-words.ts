@@ -1,4 +1,4 @@
-import type { Check, ProvenTest } from "../core/records/evidence.ts";
+import type { Check, ProvenTest } from "./records/evidence.ts";
 
 export const ROLES: Record<ProvenTest["role"], string> = {
   regression: "regression test",
