@@ -1,6 +1,13 @@
+import {
+  CAVEAT,
+  describeCircumstances,
+  describeCommand,
+  describeExit,
+  describeTime,
+  ROLES,
+} from "../core/evidence-words.ts";
 import type { Check, Proof, ProvenTest } from "../core/records/evidence.ts";
 import { count, fenced, lastLines, oneLine, shortCommit } from "../core/text.ts";
-import { CAVEAT, describeCircumstances, describeCommand, describeExit, describeTime, ROLES } from "../core/evidence-words.ts";
 import { paragraphs } from "./layout.ts";
 
 const TESTS_SHOWN = 50;

@@ -1,6 +1,13 @@
+import {
+  CAVEAT,
+  describeCircumstances,
+  describeCommand,
+  describeExit,
+  describeTime,
+  ROLES,
+} from "../core/evidence-words.ts";
 import type { Check, Judgement, Proof, ProvenTest, Reason } from "../core/records/evidence.ts";
 import { count, lastLines, shortCommit } from "../core/text.ts";
-import { CAVEAT, describeCircumstances, describeCommand, describeExit, describeTime, ROLES } from "../core/evidence-words.ts";
 import { indent, paragraphs, screenWidth, table, truncate } from "./layout.ts";
 import { bold, dim, outcome, yellow } from "./style.ts";
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Attachment, CaseResult, Observation, PlanRun, PlanVerdict } from "../core/cases/plan.ts";
-import { count, lastLines } from "../core/text.ts";
 import { describePlace } from "../core/evidence-words.ts";
+import { count, lastLines } from "../core/text.ts";
 import { when } from "./layout.ts";
 import { STYLE } from "./plan-html-style.ts";
 import {

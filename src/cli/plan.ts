@@ -1,6 +1,6 @@
 import type { CaseResult, Observation, PlanRun } from "../core/cases/plan.ts";
-import { count, lastLines } from "../core/text.ts";
 import { describePlace } from "../core/evidence-words.ts";
+import { count, lastLines } from "../core/text.ts";
 import { facts, indent, paragraphs, screenWidth, table, truncate } from "./layout.ts";
 import {
   approvalCommand,

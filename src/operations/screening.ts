@@ -21,7 +21,10 @@ export const screeningOperations = {
     async run({ relevance, limit }, { store: { db } }, actor) {
       const cleared = Visibility.options.filter((visibility) => mayReach(visibility, clearanceOf(actor)));
       const unchecked = db.selectFrom("signals").where(IS_UNCHECKED).where("visibility", "in", cleared);
-      const counts = await unchecked.select(["relevance", db.fn.countAll().as("total")]).groupBy("relevance").execute();
+      const counts = await unchecked
+        .select(["relevance", db.fn.countAll().as("total")])
+        .groupBy("relevance")
+        .execute();
       const totals = { uncertain: 0, irrelevant: 0 };
       for (const row of counts) if (row.relevance !== "relevant") totals[row.relevance] = Number(row.total);
       const signals = await selectSignals(db)

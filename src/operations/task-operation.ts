@@ -12,7 +12,10 @@ import { type TaskView, viewTask } from "./task-view.ts";
 export const TaskInput = z.strictObject({ task_id: Text });
 
 /** The head that the caller read. */
-export const SeenHead = z.string().regex(/^[0-9a-f]{7,64}$/, "expected at least 7 characters of a commit id").optional();
+export const SeenHead = z
+  .string()
+  .regex(/^[0-9a-f]{7,64}$/, "expected at least 7 characters of a commit id")
+  .optional();
 
 /** Acts on a task under its lease, just as a step would. */
 export function withTask<Result>(

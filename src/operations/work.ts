@@ -132,8 +132,8 @@ export const workOperations = {
     input: TaskInput.extend({ gate: Text, reason: Text, head: SeenHead }),
     act: ({ task_id, gate, reason, head }, project, actor) =>
       withTask(project, actor, task_id, async (context, task) => {
- await requireHead(context.store.db, task, head);
- await waiveGate(context, task, gate, reason);
-}),
+        await requireHead(context.store.db, task, head);
+        await waiveGate(context, task, gate, reason);
+      }),
   }),
 };

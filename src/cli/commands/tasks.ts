@@ -19,7 +19,11 @@ export const taskCommands: CommandSpec[] = [
   command({
     name: "task list",
     summary: "List tasks, newest first",
-    flags: { "--status <state>": "only tasks in this state", "--open": "only tasks that have not ended", "--limit <n>": "at most this many" },
+    flags: {
+      "--status <state>": "only tasks in this state",
+      "--open": "only tasks that have not ended",
+      "--limit <n>": "at most this many",
+    },
     examples: ["hearsay task list --status review_pending"],
     present(tasks) {
       if (tasks.length === 0) return "No tasks. Accepting a problem with `hearsay triage` makes one.";
@@ -93,7 +97,11 @@ export const taskCommands: CommandSpec[] = [
     ...onTask,
     name: "task waive",
     summary: "Let the latest patch past one gate, on record (owners only)",
-    flags: { "--gate <code>": "the code of a reason in `task show`, or self_review", "--reason <text>": "why", "--head <commit>": "the head that you read; the waiver is refused if it has changed" },
+    flags: {
+      "--gate <code>": "the code of a reason in `task show`, or self_review",
+      "--reason <text>": "why",
+      "--head <commit>": "the head that you read; the waiver is refused if it has changed",
+    },
     examples: ['hearsay task waive t-4k9x --gate self_review --reason "Sole maintainer"'],
   }),
   command({

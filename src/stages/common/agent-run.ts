@@ -90,7 +90,11 @@ export async function runAgent<Report>(
       tx.updateTable("agent_runs").set(changes).where("run_id", "=", run.run_id).execute(),
     );
   const agent = createAgent(agentConfig(context, run.role));
-  const live = new LiveLog({ secrets, scrub: (text) => scrubbed(text, secrets), save: (text) => record({ log: text }) });
+  const live = new LiveLog({
+    secrets,
+    scrub: (text) => scrubbed(text, secrets),
+    save: (text) => record({ log: text }),
+  });
 
   const answer = await ask(agent, {
     ...briefing,
@@ -100,7 +104,13 @@ export async function runAgent<Report>(
     conceal,
     async launch({ hosts, secrets: held, ...program }) {
       conceal(held);
-      const request = { ...program, cwd: workspace, timeoutMs: milliseconds(deadline), signal: context.signal, onOutput: live.append };
+      const request = {
+        ...program,
+        cwd: workspace,
+        timeoutMs: milliseconds(deadline),
+        signal: context.signal,
+        onOutput: live.append,
+      };
       // A worker runs the tests, so it needs the packages that the set-up put in the bench's home.
       const ended = await sandbox.run(request, {
         profile: "agent",

@@ -53,7 +53,11 @@ export function useCorrections(): Corrections {
     error,
     correct(signal_id, { name, kind, relevance }) {
       setCorrected((ids) => [...ids, signal_id]);
-      send(() => call("signal label", { signal_id, kind, relevance }), `Marked as ${name.toLowerCase()}.`, () => forget(signal_id));
+      send(
+        () => call("signal label", { signal_id, kind, relevance }),
+        `Marked as ${name.toLowerCase()}.`,
+        () => forget(signal_id),
+      );
     },
     undo() {
       const signal_id = corrected.at(-1);

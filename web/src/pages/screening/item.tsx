@@ -26,7 +26,9 @@ export function Item({ signal, isCurrent, onChoose, onLabel }: ItemProps): React
   return (
     <li ref={row} className="screening-item" aria-current={isCurrent}>
       <button type="button" aria-expanded={isCurrent} onClick={onChoose}>
-        <span className="grow truncate" dir="auto">{oneLine(title || text, 200) || "No text"}</span>
+        <span className="grow truncate" dir="auto">
+          {oneLine(title || text, 200) || "No text"}
+        </span>
         <Guess signal={signal} />
       </button>
       {isCurrent && (
@@ -41,11 +43,18 @@ export function Item({ signal, isCurrent, onChoose, onLabel }: ItemProps): React
           <div className="row">
             <p className="muted screening-origin">
               <bdi>{author}</bdi> in <OutsideLink href={source_url}>{source}</OutsideLink> · <Ago at={created_at} />
-              {cluster_id && <> · <Link href={`/problems/${cluster_id}`}>Its problem</Link></>}
+              {cluster_id && (
+                <>
+                  {" "}
+                  · <Link href={`/problems/${cluster_id}`}>Its problem</Link>
+                </>
+              )}
             </p>
             {onLabel &&
               LABELS.map((label) => (
-                <Button key={label.key} shortcut={label.key} onClick={() => onLabel(label)}>{label.name}</Button>
+                <Button key={label.key} shortcut={label.key} onClick={() => onLabel(label)}>
+                  {label.name}
+                </Button>
               ))}
           </div>
         </div>

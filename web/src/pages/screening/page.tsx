@@ -34,8 +34,13 @@ export function ScreeningPage(): ReactNode {
   const mayDecide = useRead("whoami", {}).data?.permissions.includes("decide");
   const { corrected, correct, undo, error } = useCorrections();
   const [chosenId, choose] = useState<string>();
-  const signals = reading.isPlaceholderData ? [] : (reading.data?.signals ?? []).filter(({ signal_id }) => !corrected.includes(signal_id));
-  const place = Math.max(0, signals.findIndex(({ signal_id }) => signal_id === chosenId));
+  const signals = reading.isPlaceholderData
+    ? []
+    : (reading.data?.signals ?? []).filter(({ signal_id }) => !corrected.includes(signal_id));
+  const place = Math.max(
+    0,
+    signals.findIndex(({ signal_id }) => signal_id === chosenId),
+  );
   const current = signals[place];
   const pile = PILES[relevance];
 
@@ -59,7 +64,11 @@ export function ScreeningPage(): ReactNode {
   const tabs = (
     <nav className="tabs" aria-label="Which reports">
       {(["uncertain", "irrelevant"] as const).map((name) => (
-        <Link key={name} href={name === "uncertain" ? "/screening" : "/screening?excluded"} aria-current={name === relevance ? "page" : undefined}>
+        <Link
+          key={name}
+          href={name === "uncertain" ? "/screening" : "/screening?excluded"}
+          aria-current={name === relevance ? "page" : undefined}
+        >
           {PILES[name].name} <span className="muted number">{reading.data?.totals[name].toLocaleString("en")}</span>
         </Link>
       ))}
@@ -69,9 +78,13 @@ export function ScreeningPage(): ReactNode {
     <Page title="Screening" actions={tabs}>
       <div className="screening stack">
         <div className="row">
-          <p className="muted grow">{mayDecide === false ? "Your role may read these, but not correct them." : pile.about}</p>
+          <p className="muted grow">
+            {mayDecide === false ? "Your role may read these, but not correct them." : pile.about}
+          </p>
           {mayDecide && (
-            <Button icon={Undo2} shortcut="u" disabled={corrected.length === 0} onClick={takeBack}>Undo</Button>
+            <Button icon={Undo2} shortcut="u" disabled={corrected.length === 0} onClick={takeBack}>
+              Undo
+            </Button>
           )}
         </div>
         <Failure error={error} />
@@ -92,7 +105,9 @@ export function ScreeningPage(): ReactNode {
                 </ul>
               )}
               {signals.length === 0 && !reading.isPlaceholderData && totals[relevance] <= AT_ONCE && (
-                <Empty icon={Funnel} title={pile.empty}>Reports appear here as they are collected and screened.</Empty>
+                <Empty icon={Funnel} title={pile.empty}>
+                  Reports appear here as they are collected and screened.
+                </Empty>
               )}
               {totals[relevance] > AT_ONCE && (
                 <p className="muted">

@@ -44,7 +44,8 @@ export const ACTION_FORMS: Record<TaskAction, ActionForm> = {
     consequence: "This attempt fails, and the next one is given your findings.",
     field: { label: "Findings", hint: "one a line, such as src/a.js:12: what is wrong" },
     done: "Sent back.",
-    run: ({ task_id, head, text }) => call("task review", { task_id, head, verdict: "request_changes", finding: lines(text) }),
+    run: ({ task_id, head, text }) =>
+      call("task review", { task_id, head, verdict: "request_changes", finding: lines(text) }),
   },
   publish: {
     name: "Publish",
@@ -67,7 +68,8 @@ export const ACTION_FORMS: Record<TaskAction, ActionForm> = {
   },
   waive: {
     name: "Waive",
-    consequence: "The task goes on without this gate. The waiver stays on record in your name, and is never shown as a pass.",
+    consequence:
+      "The task goes on without this gate. The waiver stays on record in your name, and is never shown as a pass.",
     field: { label: "Reason" },
     done: "Waived.",
     run: ({ task_id, head, gate, text }) => call("task waive", { task_id, head, gate, reason: text }),
@@ -81,7 +83,8 @@ export const ACTION_FORMS: Record<TaskAction, ActionForm> = {
   },
   attest: {
     name: "Attest",
-    consequence: "You vouch for a fix that no test has shown in the release. Replies are drafted, and it is never called verified.",
+    consequence:
+      "You vouch for a fix that no test has shown in the release. Replies are drafted, and it is never called verified.",
     field: { label: "How you checked it" },
     done: "Attested.",
     run: ({ task_id, text }) => call("task attest", { task_id, reason: text }),
@@ -96,7 +99,8 @@ export const ACTION_FORMS: Record<TaskAction, ActionForm> = {
   cancel: {
     name: "Cancel task",
     variant: "danger",
-    consequence: "Any agent at work is stopped, and the problem goes back to triage. Attempts already made still count.",
+    consequence:
+      "Any agent at work is stopped, and the problem goes back to triage. Attempts already made still count.",
     field: { label: "Reason" },
     done: "Cancelled.",
     run: ({ task_id, text }) => call("task cancel", { task_id, reason: text }),

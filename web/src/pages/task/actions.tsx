@@ -84,7 +84,9 @@ function ActionDialog({ action, seen, acting, onClose }: Chosen & { acting: Acti
           <Field label="Gate">
             <select value={gate} onChange={(event) => setGate(event.target.value)}>
               {waivable.map((code) => (
-                <option key={code} value={code}>{inWords(code)}</option>
+                <option key={code} value={code}>
+                  {inWords(code)}
+                </option>
               ))}
             </select>
           </Field>
@@ -96,8 +98,12 @@ function ActionDialog({ action, seen, acting, onClose }: Chosen & { acting: Acti
         )}
         <Failure error={acting.error} />
         <div className="row end">
-          <Button variant="ghost" onClick={onClose}>Not now</Button>
-          <Button type="submit" variant={variant} busy={acting.isPending}>{name}</Button>
+          <Button variant="ghost" onClick={onClose}>
+            Not now
+          </Button>
+          <Button type="submit" variant={variant} busy={acting.isPending}>
+            {name}
+          </Button>
         </div>
       </Form>
     </Dialog>

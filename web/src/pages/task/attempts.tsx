@@ -23,7 +23,14 @@ export function Attempts({ task }: { task: TaskView }): ReactNode {
     <>
       {live && (
         <div className="task-live">
-          <Card title={`The ${live.role} agent is running`} aside={<>Started <Ago at={live.started_at} /></>}>
+          <Card
+            title={`The ${live.role} agent is running`}
+            aside={
+              <>
+                Started <Ago at={live.started_at} />
+              </>
+            }
+          >
             <Log name="Live log" text={live.log} isLive />
           </Card>
         </div>
@@ -74,13 +81,21 @@ function AttemptRow({ attempt }: { attempt: Attempt }): ReactNode {
         {head && <code>{shortCommit(head)}</code>}
         <Outcome attempt={attempt} />
       </div>
-      {failure && <p className="said"><WithCode text={failure} /></p>}
+      {failure && (
+        <p className="said">
+          <WithCode text={failure} />
+        </p>
+      )}
       {report && <Claim report={report} />}
     </li>
   );
 }
 
-function Claim({ report: { outcome, hypothesis, summary, risks, recommendation } }: { report: WorkerReport }): ReactNode {
+function Claim({
+  report: { outcome, hypothesis, summary, risks, recommendation },
+}: {
+  report: WorkerReport;
+}): ReactNode {
   return (
     <figure className="task-claim stack tight">
       <figcaption className="muted task-small">What the worker says. It is not evidence.</figcaption>

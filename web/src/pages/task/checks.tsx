@@ -1,6 +1,11 @@
 import type { ReactNode } from "react";
 import type { PlanRun } from "../../../../src/core/cases/plan.ts";
-import { describeCircumstances, describeCommand, describeExit, describeTime } from "../../../../src/core/evidence-words.ts";
+import {
+  describeCircumstances,
+  describeCommand,
+  describeExit,
+  describeTime,
+} from "../../../../src/core/evidence-words.ts";
 import type { Check } from "../../../../src/core/records/evidence.ts";
 import { count, listOf } from "../../../../src/core/text.ts";
 import { Badge, inWords, Verdict } from "../../ui/badge.tsx";
@@ -12,7 +17,10 @@ export function Checks({ checks }: { checks: Check[] }): ReactNode {
   return (
     <div className="stack tight">
       <h3>
-        Checks <span className="muted task-small">{checks.length - notRun} run{notRun > 0 && `, ${notRun} not run`}</span>
+        Checks{" "}
+        <span className="muted task-small">
+          {checks.length - notRun} run{notRun > 0 && `, ${notRun} not run`}
+        </span>
       </h3>
       <ul className="task-checks">
         {checks.map((check, place) => (
@@ -32,7 +40,9 @@ function CheckRow({ check }: { check: Check }): ReactNode {
   if (result === "not_run") {
     return (
       <div className="task-check not-run">
-        <span className="grow">{inWords(name)} <span className="muted">· {reason}</span></span>
+        <span className="grow">
+          {inWords(name)} <span className="muted">· {reason}</span>
+        </span>
         <Verdict verdict={result} />
       </div>
     );
@@ -74,7 +84,9 @@ export function Cases({ plan: { verdict, reason, mode, cases, uncovered, drafts 
         ))}
       </ul>
       {uncovered.length > 0 && <p className="muted task-small">No case covers {listOf(uncovered, "or")}.</p>}
-      {drafts.length > 0 && <p className="muted task-small">Not run: {count(drafts.length, "case")} that nobody has admitted.</p>}
+      {drafts.length > 0 && (
+        <p className="muted task-small">Not run: {count(drafts.length, "case")} that nobody has admitted.</p>
+      )}
     </div>
   );
 }

@@ -1,8 +1,8 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { CAVEAT, ROLES } from "../../../../src/core/evidence-words.ts";
 import type { Judgement, Proof, ProvenTest } from "../../../../src/core/records/evidence.ts";
 import { shortCommit } from "../../../../src/core/text.ts";
-import { CAVEAT, ROLES } from "../../../../src/core/evidence-words.ts";
 import { Badge, inWords, Verdict } from "../../ui/badge.tsx";
 import { Card } from "../../ui/page.tsx";
 import { Ago, Said, WithCode } from "../../ui/text.tsx";
@@ -12,14 +12,23 @@ import { type TaskView, who } from "./words.ts";
 export function ProofCard({ proof }: { proof: Proof }): ReactNode {
   const { verdict, base, head, suspicions, tests } = proof;
   return (
-    <Card title="Proof" aside={<>Run by Hearsay <Verdict verdict={verdict} /></>}>
+    <Card
+      title="Proof"
+      aside={
+        <>
+          Run by Hearsay <Verdict verdict={verdict} />
+        </>
+      }
+    >
       <Grounds judgement={proof}>
         {suspicions.map(({ code, message }) => (
           <div key={code + message} className="notice warn">
             <TriangleAlert aria-hidden size={16} />
             <div className="grow">
               <strong>Suspicion: {inWords(code).toLowerCase()}</strong>
-              <p className="said"><WithCode text={message} /></p>
+              <p className="said">
+                <WithCode text={message} />
+              </p>
             </div>
           </div>
         ))}
@@ -36,8 +45,12 @@ function Tests({ tests, base, head }: { tests: ProvenTest[]; base: string; head:
       <thead>
         <tr>
           <th scope="col">Test</th>
-          <th scope="col">Before <code>{shortCommit(base)}</code></th>
-          <th scope="col">After <code>{shortCommit(head)}</code></th>
+          <th scope="col">
+            Before <code>{shortCommit(base)}</code>
+          </th>
+          <th scope="col">
+            After <code>{shortCommit(head)}</code>
+          </th>
         </tr>
       </thead>
       <tbody>
@@ -45,7 +58,9 @@ function Tests({ tests, base, head }: { tests: ProvenTest[]; base: string; head:
           <tr key={`${test.suite} ${test.id}`}>
             <td>
               <strong>{test.name}</strong>
-              <div className="muted task-small">{inWords(ROLES[test.role])} · {test.file}</div>
+              <div className="muted task-small">
+                {inWords(ROLES[test.role])} · {test.file}
+              </div>
               {test.message && (
                 <details className="task-small">
                   <summary className="muted">How it failed</summary>
@@ -53,8 +68,12 @@ function Tests({ tests, base, head }: { tests: ProvenTest[]; base: string; head:
                 </details>
               )}
             </td>
-            <td><Verdict verdict={test.base} /></td>
-            <td><Verdict verdict={test.head} /></td>
+            <td>
+              <Verdict verdict={test.base} />
+            </td>
+            <td>
+              <Verdict verdict={test.head} />
+            </td>
           </tr>
         ))}
       </tbody>
@@ -71,7 +90,9 @@ export function Grounds({ judgement, children }: { judgement: Judgement; childre
             <Verdict verdict={verdict} />
             <strong>{inWords(code)}</strong>
           </div>
-          <p className="said"><WithCode text={message} /></p>
+          <p className="said">
+            <WithCode text={message} />
+          </p>
         </div>
       ))}
       {children}
@@ -107,7 +128,10 @@ export function Waivers({ task: { waivers, head } }: { task: TaskView }): ReactN
 export function TrialMerge({ task: { trial_merge, proof } }: { task: TaskView }): ReactNode {
   if (!trial_merge || trial_merge.target === proof?.base) return null;
   return (
-    <Card title={`Trial merge with ${shortCommit(trial_merge.target)}`} aside={<Verdict verdict={trial_merge.verdict} />}>
+    <Card
+      title={`Trial merge with ${shortCommit(trial_merge.target)}`}
+      aside={<Verdict verdict={trial_merge.verdict} />}
+    >
       <Grounds judgement={trial_merge} />
     </Card>
   );
@@ -115,7 +139,16 @@ export function TrialMerge({ task: { trial_merge, proof } }: { task: TaskView })
 
 export function Releases({ task }: { task: TaskView }): ReactNode {
   return task.verifications.toReversed().map(({ tag, judgement, checked_at }) => (
-    <Card key={tag} title={`In release ${tag}`} aside={<><Ago at={checked_at} /><Verdict verdict={judgement.verdict} /></>}>
+    <Card
+      key={tag}
+      title={`In release ${tag}`}
+      aside={
+        <>
+          <Ago at={checked_at} />
+          <Verdict verdict={judgement.verdict} />
+        </>
+      }
+    >
       <Grounds judgement={judgement} />
     </Card>
   ));

@@ -35,10 +35,19 @@ function ReviewRow({ review, task }: { review: Review; task: TaskView }): ReactN
     <li className="stack tight">
       <div className="row">
         <strong>{who(reviewer)}</strong>
-        <span className="muted grow"><Ago at={reviewed_at} /></span>
+        <span className="muted grow">
+          <Ago at={reviewed_at} />
+        </span>
         <code>{shortCommit(head)}</code>
         {!approves && <Badge tone="bad">Changes requested</Badge>}
-        {approves && (holds ? <Badge tone="good">Approved</Badge> : <Badge tone="warn" icon={TriangleAlert}>Approval void</Badge>)}
+        {approves &&
+          (holds ? (
+            <Badge tone="good">Approved</Badge>
+          ) : (
+            <Badge tone="warn" icon={TriangleAlert}>
+              Approval void
+            </Badge>
+          ))}
       </div>
       {approves && !holds && <p className="muted">This approval no longer counts. {whyVoid(review, task)}</p>}
       {report.findings.map(({ file, line, message }, place) => (

@@ -16,7 +16,9 @@ function Points({ name, points }: { name: string; points: string[] }): ReactNode
       <h3 className="muted task-small">{name}</h3>
       <ul className="task-points">
         {points.map((point, place) => (
-          <li key={place}><Said text={point} /></li>
+          <li key={place}>
+            <Said text={point} />
+          </li>
         ))}
       </ul>
     </div>
@@ -31,7 +33,9 @@ export function ContractCard({ contract }: { contract: Contract }): ReactNode {
       <Points name="Out of scope" points={exclusions} />
       <Facts
         facts={{
-          Environment: [environment.platform !== "any" && environment.platform, environment.notes].filter(Boolean).join(", "),
+          Environment: [environment.platform !== "any" && environment.platform, environment.notes]
+            .filter(Boolean)
+            .join(", "),
           Budget: `${count(budget.attempts, "attempt")} of ${budget.deadline}`,
           Rollback: rollback,
           Delegated: delegated && `Accepted by a model${delegated.paths ? `, within ${listOf(delegated.paths)}` : ""}`,
@@ -48,7 +52,11 @@ export function Details({ task }: { task: TaskView }): ReactNode {
       <Facts
         facts={{
           Status: <TaskStatus task={task} />,
-          Problem: <p><Link href={`/problems/${cluster_id}`}>What people reported</Link></p>,
+          Problem: (
+            <p>
+              <Link href={`/problems/${cluster_id}`}>What people reported</Link>
+            </p>
+          ),
           Accepted: <Ago at={created_at} />,
           "Started by": started_by && who(started_by),
           "Pull request": pull?.number && (
@@ -99,9 +107,13 @@ export function History({ moves }: { moves: Move[] }): ReactNode {
           <li key={place}>
             <div className="row">
               <strong className="grow">{statusName(to)}</strong>
-              <span className="muted task-small"><Ago at={at} /></span>
+              <span className="muted task-small">
+                <Ago at={at} />
+              </span>
             </div>
-            <p className="muted task-small said">{who(actor)}: {reason}</p>
+            <p className="muted task-small said">
+              {who(actor)}: {reason}
+            </p>
           </li>
         ))}
       </ol>

@@ -41,7 +41,10 @@ export function Stages({ task }: { task: TaskView }): ReactNode {
   const latest = attempts.at(-1);
   const stages: Record<string, Stage> = {
     Patch: latest
-      ? [head ? "done" : latest.status === "failed" ? "failed" : "open", `Attempt ${latest.number} of ${contract.budget.attempts}`]
+      ? [
+          head ? "done" : latest.status === "failed" ? "failed" : "open",
+          `Attempt ${latest.number} of ${contract.budget.attempts}`,
+        ]
       : ["open", `${count(contract.budget.attempts, "attempt")} allowed`],
     Proof: proofStage(task),
     Review: reviewStage(task),
@@ -64,7 +67,15 @@ export function Stages({ task }: { task: TaskView }): ReactNode {
   );
 }
 
-function Notice({ tone = "", icon: Icon, children }: { tone?: string; icon: typeof Info; children: ReactNode }): ReactNode {
+function Notice({
+  tone = "",
+  icon: Icon,
+  children,
+}: {
+  tone?: string;
+  icon: typeof Info;
+  children: ReactNode;
+}): ReactNode {
   return (
     <div className={`notice ${tone}`}>
       <Icon aria-hidden size={16} />
@@ -97,18 +108,27 @@ export function Outlook({ task }: { task: TaskView }): ReactNode {
       {waiting.map(({ step, on, why, command }) => (
         <Notice key={step} tone="accent" icon={Clock}>
           <strong>Waiting for {on}.</strong> <WithCode text={sentence(why)} />{" "}
-          {actions.every(({ name }) => name === "cancel") && !command.startsWith("hearsay task show") && <code>{command}</code>}
+          {actions.every(({ name }) => name === "cancel") && !command.startsWith("hearsay task show") && (
+            <code>{command}</code>
+          )}
         </Notice>
       ))}
       {[...retrying, ...parked].map(({ step, error, hint, retry_at }) => (
         <Notice key={step} tone="bad" icon={CircleAlert}>
           <strong>The {step} step failed.</strong> <WithCode text={`${error} ${hint}`} />{" "}
-          {retry_at ? <>It is tried again <Ago at={retry_at} />.</> : "It is not tried again until someone acts."}
+          {retry_at ? (
+            <>
+              It is tried again <Ago at={retry_at} />.
+            </>
+          ) : (
+            "It is not tried again until someone acts."
+          )}
         </Notice>
       ))}
       {pull_request?.foreign_head && (
         <Notice tone="warn" icon={TriangleAlert}>
-          Someone else pushed <code>{shortCommit(pull_request.foreign_head)}</code> to the pull request. Nothing on this page covers that commit.
+          Someone else pushed <code>{shortCommit(pull_request.foreign_head)}</code> to the pull request. Nothing on this
+          page covers that commit.
         </Notice>
       )}
     </>
