@@ -29,7 +29,9 @@ test("no part of a secret is saved, wherever chunks end and whatever the other s
     }
     await live.stop();
     expect(saved.join()).not.toMatch(/Zq|ghp_/);
-    expect(saved.at(-1)?.replaceAll("warning\n", "")).toBe("using [redacted: GitHub token] now\nkey [key] read\ndone\n");
+    expect(saved.at(-1)?.replaceAll("warning\n", "")).toBe(
+      "using [redacted: GitHub token] now\nkey [key] read\ndone\n",
+    );
   });
   await fc.assert(property, { seed: 8, numRuns: 25 });
 });

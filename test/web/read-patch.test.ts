@@ -27,6 +27,9 @@ test("git's diff is read by file, with line numbers, and no changed line poses a
 
 test("a diff without git's headers is read too, and an empty one has no files", () => {
   const patch = "--- /dev/null\n+++ b/one\n@@ -0,0 +1 @@\n+a\n--- a/two\n+++ b/two\n@@ -4 +4 @@\n-b\n+c\n";
-  expect(readPatch(patch).map(({ path, lines }) => [path, lines.at(-1)?.after])).toEqual([["one", 1], ["two", 4]]);
+  expect(readPatch(patch).map(({ path, lines }) => [path, lines.at(-1)?.after])).toEqual([
+    ["one", 1],
+    ["two", 4],
+  ]);
   expect(readPatch("")).toEqual([]);
 });

@@ -41,7 +41,9 @@ test("the queue is bounded, honours clearance, and takes back only a correction"
 test("one key corrects a report, and one undoes it", async (context) => {
   const { dir, call } = await screenedProject();
   const corrected = async () =>
-    (await call("signal list", {})).flatMap(({ labelled_by, source_id, kind }) => (labelled_by === "person" ? `${source_id} ${kind}` : []));
+    (await call("signal list", {})).flatMap(({ labelled_by, source_id, kind }) =>
+      labelled_by === "person" ? `${source_id} ${kind}` : [],
+    );
   const served = await serveProject(dir);
   const page = await openDashboard(context, served, { path: "/screening" });
   const current = page.locator("li[aria-current=true]");

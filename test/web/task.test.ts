@@ -43,7 +43,12 @@ test("a proven patch is read as evidence, and only the head that was read can be
   await expect.poll(() => page.getByText("a line").count()).toBe(310);
 
   const path = `/tasks/${loop.task_id}`;
-  const phone = await openDashboard(context, served, { path, width: 390, dark: true, token: await served.token("notifier") });
+  const phone = await openDashboard(context, served, {
+    path,
+    width: 390,
+    dark: true,
+    token: await served.token("notifier"),
+  });
   await phone.getByText("Your role cannot act on this now.").waitFor();
   expect(await phone.evaluate("document.documentElement.scrollWidth")).toBe(390);
   await expectAccessible(phone);
@@ -57,9 +62,17 @@ test("a proven patch is read as evidence, and only the head that was read can be
   await page.keyboard.press("Escape");
   await page.getByText("Attempt 2 of").waitFor();
   await confirm(page, "Approve");
-  expect((await loop.task()).reviews.at(-1)?.report).toMatchObject({ verdict: "approve", risks: ["Tabs are untested"] });
+  expect((await loop.task()).reviews.at(-1)?.report).toMatchObject({
+    verdict: "approve",
+    risks: ["Tabs are untested"],
+  });
 
-  write(loop.dir, { "hearsay.yaml": JSON.stringify({ ...loop.config, checks: { test: { runner: "node", command: "node --test test/" } } }) });
+  write(loop.dir, {
+    "hearsay.yaml": JSON.stringify({
+      ...loop.config,
+      checks: { test: { runner: "node", command: "node --test test/" } },
+    }),
+  });
   git(loop.dir, "commit", "-qam", "Change the checks");
   await page.reload();
   await card(page, "Reviews").getByText("Approval void").waitFor();
@@ -74,7 +87,9 @@ test("a waived proof and an attested release never look like passes", async (con
   const { workspace } = await loop.call("task claim", { task_id });
   write(String(workspace), { "src/slug.js": FIXED });
   await loop.call("task submit", { task_id });
-  await expect(loop.call("task waive", { task_id, gate: "self_review", reason: "Alone", head: "0000000" })).rejects.toMatchObject({ code: "head_changed" });
+  await expect(
+    loop.call("task waive", { task_id, gate: "self_review", reason: "Alone", head: "0000000" }),
+  ).rejects.toMatchObject({ code: "head_changed" });
   const page = await openDashboard(context, await serveProject(loop.dir), { path: `/tasks/${task_id}` });
   await button(page, "Prove again").click();
   await page.getByText("The proof was tried again.").waitFor();
