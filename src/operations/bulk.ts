@@ -12,6 +12,8 @@ import type { Project } from "../stages/project.ts";
 import { decide } from "../stages/triage/decide.ts";
 import { getCluster } from "../store/clusters.ts";
 import { rehearsal } from "../store/rehearsal.ts";
+import type { Store } from "../store/store.ts";
+import { admitProblem, storeSeenBy } from "./clearance.ts";
 import { Count, Flag, projectOperation, StateTag, Text, Texts } from "./operation.ts";
 
 const MOST_PROBLEMS = 1000;
@@ -55,7 +57,8 @@ export const bulkOperations = {
     async run(request, project, actor) {
       const { dry_run, decision } = request;
       const act = actionOf(request, dry_run ? { ...project, store: rehearsal(project.store) } : project, actor);
-      const ids = await chosenIds(request, project);
+      const seen = await storeSeenBy(project.store, actor);
+      const ids = await chosenIds(request, seen);
       const results = new Map<string, Outcome>();
       for (const id of ids) {
         // The store never yields by itself, and Ctrl-C has to be heard.
@@ -63,10 +66,10 @@ export const bulkOperations = {
         project.signal.throwIfAborted();
         let cluster: Cluster | undefined;
         try {
-          cluster = await getCluster(project.store.db, id);
+          cluster = await getCluster(seen.db, id);
           const { cluster_id, title } = cluster;
           if (results.has(cluster_id)) continue;
-          const { status, task_id, question } = await act(cluster_id);
+          const { status, task_id, question } = await act(await admitProblem(project.store, actor, cluster_id));
           results.set(cluster_id, {
             cluster_id,
             title,
@@ -100,7 +103,7 @@ function actionOf(request: Request, project: Project, actor: Actor): Action {
   return (cluster_id) => decide(project, actor, { ...unstated, platform: "any", ...grounds, decision, cluster_id });
 }
 
-async function chosenIds({ cluster_ids, filter }: Request, { store }: Project): Promise<string[]> {
+async function chosenIds({ cluster_ids, filter }: Request, store: Store): Promise<string[]> {
   if (cluster_ids.length > 0 && !filter) return cluster_ids;
   if (cluster_ids.length > 0 || parseQuery(filter ?? "", store.now()).length === 0)
     throw invalid("invalid_input", "Name the problems either by their ids or with --filter.", HELP);

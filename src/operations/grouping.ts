@@ -14,6 +14,7 @@ import {
   undoRegrouping,
   writeDigest,
 } from "../stages/grouping/index.ts";
+import { requireClearance, requireWhole } from "./clearance.ts";
 import { Count, Flag, projectOperation, StateTag, Text } from "./operation.ts";
 
 const INBOX_SIZE = 20;
@@ -39,7 +40,10 @@ export const groupingOperations = {
   digest: projectOperation({
     permission: "read",
     input: z.object({ since: Text.default("7d"), audience: Visibility.default("public") }),
-    run: ({ since, audience }, project) => writeDigest(project, since, audience),
+    run({ since, audience }, project, actor) {
+      requireClearance(actor, audience, `The ${audience} digest`);
+      return writeDigest(project, since, audience);
+    },
   }),
   "cluster list": projectOperation({
     permission: "read",
@@ -69,7 +73,12 @@ export const groupingOperations = {
     permission: "group",
     input: z.object({ cluster_id: Text, reason: Text.optional() }),
     run: ({ cluster_id, reason = "" }, { store }, actor) =>
-      store.transaction((tx) => undoRegrouping(tx, cluster_id, { actor: actor.id, at: store.now(), reason })),
+      store.transaction(async (tx) => {
+        const undone = await undoRegrouping(tx, cluster_id, { actor: actor.id, at: store.now(), reason });
+        // Which other problems it touches is known only now. A refusal rolls it back.
+        for (const touched of [undone.cluster_id, ...undone.others]) await requireWhole(tx, actor, touched);
+        return undone;
+      }),
   }),
   "cluster close": projectOperation({
     permission: "decide",

@@ -17,7 +17,10 @@ export interface RemoteRule {
   reads: boolean;
   /** Fields that only the command line may give. */
   without?: readonly string[];
-  /** The least clearance that a caller needs. */
+  /**
+   * The least clearance that a caller needs. Left out, an act takes private unless its input names the records that it
+   * touches, as clearance.ts lists them.
+   */
   clearance?: Visibility;
 }
 

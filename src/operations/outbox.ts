@@ -6,6 +6,7 @@ import type { Project } from "../stages/project.ts";
 import { actOnOutbox, editDraft, type OutboxAction } from "../stages/replies/settle.ts";
 import { getOutboxItem, listOutbox } from "../store/outbox.ts";
 import { getSignal } from "../store/signals.ts";
+import { storeSeenBy } from "./clearance.ts";
 import { Count, Flag, type Operation, projectOperation, Text, Texts } from "./operation.ts";
 
 export interface OutboxView extends OutboxItem {
@@ -40,8 +41,11 @@ function actionOperation(action: OutboxAction): Operation<typeof Selection, Outb
   return projectOperation({
     permission: "reply",
     input: Selection,
-    run: async ({ outbox_ids, all, ...seen }, project, actor) =>
-      viewItems(project, await actOnOutbox(project, actor, action, all ? "all" : outbox_ids, seen)),
+    async run({ outbox_ids, all, ...seen }, project, actor) {
+      const cleared = await storeSeenBy(project.store, actor);
+      const among = all && cleared !== project.store ? await listOutbox(cleared.db) : undefined;
+      return viewItems(project, await actOnOutbox(project, actor, action, all ? "all" : outbox_ids, seen, among));
+    },
   });
 }
 

@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import { forbidden, invalid } from "../core/errors.ts";
-import { mayReach } from "../core/records/signal.ts";
 import { authorize, clearanceOf } from "../core/roles.ts";
 import { PARSE_OPTIONS, summarizeIssues } from "../core/schema-issues.ts";
+import { requireClearance, runCleared } from "./clearance.ts";
 import type { Operation, RemoteRule } from "./operation.ts";
 import { refuseOtherFields } from "./remote-input.ts";
 import type { Session } from "./session.ts";
@@ -13,7 +13,7 @@ export type Perform<Table extends Record<string, Operation>> = <Name extends key
   input: z.input<Table[Name]["input"]>,
 ) => Promise<Awaited<ReturnType<Table[Name]["run"]>>>;
 
-/** The way into a table of operations: it checks the caller's role and the input, then runs the one named. */
+/** The way into a table of operations: it checks the caller's role, clearance and input, then runs the one named. */
 export function performer<Table extends Record<string, Operation>>(
   table: Table,
   remote: Partial<Record<string, RemoteRule | false>> = {},
@@ -29,17 +29,12 @@ export function performer<Table extends Record<string, Operation>>(
         throw forbidden("local_only", `${name} is not offered remotely.`, `Run \`hearsay ${name}\` in the project.`);
       refuseOtherFields(name, operation, rule, input);
     }
-    const needed = rule ? (rule.clearance ?? "public") : "private";
-    if (!mayReach(needed, clearanceOf(actor))) {
-      throw forbidden(
-        "not_cleared",
-        `${name} takes the clearance ${needed}, and ${actor.id} has ${clearanceOf(actor)}.`,
-        `Ask an owner for a token with \`--clearance ${needed}\`.`,
-      );
-    }
+    requireClearance(actor, rule ? (rule.clearance ?? "public") : "private", name);
     const parsed = operation.input.safeParse(input, PARSE_OPTIONS);
     if (!parsed.success)
       throw invalid("invalid_input", summarizeIssues(parsed.error), `See \`hearsay ${name} --help\`.`);
+    if (rule && clearanceOf(actor) !== "private")
+      return runCleared({ name, operation, rule }, parsed.data, session, actor);
     return operation.run(parsed.data, session, actor);
   }
   return perform as Perform<Table>;

@@ -2,7 +2,10 @@ import type { RemoteRule } from "./operation.ts";
 
 const LOCAL = false;
 const READ: RemoteRule = { reads: true };
+/** Acts on the records that its input names, which are checked against the caller's clearance. */
 const ACT: RemoteRule = { reads: false };
+/** Touches no stored report, or checks the clearance itself. */
+const ACT_FOR_ANY: RemoteRule = { reads: false, clearance: "public" };
 /** For what works on, or answers from, all reports at once. */
 const ACT_ON_ALL: RemoteRule = { reads: false, clearance: "private" };
 
@@ -40,7 +43,7 @@ export const REMOTE_RULES = {
   "cluster undo": ACT,
   "cluster close": ACT,
   "cluster reopen": ACT,
-  "cluster decide": ACT,
+  "cluster decide": ACT_FOR_ANY,
   triage: ACT,
   "proposal list": READ,
   "proposal show": READ,
@@ -68,36 +71,36 @@ export const REMOTE_RULES = {
   "outbox list": READ,
   "outbox show": READ,
   "outbox edit": ACT,
-  "outbox approve": ACT,
-  "outbox mark-sent": ACT,
-  "outbox cancel": ACT,
+  "outbox approve": ACT_FOR_ANY,
+  "outbox mark-sent": ACT_FOR_ANY,
+  "outbox cancel": ACT_FOR_ANY,
 
   status: READ,
   run: { ...ACT_ON_ALL, without: ["watch", "concurrency"] },
   retry: ACT_ON_ALL,
 
-  prove: ACT,
+  prove: ACT_FOR_ANY,
   // A draft's commands are ones that nobody has admitted.
-  verify: { ...ACT, without: ["draft", "jobs", "repeat"] },
+  verify: { ...ACT_FOR_ANY, without: ["draft", "jobs", "repeat"] },
   "case init": LOCAL,
   "case discover": LOCAL,
   "case list": READ,
   "case show": READ,
-  "case draft": ACT,
-  "case admit": ACT,
-  "case reject": ACT,
+  "case draft": ACT_ON_ALL,
+  "case admit": ACT_ON_ALL,
+  "case reject": ACT_ON_ALL,
   "baseline list": READ,
-  "baseline approve": ACT,
+  "baseline approve": ACT_FOR_ANY,
 
   "lesson list": READ,
   "lesson show": READ,
   "lesson findings": READ,
   "lesson proposals": READ,
   "lesson review": ACT_ON_ALL,
-  "lesson add": { ...ACT, without: ["check"] },
-  "lesson prove": ACT,
-  "lesson apply": ACT,
-  "lesson dismiss": ACT,
-  "incident add": ACT,
+  "lesson add": { ...ACT_FOR_ANY, without: ["check"] },
+  "lesson prove": ACT_FOR_ANY,
+  "lesson apply": ACT_FOR_ANY,
+  "lesson dismiss": ACT_FOR_ANY,
+  "incident add": ACT_FOR_ANY,
   "incident list": READ,
 } satisfies Record<string, RemoteRule | typeof LOCAL>;

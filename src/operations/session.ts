@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { invalid } from "../core/errors.ts";
-import { type Actor, personActor } from "../core/roles.ts";
+import { type Actor, clearanceOf, personActor } from "../core/roles.ts";
 import type { Progress, Project } from "../stages/project.ts";
+import { clearedStore } from "../store/clearance/index.ts";
 import { openStore, storeExists } from "../store/store.ts";
 import { type Clock, systemClock } from "../system/clock.ts";
 import { Git } from "../system/git/git.ts";
@@ -20,6 +21,8 @@ export interface SessionOptions {
   clock?: Clock;
   /** The caller is not at this machine's command line, and gets only what remote.ts allows. */
   remote?: boolean;
+  /** Its store only reads, and holds only what the actor's clearance allows. */
+  cleared?: boolean;
 }
 
 /** One caller's use of one project. The config and the store are opened when an operation first asks for them. */
@@ -45,12 +48,13 @@ export class Session {
   }
 
   /** Another caller's view of the same open store. It ends with this session, and needs no closing. */
-  as(actor: Actor, options: Pick<SessionOptions, "signal" | "progress" | "remote"> = {}): Session {
-    const { signal, progress, remote } = options;
+  as(actor: Actor, options: Pick<SessionOptions, "signal" | "progress" | "remote" | "cleared"> = {}): Session {
+    const { signal, progress, remote, cleared } = options;
     const view = new Session({
       ...this.#options,
       actor,
       progress,
+      cleared: this.#options.cleared || cleared,
       remote: this.remote || remote,
       signal: signal ?? this.signal,
     });
@@ -88,8 +92,14 @@ export class Session {
     return process.env.HEARSAY_DATABASE_URL || storeExists(join(root, DATA_FOLDER)) ? this.project() : undefined;
   }
 
+  async #borrow(project: Project): Promise<Project> {
+    const clearance = this.#options.cleared ? clearanceOf(await this.actor()) : "private";
+    const store = await clearedStore(project.store, clearance);
+    return { ...project, store, signal: this.signal, progress: this.progress };
+  }
+
   async #open(): Promise<Project> {
-    if (this.#lender) return { ...(await this.#lender.project()), signal: this.signal, progress: this.progress };
+    if (this.#lender) return this.#borrow(await this.#lender.project());
     const settings = await this.settings();
     const folder = join(settings.root, DATA_FOLDER);
     if (process.env.HEARSAY_DATABASE_URL) {

@@ -20,7 +20,11 @@ import { lessonProofs } from "./migrations/017-lesson-proofs.ts";
 import { lessonProposals } from "./migrations/018-lesson-proposals.ts";
 import { lessonReviews } from "./migrations/019-lesson-reviews.ts";
 import { tokens } from "./migrations/020-tokens.ts";
+
 import { screeningQueue } from "./migrations/021-screening-queue.ts";
+
+import { audiences } from "./migrations/022-audiences.ts";
+
 import type { ColumnTypes, Migration } from "./migrations/migration.ts";
 import type { Db } from "./tables.ts";
 
@@ -47,6 +51,7 @@ const MIGRATIONS: readonly Migration[] = [
   lessonReviews,
   tokens,
   screeningQueue,
+  audiences,
 ];
 
 async function formatVersion(db: Db): Promise<number> {

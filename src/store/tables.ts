@@ -21,6 +21,7 @@ import type { LessonProofTables } from "./migrations/017-lesson-proofs.ts";
 import type { LessonProposalTables } from "./migrations/018-lesson-proposals.ts";
 import type { LessonReviewTables } from "./migrations/019-lesson-reviews.ts";
 import type { TokenTables } from "./migrations/020-tokens.ts";
+import type { AudienceTables } from "./migrations/022-audiences.ts";
 
 export interface LeaseRow {
   subject: string;
@@ -50,6 +51,7 @@ export interface Tables
     LessonProofTables,
     LessonReviewTables,
     TokenTables,
+    AudienceTables,
     LinkTables,
     LessonProposalTables,
     IntakeTables,

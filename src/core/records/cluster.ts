@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Instant, Status } from "./common.ts";
-import { Critical, Kind } from "./signal.ts";
+import { Critical, Kind, Visibility } from "./signal.ts";
 
 /** One problem. It has many tasks over time, and at most one open. */
 export const Cluster = z.object({
@@ -22,6 +22,8 @@ export const Cluster = z.object({
   last_seen: Instant,
   /** Higher deserves attention sooner. */
   rank: z.number(),
+  /** The widest audience that may know of it: that of its widest report, but private for a security problem. */
+  audience: Visibility,
 });
 export type Cluster = z.infer<typeof Cluster>;
 

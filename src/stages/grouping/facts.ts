@@ -6,7 +6,7 @@ import { titleOf } from "./inbox/title.ts";
 
 export { opensThread, threadOf } from "./inbox/grounds.ts";
 
-export type Facts = Omit<Cluster, "cluster_id" | "status" | "task_id" | "merged_into" | "created_at">;
+export type Facts = Omit<Cluster, "cluster_id" | "status" | "task_id" | "merged_into" | "created_at" | "audience">;
 
 /** The facts of a cluster that holds `signals`, oldest first. There has to be one at least. */
 export function factsOf(signals: Signal[]): Facts {

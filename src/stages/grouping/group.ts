@@ -3,6 +3,7 @@ import { sql } from "kysely";
 import type { Signal } from "../../core/records/signal.ts";
 import { count } from "../../core/text.ts";
 import { linkToFix, unlinkAnswer } from "../../store/follow-ups.ts";
+import { recordLeaving } from "../../store/former-members.ts";
 import { prepared } from "../../store/prepared.ts";
 import type { Db } from "../../store/tables.ts";
 import { outdateComparisons } from "../../store/vectors.ts";
@@ -112,6 +113,8 @@ async function groupBatch(tx: Db, index: WorkingIndex, at: string): Promise<numb
     const matches = matchesOf(indexed);
     const place = await placeSignal(batch, indexed, matches);
     const { signal_id, relevance, historical } = signal;
+    if (signal.cluster_id && signal.cluster_id !== place.cluster_id)
+      await recordLeaving(tx, signal.cluster_id, [signal_id]);
     const status = place.cluster_id ? "clustered" : "classified";
     const similar = earlierSimilar(indexed, matches);
     await markGrouped(tx, { signal_id, relevance, historical, ...place, status, similar });

@@ -3,6 +3,7 @@ import type { Cluster } from "../../core/records/cluster.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { listOf } from "../../core/text.ts";
 import { clusterFamily, getCluster } from "../../store/clusters.ts";
+import { recordLeaving } from "../../store/former-members.ts";
 import type { Regrouping } from "../../store/migrations/003-grouping.ts";
 import { resolveId } from "../../store/resolve-id.ts";
 import { signalsOf } from "../../store/signals.ts";
@@ -119,6 +120,7 @@ export async function moveSignals(tx: Db, regrouping: Regrouping): Promise<void>
   const { action, from_cluster, to_cluster, evidence, actor, reason } = regrouping;
   const how = `${action === "merge" ? "Merged in" : "Split"} from ${from_cluster} by ${actor}`;
   for (const ids of chunks(evidence)) {
+    await recordLeaving(tx, from_cluster, ids);
     await tx
       .updateTable("signals")
       .set({ cluster_id: to_cluster, pinned: true, cluster_reason: reason ? `${how}: ${reason}` : `${how}.` })

@@ -1,16 +1,23 @@
 import type { Insertable } from "kysely";
 import { canMove } from "../../core/lifecycle.ts";
-import { isReport, type Signal } from "../../core/records/signal.ts";
+import type { Cluster } from "../../core/records/cluster.ts";
+import { isReport, type Signal, Visibility } from "../../core/records/signal.ts";
 import { moveCluster } from "../../store/moves.ts";
 import { prepared } from "../../store/prepared.ts";
 import { signalsOf } from "../../store/signals.ts";
 import type { Db, Tables } from "../../store/tables.ts";
 import { newId } from "../../system/ids.ts";
-import { factsOf, opensThread, threadOf } from "./facts.ts";
+import { type Facts, factsOf, opensThread, threadOf } from "./facts.ts";
 
 const ACTOR = "hearsay";
 
 const insertCluster = prepared((db, row: Insertable<Tables["clusters"]>) => db.insertInto("clusters").values(row));
+
+function derive(signals: Signal[]): Facts & Pick<Cluster, "audience"> {
+  const facts = factsOf(signals);
+  const widest = Visibility.options.find((audience) => signals.some(({ visibility }) => visibility === audience));
+  return { ...facts, audience: widest && facts.critical !== "security" ? widest : "private" };
+}
 
 /** Makes a cluster for `signals`, which the caller then puts into it. */
 export async function createCluster(tx: Db, signals: Signal[], at: string): Promise<string> {
@@ -21,7 +28,7 @@ export async function createCluster(tx: Db, signals: Signal[], at: string): Prom
     task_id: null,
     merged_into: null,
     created_at: at,
-    ...factsOf(signals),
+    ...derive(signals),
   });
   if (signals.every((signal) => signal.historical)) await close(tx, cluster_id, at, "Already closed at the source.");
   return cluster_id;
@@ -30,7 +37,7 @@ export async function createCluster(tx: Db, signals: Signal[], at: string): Prom
 /** Derives a cluster's facts from its signals again. */
 export async function refreshFacts(tx: Db, cluster_id: string): Promise<void> {
   const signals = await signalsOf(tx, cluster_id);
-  const facts = signals.length > 0 ? factsOf(signals) : { reports: 0, people: 0, critical: null, rank: 0 };
+  const facts = signals.length > 0 ? derive(signals) : { reports: 0, people: 0, critical: null, rank: 0 };
   await tx.updateTable("clusters").set(facts).where("cluster_id", "=", cluster_id).execute();
 }
 

@@ -32,6 +32,7 @@ export async function placeAsRecorded(tx: Db, row: SignalRow, item: PreparedItem
       first_seen: row.created_at,
       last_seen: row.created_at,
       rank: 0,
+      audience: "private",
     })
     .onConflict((conflict) => conflict.column("cluster_id").doNothing())
     .execute();

@@ -51,12 +51,15 @@ export function actOnOutbox(
   action: OutboxAction,
   ids: string[] | "all",
   seen: Shown = {},
+  /** What `all` means, for someone who is not shown every item. */
+  among?: readonly OutboxItem[],
 ): Promise<OutboxItem[]> {
+  const cleared = among && new Set(among.map(({ outbox_id }) => outbox_id));
   return store.transaction(async (tx) => {
     const statuses = OPEN.filter((status) => status !== "held" && (status !== "approved" || action !== "approve"));
     const items =
       ids === "all"
-        ? await listOutbox(tx, { statuses })
+        ? (await listOutbox(tx, { statuses })).filter(({ outbox_id }) => cleared?.has(outbox_id) ?? true)
         : await Promise.all([...new Set(ids)].map((id) => getOutboxItem(tx, id)));
     const changed: OutboxItem[] = [];
     for (const found of items) {

@@ -1,0 +1,135 @@
+import { forbidden } from "../core/errors.ts";
+import { mayReach, type Signal, type Visibility } from "../core/records/signal.ts";
+import { type Actor, clearanceOf } from "../core/roles.ts";
+import { chunks } from "../stages/grouping/chunks.ts";
+import { clearedStore, seesWhole } from "../store/clearance/index.ts";
+import { getCluster } from "../store/clusters.ts";
+import { resolveId } from "../store/resolve-id.ts";
+import { getSignal } from "../store/signals.ts";
+import type { Store } from "../store/store.ts";
+import type { Db } from "../store/tables.ts";
+import { getTask } from "../store/tasks.ts";
+import type { Operation, RemoteRule } from "./operation.ts";
+import type { Session } from "./session.ts";
+
+/** Gives the full id of a record that the actor may act on. One that it may not see is simply not found. */
+type Admit = (store: Store, actor: Actor, typed: string) => Promise<string>;
+
+export function requireClearance(actor: Actor, needed: Visibility, what: string): void {
+  if (mayReach(needed, clearanceOf(actor))) return;
+  throw forbidden(
+    "not_cleared",
+    `${what} takes the clearance ${needed}, and ${actor.id} has ${clearanceOf(actor)}.`,
+    `Ask an owner for a token with \`--clearance ${needed}\`.`,
+  );
+}
+
+export function storeSeenBy(store: Store, actor: Actor): Promise<Store> {
+  return clearedStore(store, clearanceOf(actor));
+}
+
+/** To act on a problem is to act on all of its reports. */
+export async function requireWhole(db: Db, actor: Actor, cluster_id: string): Promise<void> {
+  if (await seesWhole(db, clearanceOf(actor), cluster_id)) return;
+  throw forbidden(
+    "not_cleared",
+    `This problem also rests on reports that ${actor.id} is not cleared for.`,
+    "Leave it to someone with a higher clearance.",
+  );
+}
+
+export const admitProblem: Admit = async (store, actor, typed) => {
+  const { cluster_id } = await getCluster((await storeSeenBy(store, actor)).db, typed);
+  await requireWhole(store.db, actor, cluster_id);
+  return cluster_id;
+};
+
+const admitSignal: Admit = async (store, actor, typed) => {
+  const { signal_id, cluster_id } = await getSignal((await storeSeenBy(store, actor)).db, typed);
+  if (cluster_id) await admitProblem(store, actor, cluster_id);
+  return signal_id;
+};
+
+const admitTask: Admit = async (store, actor, typed) =>
+  (await getTask((await storeSeenBy(store, actor)).db, typed)).task_id;
+
+function admitRow(table: Parameters<typeof resolveId>[1]): Admit {
+  return async (store, actor, typed) => resolveId((await storeSeenBy(store, actor)).db, table, typed);
+}
+
+/** The fields by which an input names records. */
+const SUBJECTS: Record<string, Admit> = {
+  cluster_id: admitProblem,
+  others: admitProblem,
+  signal_id: admitSignal,
+  signal_ids: admitSignal,
+  task_id: admitTask,
+  outbox_id: admitRow("outbox"),
+  outbox_ids: admitRow("outbox"),
+  proposal_id: admitRow("proposals"),
+  finding: admitRow("lesson_findings"),
+};
+
+/**
+ * Runs an operation for a caller below private clearance. A read gets a store that holds only what the caller may see.
+ * An act needs the whole store, or budgets and derived facts would go wrong, so what it names is checked first.
+ */
+export async function runCleared(
+  { name, operation, rule }: { name: string; operation: Operation; rule: RemoteRule },
+  input: unknown,
+  session: Session,
+  actor: Actor,
+): Promise<unknown> {
+  const { store } = await session.project();
+  const needsSubject = !rule.clearance && operation.permission !== "submit";
+  const result = rule.reads
+    ? await operation.run(input, session.as(actor, { progress: session.progress, cleared: true }), actor)
+    : await operation.run(await admitted(name, needsSubject, input as object, store, actor), session, actor);
+  await trimSignals(result, await storeSeenBy(store, actor));
+  return result;
+}
+
+async function admitted(
+  name: string,
+  needsSubject: boolean,
+  input: object,
+  store: Store,
+  actor: Actor,
+): Promise<object> {
+  const checked: Record<string, unknown> = { ...input };
+  let named = 0;
+  for (const [field, admit] of Object.entries(SUBJECTS)) {
+    const value = checked[field];
+    // In `task review`, a list under this name is the reviewer's words.
+    if (value === undefined || (field === "finding" && Array.isArray(value))) continue;
+    const ids: string[] = [];
+    for (const typed of [value].flat()) ids.push(await admit(store, actor, String(typed)));
+    checked[field] = Array.isArray(value) ? ids : ids[0];
+    named += ids.length;
+  }
+  if (named === 0 && needsSubject) requireClearance(actor, "private", name);
+  return checked;
+}
+
+type Trimmed = Pick<Signal, "signal_id" | "similar" | "cluster_reason">;
+
+function* signalsIn(value: unknown): Generator<Trimmed> {
+  if (typeof value !== "object" || value === null) return;
+  if ("similar" in value && Array.isArray(value.similar)) yield value as Trimmed;
+  else for (const inner of Object.values(value)) yield* signalsIn(inner);
+}
+
+/** A signal tells of others: its `similar` is JSON, which no rule on rows can look into. */
+async function trimSignals(result: unknown, { db }: Store): Promise<void> {
+  const signals = [...signalsIn(result)];
+  const mentioned = new Set(signals.flatMap((signal) => [signal, ...signal.similar].map(({ signal_id }) => signal_id)));
+  const reasons = new Map<string, string | null>();
+  for (const ids of chunks([...mentioned])) {
+    const seen = db.selectFrom("signals").select(["signal_id", "cluster_reason"]).where("signal_id", "in", ids);
+    for (const { signal_id, cluster_reason } of await seen.execute()) reasons.set(signal_id, cluster_reason);
+  }
+  for (const signal of signals) {
+    signal.similar = signal.similar.filter(({ signal_id }) => reasons.has(signal_id));
+    signal.cluster_reason &&= reasons.get(signal.signal_id) ?? null;
+  }
+}

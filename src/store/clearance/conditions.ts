@@ -1,0 +1,49 @@
+import type { Visibility } from "../../core/records/signal.ts";
+
+export type LowClearance = Exclude<Visibility, "private">;
+
+/** The schema of the real tables, whose plain names the rules take over. */
+export const REAL = "main";
+
+/** Each makes an SQL condition: the first two from a row's alias, the others from an id. */
+type Conditions = Record<
+  "shown" | "known" | "hidesNothing" | "whole" | "signal" | "problem" | "task",
+  (of: string) => string
+>;
+
+export function some(table: string, test: string): string {
+  return `exists (select 1 from ${REAL}.${table} where ${test})`;
+}
+
+/** The conditions that the rules are made of. Each is a few index look-ups, whatever the size of the store. */
+export function conditionsFor(clearance: LowClearance): Conditions {
+  // These two spellings are those of the partial indexes on `clusters`.
+  const isWide = clearance === "public" ? "= 'public'" : "<> 'private'";
+  const isSecurity = (id: string): string => some("clusters sc", `sc.cluster_id = ${id} and sc.critical = 'security'`);
+  const shown = (signal: string): string =>
+    `(${signal}.visibility ${isWide} and coalesce(${signal}.critical, '') <> 'security'
+      and not ${isSecurity(`${signal}.cluster_id`)})`;
+  const member = (id: string, test: string): string => some("signals m", `m.cluster_id = ${id} and ${test}`);
+  const formerMember = (id: string, test: string): string =>
+    some("former_members f", `f.cluster_id = ${id} and ${some("signals m", `m.signal_id = f.signal_id and ${test}`)}`);
+
+  /** A problem is known through any report that the reader may see. A merged one has only former reports. */
+  const known = (cluster: string): string =>
+    `(${cluster}.audience ${isWide} and (${member(`${cluster}.cluster_id`, shown("m"))}
+      or ${cluster}.merged_into is not null and ${formerMember(`${cluster}.cluster_id`, shown("m"))}))`;
+  const hidesNothing = (id: string): string =>
+    `(not ${member(id, `not ${shown("m")}`)} and not ${formerMember(id, `not ${shown("m")}`)})`;
+  /** Whatever was written about a problem may quote any report that it holds or has held. */
+  const whole = (id: string): string =>
+    some("clusters w", `w.cluster_id = ${id} and ${known("w")} and ${hidesNothing("w.cluster_id")}`);
+
+  return {
+    shown,
+    known,
+    hidesNothing,
+    whole,
+    signal: (id: string): string => some("signals s", `s.signal_id = ${id} and ${shown("s")}`),
+    problem: (id: string): string => some("clusters c", `c.cluster_id = ${id} and ${known("c")}`),
+    task: (id: string): string => some("tasks t", `t.task_id = ${id} and ${whole("t.cluster_id")}`),
+  };
+}

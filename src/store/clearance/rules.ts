@@ -1,0 +1,98 @@
+import type { Tables } from "../tables.ts";
+import { conditionsFor, type LowClearance, REAL, some } from "./conditions.ts";
+
+/** What a reader gets of a table, in SQL about its row `r`. */
+export interface Rule {
+  rows?: string;
+  /** Expressions that stand in for columns. */
+  columns?: Record<string, string>;
+}
+
+const OPEN: Rule = {};
+
+function onlyIf(test: string, value: string, otherwise = "null"): string {
+  return `case when ${test} then ${value} else ${otherwise} end`;
+}
+
+/** A table with no rule here has no rows for a reader below private clearance. */
+export function rulesFor(clearance: LowClearance): Partial<Record<keyof Tables, Rule>> {
+  const { shown, known, hidesNothing, whole, signal, problem, task } = conditionsFor(clearance);
+  const OF_SIGNAL: Rule = { rows: signal("r.signal_id") };
+  const OF_PROBLEM: Rule = { rows: whole("r.cluster_id") };
+  const OF_TASK: Rule = { rows: task("r.task_id") };
+  const OF_ATTEMPT: Rule = { rows: some("attempts a", `a.attempt_id = r.attempt_id and ${whole("a.cluster_id")}`) };
+  const aboutNothingHidden = `not ${some("tasks o", `o.task_id = r.subject and not ${whole("o.cluster_id")}`)}
+    and not ${some("clusters o", `o.cluster_id = r.subject and not ${whole("o.cluster_id")}`)}`;
+  const isOpen = hidesNothing("r.cluster_id");
+  const firstWords = `coalesce((select substr(coalesce(nullif(m.title, ''), m.verbatim_excerpt), 1, 120)
+    from ${REAL}.signals m where m.cluster_id = r.cluster_id and ${shown("m")} order by m.created_at limit 1), '')`;
+  const cameFromHidden = some("regroupings g", `g.to_cluster = r.cluster_id and not ${whole("g.from_cluster")}`);
+  const readHidden = some("proposal_signals p", `p.proposal_id = r.proposal_id and not ${signal("p.signal_id")}`);
+  const WITHHELD = "'The details take a higher clearance.'";
+
+  return {
+    signals: {
+      rows: shown("r"),
+      // It holds the reason that was given for a merge or a split, or else names the report that this one is like.
+      columns: { cluster_reason: onlyIf(`${isOpen} and not ${cameFromHidden}`, "r.cluster_reason") },
+    },
+    signal_revisions: OF_SIGNAL,
+    signal_labels: OF_SIGNAL,
+    model_verdicts: OF_SIGNAL,
+    signal_vectors: OF_SIGNAL,
+    proposal_signals: OF_SIGNAL,
+    follow_ups: { rows: `${signal("r.signal_id")} and ${task("r.task_id")}` },
+
+    clusters: {
+      rows: known("r"),
+      columns: { title: onlyIf(isOpen, "r.title", firstWords), task_id: onlyIf(isOpen, "r.task_id") },
+    },
+    moves: {
+      rows: problem("r.cluster_id"),
+      columns: {
+        reason: onlyIf(isOpen, "r.reason", "''"),
+        evidence: onlyIf(isOpen, "r.evidence", "'[]'"),
+        task_id: onlyIf(isOpen, "r.task_id"),
+      },
+    },
+    regroupings: { rows: `${whole("r.from_cluster")} and ${whole("r.to_cluster")}` },
+    decisions: OF_PROBLEM,
+    proposals: { rows: `${whole("r.cluster_id")} and not ${readHidden}` },
+    outbox: { rows: `${whole("r.cluster_id")} and ${signal("r.signal_id")}` },
+
+    tasks: OF_PROBLEM,
+    attempts: OF_PROBLEM,
+    agent_runs: OF_PROBLEM,
+    reviews: OF_TASK,
+    waivers: OF_TASK,
+    verifications: OF_TASK,
+    pull_requests: OF_TASK,
+    patches: OF_ATTEMPT,
+    trial_merges: OF_ATTEMPT,
+    links: OF_ATTEMPT,
+    candidates: { rows: `r.origin <> 'repair' or ${task("substr(r.key, length('repair ') + 1)")}` },
+
+    leases: { rows: aboutNothingHidden },
+    step_failures: {
+      rows: aboutNothingHidden,
+      columns: {
+        error: onlyIf(task("r.subject"), "r.error", WITHHELD),
+        hint: onlyIf(task("r.subject"), "r.hint", "''"),
+      },
+    },
+    sources: { columns: { gap: onlyIf("r.gap is not null", WITHHELD) } },
+    model_calls: { columns: { reason: "null", answer_text: "null" } },
+    closing_searches: OPEN,
+    classifiers: { columns: { weights: "null" } },
+    screened_with: OPEN,
+    index_state: OPEN,
+
+    // Lessons go into git, so nothing enters them that quotes a report which is not public.
+    lesson_findings: { rows: aboutNothingHidden },
+    lesson_proposals: OPEN,
+    lesson_proofs: OPEN,
+    lesson_trials: OPEN,
+    lesson_reviews: OPEN,
+    lesson_sightings: OPEN,
+  };
+}
