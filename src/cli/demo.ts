@@ -82,11 +82,21 @@ function learning({ lesson }: DemoResult): Row {
   ];
 }
 
-export function presentDemo(result: DemoResult): string {
+function invitation({ dir }: DemoResult): string {
+  return [
+    "Twelve more weeks of feedback followed, and something now waits at every stage.",
+    `After you merge a fix, release it with ${cyan(`git -C ${dir} tag v1.2.0`)}`,
+    `To come back later: ${cyan(`cd ${dir} && hearsay serve`)}`,
+  ].join("\n");
+}
+
+export function presentDemo(result: DemoResult, { serve }: Record<string, unknown>): string {
   const story = [...intake(result), ...attempts(result), ...release(result), learning(result)];
   return paragraphs(
     `${bold("Hearsay demo.")} The pipeline is real; the messages and agents are scripted.`,
     table(story.map(([label, ...lines]) => [bold(label), lines.join("\n")])),
-    `The evidence: ${cyan(`cd ${result.dir} && hearsay task show ${result.task.task_id}`)}\nOn your own repository:\n${indent(table(ON_YOUR_OWN.map(([command = "", note = ""]) => [cyan(command), dim(note)])))}`,
+    serve
+      ? invitation(result)
+      : `The evidence: ${cyan(`cd ${result.dir} && hearsay task show ${result.task.task_id}`)}\nOn your own repository:\n${indent(table(ON_YOUR_OWN.map(([command = "", note = ""]) => [cyan(command), dim(note)])))}`,
   );
 }

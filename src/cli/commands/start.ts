@@ -30,9 +30,11 @@ export const startCommands: CommandSpec[] = [
     flags: {
       "--dir <dir>": "a new or empty folder for it (default: a temporary one)",
       "--serve": "go on until something waits at every stage, and serve the dashboard",
+      "--port <n>": "with --serve: the port; 0 picks a free one (default: 7433)",
     },
-    examples: ["hearsay demo"],
+    examples: ["hearsay demo", "hearsay demo --serve"],
     present: presentDemo,
+    serves: ({ dir }, { serve, port }) => (serve ? { dir, settings: { port } } : undefined),
   }),
   command({
     name: "init",

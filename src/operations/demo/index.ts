@@ -11,6 +11,7 @@ import { LOOP_OPERATIONS } from "../loop.ts";
 import { Flag, operation, Text } from "../operation.ts";
 import type { OutboxView } from "../outbox.ts";
 import { performer } from "../perform.ts";
+import { ServeSettings } from "../serve.ts";
 import { Session } from "../session.ts";
 import type { TaskView } from "../task-view.ts";
 import { learn, MAINTENANCE } from "./lesson.ts";
@@ -73,7 +74,9 @@ async function play(session: Session, maintenance: Session, git: Git, messages: 
 export const demoOperations = {
   demo: operation({
     permission: "read",
-    input: z.strictObject({ dir: Text.optional(), serve: Flag }),
+    input: z
+      .strictObject({ dir: Text.optional(), serve: Flag, port: ServeSettings.shape.port.unwrap().optional() })
+      .refine(({ serve, port }) => serve || port === undefined, "--port goes with --serve"),
     async run({ dir, serve }, { cwd, signal, progress, clock }): Promise<DemoResult> {
       const git = await stageApp(dir && resolve(cwd, dir));
       const scratch = await createScratch();
