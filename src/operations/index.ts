@@ -8,6 +8,7 @@ import { doctorOperations } from "./doctor.ts";
 import { evalOperations } from "./eval/index.ts";
 import { LOOP_OPERATIONS } from "./loop.ts";
 import type { RemoteRule } from "./operation.ts";
+import { overviewOperations } from "./overview/index.ts";
 import { type Perform, performer } from "./perform.ts";
 import { proofOperations } from "./proof.ts";
 import { REMOTE_RULES } from "./remote.ts";
@@ -28,6 +29,7 @@ export const OPERATIONS = {
   ...tokenOperations,
   ...serveOperations,
   ...evalOperations,
+  ...overviewOperations,
   ...doctorOperations,
   ...demoOperations,
 };

@@ -76,6 +76,7 @@ export const REMOTE_RULES = {
   "outbox cancel": ACT_FOR_ANY,
 
   status: READ,
+  overview: READ,
   run: { ...ACT_ON_ALL, without: ["watch", "concurrency"] },
   retry: ACT_ON_ALL,
 

@@ -12,6 +12,7 @@ import { lessonProposalCommands } from "./lesson-proposals.ts";
 import { lessonCommands } from "./lessons.ts";
 import { linkCommands } from "./link.ts";
 import { outboxCommands } from "./outbox.ts";
+import { overviewCommands } from "./overview.ts";
 import { proofCommands } from "./proof.ts";
 import { proposalCommands } from "./proposals.ts";
 import { serveCommands } from "./serve.ts";
@@ -34,6 +35,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   ...outboxCommands,
   ...engineCommands,
   ...serveCommands,
+  ...overviewCommands,
   ...proofCommands,
   ...discoverCommands,
   ...verifyCommands,

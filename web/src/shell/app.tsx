@@ -8,6 +8,7 @@ import { LessonsPage } from "../pages/lessons/index.tsx";
 import { ScreeningPage } from "../pages/screening/page.tsx";
 import { TasksPage } from "../pages/task/list.tsx";
 import { TaskPage } from "../pages/task/page.tsx";
+import { Home } from "../pages/home/home.tsx";
 import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
 import { Sidebar } from "./sidebar.tsx";
@@ -38,6 +39,7 @@ export function App(): ReactNode {
           <Route path="/tasks" component={TasksPage} />
           <Route path="/tasks/:id">{({ id }) => <TaskPage key={id} id={id} />}</Route>
           <Route path="/screening" component={ScreeningPage} />
+          <Route path="/" component={Home} />
           <Route>
             <Page title="Not found">
               <Empty icon={Compass} title="There is no such page." />

@@ -12,8 +12,11 @@ import {
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, useLocation } from "wouter";
+import { useRead } from "../api/hooks.ts";
 import { useLiveUpdates } from "../api/live.ts";
 import { setToken } from "../api/token.ts";
+import { NEED_PLACES } from "../pages/home/places.ts";
+import { inWords } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { useKeys } from "../ui/keys.ts";
@@ -40,10 +43,24 @@ const SHORTCUTS = {
   "Ctrl Enter": "Submit a form",
 };
 
+function Waiting({ count }: { count: number }): ReactNode {
+  if (count === 0) return null;
+  return (
+    <span className="number">
+      {count > 999 ? "999+" : count}
+      <span className="visually-hidden"> waiting</span>
+    </span>
+  );
+}
+
 export function Sidebar(): ReactNode {
   const [path, go] = useLocation();
   const [showsKeys, setShowsKeys] = useState(false);
   const isLive = useLiveUpdates();
+  const needs = useRead("overview", {}).data?.needs ?? [];
+  const me = useRead("whoami", {}).data;
+  const waitingAt = (href: string): number =>
+    needs.reduce((sum, { kind, count }) => sum + (NEED_PLACES[kind].href === href ? count : 0), 0);
   useKeys({
     ...Object.fromEntries(PLACES.map(({ key, href }) => [key, () => go(href)])),
     "?": () => setShowsKeys(true),
@@ -59,9 +76,21 @@ export function Sidebar(): ReactNode {
           <Link key={href} href={href} aria-current={within.test(path) ? "page" : undefined}>
             <Icon aria-hidden size={16} />
             <span className="grow">{name}</span>
+            <Waiting count={waitingAt(href)} />
           </Link>
         ))}
       </nav>
+      {me && (
+        <div className="caller">
+          <div className="truncate" title={me.id}>
+            {me.id}
+          </div>
+          <div className="muted">
+            {inWords(me.roles.join(", "))}
+            {me.clearance !== "private" && `, ${me.clearance} clearance`}
+          </div>
+        </div>
+      )}
       <div className="sidebar-foot">
         <span className={isLive ? "grow pulse live" : "grow pulse"}>{isLive ? "Live" : "Offline"}</span>
         <Button variant="ghost" icon={Keyboard} aria-label="Keyboard shortcuts" onClick={() => setShowsKeys(true)} />

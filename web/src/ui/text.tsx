@@ -1,5 +1,6 @@
 import { ArrowUpRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { span } from "../../../src/core/span.ts";
 
 /** Hearsay's own words, with what is in backticks set as code. */
 export function WithCode({ text }: { text: string }): ReactNode {
@@ -26,19 +27,7 @@ export function OutsideLink({ href, children }: { href: string | null; children:
   );
 }
 
-const SPANS: ReadonlyArray<[string, number]> = [
-  ["y", 365 * 86_400_000],
-  ["mo", 30 * 86_400_000],
-  ["d", 86_400_000],
-  ["h", 3_600_000],
-  ["min", 60_000],
-];
-
-/** A length of time in its largest unit, such as "3 d". */
-export function span(ms: number): string {
-  const [unit, size] = SPANS.find(([, length]) => ms >= length) ?? ["s", 1000];
-  return `${Math.floor(ms / size)} ${unit}`;
-}
+export { span };
 
 export function Ago({ at }: { at: string }): ReactNode {
   const ms = Date.now() - Date.parse(at);

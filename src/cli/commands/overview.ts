@@ -1,0 +1,69 @@
+import { describeNeed, NEEDS } from "../../core/needs.ts";
+import { COVERAGE_WORDS, FIX_PARTS, FUNNEL_STAGES, labelled } from "../../core/overview-words.ts";
+import { span } from "../../core/span.ts";
+import { count, dollars } from "../../core/text.ts";
+import type { ResultOf } from "../../operations/index.ts";
+import { type CommandSpec, command } from "../command.ts";
+import { indent, paragraphs, table, truncate, when } from "../layout.ts";
+import { bold, cyan } from "../style.ts";
+
+type Overview = ResultOf<"overview">;
+
+function section(heading: string, rows: string[][], otherwise: string): string {
+  return `${bold(heading)}\n${indent(rows.length > 0 ? table(rows) : otherwise)}`;
+}
+
+function needRows({ needs, failed_steps }: Overview): string[][] {
+  const failed = failed_steps.length > 0 ? [[count(failed_steps.length, "failed step"), cyan("hearsay retry")]] : [];
+  return [...failed, ...needs.map((need) => [describeNeed(need), cyan(`hearsay ${NEEDS[need.kind].command}`)])];
+}
+
+function timeRows({ median_ms, fixes, parts }: Overview["time_to_fix"]): string[][] {
+  if (median_ms === null) return [];
+  return [
+    [`Median of ${count(fixes, "fix", "fixes")}`, span(median_ms)],
+    ...labelled(FIX_PARTS, parts).map(([name, part]) => [name, part.median_ms === null ? "-" : span(part.median_ms)]),
+  ];
+}
+
+function spendRow(name: string, noun: string, spend: Overview["spend"]["agents"]): string[] {
+  const { configured, usd, cap_usd, unknown, uses, cap_uses } = spend;
+  if (!configured && uses === 0) return [name, "none set up"];
+  const cap = cap_usd === null ? ", with no cap" : ` of ${dollars(cap_usd)}`;
+  const doubt = unknown > 0 ? `; ${unknown} of unknown cost, counted at what was reserved` : "";
+  return [name, `${dollars(usd)}${cap}; ${uses} of ${count(cap_uses, noun)}${doubt}`];
+}
+
+function sourceRow({ name, coverage, signals, read_at, failure }: Overview["sources"][number]): string[] {
+  const stored = signals === null || (signals === 0 && coverage !== "complete") ? "" : count(signals, "signal");
+  const detail = [read_at && when(read_at), failure].filter(Boolean).join("  ");
+  return [truncate(name, 40), COVERAGE_WORDS[coverage], stored, detail];
+}
+
+export const overviewCommands: CommandSpec[] = [
+  command({
+    name: "overview",
+    summary: "Show what needs you, the funnel, time to fix, spend and each source's coverage",
+    examples: ["hearsay overview"],
+    present: (overview) =>
+      paragraphs(
+        section("Needs you", needRows(overview), "Nothing."),
+        section(
+          "Funnel",
+          labelled(FUNNEL_STAGES, overview.funnel).map(([name, total]) => [name, `${total}`]),
+          "",
+        ),
+        section("Time to fix", timeRows(overview.time_to_fix), "No fix has been verified yet."),
+        section(
+          "Spend today",
+          [spendRow("Agents", "attempt", overview.spend.agents), spendRow("Models", "call", overview.spend.models)],
+          "",
+        ),
+        section(
+          "Sources",
+          overview.sources.map(sourceRow),
+          "None yet: run `hearsay import`, or add one to hearsay.yaml.",
+        ),
+      ),
+  }),
+];

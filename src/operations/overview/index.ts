@@ -1,0 +1,52 @@
+import { z } from "zod";
+import type { Need } from "../../core/needs.ts";
+import { clearanceOf, permits } from "../../core/roles.ts";
+import { readAgenda } from "../../engine/agenda.ts";
+import { STEPS } from "../../engine/steps.ts";
+import { AudienceView } from "../../stages/grouping/inbox/audience.ts";
+import type { StepFailure } from "../../store/tables.ts";
+import { projectOperation } from "../operation.ts";
+import { readNeeds } from "./needs.ts";
+import { countProblems, knownProblems } from "./problems.ts";
+import { type Milestones, milestonesOf, readJourneys, type TimeToFix, timeToFix } from "./progress.ts";
+import { readSources, type SourceCoverage, tallySignals } from "./sources.ts";
+import { readSpend, type Spend } from "./spend.ts";
+
+export interface Overview {
+  needs: Need[];
+  /** Steps that broke, for a caller who may retry them. One with no `retry_at` is parked. */
+  failed_steps: StepFailure[];
+  funnel: Milestones & Record<"signals" | "reports" | "problems" | "replies", number>;
+  time_to_fix: TimeToFix;
+  spend: Record<"agents" | "models", Spend>;
+  sources: SourceCoverage[];
+}
+
+export const overviewOperations = {
+  overview: projectOperation({
+    permission: "read",
+    input: z.strictObject({}),
+    async run(_, project, actor): Promise<Overview> {
+      const view = new AudienceView(project.store, clearanceOf(actor));
+      const agenda = await readAgenda(project, STEPS);
+      const failures = [...agenda.parked, ...agenda.retrying];
+      const tallies = await tallySignals(view);
+      const { problems, undecided } = await countProblems(view);
+      const journeys = await readJourneys(project.store.db, knownProblems(view));
+      return {
+        needs: await readNeeds(view, actor, agenda, { decide: undecided }),
+        failed_steps: permits(actor, "check") && view.audience === "private" ? failures : [],
+        funnel: {
+          signals: tallies.reduce((sum, { signals }) => sum + signals, 0),
+          reports: tallies.reduce((sum, { reports }) => sum + reports, 0),
+          problems,
+          ...milestonesOf(journeys),
+          replies: journeys.reduce((sum, { replies }) => sum + replies, 0),
+        },
+        time_to_fix: timeToFix(journeys),
+        spend: await readSpend(project),
+        sources: await readSources(project, tallies, failures),
+      };
+    },
+  }),
+};

@@ -1,0 +1,35 @@
+import type { ReactNode } from "react";
+import { FIX_PARTS, labelled } from "../../../../src/core/overview-words.ts";
+import { span } from "../../../../src/core/span.ts";
+import { count } from "../../../../src/core/text.ts";
+import type { Overview } from "../../../../src/operations/overview/index.ts";
+import { Card } from "../../ui/page.tsx";
+
+export function TimeToFix({ time_to_fix: { median_ms, fixes, parts } }: Overview): ReactNode {
+  if (median_ms === null) {
+    return (
+      <Card title="Time to fix">
+        <p className="muted">Not known until a fix has been verified in a release.</p>
+      </Card>
+    );
+  }
+  return (
+    <Card title="Time to fix">
+      <p className="muted">
+        <span className="figure number">{span(median_ms)}</span> median of{" "}
+        {count(fixes, "verified fix", "verified fixes")}
+      </p>
+      <dl className="stack tight">
+        {labelled(FIX_PARTS, parts).map(([name, part]) => (
+          <div key={name} className="row">
+            <dt className="grow muted">{name}</dt>
+            <dd className="number">
+              {part.median_ms === null ? "Not seen" : span(part.median_ms)}
+              {part.fixes > 0 && part.fixes < fixes && <span className="muted"> (of {part.fixes})</span>}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </Card>
+  );
+}
