@@ -3,6 +3,9 @@ import type { Need } from "../../core/needs.ts";
 import { clearanceOf, permits } from "../../core/roles.ts";
 import { readAgenda } from "../../engine/agenda.ts";
 import { STEPS } from "../../engine/steps.ts";
+import { pendingBaselines } from "../../stages/cases/pending-baselines.ts";
+import type { Project } from "../../stages/project.ts";
+import { HearsayError } from "../../core/errors.ts";
 import { AudienceView } from "../../stages/grouping/inbox/audience.ts";
 import type { StepFailure } from "../../store/tables.ts";
 import { projectOperation } from "../operation.ts";
@@ -22,6 +25,16 @@ export interface Overview {
   sources: SourceCoverage[];
 }
 
+/** A faulty case file is reported by `baseline list`, and must not take the whole overview with it. */
+async function countBaselines({ root }: Project): Promise<number> {
+  try {
+    return (await pendingBaselines(root)).length;
+  } catch (error) {
+    if (error instanceof HearsayError) return 0;
+    throw error;
+  }
+}
+
 export const overviewOperations = {
   overview: projectOperation({
     permission: "read",
@@ -34,7 +47,7 @@ export const overviewOperations = {
       const { problems, undecided } = await countProblems(view);
       const journeys = await readJourneys(project.store.db, knownProblems(view));
       return {
-        needs: await readNeeds(view, actor, agenda, { decide: undecided }),
+        needs: await readNeeds(view, actor, agenda, { decide: undecided, baseline: await countBaselines(project) }),
         failed_steps: permits(actor, "check") && view.audience === "private" ? failures : [],
         funnel: {
           signals: tallies.reduce((sum, { signals }) => sum + signals, 0),

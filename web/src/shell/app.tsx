@@ -1,7 +1,7 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { Compass } from "lucide-react";
 import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react";
-import { Route, Switch } from "wouter";
+import { Route, Switch, useLocation } from "wouter";
 import { currentToken, onTokenChange } from "../api/token.ts";
 import { ApprovalsPage } from "../pages/approvals/index.tsx";
 import { LessonsPage } from "../pages/lessons/index.tsx";
@@ -11,6 +11,7 @@ import { TaskPage } from "../pages/task/page.tsx";
 import { Home } from "../pages/home/home.tsx";
 import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
+import { Boundary } from "./boundary.tsx";
 import { Sidebar } from "./sidebar.tsx";
 import { SignIn, takeLinkCode } from "./sign-in.tsx";
 import { applyTheme } from "./theme.ts";
@@ -21,6 +22,7 @@ const linkCode = takeLinkCode();
 
 export function App(): ReactNode {
   const queries = useQueryClient();
+  const [path] = useLocation();
   const token = useSyncExternalStore(onTokenChange, currentToken);
   const [code, setCode] = useState(linkCode);
   // The next person may not be cleared for what this one has read.
@@ -33,7 +35,8 @@ export function App(): ReactNode {
       </a>
       <Sidebar />
       <main id="main" tabIndex={-1}>
-        <Switch>
+        <Boundary place={path}>
+<Switch>
           <Route path="/approvals" component={ApprovalsPage} />
           <Route path="/lessons" component={LessonsPage} />
           <Route path="/tasks" component={TasksPage} />
@@ -46,6 +49,7 @@ export function App(): ReactNode {
             </Page>
           </Route>
         </Switch>
+</Boundary>
       </main>
     </div>
   );
