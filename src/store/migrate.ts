@@ -25,6 +25,7 @@ import { screeningQueue } from "./migrations/021-screening-queue.ts";
 
 import { audiences } from "./migrations/022-audiences.ts";
 
+import { overview } from "./migrations/023-overview.ts";
 import type { ColumnTypes, Migration } from "./migrations/migration.ts";
 import type { Db } from "./tables.ts";
 
@@ -52,6 +53,7 @@ const MIGRATIONS: readonly Migration[] = [
   tokens,
   screeningQueue,
   audiences,
+  overview,
 ];
 
 async function formatVersion(db: Db): Promise<number> {

@@ -1,12 +1,12 @@
 import { z } from "zod";
+import { HearsayError } from "../../core/errors.ts";
 import type { Need } from "../../core/needs.ts";
 import { clearanceOf, permits } from "../../core/roles.ts";
 import { readAgenda } from "../../engine/agenda.ts";
 import { STEPS } from "../../engine/steps.ts";
 import { pendingBaselines } from "../../stages/cases/pending-baselines.ts";
-import type { Project } from "../../stages/project.ts";
-import { HearsayError } from "../../core/errors.ts";
 import { AudienceView } from "../../stages/grouping/inbox/audience.ts";
+import type { Project } from "../../stages/project.ts";
 import type { StepFailure } from "../../store/tables.ts";
 import { projectOperation } from "../operation.ts";
 import { readNeeds } from "./needs.ts";

@@ -4,11 +4,11 @@ import { type ReactNode, useEffect, useState, useSyncExternalStore } from "react
 import { Route, Switch, useLocation } from "wouter";
 import { currentToken, onTokenChange } from "../api/token.ts";
 import { ApprovalsPage } from "../pages/approvals/index.tsx";
+import { Home } from "../pages/home/home.tsx";
 import { LessonsPage } from "../pages/lessons/index.tsx";
 import { ScreeningPage } from "../pages/screening/page.tsx";
 import { TasksPage } from "../pages/task/list.tsx";
 import { TaskPage } from "../pages/task/page.tsx";
-import { Home } from "../pages/home/home.tsx";
 import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
 import { Boundary } from "./boundary.tsx";
@@ -36,20 +36,20 @@ export function App(): ReactNode {
       <Sidebar />
       <main id="main" tabIndex={-1}>
         <Boundary place={path}>
-<Switch>
-          <Route path="/approvals" component={ApprovalsPage} />
-          <Route path="/lessons" component={LessonsPage} />
-          <Route path="/tasks" component={TasksPage} />
-          <Route path="/tasks/:id">{({ id }) => <TaskPage key={id} id={id} />}</Route>
-          <Route path="/screening" component={ScreeningPage} />
-          <Route path="/" component={Home} />
-          <Route>
-            <Page title="Not found">
-              <Empty icon={Compass} title="There is no such page." />
-            </Page>
-          </Route>
-        </Switch>
-</Boundary>
+          <Switch>
+            <Route path="/approvals" component={ApprovalsPage} />
+            <Route path="/lessons" component={LessonsPage} />
+            <Route path="/tasks" component={TasksPage} />
+            <Route path="/tasks/:id">{({ id }) => <TaskPage key={id} id={id} />}</Route>
+            <Route path="/screening" component={ScreeningPage} />
+            <Route path="/" component={Home} />
+            <Route>
+              <Page title="Not found">
+                <Empty icon={Compass} title="There is no such page." />
+              </Page>
+            </Route>
+          </Switch>
+        </Boundary>
       </main>
     </div>
   );
