@@ -10,7 +10,7 @@ const OWN_IDS = new Set(["cluster_id", "signal_id", "source_id", "thread"]);
 
 const word = (seed) => (Math.imul(seed, 2654435761) >>> 14).toString(36);
 const words = (start, amount) => Array.from({ length: amount }, (_, index) => word(start + index)).join(" ");
-const report = (index) => ({
+export const report = (index) => ({
   source_id: String(index),
   title: `Crash in ${words(index * 200, 6)}`,
   body: `It fails with an error on Windows 11. ${words(index * 200 + 6, 140)}`,
@@ -18,7 +18,7 @@ const report = (index) => ({
 });
 
 /** Reading does not depend on how the rows came, so a few are imported and the store is filled with copies. */
-function fill(dir, signals) {
+export function fill(dir, signals) {
   const rows = Array.from({ length: IMPORTED }, (_, index) => JSON.stringify(report(index)));
   writeFileSync(join(dir, "reports.jsonl"), rows.join("\n"));
   timeNode([CLI, "init", "--yes"], dir);

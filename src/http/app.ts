@@ -11,6 +11,7 @@ import { describeApi } from "./openapi.ts";
 import { operationHandler } from "./operation-handler.ts";
 import { operationRoutes } from "./routes.ts";
 import type { Sessions } from "./sessions.ts";
+import { webhooks } from "./webhooks.ts";
 
 const BODY_MIB = 2;
 
@@ -43,6 +44,7 @@ export function createApp({ sessions, settings, summaries, engineState, say }: A
   app.get("/healthz", (context) => context.json({ status: "ok", engine: engineState() }));
   app.get("/api/openapi.json", (context) => context.json(description));
   app.post("/api/sign-in", exchangeCode(sessions));
+  app.post("/api/webhooks/:source", limitBody(BODY_MIB), webhooks(sessions));
 
   // Everything below, at these paths, has a caller.
   app.on("ALL", ["/api/*", "/mcp"], requireToken(sessions), limitBody(BODY_MIB));

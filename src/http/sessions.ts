@@ -21,12 +21,13 @@ export class Sessions {
 
   /** A remote caller's view, under the config as it is now. While that is broken, reading goes on under the last. */
   async as(actor: Actor, { reads }: { reads: boolean }): Promise<Session> {
-    if (!(await this.#followConfig()) && !reads)
+    if (!(await this.followConfig()) && !reads)
       throw blocked("config_broken", "The project's config cannot be read.", "`hearsay doctor` says what to mend.");
     return (reads ? this.reader : this.writer).as(actor, { remote: true });
   }
 
-  async #followConfig(): Promise<boolean> {
+  /** Says whether the config is sound. */
+  async followConfig(): Promise<boolean> {
     const file = await stat((await this.reader.settings()).configFile).catch(() => undefined);
     const stamp = `${file?.ino} ${file?.size} ${file?.mtimeMs}`;
     if (stamp !== this.#config.stamp)

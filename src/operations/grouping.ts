@@ -15,7 +15,7 @@ import {
   writeDigest,
 } from "../stages/grouping/index.ts";
 import { requireClearance, requireWhole } from "./clearance.ts";
-import { Count, Flag, projectOperation, StateTag, Text } from "./operation.ts";
+import { Count, Flag, Offset, projectOperation, StateTag, Text } from "./operation.ts";
 
 const INBOX_SIZE = 20;
 const Ids = z.array(Text).min(1).max(10_000);
@@ -24,7 +24,7 @@ const Page = z.object({
   query: z.union([z.string(), z.array(z.string()).transform((words) => words.join(" "))]).default(""),
   filter: z.string().default(""),
   sort: z.enum(SORT_ORDERS).default("rank"),
-  offset: z.coerce.number("expected a whole number").int().min(0, "expected 0 or more").default(0),
+  offset: Offset,
 });
 
 function asOneQuery<Input extends z.output<typeof Page>>(input: Input): Input {

@@ -5,7 +5,7 @@ import { comparePending, groupPending } from "../stages/grouping/index.ts";
 import { classifyPending, correctSignal, forgetSignals, importFiles, rewriteStore } from "../stages/intake/index.ts";
 import { getCluster } from "../store/clusters.ts";
 import { getSignal, selectSignals } from "../store/signals.ts";
-import { Count, operation, projectOperation, Text } from "./operation.ts";
+import { Count, Offset, operation, projectOperation, Text } from "./operation.ts";
 
 export const intakeOperations = {
   import: operation({
@@ -36,13 +36,17 @@ export const intakeOperations = {
       relevance: Relevance.optional(),
       cluster: Text.optional(),
       limit: Count.optional(),
+      offset: Offset,
     }),
-    async run({ kind, relevance, cluster, limit }, { store: { db } }) {
+    async run({ kind, relevance, cluster, limit, offset }, { store: { db } }) {
       let query = selectSignals(db);
       if (kind) query = query.where("kind", "=", kind);
       if (relevance) query = query.where("relevance", "=", relevance);
       if (cluster) query = query.where("cluster_id", "=", (await getCluster(db, cluster)).cluster_id);
-      return (limit ? query.limit(limit) : query).execute();
+      return query
+        .limit(limit ?? Number.MAX_SAFE_INTEGER)
+        .offset(offset)
+        .execute();
     },
   }),
 

@@ -1,6 +1,7 @@
 import { bulkOperations } from "./bulk.ts";
 import { collectOperations } from "./collect.ts";
 import { engineOperations } from "./engine.ts";
+import { formOperations } from "./form.ts";
 import { groupingOperations } from "./grouping.ts";
 import { initOperations } from "./init.ts";
 import { intakeOperations } from "./intake.ts";
@@ -20,6 +21,7 @@ export const LOOP_OPERATIONS = {
   ...initOperations,
   ...intakeOperations,
   ...screeningOperations,
+  ...formOperations,
   ...collectOperations,
   ...groupingOperations,
   ...triageOperations,

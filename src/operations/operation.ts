@@ -48,4 +48,5 @@ export const StateTag = z
   .string()
   .max(100)
   .regex(/^[^@]+@\d+$/, "expected a problem's state_tag, such as c-4k9x@3");
+export const Offset = z.coerce.number("expected a whole number").int().min(0, "expected 0 or more").default(0);
 export const Flag = z.boolean().default(false);

@@ -26,6 +26,7 @@ export const REMOTE_RULES = {
   "token revoke": LOCAL,
   whoami: READ,
 
+  intake: ACT,
   collect: ACT_ON_ALL,
   "signal list": READ,
   "signal show": READ,

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import type { Delivery, Receipt } from "../core/ports/source.ts";
+import { wakeByDelivery } from "../stages/intake/collect-step.ts";
 import { projectOperation, Text } from "./operation.ts";
 import type { Session } from "./session.ts";
 
@@ -21,6 +23,11 @@ export type ServeInput = z.input<typeof ServeSettings>;
 
 export async function storeVersion(session: Session): Promise<number> {
   return (await session.project()).store.version();
+}
+
+/** Not an operation, since it has no actor: the source checks a signature. */
+export async function receiveDelivery(session: Session, kind: string, delivery: Delivery): Promise<Receipt> {
+  return wakeByDelivery(await session.project(), kind, delivery);
 }
 
 export const serveOperations = {

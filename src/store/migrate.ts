@@ -20,12 +20,10 @@ import { lessonProofs } from "./migrations/017-lesson-proofs.ts";
 import { lessonProposals } from "./migrations/018-lesson-proposals.ts";
 import { lessonReviews } from "./migrations/019-lesson-reviews.ts";
 import { tokens } from "./migrations/020-tokens.ts";
-
 import { screeningQueue } from "./migrations/021-screening-queue.ts";
-
 import { audiences } from "./migrations/022-audiences.ts";
-
 import { overview } from "./migrations/023-overview.ts";
+import { idempotency } from "./migrations/024-idempotency.ts";
 import type { ColumnTypes, Migration } from "./migrations/migration.ts";
 import type { Db } from "./tables.ts";
 
@@ -54,6 +52,7 @@ const MIGRATIONS: readonly Migration[] = [
   screeningQueue,
   audiences,
   overview,
+  idempotency,
 ];
 
 async function formatVersion(db: Db): Promise<number> {

@@ -22,6 +22,7 @@ import type { LessonProposalTables } from "./migrations/018-lesson-proposals.ts"
 import type { LessonReviewTables } from "./migrations/019-lesson-reviews.ts";
 import type { TokenTables } from "./migrations/020-tokens.ts";
 import type { AudienceTables } from "./migrations/022-audiences.ts";
+import type { IdempotencyTables } from "./migrations/024-idempotency.ts";
 
 export interface LeaseRow {
   subject: string;
@@ -53,6 +54,7 @@ export interface Tables
     TokenTables,
     AudienceTables,
     LinkTables,
+    IdempotencyTables,
     LessonProposalTables,
     IntakeTables,
     SourceTables,

@@ -119,6 +119,7 @@ export const intakeCommands: CommandSpec[] = [
       "--relevance <relevance>": `only ${RELEVANCES}`,
       "--cluster <cluster-id>": "only those of one problem",
       "--limit <count>": "at most this many",
+      "--offset <count>": "skip this many first",
     },
     examples: ["hearsay signal list --relevance uncertain", "hearsay signal list --json > signals.json"],
     present: presentList,

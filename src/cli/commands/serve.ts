@@ -1,4 +1,5 @@
 import { type CommandSpec, command } from "../command.ts";
+import { next, paragraphs } from "../layout.ts";
 
 export const serveCommands: CommandSpec[] = [
   command({
@@ -14,5 +15,18 @@ export const serveCommands: CommandSpec[] = [
     examples: ["hearsay serve", "hearsay serve --port 8080 --public-url https://hearsay.example.com"],
     serves: (settings) => ({ settings }),
     present: ({ engine }) => (engine ? "" : "The engine is left out: nothing moves until `hearsay run` does it."),
+  }),
+  command({
+    name: "intake",
+    summary: "Take one piece of feedback, as a product's own form sends it",
+    arguments: { "<body>": "what the person wrote" },
+    flags: {
+      "--title <text>": "its title",
+      "--author <name>": "who wrote it",
+      "--os <name>": "their operating system",
+      "--app-version <version>": "their version of the product",
+    },
+    examples: ['hearsay intake "Dark mode is gone after a restart" --author user-a --app-version 1.0.0'],
+    present: ({ signal_id }) => paragraphs(`Stored as ${signal_id}, to be screened.`, next("hearsay run --once")),
   }),
 ];

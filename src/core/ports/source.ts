@@ -38,6 +38,15 @@ export interface Surroundings {
   sleep(ms: number): Promise<void>;
 }
 
+/** A webhook's request as it came, with its headers' names in lower case. */
+export interface Delivery {
+  headers: Record<string, string | string[] | undefined>;
+  body: Uint8Array;
+}
+
+/** Whether a delivery was the source's own, and if so what is worth doing. */
+export type Receipt = "unsigned" | "ignored" | "read" | "sweep";
+
 /** A place where people write. Nothing is contacted until a method is called. */
 export interface Source {
   /** The `source` of its items, such as `github`. */
@@ -52,4 +61,6 @@ export interface Source {
   examine(): Promise<Diagnosis[]>;
   /** Calls `wake` when there may be news, until the signal aborts. It never moves a cursor. */
   listen?(wake: (news: { sweep: boolean }) => void): Promise<void>;
+  /** Judges a webhook that came to `hearsay serve`. */
+  receive?(delivery: Delivery): Receipt;
 }

@@ -39,6 +39,9 @@ export const Similar = z.object({
 });
 export type Similar = z.infer<typeof Similar>;
 
+/** The `source` of what a product's own form sends. Its authors name themselves, so a name proves nothing. */
+export const FORM_SOURCE = "intake";
+
 /** One thing that one person wrote. Its identity is (source, source_scope, source_id). */
 export const Signal = z.object({
   signal_id: z.string(),

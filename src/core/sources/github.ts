@@ -10,7 +10,8 @@ export const GithubApp = z.strictObject({
 export type GithubApp = z.infer<typeof GithubApp>;
 
 export const GithubWebhook = z.strictObject({
-  port: z.int().min(1).max(65_535),
+  /** Left out, deliveries come only through `hearsay serve`. */
+  port: z.int().min(1).max(65_535).optional(),
   secret_env: VariableName.default("GITHUB_WEBHOOK_SECRET"),
 });
 export type GithubWebhook = z.infer<typeof GithubWebhook>;

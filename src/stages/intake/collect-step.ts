@@ -1,6 +1,7 @@
 import { configuredSources } from "../../adapters/sources/configured.ts";
 import { milliseconds } from "../../core/duration.ts";
 import { messageOf } from "../../core/errors.ts";
+import type { Delivery, Receipt } from "../../core/ports/source.ts";
 import { count } from "../../core/text.ts";
 import { sourceState, updateSource } from "../../store/sources.ts";
 import { redact } from "../../system/redaction/index.ts";
@@ -46,18 +47,32 @@ export const collectStep: Step = {
   },
 };
 
+function wakeSource({ store }: Project, key: string, sweep: boolean): Promise<void> {
+  return store.transaction(async (tx) => {
+    if (sweep || (await sourceState(tx, key)).woken === "no")
+      await updateSource(tx, key, { woken: sweep ? "sweep" : "read" });
+  });
+}
+
+/** Shows a webhook to every source of its kind, and wakes those that it has news for. */
+export async function wakeByDelivery(project: Project, kind: string, delivery: Delivery): Promise<Receipt> {
+  let outcome: Receipt = "unsigned";
+  for (const { key, config, source } of configuredSources(project)) {
+    const receipt = config.kind === kind ? source.receive?.(delivery) : undefined;
+    const hasNews = receipt === "read" || receipt === "sweep";
+    if (hasNews) await wakeSource(project, key, receipt === "sweep");
+    if (receipt && (hasNews || outcome === "unsigned")) outcome = receipt;
+  }
+  return outcome;
+}
+
 /** Lets webhooks and gateways wake the collector until the signal aborts. If one fails, polling goes on without it. */
 export async function listenToSources(project: Project): Promise<void> {
   const listening = configuredSources(project).map(async ({ key, source }) => {
     let saved = Promise.resolve();
     const wake = ({ sweep }: { sweep: boolean }): void => {
-      const save = (): Promise<void> =>
-        project.store.transaction(async (tx) => {
-          if (sweep || (await sourceState(tx, key)).woken === "no")
-            await updateSource(tx, key, { woken: sweep ? "sweep" : "read" });
-        });
       // A wake-up that is lost costs only time.
-      saved = saved.then(save).catch(() => {});
+      saved = saved.then(() => wakeSource(project, key, sweep)).catch(() => {});
     };
     try {
       await source.listen?.(wake);

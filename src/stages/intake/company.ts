@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { UNKNOWN } from "../../core/records/common.ts";
-import type { AuthorRole, Signal } from "../../core/records/signal.ts";
+import { type AuthorRole, FORM_SOURCE, type Signal } from "../../core/records/signal.ts";
 import type { Db } from "../../store/tables.ts";
 import { byScope } from "../common/scopes.ts";
 import type { Project } from "../project.ts";
@@ -53,9 +53,10 @@ export async function readCompany(
       });
     }
   }
-  return ({ signal_id, author, author_role }) => {
+  return ({ signal_id, source, author, author_role }) => {
     const company = companies.get(signal_id) ?? { author_role };
     if (author_role !== "reporter") return { ...company, author_role };
+    if (source === FORM_SOURCE) return company;
     if (staff.size > 0 && staff.has(nameKey(author))) return { ...company, author_role: "staff" };
     return BOT_NAME.test(author) ? { ...company, author_role: "bot" } : company;
   };

@@ -1,4 +1,5 @@
 import { UNKNOWN } from "../../core/records/common.ts";
+import { eraseAnswers } from "../../store/idempotency.ts";
 import { dropAnswersAbout } from "../../store/model-calls.ts";
 import { eraseProposalsFrom } from "../../store/proposals.ts";
 import type { Db } from "../../store/tables.ts";
@@ -56,6 +57,7 @@ export async function eraseSignal(tx: Db, signal_id: string): Promise<void> {
     .where("signal_id", "=", signal_id)
     .execute();
   await dropAnswersAbout(tx, signal_id);
+  await eraseAnswers(tx);
   await tx.deleteFrom("signal_vectors").where("signal_id", "=", signal_id).execute();
   await tx.deleteFrom("heading_vectors").where("signal_id", "=", signal_id).execute();
   await tx.deleteFrom("signal_revisions").where("signal_id", "=", signal_id).execute();

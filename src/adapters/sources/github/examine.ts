@@ -54,7 +54,7 @@ async function examineReading(repo: Repo, part: Part, topic: string): Promise<Di
 
 function examineWebhook(webhook: GithubWebhook, env: NodeJS.ProcessEnv, topic: string): Diagnosis {
   webhookSecret(webhook, env);
-  return ok(topic, `Webhooks are expected on port ${webhook.port}.`);
+  return ok(topic, `Webhooks are expected ${webhook.port ? `on port ${webhook.port}` : "through `hearsay serve`"}.`);
 }
 
 async function examineReplies(repo: Repo, settings: Settings, parts: Part[], topic: string): Promise<Diagnosis> {

@@ -7,7 +7,7 @@ import { canAnswer, githubChannel } from "./channel.ts";
 import { readDiscussions } from "./discussions.ts";
 import { examineGithub, NOTHING_TO_READ, partsOf } from "./examine.ts";
 import { readIssues } from "./issues.ts";
-import { listenForWebhooks } from "./webhook.ts";
+import { listenForWebhooks, receiptFor } from "./webhook.ts";
 
 const READERS = { issues: readIssues, discussions: readDiscussions };
 
@@ -23,7 +23,8 @@ export function githubSource(config: GithubSource, surroundings: Surroundings): 
     channelFor: (signal) =>
       signal.source === "github" && signal.source_scope === scope && canAnswer(signal) ? channel : undefined,
     examine: () => examineGithub(repo, config, surroundings.env),
-    ...(webhook && { listen: (wake) => listenForWebhooks(webhook, scope, surroundings, wake) }),
+    ...(webhook?.port && { listen: (wake) => listenForWebhooks(webhook, scope, surroundings, wake) }),
+    ...(webhook && { receive: (delivery) => receiptFor(delivery, surroundings.env[webhook.secret_env], scope) }),
   };
 }
 

@@ -2,8 +2,8 @@ import { createHmac, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import { z } from "zod";
-import { blocked, messageOf } from "../../../core/errors.ts";
-import type { Surroundings } from "../../../core/ports/source.ts";
+import { blocked, invalid, messageOf } from "../../../core/errors.ts";
+import type { Delivery, Receipt, Surroundings } from "../../../core/ports/source.ts";
 import type { GithubWebhook } from "../../../core/sources/github.ts";
 
 /** GitHub sends nothing larger. */
@@ -51,18 +51,33 @@ async function receive(incoming: IncomingMessage, secret: string, scope: string,
   if (method !== "POST") return 405;
   if (headers["content-length"] === undefined) return 411;
   if (Number(headers["content-length"]) > PAYLOAD_LIMIT) return 413;
-  const bytes = Buffer.concat(await incoming.toArray());
-  const expected = Buffer.from(`sha256=${createHmac("sha256", secret).update(bytes).digest("hex")}`);
-  const given = Buffer.from(String(headers["x-hub-signature-256"]));
-  if (given.length !== expected.length || !timingSafeEqual(given, expected)) return 401;
+  const receipt = receiptFor({ headers, body: Buffer.concat(await incoming.toArray()) }, secret, scope);
+  if (receipt === "unsigned") return 401;
+  if (receipt === "ignored") return 204;
+  wake({ sweep: receipt === "sweep" });
+  return 202;
+}
 
-  const text = bytes.toString();
+function parsePayload(body: Uint8Array): z.infer<typeof Payload> {
+  const text = new TextDecoder().decode(body);
   const json = text.startsWith("payload=") ? new URLSearchParams(text).get("payload") : text;
-  const { action, repository, issue } = Payload.parse(JSON.parse(json ?? ""));
+  try {
+    return Payload.parse(JSON.parse(json ?? ""));
+  } catch (cause) {
+    throw invalid("invalid_input", "body: not one of GitHub's events.", "Send the event as GitHub does.", { cause });
+  }
+}
+
+export function receiptFor({ headers, body }: Delivery, secret: string | undefined, scope: string): Receipt {
+  if (!secret) return "unsigned";
+  const expected = Buffer.from(`sha256=${createHmac("sha256", secret).update(body).digest("hex")}`);
+  const given = Buffer.from(String(headers["x-hub-signature-256"]));
+  if (given.length !== expected.length || !timingSafeEqual(given, expected)) return "unsigned";
+
+  const { action, repository, issue } = parsePayload(body);
   const event = String(headers["x-github-event"]);
-  if (!EVENTS.includes(event) || repository?.full_name.toLowerCase() !== scope || issue?.pull_request) return 204;
+  if (!EVENTS.includes(event) || repository?.full_name.toLowerCase() !== scope || issue?.pull_request) return "ignored";
   const isHiddenFromCursors =
     action === "deleted" || action === "transferred" || (event === "discussion_comment" && action === "edited");
-  wake({ sweep: isHiddenFromCursors });
-  return 202;
+  return isHiddenFromCursors ? "sweep" : "read";
 }

@@ -1,0 +1,31 @@
+import type { IdempotencyRow } from "./migrations/024-idempotency.ts";
+import type { Db } from "./tables.ts";
+
+/** Takes the key, or returns the row of the request that took it first. */
+export async function takeKey(tx: Db, row: IdempotencyRow, now: string): Promise<IdempotencyRow | undefined> {
+  await tx.deleteFrom("idempotency_keys").where("expires_at", "<=", now).execute();
+  const taken = await tx
+    .insertInto("idempotency_keys")
+    .values(row)
+    .onConflict((conflict) => conflict.doNothing())
+    .returning("key_hash")
+    .executeTakeFirst();
+  if (taken) return undefined;
+  return tx.selectFrom("idempotency_keys").selectAll().where("key_hash", "=", row.key_hash).executeTakeFirstOrThrow();
+}
+
+/** An answer that was under way during an erasure is not kept either. */
+export async function keepAnswer(tx: Db, key_hash: string, answer: string): Promise<void> {
+  const row = tx.updateTable("idempotency_keys").where("key_hash", "=", key_hash);
+  await row.set({ holder: null }).execute();
+  await row.set({ answer }).where("answer", "is not", null).execute();
+}
+
+export async function releaseKey(db: Db, key_hash: string): Promise<void> {
+  await db.deleteFrom("idempotency_keys").where("key_hash", "=", key_hash).execute();
+}
+
+/** Any answer may quote an erased signal, and none can be searched. The keys stay, so no write happens twice. */
+export async function eraseAnswers(tx: Db): Promise<void> {
+  await tx.updateTable("idempotency_keys").set({ answer: null }).where("answer", "is not", null).execute();
+}
