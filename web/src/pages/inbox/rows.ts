@@ -1,0 +1,23 @@
+import { useState } from "react";
+import type { ResultOf } from "../../api/client.ts";
+
+export type Entry = ResultOf<"inbox">[number];
+/** `isGone`: it has left the list, and stays only because the person has it under the cursor or selected. */
+export type Row = Entry & { isGone?: true };
+
+function withHeld(previous: Row[], fresh: Row[], held: ReadonlySet<string | undefined>): Row[] {
+  const rows = [...fresh];
+  for (const [place, row] of previous.entries()) {
+    if (held.has(row.cluster_id) && !fresh.some(({ cluster_id }) => cluster_id === row.cluster_id))
+      rows.splice(place, 0, { ...row, isGone: true });
+  }
+  return rows;
+}
+
+/** The first `size` entries, among which no live update takes away one that is `held`. `sweep` drops those that are gone. */
+export function useRows(entries: Entry[], size: number, held: ReadonlySet<string | undefined>): { rows: Row[]; sweep(): void } {
+  const [shown, setShown] = useState<{ entries: Entry[]; rows: Row[] }>({ entries, rows: entries.slice(0, size) });
+  if (shown.entries !== entries) setShown({ entries, rows: withHeld(shown.rows, entries.slice(0, size), held) });
+  const sweep = (): void => setShown((last) => ({ ...last, rows: last.rows.filter(({ isGone }) => !isGone) }));
+  return { rows: shown.rows, sweep };
+}

@@ -1,0 +1,100 @@
+import { RotateCcw } from "lucide-react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { useLocation } from "wouter";
+import { canMove } from "../../../../src/core/lifecycle.ts";
+import { useAct } from "../../api/hooks.ts";
+import { Button } from "../../ui/button.tsx";
+import { useDraft } from "../../ui/form.tsx";
+import { Card, Facts } from "../../ui/page.tsx";
+import { Ago, Said } from "../../ui/text.tsx";
+import { CHOICES, isChoice } from "./deciding/choices.ts";
+import { DecisionForm } from "./deciding/decision-form.tsx";
+import { DuplicateDialog } from "./deciding/duplicate.tsx";
+import { TriageButtons, useMay, type Verb } from "./deciding/triage-buttons.tsx";
+import { NoteDialog } from "./note-dialog.tsx";
+import { comesBack, type Problem, problemPath, takesDecision } from "./problem.ts";
+
+/** An open form stays open, whatever happens to the problem, until its writer leaves it. */
+export function Decision({ id, problem }: { id: string; problem: Problem }): ReactNode {
+  const { cluster_id, status } = problem;
+  const [choice, setChoice] = useDraft(`choice.${id}`);
+  const [dialog, setDialog] = useState<"duplicate" | "reopen">();
+  const [, go] = useLocation();
+  const mayDecide = useMay("decide");
+  const reopen = useAct("cluster reopen");
+  const body = useRef<HTMLDivElement>(null);
+  const isWriting = isChoice(choice);
+  useEffect(() => {
+    if (isWriting) body.current?.querySelector("textarea")?.focus();
+  }, [isWriting]);
+
+  const start = (verb: Verb): void => (verb === "duplicate" ? setDialog(verb) : setChoice(verb));
+  const leave = (): void => setChoice("");
+  const latest = problem.decisions.findLast((made) => made.cluster_id === cluster_id);
+  const others = (["investigate", "escalate", "close"] as const).filter((each) =>
+    each === "close" ? canMove(status, "closed") : takesDecision(status),
+  );
+  return (
+    <Card title="Decision">
+      <div className="stack" ref={body}>
+        {latest && <Latest decision={latest} />}
+        {isWriting ? (
+          <DecisionForm problems={[problem]} current={problem} choice={choice} onChoice={setChoice} onCancel={leave} onDone={leave} />
+        ) : (
+          <div className="row">
+            {takesDecision(status) && <TriageButtons onVerb={start} />}
+            {mayDecide && canMove(status, "reopened") && (
+              <Button icon={RotateCcw} onClick={() => setDialog("reopen")}>Reopen</Button>
+            )}
+            {mayDecide && others.map((each) => (
+              <Button key={each} variant={takesDecision(status) ? "ghost" : "plain"} onClick={() => start(each)}>
+                {CHOICES[each].name}
+              </Button>
+            ))}
+          </div>
+        )}
+      </div>
+      {dialog === "duplicate" && (
+        <DuplicateDialog
+          problems={[problem]}
+          onCancel={() => setDialog(undefined)}
+          onDone={(survivor) => {
+            setDialog(undefined);
+            go(problemPath(survivor));
+          }}
+        />
+      )}
+      {dialog === "reopen" && (
+        <NoteDialog
+          title="Reopen the problem"
+          verb="Reopen"
+          follows="It returns to the inbox."
+          draft={`reopen.${id}`}
+          required
+          act={reopen}
+          run={(reason) => reopen.mutateAsync({ cluster_id, reason })}
+          onClose={() => setDialog(undefined)}
+        />
+      )}
+    </Card>
+  );
+}
+
+function Latest({ decision }: { decision: Problem["decisions"][number] }): ReactNode {
+  const { decided_by, decided_at, owner, review_trigger, assessment } = decision;
+  return (
+    <Facts
+      facts={{
+        [CHOICES[decision.decision].done]: (
+          <>
+            by {decided_by}, <Ago at={decided_at} />
+            {assessment.drafted && `; drafted by ${assessment.drafted.model}`}
+          </>
+        ),
+        Note: <Said text={decision.reason} />,
+        Owner: owner !== decided_by && owner,
+        "Comes back": comesBack(review_trigger),
+      }}
+    />
+  );
+}

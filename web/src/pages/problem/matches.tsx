@@ -1,0 +1,58 @@
+import { Merge } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link } from "wouter";
+import { oneLine } from "../../../../src/core/text.ts";
+import { useAct } from "../../api/hooks.ts";
+import { Status } from "../../ui/badge.tsx";
+import { Button } from "../../ui/button.tsx";
+import { Card } from "../../ui/page.tsx";
+import { useRegrouped } from "./deciding/regrouped.ts";
+import { useMay } from "./deciding/triage-buttons.tsx";
+import { NoteDialog } from "./note-dialog.tsx";
+import { type Problem, problemPath } from "./problem.ts";
+
+type Match = Problem["matches"][number];
+
+export function Matches({ problem: { cluster_id, matches } }: { problem: Problem }): ReactNode {
+  const [chosen, setChosen] = useState<Match>();
+  const mayMerge = useMay("group");
+  const merge = useAct("cluster merge");
+  const announce = useRegrouped();
+
+  async function mergeIn(match: Match, note: string): Promise<void> {
+    const survivor = await merge.mutateAsync({ cluster_id, others: [match.cluster_id], reason: note || undefined });
+    announce(`Merged in: ${oneLine(match.title, 60)}`, survivor.cluster_id);
+  }
+
+  return (
+    <Card title="May be the same as" flush>
+      <ul className="rows">
+        {matches.map((match) => (
+          <li key={match.cluster_id} className="stack tight">
+            <Link href={problemPath(match.cluster_id)} className="related" dir="auto">
+              {oneLine(match.title, 120)}
+            </Link>
+            <p className="muted belongs">{match.reasons.join("; ")}</p>
+            <div className="row">
+              <Status status={match.status} />
+              <span className="grow muted number">{Math.round(match.score * 100)}% alike</span>
+              {mayMerge && <Button icon={Merge} onClick={() => setChosen(match)}>Merge in</Button>}
+            </div>
+          </li>
+        ))}
+        {matches.length === 0 && <li className="muted">No other problem looks like it.</li>}
+      </ul>
+      {chosen && (
+        <NoteDialog
+          title={`Merge in “${oneLine(chosen.title, 60)}”`}
+          verb="Merge"
+          follows="Its reports join this problem. You can undo it."
+          draft={`merge.${chosen.cluster_id}`}
+          act={merge}
+          run={(note) => mergeIn(chosen, note)}
+          onClose={() => setChosen(undefined)}
+        />
+      )}
+    </Card>
+  );
+}

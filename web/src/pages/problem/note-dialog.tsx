@@ -1,0 +1,49 @@
+import type { ReactNode } from "react";
+import type { ApiError } from "../../api/client.ts";
+import { Button } from "../../ui/button.tsx";
+import { Dialog } from "../../ui/dialog.tsx";
+import { Field, Form, useDraft } from "../../ui/form.tsx";
+import { Failure } from "../../ui/states.tsx";
+
+interface NoteDialogProps {
+  title: string;
+  verb: string;
+  follows: string;
+  draft: string;
+  required?: boolean;
+  /** The mutation that `run` starts. */
+  act: { isPending: boolean; error: ApiError | null; reset(): void };
+  run(note: string): Promise<unknown>;
+  onClose(): void;
+}
+
+/** An action that takes nothing but a note. */
+export function NoteDialog({ title, verb, follows, draft, required, act, run, onClose }: NoteDialogProps): ReactNode {
+  const [note, setNote] = useDraft(draft);
+  function close(): void {
+    act.reset();
+    onClose();
+  }
+  async function submit(): Promise<void> {
+    await run(note.trim());
+    setNote("");
+    close();
+  }
+  return (
+    <Dialog title={title} onClose={close}>
+      <Form onSubmit={() => act.isPending || void submit().catch(() => {})}>
+        <Field label="Note" hint={required ? "why" : "optional"}>
+          <textarea rows={3} dir="auto" required={required} value={note} onChange={(event) => setNote(event.target.value)} />
+        </Field>
+        <Failure error={act.error} />
+        <div className="row end form-foot">
+          <span className="muted">{follows}</span>
+          <Button onClick={close}>Cancel</Button>
+          <Button type="submit" variant="primary" busy={act.isPending}>
+            {verb}
+          </Button>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}
