@@ -5,7 +5,9 @@ import { Route, Switch, useLocation } from "wouter";
 import { currentToken, onTokenChange } from "../api/token.ts";
 import { ApprovalsPage } from "../pages/approvals/index.tsx";
 import { Home } from "../pages/home/home.tsx";
+import { InboxPage } from "../pages/inbox/index.tsx";
 import { LessonsPage } from "../pages/lessons/index.tsx";
+import { ProblemPage } from "../pages/problem/index.tsx";
 import { ScreeningPage } from "../pages/screening/page.tsx";
 import { TasksPage } from "../pages/task/list.tsx";
 import { TaskPage } from "../pages/task/page.tsx";
@@ -37,6 +39,8 @@ export function App(): ReactNode {
       <main id="main" tabIndex={-1}>
         <Boundary place={path}>
           <Switch>
+            <Route path="/inbox" component={InboxPage} />
+            <Route path="/problems/:id">{({ id }) => <ProblemPage key={id} id={id} />}</Route>
             <Route path="/approvals" component={ApprovalsPage} />
             <Route path="/lessons" component={LessonsPage} />
             <Route path="/tasks" component={TasksPage} />

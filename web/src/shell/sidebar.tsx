@@ -38,7 +38,7 @@ const SHORTCUTS = {
   Enter: "Open the item",
   x: "Select the item",
   "/": "Search",
-  "1, 2, 3, h": "Accept, mark as duplicate, decline, snooze",
+  "1, 2, 3, h": "Accept, mark as duplicate, reject, defer",
   "b, r, q, n, u": "In screening: bug, request, question, noise, undo",
   "Ctrl Enter": "Submit a form",
 };

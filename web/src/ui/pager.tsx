@@ -26,10 +26,20 @@ export function Pager({ name, offset, size, shown, total, hasMore, onOffset }: P
         {total !== undefined && ` of ${figure(total)}`}
       </span>
       <Button icon={ChevronsLeft} aria-label="First page" disabled={isFirst} onClick={() => onOffset(0)} />
-      <Button icon={ChevronLeft} aria-label="Previous page" disabled={isFirst} onClick={() => onOffset(Math.max(0, offset - size))} />
+      <Button
+        icon={ChevronLeft}
+        aria-label="Previous page"
+        disabled={isFirst}
+        onClick={() => onOffset(Math.max(0, offset - size))}
+      />
       <Button icon={ChevronRight} aria-label="Next page" disabled={isLast} onClick={() => onOffset(offset + size)} />
       {total !== undefined && (
-        <Button icon={ChevronsRight} aria-label="Last page" disabled={isLast} onClick={() => onOffset(Math.floor((total - 1) / size) * size)} />
+        <Button
+          icon={ChevronsRight}
+          aria-label="Last page"
+          disabled={isLast}
+          onClick={() => onOffset(Math.floor((total - 1) / size) * size)}
+        />
       )}
     </nav>
   );

@@ -90,7 +90,11 @@ export function Filters({ view, fault, onChange }: FiltersProps): ReactNode {
           />
           <kbd aria-hidden>/</kbd>
         </form>
-        <select aria-label="Sort" value={view.sort} onChange={(event) => onChange({ sort: sortOf(event.target.value) })}>
+        <select
+          aria-label="Sort"
+          value={view.sort}
+          onChange={(event) => onChange({ sort: sortOf(event.target.value) })}
+        >
           {Object.entries(SORTS).map(([sort, name]) => (
             <option key={sort} value={sort}>
               {name}
@@ -98,10 +102,20 @@ export function Filters({ view, fault, onChange }: FiltersProps): ReactNode {
           ))}
         </select>
       </div>
-      {fault && <div id={faultId}><Failure error={fault} /></div>}
+      {fault && (
+        <div id={faultId}>
+          <Failure error={fault} />
+        </div>
+      )}
       <div className="row inbox-chips">
         {Object.entries(CHIPS).map(([name, chip]) => (
-          <button key={chip} type="button" className="inbox-chip" aria-pressed={applied.includes(chip)} onClick={() => onChange({ q: toggled(tokensOf(typed), chip).join(" ") })}>
+          <button
+            key={chip}
+            type="button"
+            className="inbox-chip"
+            aria-pressed={applied.includes(chip)}
+            onClick={() => onChange({ q: toggled(tokensOf(typed), chip).join(" ") })}
+          >
             {name}
           </button>
         ))}
@@ -112,7 +126,11 @@ export function Filters({ view, fault, onChange }: FiltersProps): ReactNode {
       {showsSyntax && (
         <Dialog title="Filters" onClose={() => setShowsSyntax(false)}>
           <p className="muted">Type any of these into the search, and press Enter. All of them have to hold.</p>
-          <Facts facts={Object.fromEntries(Object.entries(SYNTAX).map(([name, text]) => [name, <WithCode key={name} text={text} />]))} />
+          <Facts
+            facts={Object.fromEntries(
+              Object.entries(SYNTAX).map(([name, text]) => [name, <WithCode key={name} text={text} />]),
+            )}
+          />
         </Dialog>
       )}
     </search>

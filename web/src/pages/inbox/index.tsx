@@ -36,7 +36,12 @@ export function InboxPage(): ReactNode {
         <Loaded reading={reading}>
           {(entries) => (
             <>
-              <ProblemList key={pathOf(view)} entries={entries} size={PAGE_SIZE} empty={<Nothing view={view} onChange={change} />} />
+              <ProblemList
+                key={pathOf(view)}
+                entries={entries}
+                size={PAGE_SIZE}
+                empty={<Nothing view={view} onChange={change} />}
+              />
               <Pager
                 name="problems"
                 offset={offset}

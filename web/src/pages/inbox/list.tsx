@@ -41,7 +41,8 @@ export function ProblemList({ entries, size, empty }: ListProps): ReactNode {
   }, [cursor]);
 
   function step(by: number): void {
-    if (document.activeElement instanceof HTMLElement && document.activeElement.closest("search")) document.activeElement.blur();
+    if (document.activeElement instanceof HTMLElement && document.activeElement.closest("search"))
+      document.activeElement.blur();
     setCursor(rows[Math.min(rows.length - 1, Math.max(0, place + by))]?.cluster_id);
   }
 
@@ -56,7 +57,8 @@ export function ProblemList({ entries, size, empty }: ListProps): ReactNode {
   }
 
   function moveOn(decided: Row[]): void {
-    const remains = (row: Row): boolean => !row.isGone && !decided.some(({ cluster_id }) => cluster_id === row.cluster_id);
+    const remains = (row: Row): boolean =>
+      !row.isGone && !decided.some(({ cluster_id }) => cluster_id === row.cluster_id);
     setCursor((rows.slice(Math.max(0, place)).find(remains) ?? rows.findLast(remains))?.cluster_id);
     setSelected([]);
     setActing(undefined);
@@ -87,7 +89,10 @@ export function ProblemList({ entries, size, empty }: ListProps): ReactNode {
               {selected.length > 0 ? `${selected.length} selected` : "Select all"}
             </label>
             <div className="row inbox-verbs">
-              <TriageButtons disabled={targets.length === 0} onVerb={(verb) => setActing({ verb, problems: targets })} />
+              <TriageButtons
+                disabled={targets.length === 0}
+                onVerb={(verb) => setActing({ verb, problems: targets })}
+              />
             </div>
           </div>
           <ul className="inbox-list" aria-label="Problems" ref={list}>
@@ -105,7 +110,9 @@ export function ProblemList({ entries, size, empty }: ListProps): ReactNode {
           </ul>
         </>
       )}
-      {acting && <TriageDialog {...acting} onCancel={() => setActing(undefined)} onDone={() => moveOn(acting.problems)} />}
+      {acting && (
+        <TriageDialog {...acting} onCancel={() => setActing(undefined)} onDone={() => moveOn(acting.problems)} />
+      )}
     </>
   );
 }

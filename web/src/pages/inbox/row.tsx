@@ -28,7 +28,12 @@ export function ProblemRow({ row, isCurrent, isSelected, onPoint, onToggle, onOp
   const Icon = KIND_ICONS[kind];
   return (
     // Not onFocus: a dialog that closes hands the focus back to the problem that has just been decided.
-    <li className={isGone ? "inbox-row gone" : "inbox-row"} aria-current={isCurrent} onClick={onPoint} onKeyUp={({ key }) => key === "Tab" && onPoint()}>
+    <li
+      className={isGone ? "inbox-row gone" : "inbox-row"}
+      aria-current={isCurrent}
+      onClick={onPoint}
+      onKeyUp={({ key }) => key === "Tab" && onPoint()}
+    >
       <input type="checkbox" aria-label={`Select ${title}`} checked={isSelected} onChange={onToggle} />
       <Icon className="muted" size={15} role="img" aria-label={KIND_NAMES[kind]} />
       <div className="grow">
@@ -37,7 +42,11 @@ export function ProblemRow({ row, isCurrent, isSelected, onPoint, onToggle, onOp
             {title}
           </Link>
           {critical && <Badge tone="bad">{inWords(critical)}</Badge>}
-          {isGone ? <Badge tone="warn">No longer in this list</Badge> : status !== "clustered" && <Status status={status} />}
+          {isGone ? (
+            <Badge tone="warn">No longer in this list</Badge>
+          ) : (
+            status !== "clustered" && <Status status={status} />
+          )}
         </div>
         <p className="muted truncate inbox-why">{row.why.replaceAll("; ", " · ")}</p>
       </div>

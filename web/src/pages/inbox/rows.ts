@@ -15,7 +15,11 @@ function withHeld(previous: Row[], fresh: Row[], held: ReadonlySet<string | unde
 }
 
 /** The first `size` entries, among which no live update takes away one that is `held`. `sweep` drops those that are gone. */
-export function useRows(entries: Entry[], size: number, held: ReadonlySet<string | undefined>): { rows: Row[]; sweep(): void } {
+export function useRows(
+  entries: Entry[],
+  size: number,
+  held: ReadonlySet<string | undefined>,
+): { rows: Row[]; sweep(): void } {
   const [shown, setShown] = useState<{ entries: Entry[]; rows: Row[] }>({ entries, rows: entries.slice(0, size) });
   if (shown.entries !== entries) setShown({ entries, rows: withHeld(shown.rows, entries.slice(0, size), held) });
   const sweep = (): void => setShown((last) => ({ ...last, rows: last.rows.filter(({ isGone }) => !isGone) }));

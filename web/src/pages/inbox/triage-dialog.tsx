@@ -23,17 +23,30 @@ function DecisionDialog({ first, ...props }: TriageProps & { first: Choice }): R
   const only = problems.length === 1 ? problems[0] : undefined;
   const [choice, setChoice] = useState(first);
   const [isDecided, setDecided] = useState(false);
-  const shown = useRead("cluster show", { cluster_id: only?.cluster_id ?? "", limit: 1 }, { enabled: only !== undefined });
+  const shown = useRead(
+    "cluster show",
+    { cluster_id: only?.cluster_id ?? "", limit: 1 },
+    { enabled: only !== undefined },
+  );
   // An answer cached from an earlier visit may be older than the row.
   const current = shown.isFetchedAfterMount ? shown.data : undefined;
   return (
-    <Dialog title={only ? oneLine(only.title, 120) : `Decide on ${count(problems.length, "problem")}`} onClose={isDecided ? onDone : onCancel}>
+    <Dialog
+      title={only ? oneLine(only.title, 120) : `Decide on ${count(problems.length, "problem")}`}
+      onClose={isDecided ? onDone : onCancel}
+    >
       {only?.best_example?.excerpt && (
         <blockquote className="inbox-quote muted" dir="auto">
           {only.best_example.excerpt}
         </blockquote>
       )}
-      <DecisionForm {...props} current={current} choice={choice} onChoice={setChoice} onOutcomes={() => setDecided(true)} />
+      <DecisionForm
+        {...props}
+        current={current}
+        choice={choice}
+        onChoice={setChoice}
+        onOutcomes={() => setDecided(true)}
+      />
     </Dialog>
   );
 }

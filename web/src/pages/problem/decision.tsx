@@ -39,18 +39,28 @@ export function Decision({ id, problem }: { id: string; problem: Problem }): Rea
       <div className="stack" ref={body}>
         {latest && <Latest decision={latest} />}
         {isWriting ? (
-          <DecisionForm problems={[problem]} current={problem} choice={choice} onChoice={setChoice} onCancel={leave} onDone={leave} />
+          <DecisionForm
+            problems={[problem]}
+            current={problem}
+            choice={choice}
+            onChoice={setChoice}
+            onCancel={leave}
+            onDone={leave}
+          />
         ) : (
           <div className="row">
             {takesDecision(status) && <TriageButtons onVerb={start} />}
             {mayDecide && canMove(status, "reopened") && (
-              <Button icon={RotateCcw} onClick={() => setDialog("reopen")}>Reopen</Button>
-            )}
-            {mayDecide && others.map((each) => (
-              <Button key={each} variant={takesDecision(status) ? "ghost" : "plain"} onClick={() => start(each)}>
-                {CHOICES[each].name}
+              <Button icon={RotateCcw} onClick={() => setDialog("reopen")}>
+                Reopen
               </Button>
-            ))}
+            )}
+            {mayDecide &&
+              others.map((each) => (
+                <Button key={each} variant={takesDecision(status) ? "ghost" : "plain"} onClick={() => start(each)}>
+                  {CHOICES[each].name}
+                </Button>
+              ))}
           </div>
         )}
       </div>

@@ -10,7 +10,9 @@ function Tally({ counts }: { counts: Array<[name: string, reports: number]> }): 
     <ul>
       {counts.map(([name, reports]) => (
         <li key={name} className="row">
-          <bdi className="grow truncate" title={name}>{name}</bdi>
+          <bdi className="grow truncate" title={name}>
+            {name}
+          </bdi>
           <span className="muted number">{reports.toLocaleString("en-US")}</span>
         </li>
       ))}

@@ -32,11 +32,17 @@ export function Reproduced({ problem }: { problem: Problem }): ReactNode {
   const facts = {
     "By a test": proof?.verdict === "pass" && "It fails before the fix, and passes with it.",
     "In triage": linesOf(sightings),
-    "On import": linesOf(reproductions.map(({ reproduction, reports }) => `${inWords(reproduction)}: ${count(reports, "report")}`)),
+    "On import": linesOf(
+      reproductions.map(({ reproduction, reports }) => `${inWords(reproduction)}: ${count(reports, "report")}`),
+    ),
   };
   return (
     <Card title="What was reproduced" aside="Seen">
-      {Object.values(facts).some(Boolean) ? <Facts facts={facts} /> : <p className="muted">Nobody has reproduced it yet.</p>}
+      {Object.values(facts).some(Boolean) ? (
+        <Facts facts={facts} />
+      ) : (
+        <p className="muted">Nobody has reproduced it yet.</p>
+      )}
     </Card>
   );
 }

@@ -33,11 +33,11 @@ export function ProblemPage({ id }: { id: string }): ReactNode {
               <div className="stack">
                 <Decision id={id} problem={problem} />
                 <WaitingProposal problem={problem} />
-                <Reports problem={problem} offset={offset} onOffset={setOffset} />
                 <div className="halves">
                   <Reproduced problem={problem} />
                   <Inferred problem={problem} />
                 </div>
+                <Reports problem={problem} offset={offset} onOffset={setOffset} />
               </div>
               <div className="stack">
                 <Details problem={problem} />

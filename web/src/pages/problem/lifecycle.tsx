@@ -23,7 +23,12 @@ const STAGES: ReadonlyArray<[string, readonly State[]]> = [
 
 /** A stage is marked only if the problem passed through it since it was last in triage, so a skipped one shows. */
 export function Lifecycle({ problem: { status, history } }: { problem: Problem }): ReactNode {
-  const round = history.slice(Math.max(0, history.findLastIndex(({ to }) => INBOX_STATES.includes(to))));
+  const round = history.slice(
+    Math.max(
+      0,
+      history.findLastIndex(({ to }) => INBOX_STATES.includes(to)),
+    ),
+  );
   const here = STAGES.findIndex(([, states]) => states.includes(status));
   return (
     <ol className="stages" aria-label="Lifecycle">
@@ -66,14 +71,24 @@ export function History({ problem }: { problem: Problem }): ReactNode {
         {deeds.slice(0, showsAll ? undefined : DEEDS_SHOWN).map(({ actor, what, reason, at }, place) => (
           <li key={deeds.length - place}>
             <p>
-              <strong>{actor}</strong> {what} <span className="muted"><Ago at={at} /></span>
+              <strong>{actor}</strong> {what}{" "}
+              <span className="muted">
+                <Ago at={at} />
+              </span>
             </p>
-            {reason && <div className="muted"><Said text={reason} /></div>}
+            {reason && (
+              <div className="muted">
+                <Said text={reason} />
+              </div>
+            )}
           </li>
         ))}
         {deeds.length === 0 && (
           <li>
-            Put in the inbox <span className="muted"><Ago at={problem.created_at} /></span>
+            Put in the inbox{" "}
+            <span className="muted">
+              <Ago at={problem.created_at} />
+            </span>
           </li>
         )}
       </ol>

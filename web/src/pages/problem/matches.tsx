@@ -36,7 +36,11 @@ export function Matches({ problem: { cluster_id, matches } }: { problem: Problem
             <div className="row">
               <Status status={match.status} />
               <span className="grow muted number">{Math.round(match.score * 100)}% alike</span>
-              {mayMerge && <Button icon={Merge} onClick={() => setChosen(match)}>Merge in</Button>}
+              {mayMerge && (
+                <Button icon={Merge} onClick={() => setChosen(match)}>
+                  Merge in
+                </Button>
+              )}
             </div>
           </li>
         ))}

@@ -33,7 +33,13 @@ export function NoteDialog({ title, verb, follows, draft, required, act, run, on
     <Dialog title={title} onClose={close}>
       <Form onSubmit={() => act.isPending || void submit().catch(() => {})}>
         <Field label="Note" hint={required ? "why" : "optional"}>
-          <textarea rows={3} dir="auto" required={required} value={note} onChange={(event) => setNote(event.target.value)} />
+          <textarea
+            rows={3}
+            dir="auto"
+            required={required}
+            value={note}
+            onChange={(event) => setNote(event.target.value)}
+          />
         </Field>
         <Failure error={act.error} />
         <div className="row end form-foot">

@@ -26,5 +26,8 @@ export function comesBack({ on, people, release, condition }: Problem["decisions
     release && (release === "next" ? "with the next release" : `with ${release}`),
     condition && `when: ${condition}`,
   ];
-  return listOf(triggers.filter((trigger) => typeof trigger === "string"), "or");
+  return listOf(
+    triggers.filter((trigger) => typeof trigger === "string"),
+    "or",
+  );
 }

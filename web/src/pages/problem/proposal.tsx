@@ -20,7 +20,13 @@ export function WaitingProposal({ problem: { cluster_id } }: { problem: Problem 
   const dismiss = useAct("proposal dismiss");
   return (
     <>
-      {waiting && <Proposal key={waiting.proposal_id} id={waiting.proposal_id} onDismiss={() => setDismissing(waiting.proposal_id)} />}
+      {waiting && (
+        <Proposal
+          key={waiting.proposal_id}
+          id={waiting.proposal_id}
+          onDismiss={() => setDismissing(waiting.proposal_id)}
+        />
+      )}
       {dismissing && (
         <NoteDialog
           title="Dismiss the proposal"
@@ -63,7 +69,11 @@ function Proposal({ id, onDismiss }: { id: string; onDismiss(): void }): ReactNo
             "Out of scope": linesOf(request.exclude),
             Question: request.question,
             "To whom": request.owner,
-            "Comes back": comesBack({ on: request.review_on, people: request.review_at_people, release: request.review_at_release }),
+            "Comes back": comesBack({
+              on: request.review_on,
+              people: request.review_at_people,
+              release: request.review_at_release,
+            }),
             Risk: request.risk,
           }}
         />

@@ -9,14 +9,15 @@ const FOLD = { lines: 8, characters: 700 };
 interface ReportProps {
   signal: Problem["signals"][number];
   isBest: boolean;
-  isAlone: boolean;
+  /** Why it belongs to the problem. */
+  belongs: string;
   isTicked: boolean;
   onTick?(): void;
 }
 
 /** Only the quotation is the person's. Hearsay's words stay outside it, so that neither can pass for the other. */
-export function Report({ signal, isBest, isAlone, isTicked, onTick }: ReportProps): ReactNode {
-  const { author, author_role, title, verbatim_excerpt: text, visibility, cluster_reason } = signal;
+export function Report({ signal, isBest, belongs, isTicked, onTick }: ReportProps): ReactNode {
+  const { author, author_role, title, verbatim_excerpt: text, visibility } = signal;
   const [isUnfolded, setUnfolded] = useState(false);
   const start = text.slice(0, FOLD.characters).split("\n").slice(0, FOLD.lines).join("\n");
   const isLong = start.length < text.trimEnd().length;
@@ -24,7 +25,9 @@ export function Report({ signal, isBest, isAlone, isTicked, onTick }: ReportProp
   return (
     <li className="report">
       <div className="row muted">
-        {onTick && <input type="checkbox" aria-label={`Select the report by ${author}`} checked={isTicked} onChange={onTick} />}
+        {onTick && (
+          <input type="checkbox" aria-label={`Select the report by ${author}`} checked={isTicked} onChange={onTick} />
+        )}
         <bdi className="author truncate">{author}</bdi>
         <OutsideLink href={signal.source_url}>{signal.source}</OutsideLink>
         <Ago at={signal.created_at} />
@@ -43,9 +46,9 @@ export function Report({ signal, isBest, isAlone, isTicked, onTick }: ReportProp
           {isUnfolded ? "Show less" : "Show all"}
         </button>
       )}
-      {(environment || (!isAlone && cluster_reason)) && (
+      {(environment || belongs) && (
         <p className="muted belongs">
-          <Link2 aria-hidden size={12} /> {[!isAlone && cluster_reason, environment].filter(Boolean).join(" · ")}
+          <Link2 aria-hidden size={12} /> {[belongs, environment].filter(Boolean).join(" · ")}
         </p>
       )}
     </li>

@@ -1,6 +1,6 @@
 import { Split } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { count } from "../../../../src/core/text.ts";
+import { count, oneLine } from "../../../../src/core/text.ts";
 import { useAct, useRead } from "../../api/hooks.ts";
 import { Button } from "../../ui/button.tsx";
 import { Card } from "../../ui/page.tsx";
@@ -17,6 +17,16 @@ interface ReportsProps {
   problem: Problem;
   offset: number;
   onOffset(offset: number): void;
+}
+
+/** A stored reason names reports and problems by id, which tells a reader nothing. */
+function withoutIds(reason: string, known: Problem["signals"]): string {
+  return reason
+    .replace(/\bs-[0-9a-z]{8,}\b/, (id) => {
+      const author = known.find(({ signal_id }) => signal_id === id)?.author ?? "unknown";
+      return author === "unknown" ? "another report" : `the report by ${oneLine(author, 40)}`;
+    })
+    .replace(/ from c-\S+ by /, " from another problem by ");
 }
 
 export function Reports({ problem, offset, onOffset }: ReportsProps): ReactNode {
@@ -37,7 +47,8 @@ export function Reports({ problem, offset, onOffset }: ReportsProps): ReactNode 
   const isBestElsewhere = offset === 0 && bestId !== "" && !signals.some(({ signal_id }) => signal_id === bestId);
   const best = useRead("signal show", { signal_id: bestId }, { enabled: isBestElsewhere }).data;
   const leaving = ticked.filter((id) => signal_ids.includes(id));
-  const toggle = (id: string): void => setTicked(ticked.includes(id) ? ticked.filter((each) => each !== id) : [...ticked, id]);
+  const toggle = (id: string): void =>
+    setTicked(ticked.includes(id) ? ticked.filter((each) => each !== id) : [...ticked, id]);
 
   async function splitOff(note: string): Promise<void> {
     await split.mutateAsync({ cluster_id, signal_ids: leaving, reason: note || undefined });
@@ -63,13 +74,20 @@ export function Reports({ problem, offset, onOffset }: ReportsProps): ReactNode 
             key={signal.signal_id}
             signal={signal}
             isBest={total > 1 && signal.signal_id === bestId}
-            isAlone={total === 1}
+            belongs={total > 1 ? withoutIds(signal.cluster_reason ?? "", signals) : ""}
             isTicked={ticked.includes(signal.signal_id)}
             onTick={maySplit ? () => toggle(signal.signal_id) : undefined}
           />
         ))}
       </ul>
-      <Pager name="reports" offset={offset} size={REPORTS_A_PAGE} shown={signals.length} total={total} onOffset={turnTo} />
+      <Pager
+        name="reports"
+        offset={offset}
+        size={REPORTS_A_PAGE}
+        shown={signals.length}
+        total={total}
+        onOffset={turnTo}
+      />
       {isSplitting && (
         <NoteDialog
           title={`Split off ${count(leaving.length, "report")}`}

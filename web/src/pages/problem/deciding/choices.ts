@@ -45,7 +45,13 @@ const CONTRACT: Question[] = [
   { name: "rollback", label: "How to undo it", control: "text", single: true },
   { name: "exclude", label: "Out of scope", hint: "a path or topic on each line", control: "lines", single: true },
 ];
-const OUTCOMES = { "": "Choose…", answered: "Answered", duplicate: "Duplicate", obsolete: "Obsolete", fixed_elsewhere: "Fixed elsewhere" };
+const OUTCOMES = {
+  "": "Choose…",
+  answered: "Answered",
+  duplicate: "Duplicate",
+  obsolete: "Obsolete",
+  fixed_elsewhere: "Fixed elsewhere",
+};
 
 export const CHOICES: Record<Choice, ChoiceForm> = {
   accept: {
@@ -54,7 +60,13 @@ export const CHOICES: Record<Choice, ChoiceForm> = {
     follows: "It becomes a task, whose contract never changes.",
     questions: [
       NOTE,
-      { name: "acceptance", label: "Acceptance cases", hint: "what must be true once it is fixed, one on each line", control: "lines", required: true },
+      {
+        name: "acceptance",
+        label: "Acceptance cases",
+        hint: "what must be true once it is fixed, one on each line",
+        control: "lines",
+        required: true,
+      },
     ],
     more: [...CONTRACT, ...GROUNDS],
   },
@@ -62,7 +74,10 @@ export const CHOICES: Record<Choice, ChoiceForm> = {
     name: "Investigate",
     done: "Set aside for evidence",
     follows: "A question to the latest reporter goes to the outbox. A new or edited report brings the problem back.",
-    questions: [NOTE, { name: "question", label: "Question", hint: "left empty, the project's usual one", control: "paragraph" }],
+    questions: [
+      NOTE,
+      { name: "question", label: "Question", hint: "left empty, the project's usual one", control: "paragraph" },
+    ],
     more: [...TRIGGERS, ...GROUNDS],
   },
   defer: {

@@ -21,10 +21,13 @@ interface DecisionFormProps {
   choice: Choice;
   onChoice(choice: Choice): void;
   onCancel(): void;
+  /** A bulk decision is made, and its results are showing. */
+  onOutcomes?(): void;
   onDone(): void;
 }
 
-export function DecisionForm({ problems, current, choice, onChoice, onCancel, onDone }: DecisionFormProps): ReactNode {
+export function DecisionForm(props: DecisionFormProps): ReactNode {
+  const { problems, current, choice, onChoice, onCancel, onOutcomes, onDone } = props;
   const [seen, setSeen] = useState(problems);
   const only = seen.length === 1 ? seen[0] : undefined;
   const [draftKey] = useState(`decision.${only?.cluster_id ?? "several"}`);
@@ -47,6 +50,7 @@ export function DecisionForm({ problems, current, choice, onChoice, onCancel, on
       const chosen = { cluster_ids: seen.map((each) => each.cluster_id), seen: seen.map((each) => each.state_tag) };
       const result = await bulk.mutateAsync({ ...input, ...chosen, decision: choice } as InputOf<"cluster decide">);
       if (result.refused === 0) setDraft("");
+      onOutcomes?.();
       return setOutcomes(result);
     }
     const request = { ...input, cluster_id: only.cluster_id, seen: only.state_tag };
@@ -68,11 +72,13 @@ export function DecisionForm({ problems, current, choice, onChoice, onCancel, on
     // A refusal is shown from the mutation's own error.
     <Form onSubmit={() => act.isPending || void submit().catch(() => {})}>
       <fieldset className="tabs choices" aria-label="Decision">
-        {Object.keys(CHOICES).filter(isChoice).map((each) => (
-          <button key={each} type="button" aria-pressed={each === choice} onClick={() => onChoice(each)}>
-            {CHOICES[each].name}
-          </button>
-        ))}
+        {Object.keys(CHOICES)
+          .filter(isChoice)
+          .map((each) => (
+            <button key={each} type="button" aria-pressed={each === choice} onClick={() => onChoice(each)}>
+              {CHOICES[each].name}
+            </button>
+          ))}
       </fieldset>
       <Questions questions={questions} {...fields} />
       {more.length > 0 && (

@@ -53,7 +53,11 @@ export function DuplicateDialog({ problems, onCancel, onDone }: DuplicateProps):
   return (
     <Dialog title={ids.length > 1 ? `Merge ${count(ids.length, "problem")}` : "Mark as duplicate"} onClose={onCancel}>
       <Form onSubmit={submit}>
-        {ids.length === 1 && <strong className="truncate" dir="auto">{problems[0]?.title}</strong>}
+        {ids.length === 1 && (
+          <strong className="truncate" dir="auto">
+            {problems[0]?.title}
+          </strong>
+        )}
         <Field label="Find the original">
           <input type="search" maxLength={200} value={words} onChange={(event) => setWords(event.target.value)} />
         </Field>
@@ -61,13 +65,22 @@ export function DuplicateDialog({ problems, onCancel, onDone }: DuplicateProps):
           <legend className="muted">{search ? "Found" : "Suggested"}</legend>
           {options.map((option) => (
             <label key={option.cluster_id} className="row">
-              <input type="radio" name="original" checked={option.cluster_id === chosen?.cluster_id} onChange={() => setChosen(option)} />
-              <span className="grow truncate" dir="auto">{option.title}</span>
+              <input
+                type="radio"
+                name="original"
+                checked={option.cluster_id === chosen?.cluster_id}
+                onChange={() => setChosen(option)}
+              />
+              <span className="grow truncate" dir="auto">
+                {option.title}
+              </span>
               <Status status={option.status} />
             </label>
           ))}
           {options.length === 0 && !(search ? found : shown).isPending && (
-            <p>{search ? "No other problem has all of these words." : "Nothing looks alike. Search for it by its words."}</p>
+            <p>
+              {search ? "No other problem has all of these words." : "Nothing looks alike. Search for it by its words."}
+            </p>
           )}
         </fieldset>
         <Field label="Note" hint="optional">

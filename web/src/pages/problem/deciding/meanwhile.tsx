@@ -28,7 +28,10 @@ export function Meanwhile({ seen, current, onGoOn }: MeanwhileProps): ReactNode 
         {news.map(({ actor, what, reason, at }) => (
           <Said key={at + what} text={`${actor} ${what}${reason ? `: ${reason}` : "."}`} />
         ))}
-        <p>Your text is kept, and nothing of yours is recorded{onGoOn ? " yet." : ". It can no longer be decided this way."}</p>
+        <p>
+          Your text is kept, and nothing of yours is recorded
+          {onGoOn ? " yet." : ". It can no longer be decided this way."}
+        </p>
         {onGoOn && <Button onClick={onGoOn}>Go on with mine</Button>}
       </div>
     </div>

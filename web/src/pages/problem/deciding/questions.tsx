@@ -18,7 +18,8 @@ export function Questions({ questions, answers, onChange }: QuestionsProps): Rea
         onChange({ ...answers, [name]: target.value }),
     };
     if (control === "paragraph" || control === "lines") return <textarea rows={2} dir="auto" {...shared} />;
-    if (typeof control === "string") return <input type={control} min={control === "number" ? 1 : undefined} {...shared} />;
+    if (typeof control === "string")
+      return <input type={control} min={control === "number" ? 1 : undefined} {...shared} />;
     return (
       <select {...shared}>
         {Object.entries(control).map(([value, words]) => (

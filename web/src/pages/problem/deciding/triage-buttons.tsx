@@ -23,7 +23,8 @@ export function useMay(permission: "decide" | "group"): boolean | undefined {
 export function TriageButtons({ disabled, onVerb }: { disabled?: boolean; onVerb(verb: Verb): void }): ReactNode {
   const mayDecide = useMay("decide");
   useKeys(mayDecide && !disabled ? Object.fromEntries(VERBS.map(({ key, verb }) => [key, () => onVerb(verb)])) : {});
-  if (!mayDecide) return mayDecide === false && <span className="muted">Deciding takes the role triager or owner.</span>;
+  if (!mayDecide)
+    return mayDecide === false && <span className="muted">Deciding takes the role triager or owner.</span>;
   return VERBS.map(({ verb, name, key, icon }) => (
     <Button key={verb} icon={icon} shortcut={key} disabled={disabled} onClick={() => onVerb(verb)}>
       {name}
