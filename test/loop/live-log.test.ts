@@ -46,7 +46,7 @@ test("a long log keeps its end, and not the rest of a key whose start was cut of
   }
   await live.stop();
   expect(saved.join()).not.toContain("Zq");
-  expect(saved.at(-1)).toMatch(/^\[… earlier output left out …\]\n[^]{20000,33000} 59\n$/);
+  expect(saved.at(-1)).toMatch(/^\[… earlier output left out …\]\n.{20000,33000} 59\n$/s);
 });
 
 test("a task shows its agent's log while the agent runs, and offers only to cancel", async () => {

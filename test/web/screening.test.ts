@@ -68,4 +68,4 @@ test("one key corrects a report, and one undoes it", async (context) => {
   await phone.locator("li[aria-current=true]").waitFor();
   expect(await phone.evaluate("document.documentElement.scrollWidth")).toBe(390);
   await expectAccessible(phone);
-}, 90_000);
+});

@@ -79,7 +79,7 @@ test("a proven patch is read as evidence, and only the head that was read can be
   expect(await button(page, "Merge").count()).toBe(0);
   await confirm(page, "Cancel task", "Not wanted");
   await page.getByText("This task ended").waitFor();
-}, 120_000);
+});
 
 test("a waived proof and an attested release never look like passes", async (context) => {
   const loop = await acceptedTask({ worker: null, reviewer: null });
@@ -110,4 +110,4 @@ test("a waived proof and an attested release never look like passes", async (con
   await stages.getByText("Attested, not verified").waitFor();
   expect(await stages.locator(".done strong").allInnerTexts()).toEqual(["Patch", "Review", "Merge"]);
   await expectAccessible(page);
-}, 120_000);
+});

@@ -39,7 +39,7 @@ const SHORTCUTS = {
   x: "Select the item",
   "/": "Search",
   "1, 2, 3, h": "Accept, mark as duplicate, reject, defer",
-  "b, r, q, n, u": "In screening: bug, request, question, noise, undo",
+  "b, r, q, o, n, u": "In screening: bug, request, question, other, noise, undo",
   "Ctrl Enter": "Submit a form",
 };
 

@@ -15,6 +15,7 @@ export const LABELS: readonly Label[] = [
   { key: "b", name: "Bug", kind: "bug_candidate", relevance: "relevant" },
   { key: "r", name: "Request", kind: "feature_request", relevance: "relevant" },
   { key: "q", name: "Question", kind: "question", relevance: "relevant" },
+  { key: "o", name: "Other", kind: "other", relevance: "relevant" },
   { key: "n", name: "Noise", kind: "other", relevance: "irrelevant" },
 ];
 

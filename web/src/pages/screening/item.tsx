@@ -19,6 +19,7 @@ interface ItemProps {
 
 export function Item({ signal, isCurrent, onChoose, onLabel }: ItemProps): ReactNode {
   const { title, verbatim_excerpt: text, author, source, source_url, created_at, cluster_id } = signal;
+  const heading = oneLine(title || text, 200);
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (isCurrent) row.current?.scrollIntoView({ block: "nearest" });
@@ -26,14 +27,14 @@ export function Item({ signal, isCurrent, onChoose, onLabel }: ItemProps): React
   return (
     <li ref={row} className="screening-item" aria-current={isCurrent}>
       <button type="button" aria-expanded={isCurrent} onClick={onChoose}>
-        <span className="grow truncate" dir="auto">
-          {oneLine(title || text, 200) || "No text"}
+        <span className={isCurrent ? "grow" : "grow truncate"} dir="auto">
+          {heading || "No text"}
         </span>
         <Guess signal={signal} />
       </button>
       {isCurrent && (
         <div className="stack">
-          {text && <Said text={text.slice(0, SHOWN_LENGTH)} />}
+          {text && text !== heading && <Said text={text.slice(0, SHOWN_LENGTH)} />}
           {text.length > SHOWN_LENGTH && (
             <details>
               <summary className="muted">The rest</summary>

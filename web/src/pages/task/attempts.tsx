@@ -6,6 +6,7 @@ import { Badge, inWords, Verdict } from "../../ui/badge.tsx";
 import { Card, Facts } from "../../ui/page.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { Ago, Said, WithCode } from "../../ui/text.tsx";
+import { ProofCard } from "./evidence.tsx";
 import { Log } from "./log.tsx";
 import { type TaskView, who } from "./words.ts";
 
@@ -43,7 +44,7 @@ export function Attempts({ task }: { task: TaskView }): ReactNode {
         )}
         <ol className="rows">
           {attempts.toReversed().map((attempt) => (
-            <AttemptRow key={attempt.attempt_id} attempt={attempt} />
+            <AttemptRow key={attempt.attempt_id} attempt={attempt} isLatest={attempt === attempts.at(-1)} />
           ))}
         </ol>
       </Card>
@@ -67,8 +68,8 @@ function Outcome({ attempt: { status, proof } }: { attempt: Attempt }): ReactNod
   return <Verdict verdict={proof?.verdict === "pass" ? "pass" : "waived"} />;
 }
 
-function AttemptRow({ attempt }: { attempt: Attempt }): ReactNode {
-  const { number, worker, head, files, failure, report, started_at, lessons } = attempt;
+function AttemptRow({ attempt, isLatest }: { attempt: Attempt; isLatest: boolean }): ReactNode {
+  const { number, worker, head, files, failure, report, started_at, lessons, proof } = attempt;
   return (
     <li className="stack task-attempt">
       <div className="row">
@@ -85,6 +86,12 @@ function AttemptRow({ attempt }: { attempt: Attempt }): ReactNode {
         <p className="said">
           <WithCode text={failure} />
         </p>
+      )}
+      {proof && !isLatest && (
+        <details>
+          <summary className="muted">Its proof</summary>
+          <ProofCard proof={proof} title={`Proof of attempt ${number}`} />
+        </details>
       )}
       {report && <Claim report={report} />}
     </li>

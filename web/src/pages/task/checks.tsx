@@ -11,25 +11,34 @@ import { count, listOf } from "../../../../src/core/text.ts";
 import { Badge, inWords, Verdict } from "../../ui/badge.tsx";
 import { Log } from "./log.tsx";
 
+/** Checks that ran to their end are folded away. One that did not is always in sight. */
 export function Checks({ checks }: { checks: Check[] }): ReactNode {
   if (checks.length === 0) return null;
-  const notRun = checks.filter(({ result }) => result === "not_run").length;
+  const ran = checks.filter(({ result }) => result === "pass" || result === "fail");
+  const gaps = checks.filter((check) => !ran.includes(check));
+  const rows = (listed: Check[]): ReactNode => (
+    <ul className="task-checks">
+      {listed.map((check, place) => (
+        <li key={place}>
+          <CheckRow check={check} />
+        </li>
+      ))}
+    </ul>
+  );
   return (
-    <div className="stack tight">
-      <h3>
-        Checks{" "}
-        <span className="muted task-small">
-          {checks.length - notRun} run{notRun > 0 && `, ${notRun} not run`}
-        </span>
-      </h3>
-      <ul className="task-checks">
-        {checks.map((check, place) => (
-          <li key={place}>
-            <CheckRow check={check} />
-          </li>
-        ))}
-      </ul>
-      <p className="muted task-small">{describeCircumstances(checks).join(" ")}</p>
+    <div>
+      {ran.length > 0 && (
+        <details className="task-ran">
+          <summary className="task-check">
+            <span className="grow">
+              <strong>{count(ran.length, "check")}</strong>{" "}
+              <span className="muted task-small">{describeCircumstances(checks).join(" ")}</span>
+            </span>
+          </summary>
+          {rows(ran)}
+        </details>
+      )}
+      {gaps.length > 0 && rows(gaps)}
     </div>
   );
 }

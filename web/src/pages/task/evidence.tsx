@@ -9,11 +9,11 @@ import { Ago, Said, WithCode } from "../../ui/text.tsx";
 import { Cases, Checks } from "./checks.tsx";
 import { type TaskView, who } from "./words.ts";
 
-export function ProofCard({ proof }: { proof: Proof }): ReactNode {
+export function ProofCard({ proof, title = "Proof" }: { proof: Proof; title?: string }): ReactNode {
   const { verdict, base, head, suspicions, tests } = proof;
   return (
     <Card
-      title="Proof"
+      title={title}
       aside={
         <>
           Run by Hearsay <Verdict verdict={verdict} />

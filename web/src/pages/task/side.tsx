@@ -112,7 +112,7 @@ export function History({ moves }: { moves: Move[] }): ReactNode {
               </span>
             </div>
             <p className="muted task-small said">
-              {who(actor)}: {reason}
+              {reason.startsWith(actor) ? who(actor) + reason.slice(actor.length) : `${who(actor)}: ${reason}`}
             </p>
           </li>
         ))}

@@ -16,7 +16,9 @@ function proofStage({ proof, attempts }: TaskView): Stage {
   const status = attempts.at(-1)?.status;
   if (status === "submitted") return ["open", "Being proven"];
   if (!proof) return ["open", "Not run"];
-  if (proof.verdict === "pass") return ["done", "Passed"];
+  const doubts = proof.suspicions.length;
+  if (proof.verdict === "pass")
+    return doubts > 0 ? ["doubt", `Passed, with ${count(doubts, "suspicion")}`] : ["done", "Passed"];
   return status === "proven" ? ["doubt", "Waived, not passed"] : judged(proof.verdict);
 }
 
