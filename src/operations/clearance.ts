@@ -81,21 +81,14 @@ export async function runCleared(
   actor: Actor,
 ): Promise<unknown> {
   const { store } = await session.project();
-  const needsSubject = !rule.clearance && operation.permission !== "submit";
   const result = rule.reads
     ? await operation.run(input, session.as(actor, { progress: session.progress, cleared: true }), actor)
-    : await operation.run(await admitted(name, needsSubject, input as object, store, actor), session, actor);
+    : await operation.run(await admitted(name, rule, input as object, store, actor), session, actor);
   await trimSignals(result, await storeSeenBy(store, actor));
   return result;
 }
 
-async function admitted(
-  name: string,
-  needsSubject: boolean,
-  input: object,
-  store: Store,
-  actor: Actor,
-): Promise<object> {
+async function admitted(name: string, rule: RemoteRule, input: object, store: Store, actor: Actor): Promise<object> {
   const checked: Record<string, unknown> = { ...input };
   let named = 0;
   for (const [field, admit] of Object.entries(SUBJECTS)) {
@@ -107,7 +100,7 @@ async function admitted(
     checked[field] = Array.isArray(value) ? ids : ids[0];
     named += ids.length;
   }
-  if (named === 0 && needsSubject) requireClearance(actor, "private", name);
+  if (named === 0 && !rule.clearance) requireClearance(actor, "private", name);
   return checked;
 }
 

@@ -26,7 +26,7 @@ export const REMOTE_RULES = {
   "token revoke": LOCAL,
   whoami: READ,
 
-  intake: ACT,
+  intake: ACT_FOR_ANY,
   collect: ACT_ON_ALL,
   "signal list": READ,
   "signal show": READ,

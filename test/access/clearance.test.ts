@@ -27,6 +27,7 @@ async function readsOf({ call, session }: Planted): Promise<Partial<Record<Opera
   return {
     whoami: [{}],
     status: [{}],
+    overview: [{}],
     inbox: searches,
     digest: ["public", "internal", "private"].map((audience) => ({ audience, since: "4w" })),
     "cluster list": searches,
@@ -91,6 +92,7 @@ async function expectHonestLists(planted: Planted) {
   const outsider = bearer("public");
   const ids = async (input: object) =>
     (await call("cluster list", input, outsider)).map(({ cluster_id }) => cluster_id);
+  expect(new Set(Object.values(problems)).size).toBe(Object.keys(problems).length);
   const all = await ids({});
   expect(all.toSorted()).toEqual([problems.mixed, problems.open, problems.left, problems.fresh].sort());
   expect([...(await ids({ limit: 3 })), ...(await ids({ limit: 3, offset: 3 }))]).toEqual(all);

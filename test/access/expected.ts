@@ -15,10 +15,11 @@ const READERS: Role[] = [
 const GRANTS: Array<[Role[], string]> = [
   [
     READERS,
-    `whoami, status, demo, inbox, digest, signal list, signal show, cluster list, cluster show, proposal list,
+    `whoami, status, overview, demo, inbox, digest, signal list, signal show, cluster list, cluster show, proposal list,
     proposal show, task list, task show, outbox list, outbox show, case list, case show, lesson list, lesson show,
     lesson findings, lesson proposals, incident list, signal queue, task waiting, baseline list`,
   ],
+  [["intake", "collector"], "intake"],
   [["collector"], "init, import, collect, eval"],
   [
     ["triager"],

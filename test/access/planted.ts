@@ -41,7 +41,10 @@ const ROWS = [
   report("6", "public", security, "Avatar looks odd", "Bug: the avatar shows angle brackets."),
   report("7", "private", secret, "Keyboard shortcuts die", "Bug: no shortcut works after waking the laptop."),
   report("8", "public", "plain", "Toolbar flickers", "Bug: the toolbar flickers when the window is resized."),
-  report("9", "public", "plain", "Printing gives white sheets", "Bug: a receipt prints as empty pages."),
+  {
+    ...report("9", "public", "plain", "Add a logo", "Please let me put our logo on an invoice."),
+    kind: "feature_request",
+  },
   { ...report("10", "private", secret, "Thanks all", "Have a nice weekend."), kind: undefined },
   { ...report("11", "private", secret, "Ett fel", "Ingenting händer när jag trycker."), kind: undefined },
 ];

@@ -45,6 +45,13 @@ test.for([
   await expect(made).rejects.toThrow(Object.keys(given)[0]);
 });
 
+test("the default token of a form submits feedback, and reads none", async () => {
+  const { call, session } = testProject();
+  const form = await authenticate(session(), (await call("token create", { name: "form", role: "intake" })).token);
+  const { signal_id } = await call("intake", { body: "The page is blank." }, form);
+  await expect(call("signal show", { signal_id }, form)).rejects.toMatchObject({ kind: "forbidden" });
+});
+
 test("authenticating writes nothing", async () => {
   const { call, session } = testProject();
   const { token } = await call("token create", { name: "bot", role: "triager" });
