@@ -2,18 +2,16 @@ import { Hono } from "hono";
 import { messageOf, notFound } from "../core/errors.ts";
 import type { ServeSettings } from "../operations/serve.ts";
 import { type Authenticated, exchangeCode, requireToken } from "./authentication.ts";
+import { limitBody } from "./body.ts";
 import { dashboard } from "./dashboard.ts";
 import { answerError, isInternal } from "./errors.ts";
 import { events } from "./events.ts";
 import { allowForms, checkHostAndOrigin, INTAKE_PATH, securityHeaders } from "./guards.ts";
-import { limitBody } from "./input.ts";
 import { describeApi } from "./openapi.ts";
 import { operationHandler } from "./operation-handler.ts";
 import { operationRoutes } from "./routes.ts";
 import type { Sessions } from "./sessions.ts";
 import { webhooks } from "./webhooks.ts";
-
-const BODY_MIB = 2;
 
 export interface AppOptions {
   sessions: Sessions;
@@ -44,10 +42,10 @@ export function createApp({ sessions, settings, summaries, engineState, say }: A
   app.get("/healthz", (context) => context.json({ status: "ok", engine: engineState() }));
   app.get("/api/openapi.json", (context) => context.json(description));
   app.post("/api/sign-in", exchangeCode(sessions));
-  app.post("/api/webhooks/:source", limitBody(BODY_MIB), webhooks(sessions));
+  app.post("/api/webhooks/:source", limitBody, webhooks(sessions));
 
   // Everything below, at these paths, has a caller.
-  app.on("ALL", ["/api/*", "/mcp"], requireToken(sessions), limitBody(BODY_MIB));
+  app.on("ALL", ["/api/*", "/mcp"], requireToken(sessions), limitBody);
   app.get("/api/events", events(sessions, sessions.reader.signal));
   for (const route of routes) app.all(route.path, operationHandler(route, sessions));
   app.all("/api/*", (context) => answerError(context, noSuchRoute()));

@@ -1,5 +1,4 @@
-import type { HonoRequest, MiddlewareHandler } from "hono";
-import { bodyLimit } from "hono/body-limit";
+import type { HonoRequest } from "hono";
 import type { z } from "zod";
 import { invalid, messageOf } from "../core/errors.ts";
 import { oneLine } from "../core/text.ts";
@@ -8,18 +7,8 @@ import { Refusal } from "./errors.ts";
 export type Input = Record<string, unknown>;
 export type Schema = z.core.JSONSchema.JSONSchema;
 
-const MIB = 1024 * 1024;
 const DEEPEST = 32;
 export const SEE_DESCRIPTION = "/api/openapi.json describes every field.";
-
-export function limitBody(mebibytes: number): MiddlewareHandler {
-  return bodyLimit({
-    maxSize: mebibytes * MIB,
-    onError() {
-      throw new Refusal(413, "body_too_large", `body: larger than ${mebibytes} MiB.`, "Send less at a time.");
-    },
-  });
-}
 
 /** Level by level, because recursion is what deep input would break. */
 function isTooDeep(value: unknown): boolean {

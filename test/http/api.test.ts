@@ -89,6 +89,13 @@ test.for([
 test("a body that is too large, or not JSON, is refused", async () => {
   expect((await served.call(owner, "inbox", { query: "x".repeat(3_000_000) })).status).toBe(413);
   expect((await served.call(owner, "inbox", {}, { "Content-Type": "text/plain" })).status).toBe(415);
+  const chunked = {
+    Authorization: `Bearer ${owner}`,
+    "Content-Type": "application/json",
+    "Transfer-Encoding": "chunked",
+  };
+  expect((await send("POST", "/api/inbox", chunked, " ".repeat(3_000_000))).status).toBe(413);
+  expect((await send("POST", "/api/inbox", chunked, "{}")).status).toBe(200);
 });
 
 test("the description has every remote operation, with its summary and fields", async () => {
