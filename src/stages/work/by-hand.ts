@@ -29,6 +29,8 @@ export interface ClaimOptions {
   dir?: string;
   /** Make a new clone of the target, and do not go back to the last one. */
   fresh: boolean;
+  /** False for a worker that has the code elsewhere, and will submit a diff. */
+  clone: boolean;
 }
 
 /** The lease under which a person makes an attempt. */
@@ -50,8 +52,7 @@ export async function claimTask(context: Leased, task: Task, options: ClaimOptio
   }
 
   const own = (await attemptsAtProblem(store.db, task.cluster_id)).findLast(({ worker }) => worker === actor.id);
-  const isResumed = own && !options.fresh && !options.dir && (await canResume(context, task, own));
-  const { workspace, base } = isResumed ? own : await cloneTarget(context, task, options.dir, own);
+  const { workspace, base } = await placeOfWork(context, task, options, own);
   const { given: lessons } = await lessonsForTask(context, task, await targetHead(context));
   return store.transaction(async (tx) => {
     if (last && last.status !== "failed") {
@@ -64,10 +65,26 @@ export async function claimTask(context: Leased, task: Task, options: ClaimOptio
   });
 }
 
-/** Whether work can go on in an earlier attempt's workspace: it is still there, and its base is not what failed. */
+async function placeOfWork(
+  context: Leased,
+  task: Task,
+  { dir, fresh, clone }: ClaimOptions,
+  own: Attempt | undefined,
+): Promise<Pick<Attempt, "workspace" | "base">> {
+  if (own && !fresh && !dir && (await (clone ? canResume : baseHolds)(context, task, own))) return own;
+  if (clone) return cloneTarget(context, task, dir, own);
+  await fetchTarget(context);
+  return { workspace: null, base: await targetHead(context) };
+}
+
+/** Whether work can go on in an earlier attempt's workspace. */
 export async function canResume(project: Project, task: Task, attempt: Attempt): Promise<boolean> {
-  const { workspace, base, task_id, attempt_id } = attempt;
-  if (!workspace || !existsSync(workspace)) return false;
+  return attempt.workspace !== null && existsSync(attempt.workspace) && baseHolds(project, task, attempt);
+}
+
+/** Whether an earlier attempt's base will do for the next: the policy is the same, and the base is not what failed. */
+export async function baseHolds(project: Project, task: Task, attempt: Attempt): Promise<boolean> {
+  const { base, task_id, attempt_id } = attempt;
   const target = await currentTarget(project);
   if (base === target.commit) return true;
   const hasFailedMerge = (await trialMergesOf(project.store.db, attempt_id)).some(

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { codeOf, messageOf } from "../../core/errors.ts";
+import { blocked, codeOf, messageOf } from "../../core/errors.ts";
 import type { ProcessResult } from "../../core/ports/program.ts";
 import { lastLines } from "../../core/text.ts";
 import { proofCacheDir } from "../cache.ts";
@@ -63,6 +63,16 @@ async function chooseSandbox(settings: Settings): Promise<Sandbox> {
   const missing = await whyUnusable(backend);
   if (missing) return { ...UNCONFINED, missing };
   return { name: backend.name, run: (request, confinement) => runConfined(backend, settings, request, confinement) };
+}
+
+/** For code that no person has read: it runs unconfined only where `sandbox: none` says so. */
+export function requireSandbox({ missing }: Sandbox): void {
+  if (missing)
+    throw blocked(
+      "no_sandbox",
+      "There is no sandbox here, so code from an agent or a patch is not run.",
+      `${missing} Or an owner can set \`sandbox: none\`.`,
+    );
 }
 
 export function lazySandbox(settings: Settings): () => Promise<Sandbox> {

@@ -1,5 +1,6 @@
 import { type Proposal, type Proposed, TriageAnswer } from "../../../core/records/proposal.ts";
 import type { Visibility } from "../../../core/records/signal.ts";
+import type { Actor } from "../../../core/roles.ts";
 import { updateProposal } from "../../../store/proposals.ts";
 import type { Db } from "../../../store/tables.ts";
 import { newId } from "../../../system/ids.ts";
@@ -16,15 +17,25 @@ type Outcome = Pick<Proposal, "status" | "model" | "cost_usd" | "proposed" | "no
 
 /** Asks about one problem, records the answer, and acts on it if it may. Says what happened. */
 export async function triageProblem(project: Project, problem: Problem, clearance: Visibility): Promise<string> {
-  const { cluster_id } = problem.cluster;
   const dossier = await compileDossier(project, problem, clearance);
-  const outcome = await consult(project, dossier);
+  return (await recordOutcome(project, dossier, await consult(project, dossier), MODEL_TRIAGER)).message;
+}
+
+/** Stores an answer as a proposal, and makes it the decision of `author` where nobody has to read it first. */
+export async function recordOutcome(
+  project: Project,
+  dossier: Dossier,
+  outcome: Outcome,
+  author: Actor,
+): Promise<{ proposal_id: string; message: string }> {
+  const { problem } = dossier;
+  const { cluster_id } = problem.cluster;
   const { proposed, model } = outcome;
   const proposal_id = newId("p");
   const mayAct = proposed?.held.length === 0 && project.config.autonomy.accept === "auto";
-  const act = mayAct && (await prepareUnread(project, dossier, proposed, { proposal_id, model: model ?? "" }));
+  const act = mayAct && (await prepareUnread(project, author, dossier, proposed, { proposal_id, model: model ?? "" }));
 
-  return project.store.transaction(async (tx) => {
+  const message = await project.store.transaction(async (tx) => {
     // Deciding, editing and erasing take no lease, and the model may have taken minutes.
     const current = await readProblem(tx, cluster_id);
     const read = dossier.signals.map(({ signal_id }) => signal_id);
@@ -55,9 +66,10 @@ export async function triageProblem(project: Project, problem: Problem, clearanc
     if (!proposed) return `${cluster_id} is left for a person: ${outcome.note}`;
     if (!act) return `${cluster_id}: the model's proposal to ${proposed.decision} waits as ${proposal_id}`;
     const { decision_id, status } = await act(tx);
-    await updateProposal(tx, proposal_id, { status: "applied", decision_id, settled_by: MODEL_TRIAGER.id });
+    await updateProposal(tx, proposal_id, { status: "applied", decision_id, settled_by: author.id });
     return `${cluster_id} is now ${status}, by the model's decision ${proposal_id}`;
   });
+  return { proposal_id, message };
 }
 
 async function consult(project: Project, dossier: Dossier): Promise<Outcome> {
@@ -85,6 +97,7 @@ async function consult(project: Project, dossier: Dossier): Promise<Outcome> {
 /** For a decision that nobody reads first. */
 async function prepareUnread(
   project: Project,
+  author: Actor,
   { problem, precedents, signals, lessons }: Dossier,
   proposed: Proposed,
   by: { proposal_id: string; model: string },
@@ -98,5 +111,5 @@ async function prepareUnread(
     exclude: [...request.exclude, ...precedents.flatMap(({ paths }) => paths)],
   };
   const delegated = { paths: project.config.triage.paths };
-  return prepareDecision(project, MODEL_TRIAGER, bounded, { by, links: proposed.answer.links, lessons, delegated });
+  return prepareDecision(project, author, bounded, { by, links: proposed.answer.links, lessons, delegated });
 }

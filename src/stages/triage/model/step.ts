@@ -13,9 +13,9 @@ import { fingerprintOf, type Problem, readProblem, stillWaits } from "./problem.
 import { listProposals } from "./proposals.ts";
 
 /** One subject for all problems: one call at a time keeps the daily count exact, and an outage is one failure. */
-const SUBJECT = "triage";
+export const SUBJECT = "triage";
 /** So that one busy thread cannot use up the day's calls. */
-const DAILY_PER_PROBLEM = 3;
+export const DAILY_PER_PROBLEM = 3;
 const LONGEST_DAY_MS = 25 * 3_600_000;
 
 interface Queue {
@@ -101,13 +101,13 @@ async function readQueue(project: Project): Promise<Queue> {
 }
 
 /** Where the classifier could not tell the kind, the model may, and its answer is held to `triage.kinds`. */
-function isDelegated({ kind }: Cluster, { triage }: Config): boolean {
+export function isDelegated({ kind }: Cluster, { triage }: Config): boolean {
   if (kind === "other") return triage.kinds.length > 0;
   return kind !== "question" && triage.kinds.includes(kind === "bug_candidate" ? "bug" : "feature");
 }
 
 /** The problem of each call made today. */
-async function askedToday({ config, store }: Project): Promise<string[]> {
+export async function askedToday({ config, store }: Project): Promise<string[]> {
   const dayOf = (instant: string): string => dateIn(config.project.timezone, new Date(instant));
   const now = store.now();
   const since = new Date(Date.parse(now) - LONGEST_DAY_MS).toISOString();
