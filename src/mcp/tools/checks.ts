@@ -1,0 +1,26 @@
+import { type ToolSpec, tool } from "../tool.ts";
+
+const VERDICTS = "Only the verdict `pass` is success: `unobserved` and `blocked` mean that nothing was shown.";
+
+export const checkTools: ToolSpec[] = [
+  tool({
+    operation: "prove",
+    description: `Prove a commit in the project's own repository: its new test fails at the base and passes at the head. For a task's patch, use task_submit. ${VERDICTS}`,
+    fields: {
+      base: "The commit or branch that the change starts from.",
+      head: "The commit or branch that has the change.",
+      feature: "It adds behaviour, so its test need not load at the base.",
+    },
+    runsCode: true,
+  }),
+  tool({
+    operation: "verify",
+    description: `Run the admitted cases against the project's own checkout. Give exactly one of all, base and case. ${VERDICTS}`,
+    fields: {
+      all: "Run every case.",
+      base: "Run the cases that cover what has changed since this commit.",
+      case: "Run the cases with these ids.",
+    },
+    runsCode: true,
+  }),
+];
