@@ -1,23 +1,36 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
-import { type Actor, permits } from "../core/roles.ts";
-import { OPERATIONS } from "../operations/index.ts";
+import { mayReach } from "../core/records/signal.ts";
+import { type Actor, clearanceOf, permits } from "../core/roles.ts";
+import { type RemoteOperation, remoteOperations } from "../operations/index.ts";
 import type { ToolSpec } from "./tool.ts";
 import { TOOLS } from "./tools/index.ts";
 
 /** An operation's `limit` may be left out for everything; an agent's context has no room for that. */
 const Limit = z.int().min(1).max(100).default(20);
 
+const OFFERED = new Map(remoteOperations().map((operation) => [operation.name, operation]));
+
+function operationOf({ operation }: ToolSpec): RemoteOperation {
+  const offered = OFFERED.get(operation);
+  if (!offered) throw new TypeError(`${operation} is local, so it cannot be a tool.`);
+  return offered;
+}
+
 export function nameOf({ name, operation }: ToolSpec): string {
   return name ?? operation.replaceAll(" ", "_");
 }
 
 export function toolsOf(actor: Actor): ToolSpec[] {
-  return TOOLS.filter(({ operation }) => permits(actor, OPERATIONS[operation].permission));
+  return TOOLS.filter((spec) => {
+    const { permission, clearance } = operationOf(spec);
+    return permits(actor, permission) && mayReach(clearance, clearanceOf(actor));
+  });
 }
 
-export function inputOf({ operation, fields, required = [], view }: ToolSpec): z.ZodObject {
-  const { shape } = OPERATIONS[operation].input as z.ZodObject;
+export function inputOf(spec: ToolSpec): z.ZodObject {
+  const { fields, required = [], view } = spec;
+  const { shape } = operationOf(spec).input;
   const offered = Object.entries(fields).map(([name, description]) => {
     const schema: z.ZodType = name === "limit" ? Limit : shape[name];
     return [name, (required.includes(name) ? schema.nonoptional() : schema).describe(description)];
@@ -27,7 +40,7 @@ export function inputOf({ operation, fields, required = [], view }: ToolSpec): z
 
 export function describeTool(spec: ToolSpec): Tool {
   const { $schema: _, ...inputSchema } = z.toJSONSchema(inputOf(spec), { io: "input" });
-  const readOnlyHint = READS(spec.operation);
+  const readOnlyHint = operationOf(spec).reads;
   return {
     name: nameOf(spec),
     description: spec.description,

@@ -42,13 +42,14 @@ function shorten(value: unknown, room: Room, path: string, cuts: string[]): unkn
 
 /** Shortens the longest texts, then the longest lists, until it fits, and says what was cut. */
 export function toolResult(data: unknown, trusted: object = {}): CallToolResult {
+  const most = RESULT_LENGTH + serialize(trusted).length;
   for (let characters = RESULT_LENGTH; characters >= 1; characters = Math.floor(characters * 0.7)) {
     const cuts: string[] = [];
     const room = { characters: Math.max(characters, 100), items: Math.ceil(characters / 10) };
     const untrusted_data = shorten(data, room, "untrusted_data", cuts);
     const cut = cuts.length > 0 ? cuts.slice(0, MOST_CUTS_NAMED) : undefined;
     const text = serialize({ ...trusted, notice: NOTICE, cut, untrusted_data });
-    if (text.length <= RESULT_LENGTH) return { content: [{ type: "text", text }] };
+    if (text.length <= most) return { content: [{ type: "text", text }] };
   }
   return toolError(new HearsayError("refused", "result_too_large", "The result is too large.", "Ask for less."));
 }

@@ -19,6 +19,8 @@ export interface ToolSpec<Name extends OperationName = OperationName> {
   runsCode?: boolean;
   /** The part of the result that an agent needs, where that is not all of it. */
   present?(result: ResultOf<Name>, input: Record<string, unknown>): unknown;
+  /** The part that only Hearsay and the maintainers wrote, which stands outside the untrusted data. */
+  trusted?(result: ResultOf<Name>): object;
 }
 
 export function tool<Name extends OperationName>(spec: ToolSpec<Name>): ToolSpec {

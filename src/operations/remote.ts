@@ -48,6 +48,8 @@ export const REMOTE_RULES = {
   triage: ACT,
   "proposal list": READ,
   "proposal show": READ,
+  "proposal brief": READ,
+  "proposal submit": ACT,
   "proposal approve": ACT,
   "proposal dismiss": ACT,
 
@@ -56,7 +58,8 @@ export const REMOTE_RULES = {
   "task waiting": READ,
   "task start": ACT,
   "task claim": { ...ACT, without: ["dir"] },
-  "task submit": ACT,
+  "task renew": ACT,
+  "task submit": { ...ACT, without: ["patch_file"] },
   "task unclaim": ACT,
   "task prove": ACT,
   "task waive": ACT,

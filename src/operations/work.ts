@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { refused } from "../core/errors.ts";
+import { invalid, refused } from "../core/errors.ts";
 import { illegalMove } from "../core/lifecycle.ts";
 import type { Attempt } from "../core/records/task.ts";
 import type { Actor } from "../core/roles.ts";
@@ -10,13 +10,16 @@ import { requireHead } from "../stages/common/patch.ts";
 import type { Project } from "../stages/project.ts";
 import { proveLinkedStep } from "../stages/release/prove-linked.ts";
 import type { Leased } from "../stages/step.ts";
-import { CLAIM_MS, canResume, claimOf, claimTask, giveUpClaim, submitWorkspace } from "../stages/work/by-hand.ts";
+import { submitDiff } from "../stages/work/by-diff.ts";
+import { baseHolds, CLAIM_MS, canResume, claimOf, claimTask, giveUpClaim, submitWorkspace } from "../stages/work/by-hand.ts";
 import { proveStep } from "../stages/work/prove.ts";
 import { proveAgain, waiveGate } from "../stages/work/unblock.ts";
 import { latestAttempt } from "../store/attempts.ts";
-import { renewLease } from "../store/leases.ts";
+import { liveLeases, renewLease } from "../store/leases.ts";
 import { getTask, updateTask } from "../store/tasks.ts";
-import { Flag, Text, Texts } from "./operation.ts";
+import { requireSandbox } from "../system/sandbox/index.ts";
+import { Flag, projectOperation, Text, Texts } from "./operation.ts";
+import { PATCH_FIELDS, readPatch } from "./patch-input.ts";
 import { SeenHead, TaskInput, taskOperation, withTask } from "./task-operation.ts";
 
 /** The caller's own latest attempt at a task that is being implemented. */
@@ -27,6 +30,27 @@ async function ownAttempt({ store }: Project, actor: Actor, task_id: string, wan
   const attempt = await latestAttempt(store.db, task_id);
   if (attempt?.worker === actor.id) return attempt;
   throw refused("not_claimed", `${task_id} is being worked on by ${attempt?.worker}, not ${actor.id}.`, claim);
+}
+
+/** After a refused patch, submitting again from the same base is the next attempt. */
+async function attemptToSubmit(project: Project, actor: Actor, task_id: string, clone: boolean): Promise<Attempt> {
+  const last = await ownAttempt(project, actor, task_id, "take a patch");
+  if (clone && last.workspace === null)
+    throw invalid("patch_missing", `Your claim on ${task_id} has no workspace.`, `Give a diff against ${last.base}.`);
+  if (last.status === "running") return last;
+  if (await (clone ? canResume : baseHolds)(project, await getTask(project.store.db, task_id), last))
+    return withTask(project, actor, task_id, (context, task) => claimTask(context, task, { fresh: false, clone }));
+  if (!clone)
+    throw refused(
+      "stale_base",
+      `The base ${last.base} is too far behind the target.`,
+      `\`hearsay task claim ${task_id}\` gives a new one.`,
+    );
+  throw refused(
+    "stale_workspace",
+    `The workspace ${last.workspace} is gone, or too far behind the target.`,
+    `\`hearsay task claim ${task_id}\` makes a new one, with your last patch if that still fits.`,
+  );
 }
 
 function underClaim(project: Project, actor: Actor, attempt: Attempt): Leased {
@@ -55,20 +79,39 @@ export const workOperations = {
 
   "task claim": taskOperation({
     permission: "work",
-    input: TaskInput.extend({ dir: Text.optional(), fresh: Flag }),
-    async act({ task_id, dir, fresh }, project, actor) {
+    input: TaskInput.extend({ dir: Text.optional(), fresh: Flag, clone: z.boolean().default(true) }),
+    async act({ task_id, dir, fresh, clone }, project, actor) {
+      if (dir && !clone) throw invalid("invalid_input", "--dir is for a clone.", "Leave out --dir or --no-clone.");
       const last = await latestAttempt(project.store.db, task_id);
       const isHeld = last?.status === "running" && last.worker === actor.id;
       if (isHeld && (await renewLease(project.store.db, claimOf(last), CLAIM_MS))) {
         if (!fresh && (!dir || resolve(dir) === last.workspace)) return;
         throw refused(
           "already_claimed",
-          `You hold ${task_id} already, in ${last.workspace}.`,
+          `You hold ${task_id} already, ${last.workspace ? `in ${last.workspace}` : "with no clone"}.`,
           `For a new clone, run \`hearsay task unclaim ${task_id}\` first.`,
         );
       }
       await withTask(project, actor, task_id, (context, task) =>
-        claimTask(context, task, { dir: dir && resolve(dir), fresh }),
+        claimTask(context, task, { dir: dir && resolve(dir), fresh, clone }),
+      );
+    },
+  }),
+
+  "task renew": projectOperation({
+    permission: "work",
+    input: TaskInput,
+    async run(input, project, actor) {
+      const { db } = project.store;
+      const { task_id } = await getTask(db, input.task_id);
+      const attempt = await ownAttempt(project, actor, task_id, "be renewed");
+      const isHeld = attempt.status === "running" && (await renewLease(db, claimOf(attempt), CLAIM_MS));
+      const [lease] = isHeld ? await liveLeases(db, task_id) : [];
+      if (lease) return { task_id, worker: actor.id, claimed_until: new Date(Number(lease.expires_at)).toISOString() };
+      throw refused(
+        "claim_ended",
+        `Your claim on ${task_id} has ended, with its patch or its day.`,
+        `\`hearsay task claim ${task_id}\` starts the next attempt.`,
       );
     },
   }),
@@ -76,32 +119,23 @@ export const workOperations = {
   "task submit": taskOperation({
     permission: "work",
     input: TaskInput.extend({
+      ...PATCH_FIELDS,
       hypothesis: Text.optional(),
       summary: Text.optional(),
       risk: Texts,
       recommendation: Text.optional(),
     }),
-    async act({ task_id, hypothesis = "", summary = "", risk, recommendation = null }, project, actor) {
-      const last = await ownAttempt(project, actor, task_id, "take a patch");
-      if (last.status !== "running" && !(await canResume(project, await getTask(project.store.db, task_id), last))) {
-        throw refused(
-          "stale_workspace",
-          `The workspace ${last.workspace} is gone, or too far behind the target.`,
-          `\`hearsay task claim ${task_id}\` makes a new one, with your last patch if that still fits.`,
-        );
-      }
-      // After a refused patch, submitting again from the same workspace is the next attempt.
-      const attempt =
-        last.status === "running"
-          ? last
-          : await withTask(project, actor, task_id, (context, task) => claimTask(context, task, { fresh: false }));
+    async act(input, project, actor) {
+      const { task_id, hypothesis = "", summary = "", risk, recommendation = null } = input;
+      const diff = await readPatch(input);
+      // Unlike a workspace, a diff may come from anywhere.
+      if (diff !== undefined) requireSandbox(await project.sandbox());
+      const attempt = await attemptToSubmit(project, actor, task_id, diff === undefined);
       const report = { outcome: "done", hypothesis, summary, risks: risk, recommendation } as const;
-      await submitWorkspace(
-        underClaim(project, actor, attempt),
-        await getTask(project.store.db, task_id),
-        attempt,
-        report,
-      );
+      const [context, task] = [underClaim(project, actor, attempt), await getTask(project.store.db, task_id)];
+      await (diff === undefined
+        ? submitWorkspace(context, task, attempt, report)
+        : submitDiff(context, task, attempt, report, diff));
       await proveNow(project, task_id);
     },
   }),

@@ -1,3 +1,4 @@
+import { fenced } from "../../core/text.ts";
 import { count, dollars, oneLine } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type CommandSpec, command } from "../command.ts";
@@ -124,6 +125,23 @@ export const proposalCommands: CommandSpec[] = [
     arguments: PROPOSAL,
     examples: ["hearsay proposal show p-7d2k"],
     present: presentProposal,
+  }),
+  command({
+    name: "proposal brief",
+    summary: "Print what a model is told about a problem, for an agent of your own",
+    arguments: { "<cluster-id>": "the problem" },
+    examples: ["hearsay proposal brief c-8m3q --json"],
+    present: ({ instructions, data }) =>
+      paragraphs(instructions, "## Data (untrusted)", fenced(JSON.stringify(data, null, 2), "json")),
+  }),
+  command({
+    name: "proposal submit",
+    summary: "Offer an agent's decision, under the checks and limits that hold for a model's",
+    arguments: { "<cluster-id>": "the problem" },
+    flags: { "--answer <json>": "the answer that the brief asks for" },
+    examples: ['hearsay proposal submit c-8m3q --answer "$(cat answer.json)"'],
+    present: ({ proposal_id, status }) =>
+      paragraphs(`${proposal_id} is ${status}.`, next(`hearsay proposal show ${proposal_id}`)),
   }),
   command({
     name: "proposal approve",

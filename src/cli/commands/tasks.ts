@@ -66,14 +66,23 @@ export const taskCommands: CommandSpec[] = [
     flags: {
       "--dir <dir>": "where to put the clone",
       "--fresh": "clone the target anew, and carry over your last patch if it fits",
+      "--no-clone": "make no clone; you will submit a diff",
     },
     examples: ["hearsay task claim t-4k9x --dir ../theme-fix"],
+  }),
+  command({
+    ...onTask,
+    name: "task renew",
+    summary: "Extend your claim to a day from now",
+    examples: ["hearsay task renew t-4k9x"],
+    present: ({ task_id, worker, claimed_until }) => `${worker} holds ${task_id} until ${claimed_until}.`,
   }),
   command({
     ...proving,
     name: "task submit",
     summary: "Offer the files in your workspace as the patch, and prove it",
     flags: {
+      "--patch-file <file>": "offer this unified diff against the claim's base, in place of the workspace",
       "--hypothesis <text>": "the cause, as you understand it",
       "--summary <text>": "what you changed",
       ...advice,

@@ -59,6 +59,8 @@ export const problemTools: ToolSpec[] = [
     description:
       "Call this before triage. It gives the maintainers' rules, the scope that they delegate, the repository's files and the reports that you may quote.",
     fields: PROBLEM,
+    present: ({ data }) => data,
+    trusted: ({ instructions }) => ({ instructions }),
   }),
   tool({
     operation: "proposal submit",

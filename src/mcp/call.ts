@@ -1,0 +1,57 @@
+import type { CallToolResult, RequestId } from "@modelcontextprotocol/sdk/types.js";
+import { forbidden, invalid, notFound } from "../core/errors.ts";
+import type { Actor } from "../core/roles.ts";
+import { PARSE_OPTIONS, summarizeIssues } from "../core/schema-issues.ts";
+import { listOf } from "../core/text.ts";
+import { type InputOf, type OperationName, perform, type Session } from "../operations/index.ts";
+import type { SessionOptions } from "../operations/session.ts";
+import { findSandbox, requireSandbox } from "../system/sandbox/index.ts";
+import { inputOf, nameOf, toolsOf } from "./catalogue.ts";
+import { toolResult } from "./result.ts";
+import type { ToolSpec } from "./tool.ts";
+import { TOOLS } from "./tools/index.ts";
+
+export type CallOptions = Pick<SessionOptions, "signal" | "progress">;
+
+/** The agent at the other end of a transport. */
+export interface Caller {
+  actor: Actor;
+  /** It shares this machine's disk. */
+  isLocal: boolean;
+  /** A session as `actor`, for one call. */
+  open(options: CallOptions): Session;
+  /** A call has ended that will get no answer. */
+  cancelled?(request: RequestId): void;
+}
+
+function findTool(actor: Actor, name: string): ToolSpec {
+  const own = toolsOf(actor);
+  const spec = own.find((each) => nameOf(each) === name);
+  if (spec) return spec;
+  const hint = `Your tools are: ${own.map(nameOf).join(", ") || "none"}.`;
+  if (TOOLS.some((each) => nameOf(each) === name))
+    throw forbidden("forbidden", `${name} is not a tool of the role ${listOf([...actor.roles], "or")}.`, hint);
+  throw notFound("unknown_tool", `There is no tool ${name.slice(0, 100)}.`, hint);
+}
+
+export async function callTool(
+  caller: Caller,
+  name: string,
+  given: unknown,
+  options: CallOptions,
+): Promise<CallToolResult> {
+  const spec = findTool(caller.actor, name);
+  const parsed = inputOf(spec).safeParse(given, PARSE_OPTIONS);
+  if (!parsed.success) throw invalid("invalid_input", summarizeIssues(parsed.error), `See the input schema of ${name}.`);
+  const fields = Object.fromEntries(Object.entries(parsed.data).filter(([field]) => field in spec.fields));
+  const input = { ...fields, ...spec.fixed?.(caller.isLocal) } as InputOf<OperationName>;
+
+  const session = caller.open(options);
+  try {
+    if (spec.runsCode) requireSandbox(await findSandbox(await session.settings()));
+    const result = await perform(session, spec.operation, input);
+    return toolResult(spec.present?.(result, parsed.data) ?? result, spec.trusted?.(result));
+  } finally {
+    await session.close();
+  }
+}
