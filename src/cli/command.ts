@@ -1,4 +1,5 @@
 import type { OperationName, ResultOf } from "../operations/index.ts";
+import type { SessionOptions } from "../operations/session.ts";
 import type { ServeRequest } from "./serving.ts";
 
 /**
@@ -24,6 +25,8 @@ export interface CommandSpec<Name extends OperationName = OperationName> {
   save?(result: ResultOf<Name>, input: Record<string, unknown>): Promise<void>;
   /** For a command that goes on to serve a project until Ctrl-C. Its output gains `url` and `link`. */
   serves?(result: ResultOf<Name>, input: Record<string, unknown>): ServeRequest | undefined;
+  /** For a command whose stdout belongs to a protocol. What `present` says goes to stderr. */
+  speaks?(result: ResultOf<Name>, options: SessionOptions): Promise<void>;
   exitCode?(result: ResultOf<Name>): number;
   /** For a result that is only a preview: the question to ask at a terminal. Agreeing runs it again with `--yes`. */
   confirm?(result: ResultOf<Name>): string | undefined;

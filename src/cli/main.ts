@@ -32,6 +32,10 @@ async function invoke(invocation: Invocation, signal: AbortSignal): Promise<void
   try {
     const result = await perform(session, spec.name, input as InputOf<OperationName>);
     progress.clear();
+    if (spec.speaks) {
+      process.stderr.write(`${spec.present(inertCopy(result), input)}\n`);
+      return await spec.speaks(result, options);
+    }
     const toServe = spec.serves?.(result, input);
     const serving = toServe && (await (await import("./serving.ts")).startServing(toServe, options));
     const document = serving ? { ...result, ...serving.address } : (spec.json?.(result) ?? result);

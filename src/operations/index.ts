@@ -7,6 +7,7 @@ import { discoverOperations } from "./discover.ts";
 import { doctorOperations } from "./doctor.ts";
 import { evalOperations } from "./eval/index.ts";
 import { LOOP_OPERATIONS } from "./loop.ts";
+import { mcpOperations } from "./mcp.ts";
 import type { RemoteRule } from "./operation.ts";
 import { overviewOperations } from "./overview/index.ts";
 import { type Perform, performer } from "./perform.ts";
@@ -28,6 +29,7 @@ export const OPERATIONS = {
   ...caseOperations,
   ...tokenOperations,
   ...serveOperations,
+  ...mcpOperations,
   ...evalOperations,
   ...overviewOperations,
   ...doctorOperations,

@@ -21,6 +21,7 @@ export const REMOTE_RULES = {
   eval: LOCAL,
   serve: LOCAL,
   import: LOCAL,
+  mcp: LOCAL,
   "token create": LOCAL,
   "token list": LOCAL,
   "token revoke": LOCAL,

@@ -11,6 +11,7 @@ import { intakeCommands } from "./intake.ts";
 import { lessonProposalCommands } from "./lesson-proposals.ts";
 import { lessonCommands } from "./lessons.ts";
 import { linkCommands } from "./link.ts";
+import { mcpCommands } from "./mcp.ts";
 import { outboxCommands } from "./outbox.ts";
 import { overviewCommands } from "./overview.ts";
 import { proofCommands } from "./proof.ts";
@@ -36,6 +37,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   ...engineCommands,
   ...serveCommands,
   ...overviewCommands,
+  ...mcpCommands,
   ...proofCommands,
   ...discoverCommands,
   ...verifyCommands,
