@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import { messageOf, notFound } from "../core/errors.ts";
+import { mcpEndpoint } from "../mcp/http.ts";
 import type { ServeSettings } from "../operations/serve.ts";
 import { type Authenticated, exchangeCode, requireToken } from "./authentication.ts";
 import { limitBody } from "./body.ts";
@@ -46,6 +47,8 @@ export function createApp({ sessions, settings, summaries, engineState, say }: A
 
   // Everything below, at these paths, has a caller.
   app.on("ALL", ["/api/*", "/mcp"], requireToken(sessions), limitBody);
+  const mcp = mcpEndpoint((actor, use) => sessions.as(actor, use), sessions.writer.signal);
+  app.all("/mcp", (context) => mcp(context.req.raw, context.var.actor));
   app.get("/api/events", events(sessions, sessions.reader.signal));
   for (const route of routes) app.all(route.path, operationHandler(route, sessions));
   app.all("/api/*", (context) => answerError(context, noSuchRoute()));

@@ -3,6 +3,8 @@ import { blocked, messageOf } from "../core/errors.ts";
 import type { Actor } from "../core/roles.ts";
 import { Session, type SessionOptions } from "../operations/session.ts";
 
+type Use = { reads: boolean } & Pick<SessionOptions, "signal" | "progress">;
+
 /** Two connections to the store: a write that waits for the lock holds its own, and no read may queue behind it. */
 export class Sessions {
   readonly reader: Session;
@@ -20,10 +22,10 @@ export class Sessions {
   }
 
   /** A remote caller's view, under the config as it is now. While that is broken, reading goes on under the last. */
-  async as(actor: Actor, { reads }: { reads: boolean }): Promise<Session> {
+  async as(actor: Actor, { reads, signal, progress }: Use): Promise<Session> {
     if (!(await this.followConfig()) && !reads)
       throw blocked("config_broken", "The project's config cannot be read.", "`hearsay doctor` says what to mend.");
-    return (reads ? this.reader : this.writer).as(actor, { remote: true });
+    return (reads ? this.reader : this.writer).as(actor, { remote: true, signal, progress });
   }
 
   /** Says whether the config is sound. */

@@ -6,12 +6,12 @@ import { listOf } from "../core/text.ts";
 import { type InputOf, type OperationName, perform, type Session } from "../operations/index.ts";
 import type { SessionOptions } from "../operations/session.ts";
 import { findSandbox, requireSandbox } from "../system/sandbox/index.ts";
-import { inputOf, nameOf, toolsOf } from "./catalogue.ts";
+import { inputOf, nameOf, operationOf, toolsOf } from "./catalogue.ts";
 import { toolResult } from "./result.ts";
 import type { ToolSpec } from "./tool.ts";
 import { TOOLS } from "./tools/index.ts";
 
-export type CallOptions = Pick<SessionOptions, "signal" | "progress">;
+export type CallOptions = Pick<SessionOptions, "signal" | "progress"> & { reads: boolean };
 
 /** The agent at the other end of a transport. */
 export interface Caller {
@@ -19,7 +19,7 @@ export interface Caller {
   /** It shares this machine's disk. */
   isLocal: boolean;
   /** A session as `actor`, for one call. */
-  open(options: CallOptions): Session;
+  open(options: CallOptions): Promise<Session>;
   /** A call has ended that will get no answer. */
   cancelled?(request: RequestId): void;
 }
@@ -38,15 +38,16 @@ export async function callTool(
   caller: Caller,
   name: string,
   given: unknown,
-  options: CallOptions,
+  options: Omit<CallOptions, "reads">,
 ): Promise<CallToolResult> {
   const spec = findTool(caller.actor, name);
   const parsed = inputOf(spec).safeParse(given, PARSE_OPTIONS);
-  if (!parsed.success) throw invalid("invalid_input", summarizeIssues(parsed.error), `See the input schema of ${name}.`);
+  if (!parsed.success)
+    throw invalid("invalid_input", summarizeIssues(parsed.error), `See the input schema of ${name}.`);
   const fields = Object.fromEntries(Object.entries(parsed.data).filter(([field]) => field in spec.fields));
   const input = { ...fields, ...spec.fixed?.(caller.isLocal) } as InputOf<OperationName>;
 
-  const session = caller.open(options);
+  const session = await caller.open({ ...options, reads: operationOf(spec).reads });
   try {
     if (spec.runsCode) requireSandbox(await findSandbox(await session.settings()));
     const result = await perform(session, spec.operation, input);

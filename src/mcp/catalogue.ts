@@ -11,7 +11,7 @@ const Limit = z.int().min(1).max(100).default(20);
 
 const OFFERED = new Map(remoteOperations().map((operation) => [operation.name, operation]));
 
-function operationOf({ operation }: ToolSpec): RemoteOperation {
+export function operationOf({ operation }: ToolSpec): RemoteOperation {
   const offered = OFFERED.get(operation);
   if (!offered) throw new TypeError(`${operation} is local, so it cannot be a tool.`);
   return offered;

@@ -34,7 +34,9 @@ export function mcpServer(caller: Caller): Server {
       if (error instanceof HearsayError) return toolError(error);
       // The cause may name paths and records, so only the operator's log gets it.
       if (!extra.signal.aborted) process.stderr.write(`An MCP call failed: ${JSON.stringify(messageOf(error))}\n`);
-      return toolError(broken("internal", "Hearsay failed on this call.", "Its operator finds the cause on its stderr."));
+      return toolError(
+        broken("internal", "Hearsay failed on this call.", "Its operator finds the cause on its stderr."),
+      );
     } finally {
       stop();
       if (extra.signal.aborted) caller.cancelled?.(extra.requestId);

@@ -5,7 +5,11 @@ import { mcpServer } from "./server.ts";
 
 /** Serves one agent until it closes stdin or the signal aborts. Each call reads the config anew, as a command does. */
 export async function serveStdio(actor: Actor, options: SessionOptions): Promise<void> {
-  const server = mcpServer({ actor, isLocal: true, open: (call) => new Session({ ...options, ...call, actor }) });
+  const server = mcpServer({
+    actor,
+    isLocal: true,
+    open: async ({ signal, progress }) => new Session({ ...options, signal, progress, actor }),
+  });
   const closed = new Promise<void>((resolve) => {
     server.onclose = resolve;
   });

@@ -3,8 +3,8 @@ import { TriageAnswer } from "../core/records/proposal.ts";
 import { clearanceOf } from "../core/roles.ts";
 import { withLease } from "../engine/lease.ts";
 import { briefTriager, offerAnswer } from "../stages/triage/model/offer.ts";
-import { SUBJECT } from "../stages/triage/model/step.ts";
 import { approveProposal, dismissProposal, listProposals, showProposal } from "../stages/triage/model/proposals.ts";
+import { SUBJECT } from "../stages/triage/model/step.ts";
 import { Count, Flag, projectOperation, Text } from "./operation.ts";
 
 /** The command line gives it as text. What is not JSON is left for the schema to refuse. */

@@ -11,7 +11,15 @@ import type { Project } from "../stages/project.ts";
 import { proveLinkedStep } from "../stages/release/prove-linked.ts";
 import type { Leased } from "../stages/step.ts";
 import { submitDiff } from "../stages/work/by-diff.ts";
-import { baseHolds, CLAIM_MS, canResume, claimOf, claimTask, giveUpClaim, submitWorkspace } from "../stages/work/by-hand.ts";
+import {
+  baseHolds,
+  CLAIM_MS,
+  canResume,
+  claimOf,
+  claimTask,
+  giveUpClaim,
+  submitWorkspace,
+} from "../stages/work/by-hand.ts";
 import { proveStep } from "../stages/work/prove.ts";
 import { proveAgain, waiveGate } from "../stages/work/unblock.ts";
 import { latestAttempt } from "../store/attempts.ts";

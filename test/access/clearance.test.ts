@@ -35,6 +35,7 @@ async function readsOf({ call, session }: Planted): Promise<Partial<Record<Opera
     "signal list": [{}, ...problems.map(({ cluster_id }) => ({ cluster: cluster_id }))],
     "signal show": await db.selectFrom("signals").select("signal_id").execute(),
     "proposal list": [{ all: true }],
+    "proposal brief": problems,
     "proposal show": await db.selectFrom("proposals").select("proposal_id").execute(),
     "task list": [{}],
     "signal queue": [{}, { relevance: "irrelevant" }],

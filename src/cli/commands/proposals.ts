@@ -1,5 +1,4 @@
-import { fenced } from "../../core/text.ts";
-import { count, dollars, oneLine } from "../../core/text.ts";
+import { count, dollars, fenced, oneLine } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type CommandSpec, command } from "../command.ts";
 import { facts, indent, next, paragraphs, screenWidth, table, truncate, when } from "../layout.ts";

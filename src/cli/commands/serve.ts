@@ -4,7 +4,7 @@ import { next, paragraphs } from "../layout.ts";
 export const serveCommands: CommandSpec[] = [
   command({
     name: "serve",
-    summary: "Run the engine, and serve the dashboard and the HTTP API",
+    summary: "Run the engine, and serve the dashboard, the HTTP API and MCP",
     flags: {
       "--port <n>": "the port; 0 picks a free one (default: 7433)",
       "--host <address>": "the address to listen on (default: 127.0.0.1)",

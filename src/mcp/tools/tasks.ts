@@ -66,7 +66,8 @@ export const taskTools: ToolSpec[] = [
       "Offer your work, and wait while Hearsay proves it: the new test has to fail at `base` and pass with the fix, and nothing else may break. Only a `proof.verdict` of `pass` is success. After `fail`, mend it and submit again, which is the next attempt.",
     fields: {
       ...TASK,
-      patch: "Your whole change as one unified diff against `base`, new files included. Left out, the files in `workspace` are taken.",
+      patch:
+        "Your whole change as one unified diff against `base`, new files included. Left out, the files in `workspace` are taken.",
       hypothesis: "The cause, as you understand it.",
       summary: "What you changed.",
       ...ADVICE,

@@ -17,7 +17,8 @@ export async function submitDiff(
   const refusal = await Workbench.use(context.git, async (bench) =>
     submitPatch(context, bench, task, attempt, { tree: await patchedTree(bench, attempt.base, diff), report }),
   );
-  if (refusal) throw refused("patch_refused", refusal, "Send the fix and its test as one diff. Your claim still holds.");
+  if (refusal)
+    throw refused("patch_refused", refusal, "Send the fix and its test as one diff. Your claim still holds.");
   await releaseLease(context.store.db, context.lease);
 }
 

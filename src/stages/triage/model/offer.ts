@@ -20,7 +20,11 @@ const BY_A_PERSON = "Leave it for a person, and take another problem from the in
 export async function briefTriager(project: Project, id: string, clearance: Visibility): Promise<Dossier> {
   const { config, store } = project;
   if (config.autonomy.accept === "off")
-    throw refused("accept_off", "autonomy.accept is off, so no agent decides or proposes.", "An owner can set it to ask.");
+    throw refused(
+      "accept_off",
+      "autonomy.accept is off, so no agent decides or proposes.",
+      "An owner can set it to ask.",
+    );
   const { cluster_id, status, kind } = await getCluster(store.db, id);
   const problem = await readProblem(store.db, cluster_id);
   if (!problem.signals.some((signal) => isReport(signal) && mayReach(signal.visibility, clearance)))
@@ -29,7 +33,11 @@ export async function briefTriager(project: Project, id: string, clearance: Visi
   if (!isDelegated(problem.cluster, config))
     throw refused("not_delegated", `${cluster_id} is a ${kind}, which triage.kinds does not delegate.`, BY_A_PERSON);
   if (problem.isUnsettled)
-    throw refused("unsettled", `${cluster_id} has text that is not yet screened.`, "Try again after `hearsay run --once`.");
+    throw refused(
+      "unsettled",
+      `${cluster_id} has text that is not yet screened.`,
+      "Try again after `hearsay run --once`.",
+    );
   const latest = await latestProposal(store.db, cluster_id);
   if (latest?.status === "dismissed" && latest.fingerprint === fingerprintOf(problem))
     throw refused("dismissed", `A person dismissed ${latest.proposal_id}, and nothing has changed since.`, BY_A_PERSON);
