@@ -104,7 +104,8 @@ function choices({ task_id, status, head, attempts, workspace, release, pending 
   if (status !== "implementing") return [];
   if (latest?.status === "blocked")
     return [task("prove"), task("waive", '--gate <code> --reason "..."'), workspace ? task("claim") : sendBack];
-  if (!workspace) return [];
+  if (!workspace)
+    return latest?.worker.startsWith("agent:") ? [] : [task("submit", "--patch-file <file>"), task("unclaim")];
   return latest?.status === "failed"
     ? [task("submit"), task("claim"), task("unclaim")]
     : [task("submit"), task("unclaim")];
