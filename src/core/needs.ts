@@ -13,7 +13,7 @@ interface NeedRule {
 
 /** Everything that can wait for a person, the most pressing first. */
 export const NEEDS = {
-  held: { permission: "reply", noun: "held send", rest: "to check", command: "outbox list --status held" },
+  held: { permission: "reply", noun: "held send", rest: "to check", command: "outbox list --open" },
   blocked: { permission: "waive", noun: "blocked task", rest: "to look at", command: "status" },
   review: { permission: "review", noun: "patch", plural: "patches", rest: "to review", command: "task list" },
   merge: { permission: "release", noun: "approved fix", plural: "approved fixes", rest: "to merge", command: "status" },
@@ -28,7 +28,7 @@ export const NEEDS = {
     permission: "decide",
     noun: "uncertain post",
     rest: "to screen",
-    command: "signal list --relevance uncertain",
+    command: "signal queue",
   },
   case: { permission: "admit", noun: "candidate case", rest: "to admit", command: "case list --status proposed" },
   baseline: { permission: "admit", noun: "changed baseline", rest: "to compare", command: "baseline list" },

@@ -8,7 +8,7 @@ import { getSignal, selectSignals } from "../store/signals.ts";
 import { Count, projectOperation, Text } from "./operation.ts";
 
 /** Written out, to match the partial index `signals_unchecked`. */
-const IS_UNCHECKED = sql<boolean>`relevance <> 'relevant' and labelled_by <> 'person' and historical = 0
+export const IS_UNCHECKED = sql<boolean>`relevance <> 'relevant' and labelled_by <> 'person' and historical = 0
   and author_role = 'reporter' and signals.status <> 'observed' and content_hash <> 'erased'`;
 
 export const screeningOperations = {

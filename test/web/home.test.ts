@@ -39,7 +39,11 @@ test("the staged demo serves, has something waiting at every stage, and moves on
 
 test("a new project gets first steps, and a source that was never read says so", async (context) => {
   const { dir } = testProject({ sources: [{ kind: "github", repo: "owner/name", api_url: "http://127.0.0.1:1" }] });
-  const page = await openDashboard(context, await serveProject(dir));
+  const served = await serveProject(dir);
+  const page = await openDashboard(context, served, { token: null });
+  await page.getByRole("heading", { name: "Sign in" }).waitFor();
+  await expectAccessible(page);
+  await page.goto(served.link);
   await page.getByRole("heading", { name: "First steps" }).waitFor();
   expect(await page.locator(".source").innerText()).toMatch(/owner\/name\s+Never read/);
   await expectAccessible(page);

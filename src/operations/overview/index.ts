@@ -5,12 +5,11 @@ import { clearanceOf, permits } from "../../core/roles.ts";
 import { readAgenda } from "../../engine/agenda.ts";
 import { STEPS } from "../../engine/steps.ts";
 import { pendingBaselines } from "../../stages/cases/pending-baselines.ts";
-import { AudienceView } from "../../stages/grouping/inbox/audience.ts";
 import type { Project } from "../../stages/project.ts";
 import type { StepFailure } from "../../store/tables.ts";
 import { projectOperation } from "../operation.ts";
 import { readNeeds } from "./needs.ts";
-import { countProblems, knownProblems } from "./problems.ts";
+import { countProblems } from "./problems.ts";
 import { type Milestones, milestonesOf, readJourneys, type TimeToFix, timeToFix } from "./progress.ts";
 import { readSources, type SourceCoverage, tallySignals } from "./sources.ts";
 import { readSpend, type Spend } from "./spend.ts";
@@ -40,15 +39,15 @@ export const overviewOperations = {
     permission: "read",
     input: z.strictObject({}),
     async run(_, project, actor): Promise<Overview> {
-      const view = new AudienceView(project.store, clearanceOf(actor));
+      const { db } = project.store;
       const agenda = await readAgenda(project, STEPS);
       const failures = [...agenda.parked, ...agenda.retrying];
-      const tallies = await tallySignals(view);
-      const { problems, undecided } = await countProblems(view);
-      const journeys = await readJourneys(project.store.db, knownProblems(view));
+      const tallies = await tallySignals(db);
+      const { problems, undecided } = await countProblems(db);
+      const journeys = await readJourneys(db);
       return {
-        needs: await readNeeds(view, actor, agenda, { decide: undecided, baseline: await countBaselines(project) }),
-        failed_steps: permits(actor, "check") && view.audience === "private" ? failures : [],
+        needs: await readNeeds(db, actor, agenda, { decide: undecided, baseline: await countBaselines(project) }),
+        failed_steps: permits(actor, "check") && clearanceOf(actor) === "private" ? failures : [],
         funnel: {
           signals: tallies.reduce((sum, { signals }) => sum + signals, 0),
           reports: tallies.reduce((sum, { reports }) => sum + reports, 0),

@@ -1,6 +1,5 @@
 import { type RawBuilder, sql } from "kysely";
 import type { State } from "../../core/lifecycle.ts";
-import type { Test } from "../../stages/grouping/inbox/text-match.ts";
 import type { Db } from "../../store/tables.ts";
 
 /** One task, and when it passed each point. Null: it has not, or it went round that point. */
@@ -36,7 +35,7 @@ function lastMoveTo(state: State): RawBuilder<string | null> {
 }
 
 /** Starts from the tasks, which are few however many signals there are. */
-export function readJourneys(db: Db, isKnown: Test): Promise<Journey[]> {
+export function readJourneys(db: Db): Promise<Journey[]> {
   // A problem that came back has waited since it was reopened, not since its very first report.
   const reported = sql<string>`coalesce((select max(at) from moves
     where moves.cluster_id = tasks.cluster_id and moves."to" = 'reopened' and moves.at <= tasks.created_at),
@@ -45,7 +44,6 @@ export function readJourneys(db: Db, isKnown: Test): Promise<Journey[]> {
     .selectFrom("tasks")
     .crossJoin("clusters")
     .whereRef("clusters.cluster_id", "=", "tasks.cluster_id")
-    .where(isKnown)
     .select([
       sql<string>`coalesce(clusters.merged_into, clusters.cluster_id)`.as("problem"),
       reported.as("reported"),

@@ -1,13 +1,13 @@
 import { sql } from "kysely";
 import { configuredSources } from "../../adapters/sources/configured.ts";
 import { milliseconds } from "../../core/duration.ts";
-import type { AudienceView } from "../../stages/grouping/inbox/audience.ts";
 import type { Project } from "../../stages/project.ts";
 import { sourceState } from "../../store/sources.ts";
-import type { StepFailure } from "../../store/tables.ts";
+import type { Db, StepFailure } from "../../store/tables.ts";
 
 /** A source is overdue once it has missed this many collections. */
 const MISSED_READS = 3;
+const IS_REPORT = sql`author_role = 'reporter' and historical = 0 and relevance <> 'irrelevant'`;
 
 export interface SourceCoverage {
   name: string;
@@ -28,16 +28,15 @@ interface Tally {
 }
 
 /** Reads only the index `signals_by_source`. */
-export function tallySignals(view: AudienceView): Promise<Tally[]> {
-  return view.store.db
+export function tallySignals(db: Db): Promise<Tally[]> {
+  return db
     .selectFrom("signals")
     .select([
       "source",
       sql<number>`cast(count(*) as integer)`.as("signals"),
-      sql<number>`cast(count(*) filter (where ${view.isSeenReport}) as integer)`.as("reports"),
+      sql<number>`cast(count(*) filter (where ${IS_REPORT}) as integer)`.as("reports"),
       sql<string>`max(observed_at)`.as("observed_at"),
     ])
-    .where(view.maySee)
     .groupBy("source")
     .orderBy("signals", "desc")
     .orderBy("source")

@@ -29,6 +29,12 @@ export function App(): ReactNode {
   const [code, setCode] = useState(linkCode);
   // The next person may not be cleared for what this one has read.
   useEffect(() => onTokenChange(() => queries.removeQueries()), [queries]);
+  // A link that is pasted into an open tab changes only the fragment, and loads nothing.
+  useEffect(() => {
+    const follow = (): void => setCode(takeLinkCode());
+    addEventListener("hashchange", follow);
+    return () => removeEventListener("hashchange", follow);
+  }, []);
   if (code || !token) return <SignIn code={code} onDone={() => setCode(undefined)} />;
   return (
     <div className="shell">

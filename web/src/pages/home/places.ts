@@ -29,7 +29,7 @@ interface Place {
 /** Where each kind of wait is dealt with. The sidebar counts it under that page. */
 export const NEED_PLACES: Record<NeedKind, Place> = {
   proposal: { href: "/approvals", tab: "decisions", icon: Scale, note: "A model wrote it" },
-  held: { href: "/approvals", tab: "held", icon: CircleHelp, note: "Nobody knows whether it went out" },
+  held: { href: "/approvals", tab: "held", icon: CircleHelp, note: "It failed, or nobody knows whether it went out" },
   blocked: { href: "/tasks", icon: OctagonAlert },
   review: { href: "/tasks", icon: Eye },
   merge: { href: "/approvals", tab: "merges", icon: GitMerge },

@@ -9,8 +9,7 @@ const NEAR_CAP = 0.8;
 function Meter({ name, noun, spend }: { name: string; noun: string; spend: Overview["spend"]["agents"] }): ReactNode {
   const { configured, usd, cap_usd, unknown, uses, cap_uses } = spend;
   const isUsed = configured || uses > 0;
-  // Whichever cap is nearer stops the work.
-  const share = Math.max(cap_usd ? usd / cap_usd : 0, uses / cap_uses);
+  const share = cap_usd ? usd / cap_usd : undefined;
   return (
     <div className="stack tight">
       <div className="row">
@@ -26,9 +25,10 @@ function Meter({ name, noun, spend }: { name: string; noun: string; spend: Overv
       </div>
       {isUsed && (
         <>
-          <Bar share={share} warns={share >= NEAR_CAP} />
+          {share !== undefined && <Bar share={share} warns={share >= NEAR_CAP} />}
           <p className="muted">
             {uses} of {count(cap_uses, noun)}
+            {uses >= cap_uses && ", which is the cap"}
             {unknown > 0 && `. ${unknown} of unknown cost, counted at what was reserved.`}
           </p>
         </>
