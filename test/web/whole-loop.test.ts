@@ -42,7 +42,7 @@ test("one person takes a report to a sent reply in the browser, while the engine
     .getByRole("main")
     .getByRole("link", { name: /^Accepted/ })
     .click();
-  await page.getByText("No link has a space").waitFor();
+  await page.getByRole("heading", { name: "No link has a space" }).waitFor();
   expect(loop.calls("worker")).toEqual([]);
   await button("Start").click();
   await page.getByRole("log", { name: "Live log" }).getByText("Reading src/slug.js").waitFor();
