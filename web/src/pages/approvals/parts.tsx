@@ -16,8 +16,9 @@ interface HeadingProps {
   link?: { href: string; name: string };
 }
 
+/** A first word that is a path or a key keeps its case. */
 export function sentence(words: string): string {
-  return words.replace(/^(?!\w+[.:]\S)./, (letter) => letter.toUpperCase()).replace(/[^.?!]$/, "$&.");
+  return words.replace(/^\p{L}(?=[\p{L}-]*[,:]?(\s|$))/u, (letter) => letter.toUpperCase()).replace(/[^.?!]$/, "$&.");
 }
 
 export function Heading({ title, why, link }: HeadingProps): ReactNode {

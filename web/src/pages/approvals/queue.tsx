@@ -1,3 +1,4 @@
+import { useIsMutating } from "@tanstack/react-query";
 import { createContext, type MouseEvent, type ReactNode, useContext, useEffect, useRef, useState } from "react";
 import { Link, useSearchParams } from "wouter";
 import { Button } from "../../ui/button.tsx";
@@ -44,6 +45,8 @@ export function Queue({ tab, name, entries, children }: QueueProps): ReactNode {
   const last = useRef<{ entry: Entry; place: number }>(undefined);
   const list = useRef<HTMLUListElement>(null);
   const toast = useToast();
+  // The news of a change can come before the answer to the request that made it.
+  const isActing = useIsMutating() > 0;
 
   const wanted = query.get("item") ?? last.current?.entry.id;
   const listed = entries.find(({ id }) => id === wanted);
@@ -95,7 +98,7 @@ export function Queue({ tab, name, entries, children }: QueueProps): ReactNode {
         )}
       </ul>
       <article key={open.id} className="stack" aria-label={open.title} onClickCapture={ignoreRepeat}>
-        {gone && (
+        {gone && !isActing && (
           <div className="notice warn" role="status">
             <span className="grow">This no longer waits here. Anything that you typed is still below.</span>
             <Button onClick={() => setSettled(open.id)}>Close</Button>
