@@ -18,7 +18,16 @@ export const STALE_GOLDEN = {
 export function candidate(id: string, scenario: string): Proposal {
   const expects = [{ target: "output", probe: { run: "echo done" }, assert: { equals: "done" } }];
   const draft_case = { id, trigger: { run: "true" }, expects };
-  return { key: id, origin: "feedback", entrypoint: "cli", scenario, why: "Reported", score: 1, priority: "P2", draft_case };
+  return {
+    key: id,
+    origin: "feedback",
+    entrypoint: "cli",
+    scenario,
+    why: "Reported",
+    score: 1,
+    priority: "P2",
+    draft_case,
+  };
 }
 
 /** Drafts a question with each text, to the project's first reporter. */

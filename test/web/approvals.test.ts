@@ -82,14 +82,20 @@ test("what is approved is the reply that was shown, and typed text survives a ch
   await press(page, "Keep mine");
   await page.getByRole("button", { name: "Approve and send" }).dblclick({ delay: 200 });
   await page.locator("textarea", { hasText: "Second" }).waitFor();
-  expect([await stored(0), await stored(1)]).toMatchObject([{ body: "Mine", status: "approved" }, { status: "waiting" }]);
+  expect([await stored(0), await stored(1)]).toMatchObject([
+    { body: "Mine", status: "approved" },
+    { status: "waiting" },
+  ]);
 
   await text.fill("Half typed");
   await loop.call("outbox cancel", { outbox_ids: [ids[1]] });
   await sees(page, "This no longer waits here");
   expect(await text.inputValue()).toBe("Half typed");
 
-  const reader = await openDashboard(context, served, { path: "/approvals?tab=held", token: await served.token("worker") });
+  const reader = await openDashboard(context, served, {
+    path: "/approvals?tab=held",
+    token: await served.token("worker"),
+  });
   await sees(reader, "Your role may read this");
   expect(await reader.getByRole("button", { name: "Send again" }).isDisabled()).toBe(true);
   await openTab(page, "Held sends 1");
@@ -124,13 +130,17 @@ test("cases and baselines pass the gate, and a lesson's diff is applied", async 
     trigger: { browser: "http://127.0.0.1:$HEARSAY_PORT/" },
     expects: [{ target: "card", probe: { page: "p" }, assert: { screenshot: "card.png" } }],
   });
-  const project = withLessons({ rounding: {} }, { sandbox: "none" }, {
-    ...STALE_GOLDEN,
-    ...screenshot,
-    "hearsay/baselines/card.png": PNG.sync.write(new PNG({ width: 40, height: 20 })),
-    "page.cjs": `require("node:http").createServer((_, response) => response.end("<html><p>Hi"))
+  const project = withLessons(
+    { rounding: {} },
+    { sandbox: "none" },
+    {
+      ...STALE_GOLDEN,
+      ...screenshot,
+      "hearsay/baselines/card.png": PNG.sync.write(new PNG({ width: 40, height: 20 })),
+      "page.cjs": `require("node:http").createServer((_, response) => response.end("<html><p>Hi"))
       .listen(process.env.HEARSAY_PORT, "127.0.0.1");`,
-  });
+    },
+  );
   const { store } = await project.project();
   await proposeCandidates(store.db, [candidate("export", HOSTILE), candidate("print", "Printing")], store.now());
   await project.promote("rounding");
@@ -167,7 +177,11 @@ test("cases and baselines pass the gate, and a lesson's diff is applied", async 
 test("the Lessons page shows each rule's standing and evidence, and names a broken file", async (context) => {
   const { dir } = withLessons(
     {
-      rounding: { rule: HOSTILE, owner: "maintainer", evidence: [{ issue: "javascript:void(0)", fix: "a".repeat(40) }] },
+      rounding: {
+        rule: HOSTILE,
+        owner: "maintainer",
+        evidence: [{ issue: "javascript:void(0)", fix: "a".repeat(40) }],
+      },
       quoting: { seen_on: ["2026-10-01"] },
     },
     {},

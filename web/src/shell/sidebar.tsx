@@ -35,6 +35,7 @@ const PLACES: ReadonlyArray<{ href: string; name: string; icon: LucideIcon; key:
 const SHORTCUTS = {
   ...Object.fromEntries(PLACES.map(({ key, name }) => [`Shift ${key}`, `Go to ${name}`])),
   "j, k": "Next and previous item",
+  "[, ]": "Previous and next tab of Approvals",
   Enter: "Open the item",
   x: "Select the item",
   "/": "Search",

@@ -47,6 +47,10 @@ export function Queue({ tab, name, entries, children }: QueueProps): ReactNode {
   const toast = useToast();
   // The news of a change can come before the answer to the request that made it.
   const isActing = useIsMutating() > 0;
+  // A reviewed task stays for its merge, and leaves the list while that runs: it must stay open for the answer.
+  useEffect(() => {
+    if (isActing) setSettled(undefined);
+  }, [isActing]);
 
   const wanted = query.get("item") ?? last.current?.entry.id;
   const listed = entries.find(({ id }) => id === wanted);

@@ -63,7 +63,10 @@ function Work({ task }: { task: WaitingTask }): ReactNode {
             <Facts
               facts={{
                 Allowed: `${count(contract.budget.attempts, "attempt")}, up to ${contract.budget.deadline} each`,
-                "Used so far": attempts.length === 0 ? "Nothing on this task" : `${count(attempts.length, "attempt")} and ${dollars(spent_usd)} on this task`,
+                "Used so far":
+                  attempts.length === 0
+                    ? "Nothing on this task"
+                    : `${count(attempts.length, "attempt")} and ${dollars(spent_usd)} on this task`,
               }}
             />
           )}
