@@ -1,0 +1,82 @@
+import { expect, test } from "vitest";
+import { openDashboard } from "../support/browser.ts";
+import { serveProject } from "../support/server.ts";
+import { triaged } from "../triage/support.ts";
+import { expectSound, HOSTILE, report, reports, servedProblems } from "./problems.ts";
+
+const path = "/problems/c-theme";
+
+test("of two people deciding at once, the second is told who decided what and loses no text", async (context) => {
+  const { served, show } = await servedProblems(reports("theme", 2, "Theme resets"));
+  const [first, second] = [
+    await openDashboard(context, served, { path }),
+    await openDashboard(context, served, { path }),
+  ];
+  await second.getByRole("button", { name: "Reject" }).click();
+  await second.getByLabel("Note").fill("Works as designed");
+  await first.getByRole("button", { name: "Defer" }).click();
+  await first.getByLabel("Note").fill("After the release");
+  await first.getByLabel("Or at this many people").fill("5");
+  await first.getByRole("button", { name: "Defer problem" }).click();
+
+  const told = await second.getByRole("alert").textContent();
+  const { decisions } = await show("c-theme");
+  expect(told).toContain(`${decisions[0]?.decided_by} deferred it: After the release`);
+  const answer = second.waitForResponse("**/api/triage");
+  await second.getByLabel("Note").press("Control+Enter");
+  expect((await answer).status()).toBe(409);
+  expect(await show("c-theme")).toMatchObject({ status: "deferred", decisions: [{ review_trigger: { people: 5 } }] });
+
+  await second.getByRole("button", { name: "Go on with mine" }).click();
+  await first.getByRole("button", { name: "Accept" }).click();
+  await first.getByLabel("Note").fill("Worth it after all");
+  await first.getByLabel("Acceptance cases").fill("It stays\nIt stays after an update");
+  await first.getByRole("button", { name: "Accept problem" }).click();
+  await second.getByText("It can no longer be decided this way").waitFor();
+  await second.getByRole("link", { name: "It stays" }).waitFor();
+  await second.reload();
+  expect(await second.getByLabel("Note").inputValue()).toBe("Works as designed");
+});
+
+test("a large problem is paged, split, put together again, closed and reopened", async (context) => {
+  const hostile = { author: HOSTILE, source_url: "javascript:alert(1)", created_at: "2026-10-01T09:00:00Z" };
+  const { served, show } = await servedProblems([
+    report("theme", 999, HOSTILE, hostile),
+    ...reports("theme", 200, "Theme resets"),
+  ]);
+  const page = await openDashboard(context, served, { path });
+  const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
+  await page.locator("blockquote", { hasText: HOSTILE }).waitFor();
+  await page.getByText("Nobody has reproduced it yet.").waitFor();
+  expect(await page.locator("blockquote").count()).toBeLessThanOrEqual(11);
+  await press("Close");
+  await expectSound(page);
+
+  await press("Last page");
+  await page.getByText("201–201 of 201").waitFor();
+  await page.getByRole("checkbox").check();
+  await press("Split off 1 report");
+  await press("Split");
+  await page.getByText("1–10 of 200").waitFor();
+  await press("Undo the split");
+  await page.getByText("1–10 of 201").waitFor();
+
+  await page.getByLabel("Note").fill("In the manual");
+  await page.getByLabel("Outcome").selectOption("answered");
+  await press("Close problem");
+  await press("Reopen");
+  await page.getByLabel("Note").fill("Back again");
+  await page.keyboard.press("Control+Enter");
+  await page.getByText("reopened it").waitFor();
+  expect((await show("c-theme")).status).toBe("reopened");
+});
+
+test("a model's proposal is approved on the problem's page", async (context) => {
+  const { run, dir, cluster_id, show } = await triaged({ autonomy: { accept: "ask" } });
+  await run();
+  const page = await openDashboard(context, await serveProject(dir), { path: `/problems/${cluster_id}` });
+  await page.getByText("No link has a space").waitFor();
+  await page.getByRole("button", { name: "Approve" }).click();
+  const link = await page.getByRole("link", { name: "Replace every space in a slug" }).getAttribute("href");
+  expect(link).toBe(`/tasks/${(await show()).task_id}`);
+});
