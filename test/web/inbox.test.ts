@@ -51,6 +51,7 @@ test("the keyboard alone triages, and a live update never moves the cursor", asy
   await cursorOn(page, "Add tabs");
   expect((await show("c-login")).cluster_id).toBe("c-save");
 
+  await page.getByRole("link", { name: HOSTILE }).waitFor({ state: "detached" });
   await keyboard.press("k");
   await cursorOn(page, "Saving fails");
   await keyboard.press("Enter");
