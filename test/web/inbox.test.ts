@@ -51,9 +51,9 @@ test("the keyboard alone triages, and a live update never moves the cursor", asy
   await cursorOn(page, "Add tabs");
   expect((await show("c-login")).cluster_id).toBe("c-save");
 
-  await page.getByRole("link", { name: HOSTILE }).waitFor({ state: "detached" });
+  await page.locator("a[href$=c-login]").waitFor({ state: "detached" });
   await keyboard.press("k");
-  await cursorOn(page, "Saving fails");
+  await page.locator("li[aria-current=true] a[href$=c-save]").waitFor();
   await keyboard.press("Enter");
   await page.waitForURL("**/problems/c-save");
 });
