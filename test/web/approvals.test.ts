@@ -198,3 +198,10 @@ test("the Lessons page shows each rule's standing and evidence, and names a brok
   expect(await page.locator("main img, main a[href^=javascript]").count()).toBe(0);
   await expectUsable(page);
 });
+
+test("a list that is longer than a page of the API is shown whole", async (context) => {
+  const { dir } = withLessons(Object.fromEntries(Array.from({ length: 101 }, (_, n) => [`rule-${n}`, {}])));
+  const page = await openDashboard(context, await serveProject(dir), { path: "/lessons" });
+  await sees(page, "0 of 101 proven");
+  expect(await page.locator(".lessons > li").count()).toBe(101);
+});

@@ -3,6 +3,8 @@ import { currentToken, setToken } from "./token.ts";
 
 export type { InputOf, OperationName, ResultOf };
 
+export const LARGEST_PAGE = 1000;
+
 interface Fault {
   code: string;
   message: string;
@@ -45,7 +47,24 @@ export async function request(path: string, init: RequestInit = {}, token = curr
   throw new ApiError(response.status, body.error ?? UNREACHABLE);
 }
 
-export async function call<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<ResultOf<Name>> {
+function post(name: OperationName, input: object): Promise<Response> {
   const headers = { "Content-Type": "application/json" };
-  return (await request(name.replace(" ", "/"), { method: "POST", headers, body: JSON.stringify(input) })).json();
+  return request(name.replace(" ", "/"), { method: "POST", headers, body: JSON.stringify(input) });
+}
+
+/** A page is an array, or an object whose first array is the list. */
+function rowsOf(page: object): unknown[] {
+  return Array.isArray(page) ? page : (Object.values(page).find(Array.isArray) ?? []);
+}
+
+/** The server gives a list a page at a time. One that is asked for with no `limit` is read to its end. */
+export async function call<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<ResultOf<Name>> {
+  let response = await post(name, input);
+  const result = await response.json();
+  while (response.headers.has("Link") && !("limit" in input)) {
+    const rows = rowsOf(result);
+    response = await post(name, { ...input, offset: rows.length, limit: LARGEST_PAGE });
+    rows.push(...rowsOf(await response.json()));
+  }
+  return result;
 }

@@ -1,8 +1,32 @@
-import { useQueryClient } from "@tanstack/react-query";
+import { type Query, type QueryClient, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { request } from "./client.ts";
 
 const RECONNECT_MS = 2000;
+/** The overview counts every signal, and each open tab shows it in the sidebar. */
+const OVERVIEW_GAP_MS = 5000;
+
+function isOverview({ queryKey }: Query): boolean {
+  return queryKey[0] === "overview";
+}
+
+/** A read that is under way may have begun before the change, so another follows it. */
+async function reread(queries: QueryClient, predicate: (query: Query) => boolean): Promise<void> {
+  const underWay = queries.getQueryCache().findAll({ predicate, fetchStatus: "fetching" });
+  await queries.invalidateQueries({ predicate }, { cancelRefetch: false });
+  await queries.invalidateQueries({ predicate: (query) => underWay.includes(query) }, { cancelRefetch: false });
+}
+
+/** Works at once, and then at most once a gap. A call within the gap is put off, never dropped. */
+function paced(work: () => void, gapMs: number): () => void {
+  let dueAt = 0;
+  return () => {
+    const now = performance.now();
+    if (dueAt > now) return;
+    dueAt = dueAt === 0 ? now : Math.max(now, dueAt + gapMs);
+    setTimeout(work, dueAt - now);
+  };
+}
 
 /** Not EventSource, which cannot send a token in a header. */
 async function followEvents(signal: AbortSignal, onOpen: () => void, onChange: () => void): Promise<void> {
@@ -23,7 +47,11 @@ export function useLiveUpdates(): boolean {
   const [isLive, setLive] = useState(false);
   useEffect(() => {
     const stop = new AbortController();
-    const refresh = (): void => void queries.invalidateQueries(undefined, { cancelRefetch: false });
+    const refreshOverview = paced(() => void reread(queries, isOverview), OVERVIEW_GAP_MS);
+    const refresh = (): void => {
+      void reread(queries, (query) => !isOverview(query));
+      refreshOverview();
+    };
     const opened = (): void => {
       setLive(true);
       refresh();

@@ -37,7 +37,7 @@ export function Reproduced({ problem }: { problem: Problem }): ReactNode {
     ),
   };
   return (
-    <Card title="What was reproduced" aside="Seen">
+    <Card title="What was reproduced">
       {Object.values(facts).some(Boolean) ? (
         <Facts facts={facts} />
       ) : (
@@ -53,7 +53,7 @@ export function Inferred({ problem }: { problem: Problem }): ReactNode {
   const known = (text?: string): ReactNode => text && text !== "unknown" && <Said text={text} />;
   return (
     <div className="inferred">
-      <Card title="What was inferred" aside="Not seen">
+      <Card title="What was inferred" aside="Not observed">
         <Facts
           facts={{
             Kind: (

@@ -2,6 +2,7 @@ import { Wrench } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { Link, useSearchParams } from "wouter";
 import type { Task } from "../../../../src/core/records/task.ts";
+import { LARGEST_PAGE } from "../../api/client.ts";
 import { useRead } from "../../api/hooks.ts";
 import { Badge, inWords, Status } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
@@ -51,7 +52,12 @@ export function TasksPage(): ReactNode {
                   <TaskRow key={task.task_id} task={task} />
                 ))}
               </ul>
-              {tasks.length >= limit && (
+              {tasks.length >= LARGEST_PAGE && (
+                <p className="card-body muted">
+                  These are the latest {LARGEST_PAGE}. <code>hearsay task list</code> gives them all.
+                </p>
+              )}
+              {tasks.length >= limit && limit < LARGEST_PAGE && (
                 <Button variant="ghost" onClick={() => setLimit(limit + AT_ONCE)}>
                   Show older tasks
                 </Button>
