@@ -9,7 +9,10 @@ function work({ contract, reports, previous_attempts }) {
 
   const file = `src/${fix.module}.js`;
   const after = (previous_attempts.length === 0 && fix.shortcut) || fix.after;
-  writeFileSync(file, readFileSync(file, "utf8").replace(fix.before, after));
+  // A later attempt starts from the patch that was sent back.
+  const source = readFileSync(file, "utf8");
+  const before = fix.shortcut && source.includes(fix.shortcut) ? fix.shortcut : fix.before;
+  writeFileSync(file, source.replace(before, after));
   writeFileSync(
     `test/${fix.module}.test.js`,
     `import assert from "node:assert/strict";
