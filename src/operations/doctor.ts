@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { z } from "zod";
 import { examineForge } from "../adapters/forges/examine.ts";
 import { type ConfiguredSource, configuredSources, realSurroundings } from "../adapters/sources/configured.ts";
@@ -8,13 +7,12 @@ import { HearsayError } from "../core/errors.ts";
 import { PURPOSES } from "../core/model-config.ts";
 import { configuredEmbedder } from "../stages/common/embeddings.ts";
 import { examineModels } from "../stages/common/models/index.ts";
-import { storeExists } from "../store/store.ts";
 import { Git } from "../system/git/git.ts";
 import { readPolicy } from "../system/policy.ts";
 import { findSandbox, lazySandbox } from "../system/sandbox/index.ts";
 import { testSandbox } from "../system/sandbox/self-test.ts";
 import { findProgram } from "../system/sandbox/toolchains.ts";
-import { DATA_FOLDER, type Settings } from "../system/settings.ts";
+import type { Settings } from "../system/settings.ts";
 import { detectChecks } from "../verify/proof/index.ts";
 import { operation } from "./operation.ts";
 import type { Session } from "./session.ts";
@@ -103,7 +101,7 @@ async function examineSource({ key, source }: ConfiguredSource): Promise<Diagnos
 async function examineModelsOf(session: Session, settings: Settings): Promise<Diagnosis[]> {
   const configured = PURPOSES.flatMap((purpose) => settings.config.models[purpose] ?? []);
   if (configured.length === 0) return [];
-  const project = storeExists(join(settings.root, DATA_FOLDER)) ? await session.project() : undefined;
+  const project = await session.existingProject();
   const programs = configured.flatMap((model) => ("run" in model ? examineProgram("models", model.run) : []));
   return [...(await examineModels({ ...settings, sandbox: lazySandbox(settings) }, project)), ...programs];
 }

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { Kind, Relevance, Visibility } from "../core/records/signal.ts";
 import { comparePending, groupPending } from "../stages/grouping/index.ts";
-import { classifyPending, correctSignal, forgetSignals, importFiles, rewriteStore } from "../stages/intake/index.ts";
+import { classifyPending, correctSignal, forgetSignals, importFiles } from "../stages/intake/index.ts";
 import { getCluster } from "../store/clusters.ts";
 import { getSignal, selectSignals } from "../store/signals.ts";
 import { Count, Offset, operation, projectOperation, Text } from "./operation.ts";
@@ -81,7 +81,7 @@ export const intakeOperations = {
     async run(request, project) {
       const signal_ids = await forgetSignals(project.store, request);
       await groupPending(project);
-      await rewriteStore(project.store);
+      await project.store.rewrite();
       return { forgotten: signal_ids.length, signal_ids };
     },
   }),

@@ -9,7 +9,7 @@ import { openStore, storeExists } from "../store/store.ts";
 import { type Clock, systemClock } from "../system/clock.ts";
 import { Git } from "../system/git/git.ts";
 import { lazySandbox } from "../system/sandbox/index.ts";
-import { DATA_FOLDER, loadSettings, type Settings, WORKSPACE_MARKER } from "../system/settings.ts";
+import { createDataFolder, DATA_FOLDER, loadSettings, type Settings, WORKSPACE_MARKER } from "../system/settings.ts";
 
 export interface SessionOptions {
   cwd: string;
@@ -19,6 +19,8 @@ export interface SessionOptions {
   signal?: AbortSignal;
   progress?: (progress: Progress) => void;
   clock?: Clock;
+  /** Stands in for HEARSAY_DATABASE_URL. An empty one means SQLite. */
+  databaseUrl?: string;
   /** The caller is not at this machine's command line, and gets only what remote.ts allows. */
   remote?: boolean;
   /** Its store only reads, and holds only what the actor's clearance allows. */
@@ -45,6 +47,11 @@ export class Session {
     this.clock = options.clock ?? systemClock;
     this.remote = options.remote ?? false;
     this.#options = options;
+  }
+
+  /** The PostgreSQL store, if there is one. It may hold a password, so it is never shown. */
+  get databaseUrl(): string | undefined {
+    return (this.#options.databaseUrl ?? process.env.HEARSAY_DATABASE_URL)?.trim() || undefined;
   }
 
   /** Another caller's view of the same open store. It ends with this session, and needs no closing. */
@@ -89,7 +96,7 @@ export class Session {
   /** For an operation that reads the store if there is one, and never makes it. */
   async existingProject(): Promise<Project | undefined> {
     const { root } = await this.settings();
-    return process.env.HEARSAY_DATABASE_URL || storeExists(join(root, DATA_FOLDER)) ? this.project() : undefined;
+    return this.databaseUrl || storeExists(join(root, DATA_FOLDER)) ? this.project() : undefined;
   }
 
   async #borrow(project: Project): Promise<Project> {
@@ -102,13 +109,6 @@ export class Session {
     if (this.#lender) return this.#borrow(await this.#lender.project());
     const settings = await this.settings();
     const folder = join(settings.root, DATA_FOLDER);
-    if (process.env.HEARSAY_DATABASE_URL) {
-      throw invalid(
-        "unsupported_database",
-        "HEARSAY_DATABASE_URL is set, but this version keeps its records in SQLite only.",
-        "Unset the variable.",
-      );
-    }
     const owningProject = await readFile(join(settings.root, WORKSPACE_MARKER), "utf8").catch(() => undefined);
     if (owningProject) {
       throw invalid(
@@ -120,7 +120,9 @@ export class Session {
     if (!storeExists(folder) && !existsSync(settings.configFile)) {
       throw invalid("no_project", `${settings.root} is not a Hearsay project.`, "Run `hearsay init` there first.");
     }
-    const store = await openStore(folder, this.clock);
+    // Logs and workspaces are kept there, wherever the records are.
+    if (this.databaseUrl && !existsSync(join(folder, ".gitignore"))) await createDataFolder(folder);
+    const store = await openStore(folder, this.clock, this.databaseUrl);
     return {
       ...settings,
       store,

@@ -24,7 +24,7 @@ import { screeningQueue } from "./migrations/021-screening-queue.ts";
 import { audiences } from "./migrations/022-audiences.ts";
 import { overview } from "./migrations/023-overview.ts";
 import { idempotency } from "./migrations/024-idempotency.ts";
-import type { ColumnTypes, Migration } from "./migrations/migration.ts";
+import type { Migration, Spelling } from "./migrations/migration.ts";
 import type { Db } from "./tables.ts";
 
 /** A store's format version is the number of these that it has had. */
@@ -67,13 +67,12 @@ async function formatVersion(db: Db): Promise<number> {
 }
 
 /** Brings the store up to date in one transaction: a crash changes nothing, and two processes migrate once. */
-export async function migrate(db: Db, types: ColumnTypes, now: string): Promise<void> {
-  await sql`create table if not exists migrations (version integer primary key, applied_at text not null)`.execute(db);
+export async function migrate(db: Db, spelling: Spelling, now: string): Promise<void> {
   if ((await formatVersion(db)) === MIGRATIONS.length) return;
   await db.transaction().execute(async (tx) => {
     const done = await formatVersion(tx);
     for (const [index, migration] of MIGRATIONS.slice(done).entries()) {
-      for (const statement of migration(types)) await sql.raw(statement).execute(tx);
+      for (const statement of migration(spelling)) await sql.raw(spelling.adapt(statement)).execute(tx);
       await tx
         .insertInto("migrations")
         .values({ version: done + index + 1, applied_at: now })

@@ -8,11 +8,16 @@ import {
   SqliteAdapter,
   SqliteIntrospector,
   SqliteQueryCompiler,
+  sql,
   type UnknownRow,
 } from "kysely";
-import { broken, messageOf } from "../core/errors.ts";
+import { messageOf } from "../core/errors.ts";
 import type { Clock } from "../system/clock.ts";
+import { type Backend, storeBusy } from "./backend.ts";
 import { encodeValue, rowDecoder, type StoredValue } from "./columns.ts";
+import { lending } from "./lending.ts";
+import { MIGRATIONS_TABLE } from "./migrations/migration.ts";
+import type { Db } from "./tables.ts";
 
 const SQLITE_BUSY = 5;
 const BUSY_LIMIT_MS = 120_000;
@@ -80,11 +85,7 @@ class SqliteConnection implements DatabaseConnection {
         await sleep(1 + Math.random() * 10);
       }
     }
-    throw broken(
-      "store_busy",
-      "Another process has kept the store locked for two minutes.",
-      "Stop it, then try again.",
-    );
+    throw storeBusy();
   }
 
   #execute({ sql, parameters }: CompiledQuery): QueryResult<UnknownRow> {
@@ -109,11 +110,8 @@ class SqliteConnection implements DatabaseConnection {
   }
 }
 
-/** One connection, lent to one caller at a time. */
 function sqliteDriver(connection: SqliteConnection): Driver {
   const run = async (sql: string): Promise<void> => void (await connection.executeQuery(CompiledQuery.raw(sql)));
-  const queue: Array<() => void> = [];
-  let lent = false;
   return {
     async init() {
       await run("pragma journal_mode = wal");
@@ -127,15 +125,7 @@ function sqliteDriver(connection: SqliteConnection): Driver {
       await run("pragma wal_autocheckpoint = 16000");
       await run("pragma temp_store = memory");
     },
-    async acquireConnection() {
-      if (lent) await new Promise<void>((resolve) => queue.push(resolve));
-      lent = true;
-      return connection;
-    },
-    async releaseConnection() {
-      lent = queue.length > 0;
-      queue.shift()?.();
-    },
+    ...lending(connection),
     // A deferred transaction that reads first fails outright when another process writes in between.
     beginTransaction: () => run("begin immediate"),
     commitTransaction: () => run("commit"),
@@ -145,7 +135,7 @@ function sqliteDriver(connection: SqliteConnection): Driver {
   };
 }
 
-export async function sqliteDialect(file: string, clock: Clock): Promise<Dialect> {
+async function sqliteDialect(file: string, clock: Clock): Promise<Dialect> {
   const database = await openDatabase(file);
   database.function("now_ms", () => clock().getTime());
   return {
@@ -153,5 +143,25 @@ export async function sqliteDialect(file: string, clock: Clock): Promise<Dialect
     createAdapter: () => new SqliteAdapter(),
     createQueryCompiler: () => new SqliteQueryCompiler(),
     createIntrospector: (db) => new SqliteIntrospector(db),
+  };
+}
+
+async function dropOldCopies(db: Db): Promise<void> {
+  await sql`pragma wal_checkpoint(truncate)`.execute(db);
+}
+
+export async function sqliteBackend(file: string, clock: Clock): Promise<Backend> {
+  return {
+    kind: "sqlite",
+    dialect: await sqliteDialect(file, clock),
+    spelling: { sequence: "integer primary key autoincrement", binary: "blob", adapt: (statement) => statement },
+    prepare: async (db) => void (await sql.raw(MIGRATIONS_TABLE).execute(db)),
+    dropOldCopies,
+    async rewrite(db) {
+      await sql`vacuum`.execute(db);
+      await dropOldCopies(db);
+    },
+    version: async (db) =>
+      (await sql<{ data_version: number }>`pragma data_version`.execute(db)).rows[0]?.data_version ?? 0,
   };
 }

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { Kysely, sql } from "kysely";
+import { Kysely } from "kysely";
 import { broken, HearsayError, messageOf } from "../core/errors.ts";
 import type { Clock } from "../system/clock.ts";
 import { createDataFolder } from "../system/settings.ts";
+import type { StoreKind } from "./backend.ts";
 import { migrate } from "./migrate.ts";
-import { sqliteDialect } from "./sqlite.ts";
+import { sqliteBackend } from "./sqlite.ts";
 import type { Db, Tables } from "./tables.ts";
 
 const STORE_FILE = "hearsay.db";
@@ -14,12 +15,15 @@ const STORE_FILE = "hearsay.db";
 export type Transact = <Result>(work: (tx: Db) => Promise<Result>) => Promise<Result>;
 
 export interface Store {
+  kind: StoreKind;
   db: Db;
   transaction: Transact;
   /** The time, in the form that records keep it. */
   now(): string;
   /** Call after erasing text, of which the write-ahead log still has old copies. */
   dropOldCopies(): Promise<void>;
+  /** Writes the whole store anew, since free pages may still hold what was erased. */
+  rewrite(): Promise<void>;
   /** Differs from its last value whenever another connection has written since. It reads no table. */
   version(): Promise<number>;
   close(): Promise<void>;
@@ -29,28 +33,34 @@ export function storeExists(folder: string): boolean {
   return existsSync(join(folder, STORE_FILE));
 }
 
-/** Opens the SQLite store in `folder`, creating and migrating it as needed. */
-export async function openStore(folder: string, clock: Clock): Promise<Store> {
+/** Opens the PostgreSQL store at `databaseUrl`, or else the SQLite one in `folder`, creating and migrating it as needed. */
+export async function openStore(folder: string, clock: Clock, databaseUrl?: string): Promise<Store> {
   const file = join(folder, STORE_FILE);
   const now = (): string => clock().toISOString();
   let db: Db | undefined;
   try {
-    if (!storeExists(folder)) await createDataFolder(folder);
-    const opened = new Kysely<Tables>({ dialect: await sqliteDialect(file, clock) });
+    if (!databaseUrl && !storeExists(folder)) await createDataFolder(folder);
+    const backend = databaseUrl
+      ? (await import("./postgresql/index.ts")).postgresBackend(databaseUrl, clock)
+      : await sqliteBackend(file, clock);
+    const opened = new Kysely<Tables>({ dialect: backend.dialect });
     db = opened;
-    await migrate(opened, { sequence: "integer primary key autoincrement", binary: "blob" }, now());
+    await backend.prepare(opened);
+    await migrate(opened, backend.spelling, now());
     return {
+      kind: backend.kind,
       db,
       now,
       transaction: (work) => opened.transaction().execute(work),
-      dropOldCopies: async () => void (await sql`pragma wal_checkpoint(truncate)`.execute(opened)),
-      version: async () =>
-        (await sql<{ data_version: number }>`pragma data_version`.execute(opened)).rows[0]?.data_version ?? 0,
+      dropOldCopies: () => backend.dropOldCopies(opened),
+      rewrite: () => backend.rewrite(opened),
+      version: () => backend.version(opened),
       close: () => opened.destroy(),
     };
   } catch (error) {
     await db?.destroy().catch(() => {});
     if (error instanceof HearsayError) throw error;
+    if (databaseUrl) throw (await import("./postgresql/index.ts")).unreadable(databaseUrl, error);
     throw broken(
       "store_unreadable",
       `${file} cannot be opened: ${messageOf(error)}`,

@@ -1,12 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { packageFile } from "../../src/system/package-files.ts";
+import { databaseOf } from "./postgres.ts";
 
 /** Starts the built CLI as a real process. */
 export function startCli(cwd: string, args: string[], env: NodeJS.ProcessEnv = {}) {
   const child = spawn(process.execPath, [packageFile("dist/hearsay.mjs"), ...args], {
     cwd,
-    env: { ...process.env, ...env },
+    env: { ...process.env, HEARSAY_DATABASE_URL: databaseOf(cwd), ...env },
     stdio: ["ignore", "pipe", "pipe"],
   });
   const output = { stdout: "", stderr: "" };

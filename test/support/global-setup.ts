@@ -2,6 +2,7 @@ import { mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { removeScratch } from "../../src/system/scratch.ts";
+import { reserveSharedServer } from "./postgres-server.ts";
 
 /** Keeps every test's files in one folder, and the developer's own git and Hearsay settings out of the tests. */
 export default function setup() {
@@ -18,5 +19,9 @@ export default function setup() {
   }
   // Loading extra certificates triples the start-up of every Node process, and no test leaves loopback.
   delete process.env.NODE_EXTRA_CA_CERTS;
-  return () => removeScratch(dir);
+  const stopPostgres = reserveSharedServer();
+  return () => {
+    stopPostgres();
+    return removeScratch(dir);
+  };
 }

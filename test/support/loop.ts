@@ -64,6 +64,7 @@ export interface LoopOptions {
   agent?: object;
   config?: object;
   files?: Files;
+  databaseUrl?: string;
   /** Null collects them from the sources in `config`. */
   reports?: object[] | null;
   triage?: Partial<InputOf<"triage">>;
@@ -89,7 +90,7 @@ export async function reportedProblem(options: LoopOptions = {}) {
     sandbox_paths: { write: [scripts] },
     ...options.config,
   };
-  const project = testProject(config, { ...PRODUCT, "tools/script.cjs": SCRIPT, ...options.files });
+  const project = testProject(config, { ...PRODUCT, "tools/script.cjs": SCRIPT, ...options.files }, options);
   await (options.reports === null ? project.call("collect", {}) : project.importRows(options.reports ?? [REPORT]));
   const [{ cluster_id }, ...others] = await project.call("cluster list", {});
   if (others.length > 0)

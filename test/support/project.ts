@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import type { Actor } from "../../src/core/roles.ts";
 import { type InputOf, type OperationName, perform, Session } from "../../src/operations/index.ts";
+import { databaseOf } from "./postgres.ts";
 import { type Files, folder, repository, write } from "./repository.ts";
 
 export function fakeClock(start = "2026-10-20T09:00:00Z") {
@@ -14,19 +15,21 @@ export function fakeClock(start = "2026-10-20T09:00:00Z") {
 }
 
 /** A real repository and store, driven in this process through the same operations as the CLI. */
-export function testProject(config: object = {}, files: Files = {}) {
+export function testProject(config: object = {}, files: Files = {}, where: { databaseUrl?: string } = {}) {
   const dir = repository({ "hearsay.yaml": JSON.stringify(config), ...files });
   const clock = fakeClock();
+  const databaseUrl = databaseOf(dir, where.databaseUrl);
+  const env: NodeJS.ProcessEnv = databaseUrl ? { HEARSAY_DATABASE_URL: databaseUrl } : {};
 
   function session(options: { actor?: Actor; signal?: AbortSignal } = {}) {
-    const opened = new Session({ cwd: dir, clock, ...options });
+    const opened = new Session({ cwd: dir, clock, databaseUrl, ...options });
     onTestFinished(() => opened.close());
     return opened;
   }
 
   /** Like a command, each call opens the config and the store anew. */
   async function call<Name extends OperationName>(name: Name, input: InputOf<Name>, actor?: Actor) {
-    const opened = new Session({ cwd: dir, clock, actor });
+    const opened = new Session({ cwd: dir, clock, databaseUrl, actor });
     try {
       return await perform(opened, name, input);
     } finally {
@@ -40,7 +43,7 @@ export function testProject(config: object = {}, files: Files = {}) {
     return call("import", { files: [file] });
   }
 
-  return { dir, clock, session, call, importRows };
+  return { dir, clock, databaseUrl, env, session, call, importRows };
 }
 
 export type TestProject = ReturnType<typeof testProject>;

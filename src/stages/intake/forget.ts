@@ -30,12 +30,6 @@ export function forgetSignals(store: Store, { signal_ids, author, source }: Forg
   });
 }
 
-/** Free pages and the write-ahead log may still hold what was erased. */
-export async function rewriteStore(store: Store): Promise<void> {
-  await sql`vacuum`.execute(store.db);
-  await store.dropOldCopies();
-}
-
 async function writtenBy(tx: Db, author: string, source: string | undefined): Promise<string[]> {
   const authors = await tx
     .selectFrom("signals")

@@ -2,8 +2,13 @@ import type { Visibility } from "../../core/records/signal.ts";
 
 export type LowClearance = Exclude<Visibility, "private">;
 
-/** The schema of the real tables, whose plain names the rules take over. */
-export const REAL = "main";
+/** Stands for the schema of the real tables, whose plain names the rules take over. */
+export const REAL = "{real}";
+
+/** With no schema, the tables go by their plain names. */
+export function inSchema(text: string, schema?: string): string {
+  return text.replaceAll(`${REAL}.`, schema ? `${schema}.` : "");
+}
 
 /** Each makes an SQL condition: the first two from a row's alias, the others from an id. */
 type Conditions = Record<

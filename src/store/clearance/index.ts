@@ -2,7 +2,7 @@ import { type DatabaseConnection, type Dialect, Kysely, sql } from "kysely";
 import type { Visibility } from "../../core/records/signal.ts";
 import type { Store } from "../store.ts";
 import type { Db, Tables } from "../tables.ts";
-import { conditionsFor, type LowClearance, REAL } from "./conditions.ts";
+import { conditionsFor, inSchema, type LowClearance, REAL } from "./conditions.ts";
 import { type Rule, rulesFor } from "./rules.ts";
 
 const READ = /^\s*(?:(with(?:\s+recursive)?)\s|(?=select\b))/i;
@@ -27,7 +27,7 @@ export async function clearedStore(store: Store, clearance: Visibility): Promise
 /** Whether the reader may see every report that the problem holds or has held. `db` is the whole store. */
 export async function seesWhole(db: Db, clearance: Visibility, cluster_id: string): Promise<boolean> {
   if (clearance === "private") return true;
-  const whole = sql.raw(conditionsFor(clearance).whole("asked.id"));
+  const whole = sql.raw(inSchema(conditionsFor(clearance).whole("asked.id")));
   const { rows } = await sql`select 1 from (select ${cluster_id} as id) asked where ${whole}`.execute(db);
   return rows.length > 0;
 }
@@ -35,12 +35,15 @@ export async function seesWhole(db: Db, clearance: Visibility, cluster_id: strin
 async function clearedDb(whole: Db, clearance: LowClearance): Promise<Db> {
   const rules: Partial<Record<string, Rule>> = rulesFor(clearance);
   const standIns = new Map<string, string>();
-  for (const { name, columns } of await whole.introspection.getTables()) {
+  for (const { name, columns, schema = "main" } of await whole.introspection.getTables()) {
     const { rows = "1 = 1", columns: replaced = {} } = rules[name] ?? NO_ROWS;
     const list = columns.map((column) => `${replaced[column.name] ?? `r."${column.name}"`} as "${column.name}"`);
     standIns.set(
       name,
-      `"${name}" as not materialized (select ${list.join(", ")} from ${REAL}."${name}" r where ${rows})`,
+      inSchema(
+        `"${name}" as not materialized (select ${list.join(", ")} from ${REAL}."${name}" r where ${rows})`,
+        schema,
+      ),
     );
   }
   return rewriting(whole, (statement) => {

@@ -1,0 +1,146 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { CompiledQuery, DatabaseConnection, QueryResult, TransactionSettings } from "kysely";
+import type { QueryArrayResult } from "pg";
+import { broken, codeOf } from "../../core/errors.ts";
+import { type Clock, systemClock } from "../../system/clock.ts";
+import { encodeValue, rowDecoder, type StoredValue } from "../columns.ts";
+import type { Address } from "./address.ts";
+import { connect, type Line } from "./connect.ts";
+import { explained, isRefusal, unavailable } from "./errors.ts";
+
+/** "hearsay" in ASCII. Whoever writes holds this lock, so transactions run one after another, as in SQLite. */
+const WRITE_LOCK = 0x68656172736179n;
+const BEGIN_WRITING = `begin isolation level read committed; select pg_advisory_xact_lock(${WRITE_LOCK})`;
+const BEGIN_READING = "begin isolation level repeatable read read only";
+const CHANNEL = "hearsay_changed";
+const SERVER_TIME = "cast(extract(epoch from clock_timestamp()) * 1000 as bigint)";
+const WRITE =
+  /^\s*(insert|update|delete|truncate|create|alter|drop)\b|^\s*with\b[\s\S]*\b(insert into|update|delete from) /i;
+const RECONNECT_LIMIT_MS = 10_000;
+
+/** A connection that is made again after it drops. Only what cannot have changed anything is sent twice. */
+export class PostgresConnection implements DatabaseConnection {
+  readonly #address: Address;
+  readonly #clock: Clock;
+  #line?: Line;
+  #listening?: Line;
+  #transaction?: { line: Line; wrote: boolean };
+  #changes = 0;
+  #closed = false;
+
+  constructor(address: Address, clock: Clock) {
+    this.#address = address;
+    this.#clock = clock;
+  }
+
+  async executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
+    const isWrite = WRITE.test(query.sql);
+    if (isWrite && !this.#transaction) return this.#writeAlone(query);
+    const run = (line: Line): Promise<QueryArrayResult> => {
+      // A clock that was passed in stands for the server's too.
+      const now = this.#clock === systemClock ? SERVER_TIME : `cast(${this.#clock().getTime()} as bigint)`;
+      return this.#send(line, query.sql.replaceAll("now_ms()", now), query.parameters.map(encodeValue));
+    };
+    const { fields, rows, rowCount } = await (this.#transaction ? run(this.#transaction.line) : this.#repeatable(run));
+    if (this.#transaction && isWrite && rowCount !== 0) this.#transaction.wrote = true;
+    if (fields.length === 0) return { rows: [], numAffectedRows: BigInt(rowCount ?? 0) };
+    return { rows: rows.map(rowDecoder(fields.map(({ name }) => name))) as Row[] };
+  }
+
+  async *streamQuery<Row>(query: CompiledQuery): AsyncIterableIterator<QueryResult<Row>> {
+    yield await this.executeQuery(query);
+  }
+
+  /** A transaction that only reads sees one snapshot, and keeps nobody waiting. */
+  begin({ accessMode }: TransactionSettings = {}): Promise<void> {
+    return this.#repeatable(async (line) => {
+      this.#transaction = { line, wrote: false };
+      await this.#send(line, accessMode === "read only" ? BEGIN_READING : BEGIN_WRITING).catch(async (error) => {
+        await this.rollback();
+        throw error;
+      });
+    });
+  }
+
+  async commit(): Promise<void> {
+    if (!this.#transaction) return;
+    const { line, wrote } = this.#transaction;
+    const { command } = await this.#send(line, wrote ? `notify ${CHANNEL}; commit` : "commit");
+    this.#transaction = undefined;
+    if (command === "ROLLBACK") throw new Error("PostgreSQL rolled the transaction back after an earlier error.");
+  }
+
+  async rollback(): Promise<void> {
+    const line = this.#transaction?.line;
+    this.#transaction = undefined;
+    // A dropped connection has rolled back already, and the first error is the one to report.
+    if (line) await this.#send(line, "rollback").catch(() => {});
+  }
+
+  /** Counts the commits of other connections. A new connection counts too, since it may have missed some. */
+  changes(): Promise<number> {
+    return this.#repeatable(async (line) => {
+      if (this.#listening !== line) {
+        this.#listening = line;
+        this.#changes++;
+        line.client.on("notification", ({ processId }) => {
+          if (processId !== line.pid) this.#changes++;
+        });
+      }
+      await this.#send(line, `listen ${CHANNEL}`);
+      return this.#changes;
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#line?.client.end().catch(() => {});
+  }
+
+  async #writeAlone<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
+    await this.begin();
+    try {
+      const result = await this.executeQuery<Row>(query);
+      await this.commit();
+      return result;
+    } finally {
+      await this.rollback();
+    }
+  }
+
+  async #repeatable<Result>(work: (line: Line) => Promise<Result>): Promise<Result> {
+    const line = await this.#open();
+    return work(line).catch(async (error: unknown) => {
+      if (!line.ended) throw error;
+      return work(await this.#open());
+    });
+  }
+
+  /** The first connection fails at once. A later one waits for a server that is restarting. */
+  async #open(): Promise<Line> {
+    const deadline = performance.now() + (this.#line ? RECONNECT_LIMIT_MS : 0);
+    while (!this.#closed) {
+      if (this.#line && !this.#line.ended) return this.#line;
+      try {
+        this.#line = await connect(this.#address);
+      } catch (error) {
+        const known = explained(this.#address, error);
+        if (known || performance.now() >= deadline) throw known ?? unavailable(this.#address, error);
+        await sleep(100 + Math.random() * 200);
+      }
+    }
+    await this.close();
+    throw broken("store_closed", "The store has been closed.", "Open it again.");
+  }
+
+  async #send(line: Line, text: string, values: StoredValue[] = []): Promise<QueryArrayResult> {
+    try {
+      return await line.client.query({ text, values, rowMode: "array" });
+    } catch (error) {
+      if (isRefusal(error)) throw explained(this.#address, error) ?? error;
+      line.ended ??= error;
+      line.client.end().catch(() => {});
+      throw unavailable(this.#address, codeOf(error) ? error : line.ended);
+    }
+  }
+}

@@ -1,0 +1,81 @@
+import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { TestContext } from "vitest";
+import { systemClock } from "../../src/system/clock.ts";
+import { installed } from "./counterparts.ts";
+import { createServerIn, onceInRun, postgresProgram, removeServer, serverFolder } from "./postgres-server.ts";
+
+/** Whether this is the run in which every test project keeps its records in PostgreSQL. */
+export const ON_POSTGRESQL = process.env.HEARSAY_TEST_DATABASE === "postgresql";
+
+const sharedServer = () => onceInRun("server", async (root) => (await createServerIn(root)).url);
+const newName = () => `test_${randomUUID().replaceAll("-", "")}`;
+const withDatabase = (url: string, name: string) => url.replace(/\w+$/, name);
+
+/** Runs SQL on a connection of its own. */
+export async function query(url: string, text: string) {
+  const client = new (await import("pg")).Client(url);
+  await client.connect();
+  try {
+    return (await client.query(text)).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+/** The URL of an empty database on the server that the run shares. */
+export async function newDatabase(context: TestContext, options = "") {
+  installed(context, "postgresql/bin");
+  const [server, name] = [await sharedServer(), newName()];
+  await query(server, `create database ${name} ${options}`);
+  context.onTestFinished(async () => void (await query(server, `drop database if exists ${name} with (force)`)));
+  return withDatabase(server, name);
+}
+
+/** A server that the test may stop and start. Its `url` names an empty database, and holds `password`. */
+export async function ownServer(context: TestContext) {
+  installed(context, "postgresql/bin");
+  const [root, password] = [serverFolder(), "made/up pa55word"];
+  context.onTestFinished(() => removeServer(root));
+  return { ...(await createServerIn(root, password)), password };
+}
+
+let template: string | undefined;
+const copies: string[] = [];
+const databases = new Map<string, string | undefined>();
+
+/** Migrates one database for the whole run, since a copy costs less than a migration. */
+export async function useTemplate() {
+  template = await onceInRun("template", async () => {
+    const server = await sharedServer();
+    await query(server, "create database migrated");
+    const { openStore } = await import("../../src/store/store.ts");
+    await (await openStore("", systemClock, withDatabase(server, "migrated"))).close();
+    return server;
+  });
+  return async () => {
+    for (const name of copies.splice(0)) await query(String(template), `drop database ${name} with (force)`);
+  };
+}
+
+function copyOfTemplate(server: string) {
+  const name = newName();
+  execFileSync(postgresProgram("createdb"), [`--maintenance-db=${server}`, "--template=migrated", name]);
+  copies.push(name);
+  return withDatabase(server, name);
+}
+
+/** Where the project in `dir` keeps its records: in `chosen` from now on, or else as this run does. None is SQLite. */
+export function databaseOf(dir: string, chosen?: string) {
+  const root = projectAround(dir) ?? dir;
+  if (chosen !== undefined) databases.set(root, chosen);
+  if (!databases.has(root) && template) databases.set(root, copyOfTemplate(template));
+  return databases.get(root);
+}
+
+function projectAround(dir: string): string | undefined {
+  if (databases.has(dir) || existsSync(join(dir, ".git"))) return dir;
+  return dir === dirname(dir) ? undefined : projectAround(dirname(dir));
+}
