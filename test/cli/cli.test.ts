@@ -8,6 +8,8 @@ import { acceptedTask, REPORT, reportedProblem } from "../support/loop.ts";
 import { folder, git, repository, write } from "../support/repository.ts";
 
 const PRESENTATION = ["out", "logs", "markdown", "junit", "html"];
+/** The command line names a file instead. */
+const REMOTE_ONLY = ["patch"];
 
 test("every operation has a command whose arguments and flags are its input", () => {
   expect(COMMANDS.map(({ name }) => name).sort()).toEqual(Object.keys(OPERATIONS).sort());
@@ -17,7 +19,9 @@ test("every operation has a command whose arguments and flags are its input", ()
     );
     expect({ name, keys: keys.filter((key) => !PRESENTATION.includes(key)).sort() }).toEqual({
       name,
-      keys: Object.keys(OPERATIONS[name].input.shape).sort(),
+      keys: Object.keys(OPERATIONS[name].input.shape)
+        .filter((key) => !REMOTE_ONLY.includes(key))
+        .sort(),
     });
   }
 });
