@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../core/errors.ts";
 import type { Project } from "../stages/project.ts";
 import type { Step } from "../stages/step.ts";
+import { isOutage } from "../store/backend.ts";
 import { readAgenda } from "./agenda.ts";
 import { runStep, type StepOutcome } from "./run-step.ts";
 
@@ -30,9 +32,16 @@ export async function runEngine({
   const faults: unknown[] = [];
   let queue: Array<{ step: string; subject: string }> = [];
 
+  /** A watcher outlasts a database that is away or busy. What is due stays due. */
+  function sitOut({ progress }: Project, error: unknown): undefined {
+    if (!watch || !isOutage(error)) throw error;
+    progress({ message: `${messageOf(error)} Trying again.` });
+  }
+
   function start(project: Project, step: Step, subject: string): void {
     const finished = runStep(project, step, subject)
       .then((outcome) => outcome && onOutcome(outcome))
+      .catch((error: unknown) => sitOut(project, error))
       .catch((error: unknown) => void faults.push(error))
       .finally(() => running.delete(subject));
     running.set(subject, finished);
@@ -42,7 +51,9 @@ export async function runEngine({
     while (!signal.aborted && faults.length === 0) {
       const project = await current();
       const wasIdle = running.size === 0 && queue.length === 0;
-      if (project && queue.length === 0) queue = (await readAgenda(project, steps)).due;
+      if (project && queue.length === 0) {
+        queue = (await readAgenda(project, steps).catch((error: unknown) => sitOut(project, error)))?.due ?? [];
+      }
       // Only a survey that began with nothing running can show that nothing is left.
       if (wasIdle && queue.length === 0 && !watch) break;
       while (project && running.size < concurrency) {

@@ -34,6 +34,8 @@ function forCaller(error: unknown): Refusal {
     return new Refusal(STATUS_FOR_KIND[error.kind], error.code, error.message, error.hint);
   if (error instanceof HearsayError && error.code === "store_busy")
     return new Refusal(503, error.code, error.message, "Try again later.", { "Retry-After": "30" });
+  if (error instanceof HearsayError && error.code === "database_unavailable")
+    return new Refusal(503, error.code, "The database cannot be reached.", "Try again later.", { "Retry-After": "10" });
   return new Refusal(500, "internal_error", "Hearsay failed.", "Try again. The output of `hearsay serve` says why.");
 }
 

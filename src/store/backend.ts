@@ -1,5 +1,5 @@
 import type { Dialect } from "kysely";
-import { broken, type HearsayError } from "../core/errors.ts";
+import { broken, codeOf, type HearsayError } from "../core/errors.ts";
 import type { Spelling } from "./migrations/migration.ts";
 import type { Db } from "./tables.ts";
 
@@ -19,4 +19,9 @@ export interface Backend {
 
 export function storeBusy(): HearsayError {
   return broken("store_busy", "Another process has kept the store locked for two minutes.", "Stop it, then try again.");
+}
+
+/** Whether the store failed in a way that passes by itself. */
+export function isOutage(error: unknown): boolean {
+  return codeOf(error) === "database_unavailable" || codeOf(error) === "store_busy";
 }

@@ -8,7 +8,7 @@ export type Lease = Pick<LeaseRow, "subject" | "holder" | "token">;
 
 // The database's clock, so that machines whose clocks disagree still agree on who holds a lease.
 const NOW = sql<number>`now_ms()`;
-const inMs = (ms: number): typeof NOW => sql<number>`now_ms() + ${ms}`;
+const inMs = (ms: number): typeof NOW => sql<number>`now_ms() + ${Math.ceil(ms)}`;
 
 /** The leases that hold now. One whose process has died on this machine does not. */
 export async function liveLeases(db: Db, subject?: string): Promise<LeaseRow[]> {

@@ -8,6 +8,12 @@ const URL_WITH_PASSWORD = /:\/\/[^/\s:@]*:[^/\s@]+@/;
 const NOT_INHERITED =
   /^(HEARSAY_|GIT_|VITEST|JEST_|npm_(package|lifecycle)_|(NODE_TEST_CONTEXT|INIT_CWD|OLDPWD|PWD|npm_config_local_prefix)$)/;
 
+/** The database's URL opens every record, so no program that Hearsay starts gets it, however trusted. */
+export function withoutDatabase(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
+  const { HEARSAY_DATABASE_URL: _, ...rest } = env;
+  return rest;
+}
+
 /**
  * The environment for an agent, a test or any other code that Hearsay does not trust: this process's own, less
  * whatever looks like a credential or leads back to the project. Variables named in `passed` are kept regardless.
@@ -16,7 +22,7 @@ export function untrustedEnvironment(passed: readonly string[] = []): NodeJS.Pro
   const isHarmless = (name: string, value = ""): boolean =>
     !NOT_INHERITED.test(name) && !CREDENTIAL_NAME.test(name) && !URL_WITH_PASSWORD.test(value);
   return Object.fromEntries(
-    Object.entries(process.env).filter(([name, value]) => passed.includes(name) || isHarmless(name, value)),
+    Object.entries(withoutDatabase()).filter(([name, value]) => passed.includes(name) || isHarmless(name, value)),
   );
 }
 

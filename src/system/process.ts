@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.ts";
 import type { ProcessResult, Program } from "../core/ports/program.ts";
 import { CappedText } from "./capped-text.ts";
+import { withoutDatabase } from "./environment.ts";
 import { newId } from "./ids.ts";
 import { JOB_VARIABLE, killStrays } from "./strays.ts";
 
@@ -44,7 +45,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   const started = performance.now();
   const child = spawn("/bin/sh", ["-c", WATCHDOG, "sh", ...argv], {
     cwd,
-    env: { ...env, [JOB_VARIABLE]: job },
+    env: { ...withoutDatabase(env), [JOB_VARIABLE]: job },
     detached: true,
     stdio: ["pipe", "pipe", "pipe", "pipe"],
   });

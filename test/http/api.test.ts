@@ -143,7 +143,7 @@ test("reads are answered while a write waits for the lock, and its twin is not r
 });
 
 test("events tell of another process's change, carry no data, and end with the token", async () => {
-  const session = new Session({ cwd: project.dir });
+  const session = new Session({ cwd: project.dir, databaseUrl: project.databaseUrl });
   const { token } = await perform(session, "token create", { name: "listener", role: "triager" });
   const { body } = await served.call(token, "events");
   let heard = "";

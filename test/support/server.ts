@@ -4,6 +4,7 @@ import type { Visibility } from "../../src/core/records/signal.ts";
 import type { Role } from "../../src/core/roles.ts";
 import { perform, Session } from "../../src/operations/index.ts";
 import { startCli } from "./cli.ts";
+import { databaseOf } from "./postgres.ts";
 
 interface ServeOptions {
   /** Off unless asked for, so that nothing moves under a test's feet. */
@@ -27,7 +28,7 @@ export async function serveProject(dir: string, { engine = false, args = [], env
 
   let made = 0;
   async function token(role: Role, clearance: Visibility = "private") {
-    const session = new Session({ cwd: dir });
+    const session = new Session({ cwd: dir, databaseUrl: databaseOf(dir) });
     try {
       const name = `${role}-${child.pid}-${++made}`;
       return (await perform(session, "token create", { name, role, clearance })).token;

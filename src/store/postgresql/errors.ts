@@ -2,14 +2,14 @@ import { broken, codeOf, HearsayError } from "../../core/errors.ts";
 import { storeBusy } from "../backend.ts";
 import type { Address } from "./address.ts";
 
-const RESTORE = "Restore the database from a backup.";
 const HINTS: Array<[state: RegExp, code: string, hint: string]> = [
   [/^28/, "database_refused", "Check the user and the password in the URL, and the server's pg_hba.conf."],
   [/^3D000/, "database_missing", "Create it with `createdb`, or correct its name in the URL."],
   [/^42501/, "database_refused", "Make the URL's user the owner of the database."],
   [/^25006/, "store_read_only", "Nothing was changed. Name a primary server that takes writes."],
   [/^53100/, "disk_full", "Nothing was changed. Make room on the server's disk, then try again."],
-  [/^XX00[12]/, "store_damaged", RESTORE],
+  [/^XX00[12]/, "store_damaged", "Restore the database from a backup."],
+  [/^54000/, "key_too_long", "Keep a report's source, scope and id, or its thread, under 2,600 bytes together."],
 ];
 
 /** Whether the server sent the error, and will go on talking. Any other error ends the connection. */

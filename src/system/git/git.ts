@@ -3,6 +3,7 @@ import { userInfo } from "node:os";
 import { broken, codeOf, type HearsayError, invalid } from "../../core/errors.ts";
 import type { GitIdentity } from "../../core/roles.ts";
 import { lastLines } from "../../core/text.ts";
+import { withoutDatabase } from "../environment.ts";
 
 const OUTPUT_LIMIT = 512 * 1024 * 1024;
 const STDERR_LIMIT = 8192;
@@ -153,7 +154,7 @@ export class Git {
   }
 
   #environment(extra?: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-    const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
+    const inherited = Object.entries(withoutDatabase()).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
     return { ...Object.fromEntries(inherited), LC_ALL: "C", GIT_TERMINAL_PROMPT: "0", ...this.#env, ...extra };
   }
 }

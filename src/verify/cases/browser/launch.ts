@@ -1,5 +1,6 @@
 import type { Page } from "playwright-core";
 import type { Visit } from "../../../core/cases/browser.ts";
+import { withoutDatabase } from "../../../system/environment.ts";
 import { within } from "../run/poll.ts";
 import type { Scene } from "../run/scene.ts";
 
@@ -34,6 +35,7 @@ export async function openPage(scene: Scene, { viewport = VIEWPORT }: Visit): Pr
   const browser = await chromium.launch({
     executablePath: scene.chromium,
     args: constraints.data === "fixtures" ? [...FLAGS, ...LOOPBACK_ONLY] : FLAGS,
+    env: withoutDatabase(),
     timeout: LAUNCH_MS,
   });
   scene.defer(() => within(CLOSE_MS, browser.close()));

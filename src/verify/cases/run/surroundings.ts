@@ -5,6 +5,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { basename, join } from "node:path";
 import type { Fixture } from "../../../core/cases/exercise.ts";
 import { codeOf, messageOf } from "../../../core/errors.ts";
+import { withoutDatabase } from "../../../system/environment.ts";
 import type { Job } from "./scene.ts";
 import { expand } from "./variables.ts";
 
@@ -13,7 +14,7 @@ export async function environmentOf({ definition, tmp }: Job): Promise<NodeJS.Pr
   const { timezone = "UTC", locale = "C", ports = [], env: own = {} } = definition;
   const LANG = locale.includes(".") || locale === "POSIX" ? locale : `${locale.replace("-", "_")}.UTF-8`;
   const env: NodeJS.ProcessEnv = {
-    ...process.env,
+    ...withoutDatabase(),
     TZ: timezone,
     LANG,
     LC_ALL: LANG,
