@@ -15,8 +15,16 @@ export type GithubForge = z.infer<typeof GithubForge>;
 const GiteaForge = z.strictObject({ kind: z.literal("gitea"), url: Address, ...everyRemote });
 export type GiteaForge = z.infer<typeof GiteaForge>;
 
+const GitForge = z.strictObject({
+  kind: z.literal("git").default("git"),
+  remote: z
+    .string()
+    .regex(/^\w[\w.-]*$/, "expected the name of a git remote, such as origin")
+    .optional(),
+});
+
 export const ForgeConfig = z.discriminatedUnion(
   "kind",
-  [z.strictObject({ kind: z.literal("git").default("git") }), GithubForge, GiteaForge],
+  [GitForge, GithubForge, GiteaForge],
   { error: (issue) => (issue.code === "invalid_union" ? "expected git, github or gitea" : undefined) },
 );

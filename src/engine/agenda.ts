@@ -5,6 +5,9 @@ import type { StepFailure } from "../store/tables.ts";
 import { isProcessId } from "../system/host.ts";
 import { isResting, listFailures } from "./failures.ts";
 
+/** Leases whose subjects start so are how workers arrange things among themselves, and are not work. */
+export const WORKERS_PREFIX = "workers:";
+
 /** Everything that is pending, by what it waits for. `run`, `run --dry-run` and `status` all read this. */
 export interface Agenda {
   due: Array<Due & { step: string }>;
@@ -18,7 +21,7 @@ export interface Agenda {
 /** With `only`, just what is pending for that subject. */
 export async function readAgenda(project: Project, steps: readonly Step[], only?: string): Promise<Agenda> {
   const { db } = project.store;
-  const leases = await liveLeases(db, only);
+  const leases = (await liveLeases(db, only)).filter(({ subject }) => !subject.startsWith(WORKERS_PREFIX));
   const held = new Set(leases.map(({ subject }) => subject));
   const resting = (await listFailures(db)).filter((failure) => isResting(failure, project.store.now()));
   const agenda: Agenda = {

@@ -25,9 +25,10 @@ export async function withLease<Result>(
   actor: Actor,
   subject: string,
   work: (context: Leased) => Promise<Result>,
+  ttlMs = LEASE_MS,
 ): Promise<Result> {
   const { db } = project.store;
-  const lease = await acquireLease(db, subject, processId(), LEASE_MS);
+  const lease = await acquireLease(db, subject, processId(), ttlMs);
   if (!lease) {
     const [live] = await liveLeases(db, subject);
     const holder = live && !isProcessId(live.holder) ? live.holder : "another Hearsay process";
@@ -44,7 +45,7 @@ export async function withLease<Result>(
   project.signal.addEventListener("abort", interrupt);
   const heartbeat = setInterval(async () => {
     // A missed beat is not a lost lease; the fence has the last word.
-    const holds = await renewLease(db, lease, LEASE_MS).catch(() => true);
+    const holds = await renewLease(db, lease, ttlMs).catch(() => true);
     if (!holds) controller.abort(leaseLost(subject));
   }, HEARTBEAT_MS);
   try {

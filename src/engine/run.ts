@@ -56,7 +56,7 @@ export async function runEngine({
       }
       // Only a survey that began with nothing running can show that nothing is left.
       if (wasIdle && queue.length === 0 && !watch) break;
-      while (project && running.size < concurrency) {
+      while (project && !signal.aborted && running.size < concurrency) {
         const due = queue.shift();
         if (!due) break;
         const step = steps.find(({ name }) => name === due.step);

@@ -1,3 +1,4 @@
+import { plainRemote } from "../../adapters/forges/git/refs.ts";
 import { fetchMirror } from "../../adapters/forges/git/remote.ts";
 import { createForge } from "../../adapters/forges/index.ts";
 import { realSurroundings } from "../../adapters/sources/configured.ts";
@@ -10,10 +11,10 @@ export function forgeOf(project: Project): Forge | undefined {
   return createForge(project, realSurroundings(project.root, project.signal));
 }
 
-/** Fetches the forge's target and tags, if there is a forge. It calls the network, so it is not for a survey. */
+/** Fetches the remote's target and tags, if there is one. It calls the network, so it is not for a survey. */
 export async function fetchTarget(project: Project): Promise<void> {
-  const forge = forgeOf(project);
-  if (forge) await fetchMirror(project.git, forge, project.config);
+  const remote = forgeOf(project) ?? plainRemote(project.config);
+  if (remote) await fetchMirror(project.git, remote, project.config);
 }
 
 export function assertMayPublish({ config }: Project): void {

@@ -1,4 +1,4 @@
-import { targetRef } from "../../adapters/forges/git/refs.ts";
+import { isMirrored, targetRef } from "../../adapters/forges/git/refs.ts";
 import { blocked, broken, invalid, refused } from "../../core/errors.ts";
 import type { Proof } from "../../core/records/evidence.ts";
 import type { Attempt, Task } from "../../core/records/task.ts";
@@ -40,10 +40,10 @@ export async function targetHead({ git, config, root }: Project): Promise<string
   const { target } = config.project;
   const head = await git.findCommit(targetRef(config));
   if (head) return head;
-  if (config.forge.kind !== "git")
+  if (isMirrored(config))
     throw blocked(
       "no_target",
-      `${target} has not been fetched from ${config.forge.repo}.`,
+      `${target} has not been fetched from ${config.forge.kind === "git" ? config.forge.remote : config.forge.repo}.`,
       "Run `hearsay run --once`.",
     );
   throw invalid(

@@ -1,3 +1,4 @@
+import { isMirrored } from "../../adapters/forges/git/refs.ts";
 import { HearsayError, Pause } from "../../core/errors.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
@@ -26,7 +27,7 @@ export function followForge(watch: boolean): Step {
     role: "releaser",
     permission: "release",
     async survey({ config, store }, only) {
-      if (config.forge.kind === "git") return [];
+      if (!isMirrored(config)) return [];
       const tasks = (await tasksWithOpenPull(store.db, only)).filter((task) => !isSettled(task));
       const isStale = (at: number | undefined): boolean =>
         at === undefined || (watch && Math.abs(Date.parse(store.now()) - at) >= LOOK_EVERY_MS);

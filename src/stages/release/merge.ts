@@ -1,4 +1,6 @@
 import { advanceBranch } from "../../adapters/forges/git/land.ts";
+import { plainRemote } from "../../adapters/forges/git/refs.ts";
+import { advanceRemote } from "../../adapters/forges/git/remote.ts";
 import { refused } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
 import { verdictOf } from "../../core/records/evidence.ts";
@@ -118,16 +120,15 @@ async function checkAndLand(
 }
 
 /** Puts a commit from the bench on the target branch. */
-export async function land(
-  { git, store, config }: Leased,
-  bench: Workbench,
-  expected: string,
-  commit: string,
-): Promise<void> {
+export async function land(context: Leased, bench: Workbench, expected: string, commit: string): Promise<void> {
+  const { git, store, config } = context;
   await bench.export(commit, git);
   // Git cannot check the fencing token, so it is checked at the last moment before git acts.
   await store.transaction(async () => {});
-  await advanceBranch(git, config.project.target, expected, commit);
+  const remote = plainRemote(config);
+  if (!remote) return advanceBranch(git, config.project.target, expected, commit);
+  await advanceRemote(git, remote, { branch: config.project.target, expected, commit });
+  await fetchTarget(context);
 }
 
 async function recordLanding({ store }: Leased, { task_id }: Task, landed: string): Promise<MergeOutcome> {

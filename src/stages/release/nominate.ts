@@ -1,7 +1,7 @@
 import picomatch from "picomatch";
 import { findUndoing, tagsWithChange } from "../../adapters/forges/git/copies.ts";
 import { findRevert, nominateTags } from "../../adapters/forges/git/history.ts";
-import { tagRef, targetRef } from "../../adapters/forges/git/refs.ts";
+import { isMirrored, plainRemote, tagRef, targetRef } from "../../adapters/forges/git/refs.ts";
 import { invalid } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
 import type { Task } from "../../core/records/task.ts";
@@ -41,9 +41,9 @@ export const releaseStep: Step = taskStep({
       on: "a release",
       why: `it is merged${isUnproven ? " but not proven" : ""}, and no ${release.tags} tag has it yet`,
       command:
-        project.config.forge.kind === "git"
+        !isMirrored(project.config)
           ? `git tag <version> ${target}`
-          : `git tag <version> ${targetRef(project.config)} && git push origin <version>`,
+          : `git tag <version> ${targetRef(project.config)} && git push ${plainRemote(project.config) ?? "origin"} <version>`,
     };
   },
   async run(context, task) {

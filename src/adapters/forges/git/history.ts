@@ -1,7 +1,7 @@
 import picomatch from "picomatch";
 import type { Config } from "../../../core/config.ts";
 import type { Git } from "../../../system/git/git.ts";
-import { tagRef } from "./refs.ts";
+import { isMirrored, tagRef } from "./refs.ts";
 
 /** A task's patch, by the two marks that let it be followed through history. */
 export interface TracedPatch {
@@ -50,7 +50,7 @@ export async function tagsContaining(git: Git, commits: readonly string[], confi
   if (commits.length === 0) return [];
   const filter = ["--sort=version:refname", "--sort=creatordate", ...commits.map((commit) => `--contains=${commit}`)];
   const pattern = config.release.tags;
-  if (config.forge.kind === "git") return lines(git, ["tag", "--list", "--no-column", ...filter, "--", pattern]);
+  if (!isMirrored(config)) return lines(git, ["tag", "--list", "--no-column", ...filter, "--", pattern]);
   const refs = await lines(git, ["for-each-ref", "--format=%(refname)", ...filter, tagRef(config)]);
   return refs
     .map((ref) => ref.slice(tagRef(config).length))

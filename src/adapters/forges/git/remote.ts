@@ -1,49 +1,88 @@
 import type { Config } from "../../../core/config.ts";
-import { blocked } from "../../../core/errors.ts";
+import { blocked, refused } from "../../../core/errors.ts";
 import type { Forge } from "../../../core/ports/forge.ts";
 import { lastLines } from "../../../core/text.ts";
 import type { Git } from "../../../system/git/git.ts";
 import { tagRef, targetRef } from "./refs.ts";
 
-/** Brings the mirror of the forge's target and tags up to date. No branch, tag or file of the user's changes. */
-export async function fetchMirror(git: Git, forge: Forge, config: Config): Promise<void> {
+/** A forge, or the name of a git remote, which git reaches with the user's own credentials. */
+type Remote = Forge | string;
+
+const ALONE = ["--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
+const UNATTENDED = [
+  ["http.lowSpeedLimit", "1"],
+  ["http.lowSpeedTime", "120"],
+  ["core.hooksPath", "/dev/null"],
+  ["fetch.pruneTags", "false"],
+];
+
+/** Brings the mirror of the remote's target and tags up to date. No branch, tag or file of the user's changes. */
+export async function fetchMirror(git: Git, remote: Remote, config: Config): Promise<void> {
   const quietly = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
   const refs = [`+refs/heads/${config.project.target}:${targetRef(config)}`, `+refs/tags/*:${tagRef(config, "*")}`];
-  const fetch = (): Promise<string> => reach(git, forge, ["fetch", ...quietly, "--prune", "--refmap="], refs);
+  const fetch = (): Promise<string> => reach(git, remote, ["fetch", ...quietly, "--prune", "--refmap="], refs);
   // Of two fetches at once, one may find a ref locked or moved.
   await fetch().catch(fetch);
 }
 
-export async function remoteHead(git: Git, forge: Forge, branch: string): Promise<string | undefined> {
+export async function remoteHead(git: Git, remote: Remote, branch: string): Promise<string | undefined> {
   const ref = `refs/heads/${branch}`;
-  const lines = (await reach(git, forge, ["ls-remote"], [ref])).split("\n");
+  const lines = (await reach(git, remote, ["ls-remote"], [ref])).split("\n");
   return lines.find((line) => line.endsWith(`\t${ref}`))?.split("\t")[0];
 }
 
 /** Sets `branch` to `commit`, provided that it is still at `expected`, or absent if nothing is expected. */
 export async function pushBranch(
   git: Git,
-  forge: Forge,
+  remote: Remote,
   { branch, commit, expected = "" }: { branch: string; commit: string; expected?: string | undefined },
 ): Promise<void> {
   const ref = `refs/heads/${branch}`;
-  const alone = ["--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
-  await reach(git, forge, ["push", ...alone, `--force-with-lease=${ref}:${expected}`], [`${commit}:${ref}`]);
+  await reach(git, remote, ["push", ...ALONE, `--force-with-lease=${ref}:${expected}`], [`${commit}:${ref}`]);
+}
+
+/** Moves a git remote's `branch` from `expected` forward to `commit`. */
+export async function advanceRemote(
+  git: Git,
+  remote: string,
+  move: { branch: string; commit: string; expected: string },
+): Promise<void> {
+  try {
+    await pushBranch(git, remote, move);
+  } catch (error) {
+    const head = await remoteHead(git, remote, move.branch).catch(() => move.expected);
+    // The push may have arrived although its answer did not.
+    if (head === move.commit) return;
+    if (head === move.expected) throw error;
+    throw refused("target_moved", `${move.branch} moved while the merge was being checked.`, "Merge again.");
+  }
+}
+
+function reach(git: Git, remote: Remote, command: string[], refs: string[]): Promise<string> {
+  return typeof remote === "string" ? reachPlain(git, remote, command, refs) : reachForge(git, remote, command, refs);
+}
+
+async function reachPlain(git: Git, remote: string, command: string[], refs: string[]): Promise<string> {
+  const settings = UNATTENDED.flatMap(([key, value]) => ["-c", `${key}=${value}`]);
+  const { ok, stdout, stderr } = await git.try([...settings, ...command, remote, ...refs]);
+  if (ok) return stdout.toString();
+  throw blocked(
+    "remote_failed",
+    `git ${command[0]} failed for ${remote}: ${lastLines(stderr.replace(/:\/\/[^/\s]*@/g, "://"), 5)}`,
+    `Check forge.remote and project.target, and that git can fetch from and push to ${remote} without a prompt.`,
+  );
 }
 
 /** The token is in git's environment only, is sent to one address, and reaches no hook or credential helper. */
-async function reach(git: Git, forge: Forge, command: string[], refs: string[]): Promise<string> {
+async function reachForge(git: Git, forge: Forge, command: string[], refs: string[]): Promise<string> {
   const { url, authorization } = await forge.gitAccess();
   const settings = [
     // An empty value drops the headers that the user's config or a CI checkout has set.
     [`http.${url}.extraHeader`, ""],
     [`http.${url}.extraHeader`, `Authorization: ${authorization}`],
     [`http.${url}.followRedirects`, "false"],
-    ["http.lowSpeedLimit", "1"],
-    ["http.lowSpeedTime", "120"],
     ["credential.helper", ""],
-    ["core.hooksPath", "/dev/null"],
-    ["fetch.pruneTags", "false"],
+    ...UNATTENDED,
   ];
   const inherited = Number(process.env.GIT_CONFIG_COUNT) || 0;
   const env: NodeJS.ProcessEnv = {

@@ -1,0 +1,81 @@
+import { codeOf } from "../../core/errors.ts";
+import type { Role } from "../../core/roles.ts";
+import type { Project } from "../../stages/project.ts";
+import type { Step } from "../../stages/step.ts";
+import { liveLeases } from "../../store/leases.ts";
+import { readAgenda, WORKERS_PREFIX } from "../agenda.ts";
+import { withLease } from "../lease.ts";
+import { rest, type Worker } from "./context.ts";
+import { readsGit } from "./take-step.ts";
+
+const SURVEY_EVERY_MS = 1000;
+const STAND_BY_MS = 2000;
+const SURVEYOR_LEASE_MS = 15_000;
+const FETCH_EVERY_MS = 15_000;
+const DUTY_REST_MS = 5000;
+/** Of one step. The rest are offered as these get done. */
+const MOST_QUEUED = 1000;
+
+/**
+ * One worker at a time surveys for a role, and the others stand by, so surveys do not grow with the workers. It is
+ * by role because what is due can depend on the machine: on its sandbox, and on the keys that it has.
+ */
+export async function surveyOrStandBy(worker: Worker, role: Role): Promise<void> {
+  const project = { ...worker.project, signal: worker.drain };
+  const subject = `${WORKERS_PREFIX}survey:${role}`;
+  const lead = ({ signal }: Project): Promise<unknown> =>
+    Promise.all([keepSurveying(worker, role, signal), keepDuty(worker, role, signal)]);
+  while (!worker.drain.aborted) {
+    try {
+      const isVacant = (await liveLeases(project.store.db, subject)).length === 0;
+      if (isVacant) await withLease(project, { id: "hearsay", roles: [role] }, subject, lead, SURVEYOR_LEASE_MS);
+    } catch (error) {
+      if (!worker.drain.aborted && codeOf(error) !== "lease_held") worker.complain(error);
+    }
+    await rest(STAND_BY_MS, worker.drain);
+  }
+}
+
+async function keepSurveying(worker: Worker, role: Role, signal: AbortSignal): Promise<void> {
+  const steps = worker.steps.filter((step) => step.role === role);
+  while (!signal.aborted) {
+    const started = performance.now();
+    await survey(worker, steps).catch(worker.complain);
+    // A slow survey leaves the database at least as long for the steps.
+    await rest(Math.max(SURVEY_EVERY_MS, performance.now() - started), signal);
+  }
+}
+
+async function keepDuty(worker: Worker, role: Role, signal: AbortSignal): Promise<void> {
+  while (!signal.aborted) {
+    try {
+      return await worker.duties?.[role]?.(signal);
+    } catch (error) {
+      if (!signal.aborted) worker.complain(error);
+    }
+    await rest(DUTY_REST_MS, signal);
+  }
+}
+
+async function survey({ current, queue, mirror, complain }: Worker, steps: Step[]): Promise<void> {
+  const project = await current();
+  if (!project) return;
+  if (steps.some(readsGit)) await mirror.refreshIfOlder(project, FETCH_EVERY_MS).catch(complain);
+  const { due } = await readAgenda(project, steps);
+  const names = steps.map(({ name }) => name);
+  const offered = names.flatMap((name) => due.filter(({ step }) => step === name).slice(0, MOST_QUEUED));
+  const tokens = await lastTokens(
+    project,
+    offered.map(({ subject }) => subject),
+  );
+  await queue.offer(
+    names,
+    offered.map(({ step, subject }) => ({ step, subject, token: tokens.get(subject) ?? 0 })),
+  );
+}
+
+async function lastTokens({ store }: Project, subjects: string[]): Promise<Map<string, number>> {
+  if (subjects.length === 0) return new Map();
+  const leases = store.db.selectFrom("leases").select(["subject", "token"]).where("subject", "in", subjects);
+  return new Map((await leases.execute()).map(({ subject, token }) => [subject, token]));
+}

@@ -1,0 +1,55 @@
+import { HearsayError, Pause } from "../../core/errors.ts";
+import type { Project } from "../../stages/project.ts";
+import type { Step } from "../../stages/step.ts";
+import { isResting, listFailures } from "../failures.ts";
+import { runStep } from "../run-step.ts";
+import type { Worker } from "./context.ts";
+
+const REMOTE_AWAY_MS = 30_000;
+
+export function readsGit({ role }: Step): boolean {
+  return role !== "collector";
+}
+
+/** Runs a step that the queue delivered. One that is dropped here is still due, so the next survey offers it again. */
+export async function takeStep(worker: Worker, name: string, subject: string): Promise<void> {
+  const project = await worker.current();
+  const step = worker.steps.find((each) => each.name === name);
+  if (!project || !step || worker.drain.aborted) return;
+  const outcome = await runStep(project, checkedFirst(worker, step, subject), subject);
+  if (outcome) worker.onOutcome(outcome);
+}
+
+/** `runStep` surveys as soon as it has the lease. From then on no other worker can change what is read here. */
+function checkedFirst(worker: Worker, step: Step, subject: string): Step {
+  let isChecked = false;
+  return {
+    ...step,
+    async survey(project, only) {
+      if (isChecked) return step.survey(project, only);
+      isChecked = true;
+      if (await isBackingOff(project, step, subject)) return [];
+      if (readsGit(step)) await catchUp(worker, project);
+      return worker.drain.aborted ? [] : step.survey(project, only);
+    },
+  };
+}
+
+/** The job may be older than the step's last failure. */
+async function isBackingOff({ store }: Project, { name }: Step, subject: string): Promise<boolean> {
+  return (await listFailures(store.db)).some(
+    (failure) => failure.step === name && failure.subject === subject && isResting(failure, store.now()),
+  );
+}
+
+/** The records may name commits that another worker pushed a moment ago. */
+async function catchUp({ mirror, project: shared }: Worker, project: Project): Promise<void> {
+  try {
+    await mirror.refresh({ ...project, signal: shared.signal });
+  } catch (error) {
+    if (!(error instanceof HearsayError)) throw error;
+    // However long the remote is away, the step is not to blame, so it is never parked.
+    const until = new Date(Date.parse(project.store.now()) + REMOTE_AWAY_MS).toISOString();
+    throw new Pause(error.code, error.message, error.hint, until);
+  }
+}
