@@ -62,7 +62,7 @@ function nextCommand({ due, parked, waiting, running }: Agenda, inbox: number, s
 }
 
 /** Reads the settings anew each time, so that switching something off takes effect without a restart. */
-function following(project: Project): () => Promise<Project | undefined> {
+export function following(project: Project): () => Promise<Project | undefined> {
   let complaint = "";
   return async () => {
     try {
@@ -80,6 +80,10 @@ function following(project: Project): () => Promise<Project | undefined> {
       return undefined;
     }
   };
+}
+
+export function tellOutcome({ progress }: Project, { step, subject, result, message }: StepOutcome): void {
+  progress({ message: `${subject}  ${result === "done" ? "" : `${step} ${result}: `}${message}` });
 }
 
 export const engineOperations = {
@@ -107,8 +111,7 @@ export const engineOperations = {
         onOutcome(outcome) {
           if (outcome.message === "") return;
           if (!watch) steps.push(outcome);
-          const prefix = outcome.result === "done" ? "" : `${outcome.step} ${outcome.result}: `;
-          project.progress({ message: `${outcome.subject}  ${prefix}${outcome.message}` });
+          tellOutcome(project, outcome);
         },
       }).finally(() => {
         stopListening.abort();

@@ -17,6 +17,7 @@ import { remoteInput } from "./remote-input.ts";
 import { serveOperations } from "./serve.ts";
 import { tokenOperations } from "./tokens.ts";
 import { verifyOperations } from "./verify.ts";
+import { workerOperations } from "./worker.ts";
 
 export { Session } from "./session.ts";
 
@@ -29,6 +30,7 @@ export const OPERATIONS = {
   ...caseOperations,
   ...tokenOperations,
   ...serveOperations,
+  ...workerOperations,
   ...mcpOperations,
   ...evalOperations,
   ...overviewOperations,

@@ -20,6 +20,7 @@ export const REMOTE_RULES = {
   doctor: LOCAL,
   eval: LOCAL,
   serve: LOCAL,
+  worker: LOCAL,
   import: LOCAL,
   mcp: LOCAL,
   "token create": LOCAL,

@@ -55,6 +55,7 @@ export const LOCAL_ONLY = [
   "init",
   "demo",
   "serve",
+  "worker",
   "mcp",
   "doctor",
   "eval",

@@ -22,6 +22,7 @@ import { taskCommands } from "./tasks.ts";
 import { tokenCommands } from "./tokens.ts";
 import { triageCommands } from "./triage.ts";
 import { verifyCommands } from "./verify.ts";
+import { workerCommands } from "./worker.ts";
 
 export const COMMANDS: readonly CommandSpec[] = [
   ...startCommands,
@@ -36,6 +37,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   ...outboxCommands,
   ...engineCommands,
   ...serveCommands,
+  ...workerCommands,
   ...overviewCommands,
   ...mcpCommands,
   ...proofCommands,
