@@ -23,8 +23,6 @@ const GitForge = z.strictObject({
     .optional(),
 });
 
-export const ForgeConfig = z.discriminatedUnion(
-  "kind",
-  [GitForge, GithubForge, GiteaForge],
-  { error: (issue) => (issue.code === "invalid_union" ? "expected git, github or gitea" : undefined) },
-);
+export const ForgeConfig = z.discriminatedUnion("kind", [GitForge, GithubForge, GiteaForge], {
+  error: (issue) => (issue.code === "invalid_union" ? "expected git, github or gitea" : undefined),
+});

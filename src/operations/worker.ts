@@ -33,7 +33,8 @@ type Shift = Omit<WorkerOptions, "databaseUrl">;
 
 function greeting({ config }: Project, { roles, concurrency }: WorkerReport, isQueued: boolean): string {
   const taking = `Taking ${count(concurrency, "step")} at a time as ${listOf(roles)}. SIGTERM or Ctrl-C drains.`;
-  if (!isQueued) return `${taking}\nThe store is SQLite, so only this machine can work. Others need HEARSAY_DATABASE_URL.`;
+  if (!isQueued)
+    return `${taking}\nThe store is SQLite, so only this machine can work. Others need HEARSAY_DATABASE_URL.`;
   if (isMirrored(config) || roles.every((role) => role === "collector")) return taking;
   return `${taking}\nFixes are merged into this clone's ${config.project.target}. Other clones need forge.remote.`;
 }
@@ -86,7 +87,9 @@ export const workerOperations = {
         },
       };
       drain.addEventListener("abort", () =>
-        project.progress({ message: "Draining: running steps finish, and none starts. A second signal leaves at once." }),
+        project.progress({
+          message: "Draining: running steps finish, and none starts. A second signal leaves at once.",
+        }),
       );
       await sweepScratch();
       await (databaseUrl ? runWorker({ ...shift, databaseUrl }) : workAlone(shift, roles));

@@ -8,7 +8,9 @@ import { addOrigin, cloneOf, startWorker, until } from "./support.ts";
 
 const forge = { kind: "git", remote: "origin" };
 
-test("workers that share no disk take a problem to its reply, and one is killed", { timeout: 240_000 }, async (context) => {
+test("workers that share no disk take a problem to its reply, and one is killed", {
+  timeout: 240_000,
+}, async (context) => {
   const loop = await reportedProblem({
     databaseUrl: await newDatabase(context),
     worker: [{ code: "setInterval(() => {}, 1000)" }, offers(FIX)],
@@ -31,12 +33,18 @@ test("workers that share no disk take a problem to its reply, and one is killed"
   await merger.says("landed on main");
   expect(git(remote, "show", "main:src/slug.js")).toBe(FIXED.trim());
   expect(git(remote, "merge-base", "main", base)).toBe(base);
-  expect([git(third, "rev-parse", "main"), git(third, "status", "--porcelain")]).toEqual([git(first, "rev-parse", "main"), ""]);
+  expect([git(third, "rev-parse", "main"), git(third, "status", "--porcelain")]).toEqual([
+    git(first, "rev-parse", "main"),
+    "",
+  ]);
   git(remote, "tag", "v1.0.1", "main");
   await fixer.says("sent the reply");
 
   const ends = await Promise.all([fixer.drain(), merger.drain()]);
-  expect(ends.map(({ status, json }) => [status, json().steps.broke])).toEqual([[0, 0], [0, 0]]);
+  expect(ends.map(({ status, json }) => [status, json().steps.broke])).toEqual([
+    [0, 0],
+    [0, 0],
+  ]);
   expect((["worker", "reviewer", "sender"] as const).map((name) => loop.calls(name).length)).toEqual([2, 1, 1]);
   expect(await loop.states()).toContain("verified");
   expect((await loop.call("task show", { task_id })).proof?.verdict).toBe("pass");

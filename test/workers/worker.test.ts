@@ -19,7 +19,9 @@ describe("hearsay worker", { timeout: 150_000 }, () => {
     const { status, json, stderr } = await worker.finished;
     expect([status, json().steps]).toEqual([0, { done: 1, postponed: 0, broke: 0 }]);
     expect(await project.statuses()).toEqual(["approved", "sent"]);
-    expect(await liveLeases(project.store.db).then((live) => live.filter(({ holder }) => /\./.test(holder)))).toEqual([]);
+    expect(await liveLeases(project.store.db).then((live) => live.filter(({ holder }) => /\./.test(holder)))).toEqual(
+      [],
+    );
     expect(stderr.includes("HEARSAY_DATABASE_URL")).toBe(kind === "SQLite");
   });
 
@@ -34,9 +36,10 @@ describe("hearsay worker", { timeout: 150_000 }, () => {
 
     await startWorker(project.dir, project.env, "--roles", "notifier").says("held the question");
     expect(project.began()).toEqual(["a"]);
-    const locked = await sql`select key from graphile_worker.jobs where locked_at is not null and key like '%:0'`.execute(
-      project.store.db,
-    );
+    const locked =
+      await sql`select key from graphile_worker.jobs where locked_at is not null and key like '%:0'`.execute(
+        project.store.db,
+      );
     expect(locked.rows).toHaveLength(1);
   });
 

@@ -8,6 +8,7 @@ import { surveyOrStandBy } from "./survey.ts";
 import { readsGit, takeStep } from "./take-step.ts";
 
 const RESTART_MS = 2000;
+const FETCH_EVERY_MS = 60_000;
 
 /** One process among many: it takes steps from the queue until it has drained, and outlasts a database that is away. */
 export async function runWorker(options: WorkerOptions): Promise<void> {
@@ -32,6 +33,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   await Promise.all([
     consume(worker),
     needsRepository && keepClaim(worker, refusal),
+    needsRepository && keepFetching(worker),
     ...[...new Set(steps.map(({ role }) => role))].map((role) => surveyOrStandBy(worker, role)),
   ]).finally(() => queue.close());
   refusal.signal.throwIfAborted();
@@ -48,6 +50,16 @@ async function consume(worker: Worker): Promise<void> {
     await pool.promise.catch(complain);
     drain.removeEventListener("abort", stop);
     await rest(RESTART_MS, drain);
+  }
+}
+
+/** Even an idle worker does this, for the server and the people who share its clone. */
+async function keepFetching({ current, mirror, drain, complain }: Worker): Promise<void> {
+  while (!drain.aborted) {
+    await current()
+      .then((project) => project && mirror.refreshIfOlder(project, FETCH_EVERY_MS))
+      .catch(complain);
+    await rest(FETCH_EVERY_MS, drain);
   }
 }
 

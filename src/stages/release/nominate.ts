@@ -40,10 +40,9 @@ export const releaseStep: Step = taskStep({
     return {
       on: "a release",
       why: `it is merged${isUnproven ? " but not proven" : ""}, and no ${release.tags} tag has it yet`,
-      command:
-        !isMirrored(project.config)
-          ? `git tag <version> ${target}`
-          : `git tag <version> ${targetRef(project.config)} && git push ${plainRemote(project.config) ?? "origin"} <version>`,
+      command: !isMirrored(project.config)
+        ? `git tag <version> ${target}`
+        : `git tag <version> ${targetRef(project.config)} && git push ${plainRemote(project.config) ?? "origin"} <version>`,
     };
   },
   async run(context, task) {
