@@ -50,7 +50,7 @@ test("workers that share no disk take a problem to its reply, and one is killed"
   expect((await loop.call("task show", { task_id })).proof?.verdict).toBe("pass");
 });
 
-test("a person merges and rolls back on the remote, and their own branch stays", { timeout: 90_000 }, async () => {
+test("a person merges and rolls back on the remote, and their own branch stays", async () => {
   const loop = await acceptedTask({ config: { forge } });
   const remote = addOrigin(loop.dir);
   const start = git(loop.dir, "rev-parse", "main");

@@ -6,7 +6,7 @@ import { newDatabase, ownServer } from "../support/postgres.ts";
 import { testProject } from "../support/project.ts";
 import { cloneOf, gatedDeliveries, startWorker, until } from "./support.ts";
 
-describe("hearsay worker", { timeout: 150_000 }, () => {
+describe("hearsay worker", () => {
   test.for(["SQLite", "PostgreSQL"])("on %s, SIGTERM lets a step finish and starts no other", async (kind, context) => {
     const project = await gatedDeliveries(kind === "SQLite" ? "" : await newDatabase(context));
     await project.makeDue("a", "b");
