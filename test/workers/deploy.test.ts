@@ -12,7 +12,12 @@ test.for<[string, string[]]>([
   ["the image", JSON.parse(read("Dockerfile").match(/^CMD (.*)/m)?.[1] ?? "")],
   ["Compose's server", services.server.command],
   ["Compose's worker", services.worker.command],
-  ["the unit", read("hearsay-worker.service").match(/^ExecStart=.* hearsay (.*)/m)?.[1]?.split(" ") ?? []],
+  [
+    "the unit",
+    read("hearsay-worker.service")
+      .match(/^ExecStart=.* hearsay (.*)/m)?.[1]
+      ?.split(" ") ?? [],
+  ],
 ])("%s starts a command that Hearsay accepts", async ([, words]) => {
   const accepted: boolean[] = [];
   await buildProgram(async ({ spec, input }) => {
