@@ -23,7 +23,7 @@ test("the staged demo serves, has something waiting at every stage, and moves on
   expect((await page.locator(".needs").innerText()).replace(/\s+/g, " ")).toMatch(
     /1 held send.*1 patch.*1 approved fix.*1 task to start.*replies.*problems.*uncertain.*candidate.*1 changed baseline.*1 lesson/,
   );
-  await page.getByRole("link", { name: "Approvals 11 waiting" }).waitFor();
+  await page.getByRole("link", { name: "Approvals 12 waiting" }).waitFor();
   await expectAccessible(page);
   await page.emulateMedia({ colorScheme: "dark" });
   await page.setViewportSize({ width: 390, height: 800 });

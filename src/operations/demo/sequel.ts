@@ -6,6 +6,7 @@ import { LOOP_OPERATIONS } from "../loop.ts";
 import { performer } from "../perform.ts";
 import type { Session } from "../session.ts";
 import { verifyOperations } from "../verify.ts";
+import { proposeDecision } from "./proposal.ts";
 
 const perform = performer({ ...LOOP_OPERATIONS, ...verifyOperations });
 
@@ -73,5 +74,9 @@ export async function playSequel(session: Session, maintenance: Session, git: Gi
     owner: (await session.actor()).id,
     check: "node --test test/search.test.js",
   });
+  const reminder = (await perform(session, "signal list", {})).find(({ source_id }) =>
+    source_id.startsWith("reminders"),
+  );
+  await proposeDecision(session, reminder ?? missing("a report about reminders"));
   await perform(session, "run", {});
 }
