@@ -6,6 +6,7 @@ import { canMove } from "../../src/core/lifecycle.ts";
 import { perform } from "../../src/operations/index.ts";
 import type { Store } from "../../src/store/store.ts";
 import { FIX, person, REPORT, reportedProblem } from "../support/loop.ts";
+import { ON_POSTGRESQL } from "../support/postgres.ts";
 import { commit, git, write } from "../support/repository.ts";
 
 // Git, the store, the agents and the reply command are real. Only the test runs are scripted, to keep a walk quick.
@@ -64,6 +65,26 @@ function expected(error: unknown) {
   if (!(error instanceof Crash || (error instanceof HearsayError && error.kind !== "broken"))) throw error;
 }
 
+const TAKEOVERS = "create table takeovers (subject text)";
+const WATCH_LEASES = {
+  sqlite: [
+    TAKEOVERS,
+    `create trigger watch_leases before update of token on leases when old.expires_at > now_ms()
+      begin insert into takeovers values (old.subject); end`,
+  ],
+  postgresql: [
+    TAKEOVERS,
+    // The statement that fired the trigger holds the fake clock's time.
+    `create function note_takeover() returns trigger language plpgsql as $$ begin
+      if old.expires_at > cast(substring(current_query() from 'cast\\((\\d+) as bigint') as bigint) then
+        insert into takeovers values (old.subject);
+      end if;
+      return new;
+    end $$`,
+    "create trigger watch_leases before update of token on leases for each row execute function note_takeover()",
+  ],
+};
+
 async function world() {
   const reports = [REPORT, { ...REPORT, source_id: "2", author: "user-b" }];
   const worker = [{ write: FIX, code: 'fs.appendFileSync("README.md", "More\\n")', answer: { outcome: "done" } }];
@@ -71,10 +92,8 @@ async function world() {
   const { call, cluster_id, dir, clock } = loop;
   const task_id = cluster_id;
   const helper = person("helper@example.com");
-  const { db } = (await loop.session().project()).store;
-  await sql`create table takeovers (subject text)`.execute(db);
-  await sql`create trigger watch_leases before update of token on leases when old.expires_at > now_ms()
-    begin insert into takeovers values (old.subject); end`.execute(db);
+  const { db, kind } = (await loop.session().project()).store;
+  for (const statement of WATCH_LEASES[kind]) await sql.raw(statement).execute(db);
 
   async function runWith(wrap: (store: Store) => Store) {
     const session = loop.session();
@@ -156,7 +175,7 @@ test("random commands, crashes and clock jumps cause no illegal move, second lea
     await checkInvariants();
     replies += calls("sender").length;
   });
-  const { HEARSAY_SEED = 1, HEARSAY_WALKS = 12 } = process.env;
+  const { HEARSAY_SEED = 1, HEARSAY_WALKS = ON_POSTGRESQL ? 5 : 12 } = process.env;
   await fc.assert(property, { seed: Number(HEARSAY_SEED), numRuns: Number(HEARSAY_WALKS), endOnFailure: true });
   expect(replies).toBeGreaterThan(0);
 }, 900_000);

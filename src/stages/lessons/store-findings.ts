@@ -38,6 +38,7 @@ async function fromReopenings(db: Db): Promise<LinkedFinding[]> {
     .selectFrom("moves")
     .selectAll()
     .where("to", "=", "reopened")
+    .orderBy("sequence")
     .execute()) {
     const fixes = await db
       .selectFrom("tasks")
