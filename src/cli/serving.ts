@@ -5,7 +5,7 @@ import { COMMANDS } from "./commands/index.ts";
 import { cyan } from "./style.ts";
 
 export interface ServeRequest {
-  /** Left out, the project that the command was given. */
+  /** The demo's project, with a SQLite store of its own. Left out, the project that the command was given. */
   dir?: string;
   settings: ServeInput;
 }
@@ -15,7 +15,7 @@ export async function startServing(
   options: SessionOptions,
 ): Promise<Serving & { text: string }> {
   const summaries = Object.fromEntries(COMMANDS.map(({ name, summary }) => [name, summary]));
-  const project = dir ? { ...options, cwd: dir, configFile: undefined } : options;
+  const project = dir ? { ...options, cwd: dir, configFile: undefined, databaseUrl: "" } : options;
   const serving = await serve(project, ServeSettings.parse(settings), summaries);
   const { url, link } = serving.address;
   const text = `Serving on ${url}. Ctrl-C stops it.\nThis link signs you in, once and within 15 minutes: ${cyan(link)}`;

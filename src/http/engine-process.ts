@@ -18,14 +18,16 @@ export interface EngineProcess {
   stopped: Promise<void>;
 }
 
+type Target = Settings & { databaseUrl: string | undefined };
 type Say = (message: string) => void;
 
-async function runOnce({ root, configFile }: Settings, signal: AbortSignal, say: Say): Promise<void> {
+async function runOnce({ root, configFile, databaseUrl }: Target, signal: AbortSignal, say: Say): Promise<void> {
   const config = existsSync(configFile) ? ["--config", configFile] : [];
   const argv = [process.execPath, packageFile("dist/hearsay.mjs"), "run", "--watch", ...config];
   // The watchdog ends the engine when its pipe closes, so even a server that is killed leaves none behind.
   const child = spawn("/bin/sh", ["-c", WATCHDOG, "sh", ...argv], {
     cwd: root,
+    env: { ...process.env, HEARSAY_DATABASE_URL: databaseUrl },
     detached: true,
     stdio: ["ignore", "ignore", "pipe", "pipe"],
   });
@@ -43,7 +45,7 @@ async function runOnce({ root, configFile }: Settings, signal: AbortSignal, say:
 }
 
 /** `hearsay run --watch` in a process of its own, since grouping and SQLite hold a thread for seconds at a time. */
-export function superviseEngine(settings: Settings, signal: AbortSignal, say: Say): EngineProcess {
+export function superviseEngine(settings: Target, signal: AbortSignal, say: Say): EngineProcess {
   const engine: EngineProcess = { state: "running", stopped: Promise.resolve() };
   engine.stopped = (async () => {
     for (let rest = FIRST_REST_MS; !signal.aborted; rest = Math.min(rest * 2, LONGEST_REST_MS)) {

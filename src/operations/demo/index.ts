@@ -82,7 +82,9 @@ export const demoOperations = {
       const scratch = await createScratch();
       let done = 0;
       const step = (): void => progress({ message: "Steps of the demo", done: ++done });
-      const sessionOf = (actor: Actor): Session => new Session({ cwd: git.dir, actor, signal, progress: step });
+      // The demo's made-up reports must never reach the database of a real project.
+      const sessionOf = (actor: Actor): Session =>
+        new Session({ cwd: git.dir, databaseUrl: "", actor, signal, progress: step });
       // Each part gets sessions of its own, because a session reads the config once.
       async function act<Result>(part: Part<Result>, messages: string): Promise<Result> {
         const [session, maintenance] = [sessionOf(MAINTAINER), sessionOf(MAINTENANCE)];
