@@ -64,7 +64,8 @@ export async function serve(
     const { url, port } = await listen(server, settings);
     if (!isLoopback(settings.host) && !settings.public_url)
       say("Tokens will cross the network unencrypted. Put a proxy with TLS in front, and give --public-url.");
-    if (settings.engine) engine = superviseEngine({ ...project, databaseUrl: sessions.writer.databaseUrl }, signal, say);
+    if (settings.engine)
+      engine = superviseEngine({ ...project, databaseUrl: sessions.writer.databaseUrl }, signal, say);
     const stopped = (async () => {
       if (!signal.aborted) await once(signal, "abort");
       await Promise.all([drain(server), engine?.stopped]);
