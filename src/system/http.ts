@@ -146,5 +146,5 @@ export function parseAnswer<Schema extends z.ZodType>(schema: Schema, { url, tex
 
 /** The address of the next page, as a `Link` header gives it. */
 export function nextLink({ headers }: HttpAnswer): string | undefined {
-  return headers.get("link")?.match(/<([^>]+)>;\s*rel="next"/)?.[1];
+  return headers.get("link")?.match(/<([^<>]+)>;\s*rel="next"/)?.[1];
 }

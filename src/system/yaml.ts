@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import { Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit, YAMLParseError } from "yaml";
 import { z } from "zod";
 import { type HearsayError, invalid, messageOf } from "../core/errors.ts";
 import { explainIssues, keyPath, PARSE_OPTIONS } from "../core/schema-issues.ts";
@@ -24,7 +24,7 @@ export function parseYaml<Schema extends z.ZodType>(schema: Schema, file: YamlFi
   if (file.content.length > SIZE_LIMIT) throw fault(`${file.name} is larger than the limit of 1 MB.`);
 
   const lineCounter = new LineCounter();
-  const document = parseDocument(decode(file.content), {
+  const document = yamlDocument(decode(file.content), {
     lineCounter,
     prettyErrors: false,
     merge: true,
@@ -59,6 +59,30 @@ export function parseYaml<Schema extends z.ZodType>(schema: Schema, file: YamlFi
     [place(offsetOf(document, path)), keyPath(path), message].filter(Boolean).join(": "),
   );
   throw fault(lines.join("\n"));
+}
+
+/** The library reports every fault in `errors`, except that deep nesting overflows its stack. This reports that too. */
+export function yamlDocument(text: string, options: Parameters<typeof parseDocument>[1]): Document {
+  try {
+    return parseDocument(text, options);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    const errors = [new YAMLParseError([0, 0], "IMPOSSIBLE", "It is nested too deeply")];
+    return Object.assign(new Document(), { errors });
+  }
+}
+
+export type Data = Record<string, unknown>;
+
+/** Undefined for text that is not a YAML map. No file is an empty map. */
+export function dataOf(text: string | null): Data | undefined {
+  const document = yamlDocument(text ?? "", { merge: true, logLevel: "error" });
+  try {
+    const data: unknown = document.errors.length > 0 ? [] : (document.toJS() ?? {});
+    return typeof data === "object" && !Array.isArray(data) ? (data as Data) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Windows editors and shells save UTF-16, with a byte order mark. */

@@ -1,4 +1,5 @@
-import { invalid, messageOf } from "../../core/errors.ts";
+import { type HearsayError, invalid, messageOf } from "../../core/errors.ts";
+import { oneLine } from "../../core/text.ts";
 import { findHeader, type Header } from "./csv-header.ts";
 import { filledWidth } from "./csv-row.ts";
 import type { Entry } from "./entry.ts";
@@ -6,6 +7,9 @@ import { chooseHeader, SAMPLE_ROWS } from "./guess-header.ts";
 import { MEGABYTE, WORKBOOK_LIMITS } from "./limits.ts";
 import { mappedColumns, noTextColumn, repeatsHeader, type TableOptions, tableOf } from "./table.ts";
 import { type Archive, tooLarge } from "./zip.ts";
+
+const ROW_OR_CELL = /<(?:[^\s<>:]+:)?(?:row|c)\s(?:"[^"]*"|'[^']*'|[^<>"']+){0,200}/g;
+const ADDRESS = /[\s:"']r\s*=\s*["']([^"']*)/g;
 
 interface Sheet {
   name: string;
@@ -52,7 +56,7 @@ async function loadSheets(path: string, name: string): Promise<Sheet[]> {
   const { default: readXlsx } = await import("read-excel-file/node");
   // Numbers stay as they are spelled, so that a long id keeps its digits.
   const sheets = await readXlsx(path, { trim: false, parseNumber: (digits) => digits }).catch((error: unknown) => {
-    throw invalid("xlsx_broken", `${name} cannot be read: ${messageOf(error)}`, "Save it as CSV and import that.");
+    throw unreadable(name, messageOf(error));
   });
   return sheets.map(({ sheet, data }) => {
     const rows = data.map((cells) => cells.map(cellText));
@@ -80,17 +84,26 @@ async function checkSize(archive: Archive): Promise<void> {
   }
   let cells = 0;
   for (const [path] of parts) {
-    cells += areaOf(await archive.read(path));
+    cells += areaOf(await archive.read(path), archive.name);
     if (cells > WORKBOOK_LIMITS.cells) throw tooLarge(archive.name, `more than ${WORKBOOK_LIMITS.cells} cells`);
   }
 }
 
-function areaOf(xml: string): number {
+function areaOf(xml: string, name: string): number {
   let [rows, columns] = [0, 1];
-  for (const [, letters = "", digits] of xml.matchAll(/\sr=["']([A-Z]*)(\d+)["']/g)) {
-    const column = [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
-    rows = Math.max(rows, Number(digits));
-    columns = Math.max(columns, column);
+  for (const [tag] of xml.matchAll(ROW_OR_CELL)) {
+    for (const [, address = ""] of tag.matchAll(ADDRESS)) {
+      // The library would take `A1e9` for a row, and any character for a column's letter.
+      const [, letters = "", digits] = /^([A-Z]*)(\d+)$/.exec(address) ?? [];
+      if (!digits) throw unreadable(name, `"${oneLine(address, 20)}" is not the address of a cell`);
+      const column = [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
+      rows = Math.max(rows, Number(digits), 1);
+      columns = Math.max(columns, column);
+    }
   }
   return rows * columns;
+}
+
+function unreadable(name: string, reason: string): HearsayError {
+  return invalid("xlsx_broken", `${name} cannot be read: ${reason}`, "Save it as CSV and import that.");
 }

@@ -1,4 +1,4 @@
-import { decodeHTML, decodeHTMLAttribute } from "entities/decode";
+import { decodeEntities } from "./entities.ts";
 
 /** A comment, a declaration or a tag. No part can pass a "<" and then fail, which keeps matching linear. */
 const MARKUP = /<!--[\s\S]*?(?:-->|$)|<[!?][^<>]*>|<(\/?)([a-z][\w:-]*)(?![\w:-])((?:"[^"<]*"|'[^'<]*'|[^<>"'])*)>/gi;
@@ -32,7 +32,7 @@ export function htmlToText(html: string): string {
     if (hidden) {
       if (typeof token !== "string" && token.name === hidden.name) hidden.depth += token.closes ? -1 : 1;
       if (hidden.depth === 0) hidden = undefined;
-    } else if (typeof token === "string") writeText(page, decodeHTML(token));
+    } else if (typeof token === "string") writeText(page, decodeEntities(token, "text"));
     else if (isHidden(token)) hidden = { name: token.name, depth: 1 };
     else writeTag(page, token);
   }
@@ -52,7 +52,7 @@ function* tokensOf(html: string): Generator<string | Tag> {
 function attribute({ attributes }: Tag, name: string): string {
   const pattern = new RegExp(String.raw`\s${name}=(?:"([^"]*)"|'([^']*)'|(\S+))`, "i");
   const [, double, single, bare] = pattern.exec(attributes.slice(0, MAX_TAG_LENGTH)) ?? [];
-  return decodeHTMLAttribute(double ?? single ?? bare ?? "");
+  return decodeEntities(double ?? single ?? bare ?? "", "attribute");
 }
 
 function hasClass(tag: Tag, name: string): boolean {

@@ -1,5 +1,5 @@
-import { parseDocument } from "yaml";
 import { type HearsayError, invalid, messageOf } from "../../core/errors.ts";
+import { yamlDocument } from "../../system/yaml.ts";
 import { syntaxFault } from "../files/json-value.ts";
 
 /** Undefined if the line is not JSON. */
@@ -23,7 +23,7 @@ export function parseJsonDocument(text: string, name: string): unknown {
 
 export function parseYamlDocument(text: string, name: string): unknown {
   // Checking that keys are unique takes quadratic time.
-  const document = parseDocument(text, { prettyErrors: false, merge: true, uniqueKeys: false, logLevel: "error" });
+  const document = yamlDocument(text, { prettyErrors: false, merge: true, uniqueKeys: false, logLevel: "error" });
   const broken = (where: string, what: string): HearsayError =>
     invalid("yaml_broken", `${where}: not valid YAML: ${what}`, "Mend it, or export it again.");
   const [fault] = document.errors;

@@ -25,7 +25,7 @@ const FRAME = new RegExp(
     String.raw`File "[^"\n]+", line \d+, in (?<python>\S+)`,
     String.raw`#\d+ +(?:0x[\da-f]+ in )?([\w:.<>~]+) ?\(`, // gdb
     String.raw`\d+: +(?:0x[\da-f]+ - )?([\w<>]+::[\w:<>]+)`, // Rust
-    String.raw`([\w/.-]+\.[\w.()*]+)\((?:0x|\{0x|\.\.\.|\)$)`, // Go
+    String.raw`([\w/.-]{1,200}\.[\w.()*]{1,200})\((?:0x|\{0x|\.\.\.|\)$)`, // Go
   ].join("|")}).*`,
   "gm",
 );

@@ -3,10 +3,11 @@ import { CASES_FOLDER } from "../../core/cases/case.ts";
 import { type FileEdit, type Lesson, STANDARDS_FILE } from "../../core/records/lesson.ts";
 import { listOf } from "../../core/text.ts";
 import type { Settings } from "../../system/settings.ts";
+import { dataOf } from "../../system/yaml.ts";
 import { configPath, lessonIn } from "./proposals/files.ts";
 import { differOnlyInRequired, without } from "./proposals/replay.ts";
 import { proseIn, standardOf, standardsIn } from "./proposals/standards.ts";
-import { dataOf, requiredIn } from "./proposals/yaml-edit.ts";
+import { requiredIn } from "./proposals/yaml-edit.ts";
 
 const PERMISSION_KEYS = ["owners", "staff", "autonomy", "agents", "triage", "budget", "sandbox", "sandbox_paths"];
 

@@ -1,4 +1,4 @@
-import { endsValue, isLiteral, spell, syntax, type Token } from "./tokens.ts";
+import { endsValue, isLiteral, nesting, spell, syntax, type Token } from "./tokens.ts";
 
 const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
   "+": (left, right) => left + right,
@@ -6,6 +6,8 @@ const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
   "*": (left, right) => left * right,
 };
 const LONGEST_SPELLING = 64;
+/** Pairs of brackets side by side, as in `.split("").reverse().join("")`. */
+const MOST_GROUPS = 3;
 
 /** Ways to write a string, as `spell` gives them, each with the string that its literals make. */
 const SPELLINGS: Array<[RegExp, (parts: string[]) => string]> = [
@@ -54,9 +56,9 @@ function foldEnd(tokens: Token[], next: string): boolean {
 
   const isGrouping = syntax(left) === "(" && before?.kind === "symbol" && !endsValue(before) && before.text !== "!";
   if (middle && isLiteral(middle) && isGrouping) return replace(3, middle);
-  for (let length = 4; length <= Math.min(LONGEST_SPELLING, tokens.length); length++) {
+  for (const length of balancedLengths(tokens)) {
     const first = tokens.at(-length);
-    if (first?.kind !== "string" && !SPELLING_START.test(syntax(first))) continue;
+    if (length < 4 || (first?.kind !== "string" && !SPELLING_START.test(syntax(first)))) continue;
     const expression = tokens.slice(-length);
     const text = spell(expression);
     const evaluate = SPELLINGS.find(([pattern]) => pattern.test(text))?.[1];
@@ -65,6 +67,21 @@ function foldEnd(tokens: Token[], next: string): boolean {
       return replace(length, { kind: "string", text: evaluate(text.endsWith("concat()") ? [...parts, ""] : parts) });
   }
   return false;
+}
+
+/** The lengths of those endings of `tokens` whose brackets could be a spelling's, shortest first. */
+function balancedLengths(tokens: readonly Token[]): number[] {
+  const lengths: number[] = [];
+  let [depth, groups] = [0, 0];
+  for (let length = 1; length <= LONGEST_SPELLING; length++) {
+    const token = tokens[tokens.length - length];
+    if (!token) break;
+    const step = nesting(token);
+    if (depth === 0 && (step > 0 || (step < 0 && ++groups > MOST_GROUPS))) break;
+    depth -= step;
+    if (depth === 0) lengths.push(length);
+  }
+  return lengths;
 }
 
 function joined(parts: string[]): string {

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { decodeHTMLStrict } from "entities/decode";
+import { decodeEntities } from "../../markup/entities.ts";
 
 export interface Element {
   /** With its prefix, as the document spells it. */
@@ -55,9 +55,9 @@ export async function parseXml(text: string): Promise<Element | undefined> {
 function nodesOf(parsed: unknown): Element["children"] {
   return (parsed as ParsedNode[]).map(({ ":@": attributes = {}, ...node }) => {
     const [name = "", content] = Object.entries(node)[0] ?? [];
-    if (name === "#text") return decodeHTMLStrict(String(content));
+    if (name === "#text") return decodeEntities(String(content), "xml");
     if (name === "#cdata") return (content as ParsedNode[]).map((part) => part["#text"]).join("");
-    const decoded = Object.entries(attributes).map(([key, value]) => [key, decodeHTMLStrict(value)]);
+    const decoded = Object.entries(attributes).map(([key, value]) => [key, decodeEntities(value, "xml")]);
     return { name, attributes: Object.fromEntries(decoded), children: nodesOf(content) };
   });
 }

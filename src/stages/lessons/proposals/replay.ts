@@ -1,10 +1,11 @@
 import { isDeepStrictEqual as isSame } from "node:util";
 import { type FileEdit, type Lesson, STANDARDS_FILE } from "../../../core/records/lesson.ts";
 import type { Settings } from "../../../system/settings.ts";
+import { type Data, dataOf } from "../../../system/yaml.ts";
 import { lessonText } from "../../common/lessons/index.ts";
 import { configPath, lessonIn, type Texts } from "./files.ts";
 import { proseIn, standardsIn, withStandard } from "./standards.ts";
-import { type Data, dataOf, requiredIn, withRequired } from "./yaml-edit.ts";
+import { requiredIn, withRequired } from "./yaml-edit.ts";
 
 /** A file's new text, or undefined when two changes disagree. */
 type Replayed = string | null | undefined;

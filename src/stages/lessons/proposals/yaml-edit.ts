@@ -1,18 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Document, isMap, isScalar, isSeq, parseDocument } from "yaml";
-
-export type Data = Record<string, unknown>;
-
-/** Undefined for text that is not a YAML map. No file is an empty map. */
-export function dataOf(text: string | null): Data | undefined {
-  const document = parseDocument(text ?? "", { merge: true, logLevel: "error" });
-  try {
-    const data: unknown = document.errors.length > 0 ? [] : (document.toJS() ?? {});
-    return typeof data === "object" && !Array.isArray(data) ? (data as Data) : undefined;
-  } catch {
-    return undefined;
-  }
-}
+import { type Document, isMap, isScalar, isSeq } from "yaml";
+import { type Data, dataOf, yamlDocument } from "../../../system/yaml.ts";
 
 function print(document: Document, text: string): string {
   const printed = document.toString({ lineWidth: 0, flowCollectionPadding: !/\[[^\s\]]/.test(text) });
@@ -21,7 +9,7 @@ function print(document: Document, text: string): string {
 
 /** Changes a document and keeps its comments. Lines whose meaning is the same keep their spacing too. */
 export function editYaml(text: string, change: (document: Document) => void): string {
-  const document: Document = parseDocument(text, { merge: true, logLevel: "error" });
+  const document = yamlDocument(text, { merge: true, logLevel: "error" });
   change(document);
   const printed = print(document, text);
   const essence = (line: string): string => `${line.search(/\S/)}${line.replace(/\s/g, "")}`;

@@ -1,9 +1,9 @@
-import { parseDocument } from "yaml";
 import { z } from "zod";
 import { targetRef } from "../../../adapters/forges/git/refs.ts";
 import type { GivenLesson } from "../../../core/records/common.ts";
 import type { Git } from "../../../system/git/git.ts";
 import { POLICY_FOLDER } from "../../../system/policy.ts";
+import { dataOf } from "../../../system/yaml.ts";
 import { instructionsFor } from "../../common/briefing.ts";
 import { lessonsFor } from "../../common/lessons/index.ts";
 import type { Project } from "../../project.ts";
@@ -83,10 +83,7 @@ export async function readGuidance(project: Project, problemText: string): Promi
 
 /** From YAML or front matter, or else from the `Status:` and `Owner:` lines that decision records often have. */
 function headerOf(path: string, text: string): Header {
-  const document = parseDocument(/\.ya?ml$/i.test(path) ? text : (FRONT_MATTER.exec(text)?.[1] ?? ""), {
-    logLevel: "silent",
-  });
-  const header = Header.safeParse(document.errors.length === 0 ? document.toJS() : {}).data;
+  const header = Header.safeParse(dataOf(/\.ya?ml$/i.test(path) ? text : (FRONT_MATTER.exec(text)?.[1] ?? ""))).data;
   const line = (name: string): string | undefined =>
     new RegExp(`^[-* ]*${name}\\**:[* ]*(\\S.*)|^#+ ${name}\\s+(\\S.*)`, "im").exec(text)?.slice(1).join("").trim();
   return {

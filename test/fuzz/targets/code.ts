@@ -1,0 +1,44 @@
+import { entriesOf, parseManifest } from "../../../src/verify/cases/imports/manifests.ts";
+import { specifiersIn } from "../../../src/verify/cases/imports/specifiers.ts";
+import { graftTests } from "../../../src/verify/runners/cargo/graft.ts";
+import { declarationsOf } from "../../../src/verify/runners/go/source.ts";
+import { comparisonsIn } from "../../../src/verify/suspicions/comparisons.ts";
+import { constantsIn, fold, inline } from "../../../src/verify/suspicions/fold.ts";
+import { type Language, tokenize } from "../../../src/verify/suspicions/tokens.ts";
+import { json, type Target, type Targets } from "./target.ts";
+
+const SOURCES: Record<Language, string> = {
+  js: `import a, { b } from "./a.js"; export * from 'c';\nconst X = "a\\u{41}\\x41" + \`b\${require("d")}\`; // c\n/* d */ if (/[/]a/.test(x) && y === 0x1f) return [1.5e3, <a>b</a>, import("e")];\n`,
+  python: `X = r'a' + f"{b}\\N{DASH}" # c\ndef f(a):\n    """d"""\n    if a in (1, 2_0) or a == chr(65): return b'\\101'\n`,
+  go: 'package a\nimport "testing"\n// c\nvar x = `a`\nfunc TestA(t *testing.T) {\n\tswitch y { case \'\\u0041\': t.Fatal("b") }\n}\n',
+  rust: `#![allow(x)]\nuse a::{b, c};\n/* a /* b */ */ fn f<'a>(x: &'a str) -> char { if x == r#"a"# { '\\u{41}' } else { '}' } }\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn t() { assert_eq!(f("a"), 'b'); }\n}\n`,
+  java: 'class A { static final String X = """\na"""; int f(String a) { return a.equals("b\\u0041") ? 1_0L : \'c\'; } } // d\n',
+};
+
+function lexer(language: Language): Target {
+  return {
+    seeds: [SOURCES[language]],
+    parse(text) {
+      const tokens = fold(tokenize(text, language));
+      return comparisonsIn(inline(tokens, constantsIn(tokens)));
+    },
+  };
+}
+
+export const codeTargets: Targets = {
+  ...Object.fromEntries(Object.keys(SOURCES).map((language) => [`${language} lexer`, lexer(language as Language)])),
+  "rust items": {
+    seeds: [SOURCES.rust],
+    parse: (text) => [graftTests("src/a.rs", text, SOURCES.rust), graftTests("src/a.rs", SOURCES.rust, text)],
+  },
+  "go declarations": { seeds: [SOURCES.go], parse: declarationsOf },
+  imports: {
+    seeds: [SOURCES.js, '<script lang="ts">import type A from "./a";</script>'],
+    parse: (text) => [specifiersIn("a.tsx", text), specifiersIn("a.vue", text)],
+  },
+  manifests: {
+    seeds: [`// c\n${json({ main: "a.js", exports: { ".": { import: ["./a.js"] }, "./*": "./src/*.js" } })}`],
+    parse: (text) =>
+      ["", "a"].map((path) => entriesOf({ folder: "p", manifest: parseManifest(Buffer.from(text)) }, path)),
+  },
+};

@@ -1,0 +1,62 @@
+import { defuse } from "../../../src/adapters/markup/defuse.ts";
+import { htmlToText } from "../../../src/adapters/markup/html.ts";
+import { slackToText } from "../../../src/adapters/markup/slack.ts";
+import { inert } from "../../../src/cli/style.ts";
+import { fenced, lastLines, oneLine } from "../../../src/core/text.ts";
+import { requestsIn } from "../../../src/stages/cases/discover/mentions.ts";
+import { phrasesOf } from "../../../src/stages/common/quotation.ts";
+import { referencesIn } from "../../../src/stages/grouping/mentions.ts";
+import { signaturesOf } from "../../../src/stages/grouping/signatures.ts";
+import { readTerms } from "../../../src/stages/grouping/terms.ts";
+import { wordReader } from "../../../src/stages/grouping/words.ts";
+import { nameEraser, quoteEraser } from "../../../src/stages/intake/quotes.ts";
+import { featuresOf } from "../../../src/stages/intake/screening/features.ts";
+import { languageOf } from "../../../src/stages/intake/screening/language.ts";
+import { read } from "../../../src/stages/intake/screening/reading.ts";
+import { redact } from "../../../src/system/redaction/index.ts";
+import type { Targets } from "./target.ts";
+
+const REPORTS = [
+  "### Steps\n> quoted\n- [x] I searched\n**Version:** 1.2.3 on Windows 11\n<!-- hint -->\n![shot](https://a.example/a.png) @ada, same as #12 and a/b#3 https://github.com/a/b/issues/4",
+  "GET /api/orders/12?x=1 returns 500. It doesn't save `readFile` 主題重啟後重置\n```\nTypeError: x is not a function\n    at save (/app/src/a.js:1:2)\n```\ncurl -X POST https://a.example/b",
+  "Traceback (most recent call last):\n  File \"a.py\", line 1, in f\nKeyError: 'a'\nthread 'main' panicked at src/a.rs:1:2\nerror[E0308]: no\n\tat a.B.c(B.java:1)\n\u001b[31mERR_X\u001b[0m",
+];
+const SECRETS = [
+  `password = "hunter2hunter2" token: ghp_${"a1B".repeat(12)} Authorization: Bearer abc.def.ghi --api-key=abc123`,
+  "Write to ada@a.example or +44 20 7946 0000, from 192.0.2.1, /home/ada/x C:\\Users\\ada postgres://u:p@h/db?key=1",
+  `-----BEGIN ${"PRIVATE"} KEY-----\nMIIabc\n-----END ${"PRIVATE"} KEY----- Cookie: a=b; 4111 1111 1111 1111 密码：abc123`,
+];
+
+const words = wordReader();
+const erasers = [quoteEraser(REPORTS), nameEraser(["ada", "Ada Example"])];
+
+export const proseTargets: Targets = {
+  html: {
+    seeds: [
+      "<h1>A &amp; b&#33;</h1><ul><li><a href=\"https://a.example\">x</a><br><img alt=y src='z'></li></ul><!-- c --><script>1</script>",
+      '<aside class="quote"><blockquote><p>Hi </p></blockquote></aside><pre><code class="lang-js">a\n b</code></pre><table><tr><td>1</td></tr></table><ol><li>a',
+    ],
+    parse: htmlToText,
+  },
+  "slack markup": {
+    seeds: ["<@U1|ada> <#C1|help> <!here> <https://a.example|a &amp; b> <mailto:a@b> *b* ```c```"],
+    parse: slackToText,
+  },
+  defusing: { seeds: REPORTS, parse: defuse },
+  redaction: { seeds: SECRETS, parse: redact },
+  screening: {
+    seeds: REPORTS,
+    parse(text) {
+      const reading = read({ title: text, verbatim_excerpt: text, labels: [] });
+      return [featuresOf(reading), languageOf(reading)];
+    },
+  },
+  terms: { seeds: REPORTS, parse: (text) => readTerms({ title: text, verbatim_excerpt: text }, words) },
+  "stack traces": { seeds: REPORTS, parse: signaturesOf },
+  mentions: { seeds: REPORTS, parse: (text) => [referencesIn(text), requestsIn(text)] },
+  quotations: { seeds: REPORTS, parse: (text) => [phrasesOf(text), erasers.map((erase) => erase(text))] },
+  "terminal text": {
+    seeds: REPORTS,
+    parse: (text) => [inert(text), oneLine(text, 80), lastLines(text, 3), fenced(text)],
+  },
+};
