@@ -2,6 +2,7 @@ import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import type { CommandSpec } from "./command.ts";
 import { COMMANDS, NOUNS } from "./commands/index.ts";
+import { inHelpOrder, LAST_SECTION, sectionOf } from "./sections.ts";
 
 export interface Invocation {
   spec: CommandSpec;
@@ -17,9 +18,11 @@ const FIRST_STEPS = [
   "hearsay status",
 ];
 
-const EXIT_CODES = `
+const FOOTER = `
+A signal is one report; a cluster is one problem, with all of its reports.
+
 Exit codes: 0 done or pass, 1 fail or refused, 2 bad usage, config or input,
-3 blocked or unobserved, 4 partial.`;
+3 blocked or unobserved, 4 partial, 130 interrupted.`;
 
 function examples(lines: readonly string[]): string {
   return `Examples:\n${lines.map((line) => `  $ ${line}\n`).join("")}`;
@@ -33,7 +36,8 @@ function snakeCase(name: string): string {
 export function buildProgram(invoke: (invocation: Invocation) => Promise<void>): Command {
   const program = new Command("hearsay")
     .description(manifest.description)
-    .version(manifest.version)
+    .version(manifest.version, "-V, --version", "print the version")
+    .helpOption("-h, --help", "show this help")
     .option("--json", "print one JSON document")
     .option("--config <file>", "use this file in place of hearsay.yaml")
     .option("--no-input", "never ask a question")
@@ -42,9 +46,9 @@ export function buildProgram(invoke: (invocation: Invocation) => Promise<void>):
     .configureOutput({ outputError: () => {} })
     .exitOverride()
     .addHelpText("before", examples(FIRST_STEPS))
-    .addHelpText("after", EXIT_CODES);
+    .addHelpText("after", FOOTER);
 
-  for (const spec of COMMANDS) {
+  for (const spec of inHelpOrder(COMMANDS)) {
     const command = addCommand(program, spec);
     command.action(() => {
       const named = command.registeredArguments.map((argument, index) => [
@@ -56,7 +60,8 @@ export function buildProgram(invoke: (invocation: Invocation) => Promise<void>):
       return invoke({ spec, input, configFile: program.opts().config, mayAsk: program.opts().input });
     });
   }
-  return program;
+  for (const command of program.commands) command.helpGroup(sectionOf(command.name()));
+  return program.commandsGroup(LAST_SECTION).helpCommand("help [command]", "Show the arguments and flags of a command");
 }
 
 function addCommand(program: Command, spec: CommandSpec): Command {

@@ -35,7 +35,7 @@ function presentCollection({
 export const collectCommands: CommandSpec[] = [
   command({
     name: "collect",
-    summary: "Read what is new at the configured sources, then screen and group it",
+    summary: "Read what is new at the sources, then screen and group it",
     flags: { "--sweep": "read everything again, to find edits and deletions that a source does not announce" },
     examples: ["hearsay collect", "hearsay collect --sweep"],
     present: presentCollection,

@@ -8,7 +8,7 @@ const COLOURS = { ok: green, note: yellow, problem: red };
 export const doctorCommands: CommandSpec[] = [
   command({
     name: "doctor",
-    summary: "Try out the sandbox, the tools and each source's token, and name the cure",
+    summary: "Check the sandbox, tools and tokens, and name each cure",
     examples: ["hearsay doctor"],
     present: ({ checks }) =>
       table(

@@ -22,7 +22,7 @@ function presentStatus(status: ResultOf<"status">, headline: string, dueHeading?
 export const engineCommands: CommandSpec[] = [
   command({
     name: "run",
-    summary: "Do whatever is due and allowed",
+    summary: "Do the steps that are due, from collecting to replying",
     flags: {
       "--once": "stop when nothing more can move (the default)",
       "--watch": "keep going until Ctrl-C",
@@ -41,7 +41,7 @@ export const engineCommands: CommandSpec[] = [
   }),
   command({
     name: "status",
-    summary: "Show what is waiting on whom, what is parked, and what to type next",
+    summary: "Show what is waiting on whom, and what to type next",
     examples: ["hearsay status"],
     present: (status) =>
       presentStatus(

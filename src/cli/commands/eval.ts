@@ -93,7 +93,7 @@ function presentKinds({ labels, needed, folds, taught, untaught }: Scores["kinds
 export const evalCommands: CommandSpec[] = [
   command({
     name: "eval",
-    summary: "Score grouping and screening on what people have confirmed in this project",
+    summary: "Score grouping and screening on this project's history",
     flags: { "--links <file>": "known duplicates: each line lists the reports of one problem" },
     examples: ["hearsay eval", "hearsay eval --links duplicates.csv"],
     present: ({ duplicates, joins, kinds, unmatched }) =>

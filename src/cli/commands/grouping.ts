@@ -26,7 +26,7 @@ export const groupingCommands: CommandSpec[] = [
     summary: "Show the problems that most deserve a decision, and why",
     arguments: QUERY,
     flags: {
-      "--limit <count>": "how many to show (default: 20)",
+      "--limit <n>": "at most this many (default: 20)",
       "--all": "also problems that have been decided",
       ...PAGE,
     },
@@ -50,7 +50,7 @@ export const groupingCommands: CommandSpec[] = [
   }),
   command({
     name: "digest",
-    summary: "Write a Markdown digest: top, new, rising and fixed problems, and gaps in coverage",
+    summary: "Write up the top, new, rising and fixed problems in Markdown",
     flags: {
       "--since <period>": "such as 24h, 4w or 2027-01-31 (default: 7d)",
       "--audience <audience>": "who will read it: public (the default), internal or private",
@@ -68,7 +68,7 @@ export const groupingCommands: CommandSpec[] = [
     flags: {
       "--status <status>": "only problems in this state",
       "--search <words>": "only problems with a signal that holds all of these words",
-      "--limit <count>": "at most this many",
+      "--limit <n>": "at most this many",
       ...PAGE,
     },
     examples: [
@@ -93,7 +93,7 @@ export const groupingCommands: CommandSpec[] = [
     summary: "Show what people said about a problem, its likely duplicates and its history",
     arguments: CLUSTER,
     flags: {
-      "--limit <count>": "at most this many signals, oldest first",
+      "--limit <n>": "at most this many signals, oldest first",
       "--offset <count>": "skip this many signals",
     },
     examples: ["hearsay cluster show c-4k9x"],

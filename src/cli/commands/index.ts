@@ -53,13 +53,13 @@ export const COMMANDS: readonly CommandSpec[] = [
 
 /** The summary of each noun that has verbs under it. */
 export const NOUNS: Record<string, string> = {
-  signal: "Look at single reports",
-  cluster: "Look at, merge, split, decide on, close and reopen problems",
-  proposal: "Read, approve and dismiss the decisions that a model wrote",
+  signal: "List, correct and erase single reports",
+  cluster: "List, merge, split, close and reopen problems",
+  proposal: "List, approve and dismiss a model's triage decisions",
   task: "Follow, work on, review and merge accepted problems",
-  outbox: "Read, approve and settle replies",
+  outbox: "List, edit and approve replies to reporters",
   case: "Find, record, admit and reject the cases that `verify` runs",
-  lesson: "Learn rules from mistakes, and turn repeated ones into standards",
+  lesson: "Turn mistakes into rules, and repeated ones into standards",
   incident: "Record what went wrong after a change landed",
   token: "Make, list and revoke tokens for the API",
   baseline: "List and approve what a case compares with",

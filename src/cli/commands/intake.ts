@@ -118,7 +118,7 @@ export const intakeCommands: CommandSpec[] = [
       "--kind <kind>": `only ${KINDS}`,
       "--relevance <relevance>": `only ${RELEVANCES}`,
       "--cluster <cluster-id>": "only those of one problem",
-      "--limit <count>": "at most this many",
+      "--limit <n>": "at most this many",
       "--offset <count>": "skip this many first",
     },
     examples: ["hearsay signal list --relevance uncertain", "hearsay signal list --json > signals.json"],
@@ -158,7 +158,7 @@ export const intakeCommands: CommandSpec[] = [
     summary: "List the uncertain or excluded reports that no person has checked",
     flags: {
       "--relevance <relevance>": "uncertain (newest first; the default) or irrelevant (least certain first)",
-      "--limit <count>": "at most this many, up to 200 (default: 20)",
+      "--limit <n>": "at most this many, up to 200 (default: 20)",
     },
     examples: ["hearsay signal queue", "hearsay signal queue --relevance irrelevant"],
     present: ({ totals, signals }) =>

@@ -65,7 +65,7 @@ export const lessonProposalCommands: CommandSpec[] = [
     arguments: { "[ids...]": IDS },
     flags: {
       "--all": "also those that were applied, dismissed or superseded",
-      "--limit <n>": "show at most this many",
+      "--limit <n>": "at most this many",
     },
     examples: ["hearsay lesson proposals", "hearsay lesson proposals lp-7d2k"],
     present(proposals, { ids }) {

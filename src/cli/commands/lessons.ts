@@ -14,7 +14,7 @@ import {
 import { dim } from "../style.ts";
 
 const LESSON = { "<lesson-id>": "the lesson" };
-const LIMIT = { "--limit <n>": "show at most this many" };
+const LIMIT = { "--limit <n>": "at most this many" };
 const FINDINGS_SHOWN = 30;
 
 export const lessonCommands: CommandSpec[] = [
@@ -53,7 +53,7 @@ export const lessonCommands: CommandSpec[] = [
   }),
   command({
     name: "lesson show",
-    summary: "Read a lesson, its evidence, and whether its mistake has come back",
+    summary: "Show a lesson, its evidence, and whether its mistake has come back",
     arguments: LESSON,
     examples: ["hearsay lesson show read-saved-setting-back"],
     present: presentLesson,

@@ -3,7 +3,7 @@ import { type CommandSpec, command } from "../command.ts";
 export const mcpCommands: CommandSpec[] = [
   command({
     name: "mcp",
-    summary: "Let an agent of your own triage, work or review, over MCP on stdio",
+    summary: "Let your own agent triage, work or review, over MCP on stdio",
     flags: {
       "--role <role>": "triager, worker or reviewer, or another role that you have (default: worker)",
       "--clearance <visibility>": "which reports it may read: public, internal or private (default: public)",

@@ -43,7 +43,7 @@ function sourceRow({ name, coverage, signals, read_at, failure }: Overview["sour
 export const overviewCommands: CommandSpec[] = [
   command({
     name: "overview",
-    summary: "Show what needs you, the funnel, time to fix, spend and each source's coverage",
+    summary: "Show the funnel, time to fix, spend and coverage",
     examples: ["hearsay overview"],
     present: (overview) =>
       paragraphs(

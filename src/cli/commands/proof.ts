@@ -8,7 +8,7 @@ import { yellow } from "../style.ts";
 export const proofCommands: CommandSpec[] = [
   command({
     name: "prove",
-    summary: "Show that a patch's test fails without it, passes with it, and that nothing else breaks",
+    summary: "Check that a patch turns a test green, and breaks nothing",
     flags: {
       "--base <rev>": "the branch or commit that the patch starts from (required)",
       "--head <rev>": "the patch (default: HEAD)",

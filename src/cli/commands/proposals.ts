@@ -99,7 +99,7 @@ export const proposalCommands: CommandSpec[] = [
     flags: {
       "--all": "also those that were approved, applied, dismissed, invalid or superseded",
       "--cluster <id>": "only those about this problem",
-      "--limit <n>": "show at most this many",
+      "--limit <n>": "at most this many",
     },
     examples: ["hearsay proposal list", "hearsay proposal list --all"],
     present(proposals) {
@@ -120,7 +120,7 @@ export const proposalCommands: CommandSpec[] = [
   }),
   command({
     name: "proposal show",
-    summary: "Read a proposed decision, its grounds and its contract",
+    summary: "Show a proposed decision, its grounds and its contract",
     arguments: PROPOSAL,
     examples: ["hearsay proposal show p-7d2k"],
     present: presentProposal,

@@ -4,7 +4,7 @@ import { next, paragraphs } from "../layout.ts";
 export const serveCommands: CommandSpec[] = [
   command({
     name: "serve",
-    summary: "Run the engine, and serve the dashboard, the HTTP API and MCP",
+    summary: "Run the engine, the dashboard, the HTTP API and MCP",
     flags: {
       "--port <n>": "the port; 0 picks a free one (default: 7433)",
       "--host <address>": "the address to listen on (default: 127.0.0.1)",
@@ -18,7 +18,7 @@ export const serveCommands: CommandSpec[] = [
   }),
   command({
     name: "intake",
-    summary: "Take one piece of feedback, as a product's own form sends it",
+    summary: "Take one report, as a product's own form sends it",
     arguments: { "<body>": "what the person wrote" },
     flags: {
       "--title <text>": "its title",

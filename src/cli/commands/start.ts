@@ -26,7 +26,7 @@ function presentInit({ config, config_file, content, git_repository, has_sources
 export const startCommands: CommandSpec[] = [
   command({
     name: "demo",
-    summary: "Take made-up feedback through the whole loop, in a scratch repository",
+    summary: "Take made-up feedback through the loop, in a scratch folder",
     flags: {
       "--dir <dir>": "a new or empty folder for it (default: a temporary one)",
       "--serve": "go on until something waits at every stage, and serve the dashboard",

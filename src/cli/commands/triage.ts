@@ -33,7 +33,7 @@ export function presentDecision({
 export const triageCommands: CommandSpec[] = [
   command({
     name: "triage",
-    summary: "Decide on a problem: accept, investigate, defer, reject or escalate",
+    summary: "Accept, investigate, defer, reject or escalate a problem",
     arguments: { "<cluster-id>": "the problem" },
     flags: {
       "--decision <decision>": "accept, investigate, defer, reject or escalate",

@@ -1,0 +1,27 @@
+/** The headings of `hearsay --help`, in the order of the loop, each with the first words of its commands. */
+const SECTIONS: Record<string, readonly string[]> = {
+  "Start:": ["demo", "init", "doctor", "status", "overview"],
+  "Gather feedback:": ["collect", "import", "intake", "signal", "eval"],
+  "Decide:": ["inbox", "digest", "cluster", "triage", "proposal"],
+  "Fix and reply:": ["task", "prove", "outbox"],
+  "Verify end to end:": ["verify", "case", "baseline"],
+  "Learn:": ["lesson", "incident"],
+  "Run the loop:": ["run", "serve", "worker", "mcp", "retry", "pause", "resume"],
+};
+
+/** Takes every command that no section names. */
+export const LAST_SECTION = "Administer:";
+
+const ORDER = Object.values(SECTIONS).flat();
+
+export function sectionOf(word: string): string {
+  return Object.keys(SECTIONS).find((heading) => SECTIONS[heading]?.includes(word)) ?? LAST_SECTION;
+}
+
+export function inHelpOrder<Spec extends { name: string }>(specs: readonly Spec[]): Spec[] {
+  const place = ({ name }: Spec): number => {
+    const index = ORDER.indexOf(name.split(" ")[0] ?? "");
+    return index < 0 ? ORDER.length : index;
+  };
+  return specs.toSorted((one, other) => place(one) - place(other));
+}
