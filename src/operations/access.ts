@@ -4,8 +4,8 @@ import { type Actor, clearanceOf } from "../core/roles.ts";
 import { findLiveToken, issueToken } from "../store/tokens.ts";
 import type { Session } from "./session.ts";
 
-export const CODE_LIFE = "15m";
-export const SIGN_IN_LIFE = "7d";
+const CODE_LIFE = "15m";
+const SIGN_IN_LIFE = "7d";
 
 export function after(now: string, life: string): string {
   return new Date(Date.parse(now) + milliseconds(life)).toISOString();

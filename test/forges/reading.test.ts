@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { objectionTo } from "../../src/adapters/forges/checks.ts";
-import { closedIssues } from "../../src/adapters/forges/closing.ts";
+import { closedNumbers } from "../../src/adapters/forges/closing.ts";
 import { createForge } from "../../src/adapters/forges/index.ts";
 import { realSurroundings } from "../../src/adapters/sources/configured.ts";
 import { parseConfig } from "../../src/system/settings.ts";
@@ -12,7 +12,7 @@ test.each([
   ["fix https://git.example.test/sub/acme/slugs/issues/4", [4]],
   ["See #1, prefixes #2, fixes other/slugs#3, fixes notacme/slugs#4", []],
   ["`fixes #1` <!-- fixes #2 -->\n```\nfixes #3\n```\nfixes #4", [4]],
-])("%j closes %j", (text, numbers) => expect(closedIssues(text, REPO)).toEqual(numbers));
+])("%j closes %j", (text, numbers) => expect(closedNumbers(text, REPO)).toEqual(numbers));
 
 test.each([
   ["ci / test (push)", null],

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { parseLesson } from "../../src/stages/common/lessons/index.ts";
-import { proofOf, proveLesson, runCheck } from "../../src/stages/lessons/check.ts";
+import { parseLesson, proofOf } from "../../src/stages/common/lessons/index.ts";
+import { proveLesson, runCheck } from "../../src/stages/lessons/check.ts";
 import { acceptedTask, FIX, FIXED, offers, PRODUCT } from "../support/loop.ts";
 import { testProject } from "../support/project.ts";
 import { commit, type Files, git } from "../support/repository.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Forge, MergedPull, Pull } from "../../core/ports/forge.ts";
-import { closedIssues } from "./closing.ts";
+import { closedNumbers } from "./closing.ts";
 import type { RepositoryApi } from "./repository-api.ts";
 
 /** It goes on git's command line. */
@@ -68,7 +68,7 @@ export function pullMethods(api: RepositoryApi, target: string, dialect: Dialect
         const at = Date.parse(pull.merged_at ?? "");
         if (!landed || base !== target || at < Date.parse(since)) continue;
         const { before, messages } = await traceMerge(api, dialect, pull.number, landed);
-        const closes = [pull.body ?? "", ...messages].flatMap((text) => closedIssues(text, api.repo));
+        const closes = [pull.body ?? "", ...messages].flatMap((text) => closedNumbers(text, api.repo));
         merged.set(pull.number, {
           number: pull.number,
           url: pull.html_url,

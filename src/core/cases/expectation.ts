@@ -68,7 +68,6 @@ const Wait = z.strictObject({
   every: Duration.optional(),
   backoff: z.number().min(1, "expected a factor of 1 or more").optional(),
 });
-export type Wait = z.infer<typeof Wait>;
 
 /** One write target, how it is observed, and what must hold there. */
 export const Expectation = z

@@ -53,7 +53,7 @@ async function undraftedRepairs(db: Db, only?: string): Promise<string[]> {
 }
 
 /** It may be committed, so its words come from the contract, which is the triager's, and never from a report. */
-export async function draftRepair(db: Db, id: string): Promise<Proposal> {
+async function draftRepair(db: Db, id: string): Promise<Proposal> {
   const task = await getTask(db, id);
   const { task_id, contract, release } = task;
   const { proof, files } = await provenAttempt(db, task);

@@ -18,7 +18,7 @@ const QUOTA_PAUSE_MS = 3_600_000;
 const AT_THE_DOOR_MS = 20_000;
 const SHORTEST_SECRET = 8;
 
-export function agentConfig({ config }: Project, role: AgentRun["role"]): AgentConfig {
+function agentConfig({ config }: Project, role: AgentRun["role"]): AgentConfig {
   const agent = config.agents[role];
   if (agent) return agent;
   throw blocked("no_agent", `No ${role} agent is configured.`, `Set agents.${role} in hearsay.yaml.`);

@@ -5,7 +5,7 @@ import { hashOf, type Word, type WordReader } from "./words.ts";
 
 export type Written = Pick<Signal, "title" | "verbatim_excerpt">;
 
-export interface Term {
+interface Term {
   /** How much the text stresses it, before its rarity is known. */
   emphasis: number;
   /** How to show it in a reason; empty for a piece of a word. */
@@ -39,7 +39,7 @@ const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 const TEMPLATE_LINE =
   /^[ \t]*(?:#{1,6} .{0,60}|\*\*[^*\n]{1,60}\*\*:?[ \t]*|_No response_[ \t]*|(?:[-*] \[[ xX]\] |> ).*)$\r?\n?/gm;
 
-export function ownWords({ verbatim_excerpt }: Written): string {
+function ownWords({ verbatim_excerpt }: Written): string {
   return verbatim_excerpt.slice(0, LONGEST_BODY).replace(COMMENT, " ").replace(TEMPLATE_LINE, "");
 }
 

@@ -15,8 +15,6 @@ import { findNamedCommit } from "./proving/commits.ts";
 import { type Runnable, runAt, runnable } from "./proving/run.ts";
 import { nameYetToCome } from "./proving/symbols.ts";
 
-export { proofOf };
-
 const MOST_CLAIMS = 3;
 
 export interface CheckOptions {

@@ -35,7 +35,7 @@ export function hotspotsOf(findings: readonly LinkedFinding[]): Hotspot[] {
 }
 
 /** One commit can be a revert, rework and untested all at once. */
-export function occasionOf({ fix, subject, faulty, finding_id }: LinkedFinding): string {
+function occasionOf({ fix, subject, faulty, finding_id }: LinkedFinding): string {
   return fix ?? subject ?? faulty ?? finding_id;
 }
 

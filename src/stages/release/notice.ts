@@ -1,3 +1,4 @@
+import { CLOSING_GREP, closedIssues } from "../../adapters/forges/closing.ts";
 import { findUndoing, readMessages } from "../../adapters/forges/git/copies.ts";
 import { landingOf } from "../../adapters/forges/git/history.ts";
 import { targetRef } from "../../adapters/forges/git/refs.ts";
@@ -8,7 +9,6 @@ import type { Git } from "../../system/git/git.ts";
 import { fetchTarget, forgeOf } from "../common/forge.ts";
 import type { Project } from "../project.ts";
 import type { Due, Leased, Step } from "../step.ts";
-import { CLOSING_GREP, closedIssues } from "./closing-words.ts";
 import { asWaiting, readOffers, TRACKERS } from "./offers.ts";
 
 const SUBJECT = "merged-fixes";

@@ -1,5 +1,5 @@
 export type { ProofContext } from "../context.ts";
-export { type DetectedChecks, detectChecks } from "./detect.ts";
+export { detectChecks } from "./detect.ts";
 export { type Claim, prove } from "./prove.ts";
 export { verifyRelease } from "./release.ts";
 export { runSetup } from "./setup.ts";

@@ -49,7 +49,7 @@ export function hasMessages({ type }: Channel): boolean {
   return type === CHANNEL.text || type === CHANNEL.announcement;
 }
 
-export function isSupported(channel: Channel): boolean {
+function isSupported(channel: Channel): boolean {
   return hasMessages(channel) || channel.type === CHANNEL.forum || channel.type === CHANNEL.media;
 }
 

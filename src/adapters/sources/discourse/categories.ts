@@ -9,7 +9,7 @@ const Category = z.object({
   read_restricted: z.boolean().default(true),
   parent_category_id: z.int().nullish(),
 });
-export type Category = z.infer<typeof Category>;
+type Category = z.infer<typeof Category>;
 const Site = z.object({ categories: z.array(Category).default([]) });
 
 export interface Categories {

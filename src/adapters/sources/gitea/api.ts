@@ -10,7 +10,7 @@ export interface Site {
   tokenEnv: string;
 }
 
-export const SCOPES = "read:user, read:repository and read:issue (write:issue to reply)";
+const SCOPES = "read:user, read:repository and read:issue (write:issue to reply)";
 
 const Time = z.iso.datetime({ offset: true }).transform((time) => new Date(time).toISOString());
 export const User = z.object({ id: z.int(), login: z.string() });

@@ -26,7 +26,7 @@ export function modelClearance(project: Settings, purpose: Purpose): Visibility 
   return model && isApproved(project, model) ? model.clearance : undefined;
 }
 
-export function unavailable(purpose: Purpose, why: string): ModelObstacle {
+function unavailable(purpose: Purpose, why: string): ModelObstacle {
   return { outcome: "unavailable", on: "a model", why: `models.${purpose}: ${why}`, command: "hearsay doctor" };
 }
 

@@ -1,5 +1,5 @@
 export { modelClearance, modelObstacle } from "./access.ts";
-export { type Asked, askModel, modelPause, type NoAnswer } from "./ask.ts";
+export { askModel, modelPause } from "./ask.ts";
 export { BATCH_SIZE, type Ballot, type Entry, putToModel, SHOWN, saveVerdict } from "./ballot.ts";
 export { ballotStep } from "./ballot-step.ts";
 export { examineModels } from "./examine.ts";

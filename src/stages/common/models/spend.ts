@@ -31,7 +31,7 @@ export function recentCalls({ store }: Project, db: Db): Promise<PastCall[]> {
     .execute();
 }
 
-export function spendOf(calls: readonly Pick<PastCall, "cost_usd" | "reserved_usd">[]): ModelSpend {
+function spendOf(calls: readonly Pick<PastCall, "cost_usd" | "reserved_usd">[]): ModelSpend {
   return {
     usd: Math.round(spentOn(calls) * 1e6) / 1e6,
     calls: calls.length,

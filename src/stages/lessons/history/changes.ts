@@ -13,7 +13,7 @@ import {
 import type { Range } from "./range.ts";
 import { decode, splitRecords } from "./split.ts";
 
-export const RECENT_DAYS = 14;
+const RECENT_DAYS = 14;
 export const RECENT_CHANGES = 1000;
 const RECENT_SECONDS = RECENT_DAYS * 24 * 60 * 60;
 const MESSAGE_LIMIT = 16 * 1024;
