@@ -1,4 +1,5 @@
 import { CommanderError } from "commander";
+import { diskError } from "../core/disk-errors.ts";
 import { broken, HearsayError, invalid, messageOf } from "../core/errors.ts";
 import { EXIT, EXIT_FOR_ERROR } from "./exit-codes.ts";
 import { inert } from "./style.ts";
@@ -14,10 +15,13 @@ function explain(error: unknown): HearsayError {
     const message = error.code === "commander.help" ? "A command is missing." : error.message.replace(/^error: /, "");
     return invalid("bad_usage", message, "Add --help to see the commands, their flags and examples.");
   }
-  return broken(
-    "internal_error",
-    messageOf(error),
-    "Running again is safe. If it happens again, add --debug and report the output as a bug.",
+  return (
+    diskError(error) ??
+    broken(
+      "internal_error",
+      messageOf(error),
+      "Running again is safe. If it happens again, add --debug and report the output as a bug.",
+    )
   );
 }
 

@@ -60,6 +60,9 @@ export const Checks = z.strictObject({
 });
 export type Checks = z.infer<typeof Checks>;
 
+const DAYS = "expected a number of days from 1d to 99999d, such as 90d";
+const Days = z.string(DAYS).regex(/^[1-9]\d{0,4}d$/, DAYS);
+
 export const MOST_ATTEMPTS = 20;
 
 /** hearsay.yaml. Every key is optional. */
@@ -107,6 +110,7 @@ export const Config = z.strictObject({
   autonomy: z
     .strictObject({ accept: Autonomy, work: Autonomy, publish: Autonomy, merge: Autonomy, reply: Autonomy })
     .prefault({}),
+  retention: z.strictObject({ logs: Days.optional(), evidence: Days.optional() }).prefault({}),
   sandbox: z.enum(["auto", "none"]).default("auto"),
   sandbox_paths: z.strictObject({ read: z.array(Text).default([]), write: z.array(Text).default([]) }).prefault({}),
 });

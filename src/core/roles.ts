@@ -21,6 +21,7 @@ const PERMISSIONS = {
   waive: "waive a gate",
   forget: "erase signals or their authors",
   tokens: "manage tokens",
+  operate: "pause or resume Hearsay, or copy or replace its store",
 } as const;
 export type Permission = keyof typeof PERMISSIONS;
 

@@ -5,10 +5,12 @@ import type { Signal } from "../core/records/signal.ts";
 import type { Project } from "../stages/project.ts";
 import type { Leased, Pending, Step } from "../stages/step.ts";
 import { getOutboxItem, listOutbox, updateOutboxItem } from "../store/outbox.ts";
+import { pauseOn, refuseIfPaused } from "../store/pauses.ts";
 import { getSignal } from "../store/signals.ts";
 import { rememberOwnPost } from "../store/sources.ts";
 import { getTask } from "../store/tasks.ts";
 import { retryTime } from "./backoff.ts";
+import { doubtAfterRestore } from "./restore-doubt.ts";
 
 /** The only place from which Hearsay writes to the outside world. */
 export const deliverStep: Step = {
@@ -40,6 +42,8 @@ async function assess(project: Project, item: OutboxItem): Promise<Pending> {
     const retry = item.retry_at === null ? "is parked" : `is tried again at ${item.retry_at}`;
     return waiting(`the ${kind} was not sent, and ${retry}: ${item.error}`, `hearsay outbox approve ${subject}`);
   }
+  const paused = await pauseOn(project.store.db, "replies");
+  if (paused) return { subject, ...paused };
   return { subject, action: `send the ${kind} to ${item.signal_id} (try ${item.tries + 1}):\n${item.body}` };
 }
 
@@ -62,6 +66,7 @@ async function deliver(context: Leased, outbox_id: string): Promise<string> {
   }
 
   const sending = await store.transaction(async (tx) => {
+    await refuseIfPaused(tx, "replies");
     // The problem may have been reopened while this item was held or on its way.
     const isStale = item.task_id !== null && (await getTask(tx, item.task_id)).ended_at !== null;
     const changes: Partial<OutboxItem> = isStale
@@ -70,6 +75,8 @@ async function deliver(context: Leased, outbox_id: string): Promise<string> {
     return updateOutboxItem(tx, outbox_id, ["approved", "failed"], changes);
   });
   if (sending?.status !== "sending") return `the ${item.kind} is no longer wanted`;
+  const doubt = item.tries === 0 && (await doubtAfterRestore(context, channel, sending, recipient));
+  if (doubt) return record(context, sending, recipient, doubt);
   // An earlier try may have arrived after all. Only a person who approves a held item can overrule a doubt.
   const found = item.tries > 0 ? await channel.find?.(sending, recipient, signal) : undefined;
   if (found?.outcome === "unknown" && item.error !== null) {

@@ -15,6 +15,7 @@ import { publishStep } from "../stages/release/publish.ts";
 import { verifyStep } from "../stages/release/verify.ts";
 import { followUpStep } from "../stages/replies/follow-up.ts";
 import { notifyStep } from "../stages/replies/notify.ts";
+import { retentionStep } from "../stages/retention/step.ts";
 import { reviewStep } from "../stages/review/review.ts";
 import type { Step } from "../stages/step.ts";
 import { triageStep } from "../stages/triage/model/step.ts";
@@ -51,4 +52,5 @@ export const STEPS: readonly Step[] = [
   repairStep,
   lessonProposalStep,
   lessonStep,
+  retentionStep,
 ];

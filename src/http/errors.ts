@@ -1,5 +1,6 @@
 import type { Context } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { isStorageFault } from "../core/disk-errors.ts";
 import { type ErrorKind, HearsayError } from "../core/errors.ts";
 
 const STATUS_FOR_KIND: Record<ErrorKind, ContentfulStatusCode> = {
@@ -36,6 +37,13 @@ function forCaller(error: unknown): Refusal {
     return new Refusal(503, error.code, error.message, "Try again later.", { "Retry-After": "30" });
   if (error instanceof HearsayError && error.code === "database_unavailable")
     return new Refusal(503, error.code, "The database cannot be reached.", "Try again later.", { "Retry-After": "10" });
+  if (isStorageFault(error))
+    return new Refusal(
+      503,
+      "store_unavailable",
+      "Hearsay cannot use its store.",
+      "The output of `hearsay serve` says why.",
+    );
   return new Refusal(500, "internal_error", "Hearsay failed.", "Try again. The output of `hearsay serve` says why.");
 }
 

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { z } from "zod";
 import { HearsayError } from "../core/errors.ts";
 import { INBOX_STATES, type State } from "../core/lifecycle.ts";
+import type { Paused } from "../core/pause.ts";
 import { type Agenda, readAgenda } from "../engine/agenda.ts";
 import { clearFailures } from "../engine/failures.ts";
 import { runEngine } from "../engine/run.ts";
@@ -12,6 +13,7 @@ import { listenToSources } from "../stages/intake/collect-step.ts";
 import type { Project } from "../stages/project.ts";
 import { followForge } from "../stages/release/follow-forge.ts";
 import { countWaitingCandidates } from "../store/candidates.ts";
+import { listPauses } from "../store/pauses.ts";
 import { lazySandbox } from "../system/sandbox/index.ts";
 import { sweepScratch } from "../system/scratch.ts";
 import { loadSettings } from "../system/settings.ts";
@@ -26,6 +28,7 @@ export interface StatusView extends Agenda {
   problems: Partial<Record<State, number>>;
   /** Today's, in the project's time zone. */
   model_spend: ModelSpend;
+  paused: Paused[];
   /** The command that would move things on, if any would. */
   next: string | null;
 }
@@ -48,7 +51,17 @@ async function viewStatus(project: Project): Promise<StatusView> {
   const signals = Number(stored.total);
   const candidates = await countWaitingCandidates(db);
   const model_spend = await spentToday(project);
-  return { signals, inbox, candidates, problems, model_spend, ...agenda, next: nextCommand(agenda, inbox, signals) };
+  const paused = await listPauses(db);
+  return {
+    signals,
+    inbox,
+    candidates,
+    problems,
+    model_spend,
+    paused,
+    ...agenda,
+    next: nextCommand(agenda, inbox, signals),
+  };
 }
 
 function nextCommand({ due, parked, waiting, running }: Agenda, inbox: number, signals: number): string | null {

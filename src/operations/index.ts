@@ -16,6 +16,7 @@ import { REMOTE_RULES } from "./remote.ts";
 import { remoteInput } from "./remote-input.ts";
 import { serveOperations } from "./serve.ts";
 import { tokenOperations } from "./tokens.ts";
+import { upkeepOperations } from "./upkeep/index.ts";
 import { verifyOperations } from "./verify.ts";
 import { workerOperations } from "./worker.ts";
 
@@ -34,6 +35,7 @@ export const OPERATIONS = {
   ...mcpOperations,
   ...evalOperations,
   ...overviewOperations,
+  ...upkeepOperations,
   ...doctorOperations,
   ...demoOperations,
 };

@@ -3,9 +3,11 @@ import { z } from "zod";
 import { Kind, Relevance, Visibility } from "../core/records/signal.ts";
 import { comparePending, groupPending } from "../stages/grouping/index.ts";
 import { classifyPending, correctSignal, forgetSignals, importFiles } from "../stages/intake/index.ts";
+import { isArchive } from "../store/archive/lines.ts";
 import { getCluster } from "../store/clusters.ts";
 import { getSignal, selectSignals } from "../store/signals.ts";
 import { Count, Offset, operation, projectOperation, Text } from "./operation.ts";
+import { importExport } from "./upkeep/move.ts";
 
 export const intakeOperations = {
   import: operation({
@@ -18,9 +20,17 @@ export const intakeOperations = {
       visibility: Visibility.optional(),
       map: z.array(Text).optional(),
     }),
-    async run({ files, date_order, ...defaults }, session) {
+    async run({ files, date_order, ...defaults }, session, actor) {
       const project = await session.project();
       const located = files.map((name) => ({ name, path: name === "-" ? "/dev/stdin" : resolve(session.cwd, name) }));
+      const [only] = located;
+      const isAlone = located.length === 1 && [date_order, ...Object.values(defaults)].every((flag) => !flag);
+      if (only && isAlone && (await isArchive(only.path))) {
+        const records = await importExport(session, actor, only);
+        const { signals: read = 0 } = records;
+        const counts = { read, created: read, updated: 0, unchanged: 0, skipped: 0, rejected: [], mappings: [] };
+        return { ...counts, screened: { relevant: 0, uncertain: 0, irrelevant: 0 }, excluded_samples: [], records };
+      }
       const counts = await importFiles(project, { ...defaults, files: located, dateOrder: date_order });
       const { excluded_samples, ...screened } = await classifyPending(project);
       await groupPending(project);

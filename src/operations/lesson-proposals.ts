@@ -47,7 +47,7 @@ function refuseSettled(proposals: readonly StoredLessonProposal[], allowed: Stor
 async function land(project: Project, actor: Actor, ids: string[], asPull: boolean): Promise<Landing> {
   const { db } = project.store;
   if (asPull) {
-    authorizeOffer(project, actor);
+    await authorizeOffer(project, actor);
     await fetchTarget(project);
   }
   await settleProposals(project);

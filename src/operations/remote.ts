@@ -26,6 +26,10 @@ export const REMOTE_RULES = {
   "token create": LOCAL,
   "token list": LOCAL,
   "token revoke": LOCAL,
+  backup: LOCAL,
+  restore: LOCAL,
+  export: LOCAL,
+  migrate: LOCAL,
   whoami: READ,
 
   intake: ACT_FOR_ANY,
@@ -85,6 +89,8 @@ export const REMOTE_RULES = {
   overview: READ,
   run: { ...ACT_ON_ALL, without: ["watch", "concurrency"] },
   retry: ACT_ON_ALL,
+  pause: ACT_ON_ALL,
+  resume: ACT_ON_ALL,
 
   prove: ACT_FOR_ANY,
   // A draft's commands are ones that nobody has admitted.

@@ -24,6 +24,7 @@ import { screeningQueue } from "./migrations/021-screening-queue.ts";
 import { audiences } from "./migrations/022-audiences.ts";
 import { overview } from "./migrations/023-overview.ts";
 import { idempotency } from "./migrations/024-idempotency.ts";
+import { upkeep } from "./migrations/025-upkeep.ts";
 import type { Migration, Spelling } from "./migrations/migration.ts";
 import type { Db } from "./tables.ts";
 
@@ -53,9 +54,13 @@ const MIGRATIONS: readonly Migration[] = [
   audiences,
   overview,
   idempotency,
+  upkeep,
 ];
 
-async function formatVersion(db: Db): Promise<number> {
+export const FORMAT: number = MIGRATIONS.length;
+
+/** It throws for a store that a newer Hearsay has migrated. */
+export async function formatVersion(db: Db): Promise<number> {
   const latest = await db.selectFrom("migrations").select("version").orderBy("version", "desc").executeTakeFirst();
   const version = latest?.version ?? 0;
   if (version <= MIGRATIONS.length) return version;
@@ -67,11 +72,11 @@ async function formatVersion(db: Db): Promise<number> {
 }
 
 /** Brings the store up to date in one transaction: a crash changes nothing, and two processes migrate once. */
-export async function migrate(db: Db, spelling: Spelling, now: string): Promise<void> {
-  if ((await formatVersion(db)) === MIGRATIONS.length) return;
+export async function migrate(db: Db, spelling: Spelling, now: string, format: number = FORMAT): Promise<void> {
+  if ((await formatVersion(db)) === format) return;
   await db.transaction().execute(async (tx) => {
     const done = await formatVersion(tx);
-    for (const [index, migration] of MIGRATIONS.slice(done).entries()) {
+    for (const [index, migration] of MIGRATIONS.slice(done, format).entries()) {
       for (const statement of migration(spelling)) await sql.raw(spelling.adapt(statement)).execute(tx);
       await tx
         .insertInto("migrations")

@@ -9,17 +9,18 @@ import {
   SqliteIntrospector,
   SqliteQueryCompiler,
   sql,
+  type TransactionSettings,
   type UnknownRow,
 } from "kysely";
-import { messageOf } from "../core/errors.ts";
+import type { HearsayError } from "../core/errors.ts";
 import type { Clock } from "../system/clock.ts";
 import { type Backend, storeBusy } from "./backend.ts";
 import { encodeValue, rowDecoder, type StoredValue } from "./columns.ts";
 import { lending } from "./lending.ts";
 import { MIGRATIONS_TABLE } from "./migrations/migration.ts";
+import { isBusy, sqliteFault } from "./sqlite-errors.ts";
 import type { Db } from "./tables.ts";
 
-const SQLITE_BUSY = 5;
 const BUSY_LIMIT_MS = 120_000;
 const CACHED_STATEMENTS = 200;
 // Earlier versions can damage a write-ahead log that several processes share.
@@ -48,12 +49,6 @@ async function openDatabase(file: string): Promise<Database> {
   return new DatabaseSync(file);
 }
 
-function isBusy(error: unknown): boolean {
-  const code = error instanceof Error && "errcode" in error ? Number(error.errcode) : 0;
-  // For a statement that returns rows, @photostructure/sqlite gives SQLite's message and no code.
-  return code % 256 === SQLITE_BUSY || messageOf(error).includes("database is locked");
-}
-
 interface Prepared {
   statement: Statement;
   /** How many columns its rows have; none, if it returns no rows. */
@@ -69,19 +64,43 @@ function describe(statement: Statement): Prepared {
 class SqliteConnection implements DatabaseConnection {
   readonly database: Database;
   readonly #statements = new Map<string, Prepared>();
+  readonly #file: string;
+  #transaction?: { fault?: HearsayError };
 
-  constructor(database: Database) {
+  constructor(database: Database, file: string) {
     this.database = database;
+    this.#file = file;
+  }
+
+  async begin({ accessMode }: TransactionSettings): Promise<void> {
+    // A deferred transaction that reads first fails outright when another process writes in between.
+    await this.executeQuery(CompiledQuery.raw(accessMode === "read only" ? "begin deferred" : "begin immediate"));
+    this.#transaction = {};
+  }
+
+  async commit(): Promise<void> {
+    await this.executeQuery(CompiledQuery.raw("commit"));
+    this.#transaction = undefined;
+  }
+
+  async rollback(): Promise<void> {
+    this.#transaction = undefined;
+    // After a full disk SQLite has rolled back already, and the first error is the one to report.
+    await this.executeQuery(CompiledQuery.raw("rollback")).catch(() => {});
   }
 
   /** Waits for another process's write here and not inside SQLite, so that timers and Ctrl-C keep working. */
   async executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
+    // The fault may have ended the transaction, and what follows must not be committed by itself.
+    if (this.#transaction?.fault) throw this.#transaction.fault;
     const deadline = performance.now() + BUSY_LIMIT_MS;
     while (performance.now() < deadline) {
       try {
         return this.#execute(query) as QueryResult<Row>;
       } catch (error) {
-        if (!isBusy(error)) throw error;
+        const fault = sqliteFault(this.#file, error);
+        if (fault && this.#transaction) this.#transaction.fault = fault;
+        if (!isBusy(error)) throw fault ?? error;
         await sleep(1 + Math.random() * 10);
       }
     }
@@ -126,11 +145,9 @@ function sqliteDriver(connection: SqliteConnection): Driver {
       await run("pragma temp_store = memory");
     },
     ...lending(connection),
-    // A deferred transaction that reads first fails outright when another process writes in between.
-    beginTransaction: () => run("begin immediate"),
-    commitTransaction: () => run("commit"),
-    // After a full disk SQLite has rolled back already, and the first error is the one to report.
-    rollbackTransaction: () => run("rollback").catch(() => {}),
+    beginTransaction: (_, settings) => connection.begin(settings),
+    commitTransaction: () => connection.commit(),
+    rollbackTransaction: () => connection.rollback(),
     destroy: async () => connection.database.close(),
   };
 }
@@ -139,7 +156,7 @@ async function sqliteDialect(file: string, clock: Clock): Promise<Dialect> {
   const database = await openDatabase(file);
   database.function("now_ms", () => clock().getTime());
   return {
-    createDriver: () => sqliteDriver(new SqliteConnection(database)),
+    createDriver: () => sqliteDriver(new SqliteConnection(database, file)),
     createAdapter: () => new SqliteAdapter(),
     createQueryCompiler: () => new SqliteQueryCompiler(),
     createIntrospector: (db) => new SqliteIntrospector(db),

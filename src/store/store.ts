@@ -1,12 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Kysely } from "kysely";
+import { diskError } from "../core/disk-errors.ts";
 import { broken, HearsayError, messageOf } from "../core/errors.ts";
 import type { Clock } from "../system/clock.ts";
 import { createDataFolder } from "../system/settings.ts";
 import type { StoreKind } from "./backend.ts";
-import { migrate } from "./migrate.ts";
+import { formatVersion, migrate } from "./migrate.ts";
 import { sqliteBackend } from "./sqlite.ts";
+import { sqliteFault } from "./sqlite-errors.ts";
 import type { Db, Tables } from "./tables.ts";
 
 const STORE_FILE = "hearsay.db";
@@ -29,13 +31,17 @@ export interface Store {
   close(): Promise<void>;
 }
 
+export function storeFile(folder: string): string {
+  return join(folder, STORE_FILE);
+}
+
 export function storeExists(folder: string): boolean {
-  return existsSync(join(folder, STORE_FILE));
+  return existsSync(storeFile(folder));
 }
 
 /** Opens the PostgreSQL store at `databaseUrl`, or else the SQLite one in `folder`, creating and migrating it as needed. */
 export async function openStore(folder: string, clock: Clock, databaseUrl?: string): Promise<Store> {
-  const file = join(folder, STORE_FILE);
+  const file = storeFile(folder);
   const now = (): string => clock().toISOString();
   let db: Db | undefined;
   try {
@@ -51,7 +57,12 @@ export async function openStore(folder: string, clock: Clock, databaseUrl?: stri
       kind: backend.kind,
       db,
       now,
-      transaction: (work) => opened.transaction().execute(work),
+      transaction: (work) =>
+        opened.transaction().execute(async (tx) => {
+          // A newer Hearsay may have migrated the store since this process opened it.
+          await formatVersion(tx);
+          return work(tx);
+        }),
       dropOldCopies: () => backend.dropOldCopies(opened),
       rewrite: () => backend.rewrite(opened),
       version: () => backend.version(opened),
@@ -61,11 +72,15 @@ export async function openStore(folder: string, clock: Clock, databaseUrl?: stri
     await db?.destroy().catch(() => {});
     if (error instanceof HearsayError) throw error;
     if (databaseUrl) throw (await import("./postgresql/index.ts")).unreadable(databaseUrl, error);
-    throw broken(
-      "store_unreadable",
-      `${file} cannot be opened: ${messageOf(error)}`,
-      "Check that the folder is writable and the disk has room. If the file is damaged, restore it from a backup.",
-      { cause: error },
+    throw (
+      sqliteFault(file, error) ??
+      diskError(error, file) ??
+      broken(
+        "store_unreadable",
+        `${file} cannot be opened: ${messageOf(error)}`,
+        "Check that the folder is writable and the disk has room. If the file is damaged, restore it from a backup.",
+        { cause: error },
+      )
     );
   }
 }

@@ -23,6 +23,7 @@ import type { LessonReviewTables } from "./migrations/019-lesson-reviews.ts";
 import type { TokenTables } from "./migrations/020-tokens.ts";
 import type { AudienceTables } from "./migrations/022-audiences.ts";
 import type { IdempotencyTables } from "./migrations/024-idempotency.ts";
+import type { UpkeepTables } from "./migrations/025-upkeep.ts";
 
 export interface LeaseRow {
   subject: string;
@@ -55,6 +56,7 @@ export interface Tables
     AudienceTables,
     LinkTables,
     IdempotencyTables,
+    UpkeepTables,
     LessonProposalTables,
     IntakeTables,
     SourceTables,

@@ -40,7 +40,7 @@ const GRANTS: Array<[Role[], string]> = [
   [
     [],
     `task waive, task attest, signal forget, case init, case draft, case admit, case reject, baseline approve,
-    token create, token list, token revoke`,
+    token create, token list, token revoke, pause, resume, backup, restore, export, migrate`,
   ],
 ];
 
@@ -60,6 +60,10 @@ export const LOCAL_ONLY = [
   "doctor",
   "eval",
   "import",
+  "backup",
+  "restore",
+  "export",
+  "migrate",
   "case init",
   "case discover",
   "token create",

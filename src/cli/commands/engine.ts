@@ -5,12 +5,14 @@ import { type CommandSpec, command } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
 import { next, paragraphs } from "../layout.ts";
 import { presentSpend } from "../model-spend.ts";
+import { presentPauses } from "../pauses.ts";
 import { cyan } from "../style.ts";
 
 function presentStatus(status: ResultOf<"status">, headline: string, dueHeading?: string): string {
   const { candidates } = status;
   return paragraphs(
     headline,
+    presentPauses(status.paused),
     presentSpend(status.model_spend, " today"),
     presentAgenda(status, dueHeading),
     candidates > 0 &&

@@ -21,6 +21,7 @@ import { startCommands } from "./start.ts";
 import { taskCommands } from "./tasks.ts";
 import { tokenCommands } from "./tokens.ts";
 import { triageCommands } from "./triage.ts";
+import { upkeepCommands } from "./upkeep.ts";
 import { verifyCommands } from "./verify.ts";
 import { workerCommands } from "./worker.ts";
 
@@ -47,6 +48,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   ...lessonCommands,
   ...lessonProposalCommands,
   ...tokenCommands,
+  ...upkeepCommands,
   ...evalCommands,
   ...doctorCommands,
 ];

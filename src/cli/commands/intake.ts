@@ -4,6 +4,7 @@ import { type CommandSpec, command } from "../command.ts";
 import { presentExcluded } from "../excluded.ts";
 import { EXIT } from "../exit-codes.ts";
 import { facts, indent, next, paragraphs, screenWidth, table, truncate, when } from "../layout.ts";
+import { presentRecords } from "../records.ts";
 import { bold, dim, yellow } from "../style.ts";
 
 const SHOWN_REJECTIONS = 10;
@@ -33,6 +34,13 @@ function presentMapping({ file, columns, unused, export: known }: Mapping): stri
 }
 
 function presentImport(result: ResultOf<"import">): string {
+  if ("records" in result) {
+    return paragraphs(
+      `Loaded a whole export: ${presentRecords(result.records)}.`,
+      "Stop the project that it came from, or both will send the same replies.",
+      next("hearsay status"),
+    );
+  }
   const { read, created, updated, unchanged, skipped, rejected, screened, excluded_samples, mappings } = result;
   if (read === 0) return "There are no rows to import.";
   const rows = tally({ new: created, updated, unchanged, skipped, rejected: rejected.length });
@@ -94,7 +102,7 @@ export const intakeCommands: CommandSpec[] = [
     summary: "Read feedback from files, then screen and group it",
     arguments: {
       "<files...>":
-        "JSON, CSV or xlsx rows, or a GitHub, Discord, Slack, Discourse, Jira or Google Play export; - is standard input",
+        "JSON, CSV or xlsx rows, or a GitHub, Discord, Slack, Discourse, Jira or Google Play export, or what `hearsay export` wrote; - is standard input",
     },
     flags: {
       "--source <name>": "the source of rows that name none",

@@ -5,6 +5,7 @@ import { count, dollars } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type CommandSpec, command } from "../command.ts";
 import { indent, paragraphs, table, truncate, when } from "../layout.ts";
+import { presentPauses } from "../pauses.ts";
 import { bold, cyan } from "../style.ts";
 
 type Overview = ResultOf<"overview">;
@@ -47,6 +48,7 @@ export const overviewCommands: CommandSpec[] = [
     examples: ["hearsay overview"],
     present: (overview) =>
       paragraphs(
+        presentPauses(overview.paused),
         section("Needs you", needRows(overview), "Nothing."),
         section(
           "Funnel",

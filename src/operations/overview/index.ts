@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { HearsayError } from "../../core/errors.ts";
 import type { Need } from "../../core/needs.ts";
+import type { Paused } from "../../core/pause.ts";
 import { clearanceOf, permits } from "../../core/roles.ts";
 import { readAgenda } from "../../engine/agenda.ts";
 import { STEPS } from "../../engine/steps.ts";
 import { pendingBaselines } from "../../stages/cases/pending-baselines.ts";
 import type { Project } from "../../stages/project.ts";
+import { listPauses } from "../../store/pauses.ts";
 import type { StepFailure } from "../../store/tables.ts";
 import { projectOperation } from "../operation.ts";
 import { readNeeds } from "./needs.ts";
@@ -15,6 +17,7 @@ import { readSources, type SourceCoverage, tallySignals } from "./sources.ts";
 import { readSpend, type Spend } from "./spend.ts";
 
 export interface Overview {
+  paused: Paused[];
   needs: Need[];
   /** Steps that broke, for a caller who may retry them. One with no `retry_at` is parked. */
   failed_steps: StepFailure[];
@@ -46,6 +49,7 @@ export const overviewOperations = {
       const { problems, undecided } = await countProblems(db);
       const journeys = await readJourneys(db);
       return {
+        paused: await listPauses(db),
         needs: await readNeeds(db, actor, agenda, { decide: undecided, baseline: await countBaselines(project) }),
         failed_steps: permits(actor, "check") && clearanceOf(actor) === "private" ? failures : [],
         funnel: {

@@ -3,6 +3,7 @@ import { type Actor, permits } from "../../core/roles.ts";
 import type { Agenda } from "../../engine/agenda.ts";
 import { countWaitingCandidates } from "../../store/candidates.ts";
 import { listOutbox } from "../../store/outbox.ts";
+import { PAUSE } from "../../store/pauses.ts";
 import type { Db } from "../../store/tables.ts";
 import { IS_UNCHECKED } from "../screening.ts";
 
@@ -10,8 +11,8 @@ type Waiting = Agenda["waiting"][number];
 
 const MOST_ITEMS = 5;
 
-/** Waits that no person can end. Sources have a section of their own. */
-const NOT_PEOPLE = ["a source", "the forge", "the merge queue"];
+/** Waits that are nobody's job. Sources and the pause have a section of their own. */
+const NOT_PEOPLE = ["a source", "the forge", "the merge queue", PAUSE];
 
 const KIND_BY_STEP: Record<string, NeedKind> = {
   review: "review",

@@ -1,4 +1,5 @@
 import type { AgentRun, Task } from "../../core/records/task.ts";
+import { pauseOn } from "../../store/pauses.ts";
 import type { Project } from "../project.ts";
 import { spentBudget } from "./budget.ts";
 import type { Need } from "./task-step.ts";
@@ -36,6 +37,8 @@ export async function agentObstacle(
       command: `hearsay task start ${task.task_id}`,
     };
   }
+  const paused = await pauseOn(store.db, "agents");
+  if (paused) return paused;
   const spent = await spentBudget(project, store.db, task, role);
   return spent ? { on: "the budget", why: spent, command: byHand } : undefined;
 }

@@ -4,6 +4,7 @@ import { milliseconds } from "../../core/duration.ts";
 import { blocked, type HearsayError, Pause } from "../../core/errors.ts";
 import type { Agent, AgentRequest, AgentResult } from "../../core/ports/agent.ts";
 import type { AgentRun, Task } from "../../core/records/task.ts";
+import { refuseIfPaused } from "../../store/pauses.ts";
 import type { Db } from "../../store/tables.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { newId } from "../../system/ids.ts";
@@ -32,6 +33,7 @@ export async function reserveRun(
   role: AgentRun["role"],
   lessons: AgentRun["lessons"] = null,
 ): Promise<AgentRun> {
+  await refuseIfPaused(tx, "agents");
   const spent = await spentBudget(context, tx, task, role);
   if (spent)
     throw blocked("budget_spent", `The ${role} agent was not started: ${spent}.`, "Raise the budget, or wait.");

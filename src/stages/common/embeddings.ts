@@ -5,11 +5,13 @@ import { blocked, HearsayError } from "../../core/errors.ts";
 import type { Embedder } from "../../core/ports/embedder.ts";
 import { mayReach, type Signal } from "../../core/records/signal.ts";
 import { pack, sketch, unit, unpack } from "../../core/vectors.ts";
+import { pauseOn } from "../../store/pauses.ts";
 import type { Store } from "../../store/store.ts";
 import type { Db } from "../../store/tables.ts";
 import { saveVector, storedVectors } from "../../store/vectors.ts";
 import { digest } from "../../system/ids.ts";
 import type { Project } from "../project.ts";
+import type { Waiting } from "../step.ts";
 import { calibrate } from "./calibration.ts";
 
 const MOST_CHARACTERS = 800;
@@ -30,13 +32,19 @@ export function configuredEmbedder(
   return model && createEmbedder(model, { ...realSurroundings(root, signal), progress });
 }
 
+/** Only an endpoint is outside: a model on this machine goes on during a pause. */
+export async function embeddingPause({ config, store }: Project): Promise<Omit<Waiting, "subject"> | undefined> {
+  const model = embeddingModel(config.embeddings);
+  return model && "base_url" in model ? pauseOn(store.db, "models") : undefined;
+}
+
 /** A model that cannot be had is a notice, since everything works without one. */
 export async function unlessUnavailable<Result>(
   project: Project,
   work: (embedder: Embedder) => Promise<Result>,
 ): Promise<Result | undefined> {
   const embedder = withoutModel.has(project) ? undefined : configuredEmbedder(project);
-  if (!embedder) return undefined;
+  if (!embedder || (await embeddingPause(project))) return undefined;
   try {
     return await work(embedder);
   } catch (error) {

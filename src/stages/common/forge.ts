@@ -4,6 +4,7 @@ import { createForge } from "../../adapters/forges/index.ts";
 import { realSurroundings } from "../../adapters/sources/configured.ts";
 import { refused } from "../../core/errors.ts";
 import type { Forge } from "../../core/ports/forge.ts";
+import { refuseIfPaused } from "../../store/pauses.ts";
 import type { Project } from "../project.ts";
 
 /** Undefined for `git`. */
@@ -17,7 +18,8 @@ export async function fetchTarget(project: Project): Promise<void> {
   if (remote) await fetchMirror(project.git, remote, project.config);
 }
 
-export function assertMayPublish({ config }: Project): void {
+export async function assertMayPublish({ config, store }: Project): Promise<void> {
   if (config.autonomy.publish === "off")
     throw refused("publish_off", "autonomy.publish does not let Hearsay push.", "Set it to ask, or push with git.");
+  await refuseIfPaused(store.db, "publishing");
 }

@@ -1,3 +1,4 @@
+import { isStorageFault } from "../../core/disk-errors.ts";
 import { HearsayError } from "../../core/errors.ts";
 import type { State } from "../../core/lifecycle.ts";
 import type { Task } from "../../core/records/task.ts";
@@ -32,6 +33,6 @@ export function taskStep({ states, assess, run, ...step }: TaskStep): Step {
 
 /** One task that cannot be looked at must not hide the others. */
 function obstacle({ task_id }: Task, error: unknown): Need {
-  if (!(error instanceof HearsayError)) throw error;
+  if (!(error instanceof HearsayError) || isStorageFault(error)) throw error;
   return { on: "an owner", why: `${error.message} ${error.hint}`, command: `hearsay task show ${task_id}` };
 }

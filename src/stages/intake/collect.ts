@@ -1,4 +1,5 @@
 import type { ConfiguredSource } from "../../adapters/sources/configured.ts";
+import { isStorageFault } from "../../core/disk-errors.ts";
 import { milliseconds } from "../../core/duration.ts";
 import { codeOf, HearsayError, messageOf } from "../../core/errors.ts";
 import type { Memory, SourceEvent } from "../../core/ports/source.ts";
@@ -62,7 +63,7 @@ export async function collectSource(
     hasEnded = true;
   } catch (error) {
     project.signal.throwIfAborted();
-    if (codeOf(error) === "lease_lost") throw error;
+    if (codeOf(error) === "lease_lost" || isStorageFault(error)) throw error;
     const scope = [...finished].findLast(([, isDone]) => !isDone)?.[0] ?? source.name;
     gaps.push({ scope, reason: messageOf(error), hint: error instanceof HearsayError ? error.hint : AGAIN });
   }

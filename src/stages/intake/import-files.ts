@@ -6,6 +6,7 @@ import { type Mapping, parseColumnMap, type ReadOptions, readFeedbackFile } from
 import { invalid, messageOf } from "../../core/errors.ts";
 import type { FeedbackRow } from "../../core/ports/feedback.ts";
 import type { Visibility } from "../../core/records/signal.ts";
+import { isArchive } from "../../store/archive/lines.ts";
 import { redact } from "../../system/redaction/index.ts";
 import { createScratch, removeScratch } from "../../system/scratch.ts";
 import type { Project } from "../project.ts";
@@ -90,6 +91,13 @@ async function* readFiles(
   const onMapping = (mapping: Mapping): void => void mappings.push(mapping);
   for (const { path, name } of files) {
     const readable = (await isPipe(path)) ? await copyPipe(project, path, name, scratch) : path;
+    if (await isArchive(readable)) {
+      throw invalid(
+        "whole_export",
+        `${name} is a whole Hearsay export, which is not read as feedback.`,
+        "Import it by itself, from a file, with no flags. Nothing was changed.",
+      );
+    }
     for await (const row of readFeedbackFile(readable, { ...options, name, timezone, map, onMapping })) {
       if (row.type === "item" && visibility) row.item.visibility ??= visibility;
       yield row;

@@ -26,10 +26,10 @@ export interface Offer extends Plan {
 }
 
 /** Call it before the forge is contacted. */
-export function authorizeOffer(project: Project, actor: Actor): void {
+export async function authorizeOffer(project: Project, actor: Actor): Promise<void> {
   if (project.config.forge.kind === "git") return;
   authorize(actor, "release");
-  assertMayPublish(project);
+  await assertMayPublish(project);
 }
 
 async function refuseLinksAt(git: Git, commit: string, file: string): Promise<void> {

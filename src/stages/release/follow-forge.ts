@@ -2,6 +2,7 @@ import { isMirrored } from "../../adapters/forges/git/refs.ts";
 import { HearsayError, Pause } from "../../core/errors.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
+import { pauseOn } from "../../store/pauses.ts";
 import { pullRequestOf, tasksWithOpenPull, updatePullRequest } from "../../store/pull-requests.ts";
 import { getTask } from "../../store/tasks.ts";
 import { fetchTarget, forgeOf } from "../common/forge.ts";
@@ -67,7 +68,8 @@ export const closePullStep: Step = {
   async survey({ config, store }, only) {
     if (config.forge.kind === "git" || config.autonomy.publish === "off") return [];
     const tasks = (await tasksWithOpenPull(store.db, only)).filter(isSettled);
-    return tasks.map(({ task_id }) => ({ subject: task_id, action: "close its pull request" }));
+    const need = (await pauseOn(store.db, "publishing")) ?? { action: "close its pull request" };
+    return tasks.map(({ task_id }) => ({ subject: task_id, ...need }));
   },
   async run(context, task_id) {
     const { store } = context;

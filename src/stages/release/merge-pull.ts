@@ -1,6 +1,7 @@
 import type { Forge } from "../../core/ports/forge.ts";
 import type { PullRequest } from "../../core/records/pull-request.ts";
 import type { Task } from "../../core/records/task.ts";
+import { refuseIfPaused } from "../../store/pauses.ts";
 import { pullRequestOf, updatePullRequest } from "../../store/pull-requests.ts";
 import type { Need } from "../common/task-step.ts";
 import type { Leased } from "../step.ts";
@@ -33,6 +34,7 @@ export async function mergePull(context: Leased, forge: Forge, task: Task, head:
   if (delay || !seen) return delay ?? { heldUp: `${task.task_id} has no pull request.` };
 
   const { url } = seen.open;
+  await context.store.transaction((tx) => refuseIfPaused(tx, "merging"));
   const answer = await forge.mergePull({ ...seen.open, head }, mergeMessage(task));
   const after = await lookAtPull(context, forge, task);
   if (after && !("open" in after)) return after;

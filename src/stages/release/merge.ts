@@ -6,6 +6,7 @@ import { illegalMove } from "../../core/lifecycle.ts";
 import { verdictOf } from "../../core/records/evidence.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
+import { pauseOn, refuseIfPaused } from "../../store/pauses.ts";
 import { pullRequestOf } from "../../store/pull-requests.ts";
 import { updateTask } from "../../store/tasks.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
@@ -55,7 +56,11 @@ async function assess(project: Project, task: Task): Promise<Need> {
     if (wait) return wait;
   }
   if (config.autonomy.merge === "auto")
-    return { action: `merge ${shortCommit(attempt.head)} into ${config.project.target}` };
+    return (
+      (await pauseOn(store.db, "merging")) ?? {
+        action: `merge ${shortCommit(attempt.head)} into ${config.project.target}`,
+      }
+    );
   const command =
     config.autonomy.merge === "off" ? `hearsay task show ${task.task_id} --diff` : `hearsay task merge ${task.task_id}`;
   return { on: "an owner", why: "it is approved, and not yet merged", command };
@@ -88,6 +93,7 @@ export async function mergeTask(context: Leased, task: Task, mayLand: boolean): 
       "autonomy.merge does not let Hearsay merge.",
       "Set it to ask, or merge the patch with git.",
     );
+  await refuseIfPaused(store.db, "merging");
   const delay = forge && (await heldUp(context, task, attempt.head));
   return delay ?? withPatch(context, attempt, (bench) => checkAndLand(context, bench, task, attempt, target));
 }
@@ -124,7 +130,7 @@ export async function land(context: Leased, bench: Workbench, expected: string, 
   const { git, store, config } = context;
   await bench.export(commit, git);
   // Git cannot check the fencing token, so it is checked at the last moment before git acts.
-  await store.transaction(async () => {});
+  await store.transaction((tx) => refuseIfPaused(tx, "merging"));
   const remote = plainRemote(config);
   if (!remote) return advanceBranch(git, config.project.target, expected, commit);
   await advanceRemote(git, remote, { branch: config.project.target, expected, commit });

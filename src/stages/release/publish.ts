@@ -4,6 +4,7 @@ import { illegalMove } from "../../core/lifecycle.ts";
 import type { Forge, Pull } from "../../core/ports/forge.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
+import { pauseOn } from "../../store/pauses.ts";
 import { offerHead, pullRequestOf, updatePullRequest } from "../../store/pull-requests.ts";
 import { assertMayPublish, fetchTarget, forgeOf } from "../common/forge.ts";
 import { currentApproval, waivedGates } from "../common/gates.ts";
@@ -39,7 +40,11 @@ async function assess(project: Project, task: Task): Promise<Need> {
   if (record?.published === attempt.head || !(await isPublishable(project, task, attempt))) return undefined;
   const { publish } = config.autonomy;
   if (publish === "auto" || (publish === "ask" && record?.offered === attempt.head))
-    return { action: `push ${shortCommit(attempt.head)} to ${config.forge.repo} for a pull request` };
+    return (
+      (await pauseOn(store.db, "publishing")) ?? {
+        action: `push ${shortCommit(attempt.head)} to ${config.forge.repo} for a pull request`,
+      }
+    );
   const command = publish === "off" ? `hearsay task show ${task_id} --diff` : `hearsay task publish ${task_id}`;
   return { on: "an owner", why: "it is approved, and not yet published", command };
 }
@@ -57,7 +62,7 @@ export async function publishTask(context: Leased, task: Task): Promise<string> 
   const forge = forgeOf(context);
   if (!forge) throw refused("no_forge", "There is no forge to publish to.", "Set forge.kind to github or gitea.");
   if (task.status !== "release_ready" || task.landed) throw illegalMove(task_id, task.status, "be published");
-  assertMayPublish(context);
+  await assertMayPublish(context);
   const seen = await lookAtPull(context, forge, task);
   if (seen && !("open" in seen)) return "landed" in seen ? "it is already merged" : seen.sentBack;
 
@@ -92,6 +97,7 @@ async function pushHead(context: Leased, forge: Forge, task: Task, attempt: Prov
     );
   }
   await withPatch(context, attempt, (bench) => bench.export(commit, git));
+  await assertMayPublish(context);
   await store.transaction((tx) => offerHead(tx, task.task_id, commit, expected ?? null));
   if (expected !== commit) await pushBranch(git, forge, { branch, commit, expected });
   await store.transaction((tx) => updatePullRequest(tx, task.task_id, { pushed: commit }));

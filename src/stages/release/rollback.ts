@@ -56,7 +56,7 @@ async function proposeRevert(
   let pull = await forge.findPull(branch, task.created_at);
   if (pull?.landed && (await git.isAncestor(pull.landed, target))) return pull.landed;
   if (!pull || pull.state === "closed") {
-    assertMayPublish(context);
+    await assertMayPublish(context);
     if (!(await remoteHead(git, forge, branch))) {
       await Workbench.use(git, async (bench) => {
         const commit = await makeRevert(context, bench, task, landed, target);

@@ -2,6 +2,7 @@ import picomatch from "picomatch";
 import { keyVariable } from "../../../adapters/llm/index.ts";
 import { type ModelConfig, modelName, type Purpose } from "../../../core/model-config.ts";
 import type { Visibility } from "../../../core/records/signal.ts";
+import { pauseOn } from "../../../store/pauses.ts";
 import { digest } from "../../../system/ids.ts";
 import type { Project } from "../../project.ts";
 import type { Waiting } from "../../step.ts";
@@ -72,6 +73,8 @@ export async function modelObstacle(project: Project, purpose: Purpose): Promise
   const model = project.config.models[purpose];
   const fault = model ? await setupFault(project, model) : "it is not configured";
   if (!model || fault) return unavailable(purpose, fault ?? "");
+  const paused = await pauseOn(project.store.db, "models");
+  if (paused) return { outcome: "unavailable", ...paused };
   const recent = await recentCalls(project, project.store.db);
   const least = model.provider !== undefined && model.prices ? 0 : model.call_usd;
   return ledgerObstacle(project, purpose, recent, callsOf(project, purpose, recent)[0]?.reserved_usd ?? least);

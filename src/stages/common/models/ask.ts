@@ -5,6 +5,7 @@ import { modelName, type Purpose } from "../../../core/model-config.ts";
 import { mayReach, type Visibility } from "../../../core/records/signal.ts";
 import { oneLine } from "../../../core/text.ts";
 import { beginCall, cachedAnswer, endCall } from "../../../store/model-calls.ts";
+import { pauseOn } from "../../../store/pauses.ts";
 import { digest } from "../../../system/ids.ts";
 import { redactSecrets } from "../../../system/redaction/index.ts";
 import type { Project } from "../../project.ts";
@@ -57,6 +58,8 @@ export async function askModel<Answer>(project: Project, question: Question<Answ
   const adapter = createModel(config, project.sandbox);
   const reserved_usd = adapter.reserveFor(request);
   const call = await store.transaction(async (tx) => {
+    const paused = await pauseOn(tx, "models");
+    if (paused) return { outcome: "unavailable" as const, ...paused };
     const obstacle = ledgerObstacle(project, purpose, await recentCalls(project, tx), reserved_usd);
     const facts = { purpose, model, settings_hash: digest(config), input_hash, reserved_usd, started_at: store.now() };
     return obstacle ?? (await beginCall(tx, facts, signal_ids));

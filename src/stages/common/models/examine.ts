@@ -1,6 +1,7 @@
 import { type Diagnosis, note, ok, problem } from "../../../core/diagnosis.ts";
 import { modelName, PURPOSES, type Purpose } from "../../../core/model-config.ts";
 import { dollars } from "../../../core/text.ts";
+import { PAUSE } from "../../../store/pauses.ts";
 import type { Project } from "../../project.ts";
 import { modelObstacle, setupFault } from "./access.ts";
 
@@ -21,6 +22,7 @@ async function examineModel(setup: Setup, project: Project | undefined, purpose:
   if (fault)
     return [problem(topic, `It is never called: ${fault}.`, `Mend that, or take ${topic} out of hearsay.yaml.`)];
   const obstacle = project && (await modelObstacle(project, purpose));
+  if (obstacle?.on === PAUSE) return [note(topic, "It is paused.", `Run \`${obstacle.command}\`.`)];
   if (obstacle?.outcome === "capped") return [note(topic, `${obstacle.why}.`, "Wait, or raise the cap.")];
   if (obstacle)
     return [

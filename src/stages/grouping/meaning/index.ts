@@ -4,7 +4,7 @@ import type { Embedder } from "../../../core/ports/embedder.ts";
 import { mayReach, Visibility } from "../../../core/records/signal.ts";
 import { count } from "../../../core/text.ts";
 import type { Db, Tables } from "../../../store/tables.ts";
-import { configuredEmbedder, unlessUnavailable, vectorFinder } from "../../common/embeddings.ts";
+import { configuredEmbedder, embeddingPause, unlessUnavailable, vectorFinder } from "../../common/embeddings.ts";
 import type { Project } from "../../project.ts";
 import type { Step } from "../../step.ts";
 import { compareSignals } from "./compare.ts";
@@ -25,9 +25,9 @@ export const meaningStep: Step = {
     if (!embedder) return [];
     const { db } = project.store;
     const { total } = await pending(db, embedder).select(db.fn.countAll().as("total")).executeTakeFirstOrThrow();
-    return Number(total) > 0
-      ? [{ subject: "meaning", action: `compare ${count(Number(total), "signal")} by meaning` }]
-      : [];
+    if (Number(total) === 0) return [];
+    const need = (await embeddingPause(project)) ?? { action: `compare ${count(Number(total), "signal")} by meaning` };
+    return [{ subject: "meaning", ...need }];
   },
   async run(context) {
     const embedder = configuredEmbedder(context);
@@ -68,6 +68,7 @@ async function compareAll(project: Project, embedder: Embedder): Promise<number>
   const findVectors = vectorFinder(project, embedder);
   for (let done = 0; done < waiting.length; done += BATCH_SIZE) {
     project.signal.throwIfAborted();
+    if (await embeddingPause(project)) return done;
     const ids = waiting.slice(done, done + BATCH_SIZE).map(({ signal_id }) => signal_id);
     const signals = await store.db
       .selectFrom("signals")

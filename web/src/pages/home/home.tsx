@@ -6,6 +6,7 @@ import { Loaded } from "../../ui/states.tsx";
 import { FirstSteps } from "./first-steps.tsx";
 import { Funnel } from "./funnel.tsx";
 import { Needs } from "./needs.tsx";
+import { Paused } from "./paused.tsx";
 import { Sources } from "./sources.tsx";
 import { Spend } from "./spend.tsx";
 import { TimeToFix } from "./time-to-fix.tsx";
@@ -19,6 +20,7 @@ function Sections(overview: Overview): ReactNode {
   const isQuiet = overview.needs.length + overview.failed_steps.length === 0;
   return (
     <>
+      <Paused {...overview} />
       {isNew ? <FirstSteps /> : <Funnel {...overview} />}
       <div className={isNew ? "stack" : "columns"}>
         <div className="stack">

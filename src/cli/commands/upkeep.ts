@@ -1,0 +1,86 @@
+import { describePauses, OUTWARD } from "../../core/pause.ts";
+import { count, listOf } from "../../core/text.ts";
+import type { ResultOf } from "../../operations/index.ts";
+import { type CommandSpec, command } from "../command.ts";
+import { next, paragraphs, when } from "../layout.ts";
+import { presentPauses } from "../pauses.ts";
+import { presentRecords } from "../records.ts";
+
+const ACTIVITIES = { "[activities...]": `${listOf([...OUTWARD], "or")} (default: all)` };
+
+function presentSaved({ file, bytes, records }: ResultOf<"backup">, wayBack: string): string {
+  const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+  return paragraphs(
+    `Wrote ${file} (${size}): ${presentRecords(records)}.`,
+    `It holds private reports, so only you can read it. ${wayBack}`,
+  );
+}
+
+export const upkeepCommands: CommandSpec[] = [
+  command({
+    name: "pause",
+    summary: "Stop agents, model calls, publishing, merging and replies, on every machine",
+    arguments: ACTIVITIES,
+    flags: { "--reason <text>": "shown in `status` and on the dashboard" },
+    examples: ['hearsay pause --reason "Release freeze"', "hearsay pause merging replies"],
+    present: ({ paused }) =>
+      paragraphs(
+        presentPauses(paused),
+        "What has begun runs to its end. Collecting, grouping and checks go on. `hearsay resume` ends the pause.",
+      ),
+  }),
+  command({
+    name: "resume",
+    summary: "End a pause",
+    arguments: ACTIVITIES,
+    examples: ["hearsay resume", "hearsay resume agents"],
+    present: ({ resumed, paused }) =>
+      paragraphs(
+        resumed.length > 0
+          ? `Resumed ${listOf(resumed)}.`
+          : `${paused.length > 0 ? "That was not" : "Nothing was"} paused.`,
+        paused.length > 0 && `${describePauses(paused)}.`,
+        resumed.length > 0 && next("hearsay status"),
+      ),
+  }),
+  command({
+    name: "backup",
+    summary: "Save the whole store to one file, while Hearsay runs",
+    arguments: { "<file>": "a new file, or an earlier backup to replace" },
+    examples: ["hearsay backup ~/backups/hearsay-$(date +%F).backup"],
+    present: (saved) => presentSaved(saved, "`hearsay restore FILE` brings it back."),
+  }),
+  command({
+    name: "restore",
+    summary: "Put a backup's records in place of the present ones, which are kept",
+    arguments: { "<file>": "a backup or an export" },
+    examples: ["hearsay restore ~/backups/hearsay-2026-10-20.backup"],
+    present: ({ taken_at, records, kept, held, erased }) =>
+      paragraphs(
+        `Restored the store as it was at ${when(taken_at)} UTC: ${presentRecords(records)}.`,
+        kept && `What it replaced is kept in ${kept}`,
+        erased > 0 && `${count(erased, "signal that was", "signals that were")} forgotten since then stayed erased.`,
+        held > 0 &&
+          `${count(held, "reply is", "replies are")} held for you to check: they may have gone out since then.`,
+        next(held > 0 ? "hearsay outbox list" : "hearsay status"),
+      ),
+  }),
+  command({
+    name: "export",
+    summary: "Write every record as JSON Lines that `import` reads again",
+    arguments: { "<file>": "a new file, or an earlier export to replace" },
+    examples: ["hearsay export ~/hearsay.jsonl"],
+    present: (saved) => presentSaved(saved, "`hearsay import FILE` loads it into an empty project."),
+  }),
+  command({
+    name: "migrate",
+    summary: "Move this project's records from SQLite to an empty PostgreSQL database",
+    flags: { "--to <url>": "the database; give its password in PGPASSWORD or ~/.pgpass" },
+    examples: ["hearsay migrate --to postgresql://hearsay@db.internal/hearsay"],
+    present: ({ from, records }) =>
+      paragraphs(
+        `Copied ${presentRecords(records)}, and checked every row.`,
+        `Set HEARSAY_DATABASE_URL to that URL wherever Hearsay runs. ${from} is as it was, and a process without the variable would go on from it and send its replies again.`,
+      ),
+  }),
+];

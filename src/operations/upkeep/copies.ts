@@ -1,0 +1,77 @@
+import { existsSync } from "node:fs";
+import { realpath, stat } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { diskError } from "../../core/disk-errors.ts";
+import { codeOf, HearsayError, invalid, messageOf } from "../../core/errors.ts";
+import { isArchive } from "../../store/archive/lines.ts";
+import { type Archived, writeArchive } from "../../store/archive/write.ts";
+import { inSnapshot } from "../../store/copy.ts";
+import { layoutOf } from "../../store/layout.ts";
+import { storeExists, storeFile } from "../../store/store.ts";
+import { DATA_FOLDER } from "../../system/settings.ts";
+import { operation } from "../operation.ts";
+import type { Session } from "../session.ts";
+
+export const FileInput = z.strictObject({ file: z.string().min(1) });
+
+interface Saved extends Archived {
+  file: string;
+  taken_at: string;
+}
+
+/** Where to write: through a link, and never over a file of another kind. */
+async function destination({ cwd }: Session, name: string): Promise<string> {
+  if (name === "-") throw invalid("unwritable_file", "It cannot go to standard output.", "Name a file.");
+  const path = resolve(cwd, name);
+  if (!existsSync(path)) return path;
+  const entry = await stat(path);
+  if (entry.isFile() && (entry.size === 0 || (await isArchive(path)))) return realpath(path);
+  throw invalid(
+    "file_exists",
+    `${name} exists, and is not an earlier backup or export.`,
+    "Nothing was changed. Name another file.",
+  );
+}
+
+async function save(session: Session, name: string, gzipped: boolean): Promise<Saved> {
+  const file = await destination(session, name);
+  const folder = join((await session.settings()).root, DATA_FOLDER);
+  // An empty store, made on the spot, must not take the place of a good backup.
+  if (!session.databaseUrl && !storeExists(folder) && existsSync(file)) {
+    throw invalid(
+      "no_store",
+      `${storeFile(folder)} does not exist, so ${name} was not replaced.`,
+      `If the store is lost, run \`hearsay restore ${name}\`. If it is in PostgreSQL, set HEARSAY_DATABASE_URL.`,
+    );
+  }
+  const { store, signal } = await session.project();
+  const layout = await layoutOf();
+  const taken_at = store.now();
+  try {
+    const archived = await inSnapshot(store, (db) =>
+      writeArchive({ db, kind: store.kind, layout }, { file, gzipped, taken_at, signal }),
+    );
+    return { file, taken_at, ...archived };
+  } catch (error) {
+    if (error instanceof HearsayError || !codeOf(error)) throw error;
+    const reason = messageOf(error).replace(/, \w+ '.*/s, "");
+    throw (
+      diskError(error, name) ??
+      invalid(
+        "unwritable_file",
+        `${name} cannot be written: ${reason}.`,
+        "Name a file in a folder that you may write to.",
+      )
+    );
+  }
+}
+
+export const copyOperations = {
+  backup: operation({ permission: "operate", input: FileInput, run: ({ file }, session) => save(session, file, true) }),
+  export: operation({
+    permission: "operate",
+    input: FileInput,
+    run: ({ file }, session) => save(session, file, false),
+  }),
+};

@@ -1,0 +1,91 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { invalid, refused } from "../../core/errors.ts";
+import { type Actor, authorize } from "../../core/roles.ts";
+import { count } from "../../core/text.ts";
+import { type ArchiveFile, withArchive } from "../../store/archive/read.ts";
+import { firstRecord, inSnapshot } from "../../store/copy.ts";
+import { layoutOf } from "../../store/layout.ts";
+import { liveLeases } from "../../store/leases.ts";
+import { addPauses, listPauses } from "../../store/pauses.ts";
+import { fenceOutWorkers, holdersOf } from "../../store/replacing.ts";
+import { openStore, type Store, storeExists, storeFile } from "../../store/store.ts";
+import type { Db } from "../../store/tables.ts";
+import { copyChecked, type RowCounts } from "../../store/tally.ts";
+import { isProcessId } from "../../system/host.ts";
+import { DATA_FOLDER } from "../../system/settings.ts";
+import { operation, Text } from "../operation.ts";
+import type { Session } from "../session.ts";
+
+/** Copies a SQLite store into one that holds no record, in one transaction. `cure` is for one that does. */
+async function fill(target: Store, source: Db, signal: AbortSignal, cure: string): Promise<RowCounts> {
+  const layout = await layoutOf();
+  return target.transaction(async (tx) => {
+    const side = { db: tx, kind: target.kind, layout };
+    const table = await firstRecord(side);
+    if (table)
+      throw refused(
+        "store_not_empty",
+        `The store to fill is not empty: it has ${table}.`,
+        `Nothing was changed. ${cure}`,
+      );
+    const [holders, pauses] = [await holdersOf(tx), await listPauses(tx)];
+    const records = await copyChecked({ db: source, kind: "sqlite", layout }, side, signal);
+    await fenceOutWorkers(tx, holders);
+    await addPauses(tx, pauses);
+    return records;
+  });
+}
+
+/** `hearsay import` of a full export. It brings approvals and tokens, so it takes more than importing feedback does. */
+export async function importExport(session: Session, actor: Actor, file: ArchiveFile): Promise<RowCounts> {
+  authorize(actor, "operate");
+  const cure = `Import it into a new project, or replace this one's records with \`hearsay restore ${file.name}\`.`;
+  return withArchive(file, session, async ({ store: source }) => {
+    const { store } = await session.project();
+    return inSnapshot(source, (db) => fill(store, db, session.signal, cure));
+  });
+}
+
+async function refuseWhileWorking(db: Db): Promise<void> {
+  const { length } = (await liveLeases(db)).filter(({ holder }) => isProcessId(holder));
+  if (length === 0) return;
+  throw refused(
+    "store_in_use",
+    `${count(length, "step is", "steps are")} running, and would go on in the old store.`,
+    "Stop `hearsay run`, `serve` and `worker`, then try again.",
+  );
+}
+
+export const moveOperations = {
+  migrate: operation({
+    permission: "operate",
+    input: z.strictObject({ to: Text }),
+    async run({ to }, session) {
+      const folder = join((await session.settings()).root, DATA_FOLDER);
+      const from = storeFile(folder);
+      if (!storeExists(folder))
+        throw invalid(
+          "no_store",
+          `There is no SQLite store to move: ${from} does not exist.`,
+          "Run it in the project.",
+        );
+      // Whatever HEARSAY_DATABASE_URL says: it may be set to the new database already.
+      const source = await openStore(folder, session.clock);
+      try {
+        await refuseWhileWorking(source.db);
+        const target = await openStore(folder, session.clock, to);
+        // A transaction that writes nothing keeps other writers out until the copy is whole.
+        const records = await source
+          .transaction(async (tx) => {
+            await refuseWhileWorking(tx);
+            return fill(target, tx, session.signal, "Make a new database with `createdb`, and name that.");
+          })
+          .finally(() => target.close());
+        return { from, records };
+      } finally {
+        await source.close();
+      }
+    },
+  }),
+};

@@ -1,0 +1,103 @@
+import { existsSync } from "node:fs";
+import { mkdir, rename, rm } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
+import { codeOf } from "../../core/errors.ts";
+import { type Unpacked, withArchive } from "../../store/archive/read.ts";
+import { writeArchive } from "../../store/archive/write.ts";
+import { firstRecord, inSnapshot } from "../../store/copy.ts";
+import { layoutOf } from "../../store/layout.ts";
+import { checkIntegrity } from "../../store/sqlite-errors.ts";
+import { openStore, type Store, storeFile } from "../../store/store.ts";
+import { copyChecked, type RowCounts } from "../../store/tally.ts";
+import { newId } from "../../system/ids.ts";
+import { DATA_FOLDER } from "../../system/settings.ts";
+import { syncFolder } from "../../system/whole-file.ts";
+import { operation } from "../operation.ts";
+import type { Session } from "../session.ts";
+import { type CarriedOver, carryOver, readLasting } from "./carry-over.ts";
+import { FileInput } from "./copies.ts";
+
+/** The present SQLite store cannot be read, so its files are set aside as they are. */
+const UNREADABLE = ["store_unreadable", "store_too_new"];
+
+interface Restored extends CarriedOver {
+  records: RowCounts;
+  /** Where the replaced store is now. Null if it was empty. */
+  kept: string | null;
+}
+
+interface Restoring {
+  session: Session;
+  backup: Unpacked;
+  restored_by: string;
+  /** A new path in the data folder, without an ending. */
+  keepAs: string;
+}
+
+/** One transaction, so that every other process sees the old records or the new. */
+async function replaceRows(store: Store, { session, backup, restored_by, keepAs }: Restoring): Promise<Restored> {
+  const { signal } = session;
+  const layout = await layoutOf();
+  const restored = await store.transaction(async (tx) => {
+    const present = { db: tx, kind: store.kind, layout };
+    const kept = (await firstRecord(present)) ? `${keepAs}.backup` : null;
+    if (kept) await writeArchive(present, { file: kept, gzipped: true, taken_at: store.now(), signal });
+    const lasting = await readLasting(tx);
+    const records = await inSnapshot(backup.store, (db) =>
+      copyChecked({ db, kind: "sqlite", layout }, present, signal),
+    );
+    const gap = { restore_id: newId("r"), taken_at: backup.taken_at, restored_at: store.now(), restored_by };
+    await tx.insertInto("restores").values(gap).execute();
+    return { records, kept, ...(await carryOver(store, tx, lasting)) };
+  });
+  await store.dropOldCopies();
+  return restored;
+}
+
+/** The new store is whole before the old one moves. */
+async function replaceFiles(folder: string, restoring: Restoring): Promise<Restored> {
+  const building = join(folder, "restoring");
+  await rm(building, { recursive: true, force: true });
+  try {
+    const store = await openStore(building, restoring.session.clock);
+    const restored = await replaceRows(store, restoring).finally(() => store.close());
+    const kept = restoring.keepAs;
+    await mkdir(kept, { mode: 0o700 });
+    // The log goes first: left behind, it would be played into the new file.
+    for (const file of ["-wal", "-shm", ""].map((ending) => storeFile(folder) + ending))
+      if (existsSync(file)) await rename(file, join(kept, basename(file)));
+    await rename(storeFile(building), storeFile(folder));
+    await syncFolder(folder);
+    return { ...restored, kept };
+  } finally {
+    await rm(building, { recursive: true, force: true });
+  }
+}
+
+export const restoreOperations = {
+  restore: operation({
+    permission: "operate",
+    input: FileInput,
+    async run({ file }, session, actor) {
+      const folder = join((await session.settings()).root, DATA_FOLDER);
+      const stamp = session
+        .clock()
+        .toISOString()
+        .replace(/[-:]|\.\d+/g, "");
+      const keepAs = join(folder, newId(`replaced-${stamp}`));
+      return withArchive({ name: file, path: resolve(session.cwd, file) }, session, async (backup) => {
+        const restoring = { session, backup, restored_by: actor.id, keepAs };
+        let present: Store | undefined;
+        try {
+          present = (await session.project()).store;
+          if (present.kind === "sqlite") await checkIntegrity(present.db, storeFile(folder));
+          return { taken_at: backup.taken_at, ...(await replaceRows(present, restoring)) };
+        } catch (error) {
+          if (session.databaseUrl || !UNREADABLE.includes(codeOf(error) ?? "")) throw error;
+          await present?.close();
+          return { taken_at: backup.taken_at, ...(await replaceFiles(folder, restoring)) };
+        }
+      });
+    },
+  }),
+};

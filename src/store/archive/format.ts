@@ -1,0 +1,25 @@
+import { z } from "zod";
+import { Instant } from "../../core/records/common.ts";
+import type { Cell } from "../copy.ts";
+
+// JSON Lines: a header, one line for each row, and a seal. A backup is the same, gzipped. `format` is the store's, so
+// a later Hearsay loads the rows into a store of that format, and migrates it.
+export const Header = z.object({ hearsay_export: z.literal(1), format: z.int().min(1), taken_at: Instant });
+export type Header = z.infer<typeof Header>;
+
+const Written = z.union([z.string(), z.number(), z.null(), z.strictObject({ base64: z.string() })]);
+export const Row = z.strictObject({ hearsay_table: z.string(), row: z.record(z.string(), Written) });
+
+/** The SHA-256 of every byte before its line. */
+export const Seal = z.strictObject({ sha256: z.string() });
+
+/** Also of a file whose first line is damaged, so that its rows are never read as feedback. */
+export const LOOKS_LIKE_ARCHIVE: RegExp = /^\uFEFF?\{\s*"hearsay_(export|table)"\s*:/m;
+
+export function written(cell: Cell): z.infer<typeof Written> {
+  return cell instanceof Uint8Array ? { base64: Buffer.from(cell).toString("base64") } : cell;
+}
+
+export function cellOf(value: z.infer<typeof Written>): Cell {
+  return typeof value === "object" && value !== null ? new Uint8Array(Buffer.from(value.base64, "base64")) : value;
+}

@@ -1,0 +1,33 @@
+import { isProcessId } from "../system/host.ts";
+import type { Db, LeaseRow } from "./tables.ts";
+
+/** What running processes know of a store whose rows are about to be replaced. */
+export interface Holders {
+  leases: LeaseRow[];
+  generation: number;
+}
+
+export async function holdersOf(db: Db): Promise<Holders> {
+  const index = await db.selectFrom("index_state").select("generation").executeTakeFirst();
+  return { leases: await db.selectFrom("leases").selectAll().execute(), generation: index?.generation ?? 0 };
+}
+
+/** Once the rows are replaced: no process holds a lease or a valid cache. A person's claim in the new rows stands. */
+export async function fenceOutWorkers(tx: Db, { leases, generation }: Holders): Promise<void> {
+  const copied = new Map((await tx.selectFrom("leases").selectAll().execute()).map((lease) => [lease.subject, lease]));
+  const end = (lease: LeaseRow): Promise<unknown> =>
+    tx
+      .insertInto("leases")
+      .values({ ...lease, expires_at: 0 })
+      .onConflict((conflict) => conflict.column("subject").doUpdateSet({ token: lease.token, expires_at: 0 }))
+      .execute();
+  for (const lease of copied.values()) if (isProcessId(lease.holder) && lease.expires_at > 0) await end(lease);
+  // A fencing token is never given out twice.
+  for (const lease of leases) if (lease.token > (copied.get(lease.subject)?.token ?? 0)) await end(lease);
+  if (generation === 0) return;
+  await tx
+    .updateTable("index_state")
+    .set({ generation: generation + 1 })
+    .where("generation", "<=", generation)
+    .execute();
+}
