@@ -82,10 +82,10 @@ export default async function workers() {
   const folder = serverFolder();
   try {
     const { url } = await createServerIn(folder);
+    const baselineMs = await timeSteps(url, { processes: 1, concurrency: 1, seconds: 1 });
     const many = { processes: 4, concurrency: 4 };
     const ms = await timeSteps(url, { ...many, seconds: 1 });
     const unwaitingMs = await timeSteps(url, { ...many, seconds: 0 });
-    const baselineMs = await timeSteps(url, { processes: 1, concurrency: 1, seconds: 1 });
     return [
       {
         label: `${STEPS} steps of a second, none twice, by 16 workers in 4 processes, ${(baselineMs / ms).toFixed(1)} times as fast`,

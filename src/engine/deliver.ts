@@ -96,12 +96,12 @@ async function record(
   const settle = (changes: Partial<OutboxItem>): Promise<unknown> =>
     store.transaction((tx) => updateOutboxItem(tx, item.outbox_id, ["sending"], { retry_at: null, ...changes }));
   switch (delivery.outcome) {
-    case "sent":
-      await store.transaction(
-        async (tx) => delivery.post_id && rememberOwnPost(tx, { source, source_scope, source_id: delivery.post_id }),
-      );
+    case "sent": {
+      const source_id = delivery.post_id;
+      if (source_id) await store.transaction((tx) => rememberOwnPost(tx, { source, source_scope, source_id }));
       await settle({ status: "sent", sent_at: store.now(), receipt: delivery.receipt, error: null });
       return `sent the ${item.kind} to ${item.signal_id}`;
+    }
     case "not_sent":
       await settle({ status: "failed", error: delivery.reason, retry_at: retryTime(item.tries, store.now()) });
       return `the ${item.kind} was not sent: ${delivery.reason}`;

@@ -8,6 +8,11 @@ export function listFailures(db: Db): Promise<StepFailure[]> {
   return db.selectFrom("step_failures").selectAll().execute();
 }
 
+export function findFailure(db: Db, step: string, subject: string): Promise<StepFailure | undefined> {
+  const ofStep = db.selectFrom("step_failures").selectAll().where("step", "=", step);
+  return ofStep.where("subject", "=", subject).executeTakeFirst();
+}
+
 export function isResting({ retry_at }: StepFailure, now: string): boolean {
   return retry_at === null || retry_at > now;
 }

@@ -2,7 +2,7 @@ import { blocked, codeOf, HearsayError } from "../core/errors.ts";
 import { type Actor, authorize } from "../core/roles.ts";
 import type { Project } from "../stages/project.ts";
 import { type Due, isDue, type Leased, type Step } from "../stages/step.ts";
-import { clearFailures, recordFailure } from "./failures.ts";
+import { clearFailures, findFailure, recordFailure } from "./failures.ts";
 import { withLease } from "./lease.ts";
 
 export interface StepOutcome {
@@ -20,7 +20,9 @@ export async function runStep(project: Project, step: Step, subject: string): Pr
   try {
     const message = await withLease(project, actor, subject, (context) => runIfDue(context, step, subject));
     if (message === undefined) return undefined;
-    await clearFailures(project.store.db, { step: step.name, subject });
+    // Writes take turns, so one that would change nothing is worth a read to avoid.
+    if (await findFailure(project.store.db, step.name, subject))
+      await clearFailures(project.store.db, { step: step.name, subject });
     return { step: step.name, subject, result: "done", message };
   } catch (error) {
     project.signal.throwIfAborted();

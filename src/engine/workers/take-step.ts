@@ -1,7 +1,7 @@
 import { HearsayError, Pause } from "../../core/errors.ts";
 import type { Project } from "../../stages/project.ts";
 import type { Step } from "../../stages/step.ts";
-import { isResting, listFailures } from "../failures.ts";
+import { findFailure, isResting } from "../failures.ts";
 import { runStep } from "../run-step.ts";
 import type { Worker } from "./context.ts";
 
@@ -37,9 +37,8 @@ function checkedFirst(worker: Worker, step: Step, subject: string): Step {
 
 /** The job may be older than the step's last failure. */
 async function isBackingOff({ store }: Project, { name }: Step, subject: string): Promise<boolean> {
-  return (await listFailures(store.db)).some(
-    (failure) => failure.step === name && failure.subject === subject && isResting(failure, store.now()),
-  );
+  const failure = await findFailure(store.db, name, subject);
+  return failure !== undefined && isResting(failure, store.now());
 }
 
 /** The records may name commits that another worker pushed a moment ago. */
