@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { examineForge } from "../adapters/forges/examine.ts";
+import { isMirrored } from "../adapters/forges/git/refs.ts";
 import { type ConfiguredSource, configuredSources, realSurroundings } from "../adapters/sources/configured.ts";
 import type { AgentConfig } from "../core/agent-config.ts";
 import { type Diagnosis, note, ok, problem } from "../core/diagnosis.ts";
@@ -25,7 +26,7 @@ async function examineRepository(settings: Settings): Promise<Diagnosis[]> {
   const git = new Git(settings.root);
   const { target } = settings.config.project;
   const version = (await git.run(["--version"])).match(/\d+(\.\d+)+/)?.[0] ?? "0";
-  const oldest = settings.config.forge.kind === "git" ? OLDEST_GIT : OLDEST_GIT_WITH_FORGE;
+  const oldest = isMirrored(settings.config) ? OLDEST_GIT_WITH_FORGE : OLDEST_GIT;
   if (version.localeCompare(oldest, "en", { numeric: true }) < 0)
     return [problem("git", `git ${version} is too old.`, `Install git ${oldest} or newer.`)];
   const head = await git.findCommit(`refs/heads/${target}`);

@@ -1,4 +1,5 @@
 import { taskTrailer } from "../../adapters/forges/git/history.ts";
+import { isMirrored } from "../../adapters/forges/git/refs.ts";
 import { defuse } from "../../adapters/markup/defuse.ts";
 import type { Attempt, Task, WorkerReport } from "../../core/records/task.ts";
 import type { GitIdentity } from "../../core/roles.ts";
@@ -100,7 +101,7 @@ export async function submitPatch(
 
   // Neither a reporter's words nor an agent's: a commit message can close issues and mention people.
   const goal = oneLine(task.contract.goal, 72);
-  const message = `${context.config.forge.kind === "git" ? goal : defuse(goal)}\n\n${taskTrailer(task.task_id)}`;
+  const message = `${isMirrored(context.config) ? defuse(goal) : goal}\n\n${taskTrailer(task.task_id)}`;
   const head = await bench.commit({ tree, parents: [attempt.base], message, author });
   const bundle = await bench.bundle(attempt.base, head);
   const report = await redactReport(submission.report);
