@@ -1,5 +1,15 @@
 /** Top to bottom. A folder may import only from the layers below its own. */
-const LAYERS = ["cli|http|mcp", "operations", "engine", "stages", "verify", "adapters", "store", "system", "core"];
+const LAYERS = [
+  "cli|http|mcp|library",
+  "operations",
+  "engine",
+  "stages",
+  "verify",
+  "adapters",
+  "store",
+  "system",
+  "core",
+];
 
 const rule = (name, from, to) => ({ name, severity: "error", from, to });
 
@@ -19,7 +29,7 @@ export default {
     ),
     rule(
       "faces-call-operations",
-      { path: "^src/(cli|http|mcp)/" },
+      { path: "^src/(cli|http|mcp|library)/" },
       { path: "^src/(engine|stages|verify|adapters|store)/" },
     ),
     rule("verify-needs-no-store", { path: "^src/verify/" }, { path: "^src/store/" }),

@@ -26,7 +26,7 @@ function interruption(): AbortSignal {
 async function invoke(invocation: Invocation, signal: AbortSignal): Promise<void> {
   const { spec, input, configFile, mayAsk } = invocation;
   const { perform, Session } = await import("../operations/index.ts");
-  const progress = progressDisplay(process.stderr);
+  const progress = mode.log ?? progressDisplay(process.stderr);
   const options = { cwd: process.cwd(), configFile, signal, progress: progress.show };
   const session = new Session(options);
   try {
@@ -43,7 +43,8 @@ async function invoke(invocation: Invocation, signal: AbortSignal): Promise<void
     process.stdout.write(`${mode.json ? JSON.stringify(document, null, 2) : text()}\n`);
     await serving?.stopped;
     const warnings = spec.warnings?.(inertCopy(result));
-    if (warnings) process.stderr.write(`${warnings}\n`);
+    if (warnings && mode.log) mode.log.show({ message: "", event: { name: "incomplete", level: "warn" } });
+    else if (warnings) process.stderr.write(`${warnings}\n`);
     await spec.save?.(inertCopy(result), input);
     process.exitCode = spec.exitCode?.(result) ?? EXIT.done;
     const question = mayAsk && !mode.json && process.stdin.isTTY && process.stdout.isTTY && spec.confirm?.(result);
@@ -64,7 +65,12 @@ process.stdout.on("error", (error) => {
 });
 
 try {
-  await buildProgram((invocation) => invoke(invocation, interruption())).parseAsync();
+  await buildProgram(async (invocation) => {
+    if (invocation.logFormat === "json") mode.log = (await import("./json-log.ts")).jsonLog(process.stderr);
+    // For the engine that `serve` starts.
+    if (mode.log || process.env.HEARSAY_LOG_FORMAT) process.env.HEARSAY_LOG_FORMAT = invocation.logFormat;
+    return invoke(invocation, interruption());
+  }).parseAsync();
 } catch (error) {
   process.exitCode = reportError(error, mode);
 }

@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import type { CommandSpec } from "./command.ts";
 import { COMMANDS, NOUNS } from "./commands/index.ts";
@@ -9,6 +9,7 @@ export interface Invocation {
   input: Record<string, unknown>;
   configFile: string | undefined;
   mayAsk: boolean;
+  logFormat: "text" | "json";
 }
 
 const FIRST_STEPS = [
@@ -42,6 +43,12 @@ export function buildProgram(invoke: (invocation: Invocation) => Promise<void>):
     .option("--config <file>", "use this file in place of hearsay.yaml")
     .option("--no-input", "never ask a question")
     .option("--debug", "show the stack of an error")
+    .addOption(
+      new Option("--log-format <format>", "what stderr carries")
+        .choices(["text", "json"])
+        .default("text")
+        .env("HEARSAY_LOG_FORMAT"),
+    )
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError: () => {} })
     .exitOverride()
@@ -57,7 +64,8 @@ export function buildProgram(invoke: (invocation: Invocation) => Promise<void>):
       ]);
       const given = [...named, ...Object.entries(command.opts())];
       const input = Object.fromEntries(given.map(([name, value]) => [snakeCase(name), value]));
-      return invoke({ spec, input, configFile: program.opts().config, mayAsk: program.opts().input });
+      const { config: configFile, input: mayAsk, logFormat } = program.opts();
+      return invoke({ spec, input, configFile, mayAsk, logFormat });
     });
   }
   for (const command of program.commands) command.helpGroup(sectionOf(command.name()));

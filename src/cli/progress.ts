@@ -21,6 +21,7 @@ export function progressDisplay(stream: NodeJS.WriteStream): ProgressDisplay {
   return {
     clear,
     show({ message, done, total }) {
+      if (message === "") return;
       if (done === undefined) {
         clear();
         stream.write(`${inert(message)}\n`);

@@ -2,11 +2,14 @@ import { CommanderError } from "commander";
 import { diskError } from "../core/disk-errors.ts";
 import { broken, HearsayError, invalid, messageOf } from "../core/errors.ts";
 import { EXIT, EXIT_FOR_ERROR } from "./exit-codes.ts";
+import type { ProgressDisplay } from "./progress.ts";
 import { inert } from "./style.ts";
 
 export interface OutputMode {
   json: boolean;
   debug: boolean;
+  /** Set once stderr carries JSON lines. */
+  log?: ProgressDisplay;
 }
 
 function explain(error: unknown): HearsayError {
@@ -26,11 +29,13 @@ function explain(error: unknown): HearsayError {
 }
 
 /** Prints an error, once, and returns the exit code. */
-export function reportError(error: unknown, { json, debug }: OutputMode): number {
+export function reportError(error: unknown, { json, debug, log }: OutputMode): number {
   if (error instanceof CommanderError && error.exitCode === 0) return EXIT.done;
   const { kind, code, message, hint } = explain(error);
   if (debug) console.error(error);
+  const level = code === "interrupted" ? "info" : "error";
+  log?.show({ message: "", event: { name: "exit", level, fields: { code } } });
   if (json) process.stdout.write(`${JSON.stringify({ error: { code, message, hint } }, null, 2)}\n`);
-  else process.stderr.write(inert(`error: ${message}\nhint: ${hint}\n`));
+  else (log ? process.stdout : process.stderr).write(inert(`error: ${message}\nhint: ${hint}\n`));
   return code === "interrupted" ? EXIT.interrupted : EXIT_FOR_ERROR[kind];
 }

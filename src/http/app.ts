@@ -8,8 +8,10 @@ import { dashboard } from "./dashboard.ts";
 import { answerError, isInternal } from "./errors.ts";
 import { events } from "./events.ts";
 import { allowForms, checkHostAndOrigin, INTAKE_PATH, securityHeaders } from "./guards.ts";
+import { metrics, readiness } from "./monitoring.ts";
 import { describeApi } from "./openapi.ts";
 import { operationHandler } from "./operation-handler.ts";
+import { logRequests } from "./request-log.ts";
 import { operationRoutes } from "./routes.ts";
 import type { Sessions } from "./sessions.ts";
 import { webhooks } from "./webhooks.ts";
@@ -20,19 +22,19 @@ export interface AppOptions {
   /** By operation. */
   summaries: Record<string, string>;
   engineState(): string;
-  /** For the operator. */
-  say(message: string): void;
 }
 
 function noSuchRoute(): Error {
   return notFound("no_such_route", "Nothing is served at this address.", "/api/openapi.json lists the routes.");
 }
 
-export function createApp({ sessions, settings, summaries, engineState, say }: AppOptions): Hono<Authenticated> {
+export function createApp({ sessions, settings, summaries, engineState }: AppOptions): Hono<Authenticated> {
   const app = new Hono<Authenticated>();
   const routes = operationRoutes();
   const description = describeApi(routes, summaries);
+  const { progress } = sessions.writer;
 
+  app.use(logRequests(progress));
   app.use(securityHeaders(settings), async (context, next) => {
     await next();
     if (!context.res.headers.has("Cache-Control")) context.header("Cache-Control", "no-store");
@@ -41,14 +43,16 @@ export function createApp({ sessions, settings, summaries, engineState, say }: A
   app.use(INTAKE_PATH, allowForms(settings));
 
   app.get("/healthz", (context) => context.json({ status: "ok", engine: engineState() }));
+  app.get("/readyz", readiness(sessions));
   app.get("/api/openapi.json", (context) => context.json(description));
   app.post("/api/sign-in", exchangeCode(sessions));
   app.post("/api/webhooks/:source", limitBody, webhooks(sessions));
 
   // Everything below, at these paths, has a caller.
-  app.on("ALL", ["/api/*", "/mcp"], requireToken(sessions), limitBody);
+  app.on("ALL", ["/api/*", "/mcp", "/metrics"], requireToken(sessions), limitBody);
   const mcp = mcpEndpoint((actor, use) => sessions.as(actor, use), sessions.writer.signal);
   app.all("/mcp", (context) => mcp(context.req.raw, context.var.actor));
+  app.get("/metrics", metrics(sessions));
   app.get("/api/events", events(sessions, sessions.reader.signal));
   for (const route of routes) app.all(route.path, operationHandler(route, sessions));
   app.all("/api/*", (context) => answerError(context, noSuchRoute()));
@@ -56,7 +60,15 @@ export function createApp({ sessions, settings, summaries, engineState, say }: A
   app.route("/", dashboard());
   app.notFound((context) => answerError(context, noSuchRoute()));
   app.onError((error, context) => {
-    if (isInternal(error)) say(`${context.req.method} ${context.req.path} failed: ${messageOf(error)}`);
+    if (isInternal(error))
+      progress({
+        message: `${context.req.method} ${context.req.path} failed: ${messageOf(error)}`,
+        event: {
+          name: "request_failed",
+          level: "error",
+          fields: { error: error.name, at: /^ +at (.*)$/m.exec(error.stack?.replace(error.message, "") ?? "")?.[1] },
+        },
+      });
     return answerError(context, error);
   });
   return app;

@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Session } from "../operations/session.ts";
 import { packageFile } from "../system/package-files.ts";
 import { killGroup, WATCHDOG } from "../system/process.ts";
 import type { Settings } from "../system/settings.ts";
@@ -19,7 +20,7 @@ export interface EngineProcess {
 }
 
 type Target = Settings & { databaseUrl: string | undefined };
-type Say = (message: string) => void;
+type Say = Session["progress"];
 
 async function runOnce({ root, configFile, databaseUrl }: Target, signal: AbortSignal, say: Say): Promise<void> {
   const config = existsSync(configFile) ? ["--config", configFile] : [];
@@ -31,14 +32,17 @@ async function runOnce({ root, configFile, databaseUrl }: Target, signal: AbortS
     detached: true,
     stdio: ["ignore", "ignore", "pipe", "pipe"],
   });
-  createInterface(child.stderr as Readable).on("line", (line) => signal.aborted || say(line));
+  createInterface(child.stderr as Readable).on(
+    "line",
+    (line) => signal.aborted || say({ message: line, relayed: true }),
+  );
   let timer: NodeJS.Timeout | undefined;
   const stop = (): void => {
     child.kill("SIGTERM");
     timer = setTimeout(() => killGroup(child.pid), GRACE_MS);
   };
   signal.addEventListener("abort", stop);
-  await once(child, "exit").catch((error: Error) => say(error.message));
+  await once(child, "exit").catch((error: Error) => say({ message: error.message }));
   signal.removeEventListener("abort", stop);
   clearTimeout(timer);
   child.stdio[3]?.destroy();
@@ -55,7 +59,10 @@ export function superviseEngine(settings: Target, signal: AbortSignal, say: Say)
       if (signal.aborted) return;
       if (performance.now() - started > LONGEST_REST_MS) rest = FIRST_REST_MS;
       engine.state = "restarting";
-      say(`The engine stopped. It starts again in ${rest / 1000} s.`);
+      say({
+        message: `The engine stopped. It starts again in ${rest / 1000} s.`,
+        event: { name: "engine_stopped", level: "error", fields: { restart_ms: rest } },
+      });
       await sleep(rest, undefined, { signal }).catch(() => {});
     }
   })();

@@ -52,20 +52,22 @@ export async function serve(
 ): Promise<Serving> {
   const sessions = new Sessions(options);
   const { signal, progress } = sessions.writer;
-  const say = (message: string): void => progress({ message });
   let engine: EngineProcess | undefined;
   try {
     await sessions.open();
     const code = await createSignInCode(sessions.writer, await sessions.writer.actor());
-    const app = createApp({ sessions, settings, summaries, say, engineState: () => engine?.state ?? "off" });
+    const app = createApp({ sessions, settings, summaries, engineState: () => engine?.state ?? "off" });
     const timeouts = { headersTimeout: 20_000, requestTimeout: 60_000, keepAliveTimeout: 65_000 };
     const server = createServer(timeouts, getRequestListener(app.fetch, { overrideGlobalObjects: false }));
     const project = await sessions.writer.settings();
     const { url, port } = await listen(server, settings);
     if (!isLoopback(settings.host) && !settings.public_url)
-      say("Tokens will cross the network unencrypted. Put a proxy with TLS in front, and give --public-url.");
+      progress({
+        message: "Tokens will cross the network unencrypted. Put a proxy with TLS in front, and give --public-url.",
+      });
     if (settings.engine)
-      engine = superviseEngine({ ...project, databaseUrl: sessions.writer.databaseUrl }, signal, say);
+      engine = superviseEngine({ ...project, databaseUrl: sessions.writer.databaseUrl }, signal, progress);
+    progress({ message: "", event: { name: "listening", fields: { url } } });
     const stopped = (async () => {
       if (!signal.aborted) await once(signal, "abort");
       await Promise.all([drain(server), engine?.stopped]);

@@ -95,8 +95,13 @@ export function following(project: Project): () => Promise<Project | undefined> 
   };
 }
 
-export function tellOutcome({ progress }: Project, { step, subject, result, message }: StepOutcome): void {
-  progress({ message: `${subject}  ${result === "done" ? "" : `${step} ${result}: `}${message}` });
+const LOG_LEVELS = { done: "info", postponed: "warn", broke: "error" } as const;
+
+export function tellOutcome(project: Project, { step, subject, result, message }: StepOutcome): void {
+  project.progress({
+    message: `${subject}  ${result === "done" ? "" : `${step} ${result}: `}${message}`,
+    event: { name: "step", level: LOG_LEVELS[result], fields: { step, subject, result } },
+  });
 }
 
 export const engineOperations = {

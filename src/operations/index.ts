@@ -8,6 +8,7 @@ import { doctorOperations } from "./doctor.ts";
 import { evalOperations } from "./eval/index.ts";
 import { LOOP_OPERATIONS } from "./loop.ts";
 import { mcpOperations } from "./mcp.ts";
+import { metricsOperations } from "./metrics/index.ts";
 import type { RemoteRule } from "./operation.ts";
 import { overviewOperations } from "./overview/index.ts";
 import { type Perform, performer } from "./perform.ts";
@@ -36,6 +37,7 @@ export const OPERATIONS = {
   ...evalOperations,
   ...overviewOperations,
   ...upkeepOperations,
+  ...metricsOperations,
   ...doctorOperations,
   ...demoOperations,
 };

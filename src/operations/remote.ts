@@ -87,6 +87,7 @@ export const REMOTE_RULES = {
 
   status: READ,
   overview: READ,
+  metrics: READ,
   run: { ...ACT_ON_ALL, without: ["watch", "concurrency"] },
   retry: ACT_ON_ALL,
   pause: ACT_ON_ALL,

@@ -25,6 +25,11 @@ export async function storeVersion(session: Session): Promise<number> {
   return (await session.project()).store.version();
 }
 
+/** Throws unless the store answers a query. */
+export async function readStore(session: Session): Promise<void> {
+  await (await session.project()).store.db.selectFrom("migrations").select("version").executeTakeFirstOrThrow();
+}
+
 /** Not an operation, since it has no actor: the source checks a signature. */
 export async function receiveDelivery(session: Session, kind: string, delivery: Delivery): Promise<Receipt> {
   return wakeByDelivery(await session.project(), kind, delivery);

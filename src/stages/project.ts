@@ -1,3 +1,4 @@
+import type { LogEvent } from "../core/log-event.ts";
 import type { Store } from "../store/store.ts";
 import type { Git } from "../system/git/git.ts";
 import type { Sandbox } from "../system/sandbox/index.ts";
@@ -8,6 +9,10 @@ export interface Progress {
   message: string;
   done?: number;
   total?: number;
+  /** For a structured log. With an empty message, only such a log shows it. */
+  event?: LogEvent;
+  /** The message is a line that another Hearsay process wrote. */
+  relayed?: boolean;
 }
 
 /** Everything that a stage works with. */

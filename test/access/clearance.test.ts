@@ -28,6 +28,7 @@ async function readsOf({ call, session }: Planted): Promise<Partial<Record<Opera
     whoami: [{}],
     status: [{}],
     overview: [{}],
+    metrics: [{}],
     inbox: searches,
     digest: ["public", "internal", "private"].map((audience) => ({ audience, since: "4w" })),
     "cluster list": searches,

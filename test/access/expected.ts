@@ -17,7 +17,7 @@ const GRANTS: Array<[Role[], string]> = [
     READERS,
     `whoami, status, overview, demo, inbox, digest, signal list, signal show, cluster list, cluster show, proposal list,
     proposal show, task list, task show, outbox list, outbox show, case list, case show, lesson list, lesson show,
-    lesson findings, lesson proposals, incident list, signal queue, task waiting, baseline list`,
+    lesson findings, lesson proposals, incident list, signal queue, task waiting, baseline list, metrics`,
   ],
   [["intake", "collector"], "intake"],
   [READERS, "mcp"],

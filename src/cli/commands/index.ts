@@ -12,6 +12,7 @@ import { lessonProposalCommands } from "./lesson-proposals.ts";
 import { lessonCommands } from "./lessons.ts";
 import { linkCommands } from "./link.ts";
 import { mcpCommands } from "./mcp.ts";
+import { metricsCommands } from "./metrics.ts";
 import { outboxCommands } from "./outbox.ts";
 import { overviewCommands } from "./overview.ts";
 import { proofCommands } from "./proof.ts";
@@ -40,6 +41,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   ...serveCommands,
   ...workerCommands,
   ...overviewCommands,
+  ...metricsCommands,
   ...mcpCommands,
   ...proofCommands,
   ...discoverCommands,

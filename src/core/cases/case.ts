@@ -1,12 +1,14 @@
 import { z } from "zod";
 import { Text, VariableName } from "../config-values.ts";
+import { shorthand } from "../shorthand.ts";
 import { surroundings, Trigger } from "./exercise.ts";
 import { Expectation } from "./expectation.ts";
 
 export const CASES_FOLDER = "hearsay/cases";
 export const BASELINES_FOLDER = "hearsay/baselines";
 
-export const Priority = z.preprocess(
+export const Priority = shorthand(
+  z.enum(["p0", "p1", "p2", "p3"]),
   (value) => (typeof value === "string" ? value.toUpperCase() : value),
   z.enum(["P0", "P1", "P2", "P3"]),
 );
@@ -52,7 +54,7 @@ export const Case = z
     required: z.boolean().optional(),
     /** Where it came from, such as a task or an access log. */
     origin: Text.optional(),
-    covers: z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(Text)).default([]),
+    covers: shorthand(Text, (value) => (typeof value === "string" ? [value] : value), z.array(Text)).default([]),
     ...surroundings,
     trigger: Trigger,
     expects: z.array(Expectation).min(1, "expected at least one expectation; a case without one can show nothing"),

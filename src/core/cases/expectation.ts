@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Text } from "../config-values.ts";
 import { Duration } from "../duration.ts";
+import { shorthand } from "../shorthand.ts";
 import { listOf } from "../text.ts";
 import { Screenshot } from "./browser.ts";
 import { asText, Command, exactlyOneOf, HttpRequest, InnerPath, JsonPath, oneOrMore, Pattern } from "./values.ts";
@@ -25,7 +26,8 @@ const probes = {
   trigger: z.literal(true).optional(),
 };
 
-const Probe = z.preprocess(
+const Probe = shorthand(
+  z.literal("trigger"),
   (value) => (value === "trigger" ? { trigger: true } : value),
   z.strictObject({ ...probes, timeout: Duration.optional() }).superRefine(exactlyOneOf(probes)),
 );

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Text } from "../config-values.ts";
+import { shorthand } from "../shorthand.ts";
 import { listOf } from "../text.ts";
 import { parseJsonPath } from "./json-path.ts";
 
@@ -22,17 +23,21 @@ export const JsonPath = z
 
 /** YAML reads `8080` and `true` as a number and a boolean, where people often mean text. */
 export function asText<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
-  return z.preprocess((value) => (["number", "boolean"].includes(typeof value) ? String(value) : value), schema);
+  return shorthand(
+    z.union([z.number(), z.boolean()]),
+    (value) => (["number", "boolean"].includes(typeof value) ? String(value) : value),
+    schema,
+  );
 }
 
 /** A list, of which one item may be written alone. */
 export function oneOrMore<Schema extends z.ZodType>(item: Schema): z.ZodType<Array<z.output<Schema>>> {
-  return z.preprocess((value) => (value === undefined || Array.isArray(value) ? value : [value]), z.array(item));
+  return shorthand(item, (value) => (value === undefined || Array.isArray(value) ? value : [value]), z.array(item));
 }
 
 /** An object that may be written as the text of its main key. */
 export function orJust<Schema extends z.ZodType>(key: string, schema: Schema): z.ZodType<z.output<Schema>> {
-  return z.preprocess((value) => (typeof value === "string" ? { [key]: value } : value), schema);
+  return shorthand(z.string(), (value) => (typeof value === "string" ? { [key]: value } : value), schema);
 }
 
 /** For an object whose kind is told by one of its keys. A union would only say "Invalid input". */

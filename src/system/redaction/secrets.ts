@@ -31,6 +31,7 @@ export const SECRET_RULES: readonly Rule[] = [
       /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:[^-]|-(?!----)){0,16000}-----END [A-Z\d ]{0,45}-----|(?:(?:[\s>]|\\[nr]){0,20}[\w+/=]{16,16000}){0,400})/g,
   },
   { name: "GitHub token", pattern: /gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{40,}/g },
+  { name: "Hearsay token", pattern: /hearsay_[\da-f]{64}/g },
   {
     name: "Discord token",
     needs: /\.[\w-]{6}\.[\w-]{27}|mfa\./,

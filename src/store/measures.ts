@@ -1,0 +1,64 @@
+import { type RawBuilder, sql } from "kysely";
+import type { State } from "../core/lifecycle.ts";
+import type { OutboxItem } from "../core/records/outbox.ts";
+import type { Store } from "./store.ts";
+import type { Db } from "./tables.ts";
+
+const TOTAL = sql<number>`cast(count(*) as integer)`.as("total");
+
+export interface Queue {
+  total: number;
+  /** When its oldest item joined it. */
+  since: string | null;
+}
+
+export function signalsWaiting(db: Db, stage: "screening" | "grouping"): Promise<Queue> {
+  // Literals, so that the partial indexes apply.
+  const waits = stage === "screening" ? sql<boolean>`status = 'observed'` : sql<boolean>`needs_grouping = 1`;
+  const since = sql<string | null>`min(observed_at)`.as("since");
+  return db.selectFrom("signals").select([TOTAL, since]).where(waits).executeTakeFirstOrThrow();
+}
+
+export function problemsWaiting(db: Db, states: readonly State[]): Promise<Queue> {
+  const lastMove = sql`(select max(at) from moves where moves.cluster_id = clusters.cluster_id)`;
+  return db
+    .selectFrom("clusters")
+    .select([TOTAL, sql<string | null>`min(coalesce(${lastMove}, created_at))`.as("since")])
+    .where("status", "in", states)
+    .where("merged_into", "is", null)
+    .where("reports", ">", 0)
+    .executeTakeFirstOrThrow();
+}
+
+export function outboxWaiting(db: Db, statuses: ReadonlyArray<OutboxItem["status"]>): Promise<Queue> {
+  return db
+    .selectFrom("outbox")
+    .select([TOTAL, sql<string | null>`min(created_at)`.as("since")])
+    .where("status", "in", statuses)
+    .executeTakeFirstOrThrow();
+}
+
+const JUDGED = {
+  proof: ["attempts", "proof"],
+  trial_merge: ["trial_merges", "judgement"],
+  release: ["verifications", "judgement"],
+} as const;
+export const GATES = Object.keys(JUDGED) as Array<keyof typeof JUDGED>;
+
+function verdictIn({ kind }: Store, column: string): RawBuilder<string> {
+  if (kind === "sqlite") return sql`${sql.ref(column)} ->> 'verdict'`;
+  // PostgreSQL refuses JSON that spells a NUL anywhere, as a test's output may.
+  return sql`cast(replace(${sql.ref(column)}, '\\u0000', '\\u0020') as json) ->> 'verdict'`;
+}
+
+/** Counted in the database, because each judgement carries its logs. */
+export async function countVerdicts(store: Store, gate: keyof typeof JUDGED): Promise<Map<string, number>> {
+  const [table, column] = JUDGED[gate];
+  const rows = await store.db
+    .selectFrom(table)
+    .select([verdictIn(store, column).as("outcome"), TOTAL])
+    .where(sql.ref(column), "is not", null)
+    .groupBy(sql`1`)
+    .execute();
+  return new Map(rows.map(({ outcome, total }) => [outcome, total]));
+}
