@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { FINDINGS } from "./findings.ts";
 import { Fuzzer } from "./fuzzer.ts";
 import { inputAt, type Plan } from "./mutate.ts";
-import { TARGETS } from "./targets/index.ts";
+import { COSTLY, TARGETS } from "./targets/index.ts";
 
 const { HEARSAY_FUZZ, HEARSAY_SEED } = process.env;
 const HANG_MS = 10_000;
@@ -20,7 +20,9 @@ afterAll(() => fuzzer.stop());
 
 describe(`with HEARSAY_SEED=${seed}, a parser returns or throws a HearsayError`, () => {
   test.for(Object.entries(TARGETS))("%s", { timeout: 0 }, async ([target, { seeds }]) => {
-    const inputs = Array.from({ length: count }, (_, index) => inputAt(seeds, plan, index));
+    const inputs = Array.from({ length: COSTLY.has(target) ? count / 4 : count }, (_, index) =>
+      inputAt(seeds, plan, index),
+    );
     const finding = await fuzzer.run({ target, inputs, capMs });
     expect(finding?.fault, `${JSON.stringify([target, finding?.input])}\n${finding?.fault}`).toBeUndefined();
   });
