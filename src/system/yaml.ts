@@ -63,12 +63,17 @@ export function parseYaml<Schema extends z.ZodType>(schema: Schema, file: YamlFi
 
 /** The library reports every fault in `errors`, except that deep nesting overflows its stack. This reports that too. */
 export function yamlDocument(text: string, options: Parameters<typeof parseDocument>[1]): Document {
+  // It makes an Error for each stray character, and their stacks would be most of the cost of a broken file.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
   try {
     return parseDocument(text, options);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     const errors = [new YAMLParseError([0, 0], "IMPOSSIBLE", "It is nested too deeply")];
     return Object.assign(new Document(), { errors });
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }
 
