@@ -60,3 +60,14 @@ test("a parked step shows its error as text, and Retry makes it due", async (con
   await page.getByText("Work is parked").waitFor({ state: "detached" });
   expect((await cli(dir, "status", "--json")).json().parked).toEqual([]);
 });
+
+test("a pause shows with its reason as text, and Resume ends it", async (context) => {
+  const { dir, call } = testProject();
+  await call("pause", { activities: ["merging", "replies"], reason: "<b>Release freeze</b>" });
+  const page = await openDashboard(context, await serveProject(dir));
+  await page.getByText("<b>Release freeze</b>").waitFor();
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Resume" }).press("Enter");
+  await page.getByText("Merging and replies are paused").waitFor({ state: "detached" });
+  expect((await call("status", {})).paused).toEqual([]);
+});

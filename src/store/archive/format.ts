@@ -13,8 +13,8 @@ export const Row = z.strictObject({ hearsay_table: z.string(), row: z.record(z.s
 /** The SHA-256 of every byte before its line. */
 export const Seal = z.strictObject({ sha256: z.string() });
 
-/** Also of a file whose first line is damaged, so that its rows are never read as feedback. */
-export const LOOKS_LIKE_ARCHIVE: RegExp = /^\uFEFF?\{\s*"hearsay_(export|table)"\s*:/m;
+/** Also of a file that is damaged or reformatted, so that its rows are never read as feedback. */
+export const LOOKS_LIKE_ARCHIVE: RegExp = /\{\s*"hearsay_(export|table)"\s*:/;
 
 export function written(cell: Cell): z.infer<typeof Written> {
   return cell instanceof Uint8Array ? { base64: Buffer.from(cell).toString("base64") } : cell;

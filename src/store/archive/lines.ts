@@ -20,7 +20,9 @@ async function* bytesOf(file: string): AsyncGenerator<Buffer> {
 export async function isArchive(file: string): Promise<boolean> {
   try {
     if (!(await stat(file)).isFile()) return false;
-    for await (const head of bytesOf(file)) return LOOKS_LIKE_ARCHIVE.test(head.toString("utf8", 0, HEAD_BYTES));
+    // An editor may have saved it as UTF-16.
+    for await (const head of bytesOf(file))
+      return LOOKS_LIKE_ARCHIVE.test(head.toString("latin1", 0, HEAD_BYTES).replaceAll("\0", ""));
     return false;
   } catch {
     return false;
