@@ -31,7 +31,7 @@ const GRANTS: Array<[Role[], string]> = [
   [["reviewer"], "task review"],
   [
     ["worker", "reviewer", "releaser", "maintenance"],
-    "prove, verify, task prove, lesson prove, case discover, doctor, serve, run, retry",
+    "prove, verify, task prove, lesson prove, case discover, doctor, serve, worker, run, retry",
   ],
   [["releaser"], "task publish, task merge, task release, task rollback, task link"],
   [["notifier"], "outbox edit, outbox approve, outbox mark-sent, outbox cancel"],

@@ -14,7 +14,7 @@ export const Row = z.strictObject({ hearsay_table: z.string(), row: z.record(z.s
 export const Seal = z.strictObject({ sha256: z.string() });
 
 /** Also of a file that is damaged or reformatted, so that its rows are never read as feedback. */
-export const LOOKS_LIKE_ARCHIVE: RegExp = /\{\s*"hearsay_(export|table)"\s*:/;
+export const LOOKS_LIKE_ARCHIVE: RegExp = /[{,]\s*"hearsay_(export|table)"\s*:/;
 
 export function written(cell: Cell): z.infer<typeof Written> {
   return cell instanceof Uint8Array ? { base64: Buffer.from(cell).toString("base64") } : cell;
