@@ -1,0 +1,90 @@
+import { expect } from "vitest";
+import { canMove } from "../../src/core/lifecycle.ts";
+import { historyOf } from "../../src/store/moves.ts";
+import type { Db } from "../../src/store/tables.ts";
+import { FIXED } from "../support/loop.ts";
+import { git } from "../support/repository.ts";
+import type { Boundary } from "./protocol.ts";
+import type { Scene } from "./scene.ts";
+import type { Worker } from "./worker.ts";
+
+const TWO_HOLDERS = "A subject has two holders";
+const TOLD_TWICE = "Somebody was told twice";
+
+/** Gives a check to call at every boundary: only one worker holds a subject, and only that one commits. */
+export function watchHolders({ clock }: Scene) {
+  const holders = new Map<string, { worker: Worker; until: number }>();
+  return (worker: Worker, { at, subject, token, lease }: Boundary) => {
+    const now = clock().getTime();
+    const last = holders.get(subject);
+    if (at === "begin") {
+      expect(Boolean(last?.worker.isAlive && last.until > now), `${TWO_HOLDERS}: a live lease was taken`).toBe(false);
+      holders.set(subject, { worker, until: Number(lease.expires_at) });
+    }
+    if (at === "commit") expect(token, `${TWO_HOLDERS}: an earlier one wrote`).toBe(lease.token);
+    if (at === "end" && last?.worker === worker) holders.delete(subject);
+  };
+}
+
+const storedIds = async (db: Db) =>
+  (await db.selectFrom("signals").select("source_id").execute()).map(({ source_id }) => source_id);
+const feedbackAt = ({ source }: Scene) => [...source.posts.values()].filter(({ login }) => login !== "maintainer");
+
+async function checkCursors(scene: Scene, db: Db) {
+  const stored = await storedIds(db);
+  for (const { key, value } of await db.selectFrom("cursors").selectAll().execute()) {
+    const passed = feedbackAt(scene).filter(
+      ({ kind, updated }) => key.endsWith(`:${kind}s`) && Date.parse(updated) < Date.parse(JSON.parse(value)),
+    );
+    const skipped = passed.map(({ id }) => id).filter((id) => !stored.includes(id));
+    expect(skipped, "A cursor is ahead of its records").toEqual([]);
+  }
+}
+
+async function checkMerges({ dir, base }: Scene, db: Db) {
+  const merged = git(dir, "rev-list", "--no-merges", `${base}..main`).split("\n").filter(Boolean);
+  const reviewed = await db
+    .selectFrom("attempts")
+    .innerJoin("reviews", "reviews.head", "attempts.head")
+    .select(["attempts.head", "proof", "reviews.report"])
+    .execute();
+  const proven = reviewed.filter(({ proof, report }) => proof?.verdict === "pass" && report.verdict === "approve");
+  const unproven = merged.filter((commit) => !proven.some(({ head }) => head === commit));
+  expect(unproven, "Something unproven was merged").toEqual([]);
+  expect(merged.length, "A fix was merged twice").toBeLessThan(2);
+}
+
+async function checkProgress(scene: Scene, db: Db) {
+  const running = await db.selectFrom("attempts").select("attempt_id").where("status", "=", "running").execute();
+  expect(running.length, `${TWO_HOLDERS}: two attempts are running`).toBeLessThan(2);
+  const task = await db.selectFrom("tasks").selectAll().executeTakeFirst();
+  const history = task ? await historyOf(db, task.cluster_id) : [];
+  const illegal = history.filter(({ from, to }, n) => !canMove(from, to) || from !== (history[n - 1]?.to ?? from));
+  expect(illegal, "A move is illegal").toEqual([]);
+  for (const reporter of scene.reporters) expect(scene.repliesTo(reporter).length, TOLD_TWICE).toBeLessThan(2);
+  if (scene.source.ownPosts().length > 0)
+    expect(
+      history.map(({ to }) => to),
+      "Somebody was told of an unverified fix",
+    ).toContain("verified");
+}
+
+/** What must hold whenever a process dies. */
+export function checkInvariants(scene: Scene) {
+  return scene.inStore(async (db) => {
+    for (const check of [checkCursors, checkMerges, checkProgress]) await check(scene, db);
+  });
+}
+
+/** What must hold once the faults are over. */
+export async function checkFinished(scene: Scene) {
+  await checkInvariants(scene);
+  const posted = feedbackAt(scene).map(({ id }) => id);
+  expect((await scene.inStore(storedIds)).sort(), "A report was lost, or a reply was read as one").toEqual(
+    posted.sort(),
+  );
+  expect(await scene.maintain(), "The work did not finish").toBe("closed");
+  expect(git(scene.dir, "show", "main:src/slug.js"), "The fix is not on main").toBe(FIXED.trim());
+  expect(git(scene.dir, "status", "--porcelain"), "The checkout was left changed").toBe("");
+  for (const reporter of scene.reporters) expect(scene.repliesTo(reporter), "Somebody was not told").toHaveLength(1);
+}

@@ -1,0 +1,32 @@
+import { expect } from "vitest";
+import { checkInvariants, watchHolders } from "./invariants.ts";
+import type { Boundary } from "./protocol.ts";
+import type { Scene } from "./scene.ts";
+
+/** A kill at any other boundary leaves behind the same records and outside effects as one at these. */
+const DEADLY: Array<Boundary["at"]> = ["begin", "commit", "stored"];
+const MOST_WORKERS = 300;
+
+/** Takes the loop to its end, killing each new worker at the first boundary where none has died yet. */
+export async function killAtEveryBoundary(scene: Scene) {
+  const checkHolders = watchHolders(scene);
+  const killedAt = new Set<string>();
+  for (let started = 0; started < MOST_WORKERS && (await scene.maintain()) !== "closed"; started++) {
+    const worker = scene.startWorker();
+    for (let boundary = await worker.next(); boundary; boundary = await worker.next()) {
+      checkHolders(worker, boundary);
+      if (!DEADLY.includes(boundary.at) || killedAt.has(boundary.name)) continue;
+      killedAt.add(boundary.name);
+      await worker.kill();
+    }
+    expect(worker.errors).toEqual([]);
+    await checkInvariants(scene).catch((error) => {
+      throw new Error(`After a kill at "${[...killedAt].at(-1)}": ${error.message}`, { cause: error });
+    });
+    if (!worker.wasKilled && (await scene.maintain()) !== "closed") {
+      const { next } = await scene.call("status", {});
+      expect(next, "The loop is stuck").toBe("hearsay run --once");
+    }
+  }
+  return [...killedAt];
+}

@@ -1,0 +1,80 @@
+import { onTestFinished } from "vitest";
+import { type InputOf, type OperationName, perform, Session } from "../../src/operations/index.ts";
+import type { Db } from "../../src/store/tables.ts";
+import { githubWorld } from "../sources/github-world.ts";
+import { BUGGY, FIX, PRODUCT, REPORT } from "../support/loop.ts";
+import { fakeClock } from "../support/project.ts";
+import { git, repository } from "../support/repository.ts";
+import { startWorker } from "./worker.ts";
+
+/** It claims a fix that is none, until a proof has refused one. So there is always something unproven to keep out. */
+const WORKER = `const fs = require("node:fs");
+const { previous_attempts } = JSON.parse(fs.readFileSync(0, "utf8")).task;
+const isRefused = previous_attempts.some(({ verdict }) => verdict === "fail");
+const files = isRefused ? ${JSON.stringify(FIX)} : ${JSON.stringify({ "src/slug.js": `// Fixed\n${BUGGY}` })};
+for (const [name, text] of Object.entries(files)) fs.writeFileSync(name, text);
+console.log('{"outcome": "done"}');
+`;
+const REVIEWER = `cat > /dev/null; echo '{"verdict": "approve", "findings": []}'\n`;
+
+/** A project, the GitHub stand-in where three people report one bug, and the maintainer's few moves. */
+export async function setScene(workerFile: string, databaseUrl?: string) {
+  const source = await githubWorld({ pageSize: 2 });
+  onTestFinished(source.close);
+  const reporters = [1, 2, 3].map(() => source.post(REPORT.body, { title: REPORT.title }));
+  const config = {
+    checks: { test: { runner: "node", command: "node --test" } },
+    sources: [{ ...source.config, discussions: false }],
+    agents: {
+      worker: { kind: "command", run: "node tools/worker.cjs" },
+      reviewer: { kind: "command", run: "sh tools/reviewer.sh" },
+    },
+    budget: { attempts: 20, daily_attempts: 100 },
+    autonomy: { work: "auto", merge: "auto", reply: "auto" },
+    sandbox: "none",
+  };
+  const tools = { "tools/worker.cjs": WORKER, "tools/reviewer.sh": REVIEWER };
+  const dir = repository({ ...PRODUCT, ...tools, "hearsay.yaml": JSON.stringify(config) });
+  const clock = fakeClock();
+
+  /** Nothing stays open between workers, so that SQLite has to recover its log after each kill. */
+  async function inSession<Result>(work: (session: Session) => Promise<Result>) {
+    const session = new Session({ cwd: dir, clock, databaseUrl });
+    return work(session).finally(() => session.close());
+  }
+  const inStore = <Result>(work: (db: Db) => Promise<Result>) =>
+    inSession(async (session) => work((await session.project()).store.db));
+  const call = <Name extends OperationName>(name: Name, input: InputOf<Name>) =>
+    inSession((session) => perform(session, name, input));
+
+  /** Accepts the problem once all its reports are in, and tags the fix once it is merged. */
+  async function maintain() {
+    const [problem, task] = await inStore(async (db) => [
+      await db.selectFrom("clusters").selectAll().where("reports", ">=", reporters.length).executeTakeFirst(),
+      await db.selectFrom("tasks").selectAll().executeTakeFirst(),
+    ]);
+    if (problem && !task) {
+      const { cluster_id } = problem;
+      await call("triage", { cluster_id, decision: "accept", reason: "Breaks links", acceptance: ["No space"] });
+    }
+    if (task?.landed) git(dir, "tag", "--force", "v1.0.1");
+    return task?.status;
+  }
+
+  const env = { ...source.env, HEARSAY_DATABASE_URL: databaseUrl };
+  return {
+    dir,
+    base: git(dir, "rev-parse", "main"),
+    source,
+    reporters,
+    clock,
+    inStore,
+    call,
+    maintain,
+    startWorker: () => startWorker(workerFile, dir, env, clock),
+    repliesTo: (id: string) =>
+      [...source.posts.values()].filter(({ thread, login }) => thread === id && login === "maintainer"),
+  };
+}
+
+export type Scene = Awaited<ReturnType<typeof setScene>>;

@@ -1,0 +1,114 @@
+import { createHash } from "node:crypto";
+import { expect } from "vitest";
+import { checkFinished, checkInvariants, watchHolders } from "./invariants.ts";
+import { type Outage, outages, POST_FAULTS, READ_FAULTS } from "./outages.ts";
+import type { Boundary } from "./protocol.ts";
+import type { Scene } from "./scene.ts";
+import type { Worker } from "./worker.ts";
+
+const MINUTE = 60_000;
+const PAST_THE_LEASE_MS = 61_000;
+const JUMPS_MS = [PAST_THE_LEASE_MS, 25 * 60 * MINUTE, -60 * MINUTE];
+/** A boundary can go wrong only this often, so the faults end, and reach every stage on the way. */
+const MOST_CHANCES = 3;
+const MOST_WORKERS = 200;
+
+type Upset = "kill" | "freeze" | "clock jump" | "database restart";
+
+/**
+ * Nothing freezes at `commit`, where the database makes the others wait, or at `request`, where no check can come
+ * between the worker and the service.
+ */
+const UPSETS: Partial<Record<Boundary["at"], Upset[]>> = {
+  begin: ["kill", "freeze", "clock jump", "database restart"],
+  open: ["freeze", "freeze", "clock jump", "database restart"],
+  commit: ["kill", "database restart"],
+  stored: ["kill", "freeze", "clock jump"],
+  answer: ["kill", "freeze"],
+  sleep: ["freeze"],
+};
+
+function dice(seed: number) {
+  let throws = 0;
+  const roll = () => createHash("sha256").update(`${seed}:${throws++}`).digest().readUInt32BE() / 2 ** 32;
+  return { chance: (odds: number) => roll() < odds, pick: <T>(all: readonly T[]) => all[Math.floor(roll() * all.length)] };
+}
+
+/** What an operator does when Hearsay asks: retries what is parked, and looks in the thread for a held reply. */
+async function attend(scene: Scene) {
+  await scene.call("retry", {});
+  for (const { outbox_id, status, retry_at, idempotency_key } of await scene.call("outbox list", {})) {
+    if (status !== "held" && (status !== "failed" || retry_at)) continue;
+    const isThere = status === "held" && scene.source.ownPosts().some((body) => body.includes(idempotency_key));
+    await (isThere ? scene.call("outbox mark-sent", { outbox_id }) : scene.call("outbox approve", { outbox_ids: [outbox_id] }));
+  }
+}
+
+/** Takes the loop to its end through the faults that `seed` deals, and adds each to `story`. One worker moves at a time. */
+export async function simulate(scene: Scene, seed: number, story: string[], restartDatabase?: () => Promise<void>) {
+  const { chance, pick } = dice(seed);
+  const { pass, meet } = outages(scene);
+  const checkHolders = watchHolders(scene);
+  const chances = new Map<string, number>();
+  /** Each thaws once the others have passed so many boundaries, or have nothing left to do. */
+  const frozen: Array<{ worker: Worker; left: number }> = [];
+
+  function deal({ at, step, name }: Boundary): Outage | Upset | undefined {
+    chances.set(name, (chances.get(name) ?? 0) + 1);
+    if (chances.get(name) > MOST_CHANCES) return undefined;
+    if (at === "request" && name.includes("POST")) return chance(0.6) ? pick(POST_FAULTS) : undefined;
+    if (at === "request") return chance(0.25) ? pick(READ_FAULTS) : undefined;
+    const upsets = UPSETS[at]?.filter((upset) => restartDatabase || upset !== "database restart") ?? [];
+    return chance(step === "deliver" ? 0.15 : 0.05) ? pick(upsets) : undefined;
+  }
+
+  async function thaw(all = false) {
+    const index = frozen.findIndex(({ left }) => all || left <= 0);
+    if (index < 0) return;
+    const [{ worker }] = frozen.splice(index, 1);
+    story.push(`thaw at ${worker.boundary.name}`);
+    worker.thaw();
+    // Its overdue heartbeat races with its work.
+    await drive(worker, chance(0.25));
+    await thaw(all);
+  }
+
+  async function drive(worker: Worker, beatsFirst = false) {
+    for (let beat = beatsFirst; await worker.next(beat); ) {
+      const { boundary } = worker;
+      checkHolders(worker, boundary);
+      for (const each of frozen) each.left--;
+      if (boundary.at === "sleep") pass(boundary.ms);
+      if (boundary.at !== "commit" && boundary.at !== "request") await thaw();
+      beat = boundary.at === "sleep" || boundary.at === "request";
+
+      const fault = deal(boundary);
+      if (fault) story.push(`${fault} at ${boundary.name}`);
+      if (boundary.at === "request") meet(fault as Outage, worker);
+      if (fault === "kill") await worker.kill();
+      if (fault === "clock jump") scene.clock.jump(pick(JUMPS_MS));
+      if (fault === "database restart") await restartDatabase();
+      if (fault === "freeze") {
+        worker.freeze();
+        frozen.push({ worker, left: pick([3, 10, 30, 1000]) });
+        return pass(PAST_THE_LEASE_MS);
+      }
+    }
+    const unexplained = worker.errors.filter((error) => !error.includes("There is no connection to PostgreSQL"));
+    expect(unexplained, "A step broke").toEqual([]);
+    await checkInvariants(scene);
+  }
+
+  for (let started = 0, quiet = false; started < MOST_WORKERS; started++) {
+    const [worker, told] = [scene.startWorker(), story.length];
+    await drive(worker);
+    if (worker.isAlive || worker.wasKilled) continue;
+    await thaw(true);
+    if ((await scene.maintain()) === "closed" && quiet && story.length === told) break;
+    quiet = (await scene.maintain()) === "closed";
+    if (!quiet && chance(0.5)) scene.source.reply(scene.source.post(`How do I use theme ${started}?`), "Thanks, all!");
+    pass(6 * MINUTE);
+    await attend(scene);
+  }
+  await checkFinished(scene);
+}
