@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { replyChannel } from "../adapters/channels/index.ts";
-import type { Delivery } from "../core/ports/channel.ts";
+import { type Delivery, IN_FLIGHT_MS, type ReplyChannel } from "../core/ports/channel.ts";
 import type { OutboxItem } from "../core/records/outbox.ts";
 import type { Signal } from "../core/records/signal.ts";
 import type { Project } from "../stages/project.ts";
@@ -9,6 +10,7 @@ import { pauseOn, refuseIfPaused } from "../store/pauses.ts";
 import { getSignal } from "../store/signals.ts";
 import { rememberOwnPost } from "../store/sources.ts";
 import { getTask } from "../store/tasks.ts";
+import { withPermit } from "../system/permit.ts";
 import { retryTime } from "./backoff.ts";
 import { doubtAfterRestore } from "./restore-doubt.ts";
 
@@ -53,7 +55,7 @@ async function deliver(context: Leased, outbox_id: string): Promise<string> {
   const recipient = await getSignal(store.db, item.signal_id);
   const channel = replyChannel(context, recipient);
   if (item.status === "sending" || !channel) {
-    const found = await channel?.find?.(item, recipient, signal);
+    const found = channel && (await findInterrupted(channel, item, recipient, signal));
     if (found?.outcome !== "not_sent")
       return record(
         context,
@@ -83,8 +85,23 @@ async function deliver(context: Leased, outbox_id: string): Promise<string> {
     const reason = `It could not be checked whether an earlier try arrived. ${found.reason}`;
     return record(context, sending, recipient, { outcome: "not_sent", reason });
   }
-  const delivery = found?.outcome === "sent" ? found : await channel.send(sending, recipient, signal);
+  // A service cannot check the fencing token, so it is checked at the last moment before each post.
+  const fenced = withPermit(signal, () => store.transaction(async () => {}));
+  const delivery = found?.outcome === "sent" ? found : await channel.send(sending, recipient, fenced);
   return record(context, sending, recipient, delivery);
+}
+
+/** The post of a process that has just died may still be on its way, so one look is not enough. */
+async function findInterrupted(
+  channel: ReplyChannel,
+  item: OutboxItem,
+  recipient: Signal,
+  signal: AbortSignal,
+): Promise<Delivery | undefined> {
+  const atOnce = await channel.find?.(item, recipient, signal);
+  if (atOnce?.outcome !== "not_sent") return atOnce;
+  await sleep(IN_FLIGHT_MS, undefined, { signal }).catch(() => signal.throwIfAborted());
+  return channel.find?.(item, recipient, signal);
 }
 
 async function record(

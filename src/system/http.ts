@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { blocked, codeOf, messageOf } from "../core/errors.ts";
 import type { Surroundings } from "../core/ports/source.ts";
 import { PARSE_OPTIONS, summarizeIssues } from "../core/schema-issues.ts";
+import { checkPermit } from "./permit.ts";
 
 const PAGE_LIMIT = 32 * 1024 * 1024;
 const TIMEOUT_MS = 60_000;
@@ -49,7 +50,7 @@ export async function request(service: Service, path: string, options: HttpOptio
 
   for (let tries = 1, redirects = 0; ; ) {
     const mayRetry = tries < MOST_TRIES;
-    const answer = await send(service, url, options).catch((error: unknown) => {
+    const answer = await send(service, url, { ...options, isRead }).catch((error: unknown) => {
       if (!isRead || !mayRetry || codeOf(error) !== "connection_lost") throw error;
     });
     const location = answer && answer.status >= 301 && answer.status <= 308 ? answer.headers.get("location") : null;
@@ -76,7 +77,7 @@ function retryAfter({ status, headers }: HttpAnswer): number | undefined {
   return status === 429 ? (Number.isFinite(seconds) ? seconds : 30) * 1000 : undefined;
 }
 
-async function send(service: Service, url: URL, { method, headers, json }: HttpOptions): Promise<HttpAnswer> {
+async function send(service: Service, url: URL, { method, headers, json, isRead }: HttpOptions): Promise<HttpAnswer> {
   if (url.origin !== new URL(service.base).origin) {
     throw blocked(
       "other_origin",
@@ -94,6 +95,7 @@ async function send(service: Service, url: URL, { method, headers, json }: HttpO
       "Copy it again.",
     );
   }
+  if (!isRead) await checkPermit(service.signal);
   try {
     const signal = AbortSignal.any([service.signal, AbortSignal.timeout(TIMEOUT_MS)]);
     const body = json === undefined ? undefined : JSON.stringify(json);

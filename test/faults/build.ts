@@ -1,12 +1,15 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "tsdown";
+import { afterAll } from "vitest";
 import { packageFile } from "../../src/system/package-files.ts";
 
 /** Safeguards that `HEARSAY_WITHOUT` takes out of the workers' copy of the source: the file, its text, and what is left. */
 const SAFEGUARDS = {
   fence: ["src/engine/lease.ts", "await fence(tx, lease);", ""],
   marker: ["src/adapters/sources/github/channel.ts", "&& hasMarker(body, key)", "&& false"],
+  permit: ["src/system/http.ts", "await checkPermit(service.signal);", ";"],
+  "second-look": ["src/engine/deliver.ts", "await sleep(IN_FLIGHT_MS,", "await sleep(0,"],
 };
 
 function without(name: string) {
@@ -26,6 +29,7 @@ export async function buildWorker() {
   const cache = packageFile("node_modules/.cache");
   mkdirSync(cache, { recursive: true });
   const outDir = mkdtempSync(join(cache, "faults-"));
+  afterAll(() => rmSync(outDir, { recursive: true }));
   const { HEARSAY_WITHOUT } = process.env;
   await build({
     config: false,
@@ -38,5 +42,5 @@ export async function buildWorker() {
     deps: { alwaysBundle: [/^(zod|kysely|yaml)(\/|$)/] },
     plugins: HEARSAY_WITHOUT ? [without(HEARSAY_WITHOUT)] : [],
   });
-  return { file: join(outDir, "worker.mjs"), remove: () => rmSync(outDir, { recursive: true }) };
+  return join(outDir, "worker.mjs");
 }

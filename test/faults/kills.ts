@@ -3,9 +3,17 @@ import { checkInvariants, watchHolders } from "./invariants.ts";
 import type { Boundary } from "./protocol.ts";
 import type { Scene } from "./scene.ts";
 
-/** A kill at any other boundary leaves behind the same records and outside effects as one at these. */
-const DEADLY: Array<Boundary["at"]> = ["begin", "commit", "stored"];
-const MOST_WORKERS = 300;
+const MOST_WORKERS = 500;
+
+/**
+ * A kill just after one commit leaves the same records as a kill just before the next. So, unless all are asked for,
+ * it is made only where something outside happens in between.
+ */
+function isDeadly({ at, step, name }: Boundary) {
+  if (process.env.HEARSAY_KILLS === "all") return true;
+  const writes = !name.includes(`${at} #`);
+  return at === "begin" || (writes && (at === "commit" || (at === "stored" && step === "deliver")));
+}
 
 /** Takes the loop to its end, killing each new worker at the first boundary where none has died yet. */
 export async function killAtEveryBoundary(scene: Scene) {
@@ -15,7 +23,7 @@ export async function killAtEveryBoundary(scene: Scene) {
     const worker = scene.startWorker();
     for (let boundary = await worker.next(); boundary; boundary = await worker.next()) {
       checkHolders(worker, boundary);
-      if (!DEADLY.includes(boundary.at) || killedAt.has(boundary.name)) continue;
+      if (!isDeadly(boundary) || killedAt.has(boundary.name)) continue;
       killedAt.add(boundary.name);
       await worker.kill();
     }

@@ -1,38 +1,14 @@
-import { createHash } from "node:crypto";
 import { expect } from "vitest";
+import type { Fate } from "./fate.ts";
 import { checkFinished, checkInvariants, watchHolders } from "./invariants.ts";
-import { type Outage, outages, POST_FAULTS, READ_FAULTS } from "./outages.ts";
-import type { Boundary } from "./protocol.ts";
+import { type Outage, outages } from "./outages.ts";
 import type { Scene } from "./scene.ts";
 import type { Worker } from "./worker.ts";
 
 const MINUTE = 60_000;
 const PAST_THE_LEASE_MS = 61_000;
 const JUMPS_MS = [PAST_THE_LEASE_MS, 25 * 60 * MINUTE, -60 * MINUTE];
-/** A boundary can go wrong only this often, so the faults end, and reach every stage on the way. */
-const MOST_CHANCES = 3;
 const MOST_WORKERS = 200;
-
-type Upset = "kill" | "freeze" | "clock jump" | "database restart";
-
-/**
- * Nothing freezes at `commit`, where the database makes the others wait, or at `request`, where no check can come
- * between the worker and the service.
- */
-const UPSETS: Partial<Record<Boundary["at"], Upset[]>> = {
-  begin: ["kill", "freeze", "clock jump", "database restart"],
-  open: ["freeze", "freeze", "clock jump", "database restart"],
-  commit: ["kill", "database restart"],
-  stored: ["kill", "freeze", "clock jump"],
-  answer: ["kill", "freeze"],
-  sleep: ["freeze"],
-};
-
-function dice(seed: number) {
-  let throws = 0;
-  const roll = () => createHash("sha256").update(`${seed}:${throws++}`).digest().readUInt32BE() / 2 ** 32;
-  return { chance: (odds: number) => roll() < odds, pick: <T>(all: readonly T[]) => all[Math.floor(roll() * all.length)] };
-}
 
 /** What an operator does when Hearsay asks: retries what is parked, and looks in the thread for a held reply. */
 async function attend(scene: Scene) {
@@ -44,23 +20,13 @@ async function attend(scene: Scene) {
   }
 }
 
-/** Takes the loop to its end through the faults that `seed` deals, and adds each to `story`. One worker moves at a time. */
-export async function simulate(scene: Scene, seed: number, story: string[], restartDatabase?: () => Promise<void>) {
-  const { chance, pick } = dice(seed);
+/** Takes the loop to its end through the faults that `fate` deals, and adds each to `story`. One worker moves at a time. */
+export async function simulate(scene: Scene, fate: Fate, story: string[], restartDatabase?: () => Promise<void>) {
+  const { deal, chance, pick } = fate;
   const { pass, meet } = outages(scene);
   const checkHolders = watchHolders(scene);
-  const chances = new Map<string, number>();
   /** Each thaws once the others have passed so many boundaries, or have nothing left to do. */
   const frozen: Array<{ worker: Worker; left: number }> = [];
-
-  function deal({ at, step, name }: Boundary): Outage | Upset | undefined {
-    chances.set(name, (chances.get(name) ?? 0) + 1);
-    if (chances.get(name) > MOST_CHANCES) return undefined;
-    if (at === "request" && name.includes("POST")) return chance(0.6) ? pick(POST_FAULTS) : undefined;
-    if (at === "request") return chance(0.25) ? pick(READ_FAULTS) : undefined;
-    const upsets = UPSETS[at]?.filter((upset) => restartDatabase || upset !== "database restart") ?? [];
-    return chance(step === "deliver" ? 0.15 : 0.05) ? pick(upsets) : undefined;
-  }
 
   async function thaw(all = false) {
     const index = frozen.findIndex(({ left }) => all || left <= 0);
@@ -90,7 +56,7 @@ export async function simulate(scene: Scene, seed: number, story: string[], rest
       if (fault === "database restart") await restartDatabase();
       if (fault === "freeze") {
         worker.freeze();
-        frozen.push({ worker, left: pick([3, 10, 30, 1000]) });
+        frozen.push({ worker, left: pick([1000, 30, 10, 3]) });
         return pass(PAST_THE_LEASE_MS);
       }
     }

@@ -8,7 +8,8 @@ export function startWorker(file: string, cwd: string, env: NodeJS.ProcessEnv, c
   const child = fork(file, [String(clock().getTime())], {
     cwd,
     env: { ...process.env, ...env },
-    execArgv: [],
+    // It lives too briefly for optimising to pay.
+    execArgv: ["--no-opt", "--single-threaded"],
     stdio: ["ignore", "ignore", "pipe", "ipc"],
   });
   onTestFinished(() => void child.kill("SIGKILL"));

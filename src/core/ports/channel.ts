@@ -1,6 +1,9 @@
 import type { OutboxItem } from "../records/outbox.ts";
 import type { Signal } from "../records/signal.ts";
 
+/** GitHub gives up on a request after this long, so a post that has not shown by then is taken to be lost. */
+export const IN_FLIGHT_MS = 10_000;
+
 /** `not_sent` is a promise that nothing was posted. With any doubt, the outcome is `unknown`. */
 export type Delivery =
   /** `post_id` is the `source_id` that the post would have as a signal. */

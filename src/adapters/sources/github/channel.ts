@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { blocked, codeOf } from "../../../core/errors.ts";
-import type { Delivery, ReplyChannel } from "../../../core/ports/channel.ts";
+import { type Delivery, IN_FLIGHT_MS, type ReplyChannel } from "../../../core/ports/channel.ts";
 import type { Signal } from "../../../core/records/signal.ts";
 import { nextLink, parseAnswer, request } from "../../../system/http.ts";
 import { defuse } from "../../markup/defuse.ts";
@@ -13,8 +13,6 @@ import { noProgress } from "./walk.ts";
 
 const LONGEST_BODY = 65_536;
 const BETWEEN_WRITES_MS = 1000;
-/** GitHub gives up on a request after this long, so a post that has not shown by then never will. */
-const IN_FLIGHT_MS = 10_000;
 const TURNED_AWAY = ["not_connected", "rate_limited", "token_refused", "no_access", "request_refused", "moved"];
 
 interface Thread {
