@@ -14,7 +14,6 @@ test.for(["SQLite", "PostgreSQL"])(
   async (database, context) => {
     const scene = await setScene(workerFile, database === "PostgreSQL" ? await newDatabase(context) : undefined);
     const killedAt = await killAtEveryBoundary(scene);
-    console.log(killedAt.length, killedAt.join("\n"));
     await checkFinished(scene);
     expect(LOOP.filter((step) => !killedAt.some((name) => name.startsWith(`${step} commit`)))).toEqual([]);
   },

@@ -21,7 +21,6 @@ test.for(seeds)("the loop finishes through the faults of seed %i", LONG, async (
     const replay = `Replay it with: HEARSAY_SEEDS=${seed} npx vitest run faults/simulation -t seed`;
     throw new Error([error.message, ...story.map((line) => `  ${line}`), replay].join("\n"), { cause: error });
   });
-  console.log(story.join("\n"));
   expect(story).not.toEqual([]);
 });
 
