@@ -79,6 +79,8 @@ export function checkInvariants(scene: Scene) {
 /** What must hold once the faults are over. */
 export async function checkFinished(scene: Scene) {
   await checkInvariants(scene);
+  const { gap } = await scene.inStore((db) => db.selectFrom("sources").select("gap").executeTakeFirstOrThrow());
+  expect(gap, "The source was not read to its end").toBeNull();
   const posted = feedbackAt(scene).map(({ id }) => id);
   expect((await scene.inStore(storedIds)).sort(), "A report was lost, or a reply was read as one").toEqual(
     posted.sort(),

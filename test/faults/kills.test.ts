@@ -5,7 +5,19 @@ import { checkFinished } from "./invariants.ts";
 import { killAtEveryBoundary } from "./kills.ts";
 import { setScene } from "./scene.ts";
 
-const LOOP = ["collect", "group", "work", "expire", "prove", "review", "merge", "release", "verify", "notify", "deliver"];
+const LOOP = [
+  "collect",
+  "group",
+  "work",
+  "expire",
+  "prove",
+  "review",
+  "merge",
+  "release",
+  "verify",
+  "notify",
+  "deliver",
+];
 const workerFile = await buildWorker();
 
 test.for(["SQLite", "PostgreSQL"])(

@@ -16,7 +16,7 @@ async function attend(scene: Scene) {
   for (const { outbox_id, status, retry_at, idempotency_key } of await scene.call("outbox list", {})) {
     if (status !== "held" && (status !== "failed" || retry_at)) continue;
     const isThere = status === "held" && scene.source.ownPosts().some((body) => body.includes(idempotency_key));
-    await (isThere ? scene.call("outbox mark-sent", { outbox_id }) : scene.call("outbox approve", { outbox_ids: [outbox_id] }));
+    await scene.call(isThere ? "outbox mark-sent" : "outbox approve", { outbox_ids: [outbox_id] });
   }
 }
 

@@ -112,6 +112,8 @@ syncBuiltinESMExports();
 
 const session = new Session({ cwd: process.cwd(), clock: () => new Date(now) });
 const { steps } = await perform(session, "run", { once: true });
-await tell({ broke: steps.filter(({ result }) => result === "broke").map(({ step, message }) => `${step}: ${message}`) });
+await tell({
+  broke: steps.filter(({ result }) => result === "broke").map(({ step, message }) => `${step}: ${message}`),
+});
 await session.close();
 process.exit(0);
