@@ -56,7 +56,8 @@ test("authenticating writes nothing", async () => {
   const { call, session } = testProject();
   const { token } = await call("token create", { name: "bot", role: "triager" });
   const open = session();
-  await sql`pragma query_only = on`.execute((await open.project()).store.db);
+  const { db, kind } = (await open.project()).store;
+  await sql.raw(kind === "sqlite" ? "pragma query_only = on" : "set default_transaction_read_only = on").execute(db);
   expect(await authenticate(open, token)).toBeDefined();
   expect(await authenticate(open, "wrong")).toBeUndefined();
   expect(await signIn(open, "wrong")).toBeUndefined();

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { COMMANDS } from "../../src/cli/commands/index.ts";
 import { OPERATIONS } from "../../src/operations/index.ts";
-import { cli } from "../support/cli.ts";
+import { cli, startCli } from "../support/cli.ts";
 import { acceptedTask, REPORT, reportedProblem } from "../support/loop.ts";
+import { databaseOf } from "../support/postgres.ts";
 import { folder, git, repository, write } from "../support/repository.ts";
 
 const PRESENTATION = ["out", "logs", "markdown", "junit", "html"];
@@ -28,7 +29,10 @@ test("every operation has a command whose arguments and flags are its input", ()
 
 test("the demo refuses the first patch, and ends with a verified fix and replies, on one screen", async () => {
   const dir = join(folder(), "demo");
-  const { status, stdout } = await cli(folder(), "demo", "--dir", dir);
+  // It would fail if it took the database of a real project for its own.
+  const { status, stdout } = await startCli(folder(), ["demo", "--dir", dir], { HEARSAY_DATABASE_URL: "unusable" })
+    .finished;
+  databaseOf(dir, "");
   expect(status).toBe(0);
   expect(stdout).toMatch(
     /1 pasted token was removed[\s\S]*Attempt 1.*scripted[\s\S]*Refused[\s\S]*Attempt 2[\s\S]*Proven[\s\S]*v1\.0\.1: pass/,

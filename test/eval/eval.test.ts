@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { TfIdf } from "../../src/stages/evaluation/baseline.ts";
+import { storedBytes } from "../support/postgres.ts";
 import { testProject } from "../support/project.ts";
 import { write } from "../support/repository.ts";
 
@@ -93,7 +92,7 @@ test.each([
       issue(index + 1, `${word(index)} ${word(index)} ${index + 100}`, { labels: [index % 2 ? "bug" : "wish"] }),
     ),
   );
-  const stored = () => readFileSync(join(dir, ".hearsay/hearsay.db"));
+  const stored = () => storedBytes(dir);
   const before = stored();
   const { kinds } = await call("eval", {});
   expect(kinds.labels).toMatchObject({ bug_candidate: 20, feature_request: 20 });

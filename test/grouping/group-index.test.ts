@@ -32,7 +32,7 @@ test("an index of the earlier format is rebuilt, and no signal moves", async () 
     "drop index signals_by_url",
     "alter table index_documents drop column words",
     "alter table index_documents drop column titled",
-    "update index_documents set vector = x'0100000000008030'",
+    `update index_documents set vector = ${store.kind === "sqlite" ? "x'" : "'\\x"}0100000000008030'`,
   ];
   for (const statement of [...earlierFormat, ...indexState({ sequence: "", binary: "" })]) {
     await sql.raw(statement).execute(store.db);

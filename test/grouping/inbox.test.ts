@@ -95,8 +95,18 @@ test("a date in the future buys no rank", async () => {
 test("the inbox is read from an index, with no sorting", async () => {
   const { store } = await groupingProject();
   const { sql, parameters } = inboxClusters(store.db).limit(20).compile();
-  const { rows } = await store.db.executeQuery(CompiledQuery.raw(`explain query plan ${sql}`, [...parameters]));
-  expect(rows).toMatchObject([{ detail: expect.stringMatching(/^SEARCH .* clusters_by_attention/) }]);
+  const run = async (text: string, values: unknown[] = []) =>
+    (await store.db.executeQuery(CompiledQuery.raw(text, values))).rows;
+  if (store.kind === "sqlite") {
+    const plan = await run(`explain query plan ${sql}`, [...parameters]);
+    expect(plan).toMatchObject([{ detail: expect.stringMatching(/^SEARCH .* clusters_by_attention/) }]);
+  } else {
+    // For an empty table, sorting would cost less.
+    await run("set enable_sort = off");
+    const plan = JSON.stringify(await run(`explain ${sql}`, [...parameters]));
+    expect(plan).toContain("Index Scan using clusters_by_attention");
+    expect(plan).not.toContain("Sort");
+  }
 });
 
 test("search takes its words literally", async () => {

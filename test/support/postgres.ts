@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { TestContext } from "vitest";
 import { systemClock } from "../../src/system/clock.ts";
@@ -73,6 +73,14 @@ export function databaseOf(dir: string, chosen?: string) {
   if (chosen !== undefined) databases.set(root, chosen);
   if (!databases.has(root) && template) databases.set(root, copyOfTemplate(template));
   return databases.get(root);
+}
+
+/** The project's SQLite file, or else a dump of its database, less the lines that differ in every dump. */
+export function storedBytes(dir: string) {
+  const url = databaseOf(dir);
+  if (!url) return readFileSync(join(dir, ".hearsay/hearsay.db"), "latin1");
+  const dump = execFileSync(postgresProgram("pg_dump"), ["--data-only", url], { stdio: "pipe", maxBuffer: 2 ** 28 });
+  return dump.toString("latin1").replace(/^\\(un)?restrict .*$/gm, "");
 }
 
 function projectAround(dir: string): string | undefined {

@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { eraseSignals } from "../../src/stages/intake/erase.ts";
 import { REPORT, reportedProblem } from "../support/loop.ts";
+import { storedBytes } from "../support/postgres.ts";
 import { git } from "../support/repository.ts";
 import { OTHER, PUBLIC, triaged } from "./support.ts";
 
@@ -137,7 +136,7 @@ test.each(["ask", "auto"])("erasing a signal erases what the model made of it (%
   await store.transaction((tx) => eraseSignals(tx, { source: "forum", source_scope: "help" }, ["1"]));
   await run();
   await store.dropOldCopies();
-  expect(readFileSync(join(dir, ".hearsay/hearsay.db"), "latin1").includes(words)).toBe(false);
+  expect(storedBytes(dir).includes(words)).toBe(false);
 });
 
 test("more reporters bring a problem back", async () => {
