@@ -1,8 +1,16 @@
 import { defineConfig } from "vitest/config";
 
 const ALL = ["test/**/*.test.ts"];
-/** The store and the engine, and enough of the rest to run every stage's SQL. */
-const ON_BOTH_DATABASES = ["test/store/**/*.test.ts"];
+/** The store and the engine, and a sample of the stages' SQL. */
+const ON_BOTH_DATABASES = [
+  "test/{store,engine}/**/*.test.ts",
+  "test/access/clearance.test.ts",
+  "test/grouping/{digest,query,undo}.test.ts",
+  "test/intake/{label-map,secrecy}.test.ts",
+  "test/lessons/hygiene.test.ts",
+  "test/loop/follow-up.test.ts",
+  "test/models/joins.test.ts",
+];
 
 const allOnPostgres = process.env.HEARSAY_TEST_DATABASE === "postgresql";
 // Tests start real processes; the limit only has to end a hang.

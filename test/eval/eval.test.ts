@@ -98,7 +98,7 @@ test.each([
   expect(kinds.labels).toMatchObject({ bug_candidate: 20, feature_request: 20 });
   expect(kinds.taught?.macro_f1).toBeGreaterThanOrEqual(least);
   expect(kinds.taught?.macro_f1).toBeLessThanOrEqual(most);
-  expect(stored().equals(before)).toBe(true);
+  expect(stored() === before).toBe(true);
 });
 
 test("the baseline prefers a rare shared word, and lists nothing unrelated", () => {
