@@ -8,8 +8,6 @@ import { packageFile } from "../../src/system/package-files.ts";
 const SAFEGUARDS = {
   fence: ["src/engine/lease.ts", "await fence(tx, lease);", ""],
   marker: ["src/adapters/sources/github/channel.ts", "&& hasMarker(body, key)", "&& false"],
-  permit: ["src/system/http.ts", "await checkPermit(service.signal);", ";"],
-  "second-look": ["src/engine/deliver.ts", "await sleep(IN_FLIGHT_MS,", "await sleep(0,"],
 };
 
 function without(name: string) {

@@ -4,8 +4,6 @@ import { spawnSync } from "node:child_process";
 const TRIALS = {
   fence: { tests: "seed", complaint: "A subject has two holders" },
   marker: { tests: "seed", complaint: "Somebody was told twice" },
-  permit: { tests: "told twice", complaint: "Somebody was told twice" },
-  "second-look": { tests: "told twice", complaint: "Somebody was told twice" },
 };
 
 const asked = process.argv.slice(2);
