@@ -111,11 +111,15 @@ function choices({ task_id, status, head, attempts, workspace, release, pending 
     : [task("submit"), task("unclaim")];
 }
 
-function standing({ status, workspace, landed, ended_at, history, attempts, contract }: TaskView): string {
+function standing(view: TaskView): string {
+  const { status, workspace, landed, ended_at, history, attempts, contract, waivers } = view;
   const latest = attempts.at(-1);
   if (ended_at) return `Its last move: ${history.at(-1)?.reason}`;
   if (status === "release_ready" && landed) return `It is merged, as ${shortCommit(landed)}.`;
-  if (status === "review_pending") return `Someone other than ${latest?.worker} has to review it.`;
+  if (status === "review_pending")
+    return waivers.some(({ gate, head }) => gate === "self_review" && head === latest?.head)
+      ? `With self_review waived, ${latest?.worker} may review it.`
+      : `Someone other than ${latest?.worker} has to review it.`;
   if (status !== "implementing" || !latest) return "";
   const used = `${latest.number} of ${count(contract.budget.attempts, "attempt")} begun.`;
   return workspace ? `${used} The workspace is ${workspace}` : used;

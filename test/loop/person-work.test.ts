@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { presentOutlook } from "../../src/cli/task.ts";
 import { acceptedTask, FIX, FIXED, person, TEST_ONLY } from "../support/loop.ts";
 import { commit, git, write } from "../support/repository.ts";
 
@@ -31,6 +32,9 @@ test("a person claims, is refused, mends the patch in place, and someone else ap
   await expect(call("task review", { ...approve, head: "0000000" }, ben)).rejects.toMatchObject({
     code: "head_changed",
   });
+  expect(presentOutlook(await call("task show", { task_id }))).toContain(`Someone other than ${ana.id}`);
+  const waived = await call("task waive", { task_id, gate: "self_review", reason: "Nobody else is here" });
+  expect(presentOutlook(waived)).toContain(`${ana.id} may review it`);
   expect((await call("task review", approve, ben)).approval).toMatchObject({ head, by: ben.id });
   await expect(call("task merge", { task_id }, ben)).rejects.toMatchObject({ code: "forbidden" });
 });
