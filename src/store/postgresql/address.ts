@@ -17,7 +17,7 @@ export function parseAddress(url: string): Address {
     throw invalid(
       "invalid_database_url",
       "The database's URL is not a PostgreSQL URL. It is not shown, since it may hold a password.",
-      "Write HEARSAY_DATABASE_URL as postgresql://USER:PASSWORD@HOST:5432/DATABASE, and percent-encode any / ? # or % in the password.",
+      "Write the URL, in HEARSAY_DATABASE_URL or after --to, as postgresql://USER:PASSWORD@HOST:5432/DATABASE, and percent-encode any / ? # or % in the password.",
     );
   }
   const secrets = [parsed.password, decoded(parsed.password), parsed.searchParams.get("password") ?? ""];
