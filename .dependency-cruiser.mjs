@@ -4,6 +4,7 @@ const LAYERS = [
   "operations",
   "engine",
   "stages",
+  "domain",
   "verify",
   "adapters",
   "store",
@@ -25,12 +26,12 @@ export default {
     rule(
       "stages-meet-only-in-the-store",
       { path: "^src/stages/([^/]+)/" },
-      { path: "^src/stages/[^/]+/", pathNot: "^src/stages/($1|common)/" },
+      { path: "^src/stages/[^/]+/", pathNot: "^src/stages/$1/" },
     ),
     rule(
       "faces-call-operations",
       { path: "^src/(cli|http|mcp|library)/" },
-      { path: "^src/(engine|stages|verify|adapters|store)/" },
+      { path: "^src/(engine|stages|domain|verify|adapters|store)/" },
     ),
     rule("verify-needs-no-store", { path: "^src/verify/" }, { path: "^src/store/" }),
     rule("core-does-no-io", { path: "^src/core/" }, { dependencyTypes: ["core"] }),

@@ -1,6 +1,6 @@
 import type { OperationName, ResultOf } from "../operations/index.ts";
 import type { SessionOptions } from "../operations/session.ts";
-import type { ServeRequest } from "./serving.ts";
+import type { ServeRequest } from "./commands/serving.ts";
 
 /**
  * How one operation looks on the command line. Arguments and flags become its input under their snake_case names.

@@ -1,12 +1,12 @@
 #!/usr/bin/env node
 import { blocked, codeOf } from "../core/errors.ts";
 import type { InputOf, OperationName } from "../operations/index.ts";
-import { askToGoOn } from "./ask.ts";
 import { EXIT } from "./exit-codes.ts";
 import { buildProgram, type Invocation } from "./program.ts";
-import { progressDisplay } from "./progress.ts";
-import { type OutputMode, reportError } from "./report-error.ts";
-import { inertCopy } from "./style.ts";
+import { askToGoOn } from "./terminal/ask.ts";
+import { progressDisplay } from "./terminal/progress.ts";
+import { type OutputMode, reportError } from "./terminal/report-error.ts";
+import { inertCopy } from "./terminal/style.ts";
 
 // Read before parsing, because a usage error has to honour them too.
 const mode: OutputMode = { json: process.argv.includes("--json"), debug: process.argv.includes("--debug") };
@@ -37,7 +37,7 @@ async function invoke(invocation: Invocation, signal: AbortSignal): Promise<void
       return await spec.speaks(result, options);
     }
     const toServe = spec.serves?.(result, input);
-    const serving = toServe && (await (await import("./serving.ts")).startServing(toServe, options));
+    const serving = toServe && (await (await import("./commands/serving.ts")).startServing(toServe, options));
     const document = serving ? { ...result, ...serving.address } : (spec.json?.(result) ?? result);
     const text = (): string => [spec.present(inertCopy(result), input), serving?.text].filter(Boolean).join("\n\n");
     process.stdout.write(`${mode.json ? JSON.stringify(document, null, 2) : text()}\n`);
@@ -66,7 +66,7 @@ process.stdout.on("error", (error) => {
 
 try {
   await buildProgram(async (invocation) => {
-    if (invocation.logFormat === "json") mode.log = (await import("./json-log.ts")).jsonLog(process.stderr);
+    if (invocation.logFormat === "json") mode.log = (await import("./terminal/json-log.ts")).jsonLog(process.stderr);
     // For the engine that `serve` starts.
     if (mode.log || process.env.HEARSAY_LOG_FORMAT) process.env.HEARSAY_LOG_FORMAT = invocation.logFormat;
     return invoke(invocation, interruption());

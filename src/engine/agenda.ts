@@ -1,5 +1,5 @@
-import type { Project } from "../stages/project.ts";
-import { type Due, isDue, type Step, type Waiting } from "../stages/step.ts";
+import type { Project } from "../domain/project.ts";
+import { type Due, isDue, type Step, type Waiting } from "../domain/step.ts";
 import { liveLeases } from "../store/leases.ts";
 import type { StepFailure } from "../store/tables.ts";
 import { isProcessId } from "../system/host.ts";

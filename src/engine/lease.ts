@@ -1,7 +1,7 @@
 import { refused } from "../core/errors.ts";
 import type { Actor } from "../core/roles.ts";
-import type { Project } from "../stages/project.ts";
-import type { Leased } from "../stages/step.ts";
+import type { Project } from "../domain/project.ts";
+import type { Leased } from "../domain/step.ts";
 import { acquireLease, fence, type Lease, leaseLost, liveLeases, releaseLease, renewLease } from "../store/leases.ts";
 import type { Transact } from "../store/store.ts";
 import { isProcessId, processId } from "../system/host.ts";

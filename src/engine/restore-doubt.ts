@@ -1,7 +1,7 @@
 import type { Delivery, ReplyChannel } from "../core/ports/channel.ts";
 import type { OutboxItem } from "../core/records/outbox.ts";
 import type { Signal } from "../core/records/signal.ts";
-import type { Project } from "../stages/project.ts";
+import type { Project } from "../domain/project.ts";
 import { getTask } from "../store/tasks.ts";
 
 /**

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.ts";
-import type { Project } from "../stages/project.ts";
-import type { Step } from "../stages/step.ts";
+import type { Project } from "../domain/project.ts";
+import type { Step } from "../domain/step.ts";
 import { isOutage } from "../store/backend.ts";
 import { readAgenda } from "./agenda.ts";
 import { runStep, type StepOutcome } from "./run-step.ts";

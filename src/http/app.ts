@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { messageOf, notFound } from "../core/errors.ts";
 import { mcpEndpoint } from "../mcp/http.ts";
-import type { ServeSettings } from "../operations/serve.ts";
+import type { ServeSettings } from "../operations/server/serve.ts";
 import { type Authenticated, exchangeCode, requireToken } from "./authentication.ts";
 import { limitBody } from "./body.ts";
 import { dashboard } from "./dashboard.ts";

@@ -1,7 +1,7 @@
 import { getConnInfo } from "@hono/node-server/conninfo";
 import type { Context, Handler, MiddlewareHandler } from "hono";
 import type { Actor } from "../core/roles.ts";
-import { authenticate, signIn } from "../operations/access.ts";
+import { authenticate, signIn } from "../operations/token/sign-in.ts";
 import { Refusal } from "./errors.ts";
 import { RATES, rateLimit } from "./rate.ts";
 import type { Sessions } from "./sessions.ts";

@@ -1,8 +1,8 @@
 import type { Context } from "hono";
 import { streamSSE } from "hono/streaming";
 import { authorize } from "../core/roles.ts";
-import { authenticate } from "../operations/access.ts";
-import { storeVersion } from "../operations/serve.ts";
+import { storeVersion } from "../operations/server/serve.ts";
+import { authenticate } from "../operations/token/sign-in.ts";
 import type { Authenticated } from "./authentication.ts";
 import { Refusal } from "./errors.ts";
 import type { Sessions } from "./sessions.ts";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Handler } from "hono";
 import { perform } from "../operations/index.ts";
-import { readStore } from "../operations/serve.ts";
+import { readStore } from "../operations/server/serve.ts";
 import type { Authenticated } from "./authentication.ts";
 import type { Sessions } from "./sessions.ts";
 

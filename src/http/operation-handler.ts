@@ -1,8 +1,8 @@
 import type { Context, Handler } from "hono";
 import { invalid } from "../core/errors.ts";
 import { authorize } from "../core/roles.ts";
-import { idempotently } from "../operations/idempotency.ts";
 import { type InputOf, type OperationName, perform } from "../operations/index.ts";
+import { idempotently } from "../operations/server/idempotency.ts";
 import type { Authenticated } from "./authentication.ts";
 import { toCsv } from "./csv.ts";
 import { Refusal } from "./errors.ts";

@@ -1,5 +1,5 @@
 import type { Handler } from "hono";
-import { receiveDelivery } from "../operations/serve.ts";
+import { receiveDelivery } from "../operations/server/serve.ts";
 import { addressOf } from "./authentication.ts";
 import { Refusal } from "./errors.ts";
 import { RATES, rateLimit } from "./rate.ts";

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
+import { verifyOperations } from "../operations/case/verify.ts";
 import { performer } from "../operations/perform.ts";
-import { proofOperations } from "../operations/proof.ts";
+import { proofOperations } from "../operations/proof/index.ts";
 import { Session } from "../operations/session.ts";
-import { verifyOperations } from "../operations/verify.ts";
 import type * as Api from "./api.ts";
 
 export { HearsayError } from "../core/errors.ts";

@@ -1,7 +1,7 @@
 import { forbidden } from "../core/errors.ts";
 import { mayReach, type Signal, type Visibility } from "../core/records/signal.ts";
 import { type Actor, clearanceOf } from "../core/roles.ts";
-import { chunks } from "../stages/grouping/chunks.ts";
+import { chunks } from "../store/chunks.ts";
 import { clearedStore, seesWhole } from "../store/clearance/index.ts";
 import { getCluster } from "../store/clusters.ts";
 import { resolveId } from "../store/resolve-id.ts";

@@ -1,25 +1,25 @@
 import type { z } from "zod";
 import type { Visibility } from "../core/records/signal.ts";
 import type { Permission } from "../core/roles.ts";
-import { caseOperations } from "./cases.ts";
+import { caseOperations } from "./case/cases.ts";
+import { discoverOperations } from "./case/discover.ts";
+import { verifyOperations } from "./case/verify.ts";
 import { demoOperations } from "./demo/index.ts";
-import { discoverOperations } from "./discover.ts";
-import { doctorOperations } from "./doctor.ts";
+import { workerOperations } from "./engine/worker.ts";
 import { evalOperations } from "./eval/index.ts";
 import { LOOP_OPERATIONS } from "./loop.ts";
-import { mcpOperations } from "./mcp.ts";
 import { metricsOperations } from "./metrics/index.ts";
 import type { RemoteRule } from "./operation.ts";
 import { overviewOperations } from "./overview/index.ts";
 import { type Perform, performer } from "./perform.ts";
-import { proofOperations } from "./proof.ts";
+import { doctorOperations } from "./project/doctor.ts";
+import { proofOperations } from "./proof/index.ts";
 import { REMOTE_RULES } from "./remote.ts";
 import { remoteInput } from "./remote-input.ts";
-import { serveOperations } from "./serve.ts";
-import { tokenOperations } from "./tokens.ts";
+import { mcpOperations } from "./server/mcp.ts";
+import { serveOperations } from "./server/serve.ts";
+import { tokenOperations } from "./token/index.ts";
 import { upkeepOperations } from "./upkeep/index.ts";
-import { verifyOperations } from "./verify.ts";
-import { workerOperations } from "./worker.ts";
 
 export { Session } from "./session.ts";
 

@@ -1,20 +1,20 @@
-import { bulkOperations } from "./bulk.ts";
-import { collectOperations } from "./collect.ts";
-import { engineOperations } from "./engine.ts";
-import { formOperations } from "./form.ts";
-import { groupingOperations } from "./grouping.ts";
-import { initOperations } from "./init.ts";
-import { intakeOperations } from "./intake.ts";
-import { lessonProposalOperations } from "./lesson-proposals.ts";
-import { lessonOperations } from "./lessons.ts";
-import { linkOperations } from "./link.ts";
-import { outboxOperations } from "./outbox.ts";
-import { proposalOperations } from "./proposals.ts";
-import { screeningOperations } from "./screening.ts";
-import { taskOperations } from "./tasks.ts";
-import { triageOperations } from "./triage.ts";
-import { waitingTaskOperations } from "./waiting-tasks.ts";
-import { workOperations } from "./work.ts";
+import { bulkOperations } from "./cluster/bulk.ts";
+import { groupingOperations } from "./cluster/grouping.ts";
+import { triageOperations } from "./cluster/triage.ts";
+import { engineOperations } from "./engine/index.ts";
+import { lessonOperations } from "./lesson/lessons.ts";
+import { lessonProposalOperations } from "./lesson/proposals.ts";
+import { outboxOperations } from "./outbox/index.ts";
+import { initOperations } from "./project/init.ts";
+import { proposalOperations } from "./proposal/index.ts";
+import { collectOperations } from "./signal/collect.ts";
+import { formOperations } from "./signal/form.ts";
+import { intakeOperations } from "./signal/intake.ts";
+import { screeningOperations } from "./signal/screening.ts";
+import { linkOperations } from "./task/link.ts";
+import { taskOperations } from "./task/tasks.ts";
+import { waitingTaskOperations } from "./task/waiting.ts";
+import { workOperations } from "./task/work.ts";
 
 /** The operations that take feedback from a report to a reply. */
 export const LOOP_OPERATIONS = {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Visibility } from "../core/records/signal.ts";
 import type { Actor, Permission } from "../core/roles.ts";
-import type { Project } from "../stages/project.ts";
+import type { Project } from "../domain/project.ts";
 import type { Session } from "./session.ts";
 
 /** One thing that a caller can ask for, through any face. Its result is the JSON that callers rely on. */

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { invalid } from "../core/errors.ts";
 import { type Actor, clearanceOf, personActor } from "../core/roles.ts";
-import type { Progress, Project } from "../stages/project.ts";
+import type { Progress, Project } from "../domain/project.ts";
 import { clearedStore } from "../store/clearance/index.ts";
 import { openStore, storeExists } from "../store/store.ts";
 import { type Clock, systemClock } from "../system/clock.ts";

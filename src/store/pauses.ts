@@ -1,5 +1,5 @@
 import { refused } from "../core/errors.ts";
-import { describePauses, OUTWARD, type Outward, type Paused } from "../core/pause.ts";
+import { describePauses, OUTWARD, type Outward, type Paused } from "../core/records/pause.ts";
 import type { Db } from "./tables.ts";
 
 /** What paused work waits on, in the agenda. */

@@ -91,3 +91,5 @@ export interface Tables
 
 /** The database, or a transaction on it. */
 export type Db = Kysely<Tables>;
+
+export type SignalRow = Tables["signals"];

@@ -1,5 +1,5 @@
-import type { Config } from "../core/config.ts";
-import { PURPOSES } from "../core/model-config.ts";
+import type { Config } from "../core/config/config.ts";
+import { PURPOSES } from "../core/config/models.ts";
 
 const CREDENTIAL_NAME = /TOKEN|SECRET|PASSW|CREDENTIAL|(^|_)(API_?)?KEY(_|$)|(^|_)AUTH|_PAT$|_DSN$|WEBHOOK|COOKIE/i;
 const URL_WITH_PASSWORD = /:\/\/[^/\s:@]*:[^/\s@]+@/;

@@ -1,5 +1,5 @@
 import { isAbsolute, posix, relative } from "node:path";
-import type { Checks, Config } from "../core/config.ts";
+import type { Checks, Config } from "../core/config/config.ts";
 import { shortCommit } from "../core/text.ts";
 import type { Git } from "./git/git.ts";
 import { digest } from "./ids.ts";

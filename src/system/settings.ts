@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
-import { Config } from "../core/config.ts";
+import { Config } from "../core/config/config.ts";
 import { codeOf, invalid, messageOf } from "../core/errors.ts";
 import { parseYaml } from "./yaml.ts";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { milliseconds } from "../core/duration.ts";
 import type { ProcessResult } from "../core/ports/program.ts";
 import type { Check } from "../core/records/evidence.ts";
+import { milliseconds } from "../core/time/duration.ts";
 import { untrustedEnvironment } from "../system/environment.ts";
 import { describeEnding, shell } from "../system/process.ts";
 import { redact } from "../system/redaction/index.ts";

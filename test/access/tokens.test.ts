@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sql } from "kysely";
 import { expect, test } from "vitest";
-import { authenticate, createSignInCode, signIn } from "../../src/operations/access.ts";
+import { authenticate, createSignInCode, signIn } from "../../src/operations/token/sign-in.ts";
 import { acceptedTask, FIX } from "../support/loop.ts";
 import { testProject } from "../support/project.ts";
 import { write } from "../support/repository.ts";

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { AgentConfig } from "../../src/core/agent-config.ts";
+import { AgentConfig } from "../../src/core/config/agents.ts";
 import { packageFile } from "../../src/system/package-files.ts";
 import { git } from "../support/repository.ts";
 import { TOKENS } from "./model.ts";

@@ -2,7 +2,7 @@ import { readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { withLogins } from "../../src/adapters/agents/login.ts";
-import { AgentConfig } from "../../src/core/agent-config.ts";
+import { AgentConfig } from "../../src/core/config/agents.ts";
 import { folder, write } from "../support/repository.ts";
 import { agentFrom, KEY, newUser, plainRequest } from "./programs.ts";
 

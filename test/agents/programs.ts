@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { onTestFinished, type TestContext, vi } from "vitest";
 import { createAgent } from "../../src/adapters/agents/index.ts";
-import { AgentConfig } from "../../src/core/agent-config.ts";
+import { AgentConfig } from "../../src/core/config/agents.ts";
 import type { AgentRequest } from "../../src/core/ports/agent.ts";
 import { runProcess, shellQuote } from "../../src/system/process.ts";
 import { installed, realSandbox } from "../support/counterparts.ts";

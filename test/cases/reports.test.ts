@@ -2,9 +2,9 @@ import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { XMLParser, XMLValidator } from "fast-xml-parser";
 import { describe, expect, test } from "vitest";
-import { presentPlan } from "../../src/cli/plan.ts";
-import { planAsHtml } from "../../src/cli/plan-html.ts";
-import { planAsJUnit } from "../../src/cli/plan-junit.ts";
+import { planAsHtml } from "../../src/cli/views/plan/html.ts";
+import { planAsJUnit } from "../../src/cli/views/plan/junit.ts";
+import { presentPlan } from "../../src/cli/views/plan/terminal.ts";
 import { type CaseResult, type Observation, type PlanRun, planVerdict } from "../../src/core/cases/plan.ts";
 import type { Verdict } from "../../src/core/verdicts.ts";
 

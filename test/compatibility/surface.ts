@@ -1,14 +1,14 @@
 import type { Command } from "commander";
 import { buildProgram } from "../../src/cli/program.ts";
 import { Case } from "../../src/core/cases/case.ts";
-import { Config } from "../../src/core/config.ts";
+import { Config } from "../../src/core/config/config.ts";
+import { fileSchema } from "../../src/core/config/shorthand.ts";
 import { Lesson } from "../../src/core/records/lesson.ts";
-import { fileSchema } from "../../src/core/shorthand.ts";
 import { createApp } from "../../src/http/app.ts";
 import { operationRoutes } from "../../src/http/routes.ts";
 import { Sessions } from "../../src/http/sessions.ts";
 import { OPERATIONS } from "../../src/operations/index.ts";
-import { ServeSettings } from "../../src/operations/serve.ts";
+import { ServeSettings } from "../../src/operations/server/serve.ts";
 import { inputSchema, type Schema } from "./schema.ts";
 
 export const PROGRAM = buildProgram(async () => {});

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { createEmbedder } from "../../src/adapters/embeddings/index.ts";
 import { hubFolder } from "../../src/adapters/embeddings/local/hub.ts";
 import { realSurroundings } from "../../src/adapters/sources/configured.ts";
-import { DEFAULT_MODEL } from "../../src/core/embeddings-config.ts";
+import { DEFAULT_MODEL } from "../../src/core/config/embeddings.ts";
 import { dot, unit } from "../../src/core/vectors.ts";
 import { startCli } from "../support/cli.ts";
 import { installed } from "../support/counterparts.ts";

@@ -3,9 +3,9 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { syncBuiltinESMExports } from "node:module";
 import timers from "node:timers/promises";
 import type { KyselyPlugin } from "kysely";
+import type { Leased } from "../../src/domain/step.ts";
 import { STEPS } from "../../src/engine/steps.ts";
 import { perform, Session } from "../../src/operations/index.ts";
-import type { Leased } from "../../src/stages/step.ts";
 import type { Db } from "../../src/store/tables.ts";
 import type { Boundary, Order, Report } from "./protocol.ts";
 

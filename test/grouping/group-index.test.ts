@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { sql } from "kysely";
 import { expect, test } from "vitest";
-import { groupPending } from "../../src/stages/grouping/index.ts";
+import { groupPending } from "../../src/stages/grouping/group.ts";
 import { MOST_POSTINGS, TermTable } from "../../src/stages/grouping/term-table.ts";
 import { indexState } from "../../src/store/migrations/012-index-state.ts";
 import { EXPORT, groupingProject, SOUND, said, THEME } from "./project.ts";

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { groupingStep, groupPending } from "../../src/stages/grouping/index.ts";
+import { wordReader } from "../../src/domain/problems/words.ts";
+import { groupingStep, groupPending } from "../../src/stages/grouping/group.ts";
 import { readTerms } from "../../src/stages/grouping/terms.ts";
 import { cosine, vectorOf } from "../../src/stages/grouping/vector.ts";
-import { wordReader } from "../../src/stages/grouping/words.ts";
 import { EXPORT, groupingProject, SOUND, said, THEME } from "./project.ts";
 
 const HISTORICAL = { historical: true, source_state: "closed" } as const;

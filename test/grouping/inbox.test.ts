@@ -1,6 +1,6 @@
 import { CompiledQuery } from "kysely";
 import { expect, test } from "vitest";
-import { factsOf } from "../../src/stages/grouping/facts.ts";
+import { factsOf } from "../../src/domain/problems/facts.ts";
 import { inboxClusters } from "../../src/store/clusters.ts";
 import { cli } from "../support/cli.ts";
 import { EXPORT, groupingProject, SOUND, said, THEME } from "./project.ts";

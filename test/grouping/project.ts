@@ -1,4 +1,4 @@
-import { groupPending } from "../../src/stages/grouping/index.ts";
+import { groupPending } from "../../src/stages/grouping/group.ts";
 import { moveCluster } from "../../src/store/moves.ts";
 import { getSignal } from "../../src/store/signals.ts";
 import { testProject } from "../support/project.ts";

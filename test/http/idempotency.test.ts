@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { expect, test, vi } from "vitest";
-import { idempotently } from "../../src/operations/idempotency.ts";
+import { idempotently } from "../../src/operations/server/idempotency.ts";
 import { processId } from "../../src/system/host.ts";
 import { testProject } from "../support/project.ts";
 

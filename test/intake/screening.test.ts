@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { UNKNOWN } from "../../src/core/records/common.ts";
-import { buildLexicon } from "../../src/stages/intake/screening/cues.ts";
-import { screen } from "../../src/stages/intake/screening/screen.ts";
 import { newSignal } from "../../src/stages/intake/signal-rows.ts";
+import { buildLexicon } from "../../src/stages/screening/classifier/cues.ts";
+import { screen } from "../../src/stages/screening/classifier/screen.ts";
 import { testProject } from "../support/project.ts";
 
 const lexicon = buildLexicon();

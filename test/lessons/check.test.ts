@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseLesson, proofOf } from "../../src/stages/common/lessons/index.ts";
+import { parseLesson, proofOf } from "../../src/domain/lessons/index.ts";
 import { proveLesson, runCheck } from "../../src/stages/lessons/check.ts";
 import { acceptedTask, FIX, FIXED, offers, PRODUCT } from "../support/loop.ts";
 import { testProject } from "../support/project.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { inScope, lessonFile, lessonText, parseLesson, readLessons } from "../../src/stages/common/lessons/index.ts";
+import { inScope, lessonFile, lessonText, parseLesson, readLessons } from "../../src/domain/lessons/index.ts";
 import { Git } from "../../src/system/git/git.ts";
 import { repository } from "../support/repository.ts";
 

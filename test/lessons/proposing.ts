@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Lesson, LessonChange } from "../../src/core/records/lesson.ts";
 import type { Actor } from "../../src/core/roles.ts";
-import { lessonText, readLessons } from "../../src/stages/common/lessons/index.ts";
+import { lessonText, readLessons } from "../../src/domain/lessons/index.ts";
 import { hygieneChanges } from "../../src/stages/lessons/hygiene.ts";
 import { promotion } from "../../src/stages/lessons/promote.ts";
 import { propose } from "../../src/stages/lessons/proposals.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { phrasesOf } from "../../src/stages/common/quotation.ts";
+import { phrasesOf } from "../../src/domain/reports/quotation.ts";
 import { realSandbox } from "../support/counterparts.ts";
 import { APPROVES, acceptedTask, approvedTask, FIX, FIXED, offers, REPORT, TEST_ONLY } from "../support/loop.ts";
 import { commit, folder, git, repository } from "../support/repository.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { closedIssues } from "../../src/adapters/forges/closing.ts";
 import { findUndoing, tagsWithChange } from "../../src/adapters/forges/git/copies.ts";
-import { Config } from "../../src/core/config.ts";
+import { Config } from "../../src/core/config/config.ts";
 import { Git } from "../../src/system/git/git.ts";
 import { FIX, FIXED, person, REPORT, reportedProblem, TEST_ONLY } from "../support/loop.ts";
 import { commit, folder, git, repository } from "../support/repository.ts";

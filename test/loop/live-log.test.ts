@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { LiveLog } from "../../src/stages/common/live-log.ts";
+import { LiveLog } from "../../src/domain/agents/live-log.ts";
 import { redact } from "../../src/system/redaction/index.ts";
 import { acceptedTask, FIX, offers } from "../support/loop.ts";
 import { folder, write } from "../support/repository.ts";

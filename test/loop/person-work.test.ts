@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { presentOutlook } from "../../src/cli/task.ts";
+import { presentOutlook } from "../../src/cli/views/task.ts";
 import { acceptedTask, FIX, FIXED, person, TEST_ONLY } from "../support/loop.ts";
 import { commit, git, write } from "../support/repository.ts";
 

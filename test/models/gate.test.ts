@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { modelClearance, modelObstacle, spentToday } from "../../src/stages/common/models/index.ts";
+import { modelClearance, modelObstacle, spentToday } from "../../src/domain/models/index.ts";
 import { eraseSignals } from "../../src/stages/intake/erase.ts";
 import { namedCredentials } from "../../src/system/environment.ts";
 import { parseConfig } from "../../src/system/settings.ts";

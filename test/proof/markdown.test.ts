@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { proofAsMarkdown } from "../../src/cli/evidence-markdown.ts";
+import { proofAsMarkdown } from "../../src/cli/views/evidence-markdown.ts";
 import type { Proof } from "../../src/core/records/evidence.ts";
 import { notRun } from "../../src/verify/execute.ts";
 import { cli } from "../support/cli.ts";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { Checks } from "../../src/core/config.ts";
+import { Checks } from "../../src/core/config/config.ts";
 import { Git } from "../../src/system/git/git.ts";
 import { Workbench } from "../../src/system/git/workbench.ts";
 import { findSandbox } from "../../src/system/sandbox/index.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Checks } from "../../src/core/config.ts";
+import { Checks } from "../../src/core/config/config.ts";
 import { checkTrialMerge, verifyRelease } from "../../src/verify/proof/index.ts";
 import { plansFor, plansOf } from "../../src/verify/proof/plans.ts";
 import { commit, type Files, git } from "../support/repository.ts";

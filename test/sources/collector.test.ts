@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { sourceAt } from "../../src/operations/detect-source.ts";
+import { sourceAt } from "../../src/operations/project/detect-source.ts";
 import { cli } from "../support/cli.ts";
 import { testProject } from "../support/project.ts";
 import { git, repository } from "../support/repository.ts";

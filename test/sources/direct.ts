@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
 import { createSource } from "../../src/adapters/sources/index.ts";
-import { SourceConfig } from "../../src/core/sources/index.ts";
+import { SourceConfig } from "../../src/core/config/sources/index.ts";
 import type { World } from "./world.ts";
 
 /** A source used without the collector, remembering what a store would. */

@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
 import { createSource } from "../../src/adapters/sources/index.ts";
-import { SourceConfig } from "../../src/core/sources/index.ts";
+import { SourceConfig } from "../../src/core/config/sources/index.ts";
 import { discordWorld } from "./discord-world.ts";
 
 /** The source alone, with a memory of its own and waits that are only noted. */

@@ -1,5 +1,5 @@
 import { githubSource } from "../../src/adapters/sources/github/index.ts";
-import { GithubSource } from "../../src/core/sources/github.ts";
+import { GithubSource } from "../../src/core/config/sources/github.ts";
 
 /** The source by itself, with its memory in maps and no real waiting. */
 export function reader(

@@ -1,5 +1,5 @@
 import { createSource } from "../../src/adapters/sources/index.ts";
-import { SourceConfig } from "../../src/core/sources/index.ts";
+import { SourceConfig } from "../../src/core/config/sources/index.ts";
 
 export function sourceOf(config: object, env: object = {}, root = process.cwd()) {
   const signal = new AbortController().signal;

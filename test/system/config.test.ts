@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { milliseconds } from "../../src/core/duration.ts";
 import { HearsayError } from "../../src/core/errors.ts";
+import { milliseconds } from "../../src/core/time/duration.ts";
 import { Git } from "../../src/system/git/git.ts";
 import { isProtected, readPolicy } from "../../src/system/policy.ts";
 import { loadSettings, parseConfig } from "../../src/system/settings.ts";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
+import { askModel, modelObstacle } from "../../src/domain/models/index.ts";
+import { assertMayPublish } from "../../src/domain/outward/forge.ts";
 import { perform } from "../../src/operations/index.ts";
-import { assertMayPublish } from "../../src/stages/common/forge.ts";
-import { askModel, modelObstacle } from "../../src/stages/common/models/index.ts";
 import { acceptedTask } from "../support/loop.ts";
 import { testProject } from "../support/project.ts";
 import { git } from "../support/repository.ts";

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { ConfigOf } from "../../core/agent-config.ts";
+import type { ConfigOf } from "../../core/config/agents.ts";
 import { untrustedEnvironment } from "../../system/environment.ts";
 
 type Config = ConfigOf<"codex" | "claude">;

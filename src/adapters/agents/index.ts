@@ -1,4 +1,4 @@
-import type { AgentConfig } from "../../core/agent-config.ts";
+import type { AgentConfig } from "../../core/config/agents.ts";
 import type { Agent } from "../../core/ports/agent.ts";
 import { acpAgent } from "./acp/index.ts";
 import { claudeAgent } from "./claude/index.ts";

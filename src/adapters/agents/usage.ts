@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Prices } from "../../core/agent-config.ts";
+import type { Prices } from "../../core/config/agents.ts";
 import type { Usage } from "../../core/records/task.ts";
 
 export const TokenCount = z.int().nonnegative();

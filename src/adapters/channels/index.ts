@@ -1,6 +1,6 @@
-import { milliseconds } from "../../core/duration.ts";
 import type { ReplyChannel } from "../../core/ports/channel.ts";
 import type { Signal } from "../../core/records/signal.ts";
+import { milliseconds } from "../../core/time/duration.ts";
 import type { Settings } from "../../system/settings.ts";
 import { configuredSources } from "../sources/configured.ts";
 import { commandChannel } from "./command.ts";

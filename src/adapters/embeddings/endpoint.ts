@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { ok } from "../../core/diagnosis.ts";
-import type { EndpointModel } from "../../core/embeddings-config.ts";
+import type { EndpointModel } from "../../core/config/embeddings.ts";
 import { blocked } from "../../core/errors.ts";
 import type { Embedder, EmbedderSurroundings } from "../../core/ports/embedder.ts";
+import { ok } from "../../core/records/diagnosis.ts";
 import { parseAnswer, request } from "../../system/http.ts";
 
 const TEXTS_PER_REQUEST = 32;

@@ -1,4 +1,4 @@
-import type { EmbeddingModel } from "../../core/embeddings-config.ts";
+import type { EmbeddingModel } from "../../core/config/embeddings.ts";
 import type { Embedder, EmbedderSurroundings } from "../../core/ports/embedder.ts";
 import { endpointEmbedder } from "./endpoint.ts";
 import { localEmbedder } from "./local/index.ts";

@@ -1,6 +1,6 @@
-import { type Diagnosis, note, ok, problem } from "../../core/diagnosis.ts";
 import { HearsayError } from "../../core/errors.ts";
 import type { Surroundings } from "../../core/ports/source.ts";
+import { type Diagnosis, note, ok, problem } from "../../core/records/diagnosis.ts";
 import { Git } from "../../system/git/git.ts";
 import type { Settings } from "../../system/settings.ts";
 import { remoteHead } from "./git/remote.ts";

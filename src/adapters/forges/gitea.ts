@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { GiteaForge } from "../../core/forge-config.ts";
+import type { GiteaForge } from "../../core/config/forge.ts";
 import type { Forge } from "../../core/ports/forge.ts";
 import type { Surroundings } from "../../core/ports/source.ts";
 import { giteaService } from "../services/gitea.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import type { GithubForge } from "../../core/config/forge.ts";
 import { codeOf } from "../../core/errors.ts";
-import type { GithubForge } from "../../core/forge-config.ts";
 import type { CheckResult, Forge, MergeAnswer } from "../../core/ports/forge.ts";
 import type { Surroundings } from "../../core/ports/source.ts";
 import { oneLine } from "../../core/text.ts";

@@ -1,10 +1,10 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { milliseconds } from "../../core/duration.ts";
-import type { AgentModelConfig } from "../../core/model-config.ts";
+import type { AgentModelConfig } from "../../core/config/models.ts";
 import type { AgentRequest } from "../../core/ports/agent.ts";
 import type { Model, ModelRequest, ModelResult } from "../../core/ports/model.ts";
 import { UNKNOWN_USAGE } from "../../core/records/task.ts";
+import { milliseconds } from "../../core/time/duration.ts";
 import type { Sandbox } from "../../system/sandbox/index.ts";
 import { createScratch, removeScratch } from "../../system/scratch.ts";
 import { claudeTurns } from "../agents/claude/index.ts";

@@ -1,9 +1,9 @@
 import type { LanguageModelUsage } from "ai";
-import { milliseconds } from "../../core/duration.ts";
+import type { ProviderConfig } from "../../core/config/models.ts";
 import { codeOf, messageOf } from "../../core/errors.ts";
-import type { ProviderConfig } from "../../core/model-config.ts";
 import type { Model, ModelRequest, ModelResult } from "../../core/ports/model.ts";
 import { UNKNOWN_USAGE, type Usage } from "../../core/records/task.ts";
+import { milliseconds } from "../../core/time/duration.ts";
 import { NEVER_CONNECTED } from "../../system/http.ts";
 import { isStrict } from "../agents/json.ts";
 import { usageOf } from "../agents/usage.ts";

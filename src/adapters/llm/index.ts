@@ -1,4 +1,4 @@
-import type { ModelConfig } from "../../core/model-config.ts";
+import type { ModelConfig } from "../../core/config/models.ts";
 import type { Model } from "../../core/ports/model.ts";
 import type { Sandbox } from "../../system/sandbox/index.ts";
 import { agentModel } from "./agent.ts";

@@ -1,5 +1,5 @@
 import type { LanguageModel } from "ai";
-import type { ProviderConfig } from "../../core/model-config.ts";
+import type { ProviderConfig } from "../../core/config/models.ts";
 
 const ANSWER_LIMIT = 4 * 1024 * 1024;
 

@@ -1,6 +1,6 @@
+import { GITEA_TOKEN_ENV } from "../../core/config/sources/gitea.ts";
 import { blocked } from "../../core/errors.ts";
 import type { Surroundings } from "../../core/ports/source.ts";
-import { GITEA_TOKEN_ENV } from "../../core/sources/gitea.ts";
 import type { Service } from "../../system/http.ts";
 
 export interface GiteaAddress {

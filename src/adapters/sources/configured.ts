@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { SourceConfig } from "../../core/config/sources/index.ts";
 import type { Source, Surroundings } from "../../core/ports/source.ts";
-import type { SourceConfig } from "../../core/sources/index.ts";
 import type { Settings } from "../../system/settings.ts";
 import { createSource } from "./index.ts";
 

@@ -1,5 +1,5 @@
+import type { SourceConfig } from "../../core/config/sources/index.ts";
 import type { Source, Surroundings } from "../../core/ports/source.ts";
-import type { SourceConfig } from "../../core/sources/index.ts";
 import { commandSource } from "./command/index.ts";
 import { discordSource } from "./discord/index.ts";
 import { discourseSource } from "./discourse/index.ts";

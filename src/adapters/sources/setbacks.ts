@@ -1,7 +1,7 @@
-import { type Diagnosis, problem } from "../../core/diagnosis.ts";
 import { codeOf, HearsayError, messageOf } from "../../core/errors.ts";
 import type { Delivery } from "../../core/ports/channel.ts";
 import type { SourceEvent } from "../../core/ports/source.ts";
+import { type Diagnosis, problem } from "../../core/records/diagnosis.ts";
 
 /** Errors that are raised before a write, or in answer to one that was turned away. */
 const NOTHING_WRITTEN = ["not_connected", "rate_limited", "token_missing", "access_refused"];

@@ -2,8 +2,8 @@ import { count } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type CommandSpec, command } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
-import { next, paragraphs, screenWidth, table, truncate } from "../layout.ts";
-import { dim, yellow } from "../style.ts";
+import { next, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
+import { dim, yellow } from "../terminal/style.ts";
 
 function presentResults({ dry_run, decided, refused, results }: ResultOf<"cluster decide">): string {
   if (results.length === 0) return "No problem matches, so nothing was decided.";

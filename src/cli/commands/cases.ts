@@ -1,8 +1,8 @@
 import { count, listOf } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type CommandSpec, command } from "../command.ts";
-import { indent, next, paragraphs, screenWidth, table, truncate } from "../layout.ts";
-import { bold, dim, green, red, yellow } from "../style.ts";
+import { indent, next, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
+import { bold, dim, green, red, yellow } from "../terminal/style.ts";
 
 type BaselineChange = ResultOf<"baseline approve">["baselines"][number];
 

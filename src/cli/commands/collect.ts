@@ -1,11 +1,11 @@
 import { count } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type CommandSpec, command } from "../command.ts";
-import { presentExcluded } from "../excluded.ts";
 import { EXIT } from "../exit-codes.ts";
-import { indent, next, paragraphs, table } from "../layout.ts";
-import { presentSpend } from "../model-spend.ts";
-import { yellow } from "../style.ts";
+import { indent, next, paragraphs, table } from "../terminal/layout.ts";
+import { yellow } from "../terminal/style.ts";
+import { presentExcluded } from "../views/excluded.ts";
+import { presentSpend } from "../views/model-spend.ts";
 
 function presentCollection({
   created,

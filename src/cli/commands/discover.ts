@@ -2,8 +2,8 @@ import { count } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type CommandSpec, command } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
-import { indent, next, paragraphs, table, truncate } from "../layout.ts";
-import { bold, dim, yellow } from "../style.ts";
+import { indent, next, paragraphs, table, truncate } from "../terminal/layout.ts";
+import { bold, dim, yellow } from "../terminal/style.ts";
 
 type Discovery = ResultOf<"case discover">;
 

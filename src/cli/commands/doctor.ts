@@ -1,7 +1,7 @@
 import { type CommandSpec, command } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
-import { table } from "../layout.ts";
-import { green, red, yellow } from "../style.ts";
+import { table } from "../terminal/layout.ts";
+import { green, red, yellow } from "../terminal/style.ts";
 
 const COLOURS = { ok: green, note: yellow, problem: red };
 

@@ -1,12 +1,12 @@
 import { count } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { presentAgenda } from "../agenda.ts";
 import { type CommandSpec, command } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
-import { next, paragraphs } from "../layout.ts";
-import { presentSpend } from "../model-spend.ts";
-import { presentPauses } from "../pauses.ts";
-import { cyan } from "../style.ts";
+import { next, paragraphs } from "../terminal/layout.ts";
+import { cyan } from "../terminal/style.ts";
+import { presentAgenda } from "../views/agenda.ts";
+import { presentSpend } from "../views/model-spend.ts";
+import { presentPauses } from "../views/pauses.ts";
 
 function presentStatus(status: ResultOf<"status">, headline: string, dueHeading?: string): string {
   const { candidates } = status;

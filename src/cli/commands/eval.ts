@@ -2,8 +2,8 @@ import { count, listOf } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type CommandSpec, command } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
-import { indent, paragraphs, table } from "../layout.ts";
-import { bold, cyan, dim, yellow } from "../style.ts";
+import { indent, paragraphs, table } from "../terminal/layout.ts";
+import { bold, cyan, dim, yellow } from "../terminal/style.ts";
 
 type Scores = ResultOf<"eval">;
 

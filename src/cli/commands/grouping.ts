@@ -1,9 +1,9 @@
 import { count, listOf } from "../../core/text.ts";
 import { type CommandSpec, command } from "../command.ts";
-import { next, paragraphs, screenWidth, table, truncate } from "../layout.ts";
 import { saveFile } from "../save-file.ts";
-import { bold, dim } from "../style.ts";
-import { clusterPage, sparkline, triageCommand } from "./cluster-page.ts";
+import { next, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
+import { bold, dim } from "../terminal/style.ts";
+import { clusterPage, sparkline, triageCommand } from "../views/cluster.ts";
 
 const CLUSTER = { "<cluster-id>": "the problem; the start of its id is enough" };
 const QUERY = {

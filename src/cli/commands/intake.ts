@@ -1,11 +1,11 @@
 import { count } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type CommandSpec, command } from "../command.ts";
-import { presentExcluded } from "../excluded.ts";
 import { EXIT } from "../exit-codes.ts";
-import { facts, indent, next, paragraphs, screenWidth, table, truncate, when } from "../layout.ts";
-import { presentRecords } from "../records.ts";
-import { bold, dim, yellow } from "../style.ts";
+import { facts, indent, next, paragraphs, screenWidth, table, truncate, when } from "../terminal/layout.ts";
+import { bold, dim, yellow } from "../terminal/style.ts";
+import { presentExcluded } from "../views/excluded.ts";
+import { presentRecords } from "../views/records.ts";
 
 const SHOWN_REJECTIONS = 10;
 const KINDS = "bug_candidate, feature_request, question or other";

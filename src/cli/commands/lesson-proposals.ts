@@ -2,8 +2,8 @@ import { count, listOf } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type CommandSpec, command } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
-import { facts, indent, next, paragraphs, screenWidth, table, truncate, when } from "../layout.ts";
-import { bold, dim, green, red, yellow } from "../style.ts";
+import { facts, indent, next, paragraphs, screenWidth, table, truncate, when } from "../terminal/layout.ts";
+import { bold, dim, green, red, yellow } from "../terminal/style.ts";
 
 type Shown = ResultOf<"lesson proposals">[number];
 type Landing = ResultOf<"lesson apply">;

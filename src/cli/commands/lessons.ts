@@ -1,7 +1,8 @@
 import { count, shortCommit } from "../../core/text.ts";
 import { type CommandSpec, command } from "../command.ts";
 import { EXIT, EXIT_FOR_VERDICT } from "../exit-codes.ts";
-import { indent, next, paragraphs, screenWidth, table, truncate, when } from "../layout.ts";
+import { indent, next, paragraphs, screenWidth, table, truncate, when } from "../terminal/layout.ts";
+import { dim } from "../terminal/style.ts";
 import {
   brokenFiles,
   checkRuns,
@@ -10,8 +11,7 @@ import {
   presentLesson,
   presentReview,
   standingOf,
-} from "../lesson.ts";
-import { dim } from "../style.ts";
+} from "../views/lesson.ts";
 
 const LESSON = { "<lesson-id>": "the lesson" };
 const LIMIT = { "--limit <n>": "at most this many" };

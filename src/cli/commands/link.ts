@@ -1,5 +1,5 @@
 import { type CommandSpec, command } from "../command.ts";
-import { presentOutlook } from "../task.ts";
+import { presentOutlook } from "../views/task.ts";
 
 export const linkCommands: CommandSpec[] = [
   command({

@@ -1,8 +1,8 @@
 import { count } from "../../core/text.ts";
-import type { OutboxView } from "../../operations/outbox.ts";
+import type { OutboxView } from "../../operations/outbox/index.ts";
 import { type CommandSpec, command } from "../command.ts";
-import { indent, next, paragraphs } from "../layout.ts";
-import { bold, dim, yellow } from "../style.ts";
+import { indent, next, paragraphs } from "../terminal/layout.ts";
+import { bold, dim, yellow } from "../terminal/style.ts";
 
 function presentItem({ outbox_id, kind, status, to, body, error }: OutboxView): string {
   const place = to.source_url ?? `${to.source} ${to.source_scope} ${to.source_id}`;

@@ -1,12 +1,12 @@
-import { describeNeed, NEEDS } from "../../core/needs.ts";
-import { COVERAGE_WORDS, FIX_PARTS, FUNNEL_STAGES, labelled } from "../../core/overview-words.ts";
-import { span } from "../../core/span.ts";
 import { count, dollars } from "../../core/text.ts";
+import { span } from "../../core/time/span.ts";
+import { describeNeed, NEEDS } from "../../core/wording/needs.ts";
+import { COVERAGE_WORDS, FIX_PARTS, FUNNEL_STAGES, labelled } from "../../core/wording/overview.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type CommandSpec, command } from "../command.ts";
-import { indent, paragraphs, table, truncate, when } from "../layout.ts";
-import { presentPauses } from "../pauses.ts";
-import { bold, cyan } from "../style.ts";
+import { indent, paragraphs, table, truncate, when } from "../terminal/layout.ts";
+import { bold, cyan } from "../terminal/style.ts";
+import { presentPauses } from "../views/pauses.ts";
 
 type Overview = ResultOf<"overview">;
 

@@ -1,9 +1,9 @@
 import { type CommandSpec, command } from "../command.ts";
-import { presentLogs, presentProof } from "../evidence.ts";
 import { EXIT_FOR_VERDICT } from "../exit-codes.ts";
-import { paragraphs } from "../layout.ts";
 import { saveFile } from "../save-file.ts";
-import { yellow } from "../style.ts";
+import { paragraphs } from "../terminal/layout.ts";
+import { yellow } from "../terminal/style.ts";
+import { presentLogs, presentProof } from "../views/evidence.ts";
 
 export const proofCommands: CommandSpec[] = [
   command({
@@ -22,7 +22,7 @@ export const proofCommands: CommandSpec[] = [
       paragraphs(logs === true && presentLogs(proof.checks), presentProof(proof), proof.notes.map(yellow).join("\n")),
     save: (proof, input) =>
       saveFile(input, "markdown", async () =>
-        (await import("../evidence-markdown.ts")).proofAsMarkdown(proof, proof.notes),
+        (await import("../views/evidence-markdown.ts")).proofAsMarkdown(proof, proof.notes),
       ),
     exitCode: ({ verdict }) => EXIT_FOR_VERDICT[verdict],
   }),

@@ -1,9 +1,9 @@
 import { count, dollars, fenced, oneLine } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type CommandSpec, command } from "../command.ts";
-import { facts, indent, next, paragraphs, screenWidth, table, truncate, when } from "../layout.ts";
-import { bold, dim, yellow } from "../style.ts";
-import { lessonNames } from "../task.ts";
+import { facts, indent, next, paragraphs, screenWidth, table, truncate, when } from "../terminal/layout.ts";
+import { bold, dim, yellow } from "../terminal/style.ts";
+import { lessonNames } from "../views/task.ts";
 import { presentDecision } from "./triage.ts";
 
 type Shown = ResultOf<"proposal show">;

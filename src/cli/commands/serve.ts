@@ -1,5 +1,5 @@
 import { type CommandSpec, command } from "../command.ts";
-import { next, paragraphs } from "../layout.ts";
+import { next, paragraphs } from "../terminal/layout.ts";
 
 export const serveCommands: CommandSpec[] = [
   command({

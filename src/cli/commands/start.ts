@@ -1,8 +1,8 @@
 import type { ResultOf } from "../../operations/index.ts";
 import { type CommandSpec, command } from "../command.ts";
-import { presentDemo } from "../demo.ts";
 import { EXIT } from "../exit-codes.ts";
-import { indent, next, paragraphs } from "../layout.ts";
+import { indent, next, paragraphs } from "../terminal/layout.ts";
+import { presentDemo } from "../views/demo.ts";
 
 function presentInit({ config, config_file, content, git_repository, has_sources }: ResultOf<"init">): string {
   if (config === "proposed") {

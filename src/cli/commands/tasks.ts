@@ -1,9 +1,9 @@
-import type { TaskView } from "../../operations/task-view.ts";
+import type { TaskView } from "../../operations/task/view.ts";
 import { type CommandSpec, command } from "../command.ts";
-import { presentProof } from "../evidence.ts";
 import { EXIT, EXIT_FOR_VERDICT } from "../exit-codes.ts";
-import { paragraphs, table, truncate } from "../layout.ts";
-import { presentOutlook, presentTask } from "../task.ts";
+import { paragraphs, table, truncate } from "../terminal/layout.ts";
+import { presentProof } from "../views/evidence.ts";
+import { presentOutlook, presentTask } from "../views/task.ts";
 
 const onTask = { arguments: { "<task-id>": "the task, or its problem" }, present: presentOutlook };
 

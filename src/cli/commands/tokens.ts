@@ -1,6 +1,6 @@
 import { type CommandSpec, command } from "../command.ts";
-import { facts, next, paragraphs, table, when } from "../layout.ts";
-import { bold } from "../style.ts";
+import { facts, next, paragraphs, table, when } from "../terminal/layout.ts";
+import { bold } from "../terminal/style.ts";
 
 export const tokenCommands: CommandSpec[] = [
   command({

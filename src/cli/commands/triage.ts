@@ -1,9 +1,9 @@
 import { count } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type CommandSpec, command } from "../command.ts";
-import { indent, next, paragraphs } from "../layout.ts";
-import { bold, yellow } from "../style.ts";
-import { presentContract } from "../task.ts";
+import { indent, next, paragraphs } from "../terminal/layout.ts";
+import { bold, yellow } from "../terminal/style.ts";
+import { presentContract } from "../views/task.ts";
 
 export function presentDecision({
   cluster_id,

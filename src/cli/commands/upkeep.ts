@@ -1,10 +1,10 @@
-import { describePauses, OUTWARD } from "../../core/pause.ts";
+import { describePauses, OUTWARD } from "../../core/records/pause.ts";
 import { count, listOf } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type CommandSpec, command } from "../command.ts";
-import { next, paragraphs, when } from "../layout.ts";
-import { presentPauses } from "../pauses.ts";
-import { presentRecords } from "../records.ts";
+import { next, paragraphs, when } from "../terminal/layout.ts";
+import { presentPauses } from "../views/pauses.ts";
+import { presentRecords } from "../views/records.ts";
 
 const ACTIVITIES = { "[activities...]": `${listOf([...OUTWARD], "or")} (default: all)` };
 

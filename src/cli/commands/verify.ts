@@ -1,7 +1,7 @@
 import { type CommandSpec, command } from "../command.ts";
 import { EXIT, EXIT_FOR_VERDICT } from "../exit-codes.ts";
-import { presentPlan } from "../plan.ts";
 import { saveFile } from "../save-file.ts";
+import { presentPlan } from "../views/plan/terminal.ts";
 
 export const verifyCommands: CommandSpec[] = [
   command({
@@ -25,8 +25,8 @@ export const verifyCommands: CommandSpec[] = [
     ],
     present: presentPlan,
     async save(run, input) {
-      await saveFile(input, "junit", async () => (await import("../plan-junit.ts")).planAsJUnit(run));
-      await saveFile(input, "html", async () => (await import("../plan-html.ts")).planAsHtml(run));
+      await saveFile(input, "junit", async () => (await import("../views/plan/junit.ts")).planAsJUnit(run));
+      await saveFile(input, "html", async () => (await import("../views/plan/html.ts")).planAsHtml(run));
     },
     exitCode({ mode, verdict }) {
       if (mode === "report") return EXIT.done;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Text } from "../config-values.ts";
+import { Text } from "../config/values.ts";
 import { asText, exactlyOneOf, InnerPath, oneOrMore, orJust, Url } from "./values.ts";
 
 const MOST_STEPS = 200;

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { Text, VariableName } from "../config-values.ts";
-import { shorthand } from "../shorthand.ts";
+import { shorthand } from "../config/shorthand.ts";
+import { Text, VariableName } from "../config/values.ts";
 import { surroundings, Trigger } from "./exercise.ts";
 import { Expectation } from "./expectation.ts";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { Text, VariableName } from "../config-values.ts";
-import { Duration } from "../duration.ts";
+import { Text, VariableName } from "../config/values.ts";
+import { Duration } from "../time/duration.ts";
 import { Visit } from "./browser.ts";
 import { isJsonPath } from "./json-path.ts";
 import {

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { Text } from "../config-values.ts";
-import { Duration } from "../duration.ts";
-import { shorthand } from "../shorthand.ts";
+import { shorthand } from "../config/shorthand.ts";
+import { Text } from "../config/values.ts";
 import { listOf } from "../text.ts";
+import { Duration } from "../time/duration.ts";
 import { Screenshot } from "./browser.ts";
 import { asText, Command, exactlyOneOf, HttpRequest, InnerPath, JsonPath, oneOrMore, Pattern } from "./values.ts";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { Text } from "../config-values.ts";
-import { shorthand } from "../shorthand.ts";
+import { shorthand } from "../config/shorthand.ts";
+import { Text } from "../config/values.ts";
 import { listOf } from "../text.ts";
 import { parseJsonPath } from "./json-path.ts";
 

@@ -1,4 +1,4 @@
-import type { Diagnosis } from "../diagnosis.ts";
+import type { Diagnosis } from "../records/diagnosis.ts";
 import type { Visibility } from "../records/signal.ts";
 import type { Surroundings } from "./source.ts";
 

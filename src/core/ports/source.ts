@@ -1,4 +1,4 @@
-import type { Diagnosis } from "../diagnosis.ts";
+import type { Diagnosis } from "../records/diagnosis.ts";
 import type { Signal, Visibility } from "../records/signal.ts";
 import type { ReplyChannel } from "./channel.ts";
 import type { FeedbackItem } from "./feedback.ts";

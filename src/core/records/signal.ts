@@ -110,3 +110,18 @@ export type SignalRevision = z.infer<typeof SignalRevision>;
 export function isReport(signal: Pick<Signal, "author_role" | "historical" | "relevance">): boolean {
   return signal.author_role === "reporter" && !signal.historical && signal.relevance !== "irrelevant";
 }
+
+const CHAT_SOURCES = "discord slack chat telegram matrix gitter irc teams mattermost zulip whatsapp wechat qq line";
+export const CHATS = CHAT_SOURCES.split(" ");
+
+export function isChat({ source }: Pick<Signal, "source">): boolean {
+  return CHATS.includes(source.toLowerCase());
+}
+
+/** Names differ in case between a service and its exports, and people type them with an @. */
+export function nameKey(name: string): string {
+  return name.normalize("NFKC").trim().toLowerCase().replace(/^@/, "");
+}
+
+/** In place of a content hash. The empty row stays, so that an old export cannot bring the text back. */
+export const ERASED = "erased";

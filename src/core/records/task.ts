@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Duration } from "../duration.ts";
+import { Duration } from "../time/duration.ts";
 import { GivenLessons, Instant, Status } from "./common.ts";
 import { Judgement, Proof } from "./evidence.ts";
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../core/errors.ts";
 import type { Role } from "../../core/roles.ts";
-import type { Project } from "../../stages/project.ts";
+import type { Project } from "../../domain/project.ts";
 import { redact } from "../../system/redaction/index.ts";
 import type { EngineOptions } from "../run.ts";
 import type { Mirror } from "./mirror.ts";

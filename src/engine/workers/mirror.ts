@@ -1,5 +1,5 @@
-import { fetchTarget } from "../../stages/common/forge.ts";
-import type { Project } from "../../stages/project.ts";
+import { fetchTarget } from "../../domain/outward/forge.ts";
+import type { Project } from "../../domain/project.ts";
 
 /** This clone's copy of the remote's target and tags. One fetch runs at a time, since two would fight over refs. */
 export class Mirror {

@@ -3,7 +3,7 @@ import { link, readFile, rm, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { isMirrored } from "../../adapters/forges/git/refs.ts";
 import { codeOf, invalid } from "../../core/errors.ts";
-import type { Project } from "../../stages/project.ts";
+import type { Project } from "../../domain/project.ts";
 import { acquireLease, liveLeases, renewLease } from "../../store/leases.ts";
 import { WORKERS_PREFIX } from "../agenda.ts";
 

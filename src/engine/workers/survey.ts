@@ -1,7 +1,7 @@
 import { codeOf } from "../../core/errors.ts";
 import type { Role } from "../../core/roles.ts";
-import type { Project } from "../../stages/project.ts";
-import type { Step } from "../../stages/step.ts";
+import type { Project } from "../../domain/project.ts";
+import type { Step } from "../../domain/step.ts";
 import { liveLeases } from "../../store/leases.ts";
 import { readAgenda, WORKERS_PREFIX } from "../agenda.ts";
 import { withLease } from "../lease.ts";

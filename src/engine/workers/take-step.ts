@@ -1,6 +1,6 @@
 import { HearsayError, Pause } from "../../core/errors.ts";
-import type { Project } from "../../stages/project.ts";
-import type { Step } from "../../stages/step.ts";
+import type { Project } from "../../domain/project.ts";
+import type { Step } from "../../domain/step.ts";
 import { findFailure, isResting } from "../failures.ts";
 import { runStep } from "../run-step.ts";
 import type { Worker } from "./context.ts";

@@ -1,4 +1,4 @@
-import type { TaskView } from "../../operations/task-view.ts";
+import type { TaskView } from "../../operations/task/view.ts";
 import { Offset, pageOf, type ToolSpec, tool } from "../tool.ts";
 
 const DIFF_A_PAGE = 24_000;

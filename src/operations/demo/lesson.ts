@@ -2,8 +2,8 @@ import { broken } from "../../core/errors.ts";
 import type { Actor } from "../../core/roles.ts";
 import type { LessonPage } from "../../stages/lessons/views.ts";
 import type { Git } from "../../system/git/git.ts";
-import { lessonProposalOperations } from "../lesson-proposals.ts";
-import { lessonOperations } from "../lessons.ts";
+import { lessonOperations } from "../lesson/lessons.ts";
+import { lessonProposalOperations } from "../lesson/proposals.ts";
 import { performer } from "../perform.ts";
 import type { Session } from "../session.ts";
 

@@ -3,7 +3,7 @@ import { parse } from "yaml";
 import type { Signal } from "../../core/records/signal.ts";
 import { packageFile } from "../../system/package-files.ts";
 import { performer } from "../perform.ts";
-import { proposalOperations } from "../proposals.ts";
+import { proposalOperations } from "../proposal/index.ts";
 import type { Session } from "../session.ts";
 
 const perform = performer(proposalOperations);

@@ -2,10 +2,10 @@ import { appendFile } from "node:fs/promises";
 import { join } from "node:path";
 import { broken } from "../../core/errors.ts";
 import type { Git } from "../../system/git/git.ts";
+import { verifyOperations } from "../case/verify.ts";
 import { LOOP_OPERATIONS } from "../loop.ts";
 import { performer } from "../perform.ts";
 import type { Session } from "../session.ts";
-import { verifyOperations } from "../verify.ts";
 import { proposeDecision } from "./proposal.ts";
 
 const perform = performer({ ...LOOP_OPERATIONS, ...verifyOperations });

@@ -1,7 +1,8 @@
 import type { FeedbackItem } from "../../core/ports/feedback.ts";
+import type { Project } from "../../domain/project.ts";
 import type { Classify, Example } from "../../stages/evaluation/kinds.ts";
-import { classifyPending, storeItems } from "../../stages/intake/index.ts";
-import type { Project } from "../../stages/project.ts";
+import { storeItems } from "../../stages/intake/store-items.ts";
+import { classifyPending } from "../../stages/screening/classify.ts";
 import { openStore, type Store } from "../../store/store.ts";
 import type { Db } from "../../store/tables.ts";
 import { createScratch, removeScratch } from "../../system/scratch.ts";

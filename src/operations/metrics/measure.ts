@@ -1,8 +1,8 @@
 import { INBOX_STATES } from "../../core/lifecycle.ts";
 import { VERDICTS } from "../../core/verdicts.ts";
+import type { Project } from "../../domain/project.ts";
 import { type Agenda, readAgenda } from "../../engine/agenda.ts";
 import { STEPS } from "../../engine/steps.ts";
-import type { Project } from "../../stages/project.ts";
 import { countVerdicts, GATES, outboxWaiting, problemsWaiting, signalsWaiting } from "../../store/measures.ts";
 import type { Store } from "../../store/store.ts";
 import { readSources, tallySignals } from "../overview/sources.ts";

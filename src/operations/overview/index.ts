@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { HearsayError } from "../../core/errors.ts";
-import type { Need } from "../../core/needs.ts";
-import type { Paused } from "../../core/pause.ts";
+import type { Paused } from "../../core/records/pause.ts";
 import { clearanceOf, permits } from "../../core/roles.ts";
+import type { Need } from "../../core/wording/needs.ts";
+import type { Project } from "../../domain/project.ts";
 import { readAgenda } from "../../engine/agenda.ts";
 import { STEPS } from "../../engine/steps.ts";
 import { pendingBaselines } from "../../stages/cases/pending-baselines.ts";
-import type { Project } from "../../stages/project.ts";
 import { listPauses } from "../../store/pauses.ts";
 import type { StepFailure } from "../../store/tables.ts";
 import { projectOperation } from "../operation.ts";

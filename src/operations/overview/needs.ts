@@ -1,11 +1,11 @@
-import { NEEDS, type Need, type NeedKind } from "../../core/needs.ts";
 import { type Actor, permits } from "../../core/roles.ts";
+import { NEEDS, type Need, type NeedKind } from "../../core/wording/needs.ts";
 import type { Agenda } from "../../engine/agenda.ts";
 import { countWaitingCandidates } from "../../store/candidates.ts";
 import { listOutbox } from "../../store/outbox.ts";
 import { PAUSE } from "../../store/pauses.ts";
 import type { Db } from "../../store/tables.ts";
-import { IS_UNCHECKED } from "../screening.ts";
+import { IS_UNCHECKED } from "../signal/screening.ts";
 
 type Waiting = Agenda["waiting"][number];
 

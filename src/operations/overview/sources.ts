@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import { configuredSources } from "../../adapters/sources/configured.ts";
-import { milliseconds } from "../../core/duration.ts";
-import type { Project } from "../../stages/project.ts";
+import { milliseconds } from "../../core/time/duration.ts";
+import type { Project } from "../../domain/project.ts";
 import { sourceState } from "../../store/sources.ts";
 import type { Db, StepFailure } from "../../store/tables.ts";
 

@@ -1,6 +1,6 @@
-import { agentRunsToday, isAttempt, spentOn } from "../../stages/common/budget.ts";
-import { spentToday } from "../../stages/common/models/index.ts";
-import type { Project } from "../../stages/project.ts";
+import { spentToday } from "../../domain/models/index.ts";
+import type { Project } from "../../domain/project.ts";
+import { agentRunsToday, isAttempt, spentOn } from "../../domain/tasks/budget.ts";
 
 /** Today's, in the project's time zone. */
 export interface Spend {

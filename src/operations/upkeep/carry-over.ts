@@ -1,6 +1,6 @@
-import type { Paused } from "../../core/pause.ts";
 import { isSettled, type OutboxItem } from "../../core/records/outbox.ts";
-import { forgetSignals } from "../../stages/intake/index.ts";
+import type { Paused } from "../../core/records/pause.ts";
+import { forgetSignals } from "../../stages/intake/forget.ts";
 import { listOutbox, updateOutboxItem } from "../../store/outbox.ts";
 import { addPauses, listPauses } from "../../store/pauses.ts";
 import { fenceOutWorkers, type Holders, holdersOf } from "../../store/replacing.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { OUTWARD } from "../../core/pause.ts";
+import { OUTWARD } from "../../core/records/pause.ts";
 import { addPauses, endPauses, listPauses } from "../../store/pauses.ts";
 import { redact } from "../../system/redaction/index.ts";
 import { projectOperation, Text } from "../operation.ts";

@@ -5,11 +5,11 @@ import { BASELINES_FOLDER } from "../../core/cases/case.ts";
 import type { Attachment, CaseResult, Observation, PlanRun } from "../../core/cases/plan.ts";
 import { invalid, notFound, refused } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
+import { refuseLinks, replaceFile } from "../../system/checkout-files.ts";
 import { latestRunOf } from "../../verify/cases/evidence.ts";
 import { caseDigest } from "../../verify/cases/flaky.ts";
 import { loadCases } from "../../verify/cases/load.ts";
 import { filesOnDisk } from "../../verify/cases/source.ts";
-import { refuseLinks, replaceFile } from "../common/checkout-files.ts";
 import { fourAnswers, type Gate } from "./answers.ts";
 import { toYaml } from "./drafts.ts";
 

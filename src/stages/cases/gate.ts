@@ -6,8 +6,8 @@ import { Admission, CASES_FOLDER, Case, unmetConditions } from "../../core/cases
 import { invalid, refused } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import { settleCandidate } from "../../store/candidates.ts";
+import { createFile, moveFile, replaceFile } from "../../system/checkout-files.ts";
 import { parseCase } from "../../verify/cases/load.ts";
-import { createFile, moveFile, replaceFile } from "../common/checkout-files.ts";
 import { fourAnswers, type Gate, requireGrounds } from "./answers.ts";
 import { commented, draftText, gapsOf, proposedId, toYaml } from "./drafts.ts";
 import { type CaseFile, DRAFTS_FOLDER, isDraftFile, REJECTED_FOLDER, refuseRepeatedId } from "./files.ts";

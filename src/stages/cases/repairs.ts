@@ -2,6 +2,8 @@ import { posix } from "node:path";
 import type { DraftCase, Proposal } from "../../core/cases/candidate.ts";
 import type { Proof } from "../../core/records/evidence.ts";
 import { oneLine } from "../../core/text.ts";
+import type { Step } from "../../domain/step.ts";
+import { provenAttempt } from "../../domain/tasks/patch.ts";
 import { proposeCandidates } from "../../store/candidates.ts";
 import type { Db } from "../../store/tables.ts";
 import { getTask } from "../../store/tasks.ts";
@@ -9,8 +11,6 @@ import { shellQuote } from "../../system/process.ts";
 import { redact } from "../../system/redaction/index.ts";
 import { checkName } from "../../verify/proof/plans.ts";
 import { regressionTests } from "../../verify/proof/proven-test.ts";
-import { provenAttempt } from "../common/patch.ts";
-import type { Step } from "../step.ts";
 import { asGlob, slugOf } from "./drafts.ts";
 
 /** Something that really broke once outranks most of what is only promised or used. */

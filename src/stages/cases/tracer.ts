@@ -1,16 +1,16 @@
 import { join } from "node:path";
 import { CASES_FOLDER, type Priority } from "../../core/cases/case.ts";
 import type { CaseRun } from "../../core/cases/plan.ts";
-import { milliseconds } from "../../core/duration.ts";
 import { blocked } from "../../core/errors.ts";
 import { lastLines, oneLine } from "../../core/text.ts";
+import { milliseconds } from "../../core/time/duration.ts";
+import { createFile } from "../../system/checkout-files.ts";
 import { findSandbox } from "../../system/sandbox/index.ts";
 import { createScratch, removeScratch } from "../../system/scratch.ts";
 import type { Settings } from "../../system/settings.ts";
 import { parseCase } from "../../verify/cases/load.ts";
 import { runCase } from "../../verify/cases/run/index.ts";
 import { filesOnDisk } from "../../verify/cases/source.ts";
-import { createFile } from "../common/checkout-files.ts";
 import { slugOf, toYaml } from "./drafts.ts";
 import { readCaseFiles, refuseRepeatedId } from "./files.ts";
 import { ANYTHING, assertionFor } from "./recording.ts";

@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from "node:timers/promises";
-import type { Project } from "../project.ts";
+import type { Project } from "../../domain/project.ts";
 import { TfIdf } from "./baseline.ts";
 import { groupsOf, type Link, ORIGINS, type Origin } from "./confirmed.ts";
 import { type History, share, textsOf } from "./history.ts";

@@ -2,10 +2,10 @@ import type { State } from "../../core/lifecycle.ts";
 import type { OutboxItem } from "../../core/records/outbox.ts";
 import { isMarkedByHand } from "../../core/records/outbox.ts";
 import type { Signal } from "../../core/records/signal.ts";
+import { opensThread, threadOf } from "../../domain/problems/facts.ts";
+import { type Fix, standingFix } from "../../domain/problems/recurrences.ts";
 import type { Db } from "../../store/tables.ts";
-import { type Fix, standingFix } from "../common/recurrences.ts";
 import { readAnswer } from "./answer-reading.ts";
-import { opensThread, threadOf } from "./facts.ts";
 
 /** One of our posts, with the problem that the report it answers is in by now. */
 type Post = OutboxItem & { home: string; home_status: State };

@@ -1,10 +1,10 @@
 import type { CloseReason, Cluster } from "../../core/records/cluster.ts";
 import { type Actor, authorize } from "../../core/roles.ts";
+import { findRecurrences } from "../../domain/problems/recurrences.ts";
+import { requireAsSeen } from "../../domain/problems/state-tag.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { moveCluster } from "../../store/moves.ts";
 import type { Store } from "../../store/store.ts";
-import { findRecurrences } from "../common/recurrences.ts";
-import { requireAsSeen } from "../common/seen.ts";
 import { mergeClusters } from "./regroup.ts";
 import { openTaskOf } from "./upkeep.ts";
 

@@ -1,4 +1,4 @@
-import type { Word } from "./words.ts";
+import type { Word } from "../../domain/problems/words.ts";
 
 /** Articles, pronouns, prepositions and auxiliaries, and each language's "app", "works", "error" and "thanks". */
 const BY_LANGUAGE = {

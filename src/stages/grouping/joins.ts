@@ -1,10 +1,10 @@
 import { stemmer } from "stemmer";
 import type { Signal } from "../../core/records/signal.ts";
+import type { Word, WordReader } from "../../domain/problems/words.ts";
 import type { Indexed } from "./documents.ts";
 import { foreignFunctionWords } from "./function-words.ts";
 import { isSameCrash, type Match } from "./matches.ts";
 import { readSignal, type Written } from "./terms.ts";
-import type { Word, WordReader } from "./words.ts";
 
 export type Joinable = Written & Pick<Signal, "kind">;
 type Judged = Joinable & Pick<Signal, "confidence">;

@@ -1,15 +1,15 @@
 import type { SelectQueryBuilder } from "kysely";
 import type { State } from "../../core/lifecycle.ts";
 import { isReport, type Signal } from "../../core/records/signal.ts";
+import { opensThread } from "../../domain/problems/facts.ts";
+import type { WordReader } from "../../domain/problems/words.ts";
+import { byScope } from "../../domain/reports/scopes.ts";
 import { prepared } from "../../store/prepared.ts";
 import type { Db, Tables } from "../../store/tables.ts";
-import { byScope } from "../common/scopes.ts";
 import { type Answer, fixBehind } from "./answers.ts";
 import type { Indexed } from "./documents.ts";
-import { opensThread } from "./facts.ts";
 import { groundsToJoin, hardEvidence, isWorthReading } from "./joins.ts";
 import { type Match, sharedWords } from "./matches.ts";
-import type { WordReader } from "./words.ts";
 
 /** A new report on one of these may be a regression, which is for a person to say. */
 const FIXED_OR_CLOSED: readonly State[] = [

@@ -2,6 +2,7 @@ import { invalid, refused } from "../../core/errors.ts";
 import type { Cluster } from "../../core/records/cluster.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { listOf } from "../../core/text.ts";
+import { chunks } from "../../store/chunks.ts";
 import { clusterFamily, getCluster } from "../../store/clusters.ts";
 import { recordLeaving } from "../../store/former-members.ts";
 import type { Regrouping } from "../../store/migrations/003-grouping.ts";
@@ -9,7 +10,6 @@ import { resolveId } from "../../store/resolve-id.ts";
 import { signalsOf } from "../../store/signals.ts";
 import type { Db } from "../../store/tables.ts";
 import { newId } from "../../system/ids.ts";
-import { chunks } from "./chunks.ts";
 import { createCluster, openTaskOf, refreshFacts } from "./upkeep.ts";
 
 export type Attribution = Pick<Regrouping, "actor" | "at" | "reason"> & Partial<Pick<Regrouping, "undoes">>;

@@ -1,4 +1,4 @@
-import { hashOf } from "./words.ts";
+import { hashOf } from "../../domain/problems/words.ts";
 
 /** Hashes of what a program printed, without what differs between two runs of it. */
 export interface Signatures {

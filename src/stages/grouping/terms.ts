@@ -1,7 +1,7 @@
 import type { Signal } from "../../core/records/signal.ts";
+import { hashOf, type Word, type WordReader } from "../../domain/problems/words.ts";
 import { type Reference, referencesIn } from "./mentions.ts";
 import { type Signatures, signaturesOf } from "./signatures.ts";
-import { hashOf, type Word, type WordReader } from "./words.ts";
 
 export type Written = Pick<Signal, "title" | "verbatim_excerpt">;
 

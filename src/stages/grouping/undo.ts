@@ -1,6 +1,7 @@
 import { refused } from "../../core/errors.ts";
 import { getCluster } from "../../store/clusters.ts";
 import type { Regrouping } from "../../store/migrations/003-grouping.ts";
+import { latestRegrouping, regroupingsOf } from "../../store/regroupings.ts";
 import { signalsOf } from "../../store/signals.ts";
 import type { Db } from "../../store/tables.ts";
 import { type Attribution, mergeClusters, moveSignals, newChange } from "./regroup.ts";
@@ -13,20 +14,10 @@ export interface Undone {
   others: string[];
 }
 
-/** The merges and splits that touched any of these clusters, oldest first. */
-export function regroupingsOf(db: Db, ids: string[]): Promise<Regrouping[]> {
-  return db
-    .selectFrom("regroupings")
-    .select(["action", "from_cluster", "to_cluster", "evidence", "actor", "at", "reason", "change_id", "undoes"])
-    .where((row) => row.or([row("from_cluster", "in", ids), row("to_cluster", "in", ids)]))
-    .orderBy("sequence")
-    .execute();
-}
-
 /** Takes back the latest merge or split that still stands. Doing it again goes further back. */
 export async function undoRegrouping(tx: Db, id: string, by: Attribution): Promise<Undone> {
   const { cluster_id } = await getCluster(tx, id);
-  const latest = await latestStanding(tx, cluster_id);
+  const latest = await latestRegrouping(tx, cluster_id);
   if (!latest) {
     throw refused(
       "nothing_to_undo",
@@ -39,7 +30,7 @@ export async function undoRegrouping(tx: Db, id: string, by: Attribution): Promi
   const rows = (await regroupingsOf(tx, [home])).filter((row) => row.change_id === change_id);
   const others = rows.map((row) => (action === "merge" ? row.from_cluster : row.to_cluster));
   for (const involved of [home, ...others]) {
-    if ((await latestStanding(tx, involved))?.change_id === change_id) continue;
+    if ((await latestRegrouping(tx, involved))?.change_id === change_id) continue;
     throw refused(
       "changed_since",
       `${involved} has been merged or split again since that ${action}.`,
@@ -54,12 +45,6 @@ export async function undoRegrouping(tx: Db, id: string, by: Attribution): Promi
   }
   const whole = await mergeClusters(tx, [home, ...others], undoing);
   return { cluster_id: whole.cluster_id, undone: action, others: whole.merged };
-}
-
-export async function latestStanding(tx: Db, cluster_id: string): Promise<Regrouping | undefined> {
-  const rows = await regroupingsOf(tx, [cluster_id]);
-  const undone = new Set(rows.map((row) => row.undoes));
-  return rows.findLast((row) => row.undoes === null && !undone.has(row.change_id));
 }
 
 /** Each merged cluster gets back what it brought. Signals that arrived since stay where they are. */

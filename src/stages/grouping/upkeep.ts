@@ -2,12 +2,12 @@ import type { Insertable } from "kysely";
 import { canMove } from "../../core/lifecycle.ts";
 import type { Cluster } from "../../core/records/cluster.ts";
 import { isReport, type Signal, Visibility } from "../../core/records/signal.ts";
+import { type Facts, factsOf, opensThread, threadOf } from "../../domain/problems/facts.ts";
 import { moveCluster } from "../../store/moves.ts";
 import { prepared } from "../../store/prepared.ts";
 import { signalsOf } from "../../store/signals.ts";
 import type { Db, Tables } from "../../store/tables.ts";
 import { newId } from "../../system/ids.ts";
-import { type Facts, factsOf, opensThread, threadOf } from "./facts.ts";
 
 const ACTOR = "hearsay";
 

@@ -1,10 +1,10 @@
+import { type WordReader, wordReader } from "../../domain/problems/words.ts";
+import { chunks } from "../../store/chunks.ts";
 import { preparedForRows } from "../../store/prepared.ts";
 import type { Db, Tables } from "../../store/tables.ts";
-import { chunks } from "./chunks.ts";
 import { loadPostings, post, savePostings } from "./postings.ts";
 import { TermTable } from "./term-table.ts";
 import { bytesOf, eachTerm, type Vector, viewOf } from "./vector.ts";
-import { type WordReader, wordReader } from "./words.ts";
 
 /** Past either of these, the index is saved and let go, which bounds memory however large the import. */
 const MOST_TERMS = 2_500_000;

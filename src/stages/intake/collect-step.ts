@@ -1,12 +1,12 @@
 import { configuredSources } from "../../adapters/sources/configured.ts";
-import { milliseconds } from "../../core/duration.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Delivery, Receipt } from "../../core/ports/source.ts";
 import { count } from "../../core/text.ts";
+import { milliseconds } from "../../core/time/duration.ts";
+import type { Project } from "../../domain/project.ts";
+import type { Pending, Step } from "../../domain/step.ts";
 import { sourceState, updateSource } from "../../store/sources.ts";
 import { redact } from "../../system/redaction/index.ts";
-import type { Project } from "../project.ts";
-import type { Pending, Step } from "../step.ts";
 import { collectSource } from "./collect.ts";
 
 /** However often a source is woken, it is read no sooner than this after the last time. */

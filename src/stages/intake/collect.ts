@@ -1,14 +1,14 @@
 import type { ConfiguredSource } from "../../adapters/sources/configured.ts";
 import { isStorageFault } from "../../core/disk-errors.ts";
-import { milliseconds } from "../../core/duration.ts";
 import { codeOf, HearsayError, messageOf } from "../../core/errors.ts";
 import type { Memory, SourceEvent } from "../../core/ports/source.ts";
-import { mayReach, Visibility } from "../../core/records/signal.ts";
+import { ERASED, mayReach, Visibility } from "../../core/records/signal.ts";
 import { oneLine } from "../../core/text.ts";
+import { milliseconds } from "../../core/time/duration.ts";
+import type { Project } from "../../domain/project.ts";
 import { ownPosts, readCursor, sourceState, updateSource, writeCursors } from "../../store/sources.ts";
 import { redact } from "../../system/redaction/index.ts";
-import type { Project } from "../project.ts";
-import { ERASED, eraseSignals, liftErasure } from "./erase.ts";
+import { eraseSignals, liftErasure } from "./erase.ts";
 import { storeItems } from "./store-items.ts";
 
 export interface Gap {

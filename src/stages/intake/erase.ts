@@ -1,12 +1,10 @@
 import { UNKNOWN } from "../../core/records/common.ts";
+import { ERASED } from "../../core/records/signal.ts";
+import { outdateLearning } from "../../domain/reports/labels.ts";
 import { eraseAnswers } from "../../store/idempotency.ts";
 import { dropAnswersAbout } from "../../store/model-calls.ts";
 import { eraseProposalsFrom } from "../../store/proposals.ts";
 import type { Db } from "../../store/tables.ts";
-import { outdateLearning } from "./labels.ts";
-
-/** In place of a content hash. The empty row stays, so that an old export cannot bring the text back. */
-export const ERASED = "erased";
 
 const IDS_AT_ONCE = 500;
 

@@ -1,13 +1,14 @@
 import { sql } from "kysely";
 import { notFound } from "../../core/errors.ts";
 import { UNKNOWN } from "../../core/records/common.ts";
+import { nameKey } from "../../core/records/signal.ts";
+import { inBatches } from "../../domain/reports/batches.ts";
 import { resolveId } from "../../store/resolve-id.ts";
 import type { Store } from "../../store/store.ts";
 import type { Db } from "../../store/tables.ts";
-import { inBatches } from "./batches.ts";
 import { eraseInNotes, eraseInRecords, eraseInThread, eraseMentions, relatedClusters } from "./echoes.ts";
 import { eraseEchoes, eraseSignal } from "./erase.ts";
-import { authorFingerprint, nameKey, textFingerprints } from "./forgotten.ts";
+import { authorFingerprint, textFingerprints } from "./forgotten.ts";
 import { type Eraser, nameEraser, quoteEraser } from "./quotes.ts";
 
 export interface ForgetRequest {

@@ -1,15 +1,11 @@
 import { UNKNOWN } from "../../core/records/common.ts";
+import { nameKey } from "../../core/records/signal.ts";
 import type { Db } from "../../store/tables.ts";
 import { digest } from "../../system/ids.ts";
 import type { PreparedItem } from "./prepare.ts";
 
 /** A shorter text could be anyone's. */
 const SHORTEST_OWN_TEXT = 40;
-
-/** Names differ in case between a service and its exports, and people type them with an @. */
-export function nameKey(name: string): string {
-  return name.normalize("NFKC").trim().toLowerCase().replace(/^@/, "");
-}
 
 /** With no source, the name is forgotten in every source. */
 export function authorFingerprint(name: string, source = ""): string {

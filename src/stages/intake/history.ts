@@ -1,6 +1,5 @@
-import type { Db } from "../../store/tables.ts";
-import { byScope } from "../common/scopes.ts";
-import type { SignalRow } from "./signal-rows.ts";
+import { byScope } from "../../domain/reports/scopes.ts";
+import type { Db, SignalRow } from "../../store/tables.ts";
 
 /** The comments of a thread that was closed when first seen are history too, whichever of them came first. */
 export async function extendHistory(tx: Db, created: readonly SignalRow[]): Promise<void> {

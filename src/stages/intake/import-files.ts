@@ -6,11 +6,11 @@ import { type Mapping, parseColumnMap, type ReadOptions, readFeedbackFile } from
 import { invalid, messageOf } from "../../core/errors.ts";
 import type { FeedbackRow } from "../../core/ports/feedback.ts";
 import type { Visibility } from "../../core/records/signal.ts";
+import type { Project } from "../../domain/project.ts";
+import { BATCH_CHARACTERS, BATCH_ROWS } from "../../domain/reports/batches.ts";
 import { isArchive } from "../../store/archive/lines.ts";
 import { redact } from "../../system/redaction/index.ts";
 import { createScratch, removeScratch } from "../../system/scratch.ts";
-import type { Project } from "../project.ts";
-import { BATCH_CHARACTERS, BATCH_ROWS } from "./batches.ts";
 import { LatestVersions, type PreparedItem, prepareItem } from "./prepare.ts";
 import { signalIdOf } from "./signal-rows.ts";
 import { storeBatch } from "./store-items.ts";

@@ -2,10 +2,9 @@ import { SET_ASIDE_STATES, type State } from "../../core/lifecycle.ts";
 import { IMPORTED_PLACE } from "../../core/records/cluster.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { moveCluster } from "../../store/moves.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db, SignalRow } from "../../store/tables.ts";
 import { stableId } from "../../system/ids.ts";
 import type { PreparedItem } from "./prepare.ts";
-import type { SignalRow } from "./signal-rows.ts";
 
 /** From `accepted` on, a status rests on a task and its evidence, which a row cannot bring. */
 function pathTo(status: State | undefined): State[] {

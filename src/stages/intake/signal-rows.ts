@@ -1,14 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { UNKNOWN } from "../../core/records/common.ts";
 import type { Signal } from "../../core/records/signal.ts";
+import { isChat } from "../../core/records/signal.ts";
+import { describe } from "../../domain/reports/describe.ts";
 import type { SignalLabel } from "../../store/migrations/002-intake.ts";
-import type { Tables } from "../../store/tables.ts";
+import type { SignalRow } from "../../store/tables.ts";
 import { digest, stableId } from "../../system/ids.ts";
 import type { PreparedItem } from "./prepare.ts";
-import { isChat } from "./screening/channel.ts";
-import { describe } from "./screening/describe.ts";
-
-export type SignalRow = Tables["signals"];
 
 /** What a source may change without it being an edit. An item that leaves one out leaves it as it is. */
 const STATED = [

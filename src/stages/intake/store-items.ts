@@ -1,17 +1,17 @@
 import type { FeedbackItem } from "../../core/ports/feedback.ts";
+import { ERASED } from "../../core/records/signal.ts";
+import type { Project } from "../../domain/project.ts";
+import { BATCH_ROWS, pause } from "../../domain/reports/batches.ts";
+import { outdateLearning, saveLabel } from "../../domain/reports/labels.ts";
+import { byScope } from "../../domain/reports/scopes.ts";
 import type { SignalLabel } from "../../store/migrations/002-intake.ts";
 import { preparedForRows } from "../../store/prepared.ts";
-import type { Db } from "../../store/tables.ts";
-import { byScope } from "../common/scopes.ts";
-import type { Project } from "../project.ts";
-import { BATCH_ROWS, pause } from "./batches.ts";
-import { ERASED } from "./erase.ts";
+import type { Db, SignalRow } from "../../store/tables.ts";
 import { forgottenTest } from "./forgotten.ts";
 import { extendHistory, reviveThread } from "./history.ts";
 import { placeAsRecorded } from "./imported-clusters.ts";
-import { outdateLearning, saveLabel } from "./labels.ts";
 import { identityOf, LatestVersions, type PreparedItem, prepareItem } from "./prepare.ts";
-import { changesTo, contentHash, newSignal, personsLabel, type SignalRow, signalIdOf } from "./signal-rows.ts";
+import { changesTo, contentHash, newSignal, personsLabel, signalIdOf } from "./signal-rows.ts";
 
 /** `id_taken`: the item brings a `signal_id` that a different signal has, and was not stored. */
 export type Outcome = "created" | "updated" | "unchanged" | "id_taken";

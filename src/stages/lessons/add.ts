@@ -1,13 +1,13 @@
 import { basename } from "node:path";
-import { dateIn } from "../../core/calendar.ts";
 import { invalid } from "../../core/errors.ts";
 import type { Lesson, LessonChange } from "../../core/records/lesson.ts";
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import type { Actor } from "../../core/roles.ts";
+import { dateIn } from "../../core/time/calendar.ts";
+import { type LoadedLesson, lessonFile, lessonText, readLessons } from "../../domain/lessons/index.ts";
+import type { Project } from "../../domain/project.ts";
 import { allFindings, getFinding, saveSightings } from "../../store/lesson-reviews.ts";
-import { createFile, replaceFile } from "../common/checkout-files.ts";
-import { type LoadedLesson, lessonFile, lessonText, readLessons } from "../common/lessons/index.ts";
-import type { Project } from "../project.ts";
+import { createFile, replaceFile } from "../../system/checkout-files.ts";
 import { proveLesson } from "./check.ts";
 import { composeLesson, isSameRule, lessonIdFor, withRuns } from "./compose.ts";
 import { assertPublishable } from "./private-text.ts";

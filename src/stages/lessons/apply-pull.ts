@@ -6,14 +6,14 @@ import type { Forge, PullText } from "../../core/ports/forge.ts";
 import type { LessonProposal } from "../../core/records/lesson.ts";
 import { type Actor, authorize } from "../../core/roles.ts";
 import { count, fenced, oneLine } from "../../core/text.ts";
+import { assertMayPublish, forgeOf } from "../../domain/outward/forge.ts";
+import type { Project } from "../../domain/project.ts";
+import { targetHead } from "../../domain/tasks/patch.ts";
 import { saveLessonProposal } from "../../store/lesson-proposals.ts";
 import type { Git } from "../../system/git/git.ts";
 import { Workbench } from "../../system/git/workbench.ts";
 import { stableId } from "../../system/ids.ts";
 import { filesAt } from "../../verify/cases/source.ts";
-import { assertMayPublish, forgeOf } from "../common/forge.ts";
-import { targetHead } from "../common/patch.ts";
-import type { Project } from "../project.ts";
 import { pathsOf, readTexts } from "./proposals/files.ts";
 import { type Choice, type Plan, planLanding } from "./proposals/plan.ts";
 

@@ -2,8 +2,8 @@ import { posix } from "node:path";
 import type { Lesson, LessonEvidence, LessonProof } from "../../core/records/lesson.ts";
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import { shortCommit } from "../../core/text.ts";
+import { wordsOf } from "../../domain/reports/quotation.ts";
 import { stableId } from "../../system/ids.ts";
-import { wordsOf } from "../common/quotation.ts";
 import { withoutSpoiltExamples } from "./examples.ts";
 import { evidenceOf } from "./sightings.ts";
 

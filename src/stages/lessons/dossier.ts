@@ -1,6 +1,7 @@
 import type { Lesson } from "../../core/records/lesson.ts";
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import { oneLine } from "../../core/text.ts";
+import type { Project } from "../../domain/project.ts";
 import { attemptsOf } from "../../store/attempts.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { signalsOf } from "../../store/signals.ts";
@@ -8,7 +9,6 @@ import type { Db } from "../../store/tables.ts";
 import { reviewsOf } from "../../store/tasks.ts";
 import type { Git } from "../../system/git/git.ts";
 import { redact } from "../../system/redaction/index.ts";
-import type { Project } from "../project.ts";
 import { quotingPrivate } from "./private-text.ts";
 
 const LONGEST_CHANGE = 12_000;

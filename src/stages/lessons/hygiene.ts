@@ -1,9 +1,9 @@
 import { targetRef } from "../../adapters/forges/git/refs.ts";
 import type { Lesson, LessonChange } from "../../core/records/lesson.ts";
 import { listOf } from "../../core/text.ts";
+import { inScope, isPathScope } from "../../domain/lessons/index.ts";
+import type { Project } from "../../domain/project.ts";
 import { splitOnNul } from "../../system/git/git.ts";
-import { inScope, isPathScope } from "../common/lessons/index.ts";
-import type { Project } from "../project.ts";
 import { type Advice, narrowing, retirement } from "./hygiene/advice.ts";
 import { adviceOnBreadth } from "./hygiene/overbroad.ts";
 import { adviceOnPairs } from "./hygiene/pairs.ts";

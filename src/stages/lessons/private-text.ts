@@ -1,8 +1,8 @@
 import { invalid } from "../../core/errors.ts";
 import type { Lesson } from "../../core/records/lesson.ts";
+import { phrasesOf, wordsOf } from "../../domain/reports/quotation.ts";
 import type { Db } from "../../store/tables.ts";
 import { holdsKey } from "../../system/redaction/index.ts";
-import { phrasesOf, wordsOf } from "../common/quotation.ts";
 
 const PAGE = 500;
 /** A title or sentence this long is a quotation when it is repeated whole, though it is too short for a phrase. */

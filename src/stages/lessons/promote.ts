@@ -1,7 +1,7 @@
 import { type Lesson, type LessonChange, STANDARDS_FILE } from "../../core/records/lesson.ts";
 import { count } from "../../core/text.ts";
-import { proofOf } from "../common/lessons/index.ts";
-import type { Project } from "../project.ts";
+import { proofOf } from "../../domain/lessons/index.ts";
+import type { Project } from "../../domain/project.ts";
 import { caseOf } from "./proposals/files.ts";
 import { obstacleTo, restate } from "./proposals/restate.ts";
 

@@ -1,9 +1,9 @@
 import { targetRef } from "../../adapters/forges/git/refs.ts";
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import { count, shortCommit } from "../../core/text.ts";
-import { fetchTarget } from "../common/forge.ts";
-import { targetHead } from "../common/patch.ts";
-import type { Project } from "../project.ts";
+import { fetchTarget } from "../../domain/outward/forge.ts";
+import type { Project } from "../../domain/project.ts";
+import { targetHead } from "../../domain/tasks/patch.ts";
 import { FIRST_REVIEW_LIMIT, findInHistory, type Range, resolveRange } from "./history/index.ts";
 
 export interface GivenRange {

@@ -1,11 +1,11 @@
 import { targetRef } from "../../adapters/forges/git/refs.ts";
 import type { LessonChange, LessonProposal } from "../../core/records/lesson.ts";
 import type { LessonReview, LinkedFinding } from "../../core/records/lesson-review.ts";
+import { type BrokenLesson, type LoadedLesson, readLessons } from "../../domain/lessons/index.ts";
+import type { Leased } from "../../domain/step.ts";
 import { saveLessonProposal } from "../../store/lesson-proposals.ts";
 import { allFindings, latestReview, saveFindings, saveSightings } from "../../store/lesson-reviews.ts";
 import { newId } from "../../system/ids.ts";
-import { type BrokenLesson, type LoadedLesson, readLessons } from "../common/lessons/index.ts";
-import type { Leased } from "../step.ts";
 import { todayIn, updateOf } from "./add.ts";
 import { proveLesson } from "./check.ts";
 import { draftLessons, waitingDrafts } from "./draft.ts";

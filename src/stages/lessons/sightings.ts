@@ -1,9 +1,9 @@
-import { dateIn } from "../../core/calendar.ts";
 import type { Lesson, LessonEvidence } from "../../core/records/lesson.ts";
 import type { LinkedFinding, Sighting } from "../../core/records/lesson-review.ts";
 import { shortCommit } from "../../core/text.ts";
+import { dateIn } from "../../core/time/calendar.ts";
+import { inScope } from "../../domain/lessons/index.ts";
 import type { Db } from "../../store/tables.ts";
-import { inScope } from "../common/lessons/index.ts";
 
 /** At this many distinct dates, a candidate is proposed for the standards. */
 export const DATES_TO_PROMOTE = 3;

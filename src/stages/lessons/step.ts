@@ -1,7 +1,7 @@
-import { milliseconds } from "../../core/duration.ts";
 import { count } from "../../core/text.ts";
+import { milliseconds } from "../../core/time/duration.ts";
+import type { Step } from "../../domain/step.ts";
 import { latestReview } from "../../store/lesson-reviews.ts";
-import type { Step } from "../step.ts";
 import { waitingProposals } from "./proposals.ts";
 import { reviewLessons, REVIEW_SUBJECT as subject } from "./review.ts";
 

@@ -1,14 +1,14 @@
 import { basename } from "node:path";
-import { dateIn } from "../../core/calendar.ts";
 import { invalid, notFound } from "../../core/errors.ts";
 import type { Lesson, LessonProof, LessonProposal } from "../../core/records/lesson.ts";
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import { closest } from "../../core/text.ts";
+import { dateIn } from "../../core/time/calendar.ts";
+import { type LessonFiles, type LoadedLesson, proofOf, readLessons } from "../../domain/lessons/index.ts";
+import type { Project } from "../../domain/project.ts";
 import { allFindings } from "../../store/lesson-reviews.ts";
 import type { Db } from "../../store/tables.ts";
-import { type LessonFiles, type LoadedLesson, proofOf, readLessons } from "../common/lessons/index.ts";
-import { isWithin } from "../common/path-scope.ts";
-import type { Project } from "../project.ts";
+import { isWithin } from "../../system/path-scope.ts";
 import { withoutSpoiltExamples } from "./examples.ts";
 import { type Given, givenTo } from "./given-to.ts";
 import { waitingProposals } from "./proposals.ts";

@@ -2,11 +2,11 @@ import { isMirrored } from "../../adapters/forges/git/refs.ts";
 import { HearsayError, Pause } from "../../core/errors.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
+import { fetchTarget, forgeOf } from "../../domain/outward/forge.ts";
+import type { Leased, Step } from "../../domain/step.ts";
 import { pauseOn } from "../../store/pauses.ts";
 import { pullRequestOf, tasksWithOpenPull, updatePullRequest } from "../../store/pull-requests.ts";
 import { getTask } from "../../store/tasks.ts";
-import { fetchTarget, forgeOf } from "../common/forge.ts";
-import type { Leased, Step } from "../step.ts";
 import { findPullOf, lookAtPull } from "./pull-request.ts";
 
 const LOOK_EVERY_MS = 60_000;

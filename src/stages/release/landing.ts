@@ -1,6 +1,6 @@
 import { carriers, landingOf } from "../../adapters/forges/git/history.ts";
-import { type ProvenAttempt, withPatch } from "../common/patch.ts";
-import type { Project } from "../project.ts";
+import type { Project } from "../../domain/project.ts";
+import { type ProvenAttempt, withPatch } from "../../domain/tasks/patch.ts";
 
 /** Where the approved head, or a copy of it, is on the target. A trailer alone could be on anything. */
 export async function findLanding(

@@ -4,6 +4,9 @@ import { illegalMove, type State, statesFrom } from "../../core/lifecycle.ts";
 import type { Cluster } from "../../core/records/cluster.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
+import type { Project } from "../../domain/project.ts";
+import { type Mover, moveTask } from "../../domain/tasks/move.ts";
+import { targetHead } from "../../domain/tasks/patch.ts";
 import { attemptsAtProblem } from "../../store/attempts.ts";
 import { revokeLease } from "../../store/leases.ts";
 import { linkedAttempt } from "../../store/links.ts";
@@ -11,9 +14,6 @@ import { historyOf, moveCluster } from "../../store/moves.ts";
 import type { Db } from "../../store/tables.ts";
 import { updateTask } from "../../store/tasks.ts";
 import { newId } from "../../system/ids.ts";
-import { type Mover, moveTask } from "../common/move-task.ts";
-import { targetHead } from "../common/patch.ts";
-import type { Project } from "../project.ts";
 import type { MergedFix } from "./merged-fix.ts";
 
 const UNFIXED_STATES: readonly State[] = [

@@ -1,10 +1,10 @@
 import type { Forge } from "../../core/ports/forge.ts";
 import type { PullRequest } from "../../core/records/pull-request.ts";
 import type { Task } from "../../core/records/task.ts";
+import type { Leased } from "../../domain/step.ts";
+import type { Need } from "../../domain/tasks/step.ts";
 import { refuseIfPaused } from "../../store/pauses.ts";
 import { pullRequestOf, updatePullRequest } from "../../store/pull-requests.ts";
-import type { Need } from "../common/task-step.ts";
-import type { Leased } from "../step.ts";
 import { type Ending, lookAtPull } from "./pull-request.ts";
 import { mergeMessage } from "./pull-text.ts";
 

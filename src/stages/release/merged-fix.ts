@@ -1,10 +1,10 @@
 import { type Change, findUndoing } from "../../adapters/forges/git/copies.ts";
 import { invalid, refused } from "../../core/errors.ts";
 import { shortCommit } from "../../core/text.ts";
+import type { Project } from "../../domain/project.ts";
+import { targetHead } from "../../domain/tasks/patch.ts";
 import type { Git } from "../../system/git/git.ts";
 import { Workbench } from "../../system/git/workbench.ts";
-import { targetHead } from "../common/patch.ts";
-import type { Project } from "../project.ts";
 
 const MOST_COMMITS = 250;
 const MOST_MEGABYTES = 100;

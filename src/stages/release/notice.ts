@@ -4,11 +4,11 @@ import { landingOf } from "../../adapters/forges/git/history.ts";
 import { targetRef } from "../../adapters/forges/git/refs.ts";
 import type { Forge } from "../../core/ports/forge.ts";
 import { count, shortCommit } from "../../core/text.ts";
+import { fetchTarget, forgeOf } from "../../domain/outward/forge.ts";
+import type { Project } from "../../domain/project.ts";
+import type { Due, Leased, Step } from "../../domain/step.ts";
 import type { Closing, LinkTables } from "../../store/migrations/009-links.ts";
 import type { Git } from "../../system/git/git.ts";
-import { fetchTarget, forgeOf } from "../common/forge.ts";
-import type { Project } from "../project.ts";
-import type { Due, Leased, Step } from "../step.ts";
 import { asWaiting, readOffers, TRACKERS } from "./offers.ts";
 
 const SUBJECT = "merged-fixes";

@@ -1,16 +1,16 @@
 import { verdictOf } from "../../core/records/evidence.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
+import type { Leased, Step } from "../../domain/step.ts";
+import { explainReasons, standingReasons, waivedGates } from "../../domain/tasks/approval.ts";
+import { withCases } from "../../domain/tasks/cases.ts";
+import { proofContext, withPatch } from "../../domain/tasks/patch.ts";
+import { taskStep } from "../../domain/tasks/step.ts";
 import { updateAttempt } from "../../store/attempts.ts";
 import { linkedAttempt } from "../../store/links.ts";
 import type { Db } from "../../store/tables.ts";
 import { readPolicy } from "../../system/policy.ts";
 import { prove } from "../../verify/proof/index.ts";
-import { withCases } from "../common/cases.ts";
-import { explainReasons, standingReasons, waivedGates } from "../common/gates.ts";
-import { proofContext, withPatch } from "../common/patch.ts";
-import { taskStep } from "../common/task-step.ts";
-import type { Leased, Step } from "../step.ts";
 
 /** Proves a linked fix after the fact. It is merged whatever the proof says, so no result sends it back. */
 export const proveLinkedStep: Step = taskStep({

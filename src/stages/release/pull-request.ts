@@ -5,13 +5,13 @@ import type { Forge, Pull } from "../../core/ports/forge.ts";
 import type { PullRequest } from "../../core/records/pull-request.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
+import { fetchTarget } from "../../domain/outward/forge.ts";
+import type { Leased } from "../../domain/step.ts";
+import { moveTask } from "../../domain/tasks/move.ts";
+import { targetHead } from "../../domain/tasks/patch.ts";
 import { latestAttempt } from "../../store/attempts.ts";
 import { pullRequestOf, updatePullRequest } from "../../store/pull-requests.ts";
 import { updateTask } from "../../store/tasks.ts";
-import { fetchTarget } from "../common/forge.ts";
-import { moveTask } from "../common/move-task.ts";
-import { targetHead } from "../common/patch.ts";
-import type { Leased } from "../step.ts";
 
 /** What became of a task when its pull request stopped being open. */
 export type Ending = { landed: string } | { sentBack: string };

@@ -3,7 +3,7 @@ import { defuse } from "../../adapters/markup/defuse.ts";
 import type { PullText } from "../../core/ports/forge.ts";
 import type { Task } from "../../core/records/task.ts";
 import { count, fenced, oneLine, shortCommit } from "../../core/text.ts";
-import type { ProvenAttempt } from "../common/patch.ts";
+import type { ProvenAttempt } from "../../domain/tasks/patch.ts";
 
 const MOST_LINES = 40;
 

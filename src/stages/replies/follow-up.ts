@@ -1,15 +1,15 @@
 import type { OutboxItem } from "../../core/records/outbox.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { count } from "../../core/text.ts";
+import { threadOf } from "../../domain/outward/recipients.ts";
+import { loadWording } from "../../domain/outward/templates.ts";
+import { findRecurrences, type Recurrence } from "../../domain/problems/recurrences.ts";
+import type { Project } from "../../domain/project.ts";
+import type { Leased, Pending, Step, Waiting } from "../../domain/step.ts";
 import { moveCluster } from "../../store/moves.ts";
 import { enqueue, updateOutboxItem } from "../../store/outbox.ts";
 import type { Db } from "../../store/tables.ts";
 import { stableId } from "../../system/ids.ts";
-import { threadOf } from "../common/messages.ts";
-import { findRecurrences, type Recurrence } from "../common/recurrences.ts";
-import { loadWording } from "../common/templates.ts";
-import type { Project } from "../project.ts";
-import type { Leased, Pending, Step, Waiting } from "../step.ts";
 
 const UNSENT = ["waiting", "approved", "failed"] as const;
 

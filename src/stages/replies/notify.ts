@@ -3,17 +3,17 @@ import { isSettled, type OutboxIntent } from "../../core/records/outbox.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import type { Task } from "../../core/records/task.ts";
 import { count } from "../../core/text.ts";
+import { recipients, standingApproval, threadOf } from "../../domain/outward/recipients.ts";
+import { loadWording, type Wording } from "../../domain/outward/templates.ts";
+import type { Project } from "../../domain/project.ts";
+import type { Leased, Step } from "../../domain/step.ts";
+import { moveTask } from "../../domain/tasks/move.ts";
+import { taskStep } from "../../domain/tasks/step.ts";
 import { historyOf } from "../../store/moves.ts";
 import { enqueue, listOutbox } from "../../store/outbox.ts";
 import { signalsOf } from "../../store/signals.ts";
 import type { Db } from "../../store/tables.ts";
 import { stableId } from "../../system/ids.ts";
-import { recipients, standingApproval, threadOf } from "../common/messages.ts";
-import { moveTask } from "../common/move-task.ts";
-import { taskStep } from "../common/task-step.ts";
-import { loadWording, type Wording } from "../common/templates.ts";
-import type { Project } from "../project.ts";
-import type { Leased, Step } from "../step.ts";
 
 interface Plan {
   /** Left out when only drafts are added. */

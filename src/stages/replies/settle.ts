@@ -2,10 +2,10 @@ import { refused } from "../../core/errors.ts";
 import { MARKED_BY_HAND, type OutboxItem, type OutboxStatus } from "../../core/records/outbox.ts";
 import type { Actor } from "../../core/roles.ts";
 import { listOf } from "../../core/text.ts";
+import type { Project } from "../../domain/project.ts";
 import { getOutboxItem, listOutbox, updateOutboxItem } from "../../store/outbox.ts";
 import { getSignal } from "../../store/signals.ts";
 import type { Db } from "../../store/tables.ts";
-import type { Project } from "../project.ts";
 
 export type OutboxAction = "approve" | "mark-sent" | "cancel";
 

@@ -1,10 +1,10 @@
-import { milliseconds } from "../../core/duration.ts";
 import { INBOX_STATES } from "../../core/lifecycle.ts";
 import { count } from "../../core/text.ts";
+import { milliseconds } from "../../core/time/duration.ts";
+import { readLessons } from "../../domain/lessons/index.ts";
+import type { Project } from "../../domain/project.ts";
+import type { Step } from "../../domain/step.ts";
 import type { Db } from "../../store/tables.ts";
-import { readLessons } from "../common/lessons/index.ts";
-import type { Project } from "../project.ts";
-import type { Step } from "../step.ts";
 import { type Part, trimTask } from "./trim.ts";
 
 const SUBJECT = "retention";

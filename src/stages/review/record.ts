@@ -1,12 +1,12 @@
 import type { Review, Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
+import type { Leased } from "../../domain/step.ts";
+import { reviewBinding } from "../../domain/tasks/approval.ts";
+import { failAttempt, moveTask } from "../../domain/tasks/move.ts";
+import type { ProvenAttempt } from "../../domain/tasks/patch.ts";
 import { newId } from "../../system/ids.ts";
 import type { Policy } from "../../system/policy.ts";
 import { redact } from "../../system/redaction/index.ts";
-import { reviewBinding } from "../common/gates.ts";
-import { failAttempt, moveTask } from "../common/move-task.ts";
-import type { ProvenAttempt } from "../common/patch.ts";
-import type { Leased } from "../step.ts";
 import { describeFinding } from "./findings.ts";
 
 export type Verdict = Pick<Review, "reviewer" | "report" | "lessons">;

@@ -1,9 +1,9 @@
 import { illegalMove, WORK_STATES } from "../../core/lifecycle.ts";
 import { type Actor, authorize } from "../../core/roles.ts";
+import type { Project } from "../../domain/project.ts";
+import { moveTask } from "../../domain/tasks/move.ts";
 import { getDecision } from "../../store/decisions.ts";
 import { getTask } from "../../store/tasks.ts";
-import { moveTask } from "../common/move-task.ts";
-import type { Project } from "../project.ts";
 
 /** Sends an unmerged task back to triage. It needs no lease: ending the task revokes whichever one is held. */
 export function cancelTask({ store }: Project, actor: Actor, task_id: string, reason: string): Promise<void> {

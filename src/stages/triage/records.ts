@@ -1,4 +1,4 @@
-import type { Config } from "../../core/config.ts";
+import type { Config } from "../../core/config/config.ts";
 import { UNKNOWN } from "../../core/records/common.ts";
 import type { Assessment } from "../../core/records/decision.ts";
 import type { Environment, Signal } from "../../core/records/signal.ts";

@@ -1,6 +1,6 @@
-import type { Duration } from "../../core/duration.ts";
 import type { Assessment, Choice, Decision } from "../../core/records/decision.ts";
 import type { Contract, Platform } from "../../core/records/task.ts";
+import type { Duration } from "../../core/time/duration.ts";
 
 /** What a triager says. Whatever is left out gets a default, or is recorded as unknown. */
 export interface TriageRequest {

@@ -3,7 +3,7 @@ import { tagRef } from "../../adapters/forges/git/refs.ts";
 import { invalid } from "../../core/errors.ts";
 import type { ReviewTrigger } from "../../core/records/decision.ts";
 import { compareToRelease } from "../../core/versions.ts";
-import type { Project } from "../project.ts";
+import type { Project } from "../../domain/project.ts";
 import type { TriageRequest } from "./request.ts";
 
 export const NEXT_RELEASE = "next";

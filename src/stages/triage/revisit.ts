@@ -1,14 +1,14 @@
-import { dateIn } from "../../core/calendar.ts";
 import { SET_ASIDE_STATES } from "../../core/lifecycle.ts";
 import type { Cluster } from "../../core/records/cluster.ts";
 import type { Decision } from "../../core/records/decision.ts";
 import { count } from "../../core/text.ts";
+import { dateIn } from "../../core/time/calendar.ts";
+import type { Project } from "../../domain/project.ts";
+import type { Pending, Step } from "../../domain/step.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { latestDecision } from "../../store/decisions.ts";
 import { moveCluster } from "../../store/moves.ts";
 import type { Db } from "../../store/tables.ts";
-import type { Project } from "../project.ts";
-import type { Pending, Step } from "../step.ts";
 import { MODEL_TRIAGER } from "./model/to-request.ts";
 import { awaitedRelease, lazyReleases } from "./review-trigger.ts";
 

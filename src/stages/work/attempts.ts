@@ -4,14 +4,14 @@ import { defuse } from "../../adapters/markup/defuse.ts";
 import type { Attempt, Task, WorkerReport } from "../../core/records/task.ts";
 import type { GitIdentity } from "../../core/roles.ts";
 import { oneLine } from "../../core/text.ts";
+import type { Leased } from "../../domain/step.ts";
+import { moveTask } from "../../domain/tasks/move.ts";
 import { attemptsAtProblem, patchOf, updateAttempt } from "../../store/attempts.ts";
 import type { Db } from "../../store/tables.ts";
 import { getTask } from "../../store/tasks.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { newId } from "../../system/ids.ts";
 import { redact } from "../../system/redaction/index.ts";
-import { moveTask } from "../common/move-task.ts";
-import type { Leased } from "../step.ts";
 import { readEdits, unreadablyLarge } from "./guards.ts";
 
 export function workBranch({ task_id }: Task): string {

@@ -1,9 +1,9 @@
 import { invalid, refused } from "../../core/errors.ts";
 import type { Attempt, Task, WorkerReport } from "../../core/records/task.ts";
 import { lastLines, oneLine } from "../../core/text.ts";
+import type { Leased } from "../../domain/step.ts";
 import { releaseLease } from "../../store/leases.ts";
 import { Workbench } from "../../system/git/workbench.ts";
-import type { Leased } from "../step.ts";
 import { submitPatch } from "./attempts.ts";
 
 /** Takes a unified diff against the attempt's base as its patch, and ends the claim. */

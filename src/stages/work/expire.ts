@@ -1,7 +1,7 @@
+import type { Step } from "../../domain/step.ts";
+import { failAttempt } from "../../domain/tasks/move.ts";
+import { taskStep } from "../../domain/tasks/step.ts";
 import { latestAttempt } from "../../store/attempts.ts";
-import { failAttempt } from "../common/move-task.ts";
-import { taskStep } from "../common/task-step.ts";
-import type { Step } from "../step.ts";
 
 export const LEASE_ENDED = "Its lease ended before it offered a patch.";
 

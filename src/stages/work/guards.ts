@@ -2,13 +2,13 @@ import picomatch from "picomatch";
 import type { Reason } from "../../core/records/evidence.ts";
 import type { Contract, Task } from "../../core/records/task.ts";
 import { count, listOf } from "../../core/text.ts";
+import type { Project } from "../../domain/project.ts";
+import { phrasesOf } from "../../domain/reports/quotation.ts";
 import { signalsOf } from "../../store/signals.ts";
 import type { Git } from "../../system/git/git.ts";
+import { isWithin } from "../../system/path-scope.ts";
 import { isInside } from "../../system/paths.ts";
 import { holdsKey } from "../../system/redaction/index.ts";
-import { isWithin } from "../common/path-scope.ts";
-import { phrasesOf } from "../common/quotation.ts";
-import type { Project } from "../project.ts";
 
 const LOCKFILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lock)$/;
 const MEDIA = /\.(png|jpe?g|gif|webp|ico|pdf|zip|gz|woff2?|ttf|mp[34]|wav|sqlite|db|xlsx|docx|bin)$/i;

@@ -1,16 +1,16 @@
 import { type Reason, verdictOf } from "../../core/records/evidence.ts";
 import type { Attempt, Task } from "../../core/records/task.ts";
 import { listOf } from "../../core/text.ts";
+import { isAgent } from "../../domain/agents/obstacle.ts";
+import type { Leased, Step } from "../../domain/step.ts";
+import { explainReasons, standingReasons, waivedGates } from "../../domain/tasks/approval.ts";
+import { withCases } from "../../domain/tasks/cases.ts";
+import { failAttempt, moveTask } from "../../domain/tasks/move.ts";
+import { proofContext, withPatch } from "../../domain/tasks/patch.ts";
+import { taskStep } from "../../domain/tasks/step.ts";
 import { latestAttempt, saveTrialMerge, updateAttempt } from "../../store/attempts.ts";
 import { readPolicy } from "../../system/policy.ts";
 import { prove } from "../../verify/proof/index.ts";
-import { isAgent } from "../common/agent-gate.ts";
-import { withCases } from "../common/cases.ts";
-import { explainReasons, standingReasons, waivedGates } from "../common/gates.ts";
-import { failAttempt, moveTask } from "../common/move-task.ts";
-import { proofContext, withPatch } from "../common/patch.ts";
-import { taskStep } from "../common/task-step.ts";
-import type { Leased, Step } from "../step.ts";
 import { guardPatch } from "./guards.ts";
 import { rerunEarlierCase } from "./same-case.ts";
 

@@ -1,11 +1,11 @@
 import type { Proof, ProvenTest } from "../../core/records/evidence.ts";
 import type { Attempt } from "../../core/records/task.ts";
 import { fenced, listOf } from "../../core/text.ts";
+import type { Section } from "../../domain/agents/briefing.ts";
 import { attemptsOf, patchOf } from "../../store/attempts.ts";
 import type { Db } from "../../store/tables.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { type ProofContext, verifyRelease } from "../../verify/proof/index.ts";
-import type { Section } from "../common/briefing.ts";
 
 const CASE_LIMIT = 20_000;
 

@@ -2,12 +2,12 @@ import { invalid, refused } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
 import type { Attempt, Task } from "../../core/records/task.ts";
 import { listOf } from "../../core/text.ts";
+import type { Leased } from "../../domain/step.ts";
+import { PLAN_GATES, SELF_REVIEW } from "../../domain/tasks/approval.ts";
 import { latestAttempt, trialMergesOf, updateAttempt } from "../../store/attempts.ts";
 import { linkedAttempt } from "../../store/links.ts";
 import type { Db } from "../../store/tables.ts";
 import { forgetVerification, reviewsOf, verificationsOf } from "../../store/tasks.ts";
-import { PLAN_GATES, SELF_REVIEW } from "../common/gates.ts";
-import type { Leased } from "../step.ts";
 
 async function judgedAttempt(tx: Db, { task_id }: Task): Promise<Attempt & { head: string }> {
   const attempt = await latestAttempt(tx, task_id);

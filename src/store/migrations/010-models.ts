@@ -1,5 +1,5 @@
 import type { Generated } from "kysely";
-import type { Purpose } from "../../core/model-config.ts";
+import type { Purpose } from "../../core/config/models.ts";
 import type { Usage } from "../../core/records/task.ts";
 import type { Migration } from "./migration.ts";
 

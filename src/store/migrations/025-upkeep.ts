@@ -1,4 +1,4 @@
-import type { Paused } from "../../core/pause.ts";
+import type { Paused } from "../../core/records/pause.ts";
 import type { Migration } from "./migration.ts";
 
 export interface UpkeepTables {

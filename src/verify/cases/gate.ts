@@ -1,8 +1,8 @@
 import { isAdmitted } from "../../core/cases/case.ts";
 import type { CaseResult, PlanRun } from "../../core/cases/plan.ts";
-import { milliseconds } from "../../core/duration.ts";
 import { type Check, type Judgement, type Reason, verdictOf } from "../../core/records/evidence.ts";
 import { lastLines, oneLine } from "../../core/text.ts";
+import { milliseconds } from "../../core/time/duration.ts";
 import type { ProofContext } from "../context.ts";
 import { notRun } from "../execute.ts";
 import { Inquiry } from "../proof/inquiry.ts";

@@ -1,6 +1,6 @@
 import { release } from "node:os";
 import manifest from "../../../package.json" with { type: "json" };
-import type { RunnerName } from "../../core/config.ts";
+import type { RunnerName } from "../../core/config/config.ts";
 import { untrustedEnvironment } from "../../system/environment.ts";
 import { runProcess, shell } from "../../system/process.ts";
 import type { ProofContext } from "../context.ts";

@@ -1,4 +1,4 @@
-import type { RunnerName } from "../../core/config.ts";
+import type { RunnerName } from "../../core/config/config.ts";
 import type { Reason } from "../../core/records/evidence.ts";
 import type { Git } from "../../system/git/git.ts";
 import { ALL_RUNNERS } from "../runners/index.ts";

@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import type { Checks, RunnerName } from "../../core/config.ts";
+import type { Checks, RunnerName } from "../../core/config/config.ts";
 import type { ProvenTest } from "../../core/records/evidence.ts";
 import { isInside } from "../../system/paths.ts";
 

@@ -1,4 +1,4 @@
-import type { RunnerName } from "../../core/config.ts";
+import type { RunnerName } from "../../core/config/config.ts";
 
 /**
  * Why a test failed. Only the first two show what the product does.

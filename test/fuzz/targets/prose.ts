@@ -1,18 +1,18 @@
 import { defuse } from "../../../src/adapters/markup/defuse.ts";
 import { htmlToText } from "../../../src/adapters/markup/html.ts";
 import { slackToText } from "../../../src/adapters/markup/slack.ts";
-import { inert } from "../../../src/cli/style.ts";
+import { inert } from "../../../src/cli/terminal/style.ts";
 import { fenced, lastLines, oneLine } from "../../../src/core/text.ts";
+import { wordReader } from "../../../src/domain/problems/words.ts";
+import { languageOf } from "../../../src/domain/reports/language.ts";
+import { phrasesOf } from "../../../src/domain/reports/quotation.ts";
+import { read } from "../../../src/domain/reports/reading.ts";
 import { requestsIn } from "../../../src/stages/cases/discover/mentions.ts";
-import { phrasesOf } from "../../../src/stages/common/quotation.ts";
 import { referencesIn } from "../../../src/stages/grouping/mentions.ts";
 import { signaturesOf } from "../../../src/stages/grouping/signatures.ts";
 import { readTerms } from "../../../src/stages/grouping/terms.ts";
-import { wordReader } from "../../../src/stages/grouping/words.ts";
 import { nameEraser, quoteEraser } from "../../../src/stages/intake/quotes.ts";
-import { featuresOf } from "../../../src/stages/intake/screening/features.ts";
-import { languageOf } from "../../../src/stages/intake/screening/language.ts";
-import { read } from "../../../src/stages/intake/screening/reading.ts";
+import { featuresOf } from "../../../src/stages/screening/classifier/features.ts";
 import { redact } from "../../../src/system/redaction/index.ts";
 import type { Targets } from "./target.ts";
 

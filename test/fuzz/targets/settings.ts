@@ -1,10 +1,10 @@
 import { valueAt } from "../../../src/core/cases/json-path.ts";
-import { Duration } from "../../../src/core/duration.ts";
-import { instantOf } from "../../../src/core/period.ts";
 import { parseQuery } from "../../../src/core/query.ts";
+import { Duration } from "../../../src/core/time/duration.ts";
+import { instantOf } from "../../../src/core/time/period.ts";
 import { compareToRelease } from "../../../src/core/versions.ts";
-import { parseLesson } from "../../../src/stages/common/lessons/format.ts";
-import { lessonText } from "../../../src/stages/common/lessons/write.ts";
+import { parseLesson } from "../../../src/domain/lessons/format.ts";
+import { lessonText } from "../../../src/domain/lessons/write.ts";
 import { proseIn, withStandard } from "../../../src/stages/lessons/proposals/standards.ts";
 import { withRequired } from "../../../src/stages/lessons/proposals/yaml-edit.ts";
 import { parseConfig } from "../../../src/system/settings.ts";

@@ -1,6 +1,6 @@
 import { ArrowUpRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { span } from "../../../src/core/span.ts";
+import { span } from "../../../src/core/time/span.ts";
 
 /** Hearsay's own words, with what is in backticks set as code. */
 export function WithCode({ text }: { text: string }): ReactNode {

@@ -3,7 +3,7 @@ import { mkdir } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
-import type { ConfigOf, Prices } from "../../../core/agent-config.ts";
+import type { ConfigOf, Prices } from "../../../core/config/agents.ts";
 import type { Agent, AgentRequest } from "../../../core/ports/agent.ts";
 import type { ProcessResult } from "../../../core/ports/program.ts";
 import { UNKNOWN_USAGE, type Usage } from "../../../core/records/task.ts";

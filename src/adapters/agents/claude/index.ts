@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import type { ConfigOf } from "../../../core/agent-config.ts";
+import type { ConfigOf } from "../../../core/config/agents.ts";
 import type { Agent, AgentRequest } from "../../../core/ports/agent.ts";
 import { UNKNOWN_USAGE } from "../../../core/records/task.ts";
 import { guideFolders } from "../../../system/package-files.ts";

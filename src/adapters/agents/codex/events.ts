@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Prices } from "../../../core/agent-config.ts";
+import type { Prices } from "../../../core/config/agents.ts";
 import type { ProcessResult } from "../../../core/ports/program.ts";
 import { UNKNOWN_USAGE } from "../../../core/records/task.ts";
 import { eventsIn } from "../json.ts";

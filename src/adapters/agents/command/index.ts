@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { ConfigOf } from "../../../core/agent-config.ts";
+import type { ConfigOf } from "../../../core/config/agents.ts";
 import type { Agent, AgentRequest, AgentResult } from "../../../core/ports/agent.ts";
 import { UNKNOWN_USAGE, Usage } from "../../../core/records/task.ts";
 import { lastLines } from "../../../core/text.ts";

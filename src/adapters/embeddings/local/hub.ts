@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import type { HubModel } from "../../../core/embeddings-config.ts";
+import type { HubModel } from "../../../core/config/embeddings.ts";
 import { blocked, HearsayError, messageOf } from "../../../core/errors.ts";
 import type { EmbedderSurroundings } from "../../../core/ports/embedder.ts";
 import { BertConfig } from "./bert.ts";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { note, ok } from "../../../core/diagnosis.ts";
-import type { FolderModel, HubModel } from "../../../core/embeddings-config.ts";
+import type { FolderModel, HubModel } from "../../../core/config/embeddings.ts";
 import { blocked } from "../../../core/errors.ts";
 import type { Embedder, EmbedderSurroundings } from "../../../core/ports/embedder.ts";
+import { note, ok } from "../../../core/records/diagnosis.ts";
 import { downloadModel, hubFolder } from "./hub.ts";
 import { WorkerPool } from "./pool.ts";
 

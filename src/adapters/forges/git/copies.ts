@@ -1,4 +1,4 @@
-import type { Config } from "../../../core/config.ts";
+import type { Config } from "../../../core/config/config.ts";
 import type { Git } from "../../../system/git/git.ts";
 import { findRevert, landingOf, lines, tagsContaining } from "./history.ts";
 import { tagRef } from "./refs.ts";

@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import type { Config } from "../../../core/config.ts";
+import type { Config } from "../../../core/config/config.ts";
 import type { Git } from "../../../system/git/git.ts";
 import { isMirrored, tagRef } from "./refs.ts";
 

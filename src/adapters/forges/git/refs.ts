@@ -1,4 +1,4 @@
-import type { Config } from "../../../core/config.ts";
+import type { Config } from "../../../core/config/config.ts";
 
 /** The git remote that holds the target and the releases of a project with no forge. */
 export function plainRemote({ forge }: Config): string | undefined {

@@ -1,4 +1,4 @@
-import type { Config } from "../../../core/config.ts";
+import type { Config } from "../../../core/config/config.ts";
 import { blocked, refused } from "../../../core/errors.ts";
 import type { Forge } from "../../../core/ports/forge.ts";
 import { lastLines } from "../../../core/text.ts";

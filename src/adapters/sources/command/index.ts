@@ -1,10 +1,10 @@
-import { ok, problem } from "../../../core/diagnosis.ts";
-import { milliseconds } from "../../../core/milliseconds.ts";
+import type { CommandSource } from "../../../core/config/sources/command.ts";
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import type { ProcessResult } from "../../../core/ports/program.ts";
 import type { Memory, Source, SourceEvent, Surroundings } from "../../../core/ports/source.ts";
-import type { CommandSource } from "../../../core/sources/command.ts";
+import { ok, problem } from "../../../core/records/diagnosis.ts";
 import { count, lastLines, oneLine } from "../../../core/text.ts";
+import { milliseconds } from "../../../core/time/milliseconds.ts";
 import { describeEnding, runProcess, shell } from "../../../system/process.ts";
 import { redact } from "../../../system/redaction/index.ts";
 import type { Statement } from "./lines.ts";

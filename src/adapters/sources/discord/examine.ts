@@ -1,6 +1,6 @@
-import { type Diagnosis, note, ok, problem } from "../../../core/diagnosis.ts";
+import type { DiscordSource } from "../../../core/config/sources/discord.ts";
 import { HearsayError } from "../../../core/errors.ts";
-import type { DiscordSource } from "../../../core/sources/discord.ts";
+import { type Diagnosis, note, ok, problem } from "../../../core/records/diagnosis.ts";
 import type { Api } from "./api.ts";
 import {
   hasMessages,

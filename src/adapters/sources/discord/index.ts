@@ -1,6 +1,6 @@
+import type { DiscordSource } from "../../../core/config/sources/discord.ts";
 import type { Source, Surroundings } from "../../../core/ports/source.ts";
 import type { Signal } from "../../../core/records/signal.ts";
-import type { DiscordSource } from "../../../core/sources/discord.ts";
 import { connect } from "./api.ts";
 import { discordChannel } from "./channel.ts";
 import { examineServer } from "./examine.ts";

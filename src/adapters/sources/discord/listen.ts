@@ -1,5 +1,5 @@
+import type { DiscordSource } from "../../../core/config/sources/discord.ts";
 import type { Surroundings } from "../../../core/ports/source.ts";
-import type { DiscordSource } from "../../../core/sources/discord.ts";
 import type { Api } from "./api.ts";
 import { followGateway } from "./gateway.ts";
 import type { Frame } from "./schemas.ts";

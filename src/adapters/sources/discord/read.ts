@@ -1,7 +1,7 @@
 import { z } from "zod";
+import type { DiscordSource } from "../../../core/config/sources/discord.ts";
 import { HearsayError } from "../../../core/errors.ts";
 import type { Memory, SourceEvent } from "../../../core/ports/source.ts";
-import type { DiscordSource } from "../../../core/sources/discord.ts";
 import { type Api, stopsEverything } from "./api.ts";
 import { OVERLAP_MS, type Place, type Reading, readHistory } from "./history.ts";
 import { archivedAt, archivedThreads } from "./listings.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { DISCOURSE_KEY_VARIABLE, type DiscourseSource } from "../../../core/config/sources/discourse.ts";
 import { blocked, type HearsayError } from "../../../core/errors.ts";
 import type { Surroundings } from "../../../core/ports/source.ts";
-import { DISCOURSE_KEY_VARIABLE, type DiscourseSource } from "../../../core/sources/discourse.ts";
 import { type HttpAnswer, type HttpOptions, parseAnswer, request, type Service } from "../../../system/http.ts";
 
 export interface Forum extends Service {

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { type Diagnosis, note, ok } from "../../../core/diagnosis.ts";
+import type { DiscourseSource } from "../../../core/config/sources/discourse.ts";
 import type { Source, Surroundings } from "../../../core/ports/source.ts";
-import type { DiscourseSource } from "../../../core/sources/discourse.ts";
+import { type Diagnosis, note, ok } from "../../../core/records/diagnosis.ts";
 import { diagnose, toTheEnd } from "../setbacks.ts";
 import { connect, type Forum, get, identify, keyCure } from "./api.ts";
 import { loadCategories, lostCategories } from "./categories.ts";

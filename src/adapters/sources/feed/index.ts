@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { ok, problem } from "../../../core/diagnosis.ts";
+import type { FeedSource } from "../../../core/config/sources/feed.ts";
 import { blocked, HearsayError } from "../../../core/errors.ts";
 import type { Memory, Source, SourceEvent, Surroundings } from "../../../core/ports/source.ts";
-import type { FeedSource } from "../../../core/sources/feed.ts";
+import { ok, problem } from "../../../core/records/diagnosis.ts";
 import { count } from "../../../core/text.ts";
 import { type HttpAnswer, request } from "../../../system/http.ts";
 import { digest } from "../../../system/ids.ts";

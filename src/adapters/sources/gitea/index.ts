@@ -1,7 +1,7 @@
-import { type Diagnosis, note, ok, problem } from "../../../core/diagnosis.ts";
+import type { GiteaSource } from "../../../core/config/sources/gitea.ts";
 import { HearsayError } from "../../../core/errors.ts";
 import type { Source, Surroundings } from "../../../core/ports/source.ts";
-import type { GiteaSource } from "../../../core/sources/gitea.ts";
+import { type Diagnosis, note, ok, problem } from "../../../core/records/diagnosis.ts";
 import { parseAnswer, request } from "../../../system/http.ts";
 import { giteaService } from "../../services/gitea.ts";
 import { ownAccount, Repository, readBelow, type Site } from "./api.ts";

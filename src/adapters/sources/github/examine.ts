@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { type Diagnosis, note, ok, problem } from "../../../core/diagnosis.ts";
-import type { GithubSource, GithubWebhook } from "../../../core/sources/github.ts";
+import type { GithubSource, GithubWebhook } from "../../../core/config/sources/github.ts";
+import { type Diagnosis, note, ok, problem } from "../../../core/records/diagnosis.ts";
 import { request } from "../../../system/http.ts";
 import { diagnose } from "../setbacks.ts";
 import { expectAnswer, ownLogin, type Repo, type Settings, settingsOf, visibilityOf } from "./api.ts";

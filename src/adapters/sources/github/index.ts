@@ -1,6 +1,6 @@
+import type { GithubSource } from "../../../core/config/sources/github.ts";
 import { HearsayError } from "../../../core/errors.ts";
 import type { Memory, Source, SourceEvent, Surroundings } from "../../../core/ports/source.ts";
-import type { GithubSource } from "../../../core/sources/github.ts";
 import { githubService } from "../../services/github.ts";
 import { type Repo, settingsOf, visibilityOf } from "./api.ts";
 import { canAnswer, githubChannel } from "./channel.ts";

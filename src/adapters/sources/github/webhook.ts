@@ -2,9 +2,9 @@ import { createHmac, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import { z } from "zod";
+import type { GithubWebhook } from "../../../core/config/sources/github.ts";
 import { blocked, invalid, messageOf } from "../../../core/errors.ts";
 import type { Delivery, Receipt, Surroundings } from "../../../core/ports/source.ts";
-import type { GithubWebhook } from "../../../core/sources/github.ts";
 
 /** GitHub sends nothing larger. */
 const PAYLOAD_LIMIT = 25 * 1024 * 1024;

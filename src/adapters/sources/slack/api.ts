@@ -1,7 +1,7 @@
 import { z } from "zod";
+import type { SlackSource } from "../../../core/config/sources/slack.ts";
 import { blocked, type HearsayError } from "../../../core/errors.ts";
 import type { Surroundings } from "../../../core/ports/source.ts";
-import type { SlackSource } from "../../../core/sources/slack.ts";
 import { oneLine } from "../../../core/text.ts";
 import { type HttpOptions, parseAnswer, request, type Service } from "../../../system/http.ts";
 

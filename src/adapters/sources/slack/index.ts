@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { type Diagnosis, note, ok, problem } from "../../../core/diagnosis.ts";
+import type { SlackSource } from "../../../core/config/sources/slack.ts";
 import type { Source, Surroundings } from "../../../core/ports/source.ts";
-import type { SlackSource } from "../../../core/sources/slack.ts";
+import { type Diagnosis, note, ok, problem } from "../../../core/records/diagnosis.ts";
 import { diagnose } from "../setbacks.ts";
 import { call, connect, describeChannel, INVITE, identify, type Slack, scopeCure, Ts } from "./api.ts";
 import { slackChannel } from "./channel.ts";

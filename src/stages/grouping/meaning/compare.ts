@@ -1,12 +1,12 @@
 import type { Signal } from "../../../core/records/signal.ts";
 import { unpack } from "../../../core/vectors.ts";
+import { unrelatedCosine } from "../../../domain/models/calibration.ts";
+import { wordReader } from "../../../domain/problems/words.ts";
+import { chunks } from "../../../store/chunks.ts";
 import type { Db } from "../../../store/tables.ts";
 import { storedCentre } from "../../../store/vectors.ts";
-import { unrelatedCosine } from "../../common/calibration.ts";
-import { chunks } from "../chunks.ts";
 import { isEarlier } from "../matches.ts";
 import { viewOf } from "../vector.ts";
-import { wordReader } from "../words.ts";
 import { type Compared, fuse, type Neighbour, neighbourOf } from "./fusion.ts";
 import { joinByMeaning } from "./join.ts";
 import { SketchIndex } from "./sketches.ts";

@@ -3,10 +3,15 @@ import { type SelectQueryBuilder, sql } from "kysely";
 import type { Embedder } from "../../../core/ports/embedder.ts";
 import { mayReach, Visibility } from "../../../core/records/signal.ts";
 import { count } from "../../../core/text.ts";
+import {
+  configuredEmbedder,
+  embeddingPause,
+  unlessUnavailable,
+  vectorFinder,
+} from "../../../domain/models/embeddings.ts";
+import type { Project } from "../../../domain/project.ts";
+import type { Step } from "../../../domain/step.ts";
 import type { Db, Tables } from "../../../store/tables.ts";
-import { configuredEmbedder, embeddingPause, unlessUnavailable, vectorFinder } from "../../common/embeddings.ts";
-import type { Project } from "../../project.ts";
-import type { Step } from "../../step.ts";
 import { compareSignals } from "./compare.ts";
 
 const BATCH_SIZE = 250;

@@ -1,8 +1,8 @@
 import type { Signal } from "../../../core/records/signal.ts";
+import type { WordReader } from "../../../domain/problems/words.ts";
 import type { Db } from "../../../store/tables.ts";
 import { mayBeParaphrase } from "../joins.ts";
 import { joinable, mergeByModel, standingApart } from "../model-merge.ts";
-import type { WordReader } from "../words.ts";
 import type { Neighbour } from "./fusion.ts";
 
 const SAME_MEANING = 0.65;

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
 import type { Lesson } from "../../../core/records/lesson.ts";
 import { count, shortCommit } from "../../../core/text.ts";
+import { inScope } from "../../../domain/lessons/index.ts";
+import type { Project } from "../../../domain/project.ts";
 import { splitOnNul } from "../../../system/git/git.ts";
 import { stableId } from "../../../system/ids.ts";
-import { inScope } from "../../common/lessons/index.ts";
-import type { Project } from "../../project.ts";
 import { proveLesson, runCheck } from "../check.ts";
 import { type Advice, narrowing, retirement } from "./advice.ts";
 

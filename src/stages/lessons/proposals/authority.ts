@@ -2,7 +2,7 @@ import { forbidden } from "../../../core/errors.ts";
 import type { FileEdit, LessonProposal } from "../../../core/records/lesson.ts";
 import { type Actor, authorize, personActor } from "../../../core/roles.ts";
 import { listOf } from "../../../core/text.ts";
-import type { Project } from "../../project.ts";
+import type { Project } from "../../../domain/project.ts";
 import { ruleOn } from "../loosening.ts";
 
 async function isNamed({ git }: Project, actor: Actor, owner: string): Promise<boolean> {

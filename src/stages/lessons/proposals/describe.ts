@@ -4,13 +4,13 @@ import { isAdmitted } from "../../../core/cases/case.ts";
 import { HearsayError } from "../../../core/errors.ts";
 import type { FileEdit, LessonProposal } from "../../../core/records/lesson.ts";
 import { listOf } from "../../../core/text.ts";
+import { inScope } from "../../../domain/lessons/index.ts";
+import type { Project } from "../../../domain/project.ts";
 import { Git } from "../../../system/git/git.ts";
 import { createScratch, removeScratch } from "../../../system/scratch.ts";
 import { Coverage } from "../../../verify/cases/coverage.ts";
 import { type LoadedCase, loadCases } from "../../../verify/cases/load.ts";
 import { filesOnDisk } from "../../../verify/cases/source.ts";
-import { inScope } from "../../common/lessons/index.ts";
-import type { Project } from "../../project.ts";
 import { ruleOn } from "../loosening.ts";
 import { caseOf, lessonIn } from "./files.ts";
 

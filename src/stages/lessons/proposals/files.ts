@@ -2,11 +2,11 @@ import { isUtf8 } from "node:buffer";
 import { posix, relative } from "node:path";
 import { HearsayError } from "../../../core/errors.ts";
 import { type FileEdit, LESSONS_FOLDER, type Lesson } from "../../../core/records/lesson.ts";
+import { parseLesson } from "../../../domain/lessons/index.ts";
 import { POLICY_FOLDER } from "../../../system/policy.ts";
 import type { Settings } from "../../../system/settings.ts";
 import { decode } from "../../../system/yaml.ts";
 import { type FileSource, filesOnDisk } from "../../../verify/cases/source.ts";
-import { parseLesson } from "../../common/lessons/index.ts";
 
 /** Whole files by path. Null is no file. */
 export type Texts = Map<string, string | null>;

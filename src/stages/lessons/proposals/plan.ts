@@ -1,8 +1,8 @@
 import { HearsayError, refused } from "../../../core/errors.ts";
 import type { Actor } from "../../../core/roles.ts";
 import { listOf } from "../../../core/text.ts";
+import type { Project } from "../../../domain/project.ts";
 import type { StoredLessonProposal } from "../../../store/lesson-proposals.ts";
-import type { Project } from "../../project.ts";
 import { changedFiles, refuseOutsideEdits } from "../proposals.ts";
 import { authorizeApplying } from "./authority.ts";
 import type { Texts } from "./files.ts";

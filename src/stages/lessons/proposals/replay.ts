@@ -1,8 +1,8 @@
 import { isDeepStrictEqual as isSame } from "node:util";
 import { type FileEdit, type Lesson, STANDARDS_FILE } from "../../../core/records/lesson.ts";
+import { lessonText } from "../../../domain/lessons/index.ts";
 import type { Settings } from "../../../system/settings.ts";
 import { type Data, dataOf } from "../../../system/yaml.ts";
-import { lessonText } from "../../common/lessons/index.ts";
 import { configPath, lessonIn, type Texts } from "./files.ts";
 import { proseIn, standardsIn, withStandard } from "./standards.ts";
 import { requiredIn, withRequired } from "./yaml-edit.ts";

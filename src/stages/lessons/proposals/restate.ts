@@ -1,7 +1,7 @@
 import { isAdmitted, isCritical } from "../../../core/cases/case.ts";
 import { type FileEdit, type Lesson, STANDARDS_FILE } from "../../../core/records/lesson.ts";
-import { lessonFile, lessonText, readLessons } from "../../common/lessons/index.ts";
-import type { Project } from "../../project.ts";
+import { lessonFile, lessonText, readLessons } from "../../../domain/lessons/index.ts";
+import type { Project } from "../../../domain/project.ts";
 import { casesOnDisk } from "./describe.ts";
 import { caseOf, configPath, readText } from "./files.ts";
 import { standardOf, withStandard } from "./standards.ts";

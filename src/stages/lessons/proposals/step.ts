@@ -1,5 +1,5 @@
 import { listOf } from "../../../core/text.ts";
-import type { Pending, Step } from "../../step.ts";
+import type { Pending, Step } from "../../../domain/step.ts";
 import { type Standing, settleProposals, standings } from "../proposals.ts";
 
 function pendingFor({ proposal, hasArrived, changed }: Standing): Pending {

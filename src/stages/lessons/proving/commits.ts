@@ -1,6 +1,6 @@
+import type { Project } from "../../../domain/project.ts";
 import type { Db } from "../../../store/tables.ts";
 import type { Workbench } from "../../../system/git/workbench.ts";
-import type { Project } from "../../project.ts";
 
 const COMMIT_ID = /(?:^|\/commits?\/)([0-9a-f]{7,64})(?:$|[/?#\s])/i;
 

@@ -1,8 +1,8 @@
 import { isAdmitted } from "../../../core/cases/case.ts";
-import { milliseconds } from "../../../core/duration.ts";
 import { HearsayError } from "../../../core/errors.ts";
 import type { Check } from "../../../core/records/evidence.ts";
 import { oneLine } from "../../../core/text.ts";
+import { milliseconds } from "../../../core/time/duration.ts";
 import { type LoadedCase, loadCases } from "../../../verify/cases/load.ts";
 import { usesLiveData } from "../../../verify/cases/run/confinement.ts";
 import { runCase } from "../../../verify/cases/run/index.ts";

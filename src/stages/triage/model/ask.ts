@@ -1,11 +1,11 @@
 import { type Proposal, type Proposed, TriageAnswer } from "../../../core/records/proposal.ts";
 import type { Visibility } from "../../../core/records/signal.ts";
 import type { Actor } from "../../../core/roles.ts";
+import { askModel, modelPause } from "../../../domain/models/index.ts";
+import type { Project } from "../../../domain/project.ts";
 import { updateProposal } from "../../../store/proposals.ts";
 import type { Db } from "../../../store/tables.ts";
 import { newId } from "../../../system/ids.ts";
-import { askModel, modelPause } from "../../common/models/index.ts";
-import type { Project } from "../../project.ts";
 import { prepareDecision, type TriageResult } from "../decide.ts";
 import { compileDossier, type Dossier } from "./dossier.ts";
 import { faultsOf } from "./faults.ts";

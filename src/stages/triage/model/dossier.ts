@@ -1,13 +1,13 @@
-import { dateIn } from "../../../core/calendar.ts";
 import type { Decision } from "../../../core/records/decision.ts";
 import { isReport, mayReach, type Signal, Visibility } from "../../../core/records/signal.ts";
 import type { Contract } from "../../../core/records/task.ts";
+import { dateIn } from "../../../core/time/calendar.ts";
+import type { Project } from "../../../domain/project.ts";
 import { attemptsAtProblem } from "../../../store/attempts.ts";
 import { clusterFamily } from "../../../store/clusters.ts";
 import { selectSignals } from "../../../store/signals.ts";
 import type { Db } from "../../../store/tables.ts";
-import { isWithin } from "../../common/path-scope.ts";
-import type { Project } from "../../project.ts";
+import { isWithin } from "../../../system/path-scope.ts";
 import { type Guidance, type Precedent, readGuidance } from "./guidance.ts";
 import type { Problem } from "./problem.ts";
 

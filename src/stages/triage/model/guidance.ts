@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { targetRef } from "../../../adapters/forges/git/refs.ts";
 import type { GivenLesson } from "../../../core/records/common.ts";
+import { instructionsFor } from "../../../domain/agents/briefing.ts";
+import { lessonsFor } from "../../../domain/lessons/index.ts";
+import type { Project } from "../../../domain/project.ts";
 import type { Git } from "../../../system/git/git.ts";
 import { POLICY_FOLDER } from "../../../system/policy.ts";
 import { dataOf } from "../../../system/yaml.ts";
-import { instructionsFor } from "../../common/briefing.ts";
-import { lessonsFor } from "../../common/lessons/index.ts";
-import type { Project } from "../../project.ts";
 
 const GUIDANCE_LENGTH = 60_000;
 /** In the order in which they get their share of the prompt. */

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
-import type { Config } from "../../../core/config.ts";
+import type { Config } from "../../../core/config/config.ts";
 import { type Proposed, Risk, type TriageAnswer } from "../../../core/records/proposal.ts";
 import { mayReach } from "../../../core/records/signal.ts";
 import { count, listOf } from "../../../core/text.ts";
+import { isWithin } from "../../../system/path-scope.ts";
 import { POLICY_FOLDER } from "../../../system/policy.ts";
 import { CONFIG_FILE, DATA_FOLDER } from "../../../system/settings.ts";
-import { isWithin } from "../../common/path-scope.ts";
 import type { Dossier } from "./dossier.ts";
 import type { Precedent } from "./guidance.ts";
 

@@ -1,10 +1,10 @@
 import { refused } from "../../../core/errors.ts";
 import type { Proposal, Proposed } from "../../../core/records/proposal.ts";
 import type { Actor } from "../../../core/roles.ts";
+import type { Project } from "../../../domain/project.ts";
 import { getCluster } from "../../../store/clusters.ts";
 import { getProposal, type StoredProposal, signalsReadFor, updateProposal } from "../../../store/proposals.ts";
 import type { Db } from "../../../store/tables.ts";
-import type { Project } from "../../project.ts";
 import { prepareDecision, type TriageResult } from "../decide.ts";
 import type { TriageRequest } from "../request.ts";
 import { fingerprintOf, type Problem, readProblem, stillWaits } from "./problem.ts";

@@ -1,13 +1,13 @@
-import { dateIn } from "../../../core/calendar.ts";
-import type { Config } from "../../../core/config.ts";
+import type { Config } from "../../../core/config/config.ts";
 import type { Cluster } from "../../../core/records/cluster.ts";
 import { isReport, mayReach, type Visibility } from "../../../core/records/signal.ts";
 import { count } from "../../../core/text.ts";
+import { dateIn } from "../../../core/time/calendar.ts";
+import { modelClearance, modelObstacle } from "../../../domain/models/index.ts";
+import type { Project } from "../../../domain/project.ts";
+import type { Pending, Step, Waiting } from "../../../domain/step.ts";
 import { inboxClusters } from "../../../store/clusters.ts";
 import { latestProposal } from "../../../store/proposals.ts";
-import { modelClearance, modelObstacle } from "../../common/models/index.ts";
-import type { Project } from "../../project.ts";
-import type { Pending, Step, Waiting } from "../../step.ts";
 import { triageProblem } from "./ask.ts";
 import { fingerprintOf, type Problem, readProblem, stillWaits } from "./problem.ts";
 import { listProposals } from "./proposals.ts";

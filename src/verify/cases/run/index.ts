@@ -1,5 +1,5 @@
 import type { CaseRun } from "../../../core/cases/plan.ts";
-import { milliseconds } from "../../../core/duration.ts";
+import { milliseconds } from "../../../core/time/duration.ts";
 import { untrustedEnvironment } from "../../../system/environment.ts";
 import { packageFile } from "../../../system/package-files.ts";
 import { describeEnding } from "../../../system/process.ts";

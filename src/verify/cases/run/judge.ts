@@ -1,6 +1,6 @@
 import type { Assertion, Expectation } from "../../../core/cases/expectation.ts";
 import { messageOf } from "../../../core/errors.ts";
-import { milliseconds } from "../../../core/milliseconds.ts";
+import { milliseconds } from "../../../core/time/milliseconds.ts";
 import { type Verdict, weakest } from "../../../core/verdicts.ts";
 import { checkAll, describe } from "./assertions/index.ts";
 import { poll } from "./poll.ts";

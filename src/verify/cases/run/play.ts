@@ -1,7 +1,7 @@
 import type { Case } from "../../../core/cases/case.ts";
 import { isJsonPath, valueAt } from "../../../core/cases/json-path.ts";
 import { messageOf } from "../../../core/errors.ts";
-import { milliseconds } from "../../../core/milliseconds.ts";
+import { milliseconds } from "../../../core/time/milliseconds.ts";
 import { type Verdict, weakest } from "../../../core/verdicts.ts";
 import { couldNotRun, judge, unassertedFailure, unseen } from "./judge.ts";
 import { documentOf, type Evidence, type Finding, type Job, MOST_RAW_TEXT, type Outcome, type Scene } from "./scene.ts";

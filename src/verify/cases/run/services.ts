@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import type { Service } from "../../../core/cases/exercise.ts";
-import { milliseconds } from "../../../core/milliseconds.ts";
 import { oneLine } from "../../../core/text.ts";
+import { milliseconds } from "../../../core/time/milliseconds.ts";
 import { type Started, startCommand } from "./background.ts";
 import { sendRequest } from "./http.ts";
 import { poll, within } from "./poll.ts";

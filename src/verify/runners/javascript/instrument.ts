@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { RunnerName } from "../../../core/config.ts";
+import type { RunnerName } from "../../../core/config/config.ts";
 import { shellQuote } from "../../../system/process.ts";
 import type { Runner, RunRequest } from "../runner.ts";
 

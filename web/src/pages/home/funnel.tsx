@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { FUNNEL_STAGES, labelled } from "../../../../src/core/overview-words.ts";
+import { FUNNEL_STAGES, labelled } from "../../../../src/core/wording/overview.ts";
 import type { Overview } from "../../../../src/operations/overview/index.ts";
 import { Card } from "../../ui/page.tsx";
 import { Bar } from "./bar.tsx";

@@ -1,7 +1,7 @@
 import { ChevronRight, CircleCheck, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { describeNeed, type Need } from "../../../../src/core/needs.ts";
+import { describeNeed, type Need } from "../../../../src/core/wording/needs.ts";
 import type { Overview } from "../../../../src/operations/overview/index.ts";
 import { useAct } from "../../api/hooks.ts";
 import { inWords } from "../../ui/badge.tsx";

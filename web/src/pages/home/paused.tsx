@@ -1,6 +1,6 @@
 import { CirclePause } from "lucide-react";
 import type { ReactNode } from "react";
-import { byCommand, describePauses } from "../../../../src/core/pause.ts";
+import { byCommand, describePauses } from "../../../../src/core/records/pause.ts";
 import type { Overview } from "../../../../src/operations/overview/index.ts";
 import { useAct, useRead } from "../../api/hooks.ts";
 import { Button } from "../../ui/button.tsx";

@@ -16,7 +16,7 @@ import {
   Scale,
   Tag,
 } from "lucide-react";
-import type { Need, NeedKind } from "../../../../src/core/needs.ts";
+import type { Need, NeedKind } from "../../../../src/core/wording/needs.ts";
 
 interface Place {
   href: string;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { COVERAGE_WORDS } from "../../../../src/core/overview-words.ts";
+import { COVERAGE_WORDS } from "../../../../src/core/wording/overview.ts";
 import type { Overview } from "../../../../src/operations/overview/index.ts";
 import { Badge, type Tone } from "../../ui/badge.tsx";
 import { Card } from "../../ui/page.tsx";

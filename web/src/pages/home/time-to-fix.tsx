@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { FIX_PARTS, labelled } from "../../../../src/core/overview-words.ts";
-import { span } from "../../../../src/core/span.ts";
 import { count } from "../../../../src/core/text.ts";
+import { span } from "../../../../src/core/time/span.ts";
+import { FIX_PARTS, labelled } from "../../../../src/core/wording/overview.ts";
 import type { Overview } from "../../../../src/operations/overview/index.ts";
 import { Card } from "../../ui/page.tsx";
 

@@ -1,13 +1,13 @@
 import type { ReactNode } from "react";
 import type { PlanRun } from "../../../../src/core/cases/plan.ts";
+import type { Check } from "../../../../src/core/records/evidence.ts";
+import { count, listOf } from "../../../../src/core/text.ts";
 import {
   describeCircumstances,
   describeCommand,
   describeExit,
   describeTime,
-} from "../../../../src/core/evidence-words.ts";
-import type { Check } from "../../../../src/core/records/evidence.ts";
-import { count, listOf } from "../../../../src/core/text.ts";
+} from "../../../../src/core/wording/evidence.ts";
 import { Badge, inWords, Verdict } from "../../ui/badge.tsx";
 import { Log } from "./log.tsx";
 

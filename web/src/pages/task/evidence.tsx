@@ -1,8 +1,8 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { CAVEAT, ROLES } from "../../../../src/core/evidence-words.ts";
 import type { Judgement, Proof, ProvenTest } from "../../../../src/core/records/evidence.ts";
 import { shortCommit } from "../../../../src/core/text.ts";
+import { CAVEAT, ROLES } from "../../../../src/core/wording/evidence.ts";
 import { Badge, inWords, Verdict } from "../../ui/badge.tsx";
 import { Card } from "../../ui/page.tsx";
 import { Ago, Said, WithCode } from "../../ui/text.tsx";

@@ -1,0 +1,103 @@
+import { INBOX_STATES, SET_ASIDE_STATES } from "../../core/lifecycle.ts";
+import { count } from "../../core/text.ts";
+import type { ResultOf } from "../../operations/index.ts";
+import { facts, indent, next, paragraphs, screenWidth, table, truncate, when } from "../terminal/layout.ts";
+import { bold, dim } from "../terminal/style.ts";
+
+type Detail = ResultOf<"cluster show">;
+
+const SIGNALS_SHOWN = 10;
+const LINES_QUOTED = 6;
+const BARS = "▁▂▃▄▅▆▇█";
+
+/** One problem for people: quotations first, then everything that Hearsay made of them. */
+export function clusterPage(cluster: Detail): string {
+  const isBest = ({ signal_id }: Detail["signals"][number]): number =>
+    Number(signal_id === cluster.best_example?.signal_id);
+  const shown = cluster.signals.toSorted((a, b) => isBest(b) - isBest(a)).slice(0, SIGNALS_SHOWN);
+  const hidden = cluster.signals.length - shown.length;
+  return paragraphs(
+    `${bold(cluster.cluster_id)}  ${cluster.title}\n${facts({ Status: cluster.status, Tasks: cluster.task_ids.join(", ") })}`,
+    section(
+      "What people said",
+      paragraphs(...shown.map(quotation), hidden > 0 && dim(`--json has ${count(hidden, "more signal")}.`)),
+    ),
+    section(
+      "What Hearsay inferred",
+      paragraphs(portrait(cluster), table(shown.map((signal) => [dim(signal.signal_id), signal.cluster_reason ?? ""]))),
+    ),
+    section("May be the same as", table(cluster.matches.map(matchRow))),
+    section(
+      "Decisions",
+      table(cluster.decisions.map((made) => [when(made.decided_at), made.decision, made.decided_by, made.reason])),
+    ),
+    section("History", table(historyRows(cluster))),
+    next(nextCommand(cluster)),
+  );
+}
+
+function portrait({ why, first_seen, last_seen, trend, sources, environments, best_example, signals }: Detail): string {
+  const counted = (name: string, reports: number): string => `${truncate(name, 40)} (${reports})`;
+  const recent = trend.reduce((sum, reports) => sum + reports, 0);
+  return facts({
+    Why: why,
+    Seen: `${when(first_seen)} to ${when(last_seen)}`,
+    Trend: recent > 0 && `${sparkline(trend)}  ${count(recent, "report")} in ${trend.length} weeks`,
+    Sources: sources.map(({ source, reports }) => counted(source, reports)).join(", "),
+    Environments: environments
+      .map(({ os, app_version, reports }) => counted(environmentName(os, app_version), reports))
+      .join(", "),
+    "Best example": signals.length > 1 && best_example?.signal_id,
+  });
+}
+
+function environmentName(os: string, version: string): string {
+  return [version !== "unknown" && `version ${version}`, os !== "unknown" && os].filter(Boolean).join(" on ");
+}
+
+export function sparkline(counts: number[]): string {
+  const most = Math.max(...counts);
+  return counts.map((each) => (each === 0 ? "·" : BARS[Math.ceil((each / most) * BARS.length) - 1])).join("");
+}
+
+export function triageCommand(cluster_id: string): string {
+  return `hearsay triage ${cluster_id} --decision accept --reason "..." --acceptance "..."`;
+}
+
+function nextCommand({ cluster_id, status, task_id }: Detail): string {
+  if (INBOX_STATES.includes(status) || SET_ASIDE_STATES.includes(status)) return triageCommand(cluster_id);
+  if (status === "closed" || !task_id) return `hearsay cluster reopen ${cluster_id} --reason "..."`;
+  return `hearsay task show ${task_id}`;
+}
+
+function section(heading: string, body: string): string | false {
+  return body !== "" && `${bold(heading)}\n${indent(body)}`;
+}
+
+/** Every quoted line starts with a bar, so that nothing a person wrote can pass for Hearsay's own words. */
+function quotation(signal: Detail["signals"][number]): string {
+  const width = screenWidth() - 4;
+  const role = signal.author_role === "reporter" ? "" : ` (${signal.author_role})`;
+  const place = signal.source_url ?? `${signal.source} ${signal.source_id}`;
+  const heading = `${signal.signal_id}  ${when(signal.created_at)}  ${signal.author}${role}  ${place}`;
+  const lines = `${signal.title}\n${signal.verbatim_excerpt}`.split("\n").filter((line) => line.trim());
+  const quoted = lines.slice(0, LINES_QUOTED).map((line) => truncate(line, width * 3));
+  if (lines.length > LINES_QUOTED) quoted.push("…");
+  return [dim(heading.replace(/\s/g, " ")), ...quoted.map((line) => `${dim("│")} ${line}`)].join("\n");
+}
+
+function matchRow({ cluster_id, status, score, title, reasons }: Detail["matches"][number]): string[] {
+  return [cluster_id, status, score.toFixed(2), `${truncate(title, screenWidth() - 40)}\n${dim(reasons.join("; "))}`];
+}
+
+function historyRows({ history, regroupings }: Detail): string[][] {
+  return [
+    ...history.map((move) => ({ ...move, what: `${move.from} → ${move.to}` })),
+    ...regroupings.map((step) => ({
+      ...step,
+      what: `${step.undoes ? "undo: " : ""}${step.action} ${step.from_cluster} → ${step.to_cluster}`,
+    })),
+  ]
+    .sort((a, b) => a.at.localeCompare(b.at))
+    .map(({ at, what, actor, reason }) => [when(at), what, actor, reason]);
+}

@@ -1,0 +1,21 @@
+import { z } from "zod";
+import { Visibility } from "../../records/signal.ts";
+import { Duration } from "../../time/duration.ts";
+import { Text, VariableName } from "../values.ts";
+
+export const Address = z.url({ protocol: /^https?$/, error: "expected an http or https address" });
+export const Repository = z.string().regex(/^[\w.-]+\/[\w.-]+$/, "expected owner/name");
+// A bare 19-digit id would lose its last digits as a number, so only safe integers may go unquoted.
+export const RemoteId = z.union([Text, z.int().transform(String)], { error: "expected an id in quotes" });
+
+/** The keys of every source. Any key of a source that ends in `_env` is withheld from agents and tests. */
+export const everySource = {
+  token_env: VariableName.optional(),
+  /** In place of what the source detects. */
+  visibility: Visibility.optional(),
+  since: z
+    .union([z.iso.date(), z.iso.datetime({ offset: true })], { error: "expected a date such as 2026-01-31" })
+    .optional(),
+  every: Duration.default("5m"),
+  sweep_every: Duration.default("1d"),
+};

@@ -1,0 +1,12 @@
+import { z } from "zod";
+import { Text } from "../values.ts";
+import { Address, everySource } from "./common.ts";
+
+export const FeedSource = z.strictObject({
+  kind: z.literal("feed"),
+  url: Address.refine((url) => !/^[^/]*\/\/[^/?#]*@/.test(url), "expected no password in the address; use token_env"),
+  /** The scope of its items, which then outlives a change of address. */
+  name: Text.optional(),
+  ...everySource,
+});
+export type FeedSource = z.infer<typeof FeedSource>;

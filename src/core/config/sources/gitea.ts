@@ -1,0 +1,14 @@
+import { z } from "zod";
+import { VariableName } from "../values.ts";
+import { Address, everySource, Repository } from "./common.ts";
+
+export const GITEA_TOKEN_ENV = "GITEA_TOKEN";
+
+export const GiteaSource = z.strictObject({
+  kind: z.literal("gitea"),
+  url: Address,
+  repo: Repository,
+  ...everySource,
+  token_env: VariableName.default(GITEA_TOKEN_ENV),
+});
+export type GiteaSource = z.infer<typeof GiteaSource>;

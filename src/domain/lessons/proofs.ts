@@ -1,0 +1,28 @@
+import type { Lesson, LessonEvidence, LessonProof } from "../../core/records/lesson.ts";
+import type { Db } from "../../store/tables.ts";
+import { digest } from "../../system/ids.ts";
+
+/** That a check fails at one commit and passes at another, in the lesson's own words. */
+export interface Claim extends Pick<LessonEvidence, "faulty"> {
+  claim: string;
+  verification: string;
+  fix: string;
+}
+
+type Provable = Pick<Lesson, "lesson_id" | "verification" | "evidence">;
+
+export function claimsOf({ verification, evidence }: Provable): Claim[] {
+  return evidence.flatMap(({ faulty, fix }) =>
+    verification && fix ? { claim: digest([verification, faulty ?? "", fix]), verification, faulty, fix } : [],
+  );
+}
+
+/** What Hearsay last saw of the lesson's present check and evidence. One pass is enough. */
+export async function proofOf(db: Db, lesson: Provable): Promise<LessonProof | undefined> {
+  const claims = claimsOf(lesson).map(({ claim }) => claim);
+  if (claims.length === 0) return undefined;
+  const rows = await db.selectFrom("lesson_proofs").selectAll().where("claim", "in", claims).execute();
+  const proofs = claims.flatMap((claim) => rows.find((row) => row.claim === claim)?.proof ?? []);
+  const proof = proofs.find(({ verdict }) => verdict === "pass") ?? proofs[0];
+  return proof && { ...proof, lesson_id: lesson.lesson_id };
+}

@@ -1,0 +1,117 @@
+import { UNKNOWN } from "../../core/records/common.ts";
+import { Critical, isReport, Kind, type Signal } from "../../core/records/signal.ts";
+import { hasSteps, SYMPTOM_ORDER, type Symptom, saysItWorked, showsSymptom, type Told } from "./symptoms.ts";
+
+export const SIGHTING_COLUMNS = [
+  "signal_id",
+  "source",
+  "source_scope",
+  "source_id",
+  "thread",
+  "historical",
+  "created_at",
+  "observed_at",
+  "author",
+  "author_role",
+  "labels",
+  "kind",
+  "relevance",
+  "critical",
+  "reproduction",
+] as const;
+/** A signal without its text, which is what makes a large problem slow to read. */
+export type Sighting = Pick<Signal, (typeof SIGHTING_COLUMNS)[number]>;
+
+const READ_AT_EACH_END = 10;
+/** In a crowd, one person's word does not name the symptom. */
+const LEAST_SHARE = 0.2;
+const PRIORITY_LABELS = {
+  high: /^(?:p-?[01]|(?:p|prio|priority|severity)\W{1,3}(?:high(?:est)?|critical|urgent|blocker|p?[01])|(?:high\W?priority|critical|urgent|blocker))$/i,
+  low: /^(?:p-?[3-5]|(?:p|prio|priority|severity)\W{1,3}(?:low(?:est)?|minor|trivial|p?[3-5])|low\W?priority|won'?t\W?fix|stale)$/i,
+};
+
+/** What ranks a problem and explains its rank. */
+export interface Grounds {
+  reports: Sighting[];
+  /** When each person last reported it. */
+  heard: number[];
+  sources: number;
+  kind: Kind;
+  critical: Critical | null;
+  symptom: Symptom | null;
+  regression: boolean;
+  priority: keyof typeof PRIORITY_LABELS | null;
+  proof: "reproduced" | "has steps" | null;
+  uncertain: boolean;
+}
+
+/** A problem's reports or, where there is none, all of its signals. */
+export function basisOf<Item extends Sighting>(signals: Item[]): Item[] {
+  const reports = signals.filter(isReport);
+  return reports.length > 0 ? reports : signals;
+}
+
+/** The signals whose text is read: the first and the latest of the basis. */
+export function sampleOf<Item extends Sighting>(signals: Item[]): Item[] {
+  const basis = basisOf(signals);
+  if (basis.length <= 2 * READ_AT_EACH_END) return basis;
+  return [...basis.slice(0, READ_AT_EACH_END), ...basis.slice(-READ_AT_EACH_END)];
+}
+
+export function weigh(signals: Sighting[], sample: Array<Sighting & Told>): Grounds {
+  const reports = signals.filter(isReport);
+  const basis = basisOf(signals);
+  const kind = commonestKind(basis);
+  const labels = basis.flatMap((signal) => signal.labels);
+  const labelled = (pattern: RegExp): boolean => labels.some((label) => pattern.test(label));
+  const tellers = openersOf(sample);
+  const isCommon = (test: (report: Told) => boolean): boolean =>
+    kind === "bug_candidate" && tellers.filter(test).length >= Math.max(1, tellers.length * LEAST_SHARE);
+  const reproduced = signals.some((signal) => signal.reproduction === "reproduced");
+  const flags = (flag: Critical): boolean =>
+    signals.some((signal) => signal.critical === flag && (signal.author_role !== "bot" || reports.length === 0));
+  return {
+    reports,
+    heard: [...new Map(reports.map((report) => [personOf(report), writtenAt(report)])).values()],
+    sources: new Set(reports.map((report) => report.source)).size,
+    kind,
+    critical: Critical.options.find(flags) ?? null,
+    symptom: SYMPTOM_ORDER.find((symptom) => isCommon((report) => showsSymptom(report, symptom))) ?? null,
+    regression: labelled(/\bregression\b/i) || isCommon(saysItWorked),
+    priority: labelled(PRIORITY_LABELS.high) ? "high" : labelled(PRIORITY_LABELS.low) ? "low" : null,
+    proof: reproduced ? "reproduced" : sample.some(hasSteps) ? "has steps" : null,
+    uncertain: basis.every((signal) => signal.relevance === "uncertain"),
+  };
+}
+
+export function opensThread(signal: Pick<Signal, "thread" | "source_id">): boolean {
+  return signal.thread === signal.source_id;
+}
+
+export function threadOf({ source, source_scope, thread }: Pick<Signal, "source" | "source_scope" | "thread">): string {
+  return `${source}\0${source_scope}\0${thread}`;
+}
+
+function personOf(signal: Sighting): string {
+  return signal.author === UNKNOWN ? threadOf(signal) : `${signal.source}\0${signal.author}`;
+}
+
+/** A date in the future must not buy a place at the top. */
+export function writtenAt({ created_at, observed_at }: Sighting): number {
+  return Date.parse(created_at < observed_at ? created_at : observed_at);
+}
+
+/** Replies seldom say what the problem is, so those who opened a thread decide. */
+function openersOf<Item extends Sighting>(signals: Item[]): Item[] {
+  const openers = signals.filter(opensThread);
+  return openers.length > 0 ? openers : signals;
+}
+
+/** A tie goes to the graver kind. */
+function commonestKind(signals: Sighting[]): Kind {
+  const telling = openersOf(signals).filter((signal) => signal.kind !== "other");
+  const votes = (kind: Kind): number => telling.filter((signal) => signal.kind === kind).length;
+  return telling.length === 0
+    ? "other"
+    : Kind.options.reduce((best, kind) => (votes(kind) > votes(best) ? kind : best));
+}

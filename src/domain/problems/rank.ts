@@ -1,0 +1,82 @@
+import { UNKNOWN } from "../../core/records/common.ts";
+import type { Kind } from "../../core/records/signal.ts";
+import { count } from "../../core/text.ts";
+import { DAY_MS, WEEK_MS } from "../../core/time/period.ts";
+import { type Grounds, type Sighting, writtenAt } from "./grounds.ts";
+
+const HALF_LIFE_MS = 26 * WEEK_MS;
+const STALE_MS = 90 * DAY_MS;
+/** So many people in a period, and so many times those of the period before. */
+export const RISING = { people: 3, growth: 2 } as const;
+
+/** One ground of a rank, and how many times it multiplies it. */
+export interface Factor {
+  reason: string;
+  weight: number;
+}
+
+const KINDS: Record<Kind, Factor> = {
+  bug_candidate: { reason: "bug", weight: 1 },
+  feature_request: { reason: "feature request", weight: 0.6 },
+  question: { reason: "question", weight: 0.3 },
+  other: { reason: "kind unclear", weight: 0.2 },
+};
+const SYMPTOM_WEIGHT = { crash: 2, "blocks use": 2, hang: 1.6 } as const;
+const PROOF_WEIGHT = { reproduced: 2, "has steps": 1.3 } as const;
+const PRIORITY_WEIGHT = { high: 2, low: 0.5 } as const;
+
+/** The rank and its `why` are both made from this list, so that neither holds what the other lacks. */
+export function factorsOf(grounds: Grounds): Factor[] {
+  const { kind, regression, priority, proof, sources, uncertain, critical } = grounds;
+  const factors: Array<Factor | false | null> = [
+    harmOf(grounds),
+    KINDS[kind],
+    regression && { reason: "regression", weight: 1.5 },
+    priority && { reason: `labelled ${priority} priority`, weight: PRIORITY_WEIGHT[priority] },
+    proof && { reason: proof, weight: PROOF_WEIGHT[proof] },
+    sources > 1 && { reason: `in ${sources} sources`, weight: 1.3 },
+    uncertain && { reason: "relevance uncertain", weight: critical ? 1 : 0.6 },
+  ];
+  return factors.filter((factor) => !!factor);
+}
+
+/** Only the gravest harm counts. A grave claim that was already old when read, and that nobody echoed, counts less. */
+function harmOf({ critical, symptom, heard, reports, proof }: Grounds): Factor | null {
+  if (!critical) return symptom && { reason: symptom, weight: SYMPTOM_WEIGHT[symptom] };
+  const reason = critical.replace("_", " ");
+  const isStale = (report: Sighting): boolean => Date.parse(report.observed_at) - writtenAt(report) > STALE_MS;
+  const isUnconfirmed = heard.length === 1 && proof !== "reproduced" && reports.every(isStale);
+  return isUnconfirmed ? { reason: `${reason} (unconfirmed)`, weight: 2 } : { reason, weight: 6 };
+}
+
+export function rankOf(grounds: Grounds, last: Sighting): number {
+  const weight = factorsOf(grounds).reduce((product, factor) => product * factor.weight, 1);
+  return Math.log2(weight) + demand(grounds.heard.length > 0 ? grounds.heard : [writtenAt(last)]);
+}
+
+/**
+ * The logarithm of a head count in which each person's weight halves every half year, raised for a burst and for
+ * each voice that confirms the first. Counting up from a fixed date gives the same order as fading from today, so a
+ * stored rank never goes stale.
+ */
+function demand(heard: number[]): number {
+  const latest = heard.reduce((a, b) => Math.max(a, b));
+  const people = heard.reduce((sum, at) => sum + 2 ** ((at - latest) / HALF_LIFE_MS), 0);
+  const burst = heard.filter((at) => latest - at <= WEEK_MS).length;
+  return latest / HALF_LIFE_MS + Math.log2(people * (burst * heard.length) ** 0.25);
+}
+
+/** The grounds of a rank in plain words: "7 people, 5 this week, rising; data loss; bug; has steps". */
+export function whyOf(grounds: Grounds, now: string): string {
+  const { reports, heard } = grounds;
+  const last = reports.at(-1);
+  if (!last) return "no live report";
+  const named = reports.some((report) => report.author !== UNKNOWN);
+  const who = named ? count(heard.length, "person", "people") : count(heard.length, "report");
+  const within = (ms: number): number => heard.filter((at) => Date.parse(now) - at <= ms).length;
+  const thisWeek = within(WEEK_MS);
+  const isRising = thisWeek >= RISING.people && thisWeek >= RISING.growth * (within(2 * WEEK_MS) - thisWeek);
+  const recent = thisWeek === heard.length ? " this week" : `, ${thisWeek} this week${isRising ? ", rising" : ""}`;
+  const trend = thisWeek > 0 ? recent : `, last on ${last.created_at.slice(0, 10)}`;
+  return [who + trend, ...factorsOf(grounds).map((factor) => factor.reason)].join("; ");
+}

@@ -1,0 +1,28 @@
+import type { LogEvent } from "../core/records/log-event.ts";
+import type { Store } from "../store/store.ts";
+import type { Git } from "../system/git/git.ts";
+import type { Sandbox } from "../system/sandbox/index.ts";
+import type { Settings } from "../system/settings.ts";
+
+/** One line about what is going on. With `done`, a face may show it as a count that updates in place. */
+export interface Progress {
+  message: string;
+  done?: number;
+  total?: number;
+  /** For a structured log. With an empty message, only such a log shows it. */
+  event?: LogEvent;
+  /** The message is a line that another Hearsay process wrote. */
+  relayed?: boolean;
+}
+
+/** Everything that a stage works with. */
+export interface Project extends Settings {
+  store: Store;
+  /** Git in the user's own repository. */
+  git: Git;
+  /** Found on first use, since that starts a process. */
+  sandbox(): Promise<Sandbox>;
+  /** Aborted on Ctrl-C, and when a step loses its lease. */
+  signal: AbortSignal;
+  progress(progress: Progress): void;
+}

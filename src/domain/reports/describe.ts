@@ -1,0 +1,103 @@
+import { UNKNOWN } from "../../core/records/common.ts";
+import type { Signal } from "../../core/records/signal.ts";
+import { oneLine } from "../../core/text.ts";
+import { languageOf } from "./language.ts";
+import { type Reading, read } from "./reading.ts";
+
+export type Description = Pick<Signal, "inferred_problem" | "language" | "environment" | "evidence">;
+
+const SEARCHED_CHARACTERS = 20_000;
+const MOST_LINKS = 20;
+const PROBLEM_LENGTH = 140;
+
+const SYSTEMS: Record<string, string> = {
+  windows: "Windows",
+  win: "Windows",
+  macos: "macOS",
+  macosx: "macOS",
+  osx: "macOS",
+  mac: "macOS",
+  macbook: "macOS",
+  ios: "iOS",
+  iphone: "iOS",
+  ipados: "iPadOS",
+  ipad: "iPadOS",
+  android: "Android",
+  安卓: "Android",
+  ubuntu: "Ubuntu",
+  debian: "Debian",
+  fedora: "Fedora",
+  linux: "Linux",
+  freebsd: "FreeBSD",
+  chromeos: "ChromeOS",
+  archlinux: "Arch Linux",
+  nixos: "NixOS",
+  centos: "CentOS",
+  steamos: "SteamOS",
+  harmonyos: "HarmonyOS",
+  鸿蒙: "HarmonyOS",
+};
+const SYSTEM =
+  /(\b(?:windows|win(?= ?(?:7|8|1[01]|32|64)\b)|mac ?os(?: ?x)?|os ?x|macbook|mac(?! address)|ipados|ios|iphone|ipad|android|ubuntu|debian|fedora|arch ?linux|nixos|centos|steamos|harmonyos|linux|freebsd|chrome ?os)(?![a-z])|安卓|鸿蒙)(?:(?: version:?| sonoma| ventura| sequoia| monterey)? ?(?!32|64)(\d{1,2}(?:\.\d{1,2}){0,2})(?!\w))?/gi;
+/** A number after these is a model, not a version of the system. */
+const DEVICE = /^(?:iphone|ipad|macbook|mac)$/;
+/** Lower-case "windows" are as often the ones on a screen. */
+const BEFORE_WINDOWS = /(?:\b(?:on|in|under|for|using|os)|[:\u3400-\u9fff]) ?$/i;
+
+const VERSION =
+  /(?:\bv(?=\d)|(?:\b(?:version|ver\.|build|release|(?:updat|upgrad)(?:e|ed|ing) to|since|app|(?:i'?m|i am) (?:on|using|running))|版本[號号]?|更新到|升[級级]到|バージョン|버전)(?: is)?[\s:：*#`|是v]{0,8})(\d{1,4}(?:\.\d{1,5}){1,3}(?:-[a-z][a-z\d.]{0,20}[a-z\d])?)/gi;
+/** A version that follows one of these is not the product's. */
+const OTHER_SOFTWARE =
+  /\b(?:os|macos|ios|android|windows|ubuntu|linux|kernel|node|node\.?js|npm|python|java|chrome|firefox|safari|browser|gcc|cuda)\W{0,3}(?:version\W{0,3})?$/i;
+
+const GREETING = /^(?:(?:hi|hello|hey)\b(?: (?:all|there|guys|everyone|team|folks))?|大家好|[你您]好)[\s,.!，。！]*/i;
+
+/** What can be read off a signal's text. Whatever its source stated is kept. */
+export function describe(signal: Signal, reading: Reading = read(signal)): Description {
+  const { inferred_problem, language, environment, evidence } = signal;
+  const text = `${reading.title}\n${signal.verbatim_excerpt.slice(0, SEARCHED_CHARACTERS)}`;
+  return {
+    inferred_problem: inferred_problem || problemIn(reading) || oneLine(text, PROBLEM_LENGTH),
+    language: language === UNKNOWN ? languageOf(reading) : language,
+    environment: {
+      os: environment.os === UNKNOWN ? systemIn(text) : environment.os,
+      app_version: environment.app_version === UNKNOWN ? versionIn(text) : environment.app_version,
+    },
+    evidence: evidence.length > 0 ? evidence : linksIn(text),
+  };
+}
+
+/** The title, or else the first line that says something. */
+function problemIn({ title, prose }: Reading): string {
+  if (title.trim()) return oneLine(title, PROBLEM_LENGTH);
+  const lines = prose.split("\n").map((line) => line.trim().replace(GREETING, ""));
+  return oneLine(lines.find((line) => line.length >= 8 && !line.startsWith("#")) ?? prose, PROBLEM_LENGTH);
+}
+
+/** The first system named with a version, or else the only one named: "fine on Linux, not on Windows" is unknown. */
+function systemIn(text: string): string {
+  const named = new Set<string>();
+  for (const { 1: spelling = "", 2: version, index } of text.matchAll(SYSTEM)) {
+    const key = spelling.toLowerCase().replaceAll(" ", "");
+    const name = SYSTEMS[key] ?? spelling;
+    if (version && !DEVICE.test(key)) return `${name} ${version}`;
+    if (spelling !== "windows" || BEFORE_WINDOWS.test(text.slice(Math.max(0, index - 8), index))) named.add(name);
+  }
+  if (["Ubuntu", "Debian", "Fedora", "Arch Linux", "NixOS", "CentOS"].some((distribution) => named.has(distribution)))
+    named.delete("Linux");
+  const [only, another] = named;
+  return only && !another ? only : UNKNOWN;
+}
+
+function versionIn(text: string): string {
+  for (const { 1: version, index } of text.matchAll(VERSION)) {
+    const before = text.slice(Math.max(0, index - 24), index);
+    if (version && !before.endsWith("/") && !OTHER_SOFTWARE.test(before)) return version;
+  }
+  return UNKNOWN;
+}
+
+function linksIn(text: string): string[] {
+  const links = text.match(/https?:\/\/[^\s<>"'`()[\]\u3000-\uffff]{4,2000}/g) ?? [];
+  return [...new Set(links.map((link) => link.replace(/[.,;:!?*]{1,8}$/, "")))].slice(0, MOST_LINKS);
+}

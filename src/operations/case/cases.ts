@@ -1,0 +1,95 @@
+import { z } from "zod";
+import { CaseId, Priority } from "../../core/cases/case.ts";
+import { Pattern } from "../../core/cases/values.ts";
+import type { Actor } from "../../core/roles.ts";
+import { dateIn } from "../../core/time/calendar.ts";
+import { Duration } from "../../core/time/duration.ts";
+import type { Gate } from "../../stages/cases/answers.ts";
+import { approveBaselines } from "../../stages/cases/baselines.ts";
+import { admitCase, rejectCase, writeDraft } from "../../stages/cases/gate.ts";
+import { listCases, requireCaseAsShown, showCase } from "../../stages/cases/inventory.ts";
+import { pendingBaselines } from "../../stages/cases/pending-baselines.ts";
+import { recordTracer } from "../../stages/cases/tracer.ts";
+import { Count, Flag, operation, Text, Texts } from "../operation.ts";
+import type { Session } from "../session.ts";
+
+/** All optional here, because the gate names what is missing together with its question. */
+const answers = {
+  real: Text.optional(),
+  new: Text.optional(),
+  decidable: Text.optional(),
+  priority: Priority.optional(),
+};
+
+async function gateOf(session: Session, actor: Actor): Promise<Gate> {
+  const { root, config } = await session.settings();
+  const store = (await session.existingProject())?.store;
+  return { root, store, by: actor.id, on: dateIn(config.project.timezone, session.clock()) };
+}
+
+/** Whatever writes a case or a baseline takes `admit`, which no agent's role has. */
+export const caseOperations = {
+  "case list": operation({
+    permission: "read",
+    input: z.strictObject({
+      status: z.enum(["live", "flaky", "blocked", "draft", "proposed", "rejected"]).optional(),
+      limit: Count.optional(),
+    }),
+    run: async ({ status, limit }, session, actor) =>
+      (await listCases(await gateOf(session, actor), status)).slice(0, limit),
+  }),
+  "case show": operation({
+    permission: "read",
+    input: z.strictObject({ id: Text }),
+    run: async ({ id }, session, actor) => showCase(await gateOf(session, actor), id),
+  }),
+  "case init": operation({
+    permission: "admit",
+    input: z
+      .strictObject({
+        id: CaseId.optional(),
+        run: z.string("give the command that sets the case off, with --run").pipe(Text),
+        probe: Texts,
+        handle: Pattern.optional(),
+        until: Pattern.optional(),
+        deadline: Duration.optional(),
+        scenario: Text.optional(),
+        covers: Texts,
+        priority: Priority.default("P1"),
+      })
+      .refine(({ until, probe }) => !until || probe.length > 0, "--until needs a --probe to poll")
+      .refine(({ until, deadline }) => until || !deadline, "--deadline needs --until"),
+    run: async (input, session) => recordTracer(await session.settings(), input, session.signal),
+  }),
+  "case draft": operation({
+    permission: "admit",
+    input: z.strictObject({ id: Text }),
+    run: async ({ id }, session, actor) => writeDraft(await gateOf(session, actor), id),
+  }),
+  "case admit": operation({
+    permission: "admit",
+    input: z.strictObject({ id: Text, shown: z.string().optional(), ...answers }),
+    async run({ id, shown, ...given }, session, actor) {
+      const gate = await gateOf(session, actor);
+      if (shown !== undefined) await requireCaseAsShown(gate, id, shown);
+      return admitCase(gate, id, given);
+    },
+  }),
+  "case reject": operation({
+    permission: "admit",
+    input: z.strictObject({ id: Text, reason: Text.optional(), ...answers }),
+    run: async ({ id, ...given }, session, actor) => rejectCase(await gateOf(session, actor), id, given),
+  }),
+  "baseline list": operation({
+    permission: "read",
+    input: z.strictObject({ case_id: Text.optional(), limit: Count.optional() }),
+    run: async ({ case_id, limit }, session) =>
+      (await pendingBaselines((await session.settings()).root, case_id)).slice(0, limit),
+  }),
+  "baseline approve": operation({
+    permission: "admit",
+    input: z.strictObject({ case_id: Text, target: Text.optional(), run: Text.optional(), dry_run: Flag, ...answers }),
+    run: async ({ case_id, target, run, dry_run, ...given }, session, actor) =>
+      approveBaselines(await gateOf(session, actor), { case_id, target, run, dry_run }, given),
+  }),
+};

@@ -1,0 +1,123 @@
+import { setImmediate as breathe } from "node:timers/promises";
+import { z } from "zod";
+import { HearsayError, invalid } from "../../core/errors.ts";
+import type { State } from "../../core/lifecycle.ts";
+import { parseQuery } from "../../core/query.ts";
+import { CloseReason, type Cluster } from "../../core/records/cluster.ts";
+import { Choice } from "../../core/records/decision.ts";
+import type { Actor } from "../../core/roles.ts";
+import { count } from "../../core/text.ts";
+import type { Project } from "../../domain/project.ts";
+import { closeCluster } from "../../stages/grouping/closing.ts";
+import { selectClusters } from "../../stages/inbox/select.ts";
+import { decide } from "../../stages/triage/decide.ts";
+import { getCluster } from "../../store/clusters.ts";
+import { rehearsal } from "../../store/rehearsal.ts";
+import type { Store } from "../../store/store.ts";
+import { admitProblem, storeSeenBy } from "../clearance.ts";
+import { Count, Flag, projectOperation, StateTag, Text, Texts } from "../operation.ts";
+
+const MOST_PROBLEMS = 1000;
+const HELP = "See `hearsay cluster decide --help`.";
+
+const Request = z.strictObject({
+  cluster_ids: z.array(Text).max(MOST_PROBLEMS).default([]),
+  filter: Text.optional(),
+  dry_run: Flag,
+  decision: z.enum([...Choice.options, "close"]),
+  reason: Text,
+  seen: z.array(StateTag).max(MOST_PROBLEMS).default([]),
+  as: CloseReason.optional(),
+  acceptance: Texts,
+  question: Text.optional(),
+  owner: Text.optional(),
+  review_on: z.iso.date("expected a date such as 2027-01-31").optional(),
+  review_at_people: Count.optional(),
+  review_at_release: Text.max(200).optional(),
+  review_when: Text.optional(),
+});
+type Request = z.output<typeof Request>;
+
+interface Outcome {
+  cluster_id: string;
+  title: string | null;
+  /** The status afterwards; in a dry run, what it would be. */
+  status: State | null;
+  task_id: string | null;
+  /** What is put in the outbox for a reporter. */
+  question: string | null;
+  error: Pick<HearsayError, "code" | "message" | "hint"> | null;
+}
+type Effect = Pick<Outcome, "status" | "task_id" | "question">;
+type Action = (cluster_id: string) => Promise<Effect>;
+
+export const bulkOperations = {
+  "cluster decide": projectOperation({
+    permission: "decide",
+    input: Request,
+    async run(request, project, actor) {
+      const { dry_run, decision } = request;
+      const act = actionOf(request, dry_run ? { ...project, store: rehearsal(project.store) } : project, actor);
+      const seen = await storeSeenBy(project.store, actor);
+      const ids = await chosenIds(request, seen);
+      const results = new Map<string, Outcome>();
+      for (const id of ids) {
+        // The store never yields by itself, and Ctrl-C has to be heard.
+        await breathe();
+        project.signal.throwIfAborted();
+        let cluster: Cluster | undefined;
+        try {
+          cluster = await getCluster(seen.db, id);
+          const { cluster_id, title } = cluster;
+          if (results.has(cluster_id)) continue;
+          const { status, task_id, question } = await act(await admitProblem(project.store, actor, cluster_id));
+          results.set(cluster_id, {
+            cluster_id,
+            title,
+            status,
+            task_id: dry_run ? null : task_id,
+            question,
+            error: null,
+          });
+        } catch (error) {
+          if (!(error instanceof HearsayError) || error.kind === "broken") throw error;
+          results.set(cluster?.cluster_id ?? id, refusal(id, cluster, error));
+        }
+      }
+      const refused = [...results.values()].filter(({ error }) => error).length;
+      return { dry_run, decision, decided: results.size - refused, refused, results: [...results.values()] };
+    },
+  }),
+};
+
+function actionOf(request: Request, project: Project, actor: Actor): Action {
+  const { cluster_ids: _ids, filter: _filter, dry_run: _dryRun, as, decision, ...grounds } = request;
+  if (decision === "close") {
+    if (!as)
+      throw invalid("invalid_input", "Closing takes --as: answered, duplicate, obsolete or fixed_elsewhere.", HELP);
+    return async (id) => ({ ...(await closeCluster(project.store, actor, id, { ...grounds, as })), question: null });
+  }
+  if (as) throw invalid("invalid_input", "--as goes only with --decision close.", HELP);
+  if (decision === "accept" && request.acceptance.length === 0)
+    throw invalid("acceptance_missing", "Accepting problems takes at least one --acceptance case.", HELP);
+  const unstated = { reproduced: [], inference: [], alternative: [], gap: [], exclude: [] };
+  return (cluster_id) => decide(project, actor, { ...unstated, platform: "any", ...grounds, decision, cluster_id });
+}
+
+async function chosenIds({ cluster_ids, filter }: Request, store: Store): Promise<string[]> {
+  if (cluster_ids.length > 0 && !filter) return cluster_ids;
+  if (cluster_ids.length > 0 || parseQuery(filter ?? "", store.now()).length === 0)
+    throw invalid("invalid_input", "Name the problems either by their ids or with --filter.", HELP);
+  const found = await selectClusters(store, "waiting", { query: filter, limit: MOST_PROBLEMS + 1 });
+  if (found.length <= MOST_PROBLEMS) return found.map((cluster) => cluster.cluster_id);
+  throw invalid(
+    "too_many_problems",
+    `The filter matches more than ${count(MOST_PROBLEMS, "problem")}, so nothing was decided.`,
+    "Narrow it, for example with before: or kind:.",
+  );
+}
+
+function refusal(typed: string, cluster: Cluster | undefined, { code, message, hint }: HearsayError): Outcome {
+  const { cluster_id = typed, title = null, status = null, task_id = null } = cluster ?? {};
+  return { cluster_id, title, status, task_id, question: null, error: { code, message, hint } };
+}

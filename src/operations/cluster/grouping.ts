@@ -1,0 +1,87 @@
+import { z } from "zod";
+import { CloseReason } from "../../core/records/cluster.ts";
+import { Status } from "../../core/records/common.ts";
+import { Visibility } from "../../core/records/signal.ts";
+import { closeCluster, reopenCluster } from "../../stages/grouping/closing.ts";
+import { mergeClusters, splitCluster } from "../../stages/grouping/regroup.ts";
+import { undoRegrouping } from "../../stages/grouping/undo.ts";
+import { writeDigest } from "../../stages/inbox/digest.ts";
+import { SORT_ORDERS } from "../../stages/inbox/select.ts";
+import { inbox, listClusters, showCluster } from "../../stages/inbox/views.ts";
+import { requireClearance, requireWhole } from "../clearance.ts";
+import { Count, Flag, Offset, projectOperation, StateTag, Text } from "../operation.ts";
+
+const INBOX_SIZE = 20;
+const Ids = z.array(Text).min(1).max(10_000);
+const Page = z.object({
+  /** The command line gives it word by word. */
+  query: z.union([z.string(), z.array(z.string()).transform((words) => words.join(" "))]).default(""),
+  filter: z.string().default(""),
+  sort: z.enum(SORT_ORDERS).default("rank"),
+  offset: Offset,
+});
+
+function asOneQuery<Input extends z.output<typeof Page>>(input: Input): Input {
+  return { ...input, query: `${input.query} ${input.filter}`.trim() };
+}
+
+export const groupingOperations = {
+  inbox: projectOperation({
+    permission: "read",
+    input: Page.extend({ limit: Count.default(INBOX_SIZE), all: Flag }),
+    run: (input, { store }) => inbox(store, asOneQuery(input)),
+  }),
+  digest: projectOperation({
+    permission: "read",
+    input: z.object({ since: Text.default("7d"), audience: Visibility.default("public") }),
+    run({ since, audience }, project, actor) {
+      requireClearance(actor, audience, `The ${audience} digest`);
+      return writeDigest(project, since, audience);
+    },
+  }),
+  "cluster list": projectOperation({
+    permission: "read",
+    input: Page.extend({ status: Status.optional(), search: Text.max(200).optional(), limit: Count.optional() }),
+    run: (input, { store }) => listClusters(store, asOneQuery(input)),
+  }),
+  "cluster show": projectOperation({
+    permission: "read",
+    input: Page.pick({ offset: true }).extend({ cluster_id: Text, limit: Count.optional() }),
+    run: ({ cluster_id, ...page }, { store }) => showCluster(store, cluster_id, page),
+  }),
+  "cluster merge": projectOperation({
+    permission: "group",
+    input: z.object({ cluster_id: Text, others: Ids, reason: Text.optional() }),
+    run: ({ cluster_id, others, reason = "" }, { store }, actor) =>
+      store.transaction((tx) =>
+        mergeClusters(tx, [cluster_id, ...others], { actor: actor.id, at: store.now(), reason }),
+      ),
+  }),
+  "cluster split": projectOperation({
+    permission: "group",
+    input: z.object({ cluster_id: Text, signal_ids: Ids, reason: Text.optional() }),
+    run: ({ cluster_id, signal_ids, reason = "" }, { store }, actor) =>
+      store.transaction((tx) => splitCluster(tx, cluster_id, signal_ids, { actor: actor.id, at: store.now(), reason })),
+  }),
+  "cluster undo": projectOperation({
+    permission: "group",
+    input: z.object({ cluster_id: Text, reason: Text.optional() }),
+    run: ({ cluster_id, reason = "" }, { store }, actor) =>
+      store.transaction(async (tx) => {
+        const undone = await undoRegrouping(tx, cluster_id, { actor: actor.id, at: store.now(), reason });
+        // Which other problems it touches is known only now. A refusal rolls it back.
+        for (const touched of [undone.cluster_id, ...undone.others]) await requireWhole(tx, actor, touched);
+        return undone;
+      }),
+  }),
+  "cluster close": projectOperation({
+    permission: "decide",
+    input: z.object({ cluster_id: Text, as: CloseReason, reason: Text, seen: StateTag.optional() }),
+    run: ({ cluster_id, ...closing }, { store }, actor) => closeCluster(store, actor, cluster_id, closing),
+  }),
+  "cluster reopen": projectOperation({
+    permission: "decide",
+    input: z.object({ cluster_id: Text, reason: Text }),
+    run: ({ cluster_id, reason }, { store }, actor) => reopenCluster(store, actor, cluster_id, reason),
+  }),
+};

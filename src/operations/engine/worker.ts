@@ -1,0 +1,99 @@
+import { z } from "zod";
+import { isMirrored } from "../../adapters/forges/git/refs.ts";
+import type { Role } from "../../core/roles.ts";
+import { count, listOf } from "../../core/text.ts";
+import type { Project } from "../../domain/project.ts";
+import { runEngine } from "../../engine/run.ts";
+import type { StepOutcome } from "../../engine/run-step.ts";
+import { STEPS } from "../../engine/steps.ts";
+import type { WorkerOptions } from "../../engine/workers/context.ts";
+import { runWorker } from "../../engine/workers/index.ts";
+import { listenToSources } from "../../stages/intake/collect-step.ts";
+import { followForge } from "../../stages/release/follow-forge.ts";
+import { sweepScratch } from "../../system/scratch.ts";
+import { Count, operation } from "../operation.ts";
+import { following, tellOutcome } from "./index.ts";
+
+const STEP_ROLES = [...new Set(STEPS.map(({ role }) => role))];
+
+/** `--roles a b` and `--roles a,b` mean the same. */
+const Roles = z
+  .array(z.string())
+  .transform((words) => words.flatMap((word) => word.split(",")).map((word) => word.trim()))
+  .pipe(z.array(z.enum(STEP_ROLES, `expected ${listOf(STEP_ROLES, "or")}`)).min(1));
+
+export interface WorkerReport {
+  roles: Role[];
+  concurrency: number;
+  /** How its steps ended. */
+  steps: Record<StepOutcome["result"], number>;
+}
+
+type Shift = Omit<WorkerOptions, "databaseUrl">;
+
+function greeting({ config }: Project, { roles, concurrency }: WorkerReport, isQueued: boolean): string {
+  const taking = `Taking ${count(concurrency, "step")} at a time as ${listOf(roles)}. SIGTERM or Ctrl-C drains.`;
+  if (!isQueued)
+    return `${taking}\nThe store is SQLite, so only this machine can work. Others need HEARSAY_DATABASE_URL.`;
+  if (isMirrored(config) || roles.every((role) => role === "collector")) return taking;
+  return `${taking}\nFixes are merged into this clone's ${config.project.target}. Other clones need forge.remote.`;
+}
+
+/** Runs every duty and step here, without a queue. */
+async function workAlone({ drain, duties, onReady, ...options }: Shift, roles: Role[]): Promise<void> {
+  const ended = new AbortController();
+  const signal = AbortSignal.any([drain, ended.signal]);
+  onReady?.();
+  const loops = [runEngine({ ...options, watch: true, signal }), ...roles.map((role) => duties?.[role]?.(signal))];
+  const faults: unknown[] = [];
+  const stopAll = (error: unknown): void => {
+    if (!signal.aborted) faults.push(error);
+    ended.abort();
+  };
+  await Promise.all(loops.map((loop) => loop?.catch(stopAll)));
+  if (faults.length > 0) throw faults[0];
+}
+
+export const workerOperations = {
+  worker: operation({
+    permission: "check",
+    input: z.strictObject({ roles: Roles.default(STEP_ROLES), concurrency: Count.max(64).default(2) }),
+    async run(input, session): Promise<WorkerReport> {
+      const { databaseUrl, signal: drain } = session;
+      const { concurrency } = input;
+      const roles = STEP_ROLES.filter((role) => input.roles.includes(role));
+      // A signal drains, so it must not reach the steps.
+      const project = { ...(await session.project()), signal: new AbortController().signal };
+      const report: WorkerReport = { roles, concurrency, steps: { done: 0, postponed: 0, broke: 0 } };
+      const current = following(project);
+      const onOutcome = (outcome: StepOutcome): void => {
+        if (outcome.message === "") return;
+        report.steps[outcome.result] += 1;
+        tellOutcome(project, outcome);
+      };
+      const shift: Shift = {
+        project,
+        current,
+        concurrency,
+        drain,
+        onOutcome,
+        steps: STEPS.filter(({ role }) => roles.includes(role)),
+        onReady: () => project.progress({ message: greeting(project, report, databaseUrl !== undefined) }),
+        duties: {
+          collector: async (signal) => listenToSources({ ...((await current()) ?? project), signal }),
+          // When it last looked is in this process's memory, so the queue cannot hand it to another.
+          releaser: (signal) =>
+            runEngine({ steps: [followForge(true)], current, watch: true, concurrency: 1, signal, onOutcome }),
+        },
+      };
+      drain.addEventListener("abort", () =>
+        project.progress({
+          message: "Draining: running steps finish, and none starts. A second signal leaves at once.",
+        }),
+      );
+      await sweepScratch();
+      await (databaseUrl ? runWorker({ ...shift, databaseUrl }) : workAlone(shift, roles));
+      return report;
+    },
+  }),
+};

@@ -1,0 +1,135 @@
+import { z } from "zod";
+import { refused } from "../../core/errors.ts";
+import type { Actor } from "../../core/roles.ts";
+import { fetchTarget } from "../../domain/outward/forge.ts";
+import type { Project } from "../../domain/project.ts";
+import { withLease } from "../../engine/lease.ts";
+import { applyProposals } from "../../stages/lessons/apply.ts";
+import { authorizeOffer, offerProposals } from "../../stages/lessons/apply-pull.ts";
+import { authorizeEdits } from "../../stages/lessons/proposals/authority.ts";
+import { proposalsNamed } from "../../stages/lessons/proposals/choose.ts";
+import { pathsOf } from "../../stages/lessons/proposals/files.ts";
+import type { Plan } from "../../stages/lessons/proposals/plan.ts";
+import { settleProposals, standings, waitingProposals } from "../../stages/lessons/proposals.ts";
+import { listLessonProposals, type StoredLessonProposal, saveLessonProposal } from "../../store/lesson-proposals.ts";
+import { Count, Flag, projectOperation, Text, Texts } from "../operation.ts";
+
+const LEASE = "lesson-proposals";
+
+type ProposalView = Omit<StoredLessonProposal, "edits"> & { files: string[] };
+
+interface Landing {
+  applied: ProposalView[];
+  /** On `branch`, where they wait to be merged. */
+  offered: ProposalView[];
+  already_applied: string[];
+  skipped: Plan["skipped"];
+  /** What was written in the checkout, and is left to commit. */
+  files: string[];
+  branch: string | null;
+  url: string | null;
+}
+
+function view({ edits, ...proposal }: StoredLessonProposal): ProposalView {
+  return { ...proposal, files: pathsOf([{ edits }]) };
+}
+
+function refuseSettled(proposals: readonly StoredLessonProposal[], allowed: StoredLessonProposal["status"]): void {
+  const settled = proposals.find(({ status }) => status !== "waiting" && status !== allowed);
+  if (!settled) return;
+  throw refused(
+    "proposal_settled",
+    `${settled.proposal_id} is ${settled.status}${settled.note ? `: ${settled.note}` : ""}.`,
+    "`hearsay lesson proposals` shows those that wait.",
+  );
+}
+
+async function land(project: Project, actor: Actor, ids: string[], asPull: boolean): Promise<Landing> {
+  const { db } = project.store;
+  if (asPull) {
+    await authorizeOffer(project, actor);
+    await fetchTarget(project);
+  }
+  await settleProposals(project);
+  const named = ids.length > 0 ? await proposalsNamed(db, ids) : await waitingProposals(db);
+  refuseSettled(named, "applied");
+  const choice = { proposals: named.filter(({ status }) => status === "waiting"), lenient: ids.length === 0 };
+  const already_applied = named.filter(({ status }) => status === "applied").map(({ proposal_id }) => proposal_id);
+  const nothing: Landing = {
+    applied: [],
+    offered: [],
+    already_applied,
+    skipped: [],
+    files: [],
+    branch: null,
+    url: null,
+  };
+  if (choice.proposals.length === 0) return nothing;
+
+  const stored = async ({ steps }: Plan): Promise<ProposalView[]> =>
+    (
+      await proposalsNamed(
+        db,
+        steps.map(({ proposal_id }) => proposal_id),
+      )
+    ).map(view);
+  if (asPull) {
+    const { branch, url, ...plan } = await offerProposals(project, actor, choice);
+    return { ...nothing, offered: await stored(plan), skipped: plan.skipped, branch, url };
+  }
+  const plan = await applyProposals(project, actor, choice);
+  return { ...nothing, applied: await stored(plan), skipped: plan.skipped, files: pathsOf(plan.steps) };
+}
+
+export const lessonProposalOperations = {
+  "lesson proposals": projectOperation({
+    permission: "read",
+    input: z.strictObject({ ids: Texts, all: Flag, limit: Count.optional() }),
+    async run({ ids, all, limit }, project) {
+      const { db } = project.store;
+      await settleProposals(project);
+      const changed = new Map((await standings(project)).map((each) => [each.proposal.proposal_id, each.changed]));
+      const found = await (ids.length > 0
+        ? proposalsNamed(db, ids)
+        : all
+          ? listLessonProposals(db)
+          : waitingProposals(db));
+      return found
+        .slice(0, limit)
+        .map((proposal) => ({ ...view(proposal), changed: changed.get(proposal.proposal_id) ?? [] }));
+    },
+  }),
+  "lesson apply": projectOperation({
+    permission: "apply_lessons",
+    input: z
+      .strictObject({ ids: Texts, all: Flag, pull_request: Flag })
+      .refine(({ ids, all }) => all !== ids.length > 0, "expected the ids of proposals or lessons, or else --all"),
+    run: ({ ids, pull_request }, project, actor) =>
+      withLease(project, actor, LEASE, (leased) => land(leased, actor, ids, pull_request)),
+  }),
+  "lesson dismiss": projectOperation({
+    permission: "apply_lessons",
+    input: z.strictObject({ ids: z.array(Text).min(1).max(200), reason: Text.optional() }),
+    run: ({ ids, reason }, project, actor) =>
+      withLease(project, actor, LEASE, async ({ store }) => {
+        const named = await proposalsNamed(store.db, ids);
+        refuseSettled(named, "dismissed");
+        for (const proposal of named) await authorizeEdits(project, actor, proposal, proposal.edits);
+        await store.transaction(async (tx) => {
+          for (const proposal of named)
+            await saveLessonProposal(tx, {
+              ...proposal,
+              status: "dismissed",
+              settled_by: actor.id,
+              note: reason ?? null,
+            });
+        });
+        return (
+          await proposalsNamed(
+            store.db,
+            named.map(({ proposal_id }) => proposal_id),
+          )
+        ).map(view);
+      }),
+  }),
+};

@@ -1,0 +1,79 @@
+import { z } from "zod";
+import { replyChannel } from "../../adapters/channels/index.ts";
+import { isSettled, type OutboxItem, OutboxStatus } from "../../core/records/outbox.ts";
+import type { Signal } from "../../core/records/signal.ts";
+import type { Project } from "../../domain/project.ts";
+import { actOnOutbox, editDraft, type OutboxAction } from "../../stages/replies/settle.ts";
+import { getOutboxItem, listOutbox } from "../../store/outbox.ts";
+import { getSignal } from "../../store/signals.ts";
+import { storeSeenBy } from "../clearance.ts";
+import { Count, Flag, type Operation, projectOperation, Text, Texts } from "../operation.ts";
+
+export interface OutboxView extends OutboxItem {
+  to: Pick<Signal, "author" | "source" | "source_scope" | "source_id" | "source_url" | "title" | "visibility">;
+  /** Hearsay has no way to post there, so a person sends it. */
+  by_hand: boolean;
+}
+
+async function viewItem(project: Project, item: OutboxItem): Promise<OutboxView> {
+  const recipient = await getSignal(project.store.db, item.signal_id);
+  const { author, source, source_scope, source_id, source_url, title, visibility } = recipient;
+  return {
+    ...item,
+    to: { author, source, source_scope, source_id, source_url, title, visibility },
+    by_hand: !replyChannel(project, recipient),
+  };
+}
+
+function viewItems(project: Project, items: readonly OutboxItem[]): Promise<OutboxView[]> {
+  return Promise.all(items.map((item) => viewItem(project, item)));
+}
+
+const shown = { shown: z.string().optional(), shown_status: OutboxStatus.optional() };
+
+const UNSETTLED = OutboxStatus.options.filter((status) => !isSettled({ status }));
+
+const Selection = z
+  .strictObject({ outbox_ids: Texts, all: Flag, ...shown })
+  .refine(({ outbox_ids, all }) => outbox_ids.length > 0 !== all, "name the items, or pass --all");
+
+function actionOperation(action: OutboxAction): Operation<typeof Selection, OutboxView[]> {
+  return projectOperation({
+    permission: "reply",
+    input: Selection,
+    async run({ outbox_ids, all, ...seen }, project, actor) {
+      const cleared = await storeSeenBy(project.store, actor);
+      const among = all && cleared !== project.store ? await listOutbox(cleared.db) : undefined;
+      return viewItems(project, await actOnOutbox(project, actor, action, all ? "all" : outbox_ids, seen, among));
+    },
+  });
+}
+
+export const outboxOperations = {
+  "outbox list": projectOperation({
+    permission: "read",
+    input: z.strictObject({ status: OutboxStatus.optional(), open: Flag, limit: Count.optional() }),
+    run: async ({ status, open, limit }, project) =>
+      viewItems(
+        project,
+        (await listOutbox(project.store.db, { statuses: status ? [status] : open ? UNSETTLED : undefined })).slice(
+          0,
+          limit,
+        ),
+      ),
+  }),
+  "outbox show": projectOperation({
+    permission: "read",
+    input: z.strictObject({ outbox_id: Text }),
+    run: async ({ outbox_id }, project) => viewItem(project, await getOutboxItem(project.store.db, outbox_id)),
+  }),
+  "outbox edit": projectOperation({
+    permission: "reply",
+    input: z.strictObject({ outbox_id: Text, body: Text, ...shown }),
+    run: async ({ outbox_id, body, ...seen }, project) =>
+      viewItem(project, await editDraft(project, outbox_id, body, seen)),
+  }),
+  "outbox approve": actionOperation("approve"),
+  "outbox mark-sent": actionOperation("mark-sent"),
+  "outbox cancel": actionOperation("cancel"),
+};

@@ -1,0 +1,145 @@
+import { z } from "zod";
+import { examineForge } from "../../adapters/forges/examine.ts";
+import { isMirrored } from "../../adapters/forges/git/refs.ts";
+import { type ConfiguredSource, configuredSources, realSurroundings } from "../../adapters/sources/configured.ts";
+import type { AgentConfig } from "../../core/config/agents.ts";
+import { PURPOSES } from "../../core/config/models.ts";
+import { HearsayError } from "../../core/errors.ts";
+import { type Diagnosis, note, ok, problem } from "../../core/records/diagnosis.ts";
+import { configuredEmbedder } from "../../domain/models/embeddings.ts";
+import { examineModels } from "../../domain/models/index.ts";
+import { Git } from "../../system/git/git.ts";
+import { readPolicy } from "../../system/policy.ts";
+import { findSandbox, lazySandbox } from "../../system/sandbox/index.ts";
+import { testSandbox } from "../../system/sandbox/self-test.ts";
+import { findProgram } from "../../system/sandbox/toolchains.ts";
+import type { Settings } from "../../system/settings.ts";
+import { detectChecks } from "../../verify/proof/index.ts";
+import { operation } from "../operation.ts";
+import type { Session } from "../session.ts";
+
+const OLDEST_GIT = "2.30";
+/** The first that takes settings, and so a token, from its environment. */
+const OLDEST_GIT_WITH_FORGE = "2.31";
+
+async function examineRepository(settings: Settings): Promise<Diagnosis[]> {
+  const git = new Git(settings.root);
+  const { target } = settings.config.project;
+  const version = (await git.run(["--version"])).match(/\d+(\.\d+)+/)?.[0] ?? "0";
+  const oldest = isMirrored(settings.config) ? OLDEST_GIT_WITH_FORGE : OLDEST_GIT;
+  if (version.localeCompare(oldest, "en", { numeric: true }) < 0)
+    return [problem("git", `git ${version} is too old.`, `Install git ${oldest} or newer.`)];
+  const head = await git.findCommit(`refs/heads/${target}`);
+  if (!head)
+    return [
+      note(
+        "git",
+        `There is no branch ${target}, so nothing can be fixed here.`,
+        "Commit to it, or set project.target.",
+      ),
+    ];
+
+  const { checks } = await readPolicy(git, settings, head);
+  const detected = await detectChecks(git, head);
+  const command = checks.test?.command ?? detected?.command;
+  const tests = command
+    ? examineProgram("tests", command)
+    : note("tests", "No test command is configured or detected.", "Set checks.test in hearsay.yaml, and commit it.");
+  return [ok("git", `git ${version}; fixes go to ${target}.`), tests];
+}
+
+function examineProgram(topic: string, commandLine: string): Diagnosis {
+  const program = commandLine.split(/\s+/).find((word) => !word.includes("=")) ?? "";
+  const isFound = /[/"'$(]|^(cd|exec|export|\.)$/.test(program) || findProgram(program, process.env) !== undefined;
+  return isFound
+    ? ok(topic, `Runs \`${commandLine}\`.`)
+    : problem(topic, `${program} is not on PATH.`, `Install it, or correct \`${commandLine}\`.`);
+}
+
+function examineAgent(role: string, agent: AgentConfig): Diagnosis {
+  const unset = agent.env.find((name) => !process.env[name]);
+  if (unset) return problem(role, `${unset} is not set.`, `Export it, or take it out of agents.${role}.env.`);
+  return examineProgram(role, agent.run ?? agent.kind);
+}
+
+async function examineSandbox(settings: Settings): Promise<Diagnosis[]> {
+  const { config } = settings;
+  const sandbox = await findSandbox({ ...settings, config: { ...config, sandbox: "auto" } });
+  if (config.sandbox === "none") {
+    const cure = sandbox.missing ?? `This machine has ${sandbox.name}: remove the setting to use it.`;
+    return [note("sandbox", "`sandbox: none` lets agents and tests do whatever your user can.", cure)];
+  }
+  if (sandbox.missing) {
+    const hasAgents = config.agents.worker ?? config.agents.reviewer;
+    return [
+      (hasAgents ? problem : note)(
+        "sandbox",
+        "There is none: agents cannot start, and tests run unconfined.",
+        sandbox.missing,
+      ),
+    ];
+  }
+  return (await testSandbox(sandbox)).map(({ claim, holds }) =>
+    holds
+      ? ok("sandbox", `${sandbox.name}: ${claim}.`)
+      : problem(
+          "sandbox",
+          `${sandbox.name} failed to show that ${claim}.`,
+          "Do not run agents here. Check sandbox_paths, then report it as a bug.",
+        ),
+  );
+}
+
+async function examineSource({ key, source }: ConfiguredSource): Promise<Diagnosis[]> {
+  try {
+    return await source.examine();
+  } catch (error) {
+    if (!(error instanceof HearsayError)) throw error;
+    return [problem(key, error.message, error.hint)];
+  }
+}
+
+async function examineModelsOf(session: Session, settings: Settings): Promise<Diagnosis[]> {
+  const configured = PURPOSES.flatMap((purpose) => settings.config.models[purpose] ?? []);
+  if (configured.length === 0) return [];
+  const project = await session.existingProject();
+  const programs = configured.flatMap((model) => ("run" in model ? examineProgram("models", model.run) : []));
+  return [...(await examineModels({ ...settings, sandbox: lazySandbox(settings) }, project)), ...programs];
+}
+
+async function examineEmbeddings(settings: Settings, { signal, progress }: Session): Promise<Diagnosis[]> {
+  const embedder = configuredEmbedder({ ...settings, signal, progress });
+  try {
+    return embedder ? [await embedder.examine()] : [];
+  } catch (error) {
+    if (!(error instanceof HearsayError)) throw error;
+    return [problem("embeddings", error.message, error.hint)];
+  } finally {
+    await embedder?.close();
+  }
+}
+
+export const doctorOperations = {
+  doctor: operation({
+    permission: "check",
+    input: z.strictObject({}),
+    async run(_, session): Promise<{ checks: Diagnosis[] }> {
+      const settings = await session.settings();
+      const agents = Object.entries(settings.config.agents).flatMap(([role, agent]) =>
+        agent ? examineAgent(role, agent) : [],
+      );
+      const sources = await Promise.all(configuredSources({ ...settings, signal: session.signal }).map(examineSource));
+      return {
+        checks: [
+          ...(await examineRepository(settings)),
+          ...(await examineForge(settings, realSurroundings(settings.root, session.signal))),
+          ...agents,
+          ...(await examineModelsOf(session, settings)),
+          ...(await examineSandbox(settings)),
+          ...(await examineEmbeddings(settings, session)),
+          ...sources.flat(),
+        ],
+      };
+    },
+  }),
+};

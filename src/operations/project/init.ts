@@ -1,0 +1,99 @@
+import { existsSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { stringify } from "yaml";
+import { z } from "zod";
+import { refused } from "../../core/errors.ts";
+import { Git } from "../../system/git/git.ts";
+import { detectChecks } from "../../verify/proof/index.ts";
+import { Flag, operation } from "../operation.ts";
+import { type DetectedSource, detectSource } from "./detect-source.ts";
+
+export interface InitResult {
+  config_file: string;
+  /** `proposed` means that nothing was written, for want of `--yes`. */
+  config: "proposed" | "created" | "kept";
+  /** The text of a new config. */
+  content: string | null;
+  git_repository: boolean;
+  has_sources: boolean;
+}
+
+async function detectTarget(git: Git): Promise<string> {
+  const remoteDefault = (await git.ask(["symbolic-ref", "--short", "refs/remotes/origin/HEAD"]))?.replace(
+    "origin/",
+    "",
+  );
+  for (const branch of [remoteDefault, "main", "master"]) {
+    if (branch && (await git.findCommit(`refs/heads/${branch}`))) return branch;
+  }
+  return (await git.ask(["symbolic-ref", "--short", "HEAD"])) ?? "main";
+}
+
+function describeSource(detected: DetectedSource | undefined): string {
+  const lines = stringify({ sources: [detected?.entry ?? { kind: "github", repo: "owner/name" }] });
+  return `# Where \`hearsay collect\` reads feedback. It takes the token in GITHUB_TOKEN or GITEA_TOKEN.\n${detected?.isCertain ? lines : lines.replace(/^(?=.)/gm, "# ")}`;
+}
+
+async function proposeConfig(git: Git, embeddings: "off" | "local"): Promise<string> {
+  const head = await git.findCommit("HEAD");
+  const detected = head ? await detectChecks(git, head) : undefined;
+  const project = {
+    target: await detectTarget(git),
+    timezone: Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC",
+  };
+  const checks = detected
+    ? stringify({ checks: { setup: detected.setup, test: { runner: detected.runner, command: detected.command } } })
+    : "# checks:\n#   setup: npm ci\n#   test: { runner: node, command: node --test }\n#   required: [npm run lint]\n";
+  return `${stringify({ project })}
+${describeSource(await detectSource(git))}
+# \`local\` also matches reports by meaning and across languages. The first import then downloads a model of 220 MB.
+embeddings: ${embeddings}
+
+# A patch is judged by these checks as they are committed on the target branch.
+${checks}
+# Replies name the first such tag that has the fix, be it a pre-release.
+release: { tags: "v*" }
+
+# With no agents, people do the work: \`hearsay task claim\`.
+# agents:
+#   worker: { kind: codex }      # or claude, acp, command
+#   reviewer: { kind: claude }
+
+# For sources that Hearsay cannot post to. With no command, you send those replies yourself.
+# replies: { command: node tools/send.mjs }
+
+# auto acts, ask waits for a person, off does neither.
+autonomy: { work: ask, merge: ask, reply: ask }
+`;
+}
+
+export const initOperations = {
+  init: operation({
+    permission: "collect",
+    input: z.strictObject({ yes: Flag, embeddings: z.enum(["off", "local"]).optional() }),
+    async run({ yes, embeddings }, session): Promise<InitResult> {
+      const { root, configFile, config } = await session.settings();
+      const git = new Git(root);
+      const has_sources = existsSync(configFile)
+        ? config.sources.length > 0
+        : Boolean((await detectSource(git))?.isCertain);
+      const found = { config_file: configFile, has_sources, git_repository: (await git.root()) !== undefined };
+      if (existsSync(configFile)) {
+        if (embeddings && embeddings !== config.embeddings) {
+          throw refused(
+            "config_exists",
+            `${configFile} exists, and \`init\` never changes it.`,
+            `Set \`embeddings: ${embeddings}\` in it.`,
+          );
+        }
+        await session.project();
+        return { ...found, config: "kept", content: null };
+      }
+      const content = await proposeConfig(git, embeddings ?? "off");
+      if (!yes) return { ...found, config: "proposed", content };
+      await writeFile(configFile, content, { flag: "wx" });
+      await session.project();
+      return { ...found, config: "created", content };
+    },
+  }),
+};

@@ -1,0 +1,47 @@
+import { z } from "zod";
+import type { Task } from "../../core/records/task.ts";
+import type { Actor, Permission } from "../../core/roles.ts";
+import type { Project } from "../../domain/project.ts";
+import type { Leased } from "../../domain/step.ts";
+import { clearFailures } from "../../engine/failures.ts";
+import { withLease } from "../../engine/lease.ts";
+import { getTask } from "../../store/tasks.ts";
+import { type Operation, projectOperation, Text } from "../operation.ts";
+import { type TaskView, viewTask } from "./view.ts";
+
+export const TaskInput = z.strictObject({ task_id: Text });
+
+/** The head that the caller read. */
+export const SeenHead = z
+  .string()
+  .regex(/^[0-9a-f]{7,64}$/, "expected at least 7 characters of a commit id")
+  .optional();
+
+/** Acts on a task under its lease, just as a step would. */
+export function withTask<Result>(
+  project: Project,
+  actor: Actor,
+  task_id: string,
+  act: (context: Leased, task: Task) => Promise<Result>,
+): Promise<Result> {
+  return withLease(project, actor, task_id, async (context) => act(context, await getTask(project.store.db, task_id)));
+}
+
+/** An operation that changes one task, and answers with the task as it then is. */
+export function taskOperation<Input extends z.ZodType<{ task_id: string }>>(definition: {
+  permission: Permission;
+  input: Input;
+  /** `input.task_id` is the task's full id. */
+  act(input: z.output<Input>, project: Project, actor: Actor): Promise<unknown>;
+}): Operation<Input, TaskView> {
+  return projectOperation({
+    ...definition,
+    async run(input, project, actor) {
+      const { task_id } = await getTask(project.store.db, input.task_id);
+      await definition.act({ ...input, task_id }, project, actor);
+      // What made a step fail on this task may be what the person has just changed.
+      await clearFailures(project.store.db, { subject: task_id });
+      return viewTask(project, task_id);
+    },
+  });
+}

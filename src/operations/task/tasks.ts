@@ -1,0 +1,123 @@
+import { z } from "zod";
+import { HearsayError, invalid, refused } from "../../core/errors.ts";
+import { Status } from "../../core/records/common.ts";
+import { type Finding, ReviewReport } from "../../core/records/task.ts";
+import { requireHead } from "../../domain/tasks/patch.ts";
+import { requireRevertible } from "../../stages/release/link.ts";
+import { mergeTask } from "../../stages/release/merge.ts";
+import { nominateByHand } from "../../stages/release/nominate.ts";
+import { publishTask } from "../../stages/release/publish.ts";
+import { rollBack } from "../../stages/release/rollback.ts";
+import { attest } from "../../stages/replies/notify.ts";
+import { reviewByHand } from "../../stages/review/by-hand.ts";
+import { cancelTask } from "../../stages/triage/cancel.ts";
+import { Count, Flag, projectOperation, Text, Texts } from "../operation.ts";
+import { SeenHead, TaskInput, taskOperation, withTask } from "./operation.ts";
+import { viewTask } from "./view.ts";
+
+/** `src/a.js:12: what is wrong`, or just the words. */
+function parseFinding(text: string): Finding {
+  const [, file, line, message] = text.match(/^(\S+):(\d+):?\s+(.+)$/s) ?? [];
+  return message ? { file, line: Number(line), message } : { message: text };
+}
+
+/** Callers are promised one exit code for a merge that did not happen, whatever the cause. */
+function asRefusal(error: unknown): never {
+  if (!(error instanceof HearsayError)) throw error;
+  throw refused(error.code, error.message, error.hint, { cause: error });
+}
+
+export const taskOperations = {
+  "task list": projectOperation({
+    permission: "read",
+    input: z.strictObject({ status: Status.optional(), open: Flag, limit: Count.optional() }),
+    run({ status, open, limit }, { store }) {
+      let query = store.db.selectFrom("tasks").selectAll().orderBy("created_at", "desc").orderBy("task_id");
+      if (open) query = query.where("ended_at", "is", null);
+      if (status) query = query.where("status", "=", status);
+      return (limit ? query.limit(limit) : query).execute();
+    },
+  }),
+
+  "task show": projectOperation({
+    permission: "read",
+    input: TaskInput.extend({ diff: Flag }),
+    run: ({ task_id, diff }, project) => viewTask(project, task_id, diff),
+  }),
+
+  "task review": taskOperation({
+    permission: "review",
+    input: TaskInput.extend({
+      verdict: ReviewReport.shape.verdict,
+      head: SeenHead,
+      finding: Texts,
+      risk: Texts,
+      recommendation: Text.optional(),
+    }),
+    act({ task_id, verdict, head, finding, risk, recommendation = null }, project, actor) {
+      if (verdict === "request_changes" && finding.length === 0) {
+        throw invalid(
+          "finding_missing",
+          "The worker needs to know what to change.",
+          'Add --finding "src/a.js:12: what is wrong".',
+        );
+      }
+      const report = { verdict, findings: finding.map(parseFinding), risks: risk, recommendation };
+      return withTask(project, actor, task_id, (context, task) => reviewByHand(context, task, report, head));
+    },
+  }),
+
+  "task publish": taskOperation({
+    permission: "release",
+    input: TaskInput.extend({ head: SeenHead }),
+    act: ({ task_id, head }, project, actor) =>
+      withTask(project, actor, task_id, async (context, task) => {
+        await requireHead(context.store.db, task, head);
+        return publishTask(context, task);
+      }),
+  }),
+
+  "task merge": taskOperation({
+    permission: "release",
+    input: TaskInput.extend({ head: SeenHead }),
+    async act({ task_id, head }, project, actor) {
+      const mayLand = project.config.autonomy.merge !== "off";
+      const outcome = await withTask(project, actor, task_id, async (context, task) => {
+        await requireHead(context.store.db, task, head);
+        return mergeTask(context, task, mayLand);
+      }).catch(asRefusal);
+      const refusal = "sentBack" in outcome ? outcome.sentBack : "heldUp" in outcome && outcome.heldUp;
+      if (refusal) throw refused("merge_refused", refusal, `See \`hearsay task show ${task_id}\`.`);
+    },
+  }),
+
+  "task release": taskOperation({
+    permission: "release",
+    input: TaskInput.extend({ tag: Text }),
+    act: ({ task_id, tag }, project, actor) =>
+      withTask(project, actor, task_id, (context, task) => nominateByHand(context, task, tag)),
+  }),
+
+  "task attest": taskOperation({
+    permission: "waive",
+    input: TaskInput.extend({ reason: Text }),
+    act: ({ task_id, reason }, project, actor) =>
+      withTask(project, actor, task_id, (context, task) => attest(context, task, reason)),
+  }),
+
+  "task rollback": taskOperation({
+    permission: "release",
+    input: TaskInput,
+    act: ({ task_id }, project, actor) =>
+      withTask(project, actor, task_id, async (context, task) => {
+        await requireRevertible(context, task);
+        await rollBack(context, task);
+      }),
+  }),
+
+  "task cancel": taskOperation({
+    permission: "decide",
+    input: TaskInput.extend({ reason: Text }),
+    act: ({ task_id, reason }, project, actor) => cancelTask(project, actor, task_id, reason),
+  }),
+};

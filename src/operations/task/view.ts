@@ -1,0 +1,112 @@
+import type { Move } from "../../core/records/cluster.ts";
+import type { GivenLesson } from "../../core/records/common.ts";
+import type { Judgement, Proof, Verification, Waiver } from "../../core/records/evidence.ts";
+import type { PullRequest } from "../../core/records/pull-request.ts";
+import type { AgentRun, Attempt, Review, Task } from "../../core/records/task.ts";
+import { lessonsForTask } from "../../domain/lessons/index.ts";
+import type { Project } from "../../domain/project.ts";
+import { currentApproval } from "../../domain/tasks/approval.ts";
+import { spentOn } from "../../domain/tasks/budget.ts";
+import { targetHead, withPatch } from "../../domain/tasks/patch.ts";
+import { currentTarget } from "../../domain/tasks/trial-merge.ts";
+import { type Agenda, readAgenda } from "../../engine/agenda.ts";
+import { STEPS } from "../../engine/steps.ts";
+import { attemptsOf, trialMergesOf } from "../../store/attempts.ts";
+import { getDecision } from "../../store/decisions.ts";
+import { historyOf } from "../../store/moves.ts";
+import { pullRequestOf } from "../../store/pull-requests.ts";
+import { getTask, reviewsOf, verificationsOf, waiversOf } from "../../store/tasks.ts";
+import { type TaskChoices, taskChoices } from "./choices.ts";
+
+export interface TaskView extends Task, TaskChoices {
+  /** Of the latest attempt. */
+  head: string | null;
+  proof: Proof | null;
+  workspace: string | null;
+  trial_merge: (Judgement & { target: string }) | null;
+  approval: { head: string; by: string; at: string } | null;
+  pull_request: Pick<PullRequest, "number" | "url" | "state" | "foreign_head" | "objection"> | null;
+  /** For whoever works on it or reviews it now. Each attempt, review and run has those that it was given. */
+  lessons: GivenLesson[];
+  /** Those that the model which wrote the decision was given. */
+  decision_lessons: GivenLesson[];
+  attempts: Array<Omit<Attempt, "lease_token">>;
+  agent_runs: AgentRun[];
+  /** What the budget counts for this task: a run of unknown cost counts as all that was reserved for it. */
+  spent_usd: number;
+  reviews: Review[];
+  waivers: Waiver[];
+  verifications: Verification[];
+  history: Move[];
+  pending: Agenda;
+  diff?: string;
+}
+
+/** Everything that is known of one task. */
+export async function viewTask(project: Project, id: string, withDiff = false): Promise<TaskView> {
+  const { db } = project.store;
+  const task = await getTask(db, id);
+  const attempts = await attemptsOf(db, task.task_id);
+  const latest = attempts.at(-1);
+  const reviews = await reviewsOf(db, task.task_id);
+  const pull = await pullRequestOf(db, task.task_id);
+  const approval = latest && !pull?.foreign_head && (await approvalOf(project, task, latest, reviews));
+  const trial = latest && (await trialMergesOf(db, latest.attempt_id)).at(-1);
+  const agent_runs = await db
+    .selectFrom("agent_runs")
+    .selectAll()
+    .where("task_id", "=", task.task_id)
+    .orderBy("started_at")
+    .execute();
+  const head = latest?.head ?? null;
+  const view = {
+    ...task,
+    head,
+    proof: latest?.proof ?? null,
+    workspace: latest?.workspace ?? null,
+    trial_merge: trial ? { ...trial.judgement, target: trial.target } : null,
+    approval: approval ? { head: approval.head, by: approval.reviewer, at: approval.reviewed_at } : null,
+    pull_request: pull
+      ? {
+          number: pull.number,
+          url: pull.url,
+          state: pull.state,
+          foreign_head: pull.foreign_head,
+          objection: pull.objection,
+        }
+      : null,
+    lessons: await currentLessons(project, task, latest),
+    decision_lessons: (await getDecision(db, task.decision_id)).lessons ?? [],
+    attempts: attempts.map(({ lease_token: _, ...attempt }) => attempt),
+    agent_runs,
+    spent_usd: spentOn(agent_runs),
+    reviews,
+    waivers: await waiversOf(db, task.task_id),
+    verifications: await verificationsOf(db, task.task_id),
+    history: (await historyOf(db, task.cluster_id)).filter(({ task_id }) => task_id === task.task_id),
+    pending: await readAgenda(project, STEPS, task.task_id),
+    diff:
+      withDiff && latest && head
+        ? await withPatch(project, latest, (bench) => bench.git.diff(latest.base, head))
+        : undefined,
+  };
+  return { ...view, ...(await taskChoices(project, view)) };
+}
+
+async function currentLessons(project: Project, task: Task, latest: Attempt | undefined): Promise<GivenLesson[]> {
+  if (task.status === "implementing") return latest?.lessons ?? [];
+  if (task.status !== "review_pending") return [];
+  return (await lessonsForTask(project, task, await targetHead(project), latest?.files)).given;
+}
+
+async function approvalOf(
+  project: Project,
+  task: Task,
+  attempt: Attempt,
+  reviews: Review[],
+): Promise<Review | undefined> {
+  // Once it has landed, a later change of policy does not undo the approval that it landed under.
+  if (task.landed) return reviews.findLast(({ head, report }) => head === attempt.head && report.verdict === "approve");
+  if (reviews.length === 0 || task.ended_at) return undefined;
+  return currentApproval(project.store.db, task, attempt, (await currentTarget(project)).policy);
+}

@@ -1,0 +1,50 @@
+import { invalid } from "../../core/errors.ts";
+import type { Visibility } from "../../core/records/signal.ts";
+import { count, oneLine } from "../../core/text.ts";
+import { instantOf, PERIOD_EXAMPLES } from "../../core/time/period.ts";
+import type { Project } from "../../domain/project.ts";
+import { inboxClusters } from "../../store/clusters.ts";
+import { AudienceView } from "./audience.ts";
+import { type Digest, digestAsMarkdown } from "./digest-markdown.ts";
+import {
+  bestOf,
+  coverageGaps,
+  fixedProblems,
+  newProblems,
+  risingProblems,
+  waitingProblems,
+} from "./digest-sections.ts";
+
+/** Everything in the result may go to the audience. What was left out is told only to the caller, as progress. */
+export async function writeDigest(
+  project: Project,
+  period: string,
+  audience: Visibility,
+): Promise<Digest & { markdown: string }> {
+  const { store } = project;
+  const until = store.now();
+  const since = instantOf(period, until);
+  if (!since || since >= until) {
+    const message = `--since ${oneLine(period, 40)} is no period or past date.`;
+    throw invalid("invalid_input", message, `Write ${PERIOD_EXAMPLES}.`);
+  }
+  const view = new AudienceView(store, audience);
+  const waiting = inboxClusters(store.db);
+  const digest: Digest = {
+    since,
+    until,
+    audience,
+    top: await bestOf(view, waiting),
+    new: await newProblems(view, since),
+    rising: await risingProblems(view, since),
+    fixed: await fixedProblems(view, since),
+    waiting: await waitingProblems(view),
+    coverage_gaps: await coverageGaps(project, since, audience),
+  };
+  const withheld = audience === "private" ? 0 : await view.count(waiting.where(({ not }) => not(view.knowsProblem)));
+  if (withheld > 0) {
+    const message = `Left out as not ${audience}: ${count(withheld, "waiting problem")}. --audience private shows all.`;
+    project.progress({ message });
+  }
+  return { ...digest, markdown: digestAsMarkdown(digest) };
+}

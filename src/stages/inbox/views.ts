@@ -1,0 +1,136 @@
+import type { Cluster, Move } from "../../core/records/cluster.ts";
+import type { Decision } from "../../core/records/decision.ts";
+import type { Signal, Similar } from "../../core/records/signal.ts";
+import { SIGHTING_COLUMNS, sampleOf } from "../../domain/problems/grounds.ts";
+import { findRecurrences } from "../../domain/problems/recurrences.ts";
+import { stateTagOf } from "../../domain/problems/state-tag.ts";
+import { chunks } from "../../store/chunks.ts";
+import { clusterFamily, getCluster } from "../../store/clusters.ts";
+import type { Regrouping } from "../../store/migrations/003-grouping.ts";
+import { historyOf } from "../../store/moves.ts";
+import { latestRegrouping, regroupingsOf } from "../../store/regroupings.ts";
+import { selectSignals } from "../../store/signals.ts";
+import type { Store } from "../../store/store.ts";
+import type { Db } from "../../store/tables.ts";
+import { type Portrait, portraitOf } from "./portrait.ts";
+import { paged, type Selection, selectClusters } from "./select.ts";
+
+const MOST_MATCHES = 5;
+const LEAST_SUGGESTED_SCORE = 0.1;
+
+export type ListedCluster = Cluster & { signal_ids: string[] };
+export type InboxEntry = ListedCluster & Portrait & { regroupings: Regrouping[]; state_tag: string };
+/** Another problem that may be the same, by way of its signal that is most like one of ours. */
+export type SuggestedMatch = Pick<Cluster, "cluster_id" | "status" | "title"> & Similar;
+
+export interface ClusterDetail extends InboxEntry {
+  signals: Signal[];
+  matches: SuggestedMatch[];
+  history: Move[];
+  decisions: Decision[];
+  task_ids: string[];
+  /** What `cluster undo` would take back. */
+  undoable: Regrouping["action"] | null;
+}
+
+export async function inbox(store: Store, selection: Selection & { all?: boolean }): Promise<InboxEntry[]> {
+  const clusters = await selectClusters(store, selection.all ? "all" : "waiting", selection);
+  const entries: InboxEntry[] = [];
+  for (const cluster of clusters) entries.push(await entryOf(store, cluster));
+  return entries;
+}
+
+export async function listClusters(store: Store, selection: Selection): Promise<ListedCluster[]> {
+  const { db } = store;
+  const found = await selectClusters(store, "all", selection);
+  const clusters = found.map((cluster): ListedCluster => ({ ...cluster, signal_ids: [] }));
+  const byId = new Map<string | null, ListedCluster>(clusters.map((cluster) => [cluster.cluster_id, cluster]));
+  for (const ids of chunks([...byId.keys()])) {
+    const members = await db
+      .selectFrom("signals")
+      .select(["cluster_id", "signal_id"])
+      .where("cluster_id", "in", ids)
+      .orderBy("created_at")
+      .orderBy("source_id")
+      .execute();
+    for (const { cluster_id, signal_id } of members) byId.get(cluster_id)?.signal_ids.push(signal_id);
+  }
+  return clusters;
+}
+
+/** `page` narrows `signals` alone; everything else is about the whole problem. */
+export async function showCluster(
+  store: Store,
+  id: string,
+  page: Pick<Selection, "limit" | "offset"> = {},
+): Promise<ClusterDetail> {
+  const { db } = store;
+  const cluster = await getCluster(db, id);
+  const family = await clusterFamily(db, cluster.cluster_id);
+  const members = selectSignals(db).where("cluster_id", "=", cluster.cluster_id);
+  const signals = await paged(members, page).execute();
+  const decisions = await db
+    .selectFrom("decisions")
+    .selectAll()
+    .where("cluster_id", "in", family)
+    .orderBy("sequence")
+    .execute();
+  const tasks = await db
+    .selectFrom("tasks")
+    .select("task_id")
+    .where("cluster_id", "in", family)
+    .orderBy("created_at")
+    .execute();
+  return {
+    ...(await entryOf(store, cluster)),
+    signals,
+    matches: await suggestedMatches(db, await members.clearSelect().select(["signal_id", "similar"]).execute()),
+    history: await historyOf(db, cluster.cluster_id),
+    decisions: decisions.map(({ sequence: _, ...decision }) => decision),
+    task_ids: tasks.map((task) => task.task_id),
+    undoable: (await latestRegrouping(db, cluster.cluster_id))?.action ?? null,
+  };
+}
+
+async function entryOf(store: Store, cluster: Cluster): Promise<InboxEntry> {
+  const { db } = store;
+  const { cluster_id } = cluster;
+  const signals = await selectSignals(db)
+    .clearSelect()
+    .select([...SIGHTING_COLUMNS, "environment"])
+    .where("cluster_id", "=", cluster_id)
+    .execute();
+  const sampled = sampleOf(signals).map((signal) => signal.signal_id);
+  const sample = sampled.length > 0 ? await selectSignals(db).where("signal_id", "in", sampled).execute() : [];
+  const portrait = portraitOf(signals, sample, store.now());
+  const recurrences = await findRecurrences(db, cluster_id);
+  return {
+    ...cluster,
+    signal_ids: signals.map((signal) => signal.signal_id),
+    ...portrait,
+    state_tag: await stateTagOf(db, cluster_id),
+    why: [portrait.why, ...recurrences.map((recurrence) => recurrence.why)].join("; "),
+    regroupings: await regroupingsOf(db, await clusterFamily(db, cluster_id)),
+  };
+}
+
+async function suggestedMatches(
+  db: Db,
+  signals: Array<Pick<Signal, "signal_id" | "similar">>,
+): Promise<SuggestedMatch[]> {
+  const seen = new Set(signals.map((signal) => signal.signal_id));
+  const matches = new Map<string, SuggestedMatch>();
+  for (const similar of signals.flatMap((signal) => signal.similar).sort((a, b) => b.score - a.score)) {
+    if (matches.size === MOST_MATCHES || similar.score < LEAST_SUGGESTED_SCORE) break;
+    if (seen.has(similar.signal_id)) continue;
+    seen.add(similar.signal_id);
+    const other = await db
+      .selectFrom("signals")
+      .innerJoin("clusters", "clusters.cluster_id", "signals.cluster_id")
+      .select(["clusters.cluster_id", "clusters.status", "clusters.title"])
+      .where("signal_id", "=", similar.signal_id)
+      .executeTakeFirst();
+    if (other && !matches.has(other.cluster_id)) matches.set(other.cluster_id, { ...other, ...similar });
+  }
+  return [...matches.values()];
+}

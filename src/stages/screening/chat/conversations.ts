@@ -1,0 +1,104 @@
+import { sql } from "kysely";
+import type { Signal } from "../../../core/records/signal.ts";
+import { CHATS } from "../../../core/records/signal.ts";
+import type { Project } from "../../../domain/project.ts";
+import { inBatches, pause } from "../../../domain/reports/batches.ts";
+import { READ_CHARACTERS } from "../../../domain/reports/words.ts";
+import type { Db } from "../../../store/tables.ts";
+import type { Lexicon } from "../classifier/cues.ts";
+import { ANSWER_MS, BURST_MS, Channel } from "./channel.ts";
+import { talkOf } from "./talk.ts";
+
+type Scope = Pick<Signal, "source" | "source_scope">;
+
+/** Never screened. An edit or a correction leaves a message in its conversation. */
+const IS_NEW = sql<boolean>`status = 'observed' and confidence = 0`;
+/** Rows with no date are given times from their import on, which say nothing of who answered whom. */
+const UNDATED_WITHIN_MS = 120_000;
+
+const shifted = (instant: string, ms: number): string => new Date(Date.parse(instant) + ms).toISOString();
+
+/** Gives each new chat message the `thread` of the conversation that it belongs to. Doing it twice changes nothing. */
+export async function joinConversations(project: Project, lexicon: Lexicon): Promise<void> {
+  const { db } = project.store;
+  const channels = await db
+    .selectFrom("signals")
+    .select(({ fn }) => ["source", "source_scope", fn.min("created_at").as("first"), fn.max("created_at").as("last")])
+    .where(IS_NEW)
+    .where(sql`lower(source)`, "in", CHATS)
+    .groupBy([sql`source || ''`, "source", "source_scope"])
+    .execute();
+  for (const { first, last, ...scope } of channels) {
+    const messages = await db
+      .selectFrom("signals")
+      .select("signal_id")
+      .where((where) => where.and(scope))
+      .where((where) => where.between("created_at", shifted(first, -ANSWER_MS), last))
+      .orderBy("created_at")
+      .orderBy("source_id")
+      .execute();
+    const channel = new Channel();
+    for (const ids of inBatches(messages.map(({ signal_id }) => signal_id))) {
+      await pause(project);
+      await project.store.transaction((tx) => joinBatch(tx, lexicon, channel, scope, ids));
+    }
+  }
+}
+
+async function joinBatch(tx: Db, lexicon: Lexicon, channel: Channel, scope: Scope, ids: string[]): Promise<void> {
+  const messages = await tx
+    .selectFrom("signals")
+    .select([
+      "signal_id",
+      "source_id",
+      "thread",
+      "author",
+      "author_role",
+      "created_at",
+      "observed_at",
+      "title",
+      "labels",
+    ])
+    .select(["status", "confidence", "cluster_id", "labelled_by"])
+    .select(sql<string>`substr(verbatim_excerpt, 1, ${sql.lit(READ_CHARACTERS)})`.as("verbatim_excerpt"))
+    .where("signal_id", "in", ids)
+    .orderBy("created_at")
+    .orderBy("source_id")
+    .execute();
+  for (const row of messages) {
+    const message = { ...row, talk: talkOf(lexicon, row) };
+    let { thread } = row;
+    if (row.status === "observed" && row.confidence === 0) {
+      const ahead = Date.parse(row.created_at) - Date.parse(row.observed_at);
+      const standsAlone = row.title !== "" || row.cluster_id !== null || (ahead >= 0 && ahead < UNDATED_WITHIN_MS);
+      if (thread !== row.source_id) thread = await threadOfParent(tx, scope, thread);
+      else if (!standsAlone) thread = channel.threadFor(message) ?? thread;
+      if (thread !== row.thread)
+        await tx.updateTable("signals").set({ thread }).where("signal_id", "=", row.signal_id).execute();
+      if (thread !== row.source_id)
+        await screenBurstAgain(tx, { ...scope, thread, author: row.author }, row.created_at);
+    }
+    channel.hear(message, thread);
+  }
+}
+
+/** A reply follows the message that it answers, which may itself have been joined to an earlier one. */
+async function threadOfParent(tx: Db, scope: Scope, source_id: string): Promise<string> {
+  const parent = await tx
+    .selectFrom("signals")
+    .select("thread")
+    .where((where) => where.and({ ...scope, source_id }))
+    .executeTakeFirst();
+  return parent?.thread ?? source_id;
+}
+
+/** The first half of a report may have been collected, and screened, before the second was written. */
+async function screenBurstAgain(tx: Db, burst: Scope & Pick<Signal, "thread" | "author">, at: string): Promise<void> {
+  await tx
+    .updateTable("signals")
+    .set({ status: "observed" })
+    .where((where) => where.and({ ...burst, labelled_by: "classifier" }))
+    .where((where) => where.between("created_at", shifted(at, -BURST_MS), at))
+    .where("confidence", ">", 0)
+    .execute();
+}

@@ -1,0 +1,100 @@
+import { sql } from "kysely";
+import { UNKNOWN } from "../../../core/records/common.ts";
+import { type AuthorRole, FORM_SOURCE, isChat, nameKey, type Signal } from "../../../core/records/signal.ts";
+import type { Project } from "../../../domain/project.ts";
+import { byScope } from "../../../domain/reports/scopes.ts";
+import type { Db } from "../../../store/tables.ts";
+import type { Lexicon } from "../classifier/cues.ts";
+import { BURST_MS } from "./channel.ts";
+import { type Talk, talkOf } from "./talk.ts";
+
+/** What the rest of a conversation says of one message in it. */
+export interface Company {
+  author_role: AuthorRole;
+  /** All that its author wrote in the same breath, if that is more than this message. */
+  burst?: string | undefined;
+}
+
+type Member = Pick<Signal, "signal_id" | "source_id" | "thread" | "author" | "created_at" | "verbatim_excerpt">;
+
+const BOT_NAME = /\[bot\]$|[-_ ]bot$|^(?:dependabot|renovate|github-actions|mee6|dyno)$/i;
+const MEMBER_CHARACTERS = 1000;
+/** How many of an author's messages are read, on each side of the one that is screened. */
+const NEIGHBOURS = 6;
+
+/** Reads the conversations of `signals`, and gives the company of each. */
+export async function readCompany(
+  { store, config }: Pick<Project, "store" | "config">,
+  lexicon: Lexicon,
+  signals: readonly Signal[],
+): Promise<(signal: Signal) => Company> {
+  const staff = new Set(config.staff.map(nameKey));
+  const companies = new Map<string, Company>();
+  const inTalk = signals.filter(
+    (signal) => signal.author !== UNKNOWN && (signal.thread !== signal.source_id || isChat(signal)),
+  );
+  for (const scoped of byScope(inTalk)) {
+    const members = await membersOf(store.db, scoped);
+    const openers = new Map(members.map(({ source_id, author }) => [source_id, author]));
+    const byAuthor = new Map<string, Member[]>();
+    const keyOf = ({ thread, author }: Member): string => `${thread}\0${author}`;
+    for (const member of members) byAuthor.get(keyOf(member))?.push(member) ?? byAuthor.set(keyOf(member), [member]);
+    for (const signal of scoped) {
+      const own = byAuthor.get(keyOf(signal)) ?? [];
+      const position = own.findIndex(({ signal_id }) => signal_id === signal.signal_id);
+      const near = own.slice(Math.max(0, position - NEIGHBOURS), position + NEIGHBOURS + 1);
+      const opener = openers.get(signal.thread);
+      const talks =
+        opener === signal.author ? [] : near.map((member) => talkOf(lexicon, { ...member, title: "", labels: [] }));
+      companies.set(signal.signal_id, {
+        author_role: onlyHelps(talks, isChat(signal) && opener !== undefined) ? "helper" : "reporter",
+        burst: isChat(signal) ? burstAround(signal, near) : undefined,
+      });
+    }
+  }
+  return ({ signal_id, source, author, author_role }) => {
+    const company = companies.get(signal_id) ?? { author_role };
+    if (author_role !== "reporter") return { ...company, author_role };
+    if (source === FORM_SOURCE) return company;
+    if (staff.size > 0 && staff.has(nameKey(author))) return { ...company, author_role: "staff" };
+    return BOT_NAME.test(author) ? { ...company, author_role: "bot" } : company;
+  };
+}
+
+/** Whoever opened the threads of `signals`, and all that the authors of `signals` wrote in them, oldest first. */
+async function membersOf(db: Db, signals: [Signal, ...Signal[]]): Promise<Member[]> {
+  const { source, source_scope } = signals[0];
+  const members = await db
+    .selectFrom("signals")
+    .select(["signal_id", "source_id", "thread", "author", "created_at"])
+    .select(sql<string>`substr(verbatim_excerpt, 1, ${sql.lit(MEMBER_CHARACTERS)})`.as("verbatim_excerpt"))
+    .where((where) => where.and({ source, source_scope }))
+    .where("thread", "in", [...new Set(signals.map(({ thread }) => thread))])
+    .where((where) =>
+      where("author", "in", [...new Set(signals.map(({ author }) => author))]).or(
+        "thread",
+        "=",
+        where.ref("source_id"),
+      ),
+    )
+    .execute();
+  return members.sort((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at));
+}
+
+/** In a tracker, a comment is a report until it advises. In chat, most who answer have no problem of their own. */
+function onlyHelps(talks: Talk[], isChatAnswer: boolean): boolean {
+  if (talks.length === 0 || talks.some(({ echoes, raises, advises }) => echoes || (raises && !advises))) return false;
+  return talks.some(({ advises, plain }) => advises || (isChatAnswer && plain));
+}
+
+function burstAround({ signal_id }: Signal, own: Member[]): string | undefined {
+  const bursts: Member[][] = [];
+  for (const [index, member] of own.entries()) {
+    const pause = Date.parse(member.created_at) - Date.parse(own[index - 1]?.created_at ?? "");
+    if (pause <= BURST_MS) bursts.at(-1)?.push(member);
+    else bursts.push([member]);
+  }
+  const burst = bursts.find((members) => members.some((member) => member.signal_id === signal_id)) ?? [];
+  // With spaces, since a phrase may be cut in two: "it does not", "load".
+  return burst.length > 1 ? burst.map((member) => member.verbatim_excerpt).join(" ") : undefined;
+}

@@ -1,0 +1,38 @@
+import type { Reading } from "../../../domain/reports/reading.ts";
+import type { Signs } from "./cues.ts";
+
+/** What the cues of a kind must add up to before it is likelier than `other`. */
+const OTHER_SCORE = 1.1;
+/** A pleasantry longer than this probably says something else as well. */
+const LONGEST_NOISE = 30;
+/** A title of this many words states a subject. */
+const REAL_TITLE = 4;
+
+/** Scores in the order of `Kind.options`, from the cues alone. */
+export function kindPrior(signs: Signs, { titleWords }: Reading): number[] {
+  const { bug_candidate, feature_request, question, pleasantry } = signs;
+  const other = OTHER_SCORE + Math.min(pleasantry, 2) * 0.15 - (titleWords.length >= REAL_TITLE ? 0.5 : 0);
+  return [bug_candidate, feature_request, question, other];
+}
+
+/** Scores for worth keeping and for noise. Only what is plainly noise scores as such: a lost report costs more. */
+export function noisePrior(signs: Signs, reading: Reading, verbatim: string): number[] {
+  return isPlainNoise(signs, reading, verbatim) ? [0, 2] : [2, 0];
+}
+
+function isPlainNoise(signs: Signs, { title, prose, titleWords, bodyWords }: Reading, verbatim: string): boolean {
+  const words = [...titleWords, ...bodyWords].filter((word) => word !== "\n");
+  // A log, a screenshot or a link may be the whole report.
+  if (prose.length < verbatim.length) return false;
+  // Emoji alone are noise; "+1" and "404" may not be.
+  if (!/[\p{L}\d]/u.test(title + prose)) return true;
+  const substance = signs.bug_candidate + signs.feature_request + signs.complaint;
+  // A lone question mark is weaker than any other sign of a question.
+  if (substance > 0 || signs.question > 1 || signs.pleasantry === 0) return false;
+  return words.length <= LONGEST_NOISE && !namesSubject(signs, titleWords);
+}
+
+/** "Great app" does not; "Sidebar order" and "Make the welcome page nice" do. */
+function namesSubject({ pleasantTitle }: Signs, titleWords: string[]): boolean {
+  return titleWords.length > 0 && (pleasantTitle === 0 || titleWords.length >= REAL_TITLE + pleasantTitle - 1);
+}

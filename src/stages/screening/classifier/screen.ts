@@ -1,0 +1,70 @@
+import { Kind, type Relevance, type Signal } from "../../../core/records/signal.ts";
+import { type Description, describe } from "../../../domain/reports/describe.ts";
+import { isReadable } from "../../../domain/reports/language.ts";
+import { read } from "../../../domain/reports/reading.ts";
+import type { SignalLabel } from "../../../store/migrations/002-intake.ts";
+import { criticalOf, type Lexicon, signsIn } from "./cues.ts";
+import { featuresOf } from "./features.ts";
+import { kindPrior, noisePrior } from "./priors.ts";
+import { type Model, predict, softmax, trustInPrior } from "./regression.ts";
+
+/** The cues, and what people's labels have taught of kind and of relevance, if anything. */
+export interface Classifier {
+  lexicon: Lexicon;
+  kind?: Model;
+  relevance?: Model;
+}
+
+export type Screening = Description &
+  Pick<Signal, "kind" | "relevance" | "labelled_by" | "confidence" | "critical" | "visibility">;
+
+/** What is known of a signal besides its text: a person's label, and a sentence model's score for each kind. */
+export type Given = Pick<SignalLabel, "kind" | "relevance"> & { meaning?: number[] | undefined };
+
+const SURE_OF_KIND = 0.45;
+const SURE_OF_NOISE = 0.7;
+/** A regression learns to undo the cues on its own examples, so they get a small second vote on new ones. */
+const CUES_VOTE = 0.35;
+/** Cues pile up in a long text without making its kind plainer: at this many words they count half. */
+const HALF_SURE_AT = 80;
+
+/** Everything that is inferred about a signal. What `label` says is kept. */
+export function screen(classifier: Classifier, signal: Signal, label: Given): Screening {
+  const reading = read(signal);
+  const signs = signsIn(classifier.lexicon, reading);
+  const description = describe(signal, reading);
+  const features = classifier.kind || classifier.relevance ? featuresOf(reading) : new Map<number, number>();
+  const judge = (model: Model | undefined, prior: number[]): number[] =>
+    model ? predict(model, { features, prior }) : softmax(prior);
+
+  const prior = kindPrior(signs, reading);
+  const trust = trustInPrior(classifier.kind?.examples ?? 0);
+  const vote = (index: number): number =>
+    (1 - trust) * CUES_VOTE * Math.sqrt(prior[index] ?? 0) + (label.meaning?.[index] ?? 0);
+  const scores = judge(classifier.kind, prior).map((chance, index) => Math.log(chance) + vote(index));
+  const chances = softmax(scores);
+  const [, noise = 0] = judge(classifier.relevance, noisePrior(signs, reading, signal.verbatim_excerpt));
+  const critical = criticalOf(signs) ?? signal.critical;
+  const isRead = isReadable(description.language);
+  const isNoise = noise >= SURE_OF_NOISE && isRead && !critical && (label.kind ?? "other") === "other";
+  const chance = isNoise ? noise : Math.max(...chances);
+  const kind = label.kind ?? (isNoise ? "other" : (Kind.options[chances.indexOf(chance)] ?? "other"));
+  const isSure = label.kind !== null || (isRead && chance >= SURE_OF_KIND);
+  const length = reading.titleWords.length + reading.bodyWords.length;
+  const caution = 1 + (trust ** 2 * length) / HALF_SURE_AT;
+  const confidence = isNoise ? noise : Math.max(...softmax(scores.map((score) => score / caution)));
+
+  let relevance: Relevance = "uncertain";
+  if (isNoise) relevance = "irrelevant";
+  else if (critical || (isSure && kind !== "other")) relevance = "relevant";
+  return {
+    ...description,
+    kind,
+    relevance: label.relevance ?? relevance,
+    labelled_by: (label.kind ?? label.relevance) ? "person" : "classifier",
+    // Only a person is ever certain, which is how an exported record shows whose word its kind is.
+    confidence: label.kind ? 1 : Math.min(0.99, Math.round(confidence * 100) / 100),
+    critical,
+    visibility: critical === "security" ? "private" : signal.visibility,
+  };
+}

@@ -1,0 +1,142 @@
+import { sql } from "kysely";
+import type { Kind, Relevance, Signal } from "../../core/records/signal.ts";
+import { count, oneLine } from "../../core/text.ts";
+import type { Project } from "../../domain/project.ts";
+import { BATCH_ROWS, pause } from "../../domain/reports/batches.ts";
+import type { Step } from "../../domain/step.ts";
+import { prepared } from "../../store/prepared.ts";
+import type { Db, SignalRow } from "../../store/tables.ts";
+import { screenInBurst } from "./chat/burst.ts";
+import { joinConversations } from "./chat/conversations.ts";
+import { readCompany } from "./chat/thread-context.ts";
+import type { Classifier, Screening } from "./classifier/screen.ts";
+import { type CloseCalls, closeCalls } from "./close-calls.ts";
+import { applyLabelMap, isMapNew, labelReader } from "./label-map.ts";
+import { loadClassifier } from "./learning.ts";
+import { closeSecurityThreads } from "./secrecy.ts";
+
+export interface Screened extends Record<Relevance, number> {
+  /** A few of the irrelevant ones, so that a person can see what is being left out. */
+  excluded_samples: Array<{ signal_id: string; text: string }>;
+}
+
+const SAMPLES = 5;
+/** Above this confidence, the sentence model is too light to change the kind. */
+const CLOSE_CALL = 0.7;
+/** Written out, because a partial index cannot serve a query whose condition is a parameter. */
+const IS_OBSERVED = sql<boolean>`status = 'observed'`;
+const STATUS_AFTER = sql<
+  "classified" | "clustered"
+>`case when cluster_id is null then 'classified' else 'clustered' end`;
+
+type Found = Screening & Pick<Signal, "author_role">;
+
+const saveScreening = prepared(
+  (db, { signal_id, content_hash, ...found }: Found & Pick<SignalRow, "signal_id" | "content_hash">) =>
+    db
+      .updateTable("signals")
+      .set({ ...found, status: STATUS_AFTER, needs_grouping: true })
+      .where(sql<boolean>`signal_id = ${signal_id} and content_hash = ${content_hash} and status = 'observed'`),
+);
+
+async function countPending(db: Db): Promise<number> {
+  const { pending } = await db
+    .selectFrom("signals")
+    .select((column) => column.fn.countAll().as("pending"))
+    .where(IS_OBSERVED)
+    .executeTakeFirstOrThrow();
+  return Number(pending);
+}
+
+/** Screens every signal that rests at `observed`. A person's label is kept; the rest is inferred anew. */
+export async function classifyPending(project: Project): Promise<Screened> {
+  const { store } = project;
+  const screened: Screened = { relevant: 0, uncertain: 0, irrelevant: 0, excluded_samples: [] };
+  await applyLabelMap(project);
+  if ((await countPending(store.db)) === 0) return screened;
+  const classifier = await loadClassifier(project);
+  await joinConversations(project, classifier.lexicon);
+  const total = await countPending(store.db);
+  const decide = closeCalls(project);
+  for (let done = 0; ; ) {
+    await pause(project);
+    const signals = await store.db
+      .selectFrom("signals")
+      .leftJoin("signal_labels", "signal_labels.signal_id", "signals.signal_id")
+      .selectAll("signals")
+      .select(["signal_labels.kind as given_kind", "signal_labels.relevance as given_relevance"])
+      .where(IS_OBSERVED)
+      .limit(BATCH_ROWS)
+      .execute();
+    if (signals.length === 0) return screened;
+    const results = await screenBatch(project, classifier, decide, signals);
+    await store.transaction(async (tx) => {
+      for (const { signal, found } of results) {
+        const { signal_id, content_hash } = signal;
+        // One that was edited or corrected in the meantime is left for the next round.
+        const { numAffectedRows } = await saveScreening(tx, { ...found, signal_id, content_hash });
+        if (numAffectedRows === 0n) continue;
+        screened[found.relevance]++;
+        if (found.relevance === "irrelevant" && screened.excluded_samples.length < SAMPLES) {
+          screened.excluded_samples.push({
+            signal_id,
+            text: oneLine(`${signal.title} ${signal.verbatim_excerpt}`, 120),
+          });
+        }
+      }
+      await closeSecurityThreads(
+        tx,
+        results.map(({ signal, found }) => ({ ...signal, ...found })),
+      );
+    });
+    done += signals.length;
+    project.progress({ message: "Screening", done, total });
+  }
+}
+
+type Waiting = SignalRow & { given_kind: Kind | null; given_relevance: Relevance | null };
+type Result = { signal: Waiting; found: Found };
+
+async function screenBatch(
+  project: Project,
+  classifier: Classifier,
+  decide: CloseCalls,
+  signals: Waiting[],
+): Promise<Result[]> {
+  const companyOf = await readCompany(project, classifier.lexicon, signals);
+  const readLabels = labelReader(project.config.labels);
+  const screenOne = (signal: Waiting, meaning?: number[]): Result => {
+    const { author_role, burst } = companyOf(signal);
+    const critical = signal.critical ?? (signal.labels.length > 0 ? readLabels(signal.labels).critical : null);
+    const given = { kind: signal.given_kind, relevance: signal.given_relevance, meaning };
+    const found = screenInBurst(classifier, critical ? { ...signal, critical } : signal, given, burst);
+    return { signal, found: { ...found, author_role } };
+  };
+  const results = signals.map((signal) => screenOne(signal));
+  if (!classifier.kind) return results;
+  const meanings = await decide(
+    results.flatMap(({ signal, found }) =>
+      found.confidence < CLOSE_CALL ? [{ ...signal, visibility: found.visibility }] : [],
+    ),
+  );
+  return results.map((result) => {
+    const meaning = meanings.get(result.signal.signal_id);
+    return meaning ? screenOne(result.signal, meaning) : result;
+  });
+}
+
+/** Finishes what an interrupted import left, and applies a changed `labels` map. */
+export const screeningStep: Step = {
+  name: "screening",
+  role: "collector",
+  permission: "collect",
+  async survey(project) {
+    if (await isMapNew(project)) return [{ subject: "screening", action: "learn from the `labels` map" }];
+    const pending = await countPending(project.store.db);
+    return pending > 0 ? [{ subject: "screening", action: `screen ${count(pending, "signal")}` }] : [];
+  },
+  async run(context) {
+    const { relevant, uncertain, irrelevant } = await classifyPending(context);
+    return `Screened ${count(relevant + uncertain + irrelevant, "signal")}.`;
+  },
+};

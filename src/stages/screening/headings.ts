@@ -1,0 +1,68 @@
+import { ERASED, mayReach } from "../../core/records/signal.ts";
+import { oneLine } from "../../core/text.ts";
+import { pack, unit, unpack } from "../../core/vectors.ts";
+import { type Embeddable, unlessUnavailable } from "../../domain/models/embeddings.ts";
+import type { Project } from "../../domain/project.ts";
+import { inBatches } from "../../domain/reports/batches.ts";
+import type { Db } from "../../store/tables.ts";
+import { digest } from "../../system/ids.ts";
+
+const HEADING_LENGTH = 200;
+
+function headingOf({ title, verbatim_excerpt }: Embeddable): string {
+  return oneLine(title.trim() || verbatim_excerpt, HEADING_LENGTH);
+}
+
+/** Vectors of titles or first words, by signal id. They tell the kind better than those of whole reports, and cost less. */
+export async function headingVectors(
+  project: Project,
+  signals: readonly Embeddable[],
+): Promise<Map<string, Float32Array>> {
+  const { store } = project;
+  const vectors = new Map<string, Float32Array>();
+  await unlessUnavailable(project, async (embedder) => {
+    const readable = signals.filter((signal) => mayReach(signal.visibility, embedder.clearance) && headingOf(signal));
+    const contentOf = (signal: Embeddable): string => digest([embedder.model, headingOf(signal)]);
+    for (const batch of inBatches(readable)) {
+      const ids = batch.map(({ signal_id }) => signal_id);
+      const rows = await store.db.selectFrom("heading_vectors").selectAll().where("signal_id", "in", ids).execute();
+      const known = new Map(rows.map(({ content, vector }) => [content, vector]));
+      const missing = batch.filter((signal) => !known.has(contentOf(signal)));
+      if (missing.length > 0) {
+        project.progress({ message: "Reading titles for meaning", done: vectors.size, total: readable.length });
+        const computed = await embedder.embed(missing.map(headingOf));
+        await store.transaction(async (tx) => {
+          for (const [index, signal] of missing.entries()) {
+            const row = {
+              signal_id: signal.signal_id,
+              content: contentOf(signal),
+              vector: pack(unit(computed[index] ?? [])),
+            };
+            known.set(row.content, row.vector);
+            await keep(tx, row);
+          }
+        });
+      }
+      for (const signal of batch) {
+        const vector = unpack(known.get(contentOf(signal)) ?? new Uint8Array());
+        if (vector.length > 0 && !vector.some(Number.isNaN)) vectors.set(signal.signal_id, vector);
+      }
+    }
+  });
+  return vectors;
+}
+
+/** A signal that was erased while the model read it keeps nothing. */
+async function keep(tx: Db, row: { signal_id: string; content: string; vector: Uint8Array }): Promise<void> {
+  const signal = await tx
+    .selectFrom("signals")
+    .select("content_hash")
+    .where("signal_id", "=", row.signal_id)
+    .executeTakeFirst();
+  if (signal?.content_hash === ERASED) return;
+  await tx
+    .insertInto("heading_vectors")
+    .values(row)
+    .onConflict((conflict) => conflict.column("signal_id").doUpdateSet(row))
+    .execute();
+}

@@ -1,0 +1,102 @@
+import { sql } from "kysely";
+import { type LabelMap, type LabelMeaning, labelKey } from "../../core/config/labels.ts";
+import { Critical, ERASED, Kind, type Signal } from "../../core/records/signal.ts";
+import type { Project } from "../../domain/project.ts";
+import { inBatches, pause } from "../../domain/reports/batches.ts";
+import { outdateLearning } from "../../domain/reports/labels.ts";
+import type { SignalLabel } from "../../store/migrations/002-intake.ts";
+import type { Db } from "../../store/tables.ts";
+import { digest } from "../../system/ids.ts";
+
+type Mapped = Pick<SignalLabel, "kind" | "relevance"> & Pick<Signal, "critical"> & { mapped_from: string };
+
+/** Reads a signal's labels by the map. Labels that disagree on the kind, or on relevance, say nothing of it. */
+export function labelReader(map: LabelMap): (labels: readonly string[]) => Mapped {
+  const meanings = new Map(Object.entries(map).map(([label, meaning]) => [labelKey(label), meaning]));
+  return (labels) => {
+    const known = labels.filter((label) => meanings.has(labelKey(label)));
+    const said = new Set(known.map((label) => meanings.get(labelKey(label))));
+    const sole = <Meaning extends LabelMeaning>(options: readonly Meaning[]): Meaning | null => {
+      const [first = null, second] = options.filter((option) => said.has(option));
+      return second ? null : first;
+    };
+    return {
+      kind: sole(Kind.options),
+      relevance: sole(["relevant", "irrelevant"]),
+      critical: Critical.options.find((critical) => said.has(critical)) ?? null,
+      mapped_from: known.join(", "),
+    };
+  };
+}
+
+function digestOf(map: LabelMap): string {
+  return digest(Object.entries(map).sort());
+}
+
+/** Whether the `labels` map differs from the one that the stored signals were screened with. */
+export async function isMapNew({ store, config }: Pick<Project, "store" | "config">): Promise<boolean> {
+  const last = await store.db
+    .selectFrom("screened_with")
+    .selectAll()
+    .where("setting", "=", "labels")
+    .executeTakeFirst();
+  return (last?.digest ?? digestOf({})) !== digestOf(config.labels);
+}
+
+/** Turns mapped labels into a person's labels: those of waiting signals, and after a change of the map, of all. */
+export async function applyLabelMap(project: Project): Promise<void> {
+  const { store, config } = project;
+  const isNew = await isMapNew(project);
+  if (!isNew && Object.keys(config.labels).length === 0) return;
+  const read = labelReader(config.labels);
+  const concerned = await store.db
+    .selectFrom("signals")
+    .leftJoin("signal_labels", "signal_labels.signal_id", "signals.signal_id")
+    .select("signals.signal_id")
+    .where(sql<boolean>`(mapped_from is not null or (signal_labels.signal_id is null and labels <> '[]'))`)
+    .$if(!isNew, (query) => query.where(sql<boolean>`status = 'observed'`))
+    .execute();
+  for (const ids of inBatches(concerned.map(({ signal_id }) => signal_id))) {
+    await pause(project);
+    await store.transaction((tx) => relabel(tx, ids, read));
+  }
+  if (isNew) await store.transaction((tx) => screenAllAgain(tx, digestOf(config.labels)));
+}
+
+async function relabel(tx: Db, ids: string[], read: ReturnType<typeof labelReader>): Promise<void> {
+  const signals = await tx
+    .selectFrom("signals")
+    .leftJoin("signal_labels as given", "given.signal_id", "signals.signal_id")
+    .select(["signals.signal_id", "labels", "created_at", "given.kind", "given.relevance"])
+    .where("signals.signal_id", "in", ids)
+    .where(sql<boolean>`(mapped_from is not null or given.signal_id is null)`)
+    .execute();
+  const changed = signals.flatMap(({ signal_id, labels, created_at, ...earlier }) => {
+    const { kind, relevance, mapped_from } = read(labels);
+    if (kind === earlier.kind && relevance === earlier.relevance) return [];
+    return [{ signal_id, kind, relevance, mapped_from, corrected_by: null, labelled_at: created_at }];
+  });
+  if (changed.length === 0) return;
+  const changedIds = changed.map(({ signal_id }) => signal_id);
+  await tx.deleteFrom("signal_labels").where("signal_id", "in", changedIds).execute();
+  const labels = changed.filter(({ kind, relevance }) => kind ?? relevance);
+  if (labels.length > 0) await tx.insertInto("signal_labels").values(labels).execute();
+  await tx.updateTable("signals").set({ status: "observed" }).where("signal_id", "in", changedIds).execute();
+  await outdateLearning(tx);
+}
+
+/** What the classifier guessed before it had the map deserves a second look. A model's answer was paid for, and stays. */
+async function screenAllAgain(tx: Db, digest: string): Promise<void> {
+  await tx
+    .updateTable("signals")
+    .set({ status: "observed" })
+    .where("labelled_by", "<>", "model")
+    .where("content_hash", "<>", ERASED)
+    .where(sql<boolean>`signal_id not in (select signal_id from follow_ups)`)
+    .execute();
+  await tx
+    .insertInto("screened_with")
+    .values({ setting: "labels", digest })
+    .onConflict((conflict) => conflict.column("setting").doUpdateSet({ digest }))
+    .execute();
+}
