@@ -8,7 +8,15 @@ export type { Agent, AgentProgram, AgentRequest, AgentResult } from "../core/por
 export type { Delivery as ReplyDelivery, ReplyChannel } from "../core/ports/channel.ts";
 export type { Embedder } from "../core/ports/embedder.ts";
 export type { FeedbackItem, FeedbackRow } from "../core/ports/feedback.ts";
-export type { CheckResult, Forge, MergeAnswer, MergedPull, Pull, PullText, Scrutiny } from "../core/ports/forge.ts";
+export type {
+  CheckResult,
+  Forge,
+  MergeAnswer,
+  MergedPull,
+  Pull,
+  PullText,
+  ReviewsAndChecks as Scrutiny,
+} from "../core/ports/forge.ts";
 export type { Model, ModelRequest, ModelResult } from "../core/ports/model.ts";
 export type { Delivery as WebhookDelivery, Memory, Receipt, Source, SourceEvent } from "../core/ports/source.ts";
 export type { Check, Proof, ProvenTest } from "../core/records/evidence.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { objectionTo } from "../../src/adapters/forges/checks.ts";
-import { closedNumbers } from "../../src/adapters/forges/closing.ts";
+import { findMergeBlocker } from "../../src/adapters/forges/checks.ts";
+import { parseClosedIssueNumbers } from "../../src/adapters/forges/closing-words.ts";
 import { createForge } from "../../src/adapters/forges/index.ts";
 import { realSurroundings } from "../../src/adapters/sources/configured.ts";
 import { parseConfig } from "../../src/system/settings.ts";
@@ -12,7 +12,7 @@ test.each([
   ["fix https://git.example.test/sub/acme/slugs/issues/4", [4]],
   ["See #1, prefixes #2, fixes other/slugs#3, fixes notacme/slugs#4", []],
   ["`fixes #1` <!-- fixes #2 -->\n```\nfixes #3\n```\nfixes #4", [4]],
-])("%j closes %j", (text, numbers) => expect(closedNumbers(text, REPO)).toEqual(numbers));
+])("%j closes %j", (text, numbers) => expect(parseClosedIssueNumbers(text, REPO)).toEqual(numbers));
 
 test.each([
   ["ci / test (push)", null],
@@ -24,7 +24,7 @@ test.each([
     { name: "ci / test (push)", state: "passed" },
     { name: "ci / lint", state: "failed" },
   ] as const;
-  expect(objectionTo({ changesRequestedBy: [], required: [], checks }, [wanted])).toBe(
+  expect(findMergeBlocker({ changesRequestedBy: [], required: [], checks }, [wanted])).toBe(
     unmet && `required checks have not passed: ${unmet}`,
   );
 });
@@ -44,8 +44,8 @@ test("a fork's branch is not ours, and only merges into the target are listed", 
   const surroundings = { ...realSurroundings(dir, signal), env: { GITHUB_TOKEN: TOKEN } };
   const forge = createForge({ config: parseConfig("test", settings) }, surroundings);
   expect(await forge.findPull("topic", "2000-01-01")).toBeUndefined();
-  expect(await forge.mergedPulls("2000-01-01")).toMatchObject([{ number: 1, before, landed, closes: [5, 8] }]);
-  expect(await forge.mergedPulls("2999-01-01")).toEqual([]);
+  expect(await forge.listMergedPulls("2000-01-01")).toMatchObject([{ number: 1, before, landed, closes: [5, 8] }]);
+  expect(await forge.listMergedPulls("2999-01-01")).toEqual([]);
 });
 
 test("an unknown forge is refused with the kinds that exist", () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { closedIssues } from "../../src/adapters/forges/closing.ts";
-import { findUndoing, tagsWithChange } from "../../src/adapters/forges/git/copies.ts";
+import { parseClosedIssues } from "../../src/adapters/forges/closing-words.ts";
+import { findRevertOfChange, listTagsWithChange } from "../../src/adapters/forges/git/copies.ts";
 import { Config } from "../../src/core/config/config.ts";
 import { Git } from "../../src/system/git/git.ts";
 import { FIX, FIXED, person, REPORT, reportedProblem, TEST_ONLY } from "../support/loop.ts";
@@ -127,7 +127,7 @@ test("a change is followed through cherry-picks, squashes and reverts", async ()
   release("v-redone", "v-part-reverted", () => commit(dir, { a: "2\n" }, "Again"));
 
   const change = { base, head, files: ["a", "b"] };
-  expect((await tagsWithChange(new Git(dir), change, Config.parse({}))).sort()).toEqual([
+  expect((await listTagsWithChange(new Git(dir), change, Config.parse({}))).sort()).toEqual([
     "v-ancestry",
     "v-noted",
     "v-picked",
@@ -135,13 +135,15 @@ test("a change is followed through cherry-picks, squashes and reverts", async ()
     "v-restored",
     "v-squashed",
   ]);
-  expect(await findUndoing(new Git(dir), change, "v-part-reverted")).toBe(git(dir, "rev-parse", "v-part-reverted"));
+  expect(await findRevertOfChange(new Git(dir), change, "v-part-reverted")).toBe(
+    git(dir, "rev-parse", "v-part-reverted"),
+  );
 });
 
 test("only closing words name an issue", () => {
   const text =
     "Fixes #1, closed: Acme/App#2, resolves https://example.com/git/a/b/issues/3; see #4, prefix #5, fix #6a";
-  expect(closedIssues(text, "own/repo")).toEqual([
+  expect(parseClosedIssues(text, "own/repo")).toEqual([
     { scope: "own/repo", issue: "1" },
     { scope: "acme/app", issue: "2" },
     { scope: "a/b", issue: "3" },

@@ -1,14 +1,17 @@
-import type { CheckResult, Scrutiny } from "../../core/ports/forge.ts";
+import type { CheckResult, ReviewsAndChecks } from "../../core/ports/forge.ts";
 import { listOf, oneLine } from "../../core/text.ts";
 
-export function checkState(word: string | null | undefined): CheckResult["state"] {
+export function parseCheckState(word: string | null | undefined): CheckResult["state"] {
   if (word === "success") return "passed";
   if (word === "skipped" || word === "neutral") return "skipped";
   return !word || word === "pending" ? "pending" : "failed";
 }
 
 /** Why the head may not be merged yet, if anything stands against it. Only a check that ran and passed is a pass. */
-export function objectionTo({ changesRequestedBy, required, checks }: Scrutiny, alsoRequired: string[]): string | null {
+export function findMergeBlocker(
+  { changesRequestedBy, required, checks }: ReviewsAndChecks,
+  alsoRequired: string[],
+): string | null {
   if (changesRequestedBy.length > 0) return `${listOf(changesRequestedBy)} requested changes`;
   const unmet = [...new Set([...alsoRequired, ...required])].flatMap((wanted) => {
     const found = checks.filter(({ name }) => matches(name, wanted));

@@ -3,7 +3,7 @@ import type { GiteaForge } from "../../core/config/forge.ts";
 import type { Forge } from "../../core/ports/forge.ts";
 import type { Surroundings } from "../../core/ports/source.ts";
 import { giteaService } from "../services/gitea.ts";
-import { checkState } from "./checks.ts";
+import { parseCheckState } from "./checks.ts";
 import { changesRequestedBy, pullMethods } from "./pulls.ts";
 import { RepositoryApi, refusalOf } from "./repository-api.ts";
 
@@ -27,10 +27,10 @@ export function giteaForge(config: GiteaForge, target: string, surroundings: Sur
       url: api.service.base.replace(/api\/v1$/, `${repo}.git`),
       authorization: await api.gitAuthorization(),
     }),
-    async scrutiny(pull) {
+    async reviewsAndChecks(pull) {
       const branch = await api.call(Branch, `/branches/${encodeURIComponent(target)}`);
       const history = (await api.all(Statuses, `/commits/${pull.head}/statuses`)).sort((a, b) => a.id - b.id);
-      const latest = new Map(history.map(({ context, status }) => [context, checkState(status)]));
+      const latest = new Map(history.map(({ context, status }) => [context, parseCheckState(status)]));
       // With checks switched on and none named, Gitea requires them all.
       const named = branch.status_check_contexts?.length ? branch.status_check_contexts : ["*"];
       return {

@@ -6,7 +6,7 @@ import type { Surroundings } from "../../core/ports/source.ts";
 import { oneLine } from "../../core/text.ts";
 import { parseAnswer } from "../../system/http.ts";
 import { githubService } from "../services/github.ts";
-import { checkState } from "./checks.ts";
+import { parseCheckState } from "./checks.ts";
 import { changesRequestedBy, pullMethods } from "./pulls.ts";
 import { accepted, complaintOf, RepositoryApi, refusalOf } from "./repository-api.ts";
 
@@ -22,10 +22,14 @@ const Rules = z.array(
 );
 const CheckRuns = z
   .object({ check_runs: z.array(z.object({ name: z.string(), conclusion: z.string().nullable() })) })
-  .transform(({ check_runs }) => check_runs.map(({ name, conclusion }) => ({ name, state: checkState(conclusion) })));
+  .transform(({ check_runs }) =>
+    check_runs.map(({ name, conclusion }) => ({ name, state: parseCheckState(conclusion) })),
+  );
 const Statuses = z
   .object({ statuses: z.array(z.object({ context: z.string(), state: z.string() })) })
-  .transform(({ statuses }) => statuses.map(({ context, state }) => ({ name: context, state: checkState(state) })));
+  .transform(({ statuses }) =>
+    statuses.map(({ context, state }) => ({ name: context, state: parseCheckState(state) })),
+  );
 const MergeJob = z.object({
   status: z.enum(["pending", "merged", "enqueued", "failed"]),
   details: z.object({ uuid: z.string().optional(), message: z.string().optional() }),
@@ -46,7 +50,7 @@ export function githubForge(config: GithubForge, target: string, surroundings: S
       url: `${siteOf(api.service.base)}/${repo}.git`,
       authorization: await api.gitAuthorization(),
     }),
-    scrutiny: async (pull) => ({
+    reviewsAndChecks: async (pull) => ({
       changesRequestedBy: await changesRequestedBy(api, pull),
       required: await requiredChecks(api, encodeURIComponent(target)),
       checks: [

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Forge, MergedPull, Pull } from "../../core/ports/forge.ts";
-import { closedNumbers } from "./closing.ts";
+import { parseClosedIssueNumbers } from "./closing-words.ts";
 import type { RepositoryApi } from "./repository-api.ts";
 
 /** It goes on git's command line. */
@@ -39,7 +39,7 @@ export interface Dialect {
   commitPath(commit: string): string;
 }
 
-type PullMethods = Pick<Forge, "mayPush" | "findPull" | "readPull" | "openPull" | "editPull" | "mergedPulls">;
+type PullMethods = Pick<Forge, "mayPush" | "findPull" | "readPull" | "openPull" | "editPull" | "listMergedPulls">;
 
 export function pullMethods(api: RepositoryApi, target: string, dialect: Dialect): PullMethods {
   return {
@@ -60,7 +60,7 @@ export function pullMethods(api: RepositoryApi, target: string, dialect: Dialect
     async editPull(number, json) {
       await api.call(z.unknown(), `/pulls/${number}`, { method: "PATCH", json });
     },
-    async mergedPulls(since) {
+    async listMergedPulls(since) {
       const merged = new Map<number, MergedPull>();
       for await (const pull of api.list(RemotePulls, "/pulls", { state: "closed", ...dialect.latestUpdatedFirst })) {
         if (Date.parse(pull.updated_at) < Date.parse(since)) break;
@@ -68,7 +68,7 @@ export function pullMethods(api: RepositoryApi, target: string, dialect: Dialect
         const at = Date.parse(pull.merged_at ?? "");
         if (!landed || base !== target || at < Date.parse(since)) continue;
         const { before, messages } = await traceMerge(api, dialect, pull.number, landed);
-        const closes = [pull.body ?? "", ...messages].flatMap((text) => closedNumbers(text, api.repo));
+        const closes = [pull.body ?? "", ...messages].flatMap((text) => parseClosedIssueNumbers(text, api.repo));
         merged.set(pull.number, {
           number: pull.number,
           url: pull.html_url,

@@ -21,7 +21,7 @@ export interface CheckResult {
 }
 
 /** What people and CI have said of a pull request's head. */
-export interface Scrutiny {
+export interface ReviewsAndChecks {
   changesRequestedBy: string[];
   /** The checks that the target's protection requires. Gitea allows patterns. */
   required: string[];
@@ -58,9 +58,9 @@ export interface Forge {
   readPull(number: number): Promise<Pull>;
   openPull(branch: string, text: PullText): Promise<Pull>;
   editPull(number: number, changes: PullText | { state: "closed" }): Promise<void>;
-  scrutiny(pull: Pull): Promise<Scrutiny>;
+  reviewsAndChecks(pull: Pull): Promise<ReviewsAndChecks>;
   /** Merges only while the head is still `pull.head`. `message` is for a squash or a merge commit. */
   mergePull(pull: Pull, message: PullText): Promise<MergeAnswer>;
   /** Those merged at `since` or later, oldest first. Their commits are in the repository after the next fetch. */
-  mergedPulls(since: string): Promise<MergedPull[]>;
+  listMergedPulls(since: string): Promise<MergedPull[]>;
 }

@@ -1,4 +1,4 @@
-import { plainRemote } from "../../adapters/forges/git/refs.ts";
+import { gitRemoteName } from "../../adapters/forges/git/refs.ts";
 import { fetchMirror } from "../../adapters/forges/git/remote.ts";
 import { createForge } from "../../adapters/forges/index.ts";
 import { realSurroundings } from "../../adapters/sources/configured.ts";
@@ -14,7 +14,7 @@ export function forgeOf(project: Project): Forge | undefined {
 
 /** Fetches the remote's target and tags, if there is one. It calls the network, so it is not for a survey. */
 export async function fetchTarget(project: Project): Promise<void> {
-  const remote = forgeOf(project) ?? plainRemote(project.config);
+  const remote = forgeOf(project) ?? gitRemoteName(project.config);
   if (remote) await fetchMirror(project.git, remote, project.config);
 }
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { examineForge } from "../../adapters/forges/examine.ts";
+import { diagnoseForge } from "../../adapters/forges/diagnose.ts";
 import { isMirrored } from "../../adapters/forges/git/refs.ts";
 import { type ConfiguredSource, configuredSources, realSurroundings } from "../../adapters/sources/configured.ts";
 import type { AgentConfig } from "../../core/config/agents.ts";
@@ -132,7 +132,7 @@ export const doctorOperations = {
       return {
         checks: [
           ...(await examineRepository(settings)),
-          ...(await examineForge(settings, realSurroundings(settings.root, session.signal))),
+          ...(await diagnoseForge(settings, realSurroundings(settings.root, session.signal))),
           ...agents,
           ...(await examineModelsOf(session, settings)),
           ...(await examineSandbox(settings)),

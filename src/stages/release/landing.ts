@@ -1,4 +1,4 @@
-import { carriers, landingOf } from "../../adapters/forges/git/history.ts";
+import { findLandingCommit, listCommitsWithTrailer } from "../../adapters/forges/git/history.ts";
 import type { Project } from "../../domain/project.ts";
 import { type ProvenAttempt, withPatch } from "../../domain/tasks/patch.ts";
 
@@ -8,10 +8,10 @@ export async function findLanding(
   attempt: ProvenAttempt,
   target: string,
 ): Promise<string | undefined> {
-  for (const commit of (await carriers(project.git, attempt, target)).reverse()) {
+  for (const commit of (await listCommitsWithTrailer(project.git, attempt, target)).reverse()) {
     const hasPatch =
       commit === attempt.head || (await withPatch(project, attempt, (bench) => bench.contains(commit, attempt.head)));
-    if (hasPatch) return landingOf(project.git, commit, target);
+    if (hasPatch) return findLandingCommit(project.git, commit, target);
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
-import { advanceBranch } from "../../adapters/forges/git/land.ts";
-import { plainRemote } from "../../adapters/forges/git/refs.ts";
+import { advanceBranch } from "../../adapters/forges/git/advance-branch.ts";
+import { gitRemoteName } from "../../adapters/forges/git/refs.ts";
 import { advanceRemote } from "../../adapters/forges/git/remote.ts";
 import { refused } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
@@ -131,7 +131,7 @@ export async function land(context: Leased, bench: Workbench, expected: string, 
   await bench.export(commit, git);
   // Git cannot check the fencing token, so it is checked at the last moment before git acts.
   await store.transaction((tx) => refuseIfPaused(tx, "merging"));
-  const remote = plainRemote(config);
+  const remote = gitRemoteName(config);
   if (!remote) return advanceBranch(git, config.project.target, expected, commit);
   await advanceRemote(git, remote, { branch: config.project.target, expected, commit });
   await fetchTarget(context);

@@ -1,4 +1,4 @@
-import { type Change, findUndoing } from "../../adapters/forges/git/copies.ts";
+import { type Change, findRevertOfChange } from "../../adapters/forges/git/copies.ts";
 import { invalid, refused } from "../../core/errors.ts";
 import { shortCommit } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
@@ -31,7 +31,7 @@ export async function readMergedFix(project: Project, revision: string): Promise
     throw invalid("fix_too_large", `${revision} has ${commits} commits; the limit is ${MOST_COMMITS}.`, NAME_THE_FIX);
   const files = (await git.changes(base, head)).map(({ path }) => path);
   if (files.length === 0) throw invalid("no_change", `${revision} changes no file.`, NAME_THE_FIX);
-  const revert = await findUndoing(git, { base, head, files }, target);
+  const revert = await findRevertOfChange(git, { base, head, files }, target);
   if (revert) {
     throw refused(
       "fix_reverted",

@@ -1,7 +1,7 @@
 import picomatch from "picomatch";
-import { findUndoing, tagsWithChange } from "../../adapters/forges/git/copies.ts";
-import { findRevert, nominateTags } from "../../adapters/forges/git/history.ts";
-import { isMirrored, plainRemote, tagRef, targetRef } from "../../adapters/forges/git/refs.ts";
+import { findRevertOfChange, listTagsWithChange } from "../../adapters/forges/git/copies.ts";
+import { findRevert, listTagsWithPatch } from "../../adapters/forges/git/history.ts";
+import { gitRemoteName, isMirrored, tagRef, targetRef } from "../../adapters/forges/git/refs.ts";
 import { invalid } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
 import type { Task } from "../../core/records/task.ts";
@@ -42,7 +42,7 @@ export const releaseStep: Step = taskStep({
       why: `it is merged${isUnproven ? " but not proven" : ""}, and no ${release.tags} tag has it yet`,
       command: !isMirrored(project.config)
         ? `git tag <version> ${target}`
-        : `git tag <version> ${targetRef(project.config)} && git push ${plainRemote(project.config) ?? "origin"} <version>`,
+        : `git tag <version> ${targetRef(project.config)} && git push ${gitRemoteName(project.config) ?? "origin"} <version>`,
     };
   },
   async run(context, task) {
@@ -60,9 +60,9 @@ export const releaseStep: Step = taskStep({
 /** The tags that seem to have the task's fix, oldest first. */
 export async function candidateTags({ git, store, config }: Project, task: Task): Promise<string[]> {
   const linked = await linkedAttempt(store.db, task.task_id);
-  if (linked) return tagsWithChange(git, linked, config);
+  if (linked) return listTagsWithChange(git, linked, config);
   const tags: string[] = [];
-  for (const tag of await nominateTags(git, await provenAttempt(store.db, task), config, task.landed)) {
+  for (const tag of await listTagsWithPatch(git, await provenAttempt(store.db, task), config, task.landed)) {
     if (task.landed && (await mayHave(git, tagRef(config, tag), task.landed))) tags.push(tag);
   }
   return tags;
@@ -82,7 +82,7 @@ async function fateOf(project: Project, task: Task): Promise<Fate> {
   const target = await targetHead(project);
   const linked = await linkedAttempt(project.store.db, task.task_id);
   const revert = linked
-    ? await findUndoing(project.git, linked, target)
+    ? await findRevertOfChange(project.git, linked, target)
     : task.landed && (await findRevert(project.git, task.landed, target));
   return revert ? { revert } : undefined;
 }

@@ -1,6 +1,6 @@
-import { CLOSING_GREP, closedIssues } from "../../adapters/forges/closing.ts";
-import { findUndoing, readMessages } from "../../adapters/forges/git/copies.ts";
-import { landingOf } from "../../adapters/forges/git/history.ts";
+import { CLOSING_WORDS_GREP, parseClosedIssues } from "../../adapters/forges/closing-words.ts";
+import { findRevertOfChange, readMessages } from "../../adapters/forges/git/copies.ts";
+import { findLandingCommit } from "../../adapters/forges/git/history.ts";
 import { targetRef } from "../../adapters/forges/git/refs.ts";
 import type { Forge } from "../../core/ports/forge.ts";
 import { count, shortCommit } from "../../core/text.ts";
@@ -66,7 +66,7 @@ async function dueSearch(project: Project): Promise<Due[]> {
 
 /** Selects, for `git rev-list`, the commits not yet read that may close an issue. */
 function unreadClosings(target: string, last: Search | undefined): string[] {
-  const matching = ["--extended-regexp", "--regexp-ignore-case", `--grep=${CLOSING_GREP}`];
+  const matching = ["--extended-regexp", "--regexp-ignore-case", `--grep=${CLOSING_WORDS_GREP}`];
   const unread = last ? `^${last.target}` : `--since=${FIRST_LOOK_DAYS}.days.ago`;
   // After a forced push, the commit that was read last may be gone.
   return [...matching, "--ignore-missing", target, unread];
@@ -114,7 +114,7 @@ function respelt(closing: Found, spellings: string[]): Found[] {
 
 async function inPulls(forge: Forge, since: string): Promise<Found[]> {
   const scope = forge.repo.toLowerCase();
-  return (await forge.mergedPulls(since)).flatMap(({ number, before, landed, closes }) =>
+  return (await forge.listMergedPulls(since)).flatMap(({ number, before, landed, closes }) =>
     closes.map((issue) => ({ base: before, landed, pull: number, scope, issue: String(issue) })),
   );
 }
@@ -126,14 +126,14 @@ async function inCommits(project: Project, target: string, last: Search | undefi
     // A revert quotes the subject of the fix that it undoes.
     if (message.includes("This reverts commit")) continue;
     const landed = await wholeFix(project.git, commit, target);
-    found.push(...closedIssues(message, ownScope).map((issue) => ({ ...issue, base: null, landed, pull: null })));
+    found.push(...parseClosedIssues(message, ownScope).map((issue) => ({ ...issue, base: null, landed, pull: null })));
   }
   return found.filter(({ scope }) => scope !== "");
 }
 
 /** The merge that brought `commit` in, since the fix's test may be in a commit beside it. */
 async function wholeFix(git: Git, commit: string, target: string): Promise<string> {
-  const landing = (await landingOf(git, commit, target)) ?? commit;
+  const landing = (await findLandingCommit(git, commit, target)) ?? commit;
   if (landing === commit) return commit;
   const commits = Number(await git.run(["rev-list", "--count", `${landing}^..${landing}`]));
   return commits <= MOST_COMMITS_OF_A_FIX ? landing : commit;
@@ -157,7 +157,8 @@ async function ownRepository(project: Project): Promise<string> {
 
 async function withdrawReverted(context: Leased, target: string): Promise<void> {
   for (const { base, landed } of await readOffers(context)) {
-    if (!(await findUndoing(context.git, { base: base ?? `${landed}^`, head: landed, files: [] }, target))) continue;
+    if (!(await findRevertOfChange(context.git, { base: base ?? `${landed}^`, head: landed, files: [] }, target)))
+      continue;
     await context.store.transaction((tx) => tx.deleteFrom("closings").where("landed", "=", landed).execute());
   }
 }

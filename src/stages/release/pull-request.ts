@@ -1,4 +1,4 @@
-import { objectionTo } from "../../adapters/forges/checks.ts";
+import { findMergeBlocker } from "../../adapters/forges/checks.ts";
 import { remoteHead } from "../../adapters/forges/git/remote.ts";
 import { blocked } from "../../core/errors.ts";
 import type { Forge, Pull } from "../../core/ports/forge.ts";
@@ -59,7 +59,10 @@ export async function lookAtPull(
 async function objectionOf({ config }: Leased, forge: Forge, pull: Pull, record: PullRequest): Promise<string | null> {
   if (pull.base !== config.project.target) return `it no longer leads to ${config.project.target}`;
   if (pull.head !== record.offered) return `it does not show ${shortCommit(record.offered)} yet`;
-  return objectionTo(await forge.scrutiny(pull), config.forge.kind === "git" ? [] : config.forge.required_checks);
+  return findMergeBlocker(
+    await forge.reviewsAndChecks(pull),
+    config.forge.kind === "git" ? [] : config.forge.required_checks,
+  );
 }
 
 async function recordEnding(context: Leased, task: Task, record: PullRequest, pull: Pull): Promise<Ending> {

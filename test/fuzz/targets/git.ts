@@ -1,4 +1,4 @@
-import { closedIssues, closedNumbers } from "../../../src/adapters/forges/closing.ts";
+import { parseClosedIssueNumbers, parseClosedIssues } from "../../../src/adapters/forges/closing-words.ts";
 import { type Change, isFix, readChanges } from "../../../src/stages/lessons/history/changes.ts";
 import { readPatches } from "../../../src/stages/lessons/history/patches.ts";
 import type { Git } from "../../../src/system/git/git.ts";
@@ -46,5 +46,8 @@ export const gitTargets: Targets = {
     parse: (text) => drain(readPatches(gitPrinting(`c\n${text}`), [{ id: "c", parents: [] } as unknown as Change])),
   },
   "dashboard diff": { seeds: [DIFF], parse: readPatch },
-  "closing words": { seeds: MESSAGES, parse: (text) => [closedIssues(text, "a/b"), closedNumbers(text, "a/b")] },
+  "closing words": {
+    seeds: MESSAGES,
+    parse: (text) => [parseClosedIssues(text, "a/b"), parseClosedIssueNumbers(text, "a/b")],
+  },
 };

@@ -1,6 +1,6 @@
 import type { Config } from "../../../core/config/config.ts";
 import type { Git } from "../../../system/git/git.ts";
-import { findRevert, landingOf, lines, tagsContaining } from "./history.ts";
+import { findLandingCommit, findRevert, lines, listTagsContaining } from "./history.ts";
 import { tagRef } from "./refs.ts";
 
 const MOST_COMMITS_COMPARED = 500;
@@ -21,11 +21,11 @@ function partsOf(git: Git, { base, head }: Change): Promise<string[]> {
 }
 
 /** The commit in `revision` that undoes the change, a part of it, or the merge that brought it in. */
-export async function findUndoing(git: Git, change: Change, revision: string): Promise<string | undefined> {
+export async function findRevertOfChange(git: Git, change: Change, revision: string): Promise<string | undefined> {
   const { head } = change;
   const [anyRevert] = await lines(git, ["rev-list", "-1", "--grep=This reverts commit", `${head}..${revision}`, "--"]);
   if (!anyRevert) return undefined;
-  const landing = (await landingOf(git, head, revision)) ?? head;
+  const landing = (await findLandingCommit(git, head, revision)) ?? head;
   for (const commit of new Set([head, landing, ...(await partsOf(git, change))])) {
     const revert = await findRevert(git, commit, revision);
     // A revert among the change's own commits is part of it.
@@ -35,7 +35,7 @@ export async function findUndoing(git: Git, change: Change, revision: string): P
 }
 
 /** The tags that have the change or a copy of it, whole or commit by commit, and have not reverted it. Oldest first. */
-export async function tagsWithChange(git: Git, change: Change, config: Config): Promise<string[]> {
+export async function listTagsWithChange(git: Git, change: Change, config: Config): Promise<string[]> {
   const { base, head } = change;
   const paths = change.files.slice(0, MOST_PATHS);
   const newest = [
@@ -59,10 +59,10 @@ export async function tagsWithChange(git: Git, change: Change, config: Config): 
   const partCopies = parts.map((part) => [part, ...copiesOf(part, ids.get(part))]);
 
   const tags: string[] = [];
-  for (const tag of await tagsContaining(git, [head, ...wholes, ...(partCopies[0] ?? [])], config)) {
+  for (const tag of await listTagsContaining(git, [head, ...wholes, ...(partCopies[0] ?? [])], config)) {
     const ref = tagRef(config, tag);
     const hasOriginal = await git.isAncestor(head, ref);
-    const undoing = hasOriginal ? await findUndoing(git, change, ref) : undefined;
+    const undoing = hasOriginal ? await findRevertOfChange(git, change, ref) : undefined;
     const isIntact = hasOriginal && !undoing;
     if (isIntact || (await holdsAny(git, ref, wholes, undoing)) || (await holdsParts(git, ref, partCopies, undoing)))
       tags.push(tag);

@@ -19,12 +19,12 @@ export async function lines(git: Git, args: string[]): Promise<string[]> {
 }
 
 /** The commits that `revisions` reach and that claim to be the patch, as a squash or cherry-pick does. Newest first. */
-export function carriers(git: Git, { task_id, base }: TracedPatch, revisions: string): Promise<string[]> {
+export function listCommitsWithTrailer(git: Git, { task_id, base }: TracedPatch, revisions: string): Promise<string[]> {
   return lines(git, ["rev-list", "--fixed-strings", `--grep=${taskTrailer(task_id)}`, revisions, `^${base}`, "--"]);
 }
 
 /** The commit on the target's own line that brought `carrier` in. */
-export async function landingOf(git: Git, carrier: string, target: string): Promise<string | undefined> {
+export async function findLandingCommit(git: Git, carrier: string, target: string): Promise<string | undefined> {
   const mainline = await lines(git, ["rev-list", "--first-parent", target, "--not", `${carrier}^@`, "--"]);
   const descendants = new Set([
     carrier,
@@ -34,19 +34,19 @@ export async function landingOf(git: Git, carrier: string, target: string): Prom
 }
 
 /** Tags that seem to have the patch, oldest first. History only nominates a release; its tests verify it. */
-export async function nominateTags(
+export async function listTagsWithPatch(
   git: Git,
   patch: TracedPatch,
   config: Config,
   landed?: string | null,
 ): Promise<string[]> {
-  const commits = await carriers(git, patch, `--glob=${tagRef(config, "*")}`);
+  const commits = await listCommitsWithTrailer(git, patch, `--glob=${tagRef(config, "*")}`);
   // Whoever squashes it on a forge may drop the trailer.
-  return tagsContaining(git, landed && config.forge.kind !== "git" ? [landed, ...commits] : commits, config);
+  return listTagsContaining(git, landed && config.forge.kind !== "git" ? [landed, ...commits] : commits, config);
 }
 
 /** The release tags that have any of `commits` in their history, oldest first. */
-export async function tagsContaining(git: Git, commits: readonly string[], config: Config): Promise<string[]> {
+export async function listTagsContaining(git: Git, commits: readonly string[], config: Config): Promise<string[]> {
   if (commits.length === 0) return [];
   const filter = ["--sort=version:refname", "--sort=creatordate", ...commits.map((commit) => `--contains=${commit}`)];
   const pattern = config.release.tags;

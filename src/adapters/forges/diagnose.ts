@@ -7,7 +7,7 @@ import { remoteHead } from "./git/remote.ts";
 import { createForge } from "./index.ts";
 
 /** Tries the token on the API and on git, and writes nothing. */
-export async function examineForge(settings: Settings, surroundings: Surroundings): Promise<Diagnosis[]> {
+export async function diagnoseForge(settings: Settings, surroundings: Surroundings): Promise<Diagnosis[]> {
   const forge = createForge(settings, surroundings);
   if (!forge) return [];
   const { target } = settings.config.project;

@@ -6,8 +6,8 @@ const CLOSING = new RegExp(
   "gi",
 );
 
-/** For `git rev-list --extended-regexp --regexp-ignore-case`: it finds every message that `closedIssues` would. */
-export const CLOSING_GREP = "(close[sd]?|fix(e[sd])?|resolve[sd]?)[:[:blank:]]+[^[:space:]]*(#|/issues/)[0-9]";
+/** For `git rev-list --extended-regexp --regexp-ignore-case`: it finds every message that `parseClosedIssues` would. */
+export const CLOSING_WORDS_GREP = "(close[sd]?|fix(e[sd])?|resolve[sd]?)[:[:blank:]]+[^[:space:]]*(#|/issues/)[0-9]";
 
 export interface IssueName {
   scope: string;
@@ -15,14 +15,16 @@ export interface IssueName {
 }
 
 /** The issues that a commit message or pull request says it closes. A bare `#12` is one of `ownScope`. */
-export function closedIssues(text: string, ownScope: string): IssueName[] {
+export function parseClosedIssues(text: string, ownScope: string): IssueName[] {
   return [...text.matchAll(CLOSING)]
     .slice(0, MOST_ISSUES)
     .map(([, named, addressed, issue = ""]) => ({ scope: (named ?? addressed ?? ownScope).toLowerCase(), issue }));
 }
 
 /** The numbers of the issues of `repo` that a pull request's text closes. Code and comments close nothing. */
-export function closedNumbers(text: string, repo: string): number[] {
+export function parseClosedIssueNumbers(text: string, repo: string): number[] {
   const prose = text.replace(/```[\s\S]*?(?:```|$)|<!--[\s\S]*?(?:-->|$)|`[^`\n]*`/g, "\n");
-  return closedIssues(prose, repo).flatMap(({ scope, issue }) => (scope === repo.toLowerCase() ? Number(issue) : []));
+  return parseClosedIssues(prose, repo).flatMap(({ scope, issue }) =>
+    scope === repo.toLowerCase() ? Number(issue) : [],
+  );
 }
