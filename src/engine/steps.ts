@@ -1,11 +1,11 @@
 import type { Step } from "../domain/step.ts";
-import { repairStep } from "../stages/cases/repairs.ts";
+import { draftCaseStep } from "../stages/cases/step.ts";
 import { groupingStep } from "../stages/grouping/group.ts";
 import { meaningStep } from "../stages/grouping/meaning/index.ts";
 import { modelJoinStep } from "../stages/grouping/model-joins.ts";
 import { collectStep } from "../stages/intake/collect-step.ts";
 import { lessonProposalStep } from "../stages/lessons/proposals/step.ts";
-import { lessonStep } from "../stages/lessons/step.ts";
+import { lessonReviewStep } from "../stages/lessons/step.ts";
 import { closePullStep } from "../stages/release/follow-forge.ts";
 import { mergeStep } from "../stages/release/merge.ts";
 import { releaseStep } from "../stages/release/nominate.ts";
@@ -50,8 +50,8 @@ export const STEPS: readonly Step[] = [
   notifyStep,
   followUpStep,
   deliverStep,
-  repairStep,
+  draftCaseStep,
   lessonProposalStep,
-  lessonStep,
+  lessonReviewStep,
   retentionStep,
 ];

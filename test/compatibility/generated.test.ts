@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { Case } from "../../src/core/cases/case.ts";
 import { Config } from "../../src/core/config/config.ts";
-import { lessonText, readLessons } from "../../src/domain/lessons/index.ts";
+import { readLessons } from "../../src/domain/lessons/read.ts";
+import { formatLesson } from "../../src/domain/lessons/write.ts";
 import { packageFile } from "../../src/system/package-files.ts";
 import { FORMATS, restoreFixture } from "./fixture.ts";
 import { reference } from "./reference.ts";
@@ -29,7 +30,7 @@ test("the schemas take the demo's config and lessons", async () => {
   expect(fits("config", parse(readFileSync(`${dir}/hearsay.yaml`, "utf8")))).toBe(true);
   const { lessons } = await readLessons({ root: dir });
   expect(lessons).not.toEqual([]);
-  for (const { file, text, ...lesson } of lessons) expect(fits("lesson", parse(lessonText(lesson))), file).toBe(true);
+  for (const { file, text, ...lesson } of lessons) expect(fits("lesson", parse(formatLesson(lesson))), file).toBe(true);
   expect([{ rule: "Say so" }, { reason: "It has no rule" }].map((lesson) => fits("lesson", lesson))).toEqual([
     true,
     false,

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { parseLesson, proofOf } from "../../src/domain/lessons/index.ts";
-import { proveLesson, runCheck } from "../../src/stages/lessons/check.ts";
+import { parseLesson } from "../../src/domain/lessons/parse.ts";
+import { findLessonProof } from "../../src/domain/lessons/proofs.ts";
+import { proveLesson, runCheck } from "../../src/stages/lessons/proving/prove.ts";
 import { acceptedTask, FIX, FIXED, offers, PRODUCT } from "../support/loop.ts";
 import { testProject } from "../support/project.ts";
 import { commit, type Files, git } from "../support/repository.ts";
@@ -24,9 +25,9 @@ test("a check that came with the fix is carried back, and its proof is bound to 
   const proof = await prove(check);
   expect(proof).toMatchObject({ verdict: "pass", fix, checks: [{ result: "fail" }, { result: "pass" }] });
   expect(await prove(check)).toEqual(proof);
-  expect(await proofOf(project.store.db, lessonWith(check, { fix }))).toEqual(proof);
-  expect(await proofOf(project.store.db, lessonWith("true", { fix }))).toBeUndefined();
-  expect(await proofOf(project.store.db, lessonWith(check, { fix, faulty: fix }))).toBeUndefined();
+  expect(await findLessonProof(project.store.db, lessonWith(check, { fix }))).toEqual(proof);
+  expect(await findLessonProof(project.store.db, lessonWith("true", { fix }))).toBeUndefined();
+  expect(await findLessonProof(project.store.db, lessonWith(check, { fix, faulty: fix }))).toBeUndefined();
 });
 
 test("a script written after the fix is carried to both commits, and proved again when it changes", async () => {

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
-import { inScope, lessonFile, lessonText, parseLesson, readLessons } from "../../src/domain/lessons/index.ts";
+import { parseLesson } from "../../src/domain/lessons/parse.ts";
+import { lessonPath, readLessons } from "../../src/domain/lessons/read.ts";
+import { inScope } from "../../src/domain/lessons/scope.ts";
+import { formatLesson } from "../../src/domain/lessons/write.ts";
 import { Git } from "../../src/system/git/git.ts";
 import { repository } from "../support/repository.ts";
 
@@ -77,7 +80,7 @@ test("broken files and repeated ids are named, and the rest load, on disk and at
       "hearsay/lessons/a copy.yaml:2",
     ]);
   }
-  expect(lessonFile("../../x")).toMatch(/^hearsay\/lessons\/[^./][^/]*$/);
+  expect(lessonPath("../../x")).toMatch(/^hearsay\/lessons\/[^./][^/]*$/);
 });
 
 test.each([
@@ -92,8 +95,8 @@ test.each([
     last_seen: "2026-02-01",
     evidence: [...before.evidence, { fix: "1234567" }],
   };
-  const text = lessonText(after, typed);
+  const text = formatLesson(after, typed);
   expect(text).toMatch(/# Why.*# always.*ticket: 007.*0123456.*by: hand/s);
-  expect([parseLesson("a.yaml", text), parseLesson("b.yaml", lessonText(after))]).toEqual([after, after]);
-  expect(lessonText(before, typed)).toBe(typed);
+  expect([parseLesson("a.yaml", text), parseLesson("b.yaml", formatLesson(after))]).toEqual([after, after]);
+  expect(formatLesson(before, typed)).toBe(typed);
 });

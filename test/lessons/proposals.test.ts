@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { ruleOn } from "../../src/stages/lessons/loosening.ts";
+import { ruleOn } from "../../src/stages/lessons/proposals/needs-owner.ts";
 import { requiredIn, withRequired } from "../../src/stages/lessons/proposals/yaml-edit.ts";
 import { parseConfig } from "../../src/system/settings.ts";
 import { loadCases } from "../../src/verify/cases/load.ts";

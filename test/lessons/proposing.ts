@@ -2,10 +2,11 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Lesson, LessonChange } from "../../src/core/records/lesson.ts";
 import type { Actor } from "../../src/core/roles.ts";
-import { lessonText, readLessons } from "../../src/domain/lessons/index.ts";
-import { hygieneChanges } from "../../src/stages/lessons/hygiene.ts";
+import { readLessons } from "../../src/domain/lessons/read.ts";
+import { formatLesson } from "../../src/domain/lessons/write.ts";
+import { hygieneChanges } from "../../src/stages/lessons/hygiene/index.ts";
 import { promotion } from "../../src/stages/lessons/promote.ts";
-import { propose } from "../../src/stages/lessons/proposals.ts";
+import { propose } from "../../src/stages/lessons/proposals/waiting.ts";
 import { testProject } from "../support/project.ts";
 import type { Files } from "../support/repository.ts";
 
@@ -40,7 +41,7 @@ export function withLessons(lessons: Record<string, object>, config: object = {}
 
   async function change(kind: LessonChange["kind"], lesson_id: string, fields: Partial<Lesson>): Promise<LessonChange> {
     const old = await lesson(lesson_id);
-    const edit = { path: old.file, before: old.text, after: lessonText({ ...old, ...fields }, old.text) };
+    const edit = { path: old.file, before: old.text, after: formatLesson({ ...old, ...fields }, old.text) };
     return { kind, lesson_id, summary: "", edits: [edit] };
   }
 

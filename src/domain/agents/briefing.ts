@@ -7,7 +7,7 @@ import { signalsOf } from "../../store/signals.ts";
 import type { Git } from "../../system/git/git.ts";
 import { packageFile } from "../../system/package-files.ts";
 import { POLICY_FOLDER } from "../../system/policy.ts";
-import type { Lessons } from "../lessons/index.ts";
+import type { RelevantLessons } from "../lessons/relevant.ts";
 import type { Project } from "../project.ts";
 
 const MOST_REPORTS = 10;
@@ -46,7 +46,7 @@ export async function brief(
   };
 }
 
-export function lessonsSection({ text, data }: Lessons): Section {
+export function lessonsSection({ text, data }: RelevantLessons): Section {
   return { heading: "Lessons", text, data: { lessons: data } };
 }
 

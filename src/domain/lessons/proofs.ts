@@ -18,7 +18,7 @@ export function claimsOf({ verification, evidence }: Provable): Claim[] {
 }
 
 /** What Hearsay last saw of the lesson's present check and evidence. One pass is enough. */
-export async function proofOf(db: Db, lesson: Provable): Promise<LessonProof | undefined> {
+export async function findLessonProof(db: Db, lesson: Provable): Promise<LessonProof | undefined> {
   const claims = claimsOf(lesson).map(({ claim }) => claim);
   if (claims.length === 0) return undefined;
   const rows = await db.selectFrom("lesson_proofs").selectAll().where("claim", "in", claims).execute();

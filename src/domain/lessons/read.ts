@@ -3,7 +3,7 @@ import { LESSONS_FOLDER, type Lesson } from "../../core/records/lesson.ts";
 import type { Git } from "../../system/git/git.ts";
 import { decode } from "../../system/yaml.ts";
 import { filesAt, filesOnDisk } from "../../verify/cases/source.ts";
-import { parseLesson } from "./format.ts";
+import { parseLesson } from "./parse.ts";
 
 const LESSON_FILE = /\/[^./][^/]*\.ya?ml$/i;
 
@@ -24,7 +24,7 @@ export interface LessonFiles {
   broken: BrokenLesson[];
 }
 
-export function lessonFile(id: string): string {
+export function lessonPath(id: string): string {
   return `${LESSONS_FOLDER}/${id.replace(/[^\p{L}\p{N}._-]+|^\./gu, "-")}.yaml`;
 }
 
@@ -49,7 +49,7 @@ export async function readLessons(
   }
 
   // Of two files with one id, the one that is named after it is the original, and the other a copy.
-  const isNamed = ({ file, lesson_id }: LoadedLesson): boolean => file === lessonFile(lesson_id);
+  const isNamed = ({ file, lesson_id }: LoadedLesson): boolean => file === lessonPath(lesson_id);
   const originals = new Map<string, LoadedLesson>();
   for (const lesson of [...parsed.filter(isNamed), ...parsed.filter((each) => !isNamed(each))]) {
     const twin = originals.get(lesson.lesson_id);

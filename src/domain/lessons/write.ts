@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { Document, isScalar, isSeq, parseDocument, visit } from "yaml";
 import { Lesson } from "../../core/records/lesson.ts";
-import { asYaml, parseLesson } from "./format.ts";
+import { asYaml, parseLesson } from "./parse.ts";
 
 const FIELDS = Lesson.keyof().options;
 const STYLE = { lineWidth: 0, flowCollectionPadding: false };
@@ -11,7 +11,7 @@ function isUnset(value: unknown): boolean {
 }
 
 /** The lesson's file. Given its text so far, only what changed is rewritten: comments and unknown keys stay. */
-export function lessonText(lesson: Lesson, previousText?: string | null): string {
+export function formatLesson(lesson: Lesson, previousText?: string | null): string {
   if (!previousText) {
     const fields = FIELDS.filter((key) => !isUnset(lesson[key])).map((key) => [key, lesson[key]]);
     return new Document(Object.fromEntries(fields)).toString(STYLE);

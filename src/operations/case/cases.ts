@@ -4,12 +4,12 @@ import { Pattern } from "../../core/cases/values.ts";
 import type { Actor } from "../../core/roles.ts";
 import { dateIn } from "../../core/time/calendar.ts";
 import { Duration } from "../../core/time/duration.ts";
-import type { Gate } from "../../stages/cases/answers.ts";
+import { admitCase, rejectCase, writeDraft } from "../../stages/cases/admission.ts";
+import type { DecisionContext } from "../../stages/cases/answers.ts";
 import { approveBaselines } from "../../stages/cases/baselines.ts";
-import { admitCase, rejectCase, writeDraft } from "../../stages/cases/gate.ts";
 import { listCases, requireCaseAsShown, showCase } from "../../stages/cases/inventory.ts";
 import { pendingBaselines } from "../../stages/cases/pending-baselines.ts";
-import { recordTracer } from "../../stages/cases/tracer.ts";
+import { recordCase } from "../../stages/cases/record.ts";
 import { Count, Flag, operation, Text, Texts } from "../operation.ts";
 import type { Session } from "../session.ts";
 
@@ -21,7 +21,7 @@ const answers = {
   priority: Priority.optional(),
 };
 
-async function gateOf(session: Session, actor: Actor): Promise<Gate> {
+async function decisionContext(session: Session, actor: Actor): Promise<DecisionContext> {
   const { root, config } = await session.settings();
   const store = (await session.existingProject())?.store;
   return { root, store, by: actor.id, on: dateIn(config.project.timezone, session.clock()) };
@@ -36,12 +36,12 @@ export const caseOperations = {
       limit: Count.optional(),
     }),
     run: async ({ status, limit }, session, actor) =>
-      (await listCases(await gateOf(session, actor), status)).slice(0, limit),
+      (await listCases(await decisionContext(session, actor), status)).slice(0, limit),
   }),
   "case show": operation({
     permission: "read",
     input: z.strictObject({ id: Text }),
-    run: async ({ id }, session, actor) => showCase(await gateOf(session, actor), id),
+    run: async ({ id }, session, actor) => showCase(await decisionContext(session, actor), id),
   }),
   "case init": operation({
     permission: "admit",
@@ -59,26 +59,26 @@ export const caseOperations = {
       })
       .refine(({ until, probe }) => !until || probe.length > 0, "--until needs a --probe to poll")
       .refine(({ until, deadline }) => until || !deadline, "--deadline needs --until"),
-    run: async (input, session) => recordTracer(await session.settings(), input, session.signal),
+    run: async (input, session) => recordCase(await session.settings(), input, session.signal),
   }),
   "case draft": operation({
     permission: "admit",
     input: z.strictObject({ id: Text }),
-    run: async ({ id }, session, actor) => writeDraft(await gateOf(session, actor), id),
+    run: async ({ id }, session, actor) => writeDraft(await decisionContext(session, actor), id),
   }),
   "case admit": operation({
     permission: "admit",
     input: z.strictObject({ id: Text, shown: z.string().optional(), ...answers }),
     async run({ id, shown, ...given }, session, actor) {
-      const gate = await gateOf(session, actor);
-      if (shown !== undefined) await requireCaseAsShown(gate, id, shown);
-      return admitCase(gate, id, given);
+      const context = await decisionContext(session, actor);
+      if (shown !== undefined) await requireCaseAsShown(context, id, shown);
+      return admitCase(context, id, given);
     },
   }),
   "case reject": operation({
     permission: "admit",
     input: z.strictObject({ id: Text, reason: Text.optional(), ...answers }),
-    run: async ({ id, ...given }, session, actor) => rejectCase(await gateOf(session, actor), id, given),
+    run: async ({ id, ...given }, session, actor) => rejectCase(await decisionContext(session, actor), id, given),
   }),
   "baseline list": operation({
     permission: "read",
@@ -90,6 +90,6 @@ export const caseOperations = {
     permission: "admit",
     input: z.strictObject({ case_id: Text, target: Text.optional(), run: Text.optional(), dry_run: Flag, ...answers }),
     run: async ({ case_id, target, run, dry_run, ...given }, session, actor) =>
-      approveBaselines(await gateOf(session, actor), { case_id, target, run, dry_run }, given),
+      approveBaselines(await decisionContext(session, actor), { case_id, target, run, dry_run }, given),
   }),
 };

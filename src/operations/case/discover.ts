@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { codeOf } from "../../core/errors.ts";
-import { type Discovery, discover } from "../../stages/cases/discover/index.ts";
+import { type Discovery, discoverCases } from "../../stages/cases/discover/index.ts";
 import { operation } from "../operation.ts";
 
 export const discoverOperations = {
@@ -12,7 +12,7 @@ export const discoverOperations = {
       const project = await session.project().catch((error: unknown) => {
         if (codeOf(error) !== "no_project") throw error;
       });
-      return discover(files, { root, cwd: session.cwd, signal: session.signal }, project?.store);
+      return discoverCases(files, { root, cwd: session.cwd, signal: session.signal }, project?.store);
     },
   }),
 };

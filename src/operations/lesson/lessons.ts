@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { LessonFinding } from "../../core/records/lesson.ts";
-import { readLessons } from "../../domain/lessons/index.ts";
+import { readLessons } from "../../domain/lessons/read.ts";
 import { withLease } from "../../engine/lease.ts";
 import { addLesson } from "../../stages/lessons/add.ts";
-import { proveLesson } from "../../stages/lessons/check.ts";
 import { addIncident, listIncidents } from "../../stages/lessons/incidents.ts";
-import { REVIEW_SUBJECT, reviewLessons } from "../../stages/lessons/review.ts";
-import { comebackOf, listFindings, pickLesson, showLesson, viewOf } from "../../stages/lessons/views.ts";
+import { proveLesson } from "../../stages/lessons/proving/prove.ts";
+import { REVIEW_LEASE, reviewLessons } from "../../stages/lessons/review.ts";
+import { findRecurrences, getLesson, listFindings, showLesson, toLessonView } from "../../stages/lessons/views.ts";
 import { Count, operation, projectOperation, Text } from "../operation.ts";
 
 const Short = Text.max(2000);
@@ -18,8 +18,7 @@ export const lessonOperations = {
   "lesson review": projectOperation({
     permission: "propose_lessons",
     input: z.strictObject({ from: Short.optional(), to: Short.optional() }),
-    run: (range, project, actor) =>
-      withLease(project, actor, REVIEW_SUBJECT, (context) => reviewLessons(context, range)),
+    run: (range, project, actor) => withLease(project, actor, REVIEW_LEASE, (context) => reviewLessons(context, range)),
   }),
   "lesson list": operation({
     permission: "read",
@@ -29,8 +28,8 @@ export const lessonOperations = {
       const { lessons, broken } = await readLessons({ root }, config.project.timezone);
       const db = (await session.existingProject())?.store.db;
       const views = lessons.slice(0, limit).map(async (lesson) => ({
-        ...(await viewOf(db, lesson)),
-        came_back: (await comebackOf(db, lesson, config.project.timezone)).came_back,
+        ...(await toLessonView(db, lesson)),
+        came_back: (await findRecurrences(db, lesson, config.project.timezone)).came_back,
       }));
       return { lessons: await Promise.all(views), broken };
     },
@@ -75,9 +74,9 @@ export const lessonOperations = {
     permission: "check",
     input: z.strictObject({ lesson_id: Short }),
     async run({ lesson_id }, project) {
-      const lesson = pickLesson(await readLessons({ root: project.root }), lesson_id);
+      const lesson = getLesson(await readLessons({ root: project.root }), lesson_id);
       const proof = await proveLesson(project, lesson);
-      const { proof_note, proven, file } = await viewOf(project.store.db, lesson);
+      const { proof_note, proven, file } = await toLessonView(project.store.db, lesson);
       return {
         lesson_id,
         file,

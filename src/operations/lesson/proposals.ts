@@ -6,11 +6,15 @@ import type { Project } from "../../domain/project.ts";
 import { withLease } from "../../engine/lease.ts";
 import { applyProposals } from "../../stages/lessons/apply.ts";
 import { authorizeOffer, offerProposals } from "../../stages/lessons/apply-pull.ts";
-import { authorizeEdits } from "../../stages/lessons/proposals/authority.ts";
-import { proposalsNamed } from "../../stages/lessons/proposals/choose.ts";
-import { pathsOf } from "../../stages/lessons/proposals/files.ts";
-import type { Plan } from "../../stages/lessons/proposals/plan.ts";
-import { settleProposals, standings, waitingProposals } from "../../stages/lessons/proposals.ts";
+import { authorizeEdits } from "../../stages/lessons/proposals/authorize.ts";
+import { editedPaths } from "../../stages/lessons/proposals/files.ts";
+import type { ApplyPlan } from "../../stages/lessons/proposals/plan.ts";
+import { resolveProposals } from "../../stages/lessons/proposals/resolve.ts";
+import {
+  compareWaitingProposals,
+  listWaitingProposals,
+  syncProposals,
+} from "../../stages/lessons/proposals/waiting.ts";
 import { listLessonProposals, type StoredLessonProposal, saveLessonProposal } from "../../store/lesson-proposals.ts";
 import { Count, Flag, projectOperation, Text, Texts } from "../operation.ts";
 
@@ -23,7 +27,7 @@ interface Landing {
   /** On `branch`, where they wait to be merged. */
   offered: ProposalView[];
   already_applied: string[];
-  skipped: Plan["skipped"];
+  skipped: ApplyPlan["skipped"];
   /** What was written in the checkout, and is left to commit. */
   files: string[];
   branch: string | null;
@@ -31,7 +35,7 @@ interface Landing {
 }
 
 function view({ edits, ...proposal }: StoredLessonProposal): ProposalView {
-  return { ...proposal, files: pathsOf([{ edits }]) };
+  return { ...proposal, files: editedPaths([{ edits }]) };
 }
 
 function refuseSettled(proposals: readonly StoredLessonProposal[], allowed: StoredLessonProposal["status"]): void {
@@ -50,8 +54,8 @@ async function land(project: Project, actor: Actor, ids: string[], asPull: boole
     await authorizeOffer(project, actor);
     await fetchTarget(project);
   }
-  await settleProposals(project);
-  const named = ids.length > 0 ? await proposalsNamed(db, ids) : await waitingProposals(db);
+  await syncProposals(project);
+  const named = ids.length > 0 ? await resolveProposals(db, ids) : await listWaitingProposals(db);
   refuseSettled(named, "applied");
   const choice = { proposals: named.filter(({ status }) => status === "waiting"), lenient: ids.length === 0 };
   const already_applied = named.filter(({ status }) => status === "applied").map(({ proposal_id }) => proposal_id);
@@ -66,9 +70,9 @@ async function land(project: Project, actor: Actor, ids: string[], asPull: boole
   };
   if (choice.proposals.length === 0) return nothing;
 
-  const stored = async ({ steps }: Plan): Promise<ProposalView[]> =>
+  const stored = async ({ steps }: ApplyPlan): Promise<ProposalView[]> =>
     (
-      await proposalsNamed(
+      await resolveProposals(
         db,
         steps.map(({ proposal_id }) => proposal_id),
       )
@@ -78,7 +82,7 @@ async function land(project: Project, actor: Actor, ids: string[], asPull: boole
     return { ...nothing, offered: await stored(plan), skipped: plan.skipped, branch, url };
   }
   const plan = await applyProposals(project, actor, choice);
-  return { ...nothing, applied: await stored(plan), skipped: plan.skipped, files: pathsOf(plan.steps) };
+  return { ...nothing, applied: await stored(plan), skipped: plan.skipped, files: editedPaths(plan.steps) };
 }
 
 export const lessonProposalOperations = {
@@ -87,13 +91,15 @@ export const lessonProposalOperations = {
     input: z.strictObject({ ids: Texts, all: Flag, limit: Count.optional() }),
     async run({ ids, all, limit }, project) {
       const { db } = project.store;
-      await settleProposals(project);
-      const changed = new Map((await standings(project)).map((each) => [each.proposal.proposal_id, each.changed]));
+      await syncProposals(project);
+      const changed = new Map(
+        (await compareWaitingProposals(project)).map((each) => [each.proposal.proposal_id, each.changed]),
+      );
       const found = await (ids.length > 0
-        ? proposalsNamed(db, ids)
+        ? resolveProposals(db, ids)
         : all
           ? listLessonProposals(db)
-          : waitingProposals(db));
+          : listWaitingProposals(db));
       return found
         .slice(0, limit)
         .map((proposal) => ({ ...view(proposal), changed: changed.get(proposal.proposal_id) ?? [] }));
@@ -112,7 +118,7 @@ export const lessonProposalOperations = {
     input: z.strictObject({ ids: z.array(Text).min(1).max(200), reason: Text.optional() }),
     run: ({ ids, reason }, project, actor) =>
       withLease(project, actor, LEASE, async ({ store }) => {
-        const named = await proposalsNamed(store.db, ids);
+        const named = await resolveProposals(store.db, ids);
         refuseSettled(named, "dismissed");
         for (const proposal of named) await authorizeEdits(project, actor, proposal, proposal.edits);
         await store.transaction(async (tx) => {
@@ -125,7 +131,7 @@ export const lessonProposalOperations = {
             });
         });
         return (
-          await proposalsNamed(
+          await resolveProposals(
             store.db,
             named.map(({ proposal_id }) => proposal_id),
           )

@@ -3,7 +3,7 @@ import type { GivenLesson } from "../../core/records/common.ts";
 import type { Judgement, Proof, Verification, Waiver } from "../../core/records/evidence.ts";
 import type { PullRequest } from "../../core/records/pull-request.ts";
 import type { AgentRun, Attempt, Review, Task } from "../../core/records/task.ts";
-import { lessonsForTask } from "../../domain/lessons/index.ts";
+import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import type { Project } from "../../domain/project.ts";
 import { currentApproval } from "../../domain/tasks/approval.ts";
 import { spentOn } from "../../domain/tasks/budget.ts";

@@ -4,7 +4,7 @@ import { listOf } from "../../core/text.ts";
 import type { Store } from "../../store/store.ts";
 
 /** A person at the gate of a project. There is a store only where Hearsay has made one already. */
-export interface Gate {
+export interface DecisionContext {
   root: string;
   store: Store | undefined;
   by: string;
@@ -22,7 +22,7 @@ type Question = keyof typeof QUESTIONS;
 
 export type FourAnswers = Required<Pick<Answers, Question>>;
 
-export function fourAnswers(answers: Answers): FourAnswers {
+export function requireFourAnswers(answers: Answers): FourAnswers {
   const { real, decidable, priority } = answers;
   if (real && answers.new && decidable && priority) return { real, new: answers.new, decidable, priority };
   const missing = (Object.keys(QUESTIONS) as Question[]).filter((question) => !answers[question]);

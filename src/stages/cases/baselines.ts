@@ -10,7 +10,7 @@ import { latestRunOf } from "../../verify/cases/evidence.ts";
 import { caseDigest } from "../../verify/cases/flaky.ts";
 import { loadCases } from "../../verify/cases/load.ts";
 import { filesOnDisk } from "../../verify/cases/source.ts";
-import { fourAnswers, type Gate } from "./answers.ts";
+import { type DecisionContext, requireFourAnswers } from "./answers.ts";
 import { toYaml } from "./drafts.ts";
 
 const RECORD_SUFFIX = ".approval.yaml";
@@ -47,10 +47,14 @@ interface Request {
 }
 
 /** Makes what the case's latest run observed into its baselines, where the two differ. */
-export async function approveBaselines(gate: Gate, request: Request, given: Answers): Promise<BaselineApproval> {
-  const { root, by, on } = gate;
+export async function approveBaselines(
+  context: DecisionContext,
+  request: Request,
+  given: Answers,
+): Promise<BaselineApproval> {
+  const { root, by, on } = context;
   const { case_id: id, dry_run } = request;
-  const answers = dry_run ? undefined : fourAnswers(given);
+  const answers = dry_run ? undefined : requireFourAnswers(given);
   const { run, result } = await currentRun(root, id);
   if (request.run && request.run !== run.run_id) {
     const hint = `Nothing was changed. \`hearsay baseline list ${id}\` shows what it observed this time.`;

@@ -49,20 +49,20 @@ function caseOf(candidate: Candidate): Record<string, unknown> {
 }
 
 /** The keys that are missing or wrong, and keep the candidate from being admitted as it is. */
-export function gapsOf(candidate: Candidate): string[] {
+export function missingKeys(candidate: Candidate): string[] {
   const issues = Case.safeParse(caseOf(candidate)).error?.issues ?? [];
   return [...new Set(issues.map(({ path }) => keyPath(path) || "its keys"))];
 }
 
 /** The candidate as a case file, with a pattern to fill in for each part that it lacks. */
-export function draftText(candidate: Candidate): string {
+export function formatDraft(candidate: Candidate): string {
   const drafted = caseOf(candidate);
   const blanks = Object.entries(BLANKS).flatMap(([key, blank]) => (key in drafted ? [] : commented(blank)));
   const source = commented(`Drafted from ${candidate.candidate_id}: ${oneLine(candidate.why, 300)}`);
   return [source, toYaml(drafted), ...blanks].join("");
 }
 
-export function sourceOf(text: string): string | undefined {
+export function parseCandidateId(text: string): string | undefined {
   return SOURCE_LINE.exec(text)?.[1];
 }
 

@@ -6,12 +6,12 @@ import { readLedger } from "../../verify/cases/evidence.ts";
 import { caseDigest, flakyCases } from "../../verify/cases/flaky.ts";
 import { loadCases } from "../../verify/cases/load.ts";
 import { filesOnDisk } from "../../verify/cases/source.ts";
-import type { Gate } from "./answers.ts";
-import { draftText, gapsOf, proposedId, sourceOf } from "./drafts.ts";
+import type { DecisionContext } from "./answers.ts";
+import { formatDraft, missingKeys, parseCandidateId, proposedId } from "./drafts.ts";
 import { DRAFTS_FOLDER, readCaseFiles } from "./files.ts";
-import { findSubject } from "./subject.ts";
+import { resolveCase } from "./resolve.ts";
 
-type Place = Pick<Gate, "root" | "store">;
+type Place = Pick<DecisionContext, "root" | "store">;
 
 export interface CaseEntry {
   /** What the gate's commands take: the case's id or, for a candidate with no file, its `candidate_id`. */
@@ -36,7 +36,7 @@ export async function listCases({ root, store }: Place, status?: CaseEntry["stat
   });
   const candidates = store ? await listCandidates(store.db, status === "rejected" ? status : "proposed") : [];
   const files = await readCaseFiles(root, candidates.length > 0 ? undefined : [DRAFTS_FOLDER]);
-  const written = new Set(files.map(({ text }) => sourceOf(text)));
+  const written = new Set(files.map(({ text }) => parseCandidateId(text)));
   return [
     ...cases,
     ...files.filter(({ file }) => file.startsWith(DRAFTS_FOLDER)).map((draft) => entry(draft.id, "draft", draft)),
@@ -65,9 +65,15 @@ export interface CaseView {
 }
 
 export async function showCase(place: Place, typed: string): Promise<CaseView> {
-  const { own, candidate } = await findSubject(place, typed);
+  const { own, candidate } = await resolveCase(place, typed);
   if (own) return { id: own.id, file: own.file, yaml: own.text, missing: [], candidate: candidate ?? null };
-  return { id: proposedId(candidate), file: null, yaml: draftText(candidate), missing: gapsOf(candidate), candidate };
+  return {
+    id: proposedId(candidate),
+    file: null,
+    yaml: formatDraft(candidate),
+    missing: missingKeys(candidate),
+    candidate,
+  };
 }
 
 export async function requireCaseAsShown(place: Place, typed: string, shown: string): Promise<void> {

@@ -4,16 +4,17 @@ import type { Lesson, LessonChange } from "../../core/records/lesson.ts";
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import type { Actor } from "../../core/roles.ts";
 import { dateIn } from "../../core/time/calendar.ts";
-import { type LoadedLesson, lessonFile, lessonText, readLessons } from "../../domain/lessons/index.ts";
+import { type LoadedLesson, lessonPath, readLessons } from "../../domain/lessons/read.ts";
+import { formatLesson } from "../../domain/lessons/write.ts";
 import type { Project } from "../../domain/project.ts";
 import { allFindings, getFinding, saveSightings } from "../../store/lesson-reviews.ts";
 import { createFile, replaceFile } from "../../system/checkout-files.ts";
-import { proveLesson } from "./check.ts";
 import { composeLesson, isSameRule, lessonIdFor, withRuns } from "./compose.ts";
 import { assertPublishable } from "./private-text.ts";
-import { propose } from "./proposals.ts";
+import { propose } from "./proposals/waiting.ts";
+import { proveLesson } from "./proving/prove.ts";
 import { cites, sightingsOf, withSightings } from "./sightings.ts";
-import { type LessonView, pickLesson, viewOf } from "./views.ts";
+import { getLesson, type LessonView, toLessonView } from "./views.ts";
 
 export interface LessonRequest {
   finding?: string;
@@ -41,7 +42,7 @@ export async function addLesson(project: Project, actor: Actor, request: LessonR
   const files = await readLessons({ root: project.root }, project.config.project.timezone);
   const finding = request.finding ? await getFinding(db, request.finding) : undefined;
   const { rule, to } = request;
-  if (to && finding && !rule) return addSighting(project, actor, pickLesson(files, to), finding);
+  if (to && finding && !rule) return addSighting(project, actor, getLesson(files, to), finding);
   if (to || !rule)
     throw invalid(
       "invalid_input",
@@ -77,7 +78,11 @@ export async function addLesson(project: Project, actor: Actor, request: LessonR
   await assertPublishable(db, drafted);
   const lesson = withRuns(drafted, await proveLesson(project, drafted, { byPerson: isPerson(actor) }));
   const proposal_id = await carryOut(project, actor, additionOf(lesson));
-  return { ...(await viewOf(db, { ...lesson, file: lessonFile(lesson.lesson_id) })), outcome: "added", proposal_id };
+  return {
+    ...(await toLessonView(db, { ...lesson, file: lessonPath(lesson.lesson_id) })),
+    outcome: "added",
+    proposal_id,
+  };
 }
 
 function isPerson({ roles }: Actor): boolean {
@@ -90,7 +95,7 @@ export function todayIn({ config, store }: Project): string {
 
 export function additionOf(lesson: Lesson): LessonChange {
   const { lesson_id, rule } = lesson;
-  const edits = [{ path: lessonFile(lesson_id), before: null, after: lessonText(lesson) }];
+  const edits = [{ path: lessonPath(lesson_id), before: null, after: formatLesson(lesson) }];
   return { kind: "add", lesson_id, summary: rule, edits };
 }
 
@@ -101,7 +106,7 @@ export function updateOf(lesson: LoadedLesson, updated: Lesson): LessonChange {
     kind: "sighting",
     lesson_id: lesson.lesson_id,
     summary: dates.length > 0 ? `Seen again on ${dates.join(", ")}` : "Link the fix that has landed",
-    edits: [{ path: lesson.file, before: lesson.text, after: lessonText(updated, lesson.text) }],
+    edits: [{ path: lesson.file, before: lesson.text, after: formatLesson(updated, lesson.text) }],
   };
 }
 
@@ -120,7 +125,8 @@ async function addSighting(
       `${finding_id} is an example of work done right.`,
       `Name it under done_right in ${lesson.file}.`,
     );
-  if (cites(lesson, finding)) return { ...(await viewOf(store.db, lesson)), outcome: "unchanged", proposal_id: null };
+  if (cites(lesson, finding))
+    return { ...(await toLessonView(store.db, lesson)), outcome: "unchanged", proposal_id: null };
   await store.transaction(async (tx) => {
     await saveSightings(tx, [{ lesson_id, finding_id, seen_on: todayIn(project) }]);
     // Naming it takes back an earlier dismissal.
@@ -132,7 +138,7 @@ async function addSighting(
   });
   const updated = withSightings(lesson, await sightingsOf(store.db, lesson_id));
   const proposal_id = updated === lesson ? null : await carryOut(project, actor, updateOf(lesson, updated));
-  return { ...(await viewOf(store.db, proposal_id ? lesson : updated)), outcome: "sighted", proposal_id };
+  return { ...(await toLessonView(store.db, proposal_id ? lesson : updated)), outcome: "sighted", proposal_id };
 }
 
 /** A person writes the file. The maintenance role on its own only proposes, and gets the proposal's id. */

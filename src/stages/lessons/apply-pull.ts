@@ -14,12 +14,12 @@ import type { Git } from "../../system/git/git.ts";
 import { Workbench } from "../../system/git/workbench.ts";
 import { stableId } from "../../system/ids.ts";
 import { filesAt } from "../../verify/cases/source.ts";
-import { pathsOf, readTexts } from "./proposals/files.ts";
-import { type Choice, type Plan, planLanding } from "./proposals/plan.ts";
+import { editedPaths, readTexts } from "./proposals/files.ts";
+import { type ApplyPlan, type ChosenProposals, planApply } from "./proposals/plan.ts";
 
 const MOST_DESCRIBED = 40;
 
-export interface Offer extends Plan {
+export interface Offer extends ApplyPlan {
   branch: string;
   /** Null for the `git` forge. */
   url: string | null;
@@ -38,9 +38,9 @@ async function refuseLinksAt(git: Git, commit: string, file: string): Promise<vo
       throw invalid("unsafe_path", `${path} is a link, and nothing is written through one.`, "Replace the link.");
 }
 
-function planOn(project: Project, actor: Actor, choice: Choice, commit: string): Promise<Plan> {
-  return readTexts(filesAt(project.git, commit), pathsOf(choice.proposals)).then((texts) =>
-    planLanding(project, actor, choice, texts, async ({ proposal_id, edits }) => {
+function planOn(project: Project, actor: Actor, choice: ChosenProposals, commit: string): Promise<ApplyPlan> {
+  return readTexts(filesAt(project.git, commit), editedPaths(choice.proposals)).then((texts) =>
+    planApply(project, actor, choice, texts, async ({ proposal_id, edits }) => {
       for (const { path } of edits) await refuseLinksAt(project.git, commit, path);
       const missing = edits.find(({ path, before }) => before !== null && texts.get(path) === null);
       if (!missing) return;
@@ -71,7 +71,7 @@ function describe(proposals: readonly LessonProposal[]): PullText {
 }
 
 /** A commit on `base` with the plan's edits, made without the checkout; `base` itself when it has them. */
-async function commitPlan({ git }: Project, base: string, { steps }: Plan): Promise<string> {
+async function commitPlan({ git }: Project, base: string, { steps }: ApplyPlan): Promise<string> {
   const edits = steps.flatMap((step) => step.edits);
   if (edits.length === 0) return base;
   return Workbench.use(git, async (bench) => {
@@ -104,7 +104,7 @@ async function keepPull(forge: Forge, branch: string, steps: readonly LessonProp
 }
 
 /** Offers proposals on a branch from the target. The same ones give the same branch, which is only ever added to. */
-export async function offerProposals(project: Project, actor: Actor, choice: Choice): Promise<Offer> {
+export async function offerProposals(project: Project, actor: Actor, choice: ChosenProposals): Promise<Offer> {
   const { git, store } = project;
   const forge = forgeOf(project);
   const target = await targetHead(project);

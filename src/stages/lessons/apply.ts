@@ -9,9 +9,9 @@ import type { Project } from "../../domain/project.ts";
 import { type StoredLessonProposal, saveLessonProposal } from "../../store/lesson-proposals.ts";
 import { refuseLinks, replaceFile } from "../../system/checkout-files.ts";
 import { filesOnDisk } from "../../verify/cases/source.ts";
-import { pathsOf, readTexts } from "./proposals/files.ts";
-import { type Choice, type Plan, planLanding } from "./proposals/plan.ts";
-import { changedFiles, settleProposals } from "./proposals.ts";
+import { editedPaths, readTexts } from "./proposals/files.ts";
+import { type ApplyPlan, type ChosenProposals, planApply } from "./proposals/plan.ts";
+import { changedFiles, syncProposals } from "./proposals/waiting.ts";
 
 async function refuseUnwritable(root: string, path: string): Promise<void> {
   await refuseLinks(root, path);
@@ -30,10 +30,10 @@ async function write(root: string, edits: readonly FileEdit[]): Promise<void> {
 }
 
 /** Writes proposals into the checkout, and commits nothing. Every refusal comes before the first write. */
-export async function applyProposals(project: Project, actor: Actor, choice: Choice): Promise<Plan> {
+export async function applyProposals(project: Project, actor: Actor, choice: ChosenProposals): Promise<ApplyPlan> {
   const { root, store } = project;
-  const disk = await readTexts(filesOnDisk(root), pathsOf(choice.proposals));
-  const plan = await planLanding(project, actor, choice, disk, async ({ proposal_id, edits }: StoredLessonProposal) => {
+  const disk = await readTexts(filesOnDisk(root), editedPaths(choice.proposals));
+  const plan = await planApply(project, actor, choice, disk, async ({ proposal_id, edits }: StoredLessonProposal) => {
     for (const { path } of edits) await refuseUnwritable(root, path);
     const changed = changedFiles(edits, disk);
     if (changed.length === 0) return;
@@ -47,6 +47,6 @@ export async function applyProposals(project: Project, actor: Actor, choice: Cho
     await write(root, proposal.edits);
     await store.transaction((tx) => saveLessonProposal(tx, { ...proposal, status: "applied", settled_by: actor.id }));
   }
-  if (plan.steps.length > 0) await settleProposals(project, { redraw: true });
+  if (plan.steps.length > 0) await syncProposals(project, { redraw: true });
   return plan;
 }

@@ -4,7 +4,7 @@ import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import { shortCommit } from "../../core/text.ts";
 import { wordsOf } from "../../domain/reports/quotation.ts";
 import { stableId } from "../../system/ids.ts";
-import { withoutSpoiltExamples } from "./examples.ts";
+import { withoutSpoiltExamples } from "./findings/examples.ts";
 import { evidenceOf } from "./sightings.ts";
 
 const MOST_FILES_IN_SCOPE = 5;

@@ -4,19 +4,19 @@ import { HearsayError } from "../../core/errors.ts";
 import type { Lesson } from "../../core/records/lesson.ts";
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import type { Actor } from "../../core/roles.ts";
-import { inScope } from "../../domain/lessons/index.ts";
+import { inScope } from "../../domain/lessons/scope.ts";
 import { askModel } from "../../domain/models/index.ts";
 import type { Project } from "../../domain/project.ts";
 import { saveSightings } from "../../store/lesson-reviews.ts";
 import type { Db } from "../../store/tables.ts";
 import { packageFile } from "../../system/package-files.ts";
 import { additionOf, todayIn } from "./add.ts";
-import { proveLesson } from "./check.ts";
 import { composeLesson, isSameRule, lessonIdFor, withRuns } from "./compose.ts";
-import { dossierOf } from "./dossier.ts";
+import { dossierOf } from "./draft-input.ts";
+import { worthALesson } from "./findings/rank.ts";
 import { assertPublishable } from "./private-text.ts";
-import { propose, waitingProposals } from "./proposals.ts";
-import { worthALesson } from "./rank.ts";
+import { listWaitingProposals, propose } from "./proposals/waiting.ts";
+import { proveLesson } from "./proving/prove.ts";
 import { lessonsByFinding } from "./views.ts";
 
 /** The model gets this many of the best findings in all, so that a long history is not worked through to its dregs. */
@@ -51,7 +51,7 @@ interface Outcome {
 
 /** The model's lessons that wait for a person. Their mistakes can be sighted meanwhile. */
 export async function waitingDrafts(db: Db): Promise<Lesson[]> {
-  const waiting = (await waitingProposals(db)).filter(({ kind }) => kind === "add");
+  const waiting = (await listWaitingProposals(db)).filter(({ kind }) => kind === "add");
   const drafts = await db.selectFrom("lesson_drafts").select("proposed").execute();
   return drafts.flatMap(({ proposed }) =>
     proposed && waiting.some(({ lesson_id }) => lesson_id === proposed.lesson_id) ? [proposed] : [],

@@ -1,15 +1,15 @@
 import { type Lesson, type LessonChange, STANDARDS_FILE } from "../../core/records/lesson.ts";
 import { count } from "../../core/text.ts";
-import { proofOf } from "../../domain/lessons/index.ts";
+import { findLessonProof } from "../../domain/lessons/proofs.ts";
 import type { Project } from "../../domain/project.ts";
+import { obstacleTo, restate } from "./proposals/edits.ts";
 import { caseOf } from "./proposals/files.ts";
-import { obstacleTo, restate } from "./proposals/restate.ts";
 
 /** Moves a rule into the standards, and its check among the required ones. */
 export async function promotion(project: Project, lesson: Lesson): Promise<LessonChange> {
   const { lesson_id, seen_on, verification } = lesson;
   const obstacle = await obstacleTo(project, verification);
-  const proof = await proofOf(project.store.db, lesson);
+  const proof = await findLessonProof(project.store.db, lesson);
   const joins = caseOf(verification)
     ? `The ${verification} will run on every change.`
     : `\`${verification}\` joins checks.required.`;

@@ -1,27 +1,27 @@
 import { targetRef } from "../../adapters/forges/git/refs.ts";
 import type { LessonChange, LessonProposal } from "../../core/records/lesson.ts";
 import type { LessonReview, LinkedFinding } from "../../core/records/lesson-review.ts";
-import { type BrokenLesson, type LoadedLesson, readLessons } from "../../domain/lessons/index.ts";
+import { type BrokenLesson, type LoadedLesson, readLessons } from "../../domain/lessons/read.ts";
 import type { Leased } from "../../domain/step.ts";
 import { saveLessonProposal } from "../../store/lesson-proposals.ts";
 import { allFindings, latestReview, saveFindings, saveSightings } from "../../store/lesson-reviews.ts";
 import { newId } from "../../system/ids.ts";
 import { todayIn, updateOf } from "./add.ts";
-import { proveLesson } from "./check.ts";
 import { draftLessons, waitingDrafts } from "./draft.ts";
-import { withoutSpoiltExamples } from "./examples.ts";
-import { hygieneChanges } from "./hygiene.ts";
+import { withoutSpoiltExamples } from "./findings/examples.ts";
+import { type GivenRange, readHistory } from "./findings/from-git.ts";
+import { findInStore } from "./findings/from-store.ts";
+import { type Hotspot, hotspotsOf, worthALesson } from "./findings/rank.ts";
+import { hygieneChanges } from "./hygiene/index.ts";
 import { promotion } from "./promote.ts";
-import { propose, waitingProposals } from "./proposals.ts";
-import { type Hotspot, hotspotsOf, worthALesson } from "./rank.ts";
-import { type GivenRange, readHistory } from "./read-history.ts";
+import { listWaitingProposals, propose } from "./proposals/waiting.ts";
+import { proveLesson } from "./proving/prove.ts";
 import { rewrittenAmong } from "./repeats.ts";
 import { DATES_TO_PROMOTE, evidenceOf, sightingsAmong, sightingsOf, withFixes, withSightings } from "./sightings.ts";
-import { findInStore } from "./store-findings.ts";
 import { lessonsByFinding } from "./views.ts";
 
 /** The lease under which a review runs, so that there is one at a time. */
-export const REVIEW_SUBJECT = "lessons";
+export const REVIEW_LEASE = "lessons";
 const SHOWN = 5;
 
 export interface ReviewResult {
@@ -90,7 +90,7 @@ export async function reviewLessons(context: Leased, given: GivenRange): Promise
       .filter(({ times }) => times > 1)
       .slice(0, SHOWN),
     worth_a_lesson: worthALesson(all, new Set(taken.keys()), SHOWN),
-    proposals: await waitingProposals(db),
+    proposals: await listWaitingProposals(db),
     broken,
     notes,
   };
@@ -114,7 +114,7 @@ async function proposeChanges(
   }
   const proposals = await propose(context, actor, [...changes, ...(await hygieneChanges(context, lessons))]);
   await store.transaction(async (tx) => {
-    for (const waiting of await waitingProposals(tx)) {
+    for (const waiting of await listWaitingProposals(tx)) {
       const { kind, lesson_id } = waiting;
       const isDue = changes.some((change) => change.kind === kind && change.lesson_id === lesson_id);
       if (kind === "promote" && !isDue)

@@ -2,7 +2,7 @@ import type { Lesson, LessonEvidence } from "../../core/records/lesson.ts";
 import type { LinkedFinding, Sighting } from "../../core/records/lesson-review.ts";
 import { shortCommit } from "../../core/text.ts";
 import { dateIn } from "../../core/time/calendar.ts";
-import { inScope } from "../../domain/lessons/index.ts";
+import { inScope } from "../../domain/lessons/scope.ts";
 import type { Db } from "../../store/tables.ts";
 
 /** At this many distinct dates, a candidate is proposed for the standards. */

@@ -2,11 +2,11 @@ import { count } from "../../core/text.ts";
 import { milliseconds } from "../../core/time/duration.ts";
 import type { Step } from "../../domain/step.ts";
 import { latestReview } from "../../store/lesson-reviews.ts";
-import { waitingProposals } from "./proposals.ts";
-import { reviewLessons, REVIEW_SUBJECT as subject } from "./review.ts";
+import { listWaitingProposals } from "./proposals/waiting.ts";
+import { reviewLessons, REVIEW_LEASE as subject } from "./review.ts";
 
 /** Reviews whenever `lessons.every` has passed since the last review, by anyone. */
-export const lessonStep: Step = {
+export const lessonReviewStep: Step = {
   name: "lessons",
   role: "maintenance",
   permission: "propose_lessons",
@@ -16,7 +16,7 @@ export const lessonStep: Step = {
     const last = await latestReview(store.db);
     if (!last || Math.abs(Date.parse(store.now()) - Date.parse(last.reviewed_at)) >= milliseconds(every))
       return [{ subject, action: last ? `review what happened since ${last.reviewed_on}` : "review the history" }];
-    const { length } = await waitingProposals(store.db);
+    const { length } = await listWaitingProposals(store.db);
     const why = `${count(length, "change")} to the lessons to read`;
     return length === 0 ? [] : [{ subject, on: "a person", why, command: "hearsay lesson review" }];
   },

@@ -4,14 +4,15 @@ import type { Lesson, LessonProof, LessonProposal } from "../../core/records/les
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import { closest } from "../../core/text.ts";
 import { dateIn } from "../../core/time/calendar.ts";
-import { type LessonFiles, type LoadedLesson, proofOf, readLessons } from "../../domain/lessons/index.ts";
+import { findLessonProof } from "../../domain/lessons/proofs.ts";
+import { type LessonFiles, type LoadedLesson, readLessons } from "../../domain/lessons/read.ts";
 import type { Project } from "../../domain/project.ts";
 import { allFindings } from "../../store/lesson-reviews.ts";
 import type { Db } from "../../store/tables.ts";
 import { isWithin } from "../../system/path-scope.ts";
-import { withoutSpoiltExamples } from "./examples.ts";
+import { withoutSpoiltExamples } from "./findings/examples.ts";
 import { type Given, givenTo } from "./given-to.ts";
-import { waitingProposals } from "./proposals.ts";
+import { listWaitingProposals } from "./proposals/waiting.ts";
 import { type Sighted, sightingsOf, withSightings } from "./sightings.ts";
 
 export interface LessonView extends Lesson {
@@ -32,7 +33,7 @@ export interface LessonPage extends LessonView {
   proposals: LessonProposal[];
 }
 
-export function pickLesson({ lessons, broken }: LessonFiles, id: string): LoadedLesson {
+export function getLesson({ lessons, broken }: LessonFiles, id: string): LoadedLesson {
   const lesson = lessons.find(({ lesson_id }) => lesson_id === id);
   if (lesson) return lesson;
   const fault = broken.find(({ file }) => basename(file).replace(/\.ya?ml$/i, "") === id);
@@ -49,12 +50,12 @@ export function pickLesson({ lessons, broken }: LessonFiles, id: string): Loaded
 }
 
 /** With no store, nothing has been proved or sighted. */
-export async function viewOf(
+export async function toLessonView(
   db: Db | undefined,
   loaded: Lesson & { file: string; text?: string },
 ): Promise<LessonView> {
   const { text: _, ...lesson } = loaded;
-  const proof = db && (await proofOf(db, lesson));
+  const proof = db && (await findLessonProof(db, lesson));
   const { seen_on } = withSightings(lesson, db ? await sightingsOf(db, lesson.lesson_id) : []);
   return {
     ...lesson,
@@ -70,7 +71,7 @@ function whyUnproven({ verification, evidence }: Lesson): string {
   return "Its check has not been run.";
 }
 
-export async function comebackOf(
+export async function findRecurrences(
   db: Db | undefined,
   lesson: Lesson,
   timezone: string,
@@ -84,13 +85,13 @@ export async function comebackOf(
 }
 
 export async function showLesson({ root, store: { db }, config }: Project, id: string): Promise<LessonPage> {
-  const lesson = pickLesson(await readLessons({ root }, config.project.timezone), id);
+  const lesson = getLesson(await readLessons({ root }, config.project.timezone), id);
   return {
-    ...(await viewOf(db, lesson)),
-    proof: (await proofOf(db, lesson)) ?? null,
-    ...(await comebackOf(db, lesson, config.project.timezone)),
+    ...(await toLessonView(db, lesson)),
+    proof: (await findLessonProof(db, lesson)) ?? null,
+    ...(await findRecurrences(db, lesson, config.project.timezone)),
     given_to: await givenTo(db, id),
-    proposals: (await waitingProposals(db)).filter(({ lesson_id }) => lesson_id === id),
+    proposals: (await listWaitingProposals(db)).filter(({ lesson_id }) => lesson_id === id),
   };
 }
 

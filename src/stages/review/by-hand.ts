@@ -3,7 +3,7 @@ import { illegalMove } from "../../core/lifecycle.ts";
 import { verdictOf } from "../../core/records/evidence.ts";
 import type { ReviewReport, Task } from "../../core/records/task.ts";
 import { listOf } from "../../core/text.ts";
-import { lessonsForTask } from "../../domain/lessons/index.ts";
+import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import type { Leased } from "../../domain/step.ts";
 import { explainReasons, SELF_REVIEW, waivedGates } from "../../domain/tasks/approval.ts";
 import { failAttempt } from "../../domain/tasks/move.ts";

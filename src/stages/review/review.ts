@@ -5,7 +5,7 @@ import { fenced, listOf, shortCommit } from "../../core/text.ts";
 import { asJson, brief, lessonsSection, type Section } from "../../domain/agents/briefing.ts";
 import { AGENT_PREFIX, agentObstacle } from "../../domain/agents/obstacle.ts";
 import { postponement, reserveRun, runAgent } from "../../domain/agents/run.ts";
-import { lessonsForTask } from "../../domain/lessons/index.ts";
+import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { explainReasons } from "../../domain/tasks/approval.ts";
 import { failAttempt } from "../../domain/tasks/move.ts";

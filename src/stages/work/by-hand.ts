@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { invalid, refused } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
 import type { Attempt, Task, WorkerReport } from "../../core/records/task.ts";
-import { lessonsForTask } from "../../domain/lessons/index.ts";
+import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import { fetchTarget } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased } from "../../domain/step.ts";

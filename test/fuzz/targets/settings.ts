@@ -3,8 +3,8 @@ import { parseQuery } from "../../../src/core/query.ts";
 import { Duration } from "../../../src/core/time/duration.ts";
 import { instantOf } from "../../../src/core/time/period.ts";
 import { compareToRelease } from "../../../src/core/versions.ts";
-import { parseLesson } from "../../../src/domain/lessons/format.ts";
-import { lessonText } from "../../../src/domain/lessons/write.ts";
+import { parseLesson } from "../../../src/domain/lessons/parse.ts";
+import { formatLesson } from "../../../src/domain/lessons/write.ts";
 import { proseIn, withStandard } from "../../../src/stages/lessons/proposals/standards.ts";
 import { withRequired } from "../../../src/stages/lessons/proposals/yaml-edit.ts";
 import { parseConfig } from "../../../src/system/settings.ts";
@@ -46,7 +46,7 @@ export const settingTargets: Targets = {
   "case file": { seeds: [CASE], parse: (text) => parseCase("a.yaml", text) },
   "lesson file": {
     seeds: [LESSON],
-    parse: (text) => lessonText({ ...parseLesson("a.yaml", text, "UTC"), status: "retired", scope: ["b"] }, text),
+    parse: (text) => formatLesson({ ...parseLesson("a.yaml", text, "UTC"), status: "retired", scope: ["b"] }, text),
   },
   standards: {
     seeds: ["# Standards\n\n<!-- lesson: a -->\n## a\n<!-- end: a -->\nOurs\n"],

@@ -31,7 +31,7 @@ export interface Discovery extends Pick<Gathered, "files" | "rejected"> {
   created: number;
 }
 
-export async function discover(names: readonly string[], where: Whereabouts, store?: Store): Promise<Discovery> {
+export async function discoverCases(names: readonly string[], where: Whereabouts, store?: Store): Promise<Discovery> {
   const cases = await loadCases(filesOnDisk(where.root));
   const gathered = await gather(names, where);
   const problems = store ? await acceptedProblems(store.db) : [];

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import type { Lesson } from "../../../core/records/lesson.ts";
 import { count, shortCommit } from "../../../core/text.ts";
-import { inScope } from "../../../domain/lessons/index.ts";
+import { inScope } from "../../../domain/lessons/scope.ts";
 import type { Project } from "../../../domain/project.ts";
 import { splitOnNul } from "../../../system/git/git.ts";
 import { stableId } from "../../../system/ids.ts";
-import { proveLesson, runCheck } from "../check.ts";
+import { proveLesson, runCheck } from "../proving/prove.ts";
 import { type Advice, narrowing, retirement } from "./advice.ts";
 
 const MOST_GOOD_CHANGES = 50;

@@ -1,5 +1,5 @@
 import type { Lesson } from "../../../core/records/lesson.ts";
-import { inScope } from "../../../domain/lessons/index.ts";
+import { inScope } from "../../../domain/lessons/scope.ts";
 import { withHistoryOf } from "../proposals/replay.ts";
 import { type Advice, narrowing, retirement } from "./advice.ts";
 import { disagree, diverge, likeness, type Wording, wordingOf } from "./wording.ts";

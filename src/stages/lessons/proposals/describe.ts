@@ -4,15 +4,15 @@ import { isAdmitted } from "../../../core/cases/case.ts";
 import { HearsayError } from "../../../core/errors.ts";
 import type { FileEdit, LessonProposal } from "../../../core/records/lesson.ts";
 import { listOf } from "../../../core/text.ts";
-import { inScope } from "../../../domain/lessons/index.ts";
+import { inScope } from "../../../domain/lessons/scope.ts";
 import type { Project } from "../../../domain/project.ts";
 import { Git } from "../../../system/git/git.ts";
 import { createScratch, removeScratch } from "../../../system/scratch.ts";
 import { Coverage } from "../../../verify/cases/coverage.ts";
 import { type LoadedCase, loadCases } from "../../../verify/cases/load.ts";
 import { filesOnDisk } from "../../../verify/cases/source.ts";
-import { ruleOn } from "../loosening.ts";
 import { caseOf, lessonIn } from "./files.ts";
+import { ruleOn } from "./needs-owner.ts";
 
 export type Description = Pick<LessonProposal, "edits" | "diff" | "cases" | "needs_owner" | "owner">;
 

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { posix, relative } from "node:path";
 import { HearsayError } from "../../../core/errors.ts";
 import { type FileEdit, LESSONS_FOLDER, type Lesson } from "../../../core/records/lesson.ts";
-import { parseLesson } from "../../../domain/lessons/index.ts";
+import { parseLesson } from "../../../domain/lessons/parse.ts";
 import { POLICY_FOLDER } from "../../../system/policy.ts";
 import type { Settings } from "../../../system/settings.ts";
 import { decode } from "../../../system/yaml.ts";
@@ -23,7 +23,7 @@ export async function readText(root: string, path: string): Promise<string | nul
   return (await readTexts(filesOnDisk(root), [path])).get(path) ?? null;
 }
 
-export function pathsOf(changes: ReadonlyArray<{ edits: readonly FileEdit[] }>): string[] {
+export function editedPaths(changes: ReadonlyArray<{ edits: readonly FileEdit[] }>): string[] {
   return [...new Set(changes.flatMap(({ edits }) => edits.map(({ path }) => path)))];
 }
 

@@ -3,33 +3,33 @@ import type { Actor } from "../../../core/roles.ts";
 import { listOf } from "../../../core/text.ts";
 import type { Project } from "../../../domain/project.ts";
 import type { StoredLessonProposal } from "../../../store/lesson-proposals.ts";
-import { changedFiles, refuseOutsideEdits } from "../proposals.ts";
-import { authorizeApplying } from "./authority.ts";
+import { authorizeApplying } from "./authorize.ts";
 import type { Texts } from "./files.ts";
 import { replay } from "./replay.ts";
+import { changedFiles, refuseOutsideEdits } from "./waiting.ts";
 
-export interface Choice {
+export interface ChosenProposals {
   proposals: StoredLessonProposal[];
   /** Leave out those that are refused, instead of stopping. */
   lenient: boolean;
 }
 
-export interface Plan {
+export interface ApplyPlan {
   /** Each with its edits as they follow on from those before it. */
   steps: StoredLessonProposal[];
   skipped: Array<{ proposal_id: string; code: string; message: string; hint: string }>;
 }
 
 /** Plays the proposals in turn on a copy of the files. It writes nothing; `vet` may refuse one by throwing. */
-export async function planLanding(
+export async function planApply(
   project: Project,
   actor: Actor,
-  { proposals, lenient }: Choice,
+  { proposals, lenient }: ChosenProposals,
   start: Texts,
   vet: (proposal: StoredLessonProposal) => Promise<void>,
-): Promise<Plan> {
+): Promise<ApplyPlan> {
   const texts = new Map(start);
-  const plan: Plan = { steps: [], skipped: [] };
+  const plan: ApplyPlan = { steps: [], skipped: [] };
   const errors: HearsayError[] = [];
   for (const proposal of proposals) {
     const { proposal_id } = proposal;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual as isSame } from "node:util";
 import { type FileEdit, type Lesson, STANDARDS_FILE } from "../../../core/records/lesson.ts";
-import { lessonText } from "../../../domain/lessons/index.ts";
+import { formatLesson } from "../../../domain/lessons/write.ts";
 import type { Settings } from "../../../system/settings.ts";
 import { type Data, dataOf } from "../../../system/yaml.ts";
 import { configPath, lessonIn, type Texts } from "./files.ts";
@@ -72,7 +72,7 @@ function replayLesson({ path, before }: FileEdit, after: Lesson, text: string | 
   // The standards and the required checks would get a rule that the lesson no longer has.
   if (base.status !== after.status && differInRule(merged, after)) return undefined;
   if (base.status !== current.status && differInRule(merged, current)) return undefined;
-  return lessonText(merged, text);
+  return formatLesson(merged, text);
 }
 
 function replayStandards({ before, after }: FileEdit, current: string | null): Replayed {

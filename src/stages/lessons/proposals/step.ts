@@ -1,8 +1,8 @@
 import { listOf } from "../../../core/text.ts";
 import type { Pending, Step } from "../../../domain/step.ts";
-import { type Standing, settleProposals, standings } from "../proposals.ts";
+import { compareWaitingProposals, type ProposalComparison, syncProposals } from "./waiting.ts";
 
-function pendingFor({ proposal, hasArrived, changed }: Standing): Pending {
+function pendingFor({ proposal, hasArrived, changed }: ProposalComparison): Pending {
   const { proposal_id: subject, kind, lesson_id, needs_owner, owner, offered } = proposal;
   if (hasArrived) return { subject, action: `record that its change to ${lesson_id} has arrived` };
   const on = needs_owner.length > 0 ? owner : "a person";
@@ -23,9 +23,9 @@ export const lessonProposalStep: Step = {
   role: "maintenance",
   permission: "propose_lessons",
   survey: async (project, subject) =>
-    subject === undefined || subject.startsWith("lp-") ? (await standings(project)).map(pendingFor) : [],
+    subject === undefined || subject.startsWith("lp-") ? (await compareWaitingProposals(project)).map(pendingFor) : [],
   async run(context) {
-    await settleProposals(context);
+    await syncProposals(context);
     return "its change has arrived, so it is applied";
   },
 };

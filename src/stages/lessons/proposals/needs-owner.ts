@@ -1,13 +1,13 @@
 import { isDeepStrictEqual as isSame } from "node:util";
-import { CASES_FOLDER } from "../../core/cases/case.ts";
-import { type FileEdit, type Lesson, STANDARDS_FILE } from "../../core/records/lesson.ts";
-import { listOf } from "../../core/text.ts";
-import type { Settings } from "../../system/settings.ts";
-import { dataOf } from "../../system/yaml.ts";
-import { configPath, lessonIn } from "./proposals/files.ts";
-import { differOnlyInRequired, without } from "./proposals/replay.ts";
-import { proseIn, standardOf, standardsIn } from "./proposals/standards.ts";
-import { requiredIn } from "./proposals/yaml-edit.ts";
+import { CASES_FOLDER } from "../../../core/cases/case.ts";
+import { type FileEdit, type Lesson, STANDARDS_FILE } from "../../../core/records/lesson.ts";
+import { listOf } from "../../../core/text.ts";
+import type { Settings } from "../../../system/settings.ts";
+import { dataOf } from "../../../system/yaml.ts";
+import { configPath, lessonIn } from "./files.ts";
+import { differOnlyInRequired, without } from "./replay.ts";
+import { proseIn, standardOf, standardsIn } from "./standards.ts";
+import { requiredIn } from "./yaml-edit.ts";
 
 const PERMISSION_KEYS = ["owners", "staff", "autonomy", "agents", "triage", "budget", "sandbox", "sandbox_paths"];
 

@@ -1,4 +1,4 @@
-import type { LinkedFinding } from "../../core/records/lesson-review.ts";
+import type { LinkedFinding } from "../../../core/records/lesson-review.ts";
 
 /** Their `faulty` is the commit that went wrong. In other findings it may be just the commit before a fix. */
 const BLAMING = new Set(["revert", "fix_of_fix", "incident", "rollback", "reopened"]);

@@ -1,9 +1,9 @@
-import type { LinkedFinding } from "../../core/records/lesson-review.ts";
-import { oneLine } from "../../core/text.ts";
-import type { Db } from "../../store/tables.ts";
-import { listIncidents } from "./incidents.ts";
-import { quotingPrivate } from "./private-text.ts";
-import { finding, findingsOfTask } from "./task-findings.ts";
+import type { LinkedFinding } from "../../../core/records/lesson-review.ts";
+import { oneLine } from "../../../core/text.ts";
+import type { Db } from "../../../store/tables.ts";
+import { listIncidents } from "../incidents.ts";
+import { quotingPrivate } from "../private-text.ts";
+import { finding, findingsOfTask } from "./from-task.ts";
 
 /** What Hearsay's own records show. All are read each time, since a finding gains its fix only when that lands. */
 export async function findInStore(db: Db): Promise<LinkedFinding[]> {

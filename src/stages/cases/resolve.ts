@@ -4,31 +4,34 @@ import { listOf } from "../../core/text.ts";
 import { findCandidate, listCandidates } from "../../store/candidates.ts";
 import { resolveId } from "../../store/resolve-id.ts";
 import type { Db } from "../../store/tables.ts";
-import type { Gate } from "./answers.ts";
-import { proposedId, sourceOf } from "./drafts.ts";
+import type { DecisionContext } from "./answers.ts";
+import { parseCandidateId, proposedId } from "./drafts.ts";
 import { type CaseFile, isDraftFile, readCaseFiles } from "./files.ts";
 
 /** What a typed id names. Once a candidate has been written out, its file is what counts. */
-export type Subject = { others: CaseFile[] } & (
+export type ResolvedCase = { others: CaseFile[] } & (
   | { own: CaseFile; candidate: Candidate | undefined }
   | { own: undefined; candidate: Candidate }
 );
 
 /** `typed` is the id or path of a case or draft, a candidate's id, or the id that a candidate proposes. */
-export async function findSubject({ root, store }: Pick<Gate, "root" | "store">, typed: string): Promise<Subject> {
+export async function resolveCase(
+  { root, store }: Pick<DecisionContext, "root" | "store">,
+  typed: string,
+): Promise<ResolvedCase> {
   const files = await readCaseFiles(root);
   const besides = (own?: CaseFile): CaseFile[] => files.filter((file) => file !== own);
   const named = files.filter(({ id, file }) => id === typed || file === typed);
   const own = named.find(isDraftFile) ?? named[0];
   if (own) {
-    const source = sourceOf(own.text);
+    const source = parseCandidateId(own.text);
     const candidate = store && source ? await findCandidate(store.db, source) : undefined;
     return { own, candidate, others: besides(own) };
   }
   const candidate = store && (await candidateNamed(store.db, typed));
   if (!candidate)
     throw notFound("not_found", `There is no case or candidate ${typed}.`, "`hearsay case list` shows the ids.");
-  const written = files.find(({ text }) => sourceOf(text) === candidate.candidate_id);
+  const written = files.find(({ text }) => parseCandidateId(text) === candidate.candidate_id);
   return written ? { own: written, candidate, others: besides(written) } : { own: undefined, candidate, others: files };
 }
 

@@ -8,11 +8,11 @@ import { listOf } from "../../core/text.ts";
 import { settleCandidate } from "../../store/candidates.ts";
 import { createFile, moveFile, replaceFile } from "../../system/checkout-files.ts";
 import { parseCase } from "../../verify/cases/load.ts";
-import { fourAnswers, type Gate, requireGrounds } from "./answers.ts";
-import { commented, draftText, gapsOf, proposedId, toYaml } from "./drafts.ts";
+import { type DecisionContext, requireFourAnswers, requireGrounds } from "./answers.ts";
+import { commented, formatDraft, missingKeys, proposedId, toYaml } from "./drafts.ts";
 import { type CaseFile, DRAFTS_FOLDER, isDraftFile, REJECTED_FOLDER, refuseRepeatedId } from "./files.ts";
+import { resolveCase } from "./resolve.ts";
 import { type Stamp, stamped } from "./stamp.ts";
-import { findSubject } from "./subject.ts";
 
 /** What was decided at the gate, about what, and by whom. */
 export interface Ruling {
@@ -27,13 +27,13 @@ export interface Ruling {
 }
 
 /** Writes the file before the store, so that after a crash the same command finishes the job. */
-export async function admitCase(gate: Gate, typed: string, given: Answers): Promise<Ruling> {
-  const { own, candidate, others } = await findSubject(gate, typed);
-  const answers = fourAnswers(given);
+export async function admitCase(context: DecisionContext, typed: string, given: Answers): Promise<Ruling> {
+  const { own, candidate, others } = await resolveCase(context, typed);
+  const answers = requireFourAnswers(given);
   if (!own) requireComplete(requireWaiting(candidate));
-  const { file: name, text } = own ?? { file: candidate.candidate_id, text: draftText(candidate) };
+  const { file: name, text } = own ?? { file: candidate.candidate_id, text: formatDraft(candidate) };
   const { priority, ...texts } = answers;
-  const admitted = { by: gate.by, on: gate.on, ...texts, ...renewalOf(own) };
+  const admitted = { by: context.by, on: context.on, ...texts, ...renewalOf(own) };
   const stamp: Stamp = { priority, status: "live", admitted };
   const { id } = validCase(name, text, stamp);
 
@@ -44,10 +44,10 @@ export async function admitCase(gate: Gate, typed: string, given: Answers): Prom
   refuseRepeatedId(id, cases, rename);
   const file = own?.file.startsWith(CASES_FOLDER) ? own.file : `${CASES_FOLDER}/${id}.yaml`;
   const content = stamped(text, stamp);
-  if (!own) await createFile(gate.root, file, content);
-  else if (own.file === file) await replaceFile(gate.root, file, content);
-  else await moveFile(gate.root, own.file, file, content);
-  return record(gate, candidate, { id, status: "admitted", file, answers });
+  if (!own) await createFile(context.root, file, content);
+  else if (own.file === file) await replaceFile(context.root, file, content);
+  else await moveFile(context.root, own.file, file, content);
+  return record(context, candidate, { id, status: "admitted", file, answers });
 }
 
 /** Flakiness is tied to a case's digest, so a second admission has to differ, even on one day with the same answers. */
@@ -80,7 +80,7 @@ function requireWaiting(candidate: Candidate): Candidate {
 }
 
 function requireComplete(candidate: Candidate): void {
-  const gaps = gapsOf(candidate);
+  const gaps = missingKeys(candidate);
   if (gaps.length === 0) return;
   throw invalid(
     "incomplete_case",
@@ -89,16 +89,16 @@ function requireComplete(candidate: Candidate): void {
   );
 }
 
-export async function rejectCase(gate: Gate, typed: string, answers: Answers): Promise<Ruling> {
-  const { own, candidate } = await findSubject(gate, typed);
+export async function rejectCase(context: DecisionContext, typed: string, answers: Answers): Promise<Ruling> {
+  const { own, candidate } = await resolveCase(context, typed);
   requireGrounds(answers);
   const id = own ? own.id : proposedId(requireWaiting(candidate));
-  const file = own ? await setAside(gate, own, answers) : null;
-  return record(gate, candidate, { id, status: "rejected", file, answers });
+  const file = own ? await setAside(context, own, answers) : null;
+  return record(context, candidate, { id, status: "rejected", file, answers });
 }
 
 /** The record is a comment, so that the file can be moved back as it is. */
-async function setAside({ root, by, on }: Gate, own: CaseFile, answers: Answers): Promise<string> {
+async function setAside({ root, by, on }: DecisionContext, own: CaseFile, answers: Answers): Promise<string> {
   if (!isDraftFile(own)) {
     throw refused(
       "already_admitted",
@@ -114,7 +114,7 @@ async function setAside({ root, by, on }: Gate, own: CaseFile, answers: Answers)
 }
 
 async function record(
-  { store, by, on }: Gate,
+  { store, by, on }: DecisionContext,
   candidate: Candidate | undefined,
   ruling: Pick<Ruling, "id" | "status" | "file" | "answers">,
 ): Promise<Ruling> {
@@ -132,14 +132,14 @@ export interface WrittenDraft {
   missing: string[];
 }
 
-export async function writeDraft(gate: Gate, typed: string): Promise<WrittenDraft> {
-  const { own, candidate, others } = await findSubject(gate, typed);
+export async function writeDraft(context: DecisionContext, typed: string): Promise<WrittenDraft> {
+  const { own, candidate, others } = await resolveCase(context, typed);
   if (own) throw refused("file_exists", `${typed} is already written out, as ${own.file}.`, "Edit that file.");
   const { candidate_id } = candidate;
   const wanted = proposedId(candidate);
   const isTaken = others.some((other) => other.id.toLowerCase() === wanted.toLowerCase());
   const id = isTaken ? `${wanted.slice(0, 100)}-${candidate_id}` : wanted;
   const file = `${DRAFTS_FOLDER}/${id}.yaml`;
-  await createFile(gate.root, file, draftText({ ...candidate, draft_case: { ...candidate.draft_case, id } }));
-  return { id, candidate_id, file, missing: gapsOf(candidate) };
+  await createFile(context.root, file, formatDraft({ ...candidate, draft_case: { ...candidate.draft_case, id } }));
+  return { id, candidate_id, file, missing: missingKeys(candidate) };
 }

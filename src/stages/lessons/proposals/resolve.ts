@@ -22,7 +22,7 @@ function named(proposals: StoredLessonProposal[], id: string): StoredLessonPropo
 }
 
 /** Oldest first. A lesson's id stands for its waiting proposals, or else its latest. */
-export async function proposalsNamed(db: Db, ids: readonly string[]): Promise<StoredLessonProposal[]> {
+export async function resolveProposals(db: Db, ids: readonly string[]): Promise<StoredLessonProposal[]> {
   const proposals = await listLessonProposals(db);
   const chosen = new Set(ids.flatMap((id) => named(proposals, id)));
   return proposals.filter((proposal) => chosen.has(proposal));

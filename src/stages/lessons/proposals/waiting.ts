@@ -1,23 +1,23 @@
 import { isDeepStrictEqual as isSame } from "node:util";
-import { targetRef } from "../../adapters/forges/git/refs.ts";
-import { invalid } from "../../core/errors.ts";
-import type { FileEdit, LessonChange } from "../../core/records/lesson.ts";
-import { type Actor, authorize } from "../../core/roles.ts";
-import type { Project } from "../../domain/project.ts";
-import { listLessonProposals, type StoredLessonProposal, saveLessonProposal } from "../../store/lesson-proposals.ts";
-import type { Db } from "../../store/tables.ts";
-import { stableId } from "../../system/ids.ts";
-import { filesAt, filesOnDisk } from "../../verify/cases/source.ts";
-import { describer } from "./proposals/describe.ts";
-import { isEditable, lessonIn, pathsOf, readTexts, type Texts } from "./proposals/files.ts";
-import { replay, without } from "./proposals/replay.ts";
+import { targetRef } from "../../../adapters/forges/git/refs.ts";
+import { invalid } from "../../../core/errors.ts";
+import type { FileEdit, LessonChange } from "../../../core/records/lesson.ts";
+import { type Actor, authorize } from "../../../core/roles.ts";
+import type { Project } from "../../../domain/project.ts";
+import { listLessonProposals, type StoredLessonProposal, saveLessonProposal } from "../../../store/lesson-proposals.ts";
+import type { Db } from "../../../store/tables.ts";
+import { stableId } from "../../../system/ids.ts";
+import { filesAt, filesOnDisk } from "../../../verify/cases/source.ts";
+import { describer } from "./describe.ts";
+import { editedPaths, isEditable, lessonIn, readTexts, type Texts } from "./files.ts";
+import { replay, without } from "./replay.ts";
 
-export function waitingProposals(db: Db): Promise<StoredLessonProposal[]> {
+export function listWaitingProposals(db: Db): Promise<StoredLessonProposal[]> {
   return listLessonProposals(db, { status: "waiting" });
 }
 
 export function refuseOutsideEdits(project: Project, changes: readonly LessonChange[]): void {
-  const outside = pathsOf(changes).find((path) => !isEditable(project, path));
+  const outside = editedPaths(changes).find((path) => !isEditable(project, path));
   if (outside === undefined) return;
   throw invalid(
     "unsafe_path",
@@ -48,7 +48,7 @@ function idOf(change: LessonChange): string {
 function replaces(project: Project, newer: StoredLessonProposal, older: StoredLessonProposal): boolean {
   if (newer.proposal_id === older.proposal_id || newer.kind !== older.kind || newer.lesson_id !== older.lesson_id)
     return false;
-  if (!isRecord(older)) return older.kind !== "merge" || isSame(pathsOf([older]), pathsOf([newer]));
+  if (!isRecord(older)) return older.kind !== "merge" || isSame(editedPaths([older]), editedPaths([newer]));
   return replay(project, older.edits, new Map(newer.edits.map(({ path, after }) => [path, after])))?.length === 0;
 }
 
@@ -76,18 +76,18 @@ export async function propose(
       ...(await describe(edits)),
       ...{ proposal_id, status: "waiting", settled_by: null, note: null },
     };
-    const replaced = (await waitingProposals(store.db)).filter((older) => replaces(project, proposal, older));
+    const replaced = (await listWaitingProposals(store.db)).filter((older) => replaces(project, proposal, older));
     await store.transaction(async (tx) => {
       await saveLessonProposal(tx, proposal, known?.status);
       for (const older of replaced)
         await saveLessonProposal(tx, { ...older, status: "superseded", note: `${proposal_id} replaces it` });
     });
   }
-  await settleProposals(project, { redraw: true });
-  return (await waitingProposals(store.db)).filter(({ proposal_id }) => ids.has(proposal_id));
+  await syncProposals(project, { redraw: true });
+  return (await listWaitingProposals(store.db)).filter(({ proposal_id }) => ids.has(proposal_id));
 }
 
-export interface Standing {
+export interface ProposalComparison {
   proposal: StoredLessonProposal;
   /** Its change is in the checkout or on the target. */
   hasArrived: boolean;
@@ -104,10 +104,10 @@ export function changedFiles(edits: readonly FileEdit[], texts: Texts): string[]
 }
 
 /** How each waiting proposal stands with the files. Reads only. */
-export async function standings(project: Project): Promise<Standing[]> {
-  const waiting = await waitingProposals(project.store.db);
+export async function compareWaitingProposals(project: Project): Promise<ProposalComparison[]> {
+  const waiting = await listWaitingProposals(project.store.db);
   if (waiting.length === 0) return [];
-  const paths = pathsOf(waiting);
+  const paths = editedPaths(waiting);
   const disk = await readTexts(filesOnDisk(project.root), paths);
   const target = await project.git.findCommit(targetRef(project.config));
   const landed = target === undefined ? undefined : await readTexts(filesAt(project.git, target), paths);
@@ -120,9 +120,9 @@ export async function standings(project: Project): Promise<Standing[]> {
 }
 
 /** Marks what has arrived by other means as applied. With `redraw`, the rest follow the files' changes, or lapse. */
-export async function settleProposals(project: Project, { redraw = false } = {}): Promise<void> {
+export async function syncProposals(project: Project, { redraw = false } = {}): Promise<void> {
   const describe = describer(project);
-  for (const { proposal, hasArrived, edits, changed } of await standings(project)) {
+  for (const { proposal, hasArrived, edits, changed } of await compareWaitingProposals(project)) {
     let news: Partial<StoredLessonProposal>;
     if (hasArrived) news = { status: "applied", note: "its change arrived by other means" };
     else if (!redraw || changed.length === 0) continue;

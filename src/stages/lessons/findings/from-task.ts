@@ -1,11 +1,11 @@
-import type { LinkedFinding } from "../../core/records/lesson-review.ts";
-import type { Attempt, Task } from "../../core/records/task.ts";
-import { count, listOf } from "../../core/text.ts";
-import { attemptsOf } from "../../store/attempts.ts";
-import { historyOf } from "../../store/moves.ts";
-import type { Db } from "../../store/tables.ts";
-import { reviewsOf, verificationsOf, waiversOf } from "../../store/tasks.ts";
-import { stableId } from "../../system/ids.ts";
+import type { LinkedFinding } from "../../../core/records/lesson-review.ts";
+import type { Attempt, Task } from "../../../core/records/task.ts";
+import { count, listOf } from "../../../core/text.ts";
+import { attemptsOf } from "../../../store/attempts.ts";
+import { historyOf } from "../../../store/moves.ts";
+import type { Db } from "../../../store/tables.ts";
+import { reviewsOf, verificationsOf, waiversOf } from "../../../store/tasks.ts";
+import { stableId } from "../../../system/ids.ts";
 
 type Facts = Partial<LinkedFinding> & Pick<LinkedFinding, "summary" | "files" | "happened_at">;
 

@@ -13,9 +13,9 @@ import { runCase } from "../../verify/cases/run/index.ts";
 import { filesOnDisk } from "../../verify/cases/source.ts";
 import { slugOf, toYaml } from "./drafts.ts";
 import { readCaseFiles, refuseRepeatedId } from "./files.ts";
-import { ANYTHING, assertionFor } from "./recording.ts";
+import { ANYTHING, assertionFor } from "./record-assertion.ts";
 
-export interface TracerRequest {
+export interface RecordRequest {
   id?: string;
   run: string;
   probe: string[];
@@ -27,7 +27,7 @@ export interface TracerRequest {
   priority: Priority;
 }
 
-export interface Tracer {
+export interface RecordedCase {
   id: string;
   file: string;
   priority: Priority;
@@ -37,7 +37,11 @@ export interface Tracer {
 }
 
 /** Runs a command as `verify` would, and writes a draft that expects what was observed. */
-export async function recordTracer(settings: Settings, request: TracerRequest, signal: AbortSignal): Promise<Tracer> {
+export async function recordCase(
+  settings: Settings,
+  request: RecordRequest,
+  signal: AbortSignal,
+): Promise<RecordedCase> {
   const { run, handle, scenario, covers, priority } = request;
   const id = request.id ?? slugOf(scenario ?? run);
   const file = `${CASES_FOLDER}/${id}.yaml`;
@@ -64,7 +68,7 @@ export async function recordTracer(settings: Settings, request: TracerRequest, s
   return { id, file, priority, yaml, notes };
 }
 
-function targetsOf({ probe, until, deadline = "30s" }: TracerRequest): Array<{ target: string; probe: unknown }> {
+function targetsOf({ probe, until, deadline = "30s" }: RecordRequest): Array<{ target: string; probe: unknown }> {
   if (probe.length === 0) return [{ target: "its output", probe: "trigger" }];
   const wait = { until: { matches: until }, deadline, every: "100ms", backoff: 2 };
   return [...new Set(probe)].map((run, index) => ({

@@ -1,6 +1,7 @@
 import { isAdmitted, isCritical } from "../../../core/cases/case.ts";
 import { type FileEdit, type Lesson, STANDARDS_FILE } from "../../../core/records/lesson.ts";
-import { lessonFile, lessonText, readLessons } from "../../../domain/lessons/index.ts";
+import { lessonPath, readLessons } from "../../../domain/lessons/read.ts";
+import { formatLesson } from "../../../domain/lessons/write.ts";
 import type { Project } from "../../../domain/project.ts";
 import { casesOnDisk } from "./describe.ts";
 import { caseOf, configPath, readText } from "./files.ts";
@@ -40,8 +41,8 @@ export async function restate(project: Project, lessons: readonly Lesson[]): Pro
   const known = (await readLessons({ root: project.root })).lessons;
   for (const lesson of lessons) {
     const { lesson_id, status } = lesson;
-    const file = known.find((each) => each.lesson_id === lesson_id)?.file ?? lessonFile(lesson_id);
-    await edit(file, (text) => lessonText(lesson, text ?? undefined));
+    const file = known.find((each) => each.lesson_id === lesson_id)?.file ?? lessonPath(lesson_id);
+    await edit(file, (text) => formatLesson(lesson, text ?? undefined));
     const section = status === "standard" ? standardOf(lesson) : undefined;
     await edit(STANDARDS_FILE, (text) => withStandard(text, lesson_id, section));
   }

@@ -3,7 +3,7 @@ import type { FileEdit, LessonProposal } from "../../../core/records/lesson.ts";
 import { type Actor, authorize, personActor } from "../../../core/roles.ts";
 import { listOf } from "../../../core/text.ts";
 import type { Project } from "../../../domain/project.ts";
-import { ruleOn } from "../loosening.ts";
+import { ruleOn } from "./needs-owner.ts";
 
 async function isNamed({ git }: Project, actor: Actor, owner: string): Promise<boolean> {
   const names = owner.split(/,\s*/);

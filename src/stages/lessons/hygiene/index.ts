@@ -1,13 +1,13 @@
-import { targetRef } from "../../adapters/forges/git/refs.ts";
-import type { Lesson, LessonChange } from "../../core/records/lesson.ts";
-import { listOf } from "../../core/text.ts";
-import { inScope, isPathScope } from "../../domain/lessons/index.ts";
-import type { Project } from "../../domain/project.ts";
-import { splitOnNul } from "../../system/git/git.ts";
-import { type Advice, narrowing, retirement } from "./hygiene/advice.ts";
-import { adviceOnBreadth } from "./hygiene/overbroad.ts";
-import { adviceOnPairs } from "./hygiene/pairs.ts";
-import { restate } from "./proposals/restate.ts";
+import { targetRef } from "../../../adapters/forges/git/refs.ts";
+import type { Lesson, LessonChange } from "../../../core/records/lesson.ts";
+import { listOf } from "../../../core/text.ts";
+import { inScope, isPathScope } from "../../../domain/lessons/scope.ts";
+import type { Project } from "../../../domain/project.ts";
+import { splitOnNul } from "../../../system/git/git.ts";
+import { restate } from "../proposals/edits.ts";
+import { type Advice, narrowing, retirement } from "./advice.ts";
+import { adviceOnBreadth } from "./overbroad.ts";
+import { adviceOnPairs } from "./pairs.ts";
 
 /** Of the target and the checkout together, so that neither a side branch nor new work makes a scope look gone. */
 async function projectFiles({ git, config }: Project): Promise<string[]> {

@@ -4,7 +4,7 @@ import type { Task } from "../../core/records/task.ts";
 import { count, fenced } from "../../core/text.ts";
 import { within } from "../../system/path-scope.ts";
 import type { Project } from "../project.ts";
-import { proofOf } from "./proofs.ts";
+import { findLessonProof } from "./proofs.ts";
 import { readLessons } from "./read.ts";
 import { inScope, isPathScope, sharesWords } from "./scope.ts";
 
@@ -12,7 +12,7 @@ const LESSONS_LENGTH = 24_000;
 const FIELD_LENGTH = 1500;
 
 /** The lessons for one role: as its record keeps them, as its prompt says them, and as data. */
-export interface Lessons {
+export interface RelevantLessons {
   given: GivenLesson[];
   text: string;
   data: Array<GivenLesson & Pick<Lesson, "scope" | "reason" | "done_right" | "verification" | "status">>;
@@ -27,7 +27,7 @@ export interface Work {
 }
 
 /** The lessons at `commit`, which is the target and never a patch, that bear on the work. The closest come first. */
-export async function lessonsFor(project: Project, commit: string, work: Work): Promise<Lessons> {
+export async function lessonsFor(project: Project, commit: string, work: Work): Promise<RelevantLessons> {
   const { git, store, config } = project;
   const { lessons, broken } = await readLessons({ git, commit }, config.project.timezone);
   for (const { message } of broken) project.progress({ message: `A lesson is left out: ${message}` });
@@ -45,13 +45,13 @@ export async function lessonsFor(project: Project, commit: string, work: Work): 
     .filter((lesson) => inScope(lesson, { files, text: "" }, "paths") || lesson.scope.some(mayApply))
     .sort((a, b) => closeness(b) - closeness(a));
 
-  const data: Lessons["data"] = [];
+  const data: RelevantLessons["data"] = [];
   for (const lesson of relevant) {
     if (JSON.stringify(data).length > LESSONS_LENGTH) break;
     data.push({
       lesson_id: lesson.lesson_id,
       rule: lesson.rule.slice(0, FIELD_LENGTH),
-      proven: (await proofOf(store.db, lesson))?.verdict === "pass",
+      proven: (await findLessonProof(store.db, lesson))?.verdict === "pass",
       status: lesson.status,
       scope: lesson.scope,
       reason: lesson.reason.slice(0, FIELD_LENGTH),
@@ -69,7 +69,7 @@ export function lessonsForTask(
   { contract }: Task,
   commit: string,
   changed?: readonly string[],
-): Promise<Lessons> {
+): Promise<RelevantLessons> {
   const { goal, acceptance, exclusions, delegated } = contract;
   const [isAllowed, isExcluded] = [within(delegated?.paths ?? ["."]), within(exclusions.filter(Boolean))];
   return lessonsFor(project, commit, {
@@ -79,7 +79,7 @@ export function lessonsForTask(
   });
 }
 
-function describe(data: Lessons["data"], more: number): string {
+function describe(data: RelevantLessons["data"], more: number): string {
   const introduction =
     "The maintainers learnt these from earlier mistakes. Follow each one whose scope covers the work. " +
     "`proven` is true where Hearsay saw the check fail on the mistake and pass on its fix; the others are unproven.";

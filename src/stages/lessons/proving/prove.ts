@@ -1,19 +1,19 @@
-import type { Check } from "../../core/records/evidence.ts";
-import type { Lesson, LessonProof } from "../../core/records/lesson.ts";
-import { shortCommit } from "../../core/text.ts";
-import { readLessons } from "../../domain/lessons/index.ts";
-import { type Claim, claimsOf, proofOf } from "../../domain/lessons/proofs.ts";
-import type { Project } from "../../domain/project.ts";
-import { targetHead } from "../../domain/tasks/patch.ts";
-import { Workbench } from "../../system/git/workbench.ts";
-import { digest } from "../../system/ids.ts";
-import { readPolicy } from "../../system/policy.ts";
-import type { ProofContext } from "../../verify/context.ts";
-import { notRun } from "../../verify/execute.ts";
-import { fromFix, fromTarget, withCarried } from "./proving/carry.ts";
-import { findNamedCommit } from "./proving/commits.ts";
-import { type Runnable, runAt, runnable } from "./proving/run.ts";
-import { nameYetToCome } from "./proving/symbols.ts";
+import type { Check } from "../../../core/records/evidence.ts";
+import type { Lesson, LessonProof } from "../../../core/records/lesson.ts";
+import { shortCommit } from "../../../core/text.ts";
+import { type Claim, claimsOf, findLessonProof } from "../../../domain/lessons/proofs.ts";
+import { readLessons } from "../../../domain/lessons/read.ts";
+import type { Project } from "../../../domain/project.ts";
+import { targetHead } from "../../../domain/tasks/patch.ts";
+import { Workbench } from "../../../system/git/workbench.ts";
+import { digest } from "../../../system/ids.ts";
+import { readPolicy } from "../../../system/policy.ts";
+import type { ProofContext } from "../../../verify/context.ts";
+import { notRun } from "../../../verify/execute.ts";
+import { fromFix, fromTarget, withCarried } from "./carry.ts";
+import { findNamedCommit } from "./commits.ts";
+import { type Runnable, runAt, runnable } from "./run.ts";
+import { nameYetToCome } from "./symbols.ts";
 
 const MOST_CLAIMS = 3;
 
@@ -71,7 +71,7 @@ export async function proveLesson(
       if (proof.verdict === "pass") return;
     }
   });
-  return proofOf(db, lesson);
+  return findLessonProof(db, lesson);
 }
 
 async function judge(context: Bench, claim: Claim, known: Outcome | undefined): Promise<Outcome> {

@@ -1,4 +1,4 @@
-import type { LinkedFinding } from "../../core/records/lesson-review.ts";
+import type { LinkedFinding } from "../../../core/records/lesson-review.ts";
 
 /** What each pattern cost the project. Any other counts as its kind does. */
 const WEIGHTS: Record<string, number> = {

@@ -1,10 +1,10 @@
-import { targetRef } from "../../adapters/forges/git/refs.ts";
-import type { LinkedFinding } from "../../core/records/lesson-review.ts";
-import { count, shortCommit } from "../../core/text.ts";
-import { fetchTarget } from "../../domain/outward/forge.ts";
-import type { Project } from "../../domain/project.ts";
-import { targetHead } from "../../domain/tasks/patch.ts";
-import { FIRST_REVIEW_LIMIT, findInHistory, type Range, resolveRange } from "./history/index.ts";
+import { targetRef } from "../../../adapters/forges/git/refs.ts";
+import type { LinkedFinding } from "../../../core/records/lesson-review.ts";
+import { count, shortCommit } from "../../../core/text.ts";
+import { fetchTarget } from "../../../domain/outward/forge.ts";
+import type { Project } from "../../../domain/project.ts";
+import { targetHead } from "../../../domain/tasks/patch.ts";
+import { FIRST_REVIEW_LIMIT, findInHistory, type Range, resolveRange } from "../history/index.ts";
 
 export interface GivenRange {
   from?: string;

@@ -19,7 +19,7 @@ const SCORE = 0.9;
 const TAKES_FILES = /^(npx )?(node --test|vitest( run)?|jest|mocha|(python3? -m )?pytest)( --?[\w-]+=\S+| -q)*$/;
 
 /** Drafts a candidate from every repaired failure. It reads the task and never moves it. */
-export const repairStep: Step = {
+export const draftCaseStep: Step = {
   name: "draft_case",
   role: "maintenance",
   permission: "check",
