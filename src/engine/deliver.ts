@@ -10,7 +10,7 @@ import { pauseOn, refuseIfPaused } from "../store/pauses.ts";
 import { getSignal } from "../store/signals.ts";
 import { rememberOwnPost } from "../store/sources.ts";
 import { getTask } from "../store/tasks.ts";
-import { withPermit } from "../system/permit.ts";
+import { withWriteGuard } from "../system/write-guard.ts";
 import { retryTime } from "./backoff.ts";
 import { doubtAfterRestore } from "./restore-doubt.ts";
 
@@ -86,7 +86,7 @@ async function deliver(context: Leased, outbox_id: string): Promise<string> {
     return record(context, sending, recipient, { outcome: "not_sent", reason });
   }
   // A service cannot check the fencing token, so it is checked at the last moment before each post.
-  const fenced = withPermit(signal, () => store.transaction(async () => {}));
+  const fenced = withWriteGuard(signal, () => store.transaction(async () => {}));
   const delivery = found?.outcome === "sent" ? found : await channel.send(sending, recipient, fenced);
   return record(context, sending, recipient, delivery);
 }

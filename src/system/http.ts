@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { blocked, codeOf, messageOf } from "../core/errors.ts";
 import type { Surroundings } from "../core/ports/source.ts";
 import { PARSE_OPTIONS, summarizeIssues } from "../core/schema-issues.ts";
-import { checkPermit } from "./permit.ts";
+import { checkWriteGuard } from "./write-guard.ts";
 
 const PAGE_LIMIT = 32 * 1024 * 1024;
 const TIMEOUT_MS = 60_000;
@@ -95,7 +95,7 @@ async function send(service: Service, url: URL, { method, headers, json, isRead 
       "Copy it again.",
     );
   }
-  if (!isRead) await checkPermit(service.signal);
+  if (!isRead) await checkWriteGuard(service.signal);
   try {
     const signal = AbortSignal.any([service.signal, AbortSignal.timeout(TIMEOUT_MS)]);
     const body = json === undefined ? undefined : JSON.stringify(json);

@@ -1,13 +1,15 @@
 import picomatch from "picomatch";
 
 /** Whether `path` matches one of the globs, or lies in a folder that does. */
-export function isWithin(patterns: readonly string[], path: string): boolean {
-  return within(patterns)(path);
+export function matchesGlobs(patterns: readonly string[], path: string): boolean {
+  return globMatcher(patterns)(path);
 }
 
-/** `isWithin` for many paths. */
-export function within(patterns: readonly string[]): (path: string) => boolean {
+/** `matchesGlobs` for many paths. */
+export function globMatcher(patterns: readonly string[]): (path: string) => boolean {
   const globs = patterns.flatMap((pattern) => (pattern === "." ? ["**"] : [pattern, `${pattern}/**`]));
   const matches = picomatch(globs, { dot: true, nonegate: true });
   return (path) => matches(path);
 }
+
+export { globMatcher as within, matchesGlobs as isWithin };

@@ -24,7 +24,7 @@ export function parseYaml<Schema extends z.ZodType>(schema: Schema, file: YamlFi
   if (file.content.length > SIZE_LIMIT) throw fault(`${file.name} is larger than the limit of 1 MB.`);
 
   const lineCounter = new LineCounter();
-  const document = yamlDocument(decode(file.content), {
+  const document = yamlDocument(decodeText(file.content), {
     lineCounter,
     prettyErrors: false,
     merge: true,
@@ -77,21 +77,21 @@ export function yamlDocument(text: string, options: Parameters<typeof parseDocum
   }
 }
 
-export type Data = Record<string, unknown>;
+export type YamlMap = Record<string, unknown>;
 
 /** Undefined for text that is not a YAML map. No file is an empty map. */
-export function dataOf(text: string | null): Data | undefined {
+export function parseYamlMap(text: string | null): YamlMap | undefined {
   const document = yamlDocument(text ?? "", { merge: true, logLevel: "error" });
   try {
     const data: unknown = document.errors.length > 0 ? [] : (document.toJS() ?? {});
-    return typeof data === "object" && !Array.isArray(data) ? (data as Data) : undefined;
+    return typeof data === "object" && !Array.isArray(data) ? (data as YamlMap) : undefined;
   } catch {
     return undefined;
   }
 }
 
 /** Windows editors and shells save UTF-16, with a byte order mark. */
-export function decode(content: string | Uint8Array): string {
+export function decodeText(content: string | Uint8Array): string {
   if (typeof content === "string") return content;
   const encoding = content[0] === 0xff ? "utf-16le" : content[0] === 0xfe ? "utf-16be" : "utf-8";
   return new TextDecoder(encoding).decode(content);
@@ -116,3 +116,5 @@ function offsetOf(document: Document, path: readonly PropertyKey[]): number {
     : document.getIn(path, true);
   return isNode(node) && node.range ? node.range[0] : offsetOf(document, path.slice(0, -1));
 }
+
+export { decodeText as decode, parseYamlMap as dataOf, type YamlMap as Data };

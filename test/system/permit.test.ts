@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { request } from "../../src/system/http.ts";
-import { withPermit } from "../../src/system/permit.ts";
+import { withWriteGuard } from "../../src/system/write-guard.ts";
 import { standIn } from "../support/stand-in.ts";
 
 test("a holder who loses the lease while waiting out a 429 can still read, but does not post again", async () => {
@@ -12,7 +12,7 @@ test("a holder who loses the lease while waiting out a 429 can still read, but d
   const service = {
     base: server.url,
     headers: () => ({}),
-    signal: withPermit(new AbortController().signal, async () => {
+    signal: withWriteGuard(new AbortController().signal, async () => {
       if (!holds) throw new Error("The lease has ended.");
     }),
     async sleep() {

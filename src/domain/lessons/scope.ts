@@ -1,6 +1,6 @@
 import { stemmer } from "stemmer";
 import type { Lesson } from "../../core/records/lesson.ts";
-import { within } from "../../system/path-scope.ts";
+import { globMatcher } from "../../system/path-scope.ts";
 
 const EVERYWHERE = /^(\.|\*|\*\*|all|any|global|every(thing|where)|(the )?(whole |entire )?(project|repo(sitory)?))$/i;
 const FILLER = new Set(
@@ -34,7 +34,7 @@ export function scopeEntries(typed: string): string[] {
 function holderOf(entry: string): (path: string) => boolean {
   const glob = entry.replace(/\/+$/, "") || ".";
   // As in .gitignore, a name with no folder is looked for in every folder.
-  return within(entry.includes("/") ? [glob] : [glob, `**/${glob}`]);
+  return globMatcher(entry.includes("/") ? [glob] : [glob, `**/${glob}`]);
 }
 
 function stemsOf(text: string): Set<string> {

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { z } from "zod";
 import { CASES_FOLDER } from "../../core/cases/case.ts";
 import { HearsayError, invalid } from "../../core/errors.ts";
-import { decode, parseYaml } from "../../system/yaml.ts";
+import { decodeText, parseYaml } from "../../system/yaml.ts";
 import { filesOnDisk } from "../../verify/cases/source.ts";
 
 /** `verify` reads neither of these, so what is in them may be unfinished. */
@@ -33,7 +33,7 @@ export async function readCaseFiles(root: string, folders = [DRAFTS_FOLDER, CASE
   return files.flatMap((file, index) => {
     const content = contents[index];
     if (!content) return [];
-    const text = decode(content);
+    const text = decodeText(content);
     const heading = headingOf(file, text);
     return { ...heading, id: heading.id ?? posix.parse(file).name, file, text };
   });

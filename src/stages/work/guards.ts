@@ -6,9 +6,9 @@ import type { Project } from "../../domain/project.ts";
 import { phrasesOf } from "../../domain/reports/quotation.ts";
 import { signalsOf } from "../../store/signals.ts";
 import type { Git } from "../../system/git/git.ts";
-import { isWithin } from "../../system/path-scope.ts";
+import { matchesGlobs } from "../../system/path-scope.ts";
 import { isInside } from "../../system/paths.ts";
-import { holdsKey } from "../../system/redaction/index.ts";
+import { containsKeyOrToken } from "../../system/redaction/index.ts";
 
 const LOCKFILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lock)$/;
 const MEDIA = /\.(png|jpe?g|gif|webp|ico|pdf|zip|gz|woff2?|ttf|mp[34]|wav|sqlite|db|xlsx|docx|bin)$/i;
@@ -72,7 +72,7 @@ export async function guardPatch(
   const delegated = task.contract.delegated?.paths;
   object(
     "outside_scope",
-    delegated ? paths.filter((path) => !isWithin(delegated, path)) : [],
+    delegated ? paths.filter((path) => !matchesGlobs(delegated, path)) : [],
     (files) => `A model accepted this task, and triage.paths does not delegate ${files}. Fix it without changing that.`,
   );
   const lines = edits.reduce((sum, { path, changedLines }) => sum + (LOCKFILE.test(path) ? 0 : changedLines), 0);
@@ -106,7 +106,7 @@ function isExcludedBy({ exclusions }: Contract): (path: string) => boolean {
 
 async function withSecrets(edits: readonly FileEdit[]): Promise<string[]> {
   const found: string[] = [];
-  for (const { path, added } of edits) if (await holdsKey(added)) found.push(path);
+  for (const { path, added } of edits) if (await containsKeyOrToken(added)) found.push(path);
   return found;
 }
 

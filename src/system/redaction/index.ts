@@ -16,7 +16,7 @@ export async function redactSecrets(text: string): Promise<string> {
 }
 
 /** For source code, where `password = "test"` is everyday: only what has the shape of a real key or token. */
-export async function holdsKey(code: string): Promise<boolean> {
+export async function containsKeyOrToken(code: string): Promise<boolean> {
   const byShape = SECRET_RULES.filter(({ name }) => !["secret", "password", "cookie"].includes(name));
   return findAll(code, byShape).length > 0 || (await findWithSecretlint(code)).length > 0;
 }
@@ -31,3 +31,5 @@ function replace(text: string, findings: Finding[]): string {
   }
   return result + text.slice(position);
 }
+
+export { containsKeyOrToken as holdsKey };

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Document, isMap, isScalar, isSeq } from "yaml";
-import { type Data, dataOf, yamlDocument } from "../../../system/yaml.ts";
+import { parseYamlMap, type YamlMap, yamlDocument } from "../../../system/yaml.ts";
 
 function print(document: Document, text: string): string {
   const printed = document.toString({ lineWidth: 0, flowCollectionPadding: !/\[[^\s\]]/.test(text) });
@@ -18,11 +18,11 @@ export function editYaml(text: string, change: (document: Document) => void): st
     .split("\n")
     .map((line) => (line.trim() && written.get(essence(line))) || line)
     .join("\n");
-  return isDeepStrictEqual(dataOf(respaced), dataOf(printed)) ? respaced : printed;
+  return isDeepStrictEqual(parseYamlMap(respaced), parseYamlMap(printed)) ? respaced : printed;
 }
 
 export function requiredIn(config: string | null): string[] {
-  const required = (dataOf(config)?.checks as Data | null | undefined)?.required;
+  const required = (parseYamlMap(config)?.checks as YamlMap | null | undefined)?.required;
   return Array.isArray(required) ? required.map((command) => String(command).trim()) : [];
 }
 
@@ -39,7 +39,7 @@ export function withRequired(config: string | null, add: readonly string[], drop
       document.setIn(path, Object.assign(document.createNode(value), { commentBefore: comments || undefined }));
     };
     if (!isMap(document.contents)) document.contents = document.createNode({});
-    if (!isMap(document.get("checks"))) replace(["checks"], dataOf(config)?.checks ?? {});
+    if (!isMap(document.get("checks"))) replace(["checks"], parseYamlMap(config)?.checks ?? {});
     if (!isSeq(document.getIn(["checks", "required"]))) replace(["checks", "required"], present);
     const list = document.getIn(["checks", "required"]);
     if (!isSeq(list)) return;

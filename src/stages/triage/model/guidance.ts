@@ -6,7 +6,7 @@ import { lessonsFor } from "../../../domain/lessons/index.ts";
 import type { Project } from "../../../domain/project.ts";
 import type { Git } from "../../../system/git/git.ts";
 import { POLICY_FOLDER } from "../../../system/policy.ts";
-import { dataOf } from "../../../system/yaml.ts";
+import { parseYamlMap } from "../../../system/yaml.ts";
 
 const GUIDANCE_LENGTH = 60_000;
 /** In the order in which they get their share of the prompt. */
@@ -83,7 +83,9 @@ export async function readGuidance(project: Project, problemText: string): Promi
 
 /** From YAML or front matter, or else from the `Status:` and `Owner:` lines that decision records often have. */
 function headerOf(path: string, text: string): Header {
-  const header = Header.safeParse(dataOf(/\.ya?ml$/i.test(path) ? text : (FRONT_MATTER.exec(text)?.[1] ?? ""))).data;
+  const header = Header.safeParse(
+    parseYamlMap(/\.ya?ml$/i.test(path) ? text : (FRONT_MATTER.exec(text)?.[1] ?? "")),
+  ).data;
   const line = (name: string): string | undefined =>
     new RegExp(`^[-* ]*${name}\\**:[* ]*(\\S.*)|^#+ ${name}\\s+(\\S.*)`, "im").exec(text)?.slice(1).join("").trim();
   return {

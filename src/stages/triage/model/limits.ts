@@ -3,7 +3,7 @@ import type { Config } from "../../../core/config/config.ts";
 import { type Proposed, Risk, type TriageAnswer } from "../../../core/records/proposal.ts";
 import { mayReach } from "../../../core/records/signal.ts";
 import { count, listOf } from "../../../core/text.ts";
-import { isWithin } from "../../../system/path-scope.ts";
+import { matchesGlobs } from "../../../system/path-scope.ts";
 import { POLICY_FOLDER } from "../../../system/policy.ts";
 import { CONFIG_FILE, DATA_FOLDER } from "../../../system/settings.ts";
 import type { Dossier } from "./dossier.ts";
@@ -41,7 +41,7 @@ function reversedBy(answer: TriageAnswer, { precedents, acceptedBefore }: Dossie
   const paths = touchedPaths(answer);
   const named = answer.reverses;
   const reversed = precedents.filter(
-    (each) => named.includes(each.id) || paths.some((path) => isWithin(each.paths, path)),
+    (each) => named.includes(each.id) || paths.some((path) => matchesGlobs(each.paths, path)),
   );
   if (!acceptedBefore || !(setsAside(answer) || named.includes(acceptedBefore.decision_id))) return reversed;
   return [{ id: acceptedBefore.decision_id, owner: acceptedBefore.owner, paths: [] }, ...reversed];
@@ -52,9 +52,9 @@ function beyondScope(answer: TriageAnswer, { attemptsUsed }: Dossier, { triage, 
   if (answer.decision !== "accept" || !answer.contract) return faults;
   const paths = touchedPaths(answer);
   const { paths: scope, attempts: most = budget.attempts } = triage;
-  if (scope && (paths.length === 0 || paths.some((path) => !isWithin(scope, path))))
+  if (scope && (paths.length === 0 || paths.some((path) => !matchesGlobs(scope, path))))
     faults.push("the fix is not within triage.paths");
-  if (paths.some((path) => isWithin([POLICY_FOLDER, CONFIG_FILE, DATA_FOLDER], path.toLowerCase())))
+  if (paths.some((path) => matchesGlobs([POLICY_FOLDER, CONFIG_FILE, DATA_FOLDER], path.toLowerCase())))
     faults.push("the fix would change policy");
   if (Risk.options.indexOf(answer.risk) > Risk.options.indexOf(triage.risk))
     faults.push(`its risk is ${answer.risk}, and triage.risk is ${triage.risk}`);
