@@ -1,7 +1,7 @@
 import type { Project } from "../domain/project.ts";
 import { type Due, isDue, type Step, type Waiting } from "../domain/step.ts";
 import { liveLeases } from "../store/leases.ts";
-import type { StepFailure } from "../store/tables.ts";
+import type { StepFailure } from "../store/schema.ts";
 import { isProcessId } from "../system/host.ts";
 import { isResting, listFailures } from "./failures.ts";
 

@@ -1,6 +1,6 @@
 import { HearsayError, messageOf, Pause } from "../core/errors.ts";
+import type { Db, StepFailure } from "../store/schema.ts";
 import type { Store } from "../store/store.ts";
-import type { Db, StepFailure } from "../store/tables.ts";
 import { redact } from "../system/redaction/index.ts";
 import { retryTime } from "./backoff.ts";
 

@@ -1,6 +1,6 @@
 import type { Attempt, TrialMerge } from "../core/records/task.ts";
 import { clusterFamily } from "./clusters.ts";
-import type { Db } from "./tables.ts";
+import type { Db } from "./schema.ts";
 
 export function attemptsOf(db: Db, task_id: string): Promise<Attempt[]> {
   return db.selectFrom("attempts").selectAll().where("task_id", "=", task_id).orderBy("number").execute();

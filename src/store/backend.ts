@@ -1,7 +1,7 @@
 import type { Dialect } from "kysely";
 import { broken, codeOf, type HearsayError } from "../core/errors.ts";
 import type { Spelling } from "./migrations/migration.ts";
-import type { Db } from "./tables.ts";
+import type { Db } from "./schema.ts";
 
 export type StoreKind = "sqlite" | "postgresql";
 

@@ -1,6 +1,6 @@
 import type { Candidate, Proposal } from "../core/cases/candidate.ts";
 import { stableId } from "../system/ids.ts";
-import type { Db } from "./tables.ts";
+import type { Db } from "./schema.ts";
 
 /** The id follows from the key, so it is known before the candidate is stored, and is the same in every clone. */
 export function candidateId(key: string): string {

@@ -2,7 +2,7 @@ import { type SelectQueryBuilder, sql } from "kysely";
 import { INBOX_STATES } from "../core/lifecycle.ts";
 import type { Cluster } from "../core/records/cluster.ts";
 import { resolveId } from "./resolve-id.ts";
-import type { Db, Tables } from "./tables.ts";
+import type { Db, Tables } from "./schema.ts";
 
 /** 0 in the inbox and 1 elsewhere. It has to match the index `clusters_by_attention`, so it binds no parameter. */
 const SHELF = sql<number>`(case when status in (${sql.join(INBOX_STATES.map((state) => sql.lit(state)))})

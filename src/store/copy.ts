@@ -1,7 +1,7 @@
 import { CompiledQuery } from "kysely";
 import type { TableLayout } from "./layout.ts";
+import type { Db } from "./schema.ts";
 import type { Store } from "./store.ts";
-import type { Db } from "./tables.ts";
 
 /** A value as both databases keep it: JSON is still text, and a flag 0 or 1. */
 export type Cell = string | number | Uint8Array | null;

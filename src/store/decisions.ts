@@ -1,5 +1,5 @@
 import { Decision } from "../core/records/decision.ts";
-import type { Db } from "./tables.ts";
+import type { Db } from "./schema.ts";
 
 const COLUMNS = Decision.keyof().options;
 

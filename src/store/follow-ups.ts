@@ -1,5 +1,4 @@
-import type { FollowUp } from "./migrations/008-follow-ups.ts";
-import type { Db } from "./tables.ts";
+import type { Db, FollowUp } from "./schema.ts";
 
 export async function linkToFix(tx: Db, link: FollowUp): Promise<void> {
   await tx

@@ -1,4 +1,4 @@
-import type { Db } from "./tables.ts";
+import type { Db } from "./schema.ts";
 
 /** Call when signals leave a problem, so that its records stay as narrow as they were. */
 export async function recordLeaving(tx: Db, cluster_id: string, signal_ids: readonly string[]): Promise<void> {

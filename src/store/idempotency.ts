@@ -1,5 +1,4 @@
-import type { IdempotencyRow } from "./migrations/024-idempotency.ts";
-import type { Db } from "./tables.ts";
+import type { Db, IdempotencyRow } from "./schema.ts";
 
 /** Takes the key, or returns the row of the request that took it first. */
 export async function takeKey(tx: Db, row: IdempotencyRow, now: string): Promise<IdempotencyRow | undefined> {

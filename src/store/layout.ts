@@ -1,8 +1,8 @@
 import { Kysely, sql } from "kysely";
 import { systemClock } from "../system/clock.ts";
 import { FORMAT, migrate } from "./migrate.ts";
+import type { Db, Tables } from "./schema.ts";
 import { sqliteBackend } from "./sqlite.ts";
-import type { Db, Tables } from "./tables.ts";
 
 export interface TableLayout {
   name: string;

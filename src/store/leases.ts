@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import { refused } from "../core/errors.ts";
 import { hasExited } from "../system/host.ts";
-import type { Db, LeaseRow } from "./tables.ts";
+import type { Db, LeaseRow } from "./schema.ts";
 
 /** The right to write about one subject, until it expires or is taken away. */
 export type Lease = Pick<LeaseRow, "subject" | "holder" | "token">;

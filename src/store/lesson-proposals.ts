@@ -1,5 +1,5 @@
 import type { LessonProposal } from "../core/records/lesson.ts";
-import type { Db, Tables } from "./tables.ts";
+import type { Db, Tables } from "./schema.ts";
 
 export type StoredLessonProposal = LessonProposal & Pick<Tables["lesson_proposals"], "settled_by" | "note" | "offered">;
 

@@ -1,6 +1,6 @@
 import type { LessonReview, LinkedFinding, Sighting } from "../core/records/lesson-review.ts";
 import { resolveId } from "./resolve-id.ts";
-import type { Db } from "./tables.ts";
+import type { Db } from "./schema.ts";
 
 const ROWS_PER_INSERT = 200;
 

@@ -1,6 +1,6 @@
 import type { Attempt } from "../core/records/task.ts";
 import { latestAttempt } from "./attempts.ts";
-import type { Db } from "./tables.ts";
+import type { Db } from "./schema.ts";
 
 export type LinkedAttempt = Attempt & { head: string };
 

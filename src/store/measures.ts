@@ -1,8 +1,8 @@
 import { type RawBuilder, sql } from "kysely";
 import type { State } from "../core/lifecycle.ts";
 import type { OutboxItem } from "../core/records/outbox.ts";
+import type { Db } from "./schema.ts";
 import type { Store } from "./store.ts";
-import type { Db } from "./tables.ts";
 
 const TOTAL = sql<number>`cast(count(*) as integer)`.as("total");
 

@@ -26,7 +26,7 @@ import { overview } from "./migrations/023-overview.ts";
 import { idempotency } from "./migrations/024-idempotency.ts";
 import { upkeep } from "./migrations/025-upkeep.ts";
 import type { Migration, Spelling } from "./migrations/migration.ts";
-import type { Db } from "./tables.ts";
+import type { Db } from "./schema.ts";
 
 /** A store's format version is the number of these that it has had. */
 const MIGRATIONS: readonly Migration[] = [

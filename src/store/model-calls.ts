@@ -1,6 +1,5 @@
 import { sql } from "kysely";
-import type { ModelCall } from "./migrations/010-models.ts";
-import type { Db } from "./tables.ts";
+import type { Db, ModelCall } from "./schema.ts";
 
 const IDS_AT_ONCE = 400;
 

@@ -4,7 +4,7 @@ import type { Move } from "../core/records/cluster.ts";
 import type { OutboxIntent } from "../core/records/outbox.ts";
 import { revokeLease } from "./leases.ts";
 import { cancelUnsent, enqueue } from "./outbox.ts";
-import type { Db } from "./tables.ts";
+import type { Db } from "./schema.ts";
 
 export interface MoveRequest extends Pick<Move, "cluster_id" | "to" | "actor" | "at" | "reason"> {
   evidence?: string[];

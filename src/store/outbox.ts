@@ -1,7 +1,7 @@
 import type { OutboxIntent, OutboxItem, OutboxStatus } from "../core/records/outbox.ts";
 import { newId } from "../system/ids.ts";
 import { resolveId } from "./resolve-id.ts";
-import type { Db } from "./tables.ts";
+import type { Db } from "./schema.ts";
 
 /** Stores each intent once, however often it is given. */
 export async function enqueue(tx: Db, cluster_id: string, intents: readonly OutboxIntent[], at: string): Promise<void> {

@@ -1,6 +1,6 @@
 import { refused } from "../core/errors.ts";
 import { describePauses, OUTWARD, type Outward, type Paused } from "../core/records/pause.ts";
-import type { Db } from "./tables.ts";
+import type { Db } from "./schema.ts";
 
 /** What paused work waits on, in the agenda. */
 export const PAUSE = "the pause";

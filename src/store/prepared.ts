@@ -1,5 +1,5 @@
 import type { Compilable, CompiledQuery, QueryResult } from "kysely";
-import type { Db } from "./tables.ts";
+import type { Db } from "./schema.ts";
 
 const ROWS_PER_STATEMENT = 100;
 

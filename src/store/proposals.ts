@@ -3,7 +3,7 @@ import type { Assessment } from "../core/records/decision.ts";
 import type { Proposal } from "../core/records/proposal.ts";
 import { getDecision } from "./decisions.ts";
 import { resolveId } from "./resolve-id.ts";
-import type { Db, Tables } from "./tables.ts";
+import type { Db, Tables } from "./schema.ts";
 
 export type StoredProposal = Selectable<Tables["proposals"]>;
 

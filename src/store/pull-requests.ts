@@ -1,6 +1,6 @@
 import type { PullRequest } from "../core/records/pull-request.ts";
 import type { Task } from "../core/records/task.ts";
-import type { Db } from "./tables.ts";
+import type { Db } from "./schema.ts";
 
 export function pullRequestOf(db: Db, task_id: string): Promise<PullRequest | undefined> {
   return db.selectFrom("pull_requests").selectAll().where("task_id", "=", task_id).executeTakeFirst();

@@ -1,5 +1,4 @@
-import type { Regrouping } from "./migrations/003-grouping.ts";
-import type { Db } from "./tables.ts";
+import type { Db, Regrouping } from "./schema.ts";
 
 /** The merges and splits that touched any of these clusters, oldest first. */
 export function regroupingsOf(db: Db, ids: string[]): Promise<Regrouping[]> {

@@ -1,5 +1,5 @@
+import type { Db } from "./schema.ts";
 import type { Store } from "./store.ts";
-import type { Db } from "./tables.ts";
 
 /** A store whose transactions run in full and are then rolled back, so that a preview meets the real refusals. */
 export function rehearsal(store: Store): Store {

@@ -1,5 +1,5 @@
 import { isProcessId } from "../system/host.ts";
-import type { Db, LeaseRow } from "./tables.ts";
+import type { Db, LeaseRow } from "./schema.ts";
 
 /** What running processes know of a store whose rows are about to be replaced. */
 export interface Holders {

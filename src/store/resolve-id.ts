@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { invalid, notFound } from "../core/errors.ts";
-import type { Db } from "./tables.ts";
+import type { Db } from "./schema.ts";
 
 const RECORDS = {
   signals: { column: "signal_id", noun: "signal", command: "signal list" },

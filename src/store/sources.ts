@@ -1,7 +1,6 @@
-import type { SourceTables } from "./migrations/006-sources.ts";
-import type { Db } from "./tables.ts";
+import type { Db, SourceRow, Tables } from "./schema.ts";
 
-export type SourceState = SourceTables["sources"];
+export type SourceState = SourceRow;
 
 export async function sourceState(db: Db, source_key: string): Promise<SourceState> {
   const row = await db.selectFrom("sources").selectAll().where("source_key", "=", source_key).executeTakeFirst();
@@ -45,7 +44,7 @@ export async function ownPosts(db: Db, source: string, source_scope: string): Pr
   return new Set(rows.map(({ source_id }) => source_id));
 }
 
-export async function rememberOwnPost(tx: Db, post: SourceTables["own_posts"]): Promise<void> {
+export async function rememberOwnPost(tx: Db, post: Tables["own_posts"]): Promise<void> {
   await tx
     .insertInto("own_posts")
     .values(post)

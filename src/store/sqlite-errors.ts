@@ -4,7 +4,7 @@ import { sql } from "kysely";
 import { diskFull, readOnly } from "../core/disk-errors.ts";
 import { broken, type HearsayError, messageOf } from "../core/errors.ts";
 import { oneLine } from "../core/text.ts";
-import type { Db } from "./tables.ts";
+import type { Db } from "./schema.ts";
 
 // For a statement that returns rows, @photostructure/sqlite gives SQLite's message and no code.
 const RESULTS = {

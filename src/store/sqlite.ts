@@ -18,8 +18,8 @@ import { type Backend, storeBusy } from "./backend.ts";
 import { encodeValue, rowDecoder, type StoredValue } from "./columns.ts";
 import { lending } from "./lending.ts";
 import { MIGRATIONS_TABLE } from "./migrations/migration.ts";
+import type { Db } from "./schema.ts";
 import { isBusy, sqliteFault } from "./sqlite-errors.ts";
-import type { Db } from "./tables.ts";
 
 const BUSY_LIMIT_MS = 120_000;
 const CACHED_STATEMENTS = 200;

@@ -7,9 +7,9 @@ import type { Clock } from "../system/clock.ts";
 import { createDataFolder } from "../system/settings.ts";
 import type { StoreKind } from "./backend.ts";
 import { formatVersion, migrate } from "./migrate.ts";
+import type { Db, Tables } from "./schema.ts";
 import { sqliteBackend } from "./sqlite.ts";
 import { sqliteFault } from "./sqlite-errors.ts";
-import type { Db, Tables } from "./tables.ts";
 
 const STORE_FILE = "hearsay.db";
 

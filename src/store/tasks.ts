@@ -4,7 +4,7 @@ import type { Verification, Waiver } from "../core/records/evidence.ts";
 import { Review, type Task } from "../core/records/task.ts";
 import { getCluster } from "./clusters.ts";
 import { resolveId } from "./resolve-id.ts";
-import type { Db } from "./tables.ts";
+import type { Db } from "./schema.ts";
 
 /** The task that `id` names. A problem's id names its latest task. */
 export async function getTask(db: Db, id: string): Promise<Task> {

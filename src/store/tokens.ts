@@ -1,6 +1,5 @@
 import { createHash, randomBytes } from "node:crypto";
-import type { TokenRow } from "./migrations/020-tokens.ts";
-import type { Db } from "./tables.ts";
+import type { Db, TokenRow } from "./schema.ts";
 
 export type { TokenRow };
 

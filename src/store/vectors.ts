@@ -1,5 +1,5 @@
 import { unpack } from "../core/vectors.ts";
-import type { Db, Tables } from "./tables.ts";
+import type { Db, Tables } from "./schema.ts";
 
 const IDS_AT_ONCE = 500;
 

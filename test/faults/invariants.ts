@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { canMove } from "../../src/core/lifecycle.ts";
 import { historyOf } from "../../src/store/moves.ts";
-import type { Db } from "../../src/store/tables.ts";
+import type { Db } from "../../src/store/schema.ts";
 import { FIXED } from "../support/loop.ts";
 import { git } from "../support/repository.ts";
 import type { Boundary } from "./protocol.ts";

@@ -1,4 +1,4 @@
-import type { LeaseRow } from "../../src/store/tables.ts";
+import type { LeaseRow } from "../../src/store/schema.ts";
 
 /** A place at which a worker stops until the test lets it go on. */
 export interface Boundary {

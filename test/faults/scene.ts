@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
 import { type InputOf, type OperationName, perform, Session } from "../../src/operations/index.ts";
-import type { Db } from "../../src/store/tables.ts";
+import type { Db } from "../../src/store/schema.ts";
 import { githubWorld } from "../sources/github-world.ts";
 import { BUGGY, FIX, PRODUCT, REPORT } from "../support/loop.ts";
 import { fakeClock } from "../support/project.ts";

@@ -6,7 +6,7 @@ import type { KyselyPlugin } from "kysely";
 import type { Leased } from "../../src/domain/step.ts";
 import { STEPS } from "../../src/engine/steps.ts";
 import { perform, Session } from "../../src/operations/index.ts";
-import type { Db } from "../../src/store/tables.ts";
+import type { Db } from "../../src/store/schema.ts";
 import type { Boundary, Order, Report } from "./protocol.ts";
 
 type Stop = (at: Boundary["at"], what?: string, more?: Partial<Boundary>) => Promise<void>;

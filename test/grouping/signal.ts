@@ -1,4 +1,4 @@
-import type { Tables } from "../../src/store/tables.ts";
+import type { Tables } from "../../src/store/schema.ts";
 
 export type Row = Partial<Tables["signals"]> & { source_id: string };
 

@@ -5,7 +5,7 @@ import type { Agent, AgentRequest, AgentResult } from "../../core/ports/agent.ts
 import type { AgentRun, Task } from "../../core/records/task.ts";
 import { milliseconds } from "../../core/time/duration.ts";
 import { refuseIfPaused } from "../../store/pauses.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { newId } from "../../system/ids.ts";
 import { guideFolders } from "../../system/package-files.ts";

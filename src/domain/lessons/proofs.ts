@@ -1,5 +1,5 @@
 import type { Lesson, LessonEvidence, LessonProof } from "../../core/records/lesson.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { digest } from "../../system/ids.ts";
 
 /** That a check fails at one commit and passes at another, in the lesson's own words. */

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { type Signal, Visibility } from "../../core/records/signal.ts";
-import type { ModelVerdict } from "../../store/migrations/014-model-verdicts.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db, ModelVerdict } from "../../store/schema.ts";
 import type { Project } from "../project.ts";
 import { askModel, modelPause } from "./ask.ts";
 

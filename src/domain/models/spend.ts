@@ -1,8 +1,7 @@
 import type { Purpose } from "../../core/config/models.ts";
 import { count, dollars } from "../../core/text.ts";
 import { dateIn } from "../../core/time/calendar.ts";
-import type { ModelCall } from "../../store/migrations/010-models.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db, ModelCall } from "../../store/schema.ts";
 import type { Project } from "../project.ts";
 import { spentOn } from "../tasks/budget.ts";
 

@@ -5,8 +5,8 @@ import { oneLine } from "../../core/text.ts";
 import { compareToRelease } from "../../core/versions.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { historyOf } from "../../store/moves.ts";
+import type { Db } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals.ts";
-import type { Db } from "../../store/tables.ts";
 import { getTask } from "../../store/tasks.ts";
 import { recipients, reportsByThread } from "../outward/recipients.ts";
 

@@ -3,7 +3,7 @@ import type { Move } from "../../core/records/cluster.ts";
 import { Choice, STATE_AFTER } from "../../core/records/decision.ts";
 import { clusterFamily } from "../../store/clusters.ts";
 import { historyOf } from "../../store/moves.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 
 /** Names a problem as it stands, such as `c-4k9x@3`. Every move changes it, even one back to the same status. */
 export async function stateTagOf(db: Db, cluster_id: string): Promise<string> {

@@ -1,7 +1,6 @@
 import { refused } from "../../core/errors.ts";
-import type { SignalLabel } from "../../store/migrations/002-intake.ts";
+import type { Db, SignalLabel } from "../../store/schema.ts";
 import type { Store } from "../../store/store.ts";
-import type { Db } from "../../store/tables.ts";
 import { digest } from "../../system/ids.ts";
 
 /** Records a person's correction, and sends the signal back to be screened with it. */

@@ -1,6 +1,6 @@
 import type { Judgement, Reason } from "../../core/records/evidence.ts";
 import type { Attempt, Review, Task } from "../../core/records/task.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { reviewsOf, waiversOf } from "../../store/tasks.ts";
 import { digest } from "../../system/ids.ts";
 import type { Policy } from "../../system/policy.ts";

@@ -3,7 +3,7 @@ import { count, dollars } from "../../core/text.ts";
 import { dateIn } from "../../core/time/calendar.ts";
 import { attemptsAtProblem } from "../../store/attempts.ts";
 import { clusterFamily } from "../../store/clusters.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import type { Project } from "../project.ts";
 
 const LONGEST_DAY_MS = 26 * 3_600_000;

@@ -3,7 +3,7 @@ import type { Attempt, Task } from "../../core/records/task.ts";
 import { count } from "../../core/text.ts";
 import { attemptsAtProblem, updateAttempt } from "../../store/attempts.ts";
 import { type MoveRequest, moveCluster } from "../../store/moves.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { getTask } from "../../store/tasks.ts";
 import type { Leased } from "../step.ts";
 

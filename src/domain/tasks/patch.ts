@@ -4,7 +4,7 @@ import type { Proof } from "../../core/records/evidence.ts";
 import type { Attempt, Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
 import { latestAttempt, patchOf } from "../../store/attempts.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { proofCacheDir } from "../../system/cache.ts";
 import { Workbench } from "../../system/git/workbench.ts";
 import type { Policy } from "../../system/policy.ts";

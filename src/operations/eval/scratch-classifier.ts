@@ -3,8 +3,8 @@ import type { Project } from "../../domain/project.ts";
 import type { Classify, Example } from "../../stages/evaluation/kinds.ts";
 import { storeItems } from "../../stages/intake/store-items.ts";
 import { classifyPending } from "../../stages/screening/classify.ts";
+import type { Db } from "../../store/schema.ts";
 import { openStore, type Store } from "../../store/store.ts";
-import type { Db } from "../../store/tables.ts";
 import { createScratch, removeScratch } from "../../system/scratch.ts";
 
 /** Screens as an import does, in a store that is thrown away, and with no model to spend on. */

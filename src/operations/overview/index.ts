@@ -8,7 +8,7 @@ import { readAgenda } from "../../engine/agenda.ts";
 import { STEPS } from "../../engine/steps.ts";
 import { pendingBaselines } from "../../stages/cases/pending-baselines.ts";
 import { listPauses } from "../../store/pauses.ts";
-import type { StepFailure } from "../../store/tables.ts";
+import type { StepFailure } from "../../store/schema.ts";
 import { projectOperation } from "../operation.ts";
 import { readNeeds } from "./needs.ts";
 import { countProblems } from "./problems.ts";

@@ -4,7 +4,7 @@ import type { Agenda } from "../../engine/agenda.ts";
 import { countWaitingCandidates } from "../../store/candidates.ts";
 import { listOutbox } from "../../store/outbox.ts";
 import { PAUSE } from "../../store/pauses.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { IS_UNCHECKED } from "../signal/screening.ts";
 
 type Waiting = Agenda["waiting"][number];

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { INBOX_STATES } from "../../core/lifecycle.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 
 export async function countProblems(db: Db): Promise<{ problems: number; undecided: number }> {
   const counts = await db

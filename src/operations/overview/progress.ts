@@ -1,6 +1,6 @@
 import { type RawBuilder, sql } from "kysely";
 import type { State } from "../../core/lifecycle.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 
 /** One task, and when it passed each point. Null: it has not, or it went round that point. */
 export interface Journey {

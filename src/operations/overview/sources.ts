@@ -2,8 +2,8 @@ import { sql } from "kysely";
 import { configuredSources } from "../../adapters/sources/configured.ts";
 import { milliseconds } from "../../core/time/duration.ts";
 import type { Project } from "../../domain/project.ts";
+import type { Db, StepFailure } from "../../store/schema.ts";
 import { sourceState } from "../../store/sources.ts";
-import type { Db, StepFailure } from "../../store/tables.ts";
 
 /** A source is overdue once it has missed this many collections. */
 const MISSED_READS = 3;

@@ -1,7 +1,7 @@
 import { createCipheriv, createDecipheriv, createHmac, randomBytes } from "node:crypto";
 import { refused } from "../../core/errors.ts";
 import { keepAnswer, releaseKey, takeKey } from "../../store/idempotency.ts";
-import type { IdempotencyRow } from "../../store/migrations/024-idempotency.ts";
+import type { IdempotencyRow } from "../../store/schema.ts";
 import { hasExited, processId } from "../../system/host.ts";
 import type { Session } from "../session.ts";
 import { after } from "../token/sign-in.ts";

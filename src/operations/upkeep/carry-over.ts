@@ -4,8 +4,8 @@ import { forgetSignals } from "../../stages/intake/forget.ts";
 import { listOutbox, updateOutboxItem } from "../../store/outbox.ts";
 import { addPauses, listPauses } from "../../store/pauses.ts";
 import { fenceOutWorkers, type Holders, holdersOf } from "../../store/replacing.ts";
+import type { Db, Tables } from "../../store/schema.ts";
 import type { Store } from "../../store/store.ts";
-import type { Db, Tables } from "../../store/tables.ts";
 
 const MAY_HAVE_GONE = "It may have been sent after the backup that this store was restored from.";
 

@@ -3,7 +3,7 @@ import { invalid, notFound } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import { findCandidate, listCandidates } from "../../store/candidates.ts";
 import { resolveId } from "../../store/resolve-id.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import type { DecisionContext } from "./answers.ts";
 import { parseCandidateId, proposedId } from "./drafts.ts";
 import { type CaseFile, isDraftFile, readCaseFiles } from "./files.ts";

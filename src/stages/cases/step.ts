@@ -5,7 +5,7 @@ import { oneLine } from "../../core/text.ts";
 import type { Step } from "../../domain/step.ts";
 import { provenAttempt } from "../../domain/tasks/patch.ts";
 import { proposeCandidates } from "../../store/candidates.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { getTask } from "../../store/tasks.ts";
 import { shellQuote } from "../../system/process.ts";
 import { redact } from "../../system/redaction/index.ts";

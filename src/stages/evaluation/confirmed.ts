@@ -1,5 +1,5 @@
 import { IMPORTED_PLACE } from "../../core/records/cluster.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { append, type Entry, type History, isOpener, openersByCluster, textsOf } from "./history.ts";
 
 export const ORIGINS = ["merges", "closed_as_duplicate", "comments", "imported_clusters", "links_file"] as const;

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import type { Signal } from "../../core/records/signal.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 
 const COLUMNS = [
   "signal_id",

@@ -1,5 +1,5 @@
 import { IMPORTED_PLACE } from "../../core/records/cluster.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { groupsOf, type Link } from "./confirmed.ts";
 import { append, type Entry, type History, isOpener, share } from "./history.ts";
 

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { Kind, type Relevance, type Signal } from "../../core/records/signal.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { digest } from "../../system/ids.ts";
 import { share } from "./history.ts";
 

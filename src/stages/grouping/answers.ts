@@ -4,7 +4,7 @@ import { isMarkedByHand } from "../../core/records/outbox.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { opensThread, threadOf } from "../../domain/problems/facts.ts";
 import { type Fix, standingFix } from "../../domain/problems/recurrences.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { readAnswer } from "./answer-reading.ts";
 
 /** One of our posts, with the problem that the report it answers is in by now. */

@@ -1,5 +1,5 @@
 import type { Signal } from "../../core/records/signal.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { type Mention, mentionedBy } from "./mentions.ts";
 import { post, searchIn, withdraw } from "./postings.ts";
 import { type Reading, readTerms, type Written } from "./terms.ts";

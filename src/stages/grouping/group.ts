@@ -8,7 +8,7 @@ import type { Step } from "../../domain/step.ts";
 import { linkToFix, unlinkAnswer } from "../../store/follow-ups.ts";
 import { recordLeaving } from "../../store/former-members.ts";
 import { prepared } from "../../store/prepared.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { outdateComparisons } from "../../store/vectors.ts";
 import { type Answer, asAnswer, type PostCache } from "./answers.ts";
 import { type Indexed, indexSignals, rebuildOutdated } from "./documents.ts";

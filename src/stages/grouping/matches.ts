@@ -1,5 +1,5 @@
 import type { Signal, Similar } from "../../core/records/signal.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import type { Document, Indexed } from "./documents.ts";
 import type { Mention } from "./mentions.ts";
 import { Comparer, hasTerm } from "./vector.ts";

@@ -1,6 +1,6 @@
 import type { Signal } from "../../core/records/signal.ts";
 import { prepared } from "../../store/prepared.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 
 /** `same`: its author says outright that it is the same problem. */
 export type Mention = "same" | "named";

@@ -3,7 +3,7 @@ import type { Signal, Visibility } from "../../core/records/signal.ts";
 import { BATCH_SIZE, type Ballot, ballotStep, type Entry, putToModel, saveVerdict } from "../../domain/models/index.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Step } from "../../domain/step.ts";
-import type { Db, Tables } from "../../store/tables.ts";
+import type { Db, Tables } from "../../store/schema.ts";
 import { joinable, mergeByModel, STANDS_APART, standingApart } from "./model-merge.ts";
 
 const READ_AT_ONCE = 100;

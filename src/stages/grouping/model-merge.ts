@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import type { State } from "../../core/lifecycle.ts";
 import type { Signal } from "../../core/records/signal.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { mergeClusters } from "./regroup.ts";
 
 /** In a problem that is rejected, put off or fixed, a report would be out of sight. */

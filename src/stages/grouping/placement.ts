@@ -5,7 +5,7 @@ import { opensThread } from "../../domain/problems/facts.ts";
 import type { WordReader } from "../../domain/problems/words.ts";
 import { byScope } from "../../domain/reports/scopes.ts";
 import { prepared } from "../../store/prepared.ts";
-import type { Db, Tables } from "../../store/tables.ts";
+import type { Db, Tables } from "../../store/schema.ts";
 import { type Answer, fixBehind } from "./answers.ts";
 import type { Indexed } from "./documents.ts";
 import { groundsToJoin, hardEvidence, isWorthReading } from "./joins.ts";

@@ -1,6 +1,6 @@
 import { chunks } from "../../store/chunks.ts";
 import { preparedForRows } from "../../store/prepared.ts";
-import type { Db, Tables } from "../../store/tables.ts";
+import type { Db, Tables } from "../../store/schema.ts";
 import { MOST_POSTINGS, type TermTable } from "./term-table.ts";
 import { bytesOf, eachTerm, type Vector, viewOf } from "./vector.ts";
 

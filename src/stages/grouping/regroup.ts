@@ -5,10 +5,9 @@ import { listOf } from "../../core/text.ts";
 import { chunks } from "../../store/chunks.ts";
 import { clusterFamily, getCluster } from "../../store/clusters.ts";
 import { recordLeaving } from "../../store/former-members.ts";
-import type { Regrouping } from "../../store/migrations/003-grouping.ts";
 import { resolveId } from "../../store/resolve-id.ts";
+import type { Db, Regrouping } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals.ts";
-import type { Db } from "../../store/tables.ts";
 import { newId } from "../../system/ids.ts";
 import { createCluster, openTaskOf, refreshFacts } from "./upkeep.ts";
 

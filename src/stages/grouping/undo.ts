@@ -1,9 +1,8 @@
 import { refused } from "../../core/errors.ts";
 import { getCluster } from "../../store/clusters.ts";
-import type { Regrouping } from "../../store/migrations/003-grouping.ts";
 import { latestRegrouping, regroupingsOf } from "../../store/regroupings.ts";
+import type { Db, Regrouping } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals.ts";
-import type { Db } from "../../store/tables.ts";
 import { type Attribution, mergeClusters, moveSignals, newChange } from "./regroup.ts";
 import { refreshFacts } from "./upkeep.ts";
 

@@ -5,8 +5,8 @@ import { isReport, type Signal, Visibility } from "../../core/records/signal.ts"
 import { type Facts, factsOf, opensThread, threadOf } from "../../domain/problems/facts.ts";
 import { moveCluster } from "../../store/moves.ts";
 import { prepared } from "../../store/prepared.ts";
+import type { Db, Tables } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals.ts";
-import type { Db, Tables } from "../../store/tables.ts";
 import { newId } from "../../system/ids.ts";
 
 const ACTOR = "hearsay";

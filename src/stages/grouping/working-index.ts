@@ -1,7 +1,7 @@
 import { type WordReader, wordReader } from "../../domain/problems/words.ts";
 import { chunks } from "../../store/chunks.ts";
 import { preparedForRows } from "../../store/prepared.ts";
-import type { Db, Tables } from "../../store/tables.ts";
+import type { Db, Tables } from "../../store/schema.ts";
 import { loadPostings, post, savePostings } from "./postings.ts";
 import { TermTable } from "./term-table.ts";
 import { bytesOf, eachTerm, type Vector, viewOf } from "./vector.ts";

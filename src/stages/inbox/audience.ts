@@ -5,9 +5,9 @@ import { mayReach, Visibility } from "../../core/records/signal.ts";
 import { type Facts, factsOf } from "../../domain/problems/facts.ts";
 import { sampleOf, weigh } from "../../domain/problems/grounds.ts";
 import { whyOf } from "../../domain/problems/rank.ts";
+import type { Tables } from "../../store/schema.ts";
 import { selectSignals } from "../../store/signals.ts";
 import type { Store } from "../../store/store.ts";
-import type { Tables } from "../../store/tables.ts";
 import { someSignal } from "./filter.ts";
 import { allOf, type Test } from "./text-match.ts";
 

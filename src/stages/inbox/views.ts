@@ -6,12 +6,11 @@ import { findRecurrences } from "../../domain/problems/recurrences.ts";
 import { stateTagOf } from "../../domain/problems/state-tag.ts";
 import { chunks } from "../../store/chunks.ts";
 import { clusterFamily, getCluster } from "../../store/clusters.ts";
-import type { Regrouping } from "../../store/migrations/003-grouping.ts";
 import { historyOf } from "../../store/moves.ts";
 import { latestRegrouping, regroupingsOf } from "../../store/regroupings.ts";
+import type { Db, Regrouping } from "../../store/schema.ts";
 import { selectSignals } from "../../store/signals.ts";
 import type { Store } from "../../store/store.ts";
-import type { Db } from "../../store/tables.ts";
 import { type Portrait, portraitOf } from "./portrait.ts";
 import { paged, type Selection, selectClusters } from "./select.ts";
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type RawBuilder, sql } from "kysely";
 import type { Signal } from "../../core/records/signal.ts";
-import type { Db, Tables } from "../../store/tables.ts";
+import type { Db, Tables } from "../../store/schema.ts";
 import { type Eraser, eraseWithin, nameEraser } from "./quotes.ts";
 
 interface Place {

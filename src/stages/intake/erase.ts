@@ -4,7 +4,7 @@ import { outdateLearning } from "../../domain/reports/labels.ts";
 import { eraseAnswers } from "../../store/idempotency.ts";
 import { dropAnswersAbout } from "../../store/model-calls.ts";
 import { eraseProposalsFrom } from "../../store/proposals.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 
 const IDS_AT_ONCE = 500;
 

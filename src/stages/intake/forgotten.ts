@@ -1,6 +1,6 @@
 import { UNKNOWN } from "../../core/records/common.ts";
 import { nameKey } from "../../core/records/signal.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { digest } from "../../system/ids.ts";
 import type { PreparedItem } from "./prepare.ts";
 

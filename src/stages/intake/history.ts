@@ -1,5 +1,5 @@
 import { byScope } from "../../domain/reports/scopes.ts";
-import type { Db, SignalRow } from "../../store/tables.ts";
+import type { Db, SignalRow } from "../../store/schema.ts";
 
 /** The comments of a thread that was closed when first seen are history too, whichever of them came first. */
 export async function extendHistory(tx: Db, created: readonly SignalRow[]): Promise<void> {

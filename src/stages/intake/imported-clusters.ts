@@ -2,7 +2,7 @@ import { SET_ASIDE_STATES, type State } from "../../core/lifecycle.ts";
 import { IMPORTED_PLACE } from "../../core/records/cluster.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { moveCluster } from "../../store/moves.ts";
-import type { Db, SignalRow } from "../../store/tables.ts";
+import type { Db, SignalRow } from "../../store/schema.ts";
 import { stableId } from "../../system/ids.ts";
 import type { PreparedItem } from "./prepare.ts";
 

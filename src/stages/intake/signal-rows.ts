@@ -3,8 +3,7 @@ import { UNKNOWN } from "../../core/records/common.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { isChat } from "../../core/records/signal.ts";
 import { describe } from "../../domain/reports/describe.ts";
-import type { SignalLabel } from "../../store/migrations/002-intake.ts";
-import type { SignalRow } from "../../store/tables.ts";
+import type { SignalLabel, SignalRow } from "../../store/schema.ts";
 import { digest, stableId } from "../../system/ids.ts";
 import type { PreparedItem } from "./prepare.ts";
 

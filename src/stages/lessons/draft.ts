@@ -8,7 +8,7 @@ import { inScope } from "../../domain/lessons/scope.ts";
 import { askModel } from "../../domain/models/index.ts";
 import type { Project } from "../../domain/project.ts";
 import { saveSightings } from "../../store/lesson-reviews.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { packageFile } from "../../system/package-files.ts";
 import { additionOf, todayIn } from "./add.ts";
 import { composeLesson, isSameRule, lessonIdFor, withRuns } from "./compose.ts";

@@ -1,4 +1,4 @@
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 
 /** A record whose author had the lesson before them. */
 export interface Given {

@@ -2,7 +2,7 @@ import type { Incident } from "../../core/records/lesson-review.ts";
 import type { Actor } from "../../core/roles.ts";
 import { shortCommit } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { type Git, splitOnNul } from "../../system/git/git.ts";
 import { newId, stableId } from "../../system/ids.ts";
 import { redactSecrets } from "../../system/redaction/index.ts";

@@ -1,7 +1,7 @@
 import { invalid } from "../../core/errors.ts";
 import type { Lesson } from "../../core/records/lesson.ts";
 import { phrasesOf, wordsOf } from "../../domain/reports/quotation.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { holdsKey } from "../../system/redaction/index.ts";
 
 const PAGE = 500;

@@ -8,7 +8,7 @@ import { findLessonProof } from "../../domain/lessons/proofs.ts";
 import { type LessonFiles, type LoadedLesson, readLessons } from "../../domain/lessons/read.ts";
 import type { Project } from "../../domain/project.ts";
 import { allFindings } from "../../store/lesson-reviews.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { isWithin } from "../../system/path-scope.ts";
 import { withoutSpoiltExamples } from "./findings/examples.ts";
 import { type Given, givenTo } from "./given-to.ts";

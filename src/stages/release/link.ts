@@ -11,7 +11,7 @@ import { attemptsAtProblem } from "../../store/attempts.ts";
 import { revokeLease } from "../../store/leases.ts";
 import { linkedAttempt } from "../../store/links.ts";
 import { historyOf, moveCluster } from "../../store/moves.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { updateTask } from "../../store/tasks.ts";
 import { newId } from "../../system/ids.ts";
 import type { MergedFix } from "./merged-fix.ts";

@@ -7,7 +7,7 @@ import { count, shortCommit } from "../../core/text.ts";
 import { fetchTarget, forgeOf } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Due, Leased, Step } from "../../domain/step.ts";
-import type { Closing, LinkTables } from "../../store/migrations/009-links.ts";
+import type { Closing, Tables } from "../../store/schema.ts";
 import type { Git } from "../../system/git/git.ts";
 import { asWaiting, readOffers, TRACKERS } from "./offers.ts";
 
@@ -20,7 +20,7 @@ const OVERLAP_MS = 60 * 60 * 1000;
 /** A merge that brings in more is a branch being synchronised, and not one fix. */
 const MOST_COMMITS_OF_A_FIX = 30;
 
-type Search = LinkTables["closing_searches"];
+type Search = Tables["closing_searches"];
 type Found = Omit<Closing, "noticed_at">;
 
 /** Notices merged changes that close a problem's issues, and offers to link them. It never links one itself. */

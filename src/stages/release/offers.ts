@@ -3,8 +3,7 @@ import type { State } from "../../core/lifecycle.ts";
 import { shortCommit } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Waiting } from "../../domain/step.ts";
-import type { Closing } from "../../store/migrations/009-links.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Closing, Db } from "../../store/schema.ts";
 import { isLinkable } from "./link.ts";
 
 /** The sources whose items a commit or pull request can close by number. */

@@ -8,7 +8,7 @@ import { proofContext, withPatch } from "../../domain/tasks/patch.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
 import { updateAttempt } from "../../store/attempts.ts";
 import { linkedAttempt } from "../../store/links.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { readPolicy } from "../../system/policy.ts";
 import { prove } from "../../verify/proof/index.ts";
 

@@ -8,7 +8,7 @@ import type { Project } from "../../domain/project.ts";
 import type { Leased, Pending, Step, Waiting } from "../../domain/step.ts";
 import { moveCluster } from "../../store/moves.ts";
 import { enqueue, updateOutboxItem } from "../../store/outbox.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { stableId } from "../../system/ids.ts";
 
 const UNSENT = ["waiting", "approved", "failed"] as const;

@@ -11,8 +11,8 @@ import { moveTask } from "../../domain/tasks/move.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
 import { historyOf } from "../../store/moves.ts";
 import { enqueue, listOutbox } from "../../store/outbox.ts";
+import type { Db } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals.ts";
-import type { Db } from "../../store/tables.ts";
 import { stableId } from "../../system/ids.ts";
 
 interface Plan {

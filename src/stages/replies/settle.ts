@@ -4,8 +4,8 @@ import type { Actor } from "../../core/roles.ts";
 import { listOf } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
 import { getOutboxItem, listOutbox, updateOutboxItem } from "../../store/outbox.ts";
+import type { Db } from "../../store/schema.ts";
 import { getSignal } from "../../store/signals.ts";
-import type { Db } from "../../store/tables.ts";
 
 export type OutboxAction = "approve" | "mark-sent" | "cancel";
 

@@ -4,7 +4,7 @@ import { milliseconds } from "../../core/time/duration.ts";
 import { readLessons } from "../../domain/lessons/index.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Step } from "../../domain/step.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { type Part, trimTask } from "./trim.ts";
 
 const SUBJECT = "retention";

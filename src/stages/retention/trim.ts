@@ -1,6 +1,6 @@
 import type { CaseResult } from "../../core/cases/plan.ts";
 import type { Judgement } from "../../core/records/evidence.ts";
-import type { Db, Tables } from "../../store/tables.ts";
+import type { Db, Tables } from "../../store/schema.ts";
 
 export type Part = Tables["trimmed"]["part"];
 

@@ -5,7 +5,7 @@ import type { Project } from "../../domain/project.ts";
 import { BATCH_ROWS, pause } from "../../domain/reports/batches.ts";
 import type { Step } from "../../domain/step.ts";
 import { prepared } from "../../store/prepared.ts";
-import type { Db, SignalRow } from "../../store/tables.ts";
+import type { Db, SignalRow } from "../../store/schema.ts";
 import { screenInBurst } from "./chat/burst.ts";
 import { joinConversations } from "./chat/conversations.ts";
 import { readCompany } from "./chat/thread-context.ts";

@@ -4,7 +4,7 @@ import { pack, unit, unpack } from "../../core/vectors.ts";
 import { type Embeddable, unlessUnavailable } from "../../domain/models/embeddings.ts";
 import type { Project } from "../../domain/project.ts";
 import { inBatches } from "../../domain/reports/batches.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { digest } from "../../system/ids.ts";
 
 const HEADING_LENGTH = 200;

@@ -4,8 +4,7 @@ import { Critical, ERASED, Kind, type Signal } from "../../core/records/signal.t
 import type { Project } from "../../domain/project.ts";
 import { inBatches, pause } from "../../domain/reports/batches.ts";
 import { outdateLearning } from "../../domain/reports/labels.ts";
-import type { SignalLabel } from "../../store/migrations/002-intake.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db, SignalLabel } from "../../store/schema.ts";
 import { digest } from "../../system/ids.ts";
 
 type Mapped = Pick<SignalLabel, "kind" | "relevance"> & Pick<Signal, "critical"> & { mapped_from: string };

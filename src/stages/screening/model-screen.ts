@@ -2,7 +2,7 @@ import { type SelectQueryBuilder, sql } from "kysely";
 import { Kind, type Signal, type Visibility } from "../../core/records/signal.ts";
 import { BATCH_SIZE, type Ballot, ballotStep, putToModel, SHOWN } from "../../domain/models/index.ts";
 import type { Step } from "../../domain/step.ts";
-import type { Db, Tables } from "../../store/tables.ts";
+import type { Db, Tables } from "../../store/schema.ts";
 
 const DECISIVE = ["bug_candidate", "feature_request", "question", "irrelevant"] as const;
 type Verdict = (typeof DECISIVE)[number] | "unsure";

@@ -1,5 +1,5 @@
 import type { Signal } from "../../core/records/signal.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 
 type Screened = Pick<Signal, "source" | "source_scope" | "source_id" | "thread" | "critical" | "visibility">;
 

@@ -8,7 +8,7 @@ import type { Pending, Step } from "../../domain/step.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { latestDecision } from "../../store/decisions.ts";
 import { moveCluster } from "../../store/moves.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { MODEL_TRIAGER } from "./model/to-request.ts";
 import { awaitedRelease, lazyReleases } from "./review-trigger.ts";
 

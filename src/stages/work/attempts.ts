@@ -7,7 +7,7 @@ import { oneLine } from "../../core/text.ts";
 import type { Leased } from "../../domain/step.ts";
 import { moveTask } from "../../domain/tasks/move.ts";
 import { attemptsAtProblem, patchOf, updateAttempt } from "../../store/attempts.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { getTask } from "../../store/tasks.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { newId } from "../../system/ids.ts";

@@ -3,7 +3,7 @@ import type { Attempt } from "../../core/records/task.ts";
 import { fenced, listOf } from "../../core/text.ts";
 import type { Section } from "../../domain/agents/briefing.ts";
 import { attemptsOf, patchOf } from "../../store/attempts.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { type ProofContext, verifyRelease } from "../../verify/proof/index.ts";
 

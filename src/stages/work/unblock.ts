@@ -6,7 +6,7 @@ import type { Leased } from "../../domain/step.ts";
 import { PLAN_GATES, SELF_REVIEW } from "../../domain/tasks/approval.ts";
 import { latestAttempt, trialMergesOf, updateAttempt } from "../../store/attempts.ts";
 import { linkedAttempt } from "../../store/links.ts";
-import type { Db } from "../../store/tables.ts";
+import type { Db } from "../../store/schema.ts";
 import { forgetVerification, reviewsOf, verificationsOf } from "../../store/tasks.ts";
 
 async function judgedAttempt(tx: Db, { task_id }: Task): Promise<Attempt & { head: string }> {

@@ -1,7 +1,7 @@
 import { type DatabaseConnection, type Dialect, Kysely, sql } from "kysely";
 import type { Visibility } from "../../core/records/signal.ts";
+import type { Db, Tables } from "../schema.ts";
 import type { Store } from "../store.ts";
-import type { Db, Tables } from "../tables.ts";
 import { conditionsFor, inSchema, type LowClearance, REAL } from "./conditions.ts";
 import { type Rule, rulesFor } from "./rules.ts";
 

@@ -1,4 +1,4 @@
-import type { Tables } from "../tables.ts";
+import type { Tables } from "../schema.ts";
 import { conditionsFor, type LowClearance, REAL, some } from "./conditions.ts";
 
 /** What a reader gets of a table, in SQL about its row `r`. */

@@ -1,38 +1,4 @@
-import type { Generated } from "kysely";
-import type { Signal } from "../../core/records/signal.ts";
 import type { Migration } from "./migration.ts";
-
-/** One merge or split by a person. `evidence` holds the ids of the signals that moved. */
-export interface Regrouping {
-  action: "merge" | "split";
-  from_cluster: string;
-  to_cluster: string;
-  evidence: string[];
-  actor: string;
-  at: string;
-  reason: string;
-  /** The same in every row that one command wrote. */
-  change_id: string;
-  /** The change that this one took back. */
-  undoes: string | null;
-}
-
-export interface GroupingTables {
-  /** A signal as it was last indexed. Numbers count up from 1, and an edit keeps its number. */
-  index_documents: Pick<Signal, "signal_id" | "source_id" | "created_at" | "source_state"> & {
-    document: number;
-    /** How many words were read, or null while the vector is of an earlier format. */
-    words: number | null;
-    /** 1 if it has a title. */
-    titled: number;
-    vector: Uint8Array;
-  };
-  /** A term's hash, how many documents have it, and the latest of them. */
-  index_terms: { term: number; documents: number; postings: Uint8Array };
-  /** One row. `index_terms` accounts for the documents up to `posted`; every batch raises `generation`. */
-  index_state: { posted: number; generation: number };
-  regroupings: Regrouping & { sequence: Generated<number> };
-}
 
 export const grouping: Migration = ({ sequence, binary }) => [
   `create table index_documents (

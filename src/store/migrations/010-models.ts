@@ -1,30 +1,4 @@
-import type { Generated } from "kysely";
-import type { Purpose } from "../../core/config/models.ts";
-import type { Usage } from "../../core/records/task.ts";
 import type { Migration } from "./migration.ts";
-
-/** One call: the ledger, the cache and the circuit's memory. The prompt is not kept. */
-export interface ModelCall extends Usage {
-  sequence: Generated<number>;
-  purpose: Purpose;
-  model: string;
-  /** Of the model's settings, so that mending them closes the circuit. */
-  settings_hash: string;
-  input_hash: string;
-  started_at: string;
-  /** It stays `started` after a crash, and is charged what was reserved. */
-  outcome: "started" | "answered" | "invalid" | "failed";
-  reserved_usd: number;
-  reason: string;
-  /** Null unless it was answered, and once a signal in its input is erased. */
-  answer_text: string | null;
-}
-
-export interface ModelTables {
-  model_calls: ModelCall;
-  /** Which signals a call was shown. */
-  model_inputs: { signal_id: string; call: number };
-}
 
 export const models: Migration = ({ sequence }) => [
   `create table model_calls (

@@ -1,18 +1,4 @@
-import type { Generated } from "kysely";
-import type { Proposal } from "../../core/records/proposal.ts";
 import type { Migration } from "./migration.ts";
-
-export interface ProposalTables {
-  proposals: Proposal & {
-    sequence: Generated<number>;
-    /** Of the whole problem. While it is the same, the model is not asked again. */
-    fingerprint: string;
-    /** Of only what the model read. While it is the same, the proposal can be approved. */
-    footing: string;
-  };
-  /** The signals that the model was shown, wherever they have moved since. */
-  proposal_signals: { proposal_id: string; signal_id: string };
-}
 
 export const proposals: Migration = ({ sequence }) => [
   `create table proposals (

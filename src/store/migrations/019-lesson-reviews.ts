@@ -1,17 +1,4 @@
-import type { Generated } from "kysely";
-import type { Lesson } from "../../core/records/lesson.ts";
-import type { Incident, LessonReview, LinkedFinding, Sighting } from "../../core/records/lesson-review.ts";
 import type { Migration } from "./migration.ts";
-
-export interface LessonReviewTables {
-  incidents: Incident;
-  lesson_reviews: LessonReview & { sequence: Generated<number> };
-  lesson_findings: LinkedFinding;
-  /** `proposal_id` is the latest proposal to put it in the lesson's file. Dismissing that withdraws it. */
-  lesson_sightings: Sighting & { proposal_id: string | null };
-  /** What the model made of a finding, so that it is asked once. */
-  lesson_drafts: { finding_id: string; proposed: Lesson | null; note: string | null; drafted_on: string };
-}
 
 export const lessonReviews: Migration = ({ sequence }) => [
   `create table incidents (

@@ -1,10 +1,5 @@
 import type { Migration } from "./migration.ts";
 
-export interface AudienceTables {
-  /** Signals that have left a problem. What was written about it meanwhile may still quote them. */
-  former_members: { cluster_id: string; signal_id: string };
-}
-
 const SHELF = `(case when status in ('clustered', 'triaged', 'reopened', 'rollback_required')
   and (reports > 0 or status <> 'clustered') then 0 else 1 end)`;
 

@@ -4,7 +4,7 @@ import type { Clock } from "../../system/clock.ts";
 import type { Backend } from "../backend.ts";
 import { lending } from "../lending.ts";
 import { MIGRATIONS_TABLE, type Spelling } from "../migrations/migration.ts";
-import type { Db } from "../tables.ts";
+import type { Db } from "../schema.ts";
 import { parseAddress } from "./address.ts";
 import { QueryCompiler } from "./compiler.ts";
 import { SCHEMA } from "./connect.ts";

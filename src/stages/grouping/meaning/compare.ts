@@ -3,7 +3,7 @@ import { unpack } from "../../../core/vectors.ts";
 import { unrelatedCosine } from "../../../domain/models/calibration.ts";
 import { wordReader } from "../../../domain/problems/words.ts";
 import { chunks } from "../../../store/chunks.ts";
-import type { Db } from "../../../store/tables.ts";
+import type { Db } from "../../../store/schema.ts";
 import { storedCentre } from "../../../store/vectors.ts";
 import { isEarlier } from "../matches.ts";
 import { viewOf } from "../vector.ts";

@@ -11,7 +11,7 @@ import {
 } from "../../../domain/models/embeddings.ts";
 import type { Project } from "../../../domain/project.ts";
 import type { Step } from "../../../domain/step.ts";
-import type { Db, Tables } from "../../../store/tables.ts";
+import type { Db, Tables } from "../../../store/schema.ts";
 import { compareSignals } from "./compare.ts";
 
 const BATCH_SIZE = 250;

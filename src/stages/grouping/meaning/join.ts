@@ -1,6 +1,6 @@
 import type { Signal } from "../../../core/records/signal.ts";
 import type { WordReader } from "../../../domain/problems/words.ts";
-import type { Db } from "../../../store/tables.ts";
+import type { Db } from "../../../store/schema.ts";
 import { mayBeParaphrase } from "../joins.ts";
 import { joinable, mergeByModel, standingApart } from "../model-merge.ts";
 import type { Neighbour } from "./fusion.ts";

@@ -1,6 +1,6 @@
 import type { LinkedFinding } from "../../../core/records/lesson-review.ts";
 import { oneLine } from "../../../core/text.ts";
-import type { Db } from "../../../store/tables.ts";
+import type { Db } from "../../../store/schema.ts";
 import { listIncidents } from "../incidents.ts";
 import { quotingPrivate } from "../private-text.ts";
 import { finding, findingsOfTask } from "./from-task.ts";

@@ -3,7 +3,7 @@ import type { Attempt, Task } from "../../../core/records/task.ts";
 import { count, listOf } from "../../../core/text.ts";
 import { attemptsOf } from "../../../store/attempts.ts";
 import { historyOf } from "../../../store/moves.ts";
-import type { Db } from "../../../store/tables.ts";
+import type { Db } from "../../../store/schema.ts";
 import { reviewsOf, verificationsOf, waiversOf } from "../../../store/tasks.ts";
 import { stableId } from "../../../system/ids.ts";
 

@@ -1,7 +1,7 @@
 import { invalid, notFound } from "../../../core/errors.ts";
 import { listOf } from "../../../core/text.ts";
 import { listLessonProposals, type StoredLessonProposal } from "../../../store/lesson-proposals.ts";
-import type { Db } from "../../../store/tables.ts";
+import type { Db } from "../../../store/schema.ts";
 
 const SHORTEST_PREFIX = 5;
 

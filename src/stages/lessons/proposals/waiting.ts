@@ -5,7 +5,7 @@ import type { FileEdit, LessonChange } from "../../../core/records/lesson.ts";
 import { type Actor, authorize } from "../../../core/roles.ts";
 import type { Project } from "../../../domain/project.ts";
 import { listLessonProposals, type StoredLessonProposal, saveLessonProposal } from "../../../store/lesson-proposals.ts";
-import type { Db } from "../../../store/tables.ts";
+import type { Db } from "../../../store/schema.ts";
 import { stableId } from "../../../system/ids.ts";
 import { filesAt, filesOnDisk } from "../../../verify/cases/source.ts";
 import { describer } from "./describe.ts";

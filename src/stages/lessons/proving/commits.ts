@@ -1,5 +1,5 @@
 import type { Project } from "../../../domain/project.ts";
-import type { Db } from "../../../store/tables.ts";
+import type { Db } from "../../../store/schema.ts";
 import type { Workbench } from "../../../system/git/workbench.ts";
 
 const COMMIT_ID = /(?:^|\/commits?\/)([0-9a-f]{7,64})(?:$|[/?#\s])/i;

@@ -4,7 +4,7 @@ import { CHATS } from "../../../core/records/signal.ts";
 import type { Project } from "../../../domain/project.ts";
 import { inBatches, pause } from "../../../domain/reports/batches.ts";
 import { READ_CHARACTERS } from "../../../domain/reports/words.ts";
-import type { Db } from "../../../store/tables.ts";
+import type { Db } from "../../../store/schema.ts";
 import type { Lexicon } from "../classifier/cues.ts";
 import { ANSWER_MS, BURST_MS, Channel } from "./channel.ts";
 import { talkOf } from "./talk.ts";

@@ -3,7 +3,7 @@ import { UNKNOWN } from "../../../core/records/common.ts";
 import { type AuthorRole, FORM_SOURCE, isChat, nameKey, type Signal } from "../../../core/records/signal.ts";
 import type { Project } from "../../../domain/project.ts";
 import { byScope } from "../../../domain/reports/scopes.ts";
-import type { Db } from "../../../store/tables.ts";
+import type { Db } from "../../../store/schema.ts";
 import type { Lexicon } from "../classifier/cues.ts";
 import { BURST_MS } from "./channel.ts";
 import { type Talk, talkOf } from "./talk.ts";

@@ -2,7 +2,7 @@ import { Kind, type Relevance, type Signal } from "../../../core/records/signal.
 import { type Description, describe } from "../../../domain/reports/describe.ts";
 import { isReadable } from "../../../domain/reports/language.ts";
 import { read } from "../../../domain/reports/reading.ts";
-import type { SignalLabel } from "../../../store/migrations/002-intake.ts";
+import type { SignalLabel } from "../../../store/schema.ts";
 import { criticalOf, type Lexicon, signsIn } from "./cues.ts";
 import { featuresOf } from "./features.ts";
 import { kindPrior, noisePrior } from "./priors.ts";

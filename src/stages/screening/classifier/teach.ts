@@ -1,6 +1,6 @@
 import { Kind } from "../../../core/records/signal.ts";
 import { read, type Written } from "../../../domain/reports/reading.ts";
-import type { SignalLabel, StoredClassifier } from "../../../store/migrations/002-intake.ts";
+import type { SignalLabel, StoredClassifier } from "../../../store/schema.ts";
 import { type Lexicon, signsIn } from "./cues.ts";
 import { featuresOf } from "./features.ts";
 import { kindPrior, noisePrior } from "./priors.ts";

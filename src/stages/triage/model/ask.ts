@@ -4,7 +4,7 @@ import type { Actor } from "../../../core/roles.ts";
 import { askModel, modelPause } from "../../../domain/models/index.ts";
 import type { Project } from "../../../domain/project.ts";
 import { updateProposal } from "../../../store/proposals.ts";
-import type { Db } from "../../../store/tables.ts";
+import type { Db } from "../../../store/schema.ts";
 import { newId } from "../../../system/ids.ts";
 import { prepareDecision, type TriageResult } from "../decide.ts";
 import { compileDossier, type Dossier } from "./dossier.ts";

@@ -1,7 +1,7 @@
 import { INBOX_STATES } from "../../../core/lifecycle.ts";
 import type { Cluster } from "../../../core/records/cluster.ts";
 import { type StoredProposal, signalsReadFor } from "../../../store/proposals.ts";
-import type { Db, Tables } from "../../../store/tables.ts";
+import type { Db, Tables } from "../../../store/schema.ts";
 import { digest } from "../../../system/ids.ts";
 
 const COLUMNS = [

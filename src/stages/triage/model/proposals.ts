@@ -4,7 +4,7 @@ import type { Actor } from "../../../core/roles.ts";
 import type { Project } from "../../../domain/project.ts";
 import { getCluster } from "../../../store/clusters.ts";
 import { getProposal, type StoredProposal, signalsReadFor, updateProposal } from "../../../store/proposals.ts";
-import type { Db } from "../../../store/tables.ts";
+import type { Db } from "../../../store/schema.ts";
 import { prepareDecision, type TriageResult } from "../decide.ts";
 import type { TriageRequest } from "../request.ts";
 import { fingerprintOf, type Problem, readProblem, stillWaits } from "./problem.ts";
