@@ -38,10 +38,10 @@ export async function countWaitingCandidates(db: Db): Promise<number> {
   return Number((await waiting.select(db.fn.countAll().as("total")).executeTakeFirstOrThrow()).total);
 }
 
-export async function settleCandidate(
+export async function decideCandidate(
   tx: Db,
   candidate_id: string,
-  ruling: Pick<Candidate, "status" | "decided_by" | "decided_on" | "answers">,
+  decision: Pick<Candidate, "status" | "decided_by" | "decided_on" | "answers">,
 ): Promise<void> {
-  await tx.updateTable("candidates").set(ruling).where("candidate_id", "=", candidate_id).execute();
+  await tx.updateTable("candidates").set(decision).where("candidate_id", "=", candidate_id).execute();
 }

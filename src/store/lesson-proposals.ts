@@ -31,3 +31,21 @@ export async function saveLessonProposal(
     )
     .execute();
 }
+
+/** `proposal` holds the edits as they were written. With a note in place of a person, someone made them by hand. */
+export function markLessonProposalApplied(
+  tx: Db,
+  proposal: StoredLessonProposal,
+  how: { settled_by: string } | { note: string },
+): Promise<void> {
+  return saveLessonProposal(tx, { ...proposal, ...how, status: "applied" });
+}
+
+/** `offered` is the branch or the pull request's URL. The proposal keeps waiting until that is merged. */
+export function markLessonProposalOffered(tx: Db, proposal: StoredLessonProposal, offered: string): Promise<void> {
+  return saveLessonProposal(tx, { ...proposal, offered });
+}
+
+export function supersedeLessonProposal(tx: Db, proposal: StoredLessonProposal, note: string): Promise<void> {
+  return saveLessonProposal(tx, { ...proposal, status: "superseded", note });
+}

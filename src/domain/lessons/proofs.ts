@@ -1,4 +1,5 @@
 import type { Lesson, LessonEvidence, LessonProof } from "../../core/records/lesson.ts";
+import { listLessonProofs } from "../../store/lesson-proofs.ts";
 import type { Db } from "../../store/schema.ts";
 import { digest } from "../../system/ids.ts";
 
@@ -19,10 +20,10 @@ export function claimsOf({ verification, evidence }: Provable): Claim[] {
 
 /** What Hearsay last saw of the lesson's present check and evidence. One pass is enough. */
 export async function findLessonProof(db: Db, lesson: Provable): Promise<LessonProof | undefined> {
-  const claims = claimsOf(lesson).map(({ claim }) => claim);
+  const claims = claimsOf(lesson);
   if (claims.length === 0) return undefined;
-  const rows = await db.selectFrom("lesson_proofs").selectAll().where("claim", "in", claims).execute();
-  const proofs = claims.flatMap((claim) => rows.find((row) => row.claim === claim)?.proof ?? []);
+  const rows = await listLessonProofs(db, claims);
+  const proofs = claims.flatMap(({ claim }) => rows.find((row) => row.claim === claim)?.proof ?? []);
   const proof = proofs.find(({ verdict }) => verdict === "pass") ?? proofs[0];
   return proof && { ...proof, lesson_id: lesson.lesson_id };
 }

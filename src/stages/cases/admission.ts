@@ -5,7 +5,7 @@ import type { Answers, Candidate } from "../../core/cases/candidate.ts";
 import { Admission, CASES_FOLDER, Case, unmetConditions } from "../../core/cases/case.ts";
 import { invalid, refused } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
-import { settleCandidate } from "../../store/candidates.ts";
+import { decideCandidate } from "../../store/candidates.ts";
 import { createFile, moveFile, replaceFile } from "../../system/checkout-files.ts";
 import { parseCase } from "../../verify/cases/load.ts";
 import { type DecisionContext, requireFourAnswers, requireGrounds } from "./answers.ts";
@@ -116,12 +116,12 @@ async function setAside({ root, by, on }: DecisionContext, own: CaseFile, answer
 async function record(
   { store, by, on }: DecisionContext,
   candidate: Candidate | undefined,
-  ruling: Pick<Ruling, "id" | "status" | "file" | "answers">,
+  decision: Pick<Ruling, "id" | "status" | "file" | "answers">,
 ): Promise<Ruling> {
-  const { status, answers } = ruling;
+  const { status, answers } = decision;
   if (store && candidate)
-    await settleCandidate(store.db, candidate.candidate_id, { status, decided_by: by, decided_on: on, answers });
-  return { ...ruling, candidate_id: candidate?.candidate_id ?? null, by, on };
+    await decideCandidate(store.db, candidate.candidate_id, { status, decided_by: by, decided_on: on, answers });
+  return { ...decision, candidate_id: candidate?.candidate_id ?? null, by, on };
 }
 
 export interface WrittenDraft {

@@ -7,13 +7,14 @@ import { dateIn } from "../../core/time/calendar.ts";
 import { type LoadedLesson, lessonPath, readLessons } from "../../domain/lessons/read.ts";
 import { formatLesson } from "../../domain/lessons/write.ts";
 import type { Project } from "../../domain/project.ts";
-import { allFindings, getFinding, saveSightings } from "../../store/lesson-reviews.ts";
+import { allFindings, getFinding } from "../../store/lesson-findings.ts";
+import { confirmSighting, listSightings } from "../../store/lesson-sightings.ts";
 import { createFile, replaceFile } from "../../system/checkout-files.ts";
 import { composeLesson, isSameRule, lessonIdFor, withRuns } from "./compose.ts";
 import { assertPublishable } from "./private-text.ts";
 import { propose } from "./proposals/waiting.ts";
 import { proveLesson } from "./proving/prove.ts";
-import { cites, sightingsOf, withSightings } from "./sightings.ts";
+import { cites, withSightings } from "./sightings.ts";
 import { getLesson, type LessonView, toLessonView } from "./views.ts";
 
 export interface LessonRequest {
@@ -127,16 +128,8 @@ async function addSighting(
     );
   if (cites(lesson, finding))
     return { ...(await toLessonView(store.db, lesson)), outcome: "unchanged", proposal_id: null };
-  await store.transaction(async (tx) => {
-    await saveSightings(tx, [{ lesson_id, finding_id, seen_on: todayIn(project) }]);
-    // Naming it takes back an earlier dismissal.
-    await tx
-      .updateTable("lesson_sightings")
-      .set({ proposal_id: null })
-      .where((where) => where.and({ lesson_id, finding_id }))
-      .execute();
-  });
-  const updated = withSightings(lesson, await sightingsOf(store.db, lesson_id));
+  await store.transaction((tx) => confirmSighting(tx, { lesson_id, finding_id, seen_on: todayIn(project) }));
+  const updated = withSightings(lesson, await listSightings(store.db, lesson_id));
   const proposal_id = updated === lesson ? null : await carryOut(project, actor, updateOf(lesson, updated));
   return { ...(await toLessonView(store.db, proposal_id ? lesson : updated)), outcome: "sighted", proposal_id };
 }

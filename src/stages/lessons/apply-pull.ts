@@ -9,7 +9,7 @@ import { count, fenced, oneLine } from "../../core/text.ts";
 import { assertMayPublish, forgeOf } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import { targetHead } from "../../domain/tasks/patch.ts";
-import { saveLessonProposal } from "../../store/lesson-proposals.ts";
+import { markLessonProposalOffered } from "../../store/lesson-proposals.ts";
 import type { Git } from "../../system/git/git.ts";
 import { Workbench } from "../../system/git/workbench.ts";
 import { stableId } from "../../system/ids.ts";
@@ -124,7 +124,7 @@ export async function offerProposals(project: Project, actor: Actor, choice: Cho
   }
   const url = forge ? await keepPull(forge, branch, proposals) : null;
   await store.transaction(async (tx) => {
-    for (const proposal of proposals) await saveLessonProposal(tx, { ...proposal, offered: url ?? branch });
+    for (const proposal of proposals) await markLessonProposalOffered(tx, proposal, url ?? branch);
   });
   return { ...plan, branch, url };
 }

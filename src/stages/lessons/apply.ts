@@ -6,7 +6,7 @@ import { type FileEdit, LESSONS_FOLDER } from "../../core/records/lesson.ts";
 import type { Actor } from "../../core/roles.ts";
 import { listOf } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
-import { type StoredLessonProposal, saveLessonProposal } from "../../store/lesson-proposals.ts";
+import { markLessonProposalApplied, type StoredLessonProposal } from "../../store/lesson-proposals.ts";
 import { refuseLinks, replaceFile } from "../../system/checkout-files.ts";
 import { filesOnDisk } from "../../verify/cases/source.ts";
 import { editedPaths, readTexts } from "./proposals/files.ts";
@@ -45,7 +45,7 @@ export async function applyProposals(project: Project, actor: Actor, choice: Cho
   });
   for (const proposal of plan.steps) {
     await write(root, proposal.edits);
-    await store.transaction((tx) => saveLessonProposal(tx, { ...proposal, status: "applied", settled_by: actor.id }));
+    await store.transaction((tx) => markLessonProposalApplied(tx, proposal, { settled_by: actor.id }));
   }
   if (plan.steps.length > 0) await syncProposals(project, { redraw: true });
   return plan;

@@ -7,7 +7,8 @@ import type { Actor } from "../../core/roles.ts";
 import { inScope } from "../../domain/lessons/scope.ts";
 import { askModel } from "../../domain/models/index.ts";
 import type { Project } from "../../domain/project.ts";
-import { saveSightings } from "../../store/lesson-reviews.ts";
+import { recordLessonDraft } from "../../store/lesson-findings.ts";
+import { recordSightings } from "../../store/lesson-sightings.ts";
 import type { Db } from "../../store/schema.ts";
 import { packageFile } from "../../system/package-files.ts";
 import { additionOf, todayIn } from "./add.ts";
@@ -89,7 +90,7 @@ export async function draftLessons(
         ? await takeAnswer(project, result.answer, { finding, findings, lessons, ids })
         : { proposed: null, note: result.reason };
     const row = { finding_id, proposed, note, drafted_on: todayIn(project) };
-    await store.transaction((tx) => tx.insertInto("lesson_drafts").values(row).execute());
+    await store.transaction((tx) => recordLessonDraft(tx, row));
     if (note) notes.push(`${finding_id} is left for a person. ${note}`);
     if (!proposed) continue;
     lessons.push(proposed);
@@ -111,7 +112,7 @@ async function takeAnswer(
     return { proposed: null, note: `The model repeated ${same.lesson_id}, which is retired.` };
   if (same) {
     const sighting = { lesson_id: same.lesson_id, finding_id: finding.finding_id, seen_on: today };
-    await store.transaction((tx) => saveSightings(tx, [sighting]));
+    await store.transaction((tx) => recordSightings(tx, [sighting]));
     return { proposed: null, note: null };
   }
   if (!said) return { proposed: null, note: same_as && "The model named a lesson that does not exist." };

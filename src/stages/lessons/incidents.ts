@@ -2,6 +2,7 @@ import type { Incident } from "../../core/records/lesson-review.ts";
 import type { Actor } from "../../core/roles.ts";
 import { shortCommit } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
+import { recordIncident } from "../../store/incidents.ts";
 import type { Db } from "../../store/schema.ts";
 import { type Git, splitOnNul } from "../../system/git/git.ts";
 import { newId, stableId } from "../../system/ids.ts";
@@ -29,7 +30,7 @@ export async function addIncident({ git, store }: Project, actor: Actor, report:
     happened_at: report.at ? new Date(report.at).toISOString() : store.now(),
     reported_by: actor.id,
   };
-  await store.transaction((tx) => tx.insertInto("incidents").values(incident).execute());
+  await store.transaction((tx) => recordIncident(tx, incident));
   return incident;
 }
 

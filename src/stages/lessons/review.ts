@@ -3,8 +3,10 @@ import type { LessonChange, LessonProposal } from "../../core/records/lesson.ts"
 import type { LessonReview, LinkedFinding } from "../../core/records/lesson-review.ts";
 import { type BrokenLesson, type LoadedLesson, readLessons } from "../../domain/lessons/read.ts";
 import type { Leased } from "../../domain/step.ts";
-import { saveLessonProposal } from "../../store/lesson-proposals.ts";
-import { allFindings, latestReview, saveFindings, saveSightings } from "../../store/lesson-reviews.ts";
+import { allFindings, recordFindings } from "../../store/lesson-findings.ts";
+import { supersedeLessonProposal } from "../../store/lesson-proposals.ts";
+import { latestLessonReview, recordLessonReview } from "../../store/lesson-reviews.ts";
+import { linkSightingToProposal, listSightings, recordSightings } from "../../store/lesson-sightings.ts";
 import { newId } from "../../system/ids.ts";
 import { todayIn, updateOf } from "./add.ts";
 import { draftLessons, waitingDrafts } from "./draft.ts";
@@ -17,7 +19,7 @@ import { promotion } from "./promote.ts";
 import { listWaitingProposals, propose } from "./proposals/waiting.ts";
 import { proveLesson } from "./proving/prove.ts";
 import { rewrittenAmong } from "./repeats.ts";
-import { DATES_TO_PROMOTE, evidenceOf, sightingsAmong, sightingsOf, withFixes, withSightings } from "./sightings.ts";
+import { DATES_TO_PROMOTE, evidenceOf, sightingsAmong, withFixes, withSightings } from "./sightings.ts";
 import { lessonsByFinding } from "./views.ts";
 
 /** The lease under which a review runs, so that there is one at a time. */
@@ -43,7 +45,7 @@ export interface ReviewResult {
 export async function reviewLessons(context: Leased, given: GivenRange): Promise<ReviewResult> {
   const { store, config, root, actor } = context;
   const { db } = store;
-  const previous = await latestReview(db);
+  const previous = await latestLessonReview(db);
   const history = await readHistory(context, given, previous?.reached ?? undefined);
   const met = [...history.findings, ...(await findInStore(db))];
   const { lessons, broken } = await readLessons({ root }, config.project.timezone);
@@ -63,15 +65,15 @@ export async function reviewLessons(context: Leased, given: GivenRange): Promise
 
   // One transaction: a finding is new only once, so its sightings must not be lost apart from it.
   const findings = await store.transaction(async (tx) => {
-    const fresh = await saveFindings(tx, met);
+    const fresh = await recordFindings(tx, met);
     const unmet = fresh.filter(({ finding_id }) => !rewritten.has(finding_id));
     const when = { today, timezone: config.project.timezone, isFirst: !previous };
     for (const lesson of known) {
-      const sighted = await sightingsOf(tx, lesson.lesson_id);
+      const sighted = await listSightings(tx, lesson.lesson_id);
       const evidence = [...lesson.evidence, ...sighted.map(evidenceOf)];
-      await saveSightings(tx, sightingsAmong([{ ...lesson, evidence }], unmet, when));
+      await recordSightings(tx, sightingsAmong([{ ...lesson, evidence }], unmet, when));
     }
-    await tx.insertInto("lesson_reviews").values(review).execute();
+    await recordLessonReview(tx, review);
     return fresh;
   });
 
@@ -106,7 +108,7 @@ async function proposeChanges(
   const canProve = await context.git.findCommit(targetRef(context.config));
   const changes: LessonChange[] = [];
   for (const lesson of lessons.filter(({ status }) => status !== "retired")) {
-    const updated = withFixes(withSightings(lesson, await sightingsOf(store.db, lesson.lesson_id)), byId);
+    const updated = withFixes(withSightings(lesson, await listSightings(store.db, lesson.lesson_id)), byId);
     if (canProve) await proveLesson(context, updated);
     if (updated !== lesson) changes.push(updateOf(lesson, updated));
     if (updated.status === "candidate" && updated.seen_on.length >= DATES_TO_PROMOTE)
@@ -117,19 +119,13 @@ async function proposeChanges(
     for (const waiting of await listWaitingProposals(tx)) {
       const { kind, lesson_id } = waiting;
       const isDue = changes.some((change) => change.kind === kind && change.lesson_id === lesson_id);
-      if (kind === "promote" && !isDue)
-        await saveLessonProposal(tx, { ...waiting, status: "superseded", note: "the lesson is no longer due" });
+      if (kind === "promote" && !isDue) await supersedeLessonProposal(tx, waiting, "the lesson is no longer due");
     }
     for (const { kind, lesson_id, proposal_id } of proposals) {
       const lesson = lessons.find((each) => each.lesson_id === lesson_id);
       if (kind !== "sighting" || !lesson) continue;
-      const carried = (await sightingsOf(tx, lesson_id)).filter(({ seen_on }) => !lesson.seen_on.includes(seen_on));
-      for (const { finding_id } of carried)
-        await tx
-          .updateTable("lesson_sightings")
-          .set({ proposal_id })
-          .where((where) => where.and({ lesson_id, finding_id }))
-          .execute();
+      for (const sighting of await listSightings(tx, lesson_id))
+        if (!lesson.seen_on.includes(sighting.seen_on)) await linkSightingToProposal(tx, sighting, proposal_id);
     }
   });
 }

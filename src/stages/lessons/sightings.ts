@@ -3,14 +3,12 @@ import type { LinkedFinding, Sighting } from "../../core/records/lesson-review.t
 import { shortCommit } from "../../core/text.ts";
 import { dateIn } from "../../core/time/calendar.ts";
 import { inScope } from "../../domain/lessons/scope.ts";
-import type { Db } from "../../store/schema.ts";
+import type { SightedFinding } from "../../store/lesson-sightings.ts";
 
 /** At this many distinct dates, a candidate is proposed for the standards. */
 export const DATES_TO_PROMOTE = 3;
 /** A file lists this many findings of one date. The store has the rest. */
 const EVIDENCE_PER_DATE = 3;
-
-export type Sighted = LinkedFinding & Sighting;
 
 export function evidenceOf({
   finding_id,
@@ -57,24 +55,8 @@ export function sightingsAmong(
   });
 }
 
-/** Oldest first, less those that a person has dismissed. */
-export function sightingsOf(db: Db, lesson_id: string): Promise<Sighted[]> {
-  const dismissed = db.selectFrom("lesson_proposals").select("proposal_id").where("status", "=", "dismissed");
-  return db
-    .selectFrom("lesson_sightings")
-    .innerJoin("lesson_findings", "lesson_findings.finding_id", "lesson_sightings.finding_id")
-    .selectAll("lesson_findings")
-    .select(["lesson_id", "seen_on"])
-    .where("lesson_id", "=", lesson_id)
-    .where((where) => where.or([where("proposal_id", "is", null), where("proposal_id", "not in", dismissed)]))
-    .orderBy("seen_on")
-    .orderBy("happened_at")
-    .orderBy("lesson_findings.finding_id")
-    .execute();
-}
-
 /** The lesson with the dates that its file does not have yet. */
-export function withSightings<Own extends Lesson>(lesson: Own, sightings: readonly Sighted[]): Own {
+export function withSightings<Own extends Lesson>(lesson: Own, sightings: readonly SightedFinding[]): Own {
   const dates = [...new Set(sightings.map(({ seen_on }) => seen_on))].filter((date) => !lesson.seen_on.includes(date));
   if (dates.length === 0) return lesson;
   const added = dates.flatMap((date) =>

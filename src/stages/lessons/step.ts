@@ -1,7 +1,7 @@
 import { count } from "../../core/text.ts";
 import { milliseconds } from "../../core/time/duration.ts";
 import type { Step } from "../../domain/step.ts";
-import { latestReview } from "../../store/lesson-reviews.ts";
+import { latestLessonReview } from "../../store/lesson-reviews.ts";
 import { listWaitingProposals } from "./proposals/waiting.ts";
 import { reviewLessons, REVIEW_LEASE as subject } from "./review.ts";
 
@@ -13,7 +13,7 @@ export const lessonReviewStep: Step = {
   async survey({ config, store }) {
     const { every } = config.lessons;
     if (!every) return [];
-    const last = await latestReview(store.db);
+    const last = await latestLessonReview(store.db);
     if (!last || Math.abs(Date.parse(store.now()) - Date.parse(last.reviewed_at)) >= milliseconds(every))
       return [{ subject, action: last ? `review what happened since ${last.reviewed_on}` : "review the history" }];
     const { length } = await listWaitingProposals(store.db);

@@ -7,13 +7,14 @@ import { dateIn } from "../../core/time/calendar.ts";
 import { findLessonProof } from "../../domain/lessons/proofs.ts";
 import { type LessonFiles, type LoadedLesson, readLessons } from "../../domain/lessons/read.ts";
 import type { Project } from "../../domain/project.ts";
-import { allFindings } from "../../store/lesson-reviews.ts";
+import { allFindings } from "../../store/lesson-findings.ts";
+import { listSightings, type SightedFinding } from "../../store/lesson-sightings.ts";
 import type { Db } from "../../store/schema.ts";
 import { isWithin } from "../../system/path-scope.ts";
 import { withoutSpoiltExamples } from "./findings/examples.ts";
 import { type Given, givenTo } from "./given-to.ts";
 import { listWaitingProposals } from "./proposals/waiting.ts";
-import { type Sighted, sightingsOf, withSightings } from "./sightings.ts";
+import { withSightings } from "./sightings.ts";
 
 export interface LessonView extends Lesson {
   file: string;
@@ -28,7 +29,7 @@ export interface LessonPage extends LessonView {
   proof: LessonProof | null;
   came_back: boolean;
   /** Sightings of mistakes that were made after the lesson was. */
-  recurrences: Sighted[];
+  recurrences: SightedFinding[];
   given_to: Given[];
   proposals: LessonProposal[];
 }
@@ -56,7 +57,7 @@ export async function toLessonView(
 ): Promise<LessonView> {
   const { text: _, ...lesson } = loaded;
   const proof = db && (await findLessonProof(db, lesson));
-  const { seen_on } = withSightings(lesson, db ? await sightingsOf(db, lesson.lesson_id) : []);
+  const { seen_on } = withSightings(lesson, db ? await listSightings(db, lesson.lesson_id) : []);
   return {
     ...lesson,
     proven: proof?.verdict === "pass",
@@ -77,7 +78,7 @@ export async function findRecurrences(
   timezone: string,
 ): Promise<Pick<LessonPage, "came_back" | "recurrences">> {
   const [made = ""] = lesson.seen_on;
-  const sightings = db ? await sightingsOf(db, lesson.lesson_id) : [];
+  const sightings = db ? await listSightings(db, lesson.lesson_id) : [];
   const recurrences = sightings.filter(({ happened_at }) => dateIn(timezone, new Date(happened_at)) >= made);
   // Later dates that this store knows nothing of were seen by hand, or in another clone.
   const isSeenElsewhere = lesson.seen_on.slice(1).some((date) => !sightings.some(({ seen_on }) => seen_on === date));
@@ -99,7 +100,7 @@ export async function showLesson({ root, store: { db }, config }: Project, id: s
 export async function lessonsByFinding(db: Db, lessons: readonly Lesson[]): Promise<Map<string, string[]>> {
   const byFinding = new Map<string, string[]>();
   for (const { lesson_id, evidence } of lessons) {
-    const sighted = (await sightingsOf(db, lesson_id)).map(({ finding_id }) => finding_id);
+    const sighted = (await listSightings(db, lesson_id)).map(({ finding_id }) => finding_id);
     for (const id of new Set([...evidence.flatMap(({ finding }) => finding ?? []), ...sighted]))
       byFinding.set(id, [...(byFinding.get(id) ?? []), lesson_id]);
   }

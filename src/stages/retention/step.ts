@@ -1,7 +1,7 @@
 import { INBOX_STATES } from "../../core/lifecycle.ts";
 import { count } from "../../core/text.ts";
 import { milliseconds } from "../../core/time/duration.ts";
-import { readLessons } from "../../domain/lessons/index.ts";
+import { readLessons } from "../../domain/lessons/read.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Step } from "../../domain/step.ts";
 import type { Db } from "../../store/schema.ts";

@@ -5,7 +5,7 @@ import { lastLines, shortCommit } from "../../core/text.ts";
 import { asJson, brief, lessonsSection, type Section } from "../../domain/agents/briefing.ts";
 import { AGENT_PREFIX, agentObstacle, isAgent } from "../../domain/agents/obstacle.ts";
 import { postponement, reserveRun, runAgent } from "../../domain/agents/run.ts";
-import { lessonsForTask } from "../../domain/lessons/index.ts";
+import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { failAttempt } from "../../domain/tasks/move.ts";

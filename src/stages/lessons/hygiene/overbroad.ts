@@ -3,6 +3,7 @@ import type { Lesson } from "../../../core/records/lesson.ts";
 import { count, shortCommit } from "../../../core/text.ts";
 import { inScope } from "../../../domain/lessons/scope.ts";
 import type { Project } from "../../../domain/project.ts";
+import { recordLessonTrial } from "../../../store/lesson-proofs.ts";
 import { splitOnNul } from "../../../system/git/git.ts";
 import { stableId } from "../../../system/ids.ts";
 import { proveLesson, runCheck } from "../proving/prove.ts";
@@ -84,13 +85,7 @@ async function trial(
   project.progress({ message: `Trying \`${check}\` on the good change ${shortCommit(commit)}` });
   const { result: verdict } = await runCheck(project, check, commit);
   if (verdict === "pass" || verdict === "fail")
-    await store.transaction((tx) =>
-      tx
-        .insertInto("lesson_trials")
-        .values({ trial_id, verdict })
-        .onConflict((conflict) => conflict.doNothing())
-        .execute(),
-    );
+    await store.transaction((tx) => recordLessonTrial(tx, { trial_id, verdict }));
   return verdict;
 }
 

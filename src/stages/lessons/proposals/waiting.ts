@@ -4,7 +4,13 @@ import { invalid } from "../../../core/errors.ts";
 import type { FileEdit, LessonChange } from "../../../core/records/lesson.ts";
 import { type Actor, authorize } from "../../../core/roles.ts";
 import type { Project } from "../../../domain/project.ts";
-import { listLessonProposals, type StoredLessonProposal, saveLessonProposal } from "../../../store/lesson-proposals.ts";
+import {
+  listLessonProposals,
+  markLessonProposalApplied,
+  type StoredLessonProposal,
+  saveLessonProposal,
+  supersedeLessonProposal,
+} from "../../../store/lesson-proposals.ts";
 import type { Db } from "../../../store/schema.ts";
 import { stableId } from "../../../system/ids.ts";
 import { filesAt, filesOnDisk } from "../../../verify/cases/source.ts";
@@ -79,8 +85,7 @@ export async function propose(
     const replaced = (await listWaitingProposals(store.db)).filter((older) => replaces(project, proposal, older));
     await store.transaction(async (tx) => {
       await saveLessonProposal(tx, proposal, known?.status);
-      for (const older of replaced)
-        await saveLessonProposal(tx, { ...older, status: "superseded", note: `${proposal_id} replaces it` });
+      for (const older of replaced) await supersedeLessonProposal(tx, older, `${proposal_id} replaces it`);
     });
   }
   await syncProposals(project, { redraw: true });
@@ -121,13 +126,18 @@ export async function compareWaitingProposals(project: Project): Promise<Proposa
 
 /** Marks what has arrived by other means as applied. With `redraw`, the rest follow the files' changes, or lapse. */
 export async function syncProposals(project: Project, { redraw = false } = {}): Promise<void> {
+  const { store } = project;
   const describe = describer(project);
   for (const { proposal, hasArrived, edits, changed } of await compareWaitingProposals(project)) {
-    let news: Partial<StoredLessonProposal>;
-    if (hasArrived) news = { status: "applied", note: "its change arrived by other means" };
-    else if (!redraw || changed.length === 0) continue;
-    else if (edits) news = await describe(edits);
-    else news = { status: "superseded", note: `${changed.join(", ")} changed in a way that disagrees with it` };
-    await project.store.transaction((tx) => saveLessonProposal(tx, { ...proposal, ...news }));
+    if (hasArrived) {
+      const note = "its change arrived by other means";
+      await store.transaction((tx) => markLessonProposalApplied(tx, proposal, { note }));
+    } else if (redraw && changed.length > 0) {
+      const redrawn = edits && { ...proposal, ...(await describe(edits)) };
+      const note = `${changed.join(", ")} changed in a way that disagrees with it`;
+      await store.transaction((tx) =>
+        redrawn ? saveLessonProposal(tx, redrawn) : supersedeLessonProposal(tx, proposal, note),
+      );
+    }
   }
 }

@@ -5,6 +5,7 @@ import { type Claim, claimsOf, findLessonProof } from "../../../domain/lessons/p
 import { readLessons } from "../../../domain/lessons/read.ts";
 import type { Project } from "../../../domain/project.ts";
 import { targetHead } from "../../../domain/tasks/patch.ts";
+import { listLessonProofs, recordLessonProof } from "../../../store/lesson-proofs.ts";
 import { Workbench } from "../../../system/git/workbench.ts";
 import { digest } from "../../../system/ids.ts";
 import { readPolicy } from "../../../system/policy.ts";
@@ -53,8 +54,7 @@ export async function proveLesson(
   const { db, now } = project.store;
   const claims = claimsOf(lesson);
   if (claims.length === 0) return undefined;
-  const keys = claims.map(({ claim }) => claim);
-  const rows = await db.selectFrom("lesson_proofs").selectAll().where("claim", "in", keys).execute();
+  const rows = await listLessonProofs(db, claims);
   const earlier = new Map(rows.map(({ claim, fingerprint, proof }) => [claim, { ...proof, fingerprint }]));
   const passed = claims.filter(({ claim }) => earlier.get(claim)?.verdict === "pass");
   await onBench(project, options, async (context) => {
@@ -62,12 +62,7 @@ export async function proveLesson(
       const known = earlier.get(claim.claim);
       const { fingerprint, ...outcome } = await judge(context, claim, known);
       const proof = { lesson_id: lesson.lesson_id, verification: claim.verification, checked_at: now(), ...outcome };
-      const row = { claim: claim.claim, fingerprint, proof };
-      await db
-        .insertInto("lesson_proofs")
-        .values(row)
-        .onConflict((conflict) => conflict.column("claim").doUpdateSet(row))
-        .execute();
+      await recordLessonProof(db, { claim: claim.claim, fingerprint, proof });
       if (proof.verdict === "pass") return;
     }
   });

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { targetRef } from "../../../adapters/forges/git/refs.ts";
 import type { GivenLesson } from "../../../core/records/common.ts";
 import { instructionsFor } from "../../../domain/agents/briefing.ts";
-import { lessonsFor } from "../../../domain/lessons/index.ts";
+import { lessonsFor } from "../../../domain/lessons/relevant.ts";
 import type { Project } from "../../../domain/project.ts";
 import type { Git } from "../../../system/git/git.ts";
 import { POLICY_FOLDER } from "../../../system/policy.ts";

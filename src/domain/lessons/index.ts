@@ -1,2 +1,0 @@
-export { readLessons } from "./read.ts";
-export { lessonsFor, lessonsForTask } from "./relevant.ts";
