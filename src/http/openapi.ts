@@ -37,14 +37,14 @@ const IDEMPOTENCY_KEY = {
 };
 
 function describe(route: Route, summary: string | undefined): object {
-  const { name, permission, reads, isList, schema, fields } = route;
+  const { name, permission, reads, paging, schema, fields } = route;
   const id = name.replace(/\W/g, "_");
   const roles = ROLE_NAMES.filter((role) => permits({ roles: [role] }, permission));
   const shared = {
     summary,
     description: `The same as \`hearsay ${name}\`. Roles: ${roles.join(", ")}.`,
     tags: [name.split(" ")[0]],
-    responses: responses(isList ? PAGE : RESULT),
+    responses: responses(paging ? PAGE : RESULT),
   };
   const required = schema.required ?? [];
   const requestBody = { required: required.length > 0, content: json(schema) };

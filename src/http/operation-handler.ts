@@ -43,7 +43,7 @@ export function operationHandler(route: Route, sessions: Sessions): Handler<Auth
     const input = req.method === "POST" ? await inputFromBody(req) : inputFromQuery(req, route.fields);
     const session = await sessions.as(actor, route);
     const run = (given: Input): Promise<unknown> => perform(session, route.name, given as InputOf<OperationName>);
-    if (route.isList) return answerPage(context, route, await readPage(route, input, run));
+    if (route.paging) return answerPage(context, route, await readPage(route, input, run));
     const key = route.reads ? undefined : idempotencyKey(context);
     if (!key) return context.json((await run(input)) ?? null);
     const request = [route.name, input];

@@ -21,24 +21,18 @@ export interface Page {
   next: string | undefined;
 }
 
-/** A list is an array, or the first array in an object that also says what could not be listed. */
-function keepRows(result: object, from: number, to: number): Pick<Page, "result" | "rows"> & { hasMore: boolean } {
-  const key = Array.isArray(result) ? undefined : Object.entries(result).find(([, value]) => Array.isArray(value))?.[0];
-  const all: object[] = key ? Reflect.get(result, key) : result;
-  const rows = all.slice(from, to);
-  return { result: key ? { ...result, [key]: rows } : rows, rows, hasMore: all.length > to };
-}
-
 /** Asks for one row more than the page holds, to learn whether another page follows. */
 export async function readPage(route: Route, input: Input, read: (input: Input) => Promise<unknown>): Promise<Page> {
   const parsed = Paging.safeParse({ limit: route.fields.limit?.default, ...input }, PARSE_OPTIONS);
   if (!parsed.success) throw invalid("invalid_input", summarizeIssues(parsed.error), SEE_DESCRIPTION);
   const { limit, offset, format } = parsed.data;
   const own = Object.fromEntries(Object.entries(input).filter(([name]) => !Object.hasOwn(Paging.shape, name)));
-  const skipped = route.pagesBy.includes("offset") ? 0 : offset;
-  const window = { offset, limit: skipped + limit + 1 };
-  for (const name of route.pagesBy) own[name] = window[name];
-  const { hasMore, ...page } = keepRows((await read(own)) as object, skipped, skipped + limit);
-  const next = hasMore ? `${route.path}?${asQuery({ ...input, limit, offset: offset + limit })}` : undefined;
-  return { ...page, format, next };
+  const { by, rows: key } = route.paging ?? {};
+  const skipped = by === "offset" ? 0 : offset;
+  const result = (await read({ ...own, ...(by === "offset" && { offset }), limit: skipped + limit + 1 })) as object;
+  const all: object[] = key ? Reflect.get(result, key) : result;
+  const rows = all.slice(skipped, skipped + limit);
+  const next =
+    all.length > skipped + limit ? `${route.path}?${asQuery({ ...input, limit, offset: offset + limit })}` : undefined;
+  return { result: key ? { ...result, [key]: rows } : rows, rows, format, next };
 }

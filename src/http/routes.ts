@@ -3,14 +3,8 @@ import { type RemoteOperation, remoteOperations } from "../operations/index.ts";
 import type { Schema } from "./input.ts";
 import { Paging } from "./paging.ts";
 
-const LIST = / list$|^inbox$|^lesson proposals$/;
-const WINDOW = ["limit", "offset"] as const;
-
 export interface Route extends RemoteOperation {
   path: string;
-  isList: boolean;
-  /** What the operation can do of paging by itself. */
-  pagesBy: Array<(typeof WINDOW)[number]>;
   /** The input over HTTP, and its properties. */
   schema: Schema;
   fields: Record<string, Schema>;
@@ -28,15 +22,9 @@ function withPaging(input: z.ZodObject): z.ZodObject {
 }
 
 export function operationRoutes(): Route[] {
-  return remoteOperations().map((operation) => {
-    const { name, reads, input } = operation;
-    const isList = reads && LIST.test(name);
-    return {
-      ...operation,
-      ...describe(isList ? withPaging(input) : input),
-      path: `/api/${name.replaceAll(" ", "/")}`,
-      isList,
-      pagesBy: WINDOW.filter((field) => field in input.shape),
-    };
-  });
+  return remoteOperations().map((operation) => ({
+    ...operation,
+    ...describe(operation.paging ? withPaging(operation.input) : operation.input),
+    path: `/api/${operation.name.replaceAll(" ", "/")}`,
+  }));
 }

@@ -9,7 +9,7 @@ import type { Db } from "../store/schema.ts";
 import { getSignal } from "../store/signals.ts";
 import type { Store } from "../store/store.ts";
 import { getTask } from "../store/tasks.ts";
-import type { Operation, RemoteRule } from "./operation.ts";
+import type { Operation, RecordKind, RemoteUse, Subject } from "./operation.ts";
 import type { Session } from "./session.ts";
 
 /** Gives the full id of a record that the actor may act on. One that it may not see is simply not found. */
@@ -57,16 +57,12 @@ function admitRow(table: Parameters<typeof resolveId>[1]): Admit {
   return async (store, actor, typed) => resolveId((await storeSeenBy(store, actor)).db, table, typed);
 }
 
-/** The fields by which an input names records. */
-const SUBJECTS: Record<string, Admit> = {
-  cluster_id: admitProblem,
-  others: admitProblem,
-  signal_id: admitSignal,
-  signal_ids: admitSignal,
-  task_id: admitTask,
-  outbox_id: admitRow("outbox"),
-  outbox_ids: admitRow("outbox"),
-  proposal_id: admitRow("proposals"),
+const ADMIT: Record<RecordKind, Admit> = {
+  problem: admitProblem,
+  signal: admitSignal,
+  task: admitTask,
+  outbox_item: admitRow("outbox"),
+  proposal: admitRow("proposals"),
   finding: admitRow("lesson_findings"),
 };
 
@@ -75,32 +71,31 @@ const SUBJECTS: Record<string, Admit> = {
  * An act needs the whole store, or budgets and derived facts would go wrong, so what it names is checked first.
  */
 export async function runCleared(
-  { name, operation, rule }: { name: string; operation: Operation; rule: RemoteRule },
+  { name, operation, remote }: { name: string; operation: Operation; remote: RemoteUse },
   input: unknown,
   session: Session,
   actor: Actor,
 ): Promise<unknown> {
   const { store } = await session.project();
-  const result = rule.reads
+  const result = remote.reads
     ? await operation.run(input, session.as(actor, { progress: session.progress, cleared: true }), actor)
-    : await operation.run(await admitted(name, rule, input as object, store, actor), session, actor);
+    : await operation.run(await admitted(name, remote, input as object, store, actor), session, actor);
   await trimSignals(result, await storeSeenBy(store, actor));
   return result;
 }
 
-async function admitted(name: string, rule: RemoteRule, input: object, store: Store, actor: Actor): Promise<object> {
+async function admitted(name: string, remote: RemoteUse, input: object, store: Store, actor: Actor): Promise<object> {
   const checked: Record<string, unknown> = { ...input };
   let named = 0;
-  for (const [field, admit] of Object.entries(SUBJECTS)) {
+  for (const [field, kind] of Object.entries<Subject | undefined>(remote.subjects ?? {})) {
     const value = checked[field];
-    // In `task review`, a list under this name is the reviewer's words.
-    if (value === undefined || (field === "finding" && Array.isArray(value))) continue;
+    if (value === undefined || !kind || kind === "unrestricted" || kind === "checked_in_run") continue;
     const ids: string[] = [];
-    for (const typed of [value].flat()) ids.push(await admit(store, actor, String(typed)));
+    for (const typed of [value].flat()) ids.push(await ADMIT[kind](store, actor, String(typed)));
     checked[field] = Array.isArray(value) ? ids : ids[0];
     named += ids.length;
   }
-  if (named === 0 && !rule.clearance) requireClearance(actor, "private", name);
+  if (named === 0 && !remote.clearance) requireClearance(actor, "private", name);
   return checked;
 }
 

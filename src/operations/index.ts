@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 import type { Visibility } from "../core/records/signal.ts";
 import type { Permission } from "../core/roles.ts";
 import { caseOperations } from "./case/cases.ts";
@@ -9,13 +9,11 @@ import { workerOperations } from "./engine/worker.ts";
 import { evalOperations } from "./eval/index.ts";
 import { LOOP_OPERATIONS } from "./loop.ts";
 import { metricsOperations } from "./metrics/index.ts";
-import type { RemoteRule } from "./operation.ts";
+import type { RemoteUse } from "./operation.ts";
 import { overviewOperations } from "./overview/index.ts";
 import { type Perform, performer } from "./perform.ts";
 import { doctorOperations } from "./project/doctor.ts";
 import { proofOperations } from "./proof/index.ts";
-import { REMOTE_RULES } from "./remote.ts";
-import { remoteInput } from "./remote-input.ts";
 import { mcpOperations } from "./server/mcp.ts";
 import { serveOperations } from "./server/serve.ts";
 import { tokenOperations } from "./token/index.ts";
@@ -47,11 +45,8 @@ export type OperationName = keyof Operations;
 export type InputOf<Name extends OperationName> = z.input<Operations[Name]["input"]>;
 export type ResultOf<Name extends OperationName> = Awaited<ReturnType<Operations[Name]["run"]>>;
 
-/** An operation with no line in remote.ts is a type error here, and stays local. */
-const REMOTE: Record<OperationName, RemoteRule | false> = REMOTE_RULES;
-
 /** Every face goes through here. */
-export const perform: Perform<Operations> = performer(OPERATIONS, REMOTE);
+export const perform: Perform<Operations> = performer(OPERATIONS);
 
 export interface RemoteOperation {
   name: OperationName;
@@ -61,15 +56,17 @@ export interface RemoteOperation {
   /** Describes the fields. Give `perform` the input as it came, since it does the checking. */
   input: z.ZodObject;
   reads: boolean;
+  paging: RemoteUse["paging"];
 }
 
 /** All that HTTP and MCP may offer. `perform` refuses a remote session anything else. */
 export function remoteOperations(): RemoteOperation[] {
   return (Object.keys(OPERATIONS) as OperationName[]).flatMap((name) => {
-    const rule = REMOTE[name];
-    if (!rule) return [];
-    const { reads, clearance = "public" } = rule;
-    const operation = OPERATIONS[name];
-    return { name, permission: operation.permission, clearance, input: remoteInput(operation, rule), reads };
+    const { permission, remote, input } = OPERATIONS[name];
+    if (!remote) return [];
+    const { reads = false, clearance = "public", without = [], paging } = remote;
+    // Rules between fields stay with the operation's own schema.
+    const fields = Object.entries(input.shape).filter(([field]) => !without.includes(field));
+    return { name, permission, clearance, input: z.strictObject(Object.fromEntries(fields)), reads, paging };
   });
 }

@@ -11,10 +11,7 @@ import { collectOperations } from "./signal/collect.ts";
 import { formOperations } from "./signal/form.ts";
 import { intakeOperations } from "./signal/intake.ts";
 import { screeningOperations } from "./signal/screening.ts";
-import { linkOperations } from "./task/link.ts";
-import { taskOperations } from "./task/tasks.ts";
-import { waitingTaskOperations } from "./task/waiting.ts";
-import { workOperations } from "./task/work.ts";
+import { taskOperations } from "./task/index.ts";
 
 /** The operations that take feedback from a report to a reply. */
 export const LOOP_OPERATIONS = {
@@ -28,9 +25,6 @@ export const LOOP_OPERATIONS = {
   ...bulkOperations,
   ...proposalOperations,
   ...taskOperations,
-  ...waitingTaskOperations,
-  ...linkOperations,
-  ...workOperations,
   ...outboxOperations,
   ...lessonProposalOperations,
   ...lessonOperations,

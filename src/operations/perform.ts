@@ -1,10 +1,10 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { forbidden, invalid } from "../core/errors.ts";
 import { authorize, clearanceOf } from "../core/roles.ts";
 import { PARSE_OPTIONS, summarizeIssues } from "../core/schema-issues.ts";
+import { listOf } from "../core/text.ts";
 import { requireClearance, runCleared } from "./clearance.ts";
-import type { Operation, RemoteRule } from "./operation.ts";
-import { refuseOtherFields } from "./remote-input.ts";
+import type { Operation, RemoteUse } from "./operation.ts";
 import type { Session } from "./session.ts";
 
 export type Perform<Table extends Record<string, Operation>> = <Name extends keyof Table & string>(
@@ -14,28 +14,38 @@ export type Perform<Table extends Record<string, Operation>> = <Name extends key
 ) => Promise<Awaited<ReturnType<Table[Name]["run"]>>>;
 
 /** The way into a table of operations: it checks the caller's role, clearance and input, then runs the one named. */
-export function performer<Table extends Record<string, Operation>>(
-  table: Table,
-  remote: Partial<Record<string, RemoteRule | false>> = {},
-): Perform<Table> {
+export function performer<Table extends Record<string, Operation>>(table: Table): Perform<Table> {
   async function perform(session: Session, name: string, input: unknown): Promise<unknown> {
     const operation = Object.hasOwn(table, name) ? table[name] : undefined;
     if (!operation) throw invalid("unknown_operation", `There is no operation ${name}.`, "See `hearsay --help`.");
     const actor = await session.actor();
     authorize(actor, operation.permission);
-    const rule = remote[name];
+    const { remote } = operation;
     if (session.remote) {
-      if (!rule)
+      if (!remote)
         throw forbidden("local_only", `${name} is not offered remotely.`, `Run \`hearsay ${name}\` in the project.`);
-      refuseOtherFields(name, operation, rule, input);
+      refuseOtherFields(name, operation, remote, input);
     }
-    requireClearance(actor, rule ? (rule.clearance ?? "public") : "private", name);
+    requireClearance(actor, remote ? (remote.clearance ?? "public") : "private", name);
     const parsed = operation.input.safeParse(input, PARSE_OPTIONS);
     if (!parsed.success)
       throw invalid("invalid_input", summarizeIssues(parsed.error), `See \`hearsay ${name} --help\`.`);
-    if (rule && clearanceOf(actor) !== "private")
-      return runCleared({ name, operation, rule }, parsed.data, session, actor);
+    if (remote && clearanceOf(actor) !== "private")
+      return runCleared({ name, operation, remote }, parsed.data, session, actor);
     return operation.run(parsed.data, session, actor);
   }
   return perform as Perform<Table>;
+}
+
+function refuseOtherFields(name: string, operation: Operation, remote: RemoteUse, input: unknown): void {
+  if (typeof input !== "object" || input === null || Array.isArray(input)) return;
+  const known = operation.input instanceof z.ZodObject ? Object.keys(operation.input.shape) : [];
+  const fields = known.filter((field) => !remote.without?.includes(field));
+  const [other] = Object.entries(input).find(([field, value]) => value !== undefined && !fields.includes(field)) ?? [];
+  if (other === undefined) return;
+  throw invalid(
+    "invalid_input",
+    `${other.slice(0, 100)}: ${known.includes(other) ? "only the command line may give this field" : "unknown field"}`,
+    `${name} takes ${listOf(fields) || "no fields"}.`,
+  );
 }

@@ -21,7 +21,7 @@ export interface SessionOptions {
   clock?: Clock;
   /** Stands in for HEARSAY_DATABASE_URL. An empty one means SQLite. */
   databaseUrl?: string;
-  /** The caller is not at this machine's command line, and gets only what remote.ts allows. */
+  /** The caller is not at this machine's command line, and gets only what each operation's `remote` allows. */
   remote?: boolean;
   /** Its store only reads, and holds only what the actor's clearance allows. */
   cleared?: boolean;

@@ -31,6 +31,7 @@ async function decisionContext(session: Session, actor: Actor): Promise<Decision
 export const caseOperations = {
   "case list": operation({
     permission: "read",
+    remote: { reads: true, paging: { by: "limit" } },
     input: z.strictObject({
       status: z.enum(["live", "flaky", "blocked", "draft", "proposed", "rejected"]).optional(),
       limit: Count.optional(),
@@ -40,11 +41,13 @@ export const caseOperations = {
   }),
   "case show": operation({
     permission: "read",
+    remote: { reads: true },
     input: z.strictObject({ id: Text }),
     run: async ({ id }, session, actor) => showCase(await decisionContext(session, actor), id),
   }),
   "case init": operation({
     permission: "admit",
+    remote: false,
     input: z
       .strictObject({
         id: CaseId.optional(),
@@ -63,11 +66,13 @@ export const caseOperations = {
   }),
   "case draft": operation({
     permission: "admit",
+    remote: { clearance: "private" },
     input: z.strictObject({ id: Text }),
     run: async ({ id }, session, actor) => writeDraft(await decisionContext(session, actor), id),
   }),
   "case admit": operation({
     permission: "admit",
+    remote: { clearance: "private" },
     input: z.strictObject({ id: Text, shown: z.string().optional(), ...answers }),
     async run({ id, shown, ...given }, session, actor) {
       const context = await decisionContext(session, actor);
@@ -77,17 +82,20 @@ export const caseOperations = {
   }),
   "case reject": operation({
     permission: "admit",
+    remote: { clearance: "private" },
     input: z.strictObject({ id: Text, reason: Text.optional(), ...answers }),
     run: async ({ id, ...given }, session, actor) => rejectCase(await decisionContext(session, actor), id, given),
   }),
   "baseline list": operation({
     permission: "read",
+    remote: { reads: true, paging: { by: "limit" } },
     input: z.strictObject({ case_id: Text.optional(), limit: Count.optional() }),
     run: async ({ case_id, limit }, session) =>
       (await pendingBaselines((await session.settings()).root, case_id)).slice(0, limit),
   }),
   "baseline approve": operation({
     permission: "admit",
+    remote: { clearance: "public", subjects: { case_id: "unrestricted" } },
     input: z.strictObject({ case_id: Text, target: Text.optional(), run: Text.optional(), dry_run: Flag, ...answers }),
     run: async ({ case_id, target, run, dry_run, ...given }, session, actor) =>
       approveBaselines(await decisionContext(session, actor), { case_id, target, run, dry_run }, given),

@@ -6,6 +6,7 @@ import { operation } from "../operation.ts";
 export const discoverOperations = {
   "case discover": operation({
     permission: "check",
+    remote: false,
     input: z.strictObject({ files: z.array(z.string().min(1)).default([]) }),
     async run({ files }, session): Promise<Discovery> {
       const { root } = await session.settings();

@@ -52,6 +52,8 @@ function scopeOfNames(cases: readonly LoadedCase[], ids: readonly string[], with
 export const verifyOperations = {
   verify: operation({
     permission: "check",
+    // A draft's commands are ones that nobody has admitted.
+    remote: { clearance: "public", subjects: {}, without: ["draft", "jobs", "repeat"] },
     input: z
       .object({
         all: Flag,

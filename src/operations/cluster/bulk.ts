@@ -54,6 +54,7 @@ type Action = (cluster_id: string) => Promise<Effect>;
 export const bulkOperations = {
   "cluster decide": projectOperation({
     permission: "decide",
+    remote: { clearance: "public", subjects: { cluster_ids: "checked_in_run" } },
     input: Request,
     async run(request, project, actor) {
       const { dry_run, decision } = request;

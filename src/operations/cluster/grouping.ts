@@ -28,11 +28,13 @@ function asOneQuery<Input extends z.output<typeof Page>>(input: Input): Input {
 export const groupingOperations = {
   inbox: projectOperation({
     permission: "read",
+    remote: { reads: true, paging: { by: "offset" } },
     input: Page.extend({ limit: Count.default(INBOX_SIZE), all: Flag }),
     run: (input, { store }) => inbox(store, asOneQuery(input)),
   }),
   digest: projectOperation({
     permission: "read",
+    remote: { reads: true },
     input: z.object({ since: Text.default("7d"), audience: Visibility.default("public") }),
     run({ since, audience }, project, actor) {
       requireClearance(actor, audience, `The ${audience} digest`);
@@ -41,16 +43,19 @@ export const groupingOperations = {
   }),
   "cluster list": projectOperation({
     permission: "read",
+    remote: { reads: true, paging: { by: "offset" } },
     input: Page.extend({ status: Status.optional(), search: Text.max(200).optional(), limit: Count.optional() }),
     run: (input, { store }) => listClusters(store, asOneQuery(input)),
   }),
   "cluster show": projectOperation({
     permission: "read",
+    remote: { reads: true },
     input: Page.pick({ offset: true }).extend({ cluster_id: Text, limit: Count.optional() }),
     run: ({ cluster_id, ...page }, { store }) => showCluster(store, cluster_id, page),
   }),
   "cluster merge": projectOperation({
     permission: "group",
+    remote: { subjects: { cluster_id: "problem", others: "problem" } },
     input: z.object({ cluster_id: Text, others: Ids, reason: Text.optional() }),
     run: ({ cluster_id, others, reason = "" }, { store }, actor) =>
       store.transaction((tx) =>
@@ -59,12 +64,14 @@ export const groupingOperations = {
   }),
   "cluster split": projectOperation({
     permission: "group",
+    remote: { subjects: { cluster_id: "problem", signal_ids: "signal" } },
     input: z.object({ cluster_id: Text, signal_ids: Ids, reason: Text.optional() }),
     run: ({ cluster_id, signal_ids, reason = "" }, { store }, actor) =>
       store.transaction((tx) => splitCluster(tx, cluster_id, signal_ids, { actor: actor.id, at: store.now(), reason })),
   }),
   "cluster undo": projectOperation({
     permission: "group",
+    remote: { subjects: { cluster_id: "problem" } },
     input: z.object({ cluster_id: Text, reason: Text.optional() }),
     run: ({ cluster_id, reason = "" }, { store }, actor) =>
       store.transaction(async (tx) => {
@@ -76,11 +83,13 @@ export const groupingOperations = {
   }),
   "cluster close": projectOperation({
     permission: "decide",
+    remote: { subjects: { cluster_id: "problem" } },
     input: z.object({ cluster_id: Text, as: CloseReason, reason: Text, seen: StateTag.optional() }),
     run: ({ cluster_id, ...closing }, { store }, actor) => closeCluster(store, actor, cluster_id, closing),
   }),
   "cluster reopen": projectOperation({
     permission: "decide",
+    remote: { subjects: { cluster_id: "problem" } },
     input: z.object({ cluster_id: Text, reason: Text }),
     run: ({ cluster_id, reason }, { store }, actor) => reopenCluster(store, actor, cluster_id, reason),
   }),

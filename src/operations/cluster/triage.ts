@@ -9,6 +9,7 @@ import { Count, projectOperation, StateTag, Text, Texts } from "../operation.ts"
 export const triageOperations = {
   triage: projectOperation({
     permission: "decide",
+    remote: { subjects: { cluster_id: "problem" } },
     input: z.strictObject({
       cluster_id: Text,
       decision: Choice,

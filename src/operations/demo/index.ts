@@ -74,6 +74,7 @@ async function play(session: Session, maintenance: Session, git: Git, messages: 
 export const demoOperations = {
   demo: operation({
     permission: "read",
+    remote: false,
     input: z
       .strictObject({ dir: Text.optional(), serve: Flag, port: ServeSettings.shape.port.unwrap().optional() })
       .refine(({ serve, port }) => serve || port === undefined, "--port goes with --serve"),

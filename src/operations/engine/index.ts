@@ -105,10 +105,16 @@ export function tellOutcome(project: Project, { step, subject, result, message }
 }
 
 export const engineOperations = {
-  status: projectOperation({ permission: "read", input: z.strictObject({}), run: (_, project) => viewStatus(project) }),
+  status: projectOperation({
+    permission: "read",
+    remote: { reads: true },
+    input: z.strictObject({}),
+    run: (_, project) => viewStatus(project),
+  }),
 
   run: projectOperation({
     permission: "check",
+    remote: { clearance: "private", without: ["watch", "concurrency"] },
     input: z
       .strictObject({ once: Flag, watch: Flag, dry_run: Flag, concurrency: Count.max(64).optional() })
       .refine(({ once, watch, dry_run }) => !watch || !(once || dry_run), "--watch cannot go with --once or --dry-run"),
@@ -141,6 +147,7 @@ export const engineOperations = {
 
   retry: projectOperation({
     permission: "check",
+    remote: { clearance: "private" },
     input: z.strictObject({ subject: Text.optional() }),
     run: ({ subject }, { store }) => clearFailures(store.db, { subject }),
   }),

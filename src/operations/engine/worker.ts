@@ -57,6 +57,7 @@ async function workAlone({ drain, duties, onReady, ...options }: Shift, roles: R
 export const workerOperations = {
   worker: operation({
     permission: "check",
+    remote: false,
     input: z.strictObject({ roles: Roles.default(STEP_ROLES), concurrency: Count.max(64).default(2) }),
     async run(input, session): Promise<WorkerReport> {
       const { databaseUrl, signal: drain } = session;

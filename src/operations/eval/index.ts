@@ -13,6 +13,7 @@ export const evalOperations = {
   eval: operation({
     // As with `import`, the caller names a file on this machine.
     permission: "collect",
+    remote: false,
     input: z.strictObject({ links: z.string().min(1).optional() }),
     async run(input, session) {
       const project = await session.project();

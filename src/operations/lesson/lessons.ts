@@ -17,11 +17,13 @@ const Moment = z.union([z.iso.date(), z.iso.datetime({ offset: true })], "expect
 export const lessonOperations = {
   "lesson review": projectOperation({
     permission: "propose_lessons",
+    remote: { clearance: "private" },
     input: z.strictObject({ from: Short.optional(), to: Short.optional() }),
     run: (range, project, actor) => withLease(project, actor, REVIEW_LEASE, (context) => reviewLessons(context, range)),
   }),
   "lesson list": operation({
     permission: "read",
+    remote: { reads: true, paging: { by: "limit", rows: "lessons" } },
     input: z.strictObject({ limit: Count.optional() }),
     async run({ limit }, session) {
       const { root, config } = await session.settings();
@@ -36,11 +38,13 @@ export const lessonOperations = {
   }),
   "lesson show": projectOperation({
     permission: "read",
+    remote: { reads: true },
     input: z.strictObject({ lesson_id: Short }),
     run: ({ lesson_id }, project) => showLesson(project, lesson_id),
   }),
   "lesson add": projectOperation({
     permission: "propose_lessons",
+    remote: { clearance: "public", subjects: { finding: "finding", id: "unrestricted" }, without: ["check"] },
     input: z.strictObject({
       finding: Short.optional(),
       to: Short.optional(),
@@ -62,6 +66,7 @@ export const lessonOperations = {
   }),
   "lesson findings": projectOperation({
     permission: "read",
+    remote: { reads: true },
     input: z.strictObject({
       kind: LessonFinding.shape.kind.optional(),
       pattern: Short.optional(),
@@ -72,6 +77,7 @@ export const lessonOperations = {
   }),
   "lesson prove": projectOperation({
     permission: "check",
+    remote: { clearance: "public", subjects: { lesson_id: "unrestricted" } },
     input: z.strictObject({ lesson_id: Short }),
     async run({ lesson_id }, project) {
       const lesson = getLesson(await readLessons({ root: project.root }), lesson_id);
@@ -88,6 +94,7 @@ export const lessonOperations = {
   }),
   "incident add": projectOperation({
     permission: "propose_lessons",
+    remote: { clearance: "public", subjects: {} },
     input: z.strictObject({
       summary: Short,
       link: Short.optional(),
@@ -100,6 +107,7 @@ export const lessonOperations = {
   }),
   "incident list": projectOperation({
     permission: "read",
+    remote: { reads: true, paging: { by: "limit" } },
     input: z.strictObject({ limit: Count.optional() }),
     run: async ({ limit }, { store }) => (await listIncidents(store.db)).slice(0, limit),
   }),

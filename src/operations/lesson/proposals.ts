@@ -88,6 +88,7 @@ async function land(project: Project, actor: Actor, ids: string[], asPull: boole
 export const lessonProposalOperations = {
   "lesson proposals": projectOperation({
     permission: "read",
+    remote: { reads: true, paging: { by: "limit" } },
     input: z.strictObject({ ids: Texts, all: Flag, limit: Count.optional() }),
     async run({ ids, all, limit }, project) {
       const { db } = project.store;
@@ -107,6 +108,7 @@ export const lessonProposalOperations = {
   }),
   "lesson apply": projectOperation({
     permission: "apply_lessons",
+    remote: { clearance: "public", subjects: { ids: "unrestricted" } },
     input: z
       .strictObject({ ids: Texts, all: Flag, pull_request: Flag })
       .refine(({ ids, all }) => all !== ids.length > 0, "expected the ids of proposals or lessons, or else --all"),
@@ -115,6 +117,7 @@ export const lessonProposalOperations = {
   }),
   "lesson dismiss": projectOperation({
     permission: "apply_lessons",
+    remote: { clearance: "public", subjects: { ids: "unrestricted" } },
     input: z.strictObject({ ids: z.array(Text).min(1).max(200), reason: Text.optional() }),
     run: ({ ids, reason }, project, actor) =>
       withLease(project, actor, LEASE, async ({ store }) => {

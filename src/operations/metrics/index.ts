@@ -15,6 +15,7 @@ async function prometheusText(metrics: readonly Metric[]): Promise<string> {
 export const metricsOperations = {
   metrics: projectOperation({
     permission: "read",
+    remote: { reads: true },
     input: z.strictObject({}),
     async run(_, project): Promise<{ metrics: Metric[]; text: string }> {
       const metrics = await measure(project);

@@ -40,6 +40,8 @@ const Selection = z
 function actionOperation(action: OutboxAction): Operation<typeof Selection, OutboxView[]> {
   return projectOperation({
     permission: "reply",
+    // With `all`, it acts only on the items that the caller may see.
+    remote: { clearance: "public", subjects: { outbox_ids: "outbox_item" } },
     input: Selection,
     async run({ outbox_ids, all, ...seen }, project, actor) {
       const cleared = await storeSeenBy(project.store, actor);
@@ -52,6 +54,7 @@ function actionOperation(action: OutboxAction): Operation<typeof Selection, Outb
 export const outboxOperations = {
   "outbox list": projectOperation({
     permission: "read",
+    remote: { reads: true, paging: { by: "limit" } },
     input: z.strictObject({ status: OutboxStatus.optional(), open: Flag, limit: Count.optional() }),
     run: async ({ status, open, limit }, project) =>
       viewItems(
@@ -64,11 +67,13 @@ export const outboxOperations = {
   }),
   "outbox show": projectOperation({
     permission: "read",
+    remote: { reads: true },
     input: z.strictObject({ outbox_id: Text }),
     run: async ({ outbox_id }, project) => viewItem(project, await getOutboxItem(project.store.db, outbox_id)),
   }),
   "outbox edit": projectOperation({
     permission: "reply",
+    remote: { subjects: { outbox_id: "outbox_item" } },
     input: z.strictObject({ outbox_id: Text, body: Text, ...shown }),
     run: async ({ outbox_id, body, ...seen }, project) =>
       viewItem(project, await editDraft(project, outbox_id, body, seen)),

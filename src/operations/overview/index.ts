@@ -40,6 +40,7 @@ async function countBaselines({ root }: Project): Promise<number> {
 export const overviewOperations = {
   overview: projectOperation({
     permission: "read",
+    remote: { reads: true },
     input: z.strictObject({}),
     async run(_, project, actor): Promise<Overview> {
       const { db } = project.store;

@@ -122,6 +122,7 @@ async function examineEmbeddings(settings: Settings, { signal, progress }: Sessi
 export const doctorOperations = {
   doctor: operation({
     permission: "check",
+    remote: false,
     input: z.strictObject({}),
     async run(_, session): Promise<{ checks: Diagnosis[] }> {
       const settings = await session.settings();

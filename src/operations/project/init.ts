@@ -70,6 +70,7 @@ autonomy: { work: ask, merge: ask, reply: ask }
 export const initOperations = {
   init: operation({
     permission: "collect",
+    remote: false,
     input: z.strictObject({ yes: Flag, embeddings: z.enum(["off", "local"]).optional() }),
     async run({ yes, embeddings }, session): Promise<InitResult> {
       const { root, configFile, config } = await session.settings();

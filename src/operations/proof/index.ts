@@ -13,6 +13,7 @@ import { mergeBase, repositoryAt } from "../repository.ts";
 export const proofOperations = {
   prove: operation({
     permission: "check",
+    remote: { clearance: "public", subjects: {} },
     input: z.object({
       base: z.string("name the commit that the patch starts from, such as main").pipe(Text),
       head: Text.default("HEAD"),

@@ -19,16 +19,19 @@ function fromJson(value: unknown): unknown {
 export const proposalOperations = {
   "proposal list": projectOperation({
     permission: "read",
+    remote: { reads: true, paging: { by: "limit" } },
     input: z.strictObject({ all: Flag, cluster: Text.optional(), limit: Count.optional() }),
     run: (filter, { store }) => listProposals(store.db, filter),
   }),
   "proposal show": projectOperation({
     permission: "read",
+    remote: { reads: true },
     input: z.strictObject({ proposal_id: Text }),
     run: ({ proposal_id }, { store }) => showProposal(store.db, proposal_id),
   }),
   "proposal brief": projectOperation({
     permission: "decide",
+    remote: { reads: true },
     input: z.strictObject({ cluster_id: Text }),
     async run({ cluster_id }, project, actor) {
       const { instructions, data } = await briefTriager(project, cluster_id, clearanceOf(actor));
@@ -37,17 +40,20 @@ export const proposalOperations = {
   }),
   "proposal submit": projectOperation({
     permission: "decide",
+    remote: { subjects: { cluster_id: "problem" } },
     input: z.strictObject({ cluster_id: Text, answer: z.preprocess(fromJson, TriageAnswer) }),
     run: ({ cluster_id, answer }, project, actor) =>
       withLease(project, actor, SUBJECT, (context) => offerAnswer(context, cluster_id, answer, clearanceOf(actor))),
   }),
   "proposal approve": projectOperation({
     permission: "decide",
+    remote: { subjects: { proposal_id: "proposal" } },
     input: z.strictObject({ proposal_id: Text }),
     run: ({ proposal_id }, project, actor) => approveProposal(project, actor, proposal_id),
   }),
   "proposal dismiss": projectOperation({
     permission: "decide",
+    remote: { subjects: { proposal_id: "proposal" } },
     input: z.strictObject({ proposal_id: Text, reason: Text.optional() }),
     run: ({ proposal_id, reason }, project, actor) => dismissProposal(project, actor, proposal_id, reason),
   }),

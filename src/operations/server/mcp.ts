@@ -8,6 +8,7 @@ export const mcpOperations = {
   /** Says as whom a person's agent acts. The command line then serves it. */
   mcp: operation({
     permission: "read",
+    remote: false,
     input: z.strictObject({
       role: z.enum(ROLE_NAMES).default("worker"),
       clearance: Visibility.default("public"),

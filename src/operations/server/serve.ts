@@ -37,5 +37,10 @@ export async function receiveDelivery(session: Session, kind: string, delivery: 
 
 export const serveOperations = {
   /** Checks the caller, the project and the settings. Listening is left to the HTTP face. */
-  serve: projectOperation({ permission: "check", input: ServeSettings, run: async (settings) => settings }),
+  serve: projectOperation({
+    permission: "check",
+    remote: false,
+    input: ServeSettings,
+    run: async (settings) => settings,
+  }),
 };

@@ -28,6 +28,7 @@ async function collectOne(
 export const collectOperations = {
   collect: projectOperation({
     permission: "collect",
+    remote: { clearance: "private" },
     input: z.strictObject({ sweep: Flag }),
     async run({ sweep }, project, actor) {
       const sources = configuredSources(project);

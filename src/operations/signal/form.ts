@@ -21,6 +21,7 @@ export const formOperations = {
    */
   intake: projectOperation({
     permission: "submit",
+    remote: { clearance: "public", subjects: {} },
     input: z.strictObject({ body: Text, title: line(300), author: line(200), os: line(100), app_version: line(100) }),
     async run({ body, title = "", author, os, app_version }, project, actor) {
       const item = {

@@ -16,6 +16,7 @@ import { importExport } from "../upkeep/move.ts";
 export const intakeOperations = {
   import: operation({
     permission: "collect",
+    remote: false,
     input: z.strictObject({
       files: z.array(z.string().min(1)).min(1),
       source: Text.optional(),
@@ -45,6 +46,7 @@ export const intakeOperations = {
 
   "signal list": projectOperation({
     permission: "read",
+    remote: { reads: true, paging: { by: "offset" } },
     input: z.strictObject({
       kind: Kind.optional(),
       relevance: Relevance.optional(),
@@ -66,6 +68,7 @@ export const intakeOperations = {
 
   "signal show": projectOperation({
     permission: "read",
+    remote: { reads: true },
     input: z.strictObject({ signal_id: Text }),
     async run({ signal_id }, { store: { db } }) {
       const signal = await getSignal(db, signal_id);
@@ -81,6 +84,7 @@ export const intakeOperations = {
 
   "signal forget": projectOperation({
     permission: "forget",
+    remote: { clearance: "private" },
     input: z
       .strictObject({
         signal_ids: z.array(Text).max(10_000).default([]),
@@ -102,6 +106,7 @@ export const intakeOperations = {
 
   "signal label": projectOperation({
     permission: "decide",
+    remote: { subjects: { signal_id: "signal" } },
     input: z
       .strictObject({ signal_id: Text, kind: Kind.optional(), relevance: Relevance.optional() })
       .refine(({ kind, relevance }) => kind ?? relevance, "give --kind, --relevance or both"),

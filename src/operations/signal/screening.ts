@@ -15,6 +15,7 @@ export const IS_UNCHECKED = sql<boolean>`relevance <> 'relevant' and labelled_by
 export const screeningOperations = {
   "signal queue": projectOperation({
     permission: "read",
+    remote: { reads: true },
     input: z.strictObject({
       relevance: Relevance.exclude(["relevant"]).default("uncertain"),
       limit: Count.max(200, "expected 200 or fewer").default(20),
@@ -45,6 +46,7 @@ export const screeningOperations = {
 
   "signal unlabel": projectOperation({
     permission: "decide",
+    remote: { subjects: { signal_id: "signal" } },
     input: z.strictObject({ signal_id: Text }),
     async run(input, project) {
       const { signal_id } = await getSignal(project.store.db, input.signal_id);

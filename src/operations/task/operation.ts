@@ -1,12 +1,12 @@
 import { z } from "zod";
 import type { Task } from "../../core/records/task.ts";
-import type { Actor, Permission } from "../../core/roles.ts";
+import type { Actor } from "../../core/roles.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased } from "../../domain/step.ts";
 import { clearFailures } from "../../engine/failures.ts";
 import { withLease } from "../../engine/lease.ts";
 import { getTask } from "../../store/tasks.ts";
-import { type Operation, projectOperation, Text } from "../operation.ts";
+import { type Declaration, type Operation, projectOperation, Text } from "../operation.ts";
 import { type TaskView, viewTask } from "./view.ts";
 
 export const TaskInput = z.strictObject({ task_id: Text });
@@ -28,12 +28,12 @@ export function withTask<Result>(
 }
 
 /** An operation that changes one task, and answers with the task as it then is. */
-export function taskOperation<Input extends z.ZodType<{ task_id: string }>>(definition: {
-  permission: Permission;
-  input: Input;
-  /** `input.task_id` is the task's full id. */
-  act(input: z.output<Input>, project: Project, actor: Actor): Promise<unknown>;
-}): Operation<Input, TaskView> {
+export function taskOperation<Input extends z.ZodType<{ task_id: string }>>(
+  definition: Declaration<Input> & {
+    /** `input.task_id` is the task's full id. */
+    act(input: z.output<Input>, project: Project, actor: Actor): Promise<unknown>;
+  },
+): Operation<Input, TaskView> {
   return projectOperation({
     ...definition,
     async run(input, project, actor) {

@@ -23,22 +23,21 @@ function needOf({ subject, step, command }: Waiting & { step: string }): Waiting
   return verb ?? (step === reviewStep.name ? "review" : null);
 }
 
-export const waitingTaskOperations = {
-  "task waiting": projectOperation({
-    permission: "read",
-    input: z.strictObject({ limit: Count.optional() }),
-    async run({ limit }, project): Promise<WaitingTask[]> {
-      const { waiting } = await readAgenda(project, STEPS);
-      // Two steps can be stopped by one thing.
-      const firsts = waiting.filter(
-        (each, place) => waiting.findIndex(({ subject }) => subject === each.subject) === place,
-      );
-      return Promise.all(
-        firsts.slice(0, limit).map(async (each) => {
-          const { subject, ...wait } = each;
-          return { ...(await getTask(project.store.db, subject)), ...wait, needs: needOf(each) };
-        }),
-      );
-    },
-  }),
-};
+export const listWaiting = projectOperation({
+  permission: "read",
+  remote: { reads: true },
+  input: z.strictObject({ limit: Count.optional() }),
+  async run({ limit }, project): Promise<WaitingTask[]> {
+    const { waiting } = await readAgenda(project, STEPS);
+    // Two steps can be stopped by one thing.
+    const firsts = waiting.filter(
+      (each, place) => waiting.findIndex(({ subject }) => subject === each.subject) === place,
+    );
+    return Promise.all(
+      firsts.slice(0, limit).map(async (each) => {
+        const { subject, ...wait } = each;
+        return { ...(await getTask(project.store.db, subject)), ...wait, needs: needOf(each) };
+      }),
+    );
+  },
+});

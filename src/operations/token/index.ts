@@ -29,6 +29,7 @@ function view(
 export const tokenOperations = {
   whoami: operation({
     permission: "read",
+    remote: { reads: true },
     input: z.strictObject({}),
     run: async (_, session, actor) => ({
       id: actor.id,
@@ -41,6 +42,7 @@ export const tokenOperations = {
 
   "token create": projectOperation({
     permission: "tokens",
+    remote: false,
     input: z.strictObject({
       name: Name,
       role: z.enum(ROLE_NAMES, `expected one of ${ROLE_NAMES.join(", ")}`),
@@ -75,6 +77,7 @@ export const tokenOperations = {
 
   "token list": projectOperation({
     permission: "tokens",
+    remote: false,
     input: z.strictObject({ all: Flag, limit: Count.optional() }),
     async run({ all, limit }, { store }) {
       let query = store.db.selectFrom("tokens").selectAll().where("kind", "<>", "code");
@@ -86,6 +89,7 @@ export const tokenOperations = {
 
   "token revoke": projectOperation({
     permission: "tokens",
+    remote: false,
     input: z.strictObject({ name: Text.max(200) }),
     async run({ name }, { store }) {
       const revoked = await store.db

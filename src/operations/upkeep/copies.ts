@@ -68,9 +68,15 @@ async function save(session: Session, name: string, gzipped: boolean): Promise<S
 }
 
 export const copyOperations = {
-  backup: operation({ permission: "operate", input: FileInput, run: ({ file }, session) => save(session, file, true) }),
+  backup: operation({
+    permission: "operate",
+    remote: false,
+    input: FileInput,
+    run: ({ file }, session) => save(session, file, true),
+  }),
   export: operation({
     permission: "operate",
+    remote: false,
     input: FileInput,
     run: ({ file }, session) => save(session, file, false),
   }),

@@ -60,6 +60,7 @@ async function refuseWhileWorking(db: Db): Promise<void> {
 export const moveOperations = {
   migrate: operation({
     permission: "operate",
+    remote: false,
     input: z.strictObject({ to: Text }),
     async run({ to }, session) {
       const folder = join((await session.settings()).root, DATA_FOLDER);

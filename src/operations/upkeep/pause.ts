@@ -10,6 +10,7 @@ const Activities = z.array(z.enum(OUTWARD)).max(OUTWARD.length).default([]);
 export const pauseOperations = {
   pause: projectOperation({
     permission: "operate",
+    remote: { clearance: "private" },
     input: z.strictObject({ activities: Activities, reason: Text.max(500).optional() }),
     async run({ activities, reason }, { store }, actor) {
       const facts = { paused_by: actor.id, paused_at: store.now(), reason: reason ? await redact(reason) : null };
@@ -21,6 +22,7 @@ export const pauseOperations = {
 
   resume: projectOperation({
     permission: "operate",
+    remote: { clearance: "private" },
     input: z.strictObject({ activities: Activities }),
     async run({ activities }, { store }) {
       const resumed = await store.transaction((tx) => endPauses(tx, activities.length > 0 ? activities : OUTWARD));

@@ -77,6 +77,7 @@ async function replaceFiles(folder: string, restoring: Restoring): Promise<Resto
 export const restoreOperations = {
   restore: operation({
     permission: "operate",
+    remote: false,
     input: FileInput,
     async run({ file }, session, actor) {
       const folder = join((await session.settings()).root, DATA_FOLDER);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { HearsayError, invalid, refused } from "../../core/errors.ts";
+import { illegalMove } from "../../core/lifecycle.ts";
 import { Status } from "../../core/records/common.ts";
 import { type Finding, ReviewReport } from "../../core/records/task.ts";
 import { requireHead } from "../../domain/tasks/patch.ts";
@@ -11,9 +12,15 @@ import { rollBack } from "../../stages/release/rollback.ts";
 import { attest } from "../../stages/replies/notify.ts";
 import { reviewByHand } from "../../stages/review/by-hand.ts";
 import { cancelTask } from "../../stages/triage/cancel.ts";
+import { proveAgain, waiveGate } from "../../stages/work/unblock.ts";
+import { getTask, updateTask } from "../../store/tasks.ts";
 import { Count, Flag, projectOperation, Text, Texts } from "../operation.ts";
+import { claim, renew, unclaim } from "./claim.ts";
+import { link } from "./link.ts";
 import { SeenHead, TaskInput, taskOperation, withTask } from "./operation.ts";
+import { proveNow, submit } from "./submit.ts";
 import { viewTask } from "./view.ts";
+import { listWaiting } from "./waiting.ts";
 
 /** `src/a.js:12: what is wrong`, or just the words. */
 function parseFinding(text: string): Finding {
@@ -30,6 +37,7 @@ function asRefusal(error: unknown): never {
 export const taskOperations = {
   "task list": projectOperation({
     permission: "read",
+    remote: { reads: true, paging: { by: "limit" } },
     input: z.strictObject({ status: Status.optional(), open: Flag, limit: Count.optional() }),
     run({ status, open, limit }, { store }) {
       let query = store.db.selectFrom("tasks").selectAll().orderBy("created_at", "desc").orderBy("task_id");
@@ -41,12 +49,56 @@ export const taskOperations = {
 
   "task show": projectOperation({
     permission: "read",
+    remote: { reads: true },
     input: TaskInput.extend({ diff: Flag }),
     run: ({ task_id, diff }, project) => viewTask(project, task_id, diff),
   }),
 
+  "task waiting": listWaiting,
+
+  "task start": taskOperation({
+    permission: "decide",
+    remote: { subjects: { task_id: "task" } },
+    input: TaskInput,
+    async act({ task_id }, { store, config }, actor) {
+      const { status } = await getTask(store.db, task_id);
+      if (!["accepted", "implementing", "review_pending"].includes(status))
+        throw illegalMove(task_id, status, "be started");
+      if (config.autonomy.work === "off")
+        throw refused("work_off", "autonomy.work is off, so no agent starts.", "Set it to ask.");
+      await updateTask(store.db, task_id, { started_by: actor.id });
+    },
+  }),
+
+  "task claim": claim,
+  "task renew": renew,
+  "task submit": submit,
+  "task unclaim": unclaim,
+
+  "task prove": taskOperation({
+    permission: "check",
+    remote: { subjects: { task_id: "task" } },
+    input: TaskInput,
+    async act({ task_id }, project, actor) {
+      await withTask(project, actor, task_id, proveAgain);
+      await proveNow(project, task_id);
+    },
+  }),
+
+  "task waive": taskOperation({
+    permission: "waive",
+    remote: { subjects: { task_id: "task" } },
+    input: TaskInput.extend({ gate: Text, reason: Text, head: SeenHead }),
+    act: ({ task_id, gate, reason, head }, project, actor) =>
+      withTask(project, actor, task_id, async (context, task) => {
+        await requireHead(context.store.db, task, head);
+        await waiveGate(context, task, gate, reason);
+      }),
+  }),
+
   "task review": taskOperation({
     permission: "review",
+    remote: { subjects: { task_id: "task" } },
     input: TaskInput.extend({
       verdict: ReviewReport.shape.verdict,
       head: SeenHead,
@@ -69,6 +121,7 @@ export const taskOperations = {
 
   "task publish": taskOperation({
     permission: "release",
+    remote: { subjects: { task_id: "task" } },
     input: TaskInput.extend({ head: SeenHead }),
     act: ({ task_id, head }, project, actor) =>
       withTask(project, actor, task_id, async (context, task) => {
@@ -79,6 +132,7 @@ export const taskOperations = {
 
   "task merge": taskOperation({
     permission: "release",
+    remote: { subjects: { task_id: "task" } },
     input: TaskInput.extend({ head: SeenHead }),
     async act({ task_id, head }, project, actor) {
       const mayLand = project.config.autonomy.merge !== "off";
@@ -91,8 +145,11 @@ export const taskOperations = {
     },
   }),
 
+  "task link": link,
+
   "task release": taskOperation({
     permission: "release",
+    remote: { subjects: { task_id: "task" } },
     input: TaskInput.extend({ tag: Text }),
     act: ({ task_id, tag }, project, actor) =>
       withTask(project, actor, task_id, (context, task) => nominateByHand(context, task, tag)),
@@ -100,6 +157,7 @@ export const taskOperations = {
 
   "task attest": taskOperation({
     permission: "waive",
+    remote: { subjects: { task_id: "task" } },
     input: TaskInput.extend({ reason: Text }),
     act: ({ task_id, reason }, project, actor) =>
       withTask(project, actor, task_id, (context, task) => attest(context, task, reason)),
@@ -107,6 +165,7 @@ export const taskOperations = {
 
   "task rollback": taskOperation({
     permission: "release",
+    remote: { subjects: { task_id: "task" } },
     input: TaskInput,
     act: ({ task_id }, project, actor) =>
       withTask(project, actor, task_id, async (context, task) => {
@@ -117,6 +176,7 @@ export const taskOperations = {
 
   "task cancel": taskOperation({
     permission: "decide",
+    remote: { subjects: { task_id: "task" } },
     input: TaskInput.extend({ reason: Text }),
     act: ({ task_id, reason }, project, actor) => cancelTask(project, actor, task_id, reason),
   }),
