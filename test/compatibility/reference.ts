@@ -81,7 +81,7 @@ export function reference() {
     "## Routes",
     `[The HTTP API](api.md) explains tokens, paging and errors, and these routes: ${fixedRoutes().map(code).join(", ")}.`,
     "Each of the others is a command. Fields in bold are required.",
-    table(["Path", "Methods", "Roles", "Fields"], routeRows()),
+    table(["Path", "Methods", "Roles", "Fields"], routeRows().sort()),
     "## Config keys",
     "[hearsay.yaml](config.md) says what they mean. Which keys a source, agent or forge takes depends on its `kind`, and so may a default.",
     table(
