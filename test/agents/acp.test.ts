@@ -1,6 +1,6 @@
 import { PassThrough } from "node:stream";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { holdSession, SILENCE_MINUTES } from "../../src/adapters/agents/acp/session.ts";
+import { runSession, SILENCE_MINUTES } from "../../src/adapters/agents/acp/session.ts";
 import { shellQuote } from "../../src/system/process.ts";
 import { git } from "../support/repository.ts";
 import { agentFrom, newUser, plainRequest } from "./programs.ts";
@@ -8,18 +8,21 @@ import { agentFrom, newUser, plainRequest } from "./programs.ts";
 /** A stand-in agent, for what OpenCode never does. `turn` is its code for the prompt. */
 function standIn(turn: string, config = {}) {
   newUser();
-  const script = `const post = (message) => console.log(JSON.stringify(message));
-  const update = (update) => post({ method: "session/update", params: { update } });
+  const script = `const post = (message) => console.log(JSON.stringify({ jsonrpc: "2.0", ...message }));
+  const update = (update) => post({ method: "session/update", params: { sessionId: "s", update } });
   const lines = require("readline").createInterface({ input: process.stdin })[Symbol.asyncIterator]();
-  const next = async () => JSON.parse((await lines.next()).value);
-  const ask = (method, params) => (post({ id: "q", method, params }), next());
+  const next = async () => {
+    const message = JSON.parse((await lines.next()).value);
+    return message.id === null ? next() : message; // The error that answers "Starting up".
+  };
+  const ask = (method, params) => (post({ id: "q", method, params: { sessionId: "s", ...params } }), next());
   (async () => {
     console.log("Starting up");
     post({ id: (await next()).id, result: { protocolVersion: 1 } });
     post({ id: (await next()).id, result: { sessionId: "s" } });
     const { id } = await next();
     const end = (answer, result) => {
-      update({ sessionUpdate: "agent_message_chunk", content: { text: JSON.stringify(answer) } });
+      update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text: JSON.stringify(answer) } });
       post({ id, result: { stopReason: "end_turn", ...result } });
     };
     ${turn}
@@ -27,10 +30,10 @@ function standIn(turn: string, config = {}) {
   return agentFrom({ kind: "acp", run: `node -e ${shellQuote(script)}`, ...config });
 }
 
-const ASKS = `const options = ["allow_always", "allow_once", "reject_once"].map((kind) => ({ kind, optionId: kind }));
+const ASKS = `const options = ["allow_always", "allow_once", "reject_once"].map((kind) => ({ kind, name: kind, optionId: kind }));
   const risks = [];
   for (const kind of ["read", "edit", "execute", undefined])
-    risks.push((await ask("session/request_permission", { toolCall: { kind }, options })).result.outcome.optionId);
+    risks.push((await ask("session/request_permission", { toolCall: { toolCallId: "t", kind }, options })).result.outcome.optionId);
   risks.push((await ask("fs/write_text_file", {})).error.message);
   end({ outcome: "done", verdict: "approve", risks });`;
 
@@ -39,16 +42,16 @@ test.each([
   ["review", "reject_once"],
 ] as const)("to %s, an agent may read, and anything else is %s", async (role, rest) => {
   expect(await standIn(ASKS)[role](plainRequest().request)).toMatchObject({
-    report: { risks: ["allow_once", rest, rest, rest, "Method not found"] },
+    report: { risks: ["allow_once", rest, rest, rest, expect.stringContaining("Method not found")] },
   });
 });
 
-const SPENDS = 'update({ sessionUpdate: "usage_update", cost: { amount: 6, currency: "USD" } });';
+const SPENDS = 'update({ sessionUpdate: "usage_update", used: 1, size: 9, cost: { amount: 6, currency: "USD" } });';
 
 test.each([
   [
     "starts a tool over budget",
-    `${SPENDS} update({ sessionUpdate: "tool_call", toolCallId: "t" });`,
+    `${SPENDS} update({ sessionUpdate: "tool_call", toolCallId: "t", title: "Test" });`,
     { stop: "failed", reason: expect.stringContaining("budget"), usage: { cost_usd: 6 } },
   ],
   ["answers over budget", `${SPENDS} end({ outcome: "done" });`, { stop: "answered", usage: { cost_usd: 6 } }],
@@ -60,6 +63,11 @@ test.each([
   ["is cut short", 'end({ outcome: "done" }, { stopReason: "max_tokens" });', { stop: "failed" }],
   ["wants a login", 'post({ id, error: { code: -32000, message: "No" } });', { stop: "unavailable" }],
   ["crashes", "process.exit(3);", { stop: "failed", reason: expect.stringContaining("code 3") }],
+  [
+    "writes over 64 MB",
+    'for (let mb = 0; mb < 80; mb++) console.log("x".repeat(2 ** 20)); end({ outcome: "done" });',
+    { stop: "failed" },
+  ],
 ])("an agent that %s", async (_name, turn, result) => {
   const prices = { input: 2, cached_input: 0.5, output: 10 };
   expect(await standIn(turn, { prices }).work(plainRequest().request)).toMatchObject(result);
@@ -81,12 +89,15 @@ test("silence ends a session, except while a tool runs", async () => {
   onTestFinished(() => void vi.useRealTimers());
   const received = new PassThrough({ encoding: "utf8" });
   const ended = vi.fn();
-  void holdSession({ send() {}, received }, "worker", request).then(ended);
+  let sent = "";
+  const send = (bytes: Uint8Array) => (sent += Buffer.from(bytes));
+  void runSession({ send, received }, "worker", request).then(ended);
   async function tellAndWait(sessionUpdate: string, status: string) {
-    received.write(
-      `${JSON.stringify({ method: "session/update", params: { update: { sessionUpdate, toolCallId: "t", status } } })}\n`,
-    );
-    await new Promise(setImmediate);
+    const params = { sessionId: "s", update: { sessionUpdate, toolCallId: "t", title: "Test", status } };
+    received.write(`${JSON.stringify({ jsonrpc: "2.0", method: "session/update", params })}\n`);
+    // The answer to a later request shows that the update has been read.
+    received.write(`${JSON.stringify({ jsonrpc: "2.0", id: status, method: "ping" })}\n`);
+    await vi.waitFor(() => expect(sent).toContain(`"id":"${status}"`));
     await vi.advanceTimersByTimeAsync(SILENCE_MINUTES * 60_000 + 1);
   }
   await tellAndWait("tool_call", "pending");

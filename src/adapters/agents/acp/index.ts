@@ -18,7 +18,7 @@ import { agentOf, type Role, type Turn } from "../roles.ts";
 import { ANY_PROGRAM, type Cures, setbackFrom, setbackOf } from "../setbacks.ts";
 import { TokenCount, usageOf } from "../usage.ts";
 import { withoutAgentFiles } from "./agent-files.ts";
-import { holdSession, SILENCE_MINUTES, type Transcript } from "./session.ts";
+import { runSession, SILENCE_MINUTES, type Transcript } from "./session.ts";
 
 const AUTH_REQUIRED = -32000;
 /** Checks later run in the sandbox's own home, so no login may lie there. Links keep its installed packages in reach. */
@@ -72,7 +72,7 @@ export function acpAgent(config: ConfigOf<"acp">): Agent {
         hosts: config.hosts,
         secrets: valuesOf(config.env),
         async converse(conversation) {
-          transcript = await holdSession(conversation, role, request);
+          transcript = await runSession(conversation, role, request);
         },
       });
     const run = await withLogins(logins, request, () => withoutAgentFiles(request.workspace, role, launch));

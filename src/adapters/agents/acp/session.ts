@@ -1,46 +1,31 @@
 import { normalize } from "node:path";
+import { ReadableStream } from "node:stream/web";
+import type {
+  ClientContext,
+  RequestError,
+  RequestPermissionOutcome,
+  RequestPermissionRequest,
+  SessionUpdate,
+} from "@agentclientprotocol/sdk";
 import { z } from "zod";
 import type { AgentRequest } from "../../../core/ports/agent.ts";
 import type { Conversation } from "../../../core/ports/program.ts";
 import { guideFolders } from "../../../system/package-files.ts";
 import { isInside } from "../../../system/paths.ts";
 import type { Role } from "../roles.ts";
-import { connect, type Interruption, type Reply } from "./rpc.ts";
 
-const READING = ["read", "search", "think"];
+const READING_TOOLS = ["read", "search", "think"];
+/** For both directions together, because the SDK answers every line that is not JSON with an error. */
+const MAX_SESSION_BYTES = 64 * 1024 * 1024;
 /** OpenCode retries a model that it cannot reach, and says nothing meanwhile. */
 export const SILENCE_MINUTES = 10;
 
-const Update = z.object({
-  update: z.discriminatedUnion("sessionUpdate", [
-    z.object({ sessionUpdate: z.literal("agent_message_chunk"), content: z.object({ text: z.string() }) }),
-    z.object({
-      sessionUpdate: z.enum(["tool_call", "tool_call_update"]),
-      toolCallId: z.string(),
-      kind: z.string().nullish(),
-      status: z.string().nullish(),
-    }),
-    z.object({
-      sessionUpdate: z.literal("usage_update"),
-      cost: z.object({ amount: z.number().positive(), currency: z.literal("USD") }),
-    }),
-  ]),
-});
-
-const Opened = z.object({ result: z.object({ sessionId: z.string() }) });
+// The SDK validates the agent's requests and notifications, but not its replies.
+const NewSession = z.object({ sessionId: z.string() });
 const OpenCode = z.object({ agentInfo: z.object({ name: z.literal("OpenCode") }) });
 
-const PermissionRequest = z.object({
-  toolCall: z.object({
-    toolCallId: z.string().nullish(),
-    kind: z.string().nullish(),
-    locations: z.array(z.object({ path: z.string() })).catch([]),
-  }),
-  options: z.array(z.object({ optionId: z.string(), kind: z.string() })),
-});
-
 /** The kind of each tool call that has not ended, by its id. */
-type Running = Map<string, string>;
+type RunningTools = Map<string, string>;
 
 export interface Transcript {
   /** What the agent said after its last tool call. */
@@ -52,68 +37,105 @@ export interface Transcript {
   countsLastRequest?: boolean;
   /** Why Hearsay ended the session, if it did. */
   cutOff?: "budget" | "silence";
-  /** The last reply: the prompt's, unless an earlier call was refused. */
-  reply?: Reply;
+  /** The reply to the prompt, or to an earlier call that failed. Undefined if the program ended without one. */
+  reply?: { result?: unknown; error?: RequestError };
 }
 
-/** One session with one prompt, in version 1 of the Agent Client Protocol. */
-export async function holdSession(conversation: Conversation, role: Role, request: AgentRequest): Promise<Transcript> {
+/** Runs one session with one prompt, in version 1 of the Agent Client Protocol. */
+export async function runSession(
+  { send, received }: Conversation,
+  role: Role,
+  request: AgentRequest,
+): Promise<Transcript> {
+  const { client, ndJsonStream, RequestError } = await import("@agentclientprotocol/sdk");
   const transcript: Transcript = { message: "" };
-  const running: Running = new Map();
-  // An agent that only has its answer left to give may finish: that is paid for already.
-  const isOverspending = (): boolean => running.size > 0 && (transcript.costUsd ?? 0) > request.budgetUsd;
-  const call = connect(conversation, {
-    asked: (method, params) =>
-      method === "session/request_permission" ? { outcome: decide(role, params, running) } : undefined,
-    told: (method, params) => void (method === "session/update" && note(params, transcript, running)),
-    patienceMs() {
-      if (isOverspending()) return 0;
-      return running.size > 0 ? undefined : SILENCE_MINUTES * 60_000;
-    },
-  });
-  const endedBy = (reply: Reply | Interruption): Transcript => {
-    if (reply === "ended") return transcript;
-    if (reply === "impatient") return { ...transcript, cutOff: isOverspending() ? "budget" : "silence" };
-    return { ...transcript, reply };
-  };
+  const running: RunningTools = new Map();
+  let silence: NodeJS.Timeout | undefined;
+  let size = 0;
 
-  const greeting = await call("initialize", { protocolVersion: 1, clientCapabilities: {} });
-  if (typeof greeting === "string" || greeting.error) return endedBy(greeting);
-  transcript.countsLastRequest = OpenCode.safeParse(greeting.result).success;
-  const opened = await call("session/new", { cwd: request.workspace, mcpServers: [] });
-  const session = Opened.safeParse(opened).data?.result;
-  if (!session) return endedBy(opened);
-  return endedBy(await call("session/prompt", { ...session, prompt: [{ type: "text", text: request.prompt }] }));
-}
-
-function note(params: unknown, transcript: Transcript, running: Running): void {
-  const update = Update.safeParse(params).data?.update;
-  if (!update) return;
-  if (update.sessionUpdate === "agent_message_chunk") transcript.message += update.content.text;
-  else if (update.sessionUpdate === "usage_update") transcript.costUsd = update.cost.amount;
-  else {
-    if (update.sessionUpdate === "tool_call") {
-      transcript.message = "";
-      transcript.usedTools = true;
-      running.set(update.toolCallId, update.kind ?? "");
-    }
-    if (update.status === "completed" || update.status === "failed") running.delete(update.toolCallId);
+  function stop(cutOff: Transcript["cutOff"]): void {
+    transcript.cutOff = cutOff;
+    connection.close();
   }
+  // A running tool may be silent for long. With none running, an agent over its budget may still give its answer.
+  function checkLimits(): void {
+    if (connection.signal.aborted) return;
+    clearTimeout(silence);
+    if (running.size === 0) silence = setTimeout(stop, SILENCE_MINUTES * 60_000, "silence");
+    else if ((transcript.costUsd ?? 0) > request.budgetUsd) stop("budget");
+  }
+  function count(bytes: Uint8Array): Uint8Array {
+    size += bytes.length;
+    if (size > MAX_SESSION_BYTES) throw new Error("The agent wrote too much.");
+    return bytes;
+  }
+  async function* read(): AsyncIterable<Uint8Array> {
+    for await (const chunk of received) {
+      checkLimits();
+      yield count(Buffer.from(chunk));
+    }
+  }
+
+  const output = new WritableStream<Uint8Array>({ write: (bytes) => send(count(bytes)) });
+  const connection = client({ name: "hearsay" })
+    .onRequest("session/request_permission", ({ params }) => ({ outcome: decidePermission(role, params, running) }))
+    .onNotification("session/update", ({ params }) => {
+      recordUpdate(params.update, transcript, running);
+      checkLimits();
+    })
+    .connect(ndJsonStream(output, ReadableStream.from(read()), { maxMessageBytes: MAX_SESSION_BYTES }));
+  try {
+    checkLimits();
+    transcript.reply = { result: await sendPrompt(connection.agent, request, transcript) };
+  } catch (error) {
+    if (error instanceof RequestError) transcript.reply = { error };
+    else if (!connection.signal.aborted) throw error;
+  } finally {
+    connection.close();
+    clearTimeout(silence);
+  }
+  return transcript;
 }
 
-function onlyReads({ toolCall }: z.infer<typeof PermissionRequest>, running: Running): boolean {
+async function sendPrompt(agent: ClientContext, request: AgentRequest, transcript: Transcript): Promise<unknown> {
+  const greeting = await agent.request("initialize", { protocolVersion: 1, clientCapabilities: {} });
+  transcript.countsLastRequest = OpenCode.safeParse(greeting).success;
+  const opened = await agent.request("session/new", { cwd: request.workspace, mcpServers: [] });
+  const session = NewSession.safeParse(opened).data;
+  return session && agent.request("session/prompt", { ...session, prompt: [{ type: "text", text: request.prompt }] });
+}
+
+function recordUpdate(update: SessionUpdate, transcript: Transcript, running: RunningTools): void {
+  if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text")
+    transcript.message += update.content.text;
+  if (update.sessionUpdate === "usage_update" && update.cost?.currency === "USD" && update.cost.amount > 0)
+    transcript.costUsd = update.cost.amount;
+  if (update.sessionUpdate === "tool_call") {
+    transcript.message = "";
+    transcript.usedTools = true;
+    running.set(update.toolCallId, update.kind ?? "");
+  }
+  const isTool = update.sessionUpdate === "tool_call" || update.sessionUpdate === "tool_call_update";
+  if (isTool && (update.status === "completed" || update.status === "failed")) running.delete(update.toolCallId);
+}
+
+function isReadOnly({ toolCall }: RequestPermissionRequest, running: RunningTools): boolean {
   const { toolCallId, kind, locations } = toolCall;
-  if (READING.includes(kind ?? "")) return true;
+  if (READING_TOOLS.includes(kind ?? "")) return true;
   // Before a read outside the workspace, OpenCode asks for the folder under the kind "other".
-  const isPartOfRead = kind === "other" && READING.includes(running.get(toolCallId ?? "") ?? "");
+  const isPartOfRead = kind === "other" && READING_TOOLS.includes(running.get(toolCallId) ?? "");
   const isGuide = (path: string): boolean => guideFolders().some((folder) => isInside(folder, normalize(path)));
-  return isPartOfRead && locations.length > 0 && locations.every(({ path }) => isGuide(path));
+  return isPartOfRead && !!locations?.length && locations.every(({ path }) => isGuide(path));
 }
 
-function decide(role: Role, params: unknown, running: Running): object {
-  const asked = PermissionRequest.safeParse(params).data;
-  const wanted = role === "worker" || (asked && onlyReads(asked, running)) ? "allow" : "reject";
-  const offered = (kind: string): string | undefined => asked?.options.find((option) => option.kind === kind)?.optionId;
+/** A worker may do anything, and the other roles may only read. */
+function decidePermission(
+  role: Role,
+  asked: RequestPermissionRequest,
+  running: RunningTools,
+): RequestPermissionOutcome {
+  const wanted = role === "worker" || isReadOnly(asked, running) ? "allow" : "reject";
+  const offered = (kind: string): string | undefined => asked.options.find((option) => option.kind === kind)?.optionId;
   const optionId = offered(`${wanted}_once`) ?? offered(`${wanted}_always`);
   return optionId === undefined ? { outcome: "cancelled" } : { outcome: "selected", optionId };
 }
