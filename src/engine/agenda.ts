@@ -2,8 +2,9 @@ import type { Project } from "../domain/project.ts";
 import { type Due, isDue, type Step, type Waiting } from "../domain/step.ts";
 import { liveLeases } from "../store/leases.ts";
 import type { StepFailure } from "../store/schema.ts";
+import { listFailures } from "../store/step-failures.ts";
 import { isProcessId } from "../system/host.ts";
-import { isResting, listFailures } from "./failures.ts";
+import { isResting } from "./failures.ts";
 
 /** Leases whose subjects start so are how workers arrange things among themselves, and are not work. */
 export const WORKERS_PREFIX = "workers:";

@@ -7,7 +7,7 @@ import type { Project } from "../domain/project.ts";
 import type { Leased, Pending, Step } from "../domain/step.ts";
 import { getOutboxItem, listOutbox, updateOutboxItem } from "../store/outbox.ts";
 import { pauseOn, refuseIfPaused } from "../store/pauses.ts";
-import { getSignal } from "../store/signals.ts";
+import { getSignal } from "../store/signals/read.ts";
 import { rememberOwnPost } from "../store/sources.ts";
 import { getTask } from "../store/tasks.ts";
 import { withWriteGuard } from "../system/write-guard.ts";

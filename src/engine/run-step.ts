@@ -2,7 +2,8 @@ import { blocked, codeOf, HearsayError } from "../core/errors.ts";
 import { type Actor, authorize } from "../core/roles.ts";
 import type { Project } from "../domain/project.ts";
 import { type Due, isDue, type Leased, type Step } from "../domain/step.ts";
-import { clearFailures, findFailure, recordFailure } from "./failures.ts";
+import { clearFailures, findFailure } from "../store/step-failures.ts";
+import { recordFailure } from "./failures.ts";
 import { withLease } from "./lease.ts";
 
 export interface StepOutcome {

@@ -6,7 +6,7 @@ import { clearedStore, seesWhole } from "../store/clearance/index.ts";
 import { getCluster } from "../store/clusters.ts";
 import { resolveId } from "../store/resolve-id.ts";
 import type { Db } from "../store/schema.ts";
-import { getSignal } from "../store/signals.ts";
+import { getSignal } from "../store/signals/read.ts";
 import type { Store } from "../store/store.ts";
 import { getTask } from "../store/tasks.ts";
 import type { Operation, RecordKind, RemoteUse, Subject } from "./operation.ts";

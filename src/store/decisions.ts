@@ -15,3 +15,7 @@ export function latestDecision(db: Db, cluster_id: string): Promise<Decision | u
     .orderBy("sequence", "desc")
     .executeTakeFirst();
 }
+
+export async function addDecision(tx: Db, decision: Decision): Promise<void> {
+  await tx.insertInto("decisions").values(decision).execute();
+}

@@ -1,11 +1,8 @@
 import type { Db, FollowUp } from "./schema.ts";
+import { upsert } from "./writing.ts";
 
 export async function linkToFix(tx: Db, link: FollowUp): Promise<void> {
-  await tx
-    .insertInto("follow_ups")
-    .values(link)
-    .onConflict((conflict) => conflict.column("signal_id").doUpdateSet(link))
-    .execute();
+  await upsert(tx, "follow_ups", ["signal_id"], link);
 }
 
 /** For a message that was edited, and no longer says that the problem is still there. */

@@ -1,15 +1,10 @@
 import type { Db, IdempotencyRow } from "./schema.ts";
+import { insertIfNew } from "./writing.ts";
 
 /** Takes the key, or returns the row of the request that took it first. */
 export async function takeKey(tx: Db, row: IdempotencyRow, now: string): Promise<IdempotencyRow | undefined> {
   await tx.deleteFrom("idempotency_keys").where("expires_at", "<=", now).execute();
-  const taken = await tx
-    .insertInto("idempotency_keys")
-    .values(row)
-    .onConflict((conflict) => conflict.doNothing())
-    .returning("key_hash")
-    .executeTakeFirst();
-  if (taken) return undefined;
+  if (await insertIfNew(tx, "idempotency_keys", row)) return undefined;
   return tx.selectFrom("idempotency_keys").selectAll().where("key_hash", "=", row.key_hash).executeTakeFirstOrThrow();
 }
 

@@ -1,5 +1,7 @@
 import { sql } from "kysely";
-import type { Db, ModelCall } from "./schema.ts";
+import type { Signal } from "../core/records/signal.ts";
+import type { Db, ModelCall, ModelVerdict } from "./schema.ts";
+import { upsert } from "./writing.ts";
 
 const IDS_AT_ONCE = 400;
 
@@ -57,4 +59,13 @@ export async function dropAnswersAbout(tx: Db, signal_id: string): Promise<void>
     .where("sequence", "in", tx.selectFrom("model_inputs").select("call").where("signal_id", "=", signal_id))
     .execute();
   await tx.deleteFrom("model_inputs").where("signal_id", "=", signal_id).execute();
+}
+
+/** Replaces whatever the model said before on the same question about this signal. */
+export async function saveVerdict(
+  tx: Db,
+  { signal_id, revision }: Signal,
+  verdict: Omit<ModelVerdict, "signal_id" | "revision">,
+): Promise<void> {
+  await upsert(tx, "model_verdicts", ["question", "signal_id"], { signal_id, revision, ...verdict });
 }

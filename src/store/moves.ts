@@ -2,7 +2,7 @@ import { refused } from "../core/errors.ts";
 import { canMove, illegalMove, type State, TASK_ENDING_STATES } from "../core/lifecycle.ts";
 import type { Move } from "../core/records/cluster.ts";
 import type { OutboxIntent } from "../core/records/outbox.ts";
-import { revokeLease } from "./leases.ts";
+import { abortAttempts } from "./attempts.ts";
 import { cancelUnsent, enqueue } from "./outbox.ts";
 import type { Db } from "./schema.ts";
 
@@ -52,16 +52,7 @@ async function moveOpenTask(tx: Db, cluster_id: string, to: State, at: string): 
     .where("ended_at", "is", null)
     .returning("task_id")
     .executeTakeFirst();
-  if (task && ends) {
-    // Whoever is still working on the task loses the right to write.
-    await revokeLease(tx, task.task_id);
-    await tx
-      .updateTable("attempts")
-      .set({ status: "failed", failure: "The task ended before this attempt did.", ended_at: at })
-      .where("task_id", "=", task.task_id)
-      .where("status", "in", ["running", "submitted", "blocked"])
-      .execute();
-  }
+  if (task && ends) await abortAttempts(tx, task.task_id, "The task ended before this attempt did.", at);
   return task?.task_id ?? null;
 }
 

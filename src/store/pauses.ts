@@ -1,6 +1,7 @@
 import { refused } from "../core/errors.ts";
 import { describePauses, OUTWARD, type Outward, type Paused } from "../core/records/pause.ts";
 import type { Db } from "./schema.ts";
+import { insertIfNew } from "./writing.ts";
 
 /** What paused work waits on, in the agenda. */
 export const PAUSE = "the pause";
@@ -27,13 +28,7 @@ export async function refuseIfPaused(db: Db, activity: Outward): Promise<void> {
 
 /** What is paused already keeps its first reason. */
 export async function addPauses(tx: Db, pauses: readonly Paused[]): Promise<void> {
-  for (const pause of pauses) {
-    await tx
-      .insertInto("pauses")
-      .values(pause)
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-  }
+  for (const pause of pauses) await insertIfNew(tx, "pauses", pause);
 }
 
 /** Returns what had been paused. A step that ran into the pause is due again at once. */

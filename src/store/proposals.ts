@@ -1,9 +1,8 @@
-import type { Selectable } from "kysely";
+import type { Insertable, Selectable } from "kysely";
 import type { Assessment } from "../core/records/decision.ts";
-import type { Proposal } from "../core/records/proposal.ts";
 import { getDecision } from "./decisions.ts";
 import { resolveId } from "./resolve-id.ts";
-import type { Db, Tables } from "./schema.ts";
+import type { Db, ProposalRow, Tables } from "./schema.ts";
 
 export type StoredProposal = Selectable<Tables["proposals"]>;
 
@@ -19,7 +18,20 @@ export function latestProposal(db: Db, cluster_id: string): Promise<StoredPropos
   return ofProblem.orderBy("sequence", "desc").limit(1).executeTakeFirst();
 }
 
-export async function updateProposal(tx: Db, proposal_id: string, changes: Partial<Proposal>): Promise<void> {
+/** Stores a proposal and the signals that the model read for it. It supersedes the problem's waiting proposal. */
+export async function addProposal(tx: Db, proposal: Insertable<ProposalRow>, signal_ids: string[]): Promise<void> {
+  const { proposal_id, cluster_id } = proposal;
+  await tx
+    .updateTable("proposals")
+    .set({ status: "superseded" })
+    .where((where) => where.and({ cluster_id, status: "waiting" }))
+    .execute();
+  await tx.insertInto("proposals").values(proposal).execute();
+  for (const signal_id of signal_ids)
+    await tx.insertInto("proposal_signals").values({ proposal_id, signal_id }).execute();
+}
+
+export async function updateProposal(tx: Db, proposal_id: string, changes: Partial<ProposalRow>): Promise<void> {
   await tx.updateTable("proposals").set(changes).where("proposal_id", "=", proposal_id).execute();
 }
 

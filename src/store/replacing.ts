@@ -1,5 +1,6 @@
 import { isProcessId } from "../system/host.ts";
-import type { Db, LeaseRow } from "./schema.ts";
+import { newId } from "../system/ids.ts";
+import type { Db, LeaseRow, Tables } from "./schema.ts";
 
 /** What running processes know of a store whose rows are about to be replaced. */
 export interface Holders {
@@ -29,5 +30,12 @@ export async function fenceOutWorkers(tx: Db, { leases, generation }: Holders): 
     .updateTable("index_state")
     .set({ generation: generation + 1 })
     .where("generation", "<=", generation)
+    .execute();
+}
+
+export async function recordRestore(tx: Db, restore: Omit<Tables["restores"], "restore_id">): Promise<void> {
+  await tx
+    .insertInto("restores")
+    .values({ ...restore, restore_id: newId("r") })
     .execute();
 }

@@ -1,4 +1,5 @@
 import type { Db, SourceRow, Tables } from "./schema.ts";
+import { insertIfNew, upsert } from "./writing.ts";
 
 export type SourceState = SourceRow;
 
@@ -25,14 +26,8 @@ export async function readCursor(db: Db, source_key: string, key: string): Promi
 }
 
 export async function writeCursors(tx: Db, source_key: string, cursors: Record<string, unknown>): Promise<void> {
-  for (const [key, cursor] of Object.entries(cursors)) {
-    const value = JSON.stringify(cursor ?? null);
-    await tx
-      .insertInto("cursors")
-      .values({ source_key, key, value })
-      .onConflict((conflict) => conflict.columns(["source_key", "key"]).doUpdateSet({ value }))
-      .execute();
-  }
+  for (const [key, cursor] of Object.entries(cursors))
+    await upsert(tx, "cursors", ["source_key", "key"], { source_key, key, value: JSON.stringify(cursor ?? null) });
 }
 
 export async function ownPosts(db: Db, source: string, source_scope: string): Promise<Set<string>> {
@@ -45,9 +40,5 @@ export async function ownPosts(db: Db, source: string, source_scope: string): Pr
 }
 
 export async function rememberOwnPost(tx: Db, post: Tables["own_posts"]): Promise<void> {
-  await tx
-    .insertInto("own_posts")
-    .values(post)
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
+  await insertIfNew(tx, "own_posts", post);
 }

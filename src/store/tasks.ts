@@ -1,10 +1,13 @@
 import { notFound } from "../core/errors.ts";
 import type { State } from "../core/lifecycle.ts";
+import type { Decision } from "../core/records/decision.ts";
 import type { Verification, Waiver } from "../core/records/evidence.ts";
-import { Review, type Task } from "../core/records/task.ts";
+import { type Contract, Review, type Task } from "../core/records/task.ts";
+import { newId } from "../system/ids.ts";
 import { getCluster } from "./clusters.ts";
 import { resolveId } from "./resolve-id.ts";
 import type { Db } from "./schema.ts";
+import { insertIfNew } from "./writing.ts";
 
 /** The task that `id` names. A problem's id names its latest task. */
 export async function getTask(db: Db, id: string): Promise<Task> {
@@ -18,6 +21,21 @@ export function openTasks(db: Db, states: readonly State[], task_id?: string): P
   let query = db.selectFrom("tasks").selectAll().where("ended_at", "is", null).where("status", "in", states);
   if (task_id !== undefined) query = query.where("task_id", "=", task_id);
   return query.orderBy("created_at").orderBy("task_id").execute();
+}
+
+/** Opens the task for an accepted problem, and returns its id. */
+export async function createTask(
+  tx: Db,
+  { cluster_id, decision_id, decided_at }: Decision,
+  contract: Contract,
+): Promise<string> {
+  const task_id = newId("t");
+  await tx
+    .insertInto("tasks")
+    .values({ task_id, cluster_id, decision_id, contract, status: "triaged", created_at: decided_at })
+    .execute();
+  await tx.updateTable("clusters").set({ task_id }).where("cluster_id", "=", cluster_id).execute();
+  return task_id;
 }
 
 /** A task's status is `moveCluster`'s to write, and its contract is nobody's. */
@@ -38,6 +56,15 @@ export function reviewsOf(db: Db, task_id: string): Promise<Review[]> {
     .execute();
 }
 
+export async function addReview(tx: Db, review: Review): Promise<void> {
+  await tx.insertInto("reviews").values(review).execute();
+}
+
+/** A gate that is already waived for this head keeps its first waiver. */
+export async function addWaiver(tx: Db, waiver: Waiver): Promise<void> {
+  await insertIfNew(tx, "waivers", waiver);
+}
+
 export function waiversOf(db: Db, task_id: string): Promise<Waiver[]> {
   return db.selectFrom("waivers").selectAll().where("task_id", "=", task_id).orderBy("waived_at").execute();
 }
@@ -46,6 +73,12 @@ export function verificationsOf(db: Db, task_id: string): Promise<Verification[]
   return db.selectFrom("verifications").selectAll().where("task_id", "=", task_id).orderBy("checked_at").execute();
 }
 
-export async function forgetVerification(tx: Db, task_id: string, tag: string): Promise<void> {
-  await tx.deleteFrom("verifications").where("task_id", "=", task_id).where("tag", "=", tag).execute();
+export async function addVerification(tx: Db, verification: Verification): Promise<void> {
+  await tx.insertInto("verifications").values(verification).execute();
+}
+
+/** Makes the release `tag` due to be verified again. With no tag, it does so for every release of the task. */
+export async function forgetVerifications(tx: Db, task_id: string, tag?: string): Promise<void> {
+  const ofTask = tx.deleteFrom("verifications").where("task_id", "=", task_id);
+  await (tag === undefined ? ofTask : ofTask.where("tag", "=", tag)).execute();
 }

@@ -27,3 +27,27 @@ export function findLiveToken(db: Db, secret: string, now: string): Promise<Toke
     .where("expires_at", ">", now)
     .executeTakeFirst();
 }
+
+/** Returns the token, if one of that name was not revoked yet. */
+export function revokeToken(db: Db, name: string, revoked_at: string): Promise<TokenRow | undefined> {
+  const live = db.updateTable("tokens").where("name", "=", name).where("revoked_at", "is", null);
+  return live.set({ revoked_at }).returningAll().executeTakeFirst();
+}
+
+/** Revokes again a token that a restored backup has brought back. */
+export async function repeatRevocation(
+  tx: Db,
+  { hash, revoked_at }: Pick<TokenRow, "hash" | "revoked_at">,
+): Promise<void> {
+  await tx.updateTable("tokens").set({ revoked_at }).where("hash", "=", hash).execute();
+}
+
+/** Deletes a sign-in code, and says whether it was still there. Of several callers with one code, one gets true. */
+export async function redeemCode(tx: Db, hash: string): Promise<boolean> {
+  const { numDeletedRows } = await tx.deleteFrom("tokens").where("hash", "=", hash).executeTakeFirstOrThrow();
+  return numDeletedRows > 0n;
+}
+
+export async function deleteExpiredSignIns(tx: Db, now: string): Promise<void> {
+  await tx.deleteFrom("tokens").where("kind", "<>", "named").where("expires_at", "<=", now).execute();
+}

@@ -1,5 +1,6 @@
 import { unpack } from "../core/vectors.ts";
 import type { Db, Tables } from "./schema.ts";
+import { upsert } from "./writing.ts";
 
 const IDS_AT_ONCE = 500;
 
@@ -21,11 +22,7 @@ export async function storedVectors(db: Db, model: string, ids: readonly string[
 }
 
 export async function saveVector(tx: Db, row: Row): Promise<void> {
-  await tx
-    .insertInto("signal_vectors")
-    .values(row)
-    .onConflict((conflict) => conflict.column("signal_id").doUpdateSet(row))
-    .execute();
+  await upsert(tx, "signal_vectors", ["signal_id"], row);
 }
 
 /** Grouping has replaced these signals' matches, so meaning has to be added to them again. */
@@ -52,4 +49,12 @@ export async function startModel(tx: Db, model: string, centre: Float32Array): P
     .insertInto("vector_models")
     .values({ model, centre: JSON.stringify([...centre]) })
     .execute();
+}
+
+/** Copies these signals' vectors, and every model's centre, into a store that has none. */
+export async function copyVectors(from: Db, to: Db, ids: readonly string[]): Promise<void> {
+  const models = await from.selectFrom("vector_models").selectAll().execute();
+  const vectors = await from.selectFrom("signal_vectors").selectAll().where("signal_id", "in", ids).execute();
+  for (const model of models) await to.insertInto("vector_models").values(model).execute();
+  for (const vector of vectors) await saveVector(to, vector);
 }

@@ -1,6 +1,6 @@
 import { groupPending } from "../../src/stages/grouping/group.ts";
 import { moveCluster } from "../../src/store/moves.ts";
-import { getSignal } from "../../src/store/signals.ts";
+import { getSignal } from "../../src/store/signals/read.ts";
 import { testProject } from "../support/project.ts";
 import { classified, type Row } from "./signal.ts";
 

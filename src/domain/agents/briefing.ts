@@ -3,7 +3,7 @@ import type { AgentRequest } from "../../core/ports/agent.ts";
 import { mayReach, type Signal, type Visibility } from "../../core/records/signal.ts";
 import type { AgentRun, Task } from "../../core/records/task.ts";
 import { count, fenced } from "../../core/text.ts";
-import { signalsOf } from "../../store/signals.ts";
+import { signalsOf } from "../../store/signals/read.ts";
 import type { Git } from "../../system/git/git.ts";
 import { packageFile } from "../../system/package-files.ts";
 import { POLICY_FOLDER } from "../../system/policy.ts";

@@ -4,10 +4,10 @@ import { blocked, type HearsayError, Pause } from "../../core/errors.ts";
 import type { Agent, AgentRequest, AgentResult } from "../../core/ports/agent.ts";
 import type { AgentRun, Task } from "../../core/records/task.ts";
 import { milliseconds } from "../../core/time/duration.ts";
+import { addAgentRun, type RunProgress, saveRunProgress } from "../../store/agent-runs.ts";
 import { refuseIfPaused } from "../../store/pauses.ts";
 import type { Db } from "../../store/schema.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
-import { newId } from "../../system/ids.ts";
 import { guideFolders } from "../../system/package-files.ts";
 import { redact } from "../../system/redaction/index.ts";
 import type { Project } from "../project.ts";
@@ -37,22 +37,16 @@ export async function reserveRun(
   const spent = await spentBudget(context, tx, task, role);
   if (spent)
     throw blocked("budget_spent", `The ${role} agent was not started: ${spent}.`, "Raise the budget, or wait.");
-  return tx
-    .insertInto("agent_runs")
-    .values({
-      run_id: newId("run"),
-      task_id: task.task_id,
-      cluster_id: task.cluster_id,
-      role,
-      agent: agentConfig(context, role).kind,
-      sandbox: (await context.sandbox()).name,
-      reserved_usd: context.config.budget.attempt_usd,
-      started_at: context.store.now(),
-      lessons,
-      log: "",
-    })
-    .returningAll()
-    .executeTakeFirstOrThrow();
+  return addAgentRun(tx, {
+    task_id: task.task_id,
+    cluster_id: task.cluster_id,
+    role,
+    agent: agentConfig(context, role).kind,
+    sandbox: (await context.sandbox()).name,
+    reserved_usd: context.config.budget.attempt_usd,
+    started_at: context.store.now(),
+    lessons,
+  });
 }
 
 export interface Assignment<Report> extends Pick<AgentRequest, "prompt" | "task" | "workspace"> {
@@ -87,10 +81,8 @@ export async function runAgent<Report>(
     void secrets.push(...held.filter((secret) => secret.length >= SHORTEST_SECRET));
   let log = "";
   let ranMs = 0;
-  const record = (changes: Partial<AgentRun>): Promise<unknown> =>
-    context.store.transaction((tx) =>
-      tx.updateTable("agent_runs").set(changes).where("run_id", "=", run.run_id).execute(),
-    );
+  const record = (progress: RunProgress): Promise<void> =>
+    context.store.transaction((tx) => saveRunProgress(tx, run.run_id, progress));
   const agent = createAgent(agentConfig(context, run.role));
   const live = new LiveLog({
     secrets,

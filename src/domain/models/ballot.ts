@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Signal, Visibility } from "../../core/records/signal.ts";
+import { saveVerdict } from "../../store/model-calls.ts";
 import type { Db, ModelVerdict } from "../../store/schema.ts";
 import type { Project } from "../project.ts";
 import { askModel, modelPause } from "./ask.ts";
@@ -69,19 +70,6 @@ function shown({ signals }: Entry, length: number): unknown {
     text: start(verbatim_excerpt, length),
   }));
   return posts.length === 1 ? posts[0] : posts;
-}
-
-export async function saveVerdict(
-  tx: Db,
-  { signal_id, revision }: Signal,
-  verdict: Omit<ModelVerdict, "signal_id" | "revision">,
-): Promise<void> {
-  const row = { signal_id, revision, ...verdict };
-  await tx
-    .insertInto("model_verdicts")
-    .values(row)
-    .onConflict((conflict) => conflict.columns(["question", "signal_id"]).doUpdateSet(row))
-    .execute();
 }
 
 /** Counted as SQL counts, and never cut inside a character. */

@@ -6,7 +6,7 @@ import { compareToRelease } from "../../core/versions.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { historyOf } from "../../store/moves.ts";
 import type { Db } from "../../store/schema.ts";
-import { signalsOf } from "../../store/signals.ts";
+import { signalsOf } from "../../store/signals/read.ts";
 import { getTask } from "../../store/tasks.ts";
 import { recipients, reportsByThread } from "../outward/recipients.ts";
 

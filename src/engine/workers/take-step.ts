@@ -1,7 +1,8 @@
 import { HearsayError, Pause } from "../../core/errors.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Step } from "../../domain/step.ts";
-import { findFailure, isResting } from "../failures.ts";
+import { findFailure } from "../../store/step-failures.ts";
+import { isResting } from "../failures.ts";
 import { runStep } from "../run-step.ts";
 import type { Worker } from "./context.ts";
 

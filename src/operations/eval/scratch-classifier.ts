@@ -3,8 +3,8 @@ import type { Project } from "../../domain/project.ts";
 import type { Classify, Example } from "../../stages/evaluation/kinds.ts";
 import { storeItems } from "../../stages/intake/store-items.ts";
 import { classifyPending } from "../../stages/screening/classify.ts";
-import type { Db } from "../../store/schema.ts";
-import { openStore, type Store } from "../../store/store.ts";
+import { openStore } from "../../store/store.ts";
+import { copyVectors } from "../../store/vectors.ts";
 import { createScratch, removeScratch } from "../../system/scratch.ts";
 
 /** Screens as an import does, in a store that is thrown away, and with no model to spend on. */
@@ -24,7 +24,9 @@ export function scratchClassifier(project: Project): Classify {
         relevance: example.relevance ?? undefined,
       }));
       await storeItems(scratch, [...lessons, ...asked.map(bare)]);
-      await copyVectors(project.store.db, store, [...taught, ...asked]);
+      // With the stored vectors, the sentence model does not read every signal again for each fold.
+      const ids = [...taught, ...asked].map(({ signal_id }) => signal_id);
+      await store.transaction((tx) => copyVectors(project.store.db, tx, ids));
       await classifyPending(scratch);
       const rows = await store.db.selectFrom("signals").select(["source_id", "kind", "relevance"]).execute();
       const guesses = new Map(rows.map(({ source_id, ...guess }) => [source_id, guess]));
@@ -39,15 +41,4 @@ export function scratchClassifier(project: Project): Classify {
 /** The text alone. A tracker's labels would give the answer away. */
 function bare({ signal_id, title, body, visibility }: Example): FeedbackItem {
   return { source: "eval", source_scope: "labels", source_id: signal_id, signal_id, title, body, visibility };
-}
-
-/** So that the sentence model does not read every signal again for each fold. */
-async function copyVectors(from: Db, to: Store, examples: readonly Example[]): Promise<void> {
-  const ids = examples.map(({ signal_id }) => signal_id);
-  const models = await from.selectFrom("vector_models").selectAll().execute();
-  const vectors = await from.selectFrom("signal_vectors").selectAll().where("signal_id", "in", ids).execute();
-  await to.transaction(async (tx) => {
-    for (const model of models) await tx.insertInto("vector_models").values(model).execute();
-    for (const vector of vectors) await tx.insertInto("signal_vectors").values(vector).execute();
-  });
 }

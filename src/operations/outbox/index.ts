@@ -5,7 +5,7 @@ import type { Signal } from "../../core/records/signal.ts";
 import type { Project } from "../../domain/project.ts";
 import { actOnOutbox, editDraft, type OutboxAction } from "../../stages/replies/settle.ts";
 import { getOutboxItem, listOutbox } from "../../store/outbox.ts";
-import { getSignal } from "../../store/signals.ts";
+import { getSignal } from "../../store/signals/read.ts";
 import { storeSeenBy } from "../clearance.ts";
 import { Count, Flag, type Operation, projectOperation, Text, Texts } from "../operation.ts";
 

@@ -9,7 +9,7 @@ import { importFiles } from "../../stages/intake/import-files.ts";
 import { classifyPending } from "../../stages/screening/classify.ts";
 import { isArchive } from "../../store/archive/lines.ts";
 import { getCluster } from "../../store/clusters.ts";
-import { getSignal, selectSignals } from "../../store/signals.ts";
+import { getSignal, selectSignals } from "../../store/signals/read.ts";
 import { Count, Offset, operation, projectOperation, Text } from "../operation.ts";
 import { importExport } from "../upkeep/move.ts";
 

@@ -5,7 +5,7 @@ import { clearanceOf } from "../../core/roles.ts";
 import { withdrawCorrection } from "../../domain/reports/labels.ts";
 import { groupPending } from "../../stages/grouping/group.ts";
 import { classifyPending } from "../../stages/screening/classify.ts";
-import { getSignal, selectSignals } from "../../store/signals.ts";
+import { getSignal, selectSignals } from "../../store/signals/read.ts";
 import { Count, projectOperation, Text } from "../operation.ts";
 
 /** Written out, to match the partial index `signals_unchecked`. */

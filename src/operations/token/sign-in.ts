@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { type Actor, clearanceOf } from "../../core/roles.ts";
 import { milliseconds } from "../../core/time/duration.ts";
-import { findLiveToken, issueToken } from "../../store/tokens.ts";
+import { deleteExpiredSignIns, findLiveToken, issueToken, redeemCode } from "../../store/tokens.ts";
 import type { Session } from "../session.ts";
 
 const CODE_LIFE = "15m";
@@ -24,7 +24,7 @@ export async function createSignInCode(session: Session, actor: Actor): Promise<
   const { store } = await session.project();
   const now = store.now();
   return store.transaction(async (tx) => {
-    await tx.deleteFrom("tokens").where("kind", "<>", "named").where("expires_at", "<=", now).execute();
+    await deleteExpiredSignIns(tx, now);
     return issueToken(tx, {
       kind: "code",
       name: `sign-in:${randomBytes(4).toString("hex")}`,
@@ -45,8 +45,7 @@ export async function signIn(session: Session, code: string): Promise<{ token: s
   const found = await findLiveToken(store.db, code, now);
   if (found?.kind !== "code") return undefined;
   return store.transaction(async (tx) => {
-    const { numDeletedRows } = await tx.deleteFrom("tokens").where("hash", "=", found.hash).executeTakeFirstOrThrow();
-    if (numDeletedRows === 0n) return undefined;
+    if (!(await redeemCode(tx, found.hash))) return undefined;
     const life = { created_at: now, expires_at: after(now, SIGN_IN_LIFE) };
     return { token: await issueToken(tx, { ...found, kind: "sign_in", ...life }) };
   });

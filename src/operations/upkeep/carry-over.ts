@@ -1,11 +1,14 @@
 import { isSettled, type OutboxItem } from "../../core/records/outbox.ts";
 import type { Paused } from "../../core/records/pause.ts";
 import { forgetSignals } from "../../stages/intake/forget.ts";
+import { addForgotten } from "../../store/forgotten.ts";
 import { listOutbox, updateOutboxItem } from "../../store/outbox.ts";
 import { addPauses, listPauses } from "../../store/pauses.ts";
 import { fenceOutWorkers, type Holders, holdersOf } from "../../store/replacing.ts";
 import type { Db, Tables } from "../../store/schema.ts";
+import { rememberOwnPost } from "../../store/sources.ts";
 import type { Store } from "../../store/store.ts";
+import { repeatRevocation } from "../../store/tokens.ts";
 
 const MAY_HAVE_GONE = "It may have been sent after the backup that this store was restored from.";
 
@@ -40,32 +43,18 @@ export interface CarriedOver {
 export async function carryOver(store: Store, tx: Db, lasting: Lasting): Promise<CarriedOver> {
   await fenceOutWorkers(tx, lasting.holders);
   await addPauses(tx, lasting.pauses);
-  for (const { hash, revoked_at } of lasting.revoked)
-    await tx.updateTable("tokens").set({ revoked_at }).where("hash", "=", hash).execute();
-  for (const post of lasting.own_posts) await insertOnce(tx, "own_posts", post);
+  for (const token of lasting.revoked) await repeatRevocation(tx, token);
+  for (const post of lasting.own_posts) await rememberOwnPost(tx, post);
   const held = await settleReplies(tx, lasting.outbox);
 
   const signal_ids: string[] = [];
   for (const row of lasting.forgotten) {
-    if (!(await insertOnce(tx, "forgotten", row))) continue;
+    if (!(await addForgotten(tx, row.fingerprint))) continue;
     const back = tx.selectFrom("signals").select("signal_id").where("signal_id", "=", row.fingerprint);
     if (await back.executeTakeFirst()) signal_ids.push(row.fingerprint);
   }
   await forgetSignals({ ...store, db: tx, transaction: (work) => work(tx) }, { signal_ids });
   return { held, erased: signal_ids.length };
-}
-
-async function insertOnce(
-  tx: Db,
-  table: "forgotten" | "own_posts",
-  row: Tables["forgotten"] | Tables["own_posts"],
-): Promise<boolean> {
-  const { numInsertedOrUpdatedRows } = await tx
-    .insertInto(table)
-    .values(row)
-    .onConflict((conflict) => conflict.doNothing())
-    .executeTakeFirstOrThrow();
-  return numInsertedOrUpdatedRows === 1n;
 }
 
 /** An unsent reply takes what the replaced store knew of it since. With no such word, it is held. */

@@ -1,8 +1,9 @@
 import { type SelectQueryBuilder, sql } from "kysely";
 import type { Signal, Visibility } from "../../core/records/signal.ts";
-import { BATCH_SIZE, type Ballot, ballotStep, type Entry, putToModel, saveVerdict } from "../../domain/models/index.ts";
+import { BATCH_SIZE, type Ballot, ballotStep, type Entry, putToModel } from "../../domain/models/index.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Step } from "../../domain/step.ts";
+import { saveVerdict } from "../../store/model-calls.ts";
 import type { Db, Tables } from "../../store/schema.ts";
 import { joinable, mergeByModel, STANDS_APART, standingApart } from "./model-merge.ts";
 

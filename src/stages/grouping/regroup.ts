@@ -7,7 +7,7 @@ import { clusterFamily, getCluster } from "../../store/clusters.ts";
 import { recordLeaving } from "../../store/former-members.ts";
 import { resolveId } from "../../store/resolve-id.ts";
 import type { Db, Regrouping } from "../../store/schema.ts";
-import { signalsOf } from "../../store/signals.ts";
+import { signalsOf } from "../../store/signals/read.ts";
 import { newId } from "../../system/ids.ts";
 import { createCluster, openTaskOf, refreshFacts } from "./upkeep.ts";
 

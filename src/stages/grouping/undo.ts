@@ -2,7 +2,7 @@ import { refused } from "../../core/errors.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { latestRegrouping, regroupingsOf } from "../../store/regroupings.ts";
 import type { Db, Regrouping } from "../../store/schema.ts";
-import { signalsOf } from "../../store/signals.ts";
+import { signalsOf } from "../../store/signals/read.ts";
 import { type Attribution, mergeClusters, moveSignals, newChange } from "./regroup.ts";
 import { refreshFacts } from "./upkeep.ts";
 

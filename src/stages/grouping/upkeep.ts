@@ -6,7 +6,7 @@ import { type Facts, factsOf, opensThread, threadOf } from "../../domain/problem
 import { moveCluster } from "../../store/moves.ts";
 import { prepared } from "../../store/prepared.ts";
 import type { Db, Tables } from "../../store/schema.ts";
-import { signalsOf } from "../../store/signals.ts";
+import { signalsOf } from "../../store/signals/read.ts";
 import { newId } from "../../system/ids.ts";
 
 const ACTOR = "hearsay";

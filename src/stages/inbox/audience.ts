@@ -6,7 +6,7 @@ import { type Facts, factsOf } from "../../domain/problems/facts.ts";
 import { sampleOf, weigh } from "../../domain/problems/grounds.ts";
 import { whyOf } from "../../domain/problems/rank.ts";
 import type { Tables } from "../../store/schema.ts";
-import { selectSignals } from "../../store/signals.ts";
+import { selectSignals } from "../../store/signals/read.ts";
 import type { Store } from "../../store/store.ts";
 import { someSignal } from "./filter.ts";
 import { allOf, type Test } from "./text-match.ts";

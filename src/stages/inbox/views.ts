@@ -9,7 +9,7 @@ import { clusterFamily, getCluster } from "../../store/clusters.ts";
 import { historyOf } from "../../store/moves.ts";
 import { latestRegrouping, regroupingsOf } from "../../store/regroupings.ts";
 import type { Db, Regrouping } from "../../store/schema.ts";
-import { selectSignals } from "../../store/signals.ts";
+import { selectSignals } from "../../store/signals/read.ts";
 import type { Store } from "../../store/store.ts";
 import { type Portrait, portraitOf } from "./portrait.ts";
 import { paged, type Selection, selectClusters } from "./select.ts";

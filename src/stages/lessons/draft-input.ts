@@ -5,7 +5,7 @@ import type { Project } from "../../domain/project.ts";
 import { attemptsOf } from "../../store/attempts.ts";
 import { getCluster } from "../../store/clusters.ts";
 import type { Db } from "../../store/schema.ts";
-import { signalsOf } from "../../store/signals.ts";
+import { signalsOf } from "../../store/signals/read.ts";
 import { reviewsOf } from "../../store/tasks.ts";
 import type { Git } from "../../system/git/git.ts";
 import { redact } from "../../system/redaction/index.ts";

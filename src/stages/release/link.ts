@@ -7,13 +7,11 @@ import { shortCommit } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
 import { type Mover, moveTask } from "../../domain/tasks/move.ts";
 import { targetHead } from "../../domain/tasks/patch.ts";
-import { attemptsAtProblem } from "../../store/attempts.ts";
-import { revokeLease } from "../../store/leases.ts";
-import { linkedAttempt } from "../../store/links.ts";
+import { abortAttempts, addAttempt, savePatch } from "../../store/attempts.ts";
+import { linkedAttempt, markAttemptLinked } from "../../store/links.ts";
 import { historyOf, moveCluster } from "../../store/moves.ts";
 import type { Db } from "../../store/schema.ts";
 import { updateTask } from "../../store/tasks.ts";
-import { newId } from "../../system/ids.ts";
 import type { MergedFix } from "./merged-fix.ts";
 
 const UNFIXED_STATES: readonly State[] = [
@@ -50,26 +48,14 @@ export async function openForLink(tx: Db, { actor, store }: Mover, cluster: Clus
 
 /** Makes the fix the task's patch, as landed and not yet proven. Whoever is working on the task loses it. */
 export async function recordLink(tx: Db, mover: Mover, task: Task, fix: MergedFix): Promise<void> {
-  const { task_id, cluster_id } = task;
+  const { task_id } = task;
   const { base, head, files, bundle } = fix;
   const now = mover.store.now();
-  await revokeLease(tx, task_id);
-  await tx
-    .updateTable("attempts")
-    .set({ status: "failed", failure: `${shortCommit(head)} was linked as the fix instead.`, ended_at: now })
-    .where("task_id", "=", task_id)
-    .where("status", "in", ["running", "submitted", "blocked"])
-    .execute();
-
-  const attempt_id = newId("a");
-  const number = (await attemptsAtProblem(tx, cluster_id)).length + 1;
-  const origin = { attempt_id, task_id, cluster_id, number, worker: mover.actor.id, lease_token: 0, started_at: now };
-  await tx
-    .insertInto("attempts")
-    .values({ ...origin, status: "submitted", base, head, files: [...files] })
-    .execute();
-  await tx.insertInto("patches").values({ attempt_id, bundle }).execute();
-  await tx.insertInto("links").values({ attempt_id }).execute();
+  await abortAttempts(tx, task_id, `${shortCommit(head)} was linked as the fix instead.`, now);
+  const origin = { worker: mover.actor.id, lease_token: 0, started_at: now };
+  const { attempt_id } = await addAttempt(tx, task, { ...origin, status: "submitted", base, head, files: [...files] });
+  await savePatch(tx, attempt_id, bundle);
+  await markAttemptLinked(tx, attempt_id);
   await updateTask(tx, task_id, { landed: head });
   const reason = `${shortCommit(head)}, which is already merged, is linked as its fix`;
   await moveTask(tx, mover, task, "release_ready", { reason, evidence: [attempt_id, head] });

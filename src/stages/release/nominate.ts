@@ -13,7 +13,7 @@ import { moveTask } from "../../domain/tasks/move.ts";
 import { provenAttempt, targetHead } from "../../domain/tasks/patch.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
 import { linkedAttempt } from "../../store/links.ts";
-import { forgetVerification, updateTask } from "../../store/tasks.ts";
+import { forgetVerifications, updateTask } from "../../store/tasks.ts";
 import type { Git } from "../../system/git/git.ts";
 import { awaitsProof } from "./prove-linked.ts";
 
@@ -93,7 +93,7 @@ async function recordRelease(context: Leased, task: Task, tag: string): Promise<
     await updateTask(tx, task.task_id, { release: tag });
     if (task.status !== "released") await moveTask(tx, context, task, "released", { reason, evidence: [tag] });
     // A person who names a release asks for it to be checked anew.
-    await forgetVerification(tx, task.task_id, tag);
+    await forgetVerifications(tx, task.task_id, tag);
   });
   return reason;
 }

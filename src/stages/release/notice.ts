@@ -7,6 +7,7 @@ import { count, shortCommit } from "../../core/text.ts";
 import { fetchTarget, forgeOf } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Due, Leased, Step } from "../../domain/step.ts";
+import { addClosing, saveClosingSearch, withdrawClosings } from "../../store/links.ts";
 import type { Closing, Tables } from "../../store/schema.ts";
 import type { Git } from "../../system/git/git.ts";
 import { asWaiting, readOffers, TRACKERS } from "./offers.ts";
@@ -81,23 +82,11 @@ async function search(context: Leased): Promise<string> {
   const found = forge ? await inPulls(forge, new Date(since).toISOString()) : await inCommits(context, target, last);
   const spellings = await trackedRepositories(context);
   await store.transaction(async (tx) => {
-    for (const closing of found.flatMap((each) => respelt(each, spellings))) {
-      await tx
-        .insertInto("closings")
-        .values({ ...closing, noticed_at: now })
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
-    }
+    for (const closing of found.flatMap((each) => respelt(each, spellings)))
+      await addClosing(tx, { ...closing, noticed_at: now });
   });
   await withdrawReverted(context, target);
-  const done = { forge: forgeName(context), target, searched_at: now };
-  await store.transaction((tx) =>
-    tx
-      .insertInto("closing_searches")
-      .values(done)
-      .onConflict((conflict) => conflict.column("forge").doUpdateSet(done))
-      .execute(),
-  );
+  await store.transaction((tx) => saveClosingSearch(tx, { forge: forgeName(context), target, searched_at: now }));
   return `${count((await readOffers(context)).length, "merged fix", "merged fixes")} can be linked`;
 }
 
@@ -159,6 +148,6 @@ async function withdrawReverted(context: Leased, target: string): Promise<void> 
   for (const { base, landed } of await readOffers(context)) {
     if (!(await findRevertOfChange(context.git, { base: base ?? `${landed}^`, head: landed, files: [] }, target)))
       continue;
-    await context.store.transaction((tx) => tx.deleteFrom("closings").where("landed", "=", landed).execute());
+    await context.store.transaction((tx) => withdrawClosings(tx, landed));
   }
 }

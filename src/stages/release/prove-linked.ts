@@ -9,6 +9,7 @@ import { taskStep } from "../../domain/tasks/step.ts";
 import { updateAttempt } from "../../store/attempts.ts";
 import { linkedAttempt } from "../../store/links.ts";
 import type { Db } from "../../store/schema.ts";
+import { forgetVerifications } from "../../store/tasks.ts";
 import { readPolicy } from "../../system/policy.ts";
 import { prove } from "../../verify/proof/index.ts";
 
@@ -50,7 +51,7 @@ async function proveLinked(context: Leased, task: Task): Promise<string> {
   await store.transaction(async (tx) => {
     await updateAttempt(tx, attempt_id, { proof, status, failure, ended_at: store.now() });
     // They rested on the proof that this one replaces.
-    await tx.deleteFrom("verifications").where("task_id", "=", task.task_id).execute();
+    await forgetVerifications(tx, task.task_id);
   });
   if (standing[0]) return `${shortCommit(head)} is merged, but not proven: ${standing[0].message}`;
   return `${shortCommit(head)} ${proof.verdict === "pass" ? "is proven" : "goes on under a waiver"}`;

@@ -9,7 +9,7 @@ import { withCases } from "../../domain/tasks/cases.ts";
 import { moveTask } from "../../domain/tasks/move.ts";
 import { type ProvenAttempt, proofContext, provenAttempt, withPatch } from "../../domain/tasks/patch.ts";
 import { type Need, taskStep } from "../../domain/tasks/step.ts";
-import { updateTask, verificationsOf } from "../../store/tasks.ts";
+import { addVerification, updateTask, verificationsOf } from "../../store/tasks.ts";
 import { readPolicy } from "../../system/policy.ts";
 import { verifyRelease } from "../../verify/proof/index.ts";
 import { candidateTags } from "./nominate.ts";
@@ -101,10 +101,7 @@ async function record(
   const reasons = judgement.reasons.filter(({ code }) => !waived.includes(code));
 
   return store.transaction(async (tx) => {
-    await tx
-      .insertInto("verifications")
-      .values({ task_id, tag, revision, judgement, checked_at: store.now() })
-      .execute();
+    await addVerification(tx, { task_id, tag, revision, judgement, checked_at: store.now() });
     await updateTask(tx, task_id, { release: tag });
     const verdict = verdictOf(reasons);
     if (verdict !== "pass" && verdict !== "fail") return `${tag} gave no evidence: ${explainReasons(reasons)}`;

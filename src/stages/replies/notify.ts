@@ -12,7 +12,7 @@ import { taskStep } from "../../domain/tasks/step.ts";
 import { historyOf } from "../../store/moves.ts";
 import { enqueue, listOutbox } from "../../store/outbox.ts";
 import type { Db } from "../../store/schema.ts";
-import { signalsOf } from "../../store/signals.ts";
+import { signalsOf } from "../../store/signals/read.ts";
 import { stableId } from "../../system/ids.ts";
 
 interface Plan {

@@ -5,7 +5,8 @@ import { listOf } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
 import { getOutboxItem, listOutbox, updateOutboxItem } from "../../store/outbox.ts";
 import type { Db } from "../../store/schema.ts";
-import { getSignal } from "../../store/signals.ts";
+import { queueThreadForGrouping } from "../../store/signals/grouping.ts";
+import { getSignal } from "../../store/signals/read.ts";
 
 export type OutboxAction = "approve" | "mark-sent" | "cancel";
 
@@ -77,25 +78,13 @@ export function actOnOutbox(
           "Nothing was changed.",
         );
       }
-      if (action === "mark-sent") await rereadThread(tx, item);
+      // An answer may have come in before anyone said that the post was out.
+      if (action === "mark-sent")
+        await queueThreadForGrouping(tx, await getSignal(tx, item.signal_id), item.created_at);
       changed.push(item);
     }
     return changed;
   });
-}
-
-/** An answer may have come in before anyone said that the post was out. */
-async function rereadThread(tx: Db, { signal_id, created_at }: OutboxItem): Promise<void> {
-  const { source, source_scope, thread } = await getSignal(tx, signal_id);
-  await tx
-    .updateTable("signals")
-    .set({ needs_grouping: true })
-    .where("source", "=", source)
-    .where("source_scope", "=", source_scope)
-    .where("thread", "=", thread)
-    .where("signal_id", "<>", signal_id)
-    .where("observed_at", ">=", created_at)
-    .execute();
 }
 
 /** Replaces a draft's text. An approval was for the old text, so the draft waits again. */

@@ -4,6 +4,7 @@ import type { Leased } from "../../domain/step.ts";
 import { reviewBinding } from "../../domain/tasks/approval.ts";
 import { failAttempt, moveTask } from "../../domain/tasks/move.ts";
 import type { ProvenAttempt } from "../../domain/tasks/patch.ts";
+import { addReview } from "../../store/tasks.ts";
 import { newId } from "../../system/ids.ts";
 import type { Policy } from "../../system/policy.ts";
 import { redact } from "../../system/redaction/index.ts";
@@ -34,7 +35,7 @@ export async function recordReview(
   };
   const reviewer = { store, actor: { ...context.actor, id: review.reviewer } };
   return store.transaction(async (tx) => {
-    await tx.insertInto("reviews").values(review).execute();
+    await addReview(tx, review);
     const evidence = [review.review_id, attempt.head];
     if (review.report.verdict === "approve") {
       const reason = `${review.reviewer} approved ${shortCommit(attempt.head)}`;

@@ -13,10 +13,11 @@ import { requireAsSeen } from "../../domain/problems/state-tag.ts";
 import type { Project } from "../../domain/project.ts";
 import { attemptsAtProblem } from "../../store/attempts.ts";
 import { getCluster } from "../../store/clusters.ts";
-import { latestDecision } from "../../store/decisions.ts";
+import { addDecision, latestDecision } from "../../store/decisions.ts";
 import { moveCluster } from "../../store/moves.ts";
 import type { Db } from "../../store/schema.ts";
-import { signalsOf } from "../../store/signals.ts";
+import { signalsOf } from "../../store/signals/read.ts";
+import { createTask } from "../../store/tasks.ts";
 import { newId } from "../../system/ids.ts";
 import { writeAssessment, writeContract } from "./records.ts";
 import type { Drafting, TriageRequest } from "./request.ts";
@@ -77,7 +78,7 @@ export async function prepareDecision(
     const move = { cluster_id, actor: actor.id, at: decision.decided_at, evidence: [decision.decision_id] };
     if (cluster.status !== "triaged")
       await moveCluster(tx, { ...move, to: "triaged", reason: "Taken up for a decision." });
-    await tx.insertInto("decisions").values(decision).execute();
+    await addDecision(tx, decision);
 
     const contract = request.decision === "accept" ? writeContract(request, kind, base, config, drafting) : null;
     const task_id = contract && (await createTask(tx, decision, contract));
@@ -102,20 +103,6 @@ async function requireUndecided(tx: Db, actor: Actor, { cluster_id, status, task
   // An escalation is a question to one person, and only they or an owner may answer it.
   if (status === "escalated" && (await latestDecision(tx, cluster_id))?.owner !== actor.id)
     authorize(actor, "reverse_decision");
-}
-
-async function createTask(
-  tx: Db,
-  { cluster_id, decision_id, decided_at }: Decision,
-  contract: Contract,
-): Promise<string> {
-  const task_id = newId("t");
-  await tx
-    .insertInto("tasks")
-    .values({ task_id, cluster_id, decision_id, contract, status: "triaged", created_at: decided_at })
-    .execute();
-  await tx.updateTable("clusters").set({ task_id }).where("cluster_id", "=", cluster_id).execute();
-  return task_id;
 }
 
 type Ask = (reporter: Signal) => string;

@@ -6,11 +6,10 @@ import type { GitIdentity } from "../../core/roles.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Leased } from "../../domain/step.ts";
 import { moveTask } from "../../domain/tasks/move.ts";
-import { attemptsAtProblem, patchOf, updateAttempt } from "../../store/attempts.ts";
+import { addAttempt, deleteAttempt, patchOf, savePatch, updateAttempt } from "../../store/attempts.ts";
 import type { Db } from "../../store/schema.ts";
 import { getTask } from "../../store/tasks.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
-import { newId } from "../../system/ids.ts";
 import { redact } from "../../system/redaction/index.ts";
 import { readEdits, unreadablyLarge } from "./guards.ts";
 
@@ -25,26 +24,16 @@ export async function reserveAttempt(
   task: Task,
   start: Pick<Attempt, "worker" | "workspace" | "base" | "lessons">,
 ): Promise<Attempt> {
-  const { task_id, cluster_id } = task;
-  const number = (await attemptsAtProblem(tx, cluster_id)).length + 1;
-  const attempt = await tx
-    .insertInto("attempts")
-    .values({
-      ...start,
-      attempt_id: newId("a"),
-      task_id,
-      cluster_id,
-      number,
-      lease_token: context.lease.token,
-      status: "running",
-      files: [],
-      started_at: context.store.now(),
-    })
-    .returningAll()
-    .executeTakeFirstOrThrow();
+  const attempt = await addAttempt(tx, task, {
+    ...start,
+    lease_token: context.lease.token,
+    status: "running",
+    files: [],
+    started_at: context.store.now(),
+  });
   if (task.status === "accepted") {
     const grounds = { actor: start.worker, evidence: [attempt.attempt_id] };
-    await moveTask(tx, context, task, "claimed", { ...grounds, reason: `Attempt ${number} is reserved.` });
+    await moveTask(tx, context, task, "claimed", { ...grounds, reason: `Attempt ${attempt.number} is reserved.` });
     await moveTask(tx, context, task, "implementing", { ...grounds, reason: "Its workspace is ready." });
   }
   return attempt;
@@ -57,7 +46,7 @@ export async function returnAttempt(
   { attempt_id, task_id }: Attempt,
   reason: string,
 ): Promise<void> {
-  await tx.deleteFrom("attempts").where("attempt_id", "=", attempt_id).execute();
+  await deleteAttempt(tx, attempt_id);
   await moveTask(tx, context, await getTask(tx, task_id), "accepted", { reason });
 }
 
@@ -106,7 +95,7 @@ export async function submitPatch(
   const bundle = await bench.bundle(attempt.base, head);
   const report = await redactReport(submission.report);
   await context.store.transaction(async (tx) => {
-    await tx.insertInto("patches").values({ attempt_id: attempt.attempt_id, bundle }).execute();
+    await savePatch(tx, attempt.attempt_id, bundle);
     await updateAttempt(tx, attempt.attempt_id, { status: "submitted", head, report, files });
   });
   return undefined;

@@ -4,7 +4,7 @@ import type { Contract, Task } from "../../core/records/task.ts";
 import { count, listOf } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
 import { phrasesOf } from "../../domain/reports/quotation.ts";
-import { signalsOf } from "../../store/signals.ts";
+import { signalsOf } from "../../store/signals/read.ts";
 import type { Git } from "../../system/git/git.ts";
 import { matchesGlobs } from "../../system/path-scope.ts";
 import { isInside } from "../../system/paths.ts";

@@ -7,7 +7,7 @@ import { PLAN_GATES, SELF_REVIEW } from "../../domain/tasks/approval.ts";
 import { latestAttempt, trialMergesOf, updateAttempt } from "../../store/attempts.ts";
 import { linkedAttempt } from "../../store/links.ts";
 import type { Db } from "../../store/schema.ts";
-import { forgetVerification, reviewsOf, verificationsOf } from "../../store/tasks.ts";
+import { addWaiver, forgetVerifications, reviewsOf, verificationsOf } from "../../store/tasks.ts";
 
 async function judgedAttempt(tx: Db, { task_id }: Task): Promise<Attempt & { head: string }> {
   const attempt = await latestAttempt(tx, task_id);
@@ -61,13 +61,9 @@ export async function waiveGate({ store, actor }: Leased, task: Task, gate: stri
         `Name ${listOf(gates, "or")}.`,
       );
     }
-    await tx
-      .insertInto("waivers")
-      .values({ task_id, head: attempt.head, gate, reason, waived_by: actor.id, waived_at: store.now() })
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
+    await addWaiver(tx, { task_id, head: attempt.head, gate, reason, waived_by: actor.id, waived_at: store.now() });
     // Without its record, the release is due to be checked again.
-    if (status === "released") await forgetVerification(tx, task_id, task.release ?? "");
+    if (status === "released") await forgetVerifications(tx, task_id, task.release ?? "");
     if (isProofOpen && gate !== SELF_REVIEW) await updateAttempt(tx, attempt.attempt_id, { status: "submitted" });
   });
 }

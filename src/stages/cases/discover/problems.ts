@@ -2,7 +2,7 @@ import type { Cluster } from "../../../core/records/cluster.ts";
 import { isReport } from "../../../core/records/signal.ts";
 import { getCluster } from "../../../store/clusters.ts";
 import type { Db } from "../../../store/schema.ts";
-import { signalsOf } from "../../../store/signals.ts";
+import { signalsOf } from "../../../store/signals/read.ts";
 import { redact } from "../../../system/redaction/index.ts";
 import { requestsIn } from "./mentions.ts";
 

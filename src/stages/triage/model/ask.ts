@@ -3,7 +3,7 @@ import type { Visibility } from "../../../core/records/signal.ts";
 import type { Actor } from "../../../core/roles.ts";
 import { askModel, modelPause } from "../../../domain/models/index.ts";
 import type { Project } from "../../../domain/project.ts";
-import { updateProposal } from "../../../store/proposals.ts";
+import { addProposal, updateProposal } from "../../../store/proposals.ts";
 import type { Db } from "../../../store/schema.ts";
 import { newId } from "../../../system/ids.ts";
 import { prepareDecision, type TriageResult } from "../decide.ts";
@@ -42,25 +42,9 @@ export async function recordOutcome(
     const footing = fingerprintOf(problem, read);
     const isStale = !isUndecided(current) || fingerprintOf(current, read) !== footing || (act && current.isUnsettled);
     const kept: Outcome = isStale ? { ...outcome, status: "superseded", proposed: null, note: null } : outcome;
-    await tx
-      .updateTable("proposals")
-      .set({ status: "superseded" })
-      .where((where) => where.and({ cluster_id, status: "waiting" }))
-      .execute();
     const fingerprint = isStale ? "" : fingerprintOf(problem);
-    await tx
-      .insertInto("proposals")
-      .values({
-        ...kept,
-        lessons: dossier.lessons,
-        proposal_id,
-        cluster_id,
-        fingerprint,
-        footing,
-        created_at: project.store.now(),
-      })
-      .execute();
-    for (const signal_id of read) await tx.insertInto("proposal_signals").values({ proposal_id, signal_id }).execute();
+    const origin = { proposal_id, cluster_id, lessons: dossier.lessons, created_at: project.store.now() };
+    await addProposal(tx, { ...kept, ...origin, fingerprint, footing }, read);
 
     if (isStale) return `${cluster_id} changed while the model read it`;
     if (!proposed) return `${cluster_id} is left for a person: ${outcome.note}`;

@@ -6,7 +6,7 @@ import type { Project } from "../../../domain/project.ts";
 import { attemptsAtProblem } from "../../../store/attempts.ts";
 import { clusterFamily } from "../../../store/clusters.ts";
 import type { Db } from "../../../store/schema.ts";
-import { selectSignals } from "../../../store/signals.ts";
+import { selectSignals } from "../../../store/signals/read.ts";
 import { isWithin } from "../../../system/path-scope.ts";
 import { type Guidance, type Precedent, readGuidance } from "./guidance.ts";
 import type { Problem } from "./problem.ts";

@@ -63,11 +63,7 @@ export function dismissProposal({ store }: Project, actor: Actor, id: string, re
     const { proposal_id, problem } = await requireWaiting(tx, id, "dismissed");
     const dismissal = { status: "dismissed", note: reason ?? null, settled_by: actor.id } as const;
     // Reports that came while it waited were there for the person to see, so they are no news.
-    await tx
-      .updateTable("proposals")
-      .set({ ...dismissal, fingerprint: fingerprintOf(problem) })
-      .where("proposal_id", "=", proposal_id)
-      .execute();
+    await updateProposal(tx, proposal_id, { ...dismissal, fingerprint: fingerprintOf(problem) });
     return viewOf(tx, await getProposal(tx, proposal_id), problem);
   });
 }

@@ -4,7 +4,7 @@ import type { Actor } from "../../../core/roles.ts";
 import { oneLine } from "../../../core/text.ts";
 import { recipients } from "../../../domain/outward/recipients.ts";
 import type { Db } from "../../../store/schema.ts";
-import { signalsOf } from "../../../store/signals.ts";
+import { signalsOf } from "../../../store/signals/read.ts";
 import type { TriageRequest } from "../request.ts";
 import { NEXT_RELEASE } from "../review-trigger.ts";
 import type { Problem } from "./problem.ts";

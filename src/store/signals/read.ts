@@ -1,9 +1,9 @@
 import type { SelectQueryBuilder } from "kysely";
 import { sql } from "kysely";
-import type { State } from "../core/lifecycle.ts";
-import { Signal } from "../core/records/signal.ts";
-import { resolveId } from "./resolve-id.ts";
-import type { Db, Tables } from "./schema.ts";
+import type { State } from "../../core/lifecycle.ts";
+import { Signal } from "../../core/records/signal.ts";
+import { resolveId } from "../resolve-id.ts";
+import type { Db, Tables } from "../schema.ts";
 
 const OWN_COLUMNS = Signal.keyof().options.filter((column) => column !== "status");
 
