@@ -3,6 +3,7 @@ import type { Store } from "../store/store.ts";
 import type { Git } from "../system/git/git.ts";
 import type { Sandbox } from "../system/sandbox/index.ts";
 import type { Settings } from "../system/settings.ts";
+import type { Prover } from "../verify/proof/prover.ts";
 
 /** One line about what is going on. With `done`, a face may show it as a count that updates in place. */
 export interface Progress {
@@ -22,6 +23,7 @@ export interface Project extends Settings {
   git: Git;
   /** Found on first use, since that starts a process. */
   sandbox(): Promise<Sandbox>;
+  prover: Prover;
   /** Aborted on Ctrl-C, and when a step loses its lease. */
   signal: AbortSignal;
   progress(progress: Progress): void;

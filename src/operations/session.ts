@@ -10,6 +10,7 @@ import { type Clock, systemClock } from "../system/clock.ts";
 import { Git } from "../system/git/git.ts";
 import { lazySandbox } from "../system/sandbox/index.ts";
 import { createDataFolder, DATA_FOLDER, loadSettings, type Settings, WORKSPACE_MARKER } from "../system/settings.ts";
+import { type Prover, realProver } from "../verify/proof/prover.ts";
 
 export interface SessionOptions {
   cwd: string;
@@ -19,6 +20,8 @@ export interface SessionOptions {
   signal?: AbortSignal;
   progress?: (progress: Progress) => void;
   clock?: Clock;
+  /** Tests the fixes of tasks. Left out, the project's own tests are run. */
+  prover?: Prover;
   /** Stands in for HEARSAY_DATABASE_URL. An empty one means SQLite. */
   databaseUrl?: string;
   /** The caller is not at this machine's command line, and gets only what each operation's `remote` allows. */
@@ -127,6 +130,7 @@ export class Session {
       ...settings,
       store,
       sandbox: lazySandbox(settings),
+      prover: this.#options.prover ?? realProver,
       git: new Git(settings.root),
       signal: this.signal,
       progress: this.progress,

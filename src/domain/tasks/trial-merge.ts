@@ -4,7 +4,6 @@ import { listOf, oneLine } from "../../core/text.ts";
 import { saveTrialMerge, trialMergesOf } from "../../store/attempts.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { type Policy, readPolicy } from "../../system/policy.ts";
-import { checkTrialMerge } from "../../verify/proof/index.ts";
 import type { Project } from "../project.ts";
 import type { Leased } from "../step.ts";
 import { standingReasons } from "./approval.ts";
@@ -52,7 +51,11 @@ export async function tryMerge(
 
   const check = async (commit: string): Promise<Judgement> => {
     const checking = await proofContext(context, task, bench, target.policy);
-    const tested = await checkTrialMerge(checking, { target: target.commit, merged: commit, proof: attempt.proof });
+    const tested = await context.prover.checkTrialMerge(checking, {
+      target: target.commit,
+      merged: commit,
+      proof: attempt.proof,
+    });
     return withCases(context, checking, attempt, { revision: commit, casesFrom: target.commit }, tested);
   };
   const judgement = "commit" in result ? await check(result.commit) : conflict(result.conflicts);

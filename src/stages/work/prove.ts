@@ -10,7 +10,6 @@ import { proofContext, withPatch } from "../../domain/tasks/patch.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
 import { latestAttempt, saveTrialMerge, updateAttempt } from "../../store/attempts.ts";
 import { readPolicy } from "../../system/policy.ts";
-import { prove } from "../../verify/proof/index.ts";
 import { guardPatch } from "./guards.ts";
 import { rerunEarlierCase } from "./same-case.ts";
 
@@ -45,9 +44,16 @@ async function proveAttempt(context: Leased, task: Task): Promise<string> {
   const proof = await withPatch(context, attempt, async (bench) => {
     const proving = await proofContext(context, task, bench, policy);
     const objections = await guardPatch(context, bench.git, task, base, head);
-    const own = await prove(proving, { base, head, kind, platform: environment.platform, waived, objections });
+    const own = await context.prover.prove(proving, {
+      base,
+      head,
+      kind,
+      platform: environment.platform,
+      waived,
+      objections,
+    });
     const goesOn = own.reasons.every(({ code }) => waived.includes(code));
-    const repeated = goesOn ? await rerunEarlierCase(store.db, proving, attempt, own) : own;
+    const repeated = goesOn ? await rerunEarlierCase(context, proving, attempt, own) : own;
     return withCases(context, proving, attempt, { revision: head, casesFrom: base }, repeated);
   });
   const standing = await standingReasons(store.db, attempt, proof);

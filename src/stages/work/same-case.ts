@@ -2,10 +2,11 @@ import type { Proof, ProvenTest } from "../../core/records/evidence.ts";
 import type { Attempt } from "../../core/records/task.ts";
 import { fenced, listOf } from "../../core/text.ts";
 import type { Section } from "../../domain/agents/briefing.ts";
+import type { Project } from "../../domain/project.ts";
 import { attemptsOf, patchOf } from "../../store/attempts.ts";
 import type { Db } from "../../store/schema.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
-import { type ProofContext, verifyRelease } from "../../verify/proof/index.ts";
+import type { ProofContext } from "../../verify/context.ts";
 
 const CASE_LIMIT = 20_000;
 
@@ -38,8 +39,13 @@ export async function caseSection(db: Db, bench: Workbench, attempt: Attempt): P
  * Runs the case of the last round that had one against the new patch, so that a repair cannot succeed by changing
  * the question. That case may itself have been wrong, so a failure is a suspicion for the reviewer and no verdict.
  */
-export async function rerunEarlierCase(db: Db, context: ProofContext, attempt: Attempt, proof: Proof): Promise<Proof> {
-  const earlier = await loadEarlierCase(db, context.bench, attempt);
+export async function rerunEarlierCase(
+  { store, prover }: Project,
+  context: ProofContext,
+  attempt: Attempt,
+  proof: Proof,
+): Promise<Proof> {
+  const earlier = await loadEarlierCase(store.db, context.bench, attempt);
   if (!earlier?.proof) return proof;
   const changed = new Set((await context.bench.git.changes(earlier.proof.head, proof.head)).map(({ path }) => path));
   const proven = new Set(proof.tests.filter(({ role }) => role === "regression").map(({ id }) => id));
@@ -48,7 +54,7 @@ export async function rerunEarlierCase(db: Db, context: ProofContext, attempt: A
     tests.every(({ id }) => proven.has(id)) && !earlier.proof.test_files.some((path) => changed.has(path));
   if (isSameCase) return proof;
 
-  const rerun = await verifyRelease(context, { revision: proof.head, proof: { ...earlier.proof, tests } });
+  const rerun = await prover.verifyRelease(context, { revision: proof.head, proof: { ...earlier.proof, tests } });
   const checks = rerun.checks.map((check) =>
     check.name === "set-up" ? check : { ...check, name: `the case of attempt ${earlier.number} on the fix` },
   );
