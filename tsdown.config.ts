@@ -11,8 +11,9 @@ export default defineConfig({
   platform: "node",
   target: "node20.19",
   dts: false,
-  // A devDependency that src/ imports is bundled, so that an install gets only the part of it that is used.
-  deps: { onlyBundle: false },
+  // Libraries are dependencies, so that a user's `npm audit` sees them, and bundling any other fails the build.
+  // onnxruntime-web installs as 150 MB, of which local embeddings need 15 MB.
+  deps: { onlyBundle: ["onnxruntime-web", "onnxruntime-common"] },
   plugins: [bundledLicenses()],
   // The ONNX runtime looks for these beside its own code.
   copy: ["mjs", "wasm"].map((ending) => `node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.${ending}`),
