@@ -33,3 +33,17 @@ test("a diff without git's headers is read too, and an empty one has no files", 
   ]);
   expect(readPatch("")).toEqual([]);
 });
+
+test("paths that git quotes, or that look like two paths, are read whole", () => {
+  const dir = repository({ "old name.txt": "kept as it is\n", "plan b/run.sh": "true\n" });
+  write(dir, { "café/報告.js": "a\n", 'q"uote.js': "b\n" });
+  git(dir, "mv", "old name.txt", "plan b/new name.txt");
+  git(dir, "add", "-A");
+  git(dir, "update-index", "--chmod=+x", "plan b/run.sh");
+  expect(readPatch(git(dir, "diff", "--cached", "-M")).map(({ path, notes }) => [path, ...notes])).toEqual([
+    ["café/報告.js", "New file"],
+    ["plan b/new name.txt", "Was old name.txt"],
+    ["plan b/run.sh", "Mode 100755"],
+    ['q"uote.js', "New file"],
+  ]);
+});

@@ -1,3 +1,4 @@
+import { type Hunk, parseDiff, type Span } from "../../core/diff.ts";
 import type { Git } from "../../system/git/git.ts";
 import type { Runner } from "../runners/runner.ts";
 import { constantsIn, fold, inline } from "./fold.ts";
@@ -5,7 +6,6 @@ import { type Language, languageOf, type Token, tokenize } from "./tokens.ts";
 
 /** Larger files are generated, and are not read. */
 const MAX_FILE_LENGTH = 1_000_000;
-const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm;
 /** Code that is not the product, though it is no test either. */
 const NOT_PRODUCT =
   /^(docs?|examples?|bench(es|marks?)?|scripts|\.[^/]+)\/|(^|\/)(vendor|node_modules)\/|\.(d\.[cm]?ts|config\.[cm]?[jt]s|min\.js)$/;
@@ -19,17 +19,6 @@ export interface Subject extends Pick<Runner, "graftTests"> {
   /** The files that make up the regression tests. */
   testFiles: readonly string[];
   isTest(path: string): boolean;
-}
-
-/** `count` lines, of which the first is `start`, counted from 1. */
-export interface Span {
-  start: number;
-  count: number;
-}
-
-export interface Hunk {
-  removed: Span;
-  added: Span;
 }
 
 /** One file of product code, before and after the patch. Tokens leave out the tests inside it. */
@@ -81,23 +70,15 @@ export async function readText(git: Git, commit: string, path: string): Promise<
 
 export async function hunksOf(git: Git, { base, head }: Subject, path: string): Promise<Hunk[]> {
   const diff = await git.run(["diff-tree", "-r", "-p", "-U0", "--text", base, head, "--", path]);
-  // An empty span is named after the line that it follows.
-  const span = (start = "0", count = "1"): Span => ({
-    start: Number(start) + Number(count === "0"),
-    count: Number(count),
-  });
-  return [...diff.matchAll(HUNK_HEADER)].map(([, from, fromCount, to, toCount]) => ({
-    removed: span(from, fromCount),
-    added: span(to, toCount),
-  }));
+  return parseDiff(diff).filter((entry) => entry.kind === "hunk");
 }
 
 export function addedLines(hunks: readonly Hunk[]): Set<number> {
-  return new Set(hunks.flatMap(({ added }) => Array.from({ length: added.count }, (_, at) => added.start + at)));
+  return new Set(hunks.flatMap(({ added: { from, to } }) => Array.from({ length: to - from }, (_, at) => from + at)));
 }
 
-export function within({ start, count }: Span, tokens: readonly Token[]): Token[] {
-  return tokens.filter(({ line }) => line >= start && line < start + count);
+export function within({ from, to }: Span, tokens: readonly Token[]): Token[] {
+  return tokens.filter(({ line }) => line >= from && line < to);
 }
 
 /** The numbers of the lines of `whole` that were cut to make `part`. */

@@ -1,4 +1,5 @@
-import { type Edit, type Hunk, within } from "./edits.ts";
+import type { Hunk } from "../../core/diff.ts";
+import { type Edit, within } from "./edits.ts";
 import { spell, syntax, type Token } from "./tokens.ts";
 
 /** About three lines of logic. Less is a guard or a tidy-up, which honest fixes bring along. */

@@ -1,6 +1,7 @@
+import type { Hunk } from "../../core/diff.ts";
 import { count } from "../../core/text.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
-import { type Edit, type Hunk, within } from "./edits.ts";
+import { type Edit, within } from "./edits.ts";
 import type { Sign } from "./sign.ts";
 import { spareHunks } from "./spare-hunks.ts";
 
@@ -31,10 +32,10 @@ export async function unneededCode(
   const signs: Sign[] = [];
   for (const { edit, hunk } of spareHunks(edits).slice(0, Math.max(0, Math.min(affordable, MAX_HUNKS_TRIED)))) {
     const { path } = edit;
-    const { start: line, count: lines } = hunk.added;
+    const { from: line, to } = hunk.added;
     const variant = await commitWith(bench, head, [[path, reverted(edit, [hunk])]]);
     if (!(await passes(variant, `the patch's tests without ${path}:${line}`))) continue;
-    const what = `adds ${count(lines, "line")} that the patch's tests pass without`;
+    const what = `adds ${count(to - line, "line")} that the patch's tests pass without`;
     signs.push({ code: "unneeded_code", path, line, what });
   }
   if (signs.length === 0) return [];
@@ -50,8 +51,8 @@ function productHunks({ hunks, testTokens }: Edit): Hunk[] {
 function reverted({ lines, oldLines }: Edit, hunks: readonly Hunk[]): string {
   let result = lines;
   for (const { added, removed } of hunks.toReversed()) {
-    const original = oldLines.slice(removed.start - 1, removed.start - 1 + removed.count);
-    result = result.slice(0, added.start - 1).concat(original, result.slice(added.start - 1 + added.count));
+    const original = oldLines.slice(removed.from - 1, removed.to - 1);
+    result = result.slice(0, added.from - 1).concat(original, result.slice(added.to - 1));
   }
   return result.join("\n");
 }

@@ -37,7 +37,7 @@ function FileDiff({ file: { path, notes, lines }, startsOpen }: { file: DiffFile
       <summary>
         <span className="diff-path">{revealed(path || "Changes")}</span>
         {notes.map((note) => (
-          <Badge key={note}>{note}</Badge>
+          <Badge key={note}>{revealed(note)}</Badge>
         ))}
         <span className="diff-counts number">
           {!isOpen && <span className="muted">Folded</span>}

@@ -1,20 +1,6 @@
+import type { DiffEntry, FileLine, Hunk } from "../../../core/diff.ts";
 import { hasBehaviour, hash, isInlineTestBlock, markIn, type Sign, startsInlineTest, testSignsIn } from "./lines.ts";
 import { type Role, roleOf } from "./roles.ts";
-import { decode } from "./split.ts";
-
-const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@ ?(.*)/;
-const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r" };
-
-/** Lines `from` up to `to`, which is left out. The first line is 1. */
-export interface Span {
-  from: number;
-  to: number;
-}
-
-export interface Hunk {
-  removed: Span;
-  added: Span;
-}
 
 /** What a review needs to know of one file's patch, gathered line by line. The text itself is not kept. */
 export class FileDiff {
@@ -35,22 +21,18 @@ export class FileDiff {
   readonly #addedCode = new Set<number>();
   #seed = 0;
   #blobs: string[] = [];
-  #oldLine = 0;
-  #isInBody = false;
   #isInTests = false;
 
-  /** `header` is what follows `diff --git`. Unless a rename follows, it has the same path twice. */
-  constructor(header: string) {
-    this.path = unquote(header.slice(0, (header.length - 1) / 2)).slice("a/".length);
+  constructor(path: string) {
+    this.path = copy(path);
     this.oldPath = this.path;
     this.role = roleOf(this.path);
   }
 
-  read(line: string): void {
-    if (line.startsWith("@@")) this.#startHunk(line);
-    else if (!this.#isInBody) this.#readHeader(line);
-    else if (line.startsWith("+")) this.#readLine(line.slice(1), 1);
-    else if (line.startsWith("-")) this.#readLine(line.slice(1), -1);
+  read(entry: DiffEntry): void {
+    if (entry.kind === "header") this.#readHeader(entry.key, entry.value);
+    else if (entry.kind === "hunk") this.#startHunk(entry, entry.heading);
+    else if (entry.kind === "added" || entry.kind === "removed") this.#readLine(entry);
   }
 
   /** Frees what is kept for each line. */
@@ -70,38 +52,34 @@ export class FileDiff {
     return this.#addedCode.size + this.#removedCode.size > 0;
   }
 
-  #readHeader(line: string): void {
-    if (line.startsWith("new file")) this.status = "added";
-    else if (line.startsWith("deleted file")) this.status = "deleted";
-    else if (line.startsWith("rename from ")) this.oldPath = unquote(line.slice("rename from ".length));
-    else if (line.startsWith("rename to ")) {
-      this.path = unquote(line.slice("rename to ".length));
+  #readHeader(key: string, value: string): void {
+    if (key === "new file mode") this.status = "added";
+    else if (key === "deleted file mode") this.status = "deleted";
+    else if (key === "rename from") this.oldPath = copy(value);
+    else if (key === "rename to") {
+      this.path = copy(value);
       this.role = roleOf(this.path);
       this.balance += hash(this.path) - hash(this.oldPath);
-    } else if (line.startsWith("index ")) {
-      this.#blobs = line.split(/\.\.| /).slice(1, 3);
+    } else if (key === "index") {
+      this.#blobs = value.split(/\.\.| /).slice(0, 2);
       this.#seed = hash(this.path) + hash(this.oldPath);
-    } else if (line.startsWith("Binary files ")) {
+    } else if (key === "Binary files") {
       const [before = "", after = ""] = this.#blobs;
       this.balance += hash(after, this.#seed) - hash(before, this.#seed);
       this.stopFollowing();
     }
   }
 
-  #startHunk(line: string): void {
-    const [, oldStart, oldCount, newStart, newCount, heading = ""] = HUNK_HEADER.exec(line) ?? [];
-    const removed = span(oldStart, oldCount);
+  #startHunk({ removed, added }: Hunk, heading: string): void {
     if (this.role !== "source") this.isOpaque = true;
-    if (!this.isOpaque) this.hunks.push({ removed, added: span(newStart, newCount) });
-    this.#oldLine = removed.from;
-    this.#isInBody = true;
+    if (!this.isOpaque) this.hunks.push({ removed, added });
     this.#isInTests = this.role === "test" || (this.role === "source" && isInlineTestBlock(heading));
   }
 
-  #readLine(line: string, direction: 1 | -1): void {
+  #readLine({ kind, text: line, before: oldLine = 0 }: FileLine): void {
+    const direction = kind === "added" ? 1 : -1;
     const text = line.trim();
     const code = hash(text, this.#seed);
-    const oldLine = direction < 0 ? this.#oldLine++ : 0;
     this.balance += direction * code;
     const mark = markIn(line);
     if (mark) this.signs[mark] += direction;
@@ -116,15 +94,7 @@ export class FileDiff {
   }
 }
 
-function span(start = "0", count = "1"): Span {
-  // An empty span is named after the line that it follows.
-  const from = Number(start) + Number(count === "0");
-  return { from, to: from + Number(count) };
-}
-
-function unquote(path: string): string {
-  if (!path.startsWith('"')) return decode(path);
-  const unescaped = (_: string, code: string): string =>
-    code.length === 3 ? String.fromCharCode(Number.parseInt(code, 8)) : (ESCAPES[code] ?? code);
-  return decode(path.slice(1, -1).replace(/\\([0-7]{3}|.)/g, unescaped));
+/** A slice of git's output would keep the whole chunk that it came from in memory. */
+function copy(text: string): string {
+  return Buffer.from(text).toString();
 }

@@ -1,4 +1,5 @@
-import type { FileDiff, Hunk, Span } from "./file-diff.ts";
+import type { Hunk, Span } from "../../../core/diff.ts";
+import type { FileDiff } from "./file-diff.ts";
 
 type Owned<Owner> = Span & { owner: Owner };
 

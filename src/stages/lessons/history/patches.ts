@@ -1,4 +1,5 @@
 import { devNull } from "node:os";
+import { DiffReader } from "../../../core/diff.ts";
 import type { Git } from "../../../system/git/git.ts";
 import type { Change } from "./changes.ts";
 import { FileDiff } from "./file-diff.ts";
@@ -7,7 +8,6 @@ import { splitRecords } from "./split.ts";
 const LINE_LIMIT = 16 * 1024;
 /** Past this many lines of source in one patch, lines are counted but no longer followed. */
 const FOLLOWED_LINES = 200_000;
-const FILE_HEADER = "diff --git ";
 
 // `diff-tree` is `git log -p` without the user's settings for display. These are the ones that it still reads.
 const SETTINGS = ["core.bigFileThreshold=2m", `core.attributesFile=${devNull}`, "core.quotePath=true"];
@@ -34,6 +34,7 @@ export async function* readPatches(git: Git, changes: readonly Change[], signal?
   const input = changes.map(({ id, parents }) => `${[id, ...parents.slice(0, 1)].join(" ")}\n`).join("");
   const args = [...SETTINGS.flatMap((setting) => ["-c", setting]), "diff-tree", ...OPTIONS];
   const output = git.stream(args, { input, signal, env: { GIT_DIFF_OPTS: undefined, GIT_FLUSH: "0" } });
+  const reader = new DiffReader();
   let patch: Patch | undefined;
   let file: FileDiff | undefined;
   let next = 0;
@@ -47,12 +48,15 @@ export async function* readPatches(git: Git, changes: readonly Change[], signal?
         file = undefined;
         linesRead = 0;
         next++;
-      } else if (line.startsWith(FILE_HEADER)) {
-        file = new FileDiff(line.slice(FILE_HEADER.length));
+        continue;
+      }
+      const entry = reader.read(line);
+      if (entry.kind === "file") {
+        file = new FileDiff(entry.path);
         patch?.files.push(file);
       } else if (file) {
         if (file.role === "source" && ++linesRead > FOLLOWED_LINES && !file.isOpaque) file.stopFollowing();
-        file.read(line);
+        file.read(entry);
       }
     }
   }

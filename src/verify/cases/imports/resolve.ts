@@ -9,7 +9,11 @@ const OPTIONAL_EXTENSION = /(\.d)?\.([cm]?[jt]s|[jt]sx|json|vue|svelte)$/;
 const COMPILED_EXTENSION = /\.([cm]?js|jsx)$/;
 const BUILD_FOLDER = /^((dist|build|lib|out)\/)?((esm?|cjs|types)\/)?(src\/)?/;
 
-/** An import of a deleted file leads both to it and to whatever now stands in its place. */
+/**
+ * Resolves imports from a list of paths. A resolver such as oxc-resolver needs the files on disk, installed and built:
+ * it cannot read a commit, find a deleted file, or follow a workspace package from its missing `dist` to its source.
+ * An import of a deleted file leads both to that file and to whatever the import finds without it.
+ */
 export function createResolver(layout: Layout, present: ReadonlySet<string>, deleted: readonly string[]): Resolve {
   const known = new Set([...present, ...deleted]);
   const byStem = new Map<string, string[]>();

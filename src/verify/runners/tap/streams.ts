@@ -29,8 +29,9 @@ export function isComplete({ plan, points, bailOut }: Stream): boolean {
 }
 
 /**
- * Reads TAP 12 to 14. A loop over scripts, or `prove -v`, prints several streams in a row, which the published
- * parsers take for one broken stream.
+ * Reads TAP 12 to 14. A loop over scripts, or `prove -v`, prints several streams in a row, and each is returned apart.
+ * tap-parser would not do: it ignores every stream after the first and still reports success, counts prove's own "ok"
+ * lines as tests, and stops reading at a line with a carriage return in it, such as a progress bar's.
  */
 export function parseStreams(output: string, isFile: (path: string) => boolean): Stream[] {
   const reader = new Reader(isFile);
