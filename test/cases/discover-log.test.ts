@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseLogLine, parseLogRecord } from "../../src/adapters/traffic/access-log.ts";
 import { foldSegment } from "../../src/adapters/traffic/paths.ts";
-import { templatesOf } from "../../src/stages/cases/discover/templates.ts";
+import { inferTemplates } from "../../src/stages/cases/discover/templates.ts";
 
 const SEEDED = { seed: 4, numRuns: 300 };
 const escaped = (text: string) => text.replace(/["\\]/g, "\\$&");
@@ -63,7 +63,7 @@ test.each([
 
 test("names fold by their place or their number", () => {
   const posts = ["hello", "big-news", "goodbye", "again", "new"].map((slug) => `/posts/${slug}`);
-  const templates = templatesOf(["/users/ann/keys", "/users/me", "/reports/daily", ...posts]);
+  const templates = inferTemplates(["/users/ann/keys", "/users/me", "/reports/daily", ...posts]);
   expect([...new Set(templates.values())]).toEqual([
     "/users/{id}/keys",
     "/users/me",

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import type { Proposal } from "../../src/core/cases/candidate.ts";
 import { ROLES, type Role } from "../../src/core/roles.ts";
-import { stamped } from "../../src/stages/cases/stamp.ts";
+import { withAdmission } from "../../src/stages/cases/admission-text.ts";
 import { proposeCandidates } from "../../src/store/candidates.ts";
 import { appendRun, latestRunOf, readLedger } from "../../src/verify/cases/evidence.ts";
 import { cli } from "../support/cli.ts";
@@ -71,7 +71,7 @@ admitted:
       fc.property(fc.constantFrom(...layouts), text, text, (layout, first, second) => {
         const stamp = (real: string) =>
           ({ priority: "P0", status: "live", admitted: { by: "a", on: "b", real } }) as const;
-        const result = stamped(stamped(layout, stamp(first)), stamp(second));
+        const result = withAdmission(withAdmission(layout, stamp(first)), stamp(second));
         expect(parse(result)).toMatchObject({ ...data, ...stamp(second) });
         expect(result.includes("never rename")).toBe(layout.includes("never rename"));
       }),

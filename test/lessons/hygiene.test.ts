@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { requiredIn } from "../../src/stages/lessons/proposals/yaml-edit.ts";
+import { readRequiredChecks } from "../../src/stages/lessons/proposals/yaml-edit.ts";
 import { commit } from "../support/repository.ts";
 import { lessonFiles, withLessons } from "./proposing.ts";
 
@@ -60,7 +60,7 @@ test("a standard whose files are gone is retired with its check; a scope in word
   ]);
   expect(others).toMatchObject([{ kind: "narrow", lesson_id: "half" }]);
   await call("lesson apply", { all: true });
-  expect(requiredIn(read("hearsay.yaml"))).toEqual([]);
+  expect(readRequiredChecks(read("hearsay.yaml"))).toEqual([]);
   expect(read("hearsay/standards.md")).not.toContain("gone");
 });
 

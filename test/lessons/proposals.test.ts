@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { ruleOn } from "../../src/stages/lessons/proposals/needs-owner.ts";
-import { requiredIn, withRequired } from "../../src/stages/lessons/proposals/yaml-edit.ts";
+import { findOwnerConcerns } from "../../src/stages/lessons/proposals/needs-owner.ts";
+import { readRequiredChecks, withRequiredChecks } from "../../src/stages/lessons/proposals/yaml-edit.ts";
 import { parseConfig } from "../../src/system/settings.ts";
 import { loadCases } from "../../src/verify/cases/load.ts";
 import { scopeOf } from "../../src/verify/cases/scope.ts";
@@ -45,8 +45,8 @@ test.each([
   '{"checks":{"timeout":"5m"}}',
 ])("a check joins the config %j, and its comments stay", (config) => {
   const command = "grep -q 'a: b' x # [y]";
-  const text = withRequired(config, [command], []) ?? "";
-  expect(parseConfig("hearsay.yaml", text).checks.required).toEqual([...requiredIn(config), command]);
+  const text = withRequiredChecks(config, [command], []) ?? "";
+  expect(parseConfig("hearsay.yaml", text).checks.required).toEqual([...readRequiredChecks(config), command]);
   for (const comment of config?.match(/#.*/g) ?? []) expect(text).toContain(comment);
 });
 
@@ -72,7 +72,7 @@ test.each([[[0], [1], [2]], [[2], [1], [0]], [[0, 1, 2]]])(
     const sighting = await change("sighting", "one", { seen_on: DATES, evidence: [{ finding: "f-1" }] });
     const proposals = [await promote("one"), await promote("two"), ...(await offer([sighting]))];
     for (const turn of turns) await call("lesson apply", { ids: turn.map((at) => String(proposals[at]?.proposal_id)) });
-    expect(requiredIn(read("hearsay.yaml")).sort()).toEqual(["node one.js", "node two.js"]);
+    expect(readRequiredChecks(read("hearsay.yaml")).sort()).toEqual(["node one.js", "node two.js"]);
     expect(read("hearsay/standards.md")?.match(/^## /gm)).toHaveLength(2);
     expect(await lesson("one")).toMatchObject({ status: "standard", seen_on: DATES, evidence: [{ finding: "f-1" }] });
     expect(await call("lesson apply", { ids: ["one"] })).toMatchObject({ applied: [], files: [] });
@@ -153,7 +153,7 @@ test.each([
   ["hearsay/charter.md", "a", "b", "changes policy"],
 ])("%s from %j to %j: %s", (path, before, after, why) => {
   const settings = { root: "/p", configFile: "/p/hearsay.yaml", config: parseConfig("", "") };
-  expect(ruleOn(settings, [{ path, before, after }]).needs_owner).toEqual([expect.stringContaining(why)]);
+  expect(findOwnerConcerns(settings, [{ path, before, after }]).needs_owner).toEqual([expect.stringContaining(why)]);
 });
 
 test("filling in evidence needs no owner, and a narrowing does not follow a promotion unseen", async () => {

@@ -5,8 +5,8 @@ import type { Actor } from "../../src/core/roles.ts";
 import { readLessons } from "../../src/domain/lessons/read.ts";
 import { formatLesson } from "../../src/domain/lessons/write.ts";
 import { hygieneChanges } from "../../src/stages/lessons/hygiene/index.ts";
-import { promotion } from "../../src/stages/lessons/promote.ts";
-import { propose } from "../../src/stages/lessons/proposals/waiting.ts";
+import { promotionChange } from "../../src/stages/lessons/proposals/edits.ts";
+import { proposeChanges } from "../../src/stages/lessons/proposals/waiting.ts";
 import { testProject } from "../support/project.ts";
 import type { Files } from "../support/repository.ts";
 
@@ -31,7 +31,7 @@ export function withLessons(lessons: Record<string, object>, config: object = {}
   const test = testProject(config, { "src/a.js": "", ...lessonFiles(lessons), ...files });
   const project = () => test.session().project();
   const all = async () => (await readLessons({ root: test.dir })).lessons;
-  const offer = async (changes: LessonChange[], actor = MAINTENANCE) => propose(await project(), actor, changes);
+  const offer = async (changes: LessonChange[], actor = MAINTENANCE) => proposeChanges(await project(), actor, changes);
 
   async function lesson(id: string) {
     const found = (await all()).find(({ lesson_id }) => lesson_id === id);
@@ -53,7 +53,7 @@ export function withLessons(lessons: Record<string, object>, config: object = {}
     offer,
     read: (path: string) => (existsSync(join(test.dir, path)) ? readFileSync(join(test.dir, path), "utf8") : null),
     promote: async (id: string, actor?: Actor) =>
-      (await offer([await promotion(await project(), await lesson(id))], actor))[0],
+      (await offer([await promotionChange(await project(), await lesson(id))], actor))[0],
     tidy: async () => offer(await hygieneChanges(await project(), await all())),
   };
 }

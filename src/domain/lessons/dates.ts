@@ -15,13 +15,16 @@ const SEPARATORS = /^(?:[\s,;、，]|and\b|\([^)]*\))+/i;
 
 type Parts = Record<string, string | undefined>;
 
-/** The distinct dates in `text`, in order, or what is wrong with one. A time with an offset is read in `timeZone`. */
-export function readDates(text: string, timeZone?: string): string[] | { fault: string } {
+/**
+ * The distinct dates in `text`, sorted, as YYYY-MM-DD; or what is wrong with one, such as 03/04/2026, which has two
+ * readings. A time with an offset gives its date in `timeZone`.
+ */
+export function parseDates(text: string, timeZone?: string): string[] | { fault: string } {
   const dates = new Set<string>();
   let rest = text.replace(WEEKDAY, "").replace(SEPARATORS, "");
   while (rest !== "") {
     const match = SPELLINGS.map((spelling) => spelling.exec(rest)).find(Boolean);
-    const readings = match?.groups ? readingsOf(match.groups, timeZone) : [];
+    const readings = match?.groups ? possibleDates(match.groups, timeZone) : [];
     const written = match?.[0] ?? rest.slice(0, 40).split(/[,\n]/)[0];
     const [date, other] = readings;
     if (!match || !date) return { fault: `"${written}" is not a date; write it as YYYY-MM-DD` };
@@ -32,8 +35,10 @@ export function readDates(text: string, timeZone?: string): string[] | { fault: 
   return [...dates].sort();
 }
 
-function readingsOf({ year, month, day, first, second, time, zone }: Parts, timeZone?: string): string[] {
-  const dates = first ? [dateOf(year, first, second), dateOf(year, second, first)] : [dateOf(year, month, day)];
+function possibleDates({ year, month, day, first, second, time, zone }: Parts, timeZone?: string): string[] {
+  const dates = first
+    ? [toIsoDate(year, first, second), toIsoDate(year, second, first)]
+    : [toIsoDate(year, month, day)];
   return [...new Set(dates)].flatMap((date) => {
     if (!date || !time || !zone || !timeZone) return date ?? [];
     const instant = new Date(`${date} ${time} ${/^[+-]/.test(zone) ? zone.replace(":", "").padEnd(5, "0") : "Z"}`);
@@ -41,7 +46,7 @@ function readingsOf({ year, month, day, first, second, time, zone }: Parts, time
   });
 }
 
-function dateOf(year = "", month = "", day = ""): string | undefined {
+function toIsoDate(year = "", month = "", day = ""): string | undefined {
   const number = /^\d/.test(month) ? month : MONTHS.findIndex((name) => name.startsWith(month.toLowerCase())) + 1;
   const date = `${year}-${String(number).padStart(2, "0")}-${day.padStart(2, "0")}`;
   return new Date(date).toJSON()?.startsWith(date) ? date : undefined;

@@ -2,8 +2,8 @@ import { basename } from "node:path";
 import { z } from "zod";
 import { type Lesson, LessonEvidence } from "../../core/records/lesson.ts";
 import { decode, parseYaml } from "../../system/yaml.ts";
-import { readDates } from "./dates.ts";
-import { scopeEntries } from "./scope.ts";
+import { parseDates } from "./dates.ts";
+import { splitScope } from "./scope.ts";
 
 const STATUSES: Record<Lesson["status"], RegExp> = {
   candidate: /^(candidate|new|draft|proposed|open|active|(un)?proven|(un)?verified|)$/i,
@@ -12,11 +12,15 @@ const STATUSES: Record<Lesson["status"], RegExp> = {
 };
 const COMMIT = /^(?:(?:commit|fix|fixed in) )?([0-9a-f]{7,64})$/i;
 
+export function idFromFileName(file: string): string {
+  return basename(file).replace(/\.ya?ml$/i, "");
+}
+
 function asList(value: unknown): unknown[] {
   return [value].flat(2).filter((item) => item !== null && item !== undefined && item !== "");
 }
 
-/** A list, or a sentence that YAML took for a mapping because it holds a colon, is still prose. */
+/** Any value as text. YAML reads "rule: Note: check twice" or a bulleted reason as structure, though it is prose. */
 function asProse(value: unknown): string {
   if (typeof value !== "object" || value === null) return String(value ?? "").trim();
   if (Array.isArray(value)) return value.map(asProse).join("\n");
@@ -25,15 +29,15 @@ function asProse(value: unknown): string {
     .join("\n");
 }
 
-/** What a mapping such as `{ paths: [...] }` holds, or the value itself. */
-function contentsOf(value: unknown): string[] {
+/** The strings in a value, however it is nested: `a`, `[a]` and `{ paths: [a] }` all give `["a"]`. */
+function stringsIn(value: unknown): string[] {
   return asList(value).flatMap((item) =>
-    typeof item === "object" ? Object.values(item ?? {}).flatMap(contentsOf) : String(item).trim(),
+    typeof item === "object" ? Object.values(item ?? {}).flatMap(stringsIn) : String(item).trim(),
   );
 }
 
 const Prose = z.preprocess(asProse, z.string());
-const Items = z.preprocess(contentsOf, z.array(z.string()));
+const Items = z.preprocess(stringsIn, z.array(z.string()));
 
 const Status = Prose.transform((word, context) => {
   const status = (["candidate", "standard", "retired"] as const).find((name) => STATUSES[name].test(word));
@@ -41,7 +45,7 @@ const Status = Prose.transform((word, context) => {
   return status ?? z.NEVER;
 });
 
-function evidenceOf(item: unknown): LessonEvidence {
+function parseEvidence(item: unknown): LessonEvidence {
   if (typeof item !== "object" || item === null) {
     const fix = COMMIT.exec(asProse(item))?.[1];
     return fix ? { fix } : { issue: asProse(item) };
@@ -65,19 +69,22 @@ const Verification = z
     return steps.join(" && ") || null;
   });
 
-function datesIn(timeZone: string | undefined): z.ZodType<string[]> {
+function datesSchema(timeZone: string | undefined): z.ZodType<string[]> {
   const written = (value: unknown): string =>
-    contentsOf(asList(value).map((item) => (item as { date?: unknown }).date ?? item)).join(", ");
+    stringsIn(asList(value).map((item) => (item as { date?: unknown }).date ?? item)).join(", ");
   return z.preprocess(written, z.string()).transform((text, context) => {
-    const dates = readDates(text, timeZone);
+    const dates = parseDates(text, timeZone);
     if (Array.isArray(dates)) return dates;
     context.addIssue(dates.fault);
     return z.NEVER;
   });
 }
 
-/** Mends what is plain to a reader but not to YAML: odd line ends and spaces, a code fence, `#12` and `*.js`. */
-export function asYaml(text: string): string {
+/**
+ * Repairs what a person can read but YAML cannot: odd line ends, no-break spaces, a code fence around the file, and an
+ * unquoted `#12` or `*.js`.
+ */
+export function repairYaml(text: string): string {
   return text
     .replace(/\r\n?/g, "\n")
     .replace(/^[ \u00a0]*(-[ \u00a0]+)?(\w+:\u00a0+)?/gm, (start) => start.replaceAll("\u00a0", " "))
@@ -86,7 +93,7 @@ export function asYaml(text: string): string {
     .replace(/^(scope: +| *- +)([*!][^\s"]*[*./][^\s"]*) *$/gm, '$1"$2"');
 }
 
-/** A lesson from its file, as people type it. A fault is thrown, with its line. */
+/** Reads a lesson's file leniently, since people write these by hand. An error names the line. */
 export function parseLesson(file: string, content: string | Uint8Array, timeZone?: string): Lesson {
   const schema = z.object({
     lesson_id: Prose,
@@ -94,10 +101,10 @@ export function parseLesson(file: string, content: string | Uint8Array, timeZone
     rule: Prose.refine(Boolean, "a lesson needs a rule: one sentence that says what to do"),
     scope: Items,
     reason: Prose,
-    evidence: z.preprocess((value) => asList(value).map(evidenceOf), z.array(LessonEvidence)),
+    evidence: z.preprocess((value) => asList(value).map(parseEvidence), z.array(LessonEvidence)),
     done_right: Prose,
-    seen_on: datesIn(timeZone),
-    last_seen: datesIn(timeZone),
+    seen_on: datesSchema(timeZone),
+    last_seen: datesSchema(timeZone),
     status: Status,
     owner: Items,
     verification: Verification,
@@ -105,14 +112,14 @@ export function parseLesson(file: string, content: string | Uint8Array, timeZone
   });
   const { id, ...typed } = parseYaml(schema, {
     name: file,
-    content: asYaml(decode(content)),
+    content: repairYaml(decode(content)),
     errorCode: "invalid_lesson",
     asWritten: true,
   });
   return {
     ...typed,
-    lesson_id: typed.lesson_id || id || basename(file).replace(/\.ya?ml$/i, ""),
-    scope: [...new Set(typed.scope.flatMap(scopeEntries))],
+    lesson_id: typed.lesson_id || id || idFromFileName(file),
+    scope: [...new Set(typed.scope.flatMap(splitScope))],
     done_right: typed.done_right || null,
     last_seen: [...typed.seen_on, ...typed.last_seen].sort().at(-1) ?? null,
     owner: typed.owner.join(", "),

@@ -3,7 +3,7 @@ import { listLessonProofs } from "../../store/lesson-proofs.ts";
 import type { Db } from "../../store/schema.ts";
 import { digest } from "../../system/ids.ts";
 
-/** That a check fails at one commit and passes at another, in the lesson's own words. */
+/** A lesson's statement that its check fails at `faulty` and passes at `fix`. `claim` is a digest of the three. */
 export interface Claim extends Pick<LessonEvidence, "faulty"> {
   claim: string;
   verification: string;
@@ -12,15 +12,15 @@ export interface Claim extends Pick<LessonEvidence, "faulty"> {
 
 type Provable = Pick<Lesson, "lesson_id" | "verification" | "evidence">;
 
-export function claimsOf({ verification, evidence }: Provable): Claim[] {
+export function listClaims({ verification, evidence }: Provable): Claim[] {
   return evidence.flatMap(({ faulty, fix }) =>
     verification && fix ? { claim: digest([verification, faulty ?? "", fix]), verification, faulty, fix } : [],
   );
 }
 
-/** What Hearsay last saw of the lesson's present check and evidence. One pass is enough. */
+/** The stored proof of the lesson's current check and evidence. If any of its claims passed, it is that one's. */
 export async function findLessonProof(db: Db, lesson: Provable): Promise<LessonProof | undefined> {
-  const claims = claimsOf(lesson);
+  const claims = listClaims(lesson);
   if (claims.length === 0) return undefined;
   const rows = await listLessonProofs(db, claims);
   const proofs = claims.flatMap(({ claim }) => rows.find((row) => row.claim === claim)?.proof ?? []);

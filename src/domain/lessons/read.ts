@@ -28,20 +28,21 @@ export function lessonPath(id: string): string {
   return `${LESSONS_FOLDER}/${id.replace(/[^\p{L}\p{N}._-]+|^\./gu, "-")}.yaml`;
 }
 
-/** The lessons on disk or at a commit. A broken file is set aside, and the rest load. */
+/** The lessons on disk or at a commit. A file that does not parse is listed in `broken`, and the rest still load. */
 export async function readLessons(
   source: { root: string } | { git: Git; commit: string },
   timeZone?: string,
 ): Promise<LessonFiles> {
-  const store = "commit" in source ? filesAt(source.git, source.commit) : filesOnDisk(source.root);
-  const files = (await store.list(LESSONS_FOLDER)).filter((path) => LESSON_FILE.test(path));
-  const together = await store.read(files).catch(() => undefined);
+  const reader = "commit" in source ? filesAt(source.git, source.commit) : filesOnDisk(source.root);
+  const files = (await reader.list(LESSONS_FOLDER)).filter((path) => LESSON_FILE.test(path));
+  // If one file cannot be read, they are read one by one to find out which.
+  const together = await reader.read(files).catch(() => undefined);
   const parsed: LoadedLesson[] = [];
   const broken: BrokenLesson[] = [];
   for (const [index, file] of files.entries()) {
     try {
-      const content = together ? together[index] : (await store.read([file]))[0];
-      if (content) parsed.push({ ...parseLesson(file, content, timeZone), file, text: textOf(content) });
+      const content = together ? together[index] : (await reader.read([file]))[0];
+      if (content) parsed.push({ ...parseLesson(file, content, timeZone), file, text: decodeKeepingBom(content) });
     } catch (error) {
       if (!(error instanceof HearsayError)) throw error;
       broken.push({ file, message: error.message, hint: error.hint });
@@ -53,18 +54,18 @@ export async function readLessons(
   const originals = new Map<string, LoadedLesson>();
   for (const lesson of [...parsed.filter(isNamed), ...parsed.filter((each) => !isNamed(each))]) {
     const twin = originals.get(lesson.lesson_id);
-    if (twin) broken.push(repeated(lesson, twin));
+    if (twin) broken.push(repeatedIdError(lesson, twin));
     else originals.set(lesson.lesson_id, lesson);
   }
   return { lessons: parsed.filter((lesson) => originals.get(lesson.lesson_id) === lesson), broken };
 }
 
-/** A UTF-8 byte order mark stays, so that a diff of this text applies to the file. */
-function textOf(content: Buffer): string {
+/** Keeps a UTF-8 byte order mark, so that a diff of this text applies to the file. */
+export function decodeKeepingBom(content: Buffer): string {
   return content[0] === 0xef ? content.toString() : decode(content);
 }
 
-function repeated({ file, text, lesson_id }: LoadedLesson, twin: LoadedLesson): BrokenLesson {
+function repeatedIdError({ file, text, lesson_id }: LoadedLesson, twin: LoadedLesson): BrokenLesson {
   const index = text.split("\n").findIndex((line) => /^\s*["']?(lesson_)?id["']?\s*:/.test(line));
   return {
     file,

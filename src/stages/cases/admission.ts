@@ -8,14 +8,21 @@ import { listOf } from "../../core/text.ts";
 import { decideCandidate } from "../../store/candidates.ts";
 import { createFile, moveFile, replaceFile } from "../../system/checkout-files.ts";
 import { parseCase } from "../../verify/cases/load.ts";
-import { type DecisionContext, requireFourAnswers, requireGrounds } from "./answers.ts";
-import { commented, formatDraft, missingKeys, proposedId, toYaml } from "./drafts.ts";
-import { type CaseFile, DRAFTS_FOLDER, isDraftFile, REJECTED_FOLDER, refuseRepeatedId } from "./files.ts";
+import { type AdmissionKeys, withAdmission } from "./admission-text.ts";
+import { type DecisionContext, requireFourAnswers, requireRejectionReason } from "./answers.ts";
+import { asComment, formatDraft, missingKeys, proposedId, toYaml } from "./drafts.ts";
+import {
+  type CaseFile,
+  DRAFTS_FOLDER,
+  findFileWithId,
+  isDraftFile,
+  REJECTED_FOLDER,
+  refuseRepeatedId,
+} from "./files.ts";
 import { resolveCase } from "./resolve.ts";
-import { type Stamp, stamped } from "./stamp.ts";
 
-/** What was decided at the gate, about what, and by whom. */
-export interface Ruling {
+/** A person's decision to admit or reject a case. */
+export interface CaseDecision {
   id: string;
   candidate_id: string | null;
   status: "admitted" | "rejected";
@@ -27,15 +34,15 @@ export interface Ruling {
 }
 
 /** Writes the file before the store, so that after a crash the same command finishes the job. */
-export async function admitCase(context: DecisionContext, typed: string, given: Answers): Promise<Ruling> {
+export async function admitCase(context: DecisionContext, typed: string, given: Answers): Promise<CaseDecision> {
   const { own, candidate, others } = await resolveCase(context, typed);
   const answers = requireFourAnswers(given);
   if (!own) requireComplete(requireWaiting(candidate));
   const { file: name, text } = own ?? { file: candidate.candidate_id, text: formatDraft(candidate) };
   const { priority, ...texts } = answers;
-  const admitted = { by: context.by, on: context.on, ...texts, ...renewalOf(own) };
-  const stamp: Stamp = { priority, status: "live", admitted };
-  const { id } = validCase(name, text, stamp);
+  const admitted = { by: context.by, on: context.on, ...texts, ...countRenewal(own) };
+  const keys: AdmissionKeys = { priority, status: "live", admitted };
+  const { id } = validateCase(name, text, keys);
 
   const rename = own
     ? `Change the id in ${name}.`
@@ -43,22 +50,25 @@ export async function admitCase(context: DecisionContext, typed: string, given: 
   const cases = others.filter(({ file }) => file.startsWith(CASES_FOLDER));
   refuseRepeatedId(id, cases, rename);
   const file = own?.file.startsWith(CASES_FOLDER) ? own.file : `${CASES_FOLDER}/${id}.yaml`;
-  const content = stamped(text, stamp);
+  const content = withAdmission(text, keys);
   if (!own) await createFile(context.root, file, content);
   else if (own.file === file) await replaceFile(context.root, file, content);
   else await moveFile(context.root, own.file, file, content);
-  return record(context, candidate, { id, status: "admitted", file, answers });
+  return recordDecision(context, candidate, { id, status: "admitted", file, answers });
 }
 
-/** Flakiness is tied to a case's digest, so a second admission has to differ, even on one day with the same answers. */
-function renewalOf(own: CaseFile | undefined): Pick<Admission, "renewals"> {
+/**
+ * Counts repeated admissions. A flaky mark belongs to the case's digest, so admitting the case again has to change
+ * that, even on the same day with the same answers.
+ */
+function countRenewal(own: CaseFile | undefined): Pick<Admission, "renewals"> {
   const earlier = Admission.safeParse(own?.admitted).data;
   return earlier ? { renewals: (earlier.renewals ?? 0) + 1 } : {};
 }
 
-/** The stamp is laid over the data and not the text, so that an error names the line that the person sees. */
-function validCase(name: string, content: string, stamp: Stamp): Case {
-  const Stamped = z.preprocess((data) => (z.core.util.isPlainObject(data) ? { ...data, ...stamp } : data), Case);
+/** Validates the case as it will be once admitted. The text is not edited first, so an error names the right line. */
+function validateCase(name: string, content: string, keys: AdmissionKeys): Case {
+  const Stamped = z.preprocess((data) => (z.core.util.isPlainObject(data) ? { ...data, ...keys } : data), Case);
   const valid = parseCase(name, content, Stamped);
   const unmet = unmetConditions(valid.constraints);
   if (unmet.length === 0) return valid;
@@ -89,16 +99,16 @@ function requireComplete(candidate: Candidate): void {
   );
 }
 
-export async function rejectCase(context: DecisionContext, typed: string, answers: Answers): Promise<Ruling> {
+export async function rejectCase(context: DecisionContext, typed: string, answers: Answers): Promise<CaseDecision> {
   const { own, candidate } = await resolveCase(context, typed);
-  requireGrounds(answers);
+  requireRejectionReason(answers);
   const id = own ? own.id : proposedId(requireWaiting(candidate));
-  const file = own ? await setAside(context, own, answers) : null;
-  return record(context, candidate, { id, status: "rejected", file, answers });
+  const file = own ? await moveToRejected(context, own, answers) : null;
+  return recordDecision(context, candidate, { id, status: "rejected", file, answers });
 }
 
-/** The record is a comment, so that the file can be moved back as it is. */
-async function setAside({ root, by, on }: DecisionContext, own: CaseFile, answers: Answers): Promise<string> {
+/** Moves a draft to hearsay/rejected. The decision is written as a comment, so the file can be moved back as it is. */
+async function moveToRejected({ root, by, on }: DecisionContext, own: CaseFile, answers: Answers): Promise<string> {
   if (!isDraftFile(own)) {
     throw refused(
       "already_admitted",
@@ -109,15 +119,15 @@ async function setAside({ root, by, on }: DecisionContext, own: CaseFile, answer
   const stem = `${REJECTED_FOLDER}/${posix.parse(own.file).name}`;
   let file = `${stem}.yaml`;
   for (let copy = 2; existsSync(join(root, file)); copy++) file = `${stem}-${copy}.yaml`;
-  await moveFile(root, own.file, file, commented(toYaml({ rejected: { by, on, ...answers } })) + own.text);
+  await moveFile(root, own.file, file, asComment(toYaml({ rejected: { by, on, ...answers } })) + own.text);
   return file;
 }
 
-async function record(
+async function recordDecision(
   { store, by, on }: DecisionContext,
   candidate: Candidate | undefined,
-  decision: Pick<Ruling, "id" | "status" | "file" | "answers">,
-): Promise<Ruling> {
+  decision: Pick<CaseDecision, "id" | "status" | "file" | "answers">,
+): Promise<CaseDecision> {
   const { status, answers } = decision;
   if (store && candidate)
     await decideCandidate(store.db, candidate.candidate_id, { status, decided_by: by, decided_on: on, answers });
@@ -137,8 +147,7 @@ export async function writeDraft(context: DecisionContext, typed: string): Promi
   if (own) throw refused("file_exists", `${typed} is already written out, as ${own.file}.`, "Edit that file.");
   const { candidate_id } = candidate;
   const wanted = proposedId(candidate);
-  const isTaken = others.some((other) => other.id.toLowerCase() === wanted.toLowerCase());
-  const id = isTaken ? `${wanted.slice(0, 100)}-${candidate_id}` : wanted;
+  const id = findFileWithId(others, wanted) ? `${wanted.slice(0, 100)}-${candidate_id}` : wanted;
   const file = `${DRAFTS_FOLDER}/${id}.yaml`;
   await createFile(context.root, file, formatDraft({ ...candidate, draft_case: { ...candidate.draft_case, id } }));
   return { id, candidate_id, file, missing: missingKeys(candidate) };

@@ -3,7 +3,7 @@ import { invalid } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import type { Store } from "../../store/store.ts";
 
-/** A person at the gate of a project. There is a store only where Hearsay has made one already. */
+/** Who is deciding about a case or a baseline, where and when. `store` is undefined in a project that has none yet. */
 export interface DecisionContext {
   root: string;
   store: Store | undefined;
@@ -12,6 +12,9 @@ export interface DecisionContext {
   on: string;
 }
 
+export type CasePlace = Pick<DecisionContext, "root" | "store">;
+
+/** What a person answers to admit a case or approve a baseline. */
 const QUESTIONS = {
   real: "Does it happen to users, or is it promised to them?",
   new: "What does it show that no other case does?",
@@ -33,7 +36,7 @@ export function requireFourAnswers(answers: Answers): FourAnswers {
   );
 }
 
-export function requireGrounds(answers: Answers): void {
+export function requireRejectionReason(answers: Answers): void {
   if (answers.reason ?? answers.real ?? answers.new ?? answers.decidable) return;
   throw invalid(
     "missing_answer",

@@ -9,17 +9,17 @@ import { filesOnDisk } from "../../verify/cases/source.ts";
 export const DRAFTS_FOLDER = "hearsay/drafts";
 export const REJECTED_FOLDER = "hearsay/rejected";
 
-const Loose = z.string().optional().catch(undefined);
-const Heading = z.object({
-  id: Loose,
-  scenario: Loose,
-  priority: Loose,
-  status: Loose,
+const LenientText = z.string().optional().catch(undefined);
+const CaseSummary = z.object({
+  id: LenientText,
+  scenario: LenientText,
+  priority: LenientText,
+  status: LenientText,
   admitted: z.unknown().optional(),
 });
 
-/** A case or draft on disk, as far as it can be read. The gate has to find a broken one too. */
-export interface CaseFile extends z.infer<typeof Heading> {
+/** A case or draft on disk, as far as it can be read, so that a broken one can still be shown or rejected. */
+export interface CaseFile extends z.infer<typeof CaseSummary> {
   id: string;
   file: string;
   text: string;
@@ -34,16 +34,16 @@ export async function readCaseFiles(root: string, folders = [DRAFTS_FOLDER, CASE
     const content = contents[index];
     if (!content) return [];
     const text = decodeText(content);
-    const heading = headingOf(file, text);
-    return { ...heading, id: heading.id ?? posix.parse(file).name, file, text };
+    const summary = parseSummary(file, text);
+    return { ...summary, id: summary.id ?? posix.parse(file).name, file, text };
   });
 }
 
-function headingOf(name: string, content: string): z.infer<typeof Heading> {
+function parseSummary(name: string, content: string): z.infer<typeof CaseSummary> {
   try {
-    return parseYaml(Heading, { name, content, errorCode: "invalid_case" });
+    return parseYaml(CaseSummary, { name, content, errorCode: "invalid_case" });
   } catch (error) {
-    if (error instanceof HearsayError) return Heading.parse({});
+    if (error instanceof HearsayError) return CaseSummary.parse({});
     throw error;
   }
 }
@@ -52,8 +52,12 @@ export function isDraftFile({ file, status = "draft", admitted }: CaseFile): boo
   return file.startsWith(DRAFTS_FOLDER) || status === "draft" || admitted === undefined;
 }
 
-/** Case is ignored, because the file system that holds `<id>.yaml` may ignore it. */
+/** Upper and lower case count as the same, because they do on some file systems. */
+export function findFileWithId(files: readonly CaseFile[], id: string): CaseFile | undefined {
+  return files.find((file) => file.id.toLowerCase() === id.toLowerCase());
+}
+
 export function refuseRepeatedId(id: string, others: readonly CaseFile[], hint: string): void {
-  const twin = others.find((other) => other.id.toLowerCase() === id.toLowerCase());
+  const twin = findFileWithId(others, id);
   if (twin) throw invalid("repeated_id", `${id} is already the id of ${twin.file}.`, hint);
 }

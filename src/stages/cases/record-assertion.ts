@@ -1,10 +1,10 @@
-/** Holds for any output, so that a first run only observes. */
-export const ANYTHING = { matches: "^" };
+/** An assertion that any output meets, for the run that records a case. */
+export const MATCH_ANYTHING = { matches: "^" };
 
-const LONGEST_EXACT = 2000;
-const LONGEST_START = 200;
+const MAX_EXACT_LENGTH = 2000;
+const MAX_START_LENGTH = 200;
 
-/** What cannot come out the same in another run, and the pattern that stands for it. */
+/** What differs between runs (a redacted secret, a scratch path, a time, a UUID), and the pattern to expect instead. */
 const VARYING = [
   { found: String.raw`\[redacted[^\]\n]*\]`, expected: "[^]+?" },
   { found: String.raw`(?<![^\s"'=])/[^\s"']*?hearsay-work-[^\s"'/]*`, expected: String.raw`/\S+?` },
@@ -12,35 +12,38 @@ const VARYING = [
   { found: String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`, expected: String.raw`[\da-f-]{36}` },
 ];
 
-interface Recording {
+interface RecordedAssertion {
   assert: { equals: string } | { matches: string };
   note?: string;
 }
 
-function literal(text: string): string {
+function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("\n", "\\n");
 }
 
 /** The strictest assertion that `observed` meets and that another run could meet too. */
-export function assertionFor(observed: string, handle: string | null): Recording {
+export function assertionFor(observed: string, handle: string | null): RecordedAssertion {
   const whole = observed.replaceAll("\r\n", "\n").trim();
-  const text = whole.slice(0, LONGEST_EXACT);
-  const ofHandle = handle ? [{ found: `(?<!\\w)${literal(handle)}(?!\\w)`, expected: String.raw`\S+` }] : [];
+  const text = whole.slice(0, MAX_EXACT_LENGTH);
+  const ofHandle = handle ? [{ found: `(?<!\\w)${escapeRegExp(handle)}(?!\\w)`, expected: String.raw`\S+` }] : [];
   const kinds = [...VARYING, ...ofHandle];
   const found = [...text.matchAll(new RegExp(kinds.map((kind) => `(${kind.found})`).join("|"), "g"))];
   if (text !== whole) {
-    const start = [...text.slice(0, found[0]?.index)].slice(0, LONGEST_START).join("");
-    return { assert: { matches: `^${literal(start)}` }, note: "the output is long, so only its start is expected" };
+    const start = [...text.slice(0, found[0]?.index)].slice(0, MAX_START_LENGTH).join("");
+    return {
+      assert: { matches: `^${escapeRegExp(start)}` },
+      note: "the output is long, so only its start is expected",
+    };
   }
   if (found.length === 0) return { assert: { equals: text } };
 
   let [pattern, position] = ["", 0];
   for (const match of found) {
-    pattern += literal(text.slice(position, match.index)) + kinds.find((_, index) => match[index + 1])?.expected;
+    pattern += escapeRegExp(text.slice(position, match.index)) + kinds.find((_, index) => match[index + 1])?.expected;
     position = match.index + match[0].length;
   }
   return {
-    assert: { matches: `^${pattern}${literal(text.slice(position))}$` },
+    assert: { matches: `^${pattern}${escapeRegExp(text.slice(position))}$` },
     note: "a handle, id, time, temporary path or secret in the output may differ",
   };
 }

@@ -11,9 +11,9 @@ import type { Settings } from "../../system/settings.ts";
 import { parseCase } from "../../verify/cases/load.ts";
 import { runCase } from "../../verify/cases/run/index.ts";
 import { filesOnDisk } from "../../verify/cases/source.ts";
-import { slugOf, toYaml } from "./drafts.ts";
+import { slugify, toYaml } from "./drafts.ts";
 import { readCaseFiles, refuseRepeatedId } from "./files.ts";
-import { ANYTHING, assertionFor } from "./record-assertion.ts";
+import { assertionFor, MATCH_ANYTHING } from "./record-assertion.ts";
 
 export interface RecordRequest {
   id?: string;
@@ -43,14 +43,19 @@ export async function recordCase(
   signal: AbortSignal,
 ): Promise<RecordedCase> {
   const { run, handle, scenario, covers, priority } = request;
-  const id = request.id ?? slugOf(scenario ?? run);
+  const id = request.id ?? slugify(scenario ?? run);
   const file = `${CASES_FOLDER}/${id}.yaml`;
   refuseRepeatedId(id, await readCaseFiles(settings.root), "Name another: `hearsay case init <id> --run ...`.");
   const head = { id, entrypoint: oneLine(run, 200), scenario, priority, status: "draft", covers };
   const textWith = (expects: object[]): string => toYaml({ ...head, trigger: { run, handle }, expects });
 
-  const targets = targetsOf(request);
-  const ran = await runOnce(settings, file, textWith(targets.map((each) => ({ ...each, assert: ANYTHING }))), signal);
+  const targets = expectationTargets(request);
+  const ran = await runOnce(
+    settings,
+    file,
+    textWith(targets.map((each) => ({ ...each, assert: MATCH_ANYTHING }))),
+    signal,
+  );
   if (ran.verdict !== "pass") {
     throw blocked(
       "nothing_recorded",
@@ -68,7 +73,11 @@ export async function recordCase(
   return { id, file, priority, yaml, notes };
 }
 
-function targetsOf({ probe, until, deadline = "30s" }: RecordRequest): Array<{ target: string; probe: unknown }> {
+function expectationTargets({
+  probe,
+  until,
+  deadline = "30s",
+}: RecordRequest): Array<{ target: string; probe: unknown }> {
   if (probe.length === 0) return [{ target: "its output", probe: "trigger" }];
   const wait = { until: { matches: until }, deadline, every: "100ms", backoff: 2 };
   return [...new Set(probe)].map((run, index) => ({

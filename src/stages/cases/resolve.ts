@@ -4,21 +4,21 @@ import { listOf } from "../../core/text.ts";
 import { findCandidate, listCandidates } from "../../store/candidates.ts";
 import { resolveId } from "../../store/resolve-id.ts";
 import type { Db } from "../../store/schema.ts";
-import type { DecisionContext } from "./answers.ts";
+import type { CasePlace } from "./answers.ts";
 import { parseCandidateId, proposedId } from "./drafts.ts";
 import { type CaseFile, isDraftFile, readCaseFiles } from "./files.ts";
 
-/** What a typed id names. Once a candidate has been written out, its file is what counts. */
+/**
+ * What a typed id names: a file (`own`), a candidate, or both. Once a candidate has a file, the file counts. `others`
+ * are all the other case and draft files.
+ */
 export type ResolvedCase = { others: CaseFile[] } & (
   | { own: CaseFile; candidate: Candidate | undefined }
   | { own: undefined; candidate: Candidate }
 );
 
 /** `typed` is the id or path of a case or draft, a candidate's id, or the id that a candidate proposes. */
-export async function resolveCase(
-  { root, store }: Pick<DecisionContext, "root" | "store">,
-  typed: string,
-): Promise<ResolvedCase> {
+export async function resolveCase({ root, store }: CasePlace, typed: string): Promise<ResolvedCase> {
   const files = await readCaseFiles(root);
   const besides = (own?: CaseFile): CaseFile[] => files.filter((file) => file !== own);
   const named = files.filter(({ id, file }) => id === typed || file === typed);
@@ -28,14 +28,14 @@ export async function resolveCase(
     const candidate = store && source ? await findCandidate(store.db, source) : undefined;
     return { own, candidate, others: besides(own) };
   }
-  const candidate = store && (await candidateNamed(store.db, typed));
+  const candidate = store && (await resolveCandidate(store.db, typed));
   if (!candidate)
     throw notFound("not_found", `There is no case or candidate ${typed}.`, "`hearsay case list` shows the ids.");
   const written = files.find(({ text }) => parseCandidateId(text) === candidate.candidate_id);
   return written ? { own: written, candidate, others: besides(written) } : { own: undefined, candidate, others: files };
 }
 
-async function candidateNamed(db: Db, typed: string): Promise<Candidate | undefined> {
+async function resolveCandidate(db: Db, typed: string): Promise<Candidate | undefined> {
   const proposing = (await listCandidates(db, "proposed")).filter((candidate) => proposedId(candidate) === typed);
   if (proposing.length > 1) {
     const ids = proposing.map(({ candidate_id }) => candidate_id);

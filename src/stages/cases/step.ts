@@ -11,7 +11,7 @@ import { shellQuote } from "../../system/process.ts";
 import { redact } from "../../system/redaction/index.ts";
 import { checkName } from "../../verify/proof/plans.ts";
 import { regressionTests } from "../../verify/proof/proven-test.ts";
-import { asGlob, slugOf } from "./drafts.ts";
+import { escapeGlob, slugify } from "./drafts.ts";
 
 /** Something that really broke once outranks most of what is only promised or used. */
 const SCORE = 0.9;
@@ -24,7 +24,7 @@ export const draftCaseStep: Step = {
   role: "maintenance",
   permission: "check",
   async survey({ store }, subject) {
-    const tasks = await undraftedRepairs(store.db, subject);
+    const tasks = await listUndraftedRepairs(store.db, subject);
     return tasks.map((task_id) => ({ subject: task_id, action: "draft a case from its fix" }));
   },
   async run({ store }, task_id) {
@@ -34,17 +34,17 @@ export const draftCaseStep: Step = {
   },
 };
 
-function keyOf(task_id: string): string {
+function repairKey(task_id: string): string {
   return `repair ${task_id}`;
 }
 
 /** The tasks, open or ended, whose fix was verified in a release and has no candidate yet. */
-async function undraftedRepairs(db: Db, only?: string): Promise<string[]> {
+async function listUndraftedRepairs(db: Db, only?: string): Promise<string[]> {
   let query = db
     .selectFrom("verifications")
     .select(["task_id", "judgement"])
     .where((row) =>
-      row(row(row.val(keyOf("")), "||", row.ref("task_id")), "not in", row.selectFrom("candidates").select("key")),
+      row(row(row.val(repairKey("")), "||", row.ref("task_id")), "not in", row.selectFrom("candidates").select("key")),
     )
     .orderBy("checked_at");
   if (only !== undefined) query = query.where("task_id", "=", only);
@@ -52,14 +52,14 @@ async function undraftedRepairs(db: Db, only?: string): Promise<string[]> {
   return [...new Set(passed.map(({ task_id }) => task_id))];
 }
 
-/** It may be committed, so its words come from the contract, which is the triager's, and never from a report. */
+/** A candidate may end up in git, so its words come from the triager's contract and never from a report. */
 async function draftRepair(db: Db, id: string): Promise<Proposal> {
   const task = await getTask(db, id);
   const { task_id, contract, release } = task;
   const { proof, files } = await provenAttempt(db, task);
   const command = regressionCommand(proof);
   return {
-    key: keyOf(task_id),
+    key: repairKey(task_id),
     origin: "repair",
     entrypoint: command ? oneLine(`test ${command}`, 200) : `task ${task_id}`,
     scenario: await redact(contract.acceptance.join("; ")),
@@ -67,22 +67,22 @@ async function draftRepair(db: Db, id: string): Promise<Proposal> {
     score: SCORE,
     priority: contract.kind === "bug" ? "P1" : "P2",
     draft_case: {
-      id: slugOf(await redact(contract.goal)),
+      id: slugify(await redact(contract.goal)),
       origin: task_id,
-      covers: files.map(asGlob),
-      ...(command && exercise(command)),
+      covers: files.map(escapeGlob),
+      ...(command && triggerAndExpectation(command)),
     },
   };
 }
 
-function exercise(command: string): DraftCase {
+function triggerAndExpectation(command: string): DraftCase {
   return {
     trigger: { run: command },
     expects: [{ target: "the regression test", probe: "trigger", assert: { exit_code: 0 } }],
   };
 }
 
-/** What ran the regression tests in the proof. Undefined where an owner's waiver stood in for a test. */
+/** The command that ran the regression tests in the proof. Undefined if an owner waived the need for a test. */
 function regressionCommand(proof: Proof): string | undefined {
   const tests = regressionTests(proof);
   const commands = [...new Set(tests.map(({ suite }) => suite))].flatMap((suite) => {

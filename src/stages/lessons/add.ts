@@ -1,25 +1,25 @@
-import { basename } from "node:path";
 import { invalid } from "../../core/errors.ts";
 import type { Lesson, LessonChange } from "../../core/records/lesson.ts";
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import type { Actor } from "../../core/roles.ts";
 import { dateIn } from "../../core/time/calendar.ts";
+import { idFromFileName } from "../../domain/lessons/parse.ts";
 import { type LoadedLesson, lessonPath, readLessons } from "../../domain/lessons/read.ts";
 import { formatLesson } from "../../domain/lessons/write.ts";
 import type { Project } from "../../domain/project.ts";
 import { allFindings, getFinding } from "../../store/lesson-findings.ts";
 import { confirmSighting, listSightings } from "../../store/lesson-sightings.ts";
 import { createFile, replaceFile } from "../../system/checkout-files.ts";
-import { composeLesson, isSameRule, lessonIdFor, withRuns } from "./compose.ts";
+import { composeLesson, isSameRule, newLessonId, withProofRuns } from "./compose.ts";
 import { assertPublishable } from "./private-text.ts";
-import { propose } from "./proposals/waiting.ts";
+import { proposeChanges } from "./proposals/waiting.ts";
 import { proveLesson } from "./proving/prove.ts";
 import { cites, withSightings } from "./sightings.ts";
 import { getLesson, type LessonView, toLessonView } from "./views.ts";
 
 export interface LessonRequest {
   finding?: string;
-  /** The lesson that the finding is a sighting of. */
+  /** An existing lesson. The finding is recorded as a sighting of it: the same mistake, made again. */
   to?: string;
   id?: string;
   rule?: string;
@@ -36,9 +36,9 @@ export interface LessonRequest {
   done_right?: string;
 }
 
-export type Added = LessonView & { outcome: "added" | "sighted" | "unchanged"; proposal_id: string | null };
+export type AddResult = LessonView & { outcome: "added" | "sighted" | "unchanged"; proposal_id: string | null };
 
-export async function addLesson(project: Project, actor: Actor, request: LessonRequest): Promise<Added> {
+export async function addLesson(project: Project, actor: Actor, request: LessonRequest): Promise<AddResult> {
   const { db } = project.store;
   const files = await readLessons({ root: project.root }, project.config.project.timezone);
   const finding = request.finding ? await getFinding(db, request.finding) : undefined;
@@ -54,7 +54,7 @@ export async function addLesson(project: Project, actor: Actor, request: LessonR
   const same = files.lessons.find((each) => each.status !== "retired" && isSameRule(each.rule, rule));
   if (same && finding && (!request.check || request.check === same.verification))
     return addSighting(project, actor, same, finding);
-  const names = [...files.lessons, ...files.broken].map(({ file }) => basename(file).replace(/\.ya?ml$/i, ""));
+  const names = [...files.lessons, ...files.broken].map(({ file }) => idFromFileName(file));
   const taken = new Set([...names, ...files.lessons.map(({ lesson_id }) => lesson_id)].map((id) => id.toLowerCase()));
   if (same || (request.id && taken.has(request.id)))
     throw invalid(
@@ -70,15 +70,15 @@ export async function addLesson(project: Project, actor: Actor, request: LessonR
   const wording = {
     ...request,
     rule,
-    lesson_id: request.id ?? lessonIdFor(rule, taken),
+    lesson_id: request.id ?? newLessonId(rule, taken),
     owner: request.owner ?? actor.id,
     patterns: request.pattern,
     evidence: Object.fromEntries(links),
   };
   const drafted = composeLesson(wording, finding, await allFindings(db), todayIn(project));
   await assertPublishable(db, drafted);
-  const lesson = withRuns(drafted, await proveLesson(project, drafted, { byPerson: isPerson(actor) }));
-  const proposal_id = await carryOut(project, actor, additionOf(lesson));
+  const lesson = withProofRuns(drafted, await proveLesson(project, drafted, { byPerson: isPerson(actor) }));
+  const proposal_id = await writeOrPropose(project, actor, newLessonChange(lesson));
   return {
     ...(await toLessonView(db, { ...lesson, file: lessonPath(lesson.lesson_id) })),
     outcome: "added",
@@ -94,14 +94,14 @@ export function todayIn({ config, store }: Project): string {
   return dateIn(config.project.timezone, new Date(store.now()));
 }
 
-export function additionOf(lesson: Lesson): LessonChange {
+export function newLessonChange(lesson: Lesson): LessonChange {
   const { lesson_id, rule } = lesson;
   const edits = [{ path: lessonPath(lesson_id), before: null, after: formatLesson(lesson) }];
   return { kind: "add", lesson_id, summary: rule, edits };
 }
 
-/** The change that brings a lesson's file up to `updated`. */
-export function updateOf(lesson: LoadedLesson, updated: Lesson): LessonChange {
+/** The change that adds the new dates and evidence of `updated` to a lesson's file. */
+export function sightingChange(lesson: LoadedLesson, updated: Lesson): LessonChange {
   const dates = updated.seen_on.filter((date) => !lesson.seen_on.includes(date));
   return {
     kind: "sighting",
@@ -116,7 +116,7 @@ async function addSighting(
   actor: Actor,
   lesson: LoadedLesson,
   finding: LinkedFinding,
-): Promise<Added> {
+): Promise<AddResult> {
   const { store } = project;
   const { lesson_id } = lesson;
   const { finding_id } = finding;
@@ -130,14 +130,14 @@ async function addSighting(
     return { ...(await toLessonView(store.db, lesson)), outcome: "unchanged", proposal_id: null };
   await store.transaction((tx) => confirmSighting(tx, { lesson_id, finding_id, seen_on: todayIn(project) }));
   const updated = withSightings(lesson, await listSightings(store.db, lesson_id));
-  const proposal_id = updated === lesson ? null : await carryOut(project, actor, updateOf(lesson, updated));
+  const proposal_id = updated === lesson ? null : await writeOrPropose(project, actor, sightingChange(lesson, updated));
   return { ...(await toLessonView(store.db, proposal_id ? lesson : updated)), outcome: "sighted", proposal_id };
 }
 
-/** A person writes the file. The maintenance role on its own only proposes, and gets the proposal's id. */
-async function carryOut(project: Project, actor: Actor, change: LessonChange): Promise<string | null> {
+/** A person's change is written at once. The maintenance role's is only proposed, and the proposal's id is returned. */
+async function writeOrPropose(project: Project, actor: Actor, change: LessonChange): Promise<string | null> {
   if (!isPerson(actor)) {
-    const [proposal] = await propose(project, actor, [change]);
+    const [proposal] = await proposeChanges(project, actor, [change]);
     if (proposal) return proposal.proposal_id;
     throw invalid("dismissed", "This change was proposed before, and dismissed.", "Ask a person to make it.");
   }

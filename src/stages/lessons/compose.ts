@@ -4,14 +4,14 @@ import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import { shortCommit } from "../../core/text.ts";
 import { wordsOf } from "../../domain/reports/quotation.ts";
 import { stableId } from "../../system/ids.ts";
-import { withoutSpoiltExamples } from "./findings/examples.ts";
-import { evidenceOf } from "./sightings.ts";
+import { withoutBlamedExamples } from "./findings/examples.ts";
+import { toEvidence } from "./sightings.ts";
 
-const MOST_FILES_IN_SCOPE = 5;
+const MAX_FILES_IN_SCOPE = 5;
 const FILLER = new Set("a an the of to in on for and or is be it its that with must should always".split(" "));
 
-/** What a person or a model says. The links come from the finding, never from a model. */
-export interface Wording {
+/** The parts of a lesson that its author writes. A model never gives `evidence`: those links come from the finding. */
+export interface LessonWording {
   lesson_id: string;
   rule: string;
   scope: string[];
@@ -24,20 +24,20 @@ export interface Wording {
 }
 
 export function composeLesson(
-  wording: Wording,
+  wording: LessonWording,
   finding: LinkedFinding | undefined,
   known: readonly LinkedFinding[],
   today: string,
 ): Lesson {
-  const evidence = { ...(finding && evidenceOf(finding)), ...wording.evidence };
+  const evidence = { ...(finding && toEvidence(finding)), ...wording.evidence };
   const ownPatterns = finding && finding.kind !== "done_right" ? [finding.pattern] : [];
   return {
     lesson_id: wording.lesson_id,
     rule: wording.rule,
-    scope: wording.scope.length > 0 ? wording.scope : scopeOf(finding?.files ?? []),
+    scope: wording.scope.length > 0 ? wording.scope : scopeFromFiles(finding?.files ?? []),
     reason: wording.reason ?? finding?.summary ?? "",
     evidence: Object.keys(evidence).length > 0 ? [evidence] : [],
-    done_right: wording.done_right ?? (finding && exampleFor(finding, known)) ?? null,
+    done_right: wording.done_right ?? (finding && findExample(finding, known)) ?? null,
     seen_on: [today],
     last_seen: today,
     status: "candidate",
@@ -47,24 +47,25 @@ export function composeLesson(
   };
 }
 
-function scopeOf(files: readonly string[]): string[] {
+/** Up to five files are named one by one, and more by their folders. `?` replaces a glob's special characters. */
+function scopeFromFiles(files: readonly string[]): string[] {
   const literal = (path: string): string => path.replace(/[*?[\]{}()!\\]/g, "?");
-  if (files.length <= MOST_FILES_IN_SCOPE) return files.map(literal);
+  if (files.length <= MAX_FILES_IN_SCOPE) return files.map(literal);
   const folders = files.map((file) => (file.includes("/") ? `${literal(posix.dirname(file))}/**` : literal(file)));
   return [...new Set(folders)].slice(0, 20);
 }
 
-/** The verified fix of the same task, or else the latest in the same files. */
-function exampleFor({ subject, files }: LinkedFinding, known: readonly LinkedFinding[]): string | undefined {
-  const examples = withoutSpoiltExamples(known).filter(({ pattern, fix }) => pattern === "verified_fix" && fix);
+/** An example of the work done right: the verified fix of the same task, or else the latest one in the same files. */
+function findExample({ subject, files }: LinkedFinding, known: readonly LinkedFinding[]): string | undefined {
+  const examples = withoutBlamedExamples(known).filter(({ pattern, fix }) => pattern === "verified_fix" && fix);
   const example =
     examples.find((each) => each.subject === subject) ??
     examples.find((each) => each.files.some((file) => files.includes(file)));
   return example && `${shortCommit(example.fix ?? "")}: ${example.summary}`;
 }
 
-/** A file name from the rule's first words, which none of `taken` has. */
-export function lessonIdFor(rule: string, taken: ReadonlySet<string>): string {
+/** An id made of the rule's first four words, such as `flush-settings-before-exit`, numbered if it is taken. */
+export function newLessonId(rule: string, taken: ReadonlySet<string>): string {
   const words = wordsOf(rule).filter((word) => /^[a-z\d]+$/.test(word) && !FILLER.has(word));
   const stem = words.slice(0, 4).join("-").slice(0, 48).replace(/-$/, "") || stableId("lesson", [rule], 6);
   let id = stem;
@@ -76,8 +77,8 @@ export function isSameRule(one: string, other: string): boolean {
   return wordsOf(one).join(" ") === wordsOf(other).join(" ");
 }
 
-/** Where nothing recorded a failing or a passing run, Hearsay's own runs of the check are those. */
-export function withRuns(lesson: Lesson, proof: LessonProof | undefined): Lesson {
+/** Where the evidence names no failing or passing run, fills in the runs of the proof. */
+export function withProofRuns(lesson: Lesson, proof: LessonProof | undefined): Lesson {
   if (proof?.verdict !== "pass") return lesson;
   const runs = {
     failing_run: `check at ${shortCommit(proof.faulty)}`,

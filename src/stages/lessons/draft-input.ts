@@ -9,25 +9,29 @@ import { signalsOf } from "../../store/signals/read.ts";
 import { reviewsOf } from "../../store/tasks.ts";
 import type { Git } from "../../system/git/git.ts";
 import { redact } from "../../system/redaction/index.ts";
-import { quotingPrivate } from "./private-text.ts";
+import { findPrivateQuotes } from "./private-text.ts";
 
-const LONGEST_CHANGE = 12_000;
-const MOST_FILES = 20;
-const MOST_LESSONS = 100;
+const MAX_COMMIT_LENGTH = 12_000;
+const MAX_FILES = 20;
+const MAX_LESSONS = 100;
 const WITHHELD = "(withheld: it quotes feedback that is not public)";
 
-/** What the model reads about one finding. No report is in it, and no text that quotes a non-public one. */
-export async function dossierOf(
+/** What the model reads about one finding. It holds no report, and text that quotes a non-public one is withheld. */
+export async function buildDraftInput(
   { git, store: { db }, config }: Project,
   finding: LinkedFinding,
   lessons: readonly Lesson[],
 ): Promise<{ data: unknown; signal_ids: string[] }> {
   const { kind, pattern } = finding;
-  const files = finding.files.slice(0, MOST_FILES);
-  const { notes, signal_ids } = await notesOn(db, finding.subject);
-  const rules = lessons.filter(({ status }) => status !== "retired").slice(-MOST_LESSONS);
-  const own = [finding.summary, await changeOf(git, finding.faulty, files), await changeOf(git, finding.fix, files)];
-  const quoting = await quotingPrivate(db, [...own, ...notes, ...rules.map(({ rule }) => rule)]);
+  const files = finding.files.slice(0, MAX_FILES);
+  const { notes, signal_ids } = await readTaskNotes(db, finding.subject);
+  const rules = lessons.filter(({ status }) => status !== "retired").slice(-MAX_LESSONS);
+  const own = [
+    finding.summary,
+    await showCommit(git, finding.faulty, files),
+    await showCommit(git, finding.fix, files),
+  ];
+  const quoting = await findPrivateQuotes(db, [...own, ...notes, ...rules.map(({ rule }) => rule)]);
   const shown = (text: string): Promise<string> => redact(quoting.has(text) ? WITHHELD : text);
   const [summary, faulty_commit, fix_commit] = await Promise.all(own.map(shown));
   const data = {
@@ -43,14 +47,14 @@ export async function dossierOf(
   return { data, signal_ids };
 }
 
-async function changeOf(git: Git, commit: string | null, files: readonly string[]): Promise<string> {
+async function showCommit(git: Git, commit: string | null, files: readonly string[]): Promise<string> {
   if (!commit) return "";
   const options = ["--format=%B", "--no-ext-diff", "--no-textconv", "--no-color", "--diff-merges=first-parent"];
-  return ((await git.ask(["show", ...options, commit, "--", ...files])) ?? "").slice(0, LONGEST_CHANGE);
+  return ((await git.ask(["show", ...options, commit, "--", ...files])) ?? "").slice(0, MAX_COMMIT_LENGTH);
 }
 
-/** Workers and reviewers read the reports and may retell them, so their notes go only if every report is public. */
-async function notesOn(db: Db, subject: string | null): Promise<{ notes: string[]; signal_ids: string[] }> {
+/** What the task's workers and reviewers wrote. They may retell a report, so all reports must be public. */
+async function readTaskNotes(db: Db, subject: string | null): Promise<{ notes: string[]; signal_ids: string[] }> {
   const task = await db
     .selectFrom("tasks")
     .select(["task_id", "cluster_id"])

@@ -11,16 +11,16 @@ import { recordLessonDraft } from "../../store/lesson-findings.ts";
 import { recordSightings } from "../../store/lesson-sightings.ts";
 import type { Db } from "../../store/schema.ts";
 import { packageFile } from "../../system/package-files.ts";
-import { additionOf, todayIn } from "./add.ts";
-import { composeLesson, isSameRule, lessonIdFor, withRuns } from "./compose.ts";
-import { dossierOf } from "./draft-input.ts";
-import { worthALesson } from "./findings/rank.ts";
+import { newLessonChange, todayIn } from "./add.ts";
+import { composeLesson, isSameRule, newLessonId, withProofRuns } from "./compose.ts";
+import { buildDraftInput } from "./draft-input.ts";
+import { rankForLessons } from "./findings/rank.ts";
 import { assertPublishable } from "./private-text.ts";
-import { listWaitingProposals, propose } from "./proposals/waiting.ts";
+import { listWaitingProposals, proposeChanges } from "./proposals/waiting.ts";
 import { proveLesson } from "./proving/prove.ts";
 import { lessonsByFinding } from "./views.ts";
 
-/** The model gets this many of the best findings in all, so that a long history is not worked through to its dregs. */
+/** Only the best 20 findings are ever offered to the model, so that a long history does not cost a call for each. */
 const SHORTLIST = 20;
 const MODEL_MAINTAINER: Actor = { id: "agent:maintenance", roles: ["maintenance"] };
 
@@ -50,8 +50,8 @@ interface Outcome {
   note: string | null;
 }
 
-/** The model's lessons that wait for a person. Their mistakes can be sighted meanwhile. */
-export async function waitingDrafts(db: Db): Promise<Lesson[]> {
+/** The lessons that the model drafted and nobody has applied yet. They collect sightings while they wait. */
+export async function listWaitingDrafts(db: Db): Promise<Lesson[]> {
   const waiting = (await listWaitingProposals(db)).filter(({ kind }) => kind === "add");
   const drafts = await db.selectFrom("lesson_drafts").select("proposed").execute();
   return drafts.flatMap(({ proposed }) =>
@@ -59,7 +59,7 @@ export async function waitingDrafts(db: Db): Promise<Lesson[]> {
   );
 }
 
-/** Asks `models.lessons` about the findings most worth a rule. Returns what a person should know of it. */
+/** Asks `models.lessons` to draft lessons from the findings most worth one. Returns notes for the review's reader. */
 export async function draftLessons(
   project: Project,
   existing: readonly Lesson[],
@@ -75,19 +75,19 @@ export async function draftLessons(
   );
   const taken = await lessonsByFinding(store.db, lessons);
   const instructions = await readFile(packageFile("prompts", "lessons.md"), "utf8");
-  const shortlist = worthALesson(findings, new Set(taken.keys()), SHORTLIST);
+  const shortlist = rankForLessons(findings, new Set(taken.keys()), SHORTLIST);
   const notes: string[] = [];
 
   for (const finding of shortlist.filter(({ finding_id }) => !asked.has(finding_id)).slice(0, config.lessons.drafts)) {
     const { finding_id } = finding;
     project.progress({ message: `Asking the model about ${finding_id}` });
-    const question = { instructions, schema: DraftAnswer, ...(await dossierOf(project, finding, lessons)) };
+    const question = { instructions, schema: DraftAnswer, ...(await buildDraftInput(project, finding, lessons)) };
     const result = await askModel(project, { purpose: "lessons", visibility: "public", ...question });
     if (result.outcome === "capped" || result.outcome === "unavailable")
       return [...notes, `Drafting goes on in the next review. ${result.reason}`];
     const { proposed, note }: Outcome =
       result.outcome === "answered"
-        ? await takeAnswer(project, result.answer, { finding, findings, lessons, ids })
+        ? await proposeFromAnswer(project, result.answer, { finding, findings, lessons, ids })
         : { proposed: null, note: result.reason };
     const row = { finding_id, proposed, note, drafted_on: todayIn(project) };
     await store.transaction((tx) => recordLessonDraft(tx, row));
@@ -99,15 +99,17 @@ export async function draftLessons(
   return notes;
 }
 
-async function takeAnswer(
+async function proposeFromAnswer(
   project: Project,
-  { same_as, lesson: said }: z.infer<typeof DraftAnswer>,
+  { same_as, lesson: answer }: z.infer<typeof DraftAnswer>,
   known: { finding: LinkedFinding; findings: readonly LinkedFinding[]; lessons: Lesson[]; ids: Set<string> },
 ): Promise<Outcome> {
   const { store, config } = project;
   const { finding, findings, lessons, ids } = known;
   const today = todayIn(project);
-  const same = lessons.find(({ lesson_id, rule }) => lesson_id === same_as || (said && isSameRule(rule, said.rule)));
+  const same = lessons.find(
+    ({ lesson_id, rule }) => lesson_id === same_as || (answer && isSameRule(rule, answer.rule)),
+  );
   if (same?.status === "retired")
     return { proposed: null, note: `The model repeated ${same.lesson_id}, which is retired.` };
   if (same) {
@@ -115,10 +117,10 @@ async function takeAnswer(
     await store.transaction((tx) => recordSightings(tx, [sighting]));
     return { proposed: null, note: null };
   }
-  if (!said) return { proposed: null, note: same_as && "The model named a lesson that does not exist." };
+  if (!answer) return { proposed: null, note: same_as && "The model named a lesson that does not exist." };
 
   const owner = config.owners[0] ?? (await project.git.identity()).email;
-  const draft = composeLesson({ ...said, owner, lesson_id: lessonIdFor(said.rule, ids) }, finding, findings, today);
+  const draft = composeLesson({ ...answer, owner, lesson_id: newLessonId(answer.rule, ids) }, finding, findings, today);
   if (finding.files.length > 0 && !inScope(draft, { files: finding.files, text: finding.summary }))
     return { proposed: null, note: "The model's scope holds none of the finding's files." };
   try {
@@ -127,7 +129,7 @@ async function takeAnswer(
     if (error instanceof HearsayError && error.kind === "invalid") return { proposed: null, note: error.message };
     throw error;
   }
-  const proposed = withRuns(draft, await proveLesson(project, draft));
-  await propose(project, MODEL_MAINTAINER, [additionOf(proposed)]);
+  const proposed = withProofRuns(draft, await proveLesson(project, draft));
+  await proposeChanges(project, MODEL_MAINTAINER, [newLessonChange(proposed)]);
   return { proposed, note: null };
 }

@@ -40,16 +40,16 @@ async function filesChangedBy(git: Git, commit: string | null): Promise<string[]
   return splitOnNul(await git.run(["diff-tree", ...options, commit]));
 }
 
-/** Those that people recorded and every rollback, newest first. A rollback has its task. */
+/** The incidents that people recorded, and every rollback, newest first. Only a rollback has a `task_id`. */
 export async function listIncidents(db: Db): Promise<Array<Incident & { task_id: string | null }>> {
   const recorded = await db.selectFrom("incidents").selectAll().execute();
-  return [...recorded.map((incident) => ({ ...incident, task_id: null })), ...(await rollbacks(db))].sort(
+  return [...recorded.map((incident) => ({ ...incident, task_id: null })), ...(await listRollbacks(db))].sort(
     (a, b) => b.happened_at.localeCompare(a.happened_at) || a.incident_id.localeCompare(b.incident_id),
   );
 }
 
-/** They follow from the history of moves, so none can be missed. */
-async function rollbacks(db: Db): Promise<Array<Incident & { task_id: string }>> {
+/** Rollbacks are not stored as incidents but read from the history of moves, so none can be missed. */
+async function listRollbacks(db: Db): Promise<Array<Incident & { task_id: string }>> {
   const moves = await db
     .selectFrom("moves")
     .innerJoin("tasks", "tasks.task_id", "moves.task_id")

@@ -4,19 +4,20 @@ import { phrasesOf, wordsOf } from "../../domain/reports/quotation.ts";
 import type { Db } from "../../store/schema.ts";
 import { holdsKey } from "../../system/redaction/index.ts";
 
-const PAGE = 500;
-/** A title or sentence this long is a quotation when it is repeated whole, though it is too short for a phrase. */
-const SHORTEST_SENTENCE = 5;
+const PAGE_SIZE = 500;
+/** A whole title or sentence of five words counts as a quotation, though part of a sentence needs eight. */
+const MIN_SENTENCE_WORDS = 5;
 const SENTENCE_END = /[.!?]\s|[\n。！？]/;
 
 /** Those of `texts` that quote feedback which is not public, as it is now or was before an edit. */
-export async function quotingPrivate(db: Db, texts: readonly string[]): Promise<Set<string>> {
+export async function findPrivateQuotes(db: Db, texts: readonly string[]): Promise<Set<string>> {
+  // Each text is indexed by its runs of five words, so that the reports are read only once for all of them.
   const openings = new Map<string, Array<{ text: string; plain: string }>>();
   for (const text of new Set(texts)) {
     const words = wordsOf(text);
     const entry = { text, plain: ` ${words.join(" ")} ` };
-    for (let at = 0; at + SHORTEST_SENTENCE <= words.length; at++) {
-      const opening = words.slice(at, at + SHORTEST_SENTENCE).join(" ");
+    for (let at = 0; at + MIN_SENTENCE_WORDS <= words.length; at++) {
+      const opening = words.slice(at, at + MIN_SENTENCE_WORDS).join(" ");
       const holders = openings.get(opening) ?? [];
       if (holders.at(-1) !== entry) holders.push(entry);
       openings.set(opening, holders);
@@ -27,7 +28,7 @@ export async function quotingPrivate(db: Db, texts: readonly string[]): Promise<
   for await (const report of privateTexts(db)) {
     const sentences = report.split(SENTENCE_END).map((sentence) => wordsOf(sentence).join(" "));
     for (const passage of [...phrasesOf(report), ...sentences])
-      for (const { text, plain } of openings.get(passage.split(" ", SHORTEST_SENTENCE).join(" ")) ?? [])
+      for (const { text, plain } of openings.get(passage.split(" ", MIN_SENTENCE_WORDS).join(" ")) ?? [])
         if (plain.includes(` ${passage} `)) quoting.add(text);
   }
   return quoting;
@@ -41,7 +42,7 @@ async function* privateTexts(db: Db): AsyncGenerator<string> {
       .where("visibility", "!=", "public")
       .where("signal_id", ">", after)
       .orderBy("signal_id")
-      .limit(PAGE)
+      .limit(PAGE_SIZE)
       .execute();
     const ids = signals.map(({ signal_id }) => signal_id);
     if (ids.length === 0) return;
@@ -51,7 +52,7 @@ async function* privateTexts(db: Db): AsyncGenerator<string> {
   }
 }
 
-/** A lesson goes into git, where everyone can read it for ever. The error never repeats the words. */
+/** Refuses a lesson that quotes private feedback or holds a key, since it goes into git. The error repeats neither. */
 export async function assertPublishable(db: Db, lesson: Lesson): Promise<void> {
   const fields = Object.entries({
     rule: lesson.rule,
@@ -64,7 +65,7 @@ export async function assertPublishable(db: Db, lesson: Lesson): Promise<void> {
     owner: lesson.owner,
     id: lesson.lesson_id,
   });
-  const quoting = await quotingPrivate(
+  const quoting = await findPrivateQuotes(
     db,
     fields.map(([, text]) => text),
   );

@@ -8,35 +8,34 @@ import { supersedeLessonProposal } from "../../store/lesson-proposals.ts";
 import { latestLessonReview, recordLessonReview } from "../../store/lesson-reviews.ts";
 import { linkSightingToProposal, listSightings, recordSightings } from "../../store/lesson-sightings.ts";
 import { newId } from "../../system/ids.ts";
-import { todayIn, updateOf } from "./add.ts";
-import { draftLessons, waitingDrafts } from "./draft.ts";
-import { withoutSpoiltExamples } from "./findings/examples.ts";
-import { type GivenRange, readHistory } from "./findings/from-git.ts";
+import { sightingChange, todayIn } from "./add.ts";
+import { draftLessons, listWaitingDrafts } from "./draft.ts";
+import { withoutBlamedExamples } from "./findings/examples.ts";
+import { findInGit, findRebased, type GivenRange } from "./findings/from-git.ts";
 import { findInStore } from "./findings/from-store.ts";
-import { type Hotspot, hotspotsOf, worthALesson } from "./findings/rank.ts";
+import { findHotspots, type Hotspot, rankForLessons } from "./findings/rank.ts";
 import { hygieneChanges } from "./hygiene/index.ts";
-import { promotion } from "./promote.ts";
-import { listWaitingProposals, propose } from "./proposals/waiting.ts";
+import { promotionChange } from "./proposals/edits.ts";
+import { listWaitingProposals, proposeChanges } from "./proposals/waiting.ts";
 import { proveLesson } from "./proving/prove.ts";
-import { rewrittenAmong } from "./repeats.ts";
-import { DATES_TO_PROMOTE, evidenceOf, sightingsAmong, withFixes, withSightings } from "./sightings.ts";
+import { DATES_TO_PROMOTE, findSightings, toEvidence, withFixes, withSightings } from "./sightings.ts";
 import { lessonsByFinding } from "./views.ts";
 
 /** The lease under which a review runs, so that there is one at a time. */
 export const REVIEW_LEASE = "lessons";
-const SHOWN = 5;
+const MAX_SHOWN = 5;
 
 export interface ReviewResult {
   review_id: string;
   reviewed_on: string;
   range: { from: string | null; to: string | null; commits: number };
   releases: string[];
-  /** Those that no earlier review had met. */
+  /** Only those that no earlier review had found. */
   findings: LinkedFinding[];
-  /** These two are drawn from every review so far. */
+  /** `hotspots` and `worth_a_lesson` come from the findings of all reviews so far. */
   hotspots: Hotspot[];
   worth_a_lesson: LinkedFinding[];
-  /** All that wait, from earlier reviews too. */
+  /** Every waiting proposal, also those of earlier reviews. */
   proposals: LessonProposal[];
   broken: BrokenLesson[];
   notes: string[];
@@ -46,12 +45,12 @@ export async function reviewLessons(context: Leased, given: GivenRange): Promise
   const { store, config, root, actor } = context;
   const { db } = store;
   const previous = await latestLessonReview(db);
-  const history = await readHistory(context, given, previous?.reached ?? undefined);
-  const met = [...history.findings, ...(await findInStore(db))];
+  const history = await findInGit(context, given, previous?.reached ?? undefined);
+  const found = [...history.findings, ...(await findInStore(db))];
   const { lessons, broken } = await readLessons({ root }, config.project.timezone);
-  const known = [...lessons, ...(await waitingDrafts(db))];
+  const known = [...lessons, ...(await listWaitingDrafts(db))];
   const today = todayIn(context);
-  const rewritten = await rewrittenAmong(context.git, history.findings, await allFindings(db), history.range.to);
+  const rebased = await findRebased(context.git, history.findings, await allFindings(db), history.range.to);
   const review: LessonReview = {
     review_id: newId("m"),
     from_commit: history.range.from,
@@ -63,42 +62,42 @@ export async function reviewLessons(context: Leased, given: GivenRange): Promise
     reviewed_by: actor.id,
   };
 
-  // One transaction: a finding is new only once, so its sightings must not be lost apart from it.
+  // A finding is new only once, so its sightings have to be stored in the same transaction.
   const findings = await store.transaction(async (tx) => {
-    const fresh = await recordFindings(tx, met);
-    const unmet = fresh.filter(({ finding_id }) => !rewritten.has(finding_id));
+    const fresh = await recordFindings(tx, found);
+    const firstSeen = fresh.filter(({ finding_id }) => !rebased.has(finding_id));
     const when = { today, timezone: config.project.timezone, isFirst: !previous };
     for (const lesson of known) {
       const sighted = await listSightings(tx, lesson.lesson_id);
-      const evidence = [...lesson.evidence, ...sighted.map(evidenceOf)];
-      await recordSightings(tx, sightingsAmong([{ ...lesson, evidence }], unmet, when));
+      const evidence = [...lesson.evidence, ...sighted.map(toEvidence)];
+      await recordSightings(tx, findSightings([{ ...lesson, evidence }], firstSeen, when));
     }
     await recordLessonReview(tx, review);
     return fresh;
   });
 
-  // The rest follows from the store, so the next review makes up for a crash.
+  // Everything below is derived from the store, so after a crash the next review does it.
   const all = await allFindings(db);
   const notes = [...history.notes, ...(await draftLessons(context, known, all))];
-  await proposeChanges(context, lessons, all);
-  const taken = await lessonsByFinding(db, [...lessons, ...(await waitingDrafts(db))]);
+  await proposeUpdates(context, lessons, all);
+  const taken = await lessonsByFinding(db, [...lessons, ...(await listWaitingDrafts(db))]);
   return {
     review_id: review.review_id,
     reviewed_on: today,
     range: history.range,
     releases: history.releases,
-    findings: withoutSpoiltExamples(findings, all),
-    hotspots: hotspotsOf(all)
+    findings: withoutBlamedExamples(findings, all),
+    hotspots: findHotspots(all)
       .filter(({ times }) => times > 1)
-      .slice(0, SHOWN),
-    worth_a_lesson: worthALesson(all, new Set(taken.keys()), SHOWN),
+      .slice(0, MAX_SHOWN),
+    worth_a_lesson: rankForLessons(all, new Set(taken.keys()), MAX_SHOWN),
     proposals: await listWaitingProposals(db),
     broken,
     notes,
   };
 }
 
-async function proposeChanges(
+async function proposeUpdates(
   context: Leased,
   lessons: LoadedLesson[],
   findings: readonly LinkedFinding[],
@@ -110,11 +109,11 @@ async function proposeChanges(
   for (const lesson of lessons.filter(({ status }) => status !== "retired")) {
     const updated = withFixes(withSightings(lesson, await listSightings(store.db, lesson.lesson_id)), byId);
     if (canProve) await proveLesson(context, updated);
-    if (updated !== lesson) changes.push(updateOf(lesson, updated));
+    if (updated !== lesson) changes.push(sightingChange(lesson, updated));
     if (updated.status === "candidate" && updated.seen_on.length >= DATES_TO_PROMOTE)
-      changes.push(await promotion(context, updated));
+      changes.push(await promotionChange(context, updated));
   }
-  const proposals = await propose(context, actor, [...changes, ...(await hygieneChanges(context, lessons))]);
+  const proposals = await proposeChanges(context, actor, [...changes, ...(await hygieneChanges(context, lessons))]);
   await store.transaction(async (tx) => {
     for (const waiting of await listWaitingProposals(tx)) {
       const { kind, lesson_id } = waiting;

@@ -7,10 +7,10 @@ import type { SightedFinding } from "../../store/lesson-sightings.ts";
 
 /** At this many distinct dates, a candidate is proposed for the standards. */
 export const DATES_TO_PROMOTE = 3;
-/** A file lists this many findings of one date. The store has the rest. */
+/** A lesson's file lists at most three findings for one date. The store has the rest. */
 const EVIDENCE_PER_DATE = 3;
 
-export function evidenceOf({
+export function toEvidence({
   finding_id,
   subject,
   failing_run,
@@ -23,25 +23,29 @@ export function evidenceOf({
   return Object.fromEntries(Object.entries(links).filter(([, link]) => link));
 }
 
-/** Whether the lesson already tells of this finding, or of another about the same commit. */
+/** Whether the lesson's evidence already has this finding, or another about the same commit. */
 export function cites({ evidence }: Lesson, { finding_id, subject, faulty, fix }: LinkedFinding): boolean {
   const link = fix || subject ? "fix" : "faulty";
   const commit = { fix, faulty }[link];
   return evidence.some((entry) => entry.finding === finding_id || (entry[link] && commit?.startsWith(entry[link])));
 }
 
-/** The pattern `waiver` covers `waiver:self_review`. */
-function fits(lesson: Lesson, finding: LinkedFinding): boolean {
-  const { kind, pattern, files, summary } = finding;
-  const isSame = lesson.patterns.some((own) => own === pattern || pattern.startsWith(`${own}:`));
+/** The pattern `waiver` also matches a finding of `waiver:self_review`. */
+export function hasPattern(finding: LinkedFinding, pattern: string): boolean {
+  return `${finding.pattern}:`.startsWith(`${pattern}:`);
+}
+
+function repeatsMistake(lesson: Lesson, finding: LinkedFinding): boolean {
+  const { kind, files, summary } = finding;
+  const isSame = lesson.patterns.some((pattern) => hasPattern(finding, pattern));
   return isSame && kind !== "done_right" && inScope(lesson, { files, text: summary });
 }
 
 /**
- * The sightings among findings that are new to the store. To a store's first review all of history is new, though
- * the lessons that came with the clone have counted it already.
+ * The new findings that repeat a lesson's mistake. In a store's first review all of history is new, but a lesson that
+ * came with the clone has counted it already, so only what happened after its `last_seen` counts.
  */
-export function sightingsAmong(
+export function findSightings(
   lessons: readonly Lesson[],
   fresh: readonly LinkedFinding[],
   review: { today: string; timezone: string; isFirst: boolean },
@@ -49,13 +53,13 @@ export function sightingsAmong(
   return lessons.flatMap((lesson) => {
     const counted = review.isFirst ? lesson.last_seen : null;
     return (lesson.status === "retired" ? [] : fresh)
-      .filter((finding) => fits(lesson, finding) && !cites(lesson, finding))
+      .filter((finding) => repeatsMistake(lesson, finding) && !cites(lesson, finding))
       .filter(({ happened_at }) => !counted || dateIn(review.timezone, new Date(happened_at)) > counted)
       .map(({ finding_id }) => ({ lesson_id: lesson.lesson_id, finding_id, seen_on: review.today }));
   });
 }
 
-/** The lesson with the dates that its file does not have yet. */
+/** Adds the sightings of dates that the lesson's file lacks. Returns the same object when there are none. */
 export function withSightings<Own extends Lesson>(lesson: Own, sightings: readonly SightedFinding[]): Own {
   const dates = [...new Set(sightings.map(({ seen_on }) => seen_on))].filter((date) => !lesson.seen_on.includes(date));
   if (dates.length === 0) return lesson;
@@ -67,7 +71,7 @@ export function withSightings<Own extends Lesson>(lesson: Own, sightings: readon
     ...lesson,
     seen_on,
     last_seen: seen_on.at(-1) ?? null,
-    evidence: [...lesson.evidence, ...added.map(evidenceOf)],
+    evidence: [...lesson.evidence, ...added.map(toEvidence)],
   };
 }
 
@@ -75,7 +79,7 @@ export function withSightings<Own extends Lesson>(lesson: Own, sightings: readon
 export function withFixes<Own extends Lesson>(lesson: Own, findings: ReadonlyMap<string, LinkedFinding>): Own {
   const evidence = lesson.evidence.map((entry) => {
     const finding = findings.get(entry.finding ?? "");
-    return finding?.fix && !entry.fix ? { ...evidenceOf(finding), ...entry } : entry;
+    return finding?.fix && !entry.fix ? { ...toEvidence(finding), ...entry } : entry;
   });
   return evidence.some((entry, index) => entry !== lesson.evidence[index]) ? { ...lesson, evidence } : lesson;
 }

@@ -1,17 +1,23 @@
-import { count } from "../../core/text.ts";
+import { count, listOf } from "../../core/text.ts";
 import { milliseconds } from "../../core/time/duration.ts";
-import type { Step } from "../../domain/step.ts";
+import type { Pending, Step } from "../../domain/step.ts";
 import { latestLessonReview } from "../../store/lesson-reviews.ts";
-import { listWaitingProposals } from "./proposals/waiting.ts";
-import { reviewLessons, REVIEW_LEASE as subject } from "./review.ts";
+import {
+  compareWaitingProposals,
+  listWaitingProposals,
+  type ProposalComparison,
+  syncProposals,
+} from "./proposals/waiting.ts";
+import { REVIEW_LEASE, reviewLessons } from "./review.ts";
 
-/** Reviews whenever `lessons.every` has passed since the last review, by anyone. */
+/** Runs a review when `lessons.every` has passed since the last one, also one that a person ran. */
 export const lessonReviewStep: Step = {
   name: "lessons",
   role: "maintenance",
   permission: "propose_lessons",
   async survey({ config, store }) {
     const { every } = config.lessons;
+    const subject = REVIEW_LEASE;
     if (!every) return [];
     const last = await latestLessonReview(store.db);
     if (!last || Math.abs(Date.parse(store.now()) - Date.parse(last.reviewed_at)) >= milliseconds(every))
@@ -24,5 +30,33 @@ export const lessonReviewStep: Step = {
     const { range, findings, proposals, broken, notes } = await reviewLessons(context, {});
     const found = `${count(range.commits, "commit")}, ${count(findings.length, "new finding")}, ${count(proposals.length, "proposal")}`;
     return [found, ...broken.map(({ message }) => message), ...notes].join("; ");
+  },
+};
+
+function toPending({ proposal, hasArrived, changed }: ProposalComparison): Pending {
+  const { proposal_id: subject, kind, lesson_id, needs_owner, owner, offered } = proposal;
+  if (hasArrived) return { subject, action: `record that its change to ${lesson_id} has arrived` };
+  const on = needs_owner.length > 0 ? owner : "a person";
+  const what = `a proposal for the lesson ${lesson_id} (${kind})`;
+  if (changed.length > 0 && !offered)
+    return { subject, on, why: `${what}; ${listOf(changed)} changed since`, command: "hearsay lesson review" };
+  return {
+    subject,
+    on,
+    why: offered ? `${what}, offered as ${offered}` : what,
+    command: `hearsay lesson proposals ${subject}`,
+  };
+}
+
+/** Lists the waiting proposals, and marks one as applied once the files have its change. It never edits a file. */
+export const lessonProposalStep: Step = {
+  name: "lesson-proposal",
+  role: "maintenance",
+  permission: "propose_lessons",
+  survey: async (project, subject) =>
+    subject === undefined || subject.startsWith("lp-") ? (await compareWaitingProposals(project)).map(toPending) : [],
+  async run(context) {
+    await syncProposals(context);
+    return "its change has arrived, so it is applied";
   },
 };

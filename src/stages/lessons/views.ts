@@ -1,9 +1,9 @@
-import { basename } from "node:path";
 import { invalid, notFound } from "../../core/errors.ts";
 import type { Lesson, LessonProof, LessonProposal } from "../../core/records/lesson.ts";
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import { closest } from "../../core/text.ts";
 import { dateIn } from "../../core/time/calendar.ts";
+import { idFromFileName } from "../../domain/lessons/parse.ts";
 import { findLessonProof } from "../../domain/lessons/proofs.ts";
 import { type LessonFiles, type LoadedLesson, readLessons } from "../../domain/lessons/read.ts";
 import type { Project } from "../../domain/project.ts";
@@ -11,33 +11,33 @@ import { allFindings } from "../../store/lesson-findings.ts";
 import { listSightings, type SightedFinding } from "../../store/lesson-sightings.ts";
 import type { Db } from "../../store/schema.ts";
 import { isWithin } from "../../system/path-scope.ts";
-import { withoutSpoiltExamples } from "./findings/examples.ts";
-import { type Given, givenTo } from "./given-to.ts";
+import { withoutBlamedExamples } from "./findings/examples.ts";
 import { listWaitingProposals } from "./proposals/waiting.ts";
-import { withSightings } from "./sightings.ts";
+import { type LessonReader, listLessonReaders } from "./readers.ts";
+import { hasPattern, withSightings } from "./sightings.ts";
 
 export interface LessonView extends Lesson {
   file: string;
   proven: boolean;
   /** Why it is proven, or why not. */
   proof_note: string;
-  /** Review dates that count, though the file does not have them yet. */
+  /** Dates of sightings that are in the store, and not yet in the file. */
   waiting_dates: string[];
 }
 
 export interface LessonPage extends LessonView {
   proof: LessonProof | null;
   came_back: boolean;
-  /** Sightings of mistakes that were made after the lesson was. */
+  /** Sightings of mistakes made on or after the day that the lesson was written. */
   recurrences: SightedFinding[];
-  given_to: Given[];
+  given_to: LessonReader[];
   proposals: LessonProposal[];
 }
 
 export function getLesson({ lessons, broken }: LessonFiles, id: string): LoadedLesson {
   const lesson = lessons.find(({ lesson_id }) => lesson_id === id);
   if (lesson) return lesson;
-  const fault = broken.find(({ file }) => basename(file).replace(/\.ya?ml$/i, "") === id);
+  const fault = broken.find(({ file }) => idFromFileName(file) === id);
   if (fault) throw invalid("invalid_lesson", fault.message, fault.hint);
   const near = closest(
     id,
@@ -50,7 +50,7 @@ export function getLesson({ lessons, broken }: LessonFiles, id: string): LoadedL
   );
 }
 
-/** With no store, nothing has been proved or sighted. */
+/** `db` is undefined in a project with no store yet, where nothing has been proved or sighted. */
 export async function toLessonView(
   db: Db | undefined,
   loaded: Lesson & { file: string; text?: string },
@@ -91,12 +91,12 @@ export async function showLesson({ root, store: { db }, config }: Project, id: s
     ...(await toLessonView(db, lesson)),
     proof: (await findLessonProof(db, lesson)) ?? null,
     ...(await findRecurrences(db, lesson, config.project.timezone)),
-    given_to: await givenTo(db, id),
+    given_to: await listLessonReaders(db, id),
     proposals: (await listWaitingProposals(db)).filter(({ lesson_id }) => lesson_id === id),
   };
 }
 
-/** By finding, the lessons that cite it or have sighted it. */
+/** Maps each finding's id to the ids of the lessons that cite it or have a sighting of it. */
 export async function lessonsByFinding(db: Db, lessons: readonly Lesson[]): Promise<Map<string, string[]>> {
   const byFinding = new Map<string, string[]>();
   for (const { lesson_id, evidence } of lessons) {
@@ -112,9 +112,9 @@ export async function listFindings(
   { kind, pattern, path, limit }: { kind?: string; pattern?: string; path?: string; limit?: number },
 ): Promise<Array<LinkedFinding & { lessons: string[] }>> {
   const byFinding = await lessonsByFinding(db, (await readLessons({ root }, config.project.timezone)).lessons);
-  return withoutSpoiltExamples(await allFindings(db))
+  return withoutBlamedExamples(await allFindings(db))
     .filter((finding) => !kind || finding.kind === kind)
-    .filter((finding) => !pattern || `${finding.pattern}:`.startsWith(`${pattern}:`))
+    .filter((finding) => !pattern || hasPattern(finding, pattern))
     .filter(({ files }) => !path || files.some((file) => file === path || isWithin([path.replace(/\/$/, "")], file)))
     .slice(0, limit)
     .map((finding) => ({ ...finding, lessons: byFinding.get(finding.finding_id) ?? [] }));

@@ -7,7 +7,7 @@ import { wordReader } from "../../../src/domain/problems/words.ts";
 import { languageOf } from "../../../src/domain/reports/language.ts";
 import { phrasesOf } from "../../../src/domain/reports/quotation.ts";
 import { read } from "../../../src/domain/reports/reading.ts";
-import { requestsIn } from "../../../src/stages/cases/discover/mentions.ts";
+import { findMentionedRequests } from "../../../src/stages/cases/discover/mentions.ts";
 import { referencesIn } from "../../../src/stages/grouping/mentions.ts";
 import { signaturesOf } from "../../../src/stages/grouping/signatures.ts";
 import { readTerms } from "../../../src/stages/grouping/terms.ts";
@@ -53,7 +53,7 @@ export const proseTargets: Targets = {
   },
   terms: { seeds: REPORTS, parse: (text) => readTerms({ title: text, verbatim_excerpt: text }, words) },
   "stack traces": { seeds: REPORTS, parse: signaturesOf },
-  mentions: { seeds: REPORTS, parse: (text) => [referencesIn(text), requestsIn(text)] },
+  mentions: { seeds: REPORTS, parse: (text) => [referencesIn(text), findMentionedRequests(text)] },
   quotations: { seeds: REPORTS, parse: (text) => [phrasesOf(text), erasers.map((erase) => erase(text))] },
   "terminal text": {
     seeds: REPORTS,

@@ -5,8 +5,8 @@ import { instantOf } from "../../../src/core/time/period.ts";
 import { compareToRelease } from "../../../src/core/versions.ts";
 import { parseLesson } from "../../../src/domain/lessons/parse.ts";
 import { formatLesson } from "../../../src/domain/lessons/write.ts";
-import { proseIn, withStandard } from "../../../src/stages/lessons/proposals/standards.ts";
-import { withRequired } from "../../../src/stages/lessons/proposals/yaml-edit.ts";
+import { textOutsideStandards, withStandard } from "../../../src/stages/lessons/proposals/standards.ts";
+import { withRequiredChecks } from "../../../src/stages/lessons/proposals/yaml-edit.ts";
 import { parseConfig } from "../../../src/system/settings.ts";
 import { parseCase } from "../../../src/verify/cases/load.ts";
 import { expand } from "../../../src/verify/cases/run/variables.ts";
@@ -41,7 +41,7 @@ status: candidate
 export const settingTargets: Targets = {
   config: {
     seeds: [CONFIG],
-    parse: (text) => [parseConfig("hearsay.yaml", text), withRequired(text, ["true"], ["npm run lint"])],
+    parse: (text) => [parseConfig("hearsay.yaml", text), withRequiredChecks(text, ["true"], ["npm run lint"])],
   },
   "case file": { seeds: [CASE], parse: (text) => parseCase("a.yaml", text) },
   "lesson file": {
@@ -50,7 +50,7 @@ export const settingTargets: Targets = {
   },
   standards: {
     seeds: ["# Standards\n\n<!-- lesson: a -->\n## a\n<!-- end: a -->\nOurs\n"],
-    parse: (text) => [proseIn(text), withStandard(text, "a", undefined)],
+    parse: (text) => [textOutsideStandards(text), withStandard(text, "a", undefined)],
   },
   "inbox query": {
     seeds: [

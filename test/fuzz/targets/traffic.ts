@@ -2,7 +2,7 @@ import type { Findings } from "../../../src/adapters/traffic/findings.ts";
 import { readEvidenceFile } from "../../../src/adapters/traffic/index.ts";
 import { Traces } from "../../../src/adapters/traffic/traces.ts";
 import { Routes } from "../../../src/stages/cases/discover/routes.ts";
-import { isAsset, templatesOf } from "../../../src/stages/cases/discover/templates.ts";
+import { inferTemplates, isAsset } from "../../../src/stages/cases/discover/templates.ts";
 import { json, saved, type Targets } from "./target.ts";
 
 const findings: Findings = { use() {}, operation() {}, skip() {}, reject() {} };
@@ -72,7 +72,7 @@ export const trafficTargets: Targets = {
       const paths = text.split("\n", 3);
       const routes = new Routes<number>();
       for (const path of paths) routes.add("GET", path, 1);
-      return [templatesOf(paths), paths.map((path) => [routes.find("GET", path), isAsset("GET", path)])];
+      return [inferTemplates(paths), paths.map((path) => [routes.find("GET", path), isAsset("GET", path)])];
     },
   },
 };

@@ -1,19 +1,22 @@
 import { METHODS } from "../../../adapters/traffic/findings.ts";
 import { httpUse } from "../../../adapters/traffic/paths.ts";
 import type { Case } from "../../../core/cases/case.ts";
-import { type EntryPoint, type Inventory, keyOf } from "./inventory.ts";
-import { requestsIn } from "./mentions.ts";
+import { type EntryPoint, entryPointKey, type Inventory } from "./inventory.ts";
+import { findMentionedRequests } from "./mentions.ts";
 
 /** A variable that stands for the server, as in `$BASE_URL/orders`. */
 const SERVER_VARIABLE = /^\$\{?\w+\}?(?=\/)/;
 
 /** The cases of each entry point, matched by their `entrypoint`, their `origin`, or the request that they send. */
 export function casesByEntryPoint(inventory: Inventory, cases: readonly Case[]): Map<EntryPoint, Case[]> {
-  const byKey = new Map(inventory.entries.map((entry) => [keyOf(entry), entry]));
+  const byKey = new Map(inventory.entries.map((entry) => [entryPointKey(entry), entry]));
   const matched = new Map<EntryPoint, Case[]>();
   for (const one of cases) {
     const names = [one.entrypoint ?? "", one.origin ?? ""];
-    const requests = [...names.flatMap((name) => requestsIn(withUpperMethods(name))), ...requestsOf(one.trigger)];
+    const requests = [
+      ...names.flatMap((name) => findMentionedRequests(withUpperMethods(name))),
+      ...triggerRequests(one.trigger),
+    ];
     const entries = [
       ...names.map((name) => byKey.get(name)),
       ...requests.map(({ method, path }) => inventory.find(method, path)),
@@ -29,7 +32,7 @@ function withUpperMethods(name: string): string {
   );
 }
 
-function requestsOf(trigger: Case["trigger"]): Array<{ method: string; path: string }> {
+function triggerRequests(trigger: Case["trigger"]): Array<{ method: string; path: string }> {
   if (!trigger.http) return [];
   const { url, json, body, method = (json ?? body) === undefined ? "GET" : "POST" } = trigger.http;
   const use = httpUse(method, url.replace(SERVER_VARIABLE, ""), undefined, false);
@@ -37,7 +40,7 @@ function requestsOf(trigger: Case["trigger"]): Array<{ method: string; path: str
 }
 
 /** An origin of `t-4k9x acceptance 2` stands for that acceptance case, and the task's id alone for all of them. */
-export function casesOfAcceptance(cases: readonly Case[], task_id: string, number: number): Case[] {
+export function casesForAcceptance(cases: readonly Case[], task_id: string, number: number): Case[] {
   return cases.filter(({ origin = "" }) => {
     const named = /\bacceptance (\d+)/.exec(origin)?.[1];
     return origin.includes(task_id) && (named === undefined || Number(named) === number);

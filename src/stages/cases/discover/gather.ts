@@ -5,7 +5,7 @@ import { Traces } from "../../../adapters/traffic/traces.ts";
 import { HearsayError } from "../../../core/errors.ts";
 import { count } from "../../../core/text.ts";
 import { Git, splitOnNul } from "../../../system/git/git.ts";
-import { addUsage, type Usage, usageOf } from "./usage.ts";
+import { addUsage, toUsage, type Usage } from "./usage.ts";
 
 const MAX_PATHS = 200_000;
 const MAX_NAMED_REJECTIONS = 100;
@@ -24,32 +24,32 @@ export interface FileReport {
 
 export interface Gathered {
   files: FileReport[];
-  /** The first of each file. Its report counts them all. */
+  /** The first 100 of each file. The file's report counts them all. */
   rejected: Array<{ where: string; reason: string }>;
   operations: PromisedOperation[];
   /** By method and path. */
   usages: Map<string, Usage>;
 }
 
-export interface Whereabouts {
+export interface FileContext {
   root: string;
   cwd: string;
   signal: AbortSignal;
 }
 
 /** Reads the named files, then the repository's own OpenAPI documents. */
-export async function gather(names: readonly string[], { root, cwd, signal }: Whereabouts): Promise<Gathered> {
+export async function gatherEvidence(names: readonly string[], { root, cwd, signal }: FileContext): Promise<Gathered> {
   const gathered: Gathered = { files: [], rejected: [], operations: [], usages: new Map() };
   const traces = new Traces();
   const read = async (path: string, name: string): Promise<void> => {
     const report: FileReport = { file: name, format: "empty", read: 0, skipped: 0, rejected: 0 };
-    report.format = await readEvidenceFile(path, { name, traces, signal, findings: findingsInto(gathered, report) });
+    report.format = await readEvidenceFile(path, { name, traces, signal, findings: collectInto(gathered, report) });
     gathered.files.push(report);
   };
 
   const named = new Map(names.map((name) => [name === "-" ? "/dev/stdin" : resolve(cwd, name), name]));
   for (const [path, name] of named) await read(path, name);
-  for (const name of await trackedOpenApi(root)) {
+  for (const name of await findOpenApiFiles(root)) {
     if (named.has(join(root, name))) continue;
     const before = gathered.rejected.length;
     await read(join(root, name), name).catch((error: unknown) => {
@@ -63,7 +63,7 @@ export async function gather(names: readonly string[], { root, cwd, signal }: Wh
   return gathered;
 }
 
-function findingsInto({ rejected, operations, usages }: Gathered, report: FileReport): Findings {
+function collectInto({ rejected, operations, usages }: Gathered, report: FileReport): Findings {
   const reject = (place: string, reason: string): void => {
     if (++report.rejected <= MAX_NAMED_REJECTIONS) rejected.push({ where: report.file + place, reason });
   };
@@ -82,13 +82,13 @@ function findingsInto({ rejected, operations, usages }: Gathered, report: FileRe
         return;
       }
       report.read++;
-      if (known) addUsage(known, usageOf(use));
-      else usages.set(key, usageOf(use));
+      if (known) addUsage(known, toUsage(use));
+      else usages.set(key, toUsage(use));
     },
   };
 }
 
-async function trackedOpenApi(root: string): Promise<string[]> {
+async function findOpenApiFiles(root: string): Promise<string[]> {
   const kinds = ["*.json", "*.yaml", "*.yml"];
   const found = await new Git(root).ask(["--no-literal-pathspecs", "grep", "-lIzE", OPENAPI_KEY, "--", ...kinds]);
   return splitOnNul(found ?? "").filter((path) => !NOT_OURS.test(path));

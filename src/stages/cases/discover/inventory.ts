@@ -3,11 +3,12 @@ import { segmentsOf } from "../../../adapters/traffic/paths.ts";
 import type { Gathered } from "./gather.ts";
 import type { AcceptedProblem } from "./problems.ts";
 import { Routes, withPlainIds } from "./routes.ts";
-import { isAsset, templatesOf } from "./templates.ts";
-import { addUsage, noUsage, type Usage, wasNeverServed } from "./usage.ts";
+import { inferTemplates, isAsset } from "./templates.ts";
+import { addUsage, emptyUsage, type Usage, wasNeverServed } from "./usage.ts";
 
-/** One way into the product, with all that is known of it. Its `path` is a template. */
+/** A route, job or other way into the product. Its `path` is a template, such as `/orders/{id}`. */
 export interface EntryPoint extends Usage {
+  /** Its operation in an OpenAPI document. */
   promise?: PromisedOperation;
   /** The accepted problems that name it. */
   problems: AcceptedProblem[];
@@ -17,16 +18,16 @@ export function isHttp({ method }: Pick<Usage, "method">): boolean {
   return METHODS.includes(method);
 }
 
-export function nameOf(entry: Pick<Usage, "method" | "path">): string {
+export function entryPointName(entry: Pick<Usage, "method" | "path">): string {
   return `${isHttp(entry) ? "http " : ""}${entry.method} ${entry.path}`;
 }
 
-/** It stays the same when a document later gives the parameters their names. */
-export function keyOf({ method, path }: Pick<Usage, "method" | "path">): string {
-  return nameOf({ method, path: isHttp({ method }) ? withPlainIds(path) : path });
+/** The name with every parameter as `{id}`, so that it stays the same when an OpenAPI document later names them. */
+export function entryPointKey({ method, path }: Pick<Usage, "method" | "path">): string {
+  return entryPointName({ method, path: isHttp({ method }) ? withPlainIds(path) : path });
 }
 
-/** What is promised, what is used and what is reported, joined by route. */
+/** The entry points, with OpenAPI operations, recorded traffic and accepted problems joined by route. */
 export class Inventory {
   /** Requests for static assets, preflights, and requests for what does not exist. */
   leftOut = 0;
@@ -48,10 +49,10 @@ export class Inventory {
   }
 
   #entry(method: string, path: string): EntryPoint {
-    const key = keyOf({ method, path });
+    const key = entryPointKey({ method, path });
     const known = this.#entries.get(key);
     if (known) return known;
-    const entry = { ...noUsage(method, path), problems: [] };
+    const entry = { ...emptyUsage(method, path), problems: [] };
     this.#entries.set(key, entry);
     if (isHttp(entry)) this.#routes.add(method, path, entry);
     return entry;
@@ -61,7 +62,7 @@ export class Inventory {
     const { method, path, bases } = promise;
     const entry = this.#entry(method, `/${segmentsOf(`${bases[0]}${path}`).join("/")}`);
     entry.promise ??= promise;
-    // Behind a proxy, the server's own log has no base.
+    // Behind a proxy, the server logs `/orders` for `/api/v1/orders`, so the path with no base matches too.
     for (const base of new Set([...bases, ""])) if (base !== bases[0]) this.#routes.add(method, base + path, entry);
   }
 
@@ -75,14 +76,15 @@ export class Inventory {
         this.leftOut += usage.uses;
       else unpromised.push(usage);
     }
-    const templates = templatesOf(unpromised.map(({ path }) => path));
+    const templates = inferTemplates(unpromised.map(({ path }) => path));
     for (const usage of unpromised) addUsage(this.#entry(usage.method, templates.get(usage.path) ?? usage.path), usage);
   }
 
   #addProblem(problem: AcceptedProblem): void {
     for (const { method, path, isPublic } of problem.mentions) {
       // What only a private report names may add weight to a known route, but is never written down.
-      const entry = this.find(method, path) ?? (isPublic && this.#entry(method, templatesOf([path]).get(path) ?? path));
+      const entry =
+        this.find(method, path) ?? (isPublic && this.#entry(method, inferTemplates([path]).get(path) ?? path));
       if (entry && !entry.problems.includes(problem)) entry.problems.push(problem);
     }
   }

@@ -4,7 +4,7 @@ import { getCluster } from "../../../store/clusters.ts";
 import type { Db } from "../../../store/schema.ts";
 import { signalsOf } from "../../../store/signals/read.ts";
 import { redact } from "../../../system/redaction/index.ts";
-import { requestsIn } from "./mentions.ts";
+import { findMentionedRequests } from "./mentions.ts";
 
 const MAX_MENTIONS = 20;
 
@@ -17,7 +17,7 @@ export interface AcceptedProblem extends Pick<Cluster, "cluster_id" | "people" |
   mentions: Array<{ method: string; path: string; isPublic: boolean }>;
 }
 
-export async function acceptedProblems(db: Db): Promise<AcceptedProblem[]> {
+export async function listAcceptedProblems(db: Db): Promise<AcceptedProblem[]> {
   const tasks = await db.selectFrom("tasks").selectAll().orderBy("created_at").orderBy("task_id").execute();
   const problems: AcceptedProblem[] = [];
   for (const { task_id, contract, ended_at, landed, ...task } of tasks) {
@@ -33,7 +33,7 @@ export async function acceptedProblems(db: Db): Promise<AcceptedProblem[]> {
         isPublic: report.visibility === "public",
       })),
     ].flatMap(({ text, isPublic }) =>
-      requestsIn(text)
+      findMentionedRequests(text)
         .slice(0, MAX_MENTIONS)
         .map(({ method, path }) => ({ method, path, isPublic })),
     );

@@ -1,18 +1,18 @@
 import type { DraftCase, Proposal } from "../../../core/cases/candidate.ts";
 import { oneLine } from "../../../core/text.ts";
-import { asGlob } from "../drafts.ts";
-import { type EntryPoint, isHttp, keyOf, nameOf } from "./inventory.ts";
+import { escapeGlob } from "../drafts.ts";
+import { type EntryPoint, entryPointKey, entryPointName, isHttp } from "./inventory.ts";
 import type { AcceptedProblem } from "./problems.ts";
 import { rankAcceptance, rankEntryPoint } from "./rank.ts";
-import { usualSuccess } from "./usage.ts";
+import { commonestSuccessStatus } from "./usage.ts";
 
-/** Never a host from the evidence, which is usually production. */
+/** A draft calls a local server, and never the host in the traffic, which is usually production. */
 const SERVER = "http://127.0.0.1:$HEARSAY_PORT";
 const WAIT = { deadline: "30s", every: "200ms", backoff: 2 };
 
 export function proposeEntryPoint(entry: EntryPoint, busiest: number): Proposal {
   const { method, path, promise, uses, hops, writes } = entry;
-  const status = promise?.status ?? usualSuccess(entry);
+  const status = promise?.status ?? commonestSuccessStatus(entry);
   const answers = isHttp(entry) && status ? `answers ${status}` : "succeeds";
   const expects = [
     ...(isHttp(entry) && status ? [{ target: "the response", probe: "trigger", assert: { status } }] : []),
@@ -20,15 +20,15 @@ export function proposeEntryPoint(entry: EntryPoint, busiest: number): Proposal 
     ...writes.map((target) => ({ target, ...(hops.length > 0 && { wait: WAIT }) })),
   ];
   return {
-    key: keyOf(entry),
+    key: entryPointKey(entry),
     origin: promise ? "openapi" : uses > 0 ? "traffic" : "feedback",
-    entrypoint: nameOf(entry),
+    entrypoint: entryPointName(entry),
     scenario: oneLine(promise?.summary ?? `${method} ${path} ${answers}`, 200),
     ...rankEntryPoint(entry, busiest),
     draft_case: {
-      id: idOf(entry),
-      origin: keyOf(entry),
-      ...(isHttp(entry) && { trigger: { http: requestOf(entry) } }),
+      id: draftId(entry),
+      origin: entryPointKey(entry),
+      ...(isHttp(entry) && { trigger: { http: draftRequest(entry) } }),
       ...(expects.length > 0 && { expects }),
     },
   };
@@ -45,18 +45,18 @@ export function proposeAcceptance(problem: AcceptedProblem, text: string, number
     ...rankAcceptance(text, problem),
     draft_case: {
       origin: key,
-      ...(files.length > 0 && { covers: files.map(asGlob) }),
+      ...(files.length > 0 && { covers: files.map(escapeGlob) }),
     },
   };
 }
 
-function idOf({ method, path }: EntryPoint): string {
+function draftId({ method, path }: EntryPoint): string {
   const words = `${method} ${path}`.toLowerCase().match(/[a-z\d]+/g) ?? [];
   return words.join("-").slice(0, 100);
 }
 
 /** A parameter without an example stays in braces, for a person to fill in. */
-function requestOf({ method, path, promise }: EntryPoint): DraftCase {
+function draftRequest({ method, path, promise }: EntryPoint): DraftCase {
   const parameters = promise?.parameters ?? [];
   const filled = (name: string, place: "path" | "query"): string => {
     const example = parameters.find((one) => one.name === name && one.in === place)?.example;
@@ -66,16 +66,18 @@ function requestOf({ method, path, promise }: EntryPoint): DraftCase {
   const url = path.replace(/\{([^{}]*)\}/g, (_, name: string) => filled(name, "path"));
   return {
     method,
-    url: SERVER + literal(query.length > 0 ? `${url}?${query.join("&")}` : url),
-    ...(promise?.bodyExample !== undefined && { json: withLiteralTexts(promise.bodyExample) }),
+    url: SERVER + escapeDollars(query.length > 0 ? `${url}?${query.join("&")}` : url),
+    ...(promise?.bodyExample !== undefined && { json: escapeDollarsInJson(promise.bodyExample) }),
   };
 }
 
-/** In a case, `$name` is a variable. */
-function literal(text: string): string {
+/** In a case, `$name` is a variable, so a literal dollar sign is doubled. */
+function escapeDollars(text: string): string {
   return text.replace(/\$(?=\{?[A-Za-z_])/g, () => "$$");
 }
 
-function withLiteralTexts(value: unknown): unknown {
-  return JSON.parse(JSON.stringify(value), (_, child: unknown) => (typeof child === "string" ? literal(child) : child));
+function escapeDollarsInJson(value: unknown): unknown {
+  return JSON.parse(JSON.stringify(value), (_, child: unknown) =>
+    typeof child === "string" ? escapeDollars(child) : child,
+  );
 }

@@ -12,7 +12,7 @@ interface Route<Value> {
   value: Value;
 }
 
-/** Finds the template that a folded path belongs to. As in OpenAPI, a fixed segment wins over a parameter. */
+/** Finds a path's template, such as `/orders/{id}`. As in OpenAPI, a fixed segment wins over a parameter. */
 export class Routes<Value> {
   readonly #byShape = new Map<string, Route<Value>[]>();
 
@@ -27,16 +27,16 @@ export class Routes<Value> {
     const segments = segmentsOf(path);
     let best: { value: Value; closeness: string } | undefined;
     for (const route of this.#byShape.get(`${method} ${segments.length}`) ?? []) {
-      if (!route.segments.every((part, index) => likeness(part, segments[index] ?? "") > 0)) continue;
-      const closeness = route.segments.map((part, index) => likeness(part, segments[index] ?? "")).join("");
+      if (!route.segments.every((part, index) => matchQuality(part, segments[index] ?? "") > 0)) continue;
+      const closeness = route.segments.map((part, index) => matchQuality(part, segments[index] ?? "")).join("");
       if (!best || closeness > best.closeness) best = { value: route.value, closeness };
     }
     return best?.value;
   }
 }
 
-/** From 0, no match, to 4, the same. */
-function likeness(part: string, segment: string): number {
+/** How well a segment of a template matches one of a path: from 0, not at all, to 4, exactly. */
+function matchQuality(part: string, segment: string): number {
   if (part === segment) return 4;
   if (part === ID) return 2;
   if (part.includes(ID)) {
@@ -44,6 +44,6 @@ function likeness(part: string, segment: string): number {
     if (segment.startsWith(start) && segment.endsWith(end)) return 3;
     return segment === ID && start !== "" ? 1 : 0;
   }
-  // A fixed segment such as `2024-01` was folded in traffic like an id.
+  // In traffic, a fixed segment such as `2024-01` was taken for an id and replaced.
   return segment.includes(ID) && foldSegment(part) === segment ? 1 : 0;
 }

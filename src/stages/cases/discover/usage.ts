@@ -11,17 +11,19 @@ export interface Usage {
   signedIn: boolean;
   /** How often each status was the answer. */
   statuses: Map<number, number>;
+  /** What its traces write to, such as tables. */
   writes: string[];
+  /** The queues and other background steps that its traces go through. */
   hops: string[];
 }
 
-export function usageOf({ method, path, status, failed, signedIn, writes = [], hops = [] }: Use): Usage {
+export function toUsage({ method, path, status, failed, signedIn, writes = [], hops = [] }: Use): Usage {
   const statuses = new Map(status === undefined ? [] : [[status, 1]]);
   return { method, path, uses: 1, failures: Number(failed), signedIn, statuses, writes, hops };
 }
 
-export function noUsage(method: string, path: string): Usage {
-  return { ...usageOf({ method, path, failed: false, signedIn: false }), uses: 0 };
+export function emptyUsage(method: string, path: string): Usage {
+  return { ...toUsage({ method, path, failed: false, signedIn: false }), uses: 0 };
 }
 
 export function addUsage(total: Usage, more: Usage): void {
@@ -34,11 +36,11 @@ export function addUsage(total: Usage, more: Usage): void {
   }
 }
 
-/** Scanners ask for what was never there. */
+/** Whether every request was answered as bad or unknown, as a scanner's are. */
 export function wasNeverServed({ statuses, uses }: Usage): boolean {
   return [400, 404, 405, 444].reduce((sum, status) => sum + (statuses.get(status) ?? 0), 0) === uses;
 }
 
-export function usualSuccess({ statuses }: Usage): number | undefined {
+export function commonestSuccessStatus({ statuses }: Usage): number | undefined {
   return [...statuses].filter(([status]) => status >= 200 && status < 300).sort(([, a], [, b]) => b - a)[0]?.[0];
 }

@@ -4,14 +4,16 @@ import { count, shortCommit } from "../../../core/text.ts";
 import { fetchTarget } from "../../../domain/outward/forge.ts";
 import type { Project } from "../../../domain/project.ts";
 import { targetHead } from "../../../domain/tasks/patch.ts";
-import { FIRST_REVIEW_LIMIT, findInHistory, type Range, resolveRange } from "../history/index.ts";
+import type { Git } from "../../../system/git/git.ts";
+import { findInHistory } from "../history/index.ts";
+import { FIRST_REVIEW_LIMIT, hasCommits, type Range, resolveRange } from "../history/range.ts";
 
 export interface GivenRange {
   from?: string;
   to?: string;
 }
 
-export interface HistoryRead {
+export interface GitFindings {
   range: { from: string | null; to: string | null; commits: number };
   /** Where the next review starts. */
   reached: string | null;
@@ -20,11 +22,11 @@ export interface HistoryRead {
   notes: string[];
 }
 
-/** Git's part of a review. A project with no commits yet still has records and lessons to review. */
-export async function readHistory(project: Project, given: GivenRange, recorded?: string): Promise<HistoryRead> {
+/** Having no commits yet is no error, since a review also reads the store and the lessons. */
+export async function findInGit(project: Project, given: GivenRange, recorded?: string): Promise<GitFindings> {
   const { git, config, signal } = project;
   if (!given.to) await fetchTarget(project);
-  if (!given.from && !given.to && !recorded && !(await git.ask(["rev-list", "--all", "--max-count=1"]))) {
+  if (!given.from && !given.to && !recorded && !(await hasCommits(git))) {
     const notes = ["There are no commits yet, so only the records and the lessons were reviewed."];
     return { range: { from: null, to: null, commits: 0 }, reached: null, releases: [], findings: [], notes };
   }
@@ -39,17 +41,46 @@ export async function readHistory(project: Project, given: GivenRange, recorded?
   const older = `Only the last ${count(FIRST_REVIEW_LIMIT, "change")} were read. For older ones: hearsay lesson review --to ${shortCommit(range.from ?? "")}`;
   return {
     range: { from: range.from, to: range.to, commits },
-    reached: (await movesMark(project, range, recorded)) ? range.to : (recorded ?? null),
+    reached: (await advancesReviewStart(project, range, recorded)) ? range.to : (recorded ?? null),
     releases: tags.split("\n").filter(Boolean),
     findings: findings.map((finding) => ({ ...finding, failing_run: null, passing_run: null })),
     notes: range.truncated ? [older] : [],
   };
 }
 
-/** The mark stays on the target, never goes back, and skips nothing, unless history was rewritten under it. */
-async function movesMark({ git, config }: Project, { from, to }: Range, recorded?: string): Promise<boolean> {
+/**
+ * Whether the next review starts where this range ends. That point stays on the target, never goes back, and skips no
+ * commit, unless history was rewritten under it.
+ */
+async function advancesReviewStart({ git, config }: Project, { from, to }: Range, recorded?: string): Promise<boolean> {
   const target = targetRef(config);
   if (!(await git.isAncestor(to, target))) return false;
   if (!recorded || !(await git.isAncestor(recorded, target))) return true;
   return (await git.isAncestor(recorded, to)) && (!from || (await git.isAncestor(from, recorded)));
+}
+
+/** A finding without its commit ids, which is the same after a rebase or an amend. */
+function withoutCommitIds({ pattern, summary, files }: LinkedFinding): string {
+  return JSON.stringify([pattern, summary.replace(/\b[\da-f]{8}\b/g, ""), files]);
+}
+
+/** The ids of the findings in `met` that only look new, because the commit of a stored one was rebased or amended. */
+export async function findRebased(
+  git: Git,
+  met: readonly LinkedFinding[],
+  stored: readonly LinkedFinding[],
+  head: string | null,
+): Promise<Set<string>> {
+  const rewritten = new Set<string>();
+  const ids = new Set(stored.map(({ finding_id }) => finding_id));
+  const fresh = met.filter(({ finding_id }) => !ids.has(finding_id));
+  if (!head || fresh.length === 0 || stored.length === 0) return rewritten;
+  const history = new Set((await git.run(["rev-list", head, "--"])).split("\n"));
+  const isLost = ({ fix, faulty }: LinkedFinding): boolean => !history.has(fix ?? faulty ?? "");
+  const inGit = stored.filter(({ subject }) => !subject);
+  const lost = new Set(inGit.filter(isLost).map(withoutCommitIds));
+  // If the rebased copy is stored too, a third finding that looks the same is the mistake made again.
+  for (const finding of inGit) if (!isLost(finding)) lost.delete(withoutCommitIds(finding));
+  for (const finding of fresh) if (lost.has(withoutCommitIds(finding))) rewritten.add(finding.finding_id);
+  return rewritten;
 }

@@ -2,25 +2,24 @@ import type { LinkedFinding } from "../../../core/records/lesson-review.ts";
 import { oneLine } from "../../../core/text.ts";
 import type { Db } from "../../../store/schema.ts";
 import { listIncidents } from "../incidents.ts";
-import { quotingPrivate } from "../private-text.ts";
-import { finding, findingsOfTask } from "./from-task.ts";
+import { findPrivateQuotes } from "../private-text.ts";
+import { findInTask, newFinding } from "./from-task.ts";
 
-/** What Hearsay's own records show. All are read each time, since a finding gains its fix only when that lands. */
+/** The findings in Hearsay's own records. Every review reads them all, since a finding's fix may land later. */
 export async function findInStore(db: Db): Promise<LinkedFinding[]> {
-  const findings = [...(await fromIncidents(db)), ...(await fromReopenings(db))];
-  for (const task of await db.selectFrom("tasks").selectAll().execute())
-    findings.push(...(await findingsOfTask(db, task)));
+  const findings = [...(await findInIncidents(db)), ...(await findInReopenings(db))];
+  for (const task of await db.selectFrom("tasks").selectAll().execute()) findings.push(...(await findInTask(db, task)));
   return findings;
 }
 
-async function fromIncidents(db: Db): Promise<LinkedFinding[]> {
+async function findInIncidents(db: Db): Promise<LinkedFinding[]> {
   const incidents = await listIncidents(db);
-  const quoting = await quotingPrivate(
+  const quoting = await findPrivateQuotes(
     db,
     incidents.flatMap(({ task_id, summary, link }) => (task_id ? [] : [summary, link ?? ""])),
   );
   return incidents.map(({ incident_id, task_id, summary, link, faulty, fix, files, happened_at }) =>
-    finding("bad_merge", task_id ? "rollback" : "incident", incident_id, {
+    newFinding("bad_merge", task_id ? "rollback" : "incident", incident_id, {
       summary: quoting.has(summary) ? `Incident ${incident_id}, whose summary is not public` : oneLine(summary, 300),
       subject: task_id ?? incident_id,
       failing_run: quoting.has(link ?? "") ? null : link,
@@ -32,7 +31,7 @@ async function fromIncidents(db: Db): Promise<LinkedFinding[]> {
   );
 }
 
-async function fromReopenings(db: Db): Promise<LinkedFinding[]> {
+async function findInReopenings(db: Db): Promise<LinkedFinding[]> {
   const findings: LinkedFinding[] = [];
   for (const { sequence, cluster_id, at } of await db
     .selectFrom("moves")
@@ -54,15 +53,20 @@ async function fromReopenings(db: Db): Promise<LinkedFinding[]> {
     const before = fixes.findLast((fix) => fix.sequence < sequence);
     const after = fixes.findLast((fix) => fix.sequence > sequence);
     findings.push(
-      finding(before ? "bad_merge" : "rework", before ? "reopened" : "closed_too_soon", `${cluster_id} ${sequence}`, {
-        summary: `${cluster_id} was reopened after ${before ? `the fix of ${before.task_id}` : "it was closed with no fix"}`,
-        subject: before?.task_id ?? cluster_id,
-        files: before?.files ?? [],
-        faulty: before?.landed ?? null,
-        fix: after?.landed ?? null,
-        passing_run: after?.attempt_id ?? null,
-        happened_at: at,
-      }),
+      newFinding(
+        before ? "bad_merge" : "rework",
+        before ? "reopened" : "closed_too_soon",
+        `${cluster_id} ${sequence}`,
+        {
+          summary: `${cluster_id} was reopened after ${before ? `the fix of ${before.task_id}` : "it was closed with no fix"}`,
+          subject: before?.task_id ?? cluster_id,
+          files: before?.files ?? [],
+          faulty: before?.landed ?? null,
+          fix: after?.landed ?? null,
+          passing_run: after?.attempt_id ?? null,
+          happened_at: at,
+        },
+      ),
     );
   }
   return findings;

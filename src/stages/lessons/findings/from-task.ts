@@ -9,19 +9,19 @@ import { stableId } from "../../../system/ids.ts";
 
 type Facts = Partial<LinkedFinding> & Pick<LinkedFinding, "summary" | "files" | "happened_at">;
 
-/** `about` names the record, so that meeting it again gives the same id. */
-export function finding(kind: LinkedFinding["kind"], pattern: string, about: string, facts: Facts): LinkedFinding {
+/** `about` identifies the record, so that every review gives the finding the same id. */
+export function newFinding(kind: LinkedFinding["kind"], pattern: string, about: string, facts: Facts): LinkedFinding {
   const blank = { subject: null, faulty: null, fix: null, failing_run: null, passing_run: null };
   return { finding_id: stableId("f", [pattern, about], 10), kind, pattern, ...blank, ...facts };
 }
 
 /** Summaries are made of ids and codes alone: whatever a worker, a reviewer or a test wrote may quote a report. */
-export async function findingsOfTask(db: Db, task: Task): Promise<LinkedFinding[]> {
+export async function findInTask(db: Db, task: Task): Promise<LinkedFinding[]> {
   const { task_id, landed } = task;
   const attempts = await attemptsOf(db, task_id);
   const merged = landed ? attempts.at(-1) : undefined;
-  // A refused patch is in no clone. Its base is in all of them, and has the failure that the patch did not catch.
-  const mended = ({ attempt_id, base, files }: Attempt): Omit<Facts, "summary" | "happened_at"> => ({
+  // No clone has a refused patch, so its base stands for the faulty commit: the base shows the same failure.
+  const attemptFacts = ({ attempt_id, base, files }: Attempt): Omit<Facts, "summary" | "happened_at"> => ({
     subject: task_id,
     files: [...new Set([...files, ...(merged?.files ?? [])])],
     faulty: base,
@@ -37,8 +37,8 @@ export async function findingsOfTask(db: Db, task: Task): Promise<LinkedFinding[
     if (!proof || !decisive || status !== "failed") continue;
     const codes = proof.reasons.map(({ code }) => code);
     findings.push(
-      finding("missing_validation", `refused_proof:${decisive.code}`, attempt.attempt_id, {
-        ...mended(attempt),
+      newFinding("missing_validation", `refused_proof:${decisive.code}`, attempt.attempt_id, {
+        ...attemptFacts(attempt),
         summary: `The proof refused attempt ${attempt.number} of ${task_id}: ${listOf([...new Set(codes)])}`,
         happened_at: attempt.ended_at ?? attempt.started_at,
       }),
@@ -48,8 +48,8 @@ export async function findingsOfTask(db: Db, task: Task): Promise<LinkedFinding[
     const attempt = attempts.find((each) => each.attempt_id === attempt_id);
     if (!attempt || report.verdict === "approve") continue;
     findings.push(
-      finding("rework", "changes_requested", review_id, {
-        ...mended(attempt),
+      newFinding("rework", "changes_requested", review_id, {
+        ...attemptFacts(attempt),
         summary: `The review sent attempt ${attempt.number} of ${task_id} back, with ${count(report.findings.length, "finding")}`,
         happened_at: reviewed_at,
       }),
@@ -57,43 +57,45 @@ export async function findingsOfTask(db: Db, task: Task): Promise<LinkedFinding[
   }
   for (const { head, gate, waived_at } of await waiversOf(db, task_id))
     findings.push(
-      finding("missing_validation", `waiver:${gate}`, `${task_id} ${head}`, {
+      newFinding("missing_validation", `waiver:${gate}`, `${task_id} ${head}`, {
         summary: `The gate ${gate} was waived for ${task_id}`,
         subject: task_id,
         files: attempts.find((attempt) => attempt.head === head)?.files ?? [],
         happened_at: waived_at,
       }),
     );
-  return merged ? [...findings, ...(await findingsOfMerged(db, task, merged))] : findings;
+  return merged ? [...findings, ...(await findInMergedTask(db, task, merged))] : findings;
 }
 
-async function findingsOfMerged(db: Db, task: Task, attempt: Attempt): Promise<LinkedFinding[]> {
+async function findInMergedTask(db: Db, task: Task, attempt: Attempt): Promise<LinkedFinding[]> {
   const { task_id, landed } = task;
   const { attempt_id, files, proof } = attempt;
   const about = { subject: task_id, files, happened_at: attempt.ended_at ?? attempt.started_at };
   const findings: LinkedFinding[] = [];
 
-  // A proof with nothing against it leaves out only what does not apply, such as another package's suite.
+  // In a proof with no `reasons`, a check was skipped only because it did not apply, such as another package's suite.
   const skipped = proof?.reasons.length ? proof.checks.filter(({ result }) => result === "not_run") : [];
   const unseen = proof?.plan?.cases.filter(({ verdict }) => verdict === "blocked" || verdict === "unobserved") ?? [];
   const notRun = [...new Set([...skipped.map(({ name }) => name), ...unseen.map(({ id }) => `case ${id}`)])];
   if (notRun.length > 0) {
     const summary = `${task_id} was merged with ${count(notRun.length, "check")} not run: ${listOf(notRun.slice(0, 3))}`;
-    findings.push(finding("missing_validation", "check_not_run", attempt_id, { ...about, summary }));
+    findings.push(newFinding("missing_validation", "check_not_run", attempt_id, { ...about, summary }));
   }
 
   const moves = (await historyOf(db, task.cluster_id)).filter((move) => move.task_id === task_id);
   const attested = moves.find(({ from, to }) => from === "released" && to === "notification_pending");
   if (attested) {
     const summary = `The fix of ${task_id} was attested, and never verified in a release`;
-    findings.push(finding("missing_validation", "attested", task_id, { ...about, summary, happened_at: attested.at }));
+    findings.push(
+      newFinding("missing_validation", "attested", task_id, { ...about, summary, happened_at: attested.at }),
+    );
   }
 
   for (const { tag, revision, judgement, checked_at } of await verificationsOf(db, task_id)) {
     const run = `${task_id} in ${tag}`;
     if (judgement.verdict === "fail")
       findings.push(
-        finding("bad_merge", "failed_in_release", run, {
+        newFinding("bad_merge", "failed_in_release", run, {
           ...about,
           summary: `The regression test of ${task_id} failed in ${tag}`,
           faulty: revision,
@@ -103,7 +105,7 @@ async function findingsOfMerged(db: Db, task: Task, attempt: Attempt): Promise<L
       );
     if (judgement.verdict === "pass" && proof?.verdict === "pass")
       findings.push(
-        finding("done_right", "verified_fix", task_id, {
+        newFinding("done_right", "verified_fix", task_id, {
           ...about,
           summary: `The test of ${task_id} failed before its fix, passed with it, and passed in ${tag}`,
           faulty: attempt.base,

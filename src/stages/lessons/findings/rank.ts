@@ -1,6 +1,6 @@
 import type { LinkedFinding } from "../../../core/records/lesson-review.ts";
 
-/** What each pattern cost the project. Any other counts as its kind does. */
+/** How costly each pattern is. A pattern that is not listed takes the weight of its kind: the last three entries. */
 const WEIGHTS: Record<string, number> = {
   incident: 12,
   rollback: 12,
@@ -22,48 +22,49 @@ export interface Hotspot {
   times: number;
 }
 
-/** Where rework gathers, most first. */
-export function hotspotsOf(findings: readonly LinkedFinding[]): Hotspot[] {
+/** The files whose work had to be redone, most often first. */
+export function findHotspots(findings: readonly LinkedFinding[]): Hotspot[] {
   const occasions = new Map<string, Set<string>>();
   for (const finding of findings) {
     if (finding.kind !== "rework" && finding.kind !== "bad_merge") continue;
-    for (const file of finding.files) occasions.set(file, (occasions.get(file) ?? new Set()).add(occasionOf(finding)));
+    for (const file of finding.files)
+      occasions.set(file, (occasions.get(file) ?? new Set()).add(commitOrTask(finding)));
   }
   return [...occasions]
     .map(([file, { size }]) => ({ file, times: size }))
     .sort((a, b) => b.times - a.times || (a.file < b.file ? -1 : 1));
 }
 
-/** One commit can be a revert, rework and untested all at once. */
-function occasionOf({ fix, subject, faulty, finding_id }: LinkedFinding): string {
+/** The commit or task that a finding is about. One commit can be a revert, rework and untested, and counts once. */
+function commitOrTask({ fix, subject, faulty, finding_id }: LinkedFinding): string {
   return fix ?? subject ?? faulty ?? finding_id;
 }
 
 /**
- * The mistakes most worth a rule: costly, provable, in a place that keeps needing rework, and recent. `findings` come
- * newest first. Each occasion gives at most one, and so does each pattern in one place.
+ * The mistakes most worth a lesson: costly, provable, in files that keep needing rework, and recent. `findings` must be
+ * newest first. The result has at most one for each commit or task, and one for each pattern in the same file.
  */
-export function worthALesson(
+export function rankForLessons(
   findings: readonly LinkedFinding[],
   taken: ReadonlySet<string>,
   most: number,
 ): LinkedFinding[] {
-  const heat = new Map(hotspotsOf(findings).map(({ file, times }) => [file, times]));
-  const used = new Set(findings.filter(({ finding_id }) => taken.has(finding_id)).map(occasionOf));
+  const timesRedone = new Map(findHotspots(findings).map(({ file, times }) => [file, times]));
+  const used = new Set(findings.filter(({ finding_id }) => taken.has(finding_id)).map(commitOrTask));
   const ranked = findings
     .filter(({ kind }) => kind !== "done_right")
     .map((finding, index) => {
       const { pattern, kind, files, faulty, fix } = finding;
-      const hottest = files.reduce((best, file) => Math.max(best, heat.get(file) ?? 0), 0);
+      const mostRedone = files.reduce((best, file) => Math.max(best, timesRedone.get(file) ?? 0), 0);
       const cost = WEIGHTS[pattern.split(":")[0] ?? ""] ?? WEIGHTS[kind] ?? 0;
-      const place = Math.min(3, Math.log2(1 + hottest) / Math.sqrt(files.length || 1));
+      const place = Math.min(3, Math.log2(1 + mostRedone) / Math.sqrt(files.length || 1));
       return { finding, score: cost + (faulty && fix ? 2 : 0) + place - (3 * index) / findings.length };
     })
     .sort((a, b) => b.score - a.score);
   const chosen: LinkedFinding[] = [];
   for (const { finding } of ranked) {
     if (chosen.length >= most) break;
-    const keys = [occasionOf(finding), `${finding.pattern} ${finding.files[0] ?? finding.finding_id}`];
+    const keys = [commitOrTask(finding), `${finding.pattern} ${finding.files[0] ?? finding.finding_id}`];
     if (keys.some((key) => used.has(key))) continue;
     for (const key of keys) used.add(key);
     chosen.push(finding);

@@ -52,8 +52,13 @@ export async function resolveRange(git: Git, request: RangeRequest, limit = FIRS
   );
 }
 
+export async function hasCommits(git: Git): Promise<boolean> {
+  return Boolean(await git.ask(["rev-list", "--all", "--max-count=1"]));
+}
+
+/** Always throws: either the revision is unknown, or the repository is empty. */
 async function explainMissing(git: Git, revision: string): Promise<string> {
-  if (await git.run(["rev-list", "--all", "--max-count=1"])) return git.commit(revision);
+  if (await hasCommits(git)) return git.commit(revision);
   throw blocked(
     "no_commits",
     `${git.dir} has no commits yet, so there is no history to review.`,

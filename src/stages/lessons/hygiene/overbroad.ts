@@ -7,19 +7,19 @@ import { recordLessonTrial } from "../../../store/lesson-proofs.ts";
 import { splitOnNul } from "../../../system/git/git.ts";
 import { stableId } from "../../../system/ids.ts";
 import { proveLesson, runCheck } from "../proving/prove.ts";
-import { type Advice, narrowing, retirement } from "./advice.ts";
+import { type Advice, adviseNarrowing, adviseRetiring } from "./advice.ts";
 
-const MOST_GOOD_CHANGES = 50;
+const MAX_GOOD_CHANGES = 50;
 const TRIALS_PER_LESSON = 3;
 const RUNS_PER_REVIEW = 12;
-const MOST_FOLDERS = 5;
+const MAX_FOLDERS = 5;
 
-interface Change {
+interface CommitFiles {
   commit: string;
   files: string[];
 }
 
-async function changeAt({ git }: Project, revision: string | null | undefined): Promise<Change[]> {
+async function readCommitFiles({ git }: Project, revision: string | null | undefined): Promise<CommitFiles[]> {
   const commit = revision && (await git.findCommit(revision));
   if (!commit) return [];
   const files = await git.ask(["diff-tree", "-r", "-z", "--name-only", `${commit}^`, commit]);
@@ -27,29 +27,29 @@ async function changeAt({ git }: Project, revision: string | null | undefined): 
 }
 
 /** Fixes that were verified or found done right, and that nothing has blamed since. Newest first. */
-async function goodChanges(project: Project): Promise<Change[]> {
+async function listGoodChanges(project: Project): Promise<CommitFiles[]> {
   const { db } = project.store;
   const verified = await db
     .selectFrom("verifications")
     .innerJoin("tasks", "tasks.task_id", "verifications.task_id")
     .select(["landed as commit", "judgement", "checked_at as at"])
     .orderBy("checked_at", "desc")
-    .limit(MOST_GOOD_CHANGES)
+    .limit(MAX_GOOD_CHANGES)
     .execute();
   const doneRight = await db
     .selectFrom("lesson_findings")
     .select(["fix as commit", "happened_at as at"])
     .where("kind", "=", "done_right")
     .orderBy("happened_at", "desc")
-    .limit(MOST_GOOD_CHANGES)
+    .limit(MAX_GOOD_CHANGES)
     .execute();
   const good = [...verified.filter(({ judgement }) => judgement.verdict === "pass"), ...doneRight];
   const commits = new Set(good.sort((a, b) => b.at.localeCompare(a.at)).flatMap(({ commit }) => commit ?? []));
   if (commits.size === 0) return [];
   const blamed = db.selectFrom("lesson_findings").select("faulty").where("kind", "!=", "done_right");
   for (const { faulty } of await blamed.where("faulty", "in", [...commits]).execute()) commits.delete(faulty ?? "");
-  const changes: Change[] = [];
-  for (const commit of commits) changes.push(...(await changeAt(project, commit)));
+  const changes: CommitFiles[] = [];
+  for (const commit of commits) changes.push(...(await readCommitFiles(project, commit)));
   return changes;
 }
 
@@ -67,8 +67,11 @@ async function shouldPass({ git }: Project, { evidence }: Lesson, commit: string
   return isFixed;
 }
 
-/** Undefined when it has not been run and the review's runs are spent. Only a decided result is kept. */
-async function trial(
+/**
+ * The check's verdict on a commit, or undefined once the review has used its 12 runs. Only `pass` and `fail` are
+ * stored.
+ */
+async function tryCheck(
   project: Project,
   check: string,
   commit: string,
@@ -89,45 +92,46 @@ async function trial(
   return verdict;
 }
 
-async function adviceOn(project: Project, lesson: Lesson, failed: Change[], tried: number): Promise<Advice> {
+function narrowOrRetire(lesson: Lesson, fixes: CommitFiles[], failed: CommitFiles[], tried: number): Advice {
   const commits = failed.map(({ commit }) => shortCommit(commit)).join(", ");
   const why = `Overbroad: its check fails on ${failed.length} of ${count(tried, "good change")} since its fix (${commits}).`;
-  const fixes = (await Promise.all(lesson.evidence.map(({ fix }) => changeAt(project, fix)))).flat();
-  const mended = fixes.flatMap(({ files }) => files).filter((file) => inScope(lesson, { files: [file], text: "" }));
-  const folders = [...new Set(mended.map((file) => (file.includes("/") ? `${posix.dirname(file)}/**` : file)))];
-  const spares = (scope: string[]): boolean =>
-    scope.length > 0 &&
-    scope.length <= MOST_FOLDERS &&
-    !failed.some(({ files }) => inScope({ scope }, { files, text: "" }));
-  // A required check runs on every change, whatever the scope says.
-  const scope = lesson.status === "candidate" && [folders, [...new Set(mended)]].find(spares);
+  const fixedFiles = fixes.flatMap(({ files }) => files).filter((file) => inScope(lesson, { files: [file] }));
+  const folders = [...new Set(fixedFiles.map((file) => (file.includes("/") ? `${posix.dirname(file)}/**` : file)))];
+  const avoidsFailures = (scope: string[]): boolean =>
+    scope.length > 0 && scope.length <= MAX_FOLDERS && !failed.some(({ files }) => inScope({ scope }, { files }));
+  // Narrowing helps only a candidate: a standard's check is required, and runs on every change whatever its scope.
+  const scope = lesson.status === "candidate" && [folders, [...new Set(fixedFiles)]].find(avoidsFailures);
   const otherwise = "If the mistake is really back, dismiss this.";
   if (scope)
-    return narrowing(lesson, scope, `${why} Keep it to ${scope.join(", ")}, where the mistake was made. ${otherwise}`);
-  return retirement(lesson, `${why} Retire it, or mend its check. ${otherwise}`);
+    return adviseNarrowing(
+      lesson,
+      scope,
+      `${why} Keep it to ${scope.join(", ")}, where the mistake was made. ${otherwise}`,
+    );
+  return adviseRetiring(lesson, `${why} Retire it, or mend its check. ${otherwise}`);
 }
 
 /** Lessons whose check fails on at least half of the latest good changes that it applies to. */
-export async function adviceOnBreadth(project: Project, lessons: readonly Lesson[]): Promise<Advice[]> {
+export async function adviseOnOverbroad(project: Project, lessons: readonly Lesson[]): Promise<Advice[]> {
   const checked = lessons.filter(({ verification, evidence }) => verification && evidence.some(({ fix }) => fix));
-  const good = checked.length > 0 ? await goodChanges(project) : [];
+  const good = checked.length > 0 ? await listGoodChanges(project) : [];
   const budget = { runs: RUNS_PER_REVIEW };
   const advice: Advice[] = [];
   for (const lesson of good.length > 0 ? checked : []) {
     // A check that fails at its own fix is wrong, not broad, and the lesson shows as unproven.
     if (((await proveLesson(project, lesson))?.verdict ?? "pass") !== "pass") continue;
-    const fixes = (await Promise.all(lesson.evidence.map(({ fix }) => changeAt(project, fix)))).flat();
-    const verdicts = new Map<Change, string | undefined>();
+    const fixes = (await Promise.all(lesson.evidence.map(({ fix }) => readCommitFiles(project, fix)))).flat();
+    const verdicts = new Map<CommitFiles, string | undefined>();
     for (const change of good) {
       if (verdicts.size === TRIALS_PER_LESSON) break;
       if (fixes.some(({ commit }) => commit === change.commit)) continue;
-      if (lesson.status === "candidate" && !inScope(lesson, { files: change.files, text: "" })) continue;
+      if (lesson.status === "candidate" && !inScope(lesson, { files: change.files })) continue;
       if (await shouldPass(project, lesson, change.commit))
-        verdicts.set(change, await trial(project, lesson.verification ?? "", change.commit, budget));
+        verdicts.set(change, await tryCheck(project, lesson.verification ?? "", change.commit, budget));
     }
     const failed = [...verdicts].flatMap(([change, verdict]) => (verdict === "fail" ? change : []));
     if (failed.length > 0 && failed.length * 2 >= verdicts.size)
-      advice.push(await adviceOn(project, lesson, failed, verdicts.size));
+      advice.push(narrowOrRetire(lesson, fixes, failed, verdicts.size));
   }
   return advice;
 }

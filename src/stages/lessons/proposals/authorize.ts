@@ -3,16 +3,16 @@ import type { FileEdit, LessonProposal } from "../../../core/records/lesson.ts";
 import { type Actor, authorize, personActor } from "../../../core/roles.ts";
 import { listOf } from "../../../core/text.ts";
 import type { Project } from "../../../domain/project.ts";
-import { ruleOn } from "./needs-owner.ts";
+import { findOwnerConcerns, formatOwners } from "./needs-owner.ts";
 
-async function isNamed({ git }: Project, actor: Actor, owner: string): Promise<boolean> {
+async function isLessonOwner({ git }: Project, actor: Actor, owner: string): Promise<boolean> {
   const names = owner.split(/,\s*/);
   const person = personActor(await git.identity(), names);
   if (person.id === actor.id) return person.roles.includes("owner");
   return names.some((name) => (name.match(/<(.*)>/)?.[1] ?? name).toLowerCase() === actor.id.toLowerCase());
 }
 
-/** Judges `edits` anew, since they are what will be written. */
+/** Checks `edits` themselves and not the proposal's stored `needs_owner`, since they are what will be written. */
 export async function authorizeEdits(
   project: Project,
   actor: Actor,
@@ -21,18 +21,18 @@ export async function authorizeEdits(
 ): Promise<void> {
   authorize(actor, "apply_lessons");
   if (actor.roles.includes("owner")) return;
-  const { needs_owner, lessonOwner } = ruleOn(project, edits);
+  const { needs_owner, lessonOwner } = findOwnerConcerns(project, edits);
   if (needs_owner.length > 0) {
-    if (lessonOwner && (await isNamed(project, actor, lessonOwner))) return;
+    if (lessonOwner && (await isLessonOwner(project, actor, lessonOwner))) return;
     throw forbidden(
       "needs_owner",
       `${actor.id} may not settle ${proposal_id}: it ${listOf(needs_owner)}.`,
-      `Ask ${lessonOwner ?? (listOf(project.config.owners, "or") || "an owner")}.`,
+      `Ask ${lessonOwner ?? formatOwners(project)}.`,
     );
   }
 }
 
-/** As `authorizeEdits`, and only an owner applies what they proposed themselves. */
+/** Adds one rule to `authorizeEdits`: only an owner may apply their own proposal. */
 export async function authorizeApplying(
   project: Project,
   actor: Actor,

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { isAdmitted } from "../../../core/cases/case.ts";
 import { HearsayError } from "../../../core/errors.ts";
 import type { FileEdit, LessonProposal } from "../../../core/records/lesson.ts";
-import { listOf } from "../../../core/text.ts";
 import { inScope } from "../../../domain/lessons/scope.ts";
 import type { Project } from "../../../domain/project.ts";
 import { Git } from "../../../system/git/git.ts";
@@ -11,12 +10,12 @@ import { createScratch, removeScratch } from "../../../system/scratch.ts";
 import { Coverage } from "../../../verify/cases/coverage.ts";
 import { type LoadedCase, loadCases } from "../../../verify/cases/load.ts";
 import { filesOnDisk } from "../../../verify/cases/source.ts";
-import { caseOf, lessonIn } from "./files.ts";
-import { ruleOn } from "./needs-owner.ts";
+import { parseCaseCheck, tryParseLesson } from "./files.ts";
+import { findOwnerConcerns, formatOwners } from "./needs-owner.ts";
 
 export type Description = Pick<LessonProposal, "edits" | "diff" | "cases" | "needs_owner" | "owner">;
 
-/** None while one is broken: `verify` names it, and runs none either. */
+/** Empty while any case file is broken. `verify` names that file, and runs no case either. */
 export async function casesOnDisk(root: string): Promise<LoadedCase[]> {
   try {
     return await loadCases(filesOnDisk(root));
@@ -26,7 +25,7 @@ export async function casesOnDisk(root: string): Promise<LoadedCase[]> {
   }
 }
 
-async function hunksOf(before: string | null, after: string | null): Promise<string> {
+async function diffTexts(before: string | null, after: string | null): Promise<string> {
   const dir = await createScratch();
   try {
     await writeFile(join(dir, "a"), before ?? "");
@@ -39,11 +38,11 @@ async function hunksOf(before: string | null, after: string | null): Promise<str
   }
 }
 
-async function diffOf({ path, before, after }: FileEdit): Promise<string> {
+async function formatDiff({ path, before, after }: FileEdit): Promise<string> {
   const name = (side: string): string => (/[" ]/.test(path) ? JSON.stringify(`${side}/${path}`) : `${side}/${path}`);
   const mode = before === null ? "new file mode 100644\n" : after === null ? "deleted file mode 100644\n" : "";
   const sides = `--- ${before === null ? "/dev/null" : name("a")}\n+++ ${after === null ? "/dev/null" : name("b")}\n`;
-  const hunks = await hunksOf(before, after);
+  const hunks = await diffTexts(before, after);
   return `diff --git ${name("a")} ${name("b")}\n${mode}${hunks && sides + hunks}`;
 }
 
@@ -59,28 +58,28 @@ async function coveredFiles(project: Project): Promise<Map<LoadedCase, string[]>
   return covered;
 }
 
-/** Works out from edits all that a reader needs. The cases are read once, for as many as it is asked about. */
-export function describer(project: Project): (edits: FileEdit[]) => Promise<Description> {
+/** Returns a function that gives the diff, affected cases and owner of some edits. It reads the cases once. */
+export function editDescriber(project: Project): (edits: FileEdit[]) => Promise<Description> {
   let covered: ReturnType<typeof coveredFiles> | undefined;
   return async (edits) => {
     covered ??= coveredFiles(project);
     const lessons = edits.flatMap(({ path, before, after }) =>
-      [before, after].flatMap((text) => lessonIn(path, text) ?? []),
+      [before, after].flatMap((text) => tryParseLesson(path, text) ?? []),
     );
-    const named = lessons.flatMap(({ verification }) => caseOf(verification) ?? []);
+    const named = lessons.flatMap(({ verification }) => parseCaseCheck(verification) ?? []);
     const touched = [...(await covered)].filter(
       ([{ file, scenario = "" }, files]) =>
         edits.some(({ path }) => path === file) ||
         (files.length > 0 && lessons.some((lesson) => inScope(lesson, { files, text: scenario }))),
     );
-    const { needs_owner, lessonOwner } = ruleOn(project, edits);
+    const { needs_owner, lessonOwner } = findOwnerConcerns(project, edits);
     const owner = needs_owner.length > 0 ? lessonOwner : lessons[0]?.owner;
     return {
       edits,
-      diff: (await Promise.all(edits.map(diffOf))).join(""),
+      diff: (await Promise.all(edits.map(formatDiff))).join(""),
       cases: [...new Set([...named, ...touched.map(([{ id }]) => id)])].sort(),
       needs_owner,
-      owner: owner || listOf(project.config.owners, "or") || "an owner",
+      owner: owner || formatOwners(project),
     };
   };
 }

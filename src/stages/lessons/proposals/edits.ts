@@ -1,38 +1,40 @@
 import { isAdmitted, isCritical } from "../../../core/cases/case.ts";
-import { type FileEdit, type Lesson, STANDARDS_FILE } from "../../../core/records/lesson.ts";
+import { type FileEdit, type Lesson, type LessonChange, STANDARDS_FILE } from "../../../core/records/lesson.ts";
+import { count } from "../../../core/text.ts";
+import { findLessonProof } from "../../../domain/lessons/proofs.ts";
 import { lessonPath, readLessons } from "../../../domain/lessons/read.ts";
 import { formatLesson } from "../../../domain/lessons/write.ts";
 import type { Project } from "../../../domain/project.ts";
 import { casesOnDisk } from "./describe.ts";
-import { caseOf, configPath, readText } from "./files.ts";
-import { standardOf, withStandard } from "./standards.ts";
-import { editYaml, withRequired } from "./yaml-edit.ts";
+import { configPath, parseCaseCheck, readText } from "./files.ts";
+import { formatStandard, withStandard } from "./standards.ts";
+import { editYaml, withRequiredChecks } from "./yaml-edit.ts";
 
 const SHELL_SYNTAX = /["'|&;<>$=]|\s-/;
 const PROSE = /^\p{sc=Han}|\s(?:the|an?|and|that|is|it|in|on|after|with|by|should|must)\s/iu;
 
-/** Steps for a person. As a required check they would hold up every change. */
+/** Whether the check is prose, such as "open the app". As a required check, it would fail on every change. */
 function isSentence(verification: string): boolean {
   return PROSE.test(verification) && !SHELL_SYNTAX.test(verification);
 }
 
 /** Why a check cannot be made a required one, if it cannot. */
-export async function obstacleTo(project: Project, verification: string | null): Promise<string | undefined> {
+async function whyNotRequirable(project: Project, verification: string | null): Promise<string | undefined> {
   if (!verification) return "it has no runnable check";
   if (isSentence(verification)) return "its check is a sentence, and not a command";
-  const id = caseOf(verification);
+  const id = parseCaseCheck(verification);
   if (id === undefined) return configPath(project) ? undefined : "the config is outside the repository";
   const found = (await casesOnDisk(project.root)).find((each) => each.id === id);
   if (!found) return `it has no runnable check: the case ${id} is missing, or a case does not load`;
   return isAdmitted(found) ? undefined : `it has no runnable check: the case ${id} is a draft`;
 }
 
-function checksOf(lessons: readonly Lesson[]): string[] {
+function standardChecks(lessons: readonly Lesson[]): string[] {
   return lessons.flatMap(({ status, verification }) => (status === "standard" && verification ? verification : []));
 }
 
-/** The edits that give lessons a new state, with the standards and the required checks kept in step. */
-export async function restate(project: Project, lessons: readonly Lesson[]): Promise<FileEdit[]> {
+/** The edits that save these lessons, and keep the standards file, `checks.required` and required cases in step. */
+export async function editsToSave(project: Project, lessons: readonly Lesson[]): Promise<FileEdit[]> {
   const edits = new Map<string, FileEdit>();
   const edit = async (path: string, change: (text: string | null) => string | null): Promise<void> => {
     const before = await readText(project.root, path);
@@ -43,21 +45,21 @@ export async function restate(project: Project, lessons: readonly Lesson[]): Pro
     const { lesson_id, status } = lesson;
     const file = known.find((each) => each.lesson_id === lesson_id)?.file ?? lessonPath(lesson_id);
     await edit(file, (text) => formatLesson(lesson, text ?? undefined));
-    const section = status === "standard" ? standardOf(lesson) : undefined;
+    const section = status === "standard" ? formatStandard(lesson) : undefined;
     await edit(STANDARDS_FILE, (text) => withStandard(text, lesson_id, section));
   }
 
   const untouched = known.filter(({ lesson_id }) => !lessons.some((lesson) => lesson.lesson_id === lesson_id));
-  const add = checksOf(lessons).filter((check) => !isSentence(check));
+  const add = standardChecks(lessons).filter((check) => !isSentence(check));
   // A check that another standard has stays required.
-  const drop = checksOf(known).filter((check) => ![...add, ...checksOf(untouched)].includes(check));
-  const commands = (checks: string[]): string[] => checks.filter((check) => caseOf(check) === undefined);
+  const drop = standardChecks(known).filter((check) => ![...add, ...standardChecks(untouched)].includes(check));
+  const commands = (checks: string[]): string[] => checks.filter((check) => parseCaseCheck(check) === undefined);
   const config = configPath(project);
-  if (config) await edit(config, (text) => withRequired(text, commands(add), commands(drop)));
+  if (config) await edit(config, (text) => withRequiredChecks(text, commands(add), commands(drop)));
 
-  const cases = [...add, ...drop].some(caseOf) ? await casesOnDisk(project.root) : [];
+  const cases = [...add, ...drop].some(parseCaseCheck) ? await casesOnDisk(project.root) : [];
   for (const each of cases.filter(isAdmitted)) {
-    const isAmong = (checks: string[]): boolean => checks.some((check) => caseOf(check) === each.id);
+    const isAmong = (checks: string[]): boolean => checks.some((check) => parseCaseCheck(check) === each.id);
     if (isAmong(drop) && each.required)
       await edit(each.file, (text) => editYaml(text ?? "", (document) => document.delete("required")));
     if (!isAmong(add) || (each.required && isCritical(each))) continue;
@@ -70,4 +72,22 @@ export async function restate(project: Project, lessons: readonly Lesson[]): Pro
     );
   }
   return [...edits.values()].filter(({ before, after }) => before !== after);
+}
+
+/** Moves a rule into the standards, and its check among the required ones. */
+export async function promotionChange(project: Project, lesson: Lesson): Promise<LessonChange> {
+  const { lesson_id, seen_on, verification } = lesson;
+  const obstacle = await whyNotRequirable(project, verification);
+  const proof = await findLessonProof(project.store.db, lesson);
+  const joins = parseCaseCheck(verification)
+    ? `The ${verification} will run on every change.`
+    : `\`${verification}\` joins checks.required.`;
+  const unproven = proof?.reason ?? "no check of it has failed at the faulty revision and passed at the fix";
+  const sentences = [
+    `Seen on ${count(seen_on.length, "date")}: move the rule into ${STANDARDS_FILE}.`,
+    obstacle ? `Nothing joins the required checks, since ${obstacle}.` : joins,
+    proof?.verdict !== "pass" && `The lesson is still unproven: ${unproven.replace(/\.$/, "")}.`,
+  ];
+  const edits = await editsToSave(project, [{ ...lesson, status: "standard" }]);
+  return { kind: "promote", lesson_id, summary: sentences.filter(Boolean).join(" "), edits };
 }

@@ -1,22 +1,19 @@
-import { isUtf8 } from "node:buffer";
 import { posix, relative } from "node:path";
 import { HearsayError } from "../../../core/errors.ts";
 import { type FileEdit, LESSONS_FOLDER, type Lesson } from "../../../core/records/lesson.ts";
 import { parseLesson } from "../../../domain/lessons/parse.ts";
+import { decodeKeepingBom } from "../../../domain/lessons/read.ts";
 import { POLICY_FOLDER } from "../../../system/policy.ts";
 import type { Settings } from "../../../system/settings.ts";
-import { decode } from "../../../system/yaml.ts";
 import { type FileSource, filesOnDisk } from "../../../verify/cases/source.ts";
 
-/** Whole files by path. Null is no file. */
+/** The text of files, by path. Null means that the file does not exist. */
 export type Texts = Map<string, string | null>;
 
 export async function readTexts(source: FileSource, paths: readonly string[]): Promise<Texts> {
   const wanted = [...new Set(paths)];
   const contents = await source.read(wanted);
-  // A UTF-8 byte order mark stays, since git compares it.
-  const textOf = (bytes?: Buffer): string | null => (bytes ? (isUtf8(bytes) ? bytes.toString() : decode(bytes)) : null);
-  return new Map(wanted.map((path, index) => [path, textOf(contents[index])]));
+  return new Map(wanted.map((path, index) => [path, contents[index] ? decodeKeepingBom(contents[index]) : null]));
 }
 
 export async function readText(root: string, path: string): Promise<string | null> {
@@ -39,7 +36,7 @@ export function isEditable(settings: Settings, path: string): boolean {
 }
 
 /** Undefined unless the file is a lesson that loads. */
-export function lessonIn(path: string, text: string | null): Lesson | undefined {
+export function tryParseLesson(path: string, text: string | null): Lesson | undefined {
   if (text === null || !path.startsWith(`${LESSONS_FOLDER}/`) || !/\.ya?ml$/i.test(path)) return undefined;
   try {
     return parseLesson(path, text);
@@ -50,6 +47,6 @@ export function lessonIn(path: string, text: string | null): Lesson | undefined 
 }
 
 /** The id in a check of the form `case <id>`. */
-export function caseOf(verification: string | null | undefined): string | undefined {
+export function parseCaseCheck(verification: string | null | undefined): string | undefined {
   return verification?.match(/^case:?\s+(\S+)$/)?.[1];
 }

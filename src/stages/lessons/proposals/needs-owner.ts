@@ -2,12 +2,13 @@ import { isDeepStrictEqual as isSame } from "node:util";
 import { CASES_FOLDER } from "../../../core/cases/case.ts";
 import { type FileEdit, type Lesson, STANDARDS_FILE } from "../../../core/records/lesson.ts";
 import { listOf } from "../../../core/text.ts";
+import { isExclusion, withoutExclusions } from "../../../domain/lessons/scope.ts";
 import type { Settings } from "../../../system/settings.ts";
 import { dataOf } from "../../../system/yaml.ts";
-import { configPath, lessonIn } from "./files.ts";
+import { configPath, tryParseLesson } from "./files.ts";
 import { differOnlyInRequired, without } from "./replay.ts";
-import { proseIn, standardOf, standardsIn } from "./standards.ts";
-import { requiredIn } from "./yaml-edit.ts";
+import { formatStandard, parseStandards, textOutsideStandards } from "./standards.ts";
+import { readRequiredChecks } from "./yaml-edit.ts";
 
 const PERMISSION_KEYS = ["owners", "staff", "autonomy", "agents", "triage", "budget", "sandbox", "sandbox_paths"];
 
@@ -18,23 +19,27 @@ interface Concern {
 }
 
 /** The lessons that a diff edits. */
-interface Edited {
+interface EditedLessons {
   before: Lesson[];
-  /** Those that it leaves as standards. */
+  /** Those whose status is `standard` after the diff. */
   standards: Lesson[];
 }
 
-export interface Ruling {
+export interface OwnerReview {
   /** Empty when the diff only records or tightens. */
   needs_owner: string[];
-  /** The one lesson owner whose lessons are all that it concerns. */
+  /** Set when every reason concerns lessons of one owner, who may then decide in place of a project owner. */
   lessonOwner: string | undefined;
 }
 
+/** Who to ask when no lesson's own owner may decide, such as "ann or bob". */
+export function formatOwners({ config }: Settings): string {
+  return listOf(config.owners, "or") || "an owner";
+}
+
 function isNarrower(before: string[], after: string[]): boolean {
-  const included = (scope: string[]): string[] => scope.filter((entry) => !entry.startsWith("!"));
-  if (without(after, before).some((entry) => entry.startsWith("!"))) return true;
-  const [old, wanted] = [included(before), included(after)];
+  if (without(after, before).some(isExclusion)) return true;
+  const [old, wanted] = [withoutExclusions(before), withoutExclusions(after)];
   return wanted.length > 0 && (old.length === 0 || without(old, wanted).length > 0);
 }
 
@@ -64,16 +69,17 @@ function lessonConcerns({ path }: FileEdit, before: Lesson | undefined, after: L
   ].filter((why) => why !== false);
 }
 
-function standardsConcerns({ path, before, after }: FileEdit, edited: Edited): Concern[] {
-  const [old, wanted] = [standardsIn(before), standardsIn(after)];
-  const marks = (text: string | null): number => text?.match(/^<!-- lesson: /gm)?.length ?? 0;
-  const isTangled = marks(before) !== old.size || marks(after) !== wanted.size;
+function standardsConcerns({ path, before, after }: FileEdit, edited: EditedLessons): Concern[] {
+  const [old, wanted] = [parseStandards(before), parseStandards(after)];
+  const countMarkers = (text: string | null): number => text?.match(/^<!-- lesson: /gm)?.length ?? 0;
+  const hasBrokenMarkers = countMarkers(before) !== old.size || countMarkers(after) !== wanted.size;
   const concerns: Concern[] = [];
-  if (isTangled || proseIn(before) !== proseIn(after)) concerns.push({ why: `changes policy: the text of ${path}` });
+  if (hasBrokenMarkers || textOutsideStandards(before) !== textOutsideStandards(after))
+    concerns.push({ why: `changes policy: the text of ${path}` });
   for (const id of new Set([...old.keys(), ...wanted.keys()])) {
     if (old.get(id) === wanted.get(id)) continue;
     const lesson = edited.before.find(({ lesson_id }) => lesson_id === id);
-    const isOwnText = edited.standards.some((standard) => standardOf(standard) === wanted.get(id));
+    const isOwnText = edited.standards.some((standard) => formatStandard(standard) === wanted.get(id));
     if (!wanted.has(id)) concerns.push({ why: `drops the standard ${id}`, lesson });
     else if (!isOwnText) concerns.push({ why: `changes policy: the standard ${id} is not its lesson's rule` });
     else if (old.has(id)) concerns.push({ why: `rewrites the standard ${id}`, lesson });
@@ -81,9 +87,9 @@ function standardsConcerns({ path, before, after }: FileEdit, edited: Edited): C
   return concerns;
 }
 
-function configConcerns({ path, before, after }: FileEdit, edited: Edited): Concern[] {
-  const [old, wanted] = [requiredIn(before), requiredIn(after)];
-  // Never the lesson's owner's to decide: anyone can write a lesson that names a check which was required before it.
+function configConcerns({ path, before, after }: FileEdit, edited: EditedLessons): Concern[] {
+  const [old, wanted] = [readRequiredChecks(before), readRequiredChecks(after)];
+  // A dropped check always goes to a project owner, since anyone can write a lesson that names an existing check.
   const concerns: Concern[] = without(old, wanted).map((command) => ({
     why: `drops the required check \`${command}\``,
   }));
@@ -108,25 +114,28 @@ function caseConcerns({ path, before, after }: FileEdit): Concern[] {
   return [{ why: `stops the case ${old.id} from always running` }];
 }
 
-function concernsOf(settings: Settings, edit: FileEdit, edited: Edited): Concern[] {
+function fileConcerns(settings: Settings, edit: FileEdit, edited: EditedLessons): Concern[] {
   const { path, before, after } = edit;
   if (path === STANDARDS_FILE) return standardsConcerns(edit, edited);
   if (path === configPath(settings)) return configConcerns(edit, edited);
   if (path.startsWith(`${CASES_FOLDER}/`)) return caseConcerns(edit);
-  const [old, wanted] = [lessonIn(path, before), lessonIn(path, after)];
+  const [old, wanted] = [tryParseLesson(path, before), tryParseLesson(path, after)];
   if ((before !== null && !old) || (after !== null && !wanted)) return [{ why: `changes policy: ${path}` }];
   return lessonConcerns(edit, old, wanted).map((why) => ({ why, lesson: old }));
 }
 
-/** Judges the edits alone, never what a proposal says of itself. What is not understood counts as policy. */
-export function ruleOn(settings: Settings, edits: readonly FileEdit[]): Ruling {
-  const edited: Edited = {
-    before: edits.flatMap(({ path, before }) => lessonIn(path, before) ?? []),
+/**
+ * Finds what in the edits loosens a check or changes policy, and so needs an owner. It reads the edits alone, never the
+ * proposal's summary, and an edit that it does not understand counts as a change of policy.
+ */
+export function findOwnerConcerns(settings: Settings, edits: readonly FileEdit[]): OwnerReview {
+  const edited: EditedLessons = {
+    before: edits.flatMap(({ path, before }) => tryParseLesson(path, before) ?? []),
     standards: edits
-      .flatMap(({ path, after }) => lessonIn(path, after) ?? [])
+      .flatMap(({ path, after }) => tryParseLesson(path, after) ?? [])
       .filter(({ status }) => status === "standard"),
   };
-  const concerns = edits.flatMap((edit) => (edit.before === edit.after ? [] : concernsOf(settings, edit, edited)));
+  const concerns = edits.flatMap((edit) => (edit.before === edit.after ? [] : fileConcerns(settings, edit, edited)));
   const owners = new Set(concerns.map(({ lesson }) => lesson?.owner || undefined));
   return { needs_owner: concerns.map(({ why }) => why), lessonOwner: owners.size === 1 ? [...owners][0] : undefined };
 }

@@ -15,12 +15,12 @@ export interface ChosenProposals {
 }
 
 export interface ApplyPlan {
-  /** Each with its edits as they follow on from those before it. */
+  /** The proposals to apply, in order. Each one's edits start from the files as the one before leaves them. */
   steps: StoredLessonProposal[];
   skipped: Array<{ proposal_id: string; code: string; message: string; hint: string }>;
 }
 
-/** Plays the proposals in turn on a copy of the files. It writes nothing; `vet` may refuse one by throwing. */
+/** Applies the proposals in turn to a copy of the files, and writes nothing. `vet` refuses one by throwing. */
 export async function planApply(
   project: Project,
   actor: Actor,

@@ -3,9 +3,9 @@ import { type FileEdit, type Lesson, STANDARDS_FILE } from "../../../core/record
 import { formatLesson } from "../../../domain/lessons/write.ts";
 import type { Settings } from "../../../system/settings.ts";
 import { type Data, dataOf } from "../../../system/yaml.ts";
-import { configPath, lessonIn, type Texts } from "./files.ts";
-import { proseIn, standardsIn, withStandard } from "./standards.ts";
-import { requiredIn, withRequired } from "./yaml-edit.ts";
+import { configPath, type Texts, tryParseLesson } from "./files.ts";
+import { parseStandards, textOutsideStandards, withStandard } from "./standards.ts";
+import { readRequiredChecks, withRequiredChecks } from "./yaml-edit.ts";
 
 /** A file's new text, or undefined when two changes disagree. */
 type Replayed = string | null | undefined;
@@ -26,7 +26,7 @@ export function without<Item>(items: readonly Item[], others: readonly Item[]): 
 }
 
 /** `lesson` with the evidence, dates and patterns of `other` too. */
-export function withHistoryOf(lesson: Lesson, other: Lesson): Lesson {
+export function mergeHistory(lesson: Lesson, other: Lesson): Lesson {
   const join = <Item>(own: Item[], more: Item[]): Item[] => [...own, ...without(more, own)];
   const seen_on = join(lesson.seen_on, other.seen_on).sort();
   const dates = [...seen_on, lesson.last_seen ?? [], other.last_seen ?? []].flat().sort();
@@ -45,9 +45,9 @@ function differInRule(a: Lesson, b: Lesson): boolean {
 }
 
 function replayLesson({ path, before }: FileEdit, after: Lesson, text: string | null): Replayed {
-  const current = lessonIn(path, text);
+  const current = tryParseLesson(path, text);
   const fresh: Lesson = { ...after, status: "candidate", evidence: [], seen_on: [], patterns: [] };
-  const base = before === null ? fresh : lessonIn(path, before);
+  const base = before === null ? fresh : tryParseLesson(path, before);
   if (!base || !current || text === null) return undefined;
   const sharesEvidence = without(after.evidence, current.evidence).length < after.evidence.length;
   // Another lesson has taken the id.
@@ -62,13 +62,13 @@ function replayLesson({ path, before }: FileEdit, after: Lesson, text: string | 
     seen_on: without(current.seen_on, without(base.seen_on, after.seen_on)),
     patterns: without(current.patterns, without(base.patterns, after.patterns)),
   };
-  const merged = withHistoryOf({ ...current, ...kept }, { ...after, ...gained });
+  const merged = mergeHistory({ ...current, ...kept }, { ...after, ...gained });
   for (const field of SINGLE_FIELDS) {
     if (isSame(base[field], after[field]) || isSame(current[field], after[field])) continue;
     if (!isSame(base[field], current[field])) return undefined;
     Object.assign(merged, { [field]: after[field] });
   }
-  if (isSame(merged, withHistoryOf(current, current))) return text;
+  if (isSame(merged, mergeHistory(current, current))) return text;
   // The standards and the required checks would get a rule that the lesson no longer has.
   if (base.status !== after.status && differInRule(merged, after)) return undefined;
   if (base.status !== current.status && differInRule(merged, current)) return undefined;
@@ -76,8 +76,8 @@ function replayLesson({ path, before }: FileEdit, after: Lesson, text: string | 
 }
 
 function replayStandards({ before, after }: FileEdit, current: string | null): Replayed {
-  if (proseIn(before) !== proseIn(after)) return undefined;
-  const [old, wanted, present] = [standardsIn(before), standardsIn(after), standardsIn(current)];
+  if (textOutsideStandards(before) !== textOutsideStandards(after)) return undefined;
+  const [old, wanted, present] = [parseStandards(before), parseStandards(after), parseStandards(current)];
   let text = current;
   for (const id of new Set([...old.keys(), ...wanted.keys()])) {
     if (old.get(id) === wanted.get(id) || present.get(id) === wanted.get(id)) continue;
@@ -97,21 +97,21 @@ export function differOnlyInRequired(before: string | null, after: string | null
 
 function replayConfig({ before, after }: FileEdit, current: string | null): Replayed {
   if (!differOnlyInRequired(before, after) || !dataOf(current)) return undefined;
-  const [old, wanted] = [requiredIn(before), requiredIn(after)];
-  return withRequired(current, without(wanted, old), without(old, wanted));
+  const [old, wanted] = [readRequiredChecks(before), readRequiredChecks(after)];
+  return withRequiredChecks(current, without(wanted, old), without(old, wanted));
 }
 
 function replayEdit(settings: Settings, edit: FileEdit, current: string | null): Replayed {
   if (current === edit.before || current === edit.after) return edit.after;
   if (edit.path === STANDARDS_FILE) return replayStandards(edit, current);
   if (edit.path === configPath(settings)) return replayConfig(edit, current);
-  const lesson = lessonIn(edit.path, edit.after);
+  const lesson = tryParseLesson(edit.path, edit.after);
   return lesson && replayLesson(edit, lesson, current);
 }
 
 /**
- * The same change made to the files as they are in `texts`, by meaning and not by line. Empty when they have it all
- * already, and undefined when they have changed in a way that disagrees with it.
+ * Makes the same change to the files as they are in `texts`, field by field and not line by line. Returns no edits when
+ * they have it all already, and undefined when they have changed in a way that conflicts with it.
  */
 export function replay(settings: Settings, edits: readonly FileEdit[], texts: Texts): FileEdit[] | undefined {
   const replayed: FileEdit[] = [];

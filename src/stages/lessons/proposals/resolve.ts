@@ -3,13 +3,13 @@ import { listOf } from "../../../core/text.ts";
 import { listLessonProposals, type StoredLessonProposal } from "../../../store/lesson-proposals.ts";
 import type { Db } from "../../../store/schema.ts";
 
-const SHORTEST_PREFIX = 5;
+const MIN_PREFIX_LENGTH = 5;
 
-function named(proposals: StoredLessonProposal[], id: string): StoredLessonProposal[] {
+function matchId(proposals: StoredLessonProposal[], id: string): StoredLessonProposal[] {
   const ofLesson = proposals.filter(({ lesson_id }) => lesson_id === id);
   const waiting = ofLesson.filter(({ status }) => status === "waiting");
   if (ofLesson.length > 0) return waiting.length > 0 ? waiting : ofLesson.slice(-1);
-  const found = proposals.filter(({ proposal_id }) => id.length >= SHORTEST_PREFIX && proposal_id.startsWith(id));
+  const found = proposals.filter(({ proposal_id }) => id.length >= MIN_PREFIX_LENGTH && proposal_id.startsWith(id));
   if (found.length === 1) return found;
   if (found.length === 0)
     throw notFound(
@@ -24,6 +24,6 @@ function named(proposals: StoredLessonProposal[], id: string): StoredLessonPropo
 /** Oldest first. A lesson's id stands for its waiting proposals, or else its latest. */
 export async function resolveProposals(db: Db, ids: readonly string[]): Promise<StoredLessonProposal[]> {
   const proposals = await listLessonProposals(db);
-  const chosen = new Set(ids.flatMap((id) => named(proposals, id)));
+  const chosen = new Set(ids.flatMap((id) => matchId(proposals, id)));
   return proposals.filter((proposal) => chosen.has(proposal));
 }

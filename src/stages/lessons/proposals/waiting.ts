@@ -14,8 +14,8 @@ import {
 import type { Db } from "../../../store/schema.ts";
 import { stableId } from "../../../system/ids.ts";
 import { filesAt, filesOnDisk } from "../../../verify/cases/source.ts";
-import { describer } from "./describe.ts";
-import { editedPaths, isEditable, lessonIn, readTexts, type Texts } from "./files.ts";
+import { editDescriber } from "./describe.ts";
+import { editedPaths, isEditable, readTexts, type Texts, tryParseLesson } from "./files.ts";
 import { replay, without } from "./replay.ts";
 
 export function listWaitingProposals(db: Db): Promise<StoredLessonProposal[]> {
@@ -32,17 +32,17 @@ export function refuseOutsideEdits(project: Project, changes: readonly LessonCha
   );
 }
 
-function isRecord({ kind }: LessonChange): boolean {
+function addsEvidence({ kind }: LessonChange): boolean {
   return kind === "add" || kind === "sighting";
 }
 
-/** Follows from what is asked, not from the files around it, so that a dismissal outlasts other edits. */
-function idOf(change: LessonChange): string {
+/** The id depends on what the proposal asks and not on the rest of the file, so a dismissal outlasts other edits. */
+function proposalId(change: LessonChange): string {
   const asked = change.edits.flatMap(({ path, before, after }) => {
-    const [old, lesson] = [lessonIn(path, before), lessonIn(path, after)];
+    const [old, lesson] = [tryParseLesson(path, before), tryParseLesson(path, after)];
     if (!lesson) return [];
     const { lesson_id, rule, scope, status, verification } = lesson;
-    const evidence = isRecord(change) ? without(lesson.evidence, old?.evidence ?? []) : [];
+    const evidence = addsEvidence(change) ? without(lesson.evidence, old?.evidence ?? []) : [];
     const dates = change.kind === "sighting" && evidence.length === 0 ? lesson.seen_on : [];
     return JSON.stringify([lesson_id, rule, scope, status, verification, evidence, dates]);
   });
@@ -54,12 +54,12 @@ function idOf(change: LessonChange): string {
 function replaces(project: Project, newer: StoredLessonProposal, older: StoredLessonProposal): boolean {
   if (newer.proposal_id === older.proposal_id || newer.kind !== older.kind || newer.lesson_id !== older.lesson_id)
     return false;
-  if (!isRecord(older)) return older.kind !== "merge" || isSame(editedPaths([older]), editedPaths([newer]));
+  if (!addsEvidence(older)) return older.kind !== "merge" || isSame(editedPaths([older]), editedPaths([newer]));
   return replay(project, older.edits, new Map(newer.edits.map(({ path, after }) => [path, after])))?.length === 0;
 }
 
-/** Stores the changes, brings every waiting diff up to date, and returns those of `changes` that wait. */
-export async function propose(
+/** Stores the changes as proposals, and updates every waiting diff. Returns those of `changes` that still wait. */
+export async function proposeChanges(
   project: Project,
   actor: Actor,
   changes: LessonChange[],
@@ -67,11 +67,11 @@ export async function propose(
   authorize(actor, "propose_lessons");
   refuseOutsideEdits(project, changes);
   const { store } = project;
-  const describe = describer(project);
+  const describe = editDescriber(project);
   const ids = new Set<string>();
   for (const change of changes) {
     const edits = change.edits.filter(({ before, after }) => before !== after);
-    const proposal_id = idOf(change);
+    const proposal_id = proposalId(change);
     const [known] = await listLessonProposals(store.db, { proposal_id });
     if (edits.length === 0 || known?.status === "dismissed") continue;
     ids.add(proposal_id);
@@ -96,7 +96,7 @@ export interface ProposalComparison {
   proposal: StoredLessonProposal;
   /** Its change is in the checkout or on the target. */
   hasArrived: boolean;
-  /** Its change to the checkout's files as they are now. Undefined when they disagree with it. */
+  /** Its edits, redone on the checkout's current files. Undefined when those conflict with it. */
   edits: FileEdit[] | undefined;
   /** The files that are not as its diff expects. */
   changed: string[];
@@ -108,7 +108,7 @@ export function changedFiles(edits: readonly FileEdit[], texts: Texts): string[]
     .map(({ path }) => path);
 }
 
-/** How each waiting proposal stands with the files. Reads only. */
+/** Compares each waiting proposal with the checkout and the target. It writes nothing. */
 export async function compareWaitingProposals(project: Project): Promise<ProposalComparison[]> {
   const waiting = await listWaitingProposals(project.store.db);
   if (waiting.length === 0) return [];
@@ -124,10 +124,13 @@ export async function compareWaitingProposals(project: Project): Promise<Proposa
   });
 }
 
-/** Marks what has arrived by other means as applied. With `redraw`, the rest follow the files' changes, or lapse. */
+/**
+ * Marks a proposal as applied when the files already have its change. With `redraw`, one whose files have changed gets
+ * a new diff, or is superseded if they conflict with it.
+ */
 export async function syncProposals(project: Project, { redraw = false } = {}): Promise<void> {
   const { store } = project;
-  const describe = describer(project);
+  const describe = editDescriber(project);
   for (const { proposal, hasArrived, edits, changed } of await compareWaitingProposals(project)) {
     if (hasArrived) {
       const note = "its change arrived by other means";

@@ -12,23 +12,27 @@ export function editYaml(text: string, change: (document: Document) => void): st
   const document = yamlDocument(text, { merge: true, logLevel: "error" });
   change(document);
   const printed = print(document, text);
-  const essence = (line: string): string => `${line.search(/\S/)}${line.replace(/\s/g, "")}`;
-  const written = new Map(text.split("\n").map((line) => [essence(line), line]));
+  const withoutSpacing = (line: string): string => `${line.search(/\S/)}${line.replace(/\s/g, "")}`;
+  const written = new Map(text.split("\n").map((line) => [withoutSpacing(line), line]));
   const respaced = printed
     .split("\n")
-    .map((line) => (line.trim() && written.get(essence(line))) || line)
+    .map((line) => (line.trim() && written.get(withoutSpacing(line))) || line)
     .join("\n");
   return isDeepStrictEqual(parseYamlMap(respaced), parseYamlMap(printed)) ? respaced : printed;
 }
 
-export function requiredIn(config: string | null): string[] {
+export function readRequiredChecks(config: string | null): string[] {
   const required = (parseYamlMap(config)?.checks as YamlMap | null | undefined)?.required;
   return Array.isArray(required) ? required.map((command) => String(command).trim()) : [];
 }
 
 /** The config with commands added to and dropped from `checks.required`. */
-export function withRequired(config: string | null, add: readonly string[], drop: readonly string[]): string | null {
-  const present = requiredIn(config);
+export function withRequiredChecks(
+  config: string | null,
+  add: readonly string[],
+  drop: readonly string[],
+): string | null {
+  const present = readRequiredChecks(config);
   const added = [...new Set(add)].filter((command) => !present.includes(command));
   if (added.length === 0 && !drop.some((command) => present.includes(command))) return config;
   return editYaml(config ?? "", (document) => {

@@ -1,46 +1,46 @@
 import type { Check } from "../../../core/records/evidence.ts";
 import type { Lesson, LessonProof } from "../../../core/records/lesson.ts";
 import { shortCommit } from "../../../core/text.ts";
-import { type Claim, claimsOf, findLessonProof } from "../../../domain/lessons/proofs.ts";
+import { type Claim, findLessonProof, listClaims } from "../../../domain/lessons/proofs.ts";
 import { readLessons } from "../../../domain/lessons/read.ts";
 import type { Project } from "../../../domain/project.ts";
 import { targetHead } from "../../../domain/tasks/patch.ts";
 import { listLessonProofs, recordLessonProof } from "../../../store/lesson-proofs.ts";
+import type { Db } from "../../../store/schema.ts";
 import { Workbench } from "../../../system/git/workbench.ts";
 import { digest } from "../../../system/ids.ts";
 import { readPolicy } from "../../../system/policy.ts";
 import type { ProofContext } from "../../../verify/context.ts";
 import { notRun } from "../../../verify/execute.ts";
-import { fromFix, fromTarget, withCarried } from "./carry.ts";
-import { findNamedCommit } from "./commits.ts";
-import { type Runnable, runAt, runnable } from "./run.ts";
-import { nameYetToCome } from "./symbols.ts";
+import { filesFromFix, filesFromTarget, withCopiedFiles } from "./check-files.ts";
+import { findNameAddedLater, type RunnableCheck, resolveCheck, runAt } from "./run.ts";
 
-const MOST_CLAIMS = 3;
+const COMMIT_ID = /(?:^|\/commits?\/)([0-9a-f]{7,64})(?:$|[/?#\s])/i;
+const MAX_CLAIMS = 3;
 
 export interface CheckOptions {
-  /** A person gave this check just now. Otherwise, with no sandbox, it runs only once a lesson file has it. */
+  /** A person typed this check just now. Any other runs without a sandbox only if a lesson's file has it. */
   byPerson?: boolean;
 }
 
-interface Bench extends ProofContext, CheckOptions {
+interface CheckContext extends ProofContext, CheckOptions {
   project: Project;
   target: string;
 }
 
 type Outcome = Pick<LessonProof, "faulty" | "fix" | "verdict" | "reason" | "checks"> & { fingerprint: string };
 
-/** Runs a lesson's check on one commit. The result is `fail` only if it really ran and objected. */
+/** Runs a lesson's check on one commit. The result is `fail` only if the check really ran, and `blocked` otherwise. */
 export function runCheck(project: Project, verification: string, commit: string): Promise<Check> {
-  return onBench(project, {}, async (context) => {
+  return withCheckContext(project, {}, async (context) => {
     const { bench, target } = context;
     const subject = { name: `the lesson's check at ${shortCommit(commit)}`, command: verification, revision: commit };
     const revision = await findNamedCommit(project, bench, commit);
     if (!revision) return { ...notRun(subject, unknownCommit(commit)), result: "blocked" };
-    const check = await prepare(context, verification, revision);
+    const check = await prepareCheck(context, verification, revision);
     if (typeof check === "string") return { ...notRun(subject, check), result: "blocked" };
-    const files = await withCarried(bench, revision, [await fromTarget(bench, check.text, revision, target)]);
-    const absent = await lacking(bench, files, target);
+    const files = await withCopiedFiles(bench, revision, [await filesFromTarget(bench, check.text, revision, target)]);
+    const absent = await missingFiles(bench, files, target);
     return runAt(context, check, { name: subject.name, revision, files, absent });
   });
 }
@@ -52,15 +52,16 @@ export async function proveLesson(
   options: CheckOptions = {},
 ): Promise<LessonProof | undefined> {
   const { db, now } = project.store;
-  const claims = claimsOf(lesson);
+  const claims = listClaims(lesson);
   if (claims.length === 0) return undefined;
   const rows = await listLessonProofs(db, claims);
   const earlier = new Map(rows.map(({ claim, fingerprint, proof }) => [claim, { ...proof, fingerprint }]));
   const passed = claims.filter(({ claim }) => earlier.get(claim)?.verdict === "pass");
-  await onBench(project, options, async (context) => {
-    for (const claim of new Set([...passed, claims[0] as Claim, ...claims.slice(1 - MOST_CLAIMS)])) {
+  await withCheckContext(project, options, async (context) => {
+    // Tries the claims that passed before, then the first and the latest two, until one passes.
+    for (const claim of new Set([...passed, claims[0] as Claim, ...claims.slice(1 - MAX_CLAIMS)])) {
       const known = earlier.get(claim.claim);
-      const { fingerprint, ...outcome } = await judge(context, claim, known);
+      const { fingerprint, ...outcome } = await proveClaim(context, claim, known);
       const proof = { lesson_id: lesson.lesson_id, verification: claim.verification, checked_at: now(), ...outcome };
       await recordLessonProof(db, { claim: claim.claim, fingerprint, proof });
       if (proof.verdict === "pass") return;
@@ -69,64 +70,70 @@ export async function proveLesson(
   return findLessonProof(db, lesson);
 }
 
-async function judge(context: Bench, claim: Claim, known: Outcome | undefined): Promise<Outcome> {
+async function proveClaim(context: CheckContext, claim: Claim, known: Outcome | undefined): Promise<Outcome> {
   const { project, bench, target, policy } = context;
   const fix = await findNamedCommit(project, bench, claim.fix);
   const faulty = claim.faulty
     ? await findNamedCommit(project, bench, claim.faulty)
     : fix && (await bench.git.findCommit(`${fix}^`));
   const commits = { faulty: faulty ?? claim.faulty ?? "", fix: fix ?? claim.fix };
-  const unrun = (reason: string): Outcome => ({ ...commits, verdict: "blocked", reason, checks: [], fingerprint: "" });
+  const notProved = (reason: string): Outcome => ({
+    ...commits,
+    verdict: "blocked",
+    reason,
+    checks: [],
+    fingerprint: "",
+  });
   if (!fix || !faulty) {
     const name = fix ? (claim.faulty ?? `the parent of ${claim.fix}`) : claim.fix;
-    return known?.verdict === "pass" ? known : unrun(unknownCommit(name));
+    return known?.verdict === "pass" ? known : notProved(unknownCommit(name));
   }
-  const check = await prepare(context, claim.verification, fix);
-  if (typeof check === "string") return unrun(check);
+  const check = await prepareCheck(context, claim.verification, fix);
+  if (typeof check === "string") return notProved(check);
 
-  const later = await fromTarget(bench, check.text, fix, target);
-  const atFix = await withCarried(bench, fix, [later]);
-  const atFaulty = await withCarried(bench, faulty, [await fromFix(bench, check.text, faulty, fix), later]);
+  const later = await filesFromTarget(bench, check.text, fix, target);
+  const atFix = await withCopiedFiles(bench, fix, [later]);
+  const atFaulty = await withCopiedFiles(bench, faulty, [await filesFromFix(bench, check.text, faulty, fix), later]);
   const trees = await bench.git.run(["rev-parse", `${atFix}^{tree}`, `${atFaulty}^{tree}`]);
   const fingerprint = digest([commits, trees, check.text, policy.checks.setup ?? ""]);
   if (known?.fingerprint === fingerprint && ["pass", "fail"].includes(known.verdict)) return known;
 
   const [before, after] = [`the faulty commit ${shortCommit(faulty)}`, `the fix ${shortCommit(fix)}`];
   const green = await runAt(context, check, { name: `the check at ${after}`, revision: fix, files: atFix });
-  const ending = (verdict: Outcome["verdict"], reason: string, ...checks: Check[]): Outcome => ({
+  const outcome = (verdict: Outcome["verdict"], reason: string, ...checks: Check[]): Outcome => ({
     ...commits,
     fingerprint,
     verdict,
     reason,
     checks: [...checks, green],
   });
-  if (green.result === "fail") return ending("fail", `the check fails at ${after} (${green.reason})`);
+  if (green.result === "fail") return outcome("fail", `the check fails at ${after} (${green.reason})`);
   if (green.result !== "pass") {
     const cure = "A check is a command or `case ID`, and its files are committed";
-    return ending("blocked", `the check did not run to its end at ${after}: ${green.reason}. ${cure}`);
+    return outcome("blocked", `the check did not run to its end at ${after}: ${green.reason}. ${cure}`);
   }
-  const absent = await lacking(bench, atFaulty, atFix);
+  const absent = await missingFiles(bench, atFaulty, atFix);
   const red = await runAt(context, check, {
     name: `the check at ${before}`,
     revision: faulty,
     files: atFaulty,
     absent,
   });
-  const name = red.result === "fail" && (await nameYetToCome(bench, red.log, faulty));
+  const name = red.result === "fail" && (await findNameAddedLater(bench, red.log, faulty));
   if (name) {
     const reason = `the check needs \`${name}\`, which ${before} does not have yet. Check behaviour that both commits have`;
-    return ending("blocked", reason, { ...red, result: "blocked", reason });
+    return outcome("blocked", reason, { ...red, result: "blocked", reason });
   }
-  if (red.result === "fail") return ending("pass", `the check fails at ${before} and passes at ${after}`, red);
+  if (red.result === "fail") return outcome("pass", `the check fails at ${before} and passes at ${after}`, red);
   if (red.result === "pass")
-    return ending("fail", `the check passes at ${before}, so it would not have caught the mistake`, red);
-  return ending("blocked", `the check did not run to its end at ${before}: ${red.reason}`, red);
+    return outcome("fail", `the check passes at ${before}, so it would not have caught the mistake`, red);
+  return outcome("blocked", `the check did not run to its end at ${before}: ${red.reason}`, red);
 }
 
-async function onBench<Result>(
+async function withCheckContext<Result>(
   project: Project,
   options: CheckOptions,
-  work: (context: Bench) => Promise<Result>,
+  work: (context: CheckContext) => Promise<Result>,
 ): Promise<Result> {
   const target = await targetHead(project);
   const policy = await readPolicy(project.git, project, target);
@@ -137,21 +144,47 @@ async function onBench<Result>(
   );
 }
 
-/** The check, or why it may not run. Only a person puts a lesson in a file, so a check found there is theirs. */
-async function prepare(context: Bench, verification: string, commit: string): Promise<Runnable | string> {
+/** The check, or why it may not run. Only a person puts a lesson in a file, so a check found there has been read. */
+async function prepareCheck(
+  context: CheckContext,
+  verification: string,
+  commit: string,
+): Promise<RunnableCheck | string> {
   const { project, sandbox, target, byPerson } = context;
   if (sandbox.name === "none" && !byPerson) {
     const filed = [await readLessons({ root: project.root }), await readLessons({ git: project.git, commit: target })];
     if (!filed.some(({ lessons }) => lessons.some((lesson) => lesson.verification === verification)))
       return "there is no sandbox, so this check runs only after a person has read and applied the lesson";
   }
-  return runnable(context, verification, [target, commit]);
+  return resolveCheck(context, verification, [target, commit]);
 }
 
-async function lacking({ git }: Workbench, commit: string, other: string): Promise<string[]> {
+/** The files that `other` has and `commit` lacks. */
+async function missingFiles({ git }: Workbench, commit: string, other: string): Promise<string[]> {
   return (await git.changes(commit, other)).filter(({ change }) => change === "added").map(({ path }) => path);
 }
 
 function unknownCommit(name: string): string {
   return `${name} is not a commit in this repository. In a shallow clone, run \`git fetch --unshallow\``;
+}
+
+/** The commit that a lesson names by id, ref or URL. One that never landed is loaded from its attempt's bundle. */
+async function findNamedCommit({ git, store }: Project, bench: Workbench, name: string): Promise<string | undefined> {
+  const id = COMMIT_ID.exec(name)?.[1]?.toLowerCase();
+  const known = await git.findCommit(id ?? name);
+  if (known || !id) return known;
+  const bundle = await findBundle(store.db, id);
+  // A bundle whose base has left the repository does not load, and then the commit is not found.
+  if (bundle) await bench.load(bundle).catch(() => {});
+  return bench.git.findCommit(id);
+}
+
+async function findBundle(db: Db, id: string): Promise<Uint8Array | undefined> {
+  const row = await db
+    .selectFrom("attempts")
+    .innerJoin("patches", "patches.attempt_id", "attempts.attempt_id")
+    .select("bundle")
+    .where("head", "like", `${id}%`)
+    .executeTakeFirst();
+  return row?.bundle;
 }

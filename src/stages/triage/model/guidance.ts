@@ -2,7 +2,7 @@ import { z } from "zod";
 import { targetRef } from "../../../adapters/forges/git/refs.ts";
 import type { GivenLesson } from "../../../core/records/common.ts";
 import { instructionsFor } from "../../../domain/agents/briefing.ts";
-import { lessonsFor } from "../../../domain/lessons/relevant.ts";
+import { lessonsForWork } from "../../../domain/lessons/relevant.ts";
 import type { Project } from "../../../domain/project.ts";
 import type { Git } from "../../../system/git/git.ts";
 import { POLICY_FOLDER } from "../../../system/policy.ts";
@@ -75,7 +75,7 @@ export async function readGuidance(project: Project, problemText: string): Promi
       else guidance.instructions += `\n\n## From the maintainers: ${path}\n\n${text}`;
     }
   }
-  const { given, text } = await lessonsFor(project, commit, { text: problemText, touches: () => true });
+  const { given, text } = await lessonsForWork(project, commit, { text: problemText, touches: () => true });
   guidance.lessons = given;
   if (text) guidance.instructions += `\n\n## Lessons\n\n${text}`;
   return guidance;

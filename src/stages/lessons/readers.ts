@@ -1,7 +1,7 @@
 import type { Db } from "../../store/schema.ts";
 
-/** A record whose author had the lesson before them. */
-export interface Given {
+/** A decision, attempt or review whose author was given the lesson to read. */
+export interface LessonReader {
   role: "triager" | "worker" | "reviewer";
   record_id: string;
   /** The problem or task. */
@@ -10,7 +10,7 @@ export interface Given {
 }
 
 /** Oldest first. A triage proposal that became a decision is listed as that decision. */
-export async function givenTo(db: Db, lesson_id: string): Promise<Given[]> {
+export async function listLessonReaders(db: Db, lesson_id: string): Promise<LessonReader[]> {
   const queries = [
     [
       "triager",
@@ -36,7 +36,7 @@ export async function givenTo(db: Db, lesson_id: string): Promise<Given[]> {
       db.selectFrom("reviews").select(["review_id as record_id", "task_id as subject", "reviewed_at as at", "lessons"]),
     ],
   ] as const;
-  const given: Given[] = [];
+  const given: LessonReader[] = [];
   for (const [role, query] of queries)
     for (const { lessons, ...record } of await query.execute())
       if (lessons?.some((lesson) => lesson.lesson_id === lesson_id)) given.push({ role, ...record });

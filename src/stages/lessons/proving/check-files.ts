@@ -5,8 +5,8 @@ import { ALL_RUNNERS } from "../../../verify/runners/index.ts";
 
 const SCRIPT_FOLDER = /^(scripts?|tools?|checks?|\.?ci)\//;
 
-/** Files of a check, to be taken from the commit `from`. */
-export interface Carried {
+/** Files that a check needs and an older commit lacks, to be copied from the commit `from`. */
+export interface FilesToCopy {
   from: string;
   paths: string[];
 }
@@ -15,20 +15,20 @@ function isTest(path: string): boolean {
   return ALL_RUNNERS.some((runner) => runner.isTestPath(path));
 }
 
-function wordsOf(command: string): string[] {
+function commandWords(command: string): string[] {
   return command.split(/[\s"'`;&|<>()=,\\]+|::/).map((word) => posix.normalize(word));
 }
 
 /** What `commit` needs of the target to run `command`: scripts under hearsay/, and named files that came later. */
-export async function fromTarget(
+export async function filesFromTarget(
   { git }: Workbench,
   command: string,
   commit: string,
   target: string,
-): Promise<Carried> {
+): Promise<FilesToCopy> {
   const own = new Set(await git.listFiles(commit));
   const all = await git.listFiles(target);
-  const words = new Set(wordsOf(command));
+  const words = new Set(commandWords(command));
   const isPolicy = (path: string): boolean => path.startsWith(`${POLICY_FOLDER}/`);
   const named = all.filter((path) => words.has(path) && (isPolicy(path) || !own.has(path)));
   const folders = new Set(named.map((path) => posix.dirname(path)));
@@ -39,9 +39,14 @@ export async function fromTarget(
   return { from: target, paths: [...new Set([...named, ...all.filter(isHelper)])] };
 }
 
-/** What the faulty commit needs of the fix: its tests, and named files that are new. The product stays as it was. */
-export async function fromFix({ git }: Workbench, command: string, faulty: string, fix: string): Promise<Carried> {
-  const words = new Set(wordsOf(command));
+/** What the faulty commit needs from the fix: its tests and new files that the command names, not the fix itself. */
+export async function filesFromFix(
+  { git }: Workbench,
+  command: string,
+  faulty: string,
+  fix: string,
+): Promise<FilesToCopy> {
+  const words = new Set(commandWords(command));
   const between = (await git.changes(faulty, fix)).filter(({ change }) => change !== "deleted");
   const named = between.filter(({ path, change }) => words.has(path) && (change === "added" || isTest(path)));
   // A whole suite would also fail for every feature that came between the two, so it gets only the fix's own tests.
@@ -53,10 +58,14 @@ export async function fromFix({ git }: Workbench, command: string, faulty: strin
   return { from: fix, paths: [...new Set([...named, ...tests].map(({ path }) => path))] };
 }
 
-/** `commit` with the carried files laid over it, in order. */
-export async function withCarried(bench: Workbench, commit: string, carried: readonly Carried[]): Promise<string> {
+/** A new commit: `commit` with the files copied over it, in order. */
+export async function withCopiedFiles(
+  bench: Workbench,
+  commit: string,
+  copies: readonly FilesToCopy[],
+): Promise<string> {
   let result = commit;
-  for (const { from, paths } of carried.filter((each) => each.paths.length > 0)) {
+  for (const { from, paths } of copies.filter((each) => each.paths.length > 0)) {
     const tree = await bench.overlay(result, from, paths);
     result = await bench.commit({ tree, parents: [result], message: `Take the check's files from ${from}` });
   }

@@ -1,32 +1,24 @@
 import { isDeepStrictEqual } from "node:util";
 import { isMap, isNode, isScalar, parseDocument, stringify } from "yaml";
 import type { Case } from "../../core/cases/case.ts";
+import { parseYamlMap } from "../../system/yaml.ts";
 
-/** What the gate writes into a case. */
-export type Stamp = Required<Pick<Case, "priority" | "status" | "admitted">>;
+/** The keys that `case admit` writes into a case's file. */
+export type AdmissionKeys = Required<Pick<Case, "priority" | "status" | "admitted">>;
 
 /** The text of a valid case with the stamp's keys set, and every other character as it was. */
-export function stamped(text: string, stamp: Stamp): string {
+export function withAdmission(text: string, keys: AdmissionKeys): string {
   let edited = text;
   let previous = "id";
-  for (const [key, value] of Object.entries(stamp)) {
+  for (const [key, value] of Object.entries(keys)) {
     edited = splice(edited, key, value, previous);
     previous = key;
   }
-  if (isDeepStrictEqual(dataOf(edited), { ...dataOf(text), ...stamp })) return edited;
+  if (isDeepStrictEqual(parseYamlMap(edited), { ...parseYamlMap(text), ...keys })) return edited;
   // Anchors and the like can defeat a splice. Printing the document anew still keeps its comments.
   const document = parseDocument(text, { merge: true });
-  for (const [key, value] of Object.entries(stamp)) document.set(key, value);
+  for (const [key, value] of Object.entries(keys)) document.set(key, value);
   return document.toString({ lineWidth: 0 });
-}
-
-function dataOf(text: string): object | undefined {
-  const document = parseDocument(text, { merge: true });
-  try {
-    return document.errors.length > 0 ? undefined : document.toJS();
-  } catch {
-    return undefined;
-  }
 }
 
 /** Replaces a top-level entry, or else adds it after the entry `previous`. */

@@ -11,15 +11,15 @@ const FILLER = new Set(
 const ORDER = ["before", "after"].map(stemmer);
 const SEGMENTER = new Intl.Segmenter("en", { granularity: "word" });
 
-/** A rule, reduced to what can be compared. */
-export interface Wording {
+/** A rule as the stems of its words, for comparing it with another. */
+export interface RuleTerms {
   terms: Set<string>;
   isNegative: boolean;
-  /** What it prefers, and over what. */
+  /** For "use X instead of Y", the terms of X and those of Y. */
   sides: [Set<string>, Set<string>] | undefined;
 }
 
-function termsOf(text: string): Set<string> {
+function stemmedTerms(text: string): Set<string> {
   const plain = text
     .toLowerCase()
     .replace(/\b(don|doesn|mustn|shouldn|can|won)['’]t\b/g, " ")
@@ -28,40 +28,40 @@ function termsOf(text: string): Set<string> {
   return new Set(words.map(({ segment }) => stemmer(segment)).filter((term) => !FILLER.has(term)));
 }
 
-export function wordingOf(rule: string): Wording {
+export function parseRule(rule: string): RuleTerms {
   const [preferred = "", rejected] = rule.split(PREFERENCE);
-  const [wanted, unwanted] = [termsOf(preferred), termsOf(rejected ?? "")];
+  const [wanted, unwanted] = [stemmedTerms(preferred), stemmedTerms(rejected ?? "")];
   return {
-    terms: new Set([...termsOf(rule.replace(/\b(instead of|rather than)\b/gi, ""))]),
+    terms: new Set([...stemmedTerms(rule.replace(/\b(instead of|rather than)\b/gi, ""))]),
     isNegative: (rule.match(NEGATION)?.length ?? 0) % 2 === 1,
     sides: wanted.size > 0 && unwanted.size > 0 ? [wanted, unwanted] : undefined,
   };
 }
 
-function only(terms: Set<string>, others: Set<string>): string[] {
+function difference(terms: Set<string>, others: Set<string>): string[] {
   return [...terms].filter((term) => !others.has(term));
 }
 
 /** The share of all their terms that two rules have in common. */
-export function likeness(a: Wording, b: Wording): number {
-  const alone = only(a.terms, b.terms).length;
+export function similarity(a: RuleTerms, b: RuleTerms): number {
+  const alone = difference(a.terms, b.terms).length;
   return (a.terms.size - alone) / (b.terms.size + alone || 1);
 }
 
 /** Whether two rules that are worded alike ask for opposite things. */
-export function disagree(a: Wording, b: Wording): boolean {
+export function contradict(a: RuleTerms, b: RuleTerms): boolean {
   if (a.sides && b.sides) {
-    const rejects = ([, unwanted]: Set<string>[], [wanted, spurned]: Set<string>[]): boolean =>
-      [...(unwanted ?? [])].some((term) => wanted?.has(term) && !spurned?.has(term));
+    const rejects = ([, unwanted]: Set<string>[], [wanted, alsoUnwanted]: Set<string>[]): boolean =>
+      [...(unwanted ?? [])].some((term) => wanted?.has(term) && !alsoUnwanted?.has(term));
     return rejects(a.sides, b.sides) && rejects(b.sides, a.sides);
   }
-  const differences = [only(a.terms, b.terms), only(b.terms, a.terms)];
+  const differences = [difference(a.terms, b.terms), difference(b.terms, a.terms)];
   const bothDifferIn = (test: (term: string) => boolean): boolean => differences.every((terms) => terms.some(test));
   if (bothDifferIn((term) => /^\d/.test(term))) return a.isNegative === b.isNegative;
   return (a.isNegative !== b.isNegative) !== bothDifferIn((term) => ORDER.includes(term));
 }
 
 /** Whether each rule has a term that the other lacks, as with one rule for settings and one for sessions. */
-export function diverge(a: Wording, b: Wording): boolean {
-  return only(a.terms, b.terms).length > 0 && only(b.terms, a.terms).length > 0;
+export function eachHasOwnTerm(a: RuleTerms, b: RuleTerms): boolean {
+  return difference(a.terms, b.terms).length > 0 && difference(b.terms, a.terms).length > 0;
 }
