@@ -13,16 +13,16 @@ test("docs/lifecycle.md is drawn from the tables in core", async () => {
   );
   const roles = Object.entries(ROLES).map(([role, permissions]) => `| ${role} | ${code(permissions)} |`);
   await expect(`<!-- Generated from src/core by \`npx vitest run lifecycle-page --update\`. -->
-# Lifecycle and roles
+# States and roles
 
-The first three states are a signal's own. From \`triaged\` on, a signal shows its problem's. Every move records who, when, why and on what evidence.
+\`hearsay cluster show ID\` gives a problem's state and its history, in which every move records who made it, when, why and on what evidence. The first three states below belong to a single report. From \`triaged\` on, a report shows the state of its problem.
 
 \`\`\`mermaid
 stateDiagram-v2
 ${arrows.join("\n")}
 \`\`\`
 
-## Further exits
+## Other moves
 
 | From | To | When |
 |---|---|---|

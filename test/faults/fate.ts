@@ -24,7 +24,7 @@ const UPSETS: Partial<Record<Boundary["at"], Upset[]>> = {
   sleep: ["freeze"],
 };
 
-/** Between the last check of the lease and the post, a freeze is beyond any safeguard; docs/faults.md says so. */
+/** Between the last check of the lease and the post, a freeze is beyond any safeguard; docs/operating.md says so. */
 const isLastMoment = ({ name }: Boundary) => name.startsWith("deliver stored #");
 
 export function seeded(seed: number, hasServer: boolean): Fate {
