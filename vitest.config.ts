@@ -1,7 +1,9 @@
 import { defineConfig } from "vitest/config";
 
-const ALL = ["test/**/*.test.ts"];
-/** The store and the engine, and a sample of the stages' SQL. */
+const ALL = "test/**/*.test.ts";
+/** Tests that are slow, or that need more than Node and git. `npm test` runs the others. */
+const FULL = "test/**/*.full.test.ts";
+/** These run a second time, on PostgreSQL: the store, the engine, and a sample of the stages' SQL. */
 const ON_BOTH_DATABASES = [
   "test/{store,engine}/**/*.test.ts",
   "test/access/clearance.test.ts",
@@ -10,24 +12,34 @@ const ON_BOTH_DATABASES = [
   "test/lessons/hygiene.test.ts",
   "test/loop/follow-up.test.ts",
   "test/models/joins.test.ts",
+  "test/monitoring/metrics.test.ts",
+  "test/workers/worker.test.ts",
 ];
 
-const allOnPostgres = process.env.HEARSAY_TEST_DATABASE === "postgresql";
-// Tests start real processes; the limit only has to end a hang.
-const limits = { testTimeout: 180_000, hookTimeout: 180_000 };
-
-const sqlite = { ...limits, name: "sqlite", include: ALL };
+// Loading src/ takes longer than most files' tests, so the files of the quick suite share their processes.
+const quick = { name: "quick", include: [ALL], exclude: [FULL], isolate: false };
+const full = { name: "full", include: [FULL] };
 const postgresql = {
-  ...limits,
   name: "postgresql",
-  include: allOnPostgres ? ALL : ON_BOTH_DATABASES,
+  include: process.env.HEARSAY_TEST_DATABASE === "postgresql" ? [ALL] : ON_BOTH_DATABASES,
   env: { HEARSAY_TEST_DATABASE: "postgresql" },
-  setupFiles: "test/support/postgres-setup.ts",
+  setupFiles: ["test/support/setup.ts", "test/support/postgres-setup.ts"],
+};
+
+const common = {
+  // Tests start real processes; the limit only has to end a hang.
+  testTimeout: 180_000,
+  hookTimeout: 180_000,
+  restoreMocks: true,
+  unstubEnvs: true,
+  env: { HEARSAY_TEST_DATABASE: "sqlite" },
+  setupFiles: ["test/support/setup.ts"],
+  experimental: { fsModuleCache: true },
 };
 
 export default defineConfig({
   test: {
-    projects: (allOnPostgres ? [postgresql] : [sqlite, postgresql]).map((test) => ({ test })),
+    projects: [quick, full, postgresql].map((project) => ({ test: { ...common, ...project } })),
     maxWorkers: "100%",
     globalSetup: "test/support/global-setup.ts",
     reporters: ["default", "./test/support/not-run-reporter.ts"],

@@ -5,5 +5,5 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 PATH=$PWD/.counterparts/node/bin:$PATH
 node --version | grep '^v24\.'
-HEARSAY_RUN_ALL_TESTS=1 node_modules/.bin/vitest run --project sqlite test/store/store.test.ts test/store/leases.test.ts test/system/process.test.ts \
+HEARSAY_RUN_ALL_TESTS=1 node_modules/.bin/vitest run --project quick test/store/store.test.ts test/store/leases.test.ts test/system/process.test.ts \
   test/compatibility/stores.test.ts test/library

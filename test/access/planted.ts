@@ -1,3 +1,4 @@
+import { realProver } from "../../src/verify/proof/prover.ts";
 import { APPROVES, FIX, REPORT, reportedProblem } from "../support/loop.ts";
 import { modelServer } from "../support/model-server.ts";
 import { git, write } from "../support/repository.ts";
@@ -53,6 +54,7 @@ const ROWS = [
 export async function plantedProject() {
   const said = { summary: secret, risks: [secret], recommendation: secret };
   const loop = await reportedProblem({
+    prover: realProver,
     reports: [{ ...REPORT, author: secret, title: `${REPORT.title} ${secret}`, visibility: "private" }],
     worker: [
       { write: FIX, code: `console.log("${secret}")`, answer: { outcome: "done", hypothesis: secret, ...said } },

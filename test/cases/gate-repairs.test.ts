@@ -1,10 +1,12 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { realProver } from "../../src/verify/proof/prover.ts";
 import { approvedTask, BUGGY, FIX, offers, REPORT } from "../support/loop.ts";
 import { git, write } from "../support/repository.ts";
 
 test("a verified fix drafts one candidate, which catches the bug when it comes back", async () => {
   const { dir, call, run, merge, task_id, states, session } = await approvedTask({
+    prover: realProver,
     config: { autonomy: { work: "auto", reply: "ask" } },
   });
   await merge();

@@ -41,3 +41,5 @@ export async function run(keys: object, changes?: Partial<CaseContext>, source?:
   const result = CaseRun.parse(await runCase(contextWith(changes), caseWith(keys, source)));
   return { ...result, verdicts: result.expectations.map(({ verdict }) => verdict) };
 }
+
+export const HOME = "http://127.0.0.1:$HEARSAY_PORT";

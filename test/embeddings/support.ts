@@ -1,5 +1,8 @@
 import { onTestFinished } from "vitest";
+import { createEmbedder } from "../../src/adapters/embeddings/index.ts";
+import { realSurroundings } from "../../src/adapters/sources/configured.ts";
 import type { TestProject } from "../support/project.ts";
+import { folder } from "../support/repository.ts";
 import { type StandInAnswer, standIn } from "../support/stand-in.ts";
 
 const DIMENSIONS = 256;
@@ -46,4 +49,11 @@ export async function signalsOf(project: TestProject) {
 export async function storedVectors(project: TestProject) {
   const { store } = await project.session().project();
   return store.db.selectFrom("signal_vectors").selectAll().execute();
+}
+
+export function embedderFor(path: string) {
+  const surroundings = { ...realSurroundings(folder(), new AbortController().signal), progress: () => {} };
+  const embedder = createEmbedder({ folder: path, prefix: "" }, surroundings);
+  onTestFinished(() => embedder.close());
+  return embedder;
 }

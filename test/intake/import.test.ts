@@ -134,7 +134,7 @@ test("two imports at once store each row once", async () => {
   const project = testProject();
   const rows = Array.from({ length: 1100 }, (_, id) => ({ source_id: id, body: id % 50 ? "Thanks" : `Error E${id}` }));
   write(project.dir, { "rows.jsonl": lines(rows) });
-  const both = await Promise.all([0, 1].map(() => cli(project.dir, "import", "rows.jsonl", "--json")));
+  const both = await Promise.all([0, 1].map(() => startCli(project.dir, ["import", "rows.jsonl", "--json"]).finished));
   expect(both[0].json().created + both[1].json().created).toBe(rows.length);
   expect((await signals(project)).filter(({ status }) => status !== "observed")).toHaveLength(rows.length);
 });

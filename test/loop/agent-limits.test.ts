@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { phrasesOf } from "../../src/domain/reports/quotation.ts";
+import { realProver } from "../../src/verify/proof/prover.ts";
 import { realSandbox } from "../support/counterparts.ts";
 import { APPROVES, acceptedTask, approvedTask, FIX, FIXED, offers, REPORT, TEST_ONLY } from "../support/loop.ts";
 import { commit, folder, git, repository } from "../support/repository.ts";
@@ -17,7 +18,12 @@ test.each([
   ["secret_in_patch", { "key.txt": `\0${["ghp", "a1B2".repeat(9)].join("_")}` }, {}],
   ["private_text_in_patch", { "notes.txt": "// A TITLE with three words\n// gives a link, with a space" }, {}],
 ])("%s stops a patch before any of it runs", async (code, files, options) => {
-  const { task } = await approvedTask({ worker: [offers({ ...FIX, ...files })], triage: once, ...options });
+  const { task } = await approvedTask({
+    worker: [offers({ ...FIX, ...files })],
+    triage: once,
+    prover: realProver,
+    ...options,
+  });
   const { proof, status } = await task();
   expect([status, proof?.reasons.map((reason) => reason.code)]).toEqual(["triaged", [code]]);
   expect(proof?.checks.filter(({ result }) => result !== "not_run")).toEqual([]);
@@ -81,7 +87,7 @@ test("a repair round records its scope, and is run against the earlier round's c
     "src/slug.js": FIXED.replace('replaceAll(" "', "replace(/ (?=[a-z]$)/"),
     "test/last.test.js": TEST_ONLY["test/spaces.test.js"].replace('"a b c"), "a-b-c"', '"aa bb c"), "aa bb-c"'),
   };
-  const { task, calls } = await approvedTask({ worker: [offers(TEST_ONLY), offers(halfFix)] });
+  const { task, calls } = await approvedTask({ worker: [offers(TEST_ONLY), offers(halfFix)], prover: realProver });
   const { attempts, proof } = await task();
   expect(attempts[0]).toMatchObject({
     files: ["test/spaces.test.js"],
@@ -123,6 +129,7 @@ test("in the sandbox, no hook that a worker plants is run, and the reviewer cann
     }`;
   const tampers = 'try { fs.writeFileSync("src/slug.js", ""); process.exit(9); } catch {}';
   const loop = await acceptedTask({
+    prover: realProver,
     worker: [{ ...offers(FIX), code: plants }],
     reviewer: [{ ...APPROVES, code: tampers }],
     config: { sandbox: "auto" },

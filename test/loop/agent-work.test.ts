@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { realProver } from "../../src/verify/proof/prover.ts";
 import { APPROVES, acceptedTask, approvedTask, FIX, offers, REPORT, TEST_ONLY } from "../support/loop.ts";
 import { folder, git } from "../support/repository.ts";
 
@@ -45,7 +46,7 @@ test.each([
   ["edits the reviewer", offers({ ...FIX, "tools/script.cjs": "" }), /policy_changed/],
 ])("a worker that %s gets nowhere", async (name, turn, failure) => {
   const deadline = name === "hangs" ? "1s" : "5m";
-  const { task } = await approvedTask({ worker: [turn], triage: { attempts: 1, deadline } });
+  const { task } = await approvedTask({ worker: [turn], triage: { attempts: 1, deadline }, prover: realProver });
   expect(await task()).toMatchObject({ status: "triaged", attempts: [{ failure: expect.stringMatching(failure) }] });
 });
 

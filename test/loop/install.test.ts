@@ -1,12 +1,13 @@
 import { expect, test } from "vitest";
 import { releaseVariables } from "../../src/verify/artefact.ts";
+import { realProver } from "../../src/verify/proof/prover.ts";
 import { BUGGY, FIX, FIXED, reportedProblem } from "../support/loop.ts";
 import { commit, folder, git, write } from "../support/repository.ts";
 
 test("the published release is what gets tested, once there is one", async () => {
   const registry = folder();
   const release = { install: `cp -R "${registry}/$HEARSAY_VERSION/." .` };
-  const { dir, cluster_id, ...loop } = await reportedProblem({ worker: null, config: { release } });
+  const { dir, cluster_id, ...loop } = await reportedProblem({ worker: null, config: { release }, prover: realProver });
   const task = () => loop.call("task show", { task_id: cluster_id });
   await loop.call("task link", { cluster_id, commit: commit(dir, FIX) });
   git(dir, "tag", "v1.0.1");
@@ -31,7 +32,7 @@ test("a published release that has the fix is verified", async () => {
   const registry = folder();
   write(registry, { "v1.0.1/src/slug.js": FIXED });
   const release = { install: `cp -R "${registry}/$HEARSAY_TAG/." .` };
-  const { dir, cluster_id, ...loop } = await reportedProblem({ worker: null, config: { release } });
+  const { dir, cluster_id, ...loop } = await reportedProblem({ worker: null, config: { release }, prover: realProver });
   await loop.call("task link", { cluster_id, commit: commit(dir, FIX) });
   git(dir, "tag", "v1.0.1");
   await loop.run();

@@ -3,6 +3,7 @@ import { parseClosedIssues } from "../../src/adapters/forges/closing-words.ts";
 import { findRevertOfChange, listTagsWithChange } from "../../src/adapters/forges/git/copies.ts";
 import { Config } from "../../src/core/config/config.ts";
 import { Git } from "../../src/system/git/git.ts";
+import { realProver } from "../../src/verify/proof/prover.ts";
 import { FIX, FIXED, person, REPORT, reportedProblem, TEST_ONLY } from "../support/loop.ts";
 import { commit, folder, git, repository } from "../support/repository.ts";
 
@@ -44,7 +45,7 @@ test("a merge that closed the issue is offered, linked, proven and verified", as
 });
 
 test("a fix without a test takes over a claim, gives no evidence, and can be attested", async () => {
-  const { dir, cluster_id: task_id, ...loop } = await problem();
+  const { dir, cluster_id: task_id, ...loop } = await problem({ prover: realProver });
   await loop.accept();
   await loop.call("task claim", { task_id, dir: folder() });
   await loop.link(commit(dir, { "src/slug.js": FIXED }));
@@ -60,7 +61,7 @@ test("a fix without a test takes over a claim, gives no evidence, and can be att
 });
 
 test("a passing regression test does not verify a fix whose proof failed", async () => {
-  const { dir, ...loop } = await problem();
+  const { dir, ...loop } = await problem({ prover: realProver });
   await loop.link(commit(dir, { ...FIX, "src/slug.js": FIXED.replace(".toLowerCase()", "") }));
   git(dir, "tag", "v1.0.1");
   await loop.run();

@@ -2,14 +2,15 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { presentOutlook } from "../../src/cli/views/task.ts";
-import { acceptedTask, FIX, FIXED, person, TEST_ONLY } from "../support/loop.ts";
+import { realProver } from "../../src/verify/proof/prover.ts";
+import { acceptedTask, FIX, FIXED, type LoopOptions, person, TEST_ONLY } from "../support/loop.ts";
 import { commit, git, write } from "../support/repository.ts";
 
 const DAY = 86_400_000;
 const [ana, ben] = [person("worker@example.com"), person("reviewer@example.com")];
 
-async function claimed() {
-  const loop = await acceptedTask({ worker: null, reviewer: null });
+async function claimed(options: LoopOptions = {}) {
+  const loop = await acceptedTask({ worker: null, reviewer: null, ...options });
   const { workspace } = await loop.call("task claim", { task_id: loop.task_id }, ana);
   return {
     ...loop,
@@ -69,7 +70,7 @@ test("a workspace inside the project is refused", async () => {
 });
 
 test("a waived fix is never shown as proven or verified, and its reply only asks", async () => {
-  const { call, task_id, workspace, submit, run, task, merge, dir, states } = await claimed();
+  const { call, task_id, workspace, submit, run, task, merge, dir, states } = await claimed({ prover: realProver });
   write(workspace, { "src/slug.js": FIXED });
   const [{ code: gate }] = (await submit()).proof?.reasons ?? [];
   await expect(call("task waive", { task_id, gate, reason: "Mine" }, ana)).rejects.toMatchObject({ code: "forbidden" });

@@ -1,10 +1,11 @@
-import { expect, test, vi } from "vitest";
+import { beforeEach, expect, test, vi } from "vitest";
+import * as agents from "../../src/adapters/agents/index.ts";
 import { UNKNOWN_USAGE } from "../../src/core/records/task.ts";
 import { acceptedTask } from "../support/loop.ts";
 
 const HOUR = 3_600_000;
-const work = vi.hoisted(() => vi.fn());
-vi.mock("../../src/adapters/agents/index.ts", () => ({ createAgent: () => ({ work }) }));
+const work = vi.fn();
+beforeEach(() => void vi.spyOn(agents, "createAgent").mockReturnValue({ work }));
 
 test("a spent quota pauses the task until its reset, however often, and uses no attempt or budget", async () => {
   const { run, task, clock } = await acceptedTask({ config: { budget: { daily_attempts: 1 } } });

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { realProver } from "../../src/verify/proof/prover.ts";
 import { approvedTask, BUGGY, FIX, FIXED, PRODUCT, TEST_ONLY } from "../support/loop.ts";
 import { commit, git, write } from "../support/repository.ts";
 
@@ -38,13 +39,14 @@ describe("merging", () => {
   });
 
   test.each([
-    ["conflicts", { "src/slug.js": BUGGY.replace('"-"', "'-'") }],
+    ["conflicts", { "src/slug.js": BUGGY.replace('"-"', "'-'") }, {}],
     [
       "fails only together with the patch",
       { "test/one.test.js": PRODUCT["test/slug.test.js"].replace('"Hi"), "hi"', '"x y z"), "x-y z"') },
+      { prover: realProver },
     ],
-  ])("sends the patch back when the target %s", async (_, change) => {
-    const { dir, merge, task } = await approvedTask();
+  ])("sends the patch back when the target %s", async (_, change, options) => {
+    const { dir, merge, task } = await approvedTask(options);
     const moved = commit(dir, change);
     await expect(merge()).rejects.toMatchObject({ kind: "refused" });
     expect(await task()).toMatchObject({ status: "implementing", approval: null });

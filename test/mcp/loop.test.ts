@@ -2,7 +2,7 @@ import { existsSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import type { Role } from "../../src/core/roles.ts";
-import { cli } from "../support/cli.ts";
+import { cli, startCli } from "../support/cli.ts";
 import { acceptedTask, FIX, reportedProblem, TEST_ONLY } from "../support/loop.ts";
 import { folder, write } from "../support/repository.ts";
 import { serveProject } from "../support/server.ts";
@@ -84,7 +84,11 @@ test("a person gives an agent no role that they lack, and stdout stays empty", a
   const { dir } = await reportedProblem({ ...BY_MCP, config: { owners: ["owner@example.com"] } });
   const refused = await cli(dir, "mcp", "--role", "owner");
   expect(refused).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining("cannot give it") });
-  expect(await cli(dir, "mcp")).toMatchObject({ status: 0, stdout: "", stderr: expect.stringContaining("worker") });
+  expect(await startCli(dir, ["mcp"]).finished).toMatchObject({
+    status: 0,
+    stdout: "",
+    stderr: expect.stringContaining("worker"),
+  });
 });
 
 test.runIf(process.platform === "linux")("with no sandbox, an agent runs no code", async () => {

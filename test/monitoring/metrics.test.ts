@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { approvedTask } from "../support/loop.ts";
-import { newDatabase } from "../support/postgres.ts";
 import { testProject } from "../support/project.ts";
 
 function samples(text: string) {
@@ -27,8 +26,8 @@ test("a queue's age grows until it is dealt with, and an unread source is not co
   expect(text).not.toContain("hearsay_source_read_age_seconds");
 });
 
-test.for(["sqlite", "postgresql"])("verdicts and spend are counted on %s", async (kind, context) => {
-  const loop = await approvedTask({ databaseUrl: kind === "postgresql" ? await newDatabase(context) : undefined });
+test("verdicts and spend are counted", async () => {
+  const loop = await approvedTask();
   const { store } = await loop.session().project();
   const { proof } = await store.db.selectFrom("attempts").select("proof").executeTakeFirstOrThrow();
   const reasons = [{ code: "output", message: "a NUL \0 and the text \\u0000" }];

@@ -1,16 +1,22 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { beforeEach, expect, test, vi } from "vitest";
+import * as sources from "../../src/adapters/sources/index.ts";
 import { sourceAt } from "../../src/operations/project/detect-source.ts";
 import { cli } from "../support/cli.ts";
 import { testProject } from "../support/project.ts";
 import { git, repository } from "../support/repository.ts";
 
 // The adapters have their own contract suite; here each source says just what the test scripts for it.
-const scripts = vi.hoisted(() => new Map());
-vi.mock("../../src/adapters/sources/index.ts", () => ({
-  createSource: ({ name }) => ({ source: "forum", name, read: (memory) => scripts.get(name)(memory), channelFor() {} }),
-}));
+const scripts = new Map();
+beforeEach(() => {
+  vi.spyOn(sources, "createSource").mockImplementation(({ name }) => ({
+    source: "forum",
+    name,
+    read: (memory) => scripts.get(name)(memory),
+    channelFor() {},
+  }));
+});
 
 const item = (source_id: string, body: string) => ({
   source: "forum",

@@ -1,8 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { onTestFinished } from "vitest";
 import type { InputOf } from "../../src/operations/index.ts";
-import { testProject } from "./project.ts";
-import { type Files, folder, git, write } from "./repository.ts";
+import type { Prover } from "../../src/verify/proof/prover.ts";
+import { openProject, type TestProject, testProject } from "./project.ts";
+import { copyFolder, type Files, folder, git, write } from "./repository.ts";
+import { scriptedProver } from "./scripted-prover.ts";
 
 const suite = (body: string) => `const { test } = require("node:test");
 const assert = require("node:assert/strict");
@@ -65,6 +68,8 @@ export interface LoopOptions {
   config?: object;
   files?: Files;
   databaseUrl?: string;
+  /** Left out, the scripted one. Give `realProver` where the proof is part of what is tested. */
+  prover?: Prover;
   /** Null collects them from the sources in `config`. */
   reports?: object[] | null;
   triage?: Partial<InputOf<"triage">>;
@@ -90,16 +95,30 @@ export async function reportedProblem(options: LoopOptions = {}) {
     sandbox_paths: { write: [scripts] },
     ...options.config,
   };
-  const project = testProject(config, { ...PRODUCT, "tools/script.cjs": SCRIPT, ...options.files }, options);
+  const project = testProject(
+    config,
+    { ...PRODUCT, "tools/script.cjs": SCRIPT, ...options.files },
+    { prover: scriptedProver, ...options },
+  );
   await (options.reports === null ? project.call("collect", {}) : project.importRows(options.reports ?? [REPORT]));
   const [{ cluster_id }, ...others] = await project.call("cluster list", {});
   if (others.length > 0)
     await project.call("cluster merge", { cluster_id, others: others.map((other) => other.cluster_id) });
+  return withProblem(project, { cluster_id, config, scripts });
+}
 
+interface Problem<Config> {
+  cluster_id: string;
+  config: Config;
+  /** The folder that holds the scripted programs' turns and logs. */
+  scripts: string;
+}
+
+function withProblem<Config>(project: TestProject, problem: Problem<Config>) {
+  const { cluster_id, scripts } = problem;
   return {
     ...project,
-    cluster_id,
-    config,
+    ...problem,
     run: () => project.call("run", { once: true }),
     states: async () => (await project.call("cluster show", { cluster_id })).history.map(({ to }) => to),
     accept: (more = {}) =>
@@ -122,9 +141,7 @@ export async function reportedProblem(options: LoopOptions = {}) {
   };
 }
 
-export async function acceptedTask(options: LoopOptions = {}) {
-  const loop = await reportedProblem(options);
-  const task_id = String((await loop.accept(options.triage)).task_id);
+function withTask(loop: Awaited<ReturnType<typeof reportedProblem>>, task_id: string) {
   return {
     ...loop,
     task_id,
@@ -133,16 +150,56 @@ export async function acceptedTask(options: LoopOptions = {}) {
   };
 }
 
-export async function approvedTask(options: LoopOptions = {}) {
+type Loop = ReturnType<typeof withTask>;
+
+export async function acceptedTask(options: LoopOptions = {}) {
+  const loop = await reportedProblem(options);
+  return withTask(loop, String((await loop.accept(options.triage)).task_id));
+}
+
+/** The task after one run of the engine. With the default scripts, its fix is proven and approved. */
+export const approvedTask = copying(async (options) => {
   const loop = await acceptedTask(options);
   await loop.run();
   return loop;
-}
+});
 
-export async function verifiedTask(options: LoopOptions = {}) {
+/** The task after its fix is merged, tagged v1.0.1 and tested there. */
+export const verifiedTask = copying(async (options) => {
   const loop = await approvedTask(options);
   await loop.merge();
   git(loop.dir, "tag", "v1.0.1");
   await loop.run();
   return loop;
+});
+
+/** Logs of scripts that a running test reads. Their path is part of the project's config, so copies share it. */
+const scriptsInUse = new Set<string>();
+
+/** Builds a state once for each set of options, and gives later tests a copy of its folders. */
+function copying(build: (options: LoopOptions) => Promise<Loop>) {
+  const saved = new Map<string, { loop: Loop; project: string; scripts: string }>();
+
+  async function buildOrCopy(options: LoopOptions) {
+    const key = JSON.stringify(options);
+    const state = saved.get(key);
+    if (!state || options.prover || scriptsInUse.has(state.loop.scripts)) {
+      const loop = await build(options);
+      if (!options.prover && !loop.databaseUrl)
+        saved.set(key, { loop, project: copyFolder(loop.dir), scripts: copyFolder(loop.scripts) });
+      return loop;
+    }
+    const { cluster_id, config, scripts, task_id } = state.loop;
+    rmSync(scripts, { recursive: true });
+    copyFolder(state.scripts, scripts);
+    const project = openProject(copyFolder(state.project), { prover: scriptedProver, ...options });
+    return withTask(withProblem(project, { cluster_id, config, scripts }), task_id);
+  }
+
+  return async (options: LoopOptions = {}) => {
+    const loop = await buildOrCopy(options);
+    scriptsInUse.add(loop.scripts);
+    onTestFinished(() => void scriptsInUse.delete(loop.scripts));
+    return loop;
+  };
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import type { Actor } from "../../src/core/roles.ts";
 import { type InputOf, type OperationName, perform, Session } from "../../src/operations/index.ts";
+import type { Prover } from "../../src/verify/proof/prover.ts";
 import { databaseOf } from "./postgres.ts";
 import { type Files, folder, repository, write } from "./repository.ts";
 
@@ -14,22 +15,32 @@ export function fakeClock(start = "2026-10-20T09:00:00Z") {
   });
 }
 
+interface ProjectOptions {
+  /** An empty one means SQLite. Left out, the database that this run of the suite uses. */
+  databaseUrl?: string;
+  prover?: Prover;
+}
+
 /** A real repository and store, driven in this process through the same operations as the CLI. */
-export function testProject(config: object = {}, files: Files = {}, where: { databaseUrl?: string } = {}) {
-  const dir = repository({ "hearsay.yaml": JSON.stringify(config), ...files });
+export function testProject(config: object = {}, files: Files = {}, options: ProjectOptions = {}) {
+  return openProject(repository({ "hearsay.yaml": JSON.stringify(config), ...files }), options);
+}
+
+/** Like `testProject`, for a folder that already holds a project. */
+export function openProject(dir: string, { databaseUrl: chosenUrl, prover }: ProjectOptions = {}) {
   const clock = fakeClock();
-  const databaseUrl = databaseOf(dir, where.databaseUrl);
+  const databaseUrl = databaseOf(dir, chosenUrl);
   const env: NodeJS.ProcessEnv = databaseUrl ? { HEARSAY_DATABASE_URL: databaseUrl } : {};
 
   function session(options: { actor?: Actor; signal?: AbortSignal } = {}) {
-    const opened = new Session({ cwd: dir, clock, databaseUrl, ...options });
+    const opened = new Session({ cwd: dir, clock, databaseUrl, prover, ...options });
     onTestFinished(() => opened.close());
     return opened;
   }
 
   /** Like a command, each call opens the config and the store anew. */
   async function call<Name extends OperationName>(name: Name, input: InputOf<Name>, actor?: Actor) {
-    const opened = new Session({ cwd: dir, clock, databaseUrl, actor });
+    const opened = new Session({ cwd: dir, clock, databaseUrl, prover, actor });
     try {
       return await perform(opened, name, input);
     } finally {

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 
@@ -20,19 +20,39 @@ export function write(dir: string, files: Files) {
   }
 }
 
-export function commit(dir: string, files: Files, message = "Change") {
+function commitAll(dir: string, files: Files, message: string) {
   write(dir, files);
   git(dir, "add", "--all");
   git(dir, "commit", "--quiet", "--allow-empty", "--message", message);
+}
+
+/** Writes the files, commits everything, and returns the commit's id. */
+export function commit(dir: string, files: Files, message = "Change") {
+  commitAll(dir, files, message);
   return git(dir, "rev-parse", "HEAD");
+}
+
+export function copyFolder(source: string, target = folder()) {
+  cpSync(source, target, { recursive: true });
+  return target;
+}
+
+let emptyRepository: string | undefined;
+
+function createEmptyRepository() {
+  const dir = folder();
+  // Git's own template would add a dozen sample hooks to every copy.
+  git(dir, "init", "--quiet", "--initial-branch", "main", "--template=");
+  git(dir, "config", "user.name", "Maintainer");
+  git(dir, "config", "user.email", "maintainer@example.com");
+  git(dir, "config", "maintenance.auto", "false");
+  return dir;
 }
 
 /** A real repository with one commit on main. */
 export function repository(files: Files = {}) {
-  const dir = folder();
-  git(dir, "init", "--quiet", "--initial-branch", "main");
-  git(dir, "config", "user.name", "Maintainer");
-  git(dir, "config", "user.email", "maintainer@example.com");
-  commit(dir, files, "Start");
+  emptyRepository ??= createEmptyRepository();
+  const dir = copyFolder(emptyRepository);
+  commitAll(dir, files, "Start");
   return dir;
 }

@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import { afterAll } from "vitest";
 import type { Visibility } from "../../src/core/records/signal.ts";
 import type { Role } from "../../src/core/roles.ts";
 import { perform, Session } from "../../src/operations/index.ts";
+import { afterThisFile } from "./clean-up.ts";
 import { startCli } from "./cli.ts";
 import { databaseOf } from "./postgres.ts";
 
@@ -13,14 +13,11 @@ interface ServeOptions {
   env?: NodeJS.ProcessEnv;
 }
 
-const stops: Array<() => Promise<unknown>> = [];
-afterAll(() => Promise.all(stops.map((stop) => stop())));
-
 /** The built `hearsay serve` on a free port. It stops with the test file, unless `stop` is called sooner. */
 export async function serveProject(dir: string, { engine = false, args = [], env }: ServeOptions = {}) {
   const started = startCli(dir, ["serve", "--port", "0", "--json", ...(engine ? [] : ["--no-engine"]), ...args], env);
   const { child, output, finished } = started;
-  stops.push(stop);
+  afterThisFile(stop);
   while (!output.stdout.endsWith("\n}\n") && child.stdout.readable)
     await Promise.race([once(child.stdout, "data"), finished]);
   const { url, link }: { url?: string; link: string } = JSON.parse(output.stdout || "{}");

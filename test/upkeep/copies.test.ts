@@ -3,66 +3,17 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { codeOf } from "../../src/core/errors.ts";
 import { withLease } from "../../src/engine/lease.ts";
-import { inSnapshot, readTables } from "../../src/store/copy.ts";
-import { layoutOf } from "../../src/store/layout.ts";
-import { person, REPORT, verifiedTask } from "../support/loop.ts";
-import { newDatabase } from "../support/postgres.ts";
+import { person, REPORT } from "../support/loop.ts";
 import { testProject } from "../support/project.ts";
-import { everyRow, newFile, reports, sealed } from "./support.ts";
+import { everyRow, newFile, ON_SQLITE, reports, sealed } from "./support.ts";
 
-const ON_SQLITE = { databaseUrl: "" };
 const HEADER = { hearsay_export: 1, format: 25, taken_at: "2026-10-20T09:00:00.000Z" };
-
-test("every record moves to PostgreSQL, and comes back through an export", async (context) => {
-  const databaseUrl = await newDatabase(context);
-  const loop = await verifiedTask({ ...ON_SQLITE, reports: [REPORT, ...reports(2, 14)] });
-  const before = await everyRow(loop);
-  expect(before.patches).toHaveLength(1);
-
-  expect((await loop.call("migrate", { to: databaseUrl })).records).toMatchObject({ signals: 13, tasks: 1 });
-  expect(await everyRow(loop)).toEqual(before);
-  const moved = testProject({}, {}, { databaseUrl });
-  expect(await everyRow(moved)).toEqual(before);
-  await expect(loop.call("migrate", { to: databaseUrl })).rejects.toMatchObject({ code: "store_not_empty" });
-
-  const file = newFile();
-  await moved.call("export", { file });
-  for (const where of [ON_SQLITE, { databaseUrl: await newDatabase(context) }]) {
-    const copy = testProject({}, {}, where);
-    expect(await copy.call("import", { files: [file] })).toMatchObject({ created: 13 });
-    expect(await everyRow(copy)).toEqual(before);
-    await expect(copy.call("import", { files: [file] })).rejects.toMatchObject({ code: "store_not_empty" });
-    // New history takes numbers after the copied rows'.
-    expect(
-      await copy.importRows([{ ...REPORT, source_id: "x", title: "Dark mode", body: "Bug: it resets" }]),
-    ).toMatchObject({ created: 1 });
-  }
-  await moved.importRows(reports(20, 22));
-  await moved.call("restore", { file });
-  const changing = ["restores", "outbox", "index_state", "leases"];
-  expect(await everyRow(moved, changing)).toEqual(await everyRow(loop, changing));
-});
 
 test("a project is not moved while a step runs in it", async () => {
   const { call, session } = testProject({}, {}, ON_SQLITE);
   const moving = withLease(await session().project(), person("a"), "t-1", () => call("migrate", { to: "no URL" }));
   await expect(moving).rejects.toMatchObject({ code: "store_in_use" });
   await expect(call("migrate", { to: "no URL" })).rejects.toMatchObject({ code: "invalid_database_url" });
-});
-
-test.for(["sqlite", "postgresql"])("a copy of %s is of one instant, and holds up no writer", async (kind, context) => {
-  const project = testProject({}, {}, kind === "sqlite" ? ON_SQLITE : { databaseUrl: await newDatabase(context) });
-  await project.importRows(reports(0, 30));
-  const { store } = await project.session().project();
-  const layout = await layoutOf();
-  let [batches, signals] = [0, 0];
-  await inSnapshot(store, async (db) => {
-    for await (const { table, rows } of readTables({ db, kind: store.kind, layout })) {
-      if (batches++ === 0) await project.importRows(reports(30, 35));
-      if (table.name === "signals") signals += rows.length;
-    }
-  });
-  expect([signals, (await project.call("signal list", {})).length]).toEqual([30, 35]);
 });
 
 test("a backup is private, and replaces only an earlier one", async () => {

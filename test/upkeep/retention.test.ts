@@ -1,11 +1,13 @@
 import { expect, test } from "vitest";
 import { trimJudgement } from "../../src/stages/retention/trim.ts";
+import { realProver } from "../../src/verify/proof/prover.ts";
 import { APPROVES, FIX, offers, verifiedTask } from "../support/loop.ts";
 import { write } from "../support/repository.ts";
 import { DAY_MS, everyRow } from "./support.ts";
 
 test("logs go once a task has long ended and nothing rests on it, and leave a note", async () => {
   const loop = await verifiedTask({
+    prover: realProver,
     worker: [{ ...offers(FIX), code: 'console.log("thinking aloud")' }],
     reviewer: [APPROVES],
   });

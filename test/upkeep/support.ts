@@ -38,3 +38,5 @@ export function sealed(lines: object[]) {
   const text = lines.map((line) => `${JSON.stringify(line)}\n`).join("");
   return `${text}${JSON.stringify({ sha256: createHash("sha256").update(text).digest("hex") })}\n`;
 }
+
+export const ON_SQLITE = { databaseUrl: "" };

@@ -69,3 +69,5 @@ export async function gatedDeliveries(databaseUrl: string) {
       (await store.db.selectFrom("outbox").select("status").execute()).map(({ status }) => status).sort(),
   };
 }
+
+export const forge = { kind: "git", remote: "origin" };

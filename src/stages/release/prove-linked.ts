@@ -11,7 +11,6 @@ import { linkedAttempt } from "../../store/links.ts";
 import type { Db } from "../../store/schema.ts";
 import { forgetVerifications } from "../../store/tasks.ts";
 import { readPolicy } from "../../system/policy.ts";
-import { prove } from "../../verify/proof/index.ts";
 
 /** Proves a linked fix after the fact. It is merged whatever the proof says, so no result sends it back. */
 export const proveLinkedStep: Step = taskStep({
@@ -40,7 +39,7 @@ async function proveLinked(context: Leased, task: Task): Promise<string> {
   const waived = await waivedGates(store.db, attempt);
   const proof = await withPatch(context, attempt, async (bench) => {
     const proving = await proofContext(context, task, bench, policy);
-    const own = await prove(proving, { base, head, kind, platform: environment.platform, waived });
+    const own = await context.prover.prove(proving, { base, head, kind, platform: environment.platform, waived });
     return withCases(context, proving, attempt, { revision: head, casesFrom: base }, own);
   });
   const standing = await standingReasons(store.db, attempt, proof);

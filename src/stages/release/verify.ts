@@ -11,7 +11,6 @@ import { type ProvenAttempt, proofContext, provenAttempt, withPatch } from "../.
 import { type Need, taskStep } from "../../domain/tasks/step.ts";
 import { addVerification, updateTask, verificationsOf } from "../../store/tasks.ts";
 import { readPolicy } from "../../system/policy.ts";
-import { verifyRelease } from "../../verify/proof/index.ts";
 import { candidateTags } from "./nominate.ts";
 import { awaitsProof } from "./prove-linked.ts";
 import { excuseMissingFiles, pauseIfUnpublished } from "./published.ts";
@@ -77,7 +76,7 @@ async function judge(
       ...(await proofContext(context, task, bench, policy)),
       artefact: install ? { install, tag } : undefined,
     };
-    const tested = await verifyRelease(checking, { revision, proof: attempt.proof });
+    const tested = await context.prover.verifyRelease(checking, { revision, proof: attempt.proof });
     const judged = await withCases(context, checking, attempt, { revision, casesFrom: revision }, tested);
     return install ? excuseMissingFiles(judged) : judged;
   });

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
+import { realProver } from "../../src/verify/proof/prover.ts";
 import { startGitea } from "../support/gitea.ts";
 import { FIXED, REPORT, reportedProblem, TEST_ONLY } from "../support/loop.ts";
 import { commit, git } from "../support/repository.ts";
@@ -11,6 +12,7 @@ test("on a real Gitea, a person's pull request is offered, linked and verified",
   vi.stubEnv("FORGE_ACCESS", tokens.bot);
   context.onTestFinished(() => void vi.unstubAllEnvs());
   const { dir, cluster_id, run, call, states } = await reportedProblem({
+    prover: realProver,
     config: { forge: { kind: "gitea", url, repo, token_env: "FORGE_ACCESS" } },
     reports: [{ ...REPORT, source: "gitea", source_scope: repo, source_id: "1" }],
   });

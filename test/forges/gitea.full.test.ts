@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { createForge } from "../../src/adapters/forges/index.ts";
 import { realSurroundings } from "../../src/adapters/sources/configured.ts";
+import { realProver } from "../../src/verify/proof/prover.ts";
 import { startGitea } from "../support/gitea.ts";
 import { acceptedTask, REPORT } from "../support/loop.ts";
 import { commit, git } from "../support/repository.ts";
@@ -17,6 +18,7 @@ test("on a real Gitea, an issue becomes a pull request, a squash, a verified rel
   const report = await api("reporter", "POST", `/repos/${repo}/issues`, { title: REPORT.title, body: REPORT.body });
   const site = { kind: "gitea", url, repo, token_env: "FORGE_ACCESS" };
   const { dir, run, task, task_id, call, calls, session } = await acceptedTask({
+    prover: realProver,
     reports: null,
     sender: null,
     config: {

@@ -1,5 +1,6 @@
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
+import { realProver } from "../../src/verify/proof/prover.ts";
 import { expectAccessible, openDashboard } from "../support/browser.ts";
 import { acceptedTask, approvedTask, FIX, FIXED, offers } from "../support/loop.ts";
 import { git, write } from "../support/repository.ts";
@@ -22,7 +23,12 @@ async function confirm(page: Page, action: string, text?: string) {
 test("a proven patch is read as evidence, and only the head that was read can be approved", async (context) => {
   const long = { "notes.txt": "a line\n".repeat(310), "README.md": `${MARKUP} \u202e${"wide".repeat(80)}\n` };
   const worker = [{ write: { ...FIX, ...long }, answer: { outcome: "done", hypothesis: MARKUP } }, offers(FIX)];
-  const loop = await approvedTask({ worker, reviewer: null, config: { budget: { patch_lines: 1000 } } });
+  const loop = await approvedTask({
+    prover: realProver,
+    worker,
+    reviewer: null,
+    config: { budget: { patch_lines: 1000 } },
+  });
   const served = await serveProject(loop.dir);
   const page = await openDashboard(context, served, { path: "/tasks" });
   await page.getByRole("link", { name: /In review/ }).waitFor();
@@ -82,7 +88,7 @@ test("a proven patch is read as evidence, and only the head that was read can be
 });
 
 test("a waived proof and an attested release never look like passes", async (context) => {
-  const loop = await acceptedTask({ worker: null, reviewer: null });
+  const loop = await acceptedTask({ prover: realProver, worker: null, reviewer: null });
   const { task_id } = loop;
   const { workspace } = await loop.call("task claim", { task_id });
   write(String(workspace), { "src/slug.js": FIXED });

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { realProver } from "../../src/verify/proof/prover.ts";
 import { expectAccessible, openDashboard } from "../support/browser.ts";
 import { FIX, FIXED, offers, REPORT, reportedProblem } from "../support/loop.ts";
 import { folder, git, write } from "../support/repository.ts";
@@ -12,6 +13,7 @@ test("one person takes a report to a sent reply in the browser, while the engine
   const code = `console.error("Reading src/slug.js");
     while (!fs.existsSync(${JSON.stringify(join(gate, "go"))})) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);`;
   const loop = await reportedProblem({
+    prover: realProver,
     worker: [{ ...offers(FIX), code }],
     reviewer: null,
     config: { autonomy: { work: "ask" } },

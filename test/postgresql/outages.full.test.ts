@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { acquireLease } from "../../src/store/leases.ts";
 import { openStore } from "../../src/store/store.ts";
 import { systemClock } from "../../src/system/clock.ts";
-import { cli, startCli } from "../support/cli.ts";
+import { startCli } from "../support/cli.ts";
 import { REPORT } from "../support/loop.ts";
 import { newDatabase, ownServer, query } from "../support/postgres.ts";
 import { testProject } from "../support/project.ts";
@@ -70,7 +70,7 @@ test("the watcher and the server outlive a crash of PostgreSQL, and no error sho
   await expect.poll(() => watcher.output.stderr, PATIENTLY).toContain("Watching");
 
   await server.stop("immediate");
-  const [command, answer] = await Promise.all([cli(dir, "status"), listProblems()]);
+  const [command, answer] = await Promise.all([startCli(dir, ["status"]).finished, listProblems()]);
   expect(command.stderr).toContain(`There is no connection to PostgreSQL at 127.0.0.1:${server.port}/postgres`);
   expect([answer.status, await answer.json()]).toMatchObject([503, { error: { code: "database_unavailable" } }]);
   await expect.poll(() => watcher.output.stderr, PATIENTLY).toContain("Trying again");

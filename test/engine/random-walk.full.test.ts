@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { type KyselyPlugin, sql } from "kysely";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { HearsayError } from "../../src/core/errors.ts";
 import { canMove } from "../../src/core/lifecycle.ts";
 import { perform } from "../../src/operations/index.ts";
@@ -10,24 +10,21 @@ import { ON_POSTGRESQL } from "../support/postgres.ts";
 import { commit, git, write } from "../support/repository.ts";
 
 // Git, the store, the agents and the reply command are real. Only the test runs are scripted, to keep a walk quick.
-const nextVerdict = vi.hoisted(() => ({ verdict: "pass" }));
-vi.mock("../../src/verify/proof/index.ts", () => {
-  const judge = () => {
-    const { verdict } = nextVerdict;
-    nextVerdict.verdict = "pass";
-    return {
-      verdict,
-      reasons: verdict === "pass" ? [] : [{ code: "scripted", message: "Scripted", verdict }],
-      checks: [],
-    };
-  };
+const nextVerdict = { verdict: "pass" };
+function judge() {
+  const { verdict } = nextVerdict;
+  nextVerdict.verdict = "pass";
   return {
-    prove: async (_: unknown, claim: object) => ({ ...claim, ...judge(), suspicions: [], tests: [], test_files: [] }),
-    checkTrialMerge: async () => judge(),
-    verifyRelease: async () => judge(),
-    runSetup: async () => undefined,
+    verdict,
+    reasons: verdict === "pass" ? [] : [{ code: "scripted", message: "Scripted", verdict }],
+    checks: [],
   };
-});
+}
+const prover = {
+  prove: async (_: unknown, claim: object) => ({ ...claim, ...judge(), suspicions: [], tests: [], test_files: [] }),
+  checkTrialMerge: async () => judge(),
+  verifyRelease: async () => judge(),
+};
 
 class Crash extends Error {}
 
@@ -88,7 +85,7 @@ const WATCH_LEASES = {
 async function world() {
   const reports = [REPORT, { ...REPORT, source_id: "2", author: "user-b" }];
   const worker = [{ write: FIX, code: 'fs.appendFileSync("README.md", "More\\n")', answer: { outcome: "done" } }];
-  const loop = await reportedProblem({ reports, worker, config: { budget: { attempts: 20 } } });
+  const loop = await reportedProblem({ reports, worker, prover, config: { budget: { attempts: 20 } } });
   const { call, cluster_id, dir, clock } = loop;
   const task_id = cluster_id;
   const helper = person("helper@example.com");

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { realProver } from "../../src/verify/proof/prover.ts";
 import { realSandbox } from "../support/counterparts.ts";
 import { approvedTask, FIX } from "../support/loop.ts";
 import { folder, write } from "../support/repository.ts";
@@ -22,7 +23,7 @@ test("a task goes through `run` in the sandbox, with Codex as worker and Claude 
     { say: '{"verdict":"approve","findings":[],"risks":[],"recommendation":null}' },
   ]);
   const agents = { worker: KINDS.codex(context, worker), reviewer: KINDS.claude(context, reviewer) };
-  const { task } = await approvedTask({ config: { agents, sandbox: "auto" } });
+  const { task } = await approvedTask({ prover: realProver, config: { agents, sandbox: "auto" } });
   expect(await task()).toMatchObject({ status: "release_ready", proof: { verdict: "pass" } });
   expect([worker.requests.length, reviewer.requests.length]).toEqual([3, 2]);
 });
