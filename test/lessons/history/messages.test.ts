@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { saysFix, saysSlight, saysUnfinished } from "../../../src/stages/lessons/history/messages.ts";
-import { roleOf } from "../../../src/stages/lessons/history/roles.ts";
+import { fileRole } from "../../../src/stages/lessons/history/file-role.ts";
+import { saysFix, saysTrivial, saysUnfinished } from "../../../src/stages/lessons/history/messages.ts";
 
-const mends = (subject: string) => saysFix(subject) && !saysSlight(subject);
+const mends = (subject: string) => saysFix(subject) && !saysTrivial(subject);
 
 test.each([
   "fix: keep the setting",
@@ -74,4 +74,4 @@ test.each([
   ["source", ["src/latest.ts", "src/contest/a.py", "lib/a.ex", "src/main/java/test/A.java", "bin/tool"]],
   ["other", ["package-lock.json", "go.mod", "vendor/a/b.go", ".github/a.js", "vite.config.ts"]],
   ["docs", ["README.md", "docs/conf.py"]],
-])("paths of %s", (role, paths) => expect(paths.filter((path) => roleOf(path) !== role)).toEqual([]));
+])("paths of %s", (role, paths) => expect(paths.filter((path) => fileRole(path) !== role)).toEqual([]));

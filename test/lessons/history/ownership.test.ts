@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readChanges } from "../../../src/stages/lessons/history/changes.ts";
-import { Ownership } from "../../../src/stages/lessons/history/ownership.ts";
+import { LineOwners } from "../../../src/stages/lessons/history/line-owners.ts";
 import { readPatches } from "../../../src/stages/lessons/history/patches.ts";
 import { Git } from "../../../src/system/git/git.ts";
 import { commit, git, repository } from "../../support/repository.ts";
@@ -33,7 +33,7 @@ test("every line has the owner that git blame names", async () => {
     }
 
     const repo = new Git(dir);
-    const ownership = new Ownership<string>();
+    const ownership = new LineOwners<string>();
     const changes = await readChanges(repo, { from: null, to: await repo.commit("main"), truncated: false });
     for await (const { change, files } of readPatches(repo, changes)) ownership.apply(files, change.id);
     const blamed = git(dir, "blame", "--porcelain", "--", path).match(/^[\da-f]{40}(?= )/gm);

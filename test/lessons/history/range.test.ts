@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { findInHistory, resolveRange } from "../../../src/stages/lessons/history/index.ts";
+import { findInHistory } from "../../../src/stages/lessons/history/index.ts";
+import { resolveRange } from "../../../src/stages/lessons/history/range.ts";
 import { Git } from "../../../src/system/git/git.ts";
 import { commit, folder, git, repository } from "../../support/repository.ts";
 import { mergeBranch } from "./support.ts";

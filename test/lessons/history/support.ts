@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import type { LessonFinding } from "../../../src/core/records/lesson.ts";
-import { findInHistory, resolveRange } from "../../../src/stages/lessons/history/index.ts";
+import { findInHistory } from "../../../src/stages/lessons/history/index.ts";
+import { resolveRange } from "../../../src/stages/lessons/history/range.ts";
 import { Git } from "../../../src/system/git/git.ts";
 import { commit, type Files, git } from "../../support/repository.ts";
 

@@ -2,23 +2,23 @@ import type { Git } from "../../../system/git/git.ts";
 import {
   citesBug,
   isFixBranch,
-  mergeDetails,
-  pullNumber,
+  parseMergeMessage,
+  parsePullNumber,
+  parseRevertClaim,
   type RevertClaim,
-  revertClaim,
   saysFix,
   saysOtherType,
-  saysSlight,
+  saysTrivial,
 } from "./messages.ts";
 import type { Range } from "./range.ts";
-import { decode, splitRecords } from "./split.ts";
+import { decodeRecord, splitRecords } from "./split.ts";
 
 const RECENT_DAYS = 14;
 export const RECENT_CHANGES = 1000;
 const RECENT_SECONDS = RECENT_DAYS * 24 * 60 * 60;
 const MESSAGE_LIMIT = 16 * 1024;
 const SUBJECT_LIMIT = 300;
-/** A longer branch with no title is a line of development, whatever its first commit says. */
+/** A merged branch with no title counts as a fix by its first commit only if it has at most five commits. */
 const FIX_BRANCH_COMMITS = 5;
 const LAST_SECOND = Date.UTC(9999, 11, 31) / 1000;
 
@@ -36,16 +36,17 @@ export interface Commit {
   reverts?: RevertClaim;
 }
 
-/** One step of the target: a commit, or a merge with all that it brought. */
+/** One first-parent commit of the target branch: a plain commit, or a merge with the commits that it brought. */
 export interface Change extends Commit {
+  /** Its index among the changes that were read, oldest first. */
   position: number;
   /** Oldest first. */
   merged: Commit[];
-  /** False for those before the range, which are read only to know what is recent. */
+  /** False for a change before the range, which is read only so that a fix or a revert of it can be recognised. */
   isInRange: boolean;
 }
 
-/** The changes of the range, oldest first, after those that are recent when it starts. */
+/** The changes of the range, oldest first. They are preceded by those of the 14 days before it, 1,000 at most. */
 export async function readChanges(git: Git, { from, to }: Range, signal?: AbortSignal): Promise<Change[]> {
   const inRange = await firstParents(git, from ? [to, `^${from}`] : [to]);
   const oldest = inRange.at(-1);
@@ -57,7 +58,7 @@ export async function readChanges(git: Git, { from, to }: Range, signal?: AbortS
   const boundary = line[0]?.parent;
   const unclaimed = await readCommits(git, boundary ? [to, `^${boundary}`] : [to], signal);
   return line.flatMap(({ id }, position) => {
-    const [commit, ...merged] = claim(unclaimed, id);
+    const [commit, ...merged] = takeWithAncestors(unclaimed, id);
     return commit ? { ...commit, position, merged: merged.reverse(), isInRange: position >= recent.length } : [];
   });
 }
@@ -66,16 +67,16 @@ export function isRecent(earlier: Change, later: Change): boolean {
   return later.position - earlier.position <= RECENT_CHANGES && later.time - earlier.time <= RECENT_SECONDS;
 }
 
-/** Whether the change says that it mends behaviour. */
+/** Whether the change's title, branch or commits say that it fixes behaviour, and not a typo or the build. */
 export function isFix({ title, branch, merged, parents, citesBug: isCited }: Change): boolean {
-  const mends = (subject: string): boolean => saysFix(subject) && !saysSlight(subject);
+  const isRealFix = (subject: string): boolean => saysFix(subject) && !saysTrivial(subject);
   if (parents.length === 0) return false;
-  if (saysFix(title) || saysOtherType(title) || saysSlight(title)) return mends(title);
+  if (saysFix(title) || saysOtherType(title) || saysTrivial(title)) return isRealFix(title);
   if (isCited) return true;
   const work = merged.filter((commit) => commit.parents.length === 1).map(({ subject }) => subject);
-  if (isFixBranch(branch)) return !saysSlight(branch.replace(/[/_-]/g, " ")) && !work.every(saysSlight);
+  if (isFixBranch(branch)) return !saysTrivial(branch.replace(/[/_-]/g, " ")) && !work.every(saysTrivial);
   const main = work.filter((subject) => !/^(?:tests?|docs?|chore|style)\b|^(?:add|write) .*\btests?\b/i.test(subject));
-  if (!mends(main[0] ?? "")) return false;
+  if (!isRealFix(main[0] ?? "")) return false;
   return main.every(saysFix) || (title === "" && main.length <= FIX_BRANCH_COMMITS && !main.some(saysOtherType));
 }
 
@@ -98,26 +99,26 @@ async function readCommits(git: Git, revisions: string[], signal?: AbortSignal):
 
 function parseCommit(record: string): Commit {
   const [header = "", parentLine = "", seconds, firstLine = "", ...rest] = record.trimStart().split("\n");
-  const parents = parentLine ? decode(parentLine).split(" ") : [];
-  const subject = decode(firstLine.slice(0, SUBJECT_LIMIT)).trim();
-  const body = decode(rest.join("\n"));
-  const details = parents.length > 1 ? mergeDetails(subject, body) : undefined;
+  const parents = parentLine ? decodeRecord(parentLine).split(" ") : [];
+  const subject = decodeRecord(firstLine.slice(0, SUBJECT_LIMIT)).trim();
+  const body = decodeRecord(rest.join("\n"));
+  const details = parents.length > 1 ? parseMergeMessage(subject, body) : undefined;
   const title = details?.title.slice(0, SUBJECT_LIMIT).trim() ?? subject;
   return {
-    id: decode(header.slice("commit ".length)),
+    id: decodeRecord(header.slice("commit ".length)),
     parents,
     time: Math.min(Number(seconds) || 0, LAST_SECOND),
     subject,
     title,
     branch: details?.branch ?? "",
     citesBug: title !== "" && citesBug(title, body),
-    pull: pullNumber(subject, body),
-    reverts: revertClaim(title, body),
+    pull: parsePullNumber(subject, body),
+    reverts: parseRevertClaim(title, body),
   };
 }
 
-/** Takes a commit and those of its ancestors that no earlier change has taken. */
-function claim(unclaimed: Map<string, Commit>, tip: string): Commit[] {
+/** Removes from `unclaimed`, and returns, a commit and those of its ancestors that no earlier change has taken. */
+function takeWithAncestors(unclaimed: Map<string, Commit>, tip: string): Commit[] {
   const claimed: Commit[] = [];
   const waiting = [tip];
   for (const id of waiting) {

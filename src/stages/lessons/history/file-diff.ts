@@ -1,21 +1,29 @@
 import type { DiffEntry, FileLine, Hunk } from "../../../core/diff.ts";
-import { hasBehaviour, hash, isInlineTestBlock, markIn, type Sign, startsInlineTest, testSignsIn } from "./lines.ts";
-import { type Role, roleOf } from "./roles.ts";
+import { type FileRole, fileRole } from "./file-role.ts";
+import {
+  findMarker,
+  findTestSigns,
+  hasBehaviour,
+  hash,
+  isInlineTestBlock,
+  type Sign,
+  startsInlineTest,
+} from "./lines.ts";
 
 /** What a review needs to know of one file's patch, gathered line by line. The text itself is not kept. */
 export class FileDiff {
   oldPath: string;
   path: string;
-  role: Role;
+  role: FileRole;
   status: "added" | "deleted" | "modified" = "modified";
-  /** Its lines are not followed: it is binary, too large, or not product code. */
-  isOpaque = false;
+  /** Its lines are counted but not tracked one by one: it is binary, too large, or not product code. */
+  isUntracked = false;
   hunks: Hunk[] = [];
-  /** How many more lines show each sign than before. */
+  /** For each sign, the added lines that show it minus the removed ones. */
   readonly signs: Record<Sign, number> = { conflictStart: 0, conflictEnd: 0, fence: 0, test: 0, focus: 0, skip: 0 };
   readonly testLines = { added: 0, removed: 0 };
-  /** The hashes of added lines less those of removed ones, so a patch and its inverse add up to nothing. */
-  balance = 0;
+  /** The sum of the added lines' hashes minus that of the removed ones, so a patch and its exact revert sum to zero. */
+  checksum = 0;
 
   readonly #removedCode = new Map<number, number>();
   readonly #addedCode = new Set<number>();
@@ -26,7 +34,7 @@ export class FileDiff {
   constructor(path: string) {
     this.path = copy(path);
     this.oldPath = this.path;
-    this.role = roleOf(this.path);
+    this.role = fileRole(this.path);
   }
 
   read(entry: DiffEntry): void {
@@ -36,8 +44,8 @@ export class FileDiff {
   }
 
   /** Frees what is kept for each line. */
-  stopFollowing(): void {
-    this.isOpaque = true;
+  stopTracking(): void {
+    this.isUntracked = true;
     this.hunks = [];
     this.#removedCode.clear();
     this.#addedCode.clear();
@@ -58,21 +66,21 @@ export class FileDiff {
     else if (key === "rename from") this.oldPath = copy(value);
     else if (key === "rename to") {
       this.path = copy(value);
-      this.role = roleOf(this.path);
-      this.balance += hash(this.path) - hash(this.oldPath);
+      this.role = fileRole(this.path);
+      this.checksum += hash(this.path) - hash(this.oldPath);
     } else if (key === "index") {
       this.#blobs = value.split(/\.\.| /).slice(0, 2);
       this.#seed = hash(this.path) + hash(this.oldPath);
     } else if (key === "Binary files") {
       const [before = "", after = ""] = this.#blobs;
-      this.balance += hash(after, this.#seed) - hash(before, this.#seed);
-      this.stopFollowing();
+      this.checksum += hash(after, this.#seed) - hash(before, this.#seed);
+      this.stopTracking();
     }
   }
 
   #startHunk({ removed, added }: Hunk, heading: string): void {
-    if (this.role !== "source") this.isOpaque = true;
-    if (!this.isOpaque) this.hunks.push({ removed, added });
+    if (this.role !== "source") this.isUntracked = true;
+    if (!this.isUntracked) this.hunks.push({ removed, added });
     this.#isInTests = this.role === "test" || (this.role === "source" && isInlineTestBlock(heading));
   }
 
@@ -80,14 +88,14 @@ export class FileDiff {
     const direction = kind === "added" ? 1 : -1;
     const text = line.trim();
     const code = hash(text, this.#seed);
-    this.balance += direction * code;
-    const mark = markIn(line);
+    this.checksum += direction * code;
+    const mark = findMarker(line);
     if (mark) this.signs[mark] += direction;
     if (this.role === "source" && !this.#isInTests) this.#isInTests = startsInlineTest(text);
     if (this.#isInTests) {
       this.testLines[direction > 0 ? "added" : "removed"]++;
-      for (const sign of testSignsIn(line, text)) this.signs[sign] += direction;
-    } else if (this.role === "source" && !this.isOpaque && hasBehaviour(text)) {
+      for (const sign of findTestSigns(line, text)) this.signs[sign] += direction;
+    } else if (this.role === "source" && !this.isUntracked && hasBehaviour(text)) {
       if (direction > 0) this.#addedCode.add(code);
       else this.#removedCode.set(oldLine, code);
     }

@@ -22,15 +22,19 @@ const KINDS = {
 export type Pattern = keyof typeof KINDS;
 
 interface Details {
-  /** Gets the files, worded. */
+  /** Is given the files in words, such as "src/a.js and 2 more". */
   summary: (files: string) => string;
   files: readonly FileDiff[];
   faulty?: string;
   fix?: string;
 }
 
-/** A change shows each pattern at most once, so the two make the id. */
-export function finding(pattern: Pattern, change: Change, { summary, files, faulty, fix }: Details): LessonFinding {
+/** A change shows each pattern at most once, so the id is made from the pattern and the commit. */
+export function historyFinding(
+  pattern: Pattern,
+  change: Change,
+  { summary, files, faulty, fix }: Details,
+): LessonFinding {
   const paths = [...new Set(files.map(({ path }) => path))];
   const first = printable(paths[0] ?? "no file", 100);
   return {
@@ -47,7 +51,7 @@ export function finding(pattern: Pattern, change: Change, { summary, files, faul
 }
 
 /** Such as `1a2b3c4d "Fix the export"`. */
-export function named({ id, title, subject }: Pick<Change, "id" | "title" | "subject">): string {
+export function formatCommit({ id, title, subject }: Pick<Change, "id" | "title" | "subject">): string {
   return `${shortCommit(id)} "${printable(title || subject, 50)}"`;
 }
 

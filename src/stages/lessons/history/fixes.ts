@@ -1,20 +1,23 @@
 import type { LessonFinding } from "../../../core/records/lesson.ts";
 import { type Change, isRecent } from "./changes.ts";
 import type { FileDiff } from "./file-diff.ts";
-import { finding, named } from "./finding.ts";
-import type { Ownership } from "./ownership.ts";
+import { formatCommit, historyFinding } from "./finding.ts";
+import type { LineOwners } from "./line-owners.ts";
 import type { Patch } from "./patches.ts";
 
-/** A fix that writes more lines of source is a rewrite, and touching one of them later says little. */
-const FOCUSED_FIX_LINES = 500;
+/** A fix that adds over 500 lines of source is a rewrite, so a later edit to one of them does not count as rework. */
+const MAX_SMALL_FIX_LINES = 500;
 
-export function isFocused({ files }: Patch): boolean {
+export function isSmallFix({ files }: Patch): boolean {
   const hunks = files.flatMap((file) => file.hunks);
-  return hunks.reduce((sum, { added }) => sum + added.to - added.from, 0) <= FOCUSED_FIX_LINES;
+  return hunks.reduce((sum, { added }) => sum + added.to - added.from, 0) <= MAX_SMALL_FIX_LINES;
 }
 
 /** The recent fixes whose code this one rewrites, the latest first. */
-export function reworkedBy({ change, files }: Patch, ownership: Ownership<Change>): Array<[Change, FileDiff[]]> {
+export function findReworkedFixes(
+  { change, files }: Patch,
+  ownership: LineOwners<Change>,
+): Array<[Change, FileDiff[]]> {
   const reworked = new Map<Change, FileDiff[]>();
   for (const file of files) {
     for (const owner of ownership.ownersOf(file.oldPath, file.rewrittenLines())) {
@@ -25,12 +28,13 @@ export function reworkedBy({ change, files }: Patch, ownership: Ownership<Change
 }
 
 export function reworkFinding(change: Change, [earlier, files]: [Change, FileDiff[]]): LessonFinding {
-  const summary = (paths: string): string => `${named(change)} rewrote lines of the fix ${named(earlier)} in ${paths}`;
-  return finding("fix_of_fix", change, { summary, files, faulty: earlier.id, fix: change.id });
+  const summary = (paths: string): string =>
+    `${formatCommit(change)} rewrote lines of the fix ${formatCommit(earlier)} in ${paths}`;
+  return historyFinding("fix_of_fix", change, { summary, files, faulty: earlier.id, fix: change.id });
 }
 
-/** Whether a fix of product code came with a test. */
-export function validationOf({ change, files }: Patch): LessonFinding | undefined {
+/** A `fix_with_test` or `fix_without_test` finding. Undefined for a fix that changes no product code. */
+export function testFinding({ change, files }: Patch): LessonFinding | undefined {
   const source = files.filter((file) => file.changesBehaviour());
   if (source.length === 0) return undefined;
   const tests = files.filter(
@@ -38,10 +42,10 @@ export function validationOf({ change, files }: Patch): LessonFinding | undefine
   );
   const commits = { faulty: change.parents[0], fix: change.id };
   if (tests.length === 0) {
-    const summary = (paths: string): string => `${named(change)} changed ${paths} with no test`;
-    return finding("fix_without_test", change, { ...commits, summary, files: source });
+    const summary = (paths: string): string => `${formatCommit(change)} changed ${paths} with no test`;
+    return historyFinding("fix_without_test", change, { ...commits, summary, files: source });
   }
   const summary = (paths: string): string =>
-    `${named(change)} came with a test and has stood so far (${paths}); seen in git, not run`;
-  return finding("fix_with_test", change, { ...commits, summary, files: [...source, ...tests] });
+    `${formatCommit(change)} came with a test and has stood so far (${paths}); seen in git, not run`;
+  return historyFinding("fix_with_test", change, { ...commits, summary, files: [...source, ...tests] });
 }

@@ -1,18 +1,16 @@
 import type { LessonFinding } from "../../../core/records/lesson.ts";
 import type { Git } from "../../../system/git/git.ts";
 import { type Change, isFix, RECENT_CHANGES, readChanges } from "./changes.ts";
-import { isFocused, reworkedBy, reworkFinding, validationOf } from "./fixes.ts";
-import { Ownership } from "./ownership.ts";
+import { findReworkedFixes, isSmallFix, reworkFinding, testFinding } from "./fixes.ts";
+import { LineOwners } from "./line-owners.ts";
 import { readPatches } from "./patches.ts";
 import type { Range } from "./range.ts";
 import { RecentChanges } from "./recent.ts";
-import { isReapplied, revertFindings, revertIn } from "./reverts.ts";
-import { slipsIn } from "./slips.ts";
-
-export { FIRST_REVIEW_LIMIT, type Range, resolveRange } from "./range.ts";
+import { findRevert, isReapplied, revertFindings } from "./reverts.ts";
+import { findUnreadySigns } from "./unready.ts";
 
 export interface History {
-  /** In the range, those of merged branches included. */
+  /** The number of commits in the range, with those of merged branches. */
   commits: number;
   /** Oldest first. */
   findings: LessonFinding[];
@@ -25,37 +23,38 @@ export async function findInHistory(
   { signal }: { signal?: AbortSignal } = {},
 ): Promise<History> {
   const changes = await readChanges(git, range, signal);
-  const ownership = new Ownership<Change>();
+  const ownership = new LineOwners<Change>();
   const recent = new RecentChanges();
   const reverts = new Set<Change>();
-  /** Commits that are no example to follow. */
-  const flawed = new Set<string>();
+  /** Commits that a finding blames, which therefore cannot be examples of work done right. */
+  const blamed = new Set<string>();
   const findings: LessonFinding[] = [];
   let commits = 0;
 
   for await (const patch of readPatches(git, changes, signal)) {
     const { change, files } = patch;
-    const balance = files.reduce((sum, file) => sum + file.balance, 0);
-    const revert = revertIn(patch, balance, recent);
+    const checksum = files.reduce((sum, file) => sum + file.checksum, 0);
+    const revert = findRevert(patch, checksum, recent);
     const bringsBack = isReapplied(change) || (revert?.undone !== undefined && reverts.has(revert.undone));
-    const mends = !revert && isFix(change);
+    const isAFix = !revert && isFix(change);
     if (revert && !bringsBack) reverts.add(change);
 
     if (change.isInRange) {
       commits += 1 + change.merged.length;
-      const found = reverts.has(change) && revert ? await revertFindings(git, patch, revert) : slipsIn(patch, mends);
-      for (const { faulty } of found) if (faulty) flawed.add(faulty);
-      const reworked = mends ? reworkedBy(patch, ownership) : [];
-      for (const [{ id }] of reworked) flawed.add(id);
+      const found =
+        reverts.has(change) && revert ? await revertFindings(git, patch, revert) : findUnreadySigns(patch, isAFix);
+      for (const { faulty } of found) if (faulty) blamed.add(faulty);
+      const reworked = isAFix ? findReworkedFixes(patch, ownership) : [];
+      for (const [{ id }] of reworked) blamed.add(id);
       if (reworked[0]) found.push(reworkFinding(change, reworked[0]));
-      const validation = mends && validationOf(patch);
+      const validation = isAFix && testFinding(patch);
       findings.push(...found, ...(validation ? [validation] : []));
     }
 
-    ownership.apply(files, mends && isFocused(patch) ? change : undefined);
-    recent.add(change, balance);
+    ownership.apply(files, isAFix && isSmallFix(patch) ? change : undefined);
+    recent.add(change, checksum);
     if (change.position % RECENT_CHANGES === 0)
       ownership.keepOnly(({ position }) => change.position - position < RECENT_CHANGES);
   }
-  return { commits, findings: findings.filter(({ kind, fix }) => kind !== "done_right" || !flawed.has(fix ?? "")) };
+  return { commits, findings: findings.filter(({ kind, fix }) => kind !== "done_right" || !blamed.has(fix ?? "")) };
 }

@@ -1,4 +1,4 @@
-/** What one line, without its indentation, can show. */
+/** What a line can be: a conflict marker, a Markdown code fence, or a test that is declared, focused or skipped. */
 export type Sign = "conflictStart" | "conflictEnd" | "fence" | "test" | "focus" | "skip";
 
 const NO_BEHAVIOUR =
@@ -9,7 +9,7 @@ const FOCUS =
   /^(?:(?:it|test|describe|context|suite)(?:\.\w+)?\.only[.(]|(?:fit|fdescribe|fcontext|FIt|FDescribe)[( ]["'`])/;
 const SKIP =
   /^(?:(?:it|test|describe|context|suite)\.skip(?:\(\s*["'`]|\.each)|x(?:it|test|describe|context)[( ]["'`]|@(?:pytest\.mark|unittest)\.skip(?:\(|$)|#\[ignore\b|@(?:Disabled|Ignore)(?:\(|$)|\[Ignore\b|\[(?:Fact|Theory)\(Skip\b|TEST(?:_F)?\(\w+, DISABLED_)/;
-/** Deeper than one tab, a Go test skips on a condition. */
+/** Only at one tab's depth. Any deeper, a Go test skips on a condition, which is no mistake. */
 const GO_SKIP = /^\tt\.Skip(?:f|Now)?\(/;
 const INLINE_TEST =
   /^(?:#\[(?:cfg\(test\)|(?:\w+::)?(?:rs)?test\b)|\/\/[/!] assert|>>> \w|iex> |test "[^"]*" \{|unittest\s*\{|if \(import\.meta\.vitest)/;
@@ -29,13 +29,13 @@ export function isInlineTestBlock(heading: string): boolean {
   return INLINE_TEST_BLOCK.test(heading);
 }
 
-export function markIn(line: string): Sign | undefined {
+export function findMarker(line: string): Sign | undefined {
   if (line.startsWith("<<<<<<< ")) return "conflictStart";
   if (line.startsWith(">>>>>>> ")) return "conflictEnd";
   return line.startsWith("```") ? "fence" : undefined;
 }
 
-export function testSignsIn(line: string, text: string): Sign[] {
+export function findTestSigns(line: string, text: string): Sign[] {
   const signs: Sign[] = [];
   if (TEST.test(text)) signs.push("test");
   if (FOCUS.test(text)) signs.push("focus");

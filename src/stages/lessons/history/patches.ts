@@ -6,8 +6,8 @@ import { FileDiff } from "./file-diff.ts";
 import { splitRecords } from "./split.ts";
 
 const LINE_LIMIT = 16 * 1024;
-/** Past this many lines of source in one patch, lines are counted but no longer followed. */
-const FOLLOWED_LINES = 200_000;
+/** Past this many lines of source in one patch, lines are counted but not tracked one by one, to bound memory. */
+const MAX_TRACKED_LINES = 200_000;
 
 // `diff-tree` is `git log -p` without the user's settings for display. These are the ones that it still reads.
 const SETTINGS = ["core.bigFileThreshold=2m", `core.attributesFile=${devNull}`, "core.quotePath=true"];
@@ -55,7 +55,7 @@ export async function* readPatches(git: Git, changes: readonly Change[], signal?
         file = new FileDiff(entry.path);
         patch?.files.push(file);
       } else if (file) {
-        if (file.role === "source" && ++linesRead > FOLLOWED_LINES && !file.isOpaque) file.stopFollowing();
+        if (file.role === "source" && ++linesRead > MAX_TRACKED_LINES && !file.isUntracked) file.stopTracking();
         file.read(entry);
       }
     }

@@ -3,18 +3,18 @@ import type { RevertClaim } from "./messages.ts";
 
 /** The last changes of the target, among which a revert finds what it undoes. */
 export class RecentChanges {
-  readonly #entries: Array<{ change: Change; balance: number }> = [];
+  readonly #entries: Array<{ change: Change; checksum: number }> = [];
 
-  add(change: Change, balance: number): void {
-    if (this.#entries.push({ change, balance }) > RECENT_CHANGES) this.#entries.shift();
+  add(change: Change, checksum: number): void {
+    if (this.#entries.push({ change, checksum }) > RECENT_CHANGES) this.#entries.shift();
   }
 
-  inverseOf(balance: number, now: Change): Change | undefined {
-    if (balance === 0) return undefined;
-    return this.#entries.findLast((entry) => entry.balance === -balance && isRecent(entry.change, now))?.change;
+  findInverse(checksum: number, now: Change): Change | undefined {
+    if (checksum === 0) return undefined;
+    return this.#entries.findLast((entry) => entry.checksum === -checksum && isRecent(entry.change, now))?.change;
   }
 
-  namedBy({ commit, pull, subject }: RevertClaim, now: Change): Change | undefined {
+  findClaimed({ commit, pull, subject }: RevertClaim, now: Change): Change | undefined {
     const recent = this.#entries.map(({ change }) => change).filter((change) => isRecent(change, now));
     const holding = (matches: (part: Change["merged"][number]) => boolean): Change | undefined =>
       recent.findLast((change) => matches(change) || change.merged.some(matches));

@@ -2,7 +2,7 @@ import type { LessonFinding } from "../../../core/records/lesson.ts";
 import { count, shortCommit } from "../../../core/text.ts";
 import type { Git } from "../../../system/git/git.ts";
 import type { Change, Commit } from "./changes.ts";
-import { finding, named } from "./finding.ts";
+import { formatCommit, historyFinding } from "./finding.ts";
 import { type RevertClaim, saysReapply, saysRelease } from "./messages.ts";
 import type { Patch } from "./patches.ts";
 import type { RecentChanges } from "./recent.ts";
@@ -14,17 +14,17 @@ export interface Revert {
   commit?: string;
 }
 
-/** Whether a change undoes another, by its own word or because its patch is the other's inverse. */
-export function revertIn({ change, files }: Patch, balance: number, recent: RecentChanges): Revert | undefined {
-  const inverse = recent.inverseOf(balance, change);
-  const claims = claimsOf(change);
+/** What a change reverts, if its message says so or its patch is the exact inverse of a recent one. */
+export function findRevert({ change, files }: Patch, checksum: number, recent: RecentChanges): Revert | undefined {
+  const inverse = recent.findInverse(checksum, change);
+  const claims = revertClaims(change);
   for (const claim of claims) {
-    const undone = recent.namedBy(claim, change);
+    const undone = recent.findClaimed(claim, change);
     if (undone) return { undone };
   }
   const declared = claims.find(({ isDeclared }) => isDeclared);
   if (declared) return { undone: inverse, commit: declared.commit };
-  // A release may set a flag or a version and put it back, and notes and skipped tests come and go.
+  // An exact inverse is routine for releases, which set a version and put it back, and for docs and skipped tests.
   const isRoutine =
     [change, inverse].some((one) => one && saysRelease(one.title)) ||
     files.every(({ role }) => role === "docs" || role === "test");
@@ -45,29 +45,32 @@ export async function revertFindings(
   if (!undone) {
     const what = faulty ? shortCommit(faulty) : "an earlier change";
     return [
-      finding("revert", change, { ...details, summary: (paths) => `${named(change)} reverted ${what} in ${paths}` }),
+      historyFinding("revert", change, {
+        ...details,
+        summary: (paths) => `${formatCommit(change)} reverted ${what} in ${paths}`,
+      }),
     ];
   }
   const days = Math.floor((change.time - undone.time) / (24 * 60 * 60));
   const when = days > 0 ? `after ${count(days, "day")}` : "within a day";
   return [
-    finding("revert", change, {
+    historyFinding("revert", change, {
       ...details,
-      summary: (paths) => `${shortCommit(change.id)} reverted ${named(undone)} in ${paths}`,
+      summary: (paths) => `${shortCommit(change.id)} reverted ${formatCommit(undone)} in ${paths}`,
     }),
-    finding("reverted_soon", change, {
+    historyFinding("reverted_soon", change, {
       ...details,
-      summary: (paths) => `${named(undone)} was taken back ${when} (${paths})`,
+      summary: (paths) => `${formatCommit(undone)} was taken back ${when} (${paths})`,
     }),
   ];
 }
 
 /** A branch that reverts its own commits undoes nothing on the target. */
-function claimsOf(change: Change): RevertClaim[] {
+function revertClaims(change: Change): RevertClaim[] {
   const isOwn = ({ commit, subject }: RevertClaim): boolean =>
     change.merged.some((part) => (commit && part.id.startsWith(commit)) || part.subject === subject);
   const claimOf = ({ reverts }: Commit): RevertClaim[] => (reverts && !isOwn(reverts) ? [reverts] : []);
-  // Within a longer branch, "Revert my last edit" names nothing that the target had.
+  // In a branch of several commits, "Revert my last edit" counts only if it names a change of the target.
   const inBranch = change.merged
     .flatMap(claimOf)
     .map((claim) => (change.merged.length > 1 ? { ...claim, isDeclared: false } : claim));

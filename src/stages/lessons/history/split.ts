@@ -12,7 +12,7 @@ export async function* splitRecords(
   }
 }
 
-/** The text that such bytes spell. It is a copy, so it keeps no piece of the stream in memory. */
-export function decode(bytes: string): string {
+/** Decodes such a record as UTF-8. The result is a copy, so it keeps no chunk of the stream in memory. */
+export function decodeRecord(bytes: string): string {
   return Buffer.from(bytes, "latin1").toString();
 }

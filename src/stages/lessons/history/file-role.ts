@@ -1,7 +1,7 @@
 import { isTestPath } from "../../../verify/runners/any-language.ts";
 
 /** `fixture` is data for tests; `other` is settings, dependencies, tools and generated code. */
-export type Role = "source" | "test" | "fixture" | "docs" | "other";
+export type FileRole = "source" | "test" | "fixture" | "docs" | "other";
 
 const CODE =
   /\.(?:[cm]?[jt]sx?|vue|svelte|py|pyx|rb|go|rs|java|kts?|scala|groovy|cs|fs|vb|swift|mm?|c|cc|cpp|cxx|h|hh|hpp|cu|php|p[lm]|t|lua|exs?|erl|hs|ml|clj[sc]?|dart|zig|nim|d|jl|r|sh|bash|zsh|bats|ps1|sql|sol|el|vim)$/i;
@@ -16,7 +16,7 @@ const FOREIGN =
 const TOOLING =
   /^(?:examples?|samples?|demos?|bench(?:es|marks?)?|scripts|ci|\.[^/]+)\/|\.(?:d\.[cm]?ts|(?:config|conf)\.[cm]?[jt]s|gradle\.kts)$|(?:^|\/)(?:setup\.py|noxfile\.py|_*version_*\.\w+|\.[^/]+)$/;
 
-export function roleOf(path: string): Role {
+export function fileRole(path: string): FileRole {
   if (FOREIGN.test(path)) return "other";
   if (FIXTURE.test(path)) return "fixture";
   const isCode = CODE.test(path) || COMMAND.test(path);

@@ -1,16 +1,16 @@
 import type { LessonFinding } from "../../../core/records/lesson.ts";
 import { count, shortCommit } from "../../../core/text.ts";
 import type { FileDiff } from "./file-diff.ts";
-import { finding, named, type Pattern } from "./finding.ts";
+import { formatCommit, historyFinding, type Pattern } from "./finding.ts";
 import { saysUnfinished } from "./messages.ts";
 import type { Patch } from "./patches.ts";
 
-/** What a change itself shows of not being ready to merge. */
-export function slipsIn({ change, files }: Patch, isFix: boolean): LessonFinding[] {
+/** Signs that a change was not ready to merge: conflict markers, a focused, skipped or deleted test, or "WIP". */
+export function findUnreadySigns({ change, files }: Patch, isFix: boolean): LessonFinding[] {
   const found: LessonFinding[] = [];
   const report = (pattern: Pattern, where: FileDiff[], what: string): void => {
-    const summary = (paths: string): string => `${named(change)} ${what} in ${paths}`;
-    if (where.length > 0) found.push(finding(pattern, change, { summary, files: where, faulty: change.id }));
+    const summary = (paths: string): string => `${formatCommit(change)} ${what} in ${paths}`;
+    if (where.length > 0) found.push(historyFinding(pattern, change, { summary, files: where, faulty: change.id }));
   };
   // Summed over the change, so that a test that only moves counts for nothing.
   const total = (measure: (file: FileDiff) => number): number => files.reduce((sum, file) => sum + measure(file), 0);
@@ -30,7 +30,7 @@ export function slipsIn({ change, files }: Patch, isFix: boolean): LessonFinding
     );
 
   const lost = -total(({ signs }) => signs.test);
-  // Folding several tests into one table loses none of them, and writes about as much as it removes.
+  // Merging tests into one table loses none, and adds at least half as many lines as it removes.
   if (isFix && lost > 0 && total(({ testLines }) => testLines.removed - 2 * testLines.added) > 0)
     report(
       "deleted_test",
@@ -41,8 +41,9 @@ export function slipsIn({ change, files }: Patch, isFix: boolean): LessonFinding
   const unfinished = [change, ...change.merged].find(({ title }) => saysUnfinished(title));
   if (unfinished && change.parents.length > 0) {
     const way = unfinished === change ? "" : ` with ${shortCommit(change.id)}`;
-    const summary = (paths: string): string => `${named(unfinished)} landed${way}, marked as unfinished (${paths})`;
-    found.push(finding("unfinished_commit", change, { summary, files, faulty: change.id }));
+    const summary = (paths: string): string =>
+      `${formatCommit(unfinished)} landed${way}, marked as unfinished (${paths})`;
+    found.push(historyFinding("unfinished_commit", change, { summary, files, faulty: change.id }));
   }
   return found;
 }

@@ -3,12 +3,14 @@ import type { FileDiff } from "./file-diff.ts";
 
 type Owned<Owner> = Span & { owner: Owner };
 
-/** Who wrote each line, as `git blame --first-parent` would say, for the few owners that matter. */
-export class Ownership<Owner> {
+/**
+ * Tracks which change wrote each line, as `git blame --first-parent` would, for only the changes that are passed in.
+ */
+export class LineOwners<Owner> {
   /** In order, and never overlapping. */
   readonly #spans = new Map<string, Array<Owned<Owner>>>();
 
-  /** The owners of some lines, which are in order. */
+  /** `lines` must be in ascending order. */
   ownersOf(path: string, lines: readonly number[]): Set<Owner> {
     const owners = new Set<Owner>();
     let at = 0;
@@ -24,9 +26,9 @@ export class Ownership<Owner> {
     // All are taken before any is put back, since one file may get the name that another had.
     const before = files.map(({ oldPath, status }) => (status === "added" ? [] : (this.#spans.get(oldPath) ?? [])));
     for (const { oldPath } of files) this.#spans.delete(oldPath);
-    for (const [index, { path, status, isOpaque, hunks }] of files.entries()) {
-      if (status === "deleted" || isOpaque) continue;
-      const spans = shifted(before[index] ?? [], hunks);
+    for (const [index, { path, status, isUntracked, hunks }] of files.entries()) {
+      if (status === "deleted" || isUntracked) continue;
+      const spans = shiftSpans(before[index] ?? [], hunks);
       if (owner !== undefined)
         for (const { added } of hunks) if (added.to > added.from) spans.push({ ...added, owner });
       if (spans.length > 0)
@@ -46,8 +48,8 @@ export class Ownership<Owner> {
   }
 }
 
-/** What the hunks leave of each span, by its new line numbers. */
-function shifted<Owner>(spans: ReadonlyArray<Owned<Owner>>, hunks: readonly Hunk[]): Array<Owned<Owner>> {
+/** The parts of each span that the hunks do not remove, at their new line numbers. */
+function shiftSpans<Owner>(spans: ReadonlyArray<Owned<Owner>>, hunks: readonly Hunk[]): Array<Owned<Owner>> {
   const left: Array<Owned<Owner>> = [];
   let next = 0;
   let shift = 0;
