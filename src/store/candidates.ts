@@ -1,5 +1,6 @@
 import type { Candidate, Proposal } from "../core/cases/candidate.ts";
 import { stableId } from "../system/ids.ts";
+import { countRows } from "./measures.ts";
 import type { Db } from "./schema.ts";
 
 /** The id follows from the key, so it is known before the candidate is stored, and is the same in every clone. */
@@ -33,9 +34,8 @@ export function findCandidate(db: Db, candidate_id: string): Promise<Candidate |
   return db.selectFrom("candidates").selectAll().where("candidate_id", "=", candidate_id).executeTakeFirst();
 }
 
-export async function countWaitingCandidates(db: Db): Promise<number> {
-  const waiting = db.selectFrom("candidates").where("status", "=", "proposed");
-  return Number((await waiting.select(db.fn.countAll().as("total")).executeTakeFirstOrThrow()).total);
+export function countWaitingCandidates(db: Db): Promise<number> {
+  return countRows(db.selectFrom("candidates").where("status", "=", "proposed"));
 }
 
 export async function decideCandidate(

@@ -1,8 +1,6 @@
-const ROWS_PER_STATEMENT = 500;
+/** Few enough rows for both databases' limits on parameters, and for other writers not to wait long for them. */
+export const CHUNK_ROWS = 500;
 
-/** Slices that keep a statement under both databases' limits on parameters. */
 export function* chunks<Item>(items: readonly Item[]): Generator<Item[]> {
-  for (let start = 0; start < items.length; start += ROWS_PER_STATEMENT) {
-    yield items.slice(start, start + ROWS_PER_STATEMENT);
-  }
+  for (let start = 0; start < items.length; start += CHUNK_ROWS) yield items.slice(start, start + CHUNK_ROWS);
 }

@@ -1,8 +1,12 @@
 import { type SelectQueryBuilder, sql } from "kysely";
 import { INBOX_STATES } from "../core/lifecycle.ts";
 import type { Cluster } from "../core/records/cluster.ts";
+import type { Signal } from "../core/records/signal.ts";
+import { newId } from "../system/ids.ts";
+import { prepared } from "./prepared.ts";
 import { resolveId } from "./resolve-id.ts";
 import type { Db, Tables } from "./schema.ts";
+import { insertIfNew } from "./writing.ts";
 
 /** 0 in the inbox and 1 elsewhere. It has to match the index `clusters_by_attention`, so it binds no parameter. */
 const SHELF = sql<number>`(case when status in (${sql.join(INBOX_STATES.map((state) => sql.lit(state)))})
@@ -45,4 +49,32 @@ export async function clusterFamily(db: Db, cluster_id: string): Promise<string[
     family.push(...merged.map((row) => row.cluster_id));
   }
   return family;
+}
+
+/** What a problem's signals say of it. Grouping derives these again whenever one of the signals changes. */
+export type ClusterFacts = Omit<Cluster, "cluster_id" | "status" | "task_id" | "merged_into" | "created_at">;
+
+const insertCluster = prepared((db, row: Cluster) => db.insertInto("clusters").values(row));
+
+/** Returns the id of a new problem, into which the caller then puts the signals that `facts` came from. */
+export async function addCluster(tx: Db, facts: ClusterFacts, created_at: string): Promise<string> {
+  const cluster_id = newId("c");
+  await insertCluster(tx, { cluster_id, status: "clustered", task_id: null, merged_into: null, created_at, ...facts });
+  return cluster_id;
+}
+
+/** Creates the problem that an imported record names, unless it exists. Its facts are stand-ins until grouping runs. */
+export async function addImportedCluster(tx: Db, cluster_id: string, first: Signal, created_at: string): Promise<void> {
+  const { title, kind, created_at: seen } = first;
+  const facts = { title, kind, reports: 0, people: 0, first_seen: seen, last_seen: seen, rank: 0 };
+  await insertIfNew(tx, "clusters", { cluster_id, status: "clustered", created_at, audience: "private", ...facts });
+}
+
+export async function saveClusterFacts(tx: Db, cluster_id: string, facts: Partial<ClusterFacts>): Promise<void> {
+  await tx.updateTable("clusters").set(facts).where("cluster_id", "=", cluster_id).execute();
+}
+
+/** Makes the problem's id lead to `merged_into`. With null, it is a problem of its own again. */
+export async function setMergedInto(tx: Db, cluster_id: string, merged_into: string | null): Promise<void> {
+  await tx.updateTable("clusters").set({ merged_into }).where("cluster_id", "=", cluster_id).execute();
 }

@@ -1,10 +1,19 @@
-import { type RawBuilder, sql } from "kysely";
+import { type RawBuilder, type SelectQueryBuilder, sql } from "kysely";
 import type { State } from "../core/lifecycle.ts";
 import type { OutboxItem } from "../core/records/outbox.ts";
-import type { Db } from "./schema.ts";
+import type { Db, Tables } from "./schema.ts";
+import { AWAITS_SCREENING } from "./signals/read.ts";
 import type { Store } from "./store.ts";
 
 const TOTAL = sql<number>`cast(count(*) as integer)`.as("total");
+
+/** How many rows the query finds, whatever columns it selects. */
+export async function countRows<Table extends keyof Tables, Row>(
+  query: SelectQueryBuilder<Tables, Table, Row>,
+): Promise<number> {
+  return (await query.clearSelect().clearOrderBy().select(TOTAL).$castTo<{ total: number }>().executeTakeFirstOrThrow())
+    .total;
+}
 
 export interface Queue {
   total: number;
@@ -14,7 +23,7 @@ export interface Queue {
 
 export function signalsWaiting(db: Db, stage: "screening" | "grouping"): Promise<Queue> {
   // Literals, so that the partial indexes apply.
-  const waits = stage === "screening" ? sql<boolean>`status = 'observed'` : sql<boolean>`needs_grouping = 1`;
+  const waits = stage === "screening" ? AWAITS_SCREENING : sql<boolean>`needs_grouping = 1`;
   const since = sql<string | null>`min(observed_at)`.as("since");
   return db.selectFrom("signals").select([TOTAL, since]).where(waits).executeTakeFirstOrThrow();
 }

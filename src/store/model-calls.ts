@@ -1,9 +1,8 @@
 import { sql } from "kysely";
 import type { Signal } from "../core/records/signal.ts";
+import { chunks } from "./chunks.ts";
 import type { Db, ModelCall, ModelVerdict } from "./schema.ts";
 import { upsert } from "./writing.ts";
-
-const IDS_AT_ONCE = 400;
 
 type Start = Pick<ModelCall, "purpose" | "model" | "settings_hash" | "input_hash" | "reserved_usd" | "started_at">;
 type End = Pick<ModelCall, "outcome"> & Partial<Omit<ModelCall, "sequence" | keyof Start>>;
@@ -27,11 +26,7 @@ export async function beginCall(tx: Db, start: Start, signalIds: readonly string
     .returning("sequence")
     .executeTakeFirstOrThrow();
   const inputs = [...new Set(signalIds)].map((signal_id) => ({ signal_id, call: sequence }));
-  for (let from = 0; from < inputs.length; from += IDS_AT_ONCE)
-    await tx
-      .insertInto("model_inputs")
-      .values(inputs.slice(from, from + IDS_AT_ONCE))
-      .execute();
+  for (const rows of chunks(inputs)) await tx.insertInto("model_inputs").values(rows).execute();
   return sequence;
 }
 

@@ -58,3 +58,13 @@ export function updateOutboxItem(
     .returningAll()
     .executeTakeFirst();
 }
+
+/** Blanks the matching messages, and cancels those that have not gone out. */
+export async function eraseMessages(tx: Db, match: { signal_id: string } | { idempotency_key: string }): Promise<void> {
+  const messages = tx.updateTable("outbox").where((where) => where.and(match));
+  await messages
+    .set({ status: "cancelled", retry_at: null })
+    .where("status", "in", ["waiting", "approved", "failed", "held"])
+    .execute();
+  await messages.set({ body: "" }).execute();
+}

@@ -1,6 +1,7 @@
 import type { Insertable, Selectable } from "kysely";
 import type { Assessment } from "../core/records/decision.ts";
 import { getDecision } from "./decisions.ts";
+import { eraseMessages } from "./outbox.ts";
 import { resolveId } from "./resolve-id.ts";
 import type { Db, ProposalRow, Tables } from "./schema.ts";
 
@@ -71,12 +72,7 @@ async function eraseDecision(tx: Db, decision_id: string): Promise<void> {
     .set({ reason: ERASED })
     .where((where) => where.and({ cluster_id, reason }))
     .execute();
-  const question = tx.updateTable("outbox").where("idempotency_key", "=", `question-${decision_id}`);
-  await question
-    .set({ status: "cancelled", retry_at: null })
-    .where("status", "in", ["waiting", "approved", "failed", "held"])
-    .execute();
-  await question.set({ body: "" }).execute();
+  await eraseMessages(tx, { idempotency_key: `question-${decision_id}` });
 }
 
 function withoutWords({ statements, drafted, bug, feature }: Assessment): Assessment {

@@ -1,4 +1,6 @@
+import { chunks } from "./chunks.ts";
 import type { Db, Regrouping } from "./schema.ts";
+import { assignSignalsToCluster, recordLeaving } from "./signals/grouping.ts";
 
 /** The merges and splits that touched any of these clusters, oldest first. */
 export function regroupingsOf(db: Db, ids: string[]): Promise<Regrouping[]> {
@@ -15,4 +17,21 @@ export async function latestRegrouping(tx: Db, cluster_id: string): Promise<Regr
   const rows = await regroupingsOf(tx, [cluster_id]);
   const undone = new Set(rows.map((row) => row.undoes));
   return rows.findLast((row) => row.undoes === null && !undone.has(row.change_id));
+}
+
+/** The latest merge of this cluster into another, whether or not it was undone. */
+export async function findLastMerge(db: Db, cluster_id: string): Promise<Regrouping | undefined> {
+  const rows = await regroupingsOf(db, [cluster_id]);
+  return rows.findLast(({ action, from_cluster }) => action === "merge" && from_cluster === cluster_id);
+}
+
+/** Moves the signals that a merge or split names, and records it so that it can be undone. */
+export async function applyRegrouping(tx: Db, regrouping: Regrouping): Promise<void> {
+  const { action, from_cluster, to_cluster, evidence, actor, reason } = regrouping;
+  const how = `${action === "merge" ? "Merged in" : "Split"} from ${from_cluster} by ${actor}`;
+  for (const ids of chunks(evidence)) {
+    await recordLeaving(tx, from_cluster, ids);
+    await assignSignalsToCluster(tx, ids, to_cluster, reason ? `${how}: ${reason}` : `${how}.`);
+  }
+  await tx.insertInto("regroupings").values(regrouping).execute();
 }

@@ -1,19 +1,18 @@
+import { ERASED } from "../core/records/signal.ts";
 import { unpack } from "../core/vectors.ts";
-import type { Db, Tables } from "./schema.ts";
+import { chunks } from "./chunks.ts";
+import type { Db, SignalVectorRow, Tables } from "./schema.ts";
 import { upsert } from "./writing.ts";
 
-const IDS_AT_ONCE = 500;
-
-type Row = Tables["signal_vectors"];
-export type StoredVector = Pick<Row, "content"> & { vector: Float32Array };
+export type StoredVector = Pick<SignalVectorRow, "content"> & { vector: Float32Array };
 
 export async function storedVectors(db: Db, model: string, ids: readonly string[]): Promise<Map<string, StoredVector>> {
   const found = new Map<string, StoredVector>();
-  for (let start = 0; start < ids.length; start += IDS_AT_ONCE) {
+  for (const some of chunks(ids)) {
     const rows = await db
       .selectFrom("signal_vectors")
       .select(["signal_id", "content", "vector"])
-      .where("signal_id", "in", ids.slice(start, start + IDS_AT_ONCE))
+      .where("signal_id", "in", some)
       .where("model", "=", model)
       .execute();
     for (const { signal_id, vector, ...rest } of rows) found.set(signal_id, { ...rest, vector: unpack(vector) });
@@ -21,19 +20,34 @@ export async function storedVectors(db: Db, model: string, ids: readonly string[
   return found;
 }
 
-export async function saveVector(tx: Db, row: Row): Promise<void> {
+export async function saveVector(tx: Db, row: SignalVectorRow): Promise<void> {
   await upsert(tx, "signal_vectors", ["signal_id"], row);
 }
 
 /** Grouping has replaced these signals' matches, so meaning has to be added to them again. */
 export async function outdateComparisons(tx: Db, ids: readonly string[]): Promise<void> {
-  for (let start = 0; start < ids.length; start += IDS_AT_ONCE) {
-    await tx
-      .updateTable("signal_vectors")
-      .set({ compared: 0 })
-      .where("signal_id", "in", ids.slice(start, start + IDS_AT_ONCE))
-      .execute();
+  for (const some of chunks(ids)) {
+    await tx.updateTable("signal_vectors").set({ compared: 0 }).where("signal_id", "in", some).execute();
   }
+}
+
+export async function markCompared(tx: Db, signal_id: string): Promise<void> {
+  await tx.updateTable("signal_vectors").set({ compared: 1 }).where("signal_id", "=", signal_id).execute();
+}
+
+/** Stores nothing for a signal that was erased while the model read it. */
+export async function saveHeadingVector(tx: Db, row: Tables["heading_vectors"]): Promise<void> {
+  const signal = await tx
+    .selectFrom("signals")
+    .select("content_hash")
+    .where("signal_id", "=", row.signal_id)
+    .executeTakeFirst();
+  if (signal?.content_hash !== ERASED) await upsert(tx, "heading_vectors", ["signal_id"], row);
+}
+
+export async function eraseVectors(tx: Db, signal_id: string): Promise<void> {
+  await tx.deleteFrom("signal_vectors").where("signal_id", "=", signal_id).execute();
+  await tx.deleteFrom("heading_vectors").where("signal_id", "=", signal_id).execute();
 }
 
 export async function storedCentre(db: Db, model: string): Promise<Float32Array | undefined> {

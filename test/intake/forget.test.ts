@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { liftErasure } from "../../src/stages/intake/erase.ts";
 import { quoteEraser } from "../../src/stages/intake/quotes.ts";
+import { liftErasure } from "../../src/store/signals/erase.ts";
 import { cli } from "../support/cli.ts";
 import { type TestProject, testProject } from "../support/project.ts";
 

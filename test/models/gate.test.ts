@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { modelClearance, modelObstacle, spentToday } from "../../src/domain/models/index.ts";
-import { eraseSignals } from "../../src/stages/intake/erase.ts";
+import { eraseSignals } from "../../src/store/signals/erase.ts";
 import { namedCredentials } from "../../src/system/environment.ts";
 import { parseConfig } from "../../src/system/settings.ts";
 import { modelServer, Raw } from "../support/model-server.ts";

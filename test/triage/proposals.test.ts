@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { eraseSignals } from "../../src/stages/intake/erase.ts";
+import { eraseSignals } from "../../src/store/signals/erase.ts";
 import { REPORT, reportedProblem } from "../support/loop.ts";
 import { storedBytes } from "../support/postgres.ts";
 import { git } from "../support/repository.ts";

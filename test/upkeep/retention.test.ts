@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { trimJudgement } from "../../src/stages/retention/trim.ts";
+import { trimJudgement } from "../../src/store/trim.ts";
 import { realProver } from "../../src/verify/proof/prover.ts";
 import { APPROVES, FIX, offers, verifiedTask } from "../support/loop.ts";
 import { write } from "../support/repository.ts";

@@ -1,12 +1,12 @@
-import type { Cluster } from "../../core/records/cluster.ts";
 import type { Signal } from "../../core/records/signal.ts";
+import type { ClusterFacts } from "../../store/clusters.ts";
 import { basisOf, sampleOf, weigh } from "./grounds.ts";
 import { rankOf } from "./rank.ts";
 import { titleOf } from "./title.ts";
 
 export { opensThread, threadOf } from "./grounds.ts";
 
-export type Facts = Omit<Cluster, "cluster_id" | "status" | "task_id" | "merged_into" | "created_at" | "audience">;
+export type Facts = Omit<ClusterFacts, "audience">;
 
 /** The facts of a cluster that holds `signals`, oldest first. There has to be one at least. */
 export function factsOf(signals: Signal[]): Facts {

@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { Kind, Relevance, Visibility } from "../../core/records/signal.ts";
-import { correctSignal } from "../../domain/reports/labels.ts";
 import { groupPending } from "../../stages/grouping/group.ts";
 import { comparePending } from "../../stages/grouping/meaning/index.ts";
 import { forgetSignals } from "../../stages/intake/forget.ts";
 import { importFiles } from "../../stages/intake/import-files.ts";
 import { classifyPending } from "../../stages/screening/classify.ts";
+import { correctSignal } from "../../stages/screening/corrections.ts";
 import { isArchive } from "../../store/archive/lines.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { getSignal, selectSignals } from "../../store/signals/read.ts";

@@ -2,9 +2,9 @@ import { sql } from "kysely";
 import { z } from "zod";
 import { mayReach, Relevance, Visibility } from "../../core/records/signal.ts";
 import { clearanceOf } from "../../core/roles.ts";
-import { withdrawCorrection } from "../../domain/reports/labels.ts";
 import { groupPending } from "../../stages/grouping/group.ts";
 import { classifyPending } from "../../stages/screening/classify.ts";
+import { withdrawCorrection } from "../../stages/screening/corrections.ts";
 import { getSignal, selectSignals } from "../../store/signals/read.ts";
 import { Count, projectOperation, Text } from "../operation.ts";
 

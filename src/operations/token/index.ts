@@ -4,7 +4,7 @@ import { notFound, refused } from "../../core/errors.ts";
 import { Visibility } from "../../core/records/signal.ts";
 import { clearanceOf, permissionsOf, ROLE_NAMES } from "../../core/roles.ts";
 import { milliseconds } from "../../core/time/duration.ts";
-import { issueToken, type TokenRow } from "../../store/tokens.ts";
+import { issueToken, revokeToken, type TokenRow } from "../../store/tokens.ts";
 import { Count, Flag, operation, projectOperation, Text } from "../operation.ts";
 import { after } from "./sign-in.ts";
 
@@ -92,13 +92,7 @@ export const tokenOperations = {
     remote: false,
     input: z.strictObject({ name: Text.max(200) }),
     async run({ name }, { store }) {
-      const revoked = await store.db
-        .updateTable("tokens")
-        .set({ revoked_at: store.now() })
-        .where("name", "=", name)
-        .where("revoked_at", "is", null)
-        .returningAll()
-        .executeTakeFirst();
+      const revoked = await revokeToken(store.db, name, store.now());
       if (revoked) return view(revoked, store.now());
       throw notFound("not_found", `There is no token ${name} to revoke.`, "`hearsay token list` shows the names.");
     },

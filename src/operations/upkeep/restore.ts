@@ -6,6 +6,7 @@ import { type Unpacked, withArchive } from "../../store/archive/read.ts";
 import { writeArchive } from "../../store/archive/write.ts";
 import { firstRecord, inSnapshot } from "../../store/copy.ts";
 import { layoutOf } from "../../store/layout.ts";
+import { recordRestore } from "../../store/replacing.ts";
 import { checkIntegrity } from "../../store/sqlite-errors.ts";
 import { openStore, type Store, storeFile } from "../../store/store.ts";
 import { copyChecked, type RowCounts } from "../../store/tally.ts";
@@ -46,8 +47,7 @@ async function replaceRows(store: Store, { session, backup, restored_by, keepAs 
     const records = await inSnapshot(backup.store, (db) =>
       copyChecked({ db, kind: "sqlite", layout }, present, signal),
     );
-    const gap = { restore_id: newId("r"), taken_at: backup.taken_at, restored_at: store.now(), restored_by };
-    await tx.insertInto("restores").values(gap).execute();
+    await recordRestore(tx, { taken_at: backup.taken_at, restored_at: store.now(), restored_by });
     return { records, kept, ...(await carryOver(store, tx, lasting)) };
   });
   await store.dropOldCopies();

@@ -6,6 +6,7 @@ import { type Reading, readTerms, type Written } from "./terms.ts";
 import { eachTerm, type Vector, weighedVector } from "./vector.ts";
 import {
   admitTerms,
+  createDocument,
   type Document,
   fetchDocuments,
   isFull,
@@ -14,8 +15,6 @@ import {
   saveIndex,
   type WorkingIndex,
 } from "./working-index.ts";
-
-export type { Document };
 
 const CANDIDATES = 30;
 /** Rarity is reckoned as if this many unrelated signals came first: among a few, no word is common yet. */
@@ -122,20 +121,16 @@ async function weigh<Item extends Indexable>(
     const { signal_id, source_id, created_at, source_state, title } = signal;
     const { terms, words } = reading;
     const vector = weighedVector(terms, (term, { emphasis }) => emphasis * rarityOf(index.terms.documents(term)));
-    const written = Date.parse(created_at);
-    const titled = Number(title !== "");
-    const document = {
+    const fields = {
       document: number,
       signal_id,
       source_id,
       created_at,
       source_state,
       words,
-      titled,
-      vector,
-      written,
+      titled: Number(title !== ""),
     };
-    return { signal, reading, document };
+    return { signal, reading, document: createDocument(fields, vector) };
   });
 }
 

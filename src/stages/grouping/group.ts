@@ -6,9 +6,9 @@ import { opensThread } from "../../domain/problems/facts.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Step } from "../../domain/step.ts";
 import { linkToFix, unlinkAnswer } from "../../store/follow-ups.ts";
-import { recordLeaving } from "../../store/former-members.ts";
-import { prepared } from "../../store/prepared.ts";
+import { countRows } from "../../store/measures.ts";
 import type { Db } from "../../store/schema.ts";
+import { recordLeaving, saveGrouping } from "../../store/signals/grouping.ts";
 import { outdateComparisons } from "../../store/vectors.ts";
 import { type Answer, asAnswer, type PostCache } from "./answers.ts";
 import { type Indexed, indexSignals, rebuildOutdated } from "./documents.ts";
@@ -28,15 +28,6 @@ const IS_PENDING = sql<boolean>`needs_grouping = 1 and status <> 'observed'`;
 
 /** An answer to us counts, however short it is, and even under an issue that the fix has closed. */
 const LIVE = { relevance: "relevant", historical: false } as const;
-
-type Grouped = Pick<Signal, "signal_id" | "status" | "similar" | keyof Place>;
-
-const markGrouped = prepared((db, { signal_id, ...grouped }: Grouped) =>
-  db
-    .updateTable("signals")
-    .set({ ...grouped, needs_grouping: false })
-    .where("signal_id", "=", signal_id),
-);
 
 interface Batch extends Placing {
   at: string;
@@ -80,13 +71,8 @@ export const groupingStep: Step = {
   run: async (context) => `grouped ${count(await groupPending(context), "signal")}`,
 };
 
-async function countPending(db: Db): Promise<number> {
-  const { pending } = await db
-    .selectFrom("signals")
-    .select(({ fn }) => fn.countAll().as("pending"))
-    .where(IS_PENDING)
-    .executeTakeFirstOrThrow();
-  return Number(pending);
+function countPending(db: Db): Promise<number> {
+  return countRows(db.selectFrom("signals").where(IS_PENDING));
 }
 
 async function nextSignals(tx: Db): Promise<Signal[]> {
@@ -117,7 +103,7 @@ async function groupBatch(tx: Db, index: WorkingIndex, at: string): Promise<numb
       await recordLeaving(tx, signal.cluster_id, [signal_id]);
     const status = place.cluster_id ? "clustered" : "classified";
     const similar = earlierSimilar(indexed, matches);
-    await markGrouped(tx, { signal_id, relevance, historical, ...place, status, similar });
+    await saveGrouping(tx, { signal_id, relevance, historical, ...place, status, similar });
     await informLaterSignals(tx, indexed, matches);
   }
   await outdateComparisons(

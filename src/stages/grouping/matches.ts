@@ -1,8 +1,11 @@
 import type { Signal, Similar } from "../../core/records/signal.ts";
 import type { Db } from "../../store/schema.ts";
-import type { Document, Indexed } from "./documents.ts";
+import { saveSimilar } from "../../store/signals/grouping.ts";
+import { getSimilar } from "../../store/signals/read.ts";
+import type { Indexed } from "./documents.ts";
 import type { Mention } from "./mentions.ts";
 import { Comparer, hasTerm } from "./vector.ts";
+import type { Document } from "./working-index.ts";
 
 const MOST_SIMILAR = 10;
 const WORDS_IN_A_REASON = 4;
@@ -79,18 +82,14 @@ export async function informLaterSignals(tx: Db, indexed: Indexed, matches: Matc
   const { signal } = indexed;
   for (const match of matches.filter(({ other }) => isEarlier(signal, other))) {
     const { signal_id } = match.other;
-    const later = await tx
-      .selectFrom("signals")
-      .select("similar")
-      .where("signal_id", "=", signal_id)
-      .executeTakeFirstOrThrow();
+    const stored = await getSimilar(tx, signal_id);
     const entry = similarEntry(signal, indexed, match);
-    const others = later.similar.filter((known) => known.signal_id !== signal.signal_id);
+    const others = stored.filter((known) => known.signal_id !== signal.signal_id);
     const similar = (match.score > 0 ? [...others, entry] : others)
       .sort((a, b) => b.score - a.score)
       .slice(0, MOST_SIMILAR);
-    if (!similar.includes(entry) && others.length === later.similar.length) continue;
-    await tx.updateTable("signals").set({ similar }).where("signal_id", "=", signal_id).execute();
+    if (!similar.includes(entry) && others.length === stored.length) continue;
+    await saveSimilar(tx, signal_id, similar);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Signal } from "../../core/records/signal.ts";
-import { prepared } from "../../store/prepared.ts";
 import type { Db } from "../../store/schema.ts";
+import { findDocumentByNumber, findDocumentByUrl } from "../../store/search-index.ts";
 
 /** `same`: its author says outright that it is the same problem. */
 export type Mention = "same" | "named";
@@ -35,28 +35,14 @@ export function referencesIn(text: string): Reference[] {
   return kept.slice(0, MOST_REFERENCES);
 }
 
-const indexed = (db: Db) =>
-  db
-    .selectFrom("signals")
-    .innerJoin("index_documents", "index_documents.signal_id", "signals.signal_id")
-    .select("document")
-    .where("relevance", "<>", "irrelevant")
-    .limit(1);
-
-const findByUrl = prepared((db, { url }: { url: string }) => indexed(db).where("source_url", "=", url));
-
-const findByNumber = prepared((db, { source, scope, number }: { source: string; scope: string; number: string }) =>
-  indexed(db).where("source", "=", source).where("source_scope", "=", scope).where("signals.source_id", "=", number),
-);
-
 /** The documents that a signal's references lead to. */
 export async function mentionedBy(tx: Db, signal: Signal, references: Reference[]): Promise<Map<number, Mention>> {
   const { source, source_scope } = signal;
   const mentioned = new Map<number, Mention>();
   for (const reference of references) {
     const { rows } = await ("url" in reference
-      ? findByUrl(tx, reference)
-      : findByNumber(tx, { source, scope: reference.scope ?? source_scope, number: reference.number }));
+      ? findDocumentByUrl(tx, reference)
+      : findDocumentByNumber(tx, { source, scope: reference.scope ?? source_scope, number: reference.number }));
     for (const { document } of rows) if (mentioned.get(document) !== "same") mentioned.set(document, reference.says);
   }
   return mentioned;

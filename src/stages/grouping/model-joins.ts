@@ -3,6 +3,7 @@ import type { Signal, Visibility } from "../../core/records/signal.ts";
 import { BATCH_SIZE, type Ballot, ballotStep, type Entry, putToModel } from "../../domain/models/index.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Step } from "../../domain/step.ts";
+import { countRows } from "../../store/measures.ts";
 import { saveVerdict } from "../../store/model-calls.ts";
 import type { Db, Tables } from "../../store/schema.ts";
 import { joinable, mergeByModel, STANDS_APART, standingApart } from "./model-merge.ts";
@@ -61,10 +62,7 @@ function ballot({ store }: Project): Ballot<"same" | "different" | "unsure"> {
 export const modelJoinStep: Step = ballotStep({
   question: "join",
   action: "about the close matches of",
-  async size({ store: { db } }, cleared) {
-    const { total } = await waiting(db, cleared).select(db.fn.countAll().as("total")).executeTakeFirstOrThrow();
-    return Number(total);
-  },
+  size: ({ store }, cleared) => countRows(waiting(store.db, cleared)),
   async advance(project, cleared) {
     const { store } = project;
     const rows = await waiting(store.db, cleared)

@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import type { State } from "../../core/lifecycle.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import type { Db } from "../../store/schema.ts";
+import { unpinSignals } from "../../store/signals/grouping.ts";
 import { mergeClusters } from "./regroup.ts";
 
 /** In a problem that is rejected, put off or fixed, a report would be out of sight. */
@@ -57,6 +58,8 @@ export async function mergeByModel(
     .where("pinned", "=", false)
     .execute();
   await mergeClusters(tx, [other.cluster_id, signal.cluster_id], { actor: `model:${model}`, at, reason });
-  for (const { signal_id } of unpinned)
-    await tx.updateTable("signals").set({ pinned: false }).where("signal_id", "=", signal_id).execute();
+  await unpinSignals(
+    tx,
+    unpinned.map(({ signal_id }) => signal_id),
+  );
 }

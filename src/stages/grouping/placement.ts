@@ -1,11 +1,15 @@
-import type { SelectQueryBuilder } from "kysely";
 import type { State } from "../../core/lifecycle.ts";
 import { isReport, type Signal } from "../../core/records/signal.ts";
 import { opensThread } from "../../domain/problems/facts.ts";
 import type { WordReader } from "../../domain/problems/words.ts";
 import { byScope } from "../../domain/reports/scopes.ts";
-import { prepared } from "../../store/prepared.ts";
-import type { Db, Tables } from "../../store/schema.ts";
+import type { Db } from "../../store/schema.ts";
+import {
+  findOpenerCluster,
+  findPlacedSignal,
+  findThreadCluster,
+  findThreadClusterExcept,
+} from "../../store/signals/placed.ts";
 import { type Answer, fixBehind } from "./answers.ts";
 import type { Indexed } from "./documents.ts";
 import { groundsToJoin, hardEvidence, isWorthReading } from "./joins.ts";
@@ -30,23 +34,6 @@ export interface Placement {
   /** The task whose released fix was for a problem like this one. */
   like_task?: string | undefined;
 }
-
-const readPlaced = prepared((db, { signal_id }: { signal_id: string }) =>
-  db
-    .selectFrom("signals")
-    .innerJoin("clusters", "clusters.cluster_id", "signals.cluster_id")
-    .select(["signals.title", "verbatim_excerpt", "signals.kind", "signals.confidence", "cluster_reason"])
-    .select(["clusters.cluster_id", "clusters.status"])
-    .where("signal_id", "=", signal_id),
-);
-
-const readThreadmate = prepared((db, signal: Pick<Signal, "source" | "source_scope" | "thread">) =>
-  placedInScope(db, signal).where("thread", "=", signal.thread),
-);
-
-const readOpener = prepared((db, signal: Pick<Signal, "source" | "source_scope" | "thread">) =>
-  placedInScope(db, signal).where("source_id", "=", signal.thread),
-);
 
 /** The threads, among those that these signals open, in which somebody else has written. */
 export async function answeredThreads(tx: Db, signals: Signal[]): Promise<Set<string>> {
@@ -92,7 +79,7 @@ export async function findPlace(
   for (const match of matches.slice(0, MATCHES_TRIED)) {
     const evidence = hardEvidence(indexed, match);
     if (!evidence && !isWorthReading(indexed, match)) continue;
-    const [other] = (await readPlaced(tx, { signal_id: match.other.signal_id })).rows;
+    const [other] = (await findPlacedSignal(tx, { signal_id: match.other.signal_id })).rows;
     // A reply is in its cluster for where it stands, so its wording says nothing of the problem.
     if (!other || (other.cluster_reason === SAME_THREAD && !evidence)) continue;
     const grounds = evidence ?? groundsToJoin(indexed.signal, other, match, read);
@@ -113,38 +100,19 @@ export async function findPlace(
 /** An answer to us stays with its problem. "Still broken" needs an undecided one, or nobody would see it. */
 export async function placeAnswer(tx: Db, signal: Signal, answer: Answer): Promise<Placement> {
   if (answer.says !== "still_broken") return { cluster_id: answer.home, reason: SAME_THREAD };
-  const sequel = await undecidedInThread(tx, signal);
+  const sequel = await findThreadClusterExcept(tx, signal, FIXED_OR_CLOSED);
   if (sequel) return { cluster_id: sequel.cluster_id, reason: SAME_THREAD };
   return { cluster_id: null, reason: `It says that ${answer.fix.cluster_id} is still broken.` };
 }
 
-type PlacedQuery = SelectQueryBuilder<Tables, "signals" | "clusters", { cluster_id: string; status: State }>;
-
-function placedInScope(tx: Db, signal: Pick<Signal, "source" | "source_scope">): PlacedQuery {
-  return tx
-    .selectFrom("signals")
-    .innerJoin("clusters", "clusters.cluster_id", "signals.cluster_id")
-    .select(["clusters.cluster_id", "clusters.status"])
-    .where("source", "=", signal.source)
-    .where("source_scope", "=", signal.source_scope)
-    .limit(1);
-}
-
-function undecidedInThread(tx: Db, signal: Signal): Promise<{ cluster_id: string } | undefined> {
-  return placedInScope(tx, signal)
-    .where("thread", "=", signal.thread)
-    .where("clusters.status", "not in", FIXED_OR_CLOSED)
-    .executeTakeFirst();
-}
-
 async function placeByThread(tx: Db, signal: Signal): Promise<Placement | undefined> {
-  const opener = opensThread(signal) ? undefined : (await readOpener(tx, signal)).rows[0];
-  const home = opener ?? (await readThreadmate(tx, signal)).rows[0];
+  const opener = opensThread(signal) ? undefined : (await findOpenerCluster(tx, signal)).rows[0];
+  const home = opener ?? (await findThreadCluster(tx, signal)).rows[0];
   if (!home) return undefined;
   if (!FIXED_OR_CLOSED.includes(home.status) || !(await isNewComplaint(tx, signal, home.cluster_id))) {
     return { cluster_id: home.cluster_id, reason: SAME_THREAD };
   }
-  const sequel = await undecidedInThread(tx, signal);
+  const sequel = await findThreadClusterExcept(tx, signal, FIXED_OR_CLOSED);
   if (sequel) return { cluster_id: sequel.cluster_id, reason: SAME_THREAD };
   return {
     cluster_id: null,

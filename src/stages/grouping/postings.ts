@@ -1,6 +1,6 @@
 import { chunks } from "../../store/chunks.ts";
-import { preparedForRows } from "../../store/prepared.ts";
 import type { Db, Tables } from "../../store/schema.ts";
+import { deleteIndexTerms, saveIndexTerms } from "../../store/search-index.ts";
 import { MOST_POSTINGS, type TermTable } from "./term-table.ts";
 import { bytesOf, eachTerm, type Vector, viewOf } from "./vector.ts";
 
@@ -10,18 +10,6 @@ const WEIGHT_BITS = 8;
 const FULL_WEIGHT = 2 ** WEIGHT_BITS - 1;
 /** A common term that weighs less than this in a query is most of a search's work, and decides little. */
 const FAINT_WEIGHT = 0.06;
-
-const writeTerms = preparedForRows<Tables["index_terms"]>((db, rows) =>
-  db
-    .insertInto("index_terms")
-    .values(rows)
-    .onConflict((conflict) =>
-      conflict.column("term").doUpdateSet(({ ref }) => ({
-        documents: ref("excluded.documents"),
-        postings: ref("excluded.postings"),
-      })),
-    ),
-);
 
 /** Reads what the store has for terms that the table has just admitted. */
 export async function loadPostings(tx: Db, table: TermTable, terms: number[]): Promise<void> {
@@ -41,8 +29,8 @@ export async function savePostings(tx: Db, table: TermTable): Promise<void> {
       else unused.push(term);
     }
   }
-  await writeTerms(tx, rows());
-  for (const some of chunks(unused)) await tx.deleteFrom("index_terms").where("term", "in", some).execute();
+  await saveIndexTerms(tx, rows());
+  await deleteIndexTerms(tx, unused);
 }
 
 /** The document's terms have to be counted already. */

@@ -2,9 +2,8 @@ import { invalid, refused } from "../../core/errors.ts";
 import type { Cluster } from "../../core/records/cluster.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { listOf } from "../../core/text.ts";
-import { chunks } from "../../store/chunks.ts";
-import { clusterFamily, getCluster } from "../../store/clusters.ts";
-import { recordLeaving } from "../../store/former-members.ts";
+import { clusterFamily, getCluster, setMergedInto } from "../../store/clusters.ts";
+import { applyRegrouping, findLastMerge } from "../../store/regroupings.ts";
 import { resolveId } from "../../store/resolve-id.ts";
 import type { Db, Regrouping } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals/read.ts";
@@ -37,8 +36,8 @@ export async function mergeClusters(tx: Db, typed: string[], by: Attribution): P
   const change = newChange(by);
   for (const from_cluster of merged) {
     const evidence = (await signalsOf(tx, from_cluster)).map((signal) => signal.signal_id);
-    await moveSignals(tx, { action: "merge", from_cluster, to_cluster: survivor, evidence, ...change });
-    await tx.updateTable("clusters").set({ merged_into: survivor }).where("cluster_id", "=", from_cluster).execute();
+    await applyRegrouping(tx, { action: "merge", from_cluster, to_cluster: survivor, evidence, ...change });
+    await setMergedInto(tx, from_cluster, survivor);
   }
   await refreshFacts(tx, survivor);
   return { ...(await getCluster(tx, survivor)), merged };
@@ -56,16 +55,16 @@ export async function splitCluster(
   const leaving = await chooseSignals(tx, cluster_id, members, typedSignals);
   const change = newChange(by);
   const moveOut = async (to_cluster: string, evidence: string[]): Promise<void> => {
-    await moveSignals(tx, { action: "split", from_cluster: cluster_id, to_cluster, evidence, ...change });
+    await applyRegrouping(tx, { action: "split", from_cluster: cluster_id, to_cluster, evidence, ...change });
     await refreshFacts(tx, to_cluster);
   };
 
   const restored: string[] = [];
   const present = new Set(members.map((signal) => signal.signal_id));
   for (const former of (await clusterFamily(tx, cluster_id)).slice(1)) {
-    const brought = (await broughtBy(tx, former)).filter((signal_id) => present.has(signal_id));
+    const brought = ((await findLastMerge(tx, former))?.evidence ?? []).filter((signal_id) => present.has(signal_id));
     if (brought.length === 0 || !brought.every((signal_id) => leaving.has(signal_id))) continue;
-    await tx.updateTable("clusters").set({ merged_into: null }).where("cluster_id", "=", former).execute();
+    await setMergedInto(tx, former, null);
     await moveOut(former, brought);
     for (const signal_id of brought) present.delete(signal_id);
     restored.push(former);
@@ -98,33 +97,7 @@ async function chooseSignals(tx: Db, cluster_id: string, members: Signal[], type
   return chosen;
 }
 
-/** The signals that a merged cluster held when it was last merged. */
-async function broughtBy(tx: Db, former: string): Promise<string[]> {
-  const merge = await tx
-    .selectFrom("regroupings")
-    .select("evidence")
-    .where("from_cluster", "=", former)
-    .where("action", "=", "merge")
-    .orderBy("sequence", "desc")
-    .executeTakeFirst();
-  return merge?.evidence ?? [];
-}
-
 /** What the rows of one command share, so that they are undone together. */
 export function newChange(by: Attribution): Attribution & Pick<Regrouping, "change_id" | "undoes"> {
   return { undoes: null, ...by, change_id: newId("g") };
-}
-
-export async function moveSignals(tx: Db, regrouping: Regrouping): Promise<void> {
-  const { action, from_cluster, to_cluster, evidence, actor, reason } = regrouping;
-  const how = `${action === "merge" ? "Merged in" : "Split"} from ${from_cluster} by ${actor}`;
-  for (const ids of chunks(evidence)) {
-    await recordLeaving(tx, from_cluster, ids);
-    await tx
-      .updateTable("signals")
-      .set({ cluster_id: to_cluster, pinned: true, cluster_reason: reason ? `${how}: ${reason}` : `${how}.` })
-      .where("signal_id", "in", ids)
-      .execute();
-  }
-  await tx.insertInto("regroupings").values(regrouping).execute();
 }

@@ -1,35 +1,23 @@
-import type { Insertable } from "kysely";
 import { canMove } from "../../core/lifecycle.ts";
-import type { Cluster } from "../../core/records/cluster.ts";
 import { isReport, type Signal, Visibility } from "../../core/records/signal.ts";
-import { type Facts, factsOf, opensThread, threadOf } from "../../domain/problems/facts.ts";
+import { factsOf, opensThread, threadOf } from "../../domain/problems/facts.ts";
+import { addCluster, type ClusterFacts, saveClusterFacts } from "../../store/clusters.ts";
 import { moveCluster } from "../../store/moves.ts";
-import { prepared } from "../../store/prepared.ts";
-import type { Db, Tables } from "../../store/schema.ts";
+import type { Db } from "../../store/schema.ts";
+import { restrictVisibility } from "../../store/security.ts";
 import { signalsOf } from "../../store/signals/read.ts";
-import { newId } from "../../system/ids.ts";
 
 const ACTOR = "hearsay";
 
-const insertCluster = prepared((db, row: Insertable<Tables["clusters"]>) => db.insertInto("clusters").values(row));
-
-function derive(signals: Signal[]): Facts & Pick<Cluster, "audience"> {
+function derive(signals: Signal[]): ClusterFacts {
   const facts = factsOf(signals);
   const widest = Visibility.options.find((audience) => signals.some(({ visibility }) => visibility === audience));
-  return { ...facts, audience: widest && facts.critical !== "security" ? widest : "private" };
+  return { ...facts, audience: restrictVisibility(widest ?? "private", facts) };
 }
 
 /** Makes a cluster for `signals`, which the caller then puts into it. */
 export async function createCluster(tx: Db, signals: Signal[], at: string): Promise<string> {
-  const cluster_id = newId("c");
-  await insertCluster(tx, {
-    cluster_id,
-    status: "clustered",
-    task_id: null,
-    merged_into: null,
-    created_at: at,
-    ...derive(signals),
-  });
+  const cluster_id = await addCluster(tx, derive(signals), at);
   if (signals.every((signal) => signal.historical)) await close(tx, cluster_id, at, "Already closed at the source.");
   return cluster_id;
 }
@@ -38,7 +26,7 @@ export async function createCluster(tx: Db, signals: Signal[], at: string): Prom
 export async function refreshFacts(tx: Db, cluster_id: string): Promise<void> {
   const signals = await signalsOf(tx, cluster_id);
   const facts = signals.length > 0 ? derive(signals) : { reports: 0, people: 0, critical: null, rank: 0 };
-  await tx.updateTable("clusters").set(facts).where("cluster_id", "=", cluster_id).execute();
+  await saveClusterFacts(tx, cluster_id, facts);
 }
 
 /** Closes a cluster that has no open task, if nothing in it is open at its source. */

@@ -1,7 +1,7 @@
 import { type WordReader, wordReader } from "../../domain/problems/words.ts";
 import { chunks } from "../../store/chunks.ts";
-import { preparedForRows } from "../../store/prepared.ts";
-import type { Db, Tables } from "../../store/schema.ts";
+import type { Db, IndexDocumentRow } from "../../store/schema.ts";
+import { beginIndexBatch, markIndexedUpTo, saveIndexDocuments } from "../../store/search-index.ts";
 import { loadPostings, post, savePostings } from "./postings.ts";
 import { TermTable } from "./term-table.ts";
 import { bytesOf, eachTerm, type Vector, viewOf } from "./vector.ts";
@@ -10,8 +10,11 @@ import { bytesOf, eachTerm, type Vector, viewOf } from "./vector.ts";
 const MOST_TERMS = 2_500_000;
 const MOST_VECTOR_BYTES = 120_000_000;
 
-type Row = Tables["index_documents"];
-export type Document = Omit<Row, "vector"> & { vector: Vector /** `created_at` in milliseconds. */; written: number };
+export interface Document extends Omit<IndexDocumentRow, "vector"> {
+  vector: Vector;
+  /** `created_at` in milliseconds. */
+  written: number;
+}
 
 /**
  * The part of the index that one run of batches has touched. Rewriting each term's postings after every batch would be
@@ -31,28 +34,9 @@ export interface WorkingIndex {
   generation: number;
 }
 
-const writeDocuments = preparedForRows<Row>((db, rows) =>
-  db
-    .insertInto("index_documents")
-    .values(rows)
-    .onConflict((conflict) =>
-      conflict.column("document").doUpdateSet(({ ref }) => ({
-        created_at: ref("excluded.created_at"),
-        source_state: ref("excluded.source_state"),
-        words: ref("excluded.words"),
-        titled: ref("excluded.titled"),
-        vector: ref("excluded.vector"),
-      })),
-    ),
-);
-
 /** `kept` is what this process's previous batch left, and is used again if it is still true. */
 export async function openIndex(tx: Db, kept: WorkingIndex | undefined): Promise<WorkingIndex> {
-  const { posted, generation } = await tx
-    .updateTable("index_state")
-    .set((column) => ({ generation: column("generation", "+", 1) }))
-    .returningAll()
-    .executeTakeFirstOrThrow();
+  const { posted, generation } = await beginIndexBatch(tx);
   if (kept?.generation === generation - 1 && !isFull(kept)) return Object.assign(kept, { generation });
 
   const index: WorkingIndex = {
@@ -66,7 +50,7 @@ export async function openIndex(tx: Db, kept: WorkingIndex | undefined): Promise
   };
   const unposted = tx.selectFrom("index_documents").selectAll().where("words", "is not", null).orderBy("document");
   for (;;) {
-    const documents = (await unposted.where("document", ">", index.last).limit(1000).execute()).map(documentOf);
+    const documents = (await unposted.where("document", ">", index.last).limit(1000).execute()).map(parseDocument);
     if (documents.length === 0) return index;
     await admitTerms(tx, index, (admit) => {
       for (const { vector } of documents) eachTerm(vector, admit);
@@ -85,7 +69,7 @@ export function isFull({ terms, vectorBytes }: WorkingIndex): boolean {
 
 export async function saveIndex(tx: Db, index: WorkingIndex): Promise<void> {
   await savePostings(tx, index.terms);
-  await tx.updateTable("index_state").set({ posted: index.last }).execute();
+  await markIndexedUpTo(tx, index.last);
 }
 
 /** Makes ready every term that `list` names. */
@@ -103,7 +87,7 @@ export async function admitTerms(
 
 export async function saveDocuments(tx: Db, index: WorkingIndex, documents: Document[]): Promise<void> {
   for (const document of documents) remember(index, document);
-  await writeDocuments(
+  await saveIndexDocuments(
     tx,
     documents.map(({ written, ...row }) => ({ ...row, vector: bytesOf(row.vector) })),
   );
@@ -118,13 +102,13 @@ export async function fetchDocuments(tx: Db, index: WorkingIndex, numbers: numbe
 export async function loadDocuments<Key extends "document" | "signal_id">(
   tx: Db,
   key: Key,
-  values: Array<Row[Key]>,
+  values: Array<IndexDocumentRow[Key]>,
 ): Promise<Document[]> {
   const documents: Document[] = [];
   for (const some of chunks<string | number>(values)) {
     const column: "document" | "signal_id" = key;
     const rows = await tx.selectFrom("index_documents").selectAll().where(column, "in", some).execute();
-    documents.push(...rows.map(documentOf));
+    documents.push(...rows.map(parseDocument));
   }
   return documents;
 }
@@ -134,16 +118,22 @@ function remember(index: WorkingIndex, document: Document): void {
   index.vectorBytes += document.vector.byteLength;
 }
 
-function documentOf({
-  document,
-  signal_id,
-  source_id,
-  created_at,
-  source_state,
-  words,
-  titled,
-  vector,
-}: Row): Document {
-  const written = Date.parse(created_at);
-  return { document, signal_id, source_id, created_at, source_state, words, titled, vector: viewOf(vector), written };
+/** Names every field, so that all documents have one shape in V8 and the loops that compare them stay fast. */
+export function createDocument(fields: Omit<IndexDocumentRow, "vector">, vector: Vector): Document {
+  const { document, signal_id, source_id, created_at, source_state, words, titled } = fields;
+  return {
+    document,
+    signal_id,
+    source_id,
+    created_at,
+    source_state,
+    words,
+    titled,
+    vector,
+    written: Date.parse(created_at),
+  };
+}
+
+function parseDocument(row: IndexDocumentRow): Document {
+  return createDocument(row, viewOf(row.vector));
 }

@@ -6,7 +6,8 @@ import { type Facts, factsOf } from "../../domain/problems/facts.ts";
 import { sampleOf, weigh } from "../../domain/problems/grounds.ts";
 import { whyOf } from "../../domain/problems/rank.ts";
 import type { Tables } from "../../store/schema.ts";
-import { selectSignals } from "../../store/signals/read.ts";
+import { isSecuritySql } from "../../store/security.ts";
+import { IS_REPORT, selectSignals } from "../../store/signals/read.ts";
 import type { Store } from "../../store/store.ts";
 import { someSignal } from "./filter.ts";
 import { allOf, type Test } from "./text-match.ts";
@@ -31,24 +32,13 @@ export class AudienceView {
   }
 
   get isSeenReport(): Test {
-    const isReport: Test = sql`signals.author_role = 'reporter' and signals.historical = 0
-      and signals.relevance <> 'irrelevant'`;
-    return allOf([this.maySee, isReport]);
+    return allOf([this.maySee, IS_REPORT]);
   }
 
   /** A test of a row of `clusters`. Even a public report of a security problem would point readers at it. */
   get knowsProblem(): Test {
-    const isSafe: Test = sql`coalesce(clusters.critical, '') <> 'security'`;
+    const isSafe: Test = sql.raw(`not ${isSecuritySql("clusters")}`);
     return allOf([...(this.audience === "private" ? [] : [isSafe]), someSignal(this.isSeenReport)]);
-  }
-
-  async count(query: ClusterQuery): Promise<number> {
-    const { total } = await query
-      .clearSelect()
-      .clearOrderBy()
-      .select(({ fn }) => fn.countAll().as("total"))
-      .executeTakeFirstOrThrow();
-    return Number(total);
   }
 
   /** Titles, counts and reasons are derived again, since the stored ones draw on every signal. */

@@ -7,6 +7,7 @@ import { RISING } from "../../domain/problems/rank.ts";
 import { standingFix } from "../../domain/problems/recurrences.ts";
 import type { Project } from "../../domain/project.ts";
 import { inboxClusters, rankedClusters } from "../../store/clusters.ts";
+import { countRows } from "../../store/measures.ts";
 import { sourceState } from "../../store/sources.ts";
 import type { AudienceView, ClusterQuery, SeenProblem } from "./audience.ts";
 import { someSignal } from "./filter.ts";
@@ -37,7 +38,7 @@ export async function newProblems(view: AudienceView, since: string): Promise<Se
   const fresh = rankedClusters(view.store.db)
     .where("last_seen", ">=", since)
     .where(sql<boolean>`not ${someSignal(sql`${view.maySee} and signals.created_at < ${since}`)}`);
-  return { total: await view.count(fresh.where(view.knowsProblem)), problems: await bestOf(view, fresh) };
+  return { total: await countRows(fresh.where(view.knowsProblem)), problems: await bestOf(view, fresh) };
 }
 
 /** Older problems that several people reported in the period, and far more than in the one before. */
@@ -96,8 +97,8 @@ export async function waitingProblems(view: AudienceView): Promise<Section> {
   const { db } = view.store;
   const escalated = rankedClusters(db).where("status", "=", "escalated");
   const total =
-    (await view.count(inboxClusters(db).where(view.knowsProblem))) +
-    (await view.count(escalated.where(view.knowsProblem)));
+    (await countRows(inboxClusters(db).where(view.knowsProblem))) +
+    (await countRows(escalated.where(view.knowsProblem)));
   const pressing = rankedClusters(db).where("status", "in", ["escalated", "triaged", "reopened", "rollback_required"]);
   return { total, problems: await bestOf(view, pressing) };
 }

@@ -4,6 +4,7 @@ import { count, oneLine } from "../../core/text.ts";
 import { instantOf, PERIOD_EXAMPLES } from "../../core/time/period.ts";
 import type { Project } from "../../domain/project.ts";
 import { inboxClusters } from "../../store/clusters.ts";
+import { countRows } from "../../store/measures.ts";
 import { AudienceView } from "./audience.ts";
 import { type Digest, digestAsMarkdown } from "./digest-markdown.ts";
 import {
@@ -41,7 +42,7 @@ export async function writeDigest(
     waiting: await waitingProblems(view),
     coverage_gaps: await coverageGaps(project, since, audience),
   };
-  const withheld = audience === "private" ? 0 : await view.count(waiting.where(({ not }) => not(view.knowsProblem)));
+  const withheld = audience === "private" ? 0 : await countRows(waiting.where(({ not }) => not(view.knowsProblem)));
   if (withheld > 0) {
     const message = `Left out as not ${audience}: ${count(withheld, "waiting problem")}. --audience private shows all.`;
     project.progress({ message });

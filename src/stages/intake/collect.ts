@@ -2,13 +2,14 @@ import type { ConfiguredSource } from "../../adapters/sources/configured.ts";
 import { isStorageFault } from "../../core/disk-errors.ts";
 import { codeOf, HearsayError, messageOf } from "../../core/errors.ts";
 import type { Memory, SourceEvent } from "../../core/ports/source.ts";
-import { ERASED, mayReach, Visibility } from "../../core/records/signal.ts";
+import { ERASED, type Visibility } from "../../core/records/signal.ts";
 import { oneLine } from "../../core/text.ts";
 import { milliseconds } from "../../core/time/duration.ts";
 import type { Project } from "../../domain/project.ts";
+import { eraseSignals, liftErasure } from "../../store/signals/erase.ts";
+import { narrowVisibility } from "../../store/signals/intake.ts";
 import { ownPosts, readCursor, sourceState, updateSource, writeCursors } from "../../store/sources.ts";
 import { redact } from "../../system/redaction/index.ts";
-import { eraseSignals, liftErasure } from "./erase.ts";
 import { storeItems } from "./store-items.ts";
 
 export interface Gap {
@@ -143,14 +144,6 @@ async function storePage(
 
 /** A scope that has become private takes its stored signals with it. One that opens up widens nothing by itself. */
 async function narrow({ store }: Project, source: string, source_scope: string, visibility: Visibility): Promise<void> {
-  const wider = Visibility.options.filter((other) => !mayReach(visibility, other));
-  if (wider.length === 0) return;
-  await store.transaction((tx) =>
-    tx
-      .updateTable("signals")
-      .set({ visibility })
-      .where((where) => where.and({ source, source_scope }))
-      .where("visibility", "in", wider)
-      .execute(),
-  );
+  if (visibility !== "public")
+    await store.transaction((tx) => narrowVisibility(tx, { source, source_scope }, visibility));
 }

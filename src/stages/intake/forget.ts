@@ -2,14 +2,24 @@ import { sql } from "kysely";
 import { notFound } from "../../core/errors.ts";
 import { UNKNOWN } from "../../core/records/common.ts";
 import { nameKey } from "../../core/records/signal.ts";
-import { inBatches } from "../../domain/reports/batches.ts";
+import { addForgotten } from "../../store/forgotten.ts";
 import { resolveId } from "../../store/resolve-id.ts";
 import type { Db } from "../../store/schema.ts";
+import { eraseLinkAndLanguage, eraseSignalText, eraseTitleAndLogs } from "../../store/signals/erase.ts";
+import {
+  type Eraser,
+  eraseInNotes,
+  eraseInRecords,
+  eraseInThread,
+  eraseMentions,
+  relatedClusters,
+} from "../../store/signals/erase-quotes.ts";
+import { queueClusterForGrouping } from "../../store/signals/grouping.ts";
 import type { Store } from "../../store/store.ts";
-import { eraseInNotes, eraseInRecords, eraseInThread, eraseMentions, relatedClusters } from "./echoes.ts";
-import { eraseEchoes, eraseSignal } from "./erase.ts";
 import { authorFingerprint, textFingerprints } from "./forgotten.ts";
-import { type Eraser, nameEraser, quoteEraser } from "./quotes.ts";
+import { nameEraser, quoteEraser } from "./quotes.ts";
+
+const QUOTED_LINES = /^ {0,3}>.*(?:\n {0,3}>.*)*/gm;
 
 export interface ForgetRequest {
   signal_ids: string[];
@@ -24,8 +34,10 @@ export function forgetSignals(store: Store, { signal_ids, author, source }: Forg
     for (const typed of signal_ids) ids.add(await resolveId(tx, "signals", typed));
     for (const id of ids) await forgetSignal(tx, id);
     if (author) {
-      await eraseMentions(tx, nameKey(author), source);
-      await remember(tx, [authorFingerprint(author, source)]);
+      // Outside the author's own threads, a name that could be an ordinary word is erased only as an @mention.
+      const mention = nameKey(author).replace(/^\p{L}+$/u, "@$&");
+      await eraseMentions(tx, mention, source, nameEraser([mention]));
+      await addForgotten(tx, authorFingerprint(author, source));
     }
     return [...ids];
   });
@@ -70,23 +82,20 @@ async function forgetSignal(tx: Db, signal_id: string): Promise<void> {
   const names = nameEraser([...name, ...links]);
   const erase: Eraser = (text) => names(quotes(text));
 
-  await eraseSignal(tx, signal_id);
-  await tx
-    .updateTable("signals")
-    .set({ source_url: null, language: UNKNOWN })
-    .where("signal_id", "=", signal_id)
-    .execute();
+  await eraseSignalText(tx, signal_id);
+  await eraseLinkAndLanguage(tx, signal_id);
   for (const cluster_id of await clustersOf(tx, signal_id, signal.cluster_id)) {
-    await eraseEchoes(tx, cluster_id);
+    await eraseTitleAndLogs(tx, cluster_id);
     await eraseInRecords(tx, cluster_id, erase);
     // Each problem takes its title anew from the reports that it has left.
-    const first = tx.selectFrom("signals").select("signal_id").where("cluster_id", "=", cluster_id).limit(1);
-    await tx.updateTable("signals").set({ needs_grouping: true }).where("signal_id", "in", first).execute();
+    await queueClusterForGrouping(tx, cluster_id);
   }
   await eraseInNotes(tx, quotes);
-  await eraseInThread(tx, signal, quotes, nameEraser(name));
+  // In the thread, only lines set as quotations go: the same error message in another person's own words is theirs.
+  const ownName = nameEraser(name);
+  await eraseInThread(tx, signal, (text) => ownName(text.replace(QUOTED_LINES, (quoted) => quotes(quoted))));
   const texts = versions.flatMap(({ title, verbatim_excerpt: body }) => textFingerprints({ author, title, body }));
-  await remember(tx, [signal_id, ...texts]);
+  for (const fingerprint of [signal_id, ...texts]) await addForgotten(tx, fingerprint);
 }
 
 /** Also the problems that it has left, as a signal does once it is found irrelevant. */
@@ -98,14 +107,4 @@ async function clustersOf(tx: Db, signal_id: string, home: string | null): Promi
       and first_seen = (select created_at from signals where signal_id = ${signal_id})
       and not exists (select 1 from signals where signals.cluster_id = clusters.cluster_id)`.execute(tx);
   return new Set([...(home ? await relatedClusters(tx, home) : []), ...rows.map((row) => row.cluster_id)]);
-}
-
-async function remember(tx: Db, fingerprints: string[]): Promise<void> {
-  for (const some of inBatches([...new Set(fingerprints)])) {
-    await tx
-      .insertInto("forgotten")
-      .values(some.map((fingerprint) => ({ fingerprint })))
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-  }
 }

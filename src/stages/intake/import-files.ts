@@ -7,13 +7,16 @@ import { invalid, messageOf } from "../../core/errors.ts";
 import type { FeedbackRow } from "../../core/ports/feedback.ts";
 import type { Visibility } from "../../core/records/signal.ts";
 import type { Project } from "../../domain/project.ts";
-import { BATCH_CHARACTERS, BATCH_ROWS } from "../../domain/reports/batches.ts";
 import { isArchive } from "../../store/archive/lines.ts";
+import { CHUNK_ROWS } from "../../store/chunks.ts";
 import { redact } from "../../system/redaction/index.ts";
 import { createScratch, removeScratch } from "../../system/scratch.ts";
 import { LatestVersions, type PreparedItem, prepareItem } from "./prepare.ts";
 import { signalIdOf } from "./signal-rows.ts";
 import { storeBatch } from "./store-items.ts";
+
+/** A batch of long rows is cut short at this size, to bound its memory. */
+const BATCH_CHARACTERS = 2_000_000;
 
 export interface ImportRequest extends Pick<ReadOptions, "source" | "scope" | "dateOrder"> {
   /** `name` is the file as the user typed it. */
@@ -155,7 +158,7 @@ async function spoolRows(
       batch.push({ where: row.where, position, item });
       characters += item.body.length;
     }
-    if (counts.read % BATCH_ROWS === 0 || characters >= BATCH_CHARACTERS) await flush();
+    if (counts.read % CHUNK_ROWS === 0 || characters >= BATCH_CHARACTERS) await flush();
   }
   await flush();
   return { files, versions };

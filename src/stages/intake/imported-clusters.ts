@@ -1,6 +1,6 @@
 import { SET_ASIDE_STATES, type State } from "../../core/lifecycle.ts";
 import { IMPORTED_PLACE } from "../../core/records/cluster.ts";
-import { getCluster } from "../../store/clusters.ts";
+import { addImportedCluster, getCluster } from "../../store/clusters.ts";
 import { moveCluster } from "../../store/moves.ts";
 import type { Db, SignalRow } from "../../store/schema.ts";
 import { stableId } from "../../system/ids.ts";
@@ -17,24 +17,7 @@ export async function placeAsRecorded(tx: Db, row: SignalRow, item: PreparedItem
   const path = pathTo(item.status);
   const named = item.cluster_id ?? (path.length > 0 ? stableId("c", [row.signal_id], 10) : undefined);
   if (!named) return row;
-  await tx
-    .insertInto("clusters")
-    .values({
-      cluster_id: named,
-      status: "clustered",
-      created_at: at,
-      // Grouping derives these from the signals.
-      title: row.title,
-      kind: row.kind,
-      reports: 0,
-      people: 0,
-      first_seen: row.created_at,
-      last_seen: row.created_at,
-      rank: 0,
-      audience: "private",
-    })
-    .onConflict((conflict) => conflict.column("cluster_id").doNothing())
-    .execute();
+  await addImportedCluster(tx, named, row, at);
   const { cluster_id, status } = await getCluster(tx, named);
   for (const to of status === "clustered" ? path : []) {
     await moveCluster(tx, { cluster_id, to, actor: "hearsay", at, reason: "Imported with this status." });

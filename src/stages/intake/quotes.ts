@@ -1,11 +1,11 @@
+import type { Eraser } from "../../store/signals/erase-quotes.ts";
+
 const ERASED_NOTE = "[erased]";
 /** So many words in a row are a quotation. Each Chinese or Japanese character is a word. */
 const QUOTED_WORDS = 5;
 /** A line shorter than a quotation is still one when it is repeated whole, from this many words. */
 const SHORTEST_LINE = 3;
 const WORD = /[\u3040-\u30ff\u3400-\u9fff]|(?:(?![\u3040-\u30ff\u3400-\u9fff])[\p{L}\p{N}])+/gu;
-
-export type Eraser = (text: string) => string;
 
 const wordsIn = (text: string): string[] => (text.match(WORD) ?? []).map((word) => word.toLowerCase());
 
@@ -45,16 +45,4 @@ export function nameEraser(names: readonly string[]): Eraser {
     .map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   const pattern = new RegExp(`(?<![\\w[-])@?(?:${escaped.join("|")})(?![\\w-])`, "gi");
   return (text) => text.replace(pattern, ERASED_NOTE);
-}
-
-/** Applies `erase` to the strings in a stored value. Ids, states and the like must stay what they are. */
-export function eraseWithin(value: unknown, erase: Eraser): unknown {
-  if (typeof value === "string") return erase(value);
-  if (Array.isArray(value)) return value.map((child) => eraseWithin(child, erase));
-  if (value === null || typeof value !== "object") return value;
-  const isFixed = (key: string): boolean =>
-    /(?:^|_)(?:id|kind|verdict|outcome|status|platform|reproduction)$/.test(key) && key !== "user_outcome";
-  return Object.fromEntries(
-    Object.entries(value).map(([key, child]) => [key, isFixed(key) ? child : eraseWithin(child, erase)]),
-  );
 }

@@ -4,6 +4,7 @@ import type { Signal } from "../../core/records/signal.ts";
 import { isChat } from "../../core/records/signal.ts";
 import { describe } from "../../domain/reports/describe.ts";
 import type { SignalLabel, SignalRow } from "../../store/schema.ts";
+import { restrictVisibility } from "../../store/security.ts";
 import { digest, stableId } from "../../system/ids.ts";
 import type { PreparedItem } from "./prepare.ts";
 
@@ -99,8 +100,7 @@ export function changesTo(stored: SignalRow, item: PreparedItem, now: string): P
   // A source does not know what screening has made of a conversation, so its defaults undo none of that.
   if (isChat(item) && item.thread === item.source_id) given.thread = stored.thread;
   if (item.author_role === "reporter" && stored.author_role === "helper") given.author_role = "helper";
-  // A security report stays private, whatever its source says.
-  if (stored.critical === "security") given.visibility = "private";
+  if (item.visibility) given.visibility = restrictVisibility(item.visibility, stored);
   for (const field of [...STATED, ...INFERRED_UNLESS_STATED]) {
     const differs = item[field] !== undefined && !isDeepStrictEqual(given[field], stored[field]);
     if (differs) Object.assign(changes, { [field]: given[field] });

@@ -1,13 +1,20 @@
 import type { FeedbackItem } from "../../core/ports/feedback.ts";
 import { ERASED } from "../../core/records/signal.ts";
+import { opensThread } from "../../domain/problems/grounds.ts";
 import type { Project } from "../../domain/project.ts";
-import { BATCH_ROWS, pause } from "../../domain/reports/batches.ts";
-import { outdateLearning, saveLabel } from "../../domain/reports/labels.ts";
 import { byScope } from "../../domain/reports/scopes.ts";
-import { preparedForRows } from "../../store/prepared.ts";
+import { chunks } from "../../store/chunks.ts";
+import { addLabels, outdateLearning, saveLabel } from "../../store/labels.ts";
 import type { Db, SignalLabel, SignalRow } from "../../store/schema.ts";
+import {
+  clearHistorical,
+  insertSignals,
+  saveResentSignal,
+  saveRevision,
+  spreadHistorical,
+} from "../../store/signals/intake.ts";
+import { yieldOrAbort } from "../../system/yield.ts";
 import { forgottenTest } from "./forgotten.ts";
-import { extendHistory, reviveThread } from "./history.ts";
 import { placeAsRecorded } from "./imported-clusters.ts";
 import { identityOf, LatestVersions, type PreparedItem, prepareItem } from "./prepare.ts";
 import { changesTo, contentHash, newSignal, personsLabel, signalIdOf } from "./signal-rows.ts";
@@ -17,8 +24,6 @@ export type Outcome = "created" | "updated" | "unchanged" | "id_taken";
 
 const HOUR_MS = 3_600_000;
 
-const insertSignals = preparedForRows<SignalRow>((db, rows) => db.insertInto("signals").values(rows));
-
 /** Redacts and stores feedback, and says what became of each item. What is new or changed awaits `classifyPending`. */
 export async function storeItems(project: Project, items: readonly FeedbackItem[]): Promise<Outcome[]> {
   const prepared = await Promise.all(items.map(prepareItem));
@@ -26,15 +31,13 @@ export async function storeItems(project: Project, items: readonly FeedbackItem[
   for (const [position, item] of prepared.entries()) versions.note(item, position);
   const marked = prepared.map((item, position) => versions.mark(item, position));
   const outcomes: Outcome[] = [];
-  for (let start = 0; start < marked.length; start += BATCH_ROWS) {
-    outcomes.push(...(await storeBatch(project, marked.slice(start, start + BATCH_ROWS))));
-  }
+  for (const batch of chunks(marked)) outcomes.push(...(await storeBatch(project, batch)));
   return outcomes;
 }
 
 /** Looks and writes in one transaction, so that a crash or a second import can never store an item twice. */
 export async function storeBatch(project: Project, items: readonly PreparedItem[]): Promise<Outcome[]> {
-  await pause(project);
+  await yieldOrAbort(project.signal);
   return project.store.transaction(async (tx) => {
     const now = project.store.now();
     const outcomes: Outcome[] = [];
@@ -88,11 +91,11 @@ async function storeDistinct(tx: Db, items: readonly PreparedItem[], now: string
     outcomes.push("created");
   }
   await insertSignals(tx, created);
-  if (labels.length > 0) {
-    await tx.insertInto("signal_labels").values(labels).execute();
-    await outdateLearning(tx);
-  }
-  await extendHistory(tx, created);
+  await addLabels(tx, labels);
+  // The comments of a thread that was closed when first seen are history too, whichever of them came first.
+  const affected = created.filter((row) => opensThread(row) === row.historical);
+  for (const rows of byScope(affected))
+    await spreadHistorical(tx, rows[0], [...new Set(rows.map((row) => row.thread))]);
   return outcomes;
 }
 
@@ -138,25 +141,16 @@ async function update(tx: Db, stored: SignalRow, item: PreparedItem, now: string
   const content_hash = contentHash(item);
   if ([content_hash, ERASED].includes(stored.content_hash) || (await isOutdated(tx, stored, item))) return "unchanged";
 
-  const { signal_id, revision, title, verbatim_excerpt, source_updated_at, observed_at } = stored;
+  const { signal_id } = stored;
   const changes = changesTo(stored, item, now);
   const label = labelOf(item, signal_id, now);
   const isRelabelled = label !== undefined && (await saveLabel(tx, label));
   const isChanged = isRelabelled || Object.keys(changes).length > 0;
-  if (changes.revision) {
-    await tx
-      .insertInto("signal_revisions")
-      .values({ signal_id, revision, title, verbatim_excerpt, source_updated_at, observed_at })
-      .execute();
-  }
-  await tx
-    .updateTable("signals")
-    .set({ content_hash, source_updated_at: item.source_updated_at ?? source_updated_at })
-    .$if(isChanged, (query) => query.set({ ...changes, status: "observed", needs_grouping: true }))
-    .where("signal_id", "=", signal_id)
-    .execute();
+  if (changes.revision) await saveRevision(tx, stored);
+  const source_updated_at = item.source_updated_at ?? stored.source_updated_at;
+  await saveResentSignal(tx, { signal_id, content_hash, source_updated_at }, isChanged ? changes : undefined);
   if (isRelabelled || (changes.revision && stored.labelled_by === "person")) await outdateLearning(tx);
-  if (changes.source_state === "open") await reviveThread(tx, stored);
+  if (changes.source_state === "open") await clearHistorical(tx, stored);
   return isChanged ? "updated" : "unchanged";
 }
 

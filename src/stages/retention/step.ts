@@ -5,7 +5,7 @@ import { readLessons } from "../../domain/lessons/read.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Step } from "../../domain/step.ts";
 import type { Db } from "../../store/schema.ts";
-import { type Part, trimTask } from "./trim.ts";
+import { type Part, trimTask } from "../../store/trim.ts";
 
 const SUBJECT = "retention";
 const PARTS: readonly Part[] = ["logs", "evidence"];
@@ -36,8 +36,7 @@ export const retentionStep: Step = {
       await store.transaction(async (tx) => {
         // Its problem may have got a new task since the survey.
         if ((await unneeded(tx, part, trimmed_at, task_id)).length === 0) return;
-        await trimTask(tx, task_id, part, note);
-        await tx.insertInto("trimmed").values({ task_id, part, trimmed_at }).execute();
+        await trimTask(tx, { task_id, part, trimmed_at }, note);
         dropped.push({ task_id, part });
       });
     }

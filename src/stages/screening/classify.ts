@@ -1,19 +1,21 @@
-import { sql } from "kysely";
 import type { Kind, Relevance, Signal } from "../../core/records/signal.ts";
 import { count, oneLine } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
-import { BATCH_ROWS, pause } from "../../domain/reports/batches.ts";
 import type { Step } from "../../domain/step.ts";
-import { prepared } from "../../store/prepared.ts";
+import { CHUNK_ROWS } from "../../store/chunks.ts";
+import { countRows } from "../../store/measures.ts";
 import type { Db, SignalRow } from "../../store/schema.ts";
+import { hideSecurityThreads } from "../../store/security.ts";
+import { AWAITS_SCREENING } from "../../store/signals/read.ts";
+import { type Screening, saveScreening } from "../../store/signals/screening.ts";
+import { yieldOrAbort } from "../../system/yield.ts";
 import { screenInBurst } from "./chat/burst.ts";
 import { joinConversations } from "./chat/conversations.ts";
 import { readCompany } from "./chat/thread-context.ts";
-import type { Classifier, Screening } from "./classifier/screen.ts";
+import type { Classifier } from "./classifier/screen.ts";
 import { type CloseCalls, closeCalls } from "./close-calls.ts";
 import { applyLabelMap, isMapNew, labelReader } from "./label-map.ts";
 import { loadClassifier } from "./learning.ts";
-import { closeSecurityThreads } from "./secrecy.ts";
 
 export interface Screened extends Record<Relevance, number> {
   /** A few of the irrelevant ones, so that a person can see what is being left out. */
@@ -23,29 +25,11 @@ export interface Screened extends Record<Relevance, number> {
 const SAMPLES = 5;
 /** Above this confidence, the sentence model is too light to change the kind. */
 const CLOSE_CALL = 0.7;
-/** Written out, because a partial index cannot serve a query whose condition is a parameter. */
-const IS_OBSERVED = sql<boolean>`status = 'observed'`;
-const STATUS_AFTER = sql<
-  "classified" | "clustered"
->`case when cluster_id is null then 'classified' else 'clustered' end`;
 
 type Found = Screening & Pick<Signal, "author_role">;
 
-const saveScreening = prepared(
-  (db, { signal_id, content_hash, ...found }: Found & Pick<SignalRow, "signal_id" | "content_hash">) =>
-    db
-      .updateTable("signals")
-      .set({ ...found, status: STATUS_AFTER, needs_grouping: true })
-      .where(sql<boolean>`signal_id = ${signal_id} and content_hash = ${content_hash} and status = 'observed'`),
-);
-
-async function countPending(db: Db): Promise<number> {
-  const { pending } = await db
-    .selectFrom("signals")
-    .select((column) => column.fn.countAll().as("pending"))
-    .where(IS_OBSERVED)
-    .executeTakeFirstOrThrow();
-  return Number(pending);
+function countPending(db: Db): Promise<number> {
+  return countRows(db.selectFrom("signals").where(AWAITS_SCREENING));
 }
 
 /** Screens every signal that rests at `observed`. A person's label is kept; the rest is inferred anew. */
@@ -59,14 +43,14 @@ export async function classifyPending(project: Project): Promise<Screened> {
   const total = await countPending(store.db);
   const decide = closeCalls(project);
   for (let done = 0; ; ) {
-    await pause(project);
+    await yieldOrAbort(project.signal);
     const signals = await store.db
       .selectFrom("signals")
       .leftJoin("signal_labels", "signal_labels.signal_id", "signals.signal_id")
       .selectAll("signals")
       .select(["signal_labels.kind as given_kind", "signal_labels.relevance as given_relevance"])
-      .where(IS_OBSERVED)
-      .limit(BATCH_ROWS)
+      .where(AWAITS_SCREENING)
+      .limit(CHUNK_ROWS)
       .execute();
     if (signals.length === 0) return screened;
     const results = await screenBatch(project, classifier, decide, signals);
@@ -74,8 +58,7 @@ export async function classifyPending(project: Project): Promise<Screened> {
       for (const { signal, found } of results) {
         const { signal_id, content_hash } = signal;
         // One that was edited or corrected in the meantime is left for the next round.
-        const { numAffectedRows } = await saveScreening(tx, { ...found, signal_id, content_hash });
-        if (numAffectedRows === 0n) continue;
+        if (!(await saveScreening(tx, { ...found, signal_id, content_hash }))) continue;
         screened[found.relevance]++;
         if (found.relevance === "irrelevant" && screened.excluded_samples.length < SAMPLES) {
           screened.excluded_samples.push({
@@ -84,7 +67,7 @@ export async function classifyPending(project: Project): Promise<Screened> {
           });
         }
       }
-      await closeSecurityThreads(
+      await hideSecurityThreads(
         tx,
         results.map(({ signal, found }) => ({ ...signal, ...found })),
       );

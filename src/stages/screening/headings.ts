@@ -1,10 +1,10 @@
-import { ERASED, mayReach } from "../../core/records/signal.ts";
+import { mayReach } from "../../core/records/signal.ts";
 import { oneLine } from "../../core/text.ts";
 import { pack, unit, unpack } from "../../core/vectors.ts";
 import { type Embeddable, unlessUnavailable } from "../../domain/models/embeddings.ts";
 import type { Project } from "../../domain/project.ts";
-import { inBatches } from "../../domain/reports/batches.ts";
-import type { Db } from "../../store/schema.ts";
+import { chunks } from "../../store/chunks.ts";
+import { saveHeadingVector } from "../../store/vectors.ts";
 import { digest } from "../../system/ids.ts";
 
 const HEADING_LENGTH = 200;
@@ -23,7 +23,7 @@ export async function headingVectors(
   await unlessUnavailable(project, async (embedder) => {
     const readable = signals.filter((signal) => mayReach(signal.visibility, embedder.clearance) && headingOf(signal));
     const contentOf = (signal: Embeddable): string => digest([embedder.model, headingOf(signal)]);
-    for (const batch of inBatches(readable)) {
+    for (const batch of chunks(readable)) {
       const ids = batch.map(({ signal_id }) => signal_id);
       const rows = await store.db.selectFrom("heading_vectors").selectAll().where("signal_id", "in", ids).execute();
       const known = new Map(rows.map(({ content, vector }) => [content, vector]));
@@ -39,7 +39,7 @@ export async function headingVectors(
               vector: pack(unit(computed[index] ?? [])),
             };
             known.set(row.content, row.vector);
-            await keep(tx, row);
+            await saveHeadingVector(tx, row);
           }
         });
       }
@@ -50,19 +50,4 @@ export async function headingVectors(
     }
   });
   return vectors;
-}
-
-/** A signal that was erased while the model read it keeps nothing. */
-async function keep(tx: Db, row: { signal_id: string; content: string; vector: Uint8Array }): Promise<void> {
-  const signal = await tx
-    .selectFrom("signals")
-    .select("content_hash")
-    .where("signal_id", "=", row.signal_id)
-    .executeTakeFirst();
-  if (signal?.content_hash === ERASED) return;
-  await tx
-    .insertInto("heading_vectors")
-    .values(row)
-    .onConflict((conflict) => conflict.column("signal_id").doUpdateSet(row))
-    .execute();
 }

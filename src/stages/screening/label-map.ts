@@ -1,11 +1,14 @@
 import { sql } from "kysely";
 import { type LabelMap, type LabelMeaning, labelKey } from "../../core/config/labels.ts";
-import { Critical, ERASED, Kind, type Signal } from "../../core/records/signal.ts";
+import { Critical, Kind, type Signal } from "../../core/records/signal.ts";
 import type { Project } from "../../domain/project.ts";
-import { inBatches, pause } from "../../domain/reports/batches.ts";
-import { outdateLearning } from "../../domain/reports/labels.ts";
+import { chunks } from "../../store/chunks.ts";
+import { replaceMappedLabels, saveLabelMapDigest } from "../../store/labels.ts";
 import type { Db, SignalLabel } from "../../store/schema.ts";
+import { AWAITS_SCREENING } from "../../store/signals/read.ts";
+import { queueAllForScreening, queueForScreening } from "../../store/signals/screening.ts";
 import { digest } from "../../system/ids.ts";
+import { yieldOrAbort } from "../../system/yield.ts";
 
 type Mapped = Pick<SignalLabel, "kind" | "relevance"> & Pick<Signal, "critical"> & { mapped_from: string };
 
@@ -53,13 +56,18 @@ export async function applyLabelMap(project: Project): Promise<void> {
     .leftJoin("signal_labels", "signal_labels.signal_id", "signals.signal_id")
     .select("signals.signal_id")
     .where(sql<boolean>`(mapped_from is not null or (signal_labels.signal_id is null and labels <> '[]'))`)
-    .$if(!isNew, (query) => query.where(sql<boolean>`status = 'observed'`))
+    .$if(!isNew, (query) => query.where(AWAITS_SCREENING))
     .execute();
-  for (const ids of inBatches(concerned.map(({ signal_id }) => signal_id))) {
-    await pause(project);
+  for (const ids of chunks(concerned.map(({ signal_id }) => signal_id))) {
+    await yieldOrAbort(project.signal);
     await store.transaction((tx) => relabel(tx, ids, read));
   }
-  if (isNew) await store.transaction((tx) => screenAllAgain(tx, digestOf(config.labels)));
+  if (!isNew) return;
+  // What the classifier guessed before it had the map deserves a second look.
+  await store.transaction(async (tx) => {
+    await queueAllForScreening(tx);
+    await saveLabelMapDigest(tx, digestOf(config.labels));
+  });
 }
 
 async function relabel(tx: Db, ids: string[], read: ReturnType<typeof labelReader>): Promise<void> {
@@ -76,26 +84,9 @@ async function relabel(tx: Db, ids: string[], read: ReturnType<typeof labelReade
     return [{ signal_id, kind, relevance, mapped_from, corrected_by: null, labelled_at: created_at }];
   });
   if (changed.length === 0) return;
-  const changedIds = changed.map(({ signal_id }) => signal_id);
-  await tx.deleteFrom("signal_labels").where("signal_id", "in", changedIds).execute();
-  const labels = changed.filter(({ kind, relevance }) => kind ?? relevance);
-  if (labels.length > 0) await tx.insertInto("signal_labels").values(labels).execute();
-  await tx.updateTable("signals").set({ status: "observed" }).where("signal_id", "in", changedIds).execute();
-  await outdateLearning(tx);
-}
-
-/** What the classifier guessed before it had the map deserves a second look. A model's answer was paid for, and stays. */
-async function screenAllAgain(tx: Db, digest: string): Promise<void> {
-  await tx
-    .updateTable("signals")
-    .set({ status: "observed" })
-    .where("labelled_by", "<>", "model")
-    .where("content_hash", "<>", ERASED)
-    .where(sql<boolean>`signal_id not in (select signal_id from follow_ups)`)
-    .execute();
-  await tx
-    .insertInto("screened_with")
-    .values({ setting: "labels", digest })
-    .onConflict((conflict) => conflict.column("setting").doUpdateSet({ digest }))
-    .execute();
+  await replaceMappedLabels(tx, changed);
+  await queueForScreening(
+    tx,
+    changed.map(({ signal_id }) => signal_id),
+  );
 }

@@ -1,8 +1,9 @@
 import { type Selectable, type SelectQueryBuilder, sql } from "kysely";
 import type { Project } from "../../domain/project.ts";
-import { pause } from "../../domain/reports/batches.ts";
 import { READ_CHARACTERS } from "../../domain/reports/words.ts";
+import { saveLearning } from "../../store/labels.ts";
 import type { Db, SignalLabel, StoredClassifier, Tables } from "../../store/schema.ts";
+import { yieldOrAbort } from "../../system/yield.ts";
 import { buildLexicon, type Lexicon } from "./classifier/cues.ts";
 import { decodeModel, encodeModel, train } from "./classifier/regression.ts";
 import type { Classifier } from "./classifier/screen.ts";
@@ -27,14 +28,8 @@ export async function loadClassifier(project: Project): Promise<Classifier> {
 async function learn(project: Project, lexicon: Lexicon, stored: StoredClassifier): Promise<Uint8Array | null> {
   const { name, labels_version } = stored;
   const examples = examplesOf(lexicon, name, await latestLabelled(project.store.db));
-  const weights = examples.length > 0 ? encodeModel(await train(examples, () => pause(project))) : null;
-  await project.store.transaction((tx) =>
-    tx
-      .updateTable("classifiers")
-      .set({ weights, format: FORMAT, learnt_version: labels_version })
-      .where((where) => where.and({ name, labels_version }))
-      .execute(),
-  );
+  const weights = examples.length > 0 ? encodeModel(await train(examples, () => yieldOrAbort(project.signal))) : null;
+  await project.store.transaction((tx) => saveLearning(tx, { name, labels_version, weights, format: FORMAT }));
   return weights;
 }
 

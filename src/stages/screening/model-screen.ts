@@ -2,7 +2,9 @@ import { type SelectQueryBuilder, sql } from "kysely";
 import { Kind, type Signal, type Visibility } from "../../core/records/signal.ts";
 import { BATCH_SIZE, type Ballot, ballotStep, putToModel, SHOWN } from "../../domain/models/index.ts";
 import type { Step } from "../../domain/step.ts";
+import { countRows } from "../../store/measures.ts";
 import type { Db, Tables } from "../../store/schema.ts";
+import { IN_DOUBT, saveModelScreening } from "../../store/signals/screening.ts";
 
 const DECISIVE = ["bug_candidate", "feature_request", "question", "irrelevant"] as const;
 type Verdict = (typeof DECISIVE)[number] | "unsure";
@@ -22,31 +24,18 @@ Judge each item by its own words only.`,
   apply: (tx, { signals: [signal] }, verdict) => label(tx, signal, verdict),
 };
 
-/** Written out for the partial index. A reply is left out, since it means little without its conversation. */
-const IN_DOUBT = sql<boolean>`signals.relevance = 'uncertain' and signals.historical = 0
-  and signals.labelled_by = 'classifier' and signals.critical is null and signals.pinned = 0
-  and signals.status <> 'observed' and signals.source_state = 'open'
-  and signals.author_role = 'reporter' and signals.thread = signals.source_id
-  and not exists (select 1 from clusters where clusters.cluster_id = signals.cluster_id and clusters.status <> 'clustered')`;
-
 /** What the model has not read to the end, it cannot drop. */
 const IS_READ_WHOLE = sql<boolean>`length(signals.verbatim_excerpt) <= ${SHOWN.alone}`;
 const ITS_VERDICT = sql`from model_verdicts as said
   where question = 'screen' and said.signal_id = signals.signal_id and said.revision = signals.revision`;
 
-async function label(tx: Db, { signal_id, revision }: Signal, verdict: Verdict): Promise<void> {
+async function label(tx: Db, signal: Signal, verdict: Verdict): Promise<void> {
   if (verdict === "unsure") return;
   const judged =
     verdict === "irrelevant"
       ? ({ kind: "other", relevance: "irrelevant" } as const)
       : ({ kind: verdict, relevance: "relevant" } as const);
-  await tx
-    .updateTable("signals")
-    .set({ ...judged, labelled_by: "model", needs_grouping: true })
-    .where((where) => where.and({ signal_id, revision }))
-    .where(IN_DOUBT)
-    .$if(verdict === "irrelevant", (update) => update.where(IS_READ_WHOLE))
-    .execute();
+  await saveModelScreening(tx, signal, judged, verdict === "irrelevant" ? [IS_READ_WHOLE] : []);
 }
 
 type Waiting = SelectQueryBuilder<Tables, "signals", object>;
@@ -66,10 +55,7 @@ function waiting(db: Db, cleared: Visibility[]): Waiting {
 export const modelScreenStep: Step = ballotStep({
   question: SCREENING.question,
   action: "to screen",
-  async size({ store: { db } }, cleared) {
-    const { total } = await waiting(db, cleared).select(db.fn.countAll().as("total")).executeTakeFirstOrThrow();
-    return Number(total);
-  },
+  size: ({ store }, cleared) => countRows(waiting(store.db, cleared)),
   async advance(project, cleared) {
     const rows = await waiting(project.store.db, cleared)
       .selectAll()

@@ -1,4 +1,5 @@
 import type { Visibility } from "../../core/records/signal.ts";
+import { isSecuritySql } from "../security.ts";
 
 export type LowClearance = Exclude<Visibility, "private">;
 
@@ -24,9 +25,9 @@ export function some(table: string, test: string): string {
 export function conditionsFor(clearance: LowClearance): Conditions {
   // These two spellings are those of the partial indexes on `clusters`.
   const isWide = clearance === "public" ? "= 'public'" : "<> 'private'";
-  const isSecurity = (id: string): string => some("clusters sc", `sc.cluster_id = ${id} and sc.critical = 'security'`);
+  const isSecurity = (id: string): string => some("clusters sc", `sc.cluster_id = ${id} and ${isSecuritySql("sc")}`);
   const shown = (signal: string): string =>
-    `(${signal}.visibility ${isWide} and coalesce(${signal}.critical, '') <> 'security'
+    `(${signal}.visibility ${isWide} and not ${isSecuritySql(signal)}
       and not ${isSecurity(`${signal}.cluster_id`)})`;
   const member = (id: string, test: string): string => some("signals m", `m.cluster_id = ${id} and ${test}`);
   const formerMember = (id: string, test: string): string =>

@@ -1,9 +1,18 @@
 import type { SelectQueryBuilder } from "kysely";
 import { sql } from "kysely";
 import type { State } from "../../core/lifecycle.ts";
-import { Signal } from "../../core/records/signal.ts";
+import { Signal, type Similar } from "../../core/records/signal.ts";
 import { resolveId } from "../resolve-id.ts";
 import type { Db, Tables } from "../schema.ts";
+
+export type Scope = Pick<Signal, "source" | "source_scope">;
+export type Thread = Scope & Pick<Signal, "thread">;
+
+// These conditions hold literals, because a partial index cannot serve a query whose condition is a parameter.
+export const AWAITS_SCREENING = sql<boolean>`status = 'observed'`;
+/** `isReport` in SQL. */
+export const IS_REPORT = sql<boolean>`signals.author_role = 'reporter' and signals.historical = 0
+  and signals.relevance <> 'irrelevant'`;
 
 const OWN_COLUMNS = Signal.keyof().options.filter((column) => column !== "status");
 
@@ -29,4 +38,10 @@ export async function getSignal(db: Db, id: string): Promise<Signal> {
 
 export function signalsOf(db: Db, cluster_id: string): Promise<Signal[]> {
   return selectSignals(db).where("cluster_id", "=", cluster_id).execute();
+}
+
+/** The signal's closest earlier signals, best first. */
+export async function getSimilar(db: Db, signal_id: string): Promise<Similar[]> {
+  const ofSignal = db.selectFrom("signals").where("signal_id", "=", signal_id);
+  return (await ofSignal.select("similar").executeTakeFirstOrThrow()).similar;
 }

@@ -4,7 +4,9 @@ import { unrelatedCosine } from "../../../domain/models/calibration.ts";
 import { wordReader } from "../../../domain/problems/words.ts";
 import { chunks } from "../../../store/chunks.ts";
 import type { Db } from "../../../store/schema.ts";
-import { storedCentre } from "../../../store/vectors.ts";
+import { saveSimilar } from "../../../store/signals/grouping.ts";
+import { getSimilar } from "../../../store/signals/read.ts";
+import { markCompared, storedCentre } from "../../../store/vectors.ts";
 import { isEarlier } from "../matches.ts";
 import { viewOf } from "../vector.ts";
 import { type Compared, fuse, type Neighbour, neighbourOf } from "./fusion.ts";
@@ -36,7 +38,7 @@ export async function compareSignals(tx: Db, model: string, embedded: Signal[], 
 
   const [unrelated, read] = [unrelatedCosine(centre), wordReader()];
   for (const { signal, ids } of searched) {
-    await tx.updateTable("signal_vectors").set({ compared: 1 }).where("signal_id", "=", signal.signal_id).execute();
+    await markCompared(tx, signal.signal_id);
     const own = loaded.get(signal.signal_id);
     if (!own) continue;
     const neighbours = ids
@@ -113,11 +115,5 @@ async function loadCompared(tx: Db, model: string, ids: string[]): Promise<Map<s
 
 async function addNeighbours(tx: Db, signal: Compared, neighbours: Neighbour[]): Promise<void> {
   const { signal_id } = signal;
-  const stored = await tx
-    .selectFrom("signals")
-    .select("similar")
-    .where("signal_id", "=", signal_id)
-    .executeTakeFirstOrThrow();
-  const similar = fuse(signal, stored.similar, neighbours);
-  await tx.updateTable("signals").set({ similar }).where("signal_id", "=", signal_id).execute();
+  await saveSimilar(tx, signal_id, fuse(signal, await getSimilar(tx, signal_id), neighbours));
 }

@@ -11,6 +11,7 @@ import {
 } from "../../../domain/models/embeddings.ts";
 import type { Project } from "../../../domain/project.ts";
 import type { Step } from "../../../domain/step.ts";
+import { countRows } from "../../../store/measures.ts";
 import type { Db, Tables } from "../../../store/schema.ts";
 import { compareSignals } from "./compare.ts";
 
@@ -28,10 +29,9 @@ export const meaningStep: Step = {
   async survey(project) {
     const embedder = configuredEmbedder(project);
     if (!embedder) return [];
-    const { db } = project.store;
-    const { total } = await pending(db, embedder).select(db.fn.countAll().as("total")).executeTakeFirstOrThrow();
-    if (Number(total) === 0) return [];
-    const need = (await embeddingPause(project)) ?? { action: `compare ${count(Number(total), "signal")} by meaning` };
+    const total = await countRows(pending(project.store.db, embedder));
+    if (total === 0) return [];
+    const need = (await embeddingPause(project)) ?? { action: `compare ${count(total, "signal")} by meaning` };
     return [{ subject: "meaning", ...need }];
   },
   async run(context) {

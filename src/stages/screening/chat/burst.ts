@@ -1,5 +1,6 @@
 import type { Signal } from "../../../core/records/signal.ts";
-import { type Classifier, type Given, type Screening, screen } from "../classifier/screen.ts";
+import type { Screening } from "../../../store/signals/screening.ts";
+import { type Classifier, type Given, screen } from "../classifier/screen.ts";
 
 /** Screens a message as part of all that its author wrote in one breath. A greeting among the parts stays a greeting. */
 export function screenInBurst(

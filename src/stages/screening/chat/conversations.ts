@@ -1,15 +1,15 @@
 import { sql } from "kysely";
-import type { Signal } from "../../../core/records/signal.ts";
 import { CHATS } from "../../../core/records/signal.ts";
 import type { Project } from "../../../domain/project.ts";
-import { inBatches, pause } from "../../../domain/reports/batches.ts";
 import { READ_CHARACTERS } from "../../../domain/reports/words.ts";
+import { chunks } from "../../../store/chunks.ts";
 import type { Db } from "../../../store/schema.ts";
+import type { Scope } from "../../../store/signals/read.ts";
+import { moveToThread, queueBurstForScreening } from "../../../store/signals/screening.ts";
+import { yieldOrAbort } from "../../../system/yield.ts";
 import type { Lexicon } from "../classifier/cues.ts";
 import { ANSWER_MS, BURST_MS, Channel } from "./channel.ts";
 import { talkOf } from "./talk.ts";
-
-type Scope = Pick<Signal, "source" | "source_scope">;
 
 /** Never screened. An edit or a correction leaves a message in its conversation. */
 const IS_NEW = sql<boolean>`status = 'observed' and confidence = 0`;
@@ -38,8 +38,8 @@ export async function joinConversations(project: Project, lexicon: Lexicon): Pro
       .orderBy("source_id")
       .execute();
     const channel = new Channel();
-    for (const ids of inBatches(messages.map(({ signal_id }) => signal_id))) {
-      await pause(project);
+    for (const ids of chunks(messages.map(({ signal_id }) => signal_id))) {
+      await yieldOrAbort(project.signal);
       await project.store.transaction((tx) => joinBatch(tx, lexicon, channel, scope, ids));
     }
   }
@@ -73,10 +73,12 @@ async function joinBatch(tx: Db, lexicon: Lexicon, channel: Channel, scope: Scop
       const standsAlone = row.title !== "" || row.cluster_id !== null || (ahead >= 0 && ahead < UNDATED_WITHIN_MS);
       if (thread !== row.source_id) thread = await threadOfParent(tx, scope, thread);
       else if (!standsAlone) thread = channel.threadFor(message) ?? thread;
-      if (thread !== row.thread)
-        await tx.updateTable("signals").set({ thread }).where("signal_id", "=", row.signal_id).execute();
-      if (thread !== row.source_id)
-        await screenBurstAgain(tx, { ...scope, thread, author: row.author }, row.created_at);
+      if (thread !== row.thread) await moveToThread(tx, row.signal_id, thread);
+      // The first half of a report may have been collected, and screened, before the second was written.
+      if (thread !== row.source_id) {
+        const burst = { ...scope, thread, author: row.author };
+        await queueBurstForScreening(tx, burst, shifted(row.created_at, -BURST_MS), row.created_at);
+      }
     }
     channel.hear(message, thread);
   }
@@ -90,15 +92,4 @@ async function threadOfParent(tx: Db, scope: Scope, source_id: string): Promise<
     .where((where) => where.and({ ...scope, source_id }))
     .executeTakeFirst();
   return parent?.thread ?? source_id;
-}
-
-/** The first half of a report may have been collected, and screened, before the second was written. */
-async function screenBurstAgain(tx: Db, burst: Scope & Pick<Signal, "thread" | "author">, at: string): Promise<void> {
-  await tx
-    .updateTable("signals")
-    .set({ status: "observed" })
-    .where((where) => where.and({ ...burst, labelled_by: "classifier" }))
-    .where((where) => where.between("created_at", shifted(at, -BURST_MS), at))
-    .where("confidence", ">", 0)
-    .execute();
 }

@@ -1,8 +1,10 @@
 import { Kind, type Relevance, type Signal } from "../../../core/records/signal.ts";
-import { type Description, describe } from "../../../domain/reports/describe.ts";
+import { describe } from "../../../domain/reports/describe.ts";
 import { isReadable } from "../../../domain/reports/language.ts";
 import { read } from "../../../domain/reports/reading.ts";
 import type { SignalLabel } from "../../../store/schema.ts";
+import { restrictVisibility } from "../../../store/security.ts";
+import type { Screening } from "../../../store/signals/screening.ts";
 import { criticalOf, type Lexicon, signsIn } from "./cues.ts";
 import { featuresOf } from "./features.ts";
 import { kindPrior, noisePrior } from "./priors.ts";
@@ -14,9 +16,6 @@ export interface Classifier {
   kind?: Model;
   relevance?: Model;
 }
-
-export type Screening = Description &
-  Pick<Signal, "kind" | "relevance" | "labelled_by" | "confidence" | "critical" | "visibility">;
 
 /** What is known of a signal besides its text: a person's label, and a sentence model's score for each kind. */
 export type Given = Pick<SignalLabel, "kind" | "relevance"> & { meaning?: number[] | undefined };
@@ -65,6 +64,6 @@ export function screen(classifier: Classifier, signal: Signal, label: Given): Sc
     // Only a person is ever certain, which is how an exported record shows whose word its kind is.
     confidence: label.kind ? 1 : Math.min(0.99, Math.round(confidence * 100) / 100),
     critical,
-    visibility: critical === "security" ? "private" : signal.visibility,
+    visibility: restrictVisibility(signal.visibility, { critical }),
   };
 }

@@ -1,8 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { type RawBuilder, sql } from "kysely";
-import type { Signal } from "../../core/records/signal.ts";
-import type { Db, Tables } from "../../store/schema.ts";
-import { type Eraser, eraseWithin, nameEraser } from "./quotes.ts";
+import type { Db, Tables } from "../schema.ts";
+import { queueForGrouping } from "./grouping.ts";
+import type { Thread } from "./read.ts";
+
+/** Returns the text with whatever has to go blanked out. */
+export type Eraser = (text: string) => string;
 
 interface Place {
   table: keyof Tables;
@@ -47,6 +50,18 @@ const REVISIONS: Place = {
   key: ["signal_id", "revision"],
   columns: ["title", "verbatim_excerpt"],
 };
+
+/** Applies `erase` to the strings in a stored value. Ids, states and the like must stay what they are. */
+function eraseWithin(value: unknown, erase: Eraser): unknown {
+  if (typeof value === "string") return erase(value);
+  if (Array.isArray(value)) return value.map((child) => eraseWithin(child, erase));
+  if (value === null || typeof value !== "object") return value;
+  const isFixed = (key: string): boolean =>
+    /(?:^|_)(?:id|kind|verdict|outcome|status|platform|reproduction)$/.test(key) && key !== "user_outcome";
+  return Object.fromEntries(
+    Object.entries(value).map(([key, child]) => [key, isFixed(key) ? child : eraseWithin(child, erase)]),
+  );
+}
 
 /** Rewrites the rows that match, and returns those that it changed. */
 async function rewrite(
@@ -96,29 +111,17 @@ export async function eraseInNotes(tx: Db, erase: Eraser): Promise<void> {
 
 async function eraseInSignals(tx: Db, where: RawBuilder<unknown>, erase: Eraser): Promise<void> {
   await rewrite(tx, REVISIONS, sql`signal_id in (select signal_id from signals where ${where})`, erase);
-  for (const { signal_id } of await rewrite(tx, SIGNALS, where, erase)) {
-    await tx.updateTable("signals").set({ needs_grouping: true }).where("signal_id", "=", String(signal_id)).execute();
-  }
+  for (const { signal_id } of await rewrite(tx, SIGNALS, where, erase)) await queueForGrouping(tx, String(signal_id));
 }
 
-/** Only lines that are set as quotations: the same error message, in another person's own words, is theirs. */
-export function eraseInThread(
-  tx: Db,
-  { source, source_scope, thread }: Pick<Signal, "source" | "source_scope" | "thread">,
-  quotes: Eraser,
-  names: Eraser,
-): Promise<void> {
-  const inThread = sql`source = ${source} and source_scope = ${source_scope} and thread = ${thread}`;
-  return eraseInSignals(tx, inThread, (text) =>
-    names(text.replace(/^ {0,3}>.*(?:\n {0,3}>.*)*/gm, (quoted) => quotes(quoted))),
-  );
+export function eraseInThread(tx: Db, { source, source_scope, thread }: Thread, erase: Eraser): Promise<void> {
+  return eraseInSignals(tx, sql`source = ${source} and source_scope = ${source_scope} and thread = ${thread}`, erase);
 }
 
-/** Outside the author's own threads, a name that could be an ordinary word is erased only as an @mention. */
-export function eraseMentions(tx: Db, name: string, source: string | undefined): Promise<void> {
-  const mention = /^\p{L}+$/u.test(name) ? `@${name}` : name;
+/** Applies `erase` to the signals that may hold `mention`, which is in lower case. With no source, in every source. */
+export function eraseMentions(tx: Db, mention: string, source: string | undefined, erase: Eraser): Promise<void> {
   const pattern = `%${mention.replace(/[^ -~]|\\/gu, "_")}%`;
   const inSource = source ? sql`lower(source) = ${source.toLowerCase()}` : sql`1 = 1`;
   const mentions = sql`(lower(title || ' ' || verbatim_excerpt) like ${pattern} or revision > 1)`;
-  return eraseInSignals(tx, sql`${inSource} and ${mentions}`, nameEraser([mention]));
+  return eraseInSignals(tx, sql`${inSource} and ${mentions}`, erase);
 }

@@ -1,0 +1,23 @@
+import { refused } from "../../core/errors.ts";
+import { deleteCorrection, saveLabel } from "../../store/labels.ts";
+import type { SignalLabel } from "../../store/schema.ts";
+import { queueCorrectedSignal } from "../../store/signals/screening.ts";
+import type { Store } from "../../store/store.ts";
+import { digest } from "../../system/ids.ts";
+
+/** Records a person's correction, and sends the signal back to be screened with it. */
+export async function correctSignal(store: Store, label: Omit<SignalLabel, "labelled_at">): Promise<void> {
+  await store.transaction(async (tx) => {
+    await saveLabel(tx, { ...label, labelled_at: store.now() });
+    await queueCorrectedSignal(tx, label.signal_id, digest([label, store.now()]));
+  });
+}
+
+/** Takes a person's correction back, so that the classifier judges the signal again and no longer learns from it. */
+export async function withdrawCorrection(store: Store, signal_id: string): Promise<void> {
+  await store.transaction(async (tx) => {
+    if (!(await deleteCorrection(tx, signal_id)))
+      throw refused("not_corrected", `Nobody has corrected ${signal_id}.`, "`hearsay signal label` corrects it.");
+    await queueCorrectedSignal(tx, signal_id, digest([signal_id, store.now()]));
+  });
+}

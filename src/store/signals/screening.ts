@@ -1,0 +1,103 @@
+import { type RawBuilder, sql } from "kysely";
+import type { State } from "../../core/lifecycle.ts";
+import { ERASED, type Signal } from "../../core/records/signal.ts";
+import { outdateLearning } from "../labels.ts";
+import { prepared } from "../prepared.ts";
+import type { Db, SignalRow } from "../schema.ts";
+import { AWAITS_SCREENING, type Thread } from "./read.ts";
+
+/**
+ * Whether a model may screen the signal. A reply is left out, since it means little without its conversation. The
+ * values are literals, so that the partial index `signals_in_doubt` applies.
+ */
+export const IN_DOUBT = sql<boolean>`signals.relevance = 'uncertain' and signals.historical = 0
+  and signals.labelled_by = 'classifier' and signals.critical is null and signals.pinned = 0
+  and signals.status <> 'observed' and signals.source_state = 'open'
+  and signals.author_role = 'reporter' and signals.thread = signals.source_id
+  and not exists (select 1 from clusters where clusters.cluster_id = signals.cluster_id and clusters.status <> 'clustered')`;
+
+/** What screening infers about a signal. */
+export type Screening = Pick<
+  Signal,
+  | "inferred_problem"
+  | "language"
+  | "environment"
+  | "evidence"
+  | "kind"
+  | "relevance"
+  | "labelled_by"
+  | "confidence"
+  | "critical"
+  | "visibility"
+>;
+type ScreenedSignal = Screening & Pick<SignalRow, "signal_id" | "content_hash" | "author_role">;
+
+const STATUS_AFTER = sql<State>`case when cluster_id is null then 'classified' else 'clustered' end`;
+
+const updateScreened = prepared((db, { signal_id, content_hash, ...found }: ScreenedSignal) =>
+  db
+    .updateTable("signals")
+    .set({ ...found, status: STATUS_AFTER, needs_grouping: true })
+    .where(sql<boolean>`signal_id = ${signal_id} and content_hash = ${content_hash} and ${AWAITS_SCREENING}`),
+);
+
+/** Returns false, and stores nothing, if the signal was edited or corrected after `content_hash` was read. */
+export async function saveScreening(tx: Db, screened: ScreenedSignal): Promise<boolean> {
+  return (await updateScreened(tx, screened)).numAffectedRows !== 0n;
+}
+
+/** Stores a model's verdict on this revision, if the signal is still in doubt and meets the further `conditions`. */
+export async function saveModelScreening(
+  tx: Db,
+  { signal_id, revision }: Signal,
+  verdict: Pick<Signal, "kind" | "relevance">,
+  conditions: Array<RawBuilder<boolean>>,
+): Promise<void> {
+  await tx
+    .updateTable("signals")
+    .set({ ...verdict, labelled_by: "model", needs_grouping: true })
+    .where((where) => where.and([where.and({ signal_id, revision }), IN_DOUBT, ...conditions]))
+    .execute();
+}
+
+export async function moveToThread(tx: Db, signal_id: string, thread: string): Promise<void> {
+  await tx.updateTable("signals").set({ thread }).where("signal_id", "=", signal_id).execute();
+}
+
+const queue = (tx: Db) => tx.updateTable("signals").set({ status: "observed" });
+
+export async function queueForScreening(tx: Db, signal_ids: string[]): Promise<void> {
+  await queue(tx).where("signal_id", "in", signal_ids).execute();
+}
+
+/** Leaves out what is erased, what follows up a fix, and what a model has screened, since that answer was paid for. */
+export async function queueAllForScreening(tx: Db): Promise<void> {
+  await queue(tx)
+    .where("labelled_by", "<>", "model")
+    .where("content_hash", "<>", ERASED)
+    .where("signal_id", "not in", tx.selectFrom("follow_ups").select("signal_id"))
+    .execute();
+}
+
+/** Queues the messages that one author wrote in a thread between two times, if the classifier has screened them. */
+export async function queueBurstForScreening(
+  tx: Db,
+  burst: Thread & Pick<Signal, "author">,
+  from: string,
+  to: string,
+): Promise<void> {
+  await queue(tx)
+    .where((where) => where.and({ ...burst, labelled_by: "classifier" }))
+    .where((where) => where.between("created_at", from, to))
+    .where("confidence", ">", 0)
+    .execute();
+}
+
+/**
+ * Has the classifier learn again, and then screen a signal whose label has changed. With the new `content_hash`, a
+ * screening that began before the change cannot store its result.
+ */
+export async function queueCorrectedSignal(tx: Db, signal_id: string, content_hash: string): Promise<void> {
+  await outdateLearning(tx);
+  await queue(tx).set({ needs_grouping: true, content_hash }).where("signal_id", "=", signal_id).execute();
+}
