@@ -32,9 +32,10 @@ async function exercise() {
   return stage.exchanges;
 }
 
-test("our requests and the stand-in's answers follow Discord's published description", async ({ skip }) => {
+test("our requests and the stand-in's answers follow Discord's published description", async ({ skip, task }) => {
+  task.meta.optional = true;
   if (!existsSync(DESCRIPTION))
-    skip("Discord's OpenAPI description is missing; .ci/install/discord-api.sh supplies it");
+    skip("Discord's API description is missing; .ci/install/discord-api.sh says how to supply it");
   const description = JSON.parse(readFileSync(DESCRIPTION, "utf8"));
   const lookup = dereference(description);
   const faults = (value: unknown, schema: object) =>

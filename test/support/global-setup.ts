@@ -19,6 +19,8 @@ export default function setup() {
   }
   // Loading extra certificates triples the start-up of every Node process, and no test leaves loopback.
   delete process.env.NODE_EXTRA_CA_CERTS;
+  // `npm test --ignore-scripts` sets this, and it would stop the pretest scripts of the projects that tests make.
+  delete process.env.npm_config_ignore_scripts;
   const stopPostgres = reserveSharedServer();
   return () => {
     stopPostgres();

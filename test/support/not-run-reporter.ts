@@ -1,6 +1,18 @@
-import type { Reporter, TestModule } from "vitest/node";
+import type { Reporter, TestCase, TestModule } from "vitest/node";
 
-/** Lists each test that did not run, with the reason. With HEARSAY_RUN_ALL_TESTS set, any of them fails the run. */
+declare module "vitest" {
+  interface TaskMeta {
+    /** No script in .ci/install can supply what this test needs, so CI may leave it out. */
+    optional?: boolean;
+  }
+}
+
+const isOptional = (test: TestCase) => test.meta().optional;
+
+/**
+ * Lists each test that did not run, with the reason, and ends with the counts. With HEARSAY_RUN_ALL_TESTS set, such a
+ * test fails the run unless it is optional.
+ */
 export default class NotRunReporter implements Reporter {
   onTestRunEnd(modules: readonly TestModule[]) {
     const all = modules.flatMap((module) => [...module.children.allTests()]);
@@ -8,9 +20,10 @@ export default class NotRunReporter implements Reporter {
     const notRun = inState("skipped");
     for (const test of notRun) {
       const result = test.result();
-      console.log(`not run: ${test.fullName} (${("note" in result && result.note) || "no reason given"})`);
+      const reason = ("note" in result && result.note) || "no reason given";
+      console.log(`not run${isOptional(test) ? " (optional)" : ""}: ${test.fullName} (${reason})`);
     }
     console.log(`${inState("passed").length} passed, ${inState("failed").length} failed, ${notRun.length} skipped`);
-    if (notRun.length > 0 && process.env.HEARSAY_RUN_ALL_TESTS) process.exitCode = 1;
+    if (process.env.HEARSAY_RUN_ALL_TESTS && !notRun.every(isOptional)) process.exitCode = 1;
   }
 }
