@@ -39,6 +39,10 @@ export interface Offer {
   choices: Array<{ value: string; label: string; hint: string }>;
 }
 
+/** The flag of every command that can be tied to what its caller read. */
+export const SEEN_FLAG = { "--seen <state-tag>": "refuse if it has changed since it had this state_tag" };
+export const SEEN_FLAGS = { "--seen <state-tag>...": "the state_tag of each; one that has changed since is refused" };
+
 export function command<Name extends OperationName>(spec: CommandSpec<Name>): CommandSpec {
   return spec as unknown as CommandSpec;
 }

@@ -9,18 +9,26 @@
  */
 export type ErrorKind = "invalid" | "not_found" | "refused" | "forbidden" | "blocked" | "broken";
 
+interface FaultOptions extends ErrorOptions {
+  /** The input field at fault. */
+  field?: string;
+}
+
 /** An error that a user can act on: `code` is stable, `message` names the fault and `hint` the cure. */
 export class HearsayError extends Error {
   readonly kind: ErrorKind;
   readonly code: string;
   readonly hint: string;
+  /** If it is set, the message and the hint name fields in backticks, never as flags, and `respell` can reword them. */
+  readonly field: string | undefined;
 
-  constructor(kind: ErrorKind, code: string, message: string, hint: string, options?: ErrorOptions) {
+  constructor(kind: ErrorKind, code: string, message: string, hint: string, options?: FaultOptions) {
     super(message, options);
     this.name = "HearsayError";
     this.kind = kind;
     this.code = code;
     this.hint = hint;
+    this.field = options?.field;
   }
 }
 
@@ -34,7 +42,7 @@ export class Pause extends HearsayError {
   }
 }
 
-type ErrorFactory = (code: string, message: string, hint: string, options?: ErrorOptions) => HearsayError;
+type ErrorFactory = (code: string, message: string, hint: string, options?: FaultOptions) => HearsayError;
 
 function errorsOfKind(kind: ErrorKind): ErrorFactory {
   return (code, message, hint, options) => new HearsayError(kind, code, message, hint, options);

@@ -85,7 +85,12 @@ export const Text = z.string().trim().min(1, "expected some text").max(20_000);
 export const Texts = z.array(Text).max(200).default([]);
 /** A count that may arrive as text, from a flag or a query string. */
 export const Count = z.coerce.number("expected a whole number").int().min(1, "expected 1 or more");
+/** The input field `seen`: the act is refused if the record has changed since it had this `state_tag`. */
 export const StateTag = z
+  .string()
+  .max(300)
+  .regex(/^.+@[^@]+$/, "expected a state_tag, which has the form ID@VERSION");
+export const ProblemTag = z
   .string()
   .max(100)
   .regex(/^[^@]+@\d+$/, "expected a problem's state_tag, such as c-4k9x@3");

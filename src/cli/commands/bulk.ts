@@ -1,6 +1,6 @@
 import { count } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { type CommandSpec, command } from "../command.ts";
+import { type CommandSpec, command, SEEN_FLAGS } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
 import { next, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
 import { dim, yellow } from "../terminal/style.ts";
@@ -29,7 +29,7 @@ export const bulkCommands: CommandSpec[] = [
       "--filter <query>": "every problem that `hearsay inbox` finds with this query, up to 1,000",
       "--decision <decision>": "accept, investigate, defer, reject, escalate or close",
       "--reason <text>": "why",
-      "--seen <state-tag>...": "the state_tag of each problem; one that has moved since is refused",
+      ...SEEN_FLAGS,
       "--dry-run": "show what would happen to each, and change nothing",
       "--as <outcome>": "close: answered, duplicate, obsolete or fixed_elsewhere",
       "--acceptance <text>...": "accept: what must be true once each is fixed",

@@ -1,6 +1,6 @@
 import { count, listOf } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { type CommandSpec, command } from "../command.ts";
+import { type CommandSpec, command, SEEN_FLAG } from "../command.ts";
 import { indent, next, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
 import { bold, dim, green, red, yellow } from "../terminal/style.ts";
 
@@ -133,7 +133,7 @@ export const caseCommands: CommandSpec[] = [
     name: "case admit",
     summary: "Let a draft or a candidate into the plans, or clear a flaky case, with four answers",
     arguments: subject,
-    flags: { ...answerFlags, "--shown <yaml>": "refuse unless this is still its text" },
+    flags: { ...answerFlags, ...SEEN_FLAG, "--shown <yaml>": "refuse unless this is still its text" },
     examples: [
       'hearsay case admit export --real "Used daily" --new "Nothing else runs the worker" --decidable "The state is done" --priority P0',
     ],
@@ -178,6 +178,7 @@ export const caseCommands: CommandSpec[] = [
     arguments: { "<case-id>": "the case" },
     flags: {
       "--target <target>": "only this expectation (default: each that differs)",
+      ...SEEN_FLAG,
       "--run <id>": "refuse unless this is still the latest run",
       "--dry-run": "show before and after, and change nothing",
       ...answerFlags,

@@ -1,5 +1,5 @@
 import { count, listOf } from "../../core/text.ts";
-import { type CommandSpec, command } from "../command.ts";
+import { type CommandSpec, command, SEEN_FLAG } from "../command.ts";
 import { saveFile } from "../save-file.ts";
 import { next, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
 import { bold, dim } from "../terminal/style.ts";
@@ -147,7 +147,7 @@ export const groupingCommands: CommandSpec[] = [
     flags: {
       "--as <outcome>": "answered, duplicate, obsolete or fixed_elsewhere",
       "--reason <text>": "why",
-      "--seen <state-tag>": "refuse if the problem has moved since it had this state_tag",
+      ...SEEN_FLAG,
     },
     examples: ['hearsay cluster close c-4k9x --as answered --reason "It is in the FAQ"'],
     present: ({ cluster_id }) => paragraphs(`Closed ${cluster_id}.`, next("hearsay inbox")),

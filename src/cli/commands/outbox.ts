@@ -1,6 +1,6 @@
 import { count } from "../../core/text.ts";
 import type { OutboxView } from "../../operations/outbox/index.ts";
-import { type CommandSpec, command } from "../command.ts";
+import { type CommandSpec, command, SEEN_FLAG, SEEN_FLAGS } from "../command.ts";
 import { indent, next, paragraphs } from "../terminal/layout.ts";
 import { bold, dim, yellow } from "../terminal/style.ts";
 
@@ -39,7 +39,11 @@ const shownFlags = {
 
 const selection = {
   arguments: { "[outbox-ids...]": "the items" },
-  flags: { "--all": "every open item, except held ones, which may have gone out already", ...shownFlags },
+  flags: {
+    "--all": "every open item, except held ones, which may have gone out already",
+    ...SEEN_FLAGS,
+    ...shownFlags,
+  },
 };
 
 export const outboxCommands: CommandSpec[] = [
@@ -66,7 +70,7 @@ export const outboxCommands: CommandSpec[] = [
     name: "outbox edit",
     summary: "Replace a message's text; it then needs approval again",
     arguments: { "<outbox-id>": "the item" },
-    flags: { "--body <text>": "the new text", ...shownFlags },
+    flags: { "--body <text>": "the new text", ...SEEN_FLAG, ...shownFlags },
     examples: ['hearsay outbox edit o-7h2k --body "Fixed in v1.4.0. Thank you!"'],
     present: (item) => presentItems([item]),
   }),

@@ -1,5 +1,5 @@
 import type { TaskView } from "../../operations/task/view.ts";
-import { type CommandSpec, command } from "../command.ts";
+import { type CommandSpec, command, SEEN_FLAG } from "../command.ts";
 import { EXIT, EXIT_FOR_VERDICT } from "../exit-codes.ts";
 import { paragraphs, table, truncate } from "../terminal/layout.ts";
 import { presentProof } from "../views/evidence.ts";
@@ -12,6 +12,8 @@ const proving = {
   present: (view: TaskView): string => paragraphs(view.proof && presentProof(view.proof), presentOutlook(view)),
   exitCode: ({ proof }: TaskView): number => (proof ? EXIT_FOR_VERDICT[proof.verdict] : EXIT.blocked),
 };
+
+const seenFlags = { ...SEEN_FLAG, "--head <commit>": "refuse unless this is still its head" };
 
 const advice = { "--risk <text>...": "a risk that remains", "--recommendation <text>": "advice for the release" };
 
@@ -109,7 +111,7 @@ export const taskCommands: CommandSpec[] = [
     flags: {
       "--gate <code>": "the code of a reason in `task show`, or self_review",
       "--reason <text>": "why",
-      "--head <commit>": "the head that you read; the waiver is refused if it has changed",
+      ...seenFlags,
     },
     examples: ['hearsay task waive t-4k9x --gate self_review --reason "Sole maintainer"'],
   }),
@@ -119,7 +121,7 @@ export const taskCommands: CommandSpec[] = [
     summary: "Approve someone else's patch, or send it back",
     flags: {
       "--verdict <verdict>": "approve or request_changes",
-      "--head <commit>": "the head that you read; the review is refused if it has changed",
+      ...seenFlags,
       "--finding <text>...": "what to change, as FILE:LINE: TEXT or just the text",
       ...advice,
     },
@@ -132,14 +134,14 @@ export const taskCommands: CommandSpec[] = [
     ...onTask,
     name: "task publish",
     summary: "Push the approved head to the forge, and open its pull request",
-    flags: { "--head <commit>": "refuse unless this is still its head" },
+    flags: seenFlags,
     examples: ["hearsay task publish t-4k9x"],
   }),
   command({
     ...onTask,
     name: "task merge",
     summary: "Merge the approved head into the target branch",
-    flags: { "--head <commit>": "refuse unless this is still its head" },
+    flags: seenFlags,
     examples: ["hearsay task merge t-4k9x"],
   }),
   command({

@@ -1,6 +1,6 @@
 import { count } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { type CommandSpec, command } from "../command.ts";
+import { type CommandSpec, command, SEEN_FLAG } from "../command.ts";
 import { indent, next, paragraphs } from "../terminal/layout.ts";
 import { bold, yellow } from "../terminal/style.ts";
 import { presentContract } from "../views/task.ts";
@@ -38,7 +38,7 @@ export const triageCommands: CommandSpec[] = [
     flags: {
       "--decision <decision>": "accept, investigate, defer, reject or escalate",
       "--reason <text>": "why",
-      "--seen <state-tag>": "refuse if the problem has moved since it had this state_tag",
+      ...SEEN_FLAG,
 
       "--acceptance <text>...": "accept: what must be true once it is fixed",
       "--goal <text>": "accept: the commit's subject (default: the first acceptance case)",

@@ -1,42 +1,31 @@
-import { invalid, refused } from "../../core/errors.ts";
 import type { Move } from "../../core/records/cluster.ts";
 import { Choice, STATE_AFTER } from "../../core/records/decision.ts";
 import { clusterFamily } from "../../store/clusters.ts";
 import { historyOf } from "../../store/moves.ts";
 import type { Db } from "../../store/schema.ts";
+import { requireAsSeen, type Seen, stateTag } from "../state-tag.ts";
 
-/** Names a problem as it stands, such as `c-4k9x@3`. Every move changes it, even one back to the same status. */
-export async function stateTagOf(db: Db, cluster_id: string): Promise<string> {
+/** Every move changes a problem's version, even one back to the same status. */
+async function countMoves(db: Db, cluster_id: string): Promise<string> {
   const { moves } = await db
     .selectFrom("moves")
     .select((row) => row.fn.countAll().as("moves"))
     .where("cluster_id", "=", cluster_id)
     .executeTakeFirstOrThrow();
-  return `${cluster_id}@${moves}`;
+  return String(moves);
 }
 
-/** Refuses a caller who gave state tags, and has not seen the problem as it is. Call it in the transaction that acts. */
-export async function requireAsSeen(tx: Db, cluster_id: string, seen: string | readonly string[] = []): Promise<void> {
-  const tags = [seen].flat();
-  if (tags.length === 0) return;
-  const current = await stateTagOf(tx, cluster_id);
-  if (tags.includes(current)) return;
-  const seenIds = tags.map((tag) => tag.split("@")[0]);
-  const known = (await clusterFamily(tx, cluster_id)).find((id) => seenIds.includes(id));
-  if (!known) {
-    throw invalid(
-      "invalid_input",
-      `seen: no state tag is that of ${cluster_id}.`,
-      `Give the state_tag from \`hearsay cluster show ${cluster_id} --json\`.`,
-    );
-  }
-  const news =
-    known === cluster_id ? lastNews(await historyOf(tx, cluster_id)) : await mergeNews(tx, known, cluster_id);
-  throw refused(
-    "changed_meanwhile",
-    `Since you looked, ${news}. Nothing was changed.`,
-    "Look at the problem as it is now, then decide again if you still want to.",
-  );
+export async function problemStateTag(db: Db, cluster_id: string): Promise<string> {
+  return stateTag(cluster_id, await countMoves(db, cluster_id));
+}
+
+/** Call it in the transaction that acts. */
+export async function requireProblemAsSeen(tx: Db, id: string, seen: Seen): Promise<void> {
+  if (!seen?.length) return;
+  const describeChange = async (saw: { id: string }): Promise<string> =>
+    `Since you looked, ${saw.id === id ? lastNews(await historyOf(tx, id)) : await mergeNews(tx, saw.id, id)}.`;
+  const [version, formerIds] = [await countMoves(tx, id), await clusterFamily(tx, id)];
+  await requireAsSeen({ kind: "problem", id, version, formerIds, describeChange }, seen);
 }
 
 /** A decision says more than the engine's moves that follow it, so it is named while it stands. */

@@ -1,5 +1,5 @@
 import { isMirrored, targetRef } from "../../adapters/forges/git/refs.ts";
-import { blocked, broken, invalid, refused } from "../../core/errors.ts";
+import { blocked, broken, invalid } from "../../core/errors.ts";
 import type { Proof } from "../../core/records/evidence.ts";
 import type { Attempt, Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
@@ -10,6 +10,7 @@ import { Workbench } from "../../system/git/workbench.ts";
 import type { Policy } from "../../system/policy.ts";
 import type { ProofContext } from "../../verify/proof/index.ts";
 import type { Project } from "../project.ts";
+import { requireAsSeen } from "../state-tag.ts";
 
 export type ProvenAttempt = Attempt & { head: string; proof: Proof };
 
@@ -24,15 +25,22 @@ export async function provenAttempt(db: Db, { task_id }: Task): Promise<ProvenAt
   );
 }
 
-/** Refuses unless the head that a person names, if they name one, is still the task's. */
-export async function requireHead(db: Db, task: Task, seen: string | undefined): Promise<void> {
-  if (seen === undefined) return;
-  const { head } = await provenAttempt(db, task);
-  if (head.startsWith(seen)) return;
-  throw refused(
-    "head_changed",
-    `The head of ${task.task_id} is ${shortCommit(head)}, not ${seen}.`,
-    `Read it with \`hearsay task show ${task.task_id} --diff\`.`,
+export interface SeenTask {
+  seen?: string;
+  /** The head that the caller read, or its first characters. */
+  head?: string;
+}
+
+/** A task's version is the head of its latest patch. */
+export async function requireTaskAsSeen(db: Db, task: Task, { seen, head }: SeenTask): Promise<void> {
+  if (seen === undefined && head === undefined) return;
+  const [id, { head: version }] = [task.task_id, await provenAttempt(db, task)];
+  const describeChange = (saw: { version: string }): string =>
+    `The head of ${id} is ${shortCommit(version)}, not ${shortCommit(saw.version)}.`;
+  await requireAsSeen(
+    { kind: "task", id, version, describeChange },
+    seen,
+    head && version.startsWith(head) ? version : head,
   );
 }
 

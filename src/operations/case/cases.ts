@@ -7,10 +7,10 @@ import { Duration } from "../../core/time/duration.ts";
 import { admitCase, rejectCase, writeDraft } from "../../stages/cases/admission.ts";
 import type { DecisionContext } from "../../stages/cases/answers.ts";
 import { approveBaselines } from "../../stages/cases/baselines.ts";
-import { listCases, requireCaseAsShown, showCase } from "../../stages/cases/inventory.ts";
+import { listCases, requireCaseAsSeen, showCase } from "../../stages/cases/inventory.ts";
 import { pendingBaselines } from "../../stages/cases/pending-baselines.ts";
 import { recordCase } from "../../stages/cases/record.ts";
-import { Count, Flag, operation, Text, Texts } from "../operation.ts";
+import { Count, Flag, operation, StateTag, Text, Texts } from "../operation.ts";
 import type { Session } from "../session.ts";
 
 /** All optional here, because the gate names what is missing together with its question. */
@@ -73,10 +73,10 @@ export const caseOperations = {
   "case admit": operation({
     permission: "admit",
     remote: { clearance: "private" },
-    input: z.strictObject({ id: Text, shown: z.string().optional(), ...answers }),
-    async run({ id, shown, ...given }, session, actor) {
+    input: z.strictObject({ id: Text, shown: z.string().optional(), seen: StateTag.optional(), ...answers }),
+    async run({ id, seen, shown, ...given }, session, actor) {
       const context = await decisionContext(session, actor);
-      if (shown !== undefined) await requireCaseAsShown(context, id, shown);
+      await requireCaseAsSeen(context, id, seen, shown);
       return admitCase(context, id, given);
     },
   }),
@@ -96,8 +96,15 @@ export const caseOperations = {
   "baseline approve": operation({
     permission: "admit",
     remote: { clearance: "public", subjects: { case_id: "unrestricted" } },
-    input: z.strictObject({ case_id: Text, target: Text.optional(), run: Text.optional(), dry_run: Flag, ...answers }),
-    run: async ({ case_id, target, run, dry_run, ...given }, session, actor) =>
-      approveBaselines(await decisionContext(session, actor), { case_id, target, run, dry_run }, given),
+    input: z.strictObject({
+      case_id: Text,
+      target: Text.optional(),
+      run: Text.optional(),
+      seen: StateTag.optional(),
+      dry_run: Flag,
+      ...answers,
+    }),
+    run: async ({ case_id, target, run, seen, dry_run, ...given }, session, actor) =>
+      approveBaselines(await decisionContext(session, actor), { case_id, target, run, seen, dry_run }, given),
   }),
 };

@@ -15,7 +15,7 @@ import { getCluster } from "../../store/clusters.ts";
 import { rehearsal } from "../../store/rehearsal.ts";
 import type { Store } from "../../store/store.ts";
 import { admitProblem, storeSeenBy } from "../clearance.ts";
-import { Count, Flag, projectOperation, StateTag, Text, Texts } from "../operation.ts";
+import { Count, Flag, ProblemTag, projectOperation, Text, Texts } from "../operation.ts";
 
 const MOST_PROBLEMS = 1000;
 const HELP = "See `hearsay cluster decide --help`.";
@@ -26,7 +26,7 @@ const Request = z.strictObject({
   dry_run: Flag,
   decision: z.enum([...Choice.options, "close"]),
   reason: Text,
-  seen: z.array(StateTag).max(MOST_PROBLEMS).default([]),
+  seen: z.array(ProblemTag).max(MOST_PROBLEMS).default([]),
   as: CloseReason.optional(),
   acceptance: Texts,
   question: Text.optional(),

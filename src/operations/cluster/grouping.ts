@@ -9,7 +9,7 @@ import { writeDigest } from "../../stages/inbox/digest.ts";
 import { SORT_ORDERS } from "../../stages/inbox/select.ts";
 import { inbox, listClusters, showCluster } from "../../stages/inbox/views.ts";
 import { requireClearance, requireWhole } from "../clearance.ts";
-import { Count, Flag, Offset, projectOperation, StateTag, Text } from "../operation.ts";
+import { Count, Flag, Offset, ProblemTag, projectOperation, Text } from "../operation.ts";
 
 const INBOX_SIZE = 20;
 const Ids = z.array(Text).min(1).max(10_000);
@@ -84,7 +84,7 @@ export const groupingOperations = {
   "cluster close": projectOperation({
     permission: "decide",
     remote: { subjects: { cluster_id: "problem" } },
-    input: z.object({ cluster_id: Text, as: CloseReason, reason: Text, seen: StateTag.optional() }),
+    input: z.object({ cluster_id: Text, as: CloseReason, reason: Text, seen: ProblemTag.optional() }),
     run: ({ cluster_id, ...closing }, { store }, actor) => closeCluster(store, actor, cluster_id, closing),
   }),
   "cluster reopen": projectOperation({

@@ -4,7 +4,7 @@ import { Choice } from "../../core/records/decision.ts";
 import { Contract, Platform } from "../../core/records/task.ts";
 import { Duration } from "../../core/time/duration.ts";
 import { decide } from "../../stages/triage/decide.ts";
-import { Count, projectOperation, StateTag, Text, Texts } from "../operation.ts";
+import { Count, ProblemTag, projectOperation, Text, Texts } from "../operation.ts";
 
 export const triageOperations = {
   triage: projectOperation({
@@ -14,7 +14,7 @@ export const triageOperations = {
       cluster_id: Text,
       decision: Choice,
       reason: Text,
-      seen: StateTag.optional(),
+      seen: ProblemTag.optional(),
 
       reproduced: Texts,
       inference: Texts,

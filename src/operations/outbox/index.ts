@@ -3,16 +3,18 @@ import { replyChannel } from "../../adapters/channels/index.ts";
 import { isSettled, type OutboxItem, OutboxStatus } from "../../core/records/outbox.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import type { Project } from "../../domain/project.ts";
-import { actOnOutbox, editDraft, type OutboxAction } from "../../stages/replies/settle.ts";
+import { stateTag } from "../../domain/state-tag.ts";
+import { actOnOutbox, editDraft, type OutboxAction, replyVersion } from "../../stages/replies/settle.ts";
 import { getOutboxItem, listOutbox } from "../../store/outbox.ts";
 import { getSignal } from "../../store/signals/read.ts";
 import { storeSeenBy } from "../clearance.ts";
-import { Count, Flag, type Operation, projectOperation, Text, Texts } from "../operation.ts";
+import { Count, Flag, type Operation, projectOperation, StateTag, Text, Texts } from "../operation.ts";
 
 export interface OutboxView extends OutboxItem {
   to: Pick<Signal, "author" | "source" | "source_scope" | "source_id" | "source_url" | "title" | "visibility">;
   /** Hearsay has no way to post there, so a person sends it. */
   by_hand: boolean;
+  state_tag: string;
 }
 
 async function viewItem(project: Project, item: OutboxItem): Promise<OutboxView> {
@@ -22,6 +24,7 @@ async function viewItem(project: Project, item: OutboxItem): Promise<OutboxView>
     ...item,
     to: { author, source, source_scope, source_id, source_url, title, visibility },
     by_hand: !replyChannel(project, recipient),
+    state_tag: stateTag(item.outbox_id, replyVersion(item)),
   };
 }
 
@@ -34,7 +37,7 @@ const shown = { shown: z.string().optional(), shown_status: OutboxStatus.optiona
 const UNSETTLED = OutboxStatus.options.filter((status) => !isSettled({ status }));
 
 const Selection = z
-  .strictObject({ outbox_ids: Texts, all: Flag, ...shown })
+  .strictObject({ outbox_ids: Texts, all: Flag, ...shown, seen: z.array(StateTag).max(200).default([]) })
   .refine(({ outbox_ids, all }) => outbox_ids.length > 0 !== all, "name the items, or pass --all");
 
 function actionOperation(action: OutboxAction): Operation<typeof Selection, OutboxView[]> {
@@ -74,7 +77,7 @@ export const outboxOperations = {
   "outbox edit": projectOperation({
     permission: "reply",
     remote: { subjects: { outbox_id: "outbox_item" } },
-    input: z.strictObject({ outbox_id: Text, body: Text, ...shown }),
+    input: z.strictObject({ outbox_id: Text, body: Text, ...shown, seen: StateTag.optional() }),
     run: async ({ outbox_id, body, ...seen }, project) =>
       viewItem(project, await editDraft(project, outbox_id, body, seen)),
   }),

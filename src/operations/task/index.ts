@@ -3,7 +3,7 @@ import { HearsayError, invalid, refused } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
 import { Status } from "../../core/records/common.ts";
 import { type Finding, ReviewReport } from "../../core/records/task.ts";
-import { requireHead } from "../../domain/tasks/patch.ts";
+import { requireTaskAsSeen } from "../../domain/tasks/patch.ts";
 import { requireRevertible } from "../../stages/release/link.ts";
 import { mergeTask } from "../../stages/release/merge.ts";
 import { nominateByHand } from "../../stages/release/nominate.ts";
@@ -17,7 +17,7 @@ import { getTask, updateTask } from "../../store/tasks.ts";
 import { Count, Flag, projectOperation, Text, Texts } from "../operation.ts";
 import { claim, renew, unclaim } from "./claim.ts";
 import { link } from "./link.ts";
-import { SeenHead, TaskInput, taskOperation, withTask } from "./operation.ts";
+import { SEEN_TASK, TaskInput, taskOperation, withTask } from "./operation.ts";
 import { proveNow, submit } from "./submit.ts";
 import { viewTask } from "./view.ts";
 import { listWaiting } from "./waiting.ts";
@@ -88,10 +88,10 @@ export const taskOperations = {
   "task waive": taskOperation({
     permission: "waive",
     remote: { subjects: { task_id: "task" } },
-    input: TaskInput.extend({ gate: Text, reason: Text, head: SeenHead }),
-    act: ({ task_id, gate, reason, head }, project, actor) =>
+    input: TaskInput.extend({ gate: Text, reason: Text, ...SEEN_TASK }),
+    act: ({ task_id, gate, reason, ...seen }, project, actor) =>
       withTask(project, actor, task_id, async (context, task) => {
-        await requireHead(context.store.db, task, head);
+        await requireTaskAsSeen(context.store.db, task, seen);
         await waiveGate(context, task, gate, reason);
       }),
   }),
@@ -101,12 +101,12 @@ export const taskOperations = {
     remote: { subjects: { task_id: "task" } },
     input: TaskInput.extend({
       verdict: ReviewReport.shape.verdict,
-      head: SeenHead,
+      ...SEEN_TASK,
       finding: Texts,
       risk: Texts,
       recommendation: Text.optional(),
     }),
-    act({ task_id, verdict, head, finding, risk, recommendation = null }, project, actor) {
+    act({ task_id, verdict, finding, risk, recommendation = null, ...seen }, project, actor) {
       if (verdict === "request_changes" && finding.length === 0) {
         throw invalid(
           "finding_missing",
@@ -115,17 +115,17 @@ export const taskOperations = {
         );
       }
       const report = { verdict, findings: finding.map(parseFinding), risks: risk, recommendation };
-      return withTask(project, actor, task_id, (context, task) => reviewByHand(context, task, report, head));
+      return withTask(project, actor, task_id, (context, task) => reviewByHand(context, task, report, seen));
     },
   }),
 
   "task publish": taskOperation({
     permission: "release",
     remote: { subjects: { task_id: "task" } },
-    input: TaskInput.extend({ head: SeenHead }),
-    act: ({ task_id, head }, project, actor) =>
+    input: TaskInput.extend(SEEN_TASK),
+    act: ({ task_id, ...seen }, project, actor) =>
       withTask(project, actor, task_id, async (context, task) => {
-        await requireHead(context.store.db, task, head);
+        await requireTaskAsSeen(context.store.db, task, seen);
         return publishTask(context, task);
       }),
   }),
@@ -133,11 +133,11 @@ export const taskOperations = {
   "task merge": taskOperation({
     permission: "release",
     remote: { subjects: { task_id: "task" } },
-    input: TaskInput.extend({ head: SeenHead }),
-    async act({ task_id, head }, project, actor) {
+    input: TaskInput.extend(SEEN_TASK),
+    async act({ task_id, ...seen }, project, actor) {
       const mayLand = project.config.autonomy.merge !== "off";
       const outcome = await withTask(project, actor, task_id, async (context, task) => {
-        await requireHead(context.store.db, task, head);
+        await requireTaskAsSeen(context.store.db, task, seen);
         return mergeTask(context, task, mayLand);
       }).catch(asRefusal);
       const refusal = "sentBack" in outcome ? outcome.sentBack : "heldUp" in outcome && outcome.heldUp;

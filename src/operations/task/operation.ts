@@ -6,16 +6,19 @@ import type { Leased } from "../../domain/step.ts";
 import { withLease } from "../../engine/lease.ts";
 import { clearFailures } from "../../store/step-failures.ts";
 import { getTask } from "../../store/tasks.ts";
-import { type Declaration, type Operation, projectOperation, Text } from "../operation.ts";
+import { type Declaration, type Operation, projectOperation, StateTag, Text } from "../operation.ts";
 import { type TaskView, viewTask } from "./view.ts";
 
 export const TaskInput = z.strictObject({ task_id: Text });
 
-/** The head that the caller read. */
-export const SeenHead = z
-  .string()
-  .regex(/^[0-9a-f]{7,64}$/, "expected at least 7 characters of a commit id")
-  .optional();
+/** Two ways to say which patch the caller read. */
+export const SEEN_TASK = {
+  head: z
+    .string()
+    .regex(/^[0-9a-f]{7,64}$/, "expected at least 7 characters of a commit id")
+    .optional(),
+  seen: StateTag.optional(),
+};
 
 /** Acts on a task under its lease, just as a step would. */
 export function withTask<Result>(

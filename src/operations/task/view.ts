@@ -5,6 +5,7 @@ import type { PullRequest } from "../../core/records/pull-request.ts";
 import type { AgentRun, Attempt, Review, Task } from "../../core/records/task.ts";
 import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import type { Project } from "../../domain/project.ts";
+import { stateTag } from "../../domain/state-tag.ts";
 import { currentApproval } from "../../domain/tasks/approval.ts";
 import { spentOn } from "../../domain/tasks/budget.ts";
 import { targetHead, withPatch } from "../../domain/tasks/patch.ts";
@@ -21,6 +22,8 @@ import { type TaskChoices, taskChoices } from "./choices.ts";
 export interface TaskView extends Task, TaskChoices {
   /** Of the latest attempt. */
   head: string | null;
+  /** Null until there is a patch. */
+  state_tag: string | null;
   proof: Proof | null;
   workspace: string | null;
   trial_merge: (Judgement & { target: string }) | null;
@@ -62,6 +65,7 @@ export async function viewTask(project: Project, id: string, withDiff = false): 
   const view = {
     ...task,
     head,
+    state_tag: head && stateTag(task.task_id, head),
     proof: latest?.proof ?? null,
     workspace: latest?.workspace ?? null,
     trial_merge: trial ? { ...trial.judgement, target: trial.target } : null,

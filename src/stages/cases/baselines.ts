@@ -5,6 +5,7 @@ import { BASELINES_FOLDER } from "../../core/cases/case.ts";
 import type { Attachment, CaseResult, Observation, PlanRun } from "../../core/cases/plan.ts";
 import { invalid, notFound, refused } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
+import { requireAsSeen } from "../../domain/state-tag.ts";
 import { refuseLinks, replaceFile } from "../../system/checkout-files.ts";
 import { latestRunOf } from "../../verify/cases/evidence.ts";
 import { caseDigest } from "../../verify/cases/flaky.ts";
@@ -41,6 +42,7 @@ export interface BaselineApproval {
 interface Request {
   case_id: string;
   target?: string;
+  seen?: string;
   /** The run that the person looked at. */
   run?: string;
   dry_run: boolean;
@@ -56,10 +58,8 @@ export async function approveBaselines(
   const { case_id: id, dry_run } = request;
   const answers = dry_run ? undefined : requireFourAnswers(given);
   const { run, result } = await currentRun(root, id);
-  if (request.run && request.run !== run.run_id) {
-    const hint = `Nothing was changed. \`hearsay baseline list ${id}\` shows what it observed this time.`;
-    throw refused("run_changed", `${id} has been run again since you looked.`, hint);
-  }
+  const describeChange = (): string => `${id} has been run again since you looked.`;
+  await requireAsSeen({ kind: "baseline", id, version: run.run_id, describeChange }, request.seen, request.run);
   const changes = await Promise.all(comparisons(result, request.target).map((seen) => changeFor(root, seen)));
   const differing = changes.filter(({ change }) => change.before?.sha256 !== change.after.sha256);
   for (const { change, content } of answers ? differing : []) {
@@ -99,7 +99,9 @@ function comparisons({ id, expectations, reason }: CaseResult, target: string | 
   const chosen = compared.filter((seen) => seen.target === (target ?? seen.target));
   if (chosen.length === 0) {
     const targets = compared.map((seen) => JSON.stringify(seen.target));
-    throw notFound("not_found", `${id} has no baseline for ${target}.`, `--target can be ${listOf(targets, "or")}.`);
+    throw notFound("not_found", `${id} has no baseline for ${target}.`, `\`target\` can be ${listOf(targets, "or")}.`, {
+      field: "target",
+    });
   }
   return chosen.flatMap(({ attachments, ...seen }) => {
     const observed = attachments.find(({ role }) => role === "observed");

@@ -1,7 +1,8 @@
 import type { Candidate } from "../../core/cases/candidate.ts";
 import { type Admission, type Case, isAdmitted, Priority } from "../../core/cases/case.ts";
-import { refused } from "../../core/errors.ts";
+import { requireAsSeen, type Seen, stateTag } from "../../domain/state-tag.ts";
 import { listCandidates } from "../../store/candidates.ts";
+import { digest } from "../../system/ids.ts";
 import { readLedger } from "../../verify/cases/evidence.ts";
 import { caseDigest, flakyCases } from "../../verify/cases/flaky.ts";
 import { loadCases } from "../../verify/cases/load.ts";
@@ -62,21 +63,30 @@ export interface CaseView {
   /** For a candidate with no file, the keys that keep it from being admitted as it is. */
   missing: string[];
   candidate: Candidate | null;
+  state_tag: string;
+}
+
+/** A case's version is its text. */
+function caseVersion(yaml: string): string {
+  return digest(yaml.trim());
 }
 
 export async function showCase(place: Place, typed: string): Promise<CaseView> {
   const { own, candidate } = await resolveCase(place, typed);
-  if (own) return { id: own.id, file: own.file, yaml: own.text, missing: [], candidate: candidate ?? null };
-  return {
-    id: proposedId(candidate),
-    file: null,
-    yaml: formatDraft(candidate),
-    missing: missingKeys(candidate),
-    candidate,
-  };
+  const view = own
+    ? { id: own.id, file: own.file, yaml: own.text, missing: [] }
+    : { id: proposedId(candidate), file: null, yaml: formatDraft(candidate), missing: missingKeys(candidate) };
+  return { ...view, candidate: candidate ?? null, state_tag: stateTag(view.id, caseVersion(view.yaml)) };
 }
 
-export async function requireCaseAsShown(place: Place, typed: string, shown: string): Promise<void> {
-  if ((await showCase(place, typed)).yaml.trim() === shown.trim()) return;
-  throw refused("case_changed", `${typed} has changed since you read it.`, "Nothing was changed. Read it again.");
+/** `shown` is the text that the caller read. */
+export async function requireCaseAsSeen(place: Place, typed: string, seen: Seen, shown?: string): Promise<void> {
+  if (seen === undefined && shown === undefined) return;
+  const { id, yaml } = await showCase(place, typed);
+  const describeChange = (): string => `${typed} has changed since you read it.`;
+  await requireAsSeen(
+    { kind: "case", id, version: caseVersion(yaml), describeChange },
+    seen,
+    shown && caseVersion(shown),
+  );
 }

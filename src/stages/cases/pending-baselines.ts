@@ -1,5 +1,6 @@
 import type { Priority } from "../../core/cases/case.ts";
 import { HearsayError } from "../../core/errors.ts";
+import { stateTag } from "../../domain/state-tag.ts";
 import { latestRunOf, readLedger } from "../../verify/cases/evidence.ts";
 import { caseDigest } from "../../verify/cases/flaky.ts";
 import { loadCases } from "../../verify/cases/load.ts";
@@ -11,6 +12,7 @@ export interface PendingBaseline extends BaselineChange {
   scenario: string | null;
   priority: Priority;
   run_id: string;
+  state_tag: string;
   observed_at: string;
   /** How it differs. */
   reason: string | null;
@@ -42,6 +44,7 @@ export async function pendingBaselines(root: string, only?: string): Promise<Pen
       };
       pending.push({
         ...{ case_id, scenario, priority, run_id: run.run_id, observed_at: run.started_at, reason },
+        state_tag: stateTag(case_id, run.run_id),
         ...(only ? change : withoutText(change)),
         images: only && observed.media_type === "image/png" ? images : null,
       });

@@ -1,7 +1,7 @@
 import type { CloseReason, Cluster } from "../../core/records/cluster.ts";
 import { type Actor, authorize } from "../../core/roles.ts";
 import { findRecurrences } from "../../domain/problems/recurrences.ts";
-import { requireAsSeen } from "../../domain/problems/state-tag.ts";
+import { requireProblemAsSeen } from "../../domain/problems/state-tag.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { moveCluster } from "../../store/moves.ts";
 import type { Store } from "../../store/store.ts";
@@ -18,7 +18,7 @@ interface Closing {
 export function closeCluster(store: Store, actor: Actor, id: string, { as, reason, seen }: Closing): Promise<Cluster> {
   return store.transaction(async (tx) => {
     const { cluster_id } = await getCluster(tx, id);
-    await requireAsSeen(tx, cluster_id, seen);
+    await requireProblemAsSeen(tx, cluster_id, seen);
     const task = await openTaskOf(tx, cluster_id);
     if (task && task.owner !== actor.id) authorize(actor, "reverse_decision");
     await moveCluster(tx, { cluster_id, to: "closed", actor: actor.id, at: store.now(), reason: `${as}: ${reason}` });

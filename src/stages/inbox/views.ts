@@ -3,7 +3,7 @@ import type { Decision } from "../../core/records/decision.ts";
 import type { Signal, Similar } from "../../core/records/signal.ts";
 import { SIGHTING_COLUMNS, sampleOf } from "../../domain/problems/grounds.ts";
 import { findRecurrences } from "../../domain/problems/recurrences.ts";
-import { stateTagOf } from "../../domain/problems/state-tag.ts";
+import { problemStateTag } from "../../domain/problems/state-tag.ts";
 import { chunks } from "../../store/chunks.ts";
 import { clusterFamily, getCluster } from "../../store/clusters.ts";
 import { historyOf } from "../../store/moves.ts";
@@ -107,7 +107,7 @@ async function entryOf(store: Store, cluster: Cluster): Promise<InboxEntry> {
     ...cluster,
     signal_ids: signals.map((signal) => signal.signal_id),
     ...portrait,
-    state_tag: await stateTagOf(db, cluster_id),
+    state_tag: await problemStateTag(db, cluster_id),
     why: [portrait.why, ...recurrences.map((recurrence) => recurrence.why)].join("; "),
     regroupings: await regroupingsOf(db, await clusterFamily(db, cluster_id)),
   };

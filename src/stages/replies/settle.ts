@@ -3,35 +3,45 @@ import { MARKED_BY_HAND, type OutboxItem, type OutboxStatus } from "../../core/r
 import type { Actor } from "../../core/roles.ts";
 import { listOf } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
+import { requireAsSeen, type Seen } from "../../domain/state-tag.ts";
 import { getOutboxItem, listOutbox, updateOutboxItem } from "../../store/outbox.ts";
 import type { Db } from "../../store/schema.ts";
 import { queueThreadForGrouping } from "../../store/signals/grouping.ts";
 import { getSignal } from "../../store/signals/read.ts";
+import { digest } from "../../system/ids.ts";
 
 export type OutboxAction = "approve" | "mark-sent" | "cancel";
 
-/** What a person was looking at. Nothing is done to an item that has become something else. */
-export interface Shown {
+/** What a person was looking at: the items' state tags, or one item's text and status. */
+interface SeenReply {
+  seen?: Seen;
   shown?: string;
   shown_status?: OutboxStatus;
 }
 
 const OPEN: readonly OutboxStatus[] = ["waiting", "approved", "failed", "held"];
 
-async function requireAsShown(tx: Db, item: OutboxItem, { shown, shown_status }: Shown): Promise<void> {
-  if (shown === undefined && shown_status === undefined) return;
+export function replyVersion({ status, body }: Pick<OutboxItem, "status" | "body">): string {
+  return `${status}.${digest(body)}`;
+}
+
+async function requireReplyAsSeen(tx: Db, found: OutboxItem, { seen, shown, shown_status }: SeenReply): Promise<void> {
+  if (!seen?.length && shown === undefined && shown_status === undefined) return;
   // Writing takes the row's lock, so the item stays as it is until the transaction ends.
-  const { outbox_id } = item;
-  const { body, status } = (await updateOutboxItem(tx, outbox_id, OPEN, { outbox_id })) ?? item;
-  const hint = "Nothing was changed. Read it as it is now, then decide.";
-  if (body !== (shown ?? body))
-    throw refused("reply_changed", `The text of this ${item.kind} has changed since you read it.`, hint);
-  if (status !== (shown_status ?? status))
-    throw refused(
-      "reply_changed",
-      `This ${item.kind} was ${shown_status} when you read it, and is now ${status}.`,
-      hint,
-    );
+  const { outbox_id } = found;
+  const item = (await updateOutboxItem(tx, outbox_id, OPEN, { outbox_id })) ?? found;
+  function describeChange(saw: { version: string }): string {
+    const [status, text] = saw.version.split(".");
+    return text === digest(item.body)
+      ? `This ${item.kind} was ${status} when you read it, and is now ${item.status}.`
+      : `The text of this ${item.kind} has changed since you read it.`;
+  }
+  const shownVersion = replyVersion({ status: shown_status ?? item.status, body: shown ?? item.body });
+  await requireAsSeen(
+    { kind: "reply", id: outbox_id, version: replyVersion(item), describeChange },
+    seen,
+    shownVersion,
+  );
 }
 
 function changesFor(action: OutboxAction, actor: Actor, now: string): Partial<OutboxItem> {
@@ -51,7 +61,7 @@ export function actOnOutbox(
   actor: Actor,
   action: OutboxAction,
   ids: string[] | "all",
-  seen: Shown = {},
+  seen: SeenReply = {},
   /** What `all` means, for someone who is not shown every item. */
   among?: readonly OutboxItem[],
 ): Promise<OutboxItem[]> {
@@ -65,7 +75,7 @@ export function actOnOutbox(
     const changed: OutboxItem[] = [];
     for (const found of items) {
       const { outbox_id, status } = found;
-      await requireAsShown(tx, found, seen);
+      await requireReplyAsSeen(tx, found, seen);
       const item = await updateOutboxItem(tx, outbox_id, OPEN, {
         ...(status === "held" && { error: null }),
         ...changesFor(action, actor, store.now()),
@@ -88,12 +98,17 @@ export function actOnOutbox(
 }
 
 /** Replaces a draft's text. An approval was for the old text, so the draft waits again. */
-export async function editDraft({ store }: Project, id: string, body: string, seen: Shown = {}): Promise<OutboxItem> {
+export async function editDraft(
+  { store }: Project,
+  id: string,
+  body: string,
+  seen: SeenReply = {},
+): Promise<OutboxItem> {
   const found = await getOutboxItem(store.db, id);
   const { outbox_id, status } = found;
   const changes: Partial<OutboxItem> = { body, status: "waiting", approved_by: null, retry_at: null };
   const item = await store.transaction(async (tx) => {
-    await requireAsShown(tx, found, seen);
+    await requireReplyAsSeen(tx, found, seen);
     return updateOutboxItem(tx, outbox_id, ["waiting", "approved", "failed"], changes);
   });
   if (item) return item;

@@ -7,19 +7,20 @@ import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import type { Leased } from "../../domain/step.ts";
 import { explainReasons, SELF_REVIEW, waivedGates } from "../../domain/tasks/approval.ts";
 import { failAttempt } from "../../domain/tasks/move.ts";
-import { type ProvenAttempt, provenAttempt, requireHead, withPatch } from "../../domain/tasks/patch.ts";
+import {
+  type ProvenAttempt,
+  provenAttempt,
+  requireTaskAsSeen,
+  type SeenTask,
+  withPatch,
+} from "../../domain/tasks/patch.ts";
 import { currentTarget, tryMerge } from "../../domain/tasks/trial-merge.ts";
 import { attemptsOf, latestAttempt } from "../../store/attempts.ts";
 import { missingPlaces } from "./findings.ts";
 import { recordReview } from "./record.ts";
 
-/** A person's review. With `seenHead`, it is refused unless that is still the task's head. */
-export async function reviewByHand(
-  context: Leased,
-  task: Task,
-  report: ReviewReport,
-  seenHead?: string,
-): Promise<void> {
+/** A person's review. It is refused if the task's head is not the one that they say they read. */
+export async function reviewByHand(context: Leased, task: Task, report: ReviewReport, seen: SeenTask): Promise<void> {
   const { store, actor } = context;
   const approves = report.verdict === "approve";
   const isBlocked =
@@ -30,7 +31,7 @@ export async function reviewByHand(
     throw illegalMove(task.task_id, task.status, "be reviewed");
 
   const attempt = await provenAttempt(store.db, task);
-  await requireHead(store.db, task, seenHead);
+  await requireTaskAsSeen(store.db, task, seen);
   const missing = await withPatch(context, attempt, (bench) =>
     missingPlaces(bench.git, report.findings, [attempt.head, attempt.base]),
   );

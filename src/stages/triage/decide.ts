@@ -9,7 +9,7 @@ import type { Contract } from "../../core/records/task.ts";
 import { type Actor, authorize } from "../../core/roles.ts";
 import { recipients, standingApproval } from "../../domain/outward/recipients.ts";
 import { loadWording } from "../../domain/outward/templates.ts";
-import { requireAsSeen } from "../../domain/problems/state-tag.ts";
+import { requireProblemAsSeen } from "../../domain/problems/state-tag.ts";
 import type { Project } from "../../domain/project.ts";
 import { attemptsAtProblem } from "../../store/attempts.ts";
 import { getCluster } from "../../store/clusters.ts";
@@ -49,7 +49,8 @@ export async function prepareDecision(
     throw invalid(
       "acceptance_missing",
       "Accepting a problem takes at least one acceptance case.",
-      'Say what must be true once it is fixed: --acceptance "The theme is the same after a restart".',
+      'Say what must be true once it is fixed: `acceptance` "The theme is the same after a restart".',
+      { field: "acceptance" },
     );
   }
   const base = (await git.findCommit(targetRef(config))) ?? null;
@@ -59,7 +60,7 @@ export async function prepareDecision(
   return async (tx) => {
     const cluster = await getCluster(tx, request.cluster_id);
     const { cluster_id } = cluster;
-    await requireAsSeen(tx, cluster_id, request.seen);
+    await requireProblemAsSeen(tx, cluster_id, request.seen);
     await requireUndecided(tx, actor, cluster);
     const signals = await signalsOf(tx, cluster_id);
     const kind = request.kind ?? (cluster.kind === "feature_request" ? "feature" : "bug");

@@ -49,7 +49,7 @@ function Baseline({ case_id, target, scenario, reason, priority, run_id, file }:
                 draft={`${case_id}/${target}`}
                 priority={priority}
                 onSubmit={async (answers) => {
-                  await approve.mutateAsync({ case_id, target, run: shown.run_id, ...answers });
+                  await approve.mutateAsync({ case_id, target, seen: shown.state_tag, ...answers });
                   settle(`Approved. Commit ${file} and the record beside it.`);
                 }}
               >

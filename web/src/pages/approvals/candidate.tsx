@@ -31,7 +31,7 @@ function Candidate({ id, scenario, priority }: Listed): ReactNode {
   const rejectButton = <Button onClick={() => setRejecting(true)}>Reject</Button>;
   return (
     <Loaded reading={useRead("case show", { id })}>
-      {({ yaml, file, missing, candidate }) => (
+      {({ yaml, file, missing, candidate, state_tag }) => (
         <>
           <Heading title={scenario ?? id} why={candidate?.why ?? "A draft is part of no plan until it is admitted"} />
           <Card title="The case" aside={file} flush>
@@ -59,7 +59,7 @@ function Candidate({ id, scenario, priority }: Listed): ReactNode {
               draft={id}
               priority={priority ?? "P1"}
               onSubmit={async (answers) => {
-                const admitted = await admit.mutateAsync({ id, shown: yaml, ...answers });
+                const admitted = await admit.mutateAsync({ id, seen: state_tag, ...answers });
                 settle(`Admitted. Commit ${admitted.file} for it to judge patches.`);
               }}
             >
