@@ -1,5 +1,6 @@
 import { Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { BadInput, HearsayError, respell } from "../core/errors.ts";
 import type { CommandSpec } from "./command.ts";
 import { COMMANDS, NOUNS } from "./commands/index.ts";
 import { inHelpOrder, LAST_SECTION, sectionOf } from "./sections.ts";
@@ -65,11 +66,25 @@ export function buildProgram(invoke: (invocation: Invocation) => Promise<void>):
       const given = [...named, ...Object.entries(command.opts())];
       const input = Object.fromEntries(given.map(([name, value]) => [snakeCase(name), value]));
       const { config: configFile, input: mayAsk, logFormat } = program.opts();
-      return invoke({ spec, input, configFile, mayAsk, logFormat });
+      return invoke({ spec, input, configFile, mayAsk, logFormat }).catch((error: unknown) => {
+        throw wordWithFlags(error, spec, command);
+      });
     });
   }
   for (const command of program.commands) command.helpGroup(sectionOf(command.name()));
   return program.commandsGroup(LAST_SECTION).helpCommand("help [command]", "Show the arguments and flags of a command");
+}
+
+/** Operations name the fields at fault. A person here knows them as flags and arguments. */
+function wordWithFlags(error: unknown, { name }: CommandSpec, { options, registeredArguments }: Command): unknown {
+  if (!(error instanceof HearsayError && (error.field || error instanceof BadInput))) return error;
+  const spellings = new Map([
+    ...registeredArguments.map((argument) => [snakeCase(argument.name()), `<${argument.name()}>`] as const),
+    ...options.map((option) => [snakeCase(option.attributeName()), `--${option.name()}`] as const),
+  ]);
+  const { kind, code, message, field } = error;
+  const hint = error instanceof BadInput ? `See \`hearsay ${name} --help\`.` : respell(error.hint, spellings);
+  return new HearsayError(kind, code, respell(message, spellings), hint, { field, cause: error });
 }
 
 function addCommand(program: Command, spec: CommandSpec): Command {

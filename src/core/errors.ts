@@ -32,6 +32,21 @@ export class HearsayError extends Error {
   }
 }
 
+/** The input does not fit the operation. Each face replaces the hint with where its own fields are described. */
+export class BadInput extends HearsayError {
+  constructor(message: string, field?: string) {
+    super("invalid", "invalid_input", message, "See the reference for the fields that it takes.", { field });
+  }
+}
+
+/** A field's name in backticks, or before the colon of a fault such as `reason: missing`. */
+const FIELD_NAME = /`(\w+)`|(?<=^|; )(\w+)(?=[:[]|\.\w)/g;
+
+/** An error's text with its fields named as one face knows them: `review_on` is `--review-on`, or a form's label. */
+export function respell(text: string, spellings: ReadonlyMap<string, string>): string {
+  return text.replace(FIELD_NAME, (whole, quoted, leading) => spellings.get(quoted ?? leading) ?? whole);
+}
+
 /** Nothing is wrong, but the step has to wait. It is tried again at `until`, and never parked. */
 export class Pause extends HearsayError {
   readonly until: string;

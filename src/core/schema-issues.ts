@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { BadInput } from "./errors.ts";
 import { closest, listOf, oneLine } from "./text.ts";
 
 export interface Fault {
@@ -72,4 +73,12 @@ export function summarizeIssues(error: z.ZodError): string {
   return explainIssues(error)
     .map(({ path, message }) => (path.length > 0 ? `${keyPath(path)}: ${message}` : message))
     .join("; ");
+}
+
+/** A caller's input as its schema reads it. The error lists every fault, and its `field` is the first one's. */
+export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const parsed = schema.safeParse(input, PARSE_OPTIONS);
+  if (parsed.success) return parsed.data;
+  const field = explainIssues(parsed.error)[0]?.path[0];
+  throw new BadInput(summarizeIssues(parsed.error), field?.toString().slice(0, 100));
 }

@@ -1,7 +1,7 @@
 import type { Context } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { isStorageFault } from "../core/disk-errors.ts";
-import { type ErrorKind, HearsayError } from "../core/errors.ts";
+import { BadInput, type ErrorKind, HearsayError } from "../core/errors.ts";
 
 const STATUS_FOR_KIND: Record<ErrorKind, ContentfulStatusCode> = {
   invalid: 400,
@@ -31,6 +31,8 @@ export function isInternal(error: unknown): boolean {
 
 function forCaller(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
+  if (error instanceof BadInput)
+    return new Refusal(400, error.code, error.message, "/api/openapi.json describes every field.");
   if (error instanceof HearsayError && !isInternal(error))
     return new Refusal(STATUS_FOR_KIND[error.kind], error.code, error.message, error.hint);
   if (error instanceof HearsayError && error.code === "store_busy")
@@ -49,5 +51,6 @@ function forCaller(error: unknown): Refusal {
 
 export function answerError(context: Context, error: unknown): Response {
   const { status, code, message, hint, headers } = forCaller(error);
-  return context.json({ error: { code, message, hint } }, status, headers);
+  const field = error instanceof HearsayError ? error.field : undefined;
+  return context.json({ error: { code, message, hint, field } }, status, headers);
 }

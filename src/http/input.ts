@@ -1,6 +1,6 @@
 import type { HonoRequest } from "hono";
 import type { z } from "zod";
-import { invalid, messageOf } from "../core/errors.ts";
+import { BadInput, invalid, messageOf } from "../core/errors.ts";
 import { oneLine } from "../core/text.ts";
 import { Refusal } from "./errors.ts";
 
@@ -8,7 +8,6 @@ export type Input = Record<string, unknown>;
 export type Schema = z.core.JSONSchema.JSONSchema;
 
 const DEEPEST = 32;
-export const SEE_DESCRIPTION = "/api/openapi.json describes every field.";
 
 /** Level by level, because recursion is what deep input would break. */
 function isTooDeep(value: unknown): boolean {
@@ -41,9 +40,8 @@ export async function inputFromBody(request: HonoRequest): Promise<Input> {
     throw new Refusal(415, "not_json", "Content-Type: expected application/json.", "Send the input as a JSON object.");
   const value = parseJson(bytes);
   if (value === null || typeof value !== "object" || Array.isArray(value))
-    throw invalid("invalid_input", "body: expected a JSON object.", SEE_DESCRIPTION);
-  if (isTooDeep(value))
-    throw invalid("invalid_input", `body: nested more than ${DEEPEST} levels deep.`, SEE_DESCRIPTION);
+    throw new BadInput("body: expected a JSON object.");
+  if (isTooDeep(value)) throw new BadInput(`body: nested more than ${DEEPEST} levels deep.`);
   return value as Input;
 }
 

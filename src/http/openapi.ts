@@ -4,10 +4,14 @@ import type { Route } from "./routes.ts";
 
 const TEXT = { type: "string" };
 const json = (schema: object): object => ({ "application/json": { schema } });
-const record = (properties: object): object => ({ type: "object", properties, required: Object.keys(properties) });
+const record = (required: object, optional = {}): object => ({
+  type: "object",
+  properties: { ...required, ...optional },
+  required: Object.keys(required),
+});
 
 const FAILURES = {
-  400: "The input is wrong; the message names the field.",
+  400: "The input is wrong; `field` and the message name the field.",
   401: "The token is missing, unknown, expired or revoked.",
   403: "The token's role does not allow it, or the Host or Origin is another site's.",
   404: "An id names nothing that the token may see.",
@@ -91,7 +95,7 @@ export function describeApi(routes: readonly Route[], summaries: Record<string, 
     },
     components: {
       securitySchemes: { token: { type: "http", scheme: "bearer", description: "From `hearsay token create`." } },
-      schemas: { Error: record({ error: record({ code: TEXT, message: TEXT, hint: TEXT }) }) },
+      schemas: { Error: record({ error: record({ code: TEXT, message: TEXT, hint: TEXT }, { field: TEXT }) }) },
       responses: Object.fromEntries(
         Object.entries(FAILURES).map(([status, description]) => [status, { description, content }]),
       ),

@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { invalid } from "../core/errors.ts";
-import { PARSE_OPTIONS, summarizeIssues } from "../core/schema-issues.ts";
-import { asQuery, type Input, SEE_DESCRIPTION } from "./input.ts";
+import { parseInput } from "../core/schema-issues.ts";
+import { asQuery, type Input } from "./input.ts";
 import type { Route } from "./routes.ts";
 
 const PAGE_SIZE = 100;
@@ -23,9 +22,7 @@ export interface Page {
 
 /** Asks for one row more than the page holds, to learn whether another page follows. */
 export async function readPage(route: Route, input: Input, read: (input: Input) => Promise<unknown>): Promise<Page> {
-  const parsed = Paging.safeParse({ limit: route.fields.limit?.default, ...input }, PARSE_OPTIONS);
-  if (!parsed.success) throw invalid("invalid_input", summarizeIssues(parsed.error), SEE_DESCRIPTION);
-  const { limit, offset, format } = parsed.data;
+  const { limit, offset, format } = parseInput(Paging, { limit: route.fields.limit?.default, ...input });
   const own = Object.fromEntries(Object.entries(input).filter(([name]) => !Object.hasOwn(Paging.shape, name)));
   const { by, rows: key } = route.paging ?? {};
   const skipped = by === "offset" ? 0 : offset;

@@ -1,7 +1,7 @@
 import type { CallToolResult, RequestId } from "@modelcontextprotocol/sdk/types.js";
-import { forbidden, invalid, notFound } from "../core/errors.ts";
+import { forbidden, notFound } from "../core/errors.ts";
 import type { Actor } from "../core/roles.ts";
-import { PARSE_OPTIONS, summarizeIssues } from "../core/schema-issues.ts";
+import { parseInput } from "../core/schema-issues.ts";
 import { listOf } from "../core/text.ts";
 import { type InputOf, type OperationName, perform, type Session } from "../operations/index.ts";
 import type { SessionOptions } from "../operations/session.ts";
@@ -41,17 +41,15 @@ export async function callTool(
   options: Omit<CallOptions, "reads">,
 ): Promise<CallToolResult> {
   const spec = findTool(caller.actor, name);
-  const parsed = inputOf(spec).safeParse(given, PARSE_OPTIONS);
-  if (!parsed.success)
-    throw invalid("invalid_input", summarizeIssues(parsed.error), `See the input schema of ${name}.`);
-  const fields = Object.fromEntries(Object.entries(parsed.data).filter(([field]) => field in spec.fields));
+  const parsed = parseInput(inputOf(spec), given);
+  const fields = Object.fromEntries(Object.entries(parsed).filter(([field]) => field in spec.fields));
   const input = { ...fields, ...spec.fixed?.(caller.isLocal) } as InputOf<OperationName>;
 
   const session = await caller.open({ ...options, reads: operationOf(spec).reads });
   try {
     if (spec.runsCode) requireSandbox(await findSandbox(await session.settings()));
     const result = await perform(session, spec.operation, input);
-    return toolResult(spec.present?.(result, parsed.data) ?? result, spec.trusted?.(result));
+    return toolResult(spec.present?.(result, parsed) ?? result, spec.trusted?.(result));
   } finally {
     await session.close();
   }

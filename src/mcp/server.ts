@@ -1,7 +1,7 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import manifest from "../../package.json" with { type: "json" };
-import { broken, HearsayError, messageOf } from "../core/errors.ts";
+import { BadInput, broken, HearsayError, messageOf } from "../core/errors.ts";
 import { clearanceOf } from "../core/roles.ts";
 import { listOf } from "../core/text.ts";
 import { type Caller, callTool } from "./call.ts";
@@ -31,6 +31,8 @@ export function mcpServer(caller: Caller): Server {
     try {
       return await callTool(caller, params.name, params.arguments ?? {}, { signal: extra.signal, progress: report });
     } catch (error) {
+      if (error instanceof BadInput)
+        return toolError({ ...error, message: error.message, hint: `See the input schema of ${params.name}.` });
       if (error instanceof HearsayError) return toolError(error);
       // The cause may name paths and records, so only the operator's log gets it.
       if (!extra.signal.aborted) process.stderr.write(`An MCP call failed: ${JSON.stringify(messageOf(error))}\n`);

@@ -20,7 +20,7 @@ export function requireClearance(actor: Actor, needed: Visibility, what: string)
   throw forbidden(
     "not_cleared",
     `${what} takes the clearance ${needed}, and ${actor.id} has ${clearanceOf(actor)}.`,
-    `Ask an owner for a token with \`--clearance ${needed}\`.`,
+    `Ask an owner for a token with the clearance ${needed}.`,
   );
 }
 

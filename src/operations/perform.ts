@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { forbidden, invalid } from "../core/errors.ts";
 import { authorize, clearanceOf } from "../core/roles.ts";
-import { PARSE_OPTIONS, summarizeIssues } from "../core/schema-issues.ts";
+import { parseInput } from "../core/schema-issues.ts";
 import { listOf } from "../core/text.ts";
 import { requireClearance, runCleared } from "./clearance.ts";
 import type { Operation, RemoteUse } from "./operation.ts";
@@ -17,7 +17,7 @@ export type Perform<Table extends Record<string, Operation>> = <Name extends key
 export function performer<Table extends Record<string, Operation>>(table: Table): Perform<Table> {
   async function perform(session: Session, name: string, input: unknown): Promise<unknown> {
     const operation = Object.hasOwn(table, name) ? table[name] : undefined;
-    if (!operation) throw invalid("unknown_operation", `There is no operation ${name}.`, "See `hearsay --help`.");
+    if (!operation) throw invalid("unknown_operation", `There is no operation ${name}.`, "The reference lists them.");
     const actor = await session.actor();
     authorize(actor, operation.permission);
     const { remote } = operation;
@@ -27,12 +27,10 @@ export function performer<Table extends Record<string, Operation>>(table: Table)
       refuseOtherFields(name, operation, remote, input);
     }
     requireClearance(actor, remote ? (remote.clearance ?? "public") : "private", name);
-    const parsed = operation.input.safeParse(input, PARSE_OPTIONS);
-    if (!parsed.success)
-      throw invalid("invalid_input", summarizeIssues(parsed.error), `See \`hearsay ${name} --help\`.`);
+    const parsed = parseInput(operation.input, input);
     if (remote && clearanceOf(actor) !== "private")
-      return runCleared({ name, operation, remote }, parsed.data, session, actor);
-    return operation.run(parsed.data, session, actor);
+      return runCleared({ name, operation, remote }, parsed, session, actor);
+    return operation.run(parsed, session, actor);
   }
   return perform as Perform<Table>;
 }
@@ -47,5 +45,6 @@ function refuseOtherFields(name: string, operation: Operation, remote: RemoteUse
     "invalid_input",
     `${other.slice(0, 100)}: ${known.includes(other) ? "only the command line may give this field" : "unknown field"}`,
     `${name} takes ${listOf(fields) || "no fields"}.`,
+    { field: other.slice(0, 100) },
   );
 }

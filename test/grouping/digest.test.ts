@@ -21,7 +21,7 @@ test("sorts problems into top, new, rising and waiting", async () => {
     waiting: { total: 3, problems: [{ title: SOUND, status: "escalated" }] },
   });
   expect(digest.markdown).toContain("3 people, up from 1");
-  await expect(call("digest", { since: "soon" })).rejects.toThrow("--since soon");
+  await expect(call("digest", { since: "soon" })).rejects.toThrow("`since` soon");
 });
 
 test("titles, counts and reasons come only from what the audience may see", async () => {

@@ -31,11 +31,11 @@ function explain(error: unknown): HearsayError {
 /** Prints an error, once, and returns the exit code. */
 export function reportError(error: unknown, { json, debug, log }: OutputMode): number {
   if (error instanceof CommanderError && error.exitCode === 0) return EXIT.done;
-  const { kind, code, message, hint } = explain(error);
+  const { kind, code, message, hint, field } = explain(error);
   if (debug) console.error(error);
   const level = code === "interrupted" ? "info" : "error";
   log?.show({ message: "", event: { name: "exit", level, fields: { code } } });
-  if (json) process.stdout.write(`${JSON.stringify({ error: { code, message, hint } }, null, 2)}\n`);
+  if (json) process.stdout.write(`${JSON.stringify({ error: { code, message, hint, field } }, null, 2)}\n`);
   else (log ? process.stdout : process.stderr).write(inert(`error: ${message}\nhint: ${hint}\n`));
   return code === "interrupted" ? EXIT.interrupted : EXIT_FOR_ERROR[kind];
 }

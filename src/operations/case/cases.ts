@@ -51,7 +51,7 @@ export const caseOperations = {
     input: z
       .strictObject({
         id: CaseId.optional(),
-        run: z.string("give the command that sets the case off, with --run").pipe(Text),
+        run: z.string("give the command that sets the case off").pipe(Text),
         probe: Texts,
         handle: Pattern.optional(),
         until: Pattern.optional(),
@@ -60,8 +60,8 @@ export const caseOperations = {
         covers: Texts,
         priority: Priority.default("P1"),
       })
-      .refine(({ until, probe }) => !until || probe.length > 0, "--until needs a --probe to poll")
-      .refine(({ until, deadline }) => until || !deadline, "--deadline needs --until"),
+      .refine(({ until, probe }) => !until || probe.length > 0, { path: ["until"], error: "needs a `probe` to poll" })
+      .refine(({ until, deadline }) => until || !deadline, { path: ["deadline"], error: "needs `until`" }),
     run: async (input, session) => recordCase(await session.settings(), input, session.signal),
   }),
   "case draft": operation({

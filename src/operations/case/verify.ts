@@ -66,9 +66,9 @@ export const verifyOperations = {
       })
       .refine(
         (input) => [input.all, input.base, input.case.length].filter(Boolean).length === 1,
-        "pass one of --all, --base and --case",
+        "pass one of `all`, `base` and `case`",
       )
-      .refine((input) => !input.draft || input.case.length > 0, "--draft goes with --case"),
+      .refine((input) => !input.draft || input.case.length > 0, { path: ["draft"], error: "goes only with `case`" }),
     async run(input, session): Promise<PlanRun> {
       const settings = await session.settings();
       const { root } = settings;

@@ -1,6 +1,6 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { z } from "zod";
-import { HearsayError, invalid } from "../../core/errors.ts";
+import { BadInput, HearsayError, invalid } from "../../core/errors.ts";
 import type { State } from "../../core/lifecycle.ts";
 import { parseQuery } from "../../core/query.ts";
 import { CloseReason, type Cluster } from "../../core/records/cluster.ts";
@@ -10,7 +10,7 @@ import { count } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
 import { closeCluster } from "../../stages/grouping/closing.ts";
 import { selectClusters } from "../../stages/inbox/select.ts";
-import { decide } from "../../stages/triage/decide.ts";
+import { decide, requireAcceptance } from "../../stages/triage/decide.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { rehearsal } from "../../store/rehearsal.ts";
 import type { Store } from "../../store/store.ts";
@@ -18,7 +18,6 @@ import { admitProblem, storeSeenBy } from "../clearance.ts";
 import { Count, Flag, ProblemTag, projectOperation, Text, Texts } from "../operation.ts";
 
 const MOST_PROBLEMS = 1000;
-const HELP = "See `hearsay cluster decide --help`.";
 
 const Request = z.strictObject({
   cluster_ids: z.array(Text).max(MOST_PROBLEMS).default([]),
@@ -94,13 +93,11 @@ export const bulkOperations = {
 function actionOf(request: Request, project: Project, actor: Actor): Action {
   const { cluster_ids: _ids, filter: _filter, dry_run: _dryRun, as, decision, ...grounds } = request;
   if (decision === "close") {
-    if (!as)
-      throw invalid("invalid_input", "Closing takes --as: answered, duplicate, obsolete or fixed_elsewhere.", HELP);
+    if (!as) throw new BadInput("Closing takes `as`: answered, duplicate, obsolete or fixed_elsewhere.", "as");
     return async (id) => ({ ...(await closeCluster(project.store, actor, id, { ...grounds, as })), question: null });
   }
-  if (as) throw invalid("invalid_input", "--as goes only with --decision close.", HELP);
-  if (decision === "accept" && request.acceptance.length === 0)
-    throw invalid("acceptance_missing", "Accepting problems takes at least one --acceptance case.", HELP);
+  if (as) throw new BadInput("`as` goes only with `decision` close.", "as");
+  requireAcceptance({ decision, acceptance: request.acceptance });
   const unstated = { reproduced: [], inference: [], alternative: [], gap: [], exclude: [] };
   return (cluster_id) => decide(project, actor, { ...unstated, platform: "any", ...grounds, decision, cluster_id });
 }
@@ -108,13 +105,14 @@ function actionOf(request: Request, project: Project, actor: Actor): Action {
 async function chosenIds({ cluster_ids, filter }: Request, store: Store): Promise<string[]> {
   if (cluster_ids.length > 0 && !filter) return cluster_ids;
   if (cluster_ids.length > 0 || parseQuery(filter ?? "", store.now()).length === 0)
-    throw invalid("invalid_input", "Name the problems either by their ids or with --filter.", HELP);
+    throw new BadInput("Name the problems either by their ids or with `filter`.", "filter");
   const found = await selectClusters(store, "waiting", { query: filter, limit: MOST_PROBLEMS + 1 });
   if (found.length <= MOST_PROBLEMS) return found.map((cluster) => cluster.cluster_id);
   throw invalid(
     "too_many_problems",
     `The filter matches more than ${count(MOST_PROBLEMS, "problem")}, so nothing was decided.`,
     "Narrow it, for example with before: or kind:.",
+    { field: "filter" },
   );
 }
 

@@ -77,7 +77,7 @@ export const demoOperations = {
     remote: false,
     input: z
       .strictObject({ dir: Text.optional(), serve: Flag, port: ServeSettings.shape.port.unwrap().optional() })
-      .refine(({ serve, port }) => serve || port === undefined, "--port goes with --serve"),
+      .refine(({ serve, port }) => serve || port === undefined, { path: ["port"], error: "goes only with `serve`" }),
     async run({ dir, serve }, { cwd, signal, progress, clock }): Promise<DemoResult> {
       const git = await stageApp(dir && resolve(cwd, dir));
       const scratch = await createScratch();

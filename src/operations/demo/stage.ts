@@ -12,7 +12,8 @@ export async function stageApp(chosenDir: string | undefined): Promise<Git> {
     (entries) => entries.length === 0,
     (error: unknown) => codeOf(error) === "ENOENT",
   );
-  if (!isFree) throw invalid("folder_in_use", `${dir} is not an empty folder.`, "Choose a new or empty --dir.");
+  if (!isFree)
+    throw invalid("folder_in_use", `${dir} is not an empty folder.`, "Choose a new or empty `dir`.", { field: "dir" });
   await cp(packageFile("examples/demo/app"), dir, { recursive: true });
 
   const git = new Git(dir);

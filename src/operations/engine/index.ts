@@ -117,7 +117,10 @@ export const engineOperations = {
     remote: { clearance: "private", without: ["watch", "concurrency"] },
     input: z
       .strictObject({ once: Flag, watch: Flag, dry_run: Flag, concurrency: Count.max(64).optional() })
-      .refine(({ once, watch, dry_run }) => !watch || !(once || dry_run), "--watch cannot go with --once or --dry-run"),
+      .refine(({ once, watch, dry_run }) => !watch || !(once || dry_run), {
+        path: ["watch"],
+        error: "cannot go with `once` or `dry_run`",
+      }),
     async run({ watch, dry_run, concurrency }, project) {
       const steps: StepOutcome[] = [];
       if (dry_run) return { dry_run, steps, ...(await viewStatus(project)) };

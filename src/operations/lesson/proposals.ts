@@ -111,7 +111,7 @@ export const lessonProposalOperations = {
     remote: { clearance: "public", subjects: { ids: "unrestricted" } },
     input: z
       .strictObject({ ids: Texts, all: Flag, pull_request: Flag })
-      .refine(({ ids, all }) => all !== ids.length > 0, "expected the ids of proposals or lessons, or else --all"),
+      .refine(({ ids, all }) => all !== ids.length > 0, "expected the ids of proposals or lessons, or else `all`"),
     run: ({ ids, pull_request }, project, actor) =>
       withLease(project, actor, LEASE, (leased) => land(leased, actor, ids, pull_request)),
   }),

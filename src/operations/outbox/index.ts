@@ -38,7 +38,7 @@ const UNSETTLED = OutboxStatus.options.filter((status) => !isSettled({ status })
 
 const Selection = z
   .strictObject({ outbox_ids: Texts, all: Flag, ...shown, seen: z.array(StateTag).max(200).default([]) })
-  .refine(({ outbox_ids, all }) => outbox_ids.length > 0 !== all, "name the items, or pass --all");
+  .refine(({ outbox_ids, all }) => outbox_ids.length > 0 !== all, "name the items, or pass `all`");
 
 function actionOperation(action: OutboxAction): Operation<typeof Selection, OutboxView[]> {
   return projectOperation({

@@ -24,7 +24,8 @@ export const mcpOperations = {
       throw forbidden(
         "forbidden",
         `${person.id} does not have the role ${role}, and so cannot give it to an agent.`,
-        "Choose another --role, or ask one of the people listed under `owners` in hearsay.yaml.",
+        "Choose another `role`, or ask one of the people listed under `owners` in hearsay.yaml.",
+        { field: "role" },
       );
     },
   }),

@@ -33,7 +33,8 @@ export const claim = taskOperation({
   remote: { subjects: { task_id: "task" }, without: ["dir"] },
   input: TaskInput.extend({ dir: Text.optional(), fresh: Flag, clone: z.boolean().default(true) }),
   async act({ task_id, dir, fresh, clone }, project, actor) {
-    if (dir && !clone) throw invalid("invalid_input", "--dir is for a clone.", "Leave out --dir or --no-clone.");
+    if (dir && !clone)
+      throw invalid("invalid_input", "`dir` is for a clone.", "Leave out `dir` or `clone`.", { field: "dir" });
     const last = await latestAttempt(project.store.db, task_id);
     const isHeld = last?.status === "running" && last.worker === actor.id;
     if (isHeld && (await renewLease(project.store.db, claimOf(last), CLAIM_MS))) {

@@ -111,7 +111,8 @@ export const taskOperations = {
         throw invalid(
           "finding_missing",
           "The worker needs to know what to change.",
-          'Add --finding "src/a.js:12: what is wrong".',
+          'Add `finding` "src/a.js:12: what is wrong".',
+          { field: "finding" },
         );
       }
       const report = { verdict, findings: finding.map(parseFinding), risks: risk, recommendation };

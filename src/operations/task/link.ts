@@ -25,7 +25,7 @@ export const link = projectOperation({
       pull: Count.max(2 ** 31 - 1).optional(),
       kind: Contract.shape.kind.optional(),
     })
-    .refine(({ commit, pull }) => (commit === undefined) !== (pull === undefined), "give either --commit or --pull"),
+    .refine(({ commit, pull }) => (commit === undefined) !== (pull === undefined), "give either `commit` or `pull`"),
   async run({ cluster_id, commit, pull = 0, kind }, project, actor) {
     const { store } = project;
     await fetchTarget(project);

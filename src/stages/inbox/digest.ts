@@ -26,8 +26,8 @@ export async function writeDigest(
   const until = store.now();
   const since = instantOf(period, until);
   if (!since || since >= until) {
-    const message = `--since ${oneLine(period, 40)} is no period or past date.`;
-    throw invalid("invalid_input", message, `Write ${PERIOD_EXAMPLES}.`);
+    const message = `\`since\` ${oneLine(period, 40)} is no period or past date.`;
+    throw invalid("invalid_input", message, `Write ${PERIOD_EXAMPLES}.`, { field: "since" });
   }
   const view = new AudienceView(store, audience);
   const waiting = inboxClusters(store.db);

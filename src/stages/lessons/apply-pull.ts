@@ -47,7 +47,8 @@ function planOn(project: Project, actor: Actor, choice: ChosenProposals, commit:
       throw refused(
         "not_on_target",
         `${proposal_id} edits ${missing.path}, which is not on ${project.config.project.target}.`,
-        "Commit that file there first, or apply it without --pull-request.",
+        "Commit that file there first, or apply it without `pull_request`.",
+        { field: "pull_request" },
       );
     }),
   );

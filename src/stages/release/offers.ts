@@ -75,7 +75,8 @@ export async function revisionOfPull({ store }: Project, pull: number): Promise<
     throw notFound(
       "unknown_pull",
       `Hearsay has noticed no merged pull request ${pull} that closes an issue.`,
-      "Run `hearsay run --once` to look for it, or name its commit with --commit.",
+      "Run `hearsay run --once` to look for it, or name its commit with `commit`.",
+      { field: "pull" },
     );
   }
   return closing.base ? `${closing.base}..${closing.landed}` : closing.landed;

@@ -37,6 +37,16 @@ export async function decide(project: Project, actor: Actor, request: TriageRequ
   return project.store.transaction(await prepareDecision(project, actor, request));
 }
 
+export function requireAcceptance({ decision, acceptance }: Pick<TriageRequest, "decision" | "acceptance">): void {
+  if (decision !== "accept" || acceptance.length > 0) return;
+  throw invalid(
+    "acceptance_missing",
+    "Accepting a problem takes at least one acceptance case.",
+    'Say what must be true once it is fixed: `acceptance` "The theme is the same after a restart".',
+    { field: "acceptance" },
+  );
+}
+
 /** Reads what a decision needs from git, and returns the part that runs in the caller's transaction. */
 export async function prepareDecision(
   project: Project,
@@ -45,14 +55,7 @@ export async function prepareDecision(
   drafting?: Drafting,
 ): Promise<(tx: Db) => Promise<TriageResult>> {
   const { store, config, git } = project;
-  if (request.decision === "accept" && request.acceptance.length === 0) {
-    throw invalid(
-      "acceptance_missing",
-      "Accepting a problem takes at least one acceptance case.",
-      'Say what must be true once it is fixed: `acceptance` "The theme is the same after a restart".',
-      { field: "acceptance" },
-    );
-  }
+  requireAcceptance(request);
   const base = (await git.findCommit(targetRef(config))) ?? null;
   const ask = request.decision === "investigate" ? await questionWriter(project, request) : undefined;
   const review_trigger = await reviewTriggerOf(project, request);

@@ -37,7 +37,8 @@ export async function reviewTriggerOf(project: Project, request: TriageRequest):
   throw invalid(
     "already_released",
     `${past} is already released, so the problem would come back at once.`,
-    "Name a later release, or give `--review-at-release next`.",
+    'Name a later release, or give `review_at_release` the value "next".',
+    { field: "review_at_release" },
   );
 }
 

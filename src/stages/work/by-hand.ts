@@ -107,11 +107,12 @@ async function cloneTarget(
     throw invalid(
       "bad_workspace",
       `${workspace} is inside the project, whose tests would pick it up.`,
-      "Choose a --dir outside it.",
+      "Choose a `dir` outside it.",
+      { field: "dir" },
     );
   }
   if ((await readdir(workspace).catch(() => [])).length > 0) {
-    throw invalid("bad_workspace", `${workspace} is not empty.`, "Choose a new or empty --dir.");
+    throw invalid("bad_workspace", `${workspace} is not empty.`, "Choose a new or empty `dir`.", { field: "dir" });
   }
 
   await fetchTarget(context);
