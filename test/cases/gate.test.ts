@@ -154,7 +154,7 @@ describe("a candidate", () => {
 
   test("that is rejected never returns", async () => {
     const { call, id, propose } = await withCandidate({});
-    await expect(call("case reject", { id })).rejects.toThrow("--reason");
+    await expect(call("case reject", { id })).rejects.toThrow("`reason`");
     await call("case reject", { id, new: "greets shows it" });
     expect([await propose(), await call("case list", {})]).toEqual([[], []]);
     expect(await call("case list", { status: "rejected" })).toMatchObject([{ id }]);
@@ -228,7 +228,7 @@ describe("baseline approve", () => {
     const { dir, verify, approve } = await golden({ [BASELINE]: "hello\n" });
     await expect(approve()).rejects.toMatchObject({ code: "not_run" });
     expect(await verify()).toBe("fail");
-    await expect(approve({ real: undefined })).rejects.toThrow("--real");
+    await expect(approve({ real: undefined })).rejects.toThrow("`real`");
     await expect(approve({ target: "other" })).rejects.toMatchObject({ kind: "not_found" });
     const shown = await cli(dir, "baseline", "approve", "greets", "--dry-run");
     expect([shown.stdout, read(dir, BASELINE)]).toEqual([expect.stringMatching(/- hello\n.*\+ hi/s), "hello\n"]);

@@ -31,8 +31,9 @@ export function requireFourAnswers(answers: Answers): FourAnswers {
   const missing = (Object.keys(QUESTIONS) as Question[]).filter((question) => !answers[question]);
   throw invalid(
     "missing_answer",
-    `The gate needs an answer in ${listOf(missing.map((question) => `--${question}`))}. Nothing was changed.`,
-    missing.map((question) => `--${question}: ${QUESTIONS[question]}`).join(" "),
+    `The gate needs an answer in ${listOf(missing.map((question) => `\`${question}\``))}. Nothing was changed.`,
+    missing.map((question) => `\`${question}\`: ${QUESTIONS[question]}`).join(" "),
+    { field: missing[0] },
   );
 }
 
@@ -40,7 +41,8 @@ export function requireRejectionReason(answers: Answers): void {
   if (answers.reason ?? answers.real ?? answers.new ?? answers.decidable) return;
   throw invalid(
     "missing_answer",
-    "A rejection needs --reason, or the answer that failed: --real, --new or --decidable.",
-    'For example: --new "export-finishes shows this already".',
+    "A rejection needs `reason`, or the answer that failed: `real`, `new` or `decidable`.",
+    'For example: `new` "export-finishes shows this already".',
+    { field: "reason" },
   );
 }

@@ -60,7 +60,8 @@ export async function recordCase(
     throw blocked(
       "nothing_recorded",
       [`No case was recorded: ${ran.reason}`, lastLines(ran.log, 10)].filter(Boolean).join("\n"),
-      "The command and its probes have to succeed. For what appears later, add --until.",
+      "The command and its probes have to succeed. For what appears later, add `until`.",
+      { field: "run" },
     );
   }
   const recorded = targets.map((each, index) => ({

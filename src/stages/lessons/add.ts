@@ -1,4 +1,4 @@
-import { invalid } from "../../core/errors.ts";
+import { BadInput, invalid } from "../../core/errors.ts";
 import type { Lesson, LessonChange } from "../../core/records/lesson.ts";
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import type { Actor } from "../../core/roles.ts";
@@ -45,11 +45,7 @@ export async function addLesson(project: Project, actor: Actor, request: LessonR
   const { rule, to } = request;
   if (to && finding && !rule) return addSighting(project, actor, getLesson(files, to), finding);
   if (to || !rule)
-    throw invalid(
-      "invalid_input",
-      "A new lesson needs --rule, and a sighting needs only --finding and --to.",
-      "See `hearsay lesson add --help`.",
-    );
+    throw new BadInput("A new lesson needs `rule`, and a sighting needs only `finding` and `to`.", to ? "to" : "rule");
 
   const same = files.lessons.find((each) => each.status !== "retired" && isSameRule(each.rule, rule));
   if (same && finding && (!request.check || request.check === same.verification))
