@@ -2,8 +2,8 @@ import { Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { BadInput, HearsayError, respell } from "../core/errors.ts";
 import type { CommandSpec } from "./command.ts";
-import { COMMANDS, NOUNS } from "./commands/index.ts";
-import { inHelpOrder, LAST_SECTION, sectionOf } from "./sections.ts";
+import { COMMANDS } from "./commands/index.ts";
+import { ALIASES, inHelpOrder, LAST_SECTION, NOUNS, sectionOf } from "./help.ts";
 
 export interface Invocation {
   spec: CommandSpec;
@@ -22,6 +22,7 @@ const FIRST_STEPS = [
 
 const FOOTER = `
 A signal is one report; a cluster is one problem, with all of its reports.
+Either word works in a command: \`hearsay problem list\`, \`hearsay report list\`.
 
 Exit codes: 0 done or pass, 1 fail or refused, 2 bad usage, config or input,
 3 blocked or unobserved, 4 partial, 130 interrupted.`;
@@ -50,7 +51,10 @@ export function buildProgram(invoke: (invocation: Invocation) => Promise<void>):
         .default("text")
         .env("HEARSAY_LOG_FORMAT"),
     )
-    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+    .configureHelp({
+      showGlobalOptions: true,
+      subcommandTerm: (command) => [command.name(), ...command.aliases()].join("|"),
+    })
     .configureOutput({ outputError: () => {} })
     .exitOverride()
     .addHelpText("before", examples(FIRST_STEPS))
@@ -104,6 +108,10 @@ function addCommand(program: Command, spec: CommandSpec): Command {
 
 function nounCommand(program: Command, noun: string): Command {
   return (
-    program.commands.find((command) => command.name() === noun) ?? program.command(noun).description(NOUNS[noun] ?? "")
+    program.commands.find((command) => command.name() === noun) ??
+    program
+      .command(noun)
+      .description(NOUNS[noun] ?? "")
+      .aliases(ALIASES[noun] ?? [])
   );
 }

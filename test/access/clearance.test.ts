@@ -3,11 +3,11 @@ import { HearsayError } from "../../src/core/errors.ts";
 import type { Visibility } from "../../src/core/records/signal.ts";
 import type { Actor } from "../../src/core/roles.ts";
 import { type OperationName, perform, remoteOperations } from "../../src/operations/index.ts";
+import { inputsOfReads, type Planted } from "./expected.ts";
 import { MARKERS, plantedProject } from "./planted.ts";
 
 const bearer = (clearance: Visibility): Actor => ({ id: "token:test", roles: ["owner"], clearance });
 const HIDDEN = { public: Object.values(MARKERS), internal: [MARKERS.private, MARKERS.security] };
-type Planted = Awaited<ReturnType<typeof plantedProject>>;
 
 function caller({ session }: Planted, clearance: Visibility) {
   const view = session().as(bearer(clearance), { remote: true });
@@ -18,51 +18,11 @@ function caller({ session }: Planted, clearance: Visibility) {
     });
 }
 
-/** Every way to call each read, with the id of every record in the store. */
-async function readsOf({ call, session }: Planted): Promise<Partial<Record<OperationName, object[]>>> {
-  const { db } = (await session().project()).store;
-  const problems = await db.selectFrom("clusters").select("cluster_id").execute();
-  const tasks = await db.selectFrom("tasks").select("task_id").execute();
-  const searches = [{}, { query: "status:accepted" }, { query: "is:critical" }, { sort: "people" }];
-  return {
-    whoami: [{}],
-    status: [{}],
-    overview: [{}],
-    metrics: [{}],
-    inbox: searches,
-    digest: ["public", "internal", "private"].map((audience) => ({ audience, since: "4w" })),
-    "cluster list": searches,
-    "cluster show": problems,
-    "signal list": [{}, ...problems.map(({ cluster_id }) => ({ cluster: cluster_id }))],
-    "signal show": await db.selectFrom("signals").select("signal_id").execute(),
-    "proposal list": [{ all: true }],
-    "proposal brief": problems,
-    "proposal show": await db.selectFrom("proposals").select("proposal_id").execute(),
-    "task list": [{}],
-    "signal queue": [{}, { relevance: "irrelevant" }],
-    "task waiting": [{}],
-    "baseline list": [{}],
-    "task show": [...tasks, ...problems.map(({ cluster_id }) => ({ task_id: cluster_id }))].map((task) => ({
-      ...task,
-      diff: true,
-    })),
-    "outbox list": [{}],
-    "outbox show": await db.selectFrom("outbox").select("outbox_id").execute(),
-    "case list": [{}, { status: "proposed" }],
-    "case show": await db.selectFrom("candidates").select("candidate_id as id").execute(),
-    "lesson list": [{}],
-    "lesson show": (await call("lesson list", {})).lessons.map(({ lesson_id }) => ({ lesson_id })),
-    "lesson findings": [{}],
-    "lesson proposals": [{ all: true }],
-    "incident list": [{}],
-  };
-}
-
 test("a caller neither reads nor changes what is narrower than its clearance", async () => {
   const planted = await plantedProject();
-  const reads = await readsOf(planted);
+  const reads = await inputsOfReads(planted);
   const offered = remoteOperations().filter(({ reads }) => reads);
-  expect(Object.keys(reads).sort(), "each remote read needs inputs here").toEqual(
+  expect(Object.keys(reads).sort(), "each remote read needs inputs in expected.ts").toEqual(
     offered.map(({ name }) => name).sort(),
   );
 

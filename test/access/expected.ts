@@ -1,4 +1,6 @@
 import type { Role } from "../../src/core/roles.ts";
+import type { OperationName } from "../../src/operations/index.ts";
+import type { plantedProject } from "./planted.ts";
 
 const READERS: Role[] = [
   "collector",
@@ -70,3 +72,68 @@ export const LOCAL_ONLY = [
   "token list",
   "token revoke",
 ];
+
+/** What a field of a remote act names: in any operation, or in the one given. */
+export const SUBJECTS: Record<string, string> = {
+  cluster_id: "problem",
+  signal_id: "signal",
+  signal_ids: "signal",
+  task_id: "task",
+  outbox_id: "outbox_item",
+  outbox_ids: "outbox_item",
+  proposal_id: "proposal",
+  "cluster merge: others": "problem",
+  "lesson add: finding": "finding",
+};
+
+/** The ids that are not checked before the handler runs. Lessons and cases are in git, which clearance does not cover. */
+export const UNCHECKED_IDS: Record<string, string> = {
+  "cluster decide: cluster_ids": "checked_in_run",
+  "baseline approve: case_id": "unrestricted",
+  "lesson add: id": "unrestricted",
+  "lesson apply: ids": "unrestricted",
+  "lesson dismiss: ids": "unrestricted",
+  "lesson prove: lesson_id": "unrestricted",
+};
+
+export type Planted = Awaited<ReturnType<typeof plantedProject>>;
+
+/** Every way to call each read, with the id of every record in the store. */
+export async function inputsOfReads({ call, session }: Planted): Promise<Partial<Record<OperationName, object[]>>> {
+  const { db } = (await session().project()).store;
+  const problems = await db.selectFrom("clusters").select("cluster_id").execute();
+  const tasks = await db.selectFrom("tasks").select("task_id").execute();
+  const searches = [{}, { query: "status:accepted" }, { query: "is:critical" }, { sort: "people" }];
+  return {
+    whoami: [{}],
+    status: [{}],
+    overview: [{}],
+    metrics: [{}],
+    inbox: searches,
+    digest: ["public", "internal", "private"].map((audience) => ({ audience, since: "4w" })),
+    "cluster list": searches,
+    "cluster show": problems,
+    "signal list": [{}, ...problems.map(({ cluster_id }) => ({ cluster: cluster_id }))],
+    "signal show": await db.selectFrom("signals").select("signal_id").execute(),
+    "proposal list": [{ all: true }],
+    "proposal brief": problems,
+    "proposal show": await db.selectFrom("proposals").select("proposal_id").execute(),
+    "task list": [{}],
+    "signal queue": [{}, { relevance: "irrelevant" }],
+    "task waiting": [{}],
+    "baseline list": [{}],
+    "task show": [...tasks, ...problems.map(({ cluster_id }) => ({ task_id: cluster_id }))].map((task) => ({
+      ...task,
+      diff: true,
+    })),
+    "outbox list": [{}],
+    "outbox show": await db.selectFrom("outbox").select("outbox_id").execute(),
+    "case list": [{}, { status: "proposed" }],
+    "case show": await db.selectFrom("candidates").select("candidate_id as id").execute(),
+    "lesson list": [{}],
+    "lesson show": (await call("lesson list", {})).lessons.map(({ lesson_id }) => ({ lesson_id })),
+    "lesson findings": [{}],
+    "lesson proposals": [{ all: true }],
+    "incident list": [{}],
+  };
+}

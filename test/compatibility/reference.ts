@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { permits, ROLE_NAMES } from "../../src/core/roles.ts";
 import { operationRoutes } from "../../src/http/routes.ts";
+import { OPERATIONS } from "../../src/operations/index.ts";
 import { alternatives, asSchema, propertiesOf, type Schema, valuesOf } from "./schema.ts";
 import { COMMANDS, FILE_SCHEMAS, fixedRoutes, PROGRAM } from "./surface.ts";
 
@@ -40,6 +41,34 @@ function routeRows() {
   });
 }
 
+function remoteUseRows() {
+  const operations = Object.entries(OPERATIONS).sort();
+  const row = (heading: string, names: string[]) => [heading, names.map(code).join(", ")];
+  return [
+    row(
+      "Command line only",
+      operations.flatMap(([name, { remote }]) => (remote ? [] : name)),
+    ),
+    row(
+      "Without some fields",
+      operations.flatMap(([name, { remote }]) =>
+        remote && "without" in remote ? `${name}: ${remote.without.join(" ")}` : [],
+      ),
+    ),
+    row(
+      "Private clearance only",
+      operations.flatMap(([name, { remote }]) => (remote && remote.clearance === "private" ? name : [])),
+    ),
+  ];
+}
+
+function aliases() {
+  const pairs = PROGRAM.commands.flatMap((noun) =>
+    noun.aliases().map((alias) => `${code(alias)} for ${code(noun.name())}`),
+  );
+  return `You can type ${pairs.join(", and ")}.`;
+}
+
 function typesOf(schema: Schema): string[] {
   return alternatives(schema).flatMap((each) => {
     if (each.type === "array") return `list of ${[...new Set(typesOf(asSchema(each.items)))].join(" or ")}`;
@@ -73,15 +102,18 @@ export function reference() {
   );
   const parts = [
     "# Reference",
-    "`npm run snapshots` writes this page from the code: [commands](#commands), [routes](#routes), [config keys](#config-keys).",
+    "`npm run snapshots` writes this page from the code: [commands](#commands), [routes](#routes), [remote use](#remote-use), [config keys](#config-keys).",
     "## Commands",
-    "Every command takes:",
+    `${aliases()} Every command takes:`,
     usage(PROGRAM),
     ...COMMANDS.map(describeCommand),
     "## Routes",
     `[The HTTP API](api.md) explains tokens, paging and errors, and these routes: ${fixedRoutes().map(code).join(", ")}.`,
     "Each of the others is a command. Fields in bold are required.",
     table(["Path", "Methods", "Roles", "Fields"], routeRows().sort()),
+    "## Remote use",
+    "Over HTTP and MCP nobody can name a path on the server, choose a command or handle tokens. Every operation that this table leaves out is offered whole.",
+    table(["Limit", "Operations"], remoteUseRows()),
     "## Config keys",
     "[hearsay.yaml](config.md) says what they mean. Which keys a source, agent or forge takes depends on its `kind`, and so may a default.",
     table(

@@ -54,17 +54,3 @@ export const COMMANDS: readonly CommandSpec[] = [
   ...evalCommands,
   ...doctorCommands,
 ];
-
-/** The summary of each noun that has verbs under it. */
-export const NOUNS: Record<string, string> = {
-  signal: "List, correct and erase single reports",
-  cluster: "List, merge, split, close and reopen problems",
-  proposal: "List, approve and dismiss a model's triage decisions",
-  task: "Follow, work on, review and merge accepted problems",
-  outbox: "List, edit and approve replies to reporters",
-  case: "Find, record, admit and reject the cases that `verify` runs",
-  lesson: "Turn mistakes into rules, and repeated ones into standards",
-  incident: "Record what went wrong after a change landed",
-  token: "Make, list and revoke tokens for the API",
-  baseline: "List and approve what a case compares with",
-};
