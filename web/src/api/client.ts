@@ -5,7 +5,7 @@ export type { InputOf, OperationName, ResultOf };
 
 export const LARGEST_PAGE = 1000;
 
-interface Fault {
+interface ErrorBody {
   code: string;
   message: string;
   hint: string;
@@ -17,7 +17,7 @@ export class ApiError extends Error {
   readonly code: string;
   readonly hint: string;
 
-  constructor(status: number, { code, message, hint }: Fault) {
+  constructor(status: number, { code, message, hint }: ErrorBody) {
     super(message);
     this.status = status;
     this.code = code;
@@ -30,7 +30,7 @@ export class ApiError extends Error {
   }
 }
 
-const UNREACHABLE: Fault = {
+const UNREACHABLE: ErrorBody = {
   code: "unreachable",
   message: "Hearsay did not answer.",
   hint: "Check that `hearsay serve` is still running.",
@@ -43,7 +43,7 @@ export async function request(path: string, init: RequestInit = {}, token = curr
   if (!response) throw new ApiError(0, UNREACHABLE);
   if (response.ok) return response;
   if (response.status === 401 && token === currentToken()) setToken(null);
-  const body: { error?: Fault } = await response.json().catch(() => ({}));
+  const body: { error?: ErrorBody } = await response.json().catch(() => ({}));
   throw new ApiError(response.status, body.error ?? UNREACHABLE);
 }
 

@@ -3,22 +3,22 @@ import { useEffect, useState } from "react";
 import { request } from "./client.ts";
 
 const RECONNECT_MS = 2000;
-/** The overview counts every signal, and each open tab shows it in the sidebar. */
+/** The overview counts every signal, and each open tab shows it, so it is refreshed at most every five seconds. */
 const OVERVIEW_GAP_MS = 5000;
 
 function isOverview({ queryKey }: Query): boolean {
   return queryKey[0] === "overview";
 }
 
-/** A read that is under way may have begun before the change, so another follows it. */
+/** A query that is under way may have begun before the change, so it is read once more when it ends. */
 async function reread(queries: QueryClient, predicate: (query: Query) => boolean): Promise<void> {
   const underWay = queries.getQueryCache().findAll({ predicate, fetchStatus: "fetching" });
   await queries.invalidateQueries({ predicate }, { cancelRefetch: false });
   await queries.invalidateQueries({ predicate: (query) => underWay.includes(query) }, { cancelRefetch: false });
 }
 
-/** Works at once, and then at most once a gap. A call within the gap is put off, never dropped. */
-function paced(work: () => void, gapMs: number): () => void {
+/** Runs `work` at once, and then at most every `gapMs`. A call that comes sooner is delayed, never lost. */
+function throttle(work: () => void, gapMs: number): () => void {
   let dueAt = 0;
   return () => {
     const now = performance.now();
@@ -28,7 +28,7 @@ function paced(work: () => void, gapMs: number): () => void {
   };
 }
 
-/** Not EventSource, which cannot send a token in a header. */
+/** Reads the server's events with `fetch`, since EventSource cannot send a token in a header. */
 async function followEvents(signal: AbortSignal, onOpen: () => void, onChange: () => void): Promise<void> {
   const reader = (await request("events", { signal })).body?.pipeThrough(new TextDecoderStream()).getReader();
   if (!reader) return;
@@ -47,7 +47,7 @@ export function useLiveUpdates(): boolean {
   const [isLive, setLive] = useState(false);
   useEffect(() => {
     const stop = new AbortController();
-    const refreshOverview = paced(() => void reread(queries, isOverview), OVERVIEW_GAP_MS);
+    const refreshOverview = throttle(() => void reread(queries, isOverview), OVERVIEW_GAP_MS);
     const refresh = (): void => {
       void reread(queries, (query) => !isOverview(query));
       refreshOverview();

@@ -1,4 +1,4 @@
-// Not a cookie: cookies are sent to every port of a host, and by other sites' forms.
+// The token is in localStorage, since a cookie would be sent to every port of the host, and by other sites' forms.
 const KEY = "hearsay.token";
 const listeners = new Set<() => void>();
 

@@ -13,7 +13,7 @@ import { TasksPage } from "../pages/task/list.tsx";
 import { TaskPage } from "../pages/task/page.tsx";
 import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
-import { Boundary } from "./boundary.tsx";
+import { ErrorBoundary } from "./error-boundary.tsx";
 import { Sidebar } from "./sidebar.tsx";
 import { SignIn, takeLinkCode } from "./sign-in.tsx";
 import { applyTheme } from "./theme.ts";
@@ -43,7 +43,7 @@ export function App(): ReactNode {
       </a>
       <Sidebar />
       <main id="main" tabIndex={-1}>
-        <Boundary place={path}>
+        <ErrorBoundary place={path}>
           <Switch>
             <Route path="/inbox" component={InboxPage} />
             <Route path="/problems/:id">{({ id }) => <ProblemPage key={id} id={id} />}</Route>
@@ -59,7 +59,7 @@ export function App(): ReactNode {
               </Page>
             </Route>
           </Switch>
-        </Boundary>
+        </ErrorBoundary>
       </main>
     </div>
   );

@@ -23,7 +23,7 @@ import { useKeys } from "../ui/keys.ts";
 import { Facts } from "../ui/page.tsx";
 import { switchTheme } from "./theme.ts";
 
-const PLACES: ReadonlyArray<{ href: string; name: string; icon: LucideIcon; key: string; within: RegExp }> = [
+const PAGES: ReadonlyArray<{ href: string; name: string; icon: LucideIcon; key: string; within: RegExp }> = [
   { href: "/", name: "Home", icon: House, key: "O", within: /^\/$/ },
   { href: "/inbox", name: "Inbox", icon: Inbox, key: "I", within: /^\/(inbox|problems)/ },
   { href: "/approvals", name: "Approvals", icon: CheckCheck, key: "A", within: /^\/approvals/ },
@@ -33,7 +33,7 @@ const PLACES: ReadonlyArray<{ href: string; name: string; icon: LucideIcon; key:
 ];
 
 const SHORTCUTS = {
-  ...Object.fromEntries(PLACES.map(({ key, name }) => [`Shift ${key}`, `Go to ${name}`])),
+  ...Object.fromEntries(PAGES.map(({ key, name }) => [`Shift ${key}`, `Go to ${name}`])),
   "j, k": "Next and previous item",
   "[, ]": "Previous and next tab of Approvals",
   Enter: "Open the item",
@@ -44,7 +44,7 @@ const SHORTCUTS = {
   "Ctrl Enter": "Submit a form",
 };
 
-function Waiting({ count }: { count: number }): ReactNode {
+function WaitingCount({ count }: { count: number }): ReactNode {
   if (count === 0) return null;
   return (
     <span className="number">
@@ -63,7 +63,7 @@ export function Sidebar(): ReactNode {
   const waitingAt = (href: string): number =>
     needs.reduce((sum, { kind, count }) => sum + (NEED_PLACES[kind].href === href ? count : 0), 0);
   useKeys({
-    ...Object.fromEntries(PLACES.map(({ key, href }) => [key, () => go(href)])),
+    ...Object.fromEntries(PAGES.map(({ key, href }) => [key, () => go(href)])),
     "?": () => setShowsKeys(true),
   });
   return (
@@ -73,11 +73,11 @@ export function Sidebar(): ReactNode {
         Hearsay
       </div>
       <nav aria-label="Main">
-        {PLACES.map(({ href, name, icon: Icon, within }) => (
+        {PAGES.map(({ href, name, icon: Icon, within }) => (
           <Link key={href} href={href} aria-current={within.test(path) ? "page" : undefined}>
             <Icon aria-hidden size={16} />
             <span className="grow">{name}</span>
-            <Waiting count={waitingAt(href)} />
+            <WaitingCount count={waitingAt(href)} />
           </Link>
         ))}
       </nav>

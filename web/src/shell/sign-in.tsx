@@ -7,14 +7,14 @@ import { Field, Form } from "../ui/form.tsx";
 import { Card } from "../ui/page.tsx";
 import { Failure } from "../ui/states.tsx";
 
-/** A link's code is in the fragment, which no server log or referrer sees. It leaves the history at once. */
+/** Takes a sign-in link's code out of the URL and history. It is in the fragment, which no log or referrer sees. */
 export function takeLinkCode(): string | undefined {
   const code = new URLSearchParams(location.hash.slice(1)).get("sign-in");
   if (code) history.replaceState(null, "", location.pathname + location.search);
   return code ?? undefined;
 }
 
-async function exchange(code: string): Promise<void> {
+async function exchangeLinkCode(code: string): Promise<void> {
   const { token }: { token: string } = await (await request("sign-in", { method: "POST" }, code)).json();
   setToken(token);
 }
@@ -31,7 +31,7 @@ export function SignIn({ code, onDone }: { code: string | undefined; onDone(): v
     onSettled: onDone,
   });
   useEffect(() => {
-    if (code) mutate(() => exchange(code));
+    if (code) mutate(() => exchangeLinkCode(code));
   }, [code, mutate]);
   return (
     <main className="sign-in stack">

@@ -1,6 +1,6 @@
 const KEY = "hearsay.theme";
 
-/** The system's theme holds until a person picks one. */
+/** Applies the theme that the person picked. Until they pick one, the system's is used. */
 export function applyTheme(): void {
   const chosen = localStorage.getItem(KEY);
   if (chosen) document.documentElement.dataset.theme = chosen;

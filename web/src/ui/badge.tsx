@@ -25,7 +25,7 @@ export function inWords(name: string): string {
   return name.replaceAll("_", " ").replace(/^./, (letter) => letter.toUpperCase());
 }
 
-const VERDICT_LOOKS: Record<string, [Tone, LucideIcon]> = {
+const VERDICT_STYLES: Record<string, [Tone, LucideIcon]> = {
   pass: ["good", CircleCheck],
   passed: ["good", CircleCheck],
   fail: ["bad", CircleX],
@@ -37,9 +37,9 @@ const VERDICT_LOOKS: Record<string, [Tone, LucideIcon]> = {
   waived: ["warn", TriangleAlert],
 };
 
-/** The only way to show a result. Nothing but a pass is green or has a tick, whatever is added later. */
+/** Every verdict is shown through this, so that only a pass is green. An unknown verdict is grey. */
 export function Verdict({ verdict }: { verdict: string }): ReactNode {
-  const [tone, icon] = VERDICT_LOOKS[verdict] ?? ["neutral", CircleDashed];
+  const [tone, icon] = VERDICT_STYLES[verdict] ?? ["neutral", CircleDashed];
   return (
     <Badge tone={tone} icon={icon}>
       {inWords(verdict)}
@@ -47,7 +47,7 @@ export function Verdict({ verdict }: { verdict: string }): ReactNode {
   );
 }
 
-const STATUS_LOOKS: Partial<Record<State, [Tone, string?]>> = {
+const STATUS_STYLES: Partial<Record<State, [Tone, string?]>> = {
   clustered: ["neutral", "New"],
   triaged: ["neutral", "Undecided"],
   needs_evidence: ["warn"],
@@ -66,11 +66,11 @@ const STATUS_LOOKS: Partial<Record<State, [Tone, string?]>> = {
 };
 
 export function statusName(status: State): string {
-  return STATUS_LOOKS[status]?.[1] ?? inWords(status);
+  return STATUS_STYLES[status]?.[1] ?? inWords(status);
 }
 
 export function Status({ status }: { status: State }): ReactNode {
-  return <Badge tone={STATUS_LOOKS[status]?.[0]}>{statusName(status)}</Badge>;
+  return <Badge tone={STATUS_STYLES[status]?.[0]}>{statusName(status)}</Badge>;
 }
 
 export const KIND_NAMES: Record<Kind, string> = {

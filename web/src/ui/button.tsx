@@ -4,7 +4,7 @@ import type { ComponentProps, ReactNode } from "react";
 interface ButtonProps extends ComponentProps<"button"> {
   variant?: "plain" | "primary" | "ghost" | "danger";
   icon?: LucideIcon;
-  /** Shown only; `useKeys` binds it. */
+  /** The key to show on the button. The caller binds it with `useKeys`. */
   shortcut?: string;
   busy?: boolean;
 }

@@ -9,8 +9,8 @@ const OPEN_FILE_LINES = 300;
 const OPEN_LINES = 1000;
 const LINES_AT_ONCE = 2000;
 const SIGNS = { same: " ", added: "+", removed: "-", note: " " };
-// These can make code read as something that it is not.
-const UNSEEN = /([\u200b\u202a-\u202e\u2066-\u2069\ufeff])/;
+// Zero-width and text-direction characters can disguise code, so they are shown as U+202E and the like.
+const INVISIBLE = /([\u200b\u202a-\u202e\u2066-\u2069\ufeff])/;
 
 /** A unified diff, file by file. Long files, and those late in a long diff, start folded. */
 export function Diff({ patch }: { patch: string }): ReactNode {
@@ -35,9 +35,9 @@ function FileDiff({ file: { path, notes, lines }, startsOpen }: { file: DiffFile
   return (
     <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
-        <span className="diff-path">{revealed(path || "Changes")}</span>
+        <span className="diff-path">{showInvisible(path || "Changes")}</span>
         {notes.map((note) => (
-          <Badge key={note}>{revealed(note)}</Badge>
+          <Badge key={note}>{showInvisible(note)}</Badge>
         ))}
         <span className="diff-counts number">
           {!isOpen && <span className="muted">Folded</span>}
@@ -51,7 +51,7 @@ function FileDiff({ file: { path, notes, lines }, startsOpen }: { file: DiffFile
             <span aria-hidden>{before}</span>
             <span aria-hidden>{after}</span>
             <span>{SIGNS[kind]}</span>
-            <span>{revealed(text)}</span>
+            <span>{showInvisible(text)}</span>
           </div>
         ))}
       {isOpen && lines.length > shown && (
@@ -63,9 +63,9 @@ function FileDiff({ file: { path, notes, lines }, startsOpen }: { file: DiffFile
   );
 }
 
-function revealed(text: string): ReactNode {
+function showInvisible(text: string): ReactNode {
   return text
-    .split(UNSEEN)
+    .split(INVISIBLE)
     .map((part, place) =>
       place % 2 === 0 ? part : <mark key={place}>U+{part.charCodeAt(0).toString(16).toUpperCase()}</mark>,
     );

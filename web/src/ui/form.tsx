@@ -37,7 +37,7 @@ export function Form({ onSubmit, children }: { onSubmit(): void; children: React
   );
 }
 
-/** Typed text that outlives a closed dialog, a reload and a refusal, until it is set to "". `key` must not change. */
+/** Typed text that survives a closed dialog, a reload and an error, until it is set to "". `key` must not change. */
 export function useDraft(key: string): [string, (text: string) => void] {
   const name = `hearsay.draft.${key}`;
   const [text, setText] = useState(() => sessionStorage.getItem(name) ?? "");

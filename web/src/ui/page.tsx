@@ -52,7 +52,7 @@ export function Card({ title, aside, flush, children }: CardProps): ReactNode {
   );
 }
 
-/** Names and their values. A value that is left out takes its name with it. */
+/** A list of labels and values. A row whose value is empty, null or false is left out. */
 export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
   const known = Object.entries(facts).filter(([, value]) => value || value === 0);
   return (

@@ -9,7 +9,7 @@ interface PagerProps {
   size: number;
   shown: number;
   total?: number;
-  /** Where the total is not known. */
+  /** Whether there is a next page, for a list whose total is not known. */
   hasMore?: boolean;
   onOffset(offset: number): void;
 }

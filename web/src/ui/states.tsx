@@ -45,7 +45,7 @@ interface LoadedProps<Result> {
   children(result: Result): ReactNode;
 }
 
-/** The last answer stays through a failed refresh, so that nothing typed below it is lost. */
+/** Renders a query's result. The last one stays through a failed refresh, so that nothing typed in it is lost. */
 export function Loaded<Result>({ reading, children }: LoadedProps<Result>): ReactNode {
   return (
     <>

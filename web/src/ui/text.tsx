@@ -2,13 +2,13 @@ import { ArrowUpRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { span } from "../../../src/core/time/span.ts";
 
-/** Hearsay's own words, with what is in backticks set as code. */
+/** Hearsay's own text, with what is in backticks shown as code. */
 export function WithCode({ text }: { text: string }): ReactNode {
   return text.split("`").map((part, place) => (place % 2 === 1 ? <code key={place}>{part}</code> : part));
 }
 
-/** What a stranger wrote, as plain text. */
-export function Said({ text }: { text: string }): ReactNode {
+/** Text from outside, such as a report. It is never read as markup. */
+export function UntrustedText({ text }: { text: string }): ReactNode {
   return (
     <p className="said" dir="auto">
       {text}
@@ -26,8 +26,6 @@ export function OutsideLink({ href, children }: { href: string | null; children:
     </a>
   );
 }
-
-export { span };
 
 export function Ago({ at }: { at: string }): ReactNode {
   const ms = Date.now() - Date.parse(at);

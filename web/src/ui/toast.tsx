@@ -8,11 +8,11 @@ export interface Toast {
   action?: { name: string; run(): void };
 }
 
-const Show = createContext<(toast: Toast) => void>(() => {});
+const ToastContext = createContext<(toast: Toast) => void>(() => {});
 
-/** Says what has just happened, to screen readers too. */
+/** Returns a function that shows a message for six seconds, and announces it to screen readers. */
 export function useToast(): (toast: Toast) => void {
-  return useContext(Show);
+  return useContext(ToastContext);
 }
 
 export function ToastProvider({ children }: { children: ReactNode }): ReactNode {
@@ -26,7 +26,7 @@ export function ToastProvider({ children }: { children: ReactNode }): ReactNode 
     toast?.action?.run();
   }
   return (
-    <Show value={setToast}>
+    <ToastContext value={setToast}>
       {children}
       <div role="status">
         {toast && (
@@ -36,6 +36,6 @@ export function ToastProvider({ children }: { children: ReactNode }): ReactNode 
           </div>
         )}
       </div>
-    </Show>
+    </ToastContext>
   );
 }

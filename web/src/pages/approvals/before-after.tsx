@@ -7,8 +7,8 @@ function Picture({ png, alt }: { png: string; alt: string }): ReactNode {
   return <img className="baseline-picture" src={`data:image/png;base64,${png}`} alt={alt} />;
 }
 
-/** Marks each line that the other side does not have, counting repeats. If only the order differs, each that moved. */
-function marked(text: string, other: string, Mark: "del" | "ins"): ReactNode[] {
+/** Marks each line that `other` lacks, counting repeats. If only the order differs, it marks the lines that moved. */
+function markChangedLines(text: string, other: string, Mark: "del" | "ins"): ReactNode[] {
   const [lines, others] = [text.split("\n"), other.split("\n")];
   const isReordered = [...lines].sort().join("\n") === [...others].sort().join("\n");
   const left = new Map<string, number>();
@@ -24,7 +24,7 @@ function marked(text: string, other: string, Mark: "del" | "ins"): ReactNode[] {
 export function BeforeAfter({ before, after, images, observed_at }: ResultOf<"baseline list">[number]): ReactNode {
   const [was, now] = [before?.text ?? "", after.text ?? ""].map((text) => text.replace(/\n$/, ""));
   const [removed, added] = useMemo(
-    () => [marked(was ?? "", now ?? "", "del"), marked(now ?? "", was ?? "", "ins")],
+    () => [markChangedLines(was ?? "", now ?? "", "del"), markChangedLines(now ?? "", was ?? "", "ins")],
     [was, now],
   );
   return (

@@ -6,8 +6,9 @@ import { Badge, inWords } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Card, Facts } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
-import { Said } from "../../ui/text.tsx";
-import { Actions, bullets, Heading, ReasonDialog, sentence } from "./parts.tsx";
+import { UntrustedText } from "../../ui/text.tsx";
+import { problemPath } from "../problem/problem.ts";
+import { Actions, asSentence, bullets, Heading, ReasonDialog } from "./parts.tsx";
 import { type Entry, useSettle } from "./queue.tsx";
 
 type Proposal = ResultOf<"proposal show">;
@@ -34,9 +35,9 @@ function Decision({ proposal_id }: { proposal_id: string }): ReactNode {
           <Heading
             title={proposal.title}
             why={`A model (${proposal.model}) proposes to ${proposal.proposed?.decision ?? "decide on"} this`}
-            link={{ href: `/problems/${proposal.cluster_id}`, name: "Open problem" }}
+            link={{ href: problemPath(proposal.cluster_id), name: "Open problem" }}
           />
-          <Grounds {...proposal} />
+          <ProposalDetails {...proposal} />
           <Actions needs="decide" errors={[approve.error]} effect="The decision becomes your own.">
             <Button onClick={() => setDismissing(true)}>Dismiss</Button>
             <Button
@@ -65,7 +66,7 @@ function Decision({ proposal_id }: { proposal_id: string }): ReactNode {
   );
 }
 
-function Grounds({ proposed, request }: Proposal): ReactNode {
+function ProposalDetails({ proposed, request }: Proposal): ReactNode {
   if (!proposed || !request) return null;
   const cautions = [...proposed.overruled, ...proposed.held];
   const { review_on, review_at_people, review_at_release, review_when } = request;
@@ -77,7 +78,7 @@ function Grounds({ proposed, request }: Proposal): ReactNode {
   ];
   return (
     <>
-      {cautions.length > 0 && <div className="notice warn">{bullets(cautions.map(sentence))}</div>}
+      {cautions.length > 0 && <div className="notice warn">{bullets(cautions.map(asSentence))}</div>}
       <Card title="Decision" aside={<Badge tone="accent">{inWords(request.decision)}</Badge>}>
         <Facts
           facts={{
@@ -98,7 +99,7 @@ function Grounds({ proposed, request }: Proposal): ReactNode {
           facts={{
             "People said": proposed.answer.quotes.map(({ text }, place) => (
               <blockquote key={place}>
-                <Said text={text} />
+                <UntrustedText text={text} />
               </blockquote>
             )),
             Reproduced: bullets(request.reproduced) ?? <span className="muted">Nothing</span>,

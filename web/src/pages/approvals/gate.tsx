@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import type { Priority } from "../../../../src/core/cases/case.ts";
+import { useMay } from "../../api/hooks.ts";
 import { Field, Form, useDraft } from "../../ui/form.tsx";
 import { Card } from "../../ui/page.tsx";
-import { useMay } from "./parts.tsx";
 
 const QUESTIONS = [
   ["real", "Is it real?", "Does it happen to users, or is it promised to them?"],

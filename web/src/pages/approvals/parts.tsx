@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Permission } from "../../../../src/core/roles.ts";
 import type { ApiError } from "../../api/client.ts";
-import { useRead } from "../../api/hooks.ts";
+import { useMay } from "../../api/hooks.ts";
 import { Button } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Field, Form, useDraft } from "../../ui/form.tsx";
@@ -11,13 +11,13 @@ import { WithCode } from "../../ui/text.tsx";
 
 interface HeadingProps {
   title: string;
-  /** Hearsay's own words on why it waits. */
+  /** Why it waits. Backticks become code, so it must be Hearsay's own text. */
   why: string;
   link?: { href: string; name: string };
 }
 
-/** A first word that is a path or a key keeps its case. */
-export function sentence(words: string): string {
+/** Adds a capital and a full stop. A first word such as `src/a.js` or `checks.test` keeps its case. */
+export function asSentence(words: string): string {
   return words.replace(/^\p{L}(?=[\p{L}-]*[,:]?(\s|$))/u, (letter) => letter.toUpperCase()).replace(/[^.?!]$/, "$&.");
 }
 
@@ -27,7 +27,7 @@ export function Heading({ title, why, link }: HeadingProps): ReactNode {
       <div className="grow">
         <h2 dir="auto">{title}</h2>
         <p className="muted">
-          <WithCode text={sentence(why)} />
+          <WithCode text={asSentence(why)} />
         </p>
       </div>
       {link && (
@@ -39,7 +39,7 @@ export function Heading({ title, why, link }: HeadingProps): ReactNode {
   );
 }
 
-/** Null for no lines, so that `Facts` leaves the name out too. */
+/** A bulleted list, or a single line as it is. With no lines it is null, so that `Facts` leaves the row out. */
 export function bullets(lines: readonly string[]): ReactNode {
   if (lines.length < 2) return lines[0] ?? null;
   return (
@@ -49,10 +49,6 @@ export function bullets(lines: readonly string[]): ReactNode {
       ))}
     </ul>
   );
-}
-
-export function useMay(permission: Permission): boolean | undefined {
-  return useRead("whoami", {}).data?.permissions.includes(permission);
 }
 
 interface ActionsProps {
@@ -81,6 +77,7 @@ interface ReasonProps {
   label: string;
   hint?: string;
   required?: boolean;
+  /** The key under which `useDraft` keeps the typed text. */
   draft: string;
   act: { error: ApiError | null; isPending: boolean };
   onSubmit(reason: string): Promise<unknown>;

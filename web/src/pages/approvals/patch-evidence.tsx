@@ -5,9 +5,9 @@ import type { ResultOf } from "../../api/client.ts";
 import { inWords, Verdict } from "../../ui/badge.tsx";
 import { Card, Facts } from "../../ui/page.tsx";
 import { Ago, OutsideLink } from "../../ui/text.tsx";
-import { bullets, sentence } from "./parts.tsx";
+import { asSentence, bullets } from "./parts.tsx";
 
-function Judged({ verdict, children }: { verdict: string; children: ReactNode }): ReactNode {
+function VerdictLine({ verdict, children }: { verdict: string; children: ReactNode }): ReactNode {
   return (
     <div className="approval-judged">
       <Verdict verdict={verdict} />
@@ -16,12 +16,12 @@ function Judged({ verdict, children }: { verdict: string; children: ReactNode })
   );
 }
 
-/** What a person must know before saying yes. The task's page has the rest. */
+/** The evidence that a person needs before approving or merging a patch. The task's page has the rest. */
 export function PatchEvidence(task: ResultOf<"task show">): ReactNode {
   const { proof, trial_merge, approval, pull_request, head } = task;
   const judgements = [proof, trial_merge].flatMap((judgement) => judgement ?? []);
   const unrun = judgements.flatMap(({ checks }) => checks.filter(({ result }) => result === "not_run"));
-  const gaps = [...new Set(unrun.map(({ name, reason }) => sentence(reason ? `${name}: ${reason}` : name)))];
+  const gaps = [...new Set(unrun.map(({ name, reason }) => asSentence(reason ? `${name}: ${reason}` : name)))];
   const reasons = judgements.flatMap((judgement) => judgement.reasons);
   const waivers = task.waivers.filter((waiver) => waiver.head === head);
   const review = task.reviews.findLast((each) => each.head === head)?.report;
@@ -33,7 +33,7 @@ export function PatchEvidence(task: ResultOf<"task show">): ReactNode {
           <TriangleAlert aria-hidden size={16} />
           <div className="grow">
             <strong>The patch may game its test</strong>
-            <div>{bullets(proof.suspicions.map(({ message }) => sentence(message)))}</div>
+            <div>{bullets(proof.suspicions.map(({ message }) => asSentence(message)))}</div>
           </div>
         </div>
       )}
@@ -47,16 +47,16 @@ export function PatchEvidence(task: ResultOf<"task show">): ReactNode {
             Against:
               reasons.length > 0 &&
               reasons.map(({ verdict, message }, place) => (
-                <Judged key={place} verdict={verdict}>
+                <VerdictLine key={place} verdict={verdict}>
                   {message}
-                </Judged>
+                </VerdictLine>
               )),
             Waivers:
               waivers.length > 0 &&
               waivers.map(({ gate, reason, waived_by }) => (
-                <Judged key={gate} verdict="waived">
+                <VerdictLine key={gate} verdict="waived">
                   {inWords(gate)}, by {waived_by}: {reason}
-                </Judged>
+                </VerdictLine>
               )),
             "Checks not run": bullets(gaps) ?? (proof && "None"),
             Suspicions: proof?.suspicions.length === 0 && "None",

@@ -1,12 +1,12 @@
 import { type ReactNode, useState } from "react";
 import { shortCommit } from "../../../../src/core/text.ts";
-import { useAct, useRead } from "../../api/hooks.ts";
+import { useAct, useMay, useRead } from "../../api/hooks.ts";
 import { Badge, inWords } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Diff } from "../../ui/diff.tsx";
 import { Card } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
-import { Actions, ReasonDialog, sentence, useMay } from "./parts.tsx";
+import { Actions, asSentence, ReasonDialog } from "./parts.tsx";
 import { PatchEvidence } from "./patch-evidence.tsx";
 import { type Entry, useSettle } from "./queue.tsx";
 import { NextCommand, TaskHeading, type WaitingTask } from "./work.tsx";
@@ -15,7 +15,7 @@ export function patchEntry(task: WaitingTask): Entry {
   return {
     id: task.task_id,
     title: task.contract.goal,
-    note: sentence(task.why),
+    note: asSentence(task.why),
     badge: task.needs ? <Badge tone="accent">{inWords(task.needs)}</Badge> : <Badge tone="warn">Held up</Badge>,
     detail: <Patch task={task} />,
   };
@@ -34,7 +34,7 @@ function Patch({ task }: { task: WaitingTask }): ReactNode {
                 <Diff patch={view.diff} />
               </Card>
             )}
-            {task.needs && view.head ? <Choice task={task} latest={view.head} /> : <NextCommand task={task} />}
+            {task.needs && view.head ? <PatchActions task={task} latest={view.head} /> : <NextCommand task={task} />}
           </>
         )}
       </Loaded>
@@ -42,12 +42,12 @@ function Patch({ task }: { task: WaitingTask }): ReactNode {
   );
 }
 
-/** Bound to the head that was first shown, until the person says that they have read a newer one. */
-function Choice({ task: { task_id, needs }, latest }: { task: WaitingTask; latest: string }): ReactNode {
+/** The buttons act on the commit that was first shown, until the person says that they have read a newer one. */
+function PatchActions({ task: { task_id, needs }, latest }: { task: WaitingTask; latest: string }): ReactNode {
   const [head, setHead] = useState(latest);
-  const [isObjecting, setObjecting] = useState(false);
+  const [isRequestingChanges, setRequestingChanges] = useState(false);
   const approve = useAct("task review");
-  const object = useAct("task review");
+  const requestChanges = useAct("task review");
   const land = useAct(needs === "publish" ? "task publish" : "task merge");
   const mayReview = useMay("review");
   const settle = useSettle();
@@ -66,7 +66,7 @@ function Choice({ task: { task_id, needs }, latest }: { task: WaitingTask; lates
         errors={[approve.error, land.error]}
         effect={`This holds for commit ${short} only.`}
       >
-        {mayReview && <Button onClick={() => setObjecting(true)}>Request changes</Button>}
+        {mayReview && <Button onClick={() => setRequestingChanges(true)}>Request changes</Button>}
         {needs === "review" ? (
           <Button
             key="review"
@@ -97,17 +97,17 @@ function Choice({ task: { task_id, needs }, latest }: { task: WaitingTask; lates
           </Button>
         )}
       </Actions>
-      {isObjecting && (
+      {isRequestingChanges && (
         <ReasonDialog
           title="Send back"
           label="What must change"
           hint="one finding a line, such as src/a.js:12: what is wrong"
           required
           draft={`findings.${task_id}`}
-          act={object}
-          onClose={() => setObjecting(false)}
+          act={requestChanges}
+          onClose={() => setRequestingChanges(false)}
           onSubmit={(text) =>
-            object
+            requestChanges
               .mutateAsync({
                 task_id,
                 head,

@@ -5,7 +5,7 @@ import { Button } from "../../ui/button.tsx";
 import { useKeys } from "../../ui/keys.ts";
 import { useToast } from "../../ui/toast.tsx";
 
-const PAGE = 100;
+const PAGE_SIZE = 100;
 
 export interface Entry {
   id: string;
@@ -17,13 +17,13 @@ export interface Entry {
 
 const Settle = createContext<(message: string) => void>(() => {});
 
-/** Says what was decided, and lets the next item take this one's place once it has left the list. */
+/** After a decision, shows the message and lets the next item open once this one has left the list. */
 export function useSettle(): (message: string) => void {
   return useContext(Settle);
 }
 
 /** The second half of a double click would land on the next item's button. */
-function ignoreRepeat(event: MouseEvent): void {
+function ignoreDoubleClick(event: MouseEvent): void {
   if (event.detail < 2 || !(event.target instanceof Element && event.target.closest("button"))) return;
   event.preventDefault();
   event.stopPropagation();
@@ -33,21 +33,21 @@ interface QueueProps {
   tab: string;
   name: string;
   entries: Entry[];
-  /** For when nothing waits. */
+  /** Shown when there are no entries. */
   children: ReactNode;
 }
 
-/** A list, and one item of it in full. An item that someone else settles stays open, with whatever was typed in it. */
+/** A list, with one item open. An item that someone else decides stays open, with whatever was typed in it. */
 export function Queue({ tab, name, entries, children }: QueueProps): ReactNode {
   const [query, setQuery] = useSearchParams();
-  const [length, setLength] = useState(PAGE);
+  const [length, setLength] = useState(PAGE_SIZE);
   const [settled, setSettled] = useState<string>();
   const last = useRef<{ entry: Entry; place: number }>(undefined);
   const list = useRef<HTMLUListElement>(null);
   const toast = useToast();
-  // The news of a change can come before the answer to the request that made it.
+  // A live update can remove the item before our own request is answered. That is not someone else's decision.
   const isActing = useIsMutating() > 0;
-  // A reviewed task stays for its merge, and leaves the list while that runs: it must stay open for the answer.
+  // An approved task stays in the list to be merged, and leaves it while that runs. It must stay open for the result.
   useEffect(() => {
     if (isActing) setSettled(undefined);
   }, [isActing]);
@@ -95,13 +95,13 @@ export function Queue({ tab, name, entries, children }: QueueProps): ReactNode {
         ))}
         {entries.length > length && (
           <li>
-            <Button variant="ghost" onClick={() => setLength(length + PAGE)}>
+            <Button variant="ghost" onClick={() => setLength(length + PAGE_SIZE)}>
               Show more
             </Button>
           </li>
         )}
       </ul>
-      <article key={open.id} className="stack" aria-label={open.title} onClickCapture={ignoreRepeat}>
+      <article key={open.id} className="stack" aria-label={open.title} onClickCapture={ignoreDoubleClick}>
         {gone && !isActing && (
           <div className="notice warn" role="status">
             <span className="grow">This no longer waits here. Anything that you typed is still below.</span>

@@ -2,20 +2,20 @@ import { Copy } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { count } from "../../../../src/core/text.ts";
 import type { ResultOf } from "../../api/client.ts";
-import { useAct } from "../../api/hooks.ts";
+import { useAct, useMay } from "../../api/hooks.ts";
 import { Badge, inWords } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
-import { Field, Form } from "../../ui/form.tsx";
+import { Field, Form, useDraft } from "../../ui/form.tsx";
 import { Card, Facts } from "../../ui/page.tsx";
-import { Ago, OutsideLink, Said } from "../../ui/text.tsx";
+import { Ago, OutsideLink, UntrustedText } from "../../ui/text.tsx";
 import { useToast } from "../../ui/toast.tsx";
-import { Actions, Heading, useMay } from "./parts.tsx";
+import { problemPath } from "../problem/problem.ts";
+import { Actions, Heading } from "./parts.tsx";
 import { type Entry, useSettle } from "./queue.tsx";
-import { useReplyText } from "./reply-text.ts";
 
 type Item = ResultOf<"outbox show">;
 
-function titleOf({ kind, to }: Item): string {
+function replyTitle({ kind, to }: Item): string {
   return `${inWords(kind)} to ${to.author}`;
 }
 
@@ -27,14 +27,14 @@ export function replyEntry(item: Item): Entry {
   };
   return {
     id: item.outbox_id,
-    title: titleOf(item),
+    title: replyTitle(item),
     note: item.to.title || item.body,
     badge: badges[status] ?? <Badge>{by_hand ? "By hand" : item.to.source}</Badge>,
     detail: <Reply item={item} />,
   };
 }
 
-function whyOf({ status, by_hand }: Item): string {
+function whyItWaits({ status, by_hand }: Item): string {
   if (status === "held")
     return "Nobody knows whether this went out. Look at the thread: sending again may post it twice";
   if (status === "failed") return "This was not sent";
@@ -46,7 +46,7 @@ function whyOf({ status, by_hand }: Item): string {
 function Reply({ item }: { item: Item }): ReactNode {
   const { outbox_id, to, status, by_hand } = item;
   const { base, text, type, rebase } = useReplyText(outbox_id, item.body);
-  const [isAsking, setAsking] = useState(false);
+  const [isConfirmingDiscard, setConfirmingDiscard] = useState(false);
   const edit = useAct("outbox edit");
   const acts = { approve: useAct("outbox approve"), mark: useAct("outbox mark-sent"), cancel: useAct("outbox cancel") };
   const all = [edit, ...Object.values(acts)];
@@ -69,7 +69,7 @@ function Reply({ item }: { item: Item }): ReactNode {
     rebase(shown.body, shown.body);
     settle(message);
   }
-  // A refusal is shown by `Actions`.
+  // The error is dropped here, because `Actions` shows it from the mutation.
   const attempt = (work: () => Promise<unknown>) => () => void (may && !busy && work().catch(() => {}));
   const approve = attempt(() => decide("approve", "Approved for sending."));
   const mark = attempt(() => decide("mark", "Marked as sent."));
@@ -85,9 +85,9 @@ function Reply({ item }: { item: Item }): ReactNode {
   return (
     <Form onSubmit={isHeld || by_hand ? attempt(save) : approve}>
       <Heading
-        title={titleOf(item)}
-        why={whyOf(item)}
-        link={{ href: `/problems/${item.cluster_id}`, name: "Open problem" }}
+        title={replyTitle(item)}
+        why={whyItWaits(item)}
+        link={{ href: problemPath(item.cluster_id), name: "Open problem" }}
       />
       <Card title="Where it goes">
         <Facts
@@ -97,7 +97,7 @@ function Reply({ item }: { item: Item }): ReactNode {
             Audience: inWords(to.visibility),
             Drafted: <Ago at={item.created_at} />,
             Tried: item.tries > 0 && count(item.tries, "time"),
-            "What is known": item.error && <Said text={item.error} />,
+            "What is known": item.error && <UntrustedText text={item.error} />,
             "Next try": status === "failed" && (item.retry_at ? <Ago at={item.retry_at} /> : "Only if you ask"),
           }}
         />
@@ -106,7 +106,7 @@ function Reply({ item }: { item: Item }): ReactNode {
         <div className="notice warn" role="status">
           <div className="grow stack">
             <strong>Someone has changed the text since you opened it. It now reads:</strong>
-            <Said text={item.body} />
+            <UntrustedText text={item.body} />
             <div className="row">
               <Button onClick={() => rebase(item.body, item.body)}>Use their text</Button>
               <Button onClick={() => rebase(item.body, text)}>Keep mine</Button>
@@ -127,18 +127,18 @@ function Reply({ item }: { item: Item }): ReactNode {
       <Actions
         needs="reply"
         errors={all.map(({ error }) => error)}
-        effect={isAsking ? "This cannot be undone." : undefined}
+        effect={isConfirmingDiscard ? "This cannot be undone." : undefined}
       >
-        {isAsking ? (
+        {isConfirmingDiscard ? (
           <>
             <Button variant="danger" busy={busy} onClick={attempt(() => decide("cancel", "It will not be sent."))}>
               Never send it
             </Button>
-            <Button onClick={() => setAsking(false)}>Keep it</Button>
+            <Button onClick={() => setConfirmingDiscard(false)}>Keep it</Button>
           </>
         ) : (
           <>
-            <Button variant="ghost" onClick={() => setAsking(true)}>
+            <Button variant="ghost" onClick={() => setConfirmingDiscard(true)}>
               Discard
             </Button>
             {isEdited && (
@@ -166,4 +166,26 @@ function Reply({ item }: { item: Item }): ReactNode {
       </Actions>
     </Form>
   );
+}
+
+interface Texts {
+  /** The stored text that the person started from. A live update never replaces it. */
+  base: string;
+  text: string;
+}
+
+interface ReplyText extends Texts {
+  type(text: string): void;
+  rebase(base: string, text: string): void;
+}
+
+/** The text being edited, kept as a draft. `rebase` sets both the text and the stored one that it starts from. */
+function useReplyText(outbox_id: string, stored: string): ReplyText {
+  const [draft, setDraft] = useDraft(`reply.${outbox_id}`);
+  const [texts, setTexts] = useState<Texts>(() => (draft ? JSON.parse(draft) : { base: stored, text: stored }));
+  function rebase(base: string, text: string): void {
+    setTexts({ base, text });
+    setDraft(base === text ? "" : JSON.stringify({ base, text }));
+  }
+  return { ...texts, type: (text) => rebase(texts.base, text), rebase };
 }

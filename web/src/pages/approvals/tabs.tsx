@@ -10,7 +10,7 @@ import {
   Send,
 } from "lucide-react";
 import type { ResultOf } from "../../api/client.ts";
-import { type Reading, useRead } from "../../api/hooks.ts";
+import { POLL_FILES, type Reading, useRead } from "../../api/hooks.ts";
 import { baselineEntry } from "./baseline.tsx";
 import { candidateEntry } from "./candidate.tsx";
 import { decisionEntry } from "./decision.tsx";
@@ -19,9 +19,6 @@ import { patchEntry } from "./patch.tsx";
 import type { Entry } from "./queue.tsx";
 import { replyEntry } from "./reply.tsx";
 import { workEntry } from "./work.tsx";
-
-/** Cases and baselines are files, which change without the store changing. */
-const FILES = { everyMs: 15_000 };
 
 const KINDS = {
   decisions: ["Decisions", Scale, "No proposed decision waits.", "With `models.triage` set, a model drafts them."],
@@ -62,7 +59,7 @@ function isWork({ needs, step }: ResultOf<"task waiting">[number]): boolean {
   return needs === "start" || step === "work";
 }
 
-/** In the order in which a report meets them. */
+/** The tabs follow a report's life, from the decision on it to the lesson from its fix. */
 export function useTabs(): [Tab, ...Tab[]] {
   const tasks = useRead("task waiting", {});
   const outbox = useRead("outbox list", { open: true });
@@ -77,10 +74,10 @@ export function useTabs(): [Tab, ...Tab[]] {
       ({ status, by_hand }) => status === "waiting" || (status === "approved" && by_hand),
     ),
     tab("held", outbox, replyEntry, ({ status }) => status === "held" || status === "failed"),
-    tab("cases", useRead("case list", {}, FILES), candidateEntry, ({ status }) =>
+    tab("cases", useRead("case list", {}, POLL_FILES), candidateEntry, ({ status }) =>
       ["proposed", "draft"].includes(status),
     ),
-    tab("baselines", useRead("baseline list", {}, FILES), baselineEntry),
+    tab("baselines", useRead("baseline list", {}, POLL_FILES), baselineEntry),
     tab("lessons", useRead("lesson proposals", {}), lessonEntry),
   ];
 }

@@ -6,7 +6,7 @@ import { Badge, inWords } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Card, Facts } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
-import { Actions, bullets, Heading, sentence } from "./parts.tsx";
+import { Actions, asSentence, bullets, Heading } from "./parts.tsx";
 import { type Entry, useSettle } from "./queue.tsx";
 
 export type WaitingTask = ResultOf<"task waiting">[number];
@@ -15,7 +15,7 @@ export function workEntry(task: WaitingTask): Entry {
   return {
     id: task.task_id,
     title: task.contract.goal,
-    note: sentence(task.why),
+    note: asSentence(task.why),
     badge: task.needs ? <Badge tone="accent">Start</Badge> : <Badge>By hand</Badge>,
     detail: <Work task={task} />,
   };

@@ -7,7 +7,7 @@ import { useKeys } from "../../ui/keys.ts";
 import { Facts } from "../../ui/page.tsx";
 import { Failure } from "../../ui/states.tsx";
 import { WithCode } from "../../ui/text.tsx";
-import { SORTS, sortOf, type View } from "./view.ts";
+import { type InboxView, parseSort, SORTS } from "./view.ts";
 
 const CHIPS = {
   Bugs: "kind:bug",
@@ -32,20 +32,20 @@ const SYNTAX = {
 };
 
 /** A quotation is one token, so that a chip never edits what is inside it. */
-function tokensOf(query: string): string[] {
+function splitQuery(query: string): string[] {
   return query.match(/\S*?"(?:[^"\\]|\\.)*"(?!\S)|\S+/g) ?? [];
 }
 
 /** A problem has one kind, so one kind's chip replaces another's. */
-function toggled(tokens: string[], chip: string): string[] {
+function toggleChip(tokens: string[], chip: string): string[] {
   if (tokens.includes(chip)) return tokens.filter((token) => token !== chip);
   return [...tokens.filter((token) => !(chip.startsWith("kind:") && token.startsWith("kind:"))), chip];
 }
 
 interface FiltersProps {
-  view: View;
+  view: InboxView;
   fault: ApiError | null;
-  onChange(change: Partial<View>): void;
+  onChange(change: Partial<InboxView>): void;
 }
 
 export function Filters({ view, fault, onChange }: FiltersProps): ReactNode {
@@ -58,7 +58,7 @@ export function Filters({ view, fault, onChange }: FiltersProps): ReactNode {
     if (fault) field.current?.focus();
   }, [fault]);
   useKeys({ "/": () => field.current?.focus() });
-  const applied = tokensOf(view.q);
+  const applied = splitQuery(view.q);
   return (
     <search className="inbox-filters">
       <div className="row">
@@ -93,7 +93,7 @@ export function Filters({ view, fault, onChange }: FiltersProps): ReactNode {
         <select
           aria-label="Sort"
           value={view.sort}
-          onChange={(event) => onChange({ sort: sortOf(event.target.value) })}
+          onChange={(event) => onChange({ sort: parseSort(event.target.value) })}
         >
           {Object.entries(SORTS).map(([sort, name]) => (
             <option key={sort} value={sort}>
@@ -114,7 +114,7 @@ export function Filters({ view, fault, onChange }: FiltersProps): ReactNode {
             type="button"
             className="inbox-chip"
             aria-pressed={applied.includes(chip)}
-            onClick={() => onChange({ q: toggled(tokensOf(typed), chip).join(" ") })}
+            onClick={() => onChange({ q: toggleChip(splitQuery(typed), chip).join(" ") })}
           >
             {name}
           </button>

@@ -7,16 +7,16 @@ import { Pager } from "../../ui/pager.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { Filters } from "./filters.tsx";
 import { ProblemList } from "./list.tsx";
-import { pathOf, useView, type View } from "./view.ts";
+import { type InboxView, inboxPath, useInboxView } from "./view.ts";
 import "./inbox.css";
 
 const PAGE_SIZE = 30;
 
 export function InboxPage(): ReactNode {
-  const [view, change] = useView();
+  const [view, change] = useInboxView();
   const { q, sort, all, page } = view;
   const offset = (page - 1) * PAGE_SIZE;
-  // One more than is shown says whether there is a next page, without counting the backlog.
+  // Asking for one extra row tells whether there is a next page, without counting the backlog.
   const reading = useRead("inbox", { query: q, sort, all, offset, limit: PAGE_SIZE + 1 });
   const fault = reading.error?.code === "invalid_query" ? reading.error : null;
   const scope = (
@@ -37,10 +37,10 @@ export function InboxPage(): ReactNode {
           {(entries) => (
             <>
               <ProblemList
-                key={pathOf(view)}
+                key={inboxPath(view)}
                 entries={entries}
                 size={PAGE_SIZE}
-                empty={<Nothing view={view} onChange={change} />}
+                empty={<EmptyInbox view={view} onChange={change} />}
               />
               <Pager
                 name="problems"
@@ -58,7 +58,7 @@ export function InboxPage(): ReactNode {
   );
 }
 
-function Nothing({ view, onChange }: { view: View; onChange(change: Partial<View>): void }): ReactNode {
+function EmptyInbox({ view, onChange }: { view: InboxView; onChange(change: Partial<InboxView>): void }): ReactNode {
   if (view.page > 1) return <Empty icon={SearchX} title="The list ends before this page." />;
   if (view.q) {
     return (

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useLocation } from "wouter";
 import { useKeys } from "../../ui/keys.ts";
-import { TriageButtons, type Verb } from "../problem/deciding/triage-buttons.tsx";
+import { type TriageAction, TriageButtons } from "../problem/deciding/triage-buttons.tsx";
 import { problemPath } from "../problem/problem.ts";
 import { ProblemRow } from "./row.tsx";
 import { type Entry, type Row, useRows } from "./rows.ts";
@@ -15,16 +15,16 @@ interface ListProps {
   empty: ReactNode;
 }
 
-/** The cursor is a problem and not a place, and only the person moves it. */
+/** The cursor holds a problem's id and not a row number, so a live update that reorders the list does not move it. */
 export function ProblemList({ entries, size, empty }: ListProps): ReactNode {
   const [cursor, setCursor] = useState(() => {
     const opened = sessionStorage.getItem(LAST_CURSOR);
     return (entries.slice(0, size).find(({ cluster_id }) => cluster_id === opened) ?? entries[0])?.cluster_id;
   });
   const [selected, setSelected] = useState<Row[]>([]);
-  const [acting, setActing] = useState<{ verb: Verb; problems: Row[] }>();
+  const [acting, setActing] = useState<{ verb: TriageAction; problems: Row[] }>();
   const selectedIds = selected.map(({ cluster_id }) => cluster_id);
-  const { rows, sweep } = useRows(entries, size, new Set([cursor, ...selectedIds]));
+  const { rows, dropGone } = useRows(entries, size, new Set([cursor, ...selectedIds]));
   const [, go] = useLocation();
   const list = useRef<HTMLUListElement>(null);
   const place = rows.findIndex(({ cluster_id }) => cluster_id === cursor);
@@ -62,7 +62,7 @@ export function ProblemList({ entries, size, empty }: ListProps): ReactNode {
     setCursor((rows.slice(Math.max(0, place)).find(remains) ?? rows.findLast(remains))?.cluster_id);
     setSelected([]);
     setActing(undefined);
-    sweep();
+    dropGone();
   }
 
   useKeys({

@@ -14,14 +14,14 @@ function withHeld(previous: Row[], fresh: Row[], held: ReadonlySet<string | unde
   return rows;
 }
 
-/** The first `size` entries, among which no live update takes away one that is `held`. `sweep` drops those that are gone. */
+/** The first `size` entries. If a live update removes a row whose id is in `held`, it stays until `dropGone`. */
 export function useRows(
   entries: Entry[],
   size: number,
   held: ReadonlySet<string | undefined>,
-): { rows: Row[]; sweep(): void } {
+): { rows: Row[]; dropGone(): void } {
   const [shown, setShown] = useState<{ entries: Entry[]; rows: Row[] }>({ entries, rows: entries.slice(0, size) });
   if (shown.entries !== entries) setShown({ entries, rows: withHeld(shown.rows, entries.slice(0, size), held) });
-  const sweep = (): void => setShown((last) => ({ ...last, rows: last.rows.filter(({ isGone }) => !isGone) }));
-  return { rows: shown.rows, sweep };
+  const dropGone = (): void => setShown((last) => ({ ...last, rows: last.rows.filter(({ isGone }) => !isGone) }));
+  return { rows: shown.rows, dropGone };
 }

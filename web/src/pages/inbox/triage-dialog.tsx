@@ -5,7 +5,7 @@ import { Dialog } from "../../ui/dialog.tsx";
 import type { Choice } from "../problem/deciding/choices.ts";
 import { DecisionForm } from "../problem/deciding/decision-form.tsx";
 import { DuplicateDialog } from "../problem/deciding/duplicate.tsx";
-import type { Verb } from "../problem/deciding/triage-buttons.tsx";
+import type { TriageAction } from "../problem/deciding/triage-buttons.tsx";
 import type { Entry } from "./rows.ts";
 
 interface TriageProps {
@@ -14,7 +14,7 @@ interface TriageProps {
   onDone(): void;
 }
 
-export function TriageDialog({ verb, ...props }: TriageProps & { verb: Verb }): ReactNode {
+export function TriageDialog({ verb, ...props }: TriageProps & { verb: TriageAction }): ReactNode {
   return verb === "duplicate" ? <DuplicateDialog {...props} /> : <DecisionDialog first={verb} {...props} />;
 }
 

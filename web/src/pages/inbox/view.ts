@@ -13,7 +13,7 @@ export const SORTS: Record<Sort, string> = {
 };
 
 /** What the inbox shows. It lives in the URL, so that it can be shared. */
-export interface View {
+export interface InboxView {
   q: string;
   sort: Sort;
   all: boolean;
@@ -22,11 +22,11 @@ export interface View {
 
 const LAST_PATH = "hearsay.inbox.path";
 
-export function sortOf(name: string | null): Sort {
+export function parseSort(name: string | null): Sort {
   return name !== null && Object.hasOwn(SORTS, name) ? (name as Sort) : "rank";
 }
 
-export function pathOf({ q, sort, all, page }: View): string {
+export function inboxPath({ q, sort, all, page }: InboxView): string {
   const params = new URLSearchParams();
   if (q) params.set("q", q);
   if (sort !== "rank") params.set("sort", sort);
@@ -35,23 +35,23 @@ export function pathOf({ q, sort, all, page }: View): string {
   return params.size > 0 ? `/inbox?${params}` : "/inbox";
 }
 
-/** Where a problem's page leads back to. */
+/** The inbox with the filters that it last had, for the link back from a problem's page. */
 export function lastInboxPath(): string {
   return sessionStorage.getItem(LAST_PATH) ?? "/inbox";
 }
 
-/** Any change but that of the page starts again from the first. */
-export function useView(): [View, (change: Partial<View>) => void] {
+/** Changing a filter or the order goes back to the first page. */
+export function useInboxView(): [InboxView, (change: Partial<InboxView>) => void] {
   const [params] = useSearchParams();
   const [, go] = useLocation();
   const page = params.get("page") ?? "";
-  const view: View = {
+  const view: InboxView = {
     q: params.get("q") ?? "",
-    sort: sortOf(params.get("sort")),
+    sort: parseSort(params.get("sort")),
     all: params.get("all") === "1",
     page: /^[1-9]\d{0,6}$/.test(page) ? Number(page) : 1,
   };
-  const path = pathOf(view);
+  const path = inboxPath(view);
   useEffect(() => sessionStorage.setItem(LAST_PATH, path), [path]);
-  return [view, (change) => go(pathOf({ ...view, page: 1, ...change }))];
+  return [view, (change) => go(inboxPath({ ...view, page: 1, ...change }))];
 }

@@ -2,7 +2,7 @@ import { BookOpen, FileWarning } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useSearchParams } from "wouter";
 import { count } from "../../../../src/core/text.ts";
-import { useRead } from "../../api/hooks.ts";
+import { POLL_FILES, useRead } from "../../api/hooks.ts";
 import { Card, Page } from "../../ui/page.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { WithCode } from "../../ui/text.tsx";
@@ -10,12 +10,11 @@ import { Findings } from "./findings.tsx";
 import { LessonRow } from "./lesson-row.tsx";
 import "./lessons.css";
 
-const LATEST = 15;
+const LATEST_FINDINGS = 15;
 
 export function LessonsPage(): ReactNode {
-  // Lessons are files, which change without the store changing.
-  const reading = useRead("lesson list", {}, { everyMs: 15_000 });
-  const findings = useRead("lesson findings", { limit: LATEST });
+  const reading = useRead("lesson list", {}, POLL_FILES);
+  const findings = useRead("lesson findings", { limit: LATEST_FINDINGS });
   const waiting = useRead("lesson proposals", {}).data?.length ?? 0;
   const [query, setQuery] = useSearchParams();
   const open = query.get("lesson");

@@ -7,7 +7,7 @@ import { Facts } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { Ago, OutsideLink, WithCode } from "../../ui/text.tsx";
 
-/** A lesson's file may name a commit, a task or a link, or say anything else. */
+/** One value of a lesson's evidence: a commit, a task, a URL or plain text. */
 function Reference({ to }: { to: string }): ReactNode {
   if (/^[\da-f]{7,64}$/.test(to)) return <code>{shortCommit(to)}</code>;
   if (/^t-[\da-z]{10}$/.test(to)) return <Link href={`/tasks/${to}`}>task {to}</Link>;

@@ -2,19 +2,19 @@ import { RotateCcw } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useLocation } from "wouter";
 import { canMove } from "../../../../src/core/lifecycle.ts";
-import { useAct } from "../../api/hooks.ts";
+import { useAct, useMay } from "../../api/hooks.ts";
 import { Button } from "../../ui/button.tsx";
 import { useDraft } from "../../ui/form.tsx";
 import { Card, Facts } from "../../ui/page.tsx";
-import { Ago, Said } from "../../ui/text.tsx";
+import { Ago, UntrustedText } from "../../ui/text.tsx";
 import { CHOICES, isChoice } from "./deciding/choices.ts";
 import { DecisionForm } from "./deciding/decision-form.tsx";
 import { DuplicateDialog } from "./deciding/duplicate.tsx";
-import { TriageButtons, useMay, type Verb } from "./deciding/triage-buttons.tsx";
+import { type TriageAction, TriageButtons } from "./deciding/triage-buttons.tsx";
 import { NoteDialog } from "./note-dialog.tsx";
-import { comesBack, type Problem, problemPath, takesDecision } from "./problem.ts";
+import { canBeDecided, formatReviewTrigger, type Problem, problemPath } from "./problem.ts";
 
-/** An open form stays open, whatever happens to the problem, until its writer leaves it. */
+/** The latest decision, and the form for a new one. An open form stays open even if the problem changes meanwhile. */
 export function Decision({ id, problem }: { id: string; problem: Problem }): ReactNode {
   const { cluster_id, status } = problem;
   const [choice, setChoice] = useDraft(`choice.${id}`);
@@ -28,16 +28,16 @@ export function Decision({ id, problem }: { id: string; problem: Problem }): Rea
     if (isWriting) body.current?.querySelector("textarea")?.focus();
   }, [isWriting]);
 
-  const start = (verb: Verb): void => (verb === "duplicate" ? setDialog(verb) : setChoice(verb));
+  const start = (verb: TriageAction): void => (verb === "duplicate" ? setDialog(verb) : setChoice(verb));
   const leave = (): void => setChoice("");
   const latest = problem.decisions.findLast((made) => made.cluster_id === cluster_id);
   const others = (["investigate", "escalate", "close"] as const).filter((each) =>
-    each === "close" ? canMove(status, "closed") : takesDecision(status),
+    each === "close" ? canMove(status, "closed") : canBeDecided(status),
   );
   return (
     <Card title="Decision">
       <div className="stack" ref={body}>
-        {latest && <Latest decision={latest} />}
+        {latest && <LatestDecision decision={latest} />}
         {isWriting ? (
           <DecisionForm
             problems={[problem]}
@@ -49,7 +49,7 @@ export function Decision({ id, problem }: { id: string; problem: Problem }): Rea
           />
         ) : (
           <div className="row">
-            {takesDecision(status) && <TriageButtons onVerb={start} />}
+            {canBeDecided(status) && <TriageButtons onVerb={start} />}
             {mayDecide && canMove(status, "reopened") && (
               <Button icon={RotateCcw} onClick={() => setDialog("reopen")}>
                 Reopen
@@ -57,7 +57,7 @@ export function Decision({ id, problem }: { id: string; problem: Problem }): Rea
             )}
             {mayDecide &&
               others.map((each) => (
-                <Button key={each} variant={takesDecision(status) ? "ghost" : "plain"} onClick={() => start(each)}>
+                <Button key={each} variant={canBeDecided(status) ? "ghost" : "plain"} onClick={() => start(each)}>
                   {CHOICES[each].name}
                 </Button>
               ))}
@@ -78,7 +78,7 @@ export function Decision({ id, problem }: { id: string; problem: Problem }): Rea
         <NoteDialog
           title="Reopen the problem"
           verb="Reopen"
-          follows="It returns to the inbox."
+          effect="It returns to the inbox."
           draft={`reopen.${id}`}
           required
           act={reopen}
@@ -90,7 +90,7 @@ export function Decision({ id, problem }: { id: string; problem: Problem }): Rea
   );
 }
 
-function Latest({ decision }: { decision: Problem["decisions"][number] }): ReactNode {
+function LatestDecision({ decision }: { decision: Problem["decisions"][number] }): ReactNode {
   const { decided_by, decided_at, owner, review_trigger, assessment } = decision;
   return (
     <Facts
@@ -101,9 +101,9 @@ function Latest({ decision }: { decision: Problem["decisions"][number] }): React
             {assessment.drafted && `; drafted by ${assessment.drafted.model}`}
           </>
         ),
-        Note: <Said text={decision.reason} />,
+        Note: <UntrustedText text={decision.reason} />,
         Owner: owner !== decided_by && owner,
-        "Comes back": comesBack(review_trigger),
+        "Comes back": formatReviewTrigger(review_trigger),
       }}
     />
   );

@@ -1,23 +1,25 @@
 import { type ReactNode, useState } from "react";
+import { Link } from "wouter";
 import { oneLine } from "../../../../src/core/text.ts";
 import { useRead } from "../../api/hooks.ts";
-import { Status } from "../../ui/badge.tsx";
-import { Page } from "../../ui/page.tsx";
+import { Badge, Status } from "../../ui/badge.tsx";
+import { Card, Page } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { lastInboxPath } from "../inbox/view.ts";
 import { Decision } from "./decision.tsx";
 import { Details } from "./details.tsx";
-import { Inferred, Reproduced } from "./grounds.tsx";
+import { Inferred, Reproduced } from "./evidence.tsx";
 import { History, Lifecycle } from "./lifecycle.tsx";
 import { Matches } from "./matches.tsx";
+import type { Problem } from "./problem.ts";
 import { WaitingProposal } from "./proposal.tsx";
-import { REPORTS_A_PAGE, Reports } from "./reports.tsx";
-import { Tasks } from "./tasks.tsx";
+import { REPORTS_PER_PAGE, Reports } from "./reports.tsx";
+
 import "./problem.css";
 
 export function ProblemPage({ id }: { id: string }): ReactNode {
   const [offset, setOffset] = useState(0);
-  const reading = useRead("cluster show", { cluster_id: id, limit: REPORTS_A_PAGE, offset }, { keepPrevious: true });
+  const reading = useRead("cluster show", { cluster_id: id, limit: REPORTS_PER_PAGE, offset }, { keepPrevious: true });
   const { data } = reading;
   return (
     <Page
@@ -50,5 +52,30 @@ export function ProblemPage({ id }: { id: string }): ReactNode {
         )}
       </Loaded>
     </Page>
+  );
+}
+
+function TaskRow({ task_id }: { task_id: string }): ReactNode {
+  const task = useRead("task show", { task_id }).data;
+  return (
+    <li className="row">
+      <Link href={`/tasks/${task_id}`} className="grow related" dir="auto">
+        {task?.contract.goal ?? task_id}
+      </Link>
+      {task && (task.ended_at ? <Badge>Ended</Badge> : <Status status={task.status} />)}
+    </li>
+  );
+}
+
+function Tasks({ problem: { task_ids } }: { problem: Problem }): ReactNode {
+  if (task_ids.length === 0) return null;
+  return (
+    <Card title="Tasks" flush>
+      <ul className="rows">
+        {task_ids.toReversed().map((task_id) => (
+          <TaskRow key={task_id} task_id={task_id} />
+        ))}
+      </ul>
+    </Card>
   );
 }

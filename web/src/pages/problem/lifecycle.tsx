@@ -1,16 +1,16 @@
 import { Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { INBOX_STATES, SET_ASIDE_STATES, type State, statesFrom } from "../../../../src/core/lifecycle.ts";
+import { useMay } from "../../api/hooks.ts";
 import { statusName } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Card } from "../../ui/page.tsx";
-import { Ago, Said } from "../../ui/text.tsx";
-import { useUndo } from "./deciding/regrouped.ts";
-import { useMay } from "./deciding/triage-buttons.tsx";
-import { timelineOf } from "./deeds.ts";
+import { Ago, UntrustedText } from "../../ui/text.tsx";
+import { useUndoRegrouping } from "./deciding/undo.ts";
 import type { Problem } from "./problem.ts";
+import { buildTimeline } from "./timeline.ts";
 
-const DEEDS_SHOWN = 6;
+const EVENTS_SHOWN = 6;
 const STAGES: ReadonlyArray<[string, readonly State[]]> = [
   ["Triage", [...INBOX_STATES, ...SET_ASIDE_STATES]],
   ["Fix", statesFrom("accepted", "implementing")],
@@ -21,7 +21,7 @@ const STAGES: ReadonlyArray<[string, readonly State[]]> = [
   ["Closed", ["closed"]],
 ];
 
-/** A stage is marked only if the problem passed through it since it was last in triage, so a skipped one shows. */
+/** A stage is done only if the problem passed through it since its latest triage. Otherwise it shows as skipped. */
 export function Lifecycle({ problem: { status, history } }: { problem: Problem }): ReactNode {
   const round = history.slice(
     Math.max(
@@ -51,25 +51,25 @@ export function History({ problem }: { problem: Problem }): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
   const [isUndoing, setUndoing] = useState(false);
   const mayUndo = useMay("group");
-  const undo = useUndo();
-  const deeds = timelineOf(problem);
+  const undo = useUndoRegrouping();
+  const events = buildTimeline(problem);
 
-  async function takeBack(): Promise<void> {
+  async function undoRegrouping(): Promise<void> {
     setUndoing(true);
     await undo(cluster_id);
     setUndoing(false);
   }
 
   const undoButton = mayUndo && undoable && (
-    <Button variant="ghost" icon={Undo2} busy={isUndoing} onClick={() => void takeBack()}>
+    <Button variant="ghost" icon={Undo2} busy={isUndoing} onClick={() => void undoRegrouping()}>
       Undo the {undoable}
     </Button>
   );
   return (
     <Card title="History" aside={undoButton}>
       <ol className="timeline">
-        {deeds.slice(0, showsAll ? undefined : DEEDS_SHOWN).map(({ actor, what, reason, at }, place) => (
-          <li key={deeds.length - place}>
+        {events.slice(0, showsAll ? undefined : EVENTS_SHOWN).map(({ actor, what, reason, at }, place) => (
+          <li key={events.length - place}>
             <p>
               <strong>{actor}</strong> {what}{" "}
               <span className="muted">
@@ -78,12 +78,12 @@ export function History({ problem }: { problem: Problem }): ReactNode {
             </p>
             {reason && (
               <div className="muted">
-                <Said text={reason} />
+                <UntrustedText text={reason} />
               </div>
             )}
           </li>
         ))}
-        {deeds.length === 0 && (
+        {events.length === 0 && (
           <li>
             Put in the inbox{" "}
             <span className="muted">
@@ -92,9 +92,9 @@ export function History({ problem }: { problem: Problem }): ReactNode {
           </li>
         )}
       </ol>
-      {deeds.length > DEEDS_SHOWN && (
+      {events.length > EVENTS_SHOWN && (
         <button type="button" className="unfold" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
-          {showsAll ? "Show less" : `Show all ${deeds.length}`}
+          {showsAll ? "Show less" : `Show all ${events.length}`}
         </button>
       )}
     </Card>

@@ -2,12 +2,11 @@ import { Merge } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { oneLine } from "../../../../src/core/text.ts";
-import { useAct } from "../../api/hooks.ts";
+import { useAct, useMay } from "../../api/hooks.ts";
 import { Status } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Card } from "../../ui/page.tsx";
-import { useRegrouped } from "./deciding/regrouped.ts";
-import { useMay } from "./deciding/triage-buttons.tsx";
+import { useUndoToast } from "./deciding/undo.ts";
 import { NoteDialog } from "./note-dialog.tsx";
 import { type Problem, problemPath } from "./problem.ts";
 
@@ -17,7 +16,7 @@ export function Matches({ problem: { cluster_id, matches } }: { problem: Problem
   const [chosen, setChosen] = useState<Match>();
   const mayMerge = useMay("group");
   const merge = useAct("cluster merge");
-  const announce = useRegrouped();
+  const announce = useUndoToast();
 
   async function mergeIn(match: Match, note: string): Promise<void> {
     const survivor = await merge.mutateAsync({ cluster_id, others: [match.cluster_id], reason: note || undefined });
@@ -50,7 +49,7 @@ export function Matches({ problem: { cluster_id, matches } }: { problem: Problem
         <NoteDialog
           title={`Merge in “${oneLine(chosen.title, 60)}”`}
           verb="Merge"
-          follows="Its reports join this problem. You can undo it."
+          effect="Its reports join this problem. You can undo it."
           draft={`merge.${chosen.cluster_id}`}
           act={merge}
           run={(note) => mergeIn(chosen, note)}

@@ -8,7 +8,9 @@ import { Failure } from "../../ui/states.tsx";
 interface NoteDialogProps {
   title: string;
   verb: string;
-  follows: string;
+  /** What the action will do, shown beside its button. */
+  effect: string;
+  /** The key under which `useDraft` keeps the typed note. */
   draft: string;
   required?: boolean;
   /** The mutation that `run` starts. */
@@ -17,8 +19,8 @@ interface NoteDialogProps {
   onClose(): void;
 }
 
-/** An action that takes nothing but a note. */
-export function NoteDialog({ title, verb, follows, draft, required, act, run, onClose }: NoteDialogProps): ReactNode {
+/** A dialog that asks for a note, and then runs an action with it. */
+export function NoteDialog({ title, verb, effect, draft, required, act, run, onClose }: NoteDialogProps): ReactNode {
   const [note, setNote] = useDraft(draft);
   function close(): void {
     act.reset();
@@ -43,7 +45,7 @@ export function NoteDialog({ title, verb, follows, draft, required, act, run, on
         </Field>
         <Failure error={act.error} />
         <div className="row end form-foot">
-          <span className="muted">{follows}</span>
+          <span className="muted">{effect}</span>
           <Button onClick={close}>Cancel</Button>
           <Button type="submit" variant="primary" busy={act.isPending}>
             {verb}

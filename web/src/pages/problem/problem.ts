@@ -4,13 +4,13 @@ import type { ResultOf } from "../../api/client.ts";
 
 export type Problem = ResultOf<"cluster show">;
 /** A problem as a person saw it when they chose to act on it. */
-export type Seen = Pick<Problem, "cluster_id" | "title" | "state_tag">;
+export type SeenProblem = Pick<Problem, "cluster_id" | "title" | "state_tag">;
 
 export function problemPath(cluster_id: string): string {
   return `/problems/${encodeURIComponent(cluster_id)}`;
 }
 
-export function takesDecision(status: State): boolean {
+export function canBeDecided(status: State): boolean {
   return INBOX_STATES.includes(status) || SET_ASIDE_STATES.includes(status);
 }
 
@@ -18,8 +18,13 @@ export function environmentName({ os, app_version }: Problem["signals"][number][
   return [app_version, os].filter((part) => part !== "unknown").join(" on ");
 }
 
-/** "on 2027-01-31 or at 5 people"; empty without a trigger. */
-export function comesBack({ on, people, release, condition }: Problem["decisions"][number]["review_trigger"]): string {
+/** When a problem returns to the inbox, such as "on 2027-01-31 or at 5 people". Empty without a trigger. */
+export function formatReviewTrigger({
+  on,
+  people,
+  release,
+  condition,
+}: Problem["decisions"][number]["review_trigger"]): string {
   const triggers = [
     on && `on ${on}`,
     people && `at ${count(people, "person", "people")}`,

@@ -1,19 +1,18 @@
 import { type ReactNode, useState } from "react";
 import { count, listOf } from "../../../../src/core/text.ts";
-import { useAct, useRead } from "../../api/hooks.ts";
+import { useAct, useMay, useRead } from "../../api/hooks.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Card, Facts } from "../../ui/page.tsx";
 import { Failure } from "../../ui/states.tsx";
-import { Said } from "../../ui/text.tsx";
+import { UntrustedText } from "../../ui/text.tsx";
 import { useToast } from "../../ui/toast.tsx";
 import { CHOICES } from "./deciding/choices.ts";
-import { useMay } from "./deciding/triage-buttons.tsx";
-import { linesOf } from "./grounds.tsx";
+import { lineList } from "./evidence.tsx";
 import { NoteDialog } from "./note-dialog.tsx";
-import { comesBack, type Problem } from "./problem.ts";
+import { formatReviewTrigger, type Problem } from "./problem.ts";
 
-/** The dialog is kept apart from the card, which goes as soon as someone else settles the proposal. */
+/** The dialog is outside the card, so that it stays open when someone else's decision removes the card. */
 export function WaitingProposal({ problem: { cluster_id } }: { problem: Problem }): ReactNode {
   const waiting = useRead("proposal list", { cluster: cluster_id }).data?.at(-1);
   const [dismissing, setDismissing] = useState<string>();
@@ -31,7 +30,7 @@ export function WaitingProposal({ problem: { cluster_id } }: { problem: Problem 
         <NoteDialog
           title="Dismiss the proposal"
           verb="Dismiss"
-          follows="The model is asked again only once the problem changes."
+          effect="The model is asked again only once the problem changes."
           draft={`dismiss.${dismissing}`}
           act={dismiss}
           run={(note) => dismiss.mutateAsync({ proposal_id: dismissing, reason: note || undefined })}
@@ -62,14 +61,14 @@ function Proposal({ id, onDismiss }: { id: string; onDismiss(): void }): ReactNo
         <Facts
           facts={{
             Decision: <Badge tone="accent">{name}</Badge>,
-            Note: <Said text={request.reason} />,
+            Note: <UntrustedText text={request.reason} />,
             "Held because": listOf(proposed?.held ?? []),
             Goal: request.goal,
-            Acceptance: linesOf(request.acceptance),
-            "Out of scope": linesOf(request.exclude),
+            Acceptance: lineList(request.acceptance),
+            "Out of scope": lineList(request.exclude),
             Question: request.question,
             "To whom": request.owner,
-            "Comes back": comesBack({
+            "Comes back": formatReviewTrigger({
               on: request.review_on,
               people: request.review_at_people,
               release: request.review_at_release,
@@ -81,14 +80,14 @@ function Proposal({ id, onDismiss }: { id: string; onDismiss(): void }): ReactNo
           <summary className="muted">The rest of its record</summary>
           <Facts
             facts={{
-              Reproduced: linesOf(request.reproduced),
-              Inferred: linesOf(request.inference),
-              Missing: linesOf(request.gap),
+              Reproduced: lineList(request.reproduced),
+              Inferred: lineList(request.inference),
+              Missing: lineList(request.gap),
               Steps: request.steps,
               Impact: request.impact,
               "Product fit": request.product_fit,
               Cost: request.cost,
-              Alternatives: linesOf(request.alternative),
+              Alternatives: lineList(request.alternative),
               Outcome: request.outcome,
               Experiment: request.experiment,
               "Stop when": request.stop_when,

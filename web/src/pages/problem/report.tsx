@@ -1,7 +1,7 @@
 import { Link2, Lock } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Badge, inWords } from "../../ui/badge.tsx";
-import { Ago, OutsideLink, Said } from "../../ui/text.tsx";
+import { Ago, OutsideLink, UntrustedText } from "../../ui/text.tsx";
 import { environmentName, type Problem } from "./problem.ts";
 
 const FOLD = { lines: 8, characters: 700 };
@@ -15,7 +15,7 @@ interface ReportProps {
   onTick?(): void;
 }
 
-/** Only the quotation is the person's. Hearsay's words stay outside it, so that neither can pass for the other. */
+/** Only the reporter's words go in the quotation, so that they cannot be mistaken for Hearsay's, or the reverse. */
 export function Report({ signal, isBest, belongs, isTicked, onTick }: ReportProps): ReactNode {
   const { author, author_role, title, verbatim_excerpt: text, visibility } = signal;
   const [isUnfolded, setUnfolded] = useState(false);
@@ -39,7 +39,7 @@ export function Report({ signal, isBest, belongs, isTicked, onTick }: ReportProp
       </div>
       <blockquote>
         {title && !text.startsWith(title) && <strong dir="auto">{title}</strong>}
-        {text && <Said text={isLong && !isUnfolded ? `${start}…` : text} />}
+        {text && <UntrustedText text={isLong && !isUnfolded ? `${start}…` : text} />}
       </blockquote>
       {isLong && (
         <button type="button" className="unfold" aria-expanded={isUnfolded} onClick={() => setUnfolded(!isUnfolded)}>

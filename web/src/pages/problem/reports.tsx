@@ -1,17 +1,16 @@
 import { Split } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { count, oneLine } from "../../../../src/core/text.ts";
-import { useAct, useRead } from "../../api/hooks.ts";
+import { useAct, useMay, useRead } from "../../api/hooks.ts";
 import { Button } from "../../ui/button.tsx";
 import { Card } from "../../ui/page.tsx";
 import { Pager } from "../../ui/pager.tsx";
-import { useRegrouped } from "./deciding/regrouped.ts";
-import { useMay } from "./deciding/triage-buttons.tsx";
+import { useUndoToast } from "./deciding/undo.ts";
 import { NoteDialog } from "./note-dialog.tsx";
 import type { Problem } from "./problem.ts";
 import { Report } from "./report.tsx";
 
-export const REPORTS_A_PAGE = 10;
+export const REPORTS_PER_PAGE = 10;
 
 interface ReportsProps {
   problem: Problem;
@@ -19,7 +18,7 @@ interface ReportsProps {
   onOffset(offset: number): void;
 }
 
-/** A stored reason names reports and problems by id, which tells a reader nothing. */
+/** Replaces the ids in a report's reason for being here with words, such as "the report by ann". */
 function withoutIds(reason: string, known: Problem["signals"]): string {
   return reason
     .replace(/\bs-[0-9a-z]{8,}\b/, (id) => {
@@ -36,7 +35,7 @@ export function Reports({ problem, offset, onOffset }: ReportsProps): ReactNode 
   const [isSplitting, setSplitting] = useState(false);
   const maySplit = useMay("group") && total > 1;
   const split = useAct("cluster split");
-  const announce = useRegrouped();
+  const announce = useUndoToast();
   const list = useRef<HTMLUListElement>(null);
   // A split or an erasure can take away the page that is open.
   useEffect(() => {
@@ -83,7 +82,7 @@ export function Reports({ problem, offset, onOffset }: ReportsProps): ReactNode 
       <Pager
         name="reports"
         offset={offset}
-        size={REPORTS_A_PAGE}
+        size={REPORTS_PER_PAGE}
         shown={signals.length}
         total={total}
         onOffset={turnTo}
@@ -92,7 +91,7 @@ export function Reports({ problem, offset, onOffset }: ReportsProps): ReactNode 
         <NoteDialog
           title={`Split off ${count(leaving.length, "report")}`}
           verb="Split"
-          follows="They become a problem of their own. You can undo it."
+          effect="They become a problem of their own. You can undo it."
           draft={`split.${cluster_id}`}
           act={split}
           run={splitOff}

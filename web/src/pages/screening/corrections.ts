@@ -27,7 +27,7 @@ interface Corrections {
   error: ApiError | null;
 }
 
-/** A key takes effect on screen at once. The calls go one by one, so an undo never overtakes what it undoes. */
+/** A correction shows at once. Requests are sent one at a time, so that an undo never overtakes what it undoes. */
 export function useCorrections(): Corrections {
   const [corrected, setCorrected] = useState<string[]>([]);
   const [error, setError] = useState<ApiError | null>(null);

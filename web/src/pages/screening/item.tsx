@@ -4,7 +4,8 @@ import type { Signal } from "../../../../src/core/records/signal.ts";
 import { oneLine } from "../../../../src/core/text.ts";
 import { Badge, KIND_NAMES } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
-import { Ago, OutsideLink, Said } from "../../ui/text.tsx";
+import { Ago, OutsideLink, UntrustedText } from "../../ui/text.tsx";
+import { problemPath } from "../problem/problem.ts";
 import { LABELS, type Label } from "./corrections.ts";
 
 const SHOWN_LENGTH = 1500;
@@ -17,7 +18,7 @@ interface ItemProps {
   onLabel?: (label: Label) => void;
 }
 
-export function Item({ signal, isCurrent, onChoose, onLabel }: ItemProps): ReactNode {
+export function ScreeningItem({ signal, isCurrent, onChoose, onLabel }: ItemProps): ReactNode {
   const { title, verbatim_excerpt: text, author, source, source_url, created_at, cluster_id } = signal;
   const heading = oneLine(title || text, 200);
   const row = useRef<HTMLLIElement>(null);
@@ -34,11 +35,11 @@ export function Item({ signal, isCurrent, onChoose, onLabel }: ItemProps): React
       </button>
       {isCurrent && (
         <div className="stack">
-          {text && text !== heading && <Said text={text.slice(0, SHOWN_LENGTH)} />}
+          {text && text !== heading && <UntrustedText text={text.slice(0, SHOWN_LENGTH)} />}
           {text.length > SHOWN_LENGTH && (
             <details>
               <summary className="muted">The rest</summary>
-              <Said text={text.slice(SHOWN_LENGTH)} />
+              <UntrustedText text={text.slice(SHOWN_LENGTH)} />
             </details>
           )}
           <div className="row">
@@ -47,7 +48,7 @@ export function Item({ signal, isCurrent, onChoose, onLabel }: ItemProps): React
               {cluster_id && (
                 <>
                   {" "}
-                  · <Link href={`/problems/${cluster_id}`}>Its problem</Link>
+                  · <Link href={problemPath(cluster_id)}>Its problem</Link>
                 </>
               )}
             </p>

@@ -2,18 +2,18 @@ import { Funnel, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, useSearchParams } from "wouter";
 import { count } from "../../../../src/core/text.ts";
-import { useRead } from "../../api/hooks.ts";
+import { useMay, useRead } from "../../api/hooks.ts";
 import { Button } from "../../ui/button.tsx";
 import { useKeys } from "../../ui/keys.ts";
 import { Page } from "../../ui/page.tsx";
 import { Empty, Failure, Loaded } from "../../ui/states.tsx";
 import { LABELS, type Label, useCorrections } from "./corrections.ts";
-import { Item } from "./item.tsx";
+import { ScreeningItem } from "./item.tsx";
 import "./screening.css";
 
-const AT_ONCE = 30;
+const PAGE_SIZE = 30;
 
-const PILES = {
+const QUEUES = {
   uncertain: {
     name: "Uncertain",
     about: "Screening could not tell what these are. Each answer teaches it.",
@@ -30,8 +30,8 @@ const PILES = {
 
 export function ScreeningPage(): ReactNode {
   const relevance = useSearchParams()[0].has("excluded") ? "irrelevant" : "uncertain";
-  const reading = useRead("signal queue", { relevance, limit: AT_ONCE }, { keepPrevious: true });
-  const mayDecide = useRead("whoami", {}).data?.permissions.includes("decide");
+  const reading = useRead("signal queue", { relevance, limit: PAGE_SIZE }, { keepPrevious: true });
+  const mayDecide = useMay("decide");
   const { corrected, correct, undo, error } = useCorrections();
   const [chosenId, choose] = useState<string>();
   const signals = reading.isPlaceholderData
@@ -42,14 +42,14 @@ export function ScreeningPage(): ReactNode {
     signals.findIndex(({ signal_id }) => signal_id === chosenId),
   );
   const current = signals[place];
-  const pile = PILES[relevance];
+  const queue = QUEUES[relevance];
 
   function label(given: Label): void {
     if (!current || !mayDecide) return;
     choose((signals[place + 1] ?? signals[place - 1])?.signal_id);
     correct(current.signal_id, given);
   }
-  function takeBack(): void {
+  function undoLast(): void {
     choose(corrected.at(-1) ?? current?.signal_id);
     undo();
   }
@@ -58,7 +58,7 @@ export function ScreeningPage(): ReactNode {
     ...Object.fromEntries(LABELS.map((given) => [given.key, () => label(given)])),
     j: () => move(1),
     k: () => move(-1),
-    u: takeBack,
+    u: undoLast,
   });
 
   const tabs = (
@@ -69,7 +69,7 @@ export function ScreeningPage(): ReactNode {
           href={name === "uncertain" ? "/screening" : "/screening?excluded"}
           aria-current={name === relevance ? "page" : undefined}
         >
-          {PILES[name].name} <span className="muted number">{reading.data?.totals[name].toLocaleString("en")}</span>
+          {QUEUES[name].name} <span className="muted number">{reading.data?.totals[name].toLocaleString("en")}</span>
         </Link>
       ))}
     </nav>
@@ -79,10 +79,10 @@ export function ScreeningPage(): ReactNode {
       <div className="screening stack">
         <div className="row">
           <p className="muted grow">
-            {mayDecide === false ? "Your role may read these, but not correct them." : pile.about}
+            {mayDecide === false ? "Your role may read these, but not correct them." : queue.about}
           </p>
           {mayDecide && (
-            <Button icon={Undo2} shortcut="u" disabled={corrected.length === 0} onClick={takeBack}>
+            <Button icon={Undo2} shortcut="u" disabled={corrected.length === 0} onClick={undoLast}>
               Undo
             </Button>
           )}
@@ -94,7 +94,7 @@ export function ScreeningPage(): ReactNode {
               {signals.length > 0 && (
                 <ul className="card">
                   {signals.map((signal) => (
-                    <Item
+                    <ScreeningItem
                       key={signal.signal_id}
                       signal={signal}
                       isCurrent={signal === current}
@@ -104,14 +104,14 @@ export function ScreeningPage(): ReactNode {
                   ))}
                 </ul>
               )}
-              {signals.length === 0 && !reading.isPlaceholderData && totals[relevance] <= AT_ONCE && (
-                <Empty icon={Funnel} title={pile.empty}>
+              {signals.length === 0 && !reading.isPlaceholderData && totals[relevance] <= PAGE_SIZE && (
+                <Empty icon={Funnel} title={queue.empty}>
                   Reports appear here as they are collected and screened.
                 </Empty>
               )}
-              {totals[relevance] > AT_ONCE && (
+              {totals[relevance] > PAGE_SIZE && (
                 <p className="muted">
-                  The {pile.order} of {count(totals[relevance], "report")}. More follow as you answer.
+                  The {queue.order} of {count(totals[relevance], "report")}. More follow as you answer.
                 </p>
               )}
             </>

@@ -5,7 +5,7 @@ import { count, dollars, shortCommit } from "../../../../src/core/text.ts";
 import { Badge, inWords, Verdict } from "../../ui/badge.tsx";
 import { Card, Facts } from "../../ui/page.tsx";
 import { Empty } from "../../ui/states.tsx";
-import { Ago, Said, WithCode } from "../../ui/text.tsx";
+import { Ago, UntrustedText, WithCode } from "../../ui/text.tsx";
 import { ProofCard } from "./evidence.tsx";
 import { Log } from "./log.tsx";
 import { type TaskView, who } from "./words.ts";
@@ -109,10 +109,10 @@ function Claim({
       <Facts
         facts={{
           Claim: CLAIMS[outcome],
-          Hypothesis: hypothesis && <Said text={hypothesis} />,
-          Summary: summary && <Said text={summary} />,
-          Risks: risks.length > 0 && <Said text={risks.join("\n")} />,
-          Advice: recommendation && <Said text={recommendation} />,
+          Hypothesis: hypothesis && <UntrustedText text={hypothesis} />,
+          Summary: summary && <UntrustedText text={summary} />,
+          Risks: risks.length > 0 && <UntrustedText text={risks.join("\n")} />,
+          Advice: recommendation && <UntrustedText text={recommendation} />,
         }}
       />
     </figure>

@@ -5,7 +5,7 @@ import { shortCommit } from "../../../../src/core/text.ts";
 import { CAVEAT, ROLES } from "../../../../src/core/wording/evidence.ts";
 import { Badge, inWords, Verdict } from "../../ui/badge.tsx";
 import { Card } from "../../ui/page.tsx";
-import { Ago, Said, WithCode } from "../../ui/text.tsx";
+import { Ago, UntrustedText, WithCode } from "../../ui/text.tsx";
 import { Cases, Checks } from "./checks.tsx";
 import { type TaskView, who } from "./words.ts";
 
@@ -117,7 +117,7 @@ export function Waivers({ task: { waivers, head } }: { task: TaskView }): ReactN
               </span>
               {waiver.head !== head && <Badge>Of an earlier patch</Badge>}
             </div>
-            <Said text={waiver.reason} />
+            <UntrustedText text={waiver.reason} />
           </li>
         ))}
       </ul>

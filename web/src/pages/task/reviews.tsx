@@ -4,7 +4,7 @@ import type { Review } from "../../../../src/core/records/task.ts";
 import { shortCommit } from "../../../../src/core/text.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Card, Facts } from "../../ui/page.tsx";
-import { Ago, Said } from "../../ui/text.tsx";
+import { Ago, UntrustedText } from "../../ui/text.tsx";
 import { type TaskView, who } from "./words.ts";
 
 export function Reviews({ task }: { task: TaskView }): ReactNode {
@@ -58,8 +58,8 @@ function ReviewRow({ review, task }: { review: Review; task: TaskView }): ReactN
       {(report.risks.length > 0 || report.recommendation) && (
         <Facts
           facts={{
-            Risks: report.risks.length > 0 && <Said text={report.risks.join("\n")} />,
-            Advice: report.recommendation && <Said text={report.recommendation} />,
+            Risks: report.risks.length > 0 && <UntrustedText text={report.risks.join("\n")} />,
+            Advice: report.recommendation && <UntrustedText text={report.recommendation} />,
           }}
         />
       )}

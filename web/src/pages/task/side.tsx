@@ -5,7 +5,7 @@ import type { Contract } from "../../../../src/core/records/task.ts";
 import { count, listOf } from "../../../../src/core/text.ts";
 import { Badge, inWords, statusName } from "../../ui/badge.tsx";
 import { Card, Facts } from "../../ui/page.tsx";
-import { Ago, OutsideLink, Said } from "../../ui/text.tsx";
+import { Ago, OutsideLink, UntrustedText } from "../../ui/text.tsx";
 import { TaskStatus } from "./list.tsx";
 import { type TaskView, who } from "./words.ts";
 
@@ -17,7 +17,7 @@ function Points({ name, points }: { name: string; points: string[] }): ReactNode
       <ul className="task-points">
         {points.map((point, place) => (
           <li key={place}>
-            <Said text={point} />
+            <UntrustedText text={point} />
           </li>
         ))}
       </ul>
@@ -87,7 +87,7 @@ export function Lessons({ task }: { task: TaskView }): ReactNode {
       <ul className="rows">
         {[...latest.values()].map(({ lesson_id, rule, proven }) => (
           <li key={lesson_id} className="stack tight">
-            <Said text={rule} />
+            <UntrustedText text={rule} />
             <div className="row muted task-small">
               <Badge tone={proven ? "neutral" : "warn"}>{proven ? "Proven" : "Unproven"}</Badge>
               For {listOf([...new Set(given.filter((lesson) => lesson.lesson_id === lesson_id).map(({ to }) => to))])}

@@ -9,16 +9,18 @@ export interface Question {
   /** `lines` is a list with one item on each line. */
   control: "text" | "paragraph" | "lines" | "date" | "number" | Record<string, string>;
   required?: true;
-  /** `cluster decide` does not take it. */
-  single?: true;
+  /** Asked only for a single problem, since `cluster decide` does not take it. */
+  singleOnly?: true;
 }
 
 interface ChoiceForm {
   name: string;
+  /** The past tense, such as "Accepted". */
   done: string;
-  follows: string;
+  /** What the decision will do, shown beside its button. */
+  effect: string;
   questions: Question[];
-  /** Folded away. */
+  /** Optional questions, hidden until the person unfolds them. */
   more: Question[];
 }
 
@@ -29,21 +31,27 @@ const TRIGGERS: Question[] = [
   { name: "review_at_release", label: "Or with release", hint: "a tag, or next", control: "text" },
   { name: "review_when", label: "Or when", hint: "you watch for it", control: "text" },
 ];
-const GROUNDS: Question[] = [
-  { name: "reproduced", label: "Reproduced", hint: "what you saw yourself", control: "lines", single: true },
-  { name: "inference", label: "Inferred", hint: "what you think, but have not seen", control: "lines", single: true },
-  { name: "gap", label: "Missing evidence", control: "lines", single: true },
+const EVIDENCE: Question[] = [
+  { name: "reproduced", label: "Reproduced", hint: "what you saw yourself", control: "lines", singleOnly: true },
+  {
+    name: "inference",
+    label: "Inferred",
+    hint: "what you think, but have not seen",
+    control: "lines",
+    singleOnly: true,
+  },
+  { name: "gap", label: "Missing evidence", control: "lines", singleOnly: true },
 ];
 const KINDS = { "": "As classified", bug: "Bug", feature: "Feature" };
 const PLATFORMS = { "": "Any", linux: "Linux", macos: "macOS", windows: "Windows" };
 const CONTRACT: Question[] = [
-  { name: "goal", label: "Goal", hint: "the commit's subject", control: "text", single: true },
-  { name: "kind", label: "Kind", control: KINDS, single: true },
-  { name: "platform", label: "Prove it on", control: PLATFORMS, single: true },
-  { name: "attempts", label: "Attempts", control: "number", single: true },
-  { name: "deadline", label: "Time for an attempt", hint: "such as 45m", control: "text", single: true },
-  { name: "rollback", label: "How to undo it", control: "text", single: true },
-  { name: "exclude", label: "Out of scope", hint: "a path or topic on each line", control: "lines", single: true },
+  { name: "goal", label: "Goal", hint: "the commit's subject", control: "text", singleOnly: true },
+  { name: "kind", label: "Kind", control: KINDS, singleOnly: true },
+  { name: "platform", label: "Prove it on", control: PLATFORMS, singleOnly: true },
+  { name: "attempts", label: "Attempts", control: "number", singleOnly: true },
+  { name: "deadline", label: "Time for an attempt", hint: "such as 45m", control: "text", singleOnly: true },
+  { name: "rollback", label: "How to undo it", control: "text", singleOnly: true },
+  { name: "exclude", label: "Out of scope", hint: "a path or topic on each line", control: "lines", singleOnly: true },
 ];
 const OUTCOMES = {
   "": "Choose…",
@@ -57,7 +65,7 @@ export const CHOICES: Record<Choice, ChoiceForm> = {
   accept: {
     name: "Accept",
     done: "Accepted",
-    follows: "It becomes a task, whose contract never changes.",
+    effect: "It becomes a task, whose contract never changes.",
     questions: [
       NOTE,
       {
@@ -68,43 +76,43 @@ export const CHOICES: Record<Choice, ChoiceForm> = {
         required: true,
       },
     ],
-    more: [...CONTRACT, ...GROUNDS],
+    more: [...CONTRACT, ...EVIDENCE],
   },
   investigate: {
     name: "Investigate",
     done: "Set aside for evidence",
-    follows: "A question to the latest reporter goes to the outbox. A new or edited report brings the problem back.",
+    effect: "A question to the latest reporter goes to the outbox. A new or edited report brings the problem back.",
     questions: [
       NOTE,
       { name: "question", label: "Question", hint: "left empty, the project's usual one", control: "paragraph" },
     ],
-    more: [...TRIGGERS, ...GROUNDS],
+    more: [...TRIGGERS, ...EVIDENCE],
   },
   defer: {
     name: "Defer",
     done: "Deferred",
-    follows: "It leaves the inbox until a trigger fires.",
+    effect: "It leaves the inbox until a trigger fires.",
     questions: [NOTE, ...TRIGGERS],
-    more: GROUNDS,
+    more: EVIDENCE,
   },
   reject: {
     name: "Reject",
     done: "Rejected",
-    follows: "It leaves the inbox. Nothing changes at its sources.",
+    effect: "It leaves the inbox. Nothing changes at its sources.",
     questions: [NOTE],
-    more: [...TRIGGERS, ...GROUNDS],
+    more: [...TRIGGERS, ...EVIDENCE],
   },
   escalate: {
     name: "Escalate",
     done: "Escalated",
-    follows: "It waits until that person, or an owner, decides.",
+    effect: "It waits until that person, or an owner, decides.",
     questions: [NOTE, { name: "owner", label: "To whom", hint: "an e-mail address", control: "text", required: true }],
-    more: GROUNDS,
+    more: EVIDENCE,
   },
   close: {
     name: "Close",
     done: "Closed",
-    follows: "Its open task ends, if it has one. Nothing changes at its sources.",
+    effect: "Its open task ends, if it has one. Nothing changes at its sources.",
     questions: [NOTE, { name: "as", label: "Outcome", control: OUTCOMES, required: true }],
     more: [],
   },
@@ -117,7 +125,7 @@ export function isChoice(name: string): name is Choice {
 export type Answers = Partial<Record<Question["name"], string>>;
 
 /** The answers to these questions as an operation takes them. The server checks them, and names any that is wrong. */
-export function inputOf(questions: Question[], answers: Answers): Record<string, string | string[]> {
+export function toOperationInput(questions: Question[], answers: Answers): Record<string, string | string[]> {
   const input: Record<string, string | string[]> = {};
   for (const { name, control } of questions) {
     const text = answers[name]?.trim();

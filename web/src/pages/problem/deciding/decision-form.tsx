@@ -6,22 +6,22 @@ import { Button } from "../../../ui/button.tsx";
 import { Form, useDraft } from "../../../ui/form.tsx";
 import { Failure } from "../../../ui/states.tsx";
 import { useToast } from "../../../ui/toast.tsx";
-import { type Problem, type Seen, takesDecision } from "../problem.ts";
-import { type Answers, CHOICES, type Choice, inputOf, isChoice, type Question } from "./choices.ts";
-import { Meanwhile } from "./meanwhile.tsx";
+import { canBeDecided, type Problem, type SeenProblem } from "../problem.ts";
+import { ChangedNotice } from "./changed-notice.tsx";
+import { type Answers, CHOICES, type Choice, isChoice, type Question, toOperationInput } from "./choices.ts";
 import { Outcomes } from "./outcomes.tsx";
 import { Questions } from "./questions.tsx";
 import "./deciding.css";
 
 interface DecisionFormProps {
-  /** Read once: a live update must not change what the person is taken to have seen. */
-  problems: Seen[];
-  /** A single problem as it is now. */
+  /** Only the first value is used, so that a live update does not count as something that the person has seen. */
+  problems: SeenProblem[];
+  /** With a single problem, its latest state. */
   current?: Problem;
   choice: Choice;
   onChoice(choice: Choice): void;
   onCancel(): void;
-  /** A bulk decision is made, and its results are showing. */
+  /** Called once a decision on several problems is made, and its results are shown. */
   onOutcomes?(): void;
   onDone(): void;
 }
@@ -37,15 +37,15 @@ export function DecisionForm(props: DecisionFormProps): ReactNode {
   const toast = useToast();
 
   const answers: Answers = JSON.parse(draft || "{}");
-  const { name, done, follows, ...form } = CHOICES[choice];
-  const applies = ({ single }: Question): boolean => !single || only !== undefined;
+  const { name, done, effect, ...form } = CHOICES[choice];
+  const applies = ({ singleOnly }: Question): boolean => !singleOnly || only !== undefined;
   const [questions, more] = [form.questions.filter(applies), form.more.filter(applies)];
   const act = !only ? bulk : choice === "close" ? close : triage;
   const isOutdated = only && current && current.state_tag !== only.state_tag && !act.isPending && !act.isSuccess;
-  const isPossible = !current || (choice === "close" ? current.status !== "closed" : takesDecision(current.status));
+  const isPossible = !current || (choice === "close" ? current.status !== "closed" : canBeDecided(current.status));
 
   async function submit(): Promise<void> {
-    const input = inputOf([...questions, ...more], answers);
+    const input = toOperationInput([...questions, ...more], answers);
     if (!only) {
       const chosen = { cluster_ids: seen.map((each) => each.cluster_id), seen: seen.map((each) => each.state_tag) };
       const result = await bulk.mutateAsync({ ...input, ...chosen, decision: choice } as InputOf<"cluster decide">);
@@ -69,7 +69,7 @@ export function DecisionForm(props: DecisionFormProps): ReactNode {
   if (outcomes) return <Outcomes outcomes={outcomes} onClose={onDone} />;
   const fields = { answers, onChange: (typed: Answers) => setDraft(JSON.stringify(typed)) };
   return (
-    // A refusal is shown from the mutation's own error.
+    // The error is dropped here, because `Failure` shows it from the mutation.
     <Form onSubmit={() => act.isPending || void submit().catch(() => {})}>
       <fieldset className="tabs choices" aria-label="Decision">
         {Object.keys(CHOICES)
@@ -87,10 +87,12 @@ export function DecisionForm(props: DecisionFormProps): ReactNode {
           <Questions questions={more} {...fields} />
         </details>
       )}
-      {isOutdated && <Meanwhile seen={only} current={current} onGoOn={isPossible ? () => goOn(current) : undefined} />}
+      {isOutdated && (
+        <ChangedNotice seen={only} current={current} onGoOn={isPossible ? () => goOn(current) : undefined} />
+      )}
       <Failure error={isOutdated && act.error?.code === "changed_meanwhile" ? null : act.error} />
       <div className="row end form-foot">
-        <span className="muted">{follows}</span>
+        <span className="muted">{effect}</span>
         <Button onClick={onCancel}>Cancel</Button>
         <Button type="submit" variant="primary" busy={act.isPending} disabled={isOutdated}>
           {name} {only ? "problem" : count(seen.length, "problem")}

@@ -6,15 +6,15 @@ import { Button } from "../../../ui/button.tsx";
 import { Dialog } from "../../../ui/dialog.tsx";
 import { Field, Form, useDraft } from "../../../ui/form.tsx";
 import { Failure } from "../../../ui/states.tsx";
-import type { Problem, Seen } from "../problem.ts";
-import { useRegrouped } from "./regrouped.ts";
+import type { Problem, SeenProblem } from "../problem.ts";
+import { useUndoToast } from "./undo.ts";
 import "./deciding.css";
 
-const OFFERED = 6;
+const MAX_OPTIONS = 6;
 type Original = Pick<Problem, "cluster_id" | "title" | "status">;
 
 interface DuplicateProps {
-  problems: Seen[];
+  problems: SeenProblem[];
   onCancel(): void;
   onDone(survivor: string): void;
 }
@@ -28,14 +28,18 @@ export function DuplicateDialog({ problems, onCancel, onDone }: DuplicateProps):
   const [note, setNote] = useDraft(`duplicate.${first}`);
   const search = useDeferredValue(words.trim());
   const shown = useRead("cluster show", { cluster_id: first, limit: 1 });
-  const found = useRead("cluster list", { search, limit: OFFERED + 1 }, { enabled: search !== "", keepPrevious: true });
+  const found = useRead(
+    "cluster list",
+    { search, limit: MAX_OPTIONS + 1 },
+    { enabled: search !== "", keepPrevious: true },
+  );
   const merge = useAct("cluster merge");
-  const announce = useRegrouped();
+  const announce = useUndoToast();
 
-  // Of several, any one can be the original.
+  // When several problems are merged, one of them can be the original.
   const own = shown.data && ids.length > 1 ? [shown.data] : [];
   const offered: Original[] = search ? (found.data ?? []) : [...own, ...(shown.data?.matches ?? [])];
-  const options = offered.filter(({ cluster_id }) => ids.length > 1 || cluster_id !== first).slice(0, OFFERED);
+  const options = offered.filter(({ cluster_id }) => ids.length > 1 || cluster_id !== first).slice(0, MAX_OPTIONS);
   if (chosen && !options.some(({ cluster_id }) => cluster_id === chosen.cluster_id)) options.unshift(chosen);
 
   function submit(): void {

@@ -9,7 +9,7 @@ interface QuestionsProps {
 }
 
 export function Questions({ questions, answers, onChange }: QuestionsProps): ReactNode {
-  function controlOf({ name, control, required }: Question): ReactNode {
+  function renderControl({ name, control, required }: Question): ReactNode {
     const shared = {
       name,
       required,
@@ -34,7 +34,7 @@ export function Questions({ questions, answers, onChange }: QuestionsProps): Rea
     <div className="questions">
       {questions.map((question) => (
         <Field key={question.name} label={question.label} hint={question.hint}>
-          {controlOf(question)}
+          {renderControl(question)}
         </Field>
       ))}
     </div>

@@ -1,31 +1,32 @@
 import { Check, Clock, Copy, type LucideIcon, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { useRead } from "../../../api/hooks.ts";
+import { useMay } from "../../../api/hooks.ts";
 import { Button } from "../../../ui/button.tsx";
 import { useKeys } from "../../../ui/keys.ts";
 import type { Choice } from "./choices.ts";
 
-export type Verb = Choice | "duplicate";
+export type TriageAction = Choice | "duplicate";
 
-const VERBS: ReadonlyArray<{ verb: Verb; name: string; key: string; icon: LucideIcon }> = [
+const ACTIONS: ReadonlyArray<{ verb: TriageAction; name: string; key: string; icon: LucideIcon }> = [
   { verb: "accept", name: "Accept", key: "1", icon: Check },
   { verb: "duplicate", name: "Duplicate", key: "2", icon: Copy },
   { verb: "reject", name: "Reject", key: "3", icon: X },
   { verb: "defer", name: "Defer", key: "h", icon: Clock },
 ];
 
-/** Undefined until the server has said. */
-export function useMay(permission: "decide" | "group"): boolean | undefined {
-  return useRead("whoami", {}).data?.permissions.includes(permission);
-}
-
-/** The four quick verbs with Linear's keys, or why this person has none. */
-export function TriageButtons({ disabled, onVerb }: { disabled?: boolean; onVerb(verb: Verb): void }): ReactNode {
+/** Accept, Duplicate, Reject and Defer, with the same keys as in Linear. A role that may not decide sees a note. */
+export function TriageButtons({
+  disabled,
+  onVerb,
+}: {
+  disabled?: boolean;
+  onVerb(verb: TriageAction): void;
+}): ReactNode {
   const mayDecide = useMay("decide");
-  useKeys(mayDecide && !disabled ? Object.fromEntries(VERBS.map(({ key, verb }) => [key, () => onVerb(verb)])) : {});
+  useKeys(mayDecide && !disabled ? Object.fromEntries(ACTIONS.map(({ key, verb }) => [key, () => onVerb(verb)])) : {});
   if (!mayDecide)
     return mayDecide === false && <span className="muted">Deciding takes the role triager or owner.</span>;
-  return VERBS.map(({ verb, name, key, icon }) => (
+  return ACTIONS.map(({ verb, name, key, icon }) => (
     <Button key={verb} icon={icon} shortcut={key} disabled={disabled} onClick={() => onVerb(verb)}>
       {name}
     </Button>

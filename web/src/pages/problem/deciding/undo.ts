@@ -1,8 +1,8 @@
 import { useAct } from "../../../api/hooks.ts";
 import { useToast } from "../../../ui/toast.tsx";
 
-/** Takes back a problem's latest merge or split, and says how that went, even if the caller is gone by then. */
-export function useUndo(): (cluster_id: string) => Promise<void> {
+/** Undoes a problem's latest merge or split, and shows the result even if the calling component is gone by then. */
+export function useUndoRegrouping(): (cluster_id: string) => Promise<void> {
   const { mutateAsync } = useAct("cluster undo");
   const toast = useToast();
   return (cluster_id) =>
@@ -13,8 +13,8 @@ export function useUndo(): (cluster_id: string) => Promise<void> {
 }
 
 /** Announces a merge or split, with a button to undo it. */
-export function useRegrouped(): (message: string, cluster_id: string) => void {
-  const undo = useUndo();
+export function useUndoToast(): (message: string, cluster_id: string) => void {
+  const undo = useUndoRegrouping();
   const toast = useToast();
   return (message, cluster_id) => toast({ message, action: { name: "Undo", run: () => void undo(cluster_id) } });
 }

@@ -4,7 +4,7 @@ import { statusName } from "../../ui/badge.tsx";
 import type { Problem } from "./problem.ts";
 
 /** Something that was done to a problem, worded to follow the actor's name. */
-export interface Deed {
+export interface HistoryEvent {
   actor: string;
   what: string;
   reason: string;
@@ -34,8 +34,8 @@ const MOVED: Partial<Record<State, string>> = {
   closed: "closed it",
 };
 
-/** A decision passes through `triaged` in the same instant, which is no news of its own. */
-export function deedsOf(moves: Problem["history"]): Deed[] {
+/** Leaves out the move to `triaged` that a decision makes in the same instant as its own move. */
+export function describeMoves(moves: Problem["history"]): HistoryEvent[] {
   return moves
     .filter(({ to, at }, place) => to !== "triaged" || moves[place + 1]?.at !== at)
     .map((move) => ({
@@ -44,13 +44,15 @@ export function deedsOf(moves: Problem["history"]): Deed[] {
     }));
 }
 
-function regroupingDeed({ action, undoes, evidence, ...rest }: Problem["regroupings"][number]): Deed {
+function describeRegrouping({ action, undoes, evidence, ...rest }: Problem["regroupings"][number]): HistoryEvent {
   const reports = count(evidence.length, "report");
   if (undoes) return { ...rest, what: action === "merge" ? "undid a split" : "undid a merge" };
   return { ...rest, what: action === "merge" ? `merged in a problem with ${reports}` : `split off ${reports}` };
 }
 
 /** Moves, merges and splits, the latest first. */
-export function timelineOf({ history, regroupings }: Problem): Deed[] {
-  return [...deedsOf(history), ...regroupings.map(regroupingDeed)].sort((a, b) => a.at.localeCompare(b.at)).reverse();
+export function buildTimeline({ history, regroupings }: Problem): HistoryEvent[] {
+  return [...describeMoves(history), ...regroupings.map(describeRegrouping)]
+    .sort((a, b) => a.at.localeCompare(b.at))
+    .reverse();
 }

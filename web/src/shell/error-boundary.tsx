@@ -5,7 +5,7 @@ import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
 
 interface Props {
-  /** Going to another place clears the fault. */
+  /** The page's path. Going to another page clears the error. */
   place: string;
   children: ReactNode;
 }
@@ -16,7 +16,7 @@ interface State {
 }
 
 /** Keeps a fault in one page from blanking the whole dashboard. */
-export class Boundary extends Component<Props, State> {
+export class ErrorBoundary extends Component<Props, State> {
   override state: State = { place: this.props.place };
 
   static getDerivedStateFromError(error: unknown): Partial<State> {

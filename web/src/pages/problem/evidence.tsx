@@ -3,7 +3,7 @@ import { count } from "../../../../src/core/text.ts";
 import { useRead } from "../../api/hooks.ts";
 import { Badge, inWords, KIND_NAMES } from "../../ui/badge.tsx";
 import { Card, Facts } from "../../ui/page.tsx";
-import { Said } from "../../ui/text.tsx";
+import { UntrustedText } from "../../ui/text.tsx";
 import type { Problem } from "./problem.ts";
 
 function Lines({ lines }: { lines: readonly string[] }): ReactNode {
@@ -11,15 +11,15 @@ function Lines({ lines }: { lines: readonly string[] }): ReactNode {
     <ul className="lines">
       {[...new Set(lines)].map((line) => (
         <li key={line}>
-          <Said text={line} />
+          <UntrustedText text={line} />
         </li>
       ))}
     </ul>
   );
 }
 
-/** A value for `Facts`, which leaves out an empty one. */
-export function linesOf(lines: readonly string[] = []): ReactNode {
+/** False for no lines, so that `Facts` leaves the row out. */
+export function lineList(lines: readonly string[] = []): ReactNode {
   return lines.length > 0 && <Lines lines={lines} />;
 }
 
@@ -31,8 +31,8 @@ export function Reproduced({ problem }: { problem: Problem }): ReactNode {
   );
   const facts = {
     "By a test": proof?.verdict === "pass" && "It fails before the fix, and passes with it.",
-    "In triage": linesOf(sightings),
-    "On import": linesOf(
+    "In triage": lineList(sightings),
+    "On import": lineList(
       reproductions.map(({ reproduction, reports }) => `${inWords(reproduction)}: ${count(reports, "report")}`),
     ),
   };
@@ -50,7 +50,7 @@ export function Reproduced({ problem }: { problem: Problem }): ReactNode {
 export function Inferred({ problem }: { problem: Problem }): ReactNode {
   const { kind, critical, why, decisions } = problem;
   const assessment = decisions.at(-1)?.assessment;
-  const known = (text?: string): ReactNode => text && text !== "unknown" && <Said text={text} />;
+  const known = (text?: string): ReactNode => text && text !== "unknown" && <UntrustedText text={text} />;
   return (
     <div className="inferred">
       <Card title="What was inferred" aside="Not observed">
@@ -62,10 +62,10 @@ export function Inferred({ problem }: { problem: Problem }): ReactNode {
               </span>
             ),
             "Why this rank": why,
-            "In triage": linesOf(assessment?.inferences),
+            "In triage": lineList(assessment?.inferences),
             Impact: known(assessment?.impact),
             Risk: known(assessment?.risk),
-            Missing: linesOf(assessment?.evidence_gaps),
+            Missing: lineList(assessment?.evidence_gaps),
           }}
         />
       </Card>
