@@ -1,21 +1,30 @@
 import { z } from "zod";
 import type { Visibility } from "../core/records/signal.ts";
 import type { Permission } from "../core/roles.ts";
-import { caseOperations } from "./case/cases.ts";
-import { discoverOperations } from "./case/discover.ts";
+import { baselineOperations } from "./baseline/index.ts";
+import { caseOperations } from "./case/index.ts";
 import { verifyOperations } from "./case/verify.ts";
+import { clusterOperations } from "./cluster/index.ts";
 import { demoOperations } from "./demo/index.ts";
-import { workerOperations } from "./engine/worker.ts";
+import { engineOperations } from "./engine/index.ts";
 import { evalOperations } from "./eval/index.ts";
-import { LOOP_OPERATIONS } from "./loop.ts";
+import { incidentOperations } from "./incident/index.ts";
+import { lessonOperations } from "./lesson/index.ts";
 import { metricsOperations } from "./metrics/index.ts";
 import type { RemoteUse } from "./operation.ts";
+import { outboxOperations } from "./outbox/index.ts";
 import { overviewOperations } from "./overview/index.ts";
 import { type Perform, performer } from "./perform.ts";
 import { doctorOperations } from "./project/doctor.ts";
+import { initOperations } from "./project/init.ts";
 import { proofOperations } from "./proof/index.ts";
-import { mcpOperations } from "./server/mcp.ts";
-import { serveOperations } from "./server/serve.ts";
+import { proposalOperations } from "./proposal/index.ts";
+import { serverOperations } from "./server/index.ts";
+import { collectOperations } from "./signal/collect.ts";
+import { formOperations } from "./signal/form.ts";
+import { intakeOperations } from "./signal/intake.ts";
+import { screeningOperations } from "./signal/screening.ts";
+import { taskOperations } from "./task/index.ts";
 import { tokenOperations } from "./token/index.ts";
 import { upkeepOperations } from "./upkeep/index.ts";
 
@@ -23,15 +32,24 @@ export { Session } from "./session.ts";
 
 /** The one table of everything that Hearsay can be asked to do. */
 export const OPERATIONS = {
-  ...LOOP_OPERATIONS,
+  ...intakeOperations,
+  ...screeningOperations,
+  ...formOperations,
+  ...collectOperations,
+  ...initOperations,
+  ...clusterOperations,
+  ...proposalOperations,
+  ...taskOperations,
+  ...outboxOperations,
+  ...lessonOperations,
+  ...incidentOperations,
+  ...baselineOperations,
+  ...engineOperations,
+  ...serverOperations,
   ...proofOperations,
-  ...discoverOperations,
   ...verifyOperations,
   ...caseOperations,
   ...tokenOperations,
-  ...serveOperations,
-  ...workerOperations,
-  ...mcpOperations,
   ...evalOperations,
   ...overviewOperations,
   ...upkeepOperations,

@@ -96,3 +96,5 @@ export const ProblemTag = z
   .regex(/^[^@]+@\d+$/, "expected a problem's state_tag, such as c-4k9x@3");
 export const Offset = z.coerce.number("expected a whole number").int().min(0, "expected 0 or more").default(0);
 export const Flag = z.boolean().default(false);
+export const ShortText = Text.max(2000);
+export const ShortTexts = z.array(Text.max(500)).max(100).default([]);

@@ -7,15 +7,14 @@ import type { Actor } from "../../core/roles.ts";
 import type { LessonPage } from "../../stages/lessons/views.ts";
 import type { Git } from "../../system/git/git.ts";
 import { createScratch, removeScratch } from "../../system/scratch.ts";
-import { LOOP_OPERATIONS } from "../loop.ts";
 import { Flag, operation, Text } from "../operation.ts";
 import type { OutboxView } from "../outbox/index.ts";
-import { performer } from "../perform.ts";
 import { ServeSettings } from "../server/serve.ts";
 import { Session } from "../session.ts";
 import type { TaskView } from "../task/view.ts";
 import { learn, MAINTENANCE } from "./lesson.ts";
 import { stageMessages, stageStories } from "./messages.ts";
+import { perform } from "./perform.ts";
 import { playSequel } from "./sequel.ts";
 import { stageApp, stageSequel } from "./stage.ts";
 
@@ -32,7 +31,6 @@ export interface DemoResult {
 type Part<Result> = (session: Session, maintenance: Session, git: Git, messages: string) => Promise<Result>;
 
 const MAINTAINER: Actor = { id: "maintainer@example.com", roles: ["owner"] };
-const perform = performer(LOOP_OPERATIONS);
 
 /** Plays the maintainer, through the same operations as the command line. */
 async function play(session: Session, maintenance: Session, git: Git, messages: string): Promise<DemoResult> {

@@ -2,13 +2,10 @@ import { broken } from "../../core/errors.ts";
 import type { Actor } from "../../core/roles.ts";
 import type { LessonPage } from "../../stages/lessons/views.ts";
 import type { Git } from "../../system/git/git.ts";
-import { lessonOperations } from "../lesson/lessons.ts";
-import { lessonProposalOperations } from "../lesson/proposals.ts";
-import { performer } from "../perform.ts";
 import type { Session } from "../session.ts";
+import { perform } from "./perform.ts";
 
 export const MAINTENANCE: Actor = { id: "maintenance", roles: ["maintenance"] };
-const perform = performer({ ...lessonOperations, ...lessonProposalOperations });
 
 /** The maintenance role proposes a lesson from the refused attempt, and the maintainer applies and proves it. */
 export async function learn(maintenance: Session, maintainer: Session, git: Git): Promise<LessonPage> {

@@ -1,14 +1,12 @@
-import { appendFile } from "node:fs/promises";
+import { appendFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { parse } from "yaml";
 import { broken } from "../../core/errors.ts";
+import type { Signal } from "../../core/records/signal.ts";
 import type { Git } from "../../system/git/git.ts";
-import { verifyOperations } from "../case/verify.ts";
-import { LOOP_OPERATIONS } from "../loop.ts";
-import { performer } from "../perform.ts";
+import { packageFile } from "../../system/package-files.ts";
 import type { Session } from "../session.ts";
-import { proposeDecision } from "./proposal.ts";
-
-const perform = performer({ ...LOOP_OPERATIONS, ...verifyOperations });
+import { perform } from "./perform.ts";
 
 /** The stories that the maintainer accepts: the goal, its acceptance case, and the reason. */
 const ACCEPTED = {
@@ -51,6 +49,16 @@ async function changeHelp(session: Session, git: Git): Promise<void> {
   await appendFile(join(git.dir, "src/help.js"), 'console.log("  export <title>       save a note as Markdown");\n');
   await git.run(["commit", "--quiet", "--all", "--message=List export in the help"]);
   await perform(session, "verify", { case: ["help-text"] });
+}
+
+/** A scripted triager proposes a decision on the report's problem, and is checked as a model would be. */
+async function proposeDecision(session: Session, report: Signal): Promise<void> {
+  const answer = parse(await readFile(packageFile("examples/demo/sequel-proposal.yaml"), "utf8"));
+  const quotes = [{ signal_id: report.signal_id, text: report.verbatim_excerpt }];
+  await perform(session.as({ id: "agent:triager", roles: ["triager"] }), "proposal submit", {
+    cluster_id: report.cluster_id ?? "",
+    answer: { ...answer, quotes },
+  });
 }
 
 /** Plays the maintainer for twelve weeks of feedback, and stops with something waiting at every stage. */

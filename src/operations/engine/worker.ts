@@ -12,7 +12,7 @@ import { listenToSources } from "../../stages/intake/collect-step.ts";
 import { followForge } from "../../stages/release/follow-forge.ts";
 import { sweepScratch } from "../../system/scratch.ts";
 import { Count, operation } from "../operation.ts";
-import { following, tellOutcome } from "./index.ts";
+import { following, tellOutcome } from "./run.ts";
 
 const STEP_ROLES = [...new Set(STEPS.map(({ role }) => role))];
 
@@ -54,47 +54,45 @@ async function workAlone({ drain, duties, onReady, ...options }: Shift, roles: R
   if (faults.length > 0) throw faults[0];
 }
 
-export const workerOperations = {
-  worker: operation({
-    permission: "check",
-    remote: false,
-    input: z.strictObject({ roles: Roles.default(STEP_ROLES), concurrency: Count.max(64).default(2) }),
-    async run(input, session): Promise<WorkerReport> {
-      const { databaseUrl, signal: drain } = session;
-      const { concurrency } = input;
-      const roles = STEP_ROLES.filter((role) => input.roles.includes(role));
-      // A signal drains, so it must not reach the steps.
-      const project = { ...(await session.project()), signal: new AbortController().signal };
-      const report: WorkerReport = { roles, concurrency, steps: { done: 0, postponed: 0, broke: 0 } };
-      const current = following(project);
-      const onOutcome = (outcome: StepOutcome): void => {
-        if (outcome.message === "") return;
-        report.steps[outcome.result] += 1;
-        tellOutcome(project, outcome);
-      };
-      const shift: Shift = {
-        project,
-        current,
-        concurrency,
-        drain,
-        onOutcome,
-        steps: STEPS.filter(({ role }) => roles.includes(role)),
-        onReady: () => project.progress({ message: greeting(project, report, databaseUrl !== undefined) }),
-        duties: {
-          collector: async (signal) => listenToSources({ ...((await current()) ?? project), signal }),
-          // When it last looked is in this process's memory, so the queue cannot hand it to another.
-          releaser: (signal) =>
-            runEngine({ steps: [followForge(true)], current, watch: true, concurrency: 1, signal, onOutcome }),
-        },
-      };
-      drain.addEventListener("abort", () =>
-        project.progress({
-          message: "Draining: running steps finish, and none starts. A second signal leaves at once.",
-        }),
-      );
-      await sweepScratch();
-      await (databaseUrl ? runWorker({ ...shift, databaseUrl }) : workAlone(shift, roles));
-      return report;
-    },
-  }),
-};
+export const worker = operation({
+  permission: "check",
+  remote: false,
+  input: z.strictObject({ roles: Roles.default(STEP_ROLES), concurrency: Count.max(64).default(2) }),
+  async run(input, session): Promise<WorkerReport> {
+    const { databaseUrl, signal: drain } = session;
+    const { concurrency } = input;
+    const roles = STEP_ROLES.filter((role) => input.roles.includes(role));
+    // A signal drains, so it must not reach the steps.
+    const project = { ...(await session.project()), signal: new AbortController().signal };
+    const report: WorkerReport = { roles, concurrency, steps: { done: 0, postponed: 0, broke: 0 } };
+    const current = following(project);
+    const onOutcome = (outcome: StepOutcome): void => {
+      if (outcome.message === "") return;
+      report.steps[outcome.result] += 1;
+      tellOutcome(project, outcome);
+    };
+    const shift: Shift = {
+      project,
+      current,
+      concurrency,
+      drain,
+      onOutcome,
+      steps: STEPS.filter(({ role }) => roles.includes(role)),
+      onReady: () => project.progress({ message: greeting(project, report, databaseUrl !== undefined) }),
+      duties: {
+        collector: async (signal) => listenToSources({ ...((await current()) ?? project), signal }),
+        // When it last looked is in this process's memory, so the queue cannot hand it to another.
+        releaser: (signal) =>
+          runEngine({ steps: [followForge(true)], current, watch: true, concurrency: 1, signal, onOutcome }),
+      },
+    };
+    drain.addEventListener("abort", () =>
+      project.progress({
+        message: "Draining: running steps finish, and none starts. A second signal leaves at once.",
+      }),
+    );
+    await sweepScratch();
+    await (databaseUrl ? runWorker({ ...shift, databaseUrl }) : workAlone(shift, roles));
+    return report;
+  },
+});

@@ -85,60 +85,60 @@ async function land(project: Project, actor: Actor, ids: string[], asPull: boole
   return { ...nothing, applied: await stored(plan), skipped: plan.skipped, files: editedPaths(plan.steps) };
 }
 
-export const lessonProposalOperations = {
-  "lesson proposals": projectOperation({
-    permission: "read",
-    remote: { reads: true, paging: { by: "limit" } },
-    input: z.strictObject({ ids: Texts, all: Flag, limit: Count.optional() }),
-    async run({ ids, all, limit }, project) {
-      const { db } = project.store;
-      await syncProposals(project);
-      const changed = new Map(
-        (await compareWaitingProposals(project)).map((each) => [each.proposal.proposal_id, each.changed]),
-      );
-      const found = await (ids.length > 0
-        ? resolveProposals(db, ids)
-        : all
-          ? listLessonProposals(db)
-          : listWaitingProposals(db));
-      return found
-        .slice(0, limit)
-        .map((proposal) => ({ ...view(proposal), changed: changed.get(proposal.proposal_id) ?? [] }));
-    },
-  }),
-  "lesson apply": projectOperation({
-    permission: "apply_lessons",
-    remote: { clearance: "public", subjects: { ids: "unrestricted" } },
-    input: z
-      .strictObject({ ids: Texts, all: Flag, pull_request: Flag })
-      .refine(({ ids, all }) => all !== ids.length > 0, "expected the ids of proposals or lessons, or else `all`"),
-    run: ({ ids, pull_request }, project, actor) =>
-      withLease(project, actor, LEASE, (leased) => land(leased, actor, ids, pull_request)),
-  }),
-  "lesson dismiss": projectOperation({
-    permission: "apply_lessons",
-    remote: { clearance: "public", subjects: { ids: "unrestricted" } },
-    input: z.strictObject({ ids: z.array(Text).min(1).max(200), reason: Text.optional() }),
-    run: ({ ids, reason }, project, actor) =>
-      withLease(project, actor, LEASE, async ({ store }) => {
-        const named = await resolveProposals(store.db, ids);
-        refuseSettled(named, "dismissed");
-        for (const proposal of named) await authorizeEdits(project, actor, proposal, proposal.edits);
-        await store.transaction(async (tx) => {
-          for (const proposal of named)
-            await saveLessonProposal(tx, {
-              ...proposal,
-              status: "dismissed",
-              settled_by: actor.id,
-              note: reason ?? null,
-            });
-        });
-        return (
-          await resolveProposals(
-            store.db,
-            named.map(({ proposal_id }) => proposal_id),
-          )
-        ).map(view);
-      }),
-  }),
-};
+export const listProposals = projectOperation({
+  permission: "read",
+  remote: { reads: true, paging: { by: "limit" } },
+  input: z.strictObject({ ids: Texts, all: Flag, limit: Count.optional() }),
+  async run({ ids, all, limit }, project) {
+    const { db } = project.store;
+    await syncProposals(project);
+    const changed = new Map(
+      (await compareWaitingProposals(project)).map((each) => [each.proposal.proposal_id, each.changed]),
+    );
+    const found = await (ids.length > 0
+      ? resolveProposals(db, ids)
+      : all
+        ? listLessonProposals(db)
+        : listWaitingProposals(db));
+    return found
+      .slice(0, limit)
+      .map((proposal) => ({ ...view(proposal), changed: changed.get(proposal.proposal_id) ?? [] }));
+  },
+});
+
+export const apply = projectOperation({
+  permission: "apply_lessons",
+  remote: { clearance: "public", subjects: { ids: "unrestricted" } },
+  input: z
+    .strictObject({ ids: Texts, all: Flag, pull_request: Flag })
+    .refine(({ ids, all }) => all !== ids.length > 0, "expected the ids of proposals or lessons, or else `all`"),
+  run: ({ ids, pull_request }, project, actor) =>
+    withLease(project, actor, LEASE, (leased) => land(leased, actor, ids, pull_request)),
+});
+
+export const dismiss = projectOperation({
+  permission: "apply_lessons",
+  remote: { clearance: "public", subjects: { ids: "unrestricted" } },
+  input: z.strictObject({ ids: z.array(Text).min(1).max(200), reason: Text.optional() }),
+  run: ({ ids, reason }, project, actor) =>
+    withLease(project, actor, LEASE, async ({ store }) => {
+      const named = await resolveProposals(store.db, ids);
+      refuseSettled(named, "dismissed");
+      for (const proposal of named) await authorizeEdits(project, actor, proposal, proposal.edits);
+      await store.transaction(async (tx) => {
+        for (const proposal of named)
+          await saveLessonProposal(tx, {
+            ...proposal,
+            status: "dismissed",
+            settled_by: actor.id,
+            note: reason ?? null,
+          });
+      });
+      return (
+        await resolveProposals(
+          store.db,
+          named.map(({ proposal_id }) => proposal_id),
+        )
+      ).map(view);
+    }),
+});

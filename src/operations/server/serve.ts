@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Delivery, Receipt } from "../../core/ports/source.ts";
 import { wakeByDelivery } from "../../stages/intake/collect-step.ts";
-import { projectOperation, Text } from "../operation.ts";
+import { Text } from "../operation.ts";
 import type { Session } from "../session.ts";
 
 const PORTS = "expected a whole number from 0 to 65535";
@@ -34,13 +34,3 @@ export async function readStore(session: Session): Promise<void> {
 export async function receiveDelivery(session: Session, kind: string, delivery: Delivery): Promise<Receipt> {
   return wakeByDelivery(await session.project(), kind, delivery);
 }
-
-export const serveOperations = {
-  /** Checks the caller, the project and the settings. Listening is left to the HTTP face. */
-  serve: projectOperation({
-    permission: "check",
-    remote: false,
-    input: ServeSettings,
-    run: async (settings) => settings,
-  }),
-};

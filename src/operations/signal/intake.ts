@@ -11,7 +11,7 @@ import { isArchive } from "../../store/archive/lines.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { getSignal, selectSignals } from "../../store/signals/read.ts";
 import { Count, Offset, operation, projectOperation, Text } from "../operation.ts";
-import { importExport } from "../upkeep/move.ts";
+import { importExport } from "../upkeep/migrate.ts";
 
 export const intakeOperations = {
   import: operation({

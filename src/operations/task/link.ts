@@ -11,7 +11,7 @@ import { getCluster } from "../../store/clusters.ts";
 import { clearFailures } from "../../store/step-failures.ts";
 import type { Transact } from "../../store/store.ts";
 import { getTask } from "../../store/tasks.ts";
-import { triageOperations } from "../cluster/triage.ts";
+import { triage } from "../cluster/triage.ts";
 import { Count, projectOperation, Text } from "../operation.ts";
 import { viewTask } from "./view.ts";
 
@@ -31,7 +31,7 @@ export const link = projectOperation({
     await fetchTarget(project);
     const fix = await readMergedFix(project, commit ?? (await revisionOfPull(project, pull)));
     const name = shortCommit(fix.head);
-    const acceptance = triageOperations.triage.input.parse({
+    const acceptance = triage.input.parse({
       cluster_id,
       kind,
       decision: "accept",

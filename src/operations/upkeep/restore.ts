@@ -15,8 +15,8 @@ import { DATA_FOLDER } from "../../system/settings.ts";
 import { syncFolder } from "../../system/whole-file.ts";
 import { operation } from "../operation.ts";
 import type { Session } from "../session.ts";
+import { FileInput } from "./backup.ts";
 import { type CarriedOver, carryOver, readLasting } from "./carry-over.ts";
-import { FileInput } from "./copies.ts";
 
 /** The present SQLite store cannot be read, so its files are set aside as they are. */
 const UNREADABLE = ["store_unreadable", "store_too_new"];
@@ -74,31 +74,29 @@ async function replaceFiles(folder: string, restoring: Restoring): Promise<Resto
   }
 }
 
-export const restoreOperations = {
-  restore: operation({
-    permission: "operate",
-    remote: false,
-    input: FileInput,
-    async run({ file }, session, actor) {
-      const folder = join((await session.settings()).root, DATA_FOLDER);
-      const stamp = session
-        .clock()
-        .toISOString()
-        .replace(/[-:]|\.\d+/g, "");
-      const keepAs = join(folder, newId(`replaced-${stamp}`));
-      return withArchive({ name: file, path: resolve(session.cwd, file) }, session, async (backup) => {
-        const restoring = { session, backup, restored_by: actor.id, keepAs };
-        let present: Store | undefined;
-        try {
-          present = (await session.project()).store;
-          if (present.kind === "sqlite") await checkIntegrity(present.db, storeFile(folder));
-          return { taken_at: backup.taken_at, ...(await replaceRows(present, restoring)) };
-        } catch (error) {
-          if (session.databaseUrl || !UNREADABLE.includes(codeOf(error) ?? "")) throw error;
-          await present?.close();
-          return { taken_at: backup.taken_at, ...(await replaceFiles(folder, restoring)) };
-        }
-      });
-    },
-  }),
-};
+export const restore = operation({
+  permission: "operate",
+  remote: false,
+  input: FileInput,
+  async run({ file }, session, actor) {
+    const folder = join((await session.settings()).root, DATA_FOLDER);
+    const stamp = session
+      .clock()
+      .toISOString()
+      .replace(/[-:]|\.\d+/g, "");
+    const keepAs = join(folder, newId(`replaced-${stamp}`));
+    return withArchive({ name: file, path: resolve(session.cwd, file) }, session, async (backup) => {
+      const restoring = { session, backup, restored_by: actor.id, keepAs };
+      let present: Store | undefined;
+      try {
+        present = (await session.project()).store;
+        if (present.kind === "sqlite") await checkIntegrity(present.db, storeFile(folder));
+        return { taken_at: backup.taken_at, ...(await replaceRows(present, restoring)) };
+      } catch (error) {
+        if (session.databaseUrl || !UNREADABLE.includes(codeOf(error) ?? "")) throw error;
+        await present?.close();
+        return { taken_at: backup.taken_at, ...(await replaceFiles(folder, restoring)) };
+      }
+    });
+  },
+});

@@ -50,45 +50,43 @@ interface Outcome {
 type Effect = Pick<Outcome, "status" | "task_id" | "question">;
 type Action = (cluster_id: string) => Promise<Effect>;
 
-export const bulkOperations = {
-  "cluster decide": projectOperation({
-    permission: "decide",
-    remote: { clearance: "public", subjects: { cluster_ids: "checked_in_run" } },
-    input: Request,
-    async run(request, project, actor) {
-      const { dry_run, decision } = request;
-      const act = actionOf(request, dry_run ? { ...project, store: rehearsal(project.store) } : project, actor);
-      const seen = await storeSeenBy(project.store, actor);
-      const ids = await chosenIds(request, seen);
-      const results = new Map<string, Outcome>();
-      for (const id of ids) {
-        // The store never yields by itself, and Ctrl-C has to be heard.
-        await breathe();
-        project.signal.throwIfAborted();
-        let cluster: Cluster | undefined;
-        try {
-          cluster = await getCluster(seen.db, id);
-          const { cluster_id, title } = cluster;
-          if (results.has(cluster_id)) continue;
-          const { status, task_id, question } = await act(await admitProblem(project.store, actor, cluster_id));
-          results.set(cluster_id, {
-            cluster_id,
-            title,
-            status,
-            task_id: dry_run ? null : task_id,
-            question,
-            error: null,
-          });
-        } catch (error) {
-          if (!(error instanceof HearsayError) || error.kind === "broken") throw error;
-          results.set(cluster?.cluster_id ?? id, refusal(id, cluster, error));
-        }
+export const decideSeveral = projectOperation({
+  permission: "decide",
+  remote: { clearance: "public", subjects: { cluster_ids: "checked_in_run" } },
+  input: Request,
+  async run(request, project, actor) {
+    const { dry_run, decision } = request;
+    const act = actionOf(request, dry_run ? { ...project, store: rehearsal(project.store) } : project, actor);
+    const seen = await storeSeenBy(project.store, actor);
+    const ids = await chosenIds(request, seen);
+    const results = new Map<string, Outcome>();
+    for (const id of ids) {
+      // The store never yields by itself, and Ctrl-C has to be heard.
+      await breathe();
+      project.signal.throwIfAborted();
+      let cluster: Cluster | undefined;
+      try {
+        cluster = await getCluster(seen.db, id);
+        const { cluster_id, title } = cluster;
+        if (results.has(cluster_id)) continue;
+        const { status, task_id, question } = await act(await admitProblem(project.store, actor, cluster_id));
+        results.set(cluster_id, {
+          cluster_id,
+          title,
+          status,
+          task_id: dry_run ? null : task_id,
+          question,
+          error: null,
+        });
+      } catch (error) {
+        if (!(error instanceof HearsayError) || error.kind === "broken") throw error;
+        results.set(cluster?.cluster_id ?? id, refusal(id, cluster, error));
       }
-      const refused = [...results.values()].filter(({ error }) => error).length;
-      return { dry_run, decision, decided: results.size - refused, refused, results: [...results.values()] };
-    },
-  }),
-};
+    }
+    const refused = [...results.values()].filter(({ error }) => error).length;
+    return { dry_run, decision, decided: results.size - refused, refused, results: [...results.values()] };
+  },
+});
 
 function actionOf(request: Request, project: Project, actor: Actor): Action {
   const { cluster_ids: _ids, filter: _filter, dry_run: _dryRun, as, decision, ...grounds } = request;

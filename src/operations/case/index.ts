@@ -1,33 +1,33 @@
 import { z } from "zod";
 import { CaseId, Priority } from "../../core/cases/case.ts";
 import { Pattern } from "../../core/cases/values.ts";
+import { codeOf } from "../../core/errors.ts";
 import type { Actor } from "../../core/roles.ts";
 import { dateIn } from "../../core/time/calendar.ts";
 import { Duration } from "../../core/time/duration.ts";
 import { admitCase, rejectCase, writeDraft } from "../../stages/cases/admission.ts";
 import type { DecisionContext } from "../../stages/cases/answers.ts";
-import { approveBaselines } from "../../stages/cases/baselines.ts";
+import { type Discovery, discoverCases } from "../../stages/cases/discover/index.ts";
 import { listCases, requireCaseAsSeen, showCase } from "../../stages/cases/inventory.ts";
-import { pendingBaselines } from "../../stages/cases/pending-baselines.ts";
 import { recordCase } from "../../stages/cases/record.ts";
-import { Count, Flag, operation, StateTag, Text, Texts } from "../operation.ts";
+import { Count, operation, StateTag, Text, Texts } from "../operation.ts";
 import type { Session } from "../session.ts";
 
-/** All optional here, because the gate names what is missing together with its question. */
-const answers = {
+/** All are optional here, because `requireFourAnswers` names each missing one together with its question. */
+export const answers = {
   real: Text.optional(),
   new: Text.optional(),
   decidable: Text.optional(),
   priority: Priority.optional(),
 };
 
-async function decisionContext(session: Session, actor: Actor): Promise<DecisionContext> {
+export async function decisionContext(session: Session, actor: Actor): Promise<DecisionContext> {
   const { root, config } = await session.settings();
   const store = (await session.existingProject())?.store;
   return { root, store, by: actor.id, on: dateIn(config.project.timezone, session.clock()) };
 }
 
-/** Whatever writes a case or a baseline takes `admit`, which no agent's role has. */
+/** Whatever writes a case takes `admit`, which no agent's role has. */
 export const caseOperations = {
   "case list": operation({
     permission: "read",
@@ -86,25 +86,16 @@ export const caseOperations = {
     input: z.strictObject({ id: Text, reason: Text.optional(), ...answers }),
     run: async ({ id, ...given }, session, actor) => rejectCase(await decisionContext(session, actor), id, given),
   }),
-  "baseline list": operation({
-    permission: "read",
-    remote: { reads: true, paging: { by: "limit" } },
-    input: z.strictObject({ case_id: Text.optional(), limit: Count.optional() }),
-    run: async ({ case_id, limit }, session) =>
-      (await pendingBaselines((await session.settings()).root, case_id)).slice(0, limit),
-  }),
-  "baseline approve": operation({
-    permission: "admit",
-    remote: { clearance: "public", subjects: { case_id: "unrestricted" } },
-    input: z.strictObject({
-      case_id: Text,
-      target: Text.optional(),
-      run: Text.optional(),
-      seen: StateTag.optional(),
-      dry_run: Flag,
-      ...answers,
-    }),
-    run: async ({ case_id, target, run, seen, dry_run, ...given }, session, actor) =>
-      approveBaselines(await decisionContext(session, actor), { case_id, target, run, seen, dry_run }, given),
+  "case discover": operation({
+    permission: "check",
+    remote: false,
+    input: z.strictObject({ files: z.array(z.string().min(1)).default([]) }),
+    async run({ files }, session): Promise<Discovery> {
+      const { root } = await session.settings();
+      const project = await session.project().catch((error: unknown) => {
+        if (codeOf(error) !== "no_project") throw error;
+      });
+      return discoverCases(files, { root, cwd: session.cwd, signal: session.signal }, project?.store);
+    },
   }),
 };

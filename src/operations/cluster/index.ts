@@ -10,6 +10,8 @@ import { SORT_ORDERS } from "../../stages/inbox/select.ts";
 import { inbox, listClusters, showCluster } from "../../stages/inbox/views.ts";
 import { requireClearance, requireWhole } from "../clearance.ts";
 import { Count, Flag, Offset, ProblemTag, projectOperation, Text } from "../operation.ts";
+import { decideSeveral } from "./decide.ts";
+import { triage } from "./triage.ts";
 
 const INBOX_SIZE = 20;
 const Ids = z.array(Text).min(1).max(10_000);
@@ -25,7 +27,7 @@ function asOneQuery<Input extends z.output<typeof Page>>(input: Input): Input {
   return { ...input, query: `${input.query} ${input.filter}`.trim() };
 }
 
-export const groupingOperations = {
+export const clusterOperations = {
   inbox: projectOperation({
     permission: "read",
     remote: { reads: true, paging: { by: "offset" } },
@@ -93,4 +95,6 @@ export const groupingOperations = {
     input: z.object({ cluster_id: Text, reason: Text }),
     run: ({ cluster_id, reason }, { store }, actor) => reopenCluster(store, actor, cluster_id, reason),
   }),
+  "cluster decide": decideSeveral,
+  triage,
 };

@@ -67,17 +67,16 @@ async function save(session: Session, name: string, gzipped: boolean): Promise<S
   }
 }
 
-export const copyOperations = {
-  backup: operation({
-    permission: "operate",
-    remote: false,
-    input: FileInput,
-    run: ({ file }, session) => save(session, file, true),
-  }),
-  export: operation({
-    permission: "operate",
-    remote: false,
-    input: FileInput,
-    run: ({ file }, session) => save(session, file, false),
-  }),
-};
+export const backup = operation({
+  permission: "operate",
+  remote: false,
+  input: FileInput,
+  run: ({ file }, session) => save(session, file, true),
+});
+
+export const exportStore = operation({
+  permission: "operate",
+  remote: false,
+  input: FileInput,
+  run: ({ file }, session) => save(session, file, false),
+});

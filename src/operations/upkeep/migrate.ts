@@ -57,36 +57,30 @@ async function refuseWhileWorking(db: Db): Promise<void> {
   );
 }
 
-export const moveOperations = {
-  migrate: operation({
-    permission: "operate",
-    remote: false,
-    input: z.strictObject({ to: Text }),
-    async run({ to }, session) {
-      const folder = join((await session.settings()).root, DATA_FOLDER);
-      const from = storeFile(folder);
-      if (!storeExists(folder))
-        throw invalid(
-          "no_store",
-          `There is no SQLite store to move: ${from} does not exist.`,
-          "Run it in the project.",
-        );
-      // Whatever HEARSAY_DATABASE_URL says: it may be set to the new database already.
-      const source = await openStore(folder, session.clock);
-      try {
-        await refuseWhileWorking(source.db);
-        const target = await openStore(folder, session.clock, to);
-        // A transaction that writes nothing keeps other writers out until the copy is whole.
-        const records = await source
-          .transaction(async (tx) => {
-            await refuseWhileWorking(tx);
-            return fill(target, tx, session.signal, "Make a new database with `createdb`, and name that.");
-          })
-          .finally(() => target.close());
-        return { from, records };
-      } finally {
-        await source.close();
-      }
-    },
-  }),
-};
+export const migrate = operation({
+  permission: "operate",
+  remote: false,
+  input: z.strictObject({ to: Text }),
+  async run({ to }, session) {
+    const folder = join((await session.settings()).root, DATA_FOLDER);
+    const from = storeFile(folder);
+    if (!storeExists(folder))
+      throw invalid("no_store", `There is no SQLite store to move: ${from} does not exist.`, "Run it in the project.");
+    // Whatever HEARSAY_DATABASE_URL says: it may be set to the new database already.
+    const source = await openStore(folder, session.clock);
+    try {
+      await refuseWhileWorking(source.db);
+      const target = await openStore(folder, session.clock, to);
+      // A transaction that writes nothing keeps other writers out until the copy is whole.
+      const records = await source
+        .transaction(async (tx) => {
+          await refuseWhileWorking(tx);
+          return fill(target, tx, session.signal, "Make a new database with `createdb`, and name that.");
+        })
+        .finally(() => target.close());
+      return { from, records };
+    } finally {
+      await source.close();
+    }
+  },
+});

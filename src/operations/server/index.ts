@@ -2,9 +2,10 @@ import { z } from "zod";
 import { forbidden } from "../../core/errors.ts";
 import { Visibility } from "../../core/records/signal.ts";
 import { type Actor, permissionsOf, permits, ROLE_NAMES } from "../../core/roles.ts";
-import { operation } from "../operation.ts";
+import { operation, projectOperation } from "../operation.ts";
+import { ServeSettings } from "./serve.ts";
 
-export const mcpOperations = {
+export const serverOperations = {
   /** Says as whom a person's agent acts. The command line then serves it. */
   mcp: operation({
     permission: "read",
@@ -28,5 +29,13 @@ export const mcpOperations = {
         { field: "role" },
       );
     },
+  }),
+
+  /** Checks the caller, the project and the settings. Listening is left to the HTTP face. */
+  serve: projectOperation({
+    permission: "check",
+    remote: false,
+    input: ServeSettings,
+    run: async (settings) => settings,
   }),
 };

@@ -1,0 +1,21 @@
+import { verifyOperations } from "../case/verify.ts";
+import { clusterOperations } from "../cluster/index.ts";
+import { engineOperations } from "../engine/index.ts";
+import { lessonOperations } from "../lesson/index.ts";
+import { outboxOperations } from "../outbox/index.ts";
+import { performer } from "../perform.ts";
+import { proposalOperations } from "../proposal/index.ts";
+import { intakeOperations } from "../signal/intake.ts";
+import { taskOperations } from "../task/index.ts";
+
+/** The operations that the demo calls. It cannot import the whole table, because it is in that table itself. */
+export const perform = performer({
+  ...intakeOperations,
+  ...clusterOperations,
+  ...proposalOperations,
+  ...taskOperations,
+  ...outboxOperations,
+  ...lessonOperations,
+  ...engineOperations,
+  ...verifyOperations,
+});

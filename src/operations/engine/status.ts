@@ -1,0 +1,63 @@
+import { INBOX_STATES, type State } from "../../core/lifecycle.ts";
+import type { Paused } from "../../core/records/pause.ts";
+import { type ModelSpend, spentToday } from "../../domain/models/index.ts";
+import type { Project } from "../../domain/project.ts";
+import { type Agenda, readAgenda } from "../../engine/agenda.ts";
+import { STEPS } from "../../engine/steps.ts";
+import { countWaitingCandidates } from "../../store/candidates.ts";
+import { listPauses } from "../../store/pauses.ts";
+
+export interface StatusView extends Agenda {
+  signals: number;
+  /** Problems that wait for a decision. */
+  inbox: number;
+  /** Proposed cases that wait at the gate. They hold nothing up, so they are never `next`. */
+  candidates: number;
+  problems: Partial<Record<State, number>>;
+  /** Today's, in the project's time zone. */
+  model_spend: ModelSpend;
+  paused: Paused[];
+  /** The command that would move things on, if any would. */
+  next: string | null;
+}
+
+export async function viewStatus(project: Project): Promise<StatusView> {
+  const { db } = project.store;
+  const agenda = await readAgenda(project, STEPS);
+  const stored = await db.selectFrom("signals").select(db.fn.countAll().as("total")).executeTakeFirstOrThrow();
+  const counts = await db
+    .selectFrom("clusters")
+    .select(["status", db.fn.countAll().as("total")])
+    .where("merged_into", "is", null)
+    .where("reports", ">", 0)
+    .groupBy("status")
+    .execute();
+  const problems: StatusView["problems"] = Object.fromEntries(
+    counts.map(({ status, total }) => [status, Number(total)]),
+  );
+  const inbox = INBOX_STATES.reduce((sum, state) => sum + (problems[state] ?? 0), 0);
+  const signals = Number(stored.total);
+  const candidates = await countWaitingCandidates(db);
+  const model_spend = await spentToday(project);
+  const paused = await listPauses(db);
+  return {
+    signals,
+    inbox,
+    candidates,
+    problems,
+    model_spend,
+    paused,
+    ...agenda,
+    next: nextCommand(agenda, inbox, signals),
+  };
+}
+
+function nextCommand({ due, parked, waiting, running }: Agenda, inbox: number, signals: number): string | null {
+  if (due.length > 0) return "hearsay run --once";
+  if (parked.length > 0) return "hearsay retry";
+  if (waiting[0]) return waiting[0].command;
+  const claim = running.find(({ claimed_by }) => claimed_by);
+  if (claim) return `hearsay task submit ${claim.subject}`;
+  if (inbox > 0) return "hearsay inbox";
+  return signals === 0 ? "hearsay import <file>" : null;
+}
