@@ -1,28 +1,57 @@
-import type { SourceConfig } from "../../core/config/sources/index.ts";
+import type { ForgeConfig, ForgeKind, SourceConfig } from "../../core/config/sources/index.ts";
+import type { DetectedSource, Forge, RemoteAddress } from "../../core/ports/forge.ts";
 import type { Source, Surroundings } from "../../core/ports/source.ts";
 import { commandSource } from "./command/index.ts";
 import { discordSource } from "./discord/index.ts";
 import { discourseSource } from "./discourse/index.ts";
 import { feedSource } from "./feed/index.ts";
+import { detectGitea, giteaForge } from "./gitea/forge.ts";
 import { giteaSource } from "./gitea/index.ts";
+import { detectGithub, githubForge } from "./github/forge.ts";
 import { githubSource } from "./github/index.ts";
 import { slackSource } from "./slack/index.ts";
 
-export function createSource(config: SourceConfig, surroundings: Surroundings): Source {
-  switch (config.kind) {
-    case "github":
-      return githubSource(config, surroundings);
-    case "discord":
-      return discordSource(config, surroundings);
-    case "discourse":
-      return discourseSource(config, surroundings);
-    case "slack":
-      return slackSource(config, surroundings);
-    case "gitea":
-      return giteaSource(config, surroundings);
-    case "feed":
-      return feedSource(config, surroundings);
-    case "command":
-      return commandSource(config, surroundings);
-  }
+/** One line for each kind in the config. `detect` is tried in this order, and Gitea's accepts nearly any host. */
+const ADAPTERS = {
+  github: { source: githubSource, forge: githubForge, detect: detectGithub },
+  gitea: { source: giteaSource, forge: giteaForge, detect: detectGitea },
+  discord: { source: discordSource },
+  discourse: { source: discourseSource },
+  slack: { source: slackSource },
+  feed: { source: feedSource },
+  command: { source: commandSource },
+};
+
+type SourceKind = SourceConfig["kind"];
+type WithKind<Config, Kind> = { kind: Kind } & Extract<Exclude<Config, { kind: "git" }>, { kind: Kind }>;
+type SourceAdapters = {
+  [Kind in SourceKind]: { source: (config: WithKind<SourceConfig, Kind>, surroundings: Surroundings) => Source };
+};
+type ForgeAdapters = {
+  [Kind in ForgeKind]: {
+    forge: (config: WithKind<ForgeConfig, Kind>, target: string, surroundings: Surroundings) => Forge;
+  };
+};
+
+export function createSource<Kind extends SourceKind>(
+  config: WithKind<SourceConfig, Kind>,
+  surroundings: Surroundings,
+): Source {
+  const adapters: SourceAdapters = ADAPTERS;
+  return adapters[config.kind].source(config, surroundings);
+}
+
+export function connectForge<Kind extends ForgeKind>(
+  config: WithKind<ForgeConfig, Kind>,
+  target: string,
+  surroundings: Surroundings,
+): Forge {
+  const adapters: ForgeAdapters = ADAPTERS;
+  return adapters[config.kind].forge(config, target, surroundings);
+}
+
+export function detectSourceAt(remote: RemoteAddress): DetectedSource | undefined {
+  return Object.values(ADAPTERS)
+    .map((adapter) => ("detect" in adapter ? adapter.detect(remote) : undefined))
+    .find(Boolean);
 }

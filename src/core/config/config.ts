@@ -4,10 +4,9 @@ import { isTimeZone } from "../time/calendar.ts";
 import { Duration } from "../time/duration.ts";
 import { AgentConfig } from "./agents.ts";
 import { EmbeddingsConfig } from "./embeddings.ts";
-import { ForgeConfig } from "./forge.ts";
 import { LabelMap } from "./labels.ts";
 import { ModelsConfig } from "./models.ts";
-import { SourceConfig } from "./sources/index.ts";
+import { ForgeConfig, SourceConfig } from "./sources/index.ts";
 import { Dollars, Text } from "./values.ts";
 
 const Autonomy = z.enum(["auto", "ask", "off"]).default("ask");

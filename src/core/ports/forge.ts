@@ -1,3 +1,5 @@
+import type { ForgeKind } from "../config/sources/index.ts";
+
 /** A pull request as the forge shows it now. */
 export interface Pull {
   number: number;
@@ -46,7 +48,7 @@ export interface MergedPull {
 
 /** Where a project's target branch, releases and pull requests live. Nothing is contacted until a method is called. */
 export interface Forge {
-  kind: "github" | "gitea";
+  kind: ForgeKind;
   /** `owner/name` */
   repo: string;
   /** False when the token is known not to be allowed to push. It changes nothing. */
@@ -63,4 +65,21 @@ export interface Forge {
   mergePull(pull: Pull, message: PullText): Promise<MergeAnswer>;
   /** Those merged at `since` or later, oldest first. Their commits are in the repository after the next fetch. */
   listMergedPulls(since: string): Promise<MergedPull[]>;
+}
+
+/** A git remote's address, without any login. For `git@host:sub/owner/name.git`, `prefix` is `/sub`. */
+export interface RemoteAddress {
+  hostname: string;
+  /** Where a browser would reach the host, such as `https://host`. */
+  origin: string;
+  prefix: string;
+  /** `owner/name` */
+  repo: string;
+}
+
+/** The entry under `sources` that `hearsay init` suggests for a git remote. */
+export interface DetectedSource {
+  entry: Record<string, string>;
+  /** False when the host's name does not prove which software it runs. */
+  isCertain: boolean;
 }

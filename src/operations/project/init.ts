@@ -3,10 +3,11 @@ import { writeFile } from "node:fs/promises";
 import { stringify } from "yaml";
 import { z } from "zod";
 import { refused } from "../../core/errors.ts";
+import type { DetectedSource } from "../../core/ports/forge.ts";
 import { Git } from "../../system/git/git.ts";
 import { detectChecks } from "../../verify/proof/index.ts";
 import { Flag, operation } from "../operation.ts";
-import { type DetectedSource, detectSource } from "./detect-source.ts";
+import { detectSource } from "./detect-source.ts";
 
 export interface InitResult {
   config_file: string;

@@ -1,9 +1,10 @@
 import { pushBranch, remoteHead } from "../../adapters/forges/git/remote.ts";
+import { FORGE_KINDS } from "../../core/config/sources/index.ts";
 import { refused } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
 import type { Forge, Pull } from "../../core/ports/forge.ts";
 import type { Task } from "../../core/records/task.ts";
-import { shortCommit } from "../../core/text.ts";
+import { listOf, shortCommit } from "../../core/text.ts";
 import { assertMayPublish, fetchTarget, forgeOf } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
@@ -60,7 +61,8 @@ export async function publishTask(context: Leased, task: Task): Promise<string> 
   const { store } = context;
   const { task_id } = task;
   const forge = forgeOf(context);
-  if (!forge) throw refused("no_forge", "There is no forge to publish to.", "Set forge.kind to github or gitea.");
+  if (!forge)
+    throw refused("no_forge", "There is no forge to publish to.", `Set forge.kind to ${listOf(FORGE_KINDS, "or")}.`);
   if (task.status !== "release_ready" || task.landed) throw illegalMove(task_id, task.status, "be published");
   await assertMayPublish(context);
   const seen = await lookAtPull(context, forge, task);

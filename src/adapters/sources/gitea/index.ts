@@ -3,10 +3,10 @@ import { HearsayError } from "../../../core/errors.ts";
 import type { Source, Surroundings } from "../../../core/ports/source.ts";
 import { type Diagnosis, note, ok, problem } from "../../../core/records/diagnosis.ts";
 import { parseAnswer, request } from "../../../system/http.ts";
-import { giteaService } from "../../services/gitea.ts";
 import { ownAccount, Repository, readBelow, type Site } from "./api.ts";
 import { giteaChannel } from "./channel.ts";
 import { readRepository, requireIssues, visibilityOf } from "./read.ts";
+import { giteaService } from "./service.ts";
 
 /** The issues of one repository on Gitea or Forgejo, and their comments. */
 export function giteaSource(config: GiteaSource, surroundings: Surroundings): Source {

@@ -3,7 +3,7 @@ import { blocked, type HearsayError } from "../../../core/errors.ts";
 import type { Visibility } from "../../../core/records/signal.ts";
 import { oneLine } from "../../../core/text.ts";
 import { type HttpAnswer, parseAnswer, request } from "../../../system/http.ts";
-import type { GithubService } from "../../services/github.ts";
+import type { GithubService } from "./service.ts";
 
 /** One repository, and the way to it. */
 export interface Repo {

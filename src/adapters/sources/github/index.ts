@@ -1,12 +1,12 @@
 import type { GithubSource } from "../../../core/config/sources/github.ts";
 import { HearsayError } from "../../../core/errors.ts";
 import type { Memory, Source, SourceEvent, Surroundings } from "../../../core/ports/source.ts";
-import { githubService } from "../../services/github.ts";
 import { type Repo, settingsOf, visibilityOf } from "./api.ts";
 import { canAnswer, githubChannel } from "./channel.ts";
 import { readDiscussions } from "./discussions.ts";
 import { examineGithub, NOTHING_TO_READ, partsOf } from "./examine.ts";
 import { readIssues } from "./issues.ts";
+import { githubService } from "./service.ts";
 import { listenForWebhooks, receiptFor } from "./webhook.ts";
 
 const READERS = { issues: readIssues, discussions: readDiscussions };

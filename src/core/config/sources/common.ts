@@ -19,3 +19,11 @@ export const everySource = {
   every: Duration.default("5m"),
   sweep_every: Duration.default("1d"),
 };
+
+/** The keys of every forge. */
+export const everyForge = {
+  repo: Repository,
+  token_env: VariableName.optional(),
+  merge_method: z.enum(["squash", "merge", "rebase"]).default("squash"),
+  required_checks: z.array(Text).default([]),
+};

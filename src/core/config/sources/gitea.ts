@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { VariableName } from "../values.ts";
-import { Address, everySource, Repository } from "./common.ts";
+import { Address, everyForge, everySource, Repository } from "./common.ts";
 
 export const GITEA_TOKEN_ENV = "GITEA_TOKEN";
 
@@ -12,3 +12,6 @@ export const GiteaSource = z.strictObject({
   token_env: VariableName.default(GITEA_TOKEN_ENV),
 });
 export type GiteaSource = z.infer<typeof GiteaSource>;
+
+export const GiteaForge = z.strictObject({ kind: z.literal("gitea"), url: Address, ...everyForge });
+export type GiteaForge = z.infer<typeof GiteaForge>;

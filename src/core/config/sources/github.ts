@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { VariableName } from "../values.ts";
-import { Address, everySource, RemoteId, Repository } from "./common.ts";
+import { Address, everyForge, everySource, RemoteId, Repository } from "./common.ts";
 
 export const GithubApp = z.strictObject({
   id: RemoteId,
@@ -27,3 +27,6 @@ export const GithubSource = z.strictObject({
   ...everySource,
 });
 export type GithubSource = z.infer<typeof GithubSource>;
+
+export const GithubForge = z.strictObject({ kind: z.literal("github"), api_url: Address.optional(), ...everyForge });
+export type GithubForge = z.infer<typeof GithubForge>;

@@ -1,16 +1,22 @@
 import { z } from "zod";
-import type { GiteaForge } from "../../core/config/forge.ts";
-import type { Forge } from "../../core/ports/forge.ts";
-import type { Surroundings } from "../../core/ports/source.ts";
-import { giteaService } from "../services/gitea.ts";
-import { parseCheckState } from "./checks.ts";
-import { changesRequestedBy, pullMethods } from "./pulls.ts";
-import { RepositoryApi, refusalOf } from "./repository-api.ts";
+import type { GiteaForge } from "../../../core/config/sources/gitea.ts";
+import type { DetectedSource, Forge, RemoteAddress } from "../../../core/ports/forge.ts";
+import type { Surroundings } from "../../../core/ports/source.ts";
+import { parseCheckState } from "../../forges/checks.ts";
+import { changesRequestedBy, pullMethods } from "../../forges/pulls.ts";
+import { RepositoryApi, refusalOf } from "../../forges/repository-api.ts";
+import { giteaService } from "./service.ts";
 
 const MOST_MERGE_TRIES = 10;
 
 const Branch = z.object({ enable_status_check: z.boolean(), status_check_contexts: z.array(z.string()).nullish() });
 const Statuses = z.array(z.object({ id: z.number(), context: z.string(), status: z.string() }));
+
+/** Gitea is the guess for any host whose name does not point to other software. */
+export function detectGitea({ hostname, origin, prefix, repo }: RemoteAddress): DetectedSource | undefined {
+  if (/gitlab|bitbucket/.test(hostname)) return undefined;
+  return { entry: { kind: "gitea", url: origin + prefix, repo }, isCertain: /gitea|forgejo|codeberg/.test(hostname) };
+}
 
 export function giteaForge(config: GiteaForge, target: string, surroundings: Surroundings): Forge {
   const { repo, merge_method } = config;

@@ -1,9 +1,9 @@
 import { sign } from "node:crypto";
 import { z } from "zod";
-import type { GithubApp, GithubSource } from "../../core/config/sources/github.ts";
-import { blocked } from "../../core/errors.ts";
-import type { Surroundings } from "../../core/ports/source.ts";
-import { type HttpAnswer, parseAnswer, request, type Service } from "../../system/http.ts";
+import type { GithubApp, GithubSource } from "../../../core/config/sources/github.ts";
+import { blocked } from "../../../core/errors.ts";
+import type { Surroundings } from "../../../core/ports/source.ts";
+import { type HttpAnswer, parseAnswer, request, type Service } from "../../../system/http.ts";
 
 const API_HEADERS = { accept: "application/vnd.github+json", "x-github-api-version": "2022-11-28" };
 const DEFAULT_TOKEN_ENV = "GITHUB_TOKEN";

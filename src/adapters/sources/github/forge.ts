@@ -1,14 +1,14 @@
 import { z } from "zod";
-import type { GithubForge } from "../../core/config/forge.ts";
-import { codeOf } from "../../core/errors.ts";
-import type { CheckResult, Forge, MergeAnswer } from "../../core/ports/forge.ts";
-import type { Surroundings } from "../../core/ports/source.ts";
-import { oneLine } from "../../core/text.ts";
-import { parseAnswer } from "../../system/http.ts";
-import { githubService } from "../services/github.ts";
-import { parseCheckState } from "./checks.ts";
-import { changesRequestedBy, pullMethods } from "./pulls.ts";
-import { accepted, complaintOf, RepositoryApi, refusalOf } from "./repository-api.ts";
+import type { GithubForge } from "../../../core/config/sources/github.ts";
+import { codeOf } from "../../../core/errors.ts";
+import type { CheckResult, DetectedSource, Forge, MergeAnswer, RemoteAddress } from "../../../core/ports/forge.ts";
+import type { Surroundings } from "../../../core/ports/source.ts";
+import { oneLine } from "../../../core/text.ts";
+import { parseAnswer } from "../../../system/http.ts";
+import { parseCheckState } from "../../forges/checks.ts";
+import { changesRequestedBy, pullMethods } from "../../forges/pulls.ts";
+import { accepted, complaintOf, RepositoryApi, refusalOf } from "../../forges/repository-api.ts";
+import { githubService } from "./service.ts";
 
 const MOST_MERGE_POLLS = 20;
 
@@ -34,6 +34,12 @@ const MergeJob = z.object({
   status: z.enum(["pending", "merged", "enqueued", "failed"]),
   details: z.object({ uuid: z.string().optional(), message: z.string().optional() }),
 });
+
+export function detectGithub({ hostname, origin, repo }: RemoteAddress): DetectedSource | undefined {
+  if (/(^|\.)github\.com$/.test(hostname)) return { entry: { kind: "github", repo }, isCertain: true };
+  if (!/github/.test(hostname)) return undefined;
+  return { entry: { kind: "github", repo, api_url: `${origin}/api/v3` }, isCertain: false };
+}
 
 export function githubForge(config: GithubForge, target: string, surroundings: Surroundings): Forge {
   const { repo, merge_method } = config;

@@ -1,7 +1,7 @@
-import { GITEA_TOKEN_ENV } from "../../core/config/sources/gitea.ts";
-import { blocked } from "../../core/errors.ts";
-import type { Surroundings } from "../../core/ports/source.ts";
-import type { Service } from "../../system/http.ts";
+import { GITEA_TOKEN_ENV } from "../../../core/config/sources/gitea.ts";
+import { blocked } from "../../../core/errors.ts";
+import type { Surroundings } from "../../../core/ports/source.ts";
+import type { Service } from "../../../system/http.ts";
 
 export interface GiteaAddress {
   /** The site's address, as a browser shows it. */
