@@ -34,6 +34,17 @@ export default {
       { path: "^src/(engine|stages|domain|verify|adapters|store)/" },
     ),
     rule("verify-needs-no-store", { path: "^src/verify/" }, { path: "^src/store/" }),
+    // lint/store-writes.grit refuses the other ways to write.
+    rule(
+      "only-the-store-prepares-and-writes",
+      { pathNot: "^src/store/" },
+      { path: "^src/store/(prepared|writing)\\.ts$" },
+    ),
+    rule(
+      "only-migrate-imports-migrations",
+      { pathNot: "^src/store/migrate\\.ts$" },
+      { path: "^src/store/migrations/\\d" },
+    ),
     rule("core-does-no-io", { path: "^src/core/" }, { dependencyTypes: ["core"] }),
     rule("no-cycles", {}, { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } }),
   ],
