@@ -38,10 +38,12 @@ test("a links file gives recall beside the baseline, and names the lines that ma
   await importRows(PAIRS);
   const lines = TOPICS.map((_, index) => `"#${index + 11}";${index + 1}`);
   write(dir, { "links.csv": ["\uFEFFduplicate;original", ...lines, "3;999"].join("\r\n"), "none.csv": "a,b\n" });
-  const { duplicates, unmatched } = await call("eval", { links: "links.csv" });
+  const { duplicates, unmatched, encoding } = await call("eval", { links: "links.csv" });
   expect(duplicates).toMatchObject({ scored: 10, baseline: { recall_at_1: 0.9, recall_at_10: 0.9 } });
   expect(duplicates.hearsay?.recall_at_10).toBeGreaterThanOrEqual(0.9);
   expect(unmatched).toEqual([{ where: "links.csv:12", reason: "no signal is called 999" }]);
+  expect(encoding).toBe("utf-8");
+  await expect(call("eval", { links: "links.csv", encoding: "utf-16le" })).rejects.toMatchObject({ code: "no_links" });
   await expect(call("eval", { links: "none.csv" })).rejects.toMatchObject({ code: "no_links" });
 });
 

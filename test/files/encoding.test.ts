@@ -23,13 +23,13 @@ describe("encodings", () => {
     ["windows-1251", "Приложение закрывается после обновления"],
     ["big5", "深色模式重新啟動後不見了"],
     ["big5", "匯出失敗"],
-    ["gbk", "深色模式重启后不见了"],
+    ["gb18030", "深色模式重启后不见了"],
     ["shift_jis", "再起動するとテーマが戻ります"],
     ["shift_jis", "エラー"],
     ["euc-jp", "再起動するとテーマが戻ります"],
     ["euc-kr", "다시 시작하면 테마가 사라집니다"],
   ])("reads %s: %s", async (encoding, body) => {
-    expect((await read(iconv.encode(`id,text\n1,"${body}"\n`, encoding))).bodies).toEqual([body]);
+    expect(await read(iconv.encode(`id,text\n1,"${body}"\n`, encoding))).toMatchObject({ bodies: [body], encoding });
   });
 
   it("finds an accent that comes late in the file", async () => {
@@ -37,9 +37,26 @@ describe("encodings", () => {
     expect((await read(iconv.encode(content, "windows-1252"))).bodies.at(-1)).toBe("café");
   });
 
-  it("reads two files of different encodings that were joined", async () => {
+  it.each([
+    ["is ASCII for its first megabyte", "plain "],
+    ["is ASCII for all that the detector reads", "plain ".repeat(14)],
+    ["has a character across the end of what the detector reads", "深".repeat(28)],
+  ])("reads UTF-8 that %s", async (_, words) => {
+    const { bodies, encoding } = await read(`id,text\n\n${`1,${words.repeat(1000)}\n`.repeat(200)}2,深色\n`);
+    expect([bodies.at(-1), encoding]).toEqual(["深色", "utf-8"]);
+  });
+
+  it("reads the encoding that is named, such as UTF-8 with a line of another in it", async () => {
     const content = Buffer.concat([Buffer.from("id,text\n1,深色\n"), Buffer.from("2,café\n", "latin1")]);
-    expect((await read(content)).bodies).toEqual(["深色", "café"]);
+    expect(await read(content, { encoding: "UTF-8" })).toMatchObject({
+      bodies: ["深色", "caf\ufffd"],
+      encoding: "utf-8",
+    });
+    expect((await read(content, { encoding: "latin1" })).bodies.at(-1)).toBe("café");
+  });
+
+  it.each(["klingon", "constructor", " "])("refuses the encoding %j", async (encoding) => {
+    await expect(read("text\na", { encoding })).rejects.toMatchObject({ kind: "invalid", code: "encoding_unknown" });
   });
 
   it("keeps characters and line ends that span two reads", async () => {

@@ -5,10 +5,16 @@ import { type ReadOptions, readFeedbackFile } from "../../src/adapters/files/ind
 
 export async function readPath(path: string, options: Partial<ReadOptions> = {}) {
   const rows = [];
-  for await (const row of readFeedbackFile(path, { name: "f", timezone: "UTC", ...options })) rows.push(row);
+  let encoding: string | undefined;
+  const onEncoding = (used: string) => {
+    encoding = used;
+  };
+  for await (const row of readFeedbackFile(path, { name: "f", timezone: "UTC", onEncoding, ...options }))
+    rows.push(row);
   const items = rows.flatMap((row) => (row.type === "item" ? [row.item] : []));
   return {
     rows,
+    encoding,
     items,
     bodies: items.map((item) => item.body),
     rejected: rows.flatMap((row) => (row.type === "rejected" ? [`${row.where}: ${row.reason}`] : [])),

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
@@ -29,6 +29,21 @@ test("a repeat changes nothing, and an edit is a revision that is screened again
     author: "unknown",
     revisions: [{ revision: 1, verbatim_excerpt: REPORT.body }],
   });
+});
+
+test("the result names the encoding of each file, and --encoding overrides it", async () => {
+  const project = testProject();
+  writeFileSync(join(project.dir, "a.csv"), "id,text\n1,The café’s menu is gone\n");
+  writeFileSync(join(project.dir, "b.csv"), "id,text\n2,Größe ändern schlägt fehl\n", "latin1");
+  expect((await project.call("import", { files: ["a.csv", "b.csv"] })).encodings).toEqual([
+    { file: "a.csv", encoding: "utf-8" },
+    { file: "b.csv", encoding: "windows-1252" },
+  ]);
+  const { stdout } = await cli(project.dir, "import", "b.csv", "--encoding", "windows-1251");
+  expect(stdout).toContain("Encoding of b.csv: windows-1251");
+  expect((await signals(project)).map(({ verbatim_excerpt }) => verbatim_excerpt)).toContain(
+    "GrцЯe дndern schlдgt fehl",
+  );
 });
 
 test("an older dump never overwrites newer text", async () => {

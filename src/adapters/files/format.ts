@@ -2,7 +2,6 @@ import { type HearsayError, invalid } from "../../core/errors.ts";
 import { readCsv } from "./csv.ts";
 import { findHeader } from "./csv-header.ts";
 import { Cursor } from "./cursor.ts";
-import { openTextFile, readText, type TextFile } from "./encoding.ts";
 import type { Entry } from "./entry.ts";
 import { chooseHeader, firstRows } from "./guess-header.ts";
 import { readJson } from "./json.ts";
@@ -10,6 +9,7 @@ import { readJsonLines } from "./json-lines.ts";
 import { REMARK } from "./json-value.ts";
 import { isSlackExport, readSlackExport } from "./slack-zip.ts";
 import { mappedColumns, noTextColumn, type TableOptions, tableOf } from "./table.ts";
+import { openTextFile, readText, type TextFile } from "./text-file.ts";
 import { isWorkbook, readWorkbook } from "./xlsx.ts";
 import { isZip, openArchive } from "./zip.ts";
 
@@ -18,13 +18,17 @@ const HEAD_LENGTH = 3_000_000;
 const HEAD_LINES = 100;
 
 /** Gives a file's records from the start, each time it is called. */
-export type EntryReader = (options: TableOptions) => AsyncIterable<Entry>;
+type EntryReader = (options: TableOptions) => AsyncIterable<Entry>;
 
-/** Finds the reader for whichever format the file's content turns out to have. */
-export async function openEntries(path: string, name: string): Promise<EntryReader> {
-  if (await isZip(path)) return (options) => readZip(path, name, options);
-  const file = await openTextFile(path, name);
-  return (options) => readTextFile(file, options);
+/** Chooses a reader by the file's content, not by its name. A ZIP or a workbook has no encoding to choose. */
+export async function openEntries(
+  path: string,
+  name: string,
+  encoding?: string,
+): Promise<{ readEntries: EntryReader; encoding?: string }> {
+  if (await isZip(path)) return { readEntries: (options) => readZip(path, name, options) };
+  const file = await openTextFile(path, name, encoding);
+  return { readEntries: (options) => readTextFile(file, options), encoding: file.encoding };
 }
 
 async function* readZip(path: string, name: string, options: TableOptions): AsyncGenerator<Entry> {

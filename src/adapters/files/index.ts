@@ -21,6 +21,10 @@ export interface ReadOptions extends TableOptions {
   /** For rows that name no scope. */
   scope?: string;
   dateOrder?: DateOrder;
+  /** Left out, it is detected. */
+  encoding?: string;
+  /** Hears which encoding a text file is read in. */
+  onEncoding?: (encoding: string) => void;
 }
 
 /**
@@ -29,7 +33,8 @@ export interface ReadOptions extends TableOptions {
  */
 export async function* readFeedbackFile(path: string, options: ReadOptions): AsyncIterable<FeedbackRow> {
   const { name, timezone, dateOrder, map } = options;
-  const readEntries = await openEntries(path, name);
+  const { readEntries, encoding } = await openEntries(path, name, options.encoding);
+  if (encoding) options.onEncoding?.(encoding);
   const context: ShapeContext = {
     source: options.source ?? "file",
     scope: options.scope ?? "default",

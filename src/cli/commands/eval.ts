@@ -94,10 +94,14 @@ export const evalCommands: CommandSpec[] = [
   command({
     name: "eval",
     summary: "Score grouping and screening on this project's history",
-    flags: { "--links <file>": "known duplicates: each line lists the reports of one problem" },
+    flags: {
+      "--links <file>": "known duplicates: each line lists the reports of one problem",
+      "--encoding <name>": "the encoding of that file, such as utf-16; detected by default",
+    },
     examples: ["hearsay eval", "hearsay eval --links duplicates.csv"],
-    present: ({ duplicates, joins, kinds, unmatched }) =>
+    present: ({ duplicates, joins, kinds, unmatched, encoding }) =>
       paragraphs(
+        encoding !== null && `Encoding of the links: ${encoding} (--encoding NAME changes it)`,
         presentDuplicates(duplicates),
         presentJoins(joins),
         presentKinds(kinds),

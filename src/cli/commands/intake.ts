@@ -33,6 +33,15 @@ function presentMapping({ file, columns, unused, export: known }: Mapping): stri
   return `Columns of ${file} (--map FIELD=COLUMN changes one):\n${indent(table(rows))}`;
 }
 
+/** Files of one encoding share a line, since an import may name hundreds. */
+function presentEncodings(encodings: ResultOf<"import">["encodings"]): string {
+  const lines = [...new Set(encodings.map(({ encoding }) => encoding))].map((encoding) => {
+    const files = encodings.filter((used) => used.encoding === encoding).map(({ file }) => file);
+    return `Encoding of ${truncate(files.join(", "), 200)}: ${encoding} (--encoding NAME changes it)`;
+  });
+  return lines.join("\n");
+}
+
 function presentImport(result: ResultOf<"import">): string {
   if ("records" in result) {
     return paragraphs(
@@ -47,6 +56,7 @@ function presentImport(result: ResultOf<"import">): string {
   const rejections = rejected.slice(0, SHOWN_REJECTIONS).map(({ where, reason }) => [where, truncate(reason, 200)]);
   const unshown = rejected.length - rejections.length;
   return paragraphs(
+    presentEncodings(result.encodings),
     ...mappings.map(presentMapping),
     `Read ${count(read, "row")}: ${rows}.${tally(screened) && `\nScreened: ${tally(screened)}.`}`,
     rejected.length > 0 && `${yellow("Rejected")} (mend these and import again):\n${indent(table(rejections))}`,
@@ -108,6 +118,7 @@ export const intakeCommands: CommandSpec[] = [
       "--source <name>": "the source of rows that name none",
       "--scope <name>": "the repository, channel or board of rows that name none",
       "--date-order <order>": "how to read a date such as 03/04/2026: dmy or mdy",
+      "--encoding <name>": "the encoding of the files, such as windows-1252; detected by default",
       "--visibility <audience>": "public, internal or private (the default), for rows that state none",
       "--map <field=column>...": "the column of a table that holds a field, such as body",
     },

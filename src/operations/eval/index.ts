@@ -6,7 +6,7 @@ import { readHistory } from "../../stages/evaluation/history.ts";
 import { scoreJoins } from "../../stages/evaluation/joins.ts";
 import { scoreKinds } from "../../stages/evaluation/kinds.ts";
 import { readLinksFile } from "../../stages/evaluation/links-file.ts";
-import { operation } from "../operation.ts";
+import { operation, Text } from "../operation.ts";
 import { scratchClassifier } from "./scratch-classifier.ts";
 
 export const evalOperations = {
@@ -14,13 +14,13 @@ export const evalOperations = {
     // As with `import`, the caller names a file on this machine.
     permission: "collect",
     remote: false,
-    input: z.strictObject({ links: z.string().min(1).optional() }),
+    input: z.strictObject({ links: z.string().min(1).optional(), encoding: Text.optional() }),
     async run(input, session) {
       const project = await session.project();
       const { db } = project.store;
       const history = await readHistory(db);
       const file = input.links
-        ? await readLinksFile(resolve(session.cwd, input.links), input.links, history)
+        ? await readLinksFile(resolve(session.cwd, input.links), input.links, history, input.encoding)
         : undefined;
       const links = [...(await confirmedLinks(db, history)), ...(file?.links ?? [])];
       return {
@@ -29,6 +29,7 @@ export const evalOperations = {
         joins: await scoreJoins(db, history, links),
         kinds: await scoreKinds(db, scratchClassifier(project)),
         unmatched: file?.unmatched ?? [],
+        encoding: file?.encoding ?? null,
       };
     },
   }),

@@ -22,6 +22,7 @@ export const intakeOperations = {
       source: Text.optional(),
       scope: Text.optional(),
       date_order: z.enum(["dmy", "mdy"]).optional(),
+      encoding: Text.optional(),
       visibility: Visibility.optional(),
       map: z.array(Text).optional(),
     }),
@@ -34,7 +35,8 @@ export const intakeOperations = {
         const records = await importExport(session, actor, only);
         const { signals: read = 0 } = records;
         const counts = { read, created: read, updated: 0, unchanged: 0, skipped: 0, rejected: [], mappings: [] };
-        return { ...counts, screened: { relevant: 0, uncertain: 0, irrelevant: 0 }, excluded_samples: [], records };
+        const screened = { relevant: 0, uncertain: 0, irrelevant: 0 };
+        return { ...counts, encodings: [], screened, excluded_samples: [], records };
       }
       const counts = await importFiles(project, { ...defaults, files: located, dateOrder: date_order });
       const { excluded_samples, ...screened } = await classifyPending(project);

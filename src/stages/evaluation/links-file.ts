@@ -1,4 +1,4 @@
-import { openTextFile, readText } from "../../adapters/files/encoding.ts";
+import { openTextFile, readText } from "../../adapters/files/text-file.ts";
 import { invalid } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Link } from "./confirmed.ts";
@@ -13,16 +13,23 @@ export interface LinksFile {
   links: Link[];
   /** Lines with a name that matches no signal, or several. */
   unmatched: Array<{ where: string; reason: string }>;
+  encoding: string;
 }
 
-export async function readLinksFile(path: string, name: string, history: History): Promise<LinksFile> {
+export async function readLinksFile(
+  path: string,
+  name: string,
+  history: History,
+  encoding?: string,
+): Promise<LinksFile> {
+  const textFile = await openTextFile(path, name, encoding);
   let text = "";
-  for await (const piece of readText(await openTextFile(path, name))) {
+  for await (const piece of readText(textFile)) {
     text += piece;
     if (text.length > MOST_CHARACTERS)
       throw invalid("file_too_large", `${name} is larger than the limit of 20 MB.`, FORMAT);
   }
-  const file: LinksFile = { links: [], unmatched: [] };
+  const file: LinksFile = { links: [], unmatched: [], encoding: textFile.encoding };
   for (const [index, line] of text.split("\n").entries()) {
     const names = ungrouped(line)
       .split(SEPARATORS)

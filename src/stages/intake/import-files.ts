@@ -18,7 +18,7 @@ import { storeBatch } from "./store-items.ts";
 /** A batch of long rows is cut short at this size, to bound its memory. */
 const BATCH_CHARACTERS = 2_000_000;
 
-export interface ImportRequest extends Pick<ReadOptions, "source" | "scope" | "dateOrder"> {
+export interface ImportRequest extends Pick<ReadOptions, "source" | "scope" | "dateOrder" | "encoding"> {
   /** `name` is the file as the user typed it. */
   files: Array<{ path: string; name: string }>;
   /** For rows that do not state their own. */
@@ -36,6 +36,8 @@ export interface ImportCounts {
   rejected: Array<{ where: string; reason: string }>;
   /** One for each table. */
   mappings: Mapping[];
+  /** One for each text file. */
+  encodings: Array<{ file: string; encoding: string }>;
 }
 
 interface SpooledRow {
@@ -62,10 +64,11 @@ export async function importFiles(project: Project, request: ImportRequest): Pro
     skipped: 0,
     rejected: [],
     mappings: [],
+    encodings: [],
   };
   const scratch = await createScratch();
   try {
-    const spool = await spoolRows(project, readFiles(project, request, scratch, counts.mappings), scratch, counts);
+    const spool = await spoolRows(project, readFiles(project, request, scratch, counts), scratch, counts);
     await storeSpooled(project, spool, counts);
     return { ...counts, mappings: await Promise.all(counts.mappings.map(redactMapping)) };
   } finally {
@@ -86,7 +89,7 @@ async function* readFiles(
   project: Project,
   request: ImportRequest,
   scratch: string,
-  mappings: Mapping[],
+  { mappings, encodings }: ImportCounts,
 ): AsyncGenerator<FeedbackRow> {
   const { files, visibility, ...options } = request;
   const { timezone } = project.config.project;
@@ -101,7 +104,8 @@ async function* readFiles(
         "Import it by itself, from a file, with no flags. Nothing was changed.",
       );
     }
-    for await (const row of readFeedbackFile(readable, { ...options, name, timezone, map, onMapping })) {
+    const onEncoding = (encoding: string): void => void encodings.push({ file: name, encoding });
+    for await (const row of readFeedbackFile(readable, { ...options, name, timezone, map, onMapping, onEncoding })) {
       if (row.type === "item" && visibility) row.item.visibility ??= visibility;
       yield row;
     }
