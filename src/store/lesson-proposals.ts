@@ -16,8 +16,8 @@ export async function listLessonProposals(
   return rows.map(({ sequence: _, proposal_id, proposed, ...state }) => ({ proposal_id, ...proposed, ...state }));
 }
 
-/** With `from`, a stored proposal changes only while it has that status. */
-export async function saveLessonProposal(
+/** A proposal that is stored already changes only while its status is `from`. */
+async function saveLessonProposal(
   tx: Db,
   { proposal_id, status, settled_by, note, offered, ...proposed }: StoredLessonProposal,
   from: LessonProposal["status"] = "waiting",
@@ -30,6 +30,23 @@ export async function saveLessonProposal(
       conflict.column("proposal_id").doUpdateSet(values).where("lesson_proposals.status", "=", from),
     )
     .execute();
+}
+
+/** Stores a new proposal or a waiting one's new diff. With `from`, an applied or superseded one waits again. */
+export function recordWaitingLessonProposal(
+  tx: Db,
+  proposal: Omit<StoredLessonProposal, "status" | "settled_by" | "note">,
+  from?: LessonProposal["status"],
+): Promise<void> {
+  return saveLessonProposal(tx, { ...proposal, status: "waiting", settled_by: null, note: null }, from);
+}
+
+export function dismissLessonProposal(
+  tx: Db,
+  proposal: StoredLessonProposal,
+  dismissal: { settled_by: string; note: string | null },
+): Promise<void> {
+  return saveLessonProposal(tx, { ...proposal, ...dismissal, status: "dismissed" });
 }
 
 /** `proposal` holds the edits as they were written. With a note in place of a person, someone made them by hand. */

@@ -8,8 +8,8 @@ import { Duration } from "../../core/time/duration.ts";
 import { admitCase, rejectCase, writeDraft } from "../../stages/cases/admission.ts";
 import type { DecisionContext } from "../../stages/cases/answers.ts";
 import { type Discovery, discoverCases } from "../../stages/cases/discover/index.ts";
-import { listCases, requireCaseAsSeen, showCase } from "../../stages/cases/inventory.ts";
 import { recordCase } from "../../stages/cases/record.ts";
+import { listCases, requireCaseAsSeen, showCase } from "../../stages/cases/views.ts";
 import { Count, operation, StateTag, Text, Texts } from "../operation.ts";
 import type { Session } from "../session.ts";
 

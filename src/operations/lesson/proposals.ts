@@ -9,13 +9,13 @@ import { authorizeOffer, offerProposals } from "../../stages/lessons/apply-pull.
 import { authorizeEdits } from "../../stages/lessons/proposals/authorize.ts";
 import { editedPaths } from "../../stages/lessons/proposals/files.ts";
 import type { ApplyPlan } from "../../stages/lessons/proposals/plan.ts";
-import { resolveProposals } from "../../stages/lessons/proposals/resolve.ts";
 import {
   compareWaitingProposals,
   listWaitingProposals,
+  resolveProposals,
   syncProposals,
 } from "../../stages/lessons/proposals/waiting.ts";
-import { listLessonProposals, type StoredLessonProposal, saveLessonProposal } from "../../store/lesson-proposals.ts";
+import { dismissLessonProposal, listLessonProposals, type StoredLessonProposal } from "../../store/lesson-proposals.ts";
 import { Count, Flag, projectOperation, Text, Texts } from "../operation.ts";
 
 const LEASE = "lesson-proposals";
@@ -127,12 +127,7 @@ export const dismiss = projectOperation({
       for (const proposal of named) await authorizeEdits(project, actor, proposal, proposal.edits);
       await store.transaction(async (tx) => {
         for (const proposal of named)
-          await saveLessonProposal(tx, {
-            ...proposal,
-            status: "dismissed",
-            settled_by: actor.id,
-            note: reason ?? null,
-          });
+          await dismissLessonProposal(tx, proposal, { settled_by: actor.id, note: reason ?? null });
       });
       return (
         await resolveProposals(

@@ -1,6 +1,7 @@
 import type { Answers } from "../../core/cases/candidate.ts";
 import { invalid } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
+import { ADMISSION_QUESTIONS } from "../../core/wording/admission.ts";
 import type { Store } from "../../store/store.ts";
 
 /** Who is deciding about a case or a baseline, where and when. `store` is undefined in a project that has none yet. */
@@ -14,25 +15,18 @@ export interface DecisionContext {
 
 export type CasePlace = Pick<DecisionContext, "root" | "store">;
 
-/** What a person answers to admit a case or approve a baseline. */
-const QUESTIONS = {
-  real: "Does it happen to users, or is it promised to them?",
-  new: "What does it show that no other case does?",
-  decidable: "What tells a pass from a failure?",
-  priority: "How important is it, from P0 to P3?",
-} as const;
-type Question = keyof typeof QUESTIONS;
+type Question = keyof typeof ADMISSION_QUESTIONS;
 
 export type FourAnswers = Required<Pick<Answers, Question>>;
 
 export function requireFourAnswers(answers: Answers): FourAnswers {
   const { real, decidable, priority } = answers;
   if (real && answers.new && decidable && priority) return { real, new: answers.new, decidable, priority };
-  const missing = (Object.keys(QUESTIONS) as Question[]).filter((question) => !answers[question]);
+  const missing = (Object.keys(ADMISSION_QUESTIONS) as Question[]).filter((question) => !answers[question]);
   throw invalid(
     "missing_answer",
     `The gate needs an answer in ${listOf(missing.map((question) => `\`${question}\``))}. Nothing was changed.`,
-    missing.map((question) => `\`${question}\`: ${QUESTIONS[question]}`).join(" "),
+    missing.map((question) => `\`${question}\`: ${ADMISSION_QUESTIONS[question]}`).join(" "),
     { field: missing[0] },
   );
 }

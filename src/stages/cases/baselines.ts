@@ -19,7 +19,7 @@ const RECORD_SUFFIX = ".approval.yaml";
 interface Content {
   bytes: number;
   sha256: string;
-  /** Null for an image, and in a list of every case. */
+  /** Null for an image, and when the baselines of all cases are listed. */
   text: string | null;
 }
 
@@ -48,7 +48,7 @@ interface Request {
   dry_run: boolean;
 }
 
-/** Makes what the case's latest run observed into its baselines, where the two differ. */
+/** Saves what the case's latest run observed as its baselines, where the two differ. */
 export async function approveBaselines(
   context: DecisionContext,
   request: Request,
@@ -57,15 +57,17 @@ export async function approveBaselines(
   const { root, by, on } = context;
   const { case_id: id, dry_run } = request;
   const answers = dry_run ? undefined : requireFourAnswers(given);
-  const { run, result } = await currentRun(root, id);
+  const { run, result } = await requireCurrentRun(root, id);
   const describeChange = (): string => `${id} has been run again since you looked.`;
   await requireAsSeen({ kind: "baseline", id, version: run.run_id, describeChange }, request.seen, request.run);
-  const changes = await Promise.all(comparisons(result, request.target).map((seen) => changeFor(root, seen)));
+  const changes = await Promise.all(
+    listComparisons(result, request.target).map((seen) => compareWithBaseline(root, seen)),
+  );
   const differing = changes.filter(({ change }) => change.before?.sha256 !== change.after.sha256);
   for (const { change, content } of answers ? differing : []) {
     const { run_id, revision } = run;
     const { target, after } = change;
-    // The record comes first: a baseline that is in place is never without one.
+    // The record is written first, so that a crash cannot leave a baseline without its approval.
     const approval = { case: id, target, sha256: after.sha256, run_id, revision, approved: { by, on, ...answers } };
     await replaceFile(root, change.record, toYaml(approval));
     await replaceFile(root, change.file, content);
@@ -73,7 +75,7 @@ export async function approveBaselines(
   return { id, run_id: run.run_id, dry_run, baselines: differing.map(({ change }) => change) };
 }
 
-async function currentRun(root: string, id: string): Promise<{ run: PlanRun; result: CaseResult }> {
+async function requireCurrentRun(root: string, id: string): Promise<{ run: PlanRun; result: CaseResult }> {
   const loaded = (await loadCases(filesOnDisk(root))).find((each) => each.id === id);
   if (!loaded) throw notFound("not_found", `There is no case ${id}.`, "`hearsay case list` shows the ids.");
   const run = await latestRunOf(root, id);
@@ -90,7 +92,7 @@ interface Comparison {
   observed: Attachment;
 }
 
-function comparisons({ id, expectations, reason }: CaseResult, target: string | undefined): Comparison[] {
+function listComparisons({ id, expectations, reason }: CaseResult, target: string | undefined): Comparison[] {
   const compared = expectations.filter((seen): seen is Observation & { baseline: string } => Boolean(seen.baseline));
   if (compared.length === 0) {
     const hint = reason ?? "Only a golden file or a screenshot has one.";
@@ -112,7 +114,7 @@ function comparisons({ id, expectations, reason }: CaseResult, target: string | 
   });
 }
 
-export async function changeFor(
+export async function compareWithBaseline(
   root: string,
   { target, baseline, observed }: Comparison,
 ): Promise<{ change: BaselineChange; content: Buffer; existing: Buffer | undefined }> {
@@ -130,7 +132,7 @@ export async function changeFor(
   return { change: { target, file, record, before, after: describe(content) }, content, existing };
 }
 
-/** The evidence is a file that anything could have written, so its path is not taken on trust. */
+/** The path comes from an evidence file that anything could have written, so it is checked again here. */
 function baselinePath(named: string): string {
   const file = posix.normalize(named);
   const isOdd = /\\|\0|\/$|(^|\/)\.git(\/|$)/i.test(named) || file.toLowerCase().endsWith(RECORD_SUFFIX);

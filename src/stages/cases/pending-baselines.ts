@@ -5,7 +5,7 @@ import { latestRunOf, readLedger } from "../../verify/cases/evidence.ts";
 import { caseDigest } from "../../verify/cases/flaky.ts";
 import { loadCases } from "../../verify/cases/load.ts";
 import { filesOnDisk } from "../../verify/cases/source.ts";
-import { type BaselineChange, changeFor } from "./baselines.ts";
+import { type BaselineChange, compareWithBaseline } from "./baselines.ts";
 
 export interface PendingBaseline extends BaselineChange {
   case_id: string;
@@ -20,7 +20,7 @@ export interface PendingBaseline extends BaselineChange {
   images: { before: string | null; after: string; difference: string | null } | null;
 }
 
-/** What the cases' latest runs observed and their baselines do not allow. Only a named case brings its content. */
+/** The baselines that differ from what their case's latest run observed. Text and images come only with `only`. */
 export async function pendingBaselines(root: string, only?: string): Promise<PendingBaseline[]> {
   const latest = new Map((await readLedger(root)).map((entry) => [entry.id, entry]));
   const pending: PendingBaseline[] = [];
@@ -34,7 +34,7 @@ export async function pendingBaselines(root: string, only?: string): Promise<Pen
     for (const { target, verdict, reason, baseline, attachments } of result.expectations) {
       const observed = attachments.find(({ role }) => role === "observed");
       if (verdict === "pass" || !baseline || !observed) continue;
-      const found = await changeFor(root, { target, baseline, observed }).catch(unlessUnsafe);
+      const found = await compareWithBaseline(root, { target, baseline, observed }).catch(ignoreUnsafePath);
       if (!found || found.change.before?.sha256 === found.change.after.sha256) continue;
       const { change, existing } = found;
       const images = {
@@ -53,8 +53,8 @@ export async function pendingBaselines(root: string, only?: string): Promise<Pen
   return pending;
 }
 
-/** A path that `baseline approve` would refuse waits for no approval, and must not hide the others. */
-function unlessUnsafe(error: unknown): undefined {
+/** A baseline whose path `baseline approve` would refuse is left out, so that its error does not hide the others. */
+function ignoreUnsafePath(error: unknown): undefined {
   if (!(error instanceof HearsayError)) throw error;
 }
 

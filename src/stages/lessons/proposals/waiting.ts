@@ -1,14 +1,15 @@
 import { isDeepStrictEqual as isSame } from "node:util";
 import { targetRef } from "../../../adapters/forges/git/refs.ts";
-import { invalid } from "../../../core/errors.ts";
+import { invalid, notFound } from "../../../core/errors.ts";
 import type { FileEdit, LessonChange } from "../../../core/records/lesson.ts";
 import { type Actor, authorize } from "../../../core/roles.ts";
+import { listOf } from "../../../core/text.ts";
 import type { Project } from "../../../domain/project.ts";
 import {
   listLessonProposals,
   markLessonProposalApplied,
+  recordWaitingLessonProposal,
   type StoredLessonProposal,
-  saveLessonProposal,
   supersedeLessonProposal,
 } from "../../../store/lesson-proposals.ts";
 import type { Db } from "../../../store/schema.ts";
@@ -18,6 +19,7 @@ import { editDescriber } from "./describe.ts";
 import { editedPaths, isEditable, readTexts, type Texts, tryParseLesson } from "./files.ts";
 import { replay, without } from "./replay.ts";
 
+const MIN_PREFIX_LENGTH = 5;
 export function listWaitingProposals(db: Db): Promise<StoredLessonProposal[]> {
   return listLessonProposals(db, { status: "waiting" });
 }
@@ -51,7 +53,11 @@ function proposalId(change: LessonChange): string {
 }
 
 /** A newer proposal replaces an older of its kind, unless that would lose a sighting. */
-function replaces(project: Project, newer: StoredLessonProposal, older: StoredLessonProposal): boolean {
+function replaces(
+  project: Project,
+  newer: LessonChange & { proposal_id: string },
+  older: StoredLessonProposal,
+): boolean {
   if (newer.proposal_id === older.proposal_id || newer.kind !== older.kind || newer.lesson_id !== older.lesson_id)
     return false;
   if (!addsEvidence(older)) return older.kind !== "merge" || isSame(editedPaths([older]), editedPaths([newer]));
@@ -76,15 +82,15 @@ export async function proposeChanges(
     if (edits.length === 0 || known?.status === "dismissed") continue;
     ids.add(proposal_id);
     const origin = { proposed_by: actor.id, proposed_at: store.now(), offered: null };
-    const proposal: StoredLessonProposal = {
+    const proposal = {
       ...(known?.status === "waiting" ? known : origin),
       ...change,
       ...(await describe(edits)),
-      ...{ proposal_id, status: "waiting", settled_by: null, note: null },
+      proposal_id,
     };
     const replaced = (await listWaitingProposals(store.db)).filter((older) => replaces(project, proposal, older));
     await store.transaction(async (tx) => {
-      await saveLessonProposal(tx, proposal, known?.status);
+      await recordWaitingLessonProposal(tx, proposal, known?.status);
       for (const older of replaced) await supersedeLessonProposal(tx, older, `${proposal_id} replaces it`);
     });
   }
@@ -139,8 +145,31 @@ export async function syncProposals(project: Project, { redraw = false } = {}): 
       const redrawn = edits && { ...proposal, ...(await describe(edits)) };
       const note = `${changed.join(", ")} changed in a way that disagrees with it`;
       await store.transaction((tx) =>
-        redrawn ? saveLessonProposal(tx, redrawn) : supersedeLessonProposal(tx, proposal, note),
+        redrawn ? recordWaitingLessonProposal(tx, redrawn) : supersedeLessonProposal(tx, proposal, note),
       );
     }
   }
+}
+
+function matchId(proposals: StoredLessonProposal[], id: string): StoredLessonProposal[] {
+  const ofLesson = proposals.filter(({ lesson_id }) => lesson_id === id);
+  const waiting = ofLesson.filter(({ status }) => status === "waiting");
+  if (ofLesson.length > 0) return waiting.length > 0 ? waiting : ofLesson.slice(-1);
+  const found = proposals.filter(({ proposal_id }) => id.length >= MIN_PREFIX_LENGTH && proposal_id.startsWith(id));
+  if (found.length === 1) return found;
+  if (found.length === 0)
+    throw notFound(
+      "not_found",
+      `There is no proposal ${id}, nor one for a lesson of that name.`,
+      "`hearsay lesson proposals` shows the ids.",
+    );
+  const ids = found.map(({ proposal_id }) => proposal_id);
+  throw invalid("ambiguous_id", `${id} could be ${listOf(ids, "or")}.`, "Type more of the id.");
+}
+
+/** Oldest first. A lesson's id stands for its waiting proposals, or else its latest. */
+export async function resolveProposals(db: Db, ids: readonly string[]): Promise<StoredLessonProposal[]> {
+  const proposals = await listLessonProposals(db);
+  const chosen = new Set(ids.flatMap((id) => matchId(proposals, id)));
+  return proposals.filter((proposal) => chosen.has(proposal));
 }

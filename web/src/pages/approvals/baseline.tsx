@@ -4,14 +4,14 @@ import { useAct, useRead } from "../../api/hooks.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Loaded } from "../../ui/states.tsx";
+import { AdmissionForm } from "./admission-form.tsx";
 import { BeforeAfter } from "./before-after.tsx";
-import { Gate } from "./gate.tsx";
 import { Actions, Heading } from "./parts.tsx";
-import { type Entry, useSettle } from "./queue.tsx";
+import { type QueueEntry, useDecided } from "./queue.tsx";
 
-export type Pending = ResultOf<"baseline list">[number];
+export type PendingBaseline = ResultOf<"baseline list">[number];
 
-export function baselineEntry(pending: Pending): Entry {
+export function baselineEntry(pending: PendingBaseline): QueueEntry {
   return {
     id: `${pending.case_id}/${pending.target}`,
     title: pending.scenario ?? pending.case_id,
@@ -21,12 +21,12 @@ export function baselineEntry(pending: Pending): Entry {
   };
 }
 
-function Baseline({ case_id, target, scenario, reason, priority, run_id, file }: Pending): ReactNode {
+function Baseline({ case_id, target, scenario, reason, priority, run_id, file }: PendingBaseline): ReactNode {
   const reading = useRead("baseline list", { case_id });
   const approve = useAct("baseline approve");
-  const settle = useSettle();
-  // A later run must not change the pictures under the eyes of someone who is answering for them.
-  const [shown, setShown] = useState<Pending>();
+  const onDecided = useDecided();
+  // Keeps the run that was first shown, so that a later one does not replace the pictures while someone answers.
+  const [shown, setShown] = useState<PendingBaseline>();
   const loaded = reading.data?.find((each) => each.target === target && each.run_id === run_id);
   if (!shown && loaded) setShown(loaded);
   const showLatest = async (): Promise<void> =>
@@ -45,12 +45,12 @@ function Baseline({ case_id, target, scenario, reason, priority, run_id, file }:
           shown && (
             <>
               <BeforeAfter {...shown} />
-              <Gate
+              <AdmissionForm
                 draft={`${case_id}/${target}`}
                 priority={priority}
                 onSubmit={async (answers) => {
                   await approve.mutateAsync({ case_id, target, seen: shown.state_tag, ...answers });
-                  settle(`Approved. Commit ${file} and the record beside it.`);
+                  onDecided(`Approved. Commit ${file} and the record beside it.`);
                 }}
               >
                 <Actions
@@ -62,7 +62,7 @@ function Baseline({ case_id, target, scenario, reason, priority, run_id, file }:
                     Approve baseline
                   </Button>
                 </Actions>
-              </Gate>
+              </AdmissionForm>
             </>
           )
         }

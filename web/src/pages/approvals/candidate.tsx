@@ -6,13 +6,13 @@ import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Card } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
-import { Gate } from "./gate.tsx";
+import { AdmissionForm } from "./admission-form.tsx";
 import { Actions, Heading, ReasonDialog } from "./parts.tsx";
-import { type Entry, useSettle } from "./queue.tsx";
+import { type QueueEntry, useDecided } from "./queue.tsx";
 
 type Listed = ResultOf<"case list">[number];
 
-export function candidateEntry(listed: Listed): Entry {
+export function candidateEntry(listed: Listed): QueueEntry {
   return {
     id: listed.id,
     title: listed.scenario ?? listed.id,
@@ -27,7 +27,7 @@ function Candidate({ id, scenario, priority }: Listed): ReactNode {
   const reject = useAct("case reject");
   const write = useAct("case draft");
   const [isRejecting, setRejecting] = useState(false);
-  const settle = useSettle();
+  const onDecided = useDecided();
   const rejectButton = <Button onClick={() => setRejecting(true)}>Reject</Button>;
   return (
     <Loaded reading={useRead("case show", { id })}>
@@ -48,19 +48,19 @@ function Candidate({ id, scenario, priority }: Listed): ReactNode {
                 variant="primary"
                 busy={write.isPending}
                 onClick={() =>
-                  write.mutate({ id }, { onSuccess: (draft) => settle(`Wrote ${draft.file}. Finish it there.`) })
+                  write.mutate({ id }, { onSuccess: (draft) => onDecided(`Wrote ${draft.file}. Finish it there.`) })
                 }
               >
                 Write it out as a draft
               </Button>
             </Actions>
           ) : (
-            <Gate
+            <AdmissionForm
               draft={id}
               priority={priority ?? "P1"}
               onSubmit={async (answers) => {
                 const admitted = await admit.mutateAsync({ id, seen: state_tag, ...answers });
-                settle(`Admitted. Commit ${admitted.file} for it to judge patches.`);
+                onDecided(`Admitted. Commit ${admitted.file} for it to judge patches.`);
               }}
             >
               <Actions needs="admit" errors={[admit.error]} effect="It is written to the checkout, for you to commit.">
@@ -69,7 +69,7 @@ function Candidate({ id, scenario, priority }: Listed): ReactNode {
                   Admit case
                 </Button>
               </Actions>
-            </Gate>
+            </AdmissionForm>
           )}
           {isRejecting && (
             <ReasonDialog
@@ -79,7 +79,7 @@ function Candidate({ id, scenario, priority }: Listed): ReactNode {
               draft={`reject.${id}`}
               act={reject}
               onClose={() => setRejecting(false)}
-              onSubmit={(reason) => reject.mutateAsync({ id, reason }).then(() => settle("Rejected."))}
+              onSubmit={(reason) => reject.mutateAsync({ id, reason }).then(() => onDecided("Rejected."))}
             />
           )}
         </>

@@ -9,11 +9,11 @@ import { Loaded } from "../../ui/states.tsx";
 import { UntrustedText } from "../../ui/text.tsx";
 import { problemPath } from "../problem/problem.ts";
 import { Actions, asSentence, bullets, Heading, ReasonDialog } from "./parts.tsx";
-import { type Entry, useSettle } from "./queue.tsx";
+import { type QueueEntry, useDecided } from "./queue.tsx";
 
 type Proposal = ResultOf<"proposal show">;
 
-export function decisionEntry({ proposal_id, title, proposed }: ResultOf<"proposal list">[number]): Entry {
+export function decisionEntry({ proposal_id, title, proposed }: ResultOf<"proposal list">[number]): QueueEntry {
   return {
     id: proposal_id,
     title,
@@ -27,7 +27,7 @@ function Decision({ proposal_id }: { proposal_id: string }): ReactNode {
   const approve = useAct("proposal approve");
   const dismiss = useAct("proposal dismiss");
   const [isDismissing, setDismissing] = useState(false);
-  const settle = useSettle();
+  const onDecided = useDecided();
   return (
     <Loaded reading={useRead("proposal show", { proposal_id })}>
       {(proposal) => (
@@ -43,7 +43,7 @@ function Decision({ proposal_id }: { proposal_id: string }): ReactNode {
             <Button
               variant="primary"
               busy={approve.isPending}
-              onClick={() => approve.mutate({ proposal_id }, { onSuccess: () => settle("Decision recorded.") })}
+              onClick={() => approve.mutate({ proposal_id }, { onSuccess: () => onDecided("Decision recorded.") })}
             >
               Approve decision
             </Button>
@@ -56,7 +56,7 @@ function Decision({ proposal_id }: { proposal_id: string }): ReactNode {
               act={dismiss}
               onClose={() => setDismissing(false)}
               onSubmit={(reason) =>
-                dismiss.mutateAsync({ proposal_id, reason: reason || undefined }).then(() => settle("Dismissed."))
+                dismiss.mutateAsync({ proposal_id, reason: reason || undefined }).then(() => onDecided("Dismissed."))
               }
             />
           )}

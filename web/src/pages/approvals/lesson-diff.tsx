@@ -9,7 +9,7 @@ import { Diff } from "../../ui/diff.tsx";
 import { Card, Facts } from "../../ui/page.tsx";
 import { Ago, OutsideLink } from "../../ui/text.tsx";
 import { Actions, bullets, Heading, ReasonDialog } from "./parts.tsx";
-import { type Entry, useSettle } from "./queue.tsx";
+import { type QueueEntry, useDecided } from "./queue.tsx";
 
 type Proposal = ResultOf<"lesson proposals">[number];
 
@@ -22,7 +22,7 @@ const TITLES: Record<Proposal["kind"], string> = {
   retire: "Retire a lesson",
 };
 
-export function lessonEntry(proposal: Proposal): Entry {
+export function lessonEntry(proposal: Proposal): QueueEntry {
   return {
     id: proposal.proposal_id,
     title: proposal.lesson_id,
@@ -37,10 +37,10 @@ function LessonDiff(proposal: Proposal): ReactNode {
   const apply = useAct("lesson apply");
   const dismiss = useAct("lesson dismiss");
   const [isDismissing, setDismissing] = useState(false);
-  const settle = useSettle();
+  const onDecided = useDecided();
   const ids = [proposal_id];
   const applied = ({ files }: ResultOf<"lesson apply">): void =>
-    settle(files.length > 0 ? `Applied. Commit ${listOf(files)}.` : "It was applied already.");
+    onDecided(files.length > 0 ? `Applied. Commit ${listOf(files)}.` : "It was applied already.");
   return (
     <>
       <Heading
@@ -92,7 +92,7 @@ function LessonDiff(proposal: Proposal): ReactNode {
           act={dismiss}
           onClose={() => setDismissing(false)}
           onSubmit={(reason) =>
-            dismiss.mutateAsync({ ids, reason: reason || undefined }).then(() => settle("Dismissed."))
+            dismiss.mutateAsync({ ids, reason: reason || undefined }).then(() => onDecided("Dismissed."))
           }
         />
       )}

@@ -8,10 +8,10 @@ import { Card } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { Actions, asSentence, ReasonDialog } from "./parts.tsx";
 import { PatchEvidence } from "./patch-evidence.tsx";
-import { type Entry, useSettle } from "./queue.tsx";
+import { type QueueEntry, useDecided } from "./queue.tsx";
 import { NextCommand, TaskHeading, type WaitingTask } from "./work.tsx";
 
-export function patchEntry(task: WaitingTask): Entry {
+export function patchEntry(task: WaitingTask): QueueEntry {
   return {
     id: task.task_id,
     title: task.contract.goal,
@@ -50,7 +50,7 @@ function PatchActions({ task: { task_id, needs }, latest }: { task: WaitingTask;
   const requestChanges = useAct("task review");
   const land = useAct(needs === "publish" ? "task publish" : "task merge");
   const mayReview = useMay("review");
-  const settle = useSettle();
+  const onDecided = useDecided();
   const short = shortCommit(head);
   const isPublishing = needs === "publish";
   return (
@@ -73,7 +73,10 @@ function PatchActions({ task: { task_id, needs }, latest }: { task: WaitingTask;
             variant="primary"
             busy={approve.isPending}
             onClick={() =>
-              approve.mutate({ task_id, head, verdict: "approve" }, { onSuccess: () => settle(`Approved ${short}.`) })
+              approve.mutate(
+                { task_id, head, verdict: "approve" },
+                { onSuccess: () => onDecided(`Approved ${short}.`) },
+              )
             }
           >
             Approve patch
@@ -88,7 +91,7 @@ function PatchActions({ task: { task_id, needs }, latest }: { task: WaitingTask;
                 { task_id, head },
                 {
                   onSuccess: ({ landed }) =>
-                    settle(isPublishing ? "Published." : landed ? "Merged." : "Queued to merge."),
+                    onDecided(isPublishing ? "Published." : landed ? "Merged." : "Queued to merge."),
                 },
               )
             }
@@ -114,7 +117,7 @@ function PatchActions({ task: { task_id, needs }, latest }: { task: WaitingTask;
                 verdict: "request_changes",
                 finding: text.split("\n").filter((line) => line.trim()),
               })
-              .then(() => settle("Sent back to the worker."))
+              .then(() => onDecided("Sent back to the worker."))
           }
         />
       )}

@@ -7,7 +7,7 @@ import { useToast } from "../../ui/toast.tsx";
 
 const PAGE_SIZE = 100;
 
-export interface Entry {
+export interface QueueEntry {
   id: string;
   title: string;
   note: string;
@@ -15,11 +15,11 @@ export interface Entry {
   detail: ReactNode;
 }
 
-const Settle = createContext<(message: string) => void>(() => {});
+const DecidedContext = createContext<(message: string) => void>(() => {});
 
 /** After a decision, shows the message and lets the next item open once this one has left the list. */
-export function useSettle(): (message: string) => void {
-  return useContext(Settle);
+export function useDecided(): (message: string) => void {
+  return useContext(DecidedContext);
 }
 
 /** The second half of a double click would land on the next item's button. */
@@ -32,7 +32,7 @@ function ignoreDoubleClick(event: MouseEvent): void {
 interface QueueProps {
   tab: string;
   name: string;
-  entries: Entry[];
+  entries: QueueEntry[];
   /** Shown when there are no entries. */
   children: ReactNode;
 }
@@ -41,20 +41,20 @@ interface QueueProps {
 export function Queue({ tab, name, entries, children }: QueueProps): ReactNode {
   const [query, setQuery] = useSearchParams();
   const [length, setLength] = useState(PAGE_SIZE);
-  const [settled, setSettled] = useState<string>();
-  const last = useRef<{ entry: Entry; place: number }>(undefined);
+  const [decidedId, setDecidedId] = useState<string>();
+  const last = useRef<{ entry: QueueEntry; place: number }>(undefined);
   const list = useRef<HTMLUListElement>(null);
   const toast = useToast();
   // A live update can remove the item before our own request is answered. That is not someone else's decision.
   const isActing = useIsMutating() > 0;
   // An approved task stays in the list to be merged, and leaves it while that runs. It must stay open for the result.
   useEffect(() => {
-    if (isActing) setSettled(undefined);
+    if (isActing) setDecidedId(undefined);
   }, [isActing]);
 
   const wanted = query.get("item") ?? last.current?.entry.id;
   const listed = entries.find(({ id }) => id === wanted);
-  const gone = !listed && wanted !== settled && wanted === last.current?.entry.id ? last.current?.entry : undefined;
+  const gone = !listed && wanted !== decidedId && wanted === last.current?.entry.id ? last.current?.entry : undefined;
   const open = listed ?? gone ?? entries[last.current?.place ?? 0] ?? entries.at(-1);
   const place = open && !gone ? entries.indexOf(open) : (last.current?.place ?? 0);
   const openId = open?.id;
@@ -75,8 +75,8 @@ export function Queue({ tab, name, entries, children }: QueueProps): ReactNode {
   useKeys({ j: () => move(gone ? place : place + 1), k: () => move(place - 1) });
 
   if (!open) return children;
-  const settle = (message: string): void => {
-    setSettled(open.id);
+  const onDecided = (message: string): void => {
+    setDecidedId(open.id);
     toast({ message });
   };
   return (
@@ -105,10 +105,10 @@ export function Queue({ tab, name, entries, children }: QueueProps): ReactNode {
         {gone && !isActing && (
           <div className="notice warn" role="status">
             <span className="grow">This no longer waits here. Anything that you typed is still below.</span>
-            <Button onClick={() => setSettled(open.id)}>Close</Button>
+            <Button onClick={() => setDecidedId(open.id)}>Close</Button>
           </div>
         )}
-        <Settle value={settle}>{open.detail}</Settle>
+        <DecidedContext value={onDecided}>{open.detail}</DecidedContext>
       </article>
     </div>
   );

@@ -11,7 +11,7 @@ import { Ago, OutsideLink, UntrustedText } from "../../ui/text.tsx";
 import { useToast } from "../../ui/toast.tsx";
 import { problemPath } from "../problem/problem.ts";
 import { Actions, Heading } from "./parts.tsx";
-import { type Entry, useSettle } from "./queue.tsx";
+import { type QueueEntry, useDecided } from "./queue.tsx";
 
 type Item = ResultOf<"outbox show">;
 
@@ -19,7 +19,7 @@ function replyTitle({ kind, to }: Item): string {
   return `${inWords(kind)} to ${to.author}`;
 }
 
-export function replyEntry(item: Item): Entry {
+export function replyEntry(item: Item): QueueEntry {
   const { status, by_hand } = item;
   const badges: Partial<Record<Item["status"], ReactNode>> = {
     held: <Badge tone="warn">Held</Badge>,
@@ -52,7 +52,7 @@ function Reply({ item }: { item: Item }): ReactNode {
   const all = [edit, ...Object.values(acts)];
   const busy = all.some(({ isPending }) => isPending);
   const may = useMay("reply");
-  const [settle, toast] = [useSettle(), useToast()];
+  const [onDecided, toast] = [useDecided(), useToast()];
   const isHeld = status === "held";
   const isEdited = !isHeld && text !== base;
 
@@ -67,7 +67,7 @@ function Reply({ item }: { item: Item }): ReactNode {
     const shown = action === "cancel" ? { body: base, status } : await save();
     await acts[action].mutateAsync({ outbox_ids: [outbox_id], shown: shown.body, shown_status: shown.status });
     rebase(shown.body, shown.body);
-    settle(message);
+    onDecided(message);
   }
   // The error is dropped here, because `Actions` shows it from the mutation.
   const attempt = (work: () => Promise<unknown>) => () => void (may && !busy && work().catch(() => {}));

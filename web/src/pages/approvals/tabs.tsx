@@ -16,7 +16,7 @@ import { candidateEntry } from "./candidate.tsx";
 import { decisionEntry } from "./decision.tsx";
 import { lessonEntry } from "./lesson-diff.tsx";
 import { patchEntry } from "./patch.tsx";
-import type { Entry } from "./queue.tsx";
+import type { QueueEntry } from "./queue.tsx";
 import { replyEntry } from "./reply.tsx";
 import { workEntry } from "./work.tsx";
 
@@ -42,13 +42,13 @@ interface Tab {
   icon: LucideIcon;
   empty: [title: string, help: string];
   reading: Reading<unknown>;
-  entries: Entry[];
+  entries: QueueEntry[];
 }
 
 function tab<Item>(
   id: keyof typeof KINDS,
   reading: Reading<Item[]>,
-  entryOf: (item: Item) => Entry,
+  entryOf: (item: Item) => QueueEntry,
   belongs: (item: Item) => boolean = () => true,
 ): Tab {
   const [name, icon, ...empty] = KINDS[id];

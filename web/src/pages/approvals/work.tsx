@@ -7,11 +7,11 @@ import { Button } from "../../ui/button.tsx";
 import { Card, Facts } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { Actions, asSentence, bullets, Heading } from "./parts.tsx";
-import { type Entry, useSettle } from "./queue.tsx";
+import { type QueueEntry, useDecided } from "./queue.tsx";
 
 export type WaitingTask = ResultOf<"task waiting">[number];
 
-export function workEntry(task: WaitingTask): Entry {
+export function workEntry(task: WaitingTask): QueueEntry {
   return {
     id: task.task_id,
     title: task.contract.goal,
@@ -40,7 +40,7 @@ export function NextCommand({ task }: { task: WaitingTask }): ReactNode {
 function Work({ task }: { task: WaitingTask }): ReactNode {
   const { task_id, contract } = task;
   const start = useAct("task start");
-  const settle = useSettle();
+  const onDecided = useDecided();
   return (
     <>
       <TaskHeading task={task} />
@@ -77,7 +77,7 @@ function Work({ task }: { task: WaitingTask }): ReactNode {
           <Button
             variant="primary"
             busy={start.isPending}
-            onClick={() => start.mutate({ task_id }, { onSuccess: () => settle("Work may start.") })}
+            onClick={() => start.mutate({ task_id }, { onSuccess: () => onDecided("Work may start.") })}
           >
             Start work
           </Button>

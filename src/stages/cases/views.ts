@@ -7,47 +7,45 @@ import { readLedger } from "../../verify/cases/evidence.ts";
 import { caseDigest, flakyCases } from "../../verify/cases/flaky.ts";
 import { loadCases } from "../../verify/cases/load.ts";
 import { filesOnDisk } from "../../verify/cases/source.ts";
-import type { DecisionContext } from "./answers.ts";
+import type { CasePlace } from "./answers.ts";
 import { formatDraft, missingKeys, parseCandidateId, proposedId } from "./drafts.ts";
 import { DRAFTS_FOLDER, readCaseFiles } from "./files.ts";
 import { resolveCase } from "./resolve.ts";
 
-type Place = Pick<DecisionContext, "root" | "store">;
-
 export interface CaseEntry {
-  /** What the gate's commands take: the case's id or, for a candidate with no file, its `candidate_id`. */
+  /** What `case admit` and the like take: the case's id or, for a candidate with no file, its `candidate_id`. */
   id: string;
   status: Case["status"] | Candidate["status"];
   priority: Priority | null;
   scenario: string | null;
   file: string | null;
   admitted: Admission | null;
-  /** As it is now, it has given two verdicts on one revision. */
+  /** Whether the case, unchanged, has given two different verdicts on one revision. */
   flaky: boolean;
 }
 
 /** The cases, then the unfinished drafts, then the waiting candidates that have no file, best first. */
-export async function listCases({ root, store }: Place, status?: CaseEntry["status"]): Promise<CaseEntry[]> {
+export async function listCases({ root, store }: CasePlace, status?: CaseEntry["status"]): Promise<CaseEntry[]> {
   const flaky = flakyCases(await readLedger(root));
   const cases = (await loadCases(filesOnDisk(root))).map((loaded): CaseEntry => {
     const isFlaky = flaky.has(caseDigest(loaded));
     const shown = isFlaky && loaded.status === "live" ? "flaky" : loaded.status;
     const { admitted = null } = loaded;
-    return { ...entry(loaded.id, isAdmitted(loaded) ? shown : "draft", loaded), admitted, flaky: isFlaky };
+    return { ...toEntry(loaded.id, isAdmitted(loaded) ? shown : "draft", loaded), admitted, flaky: isFlaky };
   });
   const candidates = store ? await listCandidates(store.db, status === "rejected" ? status : "proposed") : [];
   const files = await readCaseFiles(root, candidates.length > 0 ? undefined : [DRAFTS_FOLDER]);
   const written = new Set(files.map(({ text }) => parseCandidateId(text)));
   return [
     ...cases,
-    ...files.filter(({ file }) => file.startsWith(DRAFTS_FOLDER)).map((draft) => entry(draft.id, "draft", draft)),
+    ...files.filter(({ file }) => file.startsWith(DRAFTS_FOLDER)).map((draft) => toEntry(draft.id, "draft", draft)),
     ...candidates
       .filter(({ candidate_id }) => !written.has(candidate_id))
-      .map((candidate) => entry(candidate.candidate_id, candidate.status, candidate)),
+      .map((candidate) => toEntry(candidate.candidate_id, candidate.status, candidate)),
   ].filter((each) => each.status === (status ?? each.status));
 }
 
-function entry(
+function toEntry(
   id: string,
   status: CaseEntry["status"],
   { priority, scenario, file }: { priority?: string; scenario?: string; file?: string },
@@ -71,7 +69,7 @@ function caseVersion(yaml: string): string {
   return digest(yaml.trim());
 }
 
-export async function showCase(place: Place, typed: string): Promise<CaseView> {
+export async function showCase(place: CasePlace, typed: string): Promise<CaseView> {
   const { own, candidate } = await resolveCase(place, typed);
   const view = own
     ? { id: own.id, file: own.file, yaml: own.text, missing: [] }
@@ -80,7 +78,7 @@ export async function showCase(place: Place, typed: string): Promise<CaseView> {
 }
 
 /** `shown` is the text that the caller read. */
-export async function requireCaseAsSeen(place: Place, typed: string, seen: Seen, shown?: string): Promise<void> {
+export async function requireCaseAsSeen(place: CasePlace, typed: string, seen: Seen, shown?: string): Promise<void> {
   if (seen === undefined && shown === undefined) return;
   const { id, yaml } = await showCase(place, typed);
   const describeChange = (): string => `${typed} has changed since you read it.`;

@@ -1,13 +1,14 @@
 import type { ReactNode } from "react";
 import type { Priority } from "../../../../src/core/cases/case.ts";
+import { ADMISSION_QUESTIONS } from "../../../../src/core/wording/admission.ts";
 import { useMay } from "../../api/hooks.ts";
 import { Field, Form, useDraft } from "../../ui/form.tsx";
 import { Card } from "../../ui/page.tsx";
 
 const QUESTIONS = [
-  ["real", "Is it real?", "Does it happen to users, or is it promised to them?"],
-  ["new", "Is it new?", "What does it show that no other case does?"],
-  ["decidable", "Is it decidable?", "What tells a pass from a failure?"],
+  ["real", "Is it real?"],
+  ["new", "Is it new?"],
+  ["decidable", "Is it decidable?"],
 ] as const;
 
 const PRIORITIES: Record<Priority, string> = {
@@ -19,7 +20,7 @@ const PRIORITIES: Record<Priority, string> = {
 
 type Answers = Record<(typeof QUESTIONS)[number][0], string> & { priority: Priority };
 
-interface GateProps {
+interface AdmissionFormProps {
   draft: string;
   priority: Priority;
   onSubmit(answers: Answers): Promise<unknown>;
@@ -27,9 +28,9 @@ interface GateProps {
   children: ReactNode;
 }
 
-/** The four questions that a case and a baseline both have to pass. */
-export function Gate({ draft: key, priority, onSubmit, children }: GateProps): ReactNode {
-  const [draft, setDraft] = useDraft(`gate.${key}`);
+/** Asks the four questions that admit a case or approve a baseline. */
+export function AdmissionForm({ draft: key, priority, onSubmit, children }: AdmissionFormProps): ReactNode {
+  const [draft, setDraft] = useDraft(`admission.${key}`);
   const may = useMay("admit");
   const answers: Answers = draft ? JSON.parse(draft) : { real: "", new: "", decidable: "", priority };
   const answer = (name: keyof Answers) => (event: { target: { value: string } }) =>
@@ -45,8 +46,8 @@ export function Gate({ draft: key, priority, onSubmit, children }: GateProps): R
     >
       {may && (
         <Card title="The gate">
-          {QUESTIONS.map(([name, label, hint]) => (
-            <Field key={name} label={label} hint={hint}>
+          {QUESTIONS.map(([name, label]) => (
+            <Field key={name} label={label} hint={ADMISSION_QUESTIONS[name]}>
               <input required value={answers[name]} onChange={answer(name)} />
             </Field>
           ))}
