@@ -24,9 +24,9 @@ export interface CommandSpec<Name extends OperationName = OperationName> {
   /** Writes the files that flags ask for, after the result is printed. It belongs here: only this face has files. */
   save?(result: ResultOf<Name>, input: Record<string, unknown>): Promise<void>;
   /** For a command that goes on to serve a project until Ctrl-C. Its output gains `url` and `link`. */
-  serves?(result: ResultOf<Name>, input: Record<string, unknown>): ServeRequest | undefined;
-  /** For a command whose stdout belongs to a protocol. What `present` says goes to stderr. */
-  speaks?(result: ResultOf<Name>, options: SessionOptions): Promise<void>;
+  servesHttp?(result: ResultOf<Name>, input: Record<string, unknown>): ServeRequest | undefined;
+  /** For a command that speaks a protocol on stdout, such as MCP. What `present` says goes to stderr. */
+  servesStdio?(result: ResultOf<Name>, options: SessionOptions): Promise<void>;
   exitCode?(result: ResultOf<Name>): number;
   /** For a result that is only a preview: the question to ask at a terminal. Agreeing runs it again with `--yes`. */
   confirm?(result: ResultOf<Name>): string | undefined;
@@ -39,7 +39,8 @@ export interface Offer {
   choices: Array<{ value: string; label: string; hint: string }>;
 }
 
-/** The flag of every command that can be tied to what its caller read. */
+export const LIMIT_FLAG = { "--limit <n>": "at most this many" };
+/** For a command that can be tied to what its caller read. The second is for one that acts on several records. */
 export const SEEN_FLAG = { "--seen <state-tag>": "refuse if it has changed since it had this state_tag" };
 export const SEEN_FLAGS = { "--seen <state-tag>...": "the state_tag of each; one that has changed since is refused" };
 

@@ -1,7 +1,7 @@
 import type { InputOf, OperationName } from "../operations/index.ts";
+import type { Offer } from "./command.ts";
 import { EXIT } from "./exit-codes.ts";
 import { buildProgram, type Invocation } from "./program.ts";
-import { askToGoOn } from "./terminal/ask.ts";
 import { progressDisplay } from "./terminal/progress.ts";
 import { type OutputMode, reportError } from "./terminal/report-error.ts";
 import { inertCopy } from "./terminal/style.ts";
@@ -24,6 +24,20 @@ export async function runCommandLine(args: string[], signal: AbortSignal): Promi
   }
 }
 
+type Input = Invocation["input"];
+
+/** Asks at the terminal. Returns the input to run the command with again, unless the person declines or cancels. */
+async function askToGoOn(question: string, offers: Record<string, Offer>, given: Input): Promise<Input | undefined> {
+  const { confirm, isCancel, select } = await import("@clack/prompts");
+  if ((await confirm({ message: question, initialValue: false })) !== true) return undefined;
+  const input: Input = { ...given, yes: true };
+  for (const [name, offer] of Object.entries(offers)) {
+    input[name] ??= await select({ message: offer.question, options: offer.choices });
+    if (isCancel(input[name])) return undefined;
+  }
+  return input;
+}
+
 async function invoke(invocation: Invocation, mode: OutputMode, signal: AbortSignal): Promise<number> {
   const { spec, input, configFile, mayAsk } = invocation;
   const { perform, Session } = await import("../operations/index.ts");
@@ -33,12 +47,12 @@ async function invoke(invocation: Invocation, mode: OutputMode, signal: AbortSig
   try {
     const result = await perform(session, spec.name, input as InputOf<OperationName>);
     progress.clear();
-    if (spec.speaks) {
+    if (spec.servesStdio) {
       process.stderr.write(`${spec.present(inertCopy(result), input)}\n`);
-      await spec.speaks(result, options);
+      await spec.servesStdio(result, options);
       return EXIT.done;
     }
-    const toServe = spec.serves?.(result, input);
+    const toServe = spec.servesHttp?.(result, input);
     const serving = toServe && (await (await import("./commands/serving.ts")).startServing(toServe, options));
     const document = serving ? { ...result, ...serving.address } : (spec.json?.(result) ?? result);
     const text = (): string => [spec.present(inertCopy(result), input), serving?.text].filter(Boolean).join("\n\n");

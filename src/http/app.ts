@@ -1,20 +1,20 @@
+import { extname } from "node:path";
+import { serveStatic } from "@hono/node-server/serve-static";
 import { Hono } from "hono";
 import { messageOf, notFound } from "../core/errors.ts";
 import { mcpEndpoint } from "../mcp/http.ts";
 import type { ServeSettings } from "../operations/server/serve.ts";
-import { type Authenticated, exchangeCode, requireToken } from "./authentication.ts";
+import { packageFile } from "../system/package-files.ts";
+import { type Authenticated, exchangeCode, requireToken, webhooks } from "./authentication.ts";
 import { limitBody } from "./body.ts";
-import { dashboard } from "./dashboard.ts";
 import { answerError, isInternal } from "./errors.ts";
 import { events } from "./events.ts";
 import { allowForms, checkHostAndOrigin, INTAKE_PATH, securityHeaders } from "./guards.ts";
-import { metrics, readiness } from "./monitoring.ts";
+import { logRequests, metrics, readiness } from "./monitoring.ts";
 import { describeApi } from "./openapi.ts";
 import { operationHandler } from "./operation-handler.ts";
-import { logRequests } from "./request-log.ts";
 import { operationRoutes } from "./routes.ts";
 import type { Sessions } from "./sessions.ts";
-import { webhooks } from "./webhooks.ts";
 
 export interface AppOptions {
   sessions: Sessions;
@@ -26,6 +26,19 @@ export interface AppOptions {
 
 function noSuchRoute(): Error {
   return notFound("no_such_route", "Nothing is served at this address.", "/api/openapi.json lists the routes.");
+}
+
+/** The built dashboard. Its own router knows the pages, so any address that names no file gets the index. */
+function dashboard(): Hono {
+  const root = packageFile("dist/web");
+  const index = serveStatic({ root, path: "index.html" });
+  return new Hono()
+    .get("/assets/*", async (context, next) => {
+      await next();
+      // Their names change with their contents.
+      if (context.res.ok) context.header("Cache-Control", "public, max-age=31536000, immutable");
+    })
+    .get("*", serveStatic({ root }), (context, next) => (extname(context.req.path) ? next() : index(context, next)));
 }
 
 export function createApp({ sessions, settings, summaries, engineState }: AppOptions): Hono<Authenticated> {

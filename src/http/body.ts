@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MiddlewareHandler } from "hono";
 import { invalid } from "../core/errors.ts";
-import { Refusal } from "./errors.ts";
+import { HttpError } from "./errors.ts";
 
 const LIMIT_MIB = 2;
 const LIMIT = LIMIT_MIB * 1024 * 1024;
@@ -37,7 +37,7 @@ export const limitBody: MiddlewareHandler = async ({ req }, next) => {
   if (!body) {
     // A client that is cut off while it still sends sees a reset, and not the reason.
     await Promise.race([discard(reader).catch(() => {}), sleep(DISCARD_MS, undefined, { ref: false })]);
-    throw new Refusal(413, "body_too_large", `body: larger than ${LIMIT_MIB} MiB.`, "Send less at a time.", {
+    throw new HttpError(413, "body_too_large", `body: larger than ${LIMIT_MIB} MiB.`, "Send less at a time.", {
       Connection: "close",
     });
   }

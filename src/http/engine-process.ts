@@ -9,8 +9,8 @@ import { packageFile } from "../system/package-files.ts";
 import { killGroup, WATCHDOG } from "../system/process.ts";
 import type { Settings } from "../system/settings.ts";
 
-const FIRST_REST_MS = 1000;
-const LONGEST_REST_MS = 60_000;
+const FIRST_DELAY_MS = 1000;
+const LONGEST_DELAY_MS = 60_000;
 const GRACE_MS = 8000;
 
 export interface EngineProcess {
@@ -20,9 +20,13 @@ export interface EngineProcess {
 }
 
 type Target = Settings & { databaseUrl: string | undefined };
-type Say = Session["progress"];
+type Progress = Session["progress"];
 
-async function runOnce({ root, configFile, databaseUrl }: Target, signal: AbortSignal, say: Say): Promise<void> {
+async function runOnce(
+  { root, configFile, databaseUrl }: Target,
+  signal: AbortSignal,
+  progress: Progress,
+): Promise<void> {
   const config = existsSync(configFile) ? ["--config", configFile] : [];
   const argv = [process.execPath, packageFile("dist/hearsay.mjs"), "run", "--watch", ...config];
   // The watchdog ends the engine when its pipe closes, so even a server that is killed leaves none behind.
@@ -34,7 +38,7 @@ async function runOnce({ root, configFile, databaseUrl }: Target, signal: AbortS
   });
   createInterface(child.stderr as Readable).on(
     "line",
-    (line) => signal.aborted || say({ message: line, relayed: true }),
+    (line) => signal.aborted || progress({ message: line, relayed: true }),
   );
   let timer: NodeJS.Timeout | undefined;
   const stop = (): void => {
@@ -42,28 +46,28 @@ async function runOnce({ root, configFile, databaseUrl }: Target, signal: AbortS
     timer = setTimeout(() => killGroup(child.pid), GRACE_MS);
   };
   signal.addEventListener("abort", stop);
-  await once(child, "exit").catch((error: Error) => say({ message: error.message }));
+  await once(child, "exit").catch((error: Error) => progress({ message: error.message }));
   signal.removeEventListener("abort", stop);
   clearTimeout(timer);
   child.stdio[3]?.destroy();
 }
 
-/** `hearsay run --watch` in a process of its own, since grouping and SQLite hold a thread for seconds at a time. */
-export function superviseEngine(settings: Target, signal: AbortSignal, say: Say): EngineProcess {
+/** Runs and restarts `hearsay run --watch` in a process of its own, since grouping and SQLite hold a thread for seconds at a time. */
+export function superviseEngine(settings: Target, signal: AbortSignal, progress: Progress): EngineProcess {
   const engine: EngineProcess = { state: "running", stopped: Promise.resolve() };
   engine.stopped = (async () => {
-    for (let rest = FIRST_REST_MS; !signal.aborted; rest = Math.min(rest * 2, LONGEST_REST_MS)) {
+    for (let delay = FIRST_DELAY_MS; !signal.aborted; delay = Math.min(delay * 2, LONGEST_DELAY_MS)) {
       const started = performance.now();
       engine.state = "running";
-      await runOnce(settings, signal, say);
+      await runOnce(settings, signal, progress);
       if (signal.aborted) return;
-      if (performance.now() - started > LONGEST_REST_MS) rest = FIRST_REST_MS;
+      if (performance.now() - started > LONGEST_DELAY_MS) delay = FIRST_DELAY_MS;
       engine.state = "restarting";
-      say({
-        message: `The engine stopped. It starts again in ${rest / 1000} s.`,
-        event: { name: "engine_stopped", level: "error", fields: { restart_ms: rest } },
+      progress({
+        message: `The engine stopped. It starts again in ${delay / 1000} s.`,
+        event: { name: "engine_stopped", level: "error", fields: { restart_ms: delay } },
       });
-      await sleep(rest, undefined, { signal }).catch(() => {});
+      await sleep(delay, undefined, { signal }).catch(() => {});
     }
   })();
   return engine;

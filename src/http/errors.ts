@@ -12,8 +12,8 @@ const STATUS_FOR_KIND: Record<ErrorKind, ContentfulStatusCode> = {
   blocked: 503,
 };
 
-/** A refusal that only HTTP has a reason for. */
-export class Refusal extends HearsayError {
+/** An error with its own status and headers, such as 429 with Retry-After. */
+export class HttpError extends HearsayError {
   readonly status: ContentfulStatusCode;
   readonly headers: Record<string, string>;
 
@@ -29,28 +29,30 @@ export function isInternal(error: unknown): boolean {
   return !(error instanceof HearsayError) || error.kind === "broken";
 }
 
-function forCaller(error: unknown): Refusal {
-  if (error instanceof Refusal) return error;
+function toHttpError(error: unknown): HttpError {
+  if (error instanceof HttpError) return error;
   if (error instanceof BadInput)
-    return new Refusal(400, error.code, error.message, "/api/openapi.json describes every field.");
+    return new HttpError(400, error.code, error.message, "/api/openapi.json describes every field.");
   if (error instanceof HearsayError && !isInternal(error))
-    return new Refusal(STATUS_FOR_KIND[error.kind], error.code, error.message, error.hint);
+    return new HttpError(STATUS_FOR_KIND[error.kind], error.code, error.message, error.hint);
   if (error instanceof HearsayError && error.code === "store_busy")
-    return new Refusal(503, error.code, error.message, "Try again later.", { "Retry-After": "30" });
+    return new HttpError(503, error.code, error.message, "Try again later.", { "Retry-After": "30" });
   if (error instanceof HearsayError && error.code === "database_unavailable")
-    return new Refusal(503, error.code, "The database cannot be reached.", "Try again later.", { "Retry-After": "10" });
+    return new HttpError(503, error.code, "The database cannot be reached.", "Try again later.", {
+      "Retry-After": "10",
+    });
   if (isStorageFault(error))
-    return new Refusal(
+    return new HttpError(
       503,
       "store_unavailable",
       "Hearsay cannot use its store.",
       "The output of `hearsay serve` says why.",
     );
-  return new Refusal(500, "internal_error", "Hearsay failed.", "Try again. The output of `hearsay serve` says why.");
+  return new HttpError(500, "internal_error", "Hearsay failed.", "Try again. The output of `hearsay serve` says why.");
 }
 
 export function answerError(context: Context, error: unknown): Response {
-  const { status, code, message, hint, headers } = forCaller(error);
+  const { status, code, message, hint, headers } = toHttpError(error);
   const field = error instanceof HearsayError ? error.field : undefined;
   return context.json({ error: { code, message, hint, field } }, status, headers);
 }

@@ -4,12 +4,12 @@ import { authorize } from "../core/roles.ts";
 import { storeVersion } from "../operations/server/serve.ts";
 import { authenticate } from "../operations/token/sign-in.ts";
 import type { Authenticated } from "./authentication.ts";
-import { Refusal } from "./errors.ts";
+import { HttpError } from "./errors.ts";
 import type { Sessions } from "./sessions.ts";
 
-const LOOK_EVERY_MS = 500;
+const POLL_MS = 500;
 /** Proxies close a silent connection, and a token can expire without the store changing. */
-const LOOKS_PER_HEARTBEAT = 30;
+const POLLS_PER_HEARTBEAT = 30;
 const MOST_STREAMS = 32;
 
 /** Says that something changed, never what: each page reads again, under its own token. */
@@ -24,7 +24,7 @@ export function events(sessions: Sessions, stopping: AbortSignal): (context: Con
     const { actor, bearer } = context.var;
     authorize(actor, "read");
     if ((open.get(bearer) ?? 0) >= MOST_STREAMS)
-      throw new Refusal(429, "too_many_streams", `This token has ${MOST_STREAMS} streams open.`, "Close some.");
+      throw new HttpError(429, "too_many_streams", `This token has ${MOST_STREAMS} streams open.`, "Close some.");
     // Nobody would read the stream, or end it.
     if (context.req.method === "HEAD") return context.body(null, 200, { "Content-Type": "text/event-stream" });
     context.header("X-Accel-Buffering", "no");
@@ -33,11 +33,11 @@ export function events(sessions: Sessions, stopping: AbortSignal): (context: Con
       try {
         let seen = await storeVersion(sessions.reader);
         await stream.write(": listening\n\n");
-        for (let looks = 1; ; looks++) {
-          await stream.sleep(LOOK_EVERY_MS);
+        for (let polls = 1; ; polls++) {
+          await stream.sleep(POLL_MS);
           if (stream.aborted || stopping.aborted) return;
           const version = await storeVersion(sessions.reader);
-          if (version === seen && looks % LOOKS_PER_HEARTBEAT !== 0) continue;
+          if (version === seen && polls % POLLS_PER_HEARTBEAT !== 0) continue;
           if (!(await authenticate(sessions.reader, bearer))) return;
           await stream.write(version === seen ? ": listening\n\n" : "event: change\ndata:\n\n");
           seen = version;

@@ -2,7 +2,7 @@ import { isIP } from "node:net";
 import type { MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
 import { secureHeaders } from "hono/secure-headers";
-import { Refusal } from "./errors.ts";
+import { HttpError } from "./errors.ts";
 
 export interface Addresses {
   /** What the server listens on. */
@@ -41,7 +41,7 @@ export function securityHeaders({ public_url }: Addresses): MiddlewareHandler {
   });
 }
 
-/** Another site can point its own name at this machine, but not a loopback name or a bare address. */
+/** Stops DNS rebinding: another site can point its own name at this machine, but cannot use a loopback name or an IP address. */
 function isOwnName(name: string, { host, public_url }: Addresses): boolean {
   if (isLoopback(name) || name === host.toLowerCase()) return true;
   if (public_url && name === new URL(public_url).hostname) return true;
@@ -53,7 +53,7 @@ export function checkHostAndOrigin(addresses: Addresses): MiddlewareHandler {
     const host = req.header("Host")?.toLowerCase() ?? "";
     if (!isOwnName(host.replace(/:\d+$/, ""), addresses)) {
       const hint = "Behind a proxy, start `hearsay serve` with --public-url.";
-      throw new Refusal(403, "wrong_host", "Host: this server does not go by that name.", hint);
+      throw new HttpError(403, "wrong_host", "Host: this server does not go by that name.", hint);
     }
     const origin = req.header("Origin");
     const allowed = [
@@ -63,7 +63,7 @@ export function checkHostAndOrigin(addresses: Addresses): MiddlewareHandler {
     ];
     if (origin !== undefined && !allowed.includes(origin)) {
       const hint = "Start `hearsay serve` with --public-url behind a proxy, or with --form-origin for a feedback form.";
-      throw new Refusal(403, "wrong_origin", "Origin: pages of that site may not call this server.", hint);
+      throw new HttpError(403, "wrong_origin", "Origin: pages of that site may not call this server.", hint);
     }
     return next();
   };

@@ -2,7 +2,7 @@ import type { HonoRequest } from "hono";
 import type { z } from "zod";
 import { BadInput, invalid, messageOf } from "../core/errors.ts";
 import { oneLine } from "../core/text.ts";
-import { Refusal } from "./errors.ts";
+import { HttpError } from "./errors.ts";
 
 export type Input = Record<string, unknown>;
 export type Schema = z.core.JSONSchema.JSONSchema;
@@ -37,7 +37,12 @@ export async function inputFromBody(request: HonoRequest): Promise<Input> {
   const bytes = await request.arrayBuffer();
   if (bytes.byteLength === 0) return {};
   if (!/^application\/json\s*(;|$)/i.test(request.header("Content-Type") ?? ""))
-    throw new Refusal(415, "not_json", "Content-Type: expected application/json.", "Send the input as a JSON object.");
+    throw new HttpError(
+      415,
+      "not_json",
+      "Content-Type: expected application/json.",
+      "Send the input as a JSON object.",
+    );
   const value = parseJson(bytes);
   if (value === null || typeof value !== "object" || Array.isArray(value))
     throw new BadInput("body: expected a JSON object.");

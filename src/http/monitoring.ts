@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Handler } from "hono";
+import type { Handler, MiddlewareHandler } from "hono";
+import { routePath } from "hono/route";
+import { codeOf } from "../core/errors.ts";
 import { perform } from "../operations/index.ts";
 import { readStore } from "../operations/server/serve.ts";
+import type { Session } from "../operations/session.ts";
 import type { Authenticated } from "./authentication.ts";
 import type { Sessions } from "./sessions.ts";
 
@@ -25,7 +28,7 @@ export function readiness(sessions: Sessions): Handler {
   return async (context) => {
     const checks = {
       store: await storeAnswers(),
-      config: await sessions.followConfig(),
+      config: await sessions.reloadConfigIfChanged(),
       accepting: !sessions.writer.signal.aborted,
     };
     const isReady = Object.values(checks).every(Boolean);
@@ -38,5 +41,26 @@ export function metrics(sessions: Sessions): Handler<Authenticated> {
     const session = await sessions.as(context.var.actor, { reads: true, signal: context.req.raw.signal });
     const { text } = await perform(session, "metrics", {});
     return context.body(text, 200, { "Content-Type": PROMETHEUS_TEXT });
+  };
+}
+
+const PROBES = ["/healthz", "/readyz", "/metrics"];
+
+/** Names the route that answered and not the address, whose path and query are the caller's text. */
+export function logRequests(progress: Session["progress"]): MiddlewareHandler<Authenticated> {
+  return async (context, next) => {
+    const started = performance.now();
+    await next();
+    const { status } = context.res;
+    if (status === 200 && PROBES.includes(context.req.path)) return;
+    const fields = {
+      method: context.req.method,
+      route: routePath(context),
+      status,
+      code: codeOf(context.error),
+      actor: context.var.actor?.id,
+      ms: Math.round(performance.now() - started),
+    };
+    progress({ message: "", event: { name: "request", level: status >= 500 ? "error" : "info", fields } });
   };
 }

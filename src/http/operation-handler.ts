@@ -5,7 +5,7 @@ import { type InputOf, type OperationName, perform } from "../operations/index.t
 import { idempotently } from "../operations/server/idempotency.ts";
 import type { Authenticated } from "./authentication.ts";
 import { toCsv } from "./csv.ts";
-import { Refusal } from "./errors.ts";
+import { HttpError } from "./errors.ts";
 import { type Input, inputFromBody, inputFromQuery } from "./input.ts";
 import { type Page, readPage } from "./paging.ts";
 import { RATES, rateLimit } from "./rate.ts";
@@ -37,7 +37,7 @@ export function operationHandler(route: Route, sessions: Sessions): Handler<Auth
     authorize(actor, route.permission);
     if (!methods.includes(req.method)) {
       const Allow = methods.join(", ");
-      throw new Refusal(405, "wrong_method", `${route.path} takes no ${req.method}.`, `Use ${Allow}.`, { Allow });
+      throw new HttpError(405, "wrong_method", `${route.path} takes no ${req.method}.`, `Use ${Allow}.`, { Allow });
     }
     countIntake?.(bearer);
     const input = req.method === "POST" ? await inputFromBody(req) : inputFromQuery(req, route.fields);

@@ -1,4 +1,4 @@
-import { Refusal } from "./errors.ts";
+import { HttpError } from "./errors.ts";
 
 export interface Rate {
   /** How many may come at once. */
@@ -31,7 +31,7 @@ export function rateLimit({ burst, perSecond }: Rate, now = (): number => perfor
     if (buckets.size > MOST_CALLERS) buckets.delete(buckets.keys().next().value ?? "");
     if (left >= 1) return;
     const seconds = String(Math.ceil((1 - left) / perSecond));
-    throw new Refusal(429, "too_many_requests", "There were too many requests.", `Try again in ${seconds} s.`, {
+    throw new HttpError(429, "too_many_requests", "There were too many requests.", `Try again in ${seconds} s.`, {
       "Retry-After": seconds,
     });
   };

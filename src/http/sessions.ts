@@ -9,7 +9,7 @@ type Use = { reads: boolean } & Pick<SessionOptions, "signal" | "progress">;
 export class Sessions {
   readonly reader: Session;
   readonly writer: Session;
-  #config = { stamp: "", isSound: Promise.resolve(true) };
+  #config = { stamp: "", isValid: Promise.resolve(true) };
 
   constructor(options: SessionOptions) {
     this.reader = new Session(options);
@@ -21,20 +21,20 @@ export class Sessions {
     await this.reader.project();
   }
 
-  /** A remote caller's view, under the config as it is now. While that is broken, reading goes on under the last. */
+  /** A remote caller's view, under the config as it is now. While that is broken, reads use the last valid one. */
   async as(actor: Actor, { reads, signal, progress }: Use): Promise<Session> {
-    if (!(await this.followConfig()) && !reads)
+    if (!(await this.reloadConfigIfChanged()) && !reads)
       throw blocked("config_broken", "The project's config cannot be read.", "`hearsay doctor` says what to mend.");
     return (reads ? this.reader : this.writer).as(actor, { remote: true, signal, progress });
   }
 
-  /** Says whether the config is sound. */
-  async followConfig(): Promise<boolean> {
+  /** Returns whether the config is valid. */
+  async reloadConfigIfChanged(): Promise<boolean> {
     const file = await stat((await this.reader.settings()).configFile).catch(() => undefined);
     const stamp = `${file?.ino} ${file?.size} ${file?.mtimeMs}`;
     if (stamp !== this.#config.stamp)
-      this.#config = { stamp, isSound: this.#config.isSound.then(() => this.#reload()) };
-    return this.#config.isSound;
+      this.#config = { stamp, isValid: this.#config.isValid.then(() => this.#reload()) };
+    return this.#config.isValid;
   }
 
   async #reload(): Promise<boolean> {

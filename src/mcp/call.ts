@@ -6,7 +6,7 @@ import { listOf } from "../core/text.ts";
 import { type InputOf, type OperationName, perform, type Session } from "../operations/index.ts";
 import type { SessionOptions } from "../operations/session.ts";
 import { findSandbox, requireSandbox } from "../system/sandbox/index.ts";
-import { inputOf, nameOf, operationOf, toolsOf } from "./catalogue.ts";
+import { listTools, toolInput, toolName, toolOperation } from "./catalogue.ts";
 import { toolResult } from "./result.ts";
 import type { ToolSpec } from "./tool.ts";
 import { TOOLS } from "./tools/index.ts";
@@ -25,11 +25,11 @@ export interface Caller {
 }
 
 function findTool(actor: Actor, name: string): ToolSpec {
-  const own = toolsOf(actor);
-  const spec = own.find((each) => nameOf(each) === name);
+  const own = listTools(actor);
+  const spec = own.find((each) => toolName(each) === name);
   if (spec) return spec;
-  const hint = `Your tools are: ${own.map(nameOf).join(", ") || "none"}.`;
-  if (TOOLS.some((each) => nameOf(each) === name))
+  const hint = `Your tools are: ${own.map(toolName).join(", ") || "none"}.`;
+  if (TOOLS.some((each) => toolName(each) === name))
     throw forbidden("forbidden", `${name} is not a tool of the role ${listOf([...actor.roles], "or")}.`, hint);
   throw notFound("unknown_tool", `There is no tool ${name.slice(0, 100)}.`, hint);
 }
@@ -41,11 +41,11 @@ export async function callTool(
   options: Omit<CallOptions, "reads">,
 ): Promise<CallToolResult> {
   const spec = findTool(caller.actor, name);
-  const parsed = parseInput(inputOf(spec), given);
+  const parsed = parseInput(toolInput(spec), given);
   const fields = Object.fromEntries(Object.entries(parsed).filter(([field]) => field in spec.fields));
   const input = { ...fields, ...spec.fixed?.(caller.isLocal) } as InputOf<OperationName>;
 
-  const session = await caller.open({ ...options, reads: operationOf(spec).reads });
+  const session = await caller.open({ ...options, reads: toolOperation(spec).reads });
   try {
     if (spec.runsCode) requireSandbox(await findSandbox(await session.settings()));
     const result = await perform(session, spec.operation, input);

@@ -11,26 +11,26 @@ const Limit = z.int().min(1).max(100).default(20);
 
 const OFFERED = new Map(remoteOperations().map((operation) => [operation.name, operation]));
 
-export function operationOf({ operation }: ToolSpec): RemoteOperation {
+export function toolOperation({ operation }: ToolSpec): RemoteOperation {
   const offered = OFFERED.get(operation);
   if (!offered) throw new TypeError(`${operation} is local, so it cannot be a tool.`);
   return offered;
 }
 
-export function nameOf({ name, operation }: ToolSpec): string {
+export function toolName({ name, operation }: ToolSpec): string {
   return name ?? operation.replaceAll(" ", "_");
 }
 
-export function toolsOf(actor: Actor): ToolSpec[] {
+export function listTools(actor: Actor): ToolSpec[] {
   return TOOLS.filter((spec) => {
-    const { permission, clearance } = operationOf(spec);
+    const { permission, clearance } = toolOperation(spec);
     return permits(actor, permission) && mayReach(clearance, clearanceOf(actor));
   });
 }
 
-export function inputOf(spec: ToolSpec): z.ZodObject {
+export function toolInput(spec: ToolSpec): z.ZodObject {
   const { fields, required = [], view } = spec;
-  const { shape } = operationOf(spec).input;
+  const { shape } = toolOperation(spec).input;
   const offered = Object.entries(fields).map(([name, description]) => {
     const schema: z.ZodType = name === "limit" ? Limit : shape[name];
     return [name, (required.includes(name) ? schema.nonoptional() : schema).describe(description)];
@@ -39,10 +39,10 @@ export function inputOf(spec: ToolSpec): z.ZodObject {
 }
 
 export function describeTool(spec: ToolSpec): Tool {
-  const { $schema: _, ...inputSchema } = z.toJSONSchema(inputOf(spec), { io: "input" });
-  const readOnlyHint = operationOf(spec).reads;
+  const { $schema: _, ...inputSchema } = z.toJSONSchema(toolInput(spec), { io: "input" });
+  const readOnlyHint = toolOperation(spec).reads;
   return {
-    name: nameOf(spec),
+    name: toolName(spec),
     description: spec.description,
     inputSchema: inputSchema as Tool["inputSchema"],
     annotations: { readOnlyHint, ...(!readOnlyHint && { destructiveHint: false }) },

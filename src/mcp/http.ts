@@ -48,7 +48,7 @@ export function mcpEndpoint(
   });
 
   return async (request, actor) => {
-    // Hearsay sends nothing unasked, so it offers no standing stream, which would outlive a revoked token.
+    // Hearsay sends nothing unasked, so it offers no long-lived GET stream, which would outlive a revoked token.
     if (!["POST", "DELETE"].includes(request.method))
       return refusal(405, "Send MCP messages with POST.", { Allow: "POST, DELETE" });
     const holder = JSON.stringify([actor.id, actor.roles, clearanceOf(actor)]);

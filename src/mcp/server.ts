@@ -5,7 +5,7 @@ import { BadInput, broken, HearsayError, messageOf } from "../core/errors.ts";
 import { clearanceOf } from "../core/roles.ts";
 import { listOf } from "../core/text.ts";
 import { type Caller, callTool } from "./call.ts";
-import { describeTool, toolsOf } from "./catalogue.ts";
+import { describeTool, listTools } from "./catalogue.ts";
 import { progressReporter } from "./progress.ts";
 import { toolError } from "./result.ts";
 
@@ -25,7 +25,7 @@ export function mcpServer(caller: Caller): Server {
     { name: "hearsay", version: manifest.version },
     { capabilities: { tools: {} }, instructions: instructionsFor(caller) },
   );
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolsOf(caller.actor).map(describeTool) }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools(caller.actor).map(describeTool) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra): Promise<CallToolResult> => {
     const { report, stop } = progressReporter(params._meta?.progressToken, extra.sendNotification);
     try {

@@ -16,7 +16,7 @@ function presentStatus(status: ResultOf<"status">, headline: string, dueHeading?
     presentSpend(status.model_spend, " today"),
     presentAgenda(status, dueHeading),
     candidates > 0 &&
-      `${count(candidates, "candidate case waits", "candidate cases wait")} at the gate: ${cyan("hearsay case list")}`,
+      `${count(candidates, "candidate case waits", "candidate cases wait")} to be admitted: ${cyan("hearsay case list")}`,
     status.next ? next(status.next) : candidates === 0 && "Nothing is waiting.",
   );
 }
@@ -60,5 +60,19 @@ export const engineCommands: CommandSpec[] = [
       cleared.length === 0
         ? "No step had failed."
         : paragraphs(`${count(cleared.length, "step is", "steps are")} due again.`, next("hearsay run --once")),
+  }),
+  command({
+    name: "worker",
+    summary: "Take due steps until stopped, beside workers on other machines",
+    flags: {
+      "--roles <role...>":
+        "only the steps of these roles: collector, triager, worker, reviewer, releaser, notifier, maintenance",
+      "--concurrency <n>": "steps at a time (default: 2)",
+    },
+    examples: ["hearsay worker", "hearsay worker --roles worker,reviewer --concurrency 4"],
+    present({ steps: { done, postponed, broke } }) {
+      const undone = postponed + broke;
+      return `Drained. ${count(done, "step")} done${undone > 0 ? `, ${undone} not` : ""}.`;
+    },
   }),
 ];

@@ -1,6 +1,6 @@
 import { count } from "../../core/text.ts";
 import type { OutboxView } from "../../operations/outbox/index.ts";
-import { type CommandSpec, command, SEEN_FLAG, SEEN_FLAGS } from "../command.ts";
+import { type CommandSpec, command, LIMIT_FLAG, SEEN_FLAG, SEEN_FLAGS } from "../command.ts";
 import { indent, next, paragraphs } from "../terminal/layout.ts";
 import { bold, dim, yellow } from "../terminal/style.ts";
 
@@ -53,7 +53,7 @@ export const outboxCommands: CommandSpec[] = [
     flags: {
       "--status <status>": "waiting, approved, sending, sent, failed, held or cancelled",
       "--open": "only those that are neither sent nor cancelled",
-      "--limit <n>": "at most this many",
+      ...LIMIT_FLAG,
     },
     examples: ["hearsay outbox list --status waiting"],
     present: (items) =>

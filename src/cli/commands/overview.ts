@@ -4,15 +4,11 @@ import { describeNeed, NEEDS } from "../../core/wording/needs.ts";
 import { COVERAGE_WORDS, FIX_PARTS, FUNNEL_STAGES, labelled } from "../../core/wording/overview.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type CommandSpec, command } from "../command.ts";
-import { indent, paragraphs, table, truncate, when } from "../terminal/layout.ts";
-import { bold, cyan } from "../terminal/style.ts";
+import { paragraphs, section, table, truncate, when } from "../terminal/layout.ts";
+import { cyan } from "../terminal/style.ts";
 import { presentPauses } from "../views/pauses.ts";
 
 type Overview = ResultOf<"overview">;
-
-function section(heading: string, rows: string[][], otherwise: string): string {
-  return `${bold(heading)}\n${indent(rows.length > 0 ? table(rows) : otherwise)}`;
-}
 
 function needRows({ needs, failed_steps }: Overview): string[][] {
   const failed = failed_steps.length > 0 ? [[count(failed_steps.length, "failed step"), cyan("hearsay retry")]] : [];
@@ -49,23 +45,26 @@ export const overviewCommands: CommandSpec[] = [
     present: (overview) =>
       paragraphs(
         presentPauses(overview.paused),
-        section("Needs you", needRows(overview), "Nothing."),
-        section(
-          "Funnel",
-          labelled(FUNNEL_STAGES, overview.funnel).map(([name, total]) => [name, `${total}`]),
-          "",
-        ),
-        section("Time to fix", timeRows(overview.time_to_fix), "No fix has been verified yet."),
+        section("Needs you", table(needRows(overview)) || "Nothing."),
+        section("Funnel", table(labelled(FUNNEL_STAGES, overview.funnel).map(([name, total]) => [name, `${total}`]))),
+        section("Time to fix", table(timeRows(overview.time_to_fix)) || "No fix has been verified yet."),
         section(
           "Spend today",
-          [spendRow("Agents", "attempt", overview.spend.agents), spendRow("Models", "call", overview.spend.models)],
-          "",
+          table([
+            spendRow("Agents", "attempt", overview.spend.agents),
+            spendRow("Models", "call", overview.spend.models),
+          ]),
         ),
         section(
           "Sources",
-          overview.sources.map(sourceRow),
-          "None yet: run `hearsay import`, or add one to hearsay.yaml.",
+          table(overview.sources.map(sourceRow)) || "None yet: run `hearsay import`, or add one to hearsay.yaml.",
         ),
       ),
+  }),
+  command({
+    name: "metrics",
+    summary: "Print queue ages, coverage, verdicts and spend for Prometheus",
+    examples: ["hearsay metrics", "hearsay metrics > hearsay.prom"],
+    present: ({ text }) => text.trimEnd(),
   }),
 ];

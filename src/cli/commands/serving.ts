@@ -10,6 +10,7 @@ export interface ServeRequest {
   settings: ServeInput;
 }
 
+/** It is loaded only by a command that serves, so that the others do not load the HTTP server. */
 export async function startServing(
   { dir, settings }: ServeRequest,
   options: SessionOptions,

@@ -5,7 +5,10 @@ import type { ProgressDisplay } from "./progress.ts";
 const COUNT_EVERY_MS = 5000;
 const OWN_LINE = /^\{"level":"\w+","time":.*\}$/;
 
-/** Progress as JSON lines. Where there is an event, the message is left out, since it may quote a report. */
+/**
+ * Progress as JSON lines. Where there is an event, the message is left out, since it may quote a report.
+ * This file is loaded only for `--log-format json`, because pino takes time to load.
+ */
 export function jsonLog(stream: NodeJS.WriteStream): ProgressDisplay {
   const log = pino({ timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } }, stream);
   let countedAt = performance.now();

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { cyan, dim } from "./style.ts";
+import { bold, cyan, dim } from "./style.ts";
 
 const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\u{1f300}-\u{1faff}]/u;
 
@@ -52,6 +52,11 @@ export function facts(entries: Record<string, string | null | undefined | false>
 
 export function indent(text: string, prefix = "  "): string {
   return text.replace(/^(?=.)/gm, prefix);
+}
+
+/** An indented body under a bold heading, or nothing if the body is empty. */
+export function section(heading: string, body: string): string {
+  return body && `${bold(heading)}\n${indent(body)}`;
 }
 
 /** Blocks with an empty line between them, leaving out the empty ones. */

@@ -1,7 +1,7 @@
 import { INBOX_STATES, SET_ASIDE_STATES } from "../../core/lifecycle.ts";
 import { count } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { facts, indent, next, paragraphs, screenWidth, table, truncate, when } from "../terminal/layout.ts";
+import { facts, next, paragraphs, screenWidth, section, table, truncate, when } from "../terminal/layout.ts";
 import { bold, dim } from "../terminal/style.ts";
 
 type Detail = ResultOf<"cluster show">;
@@ -24,7 +24,10 @@ export function clusterPage(cluster: Detail): string {
     ),
     section(
       "What Hearsay inferred",
-      paragraphs(portrait(cluster), table(shown.map((signal) => [dim(signal.signal_id), signal.cluster_reason ?? ""]))),
+      paragraphs(
+        summaryFacts(cluster),
+        table(shown.map((signal) => [dim(signal.signal_id), signal.cluster_reason ?? ""])),
+      ),
     ),
     section("May be the same as", table(cluster.matches.map(matchRow))),
     section(
@@ -36,7 +39,16 @@ export function clusterPage(cluster: Detail): string {
   );
 }
 
-function portrait({ why, first_seen, last_seen, trend, sources, environments, best_example, signals }: Detail): string {
+function summaryFacts({
+  why,
+  first_seen,
+  last_seen,
+  trend,
+  sources,
+  environments,
+  best_example,
+  signals,
+}: Detail): string {
   const counted = (name: string, reports: number): string => `${truncate(name, 40)} (${reports})`;
   const recent = trend.reduce((sum, reports) => sum + reports, 0);
   return facts({
@@ -68,10 +80,6 @@ function nextCommand({ cluster_id, status, task_id }: Detail): string {
   if (INBOX_STATES.includes(status) || SET_ASIDE_STATES.includes(status)) return triageCommand(cluster_id);
   if (status === "closed" || !task_id) return `hearsay cluster reopen ${cluster_id} --reason "..."`;
   return `hearsay task show ${task_id}`;
-}
-
-function section(heading: string, body: string): string | false {
-  return body !== "" && `${bold(heading)}\n${indent(body)}`;
 }
 
 /** Every quoted line starts with a bar, so that nothing a person wrote can pass for Hearsay's own words. */

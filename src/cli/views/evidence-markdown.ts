@@ -17,7 +17,7 @@ const LOG_CHARACTERS = 3000;
 const ALL_LOGS_CHARACTERS = 30_000;
 
 /**
- * A proof as GitHub Markdown. Whatever a project or a patch wrote stands in a code span or block, where it renders no
+ * A proof as GitHub Markdown. Whatever a project or a patch wrote goes in a code span or block, where it renders no
  * HTML, link or mention.
  */
 export function proofAsMarkdown(proof: Proof, notes: readonly string[] = []): string {
@@ -26,10 +26,13 @@ export function proofAsMarkdown(proof: Proof, notes: readonly string[] = []): st
   const skipped = checks.filter(({ result }) => result === "not_run");
   const text = paragraphs(
     `## Proof: ${verdict}`,
-    `Base ${span(base)}, fix ${span(head)}.`,
-    notes.length > 0 && block(notes.join("\n")),
-    section("Reasons", ...reasons.map((each) => `**${each.verdict}** ${span(each.code)}\n\n${block(each.message)}`)),
-    section("Suspicions", ...suspicions.map(({ code, message }) => `${span(code)}\n\n${block(message)}`)),
+    `Base ${codeSpan(base)}, fix ${codeSpan(head)}.`,
+    notes.length > 0 && codeBlock(notes.join("\n")),
+    section(
+      "Reasons",
+      ...reasons.map((each) => `**${each.verdict}** ${codeSpan(each.code)}\n\n${codeBlock(each.message)}`),
+    ),
+    section("Suspicions", ...suspicions.map(({ code, message }) => `${codeSpan(code)}\n\n${codeBlock(message)}`)),
     section("Tests", testTable(tests), tests.some(({ role }) => role === "regression") ? CAVEAT : ""),
     section(
       "Checks",
@@ -49,7 +52,7 @@ function section(title: string, ...parts: string[]): string {
 function testTable(tests: readonly ProvenTest[]): string {
   const rows = tests
     .slice(0, TESTS_SHOWN)
-    .map(({ id, role, base, head, message }) => [ROLES[role], base, head, span(id), span(message ?? "")]);
+    .map(({ id, role, base, head, message }) => [ROLES[role], base, head, codeSpan(id), codeSpan(message ?? "")]);
   const hidden = tests.length - rows.length;
   return paragraphs(
     table(["Role", "Base", "Fix", "Test", "Failure"], rows),
@@ -60,16 +63,16 @@ function testTable(tests: readonly ProvenTest[]): string {
 function checkRow(check: Check): string[] {
   const result = describeExit(check) ?? check.result;
   return [
-    span(check.name),
-    span(shortCommit(check.revision)),
+    codeSpan(check.name),
+    codeSpan(shortCommit(check.revision)),
     result,
     describeTime(check),
-    span(describeCommand(check)),
+    codeSpan(describeCommand(check)),
   ];
 }
 
 function skippedRow(check: Check): string[] {
-  return [check.name, describeCommand(check), check.reason ?? ""].map(span);
+  return [check.name, describeCommand(check), check.reason ?? ""].map(codeSpan);
 }
 
 function logs(checks: readonly Check[]): string[] {
@@ -78,7 +81,7 @@ function logs(checks: readonly Check[]): string[] {
   return logged.map(({ name, log }) =>
     paragraphs(
       `<details><summary><code>${escapeHtml(oneLine(name, 200))}</code></summary>`,
-      block(lastLines(log, LOG_LINES).slice(-share)),
+      codeBlock(lastLines(log, LOG_LINES).slice(-share)),
       "</details>",
     ),
   );
@@ -90,20 +93,20 @@ function table(heads: string[], rows: string[][]): string {
 }
 
 /** Renderers differ on whether a backslash can escape the one that escapes a bar, so the two are kept apart. */
-function span(text: string): string {
-  const line = defused(oneLine(text, 300)).replaceAll("\\|", "\\\u200b|").replaceAll("|", "\\|");
+function codeSpan(text: string): string {
+  const line = breakClosingKeywords(oneLine(text, 300)).replaceAll("\\|", "\\\u200b|").replaceAll("|", "\\|");
   if (line === "") return "";
   const longestRun = Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length));
   const [ticks, padding] = ["`".repeat(longestRun + 1), longestRun > 0 ? " " : ""];
   return ticks + padding + line + padding + ticks;
 }
 
-function block(text: string): string {
-  return fenced(defused(text), "text");
+function codeBlock(text: string): string {
+  return fenced(breakClosingKeywords(text), "text");
 }
 
-/** "Fixes #1" closes an issue even from a code block, once a description has become a commit message. */
-function defused(text: string): string {
+/** "Fixes #1" closes an issue even from a code block, once it is in a commit message, so a zero-width space follows the verb. */
+function breakClosingKeywords(text: string): string {
   return text.replace(
     /\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?=:?\s{0,20}(?:#\d|GH-\d|https?:|[\w.-]{1,100}\/[\w.-]{1,100}#\d))/gi,
     "$1\u200b",
@@ -111,5 +114,5 @@ function defused(text: string): string {
 }
 
 function escapeHtml(text: string): string {
-  return defused(text).replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return breakClosingKeywords(text).replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
 }

@@ -2,7 +2,7 @@ import type { Check } from "../../core/records/evidence.ts";
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import { count, lastLines, listOf, shortCommit } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { facts, indent, next, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
+import { facts, indent, next, paragraphs, screenWidth, section, table, truncate } from "../terminal/layout.ts";
 import { bold, dim, green, yellow } from "../terminal/style.ts";
 
 type Review = ResultOf<"lesson review">;
@@ -15,15 +15,11 @@ const KINDS = {
   done_right: "done right",
 } as const;
 
-function section(heading: string, body: string): string {
-  return body && `${bold(heading)}\n${indent(body)}`;
-}
-
 function wrap(line: string, width: number): string {
   return line.replace(new RegExp(`(?=.{${width + 1}})(.{1,${width}}) `, "gy"), "$1\n");
 }
 
-export function standingOf({ proven }: { proven: boolean }): string {
+export function describeProven({ proven }: { proven: boolean }): string {
   return proven ? green("proven") : yellow("unproven");
 }
 
@@ -91,7 +87,7 @@ export function lessonFacts(lesson: View): string {
     Rule: lesson.rule,
     Scope: lesson.scope.join(", ") || "the whole project",
     Reason: lesson.reason,
-    Status: `${lesson.status}, ${standingOf(lesson)}`,
+    Status: `${lesson.status}, ${describeProven(lesson)}`,
     Check: lesson.verification,
     Proof: lesson.proof_note,
     "Seen on": [...lesson.seen_on, ...waiting].join(", "),

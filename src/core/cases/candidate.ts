@@ -2,11 +2,11 @@ import { z } from "zod";
 import { Instant } from "../records/common.ts";
 import { Priority } from "./case.ts";
 
-/** A case as it would stand in its file. Whatever could not be known, such as what to expect, is left out. */
+/** A case as its file would hold it. Whatever could not be known, such as what to expect, is left out. */
 export const DraftCase = z.record(z.string(), z.unknown());
 export type DraftCase = z.infer<typeof DraftCase>;
 
-/** What a person said at the gate. An admission has the first four; a rejection needs only one text. */
+/** A person's answers on admitting or rejecting a case. An admission has the first four; a rejection needs only one text. */
 export const Answers = z.object({
   real: z.string().optional(),
   new: z.string().optional(),
@@ -33,7 +33,7 @@ export const Proposal = z.object({
 });
 export type Proposal = z.infer<typeof Proposal>;
 
-/** A proposal at the human gate. */
+/** A proposed case, which a person admits or rejects. */
 export const Candidate = Proposal.extend({
   candidate_id: z.string(),
   status: z.enum(["proposed", "admitted", "rejected"]),

@@ -18,7 +18,7 @@ export const CaseId = z
   .string()
   .regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,119}$/u, "expected letters, digits, dots, dashes and underscores");
 
-/** Who let something through the human gate, and their answers to its questions. The fourth answer is the priority. */
+/** Who admitted a case or approved a baseline, and their answers. The fourth answer is the priority. */
 export const Admission = z.strictObject({
   by: Text,
   on: Text,

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Text, VariableName } from "../config/values.ts";
+import { isTimeZone } from "../time/calendar.ts";
 import { Duration } from "../time/duration.ts";
 import { Visit } from "./browser.ts";
 import { isJsonPath } from "./json-path.ts";
@@ -57,14 +58,6 @@ const Fixture = orJust(
   }),
 );
 export type Fixture = z.infer<typeof Fixture>;
-
-function isTimeZone(timeZone: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat("en", { timeZone }));
-  } catch {
-    return false;
-  }
-}
 
 const Variables = z.record(z.string(), asText(z.string())).superRefine((variables, context) => {
   for (const name of Object.keys(variables).filter((key) => !/^(?!HEARSAY_)[A-Za-z_]\w*$/.test(key)))

@@ -11,7 +11,7 @@ const SEARCH = {
   offset: "How many to skip.",
 };
 
-function reportOf(signal: Signal): Partial<Signal> {
+function summarizeReport(signal: Signal): Partial<Signal> {
   const { signal_id, source, source_url, author_role, created_at, visibility, trust } = signal;
   const { title, verbatim_excerpt, environment, reproduction } = signal;
   return {
@@ -45,7 +45,7 @@ export const problemTools: ToolSpec[] = [
     view: { offset: Offset.describe("The `next_offset` of the last call, for more reports.") },
     present({ signals, signal_ids: _ids, regroupings: _regroupings, ...problem }, { offset }) {
       const { page, next_offset } = pageOf(signals, offset, REPORTS_A_PAGE);
-      return { ...problem, signals: page.map(reportOf), next_offset };
+      return { ...problem, signals: page.map(summarizeReport), next_offset };
     },
   }),
   tool({

@@ -6,7 +6,7 @@ const TASK = { task_id: "The task's id, or its problem's." };
 const ADVICE = { risk: "Risks that remain.", recommendation: "Advice for the release." };
 
 /** Without the agents' logs, the history and the proofs of earlier attempts. */
-function standingOf(view: TaskView): object {
+function summarizeTask(view: TaskView): object {
   const { task_id, cluster_id, status, contract, workspace, head, proof, trial_merge, approval } = view;
   const { lessons, reviews, waivers, pending } = view;
   const attempts = view.attempts.map(({ number, worker, status, head, report, failure }) => ({
@@ -33,7 +33,7 @@ export const taskTools: ToolSpec[] = [
     description:
       "Read a task: its contract, its latest head with the proof, why earlier attempts failed, the reviews, and the lessons that bear on it.",
     fields: TASK,
-    present: standingOf,
+    present: summarizeTask,
   }),
   tool({
     operation: "task show",
@@ -53,7 +53,7 @@ export const taskTools: ToolSpec[] = [
       "Take an accepted task for a day, which uses one of its attempts. Edit the clone at `workspace`; if that is null, work in your own clone at the commit `base`. Meet the contract with a fix and a test that fails without it, then call task_submit.",
     fields: { ...TASK, fresh: "Start from the target as it is now, not from the base of your last attempt." },
     fixed: (isLocal) => ({ clone: isLocal }),
-    present: standingOf,
+    present: summarizeTask,
   }),
   tool({
     operation: "task renew",
@@ -73,7 +73,7 @@ export const taskTools: ToolSpec[] = [
       ...ADVICE,
     },
     runsCode: true,
-    present: standingOf,
+    present: summarizeTask,
   }),
   tool({
     operation: "task unclaim",
@@ -83,14 +83,14 @@ export const taskTools: ToolSpec[] = [
       reason: "What you learnt, for whoever is next.",
       cannot_reproduce: "The problem does not occur, so return it to triage.",
     },
-    present: standingOf,
+    present: summarizeTask,
   }),
   tool({
     operation: "task prove",
     description: "Run the proof of a task's latest patch again, as after an interruption. It uses no attempt.",
     fields: TASK,
     runsCode: true,
-    present: standingOf,
+    present: summarizeTask,
   }),
   tool({
     operation: "task review",
@@ -105,6 +105,6 @@ export const taskTools: ToolSpec[] = [
     },
     required: ["head"],
     runsCode: true,
-    present: standingOf,
+    present: summarizeTask,
   }),
 ];

@@ -14,13 +14,13 @@ import {
   describeUncovered,
   escapeMarkup,
   REPORT_MODE,
-  type Standing,
-  standingOf,
+  type ShownVerdict,
+  shownVerdict,
   tally,
   worstFirst,
 } from "./words.ts";
 
-const SIGNS: Record<Standing | PlanVerdict, string> = {
+const SIGNS: Record<ShownVerdict | PlanVerdict, string> = {
   pass: "✓",
   fail: "✕",
   blocked: "⊘",
@@ -67,7 +67,7 @@ function banner(run: PlanRun): Markup {
 <small>hearsay verify · ${describeRevision(run)} · <time datetime="${run.started_at}">${when(run.started_at)} UTC</time></small>
 <h1><span aria-hidden="true">${SIGNS[run.verdict]}</span> ${run.verdict}</h1>
 ${reason && html`<p>${reason}</p>`}
-<p class="row">${tally(run.cases).map(({ standing, amount }) => badge(standing, `${amount} ${standing}`))}</p>
+<p class="row">${tally(run.cases).map(({ shown, amount }) => badge(shown, `${amount} ${shown}`))}</p>
 ${run.mode === "report" && html`<p class="note">${REPORT_MODE}</p>`}
 ${place && (run.environment.sandbox === "none" ? html`<p class="note">${place}</p>` : html`<small>${place}</small>`)}
 </header>`;
@@ -75,7 +75,7 @@ ${place && (run.environment.sandbox === "none" ? html`<p class="note">${place}</
 
 function caseCard(result: CaseResult, isNearTop: boolean): Markup {
   const { id, file, scenario, priority, reason, handle, log } = result;
-  const standing = standingOf(result);
+  const shown = shownVerdict(result);
   const command = approvalCommand(result);
   const facts = Object.entries({
     Why: reason,
@@ -84,8 +84,8 @@ function caseCard(result: CaseResult, isNearTop: boolean): Markup {
     File: html`<code>${file}</code>`,
     Handle: handle && html`<code>${handle}</code>`,
   });
-  return html`<details class="case ${standing}"${isNearTop && standing !== "pass" && " open"}>
-<summary>${badge(standing)}<span class="row"><b>${id}</b> ${result.flaky && standing !== "flaky" && badge("flaky")}
+  return html`<details class="case ${shown}"${isNearTop && shown !== "pass" && " open"}>
+<summary>${badge(shown)}<span class="row"><b>${id}</b> ${result.flaky && shown !== "flaky" && badge("flaky")}
 <small>${scenario}</small></span><small>${priority} · ${describeDuration(result.duration_ms)}</small></summary>
 <div class="evidence">
 <dl>${facts.map(([label, value]) => value && html`<dt>${label}</dt><dd>${value}</dd>`)}</dl>
@@ -120,8 +120,8 @@ function textFigure(caption: string, text: string): Markup {
   return html`<figure><figcaption>${caption}</figcaption><pre>\n${text || "(empty)"}</pre></figure>`;
 }
 
-function badge(standing: Standing, label: string = standing): Markup {
-  return html`<span class="badge ${standing}"><span aria-hidden="true">${SIGNS[standing]}</span> ${label}</span>`;
+function badge(shown: ShownVerdict, label: string = shown): Markup {
+  return html`<span class="badge ${shown}"><span aria-hidden="true">${SIGNS[shown]}</span> ${label}</span>`;
 }
 
 function names(heading: string, items: readonly string[]): Content {

@@ -10,7 +10,7 @@ export function planAsJUnit(run: PlanRun): string {
   const { cases } = run;
   const gaps = cases.filter(({ verdict }) => verdict !== "pass");
   const failures = gaps.filter(({ verdict }) => verdict === "fail").length;
-  // With no case to carry the bad news, the plan itself does.
+  // A plan that did not pass, with no failing case to show it, is reported as a test case of its own.
   const own = cases.length === 0 || (gaps.length === 0 && run.verdict !== "pass") ? [planAsCase(run)] : [];
   const totals = {
     name: SUITE,

@@ -12,7 +12,7 @@ import {
   describeRevision,
   describeUncovered,
   REPORT_MODE,
-  standingOf,
+  shownVerdict,
   tally,
   worstFirst,
 } from "./words.ts";
@@ -40,12 +40,12 @@ export function presentPlan(plan: PlanRun): string {
 
 function presentCases(cases: readonly CaseResult[]): string {
   if (cases.length === 0) return "";
-  const passes = cases.filter((result) => standingOf(result) === "pass").length;
+  const passes = cases.filter((result) => shownVerdict(result) === "pass").length;
   const hidden = Math.max(0, passes - PASSES_SHOWN);
   const rows = cases
     .slice(0, cases.length - hidden)
     .map((result) => [
-      presentStanding(result),
+      presentCaseVerdict(result),
       result.priority,
       result.id,
       describeDuration(result.duration_ms),
@@ -55,9 +55,9 @@ function presentCases(cases: readonly CaseResult[]): string {
   return table(rows, ["verdict", "", "case", "time", "chosen because"]) + rest;
 }
 
-function presentStanding(result: CaseResult): string {
-  const standing = standingOf(result);
-  return outcome(standing) + (result.flaky && standing !== "flaky" ? yellow(" (flaky)") : "");
+function presentCaseVerdict(result: CaseResult): string {
+  const shown = shownVerdict(result);
+  return outcome(shown) + (result.flaky && shown !== "flaky" ? yellow(" (flaky)") : "");
 }
 
 function presentGap(result: CaseResult): string {
@@ -70,7 +70,7 @@ function presentGap(result: CaseResult): string {
     log.trim() && facts({ "log ends": excerpt(lastLines(log, LINES_SHOWN)) }),
     presentApproval(result),
   ];
-  return `${presentStanding(result)} ${bold(id)}  ${dim(file)}\n${indent(paragraphs(...body))}`;
+  return `${presentCaseVerdict(result)} ${bold(id)}  ${dim(file)}\n${indent(paragraphs(...body))}`;
 }
 
 function presentObservation(observation: Observation): string {
@@ -94,7 +94,7 @@ function presentApproval(result: CaseResult): string | undefined {
 function presentFurtherGaps(gaps: readonly CaseResult[]): string {
   if (gaps.length === 0) return "";
   const rows = gaps.map((result) => [
-    presentStanding(result),
+    presentCaseVerdict(result),
     result.id,
     [truncate(result.reason ?? "", screenWidth() - 40), presentApproval(result)].filter(Boolean).join("\n"),
   ]);
@@ -106,7 +106,7 @@ function presentNames(heading: string, names: readonly string[]): string {
 }
 
 function presentVerdict(run: PlanRun): string {
-  const amounts = tally(run.cases).map(({ standing, amount }) => `${amount.toLocaleString("en-US")} ${standing}`);
+  const amounts = tally(run.cases).map(({ shown, amount }) => `${amount.toLocaleString("en-US")} ${shown}`);
   const scope = `${count(run.cases.length, "case")} at ${describeRevision(run)}`;
   return [
     `${bold("Verdict:")} ${outcome(run.verdict)}  ${dim(amounts.length > 1 ? `${scope}: ${amounts.join(", ")}` : scope)}`,

@@ -2,28 +2,27 @@ import type { CaseResult, Observation, PlanRun } from "../../../core/cases/plan.
 import { count, shortCommit } from "../../../core/text.ts";
 import { inert } from "../../terminal/style.ts";
 
-/** Worst first. */
-const STANDINGS = ["fail", "blocked", "unobserved", "flaky", "pass"] as const;
-export type Standing = (typeof STANDINGS)[number];
+const WORST_FIRST = ["fail", "blocked", "unobserved", "flaky", "pass"] as const;
+export type ShownVerdict = (typeof WORST_FIRST)[number];
 
 const NO_CASES = "No case ran, so nothing was shown.";
 const NOTHING_OBSERVED = "(nothing was observed)";
 export const REPORT_MODE = "Report mode: this verdict stops nothing.";
 
-/** A flaky case never stands as a plain pass. */
-export function standingOf({ verdict, flaky }: CaseResult): Standing {
+/** A flaky case that passed is shown as `flaky`, never as `pass`. */
+export function shownVerdict({ verdict, flaky }: CaseResult): ShownVerdict {
   return flaky && verdict === "pass" ? "flaky" : verdict;
 }
 
 export function worstFirst(cases: readonly CaseResult[]): CaseResult[] {
-  const rank = (result: CaseResult): number => STANDINGS.indexOf(standingOf(result));
+  const rank = (result: CaseResult): number => WORST_FIRST.indexOf(shownVerdict(result));
   return cases.toSorted((a, b) => rank(a) - rank(b) || a.priority.localeCompare(b.priority));
 }
 
-export function tally(cases: readonly CaseResult[]): Array<{ standing: Standing; amount: number }> {
-  return STANDINGS.map((standing) => ({
-    standing,
-    amount: cases.filter((result) => standingOf(result) === standing).length,
+export function tally(cases: readonly CaseResult[]): Array<{ shown: ShownVerdict; amount: number }> {
+  return WORST_FIRST.map((shown) => ({
+    shown,
+    amount: cases.filter((result) => shownVerdict(result) === shown).length,
   })).filter(({ amount }) => amount > 0);
 }
 

@@ -1,5 +1,5 @@
 import type { TaskView } from "../../operations/task/view.ts";
-import { type CommandSpec, command, SEEN_FLAG } from "../command.ts";
+import { type CommandSpec, command, LIMIT_FLAG, SEEN_FLAG } from "../command.ts";
 import { EXIT, EXIT_FOR_VERDICT } from "../exit-codes.ts";
 import { paragraphs, table, truncate } from "../terminal/layout.ts";
 import { presentProof } from "../views/evidence.ts";
@@ -24,7 +24,7 @@ export const taskCommands: CommandSpec[] = [
     flags: {
       "--status <state>": "only tasks in this state",
       "--open": "only tasks that have not ended",
-      "--limit <n>": "at most this many",
+      ...LIMIT_FLAG,
     },
     examples: ["hearsay task list --status review_pending"],
     present(tasks) {
@@ -36,7 +36,7 @@ export const taskCommands: CommandSpec[] = [
   command({
     name: "task waiting",
     summary: "List the tasks that wait for a person, up to their merge",
-    flags: { "--limit <n>": "at most this many" },
+    flags: LIMIT_FLAG,
     examples: ["hearsay task waiting"],
     present(tasks) {
       if (tasks.length === 0) return "No task waits for a person.";
@@ -170,5 +170,17 @@ export const taskCommands: CommandSpec[] = [
     summary: "Stop an unmerged task, and return the problem to triage",
     flags: { "--reason <text>": "why" },
     examples: ['hearsay task cancel t-4k9x --reason "The feature is being removed"'],
+  }),
+  command({
+    name: "task link",
+    summary: "Link a fix that is already merged to a problem, to be proven and followed to its release",
+    arguments: { "<cluster-id>": "the problem that it fixes" },
+    flags: {
+      "--commit <revision>": "the fix on the target: a commit, a merge, or BASE..LAST",
+      "--pull <number>": "a merged pull request that `status` has offered",
+      "--kind <kind>": "bug or feature, where the problem has no task yet",
+    },
+    examples: ["hearsay task link c-4k9x --commit 3f2a9c1e", "hearsay task link c-4k9x --pull 57"],
+    present: presentOutlook,
   }),
 ];

@@ -1,8 +1,11 @@
 import type { ResultOf } from "../../operations/index.ts";
 import { type CommandSpec, command } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
-import { indent, next, paragraphs } from "../terminal/layout.ts";
+import { indent, next, paragraphs, table } from "../terminal/layout.ts";
+import { green, red, yellow } from "../terminal/style.ts";
 import { presentDemo } from "../views/demo.ts";
+
+const COLOURS = { ok: green, note: yellow, problem: red };
 
 function presentInit({ config, config_file, content, git_repository, has_sources }: ResultOf<"init">): string {
   if (config === "proposed") {
@@ -23,7 +26,7 @@ function presentInit({ config, config_file, content, git_repository, has_sources
   );
 }
 
-export const startCommands: CommandSpec[] = [
+export const projectCommands: CommandSpec[] = [
   command({
     name: "demo",
     summary: "Take made-up feedback through the loop, in a scratch folder",
@@ -34,7 +37,7 @@ export const startCommands: CommandSpec[] = [
     },
     examples: ["hearsay demo", "hearsay demo --serve"],
     present: presentDemo,
-    serves: ({ dir }, { serve, port }) => (serve ? { dir, settings: { port } } : undefined),
+    servesHttp: ({ dir }, { serve, port }) => (serve ? { dir, settings: { port } } : undefined),
   }),
   command({
     name: "init",
@@ -56,5 +59,19 @@ export const startCommands: CommandSpec[] = [
         ],
       },
     },
+  }),
+  command({
+    name: "doctor",
+    summary: "Check the sandbox, tools and tokens, and name each cure",
+    examples: ["hearsay doctor"],
+    present: ({ checks }) =>
+      table(
+        checks.map(({ topic, result, message, cure }) => [
+          COLOURS[result](result),
+          topic,
+          cure ? `${message}\n${cure}` : message,
+        ]),
+      ),
+    exitCode: ({ checks }) => (checks.some(({ result }) => result === "problem") ? EXIT.blocked : EXIT.done),
   }),
 ];

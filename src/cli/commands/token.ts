@@ -1,4 +1,4 @@
-import { type CommandSpec, command } from "../command.ts";
+import { type CommandSpec, command, LIMIT_FLAG } from "../command.ts";
 import { facts, next, paragraphs, table, when } from "../terminal/layout.ts";
 import { bold } from "../terminal/style.ts";
 
@@ -34,7 +34,7 @@ export const tokenCommands: CommandSpec[] = [
   command({
     name: "token list",
     summary: "List tokens and dashboard sign-ins",
-    flags: { "--all": "revoked ones too", "--limit <n>": "at most this many" },
+    flags: { "--all": "revoked ones too", ...LIMIT_FLAG },
     examples: ["hearsay token list"],
     present: (tokens) =>
       tokens.length === 0

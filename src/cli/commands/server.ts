@@ -1,7 +1,7 @@
 import { type CommandSpec, command } from "../command.ts";
 import { next, paragraphs } from "../terminal/layout.ts";
 
-export const serveCommands: CommandSpec[] = [
+export const serverCommands: CommandSpec[] = [
   command({
     name: "serve",
     summary: "Run the engine, the dashboard, the HTTP API and MCP",
@@ -13,7 +13,7 @@ export const serveCommands: CommandSpec[] = [
       "--no-engine": "serve only; leave the steps to `hearsay run`",
     },
     examples: ["hearsay serve", "hearsay serve --port 8080 --public-url https://hearsay.example.com"],
-    serves: (settings) => ({ settings }),
+    servesHttp: (settings) => ({ settings }),
     present: ({ engine }) => (engine ? "" : "The engine is left out: nothing moves until `hearsay run` does it."),
   }),
   command({
@@ -28,5 +28,17 @@ export const serveCommands: CommandSpec[] = [
     },
     examples: ['hearsay intake "Dark mode is gone after a restart" --author user-a --app-version 1.0.0'],
     present: ({ signal_id }) => paragraphs(`Stored as ${signal_id}, to be screened.`, next("hearsay run --once")),
+  }),
+  command({
+    name: "mcp",
+    summary: "Let your own agent triage, work or review, over MCP on stdio",
+    flags: {
+      "--role <role>": "triager, worker or reviewer, or another role that you have (default: worker)",
+      "--clearance <visibility>": "which reports it may read: public, internal or private (default: public)",
+      "--name <name>": "its identity; a worker and its reviewer need different ones (default: your git identity)",
+    },
+    examples: ["hearsay mcp", "hearsay mcp --role reviewer --name second-opinion --clearance internal"],
+    present: ({ id, roles, clearance }) => `Serving MCP on stdio as ${id}: role ${roles[0]}, clearance ${clearance}.`,
+    servesStdio: async (agent, options) => (await import("../../mcp/stdio.ts")).serveStdio(agent, options),
   }),
 ];

@@ -1,14 +1,13 @@
-import { count, listOf } from "../../core/text.ts";
+import { listOf } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { type CommandSpec, command, SEEN_FLAG } from "../command.ts";
+import { type CommandSpec, command, LIMIT_FLAG, SEEN_FLAG } from "../command.ts";
+import { EXIT } from "../exit-codes.ts";
 import { indent, next, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
-import { bold, dim, green, red, yellow } from "../terminal/style.ts";
+import { dim, yellow } from "../terminal/style.ts";
+import { presentDiscovery } from "../views/discovery.ts";
 
-type BaselineChange = ResultOf<"baseline approve">["baselines"][number];
-
-const MOST_LINES = 40;
-const ANSWERS = '--real "..." --new "..." --decidable "..." --priority';
-const answerFlags = {
+export const ANSWERS = '--real "..." --new "..." --decidable "..." --priority';
+export const answerFlags = {
   "--real <text>": "does it happen to users, or is it promised to them?",
   "--new <text>": "what does it show that no other case does?",
   "--decidable <text>": "what tells a pass from a failure?",
@@ -49,41 +48,21 @@ function presentCase({ file, yaml, missing, candidate }: ResultOf<"case show">):
   return paragraphs(yaml.trimEnd(), indent(note, "# "));
 }
 
-/** The stretch between the lines that both texts start and end with. */
-function difference(before: readonly string[], after: readonly string[]): string {
-  const shortest = Math.min(before.length, after.length);
-  let [start, end] = [0, 0];
-  while (start < shortest && before[start] === after[start]) start++;
-  while (start + end < shortest && before.at(-1 - end) === after.at(-1 - end)) end++;
-  const side = (all: readonly string[], mark: (line: string) => string): string[] => {
-    const lines = all.slice(start, all.length - end);
-    const more = lines.length > MOST_LINES ? [dim(`and ${count(lines.length - MOST_LINES, "more line")}`)] : [];
-    return [...lines.slice(0, MOST_LINES).map(mark), ...more];
-  };
-  return [
-    dim(`from line ${start + 1}`),
-    ...side(before, (line) => red(`- ${line}`)),
-    ...side(after, (line) => green(`+ ${line}`)),
-  ].join("\n");
-}
-
-function presentChange({ target, file, before, after }: BaselineChange): string {
-  const image = (content: typeof before): string =>
-    content ? `an image of ${count(content.bytes, "byte")}, ${content.sha256.slice(0, 12)}` : "none";
-  const change =
-    after.text === null
-      ? `Before: ${image(before)}\nAfter:  ${image(after)}`
-      : difference(before?.text?.split("\n") ?? [], after.text.split("\n"));
-  return `${bold(target)}  ${dim(before ? file : `${file} (new)`)}\n${indent(change)}`;
-}
-
 export const caseCommands: CommandSpec[] = [
   command({
+    name: "case discover",
+    summary: "Propose cases for what is promised, used or reported",
+    arguments: { "[files...]": "OpenAPI documents, access logs, HAR files or OTLP JSON traces, gzipped or not" },
+    examples: ["hearsay case discover", "hearsay case discover logs/access.log* traces.json"],
+    present: presentDiscovery,
+    exitCode: ({ rejected }) => (rejected.length > 0 ? EXIT.partial : EXIT.done),
+  }),
+  command({
     name: "case list",
-    summary: "List the cases, the drafts, and the candidates that wait at the gate",
+    summary: "List the cases, the drafts, and the candidates that wait to be admitted",
     flags: {
       "--status <status>": "live, flaky, blocked, draft, proposed or rejected",
-      "--limit <n>": "at most this many",
+      ...LIMIT_FLAG,
     },
     examples: ["hearsay case list", "hearsay case list --status proposed"],
     present: presentList,
@@ -154,45 +133,5 @@ export const caseCommands: CommandSpec[] = [
         `Rejected ${id}. ${file ? `The draft is kept as ${file}.` : "It will not be proposed again."}`,
         next("hearsay case list"),
       ),
-  }),
-  command({
-    name: "baseline list",
-    summary: "List the golden files and screenshots that differ from what was last observed",
-    arguments: { "[case-id]": "only this case, with before and after" },
-    flags: { "--limit <n>": "at most this many" },
-    examples: ["hearsay baseline list", "hearsay baseline list export"],
-    present(pending, { case_id }) {
-      const [first] = pending;
-      if (!first) return "No baseline waits. One does when `hearsay verify` observes something that differs from it.";
-      if (case_id) {
-        const approve = `hearsay baseline approve ${first.case_id} --run ${first.run_id} ${ANSWERS} ${first.priority}`;
-        return paragraphs(...pending.map(presentChange), next(approve));
-      }
-      const rows = pending.map((each) => [each.case_id, each.target, each.before ? each.file : `${each.file} (new)`]);
-      return paragraphs(table(rows, ["Case", "Target", "Baseline"]), next(`hearsay baseline list ${first.case_id}`));
-    },
-  }),
-  command({
-    name: "baseline approve",
-    summary: "Make what a case last observed into its golden file or screenshot, with four answers",
-    arguments: { "<case-id>": "the case" },
-    flags: {
-      "--target <target>": "only this expectation (default: each that differs)",
-      ...SEEN_FLAG,
-      "--run <id>": "refuse unless this is still the latest run",
-      "--dry-run": "show before and after, and change nothing",
-      ...answerFlags,
-    },
-    examples: ["hearsay baseline approve export --dry-run", `hearsay baseline approve export ${ANSWERS} P1`],
-    present({ id, dry_run, baselines }) {
-      if (baselines.length === 0)
-        return `The baselines of ${id} are what its latest run observed. Nothing was changed.`;
-      const files = baselines.flatMap(({ file, record }) => [file, record]);
-      return paragraphs(
-        ...baselines.map(presentChange),
-        dry_run ? "Dry run: nothing was changed." : `Approved. Commit ${listOf(files)}.`,
-        dry_run ? `To approve, leave out --dry-run and add ${ANSWERS} P1` : next(`hearsay verify --case ${id}`),
-      );
-    },
   }),
 ];

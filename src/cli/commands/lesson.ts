@@ -1,20 +1,21 @@
-import { count, shortCommit } from "../../core/text.ts";
-import { type CommandSpec, command } from "../command.ts";
+import { count, listOf } from "../../core/text.ts";
+import { type CommandSpec, command, LIMIT_FLAG } from "../command.ts";
 import { EXIT, EXIT_FOR_VERDICT } from "../exit-codes.ts";
-import { indent, next, paragraphs, screenWidth, table, truncate, when } from "../terminal/layout.ts";
+import { indent, next, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
 import { dim } from "../terminal/style.ts";
 import {
   brokenFiles,
   checkRuns,
+  describeProven,
   findingTable,
   lessonFacts,
   presentLesson,
   presentReview,
-  standingOf,
 } from "../views/lesson.ts";
+import { presentApplied, presentProposal } from "../views/lesson-proposal.ts";
 
 const LESSON = { "<lesson-id>": "the lesson" };
-const LIMIT = { "--limit <n>": "at most this many" };
+const IDS = "proposals, or lessons for all of their waiting proposals";
 const FINDINGS_SHOWN = 30;
 
 export const lessonCommands: CommandSpec[] = [
@@ -32,7 +33,7 @@ export const lessonCommands: CommandSpec[] = [
   command({
     name: "lesson list",
     summary: "List the lessons, and whether each is proven",
-    flags: LIMIT,
+    flags: LIMIT_FLAG,
     examples: ["hearsay lesson list"],
     json: ({ lessons }) => lessons,
     warnings: ({ broken }) => brokenFiles(broken),
@@ -40,7 +41,7 @@ export const lessonCommands: CommandSpec[] = [
       if (!lessons[0]) return paragraphs("There are no lessons to list.", next("hearsay lesson review"));
       const widest = lessons.reduce((width, { lesson_id }) => Math.max(width, lesson_id.length), 0);
       const rows = lessons.map((lesson) => [
-        ...[lesson.lesson_id, lesson.status, standingOf(lesson)],
+        ...[lesson.lesson_id, lesson.status, describeProven(lesson)],
         String(lesson.seen_on.length + lesson.waiting_dates.length),
         truncate(lesson.rule, Math.max(30, screenWidth() - widest - 30)),
       ]);
@@ -104,7 +105,7 @@ export const lessonCommands: CommandSpec[] = [
       "--kind <kind>": "rework, bad_merge, missing_validation or done_right",
       "--pattern <pattern>": "such as revert or refused_proof",
       "--path <glob>": "only those in this file or folder",
-      ...LIMIT,
+      ...LIMIT_FLAG,
     },
     examples: [
       "hearsay lesson findings --kind rework --path src/settings",
@@ -128,38 +129,59 @@ export const lessonCommands: CommandSpec[] = [
     examples: ["hearsay lesson prove read-saved-setting-back"],
     present: (proof) =>
       paragraphs(
-        `${proof.lesson_id} is ${standingOf(proof)}. ${proof.proof_note}`,
+        `${proof.lesson_id} is ${describeProven(proof)}. ${proof.proof_note}`,
         indent(checkRuns(proof.checks)),
         !proof.proven && dim(`Its \`verification\` and \`evidence\` are in ${proof.file}.`),
       ),
     exitCode: ({ verdict }) => EXIT_FOR_VERDICT[verdict],
   }),
   command({
-    name: "incident add",
-    summary: "Record something that went wrong after a change landed",
-    arguments: { "<summary>": "what happened, in your own words" },
+    name: "lesson proposals",
+    summary: "List the proposed changes to lessons and standards, or read their diffs",
+    arguments: { "[ids...]": IDS },
     flags: {
-      "--faulty <rev>": "the commit that caused it",
-      "--fix <rev>": "the commit that mended it",
-      "--file <path>...": "a file that it is about (default: those of the commit)",
-      "--link <url>": "where to read more",
-      "--at <time>": "when it happened (default: now)",
+      "--all": "also those that were applied, dismissed or superseded",
+      ...LIMIT_FLAG,
     },
-    examples: ['hearsay incident add "Exports were empty for an hour" --faulty 3f2a9c1 --fix 8be0d44'],
-    present: ({ incident_id }) => paragraphs(`Recorded ${incident_id}.`, next("hearsay lesson review")),
+    examples: ["hearsay lesson proposals", "hearsay lesson proposals lp-7d2k"],
+    present(proposals, { ids }) {
+      const waiting = proposals.filter(({ status }) => status === "waiting");
+      const waitingIds = waiting.map(({ proposal_id }) => proposal_id);
+      if (Array.isArray(ids) && ids.length > 0) {
+        const isStale = waiting.some(({ changed }) => changed.length > 0);
+        const then = isStale ? "hearsay lesson review" : `hearsay lesson apply ${waitingIds.join(" ")}`;
+        return paragraphs(...proposals.map(presentProposal), waiting.length > 0 && next(then));
+      }
+      if (!proposals[0]) return paragraphs("No proposal waits.", next("hearsay lesson review"));
+      const rows = proposals.map(({ proposal_id, status, kind, lesson_id, needs_owner, owner, summary }) => [
+        ...[proposal_id, status, kind, lesson_id, needs_owner.length > 0 ? owner : ""],
+        truncate(summary, Math.max(30, screenWidth() - 76)),
+      ]);
+      return paragraphs(
+        table(rows, ["PROPOSAL", "STATUS", "KIND", "LESSON", "NEEDS", "SUMMARY"]),
+        next(`hearsay lesson proposals ${waitingIds[0] ?? proposals[0].proposal_id}`),
+      );
+    },
   }),
   command({
-    name: "incident list",
-    summary: "List incidents and rollbacks, newest first",
-    flags: LIMIT,
-    examples: ["hearsay incident list"],
-    present(incidents) {
-      if (incidents.length === 0) return "There are no incidents.";
-      const rows = incidents.map(({ incident_id, happened_at, faulty, fix, summary }) => [
-        ...[incident_id, when(happened_at), shortCommit(faulty ?? ""), shortCommit(fix ?? "")],
-        truncate(summary, screenWidth() - 52),
-      ]);
-      return table(rows, ["INCIDENT", "WHEN", "FAULTY", "FIX", "SUMMARY"]);
+    name: "lesson apply",
+    summary: "Write proposals into the checkout, or offer them as a pull request",
+    arguments: { "[ids...]": IDS },
+    flags: {
+      "--all": "every waiting proposal that you may apply",
+      "--pull-request": "leave the checkout alone, and open a pull request (with no forge, make a branch)",
     },
+    examples: ["hearsay lesson apply lp-7d2k", "hearsay lesson apply --all --pull-request"],
+    present: presentApplied,
+    exitCode: ({ skipped }) => (skipped.length > 0 ? EXIT.partial : EXIT.done),
+  }),
+  command({
+    name: "lesson dismiss",
+    summary: "Turn proposals down, for good",
+    arguments: { "<ids...>": IDS },
+    flags: { "--reason <text>": "why" },
+    examples: ['hearsay lesson dismiss lp-7d2k --reason "The folder is coming back"'],
+    present: (proposals) =>
+      `Dismissed ${listOf(proposals.map(({ proposal_id }) => proposal_id))}. The same change is not proposed again.`,
   }),
 ];

@@ -1,7 +1,5 @@
 import { count } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { type CommandSpec, command } from "../command.ts";
-import { EXIT } from "../exit-codes.ts";
 import { indent, next, paragraphs, table, truncate } from "../terminal/layout.ts";
 import { bold, dim, yellow } from "../terminal/style.ts";
 
@@ -46,7 +44,7 @@ function candidateRow({
   ];
 }
 
-function closing({ candidates, covered, kept, created }: Discovery, waiting: number): string {
+function conclusion({ candidates, covered, kept, created }: Discovery, waiting: number): string {
   if (candidates.length + covered.length === 0)
     return "Found nothing that is promised or used. Name an OpenAPI document, an access log, a HAR file or OTLP traces.";
   if (waiting === 0) return "There is nothing new to propose.";
@@ -58,7 +56,7 @@ function closing({ candidates, covered, kept, created }: Discovery, waiting: num
   );
 }
 
-function present(discovery: Discovery): string {
+export function presentDiscovery(discovery: Discovery): string {
   const { candidates, covered, used_not_promised, files, rejected, left_out } = discovery;
   const waiting = candidates.filter(({ status }) => status === "proposed");
   const decided = candidates.length - waiting.length;
@@ -85,17 +83,6 @@ function present(discovery: Discovery): string {
         cases.join(", ") + (admitted ? "" : yellow(" (not admitted)")),
       ]),
     ),
-    closing(discovery, waiting.length),
+    conclusion(discovery, waiting.length),
   );
 }
-
-export const discoverCommands: CommandSpec[] = [
-  command({
-    name: "case discover",
-    summary: "Propose cases for what is promised, used or reported",
-    arguments: { "[files...]": "OpenAPI documents, access logs, HAR files or OTLP JSON traces, gzipped or not" },
-    examples: ["hearsay case discover", "hearsay case discover logs/access.log* traces.json"],
-    present,
-    exitCode: ({ rejected }) => (rejected.length > 0 ? EXIT.partial : EXIT.done),
-  }),
-];

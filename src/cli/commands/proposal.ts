@@ -1,21 +1,17 @@
 import { count, dollars, fenced, oneLine } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { type CommandSpec, command } from "../command.ts";
-import { facts, indent, next, paragraphs, screenWidth, table, truncate, when } from "../terminal/layout.ts";
+import { type CommandSpec, command, LIMIT_FLAG } from "../command.ts";
+import { facts, next, paragraphs, screenWidth, section, table, truncate, when } from "../terminal/layout.ts";
 import { bold, dim, yellow } from "../terminal/style.ts";
 import { lessonNames } from "../views/task.ts";
 import { presentDecision } from "./triage.ts";
 
-type Shown = ResultOf<"proposal show">;
-type Request = NonNullable<Shown["request"]>;
+type Proposal = ResultOf<"proposal show">;
+type Request = NonNullable<Proposal["request"]>;
 
 const PROPOSAL = { "<proposal-id>": "the proposal" };
 
-function section(heading: string, body: string): string {
-  return body && `${bold(heading)}\n${indent(body)}`;
-}
-
-function reviewOf({ review_on, review_at_people, review_at_release }: Request): string {
+function describeReviewTrigger({ review_on, review_at_people, review_at_release }: Request): string {
   const people = review_at_people && `at ${count(review_at_people, "person", "people")}`;
   return [review_on && `on ${review_on}`, people, review_at_release && "with the next release"]
     .filter(Boolean)
@@ -51,7 +47,7 @@ function contract(request: Request, paths: string[]): string {
   });
 }
 
-function presentProposal({ proposal_id, cluster_id, proposed, request, ...proposal }: Shown): string {
+function presentProposal({ proposal_id, cluster_id, proposed, request, ...proposal }: Proposal): string {
   const cost = proposal.cost_usd === null ? "cost unknown" : dollars(proposal.cost_usd);
   const head = `${bold(proposal_id)}  for ${cluster_id}  ${proposal.title}\n${facts({
     Status: proposal.status + (proposal.settled_by ? `, by ${proposal.settled_by}` : ""),
@@ -70,7 +66,7 @@ function presentProposal({ proposal_id, cluster_id, proposed, request, ...propos
         Choice: bold(request.decision) + (request.owner ? ` to ${request.owner}` : ""),
         Reason: request.reason,
         Question: request.question,
-        Returns: reviewOf(request),
+        Returns: describeReviewTrigger(request),
         Caution: held.map(yellow).join("\n"),
       }),
     ),
@@ -99,7 +95,7 @@ export const proposalCommands: CommandSpec[] = [
     flags: {
       "--all": "also those that were approved, applied, dismissed, invalid or superseded",
       "--cluster <id>": "only those about this problem",
-      "--limit <n>": "at most this many",
+      ...LIMIT_FLAG,
     },
     examples: ["hearsay proposal list", "hearsay proposal list --all"],
     present(proposals) {
