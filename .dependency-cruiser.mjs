@@ -33,6 +33,11 @@ export default {
       { path: "^src/(cli|http|mcp|library)/" },
       { path: "^src/(engine|stages|domain|verify|adapters|store)/" },
     ),
+    rule(
+      "outward-acts-pass-the-door",
+      { pathNot: "^src/(domain/outward|adapters)/" },
+      { path: "^src/adapters/(channels/|forges/(index|git/remote|git/advance-branch)\\.ts)" },
+    ),
     rule("verify-needs-no-store", { path: "^src/verify/" }, { path: "^src/store/" }),
     // lint/store-writes.grit refuses the other ways to write.
     rule(

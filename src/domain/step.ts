@@ -1,3 +1,4 @@
+import type { Wait } from "../core/records/wait.ts";
 import type { Actor, Permission, Role } from "../core/roles.ts";
 import type { Lease } from "../store/leases.ts";
 import type { Project } from "./project.ts";
@@ -8,12 +9,9 @@ export interface Due {
   action: string;
 }
 
-/** Work that waits for someone. `command` is what they would type next. */
-export interface Waiting {
+/** Work that waits for someone or something. */
+export interface Waiting extends Wait {
   subject: string;
-  on: string;
-  why: string;
-  command: string;
 }
 
 export type Pending = Due | Waiting;

@@ -1,3 +1,4 @@
+import { formatCommand } from "../core/records/wait.ts";
 import type { Project } from "../domain/project.ts";
 import { type Due, isDue, type Step, type Waiting } from "../domain/step.ts";
 import { liveLeases } from "../store/leases.ts";
@@ -12,7 +13,7 @@ export const WORKERS_PREFIX = "workers:";
 /** Everything that is pending, by what it waits for. `run`, `run --dry-run` and `status` all read this. */
 export interface Agenda {
   due: Array<Due & { step: string }>;
-  waiting: Array<Waiting & { step: string }>;
+  waiting: Array<Waiting & { step: string; command: string }>;
   /** Held under a lease right now: by the person who claimed it, or else by a Hearsay process. */
   running: Array<{ subject: string; claimed_by: string | null; until: string }>;
   retrying: StepFailure[];
@@ -40,7 +41,7 @@ export async function readAgenda(project: Project, steps: readonly Step[], only?
     for (const pending of await step.survey(project, only)) {
       if (held.has(pending.subject) || pending.subject !== (only ?? pending.subject)) continue;
       const failure = resting.find((entry) => entry.step === step.name && entry.subject === pending.subject);
-      if (!isDue(pending)) agenda.waiting.push({ step: step.name, ...pending });
+      if (!isDue(pending)) agenda.waiting.push({ step: step.name, ...pending, command: formatCommand(pending) });
       else if (failure) agenda[failure.retry_at === null ? "parked" : "retrying"].push(failure);
       else agenda.due.push({ step: step.name, ...pending });
     }

@@ -1,20 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { replyChannel } from "../adapters/channels/index.ts";
 import { type Delivery, IN_FLIGHT_MS, type ReplyChannel } from "../core/ports/channel.ts";
 import type { OutboxItem } from "../core/records/outbox.ts";
 import type { Signal } from "../core/records/signal.ts";
+import { isSwitchedOff, requireOpenDoor, waitAtDoor } from "../domain/outward/door.ts";
+import { openReplyChannel } from "../domain/outward/recipients.ts";
 import type { Project } from "../domain/project.ts";
 import type { Leased, Pending, Step } from "../domain/step.ts";
 import { getOutboxItem, listOutbox, updateOutboxItem } from "../store/outbox.ts";
-import { pauseOn, refuseIfPaused } from "../store/pauses.ts";
 import { getSignal } from "../store/signals/read.ts";
 import { rememberOwnPost } from "../store/sources.ts";
 import { getTask } from "../store/tasks.ts";
-import { withWriteGuard } from "../system/write-guard.ts";
 import { retryTime } from "./backoff.ts";
 import { doubtAfterRestore } from "./restore-doubt.ts";
 
-/** The only place from which Hearsay writes to the outside world. */
+/** Sends the replies and questions in the outbox. */
 export const deliverStep: Step = {
   name: "deliver",
   role: "notifier",
@@ -30,30 +29,36 @@ export const deliverStep: Step = {
 
 async function assess(project: Project, item: OutboxItem): Promise<Pending> {
   const { outbox_id: subject, kind, status } = item;
-  const waiting = (why: string, command: string): Pending => ({ subject, on: "an owner", why, command });
-  const markSent = `hearsay outbox mark-sent ${subject}`;
+  const wait = {
+    subject,
+    kind: status === "held" || status === "failed" ? "held" : "reply",
+    on: "an owner",
+    input: { outbox_ids: [subject] as string[] },
+  } as const;
+  const toRead = { ...wait, operation: "outbox show", input: { outbox_id: subject } } as const;
   if (status === "sending") return { subject, action: `find out whether the ${kind} went out` };
-  if (status === "held")
-    return waiting(`nobody knows whether the ${kind} went out; look, then mark or approve it`, markSent);
-  if (project.config.autonomy.reply === "off")
-    return waiting("autonomy.reply is off", `hearsay outbox cancel ${subject}`);
-  if (!replyChannel(project, await getSignal(project.store.db, item.signal_id)))
-    return waiting(`the ${kind} is a draft to send by hand`, `hearsay outbox show ${subject}`);
-  if (status === "waiting") return waiting(`the ${kind} needs approval`, `hearsay outbox show ${subject}`);
+  if (status === "held") {
+    const why = `nobody knows whether the ${kind} went out; look, then mark or approve it`;
+    return { ...wait, why, operation: "outbox mark-sent" };
+  }
+  if (isSwitchedOff(project.config, "reply"))
+    return { ...wait, why: "autonomy.reply is off", operation: "outbox cancel" };
+  if (!openReplyChannel(project, await getSignal(project.store.db, item.signal_id)))
+    return { ...toRead, why: `the ${kind} is a draft to send by hand` };
+  if (status === "waiting") return { ...toRead, why: `the ${kind} needs approval` };
   if (status === "failed" && (item.retry_at === null || item.retry_at > project.store.now())) {
     const retry = item.retry_at === null ? "is parked" : `is tried again at ${item.retry_at}`;
-    return waiting(`the ${kind} was not sent, and ${retry}: ${item.error}`, `hearsay outbox approve ${subject}`);
+    return { ...wait, why: `the ${kind} was not sent, and ${retry}: ${item.error}`, operation: "outbox approve" };
   }
-  const paused = await pauseOn(project.store.db, "replies");
-  if (paused) return { subject, ...paused };
-  return { subject, action: `send the ${kind} to ${item.signal_id} (try ${item.tries + 1}):\n${item.body}` };
+  const action = `send the ${kind} to ${item.signal_id} (try ${item.tries + 1}):\n${item.body}`;
+  return { subject, ...((await waitAtDoor(project, "reply")) ?? { action }) };
 }
 
 async function deliver(context: Leased, outbox_id: string): Promise<string> {
   const { store, signal } = context;
   const item = await getOutboxItem(store.db, outbox_id);
   const recipient = await getSignal(store.db, item.signal_id);
-  const channel = replyChannel(context, recipient);
+  const channel = openReplyChannel(context, recipient);
   if (item.status === "sending" || !channel) {
     const found = channel && (await findInterrupted(channel, item, recipient, signal));
     if (found?.outcome !== "not_sent")
@@ -68,7 +73,7 @@ async function deliver(context: Leased, outbox_id: string): Promise<string> {
   }
 
   const sending = await store.transaction(async (tx) => {
-    await refuseIfPaused(tx, "replies");
+    await requireOpenDoor(context, tx, "reply");
     // The problem may have been reopened while this item was held or on its way.
     const isStale = item.task_id !== null && (await getTask(tx, item.task_id)).ended_at !== null;
     const changes: Partial<OutboxItem> = isStale
@@ -85,9 +90,7 @@ async function deliver(context: Leased, outbox_id: string): Promise<string> {
     const reason = `It could not be checked whether an earlier try arrived. ${found.reason}`;
     return record(context, sending, recipient, { outcome: "not_sent", reason });
   }
-  // A service cannot check the fencing token, so it is checked at the last moment before each post.
-  const fenced = withWriteGuard(signal, () => store.transaction(async () => {}));
-  const delivery = found?.outcome === "sent" ? found : await channel.send(sending, recipient, fenced);
+  const delivery = found?.outcome === "sent" ? found : await channel.send(sending, recipient, signal);
   return record(context, sending, recipient, delivery);
 }
 

@@ -1,29 +1,13 @@
-import { refused } from "../core/errors.ts";
-import { describePauses, OUTWARD, type Outward, type Paused } from "../core/records/pause.ts";
+import { OUTWARD, type Outward, type Paused } from "../core/records/pause.ts";
 import type { Db } from "./schema.ts";
 import { insertIfNew } from "./writing.ts";
 
-/** What paused work waits on, in the agenda. */
-export const PAUSE = "the pause";
-const RESUME_HINT = "`hearsay status` says who paused it and why, and `hearsay resume` ends the pause.";
+/** Stored with a step that ran into the pause, which is how `endPauses` finds that step again. */
+export const RESUME_HINT = "`hearsay status` says who paused it and why, and `hearsay resume` ends the pause.";
 
 export async function listPauses(db: Db): Promise<Paused[]> {
   const rows = await db.selectFrom("pauses").selectAll().execute();
   return OUTWARD.flatMap((activity) => rows.filter((row) => row.activity === activity));
-}
-
-/** For a survey: what work of this kind waits for, if it is paused. */
-export async function pauseOn(
-  db: Db,
-  activity: Outward,
-): Promise<{ on: string; why: string; command: string } | undefined> {
-  const pause = await db.selectFrom("pauses").select("activity").where("activity", "=", activity).executeTakeFirst();
-  return pause && { on: PAUSE, why: describePauses([pause]).toLowerCase(), command: "hearsay resume" };
-}
-
-/** Call at the last moment before acting, since a pause may have begun after the survey. */
-export async function refuseIfPaused(db: Db, activity: Outward): Promise<void> {
-  if (await pauseOn(db, activity)) throw refused("paused", `${describePauses([{ activity }])}.`, RESUME_HINT);
 }
 
 /** What is paused already keeps its first reason. */

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { modelClearance, modelObstacle, spentToday } from "../../src/domain/models/index.ts";
+import { modelSpendToday } from "../../src/domain/budget.ts";
+import { modelClearance, modelObstacle } from "../../src/domain/models/access.ts";
 import { eraseSignals } from "../../src/store/signals/erase.ts";
 import { namedCredentials } from "../../src/system/environment.ts";
 import { parseConfig } from "../../src/system/settings.ts";
@@ -53,7 +54,7 @@ test("calls of unknown cost, made at once, stay under the cap, which lifts at th
   const { ask, project, clock } = await gate(model, { daily_usd: 1 }, { project: { timezone: "Asia/Taipei" } });
   const outcomes = (await Promise.all([1, 2, 3, 4].map((data) => ask(data)))).map(({ outcome }) => outcome);
   expect(outcomes.sort()).toEqual(["answered", "answered", "capped", "capped"]);
-  expect(await spentToday(project)).toEqual({ usd: 0.8, calls: 2, estimated_calls: 2 });
+  expect(await modelSpendToday(project)).toEqual({ usd: 0.8, calls: 2, estimated_calls: 2 });
   clock.jump(419 * MINUTE);
   expect(await modelObstacle(project, "triage")).toMatchObject({ outcome: "capped" });
   clock.jump(MINUTE);
@@ -75,7 +76,7 @@ test("three failures open the circuit, a failed trial doubles the rest, and an a
   expect([await callsAfter(5), await callsAfter(9)]).toEqual([4, 4]);
   isDown = false;
   expect([await callsAfter(1), await callsAfter(0)]).toEqual([5, 6]);
-  expect(await spentToday(project)).toMatchObject({ usd: 0.004 });
+  expect(await modelSpendToday(project)).toMatchObject({ usd: 0.004 });
 });
 
 test("a model that keeps answering nonsense is paid for, and then rested", async () => {
@@ -83,7 +84,7 @@ test("a model that keeps answering nonsense is paid for, and then rested", async
   const { ask, project } = await gate(server.config);
   for (let tries = 0; tries < 6; tries++) expect(await ask("a")).toMatchObject({ outcome: "invalid" });
   expect(await ask("a")).toMatchObject({ outcome: "unavailable" });
-  expect(await spentToday(project)).toMatchObject({ usd: 0.012 });
+  expect(await modelSpendToday(project)).toMatchObject({ usd: 0.012 });
 });
 
 test("a missing key is named before any call, and a model's key is kept from other programs", async () => {

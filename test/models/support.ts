@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { askModel } from "../../src/domain/models/index.ts";
+import { askModel } from "../../src/domain/models/ask.ts";
 import { testProject } from "../support/project.ts";
 
 export const Mood = z.object({ mood: z.enum(["glad", "cross"]) });

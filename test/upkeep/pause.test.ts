@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { askModel, modelObstacle } from "../../src/domain/models/index.ts";
-import { assertMayPublish } from "../../src/domain/outward/forge.ts";
+import { modelObstacle } from "../../src/domain/models/access.ts";
+import { askModel } from "../../src/domain/models/ask.ts";
+import { passDoor } from "../../src/domain/outward/door.ts";
 import { perform } from "../../src/operations/index.ts";
 import { acceptedTask } from "../support/loop.ts";
 import { testProject } from "../support/project.ts";
@@ -41,8 +42,8 @@ test("a process that is already running calls no model and publishes nothing", a
   const asked = await askModel(project, { ...question, purpose: "screen", visibility: "public" });
   expect(asked).toEqual({ outcome: "unavailable", reason: "models are paused" });
   expect(await project.store.db.selectFrom("model_calls").selectAll().execute()).toEqual([]);
-  expect(await modelObstacle(project, "screen")).toMatchObject({ command: "hearsay resume" });
-  await expect(assertMayPublish(project)).rejects.toMatchObject({ code: "paused" });
+  expect(await modelObstacle(project, "screen")).toMatchObject({ wait: { operation: "resume" } });
+  await expect(passDoor(project, "publish")).rejects.toMatchObject({ code: "paused" });
 });
 
 test("a pause keeps its first reason, which takes private clearance", async () => {

@@ -93,7 +93,7 @@ function presentDiff(diff: string): string {
 }
 
 /** The commands that a person can choose from, where the task's state leaves a choice. */
-function choices({ task_id, status, head, attempts, workspace, release, pending }: TaskView): string[] {
+function nextCommands({ task_id, status, head, attempts, workspace, release, pending }: TaskView): string[] {
   const latest = attempts.at(-1);
   const task = (words: string, flags = ""): string => `hearsay task ${words} ${task_id} ${flags}`.trim();
   const sendBack = task("review", '--verdict request_changes --finding "..."');
@@ -111,7 +111,7 @@ function choices({ task_id, status, head, attempts, workspace, release, pending 
     : [task("submit"), task("unclaim")];
 }
 
-function standing(view: TaskView): string {
+function describeProgress(view: TaskView): string {
   const { status, workspace, landed, ended_at, history, attempts, contract, waivers } = view;
   const latest = attempts.at(-1);
   if (ended_at) return `Its last move: ${history.at(-1)?.reason}`;
@@ -128,12 +128,10 @@ function standing(view: TaskView): string {
 /** Where the task stands, and what to type. */
 export function presentOutlook(view: TaskView): string {
   const { task_id, status, ended_at, cluster_id, pending } = view;
-  const commands = choices(view);
-  const others = pending.waiting.filter(
-    ({ command }) => commands.length === 0 || !command.startsWith("hearsay task show"),
-  );
+  const commands = nextCommands(view);
+  const others = pending.waiting.filter(({ operation }) => commands.length === 0 || operation !== "task show");
   return paragraphs(
-    `${task_id} is ${bold(status)}. ${standing(view)}`.trim(),
+    `${task_id} is ${bold(status)}. ${describeProgress(view)}`.trim(),
     view.pull_request?.state === "open" && view.pull_request.url && `Its pull request is ${view.pull_request.url}`,
     presentLessons(view),
     presentAgenda({ ...pending, waiting: others }),

@@ -1,3 +1,4 @@
+import type { Wait } from "../records/wait.ts";
 import type { Permission } from "../roles.ts";
 import { count } from "../text.ts";
 
@@ -40,7 +41,7 @@ export interface Need {
   kind: NeedKind;
   count: number;
   /** The first few, where they are tasks or steps. */
-  items: Array<{ subject: string; title: string; why: string; command: string }>;
+  items: Array<{ subject: string; title: string; command: string } & Pick<Wait, "why" | "operation" | "input">>;
 }
 
 export function describeNeed({ kind, count: amount }: Need): string {

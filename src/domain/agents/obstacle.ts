@@ -1,8 +1,8 @@
 import type { AgentRun, Task } from "../../core/records/task.ts";
-import { pauseOn } from "../../store/pauses.ts";
+import { findExceededBudget } from "../budget.ts";
+import { isSwitchedOff, waitAtDoor } from "../outward/door.ts";
 import type { Project } from "../project.ts";
-import { spentBudget } from "../tasks/budget.ts";
-import type { Need } from "../tasks/step.ts";
+import type { TaskWait } from "../tasks/step.ts";
 
 export const AGENT_PREFIX = "agent:";
 
@@ -10,35 +10,35 @@ export function isAgent(actorId: string): boolean {
   return actorId.startsWith(AGENT_PREFIX);
 }
 
-/** Why no agent may start on the task now, if so. `byHand` is the command with which a person does the job instead. */
-export async function agentObstacle(
+/** Why the role's agent may not start on the task now, if so. Most of these waits offer a person the job instead. */
+export async function findAgentWait(
   project: Project,
   task: Task,
   role: AgentRun["role"],
-  byHand: string,
-): Promise<Need> {
+): Promise<TaskWait | undefined> {
   const { config, store } = project;
-  if (!config.agents[role] || config.autonomy.work === "off") {
-    return {
-      on: `a ${role}`,
-      why: role === "worker" ? "nobody has claimed it" : "its patch needs a review",
-      command: byHand,
-    };
-  }
+  const { task_id } = task;
+  const isWorker = role === "worker";
+  const byHand = (on: string, why: string): TaskWait =>
+    isWorker
+      ? { on, why, operation: "task claim", input: { task_id } }
+      : { on, why, operation: "task show", input: { task_id, diff: true } };
+  if (!config.agents[role] || isSwitchedOff(config, "start_agent"))
+    return byHand(`a ${role}`, isWorker ? "nobody has claimed it" : "its patch needs a review");
   const { missing } = await project.sandbox();
   if (missing) {
     const why = `agent work is blocked, because there is no sandbox. ${missing} Or set \`sandbox: none\`, or do it by hand`;
-    return { on: "an owner", why, command: byHand };
+    return byHand("an owner", why);
   }
-  if (config.autonomy.work === "ask" && task.started_by === null) {
-    return {
-      on: "an owner",
-      why: `the ${role} agent may not start unasked`,
-      command: `hearsay task start ${task.task_id}`,
-    };
-  }
-  const paused = await pauseOn(store.db, "agents");
-  if (paused) return paused;
-  const spent = await spentBudget(project, store.db, task, role);
-  return spent ? { on: "the budget", why: spent, command: byHand } : undefined;
+  const ask: TaskWait = {
+    kind: isWorker ? "start" : "review",
+    on: "an owner",
+    why: `the ${role} agent may not start unasked`,
+    operation: "task start",
+    input: { task_id },
+  };
+  const wait = await waitAtDoor(project, "start_agent", task.started_by === null ? { ask } : {});
+  if (wait) return wait;
+  const exceeded = await findExceededBudget(project, store.db, task, role);
+  return exceeded ? byHand("the budget", exceeded) : undefined;
 }

@@ -5,14 +5,14 @@ import type { Agent, AgentRequest, AgentResult } from "../../core/ports/agent.ts
 import type { AgentRun, Task } from "../../core/records/task.ts";
 import { milliseconds } from "../../core/time/duration.ts";
 import { addAgentRun, type RunProgress, saveRunProgress } from "../../store/agent-runs.ts";
-import { refuseIfPaused } from "../../store/pauses.ts";
 import type { Db } from "../../store/schema.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { guideFolders } from "../../system/package-files.ts";
 import { redact } from "../../system/redaction/index.ts";
+import { findExceededBudget } from "../budget.ts";
+import { requireOpenDoor } from "../outward/door.ts";
 import type { Project } from "../project.ts";
 import type { Leased } from "../step.ts";
-import { spentBudget } from "../tasks/budget.ts";
 import { LiveLog } from "./live-log.ts";
 
 const QUOTA_PAUSE_MS = 3_600_000;
@@ -33,10 +33,10 @@ export async function reserveRun(
   role: AgentRun["role"],
   lessons: AgentRun["lessons"] = null,
 ): Promise<AgentRun> {
-  await refuseIfPaused(tx, "agents");
-  const spent = await spentBudget(context, tx, task, role);
-  if (spent)
-    throw blocked("budget_spent", `The ${role} agent was not started: ${spent}.`, "Raise the budget, or wait.");
+  await requireOpenDoor(context, tx, "start_agent");
+  const exceeded = await findExceededBudget(context, tx, task, role);
+  if (exceeded)
+    throw blocked("budget_spent", `The ${role} agent was not started: ${exceeded}.`, "Raise the budget, or wait.");
   return addAgentRun(tx, {
     task_id: task.task_id,
     cluster_id: task.cluster_id,

@@ -2,17 +2,27 @@ import picomatch from "picomatch";
 import { keyVariable } from "../../adapters/llm/index.ts";
 import { type ModelConfig, modelName, type Purpose } from "../../core/config/models.ts";
 import type { Visibility } from "../../core/records/signal.ts";
-import { pauseOn } from "../../store/pauses.ts";
+import type { Wait } from "../../core/records/wait.ts";
+import { earlierBy } from "../../core/time/period.ts";
+import type { Db, ModelCall } from "../../store/schema.ts";
 import { digest } from "../../system/ids.ts";
+import { findExceededCap, readDailySpend } from "../budget.ts";
+import { waitAtDoor } from "../outward/door.ts";
 import type { Project } from "../project.ts";
-import type { Waiting } from "../step.ts";
-import { openCircuit } from "./circuit.ts";
-import { type PastCall, reachedCap, recentCalls, todayOf } from "./spend.ts";
 
-/** Why a model cannot be asked now. With a subject, it is what a step's survey reports as waiting. */
-export interface ModelObstacle extends Omit<Waiting, "subject"> {
+/** Why a model cannot be asked now. */
+export interface ModelObstacle {
   outcome: "capped" | "unavailable";
+  wait: Wait;
 }
+
+/** Older failures are forgotten. */
+const RECENT_MS = 26 * 3_600_000;
+const FAILURES_BEFORE_REST = 3;
+/** Higher, since a few hostile posts can draw invalid answers from a sound model. */
+const BAD_CALLS_BEFORE_REST = 6;
+const FIRST_REST_MS = 5 * 60_000;
+const LONGEST_REST_MS = 2 * 3_600_000;
 
 type Settings = Pick<Project, "config">;
 
@@ -28,7 +38,10 @@ export function modelClearance(project: Settings, purpose: Purpose): Visibility 
 }
 
 function unavailable(purpose: Purpose, why: string): ModelObstacle {
-  return { outcome: "unavailable", on: "a model", why: `models.${purpose}: ${why}`, command: "hearsay doctor" };
+  return {
+    outcome: "unavailable",
+    wait: { kind: "follow_up", on: "a model", why: `models.${purpose}: ${why}`, operation: "doctor", input: {} },
+  };
 }
 
 /** What only a change of the config or the machine can mend. */
@@ -45,24 +58,53 @@ export async function setupFault(
   return variable && !process.env[variable]?.trim() ? `${variable} is not set` : undefined;
 }
 
-/** What the record of calls holds against one more that may cost `next`. */
-export function ledgerObstacle(
+/**
+ * What stops one more call that may cost `next`: the pause, recent failures, or a daily cap. Without `next`, the call
+ * is taken to cost as much as the purpose's latest one.
+ */
+export async function findCallObstacle(
   project: Project,
+  db: Db,
   purpose: Purpose,
-  recent: readonly PastCall[],
-  next: number,
-): ModelObstacle | undefined {
-  const resting = openCircuit(callsOf(project, purpose, recent), project.store.now());
+  model: ModelConfig,
+  next?: number,
+): Promise<ModelObstacle | undefined> {
+  const paused = await waitAtDoor(project, "ask_model", {}, db);
+  if (paused) return { outcome: "unavailable", wait: paused };
+  const now = project.store.now();
+  const recent = await db
+    .selectFrom("model_calls")
+    .select(["started_at", "outcome", "reserved_usd", "reason"])
+    .where((where) => where.and({ purpose, settings_hash: digest(model) }))
+    .where("started_at", ">", earlierBy(now, RECENT_MS))
+    .orderBy("started_at", "desc")
+    .orderBy("sequence", "desc")
+    .execute();
+  const resting = findCooldown(recent, now);
   if (resting) return unavailable(purpose, resting);
-  const cap = reachedCap(project, todayOf(project, recent), next);
+  const cost = next ?? recent[0]?.reserved_usd ?? (model.provider !== undefined && model.prices ? 0 : model.call_usd);
+  const cap = findExceededCap("models", await readDailySpend(project, db, "models"), cost);
   if (!cap) return undefined;
-  const outlook = next > project.config.models.daily_usd ? "raise the cap" : "it goes on tomorrow";
-  return { outcome: "capped", on: "the budget", why: `${cap}; ${outlook}`, command: "hearsay inbox" };
+  const why = `${cap}; ${cost > project.config.models.daily_usd ? "raise the cap" : "it goes on tomorrow"}`;
+  return { outcome: "capped", wait: { kind: "follow_up", on: "the budget", why, operation: "inbox", input: {} } };
 }
 
-function callsOf({ config }: Settings, purpose: Purpose, calls: readonly PastCall[]): PastCall[] {
-  const settings = digest(config.models[purpose] ?? null);
-  return calls.filter((call) => call.purpose === purpose && call.settings_hash === settings);
+/** Why one model is resting at `now`, if it is. After the rest one call is let through; if it fails, the rest doubles. */
+function findCooldown(
+  newestFirst: readonly Pick<ModelCall, "started_at" | "outcome" | "reason">[],
+  now: string,
+): string | undefined {
+  const ended = newestFirst.filter(({ outcome }) => outcome !== "started");
+  const lastAnswer = ended.findIndex(({ outcome }) => outcome === "answered");
+  const streak = lastAnswer < 0 ? ended : ended.slice(0, lastAnswer);
+  const failures = streak.filter(({ outcome }) => outcome === "failed").length;
+  const excess = Math.max(failures - FAILURES_BEFORE_REST, streak.length - BAD_CALLS_BEFORE_REST);
+  const [latest] = newestFirst;
+  if (excess < 0 || !latest) return undefined;
+  const rest = Math.min(LONGEST_REST_MS, FIRST_REST_MS * 2 ** excess);
+  const until = new Date(Date.parse(latest.started_at) + rest).toISOString();
+  if (until <= now) return undefined;
+  return `it failed ${streak.length} times in a row and rests until ${until}. ${streak[0]?.reason}`.trim();
 }
 
 /**
@@ -73,9 +115,5 @@ export async function modelObstacle(project: Project, purpose: Purpose): Promise
   const model = project.config.models[purpose];
   const fault = model ? await setupFault(project, model) : "it is not configured";
   if (!model || fault) return unavailable(purpose, fault ?? "");
-  const paused = await pauseOn(project.store.db, "models");
-  if (paused) return { outcome: "unavailable", ...paused };
-  const recent = await recentCalls(project, project.store.db);
-  const least = model.provider !== undefined && model.prices ? 0 : model.call_usd;
-  return ledgerObstacle(project, purpose, recent, callsOf(project, purpose, recent)[0]?.reserved_usd ?? least);
+  return findCallObstacle(project, project.store.db, purpose, model);
 }

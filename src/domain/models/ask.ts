@@ -5,13 +5,11 @@ import { Pause } from "../../core/errors.ts";
 import { mayReach, type Visibility } from "../../core/records/signal.ts";
 import { oneLine } from "../../core/text.ts";
 import { beginCall, cachedAnswer, endCall } from "../../store/model-calls.ts";
-import { pauseOn } from "../../store/pauses.ts";
 import { digest } from "../../system/ids.ts";
 import { redactSecrets } from "../../system/redaction/index.ts";
 import type { Project } from "../project.ts";
-import { ledgerObstacle, setupFault } from "./access.ts";
+import { findCallObstacle, setupFault } from "./access.ts";
 import { answerShape, readModelAnswer } from "./answers.ts";
-import { recentCalls } from "./spend.ts";
 
 const INPUT_LIMIT = 400_000;
 const PAUSE_MS = { unavailable: 60_000, capped: 3_600_000 };
@@ -58,13 +56,11 @@ export async function askModel<Answer>(project: Project, question: Question<Answ
   const adapter = createModel(config, project.sandbox);
   const reserved_usd = adapter.reserveFor(request);
   const call = await store.transaction(async (tx) => {
-    const paused = await pauseOn(tx, "models");
-    if (paused) return { outcome: "unavailable" as const, ...paused };
-    const obstacle = ledgerObstacle(project, purpose, await recentCalls(project, tx), reserved_usd);
+    const obstacle = await findCallObstacle(project, tx, purpose, config, reserved_usd);
     const facts = { purpose, model, settings_hash: digest(config), input_hash, reserved_usd, started_at: store.now() };
     return obstacle ?? (await beginCall(tx, facts, signal_ids));
   });
-  if (typeof call !== "number") return { outcome: call.outcome, reason: call.why };
+  if (typeof call !== "number") return { outcome: call.outcome, reason: call.wait.why };
 
   const result = await adapter.answer(request);
   const { usage } = result;

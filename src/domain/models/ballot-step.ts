@@ -34,7 +34,7 @@ export function ballotStep({ question, action, size, advance }: Queue): Step {
       const waiting = subject === name && cleared.length > 0 ? await size(project, cleared) : 0;
       if (waiting === 0) return [];
       const obstacle = await modelObstacle(project, "screen");
-      if (obstacle) return [{ subject, on: obstacle.on, why: obstacle.why, command: obstacle.command }];
+      if (obstacle) return [{ subject, ...obstacle.wait }];
       return [{ subject, action: `ask the model ${action} ${count(waiting, "signal")}` }];
     },
     async run(context) {

@@ -4,14 +4,14 @@ import { embeddingModel } from "../../core/config/embeddings.ts";
 import { blocked, HearsayError } from "../../core/errors.ts";
 import type { Embedder } from "../../core/ports/embedder.ts";
 import { mayReach, type Signal } from "../../core/records/signal.ts";
+import type { Wait } from "../../core/records/wait.ts";
 import { pack, sketch, unit, unpack } from "../../core/vectors.ts";
-import { pauseOn } from "../../store/pauses.ts";
 import type { Db } from "../../store/schema.ts";
 import type { Store } from "../../store/store.ts";
 import { saveVector, storedVectors } from "../../store/vectors.ts";
 import { digest } from "../../system/ids.ts";
+import { waitAtDoor } from "../outward/door.ts";
 import type { Project } from "../project.ts";
-import type { Waiting } from "../step.ts";
 import { calibrate } from "./calibration.ts";
 
 const MOST_CHARACTERS = 800;
@@ -33,9 +33,9 @@ export function configuredEmbedder(
 }
 
 /** Only an endpoint is outside: a model on this machine goes on during a pause. */
-export async function embeddingPause({ config, store }: Project): Promise<Omit<Waiting, "subject"> | undefined> {
-  const model = embeddingModel(config.embeddings);
-  return model && "base_url" in model ? pauseOn(store.db, "models") : undefined;
+export async function embeddingPause(project: Project): Promise<Wait | undefined> {
+  const model = embeddingModel(project.config.embeddings);
+  return model && "base_url" in model ? waitAtDoor(project, "ask_model") : undefined;
 }
 
 /** A model that cannot be had is a notice, since everything works without one. */

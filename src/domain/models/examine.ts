@@ -1,7 +1,7 @@
 import { modelName, PURPOSES, type Purpose } from "../../core/config/models.ts";
 import { type Diagnosis, note, ok, problem } from "../../core/records/diagnosis.ts";
+import { formatCommand } from "../../core/records/wait.ts";
 import { dollars } from "../../core/text.ts";
-import { PAUSE } from "../../store/pauses.ts";
 import type { Project } from "../project.ts";
 import { modelObstacle, setupFault } from "./access.ts";
 
@@ -22,12 +22,12 @@ async function examineModel(setup: Setup, project: Project | undefined, purpose:
   if (fault)
     return [problem(topic, `It is never called: ${fault}.`, `Mend that, or take ${topic} out of hearsay.yaml.`)];
   const obstacle = project && (await modelObstacle(project, purpose));
-  if (obstacle?.on === PAUSE) return [note(topic, "It is paused.", `Run \`${obstacle.command}\`.`)];
-  if (obstacle?.outcome === "capped") return [note(topic, `${obstacle.why}.`, "Wait, or raise the cap.")];
-  if (obstacle)
-    return [
-      problem(topic, obstacle.why.replace(`${topic}: it`, "It"), "Wait, or mend its settings, which ends the rest."),
-    ];
+  if (obstacle) {
+    const { kind, why } = obstacle.wait;
+    if (kind === "pause") return [note(topic, "It is paused.", `Run \`${formatCommand(obstacle.wait)}\`.`)];
+    if (obstacle.outcome === "capped") return [note(topic, `${why}.`, "Wait, or raise the cap.")];
+    return [problem(topic, why.replace(`${topic}: it`, "It"), "Wait, or mend its settings, which ends the rest.")];
+  }
 
   const sees = `${modelName(model)} is shown ${model.clearance === "private" ? "all" : model.clearance === "internal" ? "public and internal" : "only public"} text`;
   if (model.provider === undefined || model.prices) return [ok(topic, `${sees}. It was not called.`)];

@@ -1,25 +1,53 @@
+import { advanceBranch } from "../../adapters/forges/git/advance-branch.ts";
 import { gitRemoteName } from "../../adapters/forges/git/refs.ts";
-import { fetchMirror } from "../../adapters/forges/git/remote.ts";
+import { advanceRemote, fetchMirror, pushBranch, remoteHead } from "../../adapters/forges/git/remote.ts";
 import { createForge } from "../../adapters/forges/index.ts";
 import { realSurroundings } from "../../adapters/sources/configured.ts";
-import { refused } from "../../core/errors.ts";
 import type { Forge } from "../../core/ports/forge.ts";
-import { refuseIfPaused } from "../../store/pauses.ts";
 import type { Project } from "../project.ts";
+import type { Act } from "./door.ts";
+import { passDoor } from "./door.ts";
+
+/** The project's forge. Each method that writes passes the door first. */
+export interface ProjectForge extends Forge {
+  branchHead(branch: string): Promise<string | undefined>;
+  /** Sets `branch` to `commit`, provided that it is still at `expected`, or absent if nothing is expected. */
+  pushBranch(move: { branch: string; commit: string; expected?: string }): Promise<void>;
+}
 
 /** Undefined for `git`. */
-export function forgeOf(project: Project): Forge | undefined {
-  return createForge(project, realSurroundings(project.root, project.signal));
+export function openForge(project: Project): ProjectForge | undefined {
+  const forge = createForge(project, realSurroundings(project.root, project.signal));
+  if (!forge) return undefined;
+  const through = <Result>(act: Act, write: () => Promise<Result>): Promise<Result> =>
+    passDoor(project, act).then(write);
+  return {
+    ...forge,
+    branchHead: (branch) => remoteHead(project.git, forge, branch),
+    pushBranch: (move) => through("publish", () => pushBranch(project.git, forge, move)),
+    openPull: (branch, text) => through("publish", () => forge.openPull(branch, text)),
+    editPull: (number, changes) => through("publish", () => forge.editPull(number, changes)),
+    mergePull: (pull, message) => through("merge", () => forge.mergePull(pull, message)),
+  };
 }
 
 /** Fetches the remote's target and tags, if there is one. It calls the network, so it is not for a survey. */
 export async function fetchTarget(project: Project): Promise<void> {
-  const remote = forgeOf(project) ?? gitRemoteName(project.config);
+  const remote = openForge(project) ?? gitRemoteName(project.config);
   if (remote) await fetchMirror(project.git, remote, project.config);
 }
 
-export async function assertMayPublish({ config, store }: Project): Promise<void> {
-  if (config.autonomy.publish === "off")
-    throw refused("publish_off", "autonomy.publish does not let Hearsay push.", "Set it to ask, or push with git.");
-  await refuseIfPaused(store.db, "publishing");
+/** Without a forge: moves the target from `expected` forward to `commit`, here or on the configured git remote. */
+export async function advanceTarget(
+  project: Project,
+  act: "merge" | "revert",
+  expected: string,
+  commit: string,
+): Promise<void> {
+  const { git, config } = project;
+  await passDoor(project, act);
+  const remote = gitRemoteName(config);
+  if (!remote) return advanceBranch(git, config.project.target, expected, commit);
+  await advanceRemote(git, remote, { branch: config.project.target, expected, commit });
+  await fetchTarget(project);
 }

@@ -11,12 +11,18 @@ export const SELF_REVIEW = "self_review";
 /** The gates that a plan with gaps raises. */
 export const PLAN_GATES: readonly string[] = ["plan_partial", "plan_blocked"];
 
+/** The gates that these judgements raised. A merge conflict is none, since no waiver would let it merge. */
+export function listGates(judgements: ReadonlyArray<Judgement | null>): string[] {
+  const codes = judgements.flatMap((judgement) => judgement?.reasons ?? []).map(({ code }) => code);
+  return [...new Set(codes)].filter((code) => code !== "merge_conflict");
+}
+
 export async function waivedGates(db: Db, { task_id, head }: Pick<Attempt, "task_id" | "head">): Promise<string[]> {
   return (await waiversOf(db, task_id)).filter((waiver) => waiver.head === head).map(({ gate }) => gate);
 }
 
-/** What still stands against the attempt once its waivers are counted. The judgement itself never changes. */
-export async function standingReasons(db: Db, attempt: Attempt, { reasons }: Judgement): Promise<Reason[]> {
+/** The judgement's reasons that no waiver covers. The judgement itself never changes. */
+export async function unwaivedReasons(db: Db, attempt: Attempt, { reasons }: Judgement): Promise<Reason[]> {
   const waived = await waivedGates(db, attempt);
   return reasons.filter(({ code }) => !waived.includes(code));
 }

@@ -8,6 +8,8 @@ import type { Db } from "../../store/schema.ts";
 import { proofCacheDir } from "../../system/cache.ts";
 import { Workbench } from "../../system/git/workbench.ts";
 import type { Policy } from "../../system/policy.ts";
+import { requireSandbox } from "../../system/sandbox/index.ts";
+import type { Sandbox } from "../../system/sandbox/sandbox.ts";
 import type { ProofContext } from "../../verify/proof/index.ts";
 import type { Project } from "../project.ts";
 import { requireAsSeen } from "../state-tag.ts";
@@ -73,16 +75,28 @@ export function withPatch<Result>(
   });
 }
 
+/**
+ * The sandbox in which to run an unmerged patch. Only a patch from a claimed workspace may run without one. The
+ * worker agent's patch and a diff, which could have come from anywhere, have no workspace and are refused.
+ */
+export async function sandboxForPatch(project: Project, { workspace }: Pick<Attempt, "workspace">): Promise<Sandbox> {
+  const sandbox = await project.sandbox();
+  if (workspace === null) requireSandbox(sandbox);
+  return sandbox;
+}
+
+/** `unmerged` is the attempt whose code is to run. Leave it out for code that is on the target already. */
 export async function proofContext(
   project: Project,
   { task_id }: Task,
   bench: Workbench,
   policy: Policy,
+  unmerged?: Attempt,
 ): Promise<ProofContext> {
   return {
     bench,
     policy,
-    sandbox: await project.sandbox(),
+    sandbox: await (unmerged ? sandboxForPatch(project, unmerged) : project.sandbox()),
     cacheDir: proofCacheDir(),
     signal: project.signal,
     progress: (message) => project.progress({ message: `${task_id}  ${message}` }),

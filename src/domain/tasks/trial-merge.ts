@@ -6,7 +6,7 @@ import type { Workbench } from "../../system/git/workbench.ts";
 import { type Policy, readPolicy } from "../../system/policy.ts";
 import type { Project } from "../project.ts";
 import type { Leased } from "../step.ts";
-import { standingReasons } from "./approval.ts";
+import { unwaivedReasons } from "./approval.ts";
 import { withCases } from "./cases.ts";
 import { type ProvenAttempt, proofContext, targetHead } from "./patch.ts";
 
@@ -25,7 +25,7 @@ export interface Trial {
   /** The patch merged into the target, on the bench. Undefined when they conflict. */
   merged: string | undefined;
   judgement: Judgement;
-  standing: Reason[];
+  unwaived: Reason[];
 }
 
 /** Merges the patch into the target on the bench, and checks the result unless that very merge has passed before. */
@@ -45,12 +45,12 @@ export async function tryMerge(
   const earlier = (await trialMergesOf(store.db, key.attempt_id)).find(
     (trial) => trial.target === key.target && trial.policy_digest === key.policy_digest,
   );
-  if (earlier && (await standingReasons(store.db, attempt, earlier.judgement)).length === 0) {
-    return { merged, judgement: earlier.judgement, standing: [] };
+  if (earlier && (await unwaivedReasons(store.db, attempt, earlier.judgement)).length === 0) {
+    return { merged, judgement: earlier.judgement, unwaived: [] };
   }
 
   const check = async (commit: string): Promise<Judgement> => {
-    const checking = await proofContext(context, task, bench, target.policy);
+    const checking = await proofContext(context, task, bench, target.policy, attempt);
     const tested = await context.prover.checkTrialMerge(checking, {
       target: target.commit,
       merged: commit,
@@ -60,7 +60,7 @@ export async function tryMerge(
   };
   const judgement = "commit" in result ? await check(result.commit) : conflict(result.conflicts);
   await store.transaction((tx) => saveTrialMerge(tx, { ...key, judgement, checked_at: store.now() }));
-  return { merged, judgement, standing: await standingReasons(store.db, attempt, judgement) };
+  return { merged, judgement, unwaived: await unwaivedReasons(store.db, attempt, judgement) };
 }
 
 function conflict(files: string[]): Judgement {

@@ -1,6 +1,6 @@
 import { INBOX_STATES, type State } from "../../core/lifecycle.ts";
 import type { Paused } from "../../core/records/pause.ts";
-import { type ModelSpend, spentToday } from "../../domain/models/index.ts";
+import { type ModelSpend, modelSpendToday } from "../../domain/budget.ts";
 import type { Project } from "../../domain/project.ts";
 import { type Agenda, readAgenda } from "../../engine/agenda.ts";
 import { STEPS } from "../../engine/steps.ts";
@@ -38,7 +38,7 @@ export async function viewStatus(project: Project): Promise<StatusView> {
   const inbox = INBOX_STATES.reduce((sum, state) => sum + (problems[state] ?? 0), 0);
   const signals = Number(stored.total);
   const candidates = await countWaitingCandidates(db);
-  const model_spend = await spentToday(project);
+  const model_spend = await modelSpendToday(project);
   const paused = await listPauses(db);
   return {
     signals,

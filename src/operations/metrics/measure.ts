@@ -1,12 +1,12 @@
 import { INBOX_STATES } from "../../core/lifecycle.ts";
 import { VERDICTS } from "../../core/verdicts.ts";
+import { readAllSpend } from "../../domain/budget.ts";
 import type { Project } from "../../domain/project.ts";
 import { type Agenda, readAgenda } from "../../engine/agenda.ts";
 import { STEPS } from "../../engine/steps.ts";
 import { countVerdicts, GATES, outboxWaiting, problemsWaiting, signalsWaiting } from "../../store/measures.ts";
 import type { Store } from "../../store/store.ts";
 import { readSources, tallySignals } from "../overview/sources.ts";
-import { readSpend } from "../overview/spend.ts";
 
 export interface Metric {
   name: string;
@@ -91,9 +91,9 @@ async function verdicts(store: Store): Promise<Metric[]> {
 }
 
 async function spend(project: Project): Promise<Metric[]> {
-  const spenders = Object.entries(await readSpend(project));
+  const today = await readAllSpend(project);
   const each = (key: "usd" | "cap_usd" | "unknown"): Array<[Record<string, string>, number | null]> =>
-    spenders.map(([spender, spent]) => [{ spender }, spent[key]]);
+    Object.entries(today).map(([spender, spent]) => [{ spender }, spent[key]]);
   return [
     gauge("spend_today_usd", "Spent today. A cost that is not known counts as what was reserved.", each("usd")),
     gauge("spend_cap_usd", "The daily cap, where there is one.", each("cap_usd")),

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { replyChannel } from "../../adapters/channels/index.ts";
 import { isSettled, type OutboxItem, OutboxStatus } from "../../core/records/outbox.ts";
 import type { Signal } from "../../core/records/signal.ts";
+import { openReplyChannel } from "../../domain/outward/recipients.ts";
 import type { Project } from "../../domain/project.ts";
 import { stateTag } from "../../domain/state-tag.ts";
 import { actOnOutbox, editDraft, type OutboxAction, replyVersion } from "../../stages/replies/settle.ts";
@@ -23,7 +23,7 @@ async function viewItem(project: Project, item: OutboxItem): Promise<OutboxView>
   return {
     ...item,
     to: { author, source, source_scope, source_id, source_url, title, visibility },
-    by_hand: !replyChannel(project, recipient),
+    by_hand: !openReplyChannel(project, recipient),
     state_tag: stateTag(item.outbox_id, replyVersion(item)),
   };
 }

@@ -3,6 +3,8 @@ import { HearsayError } from "../../core/errors.ts";
 import type { Paused } from "../../core/records/pause.ts";
 import { clearanceOf, permits } from "../../core/roles.ts";
 import type { Need } from "../../core/wording/needs.ts";
+import type { DailySpend, Spender } from "../../domain/budget.ts";
+import { readAllSpend } from "../../domain/budget.ts";
 import type { Project } from "../../domain/project.ts";
 import { readAgenda } from "../../engine/agenda.ts";
 import { STEPS } from "../../engine/steps.ts";
@@ -14,7 +16,6 @@ import { readNeeds } from "./needs.ts";
 import { countProblems } from "./problems.ts";
 import { type Milestones, milestonesOf, readJourneys, type TimeToFix, timeToFix } from "./progress.ts";
 import { readSources, type SourceCoverage, tallySignals } from "./sources.ts";
-import { readSpend, type Spend } from "./spend.ts";
 
 export interface Overview {
   paused: Paused[];
@@ -23,7 +24,7 @@ export interface Overview {
   failed_steps: StepFailure[];
   funnel: Milestones & Record<"signals" | "reports" | "problems" | "replies", number>;
   time_to_fix: TimeToFix;
-  spend: Record<"agents" | "models", Spend>;
+  spend: Record<Spender, DailySpend>;
   sources: SourceCoverage[];
 }
 
@@ -61,7 +62,7 @@ export const overviewOperations = {
           replies: journeys.reduce((sum, { replies }) => sum + replies, 0),
         },
         time_to_fix: timeToFix(journeys),
-        spend: await readSpend(project),
+        spend: await readAllSpend(project),
         sources: await readSources(project, tallies, failures),
       };
     },

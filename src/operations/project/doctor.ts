@@ -7,7 +7,7 @@ import { PURPOSES } from "../../core/config/models.ts";
 import { HearsayError } from "../../core/errors.ts";
 import { type Diagnosis, note, ok, problem } from "../../core/records/diagnosis.ts";
 import { configuredEmbedder } from "../../domain/models/embeddings.ts";
-import { examineModels } from "../../domain/models/index.ts";
+import { examineModels } from "../../domain/models/examine.ts";
 import { Git } from "../../system/git/git.ts";
 import { readPolicy } from "../../system/policy.ts";
 import { findSandbox, lazySandbox } from "../../system/sandbox/index.ts";

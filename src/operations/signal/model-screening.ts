@@ -1,5 +1,6 @@
 import { oneLine } from "../../core/text.ts";
-import { type ModelSpend, meter } from "../../domain/models/index.ts";
+import type { ModelSpend } from "../../domain/budget.ts";
+import { startMeter } from "../../domain/budget.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Step } from "../../domain/step.ts";
 import { readAgenda } from "../../engine/agenda.ts";
@@ -21,7 +22,7 @@ export interface ModelScreening {
 /** Groups what is pending, with `models.screen` asked before and after. A model that is down holds nothing up. */
 export async function groupWithModel(project: Project): Promise<ModelScreening> {
   const since = project.store.now();
-  const readMeter = await meter(project, "screen");
+  const readMeter = await startMeter(project, "screen");
   let model_notice = await drain(project, modelScreenStep);
   await groupPending(project);
   await comparePending(project);

@@ -1,10 +1,9 @@
 import { z } from "zod";
 import { HearsayError, invalid, refused } from "../../core/errors.ts";
-import { illegalMove } from "../../core/lifecycle.ts";
 import { Status } from "../../core/records/common.ts";
 import { type Finding, ReviewReport } from "../../core/records/task.ts";
+import { requireAllowed } from "../../domain/tasks/eligibility.ts";
 import { requireTaskAsSeen } from "../../domain/tasks/patch.ts";
-import { requireRevertible } from "../../stages/release/link.ts";
 import { mergeTask } from "../../stages/release/merge.ts";
 import { nominateByHand } from "../../stages/release/nominate.ts";
 import { publishTask } from "../../stages/release/publish.ts";
@@ -60,13 +59,10 @@ export const taskOperations = {
     permission: "decide",
     remote: { subjects: { task_id: "task" } },
     input: TaskInput,
-    async act({ task_id }, { store, config }, actor) {
-      const { status } = await getTask(store.db, task_id);
-      if (!["accepted", "implementing", "review_pending"].includes(status))
-        throw illegalMove(task_id, status, "be started");
-      if (config.autonomy.work === "off")
-        throw refused("work_off", "autonomy.work is off, so no agent starts.", "Set it to ask.");
-      await updateTask(store.db, task_id, { started_by: actor.id });
+    async act({ task_id }, project, actor) {
+      const { db } = project.store;
+      await requireAllowed(project, await getTask(db, task_id), "start");
+      await updateTask(db, task_id, { started_by: actor.id });
     },
   }),
 
@@ -136,10 +132,9 @@ export const taskOperations = {
     remote: { subjects: { task_id: "task" } },
     input: TaskInput.extend(SEEN_TASK),
     async act({ task_id, ...seen }, project, actor) {
-      const mayLand = project.config.autonomy.merge !== "off";
       const outcome = await withTask(project, actor, task_id, async (context, task) => {
         await requireTaskAsSeen(context.store.db, task, seen);
-        return mergeTask(context, task, mayLand);
+        return mergeTask(context, task, { isApproved: true });
       }).catch(asRefusal);
       const refusal = "sentBack" in outcome ? outcome.sentBack : "heldUp" in outcome && outcome.heldUp;
       if (refusal) throw refused("merge_refused", refusal, `See \`hearsay task show ${task_id}\`.`);
@@ -168,11 +163,7 @@ export const taskOperations = {
     permission: "release",
     remote: { subjects: { task_id: "task" } },
     input: TaskInput,
-    act: ({ task_id }, project, actor) =>
-      withTask(project, actor, task_id, async (context, task) => {
-        await requireRevertible(context, task);
-        await rollBack(context, task);
-      }),
+    act: ({ task_id }, project, actor) => withTask(project, actor, task_id, rollBack),
   }),
 
   "task cancel": taskOperation({

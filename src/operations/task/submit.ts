@@ -4,13 +4,13 @@ import { invalid, messageOf, refused } from "../../core/errors.ts";
 import type { Attempt } from "../../core/records/task.ts";
 import type { Actor } from "../../core/roles.ts";
 import type { Project } from "../../domain/project.ts";
+import { sandboxForPatch } from "../../domain/tasks/patch.ts";
 import { runStep } from "../../engine/run-step.ts";
 import { proveLinkedStep } from "../../stages/release/prove-linked.ts";
 import { submitDiff } from "../../stages/work/by-diff.ts";
 import { baseHolds, canResume, claimTask, submitWorkspace } from "../../stages/work/by-hand.ts";
 import { proveStep } from "../../stages/work/prove.ts";
 import { getTask } from "../../store/tasks.ts";
-import { requireSandbox } from "../../system/sandbox/index.ts";
 import { Text, Texts } from "../operation.ts";
 import { ownAttempt, underClaim } from "./claim.ts";
 import { TaskInput, taskOperation, withTask } from "./operation.ts";
@@ -76,8 +76,8 @@ export const submit = taskOperation({
   async act(input, project, actor) {
     const { task_id, hypothesis = "", summary = "", risk, recommendation = null } = input;
     const diff = await readPatch(input);
-    // Unlike a workspace, a diff may come from anywhere.
-    if (diff !== undefined) requireSandbox(await project.sandbox());
+    // A diff that cannot be proven here is refused before it uses up an attempt.
+    if (diff !== undefined) await sandboxForPatch(project, { workspace: null });
     const attempt = await attemptToSubmit(project, actor, task_id, diff === undefined);
     const report = { outcome: "done", hypothesis, summary, risks: risk, recommendation } as const;
     const [context, task] = [underClaim(project, actor, attempt), await getTask(project.store.db, task_id)];

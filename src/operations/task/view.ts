@@ -3,11 +3,11 @@ import type { GivenLesson } from "../../core/records/common.ts";
 import type { Judgement, Proof, Verification, Waiver } from "../../core/records/evidence.ts";
 import type { PullRequest } from "../../core/records/pull-request.ts";
 import type { AgentRun, Attempt, Review, Task } from "../../core/records/task.ts";
+import { totalCost } from "../../domain/budget.ts";
 import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import type { Project } from "../../domain/project.ts";
 import { stateTag } from "../../domain/state-tag.ts";
 import { currentApproval } from "../../domain/tasks/approval.ts";
-import { spentOn } from "../../domain/tasks/budget.ts";
 import { targetHead, withPatch } from "../../domain/tasks/patch.ts";
 import { currentTarget } from "../../domain/tasks/trial-merge.ts";
 import { type Agenda, readAgenda } from "../../engine/agenda.ts";
@@ -83,7 +83,7 @@ export async function viewTask(project: Project, id: string, withDiff = false): 
     decision_lessons: (await getDecision(db, task.decision_id)).lessons ?? [],
     attempts: attempts.map(({ lease_token: _, ...attempt }) => attempt),
     agent_runs,
-    spent_usd: spentOn(agent_runs),
+    spent_usd: totalCost(agent_runs),
     reviews,
     waivers: await waiversOf(db, task.task_id),
     verifications: await verificationsOf(db, task.task_id),

@@ -14,13 +14,14 @@ const STEPS = [workStep, proveStep, reviewStep, publishStep, mergeStep];
 
 export interface WaitingTask extends Task, Omit<Waiting, "subject"> {
   step: string;
+  command: string;
   /** The `task` command that lets it go on. Null where it takes more than a yes. */
   needs: "start" | "review" | "publish" | "merge" | null;
 }
 
-function needOf({ subject, step, command }: Waiting & { step: string }): WaitingTask["needs"] {
-  const verb = (["start", "publish", "merge"] as const).find((each) => command === `hearsay task ${each} ${subject}`);
-  return verb ?? (step === reviewStep.name ? "review" : null);
+function nextAction({ kind, operation }: Waiting): WaitingTask["needs"] {
+  const action = (["start", "publish", "merge"] as const).find((each) => operation === `task ${each}`);
+  return action ?? (kind === "review" ? "review" : null);
 }
 
 export const listWaiting = projectOperation({
@@ -36,7 +37,7 @@ export const listWaiting = projectOperation({
     return Promise.all(
       firsts.slice(0, limit).map(async (each) => {
         const { subject, ...wait } = each;
-        return { ...(await getTask(project.store.db, subject)), ...wait, needs: needOf(each) };
+        return { ...(await getTask(project.store.db, subject)), ...wait, needs: nextAction(each) };
       }),
     );
   },

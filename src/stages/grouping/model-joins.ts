@@ -1,6 +1,7 @@
 import { type SelectQueryBuilder, sql } from "kysely";
 import type { Signal, Visibility } from "../../core/records/signal.ts";
-import { BATCH_SIZE, type Ballot, ballotStep, type Entry, putToModel } from "../../domain/models/index.ts";
+import { BATCH_SIZE, type Ballot, type Entry, putToModel } from "../../domain/models/ballot.ts";
+import { ballotStep } from "../../domain/models/ballot-step.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Step } from "../../domain/step.ts";
 import { countRows } from "../../store/measures.ts";

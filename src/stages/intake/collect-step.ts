@@ -31,9 +31,11 @@ export const collectStep: Step = {
       else if (gap)
         pending.push({
           subject,
+          kind: "source",
           on: "a source",
           why: `not all of it could be read. ${gap}`,
-          command: "hearsay doctor",
+          operation: "doctor",
+          input: {},
         });
     }
     return pending;

@@ -1,12 +1,12 @@
 import { posix } from "node:path";
-import { pushBranch, remoteHead } from "../../adapters/forges/git/remote.ts";
 import { defuse } from "../../adapters/markup/defuse.ts";
 import { invalid, refused } from "../../core/errors.ts";
 import type { Forge, PullText } from "../../core/ports/forge.ts";
 import type { LessonProposal } from "../../core/records/lesson.ts";
 import { type Actor, authorize } from "../../core/roles.ts";
 import { count, fenced, oneLine } from "../../core/text.ts";
-import { assertMayPublish, forgeOf } from "../../domain/outward/forge.ts";
+import { requireOpenDoor } from "../../domain/outward/door.ts";
+import { openForge } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import { targetHead } from "../../domain/tasks/patch.ts";
 import { markLessonProposalOffered } from "../../store/lesson-proposals.ts";
@@ -29,7 +29,7 @@ export interface Offer extends ApplyPlan {
 export async function authorizeOffer(project: Project, actor: Actor): Promise<void> {
   if (project.config.forge.kind === "git") return;
   authorize(actor, "release");
-  await assertMayPublish(project);
+  await requireOpenDoor(project, project.store.db, "publish");
 }
 
 async function refuseLinksAt(git: Git, commit: string, file: string): Promise<void> {
@@ -107,7 +107,7 @@ async function keepPull(forge: Forge, branch: string, steps: readonly LessonProp
 /** Offers proposals on a branch from the target. The same ones give the same branch, which is only ever added to. */
 export async function offerProposals(project: Project, actor: Actor, choice: ChosenProposals): Promise<Offer> {
   const { git, store } = project;
-  const forge = forgeOf(project);
+  const forge = openForge(project);
   const target = await targetHead(project);
   const plan = await planOn(project, actor, choice, target);
   const proposals = choice.proposals.filter(({ proposal_id }) =>
@@ -115,12 +115,12 @@ export async function offerProposals(project: Project, actor: Actor, choice: Cho
   );
   const branch = `hearsay/${stableId("lessons", proposals.map(({ proposal_id }) => proposal_id).sort(), 8)}`;
 
-  const head = forge ? await remoteHead(git, forge, branch) : await git.findCommit(`refs/heads/${branch}`);
+  const head = forge ? await forge.branchHead(branch) : await git.findCommit(`refs/heads/${branch}`);
   // A head that this clone lacks is someone's own work on the pull request.
   if (head === undefined || (await git.findCommit(head))) {
     const missing = head ? await planOn(project, actor, { proposals, lenient: false }, head) : plan;
     const commit = await commitPlan(project, head ?? target, missing);
-    if (commit !== head && forge) await pushBranch(git, forge, { branch, commit, expected: head });
+    if (commit !== head && forge) await forge.pushBranch({ branch, commit, expected: head });
     else if (commit !== head) await git.run(["branch", "--force", "--no-track", branch, commit]);
   }
   const url = forge ? await keepPull(forge, branch, proposals) : null;

@@ -5,7 +5,7 @@ import type { Lesson } from "../../core/records/lesson.ts";
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import type { Actor } from "../../core/roles.ts";
 import { inScope } from "../../domain/lessons/scope.ts";
-import { askModel } from "../../domain/models/index.ts";
+import { askModel } from "../../domain/models/ask.ts";
 import type { Project } from "../../domain/project.ts";
 import { recordLessonDraft } from "../../store/lesson-findings.ts";
 import { recordSightings } from "../../store/lesson-sightings.ts";

@@ -24,7 +24,9 @@ export const lessonReviewStep: Step = {
       return [{ subject, action: last ? `review what happened since ${last.reviewed_on}` : "review the history" }];
     const { length } = await listWaitingProposals(store.db);
     const why = `${count(length, "change")} to the lessons to read`;
-    return length === 0 ? [] : [{ subject, on: "a person", why, command: "hearsay lesson review" }];
+    return length === 0
+      ? []
+      : [{ subject, kind: "follow_up", on: "a person", why, operation: "lesson review", input: {} }];
   },
   async run(context) {
     const { range, findings, proposals, broken, notes } = await reviewLessons(context, {});
@@ -36,15 +38,15 @@ export const lessonReviewStep: Step = {
 function toPending({ proposal, hasArrived, changed }: ProposalComparison): Pending {
   const { proposal_id: subject, kind, lesson_id, needs_owner, owner, offered } = proposal;
   if (hasArrived) return { subject, action: `record that its change to ${lesson_id} has arrived` };
-  const on = needs_owner.length > 0 ? owner : "a person";
+  const wait = { subject, kind: "lesson", on: needs_owner.length > 0 ? owner : "a person" } as const;
   const what = `a proposal for the lesson ${lesson_id} (${kind})`;
   if (changed.length > 0 && !offered)
-    return { subject, on, why: `${what}; ${listOf(changed)} changed since`, command: "hearsay lesson review" };
+    return { ...wait, why: `${what}; ${listOf(changed)} changed since`, operation: "lesson review", input: {} };
   return {
-    subject,
-    on,
+    ...wait,
     why: offered ? `${what}, offered as ${offered}` : what,
-    command: `hearsay lesson proposals ${subject}`,
+    operation: "lesson proposals",
+    input: { ids: [subject] },
   };
 }
 

@@ -2,12 +2,12 @@ import { isMirrored } from "../../adapters/forges/git/refs.ts";
 import { HearsayError, Pause } from "../../core/errors.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
-import { fetchTarget, forgeOf } from "../../domain/outward/forge.ts";
+import { isSwitchedOff, waitAtDoor } from "../../domain/outward/door.ts";
+import { fetchTarget, openForge } from "../../domain/outward/forge.ts";
 import type { Leased, Step } from "../../domain/step.ts";
-import { pauseOn } from "../../store/pauses.ts";
 import { pullRequestOf, tasksWithOpenPull, updatePullRequest } from "../../store/pull-requests.ts";
 import { getTask } from "../../store/tasks.ts";
-import { findPullOf, lookAtPull } from "./pull-request.ts";
+import { findPullOf, syncPullRequest } from "./pull-request.ts";
 
 const LOOK_EVERY_MS = 60_000;
 const REPOSITORY = "forge";
@@ -53,9 +53,9 @@ export function followForge(watch: boolean): Step {
 
 /** Says nothing unless the task has moved. */
 async function look(context: Leased, subject: string): Promise<string> {
-  const forge = forgeOf(context);
+  const forge = openForge(context);
   if (subject === REPOSITORY || !forge) return fetchTarget(context).then(() => "");
-  const seen = await lookAtPull(context, forge, await getTask(context.store.db, subject));
+  const seen = await syncPullRequest(context, forge, await getTask(context.store.db, subject));
   if (!seen || "open" in seen) return "";
   return "landed" in seen ? `its pull request landed as ${shortCommit(seen.landed)}` : seen.sentBack;
 }
@@ -65,15 +65,16 @@ export const closePullStep: Step = {
   name: "close",
   role: "releaser",
   permission: "release",
-  async survey({ config, store }, only) {
-    if (config.forge.kind === "git" || config.autonomy.publish === "off") return [];
+  async survey(project, only) {
+    const { config, store } = project;
+    if (config.forge.kind === "git" || isSwitchedOff(config, "publish")) return [];
     const tasks = (await tasksWithOpenPull(store.db, only)).filter(isSettled);
-    const need = (await pauseOn(store.db, "publishing")) ?? { action: "close its pull request" };
+    const need = (await waitAtDoor(project, "publish")) ?? { action: "close its pull request" };
     return tasks.map(({ task_id }) => ({ subject: task_id, ...need }));
   },
   async run(context, task_id) {
     const { store } = context;
-    const forge = forgeOf(context);
+    const forge = openForge(context);
     const record = await pullRequestOf(store.db, task_id);
     const pull = forge && (await findPullOf(forge, await getTask(store.db, task_id), record));
     if (pull?.state === "open") await forge?.editPull(pull.number, { state: "closed" });

@@ -1,14 +1,10 @@
-import { findRevert } from "../../adapters/forges/git/history.ts";
-import { refused } from "../../core/errors.ts";
 import { illegalMove, type State, statesFrom } from "../../core/lifecycle.ts";
 import type { Cluster } from "../../core/records/cluster.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
-import type { Project } from "../../domain/project.ts";
 import { type Mover, moveTask } from "../../domain/tasks/move.ts";
-import { targetHead } from "../../domain/tasks/patch.ts";
 import { abortAttempts, addAttempt, savePatch } from "../../store/attempts.ts";
-import { linkedAttempt, markAttemptLinked } from "../../store/links.ts";
+import { markAttemptLinked } from "../../store/links.ts";
 import { historyOf, moveCluster } from "../../store/moves.ts";
 import type { Db } from "../../store/schema.ts";
 import { updateTask } from "../../store/tasks.ts";
@@ -59,17 +55,4 @@ export async function recordLink(tx: Db, mover: Mover, task: Task, fix: MergedFi
   await updateTask(tx, task_id, { landed: head });
   const reason = `${shortCommit(head)}, which is already merged, is linked as its fix`;
   await moveTask(tx, mover, task, "release_ready", { reason, evidence: [attempt_id, head] });
-}
-
-/** A rollback reverts one commit, which would leave the rest of a linked range in place. */
-export async function requireRevertible(project: Project, { task_id }: Task): Promise<void> {
-  const { git, store } = project;
-  const linked = await linkedAttempt(store.db, task_id);
-  if (!linked || (await git.findCommit(`${linked.head}^`)) === linked.base) return;
-  if (await findRevert(git, linked.head, await targetHead(project))) return;
-  throw refused(
-    "range_rollback",
-    `The fix of ${task_id} is several commits, and Hearsay reverts only one.`,
-    `Run \`git revert ${shortCommit(linked.base)}..${shortCommit(linked.head)}\`, then this command again.`,
-  );
 }

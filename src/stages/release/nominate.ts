@@ -3,12 +3,12 @@ import { findRevertOfChange, listTagsWithChange } from "../../adapters/forges/gi
 import { findRevert, listTagsWithPatch } from "../../adapters/forges/git/history.ts";
 import { gitRemoteName, isMirrored, tagRef, targetRef } from "../../adapters/forges/git/refs.ts";
 import { invalid } from "../../core/errors.ts";
-import { illegalMove } from "../../core/lifecycle.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
 import { fetchTarget } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
+import { requireAllowed } from "../../domain/tasks/eligibility.ts";
 import { moveTask } from "../../domain/tasks/move.ts";
 import { provenAttempt, targetHead } from "../../domain/tasks/patch.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
@@ -25,6 +25,7 @@ export const releaseStep: Step = taskStep({
   role: "releaser",
   permission: "release",
   states: ["release_ready"],
+  waitKind: "release",
   async assess(project, task) {
     if (!task.landed || (await awaitsProof(project.store.db, task))) return undefined;
     const fate = await fateOf(project, task);
@@ -32,17 +33,15 @@ export const releaseStep: Step = taskStep({
       return {
         action: "tag" in fate ? `record its release in ${fate.tag}` : "return it to triage, since it was reverted",
       };
-    const {
-      release,
-      project: { target },
-    } = project.config;
+    const { config } = project;
     const isUnproven = (await provenAttempt(project.store.db, task)).status !== "proven";
     return {
       on: "a release",
-      why: `it is merged${isUnproven ? " but not proven" : ""}, and no ${release.tags} tag has it yet`,
-      command: !isMirrored(project.config)
-        ? `git tag <version> ${target}`
-        : `git tag <version> ${targetRef(project.config)} && git push ${gitRemoteName(project.config) ?? "origin"} <version>`,
+      why: `it is merged${isUnproven ? " but not proven" : ""}, and no ${config.release.tags} tag has it yet`,
+      operation: null,
+      input: isMirrored(config)
+        ? { ref: targetRef(config), remote: gitRemoteName(config) ?? "origin" }
+        : { ref: config.project.target, remote: null },
     };
   },
   async run(context, task) {
@@ -102,7 +101,7 @@ async function recordRelease(context: Leased, task: Task, tag: string): Promise<
 export async function nominateByHand(context: Leased, task: Task, tag: string): Promise<void> {
   await fetchTarget(context);
   const pattern = context.config.release.tags;
-  if (!["release_ready", "released"].includes(task.status)) throw illegalMove(task.task_id, task.status, "be released");
+  await requireAllowed(context, task, "release");
   if (
     !picomatch.isMatch(tag, pattern, { bash: true }) ||
     !(await context.git.findCommit(tagRef(context.config, tag)))
@@ -113,14 +112,7 @@ export async function nominateByHand(context: Leased, task: Task, tag: string): 
       "`git tag` lists the tags.",
     );
   }
-  if (!task.landed)
-    throw illegalMove(
-      task.task_id,
-      task.status,
-      "be released unmerged",
-      `Run \`hearsay task merge ${task.task_id}\` first.`,
-    );
-  if (await isOlder(context.git, tagRef(context.config, tag), task.landed)) {
+  if (task.landed && (await isOlder(context.git, tagRef(context.config, tag), task.landed))) {
     throw invalid("unknown_release", `${tag} is older than the fix.`, "Name a release that was made after the merge.");
   }
   await recordRelease(context, task, tag);

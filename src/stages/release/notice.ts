@@ -4,7 +4,7 @@ import { findLandingCommit } from "../../adapters/forges/git/history.ts";
 import { targetRef } from "../../adapters/forges/git/refs.ts";
 import type { Forge } from "../../core/ports/forge.ts";
 import { count, shortCommit } from "../../core/text.ts";
-import { fetchTarget, forgeOf } from "../../domain/outward/forge.ts";
+import { fetchTarget, openForge } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Due, Leased, Step } from "../../domain/step.ts";
 import { addClosing, saveClosingSearch, withdrawClosings } from "../../store/links.ts";
@@ -77,7 +77,7 @@ async function search(context: Leased): Promise<string> {
   const { store } = context;
   await fetchTarget(context);
   const [last, target, now] = [await lastSearch(context), await knownTarget(context), store.now()];
-  const forge = forgeOf(context);
+  const forge = openForge(context);
   const since = last ? Date.parse(last.searched_at) - OVERLAP_MS : Date.parse(now) - FIRST_LOOK_DAYS * DAY_MS;
   const found = forge ? await inPulls(forge, new Date(since).toISOString()) : await inCommits(context, target, last);
   const spellings = await trackedRepositories(context);

@@ -51,15 +51,14 @@ function unlinkedClosings(db: Db, since: string, cluster_id?: string): Promise<O
 }
 
 export function asWaiting({ cluster_id, landed, pull, scope, issue }: Offer): Waiting {
-  const [name, flag] =
-    pull === null
-      ? [shortCommit(landed), `--commit ${landed.slice(0, 12)}`]
-      : [`pull request ${pull}`, `--pull ${pull}`];
+  const name = pull === null ? shortCommit(landed) : `pull request ${pull}`;
   return {
     subject: cluster_id,
+    kind: "follow_up",
     on: "an owner",
     why: `${name} is merged, and says that it closes ${scope}#${issue}`,
-    command: `hearsay task link ${cluster_id} ${flag}`,
+    operation: "task link",
+    input: { cluster_id, ...(pull === null ? { commit: landed.slice(0, 12) } : { pull }) },
   };
 }
 

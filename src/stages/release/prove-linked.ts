@@ -2,7 +2,7 @@ import { verdictOf } from "../../core/records/evidence.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
 import type { Leased, Step } from "../../domain/step.ts";
-import { explainReasons, standingReasons, waivedGates } from "../../domain/tasks/approval.ts";
+import { explainReasons, unwaivedReasons, waivedGates } from "../../domain/tasks/approval.ts";
 import { withCases } from "../../domain/tasks/cases.ts";
 import { proofContext, withPatch } from "../../domain/tasks/patch.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
@@ -42,16 +42,16 @@ async function proveLinked(context: Leased, task: Task): Promise<string> {
     const own = await context.prover.prove(proving, { base, head, kind, platform: environment.platform, waived });
     return withCases(context, proving, attempt, { revision: head, casesFrom: base }, own);
   });
-  const standing = await standingReasons(store.db, attempt, proof);
-  const verdict = verdictOf(standing);
+  const unwaived = await unwaivedReasons(store.db, attempt, proof);
+  const verdict = verdictOf(unwaived);
   const status = verdict === "pass" ? "proven" : verdict === "blocked" ? "blocked" : "failed";
-  const failure = status === "failed" ? explainReasons(standing) : null;
+  const failure = status === "failed" ? explainReasons(unwaived) : null;
 
   await store.transaction(async (tx) => {
     await updateAttempt(tx, attempt_id, { proof, status, failure, ended_at: store.now() });
     // They rested on the proof that this one replaces.
     await forgetVerifications(tx, task.task_id);
   });
-  if (standing[0]) return `${shortCommit(head)} is merged, but not proven: ${standing[0].message}`;
+  if (unwaived[0]) return `${shortCommit(head)} is merged, but not proven: ${unwaived[0].message}`;
   return `${shortCommit(head)} ${proof.verdict === "pass" ? "is proven" : "goes on under a waiver"}`;
 }

@@ -1,10 +1,10 @@
 import { findMergeBlocker } from "../../adapters/forges/checks.ts";
-import { remoteHead } from "../../adapters/forges/git/remote.ts";
 import { blocked } from "../../core/errors.ts";
 import type { Forge, Pull } from "../../core/ports/forge.ts";
 import type { PullRequest } from "../../core/records/pull-request.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
+import type { ProjectForge } from "../../domain/outward/forge.ts";
 import { fetchTarget } from "../../domain/outward/forge.ts";
 import type { Leased } from "../../domain/step.ts";
 import { moveTask } from "../../domain/tasks/move.ts";
@@ -24,7 +24,7 @@ export function isOurs(head: string, record: PullRequest | undefined): boolean {
   return head === record?.pushed || head === record?.offered;
 }
 
-export function foreignPush(task: Task, head: string): string {
+export function describeForeignPush(task: Task, head: string): string {
   return `someone else pushed ${shortCommit(head)} to ${branchOf(task)}, which voids the approval`;
 }
 
@@ -34,22 +34,22 @@ export function findPullOf(forge: Forge, task: Task, record: PullRequest | undef
 }
 
 /** Reads an unmerged task's pull request and stores what it shows, so that a survey needs no network. */
-export async function lookAtPull(
+export async function syncPullRequest(
   context: Leased,
-  forge: Forge,
+  forge: ProjectForge,
   task: Task,
 ): Promise<Ending | { open: Pull } | undefined> {
-  const { store, git } = context;
+  const { store } = context;
   const record = await pullRequestOf(store.db, task.task_id);
   if (!record) return undefined;
   const pull = await findPullOf(forge, task, record);
   if (pull && pull.state !== "open") return recordEnding(context, task, record, pull);
 
   // A pull request shows a push a moment later than its branch does.
-  const head = await remoteHead(git, forge, branchOf(task));
+  const head = await forge.branchHead(branchOf(task));
   const foreign_head = head && !isOurs(head, record) ? head : null;
   const objection = foreign_head
-    ? foreignPush(task, foreign_head)
+    ? describeForeignPush(task, foreign_head)
     : pull && (await objectionOf(context, forge, pull, record));
   const seen = { number: pull?.number ?? null, url: pull?.url ?? null, foreign_head, objection: objection ?? null };
   await store.transaction((tx) => updatePullRequest(tx, task.task_id, seen));

@@ -1,33 +1,28 @@
 import { findRevert } from "../../adapters/forges/git/history.ts";
-import { pushBranch, remoteHead } from "../../adapters/forges/git/remote.ts";
 import { refused } from "../../core/errors.ts";
-import { illegalMove } from "../../core/lifecycle.ts";
-import type { Forge } from "../../core/ports/forge.ts";
 import type { Task } from "../../core/records/task.ts";
 import { listOf, shortCommit } from "../../core/text.ts";
-import { assertMayPublish, fetchTarget, forgeOf } from "../../domain/outward/forge.ts";
+import { requireOpenDoor } from "../../domain/outward/door.ts";
+import type { ProjectForge } from "../../domain/outward/forge.ts";
+import { advanceTarget, fetchTarget, openForge } from "../../domain/outward/forge.ts";
+import type { Project } from "../../domain/project.ts";
 import type { Leased } from "../../domain/step.ts";
+import { requireAllowed } from "../../domain/tasks/eligibility.ts";
 import { moveTask } from "../../domain/tasks/move.ts";
 import { targetHead } from "../../domain/tasks/patch.ts";
+import { linkedAttempt } from "../../store/links.ts";
 import { Workbench } from "../../system/git/workbench.ts";
-import { land } from "./merge.ts";
 import { branchOf } from "./pull-request.ts";
 import { describeRevert } from "./pull-text.ts";
 
 /** Reverts the commit that landed, as carefully as it was merged, and returns the problem to triage. */
 export async function rollBack(context: Leased, task: Task): Promise<void> {
-  const { landed, status, task_id } = task;
-  if (!landed || !["release_ready", "rollback_required"].includes(status)) {
-    throw illegalMove(
-      task_id,
-      status,
-      "be rolled back",
-      "Only a merged fix that is unreleased, or fails in its release, can be.",
-    );
-  }
+  await requireAllowed(context, task, "rollback");
+  await requireRevertible(context, task);
+  const landed = task.landed ?? "";
   await fetchTarget(context);
   const target = await targetHead(context);
-  const forge = forgeOf(context);
+  const forge = openForge(context);
   const revert =
     (await findRevert(context.git, landed, target)) ??
     (await (forge ? proposeRevert(context, forge, task, landed, target) : landRevert(context, task, landed, target)));
@@ -38,7 +33,8 @@ export async function rollBack(context: Leased, task: Task): Promise<void> {
 function landRevert(context: Leased, task: Task, landed: string, target: string): Promise<string> {
   return Workbench.use(context.git, async (bench) => {
     const commit = await makeRevert(context, bench, task, landed, target);
-    await land(context, bench, target, commit);
+    await bench.export(commit, context.git);
+    await advanceTarget(context, "revert", target, commit);
     return commit;
   });
 }
@@ -46,7 +42,7 @@ function landRevert(context: Leased, task: Task, landed: string, target: string)
 /** On a forge the revert is a pull request for a person to merge, and nothing is rolled back until they have. */
 async function proposeRevert(
   context: Leased,
-  forge: Forge,
+  forge: ProjectForge,
   task: Task,
   landed: string,
   target: string,
@@ -56,12 +52,12 @@ async function proposeRevert(
   let pull = await forge.findPull(branch, task.created_at);
   if (pull?.landed && (await git.isAncestor(pull.landed, target))) return pull.landed;
   if (!pull || pull.state === "closed") {
-    await assertMayPublish(context);
-    if (!(await remoteHead(git, forge, branch))) {
+    await requireOpenDoor(context, context.store.db, "publish");
+    if (!(await forge.branchHead(branch))) {
       await Workbench.use(git, async (bench) => {
         const commit = await makeRevert(context, bench, task, landed, target);
         await bench.export(commit, git);
-        await pushBranch(git, forge, { branch, commit });
+        await forge.pushBranch({ branch, commit });
       });
     }
     pull = await forge.openPull(branch, describeRevert(task, landed));
@@ -90,5 +86,18 @@ async function makeRevert(
     "revert_conflict",
     `${shortCommit(landed)} cannot be reverted: ${why}.`,
     `Undo what is left by hand, then run \`hearsay triage ${cluster_id}\`.`,
+  );
+}
+
+/** A rollback reverts one commit, which would leave the rest of a linked range in place. */
+async function requireRevertible(project: Project, { task_id }: Task): Promise<void> {
+  const { git, store } = project;
+  const linked = await linkedAttempt(store.db, task_id);
+  if (!linked || (await git.findCommit(`${linked.head}^`)) === linked.base) return;
+  if (await findRevert(git, linked.head, await targetHead(project))) return;
+  throw refused(
+    "range_rollback",
+    `The fix of ${task_id} is several commits, and Hearsay reverts only one.`,
+    `Run \`git revert ${shortCommit(linked.base)}..${shortCommit(linked.head)}\`, then this command again.`,
   );
 }

@@ -8,7 +8,8 @@ import { explainReasons, PLAN_GATES, waivedGates } from "../../domain/tasks/appr
 import { withCases } from "../../domain/tasks/cases.ts";
 import { moveTask } from "../../domain/tasks/move.ts";
 import { type ProvenAttempt, proofContext, provenAttempt, withPatch } from "../../domain/tasks/patch.ts";
-import { type Need, taskStep } from "../../domain/tasks/step.ts";
+import type { TaskNeed } from "../../domain/tasks/step.ts";
+import { taskStep } from "../../domain/tasks/step.ts";
 import { addVerification, updateTask, verificationsOf } from "../../store/tasks.ts";
 import { readPolicy } from "../../system/policy.ts";
 import { candidateTags } from "./nominate.ts";
@@ -25,19 +26,20 @@ export const verifyStep: Step = taskStep({
   run: verify,
 });
 
-async function assess(project: Project, task: Task): Promise<Need> {
+async function assess(project: Project, task: Task): Promise<TaskNeed> {
   const { task_id, release, contract } = task;
   if (task.status === "rollback_required") {
     return {
       on: "an owner",
       why: `it fails in ${release}. Rollback: ${contract.rollback}`,
-      command: `hearsay task rollback ${task_id}`,
+      operation: "task rollback",
+      input: { task_id },
     };
   }
   if (await awaitsProof(project.store.db, task)) return undefined;
   const [tag] = await uncheckedReleases(project, task);
   if (tag) return { action: `verify it in ${tag}` };
-  return { on: "an owner", why: `${release} gave no evidence either way`, command: `hearsay task show ${task_id}` };
+  return { on: "an owner", why: `${release} gave no evidence either way`, operation: "task show", input: { task_id } };
 }
 
 /** The nominated release and, for when that gives no evidence, the later ones. */

@@ -1,6 +1,7 @@
 import type { OutboxItem } from "../../core/records/outbox.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { count } from "../../core/text.ts";
+import { isSwitchedOff } from "../../domain/outward/door.ts";
 import { threadOf } from "../../domain/outward/recipients.ts";
 import { loadWording } from "../../domain/outward/templates.ts";
 import { findRecurrences, type Recurrence } from "../../domain/problems/recurrences.ts";
@@ -47,12 +48,13 @@ async function makePlans({ config }: Project, db: Db, only?: string): Promise<Pl
       else readers.push(reader);
     }
     const unread = drafts.find(({ status }) => status === "waiting");
-    if (readers.length > 0 && config.autonomy.reply !== "off")
+    if (readers.length > 0 && !isSwitchedOff(config, "reply"))
       plans.push({ subject, next: "draft", recurrence, readers });
-    else if (recurrence.proposesReopening) plans.push({ subject, next: "wait", waiting: proposal(recurrence) });
+    else if (recurrence.proposesReopening) plans.push({ subject, next: "wait", waiting: proposeReopening(recurrence) });
     else if (unread) {
-      const command = `hearsay outbox show ${unread.outbox_id}`;
-      plans.push({ subject, next: "wait", waiting: { subject, on: "an owner", why: recurrence.why, command } });
+      const read = { operation: "outbox show", input: { outbox_id: unread.outbox_id } } as const;
+      const waiting: Waiting = { subject, kind: "follow_up", on: "an owner", why: recurrence.why, ...read };
+      plans.push({ subject, next: "wait", waiting });
     } else if (readers.length === 0 && drafts.length > 0 && drafts.every(({ status }) => status === "sent")) {
       plans.push({ subject, next: "close", recurrence });
     }
@@ -83,12 +85,14 @@ async function unsentDrafts(db: Db, only?: string): Promise<Draft[]> {
   return drafts.filter(({ home, cluster_id }) => only === undefined || only === (home ?? cluster_id));
 }
 
-function proposal({ cluster_id, fix, why }: Recurrence): Waiting {
+function proposeReopening({ cluster_id, fix, why }: Recurrence): Waiting {
   return {
     subject: cluster_id,
+    kind: "follow_up",
     on: "a triager",
     why: `${why}; to dismiss it, run \`hearsay cluster close ${cluster_id} --as obsolete --reason "Not back"\``,
-    command: `hearsay cluster reopen ${fix.cluster_id} --reason "Reported again in ${cluster_id}"`,
+    operation: "cluster reopen",
+    input: { cluster_id: fix.cluster_id, reason: `Reported again in ${cluster_id}` },
   };
 }
 
@@ -128,7 +132,7 @@ async function followUp(context: Leased, cluster_id: string): Promise<string> {
       task_id: null,
       signal_id: reader.signal_id,
       body: write("already-fixed", reader, fix.release),
-      // A match is only a guess, so no standing approval covers it.
+      // A match is only a guess, so it waits for a person even under `autonomy.reply: auto`.
       approved_by: null,
     }));
     await enqueue(tx, cluster_id, intents, at);

@@ -1,12 +1,14 @@
-import { illegalMove, type State } from "../../core/lifecycle.ts";
+import type { State } from "../../core/lifecycle.ts";
 import { isSettled, type OutboxIntent } from "../../core/records/outbox.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import type { Task } from "../../core/records/task.ts";
 import { count } from "../../core/text.ts";
-import { recipients, standingApproval, threadOf } from "../../domain/outward/recipients.ts";
+import { autoApprover, isSwitchedOff } from "../../domain/outward/door.ts";
+import { recipients, threadOf } from "../../domain/outward/recipients.ts";
 import { loadWording, type Wording } from "../../domain/outward/templates.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
+import { requireAllowed } from "../../domain/tasks/eligibility.ts";
 import { moveTask } from "../../domain/tasks/move.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
 import { historyOf } from "../../store/moves.ts";
@@ -54,7 +56,7 @@ async function planNext(project: Project, db: Db, task: Task): Promise<Plan | un
     if (missing > 0) return { ...drafts, to: "notification_pending" };
     return {
       to: "closed",
-      reason: project.config.autonomy.reply === "off" ? "replies are off" : "there is nobody to tell",
+      reason: isSwitchedOff(project.config, "reply") ? "replies are off" : "there is nobody to tell",
     };
   }
   // Reports can join the problem after the first drafts were made.
@@ -74,7 +76,7 @@ async function planNext(project: Project, db: Db, task: Task): Promise<Plan | un
 
 /** The first report of each thread that has no draft yet. */
 async function untold({ config }: Project, db: Db, task: Task): Promise<Signal[]> {
-  if (config.autonomy.reply === "off" || !task.release) return [];
+  if (isSwitchedOff(config, "reply") || !task.release) return [];
   const drafts = await listOutbox(db, { task_id: task.task_id });
   const drafted = new Set(drafts.map(({ idempotency_key }) => idempotency_key));
   return recipients(await signalsOf(db, task.cluster_id)).filter((reporter) => !drafted.has(keyOf(task, reporter)));
@@ -95,13 +97,13 @@ async function draftReplies(project: Project, db: Db, task: Task, write: Wording
     task_id,
     signal_id: reporter.signal_id,
     body: write(isVerified ? "fixed" : "attested", reporter, release ?? ""),
-    approved_by: standingApproval(project.config),
+    approved_by: autoApprover(project.config, "reply"),
   }));
 }
 
 /** An owner's word for a fix that no test can show. Reporters are asked to confirm it, and nothing calls it verified. */
 export async function attest(context: Leased, task: Task, reason: string): Promise<void> {
-  if (task.status !== "released") throw illegalMove(task.task_id, task.status, "be attested");
+  await requireAllowed(context, task, "attest");
   const write = await loadWording(context);
   return context.store.transaction(async (tx) => {
     const intents = await draftReplies(context, tx, task, write);

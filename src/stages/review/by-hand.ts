@@ -1,11 +1,11 @@
 import { invalid, refused } from "../../core/errors.ts";
-import { illegalMove } from "../../core/lifecycle.ts";
 import { verdictOf } from "../../core/records/evidence.ts";
 import type { ReviewReport, Task } from "../../core/records/task.ts";
 import { listOf } from "../../core/text.ts";
 import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import type { Leased } from "../../domain/step.ts";
 import { explainReasons, SELF_REVIEW, waivedGates } from "../../domain/tasks/approval.ts";
+import { requireAllowed } from "../../domain/tasks/eligibility.ts";
 import { failAttempt } from "../../domain/tasks/move.ts";
 import {
   type ProvenAttempt,
@@ -15,7 +15,7 @@ import {
   withPatch,
 } from "../../domain/tasks/patch.ts";
 import { currentTarget, tryMerge } from "../../domain/tasks/trial-merge.ts";
-import { attemptsOf, latestAttempt } from "../../store/attempts.ts";
+import { attemptsOf } from "../../store/attempts.ts";
 import { missingPlaces } from "./findings.ts";
 import { recordReview } from "./record.ts";
 
@@ -23,12 +23,7 @@ import { recordReview } from "./record.ts";
 export async function reviewByHand(context: Leased, task: Task, report: ReviewReport, seen: SeenTask): Promise<void> {
   const { store, actor } = context;
   const approves = report.verdict === "approve";
-  const isBlocked =
-    task.status === "implementing" && (await latestAttempt(store.db, task.task_id))?.status === "blocked";
-  // Any patch that has not landed can still be sent back.
-  const canSendBack = isBlocked || (task.status === "release_ready" && !task.landed);
-  if (task.status !== "review_pending" && (approves || !canSendBack))
-    throw illegalMove(task.task_id, task.status, "be reviewed");
+  await requireAllowed(context, task, report.verdict);
 
   const attempt = await provenAttempt(store.db, task);
   await requireTaskAsSeen(store.db, task, seen);
@@ -45,10 +40,10 @@ export async function reviewByHand(context: Leased, task: Task, report: ReviewRe
   const target = await currentTarget(context);
   if (approves) {
     await requireIndependence(context, attempt);
-    const { standing } = await withPatch(context, attempt, (bench) => tryMerge(context, bench, task, attempt, target));
-    const failure = `On a trial merge: ${explainReasons(standing)}`;
-    if (verdictOf(standing) === "fail") await store.transaction((tx) => failAttempt(tx, context, attempt, failure));
-    if (standing.length > 0) throw refused("trial_merge_failed", failure, `See \`hearsay task show ${task.task_id}\`.`);
+    const { unwaived } = await withPatch(context, attempt, (bench) => tryMerge(context, bench, task, attempt, target));
+    const failure = `On a trial merge: ${explainReasons(unwaived)}`;
+    if (verdictOf(unwaived) === "fail") await store.transaction((tx) => failAttempt(tx, context, attempt, failure));
+    if (unwaived.length > 0) throw refused("trial_merge_failed", failure, `See \`hearsay task show ${task.task_id}\`.`);
   }
   const { given: lessons } = await lessonsForTask(context, task, target.commit, attempt.files);
   await recordReview(context, task, attempt, target.policy, { reviewer: actor.id, report, lessons });

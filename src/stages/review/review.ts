@@ -3,7 +3,7 @@ import { type Judgement, verdictOf } from "../../core/records/evidence.ts";
 import type { Task } from "../../core/records/task.ts";
 import { fenced, listOf, shortCommit } from "../../core/text.ts";
 import { asJson, brief, lessonsSection, type Section } from "../../domain/agents/briefing.ts";
-import { AGENT_PREFIX, agentObstacle } from "../../domain/agents/obstacle.ts";
+import { AGENT_PREFIX, findAgentWait } from "../../domain/agents/obstacle.ts";
 import { postponement, reserveRun, runAgent } from "../../domain/agents/run.ts";
 import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import type { Leased, Step } from "../../domain/step.ts";
@@ -25,10 +25,11 @@ export const reviewStep: Step = taskStep({
   role: "reviewer",
   permission: "review",
   states: ["review_pending"],
+  waitKind: "review",
   async assess(project, task) {
     const { head } = await provenAttempt(project.store.db, task);
-    const obstacle = await agentObstacle(project, task, "reviewer", `hearsay task show ${task.task_id} --diff`);
-    return obstacle ?? { action: `have the reviewer agent judge ${shortCommit(head)}` };
+    const wait = await findAgentWait(project, task, "reviewer");
+    return wait ?? { action: `have the reviewer agent judge ${shortCommit(head)}` };
   },
   async run(context, task) {
     const attempt = await provenAttempt(context.store.db, task);
@@ -39,16 +40,16 @@ export const reviewStep: Step = taskStep({
 async function askReviewer(context: Leased, bench: Workbench, task: Task, attempt: ProvenAttempt): Promise<string> {
   const { store } = context;
   const target = await currentTarget(context);
-  const { merged, judgement, standing } = await tryMerge(context, bench, task, attempt, target);
-  if (!merged || verdictOf(standing) === "fail") {
+  const { merged, judgement, unwaived } = await tryMerge(context, bench, task, attempt, target);
+  if (!merged || verdictOf(unwaived) === "fail") {
     return store.transaction((tx) =>
-      failAttempt(tx, context, attempt, `On a trial merge: ${explainReasons(standing)}`),
+      failAttempt(tx, context, attempt, `On a trial merge: ${explainReasons(unwaived)}`),
     );
   }
-  if (standing.length > 0) {
+  if (unwaived.length > 0) {
     throw blocked(
       "trial_merge_blocked",
-      `On a trial merge: ${explainReasons(standing)}`,
+      `On a trial merge: ${explainReasons(unwaived)}`,
       "Mend the cause, or waive the gate.",
     );
   }

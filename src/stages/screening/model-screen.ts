@@ -1,6 +1,7 @@
 import { type SelectQueryBuilder, sql } from "kysely";
 import { Kind, type Signal, type Visibility } from "../../core/records/signal.ts";
-import { BATCH_SIZE, type Ballot, ballotStep, putToModel, SHOWN } from "../../domain/models/index.ts";
+import { BATCH_SIZE, type Ballot, putToModel, SHOWN } from "../../domain/models/ballot.ts";
+import { ballotStep } from "../../domain/models/ballot-step.ts";
 import type { Step } from "../../domain/step.ts";
 import { countRows } from "../../store/measures.ts";
 import type { Db, Tables } from "../../store/schema.ts";

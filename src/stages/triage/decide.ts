@@ -7,7 +7,8 @@ import type { OutboxIntent } from "../../core/records/outbox.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import type { Contract } from "../../core/records/task.ts";
 import { type Actor, authorize } from "../../core/roles.ts";
-import { recipients, standingApproval } from "../../domain/outward/recipients.ts";
+import { autoApprover, isSwitchedOff } from "../../domain/outward/door.ts";
+import { recipients } from "../../domain/outward/recipients.ts";
 import { loadWording } from "../../domain/outward/templates.ts";
 import { requireProblemAsSeen } from "../../domain/problems/state-tag.ts";
 import type { Project } from "../../domain/project.ts";
@@ -120,7 +121,7 @@ async function questionWriter(project: Project, { question }: TriageRequest): Pr
 /** One question, to whoever reported it last: they are the likeliest to answer. */
 function draftQuestion({ config }: Project, decision: Decision, signals: Signal[], ask: Ask): OutboxIntent[] {
   const reporter = recipients(signals).at(-1);
-  if (!reporter || config.autonomy.reply === "off") return [];
+  if (!reporter || isSwitchedOff(config, "reply")) return [];
   return [
     {
       kind: "question",
@@ -129,7 +130,7 @@ function draftQuestion({ config }: Project, decision: Decision, signals: Signal[
       signal_id: reporter.signal_id,
       body: ask(reporter),
       // Nothing that a model set in motion goes out before a person has read it in the outbox.
-      approved_by: decision.assessment.drafted ? null : standingApproval(config),
+      approved_by: decision.assessment.drafted ? null : autoApprover(config, "reply"),
     },
   ];
 }

@@ -35,9 +35,11 @@ export const revisitStep: Step = {
       else if (decision && cluster.status === "escalated") {
         pending.push({
           subject,
+          kind: "follow_up",
           on: decision.owner,
           why: `escalated: ${decision.reason}`,
-          command: `hearsay cluster show ${subject}`,
+          operation: "cluster show",
+          input: { cluster_id: subject },
         });
       }
     }

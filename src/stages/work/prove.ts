@@ -3,7 +3,7 @@ import type { Attempt, Task } from "../../core/records/task.ts";
 import { listOf } from "../../core/text.ts";
 import { isAgent } from "../../domain/agents/obstacle.ts";
 import type { Leased, Step } from "../../domain/step.ts";
-import { explainReasons, standingReasons, waivedGates } from "../../domain/tasks/approval.ts";
+import { explainReasons, unwaivedReasons, waivedGates } from "../../domain/tasks/approval.ts";
 import { withCases } from "../../domain/tasks/cases.ts";
 import { failAttempt, moveTask } from "../../domain/tasks/move.ts";
 import { proofContext, withPatch } from "../../domain/tasks/patch.ts";
@@ -23,11 +23,12 @@ export const proveStep: Step = taskStep({
     const attempt = await latestAttempt(store.db, task_id);
     if (attempt?.status === "submitted") return { action: `prove attempt ${attempt.number}` };
     if (attempt?.status !== "blocked" || !attempt.proof) return undefined;
-    const codes = (await standingReasons(store.db, attempt, attempt.proof)).map(({ code }) => code);
+    const codes = (await unwaivedReasons(store.db, attempt, attempt.proof)).map(({ code }) => code);
     return {
       on: "an owner",
       why: `its proof is blocked: ${listOf([...new Set(codes)])}`,
-      command: `hearsay task show ${task_id}`,
+      operation: "task show",
+      input: { task_id },
     };
   },
   run: proveAttempt,
@@ -42,7 +43,7 @@ async function proveAttempt(context: Leased, task: Task): Promise<string> {
   const policy = await readPolicy(context.git, context, base);
   const waived = await waivedGates(store.db, attempt);
   const proof = await withPatch(context, attempt, async (bench) => {
-    const proving = await proofContext(context, task, bench, policy);
+    const proving = await proofContext(context, task, bench, policy, attempt);
     const objections = await guardPatch(context, bench.git, task, base, head);
     const own = await context.prover.prove(proving, {
       base,
@@ -56,14 +57,14 @@ async function proveAttempt(context: Leased, task: Task): Promise<string> {
     const repeated = goesOn ? await rerunEarlierCase(context, proving, attempt, own) : own;
     return withCases(context, proving, attempt, { revision: head, casesFrom: base }, repeated);
   });
-  const standing = await standingReasons(store.db, attempt, proof);
+  const unwaived = await unwaivedReasons(store.db, attempt, proof);
 
   return store.transaction(async (tx) => {
-    const status = standing.length === 0 ? "proven" : "blocked";
+    const status = unwaived.length === 0 ? "proven" : "blocked";
     await updateAttempt(tx, attempt_id, { proof, status, failure: null, ended_at: store.now() });
     if (status === "blocked") {
-      if (needsPerson(attempt, standing)) return `the proof of attempt ${number} is blocked: ${standing[0]?.message}`;
-      return failAttempt(tx, context, attempt, explainReasons(standing));
+      if (needsPerson(attempt, unwaived)) return `the proof of attempt ${number} is blocked: ${unwaived[0]?.message}`;
+      return failAttempt(tx, context, attempt, explainReasons(unwaived));
     }
     // While the target stays at the base, the merge is the very commit that was just checked.
     const judgement = { verdict: proof.verdict, reasons: proof.reasons, checks: [] };
@@ -84,8 +85,8 @@ async function proveAttempt(context: Leased, task: Task): Promise<string> {
 }
 
 /** An agent that touches policy is simply told no; any other block is for a person to lift. */
-function needsPerson({ worker }: Attempt, standing: readonly Reason[]): boolean {
+function needsPerson({ worker }: Attempt, unwaived: readonly Reason[]): boolean {
   return (
-    verdictOf(standing) === "blocked" && !(isAgent(worker) && standing.some(({ code }) => code === "policy_changed"))
+    verdictOf(unwaived) === "blocked" && !(isAgent(worker) && unwaived.some(({ code }) => code === "policy_changed"))
   );
 }

@@ -3,14 +3,15 @@ import type { AgentResult } from "../../core/ports/agent.ts";
 import type { Attempt, Task, WorkerReport } from "../../core/records/task.ts";
 import { lastLines, shortCommit } from "../../core/text.ts";
 import { asJson, brief, lessonsSection, type Section } from "../../domain/agents/briefing.ts";
-import { AGENT_PREFIX, agentObstacle, isAgent } from "../../domain/agents/obstacle.ts";
+import { AGENT_PREFIX, findAgentWait, isAgent } from "../../domain/agents/obstacle.ts";
 import { postponement, reserveRun, runAgent } from "../../domain/agents/run.ts";
 import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { failAttempt } from "../../domain/tasks/move.ts";
 import { proofContext } from "../../domain/tasks/patch.ts";
-import { type Need, taskStep } from "../../domain/tasks/step.ts";
+import type { TaskNeed } from "../../domain/tasks/step.ts";
+import { taskStep } from "../../domain/tasks/step.ts";
 import { currentTarget, type Target } from "../../domain/tasks/trial-merge.ts";
 import { attemptsAtProblem, latestAttempt, updateAttempt } from "../../store/attempts.ts";
 import { Workbench } from "../../system/git/workbench.ts";
@@ -24,19 +25,25 @@ export const workStep: Step = taskStep({
   role: "worker",
   permission: "work",
   states: ["accepted", "implementing"],
+  waitKind: "work",
   assess,
   run: (context, task) => Workbench.use(context.git, (bench) => runAttempt(context, bench, task)),
 });
 
-async function assess(project: Project, task: Task): Promise<Need> {
+async function assess(project: Project, task: Task): Promise<TaskNeed> {
   const { db } = project.store;
   const last = await latestAttempt(db, task.task_id);
   if (last && last.status !== "failed") return undefined;
   if (last && task.status === "implementing" && !isAgent(last.worker)) {
-    return { on: last.worker, why: `attempt ${last.number} failed`, command: `hearsay task show ${task.task_id}` };
+    return {
+      on: last.worker,
+      why: `attempt ${last.number} failed`,
+      operation: "task show",
+      input: { task_id: task.task_id },
+    };
   }
-  const obstacle = await agentObstacle(project, task, "worker", `hearsay task claim ${task.task_id}`);
-  if (obstacle) return obstacle;
+  const wait = await findAgentWait(project, task, "worker");
+  if (wait) return wait;
   return { action: `start the worker agent on attempt ${(await attemptsAtProblem(db, task.cluster_id)).length + 1}` };
 }
 

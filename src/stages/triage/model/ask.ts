@@ -1,7 +1,8 @@
 import { type Proposal, type Proposed, TriageAnswer } from "../../../core/records/proposal.ts";
 import type { Visibility } from "../../../core/records/signal.ts";
 import type { Actor } from "../../../core/roles.ts";
-import { askModel, modelPause } from "../../../domain/models/index.ts";
+import { askModel, modelPause } from "../../../domain/models/ask.ts";
+import { autoApprover } from "../../../domain/outward/door.ts";
 import type { Project } from "../../../domain/project.ts";
 import { addProposal, updateProposal } from "../../../store/proposals.ts";
 import type { Db } from "../../../store/schema.ts";
@@ -32,7 +33,7 @@ export async function recordOutcome(
   const { cluster_id } = problem.cluster;
   const { proposed, model } = outcome;
   const proposal_id = newId("p");
-  const mayAct = proposed?.held.length === 0 && project.config.autonomy.accept === "auto";
+  const mayAct = proposed?.held.length === 0 && autoApprover(project.config, "decide") !== null;
   const act = mayAct && (await prepareUnread(project, author, dossier, proposed, { proposal_id, model: model ?? "" }));
 
   const message = await project.store.transaction(async (tx) => {

@@ -2,6 +2,7 @@ import { invalid, refused } from "../../../core/errors.ts";
 import { illegalMove } from "../../../core/lifecycle.ts";
 import type { TriageAnswer } from "../../../core/records/proposal.ts";
 import { isReport, mayReach, type Visibility } from "../../../core/records/signal.ts";
+import { requireOpenDoor } from "../../../domain/outward/door.ts";
 import type { Project } from "../../../domain/project.ts";
 import type { Leased } from "../../../domain/step.ts";
 import { getCluster } from "../../../store/clusters.ts";
@@ -19,12 +20,7 @@ const BY_A_PERSON = "Leave it for a person, and take another problem from the in
 /** What `models.triage` would be told about a problem, for an agent that asks by itself. */
 export async function briefTriager(project: Project, id: string, clearance: Visibility): Promise<Dossier> {
   const { config, store } = project;
-  if (config.autonomy.accept === "off")
-    throw refused(
-      "accept_off",
-      "autonomy.accept is off, so no agent decides or proposes.",
-      "An owner can set it to ask.",
-    );
+  await requireOpenDoor(project, store.db, "decide");
   const { cluster_id, status, kind } = await getCluster(store.db, id);
   const problem = await readProblem(store.db, cluster_id);
   if (!problem.signals.some((signal) => isReport(signal) && mayReach(signal.visibility, clearance)))

@@ -2,8 +2,9 @@ import type { Config } from "../../../core/config/config.ts";
 import type { Cluster } from "../../../core/records/cluster.ts";
 import { isReport, mayReach, type Visibility } from "../../../core/records/signal.ts";
 import { count } from "../../../core/text.ts";
-import { dateIn } from "../../../core/time/calendar.ts";
-import { modelClearance, modelObstacle } from "../../../domain/models/index.ts";
+import { startOfToday } from "../../../domain/budget.ts";
+import { modelClearance, modelObstacle } from "../../../domain/models/access.ts";
+import { isSwitchedOff } from "../../../domain/outward/door.ts";
 import type { Project } from "../../../domain/project.ts";
 import type { Pending, Step, Waiting } from "../../../domain/step.ts";
 import { inboxClusters } from "../../../store/clusters.ts";
@@ -16,7 +17,8 @@ import { listProposals } from "./proposals.ts";
 export const SUBJECT = "triage";
 /** So that one busy thread cannot use up the day's calls. */
 export const DAILY_PER_PROBLEM = 3;
-const LONGEST_DAY_MS = 25 * 3_600_000;
+
+const FOR_A_TRIAGER = { kind: "follow_up", on: "a triager" } as const;
 
 interface Queue {
   next?: { problem: Problem; clearance: Visibility; number: number };
@@ -34,8 +36,7 @@ export const triageStep: Step = {
     const pending: Pending[] = [...(await waitingProposals(project)), ...waiting];
     if (!next) return pending;
     const obstacle = await modelObstacle(project, "triage");
-    if (obstacle)
-      return [...pending, { subject: SUBJECT, on: obstacle.on, why: obstacle.why, command: obstacle.command }];
+    if (obstacle) return [...pending, { subject: SUBJECT, ...obstacle.wait }];
     const share = `${next.number} of ${project.config.triage.daily} today`;
     return [
       { subject: SUBJECT, action: `ask the model to decide on ${next.problem.cluster.cluster_id} (${share})` },
@@ -51,9 +52,11 @@ export const triageStep: Step = {
 async function waitingProposals({ store }: Project): Promise<Waiting[]> {
   return (await listProposals(store.db, {})).map(({ cluster_id, proposal_id, proposed }) => ({
     subject: cluster_id,
+    kind: "proposal",
     on: "a triager",
     why: `the model's proposal is to ${proposed?.decision}`,
-    command: `hearsay proposal show ${proposal_id}`,
+    operation: "proposal show",
+    input: { proposal_id },
   }));
 }
 
@@ -61,7 +64,7 @@ async function readQueue(project: Project): Promise<Queue> {
   const { config, store } = project;
   const queue: Queue = { waiting: [] };
   const clearance = modelClearance(project, "triage");
-  if (!clearance || config.autonomy.accept === "off") return queue;
+  if (!clearance || isSwitchedOff(config, "decide")) return queue;
   const asked = await askedToday(project);
   const left = { uncleared: 0, capped: 0 };
   for (const cluster of await inboxClusters(store.db).limit(config.triage.top).execute()) {
@@ -77,9 +80,10 @@ async function readQueue(project: Project): Promise<Queue> {
       if (latest.status === "invalid")
         queue.waiting.push({
           subject: cluster_id,
-          on: "a triager",
+          ...FOR_A_TRIAGER,
           why,
-          command: `hearsay cluster show ${cluster_id}`,
+          operation: "cluster show",
+          input: { cluster_id },
         });
     } else if (!reports.some(({ visibility }) => mayReach(visibility, clearance))) left.uncleared++;
     else if (asked.length >= config.triage.daily) left.capped++;
@@ -90,9 +94,10 @@ async function readQueue(project: Project): Promise<Queue> {
     if (problems > 0)
       queue.waiting.push({
         subject: SUBJECT,
-        on: "a triager",
+        ...FOR_A_TRIAGER,
         why: `${count(problems, "problem")} ${why}`,
-        command: "hearsay inbox",
+        operation: "inbox",
+        input: {},
       });
   };
   leave(left.uncleared, `with no report that models.triage may read: its clearance is ${clearance}`);
@@ -107,15 +112,9 @@ export function isDelegated({ kind }: Cluster, { triage }: Config): boolean {
 }
 
 /** The problem of each call made today. */
-export async function askedToday({ config, store }: Project): Promise<string[]> {
-  const dayOf = (instant: string): string => dateIn(config.project.timezone, new Date(instant));
-  const now = store.now();
-  const since = new Date(Date.parse(now) - LONGEST_DAY_MS).toISOString();
-  const recent = await store.db
-    .selectFrom("proposals")
-    .select(["cluster_id", "created_at"])
-    .where("created_at", ">=", since)
-    .execute();
-  const today = dayOf(now);
-  return recent.filter(({ created_at }) => dayOf(created_at) === today).map(({ cluster_id }) => cluster_id);
+export async function askedToday(project: Project): Promise<string[]> {
+  const proposals = project.store.db.selectFrom("proposals").select("cluster_id");
+  return (await proposals.where("created_at", ">=", startOfToday(project)).execute()).map(
+    ({ cluster_id }) => cluster_id,
+  );
 }

@@ -1,4 +1,4 @@
-import type { TaskAction } from "../../../../src/operations/task/choices.ts";
+import type { TaskAction } from "../../../../src/domain/tasks/eligibility.ts";
 import { call } from "../../api/client.ts";
 import type { TaskView } from "./words.ts";
 

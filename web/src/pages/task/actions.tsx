@@ -1,7 +1,7 @@
 import { type UseMutationResult, useMutation, useQueryClient } from "@tanstack/react-query";
 import { type ChangeEvent, type ReactNode, useState } from "react";
 import { shortCommit } from "../../../../src/core/text.ts";
-import type { TaskAction } from "../../../../src/operations/task/choices.ts";
+import type { TaskAction } from "../../../../src/domain/tasks/eligibility.ts";
 import type { ApiError } from "../../api/client.ts";
 import { useRead } from "../../api/hooks.ts";
 import { inWords } from "../../ui/badge.tsx";

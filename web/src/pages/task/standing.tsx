@@ -107,12 +107,10 @@ export function Outlook({ task }: { task: TaskView }): ReactNode {
           Next, Hearsay will {action}.
         </Notice>
       ))}
-      {waiting.map(({ step, on, why, command }) => (
+      {waiting.map(({ step, on, why, operation, command }) => (
         <Notice key={step} tone="accent" icon={Clock}>
           <strong>Waiting for {on}.</strong> <WithCode text={sentence(why)} />{" "}
-          {actions.every(({ name }) => name === "cancel") && !command.startsWith("hearsay task show") && (
-            <code>{command}</code>
-          )}
+          {actions.every(({ name }) => name === "cancel") && operation !== "task show" && <code>{command}</code>}
         </Notice>
       ))}
       {[...retrying, ...parked].map(({ step, error, hint, retry_at }) => (
