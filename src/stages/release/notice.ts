@@ -2,6 +2,7 @@ import { CLOSING_WORDS_GREP, parseClosedIssues } from "../../adapters/forges/clo
 import { findRevertOfChange, readMessages } from "../../adapters/forges/git/copies.ts";
 import { findLandingCommit } from "../../adapters/forges/git/history.ts";
 import { targetRef } from "../../adapters/forges/git/refs.ts";
+import { FORGE_KINDS } from "../../core/config/sources/index.ts";
 import type { Forge } from "../../core/ports/forge.ts";
 import { count, shortCommit } from "../../core/text.ts";
 import { fetchTarget, openForge } from "../../domain/outward/forge.ts";
@@ -10,7 +11,7 @@ import type { Due, Leased, Step } from "../../domain/step.ts";
 import { addClosing, saveClosingSearch, withdrawClosings } from "../../store/links.ts";
 import type { Closing, Tables } from "../../store/schema.ts";
 import type { Git } from "../../system/git/git.ts";
-import { asWaiting, readOffers, TRACKERS } from "./offers.ts";
+import { asWaiting, readOffers } from "./offers.ts";
 
 const SUBJECT = "merged-fixes";
 const FIRST_LOOK_DAYS = 30;
@@ -51,7 +52,7 @@ async function knownTarget({ git, config }: Project): Promise<string> {
 
 async function dueSearch(project: Project): Promise<Due[]> {
   const { store, git, config } = project;
-  const issues = store.db.selectFrom("signals").select("source").where("source", "in", TRACKERS);
+  const issues = store.db.selectFrom("signals").select("source").where("source", "in", FORGE_KINDS);
   if (!(await issues.limit(1).executeTakeFirst())) return [];
   const [last, target] = [await lastSearch(project), await knownTarget(project)];
   if (config.forge.kind !== "git") {
@@ -91,7 +92,7 @@ async function search(context: Leased): Promise<string> {
 }
 
 async function trackedRepositories({ store }: Project): Promise<string[]> {
-  const trackers = store.db.selectFrom("signals").select("source_scope").distinct().where("source", "in", TRACKERS);
+  const trackers = store.db.selectFrom("signals").select("source_scope").distinct().where("source", "in", FORGE_KINDS);
   return (await trackers.execute()).map(({ source_scope }) => source_scope);
 }
 

@@ -1,3 +1,4 @@
+import { FORGE_KINDS } from "../../core/config/sources/index.ts";
 import { notFound } from "../../core/errors.ts";
 import type { State } from "../../core/lifecycle.ts";
 import { shortCommit } from "../../core/text.ts";
@@ -6,8 +7,6 @@ import type { Waiting } from "../../domain/step.ts";
 import type { Closing, Db } from "../../store/schema.ts";
 import { isLinkable } from "./link.ts";
 
-/** The sources whose items a commit or pull request can close by number. */
-export const TRACKERS = ["github", "gitea"];
 const OFFER_MS = 30 * 24 * 60 * 60 * 1000;
 
 export type Offer = Closing & { cluster_id: string; status: State };
@@ -32,7 +31,7 @@ function unlinkedClosings(db: Db, since: string, cluster_id?: string): Promise<O
     .selectAll("closings")
     .select(["clusters.cluster_id", "clusters.status"])
     .where("closings.noticed_at", ">", since)
-    .where("signals.source", "in", TRACKERS)
+    .where("signals.source", "in", FORGE_KINDS)
     .whereRef("signals.source_scope", "=", "closings.scope")
     .whereRef("signals.source_id", "=", "closings.issue")
     .where("signals.historical", "=", false)
