@@ -1,6 +1,6 @@
 import iconv from "iconv-lite";
 import { expect, onTestFinished, test } from "vitest";
-import { decodeXml } from "../../src/adapters/sources/feed/xml.ts";
+import { decodeXml } from "../../src/adapters/sources/feed/entries.ts";
 import { standIn } from "../support/stand-in.ts";
 import { sourceContract } from "./contract.ts";
 import { readOnce, sourceOf } from "./read-once.ts";
@@ -76,6 +76,18 @@ test("RSS 1.0 has its items beside the channel", async () => {
   expect((await read({ since: "2026-04-01" })).items).toEqual([]);
 });
 
+test("RSS 1.0 keeps an item that its table of contents omits", async () => {
+  const { read } = await serving(`<rdf:RDF><channel><items><rdf:Seq><rdf:li rdf:resource="urn:1"/></rdf:Seq></items>
+    </channel><item rdf:about="urn:1"><title>a</title></item><item rdf:about="urn:2"><title>b</title></item></rdf:RDF>`);
+  expect((await read()).items).toMatchObject([{ source_id: "urn:1" }, { source_id: "urn:2" }]);
+});
+
+test("an Atom entry may quote RSS", async () => {
+  const text = 'It writes <rss version="2.0"> twice';
+  const { read } = await serving(`<feed><entry><id>1</id><content><![CDATA[${text}]]></content></entry></feed>`);
+  expect((await read()).items).toMatchObject([{ body: text }]);
+});
+
 test.each(["", "a:"])("Atom with the prefix '%s' has text, HTML and XHTML", async (prefix) => {
   const atom = `<feed xml:base="https://forum.example.test/t/"><author><name>Site</name></author>
     <entry><id>1</id><link rel="self" href="x"/><link href="1"/><title>Use &lt;b&gt;</title><category term="bug"/>
@@ -96,8 +108,8 @@ test.each([
   ["utf-16", "<a>壞</a>", null],
   ["utf-16be", "<a>壞</a>", null],
   ["utf-8", "<a>壞</a>", "text/xml; charset=iso-8859-1"],
-])("a feed in %s is decoded", async (encoding, text, contentType) => {
-  expect(await decodeXml(iconv.encode(text, encoding), contentType)).toBe(text);
+])("a feed in %s is decoded", (encoding, text, contentType) => {
+  expect(decodeXml(iconv.encode(text, encoding), contentType)).toBe(text);
 });
 
 test("an entry that drops off is kept, and a feed that has wholly turned over is a gap once", async () => {

@@ -1,8 +1,10 @@
-import { decodeEntities } from "./entities.ts";
+import { DecodingMode, decodeHTML } from "entities/decode";
 
 /** A comment, a declaration or a tag. No part can pass a "<" and then fail, which keeps matching linear. */
 const MARKUP = /<!--[\s\S]*?(?:-->|$)|<[!?][^<>]*>|<(\/?)([a-z][\w:-]*)(?![\w:-])((?:"[^"<]*"|'[^'<]*'|[^<>"'])*)>/gi;
 const MAX_TAG_LENGTH = 8192;
+const LONG_ENTITY_NUMBER = /&#(?:(\d{9,})|(x[\da-f]{9,}))/gi;
+const PAST_UNICODE = 0x110000;
 const UNSEEN = new Set(["script", "style", "head", "svg", "template"]);
 const PARAGRAPHS = new Set("p h1 h2 h3 h4 h5 h6 blockquote table hr details aside figure".split(" "));
 const LINES = new Set("div li ul ol tr dt dd summary header footer section article".split(" "));
@@ -24,6 +26,9 @@ interface Page {
 /**
  * What a reader sees, as plain text: code between backticks, links as `words (target)`. Discourse's quotes of other
  * posts are left out, since they are someone else's words.
+ *
+ * It builds no tree, so its time is linear. html-to-text takes quadratic time on nested tags: 6 s for 400 KB of `<b>`.
+ * Any change to the output gives stored reports a new revision when they are next collected.
  */
 export function htmlToText(html: string): string {
   const page: Page = { parts: [], breaks: 0, inPre: false };
@@ -32,7 +37,7 @@ export function htmlToText(html: string): string {
     if (hidden) {
       if (typeof token !== "string" && token.name === hidden.name) hidden.depth += token.closes ? -1 : 1;
       if (hidden.depth === 0) hidden = undefined;
-    } else if (typeof token === "string") writeText(page, decodeEntities(token, "text"));
+    } else if (typeof token === "string") writeText(page, decodeEntities(token, DecodingMode.Legacy));
     else if (isHidden(token)) hidden = { name: token.name, depth: 1 };
     else writeTag(page, token);
   }
@@ -52,7 +57,16 @@ function* tokensOf(html: string): Generator<string | Tag> {
 function attribute({ attributes }: Tag, name: string): string {
   const pattern = new RegExp(String.raw`\s${name}=(?:"([^"]*)"|'([^']*)'|(\S+))`, "i");
   const [, double, single, bare] = pattern.exec(attributes.slice(0, MAX_TAG_LENGTH)) ?? [];
-  return decodeEntities(double ?? single ?? bare ?? "", "attribute");
+  return decodeEntities(double ?? single ?? bare ?? "", DecodingMode.Attribute);
+}
+
+/** The library throws on an entity whose number has hundreds of digits, so those are shortened first. */
+function decodeEntities(text: string, mode: DecodingMode): string {
+  const shortened = text.replace(LONG_ENTITY_NUMBER, (_, decimal?: string, hex?: string) => {
+    const code = Math.min(Number(`0${decimal ?? hex}`), PAST_UNICODE);
+    return hex ? `&#x${code.toString(16)}` : `&#${code}`;
+  });
+  return decodeHTML(shortened, mode);
 }
 
 function hasClass(tag: Tag, name: string): boolean {

@@ -10,14 +10,14 @@ import type { FeedEntry } from "./entries.ts";
 
 const ACCEPT = "application/atom+xml, application/rss+xml, application/xml;q=0.9, */*;q=0.5";
 
-/** What the feed last held. */
+/** The ids and the ETag that the feed had when it was last read. */
 const Cursor = z.object({ ids: z.array(z.string()), etag: z.string().nullable() }).catch({ ids: [], etag: null });
 
 type Download = (etag?: string | null) => Promise<HttpAnswer>;
 
 /** An RSS or Atom feed. It shows only its latest entries, so one that is missing has not been deleted. */
 export function feedSource(config: FeedSource, surroundings: Surroundings): Source {
-  const scope = config.name ?? nameOf(new URL(config.url));
+  const scope = config.name ?? defaultName(new URL(config.url));
   const download: Download = (etag) => downloadFeed(config, surroundings, etag);
   return {
     source: "feed",
@@ -26,7 +26,7 @@ export function feedSource(config: FeedSource, surroundings: Surroundings): Sour
     channelFor: () => undefined,
     async examine() {
       try {
-        const entries = await entriesIn(await download());
+        const entries = await readEntries(await download());
         return [ok(`feed ${scope}`, `It holds ${count(entries.length, "entry", "entries")}.`)];
       } catch (error) {
         if (error instanceof HearsayError) return [problem(`feed ${scope}`, error.message, error.hint)];
@@ -36,19 +36,19 @@ export function feedSource(config: FeedSource, surroundings: Surroundings): Sour
   };
 }
 
-/** A query tells feeds apart, but may hold a key. */
-function nameOf({ host, pathname, search }: URL): string {
+/** The query tells feeds apart but may hold a key, so the name has only a hash of it. */
+function defaultName({ host, pathname, search }: URL): string {
   return `${host}${pathname}${search && `?${digest(search).slice(-8)}`}`;
 }
 
 async function* readFeed(scope: string, download: Download, memory: Memory): AsyncGenerator<SourceEvent> {
   const last = Cursor.parse(await memory.cursor(scope));
   const answer = await download(memory.sweep ? null : last.etag);
-  // That it can be fetched from here does not show who else can.
+  // Being able to fetch a feed from this machine does not show that it is public.
   yield { type: "visibility", scope, visibility: "private" };
   if (answer.status === 304) return yield { type: "complete", scope };
 
-  const entries = await entriesIn(answer);
+  const entries = await readEntries(answer);
   if (entries.length === 0 && last.ids.length > 0) {
     const hint = "Check that its key is still valid. Some sites answer a stranger with an empty feed.";
     return yield { type: "gap", scope, reason: "The feed had entries, and is now empty.", hint };
@@ -88,16 +88,10 @@ async function downloadFeed(
   throw blocked("feed_unreadable", `${answer.url.host}${answer.url.pathname} answered ${status}.`, hint);
 }
 
-async function entriesIn({ bytes, headers, url }: HttpAnswer): Promise<FeedEntry[]> {
-  const [{ decodeXml, parseXml }, { entriesOf }] = await Promise.all([import("./xml.ts"), import("./entries.ts")]);
-  const fault = (what: string): Error =>
-    blocked("feed_unreadable", `${url.host}${url.pathname} ${what}.`, "Check that url is the feed's own address.");
-  const text = await decodeXml(bytes, headers.get("content-type"));
-  const root = await parseXml(text).catch(() => {
-    throw fault("is broken XML, or nested more than 100 levels deep");
-  });
-  const entries = root && entriesOf(root, url);
-  if (!root || !entries) throw fault("is not an RSS or Atom feed");
-  if (entries.length > 0 && !text.includes(`</${root.name}`)) throw fault("is cut short");
-  return entries.filter(({ title, body }) => title !== "" || body !== "");
+async function readEntries({ bytes, headers, url }: HttpAnswer): Promise<FeedEntry[]> {
+  const { decodeXml, parseFeed } = await import("./entries.ts");
+  const feed = parseFeed(decodeXml(bytes, headers.get("content-type")), url);
+  if ("entries" in feed) return feed.entries.filter(({ title, body }) => title !== "" || body !== "");
+  const hint = "Check that url is the feed's own address.";
+  throw blocked("feed_unreadable", `${url.host}${url.pathname} ${feed.fault}.`, hint);
 }
