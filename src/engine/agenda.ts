@@ -5,9 +5,9 @@ import { liveLeases } from "../store/leases.ts";
 import type { StepFailure } from "../store/schema.ts";
 import { listFailures } from "../store/step-failures.ts";
 import { isProcessId } from "../system/host.ts";
-import { isResting } from "./failures.ts";
+import { isBackingOffAt } from "./failures.ts";
 
-/** Leases whose subjects start so are how workers arrange things among themselves, and are not work. */
+/** Workers coordinate through leases with this prefix. The agenda does not show them as running work. */
 export const WORKERS_PREFIX = "workers:";
 
 /** Everything that is pending, by what it waits for. `run`, `run --dry-run` and `status` all read this. */
@@ -25,7 +25,7 @@ export async function readAgenda(project: Project, steps: readonly Step[], only?
   const { db } = project.store;
   const leases = (await liveLeases(db, only)).filter(({ subject }) => !subject.startsWith(WORKERS_PREFIX));
   const held = new Set(leases.map(({ subject }) => subject));
-  const resting = (await listFailures(db)).filter((failure) => isResting(failure, project.store.now()));
+  const resting = (await listFailures(db)).filter((failure) => isBackingOffAt(failure, project.store.now()));
   const agenda: Agenda = {
     due: [],
     waiting: [],

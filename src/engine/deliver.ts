@@ -3,15 +3,15 @@ import { type Delivery, IN_FLIGHT_MS, type ReplyChannel } from "../core/ports/ch
 import type { OutboxItem } from "../core/records/outbox.ts";
 import type { Signal } from "../core/records/signal.ts";
 import { isSwitchedOff, requireOpenDoor, waitAtDoor } from "../domain/outward/door.ts";
-import { openReplyChannel } from "../domain/outward/recipients.ts";
+import { openReplyChannel } from "../domain/outward/replies.ts";
 import type { Project } from "../domain/project.ts";
 import type { Leased, Pending, Step } from "../domain/step.ts";
 import { getOutboxItem, listOutbox, updateOutboxItem } from "../store/outbox.ts";
 import { getSignal } from "../store/signals/read.ts";
 import { rememberOwnPost } from "../store/sources.ts";
 import { getTask } from "../store/tasks.ts";
-import { retryTime } from "./backoff.ts";
-import { doubtAfterRestore } from "./restore-doubt.ts";
+import { checkAfterRestore } from "./after-restore.ts";
+import { retryTime } from "./failures.ts";
 
 /** Sends the replies and questions in the outbox. */
 export const deliverStep: Step = {
@@ -82,7 +82,7 @@ async function deliver(context: Leased, outbox_id: string): Promise<string> {
     return updateOutboxItem(tx, outbox_id, ["approved", "failed"], changes);
   });
   if (sending?.status !== "sending") return `the ${item.kind} is no longer wanted`;
-  const doubt = item.tries === 0 && (await doubtAfterRestore(context, channel, sending, recipient));
+  const doubt = item.tries === 0 && (await checkAfterRestore(context, channel, sending, recipient));
   if (doubt) return record(context, sending, recipient, doubt);
   // An earlier try may have arrived after all. Only a person who approves a held item can overrule a doubt.
   const found = item.tries > 0 ? await channel.find?.(sending, recipient, signal) : undefined;

@@ -3,9 +3,12 @@ import type { StepFailure } from "../store/schema.ts";
 import { addFailure, clearFailures } from "../store/step-failures.ts";
 import type { Store } from "../store/store.ts";
 import { redact } from "../system/redaction/index.ts";
-import { retryTime } from "./backoff.ts";
 
-export function isResting({ retry_at }: StepFailure, now: string): boolean {
+const FIRST_WAIT_MS = 30_000;
+const GROWTH = 4;
+const MOST_TRIES = 5;
+
+export function isBackingOffAt({ retry_at }: StepFailure, now: string): boolean {
   return retry_at === null || retry_at > now;
 }
 
@@ -21,4 +24,10 @@ export async function recordFailure(store: Store, step: string, subject: string,
     await addFailure(tx, failure);
     return failure;
   });
+}
+
+/** When to try again after this many failures in a row (30 s, 2, 8 and 32 min), or null to leave it to a person. */
+export function retryTime(failures: number, now: string): string | null {
+  if (failures >= MOST_TRIES) return null;
+  return new Date(Date.parse(now) + FIRST_WAIT_MS * GROWTH ** (failures - 1)).toISOString();
 }

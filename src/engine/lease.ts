@@ -44,7 +44,7 @@ export async function withLease<Result>(
   const interrupt = (): void => controller.abort(project.signal.reason);
   project.signal.addEventListener("abort", interrupt);
   const heartbeat = setInterval(async () => {
-    // A missed beat is not a lost lease; the fence has the last word.
+    // A renewal that throws does not mean that the lease is lost. The next transaction checks the fencing token.
     const holds = await renewLease(db, lease, ttlMs).catch(() => true);
     if (!holds) controller.abort(leaseLost(subject));
   }, HEARTBEAT_MS);

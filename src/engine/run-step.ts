@@ -9,7 +9,7 @@ import { withLease } from "./lease.ts";
 export interface StepOutcome {
   step: string;
   subject: string;
-  /** `postponed`: something outside stands in its way. `broke`: git, the store or Hearsay failed. Both are retried. */
+  /** `postponed`: something outside blocks it. `broke`: git, the store or Hearsay failed. Both are retried. */
   result: "done" | "postponed" | "broke";
   message: string;
 }
@@ -21,7 +21,7 @@ export async function runStep(project: Project, step: Step, subject: string): Pr
   try {
     const message = await withLease(project, actor, subject, (context) => runIfDue(context, step, subject));
     if (message === undefined) return undefined;
-    // Writes take turns, so one that would change nothing is worth a read to avoid.
+    // Writes are serial, so a read is cheaper than a delete that would change nothing.
     if (await findFailure(project.store.db, step.name, subject))
       await clearFailures(project.store.db, { step: step.name, subject });
     return { step: step.name, subject, result: "done", message };

@@ -32,8 +32,8 @@ export async function runEngine({
   const faults: unknown[] = [];
   let queue: Array<{ step: string; subject: string }> = [];
 
-  /** A watcher outlasts a database that is away or busy. What is due stays due. */
-  function sitOut({ progress }: Project, error: unknown): undefined {
+  /** While watching, an unreachable or busy database is only reported. Due steps are found again by the next survey. */
+  function ignoreOutage({ progress }: Project, error: unknown): undefined {
     if (!watch || !isOutage(error)) throw error;
     progress({ message: `${messageOf(error)} Trying again.` });
   }
@@ -41,7 +41,7 @@ export async function runEngine({
   function start(project: Project, step: Step, subject: string): void {
     const finished = runStep(project, step, subject)
       .then((outcome) => outcome && onOutcome(outcome))
-      .catch((error: unknown) => sitOut(project, error))
+      .catch((error: unknown) => ignoreOutage(project, error))
       .catch((error: unknown) => void faults.push(error))
       .finally(() => running.delete(subject));
     running.set(subject, finished);
@@ -52,7 +52,7 @@ export async function runEngine({
       const project = await current();
       const wasIdle = running.size === 0 && queue.length === 0;
       if (project && queue.length === 0) {
-        queue = (await readAgenda(project, steps).catch((error: unknown) => sitOut(project, error)))?.due ?? [];
+        queue = (await readAgenda(project, steps).catch((error: unknown) => ignoreOutage(project, error)))?.due ?? [];
       }
       // Only a survey that began with nothing running can show that nothing is left.
       if (wasIdle && queue.length === 0 && !watch) break;
@@ -62,7 +62,7 @@ export async function runEngine({
         const step = steps.find(({ name }) => name === due.step);
         if (step && !running.has(due.subject)) start(project, step, due.subject);
       }
-      if (running.size > 0 || watch) await pause([...running.values()], signal);
+      if (running.size > 0 || watch) await waitForChange([...running.values()], signal);
     }
   } finally {
     await Promise.all(running.values());
@@ -71,8 +71,8 @@ export async function runEngine({
   signal.throwIfAborted();
 }
 
-/** Until a step ends, it is time to look again, or the engine is stopped. */
-async function pause(running: Promise<void>[], signal: AbortSignal): Promise<void> {
+/** Resolves when a step ends, the poll interval passes, or the engine is stopped. */
+async function waitForChange(running: Promise<void>[], signal: AbortSignal): Promise<void> {
   const timer = new AbortController();
   const wake = (): void => timer.abort();
   signal.addEventListener("abort", wake);

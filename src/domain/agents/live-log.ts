@@ -37,7 +37,7 @@ export class LiveLog {
     this.#isSaved = false;
   };
 
-  /** A save that fails is not the agent's failure. A lost lease ends the run by its own means. */
+  /** A failed save is tried again at the next flush. If the lease was lost, the abort signal ends the run. */
   async flush(): Promise<void> {
     if (!this.#isSaved && !this.#saving) {
       this.#isSaved = true;

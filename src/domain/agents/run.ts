@@ -16,7 +16,7 @@ import type { Leased } from "../step.ts";
 import { LiveLog } from "./live-log.ts";
 
 const QUOTA_PAUSE_MS = 3_600_000;
-const AT_THE_DOOR_MS = 20_000;
+const FREE_FAILURE_MS = 20_000;
 const SHORTEST_SECRET = 8;
 
 function agentConfig({ config }: Project, role: AgentRun["role"]): AgentConfig {
@@ -120,9 +120,9 @@ export async function runAgent<Report>(
 
   const result = await scrubbed(answer, secrets);
   const outcome = { ...result.usage, stop: result.stop, log: await scrubbed(log, secrets) };
-  // Turned away at the door, a run has cost nothing. Anything else that is unknown stays unknown.
-  const isTurnedAway = (result.stop === "quota" || result.stop === "unavailable") && ranMs < AT_THE_DOOR_MS;
-  if (isTurnedAway && !result.usage.output_tokens) outcome.cost_usd ??= 0;
+  // A quota or availability failure within 20 s, with no output tokens, costs $0. Any other unknown cost stays unknown.
+  const isEarlyFailure = (result.stop === "quota" || result.stop === "unavailable") && ranMs < FREE_FAILURE_MS;
+  if (isEarlyFailure && !result.usage.output_tokens) outcome.cost_usd ??= 0;
   await record(outcome);
   return { result, secrets };
 }
@@ -138,8 +138,8 @@ async function scrubbed<Value>(value: Value, secrets: readonly string[]): Promis
   return Object.fromEntries(await scrubbed(Object.entries(value), secrets)) as Value;
 }
 
-/** The error that makes the task wait, when the agent never got to work. */
-export function postponement({ store }: Project, result: AgentResult<unknown>): HearsayError | undefined {
+/** The error that makes the task wait, if the agent was unavailable or out of quota. */
+export function findPostponement({ store }: Project, result: AgentResult<unknown>): HearsayError | undefined {
   if (result.stop === "unavailable") return blocked("agent_unavailable", result.reason, result.hint);
   if (result.stop !== "quota") return undefined;
   const inAnHour = new Date(Date.parse(store.now()) + QUOTA_PAUSE_MS).toISOString();

@@ -9,14 +9,14 @@ export const BATCH_SIZE = 10;
 /** How much of a signal's text is shown, in characters. */
 export const SHOWN = { inBatch: 1000, alone: 8000 };
 
-/** One thing to judge: a signal, and any others that it is shown with. */
+/** One item to judge: a signal, and any others that it is shown with. */
 export interface Entry {
   signals: [Signal, ...Signal[]];
   /** A batch has proposed a verdict, which now has to be confirmed. */
   isProposed: boolean;
 }
 
-/** A multiple-choice question for `models.screen`. The model writes no prose, so it can pass none on. */
+/** A multiple-choice question for `models.screen`. The model only picks an answer, so no injected text can come out of it. */
 export interface Ballot<Verdict extends string> {
   question: ModelVerdict["question"];
   instructions: string;
@@ -31,7 +31,7 @@ export interface Ballot<Verdict extends string> {
  * Makes one call: about a proposed entry alone, or else about all of them. A post in a batch may sway what is said of
  * its neighbours, so a verdict that could hide one counts only when the model gives it with no neighbour in sight.
  */
-export async function putToModel<Verdict extends string>(
+export async function askBallot<Verdict extends string>(
   project: Project,
   ballot: Ballot<Verdict>,
   waiting: readonly Entry[],
@@ -72,7 +72,7 @@ function shown({ signals }: Entry, length: number): unknown {
   return posts.length === 1 ? posts[0] : posts;
 }
 
-/** Counted as SQL counts, and never cut inside a character. */
+/** The first `length` code points, which is how SQL counts characters too. */
 function start(text: string, length: number): string {
   return [...text.slice(0, 2 * length)].slice(0, length).join("");
 }

@@ -8,7 +8,7 @@ import { historyOf } from "../../store/moves.ts";
 import type { Db } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals/read.ts";
 import { getTask } from "../../store/tasks.ts";
-import { recipients, reportsByThread } from "../outward/recipients.ts";
+import { recipients, reportsByThread } from "../outward/replies.ts";
 
 export interface Fix {
   task_id: string;

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../core/errors.ts";
 import type { Role } from "../../core/roles.ts";
+import { fetchTarget } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import { redact } from "../../system/redaction/index.ts";
 import type { EngineOptions } from "../run.ts";
-import type { Mirror } from "./mirror.ts";
 import type { Queue } from "./queue.ts";
 
 const REPEAT_AFTER_MS = 60_000;
@@ -15,7 +15,7 @@ export interface WorkerOptions extends Omit<EngineOptions, "watch" | "signal"> {
   databaseUrl: string;
   /** Once it aborts no step starts, and the worker returns when the running ones have ended. */
   drain: AbortSignal;
-  /** What just one worker of a role does beside its surveys, until the signal aborts. */
+  /** Run only by the worker that surveys for the role, such as listening to sources, until the signal aborts. */
   duties?: Partial<Record<Role, (signal: AbortSignal) => Promise<void>>>;
   /** Called once the worker takes steps. */
   onReady?(): void;
@@ -24,15 +24,15 @@ export interface WorkerOptions extends Omit<EngineOptions, "watch" | "signal"> {
 export interface Worker extends WorkerOptions {
   queue: Queue;
   mirror: Mirror;
-  /** For trouble that the worker outlasts, such as a database that is away. */
-  complain(trouble: unknown): void;
+  /** Reports an error that the worker survives, such as an unreachable database. */
+  reportError(error: unknown): void;
 }
 
-/** Says each kind of trouble at most once a minute, since every loop of a worker meets the same outage. */
-export function complainer({ progress }: Project): Worker["complain"] {
+/** Reports each message at most once a minute, since every loop of a worker meets the same outage. */
+export function createErrorReporter({ progress }: Project): Worker["reportError"] {
   const recent = new Set<string>();
-  return (trouble) => {
-    const message = messageOf(trouble);
+  return (error) => {
+    const message = messageOf(error);
     if (recent.has(message)) return;
     recent.add(message);
     setTimeout(() => recent.delete(message), REPEAT_AFTER_MS).unref();
@@ -43,4 +43,26 @@ export function complainer({ progress }: Project): Worker["complain"] {
 /** Ends early, and quietly, when `signal` aborts. */
 export function rest(ms: number, signal: AbortSignal): Promise<void> {
   return sleep(ms, undefined, { signal }).catch(() => {});
+}
+
+/** This clone's copy of the remote's target and tags. One fetch runs at a time, since two would fight over refs. */
+export class Mirror {
+  #last: Promise<void> = Promise.resolve();
+  #next?: Promise<void>;
+  #triedAt = Number.NEGATIVE_INFINITY;
+
+  /** Settles with a fetch that began after this call. Callers that arrive together share it. */
+  refresh(project: Project): Promise<void> {
+    this.#next ??= this.#last.then(() => {
+      this.#next = undefined;
+      this.#triedAt = performance.now();
+      return fetchTarget(project);
+    });
+    this.#last = this.#next.catch(() => {});
+    return this.#next;
+  }
+
+  async refreshIfOlder(project: Project, ms: number): Promise<void> {
+    if (performance.now() - this.#triedAt >= ms) await this.refresh(project);
+  }
 }

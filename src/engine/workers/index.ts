@@ -1,7 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { broken, codeOf, messageOf } from "../../core/errors.ts";
-import { complainer, rest, type Worker, type WorkerOptions } from "./context.ts";
-import { Mirror } from "./mirror.ts";
+import { createErrorReporter, Mirror, rest, type Worker, type WorkerOptions } from "./context.ts";
 import { CLAIM_MS, claimRepository } from "./one-repository.ts";
 import { openQueue } from "./queue.ts";
 import { surveyOrStandBy } from "./survey.ts";
@@ -10,13 +9,13 @@ import { readsGit, takeStep } from "./take-step.ts";
 const RESTART_MS = 2000;
 const FETCH_EVERY_MS = 60_000;
 
-/** One process among many: it takes steps from the queue until it has drained, and outlasts a database that is away. */
+/** Takes steps from the queue until `drain` aborts. It keeps trying while the database is unreachable. */
 export async function runWorker(options: WorkerOptions): Promise<void> {
   const { project, steps } = options;
   const needsRepository = steps.some(readsGit);
   if (needsRepository) await claimRepository(project);
-  const complain = complainer(project);
-  const queue = await openQueue(options.databaseUrl, complain).catch((error: unknown) => {
+  const reportError = createErrorReporter(project);
+  const queue = await openQueue(options.databaseUrl, reportError).catch((error: unknown) => {
     throw broken(
       "queue_unavailable",
       `The queue cannot be set up: ${messageOf(error)}`,
@@ -28,7 +27,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
   const drain = AbortSignal.any([options.drain, refusal.signal]);
   // Every role and every running step listens.
   setMaxListeners(0, drain, project.signal);
-  const worker: Worker = { ...options, drain, queue, complain, mirror: new Mirror() };
+  const worker: Worker = { ...options, drain, queue, reportError, mirror: new Mirror() };
   options.onReady?.();
   await Promise.all([
     consume(worker),
@@ -40,35 +39,37 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
 }
 
 async function consume(worker: Worker): Promise<void> {
-  const { queue, steps, concurrency, drain, complain } = worker;
+  const { queue, steps, concurrency, drain, reportError } = worker;
   const names = steps.map(({ name }) => name);
   // Graphile Worker gives up after some minutes without the database, and is then started anew.
   while (!drain.aborted) {
-    const pool = queue.consume(names, concurrency, (step, subject) => takeStep(worker, step, subject).catch(complain));
-    const stop = (): void => void Promise.resolve(pool.gracefulShutdown()).catch(complain);
+    const pool = queue.consume(names, concurrency, (step, subject) =>
+      takeStep(worker, step, subject).catch(reportError),
+    );
+    const stop = (): void => void Promise.resolve(pool.gracefulShutdown()).catch(reportError);
     drain.addEventListener("abort", stop);
-    await pool.promise.catch(complain);
+    await pool.promise.catch(reportError);
     drain.removeEventListener("abort", stop);
     await rest(RESTART_MS, drain);
   }
 }
 
 /** Even an idle worker does this, for the server and the people who share its clone. */
-async function keepFetching({ current, mirror, drain, complain }: Worker): Promise<void> {
+async function keepFetching({ current, mirror, drain, reportError }: Worker): Promise<void> {
   while (!drain.aborted) {
     await current()
       .then((project) => project && mirror.refreshIfOlder(project, FETCH_EVERY_MS))
-      .catch(complain);
+      .catch(reportError);
     await rest(FETCH_EVERY_MS, drain);
   }
 }
 
-async function keepClaim({ current, drain, complain }: Worker, refusal: AbortController): Promise<void> {
+async function keepClaim({ current, drain, reportError }: Worker, refusal: AbortController): Promise<void> {
   for (;;) {
     await rest(CLAIM_MS / 3, drain);
     if (drain.aborted) return;
     await current()
       .then((project) => project && claimRepository(project))
-      .catch((error: unknown) => (codeOf(error) === "separate_clones" ? refusal.abort(error) : complain(error)));
+      .catch((error: unknown) => (codeOf(error) === "separate_clones" ? refusal.abort(error) : reportError(error)));
   }
 }

@@ -8,7 +8,7 @@ const TAKE_LEASE_SECONDS = 10;
 const ONE_MIGRATOR = "hashtext('hearsay queue')";
 
 /** `token` is the subject's last fencing token, so every lease that ends gives the step a new job key. */
-export interface Order {
+export interface QueuedStep {
   step: string;
   subject: string;
   token: number;
@@ -17,7 +17,7 @@ export interface Order {
 /** Graphile Worker, as a means of delivery only: a job that is lost or doubled costs time, and nothing else. */
 export interface Queue {
   /** Makes the waiting jobs of `steps` just these. */
-  offer(steps: string[], orders: Order[]): Promise<void>;
+  offer(steps: string[], orders: QueuedStep[]): Promise<void>;
   /** `handle` must not throw: backing off is Hearsay's job. */
   consume(steps: string[], concurrency: number, handle: (step: string, subject: string) => Promise<void>): WorkerPool;
   close(): Promise<void>;
@@ -30,11 +30,11 @@ const LIST_JOBS = `
     coalesce(locked_at > now() - make_interval(secs => $2), attempts < max_attempts) as is_live
   from graphile_worker.jobs where task_identifier = any($1)`;
 
-function keyOf({ step, subject, token }: Order): string {
+function keyOf({ step, subject, token }: QueuedStep): string {
   return `${step}:${digest(subject)}:${token}`;
 }
 
-export async function openQueue(url: string, complain: (trouble: unknown) => void): Promise<Queue> {
+export async function openQueue(url: string, reportError: (error: unknown) => void): Promise<Queue> {
   const [graphile, { default: pg }] = await Promise.all([import("graphile-worker"), import("pg")]);
   const pgPool = new pg.Pool({
     connectionString: url,
@@ -48,7 +48,7 @@ export async function openQueue(url: string, complain: (trouble: unknown) => voi
     pgPool,
     noHandleSignals: true,
     logger: new graphile.Logger(() => (level, message, meta) => {
-      if (level === "error") complain(meta?.error ?? message);
+      if (level === "error") reportError(meta?.error ?? message);
     }),
     // Only in batches are these retried while the database is away; otherwise their failure ends the process.
     preset: { worker: { completeJobBatchDelay: 0, failJobBatchDelay: 0 } },
@@ -82,7 +82,7 @@ export async function openQueue(url: string, complain: (trouble: unknown) => voi
         );
       },
       consume(steps, concurrency, handle) {
-        const tasks = steps.map((step) => [step, ({ subject }: Pick<Order, "subject">) => handle(step, subject)]);
+        const tasks = steps.map((step) => [step, ({ subject }: Pick<QueuedStep, "subject">) => handle(step, subject)]);
         return graphile.runTaskList({ ...options, concurrency }, Object.fromEntries(tasks), pgPool);
       },
       async close() {

@@ -24,13 +24,13 @@ export async function surveyOrStandBy(worker: Worker, role: Role): Promise<void>
   const project = { ...worker.project, signal: worker.drain };
   const subject = `${WORKERS_PREFIX}survey:${role}`;
   const lead = ({ signal }: Project): Promise<unknown> =>
-    Promise.all([keepSurveying(worker, role, signal), keepDuty(worker, role, signal)]);
+    Promise.all([keepSurveying(worker, role, signal), keepRunningDuty(worker, role, signal)]);
   while (!worker.drain.aborted) {
     try {
       const isVacant = (await liveLeases(project.store.db, subject)).length === 0;
       if (isVacant) await withLease(project, { id: "hearsay", roles: [role] }, subject, lead, SURVEYOR_LEASE_MS);
     } catch (error) {
-      if (!worker.drain.aborted && codeOf(error) !== "lease_held") worker.complain(error);
+      if (!worker.drain.aborted && codeOf(error) !== "lease_held") worker.reportError(error);
     }
     await rest(STAND_BY_MS, worker.drain);
   }
@@ -40,27 +40,27 @@ async function keepSurveying(worker: Worker, role: Role, signal: AbortSignal): P
   const steps = worker.steps.filter((step) => step.role === role);
   while (!signal.aborted) {
     const started = performance.now();
-    await survey(worker, steps).catch(worker.complain);
+    await survey(worker, steps).catch(worker.reportError);
     // A slow survey leaves the database at least as long for the steps.
     await rest(Math.max(SURVEY_EVERY_MS, performance.now() - started), signal);
   }
 }
 
-async function keepDuty(worker: Worker, role: Role, signal: AbortSignal): Promise<void> {
+async function keepRunningDuty(worker: Worker, role: Role, signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
     try {
       return await worker.duties?.[role]?.(signal);
     } catch (error) {
-      if (!signal.aborted) worker.complain(error);
+      if (!signal.aborted) worker.reportError(error);
     }
     await rest(DUTY_REST_MS, signal);
   }
 }
 
-async function survey({ current, queue, mirror, complain }: Worker, steps: Step[]): Promise<void> {
+async function survey({ current, queue, mirror, reportError }: Worker, steps: Step[]): Promise<void> {
   const project = await current();
   if (!project) return;
-  if (steps.some(readsGit)) await mirror.refreshIfOlder(project, FETCH_EVERY_MS).catch(complain);
+  if (steps.some(readsGit)) await mirror.refreshIfOlder(project, FETCH_EVERY_MS).catch(reportError);
   const { due } = await readAgenda(project, steps);
   const names = steps.map(({ name }) => name);
   const offered = names.flatMap((name) => due.filter(({ step }) => step === name).slice(0, MOST_QUEUED));

@@ -2,7 +2,7 @@ import { HearsayError, Pause } from "../../core/errors.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Step } from "../../domain/step.ts";
 import { findFailure } from "../../store/step-failures.ts";
-import { isResting } from "../failures.ts";
+import { isBackingOffAt } from "../failures.ts";
 import { runStep } from "../run-step.ts";
 import type { Worker } from "./context.ts";
 
@@ -17,12 +17,12 @@ export async function takeStep(worker: Worker, name: string, subject: string): P
   const project = await worker.current();
   const step = worker.steps.find((each) => each.name === name);
   if (!project || !step || worker.drain.aborted) return;
-  const outcome = await runStep(project, checkedFirst(worker, step, subject), subject);
+  const outcome = await runStep(project, withFirstSurveyChecks(worker, step, subject), subject);
   if (outcome) worker.onOutcome(outcome);
 }
 
-/** `runStep` surveys as soon as it has the lease. From then on no other worker can change what is read here. */
-function checkedFirst(worker: Worker, step: Step, subject: string): Step {
+/** Adds a back-off check and a fetch to the step's first survey, which `runStep` makes as soon as it has the lease. */
+function withFirstSurveyChecks(worker: Worker, step: Step, subject: string): Step {
   let isChecked = false;
   return {
     ...step,
@@ -30,7 +30,7 @@ function checkedFirst(worker: Worker, step: Step, subject: string): Step {
       if (isChecked) return step.survey(project, only);
       isChecked = true;
       if (await isBackingOff(project, step, subject)) return [];
-      if (readsGit(step)) await catchUp(worker, project);
+      if (readsGit(step)) await fetchBeforeStep(worker, project);
       return worker.drain.aborted ? [] : step.survey(project, only);
     },
   };
@@ -39,16 +39,16 @@ function checkedFirst(worker: Worker, step: Step, subject: string): Step {
 /** The job may be older than the step's last failure. */
 async function isBackingOff({ store }: Project, { name }: Step, subject: string): Promise<boolean> {
   const failure = await findFailure(store.db, name, subject);
-  return failure !== undefined && isResting(failure, store.now());
+  return failure !== undefined && isBackingOffAt(failure, store.now());
 }
 
 /** The records may name commits that another worker pushed a moment ago. */
-async function catchUp({ mirror, project: shared }: Worker, project: Project): Promise<void> {
+async function fetchBeforeStep({ mirror, project: shared }: Worker, project: Project): Promise<void> {
   try {
     await mirror.refresh({ ...project, signal: shared.signal });
   } catch (error) {
     if (!(error instanceof HearsayError)) throw error;
-    // However long the remote is away, the step is not to blame, so it is never parked.
+    // An unreachable remote is not a failure of the step, so the step is postponed and never parked.
     const until = new Date(Date.parse(project.store.now()) + REMOTE_AWAY_MS).toISOString();
     throw new Pause(error.code, error.message, error.hint, until);
   }

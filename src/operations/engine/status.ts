@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import { INBOX_STATES, type State } from "../../core/lifecycle.ts";
 import type { Paused } from "../../core/records/pause.ts";
 import { type ModelSpend, modelSpendToday } from "../../domain/budget.ts";
@@ -6,6 +7,7 @@ import { type Agenda, readAgenda } from "../../engine/agenda.ts";
 import { STEPS } from "../../engine/steps.ts";
 import { countWaitingCandidates } from "../../store/candidates.ts";
 import { listPauses } from "../../store/pauses.ts";
+import type { Db } from "../../store/schema.ts";
 
 export interface StatusView extends Agenda {
   signals: number;
@@ -21,21 +23,29 @@ export interface StatusView extends Agenda {
   next: string | null;
 }
 
+export async function countProblems(
+  db: Db,
+): Promise<{ byState: StatusView["problems"]; all: number; undecided: number }> {
+  const rows = await db
+    .selectFrom("clusters")
+    .select(["status", sql<number>`cast(count(*) as integer)`.as("total")])
+    // Spelt as in the index `clusters_reported`, or that index is not used.
+    .where(sql<boolean>`merged_into is null and reports > 0`)
+    .groupBy("status")
+    .execute();
+  const sum = (some: typeof rows): number => some.reduce((all, { total }) => all + total, 0);
+  return {
+    byState: Object.fromEntries(rows.map(({ status, total }) => [status, total])),
+    all: sum(rows),
+    undecided: sum(rows.filter(({ status }) => INBOX_STATES.includes(status))),
+  };
+}
+
 export async function viewStatus(project: Project): Promise<StatusView> {
   const { db } = project.store;
   const agenda = await readAgenda(project, STEPS);
   const stored = await db.selectFrom("signals").select(db.fn.countAll().as("total")).executeTakeFirstOrThrow();
-  const counts = await db
-    .selectFrom("clusters")
-    .select(["status", db.fn.countAll().as("total")])
-    .where("merged_into", "is", null)
-    .where("reports", ">", 0)
-    .groupBy("status")
-    .execute();
-  const problems: StatusView["problems"] = Object.fromEntries(
-    counts.map(({ status, total }) => [status, Number(total)]),
-  );
-  const inbox = INBOX_STATES.reduce((sum, state) => sum + (problems[state] ?? 0), 0);
+  const { byState: problems, undecided: inbox } = await countProblems(db);
   const signals = Number(stored.total);
   const candidates = await countWaitingCandidates(db);
   const model_spend = await modelSpendToday(project);

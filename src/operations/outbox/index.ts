@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { isSettled, type OutboxItem, OutboxStatus } from "../../core/records/outbox.ts";
 import type { Signal } from "../../core/records/signal.ts";
-import { openReplyChannel } from "../../domain/outward/recipients.ts";
+import { openReplyChannel } from "../../domain/outward/replies.ts";
 import type { Project } from "../../domain/project.ts";
 import { stateTag } from "../../domain/state-tag.ts";
 import { actOnOutbox, editDraft, type OutboxAction, replyVersion } from "../../stages/replies/settle.ts";

@@ -11,10 +11,10 @@ import { STEPS } from "../../engine/steps.ts";
 import { pendingBaselines } from "../../stages/cases/pending-baselines.ts";
 import { listPauses } from "../../store/pauses.ts";
 import type { StepFailure } from "../../store/schema.ts";
+import { countProblems } from "../engine/status.ts";
 import { projectOperation } from "../operation.ts";
 import { readNeeds } from "./needs.ts";
-import { countProblems } from "./problems.ts";
-import { type Milestones, milestonesOf, readJourneys, type TimeToFix, timeToFix } from "./progress.ts";
+import { countMilestones, type Milestones, readTimelines, type TimeToFix, timeToFix } from "./progress.ts";
 import { readSources, type SourceCoverage, tallySignals } from "./sources.ts";
 
 export interface Overview {
@@ -48,8 +48,8 @@ export const overviewOperations = {
       const agenda = await readAgenda(project, STEPS);
       const failures = [...agenda.parked, ...agenda.retrying];
       const tallies = await tallySignals(db);
-      const { problems, undecided } = await countProblems(db);
-      const journeys = await readJourneys(db);
+      const { all: problems, undecided } = await countProblems(db);
+      const timelines = await readTimelines(db);
       return {
         paused: await listPauses(db),
         needs: await readNeeds(db, actor, agenda, { decide: undecided, baseline: await countBaselines(project) }),
@@ -58,10 +58,10 @@ export const overviewOperations = {
           signals: tallies.reduce((sum, { signals }) => sum + signals, 0),
           reports: tallies.reduce((sum, { reports }) => sum + reports, 0),
           problems,
-          ...milestonesOf(journeys),
-          replies: journeys.reduce((sum, { replies }) => sum + replies, 0),
+          ...countMilestones(timelines),
+          replies: timelines.reduce((sum, { replies }) => sum + replies, 0),
         },
-        time_to_fix: timeToFix(journeys),
+        time_to_fix: timeToFix(timelines),
         spend: await readAllSpend(project),
         sources: await readSources(project, tallies, failures),
       };

@@ -2,8 +2,8 @@ import { type RawBuilder, sql } from "kysely";
 import type { State } from "../../core/lifecycle.ts";
 import type { Db } from "../../store/schema.ts";
 
-/** One task, and when it passed each point. Null: it has not, or it went round that point. */
-export interface Journey {
+/** One task, and when it passed each point. Null: it has not got there, or it skipped that point. */
+export interface Timeline {
   problem: string;
   reported: string;
   accepted: string;
@@ -35,7 +35,7 @@ function lastMoveTo(state: State): RawBuilder<string | null> {
 }
 
 /** Starts from the tasks, which are few however many signals there are. */
-export function readJourneys(db: Db): Promise<Journey[]> {
+export function readTimelines(db: Db): Promise<Timeline[]> {
   // A problem that came back has waited since it was reopened, not since its very first report.
   const reported = sql<string>`coalesce((select max(at) from moves
     where moves.cluster_id = tasks.cluster_id and moves."to" = 'reopened' and moves.at <= tasks.created_at),
@@ -59,9 +59,9 @@ export function readJourneys(db: Db): Promise<Journey[]> {
     .execute();
 }
 
-export function milestonesOf(journeys: readonly Journey[]): Milestones {
-  const reached = (point: keyof Journey): number =>
-    new Set(journeys.filter((journey) => journey[point]).map(({ problem }) => problem)).size;
+export function countMilestones(timelines: readonly Timeline[]): Milestones {
+  const reached = (point: keyof Timeline): number =>
+    new Set(timelines.filter((timeline) => timeline[point]).map(({ problem }) => problem)).size;
   return {
     accepted: reached("accepted"),
     proven: reached("proven"),
@@ -72,10 +72,10 @@ export function milestonesOf(journeys: readonly Journey[]): Milestones {
   };
 }
 
-type Point = Exclude<keyof Journey, "problem" | "landed" | "replies">;
+type Point = Exclude<keyof Timeline, "problem" | "landed" | "replies">;
 
-export function timeToFix(journeys: readonly Journey[]): TimeToFix {
-  const fixes = journeys.filter(({ verified }) => verified);
+export function timeToFix(timelines: readonly Timeline[]): TimeToFix {
+  const fixes = timelines.filter(({ verified }) => verified);
   function between(start: Point, end: Point): Span {
     const lengths = fixes
       .flatMap(({ [start]: from, [end]: to }) => (from && to ? Math.max(0, Date.parse(to) - Date.parse(from)) : []))

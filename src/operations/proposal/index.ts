@@ -2,7 +2,7 @@ import { z } from "zod";
 import { TriageAnswer } from "../../core/records/proposal.ts";
 import { clearanceOf } from "../../core/roles.ts";
 import { withLease } from "../../engine/lease.ts";
-import { briefTriager, offerAnswer } from "../../stages/triage/model/offer.ts";
+import { briefTriager, offerAnswer } from "../../stages/triage/model/agent-triager.ts";
 import { approveProposal, dismissProposal, listProposals, showProposal } from "../../stages/triage/model/proposals.ts";
 import { SUBJECT } from "../../stages/triage/model/step.ts";
 import { Count, Flag, projectOperation, Text } from "../operation.ts";

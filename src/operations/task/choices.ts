@@ -1,6 +1,6 @@
 import type { WaitOperation } from "../../core/records/wait.ts";
 import type { Permission } from "../../core/roles.ts";
-import { isAgent } from "../../domain/agents/obstacle.ts";
+import { isAgent } from "../../domain/agents/waits.ts";
 import type { Project } from "../../domain/project.ts";
 import { listGates, SELF_REVIEW } from "../../domain/tasks/approval.ts";
 import type { TaskAction, TaskFacts } from "../../domain/tasks/eligibility.ts";

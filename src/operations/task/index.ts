@@ -10,7 +10,7 @@ import { publishTask } from "../../stages/release/publish.ts";
 import { rollBack } from "../../stages/release/rollback.ts";
 import { attest } from "../../stages/replies/notify.ts";
 import { reviewByHand } from "../../stages/review/by-hand.ts";
-import { cancelTask } from "../../stages/triage/cancel.ts";
+import { cancelTask } from "../../stages/triage/decide.ts";
 import { proveAgain, waiveGate } from "../../stages/work/unblock.ts";
 import { getTask, updateTask } from "../../store/tasks.ts";
 import { Count, Flag, projectOperation, Text, Texts } from "../operation.ts";

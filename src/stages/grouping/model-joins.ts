@@ -1,6 +1,6 @@
 import { type SelectQueryBuilder, sql } from "kysely";
 import type { Signal, Visibility } from "../../core/records/signal.ts";
-import { BATCH_SIZE, type Ballot, type Entry, putToModel } from "../../domain/models/ballot.ts";
+import { askBallot, BATCH_SIZE, type Ballot, type Entry } from "../../domain/models/ballot.ts";
 import { ballotStep } from "../../domain/models/ballot-step.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Step } from "../../domain/step.ts";
@@ -85,7 +85,7 @@ export const modelJoinStep: Step = ballotStep({
     await store.transaction(async (tx) => {
       for (const signal of lone) await saveVerdict(tx, signal, unasked);
     });
-    if (entries.length > 0) await putToModel(project, ballot(project), entries);
+    if (entries.length > 0) await askBallot(project, ballot(project), entries);
     return rows.length > 0;
   },
 });

@@ -7,22 +7,22 @@ import { fetchTarget, openForge } from "../../domain/outward/forge.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { pullRequestOf, tasksWithOpenPull, updatePullRequest } from "../../store/pull-requests.ts";
 import { getTask } from "../../store/tasks.ts";
-import { findPullOf, syncPullRequest } from "./pull-request.ts";
+import { findTaskPull, syncPullRequest } from "./pull-request.ts";
 
-const LOOK_EVERY_MS = 60_000;
+const POLL_EVERY_MS = 60_000;
 const REPOSITORY = "forge";
 
-/** Its pull request has nothing left to do. */
+/** Whether the task has ended or landed, so that its pull request is no longer needed. */
 function isSettled({ ended_at, landed }: Task): boolean {
   return ended_at !== null || landed !== null;
 }
 
 /**
  * The step that reads the forge, for one run of the engine: once, or about once a minute when watching. No record
- * says that a look is due, so `status` never lists one.
+ * says that a poll is due, so `status` never lists one.
  */
 export function followForge(watch: boolean): Step {
-  const lookedAt = new Map<string, number>();
+  const polledAt = new Map<string, number>();
   return {
     name: "forge",
     role: "releaser",
@@ -31,28 +31,28 @@ export function followForge(watch: boolean): Step {
       if (!isMirrored(config)) return [];
       const tasks = (await tasksWithOpenPull(store.db, only)).filter((task) => !isSettled(task));
       const isStale = (at: number | undefined): boolean =>
-        at === undefined || (watch && Math.abs(Date.parse(store.now()) - at) >= LOOK_EVERY_MS);
+        at === undefined || (watch && Math.abs(Date.parse(store.now()) - at) >= POLL_EVERY_MS);
       return [REPOSITORY, ...tasks.map(({ task_id }) => task_id)]
-        .filter((subject) => isStale(lookedAt.get(subject)))
+        .filter((subject) => isStale(polledAt.get(subject)))
         .map((subject) => ({ subject, action: "read the forge" }));
     },
     async run(context, subject) {
       try {
-        return await look(context, subject);
+        return await readForge(context, subject);
       } catch (error) {
-        // However long the forge is away, the next look must come, so this is never backed off or parked.
+        // Polling has to go on through any outage, so this error is never backed off or parked.
         throw error instanceof HearsayError
           ? new Pause(error.code, error.message, error.hint, context.store.now())
           : error;
       } finally {
-        lookedAt.set(subject, Date.parse(context.store.now()));
+        polledAt.set(subject, Date.parse(context.store.now()));
       }
     },
   };
 }
 
-/** Says nothing unless the task has moved. */
-async function look(context: Leased, subject: string): Promise<string> {
+/** Returns an empty message unless the task has moved. */
+async function readForge(context: Leased, subject: string): Promise<string> {
   const forge = openForge(context);
   if (subject === REPOSITORY || !forge) return fetchTarget(context).then(() => "");
   const seen = await syncPullRequest(context, forge, await getTask(context.store.db, subject));
@@ -76,7 +76,7 @@ export const closePullStep: Step = {
     const { store } = context;
     const forge = openForge(context);
     const record = await pullRequestOf(store.db, task_id);
-    const pull = forge && (await findPullOf(forge, await getTask(store.db, task_id), record));
+    const pull = forge && (await findTaskPull(forge, await getTask(store.db, task_id), record));
     if (pull?.state === "open") await forge?.editPull(pull.number, { state: "closed" });
     const state = pull?.state === "merged" ? "merged" : "closed";
     const seen = { number: pull?.number ?? null, url: pull?.url ?? null, objection: null, queued: null };

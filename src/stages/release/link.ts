@@ -16,7 +16,7 @@ const UNFIXED_STATES: readonly State[] = [
   "reopened",
 ];
 
-/** Whether the problem still lacks a fix on record. A merge that closes its issues must not put it out of reach. */
+/** Whether a fix can still be linked to the problem. That includes one closed at its source, as by the fix's own merge. */
 export async function isLinkable(
   db: Db,
   { cluster_id, status }: Pick<Cluster, "cluster_id" | "status">,

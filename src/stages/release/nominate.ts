@@ -17,9 +17,9 @@ import { forgetVerifications, updateTask } from "../../store/tasks.ts";
 import type { Git } from "../../system/git/git.ts";
 import { awaitsProof } from "./prove-linked.ts";
 
-type Fate = { tag: string } | { revert: string } | undefined;
+type ReleaseOrRevert = { tag: string } | { revert: string } | undefined;
 
-/** Follows a merged fix to the first release that has it. Merged is not released. */
+/** Finds the first release tag that has a merged fix, or the commit that reverted it. */
 export const releaseStep: Step = taskStep({
   name: "release",
   role: "releaser",
@@ -28,10 +28,10 @@ export const releaseStep: Step = taskStep({
   waitKind: "release",
   async assess(project, task) {
     if (!task.landed || (await awaitsProof(project.store.db, task))) return undefined;
-    const fate = await fateOf(project, task);
-    if (fate)
+    const found = await findReleaseOrRevert(project, task);
+    if (found)
       return {
-        action: "tag" in fate ? `record its release in ${fate.tag}` : "return it to triage, since it was reverted",
+        action: "tag" in found ? `record its release in ${found.tag}` : "return it to triage, since it was reverted",
       };
     const { config } = project;
     const isUnproven = (await provenAttempt(project.store.db, task)).status !== "proven";
@@ -45,12 +45,12 @@ export const releaseStep: Step = taskStep({
     };
   },
   async run(context, task) {
-    const fate = await fateOf(context, task);
-    if (!fate) return "no release has it";
-    if ("tag" in fate) return recordRelease(context, task, fate.tag);
-    const reason = `${shortCommit(fate.revert)} reverted it before any release`;
+    const found = await findReleaseOrRevert(context, task);
+    if (!found) return "no release has it";
+    if ("tag" in found) return recordRelease(context, task, found.tag);
+    const reason = `${shortCommit(found.revert)} reverted it before any release`;
     await context.store.transaction((tx) =>
-      moveTask(tx, context, task, "triaged", { reason, evidence: [fate.revert] }),
+      moveTask(tx, context, task, "triaged", { reason, evidence: [found.revert] }),
     );
     return reason;
   },
@@ -62,20 +62,20 @@ export async function candidateTags({ git, store, config }: Project, task: Task)
   if (linked) return listTagsWithChange(git, linked, config);
   const tags: string[] = [];
   for (const tag of await listTagsWithPatch(git, await provenAttempt(store.db, task), config, task.landed)) {
-    if (task.landed && (await mayHave(git, tagRef(config, tag), task.landed))) tags.push(tag);
+    if (task.landed && (await mayHaveFix(git, tagRef(config, tag), task.landed))) tags.push(tag);
   }
   return tags;
 }
 
-async function isOlder(git: Git, tag: string, landed: string): Promise<boolean> {
+async function isOlderThanFix(git: Git, tag: string, landed: string): Promise<boolean> {
   return git.isAncestor(tag, `${landed}^`);
 }
 
-async function mayHave(git: Git, tag: string, landed: string): Promise<boolean> {
-  return !(await isOlder(git, tag, landed)) && !(await findRevert(git, landed, tag));
+async function mayHaveFix(git: Git, tag: string, landed: string): Promise<boolean> {
+  return !(await isOlderThanFix(git, tag, landed)) && !(await findRevert(git, landed, tag));
 }
 
-async function fateOf(project: Project, task: Task): Promise<Fate> {
+async function findReleaseOrRevert(project: Project, task: Task): Promise<ReleaseOrRevert> {
   const [tag] = await candidateTags(project, task);
   if (tag) return { tag };
   const target = await targetHead(project);
@@ -112,7 +112,7 @@ export async function nominateByHand(context: Leased, task: Task, tag: string): 
       "`git tag` lists the tags.",
     );
   }
-  if (task.landed && (await isOlder(context.git, tagRef(context.config, tag), task.landed))) {
+  if (task.landed && (await isOlderThanFix(context.git, tagRef(context.config, tag), task.landed))) {
     throw invalid("unknown_release", `${tag} is older than the fix.`, "Name a release that was made after the merge.");
   }
   await recordRelease(context, task, tag);

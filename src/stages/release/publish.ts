@@ -22,7 +22,7 @@ import { taskStep } from "../../domain/tasks/step.ts";
 import { currentTarget } from "../../domain/tasks/trial-merge.ts";
 import { offerHead, pullRequestOf, updatePullRequest } from "../../store/pull-requests.ts";
 import { findLanding } from "./landing.ts";
-import { branchOf, describeForeignPush, findPullOf, isOurs, syncPullRequest } from "./pull-request.ts";
+import { describeForeignPush, findTaskPull, isOurs, pullBranch, syncPullRequest } from "./pull-request.ts";
 import { describePull } from "./pull-text.ts";
 
 /** Offers the approved head as a pull request. Nothing is pushed before its review. */
@@ -95,7 +95,7 @@ export async function publishTask(context: Leased, task: Task): Promise<string> 
 
 async function pushHead(context: Leased, forge: ProjectForge, task: Task, attempt: ProvenAttempt): Promise<void> {
   const { store, git } = context;
-  const branch = branchOf(task);
+  const branch = pullBranch(task);
   const commit = attempt.head;
   const expected = await forge.branchHead(branch);
   if (expected && expected !== commit && !isOurs(expected, await pullRequestOf(store.db, task.task_id))) {
@@ -121,8 +121,8 @@ async function upsertPullRequest(
   attempt: ProvenAttempt,
 ): Promise<Pull> {
   const text = describePull(task, attempt, await waivedGates(store.db, attempt));
-  const pull = await findPullOf(forge, task, await pullRequestOf(store.db, task.task_id));
-  if (!pull) return forge.openPull(branchOf(task), text);
+  const pull = await findTaskPull(forge, task, await pullRequestOf(store.db, task.task_id));
+  if (!pull) return forge.openPull(pullBranch(task), text);
   await forge.editPull(pull.number, text);
   return pull;
 }

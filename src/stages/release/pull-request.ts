@@ -16,7 +16,7 @@ import { updateTask } from "../../store/tasks.ts";
 /** What became of a task when its pull request stopped being open. */
 export type Ending = { landed: string } | { sentBack: string };
 
-export function branchOf({ task_id }: Task): string {
+export function pullBranch({ task_id }: Task): string {
   return `hearsay/${task_id}`;
 }
 
@@ -25,12 +25,12 @@ export function isOurs(head: string, record: PullRequest | undefined): boolean {
 }
 
 export function describeForeignPush(task: Task, head: string): string {
-  return `someone else pushed ${shortCommit(head)} to ${branchOf(task)}, which voids the approval`;
+  return `someone else pushed ${shortCommit(head)} to ${pullBranch(task)}, which voids the approval`;
 }
 
 /** With no number on record, a crash may still have come after the pull request was opened. */
-export function findPullOf(forge: Forge, task: Task, record: PullRequest | undefined): Promise<Pull | undefined> {
-  return record?.number ? forge.readPull(record.number) : forge.findPull(branchOf(task), task.created_at);
+export function findTaskPull(forge: Forge, task: Task, record: PullRequest | undefined): Promise<Pull | undefined> {
+  return record?.number ? forge.readPull(record.number) : forge.findPull(pullBranch(task), task.created_at);
 }
 
 /** Reads an unmerged task's pull request and stores what it shows, so that a survey needs no network. */
@@ -42,11 +42,11 @@ export async function syncPullRequest(
   const { store } = context;
   const record = await pullRequestOf(store.db, task.task_id);
   if (!record) return undefined;
-  const pull = await findPullOf(forge, task, record);
+  const pull = await findTaskPull(forge, task, record);
   if (pull && pull.state !== "open") return recordEnding(context, task, record, pull);
 
   // A pull request shows a push a moment later than its branch does.
-  const head = await forge.branchHead(branchOf(task));
+  const head = await forge.branchHead(pullBranch(task));
   const foreign_head = head && !isOurs(head, record) ? head : null;
   const objection = foreign_head
     ? describeForeignPush(task, foreign_head)

@@ -12,7 +12,7 @@ import { moveTask } from "../../domain/tasks/move.ts";
 import { targetHead } from "../../domain/tasks/patch.ts";
 import { linkedAttempt } from "../../store/links.ts";
 import { Workbench } from "../../system/git/workbench.ts";
-import { branchOf } from "./pull-request.ts";
+import { pullBranch } from "./pull-request.ts";
 import { describeRevert } from "./pull-text.ts";
 
 /** Reverts the commit that landed, as carefully as it was merged, and returns the problem to triage. */
@@ -48,7 +48,7 @@ async function proposeRevert(
   target: string,
 ): Promise<string> {
   const { git } = context;
-  const branch = `${branchOf(task)}-revert`;
+  const branch = `${pullBranch(task)}-revert`;
   let pull = await forge.findPull(branch, task.created_at);
   if (pull?.landed && (await git.isAncestor(pull.landed, target))) return pull.landed;
   if (!pull || pull.state === "closed") {

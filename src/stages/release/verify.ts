@@ -12,11 +12,11 @@ import type { TaskNeed } from "../../domain/tasks/step.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
 import { addVerification, updateTask, verificationsOf } from "../../store/tasks.ts";
 import { readPolicy } from "../../system/policy.ts";
+import { excuseMissingFiles, pauseIfUnpublished } from "./installed-release.ts";
 import { candidateTags } from "./nominate.ts";
 import { awaitsProof } from "./prove-linked.ts";
-import { excuseMissingFiles, pauseIfUnpublished } from "./published.ts";
 
-/** Runs the stored regression test on the release. Released is not verified. */
+/** Runs the stored regression test on the release. Only a pass there makes the fix verified. */
 export const verifyStep: Step = taskStep({
   name: "verify",
   role: "releaser",
@@ -97,7 +97,7 @@ async function record(
 ): Promise<string> {
   const { store } = context;
   const { task_id } = task;
-  // A gap in the cases can be waived. Nothing stands in for the regression test, or excuses a failure.
+  // Only a gap in the cases can be waived here, not a missing regression test or a failure.
   const waived = (await waivedGates(store.db, attempt)).filter((gate) => PLAN_GATES.includes(gate));
   const reasons = judgement.reasons.filter(({ code }) => !waived.includes(code));
 

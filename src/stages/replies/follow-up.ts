@@ -2,7 +2,7 @@ import type { OutboxItem } from "../../core/records/outbox.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { count } from "../../core/text.ts";
 import { isSwitchedOff } from "../../domain/outward/door.ts";
-import { threadOf } from "../../domain/outward/recipients.ts";
+import { threadOf } from "../../domain/outward/replies.ts";
 import { loadWording } from "../../domain/outward/templates.ts";
 import { findRecurrences, type Recurrence } from "../../domain/problems/recurrences.ts";
 import type { Project } from "../../domain/project.ts";

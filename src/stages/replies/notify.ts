@@ -4,7 +4,7 @@ import type { Signal } from "../../core/records/signal.ts";
 import type { Task } from "../../core/records/task.ts";
 import { count } from "../../core/text.ts";
 import { autoApprover, isSwitchedOff } from "../../domain/outward/door.ts";
-import { recipients, threadOf } from "../../domain/outward/recipients.ts";
+import { recipients, threadOf } from "../../domain/outward/replies.ts";
 import { loadWording, type Wording } from "../../domain/outward/templates.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";

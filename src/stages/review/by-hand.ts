@@ -16,8 +16,7 @@ import {
 } from "../../domain/tasks/patch.ts";
 import { currentTarget, tryMerge } from "../../domain/tasks/trial-merge.ts";
 import { attemptsOf } from "../../store/attempts.ts";
-import { missingPlaces } from "./findings.ts";
-import { recordReview } from "./record.ts";
+import { missingPlaces, recordReview } from "./record.ts";
 
 /** A person's review. It is refused if the task's head is not the one that they say they read. */
 export async function reviewByHand(context: Leased, task: Task, report: ReviewReport, seen: SeenTask): Promise<void> {

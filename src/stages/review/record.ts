@@ -1,14 +1,15 @@
-import type { Review, Task } from "../../core/records/task.ts";
+import { posix } from "node:path";
+import type { Finding, Review, Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
 import type { Leased } from "../../domain/step.ts";
 import { reviewBinding } from "../../domain/tasks/approval.ts";
 import { failAttempt, moveTask } from "../../domain/tasks/move.ts";
 import type { ProvenAttempt } from "../../domain/tasks/patch.ts";
 import { addReview } from "../../store/tasks.ts";
+import type { Git } from "../../system/git/git.ts";
 import { newId } from "../../system/ids.ts";
 import type { Policy } from "../../system/policy.ts";
 import { redact } from "../../system/redaction/index.ts";
-import { describeFinding } from "./findings.ts";
 
 export type Verdict = Pick<Review, "reviewer" | "report" | "lessons">;
 
@@ -47,4 +48,24 @@ export async function recordReview(
       await moveTask(tx, reviewer, task, "review_pending", { reason: request, evidence });
     return failAttempt(tx, reviewer, attempt, [request, ...findings.map(describeFinding)].join("\n"));
   });
+}
+
+function describeFinding({ file, line, message }: Finding): string {
+  return file ? `${file}${line ? `:${line}` : ""}: ${message}` : message;
+}
+
+/** The places that findings name and none of `commits` has. */
+export async function missingPlaces(
+  git: Git,
+  findings: readonly Finding[],
+  commits: readonly string[],
+): Promise<string[]> {
+  const missing: string[] = [];
+  for (const { file, line } of findings) {
+    if (file === undefined && line === undefined) continue;
+    const texts = await Promise.all(commits.map((commit) => git.readFile(commit, posix.normalize(file ?? ""))));
+    const length = Math.max(...texts.map((text) => text?.replace(/\n$/, "").split("\n").length ?? 0));
+    if ((line ?? 1) < 1 || (line ?? 1) > length) missing.push(`${file ?? "(no file)"}:${line ?? 1}`);
+  }
+  return missing;
 }

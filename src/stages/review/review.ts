@@ -3,8 +3,8 @@ import { type Judgement, verdictOf } from "../../core/records/evidence.ts";
 import type { Task } from "../../core/records/task.ts";
 import { fenced, listOf, shortCommit } from "../../core/text.ts";
 import { asJson, brief, lessonsSection, type Section } from "../../domain/agents/briefing.ts";
-import { AGENT_PREFIX, findAgentWait } from "../../domain/agents/obstacle.ts";
-import { postponement, reserveRun, runAgent } from "../../domain/agents/run.ts";
+import { findPostponement, reserveRun, runAgent } from "../../domain/agents/run.ts";
+import { AGENT_PREFIX, findAgentWait } from "../../domain/agents/waits.ts";
 import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { explainReasons } from "../../domain/tasks/approval.ts";
@@ -14,8 +14,7 @@ import { taskStep } from "../../domain/tasks/step.ts";
 import { currentTarget, tryMerge } from "../../domain/tasks/trial-merge.ts";
 import { waiversOf } from "../../store/tasks.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
-import { missingPlaces } from "./findings.ts";
-import { recordReview } from "./record.ts";
+import { missingPlaces, recordReview } from "./record.ts";
 
 const DIFF_LIMIT = 200_000;
 
@@ -74,7 +73,7 @@ async function askReviewer(context: Leased, bench: Workbench, task: Task, attemp
     deadline,
     ask: (agent, request) => agent.review(request),
   });
-  const wait = postponement(context, result);
+  const wait = findPostponement(context, result);
   if (wait) throw wait;
   if (result.stop !== "answered") throw unreadable(task, result.reason);
   const missing = await missingPlaces(bench.git, result.report.findings, [merged, attempt.head, attempt.base]);

@@ -1,6 +1,6 @@
 import { type SelectQueryBuilder, sql } from "kysely";
 import { Kind, type Signal, type Visibility } from "../../core/records/signal.ts";
-import { BATCH_SIZE, type Ballot, putToModel, SHOWN } from "../../domain/models/ballot.ts";
+import { askBallot, BATCH_SIZE, type Ballot, SHOWN } from "../../domain/models/ballot.ts";
 import { ballotStep } from "../../domain/models/ballot-step.ts";
 import type { Step } from "../../domain/step.ts";
 import { countRows } from "../../store/measures.ts";
@@ -71,7 +71,7 @@ export const modelScreenStep: Step = ballotStep({
         for (const row of rows) if (row.final_verdict) await label(tx, row, row.final_verdict);
       });
     } else if (rows.length > 0) {
-      await putToModel(
+      await askBallot(
         project,
         SCREENING,
         rows.map((row) => ({ signals: [row], isProposed: row.batch_verdict !== null })),

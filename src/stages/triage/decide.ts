@@ -8,21 +8,23 @@ import type { Signal } from "../../core/records/signal.ts";
 import type { Contract } from "../../core/records/task.ts";
 import { type Actor, authorize } from "../../core/roles.ts";
 import { autoApprover, isSwitchedOff } from "../../domain/outward/door.ts";
-import { recipients } from "../../domain/outward/recipients.ts";
+import { recipients } from "../../domain/outward/replies.ts";
 import { loadWording } from "../../domain/outward/templates.ts";
 import { requireProblemAsSeen } from "../../domain/problems/state-tag.ts";
 import type { Project } from "../../domain/project.ts";
+import { requireAllowed } from "../../domain/tasks/eligibility.ts";
+import { moveTask } from "../../domain/tasks/move.ts";
 import { attemptsAtProblem } from "../../store/attempts.ts";
 import { getCluster } from "../../store/clusters.ts";
-import { addDecision, latestDecision } from "../../store/decisions.ts";
+import { addDecision, getDecision, latestDecision } from "../../store/decisions.ts";
 import { moveCluster } from "../../store/moves.ts";
 import type { Db } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals/read.ts";
-import { createTask } from "../../store/tasks.ts";
+import { createTask, getTask } from "../../store/tasks.ts";
 import { newId } from "../../system/ids.ts";
 import { writeAssessment, writeContract } from "./records.ts";
 import type { Drafting, TriageRequest } from "./request.ts";
-import { reviewTriggerOf } from "./review-trigger.ts";
+import { buildReviewTrigger } from "./review-trigger.ts";
 
 export interface TriageResult extends Decision {
   status: State;
@@ -59,7 +61,7 @@ export async function prepareDecision(
   requireAcceptance(request);
   const base = (await git.findCommit(targetRef(config))) ?? null;
   const ask = request.decision === "investigate" ? await questionWriter(project, request) : undefined;
-  const review_trigger = await reviewTriggerOf(project, request);
+  const review_trigger = await buildReviewTrigger(project, request);
 
   return async (tx) => {
     const cluster = await getCluster(tx, request.cluster_id);
@@ -133,4 +135,15 @@ function draftQuestion({ config }: Project, decision: Decision, signals: Signal[
       approved_by: decision.assessment.drafted ? null : autoApprover(config, "reply"),
     },
   ];
+}
+
+/** Sends an unmerged task back to triage. It needs no lease: ending the task revokes whichever one is held. */
+export function cancelTask(project: Project, actor: Actor, task_id: string, reason: string): Promise<void> {
+  const { store } = project;
+  return store.transaction(async (tx) => {
+    const task = await getTask(tx, task_id);
+    await requireAllowed(project, task, "cancel", tx);
+    if ((await getDecision(tx, task.decision_id)).owner !== actor.id) authorize(actor, "reverse_decision");
+    await moveTask(tx, { actor, store }, task, "triaged", { reason: `Cancelled: ${reason}` });
+  });
 }

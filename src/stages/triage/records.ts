@@ -13,7 +13,7 @@ export function writeAssessment(
   signals: readonly Signal[],
   drafting?: Drafting,
 ): Assessment {
-  // An imported record's word is enough for a person to lean on. For a model, only a recorded run is.
+  // A person's decision may rely on an imported `reproduced`. A model's needs a run that Hearsay recorded.
   const isOnRecord = !drafting && signals.some(({ reproduction }) => reproduction === "reproduced");
   const isReproduced = request.reproduced.length > 0 || isOnRecord;
   const bug: Assessment["bug"] = {

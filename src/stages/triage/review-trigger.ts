@@ -26,7 +26,7 @@ export function lazyReleases({ git, config }: Project): () => Promise<string[]> 
   };
 }
 
-export async function reviewTriggerOf(project: Project, request: TriageRequest): Promise<ReviewTrigger> {
+export async function buildReviewTrigger(project: Project, request: TriageRequest): Promise<ReviewTrigger> {
   const trigger = { on: request.review_on, people: request.review_at_people, condition: request.review_when };
   const release = request.review_at_release;
   if (release === undefined) return trigger;

@@ -90,8 +90,8 @@ async function causeToRevisit(
     .execute();
   const news = signals.filter(({ signal_id, revision }) => known.get(signal_id) !== revision);
   // What only a model has set aside also returns when a report that it read is flagged later.
-  const unweighed = decision.decided_by === MODEL_TRIAGER.id ? signals : news;
-  if (unweighed.some(({ critical }) => critical)) return "it has a critical report that no person has weighed";
+  const unreadByPerson = decision.decided_by === MODEL_TRIAGER.id ? signals : news;
+  if (unreadByPerson.some(({ critical }) => critical)) return "it has a critical report that no person has weighed";
   const hasAnswer = cluster.status === "needs_evidence" && news.some(({ author_role }) => author_role === "reporter");
   return hasAnswer ? "a reporter has said more" : undefined;
 }

@@ -4,14 +4,15 @@ import { defuse } from "../../adapters/markup/defuse.ts";
 import type { Attempt, Task, WorkerReport } from "../../core/records/task.ts";
 import type { GitIdentity } from "../../core/roles.ts";
 import { oneLine } from "../../core/text.ts";
-import type { Leased } from "../../domain/step.ts";
-import { moveTask } from "../../domain/tasks/move.ts";
-import { addAttempt, deleteAttempt, patchOf, savePatch, updateAttempt } from "../../store/attempts.ts";
+import type { Leased, Step } from "../../domain/step.ts";
+import { failAttempt, moveTask } from "../../domain/tasks/move.ts";
+import { taskStep } from "../../domain/tasks/step.ts";
+import { addAttempt, deleteAttempt, latestAttempt, patchOf, savePatch, updateAttempt } from "../../store/attempts.ts";
 import type { Db } from "../../store/schema.ts";
 import { getTask } from "../../store/tasks.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { redact } from "../../system/redaction/index.ts";
-import { readEdits, unreadablyLarge } from "./guards.ts";
+import { findSizeFault, readEdits } from "./guards.ts";
 
 export function workBranch({ task_id }: Task): string {
   return `hearsay/${task_id}`;
@@ -82,7 +83,7 @@ export async function submitPatch(
   const { tree, author, secrets = [] } = submission;
   const files = (await bench.git.changes(attempt.base, tree)).map(({ path }) => path);
   if (files.length === 0) return "The worker changed no file.";
-  const tooLarge = await unreadablyLarge(bench.git, attempt.base, tree);
+  const tooLarge = await findSizeFault(bench.git, attempt.base, tree);
   if (tooLarge) return tooLarge;
   const edits = secrets.length > 0 ? await readEdits(bench.git, attempt.base, tree) : [];
   const holdsSecret = edits.some(({ path, added }) => secrets.some((secret) => `${path}\n${added}`.includes(secret)));
@@ -116,3 +117,24 @@ async function redactReport({
     recommendation: recommendation && (await redact(recommendation)),
   };
 }
+
+export const LEASE_ENDED = "Its lease ended before it offered a patch.";
+
+/** An attempt that is still `running` when this step gets the lease has lost its worker. */
+export const expireStep: Step = taskStep({
+  name: "expire",
+  role: "worker",
+  permission: "work",
+  states: ["claimed", "implementing"],
+  async assess({ store }, { task_id }) {
+    const attempt = await latestAttempt(store.db, task_id);
+    return attempt?.status === "running"
+      ? { action: `end attempt ${attempt.number}, whose lease has ended` }
+      : undefined;
+  },
+  run: (context, { task_id }) =>
+    context.store.transaction(async (tx) => {
+      const attempt = await latestAttempt(tx, task_id);
+      return attempt ? failAttempt(tx, context, attempt, LEASE_ENDED, "accepted") : "no attempt to end";
+    }),
+});

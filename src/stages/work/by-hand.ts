@@ -19,8 +19,7 @@ import { newId } from "../../system/ids.ts";
 import { isInside } from "../../system/paths.ts";
 import { readPolicy } from "../../system/policy.ts";
 import { WORKSPACE_MARKER } from "../../system/settings.ts";
-import { carryOver, reserveAttempt, submitPatch, workBranch } from "./attempts.ts";
-import { LEASE_ENDED } from "./expire.ts";
+import { carryOver, LEASE_ENDED, reserveAttempt, submitPatch, workBranch } from "./attempts.ts";
 
 export const CLAIM_MS = 24 * 3_600_000;
 

@@ -1,4 +1,5 @@
 import picomatch from "picomatch";
+import { parseDiff } from "../../core/diff.ts";
 import type { Reason } from "../../core/records/evidence.ts";
 import type { Contract, Task } from "../../core/records/task.ts";
 import { count, listOf } from "../../core/text.ts";
@@ -23,7 +24,7 @@ export interface FileEdit {
 }
 
 /** Why a patch is too large even to be read and stored, if it is. */
-export async function unreadablyLarge(git: Git, base: string, tree: string): Promise<string | undefined> {
+export async function findSizeFault(git: Git, base: string, tree: string): Promise<string | undefined> {
   const changed = new Set((await git.changes(base, tree)).map(({ path }) => path));
   const entries = (await git.run(["ls-tree", "-r", "-l", "-z", tree]))
     .split("\0")
@@ -39,17 +40,15 @@ export async function readEdits(git: Git, base: string, head: string): Promise<F
   for (const { path } of await git.changes(base, head)) {
     // As text, or a NUL byte would be enough to hide a file's contents.
     const diff = await git.run(["diff-tree", "-r", "-p", "--text", "--unified=0", base, head, "--", path]);
-    const lines = diff.split("\n");
-    const changed = lines
-      .slice(lines.findIndex((line) => line.startsWith("@@")) + 1)
-      .filter((line) => /^[+-]/.test(line));
-    const added = changed.filter((line) => line.startsWith("+")).map((line) => line.slice(1));
+    const entries = parseDiff(diff);
+    const changed = entries.filter(({ kind }) => kind === "added" || kind === "removed");
+    const added = entries.flatMap((entry) => (entry.kind === "added" ? entry.text : []));
     edits.push({ path, changedLines: MEDIA.test(path) ? 1 : changed.length, added: added.join("\n") });
   }
   return edits;
 }
 
-/** What stands against a patch whatever its tests show. An owner can waive each. */
+/** Reasons to refuse a patch whatever its tests show. An owner can waive each. */
 export async function guardPatch(
   project: Project,
   git: Git,
@@ -59,36 +58,36 @@ export async function guardPatch(
 ): Promise<Reason[]> {
   const edits = await readEdits(git, base, head);
   const reasons: Reason[] = [];
-  const object = (code: string, paths: string[], message: (files: string) => string): void => {
+  const refuse = (code: string, paths: string[], message: (files: string) => string): void => {
     if (paths.length > 0) reasons.push({ code, verdict: "fail", message: message(listOf(paths.slice(0, 10))) });
   };
 
   const paths = edits.map(({ path }) => path);
-  object(
+  refuse(
     "outside_contract",
     paths.filter(isExcludedBy(task.contract)),
     (files) => `The contract excludes ${files}. Fix it without changing that.`,
   );
   const delegated = task.contract.delegated?.paths;
-  object(
+  refuse(
     "outside_scope",
     delegated ? paths.filter((path) => !matchesGlobs(delegated, path)) : [],
     (files) => `A model accepted this task, and triage.paths does not delegate ${files}. Fix it without changing that.`,
   );
   const lines = edits.reduce((sum, { path, changedLines }) => sum + (LOCKFILE.test(path) ? 0 : changedLines), 0);
   const limit = project.config.budget.patch_lines;
-  object(
+  refuse(
     "patch_too_large",
     lines > limit ? paths : [],
     () =>
       `The patch changes ${count(lines, "line")}, and budget.patch_lines allows ${limit}. Make the smallest change that fixes it.`,
   );
-  object(
+  refuse(
     "secret_in_patch",
     await withSecrets(edits),
     (files) => `The patch adds what looks like a secret to ${files}. Take it out.`,
   );
-  object(
+  refuse(
     "private_text_in_patch",
     await withPrivateText(project, git, task, base, edits),
     (files) => `The patch quotes a report that is not public, in ${files}. Use words and examples of your own.`,
@@ -110,7 +109,7 @@ async function withSecrets(edits: readonly FileEdit[]): Promise<string[]> {
   return found;
 }
 
-/** Words that the contract has, or that the product itself prints, are nobody's private text. */
+/** The files that quote a non-public report. A phrase that is also in the contract or in the base's code is allowed. */
 async function withPrivateText(
   { store }: Project,
   git: Git,

@@ -1,7 +1,7 @@
 import { type Reason, verdictOf } from "../../core/records/evidence.ts";
 import type { Attempt, Task } from "../../core/records/task.ts";
 import { listOf } from "../../core/text.ts";
-import { isAgent } from "../../domain/agents/obstacle.ts";
+import { isAgent } from "../../domain/agents/waits.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { explainReasons, unwaivedReasons, waivedGates } from "../../domain/tasks/approval.ts";
 import { withCases } from "../../domain/tasks/cases.ts";
@@ -10,8 +10,8 @@ import { proofContext, withPatch } from "../../domain/tasks/patch.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
 import { latestAttempt, saveTrialMerge, updateAttempt } from "../../store/attempts.ts";
 import { readPolicy } from "../../system/policy.ts";
+import { rerunEarlierCase } from "./earlier-case.ts";
 import { guardPatch } from "./guards.ts";
-import { rerunEarlierCase } from "./same-case.ts";
 
 /** Judges a submitted patch by running it. What the worker said of it plays no part. */
 export const proveStep: Step = taskStep({
@@ -84,7 +84,7 @@ async function proveAttempt(context: Leased, task: Task): Promise<string> {
   });
 }
 
-/** An agent that touches policy is simply told no; any other block is for a person to lift. */
+/** An agent's attempt fails if it changes policy. Any other blocked proof waits for a person. */
 function needsPerson({ worker }: Attempt, unwaived: readonly Reason[]): boolean {
   return (
     verdictOf(unwaived) === "blocked" && !(isAgent(worker) && unwaived.some(({ code }) => code === "policy_changed"))

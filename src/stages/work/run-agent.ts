@@ -3,8 +3,8 @@ import type { AgentResult } from "../../core/ports/agent.ts";
 import type { Attempt, Task, WorkerReport } from "../../core/records/task.ts";
 import { lastLines, shortCommit } from "../../core/text.ts";
 import { asJson, brief, lessonsSection, type Section } from "../../domain/agents/briefing.ts";
-import { AGENT_PREFIX, findAgentWait, isAgent } from "../../domain/agents/obstacle.ts";
-import { postponement, reserveRun, runAgent } from "../../domain/agents/run.ts";
+import { findPostponement, reserveRun, runAgent } from "../../domain/agents/run.ts";
+import { AGENT_PREFIX, findAgentWait, isAgent } from "../../domain/agents/waits.ts";
 import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
@@ -17,7 +17,7 @@ import { attemptsAtProblem, latestAttempt, updateAttempt } from "../../store/att
 import { Workbench } from "../../system/git/workbench.ts";
 import { runSetup } from "../../verify/proof/index.ts";
 import { carryOver, reserveAttempt, returnAttempt, submitPatch, workBranch } from "./attempts.ts";
-import { caseSection } from "./same-case.ts";
+import { caseSection } from "./earlier-case.ts";
 
 /** Lets the worker agent make one attempt, in a clone of its own. */
 export const workStep: Step = taskStep({
@@ -88,7 +88,7 @@ async function runAttempt(context: Leased, bench: Workbench, task: Task): Promis
     deadline,
     ask: (agent, request) => agent.work(request),
   });
-  const wait = postponement(context, result);
+  const wait = findPostponement(context, result);
   if (wait) {
     await store.transaction((tx) => returnAttempt(tx, context, attempt, wait.message));
     throw wait;

@@ -8,43 +8,44 @@ import { addProposal, updateProposal } from "../../../store/proposals.ts";
 import type { Db } from "../../../store/schema.ts";
 import { newId } from "../../../system/ids.ts";
 import { prepareDecision, type TriageResult } from "../decide.ts";
-import { compileDossier, type Dossier } from "./dossier.ts";
-import { faultsOf } from "./faults.ts";
+import { listAnswerFaults } from "./answer-checks.ts";
+import { buildTriageBrief, type TriageBrief } from "./brief.ts";
 import { applyLimits } from "./limits.ts";
 import { fingerprintOf, isUndecided, type Problem, readProblem } from "./problem.ts";
-import { MODEL_TRIAGER, requestOf, withSafeQuestion } from "./to-request.ts";
+import { MODEL_TRIAGER, toTriageRequest, withSafeQuestion } from "./to-request.ts";
 
 type Outcome = Pick<Proposal, "status" | "model" | "cost_usd" | "proposed" | "note">;
 
 /** Asks about one problem, records the answer, and acts on it if it may. Says what happened. */
 export async function triageProblem(project: Project, problem: Problem, clearance: Visibility): Promise<string> {
-  const dossier = await compileDossier(project, problem, clearance);
-  return (await recordOutcome(project, dossier, await consult(project, dossier), MODEL_TRIAGER)).message;
+  const brief = await buildTriageBrief(project, problem, clearance);
+  return (await recordOutcome(project, brief, await askForDecision(project, brief), MODEL_TRIAGER)).message;
 }
 
 /** Stores an answer as a proposal, and makes it the decision of `author` where nobody has to read it first. */
 export async function recordOutcome(
   project: Project,
-  dossier: Dossier,
+  brief: TriageBrief,
   outcome: Outcome,
   author: Actor,
 ): Promise<{ proposal_id: string; message: string }> {
-  const { problem } = dossier;
+  const { problem } = brief;
   const { cluster_id } = problem.cluster;
   const { proposed, model } = outcome;
   const proposal_id = newId("p");
   const mayAct = proposed?.held.length === 0 && autoApprover(project.config, "decide") !== null;
-  const act = mayAct && (await prepareUnread(project, author, dossier, proposed, { proposal_id, model: model ?? "" }));
+  const act =
+    mayAct && (await prepareAutoDecision(project, author, brief, proposed, { proposal_id, model: model ?? "" }));
 
   const message = await project.store.transaction(async (tx) => {
     // Deciding, editing and erasing take no lease, and the model may have taken minutes.
     const current = await readProblem(tx, cluster_id);
-    const read = dossier.signals.map(({ signal_id }) => signal_id);
+    const read = brief.signals.map(({ signal_id }) => signal_id);
     const footing = fingerprintOf(problem, read);
     const isStale = !isUndecided(current) || fingerprintOf(current, read) !== footing || (act && current.isUnsettled);
     const kept: Outcome = isStale ? { ...outcome, status: "superseded", proposed: null, note: null } : outcome;
     const fingerprint = isStale ? "" : fingerprintOf(problem);
-    const origin = { proposal_id, cluster_id, lessons: dossier.lessons, created_at: project.store.now() };
+    const origin = { proposal_id, cluster_id, lessons: brief.lessons, created_at: project.store.now() };
     await addProposal(tx, { ...kept, ...origin, fingerprint, footing }, read);
 
     if (isStale) return `${cluster_id} changed while the model read it`;
@@ -57,8 +58,8 @@ export async function recordOutcome(
   return { proposal_id, message };
 }
 
-async function consult(project: Project, dossier: Dossier): Promise<Outcome> {
-  const { instructions, data, visibility, signals } = dossier;
+async function askForDecision(project: Project, brief: TriageBrief): Promise<Outcome> {
+  const { instructions, data, visibility, signals } = brief;
   const signal_ids = signals.map(({ signal_id }) => signal_id);
   const result = await askModel(project, {
     purpose: "triage",
@@ -70,24 +71,24 @@ async function consult(project: Project, dossier: Dossier): Promise<Outcome> {
   });
   if (result.outcome === "answered") {
     const { answer, model, cost_usd } = result;
-    const faults = faultsOf(answer, dossier);
+    const faults = listAnswerFaults(answer, brief);
     if (faults.length > 0) return { status: "invalid", model, cost_usd, proposed: null, note: faults.join("; ") };
-    return { status: "waiting", model, cost_usd, proposed: applyLimits(answer, dossier, project.config), note: null };
+    return { status: "waiting", model, cost_usd, proposed: applyLimits(answer, brief, project.config), note: null };
   }
   if (result.outcome === "invalid")
     return { status: "invalid", model: null, cost_usd: null, proposed: null, note: result.reason };
   throw modelPause(project, result);
 }
 
-/** For a decision that nobody reads first. */
-async function prepareUnread(
+/** Prepares a decision that takes effect before any person has read it. */
+async function prepareAutoDecision(
   project: Project,
   author: Actor,
-  { problem, precedents, signals, lessons }: Dossier,
+  { problem, precedents, signals, lessons }: TriageBrief,
   proposed: Proposed,
   by: { proposal_id: string; model: string },
 ): Promise<(tx: Db) => Promise<TriageResult>> {
-  const request = await withSafeQuestion(project.store.db, requestOf(proposed, problem), signals);
+  const request = await withSafeQuestion(project.store.db, toTriageRequest(proposed, problem), signals);
   const bounded = {
     ...request,
     owner: proposed.owner,

@@ -6,18 +6,18 @@ import { count, listOf } from "../../../core/text.ts";
 import { matchesGlobs } from "../../../system/path-scope.ts";
 import { POLICY_FOLDER } from "../../../system/policy.ts";
 import { CONFIG_FILE, DATA_FOLDER } from "../../../system/settings.ts";
-import type { Dossier } from "./dossier.ts";
+import type { TriageBrief } from "./brief.ts";
 import type { Precedent } from "./guidance.ts";
 
 const ANY_OWNER = "an owner";
 
 /** Turns whatever a model has no right to decide into an escalation, and says what a person has to read first. */
-export function applyLimits(answer: TriageAnswer, dossier: Dossier, config: Config): Proposed {
-  const reversed = reversedBy(answer, dossier);
+export function applyLimits(answer: TriageAnswer, brief: TriageBrief, config: Config): Proposed {
+  const reversed = reversedBy(answer, brief);
   const overruled = [
     ...reversed.map(({ id }) => `it would reverse or touch ${id}`),
-    ...(dossier.problem.isCritical && setsAside(answer) ? ["a model never rejects or defers a critical report"] : []),
-    ...(answer.decision === "escalate" ? [] : beyondScope(answer, dossier, config)),
+    ...(brief.problem.isCritical && setsAside(answer) ? ["a model never rejects or defers a critical report"] : []),
+    ...(answer.decision === "escalate" ? [] : beyondScope(answer, brief, config)),
   ];
   const decision = overruled.length > 0 ? "escalate" : answer.decision;
   return {
@@ -25,7 +25,7 @@ export function applyLimits(answer: TriageAnswer, dossier: Dossier, config: Conf
     decision,
     overruled,
     owner: reversed.find(({ owner }) => owner)?.owner ?? config.triage.owner ?? config.owners[0] ?? ANY_OWNER,
-    held: decision === "escalate" ? [] : reasonsToHold(answer, dossier, config),
+    held: decision === "escalate" ? [] : reasonsToHold(answer, brief, config),
   };
 }
 
@@ -37,7 +37,7 @@ function touchedPaths({ decision, contract }: TriageAnswer): string[] {
   return decision === "accept" ? (contract?.paths ?? []).map((path) => posix.normalize(path).replace(/\/$/, "")) : [];
 }
 
-function reversedBy(answer: TriageAnswer, { precedents, acceptedBefore }: Dossier): Precedent[] {
+function reversedBy(answer: TriageAnswer, { precedents, acceptedBefore }: TriageBrief): Precedent[] {
   const paths = touchedPaths(answer);
   const named = answer.reverses;
   const reversed = precedents.filter(
@@ -47,7 +47,7 @@ function reversedBy(answer: TriageAnswer, { precedents, acceptedBefore }: Dossie
   return [{ id: acceptedBefore.decision_id, owner: acceptedBefore.owner, paths: [] }, ...reversed];
 }
 
-function beyondScope(answer: TriageAnswer, { attemptsUsed }: Dossier, { triage, budget }: Config): string[] {
+function beyondScope(answer: TriageAnswer, { attemptsUsed }: TriageBrief, { triage, budget }: Config): string[] {
   const faults = triage.kinds.includes(answer.kind) ? [] : [`triage.kinds does not delegate a ${answer.kind}`];
   if (answer.decision !== "accept" || !answer.contract) return faults;
   const paths = touchedPaths(answer);
@@ -63,8 +63,8 @@ function beyondScope(answer: TriageAnswer, { attemptsUsed }: Dossier, { triage, 
   return faults;
 }
 
-function reasonsToHold({ decision }: TriageAnswer, dossier: Dossier, { agents }: Config): string[] {
-  const { problem, withheld, omitted, acceptedBefore, visibility } = dossier;
+function reasonsToHold({ decision }: TriageAnswer, brief: TriageBrief, { agents }: Config): string[] {
+  const { problem, withheld, omitted, acceptedBefore, visibility } = brief;
   const readers = [agents.worker, agents.reviewer].flatMap((agent) => (agent ? [agent.clearance ?? "public"] : []));
   const tests: Array<[boolean, string]> = [
     [withheld > 0, `the model was not cleared for ${count(withheld, "report")}`],

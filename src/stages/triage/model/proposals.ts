@@ -8,7 +8,7 @@ import type { Db } from "../../../store/schema.ts";
 import { prepareDecision, type TriageResult } from "../decide.ts";
 import type { TriageRequest } from "../request.ts";
 import { fingerprintOf, type Problem, readProblem, stillWaits } from "./problem.ts";
-import { requestOf, withSafeQuestion } from "./to-request.ts";
+import { toTriageRequest, withSafeQuestion } from "./to-request.ts";
 
 export type ProposalView = Proposal & { title: string };
 
@@ -62,7 +62,7 @@ export function dismissProposal({ store }: Project, actor: Actor, id: string, re
   return store.transaction(async (tx) => {
     const { proposal_id, problem } = await requireWaiting(tx, id, "dismissed");
     const dismissal = { status: "dismissed", note: reason ?? null, settled_by: actor.id } as const;
-    // Reports that came while it waited were there for the person to see, so they are no news.
+    // The person could see the reports that came while it waited, so those do not cause a new proposal.
     await updateProposal(tx, proposal_id, { ...dismissal, fingerprint: fingerprintOf(problem) });
     return viewOf(tx, await getProposal(tx, proposal_id), problem);
   });
@@ -71,7 +71,7 @@ export function dismissProposal({ store }: Project, actor: Actor, id: string, re
 async function requestFor(db: Db, proposal_id: string, proposed: Proposed, problem: Problem): Promise<TriageRequest> {
   const ids = await signalsReadFor(db, proposal_id);
   const read = problem.signals.filter(({ signal_id }) => ids.includes(signal_id));
-  return withSafeQuestion(db, requestOf(proposed, problem), read);
+  return withSafeQuestion(db, toTriageRequest(proposed, problem), read);
 }
 
 async function viewOf(db: Db, stored: StoredProposal, problem: Problem): Promise<ProposalView> {

@@ -2,7 +2,7 @@ import type { Proposed } from "../../../core/records/proposal.ts";
 import { mayReach, type Signal } from "../../../core/records/signal.ts";
 import type { Actor } from "../../../core/roles.ts";
 import { oneLine } from "../../../core/text.ts";
-import { recipients } from "../../../domain/outward/recipients.ts";
+import { recipients } from "../../../domain/outward/replies.ts";
 import type { Db } from "../../../store/schema.ts";
 import { signalsOf } from "../../../store/signals/read.ts";
 import type { TriageRequest } from "../request.ts";
@@ -21,7 +21,7 @@ function optional(text: string | null | undefined): string | undefined {
 }
 
 /** The proposal as the request that a person would have typed. */
-export function requestOf({ answer, decision, overruled, owner }: Proposed, { cluster }: Problem): TriageRequest {
+export function toTriageRequest({ answer, decision, overruled, owner }: Proposed, { cluster }: Problem): TriageRequest {
   const { contract, feature, review } = answer;
   const isSetAside = decision !== "accept" && decision !== "escalate";
   const escalation = `The model chose to ${answer.decision}, but ${overruled.join("; ")}. Its reason: `;
@@ -59,13 +59,13 @@ export function requestOf({ answer, decision, overruled, owner }: Proposed, { cl
   };
 }
 
-/** No model buries a problem for good: it returns at the latest when twice as many people, or two more, report it. */
+/** A problem that a model sets aside returns at the latest when twice as many people, or two more, report it. */
 function peopleToReturn(asked: number | null, people: number): number {
   const latest = Math.max(people * 2, people + 2);
   return asked !== null && asked > people ? Math.min(asked, latest) : latest;
 }
 
-/** The model's question gives way to the project's template if it would be posted more widely than a report that it `read`. */
+/** Drops the model's question, so that the template is used, if it would reach a wider audience than a report it `read`. */
 export async function withSafeQuestion(
   db: Db,
   request: TriageRequest,

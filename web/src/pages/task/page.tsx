@@ -7,9 +7,9 @@ import { Loaded } from "../../ui/states.tsx";
 import { Actions } from "./actions.tsx";
 import { Attempts } from "./attempts.tsx";
 import { ProofCard, Releases, TrialMerge, Waivers } from "./evidence.tsx";
+import { Outlook, Stages } from "./progress.tsx";
 import { Reviews } from "./reviews.tsx";
 import { ContractCard, Details, History, Lessons } from "./side.tsx";
-import { Outlook, Stages } from "./standing.tsx";
 import "./task.css";
 
 /** A lease can run out, and git can move, without the store changing. */

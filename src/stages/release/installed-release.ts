@@ -18,7 +18,7 @@ export function pauseIfUnpublished({ checks }: Judgement, tag: string, now: stri
   );
 }
 
-/** A test that reaches for the source, which was taken away, fails whatever the release does. */
+/** With `release.install`, the source is removed. A test that then misses a file is blocked, not failed. */
 export function excuseMissingFiles(judgement: Judgement): Judgement {
   const { reasons, checks, plan } = judgement;
   const failedCases = plan?.cases.filter(({ verdict }) => verdict === "fail") ?? [];

@@ -12,7 +12,7 @@ const OFFER_MS = 30 * 24 * 60 * 60 * 1000;
 export type Offer = Closing & { cluster_id: string; status: State };
 
 /** For each problem without a fix on record, the latest merged change that says it closes one of its issues. */
-export async function readOffers({ store }: Project, cluster_id?: string): Promise<Offer[]> {
+export async function listLinkOffers({ store }: Project, cluster_id?: string): Promise<Offer[]> {
   const { db } = store;
   const since = new Date(Date.parse(store.now()) - OFFER_MS).toISOString();
   const offers = new Map<string, Offer>();

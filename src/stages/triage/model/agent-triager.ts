@@ -7,9 +7,9 @@ import type { Project } from "../../../domain/project.ts";
 import type { Leased } from "../../../domain/step.ts";
 import { getCluster } from "../../../store/clusters.ts";
 import { latestProposal } from "../../../store/proposals.ts";
+import { listAnswerFaults } from "./answer-checks.ts";
 import { recordOutcome } from "./ask.ts";
-import { compileDossier, type Dossier } from "./dossier.ts";
-import { faultsOf } from "./faults.ts";
+import { buildTriageBrief, type TriageBrief } from "./brief.ts";
 import { applyLimits } from "./limits.ts";
 import { fingerprintOf, isUndecided, readProblem } from "./problem.ts";
 import { type ProposalView, showProposal } from "./proposals.ts";
@@ -18,7 +18,7 @@ import { askedToday, DAILY_PER_PROBLEM, isDelegated } from "./step.ts";
 const BY_A_PERSON = "Leave it for a person, and take another problem from the inbox.";
 
 /** What `models.triage` would be told about a problem, for an agent that asks by itself. */
-export async function briefTriager(project: Project, id: string, clearance: Visibility): Promise<Dossier> {
+export async function briefTriager(project: Project, id: string, clearance: Visibility): Promise<TriageBrief> {
   const { config, store } = project;
   await requireOpenDoor(project, store.db, "decide");
   const { cluster_id, status, kind } = await getCluster(store.db, id);
@@ -37,7 +37,7 @@ export async function briefTriager(project: Project, id: string, clearance: Visi
   const latest = await latestProposal(store.db, cluster_id);
   if (latest?.status === "dismissed" && latest.fingerprint === fingerprintOf(problem))
     throw refused("dismissed", `A person dismissed ${latest.proposal_id}, and nothing has changed since.`, BY_A_PERSON);
-  return compileDossier(project, problem, clearance);
+  return buildTriageBrief(project, problem, clearance);
 }
 
 /** Holds an agent's answer to every check and limit that a model's is held to. */
@@ -48,9 +48,9 @@ export async function offerAnswer(
   clearance: Visibility,
 ): Promise<ProposalView> {
   const { actor, config, store } = context;
-  const dossier = await briefTriager(context, id, clearance);
-  await requireAllowance(context, dossier.problem.cluster.cluster_id);
-  const faults = faultsOf(answer, dossier);
+  const brief = await briefTriager(context, id, clearance);
+  await requireAllowance(context, brief.problem.cluster.cluster_id);
+  const faults = listAnswerFaults(answer, brief);
   if (faults.length > 0) {
     throw invalid(
       "invalid_answer",
@@ -58,9 +58,9 @@ export async function offerAnswer(
       `Correct it against \`hearsay proposal brief ${id}\`, and send it again.`,
     );
   }
-  const proposed = applyLimits(answer, dossier, config);
+  const proposed = applyLimits(answer, brief, config);
   const outcome = { status: "waiting", model: actor.id, cost_usd: null, proposed, note: null } as const;
-  const { proposal_id } = await recordOutcome(context, dossier, outcome, { id: actor.id, roles: ["triager"] });
+  const { proposal_id } = await recordOutcome(context, brief, outcome, { id: actor.id, roles: ["triager"] });
   const { request: _, ...proposal } = await showProposal(store.db, proposal_id);
   return proposal;
 }

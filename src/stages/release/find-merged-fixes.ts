@@ -11,7 +11,7 @@ import type { Due, Leased, Step } from "../../domain/step.ts";
 import { addClosing, saveClosingSearch, withdrawClosings } from "../../store/links.ts";
 import type { Closing, Tables } from "../../store/schema.ts";
 import type { Git } from "../../system/git/git.ts";
-import { asWaiting, readOffers } from "./offers.ts";
+import { asWaiting, listLinkOffers } from "./link-offers.ts";
 
 const SUBJECT = "merged-fixes";
 const FIRST_LOOK_DAYS = 30;
@@ -32,7 +32,7 @@ export const noticeStep: Step = {
   permission: "release",
   async survey(project, subject) {
     const due = subject === undefined || subject === SUBJECT ? await dueSearch(project) : [];
-    return [...due, ...(await readOffers(project, subject)).map(asWaiting)];
+    return [...due, ...(await listLinkOffers(project, subject)).map(asWaiting)];
   },
   run: search,
 };
@@ -61,7 +61,7 @@ async function dueSearch(project: Project): Promise<Due[]> {
   }
   if (!target || last?.target === target) return [];
   // A revert may withdraw an offer.
-  const reverts = (await readOffers(project)).length > 0 ? ["--grep=This reverts commit"] : [];
+  const reverts = (await listLinkOffers(project)).length > 0 ? ["--grep=This reverts commit"] : [];
   const newest = await git.ask(["rev-list", "-1", ...reverts, ...unreadClosings(target, last), "--"]);
   return newest ? [{ subject: SUBJECT, action: `read the commits up to ${shortCommit(newest)} for fixes` }] : [];
 }
@@ -83,12 +83,12 @@ async function search(context: Leased): Promise<string> {
   const found = forge ? await inPulls(forge, new Date(since).toISOString()) : await inCommits(context, target, last);
   const spellings = await trackedRepositories(context);
   await store.transaction(async (tx) => {
-    for (const closing of found.flatMap((each) => respelt(each, spellings)))
+    for (const closing of found.flatMap((each) => withStoredSpelling(each, spellings)))
       await addClosing(tx, { ...closing, noticed_at: now });
   });
   await withdrawReverted(context, target);
   await store.transaction((tx) => saveClosingSearch(tx, { forge: forgeName(context), target, searched_at: now }));
-  return `${count((await readOffers(context)).length, "merged fix", "merged fixes")} can be linked`;
+  return `${count((await listLinkOffers(context)).length, "merged fix", "merged fixes")} can be linked`;
 }
 
 async function trackedRepositories({ store }: Project): Promise<string[]> {
@@ -96,8 +96,8 @@ async function trackedRepositories({ store }: Project): Promise<string[]> {
   return (await trackers.execute()).map(({ source_scope }) => source_scope);
 }
 
-/** A repository's name has no case, but the index by which its issues are found does. */
-function respelt(closing: Found, spellings: string[]): Found[] {
+/** Gives a closing the case in which its repository is stored, since the look-up of its issues is case-sensitive. */
+function withStoredSpelling(closing: Found, spellings: string[]): Found[] {
   const known = spellings.filter((scope) => scope.toLowerCase() === closing.scope);
   return known.length > 0 ? known.map((scope) => ({ ...closing, scope })) : [closing];
 }
@@ -110,19 +110,19 @@ async function inPulls(forge: Forge, since: string): Promise<Found[]> {
 }
 
 async function inCommits(project: Project, target: string, last: Search | undefined): Promise<Found[]> {
-  const ownScope = await ownRepository(project);
+  const ownScope = await findOwnRepository(project);
   const found: Found[] = [];
   for (const { commit, message } of await readMessages(project.git, unreadClosings(target, last))) {
     // A revert quotes the subject of the fix that it undoes.
     if (message.includes("This reverts commit")) continue;
-    const landed = await wholeFix(project.git, commit, target);
+    const landed = await findEnclosingMerge(project.git, commit, target);
     found.push(...parseClosedIssues(message, ownScope).map((issue) => ({ ...issue, base: null, landed, pull: null })));
   }
   return found.filter(({ scope }) => scope !== "");
 }
 
 /** The merge that brought `commit` in, since the fix's test may be in a commit beside it. */
-async function wholeFix(git: Git, commit: string, target: string): Promise<string> {
+async function findEnclosingMerge(git: Git, commit: string, target: string): Promise<string> {
   const landing = (await findLandingCommit(git, commit, target)) ?? commit;
   if (landing === commit) return commit;
   const commits = Number(await git.run(["rev-list", "--count", `${landing}^..${landing}`]));
@@ -130,7 +130,7 @@ async function wholeFix(git: Git, commit: string, target: string): Promise<strin
 }
 
 /** Whose issue a bare `#12` is: the tracker that a remote names, or else the only one. Empty if that is unclear. */
-async function ownRepository(project: Project): Promise<string> {
+async function findOwnRepository(project: Project): Promise<string> {
   const scopes = [...new Set((await trackedRepositories(project)).map((scope) => scope.toLowerCase()))];
   for (const remote of ["upstream", "origin"]) {
     const address = (await project.git.ask(["remote", "get-url", remote])) ?? "";
@@ -146,7 +146,7 @@ async function ownRepository(project: Project): Promise<string> {
 }
 
 async function withdrawReverted(context: Leased, target: string): Promise<void> {
-  for (const { base, landed } of await readOffers(context)) {
+  for (const { base, landed } of await listLinkOffers(context)) {
     if (!(await findRevertOfChange(context.git, { base: base ?? `${landed}^`, head: landed, files: [] }, target)))
       continue;
     await context.store.transaction((tx) => withdrawClosings(tx, landed));

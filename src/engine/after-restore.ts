@@ -8,7 +8,7 @@ import { getTask } from "../store/tasks.ts";
  * A restored store drafts again what was drafted, and perhaps sent, after its backup. For the first try of such a
  * draft, this gives what to record in place of sending it.
  */
-export async function doubtAfterRestore(
+export async function checkAfterRestore(
   project: Project,
   channel: ReplyChannel,
   item: OutboxItem,

@@ -36,8 +36,8 @@ export async function caseSection(db: Db, bench: Workbench, attempt: Attempt): P
 }
 
 /**
- * Runs the case of the last round that had one against the new patch, so that a repair cannot succeed by changing
- * the question. That case may itself have been wrong, so a failure is a suspicion for the reviewer and no verdict.
+ * Runs the case of the last round that had one against the new patch, so that a worker cannot succeed by swapping
+ * in an easier test. That case may itself have been wrong, so a failure is a suspicion for the reviewer and no verdict.
  */
 export async function rerunEarlierCase(
   { store, prover }: Project,

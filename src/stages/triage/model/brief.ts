@@ -17,7 +17,7 @@ const MOST_PRECEDENTS = 30;
 const MOST_FILES = 200;
 
 /** Everything that the model is told about one problem, and against which its answer is checked. */
-export interface Dossier extends Guidance {
+export interface TriageBrief extends Guidance {
   problem: Problem;
   today: string;
   signals: Signal[];
@@ -33,13 +33,17 @@ export interface Dossier extends Guidance {
   data: Record<string, unknown>;
 }
 
-export async function compileDossier(project: Project, problem: Problem, clearance: Visibility): Promise<Dossier> {
+export async function buildTriageBrief(
+  project: Project,
+  problem: Problem,
+  clearance: Visibility,
+): Promise<TriageBrief> {
   const { config, store } = project;
   const { cluster_id, kind, people, reports, status } = problem.cluster;
   const cleared = problem.signals.filter(({ visibility }) => mayReach(visibility, clearance));
   const ids = new Set(cleared.map(({ signal_id }) => signal_id));
   const all = await selectSignals(store.db).where("cluster_id", "=", cluster_id).execute();
-  const signals = mostTelling(all.filter(({ signal_id }) => ids.has(signal_id)));
+  const signals = pickSignalsToShow(all.filter(({ signal_id }) => ids.has(signal_id)));
   const visibility =
     Visibility.options.findLast((each) => signals.some((signal) => signal.visibility === each)) ?? "public";
   const withheld = problem.signals.length - cleared.length;
@@ -104,7 +108,7 @@ export async function compileDossier(project: Project, problem: Problem, clearan
 }
 
 /** Critical reports, the first report, those who opened a thread, then the latest. They stay oldest first. */
-function mostTelling(signals: Signal[]): Signal[] {
+function pickSignalsToShow(signals: Signal[]): Signal[] {
   const first = signals.find(isReport);
   const weight = (signal: Signal): number =>
     (signal === first ? 4 : 0) + (signal.critical ? 2 : 0) + (signal.thread === signal.source_id ? 1 : 0);

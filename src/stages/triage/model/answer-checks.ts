@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { TriageAnswer } from "../../../core/records/proposal.ts";
 import type { Signal } from "../../../core/records/signal.ts";
-import type { Dossier } from "./dossier.ts";
+import type { TriageBrief } from "./brief.ts";
 
 const LINK = /(?:\b[a-z][a-z\d+.-]{1,20}:\/\/|\bwww\.|\bmailto:)[^\s<>"'`()[\]{}\\，。、）」]+/gi;
 const PLAIN_PATH = /^(?!\/)(?!(?:.*\/)?\.\.?(?:\/|$))[^*?{}!\\\n]+$/;
@@ -9,20 +9,20 @@ const PLAIN_PATH = /^(?!\/)(?!(?:.*\/)?\.\.?(?:\/|$))[^*?{}!\\\n]+$/;
 const COSTLY_GLOB = /[{}]|[?*+@!]\(|(?:\*+[^*]+){4}/;
 
 /** What makes an answer untrue or unusable. The messages repeat nothing that the model wrote. */
-export function faultsOf(answer: TriageAnswer, dossier: Dossier): string[] {
+export function listAnswerFaults(answer: TriageAnswer, brief: TriageBrief): string[] {
   const { decision, contract, review } = answer;
   const known = new Set(
-    dossier.signals.flatMap((signal) =>
+    brief.signals.flatMap((signal) =>
       linksIn([signal.source_url, signal.title, signal.verbatim_excerpt, signal.evidence]),
     ),
   );
   const { quotes: _, links, ...ownWords } = answer;
-  const decisions = [...dossier.precedents.map(({ id }) => id), dossier.acceptedBefore?.decision_id];
+  const decisions = [...brief.precedents.map(({ id }) => id), brief.acceptedBefore?.decision_id];
   const tests: Array<[boolean, string]> = [
-    [answer.quotes.some((quote) => !isQuoted(quote, dossier.signals)), "it quotes words that the report does not have"],
+    [answer.quotes.some((quote) => !isQuoted(quote, brief.signals)), "it quotes words that the report does not have"],
     [[...links, ...linksIn(ownWords)].some((link) => !known.has(trimLink(link))), "it has a link that no report has"],
     [
-      answer.reproduced.some(({ run }) => !dossier.runs.some((recorded) => recorded.run === run)),
+      answer.reproduced.some(({ run }) => !brief.runs.some((recorded) => recorded.run === run)),
       "it calls something reproduced that no recorded run shows",
     ],
     [answer.reverses.some((id) => !decisions.includes(id)), "it names an accepted decision that does not exist"],
@@ -41,7 +41,7 @@ export function faultsOf(answer: TriageAnswer, dossier: Dossier): string[] {
     ],
     [contract?.exclusions.some((pattern) => COSTLY_GLOB.test(pattern)) ?? false, "it excludes too intricate a pattern"],
     [
-      review.on !== null && !(z.iso.date().safeParse(review.on).success && review.on > dossier.today),
+      review.on !== null && !(z.iso.date().safeParse(review.on).success && review.on > brief.today),
       "its review date is not a date to come",
     ],
   ];
