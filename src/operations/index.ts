@@ -20,10 +20,7 @@ import { initOperations } from "./project/init.ts";
 import { proofOperations } from "./proof/index.ts";
 import { proposalOperations } from "./proposal/index.ts";
 import { serverOperations } from "./server/index.ts";
-import { collectOperations } from "./signal/collect.ts";
-import { formOperations } from "./signal/form.ts";
-import { intakeOperations } from "./signal/intake.ts";
-import { screeningOperations } from "./signal/screening.ts";
+import { signalOperations } from "./signal/index.ts";
 import { taskOperations } from "./task/index.ts";
 import { tokenOperations } from "./token/index.ts";
 import { upkeepOperations } from "./upkeep/index.ts";
@@ -32,10 +29,7 @@ export { Session } from "./session.ts";
 
 /** The one table of everything that Hearsay can be asked to do. */
 export const OPERATIONS = {
-  ...intakeOperations,
-  ...screeningOperations,
-  ...formOperations,
-  ...collectOperations,
+  ...signalOperations,
   ...initOperations,
   ...clusterOperations,
   ...proposalOperations,

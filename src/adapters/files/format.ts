@@ -109,6 +109,7 @@ function refuseMap(name: string, { map }: TableOptions): void {
   throw invalid(
     "map_invalid",
     `${name} has no columns to map`,
-    "--map is for CSV, TSV and xlsx; import this without it.",
+    "`map` is for CSV, TSV and xlsx; import this without it.",
+    { field: "map" },
   );
 }

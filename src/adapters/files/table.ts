@@ -36,7 +36,7 @@ export function parseColumnMap(pairs: string[]): ColumnMap {
     const field = fieldNamed(name);
     if (!field) {
       const hint = "Write field=column, with a field such as body, title, author, created_at or source_id.";
-      throw invalid("map_invalid", `--map ${JSON.stringify(pair)} names no field`, hint);
+      throw invalid("map_invalid", `\`map\` ${JSON.stringify(pair)} names no field`, hint, { field: "map" });
     }
     map.set(field, [...(map.get(field) ?? []), column].filter(Boolean));
   }
@@ -51,7 +51,8 @@ export function noTextColumn(file: string): HearsayError {
   return invalid(
     "no_text_column",
     `${file} has no column of text`,
-    'Name it in a header row, or pass --map "body=COLUMN".',
+    'Name it in a header row, or pass `map` "body=COLUMN".',
+    { field: "map" },
   );
 }
 

@@ -33,7 +33,7 @@ const BINARY_HINTS = Object.entries({
   "1f8b": "Unpack it with gunzip and import the result.",
   "255044462d": "A PDF cannot be imported. Export the feedback as JSON, JSON Lines or CSV.",
 });
-const NOT_TEXT_HINT = "Export it as JSON, JSON Lines or CSV. If it already is one of those, pass --encoding.";
+const NOT_TEXT_HINT = "Export it as JSON, JSON Lines or CSV. If it already is one of those, pass `encoding`.";
 
 export interface TextFile {
   path: string;
@@ -87,7 +87,7 @@ async function checkEncoding(encoding: string): Promise<string> {
   const lowerCase = encoding.toLowerCase();
   if (iconv.encodingExists(lowerCase)) return lowerCase;
   const hint = "Name one such as utf-8, utf-16le, windows-1252, gb18030, big5 or shift_jis.";
-  throw invalid("encoding_unknown", `--encoding ${encoding} is not a known encoding`, hint);
+  throw invalid("encoding_unknown", `\`encoding\` ${encoding} is not a known encoding`, hint, { field: "encoding" });
 }
 
 async function detectEncoding(path: string, name: string): Promise<string> {
@@ -97,7 +97,8 @@ async function detectEncoding(path: string, name: string): Promise<string> {
   const options = { maxBytes: SAMPLE_BYTES, includeEncodings: Object.keys(ENCODINGS), compatNames: false };
   const encoding = ENCODINGS[chardet.detect(sample, options).encoding ?? ""];
   const [, hint] = BINARY_HINTS.find(([start]) => sample.toString("hex", 0, 8).startsWith(start)) ?? [];
-  if (!encoding || hint) throw invalid("file_not_text", `${name} is not a text file`, hint ?? NOT_TEXT_HINT);
+  if (!encoding || hint)
+    throw invalid("file_not_text", `${name} is not a text file`, hint ?? NOT_TEXT_HINT, { field: "files" });
   return encoding;
 }
 

@@ -2,11 +2,9 @@ import type { CommandSpec } from "../command.ts";
 import { baselineCommands } from "./baseline.ts";
 import { caseCommands } from "./case.ts";
 import { clusterCommands } from "./cluster.ts";
-import { collectCommands } from "./collect.ts";
 import { engineCommands } from "./engine.ts";
 import { evalCommands } from "./eval.ts";
 import { incidentCommands } from "./incident.ts";
-import { intakeCommands } from "./intake.ts";
 import { lessonCommands } from "./lesson.ts";
 import { outboxCommands } from "./outbox.ts";
 import { overviewCommands } from "./overview.ts";
@@ -14,6 +12,7 @@ import { projectCommands } from "./project.ts";
 import { proofCommands } from "./proof.ts";
 import { proposalCommands } from "./proposal.ts";
 import { serverCommands } from "./server.ts";
+import { signalCommands } from "./signal.ts";
 import { taskCommands } from "./task.ts";
 import { tokenCommands } from "./token.ts";
 import { triageCommands } from "./triage.ts";
@@ -22,8 +21,7 @@ import { verifyCommands } from "./verify.ts";
 
 export const COMMANDS: readonly CommandSpec[] = [
   ...projectCommands,
-  ...collectCommands,
-  ...intakeCommands,
+  ...signalCommands,
   ...clusterCommands,
   ...triageCommands,
   ...proposalCommands,

@@ -1,5 +1,4 @@
 import { type CommandSpec, command } from "../command.ts";
-import { next, paragraphs } from "../terminal/layout.ts";
 
 export const serverCommands: CommandSpec[] = [
   command({
@@ -15,19 +14,6 @@ export const serverCommands: CommandSpec[] = [
     examples: ["hearsay serve", "hearsay serve --port 8080 --public-url https://hearsay.example.com"],
     servesHttp: (settings) => ({ settings }),
     present: ({ engine }) => (engine ? "" : "The engine is left out: nothing moves until `hearsay run` does it."),
-  }),
-  command({
-    name: "intake",
-    summary: "Take one report, as a product's own form sends it",
-    arguments: { "<body>": "what the person wrote" },
-    flags: {
-      "--title <text>": "its title",
-      "--author <name>": "who wrote it",
-      "--os <name>": "their operating system",
-      "--app-version <version>": "their version of the product",
-    },
-    examples: ['hearsay intake "Dark mode is gone after a restart" --author user-a --app-version 1.0.0'],
-    present: ({ signal_id }) => paragraphs(`Stored as ${signal_id}, to be screened.`, next("hearsay run --once")),
   }),
   command({
     name: "mcp",

@@ -5,12 +5,12 @@ import { lessonOperations } from "../lesson/index.ts";
 import { outboxOperations } from "../outbox/index.ts";
 import { performer } from "../perform.ts";
 import { proposalOperations } from "../proposal/index.ts";
-import { intakeOperations } from "../signal/intake.ts";
+import { signalOperations } from "../signal/index.ts";
 import { taskOperations } from "../task/index.ts";
 
 /** The operations that the demo calls. It cannot import the whole table, because it is in that table itself. */
 export const perform = performer({
-  ...intakeOperations,
+  ...signalOperations,
   ...clusterOperations,
   ...proposalOperations,
   ...taskOperations,

@@ -25,37 +25,35 @@ async function collectOne(
   }
 }
 
-export const collectOperations = {
-  collect: projectOperation({
-    permission: "collect",
-    remote: { clearance: "private" },
-    input: z.strictObject({ sweep: Flag }),
-    async run({ sweep }, project, actor) {
-      const sources = configuredSources(project);
-      if (sources.length === 0) {
-        throw invalid(
-          "no_sources",
-          "hearsay.yaml names no source.",
-          "Add one, such as `sources: [{ kind: github, repo: owner/name }]`, or use `hearsay import`.",
-        );
-      }
-      const all: Collection[] = [];
-      for (const configured of sources) all.push(await collectOne(project, actor, configured, sweep));
-      const { excluded_samples, ...screened } = await classifyPending(project);
-      const byModel = await groupWithModel(project);
-      const sum = (key: "created" | "updated" | "unchanged" | "deleted"): number =>
-        all.reduce((total, each) => total + each[key], 0);
-      return {
-        created: sum("created"),
-        updated: sum("updated"),
-        unchanged: sum("unchanged"),
-        deleted: sum("deleted"),
-        coverage: all.flatMap(({ coverage }) => coverage),
-        failures: all.flatMap(({ failures }) => failures),
-        screened,
-        ...byModel,
-        excluded_samples: [...excluded_samples, ...byModel.excluded_samples],
-      };
-    },
-  }),
-};
+export const collect = projectOperation({
+  permission: "collect",
+  remote: { clearance: "private" },
+  input: z.strictObject({ sweep: Flag }),
+  async run({ sweep }, project, actor) {
+    const sources = configuredSources(project);
+    if (sources.length === 0) {
+      throw invalid(
+        "no_sources",
+        "hearsay.yaml names no source.",
+        "Add one, such as `sources: [{ kind: github, repo: owner/name }]`, or use `hearsay import`.",
+      );
+    }
+    const all: Collection[] = [];
+    for (const configured of sources) all.push(await collectOne(project, actor, configured, sweep));
+    const { excluded_samples, ...screened } = await classifyPending(project);
+    const byModel = await groupWithModel(project);
+    const sum = (key: "created" | "updated" | "unchanged" | "deleted"): number =>
+      all.reduce((total, each) => total + each[key], 0);
+    return {
+      created: sum("created"),
+      updated: sum("updated"),
+      unchanged: sum("unchanged"),
+      deleted: sum("deleted"),
+      coverage: all.flatMap(({ coverage }) => coverage),
+      failures: all.flatMap(({ failures }) => failures),
+      screened,
+      ...byModel,
+      excluded_samples: [...excluded_samples, ...byModel.excluded_samples],
+    };
+  },
+});

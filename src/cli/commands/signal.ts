@@ -1,70 +1,13 @@
 import { count } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { type CommandSpec, command } from "../command.ts";
+import { type CommandSpec, command, LIMIT_FLAG } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
 import { facts, indent, next, paragraphs, screenWidth, table, truncate, when } from "../terminal/layout.ts";
-import { bold, dim, yellow } from "../terminal/style.ts";
-import { presentExcluded } from "../views/excluded.ts";
-import { presentRecords } from "../views/records.ts";
+import { bold, dim } from "../terminal/style.ts";
+import { presentCollection, presentImport } from "../views/intake.ts";
 
-const SHOWN_REJECTIONS = 10;
 const KINDS = "bug_candidate, feature_request, question or other";
 const RELEVANCES = "relevant, irrelevant or uncertain";
-
-/** "3 new, 1 updated", leaving out the zeros. */
-function tally(amounts: Record<string, number>): string {
-  const present = Object.entries(amounts).filter(([, amount]) => amount > 0);
-  return present.map(([word, amount]) => count(amount, word, word)).join(", ");
-}
-
-type Mapping = ResultOf<"import">["mappings"][number];
-
-const EXPORT_NAMES = { discord: "DiscordChatExporter", jira: "Jira", "google-play": "Google Play" };
-
-function presentMapping({ file, columns, unused, export: known }: Mapping): string {
-  if (known) return `${file} is an export from ${EXPORT_NAMES[known]}.`;
-  if (columns.length === 0) return `${file} was left out: no column of text was found in it.`;
-  if (unused.length === 0 && columns.every(({ field, column }) => field === column)) return "";
-  const rows = columns.map(({ field, column, by }) => [
-    field,
-    `${truncate(column, 70)}${by === "guess" ? yellow(" (guessed)") : ""}`,
-  ]);
-  if (unused.length > 0) rows.push([dim("not read"), dim(truncate(unused.join(", "), 200))]);
-  return `Columns of ${file} (--map FIELD=COLUMN changes one):\n${indent(table(rows))}`;
-}
-
-/** Files of one encoding share a line, since an import may name hundreds. */
-function presentEncodings(encodings: ResultOf<"import">["encodings"]): string {
-  const lines = [...new Set(encodings.map(({ encoding }) => encoding))].map((encoding) => {
-    const files = encodings.filter((used) => used.encoding === encoding).map(({ file }) => file);
-    return `Encoding of ${truncate(files.join(", "), 200)}: ${encoding} (--encoding NAME changes it)`;
-  });
-  return lines.join("\n");
-}
-
-function presentImport(result: ResultOf<"import">): string {
-  if ("records" in result) {
-    return paragraphs(
-      `Loaded a whole export: ${presentRecords(result.records)}.`,
-      "Stop the project that it came from, or both will send the same replies.",
-      next("hearsay status"),
-    );
-  }
-  const { read, created, updated, unchanged, skipped, rejected, screened, excluded_samples, mappings } = result;
-  if (read === 0) return "There are no rows to import.";
-  const rows = tally({ new: created, updated, unchanged, skipped, rejected: rejected.length });
-  const rejections = rejected.slice(0, SHOWN_REJECTIONS).map(({ where, reason }) => [where, truncate(reason, 200)]);
-  const unshown = rejected.length - rejections.length;
-  return paragraphs(
-    presentEncodings(result.encodings),
-    ...mappings.map(presentMapping),
-    `Read ${count(read, "row")}: ${rows}.${tally(screened) && `\nScreened: ${tally(screened)}.`}`,
-    rejected.length > 0 && `${yellow("Rejected")} (mend these and import again):\n${indent(table(rejections))}`,
-    unshown > 0 && indent(`${count(unshown, "more", "more")}; --json lists them all.`),
-    presentExcluded(excluded_samples),
-    created + updated + unchanged > 0 && next("hearsay inbox"),
-  );
-}
 
 function presentList(signals: ResultOf<"signal list">): string {
   if (signals.length === 0) return "No signals match. `hearsay import FILE` adds some.";
@@ -106,7 +49,15 @@ function presentSignal(signal: ResultOf<"signal show">): string {
   );
 }
 
-export const intakeCommands: CommandSpec[] = [
+export const signalCommands: CommandSpec[] = [
+  command({
+    name: "collect",
+    summary: "Read what is new at the sources, then screen and group it",
+    flags: { "--sweep": "read everything again, to find edits and deletions that a source does not announce" },
+    examples: ["hearsay collect", "hearsay collect --sweep"],
+    present: presentCollection,
+    exitCode: ({ failures }) => (failures.length > 0 ? EXIT.partial : EXIT.done),
+  }),
   command({
     name: "import",
     summary: "Read feedback from files, then screen and group it",
@@ -137,7 +88,7 @@ export const intakeCommands: CommandSpec[] = [
       "--kind <kind>": `only ${KINDS}`,
       "--relevance <relevance>": `only ${RELEVANCES}`,
       "--cluster <cluster-id>": "only those of one problem",
-      "--limit <n>": "at most this many",
+      ...LIMIT_FLAG,
       "--offset <count>": "skip this many first",
     },
     examples: ["hearsay signal list --relevance uncertain", "hearsay signal list --json > signals.json"],
@@ -201,5 +152,18 @@ export const intakeCommands: CommandSpec[] = [
         `Erased ${count(forgotten, "signal")} and any quotations. Imports and collections will leave ${author ? "this author" : "the text"} out.`,
         "Your own files, backups, git history and what was already posted are not changed.",
       ),
+  }),
+  command({
+    name: "intake",
+    summary: "Take one report, as a product's own form sends it",
+    arguments: { "<body>": "what the person wrote" },
+    flags: {
+      "--title <text>": "its title",
+      "--author <name>": "who wrote it",
+      "--os <name>": "their operating system",
+      "--app-version <version>": "their version of the product",
+    },
+    examples: ['hearsay intake "Dark mode is gone after a restart" --author user-a --app-version 1.0.0'],
+    present: ({ signal_id }) => paragraphs(`Stored as ${signal_id}, to be screened.`, next("hearsay run --once")),
   }),
 ];

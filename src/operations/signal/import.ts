@@ -1,0 +1,42 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { Visibility } from "../../core/records/signal.ts";
+import { groupPending } from "../../stages/grouping/group.ts";
+import { comparePending } from "../../stages/grouping/meaning/index.ts";
+import { importFiles } from "../../stages/intake/import-files.ts";
+import { classifyPending } from "../../stages/screening/classify.ts";
+import { isArchive } from "../../store/archive/lines.ts";
+import { operation, Text } from "../operation.ts";
+import { importExport } from "../upkeep/migrate.ts";
+
+export const importFeedback = operation({
+  permission: "collect",
+  remote: false,
+  input: z.strictObject({
+    files: z.array(z.string().min(1)).min(1),
+    source: Text.optional(),
+    scope: Text.optional(),
+    date_order: z.enum(["dmy", "mdy"]).optional(),
+    encoding: Text.optional(),
+    visibility: Visibility.optional(),
+    map: z.array(Text).optional(),
+  }),
+  async run({ files, date_order, ...defaults }, session, actor) {
+    const project = await session.project();
+    const located = files.map((name) => ({ name, path: name === "-" ? "/dev/stdin" : resolve(session.cwd, name) }));
+    const [only] = located;
+    const isAlone = located.length === 1 && [date_order, ...Object.values(defaults)].every((flag) => !flag);
+    if (only && isAlone && (await isArchive(only.path))) {
+      const records = await importExport(session, actor, only);
+      const { signals: read = 0 } = records;
+      const counts = { read, created: read, updated: 0, unchanged: 0, skipped: 0, rejected: [], mappings: [] };
+      const screened = { relevant: 0, uncertain: 0, irrelevant: 0 };
+      return { ...counts, encodings: [], screened, excluded_samples: [], records };
+    }
+    const counts = await importFiles(project, { ...defaults, files: located, dateOrder: date_order });
+    const { excluded_samples, ...screened } = await classifyPending(project);
+    await groupPending(project);
+    await comparePending(project);
+    return { ...counts, screened, excluded_samples };
+  },
+});

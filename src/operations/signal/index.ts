@@ -1,0 +1,108 @@
+import { z } from "zod";
+import { Kind, Relevance } from "../../core/records/signal.ts";
+import { groupPending } from "../../stages/grouping/group.ts";
+import { forgetSignals } from "../../stages/intake/forget.ts";
+import { classifyPending } from "../../stages/screening/classify.ts";
+import { correctSignal, withdrawCorrection } from "../../stages/screening/corrections.ts";
+import { getCluster } from "../../store/clusters.ts";
+import { getSignal, selectSignals } from "../../store/signals/read.ts";
+import { Count, Offset, projectOperation, Text } from "../operation.ts";
+import { collect } from "./collect.ts";
+import { importFeedback } from "./import.ts";
+import { intake } from "./intake.ts";
+import { queue } from "./screening.ts";
+
+export const signalOperations = {
+  collect,
+  import: importFeedback,
+  intake,
+  "signal queue": queue,
+
+  "signal list": projectOperation({
+    permission: "read",
+    remote: { reads: true, paging: { by: "offset" } },
+    input: z.strictObject({
+      kind: Kind.optional(),
+      relevance: Relevance.optional(),
+      cluster: Text.optional(),
+      limit: Count.optional(),
+      offset: Offset,
+    }),
+    async run({ kind, relevance, cluster, limit, offset }, { store: { db } }) {
+      let query = selectSignals(db);
+      if (kind) query = query.where("kind", "=", kind);
+      if (relevance) query = query.where("relevance", "=", relevance);
+      if (cluster) query = query.where("cluster_id", "=", (await getCluster(db, cluster)).cluster_id);
+      return query
+        .limit(limit ?? Number.MAX_SAFE_INTEGER)
+        .offset(offset)
+        .execute();
+    },
+  }),
+
+  "signal show": projectOperation({
+    permission: "read",
+    remote: { reads: true },
+    input: z.strictObject({ signal_id: Text }),
+    async run({ signal_id }, { store: { db } }) {
+      const signal = await getSignal(db, signal_id);
+      const revisions = await db
+        .selectFrom("signal_revisions")
+        .selectAll()
+        .where("signal_id", "=", signal.signal_id)
+        .orderBy("revision")
+        .execute();
+      return { ...signal, revisions };
+    },
+  }),
+
+  "signal forget": projectOperation({
+    permission: "forget",
+    remote: { clearance: "private" },
+    input: z
+      .strictObject({
+        signal_ids: z.array(Text).max(10_000).default([]),
+        author: Text.optional(),
+        source: Text.optional(),
+      })
+      .refine(
+        ({ signal_ids, author }) => signal_ids.length > 0 !== Boolean(author),
+        "give either signal ids or `author`",
+      )
+      .refine(({ author, source }) => author || !source, { path: ["source"], error: "goes only with `author`" }),
+    async run(request, project) {
+      const signal_ids = await forgetSignals(project.store, request);
+      await groupPending(project);
+      await project.store.rewrite();
+      return { forgotten: signal_ids.length, signal_ids };
+    },
+  }),
+
+  "signal label": projectOperation({
+    permission: "decide",
+    remote: { subjects: { signal_id: "signal" } },
+    input: z
+      .strictObject({ signal_id: Text, kind: Kind.optional(), relevance: Relevance.optional() })
+      .refine(({ kind, relevance }) => kind ?? relevance, "give `kind`, `relevance` or both"),
+    async run({ kind = null, relevance = null, ...input }, project, actor) {
+      const { signal_id } = await getSignal(project.store.db, input.signal_id);
+      await correctSignal(project.store, { signal_id, kind, relevance, corrected_by: actor.id });
+      await classifyPending(project);
+      await groupPending(project);
+      return getSignal(project.store.db, signal_id);
+    },
+  }),
+
+  "signal unlabel": projectOperation({
+    permission: "decide",
+    remote: { subjects: { signal_id: "signal" } },
+    input: z.strictObject({ signal_id: Text }),
+    async run(input, project) {
+      const { signal_id } = await getSignal(project.store.db, input.signal_id);
+      await withdrawCorrection(project.store, signal_id);
+      await classifyPending(project);
+      await groupPending(project);
+      return getSignal(project.store.db, signal_id);
+    },
+  }),
+};
