@@ -30,7 +30,10 @@ function responses(success: object, status = 200): object {
 const RESULT = { description: "The operation's result.", content: json({}) };
 const PAGE = {
   description: "One page of the list.",
-  headers: { Link: { description: 'The next page, as rel="next", if there is one.', schema: TEXT } },
+  headers: {
+    Link: { description: 'The next page, as rel="next", if there is one.', schema: TEXT },
+    "Rows-Key": { description: "The key that holds the rows, if the answer is not itself the list.", schema: TEXT },
+  },
   content: { ...json({}), "text/csv": { schema: TEXT } },
 };
 const IDEMPOTENCY_KEY = {

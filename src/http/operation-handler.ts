@@ -12,8 +12,9 @@ import { RATES, rateLimit } from "./rate.ts";
 import type { Route } from "./routes.ts";
 import type { Sessions } from "./sessions.ts";
 
-function answerPage(context: Context, { name }: Route, { result, rows, format, next }: Page): Response {
+function answerPage(context: Context, { name, paging }: Route, { result, rows, format, next }: Page): Response {
   if (next) context.header("Link", `<${next}>; rel="next"`);
+  if (paging?.rows) context.header("Rows-Key", paging.rows);
   if (format === "json") return context.json(result);
   return context.body(toCsv(rows), 200, {
     "Content-Type": "text/csv; charset=utf-8",

@@ -125,6 +125,8 @@ test("every list takes a page and a format", async () => {
     const response = await served.call(owner, `${name.replace(" ", "/")}?limit=1&offset=1&format=csv`);
     expect([name, response.headers.get("Content-Type")]).toEqual([name, "text/csv; charset=utf-8"]);
   }
+  const keyed = await served.call(owner, "lesson/list");
+  expect(await keyed.json()).toHaveProperty(String(keyed.headers.get("Rows-Key")), []);
   const csv = await (await served.call(owner, "signal/list?format=csv")).text();
   expect(parse<{ title: string }>(csv, { columns: true })[0]?.title).toBe(`'${TITLES[0]}`);
 });

@@ -152,7 +152,7 @@ test("cases and baselines pass the gate, and a lesson's diff is applied", async 
   await page.keyboard.press("Control+Enter");
   await page.getByRole("heading", { name: HOSTILE }).waitFor();
   await answerGate(page);
-  await sees(page, "No case waits at the gate.");
+  await sees(page, "No case waits to be admitted.");
   expect(project.read("hearsay/cases/export.yaml")).toContain(ANSWERS.decidable);
 
   await openTab(page, "Baselines 2");

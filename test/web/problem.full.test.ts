@@ -71,6 +71,23 @@ test("a large problem is paged, split, put together again, closed and reopened",
   expect((await show("c-theme")).status).toBe("reopened");
 });
 
+test("an answer that the server refuses is explained under its own input, even a folded one", async (context) => {
+  const { served } = await servedProblems(reports("theme", 2, "Theme resets"));
+  const page = await openDashboard(context, served, { path });
+  await page.getByRole("button", { name: "Accept", exact: true }).click();
+  await page.getByLabel("Note").fill("It matters");
+  await page.getByLabel("Acceptance cases").fill("The theme stays");
+  const fold = page.getByText("Contract and grounds");
+  await fold.click();
+  await page.getByLabel("Time for an attempt").fill("soon");
+  await fold.click();
+  await page.getByRole("button", { name: "Accept problem" }).click();
+  const field = page.locator("label", { has: page.locator("[name=deadline]:focus") });
+  expect(await field.getByRole("alert").textContent()).toMatch(/^Time for an attempt: expected/);
+  expect(await page.getByRole("alert").count()).toBe(1);
+  await expectSound(page);
+});
+
 test("a model's proposal is approved on the problem's page", async (context) => {
   const { run, dir, cluster_id, show } = await triaged({ autonomy: { accept: "ask" } });
   await run();

@@ -9,6 +9,8 @@ interface ErrorBody {
   code: string;
   message: string;
   hint: string;
+  /** The input field at fault. */
+  field?: string;
 }
 
 export class ApiError extends Error {
@@ -16,12 +18,14 @@ export class ApiError extends Error {
   readonly status: number;
   readonly code: string;
   readonly hint: string;
+  readonly field: string | undefined;
 
-  constructor(status: number, { code, message, hint }: ErrorBody) {
+  constructor(status: number, { code, message, hint, field }: ErrorBody) {
     super(message);
     this.status = status;
     this.code = code;
     this.hint = hint;
+    this.field = field;
   }
 
   /** Asking again would get the same answer. */
@@ -52,19 +56,16 @@ function post(name: OperationName, input: object): Promise<Response> {
   return request(name.replace(" ", "/"), { method: "POST", headers, body: JSON.stringify(input) });
 }
 
-/** A page is an array, or an object whose first array is the list. */
-function rowsOf(page: object): unknown[] {
-  return Array.isArray(page) ? page : (Object.values(page).find(Array.isArray) ?? []);
-}
-
 /** The server gives a list a page at a time. One that is asked for with no `limit` is read to its end. */
 export async function call<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<ResultOf<Name>> {
   let response = await post(name, input);
   const result = await response.json();
   while (response.headers.has("Link") && !("limit" in input)) {
-    const rows = rowsOf(result);
+    const key = response.headers.get("Rows-Key");
+    const rows: unknown[] = key ? result[key] : result;
     response = await post(name, { ...input, offset: rows.length, limit: LARGEST_PAGE });
-    rows.push(...rowsOf(await response.json()));
+    const page = await response.json();
+    rows.push(...(key ? page[key] : page));
   }
   return result;
 }

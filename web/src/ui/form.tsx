@@ -1,25 +1,72 @@
-import { type KeyboardEvent, type ReactNode, useState } from "react";
+import {
+  createContext,
+  type KeyboardEvent,
+  type ReactNode,
+  useContext,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
+import { respell } from "../../../src/core/errors.ts";
+import type { ApiError } from "../api/client.ts";
+import { WithCode } from "./text.tsx";
+
+interface FormErrorState {
+  error?: ApiError | null;
+  /** The error that a field is showing, which `Failure` then leaves out. */
+  placed?: ApiError;
+  setPlaced?(error: ApiError | undefined): void;
+}
+
+export const FormError = createContext<FormErrorState>({});
 
 interface FieldProps {
   label: string;
   hint?: string;
+  /** The operation's input field. An error about it is shown under the control, which gets the focus. */
+  name?: string;
   children: ReactNode;
 }
 
-export function Field({ label, hint, children }: FieldProps): ReactNode {
+export function Field({ label, hint, name = "", children }: FieldProps): ReactNode {
+  const { error, setPlaced } = useContext(FormError);
+  const own = error?.field === name ? error : undefined;
+  const element = useRef<HTMLLabelElement>(null);
+  useLayoutEffect(() => {
+    if (!own) return;
+    setPlaced?.(own);
+    element.current?.closest("details")?.setAttribute("open", "");
+    element.current?.control?.focus();
+    return () => setPlaced?.(undefined);
+  }, [own, setPlaced]);
+  // The hint for bad input points to the API's description, which is no help beside a form.
+  const text = own?.code === "invalid_input" ? own.message : `${own?.message} ${own?.hint}`;
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child
-    <label className="field">
+    <label className="field" ref={element}>
       <span>
         {label} {hint && <small>{hint}</small>}
       </span>
       {children}
+      {own && (
+        <small role="alert">
+          <WithCode text={respell(text, new Map([[name, label]]))} />
+        </small>
+      )}
     </label>
   );
 }
 
+interface FormProps {
+  onSubmit(): void;
+  /** What its last submission was refused with. */
+  error?: ApiError | null;
+  children: ReactNode;
+}
+
 /** Ctrl-Enter or Cmd-Enter submits it from any field. */
-export function Form({ onSubmit, children }: { onSubmit(): void; children: ReactNode }): ReactNode {
+export function Form({ onSubmit, error, children }: FormProps): ReactNode {
+  const [placed, setPlaced] = useState<ApiError>();
   function onKeyDown(event: KeyboardEvent<HTMLFormElement>): void {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
   }
@@ -32,7 +79,7 @@ export function Form({ onSubmit, children }: { onSubmit(): void; children: React
         onSubmit();
       }}
     >
-      {children}
+      <FormError value={{ error, placed, setPlaced }}>{children}</FormError>
     </form>
   );
 }

@@ -1,8 +1,9 @@
 import { CircleAlert, type LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useContext } from "react";
 import type { ApiError } from "../api/client.ts";
 import type { Reading } from "../api/hooks.ts";
 import { Button } from "./button.tsx";
+import { FormError } from "./form.tsx";
 import { WithCode } from "./text.tsx";
 
 interface EmptyProps {
@@ -23,7 +24,8 @@ export function Empty({ icon: Icon, title, children }: EmptyProps): ReactNode {
 }
 
 export function Failure({ error, retry }: { error: ApiError | null; retry?: () => void }): ReactNode {
-  if (!error) return null;
+  const { placed } = useContext(FormError);
+  if (!error || error === placed) return null;
   return (
     <div className="notice bad" role="alert">
       <CircleAlert aria-hidden size={16} />

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Priority } from "../../../../src/core/cases/case.ts";
 import { ADMISSION_QUESTIONS } from "../../../../src/core/wording/admission.ts";
+import type { ApiError } from "../../api/client.ts";
 import { useMay } from "../../api/hooks.ts";
 import { Field, Form, useDraft } from "../../ui/form.tsx";
 import { Card } from "../../ui/page.tsx";
@@ -23,13 +24,14 @@ type Answers = Record<(typeof QUESTIONS)[number][0], string> & { priority: Prior
 interface AdmissionFormProps {
   draft: string;
   priority: Priority;
+  error: ApiError | null;
   onSubmit(answers: Answers): Promise<unknown>;
   /** The buttons, of which one submits. */
   children: ReactNode;
 }
 
 /** Asks the four questions that admit a case or approve a baseline. */
-export function AdmissionForm({ draft: key, priority, onSubmit, children }: AdmissionFormProps): ReactNode {
+export function AdmissionForm({ draft: key, priority, error, onSubmit, children }: AdmissionFormProps): ReactNode {
   const [draft, setDraft] = useDraft(`admission.${key}`);
   const may = useMay("admit");
   const answers: Answers = draft ? JSON.parse(draft) : { real: "", new: "", decidable: "", priority };
@@ -37,6 +39,7 @@ export function AdmissionForm({ draft: key, priority, onSubmit, children }: Admi
     setDraft(JSON.stringify({ ...answers, [name]: event.target.value }));
   return (
     <Form
+      error={error}
       onSubmit={() =>
         void onSubmit(answers).then(
           () => setDraft(""),
@@ -45,9 +48,9 @@ export function AdmissionForm({ draft: key, priority, onSubmit, children }: Admi
       }
     >
       {may && (
-        <Card title="The gate">
+        <Card title="Four questions">
           {QUESTIONS.map(([name, label]) => (
-            <Field key={name} label={label} hint={ADMISSION_QUESTIONS[name]}>
+            <Field key={name} name={name} label={label} hint={ADMISSION_QUESTIONS[name]}>
               <input required value={answers[name]} onChange={answer(name)} />
             </Field>
           ))}

@@ -46,6 +46,7 @@ function Baseline({ case_id, target, scenario, reason, priority, run_id, file }:
             <>
               <BeforeAfter {...shown} />
               <AdmissionForm
+                error={approve.error}
                 draft={`${case_id}/${target}`}
                 priority={priority}
                 onSubmit={async (answers) => {

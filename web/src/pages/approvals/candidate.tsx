@@ -4,10 +4,11 @@ import type { ResultOf } from "../../api/client.ts";
 import { useAct, useRead } from "../../api/hooks.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
+import { NoteDialog } from "../../ui/note-dialog.tsx";
 import { Card } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { AdmissionForm } from "./admission-form.tsx";
-import { Actions, Heading, ReasonDialog } from "./parts.tsx";
+import { Actions, Heading } from "./parts.tsx";
 import { type QueueEntry, useDecided } from "./queue.tsx";
 
 type Listed = ResultOf<"case list">[number];
@@ -56,6 +57,7 @@ function Candidate({ id, scenario, priority }: Listed): ReactNode {
             </Actions>
           ) : (
             <AdmissionForm
+              error={admit.error}
               draft={id}
               priority={priority ?? "P1"}
               onSubmit={async (answers) => {
@@ -72,14 +74,14 @@ function Candidate({ id, scenario, priority }: Listed): ReactNode {
             </AdmissionForm>
           )}
           {isRejecting && (
-            <ReasonDialog
+            <NoteDialog
               title="Reject case"
-              label="Reason"
+              field={{ label: "Reason" }}
               required
               draft={`reject.${id}`}
               act={reject}
               onClose={() => setRejecting(false)}
-              onSubmit={(reason) => reject.mutateAsync({ id, reason }).then(() => onDecided("Rejected."))}
+              run={(reason) => reject.mutateAsync({ id, reason }).then(() => onDecided("Rejected."))}
             />
           )}
         </>

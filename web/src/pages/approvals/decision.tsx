@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { count } from "../../../../src/core/text.ts";
 import type { ResultOf } from "../../api/client.ts";
 import { useAct, useRead } from "../../api/hooks.ts";
@@ -8,7 +8,7 @@ import { Card, Facts } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { UntrustedText } from "../../ui/text.tsx";
 import { problemPath } from "../problem/problem.ts";
-import { Actions, asSentence, bullets, Heading, ReasonDialog } from "./parts.tsx";
+import { Actions, asSentence, bullets, DismissButton, Heading } from "./parts.tsx";
 import { type QueueEntry, useDecided } from "./queue.tsx";
 
 type Proposal = ResultOf<"proposal show">;
@@ -26,7 +26,6 @@ export function decisionEntry({ proposal_id, title, proposed }: ResultOf<"propos
 function Decision({ proposal_id }: { proposal_id: string }): ReactNode {
   const approve = useAct("proposal approve");
   const dismiss = useAct("proposal dismiss");
-  const [isDismissing, setDismissing] = useState(false);
   const onDecided = useDecided();
   return (
     <Loaded reading={useRead("proposal show", { proposal_id })}>
@@ -39,7 +38,11 @@ function Decision({ proposal_id }: { proposal_id: string }): ReactNode {
           />
           <ProposalDetails {...proposal} />
           <Actions needs="decide" errors={[approve.error]} effect="The decision becomes your own.">
-            <Button onClick={() => setDismissing(true)}>Dismiss</Button>
+            <DismissButton
+              proposal_id={proposal_id}
+              act={dismiss}
+              run={(reason) => dismiss.mutateAsync({ proposal_id, reason })}
+            />
             <Button
               variant="primary"
               busy={approve.isPending}
@@ -48,18 +51,6 @@ function Decision({ proposal_id }: { proposal_id: string }): ReactNode {
               Approve decision
             </Button>
           </Actions>
-          {isDismissing && (
-            <ReasonDialog
-              title="Dismiss proposal"
-              label="Reason"
-              draft={`dismiss.${proposal_id}`}
-              act={dismiss}
-              onClose={() => setDismissing(false)}
-              onSubmit={(reason) =>
-                dismiss.mutateAsync({ proposal_id, reason: reason || undefined }).then(() => onDecided("Dismissed."))
-              }
-            />
-          )}
         </>
       )}
     </Loaded>

@@ -1,5 +1,5 @@
 import { ShieldAlert } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { listOf } from "../../../../src/core/text.ts";
 import type { ResultOf } from "../../api/client.ts";
 import { useAct } from "../../api/hooks.ts";
@@ -8,7 +8,7 @@ import { Button } from "../../ui/button.tsx";
 import { Diff } from "../../ui/diff.tsx";
 import { Card, Facts } from "../../ui/page.tsx";
 import { Ago, OutsideLink } from "../../ui/text.tsx";
-import { Actions, bullets, Heading, ReasonDialog } from "./parts.tsx";
+import { Actions, bullets, DismissButton, Heading } from "./parts.tsx";
 import { type QueueEntry, useDecided } from "./queue.tsx";
 
 type Proposal = ResultOf<"lesson proposals">[number];
@@ -36,7 +36,6 @@ function LessonDiff(proposal: Proposal): ReactNode {
   const { proposal_id, lesson_id, kind, needs_owner, changed, offered } = proposal;
   const apply = useAct("lesson apply");
   const dismiss = useAct("lesson dismiss");
-  const [isDismissing, setDismissing] = useState(false);
   const onDecided = useDecided();
   const ids = [proposal_id];
   const applied = ({ files }: ResultOf<"lesson apply">): void =>
@@ -79,23 +78,11 @@ function LessonDiff(proposal: Proposal): ReactNode {
         <Diff patch={proposal.diff} />
       </Card>
       <Actions needs="apply_lessons" errors={[apply.error]} effect="It is written to the checkout, for you to commit.">
-        <Button onClick={() => setDismissing(true)}>Dismiss</Button>
+        <DismissButton proposal_id={proposal_id} act={dismiss} run={(reason) => dismiss.mutateAsync({ ids, reason })} />
         <Button variant="primary" busy={apply.isPending} onClick={() => apply.mutate({ ids }, { onSuccess: applied })}>
           Apply
         </Button>
       </Actions>
-      {isDismissing && (
-        <ReasonDialog
-          title="Dismiss proposal"
-          label="Reason"
-          draft={`dismiss.${proposal_id}`}
-          act={dismiss}
-          onClose={() => setDismissing(false)}
-          onSubmit={(reason) =>
-            dismiss.mutateAsync({ ids, reason: reason || undefined }).then(() => onDecided("Dismissed."))
-          }
-        />
-      )}
     </>
   );
 }

@@ -1,13 +1,13 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import type { Permission } from "../../../../src/core/roles.ts";
 import type { ApiError } from "../../api/client.ts";
 import { useMay } from "../../api/hooks.ts";
 import { Button } from "../../ui/button.tsx";
-import { Dialog } from "../../ui/dialog.tsx";
-import { Field, Form, useDraft } from "../../ui/form.tsx";
+import { NoteDialog, type NoteDialogProps } from "../../ui/note-dialog.tsx";
 import { Failure } from "../../ui/states.tsx";
 import { WithCode } from "../../ui/text.tsx";
+import { useDecided } from "./queue.tsx";
 
 interface HeadingProps {
   title: string;
@@ -72,37 +72,29 @@ export function Actions({ needs, errors, effect, children }: ActionsProps): Reac
   );
 }
 
-interface ReasonProps {
-  title: string;
-  label: string;
-  hint?: string;
-  required?: boolean;
-  /** The key under which `useDraft` keeps the typed text. */
-  draft: string;
-  act: { error: ApiError | null; isPending: boolean };
-  onSubmit(reason: string): Promise<unknown>;
-  onClose(): void;
+interface DismissProps {
+  proposal_id: string;
+  act: NoteDialogProps["act"];
+  run(reason: string | undefined): Promise<unknown>;
 }
 
-export function ReasonDialog({ title, label, hint, required, draft, act, onSubmit, onClose }: ReasonProps): ReactNode {
-  const [reason, setReason] = useDraft(draft);
-  function done(): void {
-    setReason("");
-    onClose();
-  }
+/** Asks for a reason, then dismisses a proposed decision or a proposed change to the lessons. */
+export function DismissButton({ proposal_id, act, run }: DismissProps): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const onDecided = useDecided();
   return (
-    <Dialog title={title} onClose={onClose}>
-      <Form onSubmit={() => void onSubmit(reason.trim()).then(done, () => {})}>
-        <Field label={label} hint={hint ?? (required ? undefined : "optional")}>
-          <textarea rows={3} required={required} value={reason} onChange={(event) => setReason(event.target.value)} />
-        </Field>
-        <Failure error={act.error} />
-        <div className="row end">
-          <Button type="submit" variant="primary" busy={act.isPending}>
-            {title}
-          </Button>
-        </div>
-      </Form>
-    </Dialog>
+    <>
+      <Button onClick={() => setOpen(true)}>Dismiss</Button>
+      {isOpen && (
+        <NoteDialog
+          title="Dismiss proposal"
+          field={{ label: "Reason" }}
+          draft={`dismiss.${proposal_id}`}
+          act={act}
+          run={(reason) => run(reason || undefined).then(() => onDecided("Dismissed."))}
+          onClose={() => setOpen(false)}
+        />
+      )}
+    </>
   );
 }

@@ -4,9 +4,10 @@ import { useAct, useMay, useRead } from "../../api/hooks.ts";
 import { Badge, inWords } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Diff } from "../../ui/diff.tsx";
+import { NoteDialog } from "../../ui/note-dialog.tsx";
 import { Card } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
-import { Actions, asSentence, ReasonDialog } from "./parts.tsx";
+import { Actions, asSentence } from "./parts.tsx";
 import { PatchEvidence } from "./patch-evidence.tsx";
 import { type QueueEntry, useDecided } from "./queue.tsx";
 import { NextCommand, TaskHeading, type WaitingTask } from "./work.tsx";
@@ -101,15 +102,18 @@ function PatchActions({ task: { task_id, needs }, latest }: { task: WaitingTask;
         )}
       </Actions>
       {isRequestingChanges && (
-        <ReasonDialog
+        <NoteDialog
           title="Send back"
-          label="What must change"
-          hint="one finding a line, such as src/a.js:12: what is wrong"
+          field={{
+            name: "finding",
+            label: "What must change",
+            hint: "one finding a line, such as src/a.js:12: what is wrong",
+          }}
           required
           draft={`findings.${task_id}`}
           act={requestChanges}
           onClose={() => setRequestingChanges(false)}
-          onSubmit={(text) =>
+          run={(text) =>
             requestChanges
               .mutateAsync({
                 task_id,

@@ -83,7 +83,7 @@ function Reply({ item }: { item: Item }): ReactNode {
   }
 
   return (
-    <Form onSubmit={isHeld || by_hand ? attempt(save) : approve}>
+    <Form error={edit.error} onSubmit={isHeld || by_hand ? attempt(save) : approve}>
       <Heading
         title={replyTitle(item)}
         why={whyItWaits(item)}
@@ -114,7 +114,7 @@ function Reply({ item }: { item: Item }): ReactNode {
           </div>
         </div>
       )}
-      <Field label="Exact text" hint={isEdited ? "edited, and not saved yet" : undefined}>
+      <Field name="body" label="Exact text" hint={isEdited ? "edited, and not saved yet" : undefined}>
         <textarea
           className="reply-text"
           dir="auto"

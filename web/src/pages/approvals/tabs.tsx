@@ -29,7 +29,7 @@ const KINDS = {
   cases: [
     "Cases",
     FlaskConical,
-    "No case waits at the gate.",
+    "No case waits to be admitted.",
     "Verified fixes and `hearsay case discover` propose them.",
   ],
   baselines: ["Baselines", Images, "No baseline waits.", "One does when `hearsay verify` sees something that differs."],

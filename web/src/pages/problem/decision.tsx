@@ -5,13 +5,13 @@ import { canMove } from "../../../../src/core/lifecycle.ts";
 import { useAct, useMay } from "../../api/hooks.ts";
 import { Button } from "../../ui/button.tsx";
 import { useDraft } from "../../ui/form.tsx";
+import { NoteDialog } from "../../ui/note-dialog.tsx";
 import { Card, Facts } from "../../ui/page.tsx";
 import { Ago, UntrustedText } from "../../ui/text.tsx";
 import { CHOICES, isChoice } from "./deciding/choices.ts";
 import { DecisionForm } from "./deciding/decision-form.tsx";
 import { DuplicateDialog } from "./deciding/duplicate.tsx";
 import { type TriageAction, TriageButtons } from "./deciding/triage-buttons.tsx";
-import { NoteDialog } from "./note-dialog.tsx";
 import { canBeDecided, formatReviewTrigger, type Problem, problemPath } from "./problem.ts";
 
 /** The latest decision, and the form for a new one. An open form stays open even if the problem changes meanwhile. */

@@ -5,9 +5,9 @@ import { oneLine } from "../../../../src/core/text.ts";
 import { useAct, useMay } from "../../api/hooks.ts";
 import { Status } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
+import { NoteDialog } from "../../ui/note-dialog.tsx";
 import { Card } from "../../ui/page.tsx";
 import { useUndoToast } from "./deciding/undo.ts";
-import { NoteDialog } from "./note-dialog.tsx";
 import { type Problem, problemPath } from "./problem.ts";
 
 type Match = Problem["matches"][number];

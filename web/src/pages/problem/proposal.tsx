@@ -3,13 +3,13 @@ import { count, listOf } from "../../../../src/core/text.ts";
 import { useAct, useMay, useRead } from "../../api/hooks.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
+import { NoteDialog } from "../../ui/note-dialog.tsx";
 import { Card, Facts } from "../../ui/page.tsx";
 import { Failure } from "../../ui/states.tsx";
 import { UntrustedText } from "../../ui/text.tsx";
 import { useToast } from "../../ui/toast.tsx";
 import { CHOICES } from "./deciding/choices.ts";
 import { lineList } from "./evidence.tsx";
-import { NoteDialog } from "./note-dialog.tsx";
 import { formatReviewTrigger, type Problem } from "./problem.ts";
 
 /** The dialog is outside the card, so that it stays open when someone else's decision removes the card. */

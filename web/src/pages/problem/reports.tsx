@@ -3,10 +3,10 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { count, oneLine } from "../../../../src/core/text.ts";
 import { useAct, useMay, useRead } from "../../api/hooks.ts";
 import { Button } from "../../ui/button.tsx";
+import { NoteDialog } from "../../ui/note-dialog.tsx";
 import { Card } from "../../ui/page.tsx";
 import { Pager } from "../../ui/pager.tsx";
 import { useUndoToast } from "./deciding/undo.ts";
-import { NoteDialog } from "./note-dialog.tsx";
 import type { Problem } from "./problem.ts";
 import { Report } from "./report.tsx";
 

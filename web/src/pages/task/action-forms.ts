@@ -15,7 +15,7 @@ export interface ActionForm {
   variant?: "primary" | "danger";
   /** Said before it is done. An action without this is done at once. */
   consequence?: string;
-  field?: { label: string; hint?: string; isOptional?: true; isOneLine?: true };
+  field?: { name: string; label: string; hint?: string; isOptional?: true; isOneLine?: true };
   done: string;
   run(answers: Answers): Promise<TaskView>;
 }
@@ -35,14 +35,14 @@ export const ACTION_FORMS: Record<TaskAction, ActionForm> = {
     name: "Approve",
     variant: "primary",
     consequence: "The approval counts for this head only. It is void if the patch or the checks change.",
-    field: { label: "Risks", hint: "optional, one a line", isOptional: true },
+    field: { name: "risk", label: "Risks", hint: "optional, one a line", isOptional: true },
     done: "Approved.",
     run: ({ task_id, head, text }) => call("task review", { task_id, head, verdict: "approve", risk: lines(text) }),
   },
   request_changes: {
     name: "Request changes",
     consequence: "This attempt fails, and the next one is given your findings.",
-    field: { label: "Findings", hint: "one a line, such as src/a.js:12: what is wrong" },
+    field: { name: "finding", label: "Findings", hint: "one a line, such as src/a.js:12: what is wrong" },
     done: "Sent back.",
     run: ({ task_id, head, text }) =>
       call("task review", { task_id, head, verdict: "request_changes", finding: lines(text) }),
@@ -70,14 +70,14 @@ export const ACTION_FORMS: Record<TaskAction, ActionForm> = {
     name: "Waive",
     consequence:
       "The task goes on without this gate. The waiver stays on record in your name, and is never shown as a pass.",
-    field: { label: "Reason" },
+    field: { name: "reason", label: "Reason" },
     done: "Waived.",
     run: ({ task_id, head, gate, text }) => call("task waive", { task_id, head, gate, reason: text }),
   },
   release: {
     name: "Name a release",
     consequence: "Hearsay finds release tags by itself. Name one only to have the fix checked in that one.",
-    field: { label: "Tag", isOneLine: true },
+    field: { name: "tag", label: "Tag", isOneLine: true },
     done: "The release will be checked.",
     run: ({ task_id, text }) => call("task release", { task_id, tag: text }),
   },
@@ -85,7 +85,7 @@ export const ACTION_FORMS: Record<TaskAction, ActionForm> = {
     name: "Attest",
     consequence:
       "You vouch for a fix that no test has shown in the release. Replies are drafted, and it is never called verified.",
-    field: { label: "How you checked it" },
+    field: { name: "reason", label: "How you checked it" },
     done: "Attested.",
     run: ({ task_id, text }) => call("task attest", { task_id, reason: text }),
   },
@@ -101,7 +101,7 @@ export const ACTION_FORMS: Record<TaskAction, ActionForm> = {
     variant: "danger",
     consequence:
       "Any agent at work is stopped, and the problem goes back to triage. Attempts already made still count.",
-    field: { label: "Reason" },
+    field: { name: "reason", label: "Reason" },
     done: "Cancelled.",
     run: ({ task_id, text }) => call("task cancel", { task_id, reason: text }),
   },

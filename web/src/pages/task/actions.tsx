@@ -78,7 +78,7 @@ function ActionDialog({ action, seen, acting, onClose }: Chosen & { acting: Acti
   }
   return (
     <Dialog title={isOnHead ? `${name}: ${shortCommit(head)}` : name} onClose={onClose}>
-      <Form onSubmit={submit}>
+      <Form error={acting.error} onSubmit={submit}>
         {consequence && <p className="muted">{consequence}</p>}
         {action === "waive" && (
           <Field label="Gate">
@@ -92,7 +92,7 @@ function ActionDialog({ action, seen, acting, onClose }: Chosen & { acting: Acti
           </Field>
         )}
         {field && (
-          <Field label={field.label} hint={field.hint}>
+          <Field name={field.name} label={field.label} hint={field.hint}>
             {field.isOneLine ? <input {...control} /> : <textarea rows={4} {...control} />}
           </Field>
         )}

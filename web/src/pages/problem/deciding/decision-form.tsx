@@ -70,7 +70,7 @@ export function DecisionForm(props: DecisionFormProps): ReactNode {
   const fields = { answers, onChange: (typed: Answers) => setDraft(JSON.stringify(typed)) };
   return (
     // The error is dropped here, because `Failure` shows it from the mutation.
-    <Form onSubmit={() => act.isPending || void submit().catch(() => {})}>
+    <Form error={act.error} onSubmit={() => act.isPending || void submit().catch(() => {})}>
       <fieldset className="tabs choices" aria-label="Decision">
         {Object.keys(CHOICES)
           .filter(isChoice)

@@ -56,7 +56,7 @@ export function DuplicateDialog({ problems, onCancel, onDone }: DuplicateProps):
 
   return (
     <Dialog title={ids.length > 1 ? `Merge ${count(ids.length, "problem")}` : "Mark as duplicate"} onClose={onCancel}>
-      <Form onSubmit={submit}>
+      <Form error={merge.error} onSubmit={submit}>
         {ids.length === 1 && (
           <strong className="truncate" dir="auto">
             {problems[0]?.title}
@@ -87,7 +87,7 @@ export function DuplicateDialog({ problems, onCancel, onDone }: DuplicateProps):
             </p>
           )}
         </fieldset>
-        <Field label="Note" hint="optional">
+        <Field name="reason" label="Note" hint="optional">
           <textarea rows={2} dir="auto" value={note} onChange={(event) => setNote(event.target.value)} />
         </Field>
         <Failure error={merge.error ?? found.error ?? shown.error} />

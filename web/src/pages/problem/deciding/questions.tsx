@@ -33,7 +33,7 @@ export function Questions({ questions, answers, onChange }: QuestionsProps): Rea
   return (
     <div className="questions">
       {questions.map((question) => (
-        <Field key={question.name} label={question.label} hint={question.hint}>
+        <Field key={question.name} name={question.name} label={question.label} hint={question.hint}>
           {renderControl(question)}
         </Field>
       ))}

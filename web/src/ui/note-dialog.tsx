@@ -1,15 +1,18 @@
 import type { ReactNode } from "react";
-import type { ApiError } from "../../api/client.ts";
-import { Button } from "../../ui/button.tsx";
-import { Dialog } from "../../ui/dialog.tsx";
-import { Field, Form, useDraft } from "../../ui/form.tsx";
-import { Failure } from "../../ui/states.tsx";
+import type { ApiError } from "../api/client.ts";
+import { Button } from "./button.tsx";
+import { Dialog } from "./dialog.tsx";
+import { Field, Form, useDraft } from "./form.tsx";
+import { Failure } from "./states.tsx";
 
-interface NoteDialogProps {
+export interface NoteDialogProps {
   title: string;
-  verb: string;
+  /** On the button. Left out, the title. */
+  verb?: string;
+  /** The input that takes the note. Left out, `reason`. */
+  field?: { name?: string; label: string; hint?: string };
   /** What the action will do, shown beside its button. */
-  effect: string;
+  effect?: string;
   /** The key under which `useDraft` keeps the typed note. */
   draft: string;
   required?: boolean;
@@ -20,7 +23,8 @@ interface NoteDialogProps {
 }
 
 /** A dialog that asks for a note, and then runs an action with it. */
-export function NoteDialog({ title, verb, effect, draft, required, act, run, onClose }: NoteDialogProps): ReactNode {
+export function NoteDialog(props: NoteDialogProps): ReactNode {
+  const { title, verb = title, field, effect, draft, required, act, run, onClose } = props;
   const [note, setNote] = useDraft(draft);
   function close(): void {
     act.reset();
@@ -33,8 +37,8 @@ export function NoteDialog({ title, verb, effect, draft, required, act, run, onC
   }
   return (
     <Dialog title={title} onClose={close}>
-      <Form onSubmit={() => act.isPending || void submit().catch(() => {})}>
-        <Field label="Note" hint={required ? "why" : "optional"}>
+      <Form error={act.error} onSubmit={() => act.isPending || void submit().catch(() => {})}>
+        <Field name="reason" label="Note" hint={required ? "why" : "optional"} {...field}>
           <textarea
             rows={3}
             dir="auto"
