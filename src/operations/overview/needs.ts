@@ -3,7 +3,7 @@ import { NEEDS, type Need, type NeedKind } from "../../core/wording/needs.ts";
 import type { Agenda } from "../../engine/agenda.ts";
 import { countWaitingCandidates } from "../../store/candidates.ts";
 import type { Db } from "../../store/schema.ts";
-import { IS_UNCHECKED } from "../signal/screening.ts";
+import { IS_UNCHECKED } from "../signal/queue.ts";
 
 const MOST_ITEMS = 5;
 

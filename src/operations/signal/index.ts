@@ -10,7 +10,7 @@ import { Count, Offset, projectOperation, Text } from "../operation.ts";
 import { collect } from "./collect.ts";
 import { importFeedback } from "./import.ts";
 import { intake } from "./intake.ts";
-import { queue } from "./screening.ts";
+import { queue } from "./queue.ts";
 
 export const signalOperations = {
   collect,
