@@ -35,6 +35,18 @@ async function answerGate(page: Page) {
   await page.keyboard.press("Control+Enter");
 }
 
+test("a proposed decision is dismissed with a reason", async (context) => {
+  const { run, call, dir } = await triaged({ autonomy: { accept: "ask" } });
+  await run();
+  const page = await openDashboard(context, await serveProject(dir), { path: "/approvals" });
+  await press(page, "Dismiss");
+  await page.getByLabel("Reason").fill("Not this year");
+  await expectUsable(page);
+  await press(page, "Dismiss proposal");
+  await sees(page, "Dismissed.");
+  expect(await call("proposal list", { all: true })).toMatchObject([{ status: "dismissed" }]);
+});
+
 test("a proposed decision is approved, and its task started, reviewed and merged", async (context) => {
   const { run, call, dir } = await triaged({ autonomy: { accept: "ask", work: "ask" }, reviewer: null });
   await run();
