@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseLogLine, parseLogRecord } from "../../src/adapters/traffic/access-log.ts";
-import { foldSegment } from "../../src/adapters/traffic/paths.ts";
+import { maskSegment } from "../../src/adapters/traffic/paths.ts";
 import { inferTemplates } from "../../src/stages/cases/discover/templates.ts";
 
 const SEEDED = { seed: 4, numRuns: 300 };
@@ -58,7 +58,7 @@ test.each([
   ["xKqPzRtWmNaB", "{id}"],
   ["oauth2", "oauth2"],
 ])("the segment %s folds to %s", (raw, folded) => {
-  expect(foldSegment(raw)).toBe(folded);
+  expect(maskSegment(raw)).toBe(folded);
 });
 
 test("names fold by their place or their number", () => {

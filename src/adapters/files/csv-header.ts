@@ -1,7 +1,8 @@
 import { filledWidth, splitRow } from "./csv-row.ts";
-import { fieldNamed, sameName } from "./shapes/fields.ts";
+import { findField, isSameName } from "./shapes/fields.ts";
 
 const SEPARATORS = [",", ";", "\t", "|"];
+/** Stands for the separator of a table with one column, whose cells may then hold commas. */
 export const NO_SEPARATOR = "\0";
 const MAX_TITLE_ROWS = 50;
 const MAX_TITLE_ROWS_OVER_ONE_COLUMN = 4;
@@ -20,13 +21,13 @@ export interface Header {
  * columns, only those count as known.
  */
 export function findHeader(head: string, mapped: string[] = []): Header | undefined {
-  const separators = separatorsOf(head);
+  const separators = candidateSeparators(head);
   let likely: Header | undefined;
   let widest = 0;
   let end = 0;
   for (const [index, line] of head.split("\n", MAX_TITLE_ROWS).entries()) {
     end += line.length + 1;
-    const readings = separators.map((separator) => readingOf(line, separator, mapped));
+    const readings = separators.map((separator) => scoreAsHeader(line, separator, mapped));
     const [best] = readings.sort((a, b) => b.known - a.known || b.names.length - a.names.length);
     if (!best) continue;
     const width = filledWidth(best.names);
@@ -39,19 +40,19 @@ export function findHeader(head: string, mapped: string[] = []): Header | undefi
   return likely;
 }
 
-export function separatorsOf(head: string): string[] {
+export function candidateSeparators(head: string): string[] {
   const declared = /^"?sep=(.)/i.exec(head)?.[1];
   return declared ? [declared] : SEPARATORS;
 }
 
 /** `known` counts the fields that the line names, and is 0 unless one of them is text. */
-function readingOf(line: string, separator: string, mapped: string[]): Omit<Header, "end"> & { known: number } {
+function scoreAsHeader(line: string, separator: string, mapped: string[]): Omit<Header, "end"> & { known: number } {
   const split = splitRow(line.slice(0, MAX_HEADER_LENGTH), separator, true);
   const names = split.type === "row" ? split.cells : [];
   if (mapped.length > 0) {
-    const known = mapped.filter((column) => names.some((name) => sameName(name, column))).length;
+    const known = mapped.filter((column) => names.some((name) => isSameName(name, column))).length;
     return { names, separator, known };
   }
-  const fields = new Set(names.flatMap((name) => fieldNamed(name) ?? []));
+  const fields = new Set(names.flatMap((name) => findField(name) ?? []));
   return { names, separator, known: fields.has("body") || fields.has("title") ? fields.size : 0 };
 }

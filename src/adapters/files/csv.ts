@@ -3,11 +3,11 @@ import { filledWidth, splitRow } from "./csv-row.ts";
 import type { Cursor } from "./cursor.ts";
 import type { Entry } from "./entry.ts";
 import { MAX_ROW_LENGTH, ROW_TOO_LONG } from "./limits.ts";
-import { repeatsHeader, type Table } from "./table.ts";
+import { type RowReader, repeatsHeader } from "./table.ts";
 
 const STRAY_QUOTE = 'a quote (") opens a cell and is not closed; close it, and double any quote inside the cell';
 
-export async function* readCsv(cursor: Cursor, header: Header, table: Table): AsyncGenerator<Entry> {
+export async function* readCsv(cursor: Cursor, header: Header, table: RowReader): AsyncGenerator<Entry> {
   const width = filledWidth(header.names);
   let afterBrokenRow = false;
   cursor.take(header.end);
@@ -40,9 +40,9 @@ function isClosingFence(cells: string[], cursor: Cursor): boolean {
 }
 
 /**
- * Two stray quotes make valid CSV of the rows between them. Such a "row" gives itself away: each of its lines has
- * the header's width, and either the whole has not, or some column holds the same pattern of digits (an id, a date)
- * on all of them.
+ * Whether two stray quotes have turned the rows between them into one cell, which is valid CSV. The sign is that every
+ * line of the "row" has as many cells as the header, and that either the parsed row has not, or some column holds the
+ * same pattern of digits (an id, a date) on every line.
  */
 function swallowsRows(row: string, parsed: string[], { names, separator }: Header): boolean {
   const firstEnd = row.indexOf("\n");

@@ -1,4 +1,4 @@
-/** A window on streamed text that knows its line. Readers look ahead in `text`, then `take` what they have used. */
+/** Buffers streamed text and counts its lines. Readers look ahead in `text`, then `take` what they have used. */
 export class Cursor {
   /** What has been read and not yet taken. */
   text = "";
@@ -12,7 +12,10 @@ export class Cursor {
     this.line = line;
   }
 
-  /** Doubles the window, so that a reader which starts a long row again each time still takes linear time. */
+  /**
+   * Reads until `text` is twice as long, and returns whether it grew. Doubling keeps the total time linear for a reader
+   * that parses a long row from its start after each call.
+   */
   async grow(): Promise<boolean> {
     const before = this.text.length;
     const pieces = [this.text];

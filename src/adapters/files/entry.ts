@@ -1,7 +1,7 @@
 /** A JSON object, or a CSV row keyed by its header. */
 export type RawRecord = Record<string, unknown>;
 
-/** The exports that are known by their header. */
+/** The CSV exports that are recognised by their column names. */
 export type TableExport = "discord" | "jira" | "google-play";
 
 interface Place {
@@ -12,21 +12,21 @@ interface Place {
 
 export interface RecordEntry extends Place {
   record: RawRecord;
-  /** What the file says around the record, such as its channel. */
+  /** The object that wraps the record in its file, which may name its guild or channel. */
   outer?: RawRecord;
   table?: TableExport;
 }
 
-/** What a format's reader finds at a line: a record, or the reason why there is none. */
+/** What a format's reader finds at a line: a record, a `fault` that rejects the row, or why it is `skipped`. */
 export type Entry = RecordEntry | (Place & ({ fault: string } | { skipped: string }));
 
 export function isRecord(value: unknown): value is RawRecord {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-export function recordsIn(value: unknown): RawRecord[] {
+export function toRecords(value: unknown): RawRecord[] {
   return Array.isArray(value) ? value.filter(isRecord) : [];
 }
 
-/** Rejects the row being read, and no other. The message names the fault and the cure. */
+/** Thrown to reject one row while the rest of the file is read. The message says what is wrong and how to fix it. */
 export class RowFault extends Error {}

@@ -3,17 +3,17 @@ import { readCsv } from "./csv.ts";
 import { findHeader } from "./csv-header.ts";
 import { Cursor } from "./cursor.ts";
 import type { Entry } from "./entry.ts";
-import { chooseHeader, firstRows } from "./guess-header.ts";
+import { chooseHeader, splitFirstRows } from "./guess-header.ts";
 import { readJson } from "./json.ts";
 import { readJsonLines } from "./json-lines.ts";
-import { REMARK } from "./json-value.ts";
+import { COMMENT_OR_FENCE } from "./json-value.ts";
 import { isSlackExport, readSlackExport } from "./slack-zip.ts";
-import { mappedColumns, noTextColumn, type TableOptions, tableOf } from "./table.ts";
+import { createRowReader, mappedColumns, noTextColumn, type TableOptions } from "./table.ts";
 import { openTextFile, readText, type TextFile } from "./text-file.ts";
 import { isWorkbook, readWorkbook } from "./xlsx.ts";
 import { isZip, openArchive } from "./zip.ts";
 
-/** Enough to see past a first row of the largest size that is promised to import. */
+/** How many characters are read to choose the format: enough to see past a first row of 1 MB, with its escapes. */
 const HEAD_LENGTH = 3_000_000;
 const HEAD_LINES = 100;
 
@@ -61,7 +61,7 @@ function chooseReader(cursor: Cursor, name: string, options: TableOptions): Asyn
   const lines = cursor.text
     .split("\n", HEAD_LINES)
     .map((line) => line.trim())
-    .filter((line) => line !== "" && !REMARK.test(line));
+    .filter((line) => line !== "" && !COMMENT_OR_FENCE.test(line));
   if (/^(\{|\[\s*([[\]{"]|null|\d+\s*[,\]]|$))/.test(lines[0] ?? "")) {
     refuseMap(name, options);
     return isJsonLines(lines) ? readJsonLines(cursor, name) : readJson(cursor, name);
@@ -72,9 +72,9 @@ function chooseReader(cursor: Cursor, name: string, options: TableOptions): Asyn
     if (lines.filter(looksLikeObject).length * 2 >= lines.length) return readJsonLines(cursor, name);
   }
   const header = chooseHeader(cursor.text, mappedColumns(options.map));
-  if (!header) throw unrecognised(name, lines[0] ?? "");
-  const sample = firstRows(cursor.text.slice(header.end), header.separator).map(({ cells }) => cells);
-  const table = tableOf(name, header.names, sample, options);
+  if (!header) throw unknownFormatError(name, lines[0] ?? "");
+  const sample = splitFirstRows(cursor.text.slice(header.end), header.separator).map(({ cells }) => cells);
+  const table = createRowReader(name, header.names, sample, options);
   if (!table) throw noTextColumn(name);
   return readCsv(cursor, header, table);
 }
@@ -95,7 +95,7 @@ function isJsonLines(lines: string[]): boolean {
   });
 }
 
-function unrecognised(name: string, firstLine: string): HearsayError {
+function unknownFormatError(name: string, firstLine: string): HearsayError {
   if (/[,;\t|]/.test(firstLine) && !firstLine.startsWith("<")) return noTextColumn(name);
   return invalid(
     "format_unknown",

@@ -14,7 +14,7 @@ const OTHER_TEXT_NAME = /repl(y|ies)|internal|agent|staff|address|resolution|回
 const TITLE_NAME = /title|subject|summary|betreff|titre|titel|t[ií]tulo|asunto|主旨|主題|主题|標題|标题|件名/i;
 const AUTHOR_NAME =
   /^(?:(?:your|full|user|customer|display|contact|reviewer|screen|nick) ?name|(?:submitted|reported|posted|written|sent|opened) by|requester|respondent|reviewer|submitter|handle|who|autor|auteur|kunde|nom|nombre|usuario|姓名|暱稱|昵称|用戶|用户|使用者|名前)\W*$/i;
-/** Only the id of the feedback itself: under a customer's id, their second message would replace their first. */
+/** Ids of the feedback itself. If a customer's id were taken, their second message would replace their first. */
 const ID_NAME =
   /^(?:ticket|response|case|issue|record|submission|request|report|entry) ?(?:id|no\.?|number|key|ref|#)$/i;
 const DATE_NAME = /date|datum|fecha|timestamp|\b(?:when|sent|received|submitted|posted|created)\b|日期|時間|时间/i;
@@ -23,7 +23,7 @@ const CJK = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
 const FEWEST_WORDS = 2.5;
 
 /** For each field, whether a column of an unknown name could hold it. */
-const TESTS: ReadonlyArray<[Field, (column: Column) => boolean]> = [
+const FIELD_TESTS: ReadonlyArray<[Field, (column: Column) => boolean]> = [
   ["title", ({ name }) => name.length <= 30 && TITLE_NAME.test(name) && !/job/i.test(name)],
   ["author", ({ name }) => AUTHOR_NAME.test(spaced(name))],
   ["source_id", ({ name, values }) => ID_NAME.test(spaced(name)) && new Set(values).size === values.length],
@@ -42,7 +42,7 @@ export function guessColumns(columns: Column[], wanted: (field: Field) => boolea
   const guesses = new Map<Field, string>();
   const free = (): Column[] =>
     columns.filter(({ name, values }) => values.length > 0 && ![...guesses.values()].includes(name));
-  for (const [field, test] of TESTS) {
+  for (const [field, test] of FIELD_TESTS) {
     const column = wanted(field) ? free().find(test) : undefined;
     if (column) guesses.set(field, column.name);
   }
@@ -52,7 +52,7 @@ export function guessColumns(columns: Column[], wanted: (field: Field) => boolea
   return guesses;
 }
 
-/** People's words are many and seldom the same twice, unlike a list of choices. 0 means that it is no text. */
+/** Counts the words in the column's different values, so free text beats a list of choices. 0 means it is not text. */
 function textScore({ name, values }: Column): number {
   const words = [...new Set(values)].map(wordCount);
   const total = words.reduce((sum, count) => sum + count, 0);

@@ -1,4 +1,4 @@
-import { findHeader, type Header, NO_SEPARATOR, separatorsOf } from "./csv-header.ts";
+import { candidateSeparators, findHeader, type Header, NO_SEPARATOR } from "./csv-header.ts";
 import { filledWidth, splitRow } from "./csv-row.ts";
 import { asksForText } from "./guess-columns.ts";
 
@@ -12,12 +12,12 @@ interface Row {
   end: number;
 }
 
-/** The header by its names where they are known or `mapped`, and otherwise by the form of the table. */
+/** Finds the header by column names that are known or `mapped`. Failing that, guesses it from the rows' widths. */
 export function chooseHeader(head: string, mapped: string[]): Header | undefined {
   const named = findHeader(head, mapped) ?? findHeader(head);
   if (named && named.names.length > 1 && !named.names.some(isValue)) return named;
   const guessed = guessHeader(head);
-  if (!named || !guessed) return named ?? guessed ?? loneHeader(head);
+  if (!named || !guessed) return named ?? guessed ?? singleColumnHeader(head);
   // A known name may also be a value in a row, or a title above the real header.
   if (named.names.length > 1) return guessed.end < named.end ? guessed : named;
   const isAboveTable = guessed.names.length > 2 && !guessed.names.some((name) => name.startsWith(" "));
@@ -25,7 +25,7 @@ export function chooseHeader(head: string, mapped: string[]): Header | undefined
 }
 
 /** The first rows of `text`, which may stop in the middle of one. */
-export function firstRows(text: string, separator: string): Row[] {
+export function splitFirstRows(text: string, separator: string): Row[] {
   const rows: Row[] = [];
   for (let end = 0; end < text.length && rows.length < SAMPLE_ROWS; ) {
     const split = splitRow(text.slice(end), separator, true);
@@ -35,12 +35,17 @@ export function firstRows(text: string, separator: string): Row[] {
   return rows;
 }
 
-/** Under the separator that gives most rows one width, the first row that fills that width, if it holds only names. */
+/**
+ * Chooses the separator that splits most rows into the same number of cells. The header is the first row that fills
+ * that many, provided that none of its cells is a number or a date.
+ */
 function guessHeader(head: string): Header | undefined {
-  const readings = separatorsOf(head).flatMap((separator) => {
-    const rows = firstRows(head, separator).filter(({ cells }) => filledWidth(cells) > 0);
+  const readings = candidateSeparators(head).flatMap((separator) => {
+    const rows = splitFirstRows(head, separator).filter(({ cells }) => filledWidth(cells) > 0);
     const width = commonest(rows.map(({ cells }) => cells.length).filter((length) => length > 1));
-    const start = rows.findIndex(({ cells }) => cells.length >= width && filledCount(cells) >= fullCount(rows, width));
+    const start = rows.findIndex(
+      ({ cells }) => cells.length >= width && filledCount(cells) >= minHeaderCells(rows, width),
+    );
     const [first, ...below] = start < 0 ? [] : rows.slice(start);
     const fitting = below.filter(({ cells }) => cells.length === width).length;
     const isNames = first?.cells.every((cell) => !isValue(cell) && cell.length <= MAX_NAME_LENGTH);
@@ -51,14 +56,14 @@ function guessHeader(head: string): Header | undefined {
 }
 
 /** How many cells a header must fill. It may leave a column unnamed, as data frames do their index. */
-function fullCount(rows: Row[], width: number): number {
+function minHeaderCells(rows: Row[], width: number): number {
   const counts = rows.filter(({ cells }) => cells.length === width).map(({ cells }) => filledCount(cells));
   return Math.max(2, Math.max(...counts) - 1);
 }
 
-/** One column. Its first line could as well be the first message, so it must read as a request for text. */
-function loneHeader(head: string): Header | undefined {
-  const [first] = firstRows(head, NO_SEPARATOR);
+/** The first line of a single column could be a message, so it is a header only if it reads like "What went wrong?". */
+function singleColumnHeader(head: string): Header | undefined {
+  const [first] = splitFirstRows(head, NO_SEPARATOR);
   const name = first?.cells[0] ?? "";
   const isName = asksForText(name) && (name.endsWith("?") || name.split(" ").length <= 3) && !/[,;\t|<]/.test(name);
   return first && isName ? { names: first.cells, separator: NO_SEPARATOR, end: first.end } : undefined;

@@ -1,10 +1,10 @@
 import { invalid } from "../../core/errors.ts";
 import type { FeedbackRow } from "../../core/ports/feedback.ts";
-import { AmbiguousDate, type DateOrder, dateReader, orderShownBy } from "./dates.ts";
+import { AmbiguousDate, type DateOrder, dateReader, inferDateOrder } from "./dates.ts";
 import { type Entry, type RecordEntry, RowFault } from "./entry.ts";
 import { openEntries } from "./format.ts";
 import { MAX_TEXT_LENGTH, TEXT_TOO_LONG } from "./limits.ts";
-import { forumHostOf, isDiscourse } from "./shapes/discourse.ts";
+import { isDiscourse, parseForumHost } from "./shapes/discourse.ts";
 import { isFeedback, readRecord } from "./shapes/index.ts";
 import type { ShapeContext } from "./shapes/shape.ts";
 import type { TableOptions } from "./table.ts";
@@ -92,7 +92,7 @@ export function rowsOf(entry: RecordEntry, where: string, context: ShapeContext)
 async function findDateOrder(entries: AsyncIterable<Entry>, context: ShapeContext): Promise<DateOrder | undefined> {
   const shown = new Set<DateOrder>();
   const readDate = (text: string): string => {
-    const order = orderShownBy(text);
+    const order = inferDateOrder(text);
     if (order) shown.add(order);
     return text;
   };
@@ -104,7 +104,7 @@ async function findDateOrder(entries: AsyncIterable<Entry>, context: ShapeContex
 
 async function findForumHost(entries: AsyncIterable<Entry>): Promise<string | undefined> {
   for await (const entry of entries) {
-    const host = "record" in entry ? forumHostOf(entry.record) : undefined;
+    const host = "record" in entry ? parseForumHost(entry.record) : undefined;
     if (host) return host;
   }
   return undefined;

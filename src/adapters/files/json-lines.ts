@@ -1,8 +1,8 @@
 import { codeOf } from "../../core/errors.ts";
 import { Cursor } from "./cursor.ts";
 import type { Entry } from "./entry.ts";
-import { entryOf, isWrapper, readJson } from "./json.ts";
-import { parseExactly, REMARK, syntaxFault } from "./json-value.ts";
+import { isWrapper, readJson, toEntry } from "./json.ts";
+import { COMMENT_OR_FENCE, describeSyntaxError, parseKeepingLongIds } from "./json-value.ts";
 import { MAX_ROW_LENGTH, ROW_TOO_LONG } from "./limits.ts";
 
 /** One row a line. A broken line rejects only itself. */
@@ -17,24 +17,24 @@ export async function* readJsonLines(cursor: Cursor, name: string): AsyncGenerat
       continue;
     }
     const text = cursor.take(length).trimEnd();
-    if (REMARK.test(text)) continue;
+    if (COMMENT_OR_FENCE.test(text)) continue;
     const entry = parseLine(text, line);
     const isOneRow = "record" in entry ? !isWrapper(entry.record) : !/^\[\s*[{\]]|\}\s*\{/.test(text);
     if (isOneRow) yield entry;
-    else yield* (await rowsOfLine(text, line, name)) ?? [entry];
+    else yield* (await readRowsInLine(text, line, name)) ?? [entry];
   }
 }
 
 export function parseLine(text: string, line: number): Entry {
   try {
-    return entryOf(parseExactly(text.endsWith("},") ? text.slice(0, -1) : text), line);
+    return toEntry(parseKeepingLongIds(text.endsWith("},") ? text.slice(0, -1) : text), line);
   } catch (error) {
-    return { line, fault: `not valid JSON (${syntaxFault(error).what}); mend the line or remove it` };
+    return { line, fault: `not valid JSON (${describeSyntaxError(error).what}); mend the line or remove it` };
   }
 }
 
 /** A line may hold a page of rows, or two rows where files were joined without a line break. */
-async function rowsOfLine(text: string, line: number, name: string): Promise<Entry[] | undefined> {
+async function readRowsInLine(text: string, line: number, name: string): Promise<Entry[] | undefined> {
   const entries: Entry[] = [];
   try {
     for await (const entry of readJson(new Cursor([text].values(), line), name)) entries.push(entry);

@@ -8,7 +8,7 @@ export interface Scan {
 }
 
 /** A comment, or the fence of a Markdown code block, at the start of a line. */
-export const REMARK = /^(\/\/|# |```)/;
+export const COMMENT_OR_FENCE = /^(\/\/|# |```)/;
 
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
@@ -45,11 +45,11 @@ function isEscaped(text: string, from: number, position: number): boolean {
   return (position - start) % 2 === 1;
 }
 
-// A quote that follows anything but a backslash, a space or punctuation ends a string, so text is never matched.
+// Matches `": 1234567890123456789` after a key. Inside a string that quote would be escaped, so text never matches.
 const LONG_INTEGER = /(?<=[^\\\s,:[{]")(\s*:\s*)(-?[1-9]\d{15,})(?=\s*[,}])/g;
 
 /** `JSON.parse`, except that a field's integer that a double might round (a Discord id, say) becomes a string. */
-export function parseExactly(text: string): unknown {
+export function parseKeepingLongIds(text: string): unknown {
   return JSON.parse(/:\s*-?\d{16}/.test(text) ? text.replace(LONG_INTEGER, '$1"$2"') : text);
 }
 
@@ -59,7 +59,7 @@ export function isTooDeep(value: unknown, depth = 1): boolean {
 }
 
 /** The kind of a syntax error. The engine's message also quotes the input, which has not been redacted yet. */
-export function syntaxFault(error: unknown): { what: string; position: number } {
+export function describeSyntaxError(error: unknown): { what: string; position: number } {
   const message = error instanceof Error ? error.message : "";
   const [, what, position] = /^([^"]+?)(?: in JSON)? at position (\d+)/.exec(message) ?? [];
   const fallback = message.includes("end of JSON") ? "it ends too early" : "unexpected character";

@@ -1,9 +1,16 @@
 import { type HearsayError, invalid } from "../../core/errors.ts";
 import type { Cursor } from "./cursor.ts";
 import { type Entry, isRecord, type RawRecord } from "./entry.ts";
-import { isTooDeep, parseExactly, REMARK, type Scan, scanToEnd, syntaxFault } from "./json-value.ts";
+import {
+  COMMENT_OR_FENCE,
+  describeSyntaxError,
+  isTooDeep,
+  parseKeepingLongIds,
+  type Scan,
+  scanToEnd,
+} from "./json-value.ts";
 import { MAX_DEPTH, MAX_ROW_LENGTH, ROW_TOO_LONG, TOO_DEEP } from "./limits.ts";
-import { fieldNamed, fieldsOf } from "./shapes/fields.ts";
+import { findField, pickFields } from "./shapes/fields.ts";
 import { isFeedback } from "./shapes/index.ts";
 
 /** Keys whose array holds the rows, whatever its first element looks like. */
@@ -18,14 +25,18 @@ interface Document {
   name: string;
 }
 
-/** The rows of one JSON document, or of several in a row. Only one row is in memory at a time. */
+/**
+ * The rows of one JSON document, or of several in a row. Only one row is in memory at a time.
+ *
+ * stream-json is not used because it gives no line for a row or a syntax error, and takes twice as long.
+ */
 export async function* readJson(cursor: Cursor, name: string): AsyncGenerator<Entry> {
   const document = { cursor, name };
   for (let next = await cursor.peek(); next !== ""; next = await cursor.peek()) {
     if (next === "[") yield* readArray(document, 1);
     else if (next === "{") yield* readOuterObject(document);
-    else if (REMARK.test(cursor.text)) await cursor.skipLine();
-    else throw broken(document, "there is text after the end of the document");
+    else if (COMMENT_OR_FENCE.test(cursor.text)) await cursor.skipLine();
+    else throw syntaxError(document, "there is text after the end of the document");
   }
 }
 
@@ -46,21 +57,21 @@ function startsWithFeedback(value: unknown): boolean {
 
 /** An outermost object may have a title or a description of its own and still be only a wrapper. */
 function isOuterWrapper(record: RawRecord): boolean {
-  const { body, source_id, signal_id } = fieldsOf(record);
+  const { body, source_id, signal_id } = pickFields(record);
   const isOnlyTitled = (body ?? source_id ?? signal_id) === undefined;
   const listsRows = ([key, value]: [string, unknown]): boolean =>
-    startsWithFeedback(value) && (ROW_LIST.test(key) || (isOnlyTitled && !fieldNamed(key)));
+    startsWithFeedback(value) && (ROW_LIST.test(key) || (isOnlyTitled && !findField(key)));
   return isWrapper(record) || Object.entries(record).some(listsRows);
 }
 
 async function* readOuterObject(document: Document): AsyncGenerator<Entry> {
   const { line } = document.cursor;
-  const length = await measure(document);
-  const record = length === undefined ? undefined : parse(document, length);
+  const length = await measureValue(document);
+  const record = length === undefined ? undefined : parseValue(document, length);
   if (length !== undefined) {
     if (!isRecord(record) || isTooDeep(record) || !isOuterWrapper(record)) {
       document.cursor.take(length);
-      yield entryOf(record, line);
+      yield toEntry(record, line);
       return;
     }
   }
@@ -74,16 +85,16 @@ async function* readOuterObject(document: Document): AsyncGenerator<Entry> {
 
 async function* readArray(document: Document, depth: number, outer?: RawRecord): AsyncGenerator<Entry> {
   const { cursor } = document;
-  enter(document, depth);
+  enterContainer(document, depth);
   while (await hasMember(document, "]")) {
     const { line } = cursor;
-    const length = cursor.text.startsWith("[") ? 0 : await measure(document);
+    const length = cursor.text.startsWith("[") ? 0 : await measureValue(document);
     if (length === 0) yield* readArray(document, depth + 1);
     else if (length === undefined) {
       await skipValue(document);
       yield { line, fault: ROW_TOO_LONG };
     } else {
-      const entry = entryOf(parse(document, length), line);
+      const entry = toEntry(parseValue(document, length), line);
       if ("record" in entry && isWrapper(entry.record)) yield* readWrapper(document, depth + 1, entry.record);
       else {
         cursor.take(length);
@@ -94,27 +105,30 @@ async function* readArray(document: Document, depth: number, outer?: RawRecord):
   }
 }
 
-/** `whole` is the wrapper, if it was small enough to parse. A larger one must name its channel before its rows. */
+/**
+ * `whole` is the parsed wrapper, if it was small enough to parse. In a larger one, `guild` and `channel` count only if
+ * they come before the rows.
+ */
 async function* readWrapper(document: Document, depth: number, whole?: unknown): AsyncGenerator<Entry> {
   const { cursor } = document;
   const outer: RawRecord = isRecord(whole) ? { ...whole } : {};
-  enter(document, depth);
+  enterContainer(document, depth);
   while (await hasMember(document, "}")) {
     const key = cursor.text.startsWith('"') ? await skipValue(document) : undefined;
-    if (typeof key !== "string" || (await cursor.peek()) !== ":") throw broken(document, "a key was expected");
+    if (typeof key !== "string" || (await cursor.peek()) !== ":") throw syntaxError(document, "a key was expected");
     cursor.take(1);
     const next = await cursor.peek();
     if (next === "{" && OUTER_KEYS.has(key)) outer[key] = await peekValue(document);
     if (next === "{") yield* readWrapper(document, depth + 1);
     else if (next !== "[") await skipValue(document);
     else if (ROW_LIST.test(key)) yield* readArray(document, depth + 1, outer);
-    else yield* ifFeedback(readArray(document, depth + 1));
+    else yield* keepIfFeedback(readArray(document, depth + 1));
     await endMember(document, "}");
   }
 }
 
 /** Under an unfamiliar key, the first element tells a list of rows from a list of users or tags. */
-async function* ifFeedback(entries: AsyncIterable<Entry>): AsyncGenerator<Entry> {
+async function* keepIfFeedback(entries: AsyncIterable<Entry>): AsyncGenerator<Entry> {
   let wanted: boolean | undefined;
   for await (const entry of entries) {
     wanted ??= "record" in entry && isFeedback(entry.record);
@@ -122,20 +136,20 @@ async function* ifFeedback(entries: AsyncIterable<Entry>): AsyncGenerator<Entry>
   }
 }
 
-export function entryOf(value: unknown, line: number): Entry {
+export function toEntry(value: unknown, line: number): Entry {
   if (value === null) return { line, record: {} };
   if (!isRecord(value)) return { line, fault: 'the row is not an object; write it as {"body": "..."}' };
   return isTooDeep(value) ? { line, fault: TOO_DEEP } : { line, record: value };
 }
 
-function enter(document: Document, depth: number): void {
-  if (depth > MAX_DEPTH) throw broken(document, `it is nested more than ${MAX_DEPTH} levels deep`);
+function enterContainer(document: Document, depth: number): void {
+  if (depth > MAX_DEPTH) throw syntaxError(document, `it is nested more than ${MAX_DEPTH} levels deep`);
   document.cursor.take(1);
 }
 
 async function hasMember(document: Document, closer: string): Promise<boolean> {
   const next = await document.cursor.peek();
-  if (next === "") throw cutShort(document);
+  if (next === "") throw cutShortError(document);
   if (next === closer) document.cursor.take(1);
   return next !== closer;
 }
@@ -143,11 +157,11 @@ async function hasMember(document: Document, closer: string): Promise<boolean> {
 async function endMember(document: Document, closer: string): Promise<void> {
   const next = await document.cursor.peek();
   if (next === ",") document.cursor.take(1);
-  else if (next !== closer && next !== "") throw broken(document, `"," or "${closer}" was expected`);
+  else if (next !== closer && next !== "") throw syntaxError(document, `"," or "${closer}" was expected`);
 }
 
 /** The length of the value at the cursor, or undefined if it is over the limit. Takes nothing. */
-async function measure(document: Document): Promise<number | undefined> {
+async function measureValue(document: Document): Promise<number | undefined> {
   const { cursor } = document;
   const scan: Scan = { at: 0, depth: 0, inString: false };
   const isBare = !/^["[{]/.test(cursor.text);
@@ -156,47 +170,47 @@ async function measure(document: Document): Promise<number | undefined> {
     if ((end || cursor.text.length) > MAX_ROW_LENGTH) return undefined;
     if (end > 0) return end;
   } while (await cursor.grow());
-  throw cutShort(document);
+  throw cutShortError(document);
 }
 
 async function peekValue(document: Document): Promise<unknown> {
-  const length = await measure(document);
-  return length === undefined ? undefined : parse(document, length);
+  const length = await measureValue(document);
+  return length === undefined ? undefined : parseValue(document, length);
 }
 
 /** Passes over a value of any size, and returns it if it is within the limit. */
 async function skipValue(document: Document): Promise<unknown> {
   const { cursor } = document;
-  const length = await measure(document);
+  const length = await measureValue(document);
   if (length !== undefined) {
-    const value = parse(document, length);
+    const value = parseValue(document, length);
     cursor.take(length);
     return value;
   }
   const scan: Scan = { at: 0, depth: 0, inString: false };
   while (!scanToEnd(cursor.text, scan)) {
     scan.at -= cursor.take(cursor.text.length).length;
-    if (!(await cursor.grow())) throw cutShort(document);
+    if (!(await cursor.grow())) throw cutShortError(document);
   }
   cursor.take(scan.at);
   return undefined;
 }
 
-function parse(document: Document, length: number): unknown {
+function parseValue(document: Document, length: number): unknown {
   try {
-    return parseExactly(document.cursor.text.slice(0, length));
+    return parseKeepingLongIds(document.cursor.text.slice(0, length));
   } catch (error) {
-    const { what, position } = syntaxFault(error);
+    const { what, position } = describeSyntaxError(error);
     document.cursor.take(position);
-    throw broken(document, what);
+    throw syntaxError(document, what);
   }
 }
 
-function broken({ name, cursor }: Document, what: string): HearsayError {
+function syntaxError({ name, cursor }: Document, what: string): HearsayError {
   return invalid("json_broken", `${name}:${cursor.line}: not valid JSON: ${what}`, "Mend it, or export it again.");
 }
 
-function cutShort({ name, cursor }: Document): HearsayError {
+function cutShortError({ name, cursor }: Document): HearsayError {
   return invalid(
     "json_broken",
     `${name}:${cursor.line}: not valid JSON: the file ends before the document does`,

@@ -9,7 +9,10 @@ export const TEXT_TOO_LONG = `the text is longer than ${MAX_TEXT_LENGTH.toLocale
 export const TOO_DEEP = `the row is nested more than ${MAX_DEPTH} levels deep; flatten it`;
 
 export const MEGABYTE = 1_000_000;
-/** Sizes are unpacked ones. Text packs about 10 to 1, and a small file may pack as well as it likes. */
+/**
+ * Sizes are measured after unpacking. Text packs about 10 to 1, so a ZIP that packs over 200 to 1 is refused as a bomb,
+ * unless it unpacks to 20 MB or less.
+ */
 export const ZIP_LIMITS = {
   files: 200_000,
   bytes: 4000 * MEGABYTE,

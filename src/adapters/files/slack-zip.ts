@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import { codeOf, invalid } from "../../core/errors.ts";
 import { Cursor } from "./cursor.ts";
-import { type Entry, type RawRecord, recordsIn } from "./entry.ts";
+import { type Entry, type RawRecord, toRecords } from "./entry.ts";
 import { readJson } from "./json.ts";
-import { textOf } from "./shapes/values.ts";
+import { toText } from "./shapes/values.ts";
 import type { Archive } from "./zip.ts";
 
 const PUBLIC_LIST = "channels.json";
-/** The private lists come last, so that they have the last word on a name that two lists share. */
+/** The private lists come last, so that a name which is in a public and a private list counts as private. */
 const LISTS = [PUBLIC_LIST, "groups.json", "mpims.json", "dms.json"];
 const DAY_FILE = /^\d{4}-\d\d-\d\d\.json$/;
 
@@ -38,7 +38,7 @@ async function conversationsByFolder(archive: Archive): Promise<Map<string, RawR
   for (const list of LISTS) {
     for (const path of [...archive.sizes.keys()].filter((path) => posix.basename(path) === list)) {
       for (const { id, name, is_private } of await readList(archive, path)) {
-        const folder = posix.join(posix.dirname(path), textOf(name ?? id).normalize());
+        const folder = posix.join(posix.dirname(path), toText(name ?? id).normalize());
         conversations.set(folder, { id, is_private: list !== PUBLIC_LIST || is_private === true });
       }
     }
@@ -49,7 +49,7 @@ async function conversationsByFolder(archive: Archive): Promise<Map<string, RawR
 async function readList(archive: Archive, path: string): Promise<RawRecord[]> {
   const text = await archive.read(path);
   try {
-    return recordsIn(JSON.parse(text));
+    return toRecords(JSON.parse(text));
   } catch {
     throw invalid("json_broken", `${archive.name}/${path} is not valid JSON`, "Export it again.");
   }

@@ -2,11 +2,11 @@ import { type HearsayError, invalid } from "../../core/errors.ts";
 import { listOf } from "../../core/text.ts";
 import type { Entry, RawRecord, TableExport } from "./entry.ts";
 import { type Column, guessColumns } from "./guess-columns.ts";
-import { type Field, fieldNamed, fieldsOf, plainKey, sameName } from "./shapes/fields.ts";
-import { exportWith } from "./shapes/index.ts";
+import { type Field, findField, isSameName, normalizeKey, pickFields } from "./shapes/fields.ts";
+import { findTableExport } from "./shapes/index.ts";
 import { wordOf } from "./shapes/values.ts";
 
-/** The columns that the user chose for each field. None leaves the field empty. */
+/** The columns that the user chose for each field. An empty list leaves the field empty. */
 export type ColumnMap = ReadonlyMap<Field, string[]>;
 
 /** How a table was read. A sheet that was passed over has neither an `export` nor `columns`. */
@@ -23,7 +23,7 @@ export interface TableOptions {
 }
 
 /** Turns the cells of a row into an entry. */
-export type Table = (cells: string[], line: number) => Entry;
+export type RowReader = (cells: string[], line: number) => Entry;
 
 /** A table with one of these was written for Hearsay: nothing in it is guessed, and a row without text is a mistake. */
 const OWN_NAMES = ["body", "sourceid", "signalid"];
@@ -33,7 +33,7 @@ export function parseColumnMap(pairs: string[]): ColumnMap {
   const map = new Map<Field, string[]>();
   for (const pair of pairs) {
     const [, name = "", column = ""] = /^([^=]*)=(.*)$/s.exec(pair) ?? [];
-    const field = fieldNamed(name);
+    const field = findField(name);
     if (!field) {
       const hint = "Write field=column, with a field such as body, title, author, created_at or source_id.";
       throw invalid("map_invalid", `\`map\` ${JSON.stringify(pair)} names no field`, hint, { field: "map" });
@@ -57,39 +57,44 @@ export function noTextColumn(file: string): HearsayError {
 }
 
 /** Decides what each column means, from the header and the first rows. Undefined if none holds text. */
-export function tableOf(file: string, names: string[], sample: string[][], options: TableOptions): Table | undefined {
+export function createRowReader(
+  file: string,
+  names: string[],
+  sample: string[][],
+  options: TableOptions,
+): RowReader | undefined {
   const { map = new Map(), onMapping } = options;
-  const keys = names.map(plainKey);
-  const table = map.size === 0 ? exportWith(keys.filter(Boolean)) : undefined;
+  const keys = names.map(normalizeKey);
+  const table = map.size === 0 ? findTableExport(keys.filter(Boolean)) : undefined;
   if (table) {
     onMapping?.({ file, export: table, columns: [], unused: [] });
-    return (cells, line) => ({ line, table, record: recordOf(cells, names, keys) });
+    return (cells, line) => ({ line, table, record: cellsToRecord(cells, names, keys) });
   }
 
   const isOwn = keys.some((key) => OWN_NAMES.includes(key));
-  const columns = chosenColumns(file, names, map);
+  const columns = resolveMappedColumns(file, names, map);
   const rows = sample.filter((cells) => !repeatsHeader(cells, names));
   const rest = names
     .map((name, index) => ({ name, values: rows.flatMap((cells) => cells[index]?.trim() || []) }))
     .filter(({ name }) => name.trim() !== "" && !columns.some(({ column }) => column === name));
-  columns.push(...inferredColumns(rest, map, isOwn));
+  columns.push(...inferColumns(rest, map, isOwn));
   if (!columns.some(({ field }) => field === "body" || field === "title")) return undefined;
 
   const useOf = (name: string): Mapping["columns"] => columns.filter(({ column }) => column === name);
   const unused = [...new Set(names)].filter((name) => name.trim() !== "" && useOf(name).length === 0);
   onMapping?.({ file, columns: columns.map((use) => ({ ...use, column: use.column.trim() })), unused });
-  const isRenamed = columns.some(({ by }) => by !== "name") || unused.some(fieldNamed);
+  const isRenamed = columns.some(({ by }) => by !== "name") || unused.some(findField);
   return (cells, line) => {
-    const written = recordOf(cells, names, names);
-    const record = isRenamed ? renamed(written, columns) : written;
+    const written = cellsToRecord(cells, names, names);
+    const record = isRenamed ? renameColumns(written, columns) : written;
     return isOwn || hasText(record) ? { line, record } : { line, skipped: "no text" };
   };
 }
 
-function chosenColumns(file: string, names: string[], map: ColumnMap): Mapping["columns"] {
+function resolveMappedColumns(file: string, names: string[], map: ColumnMap): Mapping["columns"] {
   return [...map].flatMap(([field, wanted]) =>
     wanted.map((name) => {
-      const column = names.find((own) => own === name) ?? names.find((own) => sameName(own, name));
+      const column = names.find((own) => own === name) ?? names.find((own) => isSameName(own, name));
       if (column !== undefined) return { field, column, by: "map" as const };
       const known = listOf(
         names.filter(Boolean).map((own) => JSON.stringify(own.trim())),
@@ -100,14 +105,14 @@ function chosenColumns(file: string, names: string[], map: ColumnMap): Mapping["
   );
 }
 
-function inferredColumns(columns: Column[], map: ColumnMap, isOwn: boolean): Mapping["columns"] {
-  const unknown = columns.filter(({ name }) => !fieldNamed(name));
+function inferColumns(columns: Column[], map: ColumnMap, isOwn: boolean): Mapping["columns"] {
+  const unknown = columns.filter(({ name }) => !findField(name));
   // "Comments" may be a count, and "Feedback" a score.
   const isCount = ({ values }: Column): boolean => values.length > 0 && values.every((value) => /^\d+$/.test(value));
   const hasOtherText = !isOwn && guessColumns(unknown, (field) => field === "body").size > 0;
   const named = new Map<string, Field>();
   for (const column of columns) {
-    const field = fieldNamed(column.name);
+    const field = findField(column.name);
     if (field && !map.has(field) && !(field === "body" && hasOtherText && isCount(column)))
       named.set(column.name, field);
   }
@@ -120,8 +125,8 @@ function inferredColumns(columns: Column[], map: ColumnMap, isOwn: boolean): Map
   ];
 }
 
-/** Known names stay as they are, because their order of preference settles a row that fills several. */
-function renamed(written: RawRecord, columns: Mapping["columns"]): RawRecord {
+/** Keys mapped and guessed columns by their field. Known names stay, so that `pickFields` can prefer one to another. */
+function renameColumns(written: RawRecord, columns: Mapping["columns"]): RawRecord {
   const record: RawRecord = {};
   for (const { field, column, by } of columns) {
     const key = by === "name" ? column : field;
@@ -131,19 +136,19 @@ function renamed(written: RawRecord, columns: Mapping["columns"]): RawRecord {
 }
 
 function hasText(record: RawRecord): boolean {
-  const { body, title } = fieldsOf(record);
+  const { body, title } = pickFields(record);
   return (wordOf(body) ?? wordOf(title)) !== undefined;
 }
 
 export function repeatsHeader(cells: string[], names: string[]): boolean {
   return names.every((name, column) => {
     const cell = cells[column] ?? "";
-    return cell.length <= name.length + 8 && plainKey(cell) === plainKey(name);
+    return cell.length <= name.length + 8 && normalizeKey(cell) === normalizeKey(name);
   });
 }
 
 /** Columns that share a key, as Jira's labels do, become a list. */
-function recordOf(cells: string[], names: string[], keys: string[]): RawRecord {
+function cellsToRecord(cells: string[], names: string[], keys: string[]): RawRecord {
   const record: Record<string, string | string[]> = Object.create(null);
   keys.forEach((key, column) => {
     // A header such as "id, text" shows that the space belongs to the separator.

@@ -5,7 +5,7 @@ import { filledWidth } from "./csv-row.ts";
 import type { Entry } from "./entry.ts";
 import { chooseHeader, SAMPLE_ROWS } from "./guess-header.ts";
 import { MEGABYTE, WORKBOOK_LIMITS } from "./limits.ts";
-import { mappedColumns, noTextColumn, repeatsHeader, type TableOptions, tableOf } from "./table.ts";
+import { createRowReader, mappedColumns, noTextColumn, repeatsHeader, type TableOptions } from "./table.ts";
 import { type Archive, tooLarge } from "./zip.ts";
 
 const ROW_OR_CELL = /<(?:[^\s<>:]+:)?(?:row|c)\s(?:"[^"]*"|'[^']*'|[^<>"']+){0,200}/g;
@@ -27,13 +27,13 @@ export async function* readWorkbook(path: string, archive: Archive, options: Tab
   await checkSize(archive);
   const sheets = await loadSheets(path, archive.name);
   const mapped = mappedColumns(options.map);
-  // Where some sheets name their text, the others are notes and lists of choices.
+  // If some sheets have a known text column, the others are taken for notes or lists of choices, and are left out.
   const named = sheets.filter(({ head }) => findHeader(head, mapped));
   let found = false;
   for (const sheet of sheets) {
     const header = named.length === 0 || named.includes(sheet) ? chooseHeader(sheet.head, mapped) : undefined;
     const file = `${archive.name}/${sheet.name}`;
-    const entries = header && entriesOf(sheet, header, file, options);
+    const entries = header && readSheet(sheet, header, file, options);
     if (entries) yield* entries;
     else if (sheet.rows.length > 0) options.onMapping?.({ file, columns: [], unused: [] });
     found ||= entries !== undefined;
@@ -41,9 +41,9 @@ export async function* readWorkbook(path: string, archive: Archive, options: Tab
   if (!found) throw noTextColumn(archive.name);
 }
 
-function entriesOf(sheet: Sheet, header: Header, file: string, options: TableOptions): Entry[] | undefined {
+function readSheet(sheet: Sheet, header: Header, file: string, options: TableOptions): Entry[] | undefined {
   const start = sheet.head.slice(0, header.end - 1).split("\n").length;
-  const table = tableOf(file, header.names, sheet.rows.slice(start, start + SAMPLE_ROWS), options);
+  const table = createRowReader(file, header.names, sheet.rows.slice(start, start + SAMPLE_ROWS), options);
   if (!table) return undefined;
   return sheet.rows.flatMap((cells, index) =>
     index < start || filledWidth(cells) === 0 || repeatsHeader(cells, header.names)
@@ -84,12 +84,12 @@ async function checkSize(archive: Archive): Promise<void> {
   }
   let cells = 0;
   for (const [path] of parts) {
-    cells += areaOf(await archive.read(path), archive.name);
+    cells += countCellsWithGaps(await archive.read(path), archive.name);
     if (cells > WORKBOOK_LIMITS.cells) throw tooLarge(archive.name, `more than ${WORKBOOK_LIMITS.cells} cells`);
   }
 }
 
-function areaOf(xml: string, name: string): number {
+function countCellsWithGaps(xml: string, name: string): number {
   let [rows, columns] = [0, 1];
   for (const [tag] of xml.matchAll(ROW_OR_CELL)) {
     for (const [, address = ""] of tag.matchAll(ADDRESS)) {

@@ -34,7 +34,7 @@ export async function openArchive(path: string, name: string): Promise<Archive> 
   const zip = await yauzl.openPromise(path, { autoClose: false, decodeStrings: false }).catch(refuse);
   try {
     if (zip.entryCount > ZIP_LIMITS.files) throw tooLarge(name, `more than ${ZIP_LIMITS.files} files`);
-    const entries = await entriesOf(zip).catch(refuse);
+    const entries = await listEntries(zip).catch(refuse);
     checkSizes([...entries.values()], name);
     return {
       name,
@@ -55,7 +55,7 @@ export async function openArchive(path: string, name: string): Promise<Archive> 
   }
 }
 
-async function entriesOf(zip: ZipFile): Promise<Map<string, ZipEntry>> {
+async function listEntries(zip: ZipFile): Promise<Map<string, ZipEntry>> {
   const entries = new Map<string, ZipEntry>();
   for await (const entry of zip.eachEntry()) {
     const path = entry.fileNameRaw.toString().replaceAll("\\", "/").normalize();

@@ -1,6 +1,6 @@
 const ZERO_WIDTH_SPACE = "\u200b";
 
-/** Each matches the start of something that a service would act on. The break goes right after it. */
+/** Each matches the start of something that a service would act on. A zero-width space goes right after it. */
 const TRIGGERS: readonly RegExp[] = [
   // @name, @everyone, <@123>
   /[@＠](?=\S)/,
@@ -20,8 +20,9 @@ const TRIGGERS: readonly RegExp[] = [
 const TRIGGER = new RegExp(`(?:${TRIGGERS.map(({ source }) => source).join("|")})(?!${ZERO_WIDTH_SPACE})`, "giu");
 
 /**
- * Someone else's text, unable to mention, reference, close, link or command anything, or to pass for our marker. It
- * looks the same, since only zero-width spaces are added. A channel still has to escape it for its own wire format.
+ * Makes someone else's text safe to post: it cannot mention, reference, close, link or command anything, or
+ * pass for our marker. It looks the same, since only zero-width spaces are added. A channel still has to escape it for
+ * its own wire format.
  */
 export function defuse(text: string): string {
   return text.replace(TRIGGER, `$&${ZERO_WIDTH_SPACE}`);

@@ -33,7 +33,7 @@ interface Page {
 export function htmlToText(html: string): string {
   const page: Page = { parts: [], breaks: 0, inPre: false };
   let hidden: { name: string; depth: number } | undefined;
-  for (const token of tokensOf(html)) {
+  for (const token of tokenize(html)) {
     if (hidden) {
       if (typeof token !== "string" && token.name === hidden.name) hidden.depth += token.closes ? -1 : 1;
       if (hidden.depth === 0) hidden = undefined;
@@ -44,7 +44,7 @@ export function htmlToText(html: string): string {
   return page.parts.join("").trim();
 }
 
-function* tokensOf(html: string): Generator<string | Tag> {
+function* tokenize(html: string): Generator<string | Tag> {
   let at = 0;
   for (const { 0: whole, 1: slash, 2: name, 3: attributes = "", index } of html.matchAll(MARKUP)) {
     if (index > at) yield html.slice(at, index);

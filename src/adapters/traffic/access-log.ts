@@ -1,7 +1,7 @@
 import { isRecord, type RawRecord } from "../files/entry.ts";
 import type { Use } from "./findings.ts";
-import { httpUse } from "./paths.ts";
-import { statusOf, textOf } from "./values.ts";
+import { toHttpUse } from "./paths.ts";
+import { parseStatus, toTrimmedText } from "./values.ts";
 
 /** `[time] "`, with the user before it. A virtual host or a container's name may come first. */
 const OPENING = /(?:^|[ \t])([^\s]{1,256})[ \t]{1,8}\[[^\][]{8,64}\][ \t]{1,8}"/;
@@ -17,7 +17,7 @@ export function parseLogLine(line: string): Use | "no_request" | undefined {
   const status = end < 0 ? undefined : /^[ \t]+(\d{3}|-)(?:\s|$)/.exec(line.slice(end + 1, end + 16))?.[1];
   if (status === undefined) return undefined;
   const [, method = "", target = ""] = REQUEST_LINE.exec(line.slice(start, end)) ?? [];
-  return httpUse(method, target, statusOf(status), isSomeone(opening[1])) ?? "no_request";
+  return toHttpUse(method, target, parseStatus(status), isNamedUser(opening[1])) ?? "no_request";
 }
 
 function closingQuote(line: string, start: number): number {
@@ -28,37 +28,37 @@ function closingQuote(line: string, start: number): number {
   return -1;
 }
 
-function isSomeone(user: string | undefined): boolean {
+function isNamedUser(user: string | undefined): boolean {
   return user !== undefined && user !== "-" && user !== '""';
 }
 
 /** Keys in lower case and without punctuation, so that `req.method`, `req_method` and `{req: {method}}` are one. */
-function spellings(owners: string, names: string): string[] {
+function keySpellings(owners: string, names: string): string[] {
   return names.split(" ").flatMap((name) => ["", ...owners.split(" ")].map((owner) => owner + name));
 }
 
 const REQUEST = "req request http httprequest httprequestrequest clientrequest cs";
 const KEYS = {
-  method: spellings(REQUEST, "method verb"),
+  method: keySpellings(REQUEST, "method verb"),
   target: [
-    ...spellings(REQUEST, "originalurl requesturi uri url path target uristem"),
+    ...keySpellings(REQUEST, "originalurl requesturi uri url path target uristem"),
     "urlpath",
     "urloriginal",
     "urlfull",
   ],
   line: ["request", "requestline", "httprequest", "message", "msg"],
-  status: spellings(
+  status: keySpellings(
     "res response http httpresponse httprequest downstream edgeresponse sc",
     "statuscode status",
   ).concat("responsecode", "response", "code"),
-  user: spellings("remote req auth client", "user userid username"),
+  user: keySpellings("remote req auth client", "user userid username"),
 };
 const MAX_KEY_DEPTH = 4;
 
 function flatten(record: RawRecord, fields: Map<string, string>, prefix = "", depth = 1): Map<string, string> {
   for (const [key, value] of Object.entries(record)) {
     const name = prefix + key.toLowerCase().replace(/[^a-z]/g, "");
-    const text = textOf(value);
+    const text = toTrimmedText(value);
     if (text !== undefined) fields.set(name, text);
     else if (isRecord(value) && depth < MAX_KEY_DEPTH) {
       flatten(value, fields, /^(attributes|fields|meta|jsonpayload)$/.test(name) ? "" : name, depth + 1);
@@ -71,17 +71,17 @@ function flatten(record: RawRecord, fields: Map<string, string>, prefix = "", de
 export function parseLogRecord(record: RawRecord): Use | undefined {
   const fields = flatten(record, new Map());
   const valuesOf = (keys: readonly string[]): string[] => keys.flatMap((key) => fields.get(key) ?? []);
-  const status = valuesOf(KEYS.status).map(statusOf).find(Boolean);
-  const signedIn = valuesOf(KEYS.user).some(isSomeone);
+  const status = valuesOf(KEYS.status).map(parseStatus).find(Boolean);
+  const signedIn = valuesOf(KEYS.user).some(isNamedUser);
   const [method] = valuesOf(KEYS.method);
   for (const target of method ? valuesOf(KEYS.target) : []) {
-    const use = httpUse(method ?? "", target, status, signedIn);
+    const use = toHttpUse(method ?? "", target, status, signedIn);
     if (use) return use;
   }
   // A container's log wraps the server's own line.
   for (const line of valuesOf([...KEYS.line, "log"])) {
     const [, verb = "", target = ""] = REQUEST_LINE.exec(line) ?? [];
-    const use = httpUse(verb, target, status, signedIn) ?? parseLogLine(line);
+    const use = toHttpUse(verb, target, status, signedIn) ?? parseLogLine(line);
     if (typeof use === "object") return use;
   }
   return undefined;

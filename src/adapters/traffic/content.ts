@@ -14,7 +14,7 @@ export async function* readContent(path: string): AsyncGenerator<string> {
   const [start, plain] = isGzipped
     ? await peek(pipeline(Readable.from(bytes), createGunzip({ chunkSize: UNPACKED_CHUNK_BYTES }), () => {}))
     : [head, bytes];
-  yield* decodeText(plain, encodingOf(start));
+  yield* decodeText(plain, chooseUnicodeEncoding(start));
 }
 
 async function peek(source: Bytes): Promise<[Buffer, Bytes]> {
@@ -32,7 +32,7 @@ async function peek(source: Bytes): Promise<[Buffer, Bytes]> {
  * Only ASCII is kept of traffic, so any encoding but UTF-16 can be read as UTF-8. The detector that `import` uses is
  * no help here: it calls a log that starts with zero bytes binary, as one does that was truncated while open.
  */
-function encodingOf([first, second]: Buffer): string {
+function chooseUnicodeEncoding([first, second]: Buffer): string {
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le";
   return (first === 0xfe && second === 0xff) || (first === 0 && second !== 0) ? "utf-16be" : "utf-8";
 }

@@ -1,9 +1,9 @@
 import { type HearsayError, invalid, messageOf } from "../../core/errors.ts";
 import { yamlDocument } from "../../system/yaml.ts";
-import { syntaxFault } from "../files/json-value.ts";
+import { describeSyntaxError } from "../files/json-value.ts";
 
 /** Undefined if the line is not JSON. */
-export function jsonOf(line: string): unknown {
+export function tryParseJson(line: string): unknown {
   try {
     return JSON.parse(line.trimEnd().replace(/,$/, ""));
   } catch {
@@ -15,7 +15,7 @@ export function parseJsonDocument(text: string, name: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    const { what, position } = syntaxFault(error);
+    const { what, position } = describeSyntaxError(error);
     const where = position > 0 ? `${name}:${lineAt(text, position)}` : name;
     throw invalid("json_broken", `${where}: not valid JSON: ${what}`, "Mend it, or export it again.");
   }

@@ -2,7 +2,7 @@
 export interface Use {
   /** An HTTP method, or `consume`, `rpc` or `job` for what a trace starts with. */
   method: string;
-  /** With everything that has the shape of an id folded. */
+  /** Segments that look like ids are replaced, as in `/orders/{id}`. */
   path: string;
   status?: number;
   failed: boolean;
@@ -23,7 +23,7 @@ export interface PromisedOperation {
   summary: string | undefined;
   secured: boolean;
   deprecated: boolean;
-  /** The lowest status that it promises short of an error. */
+  /** The lowest 2xx or 3xx status among its responses. */
   status: number | undefined;
   /** Path parameters and required query parameters, with the document's own examples. */
   parameters: Array<{ name: string; in: "path" | "query"; example: string | undefined }>;

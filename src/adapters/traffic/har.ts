@@ -1,33 +1,39 @@
-import type { RawRecord } from "../files/entry.ts";
+import { type RawRecord, toRecords } from "../files/entry.ts";
 import type { Findings } from "./findings.ts";
-import { httpUse } from "./paths.ts";
-import { arrayOf, recordOf, recordsOf, statusOf, textOf } from "./values.ts";
+import { toHttpUse } from "./paths.ts";
+import { parseStatus, toArray, toRecord, toTrimmedText } from "./values.ts";
 
 const ASSET_TYPE = /^(?:image|font|audio|video)\/|^text\/css|javascript/;
 
 export function isHar(record: RawRecord): boolean {
-  return Array.isArray(recordOf(record.log).entries);
+  return Array.isArray(toRecord(record.log).entries);
 }
 
 export function readHar(har: RawRecord, findings: Findings): void {
-  const entries = arrayOf(recordOf(har.log).entries).map((entry) => {
-    const [request, response] = [recordOf(recordOf(entry).request), recordOf(recordOf(entry).response)];
-    const url = textOf(request.url);
-    return { request, response, url, site: siteOf(url ?? ""), type: textOf(recordOf(response.content).mimeType) ?? "" };
+  const entries = toArray(toRecord(har.log).entries).map((entry) => {
+    const [request, response] = [toRecord(toRecord(entry).request), toRecord(toRecord(entry).response)];
+    const url = toTrimmedText(request.url);
+    return {
+      request,
+      response,
+      url,
+      site: siteName(url ?? ""),
+      type: toTrimmedText(toRecord(response.content).mimeType) ?? "",
+    };
   });
   // A browser also records what a page asks of others. The product is the site that gave the most pages and data.
-  const home = commonest(entries.filter(({ type }) => /html|json/.test(type))) ?? commonest(entries);
+  const home = commonestSite(entries.filter(({ type }) => /html|json/.test(type))) ?? commonestSite(entries);
 
   for (const [index, { request, response, url, site, type }] of entries.entries()) {
-    const method = textOf(request.method);
+    const method = toTrimmedText(request.method);
     if (!method || !url || !/^[a-z-]+$/i.test(method)) {
       findings.reject(` entry ${index + 1}`, "the entry has no request with a method and a URL");
       continue;
     }
-    const signedIn = recordsOf(request.headers).some(({ name }) =>
-      /^(authorization|x-api-key)$/i.test(textOf(name) ?? ""),
+    const signedIn = toRecords(request.headers).some(({ name }) =>
+      /^(authorization|x-api-key)$/i.test(toTrimmedText(name) ?? ""),
     );
-    const use = httpUse(method, url, statusOf(response.status), signedIn);
+    const use = toHttpUse(method, url, parseStatus(response.status), signedIn);
     const isAsset = method === "GET" && ASSET_TYPE.test(type);
     if (use && !isAsset && (site === home || url.startsWith("/"))) findings.use(use);
     else findings.skip();
@@ -35,7 +41,7 @@ export function readHar(har: RawRecord, findings: Findings): void {
 }
 
 /** `api.shop.example` and `www.shop.example` are one site, and so are two ports of one machine. */
-function siteOf(url: string): string | undefined {
+function siteName(url: string): string | undefined {
   if (!/^https?:/i.test(url) || !URL.canParse(url)) return undefined;
   const { hostname } = new URL(url);
   if (/^(localhost|127\.0\.0\.1|\[::1\])$/.test(hostname)) return "localhost";
@@ -44,7 +50,7 @@ function siteOf(url: string): string | undefined {
   return hostname.split(".").slice(-labels).join(".");
 }
 
-function commonest(entries: ReadonlyArray<{ site: string | undefined }>): string | undefined {
+function commonestSite(entries: ReadonlyArray<{ site: string | undefined }>): string | undefined {
   const counts = new Map<string, number>();
   for (const { site } of entries) if (site) counts.set(site, (counts.get(site) ?? 0) + 1);
   return [...counts].sort(([, a], [, b]) => b - a)[0]?.[0];

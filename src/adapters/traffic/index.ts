@@ -2,10 +2,10 @@ import { codeOf, HearsayError, invalid, messageOf } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
 import { Cursor } from "../files/cursor.ts";
 import { isRecord } from "../files/entry.ts";
-import { REMARK } from "../files/json-value.ts";
+import { COMMENT_OR_FENCE } from "../files/json-value.ts";
 import { parseLogLine, parseLogRecord } from "./access-log.ts";
 import { readContent } from "./content.ts";
-import { jsonOf, parseJsonDocument, parseYamlDocument } from "./documents.ts";
+import { parseJsonDocument, parseYamlDocument, tryParseJson } from "./documents.ts";
 import type { Findings } from "./findings.ts";
 import { isHar, readHar } from "./har.ts";
 import { isOpenApi, readOpenApi } from "./openapi.ts";
@@ -19,7 +19,7 @@ const HEAD_LENGTH = 1_000_000;
 const JSON_START = /^(?:\[\s*)?\{/;
 const YAML_OPENAPI = /^["']?(?:openapi|swagger)["']? *:/m;
 
-interface Reading {
+interface ReadContext {
   /** The path as the user typed it. */
   name: string;
   findings: Findings;
@@ -28,11 +28,11 @@ interface Reading {
 }
 
 /** Reads an OpenAPI document, access log, HAR file or OTLP export, whichever its content shows it to be. */
-export async function readEvidenceFile(path: string, reading: Reading): Promise<Format> {
-  const { name } = reading;
+export async function readEvidenceFile(path: string, context: ReadContext): Promise<Format> {
+  const { name } = context;
   const cursor = new Cursor(readContent(path));
   try {
-    const format = await readAnyFormat(cursor, reading);
+    const format = await readAnyFormat(cursor, context);
     if (format) return format;
   } catch (error) {
     if (error instanceof HearsayError || codeOf(error) === undefined) throw error;
@@ -53,38 +53,38 @@ export async function readEvidenceFile(path: string, reading: Reading): Promise<
   );
 }
 
-async function readAnyFormat(cursor: Cursor, reading: Reading): Promise<Format | undefined> {
+async function readAnyFormat(cursor: Cursor, context: ReadContext): Promise<Format | undefined> {
   while (cursor.text.length < HEAD_LENGTH && (await cursor.grow()));
   if (cursor.ended && cursor.text.trim() === "") return "empty";
   if (YAML_OPENAPI.test(cursor.text) && !cursor.text.trimStart().startsWith("{")) {
     return readValue(
-      parseYamlDocument(await wholeOf(cursor, MAX_LENGTH.yaml, reading.name), reading.name),
+      parseYamlDocument(await readToEnd(cursor, MAX_LENGTH.yaml, context.name), context.name),
       "",
-      reading,
+      context,
     );
   }
-  if (!isSpreadJson(withoutRemarks(cursor.text))) return readLines(cursor, reading);
+  if (!isMultiLineJson(blankOutComments(cursor.text))) return readLines(cursor, context);
   return readValue(
-    parseJsonDocument(withoutRemarks(await wholeOf(cursor, MAX_LENGTH.json, reading.name)), reading.name),
+    parseJsonDocument(blankOutComments(await readToEnd(cursor, MAX_LENGTH.json, context.name)), context.name),
     "",
-    reading,
+    context,
   );
 }
 
 /** Comments and Markdown fences become empty lines, so that line numbers hold. */
-function withoutRemarks(text: string): string {
+function blankOutComments(text: string): string {
   return text.replace(/(?<=^|\n)(?:\/\/|# |```)[^\n]*/g, "");
 }
 
 /** One JSON document over many lines, as opposed to a log whose first line is cut. */
-function isSpreadJson(head: string): boolean {
+function isMultiLineJson(head: string): boolean {
   const [first = "", ...others] = head.trimStart().split("\n", 20);
-  const isWhole = (line: string): boolean => line.startsWith("{") && jsonOf(line) !== undefined;
+  const isWhole = (line: string): boolean => line.startsWith("{") && tryParseJson(line) !== undefined;
   if (/^[{[]\s*$/.test(first)) return true;
   return JSON_START.test(first) && others.length > 0 && ![first, ...others].some(isWhole);
 }
 
-async function wholeOf(cursor: Cursor, limit: number, name: string): Promise<string> {
+async function readToEnd(cursor: Cursor, limit: number, name: string): Promise<string> {
   while (cursor.text.length <= limit && (await cursor.grow()));
   if (cursor.text.length > limit) throw tooLarge(name, limit);
   return cursor.text;
@@ -94,28 +94,28 @@ function tooLarge(where: string, limit: number): HearsayError {
   return invalid("file_too_large", `${where} is longer than ${count(limit, "character")}`, "Split it, or export less.");
 }
 
-async function readLines(cursor: Cursor, reading: Reading): Promise<Format | undefined> {
+async function readLines(cursor: Cursor, context: ReadContext): Promise<Format | undefined> {
   let format: Format | undefined;
   let number = 0;
   do {
-    reading.signal.throwIfAborted();
+    context.signal.throwIfAborted();
     const lines = cursor.text.split("\n");
     cursor.text = cursor.ended ? "" : (lines.pop() ?? "");
-    for (const line of lines) format = readLine(line, `:${++number}`, reading) ?? format;
-    if (cursor.text.length > MAX_LENGTH.json) throw tooLarge(`${reading.name}:${number + 1}`, MAX_LENGTH.json);
+    for (const line of lines) format = readLine(line, `:${++number}`, context) ?? format;
+    if (cursor.text.length > MAX_LENGTH.json) throw tooLarge(`${context.name}:${number + 1}`, MAX_LENGTH.json);
   } while ((await cursor.grow()) || cursor.text !== "");
   return format;
 }
 
-function readLine(raw: string, place: string, reading: Reading): Format | undefined {
-  const { findings } = reading;
+function readLine(raw: string, place: string, context: ReadContext): Format | undefined {
+  const { findings } = context;
   // A log that was truncated while open starts with zero bytes.
   const line = raw.replace(/^\0+/, "").trim();
-  if (line === "" || line.startsWith("#") || REMARK.test(line)) return undefined;
+  if (line === "" || line.startsWith("#") || COMMENT_OR_FENCE.test(line)) return undefined;
   if (JSON_START.test(line)) {
-    const value = jsonOf(line);
+    const value = tryParseJson(line);
     if (value === undefined) findings.reject(place, "not valid JSON");
-    return readValue(value, place, reading);
+    return readValue(value, place, context);
   }
   const found = parseLogLine(line);
   if (found === undefined) findings.reject(place, "not a line of the common or combined log format");
@@ -124,8 +124,8 @@ function readLine(raw: string, place: string, reading: Reading): Format | undefi
   return found && "access_log";
 }
 
-function readValue(value: unknown, place: string, reading: Reading): Format | undefined {
-  const { findings, traces } = reading;
+function readValue(value: unknown, place: string, context: ReadContext): Format | undefined {
+  const { findings, traces } = context;
   let format: Format | undefined;
   for (const record of [value].flat().filter(isRecord)) {
     if (isOpenApi(record)) {

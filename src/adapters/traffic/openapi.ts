@@ -1,22 +1,22 @@
 import { oneLine } from "../../core/text.ts";
-import { isRecord, type RawRecord } from "../files/entry.ts";
+import { isRecord, type RawRecord, toRecords } from "../files/entry.ts";
 import { isTooDeep } from "../files/json-value.ts";
 import { type Findings, METHODS, type PromisedOperation } from "./findings.ts";
-import { pathOf } from "./paths.ts";
-import { arrayOf, recordOf, recordsOf, statusOf, textOf } from "./values.ts";
+import { extractPath } from "./paths.ts";
+import { parseStatus, toArray, toRecord, toTrimmedText } from "./values.ts";
 
 const MAX_REFERENCES_IN_A_ROW = 16;
 
 type Resolve = (value: unknown) => RawRecord;
 
 export function isOpenApi(record: RawRecord): boolean {
-  return /^[23](\.|$)/.test(textOf(record.openapi ?? record.swagger) ?? "");
+  return /^[23](\.|$)/.test(toTrimmedText(record.openapi ?? record.swagger) ?? "");
 }
 
 /** Reads versions 2 and 3. References are followed within the document only; nothing is fetched. */
 export function readOpenApi(document: RawRecord, findings: Findings): void {
-  const resolve = resolverFor(document);
-  for (const [path, listed] of Object.entries(recordOf(document.paths))) {
+  const resolve = createResolver(document);
+  for (const [path, listed] of Object.entries(toRecord(document.paths))) {
     if (path.startsWith("x-")) continue;
     const item = resolve(listed);
     if (!path.startsWith("/") || "$ref" in item) {
@@ -28,64 +28,67 @@ export function readOpenApi(document: RawRecord, findings: Findings): void {
     for (const [key, operation] of Object.entries(item)) {
       const method = key.toUpperCase();
       if (!METHODS.includes(method)) continue;
-      findings.operation({ method, path, ...describe(resolve(operation), item, document, resolve) });
+      findings.operation({ method, path, ...readOperation(resolve(operation), item, document, resolve) });
     }
   }
 }
 
-function describe(
+function readOperation(
   operation: RawRecord,
   item: RawRecord,
   document: RawRecord,
   resolve: Resolve,
 ): Omit<PromisedOperation, "method" | "path"> {
-  const listed = [...arrayOf(item.parameters), ...arrayOf(operation.parameters)].map(resolve);
-  const parameters = [...new Map(listed.map((one) => [`${textOf(one.in)} ${textOf(one.name)}`, one])).values()];
+  const listed = [...toArray(item.parameters), ...toArray(operation.parameters)].map(resolve);
+  const parameters = [
+    ...new Map(listed.map((one) => [`${toTrimmedText(one.in)} ${toTrimmedText(one.name)}`, one])).values(),
+  ];
   const body = parameters.find((one) => one.in === "body" || one.in === "formData") ?? resolve(operation.requestBody);
-  const json = Object.entries(recordOf(body.content)).find(([type]) => type.includes("json"))?.[1];
-  const bodyExample = exampleOf(body.in === "body" ? body : recordOf(json), resolve);
-  const security = recordsOf(operation.security ?? document.security);
-  const statuses = Object.keys(recordOf(operation.responses)).flatMap((code) => statusOf(code) ?? []);
+  const json = Object.entries(toRecord(body.content)).find(([type]) => type.includes("json"))?.[1];
+  const bodyExample = findExample(body.in === "body" ? body : toRecord(json), resolve);
+  const security = toRecords(operation.security ?? document.security);
+  const statuses = Object.keys(toRecord(operation.responses)).flatMap((code) => parseStatus(code) ?? []);
   return {
-    bases: basesOf(operation.servers ?? item.servers ?? document.servers ?? [{ url: document.basePath }]),
-    summary: textOf(operation.summary) ?? textOf(operation.description) ?? textOf(operation.operationId),
+    bases: listBasePaths(operation.servers ?? item.servers ?? document.servers ?? [{ url: document.basePath }]),
+    summary:
+      toTrimmedText(operation.summary) ?? toTrimmedText(operation.description) ?? toTrimmedText(operation.operationId),
     // An empty requirement means that anyone may call.
     secured: security.length > 0 && security.every((requirement) => Object.keys(requirement).length > 0),
     deprecated: operation.deprecated === true,
     status: statuses.sort().find((status) => status >= 200 && status < 400),
     parameters: parameters.flatMap((one) => {
-      const name = textOf(one.name);
+      const name = toTrimmedText(one.name);
       if (!name || !(one.in === "path" || (one.in === "query" && one.required === true))) return [];
-      return [{ name, in: one.in === "path" ? "path" : "query", example: textOf(exampleOf(one, resolve)) }];
+      return [{ name, in: one.in === "path" ? "path" : "query", example: toTrimmedText(findExample(one, resolve)) }];
     }),
     bodyExample: isTooDeep(bodyExample) ? undefined : bodyExample,
   };
 }
 
-function exampleOf(holder: RawRecord, resolve: Resolve): unknown {
+function findExample(holder: RawRecord, resolve: Resolve): unknown {
   const schema = "schema" in holder ? resolve(holder.schema) : holder;
-  const named = resolve(Object.values(recordOf(holder.examples))[0]).value;
-  const ofSchema = schema.example ?? arrayOf(schema.examples)[0] ?? schema.default ?? arrayOf(schema.enum)[0];
+  const named = resolve(Object.values(toRecord(holder.examples))[0]).value;
+  const ofSchema = schema.example ?? toArray(schema.examples)[0] ?? schema.default ?? toArray(schema.enum)[0];
   return holder.example ?? holder["x-example"] ?? named ?? ofSchema;
 }
 
-function basesOf(servers: unknown): string[] {
-  const bases = recordsOf(servers).map(({ url, variables }) => {
-    const filled = (textOf(url) ?? "").replace(
+function listBasePaths(servers: unknown): string[] {
+  const bases = toRecords(servers).map(({ url, variables }) => {
+    const filled = (toTrimmedText(url) ?? "").replace(
       /\{([^{}]*)\}/g,
-      (whole, name: string) => textOf(recordOf(recordOf(variables)[name]).default) ?? whole,
+      (whole, name: string) => toTrimmedText(toRecord(toRecord(variables)[name]).default) ?? whole,
     );
-    return (pathOf(filled.replace(/^\/\//, "http://")) ?? "").replace(/\/$/, "");
+    return (extractPath(filled.replace(/^\/\//, "http://")) ?? "").replace(/\/$/, "");
   });
   return bases.length > 0 ? [...new Set(bases)] : [""];
 }
 
 /** A reference that cannot be followed stays as it is. */
-function resolverFor(document: RawRecord): Resolve {
+function createResolver(document: RawRecord): Resolve {
   return (value) => {
-    let current = recordOf(value);
+    let current = toRecord(value);
     for (let step = 0; step < MAX_REFERENCES_IN_A_ROW; step++) {
-      const reference = textOf(current.$ref);
+      const reference = toTrimmedText(current.$ref);
       if (!reference?.startsWith("#/")) break;
       const keys = reference.slice(2).split("/").map(unescapeKey);
       const target = keys.reduce<unknown>((parent, key) => (Object(parent) as RawRecord)[key], document);

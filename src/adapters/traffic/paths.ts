@@ -13,19 +13,19 @@ const KNOWN_EXTENSION =
 const NUMBERED_WORD = /^(?:v\d{1,2}(?:(?:alpha|beta)\d?)?|oauth[12]|2fa|s3|ec2|i18n|k8s|b2[bc]|ipv[46]|saml2|3ds)$/i;
 
 /** The path of a URL or request target, without origin, query or fragment. */
-export function pathOf(target: string): string | undefined {
+export function extractPath(target: string): string | undefined {
   const rest = target.replace(ORIGIN, "");
   const path = rest.split(/[?#]/, 1)[0] ?? "";
   if (path.startsWith("/")) return path;
   return path === "" && rest !== target ? "/" : undefined;
 }
 
-export function segmentsOf(path: string): string[] {
+export function splitPath(path: string): string[] {
   return path.split("/", MAX_SEGMENTS).filter((segment) => segment !== "");
 }
 
-/** Only what reads as plain words is kept, so that a kind of id that nobody foresaw is folded too. */
-function isWording(text: string): boolean {
+/** Anything that is not plain words counts as an id, so that an unforeseen kind of id is replaced too. */
+function isPlainWords(text: string): boolean {
   if (text.length > MAX_WORD_LENGTH * 2) return false;
   return text.split(/[-_]/).every((word) => NUMBERED_WORD.test(word) || isWord(word));
 }
@@ -36,38 +36,38 @@ function isWord(word: string): boolean {
   return (word.match(/[A-Z]/g)?.length ?? 0) <= 1 + word.length / 5 && !/[^aeiouy]{7}/i.test(word);
 }
 
-/** `42.json` is `{id}.json`, and `orders;jsessionid=1` is `orders`. */
-export function foldSegment(raw: string): string {
+/** Masks an id in a segment: `42.json` becomes `{id}.json`, and `orders;jsessionid=1` becomes `orders`. */
+export function maskSegment(raw: string): string {
   const segment = raw.split(";", 1)[0] ?? "";
-  if (isWording(segment) || /^v\d{1,2}\.\d{1,2}$/.test(segment)) return segment;
+  if (isPlainWords(segment) || /^v\d{1,2}\.\d{1,2}$/.test(segment)) return segment;
   const ending = ENDING.exec(segment)?.[0] ?? "";
   const isCustomVerb = ending.startsWith(":") && /^[\w-]+:\w+$/.test(segment);
   if (!isCustomVerb && !KNOWN_EXTENSION.test(ending.toLowerCase())) return ID;
   const stem = segment.slice(0, -ending.length);
-  return (isWording(stem) ? stem : ID) + ending;
+  return (isPlainWords(stem) ? stem : ID) + ending;
 }
 
-/** The name of a table, queue or job, with ids folded. */
-export function foldName(name: string): string {
+/** The name of a table, queue or job, with ids and email addresses replaced by `{id}`. */
+export function maskName(name: string): string {
   return name
     .slice(0, 120)
     .replace(/\s+/g, " ")
     .replace(/[^ /]*@[^ /]*/g, "0")
-    .replace(/[^ ./:]+/g, (word) => (isWording(/^[A-Z_-]+$/.test(word) ? word.toLowerCase() : word) ? word : ID));
+    .replace(/[^ ./:]+/g, (word) => (isPlainWords(/^[A-Z_-]+$/.test(word) ? word.toLowerCase() : word) ? word : ID));
 }
 
-export function httpUse(
+export function toHttpUse(
   method: string,
   target: string,
   status: number | undefined,
   signedIn: boolean,
 ): Use | undefined {
-  const path = pathOf(target);
+  const path = extractPath(target);
   const verb = method.toUpperCase();
   if (path === undefined || !METHODS.includes(verb)) return undefined;
   return {
     method: verb,
-    path: `/${segmentsOf(path).map(foldSegment).filter(Boolean).join("/")}`,
+    path: `/${splitPath(path).map(maskSegment).filter(Boolean).join("/")}`,
     status,
     failed: status !== undefined && status >= 500,
     signedIn: signedIn || status === 401,

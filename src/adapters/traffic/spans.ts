@@ -1,16 +1,18 @@
-import type { RawRecord } from "../files/entry.ts";
+import { type RawRecord, toRecords } from "../files/entry.ts";
 import { type Use, WRITING_METHODS } from "./findings.ts";
-import { foldName, httpUse } from "./paths.ts";
-import { recordOf, recordsOf, statusOf, textOf } from "./values.ts";
+import { maskName, toHttpUse } from "./paths.ts";
+import { parseStatus, toRecord, toTrimmedText } from "./values.ts";
 
 /** What is kept of a span. */
 export interface Span {
   id: string;
   /** Its parent, and the spans that a consumer links to. */
   causes: string[];
-  /** What it is a use of, should nothing lead to it. */
+  /** The request, message or job that this span handles. It counts only if no other entry point leads to the span. */
   entry: Use | undefined;
+  /** Where it wrote, such as "table orders". */
   write: string | undefined;
+  /** The queue or topic that it sent to or read from. */
   hop: string | undefined;
   failed: boolean;
 }
@@ -25,29 +27,31 @@ const WRITING_STATEMENT =
   /\b(?:(?:insert(?: or \w+| ignore)?|merge|replace) into|delete from|(?<!for |do |key )update) ([\w."`[\]]{1,100})/i;
 
 export function readSpan(span: RawRecord): Span | undefined {
-  const id = idOf(span, span.spanId ?? span.span_id);
+  const id = qualifiedSpanId(span, span.spanId ?? span.span_id);
   if (id === undefined) return undefined;
-  const attribute = attributesOf(span);
-  const kind = KINDS[Number(textOf(span.kind))] ?? textOf(span.kind)?.toLowerCase().replace("span_kind_", "");
-  const parent = idOf(span, span.parentSpanId ?? span.parent_span_id);
-  const links = kind === "consumer" ? recordsOf(span.links).map((link) => idOf(link, link.spanId ?? link.span_id)) : [];
+  const attribute = attributeReader(span);
+  const kind =
+    KINDS[Number(toTrimmedText(span.kind))] ?? toTrimmedText(span.kind)?.toLowerCase().replace("span_kind_", "");
+  const parent = qualifiedSpanId(span, span.parentSpanId ?? span.parent_span_id);
+  const links =
+    kind === "consumer" ? toRecords(span.links).map((link) => qualifiedSpanId(link, link.spanId ?? link.span_id)) : [];
   const destination = attribute(
     "messaging.destination.template",
     "messaging.destination.name",
     "messaging.destination",
   );
-  const name = foldName(destination ?? textOf(span.name) ?? "unnamed");
+  const name = maskName(destination ?? toTrimmedText(span.name) ?? "unnamed");
   return {
     id,
     causes: [parent, ...links].filter((cause) => cause !== undefined),
-    entry: entryOf(kind, parent === undefined, name, () => requestOf(span, attribute)),
-    write: kind === "server" ? undefined : writeOf(attribute),
+    entry: toEntryPoint(kind, parent === undefined, name, () => readRequest(span, attribute)),
+    write: kind === "server" ? undefined : describeWrite(attribute),
     hop: kind === "producer" || kind === "consumer" ? name : undefined,
-    failed: /^2$|error/i.test(textOf(recordOf(span.status).code) ?? ""),
+    failed: /^2$|error/i.test(toTrimmedText(toRecord(span.status).code) ?? ""),
   };
 }
 
-function entryOf(
+function toEntryPoint(
   kind: string | undefined,
   isRoot: boolean,
   name: string,
@@ -60,34 +64,34 @@ function entryOf(
   return request() ?? named("job");
 }
 
-function idOf(holder: RawRecord, spanId: unknown): string | undefined {
-  const [trace, span] = [textOf(holder.traceId ?? holder.trace_id), textOf(spanId)];
+function qualifiedSpanId(holder: RawRecord, spanId: unknown): string | undefined {
+  const [trace, span] = [toTrimmedText(holder.traceId ?? holder.trace_id), toTrimmedText(spanId)];
   return trace && span && !/^0+$/.test(span) ? `${trace}/${span}` : undefined;
 }
 
-function attributesOf(span: RawRecord): Attribute {
-  const values = new Map(recordsOf(span.attributes).map(({ key, value }) => [key, Object.values(recordOf(value))[0]]));
-  return (...keys) => keys.map((key) => textOf(values.get(key))).find(Boolean);
+function attributeReader(span: RawRecord): Attribute {
+  const values = new Map(toRecords(span.attributes).map(({ key, value }) => [key, Object.values(toRecord(value))[0]]));
+  return (...keys) => keys.map((key) => toTrimmedText(values.get(key))).find(Boolean);
 }
 
-function requestOf(span: RawRecord, attribute: Attribute): Use | undefined {
-  const [namedMethod = "", namedTarget = ""] = (textOf(span.name) ?? "").split(" ", 2);
+function readRequest(span: RawRecord, attribute: Attribute): Use | undefined {
+  const [namedMethod = "", namedTarget = ""] = (toTrimmedText(span.name) ?? "").split(" ", 2);
   const route = attribute("http.route")?.replace(/^\/?/, "/");
-  return httpUse(
+  return toHttpUse(
     attribute("http.request.method", "http.method") ?? namedMethod,
     route ?? attribute("url.path", "http.target", "url.full", "http.url") ?? namedTarget,
-    statusOf(attribute("http.response.status_code", "http.status_code")),
+    parseStatus(attribute("http.response.status_code", "http.status_code")),
     attribute("enduser.id", "user.id") !== undefined,
   );
 }
 
-function writeOf(attribute: Attribute): string | undefined {
+function describeWrite(attribute: Attribute): string | undefined {
   const system = attribute("db.system.name", "db.system");
   const statement = attribute("db.query.text", "db.statement") ?? "";
-  if (system || statement) return databaseWrite(attribute, system ?? "database", statement);
+  if (system || statement) return describeDatabaseWrite(attribute, system ?? "database", statement);
 
   const bucket = attribute("aws.s3.bucket");
-  if (bucket) return WRITING_OPERATION.test(attribute("rpc.method") ?? "") ? `bucket ${foldName(bucket)}` : undefined;
+  if (bucket) return WRITING_OPERATION.test(attribute("rpc.method") ?? "") ? `bucket ${maskName(bucket)}` : undefined;
   const file = attribute("file.path", "file.name");
   // A file's name and folder are often a person's.
   if (file) return `${/\.[a-z]{2,5}$/.exec(file)?.[0].concat(" ") ?? ""}file`;
@@ -95,11 +99,11 @@ function writeOf(attribute: Attribute): string | undefined {
   const url = attribute("url.full", "http.url") ?? "";
   const host =
     attribute("peer.service", "server.address", "net.peer.name") ?? (URL.canParse(url) && new URL(url).hostname);
-  return host ? `service ${foldName(host)}` : undefined;
+  return host ? `service ${maskName(host)}` : undefined;
 }
 
-function databaseWrite(attribute: Attribute, system: string, statement: string): string | undefined {
-  // Literals go first: they are users' data, and may read like a statement.
+function describeDatabaseWrite(attribute: Attribute, system: string, statement: string): string | undefined {
+  // String literals are removed first: they are users' data, and may read like a statement.
   const sql = statement
     .slice(0, 4096)
     .replace(/'[^']*(?:'|$)/g, "?")
@@ -110,5 +114,5 @@ function databaseWrite(attribute: Attribute, system: string, statement: string):
   if (!written && !WRITING_OPERATION.test(attribute("db.operation.name", "db.operation") ?? sql)) return undefined;
   const table =
     attribute("db.collection.name", "db.sql.table", "db.mongodb.collection") ?? written?.replace(/["`[\]]/g, "");
-  return table ? `table ${foldName(table)}` : foldName(system);
+  return table ? `table ${maskName(table)}` : maskName(system);
 }

@@ -1,18 +1,18 @@
 import { invalid } from "../../core/errors.ts";
 import { count } from "../../core/text.ts";
-import type { RawRecord } from "../files/entry.ts";
+import { type RawRecord, toRecords } from "../files/entry.ts";
 import type { Findings, Use } from "./findings.ts";
 import { readSpan, type Span } from "./spans.ts";
-import { arrayOf, recordOf, recordsOf } from "./values.ts";
+import { toArray, toRecord } from "./values.ts";
 
 const MAX_SPANS = 1_000_000;
 
-function resourcesOf(record: RawRecord): unknown {
+function findResourceSpans(record: RawRecord): unknown {
   return record.resourceSpans ?? record.resource_spans ?? record.batches;
 }
 
 export function isOtlp(record: RawRecord): boolean {
-  return Array.isArray(resourcesOf(record));
+  return Array.isArray(findResourceSpans(record));
 }
 
 /** Spans from every file of a run, since each service exports its own part of a trace. */
@@ -20,13 +20,13 @@ export class Traces {
   readonly #spans = new Map<string, { span: Span; findings: Findings }>();
 
   add(record: RawRecord, place: string, findings: Findings): void {
-    const spans = recordsOf(resourcesOf(record))
+    const spans = toRecords(findResourceSpans(record))
       .flatMap((resource) =>
-        recordsOf(resource.scopeSpans ?? resource.scope_spans ?? resource.instrumentationLibrarySpans),
+        toRecords(resource.scopeSpans ?? resource.scope_spans ?? resource.instrumentationLibrarySpans),
       )
-      .flatMap((scope) => arrayOf(scope.spans));
+      .flatMap((scope) => toArray(scope.spans));
     for (const [index, raw] of spans.entries()) {
-      const span = readSpan(recordOf(raw));
+      const span = readSpan(toRecord(raw));
       if (span) this.#spans.set(span.id, { span, findings });
       else findings.reject(`${place} span ${index + 1}`, "the span has no traceId or no spanId");
     }
@@ -43,11 +43,11 @@ export class Traces {
   finish(): void {
     const effects = new Map<string, Span[]>();
     for (const { span } of this.#spans.values()) {
-      for (const cause of span.causes)
-        effects
-          .set(cause, effects.get(cause) ?? [])
-          .get(cause)
-          ?.push(span);
+      for (const cause of span.causes) {
+        const caused = effects.get(cause) ?? [];
+        caused.push(span);
+        effects.set(cause, caused);
+      }
     }
     const following = (starts: readonly Span[]): Set<Span> => {
       const reached = new Set(starts.flatMap(({ id }) => effects.get(id) ?? []));
@@ -57,12 +57,12 @@ export class Traces {
     const all = [...this.#spans.values()];
     const inner = following(all.map(({ span }) => span).filter(({ entry }) => entry));
     for (const { span, findings } of all) {
-      if (span.entry && !inner.has(span)) findings.use(useOf(span, span.entry, [...following([span])]));
+      if (span.entry && !inner.has(span)) findings.use(summarizeTrace(span, span.entry, [...following([span])]));
     }
   }
 }
 
-function useOf(start: Span, entry: Use, later: readonly Span[]): Use {
+function summarizeTrace(start: Span, entry: Use, later: readonly Span[]): Use {
   return {
     ...entry,
     // A worker may fail long after the request was answered.

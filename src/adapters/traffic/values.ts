@@ -1,22 +1,20 @@
 import { isRecord, type RawRecord } from "../files/entry.ts";
 
-export function recordOf(value: unknown): RawRecord {
+export function toRecord(value: unknown): RawRecord {
   return isRecord(value) ? value : {};
 }
 
-export function arrayOf(value: unknown): unknown[] {
+export function toArray(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
-export function recordsOf(value: unknown): RawRecord[] {
-  return arrayOf(value).filter(isRecord);
-}
-
-export function textOf(value: unknown): string | undefined {
+/** A number, or a string that is not blank, as trimmed text. */
+export function toTrimmedText(value: unknown): string | undefined {
   return typeof value === "number" ? String(value) : (typeof value === "string" && value.trim()) || undefined;
 }
 
-export function statusOf(value: unknown): number | undefined {
-  const digits = /^[1-5]\d\d\b/.exec(textOf(value) ?? "");
+/** The HTTP status that the value starts with, as in `404` or "404 Not Found". */
+export function parseStatus(value: unknown): number | undefined {
+  const digits = /^[1-5]\d\d\b/.exec(toTrimmedText(value) ?? "");
   return digits ? Number(digits[0]) : undefined;
 }

@@ -1,9 +1,9 @@
-import { isRecord, type RawRecord, recordsIn } from "../entry.ts";
-import { type Shape, type ShapeContext, type TableShape, unlessEmpty } from "./shape.ts";
-import { dateOf, nameOf, textOf, wordOf } from "./values.ts";
+import { isRecord, type RawRecord, toRecords } from "../entry.ts";
+import { type Shape, type ShapeContext, skipIfEmpty, type TableShape } from "./shape.ts";
+import { readDateField, toName, toText, wordOf } from "./values.ts";
 
-/** What someone wrote, by name or number. The other types are Discord's notices of joins, pins and calls. */
-const WRITTEN = new Set(["Default", "Reply", "0", "19", "20", "23"]);
+/** The types of message that a person wrote, by name and by number. The others are notices of joins, pins and calls. */
+const WRITTEN_TYPES = new Set(["Default", "Reply", "0", "19", "20", "23"]);
 /** The CSV has no types, so its notices are known by the exporter's words for them. */
 const NOTICE =
   /^(?:(?:Joined the server|Pinned a message|Started a thread|Changed the channel icon|Left the group|(?:Added|Removed) a recipient|Started a call(?: that lasted [\d,]+ minutes)?)\.|Changed the channel name: .*)$/;
@@ -17,31 +17,31 @@ export const discordMessage: Shape = {
   read(record, context, outer) {
     const id = wordOf(record.id);
     const channel = isRecord(outer?.channel) ? outer.channel : {};
-    const [channelId, channelType] = [wordOf(channel.id), textOf(channel.type)];
+    const [channelId, channelType] = [wordOf(channel.id), toText(channel.type)];
     const guildId = isRecord(outer?.guild) ? wordOf(outer.guild.id) : undefined;
-    if (!WRITTEN.has(wordOf(record.type) ?? "Default")) return [{ skipped: "a notice from Discord" }];
-    const parts = recordsIn([record, record.forwardedMessage]);
+    if (!WRITTEN_TYPES.has(wordOf(record.type) ?? "Default")) return [{ skipped: "a notice from Discord" }];
+    const parts = toRecords([record, record.forwardedMessage]);
     const isPrivate = /Direct|Private/.test(channelType);
     const place = guildId && channelId && `${guildId === "0" ? "@me" : guildId}/${channelId}`;
     return [
-      unlessEmpty({
+      skipIfEmpty({
         source: "discord",
         source_scope: channelId ?? context.scope,
         source_id: id,
         source_url: place && id && `https://discord.com/channels/${place}/${id}`,
-        thread: channelType.includes("Thread") ? channelId : rootOf(record, context),
-        created_at: dateOf(record.timestamp, "timestamp", context),
-        source_updated_at: dateOf(record.timestampEdited, "timestampEdited", context),
+        thread: channelType.includes("Thread") ? channelId : findReplyRoot(record, context),
+        created_at: readDateField(record.timestamp, "timestamp", context),
+        source_updated_at: readDateField(record.timestampEdited, "timestampEdited", context),
         // A forum post shares its id with its thread, whose name is the post's title.
-        title: id === channelId ? textOf(channel.name) : "",
-        body: parts.map(wordsOf).filter(Boolean).join("\n\n"),
-        author: nameOf(record.author),
+        title: id === channelId ? toText(channel.name) : "",
+        body: parts.map(messageText).filter(Boolean).join("\n\n"),
+        author: toName(record.author),
         author_role: isRecord(record.author) && record.author.isBot === true ? "bot" : undefined,
         visibility: isPrivate ? "private" : undefined,
         evidence: parts
-          .flatMap((part) => recordsIn(part.attachments))
+          .flatMap((part) => toRecords(part.attachments))
           .flatMap(({ url }) => wordOf(url) ?? [])
-          .map(unsigned),
+          .map(withoutSignature),
       }),
     ];
   },
@@ -58,43 +58,43 @@ export const discordRow: TableShape = {
   },
 
   read(record, context) {
-    const body = textOf(record.content);
+    const body = toText(record.content);
     if (NOTICE.test(body)) return [{ skipped: "a notice from Discord" }];
     return [
-      unlessEmpty({
+      skipIfEmpty({
         source: "discord",
         source_scope: context.scope,
-        created_at: dateOf(record.date, "Date", context),
+        created_at: readDateField(record.date, "Date", context),
         title: "",
         body,
         author: wordOf(record.author)?.replace(/#\d{4}$/, ""),
         evidence: wordOf(record.attachments)
           ?.split(/,(?=https?:)/)
-          .map(unsigned),
+          .map(withoutSignature),
       }),
     ];
   },
 };
 
 /** An attachment's query is a signature that differs from one export to the next. */
-function unsigned(url: string): string {
+function withoutSignature(url: string): string {
   return url.split("?", 1)[0] ?? url;
 }
 
-/** Forms and webhooks post only embeds. Beside words, an embed is just the preview of a link. */
-function wordsOf(message: RawRecord): string {
-  const embedded = recordsIn(message.embeds).flatMap(({ title, description, fields }) => [
-    textOf(title),
-    textOf(description),
-    ...recordsIn(fields).map(({ name, value }) => `${textOf(name)}: ${textOf(value)}`),
+/** Forms and webhooks post only embeds. In a message that has text, embeds are link previews and are left out. */
+function messageText(message: RawRecord): string {
+  const embedded = toRecords(message.embeds).flatMap(({ title, description, fields }) => [
+    toText(title),
+    toText(description),
+    ...toRecords(fields).map(({ name, value }) => `${toText(name)}: ${toText(value)}`),
   ]);
-  return textOf(message.content) || embedded.filter(Boolean).join("\n");
+  return toText(message.content) || embedded.filter(Boolean).join("\n");
 }
 
 /** Exports run from old to new, so a reply comes after the message that it answers. */
-function rootOf(message: RawRecord, { replyRoots }: ShapeContext): string | undefined {
+function findReplyRoot(message: RawRecord, { replyRoots }: ShapeContext): string | undefined {
   const id = wordOf(message.id);
-  const isReply = ["Reply", "19"].includes(textOf(message.type));
+  const isReply = ["Reply", "19"].includes(toText(message.type));
   const parent = isReply && isRecord(message.reference) ? wordOf(message.reference.messageId) : undefined;
   if (!id || !parent) return id;
   const root = replyRoots.get(parent) ?? parent;

@@ -1,8 +1,8 @@
 import type { AuthorRole } from "../../../core/records/signal.ts";
 import { htmlToText } from "../../markup/html.ts";
-import { isRecord, type RawRecord, recordsIn } from "../entry.ts";
-import { apart, type Reading, type Shape, type ShapeContext, unlessEmpty } from "./shape.ts";
-import { dateOf, namesOf, textOf, wordOf } from "./values.ts";
+import { isRecord, type RawRecord, toRecords } from "../entry.ts";
+import { catchRowFault, type ItemResult, type Shape, type ShapeContext, skipIfEmpty } from "./shape.ts";
+import { readDateField, toNames, toText, wordOf } from "./values.ts";
 
 const POST_TYPE = { smallAction: 3, whisper: 4 };
 
@@ -10,15 +10,15 @@ const POST_TYPE = { smallAction: 3, whisper: 4 };
 export const discourseTopic: Shape = {
   matches: (record) => isRecord(record.post_stream),
   read(topic, context) {
-    const host = forumHostOf(topic);
-    return postsOf(topic).map((post) => apart(() => readPost(post, topic, host, context)));
+    const host = parseForumHost(topic);
+    return listPosts(topic).map((post) => catchRowFault(() => readPost(post, topic, host, context)));
   },
 };
 
 /** A post on its own, as `/posts.json` lists them. */
 export const discoursePost: Shape = {
   matches: (record) => "topic_id" in record && "post_number" in record && ("cooked" in record || "raw" in record),
-  read: (post, context) => [readPost(post, { title: post.topic_title }, forumHostOf(post), context)],
+  read: (post, context) => [readPost(post, { title: post.topic_title }, parseForumHost(post), context)],
 };
 
 export function isDiscourse(record: RawRecord): boolean {
@@ -26,23 +26,23 @@ export function isDiscourse(record: RawRecord): boolean {
 }
 
 /** Discourse's links are relative, but the path of an uploaded avatar names the forum, even on a CDN. */
-export function forumHostOf(record: RawRecord): string | undefined {
-  const participants = isRecord(record.details) ? recordsIn(record.details.participants) : [];
-  for (const { post_url, url, avatar_template } of [record, ...postsOf(record), ...participants]) {
+export function parseForumHost(record: RawRecord): string | undefined {
+  const participants = isRecord(record.details) ? toRecords(record.details.participants) : [];
+  for (const { post_url, url, avatar_template } of [record, ...listPosts(record), ...participants]) {
     const [, host] =
-      /^https?:\/\/([\w.:-]+)\/(?:[\w-]+\/)?t\//.exec(textOf(post_url ?? url)) ??
-      /\/user_avatar\/([\w.-]+)\//.exec(textOf(avatar_template)) ??
+      /^https?:\/\/([\w.:-]+)\/(?:[\w-]+\/)?t\//.exec(toText(post_url ?? url)) ??
+      /\/user_avatar\/([\w.-]+)\//.exec(toText(avatar_template)) ??
       [];
     if (host) return host.toLowerCase();
   }
   return undefined;
 }
 
-function postsOf(topic: RawRecord): RawRecord[] {
-  return isRecord(topic.post_stream) ? recordsIn(topic.post_stream.posts) : [];
+function listPosts(topic: RawRecord): RawRecord[] {
+  return isRecord(topic.post_stream) ? toRecords(topic.post_stream.posts) : [];
 }
 
-function readPost(post: RawRecord, topic: RawRecord, ownHost: string | undefined, context: ShapeContext): Reading {
+function readPost(post: RawRecord, topic: RawRecord, ownHost: string | undefined, context: ShapeContext): ItemResult {
   if (post.post_type === POST_TYPE.smallAction) return { skipped: "a notice from Discourse" };
   if (post.deleted_at || post.user_deleted === true) return { skipped: "deleted" };
   const host = ownHost ?? context.forumHost;
@@ -50,25 +50,25 @@ function readPost(post: RawRecord, topic: RawRecord, ownHost: string | undefined
   const thread = topicId && `topic-${topicId}`;
   const isFirst = number === "1";
   const isMessage = (topic.archetype ?? post.topic_archetype) === "private_message";
-  return unlessEmpty({
+  return skipIfEmpty({
     source: "discourse",
     source_scope: host ?? context.scope,
     source_id: isFirst ? thread : postId && `post-${postId}`,
     source_url: host && topicId && `https://${host}/t/${topicId}/${number ?? 1}`,
     thread,
     source_state: typeof topic.closed === "boolean" ? (topic.closed ? "closed" : "open") : undefined,
-    created_at: dateOf(post.created_at, "created_at", context),
-    source_updated_at: dateOf(post.updated_at, "updated_at", context),
-    title: isFirst ? textOf(topic.title) : "",
-    body: htmlToText(textOf(post.cooked)) || (post.cooked ? "" : textOf(post.raw)),
+    created_at: readDateField(post.created_at, "created_at", context),
+    source_updated_at: readDateField(post.updated_at, "updated_at", context),
+    title: isFirst ? toText(topic.title) : "",
+    body: htmlToText(toText(post.cooked)) || (post.cooked ? "" : toText(post.raw)),
     author: wordOf(post.username),
-    author_role: roleOf(post),
-    labels: isFirst ? namesOf(topic.tags) : undefined,
+    author_role: authorRole(post),
+    labels: isFirst ? toNames(topic.tags) : undefined,
     visibility: isMessage || post.hidden === true || post.post_type === POST_TYPE.whisper ? "private" : undefined,
   });
 }
 
-function roleOf(post: RawRecord): AuthorRole | undefined {
+function authorRole(post: RawRecord): AuthorRole | undefined {
   // The forum's own accounts, such as system and discobot, have ids below zero.
   if (Number(post.user_id) < 0) return "bot";
   return post.staff === true || post.admin === true || post.moderator === true ? "staff" : undefined;

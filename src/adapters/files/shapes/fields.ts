@@ -1,6 +1,6 @@
 import type { RawRecord } from "../entry.ts";
 
-/** Each field's names as `plainKey` spells them. Where a row fills several, the earliest wins. */
+/** Each field's names as `normalizeKey` spells them. Where a row fills several, the earliest wins. */
 const NAMES = {
   source: "source",
   source_scope: "sourcescope scope",
@@ -47,26 +47,26 @@ const BY_NAME: ReadonlyMap<string, { field: Field; rank: number }> = new Map(
 );
 
 /** "Created At (UTC)", "created_at" and "createdAt" are all "createdat". */
-export function plainKey(name: string): string {
+export function normalizeKey(name: string): string {
   return name.toLowerCase().replace(/\([^()]*\)|[\s_.:*#?"'\u200b-]/g, "");
 }
 
-/** Whether two spellings name one column. Unlike in `plainKey`, words in brackets tell columns apart. */
-export function sameName(one: string, other: string): boolean {
+/** Whether two spellings name one column. Unlike in `normalizeKey`, words in brackets tell columns apart. */
+export function isSameName(one: string, other: string): boolean {
   const plain = (name: string): string => name.toLowerCase().replace(/[\s_]/g, "");
   return plain(one) === plain(other);
 }
 
-export function fieldNamed(name: string): Field | undefined {
+export function findField(name: string): Field | undefined {
   return lookUp(name)?.field;
 }
 
 function lookUp(name: string): { field: Field; rank: number } | undefined {
-  return BY_NAME.get(name) ?? (name.length > 100 ? undefined : BY_NAME.get(plainKey(name)));
+  return BY_NAME.get(name) ?? (name.length > 100 ? undefined : BY_NAME.get(normalizeKey(name)));
 }
 
 /** The record's filled values under their fields' own names. */
-export function fieldsOf(record: RawRecord): Fields {
+export function pickFields(record: RawRecord): Fields {
   const fields: Fields = {};
   const ranks: Partial<Record<Field, number>> = {};
   for (const name in record) {

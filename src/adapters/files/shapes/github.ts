@@ -1,9 +1,9 @@
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import type { AuthorRole } from "../../../core/records/signal.ts";
-import { isRecord, type RawRecord, RowFault, recordsIn } from "../entry.ts";
-import { fieldNamed } from "./fields.ts";
-import type { Reading, Shape, ShapeContext } from "./shape.ts";
-import { dateOf, nameOf, namesOf, stated, textOf, wordOf } from "./values.ts";
+import { isRecord, type RawRecord, RowFault, toRecords } from "../entry.ts";
+import { findField } from "./fields.ts";
+import type { ItemResult, Shape, ShapeContext } from "./shape.ts";
+import { readDateField, toName, toNames, toText, withoutUndefined, wordOf } from "./values.ts";
 
 /** An issue or a pull request, on the web or in the API, on any host. */
 const ADDRESS = /^https?:\/\/[^/]+\/(?:api\/v3\/)?(?:repos\/)?([\w.-]+\/[\w.-]+)\/(issues|pulls?)\/(\d+)/;
@@ -12,7 +12,7 @@ const PULL_REQUEST_KEYS = ["pull_request", "pull_request_url", "headRefName", "b
 /** The keys that gh shares with plain rows. Any other key of a plain row shows that gh did not write the record. */
 const GH_KEYS = new Set("id number title body author state url createdAt updatedAt labels comments".split(" "));
 
-interface Place {
+interface IssueLocation {
   scope: string;
   number: string | undefined;
   isPullRequest: boolean;
@@ -23,33 +23,37 @@ export const githubIssue: Shape = {
   matches(record) {
     if ("source" in record || "source_id" in record) return false;
     const hasNumber = Number.isInteger(record.number);
-    if (hasNumber && ("repository_url" in record || addressOf(record))) return true;
-    const hasAddress = textOf(record.url).startsWith("https://github.com/") && addressOf(record) !== undefined;
+    if (hasNumber && ("repository_url" in record || matchAddress(record))) return true;
+    const hasAddress = toText(record.url).startsWith("https://github.com/") && matchAddress(record) !== undefined;
     if (!hasAddress && !(hasNumber && ("title" in record || "body" in record || "comments" in record))) return false;
-    return Object.keys(record).every((key) => GH_KEYS.has(key) || key === "issueType" || !fieldNamed(key));
+    return Object.keys(record).every((key) => GH_KEYS.has(key) || key === "issueType" || !findField(key));
   },
 
   read(record, context) {
-    const place = placeOf(record, context);
+    const place = locateIssue(record, context);
     const state = wordOf(record.state)?.toLowerCase();
     const source_state = state === "open" || state === "closed" ? state : undefined;
-    const issue = readingOf(record, place, context, {
+    const issue = readIssueOrComment(record, place, context, {
       source_id: place.number,
       source_state,
-      labels: namesOf(record.labels),
+      labels: toNames(record.labels),
     });
-    const comments = recordsIn(record.comments);
+    const comments = toRecords(record.comments);
     return [
       issue,
-      ...comments.map((comment) => readingOf(comment, place, context, { source_id: commentId(comment), source_state })),
+      ...comments.map((comment) =>
+        readIssueOrComment(comment, place, context, { source_id: commentId(comment), source_state }),
+      ),
     ];
   },
 };
 
 /** A comment from the REST API. */
 export const githubComment: Shape = {
-  matches: (record) => "body" in record && ADDRESS.test(textOf(record.issue_url ?? record.pull_request_url)),
-  read: (record, context) => [readingOf(record, placeOf(record, context), context, { source_id: commentId(record) })],
+  matches: (record) => "body" in record && ADDRESS.test(toText(record.issue_url ?? record.pull_request_url)),
+  read: (record, context) => [
+    readIssueOrComment(record, locateIssue(record, context), context, { source_id: commentId(record) }),
+  ],
 };
 
 /** What `gh api` or curl saves when a request fails. Its `message` is nobody's feedback. */
@@ -60,41 +64,46 @@ export const githubError: Shape = {
   },
 };
 
-function readingOf(record: RawRecord, place: Place, context: ShapeContext, own: Partial<FeedbackItem>): Reading {
+function readIssueOrComment(
+  record: RawRecord,
+  place: IssueLocation,
+  context: ShapeContext,
+  own: Partial<FeedbackItem>,
+): ItemResult {
   if (place.isPullRequest) return { skipped: "a pull request, or a comment on one" };
-  const title = textOf(record.title).trim();
-  const body = textOf(record.body);
+  const title = toText(record.title).trim();
+  const body = toText(record.body);
   if (title === "" && body.trim() === "") return { skipped: "no text" };
   const user = record.user ?? record.author;
-  return stated({
+  return withoutUndefined({
     source: "github",
     source_scope: place.scope,
     source_url: wordOf(record.html_url ?? record.url),
     thread: place.number,
-    created_at: dateOf(record.created_at ?? record.createdAt, "created_at", context),
-    source_updated_at: dateOf(record.updated_at ?? record.updatedAt, "updated_at", context),
+    created_at: readDateField(record.created_at ?? record.createdAt, "created_at", context),
+    source_updated_at: readDateField(record.updated_at ?? record.updatedAt, "updated_at", context),
     title,
     body,
     // gh writes "app/name" for the account that the API calls "name[bot]".
-    author: nameOf(user)?.replace(/^app\/(.+)/, "$1[bot]"),
-    author_role: roleOf(user, wordOf(record.author_association ?? record.authorAssociation)),
+    author: toName(user)?.replace(/^app\/(.+)/, "$1[bot]"),
+    author_role: authorRole(user, wordOf(record.author_association ?? record.authorAssociation)),
     ...own,
   });
 }
 
-function addressOf(record: RawRecord): RegExpExecArray | undefined {
+function matchAddress(record: RawRecord): RegExpExecArray | undefined {
   for (const key of ["html_url", "issue_url", "pull_request_url", "url"]) {
-    const address = ADDRESS.exec(textOf(record[key]));
+    const address = ADDRESS.exec(toText(record[key]));
     if (address) return address;
   }
   return undefined;
 }
 
-function placeOf(record: RawRecord, context: ShapeContext): Place {
+function locateIssue(record: RawRecord, context: ShapeContext): IssueLocation {
   const comment: unknown = Array.isArray(record.comments) ? record.comments[0] : undefined;
   const [, repository, section = "", number] =
-    addressOf(record) ?? (isRecord(comment) ? addressOf(comment) : undefined) ?? [];
-  const named = repository ?? /\/repos\/([^/]+\/[^/]+)$/.exec(textOf(record.repository_url))?.[1];
+    matchAddress(record) ?? (isRecord(comment) ? matchAddress(comment) : undefined) ?? [];
+  const named = repository ?? /\/repos\/([^/]+\/[^/]+)$/.exec(toText(record.repository_url))?.[1];
   return {
     scope: (named ?? context.scope).toLowerCase(),
     number: wordOf(record.number) ?? number,
@@ -104,13 +113,13 @@ function placeOf(record: RawRecord, context: ShapeContext): Place {
 
 /** gh gives a node id, so the number that the API uses is taken from the link. */
 function commentId(comment: RawRecord): string | undefined {
-  const id = /#issuecomment-(\d+)$/.exec(textOf(comment.html_url ?? comment.url))?.[1] ?? wordOf(comment.id);
+  const id = /#issuecomment-(\d+)$/.exec(toText(comment.html_url ?? comment.url))?.[1] ?? wordOf(comment.id);
   return id && `comment-${id}`;
 }
 
-function roleOf(user: unknown, association: string | undefined): AuthorRole | undefined {
+function authorRole(user: unknown, association: string | undefined): AuthorRole | undefined {
   // gh also marks a deleted account as a bot, with the login "app/".
-  const login = nameOf(user) ?? "";
+  const login = toName(user) ?? "";
   const isMarked = isRecord(user) && (user.type === "Bot" || user.is_bot === true) && login !== "app/";
   if (isMarked || login.endsWith("[bot]") || login === "github-actions") return "bot";
   if (association === undefined) return undefined;

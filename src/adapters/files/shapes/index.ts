@@ -5,7 +5,7 @@ import { githubComment, githubError, githubIssue } from "./github.ts";
 import { googlePlayRow } from "./google-play.ts";
 import { jiraRow } from "./jira.ts";
 import { plainRow } from "./plain-row.ts";
-import type { Reading, Shape, ShapeContext, TableShape } from "./shape.ts";
+import type { ItemResult, Shape, ShapeContext, TableShape } from "./shape.ts";
 import { signalRecord } from "./signal-record.ts";
 import { slackMessage } from "./slack.ts";
 
@@ -32,13 +32,13 @@ export function isFeedback(record: RawRecord): boolean {
   return SHAPES.some((shape) => shape.matches(record));
 }
 
-/** The export that has these column names, as `plainKey` spells them. */
-export function exportWith(keys: string[]): TableExport | undefined {
+/** The export that has these column names, as `normalizeKey` spells them. */
+export function findTableExport(keys: string[]): TableExport | undefined {
   return (Object.keys(TABLE_SHAPES) as TableExport[]).find((name) => TABLE_SHAPES[name].matches(keys));
 }
 
 /** A wholly empty record gives nothing. One of no known shape is a plain row that lacks its text. */
-export function readRecord({ record, outer, table }: RecordEntry, context: ShapeContext): Reading[] {
+export function readRecord({ record, outer, table }: RecordEntry, context: ShapeContext): ItemResult[] {
   if (Object.values(record).every((value) => value === null || (typeof value === "string" && !value.trim()))) return [];
   const shape = table ? TABLE_SHAPES[table] : SHAPES.find(({ matches }) => matches(record));
   return (shape ?? plainRow).read(record, context, outer);

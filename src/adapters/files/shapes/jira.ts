@@ -1,9 +1,9 @@
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import { digest } from "../../../system/ids.ts";
 import type { RawRecord } from "../entry.ts";
-import { itemOf } from "./plain-row.ts";
-import { apart, type Reading, type ShapeContext, type TableShape, unlessEmpty } from "./shape.ts";
-import { dateOf, statedOf, textOf, wordOf } from "./values.ts";
+import { toFeedbackItem } from "./plain-row.ts";
+import { catchRowFault, type ItemResult, type ShapeContext, skipIfEmpty, type TableShape } from "./shape.ts";
+import { readDateField, toKnownValue, toText, wordOf } from "./values.ts";
 
 const COMMENT = /^(\d[^;\n]{5,40});([^;\n]{0,200});/;
 
@@ -14,7 +14,7 @@ export const jiraRow: TableShape = {
   read(record, context) {
     if (!wordOf(record.summary) && !wordOf(record.description)) return [{ skipped: "no text" }];
     const key = wordOf(record.issuekey);
-    const issue = itemOf(
+    const issue = toFeedbackItem(
       {
         source: "jira",
         source_scope: /^(\w+)-\d+$/.exec(key ?? "")?.[1],
@@ -29,33 +29,36 @@ export const jiraRow: TableShape = {
         category: record.issuetype,
         labels: record.labels,
         app_version: record["affectsversion/s"] ?? record.affectsversions,
-        visibility: statedOf(record.securitylevel) && "private",
-        evidence: cellsOf(record.attachment).map((cell) => cell.slice(cell.lastIndexOf(";") + 1)),
+        visibility: toKnownValue(record.securitylevel) && "private",
+        evidence: filledCells(record.attachment).map((cell) => cell.slice(cell.lastIndexOf(";") + 1)),
       },
       context,
     );
     const seen = new Map<string, number>();
-    return [issue, ...cellsOf(record.comment).map((cell) => apart(() => commentOf(cell, issue, seen, context)))];
+    return [
+      issue,
+      ...filledCells(record.comment).map((cell) => catchRowFault(() => readComment(cell, issue, seen, context))),
+    ];
   },
 };
 
-function cellsOf(value: unknown): string[] {
-  return [value].flat().map(textOf).filter(Boolean);
+function filledCells(value: unknown): string[] {
+  return [value].flat().map(toText).filter(Boolean);
 }
 
 function isResolved({ resolution, statuscategory, status }: RawRecord): boolean {
   const isDone = (value: unknown): boolean => /^(done|closed|resolved)$/i.test(wordOf(value) ?? "");
-  return isDone(statuscategory) || isDone(status) || !/^(unresolved)?$/i.test(statedOf(resolution) ?? "");
+  return isDone(statuscategory) || isDone(status) || !/^(unresolved)?$/i.test(toKnownValue(resolution) ?? "");
 }
 
-/** A comment has no id. Its time and author outlast both an edit and the deletion of another comment. */
-function commentOf(cell: string, issue: FeedbackItem, seen: Map<string, number>, context: ShapeContext): Reading {
+/** A comment has no id, so one is made from its time and author, which edits and deletions do not change. */
+function readComment(cell: string, issue: FeedbackItem, seen: Map<string, number>, context: ShapeContext): ItemResult {
   const [prefix = "", date, author] = COMMENT.exec(cell) ?? [];
-  const created_at = dateOf(date, "a comment's date", context);
+  const created_at = readDateField(date, "a comment's date", context);
   const mark = digest([issue.source_id, created_at, author]).slice(0, 16);
   const repeat = (seen.get(mark) ?? 0) + 1;
   seen.set(mark, repeat);
-  return unlessEmpty({
+  return skipIfEmpty({
     source: issue.source,
     source_scope: issue.source_scope,
     source_id: issue.source_id && `comment-${mark}-${repeat}`,

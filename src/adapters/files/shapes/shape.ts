@@ -1,7 +1,7 @@
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import { AmbiguousDate, type DateReader } from "../dates.ts";
 import { type RawRecord, RowFault } from "../entry.ts";
-import { stated } from "./values.ts";
+import { withoutUndefined } from "./values.ts";
 
 export interface ShapeContext {
   /** For records that name no source. */
@@ -15,27 +15,27 @@ export interface ShapeContext {
   forumHost?: string;
 }
 
-/** Feedback, or the reason why a sound record, or a bad part of one, is not imported. */
-export type Reading = FeedbackItem | { skipped: string } | { rejected: string };
+/** An item, or why it is not imported: `skipped` if nothing is wrong (a notice, say), and otherwise `rejected`. */
+export type ItemResult = FeedbackItem | { skipped: string } | { rejected: string };
 
 /** One way that exports lay out a record, whatever the format of the file. */
 export interface Shape {
   matches(record: RawRecord): boolean;
-  /** Throws a `RowFault` to reject the record. `outer` is what the file says around it. */
-  read(record: RawRecord, context: ShapeContext, outer?: RawRecord): Reading[];
+  /** Throws a `RowFault` to reject the record. `outer` is the object that wraps it in its file. */
+  read(record: RawRecord, context: ShapeContext, outer?: RawRecord): ItemResult[];
 }
 
-/** An export that is known by its header. Both the header and the records are keyed as `plainKey` spells. */
+/** An export that is recognised by its column names. Its keys have been through `normalizeKey`. */
 export interface TableShape extends Pick<Shape, "read"> {
   matches(keys: string[]): boolean;
 }
 
-export function unlessEmpty(item: FeedbackItem): Reading {
-  return item.title.trim() === "" && item.body.trim() === "" ? { skipped: "no text" } : stated(item);
+export function skipIfEmpty(item: FeedbackItem): ItemResult {
+  return item.title.trim() === "" && item.body.trim() === "" ? { skipped: "no text" } : withoutUndefined(item);
 }
 
 /** Reads one of the items in a record, so that its fault does not reject the others. */
-export function apart(read: () => Reading): Reading {
+export function catchRowFault(read: () => ItemResult): ItemResult {
   try {
     return read();
   } catch (error) {

@@ -1,9 +1,9 @@
 import { STATES } from "../../../core/lifecycle.ts";
 import { Critical, Reproduction, Signal } from "../../../core/records/signal.ts";
-import { fieldNamed, fieldsOf, plainKey } from "./fields.ts";
-import { itemOf } from "./plain-row.ts";
+import { findField, normalizeKey, pickFields } from "./fields.ts";
+import { toFeedbackItem } from "./plain-row.ts";
 import type { Shape } from "./shape.ts";
-import { choice, dateOf, stated, statedOf } from "./values.ts";
+import { choice, readDateField, toKnownValue, withoutUndefined } from "./values.ts";
 
 const STATUS = choice("status", STATES);
 const CRITICAL = choice("critical", Critical.options);
@@ -14,26 +14,26 @@ const LABELLED_BY = choice("labelled_by", Signal.shape.labelled_by.options);
 
 /** A whole signal, as `signal list --json` or another tool that follows the record writes it. */
 export const signalRecord: Shape = {
-  matches: (record) => Object.keys(record).some((name) => /^\s*sig/i.test(name) && fieldNamed(name) === "signal_id"),
+  matches: (record) => Object.keys(record).some((name) => /^\s*sig/i.test(name) && findField(name) === "signal_id"),
 
   read(record, context) {
     // Here "status" is a state of the lifecycle, and says nothing about the source.
-    const statusKey = Object.keys(record).find((name) => plainKey(name) === "status") ?? "status";
+    const statusKey = Object.keys(record).find((name) => normalizeKey(name) === "status") ?? "status";
     const { [statusKey]: status, ...rest } = record;
-    const fields = fieldsOf(rest);
-    const judged = stated({
-      signal_id: statedOf(fields.signal_id),
-      observed_at: dateOf(fields.observed_at, "observed_at", context),
-      inferred_problem: statedOf(fields.inferred_problem),
+    const fields = pickFields(rest);
+    const judged = withoutUndefined({
+      signal_id: toKnownValue(fields.signal_id),
+      observed_at: readDateField(fields.observed_at, "observed_at", context),
+      inferred_problem: toKnownValue(fields.inferred_problem),
       labelled_by: LABELLED_BY.expect(fields.labelled_by),
       reproduction: REPRODUCTION.expect(fields.reproduction),
-      cluster_id: statedOf(fields.cluster_id),
+      cluster_id: toKnownValue(fields.cluster_id),
       status: STATUS.expect(status),
       critical: CRITICAL.find(record.critical),
       confidence: CONFIDENCE.safeParse(record.confidence).data,
       historical: Signal.shape.historical.safeParse(record.historical).data,
       revision: REVISION.safeParse(record.revision).data,
     });
-    return [{ ...itemOf(fields, context), ...judged }];
+    return [{ ...toFeedbackItem(fields, context), ...judged }];
   },
 };

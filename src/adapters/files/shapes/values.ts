@@ -6,7 +6,7 @@ import { isTooDeep } from "../json-value.ts";
 const NOT_STATED = /^(unknown|null|none|n\/a|#n\/a|nan|-)$/i;
 
 /** What a person wrote, with one kind of line ending. Anything that is not text is "". */
-export function textOf(value: unknown): string {
+export function toText(value: unknown): string {
   if (typeof value === "number") return String(value);
   if (Array.isArray(value)) return value.filter((part) => typeof part === "string").join("\n\n");
   if (typeof value !== "string") return "";
@@ -15,28 +15,28 @@ export function textOf(value: unknown): string {
 
 /** A short value such as an id or a name, trimmed. */
 export function wordOf(value: unknown): string | undefined {
-  return textOf(Array.isArray(value) ? value[0] : value).trim() || undefined;
+  return toText(Array.isArray(value) ? value[0] : value).trim() || undefined;
 }
 
-/** As `wordOf`, but "unknown", "N/A" and the like say nothing. */
-export function statedOf(value: unknown): string | undefined {
+/** As `wordOf`, but undefined for placeholders such as "unknown" and "N/A". */
+export function toKnownValue(value: unknown): string | undefined {
   const word = wordOf(value);
   return word === undefined || NOT_STATED.test(word) ? undefined : word;
 }
 
 /** The name of a person or a label, given as text or as an object. */
-export function nameOf(value: unknown): string | undefined {
+export function toName(value: unknown): string | undefined {
   return wordOf(isRecord(value) ? (value.login ?? value.username ?? value.name ?? value.id) : value);
 }
 
-export function namesOf(value: unknown): string[] | undefined {
-  const list = unpacked(value);
+export function toNames(value: unknown): string[] | undefined {
+  const list = parseJsonCell(value);
   if (list === undefined || list === null) return undefined;
-  return (Array.isArray(list) ? list : textOf(list).split(/[,;|]/)).flatMap((entry) => nameOf(entry) ?? []);
+  return (Array.isArray(list) ? list : toText(list).split(/[,;|]/)).flatMap((entry) => toName(entry) ?? []);
 }
 
 /** A list or an object that a CSV cell holds as JSON; any other value as it is. */
-export function unpacked(value: unknown): unknown {
+export function parseJsonCell(value: unknown): unknown {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
   try {
     const parsed: unknown = JSON.parse(value);
@@ -46,11 +46,12 @@ export function unpacked(value: unknown): unknown {
   }
 }
 
-export function dateOf(value: unknown, field: string, context: { readDate: DateReader }): string | undefined {
-  const text = statedOf(value);
+export function readDateField(value: unknown, field: string, context: { readDate: DateReader }): string | undefined {
+  const text = toKnownValue(value);
   if (text === undefined) return undefined;
   const instant = context.readDate(text);
-  if (instant === undefined) throw new RowFault(`${field}${shown(text)} is not a date; write it as 2026-10-20 09:00`);
+  if (instant === undefined)
+    throw new RowFault(`${field}${quoteIfSafe(text)} is not a date; write it as 2026-10-20 09:00`);
   return instant;
 }
 
@@ -74,21 +75,21 @@ export function choice<T extends string>(
   return {
     find,
     expect(value) {
-      const word = statedOf(value);
+      const word = toKnownValue(value);
       const option = find(word);
       if (word === undefined || option) return option;
-      throw new RowFault(`${field}${shown(word)} is not known; use ${listOf(options, "or")}, or leave it empty`);
+      throw new RowFault(`${field}${quoteIfSafe(word)} is not known; use ${listOf(options, "or")}, or leave it empty`);
     },
   };
 }
 
-/** Reasons are printed unredacted, so they quote only what is too short or too broken up to be a token. */
-function shown(value: string): string {
+/** Quotes a value only if it cannot be a secret: 40 characters at most, and no run of 16 word characters. */
+function quoteIfSafe(value: string): string {
   return value.length <= 40 && !/[\w+=]{16}/.test(value) ? ` ${JSON.stringify(value)}` : "";
 }
 
-/** Leaves out what is not stated, so that spreading the result over defaults keeps them. */
-export function stated<T extends object>(record: T): T {
+/** Drops the keys whose value is undefined, so that spreading the result over defaults keeps those defaults. */
+export function withoutUndefined<T extends object>(record: T): T {
   const kept: Partial<T> = {};
   for (const key in record) if (record[key] !== undefined) kept[key] = record[key];
   return kept as T;

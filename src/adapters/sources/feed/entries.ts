@@ -13,7 +13,7 @@ import iconv from "iconv-lite";
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import { digest } from "../../../system/ids.ts";
 import { AmbiguousDate, dateReader } from "../../files/dates.ts";
-import { stated } from "../../files/shapes/values.ts";
+import { withoutUndefined } from "../../files/shapes/values.ts";
 import { htmlToText } from "../../markup/html.ts";
 
 export type FeedEntry = Omit<FeedbackItem, "source" | "source_scope"> & { source_id: string };
@@ -106,7 +106,7 @@ function readAtomEntry(entry: AtomFeed.Entry<string>, feed: AtomFeed.Feed<string
 
 function withId(id: string | undefined, entry: Omit<FeedEntry, "source_id">): FeedEntry {
   const source_id = id ?? entry.source_url ?? digest([entry.title, entry.created_at ?? entry.body]);
-  return stated({ ...entry, source_id, evidence: entry.evidence?.length ? entry.evidence : undefined });
+  return withoutUndefined({ ...entry, source_id, evidence: entry.evidence?.length ? entry.evidence : undefined });
 }
 
 function toPlainText({ value = "", type = "text" }: AtomFeed.Content = {}): string {

@@ -1,5 +1,5 @@
 import { METHODS } from "../../../adapters/traffic/findings.ts";
-import { httpUse } from "../../../adapters/traffic/paths.ts";
+import { toHttpUse } from "../../../adapters/traffic/paths.ts";
 import type { Case } from "../../../core/cases/case.ts";
 import { type EntryPoint, entryPointKey, type Inventory } from "./inventory.ts";
 import { findMentionedRequests } from "./mentions.ts";
@@ -35,7 +35,7 @@ function withUpperMethods(name: string): string {
 function triggerRequests(trigger: Case["trigger"]): Array<{ method: string; path: string }> {
   if (!trigger.http) return [];
   const { url, json, body, method = (json ?? body) === undefined ? "GET" : "POST" } = trigger.http;
-  const use = httpUse(method, url.replace(SERVER_VARIABLE, ""), undefined, false);
+  const use = toHttpUse(method, url.replace(SERVER_VARIABLE, ""), undefined, false);
   return use ? [use] : [];
 }
 

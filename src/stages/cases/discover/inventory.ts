@@ -1,5 +1,5 @@
 import { METHODS, type PromisedOperation } from "../../../adapters/traffic/findings.ts";
-import { segmentsOf } from "../../../adapters/traffic/paths.ts";
+import { splitPath } from "../../../adapters/traffic/paths.ts";
 import type { Gathered } from "./gather.ts";
 import type { AcceptedProblem } from "./problems.ts";
 import { Routes, withPlainIds } from "./routes.ts";
@@ -60,7 +60,7 @@ export class Inventory {
 
   #addPromise(promise: PromisedOperation): void {
     const { method, path, bases } = promise;
-    const entry = this.#entry(method, `/${segmentsOf(`${bases[0]}${path}`).join("/")}`);
+    const entry = this.#entry(method, `/${splitPath(`${bases[0]}${path}`).join("/")}`);
     entry.promise ??= promise;
     // Behind a proxy, the server logs `/orders` for `/api/v1/orders`, so the path with no base matches too.
     for (const base of new Set([...bases, ""])) if (base !== bases[0]) this.#routes.add(method, base + path, entry);

@@ -1,10 +1,10 @@
-import { foldSegment, ID, segmentsOf } from "../../../adapters/traffic/paths.ts";
+import { ID, maskSegment, splitPath } from "../../../adapters/traffic/paths.ts";
 
 const PARAMETER = /\{[^{}]*\}/g;
 
 /** `/orders/{orderId}` and `/orders/{no}` are one route. */
 export function withPlainIds(path: string): string {
-  return `/${segmentsOf(path).join("/").replace(PARAMETER, ID)}`;
+  return `/${splitPath(path).join("/").replace(PARAMETER, ID)}`;
 }
 
 interface Route<Value> {
@@ -17,14 +17,14 @@ export class Routes<Value> {
   readonly #byShape = new Map<string, Route<Value>[]>();
 
   add(method: string, template: string, value: Value): void {
-    const segments = segmentsOf(withPlainIds(template));
+    const segments = splitPath(withPlainIds(template));
     const shape = `${method} ${segments.length}`;
     if (!this.#byShape.has(shape)) this.#byShape.set(shape, []);
     this.#byShape.get(shape)?.push({ segments, value });
   }
 
   find(method: string, path: string): Value | undefined {
-    const segments = segmentsOf(path);
+    const segments = splitPath(path);
     let best: { value: Value; closeness: string } | undefined;
     for (const route of this.#byShape.get(`${method} ${segments.length}`) ?? []) {
       if (!route.segments.every((part, index) => matchQuality(part, segments[index] ?? "") > 0)) continue;
@@ -45,5 +45,5 @@ function matchQuality(part: string, segment: string): number {
     return segment === ID && start !== "" ? 1 : 0;
   }
   // In traffic, a fixed segment such as `2024-01` was taken for an id and replaced.
-  return segment.includes(ID) && foldSegment(part) === segment ? 1 : 0;
+  return segment.includes(ID) && maskSegment(part) === segment ? 1 : 0;
 }

@@ -1,4 +1,4 @@
-import { ID, segmentsOf } from "../../../adapters/traffic/paths.ts";
+import { ID, splitPath } from "../../../adapters/traffic/paths.ts";
 
 /** What follows one of these is a person's name or a secret, however much it reads like a word. */
 const PRIVATE_PARENT =
@@ -22,7 +22,7 @@ export function isAsset(method: string, path: string): boolean {
  * `/users/{id}`.
  */
 export function inferTemplates(paths: readonly string[]): Map<string, string> {
-  const rows = [...new Set(paths)].map((path) => ({ path, segments: segmentsOf(path) }));
+  const rows = [...new Set(paths)].map((path) => ({ path, segments: splitPath(path) }));
   for (let depth = 0, left = rows; left.length > 0; depth++) {
     left = left.filter(({ segments }) => segments.length > depth);
     const byParent = new Map<string, string[][]>();
