@@ -1,6 +1,6 @@
 import { broken, codeOf, HearsayError } from "./errors.ts";
 
-/** Faults of the store or its disk. They are never one task's or one source's, so nothing goes on past them. */
+/** Faults of the store or its disk. They affect every task and source, so the run stops instead of going on to the next. */
 const STORAGE_CODES = /^(disk_|store_|database_)/;
 
 export function isStorageFault(error: unknown): boolean {
@@ -25,7 +25,7 @@ export function readOnly(file: string, cause: unknown): HearsayError {
   );
 }
 
-/** A system error that means a full or read-only disk, as a user can act on it. */
+/** Turns a system error that means a full or read-only disk into one with a hint. */
 export function diskError(error: unknown, file?: string): HearsayError | undefined {
   const code = codeOf(error) ?? "";
   const path = file ?? (error instanceof Error && "path" in error ? String(error.path) : "A temporary file");

@@ -42,7 +42,7 @@ export class BadInput extends HearsayError {
 /** A field's name in backticks, or before the colon of a fault such as `reason: missing`. */
 const FIELD_NAME = /`(\w+)`|(?<=^|; )(\w+)(?=[:[]|\.\w)/g;
 
-/** An error's text with its fields named as one face knows them: `review_on` is `--review-on`, or a form's label. */
+/** An error's text with its fields named as one face spells them: `review_on` is `--review-on`, or a form's label. */
 export function respell(text: string, spellings: ReadonlyMap<string, string>): string {
   return text.replace(FIELD_NAME, (whole, quoted, leading) => spellings.get(quoted ?? leading) ?? whole);
 }

@@ -1,9 +1,15 @@
-import type { LogEvent } from "../core/records/log-event.ts";
 import type { Store } from "../store/store.ts";
 import type { Git } from "../system/git/git.ts";
 import type { Sandbox } from "../system/sandbox/index.ts";
 import type { Settings } from "../system/settings.ts";
 import type { Prover } from "../verify/proof/prover.ts";
+
+/** What a structured log says in place of a message. It holds ids, numbers and Hearsay's own words, never outside text. */
+interface LogEvent {
+  name: string;
+  level?: "info" | "warn" | "error";
+  fields?: Record<string, string | number | undefined>;
+}
 
 /** One line about what is going on. With `done`, a face may show it as a count that updates in place. */
 export interface Progress {

@@ -13,7 +13,7 @@ import type { Operation, RecordKind, RemoteUse, Subject } from "./operation.ts";
 import type { Session } from "./session.ts";
 
 /** Gives the full id of a record that the actor may act on. One that it may not see is simply not found. */
-type Admit = (store: Store, actor: Actor, typed: string) => Promise<string>;
+type Resolve = (store: Store, actor: Actor, typed: string) => Promise<string>;
 
 export function requireClearance(actor: Actor, needed: Visibility, what: string): void {
   if (mayReach(needed, clearanceOf(actor))) return;
@@ -28,7 +28,7 @@ export function storeSeenBy(store: Store, actor: Actor): Promise<Store> {
   return clearedStore(store, clearanceOf(actor));
 }
 
-/** To act on a problem is to act on all of its reports. */
+/** An act on a problem affects all of its reports, so the actor has to be cleared for every one. */
 export async function requireWhole(db: Db, actor: Actor, cluster_id: string): Promise<void> {
   if (await seesWhole(db, clearanceOf(actor), cluster_id)) return;
   throw forbidden(
@@ -38,32 +38,32 @@ export async function requireWhole(db: Db, actor: Actor, cluster_id: string): Pr
   );
 }
 
-export const admitProblem: Admit = async (store, actor, typed) => {
+export const admitProblem: Resolve = async (store, actor, typed) => {
   const { cluster_id } = await getCluster((await storeSeenBy(store, actor)).db, typed);
   await requireWhole(store.db, actor, cluster_id);
   return cluster_id;
 };
 
-const admitSignal: Admit = async (store, actor, typed) => {
+const resolveSignal: Resolve = async (store, actor, typed) => {
   const { signal_id, cluster_id } = await getSignal((await storeSeenBy(store, actor)).db, typed);
   if (cluster_id) await admitProblem(store, actor, cluster_id);
   return signal_id;
 };
 
-const admitTask: Admit = async (store, actor, typed) =>
+const resolveTask: Resolve = async (store, actor, typed) =>
   (await getTask((await storeSeenBy(store, actor)).db, typed)).task_id;
 
-function admitRow(table: Parameters<typeof resolveId>[1]): Admit {
+function resolveRow(table: Parameters<typeof resolveId>[1]): Resolve {
   return async (store, actor, typed) => resolveId((await storeSeenBy(store, actor)).db, table, typed);
 }
 
-const ADMIT: Record<RecordKind, Admit> = {
+const RESOLVERS: Record<RecordKind, Resolve> = {
   problem: admitProblem,
-  signal: admitSignal,
-  task: admitTask,
-  outbox_item: admitRow("outbox"),
-  proposal: admitRow("proposals"),
-  finding: admitRow("lesson_findings"),
+  signal: resolveSignal,
+  task: resolveTask,
+  outbox_item: resolveRow("outbox"),
+  proposal: resolveRow("proposals"),
+  finding: resolveRow("lesson_findings"),
 };
 
 /**
@@ -79,19 +79,25 @@ export async function runCleared(
   const { store } = await session.project();
   const result = remote.reads
     ? await operation.run(input, session.as(actor, { progress: session.progress, cleared: true }), actor)
-    : await operation.run(await admitted(name, remote, input as object, store, actor), session, actor);
-  await trimSignals(result, await storeSeenBy(store, actor));
+    : await operation.run(await resolveSubjects(name, remote, input as object, store, actor), session, actor);
+  await hideSimilarSignals(result, await storeSeenBy(store, actor));
   return result;
 }
 
-async function admitted(name: string, remote: RemoteUse, input: object, store: Store, actor: Actor): Promise<object> {
+async function resolveSubjects(
+  name: string,
+  remote: RemoteUse,
+  input: object,
+  store: Store,
+  actor: Actor,
+): Promise<object> {
   const checked: Record<string, unknown> = { ...input };
   let named = 0;
   for (const [field, kind] of Object.entries<Subject | undefined>(remote.subjects ?? {})) {
     const value = checked[field];
     if (value === undefined || !kind || kind === "unrestricted" || kind === "checked_in_run") continue;
     const ids: string[] = [];
-    for (const typed of [value].flat()) ids.push(await ADMIT[kind](store, actor, String(typed)));
+    for (const typed of [value].flat()) ids.push(await RESOLVERS[kind](store, actor, String(typed)));
     checked[field] = Array.isArray(value) ? ids : ids[0];
     named += ids.length;
   }
@@ -99,16 +105,16 @@ async function admitted(name: string, remote: RemoteUse, input: object, store: S
   return checked;
 }
 
-type Trimmed = Pick<Signal, "signal_id" | "similar" | "cluster_reason">;
+type SignalLinks = Pick<Signal, "signal_id" | "similar" | "cluster_reason">;
 
-function* signalsIn(value: unknown): Generator<Trimmed> {
+function* signalsIn(value: unknown): Generator<SignalLinks> {
   if (typeof value !== "object" || value === null) return;
-  if ("similar" in value && Array.isArray(value.similar)) yield value as Trimmed;
+  if ("similar" in value && Array.isArray(value.similar)) yield value as SignalLinks;
   else for (const inner of Object.values(value)) yield* signalsIn(inner);
 }
 
-/** A signal tells of others: its `similar` is JSON, which no rule on rows can look into. */
-async function trimSignals(result: unknown, { db }: Store): Promise<void> {
+/** Removes hidden signals from each `similar` list in a result. The list is JSON, so the store's row filters miss it. */
+async function hideSimilarSignals(result: unknown, { db }: Store): Promise<void> {
   const signals = [...signalsIn(result)];
   const mentioned = new Set(signals.flatMap((signal) => [signal, ...signal.similar].map(({ signal_id }) => signal_id)));
   const reasons = new Map<string, string | null>();

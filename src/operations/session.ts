@@ -38,8 +38,8 @@ export class Session {
   readonly clock: Clock;
   readonly remote: boolean;
   readonly #options: SessionOptions;
-  /** The session whose settings and store this one borrows. */
-  #lender?: Session;
+  /** The session whose settings and open store this one shares. */
+  #parent?: Session;
   #settings?: Promise<Settings>;
   #project?: Promise<Project>;
 
@@ -68,12 +68,12 @@ export class Session {
       remote: this.remote || remote,
       signal: signal ?? this.signal,
     });
-    view.#lender = this;
+    view.#parent = this;
     return view;
   }
 
   settings(): Promise<Settings> {
-    this.#settings ??= this.#lender?.settings() ?? loadSettings(this.cwd, this.#options.configFile);
+    this.#settings ??= this.#parent?.settings() ?? loadSettings(this.cwd, this.#options.configFile);
     return this.#settings;
   }
 
@@ -102,14 +102,14 @@ export class Session {
     return this.databaseUrl || storeExists(join(root, DATA_FOLDER)) ? this.project() : undefined;
   }
 
-  async #borrow(project: Project): Promise<Project> {
+  async #viewOf(project: Project): Promise<Project> {
     const clearance = this.#options.cleared ? clearanceOf(await this.actor()) : "private";
     const store = await clearedStore(project.store, clearance);
     return { ...project, store, signal: this.signal, progress: this.progress };
   }
 
   async #open(): Promise<Project> {
-    if (this.#lender) return this.#borrow(await this.#lender.project());
+    if (this.#parent) return this.#viewOf(await this.#parent.project());
     const settings = await this.settings();
     const folder = join(settings.root, DATA_FOLDER);
     const owningProject = await readFile(join(settings.root, WORKSPACE_MARKER), "utf8").catch(() => undefined);
@@ -138,7 +138,7 @@ export class Session {
   }
 
   async close(): Promise<void> {
-    if (this.#lender) return;
+    if (this.#parent) return;
     const project = await this.#project?.catch(() => undefined);
     await project?.store.close();
   }

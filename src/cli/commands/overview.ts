@@ -1,5 +1,5 @@
 import { count, dollars } from "../../core/text.ts";
-import { span } from "../../core/time/span.ts";
+import { formatSpan } from "../../core/time/span.ts";
 import { describeNeed, NEEDS } from "../../core/wording/needs.ts";
 import { COVERAGE_WORDS, FIX_PARTS, FUNNEL_STAGES, labelled } from "../../core/wording/overview.ts";
 import type { ResultOf } from "../../operations/index.ts";
@@ -18,8 +18,11 @@ function needRows({ needs, failed_steps }: Overview): string[][] {
 function timeRows({ median_ms, fixes, parts }: Overview["time_to_fix"]): string[][] {
   if (median_ms === null) return [];
   return [
-    [`Median of ${count(fixes, "fix", "fixes")}`, span(median_ms)],
-    ...labelled(FIX_PARTS, parts).map(([name, part]) => [name, part.median_ms === null ? "-" : span(part.median_ms)]),
+    [`Median of ${count(fixes, "fix", "fixes")}`, formatSpan(median_ms)],
+    ...labelled(FIX_PARTS, parts).map(([name, part]) => [
+      name,
+      part.median_ms === null ? "-" : formatSpan(part.median_ms),
+    ]),
   ];
 }
 

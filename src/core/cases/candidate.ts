@@ -16,7 +16,7 @@ export const Answers = z.object({
 });
 export type Answers = z.infer<typeof Answers>;
 
-/** Something that may deserve a case. */
+/** Something found by discovery or a verified fix that may need a case. */
 export const Proposal = z.object({
   /** The same whenever the same thing is found again, such as `http GET /orders/{id}` or `repair t-4k9x2m7q0b`. */
   key: z.string(),

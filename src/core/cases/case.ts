@@ -50,7 +50,7 @@ export const Case = z
     priority: Priority,
     status: z.enum(["live", "draft", "flaky", "blocked"]).default("draft"),
     admitted: Admission.optional(),
-    /** It runs on every change, yet vouches only for what it covers. */
+    /** It runs on every change, but a changed file counts as covered only if `covers` matches it. */
     required: z.boolean().optional(),
     /** Where it came from, such as a task or an access log. */
     origin: Text.optional(),

@@ -28,7 +28,7 @@ const triggers = {
   browser: Visit.optional(),
 };
 
-/** How a case is set off. */
+/** What starts a case: a command, an HTTP request or a browser visit. */
 export const Trigger = z
   .strictObject({ ...triggers, handle: Handle.optional(), timeout: Duration.optional() })
   .superRefine(exactlyOneOf(triggers));
@@ -68,7 +68,7 @@ const Variables = z.record(z.string(), asText(z.string())).superRefine((variable
     });
 });
 
-/** The keys of a case that say what it needs around it. */
+/** The keys of a case that set up what it runs in, such as ports and the time zone. */
 export const surroundings = {
   services: oneOrMore(Service).optional(),
   /** Variables that each get a free port. */

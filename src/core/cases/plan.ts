@@ -44,7 +44,7 @@ export const CaseResult = CaseRun.extend({
   priority: Priority,
   /** Why it is in the plan. */
   chosen_because: z.string(),
-  /** Of its definition, so that evidence is tied to the case as it then was. */
+  /** A digest of its definition, so that evidence is tied to the case as it then was. */
   digest: z.string(),
   /** It has given two verdicts on one revision. */
   flaky: z.boolean(),
@@ -74,7 +74,7 @@ export const PlanRun = z.object({
 });
 export type PlanRun = z.infer<typeof PlanRun>;
 
-/** A plan is as weak as its weakest case, and one with no case shows nothing. */
+/** Any failure is `fail`. No case, or a P0 or P1 case without a pass, is `blocked`. Any other gap is `partial`. */
 export function planVerdict(cases: readonly Pick<CaseResult, "verdict" | "priority">[]): PlanVerdict {
   const gaps = cases.filter(({ verdict }) => verdict !== "pass");
   if (gaps.some(({ verdict }) => verdict === "fail")) return "fail";

@@ -9,7 +9,7 @@ export function shorthand<Schema extends z.ZodType>(
   schema: Schema,
 ): ReturnType<typeof z.preprocess<unknown, Schema>> {
   const either = z.preprocess(expand, schema);
-  // A refinement copies the pipe, and keeps its first half.
+  // `.refine()` makes a new pipe with the same input schema, so the short form is registered on that schema.
   SHORT_FORMS.set(either.in, short);
   return either;
 }

@@ -2,9 +2,9 @@ import type { Usage } from "../records/task.ts";
 
 export interface ModelRequest {
   purpose: string;
-  /** Written by Hearsay. */
+  /** Trusted text, which only Hearsay and the maintainers write. */
   instructions: string;
-  /** Written by anyone. */
+  /** Untrusted text, such as users' reports. */
   data: unknown;
   /** The JSON Schema of the answer. The caller checks the answer itself, whatever the provider promises. */
   schema: Record<string, unknown>;
@@ -21,7 +21,7 @@ export type ModelResult = { usage: Usage } & (
 
 /** Text in, text out: a model has no tools. */
 export interface Model {
-  /** What to set aside for the call. */
+  /** The dollars to reserve from the budget before the call starts. */
   reserveFor(request: ModelRequest): number;
   answer(request: ModelRequest): Promise<ModelResult>;
 }

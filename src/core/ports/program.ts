@@ -1,4 +1,4 @@
-/** How a program ended, and what it said. */
+/** How a program ended, and what it printed. */
 export interface ProcessResult {
   ending: "exited" | "crashed" | "timed_out" | "not_started";
   exitCode: number | null;

@@ -16,7 +16,7 @@ export type SourceEvent =
 
 export type KnownItem = Pick<Signal, "source_id" | "thread" | "created_at" | "source_state">;
 
-/** What earlier runs have left. */
+/** What earlier runs have stored about a source. */
 export interface Memory {
   /** A value from `cursors`, as JSON gives it back. Keys belong to the source, so they should name the scope. */
   cursor(key: string): Promise<unknown>;
@@ -30,7 +30,7 @@ export interface Memory {
   since: string | undefined;
 }
 
-/** What a source is given instead of reaching for it, so that tests need not wait. */
+/** What a source needs from outside. It is passed in, so that tests can replace it and need not wait. */
 export interface Surroundings {
   root: string;
   env: NodeJS.ProcessEnv;
@@ -44,14 +44,14 @@ export interface Delivery {
   body: Uint8Array;
 }
 
-/** Whether a delivery was the source's own, and if so what is worth doing. */
+/** Whether a webhook had the source's signature, and if so whether it calls for collecting. */
 export type Receipt = "unsigned" | "ignored" | "read" | "sweep";
 
 /** A place where people write. Nothing is contacted until a method is called. */
 export interface Source {
   /** The `source` of its items, such as `github`. */
   source: string;
-  /** Tells it from others of its kind, such as `owner/name`. Cursors are kept under it. */
+  /** Its name among the sources of its kind, such as `owner/name`. Cursors are kept under it. */
   name: string;
   /** It may throw, which is a gap in the whole source. It leaves out pull requests and Hearsay's own posts. */
   read(memory: Memory): AsyncIterable<SourceEvent>;
@@ -61,6 +61,6 @@ export interface Source {
   examine(): Promise<Diagnosis[]>;
   /** Calls `wake` when there may be news, until the signal aborts. It never moves a cursor. */
   listen?(wake: (news: { sweep: boolean }) => void): Promise<void>;
-  /** Judges a webhook that came to `hearsay serve`. */
+  /** Checks the signature and the event of a webhook that came to `hearsay serve`. */
   receive?(delivery: Delivery): Receipt;
 }

@@ -43,5 +43,5 @@ export type Move = z.infer<typeof Move>;
 export const CloseReason = z.enum(["answered", "duplicate", "obsolete", "fixed_elsewhere"]);
 export type CloseReason = z.infer<typeof CloseReason>;
 
-/** The `cluster_reason` of a signal whose imported record names its problem. Stores hold these words. */
+/** The `cluster_reason` of a signal whose imported record names its problem. It is stored, so it must not be reworded. */
 export const IMPORTED_PLACE = "Its imported record names this problem.";

@@ -7,12 +7,12 @@ export const Instant = z.iso.datetime();
 export const Status = z.enum(STATES);
 export const VerdictSchema = z.enum(VERDICTS);
 
-/** Stands wherever a fact is not known. Nothing is guessed in its place. */
+/** The value of any fact that is not known. Nothing is guessed in its place. */
 export const UNKNOWN = "unknown";
 
 /** A lesson as one role was given it. */
 export const GivenLesson = z.object({ lesson_id: z.string(), rule: z.string(), proven: z.boolean() });
 export type GivenLesson = z.infer<typeof GivenLesson>;
 
-/** Null in a record that was made with no briefing. */
+/** Null where no lessons were looked up, such as for a person's own decision. */
 export const GivenLessons = z.array(GivenLesson).nullish();

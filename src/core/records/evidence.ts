@@ -24,7 +24,7 @@ export const Check = z.object({
 });
 export type Check = z.infer<typeof Check>;
 
-/** Something that stands against a pass. Its `code` is stable, and is the name by which an owner waives it. */
+/** One reason why the verdict is not `pass`. Its `code` is stable, and is the name by which an owner waives it. */
 export const Reason = z.object({
   code: z.string(),
   message: z.string(),
@@ -68,7 +68,7 @@ export type ProvenTest = z.infer<typeof ProvenTest>;
 export const Proof = Judgement.extend({
   base: z.string(),
   head: z.string(),
-  /** Signs that the patch games its test. They are for the reviewer, and do not change the verdict. */
+  /** Signs that the patch passes its test without fixing the problem. They are for the reviewer, and do not change the verdict. */
   suspicions: z.array(z.object({ code: z.string(), message: z.string() })),
   tests: z.array(ProvenTest),
   /** The files of `head` that make up the regression test, which is run again in the release. */

@@ -24,7 +24,7 @@ export type LinkedFinding = z.infer<typeof LinkedFinding>;
 
 export const LessonReview = z.object({
   review_id: z.string(),
-  /** Null is the start of history. */
+  /** Null means that it read from the first commit. */
   from_commit: z.string().nullable(),
   to_commit: z.string().nullable(),
   /** Where the next review starts. A given range that would leave a gap does not move it. */
@@ -37,6 +37,6 @@ export const LessonReview = z.object({
 });
 export type LessonReview = z.infer<typeof LessonReview>;
 
-/** A finding that is a lesson's mistake over again. It counts from the review's date, whenever the file gets it. */
+/** A finding that repeats a lesson's mistake. Its date is the review's, even if the lesson's file is updated later. */
 export const Sighting = z.object({ lesson_id: z.string(), finding_id: z.string(), seen_on: z.iso.date() });
 export type Sighting = z.infer<typeof Sighting>;

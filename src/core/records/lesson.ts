@@ -16,7 +16,7 @@ export const LessonEvidence = z
     /** The commit that mends it, where the check must pass. */
     fix: z.string(),
     passing_run: z.string(),
-    /** The finding behind it. Meeting that finding again is no new sighting. */
+    /** The finding behind it. A later review that finds it again does not count it twice. */
     finding: z.string(),
   })
   .partial();
@@ -45,7 +45,7 @@ export type Lesson = z.infer<typeof Lesson>;
 
 /** Something in git or the store that went wrong, or was verifiably done right. It holds no feedback text. */
 export const LessonFinding = z.object({
-  /** Follows from what it is about, so that meeting it again gives the same id. */
+  /** Derived from what it is about, so that a later review gives the same finding the same id. */
   finding_id: z.string(),
   kind: z.enum(["rework", "bad_merge", "missing_validation", "done_right"]),
   /** What recurs, such as `revert`, `fix_without_test` or `refused_proof:not_red`. */
@@ -73,7 +73,7 @@ export const LessonProof = z.object({
 });
 export type LessonProof = z.infer<typeof LessonProof>;
 
-/** A file's whole text before and after. Null is no file. */
+/** A file's whole text before and after. Null means that the file does not exist. */
 export const FileEdit = z.object({ path: z.string(), before: z.string().nullable(), after: z.string().nullable() });
 export type FileEdit = z.infer<typeof FileEdit>;
 

@@ -41,7 +41,7 @@ export function isSettled({ status }: Pick<OutboxItem, "status">): boolean {
   return status === "sent" || status === "cancelled";
 }
 
-/** How a receipt starts when it is a person's word. */
+/** The start of the receipt of an item that a person marked as sent. */
 export const MARKED_BY_HAND = "marked as sent by";
 
 export function isMarkedByHand({ receipt }: Pick<OutboxItem, "receipt">): boolean {

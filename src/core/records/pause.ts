@@ -19,8 +19,8 @@ export function describePauses(pauses: readonly Pick<Paused, "activity">[]): str
   return `${names.charAt(0).toUpperCase()}${names.slice(1)} ${verb} paused`;
 }
 
-/** One entry for each command that paused something. */
-export function byCommand(pauses: readonly Paused[]): Array<Omit<Paused, "activity"> & { pauses: Paused[] }> {
+/** Groups the pauses that one `hearsay pause` made: those with the same person, time and reason. */
+export function groupPauses(pauses: readonly Paused[]): Array<Omit<Paused, "activity"> & { pauses: Paused[] }> {
   const commands = new Map<string, Omit<Paused, "activity"> & { pauses: Paused[] }>();
   for (const pause of pauses) {
     const { paused_by, paused_at, reason } = pause;

@@ -53,11 +53,11 @@ export type TriageAnswer = z.infer<typeof TriageAnswer>;
 /** A checked answer, and what code made of it. */
 export interface Proposed {
   answer: TriageAnswer;
-  /** The model's choice, unless it had no right to it. */
+  /** The model's choice, or `escalate` if that choice was outside its delegated scope. */
   decision: Choice;
   /** Why code turned the model's choice into an escalation. */
   overruled: string[];
-  /** To whom an escalation goes, and who answers for what is decided with nobody reading. */
+  /** To whom an escalation goes, and who answers for a decision that is applied without approval. */
   owner: string;
   /** Why it waits for a person even where `autonomy.accept` is `auto`. */
   held: string[];

@@ -106,7 +106,7 @@ export const SignalRevision = Signal.pick({
 });
 export type SignalRevision = z.infer<typeof SignalRevision>;
 
-/** Whether its author is owed an answer. */
+/** Whether it counts as a report, whose author gets a reply. */
 export function isReport(signal: Pick<Signal, "author_role" | "historical" | "relevance">): boolean {
   return signal.author_role === "reporter" && !signal.historical && signal.relevance !== "irrelevant";
 }
@@ -123,5 +123,5 @@ export function nameKey(name: string): string {
   return name.normalize("NFKC").trim().toLowerCase().replace(/^@/, "");
 }
 
-/** In place of a content hash. The empty row stays, so that an old export cannot bring the text back. */
+/** The content hash of an erased signal. The empty row stays, so that an old export cannot bring the text back. */
 export const ERASED = "erased";

@@ -17,7 +17,7 @@ export const Contract = z.object({
   environment: z.object({ platform: Platform, notes: z.string() }),
   /** The target's head at acceptance. Each attempt starts from the target as it then is. */
   base_revision: z.string().nullable(),
-  /** `attempts` counts over all of the problem's tasks, so that deciding again does not refill it. */
+  /** `attempts` counts over all of the problem's tasks, so that accepting the problem again gives no more. */
   budget: z.object({ attempts: z.int(), deadline: Duration }),
   rollback: z.string(),
   /** Set where a model accepted it and no person read it. With `paths`, a patch may change nothing else. */
@@ -75,7 +75,7 @@ export const Attempt = z.object({
   head: z.string().nullable(),
   report: WorkerReport.nullable(),
   proof: Proof.nullable(),
-  /** Its scope: the files that its patch changes. */
+  /** The files that its patch changes. */
   files: z.array(z.string()),
   lessons: GivenLessons,
   started_at: Instant,
@@ -94,7 +94,7 @@ export const ReviewReport = z.object({
 });
 export type ReviewReport = z.infer<typeof ReviewReport>;
 
-/** It counts only while the head, the contract and the policy are the ones that it names. */
+/** A review counts only while the head, the contract and the policy are the ones that it names. */
 export const Review = z.object({
   review_id: z.string(),
   task_id: z.string(),
@@ -119,7 +119,7 @@ export const TrialMerge = z.object({
 });
 export type TrialMerge = z.infer<typeof TrialMerge>;
 
-/** Null is unknown, which is never the same as zero. */
+/** What a run used. Null means unknown, and is never counted as zero. */
 export const Usage = z.object({
   cost_usd: z.number().nullable(),
   input_tokens: z.int().nullable(),

@@ -7,7 +7,7 @@ const SPANS: ReadonlyArray<[string, number]> = [
 ];
 
 /** A length of time in its largest unit, such as "3 d". */
-export function span(ms: number): string {
+export function formatSpan(ms: number): string {
   const [unit, size] = SPANS.find(([, length]) => ms >= length) ?? ["s", 1000];
   return `${Math.floor(ms / size)} ${unit}`;
 }

@@ -12,11 +12,11 @@ import type { OutboxView } from "../outbox/index.ts";
 import { ServeSettings } from "../server/serve.ts";
 import { Session } from "../session.ts";
 import type { TaskView } from "../task/view.ts";
+import { createApp, releaseSecondVersion } from "./app.ts";
 import { learn, MAINTENANCE } from "./lesson.ts";
-import { stageMessages, stageStories } from "./messages.ts";
+import { writeLaterMessages, writeOpeningMessages } from "./messages.ts";
 import { perform } from "./perform.ts";
 import { playSequel } from "./sequel.ts";
-import { stageApp, stageSequel } from "./stage.ts";
 
 /** Everything in it is read back from the store after the run. */
 export interface DemoResult {
@@ -77,7 +77,7 @@ export const demoOperations = {
       .strictObject({ dir: Text.optional(), serve: Flag, port: ServeSettings.shape.port.unwrap().optional() })
       .refine(({ serve, port }) => serve || port === undefined, { path: ["port"], error: "goes only with `serve`" }),
     async run({ dir, serve }, { cwd, signal, progress, clock }): Promise<DemoResult> {
-      const git = await stageApp(dir && resolve(cwd, dir));
+      const git = await createApp(dir && resolve(cwd, dir));
       const scratch = await createScratch();
       let done = 0;
       const step = (): void => progress({ message: "Steps of the demo", done: ++done });
@@ -95,10 +95,10 @@ export const demoOperations = {
         }
       }
       try {
-        const result = await act(play, await stageMessages(scratch, serve ? clock() : undefined));
+        const result = await act(play, await writeOpeningMessages(scratch, serve ? clock() : undefined));
         if (serve) {
-          await stageSequel(git);
-          await act(playSequel, await stageStories(scratch, clock()));
+          await releaseSecondVersion(git);
+          await act(playSequel, await writeLaterMessages(scratch, clock()));
         }
         return result;
       } finally {

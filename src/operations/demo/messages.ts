@@ -22,7 +22,7 @@ async function writeMessages(folder: string, name: string, lines: string): Promi
  * Writes the messages into `folder`; with `now`, dated so that they end shortly before it. The pasted token is made up
  * here, so that no scanner finds one in the package.
  */
-export async function stageMessages(folder: string, now?: Date): Promise<string> {
+export async function writeOpeningMessages(folder: string, now?: Date): Promise<string> {
   const shift = now ? now.getTime() - OPENING.daysAgo * DAY_MS - OPENING.endsAt : 0;
   const messages = (await readFile(packageFile("examples/demo/messages.jsonl"), "utf8"))
     .replace("{{TOKEN}}", `ghp_${randomBytes(18).toString("hex")}`)
@@ -31,7 +31,7 @@ export async function stageMessages(folder: string, now?: Date): Promise<string>
 }
 
 /** Twelve weeks of feedback up to `now`. Each `source_id` starts with the name of its story. */
-export async function stageStories(folder: string, now: Date): Promise<string> {
+export async function writeLaterMessages(folder: string, now: Date): Promise<string> {
   const stories = Stories.parse(parse(await readFile(packageFile("examples/demo/sequel-messages.yaml"), "utf8")));
   const rows = Object.entries(stories).flatMap(([story, all]) => all.map((row) => ({ story, row })));
   const lines = rows.map(({ story, row: [daysAgo, place, body, title] }, number) => {

@@ -14,21 +14,21 @@ import { Count, Flag, projectOperation } from "../operation.ts";
 import { viewStatus } from "./status.ts";
 
 /** Reads the settings anew each time, so that switching something off takes effect without a restart. */
-export function following(project: Project): () => Promise<Project | undefined> {
-  let complaint = "";
+export function followSettings(project: Project): () => Promise<Project | undefined> {
+  let lastError = "";
   return async () => {
     try {
       const settings = await loadSettings(
         project.root,
         existsSync(project.configFile) ? project.configFile : undefined,
       );
-      complaint = "";
+      lastError = "";
       return { ...project, config: settings.config, sandbox: lazySandbox(settings) };
     } catch (error) {
       if (!(error instanceof HearsayError)) throw error;
-      if (error.message !== complaint)
+      if (error.message !== lastError)
         project.progress({ message: `Paused until the config is mended. ${error.message}` });
-      complaint = error.message;
+      lastError = error.message;
       return undefined;
     }
   };
@@ -36,7 +36,7 @@ export function following(project: Project): () => Promise<Project | undefined> 
 
 const LOG_LEVELS = { done: "info", postponed: "warn", broke: "error" } as const;
 
-export function tellOutcome(project: Project, { step, subject, result, message }: StepOutcome): void {
+export function reportOutcome(project: Project, { step, subject, result, message }: StepOutcome): void {
   project.progress({
     message: `${subject}  ${result === "done" ? "" : `${step} ${result}: `}${message}`,
     event: { name: "step", level: LOG_LEVELS[result], fields: { step, subject, result } },
@@ -61,7 +61,7 @@ export const run = projectOperation({
     const listening = watch && listenToSources({ ...project, signal: stopListening.signal });
     await runEngine({
       steps: [followForge(watch), ...STEPS],
-      current: watch ? following(project) : async () => project,
+      current: watch ? followSettings(project) : async () => project,
       watch,
       // While watching, an agent's half hour must not hold up everything else.
       concurrency: concurrency ?? (watch ? 2 : 1),
@@ -69,7 +69,7 @@ export const run = projectOperation({
       onOutcome(outcome) {
         if (outcome.message === "") return;
         if (!watch) steps.push(outcome);
-        tellOutcome(project, outcome);
+        reportOutcome(project, outcome);
       },
     }).finally(() => {
       stopListening.abort();

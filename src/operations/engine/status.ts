@@ -13,7 +13,7 @@ export interface StatusView extends Agenda {
   signals: number;
   /** Problems that wait for a decision. */
   inbox: number;
-  /** Proposed cases that wait at the gate. They hold nothing up, so they are never `next`. */
+  /** Proposed cases that wait to be admitted. They hold nothing up, so they are never `next`. */
   candidates: number;
   problems: Partial<Record<State, number>>;
   /** Today's, in the project's time zone. */

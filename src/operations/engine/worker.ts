@@ -12,7 +12,7 @@ import { listenToSources } from "../../stages/intake/collect-step.ts";
 import { followForge } from "../../stages/release/follow-forge.ts";
 import { sweepScratch } from "../../system/scratch.ts";
 import { Count, operation } from "../operation.ts";
-import { following, tellOutcome } from "./run.ts";
+import { followSettings, reportOutcome } from "./run.ts";
 
 const STEP_ROLES = [...new Set(STEPS.map(({ role }) => role))];
 
@@ -29,9 +29,9 @@ export interface WorkerReport {
   steps: Record<StepOutcome["result"], number>;
 }
 
-type Shift = Omit<WorkerOptions, "databaseUrl">;
+type WorkOptions = Omit<WorkerOptions, "databaseUrl">;
 
-function greeting({ config }: Project, { roles, concurrency }: WorkerReport, isQueued: boolean): string {
+function describeStart({ config }: Project, { roles, concurrency }: WorkerReport, isQueued: boolean): string {
   const taking = `Taking ${count(concurrency, "step")} at a time as ${listOf(roles)}. SIGTERM or Ctrl-C drains.`;
   if (!isQueued)
     return `${taking}\nThe store is SQLite, so only this machine can work. Others need HEARSAY_DATABASE_URL.`;
@@ -40,7 +40,7 @@ function greeting({ config }: Project, { roles, concurrency }: WorkerReport, isQ
 }
 
 /** Runs every duty and step here, without a queue. */
-async function workAlone({ drain, duties, onReady, ...options }: Shift, roles: Role[]): Promise<void> {
+async function workWithoutQueue({ drain, duties, onReady, ...options }: WorkOptions, roles: Role[]): Promise<void> {
   const ended = new AbortController();
   const signal = AbortSignal.any([drain, ended.signal]);
   onReady?.();
@@ -62,26 +62,26 @@ export const worker = operation({
     const { databaseUrl, signal: drain } = session;
     const { concurrency } = input;
     const roles = STEP_ROLES.filter((role) => input.roles.includes(role));
-    // A signal drains, so it must not reach the steps.
+    // SIGTERM lets running steps finish, so they get a signal that never aborts.
     const project = { ...(await session.project()), signal: new AbortController().signal };
     const report: WorkerReport = { roles, concurrency, steps: { done: 0, postponed: 0, broke: 0 } };
-    const current = following(project);
+    const current = followSettings(project);
     const onOutcome = (outcome: StepOutcome): void => {
       if (outcome.message === "") return;
       report.steps[outcome.result] += 1;
-      tellOutcome(project, outcome);
+      reportOutcome(project, outcome);
     };
-    const shift: Shift = {
+    const options: WorkOptions = {
       project,
       current,
       concurrency,
       drain,
       onOutcome,
       steps: STEPS.filter(({ role }) => roles.includes(role)),
-      onReady: () => project.progress({ message: greeting(project, report, databaseUrl !== undefined) }),
+      onReady: () => project.progress({ message: describeStart(project, report, databaseUrl !== undefined) }),
       duties: {
         collector: async (signal) => listenToSources({ ...((await current()) ?? project), signal }),
-        // When it last looked is in this process's memory, so the queue cannot hand it to another.
+        // The time of the last look at the forge is in this process's memory, so this step cannot go through the queue.
         releaser: (signal) =>
           runEngine({ steps: [followForge(true)], current, watch: true, concurrency: 1, signal, onOutcome }),
       },
@@ -92,7 +92,7 @@ export const worker = operation({
       }),
     );
     await sweepScratch();
-    await (databaseUrl ? runWorker({ ...shift, databaseUrl }) : workAlone(shift, roles));
+    await (databaseUrl ? runWorker({ ...options, databaseUrl }) : workWithoutQueue(options, roles));
     return report;
   },
 });

@@ -10,7 +10,7 @@ import { createScratch, removeScratch } from "../../system/scratch.ts";
 /** Screens as an import does, in a store that is thrown away, and with no model to spend on. */
 export function scratchClassifier(project: Project): Classify {
   const config = { ...project.config, models: { ...project.config.models, screen: undefined } };
-  // Notices pass; the counts of six small imports would only confuse.
+  // Messages are shown, but not progress counts, which would start again for each of six small imports.
   const progress: Project["progress"] = (news) => void (news.done === undefined && project.progress(news));
   return async (taught, asked) => {
     project.progress({ message: `Screening ${asked.length} labelled signals, taught with ${taught.length} others` });
@@ -19,11 +19,11 @@ export function scratchClassifier(project: Project): Classify {
     try {
       const scratch = { ...project, config, store, progress };
       const lessons = taught.map((example) => ({
-        ...bare(example),
+        ...withoutLabels(example),
         kind: example.kind,
         relevance: example.relevance ?? undefined,
       }));
-      await storeItems(scratch, [...lessons, ...asked.map(bare)]);
+      await storeItems(scratch, [...lessons, ...asked.map(withoutLabels)]);
       // With the stored vectors, the sentence model does not read every signal again for each fold.
       const ids = [...taught, ...asked].map(({ signal_id }) => signal_id);
       await store.transaction((tx) => copyVectors(project.store.db, tx, ids));
@@ -39,6 +39,6 @@ export function scratchClassifier(project: Project): Classify {
 }
 
 /** The text alone. A tracker's labels would give the answer away. */
-function bare({ signal_id, title, body, visibility }: Example): FeedbackItem {
+function withoutLabels({ signal_id, title, body, visibility }: Example): FeedbackItem {
   return { source: "eval", source_scope: "labels", source_id: signal_id, signal_id, title, body, visibility };
 }

@@ -22,7 +22,7 @@ const LEASE = "lesson-proposals";
 
 type ProposalView = Omit<StoredLessonProposal, "edits"> & { files: string[] };
 
-interface Landing {
+interface ApplyResult {
   applied: ProposalView[];
   /** On `branch`, where they wait to be merged. */
   offered: ProposalView[];
@@ -48,7 +48,7 @@ function refuseSettled(proposals: readonly StoredLessonProposal[], allowed: Stor
   );
 }
 
-async function land(project: Project, actor: Actor, ids: string[], asPull: boolean): Promise<Landing> {
+async function applyOrOffer(project: Project, actor: Actor, ids: string[], asPull: boolean): Promise<ApplyResult> {
   const { db } = project.store;
   if (asPull) {
     await authorizeOffer(project, actor);
@@ -59,7 +59,7 @@ async function land(project: Project, actor: Actor, ids: string[], asPull: boole
   refuseSettled(named, "applied");
   const choice = { proposals: named.filter(({ status }) => status === "waiting"), lenient: ids.length === 0 };
   const already_applied = named.filter(({ status }) => status === "applied").map(({ proposal_id }) => proposal_id);
-  const nothing: Landing = {
+  const nothing: ApplyResult = {
     applied: [],
     offered: [],
     already_applied,
@@ -113,7 +113,7 @@ export const apply = projectOperation({
     .strictObject({ ids: Texts, all: Flag, pull_request: Flag })
     .refine(({ ids, all }) => all !== ids.length > 0, "expected the ids of proposals or lessons, or else `all`"),
   run: ({ ids, pull_request }, project, actor) =>
-    withLease(project, actor, LEASE, (leased) => land(leased, actor, ids, pull_request)),
+    withLease(project, actor, LEASE, (leased) => applyOrOffer(leased, actor, ids, pull_request)),
 });
 
 export const dismiss = projectOperation({

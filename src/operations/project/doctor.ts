@@ -19,7 +19,7 @@ import { operation } from "../operation.ts";
 import type { Session } from "../session.ts";
 
 const OLDEST_GIT = "2.30";
-/** The first that takes settings, and so a token, from its environment. */
+/** A forge's token is passed in GIT_CONFIG_* variables, which git reads from 2.31 on. */
 const OLDEST_GIT_WITH_FORGE = "2.31";
 
 async function examineRepository(settings: Settings): Promise<Diagnosis[]> {

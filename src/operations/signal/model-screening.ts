@@ -23,16 +23,16 @@ export interface ModelScreening {
 export async function groupWithModel(project: Project): Promise<ModelScreening> {
   const since = project.store.now();
   const readMeter = await startMeter(project, "screen");
-  let model_notice = await drain(project, modelScreenStep);
+  let model_notice = await runUntilDone(project, modelScreenStep);
   await groupPending(project);
   await comparePending(project);
-  model_notice ??= await drain(project, modelJoinStep);
+  model_notice ??= await runUntilDone(project, modelJoinStep);
   const cost = await readMeter();
   return { cost, model_notice, excluded_samples: cost.calls > 0 ? await droppedSince(project, since) : [] };
 }
 
 /** Runs the step until it is no longer due, and says what stopped it early. */
-async function drain(project: Project, step: Step): Promise<string | null> {
+async function runUntilDone(project: Project, step: Step): Promise<string | null> {
   for (;;) {
     const { due, waiting, retrying, parked } = await readAgenda(project, [step], step.name);
     if (!due[0]) return waiting[0]?.why ?? [...retrying, ...parked][0]?.error ?? null;

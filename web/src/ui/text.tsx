@@ -1,6 +1,6 @@
 import { ArrowUpRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { span } from "../../../src/core/time/span.ts";
+import { formatSpan } from "../../../src/core/time/span.ts";
 
 /** Hearsay's own text, with what is in backticks shown as code. */
 export function WithCode({ text }: { text: string }): ReactNode {
@@ -31,7 +31,7 @@ export function Ago({ at }: { at: string }): ReactNode {
   const ms = Date.now() - Date.parse(at);
   return (
     <time dateTime={at} title={new Date(at).toLocaleString()}>
-      {Math.abs(ms) < 60_000 ? "just now" : ms > 0 ? `${span(ms)} ago` : `in ${span(-ms)}`}
+      {Math.abs(ms) < 60_000 ? "just now" : ms > 0 ? `${formatSpan(ms)} ago` : `in ${formatSpan(-ms)}`}
     </time>
   );
 }

@@ -1,6 +1,6 @@
 import { CirclePause } from "lucide-react";
 import type { ReactNode } from "react";
-import { byCommand, describePauses } from "../../../../src/core/records/pause.ts";
+import { describePauses, groupPauses } from "../../../../src/core/records/pause.ts";
 import type { Overview } from "../../../../src/operations/overview/index.ts";
 import { useAct, useRead } from "../../api/hooks.ts";
 import { Button } from "../../ui/button.tsx";
@@ -13,7 +13,7 @@ export function Paused({ paused }: Overview): ReactNode {
   const mayResume = me?.permissions.includes("operate") && me.clearance === "private";
   return (
     <>
-      {byCommand(paused).map(({ pauses, paused_by, paused_at, reason }) => (
+      {groupPauses(paused).map(({ pauses, paused_by, paused_at, reason }) => (
         <div key={pauses[0]?.activity} className="notice warn paused" role="status">
           <CirclePause aria-hidden size={16} />
           <p className="grow">

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { count } from "../../../../src/core/text.ts";
-import { span } from "../../../../src/core/time/span.ts";
+import { formatSpan } from "../../../../src/core/time/span.ts";
 import { FIX_PARTS, labelled } from "../../../../src/core/wording/overview.ts";
 import type { Overview } from "../../../../src/operations/overview/index.ts";
 import { Card } from "../../ui/page.tsx";
@@ -16,7 +16,7 @@ export function TimeToFix({ time_to_fix: { median_ms, fixes, parts } }: Overview
   return (
     <Card title="Time to fix">
       <p className="muted">
-        <span className="figure number">{span(median_ms)}</span> median of{" "}
+        <span className="figure number">{formatSpan(median_ms)}</span> median of{" "}
         {count(fixes, "verified fix", "verified fixes")}
       </p>
       <dl className="stack tight">
@@ -24,7 +24,7 @@ export function TimeToFix({ time_to_fix: { median_ms, fixes, parts } }: Overview
           <div key={name} className="row">
             <dt className="grow muted">{name}</dt>
             <dd className="number">
-              {part.median_ms === null ? "Not seen" : span(part.median_ms)}
+              {part.median_ms === null ? "Not seen" : formatSpan(part.median_ms)}
               {part.fixes > 0 && part.fixes < fixes && <span className="muted"> (of {part.fixes})</span>}
             </dd>
           </div>

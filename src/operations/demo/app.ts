@@ -6,7 +6,7 @@ import { Git } from "../../system/git/git.ts";
 import { packageFile } from "../../system/package-files.ts";
 
 /** Copies the example app into a new repository, and releases it as v1.0.0, bug and all. */
-export async function stageApp(chosenDir: string | undefined): Promise<Git> {
+export async function createApp(chosenDir: string | undefined): Promise<Git> {
   const dir = chosenDir ?? (await mkdtemp(join(tmpdir(), "hearsay-demo-")));
   const isFree = await readdir(dir).then(
     (entries) => entries.length === 0,
@@ -34,7 +34,7 @@ export async function stageApp(chosenDir: string | undefined): Promise<Git> {
 }
 
 /** Jotter grows, with new bugs, and is released as v1.1.0. From here on its agents wait to be asked. */
-export async function stageSequel(git: Git): Promise<void> {
+export async function releaseSecondVersion(git: Git): Promise<void> {
   await cp(packageFile("examples/demo/sequel"), git.dir, { recursive: true });
   await git.run(["add", "--all"]);
   await git.run(["commit", "--quiet", "--message=Add search, export, images and a word count"]);
