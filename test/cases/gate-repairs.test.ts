@@ -44,7 +44,11 @@ test.each(["hearsay/cases/own.yaml", "hearsay/baselines/page.txt", "hearsay/draf
   "a worker's patch to %s is refused",
   async (path) => {
     const code = `fs.mkdirSync(require("node:path").dirname("${path}"), { recursive: true }); fs.writeFileSync("${path}", "id: own")`;
-    const { task } = await approvedTask({ worker: [{ ...offers(FIX), code }], triage: { attempts: 1 } });
+    const { task } = await approvedTask({
+      prover: realProver,
+      worker: [{ ...offers(FIX), code }],
+      triage: { attempts: 1 },
+    });
     const failure = expect.stringMatching(new RegExp(`policy_changed.*${path}`, "s"));
     expect(await task()).toMatchObject({ status: "triaged", approval: null, attempts: [{ failure }] });
   },

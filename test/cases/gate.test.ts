@@ -87,11 +87,10 @@ admitted:
   });
 
   test.each(Object.keys(ANSWERS))("a missing answer names --%s", async (flag) => {
-    const { dir, call } = project({ [FILE]: DRAFT });
-    const message = expect.stringContaining(`in --${flag}.`);
-    await expect(call("case admit", { id: "greets", ...ANSWERS, [flag]: undefined })).rejects.toMatchObject({
-      message,
-    });
+    const { dir } = project({ [FILE]: DRAFT });
+    const others = FLAGS.toSpliced(FLAGS.indexOf(`--${flag}`), 2);
+    const { status, stderr } = await cli(dir, "case", "admit", "greets", ...others);
+    expect([status, stderr]).toEqual([2, expect.stringContaining(`in --${flag}.`)]);
     expect(read(dir, FILE)).toBe(DRAFT);
   });
 

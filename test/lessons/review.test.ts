@@ -236,6 +236,7 @@ test.each(["rule", "reason", "check"])("a person's %s may not quote a private re
 test("the model is shown nothing of a private report, even by way of a worker or an incident", async () => {
   const model = await modelServer(() => ({ same_as: null, lesson: null }));
   const { call, run } = await acceptedTask({
+    prover: realProver,
     reports: [PRIVATE],
     worker: [{ write: { "src/slug.js": FIX["src/slug.js"] }, answer: { outcome: "done", hypothesis: "As in Lisbon" } }],
     config: { models: { lessons: { ...model.config, clearance: "private" } }, budget: { attempts: 1 } },

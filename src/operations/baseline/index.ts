@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { approveBaselines } from "../../stages/cases/baselines.ts";
-import { pendingBaselines } from "../../stages/cases/pending-baselines.ts";
+import { listPendingBaselines } from "../../stages/cases/pending-baselines.ts";
 import { answers, decisionContext } from "../case/index.ts";
 import { Count, Flag, operation, StateTag, Text } from "../operation.ts";
 
@@ -10,7 +10,7 @@ export const baselineOperations = {
     remote: { reads: true, paging: { by: "limit" } },
     input: z.strictObject({ case_id: Text.optional(), limit: Count.optional() }),
     run: async ({ case_id, limit }, session) =>
-      (await pendingBaselines((await session.settings()).root, case_id)).slice(0, limit),
+      (await listPendingBaselines((await session.settings()).root, case_id)).slice(0, limit),
   }),
   "baseline approve": operation({
     permission: "admit",

@@ -8,7 +8,7 @@ import { readAllSpend } from "../../domain/budget.ts";
 import type { Project } from "../../domain/project.ts";
 import { readAgenda } from "../../engine/agenda.ts";
 import { STEPS } from "../../engine/steps.ts";
-import { pendingBaselines } from "../../stages/cases/pending-baselines.ts";
+import { listPendingBaselines } from "../../stages/cases/pending-baselines.ts";
 import { listPauses } from "../../store/pauses.ts";
 import type { StepFailure } from "../../store/schema.ts";
 import { countProblems } from "../engine/status.ts";
@@ -31,7 +31,7 @@ export interface Overview {
 /** A faulty case file is reported by `baseline list`, and must not take the whole overview with it. */
 async function countBaselines({ root }: Project): Promise<number> {
   try {
-    return (await pendingBaselines(root)).length;
+    return (await listPendingBaselines(root)).length;
   } catch (error) {
     if (error instanceof HearsayError) return 0;
     throw error;

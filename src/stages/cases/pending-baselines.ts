@@ -21,7 +21,7 @@ export interface PendingBaseline extends BaselineChange {
 }
 
 /** The baselines that differ from what their case's latest run observed. Text and images come only with `only`. */
-export async function pendingBaselines(root: string, only?: string): Promise<PendingBaseline[]> {
+export async function listPendingBaselines(root: string, only?: string): Promise<PendingBaseline[]> {
   const latest = new Map((await readLedger(root)).map((entry) => [entry.id, entry]));
   const pending: PendingBaseline[] = [];
   for (const loaded of await loadCases(filesOnDisk(root))) {

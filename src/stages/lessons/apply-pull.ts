@@ -17,7 +17,7 @@ import { filesAt } from "../../verify/cases/source.ts";
 import { editedPaths, readTexts } from "./proposals/files.ts";
 import { type ApplyPlan, type ChosenProposals, planApply } from "./proposals/plan.ts";
 
-const MOST_DESCRIBED = 40;
+const MAX_DESCRIBED = 40;
 
 export interface Offer extends ApplyPlan {
   branch: string;
@@ -25,7 +25,7 @@ export interface Offer extends ApplyPlan {
   url: string | null;
 }
 
-/** Call it before the forge is contacted. */
+/** Refuses unless this person may publish and publishing is allowed. Call it before the forge is contacted. */
 export async function authorizeOffer(project: Project, actor: Actor): Promise<void> {
   if (project.config.forge.kind === "git") return;
   authorize(actor, "release");
@@ -38,7 +38,7 @@ async function refuseLinksAt(git: Git, commit: string, file: string): Promise<vo
       throw invalid("unsafe_path", `${path} is a link, and nothing is written through one.`, "Replace the link.");
 }
 
-function planOn(project: Project, actor: Actor, choice: ChosenProposals, commit: string): Promise<ApplyPlan> {
+function planAtCommit(project: Project, actor: Actor, choice: ChosenProposals, commit: string): Promise<ApplyPlan> {
   return readTexts(filesAt(project.git, commit), editedPaths(choice.proposals)).then((texts) =>
     planApply(project, actor, choice, texts, async ({ proposal_id, edits }) => {
       for (const { path } of edits) await refuseLinksAt(project.git, commit, path);
@@ -54,11 +54,11 @@ function planOn(project: Project, actor: Actor, choice: ChosenProposals, commit:
   );
 }
 
-function describe(proposals: readonly LessonProposal[]): PullText {
+function pullRequestText(proposals: readonly LessonProposal[]): PullText {
   const [first] = proposals;
   const subject =
     first && proposals.length === 1 ? `${first.kind} ${first.lesson_id}` : count(proposals.length, "change");
-  const parts = proposals.slice(0, MOST_DESCRIBED).map(({ kind, lesson_id, summary, cases, needs_owner, owner }) => {
+  const parts = proposals.slice(0, MAX_DESCRIBED).map(({ kind, lesson_id, summary, cases, needs_owner, owner }) => {
     const lines = [
       `${kind} ${lesson_id}`,
       summary,
@@ -67,11 +67,11 @@ function describe(proposals: readonly LessonProposal[]): PullText {
     ];
     return fenced(lines.map((line) => defuse(oneLine(line, 400))).join("\n"), "text");
   });
-  if (proposals.length > MOST_DESCRIBED) parts.push(`And ${count(proposals.length - MOST_DESCRIBED, "other")}.`);
+  if (proposals.length > MAX_DESCRIBED) parts.push(`And ${count(proposals.length - MAX_DESCRIBED, "other")}.`);
   return { title: defuse(oneLine(`Lessons: ${subject}`, 72)), body: parts.join("\n\n") };
 }
 
-/** A commit on `base` with the plan's edits, made without the checkout; `base` itself when it has them. */
+/** Commits the plan's edits on `base` without touching the checkout. With no edits, it returns `base`. */
 async function commitPlan({ git }: Project, base: string, { steps }: ApplyPlan): Promise<string> {
   const edits = steps.flatMap((step) => step.edits);
   if (edits.length === 0) return base;
@@ -86,16 +86,17 @@ async function commitPlan({ git }: Project, base: string, { steps }: ApplyPlan):
     const tree = await bench.git.run(["write-tree"], { env });
     const { name, email } = await git.identity();
     const author = email ? { name, email } : undefined;
-    const commit = await bench.commit({ tree, parents: [base], message: describe(steps).title, author });
+    const commit = await bench.commit({ tree, parents: [base], message: pullRequestText(steps).title, author });
     await bench.export(commit, git);
     return commit;
   });
 }
 
-async function keepPull(forge: Forge, branch: string, steps: readonly LessonProposal[]): Promise<string> {
-  // The forge's clock may be behind ours.
+async function findOrOpenPull(forge: Forge, branch: string, steps: readonly LessonProposal[]): Promise<string> {
+  // The search starts a day early, since the forge's clock may be behind ours.
   const since = new Date(Math.min(...steps.map(({ proposed_at }) => Date.parse(proposed_at))) - 86_400_000);
-  const pull = (await forge.findPull(branch, since.toISOString())) ?? (await forge.openPull(branch, describe(steps)));
+  const pull =
+    (await forge.findPull(branch, since.toISOString())) ?? (await forge.openPull(branch, pullRequestText(steps)));
   if (pull.state === "open") return pull.url;
   throw refused(
     "pull_closed",
@@ -104,26 +105,29 @@ async function keepPull(forge: Forge, branch: string, steps: readonly LessonProp
   );
 }
 
-/** Offers proposals on a branch from the target. The same ones give the same branch, which is only ever added to. */
+/**
+ * Puts proposals on a branch from the target and, with a forge, opens a pull request. The same proposals always give
+ * the same branch name, and that branch is never rewritten.
+ */
 export async function offerProposals(project: Project, actor: Actor, choice: ChosenProposals): Promise<Offer> {
   const { git, store } = project;
   const forge = openForge(project);
   const target = await targetHead(project);
-  const plan = await planOn(project, actor, choice, target);
+  const plan = await planAtCommit(project, actor, choice, target);
   const proposals = choice.proposals.filter(({ proposal_id }) =>
     plan.steps.some((step) => step.proposal_id === proposal_id),
   );
   const branch = `hearsay/${stableId("lessons", proposals.map(({ proposal_id }) => proposal_id).sort(), 8)}`;
 
   const head = forge ? await forge.branchHead(branch) : await git.findCommit(`refs/heads/${branch}`);
-  // A head that this clone lacks is someone's own work on the pull request.
+  // If this clone lacks the branch's head, someone has pushed their own work to it, so it is left alone.
   if (head === undefined || (await git.findCommit(head))) {
-    const missing = head ? await planOn(project, actor, { proposals, lenient: false }, head) : plan;
+    const missing = head ? await planAtCommit(project, actor, { proposals, lenient: false }, head) : plan;
     const commit = await commitPlan(project, head ?? target, missing);
     if (commit !== head && forge) await forge.pushBranch({ branch, commit, expected: head });
     else if (commit !== head) await git.run(["branch", "--force", "--no-track", branch, commit]);
   }
-  const url = forge ? await keepPull(forge, branch, proposals) : null;
+  const url = forge ? await findOrOpenPull(forge, branch, proposals) : null;
   await store.transaction(async (tx) => {
     for (const proposal of proposals) await markLessonProposalOffered(tx, proposal, url ?? branch);
   });

@@ -20,8 +20,8 @@ async function refuseUnwritable(root: string, path: string): Promise<void> {
   throw invalid("invalid_encoding", `${path} is not UTF-8, so writing it would damage its text.`, "Save it as UTF-8.");
 }
 
-async function write(root: string, edits: readonly FileEdit[]): Promise<void> {
-  // Lessons go last: after a crash they still show what the rest of the change is for.
+async function writeEdits(root: string, edits: readonly FileEdit[]): Promise<void> {
+  // Lessons are written last, so that after a crash the lesson is still due and the change is proposed again.
   const rank = ({ path }: FileEdit): number => Number(path.startsWith(`${LESSONS_FOLDER}/`));
   for (const { path, after } of edits.toSorted((a, b) => rank(a) - rank(b))) {
     if (after === null) await rm(join(root, path), { force: true });
@@ -44,7 +44,7 @@ export async function applyProposals(project: Project, actor: Actor, choice: Cho
     );
   });
   for (const proposal of plan.steps) {
-    await write(root, proposal.edits);
+    await writeEdits(root, proposal.edits);
     await store.transaction((tx) => markLessonProposalApplied(tx, proposal, { settled_by: actor.id }));
   }
   if (plan.steps.length > 0) await syncProposals(project, { redraw: true });
