@@ -5,7 +5,7 @@ import { phrasesOf } from "../../src/domain/reports/quotation.ts";
 import { realProver } from "../../src/verify/proof/prover.ts";
 import { realSandbox } from "../support/counterparts.ts";
 import { APPROVES, acceptedTask, approvedTask, FIX, FIXED, offers, REPORT, TEST_ONLY } from "../support/loop.ts";
-import { commit, folder, git, repository } from "../support/repository.ts";
+import { commit, folder, git, repository, write } from "../support/repository.ts";
 
 const crashes = { code: "process.exit(7)" };
 const once = { attempts: 1 };
@@ -116,6 +116,16 @@ test("without a sandbox, agents wait", async () => {
   vi.stubEnv("PATH", bin);
   expect((await run()).waiting).toMatchObject([{ why: expect.stringContaining("no sandbox") }]);
   expect(calls("worker")).toEqual([]);
+});
+
+test("without a sandbox, an agent's patch from another machine is not tried on the target", async () => {
+  const { dir, config, merge } = await approvedTask();
+  commit(dir, { "README.md": "More\n" });
+  write(dir, { "hearsay.yaml": JSON.stringify({ ...config, sandbox: "auto" }) });
+  const bin = folder();
+  git(bin, "-c", 'alias.link=!ln -s "$(git --exec-path)/git" .', "link");
+  vi.stubEnv("PATH", bin);
+  await expect(merge()).rejects.toMatchObject({ code: "no_sandbox" });
 });
 
 test("in the sandbox, no hook that a worker plants is run, and the reviewer cannot write", async (context) => {

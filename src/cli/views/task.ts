@@ -93,16 +93,16 @@ function presentDiff(diff: string): string {
 }
 
 /** The commands that a person can choose from, where the task's state leaves a choice. */
-function nextCommands({ task_id, status, head, attempts, workspace, release, pending }: TaskView): string[] {
+function nextCommands({ task_id, status, head, attempts, workspace, release, pending, actions }: TaskView): string[] {
+  const offers = (action: string): boolean => actions.some(({ name }) => name === action);
   const latest = attempts.at(-1);
   const task = (words: string, flags = ""): string => `hearsay task ${words} ${task_id} ${flags}`.trim();
   const sendBack = task("review", '--verdict request_changes --finding "..."');
   if (pending.due.length > 0) return [];
-  if (status === "review_pending")
-    return [task("review", `--verdict approve --head ${shortCommit(head ?? "")}`), sendBack];
-  if (status === "released") return [task("release", `--tag ${release}`), task("attest", '--reason "..."')];
+  if (offers("approve")) return [task("review", `--verdict approve --head ${shortCommit(head ?? "")}`), sendBack];
+  if (offers("attest")) return [task("release", `--tag ${release}`), task("attest", '--reason "..."')];
   if (status !== "implementing") return [];
-  if (latest?.status === "blocked")
+  if (offers("request_changes"))
     return [task("prove"), task("waive", '--gate <code> --reason "..."'), workspace ? task("claim") : sendBack];
   if (!workspace)
     return latest?.worker.startsWith("agent:") ? [] : [task("submit", "--patch-file <file>"), task("unclaim")];
