@@ -1,3 +1,4 @@
+import { dateIn } from "../core/time/calendar.ts";
 import type { Store } from "../store/store.ts";
 import type { Git } from "../system/git/git.ts";
 import type { Sandbox } from "../system/sandbox/index.ts";
@@ -33,4 +34,9 @@ export interface Project extends Settings {
   /** Aborted on Ctrl-C, and when a step loses its lease. */
   signal: AbortSignal;
   progress(progress: Progress): void;
+}
+
+/** Today's date in the project's time zone, as YYYY-MM-DD. */
+export function todayIn({ config, store }: Pick<Project, "config" | "store">): string {
+  return dateIn(config.project.timezone, new Date(store.now()));
 }

@@ -2,11 +2,11 @@ import { BadInput, invalid } from "../../core/errors.ts";
 import type { Lesson, LessonChange } from "../../core/records/lesson.ts";
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import type { Actor } from "../../core/roles.ts";
-import { dateIn } from "../../core/time/calendar.ts";
 import { idFromFileName } from "../../domain/lessons/parse.ts";
 import { type LoadedLesson, lessonPath, readLessons } from "../../domain/lessons/read.ts";
 import { formatLesson } from "../../domain/lessons/write.ts";
 import type { Project } from "../../domain/project.ts";
+import { todayIn } from "../../domain/project.ts";
 import { allFindings, getFinding } from "../../store/lesson-findings.ts";
 import { confirmSighting, listSightings } from "../../store/lesson-sightings.ts";
 import { createFile, replaceFile } from "../../system/checkout-files.ts";
@@ -84,10 +84,6 @@ export async function addLesson(project: Project, actor: Actor, request: LessonR
 
 function isPerson({ roles }: Actor): boolean {
   return roles.some((role) => role !== "maintenance");
-}
-
-export function todayIn({ config, store }: Project): string {
-  return dateIn(config.project.timezone, new Date(store.now()));
 }
 
 export function newLessonChange(lesson: Lesson): LessonChange {

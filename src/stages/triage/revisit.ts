@@ -2,8 +2,8 @@ import { SET_ASIDE_STATES } from "../../core/lifecycle.ts";
 import type { Cluster } from "../../core/records/cluster.ts";
 import type { Decision } from "../../core/records/decision.ts";
 import { count } from "../../core/text.ts";
-import { dateIn } from "../../core/time/calendar.ts";
 import type { Project } from "../../domain/project.ts";
+import { todayIn } from "../../domain/project.ts";
 import type { Pending, Step } from "../../domain/step.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { latestDecision } from "../../store/decisions.ts";
@@ -74,7 +74,7 @@ async function causeToRevisit(
 ): Promise<string | undefined> {
   if (!decision || !SET_ASIDE_STATES.includes(cluster.status)) return undefined;
   const { on, people, release } = decision.review_trigger;
-  const today = dateIn(project.config.project.timezone, new Date(project.store.now()));
+  const today = todayIn(project);
   if (on !== undefined && on <= today) return `its review date, ${on}, has come`;
   if (people !== undefined && cluster.people >= people)
     return `${count(cluster.people, "person has", "people have")} reported it`;

@@ -1,8 +1,8 @@
 import type { Decision } from "../../../core/records/decision.ts";
 import { isReport, mayReach, type Signal, Visibility } from "../../../core/records/signal.ts";
 import type { Contract } from "../../../core/records/task.ts";
-import { dateIn } from "../../../core/time/calendar.ts";
 import type { Project } from "../../../domain/project.ts";
+import { todayIn } from "../../../domain/project.ts";
 import { attemptsAtProblem } from "../../../store/attempts.ts";
 import { clusterFamily } from "../../../store/clusters.ts";
 import type { Db } from "../../../store/schema.ts";
@@ -61,7 +61,7 @@ export async function buildTriageBrief(
     .where("cluster_id", "in", await clusterFamily(store.db, cluster_id))
     .orderBy("sequence")
     .execute();
-  const today = dateIn(config.project.timezone, new Date(store.now()));
+  const today = todayIn({ config, store });
   const { kinds, paths, risk, attempts: most = config.budget.attempts } = config.triage;
   return {
     ...guidance,
