@@ -82,7 +82,7 @@ test("errors have an exit code by kind, and are JSON when asked", async () => {
   expect(await outcome("task", "merge", task_id)).toMatch(/^1 .* is accepted, .* can move to claimed/);
   expect(await outcome("task", "show", "t-nothing")).toMatch(/^2 There is no task/);
   expect(await outcome("stauts")).toMatch(/^2 .*Did you mean status/s);
-  expect(await outcome("triage", "c-1", "--decision", "maybe")).toMatch(/^2 decision: expected accept/);
+  expect(await outcome("triage", "c-1", "--decision", "maybe")).toMatch(/^2 --decision: expected accept/);
 });
 
 test("a report cannot control the terminal", async () => {
