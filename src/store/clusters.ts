@@ -8,7 +8,10 @@ import { resolveId } from "./resolve-id.ts";
 import type { Db, Tables } from "./schema.ts";
 import { insertIfNew } from "./writing.ts";
 
-/** 0 in the inbox and 1 elsewhere. It has to match the index `clusters_by_attention`, so it binds no parameter. */
+/**
+ * Is 0 for a problem in the inbox, and 1 for any other. It binds no parameter, to match the index
+ * `clusters_by_attention`.
+ */
 const SHELF = sql<number>`(case when status in (${sql.join(INBOX_STATES.map((state) => sql.lit(state)))})
   and (reports > 0 or status <> 'clustered') then 0 else 1 end)`;
 

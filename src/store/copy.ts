@@ -22,7 +22,7 @@ export interface Side {
 const BATCH = { first: 8, most: 1024, bytes: 2_000_000 };
 /** Both databases allow 32,766. */
 const MOST_PARAMETERS = 8000;
-/** What Hearsay writes by itself into a store that holds no record yet. */
+/** Rows in these tables do not count as records: Hearsay writes them by itself, even into a new store. */
 const BOOKKEEPING = new Set([
   "classifiers",
   "closing_searches",
@@ -49,7 +49,7 @@ export function inSnapshot<Result>(store: Store, read: (db: Db) => Promise<Resul
 export async function* readTables(side: Side, signal?: AbortSignal): AsyncGenerator<Batch> {
   const { db, kind } = side;
   for (const table of side.layout) {
-    // Under other names the columns come back as they are stored.
+    // `rowDecoder` parses JSON and flags by column name, so under aliases the values come back as they are stored.
     const aliases = table.columns.map((_, at) => `c${at}`);
     const from = `${table.columns.map((column, at) => `${quoted(column)} as c${at}`).join(", ")} from ${quoted(table.name)}`;
     if (kind !== "sqlite") await run(db, `declare copying no scroll cursor for select ${from}`);
@@ -113,7 +113,10 @@ export async function writeTables(side: Side, batches: AsyncIterable<Batch>): Pr
   if (kind !== "sqlite") await advanceSequences(side);
 }
 
-/** Never backwards: a rollback does not undo it. SQLite counts on from the highest row by itself. */
+/**
+ * Moves PostgreSQL's sequences past the copied rows, and never backwards, since a rollback would not undo that. SQLite
+ * counts on from the highest row by itself.
+ */
 async function advanceSequences({ db, layout }: Side): Promise<void> {
   for (const { name } of layout.filter(({ columns }) => columns.includes("sequence"))) {
     await run(

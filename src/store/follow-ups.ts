@@ -5,7 +5,7 @@ export async function linkToFix(tx: Db, link: FollowUp): Promise<void> {
   await upsert(tx, "follow_ups", ["signal_id"], link);
 }
 
-/** For a message that was edited, and no longer says that the problem is still there. */
+/** Removes the link of a message that said that the problem is still there, and has been edited to say otherwise. */
 export async function unlinkAnswer(tx: Db, signal_id: string): Promise<void> {
   await tx.deleteFrom("follow_ups").where("signal_id", "=", signal_id).where("relation", "=", "still_broken").execute();
 }

@@ -8,7 +8,9 @@ export async function takeKey(tx: Db, row: IdempotencyRow, now: string): Promise
   return tx.selectFrom("idempotency_keys").selectAll().where("key_hash", "=", row.key_hash).executeTakeFirstOrThrow();
 }
 
-/** An answer that was under way during an erasure is not kept either. */
+/**
+ * Stores the answer to a finished request, unless a signal was erased while it ran, since the answer may quote that.
+ */
 export async function keepAnswer(tx: Db, key_hash: string, answer: string): Promise<void> {
   const row = tx.updateTable("idempotency_keys").where("key_hash", "=", key_hash);
   await row.set({ holder: null }).execute();

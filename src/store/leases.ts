@@ -10,7 +10,7 @@ export type Lease = Pick<LeaseRow, "subject" | "holder" | "token">;
 const NOW = sql<number>`now_ms()`;
 const inMs = (ms: number): typeof NOW => sql<number>`now_ms() + ${Math.ceil(ms)}`;
 
-/** The leases that hold now. One whose process has died on this machine does not. */
+/** The leases that have not expired, less those whose process has died on this machine. */
 export async function liveLeases(db: Db, subject?: string): Promise<LeaseRow[]> {
   let query = db.selectFrom("leases").selectAll().where("expires_at", ">", NOW);
   if (subject !== undefined) query = query.where("subject", "=", subject);

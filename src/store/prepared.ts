@@ -3,7 +3,7 @@ import type { Db } from "./schema.ts";
 
 const ROWS_PER_STATEMENT = 100;
 
-/** Stands in a compiled query for a value that comes later. */
+/** A placeholder in a compiled query, for a value that is given when it runs. */
 class Slot {
   readonly row: number;
   readonly key: string;

@@ -1,14 +1,12 @@
 import type { Db, SourceRow, Tables } from "./schema.ts";
 import { insertIfNew, upsert } from "./writing.ts";
 
-export type SourceState = SourceRow;
-
-export async function sourceState(db: Db, source_key: string): Promise<SourceState> {
+export async function sourceState(db: Db, source_key: string): Promise<SourceRow> {
   const row = await db.selectFrom("sources").selectAll().where("source_key", "=", source_key).executeTakeFirst();
   return row ?? { source_key, collected_at: null, swept_at: null, woken: "no", gap: null };
 }
 
-export async function updateSource(tx: Db, source_key: string, changes: Partial<SourceState>): Promise<void> {
+export async function updateSource(tx: Db, source_key: string, changes: Partial<SourceRow>): Promise<void> {
   await tx
     .insertInto("sources")
     .values({ source_key, woken: "no", ...changes })

@@ -16,9 +16,9 @@ import type { HearsayError } from "../core/errors.ts";
 import type { Clock } from "../system/clock.ts";
 import { type Backend, storeBusy } from "./backend.ts";
 import { encodeValue, rowDecoder, type StoredValue } from "./columns.ts";
-import { lending } from "./lending.ts";
 import { MIGRATIONS_TABLE } from "./migrations/migration.ts";
 import type { Db } from "./schema.ts";
+import { lending } from "./single-connection.ts";
 import { isBusy, sqliteFault } from "./sqlite-errors.ts";
 
 const BUSY_LIMIT_MS = 120_000;

@@ -38,7 +38,7 @@ export async function createTask(
   return task_id;
 }
 
-/** A task's status is `moveCluster`'s to write, and its contract is nobody's. */
+/** Only `moveCluster` writes a task's status, and its contract never changes. */
 export async function updateTask(
   tx: Db,
   task_id: string,

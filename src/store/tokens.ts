@@ -1,8 +1,6 @@
 import { createHash, randomBytes } from "node:crypto";
 import type { Db, TokenRow } from "./schema.ts";
 
-export type { TokenRow };
-
 /** A secret has 256 random bits, so a fast hash is as safe as a slow one. */
 function hashOf(secret: string): string {
   return createHash("sha256").update(secret).digest("hex");

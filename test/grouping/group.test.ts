@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { wordReader } from "../../src/domain/problems/words.ts";
+import { wordReader } from "../../src/domain/reports/keywords.ts";
 import { groupingStep, groupPending } from "../../src/stages/grouping/group.ts";
 import { readTerms } from "../../src/stages/grouping/terms.ts";
 import { cosine, vectorOf } from "../../src/stages/grouping/vector.ts";

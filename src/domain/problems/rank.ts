@@ -2,14 +2,16 @@ import { UNKNOWN } from "../../core/records/common.ts";
 import type { Kind } from "../../core/records/signal.ts";
 import { count } from "../../core/text.ts";
 import { DAY_MS, WEEK_MS } from "../../core/time/period.ts";
-import { type Grounds, type Sighting, writtenAt } from "./grounds.ts";
+import { type Grounds, type Sighting, writtenAt } from "./rank-inputs.ts";
 
 const HALF_LIFE_MS = 26 * WEEK_MS;
 const STALE_MS = 90 * DAY_MS;
-/** So many people in a period, and so many times those of the period before. */
+/**
+ * A problem is rising when at least 3 people report it in a period, and at least twice as many as in the one before.
+ */
 export const RISING = { people: 3, growth: 2 } as const;
 
-/** One ground of a rank, and how many times it multiplies it. */
+/** One reason for a rank, and what it multiplies the rank by. */
 export interface Factor {
   reason: string;
   weight: number;
@@ -26,10 +28,10 @@ const PROOF_WEIGHT = { reproduced: 2, "has steps": 1.3 } as const;
 const PRIORITY_WEIGHT = { high: 2, low: 0.5 } as const;
 
 /** The rank and its `why` are both made from this list, so that neither holds what the other lacks. */
-export function factorsOf(grounds: Grounds): Factor[] {
-  const { kind, regression, priority, proof, sources, uncertain, critical } = grounds;
+export function factorsOf(inputs: Grounds): Factor[] {
+  const { kind, regression, priority, proof, sources, uncertain, critical } = inputs;
   const factors: Array<Factor | false | null> = [
-    harmOf(grounds),
+    harmOf(inputs),
     KINDS[kind],
     regression && { reason: "regression", weight: 1.5 },
     priority && { reason: `labelled ${priority} priority`, weight: PRIORITY_WEIGHT[priority] },
@@ -40,7 +42,10 @@ export function factorsOf(grounds: Grounds): Factor[] {
   return factors.filter((factor) => !!factor);
 }
 
-/** Only the gravest harm counts. A grave claim that was already old when read, and that nobody echoed, counts less. */
+/**
+ * Only the worst harm counts. A critical claim weighs 2 and not 6 if one person made it, nobody has reproduced it, and
+ * it was over 90 days old when it was collected.
+ */
 function harmOf({ critical, symptom, heard, reports, proof }: Grounds): Factor | null {
   if (!critical) return symptom && { reason: symptom, weight: SYMPTOM_WEIGHT[symptom] };
   const reason = critical.replace("_", " ");
@@ -49,15 +54,15 @@ function harmOf({ critical, symptom, heard, reports, proof }: Grounds): Factor |
   return isUnconfirmed ? { reason: `${reason} (unconfirmed)`, weight: 2 } : { reason, weight: 6 };
 }
 
-export function rankOf(grounds: Grounds, last: Sighting): number {
-  const weight = factorsOf(grounds).reduce((product, factor) => product * factor.weight, 1);
-  return Math.log2(weight) + demand(grounds.heard.length > 0 ? grounds.heard : [writtenAt(last)]);
+export function rankOf(inputs: Grounds, last: Sighting): number {
+  const weight = factorsOf(inputs).reduce((product, factor) => product * factor.weight, 1);
+  return Math.log2(weight) + demand(inputs.heard.length > 0 ? inputs.heard : [writtenAt(last)]);
 }
 
 /**
- * The logarithm of a head count in which each person's weight halves every half year, raised for a burst and for
- * each voice that confirms the first. Counting up from a fixed date gives the same order as fading from today, so a
- * stored rank never goes stale.
+ * The logarithm of the number of people, where each person's weight halves every half year. It is raised when many
+ * report within a week, and for each further person. Weights grow from a fixed date instead of fading from today, which
+ * gives the same order, so a stored rank never goes stale.
  */
 function demand(heard: number[]): number {
   const latest = heard.reduce((a, b) => Math.max(a, b));
@@ -66,9 +71,9 @@ function demand(heard: number[]): number {
   return latest / HALF_LIFE_MS + Math.log2(people * (burst * heard.length) ** 0.25);
 }
 
-/** The grounds of a rank in plain words: "7 people, 5 this week, rising; data loss; bug; has steps". */
-export function whyOf(grounds: Grounds, now: string): string {
-  const { reports, heard } = grounds;
+/** Explains a rank: "7 people, 5 this week, rising; data loss; bug; has steps". */
+export function whyOf(inputs: Grounds, now: string): string {
+  const { reports, heard } = inputs;
   const last = reports.at(-1);
   if (!last) return "no live report";
   const named = reports.some((report) => report.author !== UNKNOWN);
@@ -78,5 +83,5 @@ export function whyOf(grounds: Grounds, now: string): string {
   const isRising = thisWeek >= RISING.people && thisWeek >= RISING.growth * (within(2 * WEEK_MS) - thisWeek);
   const recent = thisWeek === heard.length ? " this week" : `, ${thisWeek} this week${isRising ? ", rising" : ""}`;
   const trend = thisWeek > 0 ? recent : `, last on ${last.created_at.slice(0, 10)}`;
-  return [who + trend, ...factorsOf(grounds).map((factor) => factor.reason)].join("; ");
+  return [who + trend, ...factorsOf(inputs).map((factor) => factor.reason)].join("; ");
 }

@@ -18,12 +18,12 @@ export interface Fix {
   isVerified: boolean;
 }
 
-/** An undecided problem that may be a fixed one over again. Any decision on it ends the matter. */
+/** An undecided problem that may be a fixed one come back. It stops being one as soon as someone decides on it. */
 export interface Recurrence {
   cluster_id: string;
   fix: Fix;
   proposesReopening: boolean;
-  /** The first report of each thread that only needs to update. */
+  /** The first report of each thread whose author is on a version from before the fix, and only needs to update. */
   behind: Signal[];
   why: string;
 }
@@ -41,7 +41,9 @@ export async function standingFix(db: Db, task_id: string): Promise<Fix | undefi
   return canMove(status, "reopened") ? { task_id, cluster_id, release, isVerified } : undefined;
 }
 
-/** All of them, or that of one problem. The cost follows the number of follow-ups, not of signals. */
+/**
+ * Finds every recurrence, or only that of one problem. The cost grows with the number of follow-ups, not of signals.
+ */
 export async function findRecurrences(db: Db, only?: string): Promise<Recurrence[]> {
   // SQLite keeps the order of a cross join. Left to itself, it may start from every undecided cluster.
   const start =
@@ -55,7 +57,7 @@ export async function findRecurrences(db: Db, only?: string): Promise<Recurrence
     .where("clusters.status", "=", "clustered")
     .where("clusters.reports", ">", 0)
     .select(["clusters.cluster_id", "follow_ups.task_id", "relation"])
-    // A reporter's own word comes before a match.
+    // `still_broken`, which the reporter said, sorts before `match`, which grouping guessed.
     .orderBy("relation", "desc")
     .orderBy("follow_ups.signal_id")
     .execute();

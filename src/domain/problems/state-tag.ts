@@ -1,18 +1,15 @@
 import type { Move } from "../../core/records/cluster.ts";
 import { Choice, STATE_AFTER } from "../../core/records/decision.ts";
 import { clusterFamily } from "../../store/clusters.ts";
+import { countRows } from "../../store/measures.ts";
 import { historyOf } from "../../store/moves.ts";
+import { findLastMerge } from "../../store/regroupings.ts";
 import type { Db } from "../../store/schema.ts";
 import { requireAsSeen, type Seen, stateTag } from "../state-tag.ts";
 
 /** Every move changes a problem's version, even one back to the same status. */
 async function countMoves(db: Db, cluster_id: string): Promise<string> {
-  const { moves } = await db
-    .selectFrom("moves")
-    .select((row) => row.fn.countAll().as("moves"))
-    .where("cluster_id", "=", cluster_id)
-    .executeTakeFirstOrThrow();
-  return String(moves);
+  return String(await countRows(db.selectFrom("moves").where("cluster_id", "=", cluster_id)));
 }
 
 export async function problemStateTag(db: Db, cluster_id: string): Promise<string> {
@@ -28,7 +25,9 @@ export async function requireProblemAsSeen(tx: Db, id: string, seen: Seen): Prom
   await requireAsSeen({ kind: "problem", id, version, formerIds, describeChange }, seen);
 }
 
-/** A decision says more than the engine's moves that follow it, so it is named while it stands. */
+/**
+ * Says what changed last. It names the latest decision, if that still holds, rather than the engine's moves after it.
+ */
 function lastNews(history: Move[]): string {
   const last = history.at(-1);
   if (!last) return "the problem has changed";
@@ -39,12 +38,5 @@ function lastNews(history: Move[]): string {
 }
 
 async function mergeNews(tx: Db, merged: string, survivor: string): Promise<string> {
-  const { actor } = await tx
-    .selectFrom("regroupings")
-    .select("actor")
-    .where("from_cluster", "=", merged)
-    .where("action", "=", "merge")
-    .orderBy("sequence", "desc")
-    .executeTakeFirstOrThrow();
-  return `${actor} merged this problem into ${survivor}`;
+  return `${(await findLastMerge(tx, merged))?.actor} merged this problem into ${survivor}`;
 }

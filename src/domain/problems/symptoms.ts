@@ -1,11 +1,9 @@
-import type { Signal } from "../../core/records/signal.ts";
-
-export type Told = Pick<Signal, "title" | "verbatim_excerpt">;
+import type { SignalText } from "../reports/parse-text.ts";
 
 const OPENING = 300;
 const SEARCHED_FOR_STEPS = 6000;
 
-/** The gravest first. */
+/** The worst comes first. */
 const SYMPTOMS = {
   crash:
     /\b(?:crash(?:es|ed|ing)?\b(?![ -](?:report|log|dump|handl))|seg(?:mentation )?fault|sig(?:segv|abrt|bus)|panic(?:s|ked)\b|force[ -]clos|internal compiler error|out of memory)|[闪閃]退|崩[溃潰]/i,
@@ -25,7 +23,7 @@ const STEPS =
 const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 
 /** What a report is about is in its title, or else at its start. A word further down is too often an aside. */
-function headline({ title, verbatim_excerpt }: Told): string {
+function headline({ title, verbatim_excerpt }: SignalText): string {
   return (title || verbatim_excerpt).slice(0, OPENING);
 }
 
@@ -34,14 +32,14 @@ function affirms(text: string, pattern: RegExp): boolean {
   return found !== null && !DENIAL.test(text.slice(Math.max(0, found.index - 20), found.index));
 }
 
-export function showsSymptom(report: Told, symptom: Symptom): boolean {
+export function showsSymptom(report: SignalText, symptom: Symptom): boolean {
   return affirms(headline(report), SYMPTOMS[symptom]);
 }
 
-export function saysItWorked(report: Told): boolean {
+export function saysItWorked(report: SignalText): boolean {
   return affirms(headline(report), REGRESSION);
 }
 
-export function hasSteps({ verbatim_excerpt }: Told): boolean {
+export function hasSteps({ verbatim_excerpt }: SignalText): boolean {
   return STEPS.test(verbatim_excerpt.slice(0, SEARCHED_FOR_STEPS).replace(COMMENT, " "));
 }

@@ -1,7 +1,7 @@
 import type { Signal } from "../../core/records/signal.ts";
 import { oneLine } from "../../core/text.ts";
-import { opensThread } from "./grounds.ts";
-import { wordReader } from "./words.ts";
+import { wordReader } from "../reports/keywords.ts";
+import { opensThread } from "../reports/threads.ts";
 
 const TITLE_LENGTH = 120;
 const LEAST_CROWD = 3;
@@ -10,7 +10,7 @@ const READ_LENGTH = 400;
 const PADDING_WORDS = 4;
 const SENTENCE_END = /(?<=[.!?])\s+|(?<=[。！？\n])/;
 
-/** The first title that someone wrote. A crowd of untitled messages is named by the passage most typical of it. */
+/** The first title that someone wrote. For three or more untitled messages, it is their most typical sentence. */
 export function titleOf(signals: Signal[], sample: Signal[]): string {
   const titled = signals.find((signal) => signal.title && opensThread(signal));
   const openers = sample.filter(opensThread);
@@ -23,7 +23,7 @@ export function titleOf(signals: Signal[], sample: Signal[]): string {
   return oneLine(lead?.title.trim() || (lead?.verbatim_excerpt ?? ""), TITLE_LENGTH);
 }
 
-/** The passage whose words the most other texts use. A tie goes to the earliest. */
+/** Finds the passage whose words occur in the most other texts. A tie goes to the earliest. */
 function typicalPassage(texts: string[]): string {
   const read = wordReader();
   const passagesByText = texts.map((text) =>

@@ -2,7 +2,7 @@ import { UNKNOWN } from "../../core/records/common.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { oneLine } from "../../core/text.ts";
 import { languageOf } from "./language.ts";
-import { type Reading, read } from "./reading.ts";
+import { type Reading, read } from "./parse-text.ts";
 
 export type Description = Pick<Signal, "inferred_problem" | "language" | "environment" | "evidence">;
 
@@ -39,9 +39,9 @@ const SYSTEMS: Record<string, string> = {
 };
 const SYSTEM =
   /(\b(?:windows|win(?= ?(?:7|8|1[01]|32|64)\b)|mac ?os(?: ?x)?|os ?x|macbook|mac(?! address)|ipados|ios|iphone|ipad|android|ubuntu|debian|fedora|arch ?linux|nixos|centos|steamos|harmonyos|linux|freebsd|chrome ?os)(?![a-z])|安卓|鸿蒙)(?:(?: version:?| sonoma| ventura| sequoia| monterey)? ?(?!32|64)(\d{1,2}(?:\.\d{1,2}){0,2})(?!\w))?/gi;
-/** A number after these is a model, not a version of the system. */
+/** A number after one of these, as in "iPhone 15", is a model and not a version of the system. */
 const DEVICE = /^(?:iphone|ipad|macbook|mac)$/;
-/** Lower-case "windows" are as often the ones on a screen. */
+/** In lower case, "windows" as often means those on a screen, so it counts only after a word such as "on". */
 const BEFORE_WINDOWS = /(?:\b(?:on|in|under|for|using|os)|[:\u3400-\u9fff]) ?$/i;
 
 const VERSION =
@@ -52,7 +52,9 @@ const OTHER_SOFTWARE =
 
 const GREETING = /^(?:(?:hi|hello|hey)\b(?: (?:all|there|guys|everyone|team|folks))?|大家好|[你您]好)[\s,.!，。！]*/i;
 
-/** What can be read off a signal's text. Whatever its source stated is kept. */
+/**
+ * Infers a signal's problem line, language, environment and links from its text. Whatever its source stated is kept.
+ */
 export function describe(signal: Signal, reading: Reading = read(signal)): Description {
   const { inferred_problem, language, environment, evidence } = signal;
   const text = `${reading.title}\n${signal.verbatim_excerpt.slice(0, SEARCHED_CHARACTERS)}`;

@@ -1,6 +1,6 @@
 import { UNKNOWN } from "../../core/records/common.ts";
-import type { Reading } from "./reading.ts";
-import { stem } from "./words.ts";
+import type { Reading } from "./parse-text.ts";
+import { stem } from "./parse-text.ts";
 
 const SAMPLE_CHARACTERS = 600;
 

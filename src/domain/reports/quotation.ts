@@ -1,4 +1,4 @@
-/** So many words in a row are a quotation and no coincidence. A CJK character counts as half a word. */
+/** This many words in a row are a quotation, and no coincidence. A CJK character counts as half a word. */
 const WORDS = 8;
 const TOKEN =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|(?:(?![\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}])[\p{L}\p{N}])+/gu;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { CloseReason } from "../../core/records/cluster.ts";
 import { Status } from "../../core/records/common.ts";
 import { Visibility } from "../../core/records/signal.ts";
-import { closeCluster, reopenCluster } from "../../stages/grouping/closing.ts";
+import { closeCluster, reopenCluster } from "../../stages/grouping/close-and-reopen.ts";
 import { mergeClusters, splitCluster } from "../../stages/grouping/regroup.ts";
 import { undoRegrouping } from "../../stages/grouping/undo.ts";
 import { writeDigest } from "../../stages/inbox/digest.ts";

@@ -3,11 +3,11 @@ import { configuredSources } from "../../adapters/sources/configured.ts";
 import { milliseconds } from "../../core/time/duration.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Db, StepFailure } from "../../store/schema.ts";
+import { IS_REPORT } from "../../store/signals/read.ts";
 import { sourceState } from "../../store/sources.ts";
 
 /** A source is overdue once it has missed this many collections. */
 const MISSED_READS = 3;
-const IS_REPORT = sql`author_role = 'reporter' and historical = 0 and relevance <> 'irrelevant'`;
 
 export interface SourceCoverage {
   name: string;

@@ -4,7 +4,8 @@ import { notFound, refused } from "../../core/errors.ts";
 import { Visibility } from "../../core/records/signal.ts";
 import { clearanceOf, permissionsOf, ROLE_NAMES } from "../../core/roles.ts";
 import { milliseconds } from "../../core/time/duration.ts";
-import { issueToken, revokeToken, type TokenRow } from "../../store/tokens.ts";
+import type { TokenRow } from "../../store/schema.ts";
+import { issueToken, revokeToken } from "../../store/tokens.ts";
 import { Count, Flag, operation, projectOperation, Text } from "../operation.ts";
 import { after } from "./sign-in.ts";
 

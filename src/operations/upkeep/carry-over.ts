@@ -4,7 +4,7 @@ import { forgetSignals } from "../../stages/intake/forget.ts";
 import { addForgotten } from "../../store/forgotten.ts";
 import { listOutbox, updateOutboxItem } from "../../store/outbox.ts";
 import { addPauses, listPauses } from "../../store/pauses.ts";
-import { fenceOutWorkers, type Holders, holdersOf } from "../../store/replacing.ts";
+import { fenceOutWorkers, type Holders, holdersOf } from "../../store/restores.ts";
 import type { Db, Tables } from "../../store/schema.ts";
 import { rememberOwnPost } from "../../store/sources.ts";
 import type { Store } from "../../store/store.ts";

@@ -1,4 +1,4 @@
-import type { Written } from "./terms.ts";
+import type { SignalText } from "../../domain/reports/parse-text.ts";
 
 /** What a reporter says of a fix. `unclear` includes a complaint about something else. */
 export type AnswerReading = "still_broken" | "content" | "unclear";
@@ -46,7 +46,7 @@ const COMPLAINT = anyOf(String.raw`\b(?:${TROUBLE}|${NOT}\b)`, TROUBLE_ZH, "不�
 const IS_CURED = anyOf(String.raw`\b${CURED}`, CURED_ZH, "好了|可以了");
 const THANKS = /\b(?:thanks?|thx|cheers|great|perfect)\b|[謝谢]/;
 
-export function readAnswer({ verbatim_excerpt }: Written): AnswerReading {
+export function readAnswer({ verbatim_excerpt }: SignalText): AnswerReading {
   const readings = verbatim_excerpt
     .slice(0, READ_CHARACTERS)
     .replace(NOT_THEIR_WORDS, "\n")

@@ -2,17 +2,17 @@ import type { State } from "../../core/lifecycle.ts";
 import type { OutboxItem } from "../../core/records/outbox.ts";
 import { isMarkedByHand } from "../../core/records/outbox.ts";
 import type { Signal } from "../../core/records/signal.ts";
-import { opensThread, threadOf } from "../../domain/problems/facts.ts";
 import { type Fix, standingFix } from "../../domain/problems/recurrences.ts";
+import { opensThread, threadOf } from "../../domain/reports/threads.ts";
 import type { Db } from "../../store/schema.ts";
 import { readAnswer } from "./answer-reading.ts";
 
-/** One of our posts, with the problem that the report it answers is in by now. */
+/** A reply or question that Hearsay posted. `home` is the problem that the report which it answers is in now. */
 type Post = OutboxItem & { home: string; home_status: State };
 /** Our posts by thread, kept for one batch so that a long thread is searched once. */
 export type PostCache = Map<string, Post[]>;
 
-/** A reporter's message that follows one of ours. `home` is the problem that we wrote about. */
+/** A reporter's message that follows one of Hearsay's posts. `home` is the problem that the post was about. */
 export type Answer = { home: string } & ({ says: "evidence" | "content" } | { says: "still_broken"; fix: Fix });
 
 export async function asAnswer(tx: Db, signal: Signal, cache: PostCache): Promise<Answer | undefined> {
@@ -52,7 +52,10 @@ function postsInThread(tx: Db, { source, source_scope, thread }: Signal): Promis
     .then((posts) => posts.filter(({ status }) => status === "sent" || status === "sending" || status === "held"));
 }
 
-/** A post that was marked by hand went out at some time after it was drafted. Services round times to the second. */
+/**
+ * Whether the signal was written after the post went out. For a post that a person marked as sent, only the time of its
+ * draft is known. One second is allowed, since services round times to the second.
+ */
 function isAfter({ created_at }: Signal, post: Post): boolean {
   const earliest = isMarkedByHand(post) ? post.created_at : (post.sent_at ?? post.created_at);
   return Date.parse(created_at) > Date.parse(earliest) - 1000;
@@ -73,7 +76,7 @@ export async function fixBehind(tx: Db, cluster_id: string): Promise<string | un
     .crossJoin("follow_ups")
     .whereRef("follow_ups.signal_id", "=", "signals.signal_id")
     .where("signals.cluster_id", "=", cluster_id)
-    // Without our reply, a person has said that it is not the same problem, or has not said yet.
+    // The link counts only once the reply is approved. Until then, nobody has agreed that it is the same problem.
     .where(({ exists, selectFrom }) =>
       exists(
         selectFrom("outbox")

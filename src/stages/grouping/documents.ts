@@ -1,8 +1,9 @@
 import type { Signal } from "../../core/records/signal.ts";
+import type { SignalText } from "../../domain/reports/parse-text.ts";
 import type { Db } from "../../store/schema.ts";
 import { type Mention, mentionedBy } from "./mentions.ts";
 import { post, searchIn, withdraw } from "./postings.ts";
-import { type Reading, readTerms, type Written } from "./terms.ts";
+import { type Reading, readTerms } from "./terms.ts";
 import { eachTerm, type Vector, weighedVector } from "./vector.ts";
 import {
   admitTerms,
@@ -17,7 +18,10 @@ import {
 } from "./working-index.ts";
 
 const CANDIDATES = 30;
-/** Rarity is reckoned as if this many unrelated signals came first: among a few, no word is common yet. */
+/**
+ * Rarity is computed as if this many unrelated signals came first. Otherwise every word in a new project would look
+ * common.
+ */
 const IMAGINED_DOCUMENTS = 100;
 const REBUILT_AT_ONCE = 1000;
 const NO_MENTIONS: ReadonlyMap<number, Mention> = new Map();
@@ -29,11 +33,11 @@ export interface Indexed extends Reading {
   previousState: Signal["source_state"] | undefined;
   /** Likely matches among the signals indexed before it, whenever they were written. */
   candidates: Document[];
-  /** The candidates that it names, by their numbers. */
+  /** The candidates that it links to or cites, by document number. */
   mentioned: ReadonlyMap<number, Mention>;
 }
 
-type Indexable = Written & Pick<Document, "signal_id" | "source_id" | "created_at" | "source_state">;
+type Indexable = SignalText & Pick<Document, "signal_id" | "source_id" | "created_at" | "source_state">;
 
 /** Puts the signals into the index, in place of what they said before. It reads only the terms that they use. */
 export async function indexSignals(tx: Db, index: WorkingIndex, signals: Signal[]): Promise<Indexed[]> {
@@ -59,7 +63,8 @@ export async function indexSignals(tx: Db, index: WorkingIndex, signals: Signal[
     index,
     batch.map(({ document }) => document),
   );
-  // The store cannot rebuild a withdrawal, since the old vector is gone.
+  // After a crash, new postings can be rebuilt from the stored vectors. Removed ones cannot, since the old vector is
+  // gone.
   if (previous.size > 0 || isFull(index)) await saveIndex(tx, index);
 
   for (const item of searched.filter(({ reading }) => reading.references.length > 0)) {
@@ -81,7 +86,7 @@ export async function indexSignals(tx: Db, index: WorkingIndex, signals: Signal[
   }));
 }
 
-/** Reads again some documents that an earlier format left, and says whether there were any. No signal is changed. */
+/** Indexes again up to 1,000 documents of an earlier format, and says whether there were any. No signal is changed. */
 export async function rebuildOutdated(tx: Db, index: WorkingIndex): Promise<boolean> {
   const outdated = await tx
     .selectFrom("index_documents as indexed")

@@ -1,4 +1,4 @@
-import type { Word } from "../../domain/problems/words.ts";
+import type { Word } from "../../domain/reports/keywords.ts";
 
 /** Articles, pronouns, prepositions and auxiliaries, and each language's "app", "works", "error" and "thanks". */
 const BY_LANGUAGE = {
@@ -31,10 +31,10 @@ const BY_LANGUAGE = {
   ta: "ஒரு மற்றும் இல்லை நான் என் எனது இந்த இது ஆனால் பிறகு மிகவும் முடியவில்லை செயலி வேலை நன்றி",
 };
 const LANGUAGES = Object.values(BY_LANGUAGE).map((words) => new Set(words.split(" ")));
-/** One such word may be English, as "OS" and "die" are. */
+/** It takes two such words to recognise a language, since one may be English, as "OS" and "die" are. */
 const ENOUGH_TO_TELL = 2;
 
-/** The words of a text that only hold a sentence of another language together. */
+/** Finds a text's articles, pronouns and the like in languages other than English. They say nothing of its subject. */
 export function foreignFunctionWords(words: Word[]): Set<string> {
   const texts = [...new Set(words.map((word) => word.text))];
   const found = LANGUAGES.map((language) => texts.filter((text) => language.has(text)));

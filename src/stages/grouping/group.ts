@@ -2,8 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
 import type { Signal } from "../../core/records/signal.ts";
 import { count } from "../../core/text.ts";
-import { opensThread } from "../../domain/problems/facts.ts";
 import type { Project } from "../../domain/project.ts";
+import { opensThread } from "../../domain/reports/threads.ts";
 import type { Step } from "../../domain/step.ts";
 import { linkToFix, unlinkAnswer } from "../../store/follow-ups.ts";
 import { countRows } from "../../store/measures.ts";
@@ -14,7 +14,7 @@ import { type Answer, asAnswer, type PostCache } from "./answers.ts";
 import { type Indexed, indexSignals, rebuildOutdated } from "./documents.ts";
 import { earlierSimilar, informLaterSignals, type Match, matchesOf } from "./matches.ts";
 import { answeredThreads, findPlace, type Placement, type Placing, placeAnswer } from "./placement.ts";
-import { closeIfSettled, createCluster, refreshFacts, reopenWithSource } from "./upkeep.ts";
+import { closeIfSettled, createCluster, refreshFacts, reopenWithSource } from "./sync-cluster.ts";
 import { openIndex, saveIndex, type WorkingIndex } from "./working-index.ts";
 
 const BATCH_SIZE = 1000;
@@ -26,7 +26,10 @@ const PAUSE_MS = 15;
 // With the flag as a literal, both databases can use the partial index `signals_to_group`.
 const IS_PENDING = sql<boolean>`needs_grouping = 1 and status <> 'observed'`;
 
-/** An answer to us counts, however short it is, and even under an issue that the fix has closed. */
+/**
+ * An answer to one of Hearsay's posts counts as a report, however short it is, and even under an issue that the fix
+ * closed.
+ */
 const LIVE = { relevance: "relevant", historical: false } as const;
 
 interface Batch extends Placing {
@@ -150,7 +153,9 @@ async function settleIn(batch: Batch, signal: Signal, { cluster_id, reason }: Pl
   return { cluster_id: home, cluster_reason: reason };
 }
 
-/** An edit does not move a signal, since decisions may rest on it. It leaves only when it is no longer relevant. */
+/**
+ * Keeps an edited signal in its problem, since decisions may rest on it. It leaves only if it has become irrelevant.
+ */
 async function keepOrRelease(batch: Batch, { signal, previousState }: Indexed, cluster_id: string): Promise<Place> {
   batch.changed.add(cluster_id);
   if (signal.relevance === "irrelevant" && !signal.pinned) {

@@ -1,12 +1,13 @@
 import { stemmer } from "stemmer";
 import type { Signal } from "../../core/records/signal.ts";
-import type { Word, WordReader } from "../../domain/problems/words.ts";
+import type { Word, WordReader } from "../../domain/reports/keywords.ts";
+import type { SignalText } from "../../domain/reports/parse-text.ts";
 import type { Indexed } from "./documents.ts";
 import { foreignFunctionWords } from "./function-words.ts";
 import { isSameCrash, type Match } from "./matches.ts";
-import { readSignal, type Written } from "./terms.ts";
+import { readSignal } from "./terms.ts";
 
-export type Joinable = Written & Pick<Signal, "kind">;
+export type Joinable = SignalText & Pick<Signal, "kind">;
 type Judged = Joinable & Pick<Signal, "confidence">;
 type Closeness = Pick<Match, "likeness" | "worded" | "daysApart">;
 
@@ -34,7 +35,9 @@ const GENERIC = new Set(
 );
 /** Two titles that share only one of these say how something failed, and not what. */
 const SYMPTOMS = new Set(["crash", "freeze", "hang", "slow", "stuck", "lose", "typo"].map((word) => stemmer(word)));
-/** Whoever writes code into a report tells problems apart more finely than wording can. */
+/**
+ * Reports that quote code can differ in one identifier and be different problems, so wording alone joins fewer of them.
+ */
 const CODE = /`|::|\w_\w|\w\(\)|\w\/\w|--\w/;
 
 /** A signal, reduced to the stems that name its subject. */
@@ -46,7 +49,9 @@ interface Subject {
   hasCode: boolean;
 }
 
-/** What shows the same problem in reports of any length, whatever else they say. */
+/**
+ * A reason to join that holds for reports of any length, whatever else they say: the author's word, or the same crash.
+ */
 export function hardEvidence(indexed: Indexed, match: Match): string | null {
   if (match.mention === "same") return "its author calls it the same";
   return match.likeness >= CRASH_LIKENESS && isSameCrash(indexed, match) ? "the same error and stack trace" : null;
@@ -109,7 +114,8 @@ function messageGrounds(a: Subject, b: Subject, { likeness, worded: score, daysA
   }
   const inCommon = shared(aboutA, aboutB);
   if (inCommon >= 2 && score >= MESSAGE_SCORE) return "a short message about the same thing";
-  // In a flood the subject is the commonest word of all and scores little, so within a burst words count plainly.
+  // When everyone reports one outage, its subject is the commonest word and scores little. So within a week, shared
+  // words are counted without regard to rarity.
   const isEcho = daysApart <= BURST_DAYS && overlap(aboutA, aboutB) >= (inCommon >= 2 ? ECHO_OVERLAP : TERSE_OVERLAP);
   return isEcho ? "a short message about the same thing, within a week" : null;
 }
@@ -125,7 +131,7 @@ export function mayBeParaphrase(first: Joinable, second: Joinable, daysApart: nu
   return length <= SHORT_TITLED_WORDS && a.isBug && daysApart <= BURST_DAYS;
 }
 
-/** In an outage the titles agree, while the bodies tell of each person's morning. */
+/** Compares titles alone, since in an outage the titles agree while each body tells a different story. */
 function isSameOutage(titleA: string[], titleB: string[]): boolean {
   const [a, b] = [withoutNumbers(titleA), withoutNumbers(titleB)];
   return (

@@ -1,4 +1,5 @@
 import type { Signal, Similar } from "../../core/records/signal.ts";
+import { DAY_MS } from "../../core/time/period.ts";
 import type { Db } from "../../store/schema.ts";
 import { saveSimilar } from "../../store/signals/grouping.ts";
 import { getSimilar } from "../../store/signals/read.ts";
@@ -7,18 +8,20 @@ import type { Mention } from "./mentions.ts";
 import { Comparer, hasTerm } from "./vector.ts";
 import type { Document } from "./working-index.ts";
 
-const MOST_SIMILAR = 10;
+export const MOST_SIMILAR = 10;
 const WORDS_IN_A_REASON = 4;
-const DAY_MS = 86_400_000;
-/** The share of a score that depends on how close in time the two were written, and the gap that halves it. */
+/**
+ * This share of a score depends on how close in time two signals were written, and it halves at a gap of this many
+ * days.
+ */
 const RECENCY_SHARE = 0.7;
 const RECENCY_DAYS = 240;
-/** How much of the way to 1 a link takes a score. Most links are to related work, so a bare one adds little. */
+/** A link moves a score this share of the way to 1. Most links are only to related work, so a bare one adds little. */
 const MENTION_SHARE: Record<Mention, number> = { named: 0.11, same: 0.8 };
 
 export interface Match {
   other: Document;
-  /** Of the wording alone, from 0 to 1. */
+  /** How alike the wording is, from 0 to 1. */
   likeness: number;
   daysApart: number;
   /** The likeness, lowered by the time between them. */
@@ -29,7 +32,12 @@ export interface Match {
   comparer: Comparer;
 }
 
-/** Best first, both earlier and later signals. */
+/** What a score is multiplied by: 1 for two signals written at once, 0.65 at 240 days apart, and never under 0.3. */
+export function recencyFactor(daysApart: number): number {
+  return 1 - RECENCY_SHARE + RECENCY_SHARE / (1 + daysApart / RECENCY_DAYS);
+}
+
+/** Scores the signal's candidates, whether they were written before it or after, and returns the best first. */
 export function matchesOf({ signal, vector, candidates, mentioned }: Indexed): Match[] {
   const comparer = new Comparer(vector);
   const written = Date.parse(signal.created_at);
@@ -37,9 +45,8 @@ export function matchesOf({ signal, vector, candidates, mentioned }: Indexed): M
     .map((other) => {
       const likeness = Math.min(1, comparer.cosine(other.vector));
       const daysApart = Math.abs(written - other.written) / DAY_MS;
-      const recency = 1 - RECENCY_SHARE + RECENCY_SHARE / (1 + daysApart / RECENCY_DAYS);
       const mention = mentioned.get(other.document);
-      const worded = likeness * recency;
+      const worded = likeness * recencyFactor(daysApart);
       const score = mention ? worded + MENTION_SHARE[mention] * (1 - worded) : worded;
       return { other, likeness, daysApart, worded, score, mention, comparer };
     })
@@ -77,7 +84,10 @@ export function earlierSimilar(indexed: Indexed, matches: Match[]): Similar[] {
   return similar;
 }
 
-/** Tells signals that were written later, but indexed sooner, of this one or of its edit. */
+/**
+ * Adds this signal to the `similar` of those that were written after it but indexed before it, or updates its entry
+ * there.
+ */
 export async function informLaterSignals(tx: Db, indexed: Indexed, matches: Match[]): Promise<void> {
   const { signal } = indexed;
   for (const match of matches.filter(({ other }) => isEarlier(signal, other))) {

@@ -5,10 +5,13 @@ import type { Db } from "../../store/schema.ts";
 import { unpinSignals } from "../../store/signals/grouping.ts";
 import { mergeClusters } from "./regroup.ts";
 
-/** In a problem that is rejected, put off or fixed, a report would be out of sight. */
+/** A model never merges into a problem that is rejected, deferred or fixed, where the report would be out of sight. */
 const JOINABLE: State[] = ["clustered", "triaged", "reopened", "accepted", "claimed", "implementing", "review_pending"];
 
-/** It opened a problem that is not critical and that no person has decided, merged or split. */
+/**
+ * Whether a model may merge the signal's problem: the signal opened it, it is not critical, and no person has decided,
+ * merged or split it.
+ */
 export const STANDS_APART = sql<boolean>`signals.historical = 0 and signals.pinned = 0 and signals.needs_grouping = 0
   and signals.source_state = 'open' and signals.author_role = 'reporter' and signals.thread = signals.source_id
   and exists (select 1 from clusters where clusters.cluster_id = signals.cluster_id
@@ -50,7 +53,8 @@ export async function mergeByModel(
   { model, at, reason }: { model: string; at: string; reason: string },
 ): Promise<void> {
   if (!signal.cluster_id || !other.cluster_id) return;
-  // Merging pins what it moves, and a pin says that a person placed it.
+  // Merging pins the signals that it moves. A pin means that a person placed one, so a model's merge takes the new pins
+  // off.
   const unpinned = await tx
     .selectFrom("signals")
     .select("signal_id")

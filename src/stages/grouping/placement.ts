@@ -1,8 +1,7 @@
 import type { State } from "../../core/lifecycle.ts";
 import { isReport, type Signal } from "../../core/records/signal.ts";
-import { opensThread } from "../../domain/problems/facts.ts";
-import type { WordReader } from "../../domain/problems/words.ts";
-import { byScope } from "../../domain/reports/scopes.ts";
+import type { WordReader } from "../../domain/reports/keywords.ts";
+import { byScope, opensThread } from "../../domain/reports/threads.ts";
 import type { Db } from "../../store/schema.ts";
 import {
   findOpenerCluster,
@@ -80,15 +79,15 @@ export async function findPlace(
     const evidence = hardEvidence(indexed, match);
     if (!evidence && !isWorthReading(indexed, match)) continue;
     const [other] = (await findPlacedSignal(tx, { signal_id: match.other.signal_id })).rows;
-    // A reply is in its cluster for where it stands, so its wording says nothing of the problem.
+    // A reply is in its problem only because of its thread, so its wording says nothing of that problem.
     if (!other || (other.cluster_reason === SAME_THREAD && !evidence)) continue;
-    const grounds = evidence ?? groundsToJoin(indexed.signal, other, match, read);
-    if (!grounds) continue;
+    const why = evidence ?? groundsToJoin(indexed.signal, other, match, read);
+    if (!why) continue;
     if (!FIXED_OR_CLOSED.includes(other.status)) {
       const words = sharedWords(indexed, match).join(", ");
       return {
         cluster_id: other.cluster_id,
-        reason: `Like ${match.other.signal_id}: ${grounds}${words && ` (${words})`}.`,
+        reason: `Like ${match.other.signal_id}: ${why}${words && ` (${words})`}.`,
       };
     }
     reason = `Like ${other.cluster_id}, which was already ${other.status}: it may be back.`;
@@ -97,7 +96,10 @@ export async function findPlace(
   return { cluster_id: null, reason, like_task };
 }
 
-/** An answer to us stays with its problem. "Still broken" needs an undecided one, or nobody would see it. */
+/**
+ * An answer to Hearsay's post joins the problem that the post was about. One that says "still broken" goes to an
+ * undecided problem, or nobody would see it.
+ */
 export async function placeAnswer(tx: Db, signal: Signal, answer: Answer): Promise<Placement> {
   if (answer.says !== "still_broken") return { cluster_id: answer.home, reason: SAME_THREAD };
   const sequel = await findThreadClusterExcept(tx, signal, FIXED_OR_CLOSED);
@@ -120,7 +122,10 @@ async function placeByThread(tx: Db, signal: Signal): Promise<Placement | undefi
   };
 }
 
-/** "It still crashes" under a settled problem would be buried there, where nobody looks. */
+/**
+ * Whether a post in the thread of a fixed or closed problem needs a new problem. "It still crashes" does, if it was
+ * written after the fix, since nobody looks at the old one.
+ */
 async function isNewComplaint(tx: Db, signal: Signal, cluster_id: string): Promise<boolean> {
   if (!isReport(signal) || signal.source_state === "closed") return false;
   if (opensThread(signal)) return true;

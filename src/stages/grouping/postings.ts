@@ -33,12 +33,12 @@ export async function savePostings(tx: Db, table: TermTable): Promise<void> {
   await deleteIndexTerms(tx, unused);
 }
 
-/** The document's terms have to be counted already. */
+/** Adds the document to the postings of its terms, which must be counted already. */
 export function post(table: TermTable, document: number, vector: Vector): void {
   eachTerm(vector, (term, weight) => table.append(term, (document << WEIGHT_BITS) | Math.ceil(weight * FULL_WEIGHT)));
 }
 
-/** Undoes both the counting and `post`. */
+/** Takes the document out of its terms' counts and postings. */
 export function withdraw(table: TermTable, document: number, vector: Vector): void {
   eachTerm(vector, (term) => {
     table.count(term, -1);

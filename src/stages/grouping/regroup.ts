@@ -8,7 +8,7 @@ import { resolveId } from "../../store/resolve-id.ts";
 import type { Db, Regrouping } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals/read.ts";
 import { newId } from "../../system/ids.ts";
-import { createCluster, openTaskOf, refreshFacts } from "./upkeep.ts";
+import { createCluster, openTaskOf, refreshFacts } from "./sync-cluster.ts";
 
 export type Attribution = Pick<Regrouping, "actor" | "at" | "reason"> & Partial<Pick<Regrouping, "undoes">>;
 
@@ -97,7 +97,7 @@ async function chooseSignals(tx: Db, cluster_id: string, members: Signal[], type
   return chosen;
 }
 
-/** What the rows of one command share, so that they are undone together. */
+/** Gives the rows of one merge or split a shared `change_id`, so that they are undone together. */
 export function newChange(by: Attribution): Attribution & Pick<Regrouping, "change_id" | "undoes"> {
   return { undoes: null, ...by, change_id: newId("g") };
 }

@@ -1,4 +1,4 @@
-import { hashOf } from "../../domain/problems/words.ts";
+import { hashOf } from "../../domain/reports/keywords.ts";
 
 /** Hashes of what a program printed, without what differs between two runs of it. */
 export interface Signatures {
@@ -29,7 +29,7 @@ const FRAME = new RegExp(
   ].join("|")}).*`,
   "gm",
 );
-/** Unrelated faults pass through the same runtime and libraries. */
+/** Frames in the runtime and in libraries are left out, since unrelated faults pass through the same ones. */
 const FOREIGN_PLACE = /node_modules|\(node:|(?:site|dist)-packages|[/\\]lib[/\\]python/i;
 const FOREIGN_CALL =
   /^(?:<?(?:std|core|alloc|rt|sys|backtrace)::|(?:javax?|jdk|sun|kotlin|android|System|runtime)[./]|_|rust_|upcall_|(?:raise|abort)$)/;
@@ -54,7 +54,7 @@ function steadyWords(line: string): string[] {
   return (line.replace(VOLATILE, " ").match(/[\p{L}\d_]+/gu) ?? []).slice(0, MOST_ERROR_WORDS);
 }
 
-/** Innermost first. */
+/** The names of the program's own functions in a stack trace, innermost first. */
 function ownCalls(text: string): string[] {
   const frames = [...text.matchAll(FRAME)];
   if (frames[0]?.groups?.python) frames.reverse();

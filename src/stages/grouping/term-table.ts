@@ -35,7 +35,7 @@ export class TermTable {
     return this.#entries[this.#find(term) + DOCUMENTS] ?? 0;
   }
 
-  /** Takes over what the store has for a term that was just admitted. */
+  /** Sets the count and postings that the store has for a term that was just added. */
   restore(term: number, documents: number, postings: Iterable<number>): void {
     this.#entries[this.#find(term) + DOCUMENTS] = documents;
     for (const posting of postings) this.append(term, posting);

@@ -1,9 +1,7 @@
-import type { Signal } from "../../core/records/signal.ts";
-import { hashOf, type Word, type WordReader } from "../../domain/problems/words.ts";
+import { hashOf, type Word, type WordReader } from "../../domain/reports/keywords.ts";
+import type { SignalText } from "../../domain/reports/parse-text.ts";
 import { type Reference, referencesIn } from "./mentions.ts";
 import { type Signatures, signaturesOf } from "./signatures.ts";
-
-export type Written = Pick<Signal, "title" | "verbatim_excerpt">;
 
 interface Term {
   /** How much the text stresses it, before its rarity is known. */
@@ -39,17 +37,17 @@ const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 const TEMPLATE_LINE =
   /^[ \t]*(?:#{1,6} .{0,60}|\*\*[^*\n]{1,60}\*\*:?[ \t]*|_No response_[ \t]*|(?:[-*] \[[ xX]\] |> ).*)$\r?\n?/gm;
 
-function ownWords({ verbatim_excerpt }: Written): string {
+function ownWords({ verbatim_excerpt }: SignalText): string {
   return verbatim_excerpt.slice(0, LONGEST_BODY).replace(COMMENT, " ").replace(TEMPLATE_LINE, "");
 }
 
-export function readSignal(signal: Written, read: WordReader): { title: Word[]; body: Word[]; text: string } {
+export function readSignal(signal: SignalText, read: WordReader): { title: Word[]; body: Word[]; text: string } {
   const [title, body] = [signal.title.slice(0, LONGEST_TITLE), ownWords(signal)];
   return { title: read(title), body: read(body).slice(0, MOST_BODY_WORDS), text: `${title}\n${body}` };
 }
 
 /** A signal's terms by their hashes. Changing how they are made takes a migration that marks documents as outdated. */
-export function readTerms(signal: Written, read: WordReader): Reading {
+export function readTerms(signal: SignalText, read: WordReader): Reading {
   const { title, body, text } = readSignal(signal, read);
   const terms = new Map<number, Term>();
   addField(terms, title, TITLE_EMPHASIS, title.length);

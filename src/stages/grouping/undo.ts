@@ -4,7 +4,7 @@ import { applyRegrouping, latestRegrouping, regroupingsOf } from "../../store/re
 import type { Db, Regrouping } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals/read.ts";
 import { type Attribution, mergeClusters, newChange } from "./regroup.ts";
-import { refreshFacts } from "./upkeep.ts";
+import { refreshFacts } from "./sync-cluster.ts";
 
 export interface Undone {
   cluster_id: string;
@@ -13,7 +13,7 @@ export interface Undone {
   others: string[];
 }
 
-/** Takes back the latest merge or split that still stands. Doing it again goes further back. */
+/** Takes back the latest merge or split that has not been undone. Doing it again goes further back. */
 export async function undoRegrouping(tx: Db, id: string, by: Attribution): Promise<Undone> {
   const { cluster_id } = await getCluster(tx, id);
   const latest = await latestRegrouping(tx, cluster_id);

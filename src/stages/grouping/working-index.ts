@@ -1,4 +1,4 @@
-import { type WordReader, wordReader } from "../../domain/problems/words.ts";
+import { type WordReader, wordReader } from "../../domain/reports/keywords.ts";
 import { chunks } from "../../store/chunks.ts";
 import type { Db, IndexDocumentRow } from "../../store/schema.ts";
 import { beginIndexBatch, markIndexedUpTo, saveIndexDocuments } from "../../store/search-index.ts";
@@ -6,7 +6,7 @@ import { loadPostings, post, savePostings } from "./postings.ts";
 import { TermTable } from "./term-table.ts";
 import { bytesOf, eachTerm, type Vector, viewOf } from "./vector.ts";
 
-/** Past either of these, the index is saved and let go, which bounds memory however large the import. */
+/** Past either limit, the index is saved and dropped from memory, which bounds memory however large the import. */
 const MOST_TERMS = 2_500_000;
 const MOST_VECTOR_BYTES = 120_000_000;
 
@@ -28,13 +28,15 @@ export interface WorkingIndex {
   read: WordReader;
   /** The highest number of a document that `terms` accounts for. */
   last: number;
-  /** The store had no term, so a term that is new here is new altogether. */
+  /** The store had no terms when this was opened, so a term that is missing here need not be looked up. */
   isWhole: boolean;
   /** Differs from the store's once another process has changed the index. */
   generation: number;
 }
 
-/** `kept` is what this process's previous batch left, and is used again if it is still true. */
+/**
+ * Opens the index for one batch. It reuses `kept`, from the previous batch, unless another process has written since.
+ */
 export async function openIndex(tx: Db, kept: WorkingIndex | undefined): Promise<WorkingIndex> {
   const { posted, generation } = await beginIndexBatch(tx);
   if (kept?.generation === generation - 1 && !isFull(kept)) return Object.assign(kept, { generation });
@@ -72,7 +74,7 @@ export async function saveIndex(tx: Db, index: WorkingIndex): Promise<void> {
   await markIndexedUpTo(tx, index.last);
 }
 
-/** Makes ready every term that `list` names. */
+/** Loads from the store every term that `list` names, unless it is in memory already. */
 export async function admitTerms(
   tx: Db,
   index: WorkingIndex,

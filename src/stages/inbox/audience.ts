@@ -3,19 +3,19 @@ import type { State } from "../../core/lifecycle.ts";
 import type { Cluster } from "../../core/records/cluster.ts";
 import { mayReach, Visibility } from "../../core/records/signal.ts";
 import { type Facts, factsOf } from "../../domain/problems/facts.ts";
-import { sampleOf, weigh } from "../../domain/problems/grounds.ts";
 import { whyOf } from "../../domain/problems/rank.ts";
+import { sampleOf, weigh } from "../../domain/problems/rank-inputs.ts";
 import type { Tables } from "../../store/schema.ts";
 import { isSecuritySql } from "../../store/security.ts";
 import { IS_REPORT, selectSignals } from "../../store/signals/read.ts";
 import type { Store } from "../../store/store.ts";
+import { allOf, type Test } from "./conditions.ts";
 import { someSignal } from "./filter.ts";
-import { allOf, type Test } from "./text-match.ts";
 
 export type ClusterQuery = SelectQueryBuilder<Tables, "clusters", Cluster>;
 export type SeenProblem = Facts & { cluster_id: string; status: State; why: string };
 
-/** The store as an audience may see it. */
+/** Reads problems from only those signals that an audience may see. */
 export class AudienceView {
   readonly store: Store;
   readonly audience: Visibility;
@@ -25,7 +25,7 @@ export class AudienceView {
     this.audience = audience;
   }
 
-  /** A test of a row of `signals`. */
+  /** A condition on a row of `signals`. */
   get maySee(): Test {
     const cleared = Visibility.options.filter((visibility) => mayReach(visibility, this.audience));
     return sql`signals.visibility in (${sql.join(cleared)})`;
@@ -35,7 +35,7 @@ export class AudienceView {
     return allOf([this.maySee, IS_REPORT]);
   }
 
-  /** A test of a row of `clusters`. Even a public report of a security problem would point readers at it. */
+  /** A condition on a row of `clusters`: the audience may see one of its reports, and it is not a security problem. */
   get knowsProblem(): Test {
     const isSafe: Test = sql.raw(`not ${isSecuritySql("clusters")}`);
     return allOf([...(this.audience === "private" ? [] : [isSafe]), someSignal(this.isSeenReport)]);

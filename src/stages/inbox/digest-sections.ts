@@ -13,7 +13,10 @@ import type { AudienceView, ClusterQuery, SeenProblem } from "./audience.ts";
 import { someSignal } from "./filter.ts";
 
 const LISTED = 10;
-/** What the audience cannot see may have raised a stored rank, so more are ranked again than are listed. */
+/**
+ * A stored rank counts reports that the audience may not see, so this many problems are ranked again to list the top
+ * 10.
+ */
 const CANDIDATES = 50;
 
 export interface Section {
@@ -62,7 +65,7 @@ export async function risingProblems(view: AudienceView, since: string): Promise
   return rising;
 }
 
-/** Fixes that were verified, attested or announced in the period, and that still stand. */
+/** Fixes that were verified, attested or announced in the period, and whose problem has not been taken up again. */
 export async function fixedProblems(view: AudienceView, since: string): Promise<FixedProblem[]> {
   const { db } = view.store;
   const tasks = await db
@@ -92,7 +95,10 @@ export async function fixedProblems(view: AudienceView, since: string): Promise<
   return fixed;
 }
 
-/** Of all that wait, those that came back or were put to a person. The top of the rest has its own section. */
+/**
+ * Counts all the problems that wait, and lists those that came back or were escalated. The best of the rest are in
+ * `top`.
+ */
 export async function waitingProblems(view: AudienceView): Promise<Section> {
   const { db } = view.store;
   const escalated = rankedClusters(db).where("status", "=", "escalated");

@@ -16,7 +16,9 @@ import {
   waitingProblems,
 } from "./digest-sections.ts";
 
-/** Everything in the result may go to the audience. What was left out is told only to the caller, as progress. */
+/**
+ * Everything in the result may be shown to the audience. How much was left out is told only to the caller, as progress.
+ */
 export async function writeDigest(
   project: Project,
   period: string,

@@ -2,20 +2,23 @@ import { sql } from "kysely";
 import { INBOX_STATES } from "../../core/lifecycle.ts";
 import type { Clause, Condition, NamedField, Trait } from "../../core/query.ts";
 import { earlierBy, WEEK_MS } from "../../core/time/period.ts";
-import { allOf, anyOf, like, literally, type Test } from "./text-match.ts";
+import { allOf, anyOf, like, literally, type Test } from "./conditions.ts";
 
 const OS_FAMILIES = new Map([
   ["linux", ["linux", "ubuntu", "debian", "fedora", "arch", "centos", "rhel", "nixos", "opensuse", "alpine"]],
   ["ios", ["ios", "ipados"]],
 ]);
 
-/** A test of a row of `clusters`. */
+/** Turns one clause of a query into a condition on a row of `clusters`. */
 export function testOf(clause: Clause, now: string): Test {
   const test = conditionTest(clause, now);
   return clause.negated ? sql`not (${test})` : test;
 }
 
-/** Asked per problem, so that a page in rank order stops reading once it is full. */
+/**
+ * Whether any of the problem's signals passes. As a subquery, it lets a page in rank order stop reading once it is
+ * full.
+ */
 export function someSignal(test: Test): Test {
   return sql`exists (select 1 from signals where signals.cluster_id = clusters.cluster_id and ${test})`;
 }

@@ -26,7 +26,7 @@ export interface Selection {
   offset?: number | undefined;
 }
 
-/** Among `waiting` problems, a query that asks for a status reaches beyond the inbox. */
+/** With `waiting`, it searches only the inbox, unless the query asks for a status. */
 export function selectClusters(store: Store, among: "waiting" | "all", selection: Selection): Promise<Cluster[]> {
   const { query = "", status, search, sort = "rank" } = selection;
   const now = store.now();

@@ -1,7 +1,7 @@
 import type { Cluster, Move } from "../../core/records/cluster.ts";
 import type { Decision } from "../../core/records/decision.ts";
 import type { Signal, Similar } from "../../core/records/signal.ts";
-import { SIGHTING_COLUMNS, sampleOf } from "../../domain/problems/grounds.ts";
+import { SIGHTING_COLUMNS, sampleOf } from "../../domain/problems/rank-inputs.ts";
 import { findRecurrences } from "../../domain/problems/recurrences.ts";
 import { problemStateTag } from "../../domain/problems/state-tag.ts";
 import { chunks } from "../../store/chunks.ts";
@@ -11,7 +11,7 @@ import { latestRegrouping, regroupingsOf } from "../../store/regroupings.ts";
 import type { Db, Regrouping } from "../../store/schema.ts";
 import { selectSignals } from "../../store/signals/read.ts";
 import type { Store } from "../../store/store.ts";
-import { type Portrait, portraitOf } from "./portrait.ts";
+import { type Portrait, portraitOf } from "./problem-summary.ts";
 import { paged, type Selection, selectClusters } from "./select.ts";
 
 const MOST_MATCHES = 5;

@@ -32,7 +32,10 @@ type Counts = Pick<Collection, "created" | "updated" | "unchanged" | "deleted">;
 
 const AGAIN = "Collect again; it goes on from where it stopped.";
 
-/** Reads one source from its cursors. Whatever goes wrong there is a gap in its coverage, and never "no feedback". */
+/**
+ * Reads one source from its cursors. A failure is reported as a gap in coverage, so that it never looks like "no
+ * feedback".
+ */
 export async function collectSource(
   project: Project,
   configured: ConfiguredSource,
@@ -45,7 +48,7 @@ export async function collectSource(
   const isSweepDue =
     state.swept_at !== null && Date.parse(startedAt) - Date.parse(state.swept_at) >= milliseconds(config.sweep_every);
   const sweep = forceSweep || isSweepDue || state.woken === "sweep";
-  // Before reading, so that news which arrives meanwhile wakes it again.
+  // The flag is cleared before reading, so that a webhook which arrives during the read wakes the source again.
   await store.transaction((tx) => updateSource(tx, key, { woken: "no" }));
 
   const counts: Counts = { created: 0, updated: 0, unchanged: 0, deleted: 0 };
@@ -112,7 +115,7 @@ function memoryOf(
   };
 }
 
-/** Records first and cursors last: a crash in between only makes the next run read the page again. */
+/** Stores the page's items before its cursors, so that after a crash in between the next run reads the page again. */
 async function storePage(
   project: Project,
   { key, config, source: { source } }: ConfiguredSource,
@@ -142,7 +145,10 @@ async function storePage(
   project.progress({ message: `Reading ${key}`, done: counts.created + counts.updated + counts.unchanged });
 }
 
-/** A scope that has become private takes its stored signals with it. One that opens up widens nothing by itself. */
+/**
+ * When a channel or repository becomes private, so do its stored signals. When it becomes public, they stay as they
+ * are.
+ */
 async function narrow({ store }: Project, source: string, source_scope: string, visibility: Visibility): Promise<void> {
   if (visibility !== "public")
     await store.transaction((tx) => narrowVisibility(tx, { source, source_scope }, visibility));

@@ -27,7 +27,10 @@ export interface ForgetRequest {
   source?: string | undefined;
 }
 
-/** Erases signals for good, with whatever repeats them, in one transaction. Grouping then cleans its index. */
+/**
+ * Erases signals and every quotation of them, in one transaction, and keeps them from being stored again. The next
+ * grouping takes them out of the search index.
+ */
 export function forgetSignals(store: Store, { signal_ids, author, source }: ForgetRequest): Promise<string[]> {
   return store.transaction(async (tx) => {
     const ids = new Set(author ? await writtenBy(tx, author, source) : []);
@@ -98,7 +101,10 @@ async function forgetSignal(tx: Db, signal_id: string): Promise<void> {
   for (const fingerprint of [signal_id, ...texts]) await addForgotten(tx, fingerprint);
 }
 
-/** Also the problems that it has left, as a signal does once it is found irrelevant. */
+/**
+ * The problems whose records may quote the signal: its own, those merged with or split from that one, and any that it
+ * has left, as a signal does once it is found irrelevant.
+ */
 async function clustersOf(tx: Db, signal_id: string, home: string | null): Promise<Set<string>> {
   const { rows } = await sql<{ cluster_id: string }>`
     select cluster_id from decisions where assessment like ${`%${JSON.stringify(signal_id)}%`}

@@ -4,7 +4,7 @@ import type { Db } from "../../store/schema.ts";
 import { digest } from "../../system/ids.ts";
 import type { PreparedItem } from "./prepare.ts";
 
-/** A shorter text could be anyone's. */
+/** A text of fewer characters, such as "same here", could be anyone's, so it is not kept out. */
 const SHORTEST_OWN_TEXT = 40;
 
 /** With no source, the name is forgotten in every source. */
@@ -12,7 +12,7 @@ export function authorFingerprint(name: string, source = ""): string {
   return digest(["author", nameKey(name), source.toLowerCase()]);
 }
 
-/** The same words can come again under another identity, as when a file with no ids is renamed. */
+/** Fingerprints the text itself, since it can come again under another id, as when a file with no ids is renamed. */
 export function textFingerprints({
   author = UNKNOWN,
   title,
@@ -21,7 +21,7 @@ export function textFingerprints({
   return title.length + body.length < SHORTEST_OWN_TEXT ? [] : [digest(["text", nameKey(author), title, body])];
 }
 
-/** Tells the items that must not be stored. */
+/** Returns a test of whether an item is by a forgotten author, or repeats a forgotten text. */
 export async function forgottenTest(db: Db): Promise<(item: PreparedItem) => boolean> {
   const rows = await db.selectFrom("forgotten").select("fingerprint").execute();
   if (rows.length === 0) return () => false;

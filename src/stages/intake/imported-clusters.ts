@@ -6,7 +6,10 @@ import type { Db, SignalRow } from "../../store/schema.ts";
 import { stableId } from "../../system/ids.ts";
 import type { PreparedItem } from "./prepare.ts";
 
-/** From `accepted` on, a status rests on a task and its evidence, which a row cannot bring. */
+/**
+ * The moves that take a new problem to an imported status. There are none for `accepted` or later, because those need a
+ * task and its evidence, which a row cannot bring.
+ */
 function pathTo(status: State | undefined): State[] {
   if (status === "triaged") return [status];
   return status && SET_ASIDE_STATES.includes(status) ? ["triaged", status] : [];

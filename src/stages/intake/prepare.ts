@@ -2,7 +2,7 @@ import type { FeedbackItem } from "../../core/ports/feedback.ts";
 import { digest } from "../../system/ids.ts";
 import { redact, redactSecrets } from "../../system/redaction/index.ts";
 
-/** An item that is safe to store, and has its identity. */
+/** An item with its secrets removed, and with a `source_id` even if its source gave none. */
 export interface PreparedItem extends FeedbackItem {
   source_id: string;
   /** A later version of the same item comes in the same import. */
@@ -17,7 +17,7 @@ export function identityOf({ source, source_scope, source_id }: Identity): strin
 
 const NAMES = ["source", "source_scope", "source_id", "thread", "author", "signal_id", "cluster_id"] as const;
 const TEXTS = ["title", "body", "inferred_problem", "language", "labels", "environment", "evidence"] as const;
-/** No secret is shorter. */
+/** No secret has fewer characters, so shorter names are not scanned. */
 const SHORTEST_SECRET = 9;
 
 export async function prepareItem(item: FeedbackItem): Promise<PreparedItem> {
@@ -40,7 +40,7 @@ function storable(text: string): string {
   return Buffer.from(text).toString().replaceAll("\0", "\uFFFD");
 }
 
-/** Two names stay two names, even when both were a secret. */
+/** Adds a hash to a redacted name, so that two names that were both secrets stay different. */
 async function redactName(name: string): Promise<string> {
   const safe = name.length < SHORTEST_SECRET ? name : await redactSecrets(name);
   return safe === name ? name : `${safe} ${digest(name).slice(0, 12)}`;
@@ -62,7 +62,7 @@ async function redactField(key: string, value: unknown): Promise<unknown> {
   return (await redactSecrets(assignment)) === assignment ? safe : "[redacted: secret]";
 }
 
-/** Finds, among items that share an identity, the one that has the last word: the newest, or else the last. */
+/** Among items that share an identity, finds the one that counts: the latest by date, or else the last in the input. */
 export class LatestVersions {
   readonly #latest = new Map<string, { position: number; updatedAt: string }>();
 

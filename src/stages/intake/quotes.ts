@@ -1,9 +1,9 @@
 import type { Eraser } from "../../store/signals/erase-quotes.ts";
 
 const ERASED_NOTE = "[erased]";
-/** So many words in a row are a quotation. Each Chinese or Japanese character is a word. */
+/** This many words in a row count as a quotation. Each Chinese or Japanese character is a word. */
 const QUOTED_WORDS = 5;
-/** A line shorter than a quotation is still one when it is repeated whole, from this many words. */
+/** A line of 3 or 4 words also counts, when it is repeated whole. */
 const SHORTEST_LINE = 3;
 const WORD = /[\u3040-\u30ff\u3400-\u9fff]|(?:(?![\u3040-\u30ff\u3400-\u9fff])[\p{L}\p{N}])+/gu;
 

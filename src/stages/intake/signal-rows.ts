@@ -8,7 +8,9 @@ import { restrictVisibility } from "../../store/security.ts";
 import { digest, stableId } from "../../system/ids.ts";
 import type { PreparedItem } from "./prepare.ts";
 
-/** What a source may change without it being an edit. An item that leaves one out leaves it as it is. */
+/**
+ * Fields that a source may change without making a new revision. One that an item leaves out keeps its stored value.
+ */
 const STATED = [
   "source_url",
   "thread",
@@ -29,7 +31,7 @@ export function signalIdOf(item: PreparedItem): string {
   return item.signal_id ?? stableId("s", [item.source, item.source_scope, item.source_id]);
 }
 
-/** What a person said of the item, if anything. An exported record's guesses must not teach the classifier. */
+/** The label that a person gave the item, if any. The guesses in an exported record must not teach the classifier. */
 export function personsLabel(item: PreparedItem): Pick<SignalLabel, "kind" | "relevance"> | undefined {
   const { kind = null, relevance = null, labelled_by = "person", confidence } = item;
   if (labelled_by !== "person" || !(kind ?? relevance)) return undefined;
@@ -97,7 +99,8 @@ export function changesTo(stored: SignalRow, item: PreparedItem, now: string): P
   const changes: Partial<SignalRow> = {};
   const given = { ...item, ...statedInferences(item) };
   given.environment = { ...stored.environment, ...item.environment };
-  // A source does not know what screening has made of a conversation, so its defaults undo none of that.
+  // Screening sets `thread` and the role `helper`. When the source sends its defaults for them again, they must not
+  // undo that.
   if (isChat(item) && item.thread === item.source_id) given.thread = stored.thread;
   if (item.author_role === "reporter" && stored.author_role === "helper") given.author_role = "helper";
   if (item.visibility) given.visibility = restrictVisibility(item.visibility, stored);
@@ -112,7 +115,8 @@ export function changesTo(stored: SignalRow, item: PreparedItem, now: string): P
     ...statedInferences(item),
     title: item.title,
     verbatim_excerpt: item.body,
-    // The earlier revision still tells of a security hole; anything else is judged by the new text.
+    // The earlier revision still describes the security hole, so that flag stays. Any other is judged from the new
+    // text.
     critical: stored.critical === "security" ? "security" : null,
     revision: stored.revision + 1,
     observed_at: now,

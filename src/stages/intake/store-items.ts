@@ -1,8 +1,7 @@
 import type { FeedbackItem } from "../../core/ports/feedback.ts";
 import { ERASED } from "../../core/records/signal.ts";
-import { opensThread } from "../../domain/problems/grounds.ts";
 import type { Project } from "../../domain/project.ts";
-import { byScope } from "../../domain/reports/scopes.ts";
+import { byScope, opensThread } from "../../domain/reports/threads.ts";
 import { chunks } from "../../store/chunks.ts";
 import { addLabels, outdateLearning, saveLabel } from "../../store/labels.ts";
 import type { Db, SignalLabel, SignalRow } from "../../store/schema.ts";
@@ -35,7 +34,9 @@ export async function storeItems(project: Project, items: readonly FeedbackItem[
   return outcomes;
 }
 
-/** Looks and writes in one transaction, so that a crash or a second import can never store an item twice. */
+/**
+ * Checks for each item and stores it in one transaction, so that a crash or a second import can never store it twice.
+ */
 export async function storeBatch(project: Project, items: readonly PreparedItem[]): Promise<Outcome[]> {
   await yieldOrAbort(project.signal);
   return project.store.transaction(async (tx) => {
@@ -46,7 +47,7 @@ export async function storeBatch(project: Project, items: readonly PreparedItem[
   });
 }
 
-/** Cuts the items wherever an identity comes again, so that the repeat meets its first version in the store. */
+/** Splits the items into runs with no identity twice, so that a repeat finds its first version already stored. */
 function* withoutRepeats(items: readonly PreparedItem[]): Generator<PreparedItem[]> {
   const run = new Map<string, PreparedItem>();
   for (const item of items) {
@@ -154,7 +155,10 @@ async function update(tx: Db, stored: SignalRow, item: PreparedItem, now: string
   return isChanged ? "updated" : "unchanged";
 }
 
-/** An older dump never overwrites newer text, and a file that holds two versions does not replay them each time. */
+/**
+ * Whether the item is older than what is stored. An old export must not overwrite newer text, and a file that holds two
+ * versions of an item must not add both as revisions each time that it is imported.
+ */
 async function isOutdated(tx: Db, stored: SignalRow, item: PreparedItem): Promise<boolean> {
   if (item.source_updated_at && item.source_updated_at < (stored.source_updated_at ?? "")) return true;
   if (!item.superseded) return false;

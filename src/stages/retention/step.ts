@@ -9,7 +9,7 @@ import { type Part, trimTask } from "../../store/trim.ts";
 
 const SUBJECT = "retention";
 const PARTS: readonly Part[] = ["logs", "evidence"];
-/** After these, the other steps get a turn. */
+/** One run trims at most this many, so that the other steps get a turn. */
 const TASKS_AT_A_TIME = 100;
 
 interface Expired {
@@ -65,7 +65,10 @@ async function findExpired(project: Project): Promise<Expired[]> {
   return cited ? expired.filter(({ task_id }) => !cited.has(task_id)) : [];
 }
 
-/** A task stays open until it is verified and its reporters are told, and a later task builds on the earlier ones. */
+/**
+ * The tasks that ended by `before` and still have this part. It leaves out a problem that is undecided or has an open
+ * task, since a later task builds on the earlier ones.
+ */
 function unneeded(db: Db, part: Part, before: string, task_id?: string): Promise<Array<{ task_id: string }>> {
   const underWay = db.selectFrom("tasks").select("cluster_id").where("ended_at", "is", null);
   const undecided = db.selectFrom("clusters").select("cluster_id").where("status", "in", INBOX_STATES);

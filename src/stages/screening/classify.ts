@@ -9,21 +9,20 @@ import { hideSecurityThreads } from "../../store/security.ts";
 import { AWAITS_SCREENING } from "../../store/signals/read.ts";
 import { type Screening, saveScreening } from "../../store/signals/screening.ts";
 import { yieldOrAbort } from "../../system/yield.ts";
-import { screenInBurst } from "./chat/burst.ts";
 import { joinConversations } from "./chat/conversations.ts";
 import { readCompany } from "./chat/thread-context.ts";
-import type { Classifier } from "./classifier/screen.ts";
+import { type Classifier, type Given, screen } from "./classifier/screen.ts";
 import { type CloseCalls, closeCalls } from "./close-calls.ts";
 import { applyLabelMap, isMapNew, labelReader } from "./label-map.ts";
 import { loadClassifier } from "./learning.ts";
 
 export interface Screened extends Record<Relevance, number> {
-  /** A few of the irrelevant ones, so that a person can see what is being left out. */
+  /** Up to five of the irrelevant ones, so that a person can see what is being left out. */
   excluded_samples: Array<{ signal_id: string; text: string }>;
 }
 
 const SAMPLES = 5;
-/** Above this confidence, the sentence model is too light to change the kind. */
+/** At or above this confidence, the sentence model weighs too little to change the kind, so it is not asked. */
 const CLOSE_CALL = 0.7;
 
 type Found = Screening & Pick<Signal, "author_role">;
@@ -32,7 +31,7 @@ function countPending(db: Db): Promise<number> {
   return countRows(db.selectFrom("signals").where(AWAITS_SCREENING));
 }
 
-/** Screens every signal that rests at `observed`. A person's label is kept; the rest is inferred anew. */
+/** Screens every signal whose status is `observed`. A person's label is kept; the rest is inferred anew. */
 export async function classifyPending(project: Project): Promise<Screened> {
   const { store } = project;
   const screened: Screened = { relevant: 0, uncertain: 0, irrelevant: 0, excluded_samples: [] };
@@ -123,3 +122,16 @@ export const screeningStep: Step = {
     return `Screened ${count(relevant + uncertain + irrelevant, "signal")}.`;
   },
 };
+
+/**
+ * Screens a message together with its `burst`: its author's messages that are at most five minutes apart. One that is
+ * irrelevant by itself, such as a greeting, stays irrelevant.
+ */
+function screenInBurst(classifier: Classifier, signal: Signal, given: Given, burst: string | undefined): Screening {
+  const alone = screen(classifier, signal, given);
+  if (burst === undefined || alone.relevance === "irrelevant") return alone;
+  const whole = screen(classifier, { ...signal, verbatim_excerpt: burst }, given);
+  if (whole.relevance === "irrelevant" || (alone.critical && !whole.critical)) return alone;
+  // The problem line and the links come from this message alone, so that erasing another message leaves no copy here.
+  return { ...whole, inferred_problem: alone.inferred_problem, evidence: alone.evidence };
+}

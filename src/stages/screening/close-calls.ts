@@ -6,12 +6,15 @@ import { latestLabels } from "./learning.ts";
 
 const FEWEST_EXAMPLES = 20;
 const MOST_EXAMPLES = 1000;
-/** A large import must not wait long for the sentence model. */
+/** One screening asks the sentence model about at most this many signals, so that a large import does not wait long. */
 const MOST_CALLS = 2000;
 
 export type CloseCalls = (signals: readonly Embeddable[]) => Promise<Map<string, number[]>>;
 
-/** What the sentence model adds, by signal id, for those whose kind the words leave open. It learns on first use. */
+/**
+ * A close call is a signal whose words leave its kind open. The returned function gives the sentence model's score for
+ * each kind, by signal id. It learns from the labelled signals when it is first used.
+ */
 export function closeCalls(project: Project): CloseCalls {
   let learnt: Promise<MeaningJudge | undefined> | undefined;
   let allowance = project.config.embeddings === "off" ? 0 : MOST_CALLS;

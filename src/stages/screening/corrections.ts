@@ -13,7 +13,7 @@ export async function correctSignal(store: Store, label: Omit<SignalLabel, "labe
   });
 }
 
-/** Takes a person's correction back, so that the classifier judges the signal again and no longer learns from it. */
+/** Takes a person's correction back, so that the classifier stops learning from it and judges the signal again. */
 export async function withdrawCorrection(store: Store, signal_id: string): Promise<void> {
   await store.transaction(async (tx) => {
     if (!(await deleteCorrection(tx, signal_id)))

@@ -13,7 +13,10 @@ function headingOf({ title, verbatim_excerpt }: Embeddable): string {
   return oneLine(title.trim() || verbatim_excerpt, HEADING_LENGTH);
 }
 
-/** Vectors of titles or first words, by signal id. They tell the kind better than those of whole reports, and cost less. */
+/**
+ * Embeds each signal's title, or else its first 200 characters, and returns the vectors by signal id. They tell the
+ * kind better than those of whole reports do, and cost less.
+ */
 export async function headingVectors(
   project: Project,
   signals: readonly Embeddable[],

@@ -45,7 +45,10 @@ export async function isMapNew({ store, config }: Pick<Project, "store" | "confi
   return (last?.digest ?? digestOf({})) !== digestOf(config.labels);
 }
 
-/** Turns mapped labels into a person's labels: those of waiting signals, and after a change of the map, of all. */
+/**
+ * Stores what the `labels` map says of each signal that awaits screening, as a person's label. When the map has
+ * changed, it does so for every signal.
+ */
 export async function applyLabelMap(project: Project): Promise<void> {
   const { store, config } = project;
   const isNew = await isMapNew(project);

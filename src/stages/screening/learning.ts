@@ -1,18 +1,28 @@
 import { type Selectable, type SelectQueryBuilder, sql } from "kysely";
+import { Kind } from "../../core/records/signal.ts";
 import type { Project } from "../../domain/project.ts";
-import { READ_CHARACTERS } from "../../domain/reports/words.ts";
+import { READ_CHARACTERS, read, type Written } from "../../domain/reports/parse-text.ts";
 import { saveLearning } from "../../store/labels.ts";
 import type { Db, SignalLabel, StoredClassifier, Tables } from "../../store/schema.ts";
+import { textStart } from "../../store/signals/read.ts";
 import { yieldOrAbort } from "../../system/yield.ts";
-import { buildLexicon, type Lexicon } from "./classifier/cues.ts";
-import { decodeModel, encodeModel, train } from "./classifier/regression.ts";
+import { buildLexicon, type Lexicon, signsIn } from "./classifier/cues.ts";
+import { featuresOf } from "./classifier/features.ts";
+import { kindPrior, noisePrior } from "./classifier/priors.ts";
+import { decodeModel, type Example, encodeModel, train } from "./classifier/regression.ts";
 import type { Classifier } from "./classifier/screen.ts";
-import { CLASSES, examplesOf, type Labelled } from "./classifier/teach.ts";
 
 /** Raise it when the features or the encoding change: weights of another format are learnt again. */
 const FORMAT = 2;
-/** Keeps the cost of learning the same however large a project grows. */
+/**
+ * The classifier learns from at most this many labels, so that the cost stays the same however large a project grows.
+ */
 const MOST_EXAMPLES = 2000;
+
+type Labelled = Written & Pick<SignalLabel, "kind" | "relevance">;
+type Question = StoredClassifier["name"];
+
+const CLASSES: Record<Question, number> = { kind: Kind.options.length, relevance: 2 };
 
 /** The classifier as the store has it. Labelled signals are read only if a label has changed since it last learnt. */
 export async function loadClassifier(project: Project): Promise<Classifier> {
@@ -47,17 +57,37 @@ export function latestLabels(
     .limit(most);
 }
 
-/** By id, which shuffles them. */
+/** The labelled signals to learn from. Ids are hashes, so sorting by id shuffles them. */
 function latestLabelled(db: Db): Promise<Labelled[]> {
   return (
     db
       .selectFrom(latestLabels(db, MOST_EXAMPLES).as("latest"))
       .innerJoin("signals", "signals.signal_id", "latest.signal_id")
       .select(["latest.kind", "latest.relevance", "title"])
-      // With the label that gives the answer in sight, it would learn nothing of the words.
+      // A source's label that the answer was read from is hidden, or the classifier would learn it and none of the
+      // words.
       .select(sql<string[]>`case when mapped_from is null then labels else '[]' end`.as("labels"))
-      .select(sql<string>`substr(verbatim_excerpt, 1, ${sql.lit(READ_CHARACTERS)})`.as("verbatim_excerpt"))
+      .select(textStart(READ_CHARACTERS))
       .orderBy("latest.signal_id")
       .execute()
   );
+}
+
+/** What labelled signals can teach about one question. */
+function examplesOf(lexicon: Lexicon, question: Question, labelled: readonly Labelled[]): Example[] {
+  // Until a person has ruled on relevance, kinds alone would teach that nothing is ever noise.
+  if (!labelled.some((signal) => signal[question] !== null)) return [];
+  return labelled.flatMap((signal) => {
+    const answer = question === "kind" ? signal.kind && Kind.options.indexOf(signal.kind) : noiseAnswer(signal);
+    if (answer === null) return [];
+    const reading = read(signal);
+    const signs = signsIn(lexicon, reading);
+    const prior = question === "kind" ? kindPrior(signs, reading) : noisePrior(signs, reading, signal.verbatim_excerpt);
+    return [{ features: featuresOf(reading), prior, answer }];
+  });
+}
+
+function noiseAnswer({ kind, relevance }: Labelled): number | null {
+  if (relevance === "irrelevant") return 1;
+  return relevance === "relevant" || (kind ?? "other") !== "other" ? 0 : null;
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Instant } from "../../core/records/common.ts";
 import type { Cell } from "../copy.ts";
 
-// JSON Lines: a header, one line for each row, and a seal. A backup is the same, gzipped. `format` is the store's, so
+// JSON Lines: a header, one line for each row, and a checksum. A backup is the same, gzipped. `format` is the store's, so
 // a later Hearsay loads the rows into a store of that format, and migrates it.
 export const Header = z.object({ hearsay_export: z.literal(1), format: z.int().min(1), taken_at: Instant });
 export type Header = z.infer<typeof Header>;
@@ -13,7 +13,7 @@ export const Row = z.strictObject({ hearsay_table: z.string(), row: z.record(z.s
 /** The SHA-256 of every byte before its line. */
 export const Seal = z.strictObject({ sha256: z.string() });
 
-/** Also of a file that is damaged or reformatted, so that its rows are never read as feedback. */
+/** It also matches an export that is damaged or reformatted, so that its rows are never read as feedback. */
 export const LOOKS_LIKE_ARCHIVE: RegExp = /[{,]\s*"hearsay_(export|table)"\s*:/;
 
 export function written(cell: Cell): z.infer<typeof Written> {

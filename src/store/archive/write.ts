@@ -3,8 +3,8 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { writeWhole } from "../../system/whole-file.ts";
 import { readTables, type Side } from "../copy.ts";
+import type { RowCounts } from "../copy-checked.ts";
 import { FORMAT } from "../migrate.ts";
-import type { RowCounts } from "../tally.ts";
 import { type Header, written } from "./format.ts";
 
 export interface ArchiveRequest {

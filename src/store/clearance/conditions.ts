@@ -3,7 +3,7 @@ import { isSecuritySql } from "../security.ts";
 
 export type LowClearance = Exclude<Visibility, "private">;
 
-/** Stands for the schema of the real tables, whose plain names the rules take over. */
+/** A placeholder for the real tables' schema. Their plain names refer to the filtered rows instead. */
 export const REAL = "{real}";
 
 /** With no schema, the tables go by their plain names. */
@@ -33,13 +33,15 @@ export function conditionsFor(clearance: LowClearance): Conditions {
   const formerMember = (id: string, test: string): string =>
     some("former_members f", `f.cluster_id = ${id} and ${some("signals m", `m.signal_id = f.signal_id and ${test}`)}`);
 
-  /** A problem is known through any report that the reader may see. A merged one has only former reports. */
+  /** A reader may know of a problem if they may see one of its reports. A merged problem has only former reports. */
   const known = (cluster: string): string =>
     `(${cluster}.audience ${isWide} and (${member(`${cluster}.cluster_id`, shown("m"))}
       or ${cluster}.merged_into is not null and ${formerMember(`${cluster}.cluster_id`, shown("m"))}))`;
   const hidesNothing = (id: string): string =>
     `(not ${member(id, `not ${shown("m")}`)} and not ${formerMember(id, `not ${shown("m")}`)})`;
-  /** Whatever was written about a problem may quote any report that it holds or has held. */
+  /**
+   * Whether the reader may see every report that a problem holds or has held, since its records may quote any of them.
+   */
   const whole = (id: string): string =>
     some("clusters w", `w.cluster_id = ${id} and ${known("w")} and ${hidesNothing("w.cluster_id")}`);
 

@@ -11,9 +11,9 @@ const NO_ROWS: Rule = { rows: "1 = 0" };
 const views = new WeakMap<Db, Partial<Record<LowClearance, Promise<Db>>>>();
 
 /**
- * The store as a reader with this clearance may see it. In every statement, each table's name is given over to its
- * cleared rows, so searches, counts and pages are right without knowing of clearances. Writes are dropped: whatever
- * was derived from a part of the records must not replace what was derived from all.
+ * The store as a reader with this clearance may see it. Each statement gets a `with` clause that replaces its tables by
+ * their permitted rows, so searches, counts and pages are right without knowing of clearances. Writes are dropped,
+ * since what was derived from some of the records must not replace what was derived from all.
  */
 export async function clearedStore(store: Store, clearance: Visibility): Promise<Store> {
   if (clearance === "private") return store;
@@ -56,7 +56,7 @@ async function clearedDb(whole: Db, clearance: LowClearance): Promise<Db> {
   });
 }
 
-/** A database that runs on `whole` what `rewrite` makes of each statement, if it makes anything. */
+/** A database that rewrites each statement and runs it on `whole`. One that is rewritten to undefined is skipped. */
 function rewriting(whole: Db, rewrite: (statement: string) => string | undefined): Db {
   const connection: DatabaseConnection = {
     async executeQuery(query) {

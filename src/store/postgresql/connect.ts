@@ -50,15 +50,15 @@ export async function connect({ url, name }: Address): Promise<Line> {
     keepAliveInitialDelayMillis: CONNECT_LIMIT_MS,
     types: valueTypes(),
   });
-  const line: Line = { client, pid: 0 };
+  const session: Line = { client, pid: 0 };
   // With no listener, a connection that drops while it is idle would end the process.
   client.on("error", (error) => {
-    line.ended ??= error;
+    session.ended ??= error;
   });
   try {
     await client.connect();
     const [{ encoding, pid }] = [await client.query(SETTINGS)].flat().at(-1)?.rows ?? [];
-    if (encoding === "UTF8") return Object.assign(line, { pid });
+    if (encoding === "UTF8") return Object.assign(session, { pid });
     throw blocked(
       "database_encoding",
       `The database at ${name} has the encoding ${encoding}, which cannot hold every report.`,

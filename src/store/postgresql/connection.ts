@@ -22,9 +22,9 @@ const RECONNECT_LIMIT_MS = 10_000;
 export class PostgresConnection implements DatabaseConnection {
   readonly #address: Address;
   readonly #clock: Clock;
-  #line?: Line;
+  #session?: Line;
   #listening?: Line;
-  #transaction?: { line: Line; wrote: boolean };
+  #transaction?: { session: Line; wrote: boolean };
   #changes = 0;
   #closed = false;
 
@@ -36,12 +36,14 @@ export class PostgresConnection implements DatabaseConnection {
   async executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
     const isWrite = WRITE.test(query.sql);
     if (isWrite && !this.#transaction) return this.#writeAlone(query);
-    const run = (line: Line): Promise<QueryArrayResult> => {
+    const run = (session: Line): Promise<QueryArrayResult> => {
       // A clock that was passed in stands for the server's too.
       const now = this.#clock === systemClock ? SERVER_TIME : `cast(${this.#clock().getTime()} as bigint)`;
-      return this.#send(line, query.sql.replaceAll("now_ms()", now), query.parameters.map(encodeValue));
+      return this.#send(session, query.sql.replaceAll("now_ms()", now), query.parameters.map(encodeValue));
     };
-    const { fields, rows, rowCount } = await (this.#transaction ? run(this.#transaction.line) : this.#repeatable(run));
+    const { fields, rows, rowCount } = await (this.#transaction
+      ? run(this.#transaction.session)
+      : this.#repeatable(run));
     if (this.#transaction && isWrite && rowCount !== 0) this.#transaction.wrote = true;
     if (fields.length === 0) return { rows: [], numAffectedRows: BigInt(rowCount ?? 0) };
     return { rows: rows.map(rowDecoder(fields.map(({ name }) => name))) as Row[] };
@@ -53,9 +55,9 @@ export class PostgresConnection implements DatabaseConnection {
 
   /** A transaction that only reads sees one snapshot, and keeps nobody waiting. */
   begin({ accessMode }: TransactionSettings = {}): Promise<void> {
-    return this.#repeatable(async (line) => {
-      this.#transaction = { line, wrote: false };
-      await this.#send(line, accessMode === "read only" ? BEGIN_READING : BEGIN_WRITING).catch(async (error) => {
+    return this.#repeatable(async (session) => {
+      this.#transaction = { session, wrote: false };
+      await this.#send(session, accessMode === "read only" ? BEGIN_READING : BEGIN_WRITING).catch(async (error) => {
         await this.rollback();
         throw error;
       });
@@ -64,37 +66,37 @@ export class PostgresConnection implements DatabaseConnection {
 
   async commit(): Promise<void> {
     if (!this.#transaction) return;
-    const { line, wrote } = this.#transaction;
-    const { command } = await this.#send(line, wrote ? `notify ${CHANNEL}; commit` : "commit");
+    const { session, wrote } = this.#transaction;
+    const { command } = await this.#send(session, wrote ? `notify ${CHANNEL}; commit` : "commit");
     this.#transaction = undefined;
     if (command === "ROLLBACK") throw new Error("PostgreSQL rolled the transaction back after an earlier error.");
   }
 
   async rollback(): Promise<void> {
-    const line = this.#transaction?.line;
+    const session = this.#transaction?.session;
     this.#transaction = undefined;
     // A dropped connection has rolled back already, and the first error is the one to report.
-    if (line) await this.#send(line, "rollback").catch(() => {});
+    if (session) await this.#send(session, "rollback").catch(() => {});
   }
 
   /** Counts the commits of other connections. A new connection counts too, since it may have missed some. */
   changes(): Promise<number> {
-    return this.#repeatable(async (line) => {
-      if (this.#listening !== line) {
-        this.#listening = line;
+    return this.#repeatable(async (session) => {
+      if (this.#listening !== session) {
+        this.#listening = session;
         this.#changes++;
-        line.client.on("notification", ({ processId }) => {
-          if (processId !== line.pid) this.#changes++;
+        session.client.on("notification", ({ processId }) => {
+          if (processId !== session.pid) this.#changes++;
         });
       }
-      await this.#send(line, `listen ${CHANNEL}`);
+      await this.#send(session, `listen ${CHANNEL}`);
       return this.#changes;
     });
   }
 
   async close(): Promise<void> {
     this.#closed = true;
-    await this.#line?.client.end().catch(() => {});
+    await this.#session?.client.end().catch(() => {});
   }
 
   async #writeAlone<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
@@ -108,21 +110,21 @@ export class PostgresConnection implements DatabaseConnection {
     }
   }
 
-  async #repeatable<Result>(work: (line: Line) => Promise<Result>): Promise<Result> {
-    const line = await this.#open();
-    return work(line).catch(async (error: unknown) => {
-      if (!line.ended) throw error;
+  async #repeatable<Result>(work: (session: Line) => Promise<Result>): Promise<Result> {
+    const session = await this.#open();
+    return work(session).catch(async (error: unknown) => {
+      if (!session.ended) throw error;
       return work(await this.#open());
     });
   }
 
   /** The first connection fails at once. A later one waits for a server that is restarting. */
   async #open(): Promise<Line> {
-    const deadline = performance.now() + (this.#line ? RECONNECT_LIMIT_MS : 0);
+    const deadline = performance.now() + (this.#session ? RECONNECT_LIMIT_MS : 0);
     while (!this.#closed) {
-      if (this.#line && !this.#line.ended) return this.#line;
+      if (this.#session && !this.#session.ended) return this.#session;
       try {
-        this.#line = await connect(this.#address);
+        this.#session = await connect(this.#address);
       } catch (error) {
         const known = explained(this.#address, error);
         if (known || performance.now() >= deadline) throw known ?? unavailable(this.#address, error);
@@ -133,14 +135,14 @@ export class PostgresConnection implements DatabaseConnection {
     throw broken("store_closed", "The store has been closed.", "Open it again.");
   }
 
-  async #send(line: Line, text: string, values: StoredValue[] = []): Promise<QueryArrayResult> {
+  async #send(session: Line, text: string, values: StoredValue[] = []): Promise<QueryArrayResult> {
     try {
-      return await line.client.query({ text, values, rowMode: "array" });
+      return await session.client.query({ text, values, rowMode: "array" });
     } catch (error) {
       if (isRefusal(error)) throw explained(this.#address, error) ?? error;
-      line.ended ??= error;
-      line.client.end().catch(() => {});
-      throw unavailable(this.#address, codeOf(error) ? error : line.ended);
+      session.ended ??= error;
+      session.client.end().catch(() => {});
+      throw unavailable(this.#address, codeOf(error) ? error : session.ended);
     }
   }
 }

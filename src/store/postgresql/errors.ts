@@ -12,7 +12,7 @@ const HINTS: Array<[state: RegExp, code: string, hint: string]> = [
   [/^54000/, "key_too_long", "Keep a report's source, scope and id, or its thread, under 2,600 bytes together."],
 ];
 
-/** Whether the server sent the error, and will go on talking. Any other error ends the connection. */
+/** Whether the server refused the statement and keeps the connection open. Any other error ends the connection. */
 export function isRefusal(error: unknown): boolean {
   return error instanceof Error && "severity" in error && !/^(08|57P|25P03)/.test(codeOf(error) ?? "");
 }

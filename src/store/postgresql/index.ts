@@ -1,12 +1,22 @@
-import { type DatabaseIntrospector, PostgresAdapter, PostgresIntrospector, sql } from "kysely";
+import {
+  type BinaryOperationNode,
+  type DatabaseIntrospector,
+  OperatorNode,
+  PostgresAdapter,
+  PostgresIntrospector,
+  PostgresQueryCompiler,
+  PrimitiveValueListNode,
+  sql,
+  ValueListNode,
+  ValueNode,
+} from "kysely";
 import { broken, type HearsayError } from "../../core/errors.ts";
 import type { Clock } from "../../system/clock.ts";
 import type { Backend } from "../backend.ts";
-import { lending } from "../lending.ts";
 import { MIGRATIONS_TABLE, type Spelling } from "../migrations/migration.ts";
 import type { Db } from "../schema.ts";
+import { lending } from "../single-connection.ts";
 import { parseAddress } from "./address.ts";
-import { QueryCompiler } from "./compiler.ts";
 import { SCHEMA } from "./connect.ts";
 import { PostgresConnection } from "./connection.ts";
 
@@ -22,6 +32,24 @@ function adapt(statement: string): string {
   if (!/^(create|alter) table/.test(statement)) return statement;
   // As in SQLite, integers have 64 bits, and text sorts by its bytes whatever the server's locale.
   return statement.replace(/(?<=[\w"] )integer\b/g, "bigint").replace(/(?<=[\w"] )text\b/g, 'text collate "C"');
+}
+
+/** Rewords the comparisons that SQLite takes and PostgreSQL does not: `in ()`, and `is true` of a 0 or 1. */
+class QueryCompiler extends PostgresQueryCompiler {
+  protected override visitBinaryOperation(node: BinaryOperationNode): void {
+    const { leftOperand, rightOperand: right } = node;
+    const operator = OperatorNode.is(node.operator) ? node.operator.operator : undefined;
+    if ((PrimitiveValueListNode.is(right) || ValueListNode.is(right)) && right.values.length === 0) {
+      this.append(operator === "in" ? "false" : "true");
+    } else if (
+      (operator === "is" || operator === "is not") &&
+      ValueNode.is(right) &&
+      typeof right.value === "boolean"
+    ) {
+      this.visitNode(leftOperand);
+      this.append(` ${operator === "is" ? "=" : "is distinct from"} ${Number(right.value)}`);
+    } else super.visitBinaryOperation(node);
+  }
 }
 
 export function postgresBackend(url: string, clock: Clock): Backend {

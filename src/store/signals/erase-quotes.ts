@@ -34,7 +34,7 @@ const RECORDS: ReadonlyArray<Place & { about?: (cluster_id: string) => RawBuilde
   },
 ];
 
-/** These name no problem, and are few. */
+/** These tables are small and their rows name no problem, so all of each is searched. */
 const NOTES: readonly Place[] = [
   { table: "candidates", key: ["candidate_id"], columns: ["scenario", "why", "draft_case"] },
   { table: "step_failures", key: ["step", "subject"], columns: ["error"] },

@@ -10,7 +10,10 @@ import type { Db } from "../schema.ts";
 import { eraseVectors } from "../vectors.ts";
 import type { Scope } from "./read.ts";
 
-/** Erases what deleted items said, everywhere. Grouping then takes them out of its index and their problems. */
+/**
+ * Erases the signals of items that were deleted at their source, and says how many. The next grouping takes them out of
+ * the index and their problems.
+ */
 export async function eraseSignals(tx: Db, scope: Scope, sourceIds: readonly string[]): Promise<number> {
   let erased = 0;
   for (const source_id of sourceIds) {
@@ -58,11 +61,11 @@ export async function eraseSignalText(tx: Db, signal_id: string): Promise<void> 
   await tx.deleteFrom("signal_revisions").where("signal_id", "=", signal_id).execute();
   await eraseLabel(tx, signal_id);
   await eraseProposalsFrom(tx, signal_id);
-  // A template may have quoted it.
+  // A reply's template may have quoted the signal.
   await eraseMessages(tx, { signal_id });
 }
 
-/** For a signal that is forgotten: after a deletion at the source, these two stay. */
+/** Forgetting a signal also erases these two, which a deletion at the source leaves. */
 export async function eraseLinkAndLanguage(tx: Db, signal_id: string): Promise<void> {
   await tx
     .updateTable("signals")
@@ -78,7 +81,10 @@ export async function eraseTitleAndLogs(tx: Db, cluster_id: string): Promise<voi
   await tx.updateTable("agent_runs").set({ log: "" }).where("cluster_id", "=", cluster_id).execute();
 }
 
-/** The source itself shows these again, so they were restored there, and may be stored anew, unless forgotten. */
+/**
+ * Lets erased signals be stored anew when their source shows them again, which means that they were restored there. One
+ * that was forgotten stays erased.
+ */
 export async function liftErasure(tx: Db, scope: Scope, sourceIds: readonly string[]): Promise<void> {
   for (const some of chunks(sourceIds)) {
     await tx

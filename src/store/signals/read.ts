@@ -1,5 +1,4 @@
-import type { SelectQueryBuilder } from "kysely";
-import { sql } from "kysely";
+import { type AliasedRawBuilder, type SelectQueryBuilder, sql } from "kysely";
 import type { State } from "../../core/lifecycle.ts";
 import { Signal, type Similar } from "../../core/records/signal.ts";
 import { resolveId } from "../resolve-id.ts";
@@ -44,4 +43,9 @@ export function signalsOf(db: Db, cluster_id: string): Promise<Signal[]> {
 export async function getSimilar(db: Db, signal_id: string): Promise<Similar[]> {
   const ofSignal = db.selectFrom("signals").where("signal_id", "=", signal_id);
   return (await ofSignal.select("similar").executeTakeFirstOrThrow()).similar;
+}
+
+/** Selects only the start of a signal's text, which may be a megabyte long. */
+export function textStart(characters: number): AliasedRawBuilder<string, "verbatim_excerpt"> {
+  return sql<string>`substr(verbatim_excerpt, 1, ${sql.lit(characters)})`.as("verbatim_excerpt");
 }

@@ -1,7 +1,7 @@
 import type { Signal } from "../../../core/records/signal.ts";
 import { unpack } from "../../../core/vectors.ts";
 import { unrelatedCosine } from "../../../domain/models/calibration.ts";
-import { wordReader } from "../../../domain/problems/words.ts";
+import { wordReader } from "../../../domain/reports/keywords.ts";
 import { chunks } from "../../../store/chunks.ts";
 import type { Db } from "../../../store/schema.ts";
 import { saveSimilar } from "../../../store/signals/grouping.ts";
@@ -13,12 +13,17 @@ import { type Compared, fuse, type Neighbour, neighbourOf } from "./fusion.ts";
 import { joinByMeaning } from "./join.ts";
 import { SketchIndex } from "./sketches.ts";
 
-/** Older signals are still weighed by meaning when their wording brings them up. */
+/**
+ * Only the latest this many signals are searched by meaning. An older one is still compared when its wording matches.
+ */
 const MOST_SEARCHED = 100_000;
 const SHORTLIST = 100;
 const LATER_INFORMED = 20;
 
-/** Fuses meaning into the matches of signals whose vectors are stored, and of those that they turn out to precede. */
+/**
+ * Adds closeness in meaning to the `similar` of each embedded signal, and to that of later signals that are close to
+ * it.
+ */
 export async function compareSignals(tx: Db, model: string, embedded: Signal[], at: string): Promise<void> {
   const centre = await storedCentre(tx, model);
   const batch = await stillWaiting(tx, model, embedded);

@@ -1,20 +1,17 @@
 import { UNKNOWN } from "../../../core/records/common.ts";
 import type { Signal, Similar } from "../../../core/records/signal.ts";
+import { DAY_MS } from "../../../core/time/period.ts";
 import { dot } from "../../../core/vectors.ts";
+import { MOST_SIMILAR, recencyFactor } from "../matches.ts";
 import { cosine, type Vector } from "../vector.ts";
 
-const MOST_SIMILAR = 10;
-const DAY_MS = 86_400_000;
 const MEANING_WEIGHT = 0.7;
-/** The share of a score that depends on how close in time the two were written, and the gap that halves it. */
-const RECENCY_SHARE = 0.7;
-const RECENCY_DAYS = 240;
-/** Below this, meaning is no reason to give, and brings in no match of its own. */
+/** Below this closeness, meaning is not listed as a reason, and adds no match that the wording did not find. */
 const CLOSE = 0.25;
 const REASON = "close in meaning";
 const REASON_ACROSS = "close in meaning, in another language";
 
-/** A signal as both kinds of matching see it. */
+/** A signal with both its vectors: of its words, and of its meaning. */
 export interface Compared extends Pick<Signal, "signal_id" | "source_id" | "created_at" | "language"> {
   wording: Vector;
   meaning: Float32Array;
@@ -22,7 +19,7 @@ export interface Compared extends Pick<Signal, "signal_id" | "source_id" | "crea
 
 export interface Neighbour {
   other: Compared;
-  /** Of the meaning alone: 0 for unrelated reports, whatever the model, and 1 for the same text. */
+  /** How close the meaning is: 0 for unrelated reports, whatever the model, and 1 for the same text. */
   closeness: number;
   daysApart: number;
   isAcrossLanguages: boolean;
@@ -50,10 +47,10 @@ export function fuse(signal: Compared, similar: Similar[], neighbours: Neighbour
   return [...entries.values()].sort((a, b) => b.score - a.score).slice(0, MOST_SIMILAR);
 }
 
-/** Meaning closes a part of the gap that wording leaves, so no score falls. */
+/** Meaning moves the wording's score part of the way to 1, so it never lowers a score. */
 function fusedEntry(signal: Compared, neighbour: Neighbour, known: Similar | undefined): Similar {
   const { other, closeness, daysApart, isAcrossLanguages } = neighbour;
-  const recency = 1 - RECENCY_SHARE + RECENCY_SHARE / (1 + daysApart / RECENCY_DAYS);
+  const recency = recencyFactor(daysApart);
   const wording = known?.wording ?? known?.score ?? round(cosine(signal.wording, other.wording) * recency);
   // Two languages share no words, so there meaning has to stand in for wording as well.
   const meaning = (isAcrossLanguages ? closeness : closeness ** 2) * MEANING_WEIGHT * Math.sqrt(recency);

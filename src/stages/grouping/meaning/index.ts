@@ -17,7 +17,9 @@ import { compareSignals } from "./compare.ts";
 
 const BATCH_SIZE = 250;
 
-/** Adds meaning to the matches that grouping has committed. Without a model, those stand as they are. */
+/**
+ * Adds closeness in meaning to the matches that grouping has stored. If no model is available, they stay as they are.
+ */
 export async function comparePending(project: Project): Promise<void> {
   await unlessUnavailable(project, (embedder) => compareAll(project, embedder));
 }

@@ -1,5 +1,5 @@
 import type { Signal } from "../../../core/records/signal.ts";
-import type { WordReader } from "../../../domain/problems/words.ts";
+import type { WordReader } from "../../../domain/reports/keywords.ts";
 import type { Db } from "../../../store/schema.ts";
 import { mayBeParaphrase } from "../joins.ts";
 import { joinable, mergeByModel, standingApart } from "../model-merge.ts";
@@ -21,7 +21,7 @@ export async function joinByMeaning(
   const close = neighbours.filter(
     ({ closeness, isAcrossLanguages }) => closeness >= SAME_MEANING && !isAcrossLanguages,
   );
-  // An edit moves nothing, since decisions may rest on where a signal is.
+  // An edited signal is never moved, since decisions may rest on where it is.
   const apart = close.length > 0 && signal.revision === 1 && (await standingApart(tx, signal));
   if (!apart) return;
   for (const { other, daysApart } of close.slice(0, NEIGHBOURS_TRIED)) {

@@ -1,19 +1,19 @@
 import { sql } from "kysely";
 import { CHATS } from "../../../core/records/signal.ts";
 import type { Project } from "../../../domain/project.ts";
-import { READ_CHARACTERS } from "../../../domain/reports/words.ts";
+import { READ_CHARACTERS } from "../../../domain/reports/parse-text.ts";
 import { chunks } from "../../../store/chunks.ts";
 import type { Db } from "../../../store/schema.ts";
-import type { Scope } from "../../../store/signals/read.ts";
+import { type Scope, textStart } from "../../../store/signals/read.ts";
 import { moveToThread, queueBurstForScreening } from "../../../store/signals/screening.ts";
 import { yieldOrAbort } from "../../../system/yield.ts";
 import type { Lexicon } from "../classifier/cues.ts";
 import { ANSWER_MS, BURST_MS, Channel } from "./channel.ts";
-import { talkOf } from "./talk.ts";
+import { talkOf } from "./message-traits.ts";
 
-/** Never screened. An edit or a correction leaves a message in its conversation. */
+/** Matches the messages that were never screened. An edit or a correction leaves a message in its conversation. */
 const IS_NEW = sql<boolean>`status = 'observed' and confidence = 0`;
-/** Rows with no date are given times from their import on, which say nothing of who answered whom. */
+/** A row with no date is given the time of its import. A time this close to that says nothing of who answered whom. */
 const UNDATED_WITHIN_MS = 120_000;
 
 const shifted = (instant: string, ms: number): string => new Date(Date.parse(instant) + ms).toISOString();
@@ -60,13 +60,13 @@ async function joinBatch(tx: Db, lexicon: Lexicon, channel: Channel, scope: Scop
       "labels",
     ])
     .select(["status", "confidence", "cluster_id", "labelled_by"])
-    .select(sql<string>`substr(verbatim_excerpt, 1, ${sql.lit(READ_CHARACTERS)})`.as("verbatim_excerpt"))
+    .select(textStart(READ_CHARACTERS))
     .where("signal_id", "in", ids)
     .orderBy("created_at")
     .orderBy("source_id")
     .execute();
   for (const row of messages) {
-    const message = { ...row, talk: talkOf(lexicon, row) };
+    const message = { ...row, traits: talkOf(lexicon, row) };
     let { thread } = row;
     if (row.status === "observed" && row.confidence === 0) {
       const ahead = Date.parse(row.created_at) - Date.parse(row.observed_at);

@@ -1,17 +1,17 @@
-import { sql } from "kysely";
 import { UNKNOWN } from "../../../core/records/common.ts";
 import { type AuthorRole, FORM_SOURCE, isChat, nameKey, type Signal } from "../../../core/records/signal.ts";
 import type { Project } from "../../../domain/project.ts";
-import { byScope } from "../../../domain/reports/scopes.ts";
+import { byScope } from "../../../domain/reports/threads.ts";
 import type { Db } from "../../../store/schema.ts";
+import { textStart } from "../../../store/signals/read.ts";
 import type { Lexicon } from "../classifier/cues.ts";
 import { BURST_MS } from "./channel.ts";
-import { type Talk, talkOf } from "./talk.ts";
+import { type Talk, talkOf } from "./message-traits.ts";
 
-/** What the rest of a conversation says of one message in it. */
+/** What the other messages in its thread show about one message. */
 export interface Company {
   author_role: AuthorRole;
-  /** All that its author wrote in the same breath, if that is more than this message. */
+  /** The text of its author's messages that are at most five minutes apart, if there are several. */
   burst?: string | undefined;
 }
 
@@ -22,7 +22,7 @@ const MEMBER_CHARACTERS = 1000;
 /** How many of an author's messages are read, on each side of the one that is screened. */
 const NEIGHBOURS = 6;
 
-/** Reads the conversations of `signals`, and gives the company of each. */
+/** Reads the threads of `signals`, and returns a function that gives the context of each signal. */
 export async function readCompany(
   { store, config }: Pick<Project, "store" | "config">,
   lexicon: Lexicon,
@@ -44,10 +44,10 @@ export async function readCompany(
       const position = own.findIndex(({ signal_id }) => signal_id === signal.signal_id);
       const near = own.slice(Math.max(0, position - NEIGHBOURS), position + NEIGHBOURS + 1);
       const opener = openers.get(signal.thread);
-      const talks =
+      const allTraits =
         opener === signal.author ? [] : near.map((member) => talkOf(lexicon, { ...member, title: "", labels: [] }));
       companies.set(signal.signal_id, {
-        author_role: onlyHelps(talks, isChat(signal) && opener !== undefined) ? "helper" : "reporter",
+        author_role: onlyHelps(allTraits, isChat(signal) && opener !== undefined) ? "helper" : "reporter",
         burst: isChat(signal) ? burstAround(signal, near) : undefined,
       });
     }
@@ -67,7 +67,7 @@ async function membersOf(db: Db, signals: [Signal, ...Signal[]]): Promise<Member
   const members = await db
     .selectFrom("signals")
     .select(["signal_id", "source_id", "thread", "author", "created_at"])
-    .select(sql<string>`substr(verbatim_excerpt, 1, ${sql.lit(MEMBER_CHARACTERS)})`.as("verbatim_excerpt"))
+    .select(textStart(MEMBER_CHARACTERS))
     .where((where) => where.and({ source, source_scope }))
     .where("thread", "in", [...new Set(signals.map(({ thread }) => thread))])
     .where((where) =>
@@ -81,10 +81,14 @@ async function membersOf(db: Db, signals: [Signal, ...Signal[]]): Promise<Member
   return members.sort((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at));
 }
 
-/** In a tracker, a comment is a report until it advises. In chat, most who answer have no problem of their own. */
-function onlyHelps(talks: Talk[], isChatAnswer: boolean): boolean {
-  if (talks.length === 0 || talks.some(({ echoes, raises, advises }) => echoes || (raises && !advises))) return false;
-  return talks.some(({ advises, plain }) => advises || (isChatAnswer && plain));
+/**
+ * Whether an author only helps, and has no problem of their own. In a tracker that takes a comment that gives advice.
+ * In chat a plain answer is enough, since most who answer there are not reporters.
+ */
+function onlyHelps(allTraits: Talk[], isChatAnswer: boolean): boolean {
+  if (allTraits.length === 0 || allTraits.some(({ echoes, raises, advises }) => echoes || (raises && !advises)))
+    return false;
+  return allTraits.some(({ advises, plain }) => advises || (isChatAnswer && plain));
 }
 
 function burstAround({ signal_id }: Signal, own: Member[]): string | undefined {
@@ -95,6 +99,6 @@ function burstAround({ signal_id }: Signal, own: Member[]): string | undefined {
     else bursts.push([member]);
   }
   const burst = bursts.find((members) => members.some((member) => member.signal_id === signal_id)) ?? [];
-  // With spaces, since a phrase may be cut in two: "it does not", "load".
+  // They are joined with spaces, since a phrase may be cut in two: "it does not", "load".
   return burst.length > 1 ? burst.map((member) => member.verbatim_excerpt).join(" ") : undefined;
 }

@@ -1,12 +1,12 @@
 import { Critical } from "../../../core/records/signal.ts";
-import type { Reading } from "../../../domain/reports/reading.ts";
-import { stem, wordsOf } from "../../../domain/reports/words.ts";
+import type { Reading } from "../../../domain/reports/parse-text.ts";
+import { stem, wordsOf } from "../../../domain/reports/parse-text.ts";
 import { findPhrases, type PhraseTree } from "./phrases.ts";
 
-/** A cue of less weight only names the topic, as "vulnerability" does. It counts where a report states its subject. */
+/** A cue of less weight only names the topic, as "vulnerability" does, and counts only in a report's first 50 words. */
 const TELLS_OF_HARM = 1;
 const OPENING_WORDS = 50;
-/** How far before a cue a word can deny it. */
+/** A word such as "not" denies a cue that comes at most this many words later. */
 const REACH = 5;
 
 const CLAUSE_END = /[.;:!?](?=\s)|,(?=\s(?!but))|[\n，。；！？]|但是?/;

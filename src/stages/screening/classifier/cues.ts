@@ -1,11 +1,14 @@
 import { Critical, type Kind } from "../../../core/records/signal.ts";
-import type { Reading } from "../../../domain/reports/reading.ts";
+import type { Reading } from "../../../domain/reports/parse-text.ts";
 import { criticalClaim } from "./critical.ts";
 import { ENGLISH_CUES } from "./cues-en.ts";
 import { CHINESE_CUES } from "./cues-zh.ts";
 import { findPhrases, type PhraseTree, phraseTree } from "./phrases.ts";
 
-/** A `complaint` says nothing of the kind, but shows that a message is more than a `pleasantry`. */
+/**
+ * What a cue is evidence of. A `complaint` says nothing of the kind, but shows that a message is more than a
+ * `pleasantry`.
+ */
 type Sign = Exclude<Kind, "other"> | Critical | "pleasantry" | "complaint";
 
 interface Cue {
@@ -36,7 +39,7 @@ const LABEL_WEIGHT = 8;
 const TITLE_TAG_WEIGHT = 4;
 const TITLE_TAG = /^\s*(?:[[【(]([^\]】)]{1,30})[\]】)]|([^:：]{1,20})[:：])/;
 
-/** Trackers word a request as an order, and a question as one. */
+/** In a tracker, a title such as "Add X" is a request, and "How do I X" a question. */
 const TITLE_OPENINGS: ReadonlyArray<readonly [Sign, RegExp]> = [
   [
     "feature_request",
@@ -69,7 +72,8 @@ export function signsIn(lexicon: Lexicon, reading: Reading): Signs {
     signs[sign] += weight / (1 + position / HALF_WEIGHT_AT);
   }
   if (criticalOf(signs)) {
-    // The phrases only nominate: the few texts that have one are read again, clause by clause.
+    // A matching phrase may be denied, as in "no data loss", so the few texts with one are read again, clause by
+    // clause.
     const claim = criticalClaim(lexicon, reading);
     for (const critical of Critical.options) signs[critical] = Number(critical === claim);
   }

@@ -1,13 +1,13 @@
-import type { Reading } from "../../../domain/reports/reading.ts";
+import { hashOf } from "../../../domain/reports/keywords.ts";
+import type { Reading } from "../../../domain/reports/parse-text.ts";
 
-/** Features are hashed, so what is learnt has a fixed greatest size and holds nobody's words. */
+/** Features are hashed into this many buckets, so the stored weights have a bounded size and hold nobody's words. */
 const BUCKETS = 1 << 20;
 const OPENING_WORDS = 12;
 
-/** FNV-1a. */
-function hash(text: string, seed: number): number {
-  let value = seed;
-  for (let index = 0; index < text.length; index++) value = Math.imul(value ^ text.charCodeAt(index), 16777619);
+/** Mixes the high bits into the low ones, which are those that choose the bucket. */
+function hash(text: string, seed?: number): number {
+  const value = hashOf(text, seed);
   return value ^ (value >>> 15);
 }
 
@@ -15,7 +15,7 @@ function hash(text: string, seed: number): number {
 export function featuresOf({ titleWords, bodyWords, labels, markup }: Reading): Map<number, number> {
   const features = new Map<number, number>();
   const add = (words: readonly string[], place: string, weight: number): void => {
-    const seed = hash(place, 0x811c9dc5);
+    const seed = hash(place);
     let previous = ~seed;
     for (const word of words) {
       const single = hash(word, seed);

@@ -1,4 +1,5 @@
 import { Kind } from "../../../core/records/signal.ts";
+import { dot, unit } from "../../../core/vectors.ts";
 import { softmax } from "./regression.ts";
 
 const EPOCHS = 10;
@@ -6,18 +7,14 @@ const LEARNING_RATE = 0.5;
 /** A sentence vector is mostly about the subject, and says less of the kind than the words do. */
 const WEIGHT = 0.3;
 
-/** Scores to add to the words' own, in the order of `Kind.options`. */
+/** Gives the scores to add to those from the words, in the order of `Kind.options`. */
 export type MeaningJudge = (vector: Float32Array) => number[];
 
 /** Softmax regression over sentence vectors. They are centred first, since one project's reports share a direction. */
 export function learnMeaning(examples: ReadonlyArray<{ vector: Float32Array; kind: Kind }>): MeaningJudge {
   const centre = new Float32Array(examples[0]?.vector.length ?? 0);
   for (const { vector } of examples) addTo(centre, vector, 1 / examples.length);
-  const centred = (vector: Float32Array): Float32Array => {
-    const offset = addTo(vector.slice(), centre, -1);
-    const length = Math.sqrt(dot(offset, offset)) || 1;
-    return offset.map((value) => value / length);
-  };
+  const centred = (vector: Float32Array): Float32Array => unit(addTo(vector.slice(), centre, -1));
   const weights = Kind.options.map(() => new Float32Array(centre.length));
   const lessons = examples.map(({ vector, kind }) => ({ input: centred(vector), kind }));
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
@@ -32,12 +29,6 @@ export function learnMeaning(examples: ReadonlyArray<{ vector: Float32Array; kin
     const input = centred(vector);
     return weights.map((row) => WEIGHT * dot(row, input));
   };
-}
-
-function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let index = 0; index < a.length; index++) sum += (a[index] ?? 0) * (b[index] ?? 0);
-  return sum;
 }
 
 function addTo(target: Float32Array, vector: Float32Array, factor: number): Float32Array {

@@ -1,4 +1,4 @@
-import type { Reading } from "../../../domain/reports/reading.ts";
+import type { Reading } from "../../../domain/reports/parse-text.ts";
 import type { Signs } from "./cues.ts";
 
 /** What the cues of a kind must add up to before it is likelier than `other`. */
@@ -15,7 +15,10 @@ export function kindPrior(signs: Signs, { titleWords }: Reading): number[] {
   return [bug_candidate, feature_request, question, other];
 }
 
-/** Scores for worth keeping and for noise. Only what is plainly noise scores as such: a lost report costs more. */
+/**
+ * Two scores: for keeping the signal, and for noise. Only plain noise scores as noise, since losing a report costs
+ * more.
+ */
 export function noisePrior(signs: Signs, reading: Reading, verbatim: string): number[] {
   return isPlainNoise(signs, reading, verbatim) ? [0, 2] : [2, 0];
 }
@@ -32,7 +35,7 @@ function isPlainNoise(signs: Signs, { title, prose, titleWords, bodyWords }: Rea
   return words.length <= LONGEST_NOISE && !namesSubject(signs, titleWords);
 }
 
-/** "Great app" does not; "Sidebar order" and "Make the welcome page nice" do. */
+/** Whether the title names a subject. "Great app" does not; "Sidebar order" and "Make the welcome page nice" do. */
 function namesSubject({ pleasantTitle }: Signs, titleWords: string[]): boolean {
   return titleWords.length > 0 && (pleasantTitle === 0 || titleWords.length >= REAL_TITLE + pleasantTitle - 1);
 }

@@ -18,7 +18,9 @@ const EPOCHS = 10;
 const LEARNING_RATE = 3;
 /** Beyond this many examples, a feature that only one has is dropped: those are most of the size, and say little. */
 const MANY_EXAMPLES = 500;
-/** With this many examples the prior counts half as much: they have come to know better. */
+/**
+ * With this many examples the built-in cues count half as much, since the project's own labels are the better guide.
+ */
 const PRIOR_HALVED_AT = 50;
 
 export function softmax(scores: number[]): number[] {
@@ -48,7 +50,9 @@ function rarity(occurrences: number, examples: number): number {
   return 1 + Math.log((examples + 1) / (occurrences + 1)) / 2;
 }
 
-/** Above 1 for a feature whose examples mostly give one answer, so that the words of a subject count for less. */
+/**
+ * Weighs a feature by how one-sided its examples' answers are, so that words which only name a subject count for less.
+ */
 function partiality(counts: number[], total: number): number {
   const most = Math.max(...counts);
   return 1 + Math.log((most + 1) / ((total - most) / 2 + 1));

@@ -1,7 +1,7 @@
 import { Kind, type Relevance, type Signal } from "../../../core/records/signal.ts";
 import { describe } from "../../../domain/reports/describe.ts";
 import { isReadable } from "../../../domain/reports/language.ts";
-import { read } from "../../../domain/reports/reading.ts";
+import { read } from "../../../domain/reports/parse-text.ts";
 import type { SignalLabel } from "../../../store/schema.ts";
 import { restrictVisibility } from "../../../store/security.ts";
 import type { Screening } from "../../../store/signals/screening.ts";
@@ -22,12 +22,15 @@ export type Given = Pick<SignalLabel, "kind" | "relevance"> & { meaning?: number
 
 const SURE_OF_KIND = 0.45;
 const SURE_OF_NOISE = 0.7;
-/** A regression learns to undo the cues on its own examples, so they get a small second vote on new ones. */
+/**
+ * Training teaches the regression to cancel the cues on its own examples. For new texts they get this small weight
+ * back.
+ */
 const CUES_VOTE = 0.35;
 /** Cues pile up in a long text without making its kind plainer: at this many words they count half. */
 const HALF_SURE_AT = 80;
 
-/** Everything that is inferred about a signal. What `label` says is kept. */
+/** Infers a signal's kind, relevance and description. What `label` says is kept. */
 export function screen(classifier: Classifier, signal: Signal, label: Given): Screening {
   const reading = read(signal);
   const signs = signsIn(classifier.lexicon, reading);
@@ -61,7 +64,7 @@ export function screen(classifier: Classifier, signal: Signal, label: Given): Sc
     kind,
     relevance: label.relevance ?? relevance,
     labelled_by: (label.kind ?? label.relevance) ? "person" : "classifier",
-    // Only a person is ever certain, which is how an exported record shows whose word its kind is.
+    // Only a person's label has confidence 1. That is how an exported record shows that its kind came from a person.
     confidence: label.kind ? 1 : Math.min(0.99, Math.round(confidence * 100) / 100),
     critical,
     visibility: restrictVisibility(signal.visibility, { critical }),

@@ -2,6 +2,7 @@ import { INBOX_STATES } from "../../../core/lifecycle.ts";
 import type { Cluster } from "../../../core/records/cluster.ts";
 import { type StoredProposal, signalsReadFor } from "../../../store/proposals.ts";
 import type { Db, Tables } from "../../../store/schema.ts";
+import { restrictVisibility } from "../../../store/security.ts";
 import { digest } from "../../../system/ids.ts";
 
 const COLUMNS = [
@@ -48,9 +49,7 @@ export async function readProblem(db: Db, cluster_id: string): Promise<Problem> 
   const current = all.filter(({ historical, relevance }) => !historical && relevance !== "irrelevant");
   return {
     cluster,
-    // A public reply can give a hole away as well as the report can.
-    signals:
-      cluster.critical === "security" ? current.map((signal) => ({ ...signal, visibility: "private" })) : current,
+    signals: current.map((signal) => ({ ...signal, visibility: restrictVisibility(signal.visibility, cluster) })),
     isCritical: cluster.critical !== null || all.some(({ critical }) => critical),
     isUnsettled: all.some(({ needs_grouping }) => needs_grouping),
     lastMove: Number(move?.sequence ?? 0),

@@ -1,9 +1,8 @@
 import { isReadable, languageOf } from "../../../domain/reports/language.ts";
-import { read, type Written } from "../../../domain/reports/reading.ts";
-import { stem, wordsOf } from "../../../domain/reports/words.ts";
+import { read, stem, type Written, wordsOf } from "../../../domain/reports/parse-text.ts";
 import { type Lexicon, signsIn } from "../classifier/cues.ts";
 
-/** What one message does in a conversation. */
+/** What a message's wording shows about its part in a conversation. */
 export interface Talk {
   /** It tells of a fault or a wish, or asks how. */
   raises: boolean;
@@ -13,7 +12,7 @@ export interface Talk {
   echoes: boolean;
   /** It advises, or asks the reporter for details. */
   advises: boolean;
-  /** It leans on what came before, as "and then it hangs" does. */
+  /** It depends on the message before it, as "and then it hangs" does. */
   continues: boolean;
   /** It says that the subject changes. */
   turns: boolean;
@@ -27,7 +26,7 @@ export interface Talk {
 
 const READ_LENGTH = 600;
 const PLAIN_FAULT = 2;
-/** In bytes, so that Chinese needs a third of the characters. */
+/** The length of a whole sentence. It is in bytes, so that Chinese needs a third of the characters. */
 const SENTENCE_BYTES = 24;
 const RAISING_SIGNS = { bug_candidate: 1.2, feature_request: 2, question: 1.8 };
 

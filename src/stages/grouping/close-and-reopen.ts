@@ -6,7 +6,7 @@ import { getCluster } from "../../store/clusters.ts";
 import { moveCluster } from "../../store/moves.ts";
 import type { Store } from "../../store/store.ts";
 import { mergeClusters } from "./regroup.ts";
-import { openTaskOf } from "./upkeep.ts";
+import { openTaskOf } from "./sync-cluster.ts";
 
 interface Closing {
   as: CloseReason;
@@ -14,7 +14,10 @@ interface Closing {
   seen?: string | string[];
 }
 
-/** Closing ends an open task, and so reverses the decision behind it. Nothing is closed at any source. */
+/**
+ * Closes a problem in Hearsay, and nothing at any source. That ends an open task, which reverses the decision behind
+ * it, so it takes the decision's owner or the permission to reverse decisions.
+ */
 export function closeCluster(store: Store, actor: Actor, id: string, { as, reason, seen }: Closing): Promise<Cluster> {
   return store.transaction(async (tx) => {
     const { cluster_id } = await getCluster(tx, id);

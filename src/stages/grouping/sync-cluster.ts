@@ -1,6 +1,7 @@
 import { canMove } from "../../core/lifecycle.ts";
 import { isReport, type Signal, Visibility } from "../../core/records/signal.ts";
-import { factsOf, opensThread, threadOf } from "../../domain/problems/facts.ts";
+import { factsOf } from "../../domain/problems/facts.ts";
+import { opensThread, threadOf } from "../../domain/reports/threads.ts";
 import { addCluster, type ClusterFacts, saveClusterFacts } from "../../store/clusters.ts";
 import { moveCluster } from "../../store/moves.ts";
 import type { Db } from "../../store/schema.ts";

@@ -10,7 +10,7 @@ export function allOf(tests: Test[]): Test {
   return sql`(${sql.join(tests, sql` and `)})`;
 }
 
-/** Text as it has to stand in a pattern, to match only itself. */
+/** Escapes text for a LIKE pattern, so that it matches only itself. */
 export function literally(text: string): string {
   return text.replace(/[!%_]/g, "!$&");
 }

@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { type Segment, segment, UNSPACED } from "./unspaced.ts";
+import { type Segment, segment, UNSPACED } from "./unspaced-scripts.ts";
 
 /** `stem` is what is compared, `text` what is shown. `parts` are the hashes of the stems inside it. */
 export interface Word {
@@ -28,7 +28,7 @@ const COMMON_STEM = new Map(
   Object.entries(SYNONYMS).flatMap(([stem, spellings]) => spellings.split(" ").map((text) => [text, stem] as const)),
 );
 
-/** Written as one word or two, and the second would be dropped as filler. */
+/** "Log in" is read as "login", since the "in" alone would be dropped as filler. */
 const PHRASAL = /\b(log|sign|back|check|pop|start)(?:ging|ged|ing|ed|s)?[ -]([io]n|out|up)(?:to)?\b/gi;
 const ONE_WORD = new Map([
   ...["login", "logon", "signin", "signon"].map((phrase) => [phrase, "login"] as const),
@@ -48,7 +48,9 @@ const IDENTIFIER_SEAM = /_+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
 
 export type WordReader = (text: string) => Word[];
 
-/** Reads the words that carry meaning, in order. It remembers each spelling, since stemming is the slow part. */
+/**
+ * Returns a function that gives a text's keywords, in order. It caches each spelling, since stemming is the slow part.
+ */
 export function wordReader(): WordReader {
   const known = new Map<string, Word | null>();
   return (text) => {

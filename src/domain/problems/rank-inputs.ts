@@ -1,6 +1,8 @@
 import { UNKNOWN } from "../../core/records/common.ts";
 import { Critical, isReport, Kind, type Signal } from "../../core/records/signal.ts";
-import { hasSteps, SYMPTOM_ORDER, type Symptom, saysItWorked, showsSymptom, type Told } from "./symptoms.ts";
+import type { SignalText } from "../reports/parse-text.ts";
+import { opensThread, threadOf } from "../reports/threads.ts";
+import { hasSteps, SYMPTOM_ORDER, type Symptom, saysItWorked, showsSymptom } from "./symptoms.ts";
 
 export const SIGHTING_COLUMNS = [
   "signal_id",
@@ -19,21 +21,21 @@ export const SIGHTING_COLUMNS = [
   "critical",
   "reproduction",
 ] as const;
-/** A signal without its text, which is what makes a large problem slow to read. */
+/** A signal without its text, since reading the text is what makes a large problem slow to load. */
 export type Sighting = Pick<Signal, (typeof SIGHTING_COLUMNS)[number]>;
 
 const READ_AT_EACH_END = 10;
-/** In a crowd, one person's word does not name the symptom. */
+/** A symptom counts only if this share of the reports names it, so that one voice in a crowd does not decide. */
 const LEAST_SHARE = 0.2;
 const PRIORITY_LABELS = {
   high: /^(?:p-?[01]|(?:p|prio|priority|severity)\W{1,3}(?:high(?:est)?|critical|urgent|blocker|p?[01])|(?:high\W?priority|critical|urgent|blocker))$/i,
   low: /^(?:p-?[3-5]|(?:p|prio|priority|severity)\W{1,3}(?:low(?:est)?|minor|trivial|p?[3-5])|low\W?priority|won'?t\W?fix|stale)$/i,
 };
 
-/** What ranks a problem and explains its rank. */
+/** Everything that a problem's rank, and the explanation of it, is computed from. */
 export interface Grounds {
   reports: Sighting[];
-  /** When each person last reported it. */
+  /** When each person last reported it, in milliseconds. There is one entry for each person. */
   heard: number[];
   sources: number;
   kind: Kind;
@@ -51,21 +53,21 @@ export function basisOf<Item extends Sighting>(signals: Item[]): Item[] {
   return reports.length > 0 ? reports : signals;
 }
 
-/** The signals whose text is read: the first and the latest of the basis. */
+/** The signals whose text is read: the first 10 and the latest 10 reports. */
 export function sampleOf<Item extends Sighting>(signals: Item[]): Item[] {
   const basis = basisOf(signals);
   if (basis.length <= 2 * READ_AT_EACH_END) return basis;
   return [...basis.slice(0, READ_AT_EACH_END), ...basis.slice(-READ_AT_EACH_END)];
 }
 
-export function weigh(signals: Sighting[], sample: Array<Sighting & Told>): Grounds {
+export function weigh(signals: Sighting[], sample: Array<Sighting & SignalText>): Grounds {
   const reports = signals.filter(isReport);
   const basis = basisOf(signals);
   const kind = commonestKind(basis);
   const labels = basis.flatMap((signal) => signal.labels);
   const labelled = (pattern: RegExp): boolean => labels.some((label) => pattern.test(label));
   const tellers = openersOf(sample);
-  const isCommon = (test: (report: Told) => boolean): boolean =>
+  const isCommon = (test: (report: SignalText) => boolean): boolean =>
     kind === "bug_candidate" && tellers.filter(test).length >= Math.max(1, tellers.length * LEAST_SHARE);
   const reproduced = signals.some((signal) => signal.reproduction === "reproduced");
   const flags = (flag: Critical): boolean =>
@@ -84,19 +86,11 @@ export function weigh(signals: Sighting[], sample: Array<Sighting & Told>): Grou
   };
 }
 
-export function opensThread(signal: Pick<Signal, "thread" | "source_id">): boolean {
-  return signal.thread === signal.source_id;
-}
-
-export function threadOf({ source, source_scope, thread }: Pick<Signal, "source" | "source_scope" | "thread">): string {
-  return `${source}\0${source_scope}\0${thread}`;
-}
-
 function personOf(signal: Sighting): string {
   return signal.author === UNKNOWN ? threadOf(signal) : `${signal.source}\0${signal.author}`;
 }
 
-/** A date in the future must not buy a place at the top. */
+/** When it was written, but never later than it was observed, so that a date in the future cannot raise a rank. */
 export function writtenAt({ created_at, observed_at }: Sighting): number {
   return Date.parse(created_at < observed_at ? created_at : observed_at);
 }
@@ -107,7 +101,7 @@ function openersOf<Item extends Sighting>(signals: Item[]): Item[] {
   return openers.length > 0 ? openers : signals;
 }
 
-/** A tie goes to the graver kind. */
+/** A tie goes to the kind that comes first in `Kind`: a bug, then a feature request, then a question. */
 function commonestKind(signals: Sighting[]): Kind {
   const telling = openersOf(signals).filter((signal) => signal.kind !== "other");
   const votes = (kind: Kind): number => telling.filter((signal) => signal.kind === kind).length;

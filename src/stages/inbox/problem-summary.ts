@@ -2,9 +2,10 @@ import { UNKNOWN } from "../../core/records/common.ts";
 import type { Environment, Signal } from "../../core/records/signal.ts";
 import { oneLine } from "../../core/text.ts";
 import { WEEK_MS } from "../../core/time/period.ts";
-import { basisOf, opensThread, type Sighting, weigh, writtenAt } from "../../domain/problems/grounds.ts";
 import { type Factor, factorsOf, whyOf } from "../../domain/problems/rank.ts";
+import { basisOf, type Sighting, weigh, writtenAt } from "../../domain/problems/rank-inputs.ts";
 import { hasSteps } from "../../domain/problems/symptoms.ts";
+import { opensThread } from "../../domain/reports/threads.ts";
 
 const TREND_WEEKS = 12;
 const MOST_ENVIRONMENTS = 10;
@@ -13,7 +14,7 @@ const EXCERPT_LENGTH = 300;
 type Placed = Sighting & Pick<Signal, "environment">;
 type Counted<Item> = Item & { reports: number };
 
-/** What a list or a dashboard shows of a problem, beside its stored facts. */
+/** What a list or the dashboard shows of a problem, beside its stored facts. */
 export interface Portrait {
   why: string;
   factors: Factor[];
@@ -31,13 +32,13 @@ export interface Portrait {
 }
 
 export function portraitOf(signals: Placed[], sample: Signal[], now: string): Portrait {
-  const grounds = weigh(signals, sample);
+  const inputs = weigh(signals, sample);
   const basis = basisOf(signals);
   const environments = basis.map(({ environment: { os, app_version } }) => ({ os, app_version }));
   return {
-    why: whyOf(grounds, now),
-    factors: factorsOf(grounds),
-    trend: trendOf(grounds.reports, now),
+    why: whyOf(inputs, now),
+    factors: factorsOf(inputs),
+    trend: trendOf(inputs.reports, now),
     sources: tally(basis.map(({ source }) => ({ source }))),
     environments: tally(environments.filter((each) => knownParts(each) > 0)).slice(0, MOST_ENVIRONMENTS),
     reproductions: tally(
@@ -53,7 +54,7 @@ function trendOf(reports: Sighting[], now: string): number[] {
   return Array.from({ length: TREND_WEEKS }, (_, week) => ages.filter((age) => age === TREND_WEEKS - 1 - week).length);
 }
 
-/** The commonest first. */
+/** Counts equal items, and returns the commonest first. */
 function tally<Item extends object>(items: Item[]): Array<Counted<Item>> {
   const counts = new Map<string, Counted<Item>>();
   for (const item of items) {

@@ -2,7 +2,7 @@ import { isProcessId } from "../system/host.ts";
 import { newId } from "../system/ids.ts";
 import type { Db, LeaseRow, Tables } from "./schema.ts";
 
-/** What running processes know of a store whose rows are about to be replaced. */
+/** The leases and the index generation that running processes hold, read before a restore replaces the store's rows. */
 export interface Holders {
   leases: LeaseRow[];
   generation: number;
@@ -13,7 +13,10 @@ export async function holdersOf(db: Db): Promise<Holders> {
   return { leases: await db.selectFrom("leases").selectAll().execute(), generation: index?.generation ?? 0 };
 }
 
-/** Once the rows are replaced: no process holds a lease or a valid cache. A person's claim in the new rows stands. */
+/**
+ * Call it once the rows are replaced. It ends every process's lease and outdates every cached index. A task that a
+ * person has claimed in the new rows stays theirs.
+ */
 export async function fenceOutWorkers(tx: Db, { leases, generation }: Holders): Promise<void> {
   const copied = new Map((await tx.selectFrom("leases").selectAll().execute()).map((lease) => [lease.subject, lease]));
   const end = (lease: LeaseRow): Promise<unknown> =>

@@ -1,0 +1,54 @@
+import type { Signal } from "../../core/records/signal.ts";
+
+export type SignalText = Pick<Signal, "title" | "verbatim_excerpt">;
+export type Written = SignalText & Pick<Signal, "labels">;
+
+/** A signal's text, split into words once for the classifier, language detection and `describe`. */
+export interface Reading {
+  title: string;
+  prose: string;
+  labels: readonly string[];
+  /** These two lists are stemmed. */
+  titleWords: string[];
+  bodyWords: string[];
+  /** The words of the whole body, templates and code included. Only a taught classifier can use them. */
+  markup(): string[];
+}
+
+const LONGEST_TITLE = 300;
+/** Only this many characters are read. What matters in a report comes early; the rest is mostly logs. */
+export const READ_CHARACTERS = 4000;
+const WORD = /[a-z\d\u00df-\u024f]+|[?\n]|[\u0370-\u1fff\uac00-\ud7af]+|[\u3040-\u30ff\u3400-\u9fff]/g;
+
+export function read(signal: Written): Reading {
+  const title = signal.title.slice(0, LONGEST_TITLE);
+  const prose = proseOf(signal.verbatim_excerpt);
+  const [titleWords, bodyWords] = [wordsOf(title).map(stem), wordsOf(prose).map(stem)];
+  const markup = (): string[] => wordsOf(signal.verbatim_excerpt.slice(0, READ_CHARACTERS));
+  return { title, prose, labels: signal.labels, titleWords, bodyWords, markup };
+}
+
+/** The start of what a person wrote themselves: no template comments, code blocks, quoted replies or links. */
+function proseOf(text: string): string {
+  return text
+    .slice(0, READ_CHARACTERS)
+    .replace(/<!--[\s\S]*?(?:-->|$)|```[\s\S]*?(?:```|$)|^>.*|https?:\/\/[!-~]+|<\/?[a-z][^<>]{0,200}>/gm, " ")
+    .replace(/\[redacted: [^\]]{1,40}\]/g, " ");
+}
+
+/** Lower-case words, with question marks and line ends among them. Each Chinese or Japanese character is a word. */
+export function wordsOf(text: string): string[] {
+  return text.toLowerCase().replace(/['’`]/g, "").replaceAll("？", "?").match(WORD) ?? [];
+}
+
+/** A crude stemmer, just enough to make crash, crashes, crashed and crashing one word. */
+export function stem(word: string): string {
+  const { length } = word;
+  if (length < 4) return word;
+  const last = word[length - 1];
+  if (last === "g" && length > 5 && word.endsWith("ing")) return word.slice(0, -3);
+  if (last === "e") return length > 4 ? word.slice(0, -1) : word;
+  if (last !== "s" && last !== "d") return word;
+  if (word[length - 2] === "e" && length > 5) return word.slice(0, -2);
+  return last === "s" && word[length - 2] !== "s" ? word.slice(0, -1) : word;
+}

@@ -1,0 +1,23 @@
+import type { Signal } from "../../core/records/signal.ts";
+import type { Scope, Thread } from "../../store/signals/read.ts";
+
+export function opensThread(signal: Pick<Signal, "thread" | "source_id">): boolean {
+  return signal.thread === signal.source_id;
+}
+
+/** A key that is the same for all the posts in one thread. */
+export function threadOf({ source, source_scope, thread }: Thread): string {
+  return `${source}\0${source_scope}\0${thread}`;
+}
+
+/** One list for each scope, such as a repository or a channel, so that a query can ask about a whole list. */
+export function byScope<Item extends Scope>(items: Iterable<Item>): Array<[Item, ...Item[]]> {
+  const scopes = new Map<string, [Item, ...Item[]]>();
+  for (const item of items) {
+    const key = `${item.source}\0${item.source_scope}`;
+    const scope = scopes.get(key);
+    if (scope) scope.push(item);
+    else scopes.set(key, [item]);
+  }
+  return [...scopes.values()];
+}
