@@ -12,7 +12,7 @@ import { insertIfNew } from "./writing.ts";
  * Is 0 for a problem in the inbox, and 1 for any other. It binds no parameter, to match the index
  * `clusters_by_attention`.
  */
-const SHELF = sql<number>`(case when status in (${sql.join(INBOX_STATES.map((state) => sql.lit(state)))})
+const INBOX_FIRST = sql<number>`(case when status in (${sql.join(INBOX_STATES.map((state) => sql.lit(state)))})
   and (reports > 0 or status <> 'clustered') then 0 else 1 end)`;
 
 type ClusterQuery = SelectQueryBuilder<Tables, "clusters", Cluster>;
@@ -23,14 +23,14 @@ export function rankedClusters(db: Db): ClusterQuery {
     .selectFrom("clusters")
     .selectAll()
     .where("merged_into", "is", null)
-    .orderBy(SHELF)
+    .orderBy(INBOX_FIRST)
     .orderBy("rank", "desc")
     .orderBy("cluster_id");
 }
 
 /** The clusters that wait for a decision, by rank. One that nobody has reported or acted on is left out. */
 export function inboxClusters(db: Db): ClusterQuery {
-  return rankedClusters(db).where(SHELF, "=", 0).clearOrderBy().orderBy("rank", "desc").orderBy("cluster_id");
+  return rankedClusters(db).where(INBOX_FIRST, "=", 0).clearOrderBy().orderBy("rank", "desc").orderBy("cluster_id");
 }
 
 /** The cluster that `id` names today: the id of a merged cluster leads to the one that it joined. */

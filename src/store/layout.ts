@@ -32,7 +32,7 @@ export async function createAtFormat(file: string, format: number): Promise<Db> 
  * The tables that hold records, each after those that it points into. They follow from the migrations, so a new table
  * is never left out of a backup, and what else lives in a PostgreSQL database is never touched.
  */
-export async function layoutOf(format: number = FORMAT): Promise<TableLayout[]> {
+export async function readLayout(format: number = FORMAT): Promise<TableLayout[]> {
   const db = await createAtFormat(":memory:", format);
   try {
     const { rows } = await sql<{ name: string }>`select name from sqlite_schema

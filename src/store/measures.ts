@@ -52,7 +52,7 @@ const JUDGED = {
   trial_merge: ["trial_merges", "judgement"],
   release: ["verifications", "judgement"],
 } as const;
-export const GATES = Object.keys(JUDGED) as Array<keyof typeof JUDGED>;
+export const JUDGEMENT_KINDS = Object.keys(JUDGED) as Array<keyof typeof JUDGED>;
 
 function verdictIn({ kind }: Store, column: string): RawBuilder<string> {
   if (kind === "sqlite") return sql`${sql.ref(column)} ->> 'verdict'`;

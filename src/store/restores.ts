@@ -3,12 +3,12 @@ import { newId } from "../system/ids.ts";
 import type { Db, LeaseRow, Tables } from "./schema.ts";
 
 /** The leases and the index generation that running processes hold, read before a restore replaces the store's rows. */
-export interface Holders {
+export interface ProcessState {
   leases: LeaseRow[];
   generation: number;
 }
 
-export async function holdersOf(db: Db): Promise<Holders> {
+export async function readProcessState(db: Db): Promise<ProcessState> {
   const index = await db.selectFrom("index_state").select("generation").executeTakeFirst();
   return { leases: await db.selectFrom("leases").selectAll().execute(), generation: index?.generation ?? 0 };
 }
@@ -17,7 +17,7 @@ export async function holdersOf(db: Db): Promise<Holders> {
  * Call it once the rows are replaced. It ends every process's lease and outdates every cached index. A task that a
  * person has claimed in the new rows stays theirs.
  */
-export async function fenceOutWorkers(tx: Db, { leases, generation }: Holders): Promise<void> {
+export async function fenceOutWorkers(tx: Db, { leases, generation }: ProcessState): Promise<void> {
   const copied = new Map((await tx.selectFrom("leases").selectAll().execute()).map((lease) => [lease.subject, lease]));
   const end = (lease: LeaseRow): Promise<unknown> =>
     tx

@@ -1,7 +1,9 @@
 import type { DatabaseConnection, Driver } from "kysely";
 
 /** One connection, lent to one caller at a time, in the order in which they asked. */
-export function lending(connection: DatabaseConnection): Pick<Driver, "acquireConnection" | "releaseConnection"> {
+export function shareConnection(
+  connection: DatabaseConnection,
+): Pick<Driver, "acquireConnection" | "releaseConnection"> {
   const queue: Array<() => void> = [];
   let lent = false;
   return {

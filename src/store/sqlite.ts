@@ -18,7 +18,7 @@ import { type Backend, storeBusy } from "./backend.ts";
 import { encodeValue, rowDecoder, type StoredValue } from "./columns.ts";
 import { MIGRATIONS_TABLE } from "./migrations/migration.ts";
 import type { Db } from "./schema.ts";
-import { lending } from "./single-connection.ts";
+import { shareConnection } from "./single-connection.ts";
 import { isBusy, sqliteFault } from "./sqlite-errors.ts";
 
 const BUSY_LIMIT_MS = 120_000;
@@ -144,7 +144,7 @@ function sqliteDriver(connection: SqliteConnection): Driver {
       await run("pragma wal_autocheckpoint = 16000");
       await run("pragma temp_store = memory");
     },
-    ...lending(connection),
+    ...shareConnection(connection),
     beginTransaction: (_, settings) => connection.begin(settings),
     commitTransaction: () => connection.commit(),
     rollbackTransaction: () => connection.rollback(),

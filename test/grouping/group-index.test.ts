@@ -50,7 +50,7 @@ test("the term table holds what a map of lists would", () => {
     const lists = new Map<number, number[]>();
     let posting = 0;
     const post = (term: number) => {
-      if (table.admit(term)) lists.set(term, []);
+      if (table.add(term)) lists.set(term, []);
       table.count(term, 1);
       table.append(term, ++posting);
       lists.get(term)?.push(posting);

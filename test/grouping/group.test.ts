@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { wordReader } from "../../src/domain/reports/keywords.ts";
+import { createKeywordReader } from "../../src/domain/reports/keywords.ts";
 import { groupingStep, groupPending } from "../../src/stages/grouping/group.ts";
 import { readTerms } from "../../src/stages/grouping/terms.ts";
 import { cosine, vectorOf } from "../../src/stages/grouping/vector.ts";
@@ -110,7 +110,7 @@ test("resumes after an interruption, and two connections group each signal once"
 test("any text gives a vector of length one, or an empty one", () => {
   const text = fc.string({ unit: "grapheme" });
   const property = fc.property(text, text, (title, verbatim_excerpt) => {
-    const { terms } = readTerms({ title, verbatim_excerpt }, wordReader());
+    const { terms } = readTerms({ title, verbatim_excerpt }, createKeywordReader());
     const vector = vectorOf(new Map([...terms].map(([term, { emphasis }]) => [term, emphasis])));
     expect(cosine(vector, vector)).toBeCloseTo(Math.min(1, terms.size));
   });
@@ -119,7 +119,7 @@ test("any text gives a vector of length one, or an empty one", () => {
 
 test("term hashes stay as stored indexes have them", () => {
   expect([
-    ...readTerms({ title: "Crashes", verbatim_excerpt: "重启" }, wordReader()).terms.keys(),
+    ...readTerms({ title: "Crashes", verbatim_excerpt: "重启" }, createKeywordReader()).terms.keys(),
   ]).toMatchInlineSnapshot(`
     [
       441275864,

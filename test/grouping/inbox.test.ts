@@ -1,6 +1,6 @@
 import { CompiledQuery } from "kysely";
 import { expect, test } from "vitest";
-import { factsOf } from "../../src/domain/problems/facts.ts";
+import { deriveFacts } from "../../src/domain/problems/facts.ts";
 import { inboxClusters } from "../../src/store/clusters.ts";
 import { cli } from "../support/cli.ts";
 import { EXPORT, groupingProject, SOUND, said, THEME } from "./project.ts";
@@ -83,7 +83,7 @@ test("a crowd of untitled messages is named by its most typical passage", () => 
     said("2", "My calls drop all the time, on wifi and mobile data"),
     said("3", "Video stops within a minute of joining"),
   ];
-  expect(factsOf(crowd.map(classified)).title).toBe("But video calls drop after a minute.");
+  expect(deriveFacts(crowd.map(classified)).title).toBe("But video calls drop after a minute.");
 });
 
 test("a date in the future buys no rank", async () => {

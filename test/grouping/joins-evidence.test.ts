@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { referencesIn } from "../../src/stages/grouping/mentions.ts";
-import { signaturesOf } from "../../src/stages/grouping/signatures.ts";
+import { findReferences } from "../../src/stages/grouping/mentions.ts";
+import { findSignatures } from "../../src/stages/grouping/signatures.ts";
 import { EXPORT, groupingProject, SOUND, said, THEME } from "./project.ts";
 
 const TRACES: Record<string, (run: number, inner: string) => string> = {
@@ -51,7 +51,7 @@ test.each(Object.entries(TRACES))("long reports join on the same %s crash, and o
 test("an error message is a reason, and a library's stack is no evidence", async () => {
   const frames = ["createError", "settle", "onEnd"].map((name) => `  at ${name} (node_modules/axios/core.js:1:1)`);
   const text = `Error: Request failed with status code 500\n${frames.join("\n")}`;
-  expect(signaturesOf(text).crash).toBeUndefined();
+  expect(findSignatures(text).crash).toBeUndefined();
   const { add, signal } = await groupingProject();
   await add(said("1", `${THEME}\n${text}`), said("2", `${EXPORT}\n${text}`));
   expect((await signal("2")).similar[0]?.reasons).toContain("the same error message");
@@ -88,8 +88,8 @@ test("a number in code, in another scope or of the signal itself is no link", as
 test("any text gives a bounded number of references and signatures", () => {
   const piece = fc.constantFrom("#1", "Error: a b c d", "\n", " at f (", "`", "http://a", "same as ", "/", "0x1", "。");
   const property = fc.property(fc.array(fc.oneof(piece, fc.string()), { size: "large" }), (pieces) => {
-    expect(referencesIn(pieces.join("")).length).toBeLessThanOrEqual(5);
-    expect(signaturesOf(pieces.join("")).errors.length).toBeLessThanOrEqual(3);
+    expect(findReferences(pieces.join("")).length).toBeLessThanOrEqual(5);
+    expect(findSignatures(pieces.join("")).errors.length).toBeLessThanOrEqual(3);
   });
   fc.assert(property, { seed: 1 });
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { inSnapshot, readTables } from "../../src/store/copy.ts";
-import { layoutOf } from "../../src/store/layout.ts";
+import { readLayout } from "../../src/store/layout.ts";
 import { testProject } from "../support/project.ts";
 import { reports } from "../upkeep/support.ts";
 
@@ -8,7 +8,7 @@ test("a copy is of one instant, and holds up no writer", async () => {
   const project = testProject();
   await project.importRows(reports(0, 30));
   const { store } = await project.session().project();
-  const layout = await layoutOf();
+  const layout = await readLayout();
   let [batches, signals] = [0, 0];
   await inSnapshot(store, async (db) => {
     for await (const { table, rows } of readTables({ db, kind: store.kind, layout })) {

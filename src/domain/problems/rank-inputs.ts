@@ -1,10 +1,10 @@
 import { UNKNOWN } from "../../core/records/common.ts";
 import { Critical, isReport, Kind, type Signal } from "../../core/records/signal.ts";
 import type { SignalText } from "../reports/parse-text.ts";
-import { opensThread, threadOf } from "../reports/threads.ts";
-import { hasSteps, SYMPTOM_ORDER, type Symptom, saysItWorked, showsSymptom } from "./symptoms.ts";
+import { opensThread, threadKey } from "../reports/threads.ts";
+import { hasSteps, SYMPTOM_ORDER, type Symptom, saysItUsedToWork, showsSymptom } from "./symptoms.ts";
 
-export const SIGHTING_COLUMNS = [
+export const COLUMNS_WITHOUT_TEXT = [
   "signal_id",
   "source",
   "source_scope",
@@ -22,7 +22,7 @@ export const SIGHTING_COLUMNS = [
   "reproduction",
 ] as const;
 /** A signal without its text, since reading the text is what makes a large problem slow to load. */
-export type Sighting = Pick<Signal, (typeof SIGHTING_COLUMNS)[number]>;
+export type SignalWithoutText = Pick<Signal, (typeof COLUMNS_WITHOUT_TEXT)[number]>;
 
 const READ_AT_EACH_END = 10;
 /** A symptom counts only if this share of the reports names it, so that one voice in a crowd does not decide. */
@@ -33,10 +33,10 @@ const PRIORITY_LABELS = {
 };
 
 /** Everything that a problem's rank, and the explanation of it, is computed from. */
-export interface Grounds {
-  reports: Sighting[];
+export interface RankInputs {
+  reports: SignalWithoutText[];
   /** When each person last reported it, in milliseconds. There is one entry for each person. */
-  heard: number[];
+  reportTimes: number[];
   sources: number;
   kind: Kind;
   critical: Critical | null;
@@ -48,62 +48,65 @@ export interface Grounds {
 }
 
 /** A problem's reports or, where there is none, all of its signals. */
-export function basisOf<Item extends Sighting>(signals: Item[]): Item[] {
+export function reportsOrAll<Item extends SignalWithoutText>(signals: Item[]): Item[] {
   const reports = signals.filter(isReport);
   return reports.length > 0 ? reports : signals;
 }
 
 /** The signals whose text is read: the first 10 and the latest 10 reports. */
-export function sampleOf<Item extends Sighting>(signals: Item[]): Item[] {
-  const basis = basisOf(signals);
+export function sampleSignals<Item extends SignalWithoutText>(signals: Item[]): Item[] {
+  const basis = reportsOrAll(signals);
   if (basis.length <= 2 * READ_AT_EACH_END) return basis;
   return [...basis.slice(0, READ_AT_EACH_END), ...basis.slice(-READ_AT_EACH_END)];
 }
 
-export function weigh(signals: Sighting[], sample: Array<Sighting & SignalText>): Grounds {
+export function collectRankInputs(
+  signals: SignalWithoutText[],
+  sample: Array<SignalWithoutText & SignalText>,
+): RankInputs {
   const reports = signals.filter(isReport);
-  const basis = basisOf(signals);
+  const basis = reportsOrAll(signals);
   const kind = commonestKind(basis);
   const labels = basis.flatMap((signal) => signal.labels);
   const labelled = (pattern: RegExp): boolean => labels.some((label) => pattern.test(label));
-  const tellers = openersOf(sample);
+  const openers = openersOrAll(sample);
   const isCommon = (test: (report: SignalText) => boolean): boolean =>
-    kind === "bug_candidate" && tellers.filter(test).length >= Math.max(1, tellers.length * LEAST_SHARE);
+    kind === "bug_candidate" && openers.filter(test).length >= Math.max(1, openers.length * LEAST_SHARE);
   const reproduced = signals.some((signal) => signal.reproduction === "reproduced");
   const flags = (flag: Critical): boolean =>
     signals.some((signal) => signal.critical === flag && (signal.author_role !== "bot" || reports.length === 0));
   return {
     reports,
-    heard: [...new Map(reports.map((report) => [personOf(report), writtenAt(report)])).values()],
+    reportTimes: [...new Map(reports.map((report) => [personKey(report), writtenAt(report)])).values()],
     sources: new Set(reports.map((report) => report.source)).size,
     kind,
     critical: Critical.options.find(flags) ?? null,
     symptom: SYMPTOM_ORDER.find((symptom) => isCommon((report) => showsSymptom(report, symptom))) ?? null,
-    regression: labelled(/\bregression\b/i) || isCommon(saysItWorked),
+    regression: labelled(/\bregression\b/i) || isCommon(saysItUsedToWork),
     priority: labelled(PRIORITY_LABELS.high) ? "high" : labelled(PRIORITY_LABELS.low) ? "low" : null,
     proof: reproduced ? "reproduced" : sample.some(hasSteps) ? "has steps" : null,
     uncertain: basis.every((signal) => signal.relevance === "uncertain"),
   };
 }
 
-function personOf(signal: Sighting): string {
-  return signal.author === UNKNOWN ? threadOf(signal) : `${signal.source}\0${signal.author}`;
+function personKey(signal: SignalWithoutText): string {
+  return signal.author === UNKNOWN ? threadKey(signal) : `${signal.source}\0${signal.author}`;
 }
 
 /** When it was written, but never later than it was observed, so that a date in the future cannot raise a rank. */
-export function writtenAt({ created_at, observed_at }: Sighting): number {
+export function writtenAt({ created_at, observed_at }: SignalWithoutText): number {
   return Date.parse(created_at < observed_at ? created_at : observed_at);
 }
 
 /** Replies seldom say what the problem is, so those who opened a thread decide. */
-function openersOf<Item extends Sighting>(signals: Item[]): Item[] {
+function openersOrAll<Item extends SignalWithoutText>(signals: Item[]): Item[] {
   const openers = signals.filter(opensThread);
   return openers.length > 0 ? openers : signals;
 }
 
 /** A tie goes to the kind that comes first in `Kind`: a bug, then a feature request, then a question. */
-function commonestKind(signals: Sighting[]): Kind {
-  const telling = openersOf(signals).filter((signal) => signal.kind !== "other");
+function commonestKind(signals: SignalWithoutText[]): Kind {
+  const telling = openersOrAll(signals).filter((signal) => signal.kind !== "other");
   const votes = (kind: Kind): number => telling.filter((signal) => signal.kind === kind).length;
   return telling.length === 0
     ? "other"

@@ -2,7 +2,7 @@ import { UNKNOWN } from "../../core/records/common.ts";
 import type { Kind } from "../../core/records/signal.ts";
 import { count } from "../../core/text.ts";
 import { DAY_MS, WEEK_MS } from "../../core/time/period.ts";
-import { type Grounds, type Sighting, writtenAt } from "./rank-inputs.ts";
+import { type RankInputs, type SignalWithoutText, writtenAt } from "./rank-inputs.ts";
 
 const HALF_LIFE_MS = 26 * WEEK_MS;
 const STALE_MS = 90 * DAY_MS;
@@ -28,10 +28,10 @@ const PROOF_WEIGHT = { reproduced: 2, "has steps": 1.3 } as const;
 const PRIORITY_WEIGHT = { high: 2, low: 0.5 } as const;
 
 /** The rank and its `why` are both made from this list, so that neither holds what the other lacks. */
-export function factorsOf(inputs: Grounds): Factor[] {
+export function listRankFactors(inputs: RankInputs): Factor[] {
   const { kind, regression, priority, proof, sources, uncertain, critical } = inputs;
   const factors: Array<Factor | false | null> = [
-    harmOf(inputs),
+    harmFactor(inputs),
     KINDS[kind],
     regression && { reason: "regression", weight: 1.5 },
     priority && { reason: `labelled ${priority} priority`, weight: PRIORITY_WEIGHT[priority] },
@@ -46,17 +46,17 @@ export function factorsOf(inputs: Grounds): Factor[] {
  * Only the worst harm counts. A critical claim weighs 2 and not 6 if one person made it, nobody has reproduced it, and
  * it was over 90 days old when it was collected.
  */
-function harmOf({ critical, symptom, heard, reports, proof }: Grounds): Factor | null {
+function harmFactor({ critical, symptom, reportTimes, reports, proof }: RankInputs): Factor | null {
   if (!critical) return symptom && { reason: symptom, weight: SYMPTOM_WEIGHT[symptom] };
   const reason = critical.replace("_", " ");
-  const isStale = (report: Sighting): boolean => Date.parse(report.observed_at) - writtenAt(report) > STALE_MS;
-  const isUnconfirmed = heard.length === 1 && proof !== "reproduced" && reports.every(isStale);
+  const isStale = (report: SignalWithoutText): boolean => Date.parse(report.observed_at) - writtenAt(report) > STALE_MS;
+  const isUnconfirmed = reportTimes.length === 1 && proof !== "reproduced" && reports.every(isStale);
   return isUnconfirmed ? { reason: `${reason} (unconfirmed)`, weight: 2 } : { reason, weight: 6 };
 }
 
-export function rankOf(inputs: Grounds, last: Sighting): number {
-  const weight = factorsOf(inputs).reduce((product, factor) => product * factor.weight, 1);
-  return Math.log2(weight) + demand(inputs.heard.length > 0 ? inputs.heard : [writtenAt(last)]);
+export function computeRank(inputs: RankInputs, last: SignalWithoutText): number {
+  const weight = listRankFactors(inputs).reduce((product, factor) => product * factor.weight, 1);
+  return Math.log2(weight) + demand(inputs.reportTimes.length > 0 ? inputs.reportTimes : [writtenAt(last)]);
 }
 
 /**
@@ -72,16 +72,17 @@ function demand(heard: number[]): number {
 }
 
 /** Explains a rank: "7 people, 5 this week, rising; data loss; bug; has steps". */
-export function whyOf(inputs: Grounds, now: string): string {
-  const { reports, heard } = inputs;
+export function explainRank(inputs: RankInputs, now: string): string {
+  const { reports, reportTimes } = inputs;
   const last = reports.at(-1);
   if (!last) return "no live report";
   const named = reports.some((report) => report.author !== UNKNOWN);
-  const who = named ? count(heard.length, "person", "people") : count(heard.length, "report");
-  const within = (ms: number): number => heard.filter((at) => Date.parse(now) - at <= ms).length;
+  const who = named ? count(reportTimes.length, "person", "people") : count(reportTimes.length, "report");
+  const within = (ms: number): number => reportTimes.filter((at) => Date.parse(now) - at <= ms).length;
   const thisWeek = within(WEEK_MS);
   const isRising = thisWeek >= RISING.people && thisWeek >= RISING.growth * (within(2 * WEEK_MS) - thisWeek);
-  const recent = thisWeek === heard.length ? " this week" : `, ${thisWeek} this week${isRising ? ", rising" : ""}`;
+  const recent =
+    thisWeek === reportTimes.length ? " this week" : `, ${thisWeek} this week${isRising ? ", rising" : ""}`;
   const trend = thisWeek > 0 ? recent : `, last on ${last.created_at.slice(0, 10)}`;
-  return [who + trend, ...factorsOf(inputs).map((factor) => factor.reason)].join("; ");
+  return [who + trend, ...listRankFactors(inputs).map((factor) => factor.reason)].join("; ");
 }

@@ -29,7 +29,7 @@ export interface Recurrence {
 }
 
 /** The task's released fix, unless its problem has been taken up again since. */
-export async function standingFix(db: Db, task_id: string): Promise<Fix | undefined> {
+export async function findFixInEffect(db: Db, task_id: string): Promise<Fix | undefined> {
   const { release, cluster_id: original } = await getTask(db, task_id);
   if (!release) return undefined;
   const history = await historyOf(db, original);
@@ -65,7 +65,7 @@ export async function findRecurrences(db: Db, only?: string): Promise<Recurrence
   const fixes = new Map<string, Fix | undefined>();
   const found = new Map<string, Recurrence>();
   for (const { cluster_id, task_id, relation } of links) {
-    if (!fixes.has(task_id)) fixes.set(task_id, await standingFix(db, task_id));
+    if (!fixes.has(task_id)) fixes.set(task_id, await findFixInEffect(db, task_id));
     const fix = fixes.get(task_id);
     if (!fix || found.has(cluster_id)) continue;
     if (relation === "still_broken") {

@@ -20,7 +20,7 @@ export async function problemStateTag(db: Db, cluster_id: string): Promise<strin
 export async function requireProblemAsSeen(tx: Db, id: string, seen: Seen): Promise<void> {
   if (!seen?.length) return;
   const describeChange = async (saw: { id: string }): Promise<string> =>
-    `Since you looked, ${saw.id === id ? lastNews(await historyOf(tx, id)) : await mergeNews(tx, saw.id, id)}.`;
+    `Since you looked, ${saw.id === id ? describeLastChange(await historyOf(tx, id)) : await describeMerge(tx, saw.id, id)}.`;
   const [version, formerIds] = [await countMoves(tx, id), await clusterFamily(tx, id)];
   await requireAsSeen({ kind: "problem", id, version, formerIds, describeChange }, seen);
 }
@@ -28,7 +28,7 @@ export async function requireProblemAsSeen(tx: Db, id: string, seen: Seen): Prom
 /**
  * Says what changed last. It names the latest decision, if that still holds, rather than the engine's moves after it.
  */
-function lastNews(history: Move[]): string {
+function describeLastChange(history: Move[]): string {
   const last = history.at(-1);
   if (!last) return "the problem has changed";
   const turn = history.findLast(({ from, to }) => from === "triaged" || ["triaged", "closed", "reopened"].includes(to));
@@ -37,6 +37,6 @@ function lastNews(history: Move[]): string {
   return `${last.actor} moved this problem to ${last.to}`;
 }
 
-async function mergeNews(tx: Db, merged: string, survivor: string): Promise<string> {
+async function describeMerge(tx: Db, merged: string, survivor: string): Promise<string> {
   return `${(await findLastMerge(tx, merged))?.actor} merged this problem into ${survivor}`;
 }

@@ -36,7 +36,7 @@ export function showsSymptom(report: SignalText, symptom: Symptom): boolean {
   return affirms(headline(report), SYMPTOMS[symptom]);
 }
 
-export function saysItWorked(report: SignalText): boolean {
+export function saysItUsedToWork(report: SignalText): boolean {
   return affirms(headline(report), REGRESSION);
 }
 

@@ -2,7 +2,7 @@ import { UNKNOWN } from "../../core/records/common.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { oneLine } from "../../core/text.ts";
 import { languageOf } from "./language.ts";
-import { type Reading, read } from "./parse-text.ts";
+import { type ParsedText, parseText } from "./parse-text.ts";
 
 export type Description = Pick<Signal, "inferred_problem" | "language" | "environment" | "evidence">;
 
@@ -55,29 +55,29 @@ const GREETING = /^(?:(?:hi|hello|hey)\b(?: (?:all|there|guys|everyone|team|folk
 /**
  * Infers a signal's problem line, language, environment and links from its text. Whatever its source stated is kept.
  */
-export function describe(signal: Signal, reading: Reading = read(signal)): Description {
+export function describeSignal(signal: Signal, reading: ParsedText = parseText(signal)): Description {
   const { inferred_problem, language, environment, evidence } = signal;
   const text = `${reading.title}\n${signal.verbatim_excerpt.slice(0, SEARCHED_CHARACTERS)}`;
   return {
-    inferred_problem: inferred_problem || problemIn(reading) || oneLine(text, PROBLEM_LENGTH),
+    inferred_problem: inferred_problem || findProblemLine(reading) || oneLine(text, PROBLEM_LENGTH),
     language: language === UNKNOWN ? languageOf(reading) : language,
     environment: {
-      os: environment.os === UNKNOWN ? systemIn(text) : environment.os,
-      app_version: environment.app_version === UNKNOWN ? versionIn(text) : environment.app_version,
+      os: environment.os === UNKNOWN ? findOperatingSystem(text) : environment.os,
+      app_version: environment.app_version === UNKNOWN ? findAppVersion(text) : environment.app_version,
     },
-    evidence: evidence.length > 0 ? evidence : linksIn(text),
+    evidence: evidence.length > 0 ? evidence : findLinks(text),
   };
 }
 
 /** The title, or else the first line that says something. */
-function problemIn({ title, prose }: Reading): string {
+function findProblemLine({ title, prose }: ParsedText): string {
   if (title.trim()) return oneLine(title, PROBLEM_LENGTH);
   const lines = prose.split("\n").map((line) => line.trim().replace(GREETING, ""));
   return oneLine(lines.find((line) => line.length >= 8 && !line.startsWith("#")) ?? prose, PROBLEM_LENGTH);
 }
 
 /** The first system named with a version, or else the only one named: "fine on Linux, not on Windows" is unknown. */
-function systemIn(text: string): string {
+function findOperatingSystem(text: string): string {
   const named = new Set<string>();
   for (const { 1: spelling = "", 2: version, index } of text.matchAll(SYSTEM)) {
     const key = spelling.toLowerCase().replaceAll(" ", "");
@@ -91,7 +91,7 @@ function systemIn(text: string): string {
   return only && !another ? only : UNKNOWN;
 }
 
-function versionIn(text: string): string {
+function findAppVersion(text: string): string {
   for (const { 1: version, index } of text.matchAll(VERSION)) {
     const before = text.slice(Math.max(0, index - 24), index);
     if (version && !before.endsWith("/") && !OTHER_SOFTWARE.test(before)) return version;
@@ -99,7 +99,7 @@ function versionIn(text: string): string {
   return UNKNOWN;
 }
 
-function linksIn(text: string): string[] {
+function findLinks(text: string): string[] {
   const links = text.match(/https?:\/\/[^\s<>"'`()[\]\u3000-\uffff]{4,2000}/g) ?? [];
   return [...new Set(links.map((link) => link.replace(/[.,;:!?*]{1,8}$/, "")))].slice(0, MOST_LINKS);
 }

@@ -2,7 +2,7 @@ import { stemmer } from "stemmer";
 import { type Segment, segment, UNSPACED } from "./unspaced-scripts.ts";
 
 /** `stem` is what is compared, `text` what is shown. `parts` are the hashes of the stems inside it. */
-export interface Word {
+export interface Keyword {
   text: string;
   stem: string;
   hash: number;
@@ -46,24 +46,24 @@ const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
 const MOST_REMEMBERED = 200_000;
 const IDENTIFIER_SEAM = /_+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
 
-export type WordReader = (text: string) => Word[];
+export type KeywordReader = (text: string) => Keyword[];
 
 /**
  * Returns a function that gives a text's keywords, in order. It caches each spelling, since stemming is the slow part.
  */
-export function wordReader(): WordReader {
-  const known = new Map<string, Word | null>();
+export function createKeywordReader(): KeywordReader {
+  const known = new Map<string, Keyword | null>();
   return (text) => {
     if (known.size > MOST_REMEMBERED) known.clear();
     const isAscii = !BEYOND_ASCII.test(text);
     const plain = (isAscii ? text : text.normalize("NFKC")).replace(/n['’]t\b/gi, "nt").replace(PHRASAL, asOneWord);
-    const words: Word[] = [];
+    const words: Keyword[] = [];
     for (const token of plain.match(isAscii ? ASCII_TOKEN : TOKEN) ?? []) {
       let word = known.get(token);
       if (word === undefined && STARTS_UNSPACED.test(token)) {
-        words.push(...segment(token).map(wordOf));
+        words.push(...segment(token).map(toKeyword));
       } else if (word === undefined) {
-        word = spacedWord(token);
+        word = parseSpacedWord(token);
         known.set(token, word);
       }
       if (word) words.push(word);
@@ -77,20 +77,20 @@ function asOneWord(phrase: string, verb: string, particle: string): string {
 }
 
 /** FNV-1a, as a signed 32-bit number that fits an `integer` column. `before` is the hash of the text that precedes. */
-export function hashOf(text: string, before = 0x811c9dc5 | 0): number {
+export function hashText(text: string, before = 0x811c9dc5 | 0): number {
   let value = before;
   for (let index = 0; index < text.length; index++) value = Math.imul(value ^ text.charCodeAt(index), 0x01000193);
   return value;
 }
 
-function wordOf({ text, stem, parts }: Segment): Word {
-  return { text, stem, hash: hashOf(stem), isNumber: /^\d+$/.test(stem), parts: parts.map((part) => hashOf(part)) };
+function toKeyword({ text, stem, parts }: Segment): Keyword {
+  return { text, stem, hash: hashText(stem), isNumber: /^\d+$/.test(stem), parts: parts.map((part) => hashText(part)) };
 }
 
-function spacedWord(token: string): Word | null {
+function parseSpacedWord(token: string): Keyword | null {
   const text = token.toLowerCase();
   if (FILLER.has(text)) return null;
   const parts = token.split(IDENTIFIER_SEAM).filter(Boolean);
   const stem = COMMON_STEM.get(text) ?? stemmer(text);
-  return wordOf({ text, stem, parts: parts.length > 1 ? parts.map((part) => stemmer(part)) : [] });
+  return toKeyword({ text, stem, parts: parts.length > 1 ? parts.map((part) => stemmer(part)) : [] });
 }

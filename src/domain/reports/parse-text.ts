@@ -1,10 +1,10 @@
 import type { Signal } from "../../core/records/signal.ts";
 
 export type SignalText = Pick<Signal, "title" | "verbatim_excerpt">;
-export type Written = SignalText & Pick<Signal, "labels">;
+export type LabelledText = SignalText & Pick<Signal, "labels">;
 
 /** A signal's text, split into words once for the classifier, language detection and `describe`. */
-export interface Reading {
+export interface ParsedText {
   title: string;
   prose: string;
   labels: readonly string[];
@@ -20,16 +20,16 @@ const LONGEST_TITLE = 300;
 export const READ_CHARACTERS = 4000;
 const WORD = /[a-z\d\u00df-\u024f]+|[?\n]|[\u0370-\u1fff\uac00-\ud7af]+|[\u3040-\u30ff\u3400-\u9fff]/g;
 
-export function read(signal: Written): Reading {
+export function parseText(signal: LabelledText): ParsedText {
   const title = signal.title.slice(0, LONGEST_TITLE);
-  const prose = proseOf(signal.verbatim_excerpt);
-  const [titleWords, bodyWords] = [wordsOf(title).map(stem), wordsOf(prose).map(stem)];
-  const markup = (): string[] => wordsOf(signal.verbatim_excerpt.slice(0, READ_CHARACTERS));
+  const prose = extractProse(signal.verbatim_excerpt);
+  const [titleWords, bodyWords] = [splitWords(title).map(stem), splitWords(prose).map(stem)];
+  const markup = (): string[] => splitWords(signal.verbatim_excerpt.slice(0, READ_CHARACTERS));
   return { title, prose, labels: signal.labels, titleWords, bodyWords, markup };
 }
 
 /** The start of what a person wrote themselves: no template comments, code blocks, quoted replies or links. */
-function proseOf(text: string): string {
+function extractProse(text: string): string {
   return text
     .slice(0, READ_CHARACTERS)
     .replace(/<!--[\s\S]*?(?:-->|$)|```[\s\S]*?(?:```|$)|^>.*|https?:\/\/[!-~]+|<\/?[a-z][^<>]{0,200}>/gm, " ")
@@ -37,7 +37,7 @@ function proseOf(text: string): string {
 }
 
 /** Lower-case words, with question marks and line ends among them. Each Chinese or Japanese character is a word. */
-export function wordsOf(text: string): string[] {
+export function splitWords(text: string): string[] {
   return text.toLowerCase().replace(/['’`]/g, "").replaceAll("？", "?").match(WORD) ?? [];
 }
 

@@ -4,14 +4,14 @@ const TOKEN =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|(?:(?![\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}])[\p{L}\p{N}])+/gu;
 const CJK = /^[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]$/u;
 
-export function wordsOf(text: string): string[] {
+export function normalizedWords(text: string): string[] {
   const plain = text.replace(/\\[nrt]/g, " ").normalize("NFKC");
   return plain.toLowerCase().match(TOKEN) ?? [];
 }
 
 /** Every run of words that is long enough to be a quotation, whatever its case, punctuation and line breaks. */
 export function phrasesOf(text: string): string[] {
-  const tokens = wordsOf(text);
+  const tokens = normalizedWords(text);
   const weights = tokens.map((token) => (CJK.test(token) ? 0.5 : 1));
   const phrases: string[] = [];
   let start = 0;

@@ -6,12 +6,12 @@ export function opensThread(signal: Pick<Signal, "thread" | "source_id">): boole
 }
 
 /** A key that is the same for all the posts in one thread. */
-export function threadOf({ source, source_scope, thread }: Thread): string {
+export function threadKey({ source, source_scope, thread }: Thread): string {
   return `${source}\0${source_scope}\0${thread}`;
 }
 
 /** One list for each scope, such as a repository or a channel, so that a query can ask about a whole list. */
-export function byScope<Item extends Scope>(items: Iterable<Item>): Array<[Item, ...Item[]]> {
+export function groupByScope<Item extends Scope>(items: Iterable<Item>): Array<[Item, ...Item[]]> {
   const scopes = new Map<string, [Item, ...Item[]]>();
   for (const item of items) {
     const key = `${item.source}\0${item.source_scope}`;

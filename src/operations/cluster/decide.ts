@@ -12,7 +12,7 @@ import { closeCluster } from "../../stages/grouping/close-and-reopen.ts";
 import { selectClusters } from "../../stages/inbox/select.ts";
 import { decide, requireAcceptance } from "../../stages/triage/decide.ts";
 import { getCluster } from "../../store/clusters.ts";
-import { rehearsal } from "../../store/dry-run.ts";
+import { dryRunStore } from "../../store/dry-run.ts";
 import type { Store } from "../../store/store.ts";
 import { admitProblem, storeSeenBy } from "../clearance.ts";
 import { Count, Flag, ProblemTag, projectOperation, Text, Texts } from "../operation.ts";
@@ -56,7 +56,7 @@ export const decideSeveral = projectOperation({
   input: Request,
   async run(request, project, actor) {
     const { dry_run, decision } = request;
-    const act = actionOf(request, dry_run ? { ...project, store: rehearsal(project.store) } : project, actor);
+    const act = actionOf(request, dry_run ? { ...project, store: dryRunStore(project.store) } : project, actor);
     const seen = await storeSeenBy(project.store, actor);
     const ids = await chosenIds(request, seen);
     const results = new Map<string, Outcome>();

@@ -7,7 +7,7 @@ import { mergeClusters, splitCluster } from "../../stages/grouping/regroup.ts";
 import { undoRegrouping } from "../../stages/grouping/undo.ts";
 import { writeDigest } from "../../stages/inbox/digest.ts";
 import { SORT_ORDERS } from "../../stages/inbox/select.ts";
-import { inbox, listClusters, showCluster } from "../../stages/inbox/views.ts";
+import { listClusters, listInbox, showCluster } from "../../stages/inbox/views.ts";
 import { requireClearance, requireWhole } from "../clearance.ts";
 import { Count, Flag, Offset, ProblemTag, projectOperation, Text } from "../operation.ts";
 import { decideSeveral } from "./decide.ts";
@@ -32,7 +32,7 @@ export const clusterOperations = {
     permission: "read",
     remote: { reads: true, paging: { by: "offset" } },
     input: Page.extend({ limit: Count.default(INBOX_SIZE), all: Flag }),
-    run: (input, { store }) => inbox(store, asOneQuery(input)),
+    run: (input, { store }) => listInbox(store, asOneQuery(input)),
   }),
   digest: projectOperation({
     permission: "read",

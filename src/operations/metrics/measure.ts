@@ -4,7 +4,13 @@ import { readAllSpend } from "../../domain/budget.ts";
 import type { Project } from "../../domain/project.ts";
 import { type Agenda, readAgenda } from "../../engine/agenda.ts";
 import { STEPS } from "../../engine/steps.ts";
-import { countVerdicts, GATES, outboxWaiting, problemsWaiting, signalsWaiting } from "../../store/measures.ts";
+import {
+  countVerdicts,
+  JUDGEMENT_KINDS,
+  outboxWaiting,
+  problemsWaiting,
+  signalsWaiting,
+} from "../../store/measures.ts";
 import type { Store } from "../../store/store.ts";
 import { readSources, tallySignals } from "../overview/sources.ts";
 
@@ -83,7 +89,7 @@ async function coverage(project: Project, { parked, retrying }: Agenda): Promise
 
 async function verdicts(store: Store): Promise<Metric[]> {
   const rows: Array<[Record<string, string>, number]> = [];
-  for (const gate of GATES) {
+  for (const gate of JUDGEMENT_KINDS) {
     const counts = await countVerdicts(store, gate);
     for (const verdict of VERDICTS) rows.push([{ gate, verdict }, counts.get(verdict) ?? 0]);
   }

@@ -1,6 +1,6 @@
 import { createCipheriv, createDecipheriv, createHmac, randomBytes } from "node:crypto";
 import { refused } from "../../core/errors.ts";
-import { keepAnswer, releaseKey, takeKey } from "../../store/idempotency.ts";
+import { claimIdempotencyKey, releaseIdempotencyKey, saveIdempotentAnswer } from "../../store/idempotency.ts";
 import type { IdempotencyRow } from "../../store/schema.ts";
 import { hasExited, processId } from "../../system/host.ts";
 import type { Session } from "../session.ts";
@@ -63,13 +63,15 @@ export async function idempotently(
   const request_hash = derive("request", request).toString("hex");
   const now = store.now();
   const row = { key_hash, request_hash, holder: processId(), answer: "", expires_at: after(now, KEY_LIFE) };
-  const first = await store.transaction((tx) => takeKey(tx, row, now));
+  const first = await store.transaction((tx) => claimIdempotencyKey(tx, row, now));
   if (first) return { result: JSON.parse(unseal(answerOf(first, request_hash), derive("answer"))), replayed: true };
 
   const result = await write().catch(async (error: unknown) => {
-    await releaseKey(store.db, key_hash);
+    await releaseIdempotencyKey(store.db, key_hash);
     throw error;
   });
-  await store.transaction((tx) => keepAnswer(tx, key_hash, seal(JSON.stringify(result ?? null), derive("answer"))));
+  await store.transaction((tx) =>
+    saveIdempotentAnswer(tx, key_hash, seal(JSON.stringify(result ?? null), derive("answer"))),
+  );
   return { result, replayed: false };
 }

@@ -7,7 +7,7 @@ import { codeOf, HearsayError, invalid, messageOf } from "../../core/errors.ts";
 import { isArchive } from "../../store/archive/lines.ts";
 import { type Archived, writeArchive } from "../../store/archive/write.ts";
 import { inSnapshot } from "../../store/copy.ts";
-import { layoutOf } from "../../store/layout.ts";
+import { readLayout } from "../../store/layout.ts";
 import { storeExists, storeFile } from "../../store/store.ts";
 import { DATA_FOLDER } from "../../system/settings.ts";
 import { operation } from "../operation.ts";
@@ -46,7 +46,7 @@ async function save(session: Session, name: string, gzipped: boolean): Promise<S
     );
   }
   const { store, signal } = await session.project();
-  const layout = await layoutOf();
+  const layout = await readLayout();
   const taken_at = store.now();
   try {
     const archived = await inSnapshot(store, (db) =>

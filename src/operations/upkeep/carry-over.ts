@@ -4,7 +4,7 @@ import { forgetSignals } from "../../stages/intake/forget.ts";
 import { addForgotten } from "../../store/forgotten.ts";
 import { listOutbox, updateOutboxItem } from "../../store/outbox.ts";
 import { addPauses, listPauses } from "../../store/pauses.ts";
-import { fenceOutWorkers, type Holders, holdersOf } from "../../store/restores.ts";
+import { fenceOutWorkers, type ProcessState, readProcessState } from "../../store/restores.ts";
 import type { Db, Tables } from "../../store/schema.ts";
 import { rememberOwnPost } from "../../store/sources.ts";
 import type { Store } from "../../store/store.ts";
@@ -14,7 +14,7 @@ const MAY_HAVE_GONE = "It may have been sent after the backup that this store wa
 
 /** What a restore must not take back, read from the store that it replaces. */
 export interface Lasting {
-  holders: Holders;
+  holders: ProcessState;
   pauses: Paused[];
   outbox: OutboxItem[];
   revoked: Array<Pick<Tables["tokens"], "hash" | "revoked_at">>;
@@ -24,7 +24,7 @@ export interface Lasting {
 
 export async function readLasting(db: Db): Promise<Lasting> {
   return {
-    holders: await holdersOf(db),
+    holders: await readProcessState(db),
     pauses: await listPauses(db),
     outbox: await listOutbox(db),
     revoked: await db.selectFrom("tokens").select(["hash", "revoked_at"]).where("revoked_at", "is not", null).execute(),

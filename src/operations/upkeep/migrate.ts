@@ -6,10 +6,10 @@ import { count } from "../../core/text.ts";
 import { type ArchiveFile, withArchive } from "../../store/archive/read.ts";
 import { firstRecord, inSnapshot } from "../../store/copy.ts";
 import { copyChecked, type RowCounts } from "../../store/copy-checked.ts";
-import { layoutOf } from "../../store/layout.ts";
+import { readLayout } from "../../store/layout.ts";
 import { liveLeases } from "../../store/leases.ts";
 import { addPauses, listPauses } from "../../store/pauses.ts";
-import { fenceOutWorkers, holdersOf } from "../../store/restores.ts";
+import { fenceOutWorkers, readProcessState } from "../../store/restores.ts";
 import type { Db } from "../../store/schema.ts";
 import { openStore, type Store, storeExists, storeFile } from "../../store/store.ts";
 import { isProcessId } from "../../system/host.ts";
@@ -19,7 +19,7 @@ import type { Session } from "../session.ts";
 
 /** Copies a SQLite store into one that holds no record, in one transaction. `cure` is for one that does. */
 async function fill(target: Store, source: Db, signal: AbortSignal, cure: string): Promise<RowCounts> {
-  const layout = await layoutOf();
+  const layout = await readLayout();
   return target.transaction(async (tx) => {
     const side = { db: tx, kind: target.kind, layout };
     const table = await firstRecord(side);
@@ -29,7 +29,7 @@ async function fill(target: Store, source: Db, signal: AbortSignal, cure: string
         `The store to fill is not empty: it has ${table}.`,
         `Nothing was changed. ${cure}`,
       );
-    const [holders, pauses] = [await holdersOf(tx), await listPauses(tx)];
+    const [holders, pauses] = [await readProcessState(tx), await listPauses(tx)];
     const records = await copyChecked({ db: source, kind: "sqlite", layout }, side, signal);
     await fenceOutWorkers(tx, holders);
     await addPauses(tx, pauses);

@@ -6,7 +6,7 @@ import { type Unpacked, withArchive } from "../../store/archive/read.ts";
 import { writeArchive } from "../../store/archive/write.ts";
 import { firstRecord, inSnapshot } from "../../store/copy.ts";
 import { copyChecked, type RowCounts } from "../../store/copy-checked.ts";
-import { layoutOf } from "../../store/layout.ts";
+import { readLayout } from "../../store/layout.ts";
 import { recordRestore } from "../../store/restores.ts";
 import { checkIntegrity } from "../../store/sqlite-errors.ts";
 import { openStore, type Store, storeFile } from "../../store/store.ts";
@@ -38,7 +38,7 @@ interface Restoring {
 /** One transaction, so that every other process sees the old records or the new. */
 async function replaceRows(store: Store, { session, backup, restored_by, keepAs }: Restoring): Promise<Restored> {
   const { signal } = session;
-  const layout = await layoutOf();
+  const layout = await readLayout();
   const restored = await store.transaction(async (tx) => {
     const present = { db: tx, kind: store.kind, layout };
     const kept = (await firstRecord(present)) ? `${keepAs}.backup` : null;

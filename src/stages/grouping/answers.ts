@@ -2,8 +2,8 @@ import type { State } from "../../core/lifecycle.ts";
 import type { OutboxItem } from "../../core/records/outbox.ts";
 import { isMarkedByHand } from "../../core/records/outbox.ts";
 import type { Signal } from "../../core/records/signal.ts";
-import { type Fix, standingFix } from "../../domain/problems/recurrences.ts";
-import { opensThread, threadOf } from "../../domain/reports/threads.ts";
+import { type Fix, findFixInEffect } from "../../domain/problems/recurrences.ts";
+import { opensThread, threadKey } from "../../domain/reports/threads.ts";
 import type { Db } from "../../store/schema.ts";
 import { readAnswer } from "./answer-reading.ts";
 
@@ -15,11 +15,11 @@ export type PostCache = Map<string, Post[]>;
 /** A reporter's message that follows one of Hearsay's posts. `home` is the problem that the post was about. */
 export type Answer = { home: string } & ({ says: "evidence" | "content" } | { says: "still_broken"; fix: Fix });
 
-export async function asAnswer(tx: Db, signal: Signal, cache: PostCache): Promise<Answer | undefined> {
+export async function classifyAnswer(tx: Db, signal: Signal, cache: PostCache): Promise<Answer | undefined> {
   if (opensThread(signal) || signal.author_role !== "reporter") return undefined;
   if (signal.relevance === "irrelevant" && signal.labelled_by === "person") return undefined;
-  const posts = cache.get(threadOf(signal)) ?? (await postsInThread(tx, signal));
-  cache.set(threadOf(signal), posts);
+  const posts = cache.get(threadKey(signal)) ?? (await postsInThread(tx, signal));
+  cache.set(threadKey(signal), posts);
   const post = posts.findLast((ours) => ours.signal_id !== signal.signal_id && isAfter(signal, ours));
   if (!post) return undefined;
 
@@ -30,8 +30,8 @@ export async function asAnswer(tx: Db, signal: Signal, cache: PostCache): Promis
   }
   const says = readAnswer(signal);
   if (says !== "still_broken") return says === "content" ? { home, says } : undefined;
-  const task_id = post.task_id ?? (await fixBehind(tx, home));
-  const fix = task_id && (await standingFix(tx, task_id));
+  const task_id = post.task_id ?? (await findFixingTask(tx, home));
+  const fix = task_id && (await findFixInEffect(tx, task_id));
   return fix ? { home, says, fix } : undefined;
 }
 
@@ -62,7 +62,7 @@ function isAfter({ created_at }: Signal, post: Post): boolean {
 }
 
 /** The task whose released fix settled this problem, or the problem that it repeats. */
-export async function fixBehind(tx: Db, cluster_id: string): Promise<string | undefined> {
+export async function findFixingTask(tx: Db, cluster_id: string): Promise<string | undefined> {
   const own = await tx
     .selectFrom("clusters")
     .innerJoin("tasks", "tasks.task_id", "clusters.task_id")

@@ -6,7 +6,7 @@ import { getCluster } from "../../store/clusters.ts";
 import { moveCluster } from "../../store/moves.ts";
 import type { Store } from "../../store/store.ts";
 import { mergeClusters } from "./regroup.ts";
-import { openTaskOf } from "./sync-cluster.ts";
+import { findOpenTask } from "./sync-cluster.ts";
 
 interface Closing {
   as: CloseReason;
@@ -22,7 +22,7 @@ export function closeCluster(store: Store, actor: Actor, id: string, { as, reaso
   return store.transaction(async (tx) => {
     const { cluster_id } = await getCluster(tx, id);
     await requireProblemAsSeen(tx, cluster_id, seen);
-    const task = await openTaskOf(tx, cluster_id);
+    const task = await findOpenTask(tx, cluster_id);
     if (task && task.owner !== actor.id) authorize(actor, "reverse_decision");
     await moveCluster(tx, { cluster_id, to: "closed", actor: actor.id, at: store.now(), reason: `${as}: ${reason}` });
     return getCluster(tx, cluster_id);

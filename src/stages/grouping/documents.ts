@@ -1,17 +1,17 @@
 import type { Signal } from "../../core/records/signal.ts";
 import type { SignalText } from "../../domain/reports/parse-text.ts";
 import type { Db } from "../../store/schema.ts";
-import { type Mention, mentionedBy } from "./mentions.ts";
-import { post, searchIn, withdraw } from "./postings.ts";
-import { type Reading, readTerms } from "./terms.ts";
+import { type Mention, resolveReferences } from "./mentions.ts";
+import { addToPostings, createSearch, removeFromPostings } from "./postings.ts";
+import { readTerms, type SignalTerms } from "./terms.ts";
 import { eachTerm, type Vector, weighedVector } from "./vector.ts";
 import {
-  admitTerms,
+  cacheDocuments,
   createDocument,
   type Document,
-  fetchDocuments,
   isFull,
   loadDocuments,
+  loadTerms,
   saveDocuments,
   saveIndex,
   type WorkingIndex,
@@ -26,7 +26,7 @@ const IMAGINED_DOCUMENTS = 100;
 const REBUILT_AT_ONCE = 1000;
 const NO_MENTIONS: ReadonlyMap<number, Mention> = new Map();
 
-export interface Indexed extends Reading {
+export interface Indexed extends SignalTerms {
   signal: Signal;
   vector: Vector;
   /** Its `source_state` when it was last indexed, if it ever was. */
@@ -43,19 +43,24 @@ type Indexable = SignalText & Pick<Document, "signal_id" | "source_id" | "create
 export async function indexSignals(tx: Db, index: WorkingIndex, signals: Signal[]): Promise<Indexed[]> {
   const ids = signals.map((signal) => signal.signal_id);
   const previous = new Map((await loadDocuments(tx, "signal_id", ids)).map((old) => [old.signal_id, old]));
-  await admitTerms(tx, index, (admit) => {
+  await loadTerms(tx, index, (admit) => {
     for (const { vector } of previous.values()) eachTerm(vector, admit);
   });
-  for (const { document, vector } of previous.values()) withdraw(index.terms, document, vector);
-  const batch = await weigh(tx, index, signals, ({ signal_id }) => previous.get(signal_id)?.document ?? ++index.last);
+  for (const { document, vector } of previous.values()) removeFromPostings(index.terms, document, vector);
+  const batch = await buildDocuments(
+    tx,
+    index,
+    signals,
+    ({ signal_id }) => previous.get(signal_id)?.document ?? ++index.last,
+  );
 
-  const search = searchIn(index.terms, index.last);
+  const search = createSearch(index.terms, index.last);
   const searched = batch.map(({ signal, reading, document }) => {
     const old = previous.get(signal.signal_id);
     const found = search(document.vector, CANDIDATES);
     // After an edit, whatever matched the old text has to be looked at again as well.
     const nearest = old ? [...new Set([...found, ...search(old.vector, CANDIDATES)])] : found;
-    post(index.terms, document.document, document.vector);
+    addToPostings(index.terms, document.document, document.vector);
     return { signal, reading, document, nearest, old, mentioned: NO_MENTIONS };
   });
   await saveDocuments(
@@ -68,11 +73,11 @@ export async function indexSignals(tx: Db, index: WorkingIndex, signals: Signal[
   if (previous.size > 0 || isFull(index)) await saveIndex(tx, index);
 
   for (const item of searched.filter(({ reading }) => reading.references.length > 0)) {
-    item.mentioned = await mentionedBy(tx, item.signal, item.reading.references);
+    item.mentioned = await resolveReferences(tx, item.signal, item.reading.references);
     const named = [...item.mentioned.keys()].filter((number) => number !== item.document.document);
     item.nearest = [...new Set([...item.nearest, ...named])];
   }
-  await fetchDocuments(tx, index, ([] as number[]).concat(...searched.map(({ nearest }) => nearest)));
+  await cacheDocuments(tx, index, ([] as number[]).concat(...searched.map(({ nearest }) => nearest)));
   return searched.map(({ signal, reading, document, nearest, old, mentioned }) => ({
     signal,
     terms: reading.terms,
@@ -100,22 +105,24 @@ export async function rebuildOutdated(tx: Db, index: WorkingIndex): Promise<bool
   const last = outdated.at(-1);
   if (!last) return false;
   index.last = last.document;
-  const documents = (await weigh(tx, index, outdated, ({ document }) => document)).map(({ document }) => document);
-  for (const { document, vector } of documents) post(index.terms, document, vector);
+  const documents = (await buildDocuments(tx, index, outdated, ({ document }) => document)).map(
+    ({ document }) => document,
+  );
+  for (const { document, vector } of documents) addToPostings(index.terms, document, vector);
   await saveDocuments(tx, index, documents);
   if (isFull(index)) await saveIndex(tx, index);
   return true;
 }
 
 /** Counts the terms of all the signals, and then weighs each by its rarity. */
-async function weigh<Item extends Indexable>(
+async function buildDocuments<Item extends Indexable>(
   tx: Db,
   index: WorkingIndex,
   signals: Item[],
   numberOf: (signal: Item) => number,
-): Promise<Array<{ signal: Item; reading: Reading; document: Document }>> {
+): Promise<Array<{ signal: Item; reading: SignalTerms; document: Document }>> {
   const batch = signals.map((signal) => ({ signal, reading: readTerms(signal, index.read), number: numberOf(signal) }));
-  await admitTerms(tx, index, (admit) => {
+  await loadTerms(tx, index, (admit) => {
     for (const { reading } of batch) for (const term of reading.terms.keys()) admit(term);
   });
   for (const { reading } of batch) for (const term of reading.terms.keys()) index.terms.count(term, 1);

@@ -1,4 +1,4 @@
-import type { Word } from "../../domain/reports/keywords.ts";
+import type { Keyword } from "../../domain/reports/keywords.ts";
 
 /** Articles, pronouns, prepositions and auxiliaries, and each language's "app", "works", "error" and "thanks". */
 const BY_LANGUAGE = {
@@ -35,7 +35,7 @@ const LANGUAGES = Object.values(BY_LANGUAGE).map((words) => new Set(words.split(
 const ENOUGH_TO_TELL = 2;
 
 /** Finds a text's articles, pronouns and the like in languages other than English. They say nothing of its subject. */
-export function foreignFunctionWords(words: Word[]): Set<string> {
+export function foreignFunctionWords(words: Keyword[]): Set<string> {
   const texts = [...new Set(words.map((word) => word.text))];
   const found = LANGUAGES.map((language) => texts.filter((text) => language.has(text)));
   return new Set(found.filter((own) => own.length >= ENOUGH_TO_TELL).flat());

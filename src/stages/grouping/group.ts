@@ -10,9 +10,9 @@ import { countRows } from "../../store/measures.ts";
 import type { Db } from "../../store/schema.ts";
 import { recordLeaving, saveGrouping } from "../../store/signals/grouping.ts";
 import { outdateComparisons } from "../../store/vectors.ts";
-import { type Answer, asAnswer, type PostCache } from "./answers.ts";
+import { type Answer, classifyAnswer, type PostCache } from "./answers.ts";
 import { type Indexed, indexSignals, rebuildOutdated } from "./documents.ts";
-import { earlierSimilar, informLaterSignals, type Match, matchesOf } from "./matches.ts";
+import { earlierSimilar, type Match, scoreMatches, updateLaterSimilar } from "./matches.ts";
 import { answeredThreads, findPlace, type Placement, type Placing, placeAnswer } from "./placement.ts";
 import { closeIfSettled, createCluster, refreshFacts, reopenWithSource } from "./sync-cluster.ts";
 import { openIndex, saveIndex, type WorkingIndex } from "./working-index.ts";
@@ -30,7 +30,7 @@ const IS_PENDING = sql<boolean>`needs_grouping = 1 and status <> 'observed'`;
  * An answer to one of Hearsay's posts counts as a report, however short it is, and even under an issue that the fix
  * closed.
  */
-const LIVE = { relevance: "relevant", historical: false } as const;
+const COUNTS_AS_REPORT = { relevance: "relevant", historical: false } as const;
 
 interface Batch extends Placing {
   at: string;
@@ -99,7 +99,7 @@ async function groupBatch(tx: Db, index: WorkingIndex, at: string): Promise<numb
   const batch: Batch = { ...placing, at, posts: new Map(), changed: new Set(), maybeSettled: new Set() };
   for (const indexed of await indexSignals(tx, index, signals)) {
     const { signal } = indexed;
-    const matches = matchesOf(indexed);
+    const matches = scoreMatches(indexed);
     const place = await placeSignal(batch, indexed, matches);
     const { signal_id, relevance, historical } = signal;
     if (signal.cluster_id && signal.cluster_id !== place.cluster_id)
@@ -107,7 +107,7 @@ async function groupBatch(tx: Db, index: WorkingIndex, at: string): Promise<numb
     const status = place.cluster_id ? "clustered" : "classified";
     const similar = earlierSimilar(indexed, matches);
     await saveGrouping(tx, { signal_id, relevance, historical, ...place, status, similar });
-    await informLaterSignals(tx, indexed, matches);
+    await updateLaterSimilar(tx, indexed, matches);
   }
   await outdateComparisons(
     tx,
@@ -118,34 +118,37 @@ async function groupBatch(tx: Db, index: WorkingIndex, at: string): Promise<numb
   return signals.length;
 }
 
-type Place = Pick<Signal, "cluster_id" | "cluster_reason"> & Partial<typeof LIVE>;
+type Place = Pick<Signal, "cluster_id" | "cluster_reason"> & Partial<typeof COUNTS_AS_REPORT>;
 
 async function placeSignal(batch: Batch, indexed: Indexed, matches: Match[]): Promise<Place> {
   const { tx } = batch;
   const { signal } = indexed;
-  const answer = await asAnswer(tx, signal, batch.posts);
+  const answer = await classifyAnswer(tx, signal, batch.posts);
   if (signal.cluster_id && answer?.says !== "still_broken") await unlinkAnswer(tx, signal.signal_id);
-  if (answer && answer.says !== "content") return takeAnswer(batch, { ...signal, ...LIVE }, answer);
+  if (answer && answer.says !== "content") return placeAnswerSignal(batch, { ...signal, ...COUNTS_AS_REPORT }, answer);
   if (signal.cluster_id) return keepOrRelease(batch, indexed, signal.cluster_id);
   if (signal.relevance === "irrelevant") return { cluster_id: null, cluster_reason: null };
 
   const placement = answer ? await placeAnswer(tx, signal, answer) : await findPlace(batch, indexed, matches);
   if (placement.like_task)
     await linkToFix(tx, { signal_id: signal.signal_id, task_id: placement.like_task, relation: "match" });
-  return settleIn(batch, signal, placement);
+  return joinOrCreateCluster(batch, signal, placement);
 }
 
-async function takeAnswer(batch: Batch, signal: Signal, answer: Answer): Promise<Place> {
+async function placeAnswerSignal(batch: Batch, signal: Signal, answer: Answer): Promise<Place> {
   const { signal_id, cluster_id, cluster_reason } = signal;
   const isComplaint = answer.says === "still_broken";
   if (isComplaint) await linkToFix(batch.tx, { signal_id, task_id: answer.fix.task_id, relation: "still_broken" });
   const isBuried = isComplaint && cluster_id === answer.home && !signal.pinned;
   if (cluster_id) batch.changed.add(cluster_id);
-  if (cluster_id && !isBuried) return { cluster_id, cluster_reason, ...LIVE };
-  return { ...(await settleIn(batch, signal, await placeAnswer(batch.tx, signal, answer))), ...LIVE };
+  if (cluster_id && !isBuried) return { cluster_id, cluster_reason, ...COUNTS_AS_REPORT };
+  return {
+    ...(await joinOrCreateCluster(batch, signal, await placeAnswer(batch.tx, signal, answer))),
+    ...COUNTS_AS_REPORT,
+  };
 }
 
-async function settleIn(batch: Batch, signal: Signal, { cluster_id, reason }: Placement): Promise<Place> {
+async function joinOrCreateCluster(batch: Batch, signal: Signal, { cluster_id, reason }: Placement): Promise<Place> {
   const { tx, at, changed, maybeSettled } = batch;
   if (cluster_id) changed.add(cluster_id);
   const home = cluster_id ?? (await createCluster(tx, [signal], at));

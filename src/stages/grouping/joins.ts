@@ -1,15 +1,15 @@
 import { stemmer } from "stemmer";
 import type { Signal } from "../../core/records/signal.ts";
-import type { Word, WordReader } from "../../domain/reports/keywords.ts";
+import type { Keyword, KeywordReader } from "../../domain/reports/keywords.ts";
 import type { SignalText } from "../../domain/reports/parse-text.ts";
 import type { Indexed } from "./documents.ts";
 import { foreignFunctionWords } from "./function-words.ts";
 import { isSameCrash, type Match } from "./matches.ts";
-import { readSignal } from "./terms.ts";
+import { readKeywords } from "./terms.ts";
 
 export type Joinable = SignalText & Pick<Signal, "kind">;
 type Judged = Joinable & Pick<Signal, "confidence">;
-type Closeness = Pick<Match, "likeness" | "worded" | "daysApart">;
+type Closeness = Pick<Match, "likeness" | "wordingScore" | "daysApart">;
 
 const MESSAGE_SCORE = 0.18;
 const COMPLAINT_SCORE = 0.3;
@@ -52,7 +52,7 @@ interface Subject {
 /**
  * A reason to join that holds for reports of any length, whatever else they say: the author's word, or the same crash.
  */
-export function hardEvidence(indexed: Indexed, match: Match): string | null {
+export function decisiveReason(indexed: Indexed, match: Match): string | null {
   if (match.mention === "same") return "its author calls it the same";
   return match.likeness >= CRASH_LIKENESS && isSameCrash(indexed, match) ? "the same error and stack trace" : null;
 }
@@ -60,7 +60,7 @@ export function hardEvidence(indexed: Indexed, match: Match): string | null {
 /** Whether a match could lead to a join at all, which saves reading most of them. */
 export function isWorthReading({ signal, words }: Indexed, match: Match): boolean {
   const { other, likeness, daysApart } = match;
-  const score = match.worded;
+  const score = match.wordingScore;
   const areTitled = signal.title !== "" && other.titled === 1;
   const isLong = Math.max(words, other.words ?? 0) > (areTitled ? SHORT_TITLED_WORDS : SHORT_MESSAGE_WORDS);
   if (isLong && likeness < COPY_LIKENESS) return false;
@@ -71,12 +71,12 @@ export function isWorthReading({ signal, words }: Indexed, match: Match): boolea
 }
 
 /** Why one fix would plainly settle both signals, or null where a person has to judge. */
-export function groundsToJoin(first: Judged, second: Judged, match: Closeness, read: WordReader): string | null {
-  const [a, b] = [subjectOf(first, read), subjectOf(second, read)];
-  if (shared(a.whole, b.whole) === 0) return null;
+export function reasonToJoin(first: Judged, second: Judged, match: Closeness, read: KeywordReader): string | null {
+  const [a, b] = [readSubject(first, read), readSubject(second, read)];
+  if (countShared(a.whole, b.whole) === 0) return null;
   if (first.title === second.title && first.verbatim_excerpt === second.verbatim_excerpt) return "the same text";
   if (isComplaintAndWish(first, second)) return null;
-  return a.title.length > 0 && b.title.length > 0 ? titledGrounds(a, b, match) : messageGrounds(a, b, match);
+  return a.title.length > 0 && b.title.length > 0 ? reasonToJoinTitled(a, b, match) : reasonToJoinMessages(a, b, match);
 }
 
 /** "Dark mode is not working" and "Please add dark mode" share a subject, and need different work. */
@@ -85,7 +85,11 @@ function isComplaintAndWish(...pair: Judged[]): boolean {
   return kinds.includes("bug_candidate") && kinds.includes("feature_request");
 }
 
-function titledGrounds(a: Subject, b: Subject, { likeness, worded: score, daysApart }: Closeness): string | null {
+function reasonToJoinTitled(
+  a: Subject,
+  b: Subject,
+  { likeness, wordingScore: score, daysApart }: Closeness,
+): string | null {
   if (isSeries(a.title, b.title)) return null;
   const sameTitle = a.title.join() === b.title.join();
   if (sameTitle && a.title.length >= 3 && likeness >= COPY_LIKENESS) return "the same title and nearly the same text";
@@ -95,16 +99,20 @@ function titledGrounds(a: Subject, b: Subject, { likeness, worded: score, daysAp
   if (plainComplaints && daysApart <= OUTAGE_DAYS && isSameOutage(a.title, b.title)) {
     return "a short complaint with the same subject, within a day";
   }
-  if (shared(a.whole, b.whole) < 2) return null;
+  if (countShared(a.whole, b.whole) < 2) return null;
 
-  const inCommon = shared(a.title, b.title);
+  const inCommon = countShared(a.title, b.title);
   const sameSubject = inCommon >= 2 && inCommon === new Set([...a.title, ...b.title]).size;
   if (sameSubject && score >= SAME_SUBJECT_SCORE) return "a short report with the same subject";
   const joins = plainComplaints && daysApart <= BURST_DAYS && score >= COMPLAINT_SCORE;
   return joins ? "a short complaint about the same thing, within a week" : null;
 }
 
-function messageGrounds(a: Subject, b: Subject, { likeness, worded: score, daysApart }: Closeness): string | null {
+function reasonToJoinMessages(
+  a: Subject,
+  b: Subject,
+  { likeness, wordingScore: score, daysApart }: Closeness,
+): string | null {
   const complaints = a.isBug && b.isBug;
   const subject = ({ whole }: Subject): string[] => (complaints ? withoutNumbers(whole) : whole);
   const [aboutA, aboutB] = [subject(a), subject(b)];
@@ -112,7 +120,7 @@ function messageGrounds(a: Subject, b: Subject, { likeness, worded: score, daysA
   if (Math.max(a.length, b.length) > SHORT_MESSAGE_WORDS) {
     return aboutA.join() === aboutB.join() && likeness >= COPY_LIKENESS ? "nearly the same text" : null;
   }
-  const inCommon = shared(aboutA, aboutB);
+  const inCommon = countShared(aboutA, aboutB);
   if (inCommon >= 2 && score >= MESSAGE_SCORE) return "a short message about the same thing";
   // When everyone reports one outage, its subject is the commonest word and scores little. So within a week, shared
   // words are counted without regard to rarity.
@@ -121,8 +129,8 @@ function messageGrounds(a: Subject, b: Subject, { likeness, worded: score, daysA
 }
 
 /** Whether two signals are of the sort that may join for meaning the same, with no word in common. */
-export function mayBeParaphrase(first: Joinable, second: Joinable, daysApart: number, read: WordReader): boolean {
-  const [a, b] = [subjectOf(first, read), subjectOf(second, read)];
+export function mayBeParaphrase(first: Joinable, second: Joinable, daysApart: number, read: KeywordReader): boolean {
+  const [a, b] = [readSubject(first, read), readSubject(second, read)];
   if (first.kind !== second.kind || a.hasCode || b.hasCode || a.whole.length === 0 || b.whole.length === 0)
     return false;
   if (isSeries(a.whole, b.whole) || isSeries(a.title, b.title)) return false;
@@ -145,13 +153,13 @@ function withoutNumbers(stems: string[]): string[] {
 }
 
 function overlap(a: string[], b: string[]): number {
-  return (2 * shared(a, b)) / (new Set(a).size + new Set(b).size);
+  return (2 * countShared(a, b)) / (new Set(a).size + new Set(b).size);
 }
 
-function subjectOf(signal: Joinable, read: WordReader): Subject {
-  const { title, body } = readSignal(signal, read);
+function readSubject(signal: Joinable, read: KeywordReader): Subject {
+  const { title, body } = readKeywords(signal, read);
   const foreign = foreignFunctionWords([...title, ...body]);
-  const telling = (words: Word[]): string[] =>
+  const telling = (words: Keyword[]): string[] =>
     words.filter(({ text, stem }) => !GENERIC.has(stem) && !foreign.has(text)).map((word) => word.stem);
   return {
     title: telling(title),
@@ -162,7 +170,7 @@ function subjectOf(signal: Joinable, read: WordReader): Subject {
   };
 }
 
-function shared(a: string[], b: string[]): number {
+function countShared(a: string[], b: string[]): number {
   const stems = new Set(a);
   return b.filter((stem) => stems.delete(stem)).length;
 }

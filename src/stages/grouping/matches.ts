@@ -25,7 +25,7 @@ export interface Match {
   likeness: number;
   daysApart: number;
   /** The likeness, lowered by the time between them. */
-  worded: number;
+  wordingScore: number;
   /** The same, raised by a link. */
   score: number;
   mention: Mention | undefined;
@@ -38,7 +38,7 @@ export function recencyFactor(daysApart: number): number {
 }
 
 /** Scores the signal's candidates, whether they were written before it or after, and returns the best first. */
-export function matchesOf({ signal, vector, candidates, mentioned }: Indexed): Match[] {
+export function scoreMatches({ signal, vector, candidates, mentioned }: Indexed): Match[] {
   const comparer = new Comparer(vector);
   const written = Date.parse(signal.created_at);
   return candidates
@@ -46,9 +46,9 @@ export function matchesOf({ signal, vector, candidates, mentioned }: Indexed): M
       const likeness = Math.min(1, comparer.cosine(other.vector));
       const daysApart = Math.abs(written - other.written) / DAY_MS;
       const mention = mentioned.get(other.document);
-      const worded = likeness * recencyFactor(daysApart);
-      const score = mention ? worded + MENTION_SHARE[mention] * (1 - worded) : worded;
-      return { other, likeness, daysApart, worded, score, mention, comparer };
+      const wordingScore = likeness * recencyFactor(daysApart);
+      const score = mention ? wordingScore + MENTION_SHARE[mention] * (1 - wordingScore) : wordingScore;
+      return { other, likeness, daysApart, wordingScore, score, mention, comparer };
     })
     .sort((a, b) => b.score - a.score);
 }
@@ -88,7 +88,7 @@ export function earlierSimilar(indexed: Indexed, matches: Match[]): Similar[] {
  * Adds this signal to the `similar` of those that were written after it but indexed before it, or updates its entry
  * there.
  */
-export async function informLaterSignals(tx: Db, indexed: Indexed, matches: Match[]): Promise<void> {
+export async function updateLaterSimilar(tx: Db, indexed: Indexed, matches: Match[]): Promise<void> {
   const { signal } = indexed;
   for (const match of matches.filter(({ other }) => isEarlier(signal, other))) {
     const { signal_id } = match.other;

@@ -23,7 +23,7 @@ const CLAIM_BEFORE =
   /(?:(?:^|[.!\n])\s*(?:(?:this is|it is|it['’]s|i have|i get|i see) )?(?:exactly )?(?:an? |the )?(?:dup(?:e|licate)? of|same (?:(?:problem|issue|bug|error|crash|thing) )?as):? <?|(?:^|[。！\n])\s*(?:同|重[复複][于於]?)[:： ]*)$/i;
 const CLAIM_AFTER = /^>?[ \t]*(?:$|[\r\n。！]|[.!](?:\s|$))/;
 
-export function referencesIn(text: string): Reference[] {
+export function findReferences(text: string): Reference[] {
   if (!MAY_REFER.test(text)) return [];
   const prose = text.replace(CODE, "`");
   const references = [...prose.matchAll(REFERENCE)].map(({ 0: found, index, groups = {} }): Reference => {
@@ -38,7 +38,11 @@ export function referencesIn(text: string): Reference[] {
 }
 
 /** The documents that a signal's references lead to. */
-export async function mentionedBy(tx: Db, signal: Signal, references: Reference[]): Promise<Map<number, Mention>> {
+export async function resolveReferences(
+  tx: Db,
+  signal: Signal,
+  references: Reference[],
+): Promise<Map<number, Mention>> {
   const { source, source_scope } = signal;
   const mentioned = new Map<number, Mention>();
   for (const reference of references) {

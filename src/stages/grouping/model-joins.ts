@@ -7,7 +7,7 @@ import type { Step } from "../../domain/step.ts";
 import { countRows } from "../../store/measures.ts";
 import { saveVerdict } from "../../store/model-calls.ts";
 import type { Db, Tables } from "../../store/schema.ts";
-import { joinable, mergeByModel, STANDS_APART, standingApart } from "./model-merge.ts";
+import { findIfModelMayMerge, listJoinable, MODEL_MAY_MERGE, mergeByModel } from "./model-merge.ts";
 
 const READ_AT_ONCE = 100;
 
@@ -19,29 +19,29 @@ Judge each item by its own words only.`;
 
 const ITS_VERDICT = sql`from model_verdicts as said where question = 'join' and said.signal_id = signals.signal_id`;
 
-function waiting(db: Db, cleared: Visibility[]): SelectQueryBuilder<Tables, "signals", object> {
+function selectUnjudged(db: Db, cleared: Visibility[]): SelectQueryBuilder<Tables, "signals", object> {
   return db
     .selectFrom("signals")
     .where(sql<boolean>`not exists (select 1 ${ITS_VERDICT} and standing = 'final')`)
     .where("visibility", "in", cleared)
-    .where(STANDS_APART);
+    .where(MODEL_MAY_MERGE);
 }
 
 /** The most similar report that grouping did not dare to join it to. */
-async function borderline(
+async function findClosestUnjoined(
   { config, store }: Project,
   signal: Signal,
   cleared: Visibility[],
 ): Promise<Signal | undefined> {
   const ids = signal.similar.filter(({ score }) => score >= config.models.join_score).map(({ signal_id }) => signal_id);
-  const others = (await joinable(store.db, signal, ids)).filter(({ visibility }) => cleared.includes(visibility));
+  const others = (await listJoinable(store.db, signal, ids)).filter(({ visibility }) => cleared.includes(visibility));
   return others.sort((a, b) => ids.indexOf(a.signal_id) - ids.indexOf(b.signal_id))[0];
 }
 
 /** Either report may have been edited, erased, moved or decided while the model was thinking. */
 async function join(tx: Db, { signals: [asked, twin] }: Entry, model: string, at: string): Promise<void> {
-  const signal = await standingApart(tx, asked);
-  const [other] = signal && twin ? await joinable(tx, signal, [twin.signal_id]) : [];
+  const signal = await findIfModelMayMerge(tx, asked);
+  const [other] = signal && twin ? await listJoinable(tx, signal, [twin.signal_id]) : [];
   if (!signal || !other || other.verbatim_excerpt !== twin?.verbatim_excerpt) return;
   const reason = `one fix would settle both ${signal.signal_id} and ${other.signal_id}.`;
   await mergeByModel(tx, signal, other, { model, at, reason });
@@ -63,10 +63,10 @@ function ballot({ store }: Project): Ballot<"same" | "different" | "unsure"> {
 export const modelJoinStep: Step = ballotStep({
   question: "join",
   action: "about the close matches of",
-  size: ({ store }, cleared) => countRows(waiting(store.db, cleared)),
+  size: ({ store }, cleared) => countRows(selectUnjudged(store.db, cleared)),
   async advance(project, cleared) {
     const { store } = project;
-    const rows = await waiting(store.db, cleared)
+    const rows = await selectUnjudged(store.db, cleared)
       .selectAll()
       .select(sql<string | null>`(select verdict ${ITS_VERDICT})`.as("batch_verdict"))
       .orderBy("created_at", "desc")
@@ -76,7 +76,7 @@ export const modelJoinStep: Step = ballotStep({
     const entries: Entry[] = [];
     const lone: Signal[] = [];
     for (const row of rows) {
-      const other = await borderline(project, row, cleared);
+      const other = await findClosestUnjoined(project, row, cleared);
       if (other) entries.push({ signals: [row, other], isProposed: row.batch_verdict !== null });
       else lone.push(row);
       if (entries.length === BATCH_SIZE) break;

@@ -12,7 +12,7 @@ const JOINABLE: State[] = ["clustered", "triaged", "reopened", "accepted", "clai
  * Whether a model may merge the signal's problem: the signal opened it, it is not critical, and no person has decided,
  * merged or split it.
  */
-export const STANDS_APART = sql<boolean>`signals.historical = 0 and signals.pinned = 0 and signals.needs_grouping = 0
+export const MODEL_MAY_MERGE = sql<boolean>`signals.historical = 0 and signals.pinned = 0 and signals.needs_grouping = 0
   and signals.source_state = 'open' and signals.author_role = 'reporter' and signals.thread = signals.source_id
   and exists (select 1 from clusters where clusters.cluster_id = signals.cluster_id
     and clusters.status = 'clustered' and clusters.critical is null and clusters.first_seen = signals.created_at)
@@ -20,18 +20,18 @@ export const STANDS_APART = sql<boolean>`signals.historical = 0 and signals.pinn
   and not exists (select 1 from regroupings where to_cluster = signals.cluster_id and actor not like 'model:%')`;
 
 /** The signal as it is now, if it is unedited and a model may still move its problem. */
-export function standingApart(tx: Db, { signal_id, revision }: Signal): Promise<Signal | undefined> {
+export function findIfModelMayMerge(tx: Db, { signal_id, revision }: Signal): Promise<Signal | undefined> {
   return tx
     .selectFrom("signals")
     .selectAll()
     .where("signal_id", "=", signal_id)
     .where("revision", "=", revision)
-    .where(STANDS_APART)
+    .where(MODEL_MAY_MERGE)
     .executeTakeFirst();
 }
 
 /** Those of the signals whose problem `signal`'s could join. */
-export async function joinable(db: Db, signal: Signal, ids: string[]): Promise<Signal[]> {
+export async function listJoinable(db: Db, signal: Signal, ids: string[]): Promise<Signal[]> {
   if (ids.length === 0) return [];
   return db
     .selectFrom("signals")

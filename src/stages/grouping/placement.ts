@@ -1,7 +1,7 @@
 import type { State } from "../../core/lifecycle.ts";
 import { isReport, type Signal } from "../../core/records/signal.ts";
-import type { WordReader } from "../../domain/reports/keywords.ts";
-import { byScope, opensThread } from "../../domain/reports/threads.ts";
+import type { KeywordReader } from "../../domain/reports/keywords.ts";
+import { groupByScope, opensThread } from "../../domain/reports/threads.ts";
 import type { Db } from "../../store/schema.ts";
 import {
   findOpenerCluster,
@@ -9,9 +9,9 @@ import {
   findThreadCluster,
   findThreadClusterExcept,
 } from "../../store/signals/placed.ts";
-import { type Answer, fixBehind } from "./answers.ts";
+import { type Answer, findFixingTask } from "./answers.ts";
 import type { Indexed } from "./documents.ts";
-import { groundsToJoin, hardEvidence, isWorthReading } from "./joins.ts";
+import { decisiveReason, isWorthReading, reasonToJoin } from "./joins.ts";
 import { type Match, sharedWords } from "./matches.ts";
 
 /** A new report on one of these may be a regression, which is for a person to say. */
@@ -37,7 +37,7 @@ export interface Placement {
 /** The threads, among those that these signals open, in which somebody else has written. */
 export async function answeredThreads(tx: Db, signals: Signal[]): Promise<Set<string>> {
   const answered = new Set<string>();
-  for (const openers of byScope(signals.filter(opensThread))) {
+  for (const openers of groupByScope(signals.filter(opensThread))) {
     const { source, source_scope } = openers[0];
     const replies = await tx
       .selectFrom("signals")
@@ -58,7 +58,7 @@ export async function answeredThreads(tx: Db, signals: Signal[]): Promise<Set<st
 
 export interface Placing {
   tx: Db;
-  read: WordReader;
+  read: KeywordReader;
   /** From `answeredThreads`. An opener whose thread is not here needs no search for it. */
   answered: Set<string>;
 }
@@ -76,12 +76,12 @@ export async function findPlace(
   let reason = "The first report of this problem.";
   let like_task: string | undefined;
   for (const match of matches.slice(0, MATCHES_TRIED)) {
-    const evidence = hardEvidence(indexed, match);
+    const evidence = decisiveReason(indexed, match);
     if (!evidence && !isWorthReading(indexed, match)) continue;
     const [other] = (await findPlacedSignal(tx, { signal_id: match.other.signal_id })).rows;
     // A reply is in its problem only because of its thread, so its wording says nothing of that problem.
     if (!other || (other.cluster_reason === SAME_THREAD && !evidence)) continue;
-    const why = evidence ?? groundsToJoin(indexed.signal, other, match, read);
+    const why = evidence ?? reasonToJoin(indexed.signal, other, match, read);
     if (!why) continue;
     if (!FIXED_OR_CLOSED.includes(other.status)) {
       const words = sharedWords(indexed, match).join(", ");
@@ -91,7 +91,7 @@ export async function findPlace(
       };
     }
     reason = `Like ${other.cluster_id}, which was already ${other.status}: it may be back.`;
-    like_task ??= await fixBehind(tx, other.cluster_id);
+    like_task ??= await findFixingTask(tx, other.cluster_id);
   }
   return { cluster_id: null, reason, like_task };
 }

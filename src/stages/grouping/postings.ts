@@ -34,12 +34,12 @@ export async function savePostings(tx: Db, table: TermTable): Promise<void> {
 }
 
 /** Adds the document to the postings of its terms, which must be counted already. */
-export function post(table: TermTable, document: number, vector: Vector): void {
+export function addToPostings(table: TermTable, document: number, vector: Vector): void {
   eachTerm(vector, (term, weight) => table.append(term, (document << WEIGHT_BITS) | Math.ceil(weight * FULL_WEIGHT)));
 }
 
 /** Takes the document out of its terms' counts and postings. */
-export function withdraw(table: TermTable, document: number, vector: Vector): void {
+export function removeFromPostings(table: TermTable, document: number, vector: Vector): void {
   eachTerm(vector, (term) => {
     table.count(term, -1);
     table.keepOnly(term, (posting) => posting >>> WEIGHT_BITS !== document);
@@ -49,20 +49,20 @@ export function withdraw(table: TermTable, document: number, vector: Vector): vo
 export type Search = (vector: Vector, limit: number) => number[];
 
 /** Finds the documents, numbered up to `last`, that share the most weight with a vector. */
-export function searchIn(table: TermTable, last: number): Search {
+export function createSearch(table: TermTable, last: number): Search {
   const sums = new Float32Array(last + 1);
   const met = new Int32Array(last + 1);
   return (vector, limit) => {
     let found = 0;
     eachTerm(vector, (term, weight) => {
       if (weight < FAINT_WEIGHT && table.documents(term) > MOST_POSTINGS) return;
-      found = addPostings(table.postings(term), weight, sums, met, found);
+      found = sumPostings(table.postings(term), weight, sums, met, found);
     });
     return takeBest(met.subarray(0, found), sums, limit);
   };
 }
 
-function addPostings(postings: Uint32Array, weight: number, sums: Float32Array, met: Int32Array, from: number): number {
+function sumPostings(postings: Uint32Array, weight: number, sums: Float32Array, met: Int32Array, from: number): number {
   let found = from;
   for (let at = 0; at < postings.length; at++) {
     const posting = postings[at] ?? 0;

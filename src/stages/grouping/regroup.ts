@@ -8,7 +8,7 @@ import { resolveId } from "../../store/resolve-id.ts";
 import type { Db, Regrouping } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals/read.ts";
 import { newId } from "../../system/ids.ts";
-import { createCluster, openTaskOf, refreshFacts } from "./sync-cluster.ts";
+import { createCluster, findOpenTask, refreshFacts } from "./sync-cluster.ts";
 
 export type Attribution = Pick<Regrouping, "actor" | "at" | "reason"> & Partial<Pick<Regrouping, "undoes">>;
 
@@ -20,7 +20,7 @@ export async function mergeClusters(tx: Db, typed: string[], by: Attribution): P
   const ids = new Set<string>();
   for (const id of typed) ids.add((await getCluster(tx, id)).cluster_id);
   const busy: string[] = [];
-  for (const id of ids) if (await openTaskOf(tx, id)) busy.push(id);
+  for (const id of ids) if (await findOpenTask(tx, id)) busy.push(id);
   if (busy.length > 1) {
     throw refused(
       "open_tasks",

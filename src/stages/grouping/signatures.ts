@@ -1,4 +1,4 @@
-import { hashOf } from "../../domain/reports/keywords.ts";
+import { hashText } from "../../domain/reports/keywords.ts";
 
 /** Hashes of what a program printed, without what differs between two runs of it. */
 export interface Signatures {
@@ -34,23 +34,23 @@ const FOREIGN_PLACE = /node_modules|\(node:|(?:site|dist)-packages|[/\\]lib[/\\]
 const FOREIGN_CALL =
   /^(?:<?(?:std|core|alloc|rt|sys|backtrace)::|(?:javax?|jdk|sun|kotlin|android|System|runtime)[./]|_|rust_|upcall_|(?:raise|abort)$)/;
 
-export function signaturesOf(text: string): Signatures {
+export function findSignatures(text: string): Signatures {
   const lines = text.split("\n").filter((line) => MAY_HAVE_ERROR.test(line));
   const messages = lines
     .flatMap((line) => line.match(ERROR) ?? [])
     .filter((line) => !SUMMARY.test(line))
-    .map(steadyWords);
+    .map(stableWords);
   const [first] = messages;
   if (!first) return { errors: [], crash: undefined };
   const telling = messages.filter((words) => words.length >= FEWEST_ERROR_WORDS);
   const calls = ownCalls(text).slice(0, FRAMES_COMPARED);
   return {
-    errors: [...new Set(telling.map((words) => hashOf(`error:${words}`)))].slice(0, MOST_ERRORS),
-    crash: calls.length === FRAMES_COMPARED ? hashOf(`crash:${first} ${calls}`) : undefined,
+    errors: [...new Set(telling.map((words) => hashText(`error:${words}`)))].slice(0, MOST_ERRORS),
+    crash: calls.length === FRAMES_COMPARED ? hashText(`crash:${first} ${calls}`) : undefined,
   };
 }
 
-function steadyWords(line: string): string[] {
+function stableWords(line: string): string[] {
   return (line.replace(VOLATILE, " ").match(/[\p{L}\d_]+/gu) ?? []).slice(0, MOST_ERROR_WORDS);
 }
 

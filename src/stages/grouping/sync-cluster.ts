@@ -1,7 +1,7 @@
 import { canMove } from "../../core/lifecycle.ts";
 import { isReport, type Signal, Visibility } from "../../core/records/signal.ts";
-import { factsOf } from "../../domain/problems/facts.ts";
-import { opensThread, threadOf } from "../../domain/reports/threads.ts";
+import { deriveFacts } from "../../domain/problems/facts.ts";
+import { opensThread, threadKey } from "../../domain/reports/threads.ts";
 import { addCluster, type ClusterFacts, saveClusterFacts } from "../../store/clusters.ts";
 import { moveCluster } from "../../store/moves.ts";
 import type { Db } from "../../store/schema.ts";
@@ -10,15 +10,15 @@ import { signalsOf } from "../../store/signals/read.ts";
 
 const ACTOR = "hearsay";
 
-function derive(signals: Signal[]): ClusterFacts {
-  const facts = factsOf(signals);
+function deriveClusterFacts(signals: Signal[]): ClusterFacts {
+  const facts = deriveFacts(signals);
   const widest = Visibility.options.find((audience) => signals.some(({ visibility }) => visibility === audience));
   return { ...facts, audience: restrictVisibility(widest ?? "private", facts) };
 }
 
 /** Makes a cluster for `signals`, which the caller then puts into it. */
 export async function createCluster(tx: Db, signals: Signal[], at: string): Promise<string> {
-  const cluster_id = await addCluster(tx, derive(signals), at);
+  const cluster_id = await addCluster(tx, deriveClusterFacts(signals), at);
   if (signals.every((signal) => signal.historical)) await close(tx, cluster_id, at, "Already closed at the source.");
   return cluster_id;
 }
@@ -26,7 +26,7 @@ export async function createCluster(tx: Db, signals: Signal[], at: string): Prom
 /** Derives a cluster's facts from its signals again. */
 export async function refreshFacts(tx: Db, cluster_id: string): Promise<void> {
   const signals = await signalsOf(tx, cluster_id);
-  const facts = signals.length > 0 ? derive(signals) : { reports: 0, people: 0, critical: null, rank: 0 };
+  const facts = signals.length > 0 ? deriveClusterFacts(signals) : { reports: 0, people: 0, critical: null, rank: 0 };
   await saveClusterFacts(tx, cluster_id, facts);
 }
 
@@ -34,13 +34,13 @@ export async function refreshFacts(tx: Db, cluster_id: string): Promise<void> {
 export async function closeIfSettled(tx: Db, cluster_id: string, at: string): Promise<void> {
   const signals = await signalsOf(tx, cluster_id);
   const closedThreads = new Set(
-    signals.filter((signal) => opensThread(signal) && signal.source_state === "closed").map(threadOf),
+    signals.filter((signal) => opensThread(signal) && signal.source_state === "closed").map(threadKey),
   );
   const isClosed = (signal: Signal): boolean =>
-    signal.historical || signal.source_state === "closed" || closedThreads.has(threadOf(signal));
+    signal.historical || signal.source_state === "closed" || closedThreads.has(threadKey(signal));
   const reports = signals.filter(isReport);
   if (!(reports.length > 0 ? reports : signals).every(isClosed)) return;
-  if (!(await mayMove(tx, cluster_id, "closed")) || (await openTaskOf(tx, cluster_id))) return;
+  if (!(await mayMove(tx, cluster_id, "closed")) || (await findOpenTask(tx, cluster_id))) return;
   const reason = signals.length > 0 ? "All of its reports are closed at the source." : "No relevant report is left.";
   await close(tx, cluster_id, at, reason);
 }
@@ -51,7 +51,7 @@ export async function reopenWithSource(tx: Db, cluster_id: string, signal_id: st
   await moveCluster(tx, { cluster_id, to: "reopened", actor: ACTOR, at, reason, evidence: [signal_id] });
 }
 
-export function openTaskOf(db: Db, cluster_id: string): Promise<{ task_id: string; owner: string } | undefined> {
+export function findOpenTask(db: Db, cluster_id: string): Promise<{ task_id: string; owner: string } | undefined> {
   return db
     .selectFrom("tasks")
     .innerJoin("decisions", "decisions.decision_id", "tasks.decision_id")

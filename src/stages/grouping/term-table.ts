@@ -22,7 +22,7 @@ export class TermTable {
   #used = 1;
 
   /** Adds the term if it is new here, and says whether it was. */
-  admit(term: number): boolean {
+  add(term: number): boolean {
     if (this.#entries[this.#find(term) + START] !== NO_START) return false;
     if (++this.size > 0.7 * this.#changed.length) this.#grow();
     const entry = this.#find(term);

@@ -1,7 +1,7 @@
-import { hashOf, type Word, type WordReader } from "../../domain/reports/keywords.ts";
+import { hashText, type Keyword, type KeywordReader } from "../../domain/reports/keywords.ts";
 import type { SignalText } from "../../domain/reports/parse-text.ts";
-import { type Reference, referencesIn } from "./mentions.ts";
-import { type Signatures, signaturesOf } from "./signatures.ts";
+import { findReferences, type Reference } from "./mentions.ts";
+import { findSignatures, type Signatures } from "./signatures.ts";
 
 interface Term {
   /** How much the text stresses it, before its rarity is known. */
@@ -12,7 +12,7 @@ interface Term {
   repeats: number;
 }
 
-export interface Reading {
+export interface SignalTerms {
   terms: Map<number, Term>;
   /** How many words were read. */
   words: number;
@@ -41,33 +41,36 @@ function ownWords({ verbatim_excerpt }: SignalText): string {
   return verbatim_excerpt.slice(0, LONGEST_BODY).replace(COMMENT, " ").replace(TEMPLATE_LINE, "");
 }
 
-export function readSignal(signal: SignalText, read: WordReader): { title: Word[]; body: Word[]; text: string } {
+export function readKeywords(
+  signal: SignalText,
+  read: KeywordReader,
+): { title: Keyword[]; body: Keyword[]; text: string } {
   const [title, body] = [signal.title.slice(0, LONGEST_TITLE), ownWords(signal)];
   return { title: read(title), body: read(body).slice(0, MOST_BODY_WORDS), text: `${title}\n${body}` };
 }
 
 /** A signal's terms by their hashes. Changing how they are made takes a migration that marks documents as outdated. */
-export function readTerms(signal: SignalText, read: WordReader): Reading {
-  const { title, body, text } = readSignal(signal, read);
+export function readTerms(signal: SignalText, read: KeywordReader): SignalTerms {
+  const { title, body, text } = readKeywords(signal, read);
   const terms = new Map<number, Term>();
   addField(terms, title, TITLE_EMPHASIS, title.length);
   for (const term of terms.values()) term.repeats = 0;
   addField(terms, body, 1, PAIRED_BODY_WORDS);
-  const signatures = signaturesOf(text);
+  const signatures = findSignatures(text);
   for (const error of signatures.errors) add(terms, error, "", SIGNATURE_EMPHASIS);
   if (signatures.crash !== undefined) add(terms, signatures.crash, "", SIGNATURE_EMPHASIS);
-  return { terms, words: title.length + body.length, signatures, references: referencesIn(text) };
+  return { terms, words: title.length + body.length, signatures, references: findReferences(text) };
 }
 
-function addField(terms: Map<number, Term>, words: Word[], stress: number, paired: number): void {
-  let previous: Word | undefined;
+function addField(terms: Map<number, Term>, words: Keyword[], stress: number, paired: number): void {
+  let previous: Keyword | undefined;
   let position = 0;
   for (const word of words) {
     const emphasis = (word.isNumber ? stress * NUMBER_EMPHASIS : stress) / (1 + position / FADING_WORDS);
     add(terms, word.hash, word.text, emphasis);
     for (const part of word.parts) add(terms, part, "", emphasis * PART_EMPHASIS);
     if (position++ < paired && previous) {
-      add(terms, hashOf(word.stem, hashOf(" ", previous.hash)), "", emphasis * PAIR_EMPHASIS);
+      add(terms, hashText(word.stem, hashText(" ", previous.hash)), "", emphasis * PAIR_EMPHASIS);
     }
     previous = word;
   }

@@ -1,8 +1,8 @@
-import { type WordReader, wordReader } from "../../domain/reports/keywords.ts";
+import { createKeywordReader, type KeywordReader } from "../../domain/reports/keywords.ts";
 import { chunks } from "../../store/chunks.ts";
 import type { Db, IndexDocumentRow } from "../../store/schema.ts";
 import { beginIndexBatch, markIndexedUpTo, saveIndexDocuments } from "../../store/search-index.ts";
-import { loadPostings, post, savePostings } from "./postings.ts";
+import { addToPostings, loadPostings, savePostings } from "./postings.ts";
 import { TermTable } from "./term-table.ts";
 import { bytesOf, eachTerm, type Vector, viewOf } from "./vector.ts";
 
@@ -25,11 +25,11 @@ export interface WorkingIndex {
   terms: TermTable;
   documents: Map<number, Document>;
   vectorBytes: number;
-  read: WordReader;
+  read: KeywordReader;
   /** The highest number of a document that `terms` accounts for. */
   last: number;
   /** The store had no terms when this was opened, so a term that is missing here need not be looked up. */
-  isWhole: boolean;
+  hasAllTerms: boolean;
   /** Differs from the store's once another process has changed the index. */
   generation: number;
 }
@@ -45,21 +45,21 @@ export async function openIndex(tx: Db, kept: WorkingIndex | undefined): Promise
     terms: new TermTable(),
     documents: new Map(),
     vectorBytes: 0,
-    read: wordReader(),
+    read: createKeywordReader(),
     last: posted,
-    isWhole: posted === 0,
+    hasAllTerms: posted === 0,
     generation,
   };
   const unposted = tx.selectFrom("index_documents").selectAll().where("words", "is not", null).orderBy("document");
   for (;;) {
     const documents = (await unposted.where("document", ">", index.last).limit(1000).execute()).map(parseDocument);
     if (documents.length === 0) return index;
-    await admitTerms(tx, index, (admit) => {
+    await loadTerms(tx, index, (admit) => {
       for (const { vector } of documents) eachTerm(vector, admit);
     });
     for (const { document, vector } of documents) {
       eachTerm(vector, (term) => index.terms.count(term, 1));
-      post(index.terms, document, vector);
+      addToPostings(index.terms, document, vector);
       index.last = document;
     }
   }
@@ -75,20 +75,20 @@ export async function saveIndex(tx: Db, index: WorkingIndex): Promise<void> {
 }
 
 /** Loads from the store every term that `list` names, unless it is in memory already. */
-export async function admitTerms(
+export async function loadTerms(
   tx: Db,
   index: WorkingIndex,
   list: (admit: (term: number) => void) => void,
 ): Promise<void> {
   const missing: number[] = [];
   list((term) => {
-    if (index.terms.admit(term) && !index.isWhole) missing.push(term);
+    if (index.terms.add(term) && !index.hasAllTerms) missing.push(term);
   });
   await loadPostings(tx, index.terms, missing);
 }
 
 export async function saveDocuments(tx: Db, index: WorkingIndex, documents: Document[]): Promise<void> {
-  for (const document of documents) remember(index, document);
+  for (const document of documents) cacheDocument(index, document);
   await saveIndexDocuments(
     tx,
     documents.map(({ written, ...row }) => ({ ...row, vector: bytesOf(row.vector) })),
@@ -96,9 +96,9 @@ export async function saveDocuments(tx: Db, index: WorkingIndex, documents: Docu
 }
 
 /** Makes sure that `index.documents` has these. */
-export async function fetchDocuments(tx: Db, index: WorkingIndex, numbers: number[]): Promise<void> {
+export async function cacheDocuments(tx: Db, index: WorkingIndex, numbers: number[]): Promise<void> {
   const missing = [...new Set(numbers.filter((number) => !index.documents.has(number)))].sort((a, b) => a - b);
-  for (const document of await loadDocuments(tx, "document", missing)) remember(index, document);
+  for (const document of await loadDocuments(tx, "document", missing)) cacheDocument(index, document);
 }
 
 export async function loadDocuments<Key extends "document" | "signal_id">(
@@ -115,7 +115,7 @@ export async function loadDocuments<Key extends "document" | "signal_id">(
   return documents;
 }
 
-function remember(index: WorkingIndex, document: Document): void {
+function cacheDocument(index: WorkingIndex, document: Document): void {
   index.documents.set(document.document, document);
   index.vectorBytes += document.vector.byteLength;
 }

@@ -1,23 +1,23 @@
 import { type RawBuilder, sql } from "kysely";
 
-export type Test = RawBuilder<boolean>;
+export type SqlCondition = RawBuilder<boolean>;
 
-export function anyOf(tests: Test[]): Test {
+export function anyOf(tests: SqlCondition[]): SqlCondition {
   return sql`(${sql.join(tests, sql` or `)})`;
 }
 
-export function allOf(tests: Test[]): Test {
+export function allOf(tests: SqlCondition[]): SqlCondition {
   return sql`(${sql.join(tests, sql` and `)})`;
 }
 
 /** Escapes text for a LIKE pattern, so that it matches only itself. */
-export function literally(text: string): string {
+export function escapeLike(text: string): string {
   return text.replace(/[!%_]/g, "!$&");
 }
 
 /** Whether a column matches a LIKE pattern, in either case. */
-export function like(column: string, pattern: string): Test {
-  const matches = (text: RawBuilder<string>, lowered: string): Test => sql`${text} like ${lowered} escape '!'`;
+export function like(column: string, pattern: string): SqlCondition {
+  const matches = (text: RawBuilder<string>, lowered: string): SqlCondition => sql`${text} like ${lowered} escape '!'`;
   const lowered = sql<string>`lower(${sql.ref(column)})`;
   const small = [...pattern].map(smallLetter);
   // SQLite lowers only ASCII, so the pattern's other letters are lowered one by one.

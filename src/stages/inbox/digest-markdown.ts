@@ -1,14 +1,14 @@
 import { defuse } from "../../adapters/markup/defuse.ts";
 import type { Visibility } from "../../core/records/signal.ts";
 import { count, oneLine } from "../../core/text.ts";
-import type { SeenProblem } from "./audience.ts";
+import type { VisibleProblem } from "./audience.ts";
 import type { CoverageGap, FixedProblem, RisingProblem, Section } from "./digest-sections.ts";
 
 export interface Digest {
   since: string;
   until: string;
   audience: Visibility;
-  top: SeenProblem[];
+  top: VisibleProblem[];
   new: Section;
   rising: RisingProblem[];
   fixed: FixedProblem[];
@@ -63,7 +63,7 @@ function fixedLine(problem: FixedProblem): string {
 function waitingLines({ total, problems }: Section): string[] {
   if (total === 0) return [];
   if (problems.length === 0) return [`${count(total, "problem")}, led by the top problems above.`];
-  const state = ({ status }: SeenProblem): string =>
+  const state = ({ status }: VisibleProblem): string =>
     status === "triaged" ? "back for review" : status.replace("_", " ");
   return [
     `${count(total, "problem")}. These were escalated, or have come back:\n`,
@@ -76,7 +76,7 @@ function gapLine({ source, gap, detail }: CoverageGap): string {
 }
 
 /** An imported record brings its own cluster id, so that is someone else's text too. */
-function named({ title, cluster_id }: SeenProblem): string {
+function named({ title, cluster_id }: VisibleProblem): string {
   return `${quoted(title || "(no text)")} (${/^c-[a-z\d]+$/.test(cluster_id) ? cluster_id : quoted(cluster_id)})`;
 }
 

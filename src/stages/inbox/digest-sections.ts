@@ -4,12 +4,12 @@ import { UNKNOWN } from "../../core/records/common.ts";
 import type { Visibility } from "../../core/records/signal.ts";
 import { earlierBy } from "../../core/time/period.ts";
 import { RISING } from "../../domain/problems/rank.ts";
-import { standingFix } from "../../domain/problems/recurrences.ts";
+import { findFixInEffect } from "../../domain/problems/recurrences.ts";
 import type { Project } from "../../domain/project.ts";
 import { inboxClusters, rankedClusters } from "../../store/clusters.ts";
 import { countRows } from "../../store/measures.ts";
 import { sourceState } from "../../store/sources.ts";
-import type { AudienceView, ClusterQuery, SeenProblem } from "./audience.ts";
+import type { AudienceView, ClusterQuery, VisibleProblem } from "./audience.ts";
 import { someSignal } from "./filter.ts";
 
 const LISTED = 10;
@@ -21,10 +21,10 @@ const CANDIDATES = 50;
 
 export interface Section {
   total: number;
-  problems: SeenProblem[];
+  problems: VisibleProblem[];
 }
-export type RisingProblem = SeenProblem & { people_now: number; people_before: number };
-export type FixedProblem = SeenProblem & { release: string; verified: boolean; told: number };
+export type RisingProblem = VisibleProblem & { people_now: number; people_before: number };
+export type FixedProblem = VisibleProblem & { release: string; verified: boolean; told: number };
 export interface CoverageGap {
   source: string;
   gap: string;
@@ -32,16 +32,16 @@ export interface CoverageGap {
   detail: string | null;
 }
 
-export async function bestOf(view: AudienceView, query: ClusterQuery): Promise<SeenProblem[]> {
-  const problems = await view.describe(await query.where(view.knowsProblem).limit(CANDIDATES).execute());
+export async function topProblems(view: AudienceView, query: ClusterQuery): Promise<VisibleProblem[]> {
+  const problems = await view.describe(await query.where(view.problemIsVisible).limit(CANDIDATES).execute());
   return problems.sort((a, b) => b.rank - a.rank).slice(0, LISTED);
 }
 
 export async function newProblems(view: AudienceView, since: string): Promise<Section> {
   const fresh = rankedClusters(view.store.db)
     .where("last_seen", ">=", since)
-    .where(sql<boolean>`not ${someSignal(sql`${view.maySee} and signals.created_at < ${since}`)}`);
-  return { total: await countRows(fresh.where(view.knowsProblem)), problems: await bestOf(view, fresh) };
+    .where(sql<boolean>`not ${someSignal(sql`${view.signalIsVisible} and signals.created_at < ${since}`)}`);
+  return { total: await countRows(fresh.where(view.problemIsVisible)), problems: await topProblems(view, fresh) };
 }
 
 /** Older problems that several people reported in the period, and far more than in the one before. */
@@ -55,10 +55,10 @@ export async function risingProblems(view: AudienceView, since: string): Promise
       select cluster_id,
         cast(count(distinct case when created_at >= ${since} then ${person} end) as integer) as people_now,
         cast(count(distinct case when created_at < ${since} then ${person} end) as integer) as people_before
-      from signals where created_at >= ${start} and ${view.isSeenReport} group by cluster_id
+      from signals where created_at >= ${start} and ${view.reportIsVisible} group by cluster_id
     ) as heard join clusters on clusters.cluster_id = heard.cluster_id
-    where people_now >= ${RISING.people} and people_now >= ${RISING.growth} * people_before and ${view.knowsProblem}
-      and ${someSignal(sql`${view.maySee} and signals.created_at < ${since}`)}
+    where people_now >= ${RISING.people} and people_now >= ${RISING.growth} * people_before and ${view.problemIsVisible}
+      and ${someSignal(sql`${view.signalIsVisible} and signals.created_at < ${since}`)}
     order by people_now - people_before desc, clusters.cluster_id limit ${LISTED}`.execute(store.db);
   const rising: RisingProblem[] = [];
   for (const row of rows) for (const problem of await view.describe([row])) rising.push({ ...row, ...problem });
@@ -78,9 +78,9 @@ export async function fixedProblems(view: AudienceView, since: string): Promise<
     .execute();
   const fixed: FixedProblem[] = [];
   for (const { task_id } of tasks) {
-    const fix = task_id && (await standingFix(db, task_id));
+    const fix = task_id && (await findFixInEffect(db, task_id));
     if (!fix) continue;
-    const [problem] = await bestOf(view, rankedClusters(db).where("cluster_id", "=", fix.cluster_id));
+    const [problem] = await topProblems(view, rankedClusters(db).where("cluster_id", "=", fix.cluster_id));
     const replies = await db
       .selectFrom("outbox")
       .innerJoin("signals", "signals.signal_id", "outbox.signal_id")
@@ -88,7 +88,7 @@ export async function fixedProblems(view: AudienceView, since: string): Promise<
       .where("outbox.task_id", "=", task_id)
       .where("outbox.kind", "=", "reply")
       .where("outbox.status", "=", "sent")
-      .where(view.maySee)
+      .where(view.signalIsVisible)
       .execute();
     if (problem) fixed.push({ ...problem, release: fix.release, verified: fix.isVerified, told: replies.length });
   }
@@ -103,10 +103,10 @@ export async function waitingProblems(view: AudienceView): Promise<Section> {
   const { db } = view.store;
   const escalated = rankedClusters(db).where("status", "=", "escalated");
   const total =
-    (await countRows(inboxClusters(db).where(view.knowsProblem))) +
-    (await countRows(escalated.where(view.knowsProblem)));
+    (await countRows(inboxClusters(db).where(view.problemIsVisible))) +
+    (await countRows(escalated.where(view.problemIsVisible)));
   const pressing = rankedClusters(db).where("status", "in", ["escalated", "triaged", "reopened", "rollback_required"]);
-  return { total, problems: await bestOf(view, pressing) };
+  return { total, problems: await topProblems(view, pressing) };
 }
 
 export async function coverageGaps(project: Project, since: string, audience: Visibility): Promise<CoverageGap[]> {

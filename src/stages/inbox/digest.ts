@@ -8,11 +8,11 @@ import { countRows } from "../../store/measures.ts";
 import { AudienceView } from "./audience.ts";
 import { type Digest, digestAsMarkdown } from "./digest-markdown.ts";
 import {
-  bestOf,
   coverageGaps,
   fixedProblems,
   newProblems,
   risingProblems,
+  topProblems,
   waitingProblems,
 } from "./digest-sections.ts";
 
@@ -37,14 +37,14 @@ export async function writeDigest(
     since,
     until,
     audience,
-    top: await bestOf(view, waiting),
+    top: await topProblems(view, waiting),
     new: await newProblems(view, since),
     rising: await risingProblems(view, since),
     fixed: await fixedProblems(view, since),
     waiting: await waitingProblems(view),
     coverage_gaps: await coverageGaps(project, since, audience),
   };
-  const withheld = audience === "private" ? 0 : await countRows(waiting.where(({ not }) => not(view.knowsProblem)));
+  const withheld = audience === "private" ? 0 : await countRows(waiting.where(({ not }) => not(view.problemIsVisible)));
   if (withheld > 0) {
     const message = `Left out as not ${audience}: ${count(withheld, "waiting problem")}. --audience private shows all.`;
     project.progress({ message });

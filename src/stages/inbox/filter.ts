@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import { INBOX_STATES } from "../../core/lifecycle.ts";
 import type { Clause, Condition, NamedField, Trait } from "../../core/query.ts";
 import { earlierBy, WEEK_MS } from "../../core/time/period.ts";
-import { allOf, anyOf, like, literally, type Test } from "./conditions.ts";
+import { allOf, anyOf, escapeLike, like, type SqlCondition } from "./conditions.ts";
 
 const OS_FAMILIES = new Map([
   ["linux", ["linux", "ubuntu", "debian", "fedora", "arch", "centos", "rhel", "nixos", "opensuse", "alpine"]],
@@ -10,7 +10,7 @@ const OS_FAMILIES = new Map([
 ]);
 
 /** Turns one clause of a query into a condition on a row of `clusters`. */
-export function testOf(clause: Clause, now: string): Test {
+export function clauseCondition(clause: Clause, now: string): SqlCondition {
   const test = conditionTest(clause, now);
   return clause.negated ? sql`not (${test})` : test;
 }
@@ -19,17 +19,17 @@ export function testOf(clause: Clause, now: string): Test {
  * Whether any of the problem's signals passes. As a subquery, it lets a page in rank order stop reading once it is
  * full.
  */
-export function someSignal(test: Test): Test {
+export function someSignal(test: SqlCondition): SqlCondition {
   return sql`exists (select 1 from signals where signals.cluster_id = clusters.cluster_id and ${test})`;
 }
 
-export function holdsWords(words: string[]): Test {
-  const holds = (word: string): Test =>
-    anyOf(["signals.title", "signals.verbatim_excerpt"].map((column) => like(column, `%${literally(word)}%`)));
+export function holdsWords(words: string[]): SqlCondition {
+  const holds = (word: string): SqlCondition =>
+    anyOf(["signals.title", "signals.verbatim_excerpt"].map((column) => like(column, `%${escapeLike(word)}%`)));
   return someSignal(allOf(words.map(holds)));
 }
 
-function conditionTest(condition: Condition, now: string): Test {
+function conditionTest(condition: Condition, now: string): SqlCondition {
   switch (condition.field) {
     case "text":
       return holdsWords([condition.text]);
@@ -50,7 +50,7 @@ function conditionTest(condition: Condition, now: string): Test {
   }
 }
 
-function traitTest(trait: Trait, now: string): Test {
+function traitTest(trait: Trait, now: string): SqlCondition {
   switch (trait) {
     case "critical":
       return sql`clusters.critical is not null`;
@@ -67,15 +67,15 @@ function traitTest(trait: Trait, now: string): Test {
   }
 }
 
-function signalTests(field: NamedField, value: string): Test[] {
+function signalTests(field: NamedField, value: string): SqlCondition[] {
   switch (field) {
     case "source":
     case "author":
-      return [like(`signals.${field}`, literally(value))];
+      return [like(`signals.${field}`, escapeLike(value))];
     case "scope":
-      return [like("signals.source_scope", literally(value))];
+      return [like("signals.source_scope", escapeLike(value))];
     case "lang":
-      return ["", "-%"].map((rest) => like("signals.language", literally(value) + rest));
+      return ["", "-%"].map((rest) => like("signals.language", escapeLike(value) + rest));
     case "label":
       return ["[", "%,"].map((before) => like("signals.labels", `${before}"${inJson(value)}"%`));
     case "os": {
@@ -94,5 +94,5 @@ function signalTests(field: NamedField, value: string): Test[] {
 
 /** Both databases keep JSON as text, and share no function that reads it. */
 function inJson(value: string): string {
-  return literally(JSON.stringify(value).slice(1, -1));
+  return escapeLike(JSON.stringify(value).slice(1, -1));
 }

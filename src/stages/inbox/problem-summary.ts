@@ -2,8 +2,13 @@ import { UNKNOWN } from "../../core/records/common.ts";
 import type { Environment, Signal } from "../../core/records/signal.ts";
 import { oneLine } from "../../core/text.ts";
 import { WEEK_MS } from "../../core/time/period.ts";
-import { type Factor, factorsOf, whyOf } from "../../domain/problems/rank.ts";
-import { basisOf, type Sighting, weigh, writtenAt } from "../../domain/problems/rank-inputs.ts";
+import { explainRank, type Factor, listRankFactors } from "../../domain/problems/rank.ts";
+import {
+  collectRankInputs,
+  reportsOrAll,
+  type SignalWithoutText,
+  writtenAt,
+} from "../../domain/problems/rank-inputs.ts";
 import { hasSteps } from "../../domain/problems/symptoms.ts";
 import { opensThread } from "../../domain/reports/threads.ts";
 
@@ -11,11 +16,11 @@ const TREND_WEEKS = 12;
 const MOST_ENVIRONMENTS = 10;
 const EXCERPT_LENGTH = 300;
 
-type Placed = Sighting & Pick<Signal, "environment">;
+type Placed = SignalWithoutText & Pick<Signal, "environment">;
 type Counted<Item> = Item & { reports: number };
 
 /** What a list or the dashboard shows of a problem, beside its stored facts. */
-export interface Portrait {
+export interface ProblemSummary {
   why: string;
   factors: Factor[];
   /** Reports in each of the last twelve weeks, counted back from now; the oldest first. */
@@ -31,14 +36,14 @@ export interface Portrait {
     | null;
 }
 
-export function portraitOf(signals: Placed[], sample: Signal[], now: string): Portrait {
-  const inputs = weigh(signals, sample);
-  const basis = basisOf(signals);
+export function summarizeProblem(signals: Placed[], sample: Signal[], now: string): ProblemSummary {
+  const inputs = collectRankInputs(signals, sample);
+  const basis = reportsOrAll(signals);
   const environments = basis.map(({ environment: { os, app_version } }) => ({ os, app_version }));
   return {
-    why: whyOf(inputs, now),
-    factors: factorsOf(inputs),
-    trend: trendOf(inputs.reports, now),
+    why: explainRank(inputs, now),
+    factors: listRankFactors(inputs),
+    trend: weeklyTrend(inputs.reports, now),
     sources: tally(basis.map(({ source }) => ({ source }))),
     environments: tally(environments.filter((each) => knownParts(each) > 0)).slice(0, MOST_ENVIRONMENTS),
     reproductions: tally(
@@ -48,7 +53,7 @@ export function portraitOf(signals: Placed[], sample: Signal[], now: string): Po
   };
 }
 
-function trendOf(reports: Sighting[], now: string): number[] {
+function weeklyTrend(reports: SignalWithoutText[], now: string): number[] {
   const end = Date.parse(now);
   const ages = reports.map((report) => Math.max(0, Math.ceil((end - writtenAt(report)) / WEEK_MS) - 1));
   return Array.from({ length: TREND_WEEKS }, (_, week) => ages.filter((age) => age === TREND_WEEKS - 1 - week).length);
@@ -80,7 +85,7 @@ function usefulness(signal: Signal): number {
   );
 }
 
-function bestExample(sample: Signal[]): Portrait["best_example"] {
+function bestExample(sample: Signal[]): ProblemSummary["best_example"] {
   const [best] = sample.map((signal) => ({ signal, score: usefulness(signal) })).sort((a, b) => b.score - a.score);
   if (!best) return null;
   const { signal_id, source, source_url, author, created_at, visibility, title, verbatim_excerpt } = best.signal;

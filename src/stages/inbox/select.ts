@@ -4,7 +4,7 @@ import { type Clause, parseQuery } from "../../core/query.ts";
 import type { Cluster } from "../../core/records/cluster.ts";
 import { inboxClusters, rankedClusters } from "../../store/clusters.ts";
 import type { Store } from "../../store/store.ts";
-import { holdsWords, testOf } from "./filter.ts";
+import { clauseCondition, holdsWords } from "./filter.ts";
 
 export const SORT_ORDERS = ["rank", "recent", "newest", "oldest", "people"] as const;
 const SORT_KEYS = {
@@ -35,7 +35,7 @@ export function selectClusters(store: Store, among: "waiting" | "all", selection
   const namesStatus = clauses.some(({ field, negated }) => field === "status" && !negated);
 
   let found = among === "all" || namesStatus ? rankedClusters(store.db) : inboxClusters(store.db);
-  for (const clause of clauses.toSorted(textLast)) found = found.where(testOf(clause, now));
+  for (const clause of clauses.toSorted(textLast)) found = found.where(clauseCondition(clause, now));
   if (search) found = found.where(holdsWords(search.split(/\s+/)));
   if (sort !== "rank") {
     const [column, direction] = SORT_KEYS[sort];

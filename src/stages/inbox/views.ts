@@ -1,7 +1,7 @@
 import type { Cluster, Move } from "../../core/records/cluster.ts";
 import type { Decision } from "../../core/records/decision.ts";
 import type { Signal, Similar } from "../../core/records/signal.ts";
-import { SIGHTING_COLUMNS, sampleOf } from "../../domain/problems/rank-inputs.ts";
+import { COLUMNS_WITHOUT_TEXT, sampleSignals } from "../../domain/problems/rank-inputs.ts";
 import { findRecurrences } from "../../domain/problems/recurrences.ts";
 import { problemStateTag } from "../../domain/problems/state-tag.ts";
 import { chunks } from "../../store/chunks.ts";
@@ -11,14 +11,14 @@ import { latestRegrouping, regroupingsOf } from "../../store/regroupings.ts";
 import type { Db, Regrouping } from "../../store/schema.ts";
 import { selectSignals } from "../../store/signals/read.ts";
 import type { Store } from "../../store/store.ts";
-import { type Portrait, portraitOf } from "./problem-summary.ts";
+import { type ProblemSummary, summarizeProblem } from "./problem-summary.ts";
 import { paged, type Selection, selectClusters } from "./select.ts";
 
 const MOST_MATCHES = 5;
 const LEAST_SUGGESTED_SCORE = 0.1;
 
 export type ListedCluster = Cluster & { signal_ids: string[] };
-export type InboxEntry = ListedCluster & Portrait & { regroupings: Regrouping[]; state_tag: string };
+export type InboxEntry = ListedCluster & ProblemSummary & { regroupings: Regrouping[]; state_tag: string };
 /** Another problem that may be the same, by way of its signal that is most like one of ours. */
 export type SuggestedMatch = Pick<Cluster, "cluster_id" | "status" | "title"> & Similar;
 
@@ -32,10 +32,10 @@ export interface ClusterDetail extends InboxEntry {
   undoable: Regrouping["action"] | null;
 }
 
-export async function inbox(store: Store, selection: Selection & { all?: boolean }): Promise<InboxEntry[]> {
+export async function listInbox(store: Store, selection: Selection & { all?: boolean }): Promise<InboxEntry[]> {
   const clusters = await selectClusters(store, selection.all ? "all" : "waiting", selection);
   const entries: InboxEntry[] = [];
-  for (const cluster of clusters) entries.push(await entryOf(store, cluster));
+  for (const cluster of clusters) entries.push(await buildEntry(store, cluster));
   return entries;
 }
 
@@ -81,7 +81,7 @@ export async function showCluster(
     .orderBy("created_at")
     .execute();
   return {
-    ...(await entryOf(store, cluster)),
+    ...(await buildEntry(store, cluster)),
     signals,
     matches: await suggestedMatches(db, await members.clearSelect().select(["signal_id", "similar"]).execute()),
     history: await historyOf(db, cluster.cluster_id),
@@ -91,24 +91,24 @@ export async function showCluster(
   };
 }
 
-async function entryOf(store: Store, cluster: Cluster): Promise<InboxEntry> {
+async function buildEntry(store: Store, cluster: Cluster): Promise<InboxEntry> {
   const { db } = store;
   const { cluster_id } = cluster;
   const signals = await selectSignals(db)
     .clearSelect()
-    .select([...SIGHTING_COLUMNS, "environment"])
+    .select([...COLUMNS_WITHOUT_TEXT, "environment"])
     .where("cluster_id", "=", cluster_id)
     .execute();
-  const sampled = sampleOf(signals).map((signal) => signal.signal_id);
+  const sampled = sampleSignals(signals).map((signal) => signal.signal_id);
   const sample = sampled.length > 0 ? await selectSignals(db).where("signal_id", "in", sampled).execute() : [];
-  const portrait = portraitOf(signals, sample, store.now());
+  const summary = summarizeProblem(signals, sample, store.now());
   const recurrences = await findRecurrences(db, cluster_id);
   return {
     ...cluster,
     signal_ids: signals.map((signal) => signal.signal_id),
-    ...portrait,
+    ...summary,
     state_tag: await problemStateTag(db, cluster_id),
-    why: [portrait.why, ...recurrences.map((recurrence) => recurrence.why)].join("; "),
+    why: [summary.why, ...recurrences.map((recurrence) => recurrence.why)].join("; "),
     regroupings: await regroupingsOf(db, await clusterFamily(db, cluster_id)),
   };
 }

@@ -30,7 +30,7 @@ export interface Collection {
 
 type Counts = Pick<Collection, "created" | "updated" | "unchanged" | "deleted">;
 
-const AGAIN = "Collect again; it goes on from where it stopped.";
+const COLLECT_AGAIN_HINT = "Collect again; it goes on from where it stopped.";
 
 /**
  * Reads one source from its cursors. A failure is reported as a gap in coverage, so that it never looks like "no
@@ -56,12 +56,12 @@ export async function collectSource(
   const gaps: Array<Omit<Gap, "source">> = [];
   let hasEnded = false;
   try {
-    for await (const event of source.read(memoryOf(project, configured, sweep))) {
+    for await (const event of source.read(createSourceMemory(project, configured, sweep))) {
       project.signal.throwIfAborted();
       finished.set(event.scope, event.type === "complete" || (finished.get(event.scope) ?? false));
       if (event.type === "gap") gaps.push(event);
       if (event.type === "visibility")
-        await narrow(project, source.source, event.scope, config.visibility ?? event.visibility);
+        await applyScopeVisibility(project, source.source, event.scope, config.visibility ?? event.visibility);
       if (event.type === "page") await storePage(project, configured, event, counts);
     }
     hasEnded = true;
@@ -69,13 +69,17 @@ export async function collectSource(
     project.signal.throwIfAborted();
     if (codeOf(error) === "lease_lost" || isStorageFault(error)) throw error;
     const scope = [...finished].findLast(([, isDone]) => !isDone)?.[0] ?? source.name;
-    gaps.push({ scope, reason: messageOf(error), hint: error instanceof HearsayError ? error.hint : AGAIN });
+    gaps.push({
+      scope,
+      reason: messageOf(error),
+      hint: error instanceof HearsayError ? error.hint : COLLECT_AGAIN_HINT,
+    });
   }
   if (finished.size === 0 && gaps.length === 0)
     gaps.push({ scope: source.name, reason: "It shows nothing that can be read.", hint: "Run `hearsay doctor`." });
   for (const [scope, isDone] of finished) {
     if (!isDone && !gaps.some((gap) => gap.scope === scope))
-      gaps.push({ scope, reason: "It was not read to its end.", hint: AGAIN });
+      gaps.push({ scope, reason: "It was not read to its end.", hint: COLLECT_AGAIN_HINT });
   }
 
   const failures = await Promise.all(
@@ -95,7 +99,7 @@ export async function collectSource(
   return { ...counts, coverage, failures };
 }
 
-function memoryOf(
+function createSourceMemory(
   { store: { db } }: Project,
   { key, config, source: { source } }: ConfiguredSource,
   sweep: boolean,
@@ -149,7 +153,12 @@ async function storePage(
  * When a channel or repository becomes private, so do its stored signals. When it becomes public, they stay as they
  * are.
  */
-async function narrow({ store }: Project, source: string, source_scope: string, visibility: Visibility): Promise<void> {
+async function applyScopeVisibility(
+  { store }: Project,
+  source: string,
+  source_scope: string,
+  visibility: Visibility,
+): Promise<void> {
   if (visibility !== "public")
     await store.transaction((tx) => narrowVisibility(tx, { source, source_scope }, visibility));
 }

@@ -33,7 +33,7 @@ export interface ForgetRequest {
  */
 export function forgetSignals(store: Store, { signal_ids, author, source }: ForgetRequest): Promise<string[]> {
   return store.transaction(async (tx) => {
-    const ids = new Set(author ? await writtenBy(tx, author, source) : []);
+    const ids = new Set(author ? await listSignalsByAuthor(tx, author, source) : []);
     for (const typed of signal_ids) ids.add(await resolveId(tx, "signals", typed));
     for (const id of ids) await forgetSignal(tx, id);
     if (author) {
@@ -46,7 +46,7 @@ export function forgetSignals(store: Store, { signal_ids, author, source }: Forg
   });
 }
 
-async function writtenBy(tx: Db, author: string, source: string | undefined): Promise<string[]> {
+async function listSignalsByAuthor(tx: Db, author: string, source: string | undefined): Promise<string[]> {
   const authors = await tx
     .selectFrom("signals")
     .select(["signal_id", "source", "author"])
@@ -87,7 +87,7 @@ async function forgetSignal(tx: Db, signal_id: string): Promise<void> {
 
   await eraseSignalText(tx, signal_id);
   await eraseLinkAndLanguage(tx, signal_id);
-  for (const cluster_id of await clustersOf(tx, signal_id, signal.cluster_id)) {
+  for (const cluster_id of await listAffectedClusters(tx, signal_id, signal.cluster_id)) {
     await eraseTitleAndLogs(tx, cluster_id);
     await eraseInRecords(tx, cluster_id, erase);
     // Each problem takes its title anew from the reports that it has left.
@@ -105,7 +105,7 @@ async function forgetSignal(tx: Db, signal_id: string): Promise<void> {
  * The problems whose records may quote the signal: its own, those merged with or split from that one, and any that it
  * has left, as a signal does once it is found irrelevant.
  */
-async function clustersOf(tx: Db, signal_id: string, home: string | null): Promise<Set<string>> {
+async function listAffectedClusters(tx: Db, signal_id: string, home: string | null): Promise<Set<string>> {
   const { rows } = await sql<{ cluster_id: string }>`
     select cluster_id from decisions where assessment like ${`%${JSON.stringify(signal_id)}%`}
     union select cluster_id from outbox where signal_id = ${signal_id}

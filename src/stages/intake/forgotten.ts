@@ -22,7 +22,7 @@ export function textFingerprints({
 }
 
 /** Returns a test of whether an item is by a forgotten author, or repeats a forgotten text. */
-export async function forgottenTest(db: Db): Promise<(item: PreparedItem) => boolean> {
+export async function loadForgottenFilter(db: Db): Promise<(item: PreparedItem) => boolean> {
   const rows = await db.selectFrom("forgotten").select("fingerprint").execute();
   if (rows.length === 0) return () => false;
   const forgotten = new Set(rows.map(({ fingerprint }) => fingerprint));

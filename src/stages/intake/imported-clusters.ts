@@ -10,14 +10,19 @@ import type { PreparedItem } from "./prepare.ts";
  * The moves that take a new problem to an imported status. There are none for `accepted` or later, because those need a
  * task and its evidence, which a row cannot bring.
  */
-function pathTo(status: State | undefined): State[] {
+function movesToReach(status: State | undefined): State[] {
   if (status === "triaged") return [status];
   return status && SET_ASIDE_STATES.includes(status) ? ["triaged", status] : [];
 }
 
 /** Puts a new signal in the cluster that its record names, creating the cluster if need be. */
-export async function placeAsRecorded(tx: Db, row: SignalRow, item: PreparedItem, at: string): Promise<SignalRow> {
-  const path = pathTo(item.status);
+export async function placeInImportedCluster(
+  tx: Db,
+  row: SignalRow,
+  item: PreparedItem,
+  at: string,
+): Promise<SignalRow> {
+  const path = movesToReach(item.status);
   const named = item.cluster_id ?? (path.length > 0 ? stableId("c", [row.signal_id], 10) : undefined);
   if (!named) return row;
   await addImportedCluster(tx, named, row, at);

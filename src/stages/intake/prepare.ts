@@ -11,7 +11,7 @@ export interface PreparedItem extends FeedbackItem {
 
 export type Identity = Pick<PreparedItem, "source" | "source_scope" | "source_id">;
 
-export function identityOf({ source, source_scope, source_id }: Identity): string {
+export function identityKey({ source, source_scope, source_id }: Identity): string {
   return JSON.stringify([source, source_scope, source_id]);
 }
 
@@ -24,19 +24,19 @@ export async function prepareItem(item: FeedbackItem): Promise<PreparedItem> {
   const safe = { ...item };
   for (const field of NAMES) {
     const name = item[field];
-    if (name) safe[field] = await redactName(storable(name));
+    if (name) safe[field] = await redactName(toStorableText(name));
   }
   for (const field of TEXTS) {
     if (item[field]) Object.assign(safe, { [field]: await redactWithin(item[field]) });
   }
-  if (item.source_url) safe.source_url = await redactSecrets(storable(item.source_url));
+  if (item.source_url) safe.source_url = await redactSecrets(toStorableText(item.source_url));
   const { title, body, author, created_at, thread, source_url } = safe;
   const source_id = safe.source_id || safe.signal_id || digest([title, body, author, created_at, thread, source_url]);
   return { ...safe, source_id };
 }
 
 /** The text as the store will give it back, so that a repeat never looks like an edit. */
-function storable(text: string): string {
+function toStorableText(text: string): string {
   return Buffer.from(text).toString().replaceAll("\0", "\uFFFD");
 }
 
@@ -47,7 +47,7 @@ async function redactName(name: string): Promise<string> {
 }
 
 async function redactWithin(value: unknown): Promise<unknown> {
-  if (typeof value === "string") return redact(storable(value));
+  if (typeof value === "string") return redact(toStorableText(value));
   if (Array.isArray(value)) return Promise.all(value.map(redactWithin));
   if (value === null || typeof value !== "object") return value;
   const entries = Object.entries(value).map(async ([key, child]) => [await redact(key), await redactField(key, child)]);
@@ -67,13 +67,13 @@ export class LatestVersions {
   readonly #latest = new Map<string, { position: number; updatedAt: string }>();
 
   note(item: PreparedItem, position: number): void {
-    const identity = identityOf(item);
+    const identity = identityKey(item);
     const updatedAt = item.source_updated_at ?? "";
     const known = this.#latest.get(identity);
     if (!known || !updatedAt || updatedAt >= known.updatedAt) this.#latest.set(identity, { position, updatedAt });
   }
 
   mark(item: PreparedItem, position: number): PreparedItem {
-    return this.#latest.get(identityOf(item))?.position === position ? item : { ...item, superseded: true };
+    return this.#latest.get(identityKey(item))?.position === position ? item : { ...item, superseded: true };
   }
 }

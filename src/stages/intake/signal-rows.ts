@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { UNKNOWN } from "../../core/records/common.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { isChat } from "../../core/records/signal.ts";
-import { describe } from "../../domain/reports/describe.ts";
+import { describeSignal } from "../../domain/reports/describe.ts";
 import type { SignalLabel, SignalRow } from "../../store/schema.ts";
 import { restrictVisibility } from "../../store/security.ts";
 import { digest, stableId } from "../../system/ids.ts";
@@ -32,7 +32,7 @@ export function signalIdOf(item: PreparedItem): string {
 }
 
 /** The label that a person gave the item, if any. The guesses in an exported record must not teach the classifier. */
-export function personsLabel(item: PreparedItem): Pick<SignalLabel, "kind" | "relevance"> | undefined {
+export function labelFromPerson(item: PreparedItem): Pick<SignalLabel, "kind" | "relevance"> | undefined {
   const { kind = null, relevance = null, labelled_by = "person", confidence } = item;
   if (labelled_by !== "person" || !(kind ?? relevance)) return undefined;
   if (confidence === undefined) return { kind, relevance };
@@ -76,7 +76,7 @@ export function newSignal(item: PreparedItem, created_at: string, now: string): 
     ...statedInferences(item),
     kind: item.kind ?? "other",
     relevance: item.relevance ?? "uncertain",
-    labelled_by: personsLabel(item) ? "person" : "classifier",
+    labelled_by: labelFromPerson(item) ? "person" : "classifier",
     confidence: item.confidence ?? 0,
     critical: item.critical ?? null,
     reproduction: item.reproduction ?? "not_attempted",
@@ -91,11 +91,11 @@ export function newSignal(item: PreparedItem, created_at: string, now: string): 
   // A record that was screened elsewhere keeps that result, still as a guess.
   const { kind, relevance, labelled_by = "person", status } = item;
   if (!kind || !relevance || labelled_by === "person" || status === "observed") return row;
-  return { ...row, ...describe(row), labelled_by, status: "classified" };
+  return { ...row, ...describeSignal(row), labelled_by, status: "classified" };
 }
 
 /** The fields of `stored` that `item` changes. Empty when it says nothing new. */
-export function changesTo(stored: SignalRow, item: PreparedItem, now: string): Partial<SignalRow> {
+export function findChanges(stored: SignalRow, item: PreparedItem, now: string): Partial<SignalRow> {
   const changes: Partial<SignalRow> = {};
   const given = { ...item, ...statedInferences(item) };
   given.environment = { ...stored.environment, ...item.environment };

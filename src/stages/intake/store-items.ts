@@ -1,7 +1,7 @@
 import type { FeedbackItem } from "../../core/ports/feedback.ts";
 import { ERASED } from "../../core/records/signal.ts";
 import type { Project } from "../../domain/project.ts";
-import { byScope, opensThread } from "../../domain/reports/threads.ts";
+import { groupByScope, opensThread } from "../../domain/reports/threads.ts";
 import { chunks } from "../../store/chunks.ts";
 import { addLabels, outdateLearning, saveLabel } from "../../store/labels.ts";
 import type { Db, SignalLabel, SignalRow } from "../../store/schema.ts";
@@ -13,10 +13,10 @@ import {
   spreadHistorical,
 } from "../../store/signals/intake.ts";
 import { yieldOrAbort } from "../../system/yield.ts";
-import { forgottenTest } from "./forgotten.ts";
-import { placeAsRecorded } from "./imported-clusters.ts";
-import { identityOf, LatestVersions, type PreparedItem, prepareItem } from "./prepare.ts";
-import { changesTo, contentHash, newSignal, personsLabel, signalIdOf } from "./signal-rows.ts";
+import { loadForgottenFilter } from "./forgotten.ts";
+import { placeInImportedCluster } from "./imported-clusters.ts";
+import { identityKey, LatestVersions, type PreparedItem, prepareItem } from "./prepare.ts";
+import { contentHash, findChanges, labelFromPerson, newSignal, signalIdOf } from "./signal-rows.ts";
 
 /** `id_taken`: the item brings a `signal_id` that a different signal has, and was not stored. */
 export type Outcome = "created" | "updated" | "unchanged" | "id_taken";
@@ -42,16 +42,16 @@ export async function storeBatch(project: Project, items: readonly PreparedItem[
   return project.store.transaction(async (tx) => {
     const now = project.store.now();
     const outcomes: Outcome[] = [];
-    for (const run of withoutRepeats(items)) outcomes.push(...(await storeDistinct(tx, run, now)));
+    for (const run of splitAtRepeats(items)) outcomes.push(...(await storeDistinct(tx, run, now)));
     return outcomes;
   });
 }
 
 /** Splits the items into runs with no identity twice, so that a repeat finds its first version already stored. */
-function* withoutRepeats(items: readonly PreparedItem[]): Generator<PreparedItem[]> {
+function* splitAtRepeats(items: readonly PreparedItem[]): Generator<PreparedItem[]> {
   const run = new Map<string, PreparedItem>();
   for (const item of items) {
-    const identity = identityOf(item);
+    const identity = identityKey(item);
     if (run.has(identity)) {
       yield [...run.values()];
       run.clear();
@@ -63,20 +63,20 @@ function* withoutRepeats(items: readonly PreparedItem[]): Generator<PreparedItem
 
 async function storeDistinct(tx: Db, items: readonly PreparedItem[], now: string): Promise<Outcome[]> {
   const known = await findStored(tx, items);
-  const takenIds = await findIds(tx, items.map(signalIdOf));
+  const takenIds = await findTakenIds(tx, items.map(signalIdOf));
   let undatedAt = await firstFreeInstant(tx, now);
   const created: SignalRow[] = [];
   const labels: SignalLabel[] = [];
   const outcomes: Outcome[] = [];
-  const isForgotten = await forgottenTest(tx);
+  const isForgotten = await loadForgottenFilter(tx);
   for (const item of items) {
     if (isForgotten(item)) {
       outcomes.push("unchanged");
       continue;
     }
-    const stored = known.get(identityOf(item));
+    const stored = known.get(identityKey(item));
     if (stored) {
-      outcomes.push(await update(tx, stored, item, now));
+      outcomes.push(await updateStored(tx, stored, item, now));
       continue;
     }
     const dated = item.created_at ?? item.source_updated_at ?? item.observed_at;
@@ -86,8 +86,8 @@ async function storeDistinct(tx: Db, items: readonly PreparedItem[], now: string
       continue;
     }
     takenIds.add(row.signal_id);
-    created.push(await placeAsRecorded(tx, row, item, now));
-    const label = labelOf(item, row.signal_id, now);
+    created.push(await placeInImportedCluster(tx, row, item, now));
+    const label = labelRow(item, row.signal_id, now);
     if (label) labels.push(label);
     outcomes.push("created");
   }
@@ -95,14 +95,14 @@ async function storeDistinct(tx: Db, items: readonly PreparedItem[], now: string
   await addLabels(tx, labels);
   // The comments of a thread that was closed when first seen are history too, whichever of them came first.
   const affected = created.filter((row) => opensThread(row) === row.historical);
-  for (const rows of byScope(affected))
+  for (const rows of groupByScope(affected))
     await spreadHistorical(tx, rows[0], [...new Set(rows.map((row) => row.thread))]);
   return outcomes;
 }
 
 async function findStored(tx: Db, items: readonly PreparedItem[]): Promise<Map<string, SignalRow>> {
   const known = new Map<string, SignalRow>();
-  for (const scoped of byScope(items)) {
+  for (const scoped of groupByScope(items)) {
     const { source, source_scope } = scoped[0];
     const ids = scoped.map((item) => item.source_id);
     const rows = await tx
@@ -111,12 +111,12 @@ async function findStored(tx: Db, items: readonly PreparedItem[]): Promise<Map<s
       .where((where) => where.and({ source, source_scope }))
       .where("source_id", "in", ids)
       .execute();
-    for (const row of rows) known.set(identityOf(row), row);
+    for (const row of rows) known.set(identityKey(row), row);
   }
   return known;
 }
 
-async function findIds(tx: Db, ids: string[]): Promise<Set<string>> {
+async function findTakenIds(tx: Db, ids: string[]): Promise<Set<string>> {
   const rows = await tx.selectFrom("signals").select("signal_id").where("signal_id", "in", ids).execute();
   return new Set(rows.map((row) => row.signal_id));
 }
@@ -133,18 +133,18 @@ async function firstFreeInstant(tx: Db, now: string): Promise<number> {
   return Math.max(Date.parse(now), latest ? Date.parse(latest.created_at) + 1 : 0);
 }
 
-function labelOf(item: PreparedItem, signal_id: string, labelled_at: string): SignalLabel | undefined {
-  const label = personsLabel(item);
+function labelRow(item: PreparedItem, signal_id: string, labelled_at: string): SignalLabel | undefined {
+  const label = labelFromPerson(item);
   return label && { ...label, signal_id, corrected_by: null, labelled_at };
 }
 
-async function update(tx: Db, stored: SignalRow, item: PreparedItem, now: string): Promise<Outcome> {
+async function updateStored(tx: Db, stored: SignalRow, item: PreparedItem, now: string): Promise<Outcome> {
   const content_hash = contentHash(item);
   if ([content_hash, ERASED].includes(stored.content_hash) || (await isOutdated(tx, stored, item))) return "unchanged";
 
   const { signal_id } = stored;
-  const changes = changesTo(stored, item, now);
-  const label = labelOf(item, signal_id, now);
+  const changes = findChanges(stored, item, now);
+  const label = labelRow(item, signal_id, now);
   const isRelabelled = label !== undefined && (await saveLabel(tx, label));
   const isChanged = isRelabelled || Object.keys(changes).length > 0;
   if (changes.revision) await saveRevision(tx, stored);

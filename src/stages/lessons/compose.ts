@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Lesson, LessonEvidence, LessonProof } from "../../core/records/lesson.ts";
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import { shortCommit } from "../../core/text.ts";
-import { wordsOf } from "../../domain/reports/quotation.ts";
+import { normalizedWords } from "../../domain/reports/quotation.ts";
 import { stableId } from "../../system/ids.ts";
 import { withoutBlamedExamples } from "./findings/examples.ts";
 import { toEvidence } from "./sightings.ts";
@@ -66,7 +66,7 @@ function findExample({ subject, files }: LinkedFinding, known: readonly LinkedFi
 
 /** An id made of the rule's first four words, such as `flush-settings-before-exit`, numbered if it is taken. */
 export function newLessonId(rule: string, taken: ReadonlySet<string>): string {
-  const words = wordsOf(rule).filter((word) => /^[a-z\d]+$/.test(word) && !FILLER.has(word));
+  const words = normalizedWords(rule).filter((word) => /^[a-z\d]+$/.test(word) && !FILLER.has(word));
   const stem = words.slice(0, 4).join("-").slice(0, 48).replace(/-$/, "") || stableId("lesson", [rule], 6);
   let id = stem;
   for (let number = 2; taken.has(id); number++) id = `${stem}-${number}`;
@@ -74,7 +74,7 @@ export function newLessonId(rule: string, taken: ReadonlySet<string>): string {
 }
 
 export function isSameRule(one: string, other: string): boolean {
-  return wordsOf(one).join(" ") === wordsOf(other).join(" ");
+  return normalizedWords(one).join(" ") === normalizedWords(other).join(" ");
 }
 
 /** Where the evidence names no failing or passing run, fills in the runs of the proof. */

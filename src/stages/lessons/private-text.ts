@@ -1,6 +1,6 @@
 import { invalid } from "../../core/errors.ts";
 import type { Lesson } from "../../core/records/lesson.ts";
-import { phrasesOf, wordsOf } from "../../domain/reports/quotation.ts";
+import { normalizedWords, phrasesOf } from "../../domain/reports/quotation.ts";
 import type { Db } from "../../store/schema.ts";
 import { holdsKey } from "../../system/redaction/index.ts";
 
@@ -14,7 +14,7 @@ export async function findPrivateQuotes(db: Db, texts: readonly string[]): Promi
   // Each text is indexed by its runs of five words, so that the reports are read only once for all of them.
   const openings = new Map<string, Array<{ text: string; plain: string }>>();
   for (const text of new Set(texts)) {
-    const words = wordsOf(text);
+    const words = normalizedWords(text);
     const entry = { text, plain: ` ${words.join(" ")} ` };
     for (let at = 0; at + MIN_SENTENCE_WORDS <= words.length; at++) {
       const opening = words.slice(at, at + MIN_SENTENCE_WORDS).join(" ");
@@ -26,7 +26,7 @@ export async function findPrivateQuotes(db: Db, texts: readonly string[]): Promi
   const quoting = new Set<string>();
   if (openings.size === 0) return quoting;
   for await (const report of privateTexts(db)) {
-    const sentences = report.split(SENTENCE_END).map((sentence) => wordsOf(sentence).join(" "));
+    const sentences = report.split(SENTENCE_END).map((sentence) => normalizedWords(sentence).join(" "));
     for (const passage of [...phrasesOf(report), ...sentences])
       for (const { text, plain } of openings.get(passage.split(" ", MIN_SENTENCE_WORDS).join(" ")) ?? [])
         if (plain.includes(` ${passage} `)) quoting.add(text);

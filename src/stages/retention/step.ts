@@ -35,7 +35,7 @@ export const retentionStep: Step = {
       const note = `[Dropped on ${trimmed_at.slice(0, 10)}, since retention.${part} is ${config.retention[part]}.]`;
       await store.transaction(async (tx) => {
         // Its problem may have got a new task since the survey.
-        if ((await unneeded(tx, part, trimmed_at, task_id)).length === 0) return;
+        if ((await listTrimmableTasks(tx, part, trimmed_at, task_id)).length === 0) return;
         await trimTask(tx, { task_id, part, trimmed_at }, note);
         dropped.push({ task_id, part });
       });
@@ -58,7 +58,7 @@ async function findExpired(project: Project): Promise<Expired[]> {
     const age = config.retention[part];
     if (!age) continue;
     const before = new Date(Date.parse(store.now()) - milliseconds(age)).toISOString();
-    for (const { task_id } of await unneeded(store.db, part, before)) expired.push({ task_id, part });
+    for (const { task_id } of await listTrimmableTasks(store.db, part, before)) expired.push({ task_id, part });
   }
   if (expired.length === 0) return [];
   const cited = await citedByLessons(project);
@@ -69,7 +69,7 @@ async function findExpired(project: Project): Promise<Expired[]> {
  * The tasks that ended by `before` and still have this part. It leaves out a problem that is undecided or has an open
  * task, since a later task builds on the earlier ones.
  */
-function unneeded(db: Db, part: Part, before: string, task_id?: string): Promise<Array<{ task_id: string }>> {
+function listTrimmableTasks(db: Db, part: Part, before: string, task_id?: string): Promise<Array<{ task_id: string }>> {
   const underWay = db.selectFrom("tasks").select("cluster_id").where("ended_at", "is", null);
   const undecided = db.selectFrom("clusters").select("cluster_id").where("status", "in", INBOX_STATES);
   const query = db

@@ -10,10 +10,10 @@ import { AWAITS_SCREENING } from "../../store/signals/read.ts";
 import { type Screening, saveScreening } from "../../store/signals/screening.ts";
 import { yieldOrAbort } from "../../system/yield.ts";
 import { joinConversations } from "./chat/conversations.ts";
-import { readCompany } from "./chat/thread-context.ts";
+import { loadThreadContexts } from "./chat/thread-context.ts";
 import { type Classifier, type Given, screen } from "./classifier/screen.ts";
-import { type CloseCalls, closeCalls } from "./close-calls.ts";
-import { applyLabelMap, isMapNew, labelReader } from "./label-map.ts";
+import { type CloseCallScorer, createCloseCallScorer } from "./close-calls.ts";
+import { applyLabelMap, hasLabelMapChanged, labelReader } from "./label-map.ts";
 import { loadClassifier } from "./learning.ts";
 
 export interface Screened extends Record<Relevance, number> {
@@ -40,7 +40,7 @@ export async function classifyPending(project: Project): Promise<Screened> {
   const classifier = await loadClassifier(project);
   await joinConversations(project, classifier.lexicon);
   const total = await countPending(store.db);
-  const decide = closeCalls(project);
+  const decide = createCloseCallScorer(project);
   for (let done = 0; ; ) {
     await yieldOrAbort(project.signal);
     const signals = await store.db
@@ -76,19 +76,19 @@ export async function classifyPending(project: Project): Promise<Screened> {
   }
 }
 
-type Waiting = SignalRow & { given_kind: Kind | null; given_relevance: Relevance | null };
-type Result = { signal: Waiting; found: Found };
+type PendingSignal = SignalRow & { given_kind: Kind | null; given_relevance: Relevance | null };
+type Result = { signal: PendingSignal; found: Found };
 
 async function screenBatch(
   project: Project,
   classifier: Classifier,
-  decide: CloseCalls,
-  signals: Waiting[],
+  decide: CloseCallScorer,
+  signals: PendingSignal[],
 ): Promise<Result[]> {
-  const companyOf = await readCompany(project, classifier.lexicon, signals);
+  const contextOf = await loadThreadContexts(project, classifier.lexicon, signals);
   const readLabels = labelReader(project.config.labels);
-  const screenOne = (signal: Waiting, meaning?: number[]): Result => {
-    const { author_role, burst } = companyOf(signal);
+  const screenOne = (signal: PendingSignal, meaning?: number[]): Result => {
+    const { author_role, burst } = contextOf(signal);
     const critical = signal.critical ?? (signal.labels.length > 0 ? readLabels(signal.labels).critical : null);
     const given = { kind: signal.given_kind, relevance: signal.given_relevance, meaning };
     const found = screenInBurst(classifier, critical ? { ...signal, critical } : signal, given, burst);
@@ -113,7 +113,7 @@ export const screeningStep: Step = {
   role: "collector",
   permission: "collect",
   async survey(project) {
-    if (await isMapNew(project)) return [{ subject: "screening", action: "learn from the `labels` map" }];
+    if (await hasLabelMapChanged(project)) return [{ subject: "screening", action: "learn from the `labels` map" }];
     const pending = await countPending(project.store.db);
     return pending > 0 ? [{ subject: "screening", action: `screen ${count(pending, "signal")}` }] : [];
   },

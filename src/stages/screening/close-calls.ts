@@ -9,13 +9,13 @@ const MOST_EXAMPLES = 1000;
 /** One screening asks the sentence model about at most this many signals, so that a large import does not wait long. */
 const MOST_CALLS = 2000;
 
-export type CloseCalls = (signals: readonly Embeddable[]) => Promise<Map<string, number[]>>;
+export type CloseCallScorer = (signals: readonly Embeddable[]) => Promise<Map<string, number[]>>;
 
 /**
  * A close call is a signal whose words leave its kind open. The returned function gives the sentence model's score for
  * each kind, by signal id. It learns from the labelled signals when it is first used.
  */
-export function closeCalls(project: Project): CloseCalls {
+export function createCloseCallScorer(project: Project): CloseCallScorer {
   let learnt: Promise<MeaningJudge | undefined> | undefined;
   let allowance = project.config.embeddings === "off" ? 0 : MOST_CALLS;
   return async (signals) => {

@@ -36,7 +36,7 @@ function digestOf(map: LabelMap): string {
 }
 
 /** Whether the `labels` map differs from the one that the stored signals were screened with. */
-export async function isMapNew({ store, config }: Pick<Project, "store" | "config">): Promise<boolean> {
+export async function hasLabelMapChanged({ store, config }: Pick<Project, "store" | "config">): Promise<boolean> {
   const last = await store.db
     .selectFrom("screened_with")
     .selectAll()
@@ -51,7 +51,7 @@ export async function isMapNew({ store, config }: Pick<Project, "store" | "confi
  */
 export async function applyLabelMap(project: Project): Promise<void> {
   const { store, config } = project;
-  const isNew = await isMapNew(project);
+  const isNew = await hasLabelMapChanged(project);
   if (!isNew && Object.keys(config.labels).length === 0) return;
   const read = labelReader(config.labels);
   const concerned = await store.db

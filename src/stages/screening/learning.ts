@@ -1,13 +1,13 @@
 import { type Selectable, type SelectQueryBuilder, sql } from "kysely";
 import { Kind } from "../../core/records/signal.ts";
 import type { Project } from "../../domain/project.ts";
-import { READ_CHARACTERS, read, type Written } from "../../domain/reports/parse-text.ts";
+import { type LabelledText, parseText, READ_CHARACTERS } from "../../domain/reports/parse-text.ts";
 import { saveLearning } from "../../store/labels.ts";
 import type { Db, SignalLabel, StoredClassifier, Tables } from "../../store/schema.ts";
 import { textStart } from "../../store/signals/read.ts";
 import { yieldOrAbort } from "../../system/yield.ts";
-import { buildLexicon, type Lexicon, signsIn } from "./classifier/cues.ts";
-import { featuresOf } from "./classifier/features.ts";
+import { buildLexicon, type Lexicon, scoreCues } from "./classifier/cues.ts";
+import { extractFeatures } from "./classifier/features.ts";
 import { kindPrior, noisePrior } from "./classifier/priors.ts";
 import { decodeModel, type Example, encodeModel, train } from "./classifier/regression.ts";
 import type { Classifier } from "./classifier/screen.ts";
@@ -19,7 +19,7 @@ const FORMAT = 2;
  */
 const MOST_EXAMPLES = 2000;
 
-type Labelled = Written & Pick<SignalLabel, "kind" | "relevance">;
+type Labelled = LabelledText & Pick<SignalLabel, "kind" | "relevance">;
 type Question = StoredClassifier["name"];
 
 const CLASSES: Record<Question, number> = { kind: Kind.options.length, relevance: 2 };
@@ -37,7 +37,7 @@ export async function loadClassifier(project: Project): Promise<Classifier> {
 
 async function learn(project: Project, lexicon: Lexicon, stored: StoredClassifier): Promise<Uint8Array | null> {
   const { name, labels_version } = stored;
-  const examples = examplesOf(lexicon, name, await latestLabelled(project.store.db));
+  const examples = buildExamples(lexicon, name, await latestLabelled(project.store.db));
   const weights = examples.length > 0 ? encodeModel(await train(examples, () => yieldOrAbort(project.signal))) : null;
   await project.store.transaction((tx) => saveLearning(tx, { name, labels_version, weights, format: FORMAT }));
   return weights;
@@ -74,16 +74,16 @@ function latestLabelled(db: Db): Promise<Labelled[]> {
 }
 
 /** What labelled signals can teach about one question. */
-function examplesOf(lexicon: Lexicon, question: Question, labelled: readonly Labelled[]): Example[] {
+function buildExamples(lexicon: Lexicon, question: Question, labelled: readonly Labelled[]): Example[] {
   // Until a person has ruled on relevance, kinds alone would teach that nothing is ever noise.
   if (!labelled.some((signal) => signal[question] !== null)) return [];
   return labelled.flatMap((signal) => {
     const answer = question === "kind" ? signal.kind && Kind.options.indexOf(signal.kind) : noiseAnswer(signal);
     if (answer === null) return [];
-    const reading = read(signal);
-    const signs = signsIn(lexicon, reading);
+    const reading = parseText(signal);
+    const signs = scoreCues(lexicon, reading);
     const prior = question === "kind" ? kindPrior(signs, reading) : noisePrior(signs, reading, signal.verbatim_excerpt);
-    return [{ features: featuresOf(reading), prior, answer }];
+    return [{ features: extractFeatures(reading), prior, answer }];
   });
 }
 

@@ -22,7 +22,7 @@ Judge each item by its own words only.`,
   verdicts: [...DECISIVE, "unsure"],
   couldHide: ({ kind }, verdict) =>
     verdict === "irrelevant" || (verdict !== "unsure" && Kind.options.indexOf(verdict) > Kind.options.indexOf(kind)),
-  apply: (tx, { signals: [signal] }, verdict) => label(tx, signal, verdict),
+  apply: (tx, { signals: [signal] }, verdict) => applyVerdict(tx, signal, verdict),
 };
 
 /** What the model has not read to the end, it cannot drop. */
@@ -30,7 +30,7 @@ const IS_READ_WHOLE = sql<boolean>`length(signals.verbatim_excerpt) <= ${SHOWN.a
 const ITS_VERDICT = sql`from model_verdicts as said
   where question = 'screen' and said.signal_id = signals.signal_id and said.revision = signals.revision`;
 
-async function label(tx: Db, signal: Signal, verdict: Verdict): Promise<void> {
+async function applyVerdict(tx: Db, signal: Signal, verdict: Verdict): Promise<void> {
   if (verdict === "unsure") return;
   const judged =
     verdict === "irrelevant"
@@ -42,7 +42,7 @@ async function label(tx: Db, signal: Signal, verdict: Verdict): Promise<void> {
 type Waiting = SelectQueryBuilder<Tables, "signals", object>;
 
 /** The classifier may have screened the same text again since, so a decisive verdict can be waiting to be put back. */
-function waiting(db: Db, cleared: Visibility[]): Waiting {
+function selectUnscreened(db: Db, cleared: Visibility[]): Waiting {
   return db
     .selectFrom("signals")
     .where(IN_DOUBT)
@@ -56,9 +56,9 @@ function waiting(db: Db, cleared: Visibility[]): Waiting {
 export const modelScreenStep: Step = ballotStep({
   question: SCREENING.question,
   action: "to screen",
-  size: ({ store }, cleared) => countRows(waiting(store.db, cleared)),
+  size: ({ store }, cleared) => countRows(selectUnscreened(store.db, cleared)),
   async advance(project, cleared) {
-    const rows = await waiting(project.store.db, cleared)
+    const rows = await selectUnscreened(project.store.db, cleared)
       .selectAll()
       .select(sql<Verdict | null>`(select verdict ${ITS_VERDICT} and standing = 'final')`.as("final_verdict"))
       .select(sql<Verdict | null>`(select verdict ${ITS_VERDICT} and standing = 'proposed')`.as("batch_verdict"))
@@ -68,7 +68,7 @@ export const modelScreenStep: Step = ballotStep({
       .execute();
     if (rows.some(({ final_verdict }) => final_verdict)) {
       await project.store.transaction(async (tx) => {
-        for (const row of rows) if (row.final_verdict) await label(tx, row, row.final_verdict);
+        for (const row of rows) if (row.final_verdict) await applyVerdict(tx, row, row.final_verdict);
       });
     } else if (rows.length > 0) {
       await askBallot(

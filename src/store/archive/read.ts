@@ -3,10 +3,10 @@ import { blocked, codeOf, HearsayError, invalid, messageOf } from "../../core/er
 import type { Clock } from "../../system/clock.ts";
 import { createScratch, removeScratch } from "../../system/scratch.ts";
 import { type Batch, writeTables } from "../copy.ts";
-import { createAtFormat, layoutOf, type TableLayout } from "../layout.ts";
+import { createAtFormat, readLayout, type TableLayout } from "../layout.ts";
 import { FORMAT } from "../migrate.ts";
 import { openStore, type Store, storeFile } from "../store.ts";
-import { cellOf, Header, Row, Seal } from "./format.ts";
+import { Checksum, decodeCell, Header, Row } from "./format.ts";
 import { isArchive, linesOf } from "./lines.ts";
 
 const BATCH = { rows: 500, bytes: 2_000_000 };
@@ -33,7 +33,7 @@ export async function withArchive<Result>(
     signal.throwIfAborted();
     throw refusal(file, error);
   };
-  const { format, taken_at } = await checkSeal(file, signal).catch(refuse);
+  const { format, taken_at } = await verifyChecksum(file, signal).catch(refuse);
   const scratch = await createScratch();
   try {
     await load(file, format, storeFile(scratch), signal).catch(refuse);
@@ -57,7 +57,7 @@ function refusal({ name }: ArchiveFile, error: unknown): HearsayError {
 }
 
 /** Undefined for what is not JSON. The parser's own message would quote someone's report. */
-function parsed(line: Buffer): unknown {
+function parseLine(line: Buffer): unknown {
   try {
     return JSON.parse(line.toString());
   } catch {
@@ -65,7 +65,7 @@ function parsed(line: Buffer): unknown {
   }
 }
 
-async function checkSeal({ path, name }: ArchiveFile, signal: AbortSignal): Promise<Header> {
+async function verifyChecksum({ path, name }: ArchiveFile, signal: AbortSignal): Promise<Header> {
   const hash = createHash("sha256");
   let first: Buffer | undefined;
   let last: Buffer | undefined;
@@ -83,10 +83,10 @@ async function checkSeal({ path, name }: ArchiveFile, signal: AbortSignal): Prom
       "Nothing was changed. Name a file that `hearsay backup` or `hearsay export` wrote.",
     );
   }
-  const seal = Seal.safeParse(parsed(last)).data;
-  if (!seal || !last.toString().endsWith("\n")) throw new Error("it does not end with its checksum");
-  if (seal.sha256 !== hash.digest("hex")) throw new Error("its checksum does not match");
-  const header = Header.safeParse(parsed(first)).data;
+  const checksum = Checksum.safeParse(parseLine(last)).data;
+  if (!checksum || !last.toString().endsWith("\n")) throw new Error("it does not end with its checksum");
+  if (checksum.sha256 !== hash.digest("hex")) throw new Error("its checksum does not match");
+  const header = Header.safeParse(parseLine(first)).data;
   if (!header) throw new Error("its first line is no header");
   if (header.format <= FORMAT) return header;
   throw blocked(
@@ -97,7 +97,7 @@ async function checkSeal({ path, name }: ArchiveFile, signal: AbortSignal): Prom
 }
 
 async function load({ path }: ArchiveFile, format: number, target: string, signal: AbortSignal): Promise<void> {
-  const layout = await layoutOf(format);
+  const layout = await readLayout(format);
   const db = await createAtFormat(target, format);
   try {
     await db
@@ -112,13 +112,13 @@ async function* batchesOf(path: string, layout: TableLayout[], signal: AbortSign
   const tables = new Map(layout.map((table) => [table.name, table]));
   let batch: Batch | undefined;
   let [number, bytes] = [0, 0];
-  let isSealed = false;
+  let hasChecksum = false;
   for await (const line of linesOf(path)) {
     if (++number === 1) continue;
-    const value = parsed(line);
+    const value = parseLine(line);
     const entry = Row.safeParse(value).data;
-    isSealed = !entry && Seal.safeParse(value).success;
-    if (isSealed) continue;
+    hasChecksum = !entry && Checksum.safeParse(value).success;
+    if (hasChecksum) continue;
     const table = entry && tables.get(entry.hearsay_table);
     if (!entry || !table || Object.keys(entry.row).join() !== table.columns.join())
       throw new Error(`line ${number} is no row of this format`);
@@ -128,9 +128,9 @@ async function* batchesOf(path: string, layout: TableLayout[], signal: AbortSign
       batch = { table, rows: [] };
       bytes = 0;
     }
-    batch.rows.push(Object.values(entry.row).map(cellOf));
+    batch.rows.push(Object.values(entry.row).map(decodeCell));
     bytes += line.length;
   }
-  if (!isSealed) throw new Error("it changed while it was read");
+  if (!hasChecksum) throw new Error("it changed while it was read");
   if (batch) yield batch;
 }

@@ -5,7 +5,7 @@ import { writeWhole } from "../../system/whole-file.ts";
 import { readTables, type Side } from "../copy.ts";
 import type { RowCounts } from "../copy-checked.ts";
 import { FORMAT } from "../migrate.ts";
-import { type Header, written } from "./format.ts";
+import { encodeCell, type Header } from "./format.ts";
 
 export interface ArchiveRequest {
   file: string;
@@ -26,7 +26,7 @@ export async function writeArchive(
 ): Promise<Archived> {
   const records: RowCounts = {};
   const hash = createHash("sha256");
-  const sealed = (lines: object[]): string => {
+  const hashed = (lines: object[]): string => {
     const text = lines.map((line) => `${JSON.stringify(line)}\n`).join("");
     hash.update(text);
     return text;
@@ -36,14 +36,14 @@ export async function writeArchive(
     gzipped ? promisify(gzip)(text, { level: 3 }) : text;
 
   async function* chunks(): AsyncGenerator<string | Buffer> {
-    yield packed(sealed([{ hearsay_export: 1, format: FORMAT, taken_at } satisfies Header]));
+    yield packed(hashed([{ hearsay_export: 1, format: FORMAT, taken_at } satisfies Header]));
     for await (const { table, rows } of readTables(source, signal)) {
       records[table.name] = (records[table.name] ?? 0) + rows.length;
       const lines = rows.map((cells) => ({
         hearsay_table: table.name,
-        row: Object.fromEntries(table.columns.map((column, at) => [column, written(cells[at] ?? null)])),
+        row: Object.fromEntries(table.columns.map((column, at) => [column, encodeCell(cells[at] ?? null)])),
       }));
-      yield packed(sealed(lines));
+      yield packed(hashed(lines));
     }
     yield packed(`${JSON.stringify({ sha256: hash.digest("hex") })}\n`);
   }

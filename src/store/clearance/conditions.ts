@@ -17,7 +17,7 @@ type Conditions = Record<
   (of: string) => string
 >;
 
-export function some(table: string, test: string): string {
+export function existsIn(table: string, test: string): string {
   return `exists (select 1 from ${REAL}.${table} where ${test})`;
 }
 
@@ -25,13 +25,17 @@ export function some(table: string, test: string): string {
 export function conditionsFor(clearance: LowClearance): Conditions {
   // These two spellings are those of the partial indexes on `clusters`.
   const isWide = clearance === "public" ? "= 'public'" : "<> 'private'";
-  const isSecurity = (id: string): string => some("clusters sc", `sc.cluster_id = ${id} and ${isSecuritySql("sc")}`);
+  const isSecurity = (id: string): string =>
+    existsIn("clusters sc", `sc.cluster_id = ${id} and ${isSecuritySql("sc")}`);
   const shown = (signal: string): string =>
     `(${signal}.visibility ${isWide} and not ${isSecuritySql(signal)}
       and not ${isSecurity(`${signal}.cluster_id`)})`;
-  const member = (id: string, test: string): string => some("signals m", `m.cluster_id = ${id} and ${test}`);
+  const member = (id: string, test: string): string => existsIn("signals m", `m.cluster_id = ${id} and ${test}`);
   const formerMember = (id: string, test: string): string =>
-    some("former_members f", `f.cluster_id = ${id} and ${some("signals m", `m.signal_id = f.signal_id and ${test}`)}`);
+    existsIn(
+      "former_members f",
+      `f.cluster_id = ${id} and ${existsIn("signals m", `m.signal_id = f.signal_id and ${test}`)}`,
+    );
 
   /** A reader may know of a problem if they may see one of its reports. A merged problem has only former reports. */
   const known = (cluster: string): string =>
@@ -43,15 +47,15 @@ export function conditionsFor(clearance: LowClearance): Conditions {
    * Whether the reader may see every report that a problem holds or has held, since its records may quote any of them.
    */
   const whole = (id: string): string =>
-    some("clusters w", `w.cluster_id = ${id} and ${known("w")} and ${hidesNothing("w.cluster_id")}`);
+    existsIn("clusters w", `w.cluster_id = ${id} and ${known("w")} and ${hidesNothing("w.cluster_id")}`);
 
   return {
     shown,
     known,
     hidesNothing,
     whole,
-    signal: (id: string): string => some("signals s", `s.signal_id = ${id} and ${shown("s")}`),
-    problem: (id: string): string => some("clusters c", `c.cluster_id = ${id} and ${known("c")}`),
-    task: (id: string): string => some("tasks t", `t.task_id = ${id} and ${whole("t.cluster_id")}`),
+    signal: (id: string): string => existsIn("signals s", `s.signal_id = ${id} and ${shown("s")}`),
+    problem: (id: string): string => existsIn("clusters c", `c.cluster_id = ${id} and ${known("c")}`),
+    task: (id: string): string => existsIn("tasks t", `t.task_id = ${id} and ${whole("t.cluster_id")}`),
   };
 }

@@ -1,5 +1,5 @@
 import type { Tables } from "../schema.ts";
-import { conditionsFor, type LowClearance, REAL, some } from "./conditions.ts";
+import { conditionsFor, existsIn, type LowClearance, REAL } from "./conditions.ts";
 
 /** What a reader gets of a table, in SQL about its row `r`. */
 export interface Rule {
@@ -20,14 +20,14 @@ export function rulesFor(clearance: LowClearance): Partial<Record<keyof Tables, 
   const OF_SIGNAL: Rule = { rows: signal("r.signal_id") };
   const OF_PROBLEM: Rule = { rows: whole("r.cluster_id") };
   const OF_TASK: Rule = { rows: task("r.task_id") };
-  const OF_ATTEMPT: Rule = { rows: some("attempts a", `a.attempt_id = r.attempt_id and ${whole("a.cluster_id")}`) };
-  const aboutNothingHidden = `not ${some("tasks o", `o.task_id = r.subject and not ${whole("o.cluster_id")}`)}
-    and not ${some("clusters o", `o.cluster_id = r.subject and not ${whole("o.cluster_id")}`)}`;
+  const OF_ATTEMPT: Rule = { rows: existsIn("attempts a", `a.attempt_id = r.attempt_id and ${whole("a.cluster_id")}`) };
+  const aboutNothingHidden = `not ${existsIn("tasks o", `o.task_id = r.subject and not ${whole("o.cluster_id")}`)}
+    and not ${existsIn("clusters o", `o.cluster_id = r.subject and not ${whole("o.cluster_id")}`)}`;
   const isOpen = hidesNothing("r.cluster_id");
   const firstWords = `coalesce((select substr(coalesce(nullif(m.title, ''), m.verbatim_excerpt), 1, 120)
     from ${REAL}.signals m where m.cluster_id = r.cluster_id and ${shown("m")} order by m.created_at limit 1), '')`;
-  const cameFromHidden = some("regroupings g", `g.to_cluster = r.cluster_id and not ${whole("g.from_cluster")}`);
-  const readHidden = some("proposal_signals p", `p.proposal_id = r.proposal_id and not ${signal("p.signal_id")}`);
+  const cameFromHidden = existsIn("regroupings g", `g.to_cluster = r.cluster_id and not ${whole("g.from_cluster")}`);
+  const readHidden = existsIn("proposal_signals p", `p.proposal_id = r.proposal_id and not ${signal("p.signal_id")}`);
   const WITHHELD = "'The details take a higher clearance.'";
 
   return {

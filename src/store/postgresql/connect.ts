@@ -33,7 +33,7 @@ function valueTypes(): pg.CustomTypesConfig {
   return types;
 }
 
-export interface Line {
+export interface ServerSession {
   client: pg.Client;
   /** The server's process for this connection. */
   pid: number;
@@ -41,7 +41,7 @@ export interface Line {
   ended?: unknown;
 }
 
-export async function connect({ url, name }: Address): Promise<Line> {
+export async function connect({ url, name }: Address): Promise<ServerSession> {
   const client = new pg.Client({
     connectionString: url,
     fallback_application_name: "hearsay",
@@ -50,7 +50,7 @@ export async function connect({ url, name }: Address): Promise<Line> {
     keepAliveInitialDelayMillis: CONNECT_LIMIT_MS,
     types: valueTypes(),
   });
-  const session: Line = { client, pid: 0 };
+  const session: ServerSession = { client, pid: 0 };
   // With no listener, a connection that drops while it is idle would end the process.
   client.on("error", (error) => {
     session.ended ??= error;

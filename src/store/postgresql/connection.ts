@@ -5,8 +5,8 @@ import { broken, codeOf } from "../../core/errors.ts";
 import { type Clock, systemClock } from "../../system/clock.ts";
 import { encodeValue, rowDecoder, type StoredValue } from "../columns.ts";
 import type { Address } from "./address.ts";
-import { connect, type Line } from "./connect.ts";
-import { explained, isRefusal, unavailable } from "./errors.ts";
+import { connect, type ServerSession } from "./connect.ts";
+import { explainError, isRefusal, unavailable } from "./errors.ts";
 
 /** "hearsay" in ASCII. Whoever writes holds this lock, so transactions run one after another, as in SQLite. */
 const WRITE_LOCK = 0x68656172736179n;
@@ -22,9 +22,9 @@ const RECONNECT_LIMIT_MS = 10_000;
 export class PostgresConnection implements DatabaseConnection {
   readonly #address: Address;
   readonly #clock: Clock;
-  #session?: Line;
-  #listening?: Line;
-  #transaction?: { session: Line; wrote: boolean };
+  #session?: ServerSession;
+  #listening?: ServerSession;
+  #transaction?: { session: ServerSession; wrote: boolean };
   #changes = 0;
   #closed = false;
 
@@ -36,7 +36,7 @@ export class PostgresConnection implements DatabaseConnection {
   async executeQuery<Row>(query: CompiledQuery): Promise<QueryResult<Row>> {
     const isWrite = WRITE.test(query.sql);
     if (isWrite && !this.#transaction) return this.#writeAlone(query);
-    const run = (session: Line): Promise<QueryArrayResult> => {
+    const run = (session: ServerSession): Promise<QueryArrayResult> => {
       // A clock that was passed in stands for the server's too.
       const now = this.#clock === systemClock ? SERVER_TIME : `cast(${this.#clock().getTime()} as bigint)`;
       return this.#send(session, query.sql.replaceAll("now_ms()", now), query.parameters.map(encodeValue));
@@ -110,7 +110,7 @@ export class PostgresConnection implements DatabaseConnection {
     }
   }
 
-  async #repeatable<Result>(work: (session: Line) => Promise<Result>): Promise<Result> {
+  async #repeatable<Result>(work: (session: ServerSession) => Promise<Result>): Promise<Result> {
     const session = await this.#open();
     return work(session).catch(async (error: unknown) => {
       if (!session.ended) throw error;
@@ -119,14 +119,14 @@ export class PostgresConnection implements DatabaseConnection {
   }
 
   /** The first connection fails at once. A later one waits for a server that is restarting. */
-  async #open(): Promise<Line> {
+  async #open(): Promise<ServerSession> {
     const deadline = performance.now() + (this.#session ? RECONNECT_LIMIT_MS : 0);
     while (!this.#closed) {
       if (this.#session && !this.#session.ended) return this.#session;
       try {
         this.#session = await connect(this.#address);
       } catch (error) {
-        const known = explained(this.#address, error);
+        const known = explainError(this.#address, error);
         if (known || performance.now() >= deadline) throw known ?? unavailable(this.#address, error);
         await sleep(100 + Math.random() * 200);
       }
@@ -135,11 +135,11 @@ export class PostgresConnection implements DatabaseConnection {
     throw broken("store_closed", "The store has been closed.", "Open it again.");
   }
 
-  async #send(session: Line, text: string, values: StoredValue[] = []): Promise<QueryArrayResult> {
+  async #send(session: ServerSession, text: string, values: StoredValue[] = []): Promise<QueryArrayResult> {
     try {
       return await session.client.query({ text, values, rowMode: "array" });
     } catch (error) {
-      if (isRefusal(error)) throw explained(this.#address, error) ?? error;
+      if (isRefusal(error)) throw explainError(this.#address, error) ?? error;
       session.ended ??= error;
       session.client.end().catch(() => {});
       throw unavailable(this.#address, codeOf(error) ? error : session.ended);

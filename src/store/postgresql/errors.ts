@@ -18,7 +18,7 @@ export function isRefusal(error: unknown): boolean {
 }
 
 /** The error as a user can act on it, if its cure is known. */
-export function explained(address: Address, error: unknown): HearsayError | undefined {
+export function explainError(address: Address, error: unknown): HearsayError | undefined {
   if (error instanceof HearsayError) return error;
   const state = codeOf(error) ?? "";
   if (state === "55P03") return storeBusy();

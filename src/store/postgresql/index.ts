@@ -15,7 +15,7 @@ import type { Clock } from "../../system/clock.ts";
 import type { Backend } from "../backend.ts";
 import { MIGRATIONS_TABLE, type Spelling } from "../migrations/migration.ts";
 import type { Db } from "../schema.ts";
-import { lending } from "../single-connection.ts";
+import { shareConnection } from "../single-connection.ts";
 import { parseAddress } from "./address.ts";
 import { SCHEMA } from "./connect.ts";
 import { PostgresConnection } from "./connection.ts";
@@ -63,7 +63,7 @@ export function postgresBackend(url: string, clock: Clock): Backend {
       createQueryCompiler: () => new QueryCompiler(),
       createIntrospector: ownTables,
       createDriver: () => ({
-        ...lending(connection),
+        ...shareConnection(connection),
         init: async () => {},
         beginTransaction: (_, settings) => connection.begin(settings),
         commitTransaction: () => connection.commit(),

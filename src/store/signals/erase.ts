@@ -1,7 +1,7 @@
 import { UNKNOWN } from "../../core/records/common.ts";
 import { ERASED } from "../../core/records/signal.ts";
 import { chunks } from "../chunks.ts";
-import { eraseAnswers } from "../idempotency.ts";
+import { eraseIdempotentAnswers } from "../idempotency.ts";
 import { eraseLabel } from "../labels.ts";
 import { dropAnswersAbout } from "../model-calls.ts";
 import { eraseMessages } from "../outbox.ts";
@@ -56,7 +56,7 @@ export async function eraseSignalText(tx: Db, signal_id: string): Promise<void> 
     .where("signal_id", "=", signal_id)
     .execute();
   await dropAnswersAbout(tx, signal_id);
-  await eraseAnswers(tx);
+  await eraseIdempotentAnswers(tx);
   await eraseVectors(tx, signal_id);
   await tx.deleteFrom("signal_revisions").where("signal_id", "=", signal_id).execute();
   await eraseLabel(tx, signal_id);

@@ -3,16 +3,16 @@ import { htmlToText } from "../../../src/adapters/markup/html.ts";
 import { slackToText } from "../../../src/adapters/markup/slack.ts";
 import { inert } from "../../../src/cli/terminal/style.ts";
 import { fenced, lastLines, oneLine } from "../../../src/core/text.ts";
-import { wordReader } from "../../../src/domain/reports/keywords.ts";
+import { createKeywordReader } from "../../../src/domain/reports/keywords.ts";
 import { languageOf } from "../../../src/domain/reports/language.ts";
-import { read } from "../../../src/domain/reports/parse-text.ts";
+import { parseText } from "../../../src/domain/reports/parse-text.ts";
 import { phrasesOf } from "../../../src/domain/reports/quotation.ts";
 import { findMentionedRequests } from "../../../src/stages/cases/discover/mentions.ts";
-import { referencesIn } from "../../../src/stages/grouping/mentions.ts";
-import { signaturesOf } from "../../../src/stages/grouping/signatures.ts";
+import { findReferences } from "../../../src/stages/grouping/mentions.ts";
+import { findSignatures } from "../../../src/stages/grouping/signatures.ts";
 import { readTerms } from "../../../src/stages/grouping/terms.ts";
 import { nameEraser, quoteEraser } from "../../../src/stages/intake/quotes.ts";
-import { featuresOf } from "../../../src/stages/screening/classifier/features.ts";
+import { extractFeatures } from "../../../src/stages/screening/classifier/features.ts";
 import { redact } from "../../../src/system/redaction/index.ts";
 import type { Targets } from "./target.ts";
 
@@ -27,7 +27,7 @@ const SECRETS = [
   `-----BEGIN ${"PRIVATE"} KEY-----\nMIIabc\n-----END ${"PRIVATE"} KEY----- Cookie: a=b; 4111 1111 1111 1111 密码：abc123`,
 ];
 
-const words = wordReader();
+const words = createKeywordReader();
 const erasers = [quoteEraser(REPORTS), nameEraser(["ada", "Ada Example"])];
 
 export const proseTargets: Targets = {
@@ -47,13 +47,13 @@ export const proseTargets: Targets = {
   screening: {
     seeds: REPORTS,
     parse(text) {
-      const reading = read({ title: text, verbatim_excerpt: text, labels: [] });
-      return [featuresOf(reading), languageOf(reading)];
+      const reading = parseText({ title: text, verbatim_excerpt: text, labels: [] });
+      return [extractFeatures(reading), languageOf(reading)];
     },
   },
   terms: { seeds: REPORTS, parse: (text) => readTerms({ title: text, verbatim_excerpt: text }, words) },
-  "stack traces": { seeds: REPORTS, parse: signaturesOf },
-  mentions: { seeds: REPORTS, parse: (text) => [referencesIn(text), findMentionedRequests(text)] },
+  "stack traces": { seeds: REPORTS, parse: findSignatures },
+  mentions: { seeds: REPORTS, parse: (text) => [findReferences(text), findMentionedRequests(text)] },
   quotations: { seeds: REPORTS, parse: (text) => [phrasesOf(text), erasers.map((erase) => erase(text))] },
   "terminal text": {
     seeds: REPORTS,

@@ -1,7 +1,7 @@
 import type { Signal } from "../../../core/records/signal.ts";
 import { unpack } from "../../../core/vectors.ts";
 import { unrelatedCosine } from "../../../domain/models/calibration.ts";
-import { wordReader } from "../../../domain/reports/keywords.ts";
+import { createKeywordReader } from "../../../domain/reports/keywords.ts";
 import { chunks } from "../../../store/chunks.ts";
 import type { Db } from "../../../store/schema.ts";
 import { saveSimilar } from "../../../store/signals/grouping.ts";
@@ -41,7 +41,7 @@ export async function compareSignals(tx: Db, model: string, embedded: Signal[], 
     searched.flatMap(({ signal, ids }) => [signal.signal_id, ...ids]),
   );
 
-  const [unrelated, read] = [unrelatedCosine(centre), wordReader()];
+  const [unrelated, read] = [unrelatedCosine(centre), createKeywordReader()];
   for (const { signal, ids } of searched) {
     await markCompared(tx, signal.signal_id);
     const own = loaded.get(signal.signal_id);

@@ -31,7 +31,7 @@ export const meaningStep: Step = {
   async survey(project) {
     const embedder = configuredEmbedder(project);
     if (!embedder) return [];
-    const total = await countRows(pending(project.store.db, embedder));
+    const total = await countRows(selectUncompared(project.store.db, embedder));
     if (total === 0) return [];
     const need = (await embeddingPause(project)) ?? { action: `compare ${count(total, "signal")} by meaning` };
     return [{ subject: "meaning", ...need }];
@@ -46,7 +46,7 @@ export const meaningStep: Step = {
   },
 };
 
-function pending(db: Db, { model, clearance }: Embedder): SelectQueryBuilder<Tables, "signals", object> {
+function selectUncompared(db: Db, { model, clearance }: Embedder): SelectQueryBuilder<Tables, "signals", object> {
   const compared = db
     .selectFrom("signal_vectors")
     .select("signal_id")
@@ -67,7 +67,7 @@ function pending(db: Db, { model, clearance }: Embedder): SelectQueryBuilder<Tab
 
 async function compareAll(project: Project, embedder: Embedder): Promise<number> {
   const { store } = project;
-  const waiting = await pending(store.db, embedder)
+  const waiting = await selectUncompared(store.db, embedder)
     .select("signal_id")
     .orderBy("created_at")
     .orderBy("source_id")

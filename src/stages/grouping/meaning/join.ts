@@ -1,8 +1,8 @@
 import type { Signal } from "../../../core/records/signal.ts";
-import type { WordReader } from "../../../domain/reports/keywords.ts";
+import type { KeywordReader } from "../../../domain/reports/keywords.ts";
 import type { Db } from "../../../store/schema.ts";
 import { mayBeParaphrase } from "../joins.ts";
-import { joinable, mergeByModel, standingApart } from "../model-merge.ts";
+import { findIfModelMayMerge, listJoinable, mergeByModel } from "../model-merge.ts";
 import type { Neighbour } from "./fusion.ts";
 
 const SAME_MEANING = 0.65;
@@ -16,21 +16,21 @@ export async function joinByMeaning(
   tx: Db,
   signal: Signal,
   neighbours: Neighbour[],
-  { model, at, read }: { model: string; at: string; read: WordReader },
+  { model, at, read }: { model: string; at: string; read: KeywordReader },
 ): Promise<void> {
   const close = neighbours.filter(
     ({ closeness, isAcrossLanguages }) => closeness >= SAME_MEANING && !isAcrossLanguages,
   );
   // An edited signal is never moved, since decisions may rest on where it is.
-  const apart = close.length > 0 && signal.revision === 1 && (await standingApart(tx, signal));
-  if (!apart) return;
+  const movable = close.length > 0 && signal.revision === 1 && (await findIfModelMayMerge(tx, signal));
+  if (!movable) return;
   for (const { other, daysApart } of close.slice(0, NEIGHBOURS_TRIED)) {
-    const [twin] = await joinable(tx, apart, [other.signal_id]);
-    if (!twin || !mayBeParaphrase(apart, twin, daysApart, read)) continue;
-    return mergeByModel(tx, apart, twin, {
+    const [twin] = await listJoinable(tx, movable, [other.signal_id]);
+    if (!twin || !mayBeParaphrase(movable, twin, daysApart, read)) continue;
+    return mergeByModel(tx, movable, twin, {
       model,
       at,
-      reason: `${apart.signal_id} says what ${twin.signal_id} says, in other words.`,
+      reason: `${movable.signal_id} says what ${twin.signal_id} says, in other words.`,
     });
   }
 }

@@ -9,7 +9,7 @@ import { moveToThread, queueBurstForScreening } from "../../../store/signals/scr
 import { yieldOrAbort } from "../../../system/yield.ts";
 import type { Lexicon } from "../classifier/cues.ts";
 import { ANSWER_MS, BURST_MS, Channel } from "./channel.ts";
-import { talkOf } from "./message-traits.ts";
+import { readTraits } from "./message-traits.ts";
 
 /** Matches the messages that were never screened. An edit or a correction leaves a message in its conversation. */
 const IS_NEW = sql<boolean>`status = 'observed' and confidence = 0`;
@@ -66,7 +66,7 @@ async function joinBatch(tx: Db, lexicon: Lexicon, channel: Channel, scope: Scop
     .orderBy("source_id")
     .execute();
   for (const row of messages) {
-    const message = { ...row, traits: talkOf(lexicon, row) };
+    const message = { ...row, traits: readTraits(lexicon, row) };
     let { thread } = row;
     if (row.status === "observed" && row.confidence === 0) {
       const ahead = Date.parse(row.created_at) - Date.parse(row.observed_at);
@@ -80,7 +80,7 @@ async function joinBatch(tx: Db, lexicon: Lexicon, channel: Channel, scope: Scop
         await queueBurstForScreening(tx, burst, shifted(row.created_at, -BURST_MS), row.created_at);
       }
     }
-    channel.hear(message, thread);
+    channel.addMessage(message, thread);
   }
 }
 

@@ -1,43 +1,43 @@
 import { UNKNOWN } from "../../../core/records/common.ts";
 import { type AuthorRole, FORM_SOURCE, isChat, nameKey, type Signal } from "../../../core/records/signal.ts";
 import type { Project } from "../../../domain/project.ts";
-import { byScope } from "../../../domain/reports/threads.ts";
+import { groupByScope } from "../../../domain/reports/threads.ts";
 import type { Db } from "../../../store/schema.ts";
 import { textStart } from "../../../store/signals/read.ts";
 import type { Lexicon } from "../classifier/cues.ts";
 import { BURST_MS } from "./channel.ts";
-import { type Talk, talkOf } from "./message-traits.ts";
+import { type MessageTraits, readTraits } from "./message-traits.ts";
 
 /** What the other messages in its thread show about one message. */
-export interface Company {
+export interface ThreadContext {
   author_role: AuthorRole;
   /** The text of its author's messages that are at most five minutes apart, if there are several. */
   burst?: string | undefined;
 }
 
-type Member = Pick<Signal, "signal_id" | "source_id" | "thread" | "author" | "created_at" | "verbatim_excerpt">;
+type ThreadMessage = Pick<Signal, "signal_id" | "source_id" | "thread" | "author" | "created_at" | "verbatim_excerpt">;
 
 const BOT_NAME = /\[bot\]$|[-_ ]bot$|^(?:dependabot|renovate|github-actions|mee6|dyno)$/i;
-const MEMBER_CHARACTERS = 1000;
+const MESSAGE_CHARACTERS = 1000;
 /** How many of an author's messages are read, on each side of the one that is screened. */
 const NEIGHBOURS = 6;
 
 /** Reads the threads of `signals`, and returns a function that gives the context of each signal. */
-export async function readCompany(
+export async function loadThreadContexts(
   { store, config }: Pick<Project, "store" | "config">,
   lexicon: Lexicon,
   signals: readonly Signal[],
-): Promise<(signal: Signal) => Company> {
+): Promise<(signal: Signal) => ThreadContext> {
   const staff = new Set(config.staff.map(nameKey));
-  const companies = new Map<string, Company>();
-  const inTalk = signals.filter(
+  const contexts = new Map<string, ThreadContext>();
+  const inConversation = signals.filter(
     (signal) => signal.author !== UNKNOWN && (signal.thread !== signal.source_id || isChat(signal)),
   );
-  for (const scoped of byScope(inTalk)) {
-    const members = await membersOf(store.db, scoped);
+  for (const scoped of groupByScope(inConversation)) {
+    const members = await listThreadMessages(store.db, scoped);
     const openers = new Map(members.map(({ source_id, author }) => [source_id, author]));
-    const byAuthor = new Map<string, Member[]>();
-    const keyOf = ({ thread, author }: Member): string => `${thread}\0${author}`;
+    const byAuthor = new Map<string, ThreadMessage[]>();
+    const keyOf = ({ thread, author }: ThreadMessage): string => `${thread}\0${author}`;
     for (const member of members) byAuthor.get(keyOf(member))?.push(member) ?? byAuthor.set(keyOf(member), [member]);
     for (const signal of scoped) {
       const own = byAuthor.get(keyOf(signal)) ?? [];
@@ -45,29 +45,29 @@ export async function readCompany(
       const near = own.slice(Math.max(0, position - NEIGHBOURS), position + NEIGHBOURS + 1);
       const opener = openers.get(signal.thread);
       const allTraits =
-        opener === signal.author ? [] : near.map((member) => talkOf(lexicon, { ...member, title: "", labels: [] }));
-      companies.set(signal.signal_id, {
+        opener === signal.author ? [] : near.map((member) => readTraits(lexicon, { ...member, title: "", labels: [] }));
+      contexts.set(signal.signal_id, {
         author_role: onlyHelps(allTraits, isChat(signal) && opener !== undefined) ? "helper" : "reporter",
         burst: isChat(signal) ? burstAround(signal, near) : undefined,
       });
     }
   }
   return ({ signal_id, source, author, author_role }) => {
-    const company = companies.get(signal_id) ?? { author_role };
-    if (author_role !== "reporter") return { ...company, author_role };
-    if (source === FORM_SOURCE) return company;
-    if (staff.size > 0 && staff.has(nameKey(author))) return { ...company, author_role: "staff" };
-    return BOT_NAME.test(author) ? { ...company, author_role: "bot" } : company;
+    const context = contexts.get(signal_id) ?? { author_role };
+    if (author_role !== "reporter") return { ...context, author_role };
+    if (source === FORM_SOURCE) return context;
+    if (staff.size > 0 && staff.has(nameKey(author))) return { ...context, author_role: "staff" };
+    return BOT_NAME.test(author) ? { ...context, author_role: "bot" } : context;
   };
 }
 
 /** Whoever opened the threads of `signals`, and all that the authors of `signals` wrote in them, oldest first. */
-async function membersOf(db: Db, signals: [Signal, ...Signal[]]): Promise<Member[]> {
+async function listThreadMessages(db: Db, signals: [Signal, ...Signal[]]): Promise<ThreadMessage[]> {
   const { source, source_scope } = signals[0];
   const members = await db
     .selectFrom("signals")
     .select(["signal_id", "source_id", "thread", "author", "created_at"])
-    .select(textStart(MEMBER_CHARACTERS))
+    .select(textStart(MESSAGE_CHARACTERS))
     .where((where) => where.and({ source, source_scope }))
     .where("thread", "in", [...new Set(signals.map(({ thread }) => thread))])
     .where((where) =>
@@ -85,14 +85,17 @@ async function membersOf(db: Db, signals: [Signal, ...Signal[]]): Promise<Member
  * Whether an author only helps, and has no problem of their own. In a tracker that takes a comment that gives advice.
  * In chat a plain answer is enough, since most who answer there are not reporters.
  */
-function onlyHelps(allTraits: Talk[], isChatAnswer: boolean): boolean {
-  if (allTraits.length === 0 || allTraits.some(({ echoes, raises, advises }) => echoes || (raises && !advises)))
+function onlyHelps(allTraits: MessageTraits[], isChatAnswer: boolean): boolean {
+  if (
+    allTraits.length === 0 ||
+    allTraits.some(({ saysMeToo, raisesProblem, advises }) => saysMeToo || (raisesProblem && !advises))
+  )
     return false;
   return allTraits.some(({ advises, plain }) => advises || (isChatAnswer && plain));
 }
 
-function burstAround({ signal_id }: Signal, own: Member[]): string | undefined {
-  const bursts: Member[][] = [];
+function burstAround({ signal_id }: Signal, own: ThreadMessage[]): string | undefined {
+  const bursts: ThreadMessage[][] = [];
   for (const [index, member] of own.entries()) {
     const pause = Date.parse(member.created_at) - Date.parse(own[index - 1]?.created_at ?? "");
     if (pause <= BURST_MS) bursts.at(-1)?.push(member);

@@ -1,6 +1,6 @@
 import { Critical } from "../../../core/records/signal.ts";
-import type { Reading } from "../../../domain/reports/parse-text.ts";
-import { stem, wordsOf } from "../../../domain/reports/parse-text.ts";
+import type { ParsedText } from "../../../domain/reports/parse-text.ts";
+import { splitWords, stem } from "../../../domain/reports/parse-text.ts";
 import { findPhrases, type PhraseTree } from "./phrases.ts";
 
 /** A cue of less weight only names the topic, as "vulnerability" does, and counts only in a report's first 50 words. */
@@ -18,14 +18,14 @@ const SUPPOSED =
   /(?:^| )(?:would|might|if|unless|e g|eg|such as|like|other|often|common|avoid|prevent|如 果|是 否)(?: |$)/;
 
 /** Whether the author says that there is a hole, that data is lost or that money was wrongly taken. */
-export function criticalClaim(
+export function findCriticalClaim(
   lexicon: PhraseTree<{ sign: string; weight: number }>,
-  { title, prose }: Reading,
+  { title, prose }: ParsedText,
 ): Critical | null {
   const claimed = new Set<string>();
   let position = 0;
   for (const clause of `${title}\n${prose.replace(NOT_OWN_CLAIM, "")}`.split(CLAUSE_END)) {
-    const words = wordsOf(clause).map(stem);
+    const words = splitWords(clause).map(stem);
     for (const [{ sign, weight }, at] of findPhrases(lexicon, words)) {
       const before = words.slice(Math.max(0, at - REACH), at).join(" ");
       if (DENIED.test(before)) continue;

@@ -1,6 +1,6 @@
 import { Critical, type Kind } from "../../../core/records/signal.ts";
-import type { Reading } from "../../../domain/reports/parse-text.ts";
-import { criticalClaim } from "./critical.ts";
+import type { ParsedText } from "../../../domain/reports/parse-text.ts";
+import { findCriticalClaim } from "./critical.ts";
 import { ENGLISH_CUES } from "./cues-en.ts";
 import { CHINESE_CUES } from "./cues-zh.ts";
 import { findPhrases, type PhraseTree, phraseTree } from "./phrases.ts";
@@ -18,7 +18,7 @@ interface Cue {
 
 export type CueList = ReadonlyArray<readonly [Cue, patterns: string]>;
 export type Lexicon = PhraseTree<Cue>;
-export type Signs = Record<Sign | "pleasantTitle", number>;
+export type CueScores = Record<Sign | "pleasantTitle", number>;
 
 const TITLE_WEIGHT = 1.5;
 /** A cue this many words in counts half: later lines are mostly answers, logs and templates. */
@@ -53,9 +53,9 @@ export function buildLexicon(): Lexicon {
   return phraseTree([...ENGLISH_CUES, ...CHINESE_CUES]);
 }
 
-export function signsIn(lexicon: Lexicon, reading: Reading): Signs {
+export function scoreCues(lexicon: Lexicon, reading: ParsedText): CueScores {
   const { title, labels, titleWords, bodyWords } = reading;
-  const signs: Signs = {
+  const signs: CueScores = {
     bug_candidate: 0,
     feature_request: 0,
     question: 0,
@@ -71,10 +71,10 @@ export function signsIn(lexicon: Lexicon, reading: Reading): Signs {
   for (const [{ sign, weight }, position] of findPhrases(lexicon, bodyWords)) {
     signs[sign] += weight / (1 + position / HALF_WEIGHT_AT);
   }
-  if (criticalOf(signs)) {
+  if (findCritical(signs)) {
     // A matching phrase may be denied, as in "no data loss", so the few texts with one are read again, clause by
     // clause.
-    const claim = criticalClaim(lexicon, reading);
+    const claim = findCriticalClaim(lexicon, reading);
     for (const critical of Critical.options) signs[critical] = Number(critical === claim);
   }
   const [, bracketed, prefixed] = TITLE_TAG.exec(title) ?? [];
@@ -85,10 +85,10 @@ export function signsIn(lexicon: Lexicon, reading: Reading): Signs {
   }
   for (const [sign, pattern] of TITLE_OPENINGS) if (pattern.test(title)) signs[sign] += OPENING_WEIGHT;
   // A hole, a loss or a wrong charge is a fault, whether or not its reporter calls it one.
-  if (criticalOf(signs)) signs.bug_candidate += 2;
+  if (findCritical(signs)) signs.bug_candidate += 2;
   return signs;
 }
 
-export function criticalOf(signs: Signs): Critical | null {
+export function findCritical(signs: CueScores): Critical | null {
   return Critical.options.find((critical) => signs[critical] > 0) ?? null;
 }

@@ -1,5 +1,5 @@
-import { hashOf } from "../../../domain/reports/keywords.ts";
-import type { Reading } from "../../../domain/reports/parse-text.ts";
+import { hashText } from "../../../domain/reports/keywords.ts";
+import type { ParsedText } from "../../../domain/reports/parse-text.ts";
 
 /** Features are hashed into this many buckets, so the stored weights have a bounded size and hold nobody's words. */
 const BUCKETS = 1 << 20;
@@ -7,12 +7,12 @@ const OPENING_WORDS = 12;
 
 /** Mixes the high bits into the low ones, which are those that choose the bucket. */
 function hash(text: string, seed?: number): number {
-  const value = hashOf(text, seed);
+  const value = hashText(text, seed);
   return value ^ (value >>> 15);
 }
 
 /** Words and word pairs, with how much each counts. A title's words, and a body's first, are features of their own too. */
-export function featuresOf({ titleWords, bodyWords, labels, markup }: Reading): Map<number, number> {
+export function extractFeatures({ titleWords, bodyWords, labels, markup }: ParsedText): Map<number, number> {
   const features = new Map<number, number>();
   const add = (words: readonly string[], place: string, weight: number): void => {
     const seed = hash(place);

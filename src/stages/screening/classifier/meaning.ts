@@ -16,9 +16,9 @@ export function learnMeaning(examples: ReadonlyArray<{ vector: Float32Array; kin
   for (const { vector } of examples) addTo(centre, vector, 1 / examples.length);
   const centred = (vector: Float32Array): Float32Array => unit(addTo(vector.slice(), centre, -1));
   const weights = Kind.options.map(() => new Float32Array(centre.length));
-  const lessons = examples.map(({ vector, kind }) => ({ input: centred(vector), kind }));
+  const centredExamples = examples.map(({ vector, kind }) => ({ input: centred(vector), kind }));
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
-    for (const { input, kind } of lessons) {
+    for (const { input, kind } of centredExamples) {
       const chances = softmax(weights.map((row) => dot(row, input)));
       for (const [index, row] of weights.entries()) {
         addTo(row, input, LEARNING_RATE * (Number(Kind.options[index] === kind) - (chances[index] ?? 0)));

@@ -1,4 +1,4 @@
-import { stem, wordsOf } from "../../../domain/reports/parse-text.ts";
+import { splitWords, stem } from "../../../domain/reports/parse-text.ts";
 
 /** A tree of phrases, word by word, so that a text is matched against thousands of them in one pass. */
 export interface PhraseTree<Meaning> {
@@ -21,7 +21,7 @@ export function phraseTree<Meaning extends object>(
   for (const [meaning, patterns] of entries) {
     for (const pattern of patterns.split("|")) {
       const own = { ...meaning };
-      for (const phrase of expand(pattern.trim())) add(root, wordsOf(phrase).map(stem), own);
+      for (const phrase of expand(pattern.trim())) add(root, splitWords(phrase).map(stem), own);
     }
   }
   return root;

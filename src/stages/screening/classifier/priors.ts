@@ -1,5 +1,5 @@
-import type { Reading } from "../../../domain/reports/parse-text.ts";
-import type { Signs } from "./cues.ts";
+import type { ParsedText } from "../../../domain/reports/parse-text.ts";
+import type { CueScores } from "./cues.ts";
 
 /** What the cues of a kind must add up to before it is likelier than `other`. */
 const OTHER_SCORE = 1.1;
@@ -9,7 +9,7 @@ const LONGEST_NOISE = 30;
 const REAL_TITLE = 4;
 
 /** Scores in the order of `Kind.options`, from the cues alone. */
-export function kindPrior(signs: Signs, { titleWords }: Reading): number[] {
+export function kindPrior(signs: CueScores, { titleWords }: ParsedText): number[] {
   const { bug_candidate, feature_request, question, pleasantry } = signs;
   const other = OTHER_SCORE + Math.min(pleasantry, 2) * 0.15 - (titleWords.length >= REAL_TITLE ? 0.5 : 0);
   return [bug_candidate, feature_request, question, other];
@@ -19,11 +19,15 @@ export function kindPrior(signs: Signs, { titleWords }: Reading): number[] {
  * Two scores: for keeping the signal, and for noise. Only plain noise scores as noise, since losing a report costs
  * more.
  */
-export function noisePrior(signs: Signs, reading: Reading, verbatim: string): number[] {
+export function noisePrior(signs: CueScores, reading: ParsedText, verbatim: string): number[] {
   return isPlainNoise(signs, reading, verbatim) ? [0, 2] : [2, 0];
 }
 
-function isPlainNoise(signs: Signs, { title, prose, titleWords, bodyWords }: Reading, verbatim: string): boolean {
+function isPlainNoise(
+  signs: CueScores,
+  { title, prose, titleWords, bodyWords }: ParsedText,
+  verbatim: string,
+): boolean {
   const words = [...titleWords, ...bodyWords].filter((word) => word !== "\n");
   // A log, a screenshot or a link may be the whole report.
   if (prose.length < verbatim.length) return false;
@@ -36,6 +40,6 @@ function isPlainNoise(signs: Signs, { title, prose, titleWords, bodyWords }: Rea
 }
 
 /** Whether the title names a subject. "Great app" does not; "Sidebar order" and "Make the welcome page nice" do. */
-function namesSubject({ pleasantTitle }: Signs, titleWords: string[]): boolean {
+function namesSubject({ pleasantTitle }: CueScores, titleWords: string[]): boolean {
   return titleWords.length > 0 && (pleasantTitle === 0 || titleWords.length >= REAL_TITLE + pleasantTitle - 1);
 }

@@ -53,7 +53,7 @@ function rarity(occurrences: number, examples: number): number {
 /**
  * Weighs a feature by how one-sided its examples' answers are, so that words which only name a subject count for less.
  */
-function partiality(counts: number[], total: number): number {
+function oneSidedness(counts: number[], total: number): number {
   const most = Math.max(...counts);
   return 1 + Math.log((most + 1) / ((total - most) / 2 + 1));
 }
@@ -81,9 +81,9 @@ export function predict(model: Model, { features, prior }: Input): number[] {
 /** The same examples in the same order always give the same model. `pause` is awaited after each pass. */
 export async function train(examples: readonly Example[], pause: () => Promise<void>): Promise<Model> {
   const model = untrained(examples);
-  const lessons = examples.map((example) => ({ ...example, vector: vectorOf(model, example.features) }));
+  const vectorized = examples.map((example) => ({ ...example, vector: vectorOf(model, example.features) }));
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
-    for (const { vector, prior, answer } of lessons) {
+    for (const { vector, prior, answer } of vectorized) {
       for (const [index, probability] of probabilities(model, vector, prior).entries()) {
         const step = LEARNING_RATE * (Number(index === answer) - probability);
         for (const { row, value } of vector) row[index + 1] = (row[index + 1] ?? 0) + step * value;
@@ -113,7 +113,7 @@ function untrained(examples: readonly Example[]): Model {
   const rows = new Map<number, Float32Array>();
   for (const [feature, counts] of occurrences) {
     const row = cells.subarray(rows.size * width, (rows.size + 1) * width);
-    row[0] = rarity(totalOf(counts), examples.length) * partiality(counts, totalOf(counts));
+    row[0] = rarity(totalOf(counts), examples.length) * oneSidedness(counts, totalOf(counts));
     rows.set(feature, row);
   }
   return { examples: examples.length, rows };

@@ -1,12 +1,12 @@
 import { Kind, type Relevance, type Signal } from "../../../core/records/signal.ts";
-import { describe } from "../../../domain/reports/describe.ts";
+import { describeSignal } from "../../../domain/reports/describe.ts";
 import { isReadable } from "../../../domain/reports/language.ts";
-import { read } from "../../../domain/reports/parse-text.ts";
+import { parseText } from "../../../domain/reports/parse-text.ts";
 import type { SignalLabel } from "../../../store/schema.ts";
 import { restrictVisibility } from "../../../store/security.ts";
 import type { Screening } from "../../../store/signals/screening.ts";
-import { criticalOf, type Lexicon, signsIn } from "./cues.ts";
-import { featuresOf } from "./features.ts";
+import { findCritical, type Lexicon, scoreCues } from "./cues.ts";
+import { extractFeatures } from "./features.ts";
 import { kindPrior, noisePrior } from "./priors.ts";
 import { type Model, predict, softmax, trustInPrior } from "./regression.ts";
 
@@ -32,10 +32,10 @@ const HALF_SURE_AT = 80;
 
 /** Infers a signal's kind, relevance and description. What `label` says is kept. */
 export function screen(classifier: Classifier, signal: Signal, label: Given): Screening {
-  const reading = read(signal);
-  const signs = signsIn(classifier.lexicon, reading);
-  const description = describe(signal, reading);
-  const features = classifier.kind || classifier.relevance ? featuresOf(reading) : new Map<number, number>();
+  const reading = parseText(signal);
+  const signs = scoreCues(classifier.lexicon, reading);
+  const description = describeSignal(signal, reading);
+  const features = classifier.kind || classifier.relevance ? extractFeatures(reading) : new Map<number, number>();
   const judge = (model: Model | undefined, prior: number[]): number[] =>
     model ? predict(model, { features, prior }) : softmax(prior);
 
@@ -46,7 +46,7 @@ export function screen(classifier: Classifier, signal: Signal, label: Given): Sc
   const scores = judge(classifier.kind, prior).map((chance, index) => Math.log(chance) + vote(index));
   const chances = softmax(scores);
   const [, noise = 0] = judge(classifier.relevance, noisePrior(signs, reading, signal.verbatim_excerpt));
-  const critical = criticalOf(signs) ?? signal.critical;
+  const critical = findCritical(signs) ?? signal.critical;
   const isRead = isReadable(description.language);
   const isNoise = noise >= SURE_OF_NOISE && isRead && !critical && (label.kind ?? "other") === "other";
   const chance = isNoise ? noise : Math.max(...chances);
