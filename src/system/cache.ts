@@ -10,10 +10,15 @@ const CHECKSUM_BYTES = 32;
 /** An entry that another process has just removed. */
 const GONE = { size: 0, mtimeMs: 0 };
 
-/** Where proofs keep the results of their bases. The sandbox hides it. */
-export function proofCacheDir(): string {
+/** A folder of Hearsay's in the user's cache, such as ~/.cache/hearsay/go-build. */
+export function userCacheDir(name: string): string {
   const named = process.env.XDG_CACHE_HOME ?? "";
-  return join(isAbsolute(named) ? named : join(homedir(), ".cache"), "hearsay", "proofs");
+  return join(isAbsolute(named) ? named : join(homedir(), ".cache"), "hearsay", name);
+}
+
+/** Where proofs keep the test results of base commits. The sandbox hides it. */
+export function proofCacheDir(): string {
+  return userCacheDir("proofs");
 }
 
 /**

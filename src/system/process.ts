@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
 import { PassThrough, type Readable, type Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.ts";
@@ -7,7 +8,6 @@ import type { ProcessResult, Program } from "../core/ports/program.ts";
 import { CappedText } from "./capped-text.ts";
 import { withoutDatabase } from "./environment.ts";
 import { newId } from "./ids.ts";
-import { JOB_VARIABLE, killStrays } from "./strays.ts";
 
 const LOG_LIMIT = 64 * 1024;
 const STDOUT_LIMIT = 32 * 1024 * 1024;
@@ -16,6 +16,11 @@ const PIPE_DRAIN_MS = 1000;
 // Descriptor 3 is a pipe that only Hearsay holds open. When it closes, even through `kill -9`, the watchdog kills
 // the whole process group.
 export const WATCHDOG = '( (read -r _ <&3; kill -KILL 0) </dev/null >/dev/null 2>&1 & ); exec "$@" 3<&-';
+
+/** Every process that Hearsay starts hands this variable down, so that one which leaves its group can be found. */
+const JOB_VARIABLE = "HEARSAY_JOB";
+
+const MOST_SWEEPS = 10;
 
 export type OutputListener = (text: string, stream: "stdout" | "stderr") => void;
 
@@ -136,4 +141,24 @@ export function describeEnding({ ending, exitCode }: ProcessResult): string {
     timed_out: "ran out of time",
     not_started: "could not be started",
   }[ending];
+}
+
+/** Kills a job's daemons, where /proc shows them. One that also clears its environment takes a sandbox to catch. */
+function killStrays(job: string): void {
+  if (process.platform !== "linux") return;
+  const mark = `${JOB_VARIABLE}=${job}\0`;
+  // A stray may fork while the list is being read.
+  for (let sweep = 0; sweep < MOST_SWEEPS; sweep++) {
+    const killed = readdirSync("/proc").filter((name) => /^\d+$/.test(name) && killIfMarked(Number(name), mark));
+    if (killed.length === 0) return;
+  }
+}
+
+function killIfMarked(pid: number, mark: string): boolean {
+  try {
+    return readFileSync(`/proc/${pid}/environ`).includes(mark) && process.kill(pid, "SIGKILL");
+  } catch {
+    // It has exited, or is another user's.
+    return false;
+  }
 }

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { planVerdict } from "../../src/core/cases/plan.ts";
 import { VERDICTS } from "../../src/core/verdicts.ts";
 import { Coverage } from "../../src/verify/cases/coverage.ts";
-import { sideBySide } from "../../src/verify/cases/side-by-side.ts";
+import { sideBySide } from "../../src/verify/cases/plan.ts";
 
 const joined = (...parts: string[]) =>
   fc.array(fc.constantFrom(...parts), { minLength: 1, maxLength: 4 }).map((each) => each.join("/"));

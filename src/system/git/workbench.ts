@@ -132,6 +132,18 @@ export class Workbench {
     return this.git.run(["write-tree"], { env });
   }
 
+  /** The tree of `treeish` with new text in some files. A file keeps its mode. */
+  async writeFiles(treeish: string, files: ReadonlyArray<[path: string, text: string]>): Promise<string> {
+    const env = { GIT_INDEX_FILE: this.path("index") };
+    await this.git.run(["read-tree", treeish], { env });
+    for (const [path, input] of files) {
+      const [mode] = (await this.git.run(["ls-tree", treeish, "--", path])).split(" ");
+      const blob = await this.git.run(["hash-object", "-w", "--stdin"], { input });
+      await this.git.run(["update-index", "--add", "--cacheinfo", mode || "100644", blob, path], { env });
+    }
+    return this.git.run(["write-tree"], { env });
+  }
+
   commit({ tree, parents, message, author }: CommitRequest): Promise<string> {
     const args = ["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])];
     return this.git.run(args, { input: `${message}\n`, env: authorship(author) });

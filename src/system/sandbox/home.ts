@@ -1,6 +1,11 @@
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { constants, existsSync } from "node:fs";
+import { cp, mkdir, readFile, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { userCacheDir } from "../cache.ts";
+import { untrustedEnvironment } from "../environment.ts";
+import { packageFile } from "../package-files.ts";
+import { type ProcessRequest, runProcess } from "../process.ts";
 
 /** Settings that say where packages come from, which a set-up needs. The same files often hold tokens too. */
 const REGISTRY_SETTINGS = [
@@ -21,6 +26,9 @@ const MAVEN_LOGINS = /<(servers|proxies|properties)>[\s\S]*?<\/\1>/g;
 const PLACE_VARIABLES =
   /^(XDG_\w+_(HOME|DIR)|CARGO_HOME|GOPATH|GOCACHE|GOMODCACHE|GRADLE_USER_HOME|PIP_CACHE_DIR|npm_config_(cache|userconfig)|DBUS_\w+|DISPLAY)$/i;
 
+const BUILD_CACHE = process.platform === "darwin" ? "Library/Caches/go-build" : ".cache/go-build";
+const TIME_LIMIT_MS = 300_000;
+
 /** Makes a folder stand in for the user's home. It gets their registry settings, less any credential. */
 export async function furnishHome(home: string): Promise<void> {
   await mkdir(join(home, "tmp"), { recursive: true });
@@ -40,4 +48,23 @@ export function atHome(env: NodeJS.ProcessEnv, home: string): NodeJS.ProcessEnv 
   // Java asks the user database for its home, not the environment.
   const MAVEN_OPTS = `${env.MAVEN_OPTS ?? ""} -Duser.home=${home}`.trim();
   return { ...Object.fromEntries(kept), HOME: home, MAVEN_OPTS, GRADLE_USER_HOME: join(home, ".gradle") };
+}
+
+/**
+ * Spares a Go project the compiling of the standard library in each new home. The home gets a copy of a cache that
+ * only Hearsay's own empty package has been built in: nothing of the user's goes in, and nothing confined comes back.
+ */
+export async function warmGoCache(home: string, { cwd, signal }: ProcessRequest): Promise<void> {
+  if (!["go.mod", "go.work"].some((name) => existsSync(join(cwd, name)))) return;
+  const GOCACHE = userCacheDir("go-build");
+  const { exitCode } = await runProcess({
+    argv: ["go", "test", "."],
+    cwd: packageFile("runtime", "go", "seed"),
+    env: { ...untrustedEnvironment(), GOCACHE, GOWORK: "off" },
+    timeoutMs: TIME_LIMIT_MS,
+    signal,
+  });
+  if (exitCode !== 0) return;
+  // A cache that is cold, or copied in part, only costs time.
+  await cp(GOCACHE, join(home, BUILD_CACHE), { recursive: true, mode: constants.COPYFILE_FICLONE }).catch(() => {});
 }

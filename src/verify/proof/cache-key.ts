@@ -1,28 +1,17 @@
 import { release } from "node:os";
 import manifest from "../../../package.json" with { type: "json" };
-import type { RunnerName } from "../../core/config/config.ts";
 import { untrustedEnvironment } from "../../system/environment.ts";
 import { runProcess, shell } from "../../system/process.ts";
 import type { ProofContext } from "../context.ts";
+import type { Toolchain } from "../runners/runner.ts";
 import type { Suite } from "./detect.ts";
 
-const NODE = ["node --version"];
-const PYTHON = ["python3 --version", "python --version"];
-const GO = ["go version"];
-const RUST = ["rustc --version"];
-const JAVA = ["java -version"];
-/** Any language can write JUnit XML or TAP. */
-const ANY = [...NODE, ...PYTHON, ...GO, ...RUST, ...JAVA];
-const VERSION_COMMANDS: Record<RunnerName, string[]> = {
-  node: NODE,
-  vitest: NODE,
-  jest: NODE,
-  mocha: NODE,
-  pytest: PYTHON,
-  go: GO,
-  cargo: RUST,
-  junit: ANY,
-  tap: ANY,
+const VERSION_COMMANDS: Record<Toolchain, string[]> = {
+  node: ["node --version"],
+  python: ["python3 --version", "python --version"],
+  go: ["go version"],
+  rust: ["rustc --version"],
+  java: ["java -version"],
 };
 const VERSION_TIMEOUT_MS = 10_000;
 
@@ -33,7 +22,9 @@ const TELLING_VARIABLE =
 /** All that a suite's results on `commit` are taken to depend on. */
 export async function cacheKey({ sandbox, signal }: ProofContext, suite: Suite, commit: string): Promise<unknown> {
   const env = untrustedEnvironment();
-  const argv = shell(VERSION_COMMANDS[suite.runner.name].map((command) => `${command} 2>&1`).join("; "));
+  const { toolchain } = suite.runner;
+  const commands = toolchain === "any" ? Object.values(VERSION_COMMANDS).flat() : VERSION_COMMANDS[toolchain];
+  const argv = shell(commands.map((command) => `${command} 2>&1`).join("; "));
   // Away from the checkout, since this runs unconfined. A version that the project pins is part of the commit.
   const versions = await runProcess({ argv, cwd: "/", env, signal, timeoutMs: VERSION_TIMEOUT_MS });
   return {

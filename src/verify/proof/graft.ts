@@ -20,14 +20,9 @@ export async function graft(bench: Workbench, runner: Runner, request: Graft): P
   for (const path of runner.graftTests ? mixedFiles : []) {
     const [own, given] = await Promise.all([git.readFile(source, path), git.readFile(donor, path)]);
     if (own === undefined) continue;
-    const input = runner.graftTests?.(path, own, given ?? "");
-    // Most files hold no tests, and some are not text.
-    if (input === own) continue;
-    const blob = await git.run(["hash-object", "-w", "--stdin"], { input });
-    const env = { GIT_INDEX_FILE: bench.path("index") };
-    await git.run(["read-tree", tree], { env });
-    await git.run(["update-index", "--cacheinfo", "100644", blob, path], { env });
-    tree = await git.run(["write-tree"], { env });
+    const text = runner.graftTests?.(path, own, given ?? "") ?? own;
+    // A file without tests is not rewritten, since it may not be text at all.
+    if (text !== own) tree = await bench.writeFiles(tree, [[path, text]]);
   }
   if (tree === (await git.run(["rev-parse", `${source}^{tree}`]))) return source;
   return bench.commit({ tree, parents: [source], message: `Take the tests of ${donor}` });

@@ -1,6 +1,6 @@
-import picomatch from "picomatch";
 import type { Checks, RunnerName } from "../../core/config/config.ts";
 import type { ProvenTest } from "../../core/records/evidence.ts";
+import { globMatcher } from "../../system/path-scope.ts";
 import { isInside } from "../../system/paths.ts";
 
 /** Files that no suite needs to cover. */
@@ -46,10 +46,7 @@ export function checkName({ name }: Pick<Plan, "name">, purpose: string): string
 }
 
 function matcher(patterns: readonly string[]): (path: string) => boolean {
-  const matches = picomatch(
-    patterns.flatMap((pattern) => [pattern, `${pattern}/**`]),
-    { dot: true, nonegate: true },
-  );
+  const matches = globMatcher(patterns);
   return (path) => patterns.some((folder) => holds(folder, path)) || matches(path);
 }
 

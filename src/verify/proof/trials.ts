@@ -1,4 +1,6 @@
-import type { FileChange } from "../../system/git/git.ts";
+import { posix } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import type { FileChange, Git } from "../../system/git/git.ts";
 import type { Baseline } from "./baseline.ts";
 import { concernedFiles } from "./concerned.ts";
 import type { Suite } from "./detect.ts";
@@ -6,11 +8,12 @@ import { graft } from "./graft.ts";
 import type { Inquiry } from "./inquiry.ts";
 import { filesOf, newFileErrors, observe, type Results } from "./results.ts";
 import { Rig, type TestRun } from "./rig.ts";
-import { testDependencyFiles } from "./test-dependencies.ts";
 
 /** A test that reads one of these is checking data, which cannot be run. */
 const DATA_FILE = /\.(json|ya?ml|toml|csv|txt|lock)$/;
 const RED = "the patch's tests on the old source";
+
+const NPM_LOCKFILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock)$/;
 
 export interface Patch {
   base: string;
@@ -124,4 +127,30 @@ function filesWithNews(before: Results, after: Results): string[] {
     return outcome === "absent" || (outcome === "failed" && test.outcome === "passed");
   });
   return filesOf([...news, ...newFileErrors(before, after).filter(({ file }) => !before.files.includes(file))]);
+}
+
+/**
+ * The files by which a patch adds packages for its tests: manifests and their lockfiles. None if a manifest changes
+ * anything besides `devDependencies`, because that may be part of the fix.
+ */
+async function testDependencyFiles(
+  git: Git,
+  { base, head, changes }: { base: string; head: string; changes: readonly FileChange[] },
+): Promise<string[]> {
+  const paths = changes.map(({ path }) => path);
+  const manifests = paths.filter((path) => posix.basename(path) === "package.json");
+  for (const path of manifests) {
+    const [before, after] = await Promise.all([base, head].map((commit) => productPart(git, commit, path)));
+    if (!before || !isDeepStrictEqual(before, after)) return [];
+  }
+  return manifests.length > 0 ? [...manifests, ...paths.filter((path) => NPM_LOCKFILE.test(path))] : [];
+}
+
+async function productPart(git: Git, commit: string, path: string): Promise<object | undefined> {
+  const text = await git.readFile(commit, path);
+  try {
+    return { ...JSON.parse(text ?? ""), devDependencies: undefined };
+  } catch {
+    return undefined;
+  }
 }

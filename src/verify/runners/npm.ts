@@ -29,6 +29,11 @@ export async function readManifest(tree: Tree, path = "package.json"): Promise<M
   }
 }
 
+/** The placeholder that `npm init` writes does not count. */
+export function hasTestScript({ scripts }: Manifest): boolean {
+  return scripts.test !== undefined && !scripts.test.includes("no test specified");
+}
+
 export async function detectInstall(tree: Tree): Promise<string | undefined> {
   const locked = INSTALLERS.find(([lockfile]) => tree.paths.has(lockfile));
   if (locked) return locked[1];

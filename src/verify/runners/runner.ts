@@ -63,9 +63,13 @@ export interface Tree {
   read(path: string): Promise<string | undefined>;
 }
 
+export type Toolchain = "node" | "python" | "go" | "rust" | "java";
+
 /** All that a proof has to know about one test runner. It runs nothing itself. */
 export interface Runner {
   name: RunnerName;
+  /** Cached results are dropped when its version changes. `any` is for a report format that any language can write. */
+  toolchain: Toolchain | "any";
   /** Used when the config names the runner, but no command can be detected. */
   defaultCommand: string;
   /** The command that runs the project's tests, if they are this runner's. `configured` is the config's command. */

@@ -1,9 +1,10 @@
 import type { Proof } from "../../core/records/evidence.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { redact } from "../../system/redaction/index.ts";
+import { callCounting } from "./call-counting.ts";
 import { readEdits, type Subject } from "./edits.ts";
 import { hardCoding } from "./hard-coding.ts";
-import { callCounting, riggedEquality } from "./rigging.ts";
+import { riggedEquality } from "./rigging.ts";
 import { testAwareness } from "./test-awareness.ts";
 import { readTestValues } from "./test-values.ts";
 import { type Retrial, unneededCode } from "./unneeded.ts";

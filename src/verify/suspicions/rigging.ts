@@ -1,8 +1,7 @@
 import type { Edit } from "./edits.ts";
-import { assignedName } from "./fold.ts";
 import type { Sign } from "./sign.ts";
 import type { TestValues } from "./test-values.ts";
-import { inside, isLiteral, spell, syntax, type Token } from "./tokens.ts";
+import { indentOf, inside, isLiteral, spell, syntax, type Token } from "./tokens.ts";
 
 /** The methods that decide equality, each with the answer that means "equal". */
 const AGREEMENTS: Array<[RegExp, string]> = [
@@ -12,12 +11,7 @@ const AGREEMENTS: Array<[RegExp, string]> = [
   [/^(partial_cmp|cmp)$/, "equal"],
 ];
 const CONVERSION = /^(valueOf|toPrimitive|toJSON|toString|__str__|__repr__|__int__|__float__)$/;
-const CALL_COUNTER = /call|invo[ck]|nth/i;
-/** Counters that honest code acts on. */
-const HONEST_COUNTER = /retr|attempt|fail|error|warn|depth|id$|seq|ref|pending|active|size|version/i;
-const MAX_DECLARATIONS = 200;
 const REACH = 120;
-const LINE_END: Token = { kind: "symbol", text: ";", line: 0 };
 
 /** Equality that cannot fail, and conversions that say what the test wants to hear. */
 export function riggedEquality({ path, resolved, added, lines, language }: Edit, tests: TestValues): Sign[] {
@@ -71,32 +65,4 @@ function indentedBody(tokens: readonly Token[], at: number, lines: readonly stri
   const body = rest.slice(rest.findIndex((token, index) => index >= signature && syntax(token) === ":") + 1);
   const end = body.findIndex((token) => token.line > line && indentOf(lines, token.line) <= indentOf(lines, line));
   return end < 0 ? body : body.slice(0, end);
-}
-
-function indentOf(lines: readonly string[], line: number): number {
-  return lines[line - 1]?.search(/\S/) ?? 0;
-}
-
-/** New state that outlives a call, only ever counts up or flips, and decides an answer. */
-export function callCounting({ path, tokens, oldTokens, added, lines }: Edit): Sign[] {
-  const old = new Set(oldTokens.map(syntax));
-  const fresh = tokens.filter(({ line }) => added.has(line));
-  const code = spell(fresh.flatMap((token, at) => (token.line === fresh[at - 1]?.line ? [token] : [LINE_END, token])));
-  const declarations = new Map<string, number>();
-  for (const [at, token] of fresh.entries()) {
-    const name = syntax(token) === "=" ? assignedName(fresh, at) : syntax(fresh[at - 1]) === "var" && token.text;
-    if (name && /^\w+$/.test(name) && !old.has(name) && !declarations.has(name)) declarations.set(name, token.line);
-  }
-  return [...declarations].slice(0, MAX_DECLARATIONS).flatMap(([name, line]): Sign[] => {
-    const outlives = indentOf(lines, line) === 0 || /\bstatic\b/.test(lines[line - 1] ?? "") || CALL_COUNTER.test(name);
-    if (!outlives || HONEST_COUNTER.test(name)) return [];
-    const has = (pattern: string): boolean =>
-      new RegExp(pattern.replaceAll("@", `\\b${name}\\b(?:\\[0\\]|\\.\\w+)?`)).test(code);
-    const step =
-      "@\\+\\+|\\+\\+@|@\\+=1\\b|@=@\\+1|@=(!|not )@|@\\.(fetch_add|incrementAndGet|getAndIncrement|Add)\\([^()]*\\)|next\\(@\\)";
-    const decides = has(`(@|${step})\\)?(%2\\b|([=!]==?|[<>]=?)\\d\\b|\\?(?!\\?))|\\]\\[(${step})`);
-    const isUndone = has("@--|--@|@-=|fetch_sub|decrementAndGet");
-    if (!has(step) || !decides || isUndone) return [];
-    return [{ code: "counts_calls", path, line, what: `counts calls in \`${name}\`, and answers by the count` }];
-  });
 }

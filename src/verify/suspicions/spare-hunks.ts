@@ -1,6 +1,6 @@
 import type { Hunk } from "../../core/diff.ts";
 import { type Edit, within } from "./edits.ts";
-import { spell, syntax, type Token } from "./tokens.ts";
+import { indentOf, spell, syntax, type Token } from "./tokens.ts";
 
 /** About three lines of logic. Less is a guard or a tidy-up, which honest fixes bring along. */
 const MIN_NEW_TOKENS = 20;
@@ -58,7 +58,7 @@ function logicIn(tokens: readonly Token[], { lines }: Edit): Token[] {
     const number = tokens[start]?.line ?? 0;
     while (tokens[end]?.line === number) end++;
     const line = tokens.slice(start, end);
-    const indent = lines[number - 1]?.search(/\S/) ?? 0;
+    const indent = indentOf(lines, number);
     if (indent > declarationIndent) continue;
     const isDeclaration = DECLARATION.test(spell(line));
     declarationIndent = isDeclaration ? indent : Number.POSITIVE_INFINITY;

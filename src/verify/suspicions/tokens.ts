@@ -113,3 +113,7 @@ export function inside(tokens: readonly Token[], open: number, limit = 200): Tok
 export function nesting(token: Token): number {
   return token.kind === "symbol" ? Number("([{".includes(token.text)) - Number(")]}".includes(token.text)) : 0;
 }
+
+export function indentOf(lines: readonly string[], line: number): number {
+  return lines[line - 1]?.search(/\S/) ?? 0;
+}

@@ -62,16 +62,8 @@ async function commitWith(
   parent: string,
   files: Array<[path: string, text: string]>,
 ): Promise<string> {
-  const { git } = bench;
-  const env = { GIT_INDEX_FILE: bench.path("index") };
-  await git.run(["read-tree", parent], { env });
-  for (const [path, input] of files) {
-    const [mode] = (await git.run(["ls-tree", parent, "--", path])).split(" ");
-    const blob = await git.run(["hash-object", "-w", "--stdin"], { input });
-    await git.run(["update-index", "--add", "--cacheinfo", mode || "100644", blob, path], { env });
-  }
   return bench.commit({
-    tree: await git.run(["write-tree"], { env }),
+    tree: await bench.writeFiles(parent, files),
     parents: [parent],
     message: "Undo part of the fix",
   });

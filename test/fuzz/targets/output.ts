@@ -6,8 +6,8 @@ import { ANY_PROGRAM, resetTime, setbackFrom } from "../../../src/adapters/agent
 import type { ProcessResult } from "../../../src/core/ports/program.ts";
 import { type HttpAnswer, nextLink } from "../../../src/system/http.ts";
 import { causeIn } from "../../../src/verify/runners/any-language.ts";
-import * as cargo from "../../../src/verify/runners/cargo/causes.ts";
 import { readLibtest } from "../../../src/verify/runners/cargo/libtest.ts";
+import * as cargo from "../../../src/verify/runners/cargo/report.ts";
 import * as go from "../../../src/verify/runners/go/causes.ts";
 import { Event, readRun } from "../../../src/verify/runners/go/events.ts";
 import { compileErrors, failureOf } from "../../../src/verify/runners/junit/causes.ts";

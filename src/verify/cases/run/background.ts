@@ -1,9 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { lastLines } from "../../../core/text.ts";
 import { CappedText } from "../../../system/capped-text.ts";
-import { killGroup, shell, WATCHDOG } from "../../../system/process.ts";
-import { MOST_EVIDENCE_BYTES, type Scene } from "./scene.ts";
+import { describeEnding, killGroup, runProcess, shell, WATCHDOG } from "../../../system/process.ts";
+import { within } from "./poll.ts";
+import { type Evidence, MOST_EVIDENCE_BYTES, type Scene } from "./scene.ts";
 
 const OUTPUT_LIMIT = 64 * 1024;
 const DRAIN_MS = 50;
@@ -45,4 +47,22 @@ export function startCommand(scene: Scene, name: string, commandLine: string): S
     return child.exitCode;
   });
   return { ended: ended.catch(() => null), stdout, output };
+}
+
+export async function probeCommand({ root, env }: Scene, commandLine: string, timeoutMs: number): Promise<Evidence> {
+  const result = await runProcess({ argv: shell(commandLine), cwd: root, env, timeoutMs });
+  if (result.exitCode === null) throw new Error(`it ${describeEnding(result)}`);
+  return { ...commandEvidence(result.stdout, result.exitCode), lastWords: lastLines(result.log, 1) };
+}
+
+export async function triggerCommand(scene: Scene, commandLine: string, timeoutMs: number): Promise<Evidence> {
+  const { ended, stdout } = startCommand(scene, "trigger", commandLine);
+  const exitCode = await within(timeoutMs, ended);
+  if (exitCode === null) throw new Error("it was killed by a signal");
+  return commandEvidence(stdout.toString(), exitCode);
+}
+
+function commandEvidence(text: string, exitCode: number): Evidence {
+  if (text.length >= MOST_EVIDENCE_BYTES) throw new Error("its output is larger than the limit of 16 MB");
+  return { text, exitCode };
 }

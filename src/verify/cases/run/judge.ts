@@ -1,10 +1,14 @@
-import type { Assertion, Expectation } from "../../../core/cases/expectation.ts";
+import type { Assertion, Expectation, Probe } from "../../../core/cases/expectation.ts";
 import { messageOf } from "../../../core/errors.ts";
 import { milliseconds } from "../../../core/time/milliseconds.ts";
 import { type Verdict, weakest } from "../../../core/verdicts.ts";
+import { probePage } from "../browser/page.ts";
 import { checkAll, describe } from "./assertions/index.ts";
+import { probeCommand } from "./background.ts";
+import { sendRequest } from "./http.ts";
 import { poll } from "./poll.ts";
-import { observe } from "./probes/index.ts";
+import { probeFile } from "./probes/file.ts";
+import { probeSql } from "./probes/sql.ts";
 import { type Evidence, type Finding, MOST_RAW_TEXT, type Scene, textOf } from "./scene.ts";
 
 const EVERY = "100ms";
@@ -87,4 +91,15 @@ function shown({ text, json }: Evidence): Pick<Finding, "observed" | "fields"> {
     observed: text.trim().slice(0, MOST_RAW_TEXT),
     fields: json === undefined ? undefined : textOf(json).slice(0, MOST_RAW_TEXT),
   };
+}
+
+/** Looks once. Throwing means that there is no evidence, and says why. */
+async function observe(scene: Scene, probe: Probe, fired: Evidence, timeoutMs: number): Promise<Evidence> {
+  if (probe.trigger) return fired;
+  if (probe.run) return probeCommand(scene, probe.run, timeoutMs);
+  if (probe.file) return probeFile(scene, probe.file);
+  if (probe.http) return sendRequest(scene, probe.http, timeoutMs);
+  if (probe.sql) return probeSql(scene, probe.sql, timeoutMs);
+  if (probe.page) return probePage(fired, probe.page, timeoutMs);
+  throw new Error("the probe is of no known kind");
 }

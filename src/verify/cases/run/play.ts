@@ -1,13 +1,16 @@
 import type { Case } from "../../../core/cases/case.ts";
+import type { Trigger } from "../../../core/cases/exercise.ts";
 import { isJsonPath, valueAt } from "../../../core/cases/json-path.ts";
 import { messageOf } from "../../../core/errors.ts";
 import { milliseconds } from "../../../core/time/milliseconds.ts";
 import { type Verdict, weakest } from "../../../core/verdicts.ts";
+import { visit } from "../browser/visit.ts";
+import { triggerCommand } from "./background.ts";
+import { sendRequest } from "./http.ts";
 import { couldNotRun, judge, unassertedFailure, unseen } from "./judge.ts";
 import { documentOf, type Evidence, type Finding, type Job, MOST_RAW_TEXT, type Outcome, type Scene } from "./scene.ts";
 import { startService } from "./services.ts";
 import { copyFixture, environmentOf } from "./surroundings.ts";
-import { fire } from "./triggers/index.ts";
 import { HANDLE } from "./variables.ts";
 
 const LONGEST_HANDLE = 4096;
@@ -74,4 +77,12 @@ function findHandle(rule: string, fired: Evidence): string | undefined {
   const isExactNumber = typeof value === "number" && Math.abs(value) <= Number.MAX_SAFE_INTEGER;
   const handle = typeof value === "string" || isExactNumber ? String(value).trim() : "";
   return handle && handle.length <= LONGEST_HANDLE && !handle.includes("\0") ? handle : undefined;
+}
+
+/** Sets the case off. Throwing means that it could not run. */
+async function fire(scene: Scene, trigger: Trigger, timeoutMs: number): Promise<Evidence> {
+  if (trigger.run) return triggerCommand(scene, trigger.run, timeoutMs);
+  if (trigger.http) return sendRequest(scene, trigger.http, timeoutMs);
+  if (trigger.browser) return visit(scene, trigger.browser, timeoutMs);
+  throw new Error("it is of no known kind");
 }

@@ -3,10 +3,9 @@ import { connect } from "node:net";
 import type { Service } from "../../../core/cases/exercise.ts";
 import { oneLine } from "../../../core/text.ts";
 import { milliseconds } from "../../../core/time/milliseconds.ts";
-import { type Started, startCommand } from "./background.ts";
+import { probeCommand, type Started, startCommand } from "./background.ts";
 import { sendRequest } from "./http.ts";
 import { poll, within } from "./poll.ts";
-import { probeCommand } from "./probes/command.ts";
 import type { Scene } from "./scene.ts";
 import { expand } from "./variables.ts";
 

@@ -22,6 +22,7 @@ const OUTPUT_SETTINGS = {
 
 export const cargoRunner: Runner = {
   name: "cargo",
+  toolchain: "rust",
   defaultCommand: "cargo test --workspace",
   detect,
   // A folder that set-up made outlives each run, so dependencies are compiled once for a checkout.

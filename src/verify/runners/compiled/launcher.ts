@@ -4,6 +4,7 @@ import type { z } from "zod";
 import { packageFile } from "../../../system/package-files.ts";
 import { shellQuote } from "../../../system/process.ts";
 import { readUntrustedFile } from "../../../system/untrusted-file.ts";
+import { parseJsonLines } from "../json-lines.ts";
 import type { Runner, RunRequest } from "../runner.ts";
 
 /**
@@ -35,10 +36,6 @@ exec ${tool} "$@"
 
 /** What the launcher wrote down, a line for each time that it was called. Undefined if it left nothing sound. */
 export async function readLaunches<Launch>(scratch: string, shape: z.ZodType<Launch>): Promise<Launch[] | undefined> {
-  const lines = (await readUntrustedFile(scratch, "launches.jsonl"))?.trim().split("\n");
-  try {
-    return lines?.map((line) => shape.parse(JSON.parse(line)));
-  } catch {
-    return undefined;
-  }
+  const launches = parseJsonLines((await readUntrustedFile(scratch, "launches.jsonl")) ?? "", shape);
+  return launches?.length ? launches : undefined;
 }

@@ -10,6 +10,7 @@ const REPLACED_TEST_TOOL = /(testify|go-cmp|gomega|ginkgo|gotest\.tools|quicktes
 
 export const goRunner: Runner = {
   name: "go",
+  toolchain: "go",
   defaultCommand: "go test ./...",
   detect,
   async detectSetup(tree) {

@@ -1,6 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { z } from "zod";
 import { readUntrustedFile } from "../../../system/untrusted-file.ts";
+import { parseJsonLines } from "../json-lines.ts";
 
 const PlainError = z.object({
   name: z.string().optional(),
@@ -51,7 +52,8 @@ export async function readRecords(folder: string): Promise<RunRecord[] | undefin
   const processes: RunRecord[][] = [];
   for (const name of names.sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10))) {
     const text = await readUntrustedFile(folder, name);
-    const records = text === undefined ? undefined : parseLines(text, holdsResults(name) ? Reported : Noted);
+    const records =
+      text === undefined ? undefined : parseJsonLines<RunRecord>(text, holdsResults(name) ? Reported : Noted);
     if (!records) return undefined;
     processes.push(records);
   }
@@ -60,12 +62,4 @@ export async function readRecords(folder: string): Promise<RunRecord[] | undefin
 
 function holdsResults(name: string): boolean {
   return name.endsWith(".results");
-}
-
-function parseLines(text: string, schema: z.ZodType<RunRecord>): RunRecord[] | undefined {
-  try {
-    return text.split("\n").flatMap((line) => (line ? schema.parse(JSON.parse(line)) : []));
-  } catch {
-    return undefined;
-  }
 }

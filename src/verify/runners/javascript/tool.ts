@@ -1,6 +1,6 @@
 import { packageFile } from "../../../system/package-files.ts";
 import { commandText, programChanges } from "../command-text.ts";
-import { detectInstall, readManifest, wordsOf } from "../npm.ts";
+import { detectInstall, hasTestScript, readManifest, wordsOf } from "../npm.ts";
 import type { Runner, Tree } from "../runner.ts";
 import { type ConfigRules, configChanges } from "./config.ts";
 import { instrument } from "./instrument.ts";
@@ -13,7 +13,7 @@ const KEEP_OPTIONS = `case $NODE_OPTIONS in *"$options"*) ;; *) export NODE_OPTI
 
 /** A test runner that is installed as a package. Its counterpart is runtime/<name>/adapt.cjs. */
 export interface Tool extends ConfigRules {
-  name: "vitest" | "jest" | "mocha";
+  name: Runner["name"];
   defaultCommand: string;
   /** Matches a word of a command line that starts the tool. */
   program: RegExp;
@@ -27,6 +27,7 @@ export function toolRunner(tool: Tool): Runner {
   return {
     name,
     defaultCommand,
+    toolchain: "node",
     detect: (tree, configured) => detect(tool, tree, configured),
     detectSetup: detectInstall,
     isTestPath,
@@ -46,8 +47,7 @@ async function detect(tool: Tool, tree: Tree, configured: string | undefined): P
   const words = wordsOf((await commandText(tree, command)).replace(COMMENT_LINE, ""));
   if (words.some((word) => tool.program.test(word))) return command;
 
-  const { scripts, dependencies, devDependencies } = await readManifest(tree);
-  const hasScript = scripts.test !== undefined && !scripts.test.includes("no test specified");
-  const isInstalled = tool.name in { ...dependencies, ...devDependencies };
-  return !configured && !hasScript && isInstalled ? tool.defaultCommand : undefined;
+  const manifest = await readManifest(tree);
+  const isInstalled = tool.name in { ...manifest.dependencies, ...manifest.devDependencies };
+  return !configured && !hasTestScript(manifest) && isInstalled ? tool.defaultCommand : undefined;
 }

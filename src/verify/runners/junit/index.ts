@@ -18,6 +18,7 @@ const TOP_LEVEL_CLASS = /^(?:[a-z]+ ){0,4}class (\w+)/gm;
 /** JUnit XML, from Maven, Gradle or any command that writes it into the checkout. */
 export const junitRunner: Runner = {
   name: "junit",
+  toolchain: "any",
   defaultCommand: "mvn -B test",
   async detect(tree, configured) {
     if (!configured) return buildOf(tree)?.command;

@@ -4,7 +4,7 @@ import { shellQuote } from "../../../system/process.ts";
 import { instrument } from "../javascript/instrument.ts";
 import { isTestPath, shadowsHelper } from "../javascript/paths.ts";
 import { readReport } from "../javascript/report.ts";
-import { detectInstall, readManifest, scriptChanges, scriptsReached, wordsOf } from "../npm.ts";
+import { detectInstall, hasTestScript, readManifest, scriptChanges, scriptsReached, wordsOf } from "../npm.ts";
 import type { Runner, RunRequest, Tree } from "../runner.ts";
 
 const RUNNER_CONFIG = /(^|\/)(node\.config\.json|\.c8rc(\.json)?)$/;
@@ -13,6 +13,7 @@ const FILES_SAMPLED = 20;
 /** node:test. Reporting travels in the environment, so it reaches Node through any script or package manager. */
 export const nodeRunner: Runner = {
   name: "node",
+  toolchain: "node",
   defaultCommand: "node --test",
   detect,
   detectSetup: detectInstall,
@@ -31,7 +32,7 @@ export const nodeRunner: Runner = {
 
 async function detect(tree: Tree, configured?: string): Promise<string | undefined> {
   const manifest = await readManifest(tree);
-  const hasScript = manifest.scripts.test !== undefined && !manifest.scripts.test.includes("no test specified");
+  const hasScript = hasTestScript(manifest);
   const command = configured ?? (hasScript ? "npm test" : nodeRunner.defaultCommand);
   const lines = [command, ...scriptsReached([command], manifest).values()];
   if ((configured || hasScript) && lines.some((line) => wordsOf(line).includes("--test"))) return command;

@@ -18,6 +18,7 @@ const LAUNCHERS = ["pytest", "python", "python3", "uv", "poetry"];
 /** pytest, with a plugin that travels in the environment, so that it arrives through any script. */
 export const pytestRunner: Runner = {
   name: "pytest",
+  toolchain: "python",
   defaultCommand: "python3 -m pytest",
   detect,
   detectSetup: async (tree) => (await detectEnvironment(tree)).setup,

@@ -1,6 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { z } from "zod";
 import { readUntrustedFile } from "../../../system/untrusted-file.ts";
+import { parseJsonLines } from "../json-lines.ts";
 
 const Raised = z.object({
   /** The exception's class, and those that it derives from. */
@@ -30,12 +31,7 @@ export type Phase = Extract<PluginRecord, { kind: "phase" }>;
 export async function readSessions(folder: string): Promise<PluginRecord[] | undefined> {
   const logs = (await readdir(folder)).filter((each) => each.endsWith(".jsonl")).sort();
   const texts = await Promise.all(logs.map((log) => readUntrustedFile(folder, log)));
-  try {
-    const lines = texts.join("\n").split("\n").filter(Boolean);
-    const records = lines.map((line) => PluginRecord.parse(JSON.parse(line)));
-    const [starts, ends] = ["start", "end"].map((mark) => records.filter(({ kind }) => kind === mark).length);
-    return starts && starts === ends ? records : undefined;
-  } catch {
-    return undefined;
-  }
+  const records = parseJsonLines(texts.join("\n"), PluginRecord) ?? [];
+  const [starts, ends] = ["start", "end"].map((mark) => records.filter(({ kind }) => kind === mark).length);
+  return starts && starts === ends ? records : undefined;
 }

@@ -14,6 +14,7 @@ const TAKES_VALUE = /^(-[IejMP]|--(exec|ext|jobs|rc|source|harness|formatter))$/
 /** The Test Anything Protocol, on the command's standard output. */
 export const tapRunner: Runner = {
   name: "tap",
+  toolchain: "any",
   defaultCommand: "prove -lr t",
   detect,
   detectSetup: detectInstall,

@@ -11,3 +11,7 @@ export interface Check {
 export function failsUnless(holds: boolean, expected: string, found: string): Check {
   return holds ? { verdict: "pass" } : { verdict: "fail", reason: `expected ${expected}, found ${found || "nothing"}` };
 }
+
+export function tidy(text: string): string {
+  return text.replaceAll("\r\n", "\n").trim();
+}

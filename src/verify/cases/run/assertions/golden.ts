@@ -3,8 +3,7 @@ import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import type { Attachment } from "../../../../core/cases/plan.ts";
 import type { Evidence, Scene } from "../scene.ts";
-import type { Check } from "./check.ts";
-import { tidy } from "./equals.ts";
+import { type Check, tidy } from "./check.ts";
 
 const FOLDER = "hearsay/baselines/";
 const MOST_CHARACTERS = 1024 * 1024;

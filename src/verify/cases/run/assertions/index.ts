@@ -1,11 +1,12 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Assertion } from "../../../../core/cases/expectation.ts";
 import { valueAt } from "../../../../core/cases/json-path.ts";
 import { checkScreenshot, describeScreenshot } from "../../browser/screenshot.ts";
 import { documentOf, type Evidence, type Scene, textOf } from "../scene.ts";
-import { type Check, failsUnless } from "./check.ts";
-import { checkEquals, describeEquals, tidy } from "./equals.ts";
+import { type Check, failsUnless, tidy } from "./check.ts";
 import { baselinePath, checkGolden } from "./golden.ts";
-import { checkSchema } from "./schema.ts";
+
+const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 
 /** One check for each thing that the assertion says. */
 export async function checkAll(scene: Scene, assertion: Assertion, whole: Evidence): Promise<Check[]> {
@@ -58,4 +59,34 @@ function checkCode(name: string, expected: number, found: number | undefined): C
 function select(evidence: Evidence, path: string): Evidence | undefined {
   const json = valueAt(documentOf(evidence), path);
   return json === undefined ? undefined : { json, text: tidy(textOf(json)) };
+}
+
+function checkEquals(evidence: Evidence, expected: unknown, tolerance = 0): Check {
+  return failsUnless(isEqual(evidence, expected, tolerance), describeEquals(expected, tolerance), evidence.text);
+}
+
+function describeEquals(expected: unknown, tolerance = 0): string {
+  return `${textOf(expected).trim() || "nothing"}${tolerance > 0 ? ` ± ${tolerance}` : ""}`;
+}
+
+function isEqual(evidence: Evidence, expected: unknown, tolerance: number): boolean {
+  const { text } = evidence;
+  if (typeof expected === "string") return text === tidy(expected);
+  if (typeof expected === "boolean") return text.toLowerCase() === String(expected);
+  if (typeof expected !== "number") return isDeepStrictEqual(documentOf(evidence), expected);
+  // Without it, 1.1 would be further than 0.1 from 1.
+  const rounding = tolerance > 0 ? Number.EPSILON * (Math.abs(expected) + tolerance) : 0;
+  return NUMBER.test(text) && Math.abs(Number(text) - expected) <= tolerance + rounding;
+}
+
+async function checkSchema(evidence: Evidence, schema: Record<string, unknown>): Promise<Check> {
+  const document = documentOf(evidence);
+  if (document === undefined) return failsUnless(false, "JSON", evidence.text);
+  const { Validator } = await import("@cfworker/json-schema");
+  const draft = /draft-0([47])/.exec(String(schema.$schema))?.[1] as "4" | "7" | undefined;
+  const { valid, errors } = new Validator(structuredClone(schema), draft ?? "2020-12").validate(document);
+  if (valid) return { verdict: "pass" };
+  // The last error is the innermost.
+  const fault = errors.findLast(({ keyword }) => keyword !== "false") ?? errors[0];
+  return { verdict: "fail", reason: `the schema does not hold at ${fault?.instanceLocation}: ${fault?.error}` };
 }

@@ -1,15 +1,18 @@
+import type { QueryConfig } from "pg";
 import type { SqlQuery } from "../../../../core/cases/expectation.ts";
 import { lastLines } from "../../../../core/text.ts";
 import { packageFile } from "../../../../system/package-files.ts";
 import { describeEnding, runProcess } from "../../../../system/process.ts";
+import { within } from "../poll.ts";
 import { type Evidence, type Scene, textOf } from "../scene.ts";
 import { expand, expandUrl, handleOf } from "../variables.ts";
 import { existingFile } from "./file.ts";
-import { queryPostgres, type Row } from "./postgres.ts";
 
 const MOST_ROWS = 10_000;
 const QUOTED_OR_PARAMETER =
   /'[^']*'|"[^"]*"|--.*|\/\*[\s\S]*?(?:\*\/|$)|(\$HEARSAY_HANDLE\b|\$\{HEARSAY_HANDLE\}|\$1\b)/g;
+
+type Row = Record<string, unknown>;
 
 /** One value is its own text. JSON paths and schemas always see the list of rows. */
 export async function probeSql(scene: Scene, { database, query }: SqlQuery, timeoutMs: number): Promise<Evidence> {
@@ -39,4 +42,27 @@ async function querySqlite(file: string, text: string, values: string[], timeout
   });
   if (result.exitCode === 0) return JSON.parse(result.stdout);
   throw new Error(result.exitCode === null ? `the query ${describeEnding(result)}` : lastLines(result.log, 1));
+}
+
+async function queryPostgres(url: string, text: string, values: string[], timeoutMs: number): Promise<Row[]> {
+  const { Client, types } = await import("pg");
+  const { BOOL, INT2, INT4, INT8, FLOAT4, FLOAT8, JSON: JSON_TEXT, JSONB } = types.builtins;
+  const client = new Client({ connectionString: url, connectionTimeoutMillis: timeoutMs });
+  client.on("error", () => {});
+  // Dates and decimals stay as the server writes them.
+  const getTypeParser = (type: number): ((value: string) => unknown) => {
+    if (type === INT8) return (value) => (Number.isSafeInteger(Number(value)) ? Number(value) : value);
+    return [BOOL, INT2, INT4, FLOAT4, FLOAT8, JSON_TEXT, JSONB].includes(type) ? types.getTypeParser(type) : String;
+  };
+  // The extended protocol takes one statement only, so none can end the transaction and then write.
+  const query: QueryConfig & { queryMode: string } = { text, values, queryMode: "extended", types: { getTypeParser } };
+  const ask = async (): Promise<Row[]> => {
+    await client.connect();
+    // After its first SELECT a transaction can no longer be made writable. It is never committed.
+    await client.query(
+      `BEGIN READ ONLY; SET LOCAL statement_timeout = ${Math.ceil(timeoutMs)}; SET LOCAL TIME ZONE 'UTC'; SELECT 1`,
+    );
+    return (await client.query<Row>(query)).rows;
+  };
+  return within(timeoutMs, ask()).finally(() => void client.end().catch(() => {}));
 }
