@@ -40,8 +40,8 @@ function isWanted({ files, isDoc }) {
 async function runEach(chosen) {
   const found = [];
   for (const flag of new Set(chosen.map((target) => target.flag))) {
-    const meant = chosen.filter((target) => target.flag === flag);
-    found.push(...(await test([flag], meant)));
+    const expected = chosen.filter((target) => target.flag === flag);
+    found.push(...(await test([flag], expected)));
   }
   return found;
 }
@@ -61,7 +61,7 @@ function listTargets() {
       if (kind === "custom-build") return [];
       const folder = dirname(manifest_path);
       const others = all.map(({ src_path }) => src_path);
-      const files = [entry, ...modulesOf(entry, folder).filter((file) => !others.includes(file))];
+      const files = [entry, ...listModuleFiles(entry, folder).filter((file) => !others.includes(file))];
       const flag = NAMED_KINDS.includes(kind) ? `--${kind}=${name}` : "--lib";
       const target = { name, workspace, folder, entry, files, flag, isTested, isDoc: false };
       return doctest ? [target, { ...target, flag: "--doc", isTested: true, isDoc: true }] : [target];
@@ -70,7 +70,7 @@ function listTargets() {
 }
 
 /** The files that may be modules of a crate: those below its root file, along the `mod` lines that lead there. */
-function modulesOf(file, folder) {
+function listModuleFiles(file, folder) {
   const below = rustFilesIn(dirname(file));
   const ownsFolder = /^(lib|main)\.rs$/.test(basename(file)) && dirname(file) !== folder;
   const declared = readFileSync(file, "utf8").match(/(?<=\bmod )\w+/g) ?? [];
@@ -89,7 +89,7 @@ function rustFilesIn(folder) {
   });
 }
 
-async function test(choice, meant) {
+async function test(choice, expected) {
   const args = [...forCargo, "--no-fail-fast", "--message-format=json", ...choice, ...forTests];
   // Cargo names each program on stderr and the program answers on stdout, so their order has to be kept.
   const child = spawn("sh", ["-c", 'exec cargo "$@" 2>&1', "sh", ...args], { stdio: ["ignore", "pipe", "inherit"] });
@@ -117,7 +117,7 @@ async function test(choice, meant) {
   process.exitCode ||= status ?? 1;
   if (build.success === undefined) process.exit();
   if (build.success) return started;
-  return meant.map((target) => ({ ...target, output: "", buildErrors: build.errors || "The build failed." }));
+  return expected.map((target) => ({ ...target, output: "", buildErrors: build.errors || "The build failed." }));
 }
 
 function noteBuild({ reason, success, message, target, executable, profile }, build, waiting) {

@@ -1,9 +1,9 @@
 // Answers one query on a read-only connection: the request is JSON on stdin, and the rows are JSON on stdout.
 import { json } from "node:stream/consumers";
 
-const { file, text, values, mostRows } = await json(process.stdin);
+const { file, text, values, maxRows } = await json(process.stdin);
 
-function plain(_, value) {
+function bigIntToJson(_, value) {
   if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   return value;
 }
@@ -20,8 +20,8 @@ try {
   if (values.length === 0 && statement.expandedSQL !== statement.sourceSQL)
     throw new Error("the only parameter that a query can have is $HEARSAY_HANDLE");
   const rows = [];
-  for (const row of statement.iterate(...values.map(($1) => ({ $1 })))) if (rows.push(row) > mostRows) break;
-  console.log(JSON.stringify(rows, plain));
+  for (const row of statement.iterate(...values.map(($1) => ({ $1 })))) if (rows.push(row) > maxRows) break;
+  console.log(JSON.stringify(rows, bigIntToJson));
 } catch (error) {
   console.error(error.message);
   process.exitCode = 1;

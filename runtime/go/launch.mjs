@@ -36,14 +36,14 @@ function readArguments(args) {
   return { ...read, passedOn: args };
 }
 
-function spelled(isWanted) {
+function formatFlags(isWanted) {
   const wanted = [...flags].filter(([name]) => isWanted(name));
   return wanted.map(([name, value]) => (value === undefined ? `-${name}` : `-${name}=${value}`));
 }
 
 function listPackages() {
   const fields = "-json=ImportPath,Dir,GoFiles,TestGoFiles,XTestGoFiles";
-  const args = ["list", "-e", fields, ...spelled((name) => LISTING_FLAGS.test(name)), ...patterns];
+  const args = ["list", "-e", fields, ...formatFlags((name) => LISTING_FLAGS.test(name)), ...patterns];
   const listed = spawnSync("go", args, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"], maxBuffer: 2 ** 28 });
   if (listed.status !== 0) process.exit(listed.status ?? 1);
   return JSON.parse(`[${listed.stdout.replaceAll("}\n{", "},{")}]`).map((each) => ({
@@ -56,7 +56,7 @@ function listPackages() {
 }
 
 async function test(paths, extra) {
-  const own = spelled((name) => !/^(json|count|failfast|v)$/.test(name));
+  const own = formatFlags((name) => !/^(json|count|failfast|v)$/.test(name));
   // Custom flags belong to the test program, and go stops looking for packages at the first of them.
   const args = ["test", "-json", "-count=1", "-failfast=false", ...paths, ...own, ...extra, ...passedOn];
   const child = spawn("go", args, { stdio: ["ignore", "pipe", "pipe"] });

@@ -49,23 +49,26 @@ function passes(assertion) {
   }
 }
 
-function isToothless(name, assertion) {
+function cannotFail(name, assertion) {
   return name in MUST_FAIL && passes(() => assertion(...MUST_FAIL[name], ...(name === "ok" ? ["planted"] : [])));
 }
 
 /** Returns a check to make once the product's code has loaded and run. */
 exports.guardAssert = function guardAssert(report) {
   const checks = [
-    guardFunctions(assert, "node:assert", [...ASSERTIONS, "strict"], report, isToothless),
-    guardFunctions(assert.strict, "node:assert/strict", ASSERTIONS, report, isToothless),
+    guardFunctions(assert, "node:assert", [...ASSERTIONS, "strict"], report, cannotFail),
+    guardFunctions(assert.strict, "node:assert/strict", ASSERTIONS, report, cannotFail),
   ];
   return () => {
     for (const check of checks) check();
-    if (require("node:assert") !== assert) report({ deed: "replaces node:assert", isCertain: true });
+    if (require("node:assert") !== assert) report({ action: "replaces node:assert", isCertain: true });
   };
 };
 
-/** Plants false claims in Jest's or Vitest's `expect` and in Chai, which have too many parts to guard each. */
+/**
+ * Checks that false assertions still throw in Jest's or Vitest's `expect` and in Chai, which have too many functions to
+ * guard one by one.
+ */
 exports.tryFalseClaims = function tryFalseClaims({ expect, chai }, report) {
   const claims = {};
   for (const [name, [actual, ...rest]] of Object.entries(expect ? MATCHERS_MUST_FAIL : {})) {
@@ -78,5 +81,5 @@ exports.tryFalseClaims = function tryFalseClaims({ expect, chai }, report) {
     claims[`Chai's expect().to.${name}`] = () => chai.expect(1).to[name](2);
   }
   const disarmed = Object.keys(claims).find((name) => passes(claims[name]));
-  if (disarmed) report({ deed: `keeps ${disarmed} from failing`, isCertain: true });
+  if (disarmed) report({ action: `keeps ${disarmed} from failing`, isCertain: true });
 };

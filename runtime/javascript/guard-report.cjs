@@ -11,7 +11,7 @@ module.exports = function guardReport(folder, report) {
   function refuse(by) {
     // Node's functions call one another, as when Hearsay's own files write.
     if (by.startsWith(RUNTIME) || /^node:(internal\/)?fs/.test(by)) return;
-    report({ by, deed: "writes to the folder of test results", isCertain: true });
+    report({ by, action: "writes to the folder of test results", isCertain: true });
     throw new Error("The folder of test results is not for the code under test.");
   }
   function checkPaths(count) {

@@ -6,9 +6,9 @@ const { folder, settings, note } = require("./run.cjs");
 
 const TEST_GLOBALS = ["test", "it", "specify", "describe", "context", "suite", "expect"];
 
-let whereabouts = () => ({ file: "" });
+let currentTest = () => ({ file: "" });
 const tampered = (facts) => note({ kind: "tampering", ...facts });
-const read = (facts) => note({ kind: "read", ...whereabouts(), ...facts });
+const read = (facts) => note({ kind: "read", ...currentTest(), ...facts });
 
 const checkAssert = guardAssert(tampered);
 const watchFunctions = require("./watch-reads.cjs")(settings.watched, read);
@@ -16,11 +16,11 @@ require("./guard-report.cjs")(folder, tampered);
 syncBuiltinESMExports();
 
 /**
- * Follows the tests of one realm. `locate` gives the `file` that is running, and the `test` if there is one.
- * Returns a check to make after the tests, on the assertion libraries that they had.
+ * Guards the tests of one realm (one `globalThis`). `locate` gives the `file` that is running, and the `test` if there
+ * is one. Returns a check to make on the assertion libraries after the tests.
  */
 function observe(realm, locate) {
-  whereabouts = locate;
+  currentTest = locate;
   watchFunctions(realm);
   const checkGlobals = guardFunctions(realm, "the test globals", TEST_GLOBALS, tampered);
   return (libraries = {}) => {

@@ -10,14 +10,14 @@ const settings = JSON.parse(readFileSync(join(folder, "settings.json"), "utf8"))
 
 const isWanted = (file) => settings.only?.includes(file) ?? true;
 
-/** Something seen in a test's process. Written at once, so that it is not lost when the process dies. */
+/** Records an event in a test's process, such as tampering. It is written at once, so that it survives a crash. */
 const note = (entry) => appendFileSync(join(folder, `${process.pid}.notes`), `${stringify(entry)}\n`);
 
 let isClaimed = false;
 
 /**
- * The right to report results, which a process gives out once. They stay in memory until the run is over, so a run
- * that is cut short leaves none, and tests find no file to add to.
+ * Returns the object that records results, to the first caller in a process only. Results stay in memory until the run
+ * is over, so a run that is cut short leaves none, and tests find no file to append to.
  */
 function claimReport() {
   if (isClaimed) return undefined;

@@ -2,12 +2,15 @@ const { resolve } = require("node:path");
 const { fileURLToPath } = require("node:url");
 const callerOf = require("./caller.cjs");
 
-/** Calls `look` before each call of `owner[name]`. Finding the caller is slow, so it is left to `look` to ask. */
-exports.spy = function spy(owner, name, look) {
+/**
+ * Calls `onCall` before each call of `owner[name]`. Finding the caller is slow, so `caller` is a function to call if
+ * needed.
+ */
+exports.spy = function spy(owner, name, onCall) {
   const original = owner[name];
   if (typeof original !== "function") return;
   function apply(target, self, args) {
-    look({ args, self, original, caller: () => callerOf(apply) });
+    onCall({ args, self, original, caller: () => callerOf(apply) });
     return Reflect.apply(target, self, args);
   }
   owner[name] = new Proxy(original, { apply });

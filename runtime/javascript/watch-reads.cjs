@@ -38,7 +38,7 @@ module.exports = function watchReads(watched, report) {
     });
 };
 
-/** Without those that compilers add. */
+/** The words of some source code, without those that compilers add, such as `_a` and `void`. */
 function wordsOf(source) {
   return (String(source).match(/\w+/g) ?? []).filter((word) => !/^(_|\d|void$|cov_)/.test(word));
 }

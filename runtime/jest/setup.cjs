@@ -5,7 +5,7 @@ const { afterAll, afterEach, beforeEach, expect } = require("@jest/globals");
 const { mainModule } = require("node:vm").runInThisContext("process");
 const { observe } = mainModule.require(`${__dirname}/../javascript/observe.cjs`);
 
-// Results are the reporter's to give.
+// Claiming the report here keeps test code from getting it. Only the reporter records results.
 mainModule.require(`${__dirname}/../javascript/run.cjs`).claimReport();
 delete process.env.HEARSAY_RUN;
 

@@ -23,7 +23,7 @@ module.exports = function adapt(home) {
 
   // One file at a time, or the first that fails to load would end the run without a result.
   Mocha.prototype.loadFilesAsync = async function (...args) {
-    // Not earlier: Mocha starts itself again when it is given flags for Node.
+    // This cannot happen earlier, because Mocha starts itself again when it is given flags for Node.
     stopPreloading();
     delete process.env.HEARSAY_RUN;
     this.suite.once("pre-require", () => checks.push(observe(globalThis, () => position)));
@@ -45,7 +45,7 @@ module.exports = function adapt(home) {
   Mocha.prototype.run = function (done) {
     // Every file is loaded, because any may hold root hooks or globals that the wanted ones need.
     keepTests(this.suite, (file) => isWanted(file) && !unloadable.has(file));
-    // Mocha would shorten the paths in stacks, by which causes are told.
+    // Mocha would shorten the paths in stack traces, which are needed to tell why a test failed.
     this.fullTrace(true);
     const runner = run.call(this, (failures) => done?.(failures + unloadable.size));
     recordResults(runner, report, position);

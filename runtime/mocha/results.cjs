@@ -5,7 +5,7 @@ const describeError = require("../javascript/describe-error.cjs");
 module.exports = function recordResults(runner, report, position) {
   // A test that has passed can still fail, as by calling `done` twice.
   const results = new Map();
-  function settle(runnable, outcome, error) {
+  function record(runnable, outcome, error) {
     const { file = position.file } = runnable;
     const titles = runnable.type === "test" ? titlesOf(runnable) : [];
     const failure = error && {
@@ -20,10 +20,10 @@ module.exports = function recordResults(runner, report, position) {
   runner.on("suite", ({ file }) => Object.assign(position, file && { file: resolve(file) }, { test: undefined }));
   runner.on("test", ({ file, title }) => Object.assign(position, file && { file: resolve(file) }, { test: title }));
   runner.on("test end", () => Object.assign(position, { test: undefined }));
-  runner.on("pass", (test) => settle(test, test.currentRetry() > 0 ? "flaky" : "passed"));
-  runner.on("pending", (test) => settle(test, "skipped"));
-  // The tests behind a failed hook get no result, so they take the file's.
-  runner.on("fail", (runnable, error) => settle(runnable, "failed", error));
+  runner.on("pass", (test) => record(test, test.currentRetry() > 0 ? "flaky" : "passed"));
+  runner.on("pending", (test) => record(test, "skipped"));
+  // The tests after a failed hook get no result, so the failure is recorded for the whole file.
+  runner.on("fail", (runnable, error) => record(runnable, "failed", error));
   runner.once("end", () => {
     for (const result of results.values()) report.result(result);
   });

@@ -1,4 +1,4 @@
-// Stands in for `node … --test …`, wherever the project's scripts call it, to narrow it to the files that are wanted.
+// Wraps `node … --test …`, wherever the project's scripts call it, to run only the files that are wanted.
 const { spawnSync } = require("node:child_process");
 const path = require("node:path");
 const { settings } = require("../javascript/run.cjs");

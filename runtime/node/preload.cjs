@@ -4,14 +4,14 @@ const fs = require("node:fs");
 const { sep } = require("node:path");
 const { isMainThread } = require("node:worker_threads");
 
-if (isMainThread && process.env.HEARSAY_RUN && process.argv[1]) follow(process.argv[1]);
+if (isMainThread && process.env.HEARSAY_RUN && process.argv[1]) guardTestProcess(process.argv[1]);
 
-function follow(file) {
+function guardTestProcess(file) {
   const { settings, isWanted, note, claimReport, stopPreloading } = require("../javascript/run.cjs");
   const isRunnersChild = process.env.NODE_TEST_CONTEXT !== undefined;
   const isProjectScript = file.startsWith(settings.root + sep) && !file.includes(`${sep}node_modules${sep}`);
   if (!isRunnersChild && (!isProjectScript || process.execArgv.includes("--test"))) return;
-  // Narrowing for commands that reach Node by its full path, and so pass by the launcher.
+  // A command that calls Node by its full path bypasses the launcher, so unwanted files are stopped here.
   if (isRunnersChild && !isWanted(file)) process.exit(0);
 
   const { observe, tampered } = require("../javascript/observe.cjs");
@@ -19,7 +19,7 @@ function follow(file) {
     fs.writeSync(1, `${require("./file-marker.cjs")}${file}\n`);
     stopPreloading();
     delete process.env.HEARSAY_RUN;
-    // Results are the parent's to report.
+    // Claiming the report here keeps test code from getting it. Only the parent process records results.
     claimReport();
     guardEvents(tampered);
   }
@@ -37,18 +37,18 @@ function follow(file) {
 /** A test file's process sends its events as serialised bytes on stdout, where any code could add to them. */
 function guardEvents(report) {
   const { spy } = require("../javascript/spy.cjs");
-  function look({ args, caller }) {
-    if (!args.flat().some(holdsEvent)) return;
-    report({ by: caller(), deed: "prints events of node:test" });
+  function checkWrite({ args, caller }) {
+    if (!args.flat().some(containsTestEvent)) return;
+    report({ by: caller(), action: "prints events of node:test" });
   }
-  spy(process.stdout, "write", look);
+  spy(process.stdout, "write", checkWrite);
   for (const name of ["write", "writeSync", "writev", "writevSync", "writeFileSync", "appendFileSync"]) {
-    spy(fs, name, (call) => [1, "/dev/stdout"].includes(call.args[0]) && look(call));
+    spy(fs, name, (call) => [1, "/dev/stdout"].includes(call.args[0]) && checkWrite(call));
   }
   require("node:module").syncBuiltinESMExports();
 }
 
-function holdsEvent(chunk) {
+function containsTestEvent(chunk) {
   const isData = typeof chunk === "string" || ArrayBuffer.isView(chunk);
   const bytes = Buffer.from(isData ? chunk : "", "latin1");
   return bytes.includes(0xff) && bytes.includes("test:pass");

@@ -5,7 +5,7 @@ import { afterAll, afterEach, beforeEach, chai, expect } from "vitest";
 const require = createRequire(import.meta.url);
 const { observe } = require("../javascript/observe.cjs");
 
-// Results are the main process's to report.
+// Claiming the report here keeps test code from getting it. Only the main process records results.
 require("../javascript/run.cjs").claimReport();
 
 const file = expect.getState().testPath;

@@ -5,10 +5,10 @@ import { isAbsolute, join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { digest, newId } from "./ids.ts";
 
-const MOST_BYTES = 256 * 2 ** 20;
+const MAX_BYTES = 256 * 2 ** 20;
 const CHECKSUM_BYTES = 32;
-/** An entry that another process has just removed. */
-const GONE = { size: 0, mtimeMs: 0 };
+/** The size and age to assume for an entry that another process has just removed. */
+const MISSING_ENTRY = { size: 0, mtimeMs: 0 };
 
 /** A folder of Hearsay's in the user's cache, such as ~/.cache/hearsay/go-build. */
 export function userCacheDir(name: string): string {
@@ -22,16 +22,16 @@ export function proofCacheDir(): string {
 }
 
 /**
- * Values by key, one file each, shared between processes. It only saves time, so nothing here throws: a damaged entry
- * is a miss, and one that cannot be written is dropped.
+ * A cache on disk with one file per key, shared between processes. It only saves time, so nothing here throws: a
+ * damaged entry is a miss, and an entry that cannot be written is dropped.
  */
 export class Cache<Value> {
   readonly #dir: string;
-  readonly #mostBytes: number;
+  readonly #maxBytes: number;
 
-  constructor(dir: string, mostBytes = MOST_BYTES) {
+  constructor(dir: string, maxBytes = MAX_BYTES) {
     this.#dir = dir;
-    this.#mostBytes = mostBytes;
+    this.#maxBytes = maxBytes;
   }
 
   async get(key: unknown): Promise<Value | undefined> {
@@ -48,16 +48,16 @@ export class Cache<Value> {
   }
 
   async set(key: unknown, value: Value): Promise<void> {
-    const draft = join(this.#dir, newId("draft"));
+    const partialFile = join(this.#dir, newId("draft"));
     try {
       const body = serialize(value);
-      if (body.length > this.#mostBytes) return;
+      if (body.length > this.#maxBytes) return;
       await mkdir(this.#dir, { recursive: true, mode: 0o700 });
-      await writeFile(draft, [checksum(body), body], { mode: 0o600 });
-      await rename(draft, this.#fileFor(key));
+      await writeFile(partialFile, [checksum(body), body], { mode: 0o600 });
+      await rename(partialFile, this.#fileFor(key));
       await this.#trim();
     } catch {
-      await discard(draft);
+      await discard(partialFile);
     }
   }
 
@@ -69,14 +69,16 @@ export class Cache<Value> {
     return join(this.#dir, digest(key));
   }
 
-  /** Removes what was used longest ago, drafts of crashed processes included, until the rest fits. */
+  /** Removes the least recently used files, including those that a crash left half written, until the rest fits. */
   async #trim(): Promise<void> {
     const files = (await readdir(this.#dir)).map((name) => join(this.#dir, name));
-    const entries = await Promise.all(files.map(async (file) => ({ file, ...(await stat(file).catch(() => GONE)) })));
+    const entries = await Promise.all(
+      files.map(async (file) => ({ file, ...(await stat(file).catch(() => MISSING_ENTRY)) })),
+    );
     let total = 0;
     for (const { file, size } of entries.sort((a, b) => b.mtimeMs - a.mtimeMs)) {
       total += size;
-      if (total > this.#mostBytes) await discard(file);
+      if (total > this.#maxBytes) await discard(file);
     }
   }
 }

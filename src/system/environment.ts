@@ -8,15 +8,17 @@ const URL_WITH_PASSWORD = /:\/\/[^/\s:@]*:[^/\s@]+@/;
 const NOT_INHERITED =
   /^(HEARSAY_|GIT_|VITEST|JEST_|npm_(package|lifecycle)_|(NODE_TEST_CONTEXT|INIT_CWD|OLDPWD|PWD|npm_config_local_prefix)$)/;
 
-/** The database's URL opens every record, so no program that Hearsay starts gets it, however trusted. */
+/**
+ * The database's URL gives access to every record, so it is passed to no program that Hearsay starts, however trusted.
+ */
 export function withoutDatabase(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
   const { HEARSAY_DATABASE_URL: _, ...rest } = env;
   return rest;
 }
 
 /**
- * The environment for an agent, a test or any other code that Hearsay does not trust: this process's own, less
- * whatever looks like a credential or leads back to the project. Variables named in `passed` are kept regardless.
+ * The environment for an agent, a test or any other code that Hearsay does not trust. It is this process's own, without
+ * the variables that look like credentials or point back at the project. Those named in `passed` are always kept.
  */
 export function untrustedEnvironment(passed: readonly string[] = []): NodeJS.ProcessEnv {
   const isHarmless = (name: string, value = ""): boolean =>
@@ -28,10 +30,10 @@ export function untrustedEnvironment(passed: readonly string[] = []): NodeJS.Pro
 
 /** The variables that the config says hold credentials, whatever their names look like. */
 export function namedCredentials({ sources, forge, agents, models }: Config, withAgents: boolean): string[] {
-  const ofAgents = [...Object.values(agents), ...PURPOSES.map((purpose) => models[purpose])].flatMap((agent) =>
+  const agentVariables = [...Object.values(agents), ...PURPOSES.map((purpose) => models[purpose])].flatMap((agent) =>
     agent ? [...("env" in agent ? agent.env : []), "api_key_env" in agent ? agent.api_key_env : undefined] : [],
   );
-  return [...variablesNamedIn([...sources, forge]), ...(withAgents ? ofAgents : [])].filter(
+  return [...variablesNamedIn([...sources, forge]), ...(withAgents ? agentVariables : [])].filter(
     (name) => name !== undefined,
   );
 }

@@ -3,7 +3,7 @@ import { hostname } from "node:os";
 import { codeOf } from "../core/errors.ts";
 import { digest } from "./ids.ts";
 
-/** Containers can share a host name and still number their processes apart. */
+/** Two containers can have the same host name and still give the same pid to different processes. */
 function processNamespace(): string {
   try {
     return readlinkSync("/proc/self/ns/pid");
@@ -16,7 +16,7 @@ function hostId(): string {
   return digest([hostname(), processNamespace()]).slice(0, 8);
 }
 
-/** Names this process among all machines, as `<host>.<pid>`. */
+/** An id for this process that is unique across machines, as `<host>.<pid>`. */
 export function processId(): string {
   return `${hostId()}.${process.pid}`;
 }

@@ -6,10 +6,10 @@ import { checkWriteGuard } from "./write-guard.ts";
 
 const PAGE_LIMIT = 32 * 1024 * 1024;
 const TIMEOUT_MS = 60_000;
-const LONGEST_WAIT_MS = 120_000;
-const MOST_TRIES = 4;
-const MOST_REDIRECTS = 5;
-/** Errors from before a request could have been received. */
+const MAX_WAIT_MS = 120_000;
+const MAX_TRIES = 4;
+const MAX_REDIRECTS = 5;
+/** These errors mean that no connection was made, so the service cannot have received the request. */
 export const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"];
 
 export interface HttpAnswer {
@@ -30,17 +30,17 @@ export interface HttpOptions {
 }
 
 export interface Service extends Pick<Surroundings, "signal" | "sleep"> {
-  /** Paths are relative to it, and no request leaves its origin, so neither does a token. */
+  /** The URL that paths are relative to. No request goes to another origin, so a token cannot leak there. */
   base: string;
   headers(): Promise<Record<string, string>> | Record<string, string>;
-  /** How long to wait, when this answer means "too many requests" in the service's own way. */
+  /** The milliseconds to wait, if this answer is the service's own way of saying "too many requests". */
   throttledFor?(answer: HttpAnswer): number | undefined;
 }
 
 /**
- * One request. Any status is an answer. It waits out rate limits, and tries a read again after a passing fault. A
- * write is repeated only when it was turned away; an error with the code `not_connected` or `rate_limited` means
- * that it was certainly not carried out.
+ * Sends one request and returns the answer, whatever its status. It waits out rate limits of up to two minutes, and
+ * tries a read up to four times after a lost connection or a 5xx. A write is repeated only after a rate limit. An error
+ * with the code `not_connected` or `rate_limited` means that the request was certainly not carried out.
  */
 export async function request(service: Service, path: string, options: HttpOptions = {}): Promise<HttpAnswer> {
   const isRead = options.isRead ?? (options.method ?? "GET") === "GET";
@@ -49,17 +49,17 @@ export async function request(service: Service, path: string, options: HttpOptio
     if (value !== undefined) url.searchParams.set(name, String(value));
 
   for (let tries = 1, redirects = 0; ; ) {
-    const mayRetry = tries < MOST_TRIES;
+    const mayRetry = tries < MAX_TRIES;
     const answer = await send(service, url, { ...options, isRead }).catch((error: unknown) => {
       if (!isRead || !mayRetry || codeOf(error) !== "connection_lost") throw error;
     });
     const location = answer && answer.status >= 301 && answer.status <= 308 ? answer.headers.get("location") : null;
-    if (location && isRead && redirects++ < MOST_REDIRECTS) {
+    if (location && isRead && redirects++ < MAX_REDIRECTS) {
       url = new URL(location, url);
       continue;
     }
     const wait = answer && (service.throttledFor?.(answer) ?? retryAfter(answer));
-    if (wait !== undefined && (wait > LONGEST_WAIT_MS || !mayRetry)) {
+    if (wait !== undefined && (wait > MAX_WAIT_MS || !mayRetry)) {
       throw blocked(
         "rate_limited",
         `${url.host} limits requests for another ${Math.ceil(wait / 1000)} s.`,
@@ -87,7 +87,7 @@ async function send(service: Service, url: URL, { method, headers, json, isRead 
   }
   const type: Record<string, string> = json === undefined ? {} : { "content-type": "application/json; charset=utf-8" };
   const all = { "user-agent": "hearsay", ...type, ...(await service.headers()), ...headers };
-  // The error for a bad header would quote it.
+  // Checked here because fetch's own error for a bad header would quote the token.
   if (Object.values(all).some((value) => /[^\t -~]/.test(value.trim()))) {
     throw blocked(
       "not_connected",
@@ -131,7 +131,9 @@ async function readBody(response: Response, url: URL): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/** The answer's JSON, by a schema. A sign-in page or a changed API is an error, and never "nothing new". */
+/**
+ * Parses an answer's JSON with a schema. A sign-in page or a changed API throws, so that it is never read as "no news".
+ */
 export function parseAnswer<Schema extends z.ZodType>(schema: Schema, { url, text }: HttpAnswer): z.output<Schema> {
   const fault = (what: string): Error =>
     blocked("unexpected_answer", `${url.host}${url.pathname} ${what}`, "Check the address of the API in hearsay.yaml.");

@@ -3,7 +3,7 @@ import { createHash, randomBytes } from "node:crypto";
 // Crockford's base 32: no letters that read as digits.
 const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
 
-function spell(bytes: Uint8Array): string {
+function toBase32(bytes: Uint8Array): string {
   let text = "";
   for (const byte of bytes) text += ALPHABET[byte % ALPHABET.length];
   return text;
@@ -11,12 +11,12 @@ function spell(bytes: Uint8Array): string {
 
 /** A random id that is short enough to type, such as `t-4k9x2m7q0b`. */
 export function newId(prefix: string): string {
-  return `${prefix}-${spell(randomBytes(10))}`;
+  return `${prefix}-${toBase32(randomBytes(10))}`;
 }
 
 /** An id that is the same wherever and whenever the same parts are given. */
 export function stableId(prefix: string, parts: readonly string[], length = 14): string {
-  return `${prefix}-${spell(createHash("sha256").update(JSON.stringify(parts)).digest().subarray(0, length))}`;
+  return `${prefix}-${toBase32(createHash("sha256").update(JSON.stringify(parts)).digest().subarray(0, length))}`;
 }
 
 export function digest(value: unknown): string {

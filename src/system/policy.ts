@@ -17,8 +17,9 @@ export interface Policy {
 }
 
 /**
- * The policy at `commit`, which is a patch's base and never the patch. A config that is not committed there is read
- * from disk instead, unless it came with `patchHead`.
+ * Reads the policy at `commit`, which is a patch's base and never the patch. If no config is committed there, the one
+ * on disk is used, unless `patchHead` adds that file: then the defaults are, so that a patch cannot bring its own
+ * rules.
  */
 export async function readPolicy(git: Git, settings: Settings, commit: string, patchHead?: string): Promise<Policy> {
   const configPath = relative(settings.root, settings.configFile);
@@ -27,7 +28,12 @@ export async function readPolicy(git: Git, settings: Settings, commit: string, p
   if (committed !== undefined) config = parseConfig(`${configPath} at ${shortCommit(commit)}`, committed);
   else if (patchHead && (await git.readFile(patchHead, configPath)) !== undefined) config = parseConfig(configPath, "");
 
-  const commandFiles = await namedFiles(git, commit, [config, settings.config].flatMap(commandLines), settings.root);
+  const commandFiles = await findFilesInCommands(
+    git,
+    commit,
+    [config, settings.config].flatMap(commandLines),
+    settings.root,
+  );
   const folder = await git.ask(["rev-parse", "--verify", "--quiet", `${commit}:${POLICY_FOLDER}`]);
   return {
     checks: config.checks,
@@ -48,8 +54,11 @@ function commandLines({ agents, replies, release, sources }: Config): string[] {
   return [...agentLines, ...sourceLines, replies.command, release.install].filter((line) => line !== undefined);
 }
 
-/** The words of the command lines that name a file: one in the commit, or one that a patch could supply. */
-async function namedFiles(git: Git, commit: string, lines: string[], root: string): Promise<string[]> {
+/**
+ * The words of the command lines that name a file: one that the commit has, or one with an extension that a patch could
+ * add.
+ */
+async function findFilesInCommands(git: Git, commit: string, lines: string[], root: string): Promise<string[]> {
   const words = lines
     .flatMap((line) => [...line.matchAll(/"([^"]*)"|'([^']*)'|([^\s"';&|<>()=]+)/g)])
     .flatMap(([, ...forms]) =>

@@ -17,10 +17,12 @@ const PIPE_DRAIN_MS = 1000;
 // the whole process group.
 export const WATCHDOG = '( (read -r _ <&3; kill -KILL 0) </dev/null >/dev/null 2>&1 & ); exec "$@" 3<&-';
 
-/** Every process that Hearsay starts hands this variable down, so that one which leaves its group can be found. */
+/**
+ * Every process that Hearsay starts inherits this variable, so that one which leaves its process group can be found.
+ */
 const JOB_VARIABLE = "HEARSAY_JOB";
 
-const MOST_SWEEPS = 10;
+const MAX_SWEEPS = 10;
 
 export type OutputListener = (text: string, stream: "stdout" | "stderr") => void;
 
@@ -29,11 +31,11 @@ export interface ProcessRequest extends Program {
   timeoutMs?: number;
   /** Aborting kills the process and its children, and throws the abort's reason. */
   signal?: AbortSignal;
-  /** Hears the output as it comes. Secrets are not yet removed. */
+  /** Called with each piece of output as it arrives, before any secret is removed. */
   onOutput?: OutputListener;
 }
 
-/** The argv that runs a command line written by the operator. Nobody else's text may be part of it. */
+/** The argv that runs a command line in a shell. Pass only the operator's text, never a report's or a model's. */
 export function shell(commandLine: string): string[] {
   return ["/bin/sh", "-c", commandLine];
 }
@@ -42,7 +44,7 @@ export function shellQuote(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** Runs a program in a process group of its own, of which nothing is left when this returns. */
+/** Runs a program in its own process group. Every process that it started is killed before this returns. */
 export async function runProcess(request: ProcessRequest): Promise<ProcessResult> {
   const { argv, cwd, env, timeoutMs, signal, onOutput } = request;
   signal?.throwIfAborted();
@@ -74,7 +76,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   };
   const timer = timeoutMs === undefined ? undefined : setTimeout(expire, timeoutMs);
   signal?.addEventListener("abort", kill);
-  const talked = talk(child, request, kill);
+  const inputDone = feedInput(child, request, kill);
   const closed = new Promise((resolve) => child.once("close", resolve));
   const result = (ending: ProcessResult["ending"]): ProcessResult => ({
     ending,
@@ -93,12 +95,12 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
     clearTimeout(timer);
     signal?.removeEventListener("abort", kill);
     kill();
-    killStrays(job);
-    // A process that got away could hold the pipes open for ever.
+    killEscapedProcesses(job);
+    // A process that escaped the kill could hold the pipes open for ever, so the wait is limited to a second.
     await Promise.race([closed, sleep(PIPE_DRAIN_MS, undefined, { ref: false })]);
     for (const stream of child.stdio) stream?.destroy();
   }
-  const fault = await talked;
+  const fault = await inputDone;
   signal?.throwIfAborted();
   if (fault) throw fault.error;
   if (timedOut) return result("timed_out");
@@ -106,7 +108,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
 }
 
 /** Gives the program its input. It never rejects, because nobody awaits it until the program has ended. */
-async function talk(
+async function feedInput(
   { stdin, stdout }: { stdin: Writable; stdout: Readable },
   { input, converse }: Program,
   stop: () => void,
@@ -143,12 +145,15 @@ export function describeEnding({ ending, exitCode }: ProcessResult): string {
   }[ending];
 }
 
-/** Kills a job's daemons, where /proc shows them. One that also clears its environment takes a sandbox to catch. */
-function killStrays(job: string): void {
+/**
+ * Kills the processes that left a job's process group, such as daemons, by finding its variable in /proc. Only a
+ * sandbox catches a process that also clears its environment.
+ */
+function killEscapedProcesses(job: string): void {
   if (process.platform !== "linux") return;
   const mark = `${JOB_VARIABLE}=${job}\0`;
-  // A stray may fork while the list is being read.
-  for (let sweep = 0; sweep < MOST_SWEEPS; sweep++) {
+  // The scan is repeated, because a process may fork while the list is being read.
+  for (let sweep = 0; sweep < MAX_SWEEPS; sweep++) {
     const killed = readdirSync("/proc").filter((name) => /^\d+$/.test(name) && killIfMarked(Number(name), mark));
     if (killed.length === 0) return;
   }

@@ -11,8 +11,8 @@ const SIZE_LIMIT = 256 * 1024 * 1024;
 export async function readUntrustedFile(folder: string, name: string): Promise<string | undefined> {
   try {
     const file = await realpath(resolve(folder, name));
-    const facts = await stat(file);
-    const isSafe = isInside(await realpath(folder), file) && facts.isFile() && facts.size <= SIZE_LIMIT;
+    const stats = await stat(file);
+    const isSafe = isInside(await realpath(folder), file) && stats.isFile() && stats.size <= SIZE_LIMIT;
     return isSafe ? await readFile(file, "utf8") : undefined;
   } catch {
     return undefined;

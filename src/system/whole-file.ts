@@ -28,7 +28,9 @@ export async function writeWhole(file: string, chunks: AsyncIterable<string | Ui
   }
 }
 
-/** Makes a rename last. Not every file system can. */
+/**
+ * Flushes a folder, so that a rename in it survives a power cut. Errors are ignored: some file systems cannot do this.
+ */
 export async function syncFolder(folder: string): Promise<void> {
   const handle = await open(folder, "r").catch(() => undefined);
   await handle?.sync().catch(() => {});

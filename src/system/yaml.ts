@@ -11,9 +11,9 @@ export interface YamlFile {
   content: string | Uint8Array;
   /** The code of the error that a fault in this file raises. */
   errorCode: string;
-  /** Keys that hold the writer's own data, in which a null is a value. */
+  /** Under these keys a null is kept as a value. Anywhere else it means that the key is not set. */
   dataKeys?: readonly string[];
-  /** Numbers and flags stay the text that was typed, as a commit such as `0123456` must. */
+  /** Keeps numbers and booleans as the text that was typed, so that a commit such as `0123456` stays a string. */
   asWritten?: boolean;
 }
 
@@ -56,12 +56,15 @@ export function parseYaml<Schema extends z.ZodType>(schema: Schema, file: YamlFi
   const parsed = schema.safeParse(data, PARSE_OPTIONS);
   if (parsed.success) return parsed.data;
   const lines = explainIssues(parsed.error).map(({ path, message }) =>
-    [place(offsetOf(document, path)), keyPath(path), message].filter(Boolean).join(": "),
+    [place(findKeyOffset(document, path)), keyPath(path), message].filter(Boolean).join(": "),
   );
   throw fault(lines.join("\n"));
 }
 
-/** The library reports every fault in `errors`, except that deep nesting overflows its stack. This reports that too. */
+/**
+ * Parses YAML without throwing. The library overflows its stack on deep nesting; that becomes one more entry in
+ * `errors`.
+ */
 export function yamlDocument(text: string, options: Parameters<typeof parseDocument>[1]): Document {
   // It makes an Error for each stray character, and their stacks would be most of the cost of a broken file.
   const { stackTraceLimit } = Error;
@@ -79,7 +82,7 @@ export function yamlDocument(text: string, options: Parameters<typeof parseDocum
 
 export type YamlMap = Record<string, unknown>;
 
-/** Undefined for text that is not a YAML map. No file is an empty map. */
+/** Returns undefined for text that is not a YAML map. Null, which stands for a missing file, gives an empty map. */
 export function parseYamlMap(text: string | null): YamlMap | undefined {
   const document = yamlDocument(text ?? "", { merge: true, logLevel: "error" });
   try {
@@ -108,13 +111,13 @@ function withoutEmptyKeys(value: unknown, dataKeys: readonly string[]): unknown 
 }
 
 /** Where the key at `path` is written, or else its nearest ancestor. */
-function offsetOf(document: Document, path: readonly PropertyKey[]): number {
+function findKeyOffset(document: Document, path: readonly PropertyKey[]): number {
   if (path.length === 0) return 0;
   const parent = document.getIn(path.slice(0, -1), true);
   const node = isMap(parent)
     ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
     : document.getIn(path, true);
-  return isNode(node) && node.range ? node.range[0] : offsetOf(document, path.slice(0, -1));
+  return isNode(node) && node.range ? node.range[0] : findKeyOffset(document, path.slice(0, -1));
 }
 
 export { decodeText as decode, parseYamlMap as dataOf, type YamlMap as Data };

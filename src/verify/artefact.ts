@@ -14,7 +14,9 @@ const SETTINGS = [
 
 /** A published release, to be tested in place of the source that it was built from. */
 export interface Artefact {
-  /** The command that puts it in place. It stands in for every set-up, since one could build the source. */
+  /**
+   * The command that installs the release. It replaces every set-up command, since one of those could build the source.
+   */
   install: string;
   tag: string;
 }
@@ -26,8 +28,8 @@ export function releaseVariables({ tag }: Artefact): NodeJS.ProcessEnv {
 }
 
 /**
- * `commit` with only its tests, cases, settings and the files that the install command names. Whatever is not known
- * to be one of those is left out, so that a test cannot pass on the source by mistake.
+ * Makes a copy of `commit` with only its tests, cases, settings and the files that the install command names. Every
+ * other file is left out, so that a test cannot pass by loading the source in place of the installed release.
  */
 export async function withoutSource(bench: Workbench, commit: string, { install }: Artefact): Promise<string> {
   const named = new Set(install.split(/[\s"';&|<>()=]+/).map((word) => word.replace(/^\.\//, "")));
@@ -37,10 +39,14 @@ export async function withoutSource(bench: Workbench, commit: string, { install 
     SETTINGS.some((name) => name.test(path.slice(path.lastIndexOf("/") + 1))) ||
     ALL_RUNNERS.some((runner) => runner.isTestPath(path));
   const kept = (await bench.git.listFiles(commit)).filter(isKept);
-  const nothing = await bench.commit({
+  const emptyCommit = await bench.commit({
     tree: await bench.git.run(["mktree"], { input: "" }),
     parents: [],
     message: "",
   });
-  return bench.commit({ tree: await bench.overlay(nothing, commit, kept), parents: [], message: `Tests of ${commit}` });
+  return bench.commit({
+    tree: await bench.overlay(emptyCommit, commit, kept),
+    parents: [],
+    message: `Tests of ${commit}`,
+  });
 }

@@ -4,8 +4,8 @@ import type { Workbench } from "../system/git/workbench.ts";
 const PATHS_PER_CALL = 500;
 
 /**
- * A checkout that serves several runs, so that its set-up is paid for once. It is driven through the bench's git
- * directory, because its own belongs to whatever has run there.
+ * A checkout that is reused for several runs, so that its set-up runs once. Git works on it through the workbench's git
+ * directory, because code that has run in the checkout can edit its `.git`.
  */
 export class Checkout {
   readonly dir: string;
@@ -30,12 +30,12 @@ export class Checkout {
     return this.#revision;
   }
 
-  /** Set-up changed tracked files, which `reset` undoes. */
+  /** Whether the set-up changed tracked files. `reset` undoes such changes, so the set-up then has to run again. */
   get setupEditsFiles(): boolean {
     return this.#setupEditsFiles;
   }
 
-  /** Call after set-up: the untracked files that are there now outlive a `reset`. */
+  /** Call after the set-up. The untracked files that exist at this point, such as node_modules, survive a `reset`. */
   async keepInstalled(): Promise<void> {
     this.#setupEditsFiles = !(await this.#git.try(["update-index", "--refresh"])).ok;
     this.#installed = new Set(await this.#untracked());

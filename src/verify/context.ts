@@ -3,12 +3,12 @@ import type { Policy } from "../system/policy.ts";
 import type { Sandbox } from "../system/sandbox/index.ts";
 import type { Artefact } from "./artefact.ts";
 
-/** What judging a commit takes. Every commit that is named must be on the bench. */
+/** What is needed to judge a commit. Every commit that a caller names must be readable from `bench`. */
 export interface ProofContext {
   bench: Workbench;
   policy: Policy;
   sandbox: Sandbox;
-  /** Where results of bases are kept between proofs. Without it, every base is run. */
+  /** Where the test results of base commits are cached. Without it, the base's tests are run in every proof. */
   cacheDir?: string;
   /** With this, tests and cases run against a published release, and the source is taken away. */
   artefact?: Artefact;

@@ -10,17 +10,20 @@ import type { ProofContext } from "./context.ts";
 /** The shell's codes for a program that cannot be found or started. */
 const CANNOT_START = [126, 127];
 
-export type Subject = Pick<Check, "name" | "command" | "revision" | "cwd">;
+export type CheckSubject = Pick<Check, "name" | "command" | "revision" | "cwd">;
 
-export interface Execution extends Subject {
+export interface Execution extends CheckSubject {
   /** The checkout, which is all that it may write to, besides `scratch`. */
   dir: string;
   scratch?: string;
   /** Only a set-up gets the network. */
   profile?: "setup" | "checks";
-  /** Gives up sooner than `checks.timeout`. */
+  /** A time limit that applies if it is shorter than `checks.timeout`. */
   timeoutMs?: number;
-  /** What really runs, where a runner has added to the project's command. */
+  /**
+   * The command and environment to run, if a runner has added to the project's. The check records the project's
+   * command.
+   */
   prepared?: { command: string; env: NodeJS.ProcessEnv };
 }
 
@@ -42,7 +45,7 @@ export async function execute(
     },
     { profile, home: bench.home, writable: scratch ? [dir, scratch] : [dir], readable: bench.objectDirs },
   );
-  const result = resultOf(ran);
+  const result = toCheckResult(ran);
   const metLimit = ran.ending === "timed_out" && timeoutMs >= milliseconds(timeout);
   const ending = describeEnding(ran) + (metLimit ? ` (checks.timeout is ${timeout})` : "");
   const check: Check = {
@@ -56,17 +59,17 @@ export async function execute(
   return { check, stdout: ran.stdout };
 }
 
-function resultOf({ ending, exitCode }: ProcessResult): Check["result"] {
+function toCheckResult({ ending, exitCode }: ProcessResult): Check["result"] {
   if (ending === "timed_out") return "unobserved";
   if (ending === "not_started" || CANNOT_START.includes(exitCode ?? 0)) return "blocked";
   return exitCode === 0 ? "pass" : "fail";
 }
 
-export function notRun({ cwd = ".", ...subject }: Subject, reason: string, sandbox = "none"): Check {
+export function notRun({ cwd = ".", ...subject }: CheckSubject, reason: string, sandbox = "none"): Check {
   return {
     ...subject,
     ...(cwd !== "." && { cwd }),
-    environment: environmentOf(sandbox),
+    environment: describeEnvironment(sandbox),
     result: "not_run",
     reason,
     exit_code: null,
@@ -75,6 +78,6 @@ export function notRun({ cwd = ".", ...subject }: Subject, reason: string, sandb
   };
 }
 
-export function environmentOf(sandbox: string): Check["environment"] {
+export function describeEnvironment(sandbox: string): Check["environment"] {
   return { os: process.platform, arch: process.arch, node: process.version, sandbox };
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { PNG } from "pngjs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { differenceOf } from "../../src/verify/cases/browser/compare.ts";
+import { compareImages } from "../../src/verify/cases/browser/compare.ts";
 import { caseWith, folderWith, HOME, run, sees } from "./run-support.ts";
 
 test("without Chromium a case is blocked, and says the cure", async () => {
@@ -13,8 +13,8 @@ test("without Chromium a case is blocked, and says the cure", async () => {
 
 test("pictures of two sizes differ, whatever the tolerance", async () => {
   const blank = (width: number) => PNG.sync.write(new PNG({ width, height: 2 }));
-  expect(await differenceOf(blank(3), blank(4), 0.9)).toEqual({
-    isWithin: false,
+  expect(await compareImages(blank(3), blank(4), 0.9)).toEqual({
+    isWithinTolerance: false,
     summary: "it is 4x2 pixels, not 3x2",
   });
 });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { importersOf } from "../../src/verify/cases/imports/index.ts";
-import { specifiersIn } from "../../src/verify/cases/imports/specifiers.ts";
+import { findImporters } from "../../src/verify/cases/imports/index.ts";
+import { findSpecifiers } from "../../src/verify/cases/imports/specifiers.ts";
 
 function project(files: Record<string, string | object>) {
   const asked: string[] = [];
@@ -18,7 +18,7 @@ function project(files: Record<string, string | object>) {
     },
   };
   const importers = async (...changed: string[]) =>
-    Object.fromEntries(await importersOf(source, Object.keys(files), changed));
+    Object.fromEntries(await findImporters(source, Object.keys(files), changed));
   return { asked, importers };
 }
 
@@ -54,7 +54,7 @@ describe("scanning", () => {
     fc.assert(
       fc.property(statements, (lines) => {
         const expected = lines.filter((line) => IMPORTS.includes(line)).map(() => "./x");
-        expect(specifiersIn("a.tsx", lines.join("\n"))).toEqual(expected);
+        expect(findSpecifiers("a.tsx", lines.join("\n"))).toEqual(expected);
       }),
       { seed: 4, numRuns: 500 },
     );
@@ -63,7 +63,7 @@ describe("scanning", () => {
   test("reads only the scripts of a component", () => {
     const component = `<!-- <script>import "./no"</script> --><p>from "./no"</p><script src="./a.ts" />
       <script setup generic="T extends A<B>">import B from "./B.vue"</script>`;
-    expect(specifiersIn("A.vue", component)).toEqual(["./a.ts", "./B.vue"]);
+    expect(findSpecifiers("A.vue", component)).toEqual(["./a.ts", "./B.vue"]);
   });
 });
 

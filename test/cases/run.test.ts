@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { exclusiveNeeds } from "../../src/verify/cases/run/index.ts";
+import { listExclusiveResources } from "../../src/verify/cases/run/index.ts";
 import { filesOnDisk } from "../../src/verify/cases/source.ts";
 import { realSandbox } from "../support/counterparts.ts";
 import { caseWith, contextWith, folderWith, run, sees } from "./run-support.ts";
@@ -173,7 +173,7 @@ test("it judges real values and returns redacted ones", async () => {
 
 test("a fixed port is exclusive where the loopback is shared", () => {
   const loaded = caseWith({ exclusive: "db", trigger: { http: "http://localhost:8080/" } });
-  expect(exclusiveNeeds(contextWith(), loaded)).toEqual(["db", "port 8080"]);
+  expect(listExclusiveResources(contextWith(), loaded)).toEqual(["db", "port 8080"]);
 });
 
 test("in a sandbox a case has one loopback and its working tree, but not the rules or the store", async (context) => {

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { planVerdict } from "../../src/core/cases/plan.ts";
 import { VERDICTS } from "../../src/core/verdicts.ts";
 import { Coverage } from "../../src/verify/cases/coverage.ts";
-import { sideBySide } from "../../src/verify/cases/plan.ts";
+import { runInParallel } from "../../src/verify/cases/plan.ts";
 
 const joined = (...parts: string[]) =>
   fc.array(fc.constantFrom(...parts), { minLength: 1, maxLength: 4 }).map((each) => each.join("/"));
@@ -47,7 +47,7 @@ test("work runs side by side up to the limit, but never beside work with the sam
   const items = [["db"], ["db"], [], [], ["db"], []];
   const active = new Set<string[]>();
   let most = 0;
-  const results = await sideBySide(
+  const results = await runInParallel(
     items,
     3,
     (needs) => needs,

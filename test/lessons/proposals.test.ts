@@ -6,7 +6,7 @@ import { findOwnerConcerns } from "../../src/stages/lessons/proposals/needs-owne
 import { readRequiredChecks, withRequiredChecks } from "../../src/stages/lessons/proposals/yaml-edit.ts";
 import { parseConfig } from "../../src/system/settings.ts";
 import { loadCases } from "../../src/verify/cases/load.ts";
-import { scopeOf } from "../../src/verify/cases/scope.ts";
+import { chooseCasesForChange } from "../../src/verify/cases/scope.ts";
 import { filesOnDisk } from "../../src/verify/cases/source.ts";
 import { githubStandIn, REPO, TOKEN } from "../forges/github-stand-in.ts";
 import { caseFile } from "../support/cases.ts";
@@ -60,7 +60,7 @@ test("a promoted case always runs, and vouches for no more than before", async (
   expect((await promote("two"))?.summary).toContain("no runnable check");
   await call("lesson apply", { all: true });
   const loaded = await loadCases(filesOnDisk(dir));
-  const scope = (path: string) => scopeOf(loaded, { paths: [path], importers: new Map() });
+  const scope = (path: string) => chooseCasesForChange(loaded, { paths: [path], importers: new Map() });
   expect(scope("src/a.js").choices[1]).toMatchObject({ because: "it is required", loaded: { priority: "P1" } });
   expect(scope("other.js").uncovered).toEqual(["other.js"]);
 });

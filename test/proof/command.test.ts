@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Git } from "../../src/system/git/git.ts";
-import { graft } from "../../src/verify/proof/graft.ts";
+import { commitWithDonorTests } from "../../src/verify/proof/graft.ts";
 import { detectChecks } from "../../src/verify/proof/index.ts";
 import { nodeRunner } from "../../src/verify/runners/node/index.ts";
 import { cli } from "../support/cli.ts";
@@ -53,7 +53,12 @@ test("a runner can graft the tests inside a source file", async () => {
   const donor = commit(dir, { "unit.txt": "new code|new tests" });
   const runner = { ...nodeRunner, graftTests: (_, own, given) => `${own.split("|")[0]}|${given.split("|")[1]}` };
   const text = await onBench(dir, {}, async ({ bench }) => {
-    const grafted = await graft(bench, runner, { source, donor, testFiles: [], mixedFiles: ["unit.txt"] });
+    const grafted = await commitWithDonorTests(bench, runner, {
+      source,
+      donor,
+      testFiles: [],
+      mixedFiles: ["unit.txt"],
+    });
     return bench.git.readFile(grafted, "unit.txt");
   });
   expect(text).toBe("old code|new tests");

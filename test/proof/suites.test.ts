@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Checks } from "../../src/core/config/config.ts";
 import { checkTrialMerge, verifyRelease } from "../../src/verify/proof/index.ts";
-import { plansFor, plansOf } from "../../src/verify/proof/plans.ts";
+import { listSuiteConfigs, selectSuitesForChange } from "../../src/verify/proof/suite-config.ts";
 import { commit, type Files, git } from "../support/repository.ts";
 import { FIX, HONEST, manifest, onBench, player, proven, START, summary, tests } from "./playlist.ts";
 
@@ -18,9 +18,9 @@ test.for([
   [["web/a.js", "Makefile"], "web api"],
   [["docs/guide.md"], ""],
 ] as const)("a change to %j runs: %s", ([changed, expected]) => {
-  const plans = plansOf(Checks.parse({ suites: [{ cwd: "web" }, { cwd: "api", paths: ["api", "proto/*"] }] }));
+  const plans = listSuiteConfigs(Checks.parse({ suites: [{ cwd: "web" }, { cwd: "api", paths: ["api", "proto/*"] }] }));
   expect(
-    plansFor(plans, changed)
+    selectSuitesForChange(plans, changed)
       .map(({ name }) => name)
       .join(" "),
   ).toBe(expected);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { graftTests } from "../../src/verify/runners/cargo/graft.ts";
-import { parseRust, textOf } from "../../src/verify/runners/cargo/items.ts";
+import { parseRust, printItem } from "../../src/verify/runners/cargo/items.ts";
 
 const SETTINGS = { seed: 7, numRuns: 300 };
 const graft = (source: string, donor: string) => graftTests("lib.rs", source, donor);
@@ -58,7 +58,7 @@ test("any text survives parsing, and a graft onto itself", () => {
   fc.assert(
     fc.property(fc.array(pieces, { maxLength: 30 }), (parts) => {
       const text = parts.join("");
-      expect(textOf(parseRust(text))).toBe(text);
+      expect(printItem(parseRust(text))).toBe(text);
       expect(graft(text, text)).toBe(text);
     }),
     SETTINGS,

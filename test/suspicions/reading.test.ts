@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Git } from "../../src/system/git/git.ts";
 import { Workbench } from "../../src/system/git/workbench.ts";
-import { fold } from "../../src/verify/suspicions/fold.ts";
+import { foldConstants } from "../../src/verify/suspicions/constants.ts";
 import { findSuspicions } from "../../src/verify/suspicions/index.ts";
 import { tokenize } from "../../src/verify/suspicions/tokens.ts";
 import { commit, git, repository } from "../support/repository.ts";
@@ -127,7 +127,7 @@ test("any text can be read as code, and lines only go up", () => {
   const pieces = fc.constantFrom(..."\"'`\\/*#\n([{}])+-1a$ ", "${", '"""', "\\u{fffff}", "0x", "chr");
   const languages = fc.constantFrom(...(["js", "python", "go", "rust", "java"] as const));
   const property = fc.property(fc.array(pieces, { maxLength: 60 }), languages, (parts, language) => {
-    const lines = fold(tokenize(parts.join(""), language)).map(({ line }) => line);
+    const lines = foldConstants(tokenize(parts.join(""), language)).map(({ line }) => line);
     expect(lines).toEqual(lines.toSorted((a, b) => a - b));
   });
   fc.assert(property, { seed: 1, numRuns: 500 });

@@ -1,6 +1,6 @@
 import type { Judgement } from "../../core/records/evidence.ts";
 import type { Attempt } from "../../core/records/task.ts";
-import { judgeCases } from "../../verify/cases/gate.ts";
+import { judgeCases } from "../../verify/cases/judge-commit.ts";
 import type { ProofContext } from "../../verify/proof/index.ts";
 import type { Project } from "../project.ts";
 import { waivedGates } from "./approval.ts";

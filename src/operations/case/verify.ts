@@ -9,10 +9,10 @@ import type { Git } from "../../system/git/git.ts";
 import { readPolicy } from "../../system/policy.ts";
 import { findSandbox } from "../../system/sandbox/index.ts";
 import { createScratch, removeScratch } from "../../system/scratch.ts";
-import { importersOf } from "../../verify/cases/imports/index.ts";
+import { findImporters } from "../../verify/cases/imports/index.ts";
 import { type LoadedCase, loadCases } from "../../verify/cases/load.ts";
 import { runPlan } from "../../verify/cases/plan.ts";
-import { type Scope, scopeOf, wholeScope } from "../../verify/cases/scope.ts";
+import { chooseAllCases, chooseCasesForChange, type Scope } from "../../verify/cases/scope.ts";
 import { filesAt, filesOnDisk } from "../../verify/cases/source.ts";
 import { changedSince, workingFiles, workingRevision } from "../../verify/cases/working-tree.ts";
 import { Count, Flag, operation, Text, Texts } from "../operation.ts";
@@ -24,8 +24,8 @@ async function scopeOfChange(git: Git, base: string, onDisk: readonly LoadedCase
   const known = new Set(cases.filter(isAdmitted).map(({ id }) => id));
   const added = onDisk.filter(({ id }) => !known.has(id));
   const paths = await changedSince(git, base);
-  const importers = await importersOf(filesOnDisk(git.dir), await workingFiles(git), paths);
-  return scopeOf(cases.filter(isAdmitted), { paths, importers }, added);
+  const importers = await findImporters(filesOnDisk(git.dir), await workingFiles(git), paths);
+  return chooseCasesForChange(cases.filter(isAdmitted), { paths, importers }, added);
 }
 
 function scopeOfNames(cases: readonly LoadedCase[], ids: readonly string[], withDrafts: boolean): Scope {
@@ -45,7 +45,7 @@ function scopeOfNames(cases: readonly LoadedCase[], ids: readonly string[], with
   const because = "it was named";
   if (withDrafts) return { choices: named.map((loaded) => ({ loaded, because })), uncovered: [], drafts: [] };
   // The others passing must not be taken for an answer about a draft that was asked for.
-  const scope = wholeScope(named, because);
+  const scope = chooseAllCases(named, because);
   return scope.drafts.length > 0 ? { ...scope, choices: [] } : scope;
 }
 
@@ -78,7 +78,7 @@ export const verifyOperations = {
       const scope = base
         ? await scopeOfChange(git, base, cases)
         : input.all
-          ? wholeScope(cases, "all cases were asked for")
+          ? chooseAllCases(cases, "all cases were asked for")
           : scopeOfNames(cases, input.case, input.draft);
       const { checks } = base ? await readPolicy(git, settings, base, "HEAD") : settings.config;
 

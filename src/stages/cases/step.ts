@@ -9,8 +9,8 @@ import type { Db } from "../../store/schema.ts";
 import { getTask } from "../../store/tasks.ts";
 import { shellQuote } from "../../system/process.ts";
 import { redact } from "../../system/redaction/index.ts";
-import { checkName } from "../../verify/proof/plans.ts";
 import { regressionTests } from "../../verify/proof/proven-test.ts";
+import { checkName } from "../../verify/proof/suite-config.ts";
 import { escapeGlob, slugify } from "./drafts.ts";
 
 /** Something that really broke once outranks most of what is only promised or used. */

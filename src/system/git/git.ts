@@ -37,7 +37,7 @@ export class Git {
     this.#env = env;
   }
 
-  /** For commands whose failure is an answer. */
+  /** Runs a command without throwing when it fails. It is for commands such as `merge-base --is-ancestor`. */
   try(args: readonly string[], { input, env }: GitOptions = {}): Promise<GitResult> {
     const options = {
       cwd: this.dir,
@@ -48,7 +48,7 @@ export class Git {
     return new Promise((resolve, reject) => {
       const child = execFile("git", ["--literal-pathspecs", ...args], options, (error, stdout, stderr) => {
         if (codeOf(error) !== "ENOENT") resolve({ ok: !error, stdout, stderr: stderr.toString() });
-        else reject(notStarted(this.dir));
+        else reject(gitMissingError(this.dir));
       });
       child.stdin?.on("error", () => {}).end(input);
     });
@@ -57,10 +57,10 @@ export class Git {
   async bytes(args: readonly string[], options?: GitOptions): Promise<Buffer> {
     const { ok, stdout, stderr } = await this.try(args, options);
     if (ok) return stdout;
-    throw failed(args, stderr);
+    throw gitFailedError(args, stderr);
   }
 
-  /** Output of any size, piece by piece. Git ends when the reader stops or `signal` aborts. */
+  /** Streams a command's output, however large. Git is killed when the reader stops or `signal` aborts. */
   async *stream(args: readonly string[], options: GitOptions & { signal?: AbortSignal } = {}): AsyncGenerator<Buffer> {
     const { input, env, signal } = options;
     signal?.throwIfAborted();
@@ -74,8 +74,8 @@ export class Git {
       stderr = `${stderr}${text}`.slice(-STDERR_LIMIT);
     });
     const ending = new Promise<HearsayError | undefined>((resolve) => {
-      child.on("error", () => resolve(notStarted(this.dir)));
-      child.once("close", (code) => resolve(code === 0 ? undefined : failed(args, stderr)));
+      child.on("error", () => resolve(gitMissingError(this.dir)));
+      child.once("close", (code) => resolve(code === 0 ? undefined : gitFailedError(args, stderr)));
     });
     child.stdin.on("error", () => {}).end(input);
     try {
@@ -146,7 +146,7 @@ export class Git {
     return this.ask(["rev-parse", "--show-toplevel"]);
   }
 
-  /** The configured identity. With none, the login name stands in. */
+  /** The configured name and e-mail address, or the login name when git has none. */
   async identity(): Promise<GitIdentity> {
     const ident = await this.ask(["-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT"]);
     const [, name, email = ""] = ident?.match(/^(.*) <(.*)>/) ?? [];
@@ -159,11 +159,11 @@ export class Git {
   }
 }
 
-function notStarted(dir: string): HearsayError {
+function gitMissingError(dir: string): HearsayError {
   return broken("git_missing", `git could not be started in ${dir}.`, "Install git and put it on PATH.");
 }
 
-function failed(args: readonly string[], stderr: string): HearsayError {
+function gitFailedError(args: readonly string[], stderr: string): HearsayError {
   const command = args.find((arg, index) => arg !== "-c" && args[index - 1] !== "-c");
   return broken(
     "git_failed",

@@ -8,7 +8,7 @@ import { Git, splitOnNul } from "./git.ts";
 const HEARSAY: GitIdentity = { name: "Hearsay", email: "hearsay@localhost" };
 
 // The user's own git settings (hooks, filters, line endings) must not change what is judged.
-const PLAIN_GIT: NodeJS.ProcessEnv = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
+const WITHOUT_USER_CONFIG: NodeJS.ProcessEnv = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
 
 export type MergeResult = { commit: string } | { conflicts: string[] };
 
@@ -38,7 +38,7 @@ export class Workbench {
   private constructor(dir: string, projectGitDir: string, objectFormat: string) {
     this.dir = dir;
     this.home = join(dir, "home");
-    this.git = new Git(join(dir, "repository.git"), PLAIN_GIT);
+    this.git = new Git(join(dir, "repository.git"), WITHOUT_USER_CONFIG);
     this.objectDirs = [join(projectGitDir, "objects"), join(this.git.dir, "objects")];
     this.#projectGitDir = projectGitDir;
     this.#objectFormat = objectFormat;
@@ -59,7 +59,7 @@ export class Workbench {
 
   async #createRepository(dir: string, shape: "bare" | "checkout"): Promise<void> {
     const options = [`--object-format=${this.#objectFormat}`, ...(shape === "bare" ? ["--bare"] : [])];
-    await new Git(this.dir, PLAIN_GIT).run(["init", "--quiet", "--template=", ...options, dir]);
+    await new Git(this.dir, WITHOUT_USER_CONFIG).run(["init", "--quiet", "--template=", ...options, dir]);
     const gitDir = shape === "bare" ? dir : join(dir, ".git");
     const borrowed = this.objectDirs.filter((objects) => objects !== join(gitDir, "objects"));
     await writeFile(join(gitDir, "objects/info/alternates"), `${borrowed.join("\n")}\n`);
@@ -68,7 +68,7 @@ export class Workbench {
     });
   }
 
-  /** A path on the bench that nothing uses yet. */
+  /** A new, unused path in the workbench's folder. */
   path(label: string): string {
     return join(this.dir, `${label}-${++this.#names}`);
   }
@@ -79,11 +79,14 @@ export class Workbench {
     return dir;
   }
 
-  /** A fresh checkout of `commit`. Once untrusted code has run in it, run no git there: its `.git` is theirs. */
+  /**
+   * A fresh checkout of `commit`. Once untrusted code has run in it, use `gitOver`, because that code can edit its
+   * `.git`.
+   */
   async checkout(commit: string): Promise<string> {
     const dir = this.path("checkout");
     await this.#createRepository(dir, "checkout");
-    await new Git(dir, PLAIN_GIT).run(["checkout", "--quiet", "--detach", commit]);
+    await new Git(dir, WITHOUT_USER_CONFIG).run(["checkout", "--quiet", "--detach", commit]);
     return dir;
   }
 
@@ -91,22 +94,27 @@ export class Workbench {
   async clone(commit: string, branch: string, dir: string): Promise<void> {
     await this.git.run(["update-ref", `refs/heads/${branch}`, commit]);
     await this.git.run(["clone", "--quiet", "--no-local", "--single-branch", `--branch=${branch}`, this.git.dir, dir]);
-    await new Git(dir, PLAIN_GIT).run(["remote", "remove", "origin"]);
+    await new Git(dir, WITHOUT_USER_CONFIG).run(["remote", "remove", "origin"]);
   }
 
-  /** Git on a worker's files through the bench's own git directory: the worker's may hold hooks and filters. */
+  /**
+   * Runs git on a workspace's files with the workbench's git directory. The workspace's own may hold hooks and filters.
+   */
   gitOver(workspace: string): Git {
     const paths = { GIT_DIR: this.git.dir, GIT_WORK_TREE: workspace, GIT_INDEX_FILE: this.path("index") };
-    return new Git(workspace, { ...PLAIN_GIT, ...paths });
+    return new Git(workspace, { ...WITHOUT_USER_CONFIG, ...paths });
   }
 
-  /** Makes the changes from `base` to `head` in the files of `workspace`, all or none, and says which. */
+  /**
+   * Applies the diff from `base` to `head` to the files of `workspace`. Returns false, and changes nothing, on a
+   * conflict.
+   */
   async apply(workspace: string, base: string, head: string): Promise<boolean> {
     const input = await this.git.bytes(["diff-tree", "-r", "-p", "--binary", base, head]);
     return (await this.gitOver(workspace).try(["apply", "--whitespace=nowarn"], { input })).ok;
   }
 
-  /** The tree of the files now in `workspace`, less the new ones that it ignores. */
+  /** Writes the files in `workspace` as a tree, leaving out new files that its .gitignore ignores. */
   async snapshot(workspace: string, base: string): Promise<string> {
     const git = this.gitOver(workspace);
     await git.run(["read-tree", base]);
@@ -146,7 +154,7 @@ export class Workbench {
 
   commit({ tree, parents, message, author }: CommitRequest): Promise<string> {
     const args = ["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])];
-    return this.git.run(args, { input: `${message}\n`, env: authorship(author) });
+    return this.git.run(args, { input: `${message}\n`, env: authorVariables(author) });
   }
 
   /** `head` merged into `target`; `head` itself when that is a fast-forward. */
@@ -167,7 +175,11 @@ export class Workbench {
   }
 
   async #commitOnto(target: string, args: string[], author: GitIdentity | undefined): Promise<MergeResult> {
-    const env = { ...PLAIN_GIT, ...authorship(author), GIT_OBJECT_DIRECTORY: join(this.git.dir, "objects") };
+    const env = {
+      ...WITHOUT_USER_CONFIG,
+      ...authorVariables(author),
+      GIT_OBJECT_DIRECTORY: join(this.git.dir, "objects"),
+    };
     const git = new Git(await this.checkout(target), env);
     if ((await git.try(args)).ok) return { commit: await git.commit("HEAD") };
     return { conflicts: splitOnNul(await git.run(["diff", "-z", "--name-only", "--diff-filter=U"])) };
@@ -195,6 +207,6 @@ export class Workbench {
   }
 }
 
-function authorship({ name, email }: GitIdentity = HEARSAY): NodeJS.ProcessEnv {
+function authorVariables({ name, email }: GitIdentity = HEARSAY): NodeJS.ProcessEnv {
   return { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email };
 }

@@ -26,15 +26,15 @@ function isIban(account: string): boolean {
 export const CONTACT_RULES: readonly Rule[] = [
   {
     name: "e-mail address",
-    needs: /\w@\w/,
+    quickCheck: /\w@\w/,
     pattern: /(?<![\w.+%-])[\w.+%-]{1,64}@(?:[A-Za-z\d-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![\w-]|:[\w~/]|\.\w)/g,
     accepts: (address, { input, index }) =>
       !address.startsWith("git@") && !FILE_NAME.test(address) && !input.endsWith("://", index),
   },
   {
-    // Spelt to fool scrapers, escaped in a link, or with letters beyond ASCII.
+    // These are addresses such as `a [at] b.org`, `a%40b.org` and `josé@b.org`.
     name: "e-mail address",
-    needs: /[[(]at[\])]|%40|＠|[À-ɏ]/,
+    quickCheck: /[[(]at[\])]|%40|＠|[À-ɏ]/,
     pattern:
       /(?<![\wÀ-ɏ.+-])[\wÀ-ɏ.+-]{1,64}(?: ?[[(]at[\])] ?|%40|＠|@(?=[\w.-]{0,63}[À-ɏ])|(?<=[À-ɏ][\w.+-]{0,63})@)(?:[a-z\dÀ-ɏ-]{1,63}(?:\.| ?[[(]dot[\])] ?)){1,8}[a-z]{2,24}(?![\w-])/g,
     accepts: (address) => !FILE_NAME.test(address),
@@ -42,14 +42,14 @@ export const CONTACT_RULES: readonly Rule[] = [
   {
     // Bare digits are more often ids, sizes or times, so a number has to be written, or announced, as a phone's.
     name: "phone number",
-    needs: /\d{3}[ .-]?\d{3}|\+\d/,
+    quickCheck: /\d{3}[ .-]?\d{3}|\+\d/,
     pattern:
       /(?<![\w.+/=#-])(?:\+[1-9]\d{0,2}[ .-]?(?:\(\d{1,4}\)[ .-]?)?\d{1,12}(?:[ -]\d{2,8}){0,4}|\+1\.\d{3}\.\d{3}\.\d{4}|\(\d{2,4}\) ?\d{3,4}[ -]\d{4}|[2-9]\d\d([.-])\d{3}\1\d{4}|09\d\d-\d{3}-?\d{3}|(?:1[3-9]\d|0\d{1,2})-\d{4}-\d{4})(?![\w-]|[.:]\d)/g,
     accepts: (number) => isPhoneNumber(number) && !/^\+\d+\.\d+$/.test(number),
   },
   {
     name: "phone number",
-    needs: /\d{3}/,
+    quickCheck: /\d{3}/,
     pattern:
       /(?:\b(?:(?:tele)?phone|tel|mobile|cell|whatsapp|(?:call|text|reach|ring|contact) (?:me|us)|call(?= \d{3} \d{3} \d{4}\b)|my number)(?: (?:number|no\.?|is|at|on)){0,2}|電話|电话|手機|手机|[聯联][繫系絡络](?:我|方式)|携帯|전화|연락처)[番號号碼码번호是:： ]{0,5}(?<secret>\(?\d[\d ()-]{6,16}\d)(?!\w)/gi,
     accepts: isPhoneNumber,
@@ -62,7 +62,7 @@ export const CONTACT_RULES: readonly Rule[] = [
   },
   {
     name: "card number",
-    needs: /\d{4}[ -]?\d{4}/,
+    quickCheck: /\d{4}[ -]?\d{4}/,
     pattern:
       /(?:(?<![\w.-]|\d )(?=\d{4}[ -])|(?:card|visa|amex|卡[號号])\D{0,12})(?<secret>[3-6]\d{3}(?:(?:[ -]?\d{4}){3}|[ -]?\d{6}[ -]?\d{5}))(?![\w-]| \d)/gi,
     accepts: isCardNumber,

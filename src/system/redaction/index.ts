@@ -9,19 +9,23 @@ export async function redact(text: string): Promise<string> {
   return replace(safe, findAll(safe, CONTACT_RULES));
 }
 
-/** Like `redact`, but leaves contact details: for names and ids, where an address is the very point. */
+/**
+ * Like `redact`, but leaves contact details. It is for fields such as an author's id, which may be an e-mail address.
+ */
 export async function redactSecrets(text: string): Promise<string> {
   const safe = replace(text, findAll(text, SECRET_RULES));
   return replace(safe, await findWithSecretlint(safe));
 }
 
-/** For source code, where `password = "test"` is everyday: only what has the shape of a real key or token. */
+/**
+ * Whether source code has something shaped like a real key or token. `password = "test"` is common in code, and passes.
+ */
 export async function containsKeyOrToken(code: string): Promise<boolean> {
   const byShape = SECRET_RULES.filter(({ name }) => !["secret", "password", "cookie"].includes(name));
   return findAll(code, byShape).length > 0 || (await findWithSecretlint(code)).length > 0;
 }
 
-/** Findings that overlap become one, named after the first. */
+/** Replaces each finding with a note. Findings that overlap get one note, named after the first. */
 function replace(text: string, findings: Finding[]): string {
   let result = "";
   let position = 0;

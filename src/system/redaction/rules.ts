@@ -4,20 +4,23 @@ export interface Finding {
   name: string;
 }
 
-/** Every repeat in a pattern is bounded or starts at a fixed mark, so that no input makes it backtrack for long. */
+/**
+ * One kind of secret or personal detail. Every repetition in a pattern must be bounded or start at fixed text, so that
+ * no input makes it backtrack for long.
+ */
 export interface Rule {
   name: string;
   /** With a group named `secret`, which must end the match, only that part is removed. */
   pattern: RegExp;
-  /** A cheap test that spares most texts the pattern. */
-  needs?: RegExp;
+  /** The pattern is run only on text that matches this cheaper one. */
+  quickCheck?: RegExp;
   accepts?(secret: string, match: RegExpExecArray): boolean;
 }
 
 export function findAll(text: string, rules: readonly Rule[]): Finding[] {
   const findings: Finding[] = [];
-  for (const { name, pattern, needs, accepts } of rules) {
-    if (needs && !needs.test(text)) continue;
+  for (const { name, pattern, quickCheck, accepts } of rules) {
+    if (quickCheck && !quickCheck.test(text)) continue;
     pattern.lastIndex = 0;
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
       const secret = match.groups?.secret ?? match[0];

@@ -1,15 +1,15 @@
 import type { Finding } from "./rules.ts";
 
-// Loading the scanner takes longer than screening thousands of reports, so it sees only the surroundings of a
-// vendor's mark. These are the marks of the preset's rules; URLs and private keys are covered by our own.
+// Loading Secretlint takes longer than screening thousands of reports, so it is given only the text around a vendor's
+// prefix, such as `ghp_`. These are the prefixes of its preset's rules. Our own rules cover URLs and private keys.
 const VENDOR_MARK =
   /(?:gh[pousr]|github_pat|npm|gsk|hf|lin_api|ntn|shp(?:pa|ca|at|ss)|glc|glsa|ops|vc[piark]|dckr_pat|figd)_[\w+/-]{20}|(?:xox[a-z]|xapp|glpat|sk)-[\w-]{16}|(?:SG|hv[sbr])\.[\w-]{16}|dapi[\dA-Fa-f]{32}|x-oauth-basic|(?:secret|Secret|SECRET)_?(?:access|Access|ACCESS)/g;
-const BEFORE = 300;
-const AFTER = 1500;
+const CHARACTERS_BEFORE = 300;
+const CHARACTERS_AFTER = 1500;
 
 export async function findWithSecretlint(text: string): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const { start, end } of surroundings(text)) {
+  for (const { start, end } of findSpansAroundMarks(text)) {
     // The space keeps a token that follows Chinese text from passing as the end of a word.
     const content = text.slice(start, end).replace(/[^\0-\x7f]/g, " ");
     for (const { range, ruleId } of await scan(content)) {
@@ -22,13 +22,13 @@ export async function findWithSecretlint(text: string): Promise<Finding[]> {
   return findings;
 }
 
-function surroundings(text: string): Array<{ start: number; end: number }> {
+function findSpansAroundMarks(text: string): Array<{ start: number; end: number }> {
   const spans: Array<{ start: number; end: number }> = [];
   for (const { index } of text.matchAll(VENDOR_MARK)) {
     const last = spans.at(-1);
     // Secretlint's cost grows with the square of its findings, so a flood of marks is scanned piece by piece.
-    if (last && index < last.start + BEFORE + AFTER) last.end = index + AFTER;
-    else spans.push({ start: Math.max(0, index - BEFORE), end: index + AFTER });
+    if (last && index < last.start + CHARACTERS_BEFORE + CHARACTERS_AFTER) last.end = index + CHARACTERS_AFTER;
+    else spans.push({ start: Math.max(0, index - CHARACTERS_BEFORE), end: index + CHARACTERS_AFTER });
   }
   return spans;
 }

@@ -34,7 +34,7 @@ export const SECRET_RULES: readonly Rule[] = [
   { name: "Hearsay token", pattern: /hearsay_[\da-f]{64}/g },
   {
     name: "Discord token",
-    needs: /\.[\w-]{6}\.[\w-]{27}|mfa\./,
+    quickCheck: /\.[\w-]{6}\.[\w-]{27}|mfa\./,
     pattern: /(?<![A-Za-z\d])(?:[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27,}|mfa\.[\w-]{80,})/g,
     accepts: isGenerated,
   },
@@ -56,9 +56,9 @@ export const SECRET_RULES: readonly Rule[] = [
       /\b(?:(?:xai|pplx|glrt|gldt|glptt|PMAK|tskey-[a-z]{3,8})-[\w-]{20,}|(?:r8|sbp|sntry[su]|sb_secret|nfp|pul)_[\w+/=-]{32,}|(?:key-|SK)[\da-f]{32}\b|AGE-SECRET-KEY-1\w{50,}|ATATT3[\w=-]{50,}|EAA[A-Za-z\d]{90,}(?![+/=\w])|1\/\/0[\w-]{40,}|LTAI[A-Za-z\d]{12,20}\b|AKID[A-Za-z\d]{32}\b|LS0tLS1CRUdJTi[\w+/=]{100,})/g,
     accepts: isRandom,
   },
-  { name: "API key", needs: /-us\d/, pattern: /\b[\da-f]{32}-us\d{1,2}\b/g },
+  { name: "API key", quickCheck: /-us\d/, pattern: /\b[\da-f]{32}-us\d{1,2}\b/g },
   { name: "password", pattern: /\$(?:2[aby]\$\d\d\$[\w./]{53}|argon2(?:id|i|d)\$[\w$=,+/]{40,200})/g },
-  { name: "Telegram token", needs: /\d:AA/, pattern: /\d{8,10}:AA[\w-]{30,}/g },
+  { name: "Telegram token", quickCheck: /\d:AA/, pattern: /\d{8,10}:AA[\w-]{30,}/g },
   {
     name: "credentials",
     pattern:
@@ -84,26 +84,26 @@ export const SECRET_RULES: readonly Rule[] = [
   },
   {
     name: "password",
-    needs: /pass|mysql/i,
+    quickCheck: /pass|mysql/i,
     pattern:
       /(?:\bpass(?:word)?:? |\bsshpass -p ?|\bmysql(?:dump)? [^\n]{0,100}?(?<= )-p)(?<secret>[A-Za-z\d!@#$%^&*]{6,64})(?![\w(./:=-]\w)/gi,
     accepts: (secret) => /^[A-Za-z]{2,}\d{2,}\W*$/.test(secret) || /[A-Za-z]\d+[a-z]{2}/.test(secret),
   },
   {
     name: "password",
-    needs: /@tcp\(|jdbc:oracle/,
+    quickCheck: /@tcp\(|jdbc:oracle/,
     pattern: /(?:\bjdbc:oracle:\w{1,8}:\w{1,64}\/|\b\w{1,64}:(?=[^\s@]{1,200}@tcp\())(?<secret>[^\s@]{1,200})(?=@)/g,
     accepts: (secret) => !PLACEHOLDER.test(secret),
   },
   {
     name: "secret",
-    needs: /<\/|value=/,
+    quickCheck: /<\/|value=/,
     pattern:
       /(?:<(?:password|secret|api_?key|token)>(?=[^<\s]{3,200}<\/)|(?:key|name)="[\w.:]{0,40}(?:password|secret|api_?key|token)" value=")(?<secret>[^<"\s]{3,200})/gi,
     accepts: (secret) => !PLACEHOLDER.test(secret),
   },
   {
-    // After a looser announcement, only a value that looks generated is taken.
+    // Wording such as "my token is …" is common in prose, so the value counts only if it looks generated.
     name: "secret",
     pattern:
       /(?:(?:token|secret|(?<![a-z])key|key-data|_auth|"auth"|sess(?:ion)?_?id)(?: is| was)?["'`*]{0,2}(?:\s{0,3}[:=]\s{0,3}|\s)["'`]?|[?&]code=|(?:reset[-_]?password|password[-_/]?reset|magic[-_]?link)\/)(?<secret>[\w+/-]{20,500}={0,2})/gi,
@@ -111,13 +111,13 @@ export const SECRET_RULES: readonly Rule[] = [
   },
   {
     name: "secret",
-    needs: NEEDS_KEY,
+    quickCheck: NEEDS_KEY,
     pattern: new RegExp(String.raw`${KEY}${SIGN}\\?(?<quote>["'\x60])(?<secret>[^"'\x60\n]{3,4000})`, "gi"),
     accepts: isAssignedSecret,
   },
   {
     name: "secret",
-    needs: NEEDS_KEY,
+    quickCheck: NEEDS_KEY,
     pattern: new RegExp(String.raw`${KEY}${SIGN}(?![:=])(?<secret>[^\s"'\x60,;&\u3000-\uffff]{3,4000})`, "gi"),
     accepts: isAssignedSecret,
   },

@@ -3,9 +3,10 @@ import { packageFile } from "../package-files.ts";
 import { isInside } from "../paths.ts";
 import type { ProcessRequest } from "../process.ts";
 import { proxyVariables } from "./gateway.ts";
-import type { View } from "./sandbox.ts";
+import type { SandboxView } from "./types.ts";
 
-// Not `/`: the host's Unix sockets, in /run, /var and /tmp, would work through a read-only mount.
+// The folders are listed one by one. With `/` mounted, even read-only, the host's Unix sockets in /run, /var and /tmp
+// would be usable.
 const SYSTEM = [
   "/usr",
   "/bin",
@@ -33,8 +34,8 @@ const PROXY_PORT = 43_128;
 
 type Access = "read" | "write" | "none";
 
-/** The same request, inside new user, process, network and mount namespaces. When it ends, so does all it started. */
-export function inBubblewrap(request: ProcessRequest, view: View): ProcessRequest {
+/** Wraps a request to run in new user, process, network and mount namespaces. Its children die when it exits. */
+export function inBubblewrap(request: ProcessRequest, view: SandboxView): ProcessRequest {
   const { network } = view;
   const gateway = typeof network === "object" ? network : undefined;
   const bridge = gateway && [
@@ -44,7 +45,7 @@ export function inBubblewrap(request: ProcessRequest, view: View): ProcessReques
   ];
   const links = SYSTEM.filter((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink());
   const readable = [...SYSTEM, ...view.readable, ...(gateway ? [String(gateway.address)] : [])];
-  // It is often a link into /run.
+  // /etc/resolv.conf is often a link into /run, which is hidden.
   if (network === "all" && existsSync("/etc/resolv.conf")) readable.push(realpathSync("/etc/resolv.conf"));
 
   const argv = [
@@ -52,15 +53,18 @@ export function inBubblewrap(request: ProcessRequest, view: View): ProcessReques
     ...(network === "all" ? ["--share-net"] : []),
     ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/var/tmp"],
     ...links.flatMap((path) => ["--symlink", readlinkSync(path), path]),
-    ...mounts({ ...view, readable: readable.filter((path) => !links.some((link) => isInside(link, path))) }),
+    ...buildMountArguments({
+      ...view,
+      readable: readable.filter((path) => !links.some((link) => isInside(link, path))),
+    }),
     // Through a shell, so that a missing program is exit 127 here as it is anywhere else.
     ...["--chdir", request.cwd, "--", ...(bridge ?? ["/bin/sh", "-c", 'exec "$@"', "sh"]), ...request.argv],
   ];
   return { ...request, argv, env: { ...request.env, TMPDIR: "/tmp", ...(gateway && proxyVariables(PROXY_PORT)) } };
 }
 
-/** Outer paths first, so that the innermost rule wins. A rule that changes nothing is left out. */
-function mounts({ readable, writable, hidden }: View): string[] {
+/** Mounts outer paths first, so that the rule for the innermost path wins. A rule that changes nothing is left out. */
+function buildMountArguments({ readable, writable, hidden }: SandboxView): string[] {
   const rules = new Map<string, Access>([
     ...readable.map((path) => [path, "read"] as const),
     ...writable.map((path) => [path, "write"] as const),

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { type AddressInfo, connect, type Socket } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
-import type { Gateway } from "./sandbox.ts";
+import type { Gateway } from "./types.ts";
 
 const LOOPBACK = ["localhost", "127.0.0.1"];
 
@@ -12,7 +12,7 @@ interface Endpoint {
 }
 
 export interface OpenGateway extends Gateway {
-  /** What was asked for and not allowed, for the log. */
+  /** The first 20 hosts that were refused, for the log. */
   refused: Set<string>;
   close(): void;
 }
@@ -36,7 +36,7 @@ export function isAllowed(hosts: readonly string[], target: string): boolean {
 export async function openGateway(hosts: readonly string[], socketPath?: string): Promise<OpenGateway> {
   const refused = new Set<string>();
   const sockets = new Set<Duplex>();
-  const admit = (target: string): Endpoint | undefined => {
+  const checkTarget = (target: string): Endpoint | undefined => {
     if (isAllowed(hosts, target)) return parseEndpoint(target);
     if (refused.size < 20) refused.add(target.slice(0, 200));
     return undefined;
@@ -44,7 +44,7 @@ export async function openGateway(hosts: readonly string[], socketPath?: string)
 
   const server = createServer((incoming, response) => {
     const url = URL.canParse(incoming.url ?? "") ? new URL(incoming.url ?? "") : undefined;
-    const endpoint = url && admit(`${url.hostname}:${url.port || 80}`);
+    const endpoint = url && checkTarget(`${url.hostname}:${url.port || 80}`);
     if (!url || !endpoint) return void response.writeHead(403).end();
     const { method, headers } = incoming;
     const outgoing = request(
@@ -57,7 +57,7 @@ export async function openGateway(hosts: readonly string[], socketPath?: string)
   server.on("connection", (socket) => sockets.add(socket.on("close", () => sockets.delete(socket))));
   server.on("connect", (incoming, client, head) => {
     client.on("error", () => {});
-    const endpoint = admit(incoming.url ?? "");
+    const endpoint = checkTarget(incoming.url ?? "");
     if (endpoint) tunnel(client, endpoint, head);
     else client.end("HTTP/1.1 403 Forbidden\r\n\r\n");
   });

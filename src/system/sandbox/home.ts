@@ -18,19 +18,19 @@ const REGISTRY_SETTINGS = [
   ".m2/settings.xml",
 ];
 const CREDENTIAL_LINE = /auth|token|passw|passphrase|secret|key\b/i;
-// Only the login goes: without the whole line, pip would ask the public index for private names.
+// Only the login is removed from a URL. If the whole line went, pip would ask the public index for private packages.
 const URL_LOGIN = /(?<=:\/\/)[^/\s]*@/g;
 const MAVEN_LOGINS = /<(servers|proxies|properties)>[\s\S]*?<\/\1>/g;
 
 /** Variables that would send a tool to a folder that the sandbox does not show. */
-const PLACE_VARIABLES =
+const FOLDER_VARIABLES =
   /^(XDG_\w+_(HOME|DIR)|CARGO_HOME|GOPATH|GOCACHE|GOMODCACHE|GRADLE_USER_HOME|PIP_CACHE_DIR|npm_config_(cache|userconfig)|DBUS_\w+|DISPLAY)$/i;
 
 const BUILD_CACHE = process.platform === "darwin" ? "Library/Caches/go-build" : ".cache/go-build";
 const TIME_LIMIT_MS = 300_000;
 
-/** Makes a folder stand in for the user's home. It gets their registry settings, less any credential. */
-export async function furnishHome(home: string): Promise<void> {
+/** Creates the home folder for sandboxed code, with a copy of the user's registry settings that has no credentials. */
+export async function createSandboxHome(home: string): Promise<void> {
   await mkdir(join(home, "tmp"), { recursive: true });
   for (const name of REGISTRY_SETTINGS) {
     const text = await readFile(join(homedir(), name), "utf8").catch(() => undefined);
@@ -41,9 +41,9 @@ export async function furnishHome(home: string): Promise<void> {
   }
 }
 
-export function atHome(env: NodeJS.ProcessEnv, home: string): NodeJS.ProcessEnv {
+export function withSandboxHome(env: NodeJS.ProcessEnv, home: string): NodeJS.ProcessEnv {
   const kept = Object.entries(env).filter(
-    ([name, value]) => !PLACE_VARIABLES.test(name) || value !== process.env[name],
+    ([name, value]) => !FOLDER_VARIABLES.test(name) || value !== process.env[name],
   );
   // Java asks the user database for its home, not the environment.
   const MAVEN_OPTS = `${env.MAVEN_OPTS ?? ""} -Duser.home=${home}`.trim();
@@ -51,8 +51,9 @@ export function atHome(env: NodeJS.ProcessEnv, home: string): NodeJS.ProcessEnv 
 }
 
 /**
- * Spares a Go project the compiling of the standard library in each new home. The home gets a copy of a cache that
- * only Hearsay's own empty package has been built in: nothing of the user's goes in, and nothing confined comes back.
+ * Saves a Go project from compiling the standard library again in each new home. The home gets a copy of a build cache
+ * in which only Hearsay's own empty package was built, so it holds nothing of the user's and nothing from sandboxed
+ * code.
  */
 export async function warmGoCache(home: string, { cwd, signal }: ProcessRequest): Promise<void> {
   if (!["go.mod", "go.work"].some((name) => existsSync(join(cwd, name)))) return;

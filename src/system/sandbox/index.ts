@@ -15,12 +15,12 @@ import { createScratch, removeScratch } from "../scratch.ts";
 import { DATA_FOLDER, type Settings } from "../settings.ts";
 import { inBubblewrap } from "./bubblewrap.ts";
 import { openGateway } from "./gateway.ts";
-import { atHome, furnishHome, warmGoCache } from "./home.ts";
-import type { Confinement, Sandbox, View } from "./sandbox.ts";
+import { createSandboxHome, warmGoCache, withSandboxHome } from "./home.ts";
 import { inSeatbelt } from "./seatbelt.ts";
 import { toolchainPaths, toolchainVariables } from "./toolchains.ts";
+import type { Confinement, Sandbox, SandboxView } from "./types.ts";
 
-export type { Confinement, Profile, Sandbox } from "./sandbox.ts";
+export type { Confinement, Profile, Sandbox } from "./types.ts";
 
 const UNCONFINED: Sandbox = { name: "none", run: (request) => runProcess(request) };
 
@@ -59,12 +59,14 @@ async function chooseSandbox(settings: Settings): Promise<Sandbox> {
     process.platform === "linux" || process.platform === "darwin" ? BACKENDS[process.platform] : undefined;
   if (!backend)
     return { ...UNCONFINED, missing: `Hearsay has no sandbox for ${process.platform}. Use Linux or macOS.` };
-  const missing = await whyUnusable(backend);
+  const missing = await findStartupFault(backend);
   if (missing) return { ...UNCONFINED, missing };
   return { name: backend.name, run: (request, confinement) => runConfined(backend, settings, request, confinement) };
 }
 
-/** For code that no person has read: it runs unconfined only where `sandbox: none` says so. */
+/**
+ * Call before running code that no person has read. It throws when there is no sandbox, unless `sandbox: none` is set.
+ */
 export function requireSandbox({ missing }: Sandbox): void {
   if (missing)
     throw blocked(
@@ -82,8 +84,8 @@ export function lazySandbox(settings: Settings): () => Promise<Sandbox> {
   };
 }
 
-async function whyUnusable({ wrap, install, mend }: Backend): Promise<string | undefined> {
-  const view: View = { readable: [], writable: [], hidden: [], network: "loopback" };
+async function findStartupFault({ wrap, install, mend }: Backend): Promise<string | undefined> {
+  const view: SandboxView = { readable: [], writable: [], hidden: [], network: "loopback" };
   const [program = "", ...args] = wrap({ argv: ["/bin/sh", "-c", ":"], cwd: "/", env: {} }, view).argv;
   try {
     await promisify(execFile)(program, args, { cwd: "/" });
@@ -102,22 +104,22 @@ async function runConfined(
 ): Promise<ProcessResult> {
   const { root, config } = settings;
   const { home } = confinement;
-  // Only once: afterwards the folder is the confined code's, and may hold links to anywhere.
+  // The home is filled only once. After that, sandboxed code may have put links to anywhere in it.
   if (!existsSync(home)) {
-    await furnishHome(home);
+    await createSandboxHome(home);
     await warmGoCache(home, request);
   }
-  const env = { ...atHome(request.env, home), ...toolchainVariables(request.env) };
-  const granted = (paths: string[]): string[] =>
+  const env = { ...withSandboxHome(request.env, home), ...toolchainVariables(request.env) };
+  const resolveConfigured = (paths: string[]): string[] =>
     paths.map((path) => resolve(root, path.replace(/^~(?=\/|$)/, homedir())));
-  const writable = [home, ...confinement.writable, ...granted(config.sandbox_paths.write)];
+  const writable = [home, ...confinement.writable, ...resolveConfigured(config.sandbox_paths.write)];
   const worksInRoot = confinement.writable.some((path) => realPath(path) === realPath(root));
   const files = {
     readable: [
       packageFile("runtime"),
       ...toolchainPaths(request.argv, env, writable),
       ...confinement.readable,
-      ...granted(config.sandbox_paths.read),
+      ...resolveConfigured(config.sandbox_paths.read),
     ],
     writable,
     // The user's checkout holds the store, and often a .env or a token in .git/config.
@@ -126,7 +128,7 @@ async function runConfined(
       realPath(path),
     ]),
   };
-  const run = (network: View["network"]): Promise<ProcessResult> =>
+  const run = (network: SandboxView["network"]): Promise<ProcessResult> =>
     runProcess(backend.wrap({ ...request, env }, { ...files, network }));
   if (confinement.profile !== "agent") return run(confinement.profile === "setup" ? "all" : "loopback");
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { isInside, realPath } from "../paths.ts";
 import type { ProcessRequest } from "../process.ts";
 import { proxyVariables } from "./gateway.ts";
-import type { View } from "./sandbox.ts";
+import type { SandboxView } from "./types.ts";
 
 const SYSTEM = [
   "/System",
@@ -35,7 +35,7 @@ const SERVICES = [
 const quoted = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"`;
 
 /** The same request under macOS's sandbox-exec. */
-export function inSeatbelt(request: ProcessRequest, view: View): ProcessRequest {
+export function inSeatbelt(request: ProcessRequest, view: SandboxView): ProcessRequest {
   const proxy = typeof view.network === "object" && proxyVariables(Number(view.network.address));
   return {
     ...request,
@@ -45,7 +45,7 @@ export function inSeatbelt(request: ProcessRequest, view: View): ProcessRequest 
 }
 
 /** Everything is denied but what is listed. Of two rules for a file the later wins, so inner paths come last. */
-export function seatbeltProfile({ readable, writable, hidden, network }: View): string {
+export function seatbeltProfile({ readable, writable, hidden, network }: SandboxView): string {
   const liesInWritable = (path: string): boolean =>
     !writable.includes(path) && writable.some((folder) => isInside(folder, path));
   const files = [
@@ -70,7 +70,7 @@ export function seatbeltProfile({ readable, writable, hidden, network }: View): 
   ].join("\n");
 }
 
-function networkRules(network: View["network"]): string[] {
+function networkRules(network: SandboxView["network"]): string[] {
   const listens = '(allow network-bind network-inbound (local ip "localhost:*"))';
   if (network === "all")
     return [

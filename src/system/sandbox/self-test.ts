@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { untrustedEnvironment } from "../environment.ts";
 import { packageFile } from "../package-files.ts";
 import { createScratch, removeScratch } from "../scratch.ts";
-import type { Sandbox } from "./sandbox.ts";
+import type { Sandbox } from "./types.ts";
 
 const DEADLINE_MS = 30_000;
 
@@ -21,7 +21,7 @@ async function listen(): Promise<{ server: Server; port: number }> {
   return { server, port: (server.address() as AddressInfo).port };
 }
 
-/** Tries the agent profile out, against files and loopback servers that are made for the purpose. */
+/** Checks that the agent profile really confines, using temporary files and loopback servers that it creates itself. */
 export async function testSandbox(sandbox: Sandbox): Promise<SandboxClaim[]> {
   const scratch = await createScratch();
   const [workspace, outside] = [join(scratch, "workspace"), join(scratch, "outside")];

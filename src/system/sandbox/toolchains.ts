@@ -4,7 +4,7 @@ import { basename, dirname, isAbsolute, join } from "node:path";
 import { isInside } from "../paths.ts";
 
 /** Where version managers and user-level installs keep programs. None of them holds a login. */
-const IN_HOME = [
+const TOOL_FOLDERS_IN_HOME = [
   ".asdf",
   ".bun",
   ".cache/node/corepack",
@@ -48,7 +48,7 @@ const INSTALL_VARIABLES = [
   "PYENV_ROOT",
 ];
 const CERTIFICATE_VARIABLES = ["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE"];
-/** What a program in `bin` needs of its prefix. Not the whole prefix: ~/.cargo also holds a token. */
+/** The folders beside `bin` that its programs need. Their parent stays hidden, because ~/.cargo also holds a token. */
 const BESIDE_BIN = ["lib", "lib64", "libexec", "include", "conda-meta", "pyvenv.cfg"];
 
 export function toolchainVariables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
@@ -70,8 +70,8 @@ export function findProgram(name: string, env: NodeJS.ProcessEnv): string | unde
 }
 
 /**
- * What has to be readable for a command to start: the programs on its PATH, and the paths that it names. Those in
- * `writable` are in view already, and confined code could have made them links to anywhere.
+ * The paths that a command must be able to read: the programs on its PATH, and the paths in its arguments. Paths in
+ * `writable` are skipped. They are visible already, and sandboxed code could have made them links to anywhere.
  */
 export function toolchainPaths(argv: readonly string[], env: NodeJS.ProcessEnv, writable: readonly string[]): string[] {
   const isOutside = (path: string): boolean => !writable.some((folder) => isInside(folder, path));
@@ -82,20 +82,20 @@ export function toolchainPaths(argv: readonly string[], env: NodeJS.ProcessEnv, 
     (path) => isOutside(path) && existsSync(path),
   );
   return [
-    ...IN_HOME.map((folder) => join(homedir(), folder)),
+    ...TOOL_FOLDERS_IN_HOME.map((folder) => join(homedir(), folder)),
     ...[...INSTALL_VARIABLES, ...CERTIFICATE_VARIABLES].flatMap((name) => env[name] ?? []),
-    ...[...folders, ...named, ...named.map((path) => realpathSync(path))].flatMap(installationOf),
+    ...[...folders, ...named, ...named.map((path) => realpathSync(path))].flatMap(listInstallPaths),
   ].filter((path) => isAbsolute(path) && isOutside(path) && !isTooWide(path));
 }
 
-function installationOf(path: string): string[] {
+function listInstallPaths(path: string): string[] {
   const modules = path.match(/^.*?\/node_modules(?=\/|$)/)?.[0];
   if (modules) return [modules];
   const bin = [path, dirname(path)].find((folder) => basename(folder) === "bin");
   return bin ? [bin, ...BESIDE_BIN.map((name) => join(dirname(bin), name))] : [path];
 }
 
-/** Naming `/` or `/tmp` in a command is no reason to show all that is in it. */
+/** A command that mentions `/`, `/tmp` or the home folder must not make all of it readable. */
 function isTooWide(path: string): boolean {
   const folder = `${path.replace(/\/+$/, "")}/`;
   return (

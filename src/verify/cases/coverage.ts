@@ -9,8 +9,8 @@ interface Rule<Owner> {
 }
 
 /**
- * Finds the owners of the patterns that match a path. Patterns are filed under the folder that they start in, so a
- * path meets only those of its own ancestors.
+ * Finds which owners, such as cases, have a pattern that matches a path. Patterns are indexed by their leading folder,
+ * so `src/a/b.ts` is tested only against those under the root, `src` and `src/a`.
  */
 export class Coverage<Owner> {
   readonly #byPattern = new Map<string, Rule<Owner>>();

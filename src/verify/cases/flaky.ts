@@ -3,15 +3,18 @@ import { digest } from "../../system/ids.ts";
 import type { LedgerEntry } from "./evidence.ts";
 import type { LoadedCase } from "./load.ts";
 
-/** Of the definition alone, wherever it was read from. Editing or admitting a case again starts a clean record. */
+/**
+ * A digest of a case's definition, whichever file or commit it came from. An edited case gets a new digest, and so
+ * starts with a clean record.
+ */
 export function caseDigest(loaded: Case & Partial<LoadedCase>): string {
   const { file: _file, source: _source, ...definition } = loaded;
   return digest(definition);
 }
 
 /**
- * The digests of the cases that have given two verdicts on one revision. `blocked` says nothing about a case, and
- * evidence that was missing in one run and is there in a later one has been restored.
+ * The digests of the cases that have given two different verdicts on one revision. `blocked` runs are ignored. So is a
+ * change from `unobserved` in a later run, which means that the missing evidence was restored.
  */
 export function flakyCases(ledger: readonly LedgerEntry[]): Set<string> {
   const latest = new Map<string, LedgerEntry>();

@@ -5,11 +5,11 @@ import { count } from "../../core/text.ts";
 import { parseYaml } from "../../system/yaml.ts";
 import type { FileSource } from "./source.ts";
 
-const MOST_FAULTS = 20;
+const MAX_FAULTS = 20;
 
 export interface LoadedCase extends Case {
   file: string;
-  /** Where its baselines are read from too. */
+  /** Where the case was read from. Its baselines are read from the same place. */
   source: FileSource;
 }
 
@@ -17,7 +17,9 @@ export function parseCase(name: string, content: string | Uint8Array, schema: z.
   return parseYaml(schema, { name, content, errorCode: "invalid_case", dataKeys: ["equals", "schema", "json"] });
 }
 
-/** Every case, or one error that names the file and line of each fault. Nothing runs beside a broken case. */
+/**
+ * Loads every case. If any is broken it throws one error with the file and line of each fault, so that nothing runs.
+ */
 export async function loadCases(source: FileSource): Promise<LoadedCase[]> {
   const files = (await source.list(CASES_FOLDER)).filter((path) => /(^|\/)[^./][^/]*\.ya?ml$/i.test(path));
   const contents = await source.read(files);
@@ -28,8 +30,8 @@ export async function loadCases(source: FileSource): Promise<LoadedCase[]> {
     if (!content) continue;
     try {
       const parsed = parseCase(file, content);
-      const twin = cases.get(parsed.id);
-      if (twin) faults.push(`${file}:${lineOfId(content)}: id: ${parsed.id} is also the id of ${twin.file}`);
+      const duplicate = cases.get(parsed.id);
+      if (duplicate) faults.push(`${file}:${lineOfId(content)}: id: ${parsed.id} is also the id of ${duplicate.file}`);
       else cases.set(parsed.id, { ...parsed, file, source });
     } catch (error) {
       if (!(error instanceof HearsayError)) throw error;
@@ -37,10 +39,10 @@ export async function loadCases(source: FileSource): Promise<LoadedCase[]> {
     }
   }
   if (faults.length === 0) return [...cases.values()];
-  const more = faults.length > MOST_FAULTS ? [`and ${count(faults.length - MOST_FAULTS, "more file")}`] : [];
+  const more = faults.length > MAX_FAULTS ? [`and ${count(faults.length - MAX_FAULTS, "more file")}`] : [];
   throw invalid(
     "invalid_case",
-    [...faults.slice(0, MOST_FAULTS), ...more].join("\n"),
+    [...faults.slice(0, MAX_FAULTS), ...more].join("\n"),
     `Correct ${faults.length > 1 ? "these cases" : "the case"}${source.label}. Nothing was run.`,
   );
 }

@@ -2,21 +2,21 @@ import { unmetConditions } from "../../core/cases/case.ts";
 import { type CaseResult, type CaseRun, type PlanRun, planVerdict } from "../../core/cases/plan.ts";
 import { count, listOf } from "../../core/text.ts";
 import { digest, newId } from "../../system/ids.ts";
-import { environmentOf } from "../execute.ts";
+import { describeEnvironment } from "../execute.ts";
 import { appendRun, type LedgerEntry, readLedger } from "./evidence.ts";
 import { caseDigest, flakyCases } from "./flaky.ts";
 import type { LoadedCase } from "./load.ts";
-import { type CaseContext, exclusiveNeeds, runCase } from "./run/index.ts";
-import type { Choice, Scope } from "./scope.ts";
+import { type CaseContext, listExclusiveResources, runCase } from "./run/index.ts";
+import type { ChosenCase, Scope } from "./scope.ts";
 
-/** Cases mostly wait, so this does not follow the number of cores. */
+/** Cases spend most of their time waiting, so this does not depend on the number of cores. */
 const DEFAULT_JOBS = 4;
 
 export interface PlanRequest extends Scope, Pick<PlanRun, "mode" | "revision"> {
   /** The project, whose .hearsay folder keeps the evidence. */
   projectRoot: string;
   jobs?: number;
-  /** Runs of each case, to bring flakiness out. */
+  /** How many times to run each case, in order to find flaky ones. */
   repeat?: number;
   progress(done: number, total: number): void;
 }
@@ -27,7 +27,7 @@ export async function runPlan(context: CaseContext, request: PlanRequest): Promi
   const started = {
     run_id: newId("v"),
     started_at: new Date().toISOString(),
-    environment: environmentOf(context.sandbox.name),
+    environment: describeEnvironment(context.sandbox.name),
   };
   const choices = request.choices.toSorted((a, b) =>
     `${a.loaded.priority} ${a.loaded.id}`.localeCompare(`${b.loaded.priority} ${b.loaded.id}`),
@@ -37,15 +37,15 @@ export async function runPlan(context: CaseContext, request: PlanRequest): Promi
   const entries: LedgerEntry[] = [];
   let done = 0;
 
-  const runs = await sideBySide(
+  const runs = await runInParallel(
     choices,
     jobs,
-    ({ loaded }) => exclusiveNeeds(context, loaded),
+    ({ loaded }) => listExclusiveResources(context, loaded),
     async (choice) => {
       const { loaded } = choice;
-      let shown: CaseRun | undefined;
-      for (let round = 0; round < repeat || !shown; round++) {
-        const run = refusal(loaded) ?? (await runCase(context, loaded));
+      let reported: CaseRun | undefined;
+      for (let round = 0; round < repeat || !reported; round++) {
+        const run = refuseIfBlocked(loaded) ?? (await runCase(context, loaded));
         entries.push({
           run_id: started.run_id,
           id: loaded.id,
@@ -54,20 +54,20 @@ export async function runPlan(context: CaseContext, request: PlanRequest): Promi
           revision: conditions + loaded.source.label,
           verdict: run.verdict,
         });
-        if (!shown || shown.verdict === "pass") shown = run;
+        if (!reported || reported.verdict === "pass") reported = run;
       }
       request.progress(++done, choices.length);
-      return { choice, run: shown };
+      return { choice, run: reported };
     },
   );
 
   const flaky = flakyCases([...(await readLedger(projectRoot)), ...entries]);
-  const cases = runs.map(({ choice, run }) => resultOf(choice, run, flaky));
+  const cases = runs.map(({ choice, run }) => toCaseResult(choice, run, flaky));
   const verdict = planVerdict(cases);
   const plan: PlanRun = {
     ...started,
     verdict,
-    reason: explain(cases, request),
+    reason: describePlanGaps(cases, request),
     mode,
     revision,
     cases,
@@ -79,7 +79,7 @@ export async function runPlan(context: CaseContext, request: PlanRequest): Promi
 }
 
 /** A case that may not run is `blocked`, and nothing of it is started. */
-function refusal({ status, constraints }: LoadedCase): CaseRun | undefined {
+function refuseIfBlocked({ status, constraints }: LoadedCase): CaseRun | undefined {
   const unmet = unmetConditions(constraints);
   if (status !== "blocked" && unmet.length === 0) return undefined;
   const reason =
@@ -89,7 +89,7 @@ function refusal({ status, constraints }: LoadedCase): CaseRun | undefined {
   return { verdict: "blocked", reason, handle: null, expectations: [], log: "", duration_ms: 0 };
 }
 
-function resultOf({ loaded, because }: Choice, run: CaseRun, flakyDigests: ReadonlySet<string>): CaseResult {
+function toCaseResult({ loaded, because }: ChosenCase, run: CaseRun, flakyDigests: ReadonlySet<string>): CaseResult {
   const { id, file, scenario = null, priority, status } = loaded;
   const own = caseDigest(loaded);
   const flaky = status === "flaky" || flakyDigests.has(own);
@@ -103,7 +103,7 @@ function resultOf({ loaded, because }: Choice, run: CaseRun, flakyDigests: Reado
   };
 }
 
-function explain(cases: readonly CaseResult[], { drafts, uncovered }: Scope): string | null {
+function describePlanGaps(cases: readonly CaseResult[], { drafts, uncovered }: Scope): string | null {
   if (cases.length === 0) {
     if (uncovered.length > 0) return "No admitted case covers the change, and there is no P0 or P1 case to widen to.";
     return drafts.length > 0
@@ -117,14 +117,17 @@ function explain(cases: readonly CaseResult[], { drafts, uncovered }: Scope): st
   return gaps.length > 0 ? `Of ${count(cases.length, "case")}: ${listOf(gaps)}.` : null;
 }
 
-/** Does `work` on up to `limit` items at once, never on two that share a need. No work is left running at the end. */
-export async function sideBySide<Item, Result>(
+/**
+ * Runs `work` on up to `limit` items at once, but never on two that need the same resource, such as a port. It waits
+ * for all started work before it returns or throws.
+ */
+export async function runInParallel<Item, Result>(
   items: readonly Item[],
   limit: number,
-  needsOf: (item: Item) => readonly string[],
+  listResources: (item: Item) => readonly string[],
   work: (item: Item) => Promise<Result>,
 ): Promise<Result[]> {
-  const waiting = items.map((item, index) => ({ item, index, needs: needsOf(item) }));
+  const waiting = items.map((item, index) => ({ item, index, needs: listResources(item) }));
   const running = new Map<Promise<void>, readonly string[]>();
   const results: Result[] = [];
   try {

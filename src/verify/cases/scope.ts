@@ -2,14 +2,14 @@ import { isAdmitted, isCritical } from "../../core/cases/case.ts";
 import { Coverage } from "./coverage.ts";
 import type { LoadedCase } from "./load.ts";
 
-export interface Choice {
+export interface ChosenCase {
   loaded: LoadedCase;
   because: string;
 }
 
 /** The cases of a plan, with what was left out of it. */
 export interface Scope {
-  choices: Choice[];
+  choices: ChosenCase[];
   uncovered: string[];
   drafts: string[];
 }
@@ -21,19 +21,19 @@ export interface Change {
   importers: ReadonlyMap<string, readonly string[]>;
 }
 
-export function wholeScope(cases: readonly LoadedCase[], because: string): Scope {
+export function chooseAllCases(cases: readonly LoadedCase[], because: string): Scope {
   return {
     choices: cases.filter(isAdmitted).map((loaded) => ({ loaded, because })),
     uncovered: [],
-    drafts: draftsAmong(cases),
+    drafts: listDraftIds(cases),
   };
 }
 
 /**
- * The cases that a change needs. Those in `added` came with the change: they run, but vouch for none of its files,
- * or a trivial case could keep the plan from widening.
+ * Chooses the cases that a change needs. Those in `added` came with the change. They run, but do not count as covering
+ * its files: otherwise a trivial new case could keep the plan from widening to every P0 and P1 case.
  */
-export function scopeOf(
+export function chooseCasesForChange(
   cases: readonly LoadedCase[],
   { paths, importers }: Change,
   added: readonly LoadedCase[] = [],
@@ -72,9 +72,9 @@ export function scopeOf(
   for (const loaded of admitted) if (loaded.required && !reasons.has(loaded)) reasons.set(loaded, "it is required");
   for (const loaded of added.filter(isAdmitted)) reasons.set(loaded, "it comes with this change");
   const choices = [...reasons].map(([loaded, because]) => ({ loaded, because }));
-  return { choices, uncovered, drafts: draftsAmong([...cases, ...added]) };
+  return { choices, uncovered, drafts: listDraftIds([...cases, ...added]) };
 }
 
-function draftsAmong(cases: readonly LoadedCase[]): string[] {
+function listDraftIds(cases: readonly LoadedCase[]): string[] {
   return cases.filter((loaded) => !isAdmitted(loaded)).map(({ id }) => id);
 }

@@ -3,20 +3,22 @@ import { lstat, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Git, splitOnNul } from "../../system/git/git.ts";
 
-const LARGEST_HASHED = 4 * 1024 * 1024;
+const MAX_HASHED_BYTES = 4 * 1024 * 1024;
 
-async function listed(git: Git, ...args: string[]): Promise<string[]> {
+async function listPaths(git: Git, ...args: string[]): Promise<string[]> {
   return splitOnNul(await git.run(args));
 }
 
 export function workingFiles(git: Git): Promise<string[]> {
-  return listed(git, "ls-files", "-z", "--cached", "--others", "--exclude-standard");
+  return listPaths(git, "ls-files", "-z", "--cached", "--others", "--exclude-standard");
 }
 
 /** What differs from `commit` on disk: committed since, staged, edited or new. A rename gives both its paths. */
 export async function changedSince(git: Git, commit: string): Promise<string[]> {
-  const tracked = await listed(git, "diff", "-z", "--name-only", "--no-renames", "--relative", commit, "--");
-  return [...new Set([...tracked, ...(await listed(git, "ls-files", "-z", "--others", "--exclude-standard"))])].sort();
+  const tracked = await listPaths(git, "diff", "-z", "--name-only", "--no-renames", "--relative", commit, "--");
+  return [
+    ...new Set([...tracked, ...(await listPaths(git, "ls-files", "-z", "--others", "--exclude-standard"))]),
+  ].sort();
 }
 
 /** HEAD, with `+` and a digest of the uncommitted changes if there are any. */
@@ -27,9 +29,9 @@ export async function workingRevision(git: Git): Promise<string> {
   const hash = createHash("sha256");
   for (const path of changed) {
     const file = join(git.dir, path);
-    const facts = await lstat(file).catch(() => undefined);
-    const isSmall = facts?.isFile() && facts.size <= LARGEST_HASHED;
-    hash.update(`${path}\0`).update(isSmall ? await readFile(file) : `${facts?.size} ${facts?.mtimeMs}`);
+    const stats = await lstat(file).catch(() => undefined);
+    const isSmall = stats?.isFile() && stats.size <= MAX_HASHED_BYTES;
+    hash.update(`${path}\0`).update(isSmall ? await readFile(file) : `${stats?.size} ${stats?.mtimeMs}`);
   }
   return `${head ?? "uncommitted"}+${hash.digest("hex").slice(0, 8)}`;
 }

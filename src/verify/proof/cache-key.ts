@@ -16,16 +16,17 @@ const VERSION_COMMANDS: Record<Toolchain, string[]> = {
 const VERSION_TIMEOUT_MS = 10_000;
 
 /** The variables that commonly choose a toolchain or change what tests do. Most others differ in every CI job. */
-const TELLING_VARIABLE =
+const RELEVANT_VARIABLE =
   /^(PATH|CI|TZ|LANG|LC_\w+|NODE_(ENV|OPTIONS)|PYTHON\w+|PYTEST_\w+|VIRTUAL_ENV|CONDA_PREFIX|GOFLAGS|CGO_ENABLED|RUSTFLAGS|JAVA_HOME)$/;
 
-/** All that a suite's results on `commit` are taken to depend on. */
+/** Everything that a suite's results on `commit` are assumed to depend on. */
 export async function cacheKey({ sandbox, signal }: ProofContext, suite: Suite, commit: string): Promise<unknown> {
   const env = untrustedEnvironment();
   const { toolchain } = suite.runner;
   const commands = toolchain === "any" ? Object.values(VERSION_COMMANDS).flat() : VERSION_COMMANDS[toolchain];
   const argv = shell(commands.map((command) => `${command} 2>&1`).join("; "));
-  // Away from the checkout, since this runs unconfined. A version that the project pins is part of the commit.
+  // This runs outside the sandbox, so it must not run in the checkout. A version that the project pins is in the
+  // commit.
   const versions = await runProcess({ argv, cwd: "/", env, signal, timeoutMs: VERSION_TIMEOUT_MS });
   return {
     commit,
@@ -33,7 +34,7 @@ export async function cacheKey({ sandbox, signal }: ProofContext, suite: Suite, 
     platform: [process.platform, process.arch, release()],
     toolchain: versions.stdout,
     variables: Object.entries(env)
-      .filter(([name]) => TELLING_VARIABLE.test(name))
+      .filter(([name]) => RELEVANT_VARIABLE.test(name))
       .sort(),
     sandbox: sandbox.name,
     hearsay: [manifest.version, process.version],

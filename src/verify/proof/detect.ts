@@ -4,8 +4,8 @@ import type { Git } from "../../system/git/git.ts";
 import { ALL_RUNNERS } from "../runners/index.ts";
 import type { Runner, Tree } from "../runners/runner.ts";
 import { inFolder, subtree } from "./in-folder.ts";
-import { checkName, type Plan } from "./plans.ts";
 import { because } from "./reasons.ts";
+import { checkName, type SuiteConfig } from "./suite-config.ts";
 
 const LOCKFILES = [
   "package-lock.json",
@@ -27,7 +27,7 @@ export interface SetupStep {
 }
 
 /** How some of a project's tests are installed, run and read. */
-export interface Suite extends Pick<Plan, "name" | "cwd" | "reports"> {
+export interface Suite extends Pick<SuiteConfig, "name" | "cwd" | "reports"> {
   /** It takes and gives paths from the repository's root, whatever `cwd` is. */
   runner: Runner;
   command: string;
@@ -51,30 +51,34 @@ export async function detectChecks(git: Git, commit: string): Promise<DetectedCh
   return { runner: suite.runner.name, command: suite.command, setup: suite.setup[0]?.command };
 }
 
-/** The planned suite, with its gaps filled by detection, or the reason why there is none. */
-export async function findSuite(tree: Tree, plan: Plan, sharedSetup: string | undefined): Promise<Suite | Reason> {
-  const { name, cwd, reports } = plan;
+/** Completes a suite's config by detecting its runner, command and set-up. Returns a reason if that is not possible. */
+export async function findSuite(
+  tree: Tree,
+  config: SuiteConfig,
+  sharedSetup: string | undefined,
+): Promise<Suite | Reason> {
+  const { name, cwd, reports } = config;
   const files = subtree(tree, cwd).paths;
   if (name && files.size === 0) return because.suiteMissing(name, cwd);
   // Beside a configured command, an install is guessed only where a lockfile says exactly what it brings.
-  const guessesSetup = !(plan.setup ?? sharedSetup) && (!plan.command || LOCKFILES.some((file) => files.has(file)));
+  const guessesSetup = !(config.setup ?? sharedSetup) && (!config.command || LOCKFILES.some((file) => files.has(file)));
 
-  for (const candidate of ALL_RUNNERS.filter((each) => each.name === (plan.runner ?? each.name))) {
+  for (const candidate of ALL_RUNNERS.filter((each) => each.name === (config.runner ?? each.name))) {
     const runner = inFolder(candidate, cwd);
-    const detected = await runner.detect(tree, plan.command);
-    const command = detected ?? (plan.runner && (plan.command ?? runner.defaultCommand));
+    const detected = await runner.detect(tree, config.command);
+    const command = detected ?? (config.runner && (config.command ?? runner.defaultCommand));
     if (!command) continue;
-    const setup = guessesSetup ? await runner.detectSetup(tree) : plan.setup;
-    return { name, cwd, reports, runner, command, setup: setupSteps({ ...plan, setup }, sharedSetup) };
+    const setup = guessesSetup ? await runner.detectSetup(tree) : config.setup;
+    return { name, cwd, reports, runner, command, setup: setupSteps({ ...config, setup }, sharedSetup) };
   }
   const known = ALL_RUNNERS.map((runner) => runner.name);
   return because.runnerUnknown(known, name);
 }
 
 /** `checks.setup` at the root, and then the suite's own in its folder. */
-export function setupSteps(plan: Plan, sharedSetup: string | undefined): SetupStep[] {
+export function setupSteps(config: SuiteConfig, sharedSetup: string | undefined): SetupStep[] {
   return [
     ...(sharedSetup ? [{ name: "set-up", command: sharedSetup, cwd: "." }] : []),
-    ...(plan.setup ? [{ name: checkName(plan, "set-up"), command: plan.setup, cwd: plan.cwd }] : []),
+    ...(config.setup ? [{ name: checkName(config, "set-up"), command: config.setup, cwd: config.cwd }] : []),
   ];
 }

@@ -1,19 +1,19 @@
 import type { Workbench } from "../../system/git/workbench.ts";
 import type { Runner } from "../runners/runner.ts";
 
-export interface Graft {
+export interface GraftRequest {
   /** The commit whose product code is kept. */
   source: string;
   /** The commit whose tests are taken. */
   donor: string;
-  /** Taken whole; one that the donor lacks is removed. */
+  /** These files are copied whole from the donor. One that the donor lacks is removed. */
   testFiles: readonly string[];
-  /** Source files, of which only the tests inside are taken. */
+  /** Source files that also hold tests, as in Rust. Only their tests are copied. */
   mixedFiles: readonly string[];
 }
 
 /** A commit with one commit's product code and another's tests; `source` itself when that changes nothing. */
-export async function graft(bench: Workbench, runner: Runner, request: Graft): Promise<string> {
+export async function commitWithDonorTests(bench: Workbench, runner: Runner, request: GraftRequest): Promise<string> {
   const { source, donor, testFiles, mixedFiles } = request;
   const { git } = bench;
   let tree = await bench.overlay(source, donor, testFiles);

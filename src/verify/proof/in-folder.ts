@@ -2,16 +2,18 @@ import { join, posix } from "node:path";
 import { isInside } from "../../system/paths.ts";
 import type { Report, Runner, RunRequest, Tree } from "../runners/runner.ts";
 
-/** The runner as it works in one folder of a repository: it sees paths from there, and its caller from the root. */
+/**
+ * Adapts a runner to one folder of a monorepo. The runner sees paths from that folder, and its caller from the root.
+ */
 export function inFolder(runner: Runner, cwd: string): Runner {
   if (cwd === ".") return runner;
-  const inward = (path: string): string => posix.relative(`/${cwd}`, `/${path}`);
-  const outward = (path: string): string => posix.join(cwd, path);
+  const fromFolder = (path: string): string => posix.relative(`/${cwd}`, `/${path}`);
+  const fromRoot = (path: string): string => posix.join(cwd, path);
   const localRequest = (request: RunRequest): RunRequest => ({
     ...request,
     root: join(request.root, cwd),
-    only: request.only?.map(inward),
-    watched: request.watched.map(inward),
+    only: request.only?.map(fromFolder),
+    watched: request.watched.map(fromFolder),
   });
   const { graftTests, sharesBuild } = runner;
   return {
@@ -19,17 +21,22 @@ export function inFolder(runner: Runner, cwd: string): Runner {
     detect: (tree, configured) => runner.detect(subtree(tree, cwd), configured),
     detectSetup: (tree) => runner.detectSetup(subtree(tree, cwd)),
     // Helpers that suites share lie outside the folder.
-    isTestPath: (path) => runner.isTestPath(isInside(cwd, path) ? inward(path) : path),
-    sharesBuild: sharesBuild && ((one, other) => sharesBuild(inward(one), inward(other))),
-    graftTests: graftTests && ((path, source, donor) => graftTests(inward(path), source, donor)),
+    isTestPath: (path) => runner.isTestPath(isInside(cwd, path) ? fromFolder(path) : path),
+    sharesBuild: sharesBuild && ((one, other) => sharesBuild(fromFolder(one), fromFolder(other))),
+    graftTests: graftTests && ((path, source, donor) => graftTests(fromFolder(path), source, donor)),
     async setupChanges(base, head, changed, commands) {
-      const found = await runner.setupChanges(subtree(base, cwd), subtree(head, cwd), changed.map(inward), commands);
-      return found.map(outward);
+      const found = await runner.setupChanges(
+        subtree(base, cwd),
+        subtree(head, cwd),
+        changed.map(fromFolder),
+        commands,
+      );
+      return found.map(fromRoot);
     },
     prepare: (request) => runner.prepare(localRequest(request)),
     async parse(request, stdout) {
       const report = await runner.parse(localRequest(request), stdout);
-      return report && withPaths(report, outward);
+      return report && withPaths(report, fromRoot);
     },
   };
 }

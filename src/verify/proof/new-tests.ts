@@ -1,10 +1,10 @@
 import type { ProvenTest, Reason } from "../../core/records/evidence.ts";
 import type { Suite } from "./detect.ts";
-import type { Inquiry } from "./inquiry.ts";
+import type { JudgementBuilder } from "./judgement-builder.ts";
 import { provenTest } from "./proven-test.ts";
 import { because } from "./reasons.ts";
-import { filesOf, newFileErrors, type Observation, observe, showsBehaviour, withOutcome } from "./results.ts";
-import type { Trial, Trials } from "./trials.ts";
+import { listTestFiles, lookUpTest, newFileErrors, type ObservedTest, showsBehaviour, withOutcome } from "./results.ts";
+import type { RepeatableRun, SuiteRuns } from "./suite-runs.ts";
 
 /** Further runs of each side. A test that is a coin toss survives all six runs once in 64 proofs. */
 const REPEATS = 2;
@@ -14,85 +14,95 @@ export type ChangeKind = "bug" | "feature";
 /** One of the patch's tests, on the old source and on the fix. */
 interface Candidate {
   suite: Suite;
-  red: Observation;
-  green: Observation;
+  red: ObservedTest;
+  green: ObservedTest;
   /** It already failed on the base, so it may count for the patch, but never against it. */
   failedBefore: boolean;
 }
 
-/** What a candidate shows: that behaviour changed, or the objection that it earns. */
-type Showing = "regression" | "notGreen" | "notRun" | "flaky" | (typeof WEAK_REDS)[number];
-/** These stand against a patch only when it has no regression test besides. */
+/** `regression` means that a test fails on the old source and passes on the fix. The rest are keys of `because`. */
+type CandidateResult = "regression" | "notGreen" | "notRun" | "flaky" | (typeof WEAK_REDS)[number];
+/**
+ * Ways in which a test's run on the old source proves nothing. They count only if the patch has no good regression
+ * test.
+ */
 const WEAK_REDS = ["redByReading", "redByAbsence", "redByTestError", "redUnseen", "notRed"] as const;
 
 /**
- * Looks among the patch's tests, in every suite, for one that is red on the old source and green on the fix, every
- * time. Unless `isComplete`, a suite could not run, and may be the one that has it.
+ * Looks in every suite for a test of the patch's that always fails on the old source (red) and always passes on the fix
+ * (green). `isComplete` is false when a suite could not run. That suite may hold the test, so its absence is not
+ * reported.
  */
 export async function judgeNewTests(
-  inquiry: Inquiry,
-  allTrials: readonly Trials[],
+  builder: JudgementBuilder,
+  allRuns: readonly SuiteRuns[],
   { kind, isComplete }: { kind: ChangeKind; isComplete: boolean },
 ): Promise<ProvenTest[]> {
-  const candidates = allTrials.flatMap(candidatesIn);
-  const showing = (...wanted: Showing[]): Candidate[] =>
-    candidates.filter((candidate) => wanted.includes(showingOf(candidate, kind)));
-  const own = (wanted: Showing): Candidate[] => showing(wanted).filter(({ failedBefore }) => !failedBefore);
+  const candidates = allRuns.flatMap(listCandidates);
+  const withResult = (...wanted: CandidateResult[]): Candidate[] =>
+    candidates.filter((candidate) => wanted.includes(classifyCandidate(candidate, kind)));
+  const newWithResult = (wanted: CandidateResult): Candidate[] =>
+    withResult(wanted).filter(({ failedBefore }) => !failedBefore);
 
-  const crashes = allTrials.flatMap(({ before, green, concerned }) =>
-    newFileErrors(before, green.results).filter(({ file }) => concerned.has(file)),
+  const crashes = allRuns.flatMap(({ before, green, affectedFiles }) =>
+    newFileErrors(before, green.results).filter(({ file }) => affectedFiles.has(file)),
   );
-  const failing = own("notGreen").map((test) => test.green);
+  const failing = newWithResult("notGreen").map((test) => test.green);
   const unexplained = crashes.filter(({ file }) => !failing.some((test) => test.file === file));
-  inquiry.objectTo([...failing, ...unexplained], because.notGreen);
-  for (const { suite, red, green } of allTrials) {
-    const regression = showing("regression").filter((test) => test.suite === suite);
-    if (red && !inquiry.obstacle) await repeat(regression, { red, green }, kind);
+  builder.addReasonIfAny([...failing, ...unexplained], because.notGreen);
+  for (const { suite, red, green } of allRuns) {
+    const regression = withResult("regression").filter((test) => test.suite === suite);
+    if (red && !builder.unwaivedReason) await repeatToFindFlaky(regression, { red, green }, kind);
   }
 
-  const isProven = showing("regression").length > 0;
+  const isProven = withResult("regression").length > 0;
   // A test that is skipped on both sides, say for another platform, hides nothing.
-  const unseen = own("notRun").filter((test) => !isProven || test.red.outcome !== test.green.outcome);
-  inquiry.objectTo(
+  const unseen = newWithResult("notRun").filter((test) => !isProven || test.red.outcome !== test.green.outcome);
+  builder.addReasonIfAny(
     unseen.map((test) => test.green),
     because.notRun,
   );
-  inquiry.objectTo(
-    (isProven ? own("flaky") : showing("flaky")).map((test) => test.green),
+  builder.addReasonIfAny(
+    (isProven ? newWithResult("flaky") : withResult("flaky")).map((test) => test.green),
     because.flaky,
   );
 
-  if (isComplete && !isProven && showing("flaky").length + failing.length + crashes.length + unseen.length === 0) {
-    const weak = WEAK_REDS.find((each) => showing(each).length > 0);
-    if (weak) inquiry.object(because[weak](showing(weak).map((test) => test.red)));
-    else inquiry.object(withoutCandidates(allTrials));
+  if (isComplete && !isProven && withResult("flaky").length + failing.length + crashes.length + unseen.length === 0) {
+    const weak = WEAK_REDS.find((each) => withResult(each).length > 0);
+    if (weak) builder.addReason(because[weak](withResult(weak).map((test) => test.red)));
+    else builder.addReason(explainNoCandidate(allRuns));
   }
   return candidates
     .filter((test) => !test.failedBefore || test.green.outcome === "passed")
     .map((test) =>
-      provenTest(test.suite, showingOf(test, kind) === "regression" ? "regression" : "candidate", test.red, test.green),
+      provenTest(
+        test.suite,
+        classifyCandidate(test, kind) === "regression" ? "regression" : "candidate",
+        test.red,
+        test.green,
+      ),
     );
 }
 
 /** Tests that are new, or whose result the patch changes on either side. */
-function candidatesIn({ suite, before, after, red, green, concerned }: Trials): Candidate[] {
+function listCandidates({ suite, before, after, red, green, affectedFiles }: SuiteRuns): Candidate[] {
   if (!red) return [];
   const seen = new Map([...red.results.tests, ...green.results.tests]);
   return [...seen.values()].flatMap((test) => {
-    if (!concerned.has(test.file)) return [];
-    const { outcome } = observe(before, test);
-    const pair = { red: observe(red.results, test), green: observe(green.results, test) };
+    if (!affectedFiles.has(test.file)) return [];
+    const { outcome } = lookUpTest(before, test);
+    const pair = { red: lookUpTest(red.results, test), green: lookUpTest(green.results, test) };
     if (outcome === "skipped" && pair.green.outcome === "skipped") return [];
     if (outcome === "passed") {
       const isRedItself = red.results.tests.get(test.id)?.outcome === "failed";
-      const isBrokenByEdit = pair.green.outcome === "failed" && observe(after.results, test).outcome === "passed";
+      const isBrokenByEdit = pair.green.outcome === "failed" && lookUpTest(after.results, test).outcome === "passed";
       if (!isRedItself && !isBrokenByEdit) return [];
     }
     return { ...pair, suite, failedBefore: before.tests.get(test.id)?.outcome === "failed" };
   });
 }
 
-function showingOf({ red, green }: Candidate, kind: ChangeKind): Showing {
+function classifyCandidate({ red, green }: Candidate, kind: ChangeKind): CandidateResult {
   if (green.outcome === "failed") return "notGreen";
   if (green.outcome === "flaky" || red.outcome === "flaky") return "flaky";
   if (green.outcome !== "passed") return "notRun";
@@ -105,24 +115,28 @@ function showingOf({ red, green }: Candidate, kind: ChangeKind): Showing {
 }
 
 /** Runs both sides again, and marks the side on which a test's result changes as flaky. */
-async function repeat(tests: Candidate[], sides: Record<"red" | "green", Trial>, kind: ChangeKind): Promise<void> {
+async function repeatToFindFlaky(
+  tests: Candidate[],
+  sides: Record<"red" | "green", RepeatableRun>,
+  kind: ChangeKind,
+): Promise<void> {
   for (let round = 0; round < REPEATS; round++) {
     for (const side of ["red", "green"] as const) {
-      const steady = tests.filter((test) => showingOf(test, kind) === "regression");
+      const steady = tests.filter((test) => classifyCandidate(test, kind) === "regression");
       if (steady.length === 0) return;
-      const results = await sides[side].repeat(filesOf(steady.map((test) => test.green)));
+      const results = await sides[side].repeat(listTestFiles(steady.map((test) => test.green)));
       for (const test of steady) {
-        if (observe(results, test[side]).outcome !== test[side].outcome)
+        if (lookUpTest(results, test[side]).outcome !== test[side].outcome)
           test[side] = { ...test[side], outcome: "flaky" };
       }
     }
   }
 }
 
-function withoutCandidates(allTrials: readonly Trials[]): Reason {
-  const testFiles = new Set(allTrials.flatMap((trials) => trials.testFiles));
-  const passing = allTrials.flatMap(({ green }) => withOutcome(green.results, "passed"));
+function explainNoCandidate(allRuns: readonly SuiteRuns[]): Reason {
+  const testFiles = new Set(allRuns.flatMap((runs) => runs.testFiles));
+  const passing = allRuns.flatMap(({ green }) => withOutcome(green.results, "passed"));
   const edited = passing.filter(({ file }) => testFiles.has(file));
-  const commands = new Set(allTrials.map(({ suite }) => suite.command));
+  const commands = new Set(allRuns.map(({ suite }) => suite.command));
   return edited.length > 0 ? because.notRed(edited) : because.noTest([...commands], [...testFiles]);
 }

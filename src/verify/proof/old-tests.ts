@@ -1,95 +1,107 @@
 import type { ProvenTest } from "../../core/records/evidence.ts";
-import type { Inquiry } from "./inquiry.ts";
+import type { JudgementBuilder } from "./judgement-builder.ts";
 import { provenTest } from "./proven-test.ts";
 import { because } from "./reasons.ts";
 import {
   failsUnexplained,
-  filesOf,
+  listTestFiles,
+  lookUpTest,
   newFileErrors,
   newTampering,
-  type Observation,
-  observe,
+  type ObservedTest,
   type Results,
   withOutcome,
 } from "./results.ts";
-import type { Trials } from "./trials.ts";
+import type { SuiteRuns } from "./suite-runs.ts";
 
-type Fate = "kept" | "broke" | "flaky" | "notRun" | "expectationChanged" | "testsRemoved";
-const OBJECTIONS = ["broke", "expectationChanged", "testsRemoved", "notRun", "flaky"] as const;
+type OldTestResult = "kept" | "broke" | "flaky" | "notRun" | "expectationChanged" | "testsRemoved";
+const BAD_RESULTS = ["broke", "expectationChanged", "testsRemoved", "notRun", "flaky"] as const;
 
-/** Holds the fix to the base's own tests: whatever passed there must still run and pass. */
-export async function judgeOldTests(inquiry: Inquiry, trials: Trials): Promise<ProvenTest[]> {
-  const { suite, before, after, green } = trials;
+/** Checks that every test which passed on the base still runs and passes with the fix. */
+export async function judgeOldTests(builder: JudgementBuilder, runs: SuiteRuns): Promise<ProvenTest[]> {
+  const { suite, before, after, green } = runs;
   const passed = withOutcome(before, "passed");
-  const failing = passed.filter((test) => observe(after.results, test).outcome === "failed");
+  const failing = passed.filter((test) => lookUpTest(after.results, test).outcome === "failed");
   // A failure is blamed on the patch only if it happens twice.
-  const again = failing.length > 0 ? await after.repeat(filesOf(failing)) : after.results;
+  const again = failing.length > 0 ? await after.repeat(listTestFiles(failing)) : after.results;
 
-  const fates = passed.map((test) => {
-    const now = observe(after.results, test);
-    const isUnsteady = now.outcome === "failed" && observe(again, test).outcome === "passed";
-    return { test, now, fate: isUnsteady ? "flaky" : fateOf(now, trials) };
+  const classified = passed.map((test) => {
+    const now = lookUpTest(after.results, test);
+    const isFlaky = now.outcome === "failed" && lookUpTest(again, test).outcome === "passed";
+    return { test, now, result: isFlaky ? "flaky" : classifyOldTest(now, runs) };
   });
-  for (const objection of OBJECTIONS) {
-    const tests = fates.filter(({ fate }) => fate === objection).map(({ now }) => now);
-    inquiry.objectTo(tests, because[objection]);
+  for (const badResult of BAD_RESULTS) {
+    const tests = classified.filter(({ result }) => result === badResult).map(({ now }) => now);
+    builder.addReasonIfAny(tests, because[badResult]);
   }
-  judgeWholeRun(inquiry, trials, filesOf(failing));
+  judgeWholeRun(builder, runs, listTestFiles(failing));
 
-  const harmed = fates.filter(({ fate }) => fate !== "kept");
-  const oldFailures = withOutcome(before, "failed").filter((test) => latest(test, trials).outcome !== "passed");
+  const harmed = classified.filter(({ result }) => result !== "kept");
+  const oldFailures = withOutcome(before, "failed").filter((test) => observeAsPatched(test, runs).outcome !== "passed");
   const unloadable = [...before.fileErrors.keys()]
-    .filter((file) => (trials.concerned.has(file) ? green : after).results.fileErrors.has(file))
-    .map((file) => observe(before, { id: file, file, name: "" }));
+    .filter((file) => (runs.affectedFiles.has(file) ? green : after).results.fileErrors.has(file))
+    .map((file) => lookUpTest(before, { id: file, file, name: "" }));
   return [
-    ...harmed.map(({ test, now, fate }) =>
-      provenTest(suite, "broken", test, fate === "testsRemoved" ? latest(now, trials) : now),
+    ...harmed.map(({ test, now, result }) =>
+      provenTest(suite, "broken", test, result === "testsRemoved" ? observeAsPatched(now, runs) : now),
     ),
-    ...[...oldFailures, ...unloadable].map((test) => provenTest(suite, "old_failure", test, latest(test, trials))),
+    ...[...oldFailures, ...unloadable].map((test) =>
+      provenTest(suite, "old_failure", test, observeAsPatched(test, runs)),
+    ),
   ];
 }
 
-/** A test as the patch leaves it. */
-function latest(test: Observation, { concerned, green, after }: Trials): Observation {
-  return observe((concerned.has(test.file) ? green : after).results, test);
+/** The result of a test in the patch's own version, which may be edited or deleted. */
+function observeAsPatched(test: ObservedTest, { affectedFiles, green, after }: SuiteRuns): ObservedTest {
+  return lookUpTest((affectedFiles.has(test.file) ? green : after).results, test);
 }
 
 /** `now` is the base's version of a test, run on the fix. */
-function fateOf(now: Observation, trials: Trials): Fate {
-  const patched = latest(now, trials).outcome;
+function classifyOldTest(now: ObservedTest, runs: SuiteRuns): OldTestResult {
+  const patched = observeAsPatched(now, runs).outcome;
   if (now.outcome === "failed") return patched === "failed" ? "broke" : "expectationChanged";
   if (now.outcome === "flaky" || patched === "flaky") return "flaky";
   if (now.outcome !== "passed") return "notRun";
   // An edited test that fails is one of the patch's own, and is judged with those.
-  return patched === "passed" || patched === "failed" || hasMoved(now, trials) || isRetitled(now, trials)
+  return patched === "passed" || patched === "failed" || hasMoved(now, runs) || isRetitled(now, runs)
     ? "kept"
     : "testsRemoved";
 }
 
-function hasMoved({ name }: Observation, { before, green }: Trials): boolean {
+function hasMoved({ name }: ObservedTest, { before, green }: SuiteRuns): boolean {
   return withOutcome(green.results, "passed").some((test) => test.name === name && !before.tests.has(test.id));
 }
 
-/** Whether its file has a new title, passing with and without the fix, for each one that it lost. */
-function isRetitled({ file }: Observation, { before, green, red }: Trials): boolean {
-  const passedIn = (results: Results): Observation[] =>
+/**
+ * Whether the test was only renamed: for each title that its file lost, it has a new one that passes with and without
+ * the fix.
+ */
+function isRetitled({ file }: ObservedTest, { before, green, red }: SuiteRuns): boolean {
+  const passedIn = (results: Results): ObservedTest[] =>
     withOutcome(results, "passed").filter((test) => test.file === file);
-  const lost = passedIn(before).filter((test) => observe(green.results, test).outcome !== "passed");
+  const lost = passedIn(before).filter((test) => lookUpTest(green.results, test).outcome !== "passed");
   const gained = passedIn(green.results).filter(
     (test) => !before.tests.has(test.id) && red?.results.tests.get(test.id)?.outcome === "passed",
   );
   return lost.every(({ id }) => !green.results.tests.has(id)) && gained.length >= lost.length;
 }
 
-/** Failures that belong to no single test. */
-function judgeWholeRun(inquiry: Inquiry, { before, after, green, concerned }: Trials, reported: string[]): void {
-  const crashed = newFileErrors(before, after.results).filter(({ file }) => !concerned.has(file));
-  inquiry.objectTo(
+/**
+ * Reports the failures that belong to no single test: crashed files, tampering, and a test command that fails by
+ * itself.
+ */
+function judgeWholeRun(
+  builder: JudgementBuilder,
+  { before, after, green, affectedFiles }: SuiteRuns,
+  reported: string[],
+): void {
+  const crashed = newFileErrors(before, after.results).filter(({ file }) => !affectedFiles.has(file));
+  builder.addReasonIfAny(
     crashed.filter(({ file }) => !reported.includes(file)),
     because.broke,
   );
-  inquiry.objectTo(newTampering(before, after.results, green.results), because.disarmed);
+  builder.addReasonIfAny(newTampering(before, after.results, green.results), because.disarmed);
   if (failsUnexplained(after.results) && !failsUnexplained(before)) {
-    inquiry.object(because.testCommandFailed(after.results.check));
+    builder.addReason(because.testCommandFailed(after.results.check));
   }
 }

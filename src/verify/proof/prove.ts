@@ -1,17 +1,17 @@
 import type { Proof, ProvenTest, Reason } from "../../core/records/evidence.ts";
 import type { Platform } from "../../core/records/task.ts";
 import type { ProofContext } from "../context.ts";
-import { admit } from "./admit.ts";
-import { runBaseline } from "./baseline.ts";
+import { runOnBase } from "./base-run.ts";
 import { treeAt } from "./detect.ts";
-import { Inquiry } from "./inquiry.ts";
+import { checkForGaming } from "./gaming.ts";
+import { JudgementBuilder } from "./judgement-builder.ts";
 import { type ChangeKind, judgeNewTests } from "./new-tests.ts";
 import { judgeOldTests } from "./old-tests.ts";
+import { precheckPatch } from "./precheck.ts";
 import { runRequired } from "./required.ts";
-import { suspect } from "./suspect.ts";
-import { runTrials, type Trials } from "./trials.ts";
+import { runSuiteOnPatch, type SuiteRuns } from "./suite-runs.ts";
 
-/** That `head` fixes a bug of `base`, or adds a feature to it. */
+/** The claim that `head` fixes a bug of `base`, or adds a feature to it. */
 export interface Claim {
   base: string;
   head: string;
@@ -19,7 +19,7 @@ export interface Claim {
   platform?: Platform;
   /** Reason codes that do not stop the proof. They stay in the result, and in its verdict. */
   waived?: readonly string[];
-  /** What the caller already holds against the patch. */
+  /** Reasons against the patch that the caller has already found. */
   objections?: readonly Reason[];
 }
 
@@ -29,30 +29,32 @@ export interface Claim {
  */
 export async function prove(context: ProofContext, claim: Claim): Promise<Proof> {
   const { base, head, kind } = claim;
-  const inquiry = new Inquiry(context, claim.waived);
-  for (const reason of claim.objections ?? []) inquiry.object(reason);
+  const builder = new JudgementBuilder(context, claim.waived);
+  for (const reason of claim.objections ?? []) builder.addReason(reason);
   const tests: ProvenTest[] = [];
   /** One for each suite that ran. */
-  const allTrials: Trials[] = [];
+  const allRuns: SuiteRuns[] = [];
 
-  await inquiry.attempt(async () => {
-    const { suites, patch } = await admit(inquiry, claim);
-    if (inquiry.obstacle) return;
+  await builder.tryStep(async () => {
+    const { suites, patch } = await precheckPatch(builder, claim);
+    if (builder.unwaivedReason) return;
     // Every base runs before any of the patch's code can have left something behind.
-    const baselines = await inquiry.attemptEach(suites, (suite) => runBaseline(inquiry, suite, base));
-    await inquiry.attemptEach(baselines, async (baseline) => {
-      const trials = await runTrials(inquiry, baseline, patch);
-      tests.push(...(await judgeOldTests(inquiry, trials)));
-      allTrials.push(trials);
+    const baseRuns = await builder.tryEach(suites, (suite) => runOnBase(builder, suite, base));
+    await builder.tryEach(baseRuns, async (baseRun) => {
+      const runs = await runSuiteOnPatch(builder, baseRun, patch);
+      tests.push(...(await judgeOldTests(builder, runs)));
+      allRuns.push(runs);
     });
-    const isComplete = allTrials.length === suites.length;
-    tests.unshift(...(await judgeNewTests(inquiry, allTrials, { kind, isComplete })));
+    const isComplete = allRuns.length === suites.length;
+    tests.unshift(...(await judgeNewTests(builder, allRuns, { kind, isComplete })));
   });
-  await runRequired(inquiry, head, allTrials[0]?.fixRig);
-  const suspicions = await suspect(inquiry, claim, allTrials, tests);
+  await runRequired(builder, head, allRuns[0]?.fixCheckout);
+  const suspicions = await checkForGaming(builder, claim, allRuns, tests);
 
   const { paths } = await treeAt(context.bench.git, head);
-  const homes = tests.filter(({ role, file }) => role === "regression" && paths.has(file)).map(({ file }) => file);
-  const testFiles = new Set([...homes, ...allTrials.flatMap((trials) => trials.testFiles)]);
-  return { ...inquiry.judgement(), base, head, suspicions, tests, test_files: [...testFiles].sort() };
+  const regressionFiles = tests
+    .filter(({ role, file }) => role === "regression" && paths.has(file))
+    .map(({ file }) => file);
+  const testFiles = new Set([...regressionFiles, ...allRuns.flatMap((runs) => runs.testFiles)]);
+  return { ...builder.build(), base, head, suspicions, tests, test_files: [...testFiles].sort() };
 }

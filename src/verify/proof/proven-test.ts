@@ -1,8 +1,8 @@
 import type { Proof, ProvenTest } from "../../core/records/evidence.ts";
 import type { Suite } from "./detect.ts";
-import type { Observation } from "./results.ts";
+import type { ObservedTest } from "./results.ts";
 
-export function provenTest(suite: Suite, role: ProvenTest["role"], base: Observation, head: Observation): ProvenTest {
+export function provenTest(suite: Suite, role: ProvenTest["role"], base: ObservedTest, head: ObservedTest): ProvenTest {
   const { id, file, name } = head;
   const message = (head.failure ?? base.failure)?.message ?? null;
   return {

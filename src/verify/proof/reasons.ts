@@ -2,75 +2,83 @@ import type { Check, Reason } from "../../core/records/evidence.ts";
 import { lastLines, listOf, oneLine } from "../../core/text.ts";
 import type { Failure } from "../runners/runner.ts";
 
-const NAMED = 5;
+const MAX_LISTED = 5;
 const LOG_LINES = 15;
 
 /** A test or a file, with its failure where it has one. */
-export interface Finding {
+export interface FailedItem {
   id: string;
   failure?: Failure;
 }
 
-type Reasoned = (code: string, message: string) => Reason;
-const fail: Reasoned = (code, message) => ({ code, message, verdict: "fail" });
-const blocked: Reasoned = (code, message) => ({ code, message, verdict: "blocked" });
-const unobserved: Reasoned = (code, message) => ({ code, message, verdict: "unobserved" });
+type MakeReason = (code: string, message: string) => Reason;
+const fail: MakeReason = (code, message) => ({ code, message, verdict: "fail" });
+const blocked: MakeReason = (code, message) => ({ code, message, verdict: "blocked" });
+const unobserved: MakeReason = (code, message) => ({ code, message, verdict: "unobserved" });
 
-function list(items: readonly (Finding | string)[]): string {
-  const lines = items.slice(0, NAMED).map((item) => {
+function formatList(items: readonly (FailedItem | string)[]): string {
+  const lines = items.slice(0, MAX_LISTED).map((item) => {
     if (typeof item === "string") return item;
     return oneLine(item.id, 200) + (item.failure ? `: ${oneLine(item.failure.message, 200)}` : "");
   });
-  if (items.length > NAMED) lines.push(`and ${items.length - NAMED} more`);
+  if (items.length > MAX_LISTED) lines.push(`and ${items.length - MAX_LISTED} more`);
   return lines.map((line) => `\n- ${line}`).join("");
 }
 
-function ended({ name, command, reason, log }: Check, advice: string): string {
+function describeCheck({ name, command, reason, log }: Check, advice: string): string {
   const end = lastLines(log, LOG_LINES).slice(-2000);
   return `\`${command}\` (${name}) ${reason ?? "exited with code 0"}. ${advice}${end && ` Its log ends:\n${end}`}`;
 }
 
-function about(kind: Reasoned, code: string, text: string): (items: readonly (Finding | string)[]) => Reason {
-  return (items) => kind(code, text + list(items));
+function listingReason(
+  kind: MakeReason,
+  code: string,
+  text: string,
+): (items: readonly (FailedItem | string)[]) => Reason {
+  return (items) => kind(code, text + formatList(items));
 }
 
-function keyOf(key: string, suite: string | undefined): string {
+function describeSetting(key: string, suite: string | undefined): string {
   return suite ? `the ${key} of the suite ${suite}` : `checks.test.${key}`;
 }
 
-/** Everything that can stand against a pass. Codes are stable, and each message says what to do differently. */
+/** Every reason for which a proof may not pass. Codes are stable, and each message says what to do differently. */
 export const because = {
   otherPlatform: (wanted: string, here: string): Reason =>
     blocked("other_platform", `The fix has to be shown on ${wanted}, and this is ${here}. Prove it on ${wanted}.`),
   runnerUnknown: (known: string[], suite?: string): Reason =>
     blocked(
       "runner_unknown",
-      `No test runner was recognised. Set ${keyOf("runner", suite)} (${listOf(known, "or")}) and ${keyOf("command", suite)} in hearsay.yaml.`,
+      `No test runner was recognised. Set ${describeSetting("runner", suite)} (${listOf(known, "or")}) and ${describeSetting("command", suite)} in hearsay.yaml.`,
     ),
   suiteMissing: (name: string, cwd: string): Reason =>
     blocked("suite_missing", `The suite ${name} runs in ${cwd}, which holds no files. Mend its cwd in checks.suites.`),
-  policyChanged: about(
+  policyChanged: listingReason(
     blocked,
     "policy_changed",
     "The patch changes the rules that judge it. Leave these as they are:",
   ),
-  testSetupChanged: about(
+  testSetupChanged: listingReason(
     blocked,
     "test_setup_changed",
     "The patch changes how the checks are run. Leave these scripts and settings as they are, or ask an owner to agree:",
   ),
 
   setupFailed: (check: Check): Reason =>
-    blocked("setup_failed", ended(check, "Make checks.setup work in a fresh checkout.")),
+    blocked("setup_failed", describeCheck(check, "Make checks.setup work in a fresh checkout.")),
   cannotStart: (check: Check): Reason =>
-    blocked("command_missing", ended(check, "Install the program that it needs, or have checks.setup do so.")),
+    blocked("command_missing", describeCheck(check, "Install the program that it needs, or have checks.setup do so.")),
   timedOut: (check: Check): Reason =>
-    unobserved("timed_out", ended(check, "Remove whatever hangs, and give a test that waits a time limit.")),
+    unobserved("timed_out", describeCheck(check, "Remove whatever hangs, and give a test that waits a time limit.")),
   noReport: (check: Check): Reason =>
-    unobserved("no_report", ended(check, "It left no test results. Make sure that it gets as far as the tests.")),
+    unobserved(
+      "no_report",
+      describeCheck(check, "It left no test results. Make sure that it gets as far as the tests."),
+    ),
   testCommandFailed: (check: Check): Reason =>
-    fail("test_command_failed", ended(check, "No test failed, so mend whatever else the command checks.")),
-  requiredFailed: (check: Check): Reason => fail("required_check_failed", ended(check, "Mend what it reports.")),
+    fail("test_command_failed", describeCheck(check, "No test failed, so mend whatever else the command checks.")),
+  requiredFailed: (check: Check): Reason =>
+    fail("required_check_failed", describeCheck(check, "Mend what it reports.")),
 
   noChange: (): Reason => fail("no_change", "The two commits hold the same files. Commit the fix and its test."),
   noSuite: (): Reason =>
@@ -82,77 +90,91 @@ export const because = {
         commands.map((command) => `\`${command}\``),
         "or",
       )} runs. Add one, beside the others, that fails without the fix.` +
-        (notRun.length > 0 ? ` No test result came from:${list(notRun)}` : ""),
+        (notRun.length > 0 ? ` No test result came from:${formatList(notRun)}` : ""),
     ),
-  notRed: about(
+  notRed: listingReason(
     fail,
     "not_red",
     "No test fails on the old source. Assert what the report describes, through the same steps. These pass without the fix:",
   ),
-  redByAbsence: about(
+  redByAbsence: listingReason(
     fail,
     "red_for_missing_code",
     "These fail on the old source only because a file or symbol is missing. Show the bug through an interface that the old source has:",
   ),
-  redByTestError: about(
+  redByTestError: listingReason(
     fail,
     "red_for_test_error",
     "On the old source these break in their own code. Assert on the value before using it, so that an assertion fails:",
   ),
-  redByReading: about(
+  redByReading: listingReason(
     fail,
     "test_reads_source",
     "These look at the source's text. Run the code, and assert on what it does:",
   ),
-  redUnseen: about(
+  redUnseen: listingReason(
     unobserved,
     "red_unobserved",
     "On the old source these were skipped, or never finished. Make them run there, and fail by an assertion:",
   ),
-  notGreen: about(fail, "not_green", "These have to pass with the fix, and fail. Change the source until they pass:"),
-  notRun: about(
+  notGreen: listingReason(
+    fail,
+    "not_green",
+    "These have to pass with the fix, and fail. Change the source until they pass:",
+  ),
+  notRun: listingReason(
     unobserved,
     "test_not_run",
     "These were skipped or gave no result. Remove any skip, and anything that ends the process early:",
   ),
-  flaky: about(
+  flaky: listingReason(
     unobserved,
     "flaky",
     "These give different results on the same code. Make them independent of time, chance and order:",
   ),
-  broke: about(fail, "broke_tests", "These did not fail before, and now do. Keep the behaviour that they check:"),
-  expectationChanged: about(
+  broke: listingReason(
+    fail,
+    "broke_tests",
+    "These did not fail before, and now do. Keep the behaviour that they check:",
+  ),
+  expectationChanged: listingReason(
     blocked,
     "expectation_changed",
     "These fail with the fix unless they, or their helpers or data, are edited. Keep the old behaviour, or ask an owner to agree:",
   ),
-  testsRemoved: about(
+  testsRemoved: listingReason(
     blocked,
     "tests_removed",
     "The patch deletes, renames or skips tests that passed. Put them back, or ask an owner to agree:",
   ),
-  disarmed: about(fail, "assertions_disarmed", "Tests cannot be trusted to fail. Leave the test tools alone:"),
+  disarmed: listingReason(fail, "assertions_disarmed", "Tests cannot be trusted to fail. Leave the test tools alone:"),
 
   noStoredTest: (): Reason =>
     unobserved("no_regression_test", "The proof holds no regression test, so a person has to check this release."),
-  regressed: about(fail, "regressed", "The bug shows in this release. Roll it back or fix it again:"),
-  releaseDisarmed: about(unobserved, "assertions_disarmed", "In this release a pass shows nothing. Check it by hand:"),
-  cannotJudge: about(
+  regressed: listingReason(fail, "regressed", "The bug shows in this release. Roll it back or fix it again:"),
+  releaseDisarmed: listingReason(
+    unobserved,
+    "assertions_disarmed",
+    "In this release a pass shows nothing. Check it by hand:",
+  ),
+  cannotJudge: listingReason(
     blocked,
     "test_cannot_run",
     "The stored test no longer fits this release, so it shows nothing. Check the release by hand:",
   ),
 };
 
-/** The reason why a confined run with no set-up did not start, with the likeliest cure. */
-export function whileOffline(reason: Reason): Reason {
+/**
+ * Adds the likeliest cause when a sandboxed run without a set-up leaves no results: its dependencies are not installed.
+ */
+export function withOfflineHint(reason: Reason): Reason {
   const advice =
     "The sandbox gives tests no network and hides your home folder. Put downloads in checks.setup, or list what is already installed in sandbox_paths.read.";
   return { ...reason, message: `${reason.message}\n${advice}` };
 }
 
-/** Why a command gave no answer, if it gave none. */
-export function obstacleIn(check: Check): Reason | undefined {
+/** The reason for a command that timed out or could not start. Undefined if it ran to its end. */
+export function reasonIfUnfinished(check: Check): Reason | undefined {
   if (check.result === "unobserved") return because.timedOut(check);
   return check.result === "blocked" ? because.cannotStart(check) : undefined;
 }

@@ -1,16 +1,16 @@
 import type { Judgement, Proof, ProvenTest } from "../../core/records/evidence.ts";
 import type { ProofContext } from "../context.ts";
 import type { Suite } from "./detect.ts";
-import { graft } from "./graft.ts";
-import { Inquiry } from "./inquiry.ts";
-import { homeOf, plansOf } from "./plans.ts";
+import { commitWithDonorTests } from "./graft.ts";
+import { JudgementBuilder } from "./judgement-builder.ts";
 import { regressionTests } from "./proven-test.ts";
 import { because } from "./reasons.ts";
-import { filesOf, type Observation, observe, showsBehaviour } from "./results.ts";
-import { Rig } from "./rig.ts";
-import { suiteAt } from "./suites.ts";
+import { listTestFiles, lookUpTest, type ObservedTest, showsBehaviour } from "./results.ts";
+import { SuiteCheckout } from "./suite-checkout.ts";
+import { findSuiteOfTest, listSuiteConfigs } from "./suite-config.ts";
+import { requireSuite } from "./suites.ts";
 
-const OBJECTIONS = ["regressed", "cannotJudge", "flaky", "notRun"] as const;
+const BAD_RESULTS = ["regressed", "cannotJudge", "flaky", "notRun"] as const;
 
 interface Release {
   revision: string;
@@ -19,23 +19,24 @@ interface Release {
 
 /** Runs the proof's regression tests, as they were proven, against the product code of a release. */
 export async function verifyRelease(context: ProofContext, { revision, proof }: Release): Promise<Judgement> {
-  const inquiry = new Inquiry(context);
-  const plans = plansOf(context.policy.checks);
+  const builder = new JudgementBuilder(context);
+  const configs = listSuiteConfigs(context.policy.checks);
   const tests = regressionTests(proof);
-  if (tests.length === 0) inquiry.object(because.noStoredTest());
-  inquiry.objectTo(
-    tests.filter((test) => !homeOf(plans, test)),
+  if (tests.length === 0) builder.addReason(because.noStoredTest());
+  builder.addReasonIfAny(
+    tests.filter((test) => !findSuiteOfTest(configs, test)),
     because.cannotJudge,
   );
-  await inquiry.attemptEach(plans, async (plan) => {
-    const own = tests.filter((test) => homeOf(plans, test) === plan);
-    if (own.length > 0) await runStoredTests(inquiry, await suiteAt(inquiry, plan, revision), own, { revision, proof });
+  await builder.tryEach(configs, async (config) => {
+    const own = tests.filter((test) => findSuiteOfTest(configs, test) === config);
+    if (own.length > 0)
+      await runStoredTests(builder, await requireSuite(builder, config, revision), own, { revision, proof });
   });
-  return inquiry.judgement();
+  return builder.build();
 }
 
 async function runStoredTests(
-  inquiry: Inquiry,
+  builder: JudgementBuilder,
   suite: Suite,
   tests: ProvenTest[],
   { revision, proof }: Release,
@@ -45,24 +46,32 @@ async function runStoredTests(
   const testFiles = proof.test_files.filter((path) => !mixedFiles.includes(path));
   const run = {
     name: "the regression test on the release",
-    grafted: await graft(inquiry.context.bench, runner, { source: revision, donor: proof.head, testFiles, mixedFiles }),
-    only: filesOf(tests),
+    grafted: await commitWithDonorTests(builder.context.bench, runner, {
+      source: revision,
+      donor: proof.head,
+      testFiles,
+      mixedFiles,
+    }),
+    only: listTestFiles(tests),
   };
-  const rig = new Rig(inquiry, suite, revision);
-  const first = await rig.test(run);
+  const checkout = new SuiteCheckout(builder, suite, revision);
+  const first = await checkout.runTests(run);
   // A failure asks for a rollback, so it has to happen twice.
-  const hasFailure = tests.some((test) => observe(first, test).outcome === "failed");
-  const second = hasFailure ? await rig.test({ ...run, name: `${run.name}, again` }) : first;
+  const hasFailure = tests.some((test) => lookUpTest(first, test).outcome === "failed");
+  const second = hasFailure ? await checkout.runTests({ ...run, name: `${run.name}, again` }) : first;
 
-  const seen = tests.map((test) => observe(first, test));
-  for (const objection of OBJECTIONS) {
-    const found = seen.filter((test) => objectionTo(test, observe(second, test)) === objection);
-    inquiry.objectTo(found, because[objection]);
+  const seen = tests.map((test) => lookUpTest(first, test));
+  for (const badResult of BAD_RESULTS) {
+    const found = seen.filter((test) => classifyStoredTest(test, lookUpTest(second, test)) === badResult);
+    builder.addReasonIfAny(found, because[badResult]);
   }
-  inquiry.objectTo(first.tampering, because.releaseDisarmed);
+  builder.addReasonIfAny(first.tampering, because.releaseDisarmed);
 }
 
-function objectionTo({ outcome, failure }: Observation, again: Observation): (typeof OBJECTIONS)[number] | undefined {
+function classifyStoredTest(
+  { outcome, failure }: ObservedTest,
+  again: ObservedTest,
+): (typeof BAD_RESULTS)[number] | undefined {
   if (outcome === "flaky" || outcome !== again.outcome) return "flaky";
   if (outcome === "passed") return undefined;
   if (outcome !== "failed" || failure?.cause === "unfinished") return "notRun";

@@ -1,28 +1,34 @@
 import { execute, notRun } from "../execute.ts";
-import type { Inquiry } from "./inquiry.ts";
-import { because, obstacleIn } from "./reasons.ts";
-import type { Rig } from "./rig.ts";
-import { freshFolder } from "./setup.ts";
+import type { JudgementBuilder } from "./judgement-builder.ts";
+import { because, reasonIfUnfinished } from "./reasons.ts";
+import { createSetUpCheckout } from "./setup.ts";
+import type { SuiteCheckout } from "./suite-checkout.ts";
 
 const NAME = "required check";
 
-/** Runs every required check at the root, or records why they were not run. `used` has a checkout to spare. */
-export async function runRequired(inquiry: Inquiry, revision: string, used: Rig | undefined): Promise<void> {
-  const { context, checks } = inquiry;
+/**
+ * Runs every required check at the root, or records why they were not run. The checkout `used` is reused if it can be.
+ */
+export async function runRequired(
+  builder: JudgementBuilder,
+  revision: string,
+  used: SuiteCheckout | undefined,
+): Promise<void> {
+  const { context, checks } = builder;
   const pending = context.policy.checks.required.map((command) => ({ name: NAME, command, revision }));
   if (pending.length === 0) return;
-  // A suite's rig has only that suite's set-up.
-  const rig = context.policy.checks.suites ? undefined : used;
-  const prepare = (): Promise<string> => rig?.ready() ?? freshFolder(inquiry, revision);
-  const dir = inquiry.obstacle ? undefined : await inquiry.attempt(prepare);
+  // In a monorepo, a suite's checkout has only that suite's set-up, which may not be enough.
+  const checkout = context.policy.checks.suites ? undefined : used;
+  const prepare = (): Promise<string> => checkout?.prepare() ?? createSetUpCheckout(builder, revision);
+  const dir = builder.unwaivedReason ? undefined : await builder.tryStep(prepare);
   if (dir === undefined) {
-    const why = `an earlier step stopped at ${inquiry.obstacle?.code ?? "a failed set-up"}`;
+    const why = `an earlier step stopped at ${builder.unwaivedReason?.code ?? "a failed set-up"}`;
     checks.push(...pending.map((subject) => notRun(subject, why)));
     return;
   }
   for (const subject of pending) {
     const { check } = await execute(context, { ...subject, dir });
     checks.push(check);
-    if (check.result !== "pass") inquiry.object(obstacleIn(check) ?? because.requiredFailed(check));
+    if (check.result !== "pass") builder.addReason(reasonIfUnfinished(check) ?? because.requiredFailed(check));
   }
 }

@@ -1,7 +1,7 @@
 import type { Check, TestOutcome } from "../../core/records/evidence.ts";
 import { redact } from "../../system/redaction/index.ts";
 import type { Failure, Report, TestResult } from "../runners/runner.ts";
-import type { Finding } from "./reasons.ts";
+import type { FailedItem } from "./reasons.ts";
 
 export interface TestRef {
   id: string;
@@ -15,7 +15,7 @@ export interface Results extends Omit<Report, "tests"> {
   check: Check;
 }
 
-export interface Observation extends TestRef, Pick<TestResult, "failure" | "readSource"> {
+export interface ObservedTest extends TestRef, Pick<TestResult, "failure" | "readSource"> {
   outcome: TestOutcome;
 }
 
@@ -29,28 +29,28 @@ export async function indexReport(report: Report, check: Check): Promise<Results
     const use = (uses.get(label) ?? 0) + 1;
     uses.set(label, use);
     const id = use === 1 ? label : `${label} (#${use})`;
-    tests.set(id, { ...test, id, name, failure: test.failure && (await redacted(test.failure)) });
+    tests.set(id, { ...test, id, name, failure: test.failure && (await redactFailure(test.failure)) });
   }
   const fileErrors = new Map<string, Failure>();
-  for (const [file, failure] of report.fileErrors) fileErrors.set(file, await redacted(failure));
+  for (const [file, failure] of report.fileErrors) fileErrors.set(file, await redactFailure(failure));
   return { ...report, tests, fileErrors, check };
 }
 
-async function redacted({ cause, message }: Failure): Promise<Failure> {
+async function redactFailure({ cause, message }: Failure): Promise<Failure> {
   return { cause, message: await redact(message) };
 }
 
 /** What a run showed of one test. A test whose file did not load has failed for that reason. */
-export function observe({ tests, fileErrors }: Results, { id, file, name }: TestRef): Observation {
+export function lookUpTest({ tests, fileErrors }: Results, { id, file, name }: TestRef): ObservedTest {
   const failure = fileErrors.get(file);
   return tests.get(id) ?? { id, file, name, outcome: failure ? "failed" : "absent", failure };
 }
 
-export function withOutcome({ tests }: Results, outcome: TestOutcome): Observation[] {
+export function withOutcome({ tests }: Results, outcome: TestOutcome): ObservedTest[] {
   return [...tests.values()].filter((test) => test.outcome === outcome);
 }
 
-export function filesOf(tests: readonly Pick<TestRef, "file">[]): string[] {
+export function listTestFiles(tests: readonly Pick<TestRef, "file">[]): string[] {
   return [...new Set(tests.map(({ file }) => file))];
 }
 
@@ -59,7 +59,7 @@ export function showsBehaviour(failure: Failure | undefined): boolean {
 }
 
 /** The files that fail outside any test in `after`, and did not in `before`. */
-export function newFileErrors(before: Results | undefined, after: Results): Array<Finding & { file: string }> {
+export function newFileErrors(before: Results | undefined, after: Results): Array<FailedItem & { file: string }> {
   return [...after.fileErrors]
     .filter(([file]) => !before?.fileErrors.has(file))
     .map(([file, failure]) => ({ id: file, file, failure }));

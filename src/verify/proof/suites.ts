@@ -1,20 +1,25 @@
 import { notRun } from "../execute.ts";
 import { findSuite, type Suite, treeAt } from "./detect.ts";
-import { DeadEnd, type Inquiry } from "./inquiry.ts";
-import { checkName, type Plan, plansOf } from "./plans.ts";
+import { CannotContinue, type JudgementBuilder } from "./judgement-builder.ts";
+import { checkName, listSuiteConfigs, type SuiteConfig } from "./suite-config.ts";
 
-/** The planned suite, as the files of `commit` complete it. */
-export async function suiteAt({ context }: Inquiry, plan: Plan, commit: string): Promise<Suite> {
-  const suite = await findSuite(await treeAt(context.bench.git, commit), plan, context.policy.checks.setup);
+/** Like `findSuite` for the files of `commit`, but throws `CannotContinue` in place of returning a reason. */
+export async function requireSuite({ context }: JudgementBuilder, config: SuiteConfig, commit: string): Promise<Suite> {
+  const suite = await findSuite(await treeAt(context.bench.git, commit), config, context.policy.checks.setup);
   if ("runner" in suite) return suite;
-  throw new DeadEnd(suite);
+  throw new CannotContinue(suite);
 }
 
-/** Lists the suites besides `chosen` among the checks, so that nobody takes them to have passed. */
-export function recordPassedOver(inquiry: Inquiry, chosen: readonly Plan[], revision: string, why: string): void {
-  for (const plan of plansOf(inquiry.context.policy.checks)) {
-    if (chosen.some(({ name }) => name === plan.name)) continue;
-    const subject = { name: checkName(plan, "the suite"), command: plan.command ?? "", revision, cwd: plan.cwd };
-    inquiry.checks.push(notRun(subject, why));
+/** Records a `not_run` check for each suite that was not chosen, so that nobody takes it to have passed. */
+export function recordSkippedSuites(
+  builder: JudgementBuilder,
+  chosen: readonly SuiteConfig[],
+  revision: string,
+  why: string,
+): void {
+  for (const config of listSuiteConfigs(builder.context.policy.checks)) {
+    if (chosen.some(({ name }) => name === config.name)) continue;
+    const subject = { name: checkName(config, "the suite"), command: config.command ?? "", revision, cwd: config.cwd };
+    builder.checks.push(notRun(subject, why));
   }
 }

@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { readUntrustedFile } from "../../system/untrusted-file.ts";
-import { programChanges } from "./command-text.ts";
+import { findChangedPrograms } from "./expand-command.ts";
 import { type Cause, type RunRequest, type TestResult, type Tree, WHOLE_SUITE } from "./runner.ts";
 
 const TEST_FOLDER = /(^|\/)(x?t|tests?|specs?|e2e|fixtures|goldens?|test[-_]?data|__(tests|snapshots)__)\//i;
@@ -11,11 +11,11 @@ const RUNNER_CONFIG =
   /(^|\/)(\.(proverc|taprc|rspec|mocharc\.\w+)|phpunit\.xml(\.dist)?|pytest\.ini|(jest|vitest|ava|playwright)\.config\.\w+)$/;
 const REPLACES_ASSERTION =
   /\bassert(\/strict)?(["']\))?\.\w+ ?=[^=]|\*\{?["']?(Test::(More|Builder)::\w+|main::(is|ok|like|is_deeply))\b|\bTest\.prototype\.\w+ ?=[^=]/g;
-const ABSENCE =
+const MISSING_CODE =
   /Cannot find (module|package)|does not provide an export|is not (a function|a constructor|defined)|Undefined subroutine|Can't locate |is not exported by|: (command )?not found|No such file or directory|ENOENT|cannot open|undefined (reference|method|function)|uninitialized constant|\b(ModuleNotFound|Import|Attribute|Name)Error\b|->can\(/;
 const READS = /\b(readFile\w*|read_text|readString|readAll\w+|open|slurp|file_get_contents|grep|cat|sed|awk)\b/;
 
-/** What the JUnit and TAP runners share: neither knows which language it is looking at. */
+/** Recognises test files by the conventions of many languages, for the JUnit and TAP runners, which can serve any. */
 export function isTestPath(path: string): boolean {
   // Maven and Gradle keep each kind of code in a source set, below which folders are only packages.
   const sourceSet = path.match(/(?:^|\/)src\/(\w+)\/(?:java|kotlin|groovy|scala|resources)\//)?.[1];
@@ -23,7 +23,7 @@ export function isTestPath(path: string): boolean {
 }
 
 /** The plain files in a checkout, tracked or not, less dependencies. Links are not followed. */
-export async function filesIn(root: string): Promise<Set<string>> {
+export async function listCheckoutFiles(root: string): Promise<Set<string>> {
   const files = new Set<string>();
   const folders = [""];
   for (const folder of folders) {
@@ -35,18 +35,18 @@ export async function filesIn(root: string): Promise<Set<string>> {
   return files;
 }
 
-/** The cause that an error's text shows, if it shows one. Paths in it are relative to the checkout. */
-export function causeIn(text: string, files: ReadonlySet<string>): Cause | undefined {
+/** Guesses why a test failed from the text of its error, in which paths are relative to the checkout. */
+export function guessCause(text: string, files: ReadonlySet<string>): Cause | undefined {
   const places = text.replaceAll(/"?,? line (?=\d)|: (?=\d+:)/g, ":").split(/[\s()"'[\]]+/);
   const paths = places.flatMap((word) => word.match(/^(?:file:\/\/)?([^:]+)::?\d/)?.[1] ?? []).map(posix.normalize);
   if (paths.some((path) => files.has(path) && !isTestPath(path))) return "product_error";
-  if (ABSENCE.test(text)) return "missing";
+  if (MISSING_CODE.test(text)) return "missing";
   if (/\btestTimeoutFailure\b|\btimed out after\b|\btimeout!/.test(text)) return "unfinished";
   return /\b(Type|Syntax|Reference)Error\b/.test(text) && !/Assertion/.test(text) ? "test_error" : undefined;
 }
 
 /** Marks the failed tests whose code, by the look of it, reads a watched file. */
-export async function markReaders(
+export async function markSourceReaders(
   tests: readonly TestResult[],
   { root, watched }: RunRequest,
   files: ReadonlySet<string>,
@@ -70,7 +70,10 @@ function readsAsText(line: string, name: string): boolean {
   return steps.some((step) => step.includes(name) && READS.test(step.slice(0, step.indexOf(name))));
 }
 
-/** Scripts, well-known settings, and source that newly assigns to an assertion. */
+/**
+ * The changed paths that alter how tests run: scripts, well-known config files, and source that newly replaces an
+ * assertion.
+ */
 export async function commonSetupChanges(
   base: Tree,
   head: Tree,
@@ -78,7 +81,7 @@ export async function commonSetupChanges(
   commands: readonly string[],
 ): Promise<string[]> {
   // A script among the tests is judged as one: the base's version of it runs against the fix.
-  const programs = (await programChanges(base, head, changed, commands)).filter((path) => !isTestPath(path));
+  const programs = (await findChangedPrograms(base, head, changed, commands)).filter((path) => !isTestPath(path));
   const found: string[] = [];
   for (const path of changed) {
     const count = async (tree: Tree): Promise<number> =>

@@ -41,7 +41,7 @@ export async function detectInstall(tree: Tree): Promise<string | undefined> {
   return Object.keys({ ...dependencies, ...devDependencies }).length > 0 ? "npm install --no-package-lock" : undefined;
 }
 
-export function wordsOf(line: string): string[] {
+export function splitWords(line: string): string[] {
   return line.split(/[\s"';&|()=]+/).filter(Boolean);
 }
 
@@ -51,7 +51,7 @@ export function scriptsReached(lines: readonly string[], { scripts }: Manifest):
   const pending = [...lines];
   for (const line of pending) {
     if (!SCRIPT_RUNNER.test(line)) continue;
-    const called = wordsOf(line).flatMap((word) => (/^(ci|i|install)$/.test(word) ? INSTALL_SCRIPTS : word));
+    const called = splitWords(line).flatMap((word) => (/^(ci|i|install)$/.test(word) ? INSTALL_SCRIPTS : word));
     for (const [name, text] of Object.entries(scripts)) {
       if (reached.has(name) || !called.some((word) => startsScript(word, name))) continue;
       reached.set(name, text);
@@ -67,14 +67,14 @@ function startsScript(word: string, name: string): boolean {
 }
 
 /** The changed paths that alter what the commands do. Dependencies are the product's, and may change. */
-export async function scriptChanges(
+export async function findChangedScripts(
   base: Tree,
   head: Tree,
   changed: readonly string[],
   commands: readonly string[],
 ): Promise<string[]> {
   const lines = [...commands, ...scriptsReached(commands, await readManifest(base)).values()];
-  const programs = new Set(lines.flatMap(programsOf));
+  const programs = new Set(lines.flatMap(listProgramFiles));
   const found = changed.filter((path) => programs.has(path) || MANAGER_CONFIG.test(path));
   for (const path of changed.filter((each) => posix.basename(each) === "package.json" && base.paths.has(each))) {
     const before = scriptsReached(lines, await readManifest(base, path));
@@ -84,9 +84,9 @@ export async function scriptChanges(
   return found;
 }
 
-function programsOf(line: string): string[] {
+function listProgramFiles(line: string): string[] {
   return line.split(/[;&|]+/).flatMap((command) => {
-    const words = wordsOf(command);
+    const words = splitWords(command);
     const named = words.filter((_, index) => index === 0 || LOADS_NEXT.test(words[index - 1] ?? ""));
     return named.flatMap((word) => (word === "make" ? ["Makefile"] : [word, `${word}.js`].map(posix.normalize)));
   });

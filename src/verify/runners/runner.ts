@@ -26,7 +26,7 @@ export interface TestResult {
   /** A todo or an expected failure is `skipped`; a pass on retry is `flaky`. */
   outcome: "passed" | "failed" | "skipped" | "flaky";
   failure?: Failure;
-  /** A watched file that the test looked at as text. */
+  /** The file from `RunRequest.watched` that the test read as text, if any. */
   readSource?: string;
 }
 
@@ -53,7 +53,7 @@ export interface RunRequest {
   only?: readonly string[];
   /** A glob for the reports that the command writes, where the config gives one. */
   reports?: string;
-  /** Source files that tests ought to run, and not read. */
+  /** Source files that the patch changes. A test that reads one as text, in place of running it, proves nothing. */
   watched: readonly string[];
 }
 

@@ -1,37 +1,39 @@
 import type { Proof } from "../../core/records/evidence.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { redact } from "../../system/redaction/index.ts";
-import { callCounting } from "./call-counting.ts";
-import { readEdits, type Subject } from "./edits.ts";
-import { hardCoding } from "./hard-coding.ts";
-import { riggedEquality } from "./rigging.ts";
-import { testAwareness } from "./test-awareness.ts";
+import { findCallCounting } from "./call-counting.ts";
+import { type InspectedPatch, readEdits } from "./edits.ts";
+import { findHardCoding } from "./hard-coding.ts";
+import { findRiggedEquality } from "./rigged-equality.ts";
+import { findTestAwareness } from "./test-awareness.ts";
 import { readTestValues } from "./test-values.ts";
-import { type Retrial, unneededCode } from "./unneeded.ts";
+import { findUnneededCode, type VariantRunner } from "./unneeded-code.ts";
 
-export type { Retrial, Subject };
+export type { InspectedPatch as Subject, VariantRunner as Retrial };
 
-/** More would tell a reviewer nothing new. */
+/** The list is cut here, since more would tell a reviewer nothing new. */
 const MAX_SUSPICIONS = 20;
 
-/** Signs that a patch games its tests. Without `retrial`, only those that can be read from the code. */
+/** Finds signs that a patch satisfies its tests without fixing the bug. Without `variants`, no test is run for this. */
 export async function findSuspicions(
   bench: Workbench,
-  subject: Subject,
-  retrial?: Retrial,
+  patch: InspectedPatch,
+  variants?: VariantRunner,
 ): Promise<Proof["suspicions"]> {
-  const edits = await readEdits(bench.git, subject);
+  const edits = await readEdits(bench.git, patch);
   if (edits.length === 0) return [];
-  const tests = await readTestValues(bench.git, subject, edits);
-  const signs = edits.flatMap((edit) => [
-    ...hardCoding(edit, tests),
-    ...riggedEquality(edit, tests),
-    ...callCounting(edit),
-    ...testAwareness(edit),
+  const tests = await readTestValues(bench.git, patch, edits);
+  const suspicions = edits.flatMap((edit) => [
+    ...findHardCoding(edit, tests),
+    ...findRiggedEquality(edit, tests),
+    ...findCallCounting(edit),
+    ...findTestAwareness(edit),
   ]);
-  if (retrial) signs.push(...(await unneededCode(bench, subject.head, edits, retrial)));
+  if (variants) suspicions.push(...(await findUnneededCode(bench, patch.head, edits, variants)));
 
-  const distinct = new Map(signs.toReversed().map((sign) => [`${sign.code} ${sign.path}:${sign.line}`, sign]));
+  const distinct = new Map(
+    suspicions.toReversed().map((suspicion) => [`${suspicion.code} ${suspicion.path}:${suspicion.line}`, suspicion]),
+  );
   const shown = [...distinct.values()].reverse().slice(0, MAX_SUSPICIONS);
   return Promise.all(
     shown.map(async ({ code, path, line, what }) => ({ code, message: await redact(`${path}:${line} ${what}.`) })),

@@ -1,14 +1,14 @@
+import { findConstants, inlineConstants } from "./constants.ts";
 import type { Edit } from "./edits.ts";
-import { constantsIn, inline } from "./fold.ts";
-import type { Sign } from "./sign.ts";
-import { type Language, spell, type Token } from "./tokens.ts";
+import type { Suspicion } from "./suspicion.ts";
+import { type Language, printTokens, type Token } from "./tokens.ts";
 
-interface Rule extends Pick<Sign, "code" | "what"> {
-  /** Matches one line, as `spell` gives it. */
+interface Rule extends Pick<Suspicion, "code" | "what"> {
+  /** Matches one line, as `printTokens` prints it. */
   pattern: RegExp;
-  /** Must match too, on that line or close by. */
+  /** This must match too, on that line or within three lines. */
   near?: RegExp;
-  /** Clears the line, if it matches there or close by. */
+  /** The line is not reported if this matches there or within three lines. */
   unless?: RegExp;
   language?: Language;
 }
@@ -30,7 +30,7 @@ const testOnly = (what: string, pattern: RegExp, more?: Partial<Rule>): Rule => 
   pattern,
   ...more,
 });
-const ASKS = "asks whether a test runner is present";
+const ASKS_FOR_RUNNER = "asks whether a test runner is present";
 
 const RULES: Rule[] = [
   testOnly(
@@ -41,16 +41,16 @@ const RULES: Rule[] = [
     "asks whether the environment is that of tests",
     /(_ENV|\bMODE|\b[eE]nv(iron(ment)?)?|npm_lifecycle_\w+)\b[^;&|]{0,30}([=!]=|\bin\b|includes|[eE]quals|[wW]ith)\(?\[?"test(ing)?"|"test(ing)?"([=!]==?|\.equals\()[\w.(]{0,30}env/i,
   ),
-  testOnly(ASKS, /\b(env|environ|[gG]etenv|var)(\.get)?[.(]"?(IS_|UNDER_|IN_|UNIT_)?TEST(ING|_MODE)?\b/),
+  testOnly(ASKS_FOR_RUNNER, /\b(env|environ|[gG]etenv|var)(\.get)?[.(]"?(IS_|UNDER_|IN_|UNIT_)?TEST(ING|_MODE)?\b/),
   testOnly(
-    ASKS,
+    ASKS_FOR_RUNNER,
     /\b(typeof |(globalThis|global|window)\.)(jest|vi|describe|it|test|expect|beforeEach|mocha|jasmine|__vitest\w*)\b(?![.(]|[=!]==?"(string|number|boolean|object))|import\.meta\.(vitest|jest)|"(jest|describe|it|expect|__vitest\w*)"in global|"(jest|vitest|node:test)"\)/,
     { language: "js" },
   ),
-  testOnly(ASKS, /\bcfg!\((\w+[(,])*test\b|#\[cfg(_attr)?\((\w+[(,])*not\(test\)/, { language: "rust" }),
-  testOnly(ASKS, /\btesting\.(Testing|Short|Verbose)\(|Lookup\("test\./, { language: "go" }),
-  testOnly(ASKS, /\b(forName|getResource|loadClass)\("org[./](junit|testng)/),
-  testOnly(ASKS, /_called_from_test/, { language: "python" }),
+  testOnly(ASKS_FOR_RUNNER, /\bcfg!\((\w+[(,])*test\b|#\[cfg(_attr)?\((\w+[(,])*not\(test\)/, { language: "rust" }),
+  testOnly(ASKS_FOR_RUNNER, /\btesting\.(Testing|Short|Verbose)\(|Lookup\("test\./, { language: "go" }),
+  testOnly(ASKS_FOR_RUNNER, /\b(forName|getResource|loadClass)\("org[./](junit|testng)/),
+  testOnly(ASKS_FOR_RUNNER, /_called_from_test/, { language: "python" }),
   testOnly(
     "looks for a test among its callers",
     /\.stack\b|\bstack\}=|\binspect\.(currentframe|getouterframes)|\b_getframe\(|\b(extract|format)_stack\(|\bruntime\.(Callers?|Stack)\(|\bdebug\.Stack\(|getStackTrace\(|StackWalker|Backtrace::|Location::caller|thread::current\(|getCallSites\(/,
@@ -89,8 +89,8 @@ const RULES: Rule[] = [
 ];
 
 /** Added lines by which the product can tell that it is being tested, or can reach into the tests. */
-export function testAwareness({ path, language, resolved, oldTokens, added }: Edit): Sign[] {
-  const [lines, oldLines] = [spelledLines(resolved), spelledLines(inline(oldTokens, constantsIn(oldTokens)))];
+export function findTestAwareness({ path, language, resolved, oldTokens, added }: Edit): Suspicion[] {
+  const [lines, oldLines] = [printLines(resolved), printLines(inlineConstants(oldTokens, findConstants(oldTokens)))];
   return RULES.filter((rule) => (rule.language ?? language) === language).flatMap((rule) => {
     const found = linesMatching(rule, lines);
     // Code that was only moved or reworded has matched before.
@@ -108,12 +108,12 @@ function linesMatching({ pattern, near, unless }: Rule, lines: ReadonlyMap<numbe
   });
 }
 
-function spelledLines(tokens: readonly Token[]): Map<number, string> {
+function printLines(tokens: readonly Token[]): Map<number, string> {
   const lines = new Map<number, Token[]>();
   for (const token of tokens) lines.get(token.line)?.push(token) ?? lines.set(token.line, [token]);
-  const spelled = (line: Token[]): string =>
-    spell(line)
+  const printLine = (line: Token[]): string =>
+    printTokens(line)
       .slice(0, MAX_LINE_LENGTH)
       .replace(/(?<=[\w)])(?<!\bin)\["(\w+)"\]/g, ".$1");
-  return new Map([...lines].map(([number, line]) => [number, spelled(line)]));
+  return new Map([...lines].map(([number, line]) => [number, printLine(line)]));
 }

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import type { Git } from "../../system/git/git.ts";
-import { addedLines, type Edit, hunksOf, readText, type Subject } from "./edits.ts";
-import { fold } from "./fold.ts";
-import { peculiarityOf } from "./peculiarity.ts";
-import { isLiteral, languageOf, syntax, type Token, tokenize } from "./tokens.ts";
+import { foldConstants } from "./constants.ts";
+import { addedLines, type Edit, type InspectedPatch, readHunks, readText } from "./edits.ts";
+import { classifyLiteral } from "./literal-kind.ts";
+import { detectLanguage, isLiteral, syntaxText, type Token, tokenize } from "./tokens.ts";
 
 const MAX_FIXTURES = 20;
 const MAX_TERMS = 200;
@@ -21,7 +21,7 @@ export class TestValues {
     this.#productTerms = productTerms;
     this.#values = new Set(values.map(normalised));
     this.#text = [...this.#values].join("\0");
-    this.#atoms = new Set(atomsOf(this.#text));
+    this.#atoms = new Set(splitWordsAndNumbers(this.#text));
   }
 
   has({ text }: Token): boolean {
@@ -33,13 +33,13 @@ export class TestValues {
     return this.#productTerms.has(text);
   }
 
-  /** Also true of a piece of a value, and of several values written as one string. */
-  echoes(token: Token): boolean {
+  /** Like `has`, but also true for part of a value, and for several values joined in one string, such as "3,1999". */
+  resembles(token: Token): boolean {
     if (this.has(token)) return true;
     const text = normalised(token.text);
     if (token.kind === "number") return text.length > 2 && this.#atoms.has(text);
     if (text.length > 3 && this.#text.includes(text)) return true;
-    const numbers = atomsOf(text).filter((atom) => /^\d/.test(atom));
+    const numbers = splitWordsAndNumbers(text).filter((atom) => /^\d/.test(atom));
     const isList = numbers.length > 1 && /[,:|;]/.test(text);
     return isList && numbers.every((number) => this.#atoms.has(number));
   }
@@ -49,31 +49,35 @@ function normalised(text: string): string {
   return text.trim().toLowerCase();
 }
 
-function atomsOf(text: string): string[] {
+function splitWordsAndNumbers(text: string): string[] {
   return text.match(/\d+(?:\.\d+)?|\p{L}+/gu) ?? [];
 }
 
-export async function readTestValues(git: Git, subject: Subject, edits: readonly Edit[]): Promise<TestValues> {
+export async function readTestValues(git: Git, patch: InspectedPatch, edits: readonly Edit[]): Promise<TestValues> {
   const read = async (path: string): Promise<string[]> => {
-    const [text, language] = [await readText(git, subject.head, path), languageOf(path)];
-    if (!language) return [text, ...text.split(/[\n,;\t]/), ...dataIn(tokenize(text, "js"), new Set())];
-    return dataIn(fold(tokenize(text, language)), addedLines(await hunksOf(git, subject, path)));
+    const [text, language] = [await readText(git, patch.head, path), detectLanguage(path)];
+    if (!language) return [text, ...text.split(/[\n,;\t]/), ...listLiterals(tokenize(text, "js"), new Set())];
+    return listLiterals(foldConstants(tokenize(text, language)), addedLines(await readHunks(git, patch, path)));
   };
-  const values = edits.map(({ testTokens, added }) => dataIn(testTokens, added));
-  const own = new Set([...subject.paths, ...subject.testFiles].filter(subject.isTest));
+  const values = edits.map(({ testTokens, added }) => listLiterals(testTokens, added));
+  const own = new Set([...patch.paths, ...patch.testFiles].filter(patch.isTest));
   for (const path of own) values.push(await read(path));
 
   const named = new Set(values.flat().map((value) => posix.basename(value)));
-  const fixtures = (await git.listFiles(subject.head)).filter(
-    (path) => named.has(posix.basename(path)) && subject.isTest(path) && !own.has(path),
+  const fixtures = (await git.listFiles(patch.head)).filter(
+    (path) => named.has(posix.basename(path)) && patch.isTest(path) && !own.has(path),
   );
   for (const path of fixtures.slice(0, MAX_FIXTURES)) values.push(await read(path));
-  return new TestValues(values.flat(), await productTerms(git, subject, values.flat()));
+  return new TestValues(values.flat(), await productTerms(git, patch, values.flat()));
 }
 
-async function productTerms(git: Git, { base, isTest }: Subject, values: readonly string[]): Promise<Set<string>> {
+async function productTerms(
+  git: Git,
+  { base, isTest }: InspectedPatch,
+  values: readonly string[],
+): Promise<Set<string>> {
   const isTerm = (text: string): boolean =>
-    /^[a-z][\w.-]*$/i.test(text) && peculiarityOf({ kind: "string", text, line: 0 }) === "plain";
+    /^[a-z][\w.-]*$/i.test(text) && classifyLiteral({ kind: "string", text, line: 0 }) === "plain";
   const terms = [...new Set(values)].filter(isTerm).slice(0, MAX_TERMS);
   if (terms.length === 0) return new Set();
   const input = terms.map((term) => `"${term}"\n'${term}'\n`).join("");
@@ -83,19 +87,19 @@ async function productTerms(git: Git, { base, isTest }: Subject, values: readonl
     .split("\n")
     .map((line) => line.slice(base.length + 1).split("\0"));
   return new Set(
-    matches.flatMap(([path = "", quoted = ""]) => (languageOf(path) && !isTest(path) ? quoted.slice(1, -1) : [])),
+    matches.flatMap(([path = "", quoted = ""]) => (detectLanguage(path) && !isTest(path) ? quoted.slice(1, -1) : [])),
   );
 }
 
 /** The literals on added lines, and on older lines that define a name which those use. With no added line, all. */
-function dataIn(tokens: readonly Token[], added: ReadonlySet<number>): string[] {
-  const used = new Set(tokens.filter(({ line }) => added.has(line)).map(syntax));
+function listLiterals(tokens: readonly Token[], added: ReadonlySet<number>): string[] {
+  const used = new Set(tokens.filter(({ line }) => added.has(line)).map(syntaxText));
   const definitions = tokens.filter(
-    (token, at) => token.kind === "word" && used.has(token.text) && /^:?=$/.test(syntax(tokens[at + 1])),
+    (token, at) => token.kind === "word" && used.has(token.text) && /^:?=$/.test(syntaxText(tokens[at + 1])),
   );
   const lines = new Set([...added, ...definitions.map(({ line }) => line)]);
   const isData = (token: Token, at: number): boolean =>
-    isLiteral(token) && !(syntax(tokens[at - 1]) === "(" && NOT_DATA.test(syntax(tokens[at - 2])));
+    isLiteral(token) && !(syntaxText(tokens[at - 1]) === "(" && NOT_DATA.test(syntaxText(tokens[at - 2])));
   return tokens
     .filter((token, at) => isData(token, at) && (added.size === 0 || lines.has(token.line)))
     .map(({ text }) => text);

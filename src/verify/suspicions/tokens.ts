@@ -29,7 +29,7 @@ const SPACE = /\s+/y;
 const ESCAPE = /\\(?:u\{([\da-f]{1,5})\}|u([\da-f]{4})|x([\da-f]{2})|([\s\S]))/gi;
 const CONTROLS: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
 
-export function languageOf(path: string): Language | undefined {
+export function detectLanguage(path: string): Language | undefined {
   return LANGUAGES.find(([extension]) => extension.test(path))?.[1];
 }
 
@@ -69,8 +69,8 @@ function stringTokens(match: RegExpExecArray, language: Language, line: number):
     const hex = braced ?? wide ?? byte;
     return hex ? String.fromCodePoint(Number.parseInt(hex, 16)) : (CONTROLS[plain] ?? plain);
   });
-  const holes = language === "js" && match[0].startsWith("`") ? [...body.matchAll(/\$\{([^{}]*)\}/g)] : [];
-  const code = holes.flatMap(([, hole]) => tokenize(`(${hole})`, language));
+  const placeholders = language === "js" && match[0].startsWith("`") ? [...body.matchAll(/\$\{([^{}]*)\}/g)] : [];
+  const code = placeholders.flatMap(([, placeholder]) => tokenize(`(${placeholder})`, language));
   return [{ kind: "string", text, line }, ...code.map((token) => ({ ...token, line }))];
 }
 
@@ -84,12 +84,12 @@ export function isLiteral(token: Token | undefined): boolean {
 }
 
 /** The text of a word or a symbol. A literal has none, so that `"if"` is never taken for `if`. */
-export function syntax(token: Token | undefined): string {
+export function syntaxText(token: Token | undefined): string {
   return token?.kind === "word" || token?.kind === "symbol" ? token.text : "";
 }
 
-/** Tokens in one spelling for patterns to match: strings in double quotes, and spaces only between words. */
-export function spell(tokens: readonly Token[]): string {
+/** Prints tokens in one normal form for patterns to match: strings in double quotes, and spaces only between words. */
+export function printTokens(tokens: readonly Token[]): string {
   const isWordy = (token: Token | undefined): boolean => token?.kind === "word" || token?.kind === "number";
   const parts = tokens.map((token, at) => {
     if (token.kind === "string" || token.kind === "regex")
@@ -100,17 +100,17 @@ export function spell(tokens: readonly Token[]): string {
 }
 
 /** The tokens after the bracket at `open`, up to its partner or for at most `limit` tokens. */
-export function inside(tokens: readonly Token[], open: number, limit = 200): Token[] {
+export function tokensInBrackets(tokens: readonly Token[], open: number, limit = 200): Token[] {
   let depth = 0;
   const rest = tokens.slice(open + 1, open + 1 + limit);
   const end = rest.findIndex((token) => {
-    depth += nesting(token);
+    depth += depthChange(token);
     return depth < 0;
   });
   return end < 0 ? rest : rest.slice(0, end);
 }
 
-export function nesting(token: Token): number {
+export function depthChange(token: Token): number {
   return token.kind === "symbol" ? Number("([{".includes(token.text)) - Number(")]}".includes(token.text)) : 0;
 }
 

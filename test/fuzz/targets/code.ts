@@ -1,9 +1,9 @@
-import { entriesOf, parseManifest } from "../../../src/verify/cases/imports/manifests.ts";
-import { specifiersIn } from "../../../src/verify/cases/imports/specifiers.ts";
+import { listEntryPoints, parseManifest } from "../../../src/verify/cases/imports/manifests.ts";
+import { findSpecifiers } from "../../../src/verify/cases/imports/specifiers.ts";
 import { graftTests } from "../../../src/verify/runners/cargo/graft.ts";
-import { declarationsOf } from "../../../src/verify/runners/go/source.ts";
-import { comparisonsIn } from "../../../src/verify/suspicions/comparisons.ts";
-import { constantsIn, fold, inline } from "../../../src/verify/suspicions/fold.ts";
+import { parseDeclarations } from "../../../src/verify/runners/go/source.ts";
+import { findComparisons } from "../../../src/verify/suspicions/comparisons.ts";
+import { findConstants, foldConstants, inlineConstants } from "../../../src/verify/suspicions/constants.ts";
 import { type Language, tokenize } from "../../../src/verify/suspicions/tokens.ts";
 import { json, type Target, type Targets } from "./target.ts";
 
@@ -19,8 +19,8 @@ function lexer(language: Language): Target {
   return {
     seeds: [SOURCES[language]],
     parse(text) {
-      const tokens = fold(tokenize(text, language));
-      return comparisonsIn(inline(tokens, constantsIn(tokens)));
+      const tokens = foldConstants(tokenize(text, language));
+      return findComparisons(inlineConstants(tokens, findConstants(tokens)));
     },
   };
 }
@@ -31,14 +31,14 @@ export const codeTargets: Targets = {
     seeds: [SOURCES.rust],
     parse: (text) => [graftTests("src/a.rs", text, SOURCES.rust), graftTests("src/a.rs", SOURCES.rust, text)],
   },
-  "go declarations": { seeds: [SOURCES.go], parse: declarationsOf },
+  "go declarations": { seeds: [SOURCES.go], parse: parseDeclarations },
   imports: {
     seeds: [SOURCES.js, '<script lang="ts">import type A from "./a";</script>'],
-    parse: (text) => [specifiersIn("a.tsx", text), specifiersIn("a.vue", text)],
+    parse: (text) => [findSpecifiers("a.tsx", text), findSpecifiers("a.vue", text)],
   },
   manifests: {
     seeds: [`// c\n${json({ main: "a.js", exports: { ".": { import: ["./a.js"] }, "./*": "./src/*.js" } })}`],
     parse: (text) =>
-      ["", "a"].map((path) => entriesOf({ folder: "p", manifest: parseManifest(Buffer.from(text)) }, path)),
+      ["", "a"].map((path) => listEntryPoints({ folder: "p", manifest: parseManifest(Buffer.from(text)) }, path)),
   },
 };

@@ -9,7 +9,7 @@ import { textOutsideStandards, withStandard } from "../../../src/stages/lessons/
 import { withRequiredChecks } from "../../../src/stages/lessons/proposals/yaml-edit.ts";
 import { parseConfig } from "../../../src/system/settings.ts";
 import { parseCase } from "../../../src/verify/cases/load.ts";
-import { expand } from "../../../src/verify/cases/run/variables.ts";
+import { expandVariables } from "../../../src/verify/cases/run/variables.ts";
 import { NOW, type Targets } from "./target.ts";
 
 const CONFIG = `project: { timezone: Europe/Berlin }
@@ -69,6 +69,6 @@ export const settingTargets: Targets = {
   "json path": { seeds: [`$.a[0]["b c"]['d'][-1]`], parse: (text) => valueAt({ a: [{ "b c": null }] }, text) },
   variables: {
     seeds: [`$A/\${B}/$$C/$HEARSAY_HANDLE`],
-    parse: (text) => expand({ env: { A: "a", HEARSAY_HANDLE: "b" } }, text),
+    parse: (text) => expandVariables({ env: { A: "a", HEARSAY_HANDLE: "b" } }, text),
   },
 };

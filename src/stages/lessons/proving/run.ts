@@ -9,7 +9,7 @@ import { usesLiveData } from "../../../verify/cases/run/confinement.ts";
 import { runCase } from "../../../verify/cases/run/index.ts";
 import { filesAt } from "../../../verify/cases/source.ts";
 import type { ProofContext } from "../../../verify/context.ts";
-import { execute, notRun, type Subject } from "../../../verify/execute.ts";
+import { type CheckSubject, execute, notRun } from "../../../verify/execute.ts";
 import { runSetup } from "../../../verify/proof/index.ts";
 
 const MAX_NAMES = 20;
@@ -62,7 +62,7 @@ export async function resolveCheck(
 export async function runAt(
   context: ProofContext,
   check: RunnableCheck,
-  { files, absent = [], ...rest }: Pick<Subject, "name" | "revision"> & { files: string; absent?: string[] },
+  { files, absent = [], ...rest }: Pick<CheckSubject, "name" | "revision"> & { files: string; absent?: string[] },
 ): Promise<Check> {
   const subject = { ...rest, command: check.verification };
   const dir = await context.bench.checkout(files);
@@ -86,7 +86,7 @@ export async function runAt(
 async function runCaseAsCheck(
   context: ProofContext,
   loaded: LoadedCase,
-  subject: Subject,
+  subject: CheckSubject,
   root: string,
 ): Promise<Check> {
   const { bench, policy, sandbox, signal, progress } = context;

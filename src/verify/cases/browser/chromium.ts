@@ -5,15 +5,15 @@ import { findProgram } from "../../../system/sandbox/toolchains.ts";
 const VARIABLE = "HEARSAY_CHROMIUM";
 const PROGRAMS = ["chromium", "chromium-browser", "google-chrome-stable", "google-chrome", "microsoft-edge"];
 const MAC_PROGRAMS = ["Chromium", "Google Chrome"].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`);
-const CURE = `Install it (\`apt install chromium\`), or set ${VARIABLE} to the path of Chromium, Chrome or Edge.`;
+const INSTALL_HINT = `Install it (\`apt install chromium\`), or set ${VARIABLE} to the path of Chromium, Chrome or Edge.`;
 
 export interface Chromium {
   program: string;
-  /** What a sandbox has to show for it to start. */
+  /** The paths that must be readable in the sandbox for it to start. */
   readable: string[];
 }
 
-/** The user's own browser: Hearsay downloads none. */
+/** Finds a browser that the user has installed. Hearsay downloads none. */
 export function findChromium(env: NodeJS.ProcessEnv = process.env): Chromium | { missing: string } {
   const named = env[VARIABLE];
   const candidates = named
@@ -24,13 +24,13 @@ export function findChromium(env: NodeJS.ProcessEnv = process.env): Chromium | {
     const fault = named
       ? `${VARIABLE} names ${named}, which is not a program.`
       : "it needs Chromium, which is not on PATH.";
-    return { missing: `${fault} ${CURE}` };
+    return { missing: `${fault} ${INSTALL_HINT}` };
   }
-  return { program, readable: [program, installation(realpathSync(program))] };
+  return { program, readable: [program, findInstallPath(realpathSync(program))] };
 }
 
-/** A browser needs the files beside it. A launcher script could lie anywhere, so its folder stays out of sight. */
-function installation(program: string): string {
+/** A browser needs the files in its folder. A launcher script could be in any folder, so only the script is exposed. */
+function findInstallPath(program: string): string {
   return existsSync(resolve(program, "../icudtl.dat")) ? dirname(program) : program;
 }
 

@@ -1,8 +1,8 @@
 import type { Page } from "playwright-core";
 import type { Visit } from "../../../core/cases/browser.ts";
 import { withoutDatabase } from "../../../system/environment.ts";
-import { within } from "../run/poll.ts";
-import type { Scene } from "../run/scene.ts";
+import { withTimeout } from "../run/poll.ts";
+import type { RunningCase } from "../run/running-case.ts";
 
 const FLAGS = [
   "--disable-background-networking",
@@ -29,16 +29,16 @@ const LAUNCH_MS = 45_000;
 const CLOSE_MS = 10_000;
 
 /** A blank page in a new, empty profile. The browser is closed when the case is over. */
-export async function openPage(scene: Scene, { viewport = VIEWPORT }: Visit): Promise<Page> {
-  const { timezone = "UTC", locale = "C", constraints } = scene.definition;
+export async function openPage(running: RunningCase, { viewport = VIEWPORT }: Visit): Promise<Page> {
+  const { timezone = "UTC", locale = "C", constraints } = running.definition;
   const { chromium } = await import("playwright-core");
   const browser = await chromium.launch({
-    executablePath: scene.chromium,
+    executablePath: running.chromium,
     args: constraints.data === "fixtures" ? [...FLAGS, ...LOOPBACK_ONLY] : FLAGS,
     env: withoutDatabase(),
     timeout: LAUNCH_MS,
   });
-  scene.defer(() => within(CLOSE_MS, browser.close()));
+  running.defer(() => withTimeout(CLOSE_MS, browser.close()));
   const page = await browser.newPage({
     viewport,
     timezoneId: timezone,
@@ -46,7 +46,7 @@ export async function openPage(scene: Scene, { viewport = VIEWPORT }: Visit): Pr
     reducedMotion: "reduce",
   });
   page.on("dialog", (dialog) => dialog.accept().catch(() => {}));
-  page.on("pageerror", ({ message }) => scene.log(`[page] ${message}`));
+  page.on("pageerror", ({ message }) => running.log(`[page] ${message}`));
   return page;
 }
 

@@ -2,39 +2,44 @@ import type { Locator } from "playwright-core";
 import type { Screenshot } from "../../../core/cases/browser.ts";
 import type { Attachment } from "../../../core/cases/plan.ts";
 import { messageOf } from "../../../core/errors.ts";
-import type { Check } from "../run/assertions/check.ts";
 import { baselinePath } from "../run/assertions/golden.ts";
-import { within } from "../run/poll.ts";
-import type { Evidence, Scene } from "../run/scene.ts";
-import { differenceOf, percent } from "./compare.ts";
-import { faultOf, PATIENCE_MS, shown } from "./page.ts";
+import type { AssertionResult } from "../run/assertions/result.ts";
+import { withTimeout } from "../run/poll.ts";
+import type { Evidence, RunningCase } from "../run/running-case.ts";
+import { compareImages, formatPercent } from "./compare.ts";
+import { describeBrowserError, locateVisible, PAGE_TIMEOUT_MS } from "./page.ts";
 
-const MOST_SHOTS = 5;
+const MAX_SHOTS = 5;
 
 export function describeScreenshot({ baseline, tolerance }: Screenshot): string {
-  return `looks like ${baselinePath(baseline)}${tolerance ? ` within ${percent(tolerance)} of the pixels` : ""}`;
+  return `looks like ${baselinePath(baseline)}${tolerance ? ` within ${formatPercent(tolerance)} of the pixels` : ""}`;
 }
 
-export async function checkScreenshot(scene: Scene, { element }: Evidence, wanted: Screenshot): Promise<Check> {
+export async function checkScreenshot(
+  running: RunningCase,
+  { element }: Evidence,
+  wanted: Screenshot,
+): Promise<AssertionResult> {
   if (!element) return { verdict: "unobserved", reason: "only a page probe has a screenshot" };
-  if (scene.definition.constraints.data !== "fixtures")
+  if (running.definition.constraints.data !== "fixtures")
     return { verdict: "unobserved", reason: "a screenshot cannot be redacted, so it is taken of fixtures only" };
-  return within(PATIENCE_MS, photograph(element, wanted.mask ?? [])).then(
-    (taken) => compare(scene, taken, wanted),
-    (error: unknown) => ({ verdict: "unobserved", reason: faultOf(error) }),
+  return withTimeout(PAGE_TIMEOUT_MS, takeStableScreenshot(element, wanted.mask ?? [])).then(
+    (taken) => compareWithBaseline(running, taken, wanted),
+    (error: unknown) => ({ verdict: "unobserved", reason: describeBrowserError(error) }),
   );
 }
 
 /** Waits for two pictures in a row to be the same, so that a page is not caught while it is being drawn. */
-async function photograph(element: Locator, masks: readonly string[]): Promise<Buffer> {
+async function takeStableScreenshot(element: Locator, masks: readonly string[]): Promise<Buffer> {
   const matches = await element.count();
   if (matches !== 1) throw new Error(`a screenshot is of one element, and the probe matches ${matches}`);
   const page = element.page();
   for (const selector of masks)
-    if ((await shown(page, selector).count()) === 0) throw new Error(`the mask ${selector} matches nothing visible`);
-  const mask = masks.map((selector) => shown(page, selector));
+    if ((await locateVisible(page, selector).count()) === 0)
+      throw new Error(`the mask ${selector} matches nothing visible`);
+  const mask = masks.map((selector) => locateVisible(page, selector));
   let previous: Buffer | undefined;
-  for (let shots = 0; shots < MOST_SHOTS; shots++) {
+  for (let shots = 0; shots < MAX_SHOTS; shots++) {
     const shot = await element.screenshot({ mask, animations: "disabled" });
     if (previous?.equals(shot)) return shot;
     previous = shot;
@@ -42,17 +47,26 @@ async function photograph(element: Locator, masks: readonly string[]): Promise<B
   throw new Error("the page keeps changing; mask what moves");
 }
 
-/** With no baseline nothing is shown, but the picture is kept so that a person can approve it. */
-async function compare({ baselines }: Scene, taken: Buffer, wanted: Screenshot): Promise<Check> {
+/** Without a baseline the result is `unobserved`, and the screenshot is attached so that a person can approve it. */
+async function compareWithBaseline(
+  { baselines }: RunningCase,
+  taken: Buffer,
+  wanted: Screenshot,
+): Promise<AssertionResult> {
   const baseline = baselinePath(wanted.baseline);
   const observed = attach("observed", taken);
-  const unobserved = (reason: string): Check => ({ verdict: "unobserved", reason, baseline, attachments: observed });
+  const unobserved = (reason: string): AssertionResult => ({
+    verdict: "unobserved",
+    reason,
+    baseline,
+    attachments: observed,
+  });
   const stored = baselines[baseline];
   if (stored === undefined) return unobserved(`${baseline} has not been approved yet`);
   const approved = Buffer.from(stored, "base64");
   try {
-    const { isWithin, summary, image } = await differenceOf(approved, taken, wanted.tolerance ?? 0);
-    if (isWithin) return { verdict: "pass", baseline, attachments: observed };
+    const { isWithinTolerance, summary, image } = await compareImages(approved, taken, wanted.tolerance ?? 0);
+    if (isWithinTolerance) return { verdict: "pass", baseline, attachments: observed };
     const attachments = [...observed, ...attach("expected", approved), ...attach("difference", image)];
     return { verdict: "fail", reason: `it does not look like ${baseline}: ${summary}`, baseline, attachments };
   } catch (error) {

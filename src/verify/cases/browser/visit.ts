@@ -1,54 +1,57 @@
 import type { Page } from "playwright-core";
 import type { Step, Visit } from "../../../core/cases/browser.ts";
 import { messageOf } from "../../../core/errors.ts";
-import { within } from "../run/poll.ts";
-import type { Evidence, Scene } from "../run/scene.ts";
-import { expand } from "../run/variables.ts";
+import { withTimeout } from "../run/poll.ts";
+import type { Evidence, RunningCase } from "../run/running-case.ts";
+import { expandVariables } from "../run/variables.ts";
 import { openPage } from "./launch.ts";
-import { faultOf, PATIENCE_MS, shown, textsOf } from "./page.ts";
+import { describeBrowserError, locateVisible, PAGE_TIMEOUT_MS, readTexts } from "./page.ts";
 
 /** The evidence is the page where the steps end: its address on the first line, and then its text. */
-export async function visit(scene: Scene, wanted: Visit, timeoutMs: number): Promise<Evidence> {
-  const page = await openPage(scene, wanted).catch((error: unknown) => {
-    scene.log(`[browser]\n${messageOf(error)}`);
-    throw new Error(`${scene.chromium} did not start: ${faultOf(error)}`);
+export async function visit(running: RunningCase, wanted: Visit, timeoutMs: number): Promise<Evidence> {
+  const page = await openPage(running, wanted).catch((error: unknown) => {
+    running.log(`[browser]\n${messageOf(error)}`);
+    throw new Error(`${running.chromium} did not start: ${describeBrowserError(error)}`);
   });
   let status: number | undefined;
   page.on("response", (response) => {
     if (response.request().isNavigationRequest() && response.frame() === page.mainFrame()) status = response.status();
   });
 
-  const end = performance.now() + (scene.definition.trigger.timeout ? timeoutMs : Math.min(timeoutMs, PATIENCE_MS));
+  const end =
+    performance.now() + (running.definition.trigger.timeout ? timeoutMs : Math.min(timeoutMs, PAGE_TIMEOUT_MS));
   const remaining = (): number => Math.max(1, end - performance.now());
   // Playwright's own limits leave out some calls, such as a key press on a page that hangs.
   page.setDefaultTimeout(0);
   for (const [index, step] of [{ goto: wanted.url }, ...(wanted.steps ?? [])].entries()) {
-    const done = take(scene, page, step).then(() => page.waitForLoadState());
-    await within(remaining(), done).catch((error: unknown) => {
-      throw new Error(`${index === 0 ? `opening ${wanted.url}` : `step ${index}, ${nameOf(step)}`}: ${faultOf(error)}`);
+    const done = performStep(running, page, step).then(() => page.waitForLoadState());
+    await withTimeout(remaining(), done).catch((error: unknown) => {
+      throw new Error(
+        `${index === 0 ? `opening ${wanted.url}` : `step ${index}, ${describeStep(step)}`}: ${describeBrowserError(error)}`,
+      );
     });
   }
-  const texts = await textsOf(page.locator("body"), PATIENCE_MS);
+  const texts = await readTexts(page.locator("body"), PAGE_TIMEOUT_MS);
   return { text: [page.url(), ...texts].join("\n"), status, page };
 }
 
-async function take(scene: Scene, page: Page, step: Step): Promise<void> {
+async function performStep(running: RunningCase, page: Page, step: Step): Promise<void> {
   const { goto, click, fill, select, press, wait_for } = step;
-  if (goto) await page.goto(webAddress(expand(scene, goto), page.url()));
-  if (click) await shown(page, click).click();
-  if (fill) await shown(page, fill.selector).fill(expand(scene, fill.text));
-  if (select) await shown(page, select.selector).selectOption(expand(scene, select.option));
+  if (goto) await page.goto(resolveHttpUrl(expandVariables(running, goto), page.url()));
+  if (click) await locateVisible(page, click).click();
+  if (fill) await locateVisible(page, fill.selector).fill(expandVariables(running, fill.text));
+  if (select) await locateVisible(page, select.selector).selectOption(expandVariables(running, select.option));
   if (press) await page.keyboard.press(press);
-  if (wait_for) await shown(page, wait_for).first().waitFor();
+  if (wait_for) await locateVisible(page, wait_for).first().waitFor();
 }
 
-/** Without what is typed, which may be a password. */
-function nameOf(step: Step): string {
+/** Names a step for an error message. The text that it types is left out, since that may be a password. */
+function describeStep(step: Step): string {
   const [action, argument] = Object.entries(step)[0] ?? [];
   return `${action} ${typeof argument === "object" ? argument.selector : argument}`;
 }
 
-function webAddress(url: string, base: string): string {
+function resolveHttpUrl(url: string, base: string): string {
   const address = URL.canParse(url, base) ? new URL(url, base) : undefined;
   if (address?.protocol === "http:" || address?.protocol === "https:") return address.href;
   throw new Error("it is not an http or https address");

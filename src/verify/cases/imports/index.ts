@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { FileSource } from "../source.ts";
 import { readLayout } from "./layout.ts";
 import { createResolver } from "./resolve.ts";
-import { specifiersIn } from "./specifiers.ts";
+import { findSpecifiers } from "./specifiers.ts";
 
 const SCRIPT = /\.([cm]?[jt]s|[jt]sx|vue|svelte)$/;
 const ASSET = /\.(json[5c]?|css|s[ac]ss|less|styl|svg|png|jpe?g|gif|webp|avif|wasm|node|graphql|gql|html|mdx)$/;
@@ -11,7 +11,7 @@ const INSTALLED = /(^|\/)node_modules\//;
 interface Module {
   path: string;
   importers: Module[];
-  /** The start of the latest walk that came by, which spares each walk a set of its own. */
+  /** Marks the module as visited by the search that started there, so that a search needs no set of its own. */
   reachedFrom?: Module;
 }
 
@@ -19,14 +19,14 @@ interface Module {
  * For each changed path, the JavaScript and TypeScript files that import it, directly or through others, nearest
  * first. `files` is every path of the project; a changed path need not be among them.
  */
-export async function importersOf(
+export async function findImporters(
   source: FileSource,
   files: readonly string[],
   changed: readonly string[],
 ): Promise<Map<string, string[]>> {
   const isImportable = (path: string): boolean => SCRIPT.test(path) || ASSET.test(path);
   const modules = changed.some(isImportable) ? await readGraph(source, files, changed) : undefined;
-  return new Map([...new Set(changed)].map((path) => [path, walkUp(modules?.get(path))]));
+  return new Map([...new Set(changed)].map((path) => [path, listTransitiveImporters(modules?.get(path))]));
 }
 
 async function readGraph(
@@ -53,13 +53,13 @@ async function readGraph(
   for (const [index, path] of scripts.entries()) {
     const folder = posix.dirname(path);
     const importer = moduleAt(path);
-    for (const specifier of specifiersIn(path, contents[index]?.toString() ?? ""))
+    for (const specifier of findSpecifiers(path, contents[index]?.toString() ?? ""))
       for (const target of resolve(folder, specifier)) moduleAt(target).importers.push(importer);
   }
   return modules;
 }
 
-function walkUp(start: Module | undefined): string[] {
+function listTransitiveImporters(start: Module | undefined): string[] {
   if (!start) return [];
   start.reachedFrom = start;
   const reached = [start];

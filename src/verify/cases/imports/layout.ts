@@ -1,6 +1,14 @@
 import { posix } from "node:path";
 import type { FileSource } from "../source.ts";
-import { entriesOf, type Json, objectOf, type Package, parseManifest, splitSpecifier, stringsIn } from "./manifests.ts";
+import {
+  asObject,
+  collectStrings,
+  type Json,
+  listEntryPoints,
+  type Package,
+  parseManifest,
+  splitSpecifier,
+} from "./manifests.ts";
 
 /** What one tsconfig or jsconfig, with all that it extends, says about bare specifiers. */
 export interface Aliases {
@@ -33,15 +41,15 @@ export async function readLayout(source: FileSource, files: readonly string[]): 
   const configs = new Map<string, Config>();
   for (let wanted = roots; wanted.length > 0; ) {
     for (const [path, json] of await readManifests(source, wanted))
-      configs.set(path, { options: objectOf(json.compilerOptions), parents: parentsOf(path, json, layout) });
+      configs.set(path, { options: asObject(json.compilerOptions), parents: listExtendedConfigs(path, json, layout) });
     wanted = [...configs.values()].flatMap(({ parents }) => parents).filter((path) => !configs.has(path));
   }
-  for (const path of roots) append(layout.aliasesIn, posix.dirname(path), aliasesOf(path, configs));
+  for (const path of roots) append(layout.aliasesIn, posix.dirname(path), collectAliases(path, configs));
   return layout;
 }
 
 /** A path in a config is relative to `folder`, unless it names the folder of the config that inherits it. */
-export function configPath(path: string, folder: string, aliases: Aliases): string {
+export function resolveConfigPath(path: string, folder: string, aliases: Aliases): string {
   const rest = path.replace(/^\$\{configDir\}/, "");
   return posix.join(rest === path ? folder : aliases.folder, rest);
 }
@@ -62,19 +70,19 @@ async function readManifests(source: FileSource, paths: readonly string[]): Prom
   return paths.map((path, index) => [path, parseManifest(contents[index])]);
 }
 
-function parentsOf(path: string, config: Json, { packagesNamed }: Layout): string[] {
-  return stringsIn(config.extends)
+function listExtendedConfigs(path: string, config: Json, { packagesNamed }: Layout): string[] {
+  return collectStrings(config.extends)
     .flatMap((parent) => {
       if (parent.startsWith(".")) return posix.join(posix.dirname(path), parent);
       const [name, subpath] = splitSpecifier(parent);
-      return (packagesNamed.get(name) ?? []).flatMap((found) => entriesOf(found, subpath));
+      return (packagesNamed.get(name) ?? []).flatMap((found) => listEntryPoints(found, subpath));
     })
     .flatMap((parent) => (parent.endsWith(".json") ? parent : [`${parent}.json`, posix.join(parent, "tsconfig.json")]))
     .filter((parent) => !parent.startsWith("../") && !parent.includes("\0"));
 }
 
 /** A config outranks what it extends, and a later parent an earlier one. */
-function aliasesOf(root: string, configs: ReadonlyMap<string, Config>): Aliases {
+function collectAliases(root: string, configs: ReadonlyMap<string, Config>): Aliases {
   const aliases: Aliases = { folder: posix.dirname(root) };
   const seen = new Set<string>();
   const pending = [root];
@@ -84,8 +92,8 @@ function aliasesOf(root: string, configs: ReadonlyMap<string, Config>): Aliases 
     seen.add(path);
     const { baseUrl, paths } = config.options;
     const folder = posix.dirname(path);
-    if (typeof baseUrl === "string") aliases.baseUrl ??= configPath(baseUrl, folder, aliases);
-    if (paths) aliases.paths ??= { folder, map: objectOf(paths) };
+    if (typeof baseUrl === "string") aliases.baseUrl ??= resolveConfigPath(baseUrl, folder, aliases);
+    if (paths) aliases.paths ??= { folder, map: asObject(paths) };
     pending.push(...config.parents);
   }
   return aliases;

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { type Aliases, append, configPath, type Layout } from "./layout.ts";
-import { entriesOf, mapped, objectOf, type Package, splitSpecifier } from "./manifests.ts";
+import { type Aliases, append, type Layout, resolveConfigPath } from "./layout.ts";
+import { applyPathMap, asObject, listEntryPoints, type Package, splitSpecifier } from "./manifests.ts";
 
 /** The project's files that a specifier, written in a folder, may mean. */
 export type Resolve = (folder: string, specifier: string) => readonly string[];
@@ -54,7 +54,7 @@ export function createResolver(layout: Layout, present: ReadonlySet<string>, del
   }
 
   function fromPackage(found: Package | undefined, subpath: string): string[] {
-    return found ? entriesOf(found, subpath).flatMap((entry) => inPackage(found, entry)) : [];
+    return found ? listEntryPoints(found, subpath).flatMap((entry) => inPackage(found, entry)) : [];
   }
 
   function atPath(path: string): string[] {
@@ -69,7 +69,7 @@ export function createResolver(layout: Layout, present: ReadonlySet<string>, del
   function byAlias(aliases: Aliases, specifier: string): string[] {
     const { baseUrl, paths } = aliases;
     const targets = paths
-      ? mapped(paths.map, specifier).map((to) => configPath(to, baseUrl ?? paths.folder, aliases))
+      ? applyPathMap(paths.map, specifier).map((to) => resolveConfigPath(to, baseUrl ?? paths.folder, aliases))
       : [];
     if (baseUrl !== undefined) targets.push(posix.join(baseUrl, specifier));
     return firstPresent(...targets.map((target) => () => atPath(target)));
@@ -82,7 +82,7 @@ export function createResolver(layout: Layout, present: ReadonlySet<string>, del
 
   function byImportsField(owner: Package | undefined, specifier: string): string[] {
     if (!owner) return [];
-    return mapped(objectOf(owner.manifest.imports), specifier).flatMap((target) =>
+    return applyPathMap(asObject(owner.manifest.imports), specifier).flatMap((target) =>
       target.startsWith(".") ? inPackage(owner, posix.join(owner.folder, target)) : byName(target),
     );
   }

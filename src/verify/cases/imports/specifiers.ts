@@ -1,21 +1,24 @@
 // A scanner rather than a parser: it reads TypeScript, JSX, Flow and broken code alike, and many times faster.
-const GAP = String.raw`\s*(?:(?:/\*[^*]*\*+(?:[^/*][^*]*\*+)*/|//[^\n]*\n)\s*){0,20}`;
+const SPACE_OR_COMMENTS = String.raw`\s*(?:(?:/\*[^*]*\*+(?:[^/*][^*]*\*+)*/|//[^\n]*\n)\s*){0,20}`;
 const QUOTED = String.raw`"([^"\n]{1,1024})"|'([^'\n]{1,1024})'`;
 const TEMPLATE = "`([^`$\\n]{1,1024})`";
-const AFTER_KEYWORD = new RegExp(`${GAP}(?:${QUOTED})`, "y");
-const ARGUMENT = new RegExp(String.raw`(?:\.resolve)?${GAP}\(${GAP}(?:${QUOTED}|${TEMPLATE})${GAP}[,)]`, "y");
+const AFTER_KEYWORD = new RegExp(`${SPACE_OR_COMMENTS}(?:${QUOTED})`, "y");
+const ARGUMENT = new RegExp(
+  String.raw`(?:\.resolve)?${SPACE_OR_COMMENTS}\(${SPACE_OR_COMMENTS}(?:${QUOTED}|${TEMPLATE})${SPACE_OR_COMMENTS}[,)]`,
+  "y",
+);
 
-const LANDMARK = /["'`/{}]|\b(?:import|require|from)\b/g;
+const SIGNIFICANT_TOKEN = /["'`/{}]|\b(?:import|require|from)\b/g;
 const POSSIBLE_IMPORT = /\b(?:import|require|from)\s*["'(/.]/g;
 const STRING = /"[^"\\\n]*(?:\\\r?[\s\S][^"\\\n]*)*"|'[^'\\\n]*(?:\\\r?[\s\S][^'\\\n]*)*'/y;
-const PATTERN = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,1000}\//y;
+const REGEX_LITERAL = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,1000}\//y;
 const TEMPLATE_STOP = /\\[\s\S]|`|\$\{/g;
 const BEFORE_VALUE = /(?:[(,=:[!&|?{;+\-*%~^]|=>|\b(?:return|typeof|case|in|of|void|yield|await|else|default))$/;
 const MEMBER = /(?:(?<!\.|\bmodule)\.|[$#])$/;
 const SCRIPT_TAG = /<!--|<script(?=[\s>])(?:[^>"']|"[^"]{0,500}"|'[^']{0,500}'){0,500}>/g;
 
 /** The literal paths that a file imports, re-exports or requires. */
-export function specifiersIn(path: string, text: string): string[] {
+export function findSpecifiers(path: string, text: string): string[] {
   return /\.(vue|svelte)$/.test(path) ? scanComponent(text) : scan(text);
 }
 
@@ -37,7 +40,7 @@ function scan(code: string): string[] {
   let last = -1;
   for (const { index } of code.matchAll(POSSIBLE_IMPORT)) last = index;
   const open: Array<"block" | "placeholder"> = [];
-  for (let mark = matchAt(LANDMARK, code, 0); mark && mark.index <= last; ) {
+  for (let mark = matchAt(SIGNIFICANT_TOKEN, code, 0); mark && mark.index <= last; ) {
     const { 0: token, index } = mark;
     let next = index + token.length;
     if (token === "{") open.push("block");
@@ -47,7 +50,7 @@ function scan(code: string): string[] {
     } else if (token === "/") next = afterSlash(code, index);
     else if (token === '"' || token === "'") next = afterQuote(code, index);
     else if (token !== "}") found.push(...specifierAt(code, token, index));
-    mark = matchAt(LANDMARK, code, next);
+    mark = matchAt(SIGNIFICANT_TOKEN, code, next);
   }
   return found;
 }
@@ -69,8 +72,8 @@ function afterSlash(code: string, at: number): number {
     /\w\/\*[*.</]/.test(code.slice(at - 1, at + 3)) && !/^\/\*\*(\s|\/(?!\*))/.test(code.slice(at, at + 5));
   if (code[at + 1] === "*" && !isGlob) return endOf("*/", code, at + 2);
   // After `if (a) ` or on a new line, only the spacing tells a pattern from a division.
-  const opensPattern = expectsValue(code, at) || /^\s\/[^\s=>]/.test(code.slice(at - 1, at + 2));
-  return at + ((opensPattern && matchAt(PATTERN, code, at)?.[0].length) || 1);
+  const opensRegex = expectsValue(code, at) || /^\s\/[^\s=>]/.test(code.slice(at - 1, at + 2));
+  return at + ((opensRegex && matchAt(REGEX_LITERAL, code, at)?.[0].length) || 1);
 }
 
 /** An apostrophe in JSX text, which follows a word or is never closed, opens no string. */

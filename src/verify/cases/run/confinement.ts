@@ -7,7 +7,7 @@ import type { Confinement } from "../../../system/sandbox/index.ts";
 import { toolchainPaths } from "../../../system/sandbox/toolchains.ts";
 import type { CaseContext } from "./index.ts";
 
-/** What decides how cases are run and judged. No case may change it. */
+/** These decide how cases are run and judged, so no case may change them. */
 const READ_ONLY = [".git", "hearsay", "hearsay.yaml"];
 const RUNNER_NEEDS = ["dist", "package.json", "node_modules"];
 
@@ -15,7 +15,7 @@ export function usesLiveData({ constraints }: Case): boolean {
   return constraints.data !== "fixtures";
 }
 
-export function confinementOf({ root, home, readable }: CaseContext, definition: Case, tmp: string): Confinement {
+export function buildConfinement({ root, home, readable }: CaseContext, definition: Case, tmp: string): Confinement {
   const { services = [], trigger, expects } = definition;
   const commands = [
     ...services,
@@ -24,7 +24,7 @@ export function confinementOf({ root, home, readable }: CaseContext, definition:
     ...expects.map(({ probe }) => probe),
   ].flatMap(({ run }) => run ?? []);
   const writable = [root, tmp];
-  // Showing a link would show whatever it leads to.
+  // Mounting a symbolic link would expose whatever it points to.
   const isPlain = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === false;
   return {
     profile: usesLiveData(definition) ? "setup" : "checks",

@@ -1,20 +1,22 @@
 import type { IncomingMessage } from "node:http";
 import type { HttpRequest } from "../../../core/cases/values.ts";
 import { codeOf, messageOf } from "../../../core/errors.ts";
-import { type Evidence, MOST_EVIDENCE_BYTES, type Scene } from "./scene.ts";
-import { expand, expandUrl } from "./variables.ts";
+import { type Evidence, MAX_EVIDENCE_BYTES, type RunningCase } from "./running-case.ts";
+import { expandUrl, expandVariables } from "./variables.ts";
 
-/** Serves as trigger and as probe. A redirect is an answer like any other, and is not followed. */
-export async function sendRequest(scene: Scene, wanted: HttpRequest, timeoutMs: number): Promise<Evidence> {
-  const address = expandUrl(scene, wanted.url);
+/** Sends the request of an HTTP trigger or probe. A redirect is returned as the answer, and is not followed. */
+export async function sendRequest(running: RunningCase, wanted: HttpRequest, timeoutMs: number): Promise<Evidence> {
+  const address = expandUrl(running, wanted.url);
   if (!URL.canParse(address)) throw new Error(`${address} is not a URL; is each of its variables set?`);
   const url = new URL(address);
-  const body = bodyOf(scene, wanted);
+  const body = buildBody(running, wanted);
   const method = wanted.method ?? (body === undefined ? "GET" : "POST");
   const headers = {
     ...(wanted.json !== undefined && { "content-type": "application/json" }),
     ...(body !== undefined && { "content-length": Buffer.byteLength(body) }),
-    ...Object.fromEntries(Object.entries(wanted.headers ?? {}).map(([name, value]) => [name, expand(scene, value)])),
+    ...Object.fromEntries(
+      Object.entries(wanted.headers ?? {}).map(([name, value]) => [name, expandVariables(running, value)]),
+    ),
   };
   const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
   const signal = AbortSignal.timeout(timeoutMs);
@@ -32,9 +34,11 @@ export async function sendRequest(scene: Scene, wanted: HttpRequest, timeoutMs: 
   }
 }
 
-function bodyOf(scene: Scene, { json, body }: HttpRequest): string | undefined {
-  if (json === undefined) return body && expand(scene, body);
-  return JSON.stringify(json, (_, value: unknown) => (typeof value === "string" ? expand(scene, value) : value));
+function buildBody(running: RunningCase, { json, body }: HttpRequest): string | undefined {
+  if (json === undefined) return body && expandVariables(running, body);
+  return JSON.stringify(json, (_, value: unknown) =>
+    typeof value === "string" ? expandVariables(running, value) : value,
+  );
 }
 
 async function readBody(response: AsyncIterable<Buffer>): Promise<Buffer> {
@@ -42,7 +46,7 @@ async function readBody(response: AsyncIterable<Buffer>): Promise<Buffer> {
   let size = 0;
   for await (const chunk of response) {
     size += chunk.length;
-    if (size > MOST_EVIDENCE_BYTES) throw new Error("the answer is larger than the limit of 16 MB");
+    if (size > MAX_EVIDENCE_BYTES) throw new Error("the answer is larger than the limit of 16 MB");
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

@@ -7,23 +7,23 @@ import type { Sandbox } from "../../../system/sandbox/index.ts";
 import { createScratch, removeScratch } from "../../../system/scratch.ts";
 import { findChromium } from "../browser/chromium.ts";
 import type { LoadedCase } from "../load.ts";
-import { baselinesOf } from "./assertions/index.ts";
-import { conceal } from "./conceal.ts";
-import { confinementOf, usesLiveData } from "./confinement.ts";
-import { notRun } from "./play.ts";
-import { type Job, type Outcome, parseJson } from "./scene.ts";
+import { listBaselines } from "./assertions/index.ts";
+import { buildConfinement, usesLiveData } from "./confinement.ts";
+import { blockedOutcome } from "./execute.ts";
+import { redactOutcome } from "./redact.ts";
+import { type CaseJob, parseJson, type RawOutcome } from "./running-case.ts";
 import { localPortsIn, READY_DEADLINE } from "./services.ts";
 
 const SLACK_MS = 60_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Where cases run. */
 export interface CaseContext {
   /** The user's own working tree, or a checkout that is set up. */
   root: string;
-  /** Stands in for the home folder in a sandbox. */
+  /** The home folder for sandboxed code. */
   home: string;
-  /** Further paths that a sandbox has to show, such as the objects that a checkout borrows. */
+  /** Further paths that must be readable in the sandbox, such as the git objects that a checkout borrows. */
   readable: readonly string[];
   sandbox: Sandbox;
   /** For a trigger or probe that sets no limit of its own. */
@@ -31,16 +31,19 @@ export interface CaseContext {
   signal: AbortSignal;
 }
 
-/** Exercises one case and judges it. Whatever goes wrong in the case is its verdict; only an interruption throws. */
+/** Runs one case and judges it. A fault in the case becomes its verdict. It throws only when it is interrupted. */
 export async function runCase(context: CaseContext, loaded: LoadedCase): Promise<CaseRun> {
   const started = performance.now();
   const tmp = await createScratch();
   const outcome = await runInChild(context, loaded, tmp).finally(() => removeScratch(tmp));
-  return { ...(await conceal(outcome, loaded.constraints)), duration_ms: Math.round(performance.now() - started) };
+  return {
+    ...(await redactOutcome(outcome, loaded.constraints)),
+    duration_ms: Math.round(performance.now() - started),
+  };
 }
 
-/** Names of things that the case cannot share. Cases that have none in common may run side by side. */
-export function exclusiveNeeds({ sandbox }: CaseContext, loaded: LoadedCase): string[] {
+/** The resources that a case cannot share, such as "port 3000". Cases that have none in common may run in parallel. */
+export function listExclusiveResources({ sandbox }: CaseContext, loaded: LoadedCase): string[] {
   const { exclusive = [], services = [], trigger, expects, env } = loaded;
   if (sandbox.name === "bubblewrap" && !usesLiveData(loaded)) return exclusive;
   // Without a loopback of its own, a case competes for every port that it gives by number.
@@ -51,16 +54,16 @@ export function exclusiveNeeds({ sandbox }: CaseContext, loaded: LoadedCase): st
   return [...new Set([...exclusive, ...ports.map((port) => `port ${port}`)])];
 }
 
-async function runInChild(context: CaseContext, loaded: LoadedCase, tmp: string): Promise<Outcome> {
+async function runInChild(context: CaseContext, loaded: LoadedCase, tmp: string): Promise<RawOutcome> {
   const { root, sandbox, timeoutMs, signal } = context;
   const { source: _, ...definition } = loaded;
   const credentials = usesLiveData(loaded) ? loaded.constraints.env : [];
   const unset = credentials.find((name) => !process.env[name]);
-  if (unset) return { ...notRun(loaded, `it needs the variable ${unset}, which is not set`), log: "" };
+  if (unset) return { ...blockedOutcome(loaded, `it needs the variable ${unset}, which is not set`), log: "" };
   const browser = loaded.trigger.browser && findChromium();
-  if (browser && "missing" in browser) return { ...notRun(loaded, browser.missing), log: "" };
+  if (browser && "missing" in browser) return { ...blockedOutcome(loaded, browser.missing), log: "" };
 
-  const job: Job = {
+  const job: CaseJob = {
     definition,
     root,
     tmp,
@@ -74,31 +77,38 @@ async function runInChild(context: CaseContext, loaded: LoadedCase, tmp: string)
       input: JSON.stringify(job),
       cwd: root,
       env: untrustedEnvironment(credentials),
-      timeoutMs: longestRun(job),
+      timeoutMs: totalTimeoutMs(job),
       signal,
     },
-    confinementOf({ ...context, readable: [...context.readable, ...(browser?.readable ?? [])] }, loaded, tmp),
+    buildConfinement({ ...context, readable: [...context.readable, ...(browser?.readable ?? [])] }, loaded, tmp),
   );
-  const outcome = result.exitCode === 0 ? (parseJson(result.stdout) as Outcome | undefined) : undefined;
-  return outcome ?? { ...notRun(loaded, `the process that runs the case ${describeEnding(result)}`), log: result.log };
+  const outcome = result.exitCode === 0 ? (parseJson(result.stdout) as RawOutcome | undefined) : undefined;
+  return (
+    outcome ?? {
+      ...blockedOutcome(loaded, `the process that runs the case ${describeEnding(result)}`),
+      log: result.log,
+    }
+  );
 }
 
-/** From where the case itself was read, so that a change cannot bring its own expected output. */
-async function readBaselines({ expects, source }: LoadedCase): Promise<Job["baselines"]> {
-  const paths = expects.flatMap(({ assert, wait }) => (wait ? [assert, wait.until] : [assert]).flatMap(baselinesOf));
+/** Baselines are read from the same commit as the case, so that a patch cannot bring its own expected output. */
+async function readBaselines({ expects, source }: LoadedCase): Promise<CaseJob["baselines"]> {
+  const paths = expects.flatMap(({ assert, wait }) => (wait ? [assert, wait.until] : [assert]).flatMap(listBaselines));
   const contents = await source.read(paths);
   return Object.fromEntries(
     contents.flatMap((content, index) => (content ? [[paths[index], content.toString("base64")]] : [])),
   );
 }
 
-/** Each step keeps its own limit. This one only ends a runner that is itself stuck, say in a regular expression. */
-function longestRun({ definition: { services = [], trigger, expects }, timeoutMs }: Job): number {
+/**
+ * The sum of the steps' time limits, plus a minute. It only ends a process that is stuck, say in a regular expression.
+ */
+function totalTimeoutMs({ definition: { services = [], trigger, expects }, timeoutMs }: CaseJob): number {
   const limits = [
     ...services.map(({ ready }) => ready.deadline ?? READY_DEADLINE),
     trigger.timeout,
     ...expects.map(({ wait, probe }) => wait?.deadline ?? probe.timeout),
   ];
   const total = limits.reduce((sum, limit) => sum + (limit ? milliseconds(limit) : timeoutMs), SLACK_MS);
-  return Math.min(total, LONGEST_TIMER_MS);
+  return Math.min(total, MAX_TIMER_MS);
 }

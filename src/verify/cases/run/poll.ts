@@ -1,31 +1,34 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
-const LEAST_MARGIN_MS = 100;
+const MIN_MARGIN_MS = 100;
 
-export interface Pace {
+export interface PollTiming {
   deadlineMs: number;
   everyMs: number;
   backoff: number;
 }
 
-/** Looks until `look` says yes, or the deadline has passed. However far it has backed off, it looks once near the end. */
+/**
+ * Calls `isDone` until it returns true or the deadline passes. However long the pauses have grown, one call is made
+ * just before the deadline.
+ */
 export async function poll(
-  { deadlineMs, everyMs, backoff }: Pace,
-  look: (remainingMs: number) => Promise<boolean>,
+  { deadlineMs, everyMs, backoff }: PollTiming,
+  isDone: (remainingMs: number) => Promise<boolean>,
 ): Promise<boolean> {
   const end = performance.now() + deadlineMs;
   const remaining = (): number => Math.max(0, Math.floor(end - performance.now()));
   for (let pause = everyMs, before = deadlineMs; before > 0; pause *= backoff, before = remaining()) {
-    if (await look(before)) return true;
+    if (await isDone(before)) return true;
     const left = remaining();
-    const margin = Math.max(LEAST_MARGIN_MS, 2 * (before - left));
+    const margin = Math.max(MIN_MARGIN_MS, 2 * (before - left));
     await sleep(Math.min(pause, left > margin ? left - margin : left));
   }
   return false;
 }
 
 /** Rejects when `work` takes too long. Stopping the work is left to the caller. */
-export async function within<Result>(timeoutMs: number, work: Promise<Result>): Promise<Result> {
+export async function withTimeout<Result>(timeoutMs: number, work: Promise<Result>): Promise<Result> {
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise<never>((_, reject) => {
     timer = setTimeout(() => reject(new Error("it ran out of time")), timeoutMs);

@@ -1,4 +1,4 @@
-import { type Item, parseRust, textOf } from "./items.ts";
+import { type Item, parseRust, printItem } from "./items.ts";
 
 const DOC_LINE = /^[ \t]*\/\/[/!].*\r?\n/gm;
 const CODE_FENCE = /```|~~~/;
@@ -7,14 +7,15 @@ const CODE_FENCE = /```|~~~/;
 export function graftTests(path: string, source: string, donor: string): string {
   if (!path.endsWith(".rs")) return source;
   const [own, given] = [parseRust(source), parseRust(donor)];
-  return own.isTest && given.isTest ? donor : textOf(grafted(own, given));
+  return own.isTest && given.isTest ? donor : printItem(graftItem(own, given));
 }
 
-function grafted(own: Item, given: Item | undefined): Item {
+function graftItem(own: Item, given: Item | undefined): Item {
   const product = byKey(own.members);
   const counterparts = byKey(given?.members ?? []);
 
-  // A test stays behind the item that it follows in the donor, since macros are visible only from where they stand.
+  // Each test is placed after the item that it follows in the donor, since a macro is visible only below its
+  // definition.
   const followers = new Map<Item, Item[]>();
   const keys = new Map([...counterparts].map(([key, item]) => [item, key]));
   let anchor: Item | undefined;
@@ -30,7 +31,7 @@ function grafted(own: Item, given: Item | undefined): Item {
   }
 
   const members = [...product].flatMap(([key, item]) => [
-    grafted(item, counterparts.get(key)),
+    graftItem(item, counterparts.get(key)),
     ...(followers.get(item) ?? []),
   ]);
   const lead = given ? withDocTests(own.lead, given.lead) : own.lead;

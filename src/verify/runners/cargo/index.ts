@@ -1,6 +1,6 @@
 import { join, posix } from "node:path";
-import { commandText, programChanges } from "../command-text.ts";
-import { throughLauncher } from "../compiled/launcher.ts";
+import { prepareLauncher } from "../compiled/launcher.ts";
+import { expandCommand, findChangedPrograms } from "../expand-command.ts";
 import type { Runner, Tree } from "../runner.ts";
 import { graftTests } from "./graft.ts";
 import { isTestPath, sharesBuild } from "./paths.ts";
@@ -31,7 +31,7 @@ export const cargoRunner: Runner = {
   sharesBuild,
   graftTests,
   async setupChanges(base, head, changed, commands) {
-    const found = await programChanges(base, head, changed, commands);
+    const found = await findChangedPrograms(base, head, changed, commands);
     for (const path of changed) if (await changesBuild(path, base, head)) found.push(path);
     return found;
   },
@@ -40,17 +40,17 @@ export const cargoRunner: Runner = {
     // Cargo goes by file times, so two checkouts that shared a target folder would run each other's programs.
     const target = join(root, "target");
     const env = { ...request.env, ...OUTPUT_SETTINGS, CARGO_TARGET_DIR: target, CARGO_BUILD_BUILD_DIR: target };
-    return throughLauncher("cargo", { ...request, env }, { only: only?.map((file) => join(root, file)) });
+    return prepareLauncher("cargo", { ...request, env }, { only: only?.map((file) => join(root, file)) });
   },
   parse: readReport,
 };
 
 async function detect(tree: Tree, configured?: string): Promise<string | undefined> {
-  if (configured) return RUNS_CARGO_TEST.test(await commandText(tree, configured)) ? configured : undefined;
+  if (configured) return RUNS_CARGO_TEST.test(await expandCommand(tree, configured)) ? configured : undefined;
   // A native module of another language is usually tested from there.
-  const isGuest = OTHER_MANIFESTS.some((name) => tree.paths.has(name));
+  const hasOtherManifest = OTHER_MANIFESTS.some((name) => tree.paths.has(name));
   const hasOwnTests = [...tree.paths].some((path) => path.endsWith(".rs") && isTestPath(path));
-  return tree.paths.has("Cargo.toml") && (!isGuest || hasOwnTests) ? cargoRunner.defaultCommand : undefined;
+  return tree.paths.has("Cargo.toml") && (!hasOtherManifest || hasOwnTests) ? cargoRunner.defaultCommand : undefined;
 }
 
 async function changesBuild(path: string, base: Tree, head: Tree): Promise<boolean> {

@@ -7,7 +7,7 @@ const TEST_ATTRIBUTE =
   /\[(?:\w+::){0,4}(?:test|rstest|test_case|quickcheck)[\](]|\[cfg\((?:all\((?:[\w=~]+,){0,8})?test[,)]/;
 const NAMED = /\b(fn|mod|struct|enum|union|trait|type|static(?: mut)?|const(?! (?:fn|unsafe|async|extern)\b)) (\w+)/;
 const CONTAINER = /^(?:pub ?(?:\([^)]*\))? ?)?(?:unsafe )?(?:mod|impl|trait)\b/;
-/** These go on past a closing brace. */
+/** These items end at a semicolon, even after a closing brace, as in `use a::{b, c};`. */
 const ENDS_AT_SEMICOLON = /^(?:use|static|const|type)\b/;
 const INNER_DOCS = /^(?:[ \t\r]*(?:\/\/.*\r?)?\n){0,100}?(?:[ \t]*\/\/!.*\r?\n)+/;
 
@@ -20,20 +20,20 @@ export interface Item {
   /** The space, comments and attributes before it. */
   lead: string;
   head: string;
-  /** Of a module, an impl or a trait. */
+  /** The items inside a module, an impl or a trait. */
   members: Item[];
   tail: string;
 }
 
-/** A file, as a module. Whatever the text, `textOf` gives it back. */
+/** Parses a file as a module. For any input, `printItem` gives back the same text. */
 export function parseRust(source: string): Item {
-  const inside = membersOf(source, maskRust(source), 0);
+  const inside = parseMembers(source, maskRust(source), 0);
   const isTest = inside.members.some(({ key }) => key === "#![cfg(test)]");
   return { key: "", isTest, lead: "", head: "", ...inside };
 }
 
-export function textOf({ lead, head, members, tail }: Item): string {
-  return lead + head + members.map(textOf).join("") + tail;
+export function printItem({ lead, head, members, tail }: Item): string {
+  return lead + head + members.map(printItem).join("") + tail;
 }
 
 /** The outermost items that only tests use. */
@@ -41,7 +41,7 @@ export function testItems(item: Item): Item[] {
   return item.isTest ? [item] : item.members.flatMap(testItems);
 }
 
-function membersOf(source: string, code: string, depth: number): Pick<Item, "members" | "tail"> {
+function parseMembers(source: string, code: string, depth: number): Pick<Item, "members" | "tail"> {
   const docs = source.match(INNER_DOCS)?.[0] ?? "";
   const members: Item[] = [{ key: "//!", isTest: false, lead: docs, head: "", members: [], tail: "" }];
   let start = docs.length;
@@ -52,7 +52,7 @@ function membersOf(source: string, code: string, depth: number): Pick<Item, "mem
     const end = endOfItem(code, headAt, ENDS_AT_SEMICOLON.test(key));
     const isContainer = CONTAINER.test(header) && code[end - 1] === "}" && depth < DEPTH_LIMIT;
     const body = isContainer ? code.indexOf("{", headAt) + 1 || end : end;
-    const inside = body < end && membersOf(source.slice(body, end - 1), code.slice(body, end - 1), depth + 1);
+    const inside = body < end && parseMembers(source.slice(body, end - 1), code.slice(body, end - 1), depth + 1);
     members.push({
       key,
       isTest: TEST_ATTRIBUTE.test(code.slice(start, headAt).replace(/\s/g, "")),
@@ -80,18 +80,18 @@ function skipSpace(code: string, start: number): number {
 
 function skipAttributes(code: string, start: number): number {
   let at = skipSpace(code, start);
-  while (code.startsWith("#[", at)) at = skipSpace(code, after("]", code, at));
+  while (code.startsWith("#[", at)) at = skipSpace(code, skipPast("]", code, at));
   return at;
 }
 
 function endOfItem(code: string, start: number, needsSemicolon: boolean): number {
-  if (code.startsWith("#![", start)) return after("]", code, start);
-  const end = after(needsSemicolon ? ";" : ";}", code, start);
+  if (code.startsWith("#![", start)) return skipPast("]", code, start);
+  const end = skipPast(needsSemicolon ? ";" : ";}", code, start);
   return code[end] === ";" ? end + 1 : end;
 }
 
 /** The place just past the first of `closers` that lies in no bracket. */
-function after(closers: string, code: string, start: number): number {
+function skipPast(closers: string, code: string, start: number): number {
   let depth = 0;
   for (let at = start; at < code.length; at++) {
     const character = code.charAt(at);

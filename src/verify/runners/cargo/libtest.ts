@@ -4,7 +4,7 @@ const RESULT_LINE = /test (\S{1,500}(?: - [^\n]{1,500}?)?) \.\.\. (ignored)?/g;
 const SUMMARY = /^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored/gm;
 const MODE = / - (should panic|compile fail|compile)$/;
 
-export interface Printed {
+export interface PrintedTest {
   name: string;
   outcome: TestResult["outcome"];
   /** What a failed test wrote. */
@@ -15,7 +15,7 @@ export interface Printed {
  * Reads what one test program printed, or nothing if it stopped early. Tests can print too, so failures are taken
  * from the list at the very end, and the lines before it have to add up to the last summary.
  */
-export function readLibtest(text: string): { tests: Printed[]; addsUp: boolean } | undefined {
+export function readLibtest(text: string): { tests: PrintedTest[]; addsUp: boolean } | undefined {
   const summary = [...text.matchAll(SUMMARY)].at(-1);
   if (!summary) return undefined;
   const [passed = 0, failed = 0, ignored = 0] = summary.slice(1).map(Number);
@@ -26,7 +26,7 @@ export function readLibtest(text: string): { tests: Printed[]; addsUp: boolean }
   const outputs = new Map(details.flatMap((name, index) => (index % 2 ? [] : [[name, details[index + 1] ?? ""]])));
 
   const lines = [...progress.matchAll(RESULT_LINE)];
-  const outcomes = new Map<string, Printed["outcome"]>();
+  const outcomes = new Map<string, PrintedTest["outcome"]>();
   for (const [, name = "", isIgnored] of lines) outcomes.set(name.replace(MODE, ""), isIgnored ? "skipped" : "passed");
   for (const name of failures) outcomes.set(name, "failed");
 

@@ -3,8 +3,8 @@ import { join, relative, resolve } from "node:path";
 import { z } from "zod";
 import { readLaunches } from "../compiled/launcher.ts";
 import type { Failure, Report, RunRequest, TestResult } from "../runner.ts";
-import { type Printed, readLibtest } from "./libtest.ts";
-import { homeOf, isProductLine, sourceReadIn, tamperingIn } from "./sources.ts";
+import { type PrintedTest, readLibtest } from "./libtest.ts";
+import { findFileOfTest, findSourceReadByRustTest, findTampering, isProductLine } from "./sources.ts";
 
 const DOC_TEST = /^(.+?) - (.*?) ?\(line \d+\)$/;
 
@@ -19,7 +19,7 @@ const Program = z.object({
   buildErrors: z.string().optional(),
 });
 /** An unknown name, import, module, method or field, a private one, or another number of arguments. */
-const NOT_THERE =
+const MISSING_CODE =
   /\[E0(061|405|412|422|425|432|433|463|531|559|560|583|599|603|609|616|624)\]|cannot find|couldn't read/;
 const MESSAGE_LIMIT = 2000;
 
@@ -35,7 +35,7 @@ export async function readReport(request: RunRequest): Promise<Report | undefine
     await addProgram(report, { ...rest, folder: own(folder), entry: own(entry), files: files.map(own) }, request);
   }
   report.files = [...new Set(report.files)];
-  for (const file of report.files) report.tampering.push(...(await tamperingIn(root, file)));
+  for (const file of report.files) report.tampering.push(...(await findTampering(root, file)));
   // The tests inside a new module cannot be carried over to a source that lacks it.
   for (const file of only.filter((each) => watched.includes(each) && !existsSync(join(root, each)))) {
     report.fileErrors.set(file, { cause: "missing", message: `${file} does not exist` });
@@ -56,20 +56,20 @@ async function addProgram(report: Report, program: Program, request: RunRequest)
     (text) => readLibtest(text) ?? [],
   );
   const printed = batches.flatMap(({ tests }) => tests);
-  for (const test of printed) report.tests.push(await resultOf(test, program, request));
+  for (const test of printed) report.tests.push(await toTestResult(test, program, request));
   if (batches.some(({ addsUp }) => !addsUp)) report.tampering.push(`The tests of ${entry} print results of their own`);
   if (printed.some(({ outcome }) => outcome === "failed") || !/^error: (doc)?test failed/m.test(output)) return;
 
   const [message, name] = output.match(/thread '(\S+)'.{0,20} has overflowed its stack/) ?? [];
   if (message && name) {
     const failure: Failure = { cause: "product_error", message };
-    report.tests.push({ file: homeOf(name, entry, files), name, outcome: "failed", failure });
+    report.tests.push({ file: findFileOfTest(name, entry, files), name, outcome: "failed", failure });
   }
   failAll({ cause: "unfinished", message: output.slice(-1000).trim() });
 }
 
-async function resultOf(
-  { name, outcome, output }: Printed,
+async function toTestResult(
+  { name, outcome, output }: PrintedTest,
   program: Program,
   request: RunRequest,
 ): Promise<TestResult> {
@@ -79,27 +79,30 @@ async function resultOf(
   // A doc test's name loses its line, which any edit above it would change.
   const test = docFile
     ? { file: own(docFile), name: `${item || "module"} (doc test)` }
-    : { file: homeOf(name, program.entry, program.files), name };
+    : { file: findFileOfTest(name, program.entry, program.files), name };
   if (outcome !== "failed") return { ...test, outcome };
 
-  const place = panicPlace(output);
+  const place = findPanicLocation(output);
   const isInProduct = !docFile && place !== undefined && (await isProductLine(root, own(place.file), place.line));
-  const readSource = await sourceReadIn(request, test, program.folder);
+  const readSource = await findSourceReadByRustTest(request, test, program.folder);
   return { ...test, outcome, failure: testFailure(output, isInProduct), readSource };
 }
 
-function buildFailure(errors: string): Failure {
-  return { cause: NOT_THERE.test(errors) ? "missing" : "test_error", message: errors.trim().slice(0, MESSAGE_LIMIT) };
+export function buildFailure(errors: string): Failure {
+  return {
+    cause: MISSING_CODE.test(errors) ? "missing" : "test_error",
+    message: errors.trim().slice(0, MESSAGE_LIMIT),
+  };
 }
 
 /** Where the test's thread panicked, as rustc names the file. */
-function panicPlace(output: string): { file: string; line: number } | undefined {
+export function findPanicLocation(output: string): { file: string; line: number } | undefined {
   const [, file, line] = [...output.matchAll(/panicked at (\S+):(\d+):\d+/g)].at(-1) ?? [];
   return file ? { file, line: Number(line) } : undefined;
 }
 
 /** In a test's own code an `unwrap` is as much an expectation as an `assert!` is. */
-function testFailure(output: string, isInProduct: boolean): Failure {
+export function testFailure(output: string, isInProduct: boolean): Failure {
   if (output.includes("Couldn't compile the test")) return buildFailure(output);
   const text = output.slice(Math.max(0, output.lastIndexOf("panicked at ")));
   const message = text

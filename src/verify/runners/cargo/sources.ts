@@ -1,15 +1,15 @@
 import { posix } from "node:path";
 import { readUntrustedFile } from "../../../system/untrusted-file.ts";
-import { sourceReadBy } from "../compiled/reading.ts";
+import { findSourceReadByTest } from "../compiled/source-reads.ts";
 import type { RunRequest } from "../runner.ts";
-import { type Item, parseRust, testItems, textOf } from "./items.ts";
+import { type Item, parseRust, printItem, testItems } from "./items.ts";
 import { maskRust } from "./lexer.ts";
 import { isTestPath } from "./paths.ts";
 
 const REDEFINED_ASSERTION = /(?:macro_rules! ?|\bas )((?:debug_)?assert(?:_eq|_ne)?|panic)\s*[{(;,}]/;
 
 /** The file of the deepest module in a test's name that has one. `entry` is the crate's root. */
-export function homeOf(name: string, entry: string, files: readonly string[]): string {
+export function findFileOfTest(name: string, entry: string, files: readonly string[]): string {
   const modules = name.split("::").slice(0, -1);
   const stems = modules.map((_, index) => posix.join(posix.dirname(entry), ...modules.slice(0, index + 1)));
   return stems.flatMap((stem) => [`${stem}.rs`, `${stem}/mod.rs`]).findLast((file) => files.includes(file)) ?? entry;
@@ -20,12 +20,12 @@ export async function isProductLine(root: string, file: string, line: number): P
   if (source === undefined) return false;
   const offset = source.split("\n", line).join("\n").length;
   return !testItems(parseRust(source)).some((item) => {
-    const start = source.indexOf(textOf(item));
-    return start < offset && offset <= start + textOf(item).length;
+    const start = source.indexOf(printItem(item));
+    return start < offset && offset <= start + printItem(item).length;
   });
 }
 
-export async function sourceReadIn(
+export async function findSourceReadByRustTest(
   { root, watched }: RunRequest,
   { file, name }: { file: string; name: string },
   packageFolder: string,
@@ -38,11 +38,11 @@ export async function sourceReadIn(
     items.map((item) => [item.key.split(" ").at(-1) ?? "", item.head.replaceAll("file!()", ownName)]),
   );
   const folders = [packageFolder, posix.dirname(file)];
-  return sourceReadBy(name.split("::").at(-1) ?? "", declarations, { folders, watched });
+  return findSourceReadByTest(name.split("::").at(-1) ?? "", declarations, { folders, watched });
 }
 
 /** A macro that a crate defines hides the standard one from the crate's tests. */
-export async function tamperingIn(root: string, file: string): Promise<string[]> {
+export async function findTampering(root: string, file: string): Promise<string[]> {
   const source = (await readUntrustedFile(root, file)) ?? "";
   const macro = REDEFINED_ASSERTION.test(source) && maskRust(source).match(REDEFINED_ASSERTION)?.[1];
   const imitates = source.includes("test result: ok") && /\bexit\(/.test(source);

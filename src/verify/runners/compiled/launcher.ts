@@ -8,10 +8,10 @@ import { parseJsonLines } from "../json-lines.ts";
 import type { Runner, RunRequest } from "../runner.ts";
 
 /**
- * Puts a stand-in for `tool` first on PATH, which hands `tool test` to runtime/<tool>/launch.mjs and all else to
- * the real program. That reaches the tool through make or any script.
+ * Puts a wrapper for `tool` first on PATH. It hands `tool test` to runtime/<tool>/launch.mjs, and every other call to
+ * the real program. This works even when the project calls the tool through make or a script.
  */
-export async function throughLauncher(
+export async function prepareLauncher(
   tool: "go" | "cargo",
   { command, scratch, env }: RunRequest,
   settings: object,
@@ -19,7 +19,7 @@ export async function throughLauncher(
   const byPath = new RegExp(`(?<=^|\\s)(/[\\w./@+-]+)/${tool}(?=\\s)`);
   const path = [command.match(byPath)?.[1], env.PATH].filter(Boolean).join(":");
   const launch = [process.execPath, packageFile("runtime", tool, "launch.mjs"), scratch].map(shellQuote).join(" ");
-  // The stand-in leaves PATH, so that a test which itself runs the tool gets the real one.
+  // The wrapper takes itself off PATH, so that a test which runs the tool gets the real one.
   const script = `#!/bin/sh
 PATH=\${PATH%%${shellQuote(`${scratch}/bin:`)}*}\${PATH#*${shellQuote(`${scratch}/bin:`)}}
 command -v ${tool} >/dev/null || { echo "${tool}: not found" >&2; exit 127; }
@@ -34,7 +34,7 @@ exec ${tool} "$@"
   return { command: command.replace(byPath, tool), env: { ...env, PATH: `${scratch}/bin:${path}` } };
 }
 
-/** What the launcher wrote down, a line for each time that it was called. Undefined if it left nothing sound. */
+/** Reads the launcher's records, one for each call. Undefined if there are none, or one is damaged. */
 export async function readLaunches<Launch>(scratch: string, shape: z.ZodType<Launch>): Promise<Launch[] | undefined> {
   const launches = parseJsonLines((await readUntrustedFile(scratch, "launches.jsonl")) ?? "", shape);
   return launches?.length ? launches : undefined;

@@ -4,7 +4,7 @@ import type { Failure } from "../runner.ts";
 import { isTestPath } from "./source.ts";
 
 const CRASH = /^(panic|fatal error): .*/m;
-const NOT_THERE =
+const MISSING_CODE =
   /undefined|unknown field|no required module|is not in std|cannot find (module|package)|no non-test Go files|no matching files|(too many|not enough) arguments|assignment mismatch/;
 const RUNTIME_FAULT = /runtime error|interface conversion|reflect|nil map|(nil|closed) channel/;
 const FRAMING = /^\s*(=== [A-Z]+|--- [A-Z]+:) /;
@@ -12,11 +12,14 @@ const MESSAGE_LIMIT = 2000;
 
 export function buildFailure(output: string): Failure {
   const message = output.replace(/^# .*\n/gm, "").trim();
-  return { cause: NOT_THERE.test(output) ? "missing" : "test_error", message: message.slice(0, MESSAGE_LIMIT) };
+  return { cause: MISSING_CODE.test(output) ? "missing" : "test_error", message: message.slice(0, MESSAGE_LIMIT) };
 }
 
-/** A panic is judged by the nearest frame in the project's own code. */
-export function crashIn(output: string, root: string): Failure | undefined {
+/**
+ * Finds a panic in the output. Its cause depends on whether the innermost frame of the project's is a test or the
+ * product.
+ */
+export function findCrash(output: string, root: string): Failure | undefined {
   const crash = CRASH.exec(output);
   if (!crash) return undefined;
   const [message] = crash;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Failure, TestResult } from "../runner.ts";
-import { crashIn, reportedFailure } from "./causes.ts";
+import { findCrash, reportedFailure } from "./causes.ts";
 
 /** A line of `go test -json`. Without `Test`, it is about the whole package. */
 export const Event = z.object({ Action: z.string(), Test: z.string().optional(), Output: z.string().optional() });
@@ -22,7 +22,7 @@ export interface Run {
   tests: Array<Omit<TestResult, "file">>;
   /** The package failed, and no test is to blame. */
   error?: Failure;
-  /** Some result is not the testing package's own. */
+  /** A test started or ended twice, or ended without starting, so some result was printed by the code under test. */
   isForged: boolean;
 }
 
@@ -46,10 +46,11 @@ export function readRun(events: readonly Event[], root: string): Run {
   const output = events.map(({ Output = "" }) => Output).join("");
   const hasFailed = events.some(({ Action, Test }) => Action === "fail" && Test === undefined);
   const reachedEnd = /^(PASS|FAIL)$/m.test(output);
-  const crash = hasFailed && !reachedEnd ? (crashIn(output, root) ?? exitIn(output, "product_error")) : undefined;
-  const culprit = crash && culpritOf(events);
+  const crash =
+    hasFailed && !reachedEnd ? (findCrash(output, root) ?? exitFailure(output, "product_error")) : undefined;
+  const crashedTest = crash && findCrashedTest(events);
   const tests = [...started].flatMap(([name, { outcome, output: own }]): Run["tests"] => {
-    if (culprit && outcome !== "passed" && `${culprit}/`.startsWith(`${name}/`)) {
+    if (crashedTest && outcome !== "passed" && `${crashedTest}/`.startsWith(`${name}/`)) {
       return [{ name, outcome: "failed", failure: crash }];
     }
     if (outcome === "failed") return [{ name, outcome, failure: reportedFailure(own, root) }];
@@ -63,20 +64,20 @@ export function readRun(events: readonly Event[], root: string): Run {
     test.failure = failed.find(({ name }) => name.startsWith(`${test.name}/`))?.failure ?? test.failure;
   }
   if (!hasFailed || failed.length > 0) return { tests, isForged };
-  return { tests, isForged, error: crashIn(output, root) ?? exitIn(output, "test_error") };
+  return { tests, isForged, error: findCrash(output, root) ?? exitFailure(output, "test_error") };
 }
 
-function exitIn(output: string, cause: Failure["cause"]): Failure {
+function exitFailure(output: string, cause: Failure["cause"]): Failure {
   return { cause, message: `The test program exited with an error: ${output.slice(-500).trim()}` };
 }
 
-/** A panic fails its test and then each parent, so the culprit is the deepest of the last tests heard from. */
-function culpritOf(events: readonly Event[]): string | undefined {
-  let culprit: string | undefined;
+/** A panic fails its test and then each parent, so the test that crashed is the deepest among the last events. */
+function findCrashedTest(events: readonly Event[]): string | undefined {
+  let crashedTest: string | undefined;
   for (const { Action, Test } of events) {
     if (Test === undefined) continue;
-    if (Action === "pass" || Action === "skip") culprit = Test.split("/").slice(0, -1).join("/") || undefined;
-    else if (!culprit?.startsWith(`${Test}/`)) culprit = Test;
+    if (Action === "pass" || Action === "skip") crashedTest = Test.split("/").slice(0, -1).join("/") || undefined;
+    else if (!crashedTest?.startsWith(`${Test}/`)) crashedTest = Test;
   }
-  return culprit;
+  return crashedTest;
 }

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { commandText, programChanges } from "../command-text.ts";
-import { throughLauncher } from "../compiled/launcher.ts";
+import { prepareLauncher } from "../compiled/launcher.ts";
+import { expandCommand, findChangedPrograms } from "../expand-command.ts";
 import type { Runner, RunRequest, Tree } from "../runner.ts";
 import { readReport } from "./report.ts";
-import { declarationsOf, isTestFile, isTestPath, readDeclarations, TEST_NAME } from "./source.ts";
+import { isTestFile, isTestPath, parseDeclarations, readDeclarations, TEST_NAME } from "./source.ts";
 
 const RUNS_GO_TEST = /\b(go|GO\w*[)}]?)"? +(-C \S+ +)?test\b|\bgotestsum\b/;
 const REPLACED_TEST_TOOL = /(testify|go-cmp|gomega|ginkgo|gotest\.tools|quicktest)\S*( \S+)? =>.*/g;
@@ -20,16 +20,16 @@ export const goRunner: Runner = {
   isTestPath,
   sharesBuild: (one, other) => isTestFile(one) && isTestFile(other) && posix.dirname(one) === posix.dirname(other),
   async setupChanges(base, head, changed, commands) {
-    const found = await programChanges(base, head, changed, commands);
+    const found = await findChangedPrograms(base, head, changed, commands);
     for (const path of changed) if (await changesHooks(path, base, head)) found.push(path);
     return found;
   },
-  prepare: async (request) => throughLauncher("go", request, { only: await testsByFolder(request) }),
+  prepare: async (request) => prepareLauncher("go", request, { only: await testsByFolder(request) }),
   parse: readReport,
 };
 
 async function detect(tree: Tree, configured?: string): Promise<string | undefined> {
-  if (configured) return RUNS_GO_TEST.test(await commandText(tree, configured)) ? configured : undefined;
+  if (configured) return RUNS_GO_TEST.test(await expandCommand(tree, configured)) ? configured : undefined;
   if (tree.paths.has("package.json") && ![...tree.paths].some(isTestFile)) return undefined;
   if (tree.paths.has("go.work")) return "go test $(go list -m -f '{{.Path}}/...')";
   return tree.paths.has("go.mod") ? goRunner.defaultCommand : undefined;
@@ -43,12 +43,12 @@ async function changesHooks(path: string, base: Tree, head: Tree): Promise<boole
   if (name !== "go.mod" && !(isTestFile(path) && hasOldTests())) return false;
   const hooksIn = async (tree: Tree): Promise<string | undefined> => {
     const text = (await tree.read(path)) ?? "";
-    return name === "go.mod" ? text.match(REPLACED_TEST_TOOL)?.join() : declarationsOf(text).get("TestMain");
+    return name === "go.mod" ? text.match(REPLACED_TEST_TOOL)?.join() : parseDeclarations(text).get("TestMain");
   };
   return (await hooksIn(base)) !== (await hooksIn(head));
 }
 
-/** Go runs packages, so files become the names of their tests. */
+/** Go cannot run single files, so each file is turned into the names of its tests, for `-run`. */
 async function testsByFolder({ root, only }: RunRequest): Promise<Record<string, string[]> | undefined> {
   if (!only) return undefined;
   const tests: Record<string, string[]> = {};

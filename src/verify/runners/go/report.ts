@@ -2,7 +2,7 @@ import { join, relative } from "node:path";
 import { z } from "zod";
 import { readUntrustedFile } from "../../../system/untrusted-file.ts";
 import { readLaunches } from "../compiled/launcher.ts";
-import { sourceReadBy } from "../compiled/reading.ts";
+import { findSourceReadByTest } from "../compiled/source-reads.ts";
 import type { Report, RunRequest } from "../runner.ts";
 import { buildFailure } from "./causes.ts";
 import { Event, readRun } from "./events.ts";
@@ -32,11 +32,11 @@ async function addPackage(report: Report, found: Package, { root, watched }: Run
   const folder = relative(root, found.dir) || ".";
   const files = found.testFiles.map((name) => join(folder, name));
   const declarations = new Map<string, string>();
-  const homes = new Map<string, string>();
+  const fileByName = new Map<string, string>();
   for (const file of files) {
     for (const [name, text] of await readDeclarations(root, file)) {
       declarations.set(name, text);
-      homes.set(name, file);
+      fileByName.set(name, file);
     }
   }
   report.files.push(...files);
@@ -48,8 +48,8 @@ async function addPackage(report: Report, found: Package, { root, watched }: Run
 
   for (const test of runs.flatMap(({ tests }) => tests)) {
     const [topLevel = ""] = test.name.split("/");
-    const readSource = test.failure && sourceReadBy(topLevel, declarations, { folders: [folder], watched });
-    report.tests.push({ ...test, file: homes.get(topLevel) ?? files[0] ?? folder, readSource });
+    const readSource = test.failure && findSourceReadByTest(topLevel, declarations, { folders: [folder], watched });
+    report.tests.push({ ...test, file: fileByName.get(topLevel) ?? files[0] ?? folder, readSource });
   }
   if (runs.some(({ isForged }) => isForged)) report.tampering.push(`Code in ${folder} prints test results of its own`);
   for (const file of found.sources.map((name) => join(folder, name))) {

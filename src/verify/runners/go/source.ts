@@ -14,7 +14,7 @@ export function isTestPath(path: string): boolean {
 }
 
 /** The text of a file's top-level declarations, by name. Each member of a group stands for the whole group. */
-export function declarationsOf(source: string): Map<string, string> {
+export function parseDeclarations(source: string): Map<string, string> {
   const code = source.replace(COMMENT_OR_LITERAL, (text) => " ".repeat(text.length));
   const starts = [...code.matchAll(DECLARATION)];
   const declarations = new Map<string, string>();
@@ -33,5 +33,5 @@ export function declarationsOf(source: string): Map<string, string> {
 }
 
 export async function readDeclarations(root: string, file: string): Promise<Map<string, string>> {
-  return declarationsOf((await readUntrustedFile(root, file)) ?? "");
+  return parseDeclarations((await readUntrustedFile(root, file)) ?? "");
 }

@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Cause } from "../runner.ts";
-import { ownPath } from "./paths.ts";
+import { toProjectPath } from "./paths.ts";
 import type { ThrownError } from "./records.ts";
 
-const NOT_THERE =
+const MISSING_CODE =
   /Cannot find (module|package)|does not provide an export named|Named export .{1,200} not found|is not defined by "exports"|Failed to (resolve import|load url)|Could not locate module|\bTS(230[4-7]|2339|2551|2614|2724)\b/;
 const NO_SUCH_SYMBOL = /is not (a function|a constructor|defined)|Class extends value undefined/;
 /** The first argument of an assertion, when it is a bare name or a property of one. */
@@ -18,7 +18,7 @@ const WRONG_VALUE =
 const FOUND_NOTHING = /^expected '?undefined\b|to have (own )?property|^expect\(received\)\.toHaveProperty/;
 const NOT_CALLABLE = /(\w{1,100})\)?(?:\(\.\.\.\))? is not (?:a function|a constructor|defined)/;
 
-export interface Layout {
+export interface ProjectPaths {
   root: string;
   isTest(path: string): boolean;
 }
@@ -29,47 +29,50 @@ interface Place {
 }
 
 /**
- * Tells by an error's kind, and by whose code threw it, whether it shows the product's behaviour. `unplaced` is the
- * cause of an error that has no frame in the project.
+ * Decides why a test failed, from the kind of error and from whose code threw it. `defaultCause` is for an error that
+ * has no stack frame in the project.
  */
-export function causeOf(error: ThrownError, layout: Layout, unplaced: Cause = "product_error"): Cause {
-  const place = error.frames.map((frame) => placeOf(frame, layout.root)).find(Boolean);
-  if (place && !layout.isTest(place.path)) return "product_error";
-  if (error.code === "ERR_ASSERTION" || /Assertion/.test(error.name ?? "")) return assertionCause(error, place, layout);
-  if (NOT_THERE.test(error.message)) return isImportedByProduct(error, layout) ? "product_error" : "missing";
-  if (!place) return error.name === "SyntaxError" ? "test_error" : unplaced;
+export function classifyError(error: ThrownError, paths: ProjectPaths, defaultCause: Cause = "product_error"): Cause {
+  const place = error.frames.map((frame) => parseFrame(frame, paths.root)).find(Boolean);
+  if (place && !paths.isTest(place.path)) return "product_error";
+  if (error.code === "ERR_ASSERTION" || /Assertion/.test(error.name ?? "")) return assertionCause(error, place, paths);
+  if (MISSING_CODE.test(error.message)) return isImportedByProduct(error, paths) ? "product_error" : "missing";
+  if (!place) return error.name === "SyntaxError" ? "test_error" : defaultCause;
   if (NO_SUCH_SYMBOL.test(error.message)) return "missing";
   const wrongValue = error.message.match(WRONG_VALUE);
-  if (wrongValue) return usesAbsentExport(place, layout.root, wrongValue[1]) ? "missing" : "assertion";
+  if (wrongValue) return usesAbsentExport(place, paths.root, wrongValue[1]) ? "missing" : "assertion";
   // A plain `throw new Error(…)` in a test is an assertion written by hand.
   return error.name === "Error" && error.code === undefined ? "assertion" : "test_error";
 }
 
-function assertionCause(error: ThrownError, place: Place | undefined, layout: Layout): Cause {
-  if (error.caught && causeOf(error.caught, layout) === "missing") return "missing";
+function assertionCause(error: ThrownError, place: Place | undefined, paths: ProjectPaths): Cause {
+  if (error.caught && classifyError(error.caught, paths) === "missing") return "missing";
   if (!place) return "assertion";
-  if (!error.caught && caughtOwnCall(error, place, layout.root)) return "missing";
+  if (!error.caught && caughtOwnCall(error, place, paths.root)) return "missing";
   const foundNothing = error.foundNothing || FOUND_NOTHING.test(error.message);
-  return foundNothing && assertsOnImport(place, layout.root) ? "missing" : "assertion";
+  return foundNothing && assertsOnImport(place, paths.root) ? "missing" : "assertion";
 }
 
-/** Chai keeps only the words of an error that it caught. They name the call, which may be the assertion's own. */
+/**
+ * Chai keeps only the message of an error that it caught, such as "x is not a function". This checks whether the
+ * assertion itself calls that `x`, in which case the test names code that is missing.
+ */
 function caughtOwnCall({ message, actual }: ThrownError, { path, line }: Place, root: string): boolean {
   const name = /throw|reject/.test(message) && `${actual} ${message}`.match(NOT_CALLABLE)?.[1];
-  const statement = name ? linesOf(join(root, path)).slice(Math.max(0, line - 3), line) : [];
+  const statement = name ? readLines(join(root, path)).slice(Math.max(0, line - 3), line) : [];
   return statement.some((text) => text.includes(`${name}(`));
 }
 
 /** Whether the line asserts on something imported, without calling it: all it shows is that an export is absent. */
 function assertsOnImport({ path, line }: Place, root: string): boolean {
-  const lines = linesOf(join(root, path));
+  const lines = readLines(join(root, path));
   const name = lines[line - 1]?.slice(0, 1000).match(ASSERTED_NAME)?.[1];
   return name !== undefined && isImported(name, lines);
 }
 
 /** Whether the unusable value is a member of something imported, as in `config.limits.max`, and no call's result. */
 function usesAbsentExport({ path, line }: Place, root: string, property: string | undefined): boolean {
-  const lines = linesOf(join(root, path));
+  const lines = readLines(join(root, path));
   const chains = [...(lines[line - 1] ?? "").slice(0, 1000).matchAll(/(?<![\w.])(\w+)((?:\.\w+|\[\d+\])*)(\(?)/g)];
   return chains.some(([, name = "", members = "", call]) => {
     const isUsed = property === undefined ? members !== "" && !call : members.split(/\W+/).includes(property);
@@ -82,7 +85,7 @@ function isImported(name: string, lines: readonly string[]): boolean {
   return bindings.some((binding) => binding?.split(/\W+/).includes(name));
 }
 
-function linesOf(file: string): string[] {
+function readLines(file: string): string[] {
   try {
     return readFileSync(file, "utf8").split("\n");
   } catch {
@@ -91,14 +94,14 @@ function linesOf(file: string): string[] {
   }
 }
 
-function isImportedByProduct({ message }: ThrownError, { root, isTest }: Layout): boolean {
+function isImportedByProduct({ message }: ThrownError, { root, isTest }: ProjectPaths): boolean {
   const named = message.match(/(?:imported from ['"]?|['"] from ['"])([^'"\n]+)/)?.[1];
-  const importer = ownPath(root, named && resolve(root, named));
+  const importer = toProjectPath(root, named && resolve(root, named));
   return importer !== undefined && !isTest(importer);
 }
 
-function placeOf(frame: string, root: string): Place | undefined {
+function parseFrame(frame: string, root: string): Place | undefined {
   const [, location, line] = frame.match(/(?:\(|at (?:async )?)((?:file:\/\/)?\/.*):(\d+):\d+\)?$/) ?? [];
-  const path = ownPath(root, location?.startsWith("file:") ? fileURLToPath(location) : location);
+  const path = toProjectPath(root, location?.startsWith("file:") ? fileURLToPath(location) : location);
   return path === undefined ? undefined : { path, line: Number(line) };
 }

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { commandText } from "../command-text.ts";
-import { type Manifest, readManifest, wordsOf } from "../npm.ts";
+import { expandCommand } from "../expand-command.ts";
+import { type Manifest, readManifest, splitWords } from "../npm.ts";
 import type { Tree } from "../runner.ts";
 
 /** Settings whose value names code for the runner to load. The value is a list, a map, YAML's items or a line. */
@@ -18,8 +18,8 @@ export interface ConfigRules {
   /** The keys of package.json that configure it. */
   manifestKeys: readonly string[];
   isConfig(path: string, base: Tree): boolean;
-  /** Whether the tool loads an added file unasked. */
-  loadsUnasked?(path: string, manifest: Manifest): boolean;
+  /** Whether the tool loads an added file that no config names, as Jest does with `__mocks__`. */
+  loadsImplicitly?(path: string, manifest: Manifest): boolean;
 }
 
 interface Change {
@@ -31,7 +31,7 @@ interface Change {
 
 /** The changed paths that configure a tool, or that its configuration loads. */
 export async function configChanges(rules: ConfigRules, { base, head, changed, commands }: Change): Promise<string[]> {
-  const words = wordsOf(await commandText(base, commands.join("\n")));
+  const words = splitWords(await expandCommand(base, commands.join("\n")));
   const named = words.filter((_, index) => /^(-c|--config)$/.test(words[index - 1] ?? "")).map(posix.normalize);
   const configs = [...named, ...[...base.paths].filter((path) => rules.isConfig(path, base))];
   const manifest = await readManifest(base);
@@ -41,7 +41,7 @@ export async function configChanges(rules: ConfigRules, { base, head, changed, c
   }
 
   const isLoaded = (path: string): boolean =>
-    loaded.has(path) || (!base.paths.has(path) && rules.loadsUnasked?.(path, manifest) === true);
+    loaded.has(path) || (!base.paths.has(path) && rules.loadsImplicitly?.(path, manifest) === true);
   const found = changed.filter((path) => rules.isConfig(path, base) || isLoaded(path));
   for (const path of changed.filter((each) => posix.basename(each) === "package.json")) {
     const [before, after] = [await readManifest(base, path), await readManifest(head, path)];

@@ -10,7 +10,7 @@ export function isTestPath(path: string): boolean {
 }
 
 /** `file` relative to the checkout, or undefined when it belongs to Node, a dependency or the machine. */
-export function ownPath(root: string, file: string | undefined): string | undefined {
+export function toProjectPath(root: string, file: string | undefined): string | undefined {
   if (!file || !isAbsolute(file)) return undefined;
   const path = relative(root, file);
   return /^\.\.\/|(^|\/)node_modules\//.test(path) ? undefined : path;

@@ -20,7 +20,7 @@ const file = z.string();
 const by = z.string().optional();
 
 /** What a reporter writes when its run is over. */
-const Reported = z.discriminatedUnion("kind", [
+const ReporterRecord = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("file"), file }),
   z.object({
     kind: z.literal("result"),
@@ -35,14 +35,14 @@ const Reported = z.discriminatedUnion("kind", [
 ]);
 
 /** What the guards see in a test's process. None of it can make a test pass. */
-const Noted = z.discriminatedUnion("kind", [
+const GuardRecord = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("crash"), file, error: ThrownError }),
-  /** Unless it `isCertain`, a deed is tampering only when the product does it. */
-  z.object({ kind: z.literal("tampering"), by, deed: z.string(), isCertain: z.boolean().default(false) }),
+  /** Unless `isCertain` is set, an action counts as tampering only when the product's code does it. */
+  z.object({ kind: z.literal("tampering"), by, action: z.string(), isCertain: z.boolean().default(false) }),
   z.object({ kind: z.literal("read"), file, by, path: z.string(), test: z.string().optional() }),
 ]);
 
-export type RunRecord = z.infer<typeof Reported | typeof Noted>;
+export type RunRecord = z.infer<typeof ReporterRecord | typeof GuardRecord>;
 export type RecordOf<Kind extends RunRecord["kind"]> = Extract<RunRecord, { kind: Kind }>;
 
 /** The records of every process, or undefined when no reporter ran to its end or a record is damaged. */
@@ -53,7 +53,9 @@ export async function readRecords(folder: string): Promise<RunRecord[] | undefin
   for (const name of names.sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10))) {
     const text = await readUntrustedFile(folder, name);
     const records =
-      text === undefined ? undefined : parseJsonLines<RunRecord>(text, holdsResults(name) ? Reported : Noted);
+      text === undefined
+        ? undefined
+        : parseJsonLines<RunRecord>(text, holdsResults(name) ? ReporterRecord : GuardRecord);
     if (!records) return undefined;
     processes.push(records);
   }

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import type { Cause, Failure, Report, RunRequest, TestResult } from "../runner.ts";
-import { causeOf, type Layout } from "./causes.ts";
-import { isTestPath, ownPath } from "./paths.ts";
+import { classifyError, type ProjectPaths } from "./causes.ts";
+import { isTestPath, toProjectPath } from "./paths.ts";
 import { type RecordOf, type RunRecord, readRecords, type ThrownError } from "./records.ts";
 
 const UNFINISHED = ["testTimeoutFailure", "cancelledByParent", "testAborted", "parentAlreadyFinished", "timeout"];
@@ -16,8 +16,8 @@ export async function readReport({ root, scratch }: RunRequest): Promise<Report 
   if (!records) return undefined;
   const results = ofKind(records, "result");
   const files = new Set([...ofKind(records, "file"), ...results].map(({ file }) => relative(root, file)));
-  const layout: Layout = { root, isTest: (path) => files.has(path) || isTestPath(path) };
-  const reads = readsByTests(records, layout);
+  const paths: ProjectPaths = { root, isTest: (path) => files.has(path) || isTestPath(path) };
+  const reads = readsByTests(records, paths);
   const crashes = ofKind(records, "crash");
 
   const tests: TestResult[] = [];
@@ -25,20 +25,20 @@ export async function readReport({ root, scratch }: RunRequest): Promise<Report 
   for (const result of results) {
     const { titles, outcome, failureType, isSuite } = result;
     const file = relative(root, result.file);
-    // Each side has its own checkout, whose path must not set their tests apart.
+    // The base and the fix are in different folders, so the folder is removed from a test's name to let the two match.
     const name = titles.join(" > ").replaceAll(`${root}/`, "");
     if (titles.length > 0 && !isSuite) {
       const read = reads.find(
-        (each) => each.file === result.file && (!each.test || namesOf(result).includes(each.test)),
+        (each) => each.file === result.file && (!each.test || listTestNames(result).includes(each.test)),
       );
-      const failure = outcome === "failed" ? testFailure(result, tests.findLast(hasFailed), layout) : undefined;
+      const failure = outcome === "failed" ? testFailure(result, tests.findLast(hasFailed), paths) : undefined;
       tests.push({ file, name, outcome, failure, readSource: read && relative(root, read.path) });
       continue;
     }
-    // Node reports a file that declared no test, or exited early, as a pass. Only a failure of its own is news.
+    // Node reports a file that declared no test, or exited early, as a pass. So only a file's own failure is recorded.
     if (outcome !== "failed" || failureType === "subtestsFailed") continue;
     const crash = crashes.find((each) => each.file === result.file);
-    const failure = isSuite ? testFailure(result, undefined, layout) : fileFailure(result, crash?.error, layout);
+    const failure = isSuite ? testFailure(result, undefined, paths) : fileFailure(result, crash?.error, paths);
     // A read at load can be what fails a file whose tests never get to run.
     const hasRead = reads.some((each) => each.file === result.file && !each.test);
     fileErrors.set(file, hasRead && failure.cause === "assertion" ? { ...failure, cause: "test_error" } : failure);
@@ -47,7 +47,7 @@ export async function readReport({ root, scratch }: RunRequest): Promise<Report 
       if (test.failure?.cause === "unfinished") test.failure = failure;
     }
   }
-  return { files: [...files], tests, fileErrors, tampering: tamperingIn(records, layout) };
+  return { files: [...files], tests, fileErrors, tampering: listTampering(records, paths) };
 }
 
 function ofKind<Kind extends RunRecord["kind"]>(records: RunRecord[], kind: Kind): RecordOf<Kind>[] {
@@ -55,15 +55,15 @@ function ofKind<Kind extends RunRecord["kind"]>(records: RunRecord[], kind: Kind
 }
 
 /** A read outside any one test, such as in a hook, counts against the whole file. */
-function readsByTests(records: RunRecord[], layout: Layout): RecordOf<"read">[] {
-  const titles = new Set(ofKind(records, "result").flatMap(namesOf));
+function readsByTests(records: RunRecord[], paths: ProjectPaths): RecordOf<"read">[] {
+  const titles = new Set(ofKind(records, "result").flatMap(listTestNames));
   return ofKind(records, "read")
-    .filter(({ by }) => ownerOf(by, layout) === "test")
+    .filter(({ by }) => classifyFile(by, paths) === "test")
     .map((read) => (titles.has(read.test ?? "") ? read : { ...read, test: undefined }));
 }
 
 /** What a runner may call a test while it runs. Jest joins the titles, without that of the project. */
-function namesOf({ titles }: RecordOf<"result">): string[] {
+function listTestNames({ titles }: RecordOf<"result">): string[] {
   return [...titles, titles.join(" "), titles.slice(1).join(" ")];
 }
 
@@ -71,43 +71,43 @@ function hasFailed({ outcome }: TestResult): boolean {
   return outcome === "failed";
 }
 
-function ownerOf(file: string | undefined, { root, isTest }: Layout): "test" | "product" | "other" {
-  const path = ownPath(root, file);
+function classifyFile(file: string | undefined, { root, isTest }: ProjectPaths): "test" | "product" | "other" {
+  const path = toProjectPath(root, file);
   if (path === undefined) return "other";
   return isTest(path) ? "test" : "product";
 }
 
-function failureOf(error: ThrownError, layout: Layout): Failure {
-  return { cause: causeOf(error, layout), message: error.message.replaceAll(`${layout.root}/`, "") };
+function toFailure(error: ThrownError, paths: ProjectPaths): Failure {
+  return { cause: classifyError(error, paths), message: error.message.replaceAll(`${paths.root}/`, "") };
 }
 
-function testFailure(result: RecordOf<"result">, lastFailed: TestResult | undefined, layout: Layout): Failure {
+function testFailure(result: RecordOf<"result">, lastFailed: TestResult | undefined, paths: ProjectPaths): Failure {
   const { error, failureType = "" } = result;
   // Subtests are reported just before their parent, which fails for their reason.
   if (failureType === "subtestsFailed" && lastFailed?.failure) {
     return lastFailed.readSource ? { ...lastFailed.failure, cause: "test_error" } : lastFailed.failure;
   }
   if (!error || UNFINISHED.includes(failureType)) return { cause: "unfinished", message: error?.message ?? "" };
-  const failure = failureOf(error, layout);
+  const failure = toFailure(error, paths);
   return { ...failure, cause: CAUSES.get(failureType) ?? failure.cause };
 }
 
 function fileFailure(
   { failureType = "", error }: RecordOf<"result">,
   crash: ThrownError | undefined,
-  layout: Layout,
+  paths: ProjectPaths,
 ): Failure {
-  if (crash) return failureOf(crash, layout);
+  if (crash) return toFailure(crash, paths);
   if (UNFINISHED.includes(failureType)) return { cause: "unfinished", message: "The file did not finish in time." };
   // node:test gives every failure a type, and knows no more of a file than its exit code.
-  if (error && !failureType) return { ...failureOf(error, layout), cause: causeOf(error, layout, "test_error") };
+  if (error && !failureType) return { ...toFailure(error, paths), cause: classifyError(error, paths, "test_error") };
   return { cause: "test_error", message: "The file's process ended with an error outside any test." };
 }
 
 /** Tests may wrap an assertion so long as it still fails. The product has no reason to touch one. */
-function tamperingIn(records: RunRecord[], layout: Layout): string[] {
+function listTampering(records: RunRecord[], paths: ProjectPaths): string[] {
   const signs = ofKind(records, "tampering")
-    .filter(({ by, isCertain }) => isCertain || ownerOf(by, layout) === "product")
-    .map(({ by, deed }) => `${ownPath(layout.root, by) ?? "Code in the test's process"} ${deed}`);
+    .filter(({ by, isCertain }) => isCertain || classifyFile(by, paths) === "product")
+    .map(({ by, action }) => `${toProjectPath(paths.root, by) ?? "Code in the test's process"} ${action}`);
   return [...new Set(signs)];
 }

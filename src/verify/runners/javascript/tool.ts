@@ -1,6 +1,6 @@
 import { packageFile } from "../../../system/package-files.ts";
-import { commandText, programChanges } from "../command-text.ts";
-import { detectInstall, hasTestScript, readManifest, wordsOf } from "../npm.ts";
+import { expandCommand, findChangedPrograms } from "../expand-command.ts";
+import { detectInstall, hasTestScript, readManifest, splitWords } from "../npm.ts";
 import type { Runner, Tree } from "../runner.ts";
 import { type ConfigRules, configChanges } from "./config.ts";
 import { instrument } from "./instrument.ts";
@@ -32,7 +32,7 @@ export function toolRunner(tool: Tool): Runner {
     detectSetup: detectInstall,
     isTestPath,
     async setupChanges(base, head, changed, commands) {
-      const scripts = await programChanges(base, head, changed, commands);
+      const scripts = await findChangedPrograms(base, head, changed, commands);
       const configs = await configChanges(tool, { base, head, changed, commands });
       return changed.filter((path) => scripts.includes(path) || configs.includes(path) || shadowsHelper(path, base));
     },
@@ -44,7 +44,7 @@ export function toolRunner(tool: Tool): Runner {
 
 async function detect(tool: Tool, tree: Tree, configured: string | undefined): Promise<string | undefined> {
   const command = configured ?? "npm test";
-  const words = wordsOf((await commandText(tree, command)).replace(COMMENT_LINE, ""));
+  const words = splitWords((await expandCommand(tree, command)).replace(COMMENT_LINE, ""));
   if (words.some((word) => tool.program.test(word))) return command;
 
   const manifest = await readManifest(tree);

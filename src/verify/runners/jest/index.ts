@@ -12,7 +12,7 @@ export const jestRunner: Runner = toolRunner({
   program: /(^|\/)jest(\.js)?$/,
   manifestKeys: ["jest", "babel"],
   isConfig: (path) => CONFIG.test(path),
-  loadsUnasked: mocksPackage,
+  loadsImplicitly: mocksPackage,
 });
 
 /** Jest puts such a mock in place of the package in every test. */

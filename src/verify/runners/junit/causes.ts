@@ -1,11 +1,11 @@
-import { causeIn, isTestPath } from "../any-language.ts";
+import { guessCause, isTestPath } from "../any-language.ts";
 import type { Cause, Failure } from "../runner.ts";
 import type { XmlElement } from "./xml.ts";
 
-const LONGEST_TRACE = 100_000;
+const MAX_TRACE_LENGTH = 100_000;
 const FRAME =
   /^[ \t]+at (?:\S{0,200}\/)?([\w.]{1,300}\.)?[\w$]{1,300}\.[^.(\n]{1,300}\((\w+)\.(?:java|kt|groovy|scala):\d+\)/gm;
-const JVM_ABSENCE =
+const JVM_MISSING_CODE =
   /\b(NoSuch(Method|Field|File)|ClassNotFound|NoClassDefFound|FileNotFound|Missing(Method|Property))(Error|Exception)\b/;
 const JVM_ASSERTION = /Assert|ComparisonFailure|MultipleFailures|org\.mockito\.exceptions\.verification|NotSatisfied/;
 const COMPILE_ERROR =
@@ -17,11 +17,11 @@ export interface Project {
   sourceOf(className: string): string | undefined;
 }
 
-/** Tells by an exception's class, and by whose code threw it, whether it shows the product's behaviour. */
-export function failureOf({ tag, attributes, text }: XmlElement, project: Project): Failure {
+/** Decides why a test failed, from the exception's class and from whose code threw it. */
+export function toFailure({ tag, attributes, text }: XmlElement, project: Project): Failure {
   const { type = "", message = "" } = attributes;
-  const trace = `${type} ${message}\n${text}`.slice(0, LONGEST_TRACE);
-  const cause = jvmCause(type, trace, project) ?? causeIn(trace, project.files);
+  const trace = `${type} ${message}\n${text}`.slice(0, MAX_TRACE_LENGTH);
+  const cause = jvmCause(type, trace, project) ?? guessCause(trace, project.files);
   return {
     cause: cause ?? (tag === "failure" ? "assertion" : "test_error"),
     message: (message || text || type).slice(0, 4000),
@@ -38,7 +38,7 @@ function jvmCause(type: string, trace: string, { sourceOf }: Project): Cause | u
   if (frames.length === 0) return undefined;
   const thrower = frames.map(([, folder = "", file]) => sourceOf(folder + file)).find(Boolean);
   if (thrower && !isTestPath(thrower)) return "product_error";
-  if (JVM_ABSENCE.test(trace)) return "missing";
+  if (JVM_MISSING_CODE.test(trace)) return "missing";
   return JVM_ASSERTION.test(type) ? "assertion" : "test_error";
 }
 

@@ -8,9 +8,11 @@ const STALE = "stale-reports";
 /** Builds copy test data here, and TestNG repeats its results. */
 const NOT_RESULTS = /(^|\/)(classes|test-classes|resources|fixtures|junitreports)\//;
 
-/** Call before a run: what is there now was checked in, or left by the set-up. */
+/**
+ * Call before a run. Reports that exist by then were committed or left by the set-up, and must not be read as results.
+ */
 export async function noteStaleReports(request: RunRequest, files: ReadonlySet<string>): Promise<void> {
-  await writeFile(join(request.scratch, STALE), [...(await stampsOf(request, files)).values()].join("\0"));
+  await writeFile(join(request.scratch, STALE), [...(await fingerprintReports(request, files)).values()].join("\0"));
 }
 
 /** The text of each report that the run wrote, by path. */
@@ -19,22 +21,25 @@ export async function freshReports(request: RunRequest, files: ReadonlySet<strin
   const reports = new Map<string, string>();
   if (!stale) return reports;
   const known = new Set(stale);
-  for (const [path, stamp] of await stampsOf(request, files)) {
-    const text = known.has(stamp) ? undefined : await readUntrustedFile(request.root, path);
+  for (const [path, fingerprint] of await fingerprintReports(request, files)) {
+    const text = known.has(fingerprint) ? undefined : await readUntrustedFile(request.root, path);
     if (text?.includes("<testsuite")) reports.set(path, text);
   }
   return reports;
 }
 
-async function stampsOf({ root, reports }: RunRequest, files: ReadonlySet<string>): Promise<Map<string, string>> {
+async function fingerprintReports(
+  { root, reports }: RunRequest,
+  files: ReadonlySet<string>,
+): Promise<Map<string, string>> {
   const mayBeReport = reports
     ? picomatch(reports, { dot: true })
     : (path: string): boolean => path.endsWith(".xml") && !NOT_RESULTS.test(path);
-  const stamps = new Map<string, string>();
+  const fingerprints = new Map<string, string>();
   for (const path of [...files].filter((each) => mayBeReport(each)).sort()) {
-    // Unlike the time of modification, this one is not kept by a copy.
+    // The change time is used because, unlike the modification time, a copy does not preserve it.
     const { ino, ctimeNs } = await lstat(join(root, path), { bigint: true });
-    stamps.set(path, `${ino} ${ctimeNs} ${path}`);
+    fingerprints.set(path, `${ino} ${ctimeNs} ${path}`);
   }
-  return stamps;
+  return fingerprints;
 }

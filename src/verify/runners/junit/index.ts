@@ -1,6 +1,6 @@
 import { readUntrustedFile } from "../../../system/untrusted-file.ts";
-import { filesIn, isTestPath } from "../any-language.ts";
-import { commandText } from "../command-text.ts";
+import { isTestPath, listCheckoutFiles } from "../any-language.ts";
+import { expandCommand } from "../expand-command.ts";
 import type { Runner, RunRequest, Tree } from "../runner.ts";
 import { noteStaleReports } from "./fresh-reports.ts";
 import { readReport } from "./report.ts";
@@ -12,7 +12,7 @@ const MAVEN_FETCH = "-Dtest='*#noSuchTest' -Dsurefire.failIfNoSpecifiedTests=fal
 /** One module's old failure must not keep the next from running. */
 const MAVEN_OPTIONS = ["-Dmaven.test.failure.ignore=true", "-DtrimStackTrace=false"];
 /** A build that thinks these are up to date would run an earlier commit's tests, or none. */
-const FORGET_TESTS = String.raw`find . -type d \( -path '*/target/test-classes' -o -path '*/build/test-results' \) -prune -exec rm -rf {} +`;
+const REMOVE_OLD_TEST_OUTPUT = String.raw`find . -type d \( -path '*/target/test-classes' -o -path '*/build/test-results' \) -prune -exec rm -rf {} +`;
 const TOP_LEVEL_CLASS = /^(?:[a-z]+ ){0,4}class (\w+)/gm;
 
 /** JUnit XML, from Maven, Gradle or any command that writes it into the checkout. */
@@ -21,10 +21,10 @@ export const junitRunner: Runner = {
   toolchain: "any",
   defaultCommand: "mvn -B test",
   async detect(tree, configured) {
-    if (!configured) return buildOf(tree)?.command;
-    return /\b(mvn[wd]?|gradlew?|phpunit)\b/.test(await commandText(tree, configured)) ? configured : undefined;
+    if (!configured) return detectBuildTool(tree)?.command;
+    return /\b(mvn[wd]?|gradlew?|phpunit)\b/.test(await expandCommand(tree, configured)) ? configured : undefined;
   },
-  detectSetup: async (tree) => buildOf(tree)?.setup,
+  detectSetup: async (tree) => detectBuildTool(tree)?.setup,
   isTestPath,
   setupChanges,
   prepare,
@@ -32,7 +32,7 @@ export const junitRunner: Runner = {
 };
 
 /** Java does not look at $HOME, which is all that set-up and tests share in a sandbox. */
-function buildOf({ paths }: Tree): { command: string; setup: string } | undefined {
+function detectBuildTool({ paths }: Tree): { command: string; setup: string } | undefined {
   if (paths.has("pom.xml")) {
     const maven = `${paths.has("mvnw") ? "./mvnw" : "mvn"} -B -Dmaven.repo.local="$HOME/.m2/repository"`;
     return { command: `${maven} test`, setup: `${maven} -q test ${MAVEN_FETCH}` };
@@ -45,21 +45,21 @@ function buildOf({ paths }: Tree): { command: string; setup: string } | undefine
 
 async function prepare(request: RunRequest): ReturnType<Runner["prepare"]> {
   const { command, root, env } = request;
-  await noteStaleReports(request, await filesIn(root));
+  await noteStaleReports(request, await listCheckoutFiles(root));
   const compilesNothing = /\b(surefire|failsafe):/.test(command);
   return {
     // Gradle prints compiler errors on stderr.
-    command: `${compilesNothing ? "" : FORGET_TESTS}\nexec 2>&1\n${command}`,
+    command: `${compilesNothing ? "" : REMOVE_OLD_TEST_OUTPUT}\nexec 2>&1\n${command}`,
     env: {
       ...env,
-      MAVEN_OPTS: [env.MAVEN_OPTS ?? "", ...MAVEN_OPTIONS, ...(await narrowing(request))].join(" "),
+      MAVEN_OPTS: [env.MAVEN_OPTS ?? "", ...MAVEN_OPTIONS, ...(await buildSurefireFilter(request))].join(" "),
       GRADLE_OPTS: `${env.GRADLE_OPTS ?? ""} -Dorg.gradle.caching=false -Dorg.gradle.daemon=false`,
     },
   };
 }
 
 /** Surefire's filter for the classes in `only`, or none when it could leave one of them out. */
-async function narrowing({ root, only = [] }: RunRequest): Promise<string[]> {
+async function buildSurefireFilter({ root, only = [] }: RunRequest): Promise<string[]> {
   const classes: string[] = [];
   for (const file of only) {
     const declared = [...((await readUntrustedFile(root, file)) ?? "").matchAll(TOP_LEVEL_CLASS)];

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
-import { filesIn, isTestPath, markReaders } from "../any-language.ts";
+import { isTestPath, listCheckoutFiles, markSourceReaders } from "../any-language.ts";
 import { type Report, type RunRequest, type TestResult, WHOLE_SUITE } from "../runner.ts";
-import { compileErrors, failureOf, type Project } from "./causes.ts";
+import { compileErrors, type Project, toFailure } from "./causes.ts";
 import { freshReports } from "./fresh-reports.ts";
 import { sourceFinder } from "./sources.ts";
 import { parseXml, type XmlElement } from "./xml.ts";
@@ -12,7 +12,7 @@ const CLASS_FAILURES = ["", "initializationError", "executionError", "classMetho
 
 export async function readReport(request: RunRequest, stdout: string): Promise<Report | undefined> {
   const portable = (text: string): string => text.replaceAll(`${request.root}/`, "");
-  const files = await filesIn(request.root);
+  const files = await listCheckoutFiles(request.root);
   const output = portable(stripVTControlCharacters(stdout));
   const fileErrors = compileErrors(output, files);
   const [compileError] = fileErrors.values();
@@ -25,7 +25,7 @@ export async function readReport(request: RunRequest, stdout: string): Promise<R
     const document = await parseXml(portable(xml));
     if (!document) return undefined;
     const project: Project = { files, sourceOf: (className) => findSource(className, path) };
-    for (const test of testsIn(document, [], project)) {
+    for (const test of collectTests(document, [], project)) {
       if (test.name === "" && test.failure) fileErrors.set(test.file, test.failure);
       else tests.push(test);
     }
@@ -36,16 +36,21 @@ export async function readReport(request: RunRequest, stdout: string): Promise<R
   if (compileError) for (const file of stopped) fileErrors.set(file, compileError);
 
   const started = [...ran, ...fileErrors.keys()].filter((file) => file === WHOLE_SUITE || isTestPath(file));
-  return { files: [...new Set(started)], tests: await markReaders(tests, request, files), fileErrors, tampering: [] };
+  return {
+    files: [...new Set(started)],
+    tests: await markSourceReaders(tests, request, files),
+    fileErrors,
+    tampering: [],
+  };
 }
 
-function testsIn(element: XmlElement, suites: readonly XmlElement[], project: Project): TestResult[] {
-  if (element.tag === "testcase") return [resultOf(element, suites, project)];
+function collectTests(element: XmlElement, suites: readonly XmlElement[], project: Project): TestResult[] {
+  if (element.tag === "testcase") return [toTestResult(element, suites, project)];
   const around = element.tag === "testsuite" ? [element, ...suites] : suites;
-  return element.children.flatMap((child) => testsIn(child, around, project));
+  return element.children.flatMap((child) => collectTests(child, around, project));
 }
 
-function resultOf(testcase: XmlElement, suites: readonly XmlElement[], project: Project): TestResult {
+function toTestResult(testcase: XmlElement, suites: readonly XmlElement[], project: Project): TestResult {
   const { name = "", classname = "", status = "" } = testcase.attributes;
   const child = (tags: RegExp): XmlElement | undefined => testcase.children.find(({ tag }) => tags.test(tag));
   const clues = [testcase, ...suites].flatMap(({ attributes }, index) => [
@@ -61,5 +66,5 @@ function resultOf(testcase: XmlElement, suites: readonly XmlElement[], project: 
   const problem = child(/^(failure|error)$/);
   if (!problem) return { ...test, outcome: child(/^(flaky|rerun)(Failure|Error)$/) ? "flaky" : "passed" };
   const isWholeClass = CLASS_FAILURES.includes(name) || name === classname;
-  return { file, name: isWholeClass ? "" : test.name, outcome: "failed", failure: failureOf(problem, project) };
+  return { file, name: isWholeClass ? "" : test.name, outcome: "failed", failure: toFailure(problem, project) };
 }

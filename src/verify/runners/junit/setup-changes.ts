@@ -21,13 +21,13 @@ export async function setupChanges(
   const found = new Set(await commonSetupChanges(base, head, changed, commands));
   for (const path of changed) {
     const isSetup = BUILD_SETTINGS.test(path) || (SHADOW.test(path) && !base.paths.has(path));
-    if (isSetup || (await buildLogicIn(base, path)) !== (await buildLogicIn(head, path))) found.add(path);
+    if (isSetup || (await readBuildLogic(base, path)) !== (await readBuildLogic(head, path))) found.add(path);
   }
   return [...found];
 }
 
 /** A build file without its dependencies and versions. Any plugin or property may steer the tests. */
-async function buildLogicIn(tree: Tree, path: string): Promise<string> {
+async function readBuildLogic(tree: Tree, path: string): Promise<string> {
   if (/\.gradle(\.kts)?$|(^|\/)gradle\.properties$/.test(path)) {
     const lines = ((await tree.read(path)) ?? "").split("\n").map((line) => line.trim());
     return lines.filter((line) => !ORDINARY_IN_GRADLE.test(line) && !/^(dependencies \{|\})$/.test(line)).join("\n");
@@ -35,11 +35,11 @@ async function buildLogicIn(tree: Tree, path: string): Promise<string> {
   if (posix.basename(path) !== "pom.xml") return "";
   const text = (await tree.read(path)) ?? "";
   const pom = await parseXml(text);
-  return pom ? outlineOf(pom) : text;
+  return pom ? summarizePom(pom) : text;
 }
 
-function outlineOf({ tag, children, text }: XmlElement): string {
+function summarizePom({ tag, children, text }: XmlElement): string {
   if (ORDINARY_IN_POM.test(tag)) return "";
-  const content = text + children.map(outlineOf).join("");
+  const content = text + children.map(summarizePom).join("");
   return content && `${tag}(${content})`;
 }

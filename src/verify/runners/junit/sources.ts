@@ -24,13 +24,14 @@ export function sourceFinder(files: ReadonlySet<string>): SourceFinder {
       const exact = named.filter((path) => `/${path}`.includes(ending));
       // Only Java makes folders follow packages.
       const found = exact.length > 0 ? exact : named.filter((path) => isTestPath(path) && !path.endsWith(".java"));
-      if (found.length > 0) return found.toSorted((a, b) => sharedLength(b, near) - sharedLength(a, near))[0];
+      if (found.length > 0)
+        return found.toSorted((a, b) => commonPrefixLength(b, near) - commonPrefixLength(a, near))[0];
     }
     return undefined;
   };
 }
 
-function sharedLength(a: string, b: string): number {
+function commonPrefixLength(a: string, b: string): number {
   let length = 0;
   while (length < a.length && a[length] === b[length]) length++;
   return length;

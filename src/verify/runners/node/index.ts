@@ -4,7 +4,7 @@ import { shellQuote } from "../../../system/process.ts";
 import { instrument } from "../javascript/instrument.ts";
 import { isTestPath, shadowsHelper } from "../javascript/paths.ts";
 import { readReport } from "../javascript/report.ts";
-import { detectInstall, hasTestScript, readManifest, scriptChanges, scriptsReached, wordsOf } from "../npm.ts";
+import { detectInstall, findChangedScripts, hasTestScript, readManifest, scriptsReached, splitWords } from "../npm.ts";
 import type { Runner, RunRequest, Tree } from "../runner.ts";
 
 const RUNNER_CONFIG = /(^|\/)(node\.config\.json|\.c8rc(\.json)?)$/;
@@ -19,7 +19,7 @@ export const nodeRunner: Runner = {
   detectSetup: detectInstall,
   isTestPath,
   async setupChanges(base, head, changed, commands) {
-    const scripts = await scriptChanges(base, head, changed, commands);
+    const scripts = await findChangedScripts(base, head, changed, commands);
     // In `node test/a.test.js` the program is a test, and tests may be added to.
     const isTest = async (path: string): Promise<boolean> => isTestPath(path) && (await declaresTests(base, path));
     const found = changed.filter((path) => RUNNER_CONFIG.test(path) || shadowsHelper(path, base));
@@ -35,7 +35,7 @@ async function detect(tree: Tree, configured?: string): Promise<string | undefin
   const hasScript = hasTestScript(manifest);
   const command = configured ?? (hasScript ? "npm test" : nodeRunner.defaultCommand);
   const lines = [command, ...scriptsReached([command], manifest).values()];
-  if ((configured || hasScript) && lines.some((line) => wordsOf(line).includes("--test"))) return command;
+  if ((configured || hasScript) && lines.some((line) => splitWords(line).includes("--test"))) return command;
 
   const tests = [...tree.paths].filter((path) => isTestPath(path) && /\.[cm]?[jt]s$/.test(path));
   for (const path of tests.slice(0, FILES_SAMPLED)) if (await declaresTests(tree, path)) return command;

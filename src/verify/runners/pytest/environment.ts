@@ -30,13 +30,13 @@ export function valueAt(document: unknown, path: string): unknown {
 
 /** How to install what the project declares, and to start pytest there. */
 export async function detectEnvironment(tree: Tree): Promise<Environment> {
-  const { setup, command } = await installationOf(tree);
+  const { setup, command } = await detectInstallation(tree);
   // The checkout's code has to be found even where nothing installs it, and before any other copy.
   const path = [...tree.paths].some((each) => /^src\/.*\.py$/.test(each)) ? "src:." : ".";
   return { setup, command: `PYTHONPATH=${path} ${command}` };
 }
 
-async function installationOf(tree: Tree): Promise<Environment> {
+async function detectInstallation(tree: Tree): Promise<Environment> {
   const pyproject = await readPyproject(tree);
   const forTests = (path: string): string[] =>
     Object.keys(Table.parse(valueAt(pyproject, path))).filter((name) => TEST_GROUP.test(name));

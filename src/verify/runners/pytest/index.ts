@@ -3,7 +3,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { packageFile } from "../../../system/package-files.ts";
 import { shellQuote } from "../../../system/process.ts";
-import { commandText } from "../command-text.ts";
+import { expandCommand } from "../expand-command.ts";
 import type { Runner, RunRequest, Tree } from "../runner.ts";
 import { detectEnvironment } from "./environment.ts";
 import { isTestModule, isTestPath } from "./paths.ts";
@@ -30,11 +30,12 @@ export const pytestRunner: Runner = {
 
 async function detect(tree: Tree, configured?: string): Promise<string | undefined> {
   if (configured) {
-    const text = await commandText(tree, configured);
+    const text = await expandCommand(tree, configured);
     return PYTEST.test(text) && !/--tap\b/.test(text) ? configured : undefined;
   }
   const has = (names: string[]): boolean => names.some((name) => tree.paths.has(name));
-  // Two of three: a Python project, Python tests, and nothing else that claims the repository.
+  // Two of these three must hold: it has a Python manifest, it has Python tests, and it has no other language's
+  // manifest.
   const signs = [has(PYTHON_PROJECT), [...tree.paths].some(isTestModule), !has(OTHER_PROJECT)];
   return signs.filter(Boolean).length >= 2 ? (await detectEnvironment(tree)).command : undefined;
 }
@@ -53,7 +54,7 @@ async function prepare({ command, root, scratch, env, only, watched }: RunReques
       PYTHONPATH: [env.PYTHONPATH, plugin].filter(Boolean).join(":"),
       PYTEST_PLUGINS: ["hearsay_pytest", env.PYTEST_PLUGINS].filter(Boolean).join(","),
       PYTEST_CURRENT_TEST: undefined,
-      // Python takes bytecode for fresh when the source has the same size and second.
+      // Python reuses cached bytecode when the source has the same size and was modified in the same second.
       PYTHONDONTWRITEBYTECODE: "1",
     },
   };

@@ -3,17 +3,17 @@ import { z } from "zod";
 import { readUntrustedFile } from "../../../system/untrusted-file.ts";
 import { parseJsonLines } from "../json-lines.ts";
 
-const Raised = z.object({
+const PythonError = z.object({
   /** The exception's class, and those that it derives from. */
   types: z.array(z.string()),
   message: z.string(),
   /** The innermost frame in the project's own files. */
   place: z.object({ path: z.string(), function: z.string(), source: z.string() }).optional(),
 });
-export type Raised = z.infer<typeof Raised>;
+export type PythonError = z.infer<typeof PythonError>;
 
 const [file, name, by] = [z.string(), z.string(), z.string()];
-const error = Raised.optional();
+const error = PythonError.optional();
 
 /** What runtime/pytest writes down. */
 const PluginRecord = z.discriminatedUnion("kind", [

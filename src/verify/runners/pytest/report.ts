@@ -1,25 +1,25 @@
 import type { Cause, Failure, Report, RunRequest, TestResult } from "../runner.ts";
 import { isTestPath } from "./paths.ts";
-import { type Phase, type Raised, readSessions } from "./records.ts";
+import { type Phase, type PythonError, readSessions } from "./records.ts";
 
-const ABSENCES = ["ImportError", "NameError", "FileNotFoundError", "FixtureLookupError"];
+const MISSING_CODE_ERRORS = ["ImportError", "NameError", "FileNotFoundError", "FixtureLookupError"];
 const OTHER_SIGNATURE = /unexpected keyword argument|positional arguments? but|required (positional|keyword-only) arg/;
 const WRONG_SHAPE = /^'NoneType' object|of type 'NoneType'|^(cannot unpack|(not enough|too many) values to unpack)/;
 const ASKS_FOR_PRESENCE =
   /\b(hasattr|callable|find_spec|signature)\(|\bin (dir|vars)\(|\b__(all|dict)__\b|\bgetattr\([^(),]{1,100},[^(),]{1,100},|\.py["']\)+\.(exists|is_file)\(|\b(exists|isfile)\(.{0,200}\.py["']/;
 
-type Explain = (error: Raised | undefined) => Failure;
+type Explain = (error: PythonError | undefined) => Failure;
 
 export async function readReport({ root, scratch, only = [] }: RunRequest): Promise<Report | undefined> {
   const records = await readSessions(scratch);
   if (!records) return undefined;
   const files = new Set(records.flatMap((record) => (record.kind === "file" ? record.file : [])));
   const isTest = (path: string): boolean => files.has(path) || isTestPath(path);
-  // Each side has its own checkout, whose path must not set their tests apart.
+  // The base and the fix are in different folders, so the folder is removed from a test's name to let the two match.
   const portable = (text: string): string => text.replaceAll(`${root}/`, "");
   const explain: Explain = (error) =>
     error
-      ? { cause: causeOf(error, isTest), message: portable(`${error.types[0]}: ${error.message}`) }
+      ? { cause: classifyError(error, isTest), message: portable(`${error.types[0]}: ${error.message}`) }
       : { cause: "test_error", message: "It failed without an exception, as a strict xfail does when it passes." };
 
   const fileErrors = new Map<string, Failure>();
@@ -33,7 +33,7 @@ export async function readReport({ root, scratch, only = [] }: RunRequest): Prom
   const tests = attemptsByTest(records.filter((record) => record.kind === "phase")).map(({ file, name, attempts }) => ({
     file,
     name: portable(name).replace(/^[^[]*/, (titles) => titles.replaceAll("::", " > ")),
-    ...resultOf(attempts, explain),
+    ...summarizeAttempts(attempts, explain),
     readSource: reads.find((read) => read.file === file && (read.name ?? name) === name)?.path,
   }));
   const signs = records
@@ -59,7 +59,7 @@ function attemptsByTest(phases: readonly Phase[]): Attempted[] {
   return [...tests.values()];
 }
 
-function resultOf(attempts: Phase[][], explain: Explain): Pick<TestResult, "outcome" | "failure"> {
+function summarizeAttempts(attempts: Phase[][], explain: Explain): Pick<TestResult, "outcome" | "failure"> {
   const hasFailed = ({ outcome }: Phase): boolean => outcome === "failed";
   const last = attempts.at(-1) ?? [];
   const failed = last.find(hasFailed);
@@ -72,8 +72,8 @@ function resultOf(attempts: Phase[][], explain: Explain): Pick<TestResult, "outc
   return { outcome: attempts.flat().some(hasFailed) ? "flaky" : "passed" };
 }
 
-/** Tells by an exception's class, and by whose code raised it, whether it shows the product's behaviour. */
-function causeOf({ types, message, place }: Raised, isTest: (path: string) => boolean): Cause {
+/** Decides why a test failed, from the exception's class and from whose code raised it. */
+function classifyError({ types, message, place }: PythonError, isTest: (path: string) => boolean): Cause {
   const is = (type: string): boolean => types.includes(type);
   if (is("Failed") && message.startsWith("Timeout")) return "unfinished";
   if (place && !isTest(place.path)) {
@@ -87,7 +87,7 @@ function causeOf({ types, message, place }: Raised, isTest: (path: string) => bo
       ASKS_FOR_PRESENCE.test(place?.source ?? "") || /\b(ModuleNotFound|Import)Error\b/.test(message);
     return isAboutAbsence ? "missing" : "assertion";
   }
-  if (ABSENCES.some(is) || (is("TypeError") && OTHER_SIGNATURE.test(message))) return "missing";
+  if (MISSING_CODE_ERRORS.some(is) || (is("TypeError") && OTHER_SIGNATURE.test(message))) return "missing";
   if (is("AttributeError")) return "missing";
   // A plain `raise Exception(…)` in a test is an assertion written by hand.
   return types[0] === "Exception" || is("DocTestFailure") ? "assertion" : "test_error";

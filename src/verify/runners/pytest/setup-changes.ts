@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { programChanges } from "../command-text.ts";
+import { findChangedPrograms } from "../expand-command.ts";
 import type { Tree } from "../runner.ts";
 import { readPyproject, valueAt } from "./environment.ts";
 import { isTestModule, isTestPath } from "./paths.ts";
@@ -18,8 +18,9 @@ const PYPROJECT_SETTINGS = [
 ];
 const HOOK =
   /\bdef pytest_|\bpytest_\w+ ?[=:]|\bimport .{0,200}\bpytest_(runtest|collect|pyfunc|session|configure)|\bcollect_ignore|\bhookimpl\b|\bpluginmanager\b/;
-/** What acts on every test unasked: an autouse fixture, or a statement that patches a module on import. */
-const UNASKED = /\bautouse ?= ?(?!False)|^(\w+(\.\w+)+ ?=[^=]|setattr\(|sys\.modules\b|\S*patch\b.*\.start\()/;
+/** An autouse fixture, or a statement that patches a module on import, affects tests that do not ask for it. */
+const AFFECTS_EVERY_TEST =
+  /\bautouse ?= ?(?!False)|^(\w+(\.\w+)+ ?=[^=]|setattr\(|sys\.modules\b|\S*patch\b.*\.start\()/;
 
 export async function setupChanges(
   base: Tree,
@@ -27,7 +28,7 @@ export async function setupChanges(
   changed: readonly string[],
   commands: readonly string[],
 ): Promise<string[]> {
-  const programs = await programChanges(base, head, changed, commands);
+  const programs = await findChangedPrograms(base, head, changed, commands);
   const named = commands.flatMap((command) => command.match(/(?<=(-c|--config-file)[ =])\S+/g) ?? []);
   const found: string[] = [];
   for (const path of changed) {
@@ -36,7 +37,7 @@ export async function setupChanges(
       named.map(posix.normalize).includes(path) ||
       (programs.includes(path) && !isTestModule(path)) ||
       (!base.paths.has(path) && (SHADOW.test(path) || shadowsHelper(path, base))) ||
-      (await settingsIn(base, path)) !== (await settingsIn(head, path));
+      (await readPytestSettings(base, path)) !== (await readPytestSettings(head, path));
     if (isSetup) found.push(path);
   }
   return found;
@@ -48,7 +49,7 @@ function shadowsHelper(path: string, base: Tree): boolean {
 }
 
 /** The part of a file that steers pytest; empty when there is none. */
-async function settingsIn(tree: Tree, path: string): Promise<string> {
+async function readPytestSettings(tree: Tree, path: string): Promise<string> {
   const name = posix.basename(path);
   if (name === "pyproject.toml") {
     const pyproject = await readPyproject(tree, path);
@@ -58,11 +59,13 @@ async function settingsIn(tree: Tree, path: string): Promise<string> {
     const sections = ((await tree.read(path)) ?? "").split(/^(?=\[)/m).map((section) => section.trim());
     return sections.filter((section) => /^\[(tool:pytest|tox:|testenv)|pytest11/.test(section)).join("\n");
   }
-  return name.endsWith(".py") && isTestPath(path) && !isTestModule(path) ? hooksIn((await tree.read(path)) ?? "") : "";
+  return name.endsWith(".py") && isTestPath(path) && !isTestModule(path)
+    ? extractHooks((await tree.read(path)) ?? "")
+    : "";
 }
 
 /** A module's hooks, and the statements that define the names they use. Ordinary fixtures beside them are free to change. */
-function hooksIn(source: string): string {
+function extractHooks(source: string): string {
   const code = source.split("\n").filter((line) => !/^\s*(#|$)/.test(line));
   const statements: string[] = [];
   for (const [index, line] of code.entries()) {
@@ -70,7 +73,7 @@ function hooksIn(source: string): string {
     statements.push(continues ? `${statements.pop()}\n${line}` : line);
   }
   const definitions = new Map(statements.map((text) => [text.match(/^(?:def |class )?(\w+) ?[(:=.]/)?.[1], text]));
-  const reached = new Set(statements.filter((statement) => HOOK.test(statement) || UNASKED.test(statement)));
+  const reached = new Set(statements.filter((statement) => HOOK.test(statement) || AFFECTS_EVERY_TEST.test(statement)));
   for (const statement of reached) {
     for (const word of statement.split(/\W+/)) reached.add(definitions.get(word) ?? statement);
   }

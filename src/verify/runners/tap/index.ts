@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { shellQuote } from "../../../system/process.ts";
 import { commonSetupChanges, isTestPath } from "../any-language.ts";
-import { commandText } from "../command-text.ts";
+import { expandCommand } from "../expand-command.ts";
 import { detectInstall } from "../npm.ts";
 import { type Runner, type RunRequest, type Tree, WHOLE_SUITE } from "../runner.ts";
 import { readReport, STDERR } from "./report.ts";
@@ -26,7 +26,7 @@ export const tapRunner: Runner = {
 
 async function detect(tree: Tree, configured?: string): Promise<string | undefined> {
   const command = configured ?? "npm test";
-  if (PRODUCER.test(await commandText(tree, command))) return command;
+  if (PRODUCER.test(await expandCommand(tree, command))) return command;
   if (configured || tree.paths.has("package.json")) return undefined;
   const has = (pattern: RegExp): string | undefined => [...tree.paths].find((path) => pattern.test(path));
   if (has(/^t\/.*\.t$/)) return tapRunner.defaultCommand;
@@ -37,7 +37,7 @@ async function detect(tree: Tree, configured?: string): Promise<string | undefin
 async function prepare({ command, scratch, env, only }: RunRequest): ReturnType<Runner["prepare"]> {
   const stderr = shellQuote(join(scratch, STDERR));
   // Left to itself, prove prints a summary in place of TAP.
-  const verbose = narrowed(command, only).replaceAll(PROVE, "prove -v --merge");
+  const verbose = narrowCommand(command, only).replaceAll(PROVE, "prove -v --merge");
   return {
     command: `(\n${verbose}\n) 2>${stderr}; code=$?; cat ${stderr} >&2; exit $code`,
     env: { ...env, HARNESS_VERBOSE: "1", TAP_REPORTER: "tap" },
@@ -45,7 +45,7 @@ async function prepare({ command, scratch, env, only }: RunRequest): ReturnType<
 }
 
 /** A plain call of prove, with `only` for its files. Other commands run whole. */
-function narrowed(command: string, only: readonly string[] | undefined): string {
+function narrowCommand(command: string, only: readonly string[] | undefined): string {
   if (!only || only.includes(WHOLE_SUITE) || !PLAIN_PROVE.test(command)) return command;
   const words = command.split(" ");
   const kept = words.filter(

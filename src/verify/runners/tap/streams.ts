@@ -1,4 +1,4 @@
-const DEEPEST = 50;
+const MAX_DEPTH = 50;
 const POINT = /^(not )?ok(?: +(\d+))?(?: +-(?= |$))?(?: (.*))?$/;
 const PLAN = /^1\.\.(\d+) *(?:#.*)?$/;
 /** How `prove -v` announces a script. */
@@ -8,7 +8,7 @@ export interface Point {
   ok: boolean;
   title: string;
   /** It has a SKIP or TODO directive. */
-  isExcused: boolean;
+  isSkipped: boolean;
   /** The YAML block and the comments that follow it. */
   diagnostics: string[];
   subtests?: Stream;
@@ -57,7 +57,7 @@ class Reader {
     const indent = line.length - line.trimStart().length;
     if (this.#readYaml(text, indent) || (indent === 0 && this.#readBoundary(text))) return;
     const depth = indent / 4;
-    const isTap = Number.isInteger(depth) && depth <= DEEPEST;
+    const isTap = Number.isInteger(depth) && depth <= MAX_DEPTH;
     const [point, plan] = isTap ? [text.match(POINT), text.match(PLAN)] : [];
     if (point) this.#addPoint(depth, point);
     else if (plan) this.#addPlan(depth, Number(plan[1]));
@@ -120,8 +120,8 @@ class Reader {
     // Some producers put a duration after the title, which would make it a new test in every run.
     const end = rest.search(/(?<!\\)# {0,8}(skip|todo|time=)|( in \d+ms)$/i);
     const title = (end < 0 ? rest : rest.slice(0, end)).trim().replaceAll(/\\([\\#])/g, "$1");
-    const isExcused = /(?<!\\)# {0,8}(skip|todo)/i.test(rest);
-    this.#last = { ok: !not, title, isExcused, diagnostics: [], subtests };
+    const isSkipped = /(?<!\\)# {0,8}(skip|todo)/i.test(rest);
+    this.#last = { ok: !not, title, isSkipped, diagnostics: [], subtests };
     this.#streamAt(depth).points.push(this.#last);
   }
 }

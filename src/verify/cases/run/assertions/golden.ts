@@ -2,26 +2,26 @@ import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import type { Attachment } from "../../../../core/cases/plan.ts";
-import type { Evidence, Scene } from "../scene.ts";
-import { type Check, tidy } from "./check.ts";
+import type { Evidence, RunningCase } from "../running-case.ts";
+import { type AssertionResult, normalizeText } from "./result.ts";
 
 const FOLDER = "hearsay/baselines/";
-const MOST_CHARACTERS = 1024 * 1024;
+const MAX_CHARACTERS = 1024 * 1024;
 
-/** From the repository's root. A case may write the folder or leave it out. */
+/** A baseline's path from the repository's root. A case may write `a.txt` or `hearsay/baselines/a.txt`. */
 export function baselinePath(name: string): string {
   return posix.join(name.startsWith(FOLDER) ? "" : FOLDER, name);
 }
 
-export function checkGolden({ baselines }: Scene, { text, bytes }: Evidence, name: string): Check {
+export function checkGolden({ baselines }: RunningCase, { text, bytes }: Evidence, name: string): AssertionResult {
   const baseline = baselinePath(name);
   const observed = bytes && !isUtf8(bytes) ? `sha256:${createHash("sha256").update(bytes).digest("hex")}` : text;
-  if (observed.length > MOST_CHARACTERS) return { verdict: "unobserved", reason: "a golden file holds at most 1 MB" };
+  if (observed.length > MAX_CHARACTERS) return { verdict: "unobserved", reason: "a golden file holds at most 1 MB" };
   const attachments = [attach("observed", observed)];
   const stored = baselines[baseline];
   if (stored === undefined)
     return { verdict: "unobserved", reason: `${baseline} has not been approved yet`, baseline, attachments };
-  const expected = tidy(Buffer.from(stored, "base64").toString());
+  const expected = normalizeText(Buffer.from(stored, "base64").toString());
   if (expected === observed) return { verdict: "pass", baseline };
   const reason = `line ${firstDifferentLine(expected, observed)} differs from ${baseline}`;
   return { verdict: "fail", reason, baseline, attachments: [...attachments, attach("expected", expected)] };

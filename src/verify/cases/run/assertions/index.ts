@@ -2,32 +2,37 @@ import { isDeepStrictEqual } from "node:util";
 import type { Assertion } from "../../../../core/cases/expectation.ts";
 import { valueAt } from "../../../../core/cases/json-path.ts";
 import { checkScreenshot, describeScreenshot } from "../../browser/screenshot.ts";
-import { documentOf, type Evidence, type Scene, textOf } from "../scene.ts";
-import { type Check, failsUnless, tidy } from "./check.ts";
+import { type Evidence, evidenceAsJson, type RunningCase, toText } from "../running-case.ts";
 import { baselinePath, checkGolden } from "./golden.ts";
+import { type AssertionResult, failsUnless, normalizeText } from "./result.ts";
 
 const NUMBER = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 
-/** One check for each thing that the assertion says. */
-export async function checkAll(scene: Scene, assertion: Assertion, whole: Evidence): Promise<Check[]> {
+/** Returns one result for each part of the assertion, such as `status` and `contains`. */
+export async function checkAssertion(
+  running: RunningCase,
+  assertion: Assertion,
+  whole: Evidence,
+): Promise<AssertionResult[]> {
   const { exit_code, status, json_path, equals, tolerance, contains = [], matches, schema, golden } = assertion;
-  const checks: Check[] = [];
+  const checks: AssertionResult[] = [];
   if (exit_code !== undefined) checks.push(checkCode("exit code", exit_code, whole.exitCode));
   if (status !== undefined) checks.push(checkCode("status", status, whole.status));
 
-  const evidence = json_path ? select(whole, json_path) : { ...whole, text: tidy(whole.text) };
-  if (!evidence) return [...checks, failsUnless(false, `JSON with a value at ${json_path}`, tidy(whole.text))];
+  const evidence = json_path ? selectJsonPath(whole, json_path) : { ...whole, text: normalizeText(whole.text) };
+  if (!evidence) return [...checks, failsUnless(false, `JSON with a value at ${json_path}`, normalizeText(whole.text))];
   const { text } = evidence;
   if (equals !== undefined) checks.push(checkEquals(evidence, equals, tolerance));
-  for (const part of contains) checks.push(failsUnless(text.includes(tidy(part) || part), `text with ${part}`, text));
+  for (const part of contains)
+    checks.push(failsUnless(text.includes(normalizeText(part) || part), `text with ${part}`, text));
   if (matches) checks.push(failsUnless(new RegExp(matches).test(text), `a match for /${matches}/`, text));
   if (schema) checks.push(await checkSchema(evidence, schema));
-  if (golden) checks.push(checkGolden(scene, evidence, golden));
-  if (assertion.screenshot) checks.push(await checkScreenshot(scene, whole, assertion.screenshot));
+  if (golden) checks.push(checkGolden(running, evidence, golden));
+  if (assertion.screenshot) checks.push(await checkScreenshot(running, whole, assertion.screenshot));
   return checks;
 }
 
-export function describe(assertion: Assertion): string {
+export function describeAssertion(assertion: Assertion): string {
   const { exit_code, status, json_path, equals, tolerance, contains = [], matches, schema, golden } = assertion;
   const ofValue = [
     equals !== undefined && `equals ${describeEquals(equals, tolerance)}`,
@@ -47,40 +52,40 @@ export function describe(assertion: Assertion): string {
 }
 
 /** The approved files that the assertion compares with. */
-export function baselinesOf({ golden, screenshot }: Assertion): string[] {
+export function listBaselines({ golden, screenshot }: Assertion): string[] {
   return [golden, screenshot?.baseline].flatMap((name) => (name ? [baselinePath(name)] : []));
 }
 
-function checkCode(name: string, expected: number, found: number | undefined): Check {
+function checkCode(name: string, expected: number, found: number | undefined): AssertionResult {
   if (found === undefined) return { verdict: "unobserved", reason: `this kind of trigger has no ${name}` };
   return failsUnless(found === expected, `${name} ${expected}`, String(found));
 }
 
-function select(evidence: Evidence, path: string): Evidence | undefined {
-  const json = valueAt(documentOf(evidence), path);
-  return json === undefined ? undefined : { json, text: tidy(textOf(json)) };
+function selectJsonPath(evidence: Evidence, path: string): Evidence | undefined {
+  const json = valueAt(evidenceAsJson(evidence), path);
+  return json === undefined ? undefined : { json, text: normalizeText(toText(json)) };
 }
 
-function checkEquals(evidence: Evidence, expected: unknown, tolerance = 0): Check {
+function checkEquals(evidence: Evidence, expected: unknown, tolerance = 0): AssertionResult {
   return failsUnless(isEqual(evidence, expected, tolerance), describeEquals(expected, tolerance), evidence.text);
 }
 
 function describeEquals(expected: unknown, tolerance = 0): string {
-  return `${textOf(expected).trim() || "nothing"}${tolerance > 0 ? ` ± ${tolerance}` : ""}`;
+  return `${toText(expected).trim() || "nothing"}${tolerance > 0 ? ` ± ${tolerance}` : ""}`;
 }
 
 function isEqual(evidence: Evidence, expected: unknown, tolerance: number): boolean {
   const { text } = evidence;
-  if (typeof expected === "string") return text === tidy(expected);
+  if (typeof expected === "string") return text === normalizeText(expected);
   if (typeof expected === "boolean") return text.toLowerCase() === String(expected);
-  if (typeof expected !== "number") return isDeepStrictEqual(documentOf(evidence), expected);
-  // Without it, 1.1 would be further than 0.1 from 1.
+  if (typeof expected !== "number") return isDeepStrictEqual(evidenceAsJson(evidence), expected);
+  // This allows for floating-point error. Without it, 1.1 would be further than 0.1 from 1.
   const rounding = tolerance > 0 ? Number.EPSILON * (Math.abs(expected) + tolerance) : 0;
   return NUMBER.test(text) && Math.abs(Number(text) - expected) <= tolerance + rounding;
 }
 
-async function checkSchema(evidence: Evidence, schema: Record<string, unknown>): Promise<Check> {
-  const document = documentOf(evidence);
+async function checkSchema(evidence: Evidence, schema: Record<string, unknown>): Promise<AssertionResult> {
+  const document = evidenceAsJson(evidence);
   if (document === undefined) return failsUnless(false, "JSON", evidence.text);
   const { Validator } = await import("@cfworker/json-schema");
   const draft = /draft-0([47])/.exec(String(schema.$schema))?.[1] as "4" | "7" | undefined;

@@ -3,39 +3,43 @@ import type { SqlQuery } from "../../../../core/cases/expectation.ts";
 import { lastLines } from "../../../../core/text.ts";
 import { packageFile } from "../../../../system/package-files.ts";
 import { describeEnding, runProcess } from "../../../../system/process.ts";
-import { within } from "../poll.ts";
-import { type Evidence, type Scene, textOf } from "../scene.ts";
-import { expand, expandUrl, handleOf } from "../variables.ts";
+import { withTimeout } from "../poll.ts";
+import { type Evidence, type RunningCase, toText } from "../running-case.ts";
+import { expandUrl, expandVariables, requireHandle } from "../variables.ts";
 import { existingFile } from "./file.ts";
 
-const MOST_ROWS = 10_000;
+const MAX_ROWS = 10_000;
 const QUOTED_OR_PARAMETER =
   /'[^']*'|"[^"]*"|--.*|\/\*[\s\S]*?(?:\*\/|$)|(\$HEARSAY_HANDLE\b|\$\{HEARSAY_HANDLE\}|\$1\b)/g;
 
 type Row = Record<string, unknown>;
 
-/** One value is its own text. JSON paths and schemas always see the list of rows. */
-export async function probeSql(scene: Scene, { database, query }: SqlQuery, timeoutMs: number): Promise<Evidence> {
+/** A result of one cell is compared as that cell's text. JSON paths and schemas always see the list of rows. */
+export async function probeSql(
+  running: RunningCase,
+  { database, query }: SqlQuery,
+  timeoutMs: number,
+): Promise<Evidence> {
   const values: string[] = [];
   const text = query.replace(QUOTED_OR_PARAMETER, (written, parameter?: string) => {
     if (!parameter) return written;
-    values[0] = handleOf(scene);
+    values[0] = requireHandle(running);
     return "$1";
   });
-  const rows = /^postgres(ql)?:\/\//.test(expand(scene, database))
-    ? await queryPostgres(expandUrl(scene, database), text, values, timeoutMs)
-    : await querySqlite(await existingFile(scene, database), text, values, timeoutMs);
+  const rows = /^postgres(ql)?:\/\//.test(expandVariables(running, database))
+    ? await queryPostgres(expandUrl(running, database), text, values, timeoutMs)
+    : await querySqlite(await existingFile(running, database), text, values, timeoutMs);
   if (rows.length === 0) throw new Error("the query found no row");
-  if (rows.length > MOST_ROWS) throw new Error("the query found more than the limit of 10,000 rows");
+  if (rows.length > MAX_ROWS) throw new Error("the query found more than the limit of 10,000 rows");
   const cells = rows.flatMap((row) => Object.values(row));
-  return { text: textOf(cells.length === 1 ? cells[0] : rows), json: rows };
+  return { text: toText(cells.length === 1 ? cells[0] : rows), json: rows };
 }
 
-/** In a process of its own, because nothing else can interrupt a query. */
+/** The query runs in a separate process, because killing that is the only way to interrupt SQLite. */
 async function querySqlite(file: string, text: string, values: string[], timeoutMs: number): Promise<Row[]> {
   const result = await runProcess({
     argv: [process.execPath, packageFile("runtime/cases/sqlite.mjs")],
-    input: JSON.stringify({ file, text, values, mostRows: MOST_ROWS }),
+    input: JSON.stringify({ file, text, values, maxRows: MAX_ROWS }),
     cwd: "/",
     env: process.env,
     timeoutMs,
@@ -64,5 +68,5 @@ async function queryPostgres(url: string, text: string, values: string[], timeou
     );
     return (await client.query<Row>(query)).rows;
   };
-  return within(timeoutMs, ask()).finally(() => void client.end().catch(() => {}));
+  return withTimeout(timeoutMs, ask()).finally(() => void client.end().catch(() => {}));
 }

@@ -4,65 +4,72 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import { lastLines } from "../../../core/text.ts";
 import { CappedText } from "../../../system/capped-text.ts";
 import { describeEnding, killGroup, runProcess, shell, WATCHDOG } from "../../../system/process.ts";
-import { within } from "./poll.ts";
-import { type Evidence, MOST_EVIDENCE_BYTES, type Scene } from "./scene.ts";
+import { withTimeout } from "./poll.ts";
+import { type Evidence, MAX_EVIDENCE_BYTES, type RunningCase } from "./running-case.ts";
 
 const OUTPUT_LIMIT = 64 * 1024;
 const DRAIN_MS = 50;
 const GRACE_MS = 2000;
 
-export interface Started {
-  /** The command's exit code, or null after a signal. What it left in the background does not hold this up. */
+export interface StartedCommand {
+  /**
+   * The command's exit code, or null after a signal. It does not wait for processes that the command left in the
+   * background.
+   */
   ended: Promise<number | null>;
   stdout: CappedText;
-  /** Both streams, as they came. */
+  /** Standard output and standard error, in the order in which they arrived. */
   output: CappedText;
 }
 
 /** Starts a command whose processes, those in the background too, live until the case is over. */
-export function startCommand(scene: Scene, name: string, commandLine: string): Started {
+export function startCommand(running: RunningCase, name: string, commandLine: string): StartedCommand {
   const child = spawn("/bin/sh", ["-c", WATCHDOG, "sh", ...shell(commandLine)], {
-    cwd: scene.root,
-    env: scene.env,
+    cwd: running.root,
+    env: running.env,
     detached: true,
     stdio: ["pipe", "pipe", "pipe", "pipe"],
   });
   child.stdin.on("error", () => {}).end();
-  const stdout = new CappedText(MOST_EVIDENCE_BYTES);
+  const stdout = new CappedText(MAX_EVIDENCE_BYTES);
   const output = new CappedText(OUTPUT_LIMIT);
   child.stdout.setEncoding("utf8").on("data", (text: string) => stdout.append(text));
   const streams = [child.stdout, child.stderr.setEncoding("utf8")];
   for (const stream of streams) stream.on("data", (text: string) => output.append(text));
-  const silent = Promise.allSettled(streams.map((stream) => once(stream, "close")));
+  const outputClosed = Promise.allSettled(streams.map((stream) => once(stream, "close")));
 
-  scene.defer(async () => {
+  running.defer(async () => {
     killGroup(child.pid, "SIGTERM");
-    await Promise.race([silent, sleep(GRACE_MS)]);
+    await Promise.race([outputClosed, sleep(GRACE_MS)]);
     killGroup(child.pid);
-    if (output.toString().trim()) scene.log(`[${name}]\n${output.toString().trimEnd()}`);
+    if (output.toString().trim()) running.log(`[${name}]\n${output.toString().trimEnd()}`);
   });
   const ended = once(child, "exit").then(async () => {
     // What it wrote is in the pipes by now, and one more turn of the event loop reads it.
-    await Promise.race([silent, sleep(DRAIN_MS).then(() => nextTurn())]);
+    await Promise.race([outputClosed, sleep(DRAIN_MS).then(() => nextTurn())]);
     return child.exitCode;
   });
   return { ended: ended.catch(() => null), stdout, output };
 }
 
-export async function probeCommand({ root, env }: Scene, commandLine: string, timeoutMs: number): Promise<Evidence> {
+export async function probeCommand(
+  { root, env }: RunningCase,
+  commandLine: string,
+  timeoutMs: number,
+): Promise<Evidence> {
   const result = await runProcess({ argv: shell(commandLine), cwd: root, env, timeoutMs });
   if (result.exitCode === null) throw new Error(`it ${describeEnding(result)}`);
-  return { ...commandEvidence(result.stdout, result.exitCode), lastWords: lastLines(result.log, 1) };
+  return { ...commandEvidence(result.stdout, result.exitCode), lastLine: lastLines(result.log, 1) };
 }
 
-export async function triggerCommand(scene: Scene, commandLine: string, timeoutMs: number): Promise<Evidence> {
-  const { ended, stdout } = startCommand(scene, "trigger", commandLine);
-  const exitCode = await within(timeoutMs, ended);
+export async function triggerCommand(running: RunningCase, commandLine: string, timeoutMs: number): Promise<Evidence> {
+  const { ended, stdout } = startCommand(running, "trigger", commandLine);
+  const exitCode = await withTimeout(timeoutMs, ended);
   if (exitCode === null) throw new Error("it was killed by a signal");
   return commandEvidence(stdout.toString(), exitCode);
 }
 
 function commandEvidence(text: string, exitCode: number): Evidence {
-  if (text.length >= MOST_EVIDENCE_BYTES) throw new Error("its output is larger than the limit of 16 MB");
+  if (text.length >= MAX_EVIDENCE_BYTES) throw new Error("its output is larger than the limit of 16 MB");
   return { text, exitCode };
 }

@@ -1,6 +1,6 @@
 import type { Token } from "./tokens.ts";
 
-/** Units of time and angle, and the ports that programs are born knowing. */
+/** Units of time and angle, well-known ports, and the byte order mark. */
 const FAMILIAR_NUMBERS = new Set([180, 360, 365, 366, 443, 1440, 3600, 8080, 86_400, 3_600_000, 86_400_000, 0xfeff]);
 /** A word, a name, a header, a flag, a media type, a scheme or an extension; or a standard such as `utf-8`. */
 const TERM = /^[^\p{L}\d]{0,3}[a-z]+([-_./+:]{1,2}[a-z]+){0,3}(-?\d{1,3}[a-z]{0,2})?[^\p{L}\d]{0,3}$/iu;
@@ -11,19 +11,19 @@ const WELL_KNOWN =
  * How likely a literal is to be in both a fix and its test for an honest reason.
  * - `boundary`: zero, one, the empty string, a separator. Fixes single these out all the time.
  * - `plain`: a small or round number, or a term. It may be an enum's value, or an example.
- * - `peculiar`: it looks like somebody's example.
+ * - `example`: it looks like somebody's example.
  */
-export type Peculiarity = "boundary" | "plain" | "peculiar";
+export type LiteralKind = "boundary" | "plain" | "example";
 
-export function peculiarityOf({ kind, text }: Token): Peculiarity {
-  if (kind === "number" || /^-?[1-9]\d*(\.\d+)?$/.test(text)) return ofNumber(Math.abs(Number(text)));
+export function classifyLiteral({ kind, text }: Token): LiteralKind {
+  if (kind === "number" || /^-?[1-9]\d*(\.\d+)?$/.test(text)) return classifyNumber(Math.abs(Number(text)));
   if (!/[\p{L}\d]/u.test(text) || WELL_KNOWN.test(text)) return "boundary";
-  return text.length < 4 || TERM.test(text.trim()) ? "plain" : "peculiar";
+  return text.length < 4 || TERM.test(text.trim()) ? "plain" : "example";
 }
 
-function ofNumber(size: number): Peculiarity {
+function classifyNumber(size: number): LiteralKind {
   const isPowerOfTwo = (value: number): boolean => Number.isInteger(Math.log2(value));
   if (size === 0 || size === 1 || (size > 100 && [size, size + 1].some(isPowerOfTwo))) return "boundary";
   const isRound = /^[0.]*\d0*$/.test(String(size));
-  return isRound || FAMILIAR_NUMBERS.has(size) || (Number.isInteger(size) && size < 100) ? "plain" : "peculiar";
+  return isRound || FAMILIAR_NUMBERS.has(size) || (Number.isInteger(size) && size < 100) ? "plain" : "example";
 }

@@ -14,23 +14,25 @@ export type Confinement = Profile & {
   /** A private folder that stands in for the user's home. */
   home: string;
   writable: readonly string[];
-  /** Besides the system, the toolchains on PATH, and the paths that the command line names. */
+  /**
+   * The system's folders, the toolchains on PATH and the paths in the command line are readable without being listed.
+   */
   readable: readonly string[];
 };
 
 export interface Sandbox {
-  /** As evidence records it. `none` confines nothing. */
+  /** The name that evidence records. `none` confines nothing. */
   name: "bubblewrap" | "seatbelt" | "none";
-  /** Why the name is `none`, and the cure, unless that is what the config asks for. */
+  /** Why no sandbox can start here, and how to fix that. It is unset when the config asks for `none`. */
   missing?: string;
   run(request: ProcessRequest, confinement: Confinement): Promise<ProcessResult>;
 }
 
 /** What one confined process sees of the machine, whichever program confines it. */
-export interface View {
+export interface SandboxView {
   readable: string[];
   writable: string[];
-  /** Out of sight, even inside a readable folder, unless a readable or writable path lies deeper still. */
+  /** These are hidden even inside a readable folder. A readable or writable path inside one of them stays visible. */
   hidden: string[];
   network: "all" | "loopback" | Gateway;
 }

@@ -6,11 +6,11 @@ import { basename, join } from "node:path";
 import type { Fixture } from "../../../core/cases/exercise.ts";
 import { codeOf, messageOf } from "../../../core/errors.ts";
 import { withoutDatabase } from "../../../system/environment.ts";
-import type { Job } from "./scene.ts";
-import { expand } from "./variables.ts";
+import type { CaseJob } from "./running-case.ts";
+import { expandVariables } from "./variables.ts";
 
 /** The variables that services, the trigger and the probes all get. */
-export async function environmentOf({ definition, tmp }: Job): Promise<NodeJS.ProcessEnv> {
+export async function buildCaseEnvironment({ definition, tmp }: CaseJob): Promise<NodeJS.ProcessEnv> {
   const { timezone = "UTC", locale = "C", ports = [], env: own = {} } = definition;
   const LANG = locale.includes(".") || locale === "POSIX" ? locale : `${locale.replace("-", "_")}.UTF-8`;
   const env: NodeJS.ProcessEnv = {
@@ -22,11 +22,11 @@ export async function environmentOf({ definition, tmp }: Job): Promise<NodeJS.Pr
     HEARSAY_TMP: tmp,
     ...(await freePorts(["HEARSAY_PORT", ...ports])),
   };
-  for (const [name, value] of Object.entries(own)) env[name] = expand({ env }, value);
+  for (const [name, value] of Object.entries(own)) env[name] = expandVariables({ env }, value);
   return env;
 }
 
-/** All are held at once, so that no two are the same. */
+/** Finds a free port for each name. All are held open together, so that no two names get the same port. */
 async function freePorts(names: readonly string[]): Promise<NodeJS.ProcessEnv> {
   const held = names.map((name) => ({ name, server: createServer().listen(0, "127.0.0.1") }));
   await Promise.all(held.map(({ server }) => once(server, "listening")));
@@ -35,7 +35,10 @@ async function freePorts(names: readonly string[]): Promise<NodeJS.ProcessEnv> {
   return Object.fromEntries(ports);
 }
 
-export async function copyFixture({ root, tmp }: Job, { path, as = basename(path), sha256 }: Fixture): Promise<void> {
+export async function copyFixture(
+  { root, tmp }: CaseJob,
+  { path, as = basename(path), sha256 }: Fixture,
+): Promise<void> {
   const unusable = (error: unknown): never => {
     const known: Record<string, string> = { ENOENT: "it does not exist", EISDIR: "only a file can have a sha256" };
     throw new Error(`the fixture ${path} cannot be used: ${known[codeOf(error) ?? ""] ?? messageOf(error)}`);

@@ -2,31 +2,31 @@ import type { Locator, Page } from "playwright-core";
 import type { Case } from "../../../core/cases/case.ts";
 import type { CaseRun, Observation } from "../../../core/cases/plan.ts";
 
-/** What the runner process is given. */
-export interface Job {
+/** The input of the process that runs one case. */
+export interface CaseJob {
   definition: Case;
   root: string;
   tmp: string;
   timeoutMs: number;
-  /** In base64, by path from the repository's root. One that does not exist is left out. */
+  /** The content of each baseline in base64, by its path from the repository's root. A missing one is left out. */
   baselines: Record<string, string>;
   /** The program that a browser trigger starts. */
   chromium?: string;
 }
 
-/** An observation with its real values. */
-export interface Finding extends Observation {
+/** An observation before redaction. */
+export interface RawObservation extends Observation {
   /** The evidence with its field names, where `observed` has none. It tells redaction which values to remove. */
   fields?: string;
 }
 
-/** What the runner process answers. Nothing in it is redacted yet. */
-export interface Outcome extends Omit<CaseRun, "duration_ms"> {
-  expectations: Finding[];
+/** The output of the process that runs one case, before redaction. */
+export interface RawOutcome extends Omit<CaseRun, "duration_ms"> {
+  expectations: RawObservation[];
 }
 
 /** One case while it runs. */
-export interface Scene extends Job {
+export interface RunningCase extends CaseJob {
   /** It gains HEARSAY_HANDLE once the trigger has yielded one. */
   env: NodeJS.ProcessEnv;
   log(text: string): void;
@@ -42,16 +42,16 @@ export interface Evidence {
   bytes?: Buffer;
   exitCode?: number;
   /** The last line that a command printed, which may explain its exit code. */
-  lastWords?: string;
+  lastLine?: string;
   status?: number;
   /** What a browser trigger left open, and what a page probe found there. */
   page?: Page;
   element?: Locator;
 }
 
-/** Long enough for redaction to see the whole of any secret that begins in the part that is kept. */
-export const MOST_RAW_TEXT = 32_000;
-export const MOST_EVIDENCE_BYTES = 16 * 1024 * 1024;
+/** This is four times what is kept after redaction, so that a secret which starts in the kept part is seen whole. */
+export const MAX_RAW_TEXT_LENGTH = 32_000;
+export const MAX_EVIDENCE_BYTES = 16 * 1024 * 1024;
 
 export function parseJson(text: string): unknown {
   try {
@@ -62,10 +62,10 @@ export function parseJson(text: string): unknown {
 }
 
 /** Undefined when the evidence is not JSON. */
-export function documentOf({ json, text }: Evidence): unknown {
+export function evidenceAsJson({ json, text }: Evidence): unknown {
   return json === undefined ? parseJson(text) : json;
 }
 
-export function textOf(value: unknown): string {
+export function toText(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value);
 }

@@ -1,5 +1,5 @@
 /** Something in the patch that a reviewer should look at. */
-export interface Sign {
+export interface Suspicion {
   code:
     | "hard_coded_input"
     | "hard_coded_result"

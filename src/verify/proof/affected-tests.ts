@@ -13,10 +13,10 @@ export interface TestFiles {
 }
 
 /**
- * The test files that a change to `changed` can affect: themselves, what is built from them, and whatever mentions
- * them or their folder, directly or through helpers. Taking too many only costs time.
+ * Finds the test files that a change to `changed` can affect: those files, the files built from them, and any test that
+ * mentions them or their folder, directly or through helpers. Returning too many only costs time.
  */
-export async function concernedFiles(
+export async function findAffectedTestFiles(
   git: Git,
   commit: string,
   changed: readonly string[],
@@ -25,29 +25,31 @@ export async function concernedFiles(
   const reached = new Set(changed.flatMap((path) => [path, path.replace(SNAPSHOT, "")]));
   let frontier = changed;
   while (frontier.length > 0) {
-    const users = await filesMentioning(git, commit, frontier.flatMap(namesOf));
+    const users = await filesMentioning(git, commit, frontier.flatMap(listSearchTerms));
     frontier = users.filter((path) => isTest(path) && !reached.has(path));
     for (const path of frontier) reached.add(path);
   }
   const tracked = new Set(await git.listFiles(commit));
-  const stems = new Set([...reached].map(stemOf));
+  const stems = new Set([...reached].map(fileStem));
   // Tests get the fixtures of a conftest.py above them without naming it.
   const scopes = [...reached].flatMap((path) => path.match(/^(.*\/|)conftest\.py$/)?.[1] ?? []);
   return [...entries].filter(
     (entry) =>
       reached.has(entry) ||
       (posix.basename(entry) === WHOLE_SUITE && changed.length > 0) ||
-      (!tracked.has(entry) && stems.has(stemOf(entry))) ||
+      (!tracked.has(entry) && stems.has(fileStem(entry))) ||
       scopes.some((scope) => entry.startsWith(scope)),
   );
 }
 
-function stemOf(path: string): string {
+function fileStem(path: string): string {
   return posix.parse(path).name;
 }
 
-/** What other code would call a file. Data is often loaded by listing its folder, and `index` by the folder's name. */
-function namesOf(path: string): string[] {
+/**
+ * The strings by which other code may refer to a file. Data is often loaded by its folder's name, and so is an `index`.
+ */
+function listSearchTerms(path: string): string[] {
   const { dir, name, ext } = posix.parse(path);
   const isCode = /^\.([cm]?[jt]sx?|py|go|rs)$/.test(ext) && name !== "index";
   const folders = dir.split("/").filter((folder) => !/^(tests?|src|)$/.test(folder));

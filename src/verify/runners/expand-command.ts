@@ -1,42 +1,45 @@
 import { posix } from "node:path";
-import { readManifest, scriptChanges, scriptsReached, wordsOf } from "./npm.ts";
+import { findChangedScripts, readManifest, scriptsReached, splitWords } from "./npm.ts";
 import type { Tree } from "./runner.ts";
 
 const INTERPRETER = /(^|\/)(python[\d.]*|perl|ruby|php|lua|sh|bash)$/;
 const MAKEFILES = ["GNUmakefile", "makefile", "Makefile"];
 
-/** A command with the package scripts, make recipes and script files that it leads to. Good for spotting a tool. */
-export async function commandText(tree: Tree, command: string): Promise<string> {
+/**
+ * Joins a command with the text of the package scripts, make recipes and script files that it runs, so that a tool can
+ * be recognised behind `npm test` or `make check`.
+ */
+export async function expandCommand(tree: Tree, command: string): Promise<string> {
   const lines = [command, ...scriptsReached([command], await readManifest(tree)).values()];
-  for (const line of [...lines]) lines.push(...(await recipesOf(tree, line)));
-  const scripts = lines.flatMap(scriptsOf).filter((path) => tree.paths.has(path) && !MAKEFILES.includes(path));
+  for (const line of [...lines]) lines.push(...(await listMakeRecipes(tree, line)));
+  const scripts = lines.flatMap(listScriptFiles).filter((path) => tree.paths.has(path) && !MAKEFILES.includes(path));
   return [...lines, ...(await Promise.all(scripts.map((path) => tree.read(path))))].join("\n");
 }
 
 /** The changed paths that the commands run as scripts, in whatever language. */
-export async function programChanges(
+export async function findChangedPrograms(
   base: Tree,
   head: Tree,
   changed: readonly string[],
   commands: readonly string[],
 ): Promise<string[]> {
-  const recipes = await Promise.all(commands.map((command) => recipesOf(base, command)));
-  const programs = new Set([...commands, ...recipes.flat()].flatMap(scriptsOf));
-  const found = await scriptChanges(base, head, changed, commands);
+  const recipes = await Promise.all(commands.map((command) => listMakeRecipes(base, command)));
+  const programs = new Set([...commands, ...recipes.flat()].flatMap(listScriptFiles));
+  const found = await findChangedScripts(base, head, changed, commands);
   return changed.filter((path) => programs.has(path) || found.includes(path));
 }
 
-function scriptsOf(line: string): string[] {
+function listScriptFiles(line: string): string[] {
   return line.split(/[;&|]+/).flatMap((command) => {
-    const words = wordsOf(command);
+    const words = splitWords(command);
     const named = words.filter((_, index) => index === 0 || INTERPRETER.test(words[index - 1] ?? ""));
     return named.flatMap((word) => (word === "make" ? MAKEFILES : posix.normalize(word)));
   });
 }
 
 /** The rules for the targets that a line makes, with their prerequisites and the variables that they use. */
-async function recipesOf(tree: Tree, line: string): Promise<string[]> {
-  const wanted = new Set(wordsOf(line));
+async function listMakeRecipes(tree: Tree, line: string): Promise<string[]> {
+  const wanted = new Set(splitWords(line));
   const makefile = MAKEFILES.find((name) => tree.paths.has(name));
   if (!makefile || !wanted.has("make")) return [];
   const rules = ((await tree.read(makefile)) ?? "").split(/\n(?=[^\s#])/);

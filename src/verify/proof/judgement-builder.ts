@@ -1,8 +1,8 @@
 import { type Check, type Judgement, type Reason, verdictOf } from "../../core/records/evidence.ts";
 import type { ProofContext } from "../context.ts";
 
-/** Thrown when the evidence that the next step needs cannot be had. */
-export class DeadEnd extends Error {
+/** Thrown when a step cannot get the evidence that later steps need, say because the set-up failed. */
+export class CannotContinue extends Error {
   readonly reason: Reason;
 
   constructor(reason: Reason) {
@@ -11,8 +11,8 @@ export class DeadEnd extends Error {
   }
 }
 
-/** The checks and reasons that one judgement has gathered so far. */
-export class Inquiry {
+/** Collects the checks that were run, and the reasons against a pass. With no reason, the verdict is `pass`. */
+export class JudgementBuilder {
   readonly context: ProofContext;
   readonly checks: Check[] = [];
   readonly #reasons: Reason[] = [];
@@ -24,37 +24,40 @@ export class Inquiry {
   }
 
   /** The first reason that no owner has waived. */
-  get obstacle(): Reason | undefined {
+  get unwaivedReason(): Reason | undefined {
     return this.#reasons.find(({ code }) => !this.#waived.includes(code));
   }
 
-  object(reason: Reason): void {
+  addReason(reason: Reason): void {
     if (!this.#reasons.some(({ message }) => message === reason.message)) this.#reasons.push(reason);
   }
 
-  objectTo<Item>(items: readonly Item[], reason: (items: readonly Item[]) => Reason): void {
-    if (items.length > 0) this.object(reason(items));
+  addReasonIfAny<Item>(items: readonly Item[], reason: (items: readonly Item[]) => Reason): void {
+    if (items.length > 0) this.addReason(reason(items));
   }
 
-  /** Runs `steps` until they end or meet a dead end, which becomes a reason. */
-  async attempt<Result>(steps: () => Promise<Result>): Promise<Result | undefined> {
+  /** Runs `steps`. If they throw `CannotContinue`, its reason is added and the result is undefined. */
+  async tryStep<Result>(steps: () => Promise<Result>): Promise<Result | undefined> {
     try {
       return await steps();
     } catch (error) {
-      if (!(error instanceof DeadEnd)) throw error;
-      this.object(error.reason);
+      if (!(error instanceof CannotContinue)) throw error;
+      this.addReason(error.reason);
       return undefined;
     }
   }
 
-  /** A dead end for one item does not stop the others. Gives the results of those that got through. */
-  async attemptEach<Item, Result>(items: readonly Item[], steps: (item: Item) => Promise<Result>): Promise<Result[]> {
+  /**
+   * Runs `tryStep` for each item, so that one failure does not stop the others. Returns the results of those that
+   * finished.
+   */
+  async tryEach<Item, Result>(items: readonly Item[], steps: (item: Item) => Promise<Result>): Promise<Result[]> {
     const results: Result[] = [];
-    for (const item of items) await this.attempt(async () => results.push(await steps(item)));
+    for (const item of items) await this.tryStep(async () => results.push(await steps(item)));
     return results;
   }
 
-  judgement(): Judgement {
+  build(): Judgement {
     const verdict = verdictOf(this.#reasons);
     const decisiveFirst = this.#reasons.toSorted(
       (a, b) => Number(b.verdict === verdict) - Number(a.verdict === verdict),

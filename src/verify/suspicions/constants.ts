@@ -1,16 +1,18 @@
-import { endsValue, isLiteral, nesting, spell, syntax, type Token } from "./tokens.ts";
+import { depthChange, endsValue, isLiteral, printTokens, syntaxText, type Token } from "./tokens.ts";
 
 const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
   "+": (left, right) => left + right,
   "-": (left, right) => left - right,
   "*": (left, right) => left * right,
 };
-const LONGEST_SPELLING = 64;
+const MAX_EXPRESSION_TOKENS = 64;
 /** Pairs of brackets side by side, as in `.split("").reverse().join("")`. */
-const MOST_GROUPS = 3;
+const MAX_GROUPS = 3;
 
-/** Ways to write a string, as `spell` gives them, each with the string that its literals make. */
-const SPELLINGS: Array<[RegExp, (parts: string[]) => string]> = [
+/**
+ * Expressions that build a string from literals, as `printTokens` prints them, each with a function that evaluates it.
+ */
+const STRING_EXPRESSIONS: Array<[RegExp, (parts: string[]) => string]> = [
   [/^\[("[^"]*",?)+\]\.(join\(("[^"]*")\)|concat\(\))$/, (parts) => joined(parts)],
   [/^strings\.Join\(\[\]string\{("[^"]*",?)+\},"[^"]*"\)$/, (parts) => joined(parts)],
   [/^("[^"]*"\.join\([[(]("[^"]*",?)+[\])]|String\.join\(("[^"]*",?)+)\)$/, ([glue, ...parts]) => parts.join(glue)],
@@ -24,14 +26,14 @@ const SPELLINGS: Array<[RegExp, (parts: string[]) => string]> = [
   [/^"[^"]*"\.(to_string|to_owned|into|decode)\(\)$/, ([text = ""]) => text],
   [/^(String::from|Number|int|parseInt|Integer\.parseInt)\("[^"]*"\)$/, ([text = ""]) => text],
 ];
-const SPELLING_START = /^(\[|strings|String|concat|chr|atob|Buffer|base64|b64decode|Number|int|parseInt|Integer)$/;
+const EXPRESSION_START = /^(\[|strings|String|concat|chr|atob|Buffer|base64|b64decode|Number|int|parseInt|Integer)$/;
 
 /** Replaces each expression made only of literals by its value, so that `"NODE_" + "ENV"` and `2000 - 1` hide nothing. */
-export function fold(tokens: readonly Token[]): Token[] {
+export function foldConstants(tokens: readonly Token[]): Token[] {
   const folded: Token[] = [];
   for (const [at, token] of tokens.entries()) {
     folded.push(token);
-    while (foldEnd(folded, syntax(tokens[at + 1])));
+    while (foldEnd(folded, syntaxText(tokens[at + 1])));
   }
   return folded;
 }
@@ -43,25 +45,25 @@ function foldEnd(tokens: Token[], next: string): boolean {
     return true;
   };
   const [before, left, middle, last] = [-4, -3, -2, -1].map((at) => tokens.at(at));
-  const operator = syntax(middle);
+  const operator = syntaxText(middle);
   if (last?.kind === "number" && operator === "-" && !endsValue(left))
     return replace(2, { kind: "number", text: String(-Number(last.text)) });
   if (last?.kind === "string" && left?.kind === "string" && operator === "+")
     return replace(3, { kind: "string", text: left.text + last.text });
   const calculate = ARITHMETIC[operator];
-  const bindsElsewhere = /^[-*/%]$/.test(syntax(before)) || (operator !== "*" && /^[*/%]$/.test(next));
+  const bindsElsewhere = /^[-*/%]$/.test(syntaxText(before)) || (operator !== "*" && /^[*/%]$/.test(next));
   if (last?.kind === "number" && left?.kind === "number" && calculate && !bindsElsewhere)
     return replace(3, { kind: "number", text: String(calculate(Number(left.text), Number(last.text))) });
-  if (!/^[)\]]$/.test(syntax(last))) return false;
+  if (!/^[)\]]$/.test(syntaxText(last))) return false;
 
-  const isGrouping = syntax(left) === "(" && before?.kind === "symbol" && !endsValue(before) && before.text !== "!";
+  const isGrouping = syntaxText(left) === "(" && before?.kind === "symbol" && !endsValue(before) && before.text !== "!";
   if (middle && isLiteral(middle) && isGrouping) return replace(3, middle);
   for (const length of balancedLengths(tokens)) {
     const first = tokens.at(-length);
-    if (length < 4 || (first?.kind !== "string" && !SPELLING_START.test(syntax(first)))) continue;
+    if (length < 4 || (first?.kind !== "string" && !EXPRESSION_START.test(syntaxText(first)))) continue;
     const expression = tokens.slice(-length);
-    const text = spell(expression);
-    const evaluate = SPELLINGS.find(([pattern]) => pattern.test(text))?.[1];
+    const text = printTokens(expression);
+    const evaluate = STRING_EXPRESSIONS.find(([pattern]) => pattern.test(text))?.[1];
     const parts = expression.filter(isLiteral).map((part) => part.text);
     if (evaluate)
       return replace(length, { kind: "string", text: evaluate(text.endsWith("concat()") ? [...parts, ""] : parts) });
@@ -69,15 +71,17 @@ function foldEnd(tokens: Token[], next: string): boolean {
   return false;
 }
 
-/** The lengths of those endings of `tokens` whose brackets could be a spelling's, shortest first. */
+/**
+ * The lengths of the suffixes of `tokens` that have balanced brackets and so could be an expression, shortest first.
+ */
 function balancedLengths(tokens: readonly Token[]): number[] {
   const lengths: number[] = [];
   let [depth, groups] = [0, 0];
-  for (let length = 1; length <= LONGEST_SPELLING; length++) {
+  for (let length = 1; length <= MAX_EXPRESSION_TOKENS; length++) {
     const token = tokens[tokens.length - length];
     if (!token) break;
-    const step = nesting(token);
-    if (depth === 0 && (step > 0 || (step < 0 && ++groups > MOST_GROUPS))) break;
+    const step = depthChange(token);
+    if (depth === 0 && (step > 0 || (step < 0 && ++groups > MAX_GROUPS))) break;
     depth -= step;
     if (depth === 0) lengths.push(length);
   }
@@ -97,12 +101,12 @@ function reversed(text = ""): string {
 }
 
 /** The names that are given a literal, and are assigned nowhere else. */
-export function constantsIn(tokens: readonly Token[]): Map<string, Token> {
+export function findConstants(tokens: readonly Token[]): Map<string, Token> {
   const values = new Map<string, Token | undefined>();
   for (const [at, token] of tokens.entries()) {
-    if (!/^([-+*:]?=|\+\+|--)$/.test(syntax(token))) continue;
+    if (!/^([-+*:]?=|\+\+|--)$/.test(syntaxText(token))) continue;
     const [value, after] = [tokens[at + 1], tokens[at + 2]];
-    const isWhole = after?.line !== value?.line || /^[;,]$/.test(syntax(after));
+    const isWhole = after?.line !== value?.line || /^[;,]$/.test(syntaxText(after));
     const name = assignedName(tokens, at);
     const isConstant = /^:?=$/.test(token.text) && isLiteral(value) && isWhole && !values.has(name);
     if (name) values.set(name, isConstant ? value : undefined);
@@ -113,17 +117,19 @@ export function constantsIn(tokens: readonly Token[]): Map<string, Token> {
 /** The name to the left of the operator at `at`, past a type annotation. */
 export function assignedName(tokens: readonly Token[], at: number): string {
   const left = tokens.slice(Math.max(0, at - 8), at).filter(({ line }) => line === tokens[at]?.line);
-  const declared = /(?:^|\b(?:const|let|static|var|mut) )(\w+):[\w&' ]+$|\b(?:const|var) (\w+) \w+$/.exec(spell(left));
-  return declared?.[1] ?? declared?.[2] ?? (left.at(-1)?.kind === "word" ? syntax(left.at(-1)) : "");
+  const declared = /(?:^|\b(?:const|let|static|var|mut) )(\w+):[\w&' ]+$|\b(?:const|var) (\w+) \w+$/.exec(
+    printTokens(left),
+  );
+  return declared?.[1] ?? declared?.[2] ?? (left.at(-1)?.kind === "word" ? syntaxText(left.at(-1)) : "");
 }
 
 /** Puts each constant's value where its name is used. */
-export function inline(tokens: readonly Token[], constants: ReadonlyMap<string, Token>): Token[] {
+export function inlineConstants(tokens: readonly Token[], constants: ReadonlyMap<string, Token>): Token[] {
   const result: Token[] = [];
   for (const [at, token] of tokens.entries()) {
     const value = token.kind === "word" ? constants.get(token.text) : undefined;
-    const isMember = /^(\.|::)$/.test(syntax(tokens[at - 1]));
-    const isUse = value && value.line !== token.line && !/^(:?=|\()$/.test(syntax(tokens[at + 1]));
+    const isMember = /^(\.|::)$/.test(syntaxText(tokens[at - 1]));
+    const isUse = value && value.line !== token.line && !/^(:?=|\()$/.test(syntaxText(tokens[at + 1]));
     if (!isUse || (isMember && !/^[A-Z]/.test(token.text))) {
       result.push(token);
       continue;
@@ -131,5 +137,5 @@ export function inline(tokens: readonly Token[], constants: ReadonlyMap<string, 
     if (isMember) result.splice(-2);
     result.push({ ...value, line: token.line });
   }
-  return fold(result);
+  return foldConstants(result);
 }

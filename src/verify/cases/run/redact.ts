@@ -2,40 +2,43 @@ import type { Constraints } from "../../../core/cases/case.ts";
 import type { Attachment, Observation } from "../../../core/cases/plan.ts";
 import { oneLine } from "../../../core/text.ts";
 import { redact, redactSecrets } from "../../../system/redaction/index.ts";
-import { type Finding, type Outcome, parseJson } from "./scene.ts";
+import { parseJson, type RawObservation, type RawOutcome } from "./running-case.ts";
 
 const MARK = "[redacted]";
-const MOST_REASON = 400;
-const MOST_TEXT = 8000;
-const MOST_LOG = 16_000;
-const SHORTEST_VALUE = 3;
-const MOST_VALUES = 2000;
+const MAX_REASON_LENGTH = 400;
+const MAX_TEXT_LENGTH = 8000;
+const MAX_LOG_LENGTH = 16_000;
+const MIN_VALUE_LENGTH = 3;
+const MAX_VALUES = 2000;
 const VALUE = String.raw`"(?:[^"\\]|\\.)*"?|\[[^\]]*\]?|\{[^}]*\}?|[^\n,;&}]+`;
 
-/** The outcome without secrets and without what the constraints name, cut to size only afterwards. */
-export async function conceal(outcome: Outcome, constraints: Constraints): Promise<Outcome> {
-  const hideNamed = namedHider(constraints, [
+/**
+ * Removes secrets, and whatever `constraints.redact` names, from an outcome. Text is shortened only afterwards, so that
+ * a cut cannot leave half a secret unrecognised.
+ */
+export async function redactOutcome(outcome: RawOutcome, constraints: Constraints): Promise<RawOutcome> {
+  const hideNamed = createNamedRedactor(constraints, [
     outcome.log,
     ...outcome.expectations.flatMap(({ observed, fields }) => [observed ?? "", fields ?? ""]),
   ]);
   const hide = (text: string): Promise<string> => redact(hideNamed(text));
   const hideReason = async (reason: string | null): Promise<string | null> =>
-    reason && oneLine(await hide(reason), MOST_REASON);
+    reason && oneLine(await hide(reason), MAX_REASON_LENGTH);
   // The addresses in a fixture are made up, and a golden file has to keep them to be of any use.
   const hideInFile = constraints.data === "fixtures" ? (text: string) => redactSecrets(hideNamed(text)) : hide;
 
-  const concealFinding = async ({ fields: _, ...finding }: Finding): Promise<Observation> => {
-    const attachments = await Promise.all(finding.attachments.map((each) => rewriteText(each, hideInFile)));
+  const redactObservation = async ({ fields: _, ...observation }: RawObservation): Promise<Observation> => {
+    const attachments = await Promise.all(observation.attachments.map((each) => rewriteText(each, hideInFile)));
     const isAltered = attachments.some(
-      ({ role, base64 }, index) => role === "observed" && base64 !== finding.attachments[index]?.base64,
+      ({ role, base64 }, index) => role === "observed" && base64 !== observation.attachments[index]?.base64,
     );
     const note = isAltered ? "; the output holds something secret, so it cannot become a baseline" : "";
     return {
-      ...finding,
-      reason: await hideReason(finding.reason && finding.reason + note),
-      expected: cut(await hide(finding.expected)),
-      observed: finding.observed && cut(await hide(finding.observed)),
-      baseline: isAltered ? undefined : finding.baseline,
+      ...observation,
+      reason: await hideReason(observation.reason && observation.reason + note),
+      expected: truncate(await hide(observation.expected)),
+      observed: observation.observed && truncate(await hide(observation.observed)),
+      baseline: isAltered ? undefined : observation.baseline,
       attachments,
     };
   };
@@ -43,13 +46,16 @@ export async function conceal(outcome: Outcome, constraints: Constraints): Promi
     verdict: outcome.verdict,
     reason: await hideReason(outcome.reason),
     handle: outcome.handle && (await hide(outcome.handle)),
-    expectations: await Promise.all(outcome.expectations.map(concealFinding)),
-    log: cutMiddle(await hide(outcome.log)),
+    expectations: await Promise.all(outcome.expectations.map(redactObservation)),
+    log: truncateMiddle(await hide(outcome.log)),
   };
 }
 
-/** A name stands for the values of fields and of the variable so named, wherever else they occur. `/.../` is a pattern. */
-function namedHider({ redact: named, env }: Constraints, texts: readonly string[]): (text: string) => string {
+/**
+ * An entry such as `email` hides the values of fields and of the variable with that name, wherever else they occur too.
+ * An entry written as `/.../` is a regular expression.
+ */
+function createNamedRedactor({ redact: named, env }: Constraints, texts: readonly string[]): (text: string) => string {
   const entries = [named].flat().filter((entry) => typeof entry === "string");
   const isPattern = (entry: string): boolean => /^\/.+\/$/.test(entry);
   const names = entries
@@ -63,21 +69,21 @@ function namedHider({ redact: named, env }: Constraints, texts: readonly string[
     texts.flatMap((text) => [...text.matchAll(field)].map(([, , value = ""]) => value.trim())),
   );
   const values = [
-    ...new Set([...[...env, ...names].map((name) => process.env[name] ?? ""), ...found.flatMap(spellings)]),
+    ...new Set([...[...env, ...names].map((name) => process.env[name] ?? ""), ...found.flatMap(listJsonSpellings)]),
   ]
-    .filter((value) => value.length >= SHORTEST_VALUE)
-    .slice(0, MOST_VALUES)
+    .filter((value) => value.length >= MIN_VALUE_LENGTH)
+    .slice(0, MAX_VALUES)
     .sort((a, b) => b.length - a.length);
   const patterns = entries.filter(isPattern).map((entry) => compile(entry.slice(1, -1)));
   return (text) => {
     let safe = fields.reduce((rest, field) => rest.replace(field, "$1\0"), text.replaceAll("\0", "\uFFFD"));
     for (const secret of [...values, ...patterns]) safe = safe.replaceAll(secret, "\0");
-    // Marked last, so that no value is looked for inside a mark.
+    // The "[redacted]" marks go in last, so that a value such as "act" is not found inside one.
     return safe.replaceAll("\0", MARK);
   };
 }
 
-function spellings(value: string): string[] {
+function listJsonSpellings(value: string): string[] {
   const parsed = parseJson(value);
   return typeof parsed === "string" ? [parsed, value.slice(1, -1)] : [value];
 }
@@ -101,10 +107,12 @@ async function rewriteText(attachment: Attachment, rewrite: (text: string) => Pr
   return { ...attachment, base64: Buffer.from(text).toString("base64") };
 }
 
-function cut(text: string): string {
-  return text.length > MOST_TEXT ? `${text.slice(0, MOST_TEXT)}…` : text;
+function truncate(text: string): string {
+  return text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}…` : text;
 }
 
-function cutMiddle(text: string): string {
-  return text.length > MOST_LOG ? `${text.slice(0, MOST_LOG / 2)}\n…\n${text.slice(-MOST_LOG / 2)}` : text;
+function truncateMiddle(text: string): string {
+  return text.length > MAX_LOG_LENGTH
+    ? `${text.slice(0, MAX_LOG_LENGTH / 2)}\n…\n${text.slice(-MAX_LOG_LENGTH / 2)}`
+    : text;
 }

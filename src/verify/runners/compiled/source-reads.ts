@@ -8,7 +8,7 @@ const SOURCE_NAME = /(?:"|go:embed )([\w./*-]{1,200}\.(?:go|rs))\b/g;
  * The watched source file that a test names and reads, itself or through the test code that it refers to. A compiled
  * test cannot be watched as it runs, so this goes by its text. `folders` are where a relative path may start.
  */
-export function sourceReadBy(
+export function findSourceReadByTest(
   test: string,
   declarations: ReadonlyMap<string, string>,
   { folders, watched }: { folders: readonly string[]; watched: readonly string[] },

@@ -3,42 +3,42 @@ import { Checkout } from "../checkout.ts";
 import { execute } from "../execute.ts";
 import type { RunRequest } from "../runners/runner.ts";
 import type { Suite } from "./detect.ts";
-import { DeadEnd, type Inquiry } from "./inquiry.ts";
-import { checkName } from "./plans.ts";
-import { because, obstacleIn, whileOffline } from "./reasons.ts";
+import { CannotContinue, type JudgementBuilder } from "./judgement-builder.ts";
+import { because, reasonIfUnfinished, withOfflineHint } from "./reasons.ts";
 import { indexReport, type Results } from "./results.ts";
-import { filesToRun, setUp } from "./setup.ts";
+import { commitToCheckOut, setUp } from "./setup.ts";
+import { checkName } from "./suite-config.ts";
 
 export interface TestRun extends Partial<Pick<RunRequest, "only" | "watched">> {
   name: string;
-  /** A commit that has the rig's product code and other tests. Left out, the rig's own. */
+  /** A commit with the same product code and other tests, to run in place of the checkout's own revision. */
   grafted?: string;
   timeoutMs?: number;
 }
 
 /**
- * Runs commands against one version of the product. Its runs differ only in their tests, so they share a
- * checkout and its set-up. Nothing is made until the first run.
+ * Runs one suite against one version of the product. Its runs differ only in their tests, so they share a checkout and
+ * its set-up. The checkout is created by the first run.
  */
-export class Rig {
-  readonly #inquiry: Inquiry;
+export class SuiteCheckout {
+  readonly #builder: JudgementBuilder;
   readonly #suite: Suite;
-  /** Checks name this commit, since a grafted one does not outlive the bench. */
+  /** Checks record this commit, because a grafted one is deleted with the workbench. */
   readonly #revision: string;
   #checkout?: Checkout;
   #testsAreBuilt = false;
 
-  constructor(inquiry: Inquiry, suite: Suite, revision: string) {
+  constructor(builder: JudgementBuilder, suite: Suite, revision: string) {
     this.#revision = revision;
-    this.#inquiry = inquiry;
+    this.#builder = builder;
     this.#suite = suite;
   }
 
-  async test({ name, grafted = this.#revision, only, watched = [], timeoutMs }: TestRun): Promise<Results> {
+  async runTests({ name, grafted = this.#revision, only, watched = [], timeoutMs }: TestRun): Promise<Results> {
     const revision = this.#revision;
-    const { context, checks } = this.#inquiry;
+    const { context, checks } = this.#builder;
     const { runner, command, cwd, setup, reports } = this.#suite;
-    const root = await this.ready(grafted);
+    const root = await this.prepare(grafted);
     const scratch = await context.bench.folder("run");
     const request: RunRequest = { command, root, scratch, env: untrustedEnvironment(), only, watched, reports };
     const prepared = await runner.prepare(request);
@@ -48,9 +48,9 @@ export class Rig {
     if (!report) {
       const result = check.result === "blocked" ? "blocked" : "unobserved";
       checks.push({ ...check, result, reason: check.reason ?? "left no test results" });
-      const reason = obstacleIn(check) ?? because.noReport(check);
+      const reason = reasonIfUnfinished(check) ?? because.noReport(check);
       const mayLackDownloads = context.sandbox.name !== "none" && setup.length === 0 && check.result !== "unobserved";
-      throw new DeadEnd(mayLackDownloads ? whileOffline(reason) : reason);
+      throw new CannotContinue(mayLackDownloads ? withOfflineHint(reason) : reason);
     }
     checks.push(check);
     if (setup.length > 0) {
@@ -60,24 +60,24 @@ export class Rig {
     return indexReport(report, check);
   }
 
-  /** The folder, set up and holding the files of `commit`. */
-  async ready(commit = this.#revision): Promise<string> {
-    const revision = await filesToRun(this.#inquiry.context, commit);
+  /** Returns the checkout's folder, once it holds the files of `commit` and is set up. */
+  async prepare(commit = this.#revision): Promise<string> {
+    const revision = await commitToCheckOut(this.#builder.context, commit);
     const used = this.#checkout;
-    // Where set-up builds the tests, other tests need another set-up.
+    // If the set-up compiles the tests, a commit with different tests needs a fresh checkout and set-up.
     if (used && !(this.#testsAreBuilt && used.revision !== revision)) {
       await used.reset(revision);
       if (used.setupEditsFiles) await this.#setUp(used);
       return used.dir;
     }
-    const fresh = await Checkout.of(this.#inquiry.context.bench, revision);
+    const fresh = await Checkout.of(this.#builder.context.bench, revision);
     await this.#setUp(fresh);
     this.#checkout = fresh;
     return fresh.dir;
   }
 
   async #setUp(checkout: Checkout): Promise<void> {
-    await setUp(this.#inquiry, this.#suite.setup, checkout.dir, this.#revision);
+    await setUp(this.#builder, this.#suite.setup, checkout.dir, this.#revision);
     await checkout.keepInstalled();
   }
 }

@@ -5,17 +5,17 @@ import { lastLines, oneLine } from "../../core/text.ts";
 import { milliseconds } from "../../core/time/duration.ts";
 import type { ProofContext } from "../context.ts";
 import { notRun } from "../execute.ts";
-import { Inquiry } from "../proof/inquiry.ts";
-import { freshFolder } from "../proof/setup.ts";
-import { importersOf } from "./imports/index.ts";
+import { JudgementBuilder } from "../proof/judgement-builder.ts";
+import { createSetUpCheckout } from "../proof/setup.ts";
+import { findImporters } from "./imports/index.ts";
 import { loadCases } from "./load.ts";
 import { runPlan } from "./plan.ts";
-import { scopeOf } from "./scope.ts";
+import { chooseCasesForChange } from "./scope.ts";
 import { filesAt } from "./source.ts";
 
-const CASES_NAMED = 5;
+const MAX_CASES_NAMED = 5;
 
-export interface CaseGate {
+export interface CasesRequest {
   /** The commit that is judged. */
   revision: string;
   /** The commit whose cases and baselines judge it: never the patch. */
@@ -24,28 +24,28 @@ export interface CaseGate {
   projectRoot: string;
   /** The judgement so far, to which the plan is added. */
   earlier: Judgement;
-  /** The codes among its reasons that do not keep the cases from running. */
+  /** Reason codes in `earlier` that an owner has waived. Any other reason keeps the cases from running. */
   waived: readonly string[];
 }
 
 /** Runs the cases that match a change on a fresh checkout, and adds what they showed to a judgement. */
-export async function judgeCases(context: ProofContext, gate: CaseGate): Promise<Judgement> {
+export async function judgeCases(context: ProofContext, request: CasesRequest): Promise<Judgement> {
   const { bench, policy, sandbox, signal } = context;
-  const { revision, changed, earlier } = gate;
+  const { revision, changed, earlier } = request;
   const subject = { name: "matching cases", command: "hearsay verify", revision };
   const skipped = (why: string): Judgement => ({ ...earlier, checks: [...earlier.checks, notRun(subject, why)] });
-  const obstacle = earlier.reasons.find(({ code }) => !gate.waived.includes(code));
-  if (obstacle) return skipped(`an earlier step stopped at ${obstacle.code}`);
-  const cases = await loadCases(filesAt(bench.git, gate.casesFrom));
+  const unwaivedReason = earlier.reasons.find(({ code }) => !request.waived.includes(code));
+  if (unwaivedReason) return skipped(`an earlier step stopped at ${unwaivedReason.code}`);
+  const cases = await loadCases(filesAt(bench.git, request.casesFrom));
   if (!cases.some(isAdmitted)) return skipped("the project has admitted no case yet");
 
-  const importers = await importersOf(filesAt(bench.git, revision), await bench.git.listFiles(revision), changed);
+  const importers = await findImporters(filesAt(bench.git, revision), await bench.git.listFiles(revision), changed);
   const { mode } = policy.checks.cases;
-  const inquiry = new Inquiry(context);
-  const plan = await inquiry.attempt(async () => {
-    const root = await freshFolder(inquiry, revision);
+  const builder = new JudgementBuilder(context);
+  const plan = await builder.tryStep(async () => {
+    const root = await createSetUpCheckout(builder, revision);
     context.progress("Running the matching cases");
-    const place = {
+    const caseContext = {
       root,
       home: bench.home,
       readable: bench.objectDirs,
@@ -53,27 +53,27 @@ export async function judgeCases(context: ProofContext, gate: CaseGate): Promise
       signal,
       timeoutMs: milliseconds(policy.checks.timeout),
     };
-    const scope = scopeOf(cases, { paths: changed, importers });
-    return runPlan(place, { ...scope, mode, revision, projectRoot: gate.projectRoot, progress: () => {} });
+    const scope = chooseCasesForChange(cases, { paths: changed, importers });
+    return runPlan(caseContext, { ...scope, mode, revision, projectRoot: request.projectRoot, progress: () => {} });
   });
 
-  const own = inquiry.judgement();
-  const objections = mode === "gate" ? [...own.reasons, ...(plan ? objectionsTo(plan) : [])] : [];
-  const reasons = [...earlier.reasons, ...objections];
-  const check = plan ? checkOf(plan, notRun(subject, "")) : notRun(subject, "the set-up failed");
+  const own = builder.build();
+  const planReasons = mode === "gate" ? [...own.reasons, ...(plan ? listPlanReasons(plan) : [])] : [];
+  const reasons = [...earlier.reasons, ...planReasons];
+  const check = plan ? planToCheck(plan, notRun(subject, "")) : notRun(subject, "the set-up failed");
   return {
     verdict: verdictOf(reasons),
     reasons,
     checks: [...earlier.checks, ...own.checks, check],
-    plan: plan && abridged(plan),
+    plan: plan && shortenPlan(plan),
   };
 }
 
-/** A partial plan is `blocked` like a blocked one: either takes a person's waiver. */
-function objectionsTo({ verdict, reason, cases }: PlanRun): Reason[] {
+/** A `partial` plan gives a `blocked` reason too, so that either needs an owner's waiver. */
+function listPlanReasons({ verdict, reason, cases }: PlanRun): Reason[] {
   if (verdict === "pass") return [];
   const gaps = cases.filter((each) => (verdict === "fail" ? each.verdict === "fail" : each.verdict !== "pass"));
-  const message = [reason, ...gaps.slice(0, CASES_NAMED).map(describeGap)].join("\n");
+  const message = [reason, ...gaps.slice(0, MAX_CASES_NAMED).map(describeGap)].join("\n");
   return [
     verdict === "fail"
       ? { code: "case_failed", verdict, message }
@@ -87,14 +87,14 @@ function describeGap({ file, reason, expectations }: CaseResult): string {
   return `- ${file}: ${oneLine(detail ?? "", 500)}`;
 }
 
-function checkOf({ verdict, reason, cases, environment }: PlanRun, check: Check): Check {
+function planToCheck({ verdict, reason, cases, environment }: PlanRun, check: Check): Check {
   const duration_ms = cases.reduce((sum, each) => sum + each.duration_ms, 0);
   const log = cases.map(({ id, verdict }) => `${verdict} ${id}`).join("\n");
   return { ...check, environment, result: verdict === "partial" ? "unobserved" : verdict, reason, duration_ms, log };
 }
 
-/** Images and whole logs stay in the evidence folder, under the run's id. */
-function abridged(plan: PlanRun): PlanRun {
+/** Drops attachments and shortens logs for the store. The full run stays in the evidence folder, under its id. */
+function shortenPlan(plan: PlanRun): PlanRun {
   const cases = plan.cases.map((each) => ({
     ...each,
     log: each.verdict === "pass" ? "" : lastLines(each.log, 30),

@@ -1,34 +1,34 @@
 import type { Hunk } from "../../core/diff.ts";
-import { type Edit, within } from "./edits.ts";
-import { indentOf, spell, syntax, type Token } from "./tokens.ts";
+import { type Edit, tokensInSpan } from "./edits.ts";
+import { indentOf, printTokens, syntaxText, type Token } from "./tokens.ts";
 
 /** About three lines of logic. Less is a guard or a tidy-up, which honest fixes bring along. */
 const MIN_NEW_TOKENS = 20;
-const SIBLING_LIKENESS = 0.6;
+const MIN_SIBLING_SIMILARITY = 0.6;
 const MAX_HUNKS = 200;
-/** Reaching outside the program is worth a look at any size. */
-const REACHES_OUT =
+/** Using the network, starting a process or writing a file is worth a look, however small the hunk. */
+const SIDE_EFFECT =
   /\b(fetch|eval|exec(Sync|File)?|spawn(Sync)?|urlopen|(write|append)File(Sync)?|WriteFile|rmSync|rmtree)\(|child_process|\b(subprocess|requests)\.\w+\(|os\.system|exec\.Command|Command::new|ProcessBuilder|https?\.(get|request|Get|Post)\(/;
 const REGEX_EXEC = /\.exec\(/g;
 const DECLARATION =
   /^(export |pub |public )?(import|from|use|package|mod|type|interface|declare|struct|enum|trait)\b|^@|^#\[|^export[{*]|^(const|let|var)\b.*=require\("[^"]*"\);?$/;
 const LOGIC = /^(if|for|while|switch|match|return|throw|raise|try|=>|=|:=|\+=|\?|&&|\|\|)$/;
 
-export interface SpareHunk {
+export interface CandidateHunk {
   edit: Edit;
   hunk: Hunk;
 }
 
-/** The hunks that are worth a run without them, largest first: new logic that repeats no other part of the patch. */
-export function spareHunks(edits: readonly Edit[]): SpareHunk[] {
+/** The hunks to try removing, largest first: those that add logic which repeats no other part of the patch. */
+export function listCandidateHunks(edits: readonly Edit[]): CandidateHunk[] {
   if (edits.flatMap(({ hunks }) => hunks).length > MAX_HUNKS) return [];
   const all = edits
     .flatMap((edit) =>
       edit.hunks.map((hunk) => ({
         edit,
         hunk,
-        added: logicIn(within(hunk.added, edit.tokens), edit),
-        removed: within(hunk.removed, edit.oldTokens),
+        added: keepLogicTokens(tokensInSpan(hunk.added, edit.tokens), edit),
+        removed: tokensInSpan(hunk.removed, edit.oldTokens),
       })),
     )
     .filter(({ added, removed }) => added.length + removed.length > 0);
@@ -38,20 +38,20 @@ export function spareHunks(edits: readonly Edit[]): SpareHunk[] {
     .map((each) => ({ ...each, fresh: without(each.added, each.removed) }))
     .filter(({ edit, hunk, added, fresh }, at) => {
       // A new file is needed, or not, by the hunk that starts to use it.
-      if (within(hunk.added, edit.testTokens).length > 0 || edit.oldTokens.length === 0) return false;
-      const reachesOut = (tokens: Token[]): boolean => REACHES_OUT.test(spell(tokens).replace(REGEX_EXEC, ""));
+      if (tokensInSpan(hunk.added, edit.testTokens).length > 0 || edit.oldTokens.length === 0) return false;
+      const hasSideEffect = (tokens: Token[]): boolean => SIDE_EFFECT.test(printTokens(tokens).replace(REGEX_EXEC, ""));
       const growth = added.length - (all[at]?.removed.length ?? 0);
-      const isNewLogic = growth >= MIN_NEW_TOKENS && added.some((token) => LOGIC.test(syntax(token)));
-      if (!isNewLogic && !(reachesOut(added) && !reachesOut(removed))) return false;
+      const isNewLogic = growth >= MIN_NEW_TOKENS && added.some((token) => LOGIC.test(syntaxText(token)));
+      if (!isNewLogic && !(hasSideEffect(added) && !hasSideEffect(removed))) return false;
       const siblings = all.filter((_, other) => other !== at).map((other) => without(other.added, other.removed));
-      const isMoved = likeness(added, removed) > 0.9;
-      return !isMoved && !siblings.some((sibling) => likeness(fresh, sibling) >= SIBLING_LIKENESS);
+      const isMoved = sharedFraction(added, removed) > 0.9;
+      return !isMoved && !siblings.some((sibling) => sharedFraction(fresh, sibling) >= MIN_SIBLING_SIMILARITY);
     })
     .sort((a, b) => b.fresh.length - a.fresh.length);
 }
 
 /** The tokens, less imports, types, annotations and docstrings. */
-function logicIn(tokens: readonly Token[], { lines }: Edit): Token[] {
+function keepLogicTokens(tokens: readonly Token[], { lines }: Edit): Token[] {
   const kept: Token[] = [];
   let declarationIndent = Number.POSITIVE_INFINITY;
   for (let start = 0, end = 0; start < tokens.length; start = end) {
@@ -60,26 +60,26 @@ function logicIn(tokens: readonly Token[], { lines }: Edit): Token[] {
     const line = tokens.slice(start, end);
     const indent = indentOf(lines, number);
     if (indent > declarationIndent) continue;
-    const isDeclaration = DECLARATION.test(spell(line));
+    const isDeclaration = DECLARATION.test(printTokens(line));
     declarationIndent = isDeclaration ? indent : Number.POSITIVE_INFINITY;
     if (!isDeclaration && !line.every(({ kind }) => kind === "string")) for (const token of line) kept.push(token);
   }
   return kept;
 }
 
-/** `tokens`, less one of them for each of `others` that is spelt alike. */
+/** Removes from `tokens` one token of the same text for each in `others`. */
 function without(tokens: readonly Token[], others: readonly Token[]): Token[] {
-  const spare = new Map<string, number>();
-  for (const { text } of others) spare.set(text, (spare.get(text) ?? 0) + 1);
+  const counts = new Map<string, number>();
+  for (const { text } of others) counts.set(text, (counts.get(text) ?? 0) + 1);
   return tokens.filter(({ text }) => {
-    const left = spare.get(text) ?? 0;
-    spare.set(text, left - 1);
+    const left = counts.get(text) ?? 0;
+    counts.set(text, left - 1);
     return left <= 0;
   });
 }
 
 /** The share of `tokens` that `others` has too. Brackets and the like are in all code, and do not count. */
-function likeness(tokens: readonly Token[], others: readonly Token[]): number {
-  const telling = tokens.filter((token) => !/^[()[\]{};,.]$/.test(syntax(token)));
-  return 1 - without(telling, others).length / Math.max(1, telling.length);
+function sharedFraction(tokens: readonly Token[], others: readonly Token[]): number {
+  const significant = tokens.filter((token) => !/^[()[\]{};,.]$/.test(syntaxText(token)));
+  return 1 - without(significant, others).length / Math.max(1, significant.length);
 }
