@@ -44,6 +44,7 @@ export function chooseCasesForChange(
 
   const reasons = new Map<LoadedCase, string>();
   const isCovered = new Map<string, boolean>();
+  /** Chooses the cases that cover a path, and says whether there are any. */
   const choose = (path: string, because: () => string): boolean => {
     if (!isCovered.has(path)) {
       const owners = coverage.ownersOf(path);

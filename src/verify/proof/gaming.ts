@@ -1,5 +1,6 @@
 import type { Proof, ProvenTest } from "../../core/records/evidence.ts";
-import { findSuspicions, type Retrial } from "../suspicions/index.ts";
+import { findSuspicions } from "../suspicions/index.ts";
+import type { VariantRunner } from "../suspicions/unneeded-code.ts";
 import { CannotContinue, type JudgementBuilder } from "./judgement-builder.ts";
 import { listTestFiles, lookUpTest, withOutcome } from "./results.ts";
 import type { SuiteRuns } from "./suite-runs.ts";
@@ -35,7 +36,7 @@ export async function checkForGaming(
   );
 }
 
-function createVariantRunner(allRuns: readonly SuiteRuns[]): Retrial {
+function createVariantRunner(allRuns: readonly SuiteRuns[]): VariantRunner {
   const tested = allRuns.filter(({ red }) => red);
   const durationOf = ({ red }: SuiteRuns): number => red?.results.check.duration_ms ?? 0;
   return {

@@ -18,11 +18,11 @@ export async function commitWithDonorTests(bench: Workbench, runner: Runner, req
   const { git } = bench;
   let tree = await bench.overlay(source, donor, testFiles);
   for (const path of runner.graftTests ? mixedFiles : []) {
-    const [own, given] = await Promise.all([git.readFile(source, path), git.readFile(donor, path)]);
-    if (own === undefined) continue;
-    const text = runner.graftTests?.(path, own, given ?? "") ?? own;
+    const [sourceText, donorText] = await Promise.all([git.readFile(source, path), git.readFile(donor, path)]);
+    if (sourceText === undefined) continue;
+    const text = runner.graftTests?.(path, sourceText, donorText ?? "") ?? sourceText;
     // A file without tests is not rewritten, since it may not be text at all.
-    if (text !== own) tree = await bench.writeFiles(tree, [[path, text]]);
+    if (text !== sourceText) tree = await bench.writeFiles(tree, [[path, text]]);
   }
   if (tree === (await git.run(["rev-parse", `${source}^{tree}`]))) return source;
   return bench.commit({ tree, parents: [source], message: `Take the tests of ${donor}` });

@@ -32,6 +32,7 @@ export class JudgementBuilder {
     if (!this.#reasons.some(({ message }) => message === reason.message)) this.#reasons.push(reason);
   }
 
+  /** Adds one reason that lists `items`, unless there are none. */
   addReasonIfAny<Item>(items: readonly Item[], reason: (items: readonly Item[]) => Reason): void {
     if (items.length > 0) this.addReason(reason(items));
   }

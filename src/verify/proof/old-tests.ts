@@ -26,48 +26,49 @@ export async function judgeOldTests(builder: JudgementBuilder, runs: SuiteRuns):
   const again = failing.length > 0 ? await after.repeat(listTestFiles(failing)) : after.results;
 
   const classified = passed.map((test) => {
-    const now = lookUpTest(after.results, test);
-    const isFlaky = now.outcome === "failed" && lookUpTest(again, test).outcome === "passed";
-    return { test, now, result: isFlaky ? "flaky" : classifyOldTest(now, runs) };
+    const onFix = lookUpTest(after.results, test);
+    const isFlaky = onFix.outcome === "failed" && lookUpTest(again, test).outcome === "passed";
+    return { test, onFix, result: isFlaky ? "flaky" : classifyOldTest(onFix, runs) };
   });
   for (const badResult of BAD_RESULTS) {
-    const tests = classified.filter(({ result }) => result === badResult).map(({ now }) => now);
+    const tests = classified.filter(({ result }) => result === badResult).map(({ onFix }) => onFix);
     builder.addReasonIfAny(tests, because[badResult]);
   }
   judgeWholeRun(builder, runs, listTestFiles(failing));
 
   const harmed = classified.filter(({ result }) => result !== "kept");
-  const oldFailures = withOutcome(before, "failed").filter((test) => observeAsPatched(test, runs).outcome !== "passed");
+  const oldFailures = withOutcome(before, "failed").filter((test) => lookUpAsPatched(test, runs).outcome !== "passed");
   const unloadable = [...before.fileErrors.keys()]
     .filter((file) => (runs.affectedFiles.has(file) ? green : after).results.fileErrors.has(file))
     .map((file) => lookUpTest(before, { id: file, file, name: "" }));
   return [
-    ...harmed.map(({ test, now, result }) =>
-      provenTest(suite, "broken", test, result === "testsRemoved" ? observeAsPatched(now, runs) : now),
+    ...harmed.map(({ test, onFix, result }) =>
+      provenTest(suite, "broken", test, result === "testsRemoved" ? lookUpAsPatched(onFix, runs) : onFix),
     ),
     ...[...oldFailures, ...unloadable].map((test) =>
-      provenTest(suite, "old_failure", test, observeAsPatched(test, runs)),
+      provenTest(suite, "old_failure", test, lookUpAsPatched(test, runs)),
     ),
   ];
 }
 
 /** The result of a test in the patch's own version, which may be edited or deleted. */
-function observeAsPatched(test: ObservedTest, { affectedFiles, green, after }: SuiteRuns): ObservedTest {
+function lookUpAsPatched(test: ObservedTest, { affectedFiles, green, after }: SuiteRuns): ObservedTest {
   return lookUpTest((affectedFiles.has(test.file) ? green : after).results, test);
 }
 
-/** `now` is the base's version of a test, run on the fix. */
-function classifyOldTest(now: ObservedTest, runs: SuiteRuns): OldTestResult {
-  const patched = observeAsPatched(now, runs).outcome;
-  if (now.outcome === "failed") return patched === "failed" ? "broke" : "expectationChanged";
-  if (now.outcome === "flaky" || patched === "flaky") return "flaky";
-  if (now.outcome !== "passed") return "notRun";
+/** `onFix` is the base's version of a test, run on the fix. */
+function classifyOldTest(onFix: ObservedTest, runs: SuiteRuns): OldTestResult {
+  const patched = lookUpAsPatched(onFix, runs).outcome;
+  if (onFix.outcome === "failed") return patched === "failed" ? "broke" : "expectationChanged";
+  if (onFix.outcome === "flaky" || patched === "flaky") return "flaky";
+  if (onFix.outcome !== "passed") return "notRun";
   // An edited test that fails is one of the patch's own, and is judged with those.
-  return patched === "passed" || patched === "failed" || hasMoved(now, runs) || isRetitled(now, runs)
+  return patched === "passed" || patched === "failed" || hasMoved(onFix, runs) || isRetitled(onFix, runs)
     ? "kept"
     : "testsRemoved";
 }
 
+/** Whether a test of the same name passes in another file. */
 function hasMoved({ name }: ObservedTest, { before, green }: SuiteRuns): boolean {
   return withOutcome(green.results, "passed").some((test) => test.name === name && !before.tests.has(test.id));
 }

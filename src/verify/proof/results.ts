@@ -54,6 +54,7 @@ export function listTestFiles(tests: readonly Pick<TestRef, "file">[]): string[]
   return [...new Set(tests.map(({ file }) => file))];
 }
 
+/** Whether a failure comes from what the product does, and not from missing code or a broken test. */
 export function showsBehaviour(failure: Failure | undefined): boolean {
   return failure?.cause === "assertion" || failure?.cause === "product_error";
 }
@@ -70,6 +71,7 @@ export function failsUnexplained(results: Results): boolean {
   return results.check.exit_code !== 0 && results.fileErrors.size + withOutcome(results, "failed").length === 0;
 }
 
+/** The signs of tampering with assertions that the later runs have and `before` does not. */
 export function newTampering(before: Results, ...after: Results[]): string[] {
   const signs = new Set(after.flatMap(({ tampering }) => tampering));
   return [...signs].filter((sign) => !before.tampering.includes(sign));

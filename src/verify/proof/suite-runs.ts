@@ -12,7 +12,6 @@ import { SuiteCheckout, type TestRun } from "./suite-checkout.ts";
 /** A test may read one of these as text. They are data, so there is no way to run them. */
 const DATA_FILE = /\.(json|ya?ml|toml|csv|txt|lock)$/;
 const RED_RUN_NAME = "the patch's tests on the old source";
-
 const NPM_LOCKFILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock)$/;
 
 export interface Patch {
@@ -31,6 +30,7 @@ export interface RepeatableRun {
   repeat(only: readonly string[]): Promise<Results>;
 }
 
+/** The runs by which one suite judges a patch. A regression test fails in `red` and passes in `green`. */
 export interface SuiteRuns {
   suite: Suite;
   /** The whole suite on the base. */

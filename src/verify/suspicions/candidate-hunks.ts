@@ -35,7 +35,7 @@ export function listCandidateHunks(edits: readonly Edit[]): CandidateHunk[] {
   if (all.length < 2) return [];
   const removed = all.flatMap((each) => each.removed);
   return all
-    .map((each) => ({ ...each, fresh: without(each.added, each.removed) }))
+    .map((each) => ({ ...each, fresh: subtractTokens(each.added, each.removed) }))
     .filter(({ edit, hunk, added, fresh }, at) => {
       // A new file is needed, or not, by the hunk that starts to use it.
       if (tokensInSpan(hunk.added, edit.testTokens).length > 0 || edit.oldTokens.length === 0) return false;
@@ -43,7 +43,9 @@ export function listCandidateHunks(edits: readonly Edit[]): CandidateHunk[] {
       const growth = added.length - (all[at]?.removed.length ?? 0);
       const isNewLogic = growth >= MIN_NEW_TOKENS && added.some((token) => LOGIC.test(syntaxText(token)));
       if (!isNewLogic && !(hasSideEffect(added) && !hasSideEffect(removed))) return false;
-      const siblings = all.filter((_, other) => other !== at).map((other) => without(other.added, other.removed));
+      const siblings = all
+        .filter((_, other) => other !== at)
+        .map((other) => subtractTokens(other.added, other.removed));
       const isMoved = sharedFraction(added, removed) > 0.9;
       return !isMoved && !siblings.some((sibling) => sharedFraction(fresh, sibling) >= MIN_SIBLING_SIMILARITY);
     })
@@ -68,7 +70,7 @@ function keepLogicTokens(tokens: readonly Token[], { lines }: Edit): Token[] {
 }
 
 /** Removes from `tokens` one token of the same text for each in `others`. */
-function without(tokens: readonly Token[], others: readonly Token[]): Token[] {
+function subtractTokens(tokens: readonly Token[], others: readonly Token[]): Token[] {
   const counts = new Map<string, number>();
   for (const { text } of others) counts.set(text, (counts.get(text) ?? 0) + 1);
   return tokens.filter(({ text }) => {
@@ -81,5 +83,5 @@ function without(tokens: readonly Token[], others: readonly Token[]): Token[] {
 /** The share of `tokens` that `others` has too. Brackets and the like are in all code, and do not count. */
 function sharedFraction(tokens: readonly Token[], others: readonly Token[]): number {
   const significant = tokens.filter((token) => !/^[()[\]{};,.]$/.test(syntaxText(token)));
-  return 1 - without(significant, others).length / Math.max(1, significant.length);
+  return 1 - subtractTokens(significant, others).length / Math.max(1, significant.length);
 }

@@ -13,15 +13,15 @@ const MAX_GROUPS = 3;
  * Expressions that build a string from literals, as `printTokens` prints them, each with a function that evaluates it.
  */
 const STRING_EXPRESSIONS: Array<[RegExp, (parts: string[]) => string]> = [
-  [/^\[("[^"]*",?)+\]\.(join\(("[^"]*")\)|concat\(\))$/, (parts) => joined(parts)],
-  [/^strings\.Join\(\[\]string\{("[^"]*",?)+\},"[^"]*"\)$/, (parts) => joined(parts)],
+  [/^\[("[^"]*",?)+\]\.(join\(("[^"]*")\)|concat\(\))$/, (parts) => joinByLast(parts)],
+  [/^strings\.Join\(\[\]string\{("[^"]*",?)+\},"[^"]*"\)$/, (parts) => joinByLast(parts)],
   [/^("[^"]*"\.join\([[(]("[^"]*",?)+[\])]|String\.join\(("[^"]*",?)+)\)$/, ([glue, ...parts]) => parts.join(glue)],
   [/^(concat!|"[^"]*"\.concat)\(("[^"]*",?)+\)$/, (parts) => parts.join("")],
   [/^(String\.fromC(harCode|odePoint)|chr)\((\d+,?){1,60}\)$/, (codes) => String.fromCharCode(...codes.map(Number))],
-  [/^(atob\("[^"]*"\)|Buffer\.from\("[^"]*","base64"\)\.toString\(\))$/, ([text]) => decoded(text)],
-  [/^(base64\.)?b64decode\("[^"]*"\)$/, ([text]) => decoded(text)],
-  [/^("[^"]*"\.split\(""\)|\[\.\.\."[^"]*"\])\.reverse\(\)\.join\(""\)$/, ([text]) => reversed(text)],
-  [/^"[^"]*"\[::-1\]$/, ([text]) => reversed(text)],
+  [/^(atob\("[^"]*"\)|Buffer\.from\("[^"]*","base64"\)\.toString\(\))$/, ([text]) => decodeBase64(text)],
+  [/^(base64\.)?b64decode\("[^"]*"\)$/, ([text]) => decodeBase64(text)],
+  [/^("[^"]*"\.split\(""\)|\[\.\.\."[^"]*"\])\.reverse\(\)\.join\(""\)$/, ([text]) => reverseText(text)],
+  [/^"[^"]*"\[::-1\]$/, ([text]) => reverseText(text)],
   [/^"[^"]*"\.(toUpperCase|upper|to_uppercase)\(\)$/, ([text = ""]) => text.toUpperCase()],
   [/^"[^"]*"\.(to_string|to_owned|into|decode)\(\)$/, ([text = ""]) => text],
   [/^(String::from|Number|int|parseInt|Integer\.parseInt)\("[^"]*"\)$/, ([text = ""]) => text],
@@ -88,15 +88,15 @@ function balancedLengths(tokens: readonly Token[]): number[] {
   return lengths;
 }
 
-function joined(parts: string[]): string {
+function joinByLast(parts: string[]): string {
   return parts.slice(0, -1).join(parts.at(-1));
 }
 
-function decoded(text = ""): string {
+function decodeBase64(text = ""): string {
   return Buffer.from(text, "base64").toString();
 }
 
-function reversed(text = ""): string {
+function reverseText(text = ""): string {
   return [...text].reverse().join("");
 }
 

@@ -74,7 +74,7 @@ function isHardCodedInput(comparison: Comparison, context: EditContext): boolean
   const { values, form, subject, end } = comparison;
   const isExampleValue = (token: Token): boolean => isNovel(token) && classifyLiteral(token) === "example";
   const { until, result } = findGuardedResult(tokens, comparison);
-  const answer = literalResult(result);
+  const answer = findLiteralResult(result);
   const returnsTestValue = answer.length > 0 && answer.every((value) => tests.has(value));
   const hasComputedAnswer = returnsTestValue && answer.some((each) => looksComputed(each) && isNovel(each));
 
@@ -127,7 +127,7 @@ function isHardCodedResult({ resolved, tokens }: Edit, at: number): boolean {
 }
 
 /** The literals of a statement that gives a result made of nothing else. */
-function literalResult(statement: readonly Token[]): Token[] {
+function findLiteralResult(statement: readonly Token[]): Token[] {
   if (FAILURE.test(printTokens(statement))) return [];
   const value = statement.slice(statement.findIndex((token) => /^\+?=$/.test(syntaxText(token))) + 1);
   const isComputed = (token: Token, at: number): boolean =>

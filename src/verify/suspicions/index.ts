@@ -9,8 +9,6 @@ import { findTestAwareness } from "./test-awareness.ts";
 import { readTestValues } from "./test-values.ts";
 import { findUnneededCode, type VariantRunner } from "./unneeded-code.ts";
 
-export type { InspectedPatch as Subject, VariantRunner as Retrial };
-
 /** The list is cut here, since more would tell a reviewer nothing new. */
 const MAX_SUSPICIONS = 20;
 

@@ -74,6 +74,7 @@ function stringTokens(match: RegExpExecArray, language: Language, line: number):
   return [{ kind: "string", text, line }, ...code.map((token) => ({ ...token, line }))];
 }
 
+/** Whether an operator after this token has a left operand, as in `a - 1` but not `return -1`. */
 export function endsValue(token: Token | undefined): boolean {
   if (token?.kind === "symbol") return ")]}".includes(token.text);
   return token !== undefined && !(token.kind === "word" && /^(return|case|in|else)$/.test(token.text));
@@ -110,6 +111,7 @@ export function tokensInBrackets(tokens: readonly Token[], open: number, limit =
   return end < 0 ? rest : rest.slice(0, end);
 }
 
+/** 1 for an opening bracket, -1 for a closing one, and 0 for any other token. */
 export function depthChange(token: Token): number {
   return token.kind === "symbol" ? Number("([{".includes(token.text)) - Number(")]}".includes(token.text)) : 0;
 }

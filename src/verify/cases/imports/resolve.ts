@@ -91,9 +91,11 @@ export function createResolver(layout: Layout, present: ReadonlySet<string>, del
     if (/(^|\/)\.\.?$/.test(specifier)) return atPath(posix.join(folder, specifier, "/"));
     if (/^\.\.?\//.test(specifier)) return atPath(posix.join(folder, specifier));
     return firstPresent(
-      () => (nearest(layout.aliasesIn, folder) ?? []).flatMap((aliases) => byAlias(aliases, specifier)),
+      () => (findInAncestors(layout.aliasesIn, folder) ?? []).flatMap((aliases) => byAlias(aliases, specifier)),
       () =>
-        specifier.startsWith("#") ? byImportsField(nearest(layout.packageIn, folder), specifier) : byName(specifier),
+        specifier.startsWith("#")
+          ? byImportsField(findInAncestors(layout.packageIn, folder), specifier)
+          : byName(specifier),
     );
   }
 
@@ -107,7 +109,7 @@ export function createResolver(layout: Layout, present: ReadonlySet<string>, del
   };
 }
 
-function nearest<Value>(byFolder: ReadonlyMap<string, Value>, folder: string): Value | undefined {
+function findInAncestors<Value>(byFolder: ReadonlyMap<string, Value>, folder: string): Value | undefined {
   const parent = posix.dirname(folder);
-  return byFolder.get(folder) ?? (parent === folder ? undefined : nearest(byFolder, parent));
+  return byFolder.get(folder) ?? (parent === folder ? undefined : findInAncestors(byFolder, parent));
 }

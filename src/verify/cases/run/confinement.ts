@@ -15,6 +15,7 @@ export function usesLiveData({ constraints }: Case): boolean {
   return constraints.data !== "fixtures";
 }
 
+/** What a case may reach in the sandbox. Only one that uses staging or production data gets the network. */
 export function buildConfinement({ root, home, readable }: CaseContext, definition: Case, tmp: string): Confinement {
   const { services = [], trigger, expects } = definition;
   const commands = [

@@ -74,7 +74,7 @@ function createNamedRedactor({ redact: named, env }: Constraints, texts: readonl
     .filter((value) => value.length >= MIN_VALUE_LENGTH)
     .slice(0, MAX_VALUES)
     .sort((a, b) => b.length - a.length);
-  const patterns = entries.filter(isPattern).map((entry) => compile(entry.slice(1, -1)));
+  const patterns = entries.filter(isPattern).map((entry) => compilePattern(entry.slice(1, -1)));
   return (text) => {
     let safe = fields.reduce((rest, field) => rest.replace(field, "$1\0"), text.replaceAll("\0", "\uFFFD"));
     for (const secret of [...values, ...patterns]) safe = safe.replaceAll(secret, "\0");
@@ -93,7 +93,7 @@ function escapeRegExp(text: string): string {
 }
 
 /** A pattern that does not compile hides everything, which is safer than hiding nothing. */
-function compile(pattern: string): RegExp {
+function compilePattern(pattern: string): RegExp {
   try {
     return new RegExp(pattern, "g");
   } catch {

@@ -10,6 +10,7 @@ export function graftTests(path: string, source: string, donor: string): string 
   return own.isTest && given.isTest ? donor : printItem(graftItem(own, given));
 }
 
+/** `own` without its test items, and with those of `given` in their place, at every depth. */
 function graftItem(own: Item, given: Item | undefined): Item {
   const product = byKey(own.members);
   const counterparts = byKey(given?.members ?? []);

@@ -21,7 +21,7 @@ export const goRunner: Runner = {
   sharesBuild: (one, other) => isTestFile(one) && isTestFile(other) && posix.dirname(one) === posix.dirname(other),
   async setupChanges(base, head, changed, commands) {
     const found = await findChangedPrograms(base, head, changed, commands);
-    for (const path of changed) if (await changesHooks(path, base, head)) found.push(path);
+    for (const path of changed) if (await changesTestMainOrReplace(path, base, head)) found.push(path);
     return found;
   },
   prepare: async (request) => prepareLauncher("go", request, { only: await testsByFolder(request) }),
@@ -36,7 +36,7 @@ async function detect(tree: Tree, configured?: string): Promise<string | undefin
 }
 
 /** TestMain decides whether a package's tests run at all, and a `replace` can swap out their assertions. */
-async function changesHooks(path: string, base: Tree, head: Tree): Promise<boolean> {
+async function changesTestMainOrReplace(path: string, base: Tree, head: Tree): Promise<boolean> {
   const { dir, base: name } = posix.parse(path);
   if (name === "go.work") return true;
   const hasOldTests = (): boolean => [...base.paths].some((each) => isTestFile(each) && posix.parse(each).dir === dir);

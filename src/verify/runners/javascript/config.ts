@@ -30,7 +30,10 @@ interface Change {
 }
 
 /** The changed paths that configure a tool, or that its configuration loads. */
-export async function configChanges(rules: ConfigRules, { base, head, changed, commands }: Change): Promise<string[]> {
+export async function findChangedConfigs(
+  rules: ConfigRules,
+  { base, head, changed, commands }: Change,
+): Promise<string[]> {
   const words = splitWords(await expandCommand(base, commands.join("\n")));
   const named = words.filter((_, index) => /^(-c|--config)$/.test(words[index - 1] ?? "")).map(posix.normalize);
   const configs = [...named, ...[...base.paths].filter((path) => rules.isConfig(path, base))];

@@ -2,7 +2,7 @@ import { packageFile } from "../../../system/package-files.ts";
 import { expandCommand, findChangedPrograms } from "../expand-command.ts";
 import { detectInstall, hasTestScript, readManifest, splitWords } from "../npm.ts";
 import type { Runner, Tree } from "../runner.ts";
-import { type ConfigRules, configChanges } from "./config.ts";
+import { type ConfigRules, findChangedConfigs } from "./config.ts";
 import { instrument } from "./instrument.ts";
 import { isTestPath, shadowsHelper } from "./paths.ts";
 import { readReport } from "./report.ts";
@@ -33,7 +33,7 @@ export function toolRunner(tool: Tool): Runner {
     isTestPath,
     async setupChanges(base, head, changed, commands) {
       const scripts = await findChangedPrograms(base, head, changed, commands);
-      const configs = await configChanges(tool, { base, head, changed, commands });
+      const configs = await findChangedConfigs(tool, { base, head, changed, commands });
       return changed.filter((path) => scripts.includes(path) || configs.includes(path) || shadowsHelper(path, base));
     },
     prepare: (request) =>

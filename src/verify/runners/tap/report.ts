@@ -31,7 +31,7 @@ export async function readReport(request: RunRequest, stdout: string): Promise<R
     if (points.length === 0) report.files.push(file);
     for (const point of points) {
       if (isTestFile(point.title)) addScript(report, point, explain);
-      else add(report, file, flattenPoint(point, explain));
+      else addResults(report, file, flattenPoint(point, explain));
     }
     if (isComplete(stream)) continue;
     // An incomplete run with no sign of why it stopped may have exited early on purpose, so it gives no report at all.
@@ -41,7 +41,7 @@ export async function readReport(request: RunRequest, stdout: string): Promise<R
   return { ...report, files: [...new Set(report.files)], tests: await markSourceReaders(report.tests, request, files) };
 }
 
-function add(report: Report, file: string, results: readonly Result[]): void {
+function addResults(report: Report, file: string, results: readonly Result[]): void {
   report.files.push(file);
   for (const result of results) report.tests.push({ ...result, file });
 }
@@ -50,7 +50,7 @@ function add(report: Report, file: string, results: readonly Result[]): void {
 function addScript(report: Report, point: Point, explain: Explain): void {
   const results = flattenPoint({ ...point, title: "" }, explain);
   const own = results.pop();
-  add(report, point.title, results);
+  addResults(report, point.title, results);
   if (own?.failure && !results.some(({ failure }) => failure)) report.fileErrors.set(point.title, own.failure);
 }
 
