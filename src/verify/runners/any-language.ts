@@ -91,3 +91,5 @@ export async function commonSetupChanges(
   }
   return found;
 }
+
+export { guessCause as causeIn };

@@ -54,3 +54,5 @@ export function compileErrors(output: string, files: ReadonlySet<string>): Map<s
   }
   return errors;
 }
+
+export { toFailure as failureOf };

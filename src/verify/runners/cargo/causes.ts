@@ -1,0 +1,1 @@
+export { buildFailure, findPanicLocation as panicPlace, testFailure } from "./report.ts";
