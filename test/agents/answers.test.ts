@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { closingJson, ReviewAnswer, readAnswer } from "../../src/adapters/agents/answers.ts";
-import { resetTime, setbackFrom } from "../../src/adapters/agents/setbacks.ts";
+import { extractTrailingJson, ReviewAnswer, readAnswer } from "../../src/adapters/agents/answers.ts";
+import { classifyError, parseResetTime } from "../../src/adapters/agents/failures.ts";
 
-const review = (message: string) => readAnswer(ReviewAnswer, closingJson(message));
+const review = (message: string) => readAnswer(ReviewAnswer, extractTrailingJson(message));
 
 test("the closing JSON is the answer, whatever came before it", () => {
   const message = fc.string({ unit: fc.constantFrom("{", "}", "\n", "```", '"', "a", '{"verdict":"approve"}') });
@@ -40,7 +40,7 @@ test.each([
   ["API Error: 529 Overloaded", "unavailable"],
   ["The prompt has 429 tokens too many", "failed"],
 ])("%j is %s", (error, stop) => {
-  expect(setbackFrom(error, { name: "It", install: "", signIn: "" }).stop).toBe(stop);
+  expect(classifyError(error, { name: "It", install: "", signIn: "" }).stop).toBe(stop);
 });
 
 test.each([
@@ -50,5 +50,5 @@ test.each([
   ["Try again at Jan 22nd, 2027 12:00 AM.", new Date(2027, 0, 22, 0, 1)],
   ["Try again later.", undefined],
 ])("the reset time in %j", (text, time) => {
-  expect(resetTime(text, new Date(2027, 0, 1, 9))).toBe(time?.toISOString());
+  expect(parseResetTime(text, new Date(2027, 0, 1, 9))).toBe(time?.toISOString());
 });

@@ -1,12 +1,12 @@
 import { z } from "zod";
+import { parseJson } from "../../core/json.ts";
 import { type Finding, ReviewReport, WorkerReport } from "../../core/records/task.ts";
 import { PARSE_OPTIONS, summarizeIssues } from "../../core/schema-issues.ts";
 import { oneLine } from "../../core/text.ts";
-import { parseJson } from "./json.ts";
 
 const TEXT_LIMIT = 8000;
-/** More than the lines that open an object in the longest review. */
-const MOST_OPENINGS = 250;
+/** How many lines that start with `{` are tried as the start of the answer. A review has at most 200 findings. */
+const MAX_JSON_STARTS = 250;
 
 const Prose = z.string().transform((text) => text.slice(0, TEXT_LIMIT));
 const OptionalProse = Prose.nullish().transform((text) => text ?? "");
@@ -59,10 +59,10 @@ export function readAnswer<Report>(schema: z.ZodType<Report>, text: string): Ans
  * The JSON that a model's message ends with, bare or fenced. JSON that prose follows is no answer: a reviewer may be
  * quoting an approval that the patch holds.
  */
-export function closingJson(message: string): string {
+export function extractTrailingJson(message: string): string {
   const lines = message.trimEnd().split("\n");
   if (/^\s*`{3,}$/.test(lines.at(-1) ?? "")) lines.pop();
   const starts = lines.flatMap((line, index) => (line.trimStart().startsWith("{") ? index : []));
-  const endings = starts.slice(-MOST_OPENINGS).map((start) => lines.slice(start).join("\n"));
+  const endings = starts.slice(-MAX_JSON_STARTS).map((start) => lines.slice(start).join("\n"));
   return endings.findLast((ending) => parseJson(ending) !== undefined) ?? message;
 }

@@ -1,15 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, readFile, realpath, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { parseJson } from "../../core/json.ts";
 import type { AgentRequest } from "../../core/ports/agent.ts";
 import { readUntrustedFile } from "../../system/untrusted-file.ts";
-import { parseJson } from "./json.ts";
 
 const SECRET_FIELD = /token$|key$|secret|password|^(access|refresh)$/i;
 const RENEWED_FIELD = /token$|^(access|refresh|last_refresh)$|expir/i;
 const TOKEN = /^[\w.~+/=:-]{1,16384}$/;
 const SIZE_LIMIT = 1024 * 1024;
-const DEEPEST = 8;
+const MAX_DEPTH = 8;
 
 export interface Login {
   /** The user's own file. */
@@ -18,7 +18,7 @@ export interface Login {
   copy: string;
 }
 
-/** Lends copies of login files for one run. A refresh spends the old token, so the new one has to come back. */
+/** Gives one run copies of login files. Refreshing a token voids the old one, so new tokens are saved to the originals. */
 export async function withLogins<Result>(
   logins: readonly Login[],
   { scratch, conceal }: AgentRequest,
@@ -30,7 +30,7 @@ export async function withLogins<Result>(
   for (const { copy, lent } of loans) {
     await mkdir(dirname(join(scratch, copy)), { recursive: true });
     await writeFile(join(scratch, copy), lent, { mode: 0o600 });
-    conceal(secretsIn(parseJson(lent) ?? { secret: lent.trim() }));
+    conceal(listSecrets(parseJson(lent) ?? { secret: lent.trim() }));
   }
   try {
     return await run();
@@ -38,17 +38,17 @@ export async function withLogins<Result>(
     for (const { file, copy, lent } of loans) {
       const left = (await readUntrustedFile(scratch, copy)) ?? "";
       const returned = left.length <= SIZE_LIMIT ? parseJson(left) : undefined;
-      conceal(secretsIn(returned));
-      await keepRenewal(file, lent, returned);
+      conceal(listSecrets(returned));
+      await saveRenewedLogin(file, lent, returned);
     }
   }
 }
 
-async function keepRenewal(file: string, lent: string, returned: unknown): Promise<void> {
+async function saveRenewedLogin(file: string, lent: string, returned: unknown): Promise<void> {
   const before = parseJson(lent);
-  const after = renewed(before, returned);
+  const after = mergeRenewedTokens(before, returned);
   if (JSON.stringify(after) === JSON.stringify(before)) return;
-  // The user may have signed in or out meanwhile, and that stands.
+  // If the user signed in or out during the run, their file is left as it is.
   if ((await readFile(file, "utf8").catch(() => undefined)) !== lent) return;
   const target = await realpath(file);
   const draft = `${target}.${randomUUID()}`;
@@ -57,17 +57,19 @@ async function keepRenewal(file: string, lent: string, returned: unknown): Promi
 }
 
 /** The login with new values for the tokens and expiry times that it already had. The agent can add nothing to it. */
-function renewed(before: unknown, after: unknown, field = ""): unknown {
+function mergeRenewedTokens(before: unknown, after: unknown, field = ""): unknown {
   if (isObject(before) && isObject(after))
-    return Object.fromEntries(Object.entries(before).map(([name, value]) => [name, renewed(value, after[name], name)]));
+    return Object.fromEntries(
+      Object.entries(before).map(([name, value]) => [name, mergeRenewedTokens(value, after[name], name)]),
+    );
   const isPlain = typeof after === "number" || (typeof after === "string" && TOKEN.test(after));
   return RENEWED_FIELD.test(field) && typeof after === typeof before && isPlain ? after : before;
 }
 
-function secretsIn(value: unknown, depth = 0): string[] {
-  if (typeof value !== "object" || value === null || depth > DEEPEST) return [];
+function listSecrets(value: unknown, depth = 0): string[] {
+  if (typeof value !== "object" || value === null || depth > MAX_DEPTH) return [];
   return Object.entries(value).flatMap(([field, inner]) =>
-    typeof inner === "string" && SECRET_FIELD.test(field) ? inner : secretsIn(inner, depth + 1),
+    typeof inner === "string" && SECRET_FIELD.test(field) ? inner : listSecrets(inner, depth + 1),
   );
 }
 

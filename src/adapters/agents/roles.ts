@@ -1,21 +1,21 @@
 import { z } from "zod";
 import type { Agent, AgentRequest, AgentResult } from "../../core/ports/agent.ts";
 import { ReviewReport, type Usage, WorkerReport } from "../../core/records/task.ts";
-import { closingJson, ReviewAnswer, readAnswer, WorkerAnswer } from "./answers.ts";
-import type { Setback } from "./setbacks.ts";
+import { extractTrailingJson, ReviewAnswer, readAnswer, WorkerAnswer } from "./answers.ts";
+import type { AgentFailure } from "./failures.ts";
 
 /** An adviser has no tools. It answers one question, whose schema is in the request's `task`. */
 export type Role = "worker" | "reviewer" | "adviser";
 
 /** How a model's turn ended: with its last message, or without one. */
-export type Turn = { usage: Usage } & ({ stop: "said"; message: string } | Setback);
+export type Turn = { usage: Usage } & ({ stop: "said"; message: string } | AgentFailure);
 
-export type TakeTurn = (role: Role, request: AgentRequest) => Promise<Turn>;
+export type RunTurn = (role: Role, request: AgentRequest) => Promise<Turn>;
 
-/** An agent from a function that runs one turn. Whatever the program has checked, the answer is checked here. */
-export function agentOf(takeTurn: TakeTurn): Agent {
+/** Makes an agent from a function that runs one turn. The answer is validated here, even if the program did so too. */
+export function agentFromTurns(takeTurn: RunTurn): Agent {
   const read = <Report>(schema: z.ZodType<Report>, turn: Turn): AgentResult<Report> =>
-    turn.stop === "said" ? { usage: turn.usage, ...readAnswer(schema, closingJson(turn.message)) } : turn;
+    turn.stop === "said" ? { usage: turn.usage, ...readAnswer(schema, extractTrailingJson(turn.message)) } : turn;
   return {
     work: async (request) => read(WorkerAnswer, await takeTurn("worker", request)),
     review: async (request) => read(ReviewAnswer, await takeTurn("reviewer", request)),

@@ -11,7 +11,7 @@ export interface Tokens {
   output: number;
 }
 
-export function usageOf({ input, cached, output }: Tokens, prices?: Prices): Usage {
+export function priceTokens({ input, cached, output }: Tokens, prices?: Prices): Usage {
   const millionths =
     prices && (input - cached) * prices.input + cached * (prices.cached_input ?? prices.input) + output * prices.output;
   return { input_tokens: input, output_tokens: output, cost_usd: millionths === undefined ? null : millionths / 1e6 };

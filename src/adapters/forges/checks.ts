@@ -7,7 +7,7 @@ export function parseCheckState(word: string | null | undefined): CheckResult["s
   return !word || word === "pending" ? "pending" : "failed";
 }
 
-/** Why the head may not be merged yet, if anything stands against it. Only a check that ran and passed is a pass. */
+/** Why the pull request may not be merged yet, or null if it may. A skipped or absent required check blocks it. */
 export function findMergeBlocker(
   { changesRequestedBy, required, checks }: ReviewsAndChecks,
   alsoRequired: string[],

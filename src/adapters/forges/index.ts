@@ -3,8 +3,8 @@ import type { Surroundings } from "../../core/ports/source.ts";
 import { type Diagnosis, note, ok, problem } from "../../core/records/diagnosis.ts";
 import { Git } from "../../system/git/git.ts";
 import type { Settings } from "../../system/settings.ts";
+import { diagnose } from "../sources/failures.ts";
 import { connectForge } from "../sources/index.ts";
-import { diagnose } from "../sources/setbacks.ts";
 import { remoteHead } from "./git/remote.ts";
 
 /** The project's forge, or undefined if `forge.kind` is `git`. Each forge's code is in its folder under sources/. */

@@ -3,7 +3,7 @@ import type { Forge, MergedPull, Pull } from "../../core/ports/forge.ts";
 import { parseClosedIssueNumbers } from "./closing-words.ts";
 import type { RepositoryApi } from "./repository-api.ts";
 
-/** It goes on git's command line. */
+/** Only hex is accepted, because the value goes on git's command line. */
 const CommitId = z.string().regex(/^[0-9a-f]{40,64}$/);
 const User = z.object({ login: z.string() }).nullish();
 
@@ -31,8 +31,8 @@ const Repository = z.object({ permissions: z.object({ push: z.boolean() }).nulli
 const Commit = z.object({ commit: z.object({ message: z.string() }), parents: z.array(z.object({ sha: CommitId })) });
 const Reviews = z.array(z.object({ user: User, state: z.string(), dismissed: z.boolean().optional() }));
 
-/** Where the two APIs spell the same thing differently. */
-export interface Dialect {
+/** Where GitHub's and Gitea's APIs for pull requests differ. */
+export interface ApiDifferences {
   latestUpdatedFirst: Record<string, string>;
   /** Narrows the list of pull requests to a branch's, where the API can. */
   fromBranch(branch: string): Record<string, string>;
@@ -41,11 +41,11 @@ export interface Dialect {
 
 type PullMethods = Pick<Forge, "mayPush" | "findPull" | "readPull" | "openPull" | "editPull" | "listMergedPulls">;
 
-export function pullMethods(api: RepositoryApi, target: string, dialect: Dialect): PullMethods {
+export function pullMethods(api: RepositoryApi, target: string, differences: ApiDifferences): PullMethods {
   return {
     mayPush: async () => (await api.call(Repository, "")).permissions?.push !== false,
     async findPull(branch, since) {
-      const query = { state: "all", ...dialect.latestUpdatedFirst, ...dialect.fromBranch(branch) };
+      const query = { state: "all", ...differences.latestUpdatedFirst, ...differences.fromBranch(branch) };
       for await (const pull of api.list(RemotePulls, "/pulls", query)) {
         const { head, base } = pull;
         // Anyone can give a fork's branch the same name. Once a branch is deleted, Gitea keeps its name in `label`.
@@ -62,12 +62,15 @@ export function pullMethods(api: RepositoryApi, target: string, dialect: Dialect
     },
     async listMergedPulls(since) {
       const merged = new Map<number, MergedPull>();
-      for await (const pull of api.list(RemotePulls, "/pulls", { state: "closed", ...dialect.latestUpdatedFirst })) {
+      for await (const pull of api.list(RemotePulls, "/pulls", {
+        state: "closed",
+        ...differences.latestUpdatedFirst,
+      })) {
         if (Date.parse(pull.updated_at) < Date.parse(since)) break;
         const { landed, base } = toPull(pull);
         const at = Date.parse(pull.merged_at ?? "");
         if (!landed || base !== target || at < Date.parse(since)) continue;
-        const { before, messages } = await traceMerge(api, dialect, pull.number, landed);
+        const { before, messages } = await traceMerge(api, differences, pull.number, landed);
         const closes = [pull.body ?? "", ...messages].flatMap((text) => parseClosedIssueNumbers(text, api.repo));
         merged.set(pull.number, {
           number: pull.number,
@@ -93,7 +96,7 @@ function toPull({ number, html_url, state, merged_at, merge_commit_sha, head, ba
 /** A merge or a squash adds one commit to the target. A rebase adds a copy of each, known only by its message. */
 async function traceMerge(
   api: RepositoryApi,
-  { commitPath }: Dialect,
+  { commitPath }: ApiDifferences,
   number: number,
   landed: string,
 ): Promise<{ before: string; messages: string[] }> {
@@ -114,13 +117,13 @@ async function traceMerge(
   return { before, messages: [last.commit.message, ...own] };
 }
 
-/** A request for changes stands until its author approves or it is dismissed; a comment or a new push leaves it. */
-export async function changesRequestedBy(api: RepositoryApi, { number }: Pull): Promise<string[]> {
-  const objectors = new Set<string>();
+/** A request for changes lasts until its author approves or it is dismissed. A comment or a new push does not end it. */
+export async function listChangeRequesters(api: RepositoryApi, { number }: Pull): Promise<string[]> {
+  const logins = new Set<string>();
   for (const { user, state, dismissed } of await api.all(Reviews, `/pulls/${number}/reviews`)) {
     const login = user?.login ?? "ghost";
-    if (dismissed || state === "APPROVED" || state === "DISMISSED") objectors.delete(login);
-    else if (state === "CHANGES_REQUESTED" || state === "REQUEST_CHANGES") objectors.add(login);
+    if (dismissed || state === "APPROVED" || state === "DISMISSED") logins.delete(login);
+    else if (state === "CHANGES_REQUESTED" || state === "REQUEST_CHANGES") logins.add(login);
   }
-  return [...objectors];
+  return [...logins];
 }

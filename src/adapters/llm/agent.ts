@@ -1,6 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { AgentModelConfig } from "../../core/config/models.ts";
+import { parseJson } from "../../core/json.ts";
 import type { AgentRequest } from "../../core/ports/agent.ts";
 import type { Model, ModelRequest, ModelResult } from "../../core/ports/model.ts";
 import { UNKNOWN_USAGE } from "../../core/records/task.ts";
@@ -10,9 +11,8 @@ import { createScratch, removeScratch } from "../../system/scratch.ts";
 import { claudeTurns } from "../agents/claude/index.ts";
 import { codexTurns } from "../agents/codex/index.ts";
 import { commandTurn } from "../agents/command/index.ts";
-import { parseJson } from "../agents/json.ts";
 import type { Turn } from "../agents/roles.ts";
-import { promptOf } from "./prompt.ts";
+import { buildPrompt } from "./prompt.ts";
 
 const SHORTEST_SECRET = 8;
 
@@ -39,7 +39,7 @@ async function answerIn(
 ): Promise<ModelResult> {
   const [workspace, scratch] = [join(folder, "empty"), join(folder, "agent")];
   await Promise.all([mkdir(workspace), mkdir(scratch)]);
-  const { system, user } = promptOf(request);
+  const { system, user } = buildPrompt(request);
   const secrets: string[] = [];
   const conceal = (held: readonly string[]): void =>
     void secrets.push(...held.filter((secret) => secret.length >= SHORTEST_SECRET));
@@ -50,7 +50,7 @@ async function answerIn(
     workspace,
     scratch,
     budgetUsd: config.call_usd,
-    // Should a tool of Codex's be left on, its own sandbox then still stands in its way.
+    // This keeps Codex's own sandbox on, in case one of its tools was not switched off.
     confined: false,
     conceal,
     launch({ hosts, secrets: held, ...program }) {
@@ -70,12 +70,12 @@ async function answerIn(
 }
 
 function takeTurn(config: AgentModelConfig, purpose: string, request: AgentRequest): Promise<Turn> {
-  if (config.kind === "command") return commandTurn(config, purpose, request).then(withoutUsage);
+  if (config.kind === "command") return commandTurn(config, purpose, request).then(stripUsageKeys);
   return (config.kind === "claude" ? claudeTurns(config) : codexTurns(config))("adviser", request);
 }
 
 /** A command may state its cost beside its answer, where a strict schema would refuse it. */
-function withoutUsage(turn: Turn): Turn {
+function stripUsageKeys(turn: Turn): Turn {
   const answer = turn.stop === "said" ? parseJson(turn.message) : undefined;
   if (turn.stop !== "said" || typeof answer !== "object" || answer === null) return turn;
   const own = Object.entries(answer).filter(([key]) => !Object.hasOwn(UNKNOWN_USAGE, key));

@@ -5,23 +5,23 @@ import type { Model, ModelRequest, ModelResult } from "../../core/ports/model.ts
 import { UNKNOWN_USAGE, type Usage } from "../../core/records/task.ts";
 import { milliseconds } from "../../core/time/duration.ts";
 import { NEVER_CONNECTED } from "../../system/http.ts";
-import { isStrict } from "../agents/json.ts";
-import { usageOf } from "../agents/usage.ts";
-import { promptOf } from "./prompt.ts";
+import { isStrictSchema } from "../agents/json.ts";
+import { priceTokens } from "../agents/usage.ts";
+import { buildPrompt } from "./prompt.ts";
 import { keyVariable, languageModel } from "./providers.ts";
 
 // Providers share no code for a prompt that is too long or that their filter stops.
-const UNFIT_INPUT =
+const REJECTED_PROMPT =
   /context (length|size|window)|prompt is too long|content (management |filter|policy)|invalid prompt/i;
 
-/** A provider's API, through the AI SDK. One call is one request: trying again is the gate's to decide and to count. */
+/** A provider's API, through the AI SDK. It never retries, because the caller counts each request's cost. */
 export function apiModel(config: ProviderConfig): Model {
   return {
     reserveFor(request) {
-      const { system, user } = promptOf(request);
-      // No token is shorter than a byte.
+      const { system, user } = buildPrompt(request);
+      // A token is at least one byte long, so the prompt's size in bytes is an upper bound.
       const most = { input: Buffer.byteLength(system + user), cached: 0, output: config.max_output_tokens };
-      return usageOf(most, config.prices).cost_usd ?? config.call_usd;
+      return priceTokens(most, config.prices).cost_usd ?? config.call_usd;
     },
     answer: (request) => answer(config, request),
   };
@@ -32,7 +32,7 @@ async function answer(config: ProviderConfig, request: ModelRequest): Promise<Mo
   // The SDK prints its warnings on stdout, which belongs to --json.
   globalThis.AI_SDK_LOG_WARNINGS = false;
   const key = process.env[keyVariable(config) ?? ""]?.trim();
-  const { system, user } = promptOf(request);
+  const { system, user } = buildPrompt(request);
   const deadline = AbortSignal.timeout(milliseconds(config.timeout));
   try {
     const { text, usage } = await generateText({
@@ -46,34 +46,34 @@ async function answer(config: ProviderConfig, request: ModelRequest): Promise<Mo
       ...(config.provider === "local" && { temperature: 0 }),
       abortSignal: AbortSignal.any([request.signal, deadline]),
       providerOptions: {
-        openai: { store: false, strictJsonSchema: isStrict(request.schema) },
-        compatible: { strictJsonSchema: isStrict(request.schema) },
+        openai: { store: false, strictJsonSchema: isStrictSchema(request.schema) },
+        compatible: { strictJsonSchema: isStrictSchema(request.schema) },
       },
     });
-    return { stop: "said", text, usage: priced(config, usage) };
+    return { stop: "said", text, usage: toUsage(config, usage) };
   } catch (error) {
     request.signal.throwIfAborted();
     if (NoObjectGeneratedError.isInstance(error))
-      return { stop: "said", text: error.text ?? "", usage: priced(config, error.usage) };
+      return { stop: "said", text: error.text ?? "", usage: toUsage(config, error.usage) };
     if (deadline.aborted) return { stop: "failed", reason: `no answer within ${config.timeout}`, usage: UNKNOWN_USAGE };
     const status = APICallError.isInstance(error) ? error.statusCode : undefined;
     const cause = error instanceof Error ? error.cause : undefined;
-    const isTurnedAway = status ? status >= 300 && status < 500 : NEVER_CONNECTED.includes(codeOf(cause) ?? "");
+    const wasNotProcessed = status ? status >= 300 && status < 500 : NEVER_CONNECTED.includes(codeOf(cause) ?? "");
     const reason = `${status ? `HTTP ${status}, ` : ""}${messageOf(error)}`;
-    const isUnfit = status === 413 || (status === 400 && UNFIT_INPUT.test(reason));
+    const isPromptRejected = status === 413 || (status === 400 && REJECTED_PROMPT.test(reason));
     return {
-      stop: isUnfit ? "refused" : "failed",
+      stop: isPromptRejected ? "refused" : "failed",
       reason: key ? reason.replaceAll(key, "[redacted: the model's key]") : reason,
-      usage: { ...UNKNOWN_USAGE, cost_usd: isTurnedAway ? 0 : null },
+      usage: { ...UNKNOWN_USAGE, cost_usd: wasNotProcessed ? 0 : null },
     };
   }
 }
 
-function priced({ prices }: ProviderConfig, usage: LanguageModelUsage | undefined): Usage {
+function toUsage({ prices }: ProviderConfig, usage: LanguageModelUsage | undefined): Usage {
   const { inputTokens: input = 0, outputTokens: output = 0 } = usage ?? {};
   // A server that counts nothing shows up as zero tokens, which is not the same as free.
   if (![input, output].every((tokens) => Number.isInteger(tokens) && tokens > 0 && tokens < 2 ** 31))
     return UNKNOWN_USAGE;
   const cached = Math.min(input, usage?.inputTokenDetails.cacheReadTokens ?? 0);
-  return usageOf({ input, cached, output }, prices);
+  return priceTokens({ input, cached, output }, prices);
 }

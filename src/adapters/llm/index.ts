@@ -4,8 +4,6 @@ import type { Sandbox } from "../../system/sandbox/index.ts";
 import { agentModel } from "./agent.ts";
 import { apiModel } from "./api.ts";
 
-export { keyVariable } from "./providers.ts";
-
 export function createModel(config: ModelConfig, sandbox: () => Promise<Sandbox>): Model {
   return config.provider === undefined ? agentModel(config, sandbox) : apiModel(config);
 }

@@ -7,9 +7,12 @@ export interface Prompt {
 }
 
 /** The data is one line of JSON in a fence that nothing in it can close, so no post can pose as part of the prompt. */
-export function promptOf({ instructions, data, schema }: ModelRequest): Prompt {
+export function buildPrompt({ instructions, data, schema }: ModelRequest): Prompt {
   // Local servers read <|im_end|> and its like as the end of a turn, even inside a string.
-  const json = JSON.stringify(data ?? null).replace(/<(?=[|｜]|\/?s>|(?:start|end)_of_turn)|\[(?=\/?INST\])/g, escaped);
+  const json = JSON.stringify(data ?? null).replace(
+    /<(?=[|｜]|\/?s>|(?:start|end)_of_turn)|\[(?=\/?INST\])/g,
+    unicodeEscape,
+  );
   return {
     system: [
       instructions.trim(),
@@ -20,6 +23,6 @@ export function promptOf({ instructions, data, schema }: ModelRequest): Prompt {
   };
 }
 
-function escaped(character: string): string {
+function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }

@@ -36,7 +36,7 @@ export async function languageModel(config: ProviderConfig, key: string | undefi
   return (await import("@ai-sdk/openai")).createOpenAI(hosted(HOSTED.openai.url))(config.model);
 }
 
-/** A redirect would take the key and the text to a host that nobody cleared. */
+/** Caps the answer at 4 MB, and follows no redirect, which would send the key and the text to another host. */
 const guardedFetch: typeof fetch = async (url, options) => {
   const response = await fetch(url, { ...options, redirect: "manual" });
   let size = 0;

@@ -19,7 +19,7 @@ export function configuredSources({ root, config, signal }: Settings & { signal:
   const uses = new Map<string, number>();
   return config.sources.map((each) => {
     const source = createSource(each, realSurroundings(root, signal));
-    // Two entries may read different channels of one server.
+    // Two entries may read different channels of one server. The second one's key ends in #2.
     const name = `${each.kind}:${source.name}`;
     uses.set(name, (uses.get(name) ?? 0) + 1);
     return { key: uses.get(name) === 1 ? name : `${name}#${uses.get(name)}`, config: each, source };

@@ -30,7 +30,7 @@ export interface ReviewsAndChecks {
   checks: CheckResult[];
 }
 
-/** Only a later look at the pull request shows that it is merged: an accepted request may wait in a queue. */
+/** `accepted` does not mean merged, since the request may wait in a queue. Read the pull request again to know. */
 export type MergeAnswer = { accepted: true } | { accepted: false; reason: string };
 
 /** A pull request that was merged into the target. */

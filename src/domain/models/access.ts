@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import { keyVariable } from "../../adapters/llm/index.ts";
+import { keyVariable } from "../../adapters/llm/providers.ts";
 import { type ModelConfig, modelName, type Purpose } from "../../core/config/models.ts";
 import type { Visibility } from "../../core/records/signal.ts";
 import type { Wait } from "../../core/records/wait.ts";

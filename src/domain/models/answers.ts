@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { closingJson } from "../../adapters/agents/answers.ts";
-import { parseJson } from "../../adapters/agents/json.ts";
+import { extractTrailingJson } from "../../adapters/agents/answers.ts";
+import { parseJson } from "../../core/json.ts";
 import { PARSE_OPTIONS, summarizeIssues } from "../../core/schema-issues.ts";
 import { oneLine } from "../../core/text.ts";
 
@@ -20,7 +20,7 @@ export function readModelAnswer<Answer>(
   schema: z.ZodType<Answer>,
   text: string,
 ): { answer: Answer } | { fault: string } {
-  const data = parseJson(text) ?? parseJson(closingJson(text));
+  const data = parseJson(text) ?? parseJson(extractTrailingJson(text));
   if (data === undefined) return { fault: "The answer is not JSON, or was cut short by max_output_tokens." };
   const parsed = schema.safeParse(data, PARSE_OPTIONS);
   if (parsed.success) return { answer: parsed.data };

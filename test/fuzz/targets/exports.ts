@@ -1,6 +1,6 @@
 import { dateReader } from "../../../src/adapters/files/dates.ts";
 import { parseColumnMap, readFeedbackFile } from "../../../src/adapters/files/index.ts";
-import { statementsOf } from "../../../src/adapters/sources/command/lines.ts";
+import { parseOutput } from "../../../src/adapters/sources/command/lines.ts";
 import { decodeXml, parseFeed } from "../../../src/adapters/sources/feed/entries.ts";
 import type { History } from "../../../src/stages/evaluation/history.ts";
 import { readLinksFile } from "../../../src/stages/evaluation/links-file.ts";
@@ -126,7 +126,7 @@ export const exportTargets: Targets = {
     seeds: RECORDS.map((record) =>
       json(record, { hearsay: "deleted", source_id: "1" }, { hearsay: "cursor", cursor: 1 }),
     ),
-    parse: (text) => [...statementsOf(text, "scope")],
+    parse: (text) => [...parseOutput(text, "scope")],
   },
   feed: {
     seeds: [

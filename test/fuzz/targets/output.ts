@@ -1,8 +1,8 @@
-import { closingJson, ReviewAnswer, readAnswer, WorkerAnswer } from "../../../src/adapters/agents/answers.ts";
+import { extractTrailingJson, ReviewAnswer, readAnswer, WorkerAnswer } from "../../../src/adapters/agents/answers.ts";
 import { readTurn as readClaude } from "../../../src/adapters/agents/claude/events.ts";
 import { readTurn as readCodex } from "../../../src/adapters/agents/codex/events.ts";
-import { eventsIn } from "../../../src/adapters/agents/json.ts";
-import { ANY_PROGRAM, resetTime, setbackFrom } from "../../../src/adapters/agents/setbacks.ts";
+import { ANY_PROGRAM, classifyError, parseResetTime } from "../../../src/adapters/agents/failures.ts";
+import { parseEvents } from "../../../src/adapters/agents/json.ts";
 import type { ProcessResult } from "../../../src/core/ports/program.ts";
 import { type HttpAnswer, nextLink } from "../../../src/system/http.ts";
 import { causeIn } from "../../../src/verify/runners/any-language.ts";
@@ -54,7 +54,7 @@ export const outputTargets: Targets = {
         { Action: "fail" },
       ),
     ],
-    parse: (text) => readRun(eventsIn(text, Event), "/r"),
+    parse: (text) => readRun(parseEvents(text, Event), "/r"),
   },
   "compiler output and crashes": {
     seeds: [
@@ -90,7 +90,7 @@ export const outputTargets: Targets = {
       `Done.\n\`\`\`json\n${json({ outcome: "done", summary: "a", risks: ["b"] })}\n\`\`\``,
       json({ verdict: "approve", findings: [{ file: "a", line: 1, message: "b" }] }),
     ],
-    parse: (text) => [readAnswer(WorkerAnswer, closingJson(text)), readAnswer(ReviewAnswer, text)],
+    parse: (text) => [readAnswer(WorkerAnswer, extractTrailingJson(text)), readAnswer(ReviewAnswer, text)],
   },
   "quota messages": {
     seeds: [
@@ -98,7 +98,7 @@ export const outputTargets: Targets = {
       "429 limit, try again at Oct 20th, 2026 3:05 PM",
       "limit reached|1760000000 resets 3pm (Europe/Berlin)",
     ],
-    parse: (text) => [resetTime(text), setbackFrom(text, CURES)],
+    parse: (text) => [parseResetTime(text), classifyError(text, CURES)],
   },
   "link header": {
     seeds: ['<https://a.example/?page=1>; rel="prev", <https://a.example/?page=3>; rel="next"'],

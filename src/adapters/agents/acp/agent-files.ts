@@ -15,34 +15,35 @@ export async function withoutAgentFiles<Result>(
   role: Role,
   run: () => Promise<Result>,
 ): Promise<Result> {
-  // A worker's come from the top folder only: it could turn any deeper one into a link before they are put back.
+  // For a worker, only top-level settings are moved. It could replace a deeper file's folder with a symbolic link,
+  // and putting the file back would then write outside the workspace.
   const paths =
     role === "worker"
       ? (await readdir(workspace)).filter((name) => SETTINGS.test(name)).map((name) => join(workspace, name))
-      : await agentFilesUnder(workspace);
-  const shelf = await createScratch();
+      : await listAgentFiles(workspace);
+  const holdingFolder = await createScratch();
   const moved: string[] = [];
   try {
     for (const path of paths) {
-      await rename(path, join(shelf, String(moved.length)));
+      await rename(path, join(holdingFolder, String(moved.length)));
       moved.push(path);
     }
     return await run();
   } finally {
     for (const [place, path] of moved.entries()) {
       await rm(path, { recursive: true, force: true });
-      await rename(join(shelf, String(place)), path);
+      await rename(join(holdingFolder, String(place)), path);
     }
-    await removeScratch(shelf);
+    await removeScratch(holdingFolder);
   }
 }
 
-async function agentFilesUnder(folder: string): Promise<string[]> {
+async function listAgentFiles(folder: string): Promise<string[]> {
   const found: string[] = [];
   for (const entry of await readdir(folder, { withFileTypes: true })) {
     const path = join(folder, entry.name);
     if (SETTINGS.test(entry.name) || INSTRUCTIONS.test(entry.name)) found.push(path);
-    else if (entry.isDirectory() && !NOT_SEARCHED.includes(entry.name)) found.push(...(await agentFilesUnder(path)));
+    else if (entry.isDirectory() && !NOT_SEARCHED.includes(entry.name)) found.push(...(await listAgentFiles(path)));
   }
   return found;
 }

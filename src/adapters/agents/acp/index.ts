@@ -12,37 +12,40 @@ import { untrustedEnvironment } from "../../../system/environment.ts";
 import { shell } from "../../../system/process.ts";
 import { atHome } from "../../../system/sandbox/home.ts";
 import { toolchainVariables } from "../../../system/sandbox/toolchains.ts";
-import { valuesOf } from "../access.ts";
+import { readVariables } from "../credentials.ts";
+import { ANY_PROGRAM, classifyError, classifyExit, type ProgramHints } from "../failures.ts";
 import { withLogins } from "../login.ts";
-import { agentOf, type Role, type Turn } from "../roles.ts";
-import { ANY_PROGRAM, type Cures, setbackFrom, setbackOf } from "../setbacks.ts";
-import { TokenCount, usageOf } from "../usage.ts";
+import { agentFromTurns, type Role, type Turn } from "../roles.ts";
+import { priceTokens, TokenCount } from "../usage.ts";
 import { withoutAgentFiles } from "./agent-files.ts";
 import { runSession, SILENCE_MINUTES, type Transcript } from "./session.ts";
 
 const AUTH_REQUIRED = -32000;
-/** Checks later run in the sandbox's own home, so no login may lie there. Links keep its installed packages in reach. */
+/**
+ * Gives the agent a separate home, because checks later run in the sandbox's home and must find no login there.
+ * The entries of the sandbox's home are linked into it, so that installed packages are still found.
+ */
 const MOVE_HOME = 'ln -s "$HOME"/.[!.]* "$HOME"/* "$AGENT_HOME" 2>/dev/null; export HOME="$AGENT_HOME"; ';
-const CURES: Cures = {
+const HINTS: ProgramHints = {
   ...ANY_PROGRAM,
   signIn: "Name its key in the agent's `env`, or sign in to it and name its login in `login_files`.",
 };
 
-const Extra = TokenCount.catch(0);
-const Stopped = z.object({ stopReason: z.string() });
-const Counted = z.object({
+const OptionalCount = TokenCount.catch(0);
+const WithStopReason = z.object({ stopReason: z.string() });
+const WithUsage = z.object({
   usage: z.object({
     inputTokens: TokenCount,
     outputTokens: TokenCount,
-    cachedReadTokens: Extra,
-    cachedWriteTokens: Extra,
-    thoughtTokens: Extra,
+    cachedReadTokens: OptionalCount,
+    cachedWriteTokens: OptionalCount,
+    thoughtTokens: OptionalCount,
   }),
 });
 
 /** Any program that speaks the Agent Client Protocol on stdin and stdout. */
 export function acpAgent(config: ConfigOf<"acp">): Agent {
-  return agentOf(async (role, request) => {
+  return agentFromTurns(async (role, request) => {
     const logins = config.login_files.map((path) => ({
       file: join(homedir(), path.slice(2)),
       copy: join("home", path.slice(2)),
@@ -53,7 +56,7 @@ export function acpAgent(config: ConfigOf<"acp">): Agent {
         usage: UNKNOWN_USAGE,
         stop: "unavailable",
         reason: `${absent.file} does not exist.`,
-        hint: CURES.signIn,
+        hint: HINTS.signIn,
       };
 
     const home = join(request.scratch, "home");
@@ -70,13 +73,13 @@ export function acpAgent(config: ConfigOf<"acp">): Agent {
           AGENT_HOME: home,
         },
         hosts: config.hosts,
-        secrets: valuesOf(config.env),
+        secrets: readVariables(config.env),
         async converse(conversation) {
           transcript = await runSession(conversation, role, request);
         },
       });
     const run = await withLogins(logins, request, () => withoutAgentFiles(request.workspace, role, launch));
-    return turnOf(transcript, run, request, usageIn(transcript, config.prices));
+    return toTurn(transcript, run, request, readUsage(transcript, config.prices));
   });
 }
 
@@ -89,7 +92,7 @@ function openCodeSwitches(role: Role): NodeJS.ProcessEnv {
   };
 }
 
-function turnOf(
+function toTurn(
   { reply, message, cutOff, usedTools }: Transcript,
   run: ProcessResult,
   { budgetUsd }: AgentRequest,
@@ -102,25 +105,25 @@ function turnOf(
     const hint = "Check its model's quota, the network, and the agent's hosts in hearsay.yaml.";
     return usedTools ? { usage, stop: "failed", reason } : { usage, stop: "unavailable", reason, hint };
   }
-  if (!reply) return { usage, ...setbackOf(run, CURES) };
+  if (!reply) return { usage, ...classifyExit(run, HINTS) };
   if (reply.error) {
     const { code, message: error, data } = reply.error;
-    const setback = setbackFrom(`${error} ${JSON.stringify(data) ?? ""}`, CURES);
-    const needsLogin = code === AUTH_REQUIRED && setback.stop === "failed";
+    const failure = classifyError(`${error} ${JSON.stringify(data) ?? ""}`, HINTS);
+    const needsLogin = code === AUTH_REQUIRED && failure.stop === "failed";
     return needsLogin
-      ? { usage, stop: "unavailable", reason: setback.reason, hint: CURES.signIn }
-      : { usage, ...setback };
+      ? { usage, stop: "unavailable", reason: failure.reason, hint: HINTS.signIn }
+      : { usage, ...failure };
   }
-  const stopReason = Stopped.safeParse(reply.result).data?.stopReason ?? "its reply is not ACP";
+  const stopReason = WithStopReason.safeParse(reply.result).data?.stopReason ?? "its reply is not ACP";
   if (stopReason === "end_turn") return { usage, stop: "said", message };
   return { usage, stop: "failed", reason: `The agent stopped early: ${stopReason}.` };
 }
 
-function usageIn({ reply, costUsd, usedTools, countsLastRequest }: Transcript, prices?: Prices): Usage {
-  const used = Counted.safeParse(reply?.result).data?.usage;
+function readUsage({ reply, costUsd, usedTools, countsLastRequest }: Transcript, prices?: Prices): Usage {
+  const used = WithUsage.safeParse(reply?.result).data?.usage;
   if (!used?.outputTokens || (usedTools && countsLastRequest)) return { ...UNKNOWN_USAGE, cost_usd: costUsd ?? null };
   const input = used.inputTokens + used.cachedReadTokens + used.cachedWriteTokens;
-  const usage = usageOf(
+  const usage = priceTokens(
     { input, cached: used.cachedReadTokens, output: used.outputTokens + used.thoughtTokens },
     prices,
   );

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { ProcessResult } from "../../../core/ports/program.ts";
 import { UNKNOWN_USAGE, type Usage } from "../../../core/records/task.ts";
-import { eventsIn } from "../json.ts";
+import { classifyError, classifyExit, type ProgramHints } from "../failures.ts";
+import { parseEvents } from "../json.ts";
 import type { Turn } from "../roles.ts";
-import { type Cures, setbackFrom, setbackOf } from "../setbacks.ts";
 import { TokenCount } from "../usage.ts";
 
 const ModelUsage = z.object({
@@ -29,11 +29,11 @@ const Limit = z.object({
   rate_limit_info: z.object({ status: z.string(), resetsAt: z.number().min(0).max(1e11).optional() }),
 });
 
-export function readTurn(run: ProcessResult, cures: Cures): Turn {
-  const events = eventsIn(run.stdout, z.discriminatedUnion("type", [Result, Limit]));
+export function readTurn(run: ProcessResult, hints: ProgramHints): Turn {
+  const events = parseEvents(run.stdout, z.discriminatedUnion("type", [Result, Limit]));
   const end = events.findLast((event) => event.type === "result");
-  if (!end) return { usage: UNKNOWN_USAGE, ...setbackOf(run, cures) };
-  const usage = usageIn(end);
+  if (!end) return { usage: UNKNOWN_USAGE, ...classifyExit(run, hints) };
+  const usage = readUsage(end);
   if (!end.is_error && end.subtype === "success")
     return {
       usage,
@@ -42,14 +42,14 @@ export function readTurn(run: ProcessResult, cures: Cures): Turn {
     };
 
   const error = end.result || end.errors.join(" ") || end.subtype;
-  if (end.subtype.startsWith("error_max_")) return { usage, stop: "failed", reason: `${cures.name} stopped: ${error}` };
-  const setback = setbackFrom(error, cures);
+  if (end.subtype.startsWith("error_max_")) return { usage, stop: "failed", reason: `${hints.name} stopped: ${error}` };
+  const failure = classifyError(error, hints);
   const limit = events.findLast((event) => event.type === "rate_limit_event")?.rate_limit_info;
-  if (limit?.status !== "rejected" || !limit.resetsAt) return { usage, ...setback };
-  return { usage, stop: "quota", reason: setback.reason, resumeAt: new Date(limit.resetsAt * 1000).toISOString() };
+  if (limit?.status !== "rejected" || !limit.resetsAt) return { usage, ...failure };
+  return { usage, stop: "quota", reason: failure.reason, resumeAt: new Date(limit.resetsAt * 1000).toISOString() };
 }
 
-function usageIn({ total_cost_usd, modelUsage }: z.infer<typeof Result>): Usage {
+function readUsage({ total_cost_usd, modelUsage }: z.infer<typeof Result>): Usage {
   const models = Object.values(modelUsage);
   if (models.length === 0) return { ...UNKNOWN_USAGE, cost_usd: total_cost_usd };
   return {

@@ -6,10 +6,10 @@ import type { Agent, AgentRequest } from "../../../core/ports/agent.ts";
 import { UNKNOWN_USAGE } from "../../../core/records/task.ts";
 import { guideFolders } from "../../../system/package-files.ts";
 import { shell } from "../../../system/process.ts";
-import { findCredential, modelHosts, programEnvironment, valuesOf } from "../access.ts";
+import { findCredential, modelHosts, programEnvironment, readVariables } from "../credentials.ts";
+import type { ProgramHints } from "../failures.ts";
 import { withLogins } from "../login.ts";
-import { agentOf, answerSchema, type Role, type TakeTurn } from "../roles.ts";
-import type { Cures } from "../setbacks.ts";
+import { agentFromTurns, answerSchema, type Role, type RunTurn } from "../roles.ts";
 import { readTurn } from "./events.ts";
 
 const KEY_HOSTS = ["api.anthropic.com"];
@@ -20,11 +20,11 @@ const TOOLS = { worker: "Bash,Read,Edit,Write,Glob,Grep", reviewer: "Read,Glob,G
 
 /** Anthropic's Claude Code, as `claude --print`. */
 export function claudeAgent(config: ConfigOf<"claude">): Agent {
-  return agentOf(claudeTurns(config));
+  return agentFromTurns(claudeTurns(config));
 }
 
-export function claudeTurns(config: ConfigOf<"claude">): TakeTurn {
-  const cures: Cures = {
+export function claudeTurns(config: ConfigOf<"claude">): RunTurn {
+  const hints: ProgramHints = {
     name: "Claude Code",
     install: "Install it with `npm install -g @anthropic-ai/claude-code`, or name it in the agent's `run`.",
     signIn: config.api_key_env
@@ -40,13 +40,13 @@ export function claudeTurns(config: ConfigOf<"claude">): TakeTurn {
         usage: UNKNOWN_USAGE,
         stop: "unavailable",
         reason: "Claude Code has no key or login.",
-        hint: cures.signIn,
+        hint: hints.signIn,
       };
     const key = "key" in credential ? credential.key : undefined;
 
     const home = join(request.scratch, "claude");
     await mkdir(home);
-    const command = shell(`${key ? await handOver(key, home) : ""}${config.run} "$@"`);
+    const command = shell(`${key ? await passKeyAsDescriptor(key, home) : ""}${config.run} "$@"`);
     const run = await withLogins(key ? [] : [{ file: loginFile, copy: "claude/.credentials.json" }], request, () =>
       request.launch({
         argv: [...command, "claude", ...flags(config, role, request)],
@@ -59,15 +59,15 @@ export function claudeTurns(config: ConfigOf<"claude">): TakeTurn {
         },
         input: request.prompt,
         hosts: modelHosts(config, key ? KEY_HOSTS : LOGIN_HOSTS),
-        secrets: [...(key ? [key] : []), ...valuesOf(config.env)],
+        secrets: [...(key ? [key] : []), ...readVariables(config.env)],
       }),
     );
-    return readTurn(run, cures);
+    return readTurn(run, hints);
   };
 }
 
 /** Shell commands that pass the key as an open file with no name, so that it is in no environment or command line. */
-async function handOver(key: string, home: string): Promise<string> {
+async function passKeyAsDescriptor(key: string, home: string): Promise<string> {
   await writeFile(join(home, "key"), key, { mode: 0o600 });
   const kind = SUBSCRIPTION_TOKEN.test(key) ? "OAUTH_TOKEN" : "API_KEY";
   return `exec 3<"$CLAUDE_CONFIG_DIR/key"; rm "$CLAUDE_CONFIG_DIR/key"; export CLAUDE_CODE_${kind}_FILE_DESCRIPTOR=3; `;
@@ -80,7 +80,7 @@ function flags({ model }: ConfigOf<"claude">, role: Role, request: AgentRequest)
     ...["--safe-mode", "--setting-sources", "user", "--strict-mcp-config", "--disable-slash-commands"],
     ...["--permission-mode", "dontAsk", "--tools", TOOLS[role]],
     ...(role === "adviser" ? [] : ["--add-dir", ...guideFolders()]),
-    // Reading in the workspace and the guides needs no leave, and a reviewer gets none for anything else.
+    // Reading the workspace and the guides needs no permission, and a reviewer is allowed nothing else.
     ...(role === "worker" ? ["--allowedTools", TOOLS.worker] : []),
     ...["--max-budget-usd", String(request.budgetUsd), "--json-schema", answerSchema(role, request)],
     ...(model ? ["--model", model] : []),

@@ -2,10 +2,10 @@ import { z } from "zod";
 import type { Prices } from "../../../core/config/agents.ts";
 import type { ProcessResult } from "../../../core/ports/program.ts";
 import { UNKNOWN_USAGE } from "../../../core/records/task.ts";
-import { eventsIn } from "../json.ts";
+import { classifyError, classifyExit, type ProgramHints } from "../failures.ts";
+import { parseEvents } from "../json.ts";
 import type { Turn } from "../roles.ts";
-import { type Cures, setbackFrom, setbackOf } from "../setbacks.ts";
-import { TokenCount, usageOf } from "../usage.ts";
+import { priceTokens, TokenCount } from "../usage.ts";
 
 const Tokens = z
   .object({ input_tokens: TokenCount, cached_input_tokens: TokenCount.default(0), output_tokens: TokenCount })
@@ -20,14 +20,14 @@ const Event = z.discriminatedUnion("type", [
   z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
 ]);
 
-export function readTurn(run: ProcessResult, cures: Cures, prices?: Prices): Turn {
-  const events = eventsIn(run.stdout, Event);
+export function readTurn(run: ProcessResult, hints: ProgramHints, prices?: Prices): Turn {
+  const events = parseEvents(run.stdout, Event);
   const end = events.at(-1);
-  if (end?.type === "turn.failed") return { usage: UNKNOWN_USAGE, ...setbackFrom(end.error.message, cures) };
-  if (end?.type !== "turn.completed") return { usage: UNKNOWN_USAGE, ...setbackOf(run, cures) };
+  if (end?.type === "turn.failed") return { usage: UNKNOWN_USAGE, ...classifyError(end.error.message, hints) };
+  if (end?.type !== "turn.completed") return { usage: UNKNOWN_USAGE, ...classifyExit(run, hints) };
   return {
     // A server that counts nothing shows up as zero tokens, which is not the same as free.
-    usage: end.usage?.input ? usageOf(end.usage, prices) : UNKNOWN_USAGE,
+    usage: end.usage?.input ? priceTokens(end.usage, prices) : UNKNOWN_USAGE,
     stop: "said",
     message: events.findLast((event) => event.type === "item.completed")?.item.text ?? "",
   };

@@ -5,11 +5,11 @@ import type { ConfigOf } from "../../../core/config/agents.ts";
 import type { Agent, AgentRequest } from "../../../core/ports/agent.ts";
 import { UNKNOWN_USAGE } from "../../../core/records/task.ts";
 import { shell } from "../../../system/process.ts";
-import { findCredential, modelHosts, programEnvironment, valuesOf } from "../access.ts";
-import { isStrict } from "../json.ts";
+import { findCredential, modelHosts, programEnvironment, readVariables } from "../credentials.ts";
+import type { ProgramHints } from "../failures.ts";
+import { isStrictSchema } from "../json.ts";
 import { withLogins } from "../login.ts";
-import { agentOf, answerSchema, type Role, type TakeTurn } from "../roles.ts";
-import type { Cures } from "../setbacks.ts";
+import { agentFromTurns, answerSchema, type Role, type RunTurn } from "../roles.ts";
 import { readTurn } from "./events.ts";
 
 const KEY_VARIABLE = "CODEX_API_KEY";
@@ -32,11 +32,11 @@ const NO_TOOLS = [
 
 /** OpenAI's Codex CLI, as `codex exec`. */
 export function codexAgent(config: ConfigOf<"codex">): Agent {
-  return agentOf(codexTurns(config));
+  return agentFromTurns(codexTurns(config));
 }
 
-export function codexTurns(config: ConfigOf<"codex">): TakeTurn {
-  const cures: Cures = {
+export function codexTurns(config: ConfigOf<"codex">): RunTurn {
+  const hints: ProgramHints = {
     name: "Codex",
     install: "Install it with `npm install -g @openai/codex`, or name it in the agent's `run`.",
     signIn: config.api_key_env
@@ -47,7 +47,7 @@ export function codexTurns(config: ConfigOf<"codex">): TakeTurn {
     const loginFile = join(process.env.CODEX_HOME || join(homedir(), ".codex"), "auth.json");
     const credential = findCredential(config, [KEY_VARIABLE, "OPENAI_API_KEY"], loginFile);
     if (!credential)
-      return { usage: UNKNOWN_USAGE, stop: "unavailable", reason: "Codex has no key or login.", hint: cures.signIn };
+      return { usage: UNKNOWN_USAGE, stop: "unavailable", reason: "Codex has no key or login.", hint: hints.signIn };
     const key = "key" in credential ? credential.key : undefined;
 
     const home = join(request.scratch, "codex");
@@ -56,7 +56,7 @@ export function codexTurns(config: ConfigOf<"codex">): TakeTurn {
     await Promise.all([mkdir(home), mkdir(temporary), writeFile(schemaFile, answerSchema(role, request))]);
     // Codex sets up no `apply_patch` command when its home lies inside TMPDIR, which a sandbox sets last.
     const command = shell(`export TMPDIR="$AGENT_TMPDIR"; ${config.run} "$@"`);
-    const holdsToSchema = role !== "adviser" || isStrict(request.task.schema);
+    const holdsToSchema = role !== "adviser" || isStrictSchema(request.task.schema);
     const schemaFlags = holdsToSchema ? ["--output-schema", schemaFile] : [];
     const run = await withLogins(key ? [] : [{ file: loginFile, copy: "codex/auth.json" }], request, () =>
       request.launch({
@@ -69,10 +69,10 @@ export function codexTurns(config: ConfigOf<"codex">): TakeTurn {
         },
         input: request.prompt,
         hosts: modelHosts(config, key ? KEY_HOSTS : LOGIN_HOSTS),
-        secrets: [...(key ? [key] : []), ...valuesOf(config.env)],
+        secrets: [...(key ? [key] : []), ...readVariables(config.env)],
       }),
     );
-    return readTurn(run, cures, config.prices);
+    return readTurn(run, hints, config.prices);
   };
 }
 

@@ -1,25 +1,19 @@
-import type { z } from "zod";
 import type { ConfigOf } from "../../../core/config/agents.ts";
-import type { Agent, AgentRequest, AgentResult } from "../../../core/ports/agent.ts";
+import type { Agent, AgentRequest } from "../../../core/ports/agent.ts";
 import { UNKNOWN_USAGE, Usage } from "../../../core/records/task.ts";
 import { lastLines } from "../../../core/text.ts";
 import { untrustedEnvironment } from "../../../system/environment.ts";
 import { shell } from "../../../system/process.ts";
-import { valuesOf } from "../access.ts";
-import { ReviewAnswer, readAnswer, WorkerAnswer } from "../answers.ts";
-import type { Turn } from "../roles.ts";
-import { ANY_PROGRAM, setbackOf } from "../setbacks.ts";
+import { readAnswer } from "../answers.ts";
+import { readVariables } from "../credentials.ts";
+import { ANY_PROGRAM, classifyExit } from "../failures.ts";
+import { agentFromTurns, type Turn } from "../roles.ts";
 
 const StatedUsage = Usage.partial().refine((usage) => Object.values(usage).every((amount) => (amount ?? 0) >= 0));
 
 /** Any program: it reads one JSON object on stdin, and answers in JSON on the last line of stdout. */
 export function commandAgent(config: ConfigOf<"command">): Agent {
-  const read = <Report>(schema: z.ZodType<Report>, turn: Turn): AgentResult<Report> =>
-    turn.stop === "said" ? { usage: turn.usage, ...readAnswer(schema, turn.message) } : turn;
-  return {
-    work: async (request) => read(WorkerAnswer, await commandTurn(config, "worker", request)),
-    review: async (request) => read(ReviewAnswer, await commandTurn(config, "reviewer", request)),
-  };
+  return agentFromTurns((role, request) => commandTurn(config, role, request));
 }
 
 export async function commandTurn(
@@ -32,10 +26,10 @@ export async function commandTurn(
     env: untrustedEnvironment(config.env),
     input: `${JSON.stringify({ role, prompt, task })}\n`,
     hosts: config.hosts,
-    secrets: valuesOf(config.env),
+    secrets: readVariables(config.env),
   });
   const message = lastLines(run.stdout, 1);
   const stated = readAnswer(StatedUsage, message);
   const usage = { ...UNKNOWN_USAGE, ...(stated.stop === "answered" && stated.report) };
-  return run.exitCode === 0 ? { usage, stop: "said", message } : { usage, ...setbackOf(run, ANY_PROGRAM) };
+  return run.exitCode === 0 ? { usage, stop: "said", message } : { usage, ...classifyExit(run, ANY_PROGRAM) };
 }

@@ -62,14 +62,14 @@ export function bertModel(weights: Safetensors, config: BertConfig, firstTokenOn
   let hidden = normalise("embeddings.LayerNorm", BERT_INPUT);
   for (let number = 0; number < config.num_hidden_layers; number++) {
     const layer = `encoder.layer.${number}`;
-    const isCut = firstTokenOnly && number === config.num_hidden_layers - 1;
-    const asking = isCut ? graph.node("Slice", [hidden, index(0), index(1), index(1)]) : hidden;
+    const onlyFirstToken = firstTokenOnly && number === config.num_hidden_layers - 1;
+    const queried = onlyFirstToken ? graph.node("Slice", [hidden, index(0), index(1), index(1)]) : hidden;
     const projections = ["query", "key", "value"].map((part) =>
-      dense(`${layer}.attention.self.${part}`, part === "query" ? asking : hidden),
+      dense(`${layer}.attention.self.${part}`, part === "query" ? queried : hidden),
     );
     const heads = { num_heads: { int: config.num_attention_heads } };
     const attention = graph.node("com.microsoft:MultiHeadAttention", projections, heads);
-    const attended = residual(`${layer}.attention.output`, attention, asking);
+    const attended = residual(`${layer}.attention.output`, attention, queried);
     const widened = graph.node("com.microsoft:Gelu", [dense(`${layer}.intermediate.dense`, attended)]);
     hidden = residual(`${layer}.output`, widened, attended);
   }

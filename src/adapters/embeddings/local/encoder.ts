@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { Tokenizer } from "@huggingface/tokenizers";
 import type { InferenceSession, Tensor } from "onnxruntime-web";
@@ -6,7 +7,6 @@ import { z } from "zod";
 import { BERT_INPUT, BertConfig, bertModel, embedTokens } from "./bert.ts";
 import { CONFIG, ONNX_FILES, POOLING, SAFETENSORS, TOKENIZER, TOKENIZER_CONFIG } from "./model-files.ts";
 import type { WorkerSetup } from "./pool.ts";
-import { loadRuntime, type Runtime } from "./runtime.ts";
 import { Safetensors } from "./safetensors.ts";
 
 /** Time grows with length, and a report names its problem at the start. */
@@ -14,6 +14,8 @@ const MOST_TOKENS = 128;
 const SESSION_OPTIONS = { intraOpNumThreads: 1, logSeverityLevel: 4 } as const;
 
 const Pooling = z.object({ pooling_mode_cls_token: z.boolean().default(false) });
+
+type Runtime = typeof import("onnxruntime-web");
 
 /** From tokens to one vector for each of them. */
 type Network = (ids: number[]) => Promise<Tensor | undefined>;
@@ -26,8 +28,8 @@ export async function loadEncoder({ folder, root }: WorkerSetup): Promise<(text:
   const bert = BertConfig.safeParse(readJson(folder, CONFIG)).data;
   const network =
     bert && existsSync(join(folder, SAFETENSORS))
-      ? await fromWeights(runtime, new Safetensors(join(folder, SAFETENSORS)), bert, firstTokenOnly)
-      : await fromOnnx(runtime, folder);
+      ? await loadFromWeights(runtime, new Safetensors(join(folder, SAFETENSORS)), bert, firstTokenOnly)
+      : await loadFromOnnx(runtime, folder);
 
   return async (text) => {
     const ids: number[] = tokenizer.encode(text).ids;
@@ -53,7 +55,7 @@ function readJson(folder: string, name: string, fallback?: object): object {
   }
 }
 
-async function fromWeights(
+async function loadFromWeights(
   runtime: Runtime,
   weights: Safetensors,
   config: BertConfig,
@@ -64,7 +66,7 @@ async function fromWeights(
   return (ids) => run(session, { [BERT_INPUT]: new runtime.Tensor(embed(ids), [1, ids.length, config.hidden_size]) });
 }
 
-async function fromOnnx(runtime: Runtime, folder: string): Promise<Network> {
+async function loadFromOnnx(runtime: Runtime, folder: string): Promise<Network> {
   const file = ONNX_FILES.map((name) => join(folder, name)).find(existsSync);
   if (!file) throw new Error(`it has neither the ${SAFETENSORS} of a BERT or RoBERTa model, nor onnx/model.onnx`);
   const session = await runtime.InferenceSession.create(readFileSync(file), SESSION_OPTIONS);
@@ -82,9 +84,23 @@ async function run(session: InferenceSession, feeds: Record<string, Tensor>): Pr
   return outputs.sentence_embedding ?? outputs[session.outputNames[0] ?? ""];
 }
 
-/** It points the same way as their mean. */
+/** The sum serves as the mean, because only a vector's direction is compared. */
 function sumOfRows(values: Float32Array, width: number): Float32Array {
   const sum = new Float32Array(width);
   for (let at = 0; at < values.length; at++) sum[at % width] = (sum[at % width] ?? 0) + (values[at] ?? 0);
   return sum;
+}
+
+/** The native runtime where the project or Hearsay's own installation has it, and otherwise WebAssembly. */
+async function loadRuntime(root: string): Promise<Runtime> {
+  for (const from of [import.meta.url, join(root, "package.json")]) {
+    try {
+      return createRequire(from)("onnxruntime-node");
+    } catch {
+      // Not installed there, or not built for this machine.
+    }
+  }
+  const runtime = await import("onnxruntime-web");
+  runtime.env.wasm.numThreads = 1;
+  return runtime;
 }

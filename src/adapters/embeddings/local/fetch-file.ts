@@ -18,11 +18,11 @@ export async function fetchFile(url: string, file: string, surroundings: Embedde
   const signal = AbortSignal.any([surroundings.signal, silence.signal]);
   try {
     const kept = (await stat(part).catch(() => undefined))?.size ?? 0;
-    let { response, checksum } = await follow(url, kept, surroundings.env, signal);
+    let { response, checksum } = await followRedirects(url, kept, surroundings.env, signal);
     // Without a checksum, nothing would show that the two parts belong together.
     if (response.status === 416 || (response.status === 206 && !checksum)) {
       await response.body?.cancel();
-      ({ response, checksum } = await follow(url, 0, surroundings.env, signal));
+      ({ response, checksum } = await followRedirects(url, 0, surroundings.env, signal));
     }
     if (!response.ok) await response.body?.cancel();
     if (response.status === 404) return false;
@@ -55,7 +55,7 @@ export async function fetchFile(url: string, file: string, surroundings: Embedde
 }
 
 /** The hub names a large file's SHA-256 and then redirects to its storage, which must not get the token. */
-async function follow(
+async function followRedirects(
   url: string,
   from: number,
   { HF_TOKEN }: NodeJS.ProcessEnv,

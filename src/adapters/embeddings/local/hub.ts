@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rename, rm } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, rm } from "node:fs/promises";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { HubModel } from "../../../core/config/embeddings.ts";
 import { blocked, HearsayError, messageOf } from "../../../core/errors.ts";
 import type { EmbedderSurroundings } from "../../../core/ports/embedder.ts";
+import { hasExited, processId } from "../../../system/host.ts";
 import { BertConfig } from "./bert.ts";
-import { claimDraft } from "./draft.ts";
 import { fetchFile } from "./fetch-file.ts";
 import { CONFIG, ONNX_FILES, POOLING, SAFETENSORS, TOKENIZER, TOKENIZER_CONFIG } from "./model-files.ts";
 
-const CURE = "Check the model's name and the network, or name a copy with `embeddings: { folder: PATH }`.";
+const HINT = "Check the model's name and the network, or name a copy with `embeddings: { folder: PATH }`.";
 
-/** It exists only once the model is whole. */
+/** Where a downloaded model is kept. The folder exists only once every file has arrived. */
 export function hubFolder({ model, revision }: HubModel, env: NodeJS.ProcessEnv): string {
   const home = env.HF_HOME || join(env.XDG_CACHE_HOME || join(homedir(), ".cache"), "huggingface");
   return join(home, "hearsay", model.replace("/", "--"), revision);
@@ -54,6 +54,22 @@ export async function downloadModel(
     signal.throwIfAborted();
     if (error instanceof HearsayError) throw error;
     const cause = error instanceof Error && error.cause ? error.cause : error;
-    throw blocked("model_missing", `${config.model} could not be downloaded: ${messageOf(cause)}.`, CURE);
+    throw blocked("model_missing", `${config.model} could not be downloaded: ${messageOf(cause)}.`, HINT);
   }
+}
+
+/** Makes this process's download folder beside `folder`. If a process that has exited left one, it is taken over. */
+export async function claimDraft(folder: string): Promise<string> {
+  const parent = dirname(folder);
+  const stem = `.${basename(folder)}.draft-`;
+  const own = join(parent, stem + processId());
+  await mkdir(parent, { recursive: true });
+  for (const name of await readdir(parent)) {
+    // The rename fails when another process was quicker, or when this one has a draft already.
+    if (name.startsWith(stem) && hasExited(name.slice(stem.length))) {
+      await rename(join(parent, name), own).catch(() => {});
+    }
+  }
+  await mkdir(own, { recursive: true });
+  return own;
 }

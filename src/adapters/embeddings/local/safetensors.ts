@@ -35,7 +35,7 @@ export class Safetensors {
 
   tensor(name: string): Float32Array {
     const { dtype, data_offsets } = this.#entry(name);
-    return floats(dtype, this.#read(this.#start + data_offsets[0], data_offsets[1] - data_offsets[0]));
+    return decodeFloats(dtype, this.#read(this.#start + data_offsets[0], data_offsets[1] - data_offsets[0]));
   }
 
   row(name: string, index: number): Float32Array {
@@ -43,7 +43,7 @@ export class Safetensors {
     const [rows = 0, columns = 0] = shape;
     if (index >= rows) throw new Error(`${name} has no row ${index}, so the tokenizer belongs to another model`);
     const length = columns * (WIDTHS[dtype] ?? 0);
-    return floats(dtype, this.#read(this.#start + data_offsets[0] + index * length, length));
+    return decodeFloats(dtype, this.#read(this.#start + data_offsets[0] + index * length, length));
   }
 
   #entry(name: string): Entry {
@@ -60,16 +60,16 @@ export class Safetensors {
   }
 }
 
-function floats(dtype: string, { buffer, length }: Buffer): Float32Array {
+function decodeFloats(dtype: string, { buffer, length }: Buffer): Float32Array {
   if (dtype === "F32") return new Float32Array(buffer, 0, length / 4);
   const halves = new Uint16Array(buffer, 0, length / 2);
-  if (dtype === "F16") return Float32Array.from(halves, fromHalf);
+  if (dtype === "F16") return Float32Array.from(halves, decodeFloat16);
   const bits = new Uint32Array(halves);
   for (let at = 0; at < bits.length; at++) bits[at] = (bits[at] ?? 0) << 16;
   return new Float32Array(bits.buffer);
 }
 
-function fromHalf(bits: number): number {
+function decodeFloat16(bits: number): number {
   const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
   const size = exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15);
   return bits & 0x8000 ? -size : size;

@@ -1,6 +1,6 @@
 import type { Config } from "../../../core/config/config.ts";
 import type { Git } from "../../../system/git/git.ts";
-import { findLandingCommit, findRevert, lines, listTagsContaining } from "./history.ts";
+import { findLandingCommit, findRevert, gitLines, listTagsContaining } from "./history.ts";
 import { tagRef } from "./refs.ts";
 
 const MOST_COMMITS_COMPARED = 500;
@@ -16,17 +16,23 @@ export interface Change {
 }
 
 /** The commits that make up the change, less merges and empty ones. */
-function partsOf(git: Git, { base, head }: Change): Promise<string[]> {
-  return lines(git, ["rev-list", "--no-merges", "--full-history", `${base}..${head}`, "--", "."]);
+function listOwnCommits(git: Git, { base, head }: Change): Promise<string[]> {
+  return gitLines(git, ["rev-list", "--no-merges", "--full-history", `${base}..${head}`, "--", "."]);
 }
 
 /** The commit in `revision` that undoes the change, a part of it, or the merge that brought it in. */
 export async function findRevertOfChange(git: Git, change: Change, revision: string): Promise<string | undefined> {
   const { head } = change;
-  const [anyRevert] = await lines(git, ["rev-list", "-1", "--grep=This reverts commit", `${head}..${revision}`, "--"]);
+  const [anyRevert] = await gitLines(git, [
+    "rev-list",
+    "-1",
+    "--grep=This reverts commit",
+    `${head}..${revision}`,
+    "--",
+  ]);
   if (!anyRevert) return undefined;
   const landing = (await findLandingCommit(git, head, revision)) ?? head;
-  for (const commit of new Set([head, landing, ...(await partsOf(git, change))])) {
+  for (const commit of new Set([head, landing, ...(await listOwnCommits(git, change))])) {
     const revert = await findRevert(git, commit, revision);
     // A revert among the change's own commits is part of it.
     if (revert && !(await git.isAncestor(revert, head))) return revert;
@@ -44,10 +50,10 @@ export async function listTagsWithChange(git: Git, change: Change, config: Confi
     "--full-history",
     `--glob=${tagRef(config, "*")}`,
   ];
-  const released = await lines(git, [...newest, `^${base}`, "--", ...paths]);
+  const released = await gitLines(git, [...newest, `^${base}`, "--", ...paths]);
   if (released.length === 0) return [];
 
-  const parts = await partsOf(git, change);
+  const parts = await listOwnCommits(git, change);
   const ids = await patchIds(git, [...new Set([...released, ...parts])], paths);
   const notes = await cherryPickNotes(git, released);
   const copiesOf = (commit: string, id: string | undefined): string[] =>
@@ -62,26 +68,30 @@ export async function listTagsWithChange(git: Git, change: Change, config: Confi
   for (const tag of await listTagsContaining(git, [head, ...wholes, ...(partCopies[0] ?? [])], config)) {
     const ref = tagRef(config, tag);
     const hasOriginal = await git.isAncestor(head, ref);
-    const undoing = hasOriginal ? await findRevertOfChange(git, change, ref) : undefined;
-    const isIntact = hasOriginal && !undoing;
-    if (isIntact || (await holdsAny(git, ref, wholes, undoing)) || (await holdsParts(git, ref, partCopies, undoing)))
+    const revert = hasOriginal ? await findRevertOfChange(git, change, ref) : undefined;
+    const isIntact = hasOriginal && !revert;
+    if (
+      isIntact ||
+      (await hasUnreverted(git, ref, wholes, revert)) ||
+      (await hasEveryPart(git, ref, partCopies, revert))
+    )
       tags.push(tag);
   }
   return tags;
 }
 
 /** Each entry of `partCopies` is a commit of the change, followed by its copies. */
-async function holdsParts(git: Git, ref: string, partCopies: string[][], undoing?: string): Promise<boolean> {
+async function hasEveryPart(git: Git, ref: string, partCopies: string[][], revert?: string): Promise<boolean> {
   const reverts: Array<string | undefined> = [];
-  for (const [part = ""] of undoing ? partCopies : []) reverts.push(await findRevert(git, part, ref));
+  for (const [part = ""] of revert ? partCopies : []) reverts.push(await findRevert(git, part, ref));
   // The revert of a merge undoes every part, and names none.
-  const after = reverts.includes(undoing) ? undefined : undoing;
-  for (const copies of partCopies) if (!(await holdsAny(git, ref, copies, after))) return false;
+  const after = reverts.includes(revert) ? undefined : revert;
+  for (const copies of partCopies) if (!(await hasUnreverted(git, ref, copies, after))) return false;
   return partCopies.length > 0;
 }
 
 /** Whether `ref` has one of `commits` unreverted, and newer than `after`. */
-async function holdsAny(git: Git, ref: string, commits: string[], after: string | undefined): Promise<boolean> {
+async function hasUnreverted(git: Git, ref: string, commits: string[], after: string | undefined): Promise<boolean> {
   for (const commit of commits) {
     if (!(await git.isAncestor(commit, ref)) || (after && !(await git.isAncestor(after, commit)))) continue;
     if (!(await findRevert(git, commit, ref))) return true;

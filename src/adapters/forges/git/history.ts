@@ -3,7 +3,7 @@ import type { Config } from "../../../core/config/config.ts";
 import type { Git } from "../../../system/git/git.ts";
 import { isMirrored, tagRef } from "./refs.ts";
 
-/** A task's patch, by the two marks that let it be followed through history. */
+/** A task's patch. It is found in history by its commits, or by the task's id in a `Hearsay-Task` trailer. */
 export interface TracedPatch {
   task_id: string;
   base: string;
@@ -14,26 +14,26 @@ export function taskTrailer(task_id: string): string {
   return `Hearsay-Task: ${task_id}`;
 }
 
-export async function lines(git: Git, args: string[]): Promise<string[]> {
+export async function gitLines(git: Git, args: string[]): Promise<string[]> {
   return ((await git.ask(args)) ?? "").split("\n").filter((line) => line !== "");
 }
 
-/** The commits that `revisions` reach and that claim to be the patch, as a squash or cherry-pick does. Newest first. */
+/** The commits in `revisions` that have the task's trailer, as a squash or a cherry-pick does. Newest first. */
 export function listCommitsWithTrailer(git: Git, { task_id, base }: TracedPatch, revisions: string): Promise<string[]> {
-  return lines(git, ["rev-list", "--fixed-strings", `--grep=${taskTrailer(task_id)}`, revisions, `^${base}`, "--"]);
+  return gitLines(git, ["rev-list", "--fixed-strings", `--grep=${taskTrailer(task_id)}`, revisions, `^${base}`, "--"]);
 }
 
-/** The commit on the target's own line that brought `carrier` in. */
-export async function findLandingCommit(git: Git, carrier: string, target: string): Promise<string | undefined> {
-  const mainline = await lines(git, ["rev-list", "--first-parent", target, "--not", `${carrier}^@`, "--"]);
+/** The commit in the target's first-parent history that brought `merged` in: its merge commit, or itself. */
+export async function findLandingCommit(git: Git, merged: string, target: string): Promise<string | undefined> {
+  const mainline = await gitLines(git, ["rev-list", "--first-parent", target, "--not", `${merged}^@`, "--"]);
   const descendants = new Set([
-    carrier,
-    ...(await lines(git, ["rev-list", "--ancestry-path", `${carrier}..${target}`])),
+    merged,
+    ...(await gitLines(git, ["rev-list", "--ancestry-path", `${merged}..${target}`])),
   ]);
   return mainline.findLast((commit) => descendants.has(commit));
 }
 
-/** Tags that seem to have the patch, oldest first. History only nominates a release; its tests verify it. */
+/** Tags that seem to have the patch, oldest first. Only running the tests on a release verifies it. */
 export async function listTagsWithPatch(
   git: Git,
   patch: TracedPatch,
@@ -50,8 +50,8 @@ export async function listTagsContaining(git: Git, commits: readonly string[], c
   if (commits.length === 0) return [];
   const filter = ["--sort=version:refname", "--sort=creatordate", ...commits.map((commit) => `--contains=${commit}`)];
   const pattern = config.release.tags;
-  if (!isMirrored(config)) return lines(git, ["tag", "--list", "--no-column", ...filter, "--", pattern]);
-  const refs = await lines(git, ["for-each-ref", "--format=%(refname)", ...filter, tagRef(config)]);
+  if (!isMirrored(config)) return gitLines(git, ["tag", "--list", "--no-column", ...filter, "--", pattern]);
+  const refs = await gitLines(git, ["for-each-ref", "--format=%(refname)", ...filter, tagRef(config)]);
   return refs
     .map((ref) => ref.slice(tagRef(config).length))
     .filter((tag) => picomatch.isMatch(tag, pattern, { bash: true }));
@@ -59,7 +59,7 @@ export async function listTagsContaining(git: Git, commits: readonly string[], c
 
 /** The commit that undoes `commit` in `revision`, unless it was itself undone. */
 export async function findRevert(git: Git, commit: string, revision: string): Promise<string | undefined> {
-  const reverts = await lines(git, [
+  const reverts = await gitLines(git, [
     "rev-list",
     `--grep=This reverts commit ${commit}`,
     `${commit}..${revision}`,

@@ -10,12 +10,12 @@ export function isMirrored(config: Config): boolean {
   return config.forge.kind !== "git" || gitRemoteName(config) !== undefined;
 }
 
-/** A remote's target and tags are mirrored apart from the user's own, so that neither can pass for the other. */
+/** A remote's target and tags are kept under refs/hearsay/, so that a local branch or tag is never taken for them. */
 export function targetRef(config: Config): string {
   return `${isMirrored(config) ? "refs/hearsay/heads/" : "refs/heads/"}${config.project.target}`;
 }
 
-/** With no tag, the prefix of them all. */
+/** The full ref of a release tag. Without `tag`, the prefix that all of them share. */
 export function tagRef(config: Config, tag = ""): string {
   return `${isMirrored(config) ? "refs/hearsay/tags/" : "refs/tags/"}${tag}`;
 }

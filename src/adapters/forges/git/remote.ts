@@ -8,8 +8,8 @@ import { tagRef, targetRef } from "./refs.ts";
 /** A forge, or the name of a git remote, which git reaches with the user's own credentials. */
 type Remote = Forge | string;
 
-const ALONE = ["--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
-const UNATTENDED = [
+const PUSH_FLAGS = ["--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
+const UNATTENDED_CONFIG = [
   ["http.lowSpeedLimit", "1"],
   ["http.lowSpeedTime", "120"],
   ["core.hooksPath", "/dev/null"],
@@ -20,14 +20,14 @@ const UNATTENDED = [
 export async function fetchMirror(git: Git, remote: Remote, config: Config): Promise<void> {
   const quietly = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
   const refs = [`+refs/heads/${config.project.target}:${targetRef(config)}`, `+refs/tags/*:${tagRef(config, "*")}`];
-  const fetch = (): Promise<string> => reach(git, remote, ["fetch", ...quietly, "--prune", "--refmap="], refs);
+  const fetch = (): Promise<string> => runRemote(git, remote, ["fetch", ...quietly, "--prune", "--refmap="], refs);
   // Of two fetches at once, one may find a ref locked or moved.
   await fetch().catch(fetch);
 }
 
 export async function remoteHead(git: Git, remote: Remote, branch: string): Promise<string | undefined> {
   const ref = `refs/heads/${branch}`;
-  const lines = (await reach(git, remote, ["ls-remote"], [ref])).split("\n");
+  const lines = (await runRemote(git, remote, ["ls-remote"], [ref])).split("\n");
   return lines.find((line) => line.endsWith(`\t${ref}`))?.split("\t")[0];
 }
 
@@ -38,7 +38,7 @@ export async function pushBranch(
   { branch, commit, expected = "" }: { branch: string; commit: string; expected?: string | undefined },
 ): Promise<void> {
   const ref = `refs/heads/${branch}`;
-  await reach(git, remote, ["push", ...ALONE, `--force-with-lease=${ref}:${expected}`], [`${commit}:${ref}`]);
+  await runRemote(git, remote, ["push", ...PUSH_FLAGS, `--force-with-lease=${ref}:${expected}`], [`${commit}:${ref}`]);
 }
 
 /** Moves a git remote's `branch` from `expected` forward to `commit`. */
@@ -58,12 +58,14 @@ export async function advanceRemote(
   }
 }
 
-function reach(git: Git, remote: Remote, command: string[], refs: string[]): Promise<string> {
-  return typeof remote === "string" ? reachPlain(git, remote, command, refs) : reachForge(git, remote, command, refs);
+function runRemote(git: Git, remote: Remote, command: string[], refs: string[]): Promise<string> {
+  return typeof remote === "string"
+    ? runOnGitRemote(git, remote, command, refs)
+    : runOnForge(git, remote, command, refs);
 }
 
-async function reachPlain(git: Git, remote: string, command: string[], refs: string[]): Promise<string> {
-  const settings = UNATTENDED.flatMap(([key, value]) => ["-c", `${key}=${value}`]);
+async function runOnGitRemote(git: Git, remote: string, command: string[], refs: string[]): Promise<string> {
+  const settings = UNATTENDED_CONFIG.flatMap(([key, value]) => ["-c", `${key}=${value}`]);
   const { ok, stdout, stderr } = await git.try([...settings, ...command, remote, ...refs]);
   if (ok) return stdout.toString();
   throw blocked(
@@ -74,7 +76,7 @@ async function reachPlain(git: Git, remote: string, command: string[], refs: str
 }
 
 /** The token is in git's environment only, is sent to one address, and reaches no hook or credential helper. */
-async function reachForge(git: Git, forge: Forge, command: string[], refs: string[]): Promise<string> {
+async function runOnForge(git: Git, forge: Forge, command: string[], refs: string[]): Promise<string> {
   const { url, authorization } = await forge.gitAccess();
   const settings = [
     // An empty value drops the headers that the user's config or a CI checkout has set.
@@ -82,7 +84,7 @@ async function reachForge(git: Git, forge: Forge, command: string[], refs: strin
     [`http.${url}.extraHeader`, `Authorization: ${authorization}`],
     [`http.${url}.followRedirects`, "false"],
     ["credential.helper", ""],
-    ...UNATTENDED,
+    ...UNATTENDED_CONFIG,
   ];
   const inherited = Number(process.env.GIT_CONFIG_COUNT) || 0;
   const env: NodeJS.ProcessEnv = {

@@ -7,10 +7,10 @@ import { count, lastLines, oneLine } from "../../../core/text.ts";
 import { milliseconds } from "../../../core/time/milliseconds.ts";
 import { describeEnding, runProcess, shell } from "../../../system/process.ts";
 import { redact } from "../../../system/redaction/index.ts";
-import type { Statement } from "./lines.ts";
+import type { OutputLine } from "./lines.ts";
 
 const PAGE_SIZE = 500;
-/** Less than `runProcess` keeps whole of the start of any output. */
+/** `runProcess` keeps at least this many characters from the start of the output. */
 const MAX_OUTPUT = 16_000_000;
 const END = '{"hearsay":"end"}';
 
@@ -57,12 +57,12 @@ async function* readCommand(
   });
   const isTooLong = result.stdout.length > MAX_OUTPUT;
   const output = isTooLong ? result.stdout.slice(0, result.stdout.lastIndexOf("\n", MAX_OUTPUT) + 1) : result.stdout;
-  const { statementsOf } = await import("./lines.ts");
-  const { hasEnded, faults } = yield* pagesOf(statementsOf(output, scope), scope, Date.parse(since ?? ""));
+  const { parseOutput } = await import("./lines.ts");
+  const { hasEnded, faults } = yield* toPages(parseOutput(output, scope), scope, Date.parse(since ?? ""));
 
   const hidden = (text: string): Promise<string> => redact(token ? text.replaceAll(token, `[${token_env}]`) : text);
   if (result.exitCode !== 0) {
-    const said = oneLine(await hidden(complaintIn(result)), 300);
+    const said = oneLine(await hidden(lastErrorLines(result)), 300);
     yield gap(`The program ${describeEnding(result)}${said ? `: ${said}` : "."}`, "Run it by hand to see why.");
   } else if (faults.length > 0) {
     const reason = `The program printed ${count(faults.length, "bad line")}, starting with ${faults[0]}.`;
@@ -74,7 +74,7 @@ async function* readCommand(
   else yield gap("The program did not say that it had finished.", `Have it print ${END} last.`);
 }
 
-function* pagesOf(statements: Iterable<Statement>, scope: string, oldest: number): Generator<SourceEvent, Outcome> {
+function* toPages(statements: Iterable<OutputLine>, scope: string, oldest: number): Generator<SourceEvent, Outcome> {
   const outcome: Outcome = { hasEnded: false, faults: [] };
   const items: FeedbackItem[] = [];
   const page = (rest: object = {}): SourceEvent => ({ type: "page", scope, items: items.splice(0), ...rest });
@@ -82,7 +82,7 @@ function* pagesOf(statements: Iterable<Statement>, scope: string, oldest: number
     outcome.hasEnded = statement.type === "end";
     if (statement.type === "fault") outcome.faults.push(statement.reason);
     if (statement.type === "deleted") yield page({ deleted: [statement.id] });
-    // A cursor after a bad line would claim that line.
+    // A cursor after a bad line is dropped, so that the next run reads that line again.
     if (statement.type === "cursor" && outcome.faults.length === 0)
       yield page({ cursors: { [scope]: statement.cursor } });
     if (statement.type !== "item") continue;
@@ -94,7 +94,7 @@ function* pagesOf(statements: Iterable<Statement>, scope: string, oldest: number
   return outcome;
 }
 
-/** The log has both streams, and the rows are people's feedback. */
-function complaintIn({ log }: ProcessResult): string {
+/** The log has stdout too, so lines of JSON are left out: they hold people's feedback. */
+function lastErrorLines({ log }: ProcessResult): string {
   return lastLines(log.replace(/^\{.*\n?/gm, ""), 3);
 }

@@ -7,17 +7,16 @@ import { MAX_ROW_LENGTH, ROW_TOO_LONG } from "../../files/limits.ts";
 import type { ShapeContext } from "../../files/shapes/shape.ts";
 import { wordOf } from "../../files/shapes/values.ts";
 
-/** One thing that the program has said. */
-export type Statement =
+export type OutputLine =
   | { type: "item"; item: FeedbackItem }
   | { type: "deleted"; id: string }
   | { type: "cursor"; cursor: unknown }
   | { type: "end" }
   | { type: "fault"; reason: string };
 
-const fault = (line: number, reason: string): Statement => ({ type: "fault", reason: `line ${line}: ${reason}` });
+const fault = (line: number, reason: string): OutputLine => ({ type: "fault", reason: `line ${line}: ${reason}` });
 
-export function* statementsOf(output: string, scope: string): Generator<Statement> {
+export function* parseOutput(output: string, scope: string): Generator<OutputLine> {
   const context = { source: "command", scope, readDate: dateReader("UTC", undefined), replyRoots: new Map() };
   const lines = output.split("\n");
   for (const [index, text] of lines.entries()) {
@@ -26,12 +25,12 @@ export function* statementsOf(output: string, scope: string): Generator<Statemen
     const entry = text.length > MAX_ROW_LENGTH ? { fault: ROW_TOO_LONG } : parseLine(text.trim(), line);
     if ("fault" in entry) yield fault(line, entry.fault);
     else if ("skipped" in entry) continue;
-    else if ("hearsay" in entry.record) yield control(entry.record, line);
-    else yield* items(entry.record, line, context);
+    else if ("hearsay" in entry.record) yield parseControlLine(entry.record, line);
+    else yield* parseItemLine(entry.record, line, context);
   }
 }
 
-function control(record: RawRecord, line: number): Statement {
+function parseControlLine(record: RawRecord, line: number): OutputLine {
   const id = wordOf(record.source_id);
   if (record.hearsay === "end") return { type: "end" };
   if (record.hearsay === "cursor" && "cursor" in record) return { type: "cursor", cursor: record.cursor };
@@ -39,12 +38,12 @@ function control(record: RawRecord, line: number): Statement {
   return fault(line, '"hearsay" must be "end", "cursor" with a cursor, or "deleted" with a source_id');
 }
 
-function items(record: RawRecord, line: number, context: ShapeContext): Statement[] {
+function parseItemLine(record: RawRecord, line: number, context: ShapeContext): OutputLine[] {
   const rows = rowsOf({ line, record }, `line ${line}`, context);
   if (rows instanceof Error) return [fault(line, rows.message.replace(/pass --date-order.*/, "write the year first"))];
-  return rows.flatMap((row): Statement[] => {
+  return rows.flatMap((row): OutputLine[] => {
     if (row.type !== "item") return row.type === "rejected" ? [fault(line, row.reason)] : [];
-    // A program speaks only for its own scope, where its deletions can find what it has printed.
+    // Every item goes in the program's own scope, so that a later "deleted" line finds it.
     const { signal_id: _, ...item } = row.item;
     return [
       { type: "item", item: { visibility: "private", ...item, source: context.source, source_scope: context.scope } },

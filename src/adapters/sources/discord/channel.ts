@@ -3,7 +3,7 @@ import { codeOf, messageOf } from "../../../core/errors.ts";
 import type { Delivery, ReplyChannel } from "../../../core/ports/channel.ts";
 import type { OutboxItem } from "../../../core/records/outbox.ts";
 import type { Signal } from "../../../core/records/signal.ts";
-import { type Api, failureOf, parseSuccess, stopsEverything } from "./api.ts";
+import { type Api, affectsEveryChannel, parseSuccess, toError } from "./api.ts";
 import { messageUrl } from "./items.ts";
 import { findMessage, messagesAfter } from "./listings.ts";
 import { Message, User } from "./schemas.ts";
@@ -30,7 +30,7 @@ export function discordChannel(guild: string, connect: (signal: AbortSignal) => 
   }
 
   async function send(item: OutboxItem, to: Signal, signal: AbortSignal): Promise<Delivery> {
-    const json = replyTo(to, item);
+    const json = buildReply(to, item);
     const excess = json.content.length - LONGEST_MESSAGE;
     if (excess > 0) return { outcome: "not_sent", reason: `The reply is ${excess} characters too long for Discord.` };
     // An earlier try may have landed late, and Discord remembers a nonce for minutes only.
@@ -38,11 +38,10 @@ export function discordChannel(guild: string, connect: (signal: AbortSignal) => 
     if (earlier?.outcome === "sent") return earlier;
     try {
       const answer = await connect(signal).call(`/channels/${to.source_scope}/messages`, { method: "POST", json });
-      if (answer.status >= 400 && answer.status < 500)
-        return { outcome: "not_sent", reason: failureOf(answer).message };
+      if (answer.status >= 400 && answer.status < 500) return { outcome: "not_sent", reason: toError(answer).message };
       return sent(to, parseSuccess(Message, answer));
     } catch (error) {
-      const wasTurnedAway = stopsEverything(error) || codeOf(error) === "other_origin";
+      const wasTurnedAway = affectsEveryChannel(error) || codeOf(error) === "other_origin";
       const found = wasTurnedAway ? undefined : await find(item, to, signal);
       return found && found.outcome !== "not_sent" ? found : { outcome: "not_sent", reason: messageOf(error) };
     }
@@ -52,13 +51,13 @@ export function discordChannel(guild: string, connect: (signal: AbortSignal) => 
 }
 
 /** Discord shows HTML comments, so the marker is a line of small print. */
-function markerOf({ idempotency_key }: OutboxItem): string {
+function markerLine({ idempotency_key }: OutboxItem): string {
   return `\n-# hearsay:${idempotency_key}`;
 }
 
-function replyTo(to: Signal, item: OutboxItem): { content: string; [field: string]: unknown } {
+function buildReply(to: Signal, item: OutboxItem): { content: string; [field: string]: unknown } {
   return {
-    content: disarm(item.body.trimEnd()) + markerOf(item),
+    content: defuseMentions(item.body.trimEnd()) + markerLine(item),
     message_reference: { message_id: to.source_id },
     allowed_mentions: { parse: [], replied_user: true },
     flags: SUPPRESS_EMBEDS,
@@ -68,7 +67,7 @@ function replyTo(to: Signal, item: OutboxItem): { content: string; [field: strin
 }
 
 /** `allowed_mentions` stops the pings, but other bots and bridges read the text itself. Links stay whole. */
-function disarm(body: string): string {
+function defuseMentions(body: string): string {
   return body
     .replace(/@(?=everyone|here)|(?<=<)@/g, `@${ZERO_WIDTH_SPACE}`)
     .replace(/^(?=[/!?.$][a-z])/gim, ZERO_WIDTH_SPACE);
@@ -77,7 +76,7 @@ function disarm(body: string): string {
 async function findOwnPost(api: Api, item: OutboxItem, to: Signal): Promise<Message | undefined> {
   const bot = await api.get(User, "/users/@me");
   for await (const { messages } of messagesAfter(api, to.source_scope, to.source_id)) {
-    const post = messages.find(({ author, content }) => author.id === bot.id && content.endsWith(markerOf(item)));
+    const post = messages.find(({ author, content }) => author.id === bot.id && content.endsWith(markerLine(item)));
     if (post) return post;
   }
   // This throws if the listing was empty only because the bot may not read the history.

@@ -1,5 +1,6 @@
 import type { DiscordSource } from "../../../core/config/sources/discord.ts";
 import { blocked, codeOf } from "../../../core/errors.ts";
+import { parseJson } from "../../../core/json.ts";
 import type { Surroundings } from "../../../core/ports/source.ts";
 import { type Api, DISCORD_API } from "./api.ts";
 import { Frame, Gateway } from "./schemas.ts";
@@ -29,7 +30,7 @@ export async function followGateway(
     try {
       const { url, session_start_limit: sessions } = await api.get(Gateway, "/gateway/bot");
       if (sessions.remaining < SPARE_SESSIONS) refill = sessions.reset_after;
-      else requireCurable(await holdSession(trustedAddress(url, config), api.token(), signal, onEvent));
+      else throwIfFinal(await runConnection(trustedAddress(url, config), api.token(), signal, onEvent));
     } catch (error) {
       if (FINAL_ERRORS.includes(codeOf(error) ?? "")) throw error;
     }
@@ -57,13 +58,13 @@ export function trustedAddress(address: string, { api_url = DISCORD_API }: Pick<
   return url;
 }
 
-function requireCurable(closeCode: number): void {
+function throwIfFinal(closeCode: number): void {
   if (!FINAL_CLOSE_CODES.includes(closeCode)) return;
   throw blocked("gateway_refused", `Discord's gateway refused the bot (code ${closeCode}).`, "Run `hearsay doctor`.");
 }
 
 /** One connection, to its end. Gives the code that it was closed with. */
-async function holdSession(
+async function runConnection(
   url: URL,
   token: string,
   signal: AbortSignal,
@@ -85,7 +86,7 @@ async function holdSession(
   }
 
   socket.on("message", (data) => {
-    const frame = parseFrame(String(data));
+    const frame = Frame.safeParse(parseJson(String(data))).data;
     sequence = frame?.s ?? sequence;
     if (frame?.op === OP.hello) {
       clearTimeout(timer);
@@ -103,12 +104,4 @@ async function holdSession(
   signal.removeEventListener("abort", hangUp);
   clearTimeout(timer);
   return code;
-}
-
-function parseFrame(text: string): Frame | undefined {
-  try {
-    return Frame.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
 }

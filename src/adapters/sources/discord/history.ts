@@ -3,11 +3,11 @@ import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import type { KnownItem, Memory, SourceEvent } from "../../../core/ports/source.ts";
 import type { AuthorRole, Visibility } from "../../../core/records/signal.ts";
 import type { Api } from "./api.ts";
-import { contentOf, isFromBot, isWritten, messageUrl, repliedTo } from "./items.ts";
+import { isFromBot, isUserMessage, messageUrl, readContent, repliedTo } from "./items.ts";
 import { findMessage, messagesAfter } from "./listings.ts";
 import type { Channel, Message } from "./schemas.ts";
 import { isStaff, requireContentIntent, type Server } from "./server.ts";
-import { compareIds, idBefore, laterId, timeOf } from "./snowflake.ts";
+import { compareIds, creationTime, idBefore, laterId } from "./snowflake.ts";
 
 /** How far reading goes back behind a cursor: for messages that show up late, and for quick corrections. */
 export const OVERLAP_MS = 10 * 60_000;
@@ -17,7 +17,7 @@ const LONGEST_CHAIN = 200;
 const Cursor = z.object({ through: z.string().regex(/^\d+$/), heading: z.string().nullable() });
 
 /** What one run shares among its channels. */
-export interface Reading {
+export interface ReadContext {
   api: Api;
   server: Server;
   memory: Memory;
@@ -30,12 +30,12 @@ export interface Reading {
 export interface Place {
   channel: Channel;
   visibility: Visibility;
-  /** What a thread says of itself. */
+  /** A thread's title, tags and state. A channel has none. */
   heading?: { title: string; labels: string[]; state: "open" | "closed" };
 }
 
 /** The messages of one channel or thread. */
-export async function* readHistory(reading: Reading, place: Place): AsyncGenerator<SourceEvent> {
+export async function* readHistory(reading: ReadContext, place: Place): AsyncGenerator<SourceEvent> {
   const { api, memory, since } = reading;
   const { id: scope, last_message_id: newest } = place.channel;
   const key = `messages:${scope}`;
@@ -47,24 +47,25 @@ export async function* readHistory(reading: Reading, place: Place): AsyncGenerat
   const known = await memory.known(scope);
   const roots = new Map(known.map(({ source_id, thread }) => [source_id, thread]));
   const listed = new Set<string>();
-  const after = idBefore(Math.max(since, resumeFrom ? timeOf(resumeFrom) - OVERLAP_MS : 0));
+  const after = idBefore(Math.max(since, resumeFrom ? creationTime(resumeFrom) - OVERLAP_MS : 0));
   let through = cursor?.through ?? "0";
   for await (const { messages, last } of messagesAfter(api, scope, after, newest)) {
     for (const { id } of messages) listed.add(id);
     through = laterId(through, last);
-    const items = await itemsOf(reading, place, messages, roots);
+    const items = await toItems(reading, place, messages, roots);
     // A changed heading is recorded only once every message has been given it.
     yield { type: "page", scope, items, cursors: { [key]: { through, heading: cursor ? cursor.heading : heading } } };
   }
 
   // Access may have gone while reading, and the listing would not say so. Asking for one message does.
-  const isNewestGone = newest && compareIds(newest, through) > 0 && (await isOutOfReach(api, scope, newest, after));
+  const isNewestGone =
+    newest && compareIds(newest, through) > 0 && (await isTooOldOrDeleted(api, scope, newest, after));
   if (isNewestGone) through = newest;
   const deleted = await confirmDeleted(api, scope, known, (id) => compareIds(id, after) > 0 && !listed.has(id));
   yield { type: "page", scope, items: [], deleted, cursors: { [key]: { through, heading } } };
 }
 
-async function isOutOfReach(api: Api, scope: string, id: string, after: string): Promise<boolean> {
+async function isTooOldOrDeleted(api: Api, scope: string, id: string, after: string): Promise<boolean> {
   return compareIds(id, after) <= 0 || !(await findMessage(api, scope, id));
 }
 
@@ -82,22 +83,22 @@ async function confirmDeleted(
   return deleted;
 }
 
-async function itemsOf(
-  reading: Reading,
+async function toItems(
+  reading: ReadContext,
   { channel, visibility, heading }: Place,
   messages: Message[],
   roots: Map<string, string>,
 ): Promise<FeedbackItem[]> {
   const { api, server } = reading;
-  const written = messages.filter(isWritten);
+  const written = messages.filter(isUserMessage);
   // A blank message is a sticker or a poll, unless the intent has been turned off since the run began.
-  if (written.some((message) => !contentOf(message))) await requireContentIntent(api);
+  if (written.some((message) => !readContent(message))) await requireContentIntent(api);
 
   const items: FeedbackItem[] = [];
   for (const message of written) {
-    const thread = heading ? channel.id : await rootOf(api, channel.id, message, roots);
+    const thread = heading ? channel.id : await findReplyRoot(api, channel.id, message, roots);
     roots.set(message.id, thread);
-    const content = contentOf(message);
+    const content = readContent(message);
     if (!content || message.author.id === server.bot.id) continue;
     const opening = message.id === channel.id ? heading : undefined;
     items.push({
@@ -110,7 +111,7 @@ async function itemsOf(
       created_at: message.timestamp,
       source_updated_at: message.edited_timestamp ?? null,
       author: message.author.username,
-      author_role: await roleOf(reading, message),
+      author_role: await findAuthorRole(reading, message),
       title: opening?.title ?? "",
       labels: opening?.labels ?? [],
       visibility,
@@ -121,7 +122,7 @@ async function itemsOf(
 }
 
 /** The start of a chain of replies, which may lead through our own posts and through messages older than `since`. */
-async function rootOf(api: Api, scope: string, message: Message, roots: Map<string, string>): Promise<string> {
+async function findReplyRoot(api: Api, scope: string, message: Message, roots: Map<string, string>): Promise<string> {
   let { id } = message;
   let parent = repliedTo(message);
   for (let steps = 0; parent && !roots.has(id) && steps < LONGEST_CHAIN; steps++) {
@@ -132,7 +133,7 @@ async function rootOf(api: Api, scope: string, message: Message, roots: Map<stri
   return roots.get(id) ?? id;
 }
 
-async function roleOf({ api, server, staff }: Reading, message: Message): Promise<AuthorRole> {
+async function findAuthorRole({ api, server, staff }: ReadContext, message: Message): Promise<AuthorRole> {
   if (isFromBot(message)) return "bot";
   const { id } = message.author;
   if (!staff.has(id)) staff.set(id, await isStaff(api, server.guild, id));

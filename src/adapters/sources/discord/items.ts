@@ -3,11 +3,11 @@ import type { Content, Message } from "./schemas.ts";
 
 const REPLY = 19;
 /** Plain messages, replies, and what an app posts for a slash or menu command. */
-const WRITTEN = [0, REPLY, 20, 23];
+const USER_MESSAGE_TYPES = [0, REPLY, 20, 23];
 
 /** Joins, pins and the pointer that heads a thread are messages too, but nobody wrote them. */
-export function isWritten({ type }: Message): boolean {
-  return WRITTEN.includes(type);
+export function isUserMessage({ type }: Message): boolean {
+  return USER_MESSAGE_TYPES.includes(type);
 }
 
 /** A forward carries a reference as well, but answers nothing. */
@@ -24,9 +24,9 @@ export function messageUrl(guild: string, channel: string, id: string): string {
 }
 
 /** What a message says, with what it forwards. Undefined when that is nothing. */
-export function contentOf(message: Message): Pick<FeedbackItem, "body" | "evidence"> | undefined {
+export function readContent(message: Message): Pick<FeedbackItem, "body" | "evidence"> | undefined {
   const parts = [message, ...message.message_snapshots.map((snapshot) => snapshot.message)];
-  const body = parts.map(textOf).filter(Boolean).join("\n\n");
+  const body = parts.map(readText).filter(Boolean).join("\n\n");
   const attachments = parts.flatMap((part) => part.attachments);
   if (!body && attachments.length === 0) return undefined;
   // An attachment's query is a signature that expires, and would make each reading look like an edit.
@@ -36,7 +36,7 @@ export function contentOf(message: Message): Pick<FeedbackItem, "body" | "eviden
 }
 
 /** Beside text, an embed is the preview of a link. Alone, it is how a form or a webhook writes. */
-function textOf({ content, embeds }: Content): string {
+function readText({ content, embeds }: Content): string {
   const lines = embeds.flatMap(({ title, description, fields }) => [
     title,
     description,

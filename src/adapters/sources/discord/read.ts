@@ -2,19 +2,19 @@ import { z } from "zod";
 import type { DiscordSource } from "../../../core/config/sources/discord.ts";
 import { HearsayError } from "../../../core/errors.ts";
 import type { Memory, SourceEvent } from "../../../core/ports/source.ts";
-import { type Api, stopsEverything } from "./api.ts";
-import { OVERLAP_MS, type Place, type Reading, readHistory } from "./history.ts";
+import { type Api, affectsEveryChannel } from "./api.ts";
+import { OVERLAP_MS, type Place, type ReadContext, readHistory } from "./history.ts";
 import { archivedAt, archivedThreads } from "./listings.ts";
 import { Channel, Threads } from "./schemas.ts";
 import {
   CHANNEL,
+  channelVisibility,
   hasMessages,
-  lacking,
-  noChannels,
+  loadServer,
+  missingPermissions,
+  noChannelsError,
   requireContentIntent,
   requireReadable,
-  surveyServer,
-  visibilityOf,
   visibleChannels,
 } from "./server.ts";
 
@@ -25,36 +25,36 @@ const Ids = z.array(z.string()).catch([]);
 
 export async function* readServer(api: Api, config: DiscordSource, memory: Memory): Events {
   await requireContentIntent(api);
-  const server = await surveyServer(api, config.guild);
+  const server = await loadServer(api, config.guild);
   const since = memory.since ? Date.parse(memory.since) : 0;
-  const reading: Reading = { api, server, memory, since, staff: new Map() };
+  const reading: ReadContext = { api, server, memory, since, staff: new Map() };
   const ids = config.channels.length > 0 ? config.channels : yield* discoverChannels(reading);
   // Active before archived: a thread that is archived in between is then listed twice, and not missed.
   const { threads } = await api.get(Threads, `/guilds/${config.guild}/threads/active`);
   for (const id of new Set(ids)) {
     const active = threads.filter(({ parent_id }) => parent_id === id);
-    yield* covering(id, readChannel(reading, config, id, active));
+    yield* reportCoverage(id, readChannel(reading, config, id, active));
   }
 }
 
 /** Discord leaves hidden channels out of its list, so one that was read before stays wanted unless it is deleted. */
-async function* discoverChannels({ api, server, memory }: Reading): AsyncGenerator<SourceEvent, string[]> {
+async function* discoverChannels({ api, server, memory }: ReadContext): AsyncGenerator<SourceEvent, string[]> {
   const ids = visibleChannels(server).map(({ id }) => id);
   for (const id of Ids.parse(await memory.cursor("channels"))) {
     if (!ids.includes(id) && (await api.find(Channel, `/channels/${id}`).catch(() => "hidden"))) ids.push(id);
   }
   const [scope] = ids;
-  if (!scope) throw noChannels(server);
+  if (!scope) throw noChannelsError(server);
   yield { type: "page", scope, items: [], cursors: { channels: ids } };
   return ids;
 }
 
-/** Ends a scope's events with `complete` or `gap`, and says which. */
-async function* covering(scope: string, events: Events): AsyncGenerator<SourceEvent, boolean> {
+/** Ends a scope's events with `complete` or `gap`, and returns true for `complete`. */
+async function* reportCoverage(scope: string, events: Events): AsyncGenerator<SourceEvent, boolean> {
   try {
     yield* events;
   } catch (error) {
-    if (!(error instanceof HearsayError) || stopsEverything(error)) throw error;
+    if (!(error instanceof HearsayError) || affectsEveryChannel(error)) throw error;
     yield { type: "gap", scope, reason: error.message, hint: error.hint };
     return false;
   }
@@ -62,10 +62,10 @@ async function* covering(scope: string, events: Events): AsyncGenerator<SourceEv
   return true;
 }
 
-async function* readChannel(reading: Reading, config: DiscordSource, id: string, active: Channel[]): Events {
+async function* readChannel(reading: ReadContext, config: DiscordSource, id: string, active: Channel[]): Events {
   const { api, server, memory } = reading;
   const channel = requireReadable(server, id);
-  const visibility = visibilityOf(server.guild, channel);
+  const visibility = channelVisibility(server.guild, channel);
   const met = Ids.parse(await memory.cursor(`threads:${id}`));
   // Threads take their audience from the channel, even those that are too quiet to be listed.
   const hasChanged = (await memory.cursor(`visibility:${id}`)) !== visibility;
@@ -75,7 +75,8 @@ async function* readChannel(reading: Reading, config: DiscordSource, id: string,
 
   const mark = Number((await memory.cursor(`archived:${id}`)) ?? 0);
   const floor = Math.max(reading.since, memory.sweep ? 0 : mark - OVERLAP_MS);
-  const seesPrivate = channel.type === CHANNEL.text && lacking(server, channel, ["Manage Threads"]).length === 0;
+  const seesPrivate =
+    channel.type === CHANNEL.text && missingPermissions(server, channel, ["Manage Threads"]).length === 0;
   const archived = [
     ...(await archivedThreads(api, id, "public", floor)),
     ...(seesPrivate ? await archivedThreads(api, id, "private", floor) : []),
@@ -88,11 +89,11 @@ async function* readChannel(reading: Reading, config: DiscordSource, id: string,
   const placeOf = (thread: Channel): Place => ({
     channel: thread,
     visibility: thread.type === CHANNEL.privateThread ? "private" : visibility,
-    heading: headingOf(thread, channel, config.closed_tags),
+    heading: threadHeading(thread, channel, config.closed_tags),
   });
   let isWhole = true;
   for (const thread of memory.sweep ? all : threads.keys()) {
-    if (!(yield* covering(thread, readThread(reading, thread, threads.get(thread), placeOf)))) isWhole = false;
+    if (!(yield* reportCoverage(thread, readThread(reading, thread, threads.get(thread), placeOf)))) isWhole = false;
   }
   // An archived thread that failed has to be listed again.
   if (!isWhole) return;
@@ -101,7 +102,7 @@ async function* readChannel(reading: Reading, config: DiscordSource, id: string,
 }
 
 async function* readThread(
-  reading: Reading,
+  reading: ReadContext,
   scope: string,
   listed: Channel | undefined,
   placeOf: (thread: Channel) => Place,
@@ -120,7 +121,7 @@ async function* readThread(
 }
 
 /** Discord archives any thread that falls quiet, so being archived does not make it closed. */
-function headingOf(thread: Channel, parent: Channel, closedTags: string[]): Place["heading"] {
+function threadHeading(thread: Channel, parent: Channel, closedTags: string[]): Place["heading"] {
   const labels = parent.available_tags.filter(({ id }) => thread.applied_tags.includes(id)).map(({ name }) => name);
   const isTagged = labels.some((label) => closedTags.some((tag) => tag.toLowerCase() === label.toLowerCase()));
   return { title: thread.name, labels, state: isTagged || thread.thread_metadata?.locked ? "closed" : "open" };

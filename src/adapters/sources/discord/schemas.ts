@@ -17,7 +17,7 @@ export type User = z.infer<typeof User>;
 
 export const Application = z.object({ flags: z.number() });
 export const Member = z.object({ roles: z.array(Id) });
-export const Refusal = z.object({
+export const ErrorBody = z.object({
   code: z.number().optional(),
   message: z.string(),
   retry_after: z.number().optional(),
@@ -83,7 +83,7 @@ export const Gateway = z.object({
 
 const ThreadRef = z.object({ id: Id, parent_id: Id.nullish() });
 
-/** The little of a gateway frame that decides whether to wake. */
+/** The fields of a gateway frame that decide whether there is something new to read. */
 export const Frame = z.object({
   op: z.number(),
   s: z.number().nullish(),

@@ -1,6 +1,6 @@
 import { blocked, type HearsayError } from "../../../core/errors.ts";
 import type { Visibility } from "../../../core/records/signal.ts";
-import { ACCESS_CURE, type Api } from "./api.ts";
+import { ACCESS_HINT, type Api } from "./api.ts";
 import { Application, type Channel, Channels, Guild, Member, User } from "./schemas.ts";
 
 const PERMISSIONS = {
@@ -26,7 +26,7 @@ export interface Server {
   channels: Channel[];
 }
 
-export async function surveyServer(api: Api, guildId: string): Promise<Server> {
+export async function loadServer(api: Api, guildId: string): Promise<Server> {
   const user = await api.get(User, "/users/@me");
   const guild = await api.get(Guild, `/guilds/${guildId}`);
   const { roles } = await api.get(Member, `/guilds/${guildId}/members/${user.id}`);
@@ -56,16 +56,16 @@ function isSupported(channel: Channel): boolean {
 /** The channels that are read when none are named. */
 export function visibleChannels(server: Server): Channel[] {
   return server.channels.filter(
-    (channel) => isSupported(channel) && !lacking(server, channel, ["View Channel"]).length,
+    (channel) => isSupported(channel) && !missingPermissions(server, channel, ["View Channel"]).length,
   );
 }
 
-export function noChannels({ guild }: Server): HearsayError {
-  return blocked("no_access", `The bot sees no text or forum channel in ${guild.name}.`, ACCESS_CURE);
+export function noChannelsError({ guild }: Server): HearsayError {
+  return blocked("no_access", `The bot sees no text or forum channel in ${guild.name}.`, ACCESS_HINT);
 }
 
-export function lacking({ guild, bot }: Server, channel: Channel, wanted: Permission[]): Permission[] {
-  const held = permissionsIn(guild, channel, bot.roles, bot.id);
+export function missingPermissions({ guild, bot }: Server, channel: Channel, wanted: Permission[]): Permission[] {
+  const held = channelPermissions(guild, channel, bot.roles, bot.id);
   return wanted.filter((name) => !(held & PERMISSIONS[name]));
 }
 
@@ -81,31 +81,31 @@ export function requireReadable(server: Server, id: string): Channel {
   }
   if (!isSupported(channel))
     throw blocked("no_access", `#${channel.name} is no text or forum channel.`, "Correct `channels` in hearsay.yaml.");
-  const missing = lacking(server, channel, TO_READ).join(" and ");
+  const missing = missingPermissions(server, channel, TO_READ).join(" and ");
   if (missing)
     throw blocked("no_access", `The bot cannot read #${channel.name}.`, `Give it ${missing} in #${channel.name}.`);
   return channel;
 }
 
-/** What every member may read is still not on the open web. */
-export function visibilityOf(guild: Guild, channel: Channel): Visibility {
-  return permissionsIn(guild, channel, []) & PERMISSIONS["View Channel"] ? "internal" : "private";
+/** A channel that every member may read is `internal`, never `public`, because reading it takes joining the server. */
+export function channelVisibility(guild: Guild, channel: Channel): Visibility {
+  return channelPermissions(guild, channel, []) & PERMISSIONS["View Channel"] ? "internal" : "private";
 }
 
 export async function isStaff(api: Api, guild: Guild, userId: string): Promise<boolean> {
   if (userId === guild.owner_id) return true;
   const member = await api.find(Member, `/guilds/${guild.id}/members/${userId}`);
   const powers = PERMISSIONS.Administrator | PERMISSIONS["Manage Server"] | PERMISSIONS["Manage Messages"];
-  return (grantedBy(guild, member?.roles ?? []) & powers) !== 0n;
+  return (rolePermissions(guild, member?.roles ?? []) & powers) !== 0n;
 }
 
-function grantedBy(guild: Guild, roles: string[]): bigint {
+function rolePermissions(guild: Guild, roles: string[]): bigint {
   return guild.roles.reduce((bits, { id, permissions }) => (roles.includes(id) ? bits | permissions : bits), 0n);
 }
 
 /** Overwrites apply in Discord's order: @everyone (whose id is the server's), all roles at once, then the member. */
-function permissionsIn(guild: Guild, channel: Channel, roles: string[], userId?: string): bigint {
-  let held = grantedBy(guild, [guild.id, ...roles]);
+function channelPermissions(guild: Guild, channel: Channel, roles: string[], userId?: string): bigint {
+  let held = rolePermissions(guild, [guild.id, ...roles]);
   if (held & PERMISSIONS.Administrator || userId === guild.owner_id) return -1n;
   for (const ids of [[guild.id], roles, [userId]]) {
     const overwrites = channel.permission_overwrites.filter(({ id }) => ids.includes(id));

@@ -10,11 +10,11 @@ export function laterId(a: string, b: string): string {
   return compareIds(a, b) < 0 ? b : a;
 }
 
-export function timeOf(id: string): number {
+export function creationTime(id: string): number {
   return Number((BigInt(id) >> TIME_SHIFT) + EPOCH_MS);
 }
 
-/** The id after which come all that were made at this time or later. */
+/** The highest id from before this time, for the `after` parameter of a listing. */
 export function idBefore(ms: number): string {
   const id = ((BigInt(ms) - EPOCH_MS) << TIME_SHIFT) - 1n;
   return id > 0n ? String(id) : "0";

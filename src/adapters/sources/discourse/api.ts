@@ -22,19 +22,19 @@ export function connect({ url, token_env, username }: DiscourseSource, { env, si
     sleep,
     headers(): Record<string, string> {
       if (key) return { "api-key": key, ...(username && { "api-username": username }) };
-      // A public forum can be read without a key, but one that the config asks for is never done without.
-      if (username || token_env !== DISCOURSE_KEY_VARIABLE) throw missingKey(forum);
+      // A public forum can be read without a key. If the config names a user or a variable, the key is required.
+      if (username || token_env !== DISCOURSE_KEY_VARIABLE) throw missingKeyError(forum);
       return {};
     },
   };
   return forum;
 }
 
-export function missingKey(forum: Forum): HearsayError {
-  return blocked("token_missing", `${forum.keyVariable} is not set.`, keyCure(forum));
+export function missingKeyError(forum: Forum): HearsayError {
+  return blocked("token_missing", `${forum.keyVariable} is not set.`, keyHint(forum));
 }
 
-export function keyCure({ keyVariable, base }: Forum): string {
+export function keyHint({ keyVariable, base }: Forum): string {
   return `Set ${keyVariable} to a global key for a single user, from ${base}/admin/api/keys.`;
 }
 
@@ -46,12 +46,16 @@ export function isGone({ status }: HttpAnswer): boolean {
   return status === 404 || status === 410;
 }
 
-/** The JSON of a successful answer. Any other is thrown, with its cure. */
-export function expect<Schema extends z.ZodType>(forum: Forum, schema: Schema, answer: HttpAnswer): z.output<Schema> {
+/** The JSON of a successful answer. Any other is thrown, with a hint. */
+export function parseSuccess<Schema extends z.ZodType>(
+  forum: Forum,
+  schema: Schema,
+  answer: HttpAnswer,
+): z.output<Schema> {
   if (answer.status < 300) return parseAnswer(schema, answer);
   const message = `${forum.host} answered ${answer.url.pathname} with HTTP ${answer.status}.`;
   if (answer.status >= 500) throw blocked("service_failed", message, "Try again later.");
-  const cure = isDenied(answer) ? keyCure(forum) : "Check the forum's address, and what the key's user may see.";
+  const cure = isDenied(answer) ? keyHint(forum) : "Check the forum's address, and what the key's user may see.";
   throw blocked("access_refused", message, cure);
 }
 
@@ -61,13 +65,13 @@ export async function get<Schema extends z.ZodType>(
   schema: Schema,
   query?: HttpOptions["query"],
 ): Promise<z.output<Schema>> {
-  return expect(forum, schema, await request(forum, path, { query }));
+  return parseSuccess(forum, schema, await request(forum, path, { query }));
 }
 
 const Session = z.object({ current_user: z.object({ id: z.int(), username: z.string() }) });
 
 /** The user that the key acts as. */
 export async function identify(forum: Forum): Promise<z.infer<typeof Session>["current_user"]> {
-  if (!forum.hasKey) throw missingKey(forum);
+  if (!forum.hasKey) throw missingKeyError(forum);
   return (await get(forum, "/session/current.json", Session)).current_user;
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { blocked, type HearsayError } from "../../../core/errors.ts";
 import { request } from "../../../system/http.ts";
-import { expect, type Forum, get, isDenied, isGone } from "./api.ts";
+import { type Forum, get, isDenied, isGone, parseSuccess } from "./api.ts";
 
 const Category = z.object({
   id: z.int(),
@@ -42,20 +42,20 @@ export async function loadCategories(forum: Forum): Promise<Categories> {
     return line;
   }
 
-  return { hasLoginWall: forum.hasKey && (await turnsVisitorsAway(forum)), find, lineage };
+  return { hasLoginWall: forum.hasKey && (await requiresLogin(forum)), find, lineage };
 }
 
 async function fetchCategory(forum: Forum, id: number): Promise<Category | "denied" | "gone"> {
   const answer = await request(forum, `/c/${id}/show.json`);
   if (isDenied(answer)) return "denied";
-  return isGone(answer) ? "gone" : expect(forum, z.object({ category: Category }), answer).category;
+  return isGone(answer) ? "gone" : parseSuccess(forum, z.object({ category: Category }), answer).category;
 }
 
-async function turnsVisitorsAway(forum: Forum): Promise<boolean> {
+async function requiresLogin(forum: Forum): Promise<boolean> {
   // Marked as a write so that a redirect, which leads to a sign-in page, is not followed.
   const answer = await request({ ...forum, headers: () => ({}) }, "/site.json", { isRead: false });
   if (answer.status >= 300 && answer.status < 500) return true;
-  expect(forum, Site, answer);
+  parseSuccess(forum, Site, answer);
   return false;
 }
 
@@ -63,7 +63,7 @@ async function turnsVisitorsAway(forum: Forum): Promise<boolean> {
  * An error if a category that should be read cannot be, which the list of posts would hide by leaving it out. These
  * are the `chosen` ones, and those that were read `before` and still exist.
  */
-export async function lostCategories(
+export async function findUnreadableCategories(
   forum: Forum,
   categories: Categories,
   chosen: number[],

@@ -2,9 +2,9 @@ import { z } from "zod";
 import type { DiscourseSource } from "../../../core/config/sources/discourse.ts";
 import type { Source, Surroundings } from "../../../core/ports/source.ts";
 import { type Diagnosis, note, ok } from "../../../core/records/diagnosis.ts";
-import { diagnose, toTheEnd } from "../setbacks.ts";
-import { connect, type Forum, get, identify, keyCure } from "./api.ts";
-import { loadCategories, lostCategories } from "./categories.ts";
+import { diagnose, withCompleteOrGap } from "../failures.ts";
+import { connect, type Forum, get, identify, keyHint } from "./api.ts";
+import { findUnreadableCategories, loadCategories } from "./categories.ts";
 import { discourseChannel } from "./channel.ts";
 import { LatestPosts, readForum } from "./read.ts";
 
@@ -19,7 +19,7 @@ export function discourseSource(config: DiscourseSource, surroundings: Surroundi
   return {
     source: "discourse",
     name: forum.host,
-    read: (memory) => toTheEnd(forum.host, readForum(forum, config.categories, memory)),
+    read: (memory) => withCompleteOrGap(forum.host, readForum(forum, config.categories, memory)),
     channelFor({ source, source_scope, thread }) {
       const id = /^topic-(\d+)$/.exec(thread)?.[1];
       return source === "discourse" && source_scope === forum.host && id
@@ -32,7 +32,7 @@ export function discourseSource(config: DiscourseSource, surroundings: Surroundi
 
 async function examine(forum: Forum, chosen: number[], topic: string): Promise<Diagnosis[]> {
   const categories = await loadCategories(forum);
-  const lost = await lostCategories(forum, categories, chosen, []);
+  const lost = await findUnreadableCategories(forum, categories, chosen, []);
   if (lost) throw lost;
   await get(forum, "/posts.json", LatestPosts);
   const reading = ok(
@@ -44,7 +44,7 @@ async function examine(forum: Forum, chosen: number[], topic: string): Promise<D
 
 async function examineReplying(forum: Forum, chosen: number[], topic: string): Promise<Diagnosis> {
   if (!forum.hasKey)
-    return note(topic, "Without a key, only public posts are read, and none is answered.", keyCure(forum));
+    return note(topic, "Without a key, only public posts are read, and none is answered.", keyHint(forum));
   const { username } = await identify(forum);
   const { topic_list } = await get(forum, "/latest.json", OpenTopics, { status: "open" });
   const sample = topic_list.topics.find(({ category_id }) => chosen.length === 0 || chosen.includes(category_id ?? 0));

@@ -34,7 +34,7 @@ export function sourceIdOf({ id, topic_id, post_number }: Pick<Post, "id" | "top
   return post_number === 1 ? `topic-${topic_id}` : `post-${id}`;
 }
 
-export function addressOf({ base }: Forum, { topic_id, post_number }: Pick<Post, "topic_id" | "post_number">): string {
+export function postUrl({ base }: Forum, { topic_id, post_number }: Pick<Post, "topic_id" | "post_number">): string {
   return `${base}/t/${topic_id}/${post_number}`;
 }
 
@@ -43,43 +43,33 @@ export function isDeleted({ deleted_at, user_deleted }: Post): boolean {
   return Boolean(deleted_at || user_deleted);
 }
 
-export function marker(key: string): string {
-  return `<!-- hearsay:${key} -->`;
-}
-
-/** The key in the marker that ends the text. Anyone can copy one, so it counts only under our own user. */
-export function markedKey(raw: string | null | undefined): string | undefined {
-  const text = raw?.trimEnd() ?? "";
-  return /^<!-- hearsay:(\S+) -->$/.exec(text.slice(text.lastIndexOf("\n") + 1))?.[1];
-}
-
 export function toItem(forum: Forum, post: Post, topic: Topic): FeedbackItem {
-  const evidence = linksIn(post.cooked, forum.base);
+  const evidence = listLinks(post.cooked, forum.base);
   return {
     source: "discourse",
     source_scope: forum.host,
     source_id: sourceIdOf(post),
-    source_url: addressOf(forum, post),
+    source_url: postUrl(forum, post),
     thread: `topic-${post.topic_id}`,
     source_state: topic.closed || topic.archived ? "closed" : "open",
     title: post.post_number === 1 ? topic.title : "",
     body: htmlToText(post.cooked),
     author: post.username ?? undefined,
-    author_role: roleOf(post),
+    author_role: authorRole(post),
     created_at: post.created_at,
     source_updated_at: post.updated_at,
     ...(evidence.length > 0 && { evidence }),
   };
 }
 
-function roleOf({ user_id, staff }: Post): AuthorRole | undefined {
+function authorRole({ user_id, staff }: Post): AuthorRole | undefined {
   // The system user and the forum's bots have negative ids.
   if (user_id && user_id < 0) return "bot";
   return staff ? "staff" : undefined;
 }
 
-/** Links, uploads and images, without the forum's own furniture. */
-function linksIn(cooked: string, base: string): string[] {
+/** Links, uploads and images, without mentions, hashtags, anchors, emoji, avatars and site icons. */
+function listLinks(cooked: string, base: string): string[] {
   const links = [...cooked.matchAll(/<(?:a|img|source)\s[^<>]*>/g)].flatMap(([tag]) => {
     if (/\sclass="(?:[^"]* )?(?:mention|hashtag|anchor|emoji|avatar|site-icon)/.test(tag)) return [];
     const target = /\s(?:href|src)="([^"#][^"]*)"/.exec(tag)?.[1]?.replaceAll("&amp;", "&");

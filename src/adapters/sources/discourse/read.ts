@@ -3,9 +3,10 @@ import { blocked } from "../../../core/errors.ts";
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import type { Memory, SourceEvent } from "../../../core/ports/source.ts";
 import { request } from "../../../system/http.ts";
-import { expect, type Forum, get, isDenied, isGone, keyCure } from "./api.ts";
-import { loadCategories, lostCategories } from "./categories.ts";
-import { isDeleted, markedKey, Post, REGULAR_POST, sourceIdOf, toItem } from "./posts.ts";
+import { hasMarker } from "../marker.ts";
+import { type Forum, get, isDenied, isGone, keyHint, parseSuccess } from "./api.ts";
+import { findUnreadableCategories, loadCategories } from "./categories.ts";
+import { isDeleted, Post, REGULAR_POST, sourceIdOf, toItem } from "./posts.ts";
 import { topicFinder } from "./topics.ts";
 
 /** Some versions list a window of 50 ids, which is empty when all are private or deleted. The walk steps over it. */
@@ -23,10 +24,10 @@ export async function* readForum(forum: Forum, chosen: number[], memory: Memory)
   const categories = await loadCategories(forum);
   if (categories.hasLoginWall) yield { type: "visibility", scope, visibility: "private" };
 
-  // Another choice of categories has posts below the old cursor still to read.
+  // Each choice of categories has its own cursor, so that adding a category reads its older posts too.
   const key = [scope, ...chosen.toSorted((a, b) => a - b)].join(" ");
   const cursor = Cursor.parse(await memory.cursor(key));
-  const lost = await lostCategories(forum, categories, chosen, cursor.categories);
+  const lost = await findUnreadableCategories(forum, categories, chosen, cursor.categories);
   const since = memory.since ? new Date(memory.since).toISOString() : "";
   const ownPosts = await memory.ownPosts(scope);
   const findTopic = topicFinder(forum);
@@ -40,7 +41,7 @@ export async function* readForum(forum: Forum, chosen: number[], memory: Memory)
       listed.add(sourceIdOf(post));
       highest = Math.max(highest, post.id);
       if (post.created_at < since || post.post_type !== REGULAR_POST || isDeleted(post)) continue;
-      if (ownPosts.has(sourceIdOf(post)) || (post.yours && markedKey(post.raw))) continue;
+      if (ownPosts.has(sourceIdOf(post)) || (post.yours && hasMarker(post.raw))) continue;
       const lineage = await categories.lineage(post.category_id);
       if (chosen.length > 0 && !lineage.some(({ id }) => chosen.includes(id))) continue;
       const topic = await findTopic(post.topic_id);
@@ -61,7 +62,7 @@ export async function* readForum(forum: Forum, chosen: number[], memory: Memory)
 
   // Each category has a post that describes it, so a list with none means that they are being kept from us.
   if (listed.size === 0 && cursor.post > 0)
-    throw blocked("access_refused", `${scope} lists no posts any more.`, keyCure(forum));
+    throw blocked("access_refused", `${scope} lists no posts any more.`, keyHint(forum));
   // The cursor stays, so that what was written in a lost category is read once it is back.
   if (lost) throw lost;
   const deleted = memory.sweep ? await confirmedDeletions(forum, memory, listed, since) : [];
@@ -92,7 +93,7 @@ async function confirmedDeletions(forum: Forum, memory: Memory, listed: Set<stri
     if (!id || listed.has(source_id) || created_at < since) continue;
     const answer = await request(forum, kind === "topic" ? `/posts/by_number/${id}/1.json` : `/posts/${id}.json`);
     if (isDenied(answer)) continue;
-    if (isGone(answer) || isDeleted(expect(forum, Post, answer))) deleted.push(source_id);
+    if (isGone(answer) || isDeleted(parseSuccess(forum, Post, answer))) deleted.push(source_id);
   }
   return deleted;
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { request } from "../../../system/http.ts";
-import { expect, type Forum, get, isGone } from "./api.ts";
+import { type Forum, get, isGone, parseSuccess } from "./api.ts";
 
 const Topic = z.object({
   id: z.int(),
@@ -30,7 +30,7 @@ export function topicFinder(forum: Forum): (id: number) => Promise<Topic | undef
     }
     if (!topics.has(id)) {
       const answer = await request(forum, `/t/${id}.json`);
-      topics.set(id, isGone(answer) ? undefined : expect(forum, Topic, answer));
+      topics.set(id, isGone(answer) ? undefined : parseSuccess(forum, Topic, answer));
     }
     return topics.get(id);
   };

@@ -51,16 +51,16 @@ export const Repository = z.object({
 });
 export type Repository = z.infer<typeof Repository>;
 
-/** A read that has to succeed. `path` is below the repository. */
-export async function readBelow(site: Site, path: string, query?: HttpOptions["query"]): Promise<HttpAnswer> {
-  return succeeded(site, await request(site.service, `/repos/${site.scope}${path}`, { query }));
+/** Gets `/repos/owner/name` plus `path`, and throws unless it succeeds. */
+export async function getInRepository(site: Site, path: string, query?: HttpOptions["query"]): Promise<HttpAnswer> {
+  return requireSuccess(site, await request(site.service, `/repos/${site.scope}${path}`, { query }));
 }
 
 export async function ownAccount(site: Site): Promise<z.infer<typeof User>> {
-  return parseAnswer(User, succeeded(site, await request(site.service, "/user")));
+  return parseAnswer(User, requireSuccess(site, await request(site.service, "/user")));
 }
 
-export function succeeded({ scope, tokenEnv }: Site, answer: HttpAnswer): HttpAnswer {
+export function requireSuccess({ scope, tokenEnv }: Site, answer: HttpAnswer): HttpAnswer {
   const { status, url } = answer;
   if (status >= 200 && status < 300) return answer;
   if (status === 401) throw blocked("token_refused", `${url.host} refused ${tokenEnv}.`, "Make a new token.");
@@ -75,7 +75,7 @@ export function succeeded({ scope, tokenEnv }: Site, answer: HttpAnswer): HttpAn
 }
 
 /** The site's clock when it answered. Ours may be wrong. */
-export function timeOf({ headers, url }: HttpAnswer): string {
+export function serverTime({ headers, url }: HttpAnswer): string {
   const time = Date.parse(headers.get("date") ?? "");
   if (!Number.isNaN(time)) return new Date(time).toISOString();
   throw blocked("unexpected_answer", `${url.host} sent no Date header.`, "Let its proxy pass the header on.");

@@ -3,8 +3,8 @@ import type { GiteaForge } from "../../../core/config/sources/gitea.ts";
 import type { DetectedSource, Forge, RemoteAddress } from "../../../core/ports/forge.ts";
 import type { Surroundings } from "../../../core/ports/source.ts";
 import { parseCheckState } from "../../forges/checks.ts";
-import { changesRequestedBy, pullMethods } from "../../forges/pulls.ts";
-import { RepositoryApi, refusalOf } from "../../forges/repository-api.ts";
+import { listChangeRequesters, pullMethods } from "../../forges/pulls.ts";
+import { RepositoryApi, readMergeRefusal } from "../../forges/repository-api.ts";
 import { giteaService } from "./service.ts";
 
 const MOST_MERGE_TRIES = 10;
@@ -40,7 +40,7 @@ export function giteaForge(config: GiteaForge, target: string, surroundings: Sur
       // With checks switched on and none named, Gitea requires them all.
       const named = branch.status_check_contexts?.length ? branch.status_check_contexts : ["*"];
       return {
-        changesRequestedBy: await changesRequestedBy(api, pull),
+        changesRequestedBy: await listChangeRequesters(api, pull),
         required: branch.enable_status_check ? named : [],
         checks: [...latest].map(([name, state]) => ({ name, state })),
       };
@@ -49,7 +49,7 @@ export function giteaForge(config: GiteaForge, target: string, surroundings: Sur
       const json = { Do: merge_method, head_commit_id: head, MergeTitleField: title, MergeMessageField: body };
       for (let tries = 1; ; tries++) {
         const answer = await api.try(`/pulls/${number}/merge`, { method: "POST", json });
-        const reason = refusalOf(answer);
+        const reason = readMergeRefusal(answer);
         if (reason === undefined) return { accepted: true };
         // After each push, Gitea takes a moment to look for conflicts.
         if (!/try again later/i.test(reason) || tries === MOST_MERGE_TRIES) return { accepted: false, reason };

@@ -1,17 +1,19 @@
 import type { GiteaSource } from "../../../core/config/sources/gitea.ts";
 import { HearsayError } from "../../../core/errors.ts";
 import type { Source, Surroundings } from "../../../core/ports/source.ts";
-import { type Diagnosis, note, ok, problem } from "../../../core/records/diagnosis.ts";
+import { type Diagnosis, note, ok } from "../../../core/records/diagnosis.ts";
 import { parseAnswer, request } from "../../../system/http.ts";
-import { ownAccount, Repository, readBelow, type Site } from "./api.ts";
+import { diagnose } from "../failures.ts";
+import { getInRepository, ownAccount, Repository, type Site } from "./api.ts";
 import { giteaChannel } from "./channel.ts";
-import { readRepository, requireIssues, visibilityOf } from "./read.ts";
+import { findVisibility, readRepository, requireIssues } from "./read.ts";
 import { giteaService } from "./service.ts";
 
 /** The issues of one repository on Gitea or Forgejo, and their comments. */
 export function giteaSource(config: GiteaSource, surroundings: Surroundings): Source {
   const scope = config.repo.toLowerCase();
   const site = { service: giteaService(config, surroundings), scope, tokenEnv: config.token_env };
+  const topic = `gitea ${scope}`;
   return {
     source: "gitea",
     name: scope,
@@ -25,26 +27,20 @@ export function giteaSource(config: GiteaSource, surroundings: Surroundings): So
     },
     channelFor: ({ source, source_scope }) =>
       source === "gitea" && source_scope === scope ? giteaChannel(site) : undefined,
-    examine: () => examine(site),
+    examine: () => diagnose(topic, () => examine(site, topic)),
   };
 }
 
-async function examine(site: Site): Promise<Diagnosis[]> {
-  const topic = `gitea ${site.scope}`;
-  try {
-    const { login } = await ownAccount(site);
-    const repository = parseAnswer(Repository, await readBelow(site, ""));
-    requireIssues(site, repository);
-    await readBelow(site, "/issues", { type: "issues", limit: 1 });
-    const reading = ok(topic, `${login} can read the issues, which are ${await visibilityOf(site, repository)}.`);
-    if (repository.archived) return [reading, note(topic, "It is archived, and takes no replies.", "Unarchive it.")];
-    // The token's scopes are checked first, and no issue has the number 0.
-    const probe = await request(site.service, `/repos/${site.scope}/issues/0/comments`, { method: "POST", json: {} });
-    return probe.status === 403
-      ? [reading, note(topic, `${site.tokenEnv} cannot reply.`, "Make a token with the scope write:issue.")]
-      : [reading, ok(topic, `${site.tokenEnv} can reply.`)];
-  } catch (error) {
-    if (error instanceof HearsayError) return [problem(topic, error.message, error.hint)];
-    throw error;
-  }
+async function examine(site: Site, topic: string): Promise<Diagnosis[]> {
+  const { login } = await ownAccount(site);
+  const repository = parseAnswer(Repository, await getInRepository(site, ""));
+  requireIssues(site, repository);
+  await getInRepository(site, "/issues", { type: "issues", limit: 1 });
+  const reading = ok(topic, `${login} can read the issues, which are ${await findVisibility(site, repository)}.`);
+  if (repository.archived) return [reading, note(topic, "It is archived, and takes no replies.", "Unarchive it.")];
+  // This posts nothing, since no issue has the number 0. Gitea checks the token's scopes first, and answers 403.
+  const probe = await request(site.service, `/repos/${site.scope}/issues/0/comments`, { method: "POST", json: {} });
+  return probe.status === 403
+    ? [reading, note(topic, `${site.tokenEnv} cannot reply.`, "Make a token with the scope write:issue.")]
+    : [reading, ok(topic, `${site.tokenEnv} can reply.`)];
 }

@@ -5,7 +5,7 @@ import type { Comment, Issue, Post } from "./api.ts";
 /** Deleted accounts share this id. Those below it are the site's own, such as Actions. */
 const GHOST = -1;
 
-export interface Place {
+export interface RepositoryFacts {
   scope: string;
   visibility: Visibility;
   /** The ids of those who can be given an issue. */
@@ -15,13 +15,13 @@ export interface Place {
 export const commentId = ({ id }: Pick<Comment, "id">): string => `comment-${id}`;
 
 /** The number of the comment's issue. A comment on a pull request has none. */
-export function threadOf({ issue_url }: Comment): string | undefined {
+export function issueNumber({ issue_url }: Comment): string | undefined {
   return /\/issues\/(\d+)$/.exec(issue_url)?.[1];
 }
 
-export function issueItem(issue: Issue, place: Place): FeedbackItem {
+export function issueItem(issue: Issue, place: RepositoryFacts): FeedbackItem {
   return {
-    ...itemOf(issue, place),
+    ...toItem(issue, place),
     source_id: String(issue.number),
     thread: String(issue.number),
     source_state: issue.state,
@@ -30,11 +30,11 @@ export function issueItem(issue: Issue, place: Place): FeedbackItem {
   };
 }
 
-export function commentItem(comment: Comment, place: Place): FeedbackItem {
-  return { ...itemOf(comment, place), source_id: commentId(comment), thread: threadOf(comment) };
+export function commentItem(comment: Comment, place: RepositoryFacts): FeedbackItem {
+  return { ...toItem(comment, place), source_id: commentId(comment), thread: issueNumber(comment) };
 }
 
-function itemOf(post: Post, { scope, visibility, staff }: Place): FeedbackItem {
+function toItem(post: Post, { scope, visibility, staff }: RepositoryFacts): FeedbackItem {
   const author = post.original_author || (post.user?.id === GHOST ? undefined : post.user?.login);
   return {
     source: "gitea",
@@ -45,13 +45,13 @@ function itemOf(post: Post, { scope, visibility, staff }: Place): FeedbackItem {
     title: "",
     body: post.body.replaceAll("\r\n", "\n"),
     ...(author && { author }),
-    author_role: roleOf(post, staff),
+    author_role: authorRole(post, staff),
     visibility,
     ...(post.assets?.length && { evidence: post.assets.map((asset) => asset.browser_download_url) }),
   };
 }
 
-function roleOf({ user, original_author }: Post, staff: Place["staff"]): AuthorRole {
+function authorRole({ user, original_author }: Post, staff: RepositoryFacts["staff"]): AuthorRole {
   if (original_author?.endsWith("[bot]")) return "bot";
   // A migrated post is filed under whoever migrated it.
   if (original_author || !user) return "reporter";

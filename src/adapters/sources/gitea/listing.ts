@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { blocked } from "../../../core/errors.ts";
 import { parseAnswer } from "../../../system/http.ts";
-import { readBelow, type Site, timeOf } from "./api.ts";
+import { getInRepository, type Site, serverTime } from "./api.ts";
 
-/** Gitea's usual most. A site may serve fewer. */
+/** Gitea's default limit. A site may serve fewer rows. */
 const PAGE_SIZE = 50;
 
 export interface Listing<Row> {
@@ -27,17 +27,17 @@ export async function* changedSince<Row extends { id: number }>(
   listing: Listing<Row>,
   since: string | undefined,
 ): AsyncGenerator<Row[]> {
-  const first = await pageOf(site, listing, { since, page: 1 });
+  const first = await fetchPage(site, listing, { since, page: 1 });
   yield first.rows;
   if (first.rows.length >= first.total) return;
 
   const before = first.time;
-  yield* walk(site, listing, { since, before }, first.rows.length);
-  // What changed meanwhile. Should that be long too, the next run has it.
-  yield (await pageOf(site, listing, { since: before, page: 1 })).rows;
+  yield* listWindow(site, listing, { since, before }, first.rows.length);
+  // One page of what changed during the listing. The next run reads the rest.
+  yield (await fetchPage(site, listing, { since: before, page: 1 })).rows;
 }
 
-async function* walk<Row extends { id: number }>(
+async function* listWindow<Row extends { id: number }>(
   site: Site,
   listing: Listing<Row>,
   window: { since: string | undefined; before: string },
@@ -46,7 +46,7 @@ async function* walk<Row extends { id: number }>(
   const seen = new Set<number>();
   const totals: number[] = [];
   for (let page = 1; size > 0; ) {
-    const { rows, total } = await pageOf(site, listing, { ...window, page });
+    const { rows, total } = await fetchPage(site, listing, { ...window, page });
     yield rows.filter(({ id }) => !seen.has(id));
     for (const { id } of rows) seen.add(id);
     const left = (totals.at(-1) ?? total) - total;
@@ -64,14 +64,14 @@ async function* walk<Row extends { id: number }>(
   );
 }
 
-async function pageOf<Row>(
+async function fetchPage<Row>(
   site: Site,
   { path, query, row }: Listing<Row>,
   place: { since: string | undefined; before?: string; page: number },
 ): Promise<Page<Row>> {
-  const answer = await readBelow(site, path, { ...query, ...place, limit: PAGE_SIZE });
+  const answer = await getInRepository(site, path, { ...query, ...place, limit: PAGE_SIZE });
   const rows = parseAnswer(z.array(row), answer);
   const total = Number(answer.headers.get("x-total-count") ?? Number.NaN);
-  if (Number.isInteger(total)) return { rows, total, time: timeOf(answer) };
+  if (Number.isInteger(total)) return { rows, total, time: serverTime(answer) };
   throw blocked("unexpected_answer", `${answer.url.host} sent no X-Total-Count header.`, "Let its proxy pass it on.");
 }

@@ -5,7 +5,7 @@ import { oneLine } from "../../../core/text.ts";
 import { type HttpAnswer, parseAnswer, request } from "../../../system/http.ts";
 import type { GithubService } from "./service.ts";
 
-/** One repository, and the way to it. */
+/** One repository, and the API that serves it. */
 export interface Repo {
   service: GithubService;
   /** `owner/name` in lower case, which is also the scope of its items. */
@@ -19,7 +19,7 @@ const Settings = z.object({
   archived: z.boolean().optional(),
   has_issues: z.boolean().default(true),
   has_discussions: z.boolean().default(false),
-  /** Pull requests are counted, as they are listed. */
+  /** Includes pull requests, as the list of issues does. */
   open_issues_count: z.int().default(0),
 });
 export type Settings = z.infer<typeof Settings> & {
@@ -34,26 +34,26 @@ const GraphqlAnswer = z.object({
     .optional(),
 });
 
-export async function settingsOf(repo: Repo): Promise<Settings> {
+export async function fetchSettings(repo: Repo): Promise<Settings> {
   const answer = await request(repo.service, `/repos/${repo.scope}`);
-  return { ...expectAnswer(repo, Settings, answer), readAt: Date.parse(answer.headers.get("date") ?? "") || undefined };
+  return { ...parseSuccess(repo, Settings, answer), readAt: Date.parse(answer.headers.get("date") ?? "") || undefined };
 }
 
-export function visibilityOf({ visibility, private: isPrivate }: Settings): Visibility {
+export function repositoryVisibility({ visibility, private: isPrivate }: Settings): Visibility {
   if (visibility === "internal") return visibility;
   return !isPrivate && (visibility ?? (isPrivate === false && "public")) === "public" ? "public" : "private";
 }
 
-export function expectAnswer<Schema extends z.ZodType>(
+export function parseSuccess<Schema extends z.ZodType>(
   repo: Repo,
   schema: Schema,
   answer: HttpAnswer,
 ): z.output<Schema> {
-  if (answer.status >= 300) throw refusal(repo, answer, "Issues (read)");
+  if (answer.status >= 300) throw toError(repo, answer, "Issues (read)");
   return parseAnswer(schema, answer);
 }
 
-export function refusal({ service, scope }: Repo, { url, status, text }: HttpAnswer, permission: string): HearsayError {
+export function toError({ service, scope }: Repo, { url, status, text }: HttpAnswer, permission: string): HearsayError {
   const said = /"message":\s*"([^"]{1,300})"/.exec(text)?.[1];
   const message = `${url.host}${url.pathname} answered HTTP ${status}${said ? `: ${oneLine(said, 200)}` : "."}`;
   if (status >= 500) return blocked("service_down", message, "Nothing is lost; try again later.");
@@ -61,8 +61,8 @@ export function refusal({ service, scope }: Repo, { url, status, text }: HttpAns
   if (status === 401) return blocked("token_refused", message, `Renew ${service.credentials}.`);
   if (status !== 403 && status !== 404) return blocked("request_refused", message, `Look at ${scope} in a browser.`);
   // A private repository is "not found" to anyone who may not see it.
-  const cure = service.hasCredentials ? `give ${service.credentials}` : `set ${service.credentials}, with`;
-  return blocked("no_access", message, `Check the name ${scope}, and ${cure} access to it: ${permission}.`);
+  const action = service.hasCredentials ? `give ${service.credentials}` : `set ${service.credentials}, with`;
+  return blocked("no_access", message, `Check the name ${scope}, and ${action} access to it: ${permission}.`);
 }
 
 /** GraphQL reports errors with HTTP 200 and blanked data. Only a discussion that is gone may be blank. */
@@ -76,7 +76,7 @@ export async function graphql<Schema extends z.ZodType>(
   const permission = isRead ? "Discussions (read)" : "Discussions (write)";
   const { service } = repo;
   const answer = await request(service, service.graphqlUrl, { method: "POST", json: { query, variables }, isRead });
-  if (answer.status !== 200) throw refusal(repo, answer, permission);
+  if (answer.status !== 200) throw toError(repo, answer, permission);
   const fault = parseAnswer(GraphqlAnswer, answer).errors?.find(
     ({ type, path }) => !(type === "NOT_FOUND" && path?.join(".") === "repository.discussion"),
   );

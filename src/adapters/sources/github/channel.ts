@@ -1,19 +1,20 @@
 import { z } from "zod";
 import { blocked, codeOf } from "../../../core/errors.ts";
 import { type Delivery, IN_FLIGHT_MS, type ReplyChannel } from "../../../core/ports/channel.ts";
+import type { OutboxItem } from "../../../core/records/outbox.ts";
 import type { Signal } from "../../../core/records/signal.ts";
 import { nextLink, parseAnswer, request } from "../../../system/http.ts";
 import { defuse } from "../../markup/defuse.ts";
-import { reasonOf } from "../setbacks.ts";
-import { expectAnswer, ownLogin, type Repo, refusal } from "./api.ts";
+import { describeError, unknownOnError } from "../failures.ts";
+import { hasMarker, withMarker } from "../marker.ts";
+import { ownLogin, parseSuccess, type Repo, toError } from "./api.ts";
 import { addComment, allComments, commentId, discussionNumber, getDiscussion, type Reply } from "./discussion-api.ts";
-import { idOf, Post } from "./issues.ts";
-import { hasMarker, withMarker } from "./marker.ts";
-import { noProgress } from "./walk.ts";
+import { Post, sourceId } from "./issues.ts";
+import { pagingLoopError } from "./paging.ts";
 
 const LONGEST_BODY = 65_536;
 const BETWEEN_WRITES_MS = 1000;
-const TURNED_AWAY = ["not_connected", "rate_limited", "token_refused", "no_access", "request_refused", "moved"];
+const NOT_POSTED_CODES = ["not_connected", "rate_limited", "token_refused", "no_access", "request_refused", "moved"];
 
 interface Thread {
   post(body: string): Promise<Delivery>;
@@ -24,29 +25,30 @@ export function canAnswer({ thread }: Signal): boolean {
   return /^(?:discussion-)?\d+$/.test(thread ?? "");
 }
 
+function markerKey({ idempotency_key }: OutboxItem): string {
+  return encodeURIComponent(idempotency_key);
+}
+
 export function githubChannel(connect: (signal: AbortSignal) => Repo): ReplyChannel {
-  const find: ReplyChannel["find"] = async ({ idempotency_key }, to, signal) => {
-    try {
-      const found = await (await threadOf(connect(signal), to)).find(idempotency_key);
-      return found ?? { outcome: "not_sent", reason: "The thread does not hold the reply." };
-    } catch (error) {
-      return { outcome: "unknown", reason: reasonOf(error) };
-    }
-  };
+  async function search(item: OutboxItem, to: Signal, signal: AbortSignal): Promise<Delivery> {
+    const found = await (await openThread(connect(signal), to)).find(markerKey(item));
+    return found ?? { outcome: "not_sent", reason: "The thread does not hold the reply." };
+  }
+  const find: ReplyChannel["find"] = (item, to, signal) => unknownOnError(search(item, to, signal));
 
   const send: ReplyChannel["send"] = async (item, to, signal) => {
     const repo = connect(signal);
-    const body = withMarker(defuse(item.body), item.idempotency_key);
+    const body = withMarker(defuse(item.body), markerKey(item));
     if (body.length > LONGEST_BODY) return { outcome: "not_sent", reason: "GitHub takes at most 65,536 characters." };
     let hasBegun = false;
     try {
-      const thread = await threadOf(repo, to);
+      const thread = await openThread(repo, to);
       await repo.service.sleep(BETWEEN_WRITES_MS);
       hasBegun = true;
       return await thread.post(body);
     } catch (error) {
-      const reason = reasonOf(error);
-      if (!hasBegun || TURNED_AWAY.includes(codeOf(error) ?? "")) return { outcome: "not_sent", reason };
+      const reason = describeError(error);
+      if (!hasBegun || NOT_POSTED_CODES.includes(codeOf(error) ?? "")) return { outcome: "not_sent", reason };
       const atOnce = await find(item, to, signal);
       if (atOnce.outcome !== "not_sent") return atOnce;
       await repo.service.sleep(IN_FLIGHT_MS);
@@ -57,31 +59,31 @@ export function githubChannel(connect: (signal: AbortSignal) => Repo): ReplyChan
   return { send, find };
 }
 
-async function threadOf(repo: Repo, to: Signal): Promise<Thread> {
+async function openThread(repo: Repo, to: Signal): Promise<Thread> {
   const { service } = repo;
   if (!service.hasCredentials) throw blocked("missing_token", "A reply needs a token.", `Set ${service.credentials}.`);
-  // An App signs in here, where failing still means that nothing was posted.
+  // An App gets its token before the post begins, so that a failure to sign in counts as `not_sent`.
   await service.headers();
   const number = discussionNumber(to.thread);
   return number ? discussionThread(repo, number, to) : issueThread(repo, `/repos/${repo.scope}/issues/${to.thread}`);
 }
 
 function issueThread(repo: Repo, issue: string): Thread {
-  const sent = (post: Post): Delivery => ({ outcome: "sent", receipt: post.html_url, post_id: idOf(post) });
+  const sent = (post: Post): Delivery => ({ outcome: "sent", receipt: post.html_url, post_id: sourceId(post) });
   return {
     async post(body) {
       const answer = await request(repo.service, `${issue}/comments`, { method: "POST", json: { body } });
-      if (answer.status >= 300) throw refusal(repo, answer, "Issues (write)");
+      if (answer.status >= 300) throw toError(repo, answer, "Issues (write)");
       return sent(parseAnswer(Post, answer));
     },
     async find(key) {
       const login = await ownLogin(repo);
       const used = new Set<string>();
       for (let link: string | undefined = `${issue}/comments?per_page=100`; link; ) {
-        if (used.has(link)) throw noProgress(repo);
+        if (used.has(link)) throw pagingLoopError(repo);
         used.add(link);
         const answer = await request(repo.service, link);
-        const posts = expectAnswer(repo, z.array(Post), answer);
+        const posts = parseSuccess(repo, z.array(Post), answer);
         const ours = posts.find(({ user, body }) => user?.login === login && hasMarker(body, key));
         if (ours) return sent(ours);
         link = nextLink(answer);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { graphql, type Repo } from "./api.ts";
 import { Timestamp } from "./items.ts";
-import { noProgress } from "./walk.ts";
+import { pagingLoopError } from "./paging.ts";
 
 const PAGE = "pageInfo { hasNextPage endCursor }";
 const POST = "id url body createdAt updatedAt authorAssociation viewerDidAuthor author { __typename login }";
@@ -27,7 +27,7 @@ export interface Page<T> {
   nodes: T[];
 }
 
-function pageOf<T>(node: z.ZodType<T>): z.ZodType<Page<T>> {
+function pageSchema<T>(node: z.ZodType<T>): z.ZodType<Page<T>> {
   const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() });
   return z.object({ pageInfo, nodes: z.array(node) });
 }
@@ -46,14 +46,14 @@ const Post = z.object({
 export type Post = z.infer<typeof Post>;
 const Reply = Post.extend({ databaseId: z.int(), deletedAt: z.string().nullable() });
 export type Reply = z.infer<typeof Reply>;
-const Comment = Reply.extend({ replies: pageOf(Reply) });
+const Comment = Reply.extend({ replies: pageSchema(Reply) });
 const Discussion = Post.extend({
   number: z.int(),
   title: z.string(),
   closed: z.boolean(),
   category: Named,
   labels: z.object({ nodes: z.array(Named) }).nullable(),
-  comments: pageOf(Comment),
+  comments: pageSchema(Comment),
 });
 export type Discussion = z.infer<typeof Discussion>;
 
@@ -70,7 +70,7 @@ export function discussionNumber(id: string | null): number | undefined {
 
 /** The most recently changed come first. */
 export async function listDiscussions(repo: Repo, after: string | null): Promise<Page<Discussion>> {
-  const Answer = z.object({ repository: z.object({ discussions: pageOf(Discussion) }) });
+  const Answer = z.object({ repository: z.object({ discussions: pageSchema(Discussion) }) });
   return (await graphql(repo, Answer, LIST, { ...ownerAndName(repo), after })).repository.discussions;
 }
 
@@ -82,8 +82,8 @@ export async function getDiscussion(repo: Repo, number: number): Promise<Discuss
 
 export async function allComments(repo: Repo, discussion: Discussion): Promise<PlacedComment[]> {
   const all: PlacedComment[] = [];
-  for (const comment of await rest(repo, MORE_COMMENTS, Comment, discussion.id, discussion.comments)) {
-    const replies = await rest(repo, MORE_REPLIES, Reply, comment.id, comment.replies);
+  for (const comment of await fetchRemaining(repo, MORE_COMMENTS, Comment, discussion.id, discussion.comments)) {
+    const replies = await fetchRemaining(repo, MORE_REPLIES, Reply, comment.id, comment.replies);
     for (const post of [comment, ...replies]) all.push({ ...post, top: comment.id });
   }
   return all;
@@ -97,19 +97,25 @@ export async function addComment(
   return (await graphql(repo, Answer, ADD, { input })).addDiscussionComment.comment;
 }
 
-/** The cursor of the next page, if there is one. `used` gathers them, so that a circle is noticed. */
+/** The cursor of the next page, if there is one. `used` gathers them, so that a repeated one is noticed. */
 export function nextCursor(repo: Repo, { pageInfo }: Page<unknown>, used: Set<string>): string | null {
   if (!pageInfo.hasNextPage) return null;
-  if (pageInfo.endCursor === null || used.has(pageInfo.endCursor)) throw noProgress(repo);
+  if (pageInfo.endCursor === null || used.has(pageInfo.endCursor)) throw pagingLoopError(repo);
   used.add(pageInfo.endCursor);
   return pageInfo.endCursor;
 }
 
-async function rest<T>(repo: Repo, query: string, node: z.ZodType<T>, id: string, first: Page<T>): Promise<T[]> {
+async function fetchRemaining<T>(
+  repo: Repo,
+  query: string,
+  node: z.ZodType<T>,
+  id: string,
+  first: Page<T>,
+): Promise<T[]> {
   const nodes = [...first.nodes];
   const used = new Set<string>();
   for (let after = nextCursor(repo, first, used); after !== null; ) {
-    const Answer = z.object({ node: z.object({ more: pageOf(node) }) });
+    const Answer = z.object({ node: z.object({ more: pageSchema(node) }) });
     const { more } = (await graphql(repo, Answer, query, { id, after })).node;
     nodes.push(...more.nodes);
     after = nextCursor(repo, more, used);

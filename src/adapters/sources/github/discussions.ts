@@ -3,6 +3,7 @@ import { blocked } from "../../../core/errors.ts";
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import type { Memory, SourceEvent } from "../../../core/ports/source.ts";
 import { githubIssue } from "../../files/shapes/github.ts";
+import { hasMarker } from "../marker.ts";
 import type { Repo, Settings } from "./api.ts";
 import {
   allComments,
@@ -14,10 +15,9 @@ import {
   nextCursor,
   type Post,
 } from "./discussion-api.ts";
-import { unlisted } from "./issues.ts";
-import { itemsOf } from "./items.ts";
-import { hasMarker } from "./marker.ts";
-import { instantOf, OVERLAP_MS } from "./walk.ts";
+import { listMissingItems } from "./issues.ts";
+import { toItems } from "./items.ts";
+import { OVERLAP_MS, parseTime } from "./paging.ts";
 
 /** `since` moves only when a walk ends. Until then `after` and `newest` let one that was cut short go on. */
 const Cursor = z
@@ -39,17 +39,17 @@ export async function* readDiscussions(repo: Repo, settings: Settings, memory: M
   const { scope } = repo;
   const key = `${scope}:discussions`;
   const cursor = memory.sweep ? {} : Cursor.parse(await memory.cursor(key));
-  const oldest = instantOf(cursor.since ?? memory.since) ?? 0;
+  const oldest = parseTime(cursor.since ?? memory.since) ?? 0;
   const own = await memory.ownPosts(scope);
   const listed = new Set<string>();
   const used = new Set<string>();
 
-  async function feedbackIn(discussions: Discussion[]): Promise<FeedbackItem[]> {
+  async function toFeedback(discussions: Discussion[]): Promise<FeedbackItem[]> {
     const items: FeedbackItem[] = [];
     for (const discussion of discussions) {
       const thread = `discussion-${discussion.number}`;
       listed.add(thread);
-      items.push(...postItems(scope, discussion, thread, thread, headingOf(discussion)));
+      items.push(...postItems(scope, discussion, thread, thread, discussionHeading(discussion)));
       // A deleted comment keeps its place while it has replies.
       for (const comment of (await allComments(repo, discussion)).filter(({ deletedAt }) => !deletedAt)) {
         const id = commentId(comment);
@@ -69,7 +69,7 @@ export async function* readDiscussions(repo: Repo, settings: Settings, memory: M
     after = changed.length < page.nodes.length ? null : nextCursor(repo, page, used);
     const reached = after ? { since: cursor.since, after, newest } : { since: newest ?? cursor.since };
     const cursors = memory.sweep && after ? {} : { [key]: reached };
-    yield { type: "page", scope, items: await feedbackIn(changed), cursors };
+    yield { type: "page", scope, items: await toFeedback(changed), cursors };
     if (after) continue;
     // What changed since the walk was cut short is still to be read.
     if (cursor.after) yield* readDiscussions(repo, settings, { ...memory, cursor: async () => reached });
@@ -78,25 +78,25 @@ export async function* readDiscussions(repo: Repo, settings: Settings, memory: M
   if (!memory.sweep) return;
 
   // One that changed during the walk went to the front unseen, so each is asked for before it is called deleted.
-  const doubted = await unlisted(memory, scope, listed);
-  for (const thread of new Set(doubted.map((known) => known.thread))) {
+  const missing = await listMissingItems(memory, scope, listed);
+  for (const thread of new Set(missing.map((known) => known.thread))) {
     const number = listed.has(thread ?? "") ? undefined : discussionNumber(thread);
     const discussion = number && (await getDiscussion(repo, number));
-    if (discussion) yield { type: "page", scope, items: await feedbackIn([discussion]) };
+    if (discussion) yield { type: "page", scope, items: await toFeedback([discussion]) };
   }
-  const deleted = doubted
+  const deleted = missing
     .map(({ source_id }) => source_id)
     .filter((id) => id.startsWith("discussion-") && !listed.has(id));
   yield { type: "page", scope, items: [], deleted };
 }
 
-/** Just past the newest change, unless that is so recent that others may yet show beside it. */
+/** One second after the newest change, but at least three minutes ago, since earlier changes may still appear. */
 function resumeAfter({ updatedAt }: Discussion, { readAt }: Settings): string {
   const changedAt = Date.parse(updatedAt);
   return new Date(Math.min(changedAt + 1000, (readAt ?? changedAt) - OVERLAP_MS)).toISOString();
 }
 
-function headingOf({ title, closed, category, labels }: Discussion): object {
+function discussionHeading({ title, closed, category, labels }: Discussion): object {
   return { title, state: closed ? "closed" : "open", labels: [category, ...(labels?.nodes ?? [])] };
 }
 
@@ -105,5 +105,5 @@ function postItems(scope: string, post: Post, source_id: string, thread: string,
   // REST, and so every other item, has the suffix in the login.
   const user = author?.__typename === "Bot" ? { login: author.login.replace(/(?:\[bot\])?$/, "[bot]") } : author;
   const record = { url, body, createdAt, updatedAt, authorAssociation, user, ...heading };
-  return itemsOf(githubIssue, record, scope).map((item) => ({ ...item, source_id, thread }));
+  return toItems(githubIssue, record, scope).map((item) => ({ ...item, source_id, thread }));
 }

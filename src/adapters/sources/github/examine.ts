@@ -2,8 +2,8 @@ import { z } from "zod";
 import type { GithubSource, GithubWebhook } from "../../../core/config/sources/github.ts";
 import { type Diagnosis, note, ok, problem } from "../../../core/records/diagnosis.ts";
 import { request } from "../../../system/http.ts";
-import { diagnose } from "../setbacks.ts";
-import { expectAnswer, ownLogin, type Repo, type Settings, settingsOf, visibilityOf } from "./api.ts";
+import { diagnose } from "../failures.ts";
+import { fetchSettings, ownLogin, parseSuccess, type Repo, repositoryVisibility, type Settings } from "./api.ts";
 import { listDiscussions } from "./discussion-api.ts";
 import { requireCredentials } from "./discussions.ts";
 import { webhookSecret } from "./webhook.ts";
@@ -15,12 +15,12 @@ export function examineGithub(repo: Repo, config: GithubSource, env: NodeJS.Proc
   const check = (run: () => Promise<Diagnosis>): Promise<Diagnosis[]> => diagnose(topic, async () => [await run()]);
 
   return diagnose(topic, async () => {
-    const settings = await settingsOf(repo);
-    const parts = partsOf(settings, config);
+    const settings = await fetchSettings(repo);
+    const parts = enabledParts(settings, config);
     if (parts.length === 0) return [problem(topic, NOTHING_TO_READ.reason, NOTHING_TO_READ.hint)];
     const found = [
       settings.full_name.toLowerCase() === scope
-        ? ok(topic, `The repository is ${visibilityOf(settings)}.`)
+        ? ok(topic, `The repository is ${repositoryVisibility(settings)}.`)
         : note(topic, `It is now called ${settings.full_name}.`, "Replies need the new name in hearsay.yaml."),
     ];
     for (const part of parts) found.push(...(await check(() => examineReading(repo, part, topic))));
@@ -37,7 +37,7 @@ export const NOTHING_TO_READ = {
   hint: "Turn either on in the repository's settings, or remove the source.",
 };
 
-export function partsOf({ has_issues, has_discussions }: Settings, { discussions }: GithubSource): Part[] {
+export function enabledParts({ has_issues, has_discussions }: Settings, { discussions }: GithubSource): Part[] {
   const parts: Part[] = has_issues ? ["issues"] : [];
   return has_discussions && discussions ? [...parts, "discussions"] : parts;
 }
@@ -47,7 +47,7 @@ async function examineReading(repo: Repo, part: Part, topic: string): Promise<Di
     requireCredentials(repo);
     await listDiscussions(repo, null);
   } else {
-    expectAnswer(repo, z.array(z.unknown()), await request(repo.service, `/repos/${repo.scope}/issues?per_page=1`));
+    parseSuccess(repo, z.array(z.unknown()), await request(repo.service, `/repos/${repo.scope}/issues?per_page=1`));
   }
   return ok(topic, `Its ${part} can be read.`);
 }
@@ -77,7 +77,7 @@ async function examineReplies(repo: Repo, settings: Settings, parts: Part[], top
     const message = `Replies are posted as ${login}, but GitHub does not say whether this kind of token may write.`;
     return note(topic, message, `See that it has write access to ${parts.join(" and ")}.`);
   }
-  const needed = visibilityOf(settings) === "public" ? "public_repo" : "repo";
+  const needed = repositoryVisibility(settings) === "public" ? "public_repo" : "repo";
   const isEnough = scopes.includes("repo") || scopes.includes(needed);
   return isEnough ? can : cannot(`Give ${service.credentials} the scope ${needed}.`);
 }

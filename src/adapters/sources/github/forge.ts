@@ -6,8 +6,8 @@ import type { Surroundings } from "../../../core/ports/source.ts";
 import { oneLine } from "../../../core/text.ts";
 import { parseAnswer } from "../../../system/http.ts";
 import { parseCheckState } from "../../forges/checks.ts";
-import { changesRequestedBy, pullMethods } from "../../forges/pulls.ts";
-import { accepted, complaintOf, RepositoryApi, refusalOf } from "../../forges/repository-api.ts";
+import { listChangeRequesters, pullMethods } from "../../forges/pulls.ts";
+import { RepositoryApi, readErrorMessage, readMergeRefusal, requireSuccess } from "../../forges/repository-api.ts";
 import { githubService } from "./service.ts";
 
 const MOST_MERGE_POLLS = 20;
@@ -53,11 +53,11 @@ export function githubForge(config: GithubForge, target: string, surroundings: S
       commitPath: (commit) => `/commits/${commit}`,
     }),
     gitAccess: async () => ({
-      url: `${siteOf(api.service.base)}/${repo}.git`,
+      url: `${siteUrl(api.service.base)}/${repo}.git`,
       authorization: await api.gitAuthorization(),
     }),
     reviewsAndChecks: async (pull) => ({
-      changesRequestedBy: await changesRequestedBy(api, pull),
+      changesRequestedBy: await listChangeRequesters(api, pull),
       required: await requiredChecks(api, encodeURIComponent(target)),
       checks: [
         ...(await api.all<CheckResult>(CheckRuns, `/commits/${pull.head}/check-runs`)),
@@ -70,7 +70,7 @@ export function githubForge(config: GithubForge, target: string, surroundings: S
 }
 
 /** GitHub's own clouds serve the API from a host of its own. Enterprise Server has one host for both. */
-function siteOf(apiUrl: string): string {
+function siteUrl(apiUrl: string): string {
   return new URL(apiUrl).origin.replace(/^https:\/\/api\.(github\.com|[\w-]+\.ghe\.com)$/, "https://$1");
 }
 
@@ -85,17 +85,17 @@ async function requiredChecks(api: RepositoryApi, branch: string): Promise<strin
   return [...(protection?.required_status_checks?.contexts ?? []), ...ofRules.map(({ context }) => context)];
 }
 
-/** Only the asynchronous call knows merge queues. Older servers lack it. */
+/** Only `merge-async` works with a merge queue. Older servers answer it with 404, and get the plain call. */
 async function merge(api: RepositoryApi, number: number, json: object): Promise<MergeAnswer> {
   const path = `/pulls/${number}/merge`;
   const started = await api.try(`${path}-async`, { method: "PUT", json });
   if (started.status === 404) {
-    const reason = refusalOf(await api.try(path, { method: "PUT", json }));
+    const reason = readMergeRefusal(await api.try(path, { method: "PUT", json }));
     return reason === undefined ? { accepted: true } : { accepted: false, reason };
   }
-  if (started.status === 422) return { accepted: false, reason: complaintOf(started) };
+  if (started.status === 422) return { accepted: false, reason: readErrorMessage(started) };
   // 400 holds a job that failed at once, and 409 the one that is already running.
-  let job = parseAnswer(MergeJob, [400, 409].includes(started.status) ? started : accepted(started));
+  let job = parseAnswer(MergeJob, [400, 409].includes(started.status) ? started : requireSuccess(started));
   for (let polls = 0; job.status === "pending" && job.details.uuid && polls < MOST_MERGE_POLLS; polls++) {
     await api.service.sleep(1000);
     job = await api.call(MergeJob, `${path}-async/${encodeURIComponent(job.details.uuid)}`);

@@ -1,13 +1,13 @@
 import type { GithubSource } from "../../../core/config/sources/github.ts";
 import { HearsayError } from "../../../core/errors.ts";
 import type { Memory, Source, SourceEvent, Surroundings } from "../../../core/ports/source.ts";
-import { type Repo, settingsOf, visibilityOf } from "./api.ts";
+import { fetchSettings, type Repo, repositoryVisibility } from "./api.ts";
 import { canAnswer, githubChannel } from "./channel.ts";
 import { readDiscussions } from "./discussions.ts";
-import { examineGithub, NOTHING_TO_READ, partsOf } from "./examine.ts";
+import { enabledParts, examineGithub, NOTHING_TO_READ } from "./examine.ts";
 import { readIssues } from "./issues.ts";
 import { githubService } from "./service.ts";
-import { listenForWebhooks, receiptFor } from "./webhook.ts";
+import { judgeDelivery, listenForWebhooks } from "./webhook.ts";
 
 const READERS = { issues: readIssues, discussions: readDiscussions };
 
@@ -24,18 +24,18 @@ export function githubSource(config: GithubSource, surroundings: Surroundings): 
       signal.source === "github" && signal.source_scope === scope && canAnswer(signal) ? channel : undefined,
     examine: () => examineGithub(repo, config, surroundings.env),
     ...(webhook?.port && { listen: (wake) => listenForWebhooks(webhook, scope, surroundings, wake) }),
-    ...(webhook && { receive: (delivery) => receiptFor(delivery, surroundings.env[webhook.secret_env], scope) }),
+    ...(webhook && { receive: (delivery) => judgeDelivery(delivery, surroundings.env[webhook.secret_env], scope) }),
   };
 }
 
 async function* read(repo: Repo, config: GithubSource, memory: Memory): AsyncGenerator<SourceEvent> {
   const { scope } = repo;
-  const settings = await settingsOf(repo).catch(expected);
-  if (settings instanceof HearsayError) return yield gapOf(scope, settings);
-  const visibility = visibilityOf(settings);
+  const settings = await fetchSettings(repo).catch(requireHearsayError);
+  if (settings instanceof HearsayError) return yield toGap(scope, settings);
+  const visibility = repositoryVisibility(settings);
   yield { type: "visibility", scope, visibility };
 
-  const parts = partsOf(settings, config);
+  const parts = enabledParts(settings, config);
   if (parts.length === 0) return yield { type: "gap", scope, ...NOTHING_TO_READ };
   let gap: SourceEvent | undefined;
   for (const part of parts) {
@@ -43,18 +43,18 @@ async function* read(repo: Repo, config: GithubSource, memory: Memory): AsyncGen
       for await (const page of READERS[part](repo, settings, memory))
         yield page.type === "page" ? { ...page, items: page.items.map((item) => ({ ...item, visibility })) } : page;
     } catch (error) {
-      const fault = expected(error);
-      gap ??= gapOf(scope, fault);
+      const fault = requireHearsayError(error);
+      gap ??= toGap(scope, fault);
     }
   }
   yield gap ?? { type: "complete", scope };
 }
 
-function expected(error: unknown): HearsayError {
+function requireHearsayError(error: unknown): HearsayError {
   if (error instanceof HearsayError) return error;
   throw error;
 }
 
-function gapOf(scope: string, { message, hint }: HearsayError): SourceEvent {
+function toGap(scope: string, { message, hint }: HearsayError): SourceEvent {
   return { type: "gap", scope, reason: message, hint };
 }

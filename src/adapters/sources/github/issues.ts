@@ -4,10 +4,10 @@ import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import type { KnownItem, Memory, SourceEvent } from "../../../core/ports/source.ts";
 import { request } from "../../../system/http.ts";
 import { githubComment, githubIssue } from "../../files/shapes/github.ts";
-import { expectAnswer, ownLogin, type Repo, type Settings, settingsOf } from "./api.ts";
-import { itemsOf, Timestamp } from "./items.ts";
-import { hasMarker } from "./marker.ts";
-import { instantOf, walk } from "./walk.ts";
+import { hasMarker } from "../marker.ts";
+import { fetchSettings, ownLogin, parseSuccess, type Repo, type Settings } from "./api.ts";
+import { Timestamp, toItems } from "./items.ts";
+import { listChangedRows, parseTime } from "./paging.ts";
 
 export const Post = z.looseObject({
   id: z.int(),
@@ -23,23 +23,23 @@ export type Post = z.infer<typeof Post>;
 
 const LISTS = { issues: "issues?state=all", comments: "issues/comments" };
 
-export function idOf({ id, number }: Post): string {
+export function sourceId({ id, number }: Post): string {
   return number === undefined ? `comment-${id}` : String(number);
 }
 
 /** Issues, then the comments of the whole repository, which is how a reply to an old issue is found. */
 export async function* readIssues(repo: Repo, settings: Settings, memory: Memory): AsyncGenerator<SourceEvent> {
   const { scope } = repo;
-  const feedbackIn = await feedbackFilter(repo, memory);
+  const toFeedback = await feedbackFilter(repo, memory);
   const listed = new Set<string>();
   for (const [list, path] of Object.entries(LISTS)) {
     const key = `${scope}:${list}`;
-    const cursor = instantOf(await memory.cursor(key));
-    const from = (memory.sweep ? undefined : cursor) ?? instantOf(memory.since);
-    for await (const { rows, resume = 0 } of walk(repo, `/repos/${scope}/${path}`, Post, from)) {
-      for (const row of rows) listed.add(idOf(row));
+    const cursor = parseTime(await memory.cursor(key));
+    const from = (memory.sweep ? undefined : cursor) ?? parseTime(memory.since);
+    for await (const { rows, resume = 0 } of listChangedRows(repo, `/repos/${scope}/${path}`, Post, from)) {
+      for (const row of rows) listed.add(sourceId(row));
       const cursors = resume > (cursor ?? 0) ? { [key]: new Date(resume).toISOString() } : {};
-      yield { type: "page", scope, items: await feedbackIn(rows), cursors };
+      yield { type: "page", scope, items: await toFeedback(rows), cursors };
     }
     if (list === "issues" && listed.size === 0 && from === undefined && settings.open_issues_count > 0) {
       throw blocked(
@@ -51,36 +51,36 @@ export async function* readIssues(repo: Repo, settings: Settings, memory: Memory
   }
   if (!memory.sweep) return;
 
-  const { found, deleted } = await lookUp(repo, settings, await unlisted(memory, scope, listed));
-  yield { type: "page", scope, items: await feedbackIn(found), deleted };
+  const { found, deleted } = await fetchOrConfirmDeleted(repo, settings, await listMissingItems(memory, scope, listed));
+  yield { type: "page", scope, items: await toFeedback(found), deleted };
 }
 
 /** The stored items that a whole listing should have held. Those from before `since` were not asked for. */
-export async function unlisted(memory: Memory, scope: string, listed: Set<string>): Promise<KnownItem[]> {
-  const since = instantOf(memory.since);
+export async function listMissingItems(memory: Memory, scope: string, listed: Set<string>): Promise<KnownItem[]> {
+  const since = parseTime(memory.since);
   return (await memory.known(scope))
-    .filter(({ created_at }) => since === undefined || (instantOf(created_at) ?? 0) >= since)
+    .filter(({ created_at }) => since === undefined || (parseTime(created_at) ?? 0) >= since)
     .filter(({ source_id }) => !listed.has(source_id));
 }
 
 /** A listing can miss a row, so each is asked for by itself before it is called deleted. */
-async function lookUp(
+async function fetchOrConfirmDeleted(
   repo: Repo,
   settings: Settings,
-  doubted: KnownItem[],
+  missing: KnownItem[],
 ): Promise<{ found: Post[]; deleted: string[] }> {
   const found: Post[] = [];
   const deleted: string[] = [];
-  for (const { source_id: id } of doubted) {
+  for (const { source_id: id } of missing) {
     if (!/^(?:comment-)?\d+$/.test(id)) continue;
     const answer = await request(repo.service, `/repos/${repo.scope}/issues/${id.replace("comment-", "comments/")}`);
-    const post = answer.status === 404 || answer.status === 410 ? undefined : expectAnswer(repo, Post, answer);
+    const post = answer.status === 404 || answer.status === 410 ? undefined : parseSuccess(repo, Post, answer);
     // A transferred issue answers from its new repository.
     if (post?.html_url.toLowerCase().includes(`/${settings.full_name.toLowerCase()}/issues/`)) found.push(post);
     else deleted.push(id);
   }
   // Losing access, or turning issues off, looks the same as a deletion.
-  const isStillReadable = deleted.length > 0 && (await settingsOf(repo)).has_issues;
+  const isStillReadable = deleted.length > 0 && (await fetchSettings(repo)).has_issues;
   return { found, deleted: isStillReadable ? deleted : [] };
 }
 
@@ -89,12 +89,12 @@ async function feedbackFilter(repo: Repo, memory: Memory): Promise<(posts: Post[
   const recorded = await memory.ownPosts(repo.scope);
   let login: string | undefined;
   return async (posts) => {
-    const others = posts.filter((post) => !recorded.has(idOf(post)));
+    const others = posts.filter((post) => !recorded.has(sourceId(post)));
     // Anyone can write a marker, so not knowing our own name must not keep a page from being read.
     if (repo.service.hasCredentials && others.some(({ body }) => hasMarker(body)))
       login ??= await ownLogin(repo).catch(() => undefined);
     return others
       .filter(({ user, body }) => !(login && user?.login === login && hasMarker(body)))
-      .flatMap((post) => itemsOf(post.number === undefined ? githubComment : githubIssue, post, repo.scope));
+      .flatMap((post) => toItems(post.number === undefined ? githubComment : githubIssue, post, repo.scope));
   };
 }

@@ -9,16 +9,16 @@ const MOST_ATTACHMENTS = 100;
 
 export const Timestamp = z.iso.datetime({ offset: true });
 
-/** The record as an imported dump of it would be read, so that both are one signal. Pull requests give nothing. */
-export function itemsOf(shape: Shape, record: RawRecord, scope: string): FeedbackItem[] {
+/** Reads the record as `hearsay import` would, so that both give the same signal. A pull request gives no item. */
+export function toItems(shape: Shape, record: RawRecord, scope: string): FeedbackItem[] {
   const readDate = (text: string): string => new Date(text).toISOString();
   const readings = shape.read(record, { source: "github", scope, readDate, replyRoots: new Map() });
   // Links follow a renamed repository, while the scope has to stay.
   return readings.flatMap((item) =>
-    "body" in item ? { ...item, source_scope: scope, evidence: attachmentsIn(item.body) } : [],
+    "body" in item ? { ...item, source_scope: scope, evidence: listAttachments(item.body) } : [],
   );
 }
 
-function attachmentsIn(body: string): string[] {
+function listAttachments(body: string): string[] {
   return [...new Set(body.match(LINK))].filter((link) => UPLOAD.test(link)).slice(0, MOST_ATTACHMENTS);
 }

@@ -78,6 +78,10 @@ export function githubService(
   };
 }
 
+/**
+ * Gets the installation's token, and again after 50 minutes. @octokit/auth-app is not used because it shares a pending
+ * token by installation id alone, so that one host's token can be sent to another.
+ */
 function installationTokens(asApp: Service, app: GithubApp): () => Promise<string> {
   let held: { token: string; until: number } | undefined;
   return async () => {

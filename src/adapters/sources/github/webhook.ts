@@ -24,7 +24,7 @@ export function webhookSecret({ secret_env }: GithubWebhook, env: NodeJS.Process
   throw blocked("missing_secret", `${secret_env} is not set.`, `Set ${secret_env} to the webhook's secret.`);
 }
 
-/** Deliveries can be late, repeated or missing, so they only say that reading is worth while. None is stored. */
+/** Deliveries can be late, repeated or missing, so each only triggers a read of the API. None is stored. */
 export async function listenForWebhooks(
   webhook: GithubWebhook,
   scope: string,
@@ -51,7 +51,7 @@ async function receive(incoming: IncomingMessage, secret: string, scope: string,
   if (method !== "POST") return 405;
   if (headers["content-length"] === undefined) return 411;
   if (Number(headers["content-length"]) > PAYLOAD_LIMIT) return 413;
-  const receipt = receiptFor({ headers, body: Buffer.concat(await incoming.toArray()) }, secret, scope);
+  const receipt = judgeDelivery({ headers, body: Buffer.concat(await incoming.toArray()) }, secret, scope);
   if (receipt === "unsigned") return 401;
   if (receipt === "ignored") return 204;
   wake({ sweep: receipt === "sweep" });
@@ -68,7 +68,7 @@ function parsePayload(body: Uint8Array): z.infer<typeof Payload> {
   }
 }
 
-export function receiptFor({ headers, body }: Delivery, secret: string | undefined, scope: string): Receipt {
+export function judgeDelivery({ headers, body }: Delivery, secret: string | undefined, scope: string): Receipt {
   if (!secret) return "unsigned";
   const expected = Buffer.from(`sha256=${createHmac("sha256", secret).update(body).digest("hex")}`);
   const given = Buffer.from(String(headers["x-hub-signature-256"]));

@@ -7,7 +7,7 @@ import { type HttpOptions, parseAnswer, request, type Service } from "../../../s
 
 const PAGE_SIZE = 500;
 /** After one of these, Slack may have carried out the call all the same. */
-const PASSING_FAULTS = ["internal_error", "fatal_error", "request_timeout", "service_unavailable"];
+const TEMPORARY_ERRORS = ["internal_error", "fatal_error", "request_timeout", "service_unavailable"];
 const REFUSED_TOKEN = ["invalid_auth", "not_authed", "account_inactive", "token_revoked", "token_expired"];
 
 /** Seconds and microseconds. It is a message's id as well as its time, so it stays a string. */
@@ -76,34 +76,34 @@ export async function call<Schema extends z.ZodType>(
   options: HttpOptions = {},
 ): Promise<z.output<Schema> & { headers: Headers }> {
   const answer = await request(slack, `/${method}`, options);
-  if (answer.status >= 500) throw passingFault(method, `HTTP ${answer.status}`);
+  if (answer.status >= 500) throw temporaryError(method, `HTTP ${answer.status}`);
   const outcome = parseAnswer(Outcome, answer);
   if (!outcome.ok) throw errorFor(slack, method, outcome);
   return Object.assign({ headers: answer.headers }, parseAnswer(schema, answer));
 }
 
-function passingFault(method: string, fault: string): HearsayError {
+function temporaryError(method: string, fault: string): HearsayError {
   return blocked("service_failed", `Slack answered ${method} with ${fault}.`, "Try again later.");
 }
 
 function errorFor(slack: Slack, method: string, outcome: Outcome): HearsayError {
   const { error } = outcome;
-  if (PASSING_FAULTS.includes(error)) return passingFault(method, error);
+  if (TEMPORARY_ERRORS.includes(error)) return temporaryError(method, error);
   const code = error === "thread_not_found" ? error : "access_refused";
-  return blocked(code, `Slack refused ${method}: ${oneLine(error, 100)}.`, cureFor(slack, outcome));
+  return blocked(code, `Slack refused ${method}: ${oneLine(error, 100)}.`, hintFor(slack, outcome));
 }
 
-function cureFor({ tokenVariable }: Slack, { error, needed }: Outcome): string {
+function hintFor({ tokenVariable }: Slack, { error, needed }: Outcome): string {
   if (REFUSED_TOKEN.includes(error)) return `Set ${tokenVariable} to a current bot token of the Slack app.`;
-  if (error === "missing_scope") return scopeCure(needed ?? "that the method needs");
-  if (error === "not_in_channel") return INVITE;
-  if (error === "channel_not_found") return `Check the channel's id in hearsay.yaml. ${INVITE}`;
+  if (error === "missing_scope") return scopeHint(needed ?? "that the method needs");
+  if (error === "not_in_channel") return INVITE_HINT;
+  if (error === "channel_not_found") return `Check the channel's id in hearsay.yaml. ${INVITE_HINT}`;
   return "Check the channel's settings and the app's permissions in Slack.";
 }
 
-export const INVITE = "Add the app to the channel with /invite.";
+export const INVITE_HINT = "Add the app to the channel with /invite.";
 
-export function scopeCure(scope: string): string {
+export function scopeHint(scope: string): string {
   return `Add the scope ${scope} under OAuth & Permissions, and reinstall the app.`;
 }
 
@@ -117,7 +117,7 @@ export async function describeChannel(slack: Slack, channel: string): Promise<Ch
 }
 
 /** A channel's history, newest first and without replies; or, given `ts`, a thread from its parent on. */
-export async function* pages(
+export async function* listMessagePages(
   slack: Slack,
   filter: { channel: string; ts?: string; oldest?: string },
 ): AsyncIterable<Page> {
@@ -129,7 +129,7 @@ export async function* pages(
     yield page;
     cursor = page.response_metadata?.next_cursor;
     if (!cursor && !page.has_more) return;
-    if (!cursor || followed.has(cursor)) throw passingFault(method, "pages that lead nowhere");
+    if (!cursor || followed.has(cursor)) throw temporaryError(method, "pages that lead nowhere");
     followed.add(cursor);
   }
 }

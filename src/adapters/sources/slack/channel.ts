@@ -2,8 +2,8 @@ import { z } from "zod";
 import type { Delivery, ReplyChannel } from "../../../core/ports/channel.ts";
 import type { OutboxItem } from "../../../core/records/outbox.ts";
 import type { Signal } from "../../../core/records/signal.ts";
-import { afterFailedPost, searched } from "../setbacks.ts";
-import { call, type Identity, identify, pages, type Slack, Ts } from "./api.ts";
+import { resolveFailedPost, unknownOnError } from "../failures.ts";
+import { call, type Identity, identify, listMessagePages, type Slack, Ts } from "./api.ts";
 import { MARKER_TYPE, ownMarker, permalink } from "./messages.ts";
 
 /** Slack would cut a longer text without saying so. */
@@ -12,7 +12,7 @@ const TEXT_LIMIT = 40_000;
 export function slackChannel(slack: Slack): ReplyChannel {
   return {
     send: (item, to, signal) => send({ ...slack, signal }, item, to),
-    find: (item, to, signal) => searched(search({ ...slack, signal }, item, to)),
+    find: (item, to, signal) => unknownOnError(search({ ...slack, signal }, item, to)),
   };
 }
 
@@ -39,19 +39,19 @@ async function send(slack: Slack, item: OutboxItem, to: Signal): Promise<Deliver
       query: { channel: json.channel, ts: to.thread, limit: 1 },
     });
   } catch (error) {
-    return afterFailedPost(error, async () => ({ outcome: "not_sent", reason: "Nothing was posted." }));
+    return resolveFailedPost(error, async () => ({ outcome: "not_sent", reason: "Nothing was posted." }));
   }
   try {
     const { ts } = await call(slack, "chat.postMessage", z.object({ ts: Ts }), { method: "POST", json });
     return sent(me, to, ts);
   } catch (error) {
-    return afterFailedPost(error, () => searched(search(slack, item, to)));
+    return resolveFailedPost(error, () => unknownOnError(search(slack, item, to)));
   }
 }
 
 async function search(slack: Slack, item: OutboxItem, to: Signal): Promise<Delivery> {
   const me = await identify(slack);
-  for await (const { messages } of pages(slack, { channel: to.source_scope, ts: to.thread })) {
+  for await (const { messages } of listMessagePages(slack, { channel: to.source_scope, ts: to.thread })) {
     const ours = messages.find((message) => ownMarker(message, me) === item.idempotency_key);
     if (ours) return sent(me, to, ours.ts);
   }

@@ -2,8 +2,8 @@ import { z } from "zod";
 import type { SlackSource } from "../../../core/config/sources/slack.ts";
 import type { Source, Surroundings } from "../../../core/ports/source.ts";
 import { type Diagnosis, note, ok, problem } from "../../../core/records/diagnosis.ts";
-import { diagnose } from "../setbacks.ts";
-import { call, connect, describeChannel, INVITE, identify, type Slack, scopeCure, Ts } from "./api.ts";
+import { diagnose } from "../failures.ts";
+import { call, connect, describeChannel, INVITE_HINT, identify, type Slack, scopeHint, Ts } from "./api.ts";
 import { slackChannel } from "./channel.ts";
 import { readChannels } from "./read.ts";
 
@@ -32,7 +32,7 @@ async function examine(slack: Slack, channels: string[]): Promise<Diagnosis[]> {
   const { user, url, scopes } = await identify(slack);
   const found = [ok("slack", `Signed in to ${new URL(url).host} as ${user}.`)];
   for (const { scope, loss } of FURTHER_SCOPES)
-    if (!scopes?.includes(scope)) found.push(note("slack", `Without ${scope}, ${loss}.`, scopeCure(scope)));
+    if (!scopes?.includes(scope)) found.push(note("slack", `Without ${scope}, ${loss}.`, scopeHint(scope)));
   for (const channel of channels)
     found.push(...(await diagnose(`slack ${channel}`, async () => [await examineChannel(slack, channel)])));
   return found;
@@ -45,6 +45,6 @@ async function examineChannel(slack: Slack, channel: string): Promise<Diagnosis>
   if (is_archived)
     return note(topic, `#${name} is archived, so nobody can be answered there.`, "Unarchive it to reply.");
   return is_member === false
-    ? problem(topic, `The app is not in #${name}.`, INVITE)
+    ? problem(topic, `The app is not in #${name}.`, INVITE_HINT)
     : ok(topic, `#${name} can be read.`);
 }

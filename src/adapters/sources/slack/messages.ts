@@ -5,15 +5,15 @@ import type { Identity, Message } from "./api.ts";
 /** The type of the metadata that holds our marker. */
 export const MARKER_TYPE = "hearsay_reply";
 /** Other subtypes are notices, such as of someone joining. */
-const WRITTEN_SUBTYPES = ["thread_broadcast", "reply_broadcast", "file_share", "me_message", "bot_message"];
+const USER_SUBTYPES = ["thread_broadcast", "reply_broadcast", "file_share", "me_message", "bot_message"];
 
 /** The marker of a message that Hearsay posted. Anyone can copy one, so it counts only under our own user. */
 export function ownMarker({ user, metadata }: Message, { user_id }: Identity): unknown {
   return user === user_id && metadata?.event_type === MARKER_TYPE ? metadata.event_payload?.key : undefined;
 }
 
-export function isWritten({ subtype }: Message): boolean {
-  return !subtype || WRITTEN_SUBTYPES.includes(subtype);
+export function isUserMessage({ subtype }: Message): boolean {
+  return !subtype || USER_SUBTYPES.includes(subtype);
 }
 
 export function permalink(workspace: string, channel: string, ts: string, thread: string): string {
@@ -43,12 +43,12 @@ export function toItem(message: Message, channel: string, workspace: string): Fe
     title: "",
     body,
     author: message.user ?? message.bot_id ?? undefined,
-    created_at: instantOf(ts),
-    source_updated_at: edited && instantOf(edited.ts),
+    created_at: toIsoTime(ts),
+    source_updated_at: edited && toIsoTime(edited.ts),
     ...(files.length > 0 && { evidence: [...new Set([...links, ...files])] }),
   };
 }
 
-function instantOf(ts: string): string {
+function toIsoTime(ts: string): string {
   return new Date(Number(ts) * 1000).toISOString();
 }

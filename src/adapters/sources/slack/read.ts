@@ -1,10 +1,18 @@
 import { blocked, codeOf } from "../../../core/errors.ts";
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import type { Memory, SourceEvent } from "../../../core/ports/source.ts";
-import { toTheEnd } from "../setbacks.ts";
-import { describeChannel, type Identity, INVITE, identify, type Message, pages, type Slack } from "./api.ts";
-import { isWritten, ownMarker, toItem } from "./messages.ts";
-import { type RoleOf, roleFinder } from "./roles.ts";
+import { withCompleteOrGap } from "../failures.ts";
+import {
+  describeChannel,
+  type Identity,
+  INVITE_HINT,
+  identify,
+  listMessagePages,
+  type Message,
+  type Slack,
+} from "./api.ts";
+import { isUserMessage, ownMarker, toItem } from "./messages.ts";
+import { type FindRole, roleFinder } from "./roles.ts";
 
 const OVERLAP_SECONDS = 5 * 60;
 /** History shows a reply only on its parent, so each run looks this far back for parents. A sweep looks at all. */
@@ -13,21 +21,21 @@ const THREAD_LIFE_SECONDS = 30 * 24 * 60 * 60;
 interface Workspace {
   slack: Slack;
   me: Identity;
-  roleOf: RoleOf;
+  findRole: FindRole;
 }
 
 export async function* readChannels(slack: Slack, channels: string[], memory: Memory): AsyncIterable<SourceEvent> {
   let workspace: Workspace | undefined;
   async function* read(channel: string): AsyncIterable<SourceEvent> {
     const me = workspace?.me ?? (await identify(slack));
-    workspace ??= { slack, me, roleOf: roleFinder(slack, me) };
+    workspace ??= { slack, me, findRole: roleFinder(slack, me) };
     yield* readChannel(workspace, channel, memory);
   }
-  for (const channel of new Set(channels)) yield* toTheEnd(channel, read(channel));
+  for (const channel of new Set(channels)) yield* withCompleteOrGap(channel, read(channel));
 }
 
 async function* readChannel(
-  { slack, me, roleOf }: Workspace,
+  { slack, me, findRole }: Workspace,
   scope: string,
   memory: Memory,
 ): AsyncIterable<SourceEvent> {
@@ -42,38 +50,38 @@ async function* readChannel(
   const oldest = resumeAt > THREAD_LIFE_SECONDS ? (resumeAt - THREAD_LIFE_SECONDS).toFixed(6) : undefined;
   const ownPosts = await memory.ownPosts(scope);
   const listed = new Set<string>();
-  let mark: number | undefined;
+  let newest: number | undefined;
   let oldestParent = Number.POSITIVE_INFINITY;
   let isLimited = false;
 
-  for await (const page of pages(slack, { channel: scope, oldest })) {
-    // Only the first page can move the cursor: a time on a later one may be after a reply that we have walked past.
-    mark ??= Math.max(typeof stored === "number" ? stored : 0, ...page.messages.map(lastActive));
+  for await (const page of listMessagePages(slack, { channel: scope, oldest })) {
+    // Only the first page moves the cursor. A later page's time may be newer than a reply that came to an earlier page.
+    newest ??= Math.max(typeof stored === "number" ? stored : 0, ...page.messages.map(lastActive));
     oldestParent = Math.min(oldestParent, ...page.messages.map(({ ts }) => Number(ts)));
     isLimited ||= page.is_limited === true;
     for await (const messages of withReplies(slack, scope, page.messages, from)) {
       const items: FeedbackItem[] = [];
       for (const message of messages) {
-        if (listed.has(message.ts) || !isWritten(message)) continue;
+        if (listed.has(message.ts) || !isUserMessage(message)) continue;
         listed.add(message.ts);
         if (Number(message.ts) < since || lastWritten(message) < from) continue;
         if (ownPosts.has(message.ts) || ownMarker(message, me)) continue;
         const item = toItem(message, scope, me.url);
-        if (item) items.push({ ...item, visibility, author_role: await roleOf(message) });
+        if (item) items.push({ ...item, visibility, author_role: await findRole(message) });
       }
       const deleted = messages.filter(({ subtype }) => subtype === "tombstone").map(({ ts }) => ts);
       yield { type: "page", scope, items, deleted };
     }
   }
   if (listed.size === 0 && channel.is_member === false)
-    throw blocked("access_refused", `The app is not in ${scope}, and Slack shows it no messages.`, INVITE);
+    throw blocked("access_refused", `The app is not in ${scope}, and Slack shows it no messages.`, INVITE_HINT);
 
   const known = memory.sweep ? await memory.known(scope) : [];
   const deleted = known
     .filter(({ source_id }) => !listed.has(source_id) && Number(source_id) >= since)
     .filter(({ thread }) => !isLimited || Number(thread) >= oldestParent)
     .map(({ source_id }) => source_id);
-  yield { type: "page", scope, items: [], deleted, cursors: { [scope]: mark } };
+  yield { type: "page", scope, items: [], deleted, cursors: { [scope]: newest } };
 }
 
 /** The parents, and then each thread among them that has had a reply since `from`. */
@@ -82,7 +90,7 @@ async function* withReplies(slack: Slack, channel: string, parents: Message[], f
   for (const { ts, latest_reply } of parents) {
     if (!latest_reply || Number(latest_reply) < from) continue;
     try {
-      for await (const page of pages(slack, { channel, ts })) yield page.messages;
+      for await (const page of listMessagePages(slack, { channel, ts })) yield page.messages;
     } catch (error) {
       // It was deleted after it was listed.
       if (codeOf(error) !== "thread_not_found") throw error;

@@ -6,21 +6,21 @@ import { call, type Identity, type Message, type Slack } from "./api.ts";
 const Flag = z.boolean().optional();
 const UserInfo = z.object({ user: z.object({ is_admin: Flag, is_owner: Flag, is_bot: Flag }) });
 
-export type RoleOf = (message: Message) => Promise<AuthorRole | undefined>;
+export type FindRole = (message: Message) => Promise<AuthorRole | undefined>;
 
 /** Tells staff and bots from the rest, asking once about each user. Staff are only known with `users:read`. */
-export function roleFinder(slack: Slack, { scopes }: Identity): RoleOf {
+export function roleFinder(slack: Slack, { scopes }: Identity): FindRole {
   const roles = new Map<string, AuthorRole | undefined>();
   return async ({ user, bot_id }) => {
     if (user === "USLACKBOT") return "bot";
     // A person who posts through an app has a `bot_id` too, so the user's record decides where it can be read.
     if (!user || !scopes?.includes("users:read")) return bot_id ? "bot" : undefined;
-    if (!roles.has(user)) roles.set(user, await lookUp(slack, user));
+    if (!roles.has(user)) roles.set(user, await fetchRole(slack, user));
     return roles.get(user);
   };
 }
 
-async function lookUp(slack: Slack, id: string): Promise<AuthorRole | undefined> {
+async function fetchRole(slack: Slack, id: string): Promise<AuthorRole | undefined> {
   try {
     const { user } = await call(slack, "users.info", UserInfo, { query: { user: id } });
     if (user.is_bot) return "bot";

@@ -11,7 +11,7 @@ export const RemoteId = z.union([Text, z.int().transform(String)], { error: "exp
 /** The keys of every source. Any key of a source that ends in `_env` is withheld from agents and tests. */
 export const everySource = {
   token_env: VariableName.optional(),
-  /** In place of what the source detects. */
+  /** Overrides the visibility that the source detects. */
   visibility: Visibility.optional(),
   since: z
     .union([z.iso.date(), z.iso.datetime({ offset: true })], { error: "expected a date such as 2026-01-31" })

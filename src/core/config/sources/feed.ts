@@ -5,7 +5,7 @@ import { Address, everySource } from "./common.ts";
 export const FeedSource = z.strictObject({
   kind: z.literal("feed"),
   url: Address.refine((url) => !/^[^/]*\/\/[^/?#]*@/.test(url), "expected no password in the address; use token_env"),
-  /** The scope of its items, which then outlives a change of address. */
+  /** The scope of its items. With a name, they keep their identity when the address changes. */
   name: Text.optional(),
   ...everySource,
 });

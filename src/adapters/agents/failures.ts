@@ -4,10 +4,10 @@ import { lastLines, oneLine } from "../../core/text.ts";
 import { describeEnding } from "../../system/process.ts";
 
 type WithoutUsage<Result> = Result extends unknown ? Omit<Result, "usage"> : never;
-export type Setback = WithoutUsage<Exclude<AgentResult<never>, { stop: "answered" }>>;
+export type AgentFailure = WithoutUsage<Exclude<AgentResult<never>, { stop: "answered" }>>;
 
-/** A program as messages name it, and what a person does when it cannot work. */
-export interface Cures {
+/** A program's name in messages, and the hints for when it is not installed or not signed in. */
+export interface ProgramHints {
   name: string;
   install: string;
   signIn: string;
@@ -19,21 +19,24 @@ export const ANY_PROGRAM = {
 };
 
 // The programs pass on their provider's error as text, with no code that all of them share.
-const SPENT =
+const QUOTA_ERROR =
   /quota|usage.limit|rate.limit|hit your \w* ?limit|too many requests|credit balance|out of credits|(status|error|http):? (402|429)\b/i;
-const REFUSED =
+const SIGN_IN_ERROR =
   /unauthori[sz]ed|authenticat|api.key|not logged in|(log|sign) ?in again|refresh token|(status|error|http):? 401\b/i;
-const UNREACHABLE =
+const NETWORK_ERROR =
   /error sending request|connection (dropped|error|failed|refused)|(unable to|cannot) connect|ECONN|ENOTFOUND|overloaded|(status|error|http):? 5\d\d\b/i;
 const UNIT_MS = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000 };
 
-/** Sorts an error that the program itself reported. Never pass it what the model or a tool wrote. */
-export function setbackFrom(error: string, { name, signIn }: Cures): Setback {
+/**
+ * Tells a spent quota and an outage from a failed attempt, by the program's own error.
+ * Never pass it what the model or a tool wrote.
+ */
+export function classifyError(error: string, { name, signIn }: ProgramHints): AgentFailure {
   const text = oneLine(error, 600);
   const reason = `${name} said: ${text}`;
-  if (SPENT.test(text)) return { stop: "quota", reason, resumeAt: resetTime(text) };
-  if (REFUSED.test(text)) return { stop: "unavailable", reason, hint: signIn };
-  if (UNREACHABLE.test(text))
+  if (QUOTA_ERROR.test(text)) return { stop: "quota", reason, resumeAt: parseResetTime(text) };
+  if (SIGN_IN_ERROR.test(text)) return { stop: "unavailable", reason, hint: signIn };
+  if (NETWORK_ERROR.test(text))
     return {
       stop: "unavailable",
       reason,
@@ -43,7 +46,7 @@ export function setbackFrom(error: string, { name, signIn }: Cures): Setback {
 }
 
 /** For a program that ended without saying how its turn went. */
-export function setbackOf(run: ProcessResult, { name, install }: Omit<Cures, "signIn">): Setback {
+export function classifyExit(run: ProcessResult, { name, install }: Omit<ProgramHints, "signIn">): AgentFailure {
   const tail = lastLines(run.log, 10).slice(-2000);
   const isMissing = run.ending === "not_started" || (!run.stdout && (run.exitCode === 126 || run.exitCode === 127));
   if (isMissing)
@@ -52,7 +55,7 @@ export function setbackOf(run: ProcessResult, { name, install }: Omit<Cures, "si
 }
 
 /** Reads "try again in 2 hours 5 minutes", "try again at 3:05 PM" and "try again at Jan 2nd, 2027 3:05 PM". */
-export function resetTime(text: string, now = new Date()): string | undefined {
+export function parseResetTime(text: string, now = new Date()): string | undefined {
   const [, preposition, when = ""] = text.match(/(?:try again|retry|resets?) (in|after|at) (.{1,60})/i) ?? [];
   if (preposition?.toLowerCase() !== "at") {
     const parts = [...when.matchAll(/(\d{1,6}(?:\.\d+)?) ?(d|h|m(?!s|illi|onth)|s)/g)];

@@ -3,11 +3,14 @@ import type { Delivery } from "../../core/ports/channel.ts";
 import type { SourceEvent } from "../../core/ports/source.ts";
 import { type Diagnosis, problem } from "../../core/records/diagnosis.ts";
 
-/** Errors that are raised before a write, or in answer to one that was turned away. */
+/** Errors that mean that nothing was posted: the request was never sent, or the service refused it. */
 const NOTHING_WRITTEN = ["not_connected", "rate_limited", "token_missing", "access_refused"];
 
 /** A scope's events, ending in `complete`, or in a `gap` if the service fails. */
-export async function* toTheEnd(scope: string, events: AsyncIterable<SourceEvent>): AsyncIterable<SourceEvent> {
+export async function* withCompleteOrGap(
+  scope: string,
+  events: AsyncIterable<SourceEvent>,
+): AsyncIterable<SourceEvent> {
   try {
     yield* events;
     yield { type: "complete", scope };
@@ -17,7 +20,7 @@ export async function* toTheEnd(scope: string, events: AsyncIterable<SourceEvent
   }
 }
 
-/** What `check` finds, or the error that stopped it, as a problem with its cure. */
+/** What `check` finds, or the error that stopped it, as a problem with its hint. */
 export async function diagnose(topic: string, check: () => Promise<Diagnosis[]>): Promise<Diagnosis[]> {
   try {
     return await check();
@@ -27,18 +30,18 @@ export async function diagnose(topic: string, check: () => Promise<Diagnosis[]>)
   }
 }
 
-/** A search for our own post. One that fails proves nothing. */
-export function searched(search: Promise<Delivery>): Promise<Delivery> {
-  return search.catch((error: unknown) => ({ outcome: "unknown", reason: reasonOf(error) }));
+/** Wraps a search for our own post. If the search fails, the post may or may not be there. */
+export function unknownOnError(search: Promise<Delivery>): Promise<Delivery> {
+  return search.catch((error: unknown) => ({ outcome: "unknown", reason: describeError(error) }));
 }
 
 /** What became of a post that ended in `error`. Where the error leaves doubt, `find` settles it. */
-export async function afterFailedPost(error: unknown, find: () => Promise<Delivery>): Promise<Delivery> {
-  if (NOTHING_WRITTEN.includes(codeOf(error) ?? "")) return { outcome: "not_sent", reason: reasonOf(error) };
+export async function resolveFailedPost(error: unknown, find: () => Promise<Delivery>): Promise<Delivery> {
+  if (NOTHING_WRITTEN.includes(codeOf(error) ?? "")) return { outcome: "not_sent", reason: describeError(error) };
   const found = await find();
   return found.outcome === "sent" ? found : { ...found, reason: `${messageOf(error)} ${found.reason}` };
 }
 
-export function reasonOf(error: unknown): string {
+export function describeError(error: unknown): string {
   return error instanceof HearsayError ? `${error.message} ${error.hint}` : messageOf(error);
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { blocked } from "../../../core/errors.ts";
 import { type HttpAnswer, nextLink, request } from "../../../system/http.ts";
-import { expectAnswer, type Repo } from "./api.ts";
+import { parseSuccess, type Repo } from "./api.ts";
 
 /** A write may take this long to show in a list. */
 export const OVERLAP_MS = 3 * 60_000;
@@ -13,7 +13,7 @@ export interface Row {
   updated_at: string;
 }
 
-export interface Stretch<T> {
+export interface ChangedRows<T> {
   rows: T[];
   /** Where a later walk may begin, once these rows are stored. */
   resume: number | undefined;
@@ -21,14 +21,14 @@ export interface Stretch<T> {
 
 /**
  * The rows changed at or after `from`, oldest first. An edit moves a row to the end and shifts the rest, so page
- * numbers lose rows: each request starts from the last time seen, and pages are turned only inside a tie.
+ * numbers lose rows: each request starts from the last time seen, and `next` is followed only when many rows share it.
  */
-export async function* walk<T extends Row>(
+export async function* listChangedRows<T extends Row>(
   repo: Repo,
   path: string,
   schema: z.ZodType<T>,
   from: number | undefined,
-): AsyncGenerator<Stretch<T>> {
+): AsyncGenerator<ChangedRows<T>> {
   const seen = new Map<number, number>();
   /** Rows that were followed by a turned page, and where to start again should one of them prove to have moved. */
   const beforeTurn = new Map<number, number | undefined>();
@@ -40,10 +40,10 @@ export async function* walk<T extends Row>(
   for (;;) {
     const query = { sort: "updated", direction: "asc", per_page: 100, since: inSeconds(since) };
     const answer: HttpAnswer = await request(repo.service, link ?? path, link ? {} : { query });
-    const rows = expectAnswer(repo, z.array(schema), answer);
+    const rows = parseSuccess(repo, z.array(schema), answer);
     const next = nextLink(answer);
-    const fresh = rows.filter((row) => seen.get(row.id) !== timeOf(row));
-    for (const row of fresh) seen.set(row.id, timeOf(row));
+    const fresh = rows.filter((row) => seen.get(row.id) !== updatedTime(row));
+    for (const row of fresh) seen.set(row.id, updatedTime(row));
 
     const moved = fresh.filter(({ id }) => beforeTurn.has(id)).map(({ id }) => beforeTurn.get(id) ?? 0);
     if (moved.length > 0) {
@@ -54,10 +54,10 @@ export async function* walk<T extends Row>(
       continue;
     }
 
-    const last = rows.length > 0 ? Math.max(...rows.map(timeOf)) : undefined;
-    const tied = rows.filter((row) => timeOf(row) === last).length;
+    const last = rows.length > 0 ? Math.max(...rows.map(updatedTime)) : undefined;
+    const tied = rows.filter((row) => updatedTime(row) === last).length;
     settled ??= serverTime(answer, last) - OVERLAP_MS;
-    // A long tie at the very end is stepped over, or every quiet run would read it again.
+    // If the last pages all have one time, resume a second later. Otherwise every run would read them again.
     const step = !next && link ? 1000 : 0;
     yield { rows: fresh, resume: last === undefined ? undefined : Math.min(last + step, settled) };
     if (!next) return;
@@ -66,14 +66,14 @@ export async function* walk<T extends Row>(
       [since, link] = [last, undefined];
       continue;
     }
-    if (turned.has(next)) throw noProgress(repo);
+    if (turned.has(next)) throw pagingLoopError(repo);
     turned.add(next);
     for (const { id } of rows) beforeTurn.set(id, since);
     link = next;
   }
 }
 
-export function noProgress({ scope }: Repo): Error {
+export function pagingLoopError({ scope }: Repo): Error {
   return blocked(
     "no_progress",
     `The pages of ${scope} go round in a circle.`,
@@ -81,7 +81,7 @@ export function noProgress({ scope }: Repo): Error {
   );
 }
 
-function timeOf({ updated_at }: Row): number {
+function updatedTime({ updated_at }: Row): number {
   return Date.parse(updated_at);
 }
 
@@ -94,6 +94,6 @@ function inSeconds(time: number | undefined): string | undefined {
 }
 
 /** A stored cursor or a `since`, in milliseconds. */
-export function instantOf(value: unknown): number | undefined {
+export function parseTime(value: unknown): number | undefined {
   return (typeof value === "string" && Date.parse(value)) || undefined;
 }
