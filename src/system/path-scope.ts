@@ -11,5 +11,3 @@ export function globMatcher(patterns: readonly string[]): (path: string) => bool
   const matches = picomatch(globs, { dot: true, nonegate: true });
   return (path) => matches(path);
 }
-
-export { globMatcher as within, matchesGlobs as isWithin };

@@ -119,5 +119,3 @@ function findKeyOffset(document: Document, path: readonly PropertyKey[]): number
     : document.getIn(path, true);
   return isNode(node) && node.range ? node.range[0] : findKeyOffset(document, path.slice(0, -1));
 }
-
-export { decodeText as decode, parseYamlMap as dataOf, type YamlMap as Data };

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { z } from "zod";
 import { type Lesson, LessonEvidence } from "../../core/records/lesson.ts";
-import { decode, parseYaml } from "../../system/yaml.ts";
+import { decodeText, parseYaml } from "../../system/yaml.ts";
 import { parseDates } from "./dates.ts";
 import { splitScope } from "./scope.ts";
 
@@ -112,7 +112,7 @@ export function parseLesson(file: string, content: string | Uint8Array, timeZone
   });
   const { id, ...typed } = parseYaml(schema, {
     name: file,
-    content: repairYaml(decode(content)),
+    content: repairYaml(decodeText(content)),
     errorCode: "invalid_lesson",
     asWritten: true,
   });

@@ -1,7 +1,7 @@
 import { HearsayError } from "../../core/errors.ts";
 import { LESSONS_FOLDER, type Lesson } from "../../core/records/lesson.ts";
 import type { Git } from "../../system/git/git.ts";
-import { decode } from "../../system/yaml.ts";
+import { decodeText } from "../../system/yaml.ts";
 import { filesAt, filesOnDisk } from "../../verify/cases/source.ts";
 import { parseLesson } from "./parse.ts";
 
@@ -62,7 +62,7 @@ export async function readLessons(
 
 /** Keeps a UTF-8 byte order mark, so that a diff of this text applies to the file. */
 export function decodeKeepingBom(content: Buffer): string {
-  return content[0] === 0xef ? content.toString() : decode(content);
+  return content[0] === 0xef ? content.toString() : decodeText(content);
 }
 
 function repeatedIdError({ file, text, lesson_id }: LoadedLesson, twin: LoadedLesson): BrokenLesson {

@@ -2,7 +2,7 @@ import type { GivenLesson } from "../../core/records/common.ts";
 import type { Lesson } from "../../core/records/lesson.ts";
 import type { Task } from "../../core/records/task.ts";
 import { count, fenced } from "../../core/text.ts";
-import { within } from "../../system/path-scope.ts";
+import { globMatcher } from "../../system/path-scope.ts";
 import type { Project } from "../project.ts";
 import { findLessonProof } from "./proofs.ts";
 import { readLessons } from "./read.ts";
@@ -71,7 +71,7 @@ export function lessonsForTask(
   changed?: readonly string[],
 ): Promise<RelevantLessons> {
   const { goal, acceptance, exclusions, delegated } = contract;
-  const [isAllowed, isExcluded] = [within(delegated?.paths ?? ["."]), within(exclusions.filter(Boolean))];
+  const [isAllowed, isExcluded] = [globMatcher(delegated?.paths ?? ["."]), globMatcher(exclusions.filter(Boolean))];
   return lessonsForWork(project, commit, {
     text: [goal, ...acceptance].join("\n"),
     touches: (path) => isAllowed(path) && !isExcluded(path),

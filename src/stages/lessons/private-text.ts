@@ -2,7 +2,7 @@ import { invalid } from "../../core/errors.ts";
 import type { Lesson } from "../../core/records/lesson.ts";
 import { normalizedWords, phrasesOf } from "../../domain/reports/quotation.ts";
 import type { Db } from "../../store/schema.ts";
-import { holdsKey } from "../../system/redaction/index.ts";
+import { containsKeyOrToken } from "../../system/redaction/index.ts";
 
 const PAGE_SIZE = 500;
 /** A whole title or sentence of five words counts as a quotation, though part of a sentence needs eight. */
@@ -76,7 +76,7 @@ export async function assertPublishable(db: Db, lesson: Lesson): Promise<void> {
         `The lesson's ${name} quotes feedback that is not public.`,
         "Say it in your own words: lessons are committed to git.",
       );
-    if (await holdsKey(text))
+    if (await containsKeyOrToken(text))
       throw invalid(
         "secret_in_lesson",
         `The lesson's ${name} holds a key or token.`,

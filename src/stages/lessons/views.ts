@@ -10,7 +10,7 @@ import type { Project } from "../../domain/project.ts";
 import { allFindings } from "../../store/lesson-findings.ts";
 import { listSightings, type SightedFinding } from "../../store/lesson-sightings.ts";
 import type { Db } from "../../store/schema.ts";
-import { isWithin } from "../../system/path-scope.ts";
+import { matchesGlobs } from "../../system/path-scope.ts";
 import { withoutBlamedExamples } from "./findings/examples.ts";
 import { listWaitingProposals } from "./proposals/waiting.ts";
 import { type LessonReader, listLessonReaders } from "./readers.ts";
@@ -115,7 +115,9 @@ export async function listFindings(
   return withoutBlamedExamples(await allFindings(db))
     .filter((finding) => !kind || finding.kind === kind)
     .filter((finding) => !pattern || hasPattern(finding, pattern))
-    .filter(({ files }) => !path || files.some((file) => file === path || isWithin([path.replace(/\/$/, "")], file)))
+    .filter(
+      ({ files }) => !path || files.some((file) => file === path || matchesGlobs([path.replace(/\/$/, "")], file)),
+    )
     .slice(0, limit)
     .map((finding) => ({ ...finding, lessons: byFinding.get(finding.finding_id) ?? [] }));
 }

@@ -35,5 +35,3 @@ function replace(text: string, findings: Finding[]): string {
   }
   return result + text.slice(position);
 }
-
-export { containsKeyOrToken as holdsKey };

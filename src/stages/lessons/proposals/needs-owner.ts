@@ -4,7 +4,7 @@ import { type FileEdit, type Lesson, STANDARDS_FILE } from "../../../core/record
 import { listOf } from "../../../core/text.ts";
 import { isExclusion, withoutExclusions } from "../../../domain/lessons/scope.ts";
 import type { Settings } from "../../../system/settings.ts";
-import { dataOf } from "../../../system/yaml.ts";
+import { parseYamlMap } from "../../../system/yaml.ts";
 import { configPath, tryParseLesson } from "./files.ts";
 import { differOnlyInRequired, without } from "./replay.ts";
 import { formatStandard, parseStandards, textOutsideStandards } from "./standards.ts";
@@ -97,13 +97,13 @@ function configConcerns({ path, before, after }: FileEdit, edited: EditedLessons
     if (!edited.standards.some(({ verification }) => verification === command))
       concerns.push({ why: `changes policy: requires \`${command}\`, which is no promoted lesson's check` });
   if (differOnlyInRequired(before, after)) return concerns;
-  const widened = PERMISSION_KEYS.filter((key) => !isSame(dataOf(before)?.[key], dataOf(after)?.[key]));
+  const widened = PERMISSION_KEYS.filter((key) => !isSame(parseYamlMap(before)?.[key], parseYamlMap(after)?.[key]));
   const why = widened.length > 0 ? `may widen a permission: ${listOf(widened)} in ${path}` : `changes policy: ${path}`;
   return [...concerns, { why }];
 }
 
 function caseConcerns({ path, before, after }: FileEdit): Concern[] {
-  const [old, wanted] = [dataOf(before), dataOf(after)];
+  const [old, wanted] = [parseYamlMap(before), parseYamlMap(after)];
   if (after === null) return [{ why: `removes the case ${path}` }];
   if (before === null || !old || !wanted) return [{ why: `changes policy: ${path}` }];
   const rest = { priority: null, required: null };

@@ -2,7 +2,7 @@ import { isDeepStrictEqual as isSame } from "node:util";
 import { type FileEdit, type Lesson, STANDARDS_FILE } from "../../../core/records/lesson.ts";
 import { formatLesson } from "../../../domain/lessons/write.ts";
 import type { Settings } from "../../../system/settings.ts";
-import { type Data, dataOf } from "../../../system/yaml.ts";
+import { parseYamlMap, type YamlMap } from "../../../system/yaml.ts";
 import { configPath, type Texts, tryParseLesson } from "./files.ts";
 import { parseStandards, textOutsideStandards, withStandard } from "./standards.ts";
 import { readRequiredChecks, withRequiredChecks } from "./yaml-edit.ts";
@@ -89,14 +89,14 @@ function replayStandards({ before, after }: FileEdit, current: string | null): R
 
 /** Whether two configs differ in `checks.required` at most. */
 export function differOnlyInRequired(before: string | null, after: string | null): boolean {
-  const rest = (data: Data | undefined): unknown =>
-    data && { ...data, checks: { ...(data.checks as Data | undefined), required: [] } };
-  const old = rest(dataOf(before));
-  return old !== undefined && after !== null && isSame(old, rest(dataOf(after)));
+  const rest = (data: YamlMap | undefined): unknown =>
+    data && { ...data, checks: { ...(data.checks as YamlMap | undefined), required: [] } };
+  const old = rest(parseYamlMap(before));
+  return old !== undefined && after !== null && isSame(old, rest(parseYamlMap(after)));
 }
 
 function replayConfig({ before, after }: FileEdit, current: string | null): Replayed {
-  if (!differOnlyInRequired(before, after) || !dataOf(current)) return undefined;
+  if (!differOnlyInRequired(before, after) || !parseYamlMap(current)) return undefined;
   const [old, wanted] = [readRequiredChecks(before), readRequiredChecks(after)];
   return withRequiredChecks(current, without(wanted, old), without(old, wanted));
 }

@@ -7,7 +7,7 @@ import { attemptsAtProblem } from "../../../store/attempts.ts";
 import { clusterFamily } from "../../../store/clusters.ts";
 import type { Db } from "../../../store/schema.ts";
 import { selectSignals } from "../../../store/signals/read.ts";
-import { isWithin } from "../../../system/path-scope.ts";
+import { matchesGlobs } from "../../../system/path-scope.ts";
 import { type Guidance, type Precedent, readGuidance } from "./guidance.ts";
 import type { Problem } from "./problem.ts";
 
@@ -80,7 +80,7 @@ export async function buildTriageBrief(
     data: {
       today,
       scope: { kinds, paths: paths ?? ["**"], risk, attempts: most },
-      files: guidance.files.filter((path) => !paths || isWithin(paths, path)).slice(0, MOST_FILES),
+      files: guidance.files.filter((path) => !paths || matchesGlobs(paths, path)).slice(0, MOST_FILES),
       problem: {
         status,
         kind,
