@@ -1,7 +1,7 @@
 import { UNKNOWN } from "../../core/records/common.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { oneLine } from "../../core/text.ts";
-import { languageOf } from "./language.ts";
+import { detectLanguage } from "./language.ts";
 import { type ParsedText, parseText } from "./parse-text.ts";
 
 export type Description = Pick<Signal, "inferred_problem" | "language" | "environment" | "evidence">;
@@ -60,7 +60,7 @@ export function describeSignal(signal: Signal, reading: ParsedText = parseText(s
   const text = `${reading.title}\n${signal.verbatim_excerpt.slice(0, SEARCHED_CHARACTERS)}`;
   return {
     inferred_problem: inferred_problem || findProblemLine(reading) || oneLine(text, PROBLEM_LENGTH),
-    language: language === UNKNOWN ? languageOf(reading) : language,
+    language: language === UNKNOWN ? detectLanguage(reading) : language,
     environment: {
       os: environment.os === UNKNOWN ? findOperatingSystem(text) : environment.os,
       app_version: environment.app_version === UNKNOWN ? findAppVersion(text) : environment.app_version,

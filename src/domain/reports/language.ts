@@ -66,7 +66,7 @@ export function isReadable(language: string): boolean {
  * language. Of 7,462 mostly English reports it calls 11 foreign, where eld calls 74, such as "hello all". On text that
  * really is foreign, eld is the more accurate.
  */
-export function languageOf({ title, prose, titleWords, bodyWords }: ParsedText): string {
+export function detectLanguage({ title, prose, titleWords, bodyWords }: ParsedText): string {
   const sample = `${title} ${prose.slice(0, SAMPLE_CHARACTERS)}`;
   return byScript(sample) ?? byOwnLetters(sample) ?? byCommonWords([...titleWords, ...bodyWords.slice(0, 100)]);
 }

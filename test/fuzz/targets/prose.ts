@@ -4,7 +4,7 @@ import { slackToText } from "../../../src/adapters/markup/slack.ts";
 import { inert } from "../../../src/cli/terminal/style.ts";
 import { fenced, lastLines, oneLine } from "../../../src/core/text.ts";
 import { createKeywordReader } from "../../../src/domain/reports/keywords.ts";
-import { languageOf } from "../../../src/domain/reports/language.ts";
+import { detectLanguage } from "../../../src/domain/reports/language.ts";
 import { parseText } from "../../../src/domain/reports/parse-text.ts";
 import { phrasesOf } from "../../../src/domain/reports/quotation.ts";
 import { findMentionedRequests } from "../../../src/stages/cases/discover/mentions.ts";
@@ -48,7 +48,7 @@ export const proseTargets: Targets = {
     seeds: REPORTS,
     parse(text) {
       const reading = parseText({ title: text, verbatim_excerpt: text, labels: [] });
-      return [extractFeatures(reading), languageOf(reading)];
+      return [extractFeatures(reading), detectLanguage(reading)];
     },
   },
   terms: { seeds: REPORTS, parse: (text) => readTerms({ title: text, verbatim_excerpt: text }, words) },

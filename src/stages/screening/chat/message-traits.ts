@@ -1,4 +1,4 @@
-import { isReadable, languageOf } from "../../../domain/reports/language.ts";
+import { detectLanguage, isReadable } from "../../../domain/reports/language.ts";
 import { type LabelledText, parseText, splitWords, stem } from "../../../domain/reports/parse-text.ts";
 import { type Lexicon, scoreCues } from "../classifier/cues.ts";
 
@@ -65,7 +65,7 @@ export function readTraits(lexicon: Lexicon, message: LabelledText): MessageTrai
     plain:
       signs.complaint + signs.bug_candidate === 0 &&
       reading.prose === message.verbatim_excerpt &&
-      isReadable(languageOf(reading)),
+      isReadable(detectLanguage(reading)),
     addressed: [...text.matchAll(ADDRESS)].map(([, mention, opening]) => (mention ?? opening ?? "").toLowerCase()),
     subject: new Set(reading.bodyWords.filter(isSubject)),
   };
