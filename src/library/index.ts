@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { verifyOperations } from "../operations/case/verify.ts";
+import { verify as verifyOperation } from "../operations/case/verify.ts";
 import { performer } from "../operations/perform.ts";
 import { proofOperations } from "../operations/proof/index.ts";
 import { Session } from "../operations/session.ts";
@@ -7,7 +7,7 @@ import type * as Api from "./api.ts";
 
 export { HearsayError } from "../core/errors.ts";
 
-const perform = performer({ ...proofOperations, ...verifyOperations });
+const perform = performer({ ...proofOperations, verify: verifyOperation });
 
 async function inSession<Result>(
   options: Api.CallOptions,

@@ -3,7 +3,6 @@ import type { Visibility } from "../core/records/signal.ts";
 import type { Permission } from "../core/roles.ts";
 import { baselineOperations } from "./baseline/index.ts";
 import { caseOperations } from "./case/index.ts";
-import { verifyOperations } from "./case/verify.ts";
 import { clusterOperations } from "./cluster/index.ts";
 import { demoOperations } from "./demo/index.ts";
 import { engineOperations } from "./engine/index.ts";
@@ -15,8 +14,8 @@ import type { RemoteUse } from "./operation.ts";
 import { outboxOperations } from "./outbox/index.ts";
 import { overviewOperations } from "./overview/index.ts";
 import { type Perform, performer } from "./perform.ts";
-import { doctorOperations } from "./project/doctor.ts";
-import { initOperations } from "./project/init.ts";
+import { doctor } from "./project/doctor.ts";
+import { init } from "./project/init.ts";
 import { proofOperations } from "./proof/index.ts";
 import { proposalOperations } from "./proposal/index.ts";
 import { serverOperations } from "./server/index.ts";
@@ -30,7 +29,7 @@ export { Session } from "./session.ts";
 /** The one table of everything that Hearsay can be asked to do. */
 export const OPERATIONS = {
   ...signalOperations,
-  ...initOperations,
+  init,
   ...clusterOperations,
   ...proposalOperations,
   ...taskOperations,
@@ -41,14 +40,13 @@ export const OPERATIONS = {
   ...engineOperations,
   ...serverOperations,
   ...proofOperations,
-  ...verifyOperations,
   ...caseOperations,
   ...tokenOperations,
   ...evalOperations,
   ...overviewOperations,
   ...upkeepOperations,
   ...metricsOperations,
-  ...doctorOperations,
+  doctor,
   ...demoOperations,
 };
 

@@ -2,7 +2,7 @@ import { RowFault } from "./entry.ts";
 
 export type DateOrder = "dmy" | "mdy";
 
-/** A date such as 01/02/2024, which cannot be read until the order is known. */
+/** A date such as 01/02/2024, which cannot be read until the order is known. Each reader adds its own cure. */
 export class AmbiguousDate extends RowFault {}
 
 /** Gives the instant in ISO form, or undefined if the text is no date. */
@@ -117,9 +117,7 @@ function parseDay(text: string, order: DateOrder | undefined): Day | undefined {
   const settled = order ?? inferDateOrder(words.join("/"));
   if (settled) return settled === "dmy" ? dayFirst : monthFirst;
   if (Number(first) === Number(second) || Number.isNaN(midnight(dayFirst))) return dayFirst;
-  throw new AmbiguousDate(
-    `the date ${words.join(text.includes(".") ? "." : "/")} could be day first or month first; pass --date-order dmy or --date-order mdy`,
-  );
+  throw new AmbiguousDate(`the date ${words.join(text.includes(".") ? "." : "/")} could be day first or month first`);
 }
 
 function parseMonth(word: string): number {

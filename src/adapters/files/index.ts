@@ -64,6 +64,8 @@ export async function* readFeedbackFile(path: string, options: ReadOptions): Asy
       context.readDate = dateReader(timezone, await findDateOrder(readEntries({ map }), context));
       rows = rowsOf(entry, where, context);
     }
+    if (rows instanceof AmbiguousDate)
+      rows = new RowFault(`${rows.message}; pass --date-order dmy or --date-order mdy`);
     if (rows instanceof RowFault) rows = [{ type: "rejected", where, reason: rows.message }];
     records += rows.length;
     recognised ||= entry.table !== undefined || isFeedback(entry.record);

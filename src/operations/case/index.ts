@@ -12,6 +12,7 @@ import { recordCase } from "../../stages/cases/record.ts";
 import { listCases, requireCaseAsSeen, showCase } from "../../stages/cases/views.ts";
 import { Count, operation, StateTag, Text, Texts } from "../operation.ts";
 import type { Session } from "../session.ts";
+import { verify } from "./verify.ts";
 
 /** All are optional here, because `requireFourAnswers` names each missing one together with its question. */
 export const answers = {
@@ -98,4 +99,5 @@ export const caseOperations = {
       return discoverCases(files, { root, cwd: session.cwd, signal: session.signal }, project?.store);
     },
   }),
+  verify,
 };

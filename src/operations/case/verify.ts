@@ -49,63 +49,61 @@ function scopeOfNames(cases: readonly LoadedCase[], ids: readonly string[], with
   return scope.drafts.length > 0 ? { ...scope, choices: [] } : scope;
 }
 
-export const verifyOperations = {
-  verify: operation({
-    permission: "check",
-    // A draft's commands are ones that nobody has admitted.
-    remote: { clearance: "public", subjects: {}, without: ["draft", "jobs", "repeat"] },
-    input: z
-      .object({
-        all: Flag,
-        base: Text.optional(),
-        case: Texts,
-        draft: Flag,
-        mode: PlanRun.shape.mode.optional(),
-        jobs: Count.max(64).optional(),
-        repeat: Count.max(100).optional(),
-      })
-      .refine(
-        (input) => [input.all, input.base, input.case.length].filter(Boolean).length === 1,
-        "pass one of `all`, `base` and `case`",
-      )
-      .refine((input) => !input.draft || input.case.length > 0, { path: ["draft"], error: "goes only with `case`" }),
-    async run(input, session): Promise<PlanRun> {
-      const settings = await session.settings();
-      const { root } = settings;
-      const git = await repositoryAt(root);
-      const cases = await loadCases(filesOnDisk(root));
-      const base = input.base && (await mergeBase(git, input.base, "HEAD"));
-      const scope = base
-        ? await scopeOfChange(git, base, cases)
-        : input.all
-          ? chooseAllCases(cases, "all cases were asked for")
-          : scopeOfNames(cases, input.case, input.draft);
-      const { checks } = base ? await readPolicy(git, settings, base, "HEAD") : settings.config;
+export const verify = operation({
+  permission: "check",
+  // A draft's commands are ones that nobody has admitted.
+  remote: { clearance: "public", subjects: {}, without: ["draft", "jobs", "repeat"] },
+  input: z
+    .object({
+      all: Flag,
+      base: Text.optional(),
+      case: Texts,
+      draft: Flag,
+      mode: PlanRun.shape.mode.optional(),
+      jobs: Count.max(64).optional(),
+      repeat: Count.max(100).optional(),
+    })
+    .refine(
+      (input) => [input.all, input.base, input.case.length].filter(Boolean).length === 1,
+      "pass one of `all`, `base` and `case`",
+    )
+    .refine((input) => !input.draft || input.case.length > 0, { path: ["draft"], error: "goes only with `case`" }),
+  async run(input, session): Promise<PlanRun> {
+    const settings = await session.settings();
+    const { root } = settings;
+    const git = await repositoryAt(root);
+    const cases = await loadCases(filesOnDisk(root));
+    const base = input.base && (await mergeBase(git, input.base, "HEAD"));
+    const scope = base
+      ? await scopeOfChange(git, base, cases)
+      : input.all
+        ? chooseAllCases(cases, "all cases were asked for")
+        : scopeOfNames(cases, input.case, input.draft);
+    const { checks } = base ? await readPolicy(git, settings, base, "HEAD") : settings.config;
 
-      const scratch = await createScratch();
-      try {
-        const sandbox = await findSandbox(settings);
-        const place = {
-          root,
-          home: join(scratch, "home"),
-          readable: [],
-          sandbox,
-          signal: session.signal,
-          timeoutMs: milliseconds(checks.timeout),
-        };
-        return await runPlan(place, {
-          ...scope,
-          projectRoot: root,
-          revision: await workingRevision(git),
-          // Trying a draft out is no gate.
-          mode: input.draft ? "report" : (input.mode ?? checks.cases.mode),
-          jobs: input.jobs,
-          repeat: input.repeat,
-          progress: (done, total) => session.progress({ message: "Cases run", done, total }),
-        });
-      } finally {
-        await removeScratch(scratch);
-      }
-    },
-  }),
-};
+    const scratch = await createScratch();
+    try {
+      const sandbox = await findSandbox(settings);
+      const place = {
+        root,
+        home: join(scratch, "home"),
+        readable: [],
+        sandbox,
+        signal: session.signal,
+        timeoutMs: milliseconds(checks.timeout),
+      };
+      return await runPlan(place, {
+        ...scope,
+        projectRoot: root,
+        revision: await workingRevision(git),
+        // A draft's verdict never stops anything.
+        mode: input.draft ? "report" : (input.mode ?? checks.cases.mode),
+        jobs: input.jobs,
+        repeat: input.repeat,
+        progress: (done, total) => session.progress({ message: "Cases run", done, total }),
+      });
+    } finally {
+      await removeScratch(scratch);
+    }
+  },
+});

@@ -1,4 +1,4 @@
-import { verifyOperations } from "../case/verify.ts";
+import { caseOperations } from "../case/index.ts";
 import { clusterOperations } from "../cluster/index.ts";
 import { engineOperations } from "../engine/index.ts";
 import { lessonOperations } from "../lesson/index.ts";
@@ -17,5 +17,5 @@ export const perform = performer({
   ...outboxOperations,
   ...lessonOperations,
   ...engineOperations,
-  ...verifyOperations,
+  ...caseOperations,
 });

@@ -99,7 +99,7 @@ async function examineSource({ key, source }: ConfiguredSource): Promise<Diagnos
   }
 }
 
-async function examineModelsOf(session: Session, settings: Settings): Promise<Diagnosis[]> {
+async function examineConfiguredModels(session: Session, settings: Settings): Promise<Diagnosis[]> {
   const configured = PURPOSES.flatMap((purpose) => settings.config.models[purpose] ?? []);
   if (configured.length === 0) return [];
   const project = await session.existingProject();
@@ -119,28 +119,26 @@ async function examineEmbeddings(settings: Settings, { signal, progress }: Sessi
   }
 }
 
-export const doctorOperations = {
-  doctor: operation({
-    permission: "check",
-    remote: false,
-    input: z.strictObject({}),
-    async run(_, session): Promise<{ checks: Diagnosis[] }> {
-      const settings = await session.settings();
-      const agents = Object.entries(settings.config.agents).flatMap(([role, agent]) =>
-        agent ? examineAgent(role, agent) : [],
-      );
-      const sources = await Promise.all(configuredSources({ ...settings, signal: session.signal }).map(examineSource));
-      return {
-        checks: [
-          ...(await examineRepository(settings)),
-          ...(await diagnoseForge(settings, realSurroundings(settings.root, session.signal))),
-          ...agents,
-          ...(await examineModelsOf(session, settings)),
-          ...(await examineSandbox(settings)),
-          ...(await examineEmbeddings(settings, session)),
-          ...sources.flat(),
-        ],
-      };
-    },
-  }),
-};
+export const doctor = operation({
+  permission: "check",
+  remote: false,
+  input: z.strictObject({}),
+  async run(_, session): Promise<{ checks: Diagnosis[] }> {
+    const settings = await session.settings();
+    const agents = Object.entries(settings.config.agents).flatMap(([role, agent]) =>
+      agent ? examineAgent(role, agent) : [],
+    );
+    const sources = await Promise.all(configuredSources({ ...settings, signal: session.signal }).map(examineSource));
+    return {
+      checks: [
+        ...(await examineRepository(settings)),
+        ...(await diagnoseForge(settings, realSurroundings(settings.root, session.signal))),
+        ...agents,
+        ...(await examineConfiguredModels(session, settings)),
+        ...(await examineSandbox(settings)),
+        ...(await examineEmbeddings(settings, session)),
+        ...sources.flat(),
+      ],
+    };
+  },
+});

@@ -68,34 +68,32 @@ autonomy: { work: ask, merge: ask, reply: ask }
 `;
 }
 
-export const initOperations = {
-  init: operation({
-    permission: "collect",
-    remote: false,
-    input: z.strictObject({ yes: Flag, embeddings: z.enum(["off", "local"]).optional() }),
-    async run({ yes, embeddings }, session): Promise<InitResult> {
-      const { root, configFile, config } = await session.settings();
-      const git = new Git(root);
-      const has_sources = existsSync(configFile)
-        ? config.sources.length > 0
-        : Boolean((await detectSource(git))?.isCertain);
-      const found = { config_file: configFile, has_sources, git_repository: (await git.root()) !== undefined };
-      if (existsSync(configFile)) {
-        if (embeddings && embeddings !== config.embeddings) {
-          throw refused(
-            "config_exists",
-            `${configFile} exists, and \`init\` never changes it.`,
-            `Set \`embeddings: ${embeddings}\` in it.`,
-          );
-        }
-        await session.project();
-        return { ...found, config: "kept", content: null };
+export const init = operation({
+  permission: "collect",
+  remote: false,
+  input: z.strictObject({ yes: Flag, embeddings: z.enum(["off", "local"]).optional() }),
+  async run({ yes, embeddings }, session): Promise<InitResult> {
+    const { root, configFile, config } = await session.settings();
+    const git = new Git(root);
+    const has_sources = existsSync(configFile)
+      ? config.sources.length > 0
+      : Boolean((await detectSource(git))?.isCertain);
+    const found = { config_file: configFile, has_sources, git_repository: (await git.root()) !== undefined };
+    if (existsSync(configFile)) {
+      if (embeddings && embeddings !== config.embeddings) {
+        throw refused(
+          "config_exists",
+          `${configFile} exists, and \`init\` never changes it.`,
+          `Set \`embeddings: ${embeddings}\` in it.`,
+        );
       }
-      const content = await proposeConfig(git, embeddings ?? "off");
-      if (!yes) return { ...found, config: "proposed", content };
-      await writeFile(configFile, content, { flag: "wx" });
       await session.project();
-      return { ...found, config: "created", content };
-    },
-  }),
-};
+      return { ...found, config: "kept", content: null };
+    }
+    const content = await proposeConfig(git, embeddings ?? "off");
+    if (!yes) return { ...found, config: "proposed", content };
+    await writeFile(configFile, content, { flag: "wx" });
+    await session.project();
+    return { ...found, config: "created", content };
+  },
+});

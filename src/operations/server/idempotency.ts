@@ -37,7 +37,7 @@ function inKeyOrder(_: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-function answerOf(first: IdempotencyRow, request_hash: string): string {
+function requireStoredAnswer(first: IdempotencyRow, request_hash: string): string {
   if (first.request_hash !== request_hash)
     throw refused("key_reused", "Idempotency-Key: it was used for a different request.", "Send a new key.");
   if (first.holder && hasExited(first.holder))
@@ -64,7 +64,8 @@ export async function idempotently(
   const now = store.now();
   const row = { key_hash, request_hash, holder: processId(), answer: "", expires_at: after(now, KEY_LIFE) };
   const first = await store.transaction((tx) => claimIdempotencyKey(tx, row, now));
-  if (first) return { result: JSON.parse(unseal(answerOf(first, request_hash), derive("answer"))), replayed: true };
+  if (first)
+    return { result: JSON.parse(unseal(requireStoredAnswer(first, request_hash), derive("answer"))), replayed: true };
 
   const result = await write().catch(async (error: unknown) => {
     await releaseIdempotencyKey(store.db, key_hash);

@@ -13,7 +13,7 @@ import { repeatRevocation } from "../../store/tokens.ts";
 const MAY_HAVE_GONE = "It may have been sent after the backup that this store was restored from.";
 
 /** What a restore must not take back, read from the store that it replaces. */
-export interface Lasting {
+export interface KeptState {
   holders: ProcessState;
   pauses: Paused[];
   outbox: OutboxItem[];
@@ -22,7 +22,7 @@ export interface Lasting {
   own_posts: Tables["own_posts"][];
 }
 
-export async function readLasting(db: Db): Promise<Lasting> {
+export async function readKeptState(db: Db): Promise<KeptState> {
   return {
     holders: await readProcessState(db),
     pauses: await listPauses(db),
@@ -40,15 +40,15 @@ export interface CarriedOver {
   erased: number;
 }
 
-export async function carryOver(store: Store, tx: Db, lasting: Lasting): Promise<CarriedOver> {
-  await fenceOutWorkers(tx, lasting.holders);
-  await addPauses(tx, lasting.pauses);
-  for (const token of lasting.revoked) await repeatRevocation(tx, token);
-  for (const post of lasting.own_posts) await rememberOwnPost(tx, post);
-  const held = await settleReplies(tx, lasting.outbox);
+export async function carryOver(store: Store, tx: Db, keptState: KeptState): Promise<CarriedOver> {
+  await fenceOutWorkers(tx, keptState.holders);
+  await addPauses(tx, keptState.pauses);
+  for (const token of keptState.revoked) await repeatRevocation(tx, token);
+  for (const post of keptState.own_posts) await rememberOwnPost(tx, post);
+  const held = await settleReplies(tx, keptState.outbox);
 
   const signal_ids: string[] = [];
-  for (const row of lasting.forgotten) {
+  for (const row of keptState.forgotten) {
     if (!(await addForgotten(tx, row.fingerprint))) continue;
     const back = tx.selectFrom("signals").select("signal_id").where("signal_id", "=", row.fingerprint);
     if (await back.executeTakeFirst()) signal_ids.push(row.fingerprint);
@@ -57,7 +57,7 @@ export async function carryOver(store: Store, tx: Db, lasting: Lasting): Promise
   return { held, erased: signal_ids.length };
 }
 
-/** An unsent reply takes what the replaced store knew of it since. With no such word, it is held. */
+/** A reply that is unsent in the backup gets its status from the replaced store. If that has none, it is held. */
 async function settleReplies(tx: Db, later: readonly OutboxItem[]): Promise<number> {
   const known = new Map(later.map((item) => [item.idempotency_key, item]));
   let held = 0;
@@ -65,9 +65,9 @@ async function settleReplies(tx: Db, later: readonly OutboxItem[]): Promise<numb
     if (isSettled(item)) continue;
     const since = known.get(item.idempotency_key);
     const changes: Partial<OutboxItem> =
-      since && isLaterWord(since, item)
-        ? deliveryOf(since)
-        : // With a try to its name, an approval looks for its marker before it sends.
+      since && isNewerRecord(since, item)
+        ? deliveryFields(since)
+        : // With `tries` above 0, the sender looks for an earlier post before it sends again.
           { status: "held", error: MAY_HAVE_GONE, retry_at: null, tries: Math.max(item.tries, 1) };
     await updateOutboxItem(tx, item.outbox_id, [item.status], changes);
     if (changes.status === "held") held++;
@@ -75,14 +75,14 @@ async function settleReplies(tx: Db, later: readonly OutboxItem[]): Promise<numb
   return held;
 }
 
-/** A draft that was made anew under the same key has not seen what became of this one. */
-function isLaterWord(since: OutboxItem, { outbox_id, tries }: OutboxItem): boolean {
+/** Another draft with the same key says nothing about whether this one was sent, unless it was sent itself. */
+function isNewerRecord(since: OutboxItem, { outbox_id, tries }: OutboxItem): boolean {
   return (
     since.status === "sent" || (since.outbox_id === outbox_id && since.tries >= tries && since.status !== "sending")
   );
 }
 
-function deliveryOf(item: OutboxItem): Partial<OutboxItem> {
+function deliveryFields(item: OutboxItem): Partial<OutboxItem> {
   const { status, body, approved_by, tries, retry_at, error, receipt, sent_at } = item;
   return { status, body, approved_by, tries, retry_at, error, receipt, sent_at };
 }

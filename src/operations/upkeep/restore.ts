@@ -16,7 +16,7 @@ import { syncFolder } from "../../system/whole-file.ts";
 import { operation } from "../operation.ts";
 import type { Session } from "../session.ts";
 import { FileInput } from "./backup.ts";
-import { type CarriedOver, carryOver, readLasting } from "./carry-over.ts";
+import { type CarriedOver, carryOver, readKeptState } from "./carry-over.ts";
 
 /** The present SQLite store cannot be read, so its files are set aside as they are. */
 const UNREADABLE = ["store_unreadable", "store_too_new"];
@@ -43,12 +43,12 @@ async function replaceRows(store: Store, { session, backup, restored_by, keepAs 
     const present = { db: tx, kind: store.kind, layout };
     const kept = (await firstRecord(present)) ? `${keepAs}.backup` : null;
     if (kept) await writeArchive(present, { file: kept, gzipped: true, taken_at: store.now(), signal });
-    const lasting = await readLasting(tx);
+    const keptState = await readKeptState(tx);
     const records = await inSnapshot(backup.store, (db) =>
       copyChecked({ db, kind: "sqlite", layout }, present, signal),
     );
     await recordRestore(tx, { taken_at: backup.taken_at, restored_at: store.now(), restored_by });
-    return { records, kept, ...(await carryOver(store, tx, lasting)) };
+    return { records, kept, ...(await carryOver(store, tx, keptState)) };
   });
   await store.dropOldCopies();
   return restored;

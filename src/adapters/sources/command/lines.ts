@@ -1,5 +1,5 @@
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
-import { dateReader } from "../../files/dates.ts";
+import { AmbiguousDate, dateReader } from "../../files/dates.ts";
 import type { RawRecord } from "../../files/entry.ts";
 import { rowsOf } from "../../files/index.ts";
 import { parseLine } from "../../files/json-lines.ts";
@@ -40,7 +40,8 @@ function parseControlLine(record: RawRecord, line: number): OutputLine {
 
 function parseItemLine(record: RawRecord, line: number, context: ShapeContext): OutputLine[] {
   const rows = rowsOf({ line, record }, `line ${line}`, context);
-  if (rows instanceof Error) return [fault(line, rows.message.replace(/pass --date-order.*/, "write the year first"))];
+  if (rows instanceof AmbiguousDate) return [fault(line, `${rows.message}; write the year first`)];
+  if (rows instanceof Error) return [fault(line, rows.message)];
   return rows.flatMap((row): OutputLine[] => {
     if (row.type !== "item") return row.type === "rejected" ? [fault(line, row.reason)] : [];
     // Every item goes in the program's own scope, so that a later "deleted" line finds it.

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Locator, Page } from "playwright-core";
 import { messageOf } from "../../../core/errors.ts";
-import { withTimeout } from "../run/poll.ts";
+import { isTimeout, Timeout, withTimeout } from "../run/poll.ts";
 import { type Evidence, MAX_EVIDENCE_BYTES } from "../run/running-case.ts";
 
 /** The time limit for all the steps of a visit, or for one read of the page, unless the case sets its own. */
@@ -42,11 +42,11 @@ export async function readTexts(locator: Locator, timeoutMs: number): Promise<st
 
 /** Shortens Playwright's message, which starts with the name of its method and ends with a log of calls. */
 export function describeBrowserError(error: unknown): string {
-  if (error instanceof Error && error.name === "TimeoutError") return "it ran out of time";
+  if (isTimeout(error)) return "it ran out of time";
   const [first = ""] = stripVTControlCharacters(messageOf(error)).split("\n");
   return first.replace(/^\w+\.\w+: (Error: )?/, "").replace(/:$/, "");
 }
 
 function rethrowBriefly(error: unknown): never {
-  throw new Error(describeBrowserError(error));
+  throw new (isTimeout(error) ? Timeout : Error)(describeBrowserError(error));
 }

@@ -4,7 +4,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promi
 import { lastLines } from "../../../core/text.ts";
 import { CappedText } from "../../../system/capped-text.ts";
 import { describeEnding, killGroup, runProcess, shell, WATCHDOG } from "../../../system/process.ts";
-import { withTimeout } from "./poll.ts";
+import { Timeout, withTimeout } from "./poll.ts";
 import { type Evidence, MAX_EVIDENCE_BYTES, type RunningCase } from "./running-case.ts";
 
 const OUTPUT_LIMIT = 64 * 1024;
@@ -58,6 +58,7 @@ export async function probeCommand(
   timeoutMs: number,
 ): Promise<Evidence> {
   const result = await runProcess({ argv: shell(commandLine), cwd: root, env, timeoutMs });
+  if (result.ending === "timed_out") throw new Timeout("it ran out of time");
   if (result.exitCode === null) throw new Error(`it ${describeEnding(result)}`);
   return { ...commandEvidence(result.stdout, result.exitCode), lastLine: lastLines(result.log, 1) };
 }

@@ -6,7 +6,7 @@ import { probePage } from "../browser/page.ts";
 import { checkAssertion, describeAssertion } from "./assertions/index.ts";
 import { probeCommand } from "./commands.ts";
 import { sendRequest } from "./http.ts";
-import { poll } from "./poll.ts";
+import { isTimeout, poll } from "./poll.ts";
 import { probeFile } from "./probes/file.ts";
 import { probeSql } from "./probes/sql.ts";
 import { type Evidence, MAX_RAW_TEXT_LENGTH, type RawObservation, type RunningCase, toText } from "./running-case.ts";
@@ -63,7 +63,7 @@ export async function judgeExpectation(
       return !wait || (await checkAssertion(running, wait.until, evidence)).every(({ verdict }) => verdict === "pass");
     } catch (error) {
       // The deadline often cuts the last probe short, so an earlier probe's error is kept over "out of time".
-      if (!seen.missing || !messageOf(error).endsWith("out of time")) seen.missing = messageOf(error);
+      if (!seen.missing || !isTimeout(error)) seen.missing = messageOf(error);
       return false;
     }
   };

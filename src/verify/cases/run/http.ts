@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import type { HttpRequest } from "../../../core/cases/values.ts";
 import { codeOf, messageOf } from "../../../core/errors.ts";
+import { Timeout } from "./poll.ts";
 import { type Evidence, MAX_EVIDENCE_BYTES, type RunningCase } from "./running-case.ts";
 import { expandUrl, expandVariables } from "./variables.ts";
 
@@ -29,8 +30,9 @@ export async function sendRequest(running: RunningCase, wanted: HttpRequest, tim
     signal.throwIfAborted();
     return { text: bytes.toString(), bytes, status: response.statusCode };
   } catch (error) {
+    if (signal.aborted) throw new Timeout(`${method} ${wanted.url}: it ran out of time`);
     const why = codeOf(error) === "ECONNREFUSED" ? "the connection was refused" : messageOf(error);
-    throw new Error(`${method} ${wanted.url}: ${signal.aborted ? "it ran out of time" : why}`);
+    throw new Error(`${method} ${wanted.url}: ${why}`);
   }
 }
 

@@ -27,11 +27,20 @@ export async function poll(
   return false;
 }
 
+/** A trigger or probe ran out of time. It has the name that Playwright gives its own. */
+export class Timeout extends Error {
+  override name = "TimeoutError";
+}
+
+export function isTimeout(error: unknown): boolean {
+  return error instanceof Error && error.name === "TimeoutError";
+}
+
 /** Rejects when `work` takes too long. Stopping the work is left to the caller. */
 export async function withTimeout<Result>(timeoutMs: number, work: Promise<Result>): Promise<Result> {
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new Error("it ran out of time")), timeoutMs);
+    timer = setTimeout(() => reject(new Timeout("it ran out of time")), timeoutMs);
   });
   return Promise.race([work, late]).finally(() => clearTimeout(timer));
 }

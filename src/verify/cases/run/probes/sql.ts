@@ -3,7 +3,7 @@ import type { SqlQuery } from "../../../../core/cases/expectation.ts";
 import { lastLines } from "../../../../core/text.ts";
 import { packageFile } from "../../../../system/package-files.ts";
 import { describeEnding, runProcess } from "../../../../system/process.ts";
-import { withTimeout } from "../poll.ts";
+import { Timeout, withTimeout } from "../poll.ts";
 import { type Evidence, type RunningCase, toText } from "../running-case.ts";
 import { expandUrl, expandVariables, requireHandle } from "../variables.ts";
 import { existingFile } from "./file.ts";
@@ -45,6 +45,7 @@ async function querySqlite(file: string, text: string, values: string[], timeout
     timeoutMs,
   });
   if (result.exitCode === 0) return JSON.parse(result.stdout);
+  if (result.ending === "timed_out") throw new Timeout("the query ran out of time");
   throw new Error(result.exitCode === null ? `the query ${describeEnding(result)}` : lastLines(result.log, 1));
 }
 
