@@ -110,7 +110,7 @@ export async function findExceededBudget(
   const { attempt_usd, task_usd } = project.config.budget;
   const allowed = task.contract.budget.attempts;
   if (role === "worker" && (await attemptsAtProblem(db, task.cluster_id)).length >= allowed) {
-    return `the problem has had its ${count(allowed, "attempt")}; cancel the task and accept it with a higher --attempts, or do it by hand`;
+    return `the problem has had its ${count(allowed, "attempt")}; cancel the task and accept it again with more attempts, or do it by hand`;
   }
   const runs = db.selectFrom("agent_runs").select(["cost_usd", "reserved_usd"]);
   const spent = totalCost(await runs.where("cluster_id", "in", await clusterFamily(db, task.cluster_id)).execute());

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseInput } from "../core/schema-issues.ts";
+import { parseInput } from "../core/parse/schema-issues.ts";
 import { asQuery, type Input } from "./input.ts";
 import type { Route } from "./routes.ts";
 

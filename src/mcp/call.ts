@@ -1,7 +1,7 @@
 import type { CallToolResult, RequestId } from "@modelcontextprotocol/sdk/types.js";
 import { forbidden, notFound } from "../core/errors.ts";
+import { parseInput } from "../core/parse/schema-issues.ts";
 import type { Actor } from "../core/roles.ts";
-import { parseInput } from "../core/schema-issues.ts";
 import { listOf } from "../core/text.ts";
 import { type InputOf, type OperationName, perform, type Session } from "../operations/index.ts";
 import type { SessionOptions } from "../operations/session.ts";

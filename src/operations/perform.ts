@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { forbidden, invalid } from "../core/errors.ts";
+import { parseInput } from "../core/parse/schema-issues.ts";
 import { authorize, clearanceOf } from "../core/roles.ts";
-import { parseInput } from "../core/schema-issues.ts";
 import { listOf } from "../core/text.ts";
 import { requireClearance, runCleared } from "./clearance.ts";
 import type { Operation, RemoteUse } from "./operation.ts";

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { blocked, codeOf, messageOf } from "../core/errors.ts";
+import { PARSE_OPTIONS, summarizeIssues } from "../core/parse/schema-issues.ts";
 import type { Surroundings } from "../core/ports/source.ts";
-import { PARSE_OPTIONS, summarizeIssues } from "../core/schema-issues.ts";
 import { checkWriteGuard } from "./write-guard.ts";
 
 const PAGE_LIMIT = 32 * 1024 * 1024;

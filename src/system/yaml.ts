@@ -1,7 +1,7 @@
 import { Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit, YAMLParseError } from "yaml";
 import { z } from "zod";
 import { type HearsayError, invalid, messageOf } from "../core/errors.ts";
-import { explainIssues, keyPath, PARSE_OPTIONS } from "../core/schema-issues.ts";
+import { explainIssues, keyPath, PARSE_OPTIONS } from "../core/parse/schema-issues.ts";
 
 const SIZE_LIMIT = 1024 * 1024;
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { HearsayError } from "../../src/core/errors.ts";
-import { parseQuery } from "../../src/core/query.ts";
+import { parseQuery } from "../../src/core/parse/query.ts";
 import { EXPORT, groupingProject, SOUND, said, THEME } from "./project.ts";
 
 const NOW = "2026-10-20T09:00:00.000Z";

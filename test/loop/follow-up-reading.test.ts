@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { compareToRelease } from "../../src/core/versions.ts";
+import { compareToRelease } from "../../src/core/parse/versions.ts";
 import { readAnswer } from "../../src/stages/grouping/answer-reading.ts";
 
 const ANSWERS = {

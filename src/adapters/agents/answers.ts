@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { parseJson } from "../../core/json.ts";
+import { parseJson } from "../../core/parse/json.ts";
+import { PARSE_OPTIONS, summarizeIssues } from "../../core/parse/schema-issues.ts";
 import { type Finding, ReviewReport, WorkerReport } from "../../core/records/task.ts";
-import { PARSE_OPTIONS, summarizeIssues } from "../../core/schema-issues.ts";
 import { oneLine } from "../../core/text.ts";
 
 const TEXT_LIMIT = 8000;

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { parseJson } from "../../core/json.ts";
+import { parseJson } from "../../core/parse/json.ts";
 
 /** The lines that are JSON of this shape. Programs add kinds of event with every release, so the rest is passed over. */
 export function parseEvents<Event>(output: string, shape: z.ZodType<Event>): Event[] {

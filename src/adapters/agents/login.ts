@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, readFile, realpath, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { parseJson } from "../../core/json.ts";
+import { parseJson } from "../../core/parse/json.ts";
 import type { AgentRequest } from "../../core/ports/agent.ts";
 import { readUntrustedFile } from "../../system/untrusted-file.ts";
 

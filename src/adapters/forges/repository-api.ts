@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { blocked } from "../../core/errors.ts";
-import { parseJson } from "../../core/json.ts";
+import { parseJson } from "../../core/parse/json.ts";
 import { oneLine } from "../../core/text.ts";
 import { type HttpAnswer, type HttpOptions, nextLink, parseAnswer, request, type Service } from "../../system/http.ts";
 

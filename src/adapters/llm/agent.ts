@@ -1,7 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { AgentModelConfig } from "../../core/config/models.ts";
-import { parseJson } from "../../core/json.ts";
+import { parseJson } from "../../core/parse/json.ts";
 import type { AgentRequest } from "../../core/ports/agent.ts";
 import type { Model, ModelRequest, ModelResult } from "../../core/ports/model.ts";
 import { UNKNOWN_USAGE } from "../../core/records/task.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { extractTrailingJson } from "../../adapters/agents/answers.ts";
-import { parseJson } from "../../core/json.ts";
-import { PARSE_OPTIONS, summarizeIssues } from "../../core/schema-issues.ts";
+import { parseJson } from "../../core/parse/json.ts";
+import { PARSE_OPTIONS, summarizeIssues } from "../../core/parse/schema-issues.ts";
 import { oneLine } from "../../core/text.ts";
 
 /** What the model is told to write. Objects are closed, as providers' strict modes demand. */

@@ -1,8 +1,8 @@
 import { canMove } from "../../core/lifecycle.ts";
+import { compareToRelease } from "../../core/parse/versions.ts";
 import { UNKNOWN } from "../../core/records/common.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { oneLine } from "../../core/text.ts";
-import { compareToRelease } from "../../core/versions.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { historyOf } from "../../store/moves.ts";
 import type { Db } from "../../store/schema.ts";

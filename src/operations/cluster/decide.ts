@@ -2,7 +2,7 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { z } from "zod";
 import { BadInput, HearsayError, invalid } from "../../core/errors.ts";
 import type { State } from "../../core/lifecycle.ts";
-import { parseQuery } from "../../core/query.ts";
+import { parseQuery } from "../../core/parse/query.ts";
 import { CloseReason, type Cluster } from "../../core/records/cluster.ts";
 import { Choice } from "../../core/records/decision.ts";
 import type { Actor } from "../../core/roles.ts";

@@ -1,7 +1,7 @@
 import { stringify } from "yaml";
 import type { Candidate } from "../../core/cases/candidate.ts";
 import { Case, CaseId } from "../../core/cases/case.ts";
-import { keyPath } from "../../core/schema-issues.ts";
+import { keyPath } from "../../core/parse/schema-issues.ts";
 import { oneLine } from "../../core/text.ts";
 
 /** The comment that ties a draft to its candidate, even after the draft's id is changed. */

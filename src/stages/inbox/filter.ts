@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { INBOX_STATES } from "../../core/lifecycle.ts";
-import type { Clause, Condition, NamedField, Trait } from "../../core/query.ts";
+import type { Clause, Condition, NamedField, Trait } from "../../core/parse/query.ts";
 import { earlierBy, WEEK_MS } from "../../core/time/period.ts";
 import { allOf, anyOf, escapeLike, like, type SqlCondition } from "./conditions.ts";
 

@@ -1,6 +1,6 @@
 import type { SelectQueryBuilder } from "kysely";
 import type { State } from "../../core/lifecycle.ts";
-import { type Clause, parseQuery } from "../../core/query.ts";
+import { type Clause, parseQuery } from "../../core/parse/query.ts";
 import type { Cluster } from "../../core/records/cluster.ts";
 import { inboxClusters, rankedClusters } from "../../store/clusters.ts";
 import type { Store } from "../../store/store.ts";

@@ -1,8 +1,8 @@
 import picomatch from "picomatch";
 import { tagRef } from "../../adapters/forges/git/refs.ts";
 import { invalid } from "../../core/errors.ts";
+import { compareToRelease } from "../../core/parse/versions.ts";
 import type { ReviewTrigger } from "../../core/records/decision.ts";
-import { compareToRelease } from "../../core/versions.ts";
 import type { Project } from "../../domain/project.ts";
 import type { TriageRequest } from "./request.ts";
 

@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import { parseDiff } from "../../core/diff.ts";
+import { parseDiff } from "../../core/parse/diff.ts";
 import type { Reason } from "../../core/records/evidence.ts";
 import type { Contract, Task } from "../../core/records/task.ts";
 import { count, listOf } from "../../core/text.ts";

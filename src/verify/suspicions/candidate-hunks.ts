@@ -1,4 +1,4 @@
-import type { Hunk } from "../../core/diff.ts";
+import type { Hunk } from "../../core/parse/diff.ts";
 import { type Edit, tokensInSpan } from "./edits.ts";
 import { indentOf, printTokens, syntaxText, type Token } from "./tokens.ts";
 

@@ -1,4 +1,4 @@
-import { type Hunk, parseDiff, type Span } from "../../core/diff.ts";
+import { type Hunk, parseDiff, type Span } from "../../core/parse/diff.ts";
 import type { Git } from "../../system/git/git.ts";
 import type { Runner } from "../runners/runner.ts";
 import { findConstants, foldConstants, inlineConstants } from "./constants.ts";

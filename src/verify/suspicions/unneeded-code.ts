@@ -1,4 +1,4 @@
-import type { Hunk } from "../../core/diff.ts";
+import type { Hunk } from "../../core/parse/diff.ts";
 import { count } from "../../core/text.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { listCandidateHunks } from "./candidate-hunks.ts";

@@ -1,8 +1,8 @@
 import { valueAt } from "../../../src/core/cases/json-path.ts";
-import { parseQuery } from "../../../src/core/query.ts";
+import { parseQuery } from "../../../src/core/parse/query.ts";
+import { compareToRelease } from "../../../src/core/parse/versions.ts";
 import { Duration } from "../../../src/core/time/duration.ts";
 import { instantOf } from "../../../src/core/time/period.ts";
-import { compareToRelease } from "../../../src/core/versions.ts";
 import { parseLesson } from "../../../src/domain/lessons/parse.ts";
 import { formatLesson } from "../../../src/domain/lessons/write.ts";
 import { textOutsideStandards, withStandard } from "../../../src/stages/lessons/proposals/standards.ts";

@@ -1,4 +1,4 @@
-import { type FileLine, parseDiff } from "../../../src/core/diff.ts";
+import { type FileLine, parseDiff } from "../../../src/core/parse/diff.ts";
 
 export interface DiffLine extends Omit<FileLine, "kind"> {
   /** A `note` is no line of the file: the start of a hunk, or a missing newline. */

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { DiscordSource } from "../../../core/config/sources/discord.ts";
 import { blocked, codeOf, type HearsayError } from "../../../core/errors.ts";
-import { parseJson } from "../../../core/json.ts";
+import { parseJson } from "../../../core/parse/json.ts";
 import type { Surroundings } from "../../../core/ports/source.ts";
 import { type HttpAnswer, type HttpOptions, parseAnswer, request, type Service } from "../../../system/http.ts";
 import { ErrorBody } from "./schemas.ts";

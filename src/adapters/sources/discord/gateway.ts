@@ -1,6 +1,6 @@
 import type { DiscordSource } from "../../../core/config/sources/discord.ts";
 import { blocked, codeOf } from "../../../core/errors.ts";
-import { parseJson } from "../../../core/json.ts";
+import { parseJson } from "../../../core/parse/json.ts";
 import type { Surroundings } from "../../../core/ports/source.ts";
 import { type Api, DISCORD_API } from "./api.ts";
 import { Frame, Gateway } from "./schemas.ts";

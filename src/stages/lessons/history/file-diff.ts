@@ -1,4 +1,4 @@
-import type { DiffEntry, FileLine, Hunk } from "../../../core/diff.ts";
+import type { DiffEntry, FileLine, Hunk } from "../../../core/parse/diff.ts";
 import { type FileRole, fileRole } from "./file-role.ts";
 import {
   findMarker,

@@ -1,4 +1,4 @@
-import type { Hunk, Span } from "../../../core/diff.ts";
+import type { Hunk, Span } from "../../../core/parse/diff.ts";
 import type { FileDiff } from "./file-diff.ts";
 
 type Owned<Owner> = Span & { owner: Owner };

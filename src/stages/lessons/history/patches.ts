@@ -1,5 +1,5 @@
 import { devNull } from "node:os";
-import { DiffReader } from "../../../core/diff.ts";
+import { DiffReader } from "../../../core/parse/diff.ts";
 import type { Git } from "../../../system/git/git.ts";
 import type { Change } from "./changes.ts";
 import { FileDiff } from "./file-diff.ts";

@@ -1,8 +1,8 @@
-import { type HearsayError, invalid } from "./errors.ts";
-import { STATES, type State } from "./lifecycle.ts";
-import { Critical, Kind } from "./records/signal.ts";
-import { closest, listOf, oneLine } from "./text.ts";
-import { instantOf, PERIOD_EXAMPLES } from "./time/period.ts";
+import { type HearsayError, invalid } from "../errors.ts";
+import { STATES, type State } from "../lifecycle.ts";
+import { Critical, Kind } from "../records/signal.ts";
+import { closest, listOf, oneLine } from "../text.ts";
+import { instantOf, PERIOD_EXAMPLES } from "../time/period.ts";
 
 export const LONGEST_QUERY = 1000;
 const MOST_VALUES = 30;

@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import { BadInput } from "./errors.ts";
-import { closest, listOf, oneLine } from "./text.ts";
+import { BadInput } from "../errors.ts";
+import { closest, listOf, oneLine } from "../text.ts";
 
 export interface Fault {
   path: PropertyKey[];
