@@ -1,8 +1,7 @@
 import type { Decision } from "../../../core/records/decision.ts";
 import { isReport, mayReach, type Signal, Visibility } from "../../../core/records/signal.ts";
 import type { Contract } from "../../../core/records/task.ts";
-import type { Project } from "../../../domain/project.ts";
-import { todayIn } from "../../../domain/project.ts";
+import { type Project, todayIn } from "../../../domain/project.ts";
 import { attemptsAtProblem } from "../../../store/attempts.ts";
 import { clusterFamily } from "../../../store/clusters.ts";
 import type { Db } from "../../../store/schema.ts";
