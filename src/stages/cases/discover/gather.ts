@@ -13,7 +13,7 @@ const OPENAPI_KEY = `(^|[{,]) *["']?(openapi|swagger)["']? *: *["']?[23][."']`;
 const NOT_OURS =
   /(^|\/)(node_modules|vendor|third_party|(__)?fixtures(__)?|testdata)\/|(^|\/)(package|composer)(-lock)?\.json$/;
 
-export interface FileReport {
+interface FileReport {
   file: string;
   format: Format;
   /** Requests, traces or operations. */
