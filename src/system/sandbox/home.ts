@@ -69,5 +69,3 @@ export async function warmGoCache(home: string, { cwd, signal }: ProcessRequest)
   // A cache that is cold, or copied in part, only costs time.
   await cp(GOCACHE, join(home, BUILD_CACHE), { recursive: true, mode: constants.COPYFILE_FICLONE }).catch(() => {});
 }
-
-export { withSandboxHome as atHome };

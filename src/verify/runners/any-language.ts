@@ -91,5 +91,3 @@ export async function commonSetupChanges(
   }
   return found;
 }
-
-export { guessCause as causeIn };

@@ -5,12 +5,12 @@ import { ANY_PROGRAM, classifyError, parseResetTime } from "../../../src/adapter
 import { parseEvents } from "../../../src/adapters/agents/json.ts";
 import type { ProcessResult } from "../../../src/core/ports/program.ts";
 import { type HttpAnswer, nextLink } from "../../../src/system/http.ts";
-import { causeIn } from "../../../src/verify/runners/any-language.ts";
-import * as cargo from "../../../src/verify/runners/cargo/causes.ts";
+import { guessCause } from "../../../src/verify/runners/any-language.ts";
 import { readLibtest } from "../../../src/verify/runners/cargo/libtest.ts";
+import * as cargo from "../../../src/verify/runners/cargo/report.ts";
 import * as go from "../../../src/verify/runners/go/causes.ts";
 import { Event, readRun } from "../../../src/verify/runners/go/events.ts";
-import { compileErrors, failureOf } from "../../../src/verify/runners/junit/causes.ts";
+import { compileErrors, toFailure } from "../../../src/verify/runners/junit/causes.ts";
 import { parseXml, type XmlElement } from "../../../src/verify/runners/junit/xml.ts";
 import { parseStreams } from "../../../src/verify/runners/tap/streams.ts";
 import { json, type Targets } from "./target.ts";
@@ -22,7 +22,7 @@ const GO_PANIC =
   "panic: no [recovered]\n\ngoroutine 1 [running]:\na.F(0x1)\n\t/r/a.go:3 +0x1\n    a_test.go:5: got 1\n";
 
 function failuresIn(element: XmlElement): unknown[] {
-  return [failureOf(element, { files: FILES, sourceOf: () => undefined }), ...element.children.map(failuresIn)];
+  return [toFailure(element, { files: FILES, sourceOf: () => undefined }), ...element.children.map(failuresIn)];
 }
 
 export const outputTargets: Targets = {
@@ -64,9 +64,9 @@ export const outputTargets: Targets = {
       "[ERROR] src/A.java:[1,2] cannot find symbol\nTypeError: a is not a function\n    at b (src/a.js:1:2)\nsh: 1: x: not found\n",
     ],
     parse: (text) => [
-      [cargo.buildFailure(text), cargo.panicPlace(text), cargo.testFailure(text, true)],
-      [go.buildFailure(text), go.crashIn(text, "/r"), go.reportedFailure(text, "/r")],
-      [compileErrors(text, FILES), causeIn(text, FILES)],
+      [cargo.buildFailure(text), cargo.findPanicLocation(text), cargo.testFailure(text, true)],
+      [go.buildFailure(text), go.findCrash(text, "/r"), go.reportedFailure(text, "/r")],
+      [compileErrors(text, FILES), guessCause(text, FILES)],
     ],
   },
   "agent events": {

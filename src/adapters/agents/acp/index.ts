@@ -10,7 +10,7 @@ import { UNKNOWN_USAGE, type Usage } from "../../../core/records/task.ts";
 import { dollars } from "../../../core/text.ts";
 import { untrustedEnvironment } from "../../../system/environment.ts";
 import { shell } from "../../../system/process.ts";
-import { atHome } from "../../../system/sandbox/home.ts";
+import { withSandboxHome } from "../../../system/sandbox/home.ts";
 import { toolchainVariables } from "../../../system/sandbox/toolchains.ts";
 import { readVariables } from "../credentials.ts";
 import { ANY_PROGRAM, classifyError, classifyExit, type ProgramHints } from "../failures.ts";
@@ -67,7 +67,7 @@ export function acpAgent(config: ConfigOf<"acp">): Agent {
       request.launch({
         argv: shell(`${request.confined ? MOVE_HOME : ""}${config.run}`),
         env: {
-          ...atHome(inherited, home),
+          ...withSandboxHome(inherited, home),
           ...toolchainVariables(inherited),
           ...openCodeSwitches(role),
           AGENT_HOME: home,

@@ -48,5 +48,3 @@ function lacksProjectFile(message: string, root: string): boolean {
   const file = message.match(/(?:open|stat) (\S+): no such file or directory/)?.[1];
   return file !== undefined && (!isAbsolute(file) || isInside(root, file));
 }
-
-export { findCrash as crashIn };

@@ -54,5 +54,3 @@ export function compileErrors(output: string, files: ReadonlySet<string>): Map<s
   }
   return errors;
 }
-
-export { toFailure as failureOf };

@@ -1,1 +1,0 @@
-export { buildFailure, findPanicLocation as panicPlace, testFailure } from "./report.ts";
