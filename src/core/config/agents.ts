@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Visibility } from "../records/signal.ts";
-import { Host, Text, VariableName } from "./values.ts";
+import { Address, Host, Text, VariableName } from "./values.ts";
 
 const common = {
   /** Variables that it gets although they look like credentials. */
@@ -12,11 +12,9 @@ const common = {
 /** These kinds send what they are shown to a third party. */
 const hosted = { clearance: Visibility.default("public"), ...common };
 
-export const Endpoint = z.url({ protocol: /^https?$/, error: "expected an http or https address" });
-
 const endpoint = {
   model: Text.optional(),
-  base_url: Endpoint.optional(),
+  base_url: Address.optional(),
   api_key_env: VariableName.optional(),
 };
 

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { Visibility } from "../records/signal.ts";
-import { Endpoint } from "./agents.ts";
-import { Text, VariableName } from "./values.ts";
+import { Address, Text, VariableName } from "./values.ts";
 
 /** Multilingual, trained for retrieval, Apache-licensed, and with six layers quick enough for a CPU. */
 export const DEFAULT_MODEL = "ibm-granite/granite-embedding-107m-multilingual";
@@ -26,7 +25,7 @@ const FolderModel = z.strictObject({ folder: Text, prefix: Prefix });
 export type FolderModel = z.infer<typeof FolderModel>;
 
 const EndpointModel = z.strictObject({
-  base_url: Endpoint,
+  base_url: Address,
   model: Text,
   api_key_env: VariableName.optional(),
   clearance: Visibility.default("public"),

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { Visibility } from "../records/signal.ts";
 import { Duration, milliseconds } from "../time/duration.ts";
-import { AgentConfig, Endpoint, Prices } from "./agents.ts";
-import { Dollars, Text, VariableName } from "./values.ts";
+import { AgentConfig, Prices } from "./agents.ts";
+import { Address, Dollars, Text, VariableName } from "./values.ts";
 
 export const PURPOSES = ["screen", "triage", "lessons"] as const;
 export type Purpose = (typeof PURPOSES)[number];
@@ -15,7 +15,7 @@ const limits = {
 
 const api = {
   model: Text,
-  base_url: Endpoint.optional(),
+  base_url: Address.optional(),
   api_key_env: VariableName.optional(),
   /** The narrowest audience whose text it is shown. */
   clearance: Visibility.default("public"),
@@ -31,7 +31,7 @@ const api = {
 
 const compatible = {
   ...api,
-  base_url: Endpoint,
+  base_url: Address,
   /** Off for servers that refuse a JSON Schema. */
   structured_output: z.boolean().default(true),
 };
@@ -52,7 +52,7 @@ export const ModelConfig = z.discriminatedUnion(
     z.strictObject({
       provider: z.literal("local"),
       ...compatible,
-      base_url: Endpoint.refine(isLoopback, "expected an address on this machine; any other is openai-compatible"),
+      base_url: Address.refine(isLoopback, "expected an address on this machine; any other is openai-compatible"),
       clearance: Visibility.default("private"),
       prices: Prices.default({ input: 0, output: 0 }),
     }),

@@ -8,3 +8,4 @@ export const Host = z
   .string()
   .regex(/^(\*\.)?[\w.-]+(:\d{1,5})?$/, "expected a host or host:port, such as api.example.com");
 export const Dollars = z.number().positive("expected more than 0");
+export const Address = z.url({ protocol: /^https?$/, error: "expected an http or https address" });

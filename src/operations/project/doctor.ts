@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { diagnoseForge } from "../../adapters/forges/diagnose.ts";
 import { isMirrored } from "../../adapters/forges/git/refs.ts";
-import { diagnoseForge } from "../../adapters/forges/index.ts";
 import { type ConfiguredSource, configuredSources, realSurroundings } from "../../adapters/sources/configured.ts";
 import type { AgentConfig } from "../../core/config/agents.ts";
 import { PURPOSES } from "../../core/config/models.ts";

@@ -3,7 +3,6 @@ import { Visibility } from "../../records/signal.ts";
 import { Duration } from "../../time/duration.ts";
 import { Text, VariableName } from "../values.ts";
 
-export const Address = z.url({ protocol: /^https?$/, error: "expected an http or https address" });
 export const Repository = z.string().regex(/^[\w.-]+\/[\w.-]+$/, "expected owner/name");
 // A bare 19-digit id would lose its last digits as a number, so only safe integers may go unquoted.
 export const RemoteId = z.union([Text, z.int().transform(String)], { error: "expected an id in quotes" });

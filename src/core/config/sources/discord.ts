@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { Text, VariableName } from "../values.ts";
-import { Address, everySource, RemoteId } from "./common.ts";
+import { Address, Text, VariableName } from "../values.ts";
+import { everySource, RemoteId } from "./common.ts";
 
 const Snowflake = RemoteId.pipe(z.string().regex(/^\d{1,20}$/, "expected an id, as Discord's Copy ID gives it"));
 

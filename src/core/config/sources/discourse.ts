@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { Text, VariableName } from "../values.ts";
-import { Address, everySource } from "./common.ts";
+import { Address, Text, VariableName } from "../values.ts";
+import { everySource } from "./common.ts";
 
 export const DISCOURSE_KEY_VARIABLE = "DISCOURSE_API_KEY";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { Text } from "../values.ts";
-import { Address, everySource } from "./common.ts";
+import { Address, Text } from "../values.ts";
+import { everySource } from "./common.ts";
 
 export const FeedSource = z.strictObject({
   kind: z.literal("feed"),

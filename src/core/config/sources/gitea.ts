@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { VariableName } from "../values.ts";
-import { Address, everyForge, everySource, Repository } from "./common.ts";
+import { Address, VariableName } from "../values.ts";
+import { everyForge, everySource, Repository } from "./common.ts";
 
 export const GITEA_TOKEN_ENV = "GITEA_TOKEN";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { VariableName } from "../values.ts";
-import { Address, everyForge, everySource, RemoteId, Repository } from "./common.ts";
+import { Address, VariableName } from "../values.ts";
+import { everyForge, everySource, RemoteId, Repository } from "./common.ts";
 
 export const GithubApp = z.strictObject({
   id: RemoteId,

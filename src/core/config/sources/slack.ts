@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { VariableName } from "../values.ts";
-import { Address, everySource } from "./common.ts";
+import { Address, VariableName } from "../values.ts";
+import { everySource } from "./common.ts";
 
 const ChannelId = z
   .string()
