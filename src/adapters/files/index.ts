@@ -58,11 +58,11 @@ export async function* readFeedbackFile(path: string, options: ReadOptions): Asy
       hostSought = true;
       context.forumHost = await findForumHost(readEntries({ map }));
     }
-    let rows = rowsOf(entry, where, context);
+    let rows = toFeedbackRows(entry, where, context);
     if (rows instanceof AmbiguousDate && !orderSought) {
       orderSought = true;
       context.readDate = dateReader(timezone, await findDateOrder(readEntries({ map }), context));
-      rows = rowsOf(entry, where, context);
+      rows = toFeedbackRows(entry, where, context);
     }
     if (rows instanceof AmbiguousDate)
       rows = new RowFault(`${rows.message}; pass --date-order dmy or --date-order mdy`);
@@ -76,7 +76,7 @@ export async function* readFeedbackFile(path: string, options: ReadOptions): Asy
   }
 }
 
-export function rowsOf(entry: RecordEntry, where: string, context: ShapeContext): FeedbackRow[] | RowFault {
+export function toFeedbackRows(entry: RecordEntry, where: string, context: ShapeContext): FeedbackRow[] | RowFault {
   try {
     return readRecord(entry, context).map((item) => {
       if ("skipped" in item) return { type: "skipped", where, reason: item.skipped };
@@ -99,7 +99,7 @@ async function findDateOrder(entries: AsyncIterable<Entry>, context: ShapeContex
     return text;
   };
   for await (const entry of entries) {
-    if ("record" in entry) rowsOf(entry, "", { ...context, readDate });
+    if ("record" in entry) toFeedbackRows(entry, "", { ...context, readDate });
   }
   return shown.size === 1 ? [...shown][0] : undefined;
 }

@@ -4,7 +4,7 @@ import type { Entry, RawRecord, TableExport } from "./entry.ts";
 import { type Column, guessColumns } from "./guess-columns.ts";
 import { type Field, findField, isSameName, normalizeKey, pickFields } from "./shapes/fields.ts";
 import { findTableExport } from "./shapes/index.ts";
-import { wordOf } from "./shapes/values.ts";
+import { toShortText } from "./shapes/values.ts";
 
 /** The columns that the user chose for each field. An empty list leaves the field empty. */
 export type ColumnMap = ReadonlyMap<Field, string[]>;
@@ -137,7 +137,7 @@ function renameColumns(written: RawRecord, columns: Mapping["columns"]): RawReco
 
 function hasText(record: RawRecord): boolean {
   const { body, title } = pickFields(record);
-  return (wordOf(body) ?? wordOf(title)) !== undefined;
+  return (toShortText(body) ?? toShortText(title)) !== undefined;
 }
 
 export function repeatsHeader(cells: string[], names: string[]): boolean {

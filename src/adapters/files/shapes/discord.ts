@@ -1,6 +1,6 @@
 import { isRecord, type RawRecord, toRecords } from "../entry.ts";
 import { type Shape, type ShapeContext, skipIfEmpty, type TableShape } from "./shape.ts";
-import { readDateField, toName, toText, wordOf } from "./values.ts";
+import { readDateField, toName, toShortText, toText } from "./values.ts";
 
 /** The types of message that a person wrote, by name and by number. The others are notices of joins, pins and calls. */
 const WRITTEN_TYPES = new Set(["Default", "Reply", "0", "19", "20", "23"]);
@@ -15,11 +15,11 @@ export const discordMessage: Shape = {
   matches: (record) => "timestampEdited" in record && "content" in record && isRecord(record.author),
 
   read(record, context, outer) {
-    const id = wordOf(record.id);
+    const id = toShortText(record.id);
     const channel = isRecord(outer?.channel) ? outer.channel : {};
-    const [channelId, channelType] = [wordOf(channel.id), toText(channel.type)];
-    const guildId = isRecord(outer?.guild) ? wordOf(outer.guild.id) : undefined;
-    if (!WRITTEN_TYPES.has(wordOf(record.type) ?? "Default")) return [{ skipped: "a notice from Discord" }];
+    const [channelId, channelType] = [toShortText(channel.id), toText(channel.type)];
+    const guildId = isRecord(outer?.guild) ? toShortText(outer.guild.id) : undefined;
+    if (!WRITTEN_TYPES.has(toShortText(record.type) ?? "Default")) return [{ skipped: "a notice from Discord" }];
     const parts = toRecords([record, record.forwardedMessage]);
     const isPrivate = /Direct|Private/.test(channelType);
     const place = guildId && channelId && `${guildId === "0" ? "@me" : guildId}/${channelId}`;
@@ -40,7 +40,7 @@ export const discordMessage: Shape = {
         visibility: isPrivate ? "private" : undefined,
         evidence: parts
           .flatMap((part) => toRecords(part.attachments))
-          .flatMap(({ url }) => wordOf(url) ?? [])
+          .flatMap(({ url }) => toShortText(url) ?? [])
           .map(withoutSignature),
       }),
     ];
@@ -67,8 +67,8 @@ export const discordRow: TableShape = {
         created_at: readDateField(record.date, "Date", context),
         title: "",
         body,
-        author: wordOf(record.author)?.replace(/#\d{4}$/, ""),
-        evidence: wordOf(record.attachments)
+        author: toShortText(record.author)?.replace(/#\d{4}$/, ""),
+        evidence: toShortText(record.attachments)
           ?.split(/,(?=https?:)/)
           .map(withoutSignature),
       }),
@@ -93,9 +93,9 @@ function messageText(message: RawRecord): string {
 
 /** Exports run from old to new, so a reply comes after the message that it answers. */
 function findReplyRoot(message: RawRecord, { replyRoots }: ShapeContext): string | undefined {
-  const id = wordOf(message.id);
+  const id = toShortText(message.id);
   const isReply = ["Reply", "19"].includes(toText(message.type));
-  const parent = isReply && isRecord(message.reference) ? wordOf(message.reference.messageId) : undefined;
+  const parent = isReply && isRecord(message.reference) ? toShortText(message.reference.messageId) : undefined;
   if (!id || !parent) return id;
   const root = replyRoots.get(parent) ?? parent;
   replyRoots.set(id, root);

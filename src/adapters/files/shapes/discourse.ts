@@ -2,7 +2,7 @@ import type { AuthorRole } from "../../../core/records/signal.ts";
 import { htmlToText } from "../../markup/html.ts";
 import { isRecord, type RawRecord, toRecords } from "../entry.ts";
 import { catchRowFault, type ItemResult, type Shape, type ShapeContext, skipIfEmpty } from "./shape.ts";
-import { readDateField, toNames, toText, wordOf } from "./values.ts";
+import { readDateField, toNames, toShortText, toText } from "./values.ts";
 
 const POST_TYPE = { smallAction: 3, whisper: 4 };
 
@@ -46,7 +46,11 @@ function readPost(post: RawRecord, topic: RawRecord, ownHost: string | undefined
   if (post.post_type === POST_TYPE.smallAction) return { skipped: "a notice from Discourse" };
   if (post.deleted_at || post.user_deleted === true) return { skipped: "deleted" };
   const host = ownHost ?? context.forumHost;
-  const [topicId, postId, number] = [wordOf(post.topic_id ?? topic.id), wordOf(post.id), wordOf(post.post_number)];
+  const [topicId, postId, number] = [
+    toShortText(post.topic_id ?? topic.id),
+    toShortText(post.id),
+    toShortText(post.post_number),
+  ];
   const thread = topicId && `topic-${topicId}`;
   const isFirst = number === "1";
   const isMessage = (topic.archetype ?? post.topic_archetype) === "private_message";
@@ -61,7 +65,7 @@ function readPost(post: RawRecord, topic: RawRecord, ownHost: string | undefined
     source_updated_at: readDateField(post.updated_at, "updated_at", context),
     title: isFirst ? toText(topic.title) : "",
     body: htmlToText(toText(post.cooked)) || (post.cooked ? "" : toText(post.raw)),
-    author: wordOf(post.username),
+    author: toShortText(post.username),
     author_role: authorRole(post),
     labels: isFirst ? toNames(topic.tags) : undefined,
     visibility: isMessage || post.hidden === true || post.post_type === POST_TYPE.whisper ? "private" : undefined,

@@ -3,7 +3,7 @@ import type { AuthorRole } from "../../../core/records/signal.ts";
 import { isRecord, type RawRecord, RowFault, toRecords } from "../entry.ts";
 import { findField } from "./fields.ts";
 import type { ItemResult, Shape, ShapeContext } from "./shape.ts";
-import { readDateField, toName, toNames, toText, withoutUndefined, wordOf } from "./values.ts";
+import { readDateField, toName, toNames, toShortText, toText, withoutUndefined } from "./values.ts";
 
 /** An issue or a pull request, on the web or in the API, on any host. */
 const ADDRESS = /^https?:\/\/[^/]+\/(?:api\/v3\/)?(?:repos\/)?([\w.-]+\/[\w.-]+)\/(issues|pulls?)\/(\d+)/;
@@ -31,7 +31,7 @@ export const githubIssue: Shape = {
 
   read(record, context) {
     const place = locateIssue(record, context);
-    const state = wordOf(record.state)?.toLowerCase();
+    const state = toShortText(record.state)?.toLowerCase();
     const source_state = state === "open" || state === "closed" ? state : undefined;
     const issue = readIssueOrComment(record, place, context, {
       source_id: place.number,
@@ -78,7 +78,7 @@ function readIssueOrComment(
   return withoutUndefined({
     source: "github",
     source_scope: place.scope,
-    source_url: wordOf(record.html_url ?? record.url),
+    source_url: toShortText(record.html_url ?? record.url),
     thread: place.number,
     created_at: readDateField(record.created_at ?? record.createdAt, "created_at", context),
     source_updated_at: readDateField(record.updated_at ?? record.updatedAt, "updated_at", context),
@@ -86,7 +86,7 @@ function readIssueOrComment(
     body,
     // gh writes "app/name" for the account that the API calls "name[bot]".
     author: toName(user)?.replace(/^app\/(.+)/, "$1[bot]"),
-    author_role: authorRole(user, wordOf(record.author_association ?? record.authorAssociation)),
+    author_role: authorRole(user, toShortText(record.author_association ?? record.authorAssociation)),
     ...own,
   });
 }
@@ -106,14 +106,14 @@ function locateIssue(record: RawRecord, context: ShapeContext): IssueLocation {
   const named = repository ?? /\/repos\/([^/]+\/[^/]+)$/.exec(toText(record.repository_url))?.[1];
   return {
     scope: (named ?? context.scope).toLowerCase(),
-    number: wordOf(record.number) ?? number,
+    number: toShortText(record.number) ?? number,
     isPullRequest: section.startsWith("pull") || PULL_REQUEST_KEYS.some((key) => (record[key] ?? null) !== null),
   };
 }
 
 /** gh gives a node id, so the number that the API uses is taken from the link. */
 function commentId(comment: RawRecord): string | undefined {
-  const id = /#issuecomment-(\d+)$/.exec(toText(comment.html_url ?? comment.url))?.[1] ?? wordOf(comment.id);
+  const id = /#issuecomment-(\d+)$/.exec(toText(comment.html_url ?? comment.url))?.[1] ?? toShortText(comment.id);
   return id && `comment-${id}`;
 }
 

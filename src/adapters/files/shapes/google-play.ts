@@ -1,5 +1,5 @@
 import { skipIfEmpty, type TableShape } from "./shape.ts";
-import { readDateField, toKnownValue, toText, withoutUndefined, wordOf } from "./values.ts";
+import { readDateField, toKnownValue, toShortText, toText, withoutUndefined } from "./values.ts";
 
 /** The Play Console has spelled its links in both ways. */
 const REVIEW_ID = /(?:reviewId|ReviewPlace:id)=([^&#\s]+)/i;
@@ -11,12 +11,12 @@ export const googlePlayRow: TableShape = {
   read(record, context) {
     const link = toKnownValue(record.reviewlink);
     const stars = toKnownValue(record.starrating);
-    const submitted = wordOf(record.reviewsubmitdateandtime) ?? record.reviewsubmitmillissinceepoch;
-    const updated = wordOf(record.reviewlastupdatedateandtime) ?? record.reviewlastupdatemillissinceepoch;
+    const submitted = toShortText(record.reviewsubmitdateandtime) ?? record.reviewsubmitmillissinceepoch;
+    const updated = toShortText(record.reviewlastupdatedateandtime) ?? record.reviewlastupdatemillissinceepoch;
     return [
       skipIfEmpty({
         source: "google-play",
-        source_scope: wordOf(record.packagename) ?? context.scope,
+        source_scope: toShortText(record.packagename) ?? context.scope,
         source_id: REVIEW_ID.exec(link ?? "")?.[1],
         source_url: link,
         created_at: readDateField(submitted, "Review Submit Date and Time", context),

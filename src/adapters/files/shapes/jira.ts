@@ -3,7 +3,7 @@ import { digest } from "../../../system/ids.ts";
 import type { RawRecord } from "../entry.ts";
 import { toFeedbackItem } from "./plain-row.ts";
 import { catchRowFault, type ItemResult, type ShapeContext, skipIfEmpty, type TableShape } from "./shape.ts";
-import { readDateField, toKnownValue, toText, wordOf } from "./values.ts";
+import { readDateField, toKnownValue, toShortText, toText } from "./values.ts";
 
 const COMMENT = /^(\d[^;\n]{5,40});([^;\n]{0,200});/;
 
@@ -12,8 +12,8 @@ export const jiraRow: TableShape = {
   matches: (keys) => keys.includes("summary") && keys.includes("issuekey"),
 
   read(record, context) {
-    if (!wordOf(record.summary) && !wordOf(record.description)) return [{ skipped: "no text" }];
-    const key = wordOf(record.issuekey);
+    if (!toShortText(record.summary) && !toShortText(record.description)) return [{ skipped: "no text" }];
+    const key = toShortText(record.issuekey);
     const issue = toFeedbackItem(
       {
         source: "jira",
@@ -25,7 +25,7 @@ export const jiraRow: TableShape = {
         source_updated_at: record.updated,
         title: record.summary,
         body: record.description,
-        author: wordOf(record.reporter) ?? record.creator,
+        author: toShortText(record.reporter) ?? record.creator,
         category: record.issuetype,
         labels: record.labels,
         app_version: record["affectsversion/s"] ?? record.affectsversions,
@@ -47,7 +47,7 @@ function filledCells(value: unknown): string[] {
 }
 
 function isResolved({ resolution, statuscategory, status }: RawRecord): boolean {
-  const isDone = (value: unknown): boolean => /^(done|closed|resolved)$/i.test(wordOf(value) ?? "");
+  const isDone = (value: unknown): boolean => /^(done|closed|resolved)$/i.test(toShortText(value) ?? "");
   return isDone(statuscategory) || isDone(status) || !/^(unresolved)?$/i.test(toKnownValue(resolution) ?? "");
 }
 
@@ -67,7 +67,7 @@ function readComment(cell: string, issue: FeedbackItem, seen: Map<string, number
     created_at,
     title: "",
     body: cell.slice(prefix.length),
-    author: wordOf(author),
+    author: toShortText(author),
     visibility: issue.visibility,
   });
 }

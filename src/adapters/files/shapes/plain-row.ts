@@ -10,9 +10,9 @@ import {
   toKnownValue,
   toName,
   toNames,
+  toShortText,
   toText,
   withoutUndefined,
-  wordOf,
 } from "./values.ts";
 
 const KIND = choice("kind", Kind.options, {
@@ -47,8 +47,8 @@ export function toFeedbackItem(fields: Fields, context: ShapeContext): FeedbackI
   const kind = KIND.expect(fields.kind) ?? KIND.find(fields.category);
   const relevance = RELEVANCE.expect(fields.relevance);
   return withoutUndefined({
-    source: wordOf(fields.source) ?? context.source,
-    source_scope: wordOf(fields.source_scope) ?? context.scope,
+    source: toShortText(fields.source) ?? context.source,
+    source_scope: toShortText(fields.source_scope) ?? context.scope,
     source_id: readId(fields.source_id),
     source_url: toKnownValue(fields.source_url),
     thread: readId(fields.thread),

@@ -1,7 +1,7 @@
 import { slackToText } from "../../markup/slack.ts";
 import { isRecord, type RawRecord, toRecords } from "../entry.ts";
 import { type Shape, skipIfEmpty } from "./shape.ts";
-import { readDateField, toText, wordOf } from "./values.ts";
+import { readDateField, toShortText, toText } from "./values.ts";
 
 /** The other subtypes are Slack's notices of joins, renames, edits and deletions. */
 const WRITTEN_SUBTYPES = new Set([
@@ -23,18 +23,18 @@ export const slackMessage: Shape = {
     return [
       skipIfEmpty({
         source: "slack",
-        source_scope: wordOf(conversation.id) ?? context.scope,
-        source_id: wordOf(record.ts),
-        thread: wordOf(record.thread_ts ?? record.ts),
+        source_scope: toShortText(conversation.id) ?? context.scope,
+        source_id: toShortText(record.ts),
+        thread: toShortText(record.thread_ts ?? record.ts),
         created_at: readDateField(record.ts, "ts", context),
         source_updated_at: isRecord(record.edited) ? readDateField(record.edited.ts, "edited.ts", context) : undefined,
         title: "",
         body: slackToText(toText(record.text) || attachedText(record)).trim(),
-        author: wordOf(record.user ?? record.bot_id),
+        author: toShortText(record.user ?? record.bot_id),
         author_role: record.bot_id || record.user === "USLACKBOT" ? "bot" : undefined,
         visibility: conversation.is_private === true ? "private" : undefined,
         // A file's other links carry the export's download token.
-        evidence: toRecords(record.files).flatMap(({ permalink, name }) => wordOf(permalink ?? name) ?? []),
+        evidence: toRecords(record.files).flatMap(({ permalink, name }) => toShortText(permalink ?? name) ?? []),
       }),
     ];
   },

@@ -14,19 +14,19 @@ export function toText(value: unknown): string {
 }
 
 /** A short value such as an id or a name, trimmed. */
-export function wordOf(value: unknown): string | undefined {
+export function toShortText(value: unknown): string | undefined {
   return toText(Array.isArray(value) ? value[0] : value).trim() || undefined;
 }
 
-/** As `wordOf`, but undefined for placeholders such as "unknown" and "N/A". */
+/** As `toShortText`, but undefined for placeholders such as "unknown" and "N/A". */
 export function toKnownValue(value: unknown): string | undefined {
-  const word = wordOf(value);
+  const word = toShortText(value);
   return word === undefined || NOT_STATED.test(word) ? undefined : word;
 }
 
 /** The name of a person or a label, given as text or as an object. */
 export function toName(value: unknown): string | undefined {
-  return wordOf(isRecord(value) ? (value.login ?? value.username ?? value.name ?? value.id) : value);
+  return toShortText(isRecord(value) ? (value.login ?? value.username ?? value.name ?? value.id) : value);
 }
 
 export function toNames(value: unknown): string[] | undefined {
@@ -71,7 +71,7 @@ export function choice<T extends string>(
   const bySpelling = new Map(
     options.flatMap((option) => [option, ...(spellings[option]?.split(" ") ?? [])].map((s) => [plain(s), option])),
   );
-  const find = (value: unknown): T | undefined => (value ? bySpelling.get(plain(wordOf(value) ?? "")) : undefined);
+  const find = (value: unknown): T | undefined => (value ? bySpelling.get(plain(toShortText(value) ?? "")) : undefined);
   return {
     find,
     expect(value) {

@@ -1,11 +1,11 @@
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import { AmbiguousDate, dateReader } from "../../files/dates.ts";
 import type { RawRecord } from "../../files/entry.ts";
-import { rowsOf } from "../../files/index.ts";
+import { toFeedbackRows } from "../../files/index.ts";
 import { parseLine } from "../../files/json-lines.ts";
 import { MAX_ROW_LENGTH, ROW_TOO_LONG } from "../../files/limits.ts";
 import type { ShapeContext } from "../../files/shapes/shape.ts";
-import { wordOf } from "../../files/shapes/values.ts";
+import { toShortText } from "../../files/shapes/values.ts";
 
 export type OutputLine =
   | { type: "item"; item: FeedbackItem }
@@ -31,7 +31,7 @@ export function* parseOutput(output: string, scope: string): Generator<OutputLin
 }
 
 function parseControlLine(record: RawRecord, line: number): OutputLine {
-  const id = wordOf(record.source_id);
+  const id = toShortText(record.source_id);
   if (record.hearsay === "end") return { type: "end" };
   if (record.hearsay === "cursor" && "cursor" in record) return { type: "cursor", cursor: record.cursor };
   if (record.hearsay === "deleted" && id) return { type: "deleted", id };
@@ -39,7 +39,7 @@ function parseControlLine(record: RawRecord, line: number): OutputLine {
 }
 
 function parseItemLine(record: RawRecord, line: number, context: ShapeContext): OutputLine[] {
-  const rows = rowsOf({ line, record }, `line ${line}`, context);
+  const rows = toFeedbackRows({ line, record }, `line ${line}`, context);
   if (rows instanceof AmbiguousDate) return [fault(line, `${rows.message}; write the year first`)];
   if (rows instanceof Error) return [fault(line, rows.message)];
   return rows.flatMap((row): OutputLine[] => {
