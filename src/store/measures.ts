@@ -61,8 +61,8 @@ function verdictIn({ kind }: Store, column: string): RawBuilder<string> {
 }
 
 /** Counted in the database, because each judgement carries its logs. */
-export async function countVerdicts(store: Store, gate: keyof typeof JUDGED): Promise<Map<string, number>> {
-  const [table, column] = JUDGED[gate];
+export async function countVerdicts(store: Store, kind: keyof typeof JUDGED): Promise<Map<string, number>> {
+  const [table, column] = JUDGED[kind];
   const rows = await store.db
     .selectFrom(table)
     .select([verdictIn(store, column).as("outcome"), TOTAL])

@@ -263,7 +263,7 @@ export interface LessonProofRow {
   proof: LessonProof;
 }
 
-export interface LessonProposalRow extends Pick<LessonProposal, "proposal_id" | "status"> {
+interface LessonProposalRow extends Pick<LessonProposal, "proposal_id" | "status"> {
   proposed: Omit<LessonProposal, "proposal_id" | "status">;
   settled_by: string | null;
   note: string | null;

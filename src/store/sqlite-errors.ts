@@ -30,7 +30,7 @@ export function isBusy(error: unknown): boolean {
   return is(error, "busy");
 }
 
-export function storeDamaged(file: string, reason: string, cause?: unknown): HearsayError {
+function storeDamaged(file: string, reason: string, cause?: unknown): HearsayError {
   return broken(
     "store_unreadable",
     `${file} is damaged: ${reason}.`,

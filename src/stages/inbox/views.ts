@@ -20,7 +20,7 @@ const LEAST_SUGGESTED_SCORE = 0.1;
 export type ListedCluster = Cluster & { signal_ids: string[] };
 export type InboxEntry = ListedCluster & ProblemSummary & { regroupings: Regrouping[]; state_tag: string };
 /** Another problem that may be the same, by way of its signal that is most like one of ours. */
-export type SuggestedMatch = Pick<Cluster, "cluster_id" | "status" | "title"> & Similar;
+type SuggestedMatch = Pick<Cluster, "cluster_id" | "status" | "title"> & Similar;
 
 export interface ClusterDetail extends InboxEntry {
   signals: Signal[];

@@ -12,7 +12,7 @@ import { ownPosts, readCursor, sourceState, updateSource, writeCursors } from ".
 import { redact } from "../../system/redaction/index.ts";
 import { storeItems } from "./store-items.ts";
 
-export interface Gap {
+interface Gap {
   source: string;
   scope: string;
   reason: string;

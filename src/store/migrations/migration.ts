@@ -1,5 +1,5 @@
 /** The only column types that SQLite and PostgreSQL spell differently. */
-export interface ColumnTypes {
+interface ColumnTypes {
   /** A primary key that counts up. */
   sequence: string;
   binary: string;
