@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { createKeywordReader } from "../../src/domain/reports/keywords.ts";
 import { groupingStep, groupPending } from "../../src/stages/grouping/group.ts";
 import { readTerms } from "../../src/stages/grouping/terms.ts";
-import { cosine, vectorOf } from "../../src/stages/grouping/vector.ts";
+import { cosine, weighedVector } from "../../src/stages/grouping/vector.ts";
 import { EXPORT, groupingProject, SOUND, said, THEME } from "./project.ts";
 
 const HISTORICAL = { historical: true, source_state: "closed" } as const;
@@ -111,7 +111,7 @@ test("any text gives a vector of length one, or an empty one", () => {
   const text = fc.string({ unit: "grapheme" });
   const property = fc.property(text, text, (title, verbatim_excerpt) => {
     const { terms } = readTerms({ title, verbatim_excerpt }, createKeywordReader());
-    const vector = vectorOf(new Map([...terms].map(([term, { emphasis }]) => [term, emphasis])));
+    const vector = weighedVector(terms, (_, { emphasis }) => emphasis);
     expect(cosine(vector, vector)).toBeCloseTo(Math.min(1, terms.size));
   });
   fc.assert(property, { seed: 1 });

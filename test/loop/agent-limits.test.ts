@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { phrasesOf } from "../../src/domain/reports/quotation.ts";
+import { quotablePhrases } from "../../src/domain/reports/quotation.ts";
 import { realProver } from "../../src/verify/proof/prover.ts";
 import { realSandbox } from "../support/counterparts.ts";
 import { APPROVES, acceptedTask, approvedTask, FIX, FIXED, offers, REPORT, TEST_ONLY } from "../support/loop.ts";
@@ -36,9 +36,11 @@ test("a patch may repeat words that the product already has, and use a dummy pas
 });
 
 test("Chinese text is quoted by its characters", () => {
-  const report = phrasesOf("每次重新啟動，深色主題就不見了，又變回淺色");
-  expect(phrasesOf("// 每次重新啟動 深色主題就不見了 又變回").some((phrase) => report.includes(phrase))).toBe(true);
-  expect(phrasesOf("深色主題")).toEqual([]);
+  const report = quotablePhrases("每次重新啟動，深色主題就不見了，又變回淺色");
+  expect(quotablePhrases("// 每次重新啟動 深色主題就不見了 又變回").some((phrase) => report.includes(phrase))).toBe(
+    true,
+  );
+  expect(quotablePhrases("深色主題")).toEqual([]);
 });
 
 test("an agent's own key reaches neither the store nor a patch", async () => {

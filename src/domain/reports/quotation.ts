@@ -10,7 +10,7 @@ export function normalizedWords(text: string): string[] {
 }
 
 /** Every run of words that is long enough to be a quotation, whatever its case, punctuation and line breaks. */
-export function phrasesOf(text: string): string[] {
+export function quotablePhrases(text: string): string[] {
   const tokens = normalizedWords(text);
   const weights = tokens.map((token) => (CJK.test(token) ? 0.5 : 1));
   const phrases: string[] = [];

@@ -14,10 +14,6 @@ export function bytesOf(view: DataView): Uint8Array {
   return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 }
 
-export function vectorOf(weights: ReadonlyMap<number, number>): Vector {
-  return weighedVector(weights, (_, weight) => weight);
-}
-
 export function weighedVector<Value>(
   terms: ReadonlyMap<number, Value>,
   weigh: (term: number, value: Value) => number,

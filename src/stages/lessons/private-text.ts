@@ -1,6 +1,6 @@
 import { invalid } from "../../core/errors.ts";
 import type { Lesson } from "../../core/records/lesson.ts";
-import { normalizedWords, phrasesOf } from "../../domain/reports/quotation.ts";
+import { normalizedWords, quotablePhrases } from "../../domain/reports/quotation.ts";
 import type { Db } from "../../store/schema.ts";
 import { containsKeyOrToken } from "../../system/redaction/index.ts";
 
@@ -27,7 +27,7 @@ export async function findPrivateQuotes(db: Db, texts: readonly string[]): Promi
   if (openings.size === 0) return quoting;
   for await (const report of privateTexts(db)) {
     const sentences = report.split(SENTENCE_END).map((sentence) => normalizedWords(sentence).join(" "));
-    for (const passage of [...phrasesOf(report), ...sentences])
+    for (const passage of [...quotablePhrases(report), ...sentences])
       for (const { text, plain } of openings.get(passage.split(" ", MIN_SENTENCE_WORDS).join(" ")) ?? [])
         if (plain.includes(` ${passage} `)) quoting.add(text);
   }

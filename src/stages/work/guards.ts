@@ -4,7 +4,7 @@ import type { Reason } from "../../core/records/evidence.ts";
 import type { Contract, Task } from "../../core/records/task.ts";
 import { count, listOf } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
-import { phrasesOf } from "../../domain/reports/quotation.ts";
+import { quotablePhrases } from "../../domain/reports/quotation.ts";
 import { signalsOf } from "../../store/signals/read.ts";
 import type { Git } from "../../system/git/git.ts";
 import { matchesGlobs } from "../../system/path-scope.ts";
@@ -118,14 +118,16 @@ async function withPrivateText(
   edits: readonly FileEdit[],
 ): Promise<string[]> {
   const reports = (await signalsOf(store.db, task.cluster_id)).filter(({ visibility }) => visibility !== "public");
-  const quoted = new Set(reports.flatMap(({ title, verbatim_excerpt }) => phrasesOf(`${title}\n${verbatim_excerpt}`)));
+  const quoted = new Set(
+    reports.flatMap(({ title, verbatim_excerpt }) => quotablePhrases(`${title}\n${verbatim_excerpt}`)),
+  );
   const { goal, acceptance, delegated } = task.contract;
   // Only a person can make a private phrase public by putting it in the contract.
-  for (const phrase of delegated ? [] : [goal, ...acceptance].flatMap(phrasesOf)) quoted.delete(phrase);
+  for (const phrase of delegated ? [] : [goal, ...acceptance].flatMap(quotablePhrases)) quoted.delete(phrase);
 
   const found: string[] = [];
   for (const { path, added } of edits) {
-    for (const phrase of new Set(phrasesOf(added).filter((each) => quoted.has(each)))) {
+    for (const phrase of new Set(quotablePhrases(added).filter((each) => quoted.has(each)))) {
       const inProduct = await git.try([
         "grep",
         "--quiet",

@@ -6,7 +6,7 @@ import { fenced, lastLines, oneLine } from "../../../src/core/text.ts";
 import { createKeywordReader } from "../../../src/domain/reports/keywords.ts";
 import { detectLanguage } from "../../../src/domain/reports/language.ts";
 import { parseText } from "../../../src/domain/reports/parse-text.ts";
-import { phrasesOf } from "../../../src/domain/reports/quotation.ts";
+import { quotablePhrases } from "../../../src/domain/reports/quotation.ts";
 import { findMentionedRequests } from "../../../src/stages/cases/discover/mentions.ts";
 import { findReferences } from "../../../src/stages/grouping/mentions.ts";
 import { findSignatures } from "../../../src/stages/grouping/signatures.ts";
@@ -54,7 +54,7 @@ export const proseTargets: Targets = {
   terms: { seeds: REPORTS, parse: (text) => readTerms({ title: text, verbatim_excerpt: text }, words) },
   "stack traces": { seeds: REPORTS, parse: findSignatures },
   mentions: { seeds: REPORTS, parse: (text) => [findReferences(text), findMentionedRequests(text)] },
-  quotations: { seeds: REPORTS, parse: (text) => [phrasesOf(text), erasers.map((erase) => erase(text))] },
+  quotations: { seeds: REPORTS, parse: (text) => [quotablePhrases(text), erasers.map((erase) => erase(text))] },
   "terminal text": {
     seeds: REPORTS,
     parse: (text) => [inert(text), oneLine(text, 80), lastLines(text, 3), fenced(text)],
