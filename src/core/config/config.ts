@@ -11,7 +11,7 @@ import { Dollars, Text } from "./values.ts";
 
 const Autonomy = z.enum(["auto", "ask", "off"]).default("ask");
 
-export const RUNNERS = ["node", "vitest", "jest", "mocha", "pytest", "go", "cargo", "junit", "tap"] as const;
+const RUNNERS = ["node", "vitest", "jest", "mocha", "pytest", "go", "cargo", "junit", "tap"] as const;
 export type RunnerName = (typeof RUNNERS)[number];
 
 const MOST_SUITES = 200;

@@ -4,7 +4,7 @@ import { Critical, Kind } from "../records/signal.ts";
 import { closest, listOf, oneLine } from "../text.ts";
 import { instantOf, PERIOD_EXAMPLES } from "../time/period.ts";
 
-export const LONGEST_QUERY = 1000;
+const LONGEST_QUERY = 1000;
 const MOST_VALUES = 30;
 
 const TRAITS = ["critical", ...Critical.options, "new", "reproduced", "uncertain", "undecided"] as const;
@@ -13,7 +13,7 @@ const NAMED = ["source", "scope", "author", "label", "os", "version", "lang"] as
 export type NamedField = (typeof NAMED)[number];
 const FIELDS = ["kind", "status", "is", ...NAMED, "since", "before", "people", "reports"] as const;
 const SHORT_KINDS: Record<string, Kind> = { bug: "bug_candidate", feature: "feature_request" };
-export type Comparison = "=" | "<" | "<=" | ">" | ">=";
+type Comparison = "=" | "<" | "<=" | ">" | ">=";
 
 /** A list of values matches when any of them does. */
 export type Condition =

@@ -15,7 +15,8 @@ import { getCluster } from "../../store/clusters.ts";
 import { dryRunStore } from "../../store/dry-run.ts";
 import type { Store } from "../../store/store.ts";
 import { admitProblem, storeSeenBy } from "../clearance.ts";
-import { Count, Flag, ProblemTag, projectOperation, Text, Texts } from "../operation.ts";
+import { Flag, ProblemTag, projectOperation, Text, Texts } from "../operation.ts";
+import { REVIEW_TRIGGER } from "./triage.ts";
 
 const MOST_PROBLEMS = 1000;
 
@@ -30,10 +31,7 @@ const Request = z.strictObject({
   acceptance: Texts,
   question: Text.optional(),
   owner: Text.optional(),
-  review_on: z.iso.date("expected a date such as 2027-01-31").optional(),
-  review_at_people: Count.optional(),
-  review_at_release: Text.max(200).optional(),
-  review_when: Text.optional(),
+  ...REVIEW_TRIGGER,
 });
 type Request = z.output<typeof Request>;
 

@@ -6,6 +6,14 @@ import { Duration } from "../../core/time/duration.ts";
 import { decide } from "../../stages/triage/decide.ts";
 import { Count, ProblemTag, projectOperation, Text, Texts } from "../operation.ts";
 
+/** What brings a problem that was set aside back to the inbox. */
+export const REVIEW_TRIGGER = {
+  review_on: z.iso.date("expected a date such as 2027-01-31").optional(),
+  review_at_people: Count.optional(),
+  review_at_release: Text.max(200).optional(),
+  review_when: Text.optional(),
+};
+
 export const triage = projectOperation({
   permission: "decide",
   remote: { subjects: { cluster_id: "problem" } },
@@ -28,10 +36,7 @@ export const triage = projectOperation({
     experiment: Text.optional(),
     stop_when: Text.optional(),
 
-    review_on: z.iso.date("expected a date such as 2027-01-31").optional(),
-    review_at_people: Count.optional(),
-    review_at_release: Text.max(200).optional(),
-    review_when: Text.optional(),
+    ...REVIEW_TRIGGER,
     owner: Text.optional(),
     question: Text.optional(),
 
