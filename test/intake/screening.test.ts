@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { UNKNOWN } from "../../src/core/records/common.ts";
 import { newSignal } from "../../src/stages/intake/signal-rows.ts";
-import { buildLexicon } from "../../src/stages/screening/classifier/cues.ts";
+import { loadLexicon } from "../../src/stages/screening/classifier/cues.ts";
 import { screen } from "../../src/stages/screening/classifier/screen.ts";
 import { testProject } from "../support/project.ts";
 
-const lexicon = buildLexicon();
+const lexicon = loadLexicon();
 
 function screened(body: string, fields: object = {}) {
   const item = { source: "s", source_scope: "s", source_id: "1", title: "", body, visibility: "public" as const };

@@ -6,7 +6,7 @@ import { saveLearning } from "../../store/labels.ts";
 import type { Db, SignalLabel, StoredClassifier, Tables } from "../../store/schema.ts";
 import { textStart } from "../../store/signals/read.ts";
 import { yieldOrAbort } from "../../system/yield.ts";
-import { buildLexicon, type Lexicon, scoreCues } from "./classifier/cues.ts";
+import { type Lexicon, loadLexicon, scoreCues } from "./classifier/cues.ts";
 import { extractFeatures } from "./classifier/features.ts";
 import { kindPrior, noisePrior } from "./classifier/priors.ts";
 import { decodeModel, type Example, encodeModel, train } from "./classifier/regression.ts";
@@ -26,7 +26,7 @@ const CLASSES: Record<Question, number> = { kind: Kind.options.length, relevance
 
 /** The classifier as the store has it. Labelled signals are read only if a label has changed since it last learnt. */
 export async function loadClassifier(project: Project): Promise<Classifier> {
-  const classifier: Classifier = { lexicon: buildLexicon() };
+  const classifier: Classifier = { lexicon: loadLexicon() };
   for (const stored of await project.store.db.selectFrom("classifiers").selectAll().execute()) {
     const isCurrent = stored.learnt_version === stored.labels_version && (stored.format === FORMAT || !stored.weights);
     const weights = isCurrent ? stored.weights : await learn(project, classifier.lexicon, stored);

@@ -49,8 +49,12 @@ const TITLE_OPENINGS: ReadonlyArray<readonly [Sign, RegExp]> = [
 ];
 const OPENING_WEIGHT = 2.5;
 
-export function buildLexicon(): Lexicon {
-  return phraseTree([...ENGLISH_CUES, ...CHINESE_CUES]);
+let builtLexicon: Lexicon | undefined;
+
+/** Built on first use and then kept, since spelling out every phrase takes about a tenth of a second. */
+export function loadLexicon(): Lexicon {
+  builtLexicon ??= phraseTree([...ENGLISH_CUES, ...CHINESE_CUES]);
+  return builtLexicon;
 }
 
 export function scoreCues(lexicon: Lexicon, reading: ParsedText): CueScores {
