@@ -17,7 +17,13 @@ const ON_BOTH_DATABASES = [
 ];
 
 // Loading src/ takes longer than most files' tests, so the files of the quick suite share their processes.
-const quick = { name: "quick", include: [ALL], exclude: [FULL], isolate: false };
+const quick = {
+  name: "quick",
+  include: [ALL],
+  exclude: [FULL],
+  isolate: false,
+  execArgv: ["--heap-growing-percent=50"],
+};
 const full = { name: "full", include: [FULL] };
 const postgresql = {
   name: "postgresql",

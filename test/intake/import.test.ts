@@ -1,14 +1,13 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { cli, startCli } from "../support/cli.ts";
 import { type TestProject, testProject } from "../support/project.ts";
 import { write } from "../support/repository.ts";
+import { lines } from "./support.ts";
 
 const REPORT = { source: "forum", source_id: "1", title: "Export crashes", body: "It crashes on every export." };
-const lines = (rows: object[]) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 const signals = (project: TestProject) => project.call("signal list", {});
 
 async function counts(project: TestProject, ...rows: object[]) {
@@ -152,18 +151,4 @@ test("two imports at once store each row once", async () => {
   const both = await Promise.all([0, 1].map(() => startCli(project.dir, ["import", "rows.jsonl", "--json"]).finished));
   expect(both[0].json().created + both[1].json().created).toBe(rows.length);
   expect((await signals(project)).filter(({ status }) => status !== "observed")).toHaveLength(rows.length);
-});
-
-test("an import that is killed half-way is finished by running it again", async () => {
-  const project = testProject();
-  const rows = Array.from({ length: 4000 }, (_, id) => ({ source_id: id, body: "Thanks" }));
-  write(project.dir, { "rows.jsonl": lines(rows) });
-  const { child, finished } = startCli(project.dir, ["import", "rows.jsonl"]);
-  while (child.exitCode === null && (await project.call("signal list", { limit: 1 })).length === 0) await sleep(5);
-  child.kill("SIGKILL");
-  await finished;
-  const { created, unchanged } = await project.call("import", { files: ["rows.jsonl"] });
-  expect(unchanged).toBeGreaterThan(0);
-  expect(created + unchanged).toBe(rows.length);
-  expect(await project.call("signal list", { relevance: "irrelevant" })).toHaveLength(rows.length);
 });

@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { realProver } from "../../src/verify/proof/prover.ts";
 import { caseFile } from "../support/cases.ts";
 import { cli } from "../support/cli.ts";
 import { acceptedTask, approvedTask, FIX, offers, REPORT, verifiedTask } from "../support/loop.ts";
@@ -187,7 +186,6 @@ test("the engine reviews only on a schedule", async () => {
 test("a refused proof, a returned patch, a verified fix and a reopening are found in the records", async () => {
   const sentBack = { answer: { verdict: "request_changes", findings: [{ message: SECRET }] } };
   const { call, cluster_id, task_id } = await verifiedTask({
-    prover: realProver,
     worker: [offers({ "src/slug.js": FIX["src/slug.js"] }), offers(FIX), offers({ ...FIX, "README.md": "More\n" })],
     reviewer: [sentBack, { answer: { verdict: "approve", findings: [] } }],
     config: { autonomy: { work: "auto", reply: "auto" } },
@@ -236,7 +234,6 @@ test.each(["rule", "reason", "check"])("a person's %s may not quote a private re
 test("the model is shown nothing of a private report, even by way of a worker or an incident", async () => {
   const model = await modelServer(() => ({ same_as: null, lesson: null }));
   const { call, run } = await acceptedTask({
-    prover: realProver,
     reports: [PRIVATE],
     worker: [{ write: { "src/slug.js": FIX["src/slug.js"] }, answer: { outcome: "done", hypothesis: "As in Lisbon" } }],
     config: { models: { lessons: { ...model.config, clearance: "private" } }, budget: { attempts: 1 } },
