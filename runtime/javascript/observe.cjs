@@ -1,4 +1,6 @@
-// Loading this file puts the guards into a process that is about to run tests.
+// Loading this file puts the guards into a process that is about to run tests. They share it with the code that they
+// watch, so code written against them can get past. They do not see a matcher that is rigged for one value, or changes
+// to the inner state of Jest or Vitest.
 const { syncBuiltinESMExports } = require("node:module");
 const { guardAssert, tryFalseClaims } = require("./guard-assertions.cjs");
 const guardFunctions = require("./guard-functions.cjs");

@@ -6,7 +6,7 @@ const LEAD_IN = 17 * 1024;
 const SAVE_EVERY_MS = 1000;
 
 export interface LiveLogOptions {
-  /** It may grow during the run. */
+  /** It may grow during the run. A login token that the agent renews is known only by its shape until the run ends. */
   secrets: readonly string[];
   scrub(text: string): Promise<string>;
   save(log: string): Promise<unknown>;

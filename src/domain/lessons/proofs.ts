@@ -3,7 +3,10 @@ import { listLessonProofs } from "../../store/lesson-proofs.ts";
 import type { Db } from "../../store/schema.ts";
 import { digest } from "../../system/ids.ts";
 
-/** A lesson's statement that its check fails at `faulty` and passes at `fix`. `claim` is a digest of the three. */
+/**
+ * A lesson's statement that its check fails at `faulty` and passes at `fix`. `claim` is a digest of the three. It
+ * leaves out the scripts that the check calls, so an edit to one is noticed only when the lesson is next proved.
+ */
 export interface Claim extends Pick<LessonEvidence, "faulty"> {
   claim: string;
   verification: string;

@@ -59,7 +59,10 @@ function ballot({ store }: Project): Ballot<"same" | "different" | "unsure"> {
   };
 }
 
-/** Asks `models.screen` about each new problem and its closest match, once. */
+/**
+ * Asks `models.screen` about each new problem and its closest match, once. A hostile report cannot sway the verdict on
+ * other pairs, but it can still sway the one on its own.
+ */
 export const modelJoinStep: Step = ballotStep({
   question: "join",
   action: "about the close matches of",

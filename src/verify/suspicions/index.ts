@@ -12,7 +12,12 @@ import { findUnneededCode, type VariantRunner } from "./unneeded-code.ts";
 /** The list is cut here, since more would tell a reviewer nothing new. */
 const MAX_SUSPICIONS = 20;
 
-/** Finds signs that a patch satisfies its tests without fixing the bug. Without `variants`, no test is run for this. */
+/**
+ * Finds signs that a patch satisfies its tests without fixing the bug. Without `variants`, no test is run for this. The
+ * checks read tokens and follow no data. They miss an input that is recognised by its hash, length or range, a special
+ * case on a boundary value, a trick in a dependency or data file, and unneeded code that is small or shares a hunk with
+ * the fix.
+ */
 export async function findSuspicions(
   bench: Workbench,
   patch: InspectedPatch,

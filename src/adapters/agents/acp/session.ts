@@ -128,7 +128,10 @@ function isReadOnly({ toolCall }: RequestPermissionRequest, running: RunningTool
   return isPartOfRead && !!locations?.length && locations.every(({ path }) => isGuide(path));
 }
 
-/** A worker may do anything, and the other roles may only read. */
+/**
+ * A worker may do anything, and the other roles may only read. An agent that writes without asking is held back only by
+ * the sandbox.
+ */
 function decidePermission(
   role: Role,
   asked: RequestPermissionRequest,

@@ -20,7 +20,10 @@ type Runtime = typeof import("onnxruntime-web");
 /** From tokens to one vector for each of them. */
 type Network = (ids: number[]) => Promise<Tensor | undefined>;
 
-/** Loads a folder as sentence-transformers saves it. No code in it is ever run. */
+/**
+ * Loads a folder as sentence-transformers saves it. No code in it is ever run. Layers that modules.json lists after the
+ * pooling are not applied.
+ */
 export async function loadEncoder({ folder, root }: WorkerSetup): Promise<(text: string) => Promise<Float32Array>> {
   const tokenizer = new Tokenizer(readJson(folder, TOKENIZER), readJson(folder, TOKENIZER_CONFIG, {}));
   const firstTokenOnly = Pooling.parse(readJson(folder, POOLING, {})).pooling_mode_cls_token;

@@ -8,7 +8,10 @@ import { Frame, Gateway } from "./schemas.ts";
 const OP = { dispatch: 0, heartbeat: 1, identify: 2, reconnect: 7, invalidSession: 9, hello: 10, heartbeatAck: 11 };
 /** GUILDS and GUILD_MESSAGES. The text is read over REST, so no privileged intent is asked for. */
 const INTENTS = (1 << 0) | (1 << 9);
-/** A refused token, shard, version or intent, which no new connection would cure. */
+/**
+ * A refused token, shard, version or intent, which no new connection would cure. Only one connection is used, so a bot
+ * that Discord requires to shard is only polled.
+ */
 const FINAL_CLOSE_CODES = [4004, 4010, 4011, 4012, 4013, 4014];
 const FINAL_ERRORS = ["no_token", "bad_token", "other_origin", "gateway_refused"];
 /** Discord resets the token of a bot that uses up its 1000 sessions a day. */

@@ -11,6 +11,7 @@ import { topicFinder } from "./topics.ts";
 
 /** Some versions list a window of 50 ids, which is empty when all are private or deleted. The walk steps over it. */
 const WINDOW_STEP = 49;
+/** After about 1,000 post ids in a row with nothing readable, the walk takes that for the forum's beginning. */
 const MOST_EMPTY_WINDOWS = 20;
 /** A post can appear after one with a higher id, when it took longer to save. */
 const OVERLAP_IDS = 20;

@@ -5,7 +5,7 @@ import { count, listOf } from "../../../core/text.ts";
 import type { EntryPoint } from "./inventory.ts";
 import type { AcceptedProblem } from "./problems.ts";
 
-/** One reason for having a case, with a weight between 0 and 1. */
+/** One reason for having a case, with a weight between 0 and 1. The weights are a judgement, not fitted to data. */
 interface Reason {
   weight: number;
   words: string;

@@ -36,7 +36,10 @@ export interface Commit {
   reverts?: RevertClaim;
 }
 
-/** One first-parent commit of the target branch: a plain commit, or a merge with the commits that it brought. */
+/**
+ * One first-parent commit of the target branch: a plain commit, or a merge with the commits that it brought. A branch
+ * that was rebased onto the target is therefore one change for each of its commits.
+ */
 export interface Change extends Commit {
   /** Its index among the changes that were read, oldest first. */
   position: number;

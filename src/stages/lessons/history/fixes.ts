@@ -13,7 +13,10 @@ export function isSmallFix({ files }: Patch): boolean {
   return hunks.reduce((sum, { added }) => sum + added.to - added.from, 0) <= MAX_SMALL_FIX_LINES;
 }
 
-/** The recent fixes whose code this one rewrites, the latest first. */
+/**
+ * The recent fixes whose code this one rewrites, the latest first. A fix that only adds lines beside an earlier one is
+ * not seen as rework.
+ */
 export function findReworkedFixes(
   { change, files }: Patch,
   ownership: LineOwners<Change>,
@@ -33,7 +36,10 @@ export function reworkFinding(change: Change, [earlier, files]: [Change, FileDif
   return historyFinding("fix_of_fix", change, { summary, files, faulty: earlier.id, fix: change.id });
 }
 
-/** A `fix_with_test` or `fix_without_test` finding. Undefined for a fix that changes no product code. */
+/**
+ * A `fix_with_test` or `fix_without_test` finding. Undefined for a fix that changes no product code. It goes by the
+ * diff alone, and never runs the test.
+ */
 export function testFinding({ change, files }: Patch): LessonFinding | undefined {
   const source = files.filter((file) => file.changesBehaviour());
   if (source.length === 0) return undefined;

@@ -6,7 +6,8 @@ const SOURCE_NAME = /(?:"|go:embed )([\w./*-]{1,200}\.(?:go|rs))\b/g;
 
 /**
  * The watched source file that a test names and reads, itself or through the test code that it refers to. A compiled
- * test cannot be watched as it runs, so this goes by its text. `folders` are where a relative path may start.
+ * test cannot be watched as it runs, so this goes by its text. `folders` are where a relative path may start. A path
+ * that is put together at run time is missed.
  */
 export function findSourceReadByTest(
   test: string,

@@ -59,7 +59,7 @@ function settingsIn(manifest: Manifest, { name, manifestKeys }: ConfigRules): un
   return [OTHER_SOURCE.test(source) && source, ...manifestKeys.map((key) => manifest[key])];
 }
 
-/** Config is often code, which must not be run here, so this goes by its text. */
+/** Config is often code, which must not be run here, so this goes by its text. A computed path is missed. */
 function pathsLoaded(text: string, folder: string): string[] {
   const values = [...text.matchAll(LOADING_SETTING), ...text.matchAll(RELATIVE_IMPORT)];
   const words = values.flatMap(([, value = ""]) => value.replaceAll("<rootDir>", ".").match(/[\w@./-]+/g) ?? []);
