@@ -66,43 +66,40 @@ function isOuterWrapper(record: RawRecord): boolean {
 
 async function* readOuterObject(document: Document): AsyncGenerator<Entry> {
   const { line } = document.cursor;
-  const length = await measureValue(document);
-  const record = length === undefined ? undefined : parseValue(document, length);
-  if (length !== undefined) {
-    if (!isRecord(record) || isTooDeep(record) || !isOuterWrapper(record)) {
-      document.cursor.take(length);
-      yield toEntry(record, line);
-      return;
-    }
+  const peeked = await peekValue(document);
+  const record = peeked?.value;
+  if (peeked && !(isRecord(record) && !isTooDeep(record) && isOuterWrapper(record))) {
+    document.cursor.take(peeked.length);
+    return yield toEntry(record, line);
   }
   let found = false;
   for await (const entry of readWrapper(document, 1, record)) {
     found = true;
     yield entry;
   }
-  if (!found && length === undefined) yield { line, fault: ROW_TOO_LONG };
+  if (!found && !peeked) yield { line, fault: ROW_TOO_LONG };
 }
 
 async function* readArray(document: Document, depth: number, outer?: RawRecord): AsyncGenerator<Entry> {
-  const { cursor } = document;
   enterContainer(document, depth);
   while (await hasMember(document, "]")) {
-    const { line } = cursor;
-    const length = cursor.text.startsWith("[") ? 0 : await measureValue(document);
-    if (length === 0) yield* readArray(document, depth + 1);
-    else if (length === undefined) {
-      await skipValue(document);
-      yield { line, fault: ROW_TOO_LONG };
-    } else {
-      const entry = toEntry(parseValue(document, length), line);
-      if ("record" in entry && isWrapper(entry.record)) yield* readWrapper(document, depth + 1, entry.record);
-      else {
-        cursor.take(length);
-        yield outer ? { ...entry, outer } : entry;
-      }
-    }
+    if (document.cursor.text.startsWith("[")) yield* readArray(document, depth + 1);
+    else yield* readElement(document, depth, outer);
     await endMember(document, "]");
   }
+}
+
+async function* readElement(document: Document, depth: number, outer?: RawRecord): AsyncGenerator<Entry> {
+  const { line } = document.cursor;
+  const peeked = await peekValue(document);
+  if (!peeked) {
+    await skipValue(document);
+    return yield { line, fault: ROW_TOO_LONG };
+  }
+  const entry = toEntry(peeked.value, line);
+  if ("record" in entry && isWrapper(entry.record)) return yield* readWrapper(document, depth + 1, entry.record);
+  document.cursor.take(peeked.length);
+  yield outer ? { ...entry, outer } : entry;
 }
 
 /**
@@ -118,7 +115,7 @@ async function* readWrapper(document: Document, depth: number, whole?: unknown):
     if (typeof key !== "string" || (await cursor.peek()) !== ":") throw syntaxError(document, "a key was expected");
     cursor.take(1);
     const next = await cursor.peek();
-    if (next === "{" && OUTER_KEYS.has(key)) outer[key] = await peekValue(document);
+    if (next === "{" && OUTER_KEYS.has(key)) outer[key] = (await peekValue(document))?.value;
     if (next === "{") yield* readWrapper(document, depth + 1);
     else if (next !== "[") await skipValue(document);
     else if (ROW_LIST.test(key)) yield* readArray(document, depth + 1, outer);
@@ -160,32 +157,26 @@ async function endMember(document: Document, closer: string): Promise<void> {
   else if (next !== closer && next !== "") throw syntaxError(document, `"," or "${closer}" was expected`);
 }
 
-/** The length of the value at the cursor, or undefined if it is over the limit. Takes nothing. */
-async function measureValue(document: Document): Promise<number | undefined> {
+/** The value at the cursor and its length as text, or undefined if it is over the limit. Takes nothing. */
+async function peekValue(document: Document): Promise<{ value: unknown; length: number } | undefined> {
   const { cursor } = document;
   const scan: Scan = { at: 0, depth: 0, inString: false };
   const isBare = !/^["[{]/.test(cursor.text);
   do {
     const end = isBare ? cursor.text.search(/.(?=[\s,\]}])/) + 1 : scanToEnd(cursor.text, scan) ? scan.at : 0;
     if ((end || cursor.text.length) > MAX_ROW_LENGTH) return undefined;
-    if (end > 0) return end;
+    if (end > 0) return { value: parseValue(document, end), length: end };
   } while (await cursor.grow());
   throw cutShortError(document);
-}
-
-async function peekValue(document: Document): Promise<unknown> {
-  const length = await measureValue(document);
-  return length === undefined ? undefined : parseValue(document, length);
 }
 
 /** Passes over a value of any size, and returns it if it is within the limit. */
 async function skipValue(document: Document): Promise<unknown> {
   const { cursor } = document;
-  const length = await measureValue(document);
-  if (length !== undefined) {
-    const value = parseValue(document, length);
-    cursor.take(length);
-    return value;
+  const peeked = await peekValue(document);
+  if (peeked) {
+    cursor.take(peeked.length);
+    return peeked.value;
   }
   const scan: Scan = { at: 0, depth: 0, inString: false };
   while (!scanToEnd(cursor.text, scan)) {
@@ -206,14 +197,11 @@ function parseValue(document: Document, length: number): unknown {
   }
 }
 
-function syntaxError({ name, cursor }: Document, what: string): HearsayError {
-  return invalid("json_broken", `${name}:${cursor.line}: not valid JSON: ${what}`, "Mend it, or export it again.");
+function syntaxError({ name, cursor }: Document, what: string, hint = "Mend it, or export it again."): HearsayError {
+  return invalid("json_broken", `${name}:${cursor.line}: not valid JSON: ${what}`, hint);
 }
 
-function cutShortError({ name, cursor }: Document): HearsayError {
-  return invalid(
-    "json_broken",
-    `${name}:${cursor.line}: not valid JSON: the file ends before the document does`,
-    "Export it again if it was cut short; otherwise look for a missing quote or bracket from this line on.",
-  );
+function cutShortError(document: Document): HearsayError {
+  const hint = "Export it again if it was cut short; otherwise look for a missing quote or bracket from this line on.";
+  return syntaxError(document, "the file ends before the document does", hint);
 }

@@ -7,7 +7,7 @@ import { findTableExport } from "./shapes/index.ts";
 import { toShortText } from "./shapes/values.ts";
 
 /** The columns that the user chose for each field. An empty list leaves the field empty. */
-export type ColumnMap = ReadonlyMap<Field, string[]>;
+type ColumnMap = ReadonlyMap<Field, string[]>;
 
 /** How a table was read. A sheet that was passed over has neither an `export` nor `columns`. */
 export interface Mapping {

@@ -1,4 +1,5 @@
 import { isRecord, type RawRecord } from "../files/entry.ts";
+import { scanToEnd } from "../files/json-value.ts";
 import type { Use } from "./findings.ts";
 import { toHttpUse } from "./paths.ts";
 import { parseStatus, toTrimmedText } from "./values.ts";
@@ -13,19 +14,13 @@ export function parseLogLine(line: string): Use | "no_request" | undefined {
   const opening = OPENING.exec(line.slice(0, OPENING_WITHIN));
   if (!opening) return undefined;
   const start = opening.index + opening[0].length;
-  const end = closingQuote(line, start);
-  const status = end < 0 ? undefined : /^[ \t]+(\d{3}|-)(?:\s|$)/.exec(line.slice(end + 1, end + 16))?.[1];
+  // The request is quoted and escaped as a JSON string is.
+  const scan = { at: start, depth: 0, inString: true };
+  if (!scanToEnd(line, scan)) return undefined;
+  const status = /^[ \t]+(\d{3}|-)(?:\s|$)/.exec(line.slice(scan.at, scan.at + 15))?.[1];
   if (status === undefined) return undefined;
-  const [, method = "", target = ""] = REQUEST_LINE.exec(line.slice(start, end)) ?? [];
+  const [, method = "", target = ""] = REQUEST_LINE.exec(line.slice(start, scan.at - 1)) ?? [];
   return toHttpUse(method, target, parseStatus(status), isNamedUser(opening[1])) ?? "no_request";
-}
-
-function closingQuote(line: string, start: number): number {
-  for (let at = start; at < line.length; at++) {
-    if (line[at] === "\\") at++;
-    else if (line[at] === '"') return at;
-  }
-  return -1;
 }
 
 function isNamedUser(user: string | undefined): boolean {
