@@ -1,4 +1,5 @@
 import { HearsayError, messageOf, Pause } from "../core/errors.ts";
+import { laterBy } from "../core/time/period.ts";
 import type { StepFailure } from "../store/schema.ts";
 import { addFailure, clearFailures } from "../store/step-failures.ts";
 import type { Store } from "../store/store.ts";
@@ -29,5 +30,5 @@ export async function recordFailure(store: Store, step: string, subject: string,
 /** When to try again after this many failures in a row (30 s, 2, 8 and 32 min), or null to leave it to a person. */
 export function retryTime(failures: number, now: string): string | null {
   if (failures >= MOST_TRIES) return null;
-  return new Date(Date.parse(now) + FIRST_WAIT_MS * GROWTH ** (failures - 1)).toISOString();
+  return laterBy(now, FIRST_WAIT_MS * GROWTH ** (failures - 1));
 }

@@ -17,3 +17,7 @@ export function instantOf(written: string, now: string): string | undefined {
 export function earlierBy(instant: string, ms: number): string {
   return new Date(Math.max(0, Date.parse(instant) - ms)).toISOString();
 }
+
+export function laterBy(instant: string, ms: number): string {
+  return earlierBy(instant, -ms);
+}

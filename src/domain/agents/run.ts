@@ -4,6 +4,7 @@ import { blocked, type HearsayError, Pause } from "../../core/errors.ts";
 import type { Agent, AgentRequest, AgentResult } from "../../core/ports/agent.ts";
 import type { AgentRun, Task } from "../../core/records/task.ts";
 import { milliseconds } from "../../core/time/duration.ts";
+import { laterBy } from "../../core/time/period.ts";
 import { addAgentRun, type RunProgress, saveRunProgress } from "../../store/agent-runs.ts";
 import type { Db } from "../../store/schema.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
@@ -49,11 +50,9 @@ export async function reserveRun(
   });
 }
 
-export interface Assignment<Report> extends Pick<AgentRequest, "prompt" | "task" | "workspace"> {
+interface Assignment extends Pick<AgentRequest, "prompt" | "task" | "workspace"> {
   bench: Workbench;
   run: AgentRun;
-  deadline: string;
-  ask(agent: Agent, request: AgentRequest): Promise<AgentResult<Report>>;
 }
 
 export interface Finished<Report> {
@@ -66,7 +65,9 @@ export interface Finished<Report> {
 /** Runs an agent under the agent profile, and records what the run cost and printed. */
 export async function runAgent<Report>(
   context: Leased,
-  { bench, run, deadline, ask, ...briefing }: Assignment<Report>,
+  task: Task,
+  { bench, run, ...briefing }: Assignment,
+  ask: (agent: Agent, request: AgentRequest) => Promise<AgentResult<Report>>,
 ): Promise<Finished<Report>> {
   const { workspace } = briefing;
   const sandbox = await context.sandbox();
@@ -101,7 +102,7 @@ export async function runAgent<Report>(
       const request = {
         ...program,
         cwd: workspace,
-        timeoutMs: milliseconds(deadline),
+        timeoutMs: milliseconds(task.contract.budget.deadline),
         signal: context.signal,
         onOutput: live.append,
       };
@@ -142,7 +143,7 @@ async function scrubbed<Value>(value: Value, secrets: readonly string[]): Promis
 export function findPostponement({ store }: Project, result: AgentResult<unknown>): HearsayError | undefined {
   if (result.stop === "unavailable") return blocked("agent_unavailable", result.reason, result.hint);
   if (result.stop !== "quota") return undefined;
-  const inAnHour = new Date(Date.parse(store.now()) + QUOTA_PAUSE_MS).toISOString();
+  const inAnHour = laterBy(store.now(), QUOTA_PAUSE_MS);
   const until = result.resumeAt && result.resumeAt > store.now() ? result.resumeAt : inAnHour;
   return new Pause("quota_spent", `The agent's quota is spent. ${result.reason}`, "No attempt was used.", until);
 }

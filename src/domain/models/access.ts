@@ -3,7 +3,7 @@ import { keyVariable } from "../../adapters/llm/providers.ts";
 import { type ModelConfig, modelName, type Purpose } from "../../core/config/models.ts";
 import type { Visibility } from "../../core/records/signal.ts";
 import type { Wait } from "../../core/records/wait.ts";
-import { earlierBy } from "../../core/time/period.ts";
+import { earlierBy, laterBy } from "../../core/time/period.ts";
 import type { Db, ModelCall } from "../../store/schema.ts";
 import { digest } from "../../system/ids.ts";
 import { findExceededCap, readDailySpend } from "../budget.ts";
@@ -102,7 +102,7 @@ function findCooldown(
   const [latest] = newestFirst;
   if (excess < 0 || !latest) return undefined;
   const rest = Math.min(LONGEST_REST_MS, FIRST_REST_MS * 2 ** excess);
-  const until = new Date(Date.parse(latest.started_at) + rest).toISOString();
+  const until = laterBy(latest.started_at, rest);
   if (until <= now) return undefined;
   return `it failed ${streak.length} times in a row and rests until ${until}. ${streak[0]?.reason}`.trim();
 }

@@ -4,6 +4,7 @@ import { modelName, type Purpose } from "../../core/config/models.ts";
 import { Pause } from "../../core/errors.ts";
 import { mayReach, type Visibility } from "../../core/records/signal.ts";
 import { oneLine } from "../../core/text.ts";
+import { laterBy } from "../../core/time/period.ts";
 import { beginCall, cachedAnswer, endCall } from "../../store/model-calls.ts";
 import { digest } from "../../system/ids.ts";
 import { redactSecrets } from "../../system/redaction/index.ts";
@@ -79,6 +80,6 @@ export async function askModel<Answer>(project: Project, question: Question<Answ
 /** What a step throws when the answer was `capped` or `unavailable`, so that it waits and is never parked. */
 export function modelPause({ store }: Project, { outcome, reason }: NoAnswer): Pause {
   const wait = outcome === "capped" ? PAUSE_MS.capped : PAUSE_MS.unavailable;
-  const until = new Date(Date.parse(store.now()) + wait).toISOString();
+  const until = laterBy(store.now(), wait);
   return new Pause(`model_${outcome}`, reason, "Nothing is lost. `hearsay doctor` shows each model's state.", until);
 }

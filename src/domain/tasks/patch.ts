@@ -1,18 +1,20 @@
 import { isMirrored, targetRef } from "../../adapters/forges/git/refs.ts";
 import { blocked, broken, invalid } from "../../core/errors.ts";
-import type { Proof } from "../../core/records/evidence.ts";
+import type { Judgement, Proof } from "../../core/records/evidence.ts";
 import type { Attempt, Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
 import { latestAttempt, patchOf } from "../../store/attempts.ts";
 import type { Db } from "../../store/schema.ts";
 import { proofCacheDir } from "../../system/cache.ts";
 import { Workbench } from "../../system/git/workbench.ts";
-import type { Policy } from "../../system/policy.ts";
+import { readPolicy } from "../../system/policy.ts";
 import type { Sandbox } from "../../system/sandbox/index.ts";
 import { requireSandbox } from "../../system/sandbox/index.ts";
+import { judgeCases } from "../../verify/cases/judge-commit.ts";
 import type { ProofContext } from "../../verify/proof/index.ts";
 import type { Project } from "../project.ts";
 import { requireAsSeen } from "../state-tag.ts";
+import { waivedGates } from "./approval.ts";
 
 export type ProvenAttempt = Attempt & { head: string; proof: Proof };
 
@@ -85,20 +87,42 @@ export async function sandboxForPatch(project: Project, { workspace }: Pick<Atte
   return sandbox;
 }
 
-/** `unmerged` is the attempt whose code is to run. Leave it out for code that is on the target already. */
-export async function proofContext(
+export function proofContext(
   project: Project,
-  { task_id }: Task,
-  bench: Workbench,
-  policy: Policy,
-  unmerged?: Attempt,
-): Promise<ProofContext> {
+  task_id: string,
+  tools: Pick<ProofContext, "bench" | "policy" | "sandbox">,
+): ProofContext {
   return {
-    bench,
-    policy,
-    sandbox: await (unmerged ? sandboxForPatch(project, unmerged) : project.sandbox()),
+    ...tools,
     cacheDir: proofCacheDir(),
     signal: project.signal,
     progress: (message) => project.progress({ message: `${task_id}  ${message}` }),
   };
+}
+
+interface PatchRun extends Pick<ProofContext, "artefact"> {
+  /** A workbench that holds the patch. */
+  bench: Workbench;
+  /** The commit to judge. */
+  revision: string;
+  /** The commit whose policy and cases apply. */
+  rulesFrom: string;
+  /** The patch is on the target already, so its code is the project's own. */
+  isMerged?: boolean;
+}
+
+/** Runs `test`, and adds to its judgement what the cases that match the attempt's patch show at `revision`. */
+export async function judgePatch<Judged extends Judgement>(
+  project: Project,
+  attempt: Attempt,
+  { bench, revision, rulesFrom, isMerged, artefact }: PatchRun,
+  test: (context: ProofContext, waived: string[]) => Promise<Judged>,
+): Promise<Judged> {
+  const policy = await readPolicy(project.git, project, rulesFrom);
+  const sandbox = await (isMerged ? project.sandbox() : sandboxForPatch(project, attempt));
+  const context = { ...proofContext(project, attempt.task_id, { bench, policy, sandbox }), artefact };
+  const waived = await waivedGates(project.store.db, attempt);
+  const earlier = await test(context, waived);
+  const scope = { revision, casesFrom: rulesFrom, changed: attempt.files, projectRoot: project.root };
+  return { ...earlier, ...(await judgeCases(context, { ...scope, earlier, waived })) };
 }

@@ -6,9 +6,8 @@ import type { Workbench } from "../../system/git/workbench.ts";
 import { type Policy, readPolicy } from "../../system/policy.ts";
 import type { Project } from "../project.ts";
 import type { Leased } from "../step.ts";
-import { unwaivedReasons } from "./approval.ts";
-import { withCases } from "./cases.ts";
-import { type ProvenAttempt, proofContext, targetHead } from "./patch.ts";
+import { explainReasons, unwaivedReasons } from "./approval.ts";
+import { judgePatch, type ProvenAttempt, targetHead } from "./patch.ts";
 
 /** The target branch as it is now, and the rules that hold there. */
 export interface Target {
@@ -21,12 +20,9 @@ export async function currentTarget(project: Project): Promise<Target> {
   return { commit, policy: await readPolicy(project.git, project, commit) };
 }
 
-export interface Trial {
-  /** The patch merged into the target, on the bench. Undefined when they conflict. */
-  merged: string | undefined;
-  judgement: Judgement;
-  unwaived: Reason[];
-}
+/** `merged` is the patch merged into the target, on the bench. A blocked trial can go on once a gate is waived. */
+export type Trial =
+  { outcome: "pass"; merged: string; judgement: Judgement } | { outcome: "fail" | "blocked"; failure: string };
 
 /** Merges the patch into the target on the bench, and checks the result unless that very merge has passed before. */
 export async function tryMerge(
@@ -40,27 +36,22 @@ export async function tryMerge(
   const key = { attempt_id: attempt.attempt_id, target: target.commit, policy_digest: target.policy.digest };
   const message = `Merge: ${oneLine(task.contract.goal, 65)}`;
   const result = await bench.merge(target.commit, attempt.head, message, await git.identity());
-  const merged = "commit" in result ? result.commit : undefined;
-
   const earlier = (await trialMergesOf(store.db, key.attempt_id)).find(
     (trial) => trial.target === key.target && trial.policy_digest === key.policy_digest,
   );
-  if (earlier && (await unwaivedReasons(store.db, attempt, earlier.judgement)).length === 0) {
-    return { merged, judgement: earlier.judgement, unwaived: [] };
-  }
+  if ("commit" in result && earlier && (await unwaivedReasons(store.db, attempt, earlier.judgement)).length === 0)
+    return { outcome: "pass", merged: result.commit, judgement: earlier.judgement };
 
-  const check = async (commit: string): Promise<Judgement> => {
-    const checking = await proofContext(context, task, bench, target.policy, attempt);
-    const tested = await context.prover.checkTrialMerge(checking, {
-      target: target.commit,
-      merged: commit,
-      proof: attempt.proof,
-    });
-    return withCases(context, checking, attempt, { revision: commit, casesFrom: target.commit }, tested);
-  };
+  const check = (merged: string): Promise<Judgement> =>
+    judgePatch(context, attempt, { bench, revision: merged, rulesFrom: target.commit }, (checking) =>
+      context.prover.checkTrialMerge(checking, { target: target.commit, merged, proof: attempt.proof }),
+    );
   const judgement = "commit" in result ? await check(result.commit) : conflict(result.conflicts);
   await store.transaction((tx) => saveTrialMerge(tx, { ...key, judgement, checked_at: store.now() }));
-  return { merged, judgement, unwaived: await unwaivedReasons(store.db, attempt, judgement) };
+  const unwaived = await unwaivedReasons(store.db, attempt, judgement);
+  if ("commit" in result && unwaived.length === 0) return { outcome: "pass", merged: result.commit, judgement };
+  const outcome = verdictOf(unwaived) === "fail" ? "fail" : "blocked";
+  return { outcome, failure: `On a trial merge: ${explainReasons(unwaived)}` };
 }
 
 function conflict(files: string[]): Judgement {

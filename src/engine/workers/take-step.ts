@@ -1,4 +1,5 @@
 import { HearsayError, Pause } from "../../core/errors.ts";
+import { laterBy } from "../../core/time/period.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Step } from "../../domain/step.ts";
 import { findFailure } from "../../store/step-failures.ts";
@@ -49,7 +50,6 @@ async function fetchBeforeStep({ mirror, project: shared }: Worker, project: Pro
   } catch (error) {
     if (!(error instanceof HearsayError)) throw error;
     // An unreachable remote is not a failure of the step, so the step is postponed and never parked.
-    const until = new Date(Date.parse(project.store.now()) + REMOTE_AWAY_MS).toISOString();
-    throw new Pause(error.code, error.message, error.hint, until);
+    throw new Pause(error.code, error.message, error.hint, laterBy(project.store.now(), REMOTE_AWAY_MS));
   }
 }

@@ -30,7 +30,7 @@ export function underClaim(project: Project, actor: Actor, attempt: Attempt): Le
 
 export const claim = taskOperation({
   permission: "work",
-  remote: { subjects: { task_id: "task" }, without: ["dir"] },
+  without: ["dir"],
   input: TaskInput.extend({ dir: Text.optional(), fresh: Flag, clone: z.boolean().default(true) }),
   async act({ task_id, dir, fresh, clone }, project, actor) {
     if (dir && !clone)
@@ -72,7 +72,6 @@ export const renew = projectOperation({
 
 export const unclaim = taskOperation({
   permission: "work",
-  remote: { subjects: { task_id: "task" } },
   input: TaskInput.extend({ reason: z.string().default(""), cannot_reproduce: Flag }),
   async act({ task_id, reason, cannot_reproduce }, project, actor) {
     const attempt = await ownAttempt(project, actor, task_id, "be given back");

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { HearsayError, invalid, refused } from "../../core/errors.ts";
 import { Status } from "../../core/records/common.ts";
 import { type Finding, ReviewReport } from "../../core/records/task.ts";
-import { requireAllowed } from "../../domain/tasks/eligibility.ts";
+import { permissionFor, requireAllowed } from "../../domain/tasks/eligibility.ts";
 import { requireTaskAsSeen } from "../../domain/tasks/patch.ts";
 import { mergeTask } from "../../stages/release/merge.ts";
 import { nominateByHand } from "../../stages/release/nominate.ts";
@@ -16,7 +16,7 @@ import { getTask, updateTask } from "../../store/tasks.ts";
 import { Count, Flag, projectOperation, Text, Texts } from "../operation.ts";
 import { claim, renew, unclaim } from "./claim.ts";
 import { link } from "./link.ts";
-import { SEEN_TASK, TaskInput, taskOperation, withTask } from "./operation.ts";
+import { leasedAction, SEEN_TASK, TaskInput, taskOperation, withTask } from "./operation.ts";
 import { proveNow, submit } from "./submit.ts";
 import { viewTask } from "./view.ts";
 import { listWaiting } from "./waiting.ts";
@@ -56,8 +56,7 @@ export const taskOperations = {
   "task waiting": listWaiting,
 
   "task start": taskOperation({
-    permission: "decide",
-    remote: { subjects: { task_id: "task" } },
+    permission: permissionFor("start"),
     input: TaskInput,
     async act({ task_id }, project, actor) {
       const { db } = project.store;
@@ -72,8 +71,7 @@ export const taskOperations = {
   "task unclaim": unclaim,
 
   "task prove": taskOperation({
-    permission: "check",
-    remote: { subjects: { task_id: "task" } },
+    permission: permissionFor("prove"),
     input: TaskInput,
     async act({ task_id }, project, actor) {
       await withTask(project, actor, task_id, proveAgain);
@@ -81,20 +79,14 @@ export const taskOperations = {
     },
   }),
 
-  "task waive": taskOperation({
-    permission: "waive",
-    remote: { subjects: { task_id: "task" } },
-    input: TaskInput.extend({ gate: Text, reason: Text, ...SEEN_TASK }),
-    act: ({ task_id, gate, reason, ...seen }, project, actor) =>
-      withTask(project, actor, task_id, async (context, task) => {
-        await requireTaskAsSeen(context.store.db, task, seen);
-        await waiveGate(context, task, gate, reason);
-      }),
-  }),
+  "task waive": leasedAction(
+    "waive",
+    TaskInput.extend({ gate: Text, reason: Text, ...SEEN_TASK }),
+    (context, task, { gate, reason }) => waiveGate(context, task, gate, reason),
+  ),
 
   "task review": taskOperation({
-    permission: "review",
-    remote: { subjects: { task_id: "task" } },
+    permission: permissionFor("approve"),
     input: TaskInput.extend({
       verdict: ReviewReport.shape.verdict,
       ...SEEN_TASK,
@@ -116,20 +108,10 @@ export const taskOperations = {
     },
   }),
 
-  "task publish": taskOperation({
-    permission: "release",
-    remote: { subjects: { task_id: "task" } },
-    input: TaskInput.extend(SEEN_TASK),
-    act: ({ task_id, ...seen }, project, actor) =>
-      withTask(project, actor, task_id, async (context, task) => {
-        await requireTaskAsSeen(context.store.db, task, seen);
-        return publishTask(context, task);
-      }),
-  }),
+  "task publish": leasedAction("publish", TaskInput.extend(SEEN_TASK), publishTask),
 
   "task merge": taskOperation({
-    permission: "release",
-    remote: { subjects: { task_id: "task" } },
+    permission: permissionFor("merge"),
     input: TaskInput.extend(SEEN_TASK),
     async act({ task_id, ...seen }, project, actor) {
       const outcome = await withTask(project, actor, task_id, async (context, task) => {
@@ -143,32 +125,18 @@ export const taskOperations = {
 
   "task link": link,
 
-  "task release": taskOperation({
-    permission: "release",
-    remote: { subjects: { task_id: "task" } },
-    input: TaskInput.extend({ tag: Text }),
-    act: ({ task_id, tag }, project, actor) =>
-      withTask(project, actor, task_id, (context, task) => nominateByHand(context, task, tag)),
-  }),
+  "task release": leasedAction("release", TaskInput.extend({ tag: Text }), (context, task, { tag }) =>
+    nominateByHand(context, task, tag),
+  ),
 
-  "task attest": taskOperation({
-    permission: "waive",
-    remote: { subjects: { task_id: "task" } },
-    input: TaskInput.extend({ reason: Text }),
-    act: ({ task_id, reason }, project, actor) =>
-      withTask(project, actor, task_id, (context, task) => attest(context, task, reason)),
-  }),
+  "task attest": leasedAction("attest", TaskInput.extend({ reason: Text }), (context, task, { reason }) =>
+    attest(context, task, reason),
+  ),
 
-  "task rollback": taskOperation({
-    permission: "release",
-    remote: { subjects: { task_id: "task" } },
-    input: TaskInput,
-    act: ({ task_id }, project, actor) => withTask(project, actor, task_id, rollBack),
-  }),
+  "task rollback": leasedAction("rollback", TaskInput, rollBack),
 
   "task cancel": taskOperation({
-    permission: "decide",
-    remote: { subjects: { task_id: "task" } },
+    permission: permissionFor("cancel"),
     input: TaskInput.extend({ reason: Text }),
     act: ({ task_id, reason }, project, actor) => cancelTask(project, actor, task_id, reason),
   }),

@@ -63,7 +63,7 @@ export async function proveNow(project: Project, task_id: string): Promise<void>
 
 export const submit = taskOperation({
   permission: "work",
-  remote: { subjects: { task_id: "task" }, without: ["patch_file"] },
+  without: ["patch_file"],
   input: TaskInput.extend({
     /** Not trimmed: a diff's last line may be a space. */
     patch: z.string().min(1, "expected a unified diff").max(PATCH_LENGTH, TOO_LONG).optional(),

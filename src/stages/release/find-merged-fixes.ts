@@ -5,6 +5,7 @@ import { targetRef } from "../../adapters/forges/git/refs.ts";
 import { FORGE_KINDS } from "../../core/config/sources/index.ts";
 import type { Forge } from "../../core/ports/forge.ts";
 import { count, shortCommit } from "../../core/text.ts";
+import { DAY_MS, earlierBy } from "../../core/time/period.ts";
 import { fetchTarget, openForge } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Due, Leased, Step } from "../../domain/step.ts";
@@ -15,7 +16,6 @@ import { asWaiting, listLinkOffers } from "./link-offers.ts";
 
 const SUBJECT = "merged-fixes";
 const FIRST_LOOK_DAYS = 30;
-const DAY_MS = 24 * 60 * 60 * 1000;
 const ASK_EVERY_MS = 15 * 60 * 1000;
 /** The forge's clock is not ours, and its lists can lag. */
 const OVERLAP_MS = 60 * 60 * 1000;
@@ -79,8 +79,8 @@ async function search(context: Leased): Promise<string> {
   await fetchTarget(context);
   const [last, target, now] = [await lastSearch(context), await knownTarget(context), store.now()];
   const forge = openForge(context);
-  const since = last ? Date.parse(last.searched_at) - OVERLAP_MS : Date.parse(now) - FIRST_LOOK_DAYS * DAY_MS;
-  const found = forge ? await inPulls(forge, new Date(since).toISOString()) : await inCommits(context, target, last);
+  const since = last ? earlierBy(last.searched_at, OVERLAP_MS) : earlierBy(now, FIRST_LOOK_DAYS * DAY_MS);
+  const found = forge ? await inPulls(forge, since) : await inCommits(context, target, last);
   const spellings = await trackedRepositories(context);
   await store.transaction(async (tx) => {
     for (const closing of found.flatMap((each) => withStoredSpelling(each, spellings)))

@@ -1,6 +1,7 @@
 import { Pause } from "../../core/errors.ts";
 import { type Judgement, type Reason, verdictOf } from "../../core/records/evidence.ts";
 import { lastLines, oneLine } from "../../core/text.ts";
+import { laterBy } from "../../core/time/period.ts";
 import { INSTALL_CHECK } from "../../verify/artefact.ts";
 
 const RETRY_MS = 15 * 60 * 1000;
@@ -14,7 +15,7 @@ export function pauseIfUnpublished({ checks }: Judgement, tag: string, now: stri
     "not_published",
     `${tag} could not be installed: release.install ${install.reason}. ${oneLine(lastLines(install.log, 3), 300)}`.trim(),
     "If it is published already, mend release.install in hearsay.yaml.",
-    new Date(Date.parse(now) + RETRY_MS).toISOString(),
+    laterBy(now, RETRY_MS),
   );
 }
 

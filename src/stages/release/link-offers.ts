@@ -2,6 +2,7 @@ import { FORGE_KINDS } from "../../core/config/sources/index.ts";
 import { notFound } from "../../core/errors.ts";
 import type { State } from "../../core/lifecycle.ts";
 import { shortCommit } from "../../core/text.ts";
+import { earlierBy } from "../../core/time/period.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Waiting } from "../../domain/step.ts";
 import type { Closing, Db } from "../../store/schema.ts";
@@ -14,7 +15,7 @@ export type Offer = Closing & { cluster_id: string; status: State };
 /** For each problem without a fix on record, the latest merged change that says it closes one of its issues. */
 export async function listLinkOffers({ store }: Project, cluster_id?: string): Promise<Offer[]> {
   const { db } = store;
-  const since = new Date(Date.parse(store.now()) - OFFER_MS).toISOString();
+  const since = earlierBy(store.now(), OFFER_MS);
   const offers = new Map<string, Offer>();
   for (const offer of await unlinkedClosings(db, since, cluster_id)) {
     if (!offers.has(offer.cluster_id) && (await isLinkable(db, offer))) offers.set(offer.cluster_id, offer);

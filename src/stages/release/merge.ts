@@ -1,20 +1,17 @@
 import { refused } from "../../core/errors.ts";
-import { verdictOf } from "../../core/records/evidence.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
 import { requireOpenDoor, waitAtDoor } from "../../domain/outward/door.ts";
 import { advanceTarget, fetchTarget, openForge } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
-import { explainReasons } from "../../domain/tasks/approval.ts";
 import { findBlocker, readTaskFacts, requireState, statesFor } from "../../domain/tasks/eligibility.ts";
 import { failAttempt, moveTask } from "../../domain/tasks/move.ts";
-import { type ProvenAttempt, provenAttempt, withPatch } from "../../domain/tasks/patch.ts";
+import { provenAttempt, withPatch } from "../../domain/tasks/patch.ts";
 import type { TaskNeed, TaskWait } from "../../domain/tasks/step.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
-import { currentTarget, type Target, tryMerge } from "../../domain/tasks/trial-merge.ts";
+import { currentTarget, tryMerge } from "../../domain/tasks/trial-merge.ts";
 import { updateTask } from "../../store/tasks.ts";
-import type { Workbench } from "../../system/git/workbench.ts";
 import { findLanding } from "./landing.ts";
 import { type Delay, findForgeWait, findObjection, mergePull } from "./merge-pull.ts";
 import { type Ending, syncPullRequest } from "./pull-request.ts";
@@ -92,35 +89,25 @@ export async function mergeTask(
   await requireOpenDoor(context, store.db, "merge", isApproved);
   if (blocker) return { heldUp: blocker.message };
   const delay = forge && findObjection(facts.pull);
-  return delay ?? withPatch(context, attempt, (bench) => checkAndLand(context, bench, task, attempt, target));
-}
+  if (delay) return delay;
 
-async function checkAndLand(
-  context: Leased,
-  bench: Workbench,
-  task: Task,
-  attempt: ProvenAttempt,
-  target: Target,
-): Promise<MergeOutcome> {
-  const { merged, unwaived } = await tryMerge(context, bench, task, attempt, target);
-  const failure = `On a trial merge: ${explainReasons(unwaived)}`;
-  if (!merged || verdictOf(unwaived) === "fail") {
-    await context.store.transaction(async (tx) => {
-      await moveTask(tx, context, task, "review_pending", {
-        reason: "The target has moved under the approval.",
-        evidence: [target.commit],
+  return withPatch(context, attempt, async (bench) => {
+    const trial = await tryMerge(context, bench, task, attempt, target);
+    if (trial.outcome === "fail") {
+      const reason = "The target has moved under the approval.";
+      await store.transaction(async (tx) => {
+        await moveTask(tx, context, task, "review_pending", { reason, evidence: [target.commit] });
+        await failAttempt(tx, context, attempt, trial.failure);
       });
-      await failAttempt(tx, context, attempt, failure);
-    });
-    return { sentBack: failure };
-  }
-  if (unwaived.length > 0)
-    throw refused("trial_merge_blocked", failure, "Mend the cause, or waive the gate, then merge again.");
-  const forge = openForge(context);
-  if (forge) return mergePull(context, forge, task, attempt.head);
-  await bench.export(merged, context.git);
-  await advanceTarget(context, "merge", target.commit, merged);
-  return recordLanding(context, task, merged);
+      return { sentBack: trial.failure };
+    }
+    if (trial.outcome !== "pass")
+      throw refused("trial_merge_blocked", trial.failure, "Mend the cause, or waive the gate, then merge again.");
+    if (forge) return mergePull(context, forge, task, attempt.head);
+    await bench.export(trial.merged, context.git);
+    await advanceTarget(context, "merge", target.commit, trial.merged);
+    return recordLanding(context, task, trial.merged);
+  });
 }
 
 async function recordLanding({ store }: Leased, { task_id }: Task, landed: string): Promise<MergeOutcome> {

@@ -2,15 +2,13 @@ import { verdictOf } from "../../core/records/evidence.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
 import type { Leased, Step } from "../../domain/step.ts";
-import { explainReasons, unwaivedReasons, waivedGates } from "../../domain/tasks/approval.ts";
-import { withCases } from "../../domain/tasks/cases.ts";
-import { proofContext, withPatch } from "../../domain/tasks/patch.ts";
+import { explainReasons, unwaivedReasons } from "../../domain/tasks/approval.ts";
+import { judgePatch, withPatch } from "../../domain/tasks/patch.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
 import { updateAttempt } from "../../store/attempts.ts";
 import { linkedAttempt } from "../../store/links.ts";
 import type { Db } from "../../store/schema.ts";
 import { forgetVerifications } from "../../store/tasks.ts";
-import { readPolicy } from "../../system/policy.ts";
 
 /** Proves a linked fix after the fact. It is merged whatever the proof says, so no result sends it back. */
 export const proveLinkedStep: Step = taskStep({
@@ -34,14 +32,12 @@ async function proveLinked(context: Leased, task: Task): Promise<string> {
   const attempt = await linkedAttempt(store.db, task.task_id);
   if (!attempt) return "no fix is linked";
   const { attempt_id, base, head } = attempt;
-  const { kind, environment } = task.contract;
-  const policy = await readPolicy(context.git, context, base);
-  const waived = await waivedGates(store.db, attempt);
-  const proof = await withPatch(context, attempt, async (bench) => {
-    const proving = await proofContext(context, task, bench, policy);
-    const own = await context.prover.prove(proving, { base, head, kind, platform: environment.platform, waived });
-    return withCases(context, proving, attempt, { revision: head, casesFrom: base }, own);
-  });
+  const claim = { base, head, kind: task.contract.kind, platform: task.contract.environment.platform };
+  const proof = await withPatch(context, attempt, (bench) =>
+    judgePatch(context, attempt, { bench, revision: head, rulesFrom: base, isMerged: true }, (proving, waived) =>
+      context.prover.prove(proving, { ...claim, waived }),
+    ),
+  );
   const unwaived = await unwaivedReasons(store.db, attempt, proof);
   const verdict = verdictOf(unwaived);
   const status = verdict === "pass" ? "proven" : verdict === "blocked" ? "blocked" : "failed";

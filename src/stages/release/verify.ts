@@ -5,13 +5,11 @@ import { listOf } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { explainReasons, PLAN_GATES, waivedGates } from "../../domain/tasks/approval.ts";
-import { withCases } from "../../domain/tasks/cases.ts";
 import { moveTask } from "../../domain/tasks/move.ts";
-import { type ProvenAttempt, proofContext, provenAttempt, withPatch } from "../../domain/tasks/patch.ts";
+import { judgePatch, type ProvenAttempt, provenAttempt, withPatch } from "../../domain/tasks/patch.ts";
 import type { TaskNeed } from "../../domain/tasks/step.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
 import { addVerification, updateTask, verificationsOf } from "../../store/tasks.ts";
-import { readPolicy } from "../../system/policy.ts";
 import { excuseMissingFiles, pauseIfUnpublished } from "./installed-release.ts";
 import { candidateTags } from "./nominate.ts";
 import { awaitsProof } from "./prove-linked.ts";
@@ -56,7 +54,7 @@ async function verify(context: Leased, task: Task): Promise<string> {
   // A tag that is never published must not hold up the next one.
   for (const tag of await uncheckedReleases(context, task)) {
     const revision = await context.git.commit(tagRef(context.config, tag));
-    const judgement = await judge(context, task, attempt, { tag, revision });
+    const judgement = await judge(context, attempt, tag, revision);
     const pause = pauseIfUnpublished(judgement, tag, context.store.now());
     if (!pause) return record(context, task, attempt, { tag, revision, judgement });
     unpublished ??= pause;
@@ -65,23 +63,15 @@ async function verify(context: Leased, task: Task): Promise<string> {
   return "no release is left to check";
 }
 
-async function judge(
-  context: Leased,
-  task: Task,
-  attempt: ProvenAttempt,
-  { tag, revision }: Pick<Verification, "tag" | "revision">,
-): Promise<Judgement> {
+async function judge(context: Leased, attempt: ProvenAttempt, tag: string, revision: string): Promise<Judgement> {
   const { install } = context.config.release;
-  const policy = await readPolicy(context.git, context, revision);
-  const judgement = await withPatch(context, attempt, async (bench) => {
-    const checking = {
-      ...(await proofContext(context, task, bench, policy)),
-      artefact: install ? { install, tag } : undefined,
-    };
-    const tested = await context.prover.verifyRelease(checking, { revision, proof: attempt.proof });
-    const judged = await withCases(context, checking, attempt, { revision, casesFrom: revision }, tested);
-    return install ? excuseMissingFiles(judged) : judged;
-  });
+  const artefact = install ? { install, tag } : undefined;
+  const judged = await withPatch(context, attempt, (bench) =>
+    judgePatch(context, attempt, { bench, revision, rulesFrom: revision, isMerged: true, artefact }, (checking) =>
+      context.prover.verifyRelease(checking, { revision, proof: attempt.proof }),
+    ),
+  );
+  const judgement = install ? excuseMissingFiles(judged) : judged;
   if (attempt.status === "proven") return judgement;
   // Only a linked fix gets this far unproven. Its test can still show a failure, but cannot vouch for it.
   const message = "The fix was merged without a passing proof, so a person has to check this release.";

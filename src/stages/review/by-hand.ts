@@ -1,10 +1,9 @@
 import { invalid, refused } from "../../core/errors.ts";
-import { verdictOf } from "../../core/records/evidence.ts";
 import type { ReviewReport, Task } from "../../core/records/task.ts";
 import { listOf } from "../../core/text.ts";
 import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import type { Leased } from "../../domain/step.ts";
-import { explainReasons, SELF_REVIEW, waivedGates } from "../../domain/tasks/approval.ts";
+import { SELF_REVIEW, waivedGates } from "../../domain/tasks/approval.ts";
 import { requireAllowed } from "../../domain/tasks/eligibility.ts";
 import { failAttempt } from "../../domain/tasks/move.ts";
 import {
@@ -39,10 +38,10 @@ export async function reviewByHand(context: Leased, task: Task, report: ReviewRe
   const target = await currentTarget(context);
   if (approves) {
     await requireIndependence(context, attempt);
-    const { unwaived } = await withPatch(context, attempt, (bench) => tryMerge(context, bench, task, attempt, target));
-    const failure = `On a trial merge: ${explainReasons(unwaived)}`;
-    if (verdictOf(unwaived) === "fail") await store.transaction((tx) => failAttempt(tx, context, attempt, failure));
-    if (unwaived.length > 0) throw refused("trial_merge_failed", failure, `See \`hearsay task show ${task.task_id}\`.`);
+    const trial = await withPatch(context, attempt, (bench) => tryMerge(context, bench, task, attempt, target));
+    if (trial.outcome === "fail") await store.transaction((tx) => failAttempt(tx, context, attempt, trial.failure));
+    if (trial.outcome !== "pass")
+      throw refused("trial_merge_failed", trial.failure, `See \`hearsay task show ${task.task_id}\`.`);
   }
   const { given: lessons } = await lessonsForTask(context, task, target.commit, attempt.files);
   await recordReview(context, task, attempt, target.policy, { reviewer: actor.id, report, lessons });

@@ -1,5 +1,5 @@
 import { blocked } from "../../core/errors.ts";
-import { type Judgement, verdictOf } from "../../core/records/evidence.ts";
+import type { Judgement } from "../../core/records/evidence.ts";
 import type { Task } from "../../core/records/task.ts";
 import { fenced, listOf, shortCommit } from "../../core/text.ts";
 import { asJson, brief, lessonsSection, type Section } from "../../domain/agents/briefing.ts";
@@ -7,7 +7,6 @@ import { findPostponement, reserveRun, runAgent } from "../../domain/agents/run.
 import { AGENT_PREFIX, findAgentWait } from "../../domain/agents/waits.ts";
 import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import type { Leased, Step } from "../../domain/step.ts";
-import { explainReasons } from "../../domain/tasks/approval.ts";
 import { failAttempt } from "../../domain/tasks/move.ts";
 import { type ProvenAttempt, provenAttempt, withPatch } from "../../domain/tasks/patch.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
@@ -39,19 +38,11 @@ export const reviewStep: Step = taskStep({
 async function askReviewer(context: Leased, bench: Workbench, task: Task, attempt: ProvenAttempt): Promise<string> {
   const { store } = context;
   const target = await currentTarget(context);
-  const { merged, judgement, unwaived } = await tryMerge(context, bench, task, attempt, target);
-  if (!merged || verdictOf(unwaived) === "fail") {
-    return store.transaction((tx) =>
-      failAttempt(tx, context, attempt, `On a trial merge: ${explainReasons(unwaived)}`),
-    );
-  }
-  if (unwaived.length > 0) {
-    throw blocked(
-      "trial_merge_blocked",
-      `On a trial merge: ${explainReasons(unwaived)}`,
-      "Mend the cause, or waive the gate.",
-    );
-  }
+  const trial = await tryMerge(context, bench, task, attempt, target);
+  if (trial.outcome === "fail") return store.transaction((tx) => failAttempt(tx, context, attempt, trial.failure));
+  if (trial.outcome !== "pass")
+    throw blocked("trial_merge_blocked", trial.failure, "Mend the cause, or waive the gate.");
+  const { merged, judgement } = trial;
 
   // A clone that is thrown away: nothing that the reviewer writes can reach the patch.
   const workspace = bench.path("review");
@@ -64,15 +55,9 @@ async function askReviewer(context: Leased, bench: Workbench, task: Task, attemp
   ];
   const briefing = await brief(context, "reviewer", task, target.commit, sections);
   const run = await store.transaction((tx) => reserveRun(tx, context, task, "reviewer", lessons.given));
-  const { deadline } = task.contract.budget;
-  const { result } = await runAgent(context, {
-    ...briefing,
-    workspace,
-    bench,
-    run,
-    deadline,
-    ask: (agent, request) => agent.review(request),
-  });
+  const { result } = await runAgent(context, task, { ...briefing, workspace, bench, run }, (agent, request) =>
+    agent.review(request),
+  );
   const wait = findPostponement(context, result);
   if (wait) throw wait;
   if (result.stop !== "answered") throw unreadable(task, result.reason);

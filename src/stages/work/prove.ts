@@ -4,9 +4,8 @@ import { listOf } from "../../core/text.ts";
 import { isAgent } from "../../domain/agents/waits.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { explainReasons, unwaivedReasons, waivedGates } from "../../domain/tasks/approval.ts";
-import { withCases } from "../../domain/tasks/cases.ts";
 import { failAttempt, moveTask } from "../../domain/tasks/move.ts";
-import { proofContext, withPatch } from "../../domain/tasks/patch.ts";
+import { judgePatch, withPatch } from "../../domain/tasks/patch.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
 import { latestAttempt, saveTrialMerge, updateAttempt } from "../../store/attempts.ts";
 import { readPolicy } from "../../system/policy.ts";
@@ -39,24 +38,16 @@ async function proveAttempt(context: Leased, task: Task): Promise<string> {
   const attempt = await latestAttempt(store.db, task.task_id);
   if (!attempt?.head) return "no patch to prove";
   const { attempt_id, number, base, head } = attempt;
-  const { kind, environment } = task.contract;
-  const policy = await readPolicy(context.git, context, base);
-  const waived = await waivedGates(store.db, attempt);
-  const proof = await withPatch(context, attempt, async (bench) => {
-    const proving = await proofContext(context, task, bench, policy, attempt);
-    const objections = await guardPatch(context, bench.git, task, base, head);
-    const own = await context.prover.prove(proving, {
-      base,
-      head,
-      kind,
-      platform: environment.platform,
-      waived,
-      objections,
-    });
-    const goesOn = own.reasons.every(({ code }) => waived.includes(code));
-    const repeated = goesOn ? await rerunEarlierCase(context, proving, attempt, own) : own;
-    return withCases(context, proving, attempt, { revision: head, casesFrom: base }, repeated);
-  });
+  const claim = { base, head, kind: task.contract.kind, platform: task.contract.environment.platform };
+  const proof = await withPatch(context, attempt, (bench) =>
+    judgePatch(context, attempt, { bench, revision: head, rulesFrom: base }, async (proving, waived) => {
+      const objections = await guardPatch(context, bench.git, task, base, head);
+      const own = await context.prover.prove(proving, { ...claim, waived, objections });
+      const goesOn = own.reasons.every(({ code }) => waived.includes(code));
+      return goesOn ? rerunEarlierCase(context, proving, attempt, own) : own;
+    }),
+  );
+  const policy_digest = (await readPolicy(context.git, context, base)).digest;
   const unwaived = await unwaivedReasons(store.db, attempt, proof);
 
   return store.transaction(async (tx) => {
@@ -68,17 +59,11 @@ async function proveAttempt(context: Leased, task: Task): Promise<string> {
     }
     // While the target stays at the base, the merge is the very commit that was just checked.
     const judgement = { verdict: proof.verdict, reasons: proof.reasons, checks: [] };
-    await saveTrialMerge(tx, {
-      attempt_id,
-      target: base,
-      policy_digest: policy.digest,
-      judgement,
-      checked_at: store.now(),
-    });
+    await saveTrialMerge(tx, { attempt_id, target: base, policy_digest, judgement, checked_at: store.now() });
     const reason =
       proof.verdict === "pass"
         ? `attempt ${number} is proven`
-        : `attempt ${number} goes on with ${listOf(waived)} waived`;
+        : `attempt ${number} goes on with ${listOf(await waivedGates(tx, attempt))} waived`;
     await moveTask(tx, context, task, "review_pending", { reason, evidence: [attempt_id, head] });
     return reason;
   });

@@ -79,15 +79,9 @@ async function runAttempt(context: Leased, bench: Workbench, task: Task): Promis
     attemptsSection(attempt, earlier, isCarried),
     await caseSection(store.db, bench, attempt),
   ]);
-  const { deadline } = task.contract.budget;
-  const { result, secrets } = await runAgent(context, {
-    ...briefing,
-    workspace,
-    bench,
-    run,
-    deadline,
-    ask: (agent, request) => agent.work(request),
-  });
+  const { result, secrets } = await runAgent(context, task, { ...briefing, workspace, bench, run }, (agent, request) =>
+    agent.work(request),
+  );
   const wait = findPostponement(context, result);
   if (wait) {
     await store.transaction((tx) => returnAttempt(tx, context, attempt, wait.message));
@@ -115,7 +109,8 @@ async function prepareWorkspace(
 ): Promise<string> {
   const workspace = bench.path("workspace");
   await bench.clone(commit, workBranch(task), workspace);
-  const setup = await runSetup(await proofContext(context, task, bench, policy), workspace, commit);
+  const sandbox = await context.sandbox();
+  const setup = await runSetup(proofContext(context, task.task_id, { bench, policy, sandbox }), workspace, commit);
   if (!setup || setup.result === "pass") return workspace;
   throw blocked(
     "setup_failed",
