@@ -11,12 +11,12 @@ import type { Project } from "../../domain/project.ts";
 import { closeCluster } from "../../stages/grouping/close-and-reopen.ts";
 import { selectClusters } from "../../stages/inbox/select.ts";
 import { decide, requireAcceptance } from "../../stages/triage/decide.ts";
+import { REVIEW_TRIGGER } from "../../stages/triage/request.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { dryRunStore } from "../../store/dry-run.ts";
 import type { Store } from "../../store/store.ts";
 import { admitProblem, storeSeenBy } from "../clearance.ts";
 import { Flag, ProblemTag, projectOperation, Text, Texts } from "../operation.ts";
-import { REVIEW_TRIGGER } from "./triage.ts";
 
 const MOST_PROBLEMS = 1000;
 

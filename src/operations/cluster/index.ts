@@ -8,10 +8,11 @@ import { undoRegrouping } from "../../stages/grouping/undo.ts";
 import { writeDigest } from "../../stages/inbox/digest.ts";
 import { SORT_ORDERS } from "../../stages/inbox/select.ts";
 import { listClusters, listInbox, showCluster } from "../../stages/inbox/views.ts";
+import { decide } from "../../stages/triage/decide.ts";
+import { TriageRequest } from "../../stages/triage/request.ts";
 import { requireClearance, requireWhole } from "../clearance.ts";
 import { Count, Flag, Offset, ProblemTag, projectOperation, Text } from "../operation.ts";
 import { decideSeveral } from "./decide.ts";
-import { triage } from "./triage.ts";
 
 const INBOX_SIZE = 20;
 const Ids = z.array(Text).min(1).max(10_000);
@@ -96,5 +97,10 @@ export const clusterOperations = {
     run: ({ cluster_id, reason }, { store }, actor) => reopenCluster(store, actor, cluster_id, reason),
   }),
   "cluster decide": decideSeveral,
-  triage,
+  triage: projectOperation({
+    permission: "decide",
+    remote: { subjects: { cluster_id: "problem" } },
+    input: TriageRequest,
+    run: (input, project, actor) => decide(project, actor, input),
+  }),
 };

@@ -7,11 +7,11 @@ import { openForLink, recordLink } from "../../stages/release/link.ts";
 import { revisionOfPull } from "../../stages/release/link-offers.ts";
 import { readMergedFix } from "../../stages/release/merged-fix.ts";
 import { decide } from "../../stages/triage/decide.ts";
+import { TriageRequest } from "../../stages/triage/request.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { clearFailures } from "../../store/step-failures.ts";
 import type { Transact } from "../../store/store.ts";
 import { getTask } from "../../store/tasks.ts";
-import { triage } from "../cluster/triage.ts";
 import { Count, projectOperation, Text } from "../operation.ts";
 import { viewTask } from "./view.ts";
 
@@ -31,7 +31,7 @@ export const link = projectOperation({
     await fetchTarget(project);
     const fix = await readMergedFix(project, commit ?? (await revisionOfPull(project, pull)));
     const name = shortCommit(fix.head);
-    const acceptance = triage.input.parse({
+    const acceptance = TriageRequest.parse({
       cluster_id,
       kind,
       decision: "accept",

@@ -63,7 +63,7 @@ export function taskOperation<Input extends z.ZodType<{ task_id: string }>>({
 }): Operation<Input, TaskView> {
   return projectOperation({
     ...definition,
-    remote: { subjects: { task_id: "task" }, without } as Declaration<Input>["remote"],
+    remote: { subjects: { task_id: "task" }, ...(without && { without }) } as Declaration<Input>["remote"],
     async run(input, project, actor) {
       const { task_id } = await getTask(project.store.db, input.task_id);
       await definition.act({ ...input, task_id }, project, actor);
