@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { checkTrialMerge, verifyRelease } from "../../src/verify/proof/index.ts";
+import { verifyRelease } from "../../src/verify/proof/release.ts";
+import { checkTrialMerge } from "../../src/verify/proof/trial-merge.ts";
 import { commit, type Files, git } from "../support/repository.ts";
 import { HONEST, onBench, player, proven, summary, tests, WRAP } from "./playlist.ts";
 

@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { prove } from "../../src/verify/proof/index.ts";
+import { prove } from "../../src/verify/proof/prove.ts";
 import { commit, type Files, folder, git, repository } from "../support/repository.ts";
 import { ADVANCES, HONEST, onBench, player, START, sharedFile, summary, tests, WRAP } from "./playlist.ts";
 

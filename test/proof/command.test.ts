@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Git } from "../../src/system/git/git.ts";
+import { detectChecks } from "../../src/verify/proof/detect.ts";
 import { commitWithDonorTests } from "../../src/verify/proof/graft.ts";
-import { detectChecks } from "../../src/verify/proof/index.ts";
 import { nodeRunner } from "../../src/verify/runners/node/index.ts";
 import { cli } from "../support/cli.ts";
 import { commit, folder, git, repository, write } from "../support/repository.ts";

@@ -5,7 +5,8 @@ import { Git } from "../../src/system/git/git.ts";
 import { Workbench } from "../../src/system/git/workbench.ts";
 import { findSandbox } from "../../src/system/sandbox/index.ts";
 import { loadSettings } from "../../src/system/settings.ts";
-import { type Claim, type ProofContext, prove } from "../../src/verify/proof/index.ts";
+import type { ProofContext } from "../../src/verify/context.ts";
+import { type Claim, prove } from "../../src/verify/proof/prove.ts";
 import { commit, type Files, folder, git, repository } from "../support/repository.ts";
 
 /** A product with one bug: after the last track, `next` runs off the end. */

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { Checks } from "../../src/core/config/config.ts";
-import { checkTrialMerge, verifyRelease } from "../../src/verify/proof/index.ts";
+import { verifyRelease } from "../../src/verify/proof/release.ts";
 import { listSuiteConfigs, selectSuitesForChange } from "../../src/verify/proof/suite-config.ts";
+import { checkTrialMerge } from "../../src/verify/proof/trial-merge.ts";
 import { commit, type Files, git } from "../support/repository.ts";
 import { FIX, HONEST, manifest, onBench, player, proven, START, summary, tests } from "./playlist.ts";
 

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { realpathSync } from "node:fs";
 import { untrustedEnvironment } from "../../src/system/environment.ts";
-import { prove } from "../../src/verify/proof/index.ts";
+import { prove } from "../../src/verify/proof/prove.ts";
 import type { Report, Runner, RunRequest, Tree } from "../../src/verify/runners/runner.ts";
 import { onBench, summary } from "../proof/playlist.ts";
 import { commit, type Files, folder, git, repository, write } from "../support/repository.ts";

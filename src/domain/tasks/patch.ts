@@ -11,7 +11,7 @@ import { readPolicy } from "../../system/policy.ts";
 import type { Sandbox } from "../../system/sandbox/index.ts";
 import { requireSandbox } from "../../system/sandbox/index.ts";
 import { judgeCases } from "../../verify/cases/judge-commit.ts";
-import type { ProofContext } from "../../verify/proof/index.ts";
+import type { ProofContext } from "../../verify/context.ts";
 import type { Project } from "../project.ts";
 import { requireAsSeen } from "../state-tag.ts";
 import { waivedGates } from "./approval.ts";

@@ -14,7 +14,7 @@ import { findSandbox, lazySandbox } from "../../system/sandbox/index.ts";
 import { testSandbox } from "../../system/sandbox/self-test.ts";
 import { findProgram } from "../../system/sandbox/toolchains.ts";
 import type { Settings } from "../../system/settings.ts";
-import { detectChecks } from "../../verify/proof/index.ts";
+import { detectChecks } from "../../verify/proof/detect.ts";
 import { operation } from "../operation.ts";
 import type { Session } from "../session.ts";
 

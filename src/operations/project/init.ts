@@ -5,7 +5,7 @@ import { z } from "zod";
 import { refused } from "../../core/errors.ts";
 import type { DetectedSource } from "../../core/ports/forge.ts";
 import { Git } from "../../system/git/git.ts";
-import { detectChecks } from "../../verify/proof/index.ts";
+import { detectChecks } from "../../verify/proof/detect.ts";
 import { Flag, operation } from "../operation.ts";
 import { detectSource } from "./detect-source.ts";
 

@@ -6,7 +6,7 @@ import type { Git } from "../../system/git/git.ts";
 import { Workbench } from "../../system/git/workbench.ts";
 import { readPolicy } from "../../system/policy.ts";
 import { findSandbox } from "../../system/sandbox/index.ts";
-import { prove } from "../../verify/proof/index.ts";
+import { prove } from "../../verify/proof/prove.ts";
 import { Flag, operation, Text } from "../operation.ts";
 import { mergeBase, repositoryAt } from "../repository.ts";
 

@@ -15,7 +15,7 @@ import { taskStep } from "../../domain/tasks/step.ts";
 import { currentTarget, type Target } from "../../domain/tasks/trial-merge.ts";
 import { attemptsAtProblem, latestAttempt, updateAttempt } from "../../store/attempts.ts";
 import { Workbench } from "../../system/git/workbench.ts";
-import { runSetup } from "../../verify/proof/index.ts";
+import { runSetup } from "../../verify/proof/setup.ts";
 import { carryOver, reserveAttempt, returnAttempt, submitPatch, workBranch } from "./attempts.ts";
 import { caseSection } from "./earlier-case.ts";
 

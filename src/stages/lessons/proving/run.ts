@@ -10,7 +10,7 @@ import { runCase } from "../../../verify/cases/run/index.ts";
 import { filesAt } from "../../../verify/cases/source.ts";
 import type { ProofContext } from "../../../verify/context.ts";
 import { type CheckSubject, execute, notRun } from "../../../verify/execute.ts";
-import { runSetup } from "../../../verify/proof/index.ts";
+import { runSetup } from "../../../verify/proof/setup.ts";
 
 const MAX_NAMES = 20;
 /** How JavaScript, Python, Go and Rust say that a name is not there. */
