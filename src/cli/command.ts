@@ -7,8 +7,6 @@ import type { ServeRequest } from "./commands/serving.ts";
  * Commands import operations only as types, so that `--help` loads none of them.
  */
 export interface CommandSpec<Name extends OperationName = OperationName> {
-  /** The operation's name, which is also the words to type: `task merge`. */
-  name: Name;
   summary: string;
   /** In commander's notation, with help: `{ "<task-id>": "the task" }`. */
   arguments?: Record<string, string>;
@@ -44,6 +42,7 @@ export const LIMIT_FLAG = { "--limit <n>": "at most this many" };
 export const SEEN_FLAG = { "--seen <state-tag>": "refuse if it has changed since it had this state_tag" };
 export const SEEN_FLAGS = { "--seen <state-tag>...": "the state_tag of each; one that has changed since is refused" };
 
-export function command<Name extends OperationName>(spec: CommandSpec<Name>): CommandSpec {
-  return spec as unknown as CommandSpec;
-}
+/** By the operation's name, which is also the words to type: `task merge`. */
+export type Commands = { [Name in OperationName]?: CommandSpec<Name> };
+
+export type NamedCommand = CommandSpec & { name: OperationName };

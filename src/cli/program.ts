@@ -1,12 +1,12 @@
 import { Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { BadInput, HearsayError, respell } from "../core/errors.ts";
-import type { CommandSpec } from "./command.ts";
+import type { NamedCommand } from "./command.ts";
 import { COMMANDS } from "./commands/index.ts";
 import { ALIASES, inHelpOrder, LAST_SECTION, NOUNS, sectionOf } from "./help.ts";
 
 export interface Invocation {
-  spec: CommandSpec;
+  spec: NamedCommand;
   input: Record<string, unknown>;
   configFile: string | undefined;
   mayAsk: boolean;
@@ -80,7 +80,7 @@ export function buildProgram(invoke: (invocation: Invocation) => Promise<void>):
 }
 
 /** Operations name the fields at fault. A person here knows them as flags and arguments. */
-function wordWithFlags(error: unknown, { name }: CommandSpec, { options, registeredArguments }: Command): unknown {
+function wordWithFlags(error: unknown, { name }: NamedCommand, { options, registeredArguments }: Command): unknown {
   if (!(error instanceof HearsayError && (error.field || error instanceof BadInput))) return error;
   const spellings = new Map([
     ...registeredArguments.map((argument) => [snakeCase(argument.name()), `<${argument.name()}>`] as const),
@@ -91,7 +91,7 @@ function wordWithFlags(error: unknown, { name }: CommandSpec, { options, registe
   return new HearsayError(kind, code, respell(message, spellings), hint, { field, cause: error });
 }
 
-function addCommand(program: Command, spec: CommandSpec): Command {
+function addCommand(program: Command, spec: NamedCommand): Command {
   const [first = "", verb] = String(spec.name).split(" ");
   const parent = verb ? nounCommand(program, first) : program;
   const command = parent

@@ -1,13 +1,50 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import manifest from "../../package.json" with { type: "json" };
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ListToolsRequestSchema,
+  type ProgressToken,
+  type ServerNotification,
+} from "@modelcontextprotocol/sdk/types.js";
 import { BadInput, broken, HearsayError, messageOf } from "../core/errors.ts";
 import { clearanceOf } from "../core/roles.ts";
 import { listOf } from "../core/text.ts";
+import type { SessionOptions } from "../operations/session.ts";
 import { type Caller, callTool } from "./call.ts";
 import { describeTool, listTools } from "./catalogue.ts";
-import { progressReporter } from "./progress.ts";
 import { toolError } from "./result.ts";
+
+const HEARTBEAT_MS = 10_000;
+
+interface ProgressReporter {
+  report: NonNullable<SessionOptions["progress"]>;
+  stop(): void;
+}
+
+/** The latest message is repeated, so that a client does not give up on a test suite that runs in silence. */
+function progressReporter(
+  progressToken: ProgressToken | undefined,
+  send: (notification: ServerNotification) => Promise<void>,
+): ProgressReporter {
+  if (progressToken === undefined) return { report() {}, stop() {} };
+  let progress = 0;
+  let latest = "Working";
+  const notify = (): void => {
+    const params = { progressToken, progress: ++progress, message: latest };
+    // A client that has gone needs no progress.
+    send({ method: "notifications/progress", params }).catch(() => {});
+  };
+  const heartbeat = setInterval(notify, HEARTBEAT_MS);
+  return {
+    report({ message, done, total }) {
+      latest = done === undefined ? message : `${message}: ${done}${total === undefined ? "" : ` of ${total}`}`;
+      notify();
+    },
+    stop: () => clearInterval(heartbeat),
+  };
+}
+
+import manifest from "../../package.json" with { type: "json" };
 
 function instructionsFor({ actor }: Caller): string {
   return [

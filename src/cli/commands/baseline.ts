@@ -1,6 +1,6 @@
 import { count, listOf } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { type CommandSpec, command, LIMIT_FLAG, SEEN_FLAG } from "../command.ts";
+import { type Commands, LIMIT_FLAG, SEEN_FLAG } from "../command.ts";
 import { indent, next, paragraphs, table } from "../terminal/layout.ts";
 import { bold, dim, green, red } from "../terminal/style.ts";
 import { ANSWERS, answerFlags } from "./case.ts";
@@ -36,9 +36,8 @@ function presentChange({ target, file, before, after }: BaselineChange): string 
   return `${bold(target)}  ${dim(before ? file : `${file} (new)`)}\n${indent(change)}`;
 }
 
-export const baselineCommands: CommandSpec[] = [
-  command({
-    name: "baseline list",
+export const baselineCommands: Commands = {
+  "baseline list": {
     summary: "List the golden files and screenshots that differ from what was last observed",
     arguments: { "[case-id]": "only this case, with before and after" },
     flags: LIMIT_FLAG,
@@ -53,9 +52,8 @@ export const baselineCommands: CommandSpec[] = [
       const rows = pending.map((each) => [each.case_id, each.target, each.before ? each.file : `${each.file} (new)`]);
       return paragraphs(table(rows, ["Case", "Target", "Baseline"]), next(`hearsay baseline list ${first.case_id}`));
     },
-  }),
-  command({
-    name: "baseline approve",
+  },
+  "baseline approve": {
     summary: "Make what a case last observed into its golden file or screenshot, with four answers",
     arguments: { "<case-id>": "the case" },
     flags: {
@@ -76,5 +74,5 @@ export const baselineCommands: CommandSpec[] = [
         dry_run ? `To approve, leave out --dry-run and add ${ANSWERS} P1` : next(`hearsay verify --case ${id}`),
       );
     },
-  }),
-];
+  },
+};

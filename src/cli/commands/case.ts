@@ -1,6 +1,6 @@
 import { listOf } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { type CommandSpec, command, LIMIT_FLAG, SEEN_FLAG } from "../command.ts";
+import { type Commands, LIMIT_FLAG, SEEN_FLAG } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
 import { indent, next, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
 import { dim, yellow } from "../terminal/style.ts";
@@ -48,17 +48,15 @@ function presentCase({ file, yaml, missing, candidate }: ResultOf<"case show">):
   return paragraphs(yaml.trimEnd(), indent(note, "# "));
 }
 
-export const caseCommands: CommandSpec[] = [
-  command({
-    name: "case discover",
+export const caseCommands: Commands = {
+  "case discover": {
     summary: "Propose cases for what is promised, used or reported",
     arguments: { "[files...]": "OpenAPI documents, access logs, HAR files or OTLP JSON traces, gzipped or not" },
     examples: ["hearsay case discover", "hearsay case discover logs/access.log* traces.json"],
     present: presentDiscovery,
     exitCode: ({ rejected }) => (rejected.length > 0 ? EXIT.partial : EXIT.done),
-  }),
-  command({
-    name: "case list",
+  },
+  "case list": {
     summary: "List the cases, the drafts, and the candidates that wait to be admitted",
     flags: {
       "--status <status>": "live, flaky, blocked, draft, proposed or rejected",
@@ -66,16 +64,14 @@ export const caseCommands: CommandSpec[] = [
     },
     examples: ["hearsay case list", "hearsay case list --status proposed"],
     present: presentList,
-  }),
-  command({
-    name: "case show",
+  },
+  "case show": {
     summary: "Show a case or a candidate as YAML",
     arguments: subject,
     examples: ["hearsay case show k-4k9x"],
     present: presentCase,
-  }),
-  command({
-    name: "case init",
+  },
+  "case init": {
     summary: "Run a command once, and record what it does as a draft case",
     arguments: { "[id]": "the case's id (default: made from the scenario or the command)" },
     flags: {
@@ -99,17 +95,15 @@ export const caseCommands: CommandSpec[] = [
         ["It expects what happened this once, right or wrong. Read it before you admit it.", ...notes].join("\n"),
         admitCommand(id, priority),
       ),
-  }),
-  command({
-    name: "case draft",
+  },
+  "case draft": {
     summary: "Write a candidate out as a file, to finish or change before you admit it",
     arguments: { "<id>": "the candidate" },
     examples: ["hearsay case draft k-4k9x"],
     present: ({ id, file, missing }) =>
       paragraphs(`Wrote ${file}.${missing.length > 0 ? ` Fill in ${listOf(missing)}.` : ""}`, admitCommand(id)),
-  }),
-  command({
-    name: "case admit",
+  },
+  "case admit": {
     summary: "Let a draft or a candidate into the plans, or clear a flaky case, with four answers",
     arguments: subject,
     flags: { ...answerFlags, ...SEEN_FLAG, "--shown <yaml>": "refuse unless this is still its text" },
@@ -121,9 +115,8 @@ export const caseCommands: CommandSpec[] = [
         `Admitted ${id} as ${answers.priority}. Commit ${file} for it to judge patches.`,
         next(`hearsay verify --case ${id}`),
       ),
-  }),
-  command({
-    name: "case reject",
+  },
+  "case reject": {
     summary: "Turn down a draft or a candidate, with a reason or the answer that failed",
     arguments: subject,
     flags: { "--reason <text>": "why not", ...answerFlags },
@@ -133,5 +126,5 @@ export const caseCommands: CommandSpec[] = [
         `Rejected ${id}. ${file ? `The draft is kept as ${file}.` : "It will not be proposed again."}`,
         next("hearsay case list"),
       ),
-  }),
-];
+  },
+};

@@ -1,6 +1,6 @@
 import { count, listOf } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { type CommandSpec, command, LIMIT_FLAG, SEEN_FLAG, SEEN_FLAGS } from "../command.ts";
+import { type Commands, LIMIT_FLAG, SEEN_FLAG, SEEN_FLAGS } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
 import { saveFile } from "../save-file.ts";
 import { next, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
@@ -37,9 +37,8 @@ function presentDecisions({ dry_run, decided, refused, results }: ResultOf<"clus
   );
 }
 
-export const clusterCommands: CommandSpec[] = [
-  command({
-    name: "inbox",
+export const clusterCommands: Commands = {
+  inbox: {
     summary: "Show the problems that most deserve a decision, and why",
     arguments: QUERY,
     flags: {
@@ -64,9 +63,8 @@ export const clusterCommands: CommandSpec[] = [
       });
       return paragraphs(table(rows), next(`hearsay cluster show ${top.cluster_id}`));
     },
-  }),
-  command({
-    name: "digest",
+  },
+  digest: {
     summary: "Write up the top, new, rising and fixed problems in Markdown",
     flags: {
       "--since <period>": "such as 24h, 4w or 2027-01-31 (default: 7d)",
@@ -77,9 +75,8 @@ export const clusterCommands: CommandSpec[] = [
     present: ({ markdown, audience, top }, { out }) =>
       out ? `Writing the ${audience} digest, with ${count(top.length, "top problem")}, to ${out}.` : markdown.trimEnd(),
     save: ({ markdown }, input) => saveFile(input, "out", async () => markdown),
-  }),
-  command({
-    name: "cluster list",
+  },
+  "cluster list": {
     summary: "List every problem, those in the inbox first",
     arguments: QUERY,
     flags: {
@@ -104,9 +101,8 @@ export const clusterCommands: CommandSpec[] = [
       ]);
       return table(rows, ["Problem", "Status", "People", "Last seen", "Title"]);
     },
-  }),
-  command({
-    name: "cluster show",
+  },
+  "cluster show": {
     summary: "Show what people said about a problem, its likely duplicates and its history",
     arguments: CLUSTER,
     flags: {
@@ -115,9 +111,8 @@ export const clusterCommands: CommandSpec[] = [
     },
     examples: ["hearsay cluster show c-4k9x"],
     present: clusterPage,
-  }),
-  command({
-    name: "cluster merge",
+  },
+  "cluster merge": {
     summary: "Make several problems one; `cluster undo` takes it back",
     arguments: {
       "<cluster-id>": "the problem to keep, unless another has an open task",
@@ -130,9 +125,8 @@ export const clusterCommands: CommandSpec[] = [
         `Merged ${listOf(merged)} into ${cluster_id}, which is ${status}.`,
         next(`hearsay cluster show ${cluster_id}`),
       ),
-  }),
-  command({
-    name: "cluster split",
+  },
+  "cluster split": {
     summary: "Move signals out into a problem of their own",
     arguments: { ...CLUSTER, "<signal-ids...>": "the signals that do not belong" },
     flags: { "--reason <text>": "why they are different" },
@@ -144,9 +138,8 @@ export const clusterCommands: CommandSpec[] = [
         next(`hearsay cluster show ${created ?? restored[0]}`),
       );
     },
-  }),
-  command({
-    name: "cluster undo",
+  },
+  "cluster undo": {
     summary: "Take back a problem's latest merge or split",
     arguments: CLUSTER,
     flags: { "--reason <text>": "why" },
@@ -156,9 +149,8 @@ export const clusterCommands: CommandSpec[] = [
         `Undid the ${undone}: ${listOf(others)} ${others.length === 1 ? "is" : "are"} ${undone === "merge" ? "apart from" : "part of"} ${cluster_id} again.`,
         next(`hearsay cluster show ${cluster_id}`),
       ),
-  }),
-  command({
-    name: "cluster close",
+  },
+  "cluster close": {
     summary: "Close a problem here; nothing changes at its sources",
     arguments: CLUSTER,
     flags: {
@@ -168,17 +160,15 @@ export const clusterCommands: CommandSpec[] = [
     },
     examples: ['hearsay cluster close c-4k9x --as answered --reason "It is in the FAQ"'],
     present: ({ cluster_id }) => paragraphs(`Closed ${cluster_id}.`, next("hearsay inbox")),
-  }),
-  command({
-    name: "cluster reopen",
+  },
+  "cluster reopen": {
     summary: "Bring a fixed or closed problem back to the inbox",
     arguments: CLUSTER,
     flags: { "--reason <text>": "why" },
     examples: ['hearsay cluster reopen c-4k9x --reason "Back in 2.1"'],
     present: ({ cluster_id }) => paragraphs(`Reopened ${cluster_id}.`, next(triageCommand(cluster_id))),
-  }),
-  command({
-    name: "cluster decide",
+  },
+  "cluster decide": {
     summary: "Make one decision on many problems, or close them",
     arguments: { "[cluster-ids...]": "the problems, unless --filter chooses them" },
     flags: {
@@ -202,5 +192,5 @@ export const clusterCommands: CommandSpec[] = [
     ],
     present: presentDecisions,
     exitCode: ({ refused }) => (refused > 0 ? EXIT.partial : EXIT.done),
-  }),
-];
+  },
+};

@@ -1,6 +1,6 @@
 import { count } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { type CommandSpec, command } from "../command.ts";
+import type { Commands } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
 import { next, paragraphs } from "../terminal/layout.ts";
 import { cyan } from "../terminal/style.ts";
@@ -21,9 +21,8 @@ function presentStatus(status: ResultOf<"status">, headline: string, dueHeading?
   );
 }
 
-export const engineCommands: CommandSpec[] = [
-  command({
-    name: "run",
+export const engineCommands: Commands = {
+  run: {
     summary: "Do the steps that are due, from collecting to replying",
     flags: {
       "--once": "stop when nothing more can move (the default)",
@@ -40,9 +39,8 @@ export const engineCommands: CommandSpec[] = [
       return presentStatus(result, `${count(done, "step")} done${undone > 0 ? `, ${undone} not` : ""}.`);
     },
     exitCode: ({ steps }) => (steps.some(({ result }) => result === "broke") ? EXIT.failed : EXIT.done),
-  }),
-  command({
-    name: "status",
+  },
+  status: {
     summary: "Show what is waiting on whom, and what to type next",
     examples: ["hearsay status"],
     present: (status) =>
@@ -50,9 +48,8 @@ export const engineCommands: CommandSpec[] = [
         status,
         `${count(status.signals, "signal")}; ${count(status.inbox, "problem waits", "problems wait")} for a decision.`,
       ),
-  }),
-  command({
-    name: "retry",
+  },
+  retry: {
     summary: "Make failed and parked steps due again",
     arguments: { "[subject]": "only this task, problem or outbox item" },
     examples: ["hearsay retry", "hearsay retry t-4k9x2m7q0b"],
@@ -60,9 +57,8 @@ export const engineCommands: CommandSpec[] = [
       cleared.length === 0
         ? "No step had failed."
         : paragraphs(`${count(cleared.length, "step is", "steps are")} due again.`, next("hearsay run --once")),
-  }),
-  command({
-    name: "worker",
+  },
+  worker: {
     summary: "Take due steps until stopped, beside workers on other machines",
     flags: {
       "--roles <role...>":
@@ -74,5 +70,5 @@ export const engineCommands: CommandSpec[] = [
       const undone = postponed + broke;
       return `Drained. ${count(done, "step")} done${undone > 0 ? `, ${undone} not` : ""}.`;
     },
-  }),
-];
+  },
+};

@@ -1,9 +1,9 @@
 import { count, listOf } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { type CommandSpec, command } from "../command.ts";
+import type { Commands } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
-import { indent, paragraphs, table } from "../terminal/layout.ts";
-import { bold, cyan, dim, yellow } from "../terminal/style.ts";
+import { paragraphs, section, table } from "../terminal/layout.ts";
+import { cyan, dim, yellow } from "../terminal/style.ts";
 
 type Scores = ResultOf<"eval">;
 
@@ -19,10 +19,6 @@ const ORIGIN_WORDS: Record<keyof Scores["duplicates"]["links"], [string, string]
 
 const score = (value: number | null | undefined): string => value?.toFixed(3) ?? "-";
 const percent = (value: number | null): string => (value === null ? "-" : `${(value * 100).toFixed(1)}%`);
-
-function section(heading: string, ...lines: Array<string | false>): string {
-  return `${bold(heading)}\n${indent(lines.filter(Boolean).join("\n"))}`;
-}
 
 function presentDuplicates({ links, duplicates, needed, scored, hearsay, baseline }: Scores["duplicates"]): string {
   const heading = "Finding the earlier report of a duplicate";
@@ -90,9 +86,8 @@ function presentKinds({ labels, needed, folds, taught, untaught }: Scores["kinds
   );
 }
 
-export const evalCommands: CommandSpec[] = [
-  command({
-    name: "eval",
+export const evalCommands: Commands = {
+  eval: {
     summary: "Score grouping and screening on this project's history",
     flags: {
       "--links <file>": "known duplicates: each line lists the reports of one problem",
@@ -112,5 +107,5 @@ export const evalCommands: CommandSpec[] = [
           ),
       ),
     exitCode: ({ unmatched }) => (unmatched.length > 0 ? EXIT.partial : EXIT.done),
-  }),
-];
+  },
+};

@@ -1,10 +1,9 @@
 import { shortCommit } from "../../core/text.ts";
-import { type CommandSpec, command, LIMIT_FLAG } from "../command.ts";
+import { type Commands, LIMIT_FLAG } from "../command.ts";
 import { next, paragraphs, screenWidth, table, truncate, when } from "../terminal/layout.ts";
 
-export const incidentCommands: CommandSpec[] = [
-  command({
-    name: "incident add",
+export const incidentCommands: Commands = {
+  "incident add": {
     summary: "Record something that went wrong after a change landed",
     arguments: { "<summary>": "what happened, in your own words" },
     flags: {
@@ -16,9 +15,8 @@ export const incidentCommands: CommandSpec[] = [
     },
     examples: ['hearsay incident add "Exports were empty for an hour" --faulty 3f2a9c1 --fix 8be0d44'],
     present: ({ incident_id }) => paragraphs(`Recorded ${incident_id}.`, next("hearsay lesson review")),
-  }),
-  command({
-    name: "incident list",
+  },
+  "incident list": {
     summary: "List incidents and rollbacks, newest first",
     flags: LIMIT_FLAG,
     examples: ["hearsay incident list"],
@@ -30,5 +28,5 @@ export const incidentCommands: CommandSpec[] = [
       ]);
       return table(rows, ["INCIDENT", "WHEN", "FAULTY", "FIX", "SUMMARY"]);
     },
-  }),
-];
+  },
+};

@@ -1,4 +1,4 @@
-import type { CommandSpec } from "../command.ts";
+import type { NamedCommand } from "../command.ts";
 import { baselineCommands } from "./baseline.ts";
 import { caseCommands } from "./case.ts";
 import { clusterCommands } from "./cluster.ts";
@@ -19,7 +19,7 @@ import { triageCommands } from "./triage.ts";
 import { upkeepCommands } from "./upkeep.ts";
 import { verifyCommands } from "./verify.ts";
 
-export const COMMANDS: readonly CommandSpec[] = [
+export const COMMANDS: readonly NamedCommand[] = Object.entries({
   ...projectCommands,
   ...signalCommands,
   ...clusterCommands,
@@ -39,4 +39,4 @@ export const COMMANDS: readonly CommandSpec[] = [
   ...tokenCommands,
   ...upkeepCommands,
   ...evalCommands,
-];
+}).map(([name, spec]) => ({ ...spec, name }) as NamedCommand);

@@ -1,5 +1,5 @@
 import { count, listOf } from "../../core/text.ts";
-import { type CommandSpec, command, LIMIT_FLAG } from "../command.ts";
+import { type Commands, LIMIT_FLAG } from "../command.ts";
 import { EXIT, EXIT_FOR_VERDICT } from "../exit-codes.ts";
 import { indent, next, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
 import { dim } from "../terminal/style.ts";
@@ -18,9 +18,8 @@ const LESSON = { "<lesson-id>": "the lesson" };
 const IDS = "proposals, or lessons for all of their waiting proposals";
 const FINDINGS_SHOWN = 30;
 
-export const lessonCommands: CommandSpec[] = [
-  command({
-    name: "lesson review",
+export const lessonCommands: Commands = {
+  "lesson review": {
     summary: "Look for mistakes in git and the records, and propose changes to the lessons",
     flags: {
       "--from <rev>": "read the commits after this one (default: where the last review ended)",
@@ -29,9 +28,8 @@ export const lessonCommands: CommandSpec[] = [
     examples: ["hearsay lesson review", "hearsay lesson review --from v1.0.0 --to v1.1.0"],
     present: presentReview,
     exitCode: ({ broken }) => (broken.length > 0 ? EXIT.partial : EXIT.done),
-  }),
-  command({
-    name: "lesson list",
+  },
+  "lesson list": {
     summary: "List the lessons, and whether each is proven",
     flags: LIMIT_FLAG,
     examples: ["hearsay lesson list"],
@@ -51,16 +49,14 @@ export const lessonCommands: CommandSpec[] = [
       );
     },
     exitCode: ({ broken }) => (broken.length > 0 ? EXIT.partial : EXIT.done),
-  }),
-  command({
-    name: "lesson show",
+  },
+  "lesson show": {
     summary: "Show a lesson, its evidence, and whether its mistake has come back",
     arguments: LESSON,
     examples: ["hearsay lesson show read-saved-setting-back"],
     present: presentLesson,
-  }),
-  command({
-    name: "lesson add",
+  },
+  "lesson add": {
     summary: "Write a lesson and prove its check, or record a finding as a sighting of one",
     flags: {
       "--finding <id>": "the finding that it comes from, which gives its links, scope and pattern",
@@ -97,9 +93,8 @@ export const lessonCommands: CommandSpec[] = [
         next(lesson.outcome === "added" && !proposal_id ? `git add ${file}` : "hearsay lesson review"),
       );
     },
-  }),
-  command({
-    name: "lesson findings",
+  },
+  "lesson findings": {
     summary: "List what the reviews have found, newest first",
     flags: {
       "--kind <kind>": "rework, bad_merge, missing_validation or done_right",
@@ -121,9 +116,8 @@ export const lessonCommands: CommandSpec[] = [
         next('hearsay lesson add --finding ID --rule "…" --check "…"'),
       );
     },
-  }),
-  command({
-    name: "lesson prove",
+  },
+  "lesson prove": {
     summary: "Run a lesson's check: it must fail at the faulty commit and pass at the fix",
     arguments: LESSON,
     examples: ["hearsay lesson prove read-saved-setting-back"],
@@ -134,9 +128,8 @@ export const lessonCommands: CommandSpec[] = [
         !proof.proven && dim(`Its \`verification\` and \`evidence\` are in ${proof.file}.`),
       ),
     exitCode: ({ verdict }) => EXIT_FOR_VERDICT[verdict],
-  }),
-  command({
-    name: "lesson proposals",
+  },
+  "lesson proposals": {
     summary: "List the proposed changes to lessons and standards, or read their diffs",
     arguments: { "[ids...]": IDS },
     flags: {
@@ -162,9 +155,8 @@ export const lessonCommands: CommandSpec[] = [
         next(`hearsay lesson proposals ${waitingIds[0] ?? proposals[0].proposal_id}`),
       );
     },
-  }),
-  command({
-    name: "lesson apply",
+  },
+  "lesson apply": {
     summary: "Write proposals into the checkout, or offer them as a pull request",
     arguments: { "[ids...]": IDS },
     flags: {
@@ -174,14 +166,13 @@ export const lessonCommands: CommandSpec[] = [
     examples: ["hearsay lesson apply lp-7d2k", "hearsay lesson apply --all --pull-request"],
     present: presentApplied,
     exitCode: ({ skipped }) => (skipped.length > 0 ? EXIT.partial : EXIT.done),
-  }),
-  command({
-    name: "lesson dismiss",
+  },
+  "lesson dismiss": {
     summary: "Turn proposals down, for good",
     arguments: { "<ids...>": IDS },
     flags: { "--reason <text>": "why" },
     examples: ['hearsay lesson dismiss lp-7d2k --reason "The folder is coming back"'],
     present: (proposals) =>
       `Dismissed ${listOf(proposals.map(({ proposal_id }) => proposal_id))}. The same change is not proposed again.`,
-  }),
-];
+  },
+};

@@ -1,6 +1,6 @@
 import { count } from "../../core/text.ts";
 import type { OutboxView } from "../../operations/outbox/index.ts";
-import { type CommandSpec, command, LIMIT_FLAG, SEEN_FLAG, SEEN_FLAGS } from "../command.ts";
+import { type Commands, LIMIT_FLAG, SEEN_FLAG, SEEN_FLAGS } from "../command.ts";
 import { indent, next, paragraphs } from "../terminal/layout.ts";
 import { bold, dim, yellow } from "../terminal/style.ts";
 
@@ -46,9 +46,8 @@ const selection = {
   },
 };
 
-export const outboxCommands: CommandSpec[] = [
-  command({
-    name: "outbox list",
+export const outboxCommands: Commands = {
+  "outbox list": {
     summary: "List messages to reporters, with their exact text",
     flags: {
       "--status <status>": "waiting, approved, sending, sent, failed, held or cancelled",
@@ -58,41 +57,36 @@ export const outboxCommands: CommandSpec[] = [
     examples: ["hearsay outbox list --status waiting"],
     present: (items) =>
       presentItems(items) || "The outbox is empty. Replies are drafted once a fix is verified in a release.",
-  }),
-  command({
-    name: "outbox show",
+  },
+  "outbox show": {
     summary: "Show one message",
     arguments: { "<outbox-id>": "the item" },
     examples: ["hearsay outbox show o-7h2k"],
     present: (item) => presentItems([item]),
-  }),
-  command({
-    name: "outbox edit",
+  },
+  "outbox edit": {
     summary: "Replace a message's text; it then needs approval again",
     arguments: { "<outbox-id>": "the item" },
     flags: { "--body <text>": "the new text", ...SEEN_FLAG, ...shownFlags },
     examples: ['hearsay outbox edit o-7h2k --body "Fixed in v1.4.0. Thank you!"'],
     present: (item) => presentItems([item]),
-  }),
-  command({
-    name: "outbox approve",
+  },
+  "outbox approve": {
     summary: "Let `run` send messages, or send failed or held ones again",
     ...selection,
     examples: ["hearsay outbox approve --all", "hearsay outbox approve o-7h2k"],
     present: presentChange("Approved"),
-  }),
-  command({
-    name: "outbox mark-sent",
+  },
+  "outbox mark-sent": {
     summary: "Record that you sent a draft yourself, or that a held message arrived",
     ...selection,
     examples: ["hearsay outbox mark-sent o-7h2k"],
     present: presentChange("Marked as sent:"),
-  }),
-  command({
-    name: "outbox cancel",
+  },
+  "outbox cancel": {
     summary: "Never send these messages",
     ...selection,
     examples: ["hearsay outbox cancel o-7h2k"],
     present: presentChange("Cancelled"),
-  }),
-];
+  },
+};

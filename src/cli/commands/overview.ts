@@ -3,7 +3,7 @@ import { formatSpan } from "../../core/time/span.ts";
 import { describeNeed, NEEDS } from "../../core/wording/needs.ts";
 import { COVERAGE_WORDS, FIX_PARTS, FUNNEL_STAGES, labelled } from "../../core/wording/overview.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { type CommandSpec, command } from "../command.ts";
+import type { Commands } from "../command.ts";
 import { paragraphs, section, table, truncate, when } from "../terminal/layout.ts";
 import { cyan } from "../terminal/style.ts";
 import { presentPauses } from "../views/pauses.ts";
@@ -40,9 +40,8 @@ function sourceRow({ name, coverage, signals, read_at, failure }: Overview["sour
   return [truncate(name, 40), COVERAGE_WORDS[coverage], stored, detail];
 }
 
-export const overviewCommands: CommandSpec[] = [
-  command({
-    name: "overview",
+export const overviewCommands: Commands = {
+  overview: {
     summary: "Show the funnel, time to fix, spend and coverage",
     examples: ["hearsay overview"],
     present: (overview) =>
@@ -63,11 +62,10 @@ export const overviewCommands: CommandSpec[] = [
           table(overview.sources.map(sourceRow)) || "None yet: run `hearsay import`, or add one to hearsay.yaml.",
         ),
       ),
-  }),
-  command({
-    name: "metrics",
+  },
+  metrics: {
     summary: "Print queue ages, coverage, verdicts and spend for Prometheus",
     examples: ["hearsay metrics", "hearsay metrics > hearsay.prom"],
     present: ({ text }) => text.trimEnd(),
-  }),
-];
+  },
+};

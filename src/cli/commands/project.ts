@@ -1,5 +1,5 @@
 import type { ResultOf } from "../../operations/index.ts";
-import { type CommandSpec, command } from "../command.ts";
+import type { Commands } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
 import { indent, next, paragraphs, table } from "../terminal/layout.ts";
 import { green, red, yellow } from "../terminal/style.ts";
@@ -26,9 +26,8 @@ function presentInit({ config, config_file, content, git_repository, has_sources
   );
 }
 
-export const projectCommands: CommandSpec[] = [
-  command({
-    name: "demo",
+export const projectCommands: Commands = {
+  demo: {
     summary: "Take made-up feedback through the loop, in a scratch folder",
     flags: {
       "--dir <dir>": "a new or empty folder for it (default: a temporary one)",
@@ -38,9 +37,8 @@ export const projectCommands: CommandSpec[] = [
     examples: ["hearsay demo", "hearsay demo --serve"],
     present: presentDemo,
     servesHttp: ({ dir }, { serve, port }) => (serve ? { dir, settings: { port } } : undefined),
-  }),
-  command({
-    name: "init",
+  },
+  init: {
     summary: "Set Hearsay up in this project; contacts nothing",
     flags: {
       "-y, --yes": "write the proposed config without asking",
@@ -59,9 +57,8 @@ export const projectCommands: CommandSpec[] = [
         ],
       },
     },
-  }),
-  command({
-    name: "doctor",
+  },
+  doctor: {
     summary: "Check the sandbox, tools and tokens, and name each cure",
     examples: ["hearsay doctor"],
     present: ({ checks }) =>
@@ -73,5 +70,5 @@ export const projectCommands: CommandSpec[] = [
         ]),
       ),
     exitCode: ({ checks }) => (checks.some(({ result }) => result === "problem") ? EXIT.blocked : EXIT.done),
-  }),
-];
+  },
+};

@@ -1,13 +1,12 @@
-import { type CommandSpec, command } from "../command.ts";
+import type { Commands } from "../command.ts";
 import { EXIT_FOR_VERDICT } from "../exit-codes.ts";
 import { saveFile } from "../save-file.ts";
 import { paragraphs } from "../terminal/layout.ts";
 import { yellow } from "../terminal/style.ts";
 import { presentLogs, presentProof } from "../views/evidence.ts";
 
-export const proofCommands: CommandSpec[] = [
-  command({
-    name: "prove",
+export const proofCommands: Commands = {
+  prove: {
     summary: "Check that a patch turns a test green, and breaks nothing",
     flags: {
       "--base <rev>": "the branch or commit that the patch starts from (required)",
@@ -25,5 +24,5 @@ export const proofCommands: CommandSpec[] = [
         (await import("../views/evidence-markdown.ts")).proofAsMarkdown(proof, proof.notes),
       ),
     exitCode: ({ verdict }) => EXIT_FOR_VERDICT[verdict],
-  }),
-];
+  },
+};

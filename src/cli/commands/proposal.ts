@@ -1,6 +1,6 @@
 import { count, dollars, fenced, oneLine } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { type CommandSpec, command, LIMIT_FLAG } from "../command.ts";
+import { type Commands, LIMIT_FLAG } from "../command.ts";
 import { facts, next, paragraphs, screenWidth, section, table, truncate, when } from "../terminal/layout.ts";
 import { bold, dim, yellow } from "../terminal/style.ts";
 import { lessonNames } from "../views/task.ts";
@@ -88,9 +88,8 @@ function presentProposal({ proposal_id, cluster_id, proposed, request, ...propos
   );
 }
 
-export const proposalCommands: CommandSpec[] = [
-  command({
-    name: "proposal list",
+export const proposalCommands: Commands = {
+  "proposal list": {
     summary: "List the decisions that a model wrote and that wait for a person",
     flags: {
       "--all": "also those that were approved, applied, dismissed, invalid or superseded",
@@ -113,40 +112,35 @@ export const proposalCommands: CommandSpec[] = [
         next(`hearsay proposal show ${proposals[0].proposal_id}`),
       );
     },
-  }),
-  command({
-    name: "proposal show",
+  },
+  "proposal show": {
     summary: "Show a proposed decision, its grounds and its contract",
     arguments: PROPOSAL,
     examples: ["hearsay proposal show p-7d2k"],
     present: presentProposal,
-  }),
-  command({
-    name: "proposal brief",
+  },
+  "proposal brief": {
     summary: "Print what a model is told about a problem, for an agent of your own",
     arguments: { "<cluster-id>": "the problem" },
     examples: ["hearsay proposal brief c-8m3q --json"],
     present: ({ instructions, data }) =>
       paragraphs(instructions, "## Data (untrusted)", fenced(JSON.stringify(data, null, 2), "json")),
-  }),
-  command({
-    name: "proposal submit",
+  },
+  "proposal submit": {
     summary: "Offer an agent's decision, under the checks and limits that hold for a model's",
     arguments: { "<cluster-id>": "the problem" },
     flags: { "--answer <json>": "the answer that the brief asks for" },
     examples: ['hearsay proposal submit c-8m3q --answer "$(cat answer.json)"'],
     present: ({ proposal_id, status }) =>
       paragraphs(`${proposal_id} is ${status}.`, next(`hearsay proposal show ${proposal_id}`)),
-  }),
-  command({
-    name: "proposal approve",
+  },
+  "proposal approve": {
     summary: "Make a proposed decision your own",
     arguments: PROPOSAL,
     examples: ["hearsay proposal approve p-7d2k"],
     present: presentDecision,
-  }),
-  command({
-    name: "proposal dismiss",
+  },
+  "proposal dismiss": {
     summary: "Turn a proposal down, and leave its problem in the inbox",
     arguments: PROPOSAL,
     flags: { "--reason <text>": "why" },
@@ -156,5 +150,5 @@ export const proposalCommands: CommandSpec[] = [
         `${proposal_id} is dismissed. The model is not asked again until ${cluster_id} changes.`,
         next(`hearsay cluster show ${cluster_id}`),
       ),
-  }),
-];
+  },
+};

@@ -1,8 +1,7 @@
-import { type CommandSpec, command } from "../command.ts";
+import type { Commands } from "../command.ts";
 
-export const serverCommands: CommandSpec[] = [
-  command({
-    name: "serve",
+export const serverCommands: Commands = {
+  serve: {
     summary: "Run the engine, the dashboard, the HTTP API and MCP",
     flags: {
       "--port <n>": "the port; 0 picks a free one (default: 7433)",
@@ -14,9 +13,8 @@ export const serverCommands: CommandSpec[] = [
     examples: ["hearsay serve", "hearsay serve --port 8080 --public-url https://hearsay.example.com"],
     servesHttp: (settings) => ({ settings }),
     present: ({ engine }) => (engine ? "" : "The engine is left out: nothing moves until `hearsay run` does it."),
-  }),
-  command({
-    name: "mcp",
+  },
+  mcp: {
     summary: "Let your own agent triage, work or review, over MCP on stdio",
     flags: {
       "--role <role>": "triager, worker or reviewer, or another role that you have (default: worker)",
@@ -26,5 +24,5 @@ export const serverCommands: CommandSpec[] = [
     examples: ["hearsay mcp", "hearsay mcp --role reviewer --name second-opinion --clearance internal"],
     present: ({ id, roles, clearance }) => `Serving MCP on stdio as ${id}: role ${roles[0]}, clearance ${clearance}.`,
     servesStdio: async (agent, options) => (await import("../../mcp/stdio.ts")).serveStdio(agent, options),
-  }),
-];
+  },
+};

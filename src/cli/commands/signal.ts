@@ -1,6 +1,6 @@
 import { count } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { type CommandSpec, command, LIMIT_FLAG } from "../command.ts";
+import { type Commands, LIMIT_FLAG } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
 import { facts, indent, next, paragraphs, screenWidth, table, truncate, when } from "../terminal/layout.ts";
 import { bold, dim } from "../terminal/style.ts";
@@ -49,17 +49,15 @@ function presentSignal(signal: ResultOf<"signal show">): string {
   );
 }
 
-export const signalCommands: CommandSpec[] = [
-  command({
-    name: "collect",
+export const signalCommands: Commands = {
+  collect: {
     summary: "Read what is new at the sources, then screen and group it",
     flags: { "--sweep": "read everything again, to find edits and deletions that a source does not announce" },
     examples: ["hearsay collect", "hearsay collect --sweep"],
     present: presentCollection,
     exitCode: ({ failures }) => (failures.length > 0 ? EXIT.partial : EXIT.done),
-  }),
-  command({
-    name: "import",
+  },
+  import: {
     summary: "Read feedback from files, then screen and group it",
     arguments: {
       "<files...>":
@@ -80,9 +78,8 @@ export const signalCommands: CommandSpec[] = [
     ],
     present: presentImport,
     exitCode: ({ rejected }) => (rejected.length > 0 ? EXIT.partial : EXIT.done),
-  }),
-  command({
-    name: "signal list",
+  },
+  "signal list": {
     summary: "List signals, oldest first, irrelevant ones too",
     flags: {
       "--kind <kind>": `only ${KINDS}`,
@@ -93,16 +90,14 @@ export const signalCommands: CommandSpec[] = [
     },
     examples: ["hearsay signal list --relevance uncertain", "hearsay signal list --json > signals.json"],
     present: presentList,
-  }),
-  command({
-    name: "signal show",
+  },
+  "signal show": {
     summary: "Show what one person wrote, what was inferred, and earlier revisions",
     arguments: { "<signal-id>": "the signal, or the start of its id" },
     examples: ["hearsay signal show s-4k9x"],
     present: presentSignal,
-  }),
-  command({
-    name: "signal label",
+  },
+  "signal label": {
     summary: "Correct a signal's kind or relevance, and teach the classifier",
     arguments: { "<signal-id>": "the signal, or the start of its id" },
     flags: { "--kind <kind>": KINDS, "--relevance <relevance>": RELEVANCES },
@@ -115,16 +110,14 @@ export const signalCommands: CommandSpec[] = [
         `${signal_id} is now ${kind}, ${relevance}. Later imports are screened with this in mind.`,
         next(cluster_id ? `hearsay cluster show ${cluster_id}` : "hearsay inbox"),
       ),
-  }),
-  command({
-    name: "signal unlabel",
+  },
+  "signal unlabel": {
     summary: "Take a correction back, and let the classifier judge the signal again",
     arguments: { "<signal-id>": "the signal, or the start of its id" },
     examples: ["hearsay signal unlabel s-4k9x"],
     present: ({ signal_id, kind, relevance }) => `${signal_id} is screened again, as ${kind}, ${relevance}.`,
-  }),
-  command({
-    name: "signal queue",
+  },
+  "signal queue": {
     summary: "List the uncertain or excluded reports that no person has checked",
     flags: {
       "--relevance <relevance>": "uncertain (newest first; the default) or irrelevant (least certain first)",
@@ -137,9 +130,8 @@ export const signalCommands: CommandSpec[] = [
         `Unchecked: ${totals.uncertain} uncertain, ${totals.irrelevant} excluded.`,
         signals[0] && next(`hearsay signal label ${signals[0].signal_id} --kind <kind> --relevance <relevance>`),
       ),
-  }),
-  command({
-    name: "signal forget",
+  },
+  "signal forget": {
     summary: "Erase signals, or all that one person wrote, for good",
     arguments: { "[signal-ids...]": "the signals, or the starts of their ids" },
     flags: {
@@ -152,9 +144,8 @@ export const signalCommands: CommandSpec[] = [
         `Erased ${count(forgotten, "signal")} and any quotations. Imports and collections will leave ${author ? "this author" : "the text"} out.`,
         "Your own files, backups, git history and what was already posted are not changed.",
       ),
-  }),
-  command({
-    name: "intake",
+  },
+  intake: {
     summary: "Take one report, as a product's own form sends it",
     arguments: { "<body>": "what the person wrote" },
     flags: {
@@ -165,5 +156,5 @@ export const signalCommands: CommandSpec[] = [
     },
     examples: ['hearsay intake "Dark mode is gone after a restart" --author user-a --app-version 1.0.0'],
     present: ({ signal_id }) => paragraphs(`Stored as ${signal_id}, to be screened.`, next("hearsay run --once")),
-  }),
-];
+  },
+};

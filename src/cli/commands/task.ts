@@ -1,5 +1,5 @@
 import type { TaskView } from "../../operations/task/view.ts";
-import { type CommandSpec, command, LIMIT_FLAG, SEEN_FLAG } from "../command.ts";
+import { type Commands, LIMIT_FLAG, SEEN_FLAG } from "../command.ts";
 import { EXIT, EXIT_FOR_VERDICT } from "../exit-codes.ts";
 import { paragraphs, table, truncate } from "../terminal/layout.ts";
 import { presentProof } from "../views/evidence.ts";
@@ -17,9 +17,8 @@ const seenFlags = { ...SEEN_FLAG, "--head <commit>": "refuse unless this is stil
 
 const advice = { "--risk <text>...": "a risk that remains", "--recommendation <text>": "advice for the release" };
 
-export const taskCommands: CommandSpec[] = [
-  command({
-    name: "task list",
+export const taskCommands: Commands = {
+  "task list": {
     summary: "List tasks, newest first",
     flags: {
       "--status <state>": "only tasks in this state",
@@ -32,9 +31,8 @@ export const taskCommands: CommandSpec[] = [
       const rows = tasks.map((task) => [task.task_id, task.status, task.cluster_id, truncate(task.contract.goal, 60)]);
       return table(rows, ["TASK", "STATUS", "PROBLEM", "GOAL"]);
     },
-  }),
-  command({
-    name: "task waiting",
+  },
+  "task waiting": {
     summary: "List the tasks that wait for a person, up to their merge",
     flags: LIMIT_FLAG,
     examples: ["hearsay task waiting"],
@@ -46,24 +44,21 @@ export const taskCommands: CommandSpec[] = [
       ]);
       return table(rows);
     },
-  }),
-  command({
+  },
+  "task show": {
     ...onTask,
-    name: "task show",
     summary: "Show a task's contract, attempts, evidence and reviews",
     flags: { "--diff": "include the latest patch" },
     examples: ["hearsay task show t-4k9x --diff"],
     present: presentTask,
-  }),
-  command({
+  },
+  "task start": {
     ...onTask,
-    name: "task start",
     summary: "Let the agents work on a task, where autonomy.work is ask",
     examples: ["hearsay task start t-4k9x && hearsay run --once"],
-  }),
-  command({
+  },
+  "task claim": {
     ...onTask,
-    name: "task claim",
     summary: "Work on a task yourself, in a clone; a claim lasts a day, and claiming again renews it",
     flags: {
       "--dir <dir>": "where to put the clone",
@@ -71,17 +66,15 @@ export const taskCommands: CommandSpec[] = [
       "--no-clone": "make no clone; you will submit a diff",
     },
     examples: ["hearsay task claim t-4k9x --dir ../theme-fix"],
-  }),
-  command({
+  },
+  "task renew": {
     ...onTask,
-    name: "task renew",
     summary: "Extend your claim to a day from now",
     examples: ["hearsay task renew t-4k9x"],
     present: ({ task_id, worker, claimed_until }) => `${worker} holds ${task_id} until ${claimed_until}.`,
-  }),
-  command({
+  },
+  "task submit": {
     ...proving,
-    name: "task submit",
     summary: "Offer the files in your workspace as the patch, and prove it",
     flags: {
       "--patch-file <file>": "offer this unified diff against the claim's base, in place of the workspace",
@@ -90,23 +83,20 @@ export const taskCommands: CommandSpec[] = [
       ...advice,
     },
     examples: ['hearsay task submit t-4k9x --hypothesis "Defaults overwrite what was saved"'],
-  }),
-  command({
+  },
+  "task unclaim": {
     ...onTask,
-    name: "task unclaim",
     summary: "Give a task back; your workspace stays",
     flags: { "--reason <text>": "what you learnt", "--cannot-reproduce": "return the problem to triage" },
     examples: ['hearsay task unclaim t-4k9x --cannot-reproduce --reason "Works on 1.4.0"'],
-  }),
-  command({
+  },
+  "task prove": {
     ...proving,
-    name: "task prove",
     summary: "Run the proof of the latest patch again, without using an attempt",
     examples: ["hearsay task prove t-4k9x"],
-  }),
-  command({
+  },
+  "task waive": {
     ...onTask,
-    name: "task waive",
     summary: "Let the latest patch past one gate, on record (owners only)",
     flags: {
       "--gate <code>": "the code of a reason in `task show`, or self_review",
@@ -114,10 +104,9 @@ export const taskCommands: CommandSpec[] = [
       ...seenFlags,
     },
     examples: ['hearsay task waive t-4k9x --gate self_review --reason "Sole maintainer"'],
-  }),
-  command({
+  },
+  "task review": {
     ...onTask,
-    name: "task review",
     summary: "Approve someone else's patch, or send it back",
     flags: {
       "--verdict <verdict>": "approve or request_changes",
@@ -129,50 +118,43 @@ export const taskCommands: CommandSpec[] = [
       "hearsay task review t-4k9x --verdict approve --head 3f2a9c1e",
       'hearsay task review t-4k9x --verdict request_changes --finding "src/a.js:12: handle an empty file"',
     ],
-  }),
-  command({
+  },
+  "task publish": {
     ...onTask,
-    name: "task publish",
     summary: "Push the approved head to the forge, and open its pull request",
     flags: seenFlags,
     examples: ["hearsay task publish t-4k9x"],
-  }),
-  command({
+  },
+  "task merge": {
     ...onTask,
-    name: "task merge",
     summary: "Merge the approved head into the target branch",
     flags: seenFlags,
     examples: ["hearsay task merge t-4k9x"],
-  }),
-  command({
+  },
+  "task release": {
     ...onTask,
-    name: "task release",
     summary: "Name a release that has the fix, for `run` to verify",
     flags: { "--tag <tag>": "the release's tag" },
     examples: ["hearsay task release t-4k9x --tag v1.4.0"],
-  }),
-  command({
+  },
+  "task attest": {
     ...onTask,
-    name: "task attest",
     summary: "Vouch for a released fix that no test can show; reporters are asked to confirm it (owners only)",
     flags: { "--reason <text>": "how you know" },
     examples: ['hearsay task attest t-4k9x --reason "Checked by hand on a phone"'],
-  }),
-  command({
+  },
+  "task rollback": {
     ...onTask,
-    name: "task rollback",
     summary: "Revert a merged fix on the target branch, and return the problem to triage",
     examples: ["hearsay task rollback t-4k9x"],
-  }),
-  command({
+  },
+  "task cancel": {
     ...onTask,
-    name: "task cancel",
     summary: "Stop an unmerged task, and return the problem to triage",
     flags: { "--reason <text>": "why" },
     examples: ['hearsay task cancel t-4k9x --reason "The feature is being removed"'],
-  }),
-  command({
-    name: "task link",
+  },
+  "task link": {
     summary: "Link a fix that is already merged to a problem, to be proven and followed to its release",
     arguments: { "<cluster-id>": "the problem that it fixes" },
     flags: {
@@ -182,5 +164,5 @@ export const taskCommands: CommandSpec[] = [
     },
     examples: ["hearsay task link c-4k9x --commit 3f2a9c1e", "hearsay task link c-4k9x --pull 57"],
     present: presentOutlook,
-  }),
-];
+  },
+};

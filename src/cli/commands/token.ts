@@ -1,17 +1,15 @@
-import { type CommandSpec, command, LIMIT_FLAG } from "../command.ts";
+import { type Commands, LIMIT_FLAG } from "../command.ts";
 import { facts, next, paragraphs, table, when } from "../terminal/layout.ts";
 import { bold } from "../terminal/style.ts";
 
-export const tokenCommands: CommandSpec[] = [
-  command({
-    name: "whoami",
+export const tokenCommands: Commands = {
+  whoami: {
     summary: "Show who you are to Hearsay, and what you may do",
     examples: ["hearsay whoami"],
     present: ({ id, roles, permissions, clearance, project }) =>
       facts({ You: id, Project: project, Roles: roles.join(", "), May: permissions.join(", "), Clearance: clearance }),
-  }),
-  command({
-    name: "token create",
+  },
+  "token create": {
     summary: "Make a token for the API, the dashboard or MCP over HTTP",
     arguments: { "<name>": "who or what will use it; the history shows token:<name>" },
     flags: {
@@ -30,9 +28,8 @@ export const tokenCommands: CommandSpec[] = [
         bold(token),
         "Copy it now: only its hash is kept. Send it as `Authorization: Bearer <token>`.",
       ),
-  }),
-  command({
-    name: "token list",
+  },
+  "token list": {
     summary: "List tokens and dashboard sign-ins",
     flags: { "--all": "revoked ones too", ...LIMIT_FLAG },
     examples: ["hearsay token list"],
@@ -50,12 +47,11 @@ export const tokenCommands: CommandSpec[] = [
             ]),
             ["Name", "Role", "Clearance", "Status", "Expires (UTC)", "Made by"],
           ),
-  }),
-  command({
-    name: "token revoke",
+  },
+  "token revoke": {
     summary: "End a token or a dashboard sign-in at once",
     arguments: { "<name>": "as `token list` shows it" },
     examples: ["hearsay token revoke feedback-form"],
     present: ({ name }) => `Revoked ${name}. Its next request will be refused.`,
-  }),
-];
+  },
+};

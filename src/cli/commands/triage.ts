@@ -1,6 +1,6 @@
 import { count } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { type CommandSpec, command, SEEN_FLAG } from "../command.ts";
+import { type Commands, SEEN_FLAG } from "../command.ts";
 import { indent, next, paragraphs } from "../terminal/layout.ts";
 import { bold, yellow } from "../terminal/style.ts";
 import { presentContract } from "../views/task.ts";
@@ -30,9 +30,8 @@ export function presentDecision({
   );
 }
 
-export const triageCommands: CommandSpec[] = [
-  command({
-    name: "triage",
+export const triageCommands: Commands = {
+  triage: {
     summary: "Accept, investigate, defer, reject or escalate a problem",
     arguments: { "<cluster-id>": "the problem" },
     flags: {
@@ -76,5 +75,5 @@ export const triageCommands: CommandSpec[] = [
       'hearsay triage c-4k9x --decision defer --reason "Rare" --review-at-people 5',
     ],
     present: presentDecision,
-  }),
-];
+  },
+};

@@ -1,7 +1,7 @@
 import { describePauses, OUTWARD } from "../../core/records/pause.ts";
 import { count, listOf } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { type CommandSpec, command } from "../command.ts";
+import type { Commands } from "../command.ts";
 import { next, paragraphs, when } from "../terminal/layout.ts";
 import { presentPauses } from "../views/pauses.ts";
 import { presentRecords } from "../views/records.ts";
@@ -16,9 +16,8 @@ function presentSaved({ file, bytes, records }: ResultOf<"backup">, wayBack: str
   );
 }
 
-export const upkeepCommands: CommandSpec[] = [
-  command({
-    name: "pause",
+export const upkeepCommands: Commands = {
+  pause: {
     summary: "Stop agents, model calls, publishing, merging and replies, on every machine",
     arguments: ACTIVITIES,
     flags: { "--reason <text>": "shown in `status` and on the dashboard" },
@@ -28,9 +27,8 @@ export const upkeepCommands: CommandSpec[] = [
         presentPauses(paused),
         "What has begun runs to its end. Collecting, grouping and checks go on. `hearsay resume` ends the pause.",
       ),
-  }),
-  command({
-    name: "resume",
+  },
+  resume: {
     summary: "End a pause",
     arguments: ACTIVITIES,
     examples: ["hearsay resume", "hearsay resume agents"],
@@ -42,16 +40,14 @@ export const upkeepCommands: CommandSpec[] = [
         paused.length > 0 && `${describePauses(paused)}.`,
         resumed.length > 0 && next("hearsay status"),
       ),
-  }),
-  command({
-    name: "backup",
+  },
+  backup: {
     summary: "Save the whole store to one file, while Hearsay runs",
     arguments: { "<file>": "a new file, or an earlier backup to replace" },
     examples: ["hearsay backup ~/backups/hearsay-$(date +%F).backup"],
     present: (saved) => presentSaved(saved, "`hearsay restore FILE` brings it back."),
-  }),
-  command({
-    name: "restore",
+  },
+  restore: {
     summary: "Put a backup's records in place of the present ones, which are kept",
     arguments: { "<file>": "a backup or an export" },
     examples: ["hearsay restore ~/backups/hearsay-2026-10-20.backup"],
@@ -64,16 +60,14 @@ export const upkeepCommands: CommandSpec[] = [
           `${count(held, "reply is", "replies are")} held for you to check: they may have gone out since then.`,
         next(held > 0 ? "hearsay outbox list" : "hearsay status"),
       ),
-  }),
-  command({
-    name: "export",
+  },
+  export: {
     summary: "Write every record as JSON Lines that `import` reads again",
     arguments: { "<file>": "a new file, or an earlier export to replace" },
     examples: ["hearsay export ~/hearsay.jsonl"],
     present: (saved) => presentSaved(saved, "`hearsay import FILE` loads it into an empty project."),
-  }),
-  command({
-    name: "migrate",
+  },
+  migrate: {
     summary: "Move this project's records from SQLite to an empty PostgreSQL database",
     flags: { "--to <url>": "the database; give its password in PGPASSWORD or ~/.pgpass" },
     examples: ["hearsay migrate --to postgresql://hearsay@db.internal/hearsay"],
@@ -82,5 +76,5 @@ export const upkeepCommands: CommandSpec[] = [
         `Copied ${presentRecords(records)}, and checked every row.`,
         `Set HEARSAY_DATABASE_URL to that URL wherever Hearsay runs. ${from} is as it was, and a process without the variable would go on from it and send its replies again.`,
       ),
-  }),
-];
+  },
+};

@@ -1,11 +1,10 @@
-import { type CommandSpec, command } from "../command.ts";
+import type { Commands } from "../command.ts";
 import { EXIT, EXIT_FOR_VERDICT } from "../exit-codes.ts";
 import { saveFile } from "../save-file.ts";
 import { presentPlan } from "../views/plan/terminal.ts";
 
-export const verifyCommands: CommandSpec[] = [
-  command({
-    name: "verify",
+export const verifyCommands: Commands = {
+  verify: {
     summary: "Run the project's end-to-end cases on the working tree",
     flags: {
       "--all": "every admitted case",
@@ -32,5 +31,5 @@ export const verifyCommands: CommandSpec[] = [
       if (mode === "report") return EXIT.done;
       return verdict === "partial" ? EXIT.partial : EXIT_FOR_VERDICT[verdict];
     },
-  }),
-];
+  },
+};

@@ -54,8 +54,9 @@ export function indent(text: string, prefix = "  "): string {
   return text.replace(/^(?=.)/gm, prefix);
 }
 
-/** An indented body under a bold heading, or nothing if the body is empty. */
-export function section(heading: string, body: string): string {
+/** Indented lines under a bold heading, or nothing if all are empty. */
+export function section(heading: string, ...lines: Array<string | false>): string {
+  const body = lines.filter(Boolean).join("\n");
   return body && `${bold(heading)}\n${indent(body)}`;
 }
 

@@ -22,14 +22,10 @@ export const PARSE_OPTIONS: z.core.ParseContext<z.core.$ZodIssue> = { error: wor
 
 function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === "unrecognized_keys") return JSON.stringify(knownKeys(issue.inst));
-  if (issue.code === "invalid_type") {
-    const expected = `expected ${TYPE_NAMES[issue.expected] ?? issue.expected}`;
-    return issue.input === undefined ? `missing; ${expected}` : `${expected}, found ${show(issue.input)}`;
-  }
-  if (issue.code === "invalid_value") {
-    const expected = `expected ${listOf(issue.values.map(String), "or")}`;
-    return issue.input === undefined ? `missing; ${expected}` : `${expected}, found ${show(issue.input)}`;
-  }
+  const found = (expected: string): string =>
+    issue.input === undefined ? `missing; expected ${expected}` : `expected ${expected}, found ${show(issue.input)}`;
+  if (issue.code === "invalid_type") return found(TYPE_NAMES[issue.expected] ?? issue.expected);
+  if (issue.code === "invalid_value") return found(listOf(issue.values.map(String), "or"));
   if (issue.code === "invalid_union" && Array.isArray(issue.options)) {
     return `expected ${listOf(issue.options.map(String), "or")}`;
   }

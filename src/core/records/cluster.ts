@@ -1,44 +1,42 @@
 import { z } from "zod";
-import { Instant, Status } from "./common.ts";
-import { Critical, Kind, Visibility } from "./signal.ts";
+import type { State } from "../lifecycle.ts";
+import type { Critical, Kind, Visibility } from "./signal.ts";
 
 /** One problem. It has many tasks over time, and at most one open. */
-export const Cluster = z.object({
-  cluster_id: z.string(),
-  status: Status,
+export interface Cluster {
+  cluster_id: string;
+  status: State;
   /** Its latest task, open or ended. */
-  task_id: z.string().nullable(),
+  task_id: string | null;
   /** Set while it is merged into another cluster, to which its id then resolves. */
-  merged_into: z.string().nullable(),
-  created_at: Instant,
+  merged_into: string | null;
+  created_at: string;
 
   // Derived from its signals, and kept here so that the inbox is one indexed read.
-  title: z.string(),
-  kind: Kind,
-  critical: Critical.nullable(),
-  reports: z.int(),
-  people: z.int(),
-  first_seen: Instant,
-  last_seen: Instant,
+  title: string;
+  kind: Kind;
+  critical: Critical | null;
+  reports: number;
+  people: number;
+  first_seen: string;
+  last_seen: string;
   /** Higher deserves attention sooner. */
-  rank: z.number(),
+  rank: number;
   /** The widest audience that may know of it: that of its widest report, but private for a security problem. */
-  audience: Visibility,
-});
-export type Cluster = z.infer<typeof Cluster>;
+  audience: Visibility;
+}
 
 /** One move through the lifecycle: who, when, why, and on what evidence (ids of records, commits, tags). */
-export const Move = z.object({
-  cluster_id: z.string(),
-  task_id: z.string().nullable(),
-  from: Status,
-  to: Status,
-  actor: z.string(),
-  at: Instant,
-  reason: z.string(),
-  evidence: z.array(z.string()),
-});
-export type Move = z.infer<typeof Move>;
+export interface Move {
+  cluster_id: string;
+  task_id: string | null;
+  from: State;
+  to: State;
+  actor: string;
+  at: string;
+  reason: string;
+  evidence: string[];
+}
 
 export const CloseReason = z.enum(["answered", "duplicate", "obsolete", "fixed_elsewhere"]);
 export type CloseReason = z.infer<typeof CloseReason>;

@@ -1,42 +1,40 @@
-import { z } from "zod";
-import { Instant } from "./common.ts";
-import { LessonFinding } from "./lesson.ts";
+import type { LessonFinding } from "./lesson.ts";
 
 /** Something that went wrong after a change landed. */
-export const Incident = z.object({
-  incident_id: z.string(),
-  summary: z.string(),
-  link: z.string().nullable(),
-  faulty: z.string().nullable(),
-  fix: z.string().nullable(),
-  files: z.array(z.string()),
-  happened_at: Instant,
-  reported_by: z.string(),
-});
-export type Incident = z.infer<typeof Incident>;
+export interface Incident {
+  incident_id: string;
+  summary: string;
+  link: string | null;
+  faulty: string | null;
+  fix: string | null;
+  files: string[];
+  happened_at: string;
+  reported_by: string;
+}
 
 /** A finding, with the records of the runs that showed the mistake and its mending, where there are any. */
-export const LinkedFinding = LessonFinding.extend({
-  failing_run: z.string().nullable(),
-  passing_run: z.string().nullable(),
-});
-export type LinkedFinding = z.infer<typeof LinkedFinding>;
+export interface LinkedFinding extends LessonFinding {
+  failing_run: string | null;
+  passing_run: string | null;
+}
 
-export const LessonReview = z.object({
-  review_id: z.string(),
+export interface LessonReview {
+  review_id: string;
   /** Null means that it read from the first commit. */
-  from_commit: z.string().nullable(),
-  to_commit: z.string().nullable(),
+  from_commit: string | null;
+  to_commit: string | null;
   /** Where the next review starts. A given range that would leave a gap does not move it. */
-  reached: z.string().nullable(),
-  commits: z.int(),
+  reached: string | null;
+  commits: number;
   /** In the project's time zone. */
-  reviewed_on: z.iso.date(),
-  reviewed_at: Instant,
-  reviewed_by: z.string(),
-});
-export type LessonReview = z.infer<typeof LessonReview>;
+  reviewed_on: string;
+  reviewed_at: string;
+  reviewed_by: string;
+}
 
 /** A finding that repeats a lesson's mistake. Its date is the review's, even if the lesson's file is updated later. */
-export const Sighting = z.object({ lesson_id: z.string(), finding_id: z.string(), seen_on: z.iso.date() });
-export type Sighting = z.infer<typeof Sighting>;
+export interface Sighting {
+  lesson_id: string;
+  finding_id: string;
+  seen_on: string;
+}

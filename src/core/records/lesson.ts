@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { Instant, VerdictSchema } from "./common.ts";
-import { Check } from "./evidence.ts";
+import type { Verdict } from "../verdicts.ts";
+import { Instant } from "./common.ts";
+import type { Check } from "./evidence.ts";
 
 export const LESSONS_FOLDER = "hearsay/lessons";
 export const STANDARDS_FILE = "hearsay/standards.md";
@@ -61,42 +62,42 @@ export const LessonFinding = z.object({
 export type LessonFinding = z.infer<typeof LessonFinding>;
 
 /** Hearsay's own run of a lesson's check. Only `pass` makes the lesson proven; nothing in its file can. */
-export const LessonProof = z.object({
-  lesson_id: z.string(),
-  verification: z.string(),
-  faulty: z.string(),
-  fix: z.string(),
-  verdict: VerdictSchema,
-  reason: z.string(),
-  checks: z.array(Check),
-  checked_at: Instant,
-});
-export type LessonProof = z.infer<typeof LessonProof>;
+export interface LessonProof {
+  lesson_id: string;
+  verification: string;
+  faulty: string;
+  fix: string;
+  verdict: Verdict;
+  reason: string;
+  checks: Check[];
+  checked_at: string;
+}
 
 /** A file's whole text before and after. Null means that the file does not exist. */
-export const FileEdit = z.object({ path: z.string(), before: z.string().nullable(), after: z.string().nullable() });
-export type FileEdit = z.infer<typeof FileEdit>;
+export interface FileEdit {
+  path: string;
+  before: string | null;
+  after: string | null;
+}
 
 /** What a review would like to change. */
-export const LessonChange = z.object({
-  kind: z.enum(["add", "sighting", "promote", "merge", "narrow", "retire"]),
-  lesson_id: z.string(),
-  summary: z.string(),
-  edits: z.array(FileEdit),
-});
-export type LessonChange = z.infer<typeof LessonChange>;
+export interface LessonChange {
+  kind: "add" | "sighting" | "promote" | "merge" | "narrow" | "retire";
+  lesson_id: string;
+  summary: string;
+  edits: FileEdit[];
+}
 
 /** A change that waits in the store for a person. */
-export const LessonProposal = LessonChange.extend({
-  proposal_id: z.string(),
-  diff: z.string(),
+export interface LessonProposal extends LessonChange {
+  proposal_id: string;
+  diff: string;
   /** The verification cases that it affects. */
-  cases: z.array(z.string()),
+  cases: string[];
   /** How it loosens a check, widens a permission or changes policy. If it does, only `owner` may apply it. */
-  needs_owner: z.array(z.string()),
-  owner: z.string(),
-  status: z.enum(["waiting", "applied", "dismissed", "superseded"]),
-  proposed_by: z.string(),
-  proposed_at: Instant,
-});
-export type LessonProposal = z.infer<typeof LessonProposal>;
+  needs_owner: string[];
+  owner: string;
+  status: "waiting" | "applied" | "dismissed" | "superseded";
+  proposed_by: string;
+  proposed_at: string;
+}

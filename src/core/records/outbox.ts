@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { Instant } from "./common.ts";
 
 /**
  * `waiting` for a person, then `approved`. `sending` is stored before the write begins, and becomes `sent`, `failed`
@@ -9,28 +8,27 @@ export const OutboxStatus = z.enum(["waiting", "approved", "sending", "sent", "f
 export type OutboxStatus = z.infer<typeof OutboxStatus>;
 
 /** One write to the outside world. A `reply` exists once per task and thread. */
-export const OutboxItem = z.object({
-  outbox_id: z.string(),
-  kind: z.enum(["reply", "question"]),
+export interface OutboxItem {
+  outbox_id: string;
+  kind: "reply" | "question";
   /** Unique, so that the same intent is stored once. It is also the marker by which a retry finds the post. */
-  idempotency_key: z.string(),
-  status: OutboxStatus,
-  cluster_id: z.string(),
-  task_id: z.string().nullable(),
+  idempotency_key: string;
+  status: OutboxStatus;
+  cluster_id: string;
+  task_id: string | null;
   /** The message being answered. */
-  signal_id: z.string(),
-  body: z.string(),
-  approved_by: z.string().nullable(),
-  tries: z.int(),
+  signal_id: string;
+  body: string;
+  approved_by: string | null;
+  tries: number;
   /** When a failed item is tried again by itself; null once only a person can. */
-  retry_at: Instant.nullable(),
-  error: z.string().nullable(),
+  retry_at: string | null;
+  error: string | null;
   /** Where it was posted, or who says that it was. */
-  receipt: z.string().nullable(),
-  created_at: Instant,
-  sent_at: Instant.nullable(),
-});
-export type OutboxItem = z.infer<typeof OutboxItem>;
+  receipt: string | null;
+  created_at: string;
+  sent_at: string | null;
+}
 
 export type OutboxIntent = Pick<
   OutboxItem,

@@ -96,15 +96,10 @@ export const Signal = z.object({
 export type Signal = z.infer<typeof Signal>;
 
 /** What a signal said before an edit replaced it. */
-export const SignalRevision = Signal.pick({
-  signal_id: true,
-  revision: true,
-  title: true,
-  verbatim_excerpt: true,
-  source_updated_at: true,
-  observed_at: true,
-});
-export type SignalRevision = z.infer<typeof SignalRevision>;
+export type SignalRevision = Pick<
+  Signal,
+  "signal_id" | "revision" | "title" | "verbatim_excerpt" | "source_updated_at" | "observed_at"
+>;
 
 /** Whether it counts as a report, whose author gets a reply. */
 export function isReport(signal: Pick<Signal, "author_role" | "historical" | "relevance">): boolean {

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import type { State } from "../lifecycle.ts";
 import { Duration } from "../time/duration.ts";
-import { GivenLessons, Instant, Status } from "./common.ts";
-import { Judgement, Proof } from "./evidence.ts";
+import { type GivenLesson, GivenLessons, Instant } from "./common.ts";
+import type { Judgement, Proof } from "./evidence.ts";
 
 export const Platform = z.enum(["any", "linux", "macos", "windows"]);
 export type Platform = z.infer<typeof Platform>;
@@ -25,23 +26,22 @@ export const Contract = z.object({
 });
 export type Contract = z.infer<typeof Contract>;
 
-export const Task = z.object({
-  task_id: z.string(),
-  cluster_id: z.string(),
-  decision_id: z.string(),
-  contract: Contract,
+export interface Task {
+  task_id: string;
+  cluster_id: string;
+  decision_id: string;
+  contract: Contract;
   /** The cluster's status while the task is open, and afterwards the one that ended it. */
-  status: Status,
+  status: State;
   /** Who let the agents start, where `autonomy.work` is `ask`. */
-  started_by: z.string().nullable(),
+  started_by: string | null;
   /** The commit that put the fix on the target. */
-  landed: z.string().nullable(),
+  landed: string | null;
   /** The tag nominated as the release that has the fix. */
-  release: z.string().nullable(),
-  created_at: Instant,
-  ended_at: Instant.nullable(),
-});
-export type Task = z.infer<typeof Task>;
+  release: string | null;
+  created_at: string;
+  ended_at: string | null;
+}
 
 /** What a worker says of its own attempt. It informs the reviewer and proves nothing. */
 export const WorkerReport = z.object({
@@ -53,35 +53,34 @@ export const WorkerReport = z.object({
 });
 export type WorkerReport = z.infer<typeof WorkerReport>;
 
-export const Attempt = z.object({
-  attempt_id: z.string(),
-  task_id: z.string(),
-  cluster_id: z.string(),
+export interface Attempt {
+  attempt_id: string;
+  task_id: string;
+  cluster_id: string;
   /** Counted over all of the problem's tasks. */
-  number: z.int(),
-  worker: z.string(),
+  number: number;
+  worker: string;
   /** A person's clone, which Hearsay never removes. An agent's is disposable and not recorded. */
-  workspace: z.string().nullable(),
+  workspace: string | null;
   /** The fencing token of the lease under which it began. */
-  lease_token: z.int(),
+  lease_token: number;
   /**
    * `running` until a patch is `submitted`. The proof then makes it `proven`, `failed`, or `blocked` until a person
    * acts. A review can still make it `failed`.
    */
-  status: z.enum(["running", "submitted", "blocked", "proven", "failed"]),
+  status: "running" | "submitted" | "blocked" | "proven" | "failed";
   /** Why it failed, in words meant for the next attempt. */
-  failure: z.string().nullable(),
-  base: z.string(),
-  head: z.string().nullable(),
-  report: WorkerReport.nullable(),
-  proof: Proof.nullable(),
+  failure: string | null;
+  base: string;
+  head: string | null;
+  report: WorkerReport | null;
+  proof: Proof | null;
   /** The files that its patch changes. */
-  files: z.array(z.string()),
-  lessons: GivenLessons,
-  started_at: Instant,
-  ended_at: Instant.nullable(),
-});
-export type Attempt = z.infer<typeof Attempt>;
+  files: string[];
+  lessons?: GivenLesson[] | null;
+  started_at: string;
+  ended_at: string | null;
+}
 
 export const Finding = z.object({ message: z.string(), file: z.string().optional(), line: z.int().optional() });
 export type Finding = z.infer<typeof Finding>;
@@ -110,14 +109,13 @@ export const Review = z.object({
 export type Review = z.infer<typeof Review>;
 
 /** The checks on an attempt's head merged with one commit of the target. */
-export const TrialMerge = z.object({
-  attempt_id: z.string(),
-  target: z.string(),
-  policy_digest: z.string(),
-  judgement: Judgement,
-  checked_at: Instant,
-});
-export type TrialMerge = z.infer<typeof TrialMerge>;
+export interface TrialMerge {
+  attempt_id: string;
+  target: string;
+  policy_digest: string;
+  judgement: Judgement;
+  checked_at: string;
+}
 
 /** What a run used. Null means unknown, and is never counted as zero. */
 export const Usage = z.object({
@@ -130,18 +128,17 @@ export type Usage = z.infer<typeof Usage>;
 export const UNKNOWN_USAGE: Usage = { cost_usd: null, input_tokens: null, output_tokens: null };
 
 /** One start of an agent. It is stored before the start, and budgets add these up. */
-export const AgentRun = Usage.extend({
-  run_id: z.string(),
-  task_id: z.string(),
-  cluster_id: z.string(),
-  role: z.enum(["worker", "reviewer"]),
-  agent: z.string(),
-  sandbox: z.string(),
+export interface AgentRun extends Usage {
+  run_id: string;
+  task_id: string;
+  cluster_id: string;
+  role: "worker" | "reviewer";
+  agent: string;
+  sandbox: string;
   /** Null while it runs, and for ever if Hearsay crashed meanwhile. */
-  stop: z.enum(["answered", "failed", "quota", "unavailable"]).nullable(),
-  reserved_usd: z.number(),
-  lessons: GivenLessons,
-  started_at: Instant,
-  log: z.string(),
-});
-export type AgentRun = z.infer<typeof AgentRun>;
+  stop: "answered" | "failed" | "quota" | "unavailable" | null;
+  reserved_usd: number;
+  lessons?: GivenLesson[] | null;
+  started_at: string;
+  log: string;
+}

@@ -16,6 +16,7 @@ import {
   syncProposals,
 } from "../../stages/lessons/proposals/waiting.ts";
 import { dismissLessonProposal, listLessonProposals, type StoredLessonProposal } from "../../store/lesson-proposals.ts";
+import type { Db } from "../../store/schema.ts";
 import { Count, Flag, projectOperation, Text, Texts } from "../operation.ts";
 
 const LEASE = "lesson-proposals";
@@ -36,6 +37,11 @@ interface ApplyResult {
 
 function view({ edits, ...proposal }: StoredLessonProposal): ProposalView {
   return { ...proposal, files: editedPaths([{ edits }]) };
+}
+
+async function readAgain(db: Db, proposals: ReadonlyArray<{ proposal_id: string }>): Promise<ProposalView[]> {
+  const ids = proposals.map(({ proposal_id }) => proposal_id);
+  return (await resolveProposals(db, ids)).map(view);
 }
 
 function refuseSettled(proposals: readonly StoredLessonProposal[], allowed: StoredLessonProposal["status"]): void {
@@ -70,19 +76,17 @@ async function applyOrOffer(project: Project, actor: Actor, ids: string[], asPul
   };
   if (choice.proposals.length === 0) return nothing;
 
-  const stored = async ({ steps }: ApplyPlan): Promise<ProposalView[]> =>
-    (
-      await resolveProposals(
-        db,
-        steps.map(({ proposal_id }) => proposal_id),
-      )
-    ).map(view);
   if (asPull) {
     const { branch, url, ...plan } = await offerProposals(project, actor, choice);
-    return { ...nothing, offered: await stored(plan), skipped: plan.skipped, branch, url };
+    return { ...nothing, offered: await readAgain(db, plan.steps), skipped: plan.skipped, branch, url };
   }
   const plan = await applyProposals(project, actor, choice);
-  return { ...nothing, applied: await stored(plan), skipped: plan.skipped, files: editedPaths(plan.steps) };
+  return {
+    ...nothing,
+    applied: await readAgain(db, plan.steps),
+    skipped: plan.skipped,
+    files: editedPaths(plan.steps),
+  };
 }
 
 export const listProposals = projectOperation({
@@ -129,11 +133,6 @@ export const dismiss = projectOperation({
         for (const proposal of named)
           await dismissLessonProposal(tx, proposal, { settled_by: actor.id, note: reason ?? null });
       });
-      return (
-        await resolveProposals(
-          store.db,
-          named.map(({ proposal_id }) => proposal_id),
-        )
-      ).map(view);
+      return readAgain(store.db, named);
     }),
 });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { parseJson } from "../../core/parse/json.ts";
 import { TriageAnswer } from "../../core/records/proposal.ts";
 import { clearanceOf } from "../../core/roles.ts";
 import { withLease } from "../../engine/lease.ts";
@@ -9,11 +10,7 @@ import { Count, Flag, projectOperation, Text } from "../operation.ts";
 
 /** The command line gives it as text. What is not JSON is left for the schema to refuse. */
 function fromJson(value: unknown): unknown {
-  try {
-    return typeof value === "string" ? JSON.parse(value) : value;
-  } catch {
-    return value;
-  }
+  return typeof value === "string" ? (parseJson(value) ?? value) : value;
 }
 
 export const proposalOperations = {

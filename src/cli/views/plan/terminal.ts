@@ -119,16 +119,11 @@ function presentVerdict(run: PlanRun): string {
 }
 
 function excerpt(text: string): string {
-  const lines = text.trimEnd().split("\n");
-  return firstOf(
-    lines.map((line) => (line.length > LINE_LENGTH ? `${line.slice(0, LINE_LENGTH)}…` : line)),
-    LINES_SHOWN,
-  );
+  const cut = (line: string): string => (line.length > LINE_LENGTH ? `${line.slice(0, LINE_LENGTH)}…` : line);
+  return firstOf(text.trimEnd().split("\n").map(cut), LINES_SHOWN);
 }
 
 function firstOf(lines: readonly string[], limit: number): string {
-  const hidden = lines.length - limit;
-  return [...lines.slice(0, limit), ...(hidden > 0 ? [dim(`and ${hidden.toLocaleString("en-US")} more`)] : [])].join(
-    "\n",
-  );
+  const more = lines.length > limit ? `\n${dim(`and ${count(lines.length - limit, "more", "more")}`)}` : "";
+  return lines.slice(0, limit).join("\n") + more;
 }
