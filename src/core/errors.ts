@@ -70,6 +70,11 @@ export const forbidden: ErrorFactory = errorsOfKind("forbidden");
 export const blocked: ErrorFactory = errorsOfKind("blocked");
 export const broken: ErrorFactory = errorsOfKind("broken");
 
+/** For a `catch` that passes over a fault which a user can mend, such as a broken file. Any other error is thrown on. */
+export function ignoreHearsayError(error: unknown): undefined {
+  if (!(error instanceof HearsayError)) throw error;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

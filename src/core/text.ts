@@ -32,6 +32,11 @@ export function shortCommit(commit: string): string {
   return commit.slice(0, 8);
 }
 
+/** The regular expression that matches just this text. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
 /** A Markdown code block that nothing in `text` can close. */
 export function fenced(text: string, language = ""): string {
   const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);

@@ -13,6 +13,16 @@ export async function createScratch(): Promise<string> {
   return realpath(await mkdtemp(join(tmpdir(), `${PREFIX}${processId()}-`)));
 }
 
+/** Runs `work` in a new temporary folder, and removes the folder afterwards. */
+export async function withScratch<Result>(work: (dir: string) => Promise<Result>): Promise<Result> {
+  const dir = await createScratch();
+  try {
+    return await work(dir);
+  } finally {
+    await removeScratch(dir);
+  }
+}
+
 /** Removes the folders of processes that died without cleaning up. */
 export async function sweepScratch(): Promise<void> {
   for (const name of await readdir(tmpdir())) {

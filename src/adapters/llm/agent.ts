@@ -7,7 +7,7 @@ import type { Model, ModelRequest, ModelResult } from "../../core/ports/model.ts
 import { UNKNOWN_USAGE } from "../../core/records/task.ts";
 import { milliseconds } from "../../core/time/duration.ts";
 import type { Sandbox } from "../../system/sandbox/index.ts";
-import { createScratch, removeScratch } from "../../system/scratch.ts";
+import { withScratch } from "../../system/scratch.ts";
 import { claudeTurns } from "../agents/claude/index.ts";
 import { codexTurns } from "../agents/codex/index.ts";
 import { commandTurn } from "../agents/command/index.ts";
@@ -20,14 +20,7 @@ const SHORTEST_SECRET = 8;
 export function agentModel(config: AgentModelConfig, sandbox: () => Promise<Sandbox>): Model {
   return {
     reserveFor: () => config.call_usd,
-    async answer(request) {
-      const folder = await createScratch();
-      try {
-        return await answerIn(folder, config, await sandbox(), request);
-      } finally {
-        await removeScratch(folder);
-      }
-    },
+    answer: (request) => withScratch(async (folder) => answerIn(folder, config, await sandbox(), request)),
   };
 }
 

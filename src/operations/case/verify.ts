@@ -8,7 +8,7 @@ import { milliseconds } from "../../core/time/duration.ts";
 import type { Git } from "../../system/git/git.ts";
 import { readPolicy } from "../../system/policy.ts";
 import { findSandbox } from "../../system/sandbox/index.ts";
-import { createScratch, removeScratch } from "../../system/scratch.ts";
+import { withScratch } from "../../system/scratch.ts";
 import { findImporters } from "../../verify/cases/imports/index.ts";
 import { type LoadedCase, loadCases } from "../../verify/cases/load.ts";
 import { runPlan } from "../../verify/cases/plan.ts";
@@ -81,8 +81,7 @@ export const verify = operation({
         : scopeOfNames(cases, input.case, input.draft);
     const { checks } = base ? await readPolicy(git, settings, base, "HEAD") : settings.config;
 
-    const scratch = await createScratch();
-    try {
+    return withScratch(async (scratch) => {
       const sandbox = await findSandbox(settings);
       const place = {
         root,
@@ -102,8 +101,6 @@ export const verify = operation({
         repeat: input.repeat,
         progress: (done, total) => session.progress({ message: "Cases run", done, total }),
       });
-    } finally {
-      await removeScratch(scratch);
-    }
+    });
   },
 });

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { z } from "zod";
 import { CASES_FOLDER } from "../../core/cases/case.ts";
-import { HearsayError, invalid } from "../../core/errors.ts";
+import { ignoreHearsayError, invalid } from "../../core/errors.ts";
 import { decodeText, parseYaml } from "../../system/yaml.ts";
 import { filesOnDisk } from "../../verify/cases/source.ts";
 
@@ -35,16 +35,15 @@ export async function readCaseFiles(root: string, folders = [DRAFTS_FOLDER, CASE
     if (!content) return [];
     const text = decodeText(content);
     const summary = parseSummary(file, text);
-    return { ...summary, id: summary.id ?? posix.parse(file).name, file, text };
+    return { ...summary, id: summary?.id ?? posix.parse(file).name, file, text };
   });
 }
 
-function parseSummary(name: string, content: string): z.infer<typeof CaseSummary> {
+function parseSummary(name: string, content: string): z.infer<typeof CaseSummary> | undefined {
   try {
     return parseYaml(CaseSummary, { name, content, errorCode: "invalid_case" });
   } catch (error) {
-    if (error instanceof HearsayError) return CaseSummary.parse({});
-    throw error;
+    return ignoreHearsayError(error);
   }
 }
 

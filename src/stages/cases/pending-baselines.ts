@@ -1,5 +1,5 @@
 import type { Priority } from "../../core/cases/case.ts";
-import { HearsayError } from "../../core/errors.ts";
+import { ignoreHearsayError } from "../../core/errors.ts";
 import { stateTag } from "../../domain/state-tag.ts";
 import { latestRunOf, readLedger } from "../../verify/cases/evidence.ts";
 import { caseDigest } from "../../verify/cases/flaky.ts";
@@ -34,7 +34,8 @@ export async function listPendingBaselines(root: string, only?: string): Promise
     for (const { target, verdict, reason, baseline, attachments } of result.expectations) {
       const observed = attachments.find(({ role }) => role === "observed");
       if (verdict === "pass" || !baseline || !observed) continue;
-      const found = await compareWithBaseline(root, { target, baseline, observed }).catch(ignoreUnsafePath);
+      // A path that `baseline approve` would refuse is left out, so that its error does not hide the others.
+      const found = await compareWithBaseline(root, { target, baseline, observed }).catch(ignoreHearsayError);
       if (!found || found.change.before?.sha256 === found.change.after.sha256) continue;
       const { change, existing } = found;
       const images = {
@@ -51,11 +52,6 @@ export async function listPendingBaselines(root: string, only?: string): Promise
     }
   }
   return pending;
-}
-
-/** A baseline whose path `baseline approve` would refuse is left out, so that its error does not hide the others. */
-function ignoreUnsafePath(error: unknown): undefined {
-  if (!(error instanceof HearsayError)) throw error;
 }
 
 function withoutText({ before, after, ...change }: BaselineChange): BaselineChange {

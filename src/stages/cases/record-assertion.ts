@@ -1,3 +1,5 @@
+import { escapeRegExp } from "../../core/text.ts";
+
 /** An assertion that any output meets, for the run that records a case. */
 export const MATCH_ANYTHING = { matches: "^" };
 
@@ -17,21 +19,19 @@ interface RecordedAssertion {
   note?: string;
 }
 
-function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("\n", "\\n");
-}
+const literal = (text: string): string => escapeRegExp(text).replaceAll("\n", "\\n");
 
 /** The strictest assertion that `observed` meets and that another run could meet too. */
 export function assertionFor(observed: string, handle: string | null): RecordedAssertion {
   const whole = observed.replaceAll("\r\n", "\n").trim();
   const text = whole.slice(0, MAX_EXACT_LENGTH);
-  const ofHandle = handle ? [{ found: `(?<!\\w)${escapeRegExp(handle)}(?!\\w)`, expected: String.raw`\S+` }] : [];
+  const ofHandle = handle ? [{ found: `(?<!\\w)${literal(handle)}(?!\\w)`, expected: String.raw`\S+` }] : [];
   const kinds = [...VARYING, ...ofHandle];
   const found = [...text.matchAll(new RegExp(kinds.map((kind) => `(${kind.found})`).join("|"), "g"))];
   if (text !== whole) {
     const start = [...text.slice(0, found[0]?.index)].slice(0, MAX_START_LENGTH).join("");
     return {
-      assert: { matches: `^${escapeRegExp(start)}` },
+      assert: { matches: `^${literal(start)}` },
       note: "the output is long, so only its start is expected",
     };
   }
@@ -39,11 +39,11 @@ export function assertionFor(observed: string, handle: string | null): RecordedA
 
   let [pattern, position] = ["", 0];
   for (const match of found) {
-    pattern += escapeRegExp(text.slice(position, match.index)) + kinds.find((_, index) => match[index + 1])?.expected;
+    pattern += literal(text.slice(position, match.index)) + kinds.find((_, index) => match[index + 1])?.expected;
     position = match.index + match[0].length;
   }
   return {
-    assert: { matches: `^${pattern}${escapeRegExp(text.slice(position))}$` },
+    assert: { matches: `^${pattern}${literal(text.slice(position))}$` },
     note: "a handle, id, time, temporary path or secret in the output may differ",
   };
 }

@@ -6,7 +6,7 @@ import { lastLines, oneLine } from "../../core/text.ts";
 import { milliseconds } from "../../core/time/duration.ts";
 import { createFile } from "../../system/checkout-files.ts";
 import { findSandbox } from "../../system/sandbox/index.ts";
-import { createScratch, removeScratch } from "../../system/scratch.ts";
+import { withScratch } from "../../system/scratch.ts";
 import type { Settings } from "../../system/settings.ts";
 import { parseCase } from "../../verify/cases/load.ts";
 import { runCase } from "../../verify/cases/run/index.ts";
@@ -93,10 +93,6 @@ async function runOnce(settings: Settings, file: string, text: string, signal: A
   const loaded = { ...parseCase(file, text), file, source: filesOnDisk(root) };
   const sandbox = await findSandbox(settings);
   const timeoutMs = milliseconds(config.checks.timeout);
-  const scratch = await createScratch();
-  try {
-    return await runCase({ root, home: join(scratch, "home"), readable: [], sandbox, timeoutMs, signal }, loaded);
-  } finally {
-    await removeScratch(scratch);
-  }
+  const place = { root, readable: [], sandbox, timeoutMs, signal };
+  return withScratch((scratch) => runCase({ ...place, home: join(scratch, "home") }, loaded));
 }

@@ -1,6 +1,7 @@
+import { append, groupBy } from "../../core/lists.ts";
 import { IMPORTED_PLACE } from "../../core/records/cluster.ts";
 import type { Db } from "../../store/schema.ts";
-import { append, type Entry, type History, isOpener, openersByCluster, textsOf } from "./history.ts";
+import { type Entry, type History, isOpener, textsOf } from "./history.ts";
 
 export const ORIGINS = ["merges", "closed_as_duplicate", "comments", "imported_clusters", "links_file"] as const;
 export type Origin = (typeof ORIGINS)[number];
@@ -20,7 +21,7 @@ const REFERENCE = /https?:\/\/\S+\w|#\d+|\b[cs]-\w+/g;
 
 /** Every link between duplicates that the store's records hold. */
 export async function confirmedLinks(db: Db, history: History): Promise<Link[]> {
-  const clusters = openersByCluster(history);
+  const clusters = groupBy(history.entries.filter(isOpener), ({ cluster_id }) => cluster_id);
   const imported = [...clusters.values()].map(
     (openers): Link => ({
       origin: "imported_clusters",
@@ -38,24 +39,17 @@ export async function confirmedLinks(db: Db, history: History): Promise<Link[]> 
 
 /** A merge that was undone since leaves its two sides in different problems, and so drops out. */
 async function merges(db: Db, history: History, clusters: Map<string, Entry[]>): Promise<Link[]> {
-  const all = await db
+  const stillMerged = await db
     .selectFrom("regroupings")
-    .selectAll()
+    .innerJoin("clusters", "clusters.cluster_id", "from_cluster")
+    .select(["regroupings.evidence", "regroupings.at"])
     .where("action", "=", "merge")
-    .orderBy("sequence")
+    .whereRef("merged_into", "=", "to_cluster")
+    .orderBy("regroupings.sequence")
     .execute();
-  const mergedInto = new Map(
-    (
-      await db
-        .selectFrom("clusters")
-        .select(["cluster_id", "merged_into"])
-        .where("merged_into", "is not", null)
-        .execute()
-    ).map((row) => [row.cluster_id, row.merged_into]),
-  );
-  return all.flatMap(({ from_cluster, to_cluster, evidence, at }): Link[] => {
+  return stillMerged.flatMap(({ evidence, at }): Link[] => {
     const home = history.byId.get(evidence[0] ?? "")?.cluster_id;
-    if (!home || mergedInto.get(from_cluster) !== to_cluster) return [];
+    if (!home) return [];
     const companions = (clusters.get(home) ?? []).filter(({ observed_at }) => observed_at <= at);
     const moved = new Set(evidence);
     const sides = [true, false].flatMap(

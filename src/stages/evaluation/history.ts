@@ -1,5 +1,7 @@
 import { sql } from "kysely";
+import { append } from "../../core/lists.ts";
 import type { Signal } from "../../core/records/signal.ts";
+import { chunks } from "../../store/chunks.ts";
 import type { Db } from "../../store/schema.ts";
 
 const COLUMNS = [
@@ -16,7 +18,6 @@ const COLUMNS = [
   "cluster_reason",
   "pinned",
 ] as const;
-const PAGE = 500;
 const READ_CHARACTERS = 20_000;
 
 /** A signal without its text. */
@@ -64,16 +65,12 @@ export async function* textsOf(
   db: Db,
   entries: readonly Entry[],
 ): AsyncGenerator<{ entry: Entry; title: string; text: string }> {
-  for (let start = 0; start < entries.length; start += PAGE) {
-    const page = entries.slice(start, start + PAGE);
+  for (const page of chunks(entries)) {
+    const ids = page.map(({ signal_id }) => signal_id);
     const rows = await db
       .selectFrom("signals")
       .select(["signal_id", "title", sql<string>`substr(verbatim_excerpt, 1, ${sql.lit(READ_CHARACTERS)})`.as("text")])
-      .where(
-        "signal_id",
-        "in",
-        page.map(({ signal_id }) => signal_id),
-      )
+      .where("signal_id", "in", ids)
       .execute();
     const found = new Map(rows.map((row) => [row.signal_id, row]));
     for (const entry of page) yield { entry, title: "", text: "", ...found.get(entry.signal_id) };
@@ -82,19 +79,6 @@ export async function* textsOf(
 
 export function isOpener({ position, report }: Entry): boolean {
   return position === report;
-}
-
-/** The first signals of the threads in each problem, oldest first. */
-export function openersByCluster({ entries }: History): Map<string, Entry[]> {
-  const clusters = new Map<string, Entry[]>();
-  for (const entry of entries) if (entry.cluster_id && isOpener(entry)) append(clusters, entry.cluster_id, entry);
-  return clusters;
-}
-
-export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
 }
 
 /** Rounded for reports; null where there is nothing to take a share of. */

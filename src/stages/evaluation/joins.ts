@@ -1,7 +1,8 @@
+import { groupBy } from "../../core/lists.ts";
 import { IMPORTED_PLACE } from "../../core/records/cluster.ts";
 import type { Db } from "../../store/schema.ts";
 import { groupsOf, type Link } from "./confirmed.ts";
-import { append, type Entry, type History, isOpener, share } from "./history.ts";
+import { type History, isOpener, share } from "./history.ts";
 
 export interface JoinScores {
   /** Reports that Hearsay put with an earlier one of its own accord. */
@@ -25,11 +26,7 @@ export async function scoreJoins(db: Db, history: History, links: readonly Link[
     regroupings.flatMap(({ from_cluster, evidence }) => evidence.map((id) => [id, from_cluster] as const)),
   );
   const reports = history.entries.filter(isOpener);
-  const asPlaced = new Map<string, Entry[]>();
-  for (const report of reports) {
-    const home = firstHome.get(report.signal_id) ?? report.cluster_id;
-    if (home) append(asPlaced, home, report);
-  }
+  const asPlaced = groupBy(reports, ({ signal_id, cluster_id }) => firstHome.get(signal_id) ?? cluster_id);
 
   const groups = groupsOf(links);
   const counts = { joined: 0, split: 0, unlinked: 0 };

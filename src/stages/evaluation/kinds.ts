@@ -63,16 +63,8 @@ async function labelledExamples(db: Db): Promise<Example[]> {
   const rows = await db
     .selectFrom("signal_labels")
     .innerJoin("signals", "signals.signal_id", "signal_labels.signal_id")
-    .select([
-      "signals.signal_id",
-      "source",
-      "source_scope",
-      "thread",
-      "title",
-      "visibility",
-      "signal_labels.kind",
-      "signal_labels.relevance",
-    ])
+    .select(["signals.signal_id", "source", "source_scope", "thread", "title", "visibility"])
+    .select(["signal_labels.kind", "signal_labels.relevance"])
     .select(sql<string>`substr(verbatim_excerpt, 1, 20000)`.as("body"))
     .where("signal_labels.kind", "is not", null)
     .$narrowType<{ kind: Kind }>()
@@ -80,9 +72,8 @@ async function labelledExamples(db: Db): Promise<Example[]> {
     .orderBy("signals.signal_id")
     .limit(MOST)
     .execute();
-  return [
-    ...new Map(rows.map((row) => [`${row.title} ${row.body}`.toLowerCase().replace(/\s+/g, " ").trim(), row])).values(),
-  ];
+  const wording = ({ title, body }: Example): string => `${title} ${body}`.toLowerCase().replace(/\s+/g, " ").trim();
+  return [...new Map(rows.map((row) => [wording(row), row])).values()];
 }
 
 /** Dealt out in a fixed, shuffled order, kind by kind. A thread stays whole, since its messages quote each other. */
@@ -90,8 +81,7 @@ function foldsOf(examples: readonly Example[]): Example[][] {
   const keyed = examples
     .map((example) => ({ example, thread: digest([example.source, example.source_scope, example.thread]) }))
     .sort((a, b) => a.example.kind.localeCompare(b.example.kind) || a.thread.localeCompare(b.thread));
-  const foldOf = new Map<string, number>();
-  for (const { thread } of keyed) if (!foldOf.has(thread)) foldOf.set(thread, foldOf.size % FOLDS);
+  const foldOf = new Map([...new Set(keyed.map(({ thread }) => thread))].map((thread, at) => [thread, at % FOLDS]));
   return Array.from({ length: FOLDS }, (_, fold) =>
     keyed.filter(({ thread }) => foldOf.get(thread) === fold).map(({ example }) => example),
   );
@@ -105,11 +95,9 @@ function accuracyOf(examples: readonly Example[], guesses: readonly Guess[], kin
     return (2 * labelled.filter(isKind).length) / (labelled.length + guesses.filter(isKind).length);
   });
   const bugs = guessesFor("bug_candidate");
+  const total = scores.reduce((sum, score) => sum + score, 0);
   return {
-    macro_f1: share(
-      scores.reduce((sum, score) => sum + score, 0),
-      scores.length,
-    ),
+    macro_f1: share(total, scores.length),
     f1: Object.fromEntries(kinds.map((kind, index) => [kind, share(scores[index] ?? 0, 1)])),
     bugs_dropped: share(bugs.filter(({ relevance }) => relevance === "irrelevant").length, bugs.length),
   };

@@ -10,7 +10,7 @@ import type { Project } from "../../domain/project.ts";
 import { isArchive } from "../../store/archive/lines.ts";
 import { CHUNK_ROWS } from "../../store/chunks.ts";
 import { redact } from "../../system/redaction/index.ts";
-import { createScratch, removeScratch } from "../../system/scratch.ts";
+import { withScratch } from "../../system/scratch.ts";
 import { LatestVersions, type PreparedItem, prepareItem } from "./prepare.ts";
 import { signalIdOf } from "./signal-rows.ts";
 import { storeBatch } from "./store-items.ts";
@@ -66,14 +66,11 @@ export async function importFiles(project: Project, request: ImportRequest): Pro
     mappings: [],
     encodings: [],
   };
-  const scratch = await createScratch();
-  try {
+  return withScratch(async (scratch) => {
     const spool = await spoolRows(project, readFiles(project, request, scratch, counts), scratch, counts);
     await storeSpooled(project, spool, counts);
     return { ...counts, mappings: await Promise.all(counts.mappings.map(redactMapping)) };
-  } finally {
-    await removeScratch(scratch);
-  }
+  });
 }
 
 /** In a file with no header, the names are someone's first row. */

@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../core/text.ts";
 import type { Eraser } from "../../store/signals/erase-quotes.ts";
 
 const ERASED_NOTE = "[erased]";
@@ -40,9 +41,7 @@ export function quoteEraser(texts: readonly string[]): Eraser {
 /** Blanks each of `names` where it stands as a word of its own. */
 export function nameEraser(names: readonly string[]): Eraser {
   if (names.length === 0) return (text) => text;
-  const escaped = [...names]
-    .sort((a, b) => b.length - a.length)
-    .map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const escaped = [...names].sort((a, b) => b.length - a.length).map(escapeRegExp);
   const pattern = new RegExp(`(?<![\\w[-])@?(?:${escaped.join("|")})(?![\\w-])`, "gi");
   return (text) => text.replace(pattern, ERASED_NOTE);
 }

@@ -1,4 +1,5 @@
 import { invalid } from "../../core/errors.ts";
+import { append } from "../../core/lists.ts";
 import type { Lesson } from "../../core/records/lesson.ts";
 import { normalizedWords, quotablePhrases } from "../../domain/reports/quotation.ts";
 import type { Db } from "../../store/schema.ts";
@@ -16,12 +17,8 @@ export async function findPrivateQuotes(db: Db, texts: readonly string[]): Promi
   for (const text of new Set(texts)) {
     const words = normalizedWords(text);
     const entry = { text, plain: ` ${words.join(" ")} ` };
-    for (let at = 0; at + MIN_SENTENCE_WORDS <= words.length; at++) {
-      const opening = words.slice(at, at + MIN_SENTENCE_WORDS).join(" ");
-      const holders = openings.get(opening) ?? [];
-      if (holders.at(-1) !== entry) holders.push(entry);
-      openings.set(opening, holders);
-    }
+    const runs = words.slice(MIN_SENTENCE_WORDS - 1).map((_, at) => words.slice(at, at + MIN_SENTENCE_WORDS).join(" "));
+    for (const run of new Set(runs)) append(openings, run, entry);
   }
   const quoting = new Set<string>();
   if (openings.size === 0) return quoting;

@@ -1,4 +1,5 @@
 import { invalid, notFound } from "../../core/errors.ts";
+import { append } from "../../core/lists.ts";
 import type { Lesson, LessonProof, LessonProposal } from "../../core/records/lesson.ts";
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import { closest } from "../../core/text.ts";
@@ -102,7 +103,7 @@ export async function lessonsByFinding(db: Db, lessons: readonly Lesson[]): Prom
   for (const { lesson_id, evidence } of lessons) {
     const sighted = (await listSightings(db, lesson_id)).map(({ finding_id }) => finding_id);
     for (const id of new Set([...evidence.flatMap(({ finding }) => finding ?? []), ...sighted]))
-      byFinding.set(id, [...(byFinding.get(id) ?? []), lesson_id]);
+      append(byFinding, id, lesson_id);
   }
   return byFinding;
 }

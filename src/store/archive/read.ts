@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { blocked, codeOf, HearsayError, invalid, messageOf } from "../../core/errors.ts";
 import type { Clock } from "../../system/clock.ts";
-import { createScratch, removeScratch } from "../../system/scratch.ts";
+import { withScratch } from "../../system/scratch.ts";
 import { type Batch, writeTables } from "../copy.ts";
 import { createAtFormat, readLayout, type TableLayout } from "../layout.ts";
 import { FORMAT } from "../migrate.ts";
@@ -34,14 +34,11 @@ export async function withArchive<Result>(
     throw refusal(file, error);
   };
   const { format, taken_at } = await verifyChecksum(file, signal).catch(refuse);
-  const scratch = await createScratch();
-  try {
+  return withScratch(async (scratch) => {
     await load(file, format, storeFile(scratch), signal).catch(refuse);
     const store = await openStore(scratch, clock);
     return await use({ store, taken_at }).finally(() => store.close());
-  } finally {
-    await removeScratch(scratch);
-  }
+  });
 }
 
 function refusal({ name }: ArchiveFile, error: unknown): HearsayError {

@@ -11,7 +11,7 @@ import { namedCredentials } from "../environment.ts";
 import { packageFile } from "../package-files.ts";
 import { realPath } from "../paths.ts";
 import { type ProcessRequest, runProcess } from "../process.ts";
-import { createScratch, removeScratch } from "../scratch.ts";
+import { withScratch } from "../scratch.ts";
 import { DATA_FOLDER, type Settings } from "../settings.ts";
 import { inBubblewrap } from "./bubblewrap.ts";
 import { openGateway } from "./gateway.ts";
@@ -132,8 +132,7 @@ async function runConfined(
     runProcess(backend.wrap({ ...request, env }, { ...files, network }));
   if (confinement.profile !== "agent") return run(confinement.profile === "setup" ? "all" : "loopback");
 
-  const scratch = await createScratch();
-  try {
+  return withScratch(async (scratch) => {
     const gateway = await openGateway(
       confinement.hosts,
       backend.name === "bubblewrap" ? join(scratch, "gate") : undefined,
@@ -141,7 +140,5 @@ async function runConfined(
     const result = await run(gateway).finally(gateway.close);
     const refusals = [...gateway.refused].map((host) => `[the sandbox refused a connection to ${host}]\n`);
     return { ...result, log: result.log + refusals.join("") };
-  } finally {
-    await removeScratch(scratch);
-  }
+  });
 }

@@ -1,6 +1,7 @@
 import { METHODS } from "../../../adapters/traffic/findings.ts";
 import { toHttpUse } from "../../../adapters/traffic/paths.ts";
 import type { Case } from "../../../core/cases/case.ts";
+import { append } from "../../../core/lists.ts";
 import { type EntryPoint, entryPointKey, type Inventory } from "./inventory.ts";
 import { findMentionedRequests } from "./mentions.ts";
 
@@ -21,7 +22,7 @@ export function casesByEntryPoint(inventory: Inventory, cases: readonly Case[]):
       ...names.map((name) => byKey.get(name)),
       ...requests.map(({ method, path }) => inventory.find(method, path)),
     ];
-    for (const entry of new Set(entries)) if (entry) matched.set(entry, [...(matched.get(entry) ?? []), one]);
+    for (const entry of new Set(entries)) if (entry) append(matched, entry, one);
   }
   return matched;
 }

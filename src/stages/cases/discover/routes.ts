@@ -1,4 +1,5 @@
 import { ID, maskSegment, splitPath } from "../../../adapters/traffic/paths.ts";
+import { append } from "../../../core/lists.ts";
 
 const PARAMETER = /\{[^{}]*\}/g;
 
@@ -7,20 +8,13 @@ export function withPlainIds(path: string): string {
   return `/${splitPath(path).join("/").replace(PARAMETER, ID)}`;
 }
 
-interface Route<Value> {
-  segments: string[];
-  value: Value;
-}
-
 /** Finds a path's template, such as `/orders/{id}`. As in OpenAPI, a fixed segment wins over a parameter. */
 export class Routes<Value> {
-  readonly #byShape = new Map<string, Route<Value>[]>();
+  readonly #byShape = new Map<string, Array<{ segments: string[]; value: Value }>>();
 
   add(method: string, template: string, value: Value): void {
     const segments = splitPath(withPlainIds(template));
-    const shape = `${method} ${segments.length}`;
-    if (!this.#byShape.has(shape)) this.#byShape.set(shape, []);
-    this.#byShape.get(shape)?.push({ segments, value });
+    append(this.#byShape, `${method} ${segments.length}`, { segments, value });
   }
 
   find(method: string, path: string): Value | undefined {

@@ -1,4 +1,5 @@
 import { ID, splitPath } from "../../../adapters/traffic/paths.ts";
+import { groupBy } from "../../../core/lists.ts";
 
 /** What follows one of these is a person's name or a secret, however much it reads like a word. */
 const PRIVATE_PARENT =
@@ -23,14 +24,9 @@ export function isAsset(method: string, path: string): boolean {
  */
 export function inferTemplates(paths: readonly string[]): Map<string, string> {
   const rows = [...new Set(paths)].map((path) => ({ path, segments: splitPath(path) }));
-  for (let depth = 0, left = rows; left.length > 0; depth++) {
-    left = left.filter(({ segments }) => segments.length > depth);
-    const byParent = new Map<string, string[][]>();
-    for (const { segments } of left) {
-      const parent = segments.slice(0, depth).join("/");
-      if (!byParent.has(parent)) byParent.set(parent, []);
-      byParent.get(parent)?.push(segments);
-    }
+  for (let depth = 0, left = rows.map(({ segments }) => segments); left.length > 0; depth++) {
+    left = left.filter((segments) => segments.length > depth);
+    const byParent = groupBy(left, (segments) => segments.slice(0, depth).join("/"));
     for (const siblings of byParent.values()) replaceWordIds(siblings, depth);
   }
   return new Map(rows.map(({ path, segments }) => [path, `/${segments.join("/")}`]));
@@ -39,23 +35,13 @@ export function inferTemplates(paths: readonly string[]): Map<string, string> {
 function replaceWordIds(siblings: readonly string[][], depth: number): void {
   const parent = siblings[0]?.[depth - 1] ?? "";
   const isName = (segment = ""): boolean => !segment.includes(ID) && !ACTION.test(segment);
-  const named = siblings.filter((segments) => isName(segments[depth]));
-  const different = new Set(named.map((segments) => segments[depth])).size;
-  const minDifferent = PRIVATE_PARENT.test(parent)
-    ? 1
-    : COLLECTION.test(parent)
-      ? MIN_DIFFERENT.inCollection
-      : MIN_DIFFERENT.anywhere;
-  if (different < minDifferent) return;
-  // Even among 50 words, `api` or a plural with several paths under it is a route.
-  const routesUnder = new Map<string | undefined, number>();
-  for (const segments of named) routesUnder.set(segments[depth], (routesUnder.get(segments[depth]) ?? 0) + 1);
-  for (const segments of named) {
-    const word = segments[depth] ?? "";
-    const isRoute =
-      minDifferent === MIN_DIFFERENT.anywhere &&
-      (COLLECTION.test(word) || word === "api") &&
-      (routesUnder.get(word) ?? 0) > 1;
-    if (!isRoute) segments[depth] = ID;
+  const byWord = groupBy(siblings, (segments) => (isName(segments[depth]) ? segments[depth] : null));
+  const usualMin = COLLECTION.test(parent) ? MIN_DIFFERENT.inCollection : MIN_DIFFERENT.anywhere;
+  const minDifferent = PRIVATE_PARENT.test(parent) ? 1 : usualMin;
+  if (byWord.size < minDifferent) return;
+  for (const [word = "", paths] of byWord) {
+    // Even among 50 words, `api` or a plural with several paths under it is a route.
+    const isRoute = (COLLECTION.test(word) || word === "api") && paths.length > 1;
+    if (!isRoute || minDifferent !== MIN_DIFFERENT.anywhere) for (const segments of paths) segments[depth] = ID;
   }
 }

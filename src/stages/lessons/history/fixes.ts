@@ -1,3 +1,4 @@
+import { append } from "../../../core/lists.ts";
 import type { LessonFinding } from "../../../core/records/lesson.ts";
 import { type Change, isRecent } from "./changes.ts";
 import type { FileDiff } from "./file-diff.ts";
@@ -24,7 +25,7 @@ export function findReworkedFixes(
   const reworked = new Map<Change, FileDiff[]>();
   for (const file of files) {
     for (const owner of ownership.ownersOf(file.oldPath, file.rewrittenLines())) {
-      if (isRecent(owner, change)) reworked.set(owner, [...(reworked.get(owner) ?? []), file]);
+      if (isRecent(owner, change)) append(reworked, owner, file);
     }
   }
   return [...reworked].sort(([a], [b]) => b.position - a.position);

@@ -1,12 +1,12 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { isAdmitted } from "../../../core/cases/case.ts";
-import { HearsayError } from "../../../core/errors.ts";
+import { ignoreHearsayError } from "../../../core/errors.ts";
 import type { FileEdit, LessonProposal } from "../../../core/records/lesson.ts";
 import { inScope } from "../../../domain/lessons/scope.ts";
 import type { Project } from "../../../domain/project.ts";
 import { Git } from "../../../system/git/git.ts";
-import { createScratch, removeScratch } from "../../../system/scratch.ts";
+import { withScratch } from "../../../system/scratch.ts";
 import { Coverage } from "../../../verify/cases/coverage.ts";
 import { type LoadedCase, loadCases } from "../../../verify/cases/load.ts";
 import { filesOnDisk } from "../../../verify/cases/source.ts";
@@ -17,25 +17,17 @@ export type Description = Pick<LessonProposal, "edits" | "diff" | "cases" | "nee
 
 /** Empty while any case file is broken. `verify` names that file, and runs no case either. */
 export async function casesOnDisk(root: string): Promise<LoadedCase[]> {
-  try {
-    return await loadCases(filesOnDisk(root));
-  } catch (error) {
-    if (error instanceof HearsayError) return [];
-    throw error;
-  }
+  return (await loadCases(filesOnDisk(root)).catch(ignoreHearsayError)) ?? [];
 }
 
-async function diffTexts(before: string | null, after: string | null): Promise<string> {
-  const dir = await createScratch();
-  try {
+function diffTexts(before: string | null, after: string | null): Promise<string> {
+  return withScratch(async (dir) => {
     await writeFile(join(dir, "a"), before ?? "");
     await writeFile(join(dir, "b"), after ?? "");
     const git = new Git(dir, { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1", GIT_DIFF_OPTS: "-u3" });
     const { stdout } = await git.try(["diff", "--no-index", "--no-color", "--no-ext-diff", "--text", "a", "b"]);
     return stdout.toString().match(/^@@ [\s\S]*/m)?.[0] ?? "";
-  } finally {
-    await removeScratch(dir);
-  }
+  });
 }
 
 async function formatDiff({ path, before, after }: FileEdit): Promise<string> {

@@ -1,5 +1,5 @@
 import { posix, relative } from "node:path";
-import { HearsayError } from "../../../core/errors.ts";
+import { ignoreHearsayError } from "../../../core/errors.ts";
 import { type FileEdit, LESSONS_FOLDER, type Lesson } from "../../../core/records/lesson.ts";
 import { parseLesson } from "../../../domain/lessons/parse.ts";
 import { decodeKeepingBom } from "../../../domain/lessons/read.ts";
@@ -41,8 +41,7 @@ export function tryParseLesson(path: string, text: string | null): Lesson | unde
   try {
     return parseLesson(path, text);
   } catch (error) {
-    if (error instanceof HearsayError) return undefined;
-    throw error;
+    return ignoreHearsayError(error);
   }
 }
 

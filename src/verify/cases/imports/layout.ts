@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { append } from "../../../core/lists.ts";
 import type { FileSource } from "../source.ts";
 import {
   asObject,
@@ -52,12 +53,6 @@ export async function readLayout(source: FileSource, files: readonly string[]): 
 export function resolveConfigPath(path: string, folder: string, aliases: Aliases): string {
   const rest = path.replace(/^\$\{configDir\}/, "");
   return posix.join(rest === path ? folder : aliases.folder, rest);
-}
-
-export function append<Value>(lists: Map<string, Value[]>, key: string, value: Value): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
 }
 
 interface Config {

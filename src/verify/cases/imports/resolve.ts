@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { type Aliases, append, type Layout, resolveConfigPath } from "./layout.ts";
+import { append } from "../../../core/lists.ts";
+import { type Aliases, type Layout, resolveConfigPath } from "./layout.ts";
 import { applyPathMap, asObject, listEntryPoints, type Package, splitSpecifier } from "./manifests.ts";
 
 /** The project's files that a specifier, written in a folder, may mean. */

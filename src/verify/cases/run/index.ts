@@ -4,7 +4,7 @@ import { untrustedEnvironment } from "../../../system/environment.ts";
 import { packageFile } from "../../../system/package-files.ts";
 import { describeEnding } from "../../../system/process.ts";
 import type { Sandbox } from "../../../system/sandbox/index.ts";
-import { createScratch, removeScratch } from "../../../system/scratch.ts";
+import { withScratch } from "../../../system/scratch.ts";
 import { findChromium } from "../browser/chromium.ts";
 import type { LoadedCase } from "../load.ts";
 import { listBaselines } from "./assertions/index.ts";
@@ -34,8 +34,7 @@ export interface CaseContext {
 /** Runs one case and judges it. A fault in the case becomes its verdict. It throws only when it is interrupted. */
 export async function runCase(context: CaseContext, loaded: LoadedCase): Promise<CaseRun> {
   const started = performance.now();
-  const tmp = await createScratch();
-  const outcome = await runInChild(context, loaded, tmp).finally(() => removeScratch(tmp));
+  const outcome = await withScratch((tmp) => runInChild(context, loaded, tmp));
   return {
     ...(await redactOutcome(outcome, loaded.constraints)),
     duration_ms: Math.round(performance.now() - started),

@@ -1,6 +1,6 @@
 import type { Constraints } from "../../../core/cases/case.ts";
 import type { Attachment, Observation } from "../../../core/cases/plan.ts";
-import { oneLine } from "../../../core/text.ts";
+import { escapeRegExp, oneLine } from "../../../core/text.ts";
 import { redact, redactSecrets } from "../../../system/redaction/index.ts";
 import { parseJson, type RawObservation, type RawOutcome } from "./running-case.ts";
 
@@ -86,10 +86,6 @@ function createNamedRedactor({ redact: named, env }: Constraints, texts: readonl
 function listJsonSpellings(value: string): string[] {
   const parsed = parseJson(value);
   return typeof parsed === "string" ? [parsed, value.slice(1, -1)] : [value];
-}
-
-function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 /** A pattern that does not compile hides everything, which is safer than hiding nothing. */
