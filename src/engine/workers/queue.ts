@@ -11,7 +11,7 @@ const ONE_MIGRATOR = "hashtext('hearsay queue')";
  * `token` is the subject's last fencing token, so every lease that ends gives the step a new job key. It needs one,
  * because Graphile Worker keeps a dead worker's job locked for four hours.
  */
-export interface QueuedStep {
+interface QueuedStep {
   step: string;
   subject: string;
   token: number;

@@ -18,7 +18,7 @@ export interface Timeline {
 /** How many problems have ever got this far. A person's linked fix can be merged without having been proven. */
 export type Milestones = Record<"accepted" | "proven" | "merged" | "released" | "verified" | "told", number>;
 
-export interface Span {
+interface Span {
   /** Null when it rests on no fix. */
   median_ms: number | null;
   fixes: number;

@@ -9,7 +9,7 @@ const FEWEST = 10;
 /** The baseline compares each with the whole history, so only the latest are scored. */
 const MOST = 1000;
 
-export interface Recall {
+interface Recall {
   recall_at_1: number | null;
   recall_at_10: number | null;
 }

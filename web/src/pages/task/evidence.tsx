@@ -81,7 +81,7 @@ function Tests({ tests, base, head }: { tests: ProvenTest[]; base: string; head:
   );
 }
 
-export function Grounds({ judgement, children }: { judgement: Judgement; children?: ReactNode }): ReactNode {
+function Grounds({ judgement, children }: { judgement: Judgement; children?: ReactNode }): ReactNode {
   return (
     <>
       {judgement.reasons.map(({ code, message, verdict }) => (
