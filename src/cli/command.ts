@@ -6,7 +6,7 @@ import type { ServeRequest } from "./commands/serving.ts";
  * How one operation looks on the command line. Arguments and flags become its input under their snake_case names.
  * Commands import operations only as types, so that `--help` loads none of them.
  */
-export interface CommandSpec<Name extends OperationName = OperationName> {
+interface CommandSpec<Name extends OperationName = OperationName> {
   summary: string;
   /** In commander's notation, with help: `{ "<task-id>": "the task" }`. */
   arguments?: Record<string, string>;

@@ -76,6 +76,8 @@ export async function runSession(
     }
   }
 
+  // The dashboard's type check reads this file with the DOM's types, whose streams differ from Node's.
+  const input = ReadableStream.from(read()) as globalThis.ReadableStream<Uint8Array>;
   const output = new WritableStream<Uint8Array>({ write: (bytes) => send(count(bytes)) });
   const connection = client({ name: "hearsay" })
     .onRequest("session/request_permission", ({ params }) => ({ outcome: decidePermission(role, params, running) }))
@@ -83,7 +85,7 @@ export async function runSession(
       recordUpdate(params.update, transcript, running);
       checkLimits();
     })
-    .connect(ndJsonStream(output, ReadableStream.from(read()), { maxMessageBytes: MAX_SESSION_BYTES }));
+    .connect(ndJsonStream(output, input, { maxMessageBytes: MAX_SESSION_BYTES }));
   try {
     checkLimits();
     transcript.reply = { result: await sendPrompt(connection.agent, request, transcript) };
