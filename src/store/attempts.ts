@@ -3,6 +3,7 @@ import type { Attempt, Task, TrialMerge } from "../core/records/task.ts";
 import { newId } from "../system/ids.ts";
 import { clusterFamily } from "./clusters.ts";
 import { revokeLease } from "./leases.ts";
+import { rowsWhere } from "./rows.ts";
 import type { Db } from "./schema.ts";
 import { upsert } from "./writing.ts";
 
@@ -11,13 +12,7 @@ export function attemptsOf(db: Db, task_id: string): Promise<Attempt[]> {
 }
 
 export function latestAttempt(db: Db, task_id: string): Promise<Attempt | undefined> {
-  return db
-    .selectFrom("attempts")
-    .selectAll()
-    .where("task_id", "=", task_id)
-    .orderBy("number", "desc")
-    .limit(1)
-    .executeTakeFirst();
+  return rowsWhere(db, "attempts", { task_id }).selectAll().orderBy("number", "desc").limit(1).executeTakeFirst();
 }
 
 /** Every attempt at a problem, over all its tasks and all that was merged into it. */
@@ -71,11 +66,7 @@ export async function savePatch(tx: Db, attempt_id: string, bundle: Uint8Array):
 }
 
 export async function patchOf(db: Db, attempt_id: string): Promise<Uint8Array> {
-  const row = await db
-    .selectFrom("patches")
-    .select("bundle")
-    .where("attempt_id", "=", attempt_id)
-    .executeTakeFirstOrThrow();
+  const row = await rowsWhere(db, "patches", { attempt_id }).select("bundle").executeTakeFirstOrThrow();
   return row.bundle;
 }
 

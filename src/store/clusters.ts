@@ -5,24 +5,20 @@ import type { Signal } from "../core/records/signal.ts";
 import { newId } from "../system/ids.ts";
 import { prepared } from "./prepared.ts";
 import { resolveId } from "./resolve-id.ts";
+import { rowsWhere } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 import { insertIfNew } from "./writing.ts";
 
-/**
- * Is 0 for a problem in the inbox, and 1 for any other. It binds no parameter, to match the index
- * `clusters_by_attention`.
- */
+/** 0 for a problem in the inbox, else 1. It binds no parameter, to match the index `clusters_by_attention`. */
 const INBOX_FIRST = sql<number>`(case when status in (${sql.join(INBOX_STATES.map((state) => sql.lit(state)))})
   and (reports > 0 or status <> 'clustered') then 0 else 1 end)`;
 
-type ClusterQuery = SelectQueryBuilder<Tables, "clusters", Cluster>;
+export type ClusterQuery = SelectQueryBuilder<Tables, "clusters", Cluster>;
 
 /** Every unmerged cluster: those in the inbox first, each part by rank. */
 export function rankedClusters(db: Db): ClusterQuery {
-  return db
-    .selectFrom("clusters")
+  return rowsWhere(db, "clusters", { merged_into: null })
     .selectAll()
-    .where("merged_into", "is", null)
     .orderBy(INBOX_FIRST)
     .orderBy("rank", "desc")
     .orderBy("cluster_id");
@@ -36,11 +32,7 @@ export function inboxClusters(db: Db): ClusterQuery {
 /** The cluster that `id` names today: the id of a merged cluster leads to the one that it joined. */
 export async function getCluster(db: Db, id: string): Promise<Cluster> {
   const cluster_id = await resolveId(db, "clusters", id);
-  const cluster = await db
-    .selectFrom("clusters")
-    .selectAll()
-    .where("cluster_id", "=", cluster_id)
-    .executeTakeFirstOrThrow();
+  const cluster = await rowsWhere(db, "clusters", { cluster_id }).selectAll().executeTakeFirstOrThrow();
   return cluster.merged_into ? getCluster(db, cluster.merged_into) : cluster;
 }
 

@@ -1,4 +1,5 @@
 import { Decision } from "../core/records/decision.ts";
+import { rowsWhere } from "./rows.ts";
 import type { Db } from "./schema.ts";
 
 const COLUMNS = Decision.keyof().options;
@@ -8,12 +9,7 @@ export function getDecision(db: Db, decision_id: string): Promise<Decision> {
 }
 
 export function latestDecision(db: Db, cluster_id: string): Promise<Decision | undefined> {
-  return db
-    .selectFrom("decisions")
-    .select(COLUMNS)
-    .where("cluster_id", "=", cluster_id)
-    .orderBy("sequence", "desc")
-    .executeTakeFirst();
+  return rowsWhere(db, "decisions", { cluster_id }).select(COLUMNS).orderBy("sequence", "desc").executeTakeFirst();
 }
 
 export async function addDecision(tx: Db, decision: Decision): Promise<void> {

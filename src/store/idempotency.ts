@@ -12,9 +12,7 @@ export async function claimIdempotencyKey(
   return tx.selectFrom("idempotency_keys").selectAll().where("key_hash", "=", row.key_hash).executeTakeFirstOrThrow();
 }
 
-/**
- * Stores the answer to a finished request, unless a signal was erased while it ran, since the answer may quote that.
- */
+/** Stores no answer if a signal was erased while the request ran, since the answer may quote that signal. */
 export async function saveIdempotentAnswer(tx: Db, key_hash: string, answer: string): Promise<void> {
   const row = tx.updateTable("idempotency_keys").where("key_hash", "=", key_hash);
   await row.set({ holder: null }).execute();

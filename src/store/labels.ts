@@ -1,5 +1,6 @@
+import { rowsWhere } from "./rows.ts";
 import type { Db, SignalLabel, StoredClassifier } from "./schema.ts";
-import { upsert } from "./writing.ts";
+import { insertRows, updateRows, upsert } from "./writing.ts";
 
 /** Stores the labels of signals that have none yet. */
 export async function addLabels(tx: Db, labels: SignalLabel[]): Promise<void> {
@@ -10,11 +11,7 @@ export async function addLabels(tx: Db, labels: SignalLabel[]): Promise<void> {
 
 /** Keeps a person's label, and says whether that changed anything. A half that is null leaves the earlier one. */
 export async function saveLabel(tx: Db, label: SignalLabel): Promise<boolean> {
-  const earlier = await tx
-    .selectFrom("signal_labels")
-    .selectAll()
-    .where("signal_id", "=", label.signal_id)
-    .executeTakeFirst();
+  const earlier = await rowsWhere(tx, "signal_labels", { signal_id: label.signal_id }).selectAll().executeTakeFirst();
   const kind = label.kind ?? earlier?.kind ?? null;
   const relevance = label.relevance ?? earlier?.relevance ?? null;
   const isRepeat = !earlier?.mapped_from && kind === earlier?.kind && relevance === earlier.relevance;
@@ -28,7 +25,7 @@ export async function replaceMappedLabels(tx: Db, labels: SignalLabel[]): Promis
   const ids = labels.map(({ signal_id }) => signal_id);
   await tx.deleteFrom("signal_labels").where("signal_id", "in", ids).execute();
   const kept = labels.filter(({ kind, relevance }) => kind ?? relevance);
-  if (kept.length > 0) await tx.insertInto("signal_labels").values(kept).execute();
+  await insertRows(tx, "signal_labels", kept);
   await outdateLearning(tx);
 }
 
@@ -62,9 +59,5 @@ export async function outdateLearning(tx: Db): Promise<void> {
 /** Stores what the classifier has learnt from `labels_version`, unless a label has changed in the meantime. */
 export async function saveLearning(tx: Db, learnt: Omit<StoredClassifier, "learnt_version">): Promise<void> {
   const { name, labels_version, weights, format } = learnt;
-  await tx
-    .updateTable("classifiers")
-    .set({ weights, format, learnt_version: labels_version })
-    .where((where) => where.and({ name, labels_version }))
-    .execute();
+  await updateRows(tx, "classifiers", { name, labels_version }, { weights, format, learnt_version: labels_version });
 }

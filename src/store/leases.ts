@@ -1,7 +1,9 @@
 import { sql } from "kysely";
 import { refused } from "../core/errors.ts";
 import { hasExited } from "../system/host.ts";
+import { rowsWhere } from "./rows.ts";
 import type { Db, LeaseRow } from "./schema.ts";
+import { updateRows } from "./writing.ts";
 
 /** The right to write about one subject, until it expires or is taken away. */
 export type Lease = Pick<LeaseRow, "subject" | "holder" | "token">;
@@ -12,9 +14,8 @@ const inMs = (ms: number): typeof NOW => sql<number>`now_ms() + ${Math.ceil(ms)}
 
 /** The leases that have not expired, less those whose process has died on this machine. */
 export async function liveLeases(db: Db, subject?: string): Promise<LeaseRow[]> {
-  let query = db.selectFrom("leases").selectAll().where("expires_at", ">", NOW);
-  if (subject !== undefined) query = query.where("subject", "=", subject);
-  return (await query.execute()).filter(({ holder }) => !hasExited(holder));
+  const leases = await rowsWhere(db, "leases", { subject }).selectAll().where("expires_at", ">", NOW).execute();
+  return leases.filter(({ holder }) => !hasExited(holder));
 }
 
 /** Takes the lease on `subject` under a new fencing token, unless someone holds it. */
@@ -60,13 +61,7 @@ export function leaseLost(subject: string): Error {
 }
 
 export async function releaseLease(db: Db, { subject, holder, token }: Lease): Promise<void> {
-  await db
-    .updateTable("leases")
-    .set({ expires_at: 0 })
-    .where("subject", "=", subject)
-    .where("holder", "=", holder)
-    .where("token", "=", token)
-    .execute();
+  await updateRows(db, "leases", { subject, holder, token }, { expires_at: 0 });
 }
 
 /** Passes a lease on under the same token, so that it can outlive the process that took it. */

@@ -1,4 +1,5 @@
 import type { Db, LessonProofRow, Tables } from "./schema.ts";
+import { insertIfNew, upsert } from "./writing.ts";
 
 /** `claims` must not be empty. */
 export function listLessonProofs(db: Db, claims: ReadonlyArray<{ claim: string }>): Promise<LessonProofRow[]> {
@@ -8,18 +9,10 @@ export function listLessonProofs(db: Db, claims: ReadonlyArray<{ claim: string }
 
 /** Replaces any earlier proof of the same claim. */
 export async function recordLessonProof(tx: Db, row: LessonProofRow): Promise<void> {
-  await tx
-    .insertInto("lesson_proofs")
-    .values(row)
-    .onConflict((conflict) => conflict.column("claim").doUpdateSet(row))
-    .execute();
+  await upsert(tx, "lesson_proofs", ["claim"], row);
 }
 
 /** Keeps what a lesson's check said of a good change, so that it is run there only once. */
 export async function recordLessonTrial(tx: Db, trial: Tables["lesson_trials"]): Promise<void> {
-  await tx
-    .insertInto("lesson_trials")
-    .values(trial)
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
+  await insertIfNew(tx, "lesson_trials", trial);
 }

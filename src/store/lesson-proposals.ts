@@ -1,4 +1,5 @@
 import type { LessonProposal } from "../core/records/lesson.ts";
+import { rowsWhere } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 
 export type StoredLessonProposal = LessonProposal & Pick<Tables["lesson_proposals"], "settled_by" | "note" | "offered">;
@@ -8,11 +9,7 @@ export async function listLessonProposals(
   db: Db,
   filter: Partial<Pick<LessonProposal, "status" | "proposal_id">> = {},
 ): Promise<StoredLessonProposal[]> {
-  const matching = db
-    .selectFrom("lesson_proposals")
-    .selectAll()
-    .where((where) => where.and(filter));
-  const rows = await matching.orderBy("sequence").execute();
+  const rows = await rowsWhere(db, "lesson_proposals", filter).selectAll().orderBy("sequence").execute();
   return rows.map(({ sequence: _, proposal_id, proposed, ...state }) => ({ proposal_id, ...proposed, ...state }));
 }
 

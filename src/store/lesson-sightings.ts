@@ -1,6 +1,7 @@
 import type { LinkedFinding, Sighting } from "../core/records/lesson-review.ts";
 import { chunks } from "./chunks.ts";
 import type { Db } from "./schema.ts";
+import { insertIfNew, updateRows } from "./writing.ts";
 
 export type SightedFinding = LinkedFinding & Sighting;
 
@@ -22,12 +23,7 @@ export function listSightings(db: Db, lesson_id: string): Promise<SightedFinding
 
 /** A sighting that is stored already keeps its first date. */
 export async function recordSightings(tx: Db, sightings: readonly Sighting[]): Promise<void> {
-  for (const rows of chunks(sightings))
-    await tx
-      .insertInto("lesson_sightings")
-      .values(rows)
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
+  for (const rows of chunks(sightings)) await insertIfNew(tx, "lesson_sightings", rows);
 }
 
 /** Records a sighting that someone asked for by name, which takes back an earlier dismissal of it. */
@@ -42,9 +38,5 @@ export async function linkSightingToProposal(
   { lesson_id, finding_id }: Sighting,
   proposal_id: string | null,
 ): Promise<void> {
-  await tx
-    .updateTable("lesson_sightings")
-    .set({ proposal_id })
-    .where((where) => where.and({ lesson_id, finding_id }))
-    .execute();
+  await updateRows(tx, "lesson_sightings", { lesson_id, finding_id }, { proposal_id });
 }

@@ -1,6 +1,7 @@
 import { type RawBuilder, type SelectQueryBuilder, sql } from "kysely";
 import type { State } from "../core/lifecycle.ts";
 import type { OutboxItem } from "../core/records/outbox.ts";
+import { rowsWhere } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 import { AWAITS_SCREENING } from "./signals/read.ts";
 import type { Store } from "./store.ts";
@@ -30,11 +31,9 @@ export function signalsWaiting(db: Db, stage: "screening" | "grouping"): Promise
 
 export function problemsWaiting(db: Db, states: readonly State[]): Promise<Queue> {
   const lastMove = sql`(select max(at) from moves where moves.cluster_id = clusters.cluster_id)`;
-  return db
-    .selectFrom("clusters")
+  return rowsWhere(db, "clusters", { merged_into: null })
     .select([TOTAL, sql<string | null>`min(coalesce(${lastMove}, created_at))`.as("since")])
     .where("status", "in", states)
-    .where("merged_into", "is", null)
     .where("reports", ">", 0)
     .executeTakeFirstOrThrow();
 }

@@ -27,6 +27,7 @@ import { idempotency } from "./migrations/024-idempotency.ts";
 import { upkeep } from "./migrations/025-upkeep.ts";
 import type { Migration, Spelling } from "./migrations/migration.ts";
 import type { Db } from "./schema.ts";
+import { insertRows } from "./writing.ts";
 
 /** A store's format version is the number of these that it has had. */
 const MIGRATIONS: readonly Migration[] = [
@@ -78,10 +79,7 @@ export async function migrate(db: Db, spelling: Spelling, now: string, format: n
     const done = await formatVersion(tx);
     for (const [index, migration] of MIGRATIONS.slice(done, format).entries()) {
       for (const statement of migration(spelling)) await sql.raw(spelling.adapt(statement)).execute(tx);
-      await tx
-        .insertInto("migrations")
-        .values({ version: done + index + 1, applied_at: now })
-        .execute();
+      await insertRows(tx, "migrations", { version: done + index + 1, applied_at: now });
     }
   });
 }

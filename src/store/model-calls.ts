@@ -1,17 +1,16 @@
 import { sql } from "kysely";
 import type { Signal } from "../core/records/signal.ts";
 import { chunks } from "./chunks.ts";
+import { rowsWhere } from "./rows.ts";
 import type { Db, ModelCall, ModelVerdict } from "./schema.ts";
-import { upsert } from "./writing.ts";
+import { updateRows, upsert } from "./writing.ts";
 
 type Start = Pick<ModelCall, "purpose" | "model" | "settings_hash" | "input_hash" | "reserved_usd" | "started_at">;
 type End = Pick<ModelCall, "outcome"> & Partial<Omit<ModelCall, "sequence" | keyof Start>>;
 
 export async function cachedAnswer(db: Db, input_hash: string): Promise<string | undefined> {
-  const call = await db
-    .selectFrom("model_calls")
+  const call = await rowsWhere(db, "model_calls", { input_hash })
     .select("answer_text")
-    .where("input_hash", "=", input_hash)
     .where("answer_text", "is not", null)
     .orderBy("sequence", "desc")
     .executeTakeFirst();
@@ -39,11 +38,7 @@ export async function endCall(tx: Db, call: number, signalIds: readonly string[]
     .where("call", "=", call)
     .execute();
   const isWhole = inputs.length === new Set(signalIds).size && !inputs.some(({ erased }) => erased);
-  await tx
-    .updateTable("model_calls")
-    .set(isWhole ? end : { ...end, answer_text: null, reason: "" })
-    .where("sequence", "=", call)
-    .execute();
+  await updateRows(tx, "model_calls", { sequence: call }, isWhole ? end : { ...end, answer_text: null, reason: "" });
 }
 
 /** Drops whatever a model said after it was shown the signal. What the calls cost stays on record. */

@@ -4,7 +4,9 @@ import type { Move } from "../core/records/cluster.ts";
 import type { OutboxIntent } from "../core/records/outbox.ts";
 import { abortAttempts } from "./attempts.ts";
 import { cancelUnsent, enqueue } from "./outbox.ts";
+import { rowsWhere } from "./rows.ts";
 import type { Db } from "./schema.ts";
+import { insertRows } from "./writing.ts";
 
 export interface MoveRequest extends Pick<Move, "cluster_id" | "to" | "actor" | "at" | "reason"> {
   evidence?: string[];
@@ -18,11 +20,7 @@ export interface MoveRequest extends Pick<Move, "cluster_id" | "to" | "actor" | 
  */
 export async function moveCluster(tx: Db, { intents = [], evidence = [], ...move }: MoveRequest): Promise<void> {
   const { cluster_id, to, at } = move;
-  const { status: from } = await tx
-    .selectFrom("clusters")
-    .select("status")
-    .where("cluster_id", "=", cluster_id)
-    .executeTakeFirstOrThrow();
+  const { status: from } = await rowsWhere(tx, "clusters", { cluster_id }).select("status").executeTakeFirstOrThrow();
   if (!canMove(from, to)) throw illegalMove(cluster_id, from, `move to ${to}`);
 
   const { numUpdatedRows } = await tx
@@ -34,10 +32,7 @@ export async function moveCluster(tx: Db, { intents = [], evidence = [], ...move
   if (numUpdatedRows === 0n) throw refused("conflict", `${cluster_id} changed in the meantime.`, "Look at it again.");
 
   const task_id = await moveOpenTask(tx, cluster_id, to, at);
-  await tx
-    .insertInto("moves")
-    .values({ ...move, from, task_id, evidence })
-    .execute();
+  await insertRows(tx, "moves", { ...move, from, task_id, evidence });
   // What was drafted for the state it is leaving would now be untrue, or pointless.
   if (TASK_ENDING_STATES.includes(to)) await cancelUnsent(tx, cluster_id);
   await enqueue(tx, cluster_id, intents, at);
@@ -57,10 +52,8 @@ async function moveOpenTask(tx: Db, cluster_id: string, to: State, at: string): 
 }
 
 export function historyOf(db: Db, cluster_id: string): Promise<Move[]> {
-  return db
-    .selectFrom("moves")
+  return rowsWhere(db, "moves", { cluster_id })
     .select(["cluster_id", "task_id", "from", "to", "actor", "at", "reason", "evidence"])
-    .where("cluster_id", "=", cluster_id)
     .orderBy("sequence")
     .execute();
 }

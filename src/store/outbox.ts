@@ -1,6 +1,7 @@
 import type { OutboxIntent, OutboxItem, OutboxStatus } from "../core/records/outbox.ts";
 import { newId } from "../system/ids.ts";
 import { resolveId } from "./resolve-id.ts";
+import { rowsWhere } from "./rows.ts";
 import type { Db } from "./schema.ts";
 
 /** Stores each intent once, however often it is given. */
@@ -30,12 +31,9 @@ export interface OutboxFilter {
   outbox_id?: string;
 }
 
-export function listOutbox(db: Db, { statuses, task_id, outbox_id }: OutboxFilter = {}): Promise<OutboxItem[]> {
-  let query = db.selectFrom("outbox").selectAll().orderBy("created_at").orderBy("idempotency_key");
-  if (statuses) query = query.where("status", "in", statuses);
-  if (task_id) query = query.where("task_id", "=", task_id);
-  if (outbox_id) query = query.where("outbox_id", "=", outbox_id);
-  return query.execute();
+export function listOutbox(db: Db, { statuses, ...match }: OutboxFilter = {}): Promise<OutboxItem[]> {
+  const query = rowsWhere(db, "outbox", match).selectAll().orderBy("created_at").orderBy("idempotency_key");
+  return (statuses ? query.where("status", "in", statuses) : query).execute();
 }
 
 export async function getOutboxItem(db: Db, id: string): Promise<OutboxItem> {

@@ -3,7 +3,9 @@ import type { Assessment } from "../core/records/decision.ts";
 import { getDecision } from "./decisions.ts";
 import { eraseMessages } from "./outbox.ts";
 import { resolveId } from "./resolve-id.ts";
+import { rowsWhere } from "./rows.ts";
 import type { Db, ProposalRow, Tables } from "./schema.ts";
+import { insertRows, updateRows } from "./writing.ts";
 
 export type StoredProposal = Selectable<Tables["proposals"]>;
 
@@ -22,14 +24,10 @@ export function latestProposal(db: Db, cluster_id: string): Promise<StoredPropos
 /** Stores a proposal and the signals that the model read for it. It supersedes the problem's waiting proposal. */
 export async function addProposal(tx: Db, proposal: Insertable<ProposalRow>, signal_ids: string[]): Promise<void> {
   const { proposal_id, cluster_id } = proposal;
-  await tx
-    .updateTable("proposals")
-    .set({ status: "superseded" })
-    .where((where) => where.and({ cluster_id, status: "waiting" }))
-    .execute();
+  await updateRows(tx, "proposals", { cluster_id, status: "waiting" }, { status: "superseded" });
   await tx.insertInto("proposals").values(proposal).execute();
-  for (const signal_id of signal_ids)
-    await tx.insertInto("proposal_signals").values({ proposal_id, signal_id }).execute();
+  const read = signal_ids.map((signal_id) => ({ proposal_id, signal_id }));
+  await insertRows(tx, "proposal_signals", read);
 }
 
 export async function updateProposal(tx: Db, proposal_id: string, changes: Partial<ProposalRow>): Promise<void> {
@@ -37,11 +35,7 @@ export async function updateProposal(tx: Db, proposal_id: string, changes: Parti
 }
 
 export async function signalsReadFor(db: Db, proposal_id: string): Promise<string[]> {
-  const rows = await db
-    .selectFrom("proposal_signals")
-    .select("signal_id")
-    .where("proposal_id", "=", proposal_id)
-    .execute();
+  const rows = await rowsWhere(db, "proposal_signals", { proposal_id }).select("signal_id").execute();
   return rows.map(({ signal_id }) => signal_id);
 }
 
@@ -62,16 +56,8 @@ export async function eraseProposalsFrom(tx: Db, signal_id: string): Promise<voi
 
 async function eraseDecision(tx: Db, decision_id: string): Promise<void> {
   const { cluster_id, reason, assessment } = await getDecision(tx, decision_id);
-  await tx
-    .updateTable("decisions")
-    .set({ reason: ERASED, assessment: withoutWords(assessment) })
-    .where("decision_id", "=", decision_id)
-    .execute();
-  await tx
-    .updateTable("moves")
-    .set({ reason: ERASED })
-    .where((where) => where.and({ cluster_id, reason }))
-    .execute();
+  await updateRows(tx, "decisions", { decision_id }, { reason: ERASED, assessment: withoutWords(assessment) });
+  await updateRows(tx, "moves", { cluster_id, reason }, { reason: ERASED });
   await eraseMessages(tx, { idempotency_key: `question-${decision_id}` });
 }
 

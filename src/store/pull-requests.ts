@@ -1,5 +1,6 @@
 import type { PullRequest } from "../core/records/pull-request.ts";
 import type { Task } from "../core/records/task.ts";
+import { rowsWhere } from "./rows.ts";
 import type { Db } from "./schema.ts";
 
 export function pullRequestOf(db: Db, task_id: string): Promise<PullRequest | undefined> {
@@ -8,8 +9,7 @@ export function pullRequestOf(db: Db, task_id: string): Promise<PullRequest | un
 
 /** The tasks, ended or not, whose pull request was open when last seen. */
 export function tasksWithOpenPull(db: Db, task_id?: string): Promise<Task[]> {
-  let open = db.selectFrom("pull_requests").select("task_id").where("state", "=", "open");
-  if (task_id !== undefined) open = open.where("task_id", "=", task_id);
+  const open = rowsWhere(db, "pull_requests", { task_id, state: "open" }).select("task_id");
   return db.selectFrom("tasks").selectAll().where("task_id", "in", open).orderBy("created_at").execute();
 }
 

@@ -1,6 +1,7 @@
 import { isProcessId } from "../system/host.ts";
 import { newId } from "../system/ids.ts";
 import type { Db, LeaseRow, Tables } from "./schema.ts";
+import { insertRows } from "./writing.ts";
 
 /** The leases and the index generation that running processes hold, read before a restore replaces the store's rows. */
 export interface ProcessState {
@@ -37,8 +38,5 @@ export async function fenceOutWorkers(tx: Db, { leases, generation }: ProcessSta
 }
 
 export async function recordRestore(tx: Db, restore: Omit<Tables["restores"], "restore_id">): Promise<void> {
-  await tx
-    .insertInto("restores")
-    .values({ ...restore, restore_id: newId("r") })
-    .execute();
+  await insertRows(tx, "restores", { ...restore, restore_id: newId("r") });
 }

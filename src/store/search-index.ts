@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import { chunks } from "./chunks.ts";
 import { prepared, preparedForRows } from "./prepared.ts";
 import type { Db, IndexDocumentRow, Tables } from "./schema.ts";
@@ -16,31 +17,23 @@ export async function markIndexedUpTo(tx: Db, posted: number): Promise<void> {
   await tx.updateTable("index_state").set({ posted }).execute();
 }
 
-export const saveIndexDocuments = preparedForRows<IndexDocumentRow>((db, rows) =>
-  db
+/** For an upsert: these columns take the values of the row that could not be inserted. */
+const incoming = (...columns: string[]) =>
+  Object.fromEntries(columns.map((name) => [name, sql.ref(`excluded.${name}`)]));
+
+export const saveIndexDocuments = preparedForRows<IndexDocumentRow>((db, rows) => {
+  const changes = incoming("created_at", "source_state", "words", "titled", "vector");
+  return db
     .insertInto("index_documents")
     .values(rows)
-    .onConflict((conflict) =>
-      conflict.column("document").doUpdateSet(({ ref }) => ({
-        created_at: ref("excluded.created_at"),
-        source_state: ref("excluded.source_state"),
-        words: ref("excluded.words"),
-        titled: ref("excluded.titled"),
-        vector: ref("excluded.vector"),
-      })),
-    ),
-);
+    .onConflict((conflict) => conflict.column("document").doUpdateSet(changes));
+});
 
 export const saveIndexTerms = preparedForRows<Tables["index_terms"]>((db, rows) =>
   db
     .insertInto("index_terms")
     .values(rows)
-    .onConflict((conflict) =>
-      conflict.column("term").doUpdateSet(({ ref }) => ({
-        documents: ref("excluded.documents"),
-        postings: ref("excluded.postings"),
-      })),
-    ),
+    .onConflict((conflict) => conflict.column("term").doUpdateSet(incoming("documents", "postings"))),
 );
 
 export async function deleteIndexTerms(tx: Db, terms: number[]): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Signal, Visibility } from "../core/records/signal.ts";
+import { rowsWhere } from "./rows.ts";
 import type { Db } from "./schema.ts";
 
 // A security report is private whatever its source says. So are its thread and its whole problem, because a public
@@ -25,10 +26,7 @@ export async function hideSecurityThreads(tx: Db, screened: readonly Screened[])
     if ((critical !== "security" && !isOpenReply) || seen.has(key)) continue;
     seen.add(key);
     const place = { source, source_scope, thread };
-    const reports = tx
-      .selectFrom("signals")
-      .select("signal_id")
-      .where((where) => where.and({ ...place, critical: "security" }));
+    const reports = rowsWhere(tx, "signals", { ...place, critical: "security" }).select("signal_id");
     await tx
       .updateTable("signals")
       .set({ visibility: "private" })

@@ -1,3 +1,4 @@
+import { rowsWhere } from "./rows.ts";
 import type { Db, SourceRow, Tables } from "./schema.ts";
 import { insertIfNew, upsert } from "./writing.ts";
 
@@ -15,11 +16,7 @@ export async function updateSource(tx: Db, source_key: string, changes: Partial<
 }
 
 export async function readCursor(db: Db, source_key: string, key: string): Promise<unknown> {
-  const row = await db
-    .selectFrom("cursors")
-    .select("value")
-    .where((where) => where.and({ source_key, key }))
-    .executeTakeFirst();
+  const row = await rowsWhere(db, "cursors", { source_key, key }).select("value").executeTakeFirst();
   return row && JSON.parse(row.value);
 }
 
@@ -29,11 +26,7 @@ export async function writeCursors(tx: Db, source_key: string, cursors: Record<s
 }
 
 export async function ownPosts(db: Db, source: string, source_scope: string): Promise<Set<string>> {
-  const rows = await db
-    .selectFrom("own_posts")
-    .select("source_id")
-    .where((where) => where.and({ source, source_scope }))
-    .execute();
+  const rows = await rowsWhere(db, "own_posts", { source, source_scope }).select("source_id").execute();
   return new Set(rows.map(({ source_id }) => source_id));
 }
 

@@ -6,8 +6,9 @@ import { type Contract, Review, type Task } from "../core/records/task.ts";
 import { newId } from "../system/ids.ts";
 import { getCluster } from "./clusters.ts";
 import { resolveId } from "./resolve-id.ts";
+import { rowsWhere } from "./rows.ts";
 import type { Db } from "./schema.ts";
-import { insertIfNew } from "./writing.ts";
+import { insertIfNew, insertRows } from "./writing.ts";
 
 /** The task that `id` names. A problem's id names its latest task. */
 export async function getTask(db: Db, id: string): Promise<Task> {
@@ -18,8 +19,7 @@ export async function getTask(db: Db, id: string): Promise<Task> {
 }
 
 export function openTasks(db: Db, states: readonly State[], task_id?: string): Promise<Task[]> {
-  let query = db.selectFrom("tasks").selectAll().where("ended_at", "is", null).where("status", "in", states);
-  if (task_id !== undefined) query = query.where("task_id", "=", task_id);
+  const query = rowsWhere(db, "tasks", { task_id, ended_at: null }).selectAll().where("status", "in", states);
   return query.orderBy("created_at").orderBy("task_id").execute();
 }
 
@@ -30,10 +30,8 @@ export async function createTask(
   contract: Contract,
 ): Promise<string> {
   const task_id = newId("t");
-  await tx
-    .insertInto("tasks")
-    .values({ task_id, cluster_id, decision_id, contract, status: "triaged", created_at: decided_at })
-    .execute();
+  const task = { task_id, cluster_id, decision_id, contract, created_at: decided_at };
+  await insertRows(tx, "tasks", { ...task, status: "triaged" });
   await tx.updateTable("clusters").set({ task_id }).where("cluster_id", "=", cluster_id).execute();
   return task_id;
 }
@@ -48,12 +46,7 @@ export async function updateTask(
 }
 
 export function reviewsOf(db: Db, task_id: string): Promise<Review[]> {
-  return db
-    .selectFrom("reviews")
-    .select(Review.keyof().options)
-    .where("task_id", "=", task_id)
-    .orderBy("sequence")
-    .execute();
+  return rowsWhere(db, "reviews", { task_id }).select(Review.keyof().options).orderBy("sequence").execute();
 }
 
 export async function addReview(tx: Db, review: Review): Promise<void> {

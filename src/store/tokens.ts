@@ -1,5 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
+import { rowsWhere } from "./rows.ts";
 import type { Db, TokenRow } from "./schema.ts";
+import { insertRows } from "./writing.ts";
 
 /** A secret has 256 random bits, so a fast hash is as safe as a slow one. */
 function hashOf(secret: string): string {
@@ -9,19 +11,13 @@ function hashOf(secret: string): string {
 /** Stores a new token and gives its secret, which cannot be had again. */
 export async function issueToken(db: Db, token: Omit<TokenRow, "hash" | "revoked_at">): Promise<string> {
   const secret = `hearsay_${randomBytes(32).toString("hex")}`;
-  await db
-    .insertInto("tokens")
-    .values({ ...token, hash: hashOf(secret), revoked_at: null })
-    .execute();
+  await insertRows(db, "tokens", { ...token, hash: hashOf(secret), revoked_at: null });
   return secret;
 }
 
 export function findLiveToken(db: Db, secret: string, now: string): Promise<TokenRow | undefined> {
-  return db
-    .selectFrom("tokens")
+  return rowsWhere(db, "tokens", { hash: hashOf(secret), revoked_at: null })
     .selectAll()
-    .where("hash", "=", hashOf(secret))
-    .where("revoked_at", "is", null)
     .where("expires_at", ">", now)
     .executeTakeFirst();
 }

@@ -3,6 +3,7 @@ import type { Judgement } from "../core/records/evidence.ts";
 import { attemptsOf, trialMergesOf, updateAttempt } from "./attempts.ts";
 import type { Db, Tables } from "./schema.ts";
 import { verificationsOf } from "./tasks.ts";
+import { updateRows } from "./writing.ts";
 
 export type Part = Tables["trimmed"]["part"];
 
@@ -37,19 +38,12 @@ export async function trimTask(tx: Db, trimmed: Tables["trimmed"], note: string)
     await updateAttempt(tx, attempt_id, { proof: proof && trimJudgement(proof, part, note) });
     for (const trial of await trialMergesOf(tx, attempt_id)) {
       const { target, policy_digest } = trial;
-      await tx
-        .updateTable("trial_merges")
-        .set({ judgement: trimJudgement(trial.judgement, part, note) })
-        .where((where) => where.and({ attempt_id, target, policy_digest }))
-        .execute();
+      const changes = { judgement: trimJudgement(trial.judgement, part, note) };
+      await updateRows(tx, "trial_merges", { attempt_id, target, policy_digest }, changes);
     }
   }
   for (const { tag, judgement } of await verificationsOf(tx, task_id)) {
-    await tx
-      .updateTable("verifications")
-      .set({ judgement: trimJudgement(judgement, part, note) })
-      .where((where) => where.and({ task_id, tag }))
-      .execute();
+    await updateRows(tx, "verifications", { task_id, tag }, { judgement: trimJudgement(judgement, part, note) });
   }
   await tx.insertInto("trimmed").values(trimmed).execute();
 }

@@ -1,19 +1,18 @@
 import { ERASED } from "../core/records/signal.ts";
 import { unpack } from "../core/vectors.ts";
 import { chunks } from "./chunks.ts";
+import { rowsWhere } from "./rows.ts";
 import type { Db, SignalVectorRow, Tables } from "./schema.ts";
-import { upsert } from "./writing.ts";
+import { insertRows, upsert } from "./writing.ts";
 
 export type StoredVector = Pick<SignalVectorRow, "content"> & { vector: Float32Array };
 
 export async function storedVectors(db: Db, model: string, ids: readonly string[]): Promise<Map<string, StoredVector>> {
   const found = new Map<string, StoredVector>();
   for (const some of chunks(ids)) {
-    const rows = await db
-      .selectFrom("signal_vectors")
+    const rows = await rowsWhere(db, "signal_vectors", { model })
       .select(["signal_id", "content", "vector"])
       .where("signal_id", "in", some)
-      .where("model", "=", model)
       .execute();
     for (const { signal_id, vector, ...rest } of rows) found.set(signal_id, { ...rest, vector: unpack(vector) });
   }
@@ -37,11 +36,7 @@ export async function markCompared(tx: Db, signal_id: string): Promise<void> {
 
 /** Stores nothing for a signal that was erased while the model read it. */
 export async function saveHeadingVector(tx: Db, row: Tables["heading_vectors"]): Promise<void> {
-  const signal = await tx
-    .selectFrom("signals")
-    .select("content_hash")
-    .where("signal_id", "=", row.signal_id)
-    .executeTakeFirst();
+  const signal = await rowsWhere(tx, "signals", { signal_id: row.signal_id }).select("content_hash").executeTakeFirst();
   if (signal?.content_hash !== ERASED) await upsert(tx, "heading_vectors", ["signal_id"], row);
 }
 
@@ -59,10 +54,7 @@ export async function storedCentre(db: Db, model: string): Promise<Float32Array 
 export async function startModel(tx: Db, model: string, centre: Float32Array): Promise<void> {
   await tx.deleteFrom("signal_vectors").where("model", "=", model).execute();
   await tx.deleteFrom("vector_models").where("model", "=", model).execute();
-  await tx
-    .insertInto("vector_models")
-    .values({ model, centre: JSON.stringify([...centre]) })
-    .execute();
+  await insertRows(tx, "vector_models", { model, centre: JSON.stringify([...centre]) });
 }
 
 /** Copies these signals' vectors, and every model's centre, into a store that has none. */

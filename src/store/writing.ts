@@ -1,21 +1,43 @@
-import type { Insertable, Kysely } from "kysely";
+import type { Insertable, UnknownRow, Updateable } from "kysely";
+import { chunks } from "./chunks.ts";
+import { type Match, untyped } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 
-// Kysely cannot check a row against a table whose name is a type parameter, so the signatures below do that.
-const untyped = (tx: Db) => tx as unknown as Kysely<Record<string, Record<string, unknown>>>;
+type Rows<Table extends keyof Tables> = Insertable<Tables[Table]> | Array<Insertable<Tables[Table]>>;
 
-/** Inserts the row unless its key is taken, and says whether it did. */
+/** Inserts one row, or any number of them. */
+export async function insertRows<Table extends keyof Tables>(tx: Db, table: Table, rows: Rows<Table>): Promise<void> {
+  for (const some of chunks([rows].flat() as UnknownRow[]))
+    await untyped(tx).insertInto<string>(table).values(some).execute();
+}
+
+export async function updateRows<Table extends keyof Tables>(
+  tx: Db,
+  table: Table,
+  match: Match<Table>,
+  changes: Updateable<Tables[Table]>,
+): Promise<void> {
+  // Kysely would leave that condition out, and change more rows than were meant.
+  if (Object.values(match).includes(undefined)) throw new Error(`An update of ${table} matches on undefined.`);
+  await untyped(tx)
+    .updateTable<string>(table)
+    .set(changes)
+    .where((where) => where.and(match as UnknownRow))
+    .execute();
+}
+
+/** Inserts the rows whose keys are not taken, in one statement, and says whether there were any. */
 export async function insertIfNew<Table extends keyof Tables>(
   tx: Db,
   table: Table,
-  row: Insertable<Tables[Table]>,
+  rows: Rows<Table>,
 ): Promise<boolean> {
   const { numInsertedOrUpdatedRows } = await untyped(tx)
     .insertInto<string>(table)
-    .values(row)
+    .values([rows].flat() as UnknownRow[])
     .onConflict((conflict) => conflict.doNothing())
     .executeTakeFirstOrThrow();
-  return numInsertedOrUpdatedRows === 1n;
+  return numInsertedOrUpdatedRows !== 0n;
 }
 
 /** Inserts the row, or writes it over the one that has the same values in the `key` columns. */

@@ -51,7 +51,7 @@ async function dumpTable(db: Db, table: string): Promise<string> {
   ].join("\n");
 }
 
-test("src/store/schema.sql is what the migrations give", async () => {
+test("schema.sql is what the migrations give", async () => {
   const db = await createAtFormat(":memory:", FORMAT);
   onTestFinished(() => db.destroy());
   const tables = await sql<{ name: string }>`
@@ -59,6 +59,6 @@ test("src/store/schema.sql is what the migrations give", async () => {
   const blocks = [HEADER];
   for (const { name } of tables.rows) blocks.push(await dumpTable(db, name));
   await expect(`${blocks.join("\n\n")}\n`, "run `npm run snapshots`").toMatchFileSnapshot(
-    packageFile("src/store/schema.sql"),
+    packageFile("test/compatibility/schema.sql"),
   );
 });

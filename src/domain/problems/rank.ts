@@ -6,9 +6,7 @@ import { type RankInputs, type SignalWithoutText, writtenAt } from "./rank-input
 
 const HALF_LIFE_MS = 26 * WEEK_MS;
 const STALE_MS = 90 * DAY_MS;
-/**
- * A problem is rising when at least 3 people report it in a period, and at least twice as many as in the one before.
- */
+/** A problem is rising when 3 or more people report it in a period, and at least twice as many as in the last. */
 export const RISING = { people: 3, growth: 2 } as const;
 
 /** One reason for a rank, and what it multiplies the rank by. */

@@ -41,9 +41,7 @@ export async function findFixInEffect(db: Db, task_id: string): Promise<Fix | un
   return canMove(status, "reopened") ? { task_id, cluster_id, release, isVerified } : undefined;
 }
 
-/**
- * Finds every recurrence, or only that of one problem. The cost grows with the number of follow-ups, not of signals.
- */
+/** Finds every recurrence, or one problem's. The cost grows with the number of follow-ups, not of signals. */
 export async function findRecurrences(db: Db, only?: string): Promise<Recurrence[]> {
   // SQLite keeps the order of a cross join. Left to itself, it may start from every undecided cluster.
   const start =

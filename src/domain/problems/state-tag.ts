@@ -25,9 +25,7 @@ export async function requireProblemAsSeen(tx: Db, id: string, seen: Seen): Prom
   await requireAsSeen({ kind: "problem", id, version, formerIds, describeChange }, seen);
 }
 
-/**
- * Says what changed last. It names the latest decision, if that still holds, rather than the engine's moves after it.
- */
+/** Names the latest decision, if that still holds, rather than the engine's moves after it. */
 function describeLastChange(history: Move[]): string {
   const last = history.at(-1);
   if (!last) return "the problem has changed";

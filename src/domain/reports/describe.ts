@@ -52,9 +52,7 @@ const OTHER_SOFTWARE =
 
 const GREETING = /^(?:(?:hi|hello|hey)\b(?: (?:all|there|guys|everyone|team|folks))?|大家好|[你您]好)[\s,.!，。！]*/i;
 
-/**
- * Infers a signal's problem line, language, environment and links from its text. Whatever its source stated is kept.
- */
+/** Infers a signal's problem line, language, environment and links, unless its source stated them. */
 export function describeSignal(signal: Signal, reading: ParsedText = parseText(signal)): Description {
   const { inferred_problem, language, environment, evidence } = signal;
   const text = `${reading.title}\n${signal.verbatim_excerpt.slice(0, SEARCHED_CHARACTERS)}`;

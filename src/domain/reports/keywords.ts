@@ -48,9 +48,7 @@ const IDENTIFIER_SEAM = /_+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
 
 export type KeywordReader = (text: string) => Keyword[];
 
-/**
- * Returns a function that gives a text's keywords, in order. It caches each spelling, since stemming is the slow part.
- */
+/** The reader gives a text's keywords in order. It caches each spelling, since stemming is the slow part. */
 export function createKeywordReader(): KeywordReader {
   const known = new Map<string, Keyword | null>();
   return (text) => {

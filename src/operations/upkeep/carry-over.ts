@@ -1,11 +1,11 @@
 import { isSettled, type OutboxItem } from "../../core/records/outbox.ts";
 import type { Paused } from "../../core/records/pause.ts";
 import { forgetSignals } from "../../stages/intake/forget.ts";
-import { addForgotten } from "../../store/forgotten.ts";
 import { listOutbox, updateOutboxItem } from "../../store/outbox.ts";
 import { addPauses, listPauses } from "../../store/pauses.ts";
 import { fenceOutWorkers, type ProcessState, readProcessState } from "../../store/restores.ts";
 import type { Db, Tables } from "../../store/schema.ts";
+import { addForgotten } from "../../store/signals/erase.ts";
 import { rememberOwnPost } from "../../store/sources.ts";
 import type { Store } from "../../store/store.ts";
 import { repeatRevocation } from "../../store/tokens.ts";

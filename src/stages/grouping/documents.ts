@@ -18,10 +18,7 @@ import {
 } from "./working-index.ts";
 
 const CANDIDATES = 30;
-/**
- * Rarity is computed as if this many unrelated signals came first. Otherwise every word in a new project would look
- * common.
- */
+/** Rarity counts this many imagined unrelated signals, or every word in a new project would look common. */
 const IMAGINED_DOCUMENTS = 100;
 const REBUILT_AT_ONCE = 1000;
 const NO_MENTIONS: ReadonlyMap<number, Mention> = new Map();

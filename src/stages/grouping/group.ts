@@ -26,10 +26,7 @@ const PAUSE_MS = 15;
 // With the flag as a literal, both databases can use the partial index `signals_to_group`.
 const IS_PENDING = sql<boolean>`needs_grouping = 1 and status <> 'observed'`;
 
-/**
- * An answer to one of Hearsay's posts counts as a report, however short it is, and even under an issue that the fix
- * closed.
- */
+/** An answer to Hearsay's post counts as a report, however short, and even under an issue that the fix closed. */
 const COUNTS_AS_REPORT = { relevance: "relevant", historical: false } as const;
 
 interface Batch extends Placing {
@@ -156,9 +153,7 @@ async function joinOrCreateCluster(batch: Batch, signal: Signal, { cluster_id, r
   return { cluster_id: home, cluster_reason: reason };
 }
 
-/**
- * Keeps an edited signal in its problem, since decisions may rest on it. It leaves only if it has become irrelevant.
- */
+/** An edited signal stays in its problem, since decisions may rest on it, unless it has become irrelevant. */
 async function keepOrRelease(batch: Batch, { signal, previousState }: Indexed, cluster_id: string): Promise<Place> {
   batch.changed.add(cluster_id);
   if (signal.relevance === "irrelevant" && !signal.pinned) {

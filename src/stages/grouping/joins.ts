@@ -35,9 +35,7 @@ const GENERIC = new Set(
 );
 /** Two titles that share only one of these say how something failed, and not what. */
 const SYMPTOMS = new Set(["crash", "freeze", "hang", "slow", "stuck", "lose", "typo"].map((word) => stemmer(word)));
-/**
- * Reports that quote code can differ in one identifier and be different problems, so wording alone joins fewer of them.
- */
+/** Reports that quote code can be different problems by one identifier, so wording alone joins fewer of them. */
 const CODE = /`|::|\w_\w|\w\(\)|\w\/\w|--\w/;
 
 /** A signal, reduced to the stems that name its subject. */
@@ -49,9 +47,7 @@ interface Subject {
   hasCode: boolean;
 }
 
-/**
- * A reason to join that holds for reports of any length, whatever else they say: the author's word, or the same crash.
- */
+/** A reason to join reports of any length, whatever else they say: the author's word, or the same crash. */
 export function decisiveReason(indexed: Indexed, match: Match): string | null {
   if (match.mention === "same") return "its author calls it the same";
   return match.likeness >= CRASH_LIKENESS && isSameCrash(indexed, match) ? "the same error and stack trace" : null;

@@ -10,10 +10,7 @@ import type { Document } from "./working-index.ts";
 
 export const MOST_SIMILAR = 10;
 const WORDS_IN_A_REASON = 4;
-/**
- * This share of a score depends on how close in time two signals were written, and it halves at a gap of this many
- * days.
- */
+/** This share of a score depends on the time between two signals, and it halves at a gap of this many days. */
 const RECENCY_SHARE = 0.7;
 const RECENCY_DAYS = 240;
 /** A link moves a score this share of the way to 1. Most links are only to related work, so a bare one adds little. */
@@ -84,10 +81,7 @@ export function earlierSimilar(indexed: Indexed, matches: Match[]): Similar[] {
   return similar;
 }
 
-/**
- * Adds this signal to the `similar` of those that were written after it but indexed before it, or updates its entry
- * there.
- */
+/** Adds or updates this signal in the `similar` of those that were written after it but indexed before it. */
 export async function updateLaterSimilar(tx: Db, indexed: Indexed, matches: Match[]): Promise<void> {
   const { signal } = indexed;
   for (const match of matches.filter(({ other }) => isEarlier(signal, other))) {

@@ -8,9 +8,7 @@ export type Mention = "same" | "named";
 /** Another signal's address, or its number in a scope, which is the writer's own unless one is given. */
 export type Reference = { says: Mention } & ({ url: string } | { number: string; scope: string | undefined });
 
-/**
- * A text with more references is a tracking issue, which duplicates none of them. Only its "same as" claims are kept.
- */
+/** A text with more references is a tracking issue, not a duplicate, so only its "same as" claims are kept. */
 const MOST_REFERENCES = 5;
 const CONTEXT = 80;
 

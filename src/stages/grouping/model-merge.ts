@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import type { State } from "../../core/lifecycle.ts";
 import type { Signal } from "../../core/records/signal.ts";
+import { rowsWhere } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import { unpinSignals } from "../../store/signals/grouping.ts";
 import { mergeClusters } from "./regroup.ts";
@@ -21,13 +22,7 @@ export const MODEL_MAY_MERGE = sql<boolean>`signals.historical = 0 and signals.p
 
 /** The signal as it is now, if it is unedited and a model may still move its problem. */
 export function findIfModelMayMerge(tx: Db, { signal_id, revision }: Signal): Promise<Signal | undefined> {
-  return tx
-    .selectFrom("signals")
-    .selectAll()
-    .where("signal_id", "=", signal_id)
-    .where("revision", "=", revision)
-    .where(MODEL_MAY_MERGE)
-    .executeTakeFirst();
+  return rowsWhere(tx, "signals", { signal_id, revision }).selectAll().where(MODEL_MAY_MERGE).executeTakeFirst();
 }
 
 /** Those of the signals whose problem `signal`'s could join. */
@@ -55,10 +50,8 @@ export async function mergeByModel(
   if (!signal.cluster_id || !other.cluster_id) return;
   // Merging pins the signals that it moves. A pin means that a person placed one, so a model's merge takes the new pins
   // off.
-  const unpinned = await tx
-    .selectFrom("signals")
+  const unpinned = await rowsWhere(tx, "signals", { cluster_id: signal.cluster_id })
     .select("signal_id")
-    .where("cluster_id", "=", signal.cluster_id)
     .where("pinned", "=", false)
     .execute();
   await mergeClusters(tx, [other.cluster_id, signal.cluster_id], { actor: `model:${model}`, at, reason });

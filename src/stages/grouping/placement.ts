@@ -2,6 +2,7 @@ import type { State } from "../../core/lifecycle.ts";
 import { isReport, type Signal } from "../../core/records/signal.ts";
 import type { KeywordReader } from "../../domain/reports/keywords.ts";
 import { groupByScope, opensThread } from "../../domain/reports/threads.ts";
+import { rowsWhere } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import {
   findOpenerCluster,
@@ -39,11 +40,9 @@ export async function answeredThreads(tx: Db, signals: Signal[]): Promise<Set<st
   const answered = new Set<string>();
   for (const openers of groupByScope(signals.filter(opensThread))) {
     const { source, source_scope } = openers[0];
-    const replies = await tx
-      .selectFrom("signals")
+    const replies = await rowsWhere(tx, "signals", { source, source_scope })
       .select("thread")
       .distinct()
-      .where((where) => where.and({ source, source_scope }))
       .where(
         "thread",
         "in",
@@ -130,10 +129,8 @@ async function isNewComplaint(tx: Db, signal: Signal, cluster_id: string): Promi
   if (!isReport(signal) || signal.source_state === "closed") return false;
   if (opensThread(signal)) return true;
   if (signal.kind !== "bug_candidate") return false;
-  const settledSince = await tx
-    .selectFrom("moves")
+  const settledSince = await rowsWhere(tx, "moves", { cluster_id })
     .select("at")
-    .where("cluster_id", "=", cluster_id)
     .where("to", "in", FIXED_OR_CLOSED)
     .where("from", "not in", FIXED_OR_CLOSED)
     .where("at", ">", signal.created_at)

@@ -11,6 +11,7 @@ import { newId } from "../../system/ids.ts";
 import { createCluster, findOpenTask, refreshFacts } from "./sync-cluster.ts";
 
 export type Attribution = Pick<Regrouping, "actor" | "at" | "reason"> & Partial<Pick<Regrouping, "undoes">>;
+type Change = Attribution & Pick<Regrouping, "change_id" | "undoes">;
 
 /**
  * Makes the clusters one. The first survives, unless another has an open task. The others keep their status and
@@ -54,31 +55,36 @@ export async function splitCluster(
   const members = await signalsOf(tx, cluster_id);
   const leaving = await chooseSignals(tx, cluster_id, members, typedSignals);
   const change = newChange(by);
-  const moveOut = async (to_cluster: string, evidence: string[]): Promise<void> => {
-    await applyRegrouping(tx, { action: "split", from_cluster: cluster_id, to_cluster, evidence, ...change });
-    await refreshFacts(tx, to_cluster);
-  };
 
   const restored: string[] = [];
   const present = new Set(members.map((signal) => signal.signal_id));
   for (const former of (await clusterFamily(tx, cluster_id)).slice(1)) {
     const brought = ((await findLastMerge(tx, former))?.evidence ?? []).filter((signal_id) => present.has(signal_id));
     if (brought.length === 0 || !brought.every((signal_id) => leaving.has(signal_id))) continue;
-    await setMergedInto(tx, former, null);
-    await moveOut(former, brought);
+    await splitInto(tx, cluster_id, former, brought, change);
     for (const signal_id of brought) present.delete(signal_id);
     restored.push(former);
   }
 
   const rest = members.filter(({ signal_id }) => leaving.has(signal_id) && present.has(signal_id));
   const created = rest.length > 0 ? await createCluster(tx, rest, by.at) : null;
-  if (created)
-    await moveOut(
-      created,
-      rest.map((signal) => signal.signal_id),
-    );
+  const restIds = rest.map((signal) => signal.signal_id);
+  if (created) await splitInto(tx, cluster_id, created, restIds, change);
   await refreshFacts(tx, cluster_id);
   return { cluster_id, restored, created };
+}
+
+/** Moves signals into `to_cluster`. If that was merged away, it becomes a problem of its own again. */
+export async function splitInto(
+  tx: Db,
+  from_cluster: string,
+  to_cluster: string,
+  evidence: string[],
+  change: Change,
+): Promise<void> {
+  await setMergedInto(tx, to_cluster, null);
+  await applyRegrouping(tx, { action: "split", from_cluster, to_cluster, evidence, ...change });
+  await refreshFacts(tx, to_cluster);
 }
 
 async function chooseSignals(tx: Db, cluster_id: string, members: Signal[], typed: string[]): Promise<Set<string>> {
@@ -98,6 +104,6 @@ async function chooseSignals(tx: Db, cluster_id: string, members: Signal[], type
 }
 
 /** Gives the rows of one merge or split a shared `change_id`, so that they are undone together. */
-export function newChange(by: Attribution): Attribution & Pick<Regrouping, "change_id" | "undoes"> {
+export function newChange(by: Attribution): Change {
   return { undoes: null, ...by, change_id: newId("g") };
 }

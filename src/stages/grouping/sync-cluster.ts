@@ -3,12 +3,11 @@ import { isReport, type Signal, Visibility } from "../../core/records/signal.ts"
 import { deriveFacts } from "../../domain/problems/facts.ts";
 import { opensThread, threadKey } from "../../domain/reports/threads.ts";
 import { addCluster, type ClusterFacts, saveClusterFacts } from "../../store/clusters.ts";
-import { moveCluster } from "../../store/moves.ts";
+import { type MoveRequest, moveCluster } from "../../store/moves.ts";
+import { rowsWhere } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import { restrictVisibility } from "../../store/security.ts";
 import { signalsOf } from "../../store/signals/read.ts";
-
-const ACTOR = "hearsay";
 
 function deriveClusterFacts(signals: Signal[]): ClusterFacts {
   const facts = deriveFacts(signals);
@@ -19,7 +18,8 @@ function deriveClusterFacts(signals: Signal[]): ClusterFacts {
 /** Makes a cluster for `signals`, which the caller then puts into it. */
 export async function createCluster(tx: Db, signals: Signal[], at: string): Promise<string> {
   const cluster_id = await addCluster(tx, deriveClusterFacts(signals), at);
-  if (signals.every((signal) => signal.historical)) await close(tx, cluster_id, at, "Already closed at the source.");
+  if (signals.every((signal) => signal.historical))
+    await moveIfAllowed(tx, { cluster_id, to: "closed", at, reason: "Already closed at the source." });
   return cluster_id;
 }
 
@@ -40,15 +40,14 @@ export async function closeIfSettled(tx: Db, cluster_id: string, at: string): Pr
     signal.historical || signal.source_state === "closed" || closedThreads.has(threadKey(signal));
   const reports = signals.filter(isReport);
   if (!(reports.length > 0 ? reports : signals).every(isClosed)) return;
-  if (!(await mayMove(tx, cluster_id, "closed")) || (await findOpenTask(tx, cluster_id))) return;
+  if (await findOpenTask(tx, cluster_id)) return;
   const reason = signals.length > 0 ? "All of its reports are closed at the source." : "No relevant report is left.";
-  await close(tx, cluster_id, at, reason);
+  await moveIfAllowed(tx, { cluster_id, to: "closed", at, reason });
 }
 
 export async function reopenWithSource(tx: Db, cluster_id: string, signal_id: string, at: string): Promise<void> {
-  if (!(await mayMove(tx, cluster_id, "reopened"))) return;
   const reason = "A report was reopened at the source.";
-  await moveCluster(tx, { cluster_id, to: "reopened", actor: ACTOR, at, reason, evidence: [signal_id] });
+  await moveIfAllowed(tx, { cluster_id, to: "reopened", at, reason, evidence: [signal_id] });
 }
 
 export function findOpenTask(db: Db, cluster_id: string): Promise<{ task_id: string; owner: string } | undefined> {
@@ -61,15 +60,9 @@ export function findOpenTask(db: Db, cluster_id: string): Promise<{ task_id: str
     .executeTakeFirst();
 }
 
-async function mayMove(tx: Db, cluster_id: string, to: "closed" | "reopened"): Promise<boolean> {
-  const { status } = await tx
-    .selectFrom("clusters")
-    .select("status")
-    .where("cluster_id", "=", cluster_id)
-    .executeTakeFirstOrThrow();
-  return canMove(status, to);
-}
-
-function close(tx: Db, cluster_id: string, at: string, reason: string): Promise<void> {
-  return moveCluster(tx, { cluster_id, to: "closed", actor: ACTOR, at, reason });
+/** Makes a move in Hearsay's own name, if the lifecycle allows it from where the problem is. */
+async function moveIfAllowed(tx: Db, move: Omit<MoveRequest, "actor">): Promise<void> {
+  const cluster = rowsWhere(tx, "clusters", { cluster_id: move.cluster_id });
+  const { status } = await cluster.select("status").executeTakeFirstOrThrow();
+  if (canMove(status, move.to)) await moveCluster(tx, { ...move, actor: "hearsay" });
 }

@@ -1,9 +1,9 @@
 import { refused } from "../../core/errors.ts";
-import { getCluster, setMergedInto } from "../../store/clusters.ts";
-import { applyRegrouping, latestRegrouping, regroupingsOf } from "../../store/regroupings.ts";
+import { getCluster } from "../../store/clusters.ts";
+import { latestRegrouping, regroupingsOf } from "../../store/regroupings.ts";
 import type { Db, Regrouping } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals/read.ts";
-import { type Attribution, mergeClusters, newChange } from "./regroup.ts";
+import { type Attribution, mergeClusters, newChange, splitInto } from "./regroup.ts";
 import { refreshFacts } from "./sync-cluster.ts";
 
 export interface Undone {
@@ -52,9 +52,7 @@ async function restore(tx: Db, home: string, merges: Regrouping[], by: Attributi
   const present = new Set((await signalsOf(tx, home)).map((signal) => signal.signal_id));
   for (const { from_cluster: former, evidence: brought } of merges) {
     const evidence = brought.filter((signal_id) => present.has(signal_id));
-    await setMergedInto(tx, former, null);
-    await applyRegrouping(tx, { action: "split", from_cluster: home, to_cluster: former, evidence, ...change });
-    await refreshFacts(tx, former);
+    await splitInto(tx, home, former, evidence, change);
   }
   await refreshFacts(tx, home);
 }

@@ -34,9 +34,7 @@ export interface WorkingIndex {
   generation: number;
 }
 
-/**
- * Opens the index for one batch. It reuses `kept`, from the previous batch, unless another process has written since.
- */
+/** Reuses `kept`, the previous batch's index, unless another process has written since. */
 export async function openIndex(tx: Db, kept: WorkingIndex | undefined): Promise<WorkingIndex> {
   const { posted, generation } = await beginIndexBatch(tx);
   if (kept?.generation === generation - 1 && !isFull(kept)) return Object.assign(kept, { generation });

@@ -1,18 +1,16 @@
-import { type SelectQueryBuilder, sql } from "kysely";
+import { sql } from "kysely";
 import type { State } from "../../core/lifecycle.ts";
 import type { Cluster } from "../../core/records/cluster.ts";
 import { mayReach, Visibility } from "../../core/records/signal.ts";
 import { deriveFacts, type Facts } from "../../domain/problems/facts.ts";
 import { explainRank } from "../../domain/problems/rank.ts";
 import { collectRankInputs, sampleSignals } from "../../domain/problems/rank-inputs.ts";
-import type { Tables } from "../../store/schema.ts";
 import { isSecuritySql } from "../../store/security.ts";
 import { IS_REPORT, selectSignals } from "../../store/signals/read.ts";
 import type { Store } from "../../store/store.ts";
 import { allOf, type SqlCondition } from "./conditions.ts";
 import { someSignal } from "./filter.ts";
 
-export type ClusterQuery = SelectQueryBuilder<Tables, "clusters", Cluster>;
 export type VisibleProblem = Facts & { cluster_id: string; status: State; why: string };
 
 /** Reads problems from only those signals that an audience may see. */

@@ -6,17 +6,14 @@ import { earlierBy } from "../../core/time/period.ts";
 import { RISING } from "../../domain/problems/rank.ts";
 import { findFixInEffect } from "../../domain/problems/recurrences.ts";
 import type { Project } from "../../domain/project.ts";
-import { inboxClusters, rankedClusters } from "../../store/clusters.ts";
+import { type ClusterQuery, inboxClusters, rankedClusters } from "../../store/clusters.ts";
 import { countRows } from "../../store/measures.ts";
 import { sourceState } from "../../store/sources.ts";
-import type { AudienceView, ClusterQuery, VisibleProblem } from "./audience.ts";
+import type { AudienceView, VisibleProblem } from "./audience.ts";
 import { someSignal } from "./filter.ts";
 
 const LISTED = 10;
-/**
- * A stored rank counts reports that the audience may not see, so this many problems are ranked again to list the top
- * 10.
- */
+/** A stored rank counts reports that the audience may not see, so this many are ranked again to list the top 10. */
 const CANDIDATES = 50;
 
 export interface Section {
@@ -95,10 +92,7 @@ export async function fixedProblems(view: AudienceView, since: string): Promise<
   return fixed;
 }
 
-/**
- * Counts all the problems that wait, and lists those that came back or were escalated. The best of the rest are in
- * `top`.
- */
+/** Counts all that wait, and lists those that came back or were escalated. The best of the rest are in `top`. */
 export async function waitingProblems(view: AudienceView): Promise<Section> {
   const { db } = view.store;
   const escalated = rankedClusters(db).where("status", "=", "escalated");

@@ -16,9 +16,7 @@ import {
   waitingProblems,
 } from "./digest-sections.ts";
 
-/**
- * Everything in the result may be shown to the audience. How much was left out is told only to the caller, as progress.
- */
+/** The audience may see all of the result. How much was left out is told only to the caller, as progress. */
 export async function writeDigest(
   project: Project,
   period: string,

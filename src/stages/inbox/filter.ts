@@ -15,10 +15,7 @@ export function clauseCondition(clause: Clause, now: string): SqlCondition {
   return clause.negated ? sql`not (${test})` : test;
 }
 
-/**
- * Whether any of the problem's signals passes. As a subquery, it lets a page in rank order stop reading once it is
- * full.
- */
+/** Whether any of the problem's signals passes. As a subquery, it lets a ranked page stop reading once it is full. */
 export function someSignal(test: SqlCondition): SqlCondition {
   return sql`exists (select 1 from signals where signals.cluster_id = clusters.cluster_id and ${test})`;
 }

@@ -2,10 +2,11 @@ import type { ConfiguredSource } from "../../adapters/sources/configured.ts";
 import { isStorageFault } from "../../core/disk-errors.ts";
 import { codeOf, HearsayError, messageOf } from "../../core/errors.ts";
 import type { Memory, SourceEvent } from "../../core/ports/source.ts";
-import { ERASED, type Visibility } from "../../core/records/signal.ts";
+import { ERASED } from "../../core/records/signal.ts";
 import { oneLine } from "../../core/text.ts";
 import { milliseconds } from "../../core/time/duration.ts";
 import type { Project } from "../../domain/project.ts";
+import { rowsWhere } from "../../store/rows.ts";
 import { eraseSignals, liftErasure } from "../../store/signals/erase.ts";
 import { narrowVisibility } from "../../store/signals/intake.ts";
 import { ownPosts, readCursor, sourceState, updateSource, writeCursors } from "../../store/sources.ts";
@@ -32,10 +33,7 @@ type Counts = Pick<Collection, "created" | "updated" | "unchanged" | "deleted">;
 
 const COLLECT_AGAIN_HINT = "Collect again; it goes on from where it stopped.";
 
-/**
- * Reads one source from its cursors. A failure is reported as a gap in coverage, so that it never looks like "no
- * feedback".
- */
+/** Reads one source from its cursors. A failure is a gap in coverage, so it never looks like "no feedback". */
 export async function collectSource(
   project: Project,
   configured: ConfiguredSource,
@@ -60,8 +58,11 @@ export async function collectSource(
       project.signal.throwIfAborted();
       finished.set(event.scope, event.type === "complete" || (finished.get(event.scope) ?? false));
       if (event.type === "gap") gaps.push(event);
-      if (event.type === "visibility")
-        await applyScopeVisibility(project, source.source, event.scope, config.visibility ?? event.visibility);
+      if (event.type === "visibility") {
+        const scope = { source: source.source, source_scope: event.scope };
+        const visibility = config.visibility ?? event.visibility;
+        if (visibility !== "public") await store.transaction((tx) => narrowVisibility(tx, scope, visibility));
+      }
       if (event.type === "page") await storePage(project, configured, event, counts);
     }
     hasEnded = true;
@@ -110,10 +111,8 @@ function createSourceMemory(
     cursor: (name) => readCursor(db, key, name),
     ownPosts: (scope) => ownPosts(db, source, scope),
     known: (source_scope) =>
-      db
-        .selectFrom("signals")
+      rowsWhere(db, "signals", { source, source_scope })
         .select(["source_id", "thread", "created_at", "source_state"])
-        .where((where) => where.and({ source, source_scope }))
         .where("content_hash", "<>", ERASED)
         .execute(),
   };
@@ -133,13 +132,8 @@ async function storePage(
     .filter(({ source_id = "" }) => !own.has(source_id))
     .map((item) => ({ ...item, visibility: config.visibility ?? item.visibility }));
   if (items.length > 0) {
-    await store.transaction((tx) =>
-      liftErasure(
-        tx,
-        scope,
-        items.flatMap(({ source_id }) => source_id ?? []),
-      ),
-    );
+    const ids = items.flatMap(({ source_id }) => source_id ?? []);
+    await store.transaction((tx) => liftErasure(tx, scope, ids));
     for (const outcome of await storeItems(project, items)) counts[outcome === "id_taken" ? "unchanged" : outcome]++;
   }
   await store.transaction(async (tx) => {
@@ -147,18 +141,4 @@ async function storePage(
     await writeCursors(tx, key, page.cursors ?? {});
   });
   project.progress({ message: `Reading ${key}`, done: counts.created + counts.updated + counts.unchanged });
-}
-
-/**
- * When a channel or repository becomes private, so do its stored signals. When it becomes public, they stay as they
- * are.
- */
-async function applyScopeVisibility(
-  { store }: Project,
-  source: string,
-  source_scope: string,
-  visibility: Visibility,
-): Promise<void> {
-  if (visibility !== "public")
-    await store.transaction((tx) => narrowVisibility(tx, { source, source_scope }, visibility));
 }

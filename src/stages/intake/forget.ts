@@ -2,10 +2,10 @@ import { sql } from "kysely";
 import { notFound } from "../../core/errors.ts";
 import { UNKNOWN } from "../../core/records/common.ts";
 import { nameKey } from "../../core/records/signal.ts";
-import { addForgotten } from "../../store/forgotten.ts";
 import { resolveId } from "../../store/resolve-id.ts";
+import { rowsWhere } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
-import { eraseLinkAndLanguage, eraseSignalText, eraseTitleAndLogs } from "../../store/signals/erase.ts";
+import { addForgotten, eraseLinkAndLanguage, eraseSignalText, eraseTitleAndLogs } from "../../store/signals/erase.ts";
 import {
   type Eraser,
   eraseInNotes,
@@ -67,11 +67,7 @@ async function listSignalsByAuthor(tx: Db, author: string, source: string | unde
 }
 
 async function forgetSignal(tx: Db, signal_id: string): Promise<void> {
-  const signal = await tx
-    .selectFrom("signals")
-    .selectAll()
-    .where("signal_id", "=", signal_id)
-    .executeTakeFirstOrThrow();
+  const signal = await rowsWhere(tx, "signals", { signal_id }).selectAll().executeTakeFirstOrThrow();
   const versions = [
     signal,
     ...(await tx.selectFrom("signal_revisions").selectAll().where("signal_id", "=", signal_id).execute()),

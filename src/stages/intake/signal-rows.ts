@@ -8,9 +8,7 @@ import { restrictVisibility } from "../../store/security.ts";
 import { digest, stableId } from "../../system/ids.ts";
 import type { PreparedItem } from "./prepare.ts";
 
-/**
- * Fields that a source may change without making a new revision. One that an item leaves out keeps its stored value.
- */
+/** A source may change these without making a new revision. One that an item leaves out keeps its value. */
 const STATED = [
   "source_url",
   "thread",

@@ -1,9 +1,14 @@
+import { SET_ASIDE_STATES, type State } from "../../core/lifecycle.ts";
 import type { FeedbackItem } from "../../core/ports/feedback.ts";
+import { IMPORTED_PLACE } from "../../core/records/cluster.ts";
 import { ERASED } from "../../core/records/signal.ts";
 import type { Project } from "../../domain/project.ts";
 import { groupByScope, opensThread } from "../../domain/reports/threads.ts";
 import { chunks } from "../../store/chunks.ts";
+import { addImportedCluster, getCluster } from "../../store/clusters.ts";
 import { addLabels, outdateLearning, saveLabel } from "../../store/labels.ts";
+import { moveCluster } from "../../store/moves.ts";
+import { rowsWhere } from "../../store/rows.ts";
 import type { Db, SignalLabel, SignalRow } from "../../store/schema.ts";
 import {
   clearHistorical,
@@ -12,9 +17,9 @@ import {
   saveRevision,
   spreadHistorical,
 } from "../../store/signals/intake.ts";
+import { stableId } from "../../system/ids.ts";
 import { yieldOrAbort } from "../../system/yield.ts";
 import { loadForgottenFilter } from "./forgotten.ts";
-import { placeInImportedCluster } from "./imported-clusters.ts";
 import { identityKey, LatestVersions, type PreparedItem, prepareItem } from "./prepare.ts";
 import { contentHash, findChanges, labelFromPerson, newSignal, signalIdOf } from "./signal-rows.ts";
 
@@ -34,9 +39,7 @@ export async function storeItems(project: Project, items: readonly FeedbackItem[
   return outcomes;
 }
 
-/**
- * Checks for each item and stores it in one transaction, so that a crash or a second import can never store it twice.
- */
+/** Checks and stores in one transaction, so that a crash or a second import can never store an item twice. */
 export async function storeBatch(project: Project, items: readonly PreparedItem[]): Promise<Outcome[]> {
   await yieldOrAbort(project.signal);
   return project.store.transaction(async (tx) => {
@@ -105,10 +108,8 @@ async function findStored(tx: Db, items: readonly PreparedItem[]): Promise<Map<s
   for (const scoped of groupByScope(items)) {
     const { source, source_scope } = scoped[0];
     const ids = scoped.map((item) => item.source_id);
-    const rows = await tx
-      .selectFrom("signals")
+    const rows = await rowsWhere(tx, "signals", { source, source_scope })
       .selectAll()
-      .where((where) => where.and({ source, source_scope }))
       .where("source_id", "in", ids)
       .execute();
     for (const row of rows) known.set(identityKey(row), row);
@@ -163,10 +164,40 @@ async function isOutdated(tx: Db, stored: SignalRow, item: PreparedItem): Promis
   if (item.source_updated_at && item.source_updated_at < (stored.source_updated_at ?? "")) return true;
   if (!item.superseded) return false;
   if (item.title === stored.title && item.body === stored.verbatim_excerpt) return true;
-  const seen = await tx
-    .selectFrom("signal_revisions")
+  const seen = await rowsWhere(tx, "signal_revisions", {
+    signal_id: stored.signal_id,
+    title: item.title,
+    verbatim_excerpt: item.body,
+  })
     .select("revision")
-    .where((where) => where.and({ signal_id: stored.signal_id, title: item.title, verbatim_excerpt: item.body }))
     .executeTakeFirst();
   return seen !== undefined;
+}
+
+/**
+ * The moves that take a new problem to an imported status. There are none for `accepted` or later, because those need a
+ * task and its evidence, which a row cannot bring.
+ */
+function movesToReach(status: State | undefined): State[] {
+  if (status === "triaged") return [status];
+  return status && SET_ASIDE_STATES.includes(status) ? ["triaged", status] : [];
+}
+
+/** Puts a new signal in the cluster that its record names, creating the cluster if need be. */
+async function placeInImportedCluster(tx: Db, row: SignalRow, item: PreparedItem, at: string): Promise<SignalRow> {
+  const path = movesToReach(item.status);
+  const named = item.cluster_id ?? (path.length > 0 ? stableId("c", [row.signal_id], 10) : undefined);
+  if (!named) return row;
+  await addImportedCluster(tx, named, row, at);
+  const { cluster_id, status } = await getCluster(tx, named);
+  for (const to of status === "clustered" ? path : []) {
+    await moveCluster(tx, { cluster_id, to, actor: "hearsay", at, reason: "Imported with this status." });
+  }
+  return {
+    ...row,
+    cluster_id,
+    cluster_reason: IMPORTED_PLACE,
+    pinned: true,
+    status: row.status === "observed" ? "observed" : "clustered",
+  };
 }

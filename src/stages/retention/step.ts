@@ -4,6 +4,7 @@ import { milliseconds } from "../../core/time/duration.ts";
 import { readLessons } from "../../domain/lessons/read.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Step } from "../../domain/step.ts";
+import { rowsWhere } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import { type Part, trimTask } from "../../store/trim.ts";
 
@@ -87,11 +88,7 @@ function listTrimmableTasks(db: Db, part: Part, before: string, task_id?: string
 async function citedByLessons({ root, store: { db } }: Project): Promise<Set<string> | undefined> {
   const { lessons, broken } = await readLessons({ root });
   if (broken.length > 0) return undefined;
-  const proposals = await db
-    .selectFrom("lesson_proposals")
-    .select("proposed")
-    .where("status", "=", "waiting")
-    .execute();
+  const proposals = await rowsWhere(db, "lesson_proposals", { status: "waiting" }).select("proposed").execute();
   const texts = [...lessons.map(({ text }) => text), JSON.stringify(proposals)];
   const ids = new Set(texts.join("\n").match(/\b[a-z]+-[a-z0-9]{6,}\b/g));
   for (const { finding_id } of await db.selectFrom("lesson_sightings").select("finding_id").execute())

@@ -4,6 +4,7 @@ import { Critical, Kind, type Signal } from "../../core/records/signal.ts";
 import type { Project } from "../../domain/project.ts";
 import { chunks } from "../../store/chunks.ts";
 import { replaceMappedLabels, saveLabelMapDigest } from "../../store/labels.ts";
+import { rowsWhere } from "../../store/rows.ts";
 import type { Db, SignalLabel } from "../../store/schema.ts";
 import { AWAITS_SCREENING } from "../../store/signals/read.ts";
 import { queueAllForScreening, queueForScreening } from "../../store/signals/screening.ts";
@@ -37,11 +38,7 @@ function digestOf(map: LabelMap): string {
 
 /** Whether the `labels` map differs from the one that the stored signals were screened with. */
 export async function hasLabelMapChanged({ store, config }: Pick<Project, "store" | "config">): Promise<boolean> {
-  const last = await store.db
-    .selectFrom("screened_with")
-    .selectAll()
-    .where("setting", "=", "labels")
-    .executeTakeFirst();
+  const last = await rowsWhere(store.db, "screened_with", { setting: "labels" }).selectAll().executeTakeFirst();
   return (last?.digest ?? digestOf({})) !== digestOf(config.labels);
 }
 

@@ -14,9 +14,7 @@ import type { Classifier } from "./classifier/screen.ts";
 
 /** Raise it when the features or the encoding change: weights of another format are learnt again. */
 const FORMAT = 2;
-/**
- * The classifier learns from at most this many labels, so that the cost stays the same however large a project grows.
- */
+/** Only this many labels are learnt from, so that the cost stays the same however large a project grows. */
 const MOST_EXAMPLES = 2000;
 
 type Labelled = LabelledText & Pick<SignalLabel, "kind" | "relevance">;

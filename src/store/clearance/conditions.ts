@@ -43,9 +43,7 @@ export function conditionsFor(clearance: LowClearance): Conditions {
       or ${cluster}.merged_into is not null and ${formerMember(`${cluster}.cluster_id`, shown("m"))}))`;
   const hidesNothing = (id: string): string =>
     `(not ${member(id, `not ${shown("m")}`)} and not ${formerMember(id, `not ${shown("m")}`)})`;
-  /**
-   * Whether the reader may see every report that a problem holds or has held, since its records may quote any of them.
-   */
+  /** Whether the reader may see every report that a problem holds or has held. Its records may quote any of them. */
   const whole = (id: string): string =>
     existsIn("clusters w", `w.cluster_id = ${id} and ${known("w")} and ${hidesNothing("w.cluster_id")}`);
 

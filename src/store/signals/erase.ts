@@ -6,9 +6,30 @@ import { eraseLabel } from "../labels.ts";
 import { dropAnswersAbout } from "../model-calls.ts";
 import { eraseMessages } from "../outbox.ts";
 import { eraseProposalsFrom } from "../proposals.ts";
-import type { Db } from "../schema.ts";
+import { rowsWhere } from "../rows.ts";
+import type { Db, SignalRow } from "../schema.ts";
 import { eraseVectors } from "../vectors.ts";
+import { insertIfNew, updateRows } from "../writing.ts";
 import type { Scope } from "./read.ts";
+
+const ERASED_FIELDS: Partial<SignalRow> = {
+  title: "",
+  verbatim_excerpt: "",
+  inferred_problem: "",
+  author: UNKNOWN,
+  labels: [],
+  evidence: [],
+  similar: [],
+  environment: { os: UNKNOWN, app_version: UNKNOWN },
+  kind: "other",
+  relevance: "irrelevant",
+  labelled_by: "classifier",
+  critical: null,
+  pinned: false,
+  status: "classified",
+  content_hash: ERASED,
+  needs_grouping: true,
+};
 
 /**
  * Erases the signals of items that were deleted at their source, and says how many. The next grouping takes them out of
@@ -17,10 +38,8 @@ import type { Scope } from "./read.ts";
 export async function eraseSignals(tx: Db, scope: Scope, sourceIds: readonly string[]): Promise<number> {
   let erased = 0;
   for (const source_id of sourceIds) {
-    const signal = await tx
-      .selectFrom("signals")
+    const signal = await rowsWhere(tx, "signals", { ...scope, source_id })
       .select(["signal_id", "cluster_id"])
-      .where((where) => where.and({ ...scope, source_id }))
       .where("content_hash", "<>", ERASED)
       .executeTakeFirst();
     if (!signal) continue;
@@ -33,28 +52,7 @@ export async function eraseSignals(tx: Db, scope: Scope, sourceIds: readonly str
 
 /** Empties a signal, and drops all that was derived from its text: revisions, vectors, labels, model answers and drafts. */
 export async function eraseSignalText(tx: Db, signal_id: string): Promise<void> {
-  await tx
-    .updateTable("signals")
-    .set({
-      title: "",
-      verbatim_excerpt: "",
-      inferred_problem: "",
-      author: UNKNOWN,
-      labels: [],
-      evidence: [],
-      similar: [],
-      environment: { os: UNKNOWN, app_version: UNKNOWN },
-      kind: "other",
-      relevance: "irrelevant",
-      labelled_by: "classifier",
-      critical: null,
-      pinned: false,
-      status: "classified",
-      content_hash: ERASED,
-      needs_grouping: true,
-    })
-    .where("signal_id", "=", signal_id)
-    .execute();
+  await updateRows(tx, "signals", { signal_id }, ERASED_FIELDS);
   await dropAnswersAbout(tx, signal_id);
   await eraseIdempotentAnswers(tx);
   await eraseVectors(tx, signal_id);
@@ -67,11 +65,7 @@ export async function eraseSignalText(tx: Db, signal_id: string): Promise<void> 
 
 /** Forgetting a signal also erases these two, which a deletion at the source leaves. */
 export async function eraseLinkAndLanguage(tx: Db, signal_id: string): Promise<void> {
-  await tx
-    .updateTable("signals")
-    .set({ source_url: null, language: UNKNOWN })
-    .where("signal_id", "=", signal_id)
-    .execute();
+  await updateRows(tx, "signals", { signal_id }, { source_url: null, language: UNKNOWN });
 }
 
 /** Blanks a problem's title, which comes from a report, and its agents' logs, which may repeat their prompts. */
@@ -95,4 +89,9 @@ export async function liftErasure(tx: Db, scope: Scope, sourceIds: readonly stri
       .where("source_id", "in", some)
       .execute();
   }
+}
+
+/** Keeps out of the store whatever has this fingerprint, and says whether the fingerprint is new. */
+export function addForgotten(tx: Db, fingerprint: string): Promise<boolean> {
+  return insertIfNew(tx, "forgotten", { fingerprint });
 }

@@ -2,6 +2,7 @@ import type { Signal, Similar } from "../../core/records/signal.ts";
 import { chunks } from "../chunks.ts";
 import { prepared } from "../prepared.ts";
 import type { Db } from "../schema.ts";
+import { insertIfNew } from "../writing.ts";
 
 type GroupedSignal = Pick<
   Signal,
@@ -41,11 +42,8 @@ export async function unpinSignals(tx: Db, signal_ids: string[]): Promise<void> 
 
 /** Call when signals leave a problem. Its records may quote them, so reading those still takes their clearance. */
 export async function recordLeaving(tx: Db, cluster_id: string, signal_ids: readonly string[]): Promise<void> {
-  await tx
-    .insertInto("former_members")
-    .values(signal_ids.map((signal_id) => ({ cluster_id, signal_id })))
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
+  const members = signal_ids.map((signal_id) => ({ cluster_id, signal_id }));
+  await insertIfNew(tx, "former_members", members);
 }
 
 const queue = (tx: Db) => tx.updateTable("signals").set({ needs_grouping: true });

@@ -1,6 +1,8 @@
 import { mayReach, type SignalRevision, Visibility } from "../../core/records/signal.ts";
 import { preparedForRows } from "../prepared.ts";
+import { rowsWhere } from "../rows.ts";
 import type { Db, SignalRow } from "../schema.ts";
+import { insertRows, updateRows } from "../writing.ts";
 import type { Scope } from "./read.ts";
 
 export const insertSignals = preparedForRows<SignalRow>((db, rows) => db.insertInto("signals").values(rows));
@@ -8,10 +10,8 @@ export const insertSignals = preparedForRows<SignalRow>((db, rows) => db.insertI
 /** Keeps what a signal says now as a revision. Call it before an edit replaces the text. */
 export async function saveRevision(tx: Db, signal: SignalRevision): Promise<void> {
   const { signal_id, revision, title, verbatim_excerpt, source_updated_at, observed_at } = signal;
-  await tx
-    .insertInto("signal_revisions")
-    .values({ signal_id, revision, title, verbatim_excerpt, source_updated_at, observed_at })
-    .execute();
+  const row = { signal_id, revision, title, verbatim_excerpt, source_updated_at, observed_at };
+  await insertRows(tx, "signal_revisions", row);
 }
 
 /** Records that the source has sent a stored signal again. With `changes`, it is screened and grouped again. */
@@ -20,19 +20,14 @@ export async function saveResentSignal(
   { signal_id, ...version }: Pick<SignalRow, "signal_id" | "content_hash" | "source_updated_at">,
   changes: Partial<SignalRow> | undefined,
 ): Promise<void> {
-  await tx
-    .updateTable("signals")
-    .set(changes ? { ...version, ...changes, status: "observed", needs_grouping: true } : version)
-    .where("signal_id", "=", signal_id)
-    .execute();
+  const queued = changes && ({ ...changes, status: "observed", needs_grouping: true } as const);
+  await updateRows(tx, "signals", { signal_id }, { ...version, ...queued });
 }
 
 /** Marks every comment as history in those of `threads` whose opening post is history. */
 export async function spreadHistorical(tx: Db, { source, source_scope }: Scope, threads: string[]): Promise<void> {
-  const closedThreads = tx
-    .selectFrom("signals")
+  const closedThreads = rowsWhere(tx, "signals", { source, source_scope, historical: true })
     .select("source_id")
-    .where((where) => where.and({ source, source_scope, historical: true }))
     .where("source_id", "in", threads);
   await tx
     .updateTable("signals")
@@ -44,14 +39,11 @@ export async function spreadHistorical(tx: Db, { source, source_scope }: Scope, 
 
 /** Takes a reopened post, and the comments under it, out of history. */
 export async function clearHistorical(tx: Db, { source, source_scope, source_id }: SignalRow): Promise<void> {
-  await tx
-    .updateTable("signals")
-    .set({ historical: false, needs_grouping: true })
-    .where((where) => where.and({ source, source_scope, thread: source_id, historical: true }))
-    .execute();
+  const thread = { source, source_scope, thread: source_id };
+  await updateRows(tx, "signals", { ...thread, historical: true }, { historical: false, needs_grouping: true });
 }
 
-/** Narrows the visibility of a scope's signals to `visibility`. It never widens one. */
+/** When a channel or repository becomes private, so do its stored signals. It never widens a visibility. */
 export async function narrowVisibility(tx: Db, scope: Scope, visibility: Visibility): Promise<void> {
   const wider = Visibility.options.filter((other) => !mayReach(visibility, other));
   await tx

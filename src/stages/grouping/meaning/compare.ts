@@ -1,29 +1,29 @@
 import type { Signal } from "../../../core/records/signal.ts";
 import { unpack } from "../../../core/vectors.ts";
 import { unrelatedCosine } from "../../../domain/models/calibration.ts";
+import type { KeywordReader } from "../../../domain/reports/keywords.ts";
 import { createKeywordReader } from "../../../domain/reports/keywords.ts";
 import { chunks } from "../../../store/chunks.ts";
+import { rowsWhere } from "../../../store/rows.ts";
 import type { Db } from "../../../store/schema.ts";
 import { saveSimilar } from "../../../store/signals/grouping.ts";
 import { getSimilar } from "../../../store/signals/read.ts";
 import { markCompared, storedCentre } from "../../../store/vectors.ts";
+import { mayBeParaphrase } from "../joins.ts";
 import { isEarlier } from "../matches.ts";
+import { findIfModelMayMerge, listJoinable, mergeByModel } from "../model-merge.ts";
 import { viewOf } from "../vector.ts";
 import { type Compared, fuse, type Neighbour, neighbourOf } from "./fusion.ts";
-import { joinByMeaning } from "./join.ts";
 import { SketchIndex } from "./sketches.ts";
 
-/**
- * Only the latest this many signals are searched by meaning. An older one is still compared when its wording matches.
- */
+const SAME_MEANING = 0.65;
+const NEIGHBOURS_TRIED = 3;
+/** A search by meaning covers this many of the latest signals. An older one counts when its wording matches. */
 const MOST_SEARCHED = 100_000;
 const SHORTLIST = 100;
 const LATER_INFORMED = 20;
 
-/**
- * Adds closeness in meaning to the `similar` of each embedded signal, and to that of later signals that are close to
- * it.
- */
+/** Adds closeness in meaning to the `similar` of each embedded signal, and of later signals that are close to it. */
 export async function compareSignals(tx: Db, model: string, embedded: Signal[], at: string): Promise<void> {
   const centre = await storedCentre(tx, model);
   const batch = await stillWaiting(tx, model, embedded);
@@ -88,10 +88,8 @@ async function stillWaiting(
 }
 
 async function loadSketches(tx: Db, model: string, spare: number, bytes: number): Promise<SketchIndex> {
-  const rows = await tx
-    .selectFrom("signal_vectors")
+  const rows = await rowsWhere(tx, "signal_vectors", { model, compared: 1 })
     .select(["signal_id", "sketch"])
-    .where((where) => where.and({ model, compared: 1 }))
     .orderBy("created_at", "desc")
     .limit(MOST_SEARCHED)
     .execute();
@@ -121,4 +119,31 @@ async function loadCompared(tx: Db, model: string, ids: string[]): Promise<Map<s
 async function addNeighbours(tx: Db, signal: Compared, neighbours: Neighbour[]): Promise<void> {
   const { signal_id } = signal;
   await saveSimilar(tx, signal_id, fuse(signal, await getSimilar(tx, signal_id), neighbours));
+}
+
+/**
+ * Joins a new problem to one that says the same in other words. Across languages it only ever suggests, since no rule
+ * about words could tell "PDF fails" from its neighbour about CSV there.
+ */
+async function joinByMeaning(
+  tx: Db,
+  signal: Signal,
+  neighbours: Neighbour[],
+  { model, at, read }: { model: string; at: string; read: KeywordReader },
+): Promise<void> {
+  const close = neighbours.filter(
+    ({ closeness, isAcrossLanguages }) => closeness >= SAME_MEANING && !isAcrossLanguages,
+  );
+  // An edited signal is never moved, since decisions may rest on where it is.
+  const movable = close.length > 0 && signal.revision === 1 && (await findIfModelMayMerge(tx, signal));
+  if (!movable) return;
+  for (const { other, daysApart } of close.slice(0, NEIGHBOURS_TRIED)) {
+    const [twin] = await listJoinable(tx, movable, [other.signal_id]);
+    if (!twin || !mayBeParaphrase(movable, twin, daysApart, read)) continue;
+    return mergeByModel(tx, movable, twin, {
+      model,
+      at,
+      reason: `${movable.signal_id} says what ${twin.signal_id} says, in other words.`,
+    });
+  }
 }

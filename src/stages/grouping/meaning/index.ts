@@ -12,14 +12,13 @@ import {
 import type { Project } from "../../../domain/project.ts";
 import type { Step } from "../../../domain/step.ts";
 import { countRows } from "../../../store/measures.ts";
+import { rowsWhere } from "../../../store/rows.ts";
 import type { Db, Tables } from "../../../store/schema.ts";
 import { compareSignals } from "./compare.ts";
 
 const BATCH_SIZE = 250;
 
-/**
- * Adds closeness in meaning to the matches that grouping has stored. If no model is available, they stay as they are.
- */
+/** Adds closeness in meaning to grouping's matches. If no model is available, they stay as they are. */
 export async function comparePending(project: Project): Promise<void> {
   await unlessUnavailable(project, (embedder) => compareAll(project, embedder));
 }
@@ -47,10 +46,7 @@ export const meaningStep: Step = {
 };
 
 function selectUncompared(db: Db, { model, clearance }: Embedder): SelectQueryBuilder<Tables, "signals", object> {
-  const compared = db
-    .selectFrom("signal_vectors")
-    .select("signal_id")
-    .where((where) => where.and({ model, compared: 1 }));
+  const compared = rowsWhere(db, "signal_vectors", { model, compared: 1 }).select("signal_id");
   return db
     .selectFrom("signals")
     .where((where) =>

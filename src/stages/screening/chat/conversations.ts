@@ -3,6 +3,7 @@ import { CHATS } from "../../../core/records/signal.ts";
 import type { Project } from "../../../domain/project.ts";
 import { READ_CHARACTERS } from "../../../domain/reports/parse-text.ts";
 import { chunks } from "../../../store/chunks.ts";
+import { rowsWhere } from "../../../store/rows.ts";
 import type { Db } from "../../../store/schema.ts";
 import { type Scope, textStart } from "../../../store/signals/read.ts";
 import { moveToThread, queueBurstForScreening } from "../../../store/signals/screening.ts";
@@ -29,10 +30,8 @@ export async function joinConversations(project: Project, lexicon: Lexicon): Pro
     .groupBy([sql`source || ''`, "source", "source_scope"])
     .execute();
   for (const { first, last, ...scope } of channels) {
-    const messages = await db
-      .selectFrom("signals")
+    const messages = await rowsWhere(db, "signals", scope)
       .select("signal_id")
-      .where((where) => where.and(scope))
       .where((where) => where.between("created_at", shifted(first, -ANSWER_MS), last))
       .orderBy("created_at")
       .orderBy("source_id")
@@ -86,10 +85,8 @@ async function joinBatch(tx: Db, lexicon: Lexicon, channel: Channel, scope: Scop
 
 /** A reply follows the message that it answers, which may itself have been joined to an earlier one. */
 async function threadOfParent(tx: Db, scope: Scope, source_id: string): Promise<string> {
-  const parent = await tx
-    .selectFrom("signals")
+  const parent = await rowsWhere(tx, "signals", { ...scope, source_id })
     .select("thread")
-    .where((where) => where.and({ ...scope, source_id }))
     .executeTakeFirst();
   return parent?.thread ?? source_id;
 }

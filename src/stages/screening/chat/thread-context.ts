@@ -2,6 +2,7 @@ import { UNKNOWN } from "../../../core/records/common.ts";
 import { type AuthorRole, FORM_SOURCE, isChat, nameKey, type Signal } from "../../../core/records/signal.ts";
 import type { Project } from "../../../domain/project.ts";
 import { groupByScope } from "../../../domain/reports/threads.ts";
+import { rowsWhere } from "../../../store/rows.ts";
 import type { Db } from "../../../store/schema.ts";
 import { textStart } from "../../../store/signals/read.ts";
 import type { Lexicon } from "../classifier/cues.ts";
@@ -64,11 +65,9 @@ export async function loadThreadContexts(
 /** Whoever opened the threads of `signals`, and all that the authors of `signals` wrote in them, oldest first. */
 async function listThreadMessages(db: Db, signals: [Signal, ...Signal[]]): Promise<ThreadMessage[]> {
   const { source, source_scope } = signals[0];
-  const members = await db
-    .selectFrom("signals")
+  const members = await rowsWhere(db, "signals", { source, source_scope })
     .select(["signal_id", "source_id", "thread", "author", "created_at"])
     .select(textStart(MESSAGE_CHARACTERS))
-    .where((where) => where.and({ source, source_scope }))
     .where("thread", "in", [...new Set(signals.map(({ thread }) => thread))])
     .where((where) =>
       where("author", "in", [...new Set(signals.map(({ author }) => author))]).or(

@@ -5,10 +5,7 @@ import { ENGLISH_CUES } from "./cues-en.ts";
 import { CHINESE_CUES } from "./cues-zh.ts";
 import { findPhrases, type PhraseTree, phraseTree } from "./phrases.ts";
 
-/**
- * What a cue is evidence of. A `complaint` says nothing of the kind, but shows that a message is more than a
- * `pleasantry`.
- */
+/** A `complaint` says nothing of the kind, but shows that a message is more than a `pleasantry`. */
 type Sign = Exclude<Kind, "other"> | Critical | "pleasantry" | "complaint";
 
 interface Cue {

@@ -15,10 +15,7 @@ export function kindPrior(signs: CueScores, { titleWords }: ParsedText): number[
   return [bug_candidate, feature_request, question, other];
 }
 
-/**
- * Two scores: for keeping the signal, and for noise. Only plain noise scores as noise, since losing a report costs
- * more.
- */
+/** Scores for keeping a signal and for noise. Only plain noise scores as noise, since a lost report costs more. */
 export function noisePrior(signs: CueScores, reading: ParsedText, verbatim: string): number[] {
   return isPlainNoise(signs, reading, verbatim) ? [0, 2] : [2, 0];
 }

@@ -18,9 +18,7 @@ const EPOCHS = 10;
 const LEARNING_RATE = 3;
 /** Beyond this many examples, a feature that only one has is dropped: those are most of the size, and say little. */
 const MANY_EXAMPLES = 500;
-/**
- * With this many examples the built-in cues count half as much, since the project's own labels are the better guide.
- */
+/** With this many examples the built-in cues count half, since the project's own labels are the better guide. */
 const PRIOR_HALVED_AT = 50;
 
 export function softmax(scores: number[]): number[] {
@@ -50,9 +48,7 @@ function rarity(occurrences: number, examples: number): number {
   return 1 + Math.log((examples + 1) / (occurrences + 1)) / 2;
 }
 
-/**
- * Weighs a feature by how one-sided its examples' answers are, so that words which only name a subject count for less.
- */
+/** How one-sided the answers of a feature's examples are, so that words which only name a subject count less. */
 function oneSidedness(counts: number[], total: number): number {
   const most = Math.max(...counts);
   return 1 + Math.log((most + 1) / ((total - most) / 2 + 1));

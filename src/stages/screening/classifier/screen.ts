@@ -22,10 +22,7 @@ export type Given = Pick<SignalLabel, "kind" | "relevance"> & { meaning?: number
 
 const SURE_OF_KIND = 0.45;
 const SURE_OF_NOISE = 0.7;
-/**
- * Training teaches the regression to cancel the cues on its own examples. For new texts they get this small weight
- * back.
- */
+/** Training teaches the regression to cancel the cues on its examples. On new texts they get this weight back. */
 const CUES_VOTE = 0.35;
 /** Cues pile up in a long text without making its kind plainer: at this many words they count half. */
 const HALF_SURE_AT = 80;
