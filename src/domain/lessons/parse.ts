@@ -12,6 +12,11 @@ const STATUSES: Record<Lesson["status"], RegExp> = {
 };
 const COMMIT = /^(?:(?:commit|fix|fixed in) )?([0-9a-f]{7,64})$/i;
 
+/** The id in a check of the form `case <id>`. */
+export function parseCaseCheck(verification: string | null): string | undefined {
+  return verification?.match(/^case\s+(\S+)$/)?.[1];
+}
+
 export function idFromFileName(file: string): string {
   return basename(file).replace(/\.ya?ml$/i, "");
 }

@@ -128,7 +128,7 @@ export const dismiss = projectOperation({
     withLease(project, actor, LEASE, async ({ store }) => {
       const named = await resolveProposals(store.db, ids);
       refuseSettled(named, "dismissed");
-      for (const proposal of named) await authorizeEdits(project, actor, proposal, proposal.edits);
+      for (const proposal of named) await authorizeEdits(project, actor, proposal);
       await store.transaction(async (tx) => {
         for (const proposal of named)
           await dismissLessonProposal(tx, proposal, { settled_by: actor.id, note: reason ?? null });

@@ -1,5 +1,5 @@
 import { BadInput, invalid } from "../../core/errors.ts";
-import type { Lesson, LessonChange } from "../../core/records/lesson.ts";
+import type { Lesson, LessonChange, LessonEvidence } from "../../core/records/lesson.ts";
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import type { Actor } from "../../core/roles.ts";
 import { idFromFileName } from "../../domain/lessons/parse.ts";
@@ -9,30 +9,21 @@ import { type Project, todayIn } from "../../domain/project.ts";
 import { allFindings, getFinding } from "../../store/lesson-findings.ts";
 import { confirmSighting, listSightings } from "../../store/lesson-sightings.ts";
 import { createFile, replaceFile } from "../../system/checkout-files.ts";
-import { composeLesson, isSameRule, newLessonId, withProofRuns } from "./compose.ts";
+import { composeLesson, isSameRule, type LessonWording, newLessonId, withProofRuns } from "./compose.ts";
 import { assertPublishable } from "./private-text.ts";
 import { proposeChanges } from "./proposals/waiting.ts";
 import { proveLesson } from "./proving/prove.ts";
 import { cites, withSightings } from "./sightings.ts";
 import { getLesson, type LessonView, toLessonView } from "./views.ts";
 
-export interface LessonRequest {
-  finding?: string;
-  /** An existing lesson. The finding is recorded as a sighting of it: the same mistake, made again. */
+export interface LessonRequest
+  extends Partial<Pick<LessonWording, "rule" | "reason" | "owner" | "check" | "done_right">>,
+    LessonEvidence {
+  /** An existing lesson. The `finding` is recorded as a sighting of it: the same mistake, made again. */
   to?: string;
   id?: string;
-  rule?: string;
   scope: string[];
-  reason?: string;
-  owner?: string;
-  check?: string;
   pattern: string[];
-  issue?: string;
-  faulty?: string;
-  fix?: string;
-  failing_run?: string;
-  passing_run?: string;
-  done_right?: string;
 }
 
 export type AddResult = LessonView & { outcome: "added" | "sighted" | "unchanged"; proposal_id: string | null };
@@ -74,11 +65,8 @@ export async function addLesson(project: Project, actor: Actor, request: LessonR
   await assertPublishable(db, drafted);
   const lesson = withProofRuns(drafted, await proveLesson(project, drafted, { byPerson: isPerson(actor) }));
   const proposal_id = await writeOrPropose(project, actor, newLessonChange(lesson));
-  return {
-    ...(await toLessonView(db, { ...lesson, file: lessonPath(lesson.lesson_id) })),
-    outcome: "added",
-    proposal_id,
-  };
+  const view = await toLessonView(db, { ...lesson, file: lessonPath(lesson.lesson_id) });
+  return { ...view, outcome: "added", proposal_id };
 }
 
 function isPerson({ roles }: Actor): boolean {

@@ -5,6 +5,7 @@ import type { Forge, PullText } from "../../core/ports/forge.ts";
 import type { LessonProposal } from "../../core/records/lesson.ts";
 import { type Actor, authorize } from "../../core/roles.ts";
 import { count, fenced, oneLine } from "../../core/text.ts";
+import { DAY_MS, earlierBy } from "../../core/time/period.ts";
 import { requireOpenDoor } from "../../domain/outward/door.ts";
 import { openForge } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
@@ -14,7 +15,6 @@ import type { Git } from "../../system/git/git.ts";
 import { Workbench } from "../../system/git/workbench.ts";
 import { stableId } from "../../system/ids.ts";
 import { filesAt } from "../../verify/cases/source.ts";
-import { editedPaths, readTexts } from "./proposals/files.ts";
 import { type ApplyPlan, type ChosenProposals, planApply } from "./proposals/plan.ts";
 
 const MAX_DESCRIBED = 40;
@@ -39,19 +39,17 @@ async function refuseLinksAt(git: Git, commit: string, file: string): Promise<vo
 }
 
 function planAtCommit(project: Project, actor: Actor, choice: ChosenProposals, commit: string): Promise<ApplyPlan> {
-  return readTexts(filesAt(project.git, commit), editedPaths(choice.proposals)).then((texts) =>
-    planApply(project, actor, choice, texts, async ({ proposal_id, edits }) => {
-      for (const { path } of edits) await refuseLinksAt(project.git, commit, path);
-      const missing = edits.find(({ path, before }) => before !== null && texts.get(path) === null);
-      if (!missing) return;
-      throw refused(
-        "not_on_target",
-        `${proposal_id} edits ${missing.path}, which is not on ${project.config.project.target}.`,
-        "Commit that file there first, or apply it without `pull_request`.",
-        { field: "pull_request" },
-      );
-    }),
-  );
+  return planApply(project, actor, choice, filesAt(project.git, commit), async ({ proposal_id, edits }, texts) => {
+    for (const { path } of edits) await refuseLinksAt(project.git, commit, path);
+    const missing = edits.find(({ path, before }) => before !== null && texts.get(path) === null);
+    if (!missing) return;
+    throw refused(
+      "not_on_target",
+      `${proposal_id} edits ${missing.path}, which is not on ${project.config.project.target}.`,
+      "Commit that file there first, or apply it without `pull_request`.",
+      { field: "pull_request" },
+    );
+  });
 }
 
 function pullRequestText(proposals: readonly LessonProposal[]): PullText {
@@ -94,9 +92,8 @@ async function commitPlan({ git }: Project, base: string, { steps }: ApplyPlan):
 
 async function findOrOpenPull(forge: Forge, branch: string, steps: readonly LessonProposal[]): Promise<string> {
   // The search starts a day early, since the forge's clock may be behind ours.
-  const since = new Date(Math.min(...steps.map(({ proposed_at }) => Date.parse(proposed_at))) - 86_400_000);
-  const pull =
-    (await forge.findPull(branch, since.toISOString())) ?? (await forge.openPull(branch, pullRequestText(steps)));
+  const since = earlierBy(steps.map(({ proposed_at }) => proposed_at).sort()[0] ?? "", DAY_MS);
+  const pull = (await forge.findPull(branch, since)) ?? (await forge.openPull(branch, pullRequestText(steps)));
   if (pull.state === "open") return pull.url;
   throw refused(
     "pull_closed",

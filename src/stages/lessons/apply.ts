@@ -6,10 +6,9 @@ import { type FileEdit, LESSONS_FOLDER } from "../../core/records/lesson.ts";
 import type { Actor } from "../../core/roles.ts";
 import { listOf } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
-import { markLessonProposalApplied, type StoredLessonProposal } from "../../store/lesson-proposals.ts";
+import { markLessonProposalApplied } from "../../store/lesson-proposals.ts";
 import { refuseLinks, replaceFile } from "../../system/checkout-files.ts";
 import { filesOnDisk } from "../../verify/cases/source.ts";
-import { editedPaths, readTexts } from "./proposals/files.ts";
 import { type ApplyPlan, type ChosenProposals, planApply } from "./proposals/plan.ts";
 import { changedFiles, syncProposals } from "./proposals/waiting.ts";
 
@@ -32,8 +31,7 @@ async function writeEdits(root: string, edits: readonly FileEdit[]): Promise<voi
 /** Writes proposals into the checkout, and commits nothing. Every refusal comes before the first write. */
 export async function applyProposals(project: Project, actor: Actor, choice: ChosenProposals): Promise<ApplyPlan> {
   const { root, store } = project;
-  const disk = await readTexts(filesOnDisk(root), editedPaths(choice.proposals));
-  const plan = await planApply(project, actor, choice, disk, async ({ proposal_id, edits }: StoredLessonProposal) => {
+  const plan = await planApply(project, actor, choice, filesOnDisk(root), async ({ proposal_id, edits }, disk) => {
     for (const { path } of edits) await refuseUnwritable(root, path);
     const changed = changedFiles(edits, disk);
     if (changed.length === 0) return;

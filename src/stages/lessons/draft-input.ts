@@ -26,11 +26,8 @@ export async function buildDraftInput(
   const files = finding.files.slice(0, MAX_FILES);
   const { notes, signal_ids } = await readTaskNotes(db, finding.subject);
   const rules = lessons.filter(({ status }) => status !== "retired").slice(-MAX_LESSONS);
-  const own = [
-    finding.summary,
-    await showCommit(git, finding.faulty, files),
-    await showCommit(git, finding.fix, files),
-  ];
+  const commits = await Promise.all([finding.faulty, finding.fix].map((commit) => showCommit(git, commit, files)));
+  const own = [finding.summary, ...commits];
   const quoting = await findPrivateQuotes(db, [...own, ...notes, ...rules.map(({ rule }) => rule)]);
   const shown = (text: string): Promise<string> => redact(quoting.has(text) ? WITHHELD : text);
   const [summary, faulty_commit, fix_commit] = await Promise.all(own.map(shown));

@@ -70,9 +70,7 @@ export async function draftLessons(
   const lessons = [...existing];
   const earlier = await store.db.selectFrom("lesson_drafts").select(["finding_id", "proposed"]).execute();
   const asked = new Set(earlier.map(({ finding_id }) => finding_id));
-  const ids = new Set(
-    [...lessons, ...earlier.flatMap(({ proposed }) => proposed ?? [])].map(({ lesson_id }) => lesson_id),
-  );
+  const drafted = earlier.flatMap(({ proposed }) => proposed ?? []);
   const taken = await lessonsByFinding(store.db, lessons);
   const instructions = await readFile(packageFile("prompts", "lessons.md"), "utf8");
   const shortlist = rankForLessons(findings, new Set(taken.keys()), SHORTLIST);
@@ -87,14 +85,12 @@ export async function draftLessons(
       return [...notes, `Drafting goes on in the next review. ${result.reason}`];
     const { proposed, note }: Outcome =
       result.outcome === "answered"
-        ? await proposeFromAnswer(project, result.answer, { finding, findings, lessons, ids })
+        ? await proposeFromAnswer(project, result.answer, { finding, findings, lessons, drafted })
         : { proposed: null, note: result.reason };
     const row = { finding_id, proposed, note, drafted_on: todayIn(project) };
     await store.transaction((tx) => recordLessonDraft(tx, row));
     if (note) notes.push(`${finding_id} is left for a person. ${note}`);
-    if (!proposed) continue;
-    lessons.push(proposed);
-    ids.add(proposed.lesson_id);
+    if (proposed) lessons.push(proposed);
   }
   return notes;
 }
@@ -102,10 +98,10 @@ export async function draftLessons(
 async function proposeFromAnswer(
   project: Project,
   { same_as, lesson: answer }: z.infer<typeof DraftAnswer>,
-  known: { finding: LinkedFinding; findings: readonly LinkedFinding[]; lessons: Lesson[]; ids: Set<string> },
+  known: { finding: LinkedFinding; findings: readonly LinkedFinding[]; lessons: Lesson[]; drafted: Lesson[] },
 ): Promise<Outcome> {
   const { store, config } = project;
-  const { finding, findings, lessons, ids } = known;
+  const { finding, findings, lessons, drafted } = known;
   const today = todayIn(project);
   const same = lessons.find(
     ({ lesson_id, rule }) => lesson_id === same_as || (answer && isSameRule(rule, answer.rule)),
@@ -120,6 +116,7 @@ async function proposeFromAnswer(
   if (!answer) return { proposed: null, note: same_as && "The model named a lesson that does not exist." };
 
   const owner = config.owners[0] ?? (await project.git.identity()).email;
+  const ids = new Set([...lessons, ...drafted].map(({ lesson_id }) => lesson_id));
   const draft = composeLesson({ ...answer, owner, lesson_id: newLessonId(answer.rule, ids) }, finding, findings, today);
   if (finding.files.length > 0 && !inScope(draft, { files: finding.files, text: finding.summary }))
     return { proposed: null, note: "The model's scope holds none of the finding's files." };

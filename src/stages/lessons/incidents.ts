@@ -2,6 +2,7 @@ import type { Incident } from "../../core/records/lesson-review.ts";
 import type { Actor } from "../../core/roles.ts";
 import { shortCommit } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
+import { latestAttempt } from "../../store/attempts.ts";
 import { recordIncident } from "../../store/incidents.ts";
 import type { Db } from "../../store/schema.ts";
 import { type Git, splitOnNul } from "../../system/git/git.ts";
@@ -60,8 +61,6 @@ async function listRollbacks(db: Db): Promise<Array<Incident & { task_id: string
   const incidents: Array<Incident & { task_id: string }> = [];
   for (const { task_id, landed, evidence, at, actor } of moves) {
     if (!landed) continue;
-    const attempts = db.selectFrom("attempts").select("files").where("task_id", "=", task_id);
-    const attempt = await attempts.orderBy("number", "desc").executeTakeFirst();
     incidents.push({
       incident_id: stableId("i", ["rollback", task_id], 10),
       task_id,
@@ -69,7 +68,7 @@ async function listRollbacks(db: Db): Promise<Array<Incident & { task_id: string
       link: null,
       faulty: landed,
       fix: evidence[0] ?? null,
-      files: attempt?.files ?? [],
+      files: (await latestAttempt(db, task_id))?.files ?? [],
       happened_at: at,
       reported_by: actor,
     });

@@ -51,7 +51,7 @@ async function* privateTexts(db: Db): AsyncGenerator<string> {
 
 /** Refuses a lesson that quotes private feedback or holds a key, since it goes into git. The error repeats neither. */
 export async function assertPublishable(db: Db, lesson: Lesson): Promise<void> {
-  const fields = Object.entries({
+  const fields = {
     rule: lesson.rule,
     reason: lesson.reason,
     check: lesson.verification ?? "",
@@ -61,12 +61,9 @@ export async function assertPublishable(db: Db, lesson: Lesson): Promise<void> {
     patterns: lesson.patterns.join(" "),
     owner: lesson.owner,
     id: lesson.lesson_id,
-  });
-  const quoting = await findPrivateQuotes(
-    db,
-    fields.map(([, text]) => text),
-  );
-  for (const [name, text] of fields) {
+  };
+  const quoting = await findPrivateQuotes(db, Object.values(fields));
+  for (const [name, text] of Object.entries(fields)) {
     if (quoting.has(text))
       throw invalid(
         "private_text",

@@ -12,7 +12,7 @@ import { newId } from "../../system/ids.ts";
 import { sightingChange } from "./add.ts";
 import { draftLessons, listWaitingDrafts } from "./draft.ts";
 import { withoutBlamedExamples } from "./findings/examples.ts";
-import { findInGit, findRebased, type GivenRange } from "./findings/from-git.ts";
+import { findInGit, findRebased, type GitFindings, type GivenRange } from "./findings/from-git.ts";
 import { findInStore } from "./findings/from-store.ts";
 import { findHotspots, type Hotspot, rankForLessons } from "./findings/rank.ts";
 import { hygieneChanges } from "./hygiene/index.ts";
@@ -26,11 +26,9 @@ import { lessonsByFinding } from "./views.ts";
 export const REVIEW_LEASE = "lessons";
 const MAX_SHOWN = 5;
 
-export interface ReviewResult {
+export interface ReviewResult extends Pick<GitFindings, "range" | "releases" | "notes"> {
   review_id: string;
   reviewed_on: string;
-  range: { from: string | null; to: string | null; commits: number };
-  releases: string[];
   /** Only those that no earlier review had found. */
   findings: LinkedFinding[];
   /** `hotspots` and `worth_a_lesson` come from the findings of all reviews so far. */
@@ -39,7 +37,6 @@ export interface ReviewResult {
   /** Every waiting proposal, also those of earlier reviews. */
   proposals: LessonProposal[];
   broken: BrokenLesson[];
-  notes: string[];
 }
 
 export async function reviewLessons(context: Leased, given: GivenRange): Promise<ReviewResult> {
@@ -71,7 +68,7 @@ export async function reviewLessons(context: Leased, given: GivenRange): Promise
     for (const lesson of known) {
       const sighted = await listSightings(tx, lesson.lesson_id);
       const evidence = [...lesson.evidence, ...sighted.map(toEvidence)];
-      await recordSightings(tx, findSightings([{ ...lesson, evidence }], firstSeen, when));
+      await recordSightings(tx, findSightings({ ...lesson, evidence }, firstSeen, when));
     }
     await recordLessonReview(tx, review);
     return fresh;

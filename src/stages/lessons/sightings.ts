@@ -10,14 +10,8 @@ export const DATES_TO_PROMOTE = 3;
 /** A lesson's file lists at most three findings for one date. The store has the rest. */
 const EVIDENCE_PER_DATE = 3;
 
-export function toEvidence({
-  finding_id,
-  subject,
-  failing_run,
-  faulty,
-  fix,
-  passing_run,
-}: LinkedFinding): LessonEvidence {
+export function toEvidence(finding: LinkedFinding): LessonEvidence {
+  const { finding_id, subject, failing_run, faulty, fix, passing_run } = finding;
   const issue = subject ?? (faulty && `the change in ${shortCommit(faulty)}`);
   const links = { issue, failing_run, faulty, fix, passing_run, finding: finding_id };
   return Object.fromEntries(Object.entries(links).filter(([, link]) => link));
@@ -46,17 +40,15 @@ function repeatsMistake(lesson: Lesson, finding: LinkedFinding): boolean {
  * came with the clone has counted it already, so only what happened after its `last_seen` counts.
  */
 export function findSightings(
-  lessons: readonly Lesson[],
+  lesson: Lesson,
   fresh: readonly LinkedFinding[],
   review: { today: string; timezone: string; isFirst: boolean },
 ): Sighting[] {
-  return lessons.flatMap((lesson) => {
-    const counted = review.isFirst ? lesson.last_seen : null;
-    return (lesson.status === "retired" ? [] : fresh)
-      .filter((finding) => repeatsMistake(lesson, finding) && !cites(lesson, finding))
-      .filter(({ happened_at }) => !counted || dateIn(review.timezone, new Date(happened_at)) > counted)
-      .map(({ finding_id }) => ({ lesson_id: lesson.lesson_id, finding_id, seen_on: review.today }));
-  });
+  const counted = review.isFirst ? lesson.last_seen : null;
+  return (lesson.status === "retired" ? [] : fresh)
+    .filter((finding) => repeatsMistake(lesson, finding) && !cites(lesson, finding))
+    .filter(({ happened_at }) => !counted || dateIn(review.timezone, new Date(happened_at)) > counted)
+    .map(({ finding_id }) => ({ lesson_id: lesson.lesson_id, finding_id, seen_on: review.today }));
 }
 
 /** Adds the sightings of dates that the lesson's file lacks. Returns the same object when there are none. */
@@ -67,12 +59,8 @@ export function withSightings<Own extends Lesson>(lesson: Own, sightings: readon
     sightings.filter((each) => each.seen_on === date && !cites(lesson, each)).slice(-EVIDENCE_PER_DATE),
   );
   const seen_on = [...lesson.seen_on, ...dates].sort();
-  return {
-    ...lesson,
-    seen_on,
-    last_seen: seen_on.at(-1) ?? null,
-    evidence: [...lesson.evidence, ...added.map(toEvidence)],
-  };
+  const evidence = [...lesson.evidence, ...added.map(toEvidence)];
+  return { ...lesson, seen_on, last_seen: seen_on.at(-1) ?? null, evidence };
 }
 
 /** A lesson that was written before its fix landed gains that fix, and can then be proved. */

@@ -40,15 +40,10 @@ export function getLesson({ lessons, broken }: LessonFiles, id: string): LoadedL
   if (lesson) return lesson;
   const fault = broken.find(({ file }) => idFromFileName(file) === id);
   if (fault) throw invalid("invalid_lesson", fault.message, fault.hint);
-  const near = closest(
-    id,
-    lessons.map(({ lesson_id }) => lesson_id),
-  );
-  throw notFound(
-    "not_found",
-    `There is no lesson ${id}.`,
-    near ? `Did you mean ${near}?` : "`hearsay lesson list` shows the ids.",
-  );
+  const ids = lessons.map(({ lesson_id }) => lesson_id);
+  const near = closest(id, ids);
+  const hint = near ? `Did you mean ${near}?` : "`hearsay lesson list` shows the ids.";
+  throw notFound("not_found", `There is no lesson ${id}.`, hint);
 }
 
 /** `db` is undefined in a project with no store yet, where nothing has been proved or sighted. */

@@ -71,16 +71,14 @@ export async function findRebased(
   stored: readonly LinkedFinding[],
   head: string | null,
 ): Promise<Set<string>> {
-  const rewritten = new Set<string>();
   const ids = new Set(stored.map(({ finding_id }) => finding_id));
   const fresh = met.filter(({ finding_id }) => !ids.has(finding_id));
-  if (!head || fresh.length === 0 || stored.length === 0) return rewritten;
+  if (!head || fresh.length === 0 || stored.length === 0) return new Set();
   const history = new Set((await git.run(["rev-list", head, "--"])).split("\n"));
   const isLost = ({ fix, faulty }: LinkedFinding): boolean => !history.has(fix ?? faulty ?? "");
   const inGit = stored.filter(({ subject }) => !subject);
   const lost = new Set(inGit.filter(isLost).map(withoutCommitIds));
   // If the rebased copy is stored too, a third finding that looks the same is the mistake made again.
   for (const finding of inGit) if (!isLost(finding)) lost.delete(withoutCommitIds(finding));
-  for (const finding of fresh) if (lost.has(withoutCommitIds(finding))) rewritten.add(finding.finding_id);
-  return rewritten;
+  return new Set(fresh.filter((finding) => lost.has(withoutCommitIds(finding))).map(({ finding_id }) => finding_id));
 }

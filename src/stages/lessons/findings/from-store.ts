@@ -8,16 +8,15 @@ import { findInTask, newFinding } from "./from-task.ts";
 /** The findings in Hearsay's own records. Every review reads them all, since a finding's fix may land later. */
 export async function findInStore(db: Db): Promise<LinkedFinding[]> {
   const findings = [...(await findInIncidents(db)), ...(await findInReopenings(db))];
-  for (const task of await db.selectFrom("tasks").selectAll().execute()) findings.push(...(await findInTask(db, task)));
+  for (const task of await db.selectFrom("tasks").selectAll().execute())
+    for await (const finding of findInTask(db, task)) findings.push(finding);
   return findings;
 }
 
 async function findInIncidents(db: Db): Promise<LinkedFinding[]> {
   const incidents = await listIncidents(db);
-  const quoting = await findPrivateQuotes(
-    db,
-    incidents.flatMap(({ task_id, summary, link }) => (task_id ? [] : [summary, link ?? ""])),
-  );
+  const typed = incidents.flatMap(({ task_id, summary, link }) => (task_id ? [] : [summary, link ?? ""]));
+  const quoting = await findPrivateQuotes(db, typed);
   return incidents.map(({ incident_id, task_id, summary, link, faulty, fix, files, happened_at }) =>
     newFinding("bad_merge", task_id ? "rollback" : "incident", incident_id, {
       summary: quoting.has(summary) ? `Incident ${incident_id}, whose summary is not public` : oneLine(summary, 300),
@@ -33,12 +32,13 @@ async function findInIncidents(db: Db): Promise<LinkedFinding[]> {
 
 async function findInReopenings(db: Db): Promise<LinkedFinding[]> {
   const findings: LinkedFinding[] = [];
-  for (const { sequence, cluster_id, at } of await db
+  const reopenings = await db
     .selectFrom("moves")
     .selectAll()
     .where("to", "=", "reopened")
     .orderBy("sequence")
-    .execute()) {
+    .execute();
+  for (const { sequence, cluster_id, at } of reopenings) {
     const fixes = await db
       .selectFrom("tasks")
       .innerJoin("moves", "moves.task_id", "tasks.task_id")
@@ -52,21 +52,17 @@ async function findInReopenings(db: Db): Promise<LinkedFinding[]> {
       .execute();
     const before = fixes.findLast((fix) => fix.sequence < sequence);
     const after = fixes.findLast((fix) => fix.sequence > sequence);
+    const [kind, pattern] = before ? (["bad_merge", "reopened"] as const) : (["rework", "closed_too_soon"] as const);
     findings.push(
-      newFinding(
-        before ? "bad_merge" : "rework",
-        before ? "reopened" : "closed_too_soon",
-        `${cluster_id} ${sequence}`,
-        {
-          summary: `${cluster_id} was reopened after ${before ? `the fix of ${before.task_id}` : "it was closed with no fix"}`,
-          subject: before?.task_id ?? cluster_id,
-          files: before?.files ?? [],
-          faulty: before?.landed ?? null,
-          fix: after?.landed ?? null,
-          passing_run: after?.attempt_id ?? null,
-          happened_at: at,
-        },
-      ),
+      newFinding(kind, pattern, `${cluster_id} ${sequence}`, {
+        summary: `${cluster_id} was reopened after ${before ? `the fix of ${before.task_id}` : "it was closed with no fix"}`,
+        subject: before?.task_id ?? cluster_id,
+        files: before?.files ?? [],
+        faulty: before?.landed ?? null,
+        fix: after?.landed ?? null,
+        passing_run: after?.attempt_id ?? null,
+        happened_at: at,
+      }),
     );
   }
   return findings;

@@ -1,3 +1,4 @@
+import { append } from "../../../core/lists.ts";
 import type { LinkedFinding } from "../../../core/records/lesson-review.ts";
 
 /** How costly each pattern is. A pattern that is not listed takes the weight of its kind: the last three entries. */
@@ -24,14 +25,11 @@ export interface Hotspot {
 
 /** The files whose work had to be redone, most often first. */
 export function findHotspots(findings: readonly LinkedFinding[]): Hotspot[] {
-  const occasions = new Map<string, Set<string>>();
-  for (const finding of findings) {
-    if (finding.kind !== "rework" && finding.kind !== "bad_merge") continue;
-    for (const file of finding.files)
-      occasions.set(file, (occasions.get(file) ?? new Set()).add(commitOrTask(finding)));
-  }
+  const occasions = new Map<string, string[]>();
+  for (const finding of findings.filter(({ kind }) => kind === "rework" || kind === "bad_merge"))
+    for (const file of finding.files) append(occasions, file, commitOrTask(finding));
   return [...occasions]
-    .map(([file, { size }]) => ({ file, times: size }))
+    .map(([file, all]) => ({ file, times: new Set(all).size }))
     .sort((a, b) => b.times - a.times || (a.file < b.file ? -1 : 1));
 }
 

@@ -1,14 +1,24 @@
 import type { DiffEntry, FileLine, Hunk } from "../../../core/parse/diff.ts";
 import { type FileRole, fileRole } from "./file-role.ts";
-import {
-  findMarker,
-  findTestSigns,
-  hasBehaviour,
-  hash,
-  isInlineTestBlock,
-  type Sign,
-  startsInlineTest,
-} from "./lines.ts";
+
+/** What a line can be: a conflict marker, a Markdown code fence, or a test that is declared, focused or skipped. */
+type Sign = "conflictStart" | "conflictEnd" | "fence" | "test" | "focus" | "skip";
+
+const NO_BEHAVIOUR =
+  /^(?:\/\/|\/\*|\*(?:$|[ /])|#(?:$|[ #])|-- |[\s()[\]{};,]*$|end$|import |from \S+ import |use [\w:]+.*;$)/;
+const TEST =
+  /^(?:[xf]?(?:it|test|specify)(?:\.\w+)*(?:\(\s*| )["'`]|(?:it|test)\.each\b|(?:async )?def test|func (?:Test|test)|(?:public )?function test|#\[(?:\w+::)?(?:rs)?test\b|@(?:Parameterized)?Test\b|\[(?:Fact|Theory|Test|TestMethod)\b|TEST(?:_[FP]|_CASE)?\(|@test )/;
+const FOCUS =
+  /^(?:(?:it|test|describe|context|suite)(?:\.\w+)?\.only[.(]|(?:fit|fdescribe|fcontext|FIt|FDescribe)[( ]["'`])/;
+const SKIP =
+  /^(?:(?:it|test|describe|context|suite)\.skip(?:\(\s*["'`]|\.each)|x(?:it|test|describe|context)[( ]["'`]|@(?:pytest\.mark|unittest)\.skip(?:\(|$)|#\[ignore\b|@(?:Disabled|Ignore)(?:\(|$)|\[Ignore\b|\[(?:Fact|Theory)\(Skip\b|TEST(?:_F)?\(\w+, DISABLED_)/;
+/** Only at one tab's depth. Any deeper, a Go test skips on a condition, which is no mistake. */
+const GO_SKIP = /^\tt\.Skip(?:f|Now)?\(/;
+const INLINE_TEST =
+  /^(?:#\[(?:cfg\(test\)|(?:\w+::)?(?:rs)?test\b)|\/\/[/!] assert|>>> \w|iex> |test "[^"]*" \{|unittest\s*\{|if \(import\.meta\.vitest)/;
+/** The heading that git gives a hunk which lies among a source file's own tests. */
+const INLINE_TEST_BLOCK =
+  /^(?:(?:pub(?:\(\w+\))? )?mod \w*tests?\b|(?:async )?fn test_|test "|if \(import\.meta\.vitest)/;
 
 /** What a review needs to know of one file's patch, gathered line by line. The text itself is not kept. */
 export class FileDiff {
@@ -81,7 +91,7 @@ export class FileDiff {
   #startHunk({ removed, added }: Hunk, heading: string): void {
     if (this.role !== "source") this.isUntracked = true;
     if (!this.isUntracked) this.hunks.push({ removed, added });
-    this.#isInTests = this.role === "test" || (this.role === "source" && isInlineTestBlock(heading));
+    this.#isInTests = this.role === "test" || (this.role === "source" && INLINE_TEST_BLOCK.test(heading));
   }
 
   #readLine({ kind, text: line, before: oldLine = 0 }: FileLine): void {
@@ -89,13 +99,16 @@ export class FileDiff {
     const text = line.trim();
     const code = hash(text, this.#seed);
     this.checksum += direction * code;
-    const mark = findMarker(line);
-    if (mark) this.signs[mark] += direction;
-    if (this.role === "source" && !this.#isInTests) this.#isInTests = startsInlineTest(text);
+    if (line.startsWith("<<<<<<< ")) this.signs.conflictStart += direction;
+    if (line.startsWith(">>>>>>> ")) this.signs.conflictEnd += direction;
+    if (line.startsWith("```")) this.signs.fence += direction;
+    if (this.role === "source" && !this.#isInTests) this.#isInTests = INLINE_TEST.test(text);
     if (this.#isInTests) {
       this.testLines[direction > 0 ? "added" : "removed"]++;
-      for (const sign of findTestSigns(line, text)) this.signs[sign] += direction;
-    } else if (this.role === "source" && !this.isUntracked && hasBehaviour(text)) {
+      if (TEST.test(text)) this.signs.test += direction;
+      if (FOCUS.test(text)) this.signs.focus += direction;
+      if (SKIP.test(text) || GO_SKIP.test(line)) this.signs.skip += direction;
+    } else if (this.role === "source" && !this.isUntracked && !NO_BEHAVIOUR.test(text)) {
       if (direction > 0) this.#addedCode.add(code);
       else this.#removedCode.set(oldLine, code);
     }
@@ -105,4 +118,12 @@ export class FileDiff {
 /** A slice of git's output would keep the whole chunk that it came from in memory. */
 function copy(text: string): string {
   return Buffer.from(text).toString();
+}
+
+/** A quick hash of 32 bits, seeded so that the same line differs between files. */
+function hash(text: string, seed = 0): number {
+  let value = seed ^ 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) value = Math.imul(value ^ text.charCodeAt(at), 0x01000193);
+  value = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
+  return value ^ (value >>> 13);
 }

@@ -9,6 +9,8 @@ import type { Patch } from "./patches.ts";
 /** A fix that adds over 500 lines of source is a rewrite, so a later edit to one of them does not count as rework. */
 const MAX_SMALL_FIX_LINES = 500;
 
+type ReworkedFix = [earlier: Change, rewritten: FileDiff[]];
+
 export function isSmallFix({ files }: Patch): boolean {
   const hunks = files.flatMap((file) => file.hunks);
   return hunks.reduce((sum, { added }) => sum + added.to - added.from, 0) <= MAX_SMALL_FIX_LINES;
@@ -18,10 +20,7 @@ export function isSmallFix({ files }: Patch): boolean {
  * The recent fixes whose code this one rewrites, the latest first. A fix that only adds lines beside an earlier one is
  * not seen as rework.
  */
-export function findReworkedFixes(
-  { change, files }: Patch,
-  ownership: LineOwners<Change>,
-): Array<[Change, FileDiff[]]> {
+export function findReworkedFixes({ change, files }: Patch, ownership: LineOwners<Change>): ReworkedFix[] {
   const reworked = new Map<Change, FileDiff[]>();
   for (const file of files) {
     for (const owner of ownership.ownersOf(file.oldPath, file.rewrittenLines())) {
@@ -31,7 +30,7 @@ export function findReworkedFixes(
   return [...reworked].sort(([a], [b]) => b.position - a.position);
 }
 
-export function reworkFinding(change: Change, [earlier, files]: [Change, FileDiff[]]): LessonFinding {
+export function reworkFinding(change: Change, [earlier, files]: ReworkedFix): LessonFinding {
   const summary = (paths: string): string =>
     `${formatCommit(change)} rewrote lines of the fix ${formatCommit(earlier)} in ${paths}`;
   return historyFinding("fix_of_fix", change, { summary, files, faulty: earlier.id, fix: change.id });

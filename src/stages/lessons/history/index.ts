@@ -5,8 +5,7 @@ import { findReworkedFixes, isSmallFix, reworkFinding, testFinding } from "./fix
 import { LineOwners } from "./line-owners.ts";
 import { readPatches } from "./patches.ts";
 import type { Range } from "./range.ts";
-import { RecentChanges } from "./recent.ts";
-import { findRevert, isReapplied, revertFindings } from "./reverts.ts";
+import { type EarlierChanges, findRevert, isReapplied, revertFindings } from "./reverts.ts";
 import { findUnreadySigns } from "./unready.ts";
 
 export interface History {
@@ -24,7 +23,7 @@ export async function findInHistory(
 ): Promise<History> {
   const changes = await readChanges(git, range, signal);
   const ownership = new LineOwners<Change>();
-  const recent = new RecentChanges();
+  const earlier: EarlierChanges = [];
   const reverts = new Set<Change>();
   /** Commits that a finding blames, which therefore cannot be examples of work done right. */
   const blamed = new Set<string>();
@@ -34,7 +33,7 @@ export async function findInHistory(
   for await (const patch of readPatches(git, changes, signal)) {
     const { change, files } = patch;
     const checksum = files.reduce((sum, file) => sum + file.checksum, 0);
-    const revert = findRevert(patch, checksum, recent);
+    const revert = findRevert(patch, checksum, earlier);
     const bringsBack = isReapplied(change) || (revert?.undone !== undefined && reverts.has(revert.undone));
     const isAFix = !revert && isFix(change);
     if (revert && !bringsBack) reverts.add(change);
@@ -52,7 +51,7 @@ export async function findInHistory(
     }
 
     ownership.apply(files, isAFix && isSmallFix(patch) ? change : undefined);
-    recent.add(change, checksum);
+    earlier.push({ change, checksum });
     if (change.position % RECENT_CHANGES === 0)
       ownership.keepOnly(({ position }) => change.position - position < RECENT_CHANGES);
   }

@@ -31,11 +31,8 @@ export class LineOwners<Owner> {
       const spans = shiftSpans(before[index] ?? [], hunks);
       if (owner !== undefined)
         for (const { added } of hunks) if (added.to > added.from) spans.push({ ...added, owner });
-      if (spans.length > 0)
-        this.#spans.set(
-          path,
-          spans.sort((a, b) => a.from - b.from),
-        );
+      spans.sort((a, b) => a.from - b.from);
+      if (spans.length > 0) this.#spans.set(path, spans);
     }
   }
 

@@ -11,18 +11,8 @@ const MAX_TRACKED_LINES = 200_000;
 
 // `diff-tree` is `git log -p` without the user's settings for display. These are the ones that it still reads.
 const SETTINGS = ["core.bigFileThreshold=2m", `core.attributesFile=${devNull}`, "core.quotePath=true"];
-const OPTIONS = [
-  "--stdin",
-  "--always",
-  "--root",
-  "-r",
-  "-p",
-  "-U0",
-  "-M",
-  "-l1000",
-  "--full-index",
-  "--indent-heuristic",
-];
+const EACH_COMMIT = ["--stdin", "--always", "--root", "-r"];
+const PATCH_FORMAT = ["-p", "-U0", "-M", "-l1000", "--full-index", "--indent-heuristic"];
 
 export interface Patch {
   change: Change;
@@ -32,7 +22,7 @@ export interface Patch {
 /** Each change against its first parent, in order, from one git process. Only one patch is in memory at a time. */
 export async function* readPatches(git: Git, changes: readonly Change[], signal?: AbortSignal): AsyncGenerator<Patch> {
   const input = changes.map(({ id, parents }) => `${[id, ...parents.slice(0, 1)].join(" ")}\n`).join("");
-  const args = [...SETTINGS.flatMap((setting) => ["-c", setting]), "diff-tree", ...OPTIONS];
+  const args = [...SETTINGS.flatMap((setting) => ["-c", setting]), "diff-tree", ...EACH_COMMIT, ...PATCH_FORMAT];
   const output = git.stream(args, { input, signal, env: { GIT_DIFF_OPTS: undefined, GIT_FLUSH: "0" } });
   const reader = new DiffReader();
   let patch: Patch | undefined;

@@ -22,7 +22,11 @@ export interface RangeRequest {
 }
 
 export async function resolveRange(git: Git, request: RangeRequest, limit = FIRST_REVIEW_LIMIT): Promise<Range> {
-  const to = (await git.findCommit(request.to)) ?? (await explainMissing(git, request.to));
+  if (!(await git.findCommit(request.to)) && !(await hasCommits(git))) {
+    const message = `${git.dir} has no commits yet, so there is no history to review.`;
+    throw blocked("no_commits", message, "Commit something first.");
+  }
+  const to = await git.commit(request.to);
   const isShallow = (await git.ask(["rev-parse", "--is-shallow-repository"])) === "true";
   const start = request.from || request.recorded;
   if (!start) {
@@ -54,16 +58,6 @@ export async function resolveRange(git: Git, request: RangeRequest, limit = FIRS
 
 export async function hasCommits(git: Git): Promise<boolean> {
   return Boolean(await git.ask(["rev-list", "--all", "--max-count=1"]));
-}
-
-/** Always throws: either the revision is unknown, or the repository is empty. */
-async function explainMissing(git: Git, revision: string): Promise<string> {
-  if (await hasCommits(git)) return git.commit(revision);
-  throw blocked(
-    "no_commits",
-    `${git.dir} has no commits yet, so there is no history to review.`,
-    "Commit something first.",
-  );
 }
 
 function shallowClone(git: Git): HearsayError {

@@ -2,10 +2,10 @@ import type { LessonFinding } from "../../../core/records/lesson.ts";
 import { count, shortCommit } from "../../../core/text.ts";
 import type { Git } from "../../../system/git/git.ts";
 import type { Change, Commit } from "./changes.ts";
-import { formatCommit, historyFinding } from "./finding.ts";
+import { isRecent, RECENT_CHANGES } from "./changes.ts";
+import { formatCommit, historyFinding, type Pattern } from "./finding.ts";
 import { type RevertClaim, saysReapply, saysRelease } from "./messages.ts";
 import type { Patch } from "./patches.ts";
-import type { RecentChanges } from "./recent.ts";
 
 export interface Revert {
   /** What it undoes, if that is recent. */
@@ -14,12 +14,16 @@ export interface Revert {
   commit?: string;
 }
 
+/** The changes that were read so far, oldest first, each with the sum of its files' checksums. */
+export type EarlierChanges = Array<{ change: Change; checksum: number }>;
+
 /** What a change reverts, if its message says so or its patch is the exact inverse of a recent one. */
-export function findRevert({ change, files }: Patch, checksum: number, recent: RecentChanges): Revert | undefined {
-  const inverse = recent.findInverse(checksum, change);
+export function findRevert({ change, files }: Patch, checksum: number, earlier: EarlierChanges): Revert | undefined {
+  const recent = earlier.slice(-RECENT_CHANGES).filter((each) => isRecent(each.change, change));
+  const inverse = checksum === 0 ? undefined : recent.findLast((each) => each.checksum === -checksum)?.change;
   const claims = revertClaims(change);
   for (const claim of claims) {
-    const undone = recent.findClaimed(claim, change);
+    const undone = findClaimed(claim, recent);
     if (undone) return { undone };
   }
   const declared = claims.find(({ isDeclared }) => isDeclared);
@@ -29,6 +33,18 @@ export function findRevert({ change, files }: Patch, checksum: number, recent: R
     [change, inverse].some((one) => one && saysRelease(one.title)) ||
     files.every(({ role }) => role === "docs" || role === "test");
   return inverse && !isRoutine ? { undone: inverse } : undefined;
+}
+
+function findClaimed({ commit, pull, subject }: RevertClaim, recent: EarlierChanges): Change | undefined {
+  const holding = (matches: (part: Commit) => boolean): Change | undefined =>
+    recent.findLast(({ change }) => matches(change) || change.merged.some(matches))?.change;
+  const withoutPull = (text: string): string => text.replace(/( \(#\d+\))+$/, "");
+  const title = subject && withoutPull(subject);
+  return (
+    (commit ? holding(({ id }) => id.startsWith(commit)) : undefined) ??
+    (pull ? holding((part) => part.pull === pull) : undefined) ??
+    (title ? holding((part) => part.subject === subject || withoutPull(part.title) === title) : undefined)
+  );
 }
 
 export function isReapplied(change: Change): boolean {
@@ -41,27 +57,17 @@ export async function revertFindings(
   { undone, commit }: Revert,
 ): Promise<LessonFinding[]> {
   const faulty = undone?.id ?? (commit && (await git.findCommit(commit)));
-  const details = { files, faulty, fix: change.id };
+  const finding = (pattern: Pattern, summary: (paths: string) => string): LessonFinding =>
+    historyFinding(pattern, change, { summary, files, faulty, fix: change.id });
   if (!undone) {
     const what = faulty ? shortCommit(faulty) : "an earlier change";
-    return [
-      historyFinding("revert", change, {
-        ...details,
-        summary: (paths) => `${formatCommit(change)} reverted ${what} in ${paths}`,
-      }),
-    ];
+    return [finding("revert", (paths) => `${formatCommit(change)} reverted ${what} in ${paths}`)];
   }
   const days = Math.floor((change.time - undone.time) / (24 * 60 * 60));
   const when = days > 0 ? `after ${count(days, "day")}` : "within a day";
   return [
-    historyFinding("revert", change, {
-      ...details,
-      summary: (paths) => `${shortCommit(change.id)} reverted ${formatCommit(undone)} in ${paths}`,
-    }),
-    historyFinding("reverted_soon", change, {
-      ...details,
-      summary: (paths) => `${formatCommit(undone)} was taken back ${when} (${paths})`,
-    }),
+    finding("revert", (paths) => `${shortCommit(change.id)} reverted ${formatCommit(undone)} in ${paths}`),
+    finding("reverted_soon", (paths) => `${formatCommit(undone)} was taken back ${when} (${paths})`),
   ];
 }
 

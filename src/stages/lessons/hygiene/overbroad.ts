@@ -102,13 +102,9 @@ function narrowOrRetire(lesson: Lesson, fixes: CommitFiles[], failed: CommitFile
   // Narrowing helps only a candidate: a standard's check is required, and runs on every change whatever its scope.
   const scope = lesson.status === "candidate" && [folders, [...new Set(fixedFiles)]].find(avoidsFailures);
   const otherwise = "If the mistake is really back, dismiss this.";
-  if (scope)
-    return adviseNarrowing(
-      lesson,
-      scope,
-      `${why} Keep it to ${scope.join(", ")}, where the mistake was made. ${otherwise}`,
-    );
-  return adviseRetiring(lesson, `${why} Retire it, or mend its check. ${otherwise}`);
+  if (!scope) return adviseRetiring(lesson, `${why} Retire it, or mend its check. ${otherwise}`);
+  const summary = `${why} Keep it to ${scope.join(", ")}, where the mistake was made. ${otherwise}`;
+  return adviseNarrowing(lesson, scope, summary);
 }
 
 /** Lessons whose check fails on at least half of the latest good changes that it applies to. */

@@ -7,6 +7,8 @@ import { contradict, eachHasOwnTerm, parseRule, type RuleTerms, similarity } fro
 const ALIKE = 0.6;
 const NEARLY_SAME = 0.8;
 
+type Parsed = [Lesson, RuleTerms];
+
 /** Sorts the lesson to keep first: a standard, then one with a check, then one with more dates, then the older. */
 function strongestFirst(a: Lesson, b: Lesson): number {
   return (
@@ -53,11 +55,7 @@ function adviseOnConflict(stronger: Lesson, weaker: Lesson, files: string[]): Ad
   return adviseNarrowing(weaker, scope, `${why} Keep ${weaker.lesson_id} to ${apart.join(", ")}.`);
 }
 
-function adviseOnPair(
-  [a, termsA]: [Lesson, RuleTerms],
-  [b, termsB]: [Lesson, RuleTerms],
-  files: string[],
-): Advice | undefined {
+function adviseOnPair([a, termsA]: Parsed, [b, termsB]: Parsed, files: string[]): Advice | undefined {
   const alike = similarity(termsA, termsB);
   if (alike < ALIKE) return undefined;
   if (contradict(termsA, termsB)) return scopesOverlap(a, b, files) ? adviseOnConflict(a, b, files) : undefined;
@@ -68,9 +66,7 @@ function adviseOnPair(
 
 /** Finds lessons that repeat or contradict each other. Each is in one pair at most; the next review finds the rest. */
 export function adviseOnPairs(lessons: readonly Lesson[], files: string[]): Advice[] {
-  const ranked = lessons
-    .toSorted(strongestFirst)
-    .map((lesson): [Lesson, RuleTerms] => [lesson, parseRule(lesson.rule)]);
+  const ranked = lessons.toSorted(strongestFirst).map((lesson): Parsed => [lesson, parseRule(lesson.rule)]);
   const advice: Advice[] = [];
   for (let first = ranked.shift(); first; first = ranked.shift()) {
     for (const [index, second] of ranked.entries()) {

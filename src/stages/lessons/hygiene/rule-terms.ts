@@ -32,7 +32,7 @@ export function parseRule(rule: string): RuleTerms {
   const [preferred = "", rejected] = rule.split(PREFERENCE);
   const [wanted, unwanted] = [stemmedTerms(preferred), stemmedTerms(rejected ?? "")];
   return {
-    terms: new Set([...stemmedTerms(rule.replace(/\b(instead of|rather than)\b/gi, ""))]),
+    terms: stemmedTerms(rule.replace(/\b(instead of|rather than)\b/gi, "")),
     isNegative: (rule.match(NEGATION)?.length ?? 0) % 2 === 1,
     sides: wanted.size > 0 && unwanted.size > 0 ? [wanted, unwanted] : undefined,
   };

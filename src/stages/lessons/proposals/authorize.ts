@@ -1,5 +1,5 @@
 import { forbidden } from "../../../core/errors.ts";
-import type { FileEdit, LessonProposal } from "../../../core/records/lesson.ts";
+import type { LessonProposal } from "../../../core/records/lesson.ts";
 import { type Actor, authorize, personActor } from "../../../core/roles.ts";
 import { listOf } from "../../../core/text.ts";
 import type { Project } from "../../../domain/project.ts";
@@ -12,34 +12,22 @@ async function isLessonOwner({ git }: Project, actor: Actor, owner: string): Pro
   return names.some((name) => (name.match(/<(.*)>/)?.[1] ?? name).toLowerCase() === actor.id.toLowerCase());
 }
 
-/** Checks `edits` themselves and not the proposal's stored `needs_owner`, since they are what will be written. */
-export async function authorizeEdits(
-  project: Project,
-  actor: Actor,
-  { proposal_id }: LessonProposal,
-  edits: readonly FileEdit[],
-): Promise<void> {
+/** Checks the edits themselves and not the proposal's stored `needs_owner`, since they are what will be written. */
+export async function authorizeEdits(project: Project, actor: Actor, proposal: LessonProposal): Promise<void> {
   authorize(actor, "apply_lessons");
   if (actor.roles.includes("owner")) return;
-  const { needs_owner, lessonOwner } = findOwnerConcerns(project, edits);
-  if (needs_owner.length > 0) {
-    if (lessonOwner && (await isLessonOwner(project, actor, lessonOwner))) return;
-    throw forbidden(
-      "needs_owner",
-      `${actor.id} may not settle ${proposal_id}: it ${listOf(needs_owner)}.`,
-      `Ask ${lessonOwner ?? formatOwners(project)}.`,
-    );
-  }
+  const { needs_owner, lessonOwner } = findOwnerConcerns(project, proposal.edits);
+  if (needs_owner.length === 0 || (lessonOwner && (await isLessonOwner(project, actor, lessonOwner)))) return;
+  throw forbidden(
+    "needs_owner",
+    `${actor.id} may not settle ${proposal.proposal_id}: it ${listOf(needs_owner)}.`,
+    `Ask ${lessonOwner ?? formatOwners(project)}.`,
+  );
 }
 
 /** Adds one rule to `authorizeEdits`: only an owner may apply their own proposal. */
-export async function authorizeApplying(
-  project: Project,
-  actor: Actor,
-  proposal: LessonProposal,
-  edits: readonly FileEdit[],
-): Promise<void> {
-  await authorizeEdits(project, actor, proposal, edits);
+export async function authorizeApplying(project: Project, actor: Actor, proposal: LessonProposal): Promise<void> {
+  await authorizeEdits(project, actor, proposal);
   if (proposal.proposed_by !== actor.id || actor.roles.includes("owner")) return;
   throw forbidden(
     "own_proposal",

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { isAdmitted } from "../../../core/cases/case.ts";
 import { ignoreHearsayError } from "../../../core/errors.ts";
 import type { FileEdit, LessonProposal } from "../../../core/records/lesson.ts";
+import { parseCaseCheck } from "../../../domain/lessons/parse.ts";
 import { inScope } from "../../../domain/lessons/scope.ts";
 import type { Project } from "../../../domain/project.ts";
 import { Git } from "../../../system/git/git.ts";
@@ -10,7 +11,7 @@ import { withScratch } from "../../../system/scratch.ts";
 import { Coverage } from "../../../verify/cases/coverage.ts";
 import { type LoadedCase, loadCases } from "../../../verify/cases/load.ts";
 import { filesOnDisk } from "../../../verify/cases/source.ts";
-import { parseCaseCheck, tryParseLesson } from "./files.ts";
+import { tryParseLesson } from "./files.ts";
 import { findOwnerConcerns, formatOwners } from "./needs-owner.ts";
 
 export type Description = Pick<LessonProposal, "edits" | "diff" | "cases" | "needs_owner" | "owner">;

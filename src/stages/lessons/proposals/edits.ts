@@ -1,12 +1,14 @@
 import { isAdmitted, isCritical } from "../../../core/cases/case.ts";
 import { type FileEdit, type Lesson, type LessonChange, STANDARDS_FILE } from "../../../core/records/lesson.ts";
 import { count } from "../../../core/text.ts";
+import { parseCaseCheck } from "../../../domain/lessons/parse.ts";
 import { findLessonProof } from "../../../domain/lessons/proofs.ts";
 import { lessonPath, readLessons } from "../../../domain/lessons/read.ts";
 import { formatLesson } from "../../../domain/lessons/write.ts";
 import type { Project } from "../../../domain/project.ts";
+import { filesOnDisk } from "../../../verify/cases/source.ts";
 import { casesOnDisk } from "./describe.ts";
-import { configPath, parseCaseCheck, readText } from "./files.ts";
+import { configPath, readTexts } from "./files.ts";
 import { formatStandard, withStandard } from "./standards.ts";
 import { editYaml, withRequiredChecks } from "./yaml-edit.ts";
 
@@ -37,14 +39,15 @@ function standardChecks(lessons: readonly Lesson[]): string[] {
 export async function editsToSave(project: Project, lessons: readonly Lesson[]): Promise<FileEdit[]> {
   const edits = new Map<string, FileEdit>();
   const edit = async (path: string, change: (text: string | null) => string | null): Promise<void> => {
-    const before = await readText(project.root, path);
-    edits.set(path, { path, before, after: change(edits.has(path) ? (edits.get(path)?.after ?? null) : before) });
+    const before = (await readTexts(filesOnDisk(project.root), [path])).get(path) ?? null;
+    const { after } = edits.get(path) ?? { after: before };
+    edits.set(path, { path, before, after: change(after) });
   };
   const known = (await readLessons({ root: project.root })).lessons;
   for (const lesson of lessons) {
     const { lesson_id, status } = lesson;
     const file = known.find((each) => each.lesson_id === lesson_id)?.file ?? lessonPath(lesson_id);
-    await edit(file, (text) => formatLesson(lesson, text ?? undefined));
+    await edit(file, (text) => formatLesson(lesson, text));
     const section = status === "standard" ? formatStandard(lesson) : undefined;
     await edit(STANDARDS_FILE, (text) => withStandard(text, lesson_id, section));
   }
@@ -61,10 +64,10 @@ export async function editsToSave(project: Project, lessons: readonly Lesson[]):
   for (const each of cases.filter(isAdmitted)) {
     const isAmong = (checks: string[]): boolean => checks.some((check) => parseCaseCheck(check) === each.id);
     if (isAmong(drop) && each.required)
-      await edit(each.file, (text) => editYaml(text ?? "", (document) => document.delete("required")));
+      await edit(each.file, (text) => editYaml(text, (document) => document.delete("required")));
     if (!isAmong(add) || (each.required && isCritical(each))) continue;
     await edit(each.file, (text) =>
-      editYaml(text ?? "", (document) => {
+      editYaml(text, (document) => {
         document.set("required", true);
         // Below P1, a case that cannot run would not hold a change up.
         if (!isCritical(each)) document.set("priority", "P1");

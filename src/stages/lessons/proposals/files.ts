@@ -5,7 +5,7 @@ import { parseLesson } from "../../../domain/lessons/parse.ts";
 import { decodeKeepingBom } from "../../../domain/lessons/read.ts";
 import { POLICY_FOLDER } from "../../../system/policy.ts";
 import type { Settings } from "../../../system/settings.ts";
-import { type FileSource, filesOnDisk } from "../../../verify/cases/source.ts";
+import type { FileSource } from "../../../verify/cases/source.ts";
 
 /** The text of files, by path. Null means that the file does not exist. */
 export type Texts = Map<string, string | null>;
@@ -14,10 +14,6 @@ export async function readTexts(source: FileSource, paths: readonly string[]): P
   const wanted = [...new Set(paths)];
   const contents = await source.read(wanted);
   return new Map(wanted.map((path, index) => [path, contents[index] ? decodeKeepingBom(contents[index]) : null]));
-}
-
-export async function readText(root: string, path: string): Promise<string | null> {
-  return (await readTexts(filesOnDisk(root), [path])).get(path) ?? null;
 }
 
 export function editedPaths(changes: ReadonlyArray<{ edits: readonly FileEdit[] }>): string[] {
@@ -43,9 +39,4 @@ export function tryParseLesson(path: string, text: string | null): Lesson | unde
   } catch (error) {
     return ignoreHearsayError(error);
   }
-}
-
-/** The id in a check of the form `case <id>`. */
-export function parseCaseCheck(verification: string | null | undefined): string | undefined {
-  return verification?.match(/^case:?\s+(\S+)$/)?.[1];
 }

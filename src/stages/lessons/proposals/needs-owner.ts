@@ -90,9 +90,7 @@ function standardsConcerns({ path, before, after }: FileEdit, edited: EditedLess
 function configConcerns({ path, before, after }: FileEdit, edited: EditedLessons): Concern[] {
   const [old, wanted] = [readRequiredChecks(before), readRequiredChecks(after)];
   // A dropped check always goes to a project owner, since anyone can write a lesson that names an existing check.
-  const concerns: Concern[] = without(old, wanted).map((command) => ({
-    why: `drops the required check \`${command}\``,
-  }));
+  const concerns = without(old, wanted).map((command) => ({ why: `drops the required check \`${command}\`` }));
   for (const command of without(wanted, old))
     if (!edited.standards.some(({ verification }) => verification === command))
       concerns.push({ why: `changes policy: requires \`${command}\`, which is no promoted lesson's check` });
@@ -129,12 +127,10 @@ function fileConcerns(settings: Settings, edit: FileEdit, edited: EditedLessons)
  * proposal's summary, and an edit that it does not understand counts as a change of policy.
  */
 export function findOwnerConcerns(settings: Settings, edits: readonly FileEdit[]): OwnerReview {
-  const edited: EditedLessons = {
-    before: edits.flatMap(({ path, before }) => tryParseLesson(path, before) ?? []),
-    standards: edits
-      .flatMap(({ path, after }) => tryParseLesson(path, after) ?? [])
-      .filter(({ status }) => status === "standard"),
-  };
+  const lessonsIn = (side: "before" | "after"): Lesson[] =>
+    edits.flatMap((edit) => tryParseLesson(edit.path, edit[side]) ?? []);
+  const standards = lessonsIn("after").filter(({ status }) => status === "standard");
+  const edited = { before: lessonsIn("before"), standards };
   const concerns = edits.flatMap((edit) => (edit.before === edit.after ? [] : fileConcerns(settings, edit, edited)));
   const owners = new Set(concerns.map(({ lesson }) => lesson?.owner || undefined));
   return { needs_owner: concerns.map(({ why }) => why), lessonOwner: owners.size === 1 ? [...owners][0] : undefined };

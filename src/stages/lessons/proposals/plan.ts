@@ -3,8 +3,10 @@ import type { Actor } from "../../../core/roles.ts";
 import { listOf } from "../../../core/text.ts";
 import type { Project } from "../../../domain/project.ts";
 import type { StoredLessonProposal } from "../../../store/lesson-proposals.ts";
+import type { FileSource } from "../../../verify/cases/source.ts";
 import { authorizeApplying } from "./authorize.ts";
 import type { Texts } from "./files.ts";
+import { editedPaths, readTexts } from "./files.ts";
 import { replay } from "./replay.ts";
 import { changedFiles, refuseOutsideEdits } from "./waiting.ts";
 
@@ -25,9 +27,10 @@ export async function planApply(
   project: Project,
   actor: Actor,
   { proposals, lenient }: ChosenProposals,
-  start: Texts,
-  vet: (proposal: StoredLessonProposal) => Promise<void>,
+  source: FileSource,
+  vet: (proposal: StoredLessonProposal, start: Texts) => Promise<void>,
 ): Promise<ApplyPlan> {
+  const start = await readTexts(source, editedPaths(proposals));
   const texts = new Map(start);
   const plan: ApplyPlan = { steps: [], skipped: [] };
   const errors: HearsayError[] = [];
@@ -35,8 +38,8 @@ export async function planApply(
     const { proposal_id } = proposal;
     try {
       refuseOutsideEdits(project, [proposal]);
-      await authorizeApplying(project, actor, proposal, proposal.edits);
-      await vet(proposal);
+      await authorizeApplying(project, actor, proposal);
+      await vet(proposal, start);
       const edits = replay(project, proposal.edits, texts);
       if (!edits) {
         throw refused(
@@ -45,7 +48,7 @@ export async function planApply(
           "Land what it builds on first, or run `hearsay lesson review` to draw it again.",
         );
       }
-      await authorizeApplying(project, actor, proposal, edits);
+      await authorizeApplying(project, actor, { ...proposal, edits });
       for (const { path, after } of edits) texts.set(path, after);
       plan.steps.push({ ...proposal, edits });
     } catch (error) {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual as isSame } from "node:util";
-import { type FileEdit, type Lesson, STANDARDS_FILE } from "../../../core/records/lesson.ts";
+import { type FileEdit, Lesson, STANDARDS_FILE } from "../../../core/records/lesson.ts";
 import { formatLesson } from "../../../domain/lessons/write.ts";
 import type { Settings } from "../../../system/settings.ts";
 import { parseYamlMap, type YamlMap } from "../../../system/yaml.ts";
@@ -10,16 +10,9 @@ import { readRequiredChecks, withRequiredChecks } from "./yaml-edit.ts";
 /** A file's new text, or undefined when two changes disagree. */
 type Replayed = string | null | undefined;
 
-const SINGLE_FIELDS = [
-  "lesson_id",
-  "rule",
-  "scope",
-  "reason",
-  "done_right",
-  "status",
-  "owner",
-  "verification",
-] as const;
+/** Two changes may both add to these lists. They conflict if they give any other field different values. */
+const LISTS = ["evidence", "seen_on", "patterns"] as const;
+const SINGLE_FIELDS = Lesson.keyof().exclude([...LISTS, "last_seen"]).options;
 
 export function without<Item>(items: readonly Item[], others: readonly Item[]): Item[] {
   return items.filter((item) => !others.some((other) => isSame(item, other)));
@@ -31,13 +24,12 @@ export function mergeHistory(lesson: Lesson, other: Lesson): Lesson {
   const seen_on = join(lesson.seen_on, other.seen_on).sort();
   const dates = [...seen_on, lesson.last_seen ?? [], other.last_seen ?? []].flat().sort();
   const evidence = join(lesson.evidence, other.evidence);
-  return {
-    ...lesson,
-    seen_on,
-    evidence,
-    patterns: join(lesson.patterns, other.patterns),
-    last_seen: dates.at(-1) ?? null,
-  };
+  const patterns = join(lesson.patterns, other.patterns);
+  return { ...lesson, seen_on, evidence, patterns, last_seen: dates.at(-1) ?? null };
+}
+
+function withoutHistory(lesson: Lesson, other: Lesson): Lesson {
+  return { ...lesson, ...Object.fromEntries(LISTS.map((key) => [key, without<unknown>(lesson[key], other[key])])) };
 }
 
 function differInRule(a: Lesson, b: Lesson): boolean {
@@ -52,17 +44,8 @@ function replayLesson({ path, before }: FileEdit, after: Lesson, text: string | 
   const sharesEvidence = without(after.evidence, current.evidence).length < after.evidence.length;
   // Another lesson has taken the id.
   if (before === null && current.rule !== after.rule && !sharesEvidence) return undefined;
-  const gained = {
-    evidence: without(after.evidence, base.evidence),
-    seen_on: without(after.seen_on, base.seen_on),
-    patterns: without(after.patterns, base.patterns),
-  };
-  const kept = {
-    evidence: without(current.evidence, without(base.evidence, after.evidence)),
-    seen_on: without(current.seen_on, without(base.seen_on, after.seen_on)),
-    patterns: without(current.patterns, without(base.patterns, after.patterns)),
-  };
-  const merged = mergeHistory({ ...current, ...kept }, { ...after, ...gained });
+  const removed = withoutHistory(base, after);
+  const merged = mergeHistory(withoutHistory(current, removed), withoutHistory(after, base));
   for (const field of SINGLE_FIELDS) {
     if (isSame(base[field], after[field]) || isSame(current[field], after[field])) continue;
     if (!isSame(base[field], current[field])) return undefined;

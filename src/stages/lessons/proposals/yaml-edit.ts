@@ -2,16 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import { type Document, isMap, isScalar, isSeq } from "yaml";
 import { parseYamlMap, type YamlMap, yamlDocument } from "../../../system/yaml.ts";
 
-function print(document: Document, text: string): string {
-  const printed = document.toString({ lineWidth: 0, flowCollectionPadding: !/\[[^\s\]]/.test(text) });
-  return text.includes("\r\n") ? printed.replace(/\r?\n/g, "\r\n") : printed;
-}
-
 /** Changes a document and keeps its comments. Lines whose meaning is the same keep their spacing too. */
-export function editYaml(text: string, change: (document: Document) => void): string {
+export function editYaml(original: string | null, change: (document: Document) => void): string {
+  const text = original ?? "";
   const document = yamlDocument(text, { merge: true, logLevel: "error" });
   change(document);
-  const printed = print(document, text);
+  let printed = document.toString({ lineWidth: 0, flowCollectionPadding: !/\[[^\s\]]/.test(text) });
+  if (text.includes("\r\n")) printed = printed.replace(/\r?\n/g, "\r\n");
   const withoutSpacing = (line: string): string => `${line.search(/\S/)}${line.replace(/\s/g, "")}`;
   const written = new Map(text.split("\n").map((line) => [withoutSpacing(line), line]));
   const respaced = printed
@@ -35,7 +32,7 @@ export function withRequiredChecks(
   const present = readRequiredChecks(config);
   const added = [...new Set(add)].filter((command) => !present.includes(command));
   if (added.length === 0 && !drop.some((command) => present.includes(command))) return config;
-  return editYaml(config ?? "", (document) => {
+  return editYaml(config, (document) => {
     // A key with nothing under it, or an alias, cannot be added to in place.
     const replace = (path: string[], value: unknown): void => {
       const old: unknown = document.getIn(path, true);

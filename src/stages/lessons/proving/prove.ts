@@ -6,7 +6,6 @@ import { readLessons } from "../../../domain/lessons/read.ts";
 import type { Project } from "../../../domain/project.ts";
 import { targetHead } from "../../../domain/tasks/patch.ts";
 import { listLessonProofs, recordLessonProof } from "../../../store/lesson-proofs.ts";
-import type { Db } from "../../../store/schema.ts";
 import { Workbench } from "../../../system/git/workbench.ts";
 import { digest } from "../../../system/ids.ts";
 import { readPolicy } from "../../../system/policy.ts";
@@ -41,7 +40,7 @@ export function runCheck(project: Project, verification: string, commit: string)
     if (typeof check === "string") return { ...notRun(subject, check), result: "blocked" };
     const files = await withCopiedFiles(bench, revision, [await filesFromTarget(bench, check.text, revision, target)]);
     const absent = await missingFiles(bench, files, target);
-    return runAt(context, check, { name: subject.name, revision, files, absent });
+    return runAt(context, check, { name: subject.name, revision, files }, absent);
   });
 }
 
@@ -77,19 +76,13 @@ async function proveClaim(context: CheckContext, claim: Claim, known: Outcome | 
     ? await findNamedCommit(project, bench, claim.faulty)
     : fix && (await bench.git.findCommit(`${fix}^`));
   const commits = { faulty: faulty ?? claim.faulty ?? "", fix: fix ?? claim.fix };
-  const notProved = (reason: string): Outcome => ({
-    ...commits,
-    verdict: "blocked",
-    reason,
-    checks: [],
-    fingerprint: "",
-  });
+  const unproved: Outcome = { ...commits, verdict: "blocked", reason: "", checks: [], fingerprint: "" };
   if (!fix || !faulty) {
     const name = fix ? (claim.faulty ?? `the parent of ${claim.fix}`) : claim.fix;
-    return known?.verdict === "pass" ? known : notProved(unknownCommit(name));
+    return known?.verdict === "pass" ? known : { ...unproved, reason: unknownCommit(name) };
   }
   const check = await prepareCheck(context, claim.verification, fix);
-  if (typeof check === "string") return notProved(check);
+  if (typeof check === "string") return { ...unproved, reason: check };
 
   const later = await filesFromTarget(bench, check.text, fix, target);
   const atFix = await withCopiedFiles(bench, fix, [later]);
@@ -113,12 +106,12 @@ async function proveClaim(context: CheckContext, claim: Claim, known: Outcome | 
     return outcome("blocked", `the check did not run to its end at ${after}: ${green.reason}. ${cure}`);
   }
   const absent = await missingFiles(bench, atFaulty, atFix);
-  const red = await runAt(context, check, {
-    name: `the check at ${before}`,
-    revision: faulty,
-    files: atFaulty,
+  const red = await runAt(
+    context,
+    check,
+    { name: `the check at ${before}`, revision: faulty, files: atFaulty },
     absent,
-  });
+  );
   const name = red.result === "fail" && (await findNameAddedLater(bench, red.log, faulty));
   if (name) {
     const reason = `the check needs \`${name}\`, which ${before} does not have yet. Check behaviour that both commits have`;
@@ -173,18 +166,13 @@ async function findNamedCommit({ git, store }: Project, bench: Workbench, name: 
   const id = COMMIT_ID.exec(name)?.[1]?.toLowerCase();
   const known = await git.findCommit(id ?? name);
   if (known || !id) return known;
-  const bundle = await findBundle(store.db, id);
-  // A bundle whose base has left the repository does not load, and then the commit is not found.
-  if (bundle) await bench.load(bundle).catch(() => {});
-  return bench.git.findCommit(id);
-}
-
-async function findBundle(db: Db, id: string): Promise<Uint8Array | undefined> {
-  const row = await db
+  const row = await store.db
     .selectFrom("attempts")
     .innerJoin("patches", "patches.attempt_id", "attempts.attempt_id")
     .select("bundle")
     .where("head", "like", `${id}%`)
     .executeTakeFirst();
-  return row?.bundle;
+  // A bundle whose base has left the repository does not load, and then the commit is not found.
+  if (row) await bench.load(row.bundle).catch(() => {});
+  return bench.git.findCommit(id);
 }
