@@ -33,16 +33,23 @@ const Reviews = z.array(z.object({ user: User, state: z.string(), dismissed: z.b
 
 /** Where GitHub's and Gitea's APIs for pull requests differ. */
 export interface ApiDifferences {
+  /** The address under which git finds `owner/name.git`. */
+  siteUrl: string;
   latestUpdatedFirst: Record<string, string>;
   /** Narrows the list of pull requests to a branch's, where the API can. */
   fromBranch(branch: string): Record<string, string>;
   commitPath(commit: string): string;
 }
 
-type PullMethods = Pick<Forge, "mayPush" | "findPull" | "readPull" | "openPull" | "editPull" | "listMergedPulls">;
+type SharedMethods = Omit<Forge, "kind" | "reviewsAndChecks" | "mergePull">;
 
-export function pullMethods(api: RepositoryApi, target: string, differences: ApiDifferences): PullMethods {
+export function sharedMethods(api: RepositoryApi, target: string, differences: ApiDifferences): SharedMethods {
   return {
+    repo: api.repo,
+    gitAccess: async () => ({
+      url: `${differences.siteUrl}/${api.repo}.git`,
+      authorization: await api.gitAuthorization(),
+    }),
     mayPush: async () => (await api.call(Repository, "")).permissions?.push !== false,
     async findPull(branch, since) {
       const query = { state: "all", ...differences.latestUpdatedFirst, ...differences.fromBranch(branch) };

@@ -8,9 +8,8 @@ import { UNKNOWN_USAGE } from "../../core/records/task.ts";
 import { milliseconds } from "../../core/time/duration.ts";
 import type { Sandbox } from "../../system/sandbox/index.ts";
 import { withScratch } from "../../system/scratch.ts";
-import { claudeTurns } from "../agents/claude/index.ts";
-import { codexTurns } from "../agents/codex/index.ts";
 import { commandTurn } from "../agents/command/index.ts";
+import { runTurn } from "../agents/index.ts";
 import type { Turn } from "../agents/roles.ts";
 import { buildPrompt } from "./prompt.ts";
 
@@ -64,7 +63,7 @@ async function answerIn(
 
 function takeTurn(config: AgentModelConfig, purpose: string, request: AgentRequest): Promise<Turn> {
   if (config.kind === "command") return commandTurn(config, purpose, request).then(stripUsageKeys);
-  return (config.kind === "claude" ? claudeTurns(config) : codexTurns(config))("adviser", request);
+  return runTurn(config, "adviser", request);
 }
 
 /** A command may state its cost beside its answer, where a strict schema would refuse it. */

@@ -6,18 +6,21 @@ import { type Diagnosis, problem } from "../../core/records/diagnosis.ts";
 /** Errors that mean that nothing was posted: the request was never sent, or the service refused it. */
 const NOTHING_WRITTEN = ["not_connected", "rate_limited", "token_missing", "access_refused"];
 
-/** A scope's events, ending in `complete`, or in a `gap` if the service fails. */
+/** A scope's events, ending in `complete`, or in a `gap` if the service fails. It returns true for `complete`. */
 export async function* withCompleteOrGap(
   scope: string,
   events: AsyncIterable<SourceEvent>,
-): AsyncIterable<SourceEvent> {
+  stopsTheSource?: (error: HearsayError) => boolean,
+): AsyncGenerator<SourceEvent, boolean> {
   try {
     yield* events;
-    yield { type: "complete", scope };
   } catch (error) {
-    if (!(error instanceof HearsayError)) throw error;
+    if (!(error instanceof HearsayError) || stopsTheSource?.(error)) throw error;
     yield { type: "gap", scope, reason: error.message, hint: error.hint };
+    return false;
   }
+  yield { type: "complete", scope };
+  return true;
 }
 
 /** What `check` finds, or the error that stopped it, as a problem with its hint. */

@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import type { ConfigOf, Prices } from "../../../core/config/agents.ts";
-import type { Agent, AgentRequest } from "../../../core/ports/agent.ts";
+import type { AgentRequest } from "../../../core/ports/agent.ts";
 import type { ProcessResult } from "../../../core/ports/program.ts";
 import { UNKNOWN_USAGE, type Usage } from "../../../core/records/task.ts";
 import { dollars } from "../../../core/text.ts";
@@ -15,7 +15,7 @@ import { toolchainVariables } from "../../../system/sandbox/toolchains.ts";
 import { readVariables } from "../credentials.ts";
 import { ANY_PROGRAM, classifyError, classifyExit, type ProgramHints } from "../failures.ts";
 import { withLogins } from "../login.ts";
-import { agentFromTurns, type Role, type Turn } from "../roles.ts";
+import type { Role, Turn } from "../roles.ts";
 import { priceTokens, TokenCount } from "../usage.ts";
 import { withoutAgentFiles } from "./agent-files.ts";
 import { runSession, SILENCE_MINUTES, type Transcript } from "./session.ts";
@@ -44,43 +44,41 @@ const WithUsage = z.object({
 });
 
 /** Any program that speaks the Agent Client Protocol on stdin and stdout. */
-export function acpAgent(config: ConfigOf<"acp">): Agent {
-  return agentFromTurns(async (role, request) => {
-    const logins = config.login_files.map((path) => ({
-      file: join(homedir(), path.slice(2)),
-      copy: join("home", path.slice(2)),
-    }));
-    const absent = logins.find(({ file }) => !existsSync(file));
-    if (absent)
-      return {
-        usage: UNKNOWN_USAGE,
-        stop: "unavailable",
-        reason: `${absent.file} does not exist.`,
-        hint: HINTS.signIn,
-      };
+export async function acpTurn(config: ConfigOf<"acp">, role: Role, request: AgentRequest): Promise<Turn> {
+  const logins = config.login_files.map((path) => ({
+    file: join(homedir(), path.slice(2)),
+    copy: join("home", path.slice(2)),
+  }));
+  const absent = logins.find(({ file }) => !existsSync(file));
+  if (absent)
+    return {
+      usage: UNKNOWN_USAGE,
+      stop: "unavailable",
+      reason: `${absent.file} does not exist.`,
+      hint: HINTS.signIn,
+    };
 
-    const home = join(request.scratch, "home");
-    await mkdir(home);
-    const inherited = untrustedEnvironment(config.env);
-    let transcript: Transcript = { message: "" };
-    const launch = (): Promise<ProcessResult> =>
-      request.launch({
-        argv: shell(`${request.confined ? MOVE_HOME : ""}${config.run}`),
-        env: {
-          ...withSandboxHome(inherited, home),
-          ...toolchainVariables(inherited),
-          ...openCodeSwitches(role),
-          AGENT_HOME: home,
-        },
-        hosts: config.hosts,
-        secrets: readVariables(config.env),
-        async converse(conversation) {
-          transcript = await runSession(conversation, role, request);
-        },
-      });
-    const run = await withLogins(logins, request, () => withoutAgentFiles(request.workspace, role, launch));
-    return toTurn(transcript, run, request, readUsage(transcript, config.prices));
-  });
+  const home = join(request.scratch, "home");
+  await mkdir(home);
+  const inherited = untrustedEnvironment(config.env);
+  let transcript: Transcript = { message: "" };
+  const launch = (): Promise<ProcessResult> =>
+    request.launch({
+      argv: shell(`${request.confined ? MOVE_HOME : ""}${config.run}`),
+      env: {
+        ...withSandboxHome(inherited, home),
+        ...toolchainVariables(inherited),
+        ...openCodeSwitches(role),
+        AGENT_HOME: home,
+      },
+      hosts: config.hosts,
+      secrets: readVariables(config.env),
+      async converse(conversation) {
+        transcript = await runSession(conversation, role, request);
+      },
+    });
+  const run = await withLogins(logins, request, () => withoutAgentFiles(request.workspace, role, launch));
+  return toTurn(transcript, run, request, readUsage(transcript, config.prices));
 }
 
 /** OpenCode edits and runs commands without asking, unless it is told otherwise. Other programs ignore these. */

@@ -2,68 +2,48 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { ConfigOf } from "../../../core/config/agents.ts";
-import type { Agent, AgentRequest } from "../../../core/ports/agent.ts";
-import { UNKNOWN_USAGE } from "../../../core/records/task.ts";
+import type { AgentRequest } from "../../../core/ports/agent.ts";
 import { guideFolders } from "../../../system/package-files.ts";
 import { shell } from "../../../system/process.ts";
-import { findCredential, modelHosts, programEnvironment, readVariables } from "../credentials.ts";
+import { programEnvironment, runSignedIn } from "../credentials.ts";
 import type { ProgramHints } from "../failures.ts";
-import { withLogins } from "../login.ts";
-import { agentFromTurns, answerSchema, type Role, type RunTurn } from "../roles.ts";
+import { answerSchema, type Role, type Turn } from "../roles.ts";
 import { readTurn } from "./events.ts";
 
-const KEY_HOSTS = ["api.anthropic.com"];
-const LOGIN_HOSTS = [...KEY_HOSTS, "platform.claude.com"];
+const HINTS: ProgramHints = {
+  name: "Claude Code",
+  install: "Install it with `npm install -g @anthropic-ai/claude-code`, or name it in the agent's `run`.",
+  signIn:
+    "Run `claude auth login`, or set ANTHROPIC_API_KEY. On macOS, set CLAUDE_CODE_OAUTH_TOKEN from `claude setup-token`.",
+};
 /** What `claude setup-token` prints: a subscription's login as one word. */
 const SUBSCRIPTION_TOKEN = /^sk-ant-oat/;
 const TOOLS = { worker: "Bash,Read,Edit,Write,Glob,Grep", reviewer: "Read,Glob,Grep", adviser: "" };
 
 /** Anthropic's Claude Code, as `claude --print`. */
-export function claudeAgent(config: ConfigOf<"claude">): Agent {
-  return agentFromTurns(claudeTurns(config));
-}
-
-export function claudeTurns(config: ConfigOf<"claude">): RunTurn {
-  const hints: ProgramHints = {
-    name: "Claude Code",
-    install: "Install it with `npm install -g @anthropic-ai/claude-code`, or name it in the agent's `run`.",
-    signIn: config.api_key_env
-      ? `Set ${config.api_key_env} to a valid key.`
-      : "Run `claude auth login`, or set ANTHROPIC_API_KEY. On macOS, set CLAUDE_CODE_OAUTH_TOKEN from `claude setup-token`.",
-  };
-  return async (role, request) => {
-    const loginFile = join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), ".credentials.json");
-    const variables = ["ANTHROPIC_API_KEY", ...(config.base_url ? [] : ["CLAUDE_CODE_OAUTH_TOKEN"])];
-    const credential = findCredential(config, variables, loginFile);
-    if (!credential)
-      return {
-        usage: UNKNOWN_USAGE,
-        stop: "unavailable",
-        reason: "Claude Code has no key or login.",
-        hint: hints.signIn,
+export function claudeTurn(config: ConfigOf<"claude">, role: Role, request: AgentRequest): Promise<Turn> {
+  const usersHome = process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
+  return runSignedIn(config, request, {
+    hints: HINTS,
+    keyVariables: ["ANTHROPIC_API_KEY", ...(config.base_url ? [] : ["CLAUDE_CODE_OAUTH_TOKEN"])],
+    login: { file: join(usersHome, ".credentials.json"), copy: "claude/.credentials.json" },
+    keyHosts: ["api.anthropic.com"],
+    loginHosts: ["api.anthropic.com", "platform.claude.com"],
+    readTurn,
+    async prepare(key) {
+      const home = join(request.scratch, "claude");
+      await mkdir(home);
+      const command = shell(`${key ? await passKeyAsDescriptor(key, home) : ""}${config.run} "$@"`);
+      const env = {
+        CLAUDE_CODE_MAX_RETRIES: "3",
+        ...programEnvironment(config, /^(CLAUDE|ANTHROPIC_)/),
+        CLAUDE_CONFIG_DIR: home,
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+        ...(config.base_url && { ANTHROPIC_BASE_URL: config.base_url }),
       };
-    const key = "key" in credential ? credential.key : undefined;
-
-    const home = join(request.scratch, "claude");
-    await mkdir(home);
-    const command = shell(`${key ? await passKeyAsDescriptor(key, home) : ""}${config.run} "$@"`);
-    const run = await withLogins(key ? [] : [{ file: loginFile, copy: "claude/.credentials.json" }], request, () =>
-      request.launch({
-        argv: [...command, "claude", ...flags(config, role, request)],
-        env: {
-          CLAUDE_CODE_MAX_RETRIES: "3",
-          ...programEnvironment(config, /^(CLAUDE|ANTHROPIC_)/),
-          CLAUDE_CONFIG_DIR: home,
-          CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-          ...(config.base_url && { ANTHROPIC_BASE_URL: config.base_url }),
-        },
-        input: request.prompt,
-        hosts: modelHosts(config, key ? KEY_HOSTS : LOGIN_HOSTS),
-        secrets: [...(key ? [key] : []), ...readVariables(config.env)],
-      }),
-    );
-    return readTurn(run, hints);
-  };
+      return { argv: [...command, "claude", ...flags(config, role, request)], env };
+    },
+  });
 }
 
 /** Shell commands that pass the key as an open file with no name, so that it is in no environment or command line. */

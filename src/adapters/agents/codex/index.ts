@@ -2,19 +2,20 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { ConfigOf } from "../../../core/config/agents.ts";
-import type { Agent, AgentRequest } from "../../../core/ports/agent.ts";
-import { UNKNOWN_USAGE } from "../../../core/records/task.ts";
+import type { AgentRequest } from "../../../core/ports/agent.ts";
 import { shell } from "../../../system/process.ts";
-import { findCredential, modelHosts, programEnvironment, readVariables } from "../credentials.ts";
+import { programEnvironment, runSignedIn } from "../credentials.ts";
 import type { ProgramHints } from "../failures.ts";
 import { isStrictSchema } from "../json.ts";
-import { withLogins } from "../login.ts";
-import { agentFromTurns, answerSchema, type Role, type RunTurn } from "../roles.ts";
+import { answerSchema, type Role, type Turn } from "../roles.ts";
 import { readTurn } from "./events.ts";
 
 const KEY_VARIABLE = "CODEX_API_KEY";
-const KEY_HOSTS = ["api.openai.com"];
-const LOGIN_HOSTS = ["chatgpt.com", "auth.openai.com"];
+const HINTS: ProgramHints = {
+  name: "Codex",
+  install: "Install it with `npm install -g @openai/codex`, or name it in the agent's `run`.",
+  signIn: "Run `codex login`, or set OPENAI_API_KEY to a valid key.",
+};
 // A shell snapshot would hand the key to the agent's commands.
 const FEATURES_OFF = ["unbounded_connection_retries", "hooks", "plugins", "apps", "shell_snapshot"];
 /** Codex has no one switch for its tools, and some models keep `apply_patch`, which a read-only folder stops. */
@@ -31,49 +32,30 @@ const NO_TOOLS = [
 ];
 
 /** OpenAI's Codex CLI, as `codex exec`. */
-export function codexAgent(config: ConfigOf<"codex">): Agent {
-  return agentFromTurns(codexTurns(config));
-}
-
-export function codexTurns(config: ConfigOf<"codex">): RunTurn {
-  const hints: ProgramHints = {
-    name: "Codex",
-    install: "Install it with `npm install -g @openai/codex`, or name it in the agent's `run`.",
-    signIn: config.api_key_env
-      ? `Set ${config.api_key_env} to a valid key.`
-      : "Run `codex login`, or set OPENAI_API_KEY to a valid key.",
-  };
-  return async (role, request) => {
-    const loginFile = join(process.env.CODEX_HOME || join(homedir(), ".codex"), "auth.json");
-    const credential = findCredential(config, [KEY_VARIABLE, "OPENAI_API_KEY"], loginFile);
-    if (!credential)
-      return { usage: UNKNOWN_USAGE, stop: "unavailable", reason: "Codex has no key or login.", hint: hints.signIn };
-    const key = "key" in credential ? credential.key : undefined;
-
-    const home = join(request.scratch, "codex");
-    const temporary = join(request.scratch, "tmp");
-    const schemaFile = join(request.scratch, "answer.schema.json");
-    await Promise.all([mkdir(home), mkdir(temporary), writeFile(schemaFile, answerSchema(role, request))]);
-    // Codex sets up no `apply_patch` command when its home lies inside TMPDIR, which a sandbox sets last.
-    const command = shell(`export TMPDIR="$AGENT_TMPDIR"; ${config.run} "$@"`);
-    const holdsToSchema = role !== "adviser" || isStrictSchema(request.task.schema);
-    const schemaFlags = holdsToSchema ? ["--output-schema", schemaFile] : [];
-    const run = await withLogins(key ? [] : [{ file: loginFile, copy: "codex/auth.json" }], request, () =>
-      request.launch({
+export function codexTurn(config: ConfigOf<"codex">, role: Role, request: AgentRequest): Promise<Turn> {
+  return runSignedIn(config, request, {
+    hints: HINTS,
+    keyVariables: [KEY_VARIABLE, "OPENAI_API_KEY"],
+    login: { file: join(process.env.CODEX_HOME || join(homedir(), ".codex"), "auth.json"), copy: "codex/auth.json" },
+    keyHosts: ["api.openai.com"],
+    loginHosts: ["chatgpt.com", "auth.openai.com"],
+    readTurn: (run, hints) => readTurn(run, hints, config.prices),
+    async prepare(key) {
+      const home = join(request.scratch, "codex");
+      const temporary = join(request.scratch, "tmp");
+      const schemaFile = join(request.scratch, "answer.schema.json");
+      await Promise.all([mkdir(home), mkdir(temporary), writeFile(schemaFile, answerSchema(role, request))]);
+      // Codex sets up no `apply_patch` command when its home lies inside TMPDIR, which a sandbox sets last.
+      const command = shell(`export TMPDIR="$AGENT_TMPDIR"; ${config.run} "$@"`);
+      const holdsToSchema = role !== "adviser" || isStrictSchema(request.task.schema);
+      const schemaFlags = holdsToSchema ? ["--output-schema", schemaFile] : [];
+      const own = { CODEX_HOME: home, AGENT_TMPDIR: temporary, ...(key && { [KEY_VARIABLE]: key }) };
+      return {
         argv: [...command, "codex", "exec", ...flags(config, role, request), ...schemaFlags, "-"],
-        env: {
-          ...programEnvironment(config, /^(CODEX|OPENAI)_/),
-          CODEX_HOME: home,
-          AGENT_TMPDIR: temporary,
-          ...(key && { [KEY_VARIABLE]: key }),
-        },
-        input: request.prompt,
-        hosts: modelHosts(config, key ? KEY_HOSTS : LOGIN_HOSTS),
-        secrets: [...(key ? [key] : []), ...readVariables(config.env)],
-      }),
-    );
-    return readTurn(run, hints, config.prices);
-  };
+        env: { ...programEnvironment(config, /^(CODEX|OPENAI)_/), ...own },
+      };
+    },
+  });
 }
 
 function flags({ model, base_url }: ConfigOf<"codex">, role: Role, { confined }: AgentRequest): string[] {

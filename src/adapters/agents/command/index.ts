@@ -1,5 +1,5 @@
 import type { ConfigOf } from "../../../core/config/agents.ts";
-import type { Agent, AgentRequest } from "../../../core/ports/agent.ts";
+import type { AgentRequest } from "../../../core/ports/agent.ts";
 import { UNKNOWN_USAGE, Usage } from "../../../core/records/task.ts";
 import { lastLines } from "../../../core/text.ts";
 import { untrustedEnvironment } from "../../../system/environment.ts";
@@ -7,15 +7,11 @@ import { shell } from "../../../system/process.ts";
 import { readAnswer } from "../answers.ts";
 import { readVariables } from "../credentials.ts";
 import { ANY_PROGRAM, classifyExit } from "../failures.ts";
-import { agentFromTurns, type Turn } from "../roles.ts";
+import type { Turn } from "../roles.ts";
 
 const StatedUsage = Usage.partial().refine((usage) => Object.values(usage).every((amount) => (amount ?? 0) >= 0));
 
 /** Any program: it reads one JSON object on stdin, and answers in JSON on the last line of stdout. */
-export function commandAgent(config: ConfigOf<"command">): Agent {
-  return agentFromTurns((role, request) => commandTurn(config, role, request));
-}
-
 export async function commandTurn(
   config: ConfigOf<"command">,
   role: string,

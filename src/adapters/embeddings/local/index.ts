@@ -5,7 +5,7 @@ import { blocked } from "../../../core/errors.ts";
 import type { Embedder, EmbedderSurroundings } from "../../../core/ports/embedder.ts";
 import { note, ok } from "../../../core/records/diagnosis.ts";
 import { downloadModel, hubFolder } from "./hub.ts";
-import { WorkerPool } from "./pool.ts";
+import { workerPool } from "./pool.ts";
 
 /** A model that runs on this machine, so it may read everything. */
 export function localEmbedder(config: HubModel | FolderModel, surroundings: EmbedderSurroundings): Embedder {
@@ -14,7 +14,7 @@ export function localEmbedder(config: HubModel | FolderModel, surroundings: Embe
   const folder = isOwn ? resolve(root, config.folder) : hubFolder(config, env);
   const name = isOwn ? config.folder : `${config.model}${config.revision === "main" ? "" : `@${config.revision}`}`;
   const cure = isOwn ? "Check `embeddings.folder` in hearsay.yaml." : `Remove ${folder} to download it again.`;
-  const pool = new WorkerPool({ folder, root }, signal, cure);
+  const pool = workerPool({ folder, root }, signal, cure);
 
   async function embed(texts: string[]): Promise<Float32Array[]> {
     if (!existsSync(folder)) {
@@ -35,6 +35,6 @@ export function localEmbedder(config: HubModel | FolderModel, surroundings: Embe
       await embed(["Hello"]);
       return ok("embeddings", `${name} runs on this machine.`);
     },
-    close: () => pool.close(),
+    close: pool.close,
   };
 }

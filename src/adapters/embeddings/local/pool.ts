@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { blocked, messageOf } from "../../../core/errors.ts";
+import type { Embedder } from "../../../core/ports/embedder.ts";
 import { packageFile } from "../../../system/package-files.ts";
 
 /** Each thread holds its own copy of the model, so another starts only when there is enough to do. */
@@ -21,53 +22,45 @@ interface Thread {
 }
 
 /** Runs a model in threads, so that leases are renewed and Ctrl-C is heard meanwhile. One call at a time. */
-export class WorkerPool {
-  readonly #threads: Thread[] = [];
-  readonly #setup: WorkerSetup;
-  readonly #signal: AbortSignal;
-  readonly #cure: string;
+export function workerPool(
+  setup: WorkerSetup,
+  interrupted: AbortSignal,
+  hint: string,
+): Pick<Embedder, "embed" | "close"> {
+  const threads: Thread[] = [];
+  const close = async (): Promise<void> => void (await Promise.all(threads.splice(0).map(stop)));
 
-  constructor(setup: WorkerSetup, signal: AbortSignal, cure: string) {
-    this.#setup = setup;
-    this.#signal = signal;
-    this.#cure = cure;
-  }
-
-  async embed(texts: string[]): Promise<Float32Array[]> {
+  async function embed(texts: string[]): Promise<Float32Array[]> {
     const wanted = Math.min(MOST_THREADS, availableParallelism(), Math.ceil(texts.length / TEXTS_PER_THREAD));
-    while (this.#threads.length < wanted) this.#threads.push(this.#start());
+    while (threads.length < wanted) threads.push(start(setup));
     const vectors: Float32Array[] = [];
     const queue = texts.entries();
     const drain = async ({ worker, ended }: Thread): Promise<void> => {
-      const signal = AbortSignal.any([this.#signal, ended.signal]);
+      const signal = AbortSignal.any([interrupted, ended.signal]);
       for (const [index, text] of queue) {
         worker.postMessage(text);
         [vectors[index]] = await once(worker, "message", { signal });
       }
     };
     try {
-      await Promise.all(this.#threads.map(drain));
+      await Promise.all(threads.map(drain));
       return vectors;
     } catch (error) {
-      await this.close();
-      this.#signal.throwIfAborted();
+      await close();
+      interrupted.throwIfAborted();
       const reason = messageOf(error instanceof Error && error.name === "AbortError" ? error.cause : error);
-      const message = `The model in ${this.#setup.folder} cannot be run: ${reason.slice(0, 300)}.`;
-      throw blocked("model_unusable", message, this.#cure);
+      throw blocked("model_unusable", `The model in ${setup.folder} cannot be run: ${reason.slice(0, 300)}.`, hint);
     }
   }
+  return { embed, close };
+}
 
-  async close(): Promise<void> {
-    await Promise.all(this.#threads.splice(0).map(stop));
-  }
-
-  #start(): Thread {
-    const worker = new Worker(packageFile("dist/embedding-worker.mjs"), { workerData: this.#setup, execArgv: [] });
-    const ended = new AbortController();
-    worker.on("error", (error) => ended.abort(error));
-    worker.on("exit", () => ended.abort(new Error("its thread ended")));
-    return { worker, ended };
-  }
+function start(setup: WorkerSetup): Thread {
+  const worker = new Worker(packageFile("dist/embedding-worker.mjs"), { workerData: setup, execArgv: [] });
+  const ended = new AbortController();
+  worker.on("error", (error) => ended.abort(error));
+  worker.on("exit", () => ended.abort(new Error("its thread ended")));
+  return { worker, ended };
 }
 
 /** The thread ends by itself after its current text: terminating it inside native code can abort the process. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { DiscordSource } from "../../../core/config/sources/discord.ts";
-import { HearsayError } from "../../../core/errors.ts";
 import type { Memory, SourceEvent } from "../../../core/ports/source.ts";
+import { withCompleteOrGap } from "../failures.ts";
 import { type Api, affectsEveryChannel } from "./api.ts";
 import { OVERLAP_MS, type Place, type ReadContext, readHistory } from "./history.ts";
 import { archivedAt, archivedThreads } from "./listings.ts";
@@ -33,7 +33,7 @@ export async function* readServer(api: Api, config: DiscordSource, memory: Memor
   const { threads } = await api.get(Threads, `/guilds/${config.guild}/threads/active`);
   for (const id of new Set(ids)) {
     const active = threads.filter(({ parent_id }) => parent_id === id);
-    yield* reportCoverage(id, readChannel(reading, config, id, active));
+    yield* withCompleteOrGap(id, readChannel(reading, config, id, active), affectsEveryChannel);
   }
 }
 
@@ -47,19 +47,6 @@ async function* discoverChannels({ api, server, memory }: ReadContext): AsyncGen
   if (!scope) throw noChannelsError(server);
   yield { type: "page", scope, items: [], cursors: { channels: ids } };
   return ids;
-}
-
-/** Ends a scope's events with `complete` or `gap`, and returns true for `complete`. */
-async function* reportCoverage(scope: string, events: Events): AsyncGenerator<SourceEvent, boolean> {
-  try {
-    yield* events;
-  } catch (error) {
-    if (!(error instanceof HearsayError) || affectsEveryChannel(error)) throw error;
-    yield { type: "gap", scope, reason: error.message, hint: error.hint };
-    return false;
-  }
-  yield { type: "complete", scope };
-  return true;
 }
 
 async function* readChannel(reading: ReadContext, config: DiscordSource, id: string, active: Channel[]): Events {
@@ -93,7 +80,8 @@ async function* readChannel(reading: ReadContext, config: DiscordSource, id: str
   });
   let isWhole = true;
   for (const thread of memory.sweep ? all : threads.keys()) {
-    if (!(yield* reportCoverage(thread, readThread(reading, thread, threads.get(thread), placeOf)))) isWhole = false;
+    const events = readThread(reading, thread, threads.get(thread), placeOf);
+    if (!(yield* withCompleteOrGap(thread, events, affectsEveryChannel))) isWhole = false;
   }
   // An archived thread that failed has to be listed again.
   if (!isWhole) return;

@@ -3,7 +3,7 @@ import type { GiteaForge } from "../../../core/config/sources/gitea.ts";
 import type { DetectedSource, Forge, RemoteAddress } from "../../../core/ports/forge.ts";
 import type { Surroundings } from "../../../core/ports/source.ts";
 import { parseCheckState } from "../../forges/checks.ts";
-import { listChangeRequesters, pullMethods } from "../../forges/pulls.ts";
+import { listChangeRequesters, sharedMethods } from "../../forges/pulls.ts";
 import { RepositoryApi, readMergeRefusal } from "../../forges/repository-api.ts";
 import { giteaService } from "./service.ts";
 
@@ -23,15 +23,11 @@ export function giteaForge(config: GiteaForge, target: string, surroundings: Sur
   const api = new RepositoryApi(giteaService(config, surroundings), repo);
   return {
     kind: "gitea",
-    repo,
-    ...pullMethods(api, target, {
+    ...sharedMethods(api, target, {
+      siteUrl: api.service.base.replace(/\/api\/v1$/, ""),
       latestUpdatedFirst: { sort: "recentupdate" },
       fromBranch: () => ({}),
       commitPath: (commit) => `/git/commits/${commit}`,
-    }),
-    gitAccess: async () => ({
-      url: api.service.base.replace(/api\/v1$/, `${repo}.git`),
-      authorization: await api.gitAuthorization(),
     }),
     async reviewsAndChecks(pull) {
       const branch = await api.call(Branch, `/branches/${encodeURIComponent(target)}`);

@@ -1,9 +1,8 @@
 import type { GiteaSource } from "../../../core/config/sources/gitea.ts";
-import { HearsayError } from "../../../core/errors.ts";
 import type { Source, Surroundings } from "../../../core/ports/source.ts";
 import { type Diagnosis, note, ok } from "../../../core/records/diagnosis.ts";
 import { parseAnswer, request } from "../../../system/http.ts";
-import { diagnose } from "../failures.ts";
+import { diagnose, withCompleteOrGap } from "../failures.ts";
 import { getInRepository, ownAccount, Repository, type Site } from "./api.ts";
 import { giteaChannel } from "./channel.ts";
 import { findVisibility, readRepository, requireIssues } from "./read.ts";
@@ -17,14 +16,7 @@ export function giteaSource(config: GiteaSource, surroundings: Surroundings): So
   return {
     source: "gitea",
     name: scope,
-    async *read(memory) {
-      try {
-        yield* readRepository(site, memory);
-      } catch (error) {
-        if (!(error instanceof HearsayError) || error.kind !== "blocked") throw error;
-        yield { type: "gap", scope, reason: error.message, hint: error.hint };
-      }
-    },
+    read: (memory) => withCompleteOrGap(scope, readRepository(site, memory), ({ kind }) => kind !== "blocked"),
     channelFor: ({ source, source_scope }) =>
       source === "gitea" && source_scope === scope ? giteaChannel(site) : undefined,
     examine: () => diagnose(topic, () => examine(site, topic)),

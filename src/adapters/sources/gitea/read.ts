@@ -51,7 +51,6 @@ export async function* readRepository(site: Site, memory: Memory): AsyncGenerato
     deleted: await confirmDeleted(site, unseen),
     cursors: { [scope]: serverTime(answer) },
   };
-  yield { type: "complete", scope };
 }
 
 export function requireIssues({ scope }: Site, { has_issues, external_tracker }: Repository): void {

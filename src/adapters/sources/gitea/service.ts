@@ -1,17 +1,11 @@
-import { GITEA_TOKEN_ENV } from "../../../core/config/sources/gitea.ts";
+import { GITEA_TOKEN_ENV, type GiteaForge, type GiteaSource } from "../../../core/config/sources/gitea.ts";
 import { blocked } from "../../../core/errors.ts";
 import type { Surroundings } from "../../../core/ports/source.ts";
 import type { Service } from "../../../system/http.ts";
 
-export interface GiteaAddress {
-  /** The site's address, as a browser shows it. */
-  url: string;
-  token_env?: string | undefined;
-}
-
 /** The API of a Gitea or Forgejo site. Without a token, each request fails with `missing_token` before it is sent. */
 export function giteaService(
-  { url, token_env = GITEA_TOKEN_ENV }: GiteaAddress,
+  { url, token_env = GITEA_TOKEN_ENV }: GiteaSource | GiteaForge,
   { env, signal, sleep }: Omit<Surroundings, "root">,
 ): Service {
   const site = url.replace(/\/(api\/v1\/?)?$/, "");

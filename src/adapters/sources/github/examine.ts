@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { GithubSource, GithubWebhook } from "../../../core/config/sources/github.ts";
+import { blocked } from "../../../core/errors.ts";
 import { type Diagnosis, note, ok, problem } from "../../../core/records/diagnosis.ts";
 import { request } from "../../../system/http.ts";
 import { diagnose } from "../failures.ts";
@@ -17,7 +18,6 @@ export function examineGithub(repo: Repo, config: GithubSource, env: NodeJS.Proc
   return diagnose(topic, async () => {
     const settings = await fetchSettings(repo);
     const parts = enabledParts(settings, config);
-    if (parts.length === 0) return [problem(topic, NOTHING_TO_READ.reason, NOTHING_TO_READ.hint)];
     const found = [
       settings.full_name.toLowerCase() === scope
         ? ok(topic, `The repository is ${repositoryVisibility(settings)}.`)
@@ -32,14 +32,12 @@ export function examineGithub(repo: Repo, config: GithubSource, env: NodeJS.Proc
 
 type Part = "issues" | "discussions";
 
-export const NOTHING_TO_READ = {
-  reason: "Issues are turned off, and there are no discussions to read.",
-  hint: "Turn either on in the repository's settings, or remove the source.",
-};
-
 export function enabledParts({ has_issues, has_discussions }: Settings, { discussions }: GithubSource): Part[] {
   const parts: Part[] = has_issues ? ["issues"] : [];
-  return has_discussions && discussions ? [...parts, "discussions"] : parts;
+  if (has_discussions && discussions) parts.push("discussions");
+  if (parts.length > 0) return parts;
+  const hint = "Turn either on in the repository's settings, or remove the source.";
+  throw blocked("no_access", "Issues are turned off, and there are no discussions to read.", hint);
 }
 
 async function examineReading(repo: Repo, part: Part, topic: string): Promise<Diagnosis> {

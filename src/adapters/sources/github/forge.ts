@@ -6,7 +6,7 @@ import type { Surroundings } from "../../../core/ports/source.ts";
 import { oneLine } from "../../../core/text.ts";
 import { parseAnswer } from "../../../system/http.ts";
 import { parseCheckState } from "../../forges/checks.ts";
-import { listChangeRequesters, pullMethods } from "../../forges/pulls.ts";
+import { listChangeRequesters, sharedMethods } from "../../forges/pulls.ts";
 import { RepositoryApi, readErrorMessage, readMergeRefusal, requireSuccess } from "../../forges/repository-api.ts";
 import { githubService } from "./service.ts";
 
@@ -46,15 +46,11 @@ export function githubForge(config: GithubForge, target: string, surroundings: S
   const api = new RepositoryApi(githubService(config, surroundings), repo);
   return {
     kind: "github",
-    repo,
-    ...pullMethods(api, target, {
+    ...sharedMethods(api, target, {
+      siteUrl: siteUrl(api.service.base),
       latestUpdatedFirst: { sort: "updated", direction: "desc" },
       fromBranch: (branch) => ({ head: `${repo.split("/")[0]}:${branch}` }),
       commitPath: (commit) => `/commits/${commit}`,
-    }),
-    gitAccess: async () => ({
-      url: `${siteUrl(api.service.base)}/${repo}.git`,
-      authorization: await api.gitAuthorization(),
     }),
     reviewsAndChecks: async (pull) => ({
       changesRequestedBy: await listChangeRequesters(api, pull),

@@ -1,10 +1,11 @@
 import type { GithubSource } from "../../../core/config/sources/github.ts";
 import { HearsayError } from "../../../core/errors.ts";
 import type { Memory, Source, SourceEvent, Surroundings } from "../../../core/ports/source.ts";
+import { withCompleteOrGap } from "../failures.ts";
 import { fetchSettings, type Repo, repositoryVisibility } from "./api.ts";
 import { canAnswer, githubChannel } from "./channel.ts";
 import { readDiscussions } from "./discussions.ts";
-import { enabledParts, examineGithub, NOTHING_TO_READ } from "./examine.ts";
+import { enabledParts, examineGithub } from "./examine.ts";
 import { readIssues } from "./issues.ts";
 import { githubService } from "./service.ts";
 import { judgeDelivery, listenForWebhooks } from "./webhook.ts";
@@ -19,7 +20,7 @@ export function githubSource(config: GithubSource, surroundings: Surroundings): 
   return {
     source: "github",
     name: scope,
-    read: (memory) => read(repo, config, memory),
+    read: (memory) => withCompleteOrGap(scope, read(repo, config, memory)),
     channelFor: (signal) =>
       signal.source === "github" && signal.source_scope === scope && canAnswer(signal) ? channel : undefined,
     examine: () => examineGithub(repo, config, surroundings.env),
@@ -29,32 +30,20 @@ export function githubSource(config: GithubSource, surroundings: Surroundings): 
 }
 
 async function* read(repo: Repo, config: GithubSource, memory: Memory): AsyncGenerator<SourceEvent> {
-  const { scope } = repo;
-  const settings = await fetchSettings(repo).catch(requireHearsayError);
-  if (settings instanceof HearsayError) return yield toGap(scope, settings);
+  const settings = await fetchSettings(repo);
   const visibility = repositoryVisibility(settings);
-  yield { type: "visibility", scope, visibility };
+  yield { type: "visibility", scope: repo.scope, visibility };
 
-  const parts = enabledParts(settings, config);
-  if (parts.length === 0) return yield { type: "gap", scope, ...NOTHING_TO_READ };
-  let gap: SourceEvent | undefined;
-  for (const part of parts) {
+  // Discussions are still read when issues fail.
+  let firstError: HearsayError | undefined;
+  for (const part of enabledParts(settings, config)) {
     try {
       for await (const page of READERS[part](repo, settings, memory))
         yield page.type === "page" ? { ...page, items: page.items.map((item) => ({ ...item, visibility })) } : page;
     } catch (error) {
-      const fault = requireHearsayError(error);
-      gap ??= toGap(scope, fault);
+      if (!(error instanceof HearsayError)) throw error;
+      firstError ??= error;
     }
   }
-  yield gap ?? { type: "complete", scope };
-}
-
-function requireHearsayError(error: unknown): HearsayError {
-  if (error instanceof HearsayError) return error;
-  throw error;
-}
-
-function toGap(scope: string, { message, hint }: HearsayError): SourceEvent {
-  return { type: "gap", scope, reason: message, hint };
+  if (firstError) throw firstError;
 }

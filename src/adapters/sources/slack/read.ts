@@ -1,8 +1,11 @@
+import { z } from "zod";
 import { blocked, codeOf } from "../../../core/errors.ts";
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import type { Memory, SourceEvent } from "../../../core/ports/source.ts";
+import type { AuthorRole } from "../../../core/records/signal.ts";
 import { withCompleteOrGap } from "../failures.ts";
 import {
+  call,
   describeChannel,
   type Identity,
   INVITE_HINT,
@@ -12,7 +15,6 @@ import {
   type Slack,
 } from "./api.ts";
 import { isUserMessage, ownMarker, toItem } from "./messages.ts";
-import { type FindRole, roleFinder } from "./roles.ts";
 
 const OVERLAP_SECONDS = 5 * 60;
 /** History shows a reply only on its parent, so each run looks this far back for parents. A sweep looks at all. */
@@ -23,6 +25,11 @@ interface Workspace {
   me: Identity;
   findRole: FindRole;
 }
+
+const Flag = z.boolean().optional();
+const UserInfo = z.object({ user: z.object({ is_admin: Flag, is_owner: Flag, is_bot: Flag }) });
+
+type FindRole = (message: Message) => Promise<AuthorRole | undefined>;
 
 export async function* readChannels(slack: Slack, channels: string[], memory: Memory): AsyncIterable<SourceEvent> {
   let workspace: Workspace | undefined;
@@ -104,4 +111,28 @@ function lastWritten({ ts, edited }: Message): number {
 
 function lastActive(message: Message): number {
   return Math.max(lastWritten(message), Number(message.latest_reply ?? 0));
+}
+
+/** Tells staff and bots from the rest, asking once about each user. Staff are only known with `users:read`. */
+function roleFinder(slack: Slack, { scopes }: Identity): FindRole {
+  const roles = new Map<string, AuthorRole | undefined>();
+  return async ({ user, bot_id }) => {
+    if (user === "USLACKBOT") return "bot";
+    // A person who posts through an app has a `bot_id` too, so the user's record decides where it can be read.
+    if (!user || !scopes?.includes("users:read")) return bot_id ? "bot" : undefined;
+    if (!roles.has(user)) roles.set(user, await fetchRole(slack, user));
+    return roles.get(user);
+  };
+}
+
+async function fetchRole(slack: Slack, id: string): Promise<AuthorRole | undefined> {
+  try {
+    const { user } = await call(slack, "users.info", UserInfo, { query: { user: id } });
+    if (user.is_bot) return "bot";
+    return user.is_admin || user.is_owner ? "staff" : undefined;
+  } catch (error) {
+    // Members of another organisation may be hidden from us.
+    if (codeOf(error) === "access_refused") return undefined;
+    throw error;
+  }
 }
