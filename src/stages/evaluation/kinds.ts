@@ -17,11 +17,11 @@ export interface Example
   relevance: Relevance | null;
 }
 
-export type Guess = Pick<Signal, "kind" | "relevance">;
+type Guess = Pick<Signal, "kind" | "relevance">;
 /** Learns from `taught` alone, and answers for each of `asked`, in order. */
 export type Classify = (taught: readonly Example[], asked: readonly Example[]) => Promise<Guess[]>;
 
-export interface Accuracy {
+interface Accuracy {
   /** The mean over the kinds that have enough labels. */
   macro_f1: number | null;
   f1: Partial<Record<Kind, number | null>>;
