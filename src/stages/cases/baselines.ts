@@ -60,9 +60,8 @@ export async function approveBaselines(
   const { run, result } = await requireCurrentRun(root, id);
   const describeChange = (): string => `${id} has been run again since you looked.`;
   await requireAsSeen({ kind: "baseline", id, version: run.run_id, describeChange }, request.seen, request.run);
-  const changes = await Promise.all(
-    listComparisons(result, request.target).map((seen) => compareWithBaseline(root, seen)),
-  );
+  const comparisons = listComparisons(result, request.target);
+  const changes = await Promise.all(comparisons.map((seen) => compareWithBaseline(root, seen)));
   const differing = changes.filter(({ change }) => change.before?.sha256 !== change.after.sha256);
   for (const { change, content } of answers ? differing : []) {
     const { run_id, revision } = run;
@@ -101,9 +100,8 @@ function listComparisons({ id, expectations, reason }: CaseResult, target: strin
   const chosen = compared.filter((seen) => seen.target === (target ?? seen.target));
   if (chosen.length === 0) {
     const targets = compared.map((seen) => JSON.stringify(seen.target));
-    throw notFound("not_found", `${id} has no baseline for ${target}.`, `\`target\` can be ${listOf(targets, "or")}.`, {
-      field: "target",
-    });
+    const hint = `\`target\` can be ${listOf(targets, "or")}.`;
+    throw notFound("not_found", `${id} has no baseline for ${target}.`, hint, { field: "target" });
   }
   return chosen.flatMap(({ attachments, ...seen }) => {
     const observed = attachments.find(({ role }) => role === "observed");

@@ -50,12 +50,8 @@ export async function recordCase(
   const textWith = (expects: object[]): string => toYaml({ ...head, trigger: { run, handle }, expects });
 
   const targets = expectationTargets(request);
-  const ran = await runOnce(
-    settings,
-    file,
-    textWith(targets.map((each) => ({ ...each, assert: MATCH_ANYTHING }))),
-    signal,
-  );
+  const acceptingAnything = textWith(targets.map((each) => ({ ...each, assert: MATCH_ANYTHING })));
+  const ran = await runOnce(settings, file, acceptingAnything, signal);
   if (ran.verdict !== "pass") {
     throw blocked(
       "nothing_recorded",
@@ -74,11 +70,8 @@ export async function recordCase(
   return { id, file, priority, yaml, notes };
 }
 
-function expectationTargets({
-  probe,
-  until,
-  deadline = "30s",
-}: RecordRequest): Array<{ target: string; probe: unknown }> {
+function expectationTargets(request: RecordRequest): Array<{ target: string; probe: unknown }> {
+  const { probe, until, deadline = "30s" } = request;
   if (probe.length === 0) return [{ target: "its output", probe: "trigger" }];
   const wait = { until: { matches: until }, deadline, every: "100ms", backoff: 2 };
   return [...new Set(probe)].map((run, index) => ({

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { DraftCase, Proposal } from "../../core/cases/candidate.ts";
+import type { Proposal } from "../../core/cases/candidate.ts";
 import type { Proof } from "../../core/records/evidence.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Step } from "../../domain/step.ts";
@@ -17,6 +17,7 @@ import { escapeGlob, slugify } from "./drafts.ts";
 const SCORE = 0.9;
 /** Commands that run just the files put after them. Any other is kept whole, which is slower but not wrong. */
 const TAKES_FILES = /^(npx )?(node --test|vitest( run)?|jest|mocha|(python3? -m )?pytest)( --?[\w-]+=\S+| -q)*$/;
+const TEST_PASSES = { target: "the regression test", probe: "trigger", assert: { exit_code: 0 } };
 
 /** Drafts a candidate from every repaired failure. It reads the task and never moves it. */
 export const draftCaseStep: Step = {
@@ -70,15 +71,8 @@ async function draftRepair(db: Db, id: string): Promise<Proposal> {
       id: slugify(await redact(contract.goal)),
       origin: task_id,
       covers: files.map(escapeGlob),
-      ...(command && triggerAndExpectation(command)),
+      ...(command && { trigger: { run: command }, expects: [TEST_PASSES] }),
     },
-  };
-}
-
-function triggerAndExpectation(command: string): DraftCase {
-  return {
-    trigger: { run: command },
-    expects: [{ target: "the regression test", probe: "trigger", assert: { exit_code: 0 } }],
   };
 }
 

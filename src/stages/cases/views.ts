@@ -82,9 +82,6 @@ export async function requireCaseAsSeen(place: CasePlace, typed: string, seen: S
   if (seen === undefined && shown === undefined) return;
   const { id, yaml } = await showCase(place, typed);
   const describeChange = (): string => `${typed} has changed since you read it.`;
-  await requireAsSeen(
-    { kind: "case", id, version: caseVersion(yaml), describeChange },
-    seen,
-    shown && caseVersion(shown),
-  );
+  const version = caseVersion(yaml);
+  await requireAsSeen({ kind: "case", id, version, describeChange }, seen, shown && caseVersion(shown));
 }

@@ -21,18 +21,14 @@ const REFERENCE = /https?:\/\/\S+\w|#\d+|\b[cs]-\w+/g;
 
 /** Every link between duplicates that the store's records hold. */
 export async function confirmedLinks(db: Db, history: History): Promise<Link[]> {
-  const clusters = groupBy(history.entries.filter(isOpener), ({ cluster_id }) => cluster_id);
-  const imported = [...clusters.values()].map(
-    (openers): Link => ({
-      origin: "imported_clusters",
-      reports: openers.filter(({ cluster_reason }) => cluster_reason === IMPORTED_PLACE),
-    }),
-  );
+  const openers = history.entries.filter(isOpener);
+  const clusters = groupBy(openers, ({ cluster_id }) => cluster_id);
+  const imported = groupBy(openers, (entry) => (entry.cluster_reason === IMPORTED_PLACE ? entry.cluster_id : null));
   const links = [
     ...(await merges(db, history, clusters)),
     ...(await closings(db, history, clusters)),
     ...(await comments(db, history)),
-    ...imported,
+    ...[...imported.values()].map((reports): Link => ({ origin: "imported_clusters", reports })),
   ];
   return links.filter(({ reports }) => new Set(reports.map(({ report }) => report)).size > 1);
 }

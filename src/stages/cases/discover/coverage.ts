@@ -7,6 +7,8 @@ import { findMentionedRequests } from "./mentions.ts";
 
 /** A variable that stands for the server, as in `$BASE_URL/orders`. */
 const SERVER_VARIABLE = /^\$\{?\w+\}?(?=\/)/;
+/** A method, also in lower case, as in `get /orders`. */
+const METHOD = new RegExp(`\\b(?:${METHODS.join("|")})(?= /)`, "gi");
 
 /** The cases of each entry point, matched by their `entrypoint`, their `origin`, or the request that they send. */
 export function casesByEntryPoint(inventory: Inventory, cases: readonly Case[]): Map<EntryPoint, Case[]> {
@@ -15,7 +17,7 @@ export function casesByEntryPoint(inventory: Inventory, cases: readonly Case[]):
   for (const one of cases) {
     const names = [one.entrypoint ?? "", one.origin ?? ""];
     const requests = [
-      ...names.flatMap((name) => findMentionedRequests(withUpperMethods(name))),
+      ...names.flatMap((name) => findMentionedRequests(name.replace(METHOD, (word) => word.toUpperCase()))),
       ...triggerRequests(one.trigger),
     ];
     const entries = [
@@ -25,12 +27,6 @@ export function casesByEntryPoint(inventory: Inventory, cases: readonly Case[]):
     for (const entry of new Set(entries)) if (entry) append(matched, entry, one);
   }
   return matched;
-}
-
-function withUpperMethods(name: string): string {
-  return name.replace(/\b[a-z]+(?= \/)/gi, (word) =>
-    METHODS.includes(word.toUpperCase()) ? word.toUpperCase() : word,
-  );
 }
 
 function triggerRequests(trigger: Case["trigger"]): Array<{ method: string; path: string }> {

@@ -1,5 +1,6 @@
 import type { Cluster } from "../../../core/records/cluster.ts";
 import { isReport } from "../../../core/records/signal.ts";
+import { attemptsOf } from "../../../store/attempts.ts";
 import { getCluster } from "../../../store/clusters.ts";
 import type { Db } from "../../../store/schema.ts";
 import { signalsOf } from "../../../store/signals/read.ts";
@@ -17,6 +18,11 @@ export interface AcceptedProblem extends Pick<Cluster, "cluster_id" | "people" |
   mentions: Array<{ method: string; path: string; isPublic: boolean }>;
 }
 
+function mentionsIn(text: string, isPublic: boolean): AcceptedProblem["mentions"] {
+  const requests = findMentionedRequests(text).slice(0, MAX_MENTIONS);
+  return requests.map(({ method, path }) => ({ method, path, isPublic }));
+}
+
 export async function listAcceptedProblems(db: Db): Promise<AcceptedProblem[]> {
   const tasks = await db.selectFrom("tasks").selectAll().orderBy("created_at").orderBy("task_id").execute();
   const problems: AcceptedProblem[] = [];
@@ -27,23 +33,10 @@ export async function listAcceptedProblems(db: Db): Promise<AcceptedProblem[]> {
     const acceptance = await Promise.all(contract.acceptance.map(redact));
     const reports = (await signalsOf(db, cluster_id)).filter(isReport);
     const mentions = [
-      ...acceptance.map((text) => ({ text, isPublic: true })),
-      ...reports.map((report) => ({
-        text: `${report.title}\n${report.verbatim_excerpt}`,
-        isPublic: report.visibility === "public",
-      })),
-    ].flatMap(({ text, isPublic }) =>
-      findMentionedRequests(text)
-        .slice(0, MAX_MENTIONS)
-        .map(({ method, path }) => ({ method, path, isPublic })),
-    );
-    const proven = await db
-      .selectFrom("attempts")
-      .select("files")
-      .where("task_id", "=", task_id)
-      .where("status", "=", "proven")
-      .orderBy("number", "desc")
-      .executeTakeFirst();
+      ...acceptance.flatMap((text) => mentionsIn(text, true)),
+      ...reports.flatMap((each) => mentionsIn(`${each.title}\n${each.verbatim_excerpt}`, each.visibility === "public")),
+    ];
+    const proven = (await attemptsOf(db, task_id)).findLast(({ status }) => status === "proven");
     problems.push({ cluster_id, people, critical, task_id, acceptance, files: proven?.files ?? [], mentions });
   }
   return problems;

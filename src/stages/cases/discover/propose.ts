@@ -12,10 +12,10 @@ const WAIT = { deadline: "30s", every: "200ms", backoff: 2 };
 
 export function proposeEntryPoint(entry: EntryPoint, busiest: number): Proposal {
   const { method, path, promise, uses, hops, writes } = entry;
-  const status = promise?.status ?? commonestSuccessStatus(entry);
-  const answers = isHttp(entry) && status ? `answers ${status}` : "succeeds";
+  const status = isHttp(entry) && (promise?.status ?? commonestSuccessStatus(entry));
+  const answers = status ? `answers ${status}` : "succeeds";
   const expects = [
-    ...(isHttp(entry) && status ? [{ target: "the response", probe: "trigger", assert: { status } }] : []),
+    ...(status ? [{ target: "the response", probe: "trigger", assert: { status } }] : []),
     // A trace shows where a write goes, but not how to observe it or what it should be.
     ...writes.map((target) => ({ target, ...(hops.length > 0 && { wait: WAIT }) })),
   ];
@@ -43,10 +43,7 @@ export function proposeAcceptance(problem: AcceptedProblem, text: string, number
     entrypoint: `task ${task_id}`,
     scenario: oneLine(text, 1000),
     ...rankAcceptance(text, problem),
-    draft_case: {
-      origin: key,
-      ...(files.length > 0 && { covers: files.map(escapeGlob) }),
-    },
+    draft_case: { origin: key, ...(files.length > 0 && { covers: files.map(escapeGlob) }) },
   };
 }
 
