@@ -1,6 +1,7 @@
 import type { Candidate, Proposal } from "../core/cases/candidate.ts";
 import { stableId } from "../system/ids.ts";
 import { countRows } from "./measures.ts";
+import { rowsWhere } from "./rows.ts";
 import type { Db } from "./schema.ts";
 
 /** The id follows from the key, so it is known before the candidate is stored, and is the same in every clone. */
@@ -26,8 +27,7 @@ export async function proposeCandidates(tx: Db, proposals: readonly Proposal[], 
 
 /** Highest score first. */
 export function listCandidates(db: Db, status?: Candidate["status"]): Promise<Candidate[]> {
-  const query = db.selectFrom("candidates").selectAll().orderBy("score", "desc").orderBy("key");
-  return (status ? query.where("status", "=", status) : query).execute();
+  return rowsWhere(db, "candidates", { status }).selectAll().orderBy("score", "desc").orderBy("key").execute();
 }
 
 export function findCandidate(db: Db, candidate_id: string): Promise<Candidate | undefined> {

@@ -15,7 +15,7 @@ import {
   resolveProposals,
   syncProposals,
 } from "../../stages/lessons/proposals/waiting.ts";
-import { dismissLessonProposal, listLessonProposals, type StoredLessonProposal } from "../../store/lesson-proposals.ts";
+import { listLessonProposals, type StoredLessonProposal, saveLessonProposal } from "../../store/lesson-proposals.ts";
 import type { Db } from "../../store/schema.ts";
 import { Count, Flag, projectOperation, Text, Texts } from "../operation.ts";
 
@@ -131,7 +131,12 @@ export const dismiss = projectOperation({
       for (const proposal of named) await authorizeEdits(project, actor, proposal);
       await store.transaction(async (tx) => {
         for (const proposal of named)
-          await dismissLessonProposal(tx, proposal, { settled_by: actor.id, note: reason ?? null });
+          await saveLessonProposal(tx, {
+            ...proposal,
+            status: "dismissed",
+            settled_by: actor.id,
+            note: reason ?? null,
+          });
       });
       return readAgain(store.db, named);
     }),

@@ -5,6 +5,7 @@ import { oneLine } from "../../core/text.ts";
 import type { Step } from "../../domain/step.ts";
 import { provenAttempt } from "../../domain/tasks/patch.ts";
 import { proposeCandidates } from "../../store/candidates.ts";
+import { rowsWhere } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import { getTask } from "../../store/tasks.ts";
 import { shellQuote } from "../../system/process.ts";
@@ -41,14 +42,12 @@ function repairKey(task_id: string): string {
 
 /** The tasks, open or ended, whose fix was verified in a release and has no candidate yet. */
 async function listUndraftedRepairs(db: Db, only?: string): Promise<string[]> {
-  let query = db
-    .selectFrom("verifications")
+  const query = rowsWhere(db, "verifications", { task_id: only })
     .select(["task_id", "judgement"])
     .where((row) =>
       row(row(row.val(repairKey("")), "||", row.ref("task_id")), "not in", row.selectFrom("candidates").select("key")),
     )
     .orderBy("checked_at");
-  if (only !== undefined) query = query.where("task_id", "=", only);
   const passed = (await query.execute()).filter(({ judgement }) => judgement.verdict === "pass");
   return [...new Set(passed.map(({ task_id }) => task_id))];
 }

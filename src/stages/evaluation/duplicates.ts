@@ -1,5 +1,6 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import type { Project } from "../../domain/project.ts";
+import { rowsWhere } from "../../store/rows.ts";
 import { TfIdf } from "./baseline.ts";
 import { groupsOf, type Link, ORIGINS, type Origin } from "./confirmed.ts";
 import { type History, share, textsOf } from "./history.ts";
@@ -48,10 +49,8 @@ export async function scoreDuplicates(
     if (queries.has(entry.position)) {
       const isTwin = (report = Number.POSITIVE_INFINITY): boolean =>
         report < entry.report && groups.get(report) === groups.get(entry.report);
-      const stored = await db
-        .selectFrom("signals")
+      const stored = await rowsWhere(db, "signals", { signal_id: entry.signal_id })
         .select("similar")
-        .where("signal_id", "=", entry.signal_id)
         .executeTakeFirstOrThrow();
       ranks.hearsay.push(stored.similar.findIndex(({ signal_id }) => isTwin(history.byId.get(signal_id)?.report)));
       ranks.baseline.push(

@@ -10,7 +10,7 @@ import { requireOpenDoor } from "../../domain/outward/door.ts";
 import { openForge } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import { targetHead } from "../../domain/tasks/patch.ts";
-import { markLessonProposalOffered } from "../../store/lesson-proposals.ts";
+import { saveLessonProposal } from "../../store/lesson-proposals.ts";
 import type { Git } from "../../system/git/git.ts";
 import { Workbench } from "../../system/git/workbench.ts";
 import { stableId } from "../../system/ids.ts";
@@ -126,7 +126,7 @@ export async function offerProposals(project: Project, actor: Actor, choice: Cho
   }
   const url = forge ? await findOrOpenPull(forge, branch, proposals) : null;
   await store.transaction(async (tx) => {
-    for (const proposal of proposals) await markLessonProposalOffered(tx, proposal, url ?? branch);
+    for (const proposal of proposals) await saveLessonProposal(tx, { ...proposal, offered: url ?? branch });
   });
   return { ...plan, branch, url };
 }

@@ -6,7 +6,7 @@ import { type FileEdit, LESSONS_FOLDER } from "../../core/records/lesson.ts";
 import type { Actor } from "../../core/roles.ts";
 import { listOf } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
-import { markLessonProposalApplied } from "../../store/lesson-proposals.ts";
+import { saveLessonProposal } from "../../store/lesson-proposals.ts";
 import { refuseLinks, replaceFile } from "../../system/checkout-files.ts";
 import { filesOnDisk } from "../../verify/cases/source.ts";
 import { type ApplyPlan, type ChosenProposals, planApply } from "./proposals/plan.ts";
@@ -43,7 +43,7 @@ export async function applyProposals(project: Project, actor: Actor, choice: Cho
   });
   for (const proposal of plan.steps) {
     await writeEdits(root, proposal.edits);
-    await store.transaction((tx) => markLessonProposalApplied(tx, proposal, { settled_by: actor.id }));
+    await store.transaction((tx) => saveLessonProposal(tx, { ...proposal, status: "applied", settled_by: actor.id }));
   }
   if (plan.steps.length > 0) await syncProposals(project, { redraw: true });
   return plan;

@@ -4,6 +4,7 @@ import { oneLine } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
 import { attemptsOf } from "../../store/attempts.ts";
 import { getCluster } from "../../store/clusters.ts";
+import { rowsWhere } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals/read.ts";
 import { reviewsOf } from "../../store/tasks.ts";
@@ -52,10 +53,8 @@ async function showCommit(git: Git, commit: string | null, files: readonly strin
 
 /** What the task's workers and reviewers wrote. They may retell a report, so all reports must be public. */
 async function readTaskNotes(db: Db, subject: string | null): Promise<{ notes: string[]; signal_ids: string[] }> {
-  const task = await db
-    .selectFrom("tasks")
-    .select(["task_id", "cluster_id"])
-    .where("task_id", "=", subject ?? "")
+  const task = await rowsWhere(db, "tasks", { task_id: subject ?? "" })
+    .selectAll()
     .executeTakeFirst();
   const signals = task ? await signalsOf(db, (await getCluster(db, task.cluster_id)).cluster_id) : [];
   if (!task || signals.length === 0 || signals.some(({ visibility }) => visibility !== "public"))

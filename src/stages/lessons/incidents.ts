@@ -3,7 +3,7 @@ import type { Actor } from "../../core/roles.ts";
 import { shortCommit } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
 import { latestAttempt } from "../../store/attempts.ts";
-import { recordIncident } from "../../store/incidents.ts";
+import { recordIncident } from "../../store/lesson-reviews.ts";
 import type { Db } from "../../store/schema.ts";
 import { type Git, splitOnNul } from "../../system/git/git.ts";
 import { newId, stableId } from "../../system/ids.ts";

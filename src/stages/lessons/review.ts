@@ -4,10 +4,16 @@ import type { LessonReview, LinkedFinding } from "../../core/records/lesson-revi
 import { type BrokenLesson, type LoadedLesson, readLessons } from "../../domain/lessons/read.ts";
 import { todayIn } from "../../domain/project.ts";
 import type { Leased } from "../../domain/step.ts";
-import { allFindings, recordFindings } from "../../store/lesson-findings.ts";
-import { supersedeLessonProposal } from "../../store/lesson-proposals.ts";
-import { latestLessonReview, recordLessonReview } from "../../store/lesson-reviews.ts";
-import { linkSightingToProposal, listSightings, recordSightings } from "../../store/lesson-sightings.ts";
+import { saveLessonProposal } from "../../store/lesson-proposals.ts";
+import {
+  allFindings,
+  latestLessonReview,
+  linkSightingToProposal,
+  listSightings,
+  recordFindings,
+  recordLessonReview,
+  recordSightings,
+} from "../../store/lesson-reviews.ts";
 import { newId } from "../../system/ids.ts";
 import { sightingChange } from "./add.ts";
 import { draftLessons, listWaitingDrafts } from "./draft.ts";
@@ -116,7 +122,8 @@ async function proposeUpdates(
     for (const waiting of await listWaitingProposals(tx)) {
       const { kind, lesson_id } = waiting;
       const isDue = changes.some((change) => change.kind === kind && change.lesson_id === lesson_id);
-      if (kind === "promote" && !isDue) await supersedeLessonProposal(tx, waiting, "the lesson is no longer due");
+      if (kind === "promote" && !isDue)
+        await saveLessonProposal(tx, { ...waiting, status: "superseded", note: "the lesson is no longer due" });
     }
     for (const { kind, lesson_id, proposal_id } of proposals) {
       const lesson = lessons.find((each) => each.lesson_id === lesson_id);

@@ -3,7 +3,7 @@ import type { LinkedFinding, Sighting } from "../../core/records/lesson-review.t
 import { shortCommit } from "../../core/text.ts";
 import { dateIn } from "../../core/time/calendar.ts";
 import { inScope } from "../../domain/lessons/scope.ts";
-import type { SightedFinding } from "../../store/lesson-sightings.ts";
+import type { SightedFinding } from "../../store/lesson-reviews.ts";
 
 /** At this many distinct dates, a candidate is proposed for the standards. */
 export const DATES_TO_PROMOTE = 3;

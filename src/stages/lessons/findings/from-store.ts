@@ -1,5 +1,6 @@
 import type { LinkedFinding } from "../../../core/records/lesson-review.ts";
 import { oneLine } from "../../../core/text.ts";
+import { rowsWhere } from "../../../store/rows.ts";
 import type { Db } from "../../../store/schema.ts";
 import { listIncidents } from "../incidents.ts";
 import { findPrivateQuotes } from "../private-text.ts";
@@ -32,12 +33,7 @@ async function findInIncidents(db: Db): Promise<LinkedFinding[]> {
 
 async function findInReopenings(db: Db): Promise<LinkedFinding[]> {
   const findings: LinkedFinding[] = [];
-  const reopenings = await db
-    .selectFrom("moves")
-    .selectAll()
-    .where("to", "=", "reopened")
-    .orderBy("sequence")
-    .execute();
+  const reopenings = await rowsWhere(db, "moves", { to: "reopened" }).selectAll().orderBy("sequence").execute();
   for (const { sequence, cluster_id, at } of reopenings) {
     const fixes = await db
       .selectFrom("tasks")

@@ -4,6 +4,7 @@ import { count, shortCommit } from "../../../core/text.ts";
 import { inScope } from "../../../domain/lessons/scope.ts";
 import type { Project } from "../../../domain/project.ts";
 import { recordLessonTrial } from "../../../store/lesson-proofs.ts";
+import { rowsWhere } from "../../../store/rows.ts";
 import { splitOnNul } from "../../../system/git/git.ts";
 import { stableId } from "../../../system/ids.ts";
 import { proveLesson, runCheck } from "../proving/prove.ts";
@@ -36,10 +37,8 @@ async function listGoodChanges(project: Project): Promise<CommitFiles[]> {
     .orderBy("checked_at", "desc")
     .limit(MAX_GOOD_CHANGES)
     .execute();
-  const doneRight = await db
-    .selectFrom("lesson_findings")
+  const doneRight = await rowsWhere(db, "lesson_findings", { kind: "done_right" })
     .select(["fix as commit", "happened_at as at"])
-    .where("kind", "=", "done_right")
     .orderBy("happened_at", "desc")
     .limit(MAX_GOOD_CHANGES)
     .execute();
@@ -79,11 +78,7 @@ async function tryCheck(
 ): Promise<string | undefined> {
   const { store } = project;
   const trial_id = stableId("trial", [check, commit]);
-  const known = await store.db
-    .selectFrom("lesson_trials")
-    .select("verdict")
-    .where("trial_id", "=", trial_id)
-    .executeTakeFirst();
+  const known = await rowsWhere(store.db, "lesson_trials", { trial_id }).select("verdict").executeTakeFirst();
   if (known || budget.runs-- <= 0) return known?.verdict;
   project.progress({ message: `Trying \`${check}\` on the good change ${shortCommit(commit)}` });
   const { result: verdict } = await runCheck(project, check, commit);

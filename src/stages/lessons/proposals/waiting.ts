@@ -5,13 +5,7 @@ import type { FileEdit, LessonChange } from "../../../core/records/lesson.ts";
 import { type Actor, authorize } from "../../../core/roles.ts";
 import { listOf } from "../../../core/text.ts";
 import type { Project } from "../../../domain/project.ts";
-import {
-  listLessonProposals,
-  markLessonProposalApplied,
-  recordWaitingLessonProposal,
-  type StoredLessonProposal,
-  supersedeLessonProposal,
-} from "../../../store/lesson-proposals.ts";
+import { listLessonProposals, type StoredLessonProposal, saveLessonProposal } from "../../../store/lesson-proposals.ts";
 import type { Db } from "../../../store/schema.ts";
 import { stableId } from "../../../system/ids.ts";
 import { filesAt, filesOnDisk } from "../../../verify/cases/source.ts";
@@ -20,6 +14,7 @@ import { editedPaths, isEditable, readTexts, type Texts, tryParseLesson } from "
 import { replay, without } from "./replay.ts";
 
 const MIN_PREFIX_LENGTH = 5;
+
 export function listWaitingProposals(db: Db): Promise<StoredLessonProposal[]> {
   return listLessonProposals(db, { status: "waiting" });
 }
@@ -53,11 +48,7 @@ function proposalId(change: LessonChange): string {
 }
 
 /** A newer proposal replaces an older of its kind, unless that would lose a sighting. */
-function replaces(
-  project: Project,
-  newer: LessonChange & { proposal_id: string },
-  older: StoredLessonProposal,
-): boolean {
+function replaces(project: Project, newer: StoredLessonProposal, older: StoredLessonProposal): boolean {
   if (newer.proposal_id === older.proposal_id || newer.kind !== older.kind || newer.lesson_id !== older.lesson_id)
     return false;
   if (!addsEvidence(older)) return older.kind !== "merge" || isSame(editedPaths([older]), editedPaths([newer]));
@@ -81,17 +72,14 @@ export async function proposeChanges(
     const [known] = await listLessonProposals(store.db, { proposal_id });
     if (edits.length === 0 || known?.status === "dismissed") continue;
     ids.add(proposal_id);
-    const origin = { proposed_by: actor.id, proposed_at: store.now(), offered: null };
-    const proposal = {
-      ...(known?.status === "waiting" ? known : origin),
-      ...change,
-      ...(await describe(edits)),
-      proposal_id,
-    };
+    const state = { status: "waiting", settled_by: null, note: null, offered: null } as const;
+    const earlier = known?.status === "waiting" ? known : { proposed_by: actor.id, proposed_at: store.now(), ...state };
+    const proposal = { ...earlier, ...change, ...(await describe(edits)), proposal_id };
     const replaced = (await listWaitingProposals(store.db)).filter((older) => replaces(project, proposal, older));
     await store.transaction(async (tx) => {
-      await recordWaitingLessonProposal(tx, proposal, known?.status);
-      for (const older of replaced) await supersedeLessonProposal(tx, older, `${proposal_id} replaces it`);
+      await saveLessonProposal(tx, proposal, known?.status);
+      for (const older of replaced)
+        await saveLessonProposal(tx, { ...older, status: "superseded", note: `${proposal_id} replaces it` });
     });
   }
   await syncProposals(project, { redraw: true });
@@ -138,15 +126,12 @@ export async function syncProposals(project: Project, { redraw = false } = {}): 
   const { store } = project;
   const describe = editDescriber(project);
   for (const { proposal, hasArrived, edits, changed } of await compareWaitingProposals(project)) {
-    if (hasArrived) {
-      const note = "its change arrived by other means";
-      await store.transaction((tx) => markLessonProposalApplied(tx, proposal, { note }));
-    } else if (redraw && changed.length > 0) {
-      const redrawn = edits && { ...proposal, ...(await describe(edits)) };
+    const update = (changes: Partial<StoredLessonProposal>): Promise<void> =>
+      store.transaction((tx) => saveLessonProposal(tx, { ...proposal, ...changes }));
+    if (hasArrived) await update({ status: "applied", note: "its change arrived by other means" });
+    else if (redraw && changed.length > 0) {
       const note = `${changed.join(", ")} changed in a way that disagrees with it`;
-      await store.transaction((tx) =>
-        redrawn ? recordWaitingLessonProposal(tx, redrawn) : supersedeLessonProposal(tx, proposal, note),
-      );
+      await update(edits ? await describe(edits) : { status: "superseded", note });
     }
   }
 }
