@@ -1,9 +1,9 @@
 import { extname } from "node:path";
 import { serveStatic } from "@hono/node-server/serve-static";
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import { messageOf, notFound } from "../core/errors.ts";
 import { mcpEndpoint } from "../mcp/http.ts";
-import type { ServeSettings } from "../operations/server/serve.ts";
+import type { ServeSettings } from "../operations/server/index.ts";
 import { packageFile } from "../system/package-files.ts";
 import { type Authenticated, exchangeCode, requireToken, webhooks } from "./authentication.ts";
 import { limitBody } from "./body.ts";
@@ -12,8 +12,7 @@ import { events } from "./events.ts";
 import { allowForms, checkHostAndOrigin, INTAKE_PATH, securityHeaders } from "./guards.ts";
 import { logRequests, metrics, readiness } from "./monitoring.ts";
 import { describeApi } from "./openapi.ts";
-import { operationHandler } from "./operation-handler.ts";
-import { operationRoutes } from "./routes.ts";
+import { operationHandler, operationRoutes } from "./routes.ts";
 import type { Sessions } from "./sessions.ts";
 
 export interface AppOptions {
@@ -24,8 +23,9 @@ export interface AppOptions {
   engineState(): string;
 }
 
-function noSuchRoute(): Error {
-  return notFound("no_such_route", "Nothing is served at this address.", "/api/openapi.json lists the routes.");
+function noSuchRoute(context: Context): Response {
+  const hint = "/api/openapi.json lists the routes.";
+  return answerError(context, notFound("no_such_route", "Nothing is served at this address.", hint));
 }
 
 /** The built dashboard. Its own router knows the pages, so any address that names no file gets the index. */
@@ -66,12 +66,12 @@ export function createApp({ sessions, settings, summaries, engineState }: AppOpt
   const mcp = mcpEndpoint((actor, use) => sessions.as(actor, use), sessions.writer.signal);
   app.all("/mcp", (context) => mcp(context.req.raw, context.var.actor));
   app.get("/metrics", metrics(sessions));
-  app.get("/api/events", events(sessions, sessions.reader.signal));
+  app.get("/api/events", events(sessions));
   for (const route of routes) app.all(route.path, operationHandler(route, sessions));
-  app.all("/api/*", (context) => answerError(context, noSuchRoute()));
+  app.all("/api/*", noSuchRoute);
 
   app.route("/", dashboard());
-  app.notFound((context) => answerError(context, noSuchRoute()));
+  app.notFound(noSuchRoute);
   app.onError((error, context) => {
     if (isInternal(error))
       progress({

@@ -1,7 +1,7 @@
 import { getConnInfo } from "@hono/node-server/conninfo";
 import type { Context, Handler, MiddlewareHandler } from "hono";
 import type { Actor } from "../core/roles.ts";
-import { receiveDelivery } from "../operations/server/serve.ts";
+import { receiveDelivery } from "../operations/server/index.ts";
 import { authenticate, signIn } from "../operations/token/sign-in.ts";
 import { HttpError } from "./errors.ts";
 import { RATES, rateLimit } from "./rate.ts";

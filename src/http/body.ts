@@ -7,22 +7,16 @@ const LIMIT_MIB = 2;
 const LIMIT = LIMIT_MIB * 1024 * 1024;
 const DISCARD_MS = 2000;
 
-type Reader = ReadableStreamDefaultReader<Uint8Array>;
-
-/** Undefined once it is over the limit. */
-async function readWithinLimit(reader: Reader): Promise<Buffer | undefined> {
+/** Undefined once it is over the limit. The stream is then left open, for the rest to be discarded. */
+async function readWithinLimit(stream: ReadableStream<Uint8Array>): Promise<Buffer | undefined> {
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for (let part = await reader.read(); !part.done; part = await reader.read()) {
-    size += part.value.length;
+  for await (const chunk of stream.values({ preventCancel: true })) {
+    size += chunk.length;
     if (size > LIMIT) return undefined;
-    chunks.push(part.value);
+    chunks.push(chunk);
   }
   return Buffer.concat(chunks);
-}
-
-async function discard(reader: Reader): Promise<void> {
-  while (!(await reader.read()).done);
 }
 
 function cutShort(): never {
@@ -31,12 +25,13 @@ function cutShort(): never {
 
 /** Reads the whole body before any handler does, or refuses it. */
 export const limitBody: MiddlewareHandler = async ({ req }, next) => {
-  const reader = req.raw.body?.getReader();
-  if (!reader) return next();
-  const body = Number(req.header("Content-Length")) > LIMIT ? undefined : await readWithinLimit(reader).catch(cutShort);
+  const stream = req.raw.body;
+  if (!stream) return next();
+  const body = Number(req.header("Content-Length")) > LIMIT ? undefined : await readWithinLimit(stream).catch(cutShort);
   if (!body) {
     // A client that is cut off while it still sends sees a reset, and not the reason.
-    await Promise.race([discard(reader).catch(() => {}), sleep(DISCARD_MS, undefined, { ref: false })]);
+    const discarded = stream.pipeTo(new WritableStream()).catch(() => {});
+    await Promise.race([discarded, sleep(DISCARD_MS, undefined, { ref: false })]);
     throw new HttpError(413, "body_too_large", `body: larger than ${LIMIT_MIB} MiB.`, "Send less at a time.", {
       Connection: "close",
     });

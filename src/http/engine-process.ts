@@ -19,14 +19,9 @@ export interface EngineProcess {
   stopped: Promise<void>;
 }
 
-type Target = Settings & { databaseUrl: string | undefined };
-type Progress = Session["progress"];
+type Target = Settings & Pick<Session, "databaseUrl" | "signal" | "progress">;
 
-async function runOnce(
-  { root, configFile, databaseUrl }: Target,
-  signal: AbortSignal,
-  progress: Progress,
-): Promise<void> {
+async function runOnce({ root, configFile, databaseUrl, signal, progress }: Target): Promise<void> {
   const config = existsSync(configFile) ? ["--config", configFile] : [];
   const argv = [process.execPath, packageFile("dist/hearsay.mjs"), "run", "--watch", ...config];
   // The watchdog ends the engine when its pipe closes, so even a server that is killed leaves none behind.
@@ -53,13 +48,14 @@ async function runOnce(
 }
 
 /** Runs and restarts `hearsay run --watch` in a process of its own, since grouping and SQLite hold a thread for seconds at a time. */
-export function superviseEngine(settings: Target, signal: AbortSignal, progress: Progress): EngineProcess {
+export function superviseEngine(target: Target): EngineProcess {
+  const { signal, progress } = target;
   const engine: EngineProcess = { state: "running", stopped: Promise.resolve() };
   engine.stopped = (async () => {
     for (let delay = FIRST_DELAY_MS; !signal.aborted; delay = Math.min(delay * 2, LONGEST_DELAY_MS)) {
       const started = performance.now();
       engine.state = "running";
-      await runOnce(settings, signal, progress);
+      await runOnce(target);
       if (signal.aborted) return;
       if (performance.now() - started > LONGEST_DELAY_MS) delay = FIRST_DELAY_MS;
       engine.state = "restarting";

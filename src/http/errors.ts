@@ -29,26 +29,22 @@ export function isInternal(error: unknown): boolean {
   return !(error instanceof HearsayError) || error.kind === "broken";
 }
 
+function tryLater(code: string, message: string, seconds: number): HttpError {
+  return new HttpError(503, code, message, "Try again later.", { "Retry-After": String(seconds) });
+}
+
 function toHttpError(error: unknown): HttpError {
   if (error instanceof HttpError) return error;
-  if (error instanceof BadInput)
-    return new HttpError(400, error.code, error.message, "/api/openapi.json describes every field.");
-  if (error instanceof HearsayError && !isInternal(error))
-    return new HttpError(STATUS_FOR_KIND[error.kind], error.code, error.message, error.hint);
-  if (error instanceof HearsayError && error.code === "store_busy")
-    return new HttpError(503, error.code, error.message, "Try again later.", { "Retry-After": "30" });
-  if (error instanceof HearsayError && error.code === "database_unavailable")
-    return new HttpError(503, error.code, "The database cannot be reached.", "Try again later.", {
-      "Retry-After": "10",
-    });
-  if (isStorageFault(error))
-    return new HttpError(
-      503,
-      "store_unavailable",
-      "Hearsay cannot use its store.",
-      "The output of `hearsay serve` says why.",
-    );
-  return new HttpError(500, "internal_error", "Hearsay failed.", "Try again. The output of `hearsay serve` says why.");
+  if (error instanceof HearsayError) {
+    const { kind, code, message } = error;
+    const hint = error instanceof BadInput ? "/api/openapi.json describes every field." : error.hint;
+    if (!isInternal(error)) return new HttpError(STATUS_FOR_KIND[kind], code, message, hint);
+    if (code === "store_busy") return tryLater(code, message, 30);
+    if (code === "database_unavailable") return tryLater(code, "The database cannot be reached.", 10);
+  }
+  const hint = "The output of `hearsay serve` says why.";
+  if (isStorageFault(error)) return new HttpError(503, "store_unavailable", "Hearsay cannot use its store.", hint);
+  return new HttpError(500, "internal_error", "Hearsay failed.", `Try again. ${hint}`);
 }
 
 export function answerError(context: Context, error: unknown): Response {

@@ -2,16 +2,11 @@ import { isIP } from "node:net";
 import type { MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
 import { secureHeaders } from "hono/secure-headers";
+import type { ServeSettings } from "../operations/server/index.ts";
 import { HttpError } from "./errors.ts";
 
-export interface Addresses {
-  /** What the server listens on. */
-  host: string;
-  /** Where people reach it through a proxy. */
-  public_url?: string | undefined;
-  /** Sites whose pages may post to the intake route. */
-  form_origin: string[];
-}
+/** `host` is listened on, `public_url` is a proxy's, and pages of a `form_origin` may post to the intake route. */
+type Addresses = Pick<ServeSettings, "host" | "public_url" | "form_origin">;
 
 export const INTAKE_PATH = "/api/intake";
 const SELF = ["'self'"];

@@ -21,11 +21,8 @@ function parseJson(bytes: ArrayBuffer): unknown {
   try {
     return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
   } catch (error) {
-    throw invalid(
-      "invalid_json",
-      `body: not JSON in UTF-8. ${oneLine(messageOf(error), 120)}`,
-      "Send one JSON object.",
-    );
+    const reason = oneLine(messageOf(error), 120);
+    throw invalid("invalid_json", `body: not JSON in UTF-8. ${reason}`, "Send one JSON object.");
   }
 }
 

@@ -3,7 +3,7 @@ import type { Handler, MiddlewareHandler } from "hono";
 import { routePath } from "hono/route";
 import { codeOf } from "../core/errors.ts";
 import { perform } from "../operations/index.ts";
-import { readStore } from "../operations/server/serve.ts";
+import { isStoreReadable } from "../operations/server/index.ts";
 import type { Session } from "../operations/session.ts";
 import type { Authenticated } from "./authentication.ts";
 import type { Sessions } from "./sessions.ts";
@@ -15,14 +15,9 @@ export function readiness(sessions: Sessions): Handler {
   // Anyone may ask, so all who ask at once share one query.
   let asking: Promise<boolean> | undefined;
   const storeAnswers = (): Promise<boolean> => {
-    asking ??= readStore(sessions.reader)
-      .then(
-        () => true,
-        () => false,
-      )
-      .finally(() => {
-        asking = undefined;
-      });
+    asking ??= isStoreReadable(sessions.reader).finally(() => {
+      asking = undefined;
+    });
     return Promise.race([asking, sleep(STORE_LIMIT_MS, false, { ref: false })]);
   };
   return async (context) => {

@@ -3,7 +3,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { blocked, codeOf, invalid, messageOf } from "../core/errors.ts";
-import type { ServeSettings } from "../operations/server/serve.ts";
+import type { ServeSettings } from "../operations/server/index.ts";
 import type { SessionOptions } from "../operations/session.ts";
 import { createSignInCode } from "../operations/token/sign-in.ts";
 import { createApp } from "./app.ts";
@@ -51,7 +51,7 @@ export async function serve(
   summaries: Record<string, string>,
 ): Promise<Serving> {
   const sessions = new Sessions(options);
-  const { signal, progress } = sessions.writer;
+  const { databaseUrl, signal, progress } = sessions.writer;
   let engine: EngineProcess | undefined;
   try {
     await sessions.open();
@@ -65,8 +65,7 @@ export async function serve(
       progress({
         message: "Tokens will cross the network unencrypted. Put a proxy with TLS in front, and give --public-url.",
       });
-    if (settings.engine)
-      engine = superviseEngine({ ...project, databaseUrl: sessions.writer.databaseUrl }, signal, progress);
+    if (settings.engine) engine = superviseEngine({ ...project, databaseUrl, signal, progress });
     progress({ message: "", event: { name: "listening", fields: { url } } });
     const stopped = (async () => {
       if (!signal.aborted) await once(signal, "abort");

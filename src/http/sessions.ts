@@ -1,9 +1,8 @@
 import { stat } from "node:fs/promises";
 import { blocked, messageOf } from "../core/errors.ts";
 import type { Actor } from "../core/roles.ts";
+import type { CallOptions } from "../mcp/server.ts";
 import { Session, type SessionOptions } from "../operations/session.ts";
-
-type Use = { reads: boolean } & Pick<SessionOptions, "signal" | "progress">;
 
 /** Two connections to the store: a write that waits for the lock holds its own, and no read may queue behind it. */
 export class Sessions {
@@ -22,7 +21,7 @@ export class Sessions {
   }
 
   /** A remote caller's view, under the config as it is now. While that is broken, reads use the last valid one. */
-  async as(actor: Actor, { reads, signal, progress }: Use): Promise<Session> {
+  async as(actor: Actor, { reads, signal, progress }: CallOptions): Promise<Session> {
     if (!(await this.reloadConfigIfChanged()) && !reads)
       throw blocked("config_broken", "The project's config cannot be read.", "`hearsay doctor` says what to mend.");
     return (reads ? this.reader : this.writer).as(actor, { remote: true, signal, progress });

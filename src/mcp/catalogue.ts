@@ -1,7 +1,9 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
+import { forbidden, notFound } from "../core/errors.ts";
 import { mayReach } from "../core/records/signal.ts";
 import { type Actor, clearanceOf, permits } from "../core/roles.ts";
+import { listOf } from "../core/text.ts";
 import { type RemoteOperation, remoteOperations } from "../operations/index.ts";
 import type { ToolSpec } from "./tool.ts";
 import { TOOLS } from "./tools/index.ts";
@@ -17,7 +19,7 @@ export function toolOperation({ operation }: ToolSpec): RemoteOperation {
   return offered;
 }
 
-export function toolName({ name, operation }: ToolSpec): string {
+function toolName({ name, operation }: ToolSpec): string {
   return name ?? operation.replaceAll(" ", "_");
 }
 
@@ -26,6 +28,16 @@ export function listTools(actor: Actor): ToolSpec[] {
     const { permission, clearance } = toolOperation(spec);
     return permits(actor, permission) && mayReach(clearance, clearanceOf(actor));
   });
+}
+
+export function findTool(actor: Actor, name: string): ToolSpec {
+  const own = listTools(actor);
+  const spec = own.find((each) => toolName(each) === name);
+  if (spec) return spec;
+  const hint = `Your tools are: ${own.map(toolName).join(", ") || "none"}.`;
+  if (TOOLS.some((each) => toolName(each) === name))
+    throw forbidden("forbidden", `${name} is not a tool of the role ${listOf([...actor.roles], "or")}.`, hint);
+  throw notFound("unknown_tool", `There is no tool ${name.slice(0, 100)}.`, hint);
 }
 
 export function toolInput(spec: ToolSpec): z.ZodObject {

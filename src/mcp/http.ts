@@ -2,8 +2,7 @@ import { randomUUID } from "node:crypto";
 import { WebStandardStreamableHTTPServerTransport as Transport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { type Actor, clearanceOf } from "../core/roles.ts";
 import type { Session } from "../operations/index.ts";
-import type { CallOptions } from "./call.ts";
-import { mcpServer } from "./server.ts";
+import { type CallOptions, mcpServer } from "./server.ts";
 
 /** Clients often leave without a word, so a token's least recently used connection makes room for its next. */
 const CONNECTIONS_A_TOKEN = 16;

@@ -1,20 +1,55 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import {
+  type CallToolRequest,
   CallToolRequestSchema,
   type CallToolResult,
   ListToolsRequestSchema,
   type ProgressToken,
+  type RequestId,
   type ServerNotification,
 } from "@modelcontextprotocol/sdk/types.js";
+import manifest from "../../package.json" with { type: "json" };
 import { BadInput, broken, HearsayError, messageOf } from "../core/errors.ts";
-import { clearanceOf } from "../core/roles.ts";
+import { parseInput } from "../core/parse/schema-issues.ts";
+import { type Actor, clearanceOf } from "../core/roles.ts";
 import { listOf } from "../core/text.ts";
+import { type InputOf, type OperationName, perform, type Session } from "../operations/index.ts";
 import type { SessionOptions } from "../operations/session.ts";
-import { type Caller, callTool } from "./call.ts";
-import { describeTool, listTools } from "./catalogue.ts";
-import { toolError } from "./result.ts";
+import { findSandbox, requireSandbox } from "../system/sandbox/index.ts";
+import { describeTool, findTool, listTools, toolInput, toolOperation } from "./catalogue.ts";
+import { toolError, toolResult } from "./result.ts";
 
 const HEARTBEAT_MS = 10_000;
+
+type Watching = Pick<SessionOptions, "signal" | "progress">;
+export type CallOptions = Watching & { reads: boolean };
+
+/** The agent at the other end of a transport. */
+export interface Caller {
+  actor: Actor;
+  /** It shares this machine's disk. */
+  isLocal: boolean;
+  /** A session as `actor`, for one call. */
+  open(options: CallOptions): Promise<Session>;
+  /** A call has ended that will get no answer. */
+  cancelled?(request: RequestId): void;
+}
+
+async function callTool(caller: Caller, call: CallToolRequest["params"], options: Watching): Promise<CallToolResult> {
+  const spec = findTool(caller.actor, call.name);
+  const parsed = parseInput(toolInput(spec), call.arguments ?? {});
+  const fields = Object.fromEntries(Object.entries(parsed).filter(([field]) => field in spec.fields));
+  const input = { ...fields, ...spec.fixed?.(caller.isLocal) } as InputOf<OperationName>;
+
+  const session = await caller.open({ ...options, reads: toolOperation(spec).reads });
+  try {
+    if (spec.runsCode) requireSandbox(await findSandbox(await session.settings()));
+    const result = await perform(session, spec.operation, input);
+    return toolResult(spec.present?.(result, parsed) ?? result, spec.trusted?.(result));
+  } finally {
+    await session.close();
+  }
+}
 
 interface ProgressReporter {
   report: NonNullable<SessionOptions["progress"]>;
@@ -44,8 +79,6 @@ function progressReporter(
   };
 }
 
-import manifest from "../../package.json" with { type: "json" };
-
 function instructionsFor({ actor }: Caller): string {
   return [
     "Hearsay groups users' reports into problems, turns accepted problems into tasks, and proves each fix.",
@@ -66,10 +99,9 @@ export function mcpServer(caller: Caller): Server {
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra): Promise<CallToolResult> => {
     const { report, stop } = progressReporter(params._meta?.progressToken, extra.sendNotification);
     try {
-      return await callTool(caller, params.name, params.arguments ?? {}, { signal: extra.signal, progress: report });
+      return await callTool(caller, params, { signal: extra.signal, progress: report });
     } catch (error) {
-      if (error instanceof BadInput)
-        return toolError({ ...error, message: error.message, hint: `See the input schema of ${params.name}.` });
+      if (error instanceof BadInput) return toolError(error, `See the input schema of ${params.name}.`);
       if (error instanceof HearsayError) return toolError(error);
       // The cause may name paths and records, so only the operator's log gets it.
       if (!extra.signal.aborted) process.stderr.write(`An MCP call failed: ${JSON.stringify(messageOf(error))}\n`);

@@ -12,8 +12,7 @@ import { getTask } from "../store/tasks.ts";
 import type { Operation, RecordKind, RemoteUse, Subject } from "./operation.ts";
 import type { Session } from "./session.ts";
 
-/** Gives the full id of a record that the actor may act on. One that it may not see is simply not found. */
-type Resolve = (store: Store, actor: Actor, typed: string) => Promise<string>;
+const TABLES = { outbox_item: "outbox", proposal: "proposals", finding: "lesson_findings" } as const;
 
 export function requireClearance(actor: Actor, needed: Visibility, what: string): void {
   if (mayReach(needed, clearanceOf(actor))) return;
@@ -38,66 +37,45 @@ export async function requireWhole(db: Db, actor: Actor, cluster_id: string): Pr
   );
 }
 
-export const admitProblem: Resolve = async (store, actor, typed) => {
-  const { cluster_id } = await getCluster((await storeSeenBy(store, actor)).db, typed);
+/** Gives the full id of a record that the actor may act on. One that it may not see is simply not found. */
+export async function admitRecord(store: Store, actor: Actor, kind: RecordKind, typed: string): Promise<string> {
+  const { db } = await storeSeenBy(store, actor);
+  if (kind === "task") return (await getTask(db, typed)).task_id;
+  if (kind === "signal") {
+    const { signal_id, cluster_id } = await getSignal(db, typed);
+    if (cluster_id) await admitRecord(store, actor, "problem", cluster_id);
+    return signal_id;
+  }
+  if (kind !== "problem") return resolveId(db, TABLES[kind], typed);
+  const { cluster_id } = await getCluster(db, typed);
   await requireWhole(store.db, actor, cluster_id);
   return cluster_id;
-};
-
-const resolveSignal: Resolve = async (store, actor, typed) => {
-  const { signal_id, cluster_id } = await getSignal((await storeSeenBy(store, actor)).db, typed);
-  if (cluster_id) await admitProblem(store, actor, cluster_id);
-  return signal_id;
-};
-
-const resolveTask: Resolve = async (store, actor, typed) =>
-  (await getTask((await storeSeenBy(store, actor)).db, typed)).task_id;
-
-function resolveRow(table: Parameters<typeof resolveId>[1]): Resolve {
-  return async (store, actor, typed) => resolveId((await storeSeenBy(store, actor)).db, table, typed);
 }
 
-const RESOLVERS: Record<RecordKind, Resolve> = {
-  problem: admitProblem,
-  signal: resolveSignal,
-  task: resolveTask,
-  outbox_item: resolveRow("outbox"),
-  proposal: resolveRow("proposals"),
-  finding: resolveRow("lesson_findings"),
-};
+type Call = { name: string; operation: Operation; remote: RemoteUse };
 
 /**
  * Runs an operation for a caller below private clearance. A read gets a store that holds only what the caller may see.
  * An act needs the whole store, or budgets and derived facts would go wrong, so what it names is checked first.
  */
-export async function runCleared(
-  { name, operation, remote }: { name: string; operation: Operation; remote: RemoteUse },
-  input: unknown,
-  session: Session,
-  actor: Actor,
-): Promise<unknown> {
+export async function runCleared(call: Call, input: unknown, session: Session, actor: Actor): Promise<unknown> {
+  const { operation, remote } = call;
   const { store } = await session.project();
   const result = remote.reads
     ? await operation.run(input, session.as(actor, { progress: session.progress, cleared: true }), actor)
-    : await operation.run(await resolveSubjects(name, remote, input as object, store, actor), session, actor);
+    : await operation.run(await resolveSubjects(call, input as object, store, actor), session, actor);
   await hideSimilarSignals(result, await storeSeenBy(store, actor));
   return result;
 }
 
-async function resolveSubjects(
-  name: string,
-  remote: RemoteUse,
-  input: object,
-  store: Store,
-  actor: Actor,
-): Promise<object> {
+async function resolveSubjects({ name, remote }: Call, input: object, store: Store, actor: Actor): Promise<object> {
   const checked: Record<string, unknown> = { ...input };
   let named = 0;
   for (const [field, kind] of Object.entries<Subject | undefined>(remote.subjects ?? {})) {
     const value = checked[field];
     if (value === undefined || !kind || kind === "unrestricted" || kind === "checked_in_run") continue;
     const ids: string[] = [];
-    for (const typed of [value].flat()) ids.push(await RESOLVERS[kind](store, actor, String(typed)));
+    for (const typed of [value].flat()) ids.push(await admitRecord(store, actor, kind, String(typed)));
     checked[field] = Array.isArray(value) ? ids : ids[0];
     named += ids.length;
   }

@@ -69,16 +69,27 @@ export function operation<Input extends z.ZodType, Result>(
   return definition as Operation<Input, Result>;
 }
 
+interface ProjectHandler<Input extends z.ZodType, Result> {
+  input: Input;
+  run(input: z.output<Input>, project: Project, actor: Actor): Promise<Result>;
+}
+
 /** An operation on an initialised project. */
 export function projectOperation<Input extends z.ZodType, Result>(
-  definition: Declaration<Input> & {
-    run(input: z.output<Input>, project: Project, actor: Actor): Promise<Result>;
-  },
+  definition: Declaration<Input> & ProjectHandler<Input, Result>,
 ): Operation<Input, Result> {
   return operation({
     ...definition,
     run: async (input, session, actor) => definition.run(input, await session.project(), actor),
   });
+}
+
+/** A read of the project that every role with the permission `read` may ask for, through any face. */
+export function readOperation<Input extends z.ZodType, Result>(
+  definition: ProjectHandler<Input, Result> & NoInfer<Pick<Read<keyof z.output<Input> & string>, "paging">>,
+): Operation<Input, Result> {
+  const { paging, input, run } = definition;
+  return projectOperation({ permission: "read", remote: { reads: true, paging }, input, run });
 }
 
 export * from "../core/parse/fields.ts";

@@ -77,6 +77,10 @@ export class Session {
     return this.#settings;
   }
 
+  async dataFolder(): Promise<string> {
+    return join((await this.settings()).root, DATA_FOLDER);
+  }
+
   /** For a session that outlives edits to the config. The store stays open, and a broken config changes nothing. */
   async reloadSettings(): Promise<void> {
     const settings = await loadSettings(this.cwd, this.#options.configFile);
@@ -98,8 +102,7 @@ export class Session {
 
   /** For an operation that reads the store if there is one, and never makes it. */
   async existingProject(): Promise<Project | undefined> {
-    const { root } = await this.settings();
-    return this.databaseUrl || storeExists(join(root, DATA_FOLDER)) ? this.project() : undefined;
+    return this.databaseUrl || storeExists(await this.dataFolder()) ? this.project() : undefined;
   }
 
   async #viewOf(project: Project): Promise<Project> {
@@ -111,7 +114,7 @@ export class Session {
   async #open(): Promise<Project> {
     if (this.#parent) return this.#viewOf(await this.#parent.project());
     const settings = await this.settings();
-    const folder = join(settings.root, DATA_FOLDER);
+    const folder = await this.dataFolder();
     const owningProject = await readFile(join(settings.root, WORKSPACE_MARKER), "utf8").catch(() => undefined);
     if (owningProject) {
       throw invalid(

@@ -8,7 +8,7 @@ import { createApp } from "../../src/http/app.ts";
 import { operationRoutes } from "../../src/http/routes.ts";
 import { Sessions } from "../../src/http/sessions.ts";
 import { OPERATIONS } from "../../src/operations/index.ts";
-import { ServeSettings } from "../../src/operations/server/serve.ts";
+import { ServeSettings } from "../../src/operations/server/index.ts";
 import { inputSchema, type Schema } from "./schema.ts";
 
 export const PROGRAM = buildProgram(async () => {});

@@ -1,5 +1,5 @@
 import { type Serving, serve } from "../../http/serve.ts";
-import { type ServeInput, ServeSettings } from "../../operations/server/serve.ts";
+import { type ServeInput, ServeSettings } from "../../operations/server/index.ts";
 import type { SessionOptions } from "../../operations/session.ts";
 import { cyan } from "../terminal/style.ts";
 import { COMMANDS } from "./index.ts";

@@ -15,7 +15,7 @@ import { REVIEW_TRIGGER } from "../../stages/triage/request.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { dryRunStore } from "../../store/dry-run.ts";
 import type { Store } from "../../store/store.ts";
-import { admitProblem, storeSeenBy } from "../clearance.ts";
+import { admitRecord, storeSeenBy } from "../clearance.ts";
 import { Flag, ProblemTag, projectOperation, Text, Texts } from "../operation.ts";
 
 const MOST_PROBLEMS = 1000;
@@ -45,8 +45,7 @@ interface Outcome {
   question: string | null;
   error: Pick<HearsayError, "code" | "message" | "hint"> | null;
 }
-type Effect = Pick<Outcome, "status" | "task_id" | "question">;
-type Action = (cluster_id: string) => Promise<Effect>;
+type Action = (cluster_id: string) => Promise<Pick<Outcome, "status" | "task_id" | "question">>;
 
 export const decideSeveral = projectOperation({
   permission: "decide",
@@ -65,20 +64,14 @@ export const decideSeveral = projectOperation({
       let cluster: Cluster | undefined;
       try {
         cluster = await getCluster(seen.db, id);
-        const { cluster_id, title } = cluster;
-        if (results.has(cluster_id)) continue;
-        const { status, task_id, question } = await act(await admitProblem(project.store, actor, cluster_id));
-        results.set(cluster_id, {
-          cluster_id,
-          title,
-          status,
-          task_id: dry_run ? null : task_id,
-          question,
-          error: null,
-        });
+        if (results.has(cluster.cluster_id)) continue;
+        const admitted = await admitRecord(project.store, actor, "problem", cluster.cluster_id);
+        const { status, task_id, question } = await act(admitted);
+        results.set(admitted, { ...unchanged(id, cluster), status, task_id: dry_run ? null : task_id, question });
       } catch (error) {
         if (!(error instanceof HearsayError) || error.kind === "broken") throw error;
-        results.set(cluster?.cluster_id ?? id, refusal(id, cluster, error));
+        const { code, message, hint } = error;
+        results.set(cluster?.cluster_id ?? id, { ...unchanged(id, cluster), error: { code, message, hint } });
       }
     }
     const refused = [...results.values()].filter(({ error }) => error).length;
@@ -112,7 +105,7 @@ async function chosenIds({ cluster_ids, filter }: Request, store: Store): Promis
   );
 }
 
-function refusal(typed: string, cluster: Cluster | undefined, { code, message, hint }: HearsayError): Outcome {
+function unchanged(typed: string, cluster: Cluster | undefined): Outcome {
   const { cluster_id = typed, title = null, status = null, task_id = null } = cluster ?? {};
-  return { cluster_id, title, status, task_id, question: null, error: { code, message, hint } };
+  return { cluster_id, title, status, task_id, question: null, error: null };
 }

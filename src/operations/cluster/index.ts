@@ -11,7 +11,7 @@ import { listClusters, listInbox, showCluster } from "../../stages/inbox/views.t
 import { decide } from "../../stages/triage/decide.ts";
 import { TriageRequest } from "../../stages/triage/request.ts";
 import { requireClearance, requireWhole } from "../clearance.ts";
-import { Count, Flag, Offset, ProblemTag, projectOperation, Text } from "../operation.ts";
+import { Count, Flag, Offset, ProblemTag, projectOperation, readOperation, Text } from "../operation.ts";
 import { decideSeveral } from "./decide.ts";
 
 const INBOX_SIZE = 20;
@@ -29,30 +29,24 @@ function asOneQuery<Input extends z.output<typeof Page>>(input: Input): Input {
 }
 
 export const clusterOperations = {
-  inbox: projectOperation({
-    permission: "read",
-    remote: { reads: true, paging: { by: "offset" } },
+  inbox: readOperation({
+    paging: { by: "offset" },
     input: Page.extend({ limit: Count.default(INBOX_SIZE), all: Flag }),
     run: (input, { store }) => listInbox(store, asOneQuery(input)),
   }),
-  digest: projectOperation({
-    permission: "read",
-    remote: { reads: true },
+  digest: readOperation({
     input: z.object({ since: Text.default("7d"), audience: Visibility.default("public") }),
     run({ since, audience }, project, actor) {
       requireClearance(actor, audience, `The ${audience} digest`);
       return writeDigest(project, since, audience);
     },
   }),
-  "cluster list": projectOperation({
-    permission: "read",
-    remote: { reads: true, paging: { by: "offset" } },
+  "cluster list": readOperation({
+    paging: { by: "offset" },
     input: Page.extend({ status: Status.optional(), search: Text.max(200).optional(), limit: Count.optional() }),
     run: (input, { store }) => listClusters(store, asOneQuery(input)),
   }),
-  "cluster show": projectOperation({
-    permission: "read",
-    remote: { reads: true },
+  "cluster show": readOperation({
     input: Page.pick({ offset: true }).extend({ cluster_id: Text, limit: Count.optional() }),
     run: ({ cluster_id, ...page }, { store }) => showCluster(store, cluster_id, page),
   }),

@@ -1,6 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { readFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { readFile } from "node:fs/promises";
 import { parse } from "yaml";
 import { z } from "zod";
 import { packageFile } from "../../system/package-files.ts";
@@ -12,26 +11,19 @@ const PEOPLE = 47;
 
 const Stories = z.record(z.string(), z.array(z.tuple([z.number(), z.string(), z.string(), z.string().optional()])));
 
-async function writeMessages(folder: string, name: string, lines: string): Promise<string> {
-  const file = join(folder, name);
-  await writeFile(file, lines);
-  return file;
-}
-
 /**
- * Writes the messages into `folder`; with `now`, dated so that they end shortly before it. The pasted token is made up
+ * The first messages, as JSON Lines; with `now`, dated so that they end shortly before it. The pasted token is made up
  * here, so that no scanner finds one in the package.
  */
-export async function writeOpeningMessages(folder: string, now?: Date): Promise<string> {
+export async function openingMessages(now?: Date): Promise<string> {
   const shift = now ? now.getTime() - OPENING.daysAgo * DAY_MS - OPENING.endsAt : 0;
-  const messages = (await readFile(packageFile("examples/demo/messages.jsonl"), "utf8"))
+  return (await readFile(packageFile("examples/demo/messages.jsonl"), "utf8"))
     .replace("{{TOKEN}}", `ghp_${randomBytes(18).toString("hex")}`)
     .replace(/(?<="created_at": ")[^"]+/g, (at) => new Date(Date.parse(at) + shift).toISOString());
-  return writeMessages(folder, "messages.jsonl", messages);
 }
 
 /** Twelve weeks of feedback up to `now`. Each `source_id` starts with the name of its story. */
-export async function writeLaterMessages(folder: string, now: Date): Promise<string> {
+export async function laterMessages(now: Date): Promise<string> {
   const stories = Stories.parse(parse(await readFile(packageFile("examples/demo/sequel-messages.yaml"), "utf8")));
   const rows = Object.entries(stories).flatMap(([story, all]) => all.map((row) => ({ story, row })));
   const lines = rows.map(({ story, row: [daysAgo, place, body, title] }, number) => {
@@ -47,5 +39,5 @@ export async function writeLaterMessages(folder: string, now: Date): Promise<str
       body,
     });
   });
-  return writeMessages(folder, "stories.jsonl", lines.join("\n"));
+  return lines.join("\n");
 }

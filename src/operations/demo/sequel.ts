@@ -62,8 +62,7 @@ async function proposeDecision(session: Session, report: Signal): Promise<void> 
 }
 
 /** Plays the maintainer for twelve weeks of feedback, and stops with something waiting at every stage. */
-export async function playSequel(session: Session, maintenance: Session, git: Git, stories: string): Promise<void> {
-  await perform(session, "import", { files: [stories] });
+export async function playSequel(session: Session, maintenance: Session, git: Git): Promise<void> {
   const search = await accept(session, "search");
   const words = await accept(session, "words");
   for (const task_id of [search, words, await accept(session, "export")])

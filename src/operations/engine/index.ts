@@ -1,14 +1,12 @@
 import { z } from "zod";
 import { clearFailures } from "../../store/step-failures.ts";
-import { projectOperation, Text } from "../operation.ts";
+import { projectOperation, readOperation, Text } from "../operation.ts";
 import { run } from "./run.ts";
 import { viewStatus } from "./status.ts";
 import { worker } from "./worker.ts";
 
 export const engineOperations = {
-  status: projectOperation({
-    permission: "read",
-    remote: { reads: true },
+  status: readOperation({
     input: z.strictObject({}),
     run: (_, project) => viewStatus(project),
   }),

@@ -18,10 +18,8 @@ export function followSettings(project: Project): () => Promise<Project | undefi
   let lastError = "";
   return async () => {
     try {
-      const settings = await loadSettings(
-        project.root,
-        existsSync(project.configFile) ? project.configFile : undefined,
-      );
+      const { root, configFile } = project;
+      const settings = await loadSettings(root, existsSync(configFile) ? configFile : undefined);
       lastError = "";
       return { ...project, config: settings.config, sandbox: lazySandbox(settings) };
     } catch (error) {

@@ -6,6 +6,7 @@ import type { Project } from "../../domain/project.ts";
 import { type Agenda, readAgenda } from "../../engine/agenda.ts";
 import { STEPS } from "../../engine/steps.ts";
 import { countWaitingCandidates } from "../../store/candidates.ts";
+import { countRows } from "../../store/measures.ts";
 import { listPauses } from "../../store/pauses.ts";
 import type { Db } from "../../store/schema.ts";
 
@@ -44,19 +45,15 @@ export async function countProblems(
 export async function viewStatus(project: Project): Promise<StatusView> {
   const { db } = project.store;
   const agenda = await readAgenda(project, STEPS);
-  const stored = await db.selectFrom("signals").select(db.fn.countAll().as("total")).executeTakeFirstOrThrow();
+  const signals = await countRows(db.selectFrom("signals"));
   const { byState: problems, undecided: inbox } = await countProblems(db);
-  const signals = Number(stored.total);
-  const candidates = await countWaitingCandidates(db);
-  const model_spend = await modelSpendToday(project);
-  const paused = await listPauses(db);
   return {
     signals,
     inbox,
-    candidates,
+    candidates: await countWaitingCandidates(db),
     problems,
-    model_spend,
-    paused,
+    model_spend: await modelSpendToday(project),
+    paused: await listPauses(db),
     ...agenda,
     next: nextCommand(agenda, inbox, signals),
   };

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { addIncident, listIncidents } from "../../stages/lessons/incidents.ts";
-import { Count, projectOperation, ShortText, ShortTexts } from "../operation.ts";
+import { Count, projectOperation, readOperation, ShortText, ShortTexts } from "../operation.ts";
 
 const Moment = z.union([z.iso.date(), z.iso.datetime({ offset: true })], "expected 2026-10-20 or 2026-10-20T09:00:00Z");
 
@@ -18,9 +18,8 @@ export const incidentOperations = {
     }),
     run: (report, project, actor) => addIncident(project, actor, report),
   }),
-  "incident list": projectOperation({
-    permission: "read",
-    remote: { reads: true, paging: { by: "limit" } },
+  "incident list": readOperation({
+    paging: { by: "limit" },
     input: z.strictObject({ limit: Count.optional() }),
     run: async ({ limit }, { store }) => (await listIncidents(store.db)).slice(0, limit),
   }),

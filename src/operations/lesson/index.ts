@@ -6,7 +6,7 @@ import { addLesson } from "../../stages/lessons/add.ts";
 import { proveLesson } from "../../stages/lessons/proving/prove.ts";
 import { REVIEW_LEASE, reviewLessons } from "../../stages/lessons/review.ts";
 import { findRecurrences, getLesson, listFindings, showLesson, toLessonView } from "../../stages/lessons/views.ts";
-import { Count, operation, projectOperation, ShortText, ShortTexts, Text } from "../operation.ts";
+import { Count, operation, projectOperation, readOperation, ShortText, ShortTexts, Text } from "../operation.ts";
 import { apply, dismiss, listProposals } from "./proposals.ts";
 
 const Name = z.string().regex(/^[a-z\d][a-z\d_-]{0,63}$/, "expected up to 64 lower-case letters, digits and dashes");
@@ -33,9 +33,7 @@ export const lessonOperations = {
       return { lessons: await Promise.all(views), broken };
     },
   }),
-  "lesson show": projectOperation({
-    permission: "read",
-    remote: { reads: true },
+  "lesson show": readOperation({
     input: z.strictObject({ lesson_id: ShortText }),
     run: ({ lesson_id }, project) => showLesson(project, lesson_id),
   }),
@@ -61,9 +59,7 @@ export const lessonOperations = {
     }),
     run: (request, project, actor) => addLesson(project, actor, request),
   }),
-  "lesson findings": projectOperation({
-    permission: "read",
-    remote: { reads: true },
+  "lesson findings": readOperation({
     input: z.strictObject({
       kind: LessonFinding.shape.kind.optional(),
       pattern: ShortText.optional(),

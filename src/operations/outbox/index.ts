@@ -8,7 +8,7 @@ import { actOnOutbox, editDraft, type OutboxAction, replyVersion } from "../../s
 import { getOutboxItem, listOutbox } from "../../store/outbox.ts";
 import { getSignal } from "../../store/signals/read.ts";
 import { storeSeenBy } from "../clearance.ts";
-import { Count, Flag, type Operation, projectOperation, StateTag, Text, Texts } from "../operation.ts";
+import { Count, Flag, type Operation, projectOperation, readOperation, StateTag, Text, Texts } from "../operation.ts";
 
 export interface OutboxView extends OutboxItem {
   to: Pick<Signal, "author" | "source" | "source_scope" | "source_id" | "source_url" | "title" | "visibility">;
@@ -55,9 +55,8 @@ function actionOperation(action: OutboxAction): Operation<typeof Selection, Outb
 }
 
 export const outboxOperations = {
-  "outbox list": projectOperation({
-    permission: "read",
-    remote: { reads: true, paging: { by: "limit" } },
+  "outbox list": readOperation({
+    paging: { by: "limit" },
     input: z.strictObject({ status: OutboxStatus.optional(), open: Flag, limit: Count.optional() }),
     run: async ({ status, open, limit }, project) =>
       viewItems(
@@ -68,9 +67,7 @@ export const outboxOperations = {
         ),
       ),
   }),
-  "outbox show": projectOperation({
-    permission: "read",
-    remote: { reads: true },
+  "outbox show": readOperation({
     input: z.strictObject({ outbox_id: Text }),
     run: async ({ outbox_id }, project) => viewItem(project, await getOutboxItem(project.store.db, outbox_id)),
   }),

@@ -1,21 +1,24 @@
 import { z } from "zod";
-import { HearsayError } from "../../core/errors.ts";
+import { ignoreHearsayError } from "../../core/errors.ts";
 import type { Paused } from "../../core/records/pause.ts";
-import { clearanceOf, permits } from "../../core/roles.ts";
-import type { Need } from "../../core/wording/needs.ts";
-import type { DailySpend, Spender } from "../../domain/budget.ts";
-import { readAllSpend } from "../../domain/budget.ts";
+import { type Actor, clearanceOf, permits } from "../../core/roles.ts";
+import { NEEDS, type Need, type NeedKind } from "../../core/wording/needs.ts";
+import { type DailySpend, readAllSpend, type Spender } from "../../domain/budget.ts";
 import type { Project } from "../../domain/project.ts";
-import { readAgenda } from "../../engine/agenda.ts";
+import { type Agenda, readAgenda } from "../../engine/agenda.ts";
 import { STEPS } from "../../engine/steps.ts";
 import { listPendingBaselines } from "../../stages/cases/pending-baselines.ts";
+import { countWaitingCandidates } from "../../store/candidates.ts";
+import { countRows } from "../../store/measures.ts";
 import { listPauses } from "../../store/pauses.ts";
 import type { StepFailure } from "../../store/schema.ts";
 import { countProblems } from "../engine/status.ts";
-import { projectOperation } from "../operation.ts";
-import { readNeeds } from "./needs.ts";
+import { readOperation } from "../operation.ts";
+import { IS_UNCHECKED } from "../signal/index.ts";
 import { countMilestones, type Milestones, readTimelines, type TimeToFix, timeToFix } from "./progress.ts";
 import { readSources, type SourceCoverage, tallySignals } from "./sources.ts";
+
+const MOST_ITEMS = 5;
 
 export interface Overview {
   paused: Paused[];
@@ -28,20 +31,38 @@ export interface Overview {
   sources: SourceCoverage[];
 }
 
-/** A faulty case file is reported by `baseline list`, and must not take the whole overview with it. */
-async function countBaselines({ root }: Project): Promise<number> {
-  try {
-    return (await listPendingBaselines(root)).length;
-  } catch (error) {
-    if (error instanceof HearsayError) return 0;
-    throw error;
-  }
+/** What waits for this caller, the most pressing first. `undecided` is the size of the inbox. */
+async function readNeeds(project: Project, actor: Actor, { waiting }: Agenda, undecided: number): Promise<Need[]> {
+  const { db } = project.store;
+  const tasks = await db.selectFrom("tasks").select(["task_id", "contract"]).where("ended_at", "is", null).execute();
+  const goals = new Map(tasks.map(({ task_id, contract }) => [task_id, contract.goal]));
+  const uncertain = db.selectFrom("signals").where(IS_UNCHECKED).where("relevance", "=", "uncertain");
+  // No step waits for these, so they are not on the agenda.
+  const counts: Partial<Record<NeedKind, number>> = {
+    decide: undecided,
+    // A faulty case file is reported by `baseline list`, and must not take the whole overview with it.
+    baseline: (await listPendingBaselines(project.root).catch(ignoreHearsayError))?.length,
+    screen: await countRows(uncertain),
+    case: await countWaitingCandidates(db),
+  };
+  return (Object.keys(NEEDS) as NeedKind[]).flatMap((kind) => {
+    const waits = waiting.filter((wait) => wait.kind === kind);
+    const count = waits.length + (counts[kind] ?? 0);
+    if (count === 0 || !permits(actor, NEEDS[kind].permission)) return [];
+    const items = waits.slice(0, MOST_ITEMS).map(({ subject, why, command, operation, input }) => ({
+      subject,
+      title: goals.get(subject) ?? why,
+      why,
+      command,
+      operation,
+      input,
+    }));
+    return { kind, count, items };
+  });
 }
 
 export const overviewOperations = {
-  overview: projectOperation({
-    permission: "read",
-    remote: { reads: true },
+  overview: readOperation({
     input: z.strictObject({}),
     async run(_, project, actor): Promise<Overview> {
       const { db } = project.store;
@@ -52,7 +73,7 @@ export const overviewOperations = {
       const timelines = await readTimelines(db);
       return {
         paused: await listPauses(db),
-        needs: await readNeeds(db, actor, agenda, { decide: undecided, baseline: await countBaselines(project) }),
+        needs: await readNeeds(project, actor, agenda, undecided),
         failed_steps: permits(actor, "check") && clearanceOf(actor) === "private" ? failures : [],
         funnel: {
           signals: tallies.reduce((sum, { signals }) => sum + signals, 0),

@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { stringify } from "yaml";
 import { z } from "zod";
+import { detectSourceAt } from "../../adapters/sources/index.ts";
 import { refused } from "../../core/errors.ts";
 import type { DetectedSource } from "../../core/ports/forge.ts";
 import { Git } from "../../system/git/git.ts";
 import { detectChecks } from "../../verify/proof/detect.ts";
 import { Flag, operation } from "../operation.ts";
-import { detectSource } from "./detect-source.ts";
 
 export interface InitResult {
   config_file: string;
@@ -17,6 +17,22 @@ export interface InitResult {
   content: string | null;
   git_repository: boolean;
   has_sources: boolean;
+}
+
+/** The issue tracker that a remote's address points to. Any login in the address is left out. */
+export function sourceAt(remote: string): DetectedSource | undefined {
+  const address = remote.includes("://") ? remote : remote.replace(/^([^/:]+):/, "ssh://$1/");
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  const [, prefix = "", repo] = url?.pathname.replace(/(\.git)?\/?$/, "").match(/^(.*)\/([\w.-]+\/[\w.-]+)$/) ?? [];
+  if (!url?.hostname || !repo) return undefined;
+  const origin = url.protocol.startsWith("http") ? url.origin : `https://${url.hostname}`;
+  return detectSourceAt({ hostname: url.hostname, origin, prefix, repo });
+}
+
+/** In a fork, reports are written upstream. */
+async function detectSource(git: Git): Promise<DetectedSource | undefined> {
+  const remote = (await git.ask(["config", "remote.upstream.url"])) ?? (await git.ask(["config", "remote.origin.url"]));
+  return remote ? sourceAt(remote) : undefined;
 }
 
 async function detectTarget(git: Git): Promise<string> {

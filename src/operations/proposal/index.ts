@@ -6,7 +6,7 @@ import { withLease } from "../../engine/lease.ts";
 import { briefTriager, offerAnswer } from "../../stages/triage/model/agent-triager.ts";
 import { approveProposal, dismissProposal, listProposals, showProposal } from "../../stages/triage/model/proposals.ts";
 import { SUBJECT } from "../../stages/triage/model/step.ts";
-import { Count, Flag, projectOperation, Text } from "../operation.ts";
+import { Count, Flag, projectOperation, readOperation, Text } from "../operation.ts";
 
 /** The command line gives it as text. What is not JSON is left for the schema to refuse. */
 function fromJson(value: unknown): unknown {
@@ -14,15 +14,12 @@ function fromJson(value: unknown): unknown {
 }
 
 export const proposalOperations = {
-  "proposal list": projectOperation({
-    permission: "read",
-    remote: { reads: true, paging: { by: "limit" } },
+  "proposal list": readOperation({
+    paging: { by: "limit" },
     input: z.strictObject({ all: Flag, cluster: Text.optional(), limit: Count.optional() }),
     run: (filter, { store }) => listProposals(store.db, filter),
   }),
-  "proposal show": projectOperation({
-    permission: "read",
-    remote: { reads: true },
+  "proposal show": readOperation({
     input: z.strictObject({ proposal_id: Text }),
     run: ({ proposal_id }, { store }) => showProposal(store.db, proposal_id),
   }),

@@ -1,16 +1,49 @@
+import { sql } from "kysely";
 import { z } from "zod";
-import { Kind, Relevance } from "../../core/records/signal.ts";
+import { Kind, mayReach, Relevance, Visibility } from "../../core/records/signal.ts";
+import { clearanceOf } from "../../core/roles.ts";
 import { groupPending } from "../../stages/grouping/group.ts";
 import { forgetSignals } from "../../stages/intake/forget.ts";
 import { classifyPending } from "../../stages/screening/classify.ts";
 import { correctSignal, withdrawCorrection } from "../../stages/screening/corrections.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { getSignal, selectSignals } from "../../store/signals/read.ts";
-import { Count, Offset, projectOperation, Text } from "../operation.ts";
+import { Count, Offset, projectOperation, readOperation, Text } from "../operation.ts";
 import { collect } from "./collect.ts";
-import { importFeedback } from "./import.ts";
-import { intake } from "./intake.ts";
-import { queue } from "./queue.ts";
+import { importFeedback, intake } from "./receive.ts";
+
+/** Written out, to match the partial index `signals_unchecked`. */
+export const IS_UNCHECKED = sql<boolean>`relevance <> 'relevant' and labelled_by <> 'person' and historical = 0
+  and author_role = 'reporter' and signals.status <> 'observed' and content_hash <> 'erased'`;
+
+const queue = readOperation({
+  input: z.strictObject({
+    relevance: Relevance.exclude(["relevant"]).default("uncertain"),
+    limit: Count.max(200, "expected 200 or fewer").default(20),
+  }),
+  async run({ relevance, limit }, { store: { db } }, actor) {
+    const cleared = Visibility.options.filter((visibility) => mayReach(visibility, clearanceOf(actor)));
+    const unchecked = db.selectFrom("signals").where(IS_UNCHECKED).where("visibility", "in", cleared);
+    const counts = await unchecked
+      .select(["relevance", db.fn.countAll().as("total")])
+      .groupBy("relevance")
+      .execute();
+    const totals = { uncertain: 0, irrelevant: 0 };
+    for (const row of counts) if (row.relevance !== "relevant") totals[row.relevance] = Number(row.total);
+    const signals = await selectSignals(db)
+      .clearOrderBy()
+      .where(IS_UNCHECKED)
+      .where("visibility", "in", cleared)
+      .where("relevance", "=", relevance)
+      // A wrong exclusion is likeliest where the classifier was least sure.
+      .$if(relevance === "irrelevant", (query) => query.orderBy("confidence"))
+      .orderBy("created_at", "desc")
+      .orderBy("signal_id")
+      .limit(limit)
+      .execute();
+    return { totals, signals };
+  },
+});
 
 export const signalOperations = {
   collect,
@@ -18,9 +51,8 @@ export const signalOperations = {
   intake,
   "signal queue": queue,
 
-  "signal list": projectOperation({
-    permission: "read",
-    remote: { reads: true, paging: { by: "offset" } },
+  "signal list": readOperation({
+    paging: { by: "offset" },
     input: z.strictObject({
       kind: Kind.optional(),
       relevance: Relevance.optional(),
@@ -40,9 +72,7 @@ export const signalOperations = {
     },
   }),
 
-  "signal show": projectOperation({
-    permission: "read",
-    remote: { reads: true },
+  "signal show": readOperation({
     input: z.strictObject({ signal_id: Text }),
     async run({ signal_id }, { store: { db } }) {
       const signal = await getSignal(db, signal_id);

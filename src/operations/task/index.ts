@@ -1,25 +1,29 @@
 import { z } from "zod";
 import { HearsayError, invalid, refused } from "../../core/errors.ts";
 import { Status } from "../../core/records/common.ts";
-import { type Finding, ReviewReport } from "../../core/records/task.ts";
+import { type Finding, ReviewReport, type Task } from "../../core/records/task.ts";
+import type { Waiting } from "../../domain/step.ts";
 import { permissionFor, requireAllowed } from "../../domain/tasks/eligibility.ts";
 import { requireTaskAsSeen } from "../../domain/tasks/patch.ts";
-import { mergeTask } from "../../stages/release/merge.ts";
+import { readAgenda } from "../../engine/agenda.ts";
+import { mergeStep, mergeTask } from "../../stages/release/merge.ts";
 import { nominateByHand } from "../../stages/release/nominate.ts";
-import { publishTask } from "../../stages/release/publish.ts";
+import { publishStep, publishTask } from "../../stages/release/publish.ts";
 import { rollBack } from "../../stages/release/rollback.ts";
 import { attest } from "../../stages/replies/notify.ts";
 import { reviewByHand } from "../../stages/review/by-hand.ts";
+import { reviewStep } from "../../stages/review/review.ts";
 import { cancelTask } from "../../stages/triage/decide.ts";
+import { proveStep } from "../../stages/work/prove.ts";
+import { workStep } from "../../stages/work/run-agent.ts";
 import { proveAgain, waiveGate } from "../../stages/work/unblock.ts";
 import { getTask, updateTask } from "../../store/tasks.ts";
-import { Count, Flag, projectOperation, Text, Texts } from "../operation.ts";
+import { Count, Flag, readOperation, Text, Texts } from "../operation.ts";
 import { claim, renew, unclaim } from "./claim.ts";
 import { link } from "./link.ts";
 import { leasedAction, SEEN_TASK, TaskInput, taskOperation, withTask } from "./operation.ts";
 import { proveNow, submit } from "./submit.ts";
 import { viewTask } from "./view.ts";
-import { listWaiting } from "./waiting.ts";
 
 /** `src/a.js:12: what is wrong`, or just the words. */
 function parseFinding(text: string): Finding {
@@ -33,10 +37,40 @@ function asRefusal(error: unknown): never {
   throw refused(error.code, error.message, error.hint, { cause: error });
 }
 
+const STEPS = [workStep, proveStep, reviewStep, publishStep, mergeStep];
+
+export interface WaitingTask extends Task, Omit<Waiting, "subject"> {
+  step: string;
+  command: string;
+  /** The `task` command that lets it go on. Null where it takes more than a yes. */
+  needs: "start" | "review" | "publish" | "merge" | null;
+}
+
+function nextAction({ kind, operation }: Waiting): WaitingTask["needs"] {
+  const action = (["start", "publish", "merge"] as const).find((each) => operation === `task ${each}`);
+  return action ?? (kind === "review" ? "review" : null);
+}
+
+const listWaiting = readOperation({
+  input: z.strictObject({ limit: Count.optional() }),
+  async run({ limit }, project): Promise<WaitingTask[]> {
+    const { waiting } = await readAgenda(project, STEPS);
+    // Two steps can be stopped by one thing.
+    const firsts = waiting.filter(
+      (each, place) => waiting.findIndex(({ subject }) => subject === each.subject) === place,
+    );
+    return Promise.all(
+      firsts.slice(0, limit).map(async (each) => {
+        const { subject, ...wait } = each;
+        return { ...(await getTask(project.store.db, subject)), ...wait, needs: nextAction(each) };
+      }),
+    );
+  },
+});
+
 export const taskOperations = {
-  "task list": projectOperation({
-    permission: "read",
-    remote: { reads: true, paging: { by: "limit" } },
+  "task list": readOperation({
+    paging: { by: "limit" },
     input: z.strictObject({ status: Status.optional(), open: Flag, limit: Count.optional() }),
     run({ status, open, limit }, { store }) {
       let query = store.db.selectFrom("tasks").selectAll().orderBy("created_at", "desc").orderBy("task_id");
@@ -46,9 +80,7 @@ export const taskOperations = {
     },
   }),
 
-  "task show": projectOperation({
-    permission: "read",
-    remote: { reads: true },
+  "task show": readOperation({
     input: TaskInput.extend({ diff: Flag }),
     run: ({ task_id, diff }, project) => viewTask(project, task_id, diff),
   }),

@@ -3,11 +3,23 @@ import type { GivenLesson } from "../../core/records/common.ts";
 import type { Judgement, Proof, Verification, Waiver } from "../../core/records/evidence.ts";
 import type { PullRequest } from "../../core/records/pull-request.ts";
 import type { AgentRun, Attempt, Review, Task } from "../../core/records/task.ts";
+import type { WaitOperation } from "../../core/records/wait.ts";
+import type { Permission } from "../../core/roles.ts";
+import { isAgent } from "../../domain/agents/waits.ts";
 import { totalCost } from "../../domain/budget.ts";
 import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import type { Project } from "../../domain/project.ts";
 import { stateTag } from "../../domain/state-tag.ts";
-import { currentApproval } from "../../domain/tasks/approval.ts";
+import { currentApproval, listGates, SELF_REVIEW } from "../../domain/tasks/approval.ts";
+import {
+  findBlocker,
+  isWaivable,
+  permissionFor,
+  readTaskFacts,
+  TASK_ACTIONS,
+  type TaskAction,
+  type TaskFacts,
+} from "../../domain/tasks/eligibility.ts";
 import { targetHead, withPatch } from "../../domain/tasks/patch.ts";
 import { currentTarget } from "../../domain/tasks/trial-merge.ts";
 import { type Agenda, readAgenda } from "../../engine/agenda.ts";
@@ -17,7 +29,15 @@ import { getDecision } from "../../store/decisions.ts";
 import { historyOf } from "../../store/moves.ts";
 import { pullRequestOf } from "../../store/pull-requests.ts";
 import { getTask, reviewsOf, verificationsOf, waiversOf } from "../../store/tasks.ts";
-import { type TaskChoices, taskChoices } from "./choices.ts";
+
+interface TaskChoices {
+  /** The actions to offer: nothing blocks them, and they would change something. */
+  actions: Array<{ name: TaskAction; permission: Permission }>;
+  /** The gates that stand in the way, and that an owner could waive. */
+  waivable: string[];
+}
+
+type View = Omit<TaskView, keyof TaskChoices>;
 
 export interface TaskView extends Task, TaskChoices {
   /** Of the latest attempt. */
@@ -70,15 +90,7 @@ export async function viewTask(project: Project, id: string, withDiff = false): 
     workspace: latest?.workspace ?? null,
     trial_merge: trial ? { ...trial.judgement, target: trial.target } : null,
     approval: approval ? { head: approval.head, by: approval.reviewer, at: approval.reviewed_at } : null,
-    pull_request: pull
-      ? {
-          number: pull.number,
-          url: pull.url,
-          state: pull.state,
-          foreign_head: pull.foreign_head,
-          objection: pull.objection,
-        }
-      : null,
+    pull_request: pull ? summarizePull(pull) : null,
     lessons: await currentLessons(project, task, latest),
     decision_lessons: (await getDecision(db, task.decision_id)).lessons ?? [],
     attempts: attempts.map(({ lease_token: _, ...attempt }) => attempt),
@@ -97,6 +109,10 @@ export async function viewTask(project: Project, id: string, withDiff = false): 
   return { ...view, ...(await taskChoices(project, view)) };
 }
 
+function summarizePull({ number, url, state, foreign_head, objection }: PullRequest): TaskView["pull_request"] {
+  return { number, url, state, foreign_head, objection };
+}
+
 async function currentLessons(project: Project, task: Task, latest: Attempt | undefined): Promise<GivenLesson[]> {
   if (task.status === "implementing") return latest?.lessons ?? [];
   if (task.status !== "review_pending") return [];
@@ -113,4 +129,33 @@ async function approvalOf(
   if (task.landed) return reviews.findLast(({ head, report }) => head === attempt.head && report.verdict === "approve");
   if (reviews.length === 0 || task.ended_at) return undefined;
   return currentApproval(project.store.db, task, attempt, (await currentTarget(project)).policy);
+}
+
+async function taskChoices(project: Project, view: View): Promise<TaskChoices> {
+  if (view.ended_at) return { actions: [], waivable: [] };
+  const facts = { ...(await readTaskFacts(project, project.store.db, view)), isApproved: view.approval !== null };
+  const { attempt, pull } = facts;
+  const isJudged = view.proof !== null && attempt?.status !== "submitted";
+  const waivable = isJudged && !findBlocker("waive", facts) ? listOpenGates(view, facts) : [];
+  const waitsFor = (operation: WaitOperation): boolean =>
+    view.pending.waiting.some((wait) => wait.operation === operation);
+  const isPointless: Partial<Record<TaskAction, boolean>> = {
+    start: !waitsFor("task start"),
+    publish: Boolean(pull?.url) && !waitsFor("task publish"),
+    prove: !isJudged,
+    waive: waivable.length === 0,
+  };
+  // Whoever holds the lease is the only writer. Cancelling revokes it.
+  const candidates: TaskAction[] = view.pending.running.length > 0 ? ["cancel"] : TASK_ACTIONS;
+  const names = candidates.filter((name) => !isPointless[name] && !findBlocker(name, facts));
+  return { actions: names.map((name) => ({ name, permission: permissionFor(name) })), waivable };
+}
+
+function listOpenGates(view: View, facts: TaskFacts): string[] {
+  const { status, head, proof, trial_merge, verifications, attempts, waivers } = view;
+  const gates = listGates([proof, trial_merge, ...verifications.map(({ judgement }) => judgement)]);
+  const hasPersonWorked = attempts.some((attempt) => attempt.head && !isAgent(attempt.worker));
+  if (status === "review_pending" && hasPersonWorked) gates.push(SELF_REVIEW);
+  const isWaived = (gate: string): boolean => waivers.some((waiver) => waiver.head === head && waiver.gate === gate);
+  return gates.filter((gate) => isWaivable(gate, facts) && !isWaived(gate));
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { z } from "zod";
 import { diskError } from "../../core/disk-errors.ts";
 import { codeOf, HearsayError, invalid, messageOf } from "../../core/errors.ts";
@@ -9,8 +9,7 @@ import { type Archived, writeArchive } from "../../store/archive/write.ts";
 import { inSnapshot } from "../../store/copy.ts";
 import { readLayout } from "../../store/layout.ts";
 import { storeExists, storeFile } from "../../store/store.ts";
-import { DATA_FOLDER } from "../../system/settings.ts";
-import { operation } from "../operation.ts";
+import { type Operation, operation } from "../operation.ts";
 import type { Session } from "../session.ts";
 
 export const FileInput = z.strictObject({ file: z.string().min(1) });
@@ -36,7 +35,7 @@ async function destination({ cwd }: Session, name: string): Promise<string> {
 
 async function save(session: Session, name: string, gzipped: boolean): Promise<Saved> {
   const file = await destination(session, name);
-  const folder = join((await session.settings()).root, DATA_FOLDER);
+  const folder = await session.dataFolder();
   // An empty store, made on the spot, must not take the place of a good backup.
   if (!session.databaseUrl && !storeExists(folder) && existsSync(file)) {
     throw invalid(
@@ -67,16 +66,12 @@ async function save(session: Session, name: string, gzipped: boolean): Promise<S
   }
 }
 
-export const backup = operation({
-  permission: "operate",
-  remote: false,
-  input: FileInput,
-  run: ({ file }, session) => save(session, file, true),
-});
-
-export const exportStore = operation({
-  permission: "operate",
-  remote: false,
-  input: FileInput,
-  run: ({ file }, session) => save(session, file, false),
-});
+/** A backup and an export differ only in whether they are gzipped. */
+export function saveOperation({ gzipped }: { gzipped: boolean }): Operation<typeof FileInput, Saved> {
+  return operation({
+    permission: "operate",
+    remote: false,
+    input: FileInput,
+    run: ({ file }, session) => save(session, file, gzipped),
+  });
+}

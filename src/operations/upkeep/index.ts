@@ -3,7 +3,7 @@ import { OUTWARD } from "../../core/records/pause.ts";
 import { addPauses, endPauses, listPauses } from "../../store/pauses.ts";
 import { redact } from "../../system/redaction/index.ts";
 import { projectOperation, Text } from "../operation.ts";
-import { backup, exportStore } from "./backup.ts";
+import { saveOperation } from "./backup.ts";
 import { migrate } from "./migrate.ts";
 import { restore } from "./restore.ts";
 
@@ -33,8 +33,8 @@ export const upkeepOperations = {
     },
   }),
 
-  backup,
-  export: exportStore,
+  backup: saveOperation({ gzipped: true }),
+  export: saveOperation({ gzipped: false }),
   restore,
   migrate,
 };

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { z } from "zod";
 import { invalid, refused } from "../../core/errors.ts";
 import { type Actor, authorize } from "../../core/roles.ts";
@@ -13,7 +12,6 @@ import { fenceOutWorkers, readProcessState } from "../../store/restores.ts";
 import type { Db } from "../../store/schema.ts";
 import { openStore, type Store, storeExists, storeFile } from "../../store/store.ts";
 import { isProcessId } from "../../system/host.ts";
-import { DATA_FOLDER } from "../../system/settings.ts";
 import { operation, Text } from "../operation.ts";
 import type { Session } from "../session.ts";
 
@@ -62,7 +60,7 @@ export const migrate = operation({
   remote: false,
   input: z.strictObject({ to: Text }),
   async run({ to }, session) {
-    const folder = join((await session.settings()).root, DATA_FOLDER);
+    const folder = await session.dataFolder();
     const from = storeFile(folder);
     if (!storeExists(folder))
       throw invalid("no_store", `There is no SQLite store to move: ${from} does not exist.`, "Run it in the project.");

@@ -11,7 +11,6 @@ import { recordRestore } from "../../store/restores.ts";
 import { checkIntegrity } from "../../store/sqlite-errors.ts";
 import { openStore, type Store, storeFile } from "../../store/store.ts";
 import { newId } from "../../system/ids.ts";
-import { DATA_FOLDER } from "../../system/settings.ts";
 import { syncFolder } from "../../system/whole-file.ts";
 import { operation } from "../operation.ts";
 import type { Session } from "../session.ts";
@@ -79,7 +78,7 @@ export const restore = operation({
   remote: false,
   input: FileInput,
   async run({ file }, session, actor) {
-    const folder = join((await session.settings()).root, DATA_FOLDER);
+    const folder = await session.dataFolder();
     const stamp = session
       .clock()
       .toISOString()
