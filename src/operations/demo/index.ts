@@ -13,8 +13,7 @@ import type { OutboxView } from "../outbox/index.ts";
 import { ServeSettings } from "../server/index.ts";
 import { Session } from "../session.ts";
 import type { TaskView } from "../task/view.ts";
-import { createApp, releaseSecondVersion } from "./app.ts";
-import { laterMessages, openingMessages } from "./messages.ts";
+import { createApp, readLaterMessages, readOpeningMessages, releaseSecondVersion } from "./example.ts";
 import { perform } from "./perform.ts";
 import { playSequel } from "./sequel.ts";
 
@@ -118,10 +117,10 @@ export const demoOperations = {
           await session.close();
         }
       }
-      const result = await act(play, "messages.jsonl", await openingMessages(serve ? clock() : undefined));
+      const result = await act(play, "messages.jsonl", await readOpeningMessages(serve ? clock() : undefined));
       if (serve) {
         await releaseSecondVersion(git);
-        await act(playSequel, "stories.jsonl", await laterMessages(clock()));
+        await act(playSequel, "stories.jsonl", await readLaterMessages(clock()));
       }
       return result;
     },

@@ -1,9 +1,170 @@
+import { existsSync } from "node:fs";
 import { z } from "zod";
+import { isMirrored } from "../../adapters/forges/git/refs.ts";
+import { HearsayError } from "../../core/errors.ts";
+import type { Role } from "../../core/roles.ts";
+import { count, listOf } from "../../core/text.ts";
+import type { Project } from "../../domain/project.ts";
+import { runEngine } from "../../engine/run.ts";
+import type { StepOutcome } from "../../engine/run-step.ts";
+import { STEPS } from "../../engine/steps.ts";
+import type { WorkerOptions } from "../../engine/workers/context.ts";
+import { runWorker } from "../../engine/workers/index.ts";
+import { listenToSources } from "../../stages/intake/collect-step.ts";
+import { followForge } from "../../stages/release/follow-forge.ts";
 import { clearFailures } from "../../store/step-failures.ts";
-import { projectOperation, readOperation, Text } from "../operation.ts";
-import { run } from "./run.ts";
+import { lazySandbox } from "../../system/sandbox/index.ts";
+import { sweepScratch } from "../../system/scratch.ts";
+import { loadSettings } from "../../system/settings.ts";
+import { Count, Flag, operation, projectOperation, readOperation, Text } from "../operation.ts";
 import { viewStatus } from "./status.ts";
-import { worker } from "./worker.ts";
+
+/** Reads the settings anew each time, so that switching something off takes effect without a restart. */
+function followSettings(project: Project): () => Promise<Project | undefined> {
+  let lastError = "";
+  return async () => {
+    try {
+      const { root, configFile } = project;
+      const settings = await loadSettings(root, existsSync(configFile) ? configFile : undefined);
+      lastError = "";
+      return { ...project, config: settings.config, sandbox: lazySandbox(settings) };
+    } catch (error) {
+      if (!(error instanceof HearsayError)) throw error;
+      if (error.message !== lastError)
+        project.progress({ message: `Paused until the config is mended. ${error.message}` });
+      lastError = error.message;
+      return undefined;
+    }
+  };
+}
+
+const LOG_LEVELS = { done: "info", postponed: "warn", broke: "error" } as const;
+
+function reportOutcome(project: Project, { step, subject, result, message }: StepOutcome): void {
+  project.progress({
+    message: `${subject}  ${result === "done" ? "" : `${step} ${result}: `}${message}`,
+    event: { name: "step", level: LOG_LEVELS[result], fields: { step, subject, result } },
+  });
+}
+
+const run = projectOperation({
+  permission: "check",
+  remote: { clearance: "private", without: ["watch", "concurrency"] },
+  input: z
+    .strictObject({ once: Flag, watch: Flag, dry_run: Flag, concurrency: Count.max(64).optional() })
+    .refine(({ once, watch, dry_run }) => !watch || !(once || dry_run), {
+      path: ["watch"],
+      error: "cannot go with `once` or `dry_run`",
+    }),
+  async run({ watch, dry_run, concurrency }, project) {
+    const steps: StepOutcome[] = [];
+    if (dry_run) return { dry_run, steps, ...(await viewStatus(project)) };
+    await sweepScratch();
+    if (watch) project.progress({ message: "Watching for work. Ctrl-C stops it." });
+    const stopListening = new AbortController();
+    const listening = watch && listenToSources({ ...project, signal: stopListening.signal });
+    await runEngine({
+      steps: [followForge(watch), ...STEPS],
+      current: watch ? followSettings(project) : async () => project,
+      watch,
+      // While watching, an agent's half hour must not hold up everything else.
+      concurrency: concurrency ?? (watch ? 2 : 1),
+      signal: project.signal,
+      onOutcome(outcome) {
+        if (outcome.message === "") return;
+        if (!watch) steps.push(outcome);
+        reportOutcome(project, outcome);
+      },
+    }).finally(() => {
+      stopListening.abort();
+      return listening;
+    });
+    return { dry_run, steps, ...(await viewStatus(project)) };
+  },
+});
+
+const STEP_ROLES = [...new Set(STEPS.map(({ role }) => role))];
+
+/** `--roles a b` and `--roles a,b` mean the same. */
+const Roles = z
+  .array(z.string())
+  .transform((words) => words.flatMap((word) => word.split(",")).map((word) => word.trim()))
+  .pipe(z.array(z.enum(STEP_ROLES, `expected ${listOf(STEP_ROLES, "or")}`)).min(1));
+
+export interface WorkerReport {
+  roles: Role[];
+  concurrency: number;
+  /** How its steps ended. */
+  steps: Record<StepOutcome["result"], number>;
+}
+
+type WorkOptions = Omit<WorkerOptions, "databaseUrl">;
+
+function describeStart({ config }: Project, { roles, concurrency }: WorkerReport, isQueued: boolean): string {
+  const taking = `Taking ${count(concurrency, "step")} at a time as ${listOf(roles)}. SIGTERM or Ctrl-C drains.`;
+  if (!isQueued)
+    return `${taking}\nThe store is SQLite, so only this machine can work. Others need HEARSAY_DATABASE_URL.`;
+  if (isMirrored(config) || roles.every((role) => role === "collector")) return taking;
+  return `${taking}\nFixes are merged into this clone's ${config.project.target}. Other clones need forge.remote.`;
+}
+
+/** Runs every duty and step here, without a queue. */
+async function workWithoutQueue({ drain, duties, onReady, ...options }: WorkOptions, roles: Role[]): Promise<void> {
+  const ended = new AbortController();
+  const signal = AbortSignal.any([drain, ended.signal]);
+  onReady?.();
+  const loops = [runEngine({ ...options, watch: true, signal }), ...roles.map((role) => duties?.[role]?.(signal))];
+  const faults: unknown[] = [];
+  const stopAll = (error: unknown): void => {
+    if (!signal.aborted) faults.push(error);
+    ended.abort();
+  };
+  await Promise.all(loops.map((loop) => loop?.catch(stopAll)));
+  if (faults.length > 0) throw faults[0];
+}
+
+const worker = operation({
+  permission: "check",
+  remote: false,
+  input: z.strictObject({ roles: Roles.default(STEP_ROLES), concurrency: Count.max(64).default(2) }),
+  async run(input, session): Promise<WorkerReport> {
+    const { databaseUrl, signal: drain } = session;
+    const { concurrency } = input;
+    const roles = STEP_ROLES.filter((role) => input.roles.includes(role));
+    // SIGTERM lets running steps finish, so they get a signal that never aborts.
+    const project = { ...(await session.project()), signal: new AbortController().signal };
+    const report: WorkerReport = { roles, concurrency, steps: { done: 0, postponed: 0, broke: 0 } };
+    const current = followSettings(project);
+    const onOutcome = (outcome: StepOutcome): void => {
+      if (outcome.message === "") return;
+      report.steps[outcome.result] += 1;
+      reportOutcome(project, outcome);
+    };
+    const options: WorkOptions = {
+      project,
+      current,
+      concurrency,
+      drain,
+      onOutcome,
+      steps: STEPS.filter(({ role }) => roles.includes(role)),
+      onReady: () => project.progress({ message: describeStart(project, report, databaseUrl !== undefined) }),
+      duties: {
+        collector: async (signal) => listenToSources({ ...((await current()) ?? project), signal }),
+        // The time of the last look at the forge is in this process's memory, so this step cannot go through the queue.
+        releaser: (signal) =>
+          runEngine({ steps: [followForge(true)], current, watch: true, concurrency: 1, signal, onOutcome }),
+      },
+    };
+    drain.addEventListener("abort", () =>
+      project.progress({
+        message: "Draining: running steps finish, and none starts. A second signal leaves at once.",
+      }),
+    );
+    await sweepScratch();
+    await (databaseUrl ? runWorker({ ...options, databaseUrl }) : workWithoutQueue(options, roles));
+    return report;
+  },
+});
 
 export const engineOperations = {
   status: readOperation({

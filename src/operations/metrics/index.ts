@@ -16,7 +16,7 @@ import type { Store } from "../../store/store.ts";
 import { readOperation } from "../operation.ts";
 import { readSources, tallySignals } from "../overview/sources.ts";
 
-export interface Metric {
+interface Metric {
   name: string;
   help: string;
   samples: Array<{ labels: Record<string, string>; value: number }>;

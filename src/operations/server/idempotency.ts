@@ -1,12 +1,12 @@
 import { createCipheriv, createDecipheriv, createHmac, randomBytes } from "node:crypto";
 import { refused } from "../../core/errors.ts";
+import { laterBy } from "../../core/time/period.ts";
 import { claimIdempotencyKey, releaseIdempotencyKey, saveIdempotentAnswer } from "../../store/idempotency.ts";
 import type { IdempotencyRow } from "../../store/schema.ts";
 import { hasExited, processId } from "../../system/host.ts";
 import type { Session } from "../session.ts";
-import { after } from "../token/sign-in.ts";
 
-const KEY_LIFE = "24h";
+const KEY_LIFE_MS = 24 * 3_600_000;
 const CIPHER = "aes-256-gcm";
 const LOOK_FIRST = "Look at what it did. To do it again, send a new key.";
 
@@ -62,7 +62,7 @@ export async function idempotently(
   const key_hash = derive("key").toString("hex");
   const request_hash = derive("request", request).toString("hex");
   const now = store.now();
-  const row = { key_hash, request_hash, holder: processId(), answer: "", expires_at: after(now, KEY_LIFE) };
+  const row = { key_hash, request_hash, holder: processId(), answer: "", expires_at: laterBy(now, KEY_LIFE_MS) };
   const first = await store.transaction((tx) => claimIdempotencyKey(tx, row, now));
   if (first)
     return { result: JSON.parse(unseal(requireStoredAnswer(first, request_hash), derive("answer"))), replayed: true };

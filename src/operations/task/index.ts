@@ -19,10 +19,9 @@ import { workStep } from "../../stages/work/run-agent.ts";
 import { proveAgain, waiveGate } from "../../stages/work/unblock.ts";
 import { getTask, updateTask } from "../../store/tasks.ts";
 import { Count, Flag, readOperation, Text, Texts } from "../operation.ts";
-import { claim, renew, unclaim } from "./claim.ts";
+import { claim, proveNow, renew, submit, unclaim } from "./by-hand.ts";
 import { link } from "./link.ts";
 import { leasedAction, SEEN_TASK, TaskInput, taskOperation, withTask } from "./operation.ts";
-import { proveNow, submit } from "./submit.ts";
 import { viewTask } from "./view.ts";
 
 /** `src/a.js:12: what is wrong`, or just the words. */

@@ -4,10 +4,10 @@ import { notFound, refused } from "../../core/errors.ts";
 import { Visibility } from "../../core/records/signal.ts";
 import { clearanceOf, permissionsOf, ROLE_NAMES } from "../../core/roles.ts";
 import { milliseconds } from "../../core/time/duration.ts";
+import { laterBy } from "../../core/time/period.ts";
 import type { TokenRow } from "../../store/schema.ts";
 import { issueToken, revokeToken } from "../../store/tokens.ts";
 import { Count, Flag, operation, projectOperation, Text } from "../operation.ts";
-import { after } from "./sign-in.ts";
 
 const LONGEST_LIFE = "366d";
 const Name = z.string().regex(/^[a-z\d][a-z\d_-]{0,39}$/, "expected up to 40 lower-case letters, digits and dashes");
@@ -70,7 +70,7 @@ export const tokenOperations = {
           clearance,
           created_by: actor.id,
           created_at: now,
-          expires_at: after(now, expires),
+          expires_at: laterBy(now, milliseconds(expires)),
         };
         return { ...view({ ...token, revoked_at: null }, now), token: await issueToken(tx, token) };
       }),

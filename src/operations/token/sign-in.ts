@@ -1,15 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { type Actor, clearanceOf } from "../../core/roles.ts";
 import { milliseconds } from "../../core/time/duration.ts";
+import { laterBy } from "../../core/time/period.ts";
 import { deleteExpiredSignIns, findLiveToken, issueToken, redeemCode } from "../../store/tokens.ts";
 import type { Session } from "../session.ts";
 
-const CODE_LIFE = "15m";
-const SIGN_IN_LIFE = "7d";
-
-export function after(now: string, life: string): string {
-  return new Date(Date.parse(now) + milliseconds(life)).toISOString();
-}
+const CODE_LIFE_MS = milliseconds("15m");
+const SIGN_IN_LIFE_MS = milliseconds("7d");
 
 /** Who bears this token, if it is live. It only reads, so a flood of guesses cannot hold the store's write lock. */
 export async function authenticate(session: Session, bearer: string): Promise<Actor | undefined> {
@@ -33,7 +30,7 @@ export async function createSignInCode(session: Session, actor: Actor): Promise<
       clearance: clearanceOf(actor),
       created_by: actor.id,
       created_at: now,
-      expires_at: after(now, CODE_LIFE),
+      expires_at: laterBy(now, CODE_LIFE_MS),
     });
   });
 }
@@ -46,7 +43,7 @@ export async function signIn(session: Session, code: string): Promise<{ token: s
   if (found?.kind !== "code") return undefined;
   return store.transaction(async (tx) => {
     if (!(await redeemCode(tx, found.hash))) return undefined;
-    const life = { created_at: now, expires_at: after(now, SIGN_IN_LIFE) };
+    const life = { created_at: now, expires_at: laterBy(now, SIGN_IN_LIFE_MS) };
     return { token: await issueToken(tx, { ...found, kind: "sign_in", ...life }) };
   });
 }
