@@ -16,13 +16,14 @@ const ON_BOTH_DATABASES = [
   "test/workers/worker.test.ts",
 ];
 
-// Loading src/ takes longer than most files' tests, so the files of the quick suite share their processes.
 const quick = {
   name: "quick",
   include: [ALL],
   exclude: [FULL],
+  // Loading src/ takes longer than most files' tests, so the files share their processes.
   isolate: false,
-  execArgv: ["--heap-growing-percent=50"],
+  // On Node 20 a closed SQLite store holds its memory until it is collected, and a large process starts others slowly.
+  execArgv: ["--heap-growing-percent=30"],
 };
 const full = { name: "full", include: [FULL] };
 const postgresql = {

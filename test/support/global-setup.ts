@@ -21,9 +21,6 @@ export default function setup() {
   delete process.env.NODE_EXTRA_CA_CERTS;
   // `npm test --ignore-scripts` sets this, and it would stop the pretest scripts of the projects that tests make.
   delete process.env.npm_config_ignore_scripts;
-  // The tests start git many thousands of times, and each start copies the worker's page tables. With glibc's heap in
-  // huge pages that takes 3.5 ms of CPU instead of 11. Other systems ignore the variable.
-  process.env.GLIBC_TUNABLES = "glibc.malloc.hugetlb=1";
   const stopPostgres = reserveSharedServer();
   return () => {
     stopPostgres();

@@ -8,8 +8,10 @@ export type Files = Record<string, string | Uint8Array | null>;
 
 export const folder = () => mkdtempSync(join(tmpdir(), "t-"));
 
-export const git = (dir: string, ...args: string[]) =>
-  execFileSync("git", args, { cwd: dir, encoding: "utf8", stdio: "pipe" }).trim();
+const run = (cwd: string, program: string, args: string[]) =>
+  execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe" }).trim();
+
+export const git = (dir: string, ...args: string[]) => run(dir, "git", args);
 
 export function write(dir: string, files: Files) {
   for (const [name, content] of Object.entries(files)) {
@@ -20,16 +22,12 @@ export function write(dir: string, files: Files) {
   }
 }
 
-function commitAll(dir: string, files: Files, message: string) {
-  write(dir, files);
-  git(dir, "add", "--all");
-  git(dir, "commit", "--quiet", "--allow-empty", "--message", message);
-}
-
 /** Writes the files, commits everything, and returns the commit's id. */
 export function commit(dir: string, files: Files, message = "Change") {
-  commitAll(dir, files, message);
-  return git(dir, "rev-parse", "HEAD");
+  write(dir, files);
+  // One shell is cheaper to start than three gits; git-through-launcher.ts says why.
+  const script = 'git add --all && git commit --quiet --allow-empty --message "$0" && git rev-parse HEAD';
+  return run(dir, "sh", ["-c", script, message]);
 }
 
 export function copyFolder(source: string, target = folder()) {
@@ -38,6 +36,8 @@ export function copyFolder(source: string, target = folder()) {
 }
 
 let emptyRepository: string | undefined;
+/** The repositories that were made so far, untouched, by their files. */
+const originals = new Map<string, string>();
 
 function createEmptyRepository() {
   const dir = folder();
@@ -51,8 +51,12 @@ function createEmptyRepository() {
 
 /** A real repository with one commit on main. */
 export function repository(files: Files = {}) {
+  const key = JSON.stringify(files);
+  const original = originals.get(key);
+  if (original) return copyFolder(original);
   emptyRepository ??= createEmptyRepository();
   const dir = copyFolder(emptyRepository);
-  commitAll(dir, files, "Start");
+  commit(dir, files, "Start");
+  originals.set(key, copyFolder(dir));
   return dir;
 }

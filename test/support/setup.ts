@@ -1,4 +1,5 @@
 import { afterAll } from "vitest";
 import { runCleanUps } from "./clean-up.ts";
+import "./git-through-launcher.ts";
 
 afterAll(runCleanUps);
