@@ -5,7 +5,7 @@ import { COMMANDS } from "../../src/cli/commands/index.ts";
 import { OPERATIONS } from "../../src/operations/index.ts";
 import { cli, startCli } from "../support/cli.ts";
 import { acceptedTask, REPORT, reportedProblem } from "../support/loop.ts";
-import { databaseOf } from "../support/postgres.ts";
+import { databaseUrlFor } from "../support/postgres.ts";
 import { folder, git, repository, write } from "../support/repository.ts";
 
 const PRESENTATION = ["out", "logs", "markdown", "junit", "html"];
@@ -32,7 +32,7 @@ test("the demo refuses the first patch, and ends with a verified fix and replies
   // It would fail if it took the database of a real project for its own.
   const { status, stdout } = await startCli(folder(), ["demo", "--dir", dir], { HEARSAY_DATABASE_URL: "unusable" })
     .finished;
-  databaseOf(dir, "");
+  databaseUrlFor(dir, "");
   expect(status).toBe(0);
   expect(stdout).toMatch(
     /1 pasted token was removed[\s\S]*Attempt 1.*scripted[\s\S]*Refused[\s\S]*Attempt 2[\s\S]*Proven[\s\S]*v1\.0\.1: pass/,

@@ -11,7 +11,7 @@ import type { Role } from "../../src/core/roles.ts";
 import { mcpServer } from "../../src/mcp/server.ts";
 import { Session } from "../../src/operations/index.ts";
 import { packageFile } from "../../src/system/package-files.ts";
-import { databaseOf } from "../support/postgres.ts";
+import { databaseUrlFor } from "../support/postgres.ts";
 import { type Files, folder, git, write } from "../support/repository.ts";
 import { PUBLIC } from "../triage/support.ts";
 
@@ -55,7 +55,7 @@ export function overStdio(cwd: string, args: string[] = [], env: Record<string, 
     new StdioClientTransport({
       command: process.execPath,
       args: [packageFile("dist/hearsay.mjs"), "mcp", ...args],
-      env: { ...(process.env as Record<string, string>), HEARSAY_DATABASE_URL: databaseOf(cwd) ?? "", ...env },
+      env: { ...(process.env as Record<string, string>), HEARSAY_DATABASE_URL: databaseUrlFor(cwd) ?? "", ...env },
       stderr: "ignore",
       cwd,
     }),
@@ -74,7 +74,7 @@ export async function inProcess(cwd: string, role: Role, clearance: Visibility =
   await mcpServer({
     actor,
     isLocal,
-    open: async (options) => new Session({ cwd, actor, databaseUrl: databaseOf(cwd), ...options }),
+    open: async (options) => new Session({ cwd, actor, databaseUrl: databaseUrlFor(cwd), ...options }),
   }).connect(far);
   return connect(near);
 }

@@ -4,7 +4,7 @@ import { modelClearance, modelObstacle } from "../../src/domain/models/access.ts
 import { eraseSignals } from "../../src/store/signals/erase.ts";
 import { namedCredentials } from "../../src/system/environment.ts";
 import { parseConfig } from "../../src/system/settings.ts";
-import { modelServer, Raw } from "../support/model-server.ts";
+import { modelServer, RawResponse } from "../support/model-server.ts";
 import { GLAD, gate } from "./support.ts";
 
 const MINUTE = 60_000;
@@ -63,7 +63,7 @@ test("calls of unknown cost, made at once, stay under the cap, which lifts at th
 
 test("three failures open the circuit, a failed trial doubles the rest, and an answer closes it", async () => {
   let isDown = true;
-  const server = await modelServer(() => (isDown ? new Raw({ status: 429 }) : GLAD));
+  const server = await modelServer(() => (isDown ? new RawResponse({ status: 429 }) : GLAD));
   const { ask, project, clock, call } = await gate(server.config, {}, { sandbox: "none" });
   const callsAfter = async (minutes: number) => {
     clock.jump(minutes * MINUTE);

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { modelServer, Raw } from "../support/model-server.ts";
+import { modelServer, RawResponse } from "../support/model-server.ts";
 import { GLAD, gate } from "./support.ts";
 
 afterEach(() => void vi.unstubAllEnvs());
@@ -46,14 +46,16 @@ test("a maker's usual key is not sent to a base_url", async () => {
 test("a redirect is not followed", async () => {
   const elsewhere = await modelServer(() => GLAD);
   const location = `${elsewhere.url}/v1/chat/completions`;
-  const server = await modelServer(() => new Raw({ status: 307, headers: { location } }));
+  const server = await modelServer(() => new RawResponse({ status: 307, headers: { location } }));
   expect(await (await gate(server.config)).ask("hello")).toMatchObject({ outcome: "unavailable" });
   expect(elsewhere.requests).toEqual([]);
 });
 
 test("an error that quotes the key is passed on without it", async () => {
   vi.stubEnv("MODEL_PASS", KEY);
-  const server = await modelServer(() => new Raw({ status: 401, body: { error: { message: `Wrong: ${KEY}` } } }));
+  const server = await modelServer(
+    () => new RawResponse({ status: 401, body: { error: { message: `Wrong: ${KEY}` } } }),
+  );
   const { ask } = await gate({ ...server.config, api_key_env: "MODEL_PASS" });
   const asked = await ask("hello");
   expect(asked).toMatchObject({ outcome: "unavailable", reason: expect.stringContaining("HTTP 401, Wrong") });
@@ -61,7 +63,7 @@ test("an error that quotes the key is passed on without it", async () => {
 });
 
 test.each([
-  ["a page that is no API", () => new Raw({ body: "<html>Sign in</html>" }), "4m"],
+  ["a page that is no API", () => new RawResponse({ body: "<html>Sign in</html>" }), "4m"],
   ["an endless answer", () => "x".repeat(5_000_000), "4m"],
   ["silence", () => new Promise(() => {}), "200ms"],
 ])("%s is a failure", async (_, script, timeout) => {
@@ -71,7 +73,7 @@ test.each([
 
 test("a question that is too long for the model is left for a person, and not tried for ever", async () => {
   const error = { message: "request (9000 tokens) exceeds the available context size (8192 tokens)" };
-  const server = await modelServer(() => new Raw({ status: 400, body: { error } }));
+  const server = await modelServer(() => new RawResponse({ status: 400, body: { error } }));
   expect(await (await gate(server.config)).ask("hello")).toMatchObject({ outcome: "invalid" });
 });
 

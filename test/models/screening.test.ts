@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { modelServer, Raw } from "../support/model-server.ts";
+import { modelServer, RawResponse } from "../support/model-server.ts";
 import { testProject } from "../support/project.ts";
 
 type Posts = Record<string, { text: string }>;
@@ -119,7 +119,7 @@ test("at the cap a proposed drop stays in the inbox, and is confirmed the next d
 test.each([
   [gullible, { cost: { usd: 0.002, calls: 1 }, model_notice: null, excluded_samples: [{ text: CHAT }] }],
   [
-    () => new Raw({ status: 503 }),
+    () => new RawResponse({ status: 503 }),
     { cost: { calls: 1, estimated_calls: 1 }, model_notice: expect.stringContaining("503") },
   ],
 ])("`collect` reports the model's cost, what it dropped, and what stopped it", async (script, expected) => {

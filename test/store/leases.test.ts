@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { acquireLease, fence, type Lease, releaseLease, renewLease, revokeLease } from "../../src/store/leases.ts";
 import { openStore } from "../../src/store/store.ts";
-import { databaseOf, ON_POSTGRESQL } from "../support/postgres.ts";
+import { databaseUrlFor, ON_POSTGRESQL } from "../support/postgres.ts";
 import { fakeClock } from "../support/project.ts";
 import { folder } from "../support/repository.ts";
 
@@ -11,7 +11,7 @@ const TTL = 1000;
 test("whatever holders and the clock do, only the newest live lease can write", async () => {
   const clock = fakeClock();
   const dir = folder();
-  const stores = await Promise.all([1, 2].map(() => openStore(dir, clock, databaseOf(dir))));
+  const stores = await Promise.all([1, 2].map(() => openStore(dir, clock, databaseUrlFor(dir))));
   const event = fc.record({
     kind: fc.constantFrom("acquire", "acquire", "renew", "release", "revoke", "wait"),
     who: fc.nat(3),

@@ -7,15 +7,15 @@ import { openStore, type Store } from "../../src/store/store.ts";
 import { systemClock } from "../../src/system/clock.ts";
 import { startCli } from "../support/cli.ts";
 import { REPORT } from "../support/loop.ts";
-import { databaseOf, newDatabase, ON_POSTGRESQL } from "../support/postgres.ts";
+import { databaseUrlFor, newDatabase, ON_POSTGRESQL } from "../support/postgres.ts";
 import { testProject } from "../support/project.ts";
 import { folder, repository, write } from "../support/repository.ts";
 
-const open = (dir: string) => openStore(dir, systemClock, databaseOf(dir));
+const open = (dir: string) => openStore(dir, systemClock, databaseUrlFor(dir));
 
 test("processes that start at once create and migrate one store", async (context) => {
   const dir = repository({ "hearsay.yaml": "" });
-  if (ON_POSTGRESQL) databaseOf(dir, await newDatabase(context));
+  if (ON_POSTGRESQL) databaseUrlFor(dir, await newDatabase(context));
   const runs = await Promise.all([1, 2, 3, 4].map(() => startCli(dir, ["status"]).finished));
   expect(runs.map(({ status, stderr }) => [status, stderr])).toEqual(Array(4).fill([0, ""]));
 });

@@ -1,6 +1,7 @@
 import axe from "axe-core";
 import { type Browser, chromium, type Page } from "playwright-core";
-import { afterAll, expect, type TestContext } from "vitest";
+import { expect, type TestContext } from "vitest";
+import { afterThisFile } from "./clean-up.ts";
 import { onPath } from "./counterparts.ts";
 import type { Served } from "./server.ts";
 
@@ -11,18 +12,25 @@ const FLAGS = [
   "--no-proxy-server",
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
-/** Chromium logs every refusal as an error, though a page may expect and show it. */
+/** Chromium logs every 4xx answer as an error, though a page may expect and show it. */
 const REFUSED = /^Failed to load resource: the server responded with a status of 4\d\d/;
 
 let browser: Promise<Browser> | undefined;
-afterAll(async () => (await browser)?.close());
+
+function launchBrowser(executablePath: string) {
+  afterThisFile(async () => {
+    await (await browser)?.close();
+    browser = undefined;
+  });
+  return chromium.launch({ executablePath, args: FLAGS });
+}
 
 interface View {
   width?: number;
   dark?: boolean;
-  /** Where to start. */
+  /** The page to open first. */
   path?: string;
-  /** Left out, a new owner's. Null opens the page signed out. */
+  /** The default is a new owner's token. Null opens the page signed out. */
   token?: string | null;
 }
 
@@ -30,7 +38,7 @@ interface View {
 export async function openDashboard(context: TestContext, served: Served, view: View = {}) {
   const { width = 1440, dark = false, path = "/", token = await served.token("owner") } = view;
   const executablePath = onPath(context, "chromium");
-  browser ??= chromium.launch({ executablePath, args: FLAGS });
+  browser ??= launchBrowser(executablePath);
   const localStorage = token ? [{ name: "hearsay.token", value: token }] : [];
   const profile = await (await browser).newContext({
     baseURL: served.url,
@@ -60,7 +68,7 @@ export async function openDashboard(context: TestContext, served: Served, view: 
 }
 
 export async function expectAccessible(page: Page) {
-  // Evaluated, since the policy rightly refuses a script tag.
+  // The page's content security policy would refuse a script tag.
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate<axe.AxeResults>("axe.run({ preload: false })");
   const found = violations.flatMap(({ id, nodes }) =>

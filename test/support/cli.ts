@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { vi } from "vitest";
 import { runCommandLine } from "../../src/cli/run.ts";
 import { packageFile } from "../../src/system/package-files.ts";
-import { databaseOf } from "./postgres.ts";
+import { databaseUrlFor } from "./postgres.ts";
 
 const STREAMS = ["stdout", "stderr"] as const;
 type Output = Record<(typeof STREAMS)[number], string>;
@@ -15,7 +15,7 @@ const resultWith = (status: number | null, output: Output) => ({
 });
 
 /**
- * Runs a command in this process, which is about twenty times cheaper than `startCli`. It borrows the process's folder,
+ * Runs a command in this process, which saves the half second that `startCli` takes to load it. It borrows the process's folder,
  * environment and output, so await it before doing anything else.
  */
 export async function cli(cwd: string, ...args: string[]) {
@@ -28,7 +28,7 @@ export async function cli(cwd: string, ...args: string[]) {
   );
   const [ownCwd, ownUrl] = [process.cwd(), process.env.HEARSAY_DATABASE_URL];
   process.chdir(cwd);
-  vi.stubEnv("HEARSAY_DATABASE_URL", databaseOf(cwd));
+  vi.stubEnv("HEARSAY_DATABASE_URL", databaseUrlFor(cwd));
   try {
     return resultWith(await runCommandLine(args, new AbortController().signal), output);
   } finally {
@@ -42,7 +42,7 @@ export async function cli(cwd: string, ...args: string[]) {
 export function startCli(cwd: string, args: string[], env: NodeJS.ProcessEnv = {}) {
   const child = spawn(process.execPath, [packageFile("dist/hearsay.mjs"), ...args], {
     cwd,
-    env: { ...process.env, HEARSAY_DATABASE_URL: databaseOf(cwd), ...env },
+    env: { ...process.env, HEARSAY_DATABASE_URL: databaseUrlFor(cwd), ...env },
     stdio: ["ignore", "pipe", "pipe"],
   });
   const output = { stdout: "", stderr: "" };

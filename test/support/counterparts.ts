@@ -12,7 +12,7 @@ export function installed({ skip }: TestContext, path: string) {
   return file;
 }
 
-/** A program on PATH, likewise. */
+/** The path of a program on PATH. Without it, the test is listed as not run. */
 export function onPath({ skip }: TestContext, program: string) {
   const file = (process.env.PATH ?? "")
     .split(":")
@@ -21,6 +21,7 @@ export function onPath({ skip }: TestContext, program: string) {
   return file ?? skip(`${program} is not on PATH`);
 }
 
+/** This machine's sandbox. Where there is none, the test is listed as not run. */
 export async function realSandbox({ skip }: TestContext, root: string, config: object = {}) {
   const sandbox = await findSandbox({ root, configFile: "", config: parseConfig("test", JSON.stringify(config)) });
   return sandbox.missing ? skip(sandbox.missing) : sandbox;

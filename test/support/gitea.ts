@@ -1,13 +1,13 @@
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chownSync, copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir, userInfo } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import type { TestContext } from "vitest";
 import { installed } from "./counterparts.ts";
+import { freePort } from "./free-port.ts";
 
 /** The user name of each role. Gitea reserves the name `admin`. */
 const LOGINS = { admin: "owner", bot: "bot", reporter: "reporter" } as const;
@@ -16,8 +16,8 @@ type Role = keyof typeof LOGINS;
 /** A real Gitea on loopback, which is stopped when the test ends. Without the program, the test is not run. */
 export async function startGitea(context: TestContext) {
   const original = installed(context, "gitea/bin/gitea");
-  const { name, ...ids } = account();
-  // The tests' own temporary folder is closed to other accounts, and the project's may be.
+  const { name, ...ids } = serverAccount();
+  // Another user cannot enter the suite's temporary folder, and perhaps not the checkout, so the program is copied out.
   const home = mkdtempSync(join(ids.uid === undefined ? tmpdir() : "/tmp", "hearsay-gitea-"));
   const program = join(home, "gitea");
   const port = await freePort();
@@ -74,19 +74,11 @@ export async function startGitea(context: TestContext) {
   return { url, tokens, logins: LOGINS, api, createRepository };
 }
 
-/** Gitea refuses to run as root. */
-function account(): { name: string; uid?: number; gid?: number } {
+/** The user that Gitea runs as: the current one, or `nobody` in place of root, which Gitea refuses. */
+function serverAccount(): { name: string; uid?: number; gid?: number } {
   if (process.getuid?.() !== 0) return { name: userInfo().username };
   const [uid, gid] = ["-u", "-g"].map((flag) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" })));
   return { name: "nobody", uid, gid };
-}
-
-async function freePort() {
-  const probe = createServer();
-  await once(probe.listen(0, "127.0.0.1"), "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  return port;
 }
 
 const settings = (user: string, port: number) => `RUN_USER = ${user}

@@ -36,13 +36,14 @@ export const REPORT = {
 
 export const person = (id: string) => ({ id, roles: ["triager", "worker", "reviewer"] as const });
 
-/** What a scripted program does on one call. Its last turn repeats. */
+/** What a scripted program does on one call: it writes files, runs code and prints an answer. The last turn repeats. */
 export interface Turn {
   write?: Files;
   code?: string;
   answer?: unknown;
 }
 
+/** A worker's turn that writes these files and says that it is done. */
 export const offers = (files: Files): Turn => ({
   write: files,
   answer: { outcome: "done", hypothesis: "Only one space" },
@@ -68,14 +69,14 @@ export interface LoopOptions {
   config?: object;
   files?: Files;
   databaseUrl?: string;
-  /** Left out, the scripted one. Give `realProver` where the proof is part of what is tested. */
+  /** The default is the scripted one. Give `realProver` where the proof is part of what is tested. */
   prover?: Prover;
-  /** Null collects them from the sources in `config`. */
+  /** The rows to import. With null, reports are collected from the sources in `config`. */
   reports?: object[] | null;
   triage?: Partial<InputOf<"triage">>;
 }
 
-/** A project with one reported problem, and scripts for its agents and its reply command. Null leaves one out. */
+/** A project with one reported problem, and scripts for its agents and its reply command. Null leaves a script out. */
 export async function reportedProblem(options: LoopOptions = {}) {
   const { worker = [offers(FIX)], reviewer = [APPROVES], sender = [{}] } = options;
   const scripts = folder();
@@ -152,20 +153,21 @@ function withTask(loop: Awaited<ReturnType<typeof reportedProblem>>, task_id: st
 
 type Loop = ReturnType<typeof withTask>;
 
+/** The problem after a person accepted it. No step has run yet. */
 export async function acceptedTask(options: LoopOptions = {}) {
   const loop = await reportedProblem(options);
   return withTask(loop, String((await loop.accept(options.triage)).task_id));
 }
 
 /** The task after one run of the engine. With the default scripts, its fix is proven and approved. */
-export const approvedTask = copying(async (options) => {
+export const approvedTask = withReuse(async (options) => {
   const loop = await acceptedTask(options);
   await loop.run();
   return loop;
 });
 
 /** The task after its fix is merged, tagged v1.0.1 and tested there. */
-export const verifiedTask = copying(async (options) => {
+export const verifiedTask = withReuse(async (options) => {
   const loop = await approvedTask(options);
   await loop.merge();
   git(loop.dir, "tag", "v1.0.1");
@@ -173,11 +175,11 @@ export const verifiedTask = copying(async (options) => {
   return loop;
 });
 
-/** Logs of scripts that a running test reads. Their path is part of the project's config, so copies share it. */
+/** The script folders that the running test uses. A copy shares its original's, since the config names that path. */
 const scriptsInUse = new Set<string>();
 
 /** Builds a state once for each set of options, and gives later tests a copy of its folders. */
-function copying(build: (options: LoopOptions) => Promise<Loop>) {
+function withReuse(build: (options: LoopOptions) => Promise<Loop>) {
   const saved = new Map<string, { loop: Loop; project: string; scripts: string }>();
 
   async function buildOrCopy(options: LoopOptions) {

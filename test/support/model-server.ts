@@ -7,8 +7,8 @@ export interface Asked<Data> {
   data: Data;
 }
 
-/** In place of an answer: the server's own HTTP response. */
-export class Raw {
+/** A script returns this to send an HTTP response of its own, such as a 429, instead of a model's answer. */
+export class RawResponse {
   readonly response: StandInAnswer;
   constructor(response: StandInAnswer) {
     this.response = response;
@@ -34,10 +34,10 @@ export async function modelServer<Data = unknown>(script: (asked: Asked<Data>) =
   const asked: Asked<Data>[] = [];
   const server = await standIn(async (request) => {
     const body: Body = JSON.parse(request.body);
-    const question = questionIn<Data>(body);
+    const question = parseQuestion<Data>(body);
     asked.push(question);
     const answer = await script(question);
-    if (answer instanceof Raw) return answer.response;
+    if (answer instanceof RawResponse) return answer.response;
     return respond(request, body, typeof answer === "string" ? answer : JSON.stringify(answer));
   });
   onTestFinished(server.close);
@@ -46,7 +46,7 @@ export async function modelServer<Data = unknown>(script: (asked: Asked<Data>) =
   return { ...server, asked, config };
 }
 
-function questionIn<Data>({ system, messages, input }: Body): Asked<Data> {
+function parseQuestion<Data>({ system, messages, input }: Body): Asked<Data> {
   const text = (content: Content = ""): string =>
     typeof content === "string" ? content : content.map((part) => part.text).join("");
   const all = messages ?? input ?? [];

@@ -1,5 +1,4 @@
 import { execFile, execFileSync } from "node:child_process";
-import { once } from "node:events";
 import {
   chownSync,
   existsSync,
@@ -10,11 +9,11 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { packageFile } from "../../src/system/package-files.ts";
+import { freePort } from "./free-port.ts";
 
 const NOBODY = 65534;
 const isRoot = process.getuid?.() === 0;
@@ -26,7 +25,7 @@ const SETTINGS =
 export const postgresProgram = (name: string) => join(realpathSync(packageFile(".counterparts/postgresql/bin")), name);
 const asServer = (name: string, ...args: string[]) => promisify(execFile)(postgresProgram(name), args, AS_SERVER);
 
-/** In /tmp, since no other user can enter the suite's own temporary folder. */
+/** A folder for a server's data. It is in /tmp, since no other user can enter the suite's own temporary folder. */
 export function serverFolder() {
   const root = mkdtempSync("/tmp/hearsay-postgresql-");
   if (isRoot) chownSync(root, NOBODY, NOBODY);
@@ -39,15 +38,7 @@ export function removeServer(root: string) {
   rmSync(root, { recursive: true, force: true, maxRetries: 3 });
 }
 
-async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
-}
-
-/** A real server on loopback. Like most, its locale does not sort text by its bytes. */
+/** A real server on loopback. As on most servers, its locale does not sort text by bytes. */
 export async function createServerIn(root: string, password?: string) {
   const data = join(root, "data");
   if (password) writeFileSync(join(root, "password"), password);
@@ -57,7 +48,7 @@ export async function createServerIn(root: string, password?: string) {
   const port = await freePort();
   const start = async () =>
     void (await asServer("pg_ctl", "start", "-D", data, "-l", join(root, "log"), "-o", `${SETTINGS} -p ${port}`));
-  /** `immediate` is a crash. */
+  /** The mode `immediate` stops it without a checkpoint, as a crash would. */
   const stop = async (mode: "fast" | "immediate" = "fast") =>
     void (await asServer("pg_ctl", "stop", "-D", data, "-m", mode));
   await start();
@@ -76,7 +67,7 @@ export function reserveSharedServer() {
 export async function onceInRun(name: string, work: (root: string) => Promise<string>) {
   const root = String(process.env.HEARSAY_TEST_SERVER_FOLDER);
   const answer = join(root, `${name}.json`);
-  if (claims(`${answer}.taken`)) {
+  if (tryCreate(`${answer}.taken`)) {
     const outcome = await work(root).then(
       (value) => ({ value }),
       (error) => ({ error: String(error) }),
@@ -90,7 +81,8 @@ export async function onceInRun(name: string, work: (root: string) => Promise<st
   return String(value);
 }
 
-function claims(file: string) {
+/** Creates the file, and returns false if another process already has. */
+function tryCreate(file: string) {
   try {
     writeFileSync(file, "", { flag: "wx" });
     return true;

@@ -46,7 +46,7 @@ let template: string | undefined;
 const copies: string[] = [];
 const databases = new Map<string, string | undefined>();
 
-/** Migrates one database for the whole run, since a copy costs less than a migration. */
+/** Migrates one database for the whole run, since a copy costs less than a migration. Returns the clean-up. */
 export async function useTemplate() {
   template = await onceInRun("template", async () => {
     const server = await sharedServer();
@@ -67,9 +67,12 @@ function copyOfTemplate(server: string) {
   return withDatabase(server, name);
 }
 
-/** Where the project in `dir` keeps its records: in `chosen` from now on, or else as this run does. None is SQLite. */
-export function databaseOf(dir: string, chosen?: string) {
-  const root = projectAround(dir) ?? dir;
+/**
+ * The PostgreSQL URL of the project in `dir`, or nothing for SQLite. `chosen` sets it for later calls. Without a choice,
+ * a project gets a database of its own when the suite runs on PostgreSQL.
+ */
+export function databaseUrlFor(dir: string, chosen?: string) {
+  const root = findProjectRoot(dir) ?? dir;
   if (chosen !== undefined) databases.set(root, chosen);
   if (!databases.has(root) && template) databases.set(root, copyOfTemplate(template));
   return databases.get(root);
@@ -77,13 +80,13 @@ export function databaseOf(dir: string, chosen?: string) {
 
 /** The project's SQLite file, or else a dump of its database, less the lines that differ in every dump. */
 export function storedBytes(dir: string) {
-  const url = databaseOf(dir);
+  const url = databaseUrlFor(dir);
   if (!url) return readFileSync(join(dir, ".hearsay/hearsay.db"), "latin1");
   const dump = execFileSync(postgresProgram("pg_dump"), ["--data-only", url], { stdio: "pipe", maxBuffer: 2 ** 28 });
   return dump.toString("latin1").replace(/^\\(un)?restrict .*$/gm, "");
 }
 
-function projectAround(dir: string): string | undefined {
+function findProjectRoot(dir: string): string | undefined {
   if (databases.has(dir) || existsSync(join(dir, ".git"))) return dir;
-  return dir === dirname(dir) ? undefined : projectAround(dirname(dir));
+  return dir === dirname(dir) ? undefined : findProjectRoot(dirname(dir));
 }

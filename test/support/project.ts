@@ -3,7 +3,7 @@ import { onTestFinished } from "vitest";
 import type { Actor } from "../../src/core/roles.ts";
 import { type InputOf, type OperationName, perform, Session } from "../../src/operations/index.ts";
 import type { Prover } from "../../src/verify/proof/prover.ts";
-import { databaseOf } from "./postgres.ts";
+import { databaseUrlFor } from "./postgres.ts";
 import { type Files, folder, repository, write } from "./repository.ts";
 
 export function fakeClock(start = "2026-10-20T09:00:00Z") {
@@ -16,7 +16,7 @@ export function fakeClock(start = "2026-10-20T09:00:00Z") {
 }
 
 interface ProjectOptions {
-  /** An empty one means SQLite. Left out, the database that this run of the suite uses. */
+  /** An empty one means SQLite. The default is the database that this run of the suite uses. */
   databaseUrl?: string;
   prover?: Prover;
 }
@@ -29,7 +29,7 @@ export function testProject(config: object = {}, files: Files = {}, options: Pro
 /** Like `testProject`, for a folder that already holds a project. */
 export function openProject(dir: string, { databaseUrl: chosenUrl, prover }: ProjectOptions = {}) {
   const clock = fakeClock();
-  const databaseUrl = databaseOf(dir, chosenUrl);
+  const databaseUrl = databaseUrlFor(dir, chosenUrl);
   const env: NodeJS.ProcessEnv = databaseUrl ? { HEARSAY_DATABASE_URL: databaseUrl } : {};
 
   function session(options: { actor?: Actor; signal?: AbortSignal } = {}) {

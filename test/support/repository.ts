@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 /** File contents by path; null deletes. */
 export type Files = Record<string, string | Uint8Array | null>;
 
+/** A new, empty folder, which is removed when the run ends. */
 export const folder = () => mkdtempSync(join(tmpdir(), "t-"));
 
 const run = (cwd: string, program: string, args: string[]) =>

@@ -4,10 +4,10 @@ import type { Role } from "../../src/core/roles.ts";
 import { perform, Session } from "../../src/operations/index.ts";
 import { afterThisFile } from "./clean-up.ts";
 import { startCli } from "./cli.ts";
-import { databaseOf } from "./postgres.ts";
+import { databaseUrlFor } from "./postgres.ts";
 
 interface ServeOptions {
-  /** Off unless asked for, so that nothing moves under a test's feet. */
+  /** Off by default, so that no step changes the records while a test reads them. */
   engine?: boolean;
   args?: string[];
   env?: NodeJS.ProcessEnv;
@@ -23,11 +23,11 @@ export async function serveProject(dir: string, { engine = false, args = [], env
   const { url, link }: { url?: string; link: string } = JSON.parse(output.stdout || "{}");
   if (!url) throw new Error(`hearsay serve did not start: ${output.stdout}${output.stderr}`);
 
-  let made = 0;
+  let tokenCount = 0;
   async function token(role: Role, clearance: Visibility = "private") {
-    const session = new Session({ cwd: dir, databaseUrl: databaseOf(dir) });
+    const session = new Session({ cwd: dir, databaseUrl: databaseUrlFor(dir) });
     try {
-      const name = `${role}-${child.pid}-${++made}`;
+      const name = `${role}-${child.pid}-${++tokenCount}`;
       return (await perform(session, "token create", { name, role, clearance })).token;
     } finally {
       await session.close();

@@ -4,14 +4,14 @@ import { expect, onTestFinished, test } from "vitest";
 import { expectAccessible, openDashboard } from "../support/browser.ts";
 import { cli, startCli } from "../support/cli.ts";
 import { acceptedTask } from "../support/loop.ts";
-import { databaseOf } from "../support/postgres.ts";
+import { databaseUrlFor } from "../support/postgres.ts";
 import { testProject } from "../support/project.ts";
 import { folder } from "../support/repository.ts";
 import { serveProject } from "../support/server.ts";
 
 test("the staged demo serves, has something waiting at every stage, and moves on", async (context) => {
   const dir = join(folder(), "demo");
-  databaseOf(dir, "");
+  databaseUrlFor(dir, "");
   const demo = startCli(folder(), ["demo", "--serve", "--port", "0", "--dir", dir]);
   onTestFinished(() => void demo.child.kill());
   while (!demo.output.stdout.includes("#sign-in=") && demo.child.stdout.readable)
