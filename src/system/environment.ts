@@ -8,9 +8,7 @@ const URL_WITH_PASSWORD = /:\/\/[^/\s:@]*:[^/\s@]+@/;
 const NOT_INHERITED =
   /^(HEARSAY_|GIT_|VITEST|JEST_|npm_(package|lifecycle)_|(NODE_TEST_CONTEXT|INIT_CWD|OLDPWD|PWD|npm_config_local_prefix)$)/;
 
-/**
- * The database's URL gives access to every record, so it is passed to no program that Hearsay starts, however trusted.
- */
+/** The database's URL opens every record, so no program that Hearsay starts gets it, however trusted. */
 export function withoutDatabase(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
   const { HEARSAY_DATABASE_URL: _, ...rest } = env;
   return rest;

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { blocked, codeOf, messageOf } from "../core/errors.ts";
+import { parseJson } from "../core/parse/json.ts";
 import { PARSE_OPTIONS, summarizeIssues } from "../core/parse/schema-issues.ts";
 import type { Surroundings } from "../core/ports/source.ts";
 import { checkWriteGuard } from "./write-guard.ts";
@@ -131,18 +132,12 @@ async function readBody(response: Response, url: URL): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/**
- * Parses an answer's JSON with a schema. A sign-in page or a changed API throws, so that it is never read as "no news".
- */
+/** Parses JSON with a schema. A sign-in page or a changed API throws, so it is never read as "no news". */
 export function parseAnswer<Schema extends z.ZodType>(schema: Schema, { url, text }: HttpAnswer): z.output<Schema> {
   const fault = (what: string): Error =>
     blocked("unexpected_answer", `${url.host}${url.pathname} ${what}`, "Check the address of the API in hearsay.yaml.");
-  let data: unknown;
-  try {
-    data = JSON.parse(text);
-  } catch {
-    throw fault("did not answer in JSON.");
-  }
+  const data = parseJson(text);
+  if (data === undefined) throw fault("did not answer in JSON.");
   const parsed = schema.safeParse(data, PARSE_OPTIONS);
   if (parsed.success) return parsed.data;
   throw fault(`gave an answer of another shape: ${summarizeIssues(parsed.error).slice(0, 300)}`);

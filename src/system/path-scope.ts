@@ -5,7 +5,6 @@ export function matchesGlobs(patterns: readonly string[], path: string): boolean
   return globMatcher(patterns)(path);
 }
 
-/** `matchesGlobs` for many paths. */
 export function globMatcher(patterns: readonly string[]): (path: string) => boolean {
   const globs = patterns.flatMap((pattern) => (pattern === "." ? ["**"] : [pattern, `${pattern}/**`]));
   const matches = picomatch(globs, { dot: true, nonegate: true });

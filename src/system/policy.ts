@@ -54,10 +54,7 @@ function commandLines({ agents, replies, release, sources }: Config): string[] {
   return [...agentLines, ...sourceLines, replies.command, release.install].filter((line) => line !== undefined);
 }
 
-/**
- * The words of the command lines that name a file: one that the commit has, or one with an extension that a patch could
- * add.
- */
+/** The words that name a file: one that the commit has, or one with an extension, which a patch could add. */
 async function findFilesInCommands(git: Git, commit: string, lines: string[], root: string): Promise<string[]> {
   const words = lines
     .flatMap((line) => [...line.matchAll(/"([^"]*)"|'([^']*)'|([^\s"';&|<>()=]+)/g)])

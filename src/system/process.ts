@@ -1,7 +1,7 @@
-import { spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams as Child, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
-import { PassThrough, type Readable, type Writable } from "node:stream";
+import { PassThrough } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.ts";
 import type { ProcessResult, Program } from "../core/ports/program.ts";
@@ -17,9 +17,7 @@ const PIPE_DRAIN_MS = 1000;
 // the whole process group.
 export const WATCHDOG = '( (read -r _ <&3; kill -KILL 0) </dev/null >/dev/null 2>&1 & ); exec "$@" 3<&-';
 
-/**
- * Every process that Hearsay starts inherits this variable, so that one which leaves its process group can be found.
- */
+/** Every child process inherits this variable, so that one which leaves its process group can be found. */
 const JOB_VARIABLE = "HEARSAY_JOB";
 
 const MAX_SWEEPS = 10;
@@ -50,12 +48,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   signal?.throwIfAborted();
   const job = newId("job");
   const started = performance.now();
-  const child = spawn("/bin/sh", ["-c", WATCHDOG, "sh", ...argv], {
-    cwd,
-    env: { ...withoutDatabase(env), [JOB_VARIABLE]: job },
-    detached: true,
-    stdio: ["pipe", "pipe", "pipe", "pipe"],
-  });
+  const child = spawnGroup(argv, cwd, { ...withoutDatabase(env), [JOB_VARIABLE]: job });
   const stdout = new CappedText(STDOUT_LIMIT);
   const log = new CappedText(LOG_LIMIT);
   child.stdout.setEncoding("utf8").on("data", (text: string) => {
@@ -109,7 +102,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
 
 /** Gives the program its input. It never rejects, because nobody awaits it until the program has ended. */
 async function feedInput(
-  { stdin, stdout }: { stdin: Writable; stdout: Readable },
+  { stdin, stdout }: Child,
   { input, converse }: Program,
   stop: () => void,
 ): Promise<{ error: unknown } | undefined> {
@@ -124,6 +117,16 @@ async function feedInput(
       (error: unknown) => ({ error }),
     )
     .finally(stop);
+}
+
+/** Starts a program in its own process group, which dies with Hearsay. */
+export function spawnGroup(argv: readonly string[], cwd: string, env: NodeJS.ProcessEnv): Child {
+  return spawn("/bin/sh", ["-c", WATCHDOG, "sh", ...argv], {
+    cwd,
+    env,
+    detached: true,
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
+  });
 }
 
 export function killGroup(pid: number | undefined, signal: NodeJS.Signals = "SIGKILL"): void {

@@ -28,9 +28,7 @@ export async function writeWhole(file: string, chunks: AsyncIterable<string | Ui
   }
 }
 
-/**
- * Flushes a folder, so that a rename in it survives a power cut. Errors are ignored: some file systems cannot do this.
- */
+/** Flushes a folder, so that a rename survives a power cut. Some file systems cannot, so errors are ignored. */
 export async function syncFolder(folder: string): Promise<void> {
   const handle = await open(folder, "r").catch(() => undefined);
   await handle?.sync().catch(() => {});

@@ -6,7 +6,6 @@ import { explainIssues, keyPath, PARSE_OPTIONS } from "../core/parse/schema-issu
 const SIZE_LIMIT = 1024 * 1024;
 
 export interface YamlFile {
-  /** The name that errors show. */
   name: string;
   content: string | Uint8Array;
   /** The code of the error that a fault in this file raises. */
@@ -61,10 +60,7 @@ export function parseYaml<Schema extends z.ZodType>(schema: Schema, file: YamlFi
   throw fault(lines.join("\n"));
 }
 
-/**
- * Parses YAML without throwing. The library overflows its stack on deep nesting; that becomes one more entry in
- * `errors`.
- */
+/** Parses YAML without throwing. Deep nesting overflows the library's stack, and is reported in `errors` too. */
 export function yamlDocument(text: string, options: Parameters<typeof parseDocument>[1]): Document {
   // It makes an Error for each stray character, and their stacks would be most of the cost of a broken file.
   const { stackTraceLimit } = Error;

@@ -14,9 +14,7 @@ const SETTINGS = [
 
 /** A published release, to be tested in place of the source that it was built from. */
 export interface Artefact {
-  /**
-   * The command that installs the release. It replaces every set-up command, since one of those could build the source.
-   */
+  /** The command that installs the release. It replaces every set-up command, which could build the source. */
   install: string;
   tag: string;
 }
@@ -39,13 +37,9 @@ export async function withoutSource(bench: Workbench, commit: string, { install 
     SETTINGS.some((name) => name.test(path.slice(path.lastIndexOf("/") + 1))) ||
     ALL_RUNNERS.some((runner) => runner.isTestPath(path));
   const kept = (await bench.git.listFiles(commit)).filter(isKept);
-  const emptyCommit = await bench.commit({
-    tree: await bench.git.run(["mktree"], { input: "" }),
-    parents: [],
-    message: "",
-  });
+  const emptyTree = await bench.git.run(["mktree"], { input: "" });
   return bench.commit({
-    tree: await bench.overlay(emptyCommit, commit, kept),
+    tree: await bench.overlay(emptyTree, commit, kept),
     parents: [],
     message: `Tests of ${commit}`,
   });

@@ -10,13 +10,14 @@ const PATHS_PER_CALL = 500;
 export class Checkout {
   readonly dir: string;
   readonly #git: Git;
-  #revision: string;
+  revision: string;
   #installed = new Set<string>();
-  #setupEditsFiles = false;
+  /** Whether the set-up changed tracked files. `reset` undoes such changes, so the set-up then has to run again. */
+  setupEditsFiles = false;
 
   private constructor(bench: Workbench, dir: string, revision: string) {
     this.dir = dir;
-    this.#revision = revision;
+    this.revision = revision;
     this.#git = bench.gitOver(dir);
   }
 
@@ -26,18 +27,9 @@ export class Checkout {
     return checkout;
   }
 
-  get revision(): string {
-    return this.#revision;
-  }
-
-  /** Whether the set-up changed tracked files. `reset` undoes such changes, so the set-up then has to run again. */
-  get setupEditsFiles(): boolean {
-    return this.#setupEditsFiles;
-  }
-
   /** Call after the set-up. The untracked files that exist at this point, such as node_modules, survive a `reset`. */
   async keepInstalled(): Promise<void> {
-    this.#setupEditsFiles = !(await this.#git.try(["update-index", "--refresh"])).ok;
+    this.setupEditsFiles = !(await this.#git.try(["update-index", "--refresh"])).ok;
     this.#installed = new Set(await this.#untracked());
   }
 
@@ -48,7 +40,7 @@ export class Checkout {
       await this.#git.run(["clean", "-ffdxq", "--", ...leftovers.slice(start, start + PATHS_PER_CALL)]);
     }
     await this.#git.run(["read-tree", "--reset", "-u", revision]);
-    this.#revision = revision;
+    this.revision = revision;
   }
 
   async #untracked(): Promise<string[]> {

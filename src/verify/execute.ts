@@ -20,10 +20,7 @@ export interface Execution extends CheckSubject {
   profile?: "setup" | "checks";
   /** A time limit that applies if it is shorter than `checks.timeout`. */
   timeoutMs?: number;
-  /**
-   * The command and environment to run, if a runner has added to the project's. The check records the project's
-   * command.
-   */
+  /** What to run, if a runner has added to the project's command. The check still records the project's. */
   prepared?: { command: string; env: NodeJS.ProcessEnv };
 }
 

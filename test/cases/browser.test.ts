@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { PNG } from "pngjs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { compareImages } from "../../src/verify/cases/browser/compare.ts";
+import { compareImages } from "../../src/verify/cases/browser/screenshot.ts";
 import { caseWith, folderWith, HOME, run, sees } from "./run-support.ts";
 
 test("without Chromium a case is blocked, and says the cure", async () => {

@@ -17,5 +17,7 @@ test.for([
 test("detects cargo, and counts an added build script as set-up", async () => {
   expect(await findSuite(treeOf(START), { cwd: "." }, undefined)).toMatchObject({ command: "cargo test --workspace" });
   const head = treeOf({ ...START, "build.rs": "" });
-  expect(await cargoRunner.setupChanges(treeOf(START), head, ["build.rs"], [])).toEqual(["build.rs"]);
+  expect(await cargoRunner.setupChanges({ base: treeOf(START), head, changed: ["build.rs"], commands: [] })).toEqual([
+    "build.rs",
+  ]);
 });

@@ -17,7 +17,12 @@ export const manifest = (script: string, rest = {}) => ({
 });
 
 export function setupChanges(runner: Runner, base: Texts, patch: Texts, command = "npm test") {
-  return runner.setupChanges(treeOf(base), treeOf({ ...base, ...patch }), Object.keys(patch), [command]);
+  return runner.setupChanges({
+    base: treeOf(base),
+    head: treeOf({ ...base, ...patch }),
+    changed: Object.keys(patch),
+    commands: [command],
+  });
 }
 
 /** One run of the real tool. `shown` has each test's outcome or cause by name, and each file's error by path. */

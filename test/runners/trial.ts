@@ -29,7 +29,10 @@ export const loadErrors = (report: Report | undefined) =>
 
 export const changesSetup = async (runner: Runner, path: string, before: string | undefined, after: string) => {
   const base = treeOf(before === undefined ? {} : { [path]: before });
-  return (await runner.setupChanges(base, treeOf({ [path]: after }), [path], ["make test"])).length > 0;
+  return (
+    (await runner.setupChanges({ base, head: treeOf({ [path]: after }), changed: [path], commands: ["make test"] }))
+      .length > 0
+  );
 };
 
 export async function verdictOn(start: Files, patch: Files, checks: object) {

@@ -1,8 +1,7 @@
 import type { Priority } from "../../core/cases/case.ts";
 import { ignoreHearsayError } from "../../core/errors.ts";
 import { stateTag } from "../../domain/state-tag.ts";
-import { latestRunOf, readLedger } from "../../verify/cases/evidence.ts";
-import { caseDigest } from "../../verify/cases/flaky.ts";
+import { caseDigest, latestRunOf, readLedger } from "../../verify/cases/evidence.ts";
 import { loadCases } from "../../verify/cases/load.ts";
 import { filesOnDisk } from "../../verify/cases/source.ts";
 import { type BaselineChange, compareWithBaseline } from "./baselines.ts";

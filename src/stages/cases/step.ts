@@ -10,7 +10,7 @@ import type { Db } from "../../store/schema.ts";
 import { getTask } from "../../store/tasks.ts";
 import { shellQuote } from "../../system/process.ts";
 import { redact } from "../../system/redaction/index.ts";
-import { regressionTests } from "../../verify/proof/proven-test.ts";
+import { regressionTests } from "../../verify/proof/results.ts";
 import { checkName } from "../../verify/proof/suite-config.ts";
 import { escapeGlob, slugify } from "./drafts.ts";
 

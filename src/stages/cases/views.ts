@@ -3,8 +3,7 @@ import { type Admission, type Case, isAdmitted, Priority } from "../../core/case
 import { requireAsSeen, type Seen, stateTag } from "../../domain/state-tag.ts";
 import { listCandidates } from "../../store/candidates.ts";
 import { digest } from "../../system/ids.ts";
-import { readLedger } from "../../verify/cases/evidence.ts";
-import { caseDigest, flakyCases } from "../../verify/cases/flaky.ts";
+import { caseDigest, flakyCases, readLedger } from "../../verify/cases/evidence.ts";
 import { loadCases } from "../../verify/cases/load.ts";
 import { filesOnDisk } from "../../verify/cases/source.ts";
 import type { CasePlace } from "./answers.ts";

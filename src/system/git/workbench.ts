@@ -79,10 +79,7 @@ export class Workbench {
     return dir;
   }
 
-  /**
-   * A fresh checkout of `commit`. Once untrusted code has run in it, use `gitOver`, because that code can edit its
-   * `.git`.
-   */
+  /** A fresh checkout of `commit`. After untrusted code has run in it, use `gitOver`: its `.git` may be edited. */
   async checkout(commit: string): Promise<string> {
     const dir = this.path("checkout");
     await this.#createRepository(dir, "checkout");
@@ -97,18 +94,13 @@ export class Workbench {
     await new Git(dir, WITHOUT_USER_CONFIG).run(["remote", "remove", "origin"]);
   }
 
-  /**
-   * Runs git on a workspace's files with the workbench's git directory. The workspace's own may hold hooks and filters.
-   */
+  /** Runs git on a workspace with the workbench's git directory. The workspace's own may hold hooks and filters. */
   gitOver(workspace: string): Git {
     const paths = { GIT_DIR: this.git.dir, GIT_WORK_TREE: workspace, GIT_INDEX_FILE: this.path("index") };
     return new Git(workspace, { ...WITHOUT_USER_CONFIG, ...paths });
   }
 
-  /**
-   * Applies the diff from `base` to `head` to the files of `workspace`. Returns false, and changes nothing, on a
-   * conflict.
-   */
+  /** Applies the diff from `base` to `head` to `workspace`. On a conflict it changes nothing and returns false. */
   async apply(workspace: string, base: string, head: string): Promise<boolean> {
     const input = await this.git.bytes(["diff-tree", "-r", "-p", "--binary", base, head]);
     return (await this.gitOver(workspace).try(["apply", "--whitespace=nowarn"], { input })).ok;

@@ -9,17 +9,13 @@ export async function redact(text: string): Promise<string> {
   return replace(safe, findAll(safe, CONTACT_RULES));
 }
 
-/**
- * Like `redact`, but leaves contact details. It is for fields such as an author's id, which may be an e-mail address.
- */
+/** Like `redact`, but leaves contact details, for fields such as an author's id that may be an e-mail address. */
 export async function redactSecrets(text: string): Promise<string> {
   const safe = replace(text, findAll(text, SECRET_RULES));
   return replace(safe, await findWithSecretlint(safe));
 }
 
-/**
- * Whether source code has something shaped like a real key or token. `password = "test"` is common in code, and passes.
- */
+/** Whether code has something shaped like a real key or token. `password = "test"` is common, and passes. */
 export async function containsKeyOrToken(code: string): Promise<boolean> {
   const byShape = SECRET_RULES.filter(({ name }) => !["secret", "password", "cookie"].includes(name));
   return findAll(code, byShape).length > 0 || (await findWithSecretlint(code)).length > 0;

@@ -64,9 +64,7 @@ async function chooseSandbox(settings: Settings): Promise<Sandbox> {
   return { name: backend.name, run: (request, confinement) => runConfined(backend, settings, request, confinement) };
 }
 
-/**
- * Call before running code that no person has read. It throws when there is no sandbox, unless `sandbox: none` is set.
- */
+/** Call before running code that no person has read. With no sandbox it throws, unless `sandbox: none` is set. */
 export function requireSandbox({ missing }: Sandbox): void {
   if (missing)
     throw blocked(
@@ -114,6 +112,8 @@ async function runConfined(
     paths.map((path) => resolve(root, path.replace(/^~(?=\/|$)/, homedir())));
   const writable = [home, ...confinement.writable, ...resolveConfigured(config.sandbox_paths.write)];
   const worksInRoot = confinement.writable.some((path) => realPath(path) === realPath(root));
+  // The user's checkout holds the store, and often a .env or a token in .git/config.
+  const privatePaths = [...(worksInRoot ? [] : [root]), join(root, DATA_FOLDER), proofCacheDir()];
   const files = {
     readable: [
       packageFile("runtime"),
@@ -122,11 +122,7 @@ async function runConfined(
       ...resolveConfigured(config.sandbox_paths.read),
     ],
     writable,
-    // The user's checkout holds the store, and often a .env or a token in .git/config.
-    hidden: [...(worksInRoot ? [] : [root]), join(root, DATA_FOLDER), proofCacheDir()].flatMap((path) => [
-      path,
-      realPath(path),
-    ]),
+    hidden: privatePaths.flatMap((path) => [path, realPath(path)]),
   };
   const run = (network: SandboxView["network"]): Promise<ProcessResult> =>
     runProcess(backend.wrap({ ...request, env }, { ...files, network }));

@@ -34,7 +34,6 @@ const SERVICES = [
 
 const quoted = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"`;
 
-/** The same request under macOS's sandbox-exec. */
 export function inSeatbelt(request: ProcessRequest, view: SandboxView): ProcessRequest {
   const proxy = typeof view.network === "object" && proxyVariables(Number(view.network.address));
   return {

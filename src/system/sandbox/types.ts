@@ -11,12 +11,9 @@ export type Profile =
   | { profile: "agent"; hosts: readonly string[] };
 
 export type Confinement = Profile & {
-  /** A private folder that stands in for the user's home. */
   home: string;
   writable: readonly string[];
-  /**
-   * The system's folders, the toolchains on PATH and the paths in the command line are readable without being listed.
-   */
+  /** System folders, the toolchains on PATH and the paths in the command line need not be listed. */
   readable: readonly string[];
 };
 

@@ -35,12 +35,8 @@ export class Coverage<Owner> {
   ownersOf(path: string): Owner[] {
     const parts = path.split("/");
     const folders = ["", ...parts.map((_, index) => parts.slice(0, index + 1).join("/"))];
-    return folders
-      .flatMap(
-        (folder) =>
-          this.#byFolder.get(folder)?.filter((rule) => path.includes(rule.literal) && matches(rule, path)) ?? [],
-      )
-      .flatMap(({ owners }) => owners);
+    const rules = folders.flatMap((folder) => this.#byFolder.get(folder) ?? []);
+    return rules.filter((rule) => path.includes(rule.literal) && matches(rule, path)).flatMap(({ owners }) => owners);
   }
 }
 

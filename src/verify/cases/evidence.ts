@@ -1,10 +1,14 @@
 import { appendFile, mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
+import type { Case } from "../../core/cases/case.ts";
 import { PlanRun } from "../../core/cases/plan.ts";
 import { blocked, messageOf } from "../../core/errors.ts";
+import { parseJson } from "../../core/parse/json.ts";
 import { VerdictSchema } from "../../core/records/common.ts";
+import { digest } from "../../system/ids.ts";
 import { createDataFolder, DATA_FOLDER } from "../../system/settings.ts";
+import type { LoadedCase } from "./load.ts";
 
 const LEDGER = "ledger.jsonl";
 
@@ -16,6 +20,7 @@ const Entry = z.object({
   revision: z.string(),
   verdict: VerdictSchema,
 });
+
 export type LedgerEntry = z.infer<typeof Entry>;
 
 function evidenceFolder(root: string): string {
@@ -43,19 +48,35 @@ export async function appendRun(root: string, run: PlanRun, entries: readonly Le
 /** Oldest first. */
 export async function readLedger(root: string): Promise<LedgerEntry[]> {
   const text = await readFile(join(evidenceFolder(root), LEDGER), "utf8").catch(() => "");
-  return text.split("\n").flatMap((line) => {
-    try {
-      return [Entry.parse(JSON.parse(line))];
-    } catch {
-      return [];
-    }
-  });
+  return text.split("\n").flatMap((line) => Entry.safeParse(parseJson(line)).data ?? []);
 }
 
-/** The latest run that included the case. */
 export async function latestRunOf(root: string, id: string): Promise<PlanRun | undefined> {
   const entry = (await readLedger(root)).findLast((each) => each.id === id);
   const text =
     entry && (await readFile(join(evidenceFolder(root), `${entry.run_id}.json`), "utf8").catch(() => undefined));
   return text ? PlanRun.parse(JSON.parse(text)) : undefined;
+}
+
+/** A digest of the definition alone, wherever it was read from. An edited case starts with a clean record. */
+export function caseDigest(loaded: Case & Partial<LoadedCase>): string {
+  const { file: _file, source: _source, ...definition } = loaded;
+  return digest(definition);
+}
+
+/**
+ * The digests of the cases that have given two different verdicts on one revision. `blocked` runs are ignored. So is a
+ * change from `unobserved` in a later run, which means that the missing evidence was restored.
+ */
+export function flakyCases(ledger: readonly LedgerEntry[]): Set<string> {
+  const latest = new Map<string, LedgerEntry>();
+  const flaky = new Set<string>();
+  for (const entry of ledger.filter(({ verdict }) => verdict !== "blocked")) {
+    const key = `${entry.digest} ${entry.revision}`;
+    const earlier = latest.get(key) ?? entry;
+    const isRestored = earlier.verdict === "unobserved" && earlier.run_id !== entry.run_id;
+    if (earlier.verdict !== entry.verdict && !isRestored) flaky.add(entry.digest);
+    latest.set(key, entry);
+  }
+  return flaky;
 }

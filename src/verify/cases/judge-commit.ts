@@ -16,7 +16,6 @@ import { filesAt } from "./source.ts";
 const MAX_CASES_NAMED = 5;
 
 export interface CasesRequest {
-  /** The commit that is judged. */
   revision: string;
   /** The commit whose cases and baselines judge it: never the patch. */
   casesFrom: string;
@@ -45,14 +44,8 @@ export async function judgeCases(context: ProofContext, request: CasesRequest): 
   const plan = await builder.tryStep(async () => {
     const root = await createSetUpCheckout(builder, revision);
     context.progress("Running the matching cases");
-    const caseContext = {
-      root,
-      home: bench.home,
-      readable: bench.objectDirs,
-      sandbox,
-      signal,
-      timeoutMs: milliseconds(policy.checks.timeout),
-    };
+    const timeoutMs = milliseconds(policy.checks.timeout);
+    const caseContext = { root, home: bench.home, readable: bench.objectDirs, sandbox, signal, timeoutMs };
     const scope = chooseCasesForChange(cases, { paths: changed, importers });
     return runPlan(caseContext, { ...scope, mode, revision, projectRoot: request.projectRoot, progress: () => {} });
   });

@@ -17,9 +17,7 @@ export function parseCase(name: string, content: string | Uint8Array, schema: z.
   return parseYaml(schema, { name, content, errorCode: "invalid_case", dataKeys: ["equals", "schema", "json"] });
 }
 
-/**
- * Loads every case. If any is broken it throws one error with the file and line of each fault, so that nothing runs.
- */
+/** Loads every case. If any is broken, nothing runs: one error names the file and line of each fault. */
 export async function loadCases(source: FileSource): Promise<LoadedCase[]> {
   const files = (await source.list(CASES_FOLDER)).filter((path) => /(^|\/)[^./][^/]*\.ya?ml$/i.test(path));
   const contents = await source.read(files);
@@ -48,13 +46,6 @@ export async function loadCases(source: FileSource): Promise<LoadedCase[]> {
 }
 
 function lineOfId(content: Buffer): number {
-  return (
-    Math.max(
-      0,
-      content
-        .toString()
-        .split("\n")
-        .findIndex((line) => /^\s*["']?id["']?\s*:/.test(line)),
-    ) + 1
-  );
+  const lines = content.toString().split("\n");
+  return lines.findIndex((line) => /^\s*["']?id["']?\s*:/.test(line)) + 1 || 1;
 }

@@ -3,8 +3,7 @@ import { type CaseResult, type CaseRun, type PlanRun, planVerdict } from "../../
 import { count, listOf } from "../../core/text.ts";
 import { digest, newId } from "../../system/ids.ts";
 import { describeEnvironment } from "../execute.ts";
-import { appendRun, type LedgerEntry, readLedger } from "./evidence.ts";
-import { caseDigest, flakyCases } from "./flaky.ts";
+import { appendRun, caseDigest, flakyCases, type LedgerEntry, readLedger } from "./evidence.ts";
 import type { LoadedCase } from "./load.ts";
 import { type CaseContext, listExclusiveResources, runCase } from "./run/index.ts";
 import type { ChosenCase, Scope } from "./scope.ts";
@@ -64,16 +63,8 @@ export async function runPlan(context: CaseContext, request: PlanRequest): Promi
   const flaky = flakyCases([...(await readLedger(projectRoot)), ...entries]);
   const cases = runs.map(({ choice, run }) => toCaseResult(choice, run, flaky));
   const verdict = planVerdict(cases);
-  const plan: PlanRun = {
-    ...started,
-    verdict,
-    reason: describePlanGaps(cases, request),
-    mode,
-    revision,
-    cases,
-    uncovered,
-    drafts,
-  };
+  const reason = describePlanGaps(cases, request);
+  const plan: PlanRun = { ...started, verdict, reason, mode, revision, cases, uncovered, drafts };
   if (cases.length > 0) await appendRun(projectRoot, plan, entries);
   return plan;
 }

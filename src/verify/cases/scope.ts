@@ -48,12 +48,9 @@ export function chooseCasesForChange(
   const choose = (path: string, because: () => string): boolean => {
     if (!isCovered.has(path)) {
       const owners = coverage.ownersOf(path);
+      const ownFile = "its file has changed; this is the base's version of it";
       for (const owner of owners)
-        if (!reasons.has(owner))
-          reasons.set(
-            owner,
-            owner.file === path ? "its file has changed; this is the base's version of it" : because(),
-          );
+        if (!reasons.has(owner)) reasons.set(owner, owner.file === path ? ownFile : because());
       isCovered.set(path, owners.length > 0);
     }
     return isCovered.get(path) ?? false;

@@ -49,10 +49,13 @@ export function filesAt(git: Git, commit: string): FileSource {
           entry.includes(" blob ") ? [[entry.slice(entry.indexOf("\t") + 1), entry.split(/\s/)[2]] as const] : [],
         ),
       );
+      const wanted = paths.flatMap((path) => blobs.get(path) ?? []);
       const output = await git.bytes(["cat-file", "--batch"], {
-        input: paths
-          .flatMap((path) => blobs.get(path) ?? [])
-          .map((blob) => `${blob}\n`)
+        input: wanted
+          .map(
+            (blob) => `${blob}
+`,
+          )
           .join(""),
       });
       let at = 0;

@@ -46,9 +46,7 @@ function fileStem(path: string): string {
   return posix.parse(path).name;
 }
 
-/**
- * The strings by which other code may refer to a file. Data is often loaded by its folder's name, and so is an `index`.
- */
+/** The strings by which code may refer to a file. Data, and an `index`, are often loaded by the folder's name. */
 function listSearchTerms(path: string): string[] {
   const { dir, name, ext } = posix.parse(path);
   const isCode = /^\.([cm]?[jt]sx?|py|go|rs)$/.test(ext) && name !== "index";

@@ -1,6 +1,10 @@
+import { release } from "node:os";
 import { Cache } from "../../system/cache.ts";
 import { systemClock } from "../../system/clock.ts";
-import { cacheKey } from "./cache-key.ts";
+import { untrustedEnvironment } from "../../system/environment.ts";
+import { runProcess, shell } from "../../system/process.ts";
+import type { ProofContext } from "../context.ts";
+import type { Toolchain } from "../runners/runner.ts";
 import type { Suite } from "./detect.ts";
 import type { JudgementBuilder } from "./judgement-builder.ts";
 import { failsUnexplained, listTestFiles, lookUpTest, type Results } from "./results.ts";
@@ -8,16 +12,27 @@ import { SuiteCheckout } from "./suite-checkout.ts";
 
 const NAME = "the suite on the base";
 
-/** A suite's results on the base commit. */
+import manifest from "../../../package.json" with { type: "json" };
+
+const VERSION_COMMANDS: Record<Toolchain, string[]> = {
+  node: ["node --version"],
+  python: ["python3 --version", "python --version"],
+  go: ["go version"],
+  rust: ["rustc --version"],
+  java: ["java -version"],
+};
+const VERSION_TIMEOUT_MS = 10_000;
+
+/** The variables that commonly choose a toolchain or change what tests do. Most others differ in every CI job. */
+const RELEVANT_VARIABLE =
+  /^(PATH|CI|TZ|LANG|LC_\w+|NODE_(ENV|OPTIONS)|PYTHON\w+|PYTEST_\w+|VIRTUAL_ENV|CONDA_PREFIX|GOFLAGS|CGO_ENABLED|RUSTFLAGS|JAVA_HOME)$/;
+
 export interface BaseRun {
   suite: Suite;
   checkout: SuiteCheckout;
   /** These may come from the cache. Use them to list the tests, and `confirm` to judge a patch. */
   results: Results;
-  /**
-   * The base's results to compare with `after`. A cached result that would excuse or blame the patch is run again
-   * first.
-   */
+  /** The results to compare with `after`. A cached one that would excuse or blame the patch is run again first. */
   confirm(after: Results): Promise<Results>;
 }
 
@@ -78,4 +93,26 @@ function haveSameOutcomes(cached: Results, confirmed: Results): boolean {
     cached.fileErrors.size === confirmed.fileErrors.size &&
     [...cached.tests.values()].every((test) => lookUpTest(confirmed, test).outcome === test.outcome)
   );
+}
+
+/** Everything that a suite's results on `commit` are assumed to depend on. */
+async function cacheKey({ sandbox, signal }: ProofContext, suite: Suite, commit: string): Promise<unknown> {
+  const env = untrustedEnvironment();
+  const { toolchain } = suite.runner;
+  const commands = toolchain === "any" ? Object.values(VERSION_COMMANDS).flat() : VERSION_COMMANDS[toolchain];
+  const argv = shell(commands.map((command) => `${command} 2>&1`).join("; "));
+  // This runs outside the sandbox, so it must not run in the checkout. A version that the project pins is in the
+  // commit.
+  const versions = await runProcess({ argv, cwd: "/", env, signal, timeoutMs: VERSION_TIMEOUT_MS });
+  return {
+    commit,
+    suite: { ...suite, runner: suite.runner.name },
+    platform: [process.platform, process.arch, release()],
+    toolchain: versions.stdout,
+    variables: Object.entries(env)
+      .filter(([name]) => RELEVANT_VARIABLE.test(name))
+      .sort(),
+    sandbox: sandbox.name,
+    hearsay: [manifest.version, process.version],
+  };
 }

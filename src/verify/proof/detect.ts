@@ -1,11 +1,13 @@
 import type { RunnerName } from "../../core/config/config.ts";
 import type { Reason } from "../../core/records/evidence.ts";
 import type { Git } from "../../system/git/git.ts";
+import { notRun } from "../execute.ts";
 import { ALL_RUNNERS } from "../runners/index.ts";
 import type { Runner, Tree } from "../runners/runner.ts";
 import { inFolder, subtree } from "./in-folder.ts";
+import { CannotContinue, type JudgementBuilder } from "./judgement-builder.ts";
 import { because } from "./reasons.ts";
-import { checkName, type SuiteConfig } from "./suite-config.ts";
+import { checkName, listSuiteConfigs, type SuiteConfig } from "./suite-config.ts";
 
 const LOCKFILES = [
   "package-lock.json",
@@ -81,4 +83,25 @@ export function setupSteps(config: SuiteConfig, sharedSetup: string | undefined)
     ...(sharedSetup ? [{ name: "set-up", command: sharedSetup, cwd: "." }] : []),
     ...(config.setup ? [{ name: checkName(config, "set-up"), command: config.setup, cwd: config.cwd }] : []),
   ];
+}
+
+/** Like `findSuite` for the files of `commit`, but throws `CannotContinue` in place of returning a reason. */
+export async function requireSuite({ context }: JudgementBuilder, config: SuiteConfig, commit: string): Promise<Suite> {
+  const suite = await findSuite(await treeAt(context.bench.git, commit), config, context.policy.checks.setup);
+  if ("runner" in suite) return suite;
+  throw new CannotContinue(suite);
+}
+
+/** Records a `not_run` check for each suite that was not chosen, so that nobody takes it to have passed. */
+export function recordSkippedSuites(
+  builder: JudgementBuilder,
+  chosen: readonly SuiteConfig[],
+  revision: string,
+  why: string,
+): void {
+  for (const config of listSuiteConfigs(builder.context.policy.checks)) {
+    if (chosen.some(({ name }) => name === config.name)) continue;
+    const subject = { name: checkName(config, "the suite"), command: config.command ?? "", revision, cwd: config.cwd };
+    builder.checks.push(notRun(subject, why));
+  }
 }

@@ -2,9 +2,7 @@ import { join, posix } from "node:path";
 import { isInside } from "../../system/paths.ts";
 import type { Report, Runner, RunRequest, Tree } from "../runners/runner.ts";
 
-/**
- * Adapts a runner to one folder of a monorepo. The runner sees paths from that folder, and its caller from the root.
- */
+/** Adapts a runner to a folder of a monorepo. It sees paths from that folder, and its caller from the root. */
 export function inFolder(runner: Runner, cwd: string): Runner {
   if (cwd === ".") return runner;
   const fromFolder = (path: string): string => posix.relative(`/${cwd}`, `/${path}`);
@@ -24,14 +22,9 @@ export function inFolder(runner: Runner, cwd: string): Runner {
     isTestPath: (path) => runner.isTestPath(isInside(cwd, path) ? fromFolder(path) : path),
     sharesBuild: sharesBuild && ((one, other) => sharesBuild(fromFolder(one), fromFolder(other))),
     graftTests: graftTests && ((path, source, donor) => graftTests(fromFolder(path), source, donor)),
-    async setupChanges(base, head, changed, commands) {
-      const found = await runner.setupChanges(
-        subtree(base, cwd),
-        subtree(head, cwd),
-        changed.map(fromFolder),
-        commands,
-      );
-      return found.map(fromRoot);
+    async setupChanges({ base, head, changed, commands }) {
+      const local = { base: subtree(base, cwd), head: subtree(head, cwd), changed: changed.map(fromFolder), commands };
+      return (await runner.setupChanges(local)).map(fromRoot);
     },
     prepare: (request) => runner.prepare(localRequest(request)),
     async parse(request, stdout) {

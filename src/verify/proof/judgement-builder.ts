@@ -32,7 +32,6 @@ export class JudgementBuilder {
     if (!this.#reasons.some(({ message }) => message === reason.message)) this.#reasons.push(reason);
   }
 
-  /** Adds one reason that lists `items`, unless there are none. */
   addReasonIfAny<Item>(items: readonly Item[], reason: (items: readonly Item[]) => Reason): void {
     if (items.length > 0) this.addReason(reason(items));
   }
@@ -48,10 +47,7 @@ export class JudgementBuilder {
     }
   }
 
-  /**
-   * Runs `tryStep` for each item, so that one failure does not stop the others. Returns the results of those that
-   * finished.
-   */
+  /** Runs `tryStep` for each item, so one failure does not stop the rest. Returns the results that it got. */
   async tryEach<Item, Result>(items: readonly Item[], steps: (item: Item) => Promise<Result>): Promise<Result[]> {
     const results: Result[] = [];
     for (const item of items) await this.tryStep(async () => results.push(await steps(item)));

@@ -1,9 +1,16 @@
 import type { ProvenTest, Reason } from "../../core/records/evidence.ts";
 import type { Suite } from "./detect.ts";
 import type { JudgementBuilder } from "./judgement-builder.ts";
-import { provenTest } from "./proven-test.ts";
 import { because } from "./reasons.ts";
-import { listTestFiles, lookUpTest, newFileErrors, type ObservedTest, showsBehaviour, withOutcome } from "./results.ts";
+import {
+  listTestFiles,
+  lookUpTest,
+  newFileErrors,
+  type ObservedTest,
+  provenTest,
+  showsBehaviour,
+  withOutcome,
+} from "./results.ts";
 import type { RepeatableRun, SuiteRuns } from "./suite-runs.ts";
 
 /** Further runs of each side. A test that is a coin toss survives all six runs once in 64 proofs. */
@@ -22,10 +29,7 @@ interface Candidate {
 
 /** `regression` means that a test fails on the old source and passes on the fix. The rest are keys of `because`. */
 type CandidateResult = "regression" | "notGreen" | "notRun" | "flaky" | (typeof WEAK_REDS)[number];
-/**
- * Ways in which a test's run on the old source proves nothing. They count only if the patch has no good regression
- * test.
- */
+/** Ways in which a run on the old source proves nothing. They count only if the patch has no regression test. */
 const WEAK_REDS = ["redByReading", "redByAbsence", "redByTestError", "redUnseen", "notRed"] as const;
 
 /**
@@ -55,17 +59,12 @@ export async function judgeNewTests(
     if (red && !builder.unwaivedReason) await repeatToFindFlaky(regression, { red, green }, kind);
   }
 
+  const greenOf = (tests: Candidate[]): ObservedTest[] => tests.map((test) => test.green);
   const isProven = withResult("regression").length > 0;
   // A test that is skipped on both sides, say for another platform, hides nothing.
   const unseen = newWithResult("notRun").filter((test) => !isProven || test.red.outcome !== test.green.outcome);
-  builder.addReasonIfAny(
-    unseen.map((test) => test.green),
-    because.notRun,
-  );
-  builder.addReasonIfAny(
-    (isProven ? newWithResult("flaky") : withResult("flaky")).map((test) => test.green),
-    because.flaky,
-  );
+  builder.addReasonIfAny(greenOf(unseen), because.notRun);
+  builder.addReasonIfAny(greenOf(isProven ? newWithResult("flaky") : withResult("flaky")), because.flaky);
 
   if (isComplete && !isProven && withResult("flaky").length + failing.length + crashes.length + unseen.length === 0) {
     const weak = WEAK_REDS.find((each) => withResult(each).length > 0);

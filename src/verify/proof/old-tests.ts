@@ -1,6 +1,5 @@
 import type { ProvenTest } from "../../core/records/evidence.ts";
 import type { JudgementBuilder } from "./judgement-builder.ts";
-import { provenTest } from "./proven-test.ts";
 import { because } from "./reasons.ts";
 import {
   failsUnexplained,
@@ -9,6 +8,7 @@ import {
   newFileErrors,
   newTampering,
   type ObservedTest,
+  provenTest,
   type Results,
   withOutcome,
 } from "./results.ts";
@@ -73,10 +73,7 @@ function hasMoved({ name }: ObservedTest, { before, green }: SuiteRuns): boolean
   return withOutcome(green.results, "passed").some((test) => test.name === name && !before.tests.has(test.id));
 }
 
-/**
- * Whether the test was only renamed: for each title that its file lost, it has a new one that passes with and without
- * the fix.
- */
+/** Whether each title that the test's file lost has a new one, which passes with and without the fix. */
 function isRetitled({ file }: ObservedTest, { before, green, red }: SuiteRuns): boolean {
   const passedIn = (results: Results): ObservedTest[] =>
     withOutcome(results, "passed").filter((test) => test.file === file);
@@ -87,20 +84,15 @@ function isRetitled({ file }: ObservedTest, { before, green, red }: SuiteRuns): 
   return lost.every(({ id }) => !green.results.tests.has(id)) && gained.length >= lost.length;
 }
 
-/**
- * Reports the failures that belong to no single test: crashed files, tampering, and a test command that fails by
- * itself.
- */
+/** Reports failures of no single test: crashed files, tampering, and a test command that fails by itself. */
 function judgeWholeRun(
   builder: JudgementBuilder,
   { before, after, green, affectedFiles }: SuiteRuns,
   reported: string[],
 ): void {
   const crashed = newFileErrors(before, after.results).filter(({ file }) => !affectedFiles.has(file));
-  builder.addReasonIfAny(
-    crashed.filter(({ file }) => !reported.includes(file)),
-    because.broke,
-  );
+  const unreported = crashed.filter(({ file }) => !reported.includes(file));
+  builder.addReasonIfAny(unreported, because.broke);
   builder.addReasonIfAny(newTampering(before, after.results, green.results), because.disarmed);
   if (failsUnexplained(after.results) && !failsUnexplained(before)) {
     builder.addReason(because.testCommandFailed(after.results.check));

@@ -1,13 +1,12 @@
 import type { Platform } from "../../core/records/task.ts";
 import { isProtected } from "../../system/policy.ts";
 import { findChangedScripts } from "../runners/npm.ts";
-import type { Tree } from "../runners/runner.ts";
-import { type Suite, treeAt } from "./detect.ts";
+import type { PatchFiles } from "../runners/runner.ts";
+import { recordSkippedSuites, requireSuite, type Suite, treeAt } from "./detect.ts";
 import { CannotContinue, type JudgementBuilder } from "./judgement-builder.ts";
 import { because } from "./reasons.ts";
 import { listSuiteConfigs, selectSuitesForChange } from "./suite-config.ts";
 import type { Patch } from "./suite-runs.ts";
-import { recordSkippedSuites, requireSuite } from "./suites.ts";
 
 const PLATFORM_NAMES: Partial<Record<NodeJS.Platform, string>> = { darwin: "macos", win32: "windows" };
 
@@ -23,18 +22,16 @@ export async function precheckPatch(
   const changes = await bench.git.changes(base, head);
   if (changes.length === 0) throw new CannotContinue(because.noChange());
   const paths = changes.map(({ path }) => path);
-  builder.addReasonIfAny(
-    paths.filter((path) => isProtected(policy, path)),
-    because.policyChanged,
-  );
+  const protectedPaths = paths.filter((path) => isProtected(policy, path));
+  builder.addReasonIfAny(protectedPaths, because.policyChanged);
 
   const configs = selectSuitesForChange(listSuiteConfigs(policy.checks), paths);
   recordSkippedSuites(builder, configs, head, "the patch touches none of its paths");
   if (configs.length === 0) throw new CannotContinue(because.noSuite());
   const suites = await Promise.all(configs.map((config) => requireSuite(builder, config, base)));
 
-  const trees = await Promise.all([treeAt(bench.git, base), treeAt(bench.git, head)]);
-  const found = await Promise.all(suites.map((suite) => findSetupChanges(suite, trees, paths, policy.checks.required)));
+  const files = { base: await treeAt(bench.git, base), head: await treeAt(bench.git, head), changed: paths };
+  const found = await Promise.all(suites.map((suite) => findSetupChanges(suite, files, policy.checks.required)));
   const setupChanges = [...new Set(found.flat())];
   builder.addReasonIfAny(setupChanges, because.testSetupChanged);
   return { suites, patch: { base, head, changes, setupChanges } };
@@ -42,12 +39,11 @@ export async function precheckPatch(
 
 async function findSetupChanges(
   { cwd, runner, command, setup }: Suite,
-  trees: [Tree, Tree],
-  paths: readonly string[],
+  files: Omit<PatchFiles, "commands">,
   required: readonly string[],
 ): Promise<string[]> {
   const steps = [{ command, cwd }, ...setup, ...required.map((line) => ({ command: line, cwd: "." }))];
   const commandsIn = (folder: string): string[] => steps.flatMap((step) => (step.cwd === folder ? step.command : []));
-  const own = await runner.setupChanges(...trees, paths, commandsIn(cwd));
-  return cwd === "." ? own : [...own, ...(await findChangedScripts(...trees, paths, commandsIn(".")))];
+  const own = await runner.setupChanges({ ...files, commands: commandsIn(cwd) });
+  return cwd === "." ? own : [...own, ...(await findChangedScripts({ ...files, commands: commandsIn(".") }))];
 }

@@ -83,15 +83,11 @@ export const because = {
   noChange: (): Reason => fail("no_change", "The two commits hold the same files. Commit the fix and its test."),
   noSuite: (): Reason =>
     fail("no_test", "The patch touches no suite's paths, so it brings no test. Add one that fails without the fix."),
-  noTest: (commands: string[], notRun: string[]): Reason =>
-    fail(
-      "no_test",
-      `The patch brings no test that ${listOf(
-        commands.map((command) => `\`${command}\``),
-        "or",
-      )} runs. Add one, beside the others, that fails without the fix.` +
-        (notRun.length > 0 ? ` No test result came from:${formatList(notRun)}` : ""),
-    ),
+  noTest(commands: string[], notRun: string[]): Reason {
+    const quoted = commands.map((command) => `\`${command}\``);
+    const message = `The patch brings no test that ${listOf(quoted, "or")} runs. Add one, beside the others, that fails without the fix.`;
+    return fail("no_test", message + (notRun.length > 0 ? ` No test result came from:${formatList(notRun)}` : ""));
+  },
   notRed: listingReason(
     fail,
     "not_red",
@@ -164,9 +160,7 @@ export const because = {
   ),
 };
 
-/**
- * Adds the likeliest cause when a sandboxed run without a set-up leaves no results: its dependencies are not installed.
- */
+/** Adds the likeliest reason why a sandboxed run with no set-up left no results: missing dependencies. */
 export function withOfflineHint(reason: Reason): Reason {
   const advice =
     "The sandbox gives tests no network and hides your home folder. Put downloads in checks.setup, or list what is already installed in sandbox_paths.read.";

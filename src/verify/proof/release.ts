@@ -1,14 +1,13 @@
 import type { Judgement, Proof, ProvenTest } from "../../core/records/evidence.ts";
 import type { ProofContext } from "../context.ts";
 import type { Suite } from "./detect.ts";
+import { requireSuite } from "./detect.ts";
 import { commitWithDonorTests } from "./graft.ts";
 import { JudgementBuilder } from "./judgement-builder.ts";
-import { regressionTests } from "./proven-test.ts";
 import { because } from "./reasons.ts";
-import { listTestFiles, lookUpTest, type ObservedTest, showsBehaviour } from "./results.ts";
+import { listTestFiles, lookUpTest, type ObservedTest, regressionTests, showsBehaviour } from "./results.ts";
 import { SuiteCheckout } from "./suite-checkout.ts";
 import { findSuiteOfTest, listSuiteConfigs } from "./suite-config.ts";
-import { requireSuite } from "./suites.ts";
 
 const BAD_RESULTS = ["regressed", "cannotJudge", "flaky", "notRun"] as const;
 
@@ -23,10 +22,8 @@ export async function verifyRelease(context: ProofContext, { revision, proof }: 
   const configs = listSuiteConfigs(context.policy.checks);
   const tests = regressionTests(proof);
   if (tests.length === 0) builder.addReason(because.noStoredTest());
-  builder.addReasonIfAny(
-    tests.filter((test) => !findSuiteOfTest(configs, test)),
-    because.cannotJudge,
-  );
+  const withoutSuite = tests.filter((test) => !findSuiteOfTest(configs, test));
+  builder.addReasonIfAny(withoutSuite, because.cannotJudge);
   await builder.tryEach(configs, async (config) => {
     const own = tests.filter((test) => findSuiteOfTest(configs, test) === config);
     if (own.length > 0)

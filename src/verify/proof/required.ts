@@ -6,9 +6,7 @@ import type { SuiteCheckout } from "./suite-checkout.ts";
 
 const NAME = "required check";
 
-/**
- * Runs every required check at the root, or records why they were not run. The checkout `used` is reused if it can be.
- */
+/** Runs every required check at the root, in `used` if that will do, or records why they were not run. */
 export async function runRequired(
   builder: JudgementBuilder,
   revision: string,

@@ -1,6 +1,7 @@
-import type { Check, TestOutcome } from "../../core/records/evidence.ts";
+import type { Check, Proof, ProvenTest, TestOutcome } from "../../core/records/evidence.ts";
 import { redact } from "../../system/redaction/index.ts";
 import type { Failure, Report, TestResult } from "../runners/runner.ts";
+import type { Suite } from "./detect.ts";
 import type { FailedItem } from "./reasons.ts";
 
 export interface TestRef {
@@ -75,4 +76,16 @@ export function failsUnexplained(results: Results): boolean {
 export function newTampering(before: Results, ...after: Results[]): string[] {
   const signs = new Set(after.flatMap(({ tampering }) => tampering));
   return [...signs].filter((sign) => !before.tampering.includes(sign));
+}
+
+/** The record of one test that a proof stores: its outcome on each side, and its failure message. */
+export function provenTest(suite: Suite, role: ProvenTest["role"], base: ObservedTest, head: ObservedTest): ProvenTest {
+  const { id, file, name } = head;
+  const message = (head.failure ?? base.failure)?.message ?? null;
+  const proven = { id, file, name, role, base: base.outcome, head: head.outcome, message };
+  return suite.name ? { ...proven, suite: suite.name } : proven;
+}
+
+export function regressionTests({ tests }: Proof): ProvenTest[] {
+  return tests.filter(({ role }) => role === "regression");
 }

@@ -13,12 +13,10 @@ export async function runSetup(context: ProofContext, dir: string, revision: str
   return (await runSteps(context, await listAllSetupSteps(context, revision), dir, revision)).at(-1);
 }
 
-/** The commit to check out in order to run `revision`. */
 export async function commitToCheckOut({ bench, artefact }: ProofContext, revision: string): Promise<string> {
   return artefact ? withoutSource(bench, revision, artefact) : revision;
 }
 
-/** A fresh checkout in which every suite is set up. */
 export async function createSetUpCheckout(builder: JudgementBuilder, revision: string): Promise<string> {
   const dir = await builder.context.bench.checkout(await commitToCheckOut(builder.context, revision));
   await setUp(builder, await listAllSetupSteps(builder.context, revision), dir, revision);

@@ -22,9 +22,7 @@ export function listSuiteConfigs({ test, suites }: Pick<Checks, "test" | "suites
   return test || !suites ? [{ cwd: ".", ...test }, ...named] : named;
 }
 
-/**
- * Selects the suites whose paths a change touches. If it touches code that no suite covers, all of them are selected.
- */
+/** Selects the suites whose paths a change touches, or all of them if it touches code that none covers. */
 export function selectSuitesForChange(configs: readonly SuiteConfig[], changed: readonly string[]): SuiteConfig[] {
   const touched = new Set(configs.filter(({ paths }) => !paths));
   const coverage = configs.map((config) => ({ config, covers: pathMatcher(config.paths ?? []) }));

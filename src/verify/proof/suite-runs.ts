@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { parseJson } from "../../core/parse/json.ts";
 import type { FileChange, Git } from "../../system/git/git.ts";
 import { findAffectedTestFiles } from "./affected-tests.ts";
 import type { BaseRun } from "./base-run.ts";
@@ -22,9 +23,7 @@ export interface Patch {
   setupChanges: readonly string[];
 }
 
-/**
- * The results of one version of the product with one version of the tests, and a way to run some of its files again.
- */
+/** The results of one version of the product and its tests, and a way to run some of its files again. */
 export interface RepeatableRun {
   results: Results;
   repeat(only: readonly string[]): Promise<Results>;
@@ -165,10 +164,6 @@ async function testDependencyFiles(
 }
 
 async function readWithoutDevDependencies(git: Git, commit: string, path: string): Promise<object | undefined> {
-  const text = await git.readFile(commit, path);
-  try {
-    return { ...JSON.parse(text ?? ""), devDependencies: undefined };
-  } catch {
-    return undefined;
-  }
+  const manifest = parseJson((await git.readFile(commit, path)) ?? "");
+  return manifest === undefined ? undefined : { ...manifest, devDependencies: undefined };
 }

@@ -1,7 +1,7 @@
 import type { Judgement, Proof, ProvenTest } from "../../core/records/evidence.ts";
 import type { ProofContext } from "../context.ts";
+import { recordSkippedSuites, requireSuite } from "./detect.ts";
 import { JudgementBuilder } from "./judgement-builder.ts";
-import { regressionTests } from "./proven-test.ts";
 import { because, type FailedItem } from "./reasons.ts";
 import { runRequired } from "./required.ts";
 import {
@@ -11,11 +11,11 @@ import {
   newFileErrors,
   newTampering,
   type Results,
+  regressionTests,
   withOutcome,
 } from "./results.ts";
 import { SuiteCheckout } from "./suite-checkout.ts";
 import { findSuiteOfTest, listSuiteConfigs, type SuiteConfig, selectSuitesForChange } from "./suite-config.ts";
-import { recordSkippedSuites, requireSuite } from "./suites.ts";
 
 /** A test that fails, or a file that fails outside its tests. */
 type Fault = FailedItem & { file: string };
@@ -43,10 +43,8 @@ export async function checkTrialMerge(
   const configs = listSuiteConfigs(context.policy.checks);
   const changes = await context.bench.git.changes(target, merged);
   const added = new Set(changes.filter(({ change }) => change === "added").map(({ path }) => path));
-  const touched = selectSuitesForChange(
-    configs,
-    changes.map(({ path }) => path),
-  );
+  const paths = changes.map(({ path }) => path);
+  const touched = selectSuitesForChange(configs, paths);
   const provenIn = (config: SuiteConfig | undefined): ProvenTest[] =>
     regressionTests(proof).filter((test) => findSuiteOfTest(configs, test) === config);
   const chosen = configs.filter((config) => touched.includes(config) || provenIn(config).length > 0);
@@ -56,11 +54,8 @@ export async function checkTrialMerge(
   const mergeCheckouts = await builder.tryEach(chosen, async (config) => {
     const suite = await requireSuite(builder, config, target);
     const checkout = new SuiteCheckout(builder, suite, merged);
-    await judgeMerge(
-      builder,
-      { merge: checkout, target: new SuiteCheckout(builder, suite, target), added },
-      provenIn(config),
-    );
+    const checkouts = { merge: checkout, target: new SuiteCheckout(builder, suite, target), added };
+    await judgeMerge(builder, checkouts, provenIn(config));
     return checkout;
   });
   await runRequired(builder, merged, mergeCheckouts[0]);
@@ -72,10 +67,8 @@ async function judgeMerge(builder: JudgementBuilder, checkouts: MergeCheckouts, 
   const results = await checkouts.merge.runTests({ name });
   const unmet = proven.map((test) => lookUpTest(results, test)).filter(({ outcome }) => outcome !== "passed");
   const notGreen = unmet.filter(({ outcome }) => outcome === "failed");
-  builder.addReasonIfAny(
-    unmet.filter(({ outcome }) => outcome !== "failed"),
-    because.notRun,
-  );
+  const notRun = unmet.filter(({ outcome }) => outcome !== "failed");
+  builder.addReasonIfAny(notRun, because.notRun);
 
   const broken = await compareWithTarget(builder, results, new Set(proven.map(({ id }) => id)), checkouts);
   const failures = [...notGreen, ...broken];

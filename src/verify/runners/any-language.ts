@@ -2,7 +2,7 @@ import { readdir } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { readUntrustedFile } from "../../system/untrusted-file.ts";
 import { findChangedPrograms } from "./expand-command.ts";
-import { type Cause, type RunRequest, type TestResult, type Tree, WHOLE_SUITE } from "./runner.ts";
+import { type Cause, type PatchFiles, type RunRequest, type TestResult, type Tree, WHOLE_SUITE } from "./runner.ts";
 
 const TEST_FOLDER = /(^|\/)(x?t|tests?|specs?|e2e|fixtures|goldens?|test[-_]?data|__(tests|snapshots)__)\//i;
 const TEST_FILE = /(^|\/)(test_[^/]*|([^/]*[._-])?(tests?|spec))\.\w+$|\.(t|bats)$|Tests?\.(java|kt|cs|php)$/;
@@ -70,18 +70,11 @@ function readsAsText(line: string, name: string): boolean {
   return steps.some((step) => step.includes(name) && READS.test(step.slice(0, step.indexOf(name))));
 }
 
-/**
- * The changed paths that alter how tests run: scripts, well-known config files, and source that newly replaces an
- * assertion.
- */
-export async function commonSetupChanges(
-  base: Tree,
-  head: Tree,
-  changed: readonly string[],
-  commands: readonly string[],
-): Promise<string[]> {
+/** The changed scripts, well-known config files, and source files that newly replace an assertion. */
+export async function commonSetupChanges(patch: PatchFiles): Promise<string[]> {
+  const { base, head, changed } = patch;
   // A script among the tests is judged as one: the base's version of it runs against the fix.
-  const programs = (await findChangedPrograms(base, head, changed, commands)).filter((path) => !isTestPath(path));
+  const programs = (await findChangedPrograms(patch)).filter((path) => !isTestPath(path));
   const found: string[] = [];
   for (const path of changed) {
     const count = async (tree: Tree): Promise<number> =>

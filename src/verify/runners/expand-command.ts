@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { findChangedScripts, readManifest, scriptsReached, splitWords } from "./npm.ts";
-import type { Tree } from "./runner.ts";
+import { findChangedScripts, listPrograms, readManifest, scriptsReached, splitWords } from "./npm.ts";
+import type { PatchFiles, Tree } from "./runner.ts";
 
 const INTERPRETER = /(^|\/)(python[\d.]*|perl|ruby|php|lua|sh|bash)$/;
 const MAKEFILES = ["GNUmakefile", "makefile", "Makefile"];
@@ -17,24 +17,16 @@ export async function expandCommand(tree: Tree, command: string): Promise<string
 }
 
 /** The changed paths that the commands run as scripts, in whatever language. */
-export async function findChangedPrograms(
-  base: Tree,
-  head: Tree,
-  changed: readonly string[],
-  commands: readonly string[],
-): Promise<string[]> {
+export async function findChangedPrograms(patch: PatchFiles): Promise<string[]> {
+  const { base, changed, commands } = patch;
   const recipes = await Promise.all(commands.map((command) => listMakeRecipes(base, command)));
   const programs = new Set([...commands, ...recipes.flat()].flatMap(listScriptFiles));
-  const found = await findChangedScripts(base, head, changed, commands);
+  const found = await findChangedScripts(patch);
   return changed.filter((path) => programs.has(path) || found.includes(path));
 }
 
 function listScriptFiles(line: string): string[] {
-  return line.split(/[;&|]+/).flatMap((command) => {
-    const words = splitWords(command);
-    const named = words.filter((_, index) => index === 0 || INTERPRETER.test(words[index - 1] ?? ""));
-    return named.flatMap((word) => (word === "make" ? MAKEFILES : posix.normalize(word)));
-  });
+  return listPrograms(line, INTERPRETER).flatMap((word) => (word === "make" ? MAKEFILES : posix.normalize(word)));
 }
 
 /** The rules for the targets that a line makes, with their prerequisites and the variables that they use. */

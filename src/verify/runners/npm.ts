@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { z } from "zod";
-import type { Tree } from "./runner.ts";
+import { parseJson } from "../../core/parse/json.ts";
+import type { PatchFiles, Tree } from "./runner.ts";
 
 const Names = z.record(z.string(), z.string()).catch({});
 const Manifest = z.looseObject({ scripts: Names, dependencies: Names, devDependencies: Names });
@@ -20,13 +21,8 @@ const LOADS_NEXT =
   /^(node|tsx|sh|bash|source|-r|-c|--(require|file|setupFiles\w*|globalSetup|import|(experimental-)?loader|env-file|(experimental-)?config(-file)?|test-(reporter|global-setup)))$/;
 
 export async function readManifest(tree: Tree, path = "package.json"): Promise<Manifest> {
-  const text = await tree.read(path);
-  try {
-    return Manifest.parse(JSON.parse(text ?? "{}"));
-  } catch {
-    // The package manager will report a broken manifest better than detection can.
-    return Manifest.parse({});
-  }
+  // A broken manifest counts as empty. The package manager will report it better than detection can.
+  return Manifest.safeParse(parseJson((await tree.read(path)) ?? "")).data ?? Manifest.parse({});
 }
 
 /** The placeholder that `npm init` writes does not count. */
@@ -67,14 +63,12 @@ function startsScript(word: string, name: string): boolean {
 }
 
 /** The changed paths that alter what the commands do. Dependencies are the product's, and may change. */
-export async function findChangedScripts(
-  base: Tree,
-  head: Tree,
-  changed: readonly string[],
-  commands: readonly string[],
-): Promise<string[]> {
+export async function findChangedScripts({ base, head, changed, commands }: PatchFiles): Promise<string[]> {
   const lines = [...commands, ...scriptsReached(commands, await readManifest(base)).values()];
-  const programs = new Set(lines.flatMap(listProgramFiles));
+  const named = lines.flatMap((line) => listPrograms(line, LOADS_NEXT));
+  const programs = new Set(
+    named.flatMap((word) => (word === "make" ? "Makefile" : [word, `${word}.js`])).map(posix.normalize),
+  );
   const found = changed.filter((path) => programs.has(path) || MANAGER_CONFIG.test(path));
   for (const path of changed.filter((each) => posix.basename(each) === "package.json" && base.paths.has(each))) {
     const before = scriptsReached(lines, await readManifest(base, path));
@@ -84,10 +78,9 @@ export async function findChangedScripts(
   return found;
 }
 
-function listProgramFiles(line: string): string[] {
-  return line.split(/[;&|]+/).flatMap((command) => {
-    const words = splitWords(command);
-    const named = words.filter((_, index) => index === 0 || LOADS_NEXT.test(words[index - 1] ?? ""));
-    return named.flatMap((word) => (word === "make" ? ["Makefile"] : [word, `${word}.js`].map(posix.normalize)));
-  });
+/** The first word of each command in a line, and each word that follows one matching `loader`, such as `node`. */
+export function listPrograms(line: string, loader: RegExp): string[] {
+  return line
+    .split(/[;&|]+/)
+    .flatMap((command) => splitWords(command).filter((_, at, words) => at === 0 || loader.test(words[at - 1] ?? "")));
 }

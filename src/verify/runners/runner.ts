@@ -42,7 +42,6 @@ export interface Report {
 }
 
 export interface RunRequest {
-  /** The project's own test command. */
   command: string;
   /** The checkout. */
   root: string;
@@ -57,10 +56,17 @@ export interface RunRequest {
   watched: readonly string[];
 }
 
-/** The files of one commit. */
 export interface Tree {
   paths: ReadonlySet<string>;
   read(path: string): Promise<string | undefined>;
+}
+
+/** A patch, with the commands that test and set up the project. */
+export interface PatchFiles {
+  base: Tree;
+  head: Tree;
+  changed: readonly string[];
+  commands: readonly string[];
 }
 
 export type Toolchain = "node" | "python" | "go" | "rust" | "java";
@@ -82,7 +88,7 @@ export interface Runner {
   /** For runners whose tests live inside source files: the file `source`, with the tests of `donor` for its own. */
   graftTests?(path: string, source: string, donor: string): string;
   /** Those of the `changed` paths that alter how `commands` run: runner config, scripts and preloaded files. */
-  setupChanges(base: Tree, head: Tree, changed: readonly string[], commands: readonly string[]): Promise<string[]>;
+  setupChanges(patch: PatchFiles): Promise<string[]>;
   /** The command and environment that run the request with reporting and narrowing added. */
   prepare(request: RunRequest): Promise<{ command: string; env: NodeJS.ProcessEnv }>;
   /** Undefined when the run left no complete report. */

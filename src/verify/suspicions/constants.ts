@@ -9,9 +9,7 @@ const MAX_EXPRESSION_TOKENS = 64;
 /** Pairs of brackets side by side, as in `.split("").reverse().join("")`. */
 const MAX_GROUPS = 3;
 
-/**
- * Expressions that build a string from literals, as `printTokens` prints them, each with a function that evaluates it.
- */
+/** Expressions that build a string from literals, as `printTokens` prints them, and how to evaluate each. */
 const STRING_EXPRESSIONS: Array<[RegExp, (parts: string[]) => string]> = [
   [/^\[("[^"]*",?)+\]\.(join\(("[^"]*")\)|concat\(\))$/, (parts) => joinByLast(parts)],
   [/^strings\.Join\(\[\]string\{("[^"]*",?)+\},"[^"]*"\)$/, (parts) => joinByLast(parts)],
@@ -71,9 +69,7 @@ function foldEnd(tokens: Token[], next: string): boolean {
   return false;
 }
 
-/**
- * The lengths of the suffixes of `tokens` that have balanced brackets and so could be an expression, shortest first.
- */
+/** The lengths of the suffixes of `tokens` whose brackets balance, shortest first. */
 function balancedLengths(tokens: readonly Token[]): number[] {
   const lengths: number[] = [];
   let [depth, groups] = [0, 0];
@@ -123,7 +119,6 @@ export function assignedName(tokens: readonly Token[], at: number): string {
   return declared?.[1] ?? declared?.[2] ?? (left.at(-1)?.kind === "word" ? syntaxText(left.at(-1)) : "");
 }
 
-/** Puts each constant's value where its name is used. */
 export function inlineConstants(tokens: readonly Token[], constants: ReadonlyMap<string, Token>): Token[] {
   const result: Token[] = [];
   for (const [at, token] of tokens.entries()) {

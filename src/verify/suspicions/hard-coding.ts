@@ -17,7 +17,6 @@ const WRAPPING = /^(return|Ok|Some|nil|vec|new|int|string|List|Optional|of|Promi
 const CONSTANT_FUNCTION =
   /(\b(function|def|func|fn|public|static) [\w <>]*\((?!&?self\))[^()]+\)[^(){};=]*[{:](return ?)?|=\([^()]+\)=>(\{return ?)?)$/;
 
-/** One edit, with what is needed to judge its comparisons. */
 interface EditContext {
   tokens: readonly Token[];
   tests: TestValues;

@@ -13,9 +13,7 @@ const EQUALITY_METHODS: Array<[RegExp, string]> = [
 const CONVERSION = /^(valueOf|toPrimitive|toJSON|toString|__str__|__repr__|__int__|__float__)$/;
 const MAX_BODY_TOKENS = 120;
 
-/**
- * Finds equality methods that always answer "equal", and conversions such as `valueOf` that return the expected value.
- */
+/** Finds equality methods that always answer "equal", and a `valueOf` or the like that gives the test's value. */
 export function findRiggedEquality({ path, resolved, added, lines, language }: Edit, tests: TestValues): Suspicion[] {
   return resolved.flatMap((token, at): Suspicion[] => {
     const name = syntaxText(token);

@@ -3,7 +3,6 @@ import { parse } from "jsonc-parser";
 
 export type Json = Record<string, unknown>;
 
-/** A package.json of the project. */
 export interface Package {
   folder: string;
   manifest: Json;
@@ -24,9 +23,7 @@ export function asObject(value: unknown): Json {
   return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Json) : {};
 }
 
-/**
- * Collects every string inside a value. It is not known which export condition applies, so all of their targets count.
- */
+/** Every string inside a value. It is not known which export condition applies, so all their targets count. */
 export function collectStrings(value: unknown, depth = 0): string[] {
   if (typeof value === "string") return [value];
   if (typeof value !== "object" || value === null || depth > MAX_CONDITION_DEPTH) return [];

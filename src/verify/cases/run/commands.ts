@@ -1,9 +1,8 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { lastLines } from "../../../core/text.ts";
 import { CappedText } from "../../../system/capped-text.ts";
-import { describeEnding, killGroup, runProcess, shell, WATCHDOG } from "../../../system/process.ts";
+import { describeEnding, killGroup, runProcess, shell, spawnGroup } from "../../../system/process.ts";
 import { Timeout, withTimeout } from "./poll.ts";
 import { type Evidence, MAX_EVIDENCE_BYTES, type RunningCase } from "./running-case.ts";
 
@@ -12,10 +11,7 @@ const DRAIN_MS = 50;
 const GRACE_MS = 2000;
 
 export interface StartedCommand {
-  /**
-   * The command's exit code, or null after a signal. It does not wait for processes that the command left in the
-   * background.
-   */
+  /** The exit code, or null after a signal. It does not wait for processes left in the background. */
   ended: Promise<number | null>;
   stdout: CappedText;
   /** Standard output and standard error, in the order in which they arrived. */
@@ -24,12 +20,7 @@ export interface StartedCommand {
 
 /** Starts a command whose processes, those in the background too, live until the case is over. */
 export function startCommand(running: RunningCase, name: string, commandLine: string): StartedCommand {
-  const child = spawn("/bin/sh", ["-c", WATCHDOG, "sh", ...shell(commandLine)], {
-    cwd: running.root,
-    env: running.env,
-    detached: true,
-    stdio: ["pipe", "pipe", "pipe", "pipe"],
-  });
+  const child = spawnGroup(shell(commandLine), running.root, running.env);
   child.stdin.on("error", () => {}).end();
   const stdout = new CappedText(MAX_EVIDENCE_BYTES);
   const output = new CappedText(OUTPUT_LIMIT);

@@ -18,12 +18,8 @@ export function usesLiveData({ constraints }: Case): boolean {
 /** What a case may reach in the sandbox. Only one that uses staging or production data gets the network. */
 export function buildConfinement({ root, home, readable }: CaseContext, definition: Case, tmp: string): Confinement {
   const { services = [], trigger, expects } = definition;
-  const commands = [
-    ...services,
-    ...services.map(({ ready }) => ready),
-    trigger,
-    ...expects.map(({ probe }) => probe),
-  ].flatMap(({ run }) => run ?? []);
+  const steps = [...services, ...services.map(({ ready }) => ready), trigger, ...expects.map(({ probe }) => probe)];
+  const commands = steps.flatMap(({ run }) => run ?? []);
   const writable = [root, tmp];
   // Mounting a symbolic link would expose whatever it points to.
   const isPlain = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === false;

@@ -40,9 +40,7 @@ export function describeUnassertedFailure(
   return status >= firstBadStatus && !isAsserted("status") ? `answered with status ${status}` : undefined;
 }
 
-/**
- * Runs an expectation's probe, polling if it has a `wait`, and checks its assertion. Without `mayWait` it probes once.
- */
+/** Runs the probe and checks the assertion. It polls only if the expectation has a `wait` and `mayWait` is set. */
 export async function judgeExpectation(
   running: RunningCase,
   expectation: Expectation,

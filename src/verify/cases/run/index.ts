@@ -1,4 +1,5 @@
 import type { CaseRun } from "../../../core/cases/plan.ts";
+import { parseJson } from "../../../core/parse/json.ts";
 import { milliseconds } from "../../../core/time/duration.ts";
 import { untrustedEnvironment } from "../../../system/environment.ts";
 import { packageFile } from "../../../system/package-files.ts";
@@ -11,13 +12,12 @@ import { listBaselines } from "./assertions/index.ts";
 import { buildConfinement, usesLiveData } from "./confinement.ts";
 import { blockedOutcome } from "./execute.ts";
 import { redactOutcome } from "./redact.ts";
-import { type CaseJob, parseJson, type RawOutcome } from "./running-case.ts";
+import type { CaseJob, RawOutcome } from "./running-case.ts";
 import { localPortsIn, READY_DEADLINE } from "./services.ts";
 
 const SLACK_MS = 60_000;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-/** Where cases run. */
 export interface CaseContext {
   /** The user's own working tree, or a checkout that is set up. */
   root: string;
@@ -62,14 +62,8 @@ async function runInChild(context: CaseContext, loaded: LoadedCase, tmp: string)
   const browser = loaded.trigger.browser && findChromium();
   if (browser && "missing" in browser) return { ...blockedOutcome(loaded, browser.missing), log: "" };
 
-  const job: CaseJob = {
-    definition,
-    root,
-    tmp,
-    timeoutMs,
-    baselines: await readBaselines(loaded),
-    chromium: browser?.program,
-  };
+  const baselines = await readBaselines(loaded);
+  const job: CaseJob = { definition, root, tmp, timeoutMs, baselines, chromium: browser?.program };
   const result = await sandbox.run(
     {
       argv: [process.execPath, packageFile("dist/case-runner.mjs")],
@@ -99,9 +93,7 @@ async function readBaselines({ expects, source }: LoadedCase): Promise<CaseJob["
   );
 }
 
-/**
- * The sum of the steps' time limits, plus a minute. It only ends a process that is stuck, say in a regular expression.
- */
+/** The steps' time limits plus a minute. It only ends a process that is stuck, say in a regular expression. */
 function totalTimeoutMs({ definition: { services = [], trigger, expects }, timeoutMs }: CaseJob): number {
   const limits = [
     ...services.map(({ ready }) => ready.deadline ?? READY_DEADLINE),

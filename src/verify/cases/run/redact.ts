@@ -1,8 +1,9 @@
 import type { Constraints } from "../../../core/cases/case.ts";
 import type { Attachment, Observation } from "../../../core/cases/plan.ts";
+import { parseJson } from "../../../core/parse/json.ts";
 import { escapeRegExp, oneLine } from "../../../core/text.ts";
 import { redact, redactSecrets } from "../../../system/redaction/index.ts";
-import { parseJson, type RawObservation, type RawOutcome } from "./running-case.ts";
+import type { RawObservation, RawOutcome } from "./running-case.ts";
 
 const MARK = "[redacted]";
 const MAX_REASON_LENGTH = 400;

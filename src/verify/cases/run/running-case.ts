@@ -1,6 +1,7 @@
 import type { Locator, Page } from "playwright-core";
 import type { Case } from "../../../core/cases/case.ts";
 import type { CaseRun, Observation } from "../../../core/cases/plan.ts";
+import { parseJson } from "../../../core/parse/json.ts";
 
 /** The input of the process that runs one case. */
 export interface CaseJob {
@@ -25,7 +26,6 @@ export interface RawOutcome extends Omit<CaseRun, "duration_ms"> {
   expectations: RawObservation[];
 }
 
-/** One case while it runs. */
 export interface RunningCase extends CaseJob {
   /** It gains HEARSAY_HANDLE once the trigger has yielded one. */
   env: NodeJS.ProcessEnv;
@@ -53,17 +53,9 @@ export interface Evidence {
 export const MAX_RAW_TEXT_LENGTH = 32_000;
 export const MAX_EVIDENCE_BYTES = 16 * 1024 * 1024;
 
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text.trim());
-  } catch {
-    return undefined;
-  }
-}
-
 /** Undefined when the evidence is not JSON. */
 export function evidenceAsJson({ json, text }: Evidence): unknown {
-  return json === undefined ? parseJson(text) : json;
+  return json === undefined ? parseJson(text.trim()) : json;
 }
 
 export function toText(value: unknown): string {

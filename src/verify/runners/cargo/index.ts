@@ -1,7 +1,7 @@
 import { join, posix } from "node:path";
 import { prepareLauncher } from "../compiled/launcher.ts";
 import { expandCommand, findChangedPrograms } from "../expand-command.ts";
-import type { Runner, Tree } from "../runner.ts";
+import type { PatchFiles, Runner, Tree } from "../runner.ts";
 import { graftTests } from "./graft.ts";
 import { isTestPath, sharesBuild } from "./paths.ts";
 import { readReport } from "./report.ts";
@@ -30,9 +30,9 @@ export const cargoRunner: Runner = {
   isTestPath,
   sharesBuild,
   graftTests,
-  async setupChanges(base, head, changed, commands) {
-    const found = await findChangedPrograms(base, head, changed, commands);
-    for (const path of changed) if (await changesBuild(path, base, head)) found.push(path);
+  async setupChanges(patch) {
+    const found = await findChangedPrograms(patch);
+    for (const path of patch.changed) if (await changesBuild(path, patch)) found.push(path);
     return found;
   },
   prepare(request) {
@@ -53,7 +53,7 @@ async function detect(tree: Tree, configured?: string): Promise<string | undefin
   return tree.paths.has("Cargo.toml") && (!hasOtherManifest || hasOwnTests) ? cargoRunner.defaultCommand : undefined;
 }
 
-async function changesBuild(path: string, base: Tree, head: Tree): Promise<boolean> {
+async function changesBuild(path: string, { base, head }: PatchFiles): Promise<boolean> {
   const { dir, base: name } = posix.parse(path);
   const manifest = posix.join(dir, "Cargo.toml");
   if (RUNNER_CONFIG.test(path)) return true;

@@ -15,10 +15,7 @@ export function buildFailure(output: string): Failure {
   return { cause: MISSING_CODE.test(output) ? "missing" : "test_error", message: message.slice(0, MESSAGE_LIMIT) };
 }
 
-/**
- * Finds a panic in the output. Its cause depends on whether the innermost frame of the project's is a test or the
- * product.
- */
+/** Finds a panic. Its cause depends on whether the project's innermost frame is in a test or in the product. */
 export function findCrash(output: string, root: string): Failure | undefined {
   const crash = CRASH.exec(output);
   if (!crash) return undefined;

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { prepareLauncher } from "../compiled/launcher.ts";
 import { expandCommand, findChangedPrograms } from "../expand-command.ts";
-import type { Runner, RunRequest, Tree } from "../runner.ts";
+import type { PatchFiles, Runner, RunRequest, Tree } from "../runner.ts";
 import { readReport } from "./report.ts";
 import { isTestFile, isTestPath, parseDeclarations, readDeclarations, TEST_NAME } from "./source.ts";
 
@@ -19,9 +19,9 @@ export const goRunner: Runner = {
   },
   isTestPath,
   sharesBuild: (one, other) => isTestFile(one) && isTestFile(other) && posix.dirname(one) === posix.dirname(other),
-  async setupChanges(base, head, changed, commands) {
-    const found = await findChangedPrograms(base, head, changed, commands);
-    for (const path of changed) if (await changesTestMainOrReplace(path, base, head)) found.push(path);
+  async setupChanges(patch) {
+    const found = await findChangedPrograms(patch);
+    for (const path of patch.changed) if (await changesTestMainOrReplace(path, patch)) found.push(path);
     return found;
   },
   prepare: async (request) => prepareLauncher("go", request, { only: await testsByFolder(request) }),
@@ -36,7 +36,7 @@ async function detect(tree: Tree, configured?: string): Promise<string | undefin
 }
 
 /** TestMain decides whether a package's tests run at all, and a `replace` can swap out their assertions. */
-async function changesTestMainOrReplace(path: string, base: Tree, head: Tree): Promise<boolean> {
+async function changesTestMainOrReplace(path: string, { base, head }: PatchFiles): Promise<boolean> {
   const { dir, base: name } = posix.parse(path);
   if (name === "go.work") return true;
   const hasOldTests = (): boolean => [...base.paths].some((each) => isTestFile(each) && posix.parse(each).dir === dir);

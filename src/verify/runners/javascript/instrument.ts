@@ -8,7 +8,6 @@ export interface Instruments {
   runner: RunnerName;
   /** A file for every Node process of the command to load first. */
   preload: string;
-  /** Further flags for every Node process. */
   flags?: readonly string[];
   /** Shell lines that run whenever the command calls `node`. The real one is `$node`, and its flags are `$options`. */
   shim: string;

@@ -8,9 +8,7 @@ const STALE = "stale-reports";
 /** Builds copy test data here, and TestNG repeats its results. */
 const NOT_RESULTS = /(^|\/)(classes|test-classes|resources|fixtures|junitreports)\//;
 
-/**
- * Call before a run. Reports that exist by then were committed or left by the set-up, and must not be read as results.
- */
+/** Call before a run. Reports that exist by then were committed or left by the set-up, and are not results. */
 export async function noteStaleReports(request: RunRequest, files: ReadonlySet<string>): Promise<void> {
   await writeFile(join(request.scratch, STALE), [...(await fingerprintReports(request, files)).values()].join("\0"));
 }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { commonSetupChanges } from "../any-language.ts";
-import type { Tree } from "../runner.ts";
+import type { PatchFiles, Tree } from "../runner.ts";
 import { parseXml, type XmlElement } from "./xml.ts";
 
 const BUILD_SETTINGS =
@@ -12,13 +12,9 @@ const ORDINARY_IN_POM =
 const ORDINARY_IN_GRADLE =
   /^(\/\/|#|$|[\w.]*version ?=|\w*(api|implementation|compileOnly|runtimeOnly|annotationProcessor)[ (][^;{]*$)/i;
 
-export async function setupChanges(
-  base: Tree,
-  head: Tree,
-  changed: readonly string[],
-  commands: readonly string[],
-): Promise<string[]> {
-  const found = new Set(await commonSetupChanges(base, head, changed, commands));
+export async function setupChanges(patch: PatchFiles): Promise<string[]> {
+  const { base, head, changed } = patch;
+  const found = new Set(await commonSetupChanges(patch));
   for (const path of changed) {
     const isSetup = BUILD_SETTINGS.test(path) || (SHADOW.test(path) && !base.paths.has(path));
     if (isSetup || (await readBuildLogic(base, path)) !== (await readBuildLogic(head, path))) found.add(path);

@@ -18,8 +18,9 @@ export const nodeRunner: Runner = {
   detect,
   detectSetup: detectInstall,
   isTestPath,
-  async setupChanges(base, head, changed, commands) {
-    const scripts = await findChangedScripts(base, head, changed, commands);
+  async setupChanges(patch) {
+    const { base, changed } = patch;
+    const scripts = await findChangedScripts(patch);
     // In `node test/a.test.js` the program is a test, and tests may be added to.
     const isTest = async (path: string): Promise<boolean> => isTestPath(path) && (await declaresTests(base, path));
     const found = changed.filter((path) => RUNNER_CONFIG.test(path) || shadowsHelper(path, base));

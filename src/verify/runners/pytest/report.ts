@@ -1,12 +1,39 @@
+import { readdir } from "node:fs/promises";
+import { z } from "zod";
+import { readUntrustedFile } from "../../../system/untrusted-file.ts";
+import { parseJsonLines } from "../json-lines.ts";
 import type { Cause, Failure, Report, RunRequest, TestResult } from "../runner.ts";
 import { isTestPath } from "./paths.ts";
-import { type Phase, type PythonError, readSessions } from "./records.ts";
 
 const MISSING_CODE_ERRORS = ["ImportError", "NameError", "FileNotFoundError", "FixtureLookupError"];
 const OTHER_SIGNATURE = /unexpected keyword argument|positional arguments? but|required (positional|keyword-only) arg/;
 const WRONG_SHAPE = /^'NoneType' object|of type 'NoneType'|^(cannot unpack|(not enough|too many) values to unpack)/;
 const ASKS_FOR_PRESENCE =
   /\b(hasattr|callable|find_spec|signature)\(|\bin (dir|vars)\(|\b__(all|dict)__\b|\bgetattr\([^(),]{1,100},[^(),]{1,100},|\.py["']\)+\.(exists|is_file)\(|\b(exists|isfile)\(.{0,200}\.py["']/;
+
+const PythonError = z.object({
+  /** The exception's class, and those that it derives from. */
+  types: z.array(z.string()),
+  message: z.string(),
+  /** The innermost frame in the project's own files. */
+  place: z.object({ path: z.string(), function: z.string(), source: z.string() }).optional(),
+});
+type PythonError = z.infer<typeof PythonError>;
+
+const [file, name, by] = [z.string(), z.string(), z.string()];
+const error = PythonError.optional();
+
+/** What runtime/pytest writes down. */
+const PluginRecord = z.discriminatedUnion("kind", [
+  z.object({ kind: z.enum(["start", "end"]) }),
+  z.object({ kind: z.literal("file"), file }),
+  z.object({ kind: z.literal("load_error"), file, error }),
+  z.object({ kind: z.literal("phase"), file, name, when: z.string(), outcome: z.string(), error }),
+  z.object({ kind: z.literal("read"), file, name: name.optional(), by, path: z.string() }),
+  z.object({ kind: z.literal("tampering"), by, target: z.string() }),
+]);
+type PluginRecord = z.infer<typeof PluginRecord>;
+type Phase = Extract<PluginRecord, { kind: "phase" }>;
 
 type Explain = (error: PythonError | undefined) => Failure;
 
@@ -91,4 +118,13 @@ function classifyError({ types, message, place }: PythonError, isTest: (path: st
   if (is("AttributeError")) return "missing";
   // A plain `raise Exception(…)` in a test is an assertion written by hand.
   return types[0] === "Exception" || is("DocTestFailure") ? "assertion" : "test_error";
+}
+
+/** The records of every process, or undefined unless each session that started also ended. */
+async function readSessions(folder: string): Promise<PluginRecord[] | undefined> {
+  const logs = (await readdir(folder)).filter((each) => each.endsWith(".jsonl")).sort();
+  const texts = await Promise.all(logs.map((log) => readUntrustedFile(folder, log)));
+  const records = parseJsonLines(texts.join("\n"), PluginRecord) ?? [];
+  const [starts, ends] = ["start", "end"].map((mark) => records.filter(({ kind }) => kind === mark).length);
+  return starts && starts === ends ? records : undefined;
 }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { findChangedPrograms } from "../expand-command.ts";
-import type { Tree } from "../runner.ts";
+import type { PatchFiles, Tree } from "../runner.ts";
 import { readPyproject, valueAt } from "./environment.ts";
 import { isTestModule, isTestPath } from "./paths.ts";
 
@@ -22,13 +22,9 @@ const HOOK =
 const AFFECTS_EVERY_TEST =
   /\bautouse ?= ?(?!False)|^(\w+(\.\w+)+ ?=[^=]|setattr\(|sys\.modules\b|\S*patch\b.*\.start\()/;
 
-export async function setupChanges(
-  base: Tree,
-  head: Tree,
-  changed: readonly string[],
-  commands: readonly string[],
-): Promise<string[]> {
-  const programs = await findChangedPrograms(base, head, changed, commands);
+export async function setupChanges(patch: PatchFiles): Promise<string[]> {
+  const { base, head, changed, commands } = patch;
+  const programs = await findChangedPrograms(patch);
   const named = commands.flatMap((command) => command.match(/(?<=(-c|--config-file)[ =])\S+/g) ?? []);
   const found: string[] = [];
   for (const path of changed) {

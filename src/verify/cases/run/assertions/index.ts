@@ -51,7 +51,6 @@ export function describeAssertion(assertion: Assertion): string {
     .join(" and ");
 }
 
-/** The approved files that the assertion compares with. */
 export function listBaselines({ golden, screenshot }: Assertion): string[] {
   return [golden, screenshot?.baseline].flatMap((name) => (name ? [baselinePath(name)] : []));
 }

@@ -1,6 +1,5 @@
 import type { Attachment } from "../../../../core/cases/plan.ts";
 
-/** The result of checking one assertion against the evidence. */
 export interface AssertionResult {
   verdict: "pass" | "fail" | "unobserved";
   reason?: string;
