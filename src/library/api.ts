@@ -1,5 +1,6 @@
 // The package's published types. Only core/ is imported, so that the build need not read the rest to write them.
 import type { PlanRun } from "../core/cases/plan.ts";
+import type { Forge as ForgePort } from "../core/ports/forge.ts";
 import type { Proof } from "../core/records/evidence.ts";
 
 export type { CaseResult, PlanRun, PlanVerdict } from "../core/cases/plan.ts";
@@ -10,7 +11,6 @@ export type { Embedder } from "../core/ports/embedder.ts";
 export type { FeedbackItem, FeedbackRow } from "../core/ports/feedback.ts";
 export type {
   CheckResult,
-  Forge,
   MergeAnswer,
   MergedPull,
   Pull,
@@ -23,6 +23,9 @@ export type { Check, Proof, ProvenTest } from "../core/records/evidence.ts";
 export type { OutboxItem } from "../core/records/outbox.ts";
 export type { Signal } from "../core/records/signal.ts";
 export type { Verdict } from "../core/verdicts.ts";
+
+/** The published type keeps the name `scrutiny` for what the source calls `reviewsAndChecks`. */
+export type Forge = Omit<ForgePort, "reviewsAndChecks"> & { scrutiny: ForgePort["reviewsAndChecks"] };
 
 export interface CallOptions {
   /** A folder in the repository. Left out, the current one. */

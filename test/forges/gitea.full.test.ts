@@ -89,7 +89,7 @@ test("on a real Gitea, an issue becomes a pull request, a squash, a verified rel
     interval: 500,
   });
   const forge = createForge(await session().settings(), realSurroundings(dir, context.signal));
-  expect(await forge.listMergedPulls("2000-01-01T00:00:00Z")).toMatchObject([
+  expect(await forge.mergedPulls("2000-01-01T00:00:00Z")).toMatchObject([
     { number: pull_request.number, author: "bot", before: start, landed, closes: [] },
     { number: theirs.number, author: "owner", before: landed, closes: [issue.number] },
   ]);

@@ -44,8 +44,8 @@ test("a fork's branch is not ours, and only merges into the target are listed", 
   const surroundings = { ...realSurroundings(dir, signal), env: { GITHUB_TOKEN: TOKEN } };
   const forge = createForge({ config: parseConfig("test", settings) }, surroundings);
   expect(await forge.findPull("topic", "2000-01-01")).toBeUndefined();
-  expect(await forge.listMergedPulls("2000-01-01")).toMatchObject([{ number: 1, before, landed, closes: [5, 8] }]);
-  expect(await forge.listMergedPulls("2999-01-01")).toEqual([]);
+  expect(await forge.mergedPulls("2000-01-01")).toMatchObject([{ number: 1, before, landed, closes: [5, 8] }]);
+  expect(await forge.mergedPulls("2999-01-01")).toEqual([]);
 });
 
 test("an unknown forge is refused with the kinds that exist", () => {

@@ -67,7 +67,7 @@ export function sharedMethods(api: RepositoryApi, target: string, differences: A
     async editPull(number, json) {
       await api.call(z.unknown(), `/pulls/${number}`, { method: "PATCH", json });
     },
-    async listMergedPulls(since) {
+    async mergedPulls(since) {
       const merged = new Map<number, MergedPull>();
       for await (const pull of api.list(RemotePulls, "/pulls", {
         state: "closed",

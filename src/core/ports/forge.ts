@@ -64,7 +64,7 @@ export interface Forge {
   /** Merges only while the head is still `pull.head`. `message` is for a squash or a merge commit. */
   mergePull(pull: Pull, message: PullText): Promise<MergeAnswer>;
   /** Those merged at `since` or later, oldest first. Their commits are in the repository after the next fetch. */
-  listMergedPulls(since: string): Promise<MergedPull[]>;
+  mergedPulls(since: string): Promise<MergedPull[]>;
 }
 
 /** A git remote's address, without any login. For `git@host:sub/owner/name.git`, `prefix` is `/sub`. */

@@ -104,7 +104,7 @@ function withStoredSpelling(closing: Found, spellings: string[]): Found[] {
 
 async function inPulls(forge: Forge, since: string): Promise<Found[]> {
   const scope = forge.repo.toLowerCase();
-  return (await forge.listMergedPulls(since)).flatMap(({ number, before, landed, closes }) =>
+  return (await forge.mergedPulls(since)).flatMap(({ number, before, landed, closes }) =>
     closes.map((issue) => ({ base: before, landed, pull: number, scope, issue: String(issue) })),
   );
 }
