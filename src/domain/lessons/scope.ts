@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { stemmer } from "stemmer";
 import type { Lesson } from "../../core/records/lesson.ts";
 import { globMatcher } from "../../system/path-scope.ts";
@@ -29,6 +30,11 @@ export function splitScope(typed: string): string[] {
   const pieces = spelt.split(/[,;\s]+(?![^{]*})/).filter((piece) => piece !== "" && piece !== "and");
   if (!pieces.every(isPathScope)) return [typed];
   return pieces.map((path) => path.replace(/^\.?\/(?=.)/, ""));
+}
+
+/** The scope that holds the folders of these files: `src/a.js` gives `src/**`. A file at the root stands for itself. */
+export function folderScope(files: readonly string[]): string[] {
+  return [...new Set(files.map((file) => (file.includes("/") ? `${posix.dirname(file)}/**` : file)))];
 }
 
 function entryMatcher(entry: string): (path: string) => boolean {

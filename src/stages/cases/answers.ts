@@ -17,9 +17,7 @@ export type CasePlace = Pick<DecisionContext, "root" | "store">;
 
 type Question = keyof typeof ADMISSION_QUESTIONS;
 
-export type FourAnswers = Required<Pick<Answers, Question>>;
-
-export function requireFourAnswers(answers: Answers): FourAnswers {
+export function requireFourAnswers(answers: Answers): Required<Pick<Answers, Question>> {
   const { real, decidable, priority } = answers;
   if (real && answers.new && decidable && priority) return { real, new: answers.new, decidable, priority };
   const missing = (Object.keys(ADMISSION_QUESTIONS) as Question[]).filter((question) => !answers[question]);

@@ -1,6 +1,6 @@
-import { setImmediate as breathe } from "node:timers/promises";
 import type { Project } from "../../domain/project.ts";
 import { rowsWhere } from "../../store/rows.ts";
+import { yieldOrAbort } from "../../system/yield.ts";
 import { TfIdf } from "./baseline.ts";
 import { groupsOf, type Link, ORIGINS, type Origin } from "./confirmed.ts";
 import { type History, share, textsOf } from "./history.ts";
@@ -53,12 +53,10 @@ export async function scoreDuplicates(
         .select("similar")
         .executeTakeFirstOrThrow();
       ranks.hearsay.push(stored.similar.findIndex(({ signal_id }) => isTwin(history.byId.get(signal_id)?.report)));
-      ranks.baseline.push(
-        index.nearest(document, LIST_LENGTH).findIndex((place) => isTwin(history.entries[place]?.report)),
-      );
+      const nearest = index.nearest(document, LIST_LENGTH);
+      ranks.baseline.push(nearest.findIndex((place) => isTwin(history.entries[place]?.report)));
       project.progress({ message: "Scoring duplicates", done: ranks.hearsay.length, total: queries.size });
-      await breathe();
-      project.signal.throwIfAborted();
+      await yieldOrAbort(project.signal);
     }
     index.add(document);
   }

@@ -111,10 +111,9 @@ export async function offerProposals(project: Project, actor: Actor, choice: Cho
   const forge = openForge(project);
   const target = await targetHead(project);
   const plan = await planAtCommit(project, actor, choice, target);
-  const proposals = choice.proposals.filter(({ proposal_id }) =>
-    plan.steps.some((step) => step.proposal_id === proposal_id),
-  );
-  const branch = `hearsay/${stableId("lessons", proposals.map(({ proposal_id }) => proposal_id).sort(), 8)}`;
+  const planned = new Set(plan.steps.map(({ proposal_id }) => proposal_id));
+  const proposals = choice.proposals.filter(({ proposal_id }) => planned.has(proposal_id));
+  const branch = `hearsay/${stableId("lessons", [...planned].sort(), 8)}`;
 
   const head = forge ? await forge.branchHead(branch) : await git.findCommit(`refs/heads/${branch}`);
   // If this clone lacks the branch's head, someone has pushed their own work to it, so it is left alone.

@@ -1,7 +1,7 @@
-import { posix } from "node:path";
 import type { Lesson, LessonEvidence, LessonProof } from "../../core/records/lesson.ts";
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
 import { shortCommit } from "../../core/text.ts";
+import { folderScope } from "../../domain/lessons/scope.ts";
 import { normalizedWords } from "../../domain/reports/quotation.ts";
 import { stableId } from "../../system/ids.ts";
 import { withoutBlamedExamples } from "./findings/examples.ts";
@@ -49,10 +49,8 @@ export function composeLesson(
 
 /** Up to five files are named one by one, and more by their folders. `?` replaces a glob's special characters. */
 function scopeFromFiles(files: readonly string[]): string[] {
-  const literal = (path: string): string => path.replace(/[*?[\]{}()!\\]/g, "?");
-  if (files.length <= MAX_FILES_IN_SCOPE) return files.map(literal);
-  const folders = files.map((file) => (file.includes("/") ? `${literal(posix.dirname(file))}/**` : literal(file)));
-  return [...new Set(folders)].slice(0, 20);
+  const literal = files.map((path) => path.replace(/[*?[\]{}()!\\]/g, "?"));
+  return files.length <= MAX_FILES_IN_SCOPE ? literal : folderScope(literal).slice(0, 20);
 }
 
 /** An example of the work done right: the verified fix of the same task, or else the latest one in the same files. */
@@ -84,8 +82,6 @@ export function withProofRuns(lesson: Lesson, proof: LessonProof | undefined): L
     failing_run: `check at ${shortCommit(proof.faulty)}`,
     passing_run: `check at ${shortCommit(proof.fix)}`,
   };
-  return {
-    ...lesson,
-    evidence: lesson.evidence.map((entry) => (entry.fix === proof.fix ? { ...runs, ...entry } : entry)),
-  };
+  const evidence = lesson.evidence.map((entry) => (entry.fix === proof.fix ? { ...runs, ...entry } : entry));
+  return { ...lesson, evidence };
 }

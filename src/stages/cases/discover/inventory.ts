@@ -4,7 +4,7 @@ import type { Gathered } from "./gather.ts";
 import type { AcceptedProblem } from "./problems.ts";
 import { Routes, withPlainIds } from "./routes.ts";
 import { inferTemplates, isAsset } from "./templates.ts";
-import { addUsage, emptyUsage, type Usage, wasNeverServed } from "./usage.ts";
+import { addUsage, toUsage, type Usage, wasNeverServed } from "./usage.ts";
 
 /** A route, job or other way into the product. Its `path` is a template, such as `/orders/{id}`. */
 export interface EntryPoint extends Usage {
@@ -52,7 +52,7 @@ export class Inventory {
     const key = entryPointKey({ method, path });
     const known = this.#entries.get(key);
     if (known) return known;
-    const entry = { ...emptyUsage(method, path), problems: [] };
+    const entry = { ...toUsage({ method, path, failed: false, signedIn: false }), uses: 0, problems: [] };
     this.#entries.set(key, entry);
     if (isHttp(entry)) this.#routes.add(method, path, entry);
     return entry;

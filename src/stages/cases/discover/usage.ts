@@ -22,10 +22,6 @@ export function toUsage({ method, path, status, failed, signedIn, writes = [], h
   return { method, path, uses: 1, failures: Number(failed), signedIn, statuses, writes, hops };
 }
 
-export function emptyUsage(method: string, path: string): Usage {
-  return { ...toUsage({ method, path, failed: false, signedIn: false }), uses: 0 };
-}
-
 export function addUsage(total: Usage, more: Usage): void {
   total.uses += more.uses;
   total.failures += more.failures;

@@ -8,7 +8,8 @@ import { findInTask, newFinding } from "./from-task.ts";
 
 /** The findings in Hearsay's own records. Every review reads them all, since a finding's fix may land later. */
 export async function findInStore(db: Db): Promise<LinkedFinding[]> {
-  const findings = [...(await findInIncidents(db)), ...(await findInReopenings(db))];
+  const findings = await findInIncidents(db);
+  for await (const finding of findInReopenings(db)) findings.push(finding);
   for (const task of await db.selectFrom("tasks").selectAll().execute())
     for await (const finding of findInTask(db, task)) findings.push(finding);
   return findings;
@@ -31,8 +32,7 @@ async function findInIncidents(db: Db): Promise<LinkedFinding[]> {
   );
 }
 
-async function findInReopenings(db: Db): Promise<LinkedFinding[]> {
-  const findings: LinkedFinding[] = [];
+async function* findInReopenings(db: Db): AsyncGenerator<LinkedFinding> {
   const reopenings = await rowsWhere(db, "moves", { to: "reopened" }).selectAll().orderBy("sequence").execute();
   for (const { sequence, cluster_id, at } of reopenings) {
     const fixes = await db
@@ -49,17 +49,14 @@ async function findInReopenings(db: Db): Promise<LinkedFinding[]> {
     const before = fixes.findLast((fix) => fix.sequence < sequence);
     const after = fixes.findLast((fix) => fix.sequence > sequence);
     const [kind, pattern] = before ? (["bad_merge", "reopened"] as const) : (["rework", "closed_too_soon"] as const);
-    findings.push(
-      newFinding(kind, pattern, `${cluster_id} ${sequence}`, {
-        summary: `${cluster_id} was reopened after ${before ? `the fix of ${before.task_id}` : "it was closed with no fix"}`,
-        subject: before?.task_id ?? cluster_id,
-        files: before?.files ?? [],
-        faulty: before?.landed ?? null,
-        fix: after?.landed ?? null,
-        passing_run: after?.attempt_id ?? null,
-        happened_at: at,
-      }),
-    );
+    yield newFinding(kind, pattern, `${cluster_id} ${sequence}`, {
+      summary: `${cluster_id} was reopened after ${before ? `the fix of ${before.task_id}` : "it was closed with no fix"}`,
+      subject: before?.task_id ?? cluster_id,
+      files: before?.files ?? [],
+      faulty: before?.landed ?? null,
+      fix: after?.landed ?? null,
+      passing_run: after?.attempt_id ?? null,
+      happened_at: at,
+    });
   }
-  return findings;
 }

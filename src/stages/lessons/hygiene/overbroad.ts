@@ -1,7 +1,6 @@
-import { posix } from "node:path";
 import type { Lesson } from "../../../core/records/lesson.ts";
 import { count, shortCommit } from "../../../core/text.ts";
-import { inScope } from "../../../domain/lessons/scope.ts";
+import { folderScope, inScope } from "../../../domain/lessons/scope.ts";
 import type { Project } from "../../../domain/project.ts";
 import { recordLessonTrial } from "../../../store/lesson-proofs.ts";
 import { rowsWhere } from "../../../store/rows.ts";
@@ -91,11 +90,11 @@ function narrowOrRetire(lesson: Lesson, fixes: CommitFiles[], failed: CommitFile
   const commits = failed.map(({ commit }) => shortCommit(commit)).join(", ");
   const why = `Overbroad: its check fails on ${failed.length} of ${count(tried, "good change")} since its fix (${commits}).`;
   const fixedFiles = fixes.flatMap(({ files }) => files).filter((file) => inScope(lesson, { files: [file] }));
-  const folders = [...new Set(fixedFiles.map((file) => (file.includes("/") ? `${posix.dirname(file)}/**` : file)))];
   const avoidsFailures = (scope: string[]): boolean =>
     scope.length > 0 && scope.length <= MAX_FOLDERS && !failed.some(({ files }) => inScope({ scope }, { files }));
   // Narrowing helps only a candidate: a standard's check is required, and runs on every change whatever its scope.
-  const scope = lesson.status === "candidate" && [folders, [...new Set(fixedFiles)]].find(avoidsFailures);
+  const scope =
+    lesson.status === "candidate" && [folderScope(fixedFiles), [...new Set(fixedFiles)]].find(avoidsFailures);
   const otherwise = "If the mistake is really back, dismiss this.";
   if (!scope) return adviseRetiring(lesson, `${why} Retire it, or mend its check. ${otherwise}`);
   const summary = `${why} Keep it to ${scope.join(", ")}, where the mistake was made. ${otherwise}`;
