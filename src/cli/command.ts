@@ -1,6 +1,9 @@
 import type { OperationName, ResultOf } from "../operations/index.ts";
+import type { ServeInput } from "../operations/server/index.ts";
 import type { SessionOptions } from "../operations/session.ts";
-import type { ServeRequest } from "./commands/serving.ts";
+import type { Part } from "./terminal/layout.ts";
+
+export type Input = Record<string, unknown>;
 
 /**
  * How one operation looks on the command line. Arguments and flags become its input under their snake_case names.
@@ -13,28 +16,27 @@ interface CommandSpec<Name extends OperationName = OperationName> {
   /** Likewise. A flag whose value ends in `...` may be repeated: `--acceptance <text>...`. */
   flags?: Record<string, string>;
   examples: string[];
-  /** The result for people. Its strings are already free of terminal control codes. */
-  present(result: ResultOf<Name>, input: Record<string, unknown>): string;
+  /** The result for people, as text or as a list of paragraphs. Its strings are already free of terminal control codes. */
+  present(result: ResultOf<Name>, input: Input): string | Part[];
   /** What `--json` prints, where that is not the whole result. */
   json?(result: ResultOf<Name>): unknown;
   /** For stderr, with or without `--json`: what was left out of the result. */
   warnings?(result: ResultOf<Name>): string;
-  /** Writes the files that flags ask for, after the result is printed. It belongs here: only this face has files. */
-  save?(result: ResultOf<Name>, input: Record<string, unknown>): Promise<void>;
+  /** By flag: what to write to the file that it names, after the result is printed. Only this face has files. */
+  files?: Record<string, (result: ResultOf<Name>) => string | Promise<string>>;
   /** For a command that goes on to serve a project until Ctrl-C. Its output gains `url` and `link`. */
-  servesHttp?(result: ResultOf<Name>, input: Record<string, unknown>): ServeRequest | undefined;
+  servesHttp?(result: ResultOf<Name>, input: Input): ServeRequest | undefined;
   /** For a command that speaks a protocol on stdout, such as MCP. What `present` says goes to stderr. */
   servesStdio?(result: ResultOf<Name>, options: SessionOptions): Promise<void>;
   exitCode?(result: ResultOf<Name>): number;
-  /** For a result that is only a preview: the question to ask at a terminal. Agreeing runs it again with `--yes`. */
-  confirm?(result: ResultOf<Name>): string | undefined;
-  /** By input name: what else to ask once a person has agreed, unless a flag has answered it. */
-  offers?: Record<string, Offer>;
+  /** Asks at a terminal about a result that is only a preview. Returns the input to run again with, if a person agrees. */
+  ask?(result: ResultOf<Name>, input: Input): Promise<Input | undefined>;
 }
 
-export interface Offer {
-  question: string;
-  choices: Array<{ value: string; label: string; hint: string }>;
+export interface ServeRequest {
+  /** The demo's project, with a SQLite store of its own. Left out, the project that the command was given. */
+  dir?: string;
+  settings: ServeInput;
 }
 
 export const LIMIT_FLAG = { "--limit <n>": "at most this many" };

@@ -1,17 +1,48 @@
 import { Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { BadInput, HearsayError, respell } from "../core/errors.ts";
-import type { NamedCommand } from "./command.ts";
+import type { Input, NamedCommand } from "./command.ts";
 import { COMMANDS } from "./commands/index.ts";
-import { ALIASES, inHelpOrder, LAST_SECTION, NOUNS, sectionOf } from "./help.ts";
 
 export interface Invocation {
   spec: NamedCommand;
-  input: Record<string, unknown>;
+  input: Input;
   configFile: string | undefined;
   mayAsk: boolean;
   logFormat: "text" | "json";
 }
+
+/** The headings of `hearsay --help`, in the order of the loop, each with the first words of its commands. */
+const SECTIONS: Record<string, readonly string[]> = {
+  "Start:": ["demo", "init", "doctor", "status", "overview"],
+  "Gather feedback:": ["collect", "import", "intake", "signal", "eval"],
+  "Decide:": ["inbox", "digest", "cluster", "triage", "proposal"],
+  "Fix and reply:": ["task", "prove", "outbox"],
+  "Verify end to end:": ["verify", "case", "baseline"],
+  "Learn:": ["lesson", "incident"],
+  "Run the loop:": ["run", "serve", "worker", "mcp", "retry", "pause", "resume"],
+};
+
+const ORDER = Object.values(SECTIONS).flat();
+/** Takes every command that no section names. */
+const LAST_SECTION = "Administer:";
+
+/** The summary of each noun that has verbs under it. */
+const NOUNS: Record<string, string> = {
+  signal: "List, correct and erase single reports",
+  cluster: "List, merge, split, close and reopen problems",
+  proposal: "List, approve and dismiss a model's triage decisions",
+  task: "Follow, work on, review and merge accepted problems",
+  outbox: "List, edit and approve replies to reporters",
+  case: "Find, record, admit and reject the cases that `verify` runs",
+  lesson: "Turn mistakes into rules, and repeated ones into standards",
+  incident: "Record what went wrong after a change landed",
+  token: "Make, list and revoke tokens for the API",
+  baseline: "List and approve what a case compares with",
+};
+
+/** Results and the docs say "problem" and "report", so those words can be typed too. */
+const ALIASES: Record<string, string[]> = { cluster: ["problem"], signal: ["report"] };
 
 const FIRST_STEPS = [
   "hearsay demo",
@@ -60,13 +91,11 @@ export function buildProgram(invoke: (invocation: Invocation) => Promise<void>):
     .addHelpText("before", examples(FIRST_STEPS))
     .addHelpText("after", FOOTER);
 
-  for (const spec of inHelpOrder(COMMANDS)) {
+  for (const spec of COMMANDS.toSorted((one, other) => placeInHelp(one) - placeInHelp(other))) {
     const command = addCommand(program, spec);
     command.action(() => {
-      const named = command.registeredArguments.map((argument, index) => [
-        argument.name(),
-        command.processedArgs[index],
-      ]);
+      const { registeredArguments, processedArgs } = command;
+      const named = registeredArguments.map((argument, index) => [argument.name(), processedArgs[index]]);
       const given = [...named, ...Object.entries(command.opts())];
       const input = Object.fromEntries(given.map(([name, value]) => [snakeCase(name), value]));
       const { config: configFile, input: mayAsk, logFormat } = program.opts();
@@ -75,8 +104,16 @@ export function buildProgram(invoke: (invocation: Invocation) => Promise<void>):
       });
     });
   }
-  for (const command of program.commands) command.helpGroup(sectionOf(command.name()));
+  for (const command of program.commands) {
+    const heading = Object.keys(SECTIONS).find((heading) => SECTIONS[heading]?.includes(command.name()));
+    command.helpGroup(heading ?? LAST_SECTION);
+  }
   return program.commandsGroup(LAST_SECTION).helpCommand("help [command]", "Show the arguments and flags of a command");
+}
+
+function placeInHelp({ name }: NamedCommand): number {
+  const index = ORDER.indexOf(name.split(" ")[0] ?? "");
+  return index < 0 ? ORDER.length : index;
 }
 
 /** Operations name the fields at fault. A person here knows them as flags and arguments. */
@@ -107,11 +144,8 @@ function addCommand(program: Command, spec: NamedCommand): Command {
 }
 
 function nounCommand(program: Command, noun: string): Command {
-  return (
-    program.commands.find((command) => command.name() === noun) ??
-    program
-      .command(noun)
-      .description(NOUNS[noun] ?? "")
-      .aliases(ALIASES[noun] ?? [])
-  );
+  const known = program.commands.find((command) => command.name() === noun);
+  if (known) return known;
+  const command = program.command(noun).description(NOUNS[noun] ?? "");
+  return command.aliases(ALIASES[noun] ?? []);
 }

@@ -1,10 +1,16 @@
+import { writeFile } from "node:fs/promises";
+import { invalid, messageOf } from "../core/errors.ts";
+import type { Serving } from "../http/serve.ts";
 import type { InputOf, OperationName } from "../operations/index.ts";
-import type { Offer } from "./command.ts";
+import type { SessionOptions } from "../operations/session.ts";
+import type { ServeRequest } from "./command.ts";
+import { COMMANDS } from "./commands/index.ts";
 import { EXIT } from "./exit-codes.ts";
 import { buildProgram, type Invocation } from "./program.ts";
+import { paragraphs } from "./terminal/layout.ts";
 import { progressDisplay } from "./terminal/progress.ts";
 import { type OutputMode, reportError } from "./terminal/report-error.ts";
-import { inertCopy } from "./terminal/style.ts";
+import { cyan, inertCopy } from "./terminal/style.ts";
 
 /** Runs one command line, such as `["task", "list", "--json"]`, prints its result or error, and returns the exit code. */
 export async function runCommandLine(args: string[], signal: AbortSignal): Promise<number> {
@@ -24,20 +30,6 @@ export async function runCommandLine(args: string[], signal: AbortSignal): Promi
   }
 }
 
-type Input = Invocation["input"];
-
-/** Asks at the terminal. Returns the input to run the command with again, unless the person declines or cancels. */
-async function askToGoOn(question: string, offers: Record<string, Offer>, given: Input): Promise<Input | undefined> {
-  const { confirm, isCancel, select } = await import("@clack/prompts");
-  if ((await confirm({ message: question, initialValue: false })) !== true) return undefined;
-  const input: Input = { ...given, yes: true };
-  for (const [name, offer] of Object.entries(offers)) {
-    input[name] ??= await select({ message: offer.question, options: offer.choices });
-    if (isCancel(input[name])) return undefined;
-  }
-  return input;
-}
-
 async function invoke(invocation: Invocation, mode: OutputMode, signal: AbortSignal): Promise<number> {
   const { spec, input, configFile, mayAsk } = invocation;
   const { perform, Session } = await import("../operations/index.ts");
@@ -47,23 +39,25 @@ async function invoke(invocation: Invocation, mode: OutputMode, signal: AbortSig
   try {
     const result = await perform(session, spec.name, input as InputOf<OperationName>);
     progress.clear();
+    const text = (): string => paragraphs(...[spec.present(inertCopy(result), input)].flat());
     if (spec.servesStdio) {
-      process.stderr.write(`${spec.present(inertCopy(result), input)}\n`);
+      process.stderr.write(`${text()}\n`);
       await spec.servesStdio(result, options);
       return EXIT.done;
     }
     const toServe = spec.servesHttp?.(result, input);
-    const serving = toServe && (await (await import("./commands/serving.ts")).startServing(toServe, options));
+    const serving = toServe && (await startServing(toServe, options));
     const document = serving ? { ...result, ...serving.address } : (spec.json?.(result) ?? result);
-    const text = (): string => [spec.present(inertCopy(result), input), serving?.text].filter(Boolean).join("\n\n");
-    process.stdout.write(`${mode.json ? JSON.stringify(document, null, 2) : text()}\n`);
+    process.stdout.write(`${mode.json ? JSON.stringify(document, null, 2) : paragraphs(text(), serving?.text)}\n`);
     await serving?.stopped;
     const warnings = spec.warnings?.(inertCopy(result));
     if (warnings && mode.log) mode.log.show({ message: "", event: { name: "incomplete", level: "warn" } });
     else if (warnings) process.stderr.write(`${warnings}\n`);
-    await spec.save?.(inertCopy(result), input);
-    const question = mayAsk && !mode.json && process.stdin.isTTY && process.stdout.isTTY && spec.confirm?.(result);
-    const agreed = question && (await askToGoOn(question, spec.offers ?? {}, input));
+    for (const [flag, render] of Object.entries(spec.files ?? {})) {
+      if (typeof input[flag] === "string") await saveFile(flag, input[flag], await render(inertCopy(result)));
+    }
+    const canAsk = mayAsk && !mode.json && process.stdin.isTTY && process.stdout.isTTY;
+    const agreed = canAsk && (await spec.ask?.(result, input));
     if (agreed) return await invoke({ ...invocation, input: agreed }, mode, signal);
     return spec.exitCode?.(result) ?? EXIT.done;
   } catch (error) {
@@ -73,4 +67,23 @@ async function invoke(invocation: Invocation, mode: OutputMode, signal: AbortSig
   } finally {
     await session.close();
   }
+}
+
+/** The HTTP server is loaded here, so that only a command that serves waits for it. */
+async function startServing(request: ServeRequest, options: SessionOptions): Promise<Serving & { text: string }> {
+  const { serve } = await import("../http/serve.ts");
+  const { ServeSettings } = await import("../operations/server/index.ts");
+  const summaries = Object.fromEntries(COMMANDS.map(({ name, summary }) => [name, summary]));
+  const project = request.dir ? { ...options, cwd: request.dir, configFile: undefined, databaseUrl: "" } : options;
+  const serving = await serve(project, ServeSettings.parse(request.settings), summaries);
+  const { url, link } = serving.address;
+  const text = `Serving on ${url}. Ctrl-C stops it.\nThis link signs you in, once and within 15 minutes: ${cyan(link)}`;
+  return { ...serving, text };
+}
+
+async function saveFile(flag: string, file: string, content: string): Promise<void> {
+  await writeFile(file, content).catch((error: unknown) => {
+    const hint = `Give --${flag} a file in a folder that exists.`;
+    throw invalid("unwritable_file", `Cannot write ${file}: ${messageOf(error)}`, hint);
+  });
 }

@@ -1,7 +1,7 @@
 import { count, listOf } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type Commands, LIMIT_FLAG, SEEN_FLAG } from "../command.ts";
-import { indent, next, paragraphs, table } from "../terminal/layout.ts";
+import { indent, next, table } from "../terminal/layout.ts";
 import { bold, dim, green, red } from "../terminal/style.ts";
 import { ANSWERS, answerFlags } from "./case.ts";
 
@@ -47,10 +47,10 @@ export const baselineCommands: Commands = {
       if (!first) return "No baseline waits. One does when `hearsay verify` observes something that differs from it.";
       if (case_id) {
         const approve = `hearsay baseline approve ${first.case_id} --run ${first.run_id} ${ANSWERS} ${first.priority}`;
-        return paragraphs(...pending.map(presentChange), next(approve));
+        return [...pending.map(presentChange), next(approve)];
       }
       const rows = pending.map((each) => [each.case_id, each.target, each.before ? each.file : `${each.file} (new)`]);
-      return paragraphs(table(rows, ["Case", "Target", "Baseline"]), next(`hearsay baseline list ${first.case_id}`));
+      return [table(rows, ["Case", "Target", "Baseline"]), next(`hearsay baseline list ${first.case_id}`)];
     },
   },
   "baseline approve": {
@@ -68,11 +68,11 @@ export const baselineCommands: Commands = {
       if (baselines.length === 0)
         return `The baselines of ${id} are what its latest run observed. Nothing was changed.`;
       const files = baselines.flatMap(({ file, record }) => [file, record]);
-      return paragraphs(
+      return [
         ...baselines.map(presentChange),
         dry_run ? "Dry run: nothing was changed." : `Approved. Commit ${listOf(files)}.`,
         dry_run ? `To approve, leave out --dry-run and add ${ANSWERS} P1` : next(`hearsay verify --case ${id}`),
-      );
+      ];
     },
   },
 };

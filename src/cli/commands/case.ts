@@ -88,20 +88,21 @@ export const caseCommands: Commands = {
       'hearsay case init version --run "node app.js --version"',
       'hearsay case init export --run "node app.js export" --probe "node app.js state" --until "done|error"',
     ],
-    present: ({ id, file, yaml, priority, notes }) =>
-      paragraphs(
-        `Recorded ${file}:`,
-        indent(yaml.trimEnd()),
-        ["It expects what happened this once, right or wrong. Read it before you admit it.", ...notes].join("\n"),
-        admitCommand(id, priority),
-      ),
+    present: ({ id, file, yaml, priority, notes }) => [
+      `Recorded ${file}:`,
+      indent(yaml.trimEnd()),
+      ["It expects what happened this once, right or wrong. Read it before you admit it.", ...notes].join("\n"),
+      admitCommand(id, priority),
+    ],
   },
   "case draft": {
     summary: "Write a candidate out as a file, to finish or change before you admit it",
     arguments: { "<id>": "the candidate" },
     examples: ["hearsay case draft k-4k9x"],
-    present: ({ id, file, missing }) =>
-      paragraphs(`Wrote ${file}.${missing.length > 0 ? ` Fill in ${listOf(missing)}.` : ""}`, admitCommand(id)),
+    present: ({ id, file, missing }) => [
+      `Wrote ${file}.${missing.length > 0 ? ` Fill in ${listOf(missing)}.` : ""}`,
+      admitCommand(id),
+    ],
   },
   "case admit": {
     summary: "Let a draft or a candidate into the plans, or clear a flaky case, with four answers",
@@ -110,21 +111,19 @@ export const caseCommands: Commands = {
     examples: [
       'hearsay case admit export --real "Used daily" --new "Nothing else runs the worker" --decidable "The state is done" --priority P0',
     ],
-    present: ({ id, file, answers }) =>
-      paragraphs(
-        `Admitted ${id} as ${answers.priority}. Commit ${file} for it to judge patches.`,
-        next(`hearsay verify --case ${id}`),
-      ),
+    present: ({ id, file, answers }) => [
+      `Admitted ${id} as ${answers.priority}. Commit ${file} for it to judge patches.`,
+      next(`hearsay verify --case ${id}`),
+    ],
   },
   "case reject": {
     summary: "Turn down a draft or a candidate, with a reason or the answer that failed",
     arguments: subject,
     flags: { "--reason <text>": "why not", ...answerFlags },
     examples: ['hearsay case reject k-4k9x --new "export-finishes shows this already"'],
-    present: ({ id, file }) =>
-      paragraphs(
-        `Rejected ${id}. ${file ? `The draft is kept as ${file}.` : "It will not be proposed again."}`,
-        next("hearsay case list"),
-      ),
+    present: ({ id, file }) => [
+      `Rejected ${id}. ${file ? `The draft is kept as ${file}.` : "It will not be proposed again."}`,
+      next("hearsay case list"),
+    ],
   },
 };

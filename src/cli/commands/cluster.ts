@@ -2,8 +2,7 @@ import { count, listOf } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type Commands, LIMIT_FLAG, SEEN_FLAG, SEEN_FLAGS } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
-import { saveFile } from "../save-file.ts";
-import { next, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
+import { lines, next, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
 import { bold, dim, yellow } from "../terminal/style.ts";
 import { clusterPage, sparkline, triageCommand } from "../views/cluster.ts";
 
@@ -18,16 +17,12 @@ const PAGE = {
   "--offset <count>": "skip this many",
 };
 
-function isNarrowed({ query, filter, offset }: Record<string, unknown>): boolean {
-  return Boolean(String(query ?? "") || filter || Number(offset));
-}
-
 function presentDecisions({ dry_run, decided, refused, results }: ResultOf<"cluster decide">): string {
   if (results.length === 0) return "No problem matches, so nothing was decided.";
   const rows = results.map(({ cluster_id, title, status, question, error }) => {
     const notes = error ? [error.message, error.hint] : question ? [`Asks: ${truncate(question, 300)}`] : [];
-    const lines = [truncate(title ?? "", screenWidth() - 32), ...notes.map((note) => dim(note))];
-    return [cluster_id, error ? yellow("refused") : (status ?? ""), lines.filter(Boolean).join("\n")];
+    const text = lines(truncate(title ?? "", screenWidth() - 32), ...notes.map(dim));
+    return [cluster_id, error ? yellow("refused") : (status ?? ""), text];
   });
   const summary = `${dry_run ? "Would decide" : "Decided"} ${count(decided, "problem")}${refused > 0 ? `; ${refused} refused` : ""}.`;
   return paragraphs(
@@ -51,17 +46,17 @@ export const clusterCommands: Commands = {
       "hearsay inbox kind:bug source:discord since:7d",
       `hearsay inbox 'people:>2 -os:windows "dark mode"' --sort recent`,
     ],
-    present(entries, input) {
+    present(entries, { query, filter, offset }) {
       const [top] = entries;
-      if (!top && isNarrowed(input))
-        return "No problem in the inbox matches. `hearsay cluster list` searches them all.";
-      if (!top) return paragraphs("Nothing waits for a decision.", next("hearsay import <file>"));
+      const isNarrowed = String(query ?? "") || filter || Number(offset);
+      if (!top && isNarrowed) return "No problem in the inbox matches. `hearsay cluster list` searches them all.";
+      if (!top) return ["Nothing waits for a decision.", next("hearsay import <file>")];
       const rows = entries.map(({ cluster_id, status, title, why, trend }) => {
         const note = status === "clustered" ? why : `${status.replace("_", " ")}; ${why}`;
         const curve = trend.filter(Boolean).length > 1 ? `  ${sparkline(trend)}` : "";
         return [cluster_id, `${bold(truncate(title, screenWidth() - 16))}\n${dim(note + curve)}`];
       });
-      return paragraphs(table(rows), next(`hearsay cluster show ${top.cluster_id}`));
+      return [table(rows), next(`hearsay cluster show ${top.cluster_id}`)];
     },
   },
   digest: {
@@ -74,7 +69,7 @@ export const clusterCommands: Commands = {
     examples: ["hearsay digest", "hearsay digest --since 4w --audience internal --out digest.md"],
     present: ({ markdown, audience, top }, { out }) =>
       out ? `Writing the ${audience} digest, with ${count(top.length, "top problem")}, to ${out}.` : markdown.trimEnd(),
-    save: ({ markdown }, input) => saveFile(input, "out", async () => markdown),
+    files: { out: ({ markdown }) => markdown },
   },
   "cluster list": {
     summary: "List every problem, those in the inbox first",
@@ -91,7 +86,6 @@ export const clusterCommands: Commands = {
       "hearsay cluster list label:ui version:1.2 --sort people",
     ],
     present(clusters) {
-      if (clusters.length === 0) return "No problems found.";
       const rows = clusters.map(({ cluster_id, status, people, last_seen, title }) => [
         cluster_id,
         status,
@@ -99,7 +93,7 @@ export const clusterCommands: Commands = {
         last_seen.slice(0, 10),
         truncate(title, screenWidth() - 48),
       ]);
-      return table(rows, ["Problem", "Status", "People", "Last seen", "Title"]);
+      return table(rows, ["Problem", "Status", "People", "Last seen", "Title"]) || "No problems found.";
     },
   },
   "cluster show": {
@@ -120,11 +114,10 @@ export const clusterCommands: Commands = {
     },
     flags: { "--reason <text>": "why they are the same" },
     examples: ['hearsay cluster merge c-4k9x c-7q0b --reason "Same stack trace"'],
-    present: ({ cluster_id, status, merged }) =>
-      paragraphs(
-        `Merged ${listOf(merged)} into ${cluster_id}, which is ${status}.`,
-        next(`hearsay cluster show ${cluster_id}`),
-      ),
+    present: ({ cluster_id, status, merged }) => [
+      `Merged ${listOf(merged)} into ${cluster_id}, which is ${status}.`,
+      next(`hearsay cluster show ${cluster_id}`),
+    ],
   },
   "cluster split": {
     summary: "Move signals out into a problem of their own",
@@ -133,10 +126,7 @@ export const clusterCommands: Commands = {
     examples: ['hearsay cluster split c-4k9x s-2m7q --reason "Only on Windows"'],
     present({ cluster_id, restored, created }) {
       const parts = [...restored.map((id) => `${id} (restored)`), ...(created ? [`${created} (new)`] : [])];
-      return paragraphs(
-        `Split ${listOf(parts)} from ${cluster_id}.`,
-        next(`hearsay cluster show ${created ?? restored[0]}`),
-      );
+      return [`Split ${listOf(parts)} from ${cluster_id}.`, next(`hearsay cluster show ${created ?? restored[0]}`)];
     },
   },
   "cluster undo": {
@@ -144,11 +134,10 @@ export const clusterCommands: Commands = {
     arguments: CLUSTER,
     flags: { "--reason <text>": "why" },
     examples: ["hearsay cluster undo c-4k9x"],
-    present: ({ cluster_id, undone, others }) =>
-      paragraphs(
-        `Undid the ${undone}: ${listOf(others)} ${others.length === 1 ? "is" : "are"} ${undone === "merge" ? "apart from" : "part of"} ${cluster_id} again.`,
-        next(`hearsay cluster show ${cluster_id}`),
-      ),
+    present: ({ cluster_id, undone, others }) => [
+      `Undid the ${undone}: ${listOf(others)} ${others.length === 1 ? "is" : "are"} ${undone === "merge" ? "apart from" : "part of"} ${cluster_id} again.`,
+      next(`hearsay cluster show ${cluster_id}`),
+    ],
   },
   "cluster close": {
     summary: "Close a problem here; nothing changes at its sources",
@@ -159,14 +148,14 @@ export const clusterCommands: Commands = {
       ...SEEN_FLAG,
     },
     examples: ['hearsay cluster close c-4k9x --as answered --reason "It is in the FAQ"'],
-    present: ({ cluster_id }) => paragraphs(`Closed ${cluster_id}.`, next("hearsay inbox")),
+    present: ({ cluster_id }) => [`Closed ${cluster_id}.`, next("hearsay inbox")],
   },
   "cluster reopen": {
     summary: "Bring a fixed or closed problem back to the inbox",
     arguments: CLUSTER,
     flags: { "--reason <text>": "why" },
     examples: ['hearsay cluster reopen c-4k9x --reason "Back in 2.1"'],
-    present: ({ cluster_id }) => paragraphs(`Reopened ${cluster_id}.`, next(triageCommand(cluster_id))),
+    present: ({ cluster_id }) => [`Reopened ${cluster_id}.`, next(triageCommand(cluster_id))],
   },
   "cluster decide": {
     summary: "Make one decision on many problems, or close them",

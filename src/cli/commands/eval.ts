@@ -2,7 +2,7 @@ import { count, listOf } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import type { Commands } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
-import { paragraphs, section, table } from "../terminal/layout.ts";
+import { section, table } from "../terminal/layout.ts";
 import { cyan, dim, yellow } from "../terminal/style.ts";
 
 type Scores = ResultOf<"eval">;
@@ -35,16 +35,12 @@ function presentDuplicates({ links, duplicates, needed, scored, hearsay, baselin
     const found = links[origin as keyof typeof links];
     return found > 0 ? [count(found, ...words)] : [];
   });
-  const rows = Object.entries({ Hearsay: hearsay, "Plain TF-IDF": baseline });
+  const row = (name: string, at: typeof hearsay): string[] => [name, score(at.recall_at_1), score(at.recall_at_10)];
+  const latest = scored < duplicates ? `the latest ${scored} of ` : "";
   return section(
     heading,
-    table(
-      rows.map(([name, recall]) => [name, score(recall.recall_at_1), score(recall.recall_at_10)]),
-      ["", "RECALL@1", "RECALL@10"],
-    ),
-    dim(
-      `On ${scored < duplicates ? `the latest ${scored} of ` : ""}${count(duplicates, "duplicate")}, from ${listOf(origins)}.`,
-    ),
+    table([row("Hearsay", hearsay), row("Plain TF-IDF", baseline)], ["", "RECALL@1", "RECALL@10"]),
+    dim(`On ${latest}${count(duplicates, "duplicate")}, from ${listOf(origins)}.`),
     scored < FEW && yellow("With so few, a difference of 0.1 can be chance."),
     links.merges > 0 && dim("Merges that began as Hearsay's suggestions flatter its score."),
   );
@@ -94,18 +90,16 @@ export const evalCommands: Commands = {
       "--encoding <name>": "the encoding of that file, such as utf-16; detected by default",
     },
     examples: ["hearsay eval", "hearsay eval --links duplicates.csv"],
-    present: ({ duplicates, joins, kinds, unmatched, encoding }) =>
-      paragraphs(
-        encoding !== null && `Encoding of the links: ${encoding} (--encoding NAME changes it)`,
-        presentDuplicates(duplicates),
-        presentJoins(joins),
-        presentKinds(kinds),
-        unmatched.length > 0 &&
-          section(
-            `${count(unmatched.length, "line")} could not be matched in full`,
-            table(unmatched.slice(0, MOST_UNMATCHED).map(({ where, reason }) => [where, reason])),
-          ),
+    present: ({ duplicates, joins, kinds, unmatched, encoding }) => [
+      encoding !== null && `Encoding of the links: ${encoding} (--encoding NAME changes it)`,
+      presentDuplicates(duplicates),
+      presentJoins(joins),
+      presentKinds(kinds),
+      section(
+        `${count(unmatched.length, "line")} could not be matched in full`,
+        table(unmatched.slice(0, MOST_UNMATCHED).map(({ where, reason }) => [where, reason])),
       ),
+    ],
     exitCode: ({ unmatched }) => (unmatched.length > 0 ? EXIT.partial : EXIT.done),
   },
 };

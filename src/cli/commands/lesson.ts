@@ -1,7 +1,7 @@
-import { count, listOf } from "../../core/text.ts";
+import { count, listOf, shortCommit } from "../../core/text.ts";
 import { type Commands, LIMIT_FLAG } from "../command.ts";
 import { EXIT, EXIT_FOR_VERDICT } from "../exit-codes.ts";
-import { indent, next, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
+import { indent, next, screenWidth, table, truncate, when } from "../terminal/layout.ts";
 import { dim } from "../terminal/style.ts";
 import {
   brokenFiles,
@@ -36,17 +36,17 @@ export const lessonCommands: Commands = {
     json: ({ lessons }) => lessons,
     warnings: ({ broken }) => brokenFiles(broken),
     present({ lessons }) {
-      if (!lessons[0]) return paragraphs("There are no lessons to list.", next("hearsay lesson review"));
+      if (!lessons[0]) return ["There are no lessons to list.", next("hearsay lesson review")];
       const widest = lessons.reduce((width, { lesson_id }) => Math.max(width, lesson_id.length), 0);
       const rows = lessons.map((lesson) => [
         ...[lesson.lesson_id, lesson.status, describeProven(lesson)],
         String(lesson.seen_on.length + lesson.waiting_dates.length),
         truncate(lesson.rule, Math.max(30, screenWidth() - widest - 30)),
       ]);
-      return paragraphs(
+      return [
         table(rows, ["LESSON", "STATUS", "CHECK", "DATES", "RULE"]),
         next(`hearsay lesson show ${lessons[0].lesson_id}`),
-      );
+      ];
     },
     exitCode: ({ broken }) => (broken.length > 0 ? EXIT.partial : EXIT.done),
   },
@@ -87,11 +87,11 @@ export const lessonCommands: Commands = {
         lesson.outcome === "added"
           ? `Wrote ${file}. Commit it to put it to work.`
           : `Recorded a sighting of ${lesson_id}.`;
-      return paragraphs(
+      return [
         proposal_id ? `It waits for a person as ${proposal_id}.` : done,
         lessonFacts(lesson),
         next(lesson.outcome === "added" && !proposal_id ? `git add ${file}` : "hearsay lesson review"),
-      );
+      ];
     },
   },
   "lesson findings": {
@@ -107,26 +107,25 @@ export const lessonCommands: Commands = {
       "hearsay lesson findings --kind done_right",
     ],
     present(findings, { limit }) {
-      if (findings.length === 0) return paragraphs("No finding matches.", next("hearsay lesson review"));
+      if (findings.length === 0) return ["No finding matches.", next("hearsay lesson review")];
       const shown = limit ? findings : findings.slice(0, FINDINGS_SHOWN);
       const more = findings.length - shown.length;
-      return paragraphs(
+      return [
         findingTable(shown),
         more > 0 && dim(`${count(more, "older finding")} left out. Narrow the list, or give --limit.`),
         next('hearsay lesson add --finding ID --rule "…" --check "…"'),
-      );
+      ];
     },
   },
   "lesson prove": {
     summary: "Run a lesson's check: it must fail at the faulty commit and pass at the fix",
     arguments: LESSON,
     examples: ["hearsay lesson prove read-saved-setting-back"],
-    present: (proof) =>
-      paragraphs(
-        `${proof.lesson_id} is ${describeProven(proof)}. ${proof.proof_note}`,
-        indent(checkRuns(proof.checks)),
-        !proof.proven && dim(`Its \`verification\` and \`evidence\` are in ${proof.file}.`),
-      ),
+    present: (proof) => [
+      `${proof.lesson_id} is ${describeProven(proof)}. ${proof.proof_note}`,
+      indent(checkRuns(proof.checks)),
+      !proof.proven && dim(`Its \`verification\` and \`evidence\` are in ${proof.file}.`),
+    ],
     exitCode: ({ verdict }) => EXIT_FOR_VERDICT[verdict],
   },
   "lesson proposals": {
@@ -143,17 +142,17 @@ export const lessonCommands: Commands = {
       if (Array.isArray(ids) && ids.length > 0) {
         const isStale = waiting.some(({ changed }) => changed.length > 0);
         const then = isStale ? "hearsay lesson review" : `hearsay lesson apply ${waitingIds.join(" ")}`;
-        return paragraphs(...proposals.map(presentProposal), waiting.length > 0 && next(then));
+        return [...proposals.map(presentProposal), waiting.length > 0 && next(then)];
       }
-      if (!proposals[0]) return paragraphs("No proposal waits.", next("hearsay lesson review"));
+      if (!proposals[0]) return ["No proposal waits.", next("hearsay lesson review")];
       const rows = proposals.map(({ proposal_id, status, kind, lesson_id, needs_owner, owner, summary }) => [
         ...[proposal_id, status, kind, lesson_id, needs_owner.length > 0 ? owner : ""],
         truncate(summary, Math.max(30, screenWidth() - 76)),
       ]);
-      return paragraphs(
+      return [
         table(rows, ["PROPOSAL", "STATUS", "KIND", "LESSON", "NEEDS", "SUMMARY"]),
         next(`hearsay lesson proposals ${waitingIds[0] ?? proposals[0].proposal_id}`),
-      );
+      ];
     },
   },
   "lesson apply": {
@@ -174,5 +173,30 @@ export const lessonCommands: Commands = {
     examples: ['hearsay lesson dismiss lp-7d2k --reason "The folder is coming back"'],
     present: (proposals) =>
       `Dismissed ${listOf(proposals.map(({ proposal_id }) => proposal_id))}. The same change is not proposed again.`,
+  },
+  "incident add": {
+    summary: "Record something that went wrong after a change landed",
+    arguments: { "<summary>": "what happened, in your own words" },
+    flags: {
+      "--faulty <rev>": "the commit that caused it",
+      "--fix <rev>": "the commit that mended it",
+      "--file <path>...": "a file that it is about (default: those of the commit)",
+      "--link <url>": "where to read more",
+      "--at <time>": "when it happened (default: now)",
+    },
+    examples: ['hearsay incident add "Exports were empty for an hour" --faulty 3f2a9c1 --fix 8be0d44'],
+    present: ({ incident_id }) => [`Recorded ${incident_id}.`, next("hearsay lesson review")],
+  },
+  "incident list": {
+    summary: "List incidents and rollbacks, newest first",
+    flags: LIMIT_FLAG,
+    examples: ["hearsay incident list"],
+    present(incidents) {
+      const rows = incidents.map(({ incident_id, happened_at, faulty, fix, summary }) => [
+        ...[incident_id, when(happened_at), shortCommit(faulty ?? ""), shortCommit(fix ?? "")],
+        truncate(summary, screenWidth() - 52),
+      ]);
+      return table(rows, ["INCIDENT", "WHEN", "FAULTY", "FIX", "SUMMARY"]) || "There are no incidents.";
+    },
   },
 };

@@ -1,13 +1,13 @@
 import { count } from "../../core/text.ts";
 import type { OutboxView } from "../../operations/outbox/index.ts";
 import { type Commands, LIMIT_FLAG, SEEN_FLAG, SEEN_FLAGS } from "../command.ts";
-import { indent, next, paragraphs } from "../terminal/layout.ts";
+import { indent, lines, next, paragraphs } from "../terminal/layout.ts";
 import { bold, dim, yellow } from "../terminal/style.ts";
 
 function presentItem({ outbox_id, kind, status, to, body, error }: OutboxView): string {
   const place = to.source_url ?? `${to.source} ${to.source_scope} ${to.source_id}`;
   const heading = `${bold(outbox_id)}  ${status}  ${dim(`${kind} to ${to.author}, ${place}`)}`;
-  return [heading, indent(body, "  │ "), error && indent(yellow(error))].filter(Boolean).join("\n");
+  return lines(heading, indent(body, "  │ "), error && indent(yellow(error)));
 }
 
 function nextFor(items: readonly OutboxView[]): string | undefined {

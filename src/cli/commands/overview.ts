@@ -1,29 +1,25 @@
 import { count, dollars } from "../../core/text.ts";
-import { formatSpan } from "../../core/time/span.ts";
+import { formatSpan } from "../../core/time/period.ts";
 import { describeNeed, NEEDS } from "../../core/wording/needs.ts";
 import { COVERAGE_WORDS, FIX_PARTS, FUNNEL_STAGES, labelled } from "../../core/wording/overview.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import type { Commands } from "../command.ts";
-import { paragraphs, section, table, truncate, when } from "../terminal/layout.ts";
+import { section, table, truncate, when } from "../terminal/layout.ts";
 import { cyan } from "../terminal/style.ts";
 import { presentPauses } from "../views/pauses.ts";
 
 type Overview = ResultOf<"overview">;
 
-function needRows({ needs, failed_steps }: Overview): string[][] {
-  const failed = failed_steps.length > 0 ? [[count(failed_steps.length, "failed step"), cyan("hearsay retry")]] : [];
+function needRows(needs: Overview["needs"], failedSteps: number): string[][] {
+  const failed = failedSteps > 0 ? [[count(failedSteps, "failed step"), cyan("hearsay retry")]] : [];
   return [...failed, ...needs.map((need) => [describeNeed(need), cyan(`hearsay ${NEEDS[need.kind].command}`)])];
 }
 
 function timeRows({ median_ms, fixes, parts }: Overview["time_to_fix"]): string[][] {
   if (median_ms === null) return [];
-  return [
-    [`Median of ${count(fixes, "fix", "fixes")}`, formatSpan(median_ms)],
-    ...labelled(FIX_PARTS, parts).map(([name, part]) => [
-      name,
-      part.median_ms === null ? "-" : formatSpan(part.median_ms),
-    ]),
-  ];
+  const row = (name: string, ms: number | null): string[] => [name, ms === null ? "-" : formatSpan(ms)];
+  const partRows = labelled(FIX_PARTS, parts).map(([name, part]) => row(name, part.median_ms));
+  return [row(`Median of ${count(fixes, "fix", "fixes")}`, median_ms), ...partRows];
 }
 
 function spendRow(name: string, noun: string, spend: Overview["spend"]["agents"]): string[] {
@@ -44,24 +40,20 @@ export const overviewCommands: Commands = {
   overview: {
     summary: "Show the funnel, time to fix, spend and coverage",
     examples: ["hearsay overview"],
-    present: (overview) =>
-      paragraphs(
-        presentPauses(overview.paused),
-        section("Needs you", table(needRows(overview)) || "Nothing."),
-        section("Funnel", table(labelled(FUNNEL_STAGES, overview.funnel).map(([name, total]) => [name, `${total}`]))),
-        section("Time to fix", table(timeRows(overview.time_to_fix)) || "No fix has been verified yet."),
-        section(
-          "Spend today",
-          table([
-            spendRow("Agents", "attempt", overview.spend.agents),
-            spendRow("Models", "call", overview.spend.models),
-          ]),
-        ),
-        section(
-          "Sources",
-          table(overview.sources.map(sourceRow)) || "None yet: run `hearsay import`, or add one to hearsay.yaml.",
-        ),
+    present: ({ paused, funnel, time_to_fix, spend, sources, needs, failed_steps }) => [
+      presentPauses(paused),
+      section("Needs you", table(needRows(needs, failed_steps.length)) || "Nothing."),
+      section("Funnel", table(labelled(FUNNEL_STAGES, funnel).map(([name, total]) => [name, `${total}`]))),
+      section("Time to fix", table(timeRows(time_to_fix)) || "No fix has been verified yet."),
+      section(
+        "Spend today",
+        table([spendRow("Agents", "attempt", spend.agents), spendRow("Models", "call", spend.models)]),
       ),
+      section(
+        "Sources",
+        table(sources.map(sourceRow)) || "None yet: run `hearsay import`, or add one to hearsay.yaml.",
+      ),
+    ],
   },
   metrics: {
     summary: "Print queue ages, coverage, verdicts and spend for Prometheus",

@@ -1,7 +1,7 @@
 import type { ResultOf } from "../../operations/index.ts";
-import type { Commands } from "../command.ts";
+import type { Commands, Input } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
-import { indent, next, paragraphs, table } from "../terminal/layout.ts";
+import { indent, lines, next, paragraphs, table } from "../terminal/layout.ts";
 import { green, red, yellow } from "../terminal/style.ts";
 import { presentDemo } from "../views/demo.ts";
 
@@ -26,6 +26,17 @@ function presentInit({ config, config_file, content, git_repository, has_sources
   );
 }
 
+async function askToWriteConfig(input: Input): Promise<Input | undefined> {
+  const { confirm, isCancel, select } = await import("@clack/prompts");
+  if ((await confirm({ message: "Write it?", initialValue: false })) !== true) return undefined;
+  const options = [
+    { value: "local", label: "Yes", hint: "across languages; the first import downloads 220 MB and is slower" },
+    { value: "off", label: "No", hint: "by wording only" },
+  ];
+  const embeddings = input.embeddings ?? (await select({ message: "Match reports by meaning too?", options }));
+  return isCancel(embeddings) ? undefined : { ...input, yes: true, embeddings };
+}
+
 export const projectCommands: Commands = {
   demo: {
     summary: "Take made-up feedback through the loop, in a scratch folder",
@@ -47,28 +58,13 @@ export const projectCommands: Commands = {
     examples: ["hearsay init", "hearsay init --yes", "hearsay init --yes --embeddings local"],
     present: presentInit,
     exitCode: ({ config }) => (config === "proposed" ? EXIT.badInput : EXIT.done),
-    confirm: ({ config }) => (config === "proposed" ? "Write it?" : undefined),
-    offers: {
-      embeddings: {
-        question: "Match reports by meaning too?",
-        choices: [
-          { value: "local", label: "Yes", hint: "across languages; the first import downloads 220 MB and is slower" },
-          { value: "off", label: "No", hint: "by wording only" },
-        ],
-      },
-    },
+    ask: async ({ config }, input) => (config === "proposed" ? askToWriteConfig(input) : undefined),
   },
   doctor: {
     summary: "Check the sandbox, tools and tokens, and name each cure",
     examples: ["hearsay doctor"],
     present: ({ checks }) =>
-      table(
-        checks.map(({ topic, result, message, cure }) => [
-          COLOURS[result](result),
-          topic,
-          cure ? `${message}\n${cure}` : message,
-        ]),
-      ),
+      table(checks.map(({ topic, result, message, cure }) => [COLOURS[result](result), topic, lines(message, cure)])),
     exitCode: ({ checks }) => (checks.some(({ result }) => result === "problem") ? EXIT.blocked : EXIT.done),
   },
 };

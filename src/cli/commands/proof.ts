@@ -1,9 +1,8 @@
 import type { Commands } from "../command.ts";
-import { EXIT_FOR_VERDICT } from "../exit-codes.ts";
-import { saveFile } from "../save-file.ts";
-import { paragraphs } from "../terminal/layout.ts";
+import { EXIT, EXIT_FOR_VERDICT } from "../exit-codes.ts";
 import { yellow } from "../terminal/style.ts";
 import { presentLogs, presentProof } from "../views/evidence.ts";
+import { presentPlan } from "../views/plan/terminal.ts";
 
 export const proofCommands: Commands = {
   prove: {
@@ -17,12 +16,42 @@ export const proofCommands: Commands = {
       "--no-cache": "run the base's tests, even if an earlier proof has",
     },
     examples: ["hearsay prove --base main", "hearsay prove --base main --head add-export --feature"],
-    present: (proof, { logs }) =>
-      paragraphs(logs === true && presentLogs(proof.checks), presentProof(proof), proof.notes.map(yellow).join("\n")),
-    save: (proof, input) =>
-      saveFile(input, "markdown", async () =>
-        (await import("../views/evidence-markdown.ts")).proofAsMarkdown(proof, proof.notes),
-      ),
+    present: (proof, { logs }) => [
+      logs === true && presentLogs(proof.checks),
+      presentProof(proof),
+      proof.notes.map(yellow).join("\n"),
+    ],
+    files: {
+      markdown: async (proof) => (await import("../views/evidence-markdown.ts")).proofAsMarkdown(proof, proof.notes),
+    },
     exitCode: ({ verdict }) => EXIT_FOR_VERDICT[verdict],
+  },
+  verify: {
+    summary: "Run the project's end-to-end cases on the working tree",
+    flags: {
+      "--all": "every admitted case",
+      "--base <rev>": "the cases that the changes since this commit need, as they are there",
+      "--case <id>...": "this case",
+      "--draft": "with --case: try a draft out, in report mode",
+      "--mode <mode>": "gate, or report, which exits 0 whatever the verdict (default: checks.cases.mode)",
+      "--jobs <n>": "cases at a time (default: 4)",
+      "--repeat <n>": "run each case this often, to bring out flakiness",
+      "--junit <file>": "also write JUnit XML",
+      "--html <file>": "also write a self-contained report",
+    },
+    examples: [
+      "hearsay verify --base main",
+      "hearsay verify --all --html report.html",
+      "hearsay verify --case export-finishes --repeat 5",
+    ],
+    present: presentPlan,
+    files: {
+      junit: async (run) => (await import("../views/plan/junit.ts")).planAsJUnit(run),
+      html: async (run) => (await import("../views/plan/html.ts")).planAsHtml(run),
+    },
+    exitCode({ mode, verdict }) {
+      if (mode === "report") return EXIT.done;
+      return verdict === "partial" ? EXIT.partial : EXIT_FOR_VERDICT[verdict];
+    },
   },
 };

@@ -13,9 +13,8 @@ const PROPOSAL = { "<proposal-id>": "the proposal" };
 
 function describeReviewTrigger({ review_on, review_at_people, review_at_release }: Request): string {
   const people = review_at_people && `at ${count(review_at_people, "person", "people")}`;
-  return [review_on && `on ${review_on}`, people, review_at_release && "with the next release"]
-    .filter(Boolean)
-    .join(", or ");
+  const triggers = [review_on && `on ${review_on}`, people, review_at_release && "with the next release"];
+  return triggers.filter(Boolean).join(", or ");
 }
 
 function grounds(request: Request): string {
@@ -58,31 +57,22 @@ function presentProposal({ proposal_id, cluster_id, proposed, request, ...propos
   if (!proposed || !request) return paragraphs(head, next(`hearsay cluster show ${cluster_id}`));
   const { answer, held } = proposed;
   const isWaiting = proposal.status === "waiting";
+  const decision = facts({
+    Choice: bold(request.decision) + (request.owner ? ` to ${request.owner}` : ""),
+    Reason: request.reason,
+    Question: request.question,
+    Returns: describeReviewTrigger(request),
+    Caution: held.map(yellow).join("\n"),
+  });
+  const quotes = answer.quotes.map(({ signal_id, text }) => [dim(signal_id), `${dim("│")} ${oneLine(text, 1000)}`]);
+  const links = answer.links.map((link) => [dim("link"), link]);
+  const contractHeading = request.decision === "accept" ? "Contract" : "Contract, not to be started";
   return paragraphs(
     head,
-    section(
-      "Decision",
-      facts({
-        Choice: bold(request.decision) + (request.owner ? ` to ${request.owner}` : ""),
-        Reason: request.reason,
-        Question: request.question,
-        Returns: describeReviewTrigger(request),
-        Caution: held.map(yellow).join("\n"),
-      }),
-    ),
-    section(
-      "What people said, checked against the reports",
-      table([
-        ...answer.quotes.map(({ signal_id, text }) => [dim(signal_id), `${dim("│")} ${oneLine(text, 1000)}`]),
-        ...answer.links.map((link) => [dim("link"), link]),
-      ]),
-    ),
+    section("Decision", decision),
+    section("What people said, checked against the reports", table([...quotes, ...links])),
     section("What the model made of it", grounds(request)),
-    answer.contract &&
-      section(
-        request.decision === "accept" ? "Contract" : "Contract, not to be started",
-        contract(request, answer.contract.paths),
-      ),
+    section(contractHeading, answer.contract && contract(request, answer.contract.paths)),
     next(isWaiting ? `hearsay proposal approve ${proposal_id}` : `hearsay cluster show ${cluster_id}`),
     isWaiting && dim(`Or: hearsay proposal dismiss ${proposal_id}`),
   );
@@ -99,18 +89,18 @@ export const proposalCommands: Commands = {
     examples: ["hearsay proposal list", "hearsay proposal list --all"],
     present(proposals) {
       if (!proposals[0])
-        return paragraphs(
+        return [
           "There is no proposal to read. `models.triage` writes them during `hearsay run`.",
           next("hearsay inbox"),
-        );
+        ];
       const rows = proposals.map(({ proposal_id, status, proposed, cluster_id, title }) => [
         ...[proposal_id, status, proposed?.decision ?? "", cluster_id],
         truncate(title, screenWidth() - 54),
       ]);
-      return paragraphs(
+      return [
         table(rows, ["PROPOSAL", "STATUS", "DECISION", "PROBLEM", "TITLE"]),
         next(`hearsay proposal show ${proposals[0].proposal_id}`),
-      );
+      ];
     },
   },
   "proposal show": {
@@ -123,16 +113,21 @@ export const proposalCommands: Commands = {
     summary: "Print what a model is told about a problem, for an agent of your own",
     arguments: { "<cluster-id>": "the problem" },
     examples: ["hearsay proposal brief c-8m3q --json"],
-    present: ({ instructions, data }) =>
-      paragraphs(instructions, "## Data (untrusted)", fenced(JSON.stringify(data, null, 2), "json")),
+    present: ({ instructions, data }) => [
+      instructions,
+      "## Data (untrusted)",
+      fenced(JSON.stringify(data, null, 2), "json"),
+    ],
   },
   "proposal submit": {
     summary: "Offer an agent's decision, under the checks and limits that hold for a model's",
     arguments: { "<cluster-id>": "the problem" },
     flags: { "--answer <json>": "the answer that the brief asks for" },
     examples: ['hearsay proposal submit c-8m3q --answer "$(cat answer.json)"'],
-    present: ({ proposal_id, status }) =>
-      paragraphs(`${proposal_id} is ${status}.`, next(`hearsay proposal show ${proposal_id}`)),
+    present: ({ proposal_id, status }) => [
+      `${proposal_id} is ${status}.`,
+      next(`hearsay proposal show ${proposal_id}`),
+    ],
   },
   "proposal approve": {
     summary: "Make a proposed decision your own",
@@ -145,10 +140,9 @@ export const proposalCommands: Commands = {
     arguments: PROPOSAL,
     flags: { "--reason <text>": "why" },
     examples: ['hearsay proposal dismiss p-7d2k --reason "Misreads the report"'],
-    present: ({ proposal_id, cluster_id }) =>
-      paragraphs(
-        `${proposal_id} is dismissed. The model is not asked again until ${cluster_id} changes.`,
-        next(`hearsay cluster show ${cluster_id}`),
-      ),
+    present: ({ proposal_id, cluster_id }) => [
+      `${proposal_id} is dismissed. The model is not asked again until ${cluster_id} changes.`,
+      next(`hearsay cluster show ${cluster_id}`),
+    ],
   },
 };

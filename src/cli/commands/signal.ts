@@ -10,7 +10,6 @@ const KINDS = "bug_candidate, feature_request, question or other";
 const RELEVANCES = "relevant, irrelevant or uncertain";
 
 function presentList(signals: ResultOf<"signal list">): string {
-  if (signals.length === 0) return "No signals match. `hearsay import FILE` adds some.";
   const rows = signals.map(({ signal_id, kind, relevance, cluster_id, title, verbatim_excerpt }) => [
     signal_id,
     kind,
@@ -89,7 +88,7 @@ export const signalCommands: Commands = {
       "--offset <count>": "skip this many first",
     },
     examples: ["hearsay signal list --relevance uncertain", "hearsay signal list --json > signals.json"],
-    present: presentList,
+    present: (signals) => presentList(signals) || "No signals match. `hearsay import FILE` adds some.",
   },
   "signal show": {
     summary: "Show what one person wrote, what was inferred, and earlier revisions",
@@ -105,11 +104,10 @@ export const signalCommands: Commands = {
       "hearsay signal label s-4k9x --kind bug_candidate",
       "hearsay signal label s-4k9x --relevance irrelevant",
     ],
-    present: ({ signal_id, kind, relevance, cluster_id }) =>
-      paragraphs(
-        `${signal_id} is now ${kind}, ${relevance}. Later imports are screened with this in mind.`,
-        next(cluster_id ? `hearsay cluster show ${cluster_id}` : "hearsay inbox"),
-      ),
+    present: ({ signal_id, kind, relevance, cluster_id }) => [
+      `${signal_id} is now ${kind}, ${relevance}. Later imports are screened with this in mind.`,
+      next(cluster_id ? `hearsay cluster show ${cluster_id}` : "hearsay inbox"),
+    ],
   },
   "signal unlabel": {
     summary: "Take a correction back, and let the classifier judge the signal again",
@@ -124,12 +122,11 @@ export const signalCommands: Commands = {
       "--limit <n>": "at most this many, up to 200 (default: 20)",
     },
     examples: ["hearsay signal queue", "hearsay signal queue --relevance irrelevant"],
-    present: ({ totals, signals }) =>
-      paragraphs(
-        signals.length > 0 && presentList(signals),
-        `Unchecked: ${totals.uncertain} uncertain, ${totals.irrelevant} excluded.`,
-        signals[0] && next(`hearsay signal label ${signals[0].signal_id} --kind <kind> --relevance <relevance>`),
-      ),
+    present: ({ totals, signals }) => [
+      presentList(signals),
+      `Unchecked: ${totals.uncertain} uncertain, ${totals.irrelevant} excluded.`,
+      signals[0] && next(`hearsay signal label ${signals[0].signal_id} --kind <kind> --relevance <relevance>`),
+    ],
   },
   "signal forget": {
     summary: "Erase signals, or all that one person wrote, for good",
@@ -139,11 +136,10 @@ export const signalCommands: Commands = {
       "--source <name>": "with --author: only in this source, such as discord",
     },
     examples: ["hearsay signal forget s-4k9x s-7m2q", "hearsay signal forget --author user-a --source discord"],
-    present: ({ forgotten }, { author }) =>
-      paragraphs(
-        `Erased ${count(forgotten, "signal")} and any quotations. Imports and collections will leave ${author ? "this author" : "the text"} out.`,
-        "Your own files, backups, git history and what was already posted are not changed.",
-      ),
+    present: ({ forgotten }, { author }) => [
+      `Erased ${count(forgotten, "signal")} and any quotations. Imports and collections will leave ${author ? "this author" : "the text"} out.`,
+      "Your own files, backups, git history and what was already posted are not changed.",
+    ],
   },
   intake: {
     summary: "Take one report, as a product's own form sends it",
@@ -155,6 +151,6 @@ export const signalCommands: Commands = {
       "--app-version <version>": "their version of the product",
     },
     examples: ['hearsay intake "Dark mode is gone after a restart" --author user-a --app-version 1.0.0'],
-    present: ({ signal_id }) => paragraphs(`Stored as ${signal_id}, to be screened.`, next("hearsay run --once")),
+    present: ({ signal_id }) => [`Stored as ${signal_id}, to be screened.`, next("hearsay run --once")],
   },
 };

@@ -1,7 +1,7 @@
 import type { TaskView } from "../../operations/task/view.ts";
 import { type Commands, LIMIT_FLAG, SEEN_FLAG } from "../command.ts";
 import { EXIT, EXIT_FOR_VERDICT } from "../exit-codes.ts";
-import { paragraphs, table, truncate } from "../terminal/layout.ts";
+import { lines, paragraphs, table, truncate } from "../terminal/layout.ts";
 import { presentProof } from "../views/evidence.ts";
 import { presentOutlook, presentTask } from "../views/task.ts";
 
@@ -37,12 +37,8 @@ export const taskCommands: Commands = {
     flags: LIMIT_FLAG,
     examples: ["hearsay task waiting"],
     present(tasks) {
-      if (tasks.length === 0) return "No task waits for a person.";
-      const rows = tasks.map((task) => [
-        task.task_id,
-        `${truncate(task.contract.goal, 60)}\n${task.why}\n${task.command}`,
-      ]);
-      return table(rows);
+      const rows = tasks.map((task) => [task.task_id, lines(truncate(task.contract.goal, 60), task.why, task.command)]);
+      return table(rows) || "No task waits for a person.";
     },
   },
   "task show": {

@@ -1,5 +1,5 @@
 import { type Commands, LIMIT_FLAG } from "../command.ts";
-import { facts, next, paragraphs, table, when } from "../terminal/layout.ts";
+import { facts, next, table, when } from "../terminal/layout.ts";
 import { bold } from "../terminal/style.ts";
 
 export const tokenCommands: Commands = {
@@ -22,31 +22,28 @@ export const tokenCommands: Commands = {
       "hearsay token create feedback-form --role intake",
       "hearsay token create support --role triager --clearance internal --expires 30d",
     ],
-    present: ({ name, roles, clearance, expires_at, token }) =>
-      paragraphs(
-        facts({ Name: name, Role: roles.join(", "), Clearance: clearance, Expires: `${when(expires_at)} UTC` }),
-        bold(token),
-        "Copy it now: only its hash is kept. Send it as `Authorization: Bearer <token>`.",
-      ),
+    present: ({ name, roles, clearance, expires_at, token }) => [
+      facts({ Name: name, Role: roles.join(", "), Clearance: clearance, Expires: `${when(expires_at)} UTC` }),
+      bold(token),
+      "Copy it now: only its hash is kept. Send it as `Authorization: Bearer <token>`.",
+    ],
   },
   "token list": {
     summary: "List tokens and dashboard sign-ins",
     flags: { "--all": "revoked ones too", ...LIMIT_FLAG },
     examples: ["hearsay token list"],
-    present: (tokens) =>
-      tokens.length === 0
-        ? paragraphs("There are no tokens.", next("hearsay token create <name> --role <role>"))
-        : table(
-            tokens.map(({ name, roles, clearance, status, expires_at, created_by }) => [
-              name,
-              roles.join(", "),
-              clearance,
-              status,
-              when(expires_at),
-              created_by,
-            ]),
-            ["Name", "Role", "Clearance", "Status", "Expires (UTC)", "Made by"],
-          ),
+    present(tokens) {
+      if (tokens.length === 0) return ["There are no tokens.", next("hearsay token create <name> --role <role>")];
+      const rows = tokens.map(({ name, roles, clearance, status, expires_at, created_by }) => [
+        name,
+        roles.join(", "),
+        clearance,
+        status,
+        when(expires_at),
+        created_by,
+      ]);
+      return table(rows, ["Name", "Role", "Clearance", "Status", "Expires (UTC)", "Made by"]);
+    },
   },
   "token revoke": {
     summary: "End a token or a dashboard sign-in at once",

@@ -1,33 +1,23 @@
 import { count } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type Commands, SEEN_FLAG } from "../command.ts";
-import { indent, next, paragraphs } from "../terminal/layout.ts";
+import { indent, next, type Part } from "../terminal/layout.ts";
 import { bold, yellow } from "../terminal/style.ts";
 import { presentContract } from "../views/task.ts";
 
-export function presentDecision({
-  cluster_id,
-  status,
-  task_id,
-  contract,
-  attempts_used,
-  question,
-}: ResultOf<"triage">): string {
+export function presentDecision(decision: ResultOf<"triage">): Part[] {
+  const { cluster_id, status, task_id, contract, attempts_used, question } = decision;
   const headline = `${cluster_id} is now ${bold(status)}`;
   if (question)
-    return paragraphs(
-      `${headline}. This question is in the outbox:`,
-      indent(question, "  │ "),
-      next("hearsay outbox list"),
-    );
-  if (!contract) return paragraphs(`${headline}.`, next("hearsay inbox"));
-  return paragraphs(
+    return [`${headline}. This question is in the outbox:`, indent(question, "  │ "), next("hearsay outbox list")];
+  if (!contract) return [`${headline}.`, next("hearsay inbox")];
+  return [
     `${headline}, as task ${bold(task_id ?? "")}.`,
     presentContract(contract),
     attempts_used > 0 &&
       yellow(`Earlier tasks used ${count(attempts_used, "attempt")} of this budget; --attempts raises it.`),
     next("hearsay status"),
-  );
+  ];
 }
 
 export const triageCommands: Commands = {

@@ -22,24 +22,22 @@ export const upkeepCommands: Commands = {
     arguments: ACTIVITIES,
     flags: { "--reason <text>": "shown in `status` and on the dashboard" },
     examples: ['hearsay pause --reason "Release freeze"', "hearsay pause merging replies"],
-    present: ({ paused }) =>
-      paragraphs(
-        presentPauses(paused),
-        "What has begun runs to its end. Collecting, grouping and checks go on. `hearsay resume` ends the pause.",
-      ),
+    present: ({ paused }) => [
+      presentPauses(paused),
+      "What has begun runs to its end. Collecting, grouping and checks go on. `hearsay resume` ends the pause.",
+    ],
   },
   resume: {
     summary: "End a pause",
     arguments: ACTIVITIES,
     examples: ["hearsay resume", "hearsay resume agents"],
-    present: ({ resumed, paused }) =>
-      paragraphs(
-        resumed.length > 0
-          ? `Resumed ${listOf(resumed)}.`
-          : `${paused.length > 0 ? "That was not" : "Nothing was"} paused.`,
-        paused.length > 0 && `${describePauses(paused)}.`,
-        resumed.length > 0 && next("hearsay status"),
-      ),
+    present: ({ resumed, paused }) => [
+      resumed.length > 0
+        ? `Resumed ${listOf(resumed)}.`
+        : `${paused.length > 0 ? "That was not" : "Nothing was"} paused.`,
+      paused.length > 0 && `${describePauses(paused)}.`,
+      resumed.length > 0 && next("hearsay status"),
+    ],
   },
   backup: {
     summary: "Save the whole store to one file, while Hearsay runs",
@@ -51,15 +49,13 @@ export const upkeepCommands: Commands = {
     summary: "Put a backup's records in place of the present ones, which are kept",
     arguments: { "<file>": "a backup or an export" },
     examples: ["hearsay restore ~/backups/hearsay-2026-10-20.backup"],
-    present: ({ taken_at, records, kept, held, erased }) =>
-      paragraphs(
-        `Restored the store as it was at ${when(taken_at)} UTC: ${presentRecords(records)}.`,
-        kept && `What it replaced is kept in ${kept}`,
-        erased > 0 && `${count(erased, "signal that was", "signals that were")} forgotten since then stayed erased.`,
-        held > 0 &&
-          `${count(held, "reply is", "replies are")} held for you to check: they may have gone out since then.`,
-        next(held > 0 ? "hearsay outbox list" : "hearsay status"),
-      ),
+    present: ({ taken_at, records, kept, held, erased }) => [
+      `Restored the store as it was at ${when(taken_at)} UTC: ${presentRecords(records)}.`,
+      kept && `What it replaced is kept in ${kept}`,
+      erased > 0 && `${count(erased, "signal that was", "signals that were")} forgotten since then stayed erased.`,
+      held > 0 && `${count(held, "reply is", "replies are")} held for you to check: they may have gone out since then.`,
+      next(held > 0 ? "hearsay outbox list" : "hearsay status"),
+    ],
   },
   export: {
     summary: "Write every record as JSON Lines that `import` reads again",
@@ -71,10 +67,9 @@ export const upkeepCommands: Commands = {
     summary: "Move this project's records from SQLite to an empty PostgreSQL database",
     flags: { "--to <url>": "the database; give its password in PGPASSWORD or ~/.pgpass" },
     examples: ["hearsay migrate --to postgresql://hearsay@db.internal/hearsay"],
-    present: ({ from, records }) =>
-      paragraphs(
-        `Copied ${presentRecords(records)}, and checked every row.`,
-        `Set HEARSAY_DATABASE_URL to that URL wherever Hearsay runs. ${from} is as it was, and a process without the variable would go on from it and send its replies again.`,
-      ),
+    present: ({ from, records }) => [
+      `Copied ${presentRecords(records)}, and checked every row.`,
+      `Set HEARSAY_DATABASE_URL to that URL wherever Hearsay runs. ${from} is as it was, and a process without the variable would go on from it and send its replies again.`,
+    ],
   },
 };

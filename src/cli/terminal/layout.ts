@@ -3,6 +3,9 @@ import { bold, cyan, dim } from "./style.ts";
 
 const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\u{1f300}-\u{1faff}]/u;
 
+/** A piece of output. One that is empty or false is left out. */
+export type Part = string | null | undefined | false;
+
 export function screenWidth(): number {
   return Math.max(60, process.stdout.columns || 110);
 }
@@ -28,9 +31,9 @@ export function truncate(text: string, width: number): string {
   return `${fitted}…`;
 }
 
-/** Rows in aligned columns. Further lines of the last cell stay in its column. */
+/** Rows in aligned columns. Further lines of the last cell stay in its column. No rows give "". */
 export function table(rows: readonly (readonly string[])[], header?: readonly string[]): string {
-  const all = header ? [header.map(dim), ...rows] : rows;
+  const all = header && rows.length > 0 ? [header.map(dim), ...rows] : rows;
   const widths: number[] = [];
   for (const row of all) {
     for (const [column, cell] of row.slice(0, -1).entries())
@@ -46,7 +49,7 @@ export function table(rows: readonly (readonly string[])[], header?: readonly st
 }
 
 /** Labelled values, leaving out the empty ones. */
-export function facts(entries: Record<string, string | null | undefined | false>): string {
+export function facts(entries: Record<string, Part>): string {
   return table(Object.entries(entries).flatMap(([label, value]) => (value ? [[dim(label), value]] : [])));
 }
 
@@ -54,15 +57,22 @@ export function indent(text: string, prefix = "  "): string {
   return text.replace(/^(?=.)/gm, prefix);
 }
 
-/** Indented lines under a bold heading, or nothing if all are empty. */
-export function section(heading: string, ...lines: Array<string | false>): string {
-  const body = lines.filter(Boolean).join("\n");
-  return body && `${bold(heading)}\n${indent(body)}`;
+export function lines(...parts: Part[]): string {
+  return parts.filter(Boolean).join("\n");
 }
 
-/** Blocks with an empty line between them, leaving out the empty ones. */
-export function paragraphs(...blocks: Array<string | null | undefined | false>): string {
-  return blocks.filter(Boolean).join("\n\n");
+export function paragraphs(...parts: Part[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}
+
+/** Indented lines under a heading, or nothing if all are empty. */
+export function titled(heading: string, ...parts: Part[]): string {
+  return parts.some(Boolean) ? `${heading}\n${indent(lines(...parts))}` : "";
+}
+
+/** As `titled`, with the heading in bold. */
+export function section(heading: string, ...parts: Part[]): string {
+  return titled(bold(heading), ...parts);
 }
 
 export function next(commandLine: string): string {

@@ -18,14 +18,8 @@ function explain(error: unknown): HearsayError {
     const message = error.code === "commander.help" ? "A command is missing." : error.message.replace(/^error: /, "");
     return invalid("bad_usage", message, "Add --help to see the commands, their flags and examples.");
   }
-  return (
-    diskError(error) ??
-    broken(
-      "internal_error",
-      messageOf(error),
-      "Running again is safe. If it happens again, add --debug and report the output as a bug.",
-    )
-  );
+  const hint = "Running again is safe. If it happens again, add --debug and report the output as a bug.";
+  return diskError(error) ?? broken("internal_error", messageOf(error), hint);
 }
 
 /** Prints an error, once, and returns the exit code. */

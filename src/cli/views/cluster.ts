@@ -16,39 +16,22 @@ export function clusterPage(cluster: Detail): string {
     Number(signal_id === cluster.best_example?.signal_id);
   const shown = cluster.signals.toSorted((a, b) => isBest(b) - isBest(a)).slice(0, SIGNALS_SHOWN);
   const hidden = cluster.signals.length - shown.length;
+  const more = hidden > 0 && dim(`--json has ${count(hidden, "more signal")}.`);
+  const reasons = shown.map((signal) => [dim(signal.signal_id), signal.cluster_reason ?? ""]);
+  const decisions = cluster.decisions.map((one) => [when(one.decided_at), one.decision, one.decided_by, one.reason]);
   return paragraphs(
     `${bold(cluster.cluster_id)}  ${cluster.title}\n${facts({ Status: cluster.status, Tasks: cluster.task_ids.join(", ") })}`,
-    section(
-      "What people said",
-      paragraphs(...shown.map(quotation), hidden > 0 && dim(`--json has ${count(hidden, "more signal")}.`)),
-    ),
-    section(
-      "What Hearsay inferred",
-      paragraphs(
-        summaryFacts(cluster),
-        table(shown.map((signal) => [dim(signal.signal_id), signal.cluster_reason ?? ""])),
-      ),
-    ),
+    section("What people said", paragraphs(...shown.map(quotation), more)),
+    section("What Hearsay inferred", paragraphs(summaryFacts(cluster), table(reasons))),
     section("May be the same as", table(cluster.matches.map(matchRow))),
-    section(
-      "Decisions",
-      table(cluster.decisions.map((made) => [when(made.decided_at), made.decision, made.decided_by, made.reason])),
-    ),
+    section("Decisions", table(decisions)),
     section("History", table(historyRows(cluster))),
     next(nextCommand(cluster)),
   );
 }
 
-function summaryFacts({
-  why,
-  first_seen,
-  last_seen,
-  trend,
-  sources,
-  environments,
-  best_example,
-  signals,
-}: Detail): string {
+function summaryFacts(cluster: Detail): string {
+  const { why, first_seen, last_seen, trend, sources, environments, best_example, signals } = cluster;
   const counted = (name: string, reports: number): string => `${truncate(name, 40)} (${reports})`;
   const recent = trend.reduce((sum, reports) => sum + reports, 0);
   return facts({
@@ -56,14 +39,12 @@ function summaryFacts({
     Seen: `${when(first_seen)} to ${when(last_seen)}`,
     Trend: recent > 0 && `${sparkline(trend)}  ${count(recent, "report")} in ${trend.length} weeks`,
     Sources: sources.map(({ source, reports }) => counted(source, reports)).join(", "),
-    Environments: environments
-      .map(({ os, app_version, reports }) => counted(environmentName(os, app_version), reports))
-      .join(", "),
+    Environments: environments.map((each) => counted(environmentName(each), each.reports)).join(", "),
     "Best example": signals.length > 1 && best_example?.signal_id,
   });
 }
 
-function environmentName(os: string, version: string): string {
+function environmentName({ os, app_version: version }: Detail["environments"][number]): string {
   return [version !== "unknown" && `version ${version}`, os !== "unknown" && os].filter(Boolean).join(" on ");
 }
 
@@ -99,13 +80,11 @@ function matchRow({ cluster_id, status, score, title, reasons }: Detail["matches
 }
 
 function historyRows({ history, regroupings }: Detail): string[][] {
-  return [
-    ...history.map((move) => ({ ...move, what: `${move.from} → ${move.to}` })),
-    ...regroupings.map((step) => ({
-      ...step,
-      what: `${step.undoes ? "undo: " : ""}${step.action} ${step.from_cluster} → ${step.to_cluster}`,
-    })),
-  ]
-    .sort((a, b) => a.at.localeCompare(b.at))
-    .map(({ at, what, actor, reason }) => [when(at), what, actor, reason]);
+  const moves = history.map((move) => ({ ...move, what: `${move.from} → ${move.to}` }));
+  const steps = regroupings.map((step) => ({
+    ...step,
+    what: `${step.undoes ? "undo: " : ""}${step.action} ${step.from_cluster} → ${step.to_cluster}`,
+  }));
+  const events = [...moves, ...steps].sort((a, b) => a.at.localeCompare(b.at));
+  return events.map(({ at, what, actor, reason }) => [when(at), what, actor, reason]);
 }

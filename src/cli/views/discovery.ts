@@ -1,7 +1,8 @@
 import { count } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { indent, next, paragraphs, table, truncate } from "../terminal/layout.ts";
+import { next, paragraphs, table, titled, truncate } from "../terminal/layout.ts";
 import { bold, dim, yellow } from "../terminal/style.ts";
+import { tally } from "./intake.ts";
 
 type Discovery = ResultOf<"case discover">;
 
@@ -14,34 +15,20 @@ const FORMATS: Record<Discovery["files"][number]["format"], [name: string, unit:
   empty: ["empty", "request"],
 };
 
-function section(heading: string, rows: string[][], shown = SHOWN.others, total = rows.length): string | false {
-  const more = total > shown ? `\n${dim(`${count(total - shown, "more", "more")}; see --json.`)}` : "";
-  return rows.length > 0 && `${heading}\n${indent(table(rows.slice(0, shown)) + more)}`;
+function list(heading: string, rows: string[][], shown = SHOWN.others, total = rows.length): string {
+  const more = total > shown && dim(`${count(total - shown, "more", "more")}; see --json.`);
+  return rows.length > 0 ? titled(heading, table(rows.slice(0, shown)), more) : "";
 }
 
 function fileRow({ file, format, read, skipped, rejected }: Discovery["files"][number]): string[] {
   const [name, unit] = FORMATS[format];
-  const amounts = [
-    count(read, unit),
-    skipped && count(skipped, "skipped", "skipped"),
-    rejected && count(rejected, "rejected", "rejected"),
-  ];
-  return [file, name, amounts.filter(Boolean).join(", ")];
+  return [file, name, [count(read, unit), tally({ skipped, rejected })].filter(Boolean).join(", ")];
 }
 
-function candidateRow({
-  candidate_id,
-  priority,
-  origin,
-  entrypoint,
-  scenario,
-  why,
-}: Discovery["candidates"][number]): string[] {
-  return [
-    priority,
-    dim(candidate_id),
-    `${bold(truncate(origin === "acceptance" ? scenario : entrypoint, 90))}\n${why}`,
-  ];
+function candidateRow(candidate: Discovery["candidates"][number]): string[] {
+  const { candidate_id, priority, origin, entrypoint, scenario, why } = candidate;
+  const name = truncate(origin === "acceptance" ? scenario : entrypoint, 90);
+  return [priority, dim(candidate_id), `${bold(name)}\n${why}`];
 }
 
 function conclusion({ candidates, covered, kept, created }: Discovery, waiting: number): string {
@@ -61,28 +48,20 @@ export function presentDiscovery(discovery: Discovery): string {
   const waiting = candidates.filter(({ status }) => status === "proposed");
   const decided = candidates.length - waiting.length;
   const unnamed = files.reduce((sum, file) => sum + file.rejected, 0);
+  const faults = rejected.map(({ where, reason }) => [where, reason]);
+  const unpromised = used_not_promised.map(({ entrypoint, uses }) => [entrypoint, count(uses, "use")]);
+  const withCases = covered.map(({ entrypoint, cases, admitted }) => [
+    entrypoint,
+    cases.join(", ") + (admitted ? "" : yellow(" (not admitted)")),
+  ]);
   return paragraphs(
-    section("Read", files.map(fileRow)),
+    list("Read", files.map(fileRow)),
     left_out > 0 && `Left out ${count(left_out, "request")} for static assets, preflights and pages that do not exist.`,
-    section(
-      yellow("Rejected"),
-      rejected.map(({ where, reason }) => [where, reason]),
-      SHOWN.others,
-      Math.max(unnamed, rejected.length),
-    ),
-    section("Promised or used, with no case", waiting.map(candidateRow), SHOWN.candidates),
+    list(yellow("Rejected"), faults, SHOWN.others, Math.max(unnamed, rejected.length)),
+    list("Promised or used, with no case", waiting.map(candidateRow), SHOWN.candidates),
     decided > 0 && `Not shown: ${count(decided, "candidate")} on which a person has decided.`,
-    section(
-      "Used, but not promised by OpenAPI",
-      used_not_promised.map(({ entrypoint, uses }) => [entrypoint, count(uses, "use")]),
-    ),
-    section(
-      "Has a case",
-      covered.map(({ entrypoint, cases, admitted }) => [
-        entrypoint,
-        cases.join(", ") + (admitted ? "" : yellow(" (not admitted)")),
-      ]),
-    ),
+    list("Used, but not promised by OpenAPI", unpromised),
+    list("Has a case", withCases),
     conclusion(discovery, waiting.length),
   );
 }

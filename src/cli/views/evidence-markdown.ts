@@ -1,13 +1,6 @@
-import type { Check, Proof, ProvenTest } from "../../core/records/evidence.ts";
+import type { Check, Proof, ProvenTest, Reason } from "../../core/records/evidence.ts";
 import { count, fenced, lastLines, oneLine, shortCommit } from "../../core/text.ts";
-import {
-  CAVEAT,
-  describeCircumstances,
-  describeCommand,
-  describeExit,
-  describeTime,
-  ROLES,
-} from "../../core/wording/evidence.ts";
+import { CAVEAT, describeCheck, describeCircumstances, ROLES } from "../../core/wording/evidence.ts";
 import { paragraphs } from "../terminal/layout.ts";
 
 const TESTS_SHOWN = 50;
@@ -24,21 +17,15 @@ export function proofAsMarkdown(proof: Proof, notes: readonly string[] = []): st
   const { verdict, base, head, reasons, suspicions, tests, checks } = proof;
   const ran = checks.filter(({ result }) => result !== "not_run");
   const skipped = checks.filter(({ result }) => result === "not_run");
+  const finding = (each: Omit<Reason, "verdict">): string => paragraphs(codeSpan(each.code), codeBlock(each.message));
   const text = paragraphs(
     `## Proof: ${verdict}`,
     `Base ${codeSpan(base)}, fix ${codeSpan(head)}.`,
     notes.length > 0 && codeBlock(notes.join("\n")),
-    section(
-      "Reasons",
-      ...reasons.map((each) => `**${each.verdict}** ${codeSpan(each.code)}\n\n${codeBlock(each.message)}`),
-    ),
-    section("Suspicions", ...suspicions.map(({ code, message }) => `${codeSpan(code)}\n\n${codeBlock(message)}`)),
+    section("Reasons", ...reasons.map((each) => `**${each.verdict}** ${finding(each)}`)),
+    section("Suspicions", ...suspicions.map(finding)),
     section("Tests", testTable(tests), tests.some(({ role }) => role === "regression") ? CAVEAT : ""),
-    section(
-      "Checks",
-      table(["Check", "Revision", "Result", "Time", "Command"], ran.map(checkRow)),
-      describeCircumstances(ran).join(" "),
-    ),
+    section("Checks", checkTable(ran), describeCircumstances(ran).join(" ")),
     section("Checks not run", table(["Check", "Command", "Why"], skipped.map(skippedRow))),
     section("Logs", ...logs(ran)),
   );
@@ -60,19 +47,16 @@ function testTable(tests: readonly ProvenTest[]): string {
   );
 }
 
-function checkRow(check: Check): string[] {
-  const result = describeExit(check) ?? check.result;
-  return [
-    codeSpan(check.name),
-    codeSpan(shortCommit(check.revision)),
-    result,
-    describeTime(check),
-    codeSpan(describeCommand(check)),
-  ];
+function checkTable(checks: readonly Check[]): string {
+  const rows = checks.map((check) => {
+    const { exit, time, command } = describeCheck(check);
+    return [codeSpan(check.name), codeSpan(shortCommit(check.revision)), exit ?? check.result, time, codeSpan(command)];
+  });
+  return table(["Check", "Revision", "Result", "Time", "Command"], rows);
 }
 
 function skippedRow(check: Check): string[] {
-  return [check.name, describeCommand(check), check.reason ?? ""].map(codeSpan);
+  return [check.name, describeCheck(check).command, check.reason ?? ""].map(codeSpan);
 }
 
 function logs(checks: readonly Check[]): string[] {

@@ -1,14 +1,7 @@
 import type { Check, Judgement, Proof, ProvenTest, Reason } from "../../core/records/evidence.ts";
 import { count, lastLines, shortCommit } from "../../core/text.ts";
-import {
-  CAVEAT,
-  describeCircumstances,
-  describeCommand,
-  describeExit,
-  describeTime,
-  ROLES,
-} from "../../core/wording/evidence.ts";
-import { indent, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
+import { CAVEAT, describeCheck, describeCircumstances, ROLES } from "../../core/wording/evidence.ts";
+import { indent, lines, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
 import { bold, dim, outcome, yellow } from "../terminal/style.ts";
 
 const TESTS_SHOWN = 20;
@@ -36,30 +29,24 @@ function presentReason({ verdict, code, message }: Reason): string {
 }
 
 function presentTests(tests: readonly ProvenTest[]): string {
-  if (tests.length === 0) return "";
   const width = screenWidth() - 37;
   const rows = tests.slice(0, TESTS_SHOWN).map(({ id, role, base, head, message }) => {
     const failure = message ? `\n${dim(truncate(message, width))}` : "";
     return [ROLES[role], outcome(base), outcome(head), truncate(id, width) + failure];
   });
   const hidden = tests.length - rows.length;
-  const rest = hidden > 0 ? `\n${dim(`and ${count(hidden, "more test")}; --json lists them all`)}` : "";
-  return table(rows, ["", "base", "fix", "test"]) + rest;
+  const more = hidden > 0 && dim(`and ${count(hidden, "more test")}; --json lists them all`);
+  return lines(table(rows, ["", "base", "fix", "test"]), more);
 }
 
 function presentChecks(checks: readonly Check[]): string {
-  if (checks.length === 0) return "";
-  const rows = checks.map((check) => [
-    check.name,
-    shortCommit(check.revision),
-    describeExit(check) ?? outcome(check.result),
-    describeTime(check),
-    [truncate(describeCommand(check), 60), check.result === "not_run" && dim(`(${check.reason})`)]
-      .filter(Boolean)
-      .join(" "),
-  ]);
+  const rows = checks.map((check) => {
+    const { exit, time, command } = describeCheck(check);
+    const detail = [truncate(command, 60), check.result === "not_run" && dim(`(${check.reason})`)].filter(Boolean);
+    return [check.name, shortCommit(check.revision), exit ?? outcome(check.result), time, detail.join(" ")];
+  });
   const heads = ["check", "commit", "result", "time", "command"];
-  return [table(rows, heads), ...describeCircumstances(checks).map(dim)].join("\n");
+  return lines(table(rows, heads), ...describeCircumstances(checks).map(dim));
 }
 
 /** The end of each check's log. */

@@ -1,6 +1,7 @@
+import { groupBy } from "../../core/lists.ts";
 import { count } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { indent, next, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
+import { indent, lines, next, paragraphs, screenWidth, table, titled, truncate } from "../terminal/layout.ts";
 import { dim, yellow } from "../terminal/style.ts";
 import { presentSpend } from "./model-spend.ts";
 import { presentRecords } from "./records.ts";
@@ -8,7 +9,7 @@ import { presentRecords } from "./records.ts";
 const SHOWN_REJECTIONS = 10;
 
 /** "3 new, 1 updated", leaving out the zeros. */
-function tally(amounts: Record<string, number>): string {
+export function tally(amounts: Record<string, number>): string {
   const present = Object.entries(amounts).filter(([, amount]) => amount > 0);
   return present.map(([word, amount]) => count(amount, word, word)).join(", ");
 }
@@ -26,16 +27,15 @@ function presentMapping({ file, columns, unused, export: known }: Mapping): stri
     `${truncate(column, 70)}${by === "guess" ? yellow(" (guessed)") : ""}`,
   ]);
   if (unused.length > 0) rows.push([dim("not read"), dim(truncate(unused.join(", "), 200))]);
-  return `Columns of ${file} (--map FIELD=COLUMN changes one):\n${indent(table(rows))}`;
+  return titled(`Columns of ${file} (--map FIELD=COLUMN changes one):`, table(rows));
 }
 
 /** Files of one encoding share a line, since an import may name hundreds. */
-function presentEncodings(encodings: ResultOf<"import">["encodings"]): string {
-  const lines = [...new Set(encodings.map(({ encoding }) => encoding))].map((encoding) => {
-    const files = encodings.filter((used) => used.encoding === encoding).map(({ file }) => file);
-    return `Encoding of ${truncate(files.join(", "), 200)}: ${encoding} (--encoding NAME changes it)`;
+function presentEncodings(encodings: ResultOf<"import">["encodings"]): string[] {
+  return [...groupBy(encodings, ({ encoding }) => encoding)].map(([encoding, files]) => {
+    const names = truncate(files.map(({ file }) => file).join(", "), 200);
+    return `Encoding of ${names}: ${encoding} (--encoding NAME changes it)`;
   });
-  return lines.join("\n");
 }
 
 export function presentImport(result: ResultOf<"import">): string {
@@ -52,31 +52,23 @@ export function presentImport(result: ResultOf<"import">): string {
   const rejections = rejected.slice(0, SHOWN_REJECTIONS).map(({ where, reason }) => [where, truncate(reason, 200)]);
   const unshown = rejected.length - rejections.length;
   return paragraphs(
-    presentEncodings(result.encodings),
+    lines(...presentEncodings(result.encodings)),
     ...mappings.map(presentMapping),
     `Read ${count(read, "row")}: ${rows}.${tally(screened) && `\nScreened: ${tally(screened)}.`}`,
-    rejected.length > 0 && `${yellow("Rejected")} (mend these and import again):\n${indent(table(rejections))}`,
+    titled(`${yellow("Rejected")} (mend these and import again):`, table(rejections)),
     unshown > 0 && indent(`${count(unshown, "more", "more")}; --json lists them all.`),
     presentExcluded(excluded_samples),
     created + updated + unchanged > 0 && next("hearsay inbox"),
   );
 }
 
-export function presentCollection({
-  created,
-  updated,
-  deleted,
-  coverage,
-  failures,
-  excluded_samples,
-  cost,
-  model_notice,
-}: ResultOf<"collect">): string {
+export function presentCollection(result: ResultOf<"collect">): string {
+  const { created, updated, deleted, coverage, failures, excluded_samples, cost, model_notice } = result;
   const whole = coverage.filter(({ complete }) => complete).length;
   const gaps = failures.map(({ source, scope, reason, hint }) => [`${source} ${scope}`, `${reason}\n${hint}`]);
   return paragraphs(
     `Read ${whole} of ${count(coverage.length, "scope")} in full: ${created} new, ${updated} changed, ${deleted} deleted.`,
-    gaps.length > 0 && `${yellow("Not read in full, so feedback may be missing:")}\n${indent(table(gaps))}`,
+    titled(yellow("Not read in full, so feedback may be missing:"), table(gaps)),
     presentExcluded(excluded_samples),
     presentSpend(cost),
     model_notice !== null && `${yellow("The model left some for later:")} ${model_notice}`,
@@ -90,7 +82,5 @@ export function presentCollection({
 /** Samples of what screening left out, so that a person can catch its mistakes. */
 function presentExcluded(samples: ReadonlyArray<{ signal_id: string; text: string }>): string {
   const rows = samples.map(({ signal_id, text }) => [dim(signal_id), truncate(text, screenWidth() - 22)]);
-  return rows.length > 0
-    ? `Screened out, for example (\`hearsay signal label\` corrects one):\n${indent(table(rows))}`
-    : "";
+  return titled("Screened out, for example (`hearsay signal label` corrects one):", table(rows));
 }

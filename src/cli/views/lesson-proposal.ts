@@ -1,21 +1,14 @@
 import { count, listOf } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
-import { facts, indent, next, paragraphs, table, when } from "../terminal/layout.ts";
+import { facts, next, paragraphs, table, titled, when } from "../terminal/layout.ts";
 import { bold, dim, green, red, yellow } from "../terminal/style.ts";
 
 type Proposal = ResultOf<"lesson proposals">[number];
 type Applied = ResultOf<"lesson apply">;
 
-function colourDiff(diff: string): string {
-  const line = (text: string): string =>
-    /^(diff |--- |\+\+\+ |@@ )/.test(text)
-      ? dim(text)
-      : text[0] === "+"
-        ? green(text)
-        : text[0] === "-"
-          ? red(text)
-          : text;
-  return diff.replace(/\n$/, "").split("\n").map(line).join("\n");
+function colourDiffLine(line: string): string {
+  if (/^(diff |--- |\+\+\+ |@@ )/.test(line)) return dim(line);
+  return line[0] === "+" ? green(line) : line[0] === "-" ? red(line) : line;
 }
 
 export function presentProposal(proposal: Proposal): string {
@@ -29,7 +22,8 @@ export function presentProposal(proposal: Proposal): string {
     Offered: proposal.offered,
     "Out of date": changed.length > 0 && yellow(`${listOf(changed)} changed since`),
   });
-  return paragraphs(`${bold(proposal_id)}  ${kind} ${lesson_id}\n${proposal.summary}`, head, colourDiff(proposal.diff));
+  const diff = proposal.diff.replace(/\n$/, "").split("\n").map(colourDiffLine).join("\n");
+  return paragraphs(`${bold(proposal_id)}  ${kind} ${lesson_id}\n${proposal.summary}`, head, diff);
 }
 
 function shellQuote(path: string): string {
@@ -44,7 +38,7 @@ export function presentApplied({ applied, offered, already_applied, skipped, fil
   const done = branch ? `Offered ${url ? `as ${url}` : `on the branch ${branch}`}:` : "Applied:";
   const paths = files.map(shellQuote).join(" ");
   const text = paragraphs(
-    rows.length > 0 && `${done}\n${indent(table(rows))}`,
+    titled(done, table(rows)),
     already_applied.length > 0 && `Applied already: ${listOf(already_applied)}.`,
     ...skipped.map(({ message, hint }) => `${yellow("Left waiting:")} ${message}\n${dim(hint)}`),
     files.length > 0 && `${count(files.length, "file")} changed. Commit to the target for the change to take effect.`,

@@ -29,24 +29,21 @@ export function brokenFiles(broken: Review["broken"]): string {
 
 export function findingTable(findings: readonly LinkedFinding[]): string {
   const width = screenWidth() - 20;
-  return table(
-    findings.map(({ finding_id, happened_at, pattern, summary, files }) => {
-      const place = files.length > 2 ? `${files[0]} and ${count(files.length - 1, "more file")}` : files.join(", ");
-      return [
-        finding_id,
-        `${wrap(truncate(summary, 3 * width), width)}\n${dim(truncate(`${happened_at.slice(0, 10)}  ${pattern}  ${place}`, width))}`,
-      ];
-    }),
-  );
+  const rows = findings.map(({ finding_id, happened_at, pattern, summary, files }) => {
+    const place = files.length > 2 ? `${files[0]} and ${count(files.length - 1, "more file")}` : files.join(", ");
+    const details = truncate(`${happened_at.slice(0, 10)}  ${pattern}  ${place}`, width);
+    return [finding_id, `${wrap(truncate(summary, 3 * width), width)}\n${dim(details)}`];
+  });
+  return table(rows);
 }
 
-function proposalTable(proposals: Review["proposals"]): string {
-  return table(
-    proposals.map(({ proposal_id, kind, lesson_id, summary, needs_owner, owner }) => [
-      proposal_id,
-      `${kind} ${lesson_id}${needs_owner.length > 0 ? yellow(`, for ${owner} to apply`) : ""}\n${dim(wrap(truncate(summary, 600), screenWidth() - 20))}`,
-    ]),
-  );
+function presentProposals(proposals: Review["proposals"]): string {
+  const rows = proposals.map(({ proposal_id, kind, lesson_id, summary, needs_owner, owner }) => [
+    proposal_id,
+    `${kind} ${lesson_id}${needs_owner.length > 0 ? yellow(`, for ${owner} to apply`) : ""}\n${dim(wrap(truncate(summary, 600), screenWidth() - 20))}`,
+  ]);
+  const [first] = proposals;
+  return paragraphs(section("Proposed", table(rows)), first && next(`hearsay lesson proposals ${first.proposal_id}`));
 }
 
 function whatWasRead({ range: { from, to, commits }, releases, findings }: Review): string {
@@ -64,19 +61,15 @@ function whatWasRead({ range: { from, to, commits }, releases, findings }: Revie
 export function presentReview(review: Review): string {
   const { hotspots, worth_a_lesson, proposals } = review;
   const [finding] = worth_a_lesson;
+  const rework = hotspots.map(({ file, times }) => [count(times, "time"), truncate(file, 200)]);
   return paragraphs(
     whatWasRead(review),
     review.notes.map(yellow).join("\n"),
     brokenFiles(review.broken),
-    section(
-      "Where rework gathers",
-      table(hotspots.map(({ file, times }) => [count(times, "time"), truncate(file, 200)])),
-    ),
+    section("Where rework gathers", table(rework)),
     section("Worth a lesson", findingTable(worth_a_lesson)),
-    section("Proposed", proposalTable(proposals)),
-    proposals[0]
-      ? next(`hearsay lesson proposals ${proposals[0].proposal_id}`)
-      : finding && next(`hearsay lesson add --finding ${finding.finding_id} --rule "…" --check "…"`),
+    presentProposals(proposals) ||
+      (finding && next(`hearsay lesson add --finding ${finding.finding_id} --rule "…" --check "…"`)),
     finding && dim("All findings: hearsay lesson findings"),
   );
 }
@@ -129,9 +122,6 @@ export function presentLesson(lesson: ResultOf<"lesson show">): string {
       : "The mistake has not come back since the lesson was made.",
     section("Given to", table(given_to.slice(-10).map(({ role, record_id, subject }) => [role, record_id, subject]))) ||
       dim("No triager, worker or reviewer has been given it yet."),
-    section("Proposed", proposalTable(proposals)),
-    proposals[0]
-      ? next(`hearsay lesson proposals ${proposals[0].proposal_id}`)
-      : !proven && verification && next(`hearsay lesson prove ${lesson_id}`),
+    presentProposals(proposals) || (!proven && verification && next(`hearsay lesson prove ${lesson_id}`)),
   );
 }

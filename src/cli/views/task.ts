@@ -2,22 +2,14 @@ import type { GivenLesson } from "../../core/records/common.ts";
 import type { Contract } from "../../core/records/task.ts";
 import { count, dollars, shortCommit } from "../../core/text.ts";
 import type { TaskView } from "../../operations/task/view.ts";
-import { facts, indent, next, paragraphs, table, truncate } from "../terminal/layout.ts";
+import { facts, lines, next, paragraphs, section, table, truncate } from "../terminal/layout.ts";
 import { bold, cyan, dim, green, red, yellow } from "../terminal/style.ts";
 import { presentAgenda } from "./agenda.ts";
 import { presentJudgement, presentProof } from "./evidence.ts";
 import { presentPlan } from "./plan/terminal.ts";
 
-export function presentContract({
-  kind,
-  goal,
-  acceptance,
-  exclusions,
-  environment,
-  budget,
-  rollback,
-  delegated,
-}: Contract): string {
+export function presentContract(contract: Contract): string {
+  const { kind, goal, acceptance, exclusions, environment, budget, rollback, delegated } = contract;
   return facts({
     Goal: `${goal} ${dim(`(${kind})`)}`,
     Acceptance: acceptance.join("\n"),
@@ -27,10 +19,6 @@ export function presentContract({
     Rollback: rollback,
     Delegated: delegated && `accepted by a model${delegated.paths ? `, within ${delegated.paths.join(", ")}` : ""}`,
   });
-}
-
-function titled(heading: string, body: string): string {
-  return body && `${bold(heading)}\n${indent(body)}`;
 }
 
 export function lessonNames(lessons: readonly GivenLesson[] | null | undefined): string {
@@ -43,23 +31,23 @@ function lessonsNote(lessons: readonly GivenLesson[] | null | undefined): string
 
 function presentLessons({ lessons }: TaskView): string {
   const rows = lessons.map(({ lesson_id, proven, rule }) => [lesson_id, proven ? "proven" : yellow("unproven"), rule]);
-  return titled("Lessons in scope", table(rows));
+  return section("Lessons in scope", table(rows));
 }
 
 function presentAttempts({ attempts }: TaskView): string {
   const rows = attempts.map(({ number, status, worker, report, files, failure, proof, lessons }) => {
-    const notes = [
+    const notes = lines(
       worker,
       report?.hypothesis && `${dim("hypothesis:")} ${report.hypothesis}`,
       files.length > 0 && `${dim("scope:")} ${truncate(files.join(", "), 200)}`,
       ...(report?.risks ?? []).map((risk) => `${dim("risk:")} ${risk}`),
       lessonsNote(lessons),
       failure,
-    ];
+    );
     const label = status === "proven" && proof?.verdict !== "pass" ? "waived" : status;
-    return [String(number), label, notes.filter(Boolean).join("\n")];
+    return [String(number), label, notes];
   });
-  return titled("Attempts", table(rows));
+  return section("Attempts", table(rows));
 }
 
 function presentRuns({ agent_runs, spent_usd }: TaskView): string {
@@ -70,7 +58,7 @@ function presentRuns({ agent_runs, spent_usd }: TaskView): string {
     input_tokens === null ? "" : count(input_tokens + (output_tokens ?? 0), "token"),
     cost_usd === null ? `cost unknown, counted as ${dollars(reserved_usd)}` : dollars(cost_usd),
   ]);
-  return titled(`Agent runs: ${dollars(spent_usd)} against the budget`, table(rows));
+  return section(`Agent runs: ${dollars(spent_usd)} against the budget`, table(rows));
 }
 
 function presentReviews({ reviews, approval }: TaskView): string {
@@ -79,13 +67,10 @@ function presentReviews({ reviews, approval }: TaskView): string {
     const findings = report.findings.map(({ file, line, message }) =>
       file ? `${file}:${line ?? 1}: ${message}` : message,
     );
-    return [
-      shortCommit(head),
-      isVoid ? yellow("approval void") : report.verdict,
-      [reviewer, lessonsNote(lessons), ...findings].filter(Boolean).join("\n"),
-    ];
+    const verdict = isVoid ? yellow("approval void") : report.verdict;
+    return [shortCommit(head), verdict, lines(reviewer, lessonsNote(lessons), ...findings)];
   });
-  return titled("Reviews", table(rows));
+  return section("Reviews", table(rows));
 }
 
 function presentDiff(diff: string): string {
@@ -143,6 +128,7 @@ export function presentOutlook(view: TaskView): string {
 
 export function presentTask(view: TaskView): string {
   const { task_id, cluster_id, contract, proof, trial_merge, waivers, verifications, landed, release, diff } = view;
+  const waived = waivers.map((one) => [shortCommit(one.head), yellow(one.gate), `${one.waived_by}: ${one.reason}`]);
   return paragraphs(
     `${bold(task_id)} ${dim(`for ${cluster_id}`)}`,
     presentContract(contract),
@@ -151,23 +137,14 @@ export function presentTask(view: TaskView): string {
     diff && presentDiff(diff),
     proof && presentProof(proof),
     proof?.plan && presentPlan(proof.plan),
-    titled(
-      "Waived, not passed",
-      table(
-        waivers.map(({ head, gate, waived_by, reason }) => [
-          shortCommit(head),
-          yellow(gate),
-          `${waived_by}: ${reason}`,
-        ]),
-      ),
-    ),
+    section("Waived, not passed", table(waived)),
     trial_merge &&
       trial_merge.target !== proof?.base &&
-      titled(`Trial merge with ${shortCommit(trial_merge.target)}`, presentJudgement(trial_merge)),
+      section(`Trial merge with ${shortCommit(trial_merge.target)}`, presentJudgement(trial_merge)),
     presentReviews(view),
     presentRuns(view),
     facts({ "Pull request": view.pull_request?.url, Landed: landed && shortCommit(landed), Release: release }),
-    ...verifications.map(({ tag, judgement }) => titled(`In ${tag}`, presentJudgement(judgement))),
+    ...verifications.map(({ tag, judgement }) => section(`In ${tag}`, presentJudgement(judgement))),
     presentOutlook(view),
   );
 }

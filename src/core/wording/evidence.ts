@@ -9,18 +9,15 @@ export const ROLES: Record<ProvenTest["role"], string> = {
 
 export const CAVEAT = "Red and green show that behaviour changed, not that the change is right.";
 
-/** A test run may exit either way in a sound proof, so its exit code is not shown as a verdict. */
-export function describeExit({ result, exit_code }: Check): string | undefined {
-  return (result === "pass" || result === "fail") && exit_code !== null ? `exit ${exit_code}` : undefined;
-}
-
-export function describeTime({ result, duration_ms, cached_at }: Check): string {
-  if (cached_at) return "cached";
-  return result === "not_run" ? "" : `${(duration_ms / 1000).toFixed(1)}s`;
-}
-
-export function describeCommand({ command, cwd }: Check): string {
-  return cwd && command ? `cd ${cwd} && ${command}` : command;
+/** A check's cells in a table. A test run may exit either way in a sound proof, so `exit` is not worded as a verdict. */
+export function describeCheck(check: Check): { exit: string | undefined; time: string; command: string } {
+  const { result, exit_code, duration_ms, cached_at, command, cwd } = check;
+  const duration = result === "not_run" ? "" : `${(duration_ms / 1000).toFixed(1)}s`;
+  return {
+    exit: (result === "pass" || result === "fail") && exit_code !== null ? `exit ${exit_code}` : undefined,
+    time: cached_at ? "cached" : duration,
+    command: cwd && command ? `cd ${cwd} && ${command}` : command,
+  };
 }
 
 /** Where the checks ran, and when, if that was before this proof. */

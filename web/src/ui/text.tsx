@@ -1,6 +1,6 @@
 import { ArrowUpRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { formatSpan } from "../../../src/core/time/span.ts";
+import { formatSpan } from "../../../src/core/time/period.ts";
 
 /** Hearsay's own text, with what is in backticks shown as code. */
 export function WithCode({ text }: { text: string }): ReactNode {

@@ -1,26 +1,11 @@
 import { createHash } from "node:crypto";
-import type { Attachment, CaseResult, Observation, PlanRun, PlanVerdict } from "../../../core/cases/plan.ts";
+import type { Attachment, Observation, PlanRun, PlanVerdict } from "../../../core/cases/plan.ts";
 import { count, lastLines } from "../../../core/text.ts";
-import { describePlace } from "../../../core/wording/evidence.ts";
 import { when } from "../../terminal/layout.ts";
 import { STYLE } from "./html-style.ts";
-import {
-  approvalCommand,
-  describeDrafts,
-  describeDuration,
-  describeObserved,
-  describeReason,
-  describeRevision,
-  describeUncovered,
-  escapeMarkup,
-  REPORT_MODE,
-  type ShownVerdict,
-  shownVerdict,
-  tally,
-  worstFirst,
-} from "./words.ts";
+import { describeObserved, escapeMarkup, type ShownCase, type ShownPlan, showPlan } from "./words.ts";
 
-const SIGNS: Record<ShownVerdict | PlanVerdict, string> = {
+const SIGNS: Record<ShownCase["shown"] | PlanVerdict, string> = {
   pass: "✓",
   fail: "✕",
   blocked: "⊘",
@@ -33,17 +18,18 @@ const CASES_OPEN = 10;
 const LOG_LINES = 200;
 
 /** One page that runs no script and loads nothing. */
-export function planAsHtml(run: PlanRun): string {
+export function planAsHtml(plan: PlanRun): string {
+  const run = showPlan(plan);
   const digest = createHash("sha256").update(STYLE).digest("base64");
   const policy = `default-src 'none'; img-src data:; style-src 'sha256-${digest}'; base-uri 'none'; form-action 'none'`;
-  const cases = worstFirst(run.cases).map((result, index) => caseCard(result, index < CASES_OPEN));
+  const cases = run.cases.map((result, index) => caseCard(result, index < CASES_OPEN));
   return html`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${run.verdict} · hearsay verify · ${describeRevision(run)}</title>
+<title>${run.verdict} · hearsay verify · ${run.shortRevision}</title>
 <style>${{ markup: STYLE }}</style>
 </head>
 <body>
@@ -51,32 +37,27 @@ ${banner(run)}
 <main>
 ${cases.length > 0 && html`<h2>${count(cases.length, "case")}</h2>`}
 ${cases}
-${names(describeUncovered(run), run.uncovered)}
-${names(describeDrafts(run), run.drafts)}
-</main>
+${run.lists.map((list) => [nameList(list), "\n"])}</main>
 <footer>Run <code>${run.run_id}</code> of revision <code>${run.revision}</code></footer>
 </body>
 </html>
 `.markup;
 }
 
-function banner(run: PlanRun): Markup {
-  const reason = describeReason(run);
-  const place = run.cases.length > 0 && describePlace(run);
+function banner(run: ShownPlan): Markup {
+  const { reason, place, modeNote } = run;
   return html`<header class="${run.verdict}">
-<small>hearsay verify · ${describeRevision(run)} · <time datetime="${run.started_at}">${when(run.started_at)} UTC</time></small>
+<small>hearsay verify · ${run.shortRevision} · <time datetime="${run.started_at}">${when(run.started_at)} UTC</time></small>
 <h1><span aria-hidden="true">${SIGNS[run.verdict]}</span> ${run.verdict}</h1>
 ${reason && html`<p>${reason}</p>`}
-<p class="row">${tally(run.cases).map(({ shown, amount }) => badge(shown, `${amount} ${shown}`))}</p>
-${run.mode === "report" && html`<p class="note">${REPORT_MODE}</p>`}
+<p class="row">${run.tally.map(({ shown, amount }) => badge(shown, `${amount} ${shown}`))}</p>
+${modeNote && html`<p class="note">${modeNote}</p>`}
 ${place && (run.environment.sandbox === "none" ? html`<p class="note">${place}</p>` : html`<small>${place}</small>`)}
 </header>`;
 }
 
-function caseCard(result: CaseResult, isNearTop: boolean): Markup {
-  const { id, file, scenario, priority, reason, handle, log } = result;
-  const shown = shownVerdict(result);
-  const command = approvalCommand(result);
+function caseCard(result: ShownCase, isNearTop: boolean): Markup {
+  const { id, file, scenario, priority, reason, handle, log, shown, duration, approval } = result;
   const facts = Object.entries({
     Why: reason,
     Flaky: result.flaky && "It has given two verdicts on one revision.",
@@ -86,11 +67,11 @@ function caseCard(result: CaseResult, isNearTop: boolean): Markup {
   });
   return html`<details class="case ${shown}"${isNearTop && shown !== "pass" && " open"}>
 <summary>${badge(shown)}<span class="row"><b>${id}</b> ${result.flaky && shown !== "flaky" && badge("flaky")}
-<small>${scenario}</small></span><small>${priority} · ${describeDuration(result.duration_ms)}</small></summary>
+<small>${scenario}</small></span><small>${priority} · ${duration}</small></summary>
 <div class="evidence">
 <dl>${facts.map(([label, value]) => value && html`<dt>${label}</dt><dd>${value}</dd>`)}</dl>
 ${result.expectations.map((each) => observationSection(each, reason))}
-${command && html`<p class="note">If what was observed is right: <code>${command}</code></p>`}
+${approval && html`<p class="note">If what was observed is right: <code>${approval}</code></p>`}
 ${log.trim() && textFigure("end of the log", lastLines(log, LOG_LINES))}
 </div>
 </details>
@@ -120,12 +101,12 @@ function textFigure(caption: string, text: string): Markup {
   return html`<figure><figcaption>${caption}</figcaption><pre>\n${text || "(empty)"}</pre></figure>`;
 }
 
-function badge(shown: ShownVerdict, label: string = shown): Markup {
+function badge(shown: ShownCase["shown"], label: string = shown): Markup {
   return html`<span class="badge ${shown}"><span aria-hidden="true">${SIGNS[shown]}</span> ${label}</span>`;
 }
 
-function names(heading: string, items: readonly string[]): Content {
-  return items.length > 0 && html`<h2>${heading}</h2><ul>${items.map((item) => html`<li>${item}</li>`)}</ul>`;
+function nameList({ heading, names }: ShownPlan["lists"][number]): Content {
+  return names.length > 0 && html`<h2>${heading}</h2><ul>${names.map((name) => html`<li>${name}</li>`)}</ul>`;
 }
 
 interface Markup {

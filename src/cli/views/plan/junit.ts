@@ -1,5 +1,6 @@
 import type { CaseResult, Observation, PlanRun } from "../../../core/cases/plan.ts";
-import { approvalCommand, describeObserved, describeReason, escapeMarkup } from "./words.ts";
+import { paragraphs } from "../../terminal/layout.ts";
+import { describeObserved, escapeMarkup, showCase, showPlan } from "./words.ts";
 
 type Attributes = Record<string, string | number>;
 
@@ -37,7 +38,7 @@ export function planAsJUnit(run: PlanRun): string {
 }
 
 function planAsCase(run: PlanRun): string {
-  const error = element("error", { type: run.verdict, message: describeReason(run) });
+  const error = element("error", { type: run.verdict, message: showPlan(run).reason });
   return element("testcase", { name: "plan", classname: SUITE, time: seconds(0) }, [error]);
 }
 
@@ -51,15 +52,13 @@ function testCase(result: CaseResult): string {
 }
 
 function problem(result: CaseResult): string {
-  const { verdict, reason, expectations } = result;
-  const command = approvalCommand(result);
-  const details = [
+  const { verdict, reason, expectations, approval } = showCase(result);
+  const details = paragraphs(
     reason,
     ...expectations.filter((each) => each.verdict !== "pass").map(describeObservation),
-    command && `If what was observed is right: ${command}`,
-  ];
-  const attributes = { type: verdict, message: reason ?? verdict };
-  return element(verdict === "fail" ? "failure" : "error", attributes, details.filter(Boolean).join("\n\n"));
+    approval && `If what was observed is right: ${approval}`,
+  );
+  return element(verdict === "fail" ? "failure" : "error", { type: verdict, message: reason ?? verdict }, details);
 }
 
 function describeObservation(observation: Observation): string {
@@ -68,12 +67,8 @@ function describeObservation(observation: Observation): string {
 }
 
 function properties(values: Record<string, string>): string {
-  const given = Object.entries(values).filter(([, value]) => value !== "");
-  return element(
-    "properties",
-    {},
-    given.map(([name, value]) => element("property", { name, value })),
-  );
+  const given = Object.entries(values).flatMap(([name, value]) => (value ? element("property", { name, value }) : []));
+  return element("properties", {}, given);
 }
 
 /** `content` is text, or a list of elements. */

@@ -1,21 +1,8 @@
-import type { CaseResult, Observation, PlanRun } from "../../../core/cases/plan.ts";
+import type { Observation, PlanRun } from "../../../core/cases/plan.ts";
 import { count, lastLines } from "../../../core/text.ts";
-import { describePlace } from "../../../core/wording/evidence.ts";
-import { facts, indent, paragraphs, screenWidth, table, truncate } from "../../terminal/layout.ts";
+import { facts, indent, lines, paragraphs, screenWidth, table, titled, truncate } from "../../terminal/layout.ts";
 import { bold, cyan, dim, inertCopy, outcome, yellow } from "../../terminal/style.ts";
-import {
-  approvalCommand,
-  describeDrafts,
-  describeDuration,
-  describeObserved,
-  describeReason,
-  describeRevision,
-  describeUncovered,
-  REPORT_MODE,
-  shownVerdict,
-  tally,
-  worstFirst,
-} from "./words.ts";
+import { describeObserved, type ShownCase, type ShownPlan, showPlan } from "./words.ts";
 
 const PASSES_SHOWN = 30;
 const DETAILS_SHOWN = 10;
@@ -25,42 +12,33 @@ const LINE_LENGTH = 400;
 
 /** The verdict comes last, where it stays on the screen however long the plan is. */
 export function presentPlan(plan: PlanRun): string {
-  const run = inertCopy(plan);
-  const cases = worstFirst(run.cases);
-  const gaps = cases.filter(({ verdict }) => verdict !== "pass");
+  const run = showPlan(inertCopy(plan));
+  const gaps = run.cases.filter(({ verdict }) => verdict !== "pass");
   return paragraphs(
-    presentCases(cases),
+    presentCases(run.cases),
     ...gaps.slice(0, DETAILS_SHOWN).map(presentGap),
     presentFurtherGaps(gaps.slice(DETAILS_SHOWN)),
-    presentNames(describeUncovered(run), run.uncovered),
-    presentNames(describeDrafts(run), run.drafts),
+    ...run.lists.map(({ heading, names }) => titled(yellow(`${heading}:`), firstOf(names, NAMES_SHOWN))),
     presentVerdict(run),
   );
 }
 
-function presentCases(cases: readonly CaseResult[]): string {
-  if (cases.length === 0) return "";
-  const passes = cases.filter((result) => shownVerdict(result) === "pass").length;
+function presentCases(cases: readonly ShownCase[]): string {
+  const passes = cases.filter(({ shown }) => shown === "pass").length;
   const hidden = Math.max(0, passes - PASSES_SHOWN);
-  const rows = cases
-    .slice(0, cases.length - hidden)
-    .map((result) => [
-      presentCaseVerdict(result),
-      result.priority,
-      result.id,
-      describeDuration(result.duration_ms),
-      dim(truncate(result.chosen_because, LINE_LENGTH)),
-    ]);
-  const rest = hidden > 0 ? `\n${dim(`and ${count(hidden, "more case")} that passed; --json lists them all`)}` : "";
-  return table(rows, ["verdict", "", "case", "time", "chosen because"]) + rest;
+  const rows = cases.slice(0, cases.length - hidden).map((result) => {
+    const { priority, id, duration, chosen_because } = result;
+    return [presentCaseVerdict(result), priority, id, duration, dim(truncate(chosen_because, LINE_LENGTH))];
+  });
+  const more = hidden > 0 && dim(`and ${count(hidden, "more case")} that passed; --json lists them all`);
+  return lines(table(rows, ["verdict", "", "case", "time", "chosen because"]), more);
 }
 
-function presentCaseVerdict(result: CaseResult): string {
-  const shown = shownVerdict(result);
-  return outcome(shown) + (result.flaky && shown !== "flaky" ? yellow(" (flaky)") : "");
+function presentCaseVerdict({ shown, flaky }: ShownCase): string {
+  return outcome(shown) + (flaky && shown !== "flaky" ? yellow(" (flaky)") : "");
 }
 
-function presentGap(result: CaseResult): string {
+function presentGap(result: ShownCase): string {
   const { id, file, scenario, reason, handle, expectations, log } = result;
   const unmet = expectations.filter(({ verdict }) => verdict !== "pass");
   const isRepeated = unmet.some((each) => each.reason && reason?.endsWith(each.reason));
@@ -86,36 +64,28 @@ function presentObservation(observation: Observation): string {
   });
 }
 
-function presentApproval(result: CaseResult): string | undefined {
-  const command = approvalCommand(result);
-  return command && `If what was observed is right: ${cyan(command)}`;
+function presentApproval({ approval }: ShownCase): string | undefined {
+  return approval && `If what was observed is right: ${cyan(approval)}`;
 }
 
-function presentFurtherGaps(gaps: readonly CaseResult[]): string {
-  if (gaps.length === 0) return "";
+function presentFurtherGaps(gaps: readonly ShownCase[]): string {
   const rows = gaps.map((result) => [
     presentCaseVerdict(result),
     result.id,
-    [truncate(result.reason ?? "", screenWidth() - 40), presentApproval(result)].filter(Boolean).join("\n"),
+    lines(truncate(result.reason ?? "", screenWidth() - 40), presentApproval(result)),
   ]);
-  return `${count(gaps.length, "more case")} did not pass; --json has the evidence:\n${indent(table(rows))}`;
+  return titled(`${count(gaps.length, "more case")} did not pass; --json has the evidence:`, table(rows));
 }
 
-function presentNames(heading: string, names: readonly string[]): string {
-  return names.length === 0 ? "" : `${yellow(`${heading}:`)}\n${indent(firstOf(names, NAMES_SHOWN))}`;
-}
-
-function presentVerdict(run: PlanRun): string {
-  const amounts = tally(run.cases).map(({ shown, amount }) => `${amount.toLocaleString("en-US")} ${shown}`);
-  const scope = `${count(run.cases.length, "case")} at ${describeRevision(run)}`;
-  return [
+function presentVerdict(run: ShownPlan): string {
+  const amounts = run.tally.map(({ shown, amount }) => `${amount.toLocaleString("en-US")} ${shown}`);
+  const scope = `${count(run.cases.length, "case")} at ${run.shortRevision}`;
+  return lines(
     `${bold("Verdict:")} ${outcome(run.verdict)}  ${dim(amounts.length > 1 ? `${scope}: ${amounts.join(", ")}` : scope)}`,
-    indent(excerpt(describeReason(run))),
-    run.mode === "report" && yellow(REPORT_MODE),
-    run.cases.length > 0 && (run.environment.sandbox === "none" ? yellow : dim)(describePlace(run)),
-  ]
-    .filter(Boolean)
-    .join("\n");
+    indent(excerpt(run.reason)),
+    run.modeNote && yellow(run.modeNote),
+    run.place && (run.environment.sandbox === "none" ? yellow : dim)(run.place),
+  );
 }
 
 function excerpt(text: string): string {
@@ -123,7 +93,7 @@ function excerpt(text: string): string {
   return firstOf(text.trimEnd().split("\n").map(cut), LINES_SHOWN);
 }
 
-function firstOf(lines: readonly string[], limit: number): string {
-  const more = lines.length > limit ? `\n${dim(`and ${count(lines.length - limit, "more", "more")}`)}` : "";
-  return lines.slice(0, limit).join("\n") + more;
+function firstOf(all: readonly string[], limit: number): string {
+  const more = all.length > limit ? `\n${dim(`and ${count(all.length - limit, "more", "more")}`)}` : "";
+  return all.slice(0, limit).join("\n") + more;
 }

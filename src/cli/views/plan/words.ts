@@ -1,61 +1,67 @@
 import type { CaseResult, Observation, PlanRun } from "../../../core/cases/plan.ts";
+import { groupBy } from "../../../core/lists.ts";
 import { count, shortCommit } from "../../../core/text.ts";
+import { describePlace } from "../../../core/wording/evidence.ts";
 import { inert } from "../../terminal/style.ts";
 
 const WORST_FIRST = ["fail", "blocked", "unobserved", "flaky", "pass"] as const;
-export type ShownVerdict = (typeof WORST_FIRST)[number];
 
-const NO_CASES = "No case ran, so nothing was shown.";
-const NOTHING_OBSERVED = "(nothing was observed)";
-export const REPORT_MODE = "Report mode: this verdict stops nothing.";
-
-/** A flaky case that passed is shown as `flaky`, never as `pass`. */
-export function shownVerdict({ verdict, flaky }: CaseResult): ShownVerdict {
-  return flaky && verdict === "pass" ? "flaky" : verdict;
+/** A case with the words that every report of a plan uses for it. */
+export interface ShownCase extends CaseResult {
+  /** A flaky case that passed is shown as `flaky`, never as `pass`. */
+  shown: (typeof WORST_FIRST)[number];
+  duration: string;
+  /** The command that accepts what was observed, if a baseline is absent or differs. */
+  approval: string | undefined;
 }
 
-export function worstFirst(cases: readonly CaseResult[]): CaseResult[] {
-  const rank = (result: CaseResult): number => WORST_FIRST.indexOf(shownVerdict(result));
-  return cases.toSorted((a, b) => rank(a) - rank(b) || a.priority.localeCompare(b.priority));
+export interface ShownPlan extends PlanRun {
+  /** The worst first. */
+  cases: ShownCase[];
+  reason: string;
+  shortRevision: string;
+  tally: Array<{ shown: ShownCase["shown"]; amount: number }>;
+  /** The changed files that no case covers and the drafts. */
+  lists: Array<{ heading: string; names: string[] }>;
+  modeNote: string | false;
+  place: string | false;
 }
 
-export function tally(cases: readonly CaseResult[]): Array<{ shown: ShownVerdict; amount: number }> {
-  return WORST_FIRST.map((shown) => ({
-    shown,
-    amount: cases.filter((result) => shownVerdict(result) === shown).length,
-  })).filter(({ amount }) => amount > 0);
+export function showCase(result: CaseResult): ShownCase {
+  const canBeApproved = ({ verdict, baseline, attachments }: Observation): boolean =>
+    verdict !== "pass" && baseline !== undefined && attachments.some(({ role }) => role === "observed");
+  return {
+    ...result,
+    shown: result.flaky && result.verdict === "pass" ? "flaky" : result.verdict,
+    duration: `${(result.duration_ms / 1000).toFixed(1)}s`,
+    approval: result.expectations.some(canBeApproved) ? `hearsay baseline approve ${result.id}` : undefined,
+  };
 }
 
-export function describeReason({ reason, cases }: PlanRun): string {
-  return reason ?? (cases.length === 0 ? NO_CASES : "");
-}
-
-export function describeRevision({ revision }: PlanRun): string {
-  const [commit = "", changes] = revision.split("+");
-  return shortCommit(commit) + (changes === undefined ? "" : " with uncommitted changes");
-}
-
-export function describeUncovered({ uncovered }: PlanRun): string {
-  return `No case covers ${count(uncovered.length, "changed file")}, so the plan takes in every P0 and P1 case`;
-}
-
-export function describeDrafts({ drafts }: PlanRun): string {
-  return `${count(drafts.length, "draft")} left out until a person admits ${drafts.length === 1 ? "it" : "them"}`;
-}
-
-export function describeDuration(milliseconds: number): string {
-  return `${(milliseconds / 1000).toFixed(1)}s`;
+export function showPlan(run: PlanRun): ShownPlan {
+  const { uncovered, drafts } = run;
+  const rank = ({ shown }: ShownCase): number => WORST_FIRST.indexOf(shown);
+  const cases = run.cases.map(showCase).sort((a, b) => rank(a) - rank(b) || a.priority.localeCompare(b.priority));
+  const [commit = "", changes] = run.revision.split("+");
+  const widened = `No case covers ${count(uncovered.length, "changed file")}, so the plan takes in every P0 and P1 case`;
+  const leftOut = `${count(drafts.length, "draft")} left out until a person admits ${drafts.length === 1 ? "it" : "them"}`;
+  return {
+    ...run,
+    cases,
+    reason: run.reason ?? (cases.length === 0 ? "No case ran, so nothing was shown." : ""),
+    shortRevision: shortCommit(commit) + (changes === undefined ? "" : " with uncommitted changes"),
+    tally: [...groupBy(cases, ({ shown }) => shown)].map(([shown, alike]) => ({ shown, amount: alike.length })),
+    lists: [
+      { heading: widened, names: uncovered },
+      { heading: leftOut, names: drafts },
+    ],
+    modeNote: run.mode === "report" && "Report mode: this verdict stops nothing.",
+    place: cases.length > 0 && describePlace(run),
+  };
 }
 
 export function describeObserved({ observed }: Observation): string {
-  return observed === "" ? "(empty)" : (observed ?? NOTHING_OBSERVED);
-}
-
-/** The command that accepts what was observed, if a baseline is absent or differs. */
-export function approvalCommand({ id, expectations }: CaseResult): string | undefined {
-  const canBeApproved = ({ verdict, baseline, attachments }: Observation): boolean =>
-    verdict !== "pass" && baseline !== undefined && attachments.some(({ role }) => role === "observed");
-  return expectations.some(canBeApproved) ? `hearsay baseline approve ${id}` : undefined;
+  return observed === "" ? "(empty)" : (observed ?? "(nothing was observed)");
 }
 
 /** Text that stays text in XML and HTML, in an element or a quoted attribute. */

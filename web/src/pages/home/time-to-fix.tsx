@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { count } from "../../../../src/core/text.ts";
-import { formatSpan } from "../../../../src/core/time/span.ts";
+import { formatSpan } from "../../../../src/core/time/period.ts";
 import { FIX_PARTS, labelled } from "../../../../src/core/wording/overview.ts";
 import type { Overview } from "../../../../src/operations/overview/index.ts";
 import { Card } from "../../ui/page.tsx";

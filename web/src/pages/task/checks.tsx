@@ -2,12 +2,7 @@ import type { ReactNode } from "react";
 import type { PlanRun } from "../../../../src/core/cases/plan.ts";
 import type { Check } from "../../../../src/core/records/evidence.ts";
 import { count, listOf } from "../../../../src/core/text.ts";
-import {
-  describeCircumstances,
-  describeCommand,
-  describeExit,
-  describeTime,
-} from "../../../../src/core/wording/evidence.ts";
+import { describeCheck, describeCircumstances } from "../../../../src/core/wording/evidence.ts";
 import { Badge, inWords, Verdict } from "../../ui/badge.tsx";
 import { Log } from "./log.tsx";
 
@@ -45,7 +40,7 @@ export function Checks({ checks }: { checks: Check[] }): ReactNode {
 
 function CheckRow({ check }: { check: Check }): ReactNode {
   const { name, result, reason, log } = check;
-  const exit = describeExit(check);
+  const { exit, time, command } = describeCheck(check);
   if (result === "not_run") {
     return (
       <div className="task-check not-run">
@@ -60,12 +55,12 @@ function CheckRow({ check }: { check: Check }): ReactNode {
     <details>
       <summary className="task-check">
         <span className="grow">{inWords(name)}</span>
-        <span className="muted number task-small">{describeTime(check)}</span>
+        <span className="muted number task-small">{time}</span>
         {exit ? <Badge>{exit}</Badge> : <Verdict verdict={result} />}
       </summary>
       <div className="stack tight">
         {reason && <p className="muted">{reason}</p>}
-        <Log name={`Log of ${name}`} text={`$ ${describeCommand(check)}\n${log}`} />
+        <Log name={`Log of ${name}`} text={`$ ${command}\n${log}`} />
       </div>
     </details>
   );
