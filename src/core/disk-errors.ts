@@ -1,10 +1,8 @@
 import { broken, codeOf, HearsayError } from "./errors.ts";
 
-/** Faults of the store or its disk. They affect every task and source, so the run stops instead of going on to the next. */
-const STORAGE_CODES = /^(disk_|store_|database_)/;
-
+/** Faults of the store or its disk affect every task and source, so the run stops instead of going on to the next. */
 export function isStorageFault(error: unknown): boolean {
-  return error instanceof HearsayError && STORAGE_CODES.test(error.code);
+  return error instanceof HearsayError && /^(disk_|store_|database_)/.test(error.code);
 }
 
 export function diskFull(file: string, cause: unknown): HearsayError {

@@ -44,12 +44,9 @@ export interface Transition {
   from: readonly State[];
   to: State;
   when: string;
-  /** An exit that real projects need beside the main path. */
-  extension?: true;
 }
 
-/** The one table of legal moves. The store refuses any other, and the diagram in the docs is drawn from it. */
-export const TRANSITIONS: readonly Transition[] = [
+export const MAIN_PATH: readonly Transition[] = [
   { from: ["observed"], to: "classified", when: "screened" },
   { from: ["classified"], to: "clustered", when: "grouped" },
   { from: ["clustered", "rollback_required", "reopened"], to: "triaged", when: "a triager looks at it" },
@@ -72,51 +69,34 @@ export const TRANSITIONS: readonly Transition[] = [
   { from: ["notification_pending"], to: "notified", when: "replies sent" },
   { from: ["notification_pending"], to: "notification_failed", when: "a reply failed" },
   { from: ["notification_failed"], to: "notification_pending", when: "retried" },
+];
 
-  {
-    from: SET_ASIDE_STATES,
-    to: "triaged",
-    when: "evidence arrives, the review trigger fires, or the owner answers",
-    extension: true,
-  },
-  { from: ["claimed", "implementing"], to: "accepted", when: "the lease ends", extension: true },
+/** The moves that real projects need beside the main path. */
+export const EXITS: readonly Transition[] = [
+  { from: SET_ASIDE_STATES, to: "triaged", when: "evidence arrives, the review trigger fires, or the owner answers" },
+  { from: ["claimed", "implementing"], to: "accepted", when: "the lease ends" },
   {
     from: WORK_STATES,
     to: "triaged",
     when: "cannot reproduce, budget spent, cancelled before the merge, or reverted after it",
-    extension: true,
   },
-  {
-    from: ["release_ready"],
-    to: "review_pending",
-    when: "not yet merged, and the approval no longer holds",
-    extension: true,
-  },
-  {
-    from: statesFrom("clustered", "review_pending"),
-    to: "release_ready",
-    when: "a person's merged fix is linked",
-    extension: true,
-  },
-  {
-    from: ["released"],
-    to: "notification_pending",
-    when: "an owner attests a fix that no test can show",
-    extension: true,
-  },
+  { from: ["release_ready"], to: "review_pending", when: "not yet merged, and the approval no longer holds" },
+  { from: statesFrom("clustered", "review_pending"), to: "release_ready", when: "a person's merged fix is linked" },
+  { from: ["released"], to: "notification_pending", when: "an owner attests a fix that no test can show" },
   {
     from: ["notification_pending", "notification_failed", "notified", "closed"],
     to: "reopened",
     when: "a person agrees that it is back, or it is reopened at the source",
-    extension: true,
   },
   {
     from: STATES.filter((state) => state !== "closed"),
     to: "closed",
     when: "replies are settled, or it is closed with a reason",
-    extension: true,
   },
 ];
+
+/** The one table of legal moves. The store refuses any other, and the diagram in the docs is drawn from it. */
+const TRANSITIONS: readonly Transition[] = [...MAIN_PATH, ...EXITS];
 
 export function movesFrom(state: State): State[] {
   return [...new Set(TRANSITIONS.filter(({ from }) => from.includes(state)).map(({ to }) => to))];

@@ -1,14 +1,12 @@
 import { expect, test } from "vitest";
-import { STATES, TRANSITIONS } from "../../src/core/lifecycle.ts";
+import { EXITS, MAIN_PATH, STATES } from "../../src/core/lifecycle.ts";
 import { ROLES } from "../../src/core/roles.ts";
 
 const code = (names: readonly string[]) => names.map((name) => `\`${name}\``).join(", ");
 
 test("docs/lifecycle.md is drawn from the tables in core", async () => {
-  const arrows = TRANSITIONS.filter(({ extension }) => !extension).flatMap(({ from, to, when }) =>
-    from.map((state) => `  ${state} --> ${to}: ${when}`),
-  );
-  const exits = TRANSITIONS.filter(({ extension }) => extension).map(
+  const arrows = MAIN_PATH.flatMap(({ from, to, when }) => from.map((state) => `  ${state} --> ${to}: ${when}`));
+  const exits = EXITS.map(
     ({ from, to, when }) => `| ${from.length === STATES.length - 1 ? "any" : code(from)} | \`${to}\` | ${when} |`,
   );
   const roles = Object.entries(ROLES).map(([role, permissions]) => `| ${role} | ${code(permissions)} |`);

@@ -1,3 +1,4 @@
+import { DAY_MS } from "../../core/time/period.ts";
 import { RowFault } from "./entry.ts";
 
 export type DateOrder = "dmy" | "mdy";
@@ -8,10 +9,11 @@ export class AmbiguousDate extends RowFault {}
 /** Gives the instant in ISO form, or undefined if the text is no date. */
 export type DateReader = (text: string) => string | undefined;
 
+/** Turns a time on the wall clock of a zone into an instant. Both are in milliseconds. */
+type ToUtc = (wall: number) => number;
 type Day = [year: number, month: number, day: number];
 
 const MINUTE = 60_000;
-const DAY = 86_400_000;
 const SPREADSHEET_EPOCH = Date.UTC(1899, 11, 30);
 const MONTHS = "january february march april may june july august september october november december".split(" ");
 /** Hours ahead of UTC. CST, IST and BST are left out, because each names several zones. */
@@ -26,6 +28,8 @@ const TIME = new RegExp(
 );
 /** A fast path for the commonest form, `2026-10-20T06:05:00Z`. Days after the 28th must be checked, so are left out. */
 const PLAIN_UTC = /^20\d\d-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\dZ$/;
+/** Notes in brackets, weekdays, small words and the endings of ordinals. */
+const FILLER = /\([^)]*\)|\[[^\]]*\]|\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|at|of|utc)\b|(?<=\d)(?:st|nd|rd|th)/g;
 const YEAR_LAST = /^(\d\d?) ?([-/.]) ?(\d\d?) ?[-/.] ?(\d{4}|\d\d)(?![\d:])/;
 
 /**
@@ -38,7 +42,7 @@ export function dateReader(timezone: string, order: DateOrder | undefined): Date
   const offsetAt = zoneOffsets(timezone);
   // When the clocks change, an hour is repeated or skipped. A time in that hour takes the earlier offset.
   const wallClockToUtc = (wall: number): number => {
-    const [before, after] = [offsetAt(wall - DAY), offsetAt(wall + DAY)];
+    const [before, after] = [offsetAt(wall - DAY_MS), offsetAt(wall + DAY_MS)];
     const isBefore = before === after || offsetAt(wall - before) === before || offsetAt(wall - after) !== after;
     return wall - (isBefore ? before : after);
   };
@@ -64,7 +68,7 @@ export function inferDateOrder(text: string): DateOrder | undefined {
  * Reads `20261020`, a spreadsheet's count of days, or a Unix time in seconds down to nanoseconds. The size of the
  * number shows which it is, since only one of them gives a plausible year.
  */
-function parseNumericDate(text: string, wallClockToUtc: (wall: number) => number): number {
+function parseNumericDate(text: string, wallClockToUtc: ToUtc): number {
   const compact = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d))?$/.exec(text);
   if (compact) {
     const [year = 0, month = 0, day = 0, ...time] = compact.slice(1).map((part) => Number(part ?? 0));
@@ -76,11 +80,7 @@ function parseNumericDate(text: string, wallClockToUtc: (wall: number) => number
   return Math.round(milliseconds ?? Number.NaN);
 }
 
-function parseWrittenDate(
-  text: string,
-  order: DateOrder | undefined,
-  wallClockToUtc: (wall: number) => number,
-): number {
+function parseWrittenDate(text: string, order: DateOrder | undefined, wallClockToUtc: ToUtc): number {
   const spelled = text
     .replace(/^(\d{4})(\d\d)(\d\d)t(\d\d)(\d\d)(\d\d)/, "$1-$2-$3t$4:$5:$6")
     .replace(/(?<![\d:.])(\d\d?) ?([ap]m)\b/, "$1:00 $2");
@@ -99,12 +99,7 @@ function parseWrittenDate(
 }
 
 function parseDay(text: string, order: DateOrder | undefined): Day | undefined {
-  const words = text
-    .replace(
-      /\([^)]*\)|\[[^\]]*\]|\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|at|of|utc)\b|(?<=\d)(?:st|nd|rd|th)/g,
-      " ",
-    )
-    .match(/\d+|[a-z]+/g);
+  const words = text.replace(FILLER, " ").match(/\d+|[a-z]+/g);
   if (words?.length !== 3) return undefined;
   const [first = "", second = "", third = ""] = words;
   if (first.length === 4 && /\d/.test(first)) return [Number(first), parseMonth(second), Number(third)];

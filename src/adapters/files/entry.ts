@@ -24,6 +24,10 @@ export function isRecord(value: unknown): value is RawRecord {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+export function toRecord(value: unknown): RawRecord {
+  return isRecord(value) ? value : {};
+}
+
 export function toRecords(value: unknown): RawRecord[] {
   return Array.isArray(value) ? value.filter(isRecord) : [];
 }

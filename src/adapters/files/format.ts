@@ -1,9 +1,8 @@
 import { type HearsayError, invalid } from "../../core/errors.ts";
 import { readCsv } from "./csv.ts";
-import { findHeader } from "./csv-header.ts";
+import { chooseHeader, findHeader, splitFirstRows } from "./csv-header.ts";
 import { Cursor } from "./cursor.ts";
 import type { Entry } from "./entry.ts";
-import { chooseHeader, splitFirstRows } from "./guess-header.ts";
 import { readJson } from "./json.ts";
 import { readJsonLines } from "./json-lines.ts";
 import { COMMENT_OR_FENCE } from "./json-value.ts";
@@ -97,19 +96,12 @@ function isJsonLines(lines: string[]): boolean {
 
 function unknownFormatError(name: string, firstLine: string): HearsayError {
   if (/[,;\t|]/.test(firstLine) && !firstLine.startsWith("<")) return noTextColumn(name);
-  return invalid(
-    "format_unknown",
-    `${name} is not JSON, JSON Lines or CSV with a header row`,
-    'For one message a line, add a first line that says "text".',
-  );
+  const hint = 'For one message a line, add a first line that says "text".';
+  return invalid("format_unknown", `${name} is not JSON, JSON Lines or CSV with a header row`, hint);
 }
 
 function refuseMap(name: string, { map }: TableOptions): void {
   if (!map?.size) return;
-  throw invalid(
-    "map_invalid",
-    `${name} has no columns to map`,
-    "`map` is for CSV, TSV and xlsx; import this without it.",
-    { field: "map" },
-  );
+  const hint = "`map` is for CSV, TSV and xlsx; import this without it.";
+  throw invalid("map_invalid", `${name} has no columns to map`, hint, { field: "map" });
 }

@@ -6,7 +6,7 @@ import { openEntries } from "./format.ts";
 import { MAX_TEXT_LENGTH, TEXT_TOO_LONG } from "./limits.ts";
 import { isDiscourse, parseForumHost } from "./shapes/discourse.ts";
 import { isFeedback, readRecord } from "./shapes/index.ts";
-import type { ShapeContext } from "./shapes/shape.ts";
+import type { ItemResult, ShapeContext } from "./shapes/shape.ts";
 import type { TableOptions } from "./table.ts";
 
 export { type Mapping, parseColumnMap } from "./table.ts";
@@ -49,9 +49,7 @@ export async function* readFeedbackFile(path: string, options: ReadOptions): Asy
   for await (const entry of readEntries(options)) {
     const where = `${name}${entry.part ? `/${entry.part}` : ""}:${entry.line}`;
     if (!("record" in entry)) {
-      yield "fault" in entry
-        ? { type: "rejected", where, reason: entry.fault }
-        : { type: "skipped", where, reason: entry.skipped };
+      yield toRow(entry, where);
       continue;
     }
     if (!hostSought && isDiscourse(entry.record)) {
@@ -64,9 +62,8 @@ export async function* readFeedbackFile(path: string, options: ReadOptions): Asy
       context.readDate = dateReader(timezone, await findDateOrder(readEntries({ map }), context));
       rows = toFeedbackRows(entry, where, context);
     }
-    if (rows instanceof AmbiguousDate)
-      rows = new RowFault(`${rows.message}; pass --date-order dmy or --date-order mdy`);
-    if (rows instanceof RowFault) rows = [{ type: "rejected", where, reason: rows.message }];
+    const cure = rows instanceof AmbiguousDate ? "; pass --date-order dmy or --date-order mdy" : "";
+    if (rows instanceof RowFault) rows = [{ type: "rejected", where, reason: rows.message + cure }];
     records += rows.length;
     recognised ||= entry.table !== undefined || isFeedback(entry.record);
     for (const row of rows) yield row;
@@ -78,16 +75,18 @@ export async function* readFeedbackFile(path: string, options: ReadOptions): Asy
 
 export function toFeedbackRows(entry: RecordEntry, where: string, context: ShapeContext): FeedbackRow[] | RowFault {
   try {
-    return readRecord(entry, context).map((item) => {
-      if ("skipped" in item) return { type: "skipped", where, reason: item.skipped };
-      if ("rejected" in item) return { type: "rejected", where, reason: item.rejected };
-      const isLong = item.title.length + item.body.length > MAX_TEXT_LENGTH;
-      return isLong ? { type: "rejected", where, reason: TEXT_TOO_LONG } : { type: "item", where, item };
-    });
+    return readRecord(entry, context).map((item) => toRow(item, where));
   } catch (error) {
     if (error instanceof RowFault) return error;
     throw error;
   }
+}
+
+function toRow(item: ItemResult, where: string): FeedbackRow {
+  if ("skipped" in item) return { type: "skipped", where, reason: item.skipped };
+  if ("fault" in item) return { type: "rejected", where, reason: item.fault };
+  const isLong = item.title.length + item.body.length > MAX_TEXT_LENGTH;
+  return isLong ? { type: "rejected", where, reason: TEXT_TOO_LONG } : { type: "item", where, item };
 }
 
 /** The order of day and month that the file's dates show, unless they show none, or both. */

@@ -1,7 +1,7 @@
 import { MAX_DEPTH } from "./limits.ts";
 
 /** How far a search for the end of a string, object or array has come. */
-export interface Scan {
+interface Scan {
   at: number;
   depth: number;
   inString: boolean;

@@ -1,14 +1,7 @@
 import { type HearsayError, invalid } from "../../core/errors.ts";
 import type { Cursor } from "./cursor.ts";
-import { type Entry, isRecord, type RawRecord } from "./entry.ts";
-import {
-  COMMENT_OR_FENCE,
-  describeSyntaxError,
-  isTooDeep,
-  parseKeepingLongIds,
-  type Scan,
-  scanToEnd,
-} from "./json-value.ts";
+import { type Entry, isRecord, type RawRecord, toRecord } from "./entry.ts";
+import { COMMENT_OR_FENCE, describeSyntaxError, isTooDeep, parseKeepingLongIds, scanToEnd } from "./json-value.ts";
 import { MAX_DEPTH, MAX_ROW_LENGTH, ROW_TOO_LONG, TOO_DEEP } from "./limits.ts";
 import { findField, pickFields } from "./shapes/fields.ts";
 import { isFeedback } from "./shapes/index.ts";
@@ -108,7 +101,7 @@ async function* readElement(document: Document, depth: number, outer?: RawRecord
  */
 async function* readWrapper(document: Document, depth: number, whole?: unknown): AsyncGenerator<Entry> {
   const { cursor } = document;
-  const outer: RawRecord = isRecord(whole) ? { ...whole } : {};
+  const outer: RawRecord = { ...toRecord(whole) };
   enterContainer(document, depth);
   while (await hasMember(document, "}")) {
     const key = cursor.text.startsWith('"') ? await skipValue(document) : undefined;
@@ -160,7 +153,7 @@ async function endMember(document: Document, closer: string): Promise<void> {
 /** The value at the cursor and its length as text, or undefined if it is over the limit. Takes nothing. */
 async function peekValue(document: Document): Promise<{ value: unknown; length: number } | undefined> {
   const { cursor } = document;
-  const scan: Scan = { at: 0, depth: 0, inString: false };
+  const scan = { at: 0, depth: 0, inString: false };
   const isBare = !/^["[{]/.test(cursor.text);
   do {
     const end = isBare ? cursor.text.search(/.(?=[\s,\]}])/) + 1 : scanToEnd(cursor.text, scan) ? scan.at : 0;
@@ -178,7 +171,7 @@ async function skipValue(document: Document): Promise<unknown> {
     cursor.take(peeked.length);
     return peeked.value;
   }
-  const scan: Scan = { at: 0, depth: 0, inString: false };
+  const scan = { at: 0, depth: 0, inString: false };
   while (!scanToEnd(cursor.text, scan)) {
     scan.at -= cursor.take(cursor.text.length).length;
     if (!(await cursor.grow())) throw cutShortError(document);

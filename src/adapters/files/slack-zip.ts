@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { codeOf, invalid } from "../../core/errors.ts";
+import { parseJson } from "../../core/parse/json.ts";
 import { Cursor } from "./cursor.ts";
 import { type Entry, type RawRecord, toRecords } from "./entry.ts";
 import { readJson } from "./json.ts";
@@ -47,10 +48,7 @@ async function conversationsByFolder(archive: Archive): Promise<Map<string, RawR
 }
 
 async function readList(archive: Archive, path: string): Promise<RawRecord[]> {
-  const text = await archive.read(path);
-  try {
-    return toRecords(JSON.parse(text));
-  } catch {
-    throw invalid("json_broken", `${archive.name}/${path} is not valid JSON`, "Export it again.");
-  }
+  const list = parseJson(await archive.read(path));
+  if (list === undefined) throw invalid("json_broken", `${archive.name}/${path} is not valid JSON`, "Export it again.");
+  return toRecords(list);
 }

@@ -48,12 +48,8 @@ export function mappedColumns(map: ColumnMap | undefined): string[] {
 }
 
 export function noTextColumn(file: string): HearsayError {
-  return invalid(
-    "no_text_column",
-    `${file} has no column of text`,
-    'Name it in a header row, or pass `map` "body=COLUMN".',
-    { field: "map" },
-  );
+  const hint = 'Name it in a header row, or pass `map` "body=COLUMN".';
+  return invalid("no_text_column", `${file} has no column of text`, hint, { field: "map" });
 }
 
 /** Decides what each column means, from the header and the first rows. Undefined if none holds text. */
@@ -96,10 +92,7 @@ function resolveMappedColumns(file: string, names: string[], map: ColumnMap): Ma
     wanted.map((name) => {
       const column = names.find((own) => own === name) ?? names.find((own) => isSameName(own, name));
       if (column !== undefined) return { field, column, by: "map" as const };
-      const known = listOf(
-        names.filter(Boolean).map((own) => JSON.stringify(own.trim())),
-        "and",
-      );
+      const known = listOf(names.filter(Boolean).map((own) => JSON.stringify(own.trim())));
       throw invalid("map_invalid", `${file} has no column ${JSON.stringify(name)}`, `Its columns are ${known}.`);
     }),
   );

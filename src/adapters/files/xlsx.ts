@@ -1,9 +1,8 @@
 import { type HearsayError, invalid, messageOf } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
-import { findHeader, type Header } from "./csv-header.ts";
+import { chooseHeader, findHeader, type Header, SAMPLE_ROWS } from "./csv-header.ts";
 import { filledWidth } from "./csv-row.ts";
 import type { Entry } from "./entry.ts";
-import { chooseHeader, SAMPLE_ROWS } from "./guess-header.ts";
 import { MEGABYTE, WORKBOOK_LIMITS } from "./limits.ts";
 import { createRowReader, mappedColumns, noTextColumn, repeatsHeader, type TableOptions } from "./table.ts";
 import { type Archive, tooLarge } from "./zip.ts";

@@ -32,20 +32,14 @@ function keySpellings(owners: string, names: string): string[] {
   return names.split(" ").flatMap((name) => ["", ...owners.split(" ")].map((owner) => owner + name));
 }
 
+const RESPONSE = "res response http httpresponse httprequest downstream edgeresponse sc";
+const TARGET = "originalurl requesturi uri url path target uristem";
 const REQUEST = "req request http httprequest httprequestrequest clientrequest cs";
 const KEYS = {
   method: keySpellings(REQUEST, "method verb"),
-  target: [
-    ...keySpellings(REQUEST, "originalurl requesturi uri url path target uristem"),
-    "urlpath",
-    "urloriginal",
-    "urlfull",
-  ],
+  target: [...keySpellings(REQUEST, TARGET), "urlpath", "urloriginal", "urlfull"],
   line: ["request", "requestline", "httprequest", "message", "msg"],
-  status: keySpellings(
-    "res response http httpresponse httprequest downstream edgeresponse sc",
-    "statuscode status",
-  ).concat("responsecode", "response", "code"),
+  status: [...keySpellings(RESPONSE, "statuscode status"), "responsecode", "response", "code"],
   user: keySpellings("remote req auth client", "user userid username"),
 };
 const MAX_KEY_DEPTH = 4;

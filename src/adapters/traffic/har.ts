@@ -1,7 +1,8 @@
-import { type RawRecord, toRecords } from "../files/entry.ts";
+import { groupBy } from "../../core/lists.ts";
+import { type RawRecord, toRecord, toRecords } from "../files/entry.ts";
 import type { Findings } from "./findings.ts";
 import { toHttpUse } from "./paths.ts";
-import { parseStatus, toArray, toRecord, toTrimmedText } from "./values.ts";
+import { parseStatus, toArray, toTrimmedText } from "./values.ts";
 
 const ASSET_TYPE = /^(?:image|font|audio|video)\/|^text\/css|javascript/;
 
@@ -13,13 +14,8 @@ export function readHar(har: RawRecord, findings: Findings): void {
   const entries = toArray(toRecord(har.log).entries).map((entry) => {
     const [request, response] = [toRecord(toRecord(entry).request), toRecord(toRecord(entry).response)];
     const url = toTrimmedText(request.url);
-    return {
-      request,
-      response,
-      url,
-      site: siteName(url ?? ""),
-      type: toTrimmedText(toRecord(response.content).mimeType) ?? "",
-    };
+    const type = toTrimmedText(toRecord(response.content).mimeType) ?? "";
+    return { request, response, url, site: siteName(url ?? ""), type };
   });
   // A browser also records what a page asks of others. The product is the site that gave the most pages and data.
   const home = commonestSite(entries.filter(({ type }) => /html|json/.test(type))) ?? commonestSite(entries);
@@ -51,7 +47,5 @@ function siteName(url: string): string | undefined {
 }
 
 function commonestSite(entries: ReadonlyArray<{ site: string | undefined }>): string | undefined {
-  const counts = new Map<string, number>();
-  for (const { site } of entries) if (site) counts.set(site, (counts.get(site) ?? 0) + 1);
-  return [...counts].sort(([, a], [, b]) => b - a)[0]?.[0];
+  return [...groupBy(entries, ({ site }) => site || null)].sort(([, a], [, b]) => b.length - a.length)[0]?.[0];
 }

@@ -1,11 +1,12 @@
 import { codeOf, HearsayError, invalid, messageOf } from "../../core/errors.ts";
+import { parseJson } from "../../core/parse/json.ts";
 import { count } from "../../core/text.ts";
+import { yamlDocument } from "../../system/yaml.ts";
 import { Cursor } from "../files/cursor.ts";
 import { isRecord } from "../files/entry.ts";
-import { COMMENT_OR_FENCE } from "../files/json-value.ts";
+import { COMMENT_OR_FENCE, describeSyntaxError } from "../files/json-value.ts";
 import { parseLogLine, parseLogRecord } from "./access-log.ts";
 import { readContent } from "./content.ts";
-import { parseJsonDocument, parseYamlDocument, tryParseJson } from "./documents.ts";
 import type { Findings } from "./findings.ts";
 import { isHar, readHar } from "./har.ts";
 import { isOpenApi, readOpenApi } from "./openapi.ts";
@@ -46,29 +47,27 @@ export async function readEvidenceFile(path: string, context: ReadContext): Prom
   } finally {
     await cursor.close();
   }
+  const hint = "A log must be in the common or combined format, or in JSON lines that have a method and a path.";
   throw invalid(
     "unknown_format",
     `${name} is not an OpenAPI document, an access log, a HAR file or OTLP JSON traces`,
-    "A log must be in the common or combined format, or in JSON lines that have a method and a path.",
+    hint,
   );
 }
 
 async function readAnyFormat(cursor: Cursor, context: ReadContext): Promise<Format | undefined> {
   while (cursor.text.length < HEAD_LENGTH && (await cursor.grow()));
   if (cursor.ended && cursor.text.trim() === "") return "empty";
-  if (YAML_OPENAPI.test(cursor.text) && !cursor.text.trimStart().startsWith("{")) {
-    return readValue(
-      parseYamlDocument(await readToEnd(cursor, MAX_LENGTH.yaml, context.name), context.name),
-      "",
-      context,
-    );
-  }
-  if (!isMultiLineJson(blankOutComments(cursor.text))) return readLines(cursor, context);
-  return readValue(
-    parseJsonDocument(blankOutComments(await readToEnd(cursor, MAX_LENGTH.json, context.name)), context.name),
-    "",
-    context,
-  );
+  const isYaml = YAML_OPENAPI.test(cursor.text) && !cursor.text.trimStart().startsWith("{");
+  if (!isYaml && !isMultiLineJson(blankOutComments(cursor.text))) return readLines(cursor, context);
+  const { name } = context;
+  const limit = isYaml ? MAX_LENGTH.yaml : MAX_LENGTH.json;
+  while (cursor.text.length <= limit && (await cursor.grow()));
+  if (cursor.text.length > limit) throw tooLarge(name, limit);
+  const document = isYaml
+    ? parseYamlDocument(cursor.text, name)
+    : parseJsonDocument(blankOutComments(cursor.text), name);
+  return readValue(document, "", context);
 }
 
 /** Comments and Markdown fences become empty lines, so that line numbers hold. */
@@ -82,12 +81,6 @@ function isMultiLineJson(head: string): boolean {
   const isWhole = (line: string): boolean => line.startsWith("{") && tryParseJson(line) !== undefined;
   if (/^[{[]\s*$/.test(first)) return true;
   return JSON_START.test(first) && others.length > 0 && ![first, ...others].some(isWhole);
-}
-
-async function readToEnd(cursor: Cursor, limit: number, name: string): Promise<string> {
-  while (cursor.text.length <= limit && (await cursor.grow()));
-  if (cursor.text.length > limit) throw tooLarge(name, limit);
-  return cursor.text;
 }
 
 function tooLarge(where: string, limit: number): HearsayError {
@@ -145,4 +138,37 @@ function readValue(value: unknown, place: string, context: ReadContext): Format 
     }
   }
   return format;
+}
+
+/** Undefined if the line is not JSON. */
+function tryParseJson(line: string): unknown {
+  return parseJson(line.trimEnd().replace(/,$/, ""));
+}
+
+function parseJsonDocument(text: string, name: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const { what, position } = describeSyntaxError(error);
+    const where = position > 0 ? `${name}:${lineAt(text, position)}` : name;
+    throw invalid("json_broken", `${where}: not valid JSON: ${what}`, "Mend it, or export it again.");
+  }
+}
+
+function parseYamlDocument(text: string, name: string): unknown {
+  // Checking that keys are unique takes quadratic time.
+  const document = yamlDocument(text, { prettyErrors: false, merge: true, uniqueKeys: false, logLevel: "error" });
+  const broken = (where: string, what: string): HearsayError =>
+    invalid("yaml_broken", `${where}: not valid YAML: ${what}`, "Mend it, or export it again.");
+  const [fault] = document.errors;
+  if (fault) throw broken(`${name}:${lineAt(text, fault.pos[0])}`, fault.message);
+  try {
+    return document.toJS({ maxAliasCount: 10_000 });
+  } catch (error) {
+    throw broken(name, messageOf(error));
+  }
+}
+
+function lineAt(text: string, position: number): number {
+  return text.slice(0, position).split("\n").length;
 }

@@ -1,9 +1,9 @@
 import { oneLine } from "../../core/text.ts";
-import { isRecord, type RawRecord, toRecords } from "../files/entry.ts";
+import { isRecord, type RawRecord, toRecord, toRecords } from "../files/entry.ts";
 import { isTooDeep } from "../files/json-value.ts";
 import { type Findings, METHODS, type PromisedOperation } from "./findings.ts";
 import { extractPath } from "./paths.ts";
-import { parseStatus, toArray, toRecord, toTrimmedText } from "./values.ts";
+import { parseStatus, toArray, toTrimmedText } from "./values.ts";
 
 const MAX_REFERENCES_IN_A_ROW = 16;
 

@@ -1,7 +1,7 @@
-import { type RawRecord, toRecords } from "../files/entry.ts";
+import { type RawRecord, toRecord, toRecords } from "../files/entry.ts";
 import { type Use, WRITING_METHODS } from "./findings.ts";
 import { maskName, toHttpUse } from "./paths.ts";
-import { parseStatus, toRecord, toTrimmedText } from "./values.ts";
+import { parseStatus, toTrimmedText } from "./values.ts";
 
 /** What is kept of a span. */
 export interface Span {
@@ -21,6 +21,7 @@ export interface Span {
 type Attribute = (...keys: string[]) => string | undefined;
 
 const KINDS = ["unspecified", "internal", "server", "client", "producer", "consumer"];
+const DESTINATION_KEYS = ["messaging.destination.template", "messaging.destination.name", "messaging.destination"];
 const WRITING_OPERATION =
   /^(?:insert|update|upsert|delete|merge|replace|truncate|put|findand|findoneand|bulk|batchwrite|[hm]?set|h?del|[lr]push|[sxz]add|incr|decr)/i;
 const WRITING_STATEMENT =
@@ -35,33 +36,25 @@ export function readSpan(span: RawRecord): Span | undefined {
   const parent = qualifiedSpanId(span, span.parentSpanId ?? span.parent_span_id);
   const links =
     kind === "consumer" ? toRecords(span.links).map((link) => qualifiedSpanId(link, link.spanId ?? link.span_id)) : [];
-  const destination = attribute(
-    "messaging.destination.template",
-    "messaging.destination.name",
-    "messaging.destination",
-  );
+  const destination = attribute(...DESTINATION_KEYS);
   const name = maskName(destination ?? toTrimmedText(span.name) ?? "unnamed");
+  const method = nameEntryPoint(kind, parent === undefined);
+  const request = method === "rpc" || method === "job" ? readRequest(span, attribute) : undefined;
   return {
     id,
     causes: [parent, ...links].filter((cause) => cause !== undefined),
-    entry: toEntryPoint(kind, parent === undefined, name, () => readRequest(span, attribute)),
+    entry: method && (request ?? { method, path: name, failed: false, signedIn: false }),
     write: kind === "server" ? undefined : describeWrite(attribute),
     hop: kind === "producer" || kind === "consumer" ? name : undefined,
     failed: /^2$|error/i.test(toTrimmedText(toRecord(span.status).code) ?? ""),
   };
 }
 
-function toEntryPoint(
-  kind: string | undefined,
-  isRoot: boolean,
-  name: string,
-  request: () => Use | undefined,
-): Use | undefined {
-  const named = (method: string): Use => ({ method, path: name, failed: false, signedIn: false });
-  if (kind === "server") return request() ?? named("rpc");
-  if (kind === "consumer") return named("consume");
-  if (!isRoot || kind === "client" || kind === "producer") return undefined;
-  return request() ?? named("job");
+/** What stands for the method of an entry point that is no HTTP request. Undefined if the span is no entry point. */
+function nameEntryPoint(kind: string | undefined, isRoot: boolean): "rpc" | "consume" | "job" | undefined {
+  if (kind === "server") return "rpc";
+  if (kind === "consumer") return "consume";
+  return isRoot && kind !== "client" && kind !== "producer" ? "job" : undefined;
 }
 
 function qualifiedSpanId(holder: RawRecord, spanId: unknown): string | undefined {

@@ -1,9 +1,10 @@
 import { invalid } from "../../core/errors.ts";
+import { append } from "../../core/lists.ts";
 import { count } from "../../core/text.ts";
-import { type RawRecord, toRecords } from "../files/entry.ts";
+import { type RawRecord, toRecord, toRecords } from "../files/entry.ts";
 import type { Findings, Use } from "./findings.ts";
 import { readSpan, type Span } from "./spans.ts";
-import { toArray, toRecord } from "./values.ts";
+import { toArray } from "./values.ts";
 
 const MAX_SPANS = 1_000_000;
 
@@ -31,11 +32,8 @@ export class Traces {
       else findings.reject(`${place} span ${index + 1}`, "the span has no traceId or no spanId");
     }
     if (this.#spans.size > MAX_SPANS) {
-      throw invalid(
-        "too_many_spans",
-        `The traces hold more than ${count(MAX_SPANS, "span")}.`,
-        "Export a shorter period.",
-      );
+      const hint = "Export a shorter period.";
+      throw invalid("too_many_spans", `The traces hold more than ${count(MAX_SPANS, "span")}.`, hint);
     }
   }
 
@@ -43,11 +41,7 @@ export class Traces {
   finish(): void {
     const effects = new Map<string, Span[]>();
     for (const { span } of this.#spans.values()) {
-      for (const cause of span.causes) {
-        const caused = effects.get(cause) ?? [];
-        caused.push(span);
-        effects.set(cause, caused);
-      }
+      for (const cause of span.causes) append(effects, cause, span);
     }
     const following = (starts: readonly Span[]): Set<Span> => {
       const reached = new Set(starts.flatMap(({ id }) => effects.get(id) ?? []));

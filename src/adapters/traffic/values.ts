@@ -1,9 +1,3 @@
-import { isRecord, type RawRecord } from "../files/entry.ts";
-
-export function toRecord(value: unknown): RawRecord {
-  return isRecord(value) ? value : {};
-}
-
 export function toArray(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { shorthand } from "../config/shorthand.ts";
-import { Text, VariableName } from "../config/values.ts";
+import { refuseAt, Text, VariableName } from "../config/values.ts";
 import { surroundings, Trigger } from "./exercise.ts";
 import { Expectation } from "./expectation.ts";
 
@@ -62,21 +62,11 @@ export const Case = z
   })
   .superRefine(({ trigger, expects }, context) => {
     const index = trigger.browser ? -1 : expects.findIndex(({ probe }) => probe.page);
-    if (index >= 0)
-      context.addIssue({
-        code: "custom",
-        path: ["expects", index, "probe"],
-        message: "a page probe needs a browser trigger",
-      });
-  })
-  .refine(
-    ({ trigger, expects }) =>
-      trigger.handle !== undefined || !/\$\{?HEARSAY_HANDLE/.test(JSON.stringify(expects.map(({ probe }) => probe))),
-    {
-      path: ["trigger"],
-      error: "expected a handle, since a probe uses $HEARSAY_HANDLE",
-    },
-  );
+    if (index >= 0) refuseAt(context, ["expects", index, "probe"], "a page probe needs a browser trigger");
+    const usesHandle = /\$\{?HEARSAY_HANDLE/.test(JSON.stringify(expects.map(({ probe }) => probe)));
+    if (usesHandle && trigger.handle === undefined)
+      refuseAt(context, ["trigger"], "expected a handle, since a probe uses $HEARSAY_HANDLE");
+  });
 export type Case = z.infer<typeof Case>;
 
 /** A case that nobody has admitted is a draft, whatever its status says. */

@@ -1,26 +1,20 @@
 import { z } from "zod";
-import { Text, VariableName } from "../config/values.ts";
+import { refuseAt, Text, VariableName } from "../config/values.ts";
 import { isTimeZone } from "../time/calendar.ts";
 import { Duration } from "../time/duration.ts";
 import { Visit } from "./browser.ts";
-import { isJsonPath } from "./json-path.ts";
 import {
   asText,
   Command,
   exactlyOneOf,
+  Handle,
   HttpRequest,
   InnerPath,
-  JsonPath,
   oneOrMore,
   orJust,
   Pattern,
   Url,
 } from "./values.ts";
-
-const Handle = z.string().superRefine((text, context) => {
-  const { error } = (isJsonPath(text) ? JsonPath : Pattern).safeParse(text);
-  for (const { message } of error?.issues ?? []) context.addIssue(message);
-});
 
 const triggers = {
   run: Command.optional(),
@@ -61,11 +55,7 @@ export type Fixture = z.infer<typeof Fixture>;
 
 const Variables = z.record(z.string(), asText(z.string())).superRefine((variables, context) => {
   for (const name of Object.keys(variables).filter((key) => !/^(?!HEARSAY_)[A-Za-z_]\w*$/.test(key)))
-    context.addIssue({
-      code: "custom",
-      path: [name],
-      message: "expected a variable's name that does not start with HEARSAY_",
-    });
+    refuseAt(context, [name], "expected a variable's name that does not start with HEARSAY_");
 });
 
 /** The keys of a case that set up what it runs in, such as ports and the time zone. */

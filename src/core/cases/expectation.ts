@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { shorthand } from "../config/shorthand.ts";
-import { Text } from "../config/values.ts";
+import { refuseAt, Text } from "../config/values.ts";
 import { listOf } from "../text.ts";
 import { Duration } from "../time/duration.ts";
 import { Screenshot } from "./browser.ts";
@@ -75,19 +75,16 @@ const Wait = z.strictObject({
 export const Expectation = z
   .strictObject({ target: Text, probe: Probe, wait: Wait.optional(), assert: Assertion })
   .superRefine(({ probe, wait, assert }, context) => {
-    const refuse = (path: string[], message: string): void => context.addIssue({ code: "custom", path, message });
+    const refuse = (path: string[], message: string): void => refuseAt(context, path, message);
     if (probe.trigger && wait) refuse(["wait"], "the trigger's own output cannot change; wait on another probe");
     if (assert.screenshot && !probe.page) refuse(["assert", "screenshot"], "only a page probe has a screenshot");
     if (wait?.until.screenshot) refuse(["wait", "until", "screenshot"], "wait for text, and assert the screenshot");
     if (probe.trigger) return;
-    for (const [path, assertion] of [
-      [["assert"], assert],
-      [["wait", "until"], wait?.until],
-    ] as const) {
-      if (assertion?.exit_code !== undefined && !probe.run)
-        refuse([...path, "exit_code"], "only a run probe has an exit code");
-      if (assertion?.status !== undefined && !probe.http)
-        refuse([...path, "status"], "only an http probe has a status");
-    }
+    const refuseMisfits = (path: string[], { exit_code, status }: Assertion): void => {
+      if (exit_code !== undefined && !probe.run) refuse([...path, "exit_code"], "only a run probe has an exit code");
+      if (status !== undefined && !probe.http) refuse([...path, "status"], "only an http probe has a status");
+    };
+    refuseMisfits(["assert"], assert);
+    if (wait) refuseMisfits(["wait", "until"], wait.until);
   });
 export type Expectation = z.infer<typeof Expectation>;

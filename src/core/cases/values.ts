@@ -2,7 +2,7 @@ import { z } from "zod";
 import { shorthand } from "../config/shorthand.ts";
 import { Text } from "../config/values.ts";
 import { listOf } from "../text.ts";
-import { parseJsonPath } from "./json-path.ts";
+import { isJsonPath, parseJsonPath } from "./json-path.ts";
 
 function compiles(pattern: string): boolean {
   try {
@@ -49,6 +49,12 @@ export function exactlyOneOf(kinds: object): (value: object, context: z.Refineme
     if (given.length > 1) context.addIssue(`expected only one of ${listOf(given)}`);
   };
 }
+
+/** A JSON path or a regular expression, which picks a handle out of what a trigger printed. */
+export const Handle = z.string().superRefine((text, context) => {
+  const { error } = (isJsonPath(text) ? JsonPath : Pattern).safeParse(text);
+  for (const { message } of error?.issues ?? []) context.addIssue(message);
+});
 
 export const Command = asText(Text);
 

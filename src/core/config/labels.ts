@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Critical, Kind } from "../records/signal.ts";
-import { Text } from "./values.ts";
+import { refuseAt, Text } from "./values.ts";
 
 const SHORT_KINDS = { bug: "bug_candidate", feature: "feature_request" } as const;
 
@@ -23,11 +23,7 @@ export const LabelMap = z.record(Text, Meaning).superRefine((map, context) => {
   for (const [label, meaning] of Object.entries(map)) {
     const earlier = spellings.get(labelKey(label));
     if (earlier !== undefined && map[earlier] !== meaning)
-      context.addIssue({
-        code: "custom",
-        path: [label],
-        message: `expected the meaning of ${earlier}, the same label`,
-      });
+      refuseAt(context, [label], `expected the meaning of ${earlier}, the same label`);
     spellings.set(labelKey(label), label);
   }
 });

@@ -1,47 +1,18 @@
-import type { State } from "../lifecycle.ts";
 import type { Signal } from "../records/signal.ts";
 
-type Stated = Pick<
-  Signal,
-  | "source_id"
-  | "source_url"
-  | "thread"
-  | "source_state"
-  | "created_at"
-  | "source_updated_at"
-  | "author"
-  | "author_role"
-  | "labels"
-  | "visibility"
-  | "language"
-  | "evidence"
->;
+/** The fields of a signal that no file or source can set. */
+type Derived = "verbatim_excerpt" | "trust" | "cluster_reason" | "pinned" | "similar";
 
-/** Fields that only a person's labels or a whole signal record carry. */
-type Judged = Pick<
-  Signal,
-  | "signal_id"
-  | "observed_at"
-  | "inferred_problem"
-  | "kind"
-  | "relevance"
-  | "labelled_by"
-  | "confidence"
-  | "critical"
-  | "historical"
-  | "revision"
-  | "reproduction"
-  | "cluster_id"
->;
-
-/** Feedback as a file or a source gives it, before redaction. What it does not say is left out, never guessed. */
-export interface FeedbackItem extends Partial<Stated>, Partial<Judged> {
+/**
+ * Feedback as a file or a source gives it, before redaction. What it does not say is left out, never guessed. Only a
+ * person's labels or a whole signal record carry a judgement such as `kind`.
+ */
+export interface FeedbackItem extends Partial<Omit<Signal, Derived | "environment">> {
   source: string;
   source_scope: string;
   title: string;
   body: string;
   environment?: Partial<Signal["environment"]>;
-  status?: State;
 }
 
 /** One row of a file. `where` names the file and the line, such as `rows.csv:12`. */

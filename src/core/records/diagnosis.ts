@@ -7,16 +7,8 @@ export interface Diagnosis {
   cure: string | null;
 }
 
+type Diagnose = (topic: string, message: string, cure: string) => Diagnosis;
+
 export const ok = (topic: string, message: string): Diagnosis => ({ topic, result: "ok", message, cure: null });
-export const note = (topic: string, message: string, cure: string): Diagnosis => ({
-  topic,
-  result: "note",
-  message,
-  cure,
-});
-export const problem = (topic: string, message: string, cure: string): Diagnosis => ({
-  topic,
-  result: "problem",
-  message,
-  cure,
-});
+export const note: Diagnose = (topic, message, cure) => ({ topic, result: "note", message, cure });
+export const problem: Diagnose = (topic, message, cure) => ({ topic, result: "problem", message, cure });

@@ -25,12 +25,7 @@ export const NEEDS = {
   proposal: { permission: "decide", noun: "proposed decision", rest: "to read", command: "proposal list" },
   decide: { permission: "decide", noun: "problem", rest: "to decide on", command: "inbox" },
   follow_up: { permission: "decide", noun: "matter", rest: "to follow up", command: "status" },
-  screen: {
-    permission: "decide",
-    noun: "uncertain post",
-    rest: "to screen",
-    command: "signal queue",
-  },
+  screen: { permission: "decide", noun: "uncertain post", rest: "to screen", command: "signal queue" },
   case: { permission: "admit", noun: "candidate case", rest: "to admit", command: "case list --status proposed" },
   baseline: { permission: "admit", noun: "changed baseline", rest: "to compare", command: "baseline list" },
   lesson: { permission: "apply_lessons", noun: "lesson diff", rest: "to read", command: "lesson proposals" },

@@ -1,4 +1,4 @@
-import { isRecord, type RawRecord, toRecords } from "../entry.ts";
+import { isRecord, type RawRecord, toRecord, toRecords } from "../entry.ts";
 import { type Shape, type ShapeContext, skipIfEmpty, type TableShape } from "./shape.ts";
 import { readDateField, toName, toShortText, toText } from "./values.ts";
 
@@ -16,11 +16,12 @@ export const discordMessage: Shape = {
 
   read(record, context, outer) {
     const id = toShortText(record.id);
-    const channel = isRecord(outer?.channel) ? outer.channel : {};
+    const channel = toRecord(outer?.channel);
     const [channelId, channelType] = [toShortText(channel.id), toText(channel.type)];
-    const guildId = isRecord(outer?.guild) ? toShortText(outer.guild.id) : undefined;
+    const guildId = toShortText(toRecord(outer?.guild).id);
     if (!WRITTEN_TYPES.has(toShortText(record.type) ?? "Default")) return [{ skipped: "a notice from Discord" }];
     const parts = toRecords([record, record.forwardedMessage]);
+    const attachments = parts.flatMap((part) => toRecords(part.attachments));
     const isPrivate = /Direct|Private/.test(channelType);
     const place = guildId && channelId && `${guildId === "0" ? "@me" : guildId}/${channelId}`;
     return [
@@ -36,12 +37,9 @@ export const discordMessage: Shape = {
         title: id === channelId ? toText(channel.name) : "",
         body: parts.map(messageText).filter(Boolean).join("\n\n"),
         author: toName(record.author),
-        author_role: isRecord(record.author) && record.author.isBot === true ? "bot" : undefined,
+        author_role: toRecord(record.author).isBot === true ? "bot" : undefined,
         visibility: isPrivate ? "private" : undefined,
-        evidence: parts
-          .flatMap((part) => toRecords(part.attachments))
-          .flatMap(({ url }) => toShortText(url) ?? [])
-          .map(withoutSignature),
+        evidence: attachments.flatMap(({ url }) => toShortText(url) ?? []).map(withoutSignature),
       }),
     ];
   },
@@ -95,7 +93,7 @@ function messageText(message: RawRecord): string {
 function findReplyRoot(message: RawRecord, { replyRoots }: ShapeContext): string | undefined {
   const id = toShortText(message.id);
   const isReply = ["Reply", "19"].includes(toText(message.type));
-  const parent = isReply && isRecord(message.reference) ? toShortText(message.reference.messageId) : undefined;
+  const parent = isReply ? toShortText(toRecord(message.reference).messageId) : undefined;
   if (!id || !parent) return id;
   const root = replyRoots.get(parent) ?? parent;
   replyRoots.set(id, root);

@@ -1,6 +1,6 @@
 import type { AuthorRole } from "../../../core/records/signal.ts";
 import { htmlToText } from "../../markup/html.ts";
-import { isRecord, type RawRecord, toRecords } from "../entry.ts";
+import { isRecord, type RawRecord, toRecord, toRecords } from "../entry.ts";
 import { catchRowFault, type ItemResult, type Shape, type ShapeContext, skipIfEmpty } from "./shape.ts";
 import { readDateField, toNames, toShortText, toText } from "./values.ts";
 
@@ -27,7 +27,7 @@ export function isDiscourse(record: RawRecord): boolean {
 
 /** Discourse's links are relative, but the path of an uploaded avatar names the forum, even on a CDN. */
 export function parseForumHost(record: RawRecord): string | undefined {
-  const participants = isRecord(record.details) ? toRecords(record.details.participants) : [];
+  const participants = toRecords(toRecord(record.details).participants);
   for (const { post_url, url, avatar_template } of [record, ...listPosts(record), ...participants]) {
     const [, host] =
       /^https?:\/\/([\w.:-]+)\/(?:[\w-]+\/)?t\//.exec(toText(post_url ?? url)) ??
@@ -39,18 +39,14 @@ export function parseForumHost(record: RawRecord): string | undefined {
 }
 
 function listPosts(topic: RawRecord): RawRecord[] {
-  return isRecord(topic.post_stream) ? toRecords(topic.post_stream.posts) : [];
+  return toRecords(toRecord(topic.post_stream).posts);
 }
 
 function readPost(post: RawRecord, topic: RawRecord, ownHost: string | undefined, context: ShapeContext): ItemResult {
   if (post.post_type === POST_TYPE.smallAction) return { skipped: "a notice from Discourse" };
   if (post.deleted_at || post.user_deleted === true) return { skipped: "deleted" };
   const host = ownHost ?? context.forumHost;
-  const [topicId, postId, number] = [
-    toShortText(post.topic_id ?? topic.id),
-    toShortText(post.id),
-    toShortText(post.post_number),
-  ];
+  const [topicId, postId, number] = [post.topic_id ?? topic.id, post.id, post.post_number].map(toShortText);
   const thread = topicId && `topic-${topicId}`;
   const isFirst = number === "1";
   const isMessage = (topic.archetype ?? post.topic_archetype) === "private_message";

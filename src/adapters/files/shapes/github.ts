@@ -1,6 +1,6 @@
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import type { AuthorRole } from "../../../core/records/signal.ts";
-import { isRecord, type RawRecord, RowFault, toRecords } from "../entry.ts";
+import { isRecord, type RawRecord, RowFault, toRecord, toRecords } from "../entry.ts";
 import { findField } from "./fields.ts";
 import type { ItemResult, Shape, ShapeContext } from "./shape.ts";
 import { readDateField, toName, toNames, toShortText, toText, withoutUndefined } from "./values.ts";
@@ -33,18 +33,10 @@ export const githubIssue: Shape = {
     const place = locateIssue(record, context);
     const state = toShortText(record.state)?.toLowerCase();
     const source_state = state === "open" || state === "closed" ? state : undefined;
-    const issue = readIssueOrComment(record, place, context, {
-      source_id: place.number,
-      source_state,
-      labels: toNames(record.labels),
-    });
-    const comments = toRecords(record.comments);
-    return [
-      issue,
-      ...comments.map((comment) =>
-        readIssueOrComment(comment, place, context, { source_id: commentId(comment), source_state }),
-      ),
-    ];
+    const own = { source_id: place.number, source_state, labels: toNames(record.labels) } as const;
+    const readComment = (comment: RawRecord): ItemResult =>
+      readIssueOrComment(comment, place, context, { source_id: commentId(comment), source_state });
+    return [readIssueOrComment(record, place, context, own), ...toRecords(record.comments).map(readComment)];
   },
 };
 
@@ -101,8 +93,7 @@ function matchAddress(record: RawRecord): RegExpExecArray | undefined {
 
 function locateIssue(record: RawRecord, context: ShapeContext): IssueLocation {
   const comment: unknown = Array.isArray(record.comments) ? record.comments[0] : undefined;
-  const [, repository, section = "", number] =
-    matchAddress(record) ?? (isRecord(comment) ? matchAddress(comment) : undefined) ?? [];
+  const [, repository, section = "", number] = matchAddress(record) ?? matchAddress(toRecord(comment)) ?? [];
   const named = repository ?? /\/repos\/([^/]+\/[^/]+)$/.exec(toText(record.repository_url))?.[1];
   return {
     scope: (named ?? context.scope).toLowerCase(),

@@ -35,10 +35,8 @@ export const jiraRow: TableShape = {
       context,
     );
     const seen = new Map<string, number>();
-    return [
-      issue,
-      ...filledCells(record.comment).map((cell) => catchRowFault(() => readComment(cell, issue, seen, context))),
-    ];
+    const read = (cell: string): ItemResult => catchRowFault(() => readComment(cell, issue, seen, context));
+    return [issue, ...filledCells(record.comment).map(read)];
   },
 };
 

@@ -15,8 +15,8 @@ export interface ShapeContext {
   forumHost?: string;
 }
 
-/** An item, or why it is not imported: `skipped` if nothing is wrong (a notice, say), and otherwise `rejected`. */
-export type ItemResult = FeedbackItem | { skipped: string } | { rejected: string };
+/** An item, or why it is not imported: `skipped` if nothing is wrong (a notice, say), or the `fault` that rejects it. */
+export type ItemResult = FeedbackItem | { skipped: string } | { fault: string };
 
 /** One way that exports lay out a record, whatever the format of the file. */
 export interface Shape {
@@ -39,7 +39,7 @@ export function catchRowFault(read: () => ItemResult): ItemResult {
   try {
     return read();
   } catch (error) {
-    if (error instanceof RowFault && !(error instanceof AmbiguousDate)) return { rejected: error.message };
+    if (error instanceof RowFault && !(error instanceof AmbiguousDate)) return { fault: error.message };
     throw error;
   }
 }

@@ -1,3 +1,4 @@
+import { parseJson } from "../../../core/parse/json.ts";
 import { listOf } from "../../../core/text.ts";
 import type { DateReader } from "../dates.ts";
 import { isRecord, RowFault } from "../entry.ts";
@@ -38,12 +39,8 @@ export function toNames(value: unknown): string[] | undefined {
 /** A list or an object that a CSV cell holds as JSON; any other value as it is. */
 export function parseJsonCell(value: unknown): unknown {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
-  try {
-    const parsed: unknown = JSON.parse(value);
-    return isTooDeep(parsed) ? value : parsed;
-  } catch {
-    return value;
-  }
+  const parsed = parseJson(value);
+  return parsed === undefined || isTooDeep(parsed) ? value : parsed;
 }
 
 export function readDateField(value: unknown, field: string, context: { readDate: DateReader }): string | undefined {
