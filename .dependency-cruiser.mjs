@@ -36,7 +36,13 @@ export default {
     rule(
       "outward-acts-pass-the-door",
       { pathNot: "^src/(domain/outward|adapters)/" },
-      { path: "^src/adapters/(channels/|forges/(index|git/remote|git/advance-branch)\\.ts)" },
+      {
+        path: [
+          "^src/adapters/channels/",
+          "^src/adapters/forges/(index|git/remote|git/advance-branch)\\.ts$",
+          "^src/adapters/sources/[^/]+/(forge|channel)\\.ts$",
+        ],
+      },
     ),
     rule("verify-needs-no-store", { path: "^src/verify/" }, { path: "^src/store/" }),
     // lint/store-writes.grit refuses the other ways to write.
