@@ -114,11 +114,12 @@ export async function findExceededBudget(
   }
   const runs = db.selectFrom("agent_runs").select(["cost_usd", "reserved_usd"]);
   const spent = totalCost(await runs.where("cluster_id", "in", await clusterFamily(db, task.cluster_id)).execute());
-  if (task_usd !== undefined && exceeds(task_usd, spent, attempt_usd))
-    return describeAgentLimit("task_usd", task_usd, spent, attempt_usd);
   const today = await readDailySpend(project, db, "agents");
-  // A review is no attempt, so only the cap on money holds it back.
-  return findExceededCap("agents", role === "worker" ? today : { ...today, cap_uses: Infinity }, attempt_usd);
+  // A review is no attempt, so only the caps on money hold it back.
+  if (role !== "worker") today.cap_uses = Infinity;
+  if (today.uses < today.cap_uses && task_usd !== undefined && exceeds(task_usd, spent, attempt_usd))
+    return describeAgentLimit("task_usd", task_usd, spent, attempt_usd);
+  return findExceededCap("agents", today, attempt_usd);
 }
 
 function asModelSpend({ usd, uses, unknown }: ReturnType<typeof sumUp>): ModelSpend {

@@ -79,6 +79,12 @@ test.each(["task_usd", "daily_usd"])("a run of unknown cost counts in full again
   expect(calls("worker")).toHaveLength(key === "daily_usd" ? 3 : 2);
 });
 
+test("the day's attempts are named before the task's money when both are spent", async () => {
+  const budget = { attempt_usd: 2, task_usd: 3, daily_attempts: 1 };
+  const { task } = await approvedTask({ worker: [crashes], config: { budget } });
+  expect((await task()).pending.waiting).toMatchObject([{ why: expect.stringContaining("daily_attempts") }]);
+});
+
 test("a program may say what it cost", async () => {
   const { task } = await approvedTask({ worker: [{ answer: { outcome: "gave_up", cost_usd: 0.5 } }] });
   expect((await task()).spent_usd).toBe(0.5);

@@ -70,6 +70,7 @@ describe("merging", () => {
     await run();
     expect((await task()).landed).toBeNull();
     await expect(call("task release", { task_id, tag: "v0.1.0" })).rejects.toMatchObject({ code: "illegal_move" });
+    await expect(call("task release", { task_id, tag: "v9" })).rejects.toMatchObject({ code: "unknown_release" });
     const squashed = commit(dir, FIX, `By hand\n\nHearsay-Task: ${task_id}`);
     await run();
     expect(await task()).toMatchObject({ landed: squashed, status: "release_ready" });

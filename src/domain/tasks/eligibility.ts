@@ -212,7 +212,7 @@ export async function requireAllowed(
   return facts;
 }
 
-/** For an action that has to bring the records up to date before its other rules can be judged. */
+/** For an action that checks its input, or brings the records up to date, before its other rules are judged. */
 export function requireState(task: Task, action: TaskAction): void {
   if (!statesFor(action).includes(task.status)) throw wrongState(action, task);
 }

@@ -8,7 +8,7 @@ import { shortCommit } from "../../core/text.ts";
 import { fetchTarget } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
-import { requireAllowed } from "../../domain/tasks/eligibility.ts";
+import { requireAllowed, requireState } from "../../domain/tasks/eligibility.ts";
 import { moveTask } from "../../domain/tasks/move.ts";
 import { provenAttempt, targetHead } from "../../domain/tasks/patch.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
@@ -101,7 +101,7 @@ async function recordRelease(context: Leased, task: Task, tag: string): Promise<
 export async function nominateByHand(context: Leased, task: Task, tag: string): Promise<void> {
   await fetchTarget(context);
   const pattern = context.config.release.tags;
-  await requireAllowed(context, task, "release");
+  requireState(task, "release");
   if (
     !picomatch.isMatch(tag, pattern, { bash: true }) ||
     !(await context.git.findCommit(tagRef(context.config, tag)))
@@ -112,6 +112,7 @@ export async function nominateByHand(context: Leased, task: Task, tag: string): 
       "`git tag` lists the tags.",
     );
   }
+  await requireAllowed(context, task, "release");
   if (task.landed && (await isOlderThanFix(context.git, tagRef(context.config, tag), task.landed))) {
     throw invalid("unknown_release", `${tag} is older than the fix.`, "Name a release that was made after the merge.");
   }

@@ -17,8 +17,8 @@ import { describeRevert } from "./pull-text.ts";
 
 /** Reverts the commit that landed, as carefully as it was merged, and returns the problem to triage. */
 export async function rollBack(context: Leased, task: Task): Promise<void> {
-  await requireAllowed(context, task, "rollback");
   await requireRevertible(context, task);
+  await requireAllowed(context, task, "rollback");
   const landed = task.landed ?? "";
   await fetchTarget(context);
   const target = await targetHead(context);
