@@ -1,6 +1,6 @@
 import iconv from "iconv-lite";
 import { expect, onTestFinished, test } from "vitest";
-import { decodeXml } from "../../src/adapters/sources/feed/entries.ts";
+import { decodeXml } from "../../src/adapters/sources/feed/xml.ts";
 import { standIn } from "../support/stand-in.ts";
 import { sourceContract } from "./contract.ts";
 import { readOnce, sourceOf } from "./read-once.ts";
@@ -65,6 +65,22 @@ test("RSS 2.0 keeps the whole text, the author, labels and attachments, and fetc
     { body: "One\nTwo", source_id: expect.stringMatching(/^\w{32}$/) },
   ]);
   expect([requests.length, JSON.stringify(items).includes("made-up")]).toEqual([1, false]);
+});
+
+test.each(["Mei <mei@example.test>", "Mei (mei@example.test)", "renovate[bot]"])(
+  "the RSS author %s is kept as written, which is how `signal forget --author` knows them",
+  async (author) => {
+    const { read } = await serving(rss(`<item><title>a</title><author><![CDATA[${author}]]></author></item>`));
+    expect((await read()).items).toMatchObject([{ author }]);
+  },
+);
+
+test("text that only looks like markup is kept", async () => {
+  const title = "<!-- a comment --> and <rdf:Seq> are lost";
+  const { read } = await serving(
+    rss(`<item><title><![CDATA[${title}]]></title><description><p>Type &lt;name&gt;</p></description></item>`),
+  );
+  expect((await read()).items).toMatchObject([{ title, body: "Type <name>" }]);
 });
 
 test("RSS 1.0 has its items beside the channel", async () => {

@@ -61,7 +61,7 @@ function attribute({ attributes }: Tag, name: string): string {
 }
 
 /** The library throws on an entity whose number has hundreds of digits, so those are shortened first. */
-function decodeEntities(text: string, mode: DecodingMode): string {
+export function decodeEntities(text: string, mode: DecodingMode): string {
   const shortened = text.replace(LONG_ENTITY_NUMBER, (_, decimal?: string, hex?: string) => {
     const code = Math.min(Number(`0${decimal ?? hex}`), PAST_UNICODE);
     return hex ? `&#x${code.toString(16)}` : `&#${code}`;

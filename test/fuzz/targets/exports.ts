@@ -1,7 +1,7 @@
 import { dateReader } from "../../../src/adapters/files/dates.ts";
 import { parseColumnMap, readFeedbackFile } from "../../../src/adapters/files/index.ts";
 import { parseOutput } from "../../../src/adapters/sources/command/lines.ts";
-import { decodeXml, parseFeed } from "../../../src/adapters/sources/feed/entries.ts";
+import { parseFeed } from "../../../src/adapters/sources/feed/entries.ts";
 import type { History } from "../../../src/stages/evaluation/history.ts";
 import { readLinksFile } from "../../../src/stages/evaluation/links-file.ts";
 import { workbook, zip } from "../../files/archives.ts";
@@ -133,7 +133,7 @@ export const exportTargets: Targets = {
       `<?xml version="1.0" encoding="latin1"?><rss><channel><item><guid>https://a.example/1</guid><title>Caf\xe9 &amp;</title><author>a@b.example (Ada)</author><description><![CDATA[<p>Hi</p>]]></description><pubDate>Tue, 20 Oct 2026 12:00 CST</pubDate><enclosure url="/a"/></item></channel></rss>`,
       `<feed xml:base="/b"><entry><id>1</id><link href="a"/><content type="xhtml"><div><a href="x">Hi</a><br/></div></content><updated>${NOW}</updated><category term="bug"/></entry></feed>`,
     ],
-    parse: (text) => parseFeed(decodeXml(Buffer.from(text, "latin1"), null), new URL("https://a.example/feed")),
+    parse: (text) => parseFeed(Buffer.from(text, "latin1"), null, new URL("https://a.example/feed")),
   },
   "links file": {
     seeds: ['a,b\n812,345\n"1,234";#5\n1.0 2.5e+3 https://a.example/1\n'],

@@ -1,105 +1,77 @@
-import { isUtf8 } from "node:buffer";
-import {
-  type AtomFeed,
-  DetectError,
-  ParseError,
-  parseAtomFeed,
-  parseRdfFeed,
-  parseRssFeed,
-  type RdfFeed,
-  type RssFeed,
-} from "feedsmith";
-import iconv from "iconv-lite";
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import { digest } from "../../../system/ids.ts";
 import { AmbiguousDate, dateReader } from "../../files/dates.ts";
 import { withoutUndefined } from "../../files/shapes/values.ts";
 import { htmlToText } from "../../markup/html.ts";
+import { childrenNamed, decodeXml, type Element, innerHtml, innerText, parseXml } from "./xml.ts";
 
 export type FeedEntry = Omit<FeedbackItem, "source" | "source_scope"> & { source_id: string };
 
 /** A feed's entries, or what is wrong with it, worded to follow its address. */
 type ParsedFeed = { entries: FeedEntry[] } | { fault: string };
 
-const NOT_A_FEED = { fault: "is not an RSS or Atom feed" };
-const CUT_SHORT = { fault: "is cut short" };
-/** The first of these tags names the format. feedsmith's own `parseFeed` is misled by an entry that quotes `<rss>`. */
-const ROOT_TAG = /<(\w+:)?(rss|feed|RDF)[\s>]/;
-/** A byte order mark, or `<` in two bytes. */
-const UTF_16_START = /^(fffe|feff|3c00|003c)$/;
-
-/** Decodes a feed as it says that it is encoded. Its declaration outranks the header, which is often a default. */
-export function decodeXml(bytes: Buffer, contentType: string | null): string {
-  if (UTF_16_START.test(bytes.toString("hex", 0, 2))) return iconv.decode(bytes, "utf-16");
-  // Many servers call everything Latin-1, and other encodings are hardly ever valid UTF-8 by chance.
-  if (isUtf8(bytes)) return iconv.decode(bytes, "utf-8");
-  const declared = /<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)/i.exec(bytes.toString("latin1", 0, 300))?.[1];
-  const served = /charset\s*=\s*"?([\w.:-]+)/i.exec(contentType ?? "")?.[1];
-  const named = [declared, served].find((name) => name && !/^utf/i.test(name) && iconv.encodingExists(name));
-  // Text that is called Latin-1 often has Windows' quotation marks, so it is read as browsers read it.
-  return iconv.decode(bytes, named?.replace(/^(iso-8859-1|latin1|(us-)?ascii)$/i, "windows-1252") ?? "utf-8");
-}
-
-/** Reads RSS 2.0, RSS 1.0 or Atom. Entities that the document defines for itself are never expanded. */
-export function parseFeed(xml: string, address: URL): ParsedFeed {
-  const [, prefix = "", format] = ROOT_TAG.exec(xml) ?? [];
-  if (!format) return NOT_A_FEED;
-  const isWhole = xml.includes(`</${prefix}${format}`);
-  // feedsmith finds nothing under a prefix that the feed does not declare, so the root's is taken off every tag.
-  const unprefixed = xml.replaceAll(`<${prefix}`, "<").replaceAll(`</${prefix}`, "</");
+/**
+ * Reads RSS 2.0, RSS 1.0 or Atom. feedsmith is not used because it rewrites what people wrote: it drops `<!-- … -->`
+ * from CDATA, and takes authors apart (286 of 5,727 real entries), so that a forgotten author would not match.
+ */
+export function parseFeed(bytes: Buffer, contentType: string | null, address: URL): ParsedFeed {
+  const xml = decodeXml(bytes, contentType);
+  let root: Element | undefined;
   try {
-    const entries = readEntries(unprefixed, format, address.href);
-    return isWhole || entries.length === 0 ? { entries } : CUT_SHORT;
-  } catch (error) {
-    if (error instanceof DetectError) return NOT_A_FEED;
-    if (!isWhole) return CUT_SHORT;
-    // feedsmith throws this for a feed that has neither entries nor a title.
-    if (error instanceof ParseError && !/<(item|entry)\b/.test(unprefixed)) return { entries: [] };
+    root = parseXml(xml);
+  } catch {
     return { fault: "is broken XML, or nested more than 100 levels deep" };
   }
+  const entries = root && readEntries(root, resolveBase(root, address.href));
+  if (!root || !entries) return { fault: "is not an RSS or Atom feed" };
+  return entries.length > 0 && !xml.includes(`</${root.name}`) ? { fault: "is cut short" } : { entries };
 }
 
-function readEntries(xml: string, format: string, address: string): FeedEntry[] {
-  if (format === "feed") {
-    const feed = parseAtomFeed(xml);
-    return (feed.entries ?? []).map((entry) => readAtomEntry(entry, feed, resolveBase(feed, address)));
-  }
-  // feedsmith drops the items of RSS 1.0 that the table of contents omits, so that table is hidden from it.
-  const feed = format === "rss" ? parseRssFeed(xml) : parseRdfFeed(xml.replace(/(<\/?)Seq\b/g, "$1Bag"));
-  return (feed.items ?? []).map((item) => readRssItem(item, resolveBase(feed, address)));
+function readEntries(root: Element, base: string): FeedEntry[] | undefined {
+  const prefix = root.name.slice(0, root.name.indexOf(":") + 1);
+  if (root.name === `${prefix}feed`)
+    return childrenNamed(root, `${prefix}entry`).map((entry) => readAtomEntry(entry, root, prefix, base));
+  const [channel] = childrenNamed(root, "channel");
+  // RSS 1.0 has its items beside the channel, and RSS 2.0 inside it.
+  const items = channel && [channel, root].flatMap((parent) => childrenNamed(parent, "item"));
+  return items?.map((item) => readRssItem(item, base));
 }
 
-function readRssItem(item: RssFeed.Item<string> & RdfFeed.Item<string>, base: string): FeedEntry {
-  const { guid, dc } = item;
-  const permalink = guid?.isPermaLink === false ? undefined : guid?.value?.match(/^https?:.*/)?.[0];
-  const [author] = item.authors ?? [];
-  // A creator may be written as "mei@example.com (Mei)".
-  const creator = dc?.creators?.[0]?.replace(/^[^\s@]+@\S+ \((.+)\)$/, "$1");
-  return withId(guid?.value ?? item.rdf?.about, {
-    source_url: resolveLink(item.link ?? permalink, base),
-    title: item.title ?? "",
-    body: toPlainText({ value: item.content?.encoded ?? item.description, type: "html" }),
-    author: creator ?? author?.name ?? author?.email ?? author?.link,
-    created_at: parseDate(item.pubDate ?? dc?.dates?.[0]),
-    source_updated_at: parseDate(item.atom?.updated ?? item.dcterms?.modified?.[0]),
-    labels: [...(item.categories ?? []).flatMap(({ name }) => name ?? []), ...(dc?.subjects ?? [])],
-    evidence: item.enclosures?.flatMap(({ url }) => resolveLink(url, base) ?? []),
+function readRssItem(item: Element, base: string): FeedEntry {
+  const all = (...names: string[]): Element[] => names.flatMap((name) => childrenNamed(item, name));
+  const first = (...names: string[]): Element | undefined => all(...names).find(readText);
+  const guid = first("guid");
+  const permalink = guid?.attributes.isPermaLink === "false" ? undefined : readText(guid)?.match(/^https?:.*/)?.[0];
+  return withId(readText(guid) ?? item.attributes["rdf:about"], {
+    source_url: resolveLink(readText(first("link")) ?? permalink, base),
+    title: readText(first("title")) ?? "",
+    body: toPlainText(first("content:encoded", "description"), "html"),
+    // An author may be written as "mei@example.com (Mei)".
+    author: readText(first("dc:creator", "author"))?.replace(/^[^\s@]+@\S+ \((.+)\)$/, "$1"),
+    created_at: parseDate(first("pubDate", "dc:date")),
+    source_updated_at: parseDate(first("atom:updated", "dcterms:modified")),
+    labels: all("category", "dc:subject").flatMap((tag) => readText(tag) ?? []),
+    evidence: all("enclosure").flatMap(({ attributes }) => resolveLink(attributes.url, base) ?? []),
   });
 }
 
-function readAtomEntry(entry: AtomFeed.Entry<string>, feed: AtomFeed.Feed<string>, feedBase: string): FeedEntry {
+function readAtomEntry(entry: Element, feed: Element, prefix: string, feedBase: string): FeedEntry {
+  const all = (name: string, parent = entry): Element[] => childrenNamed(parent, prefix + name);
   const base = resolveBase(entry, feedBase);
   const links = (relation: string): string[] =>
-    (entry.links ?? []).flatMap(({ rel = "alternate", href }) => (rel === relation && resolveLink(href, base)) || []);
-  const updated = parseDate(entry.updated);
-  return withId(entry.id, {
+    all("link").flatMap(
+      ({ attributes: { rel = "alternate", href } }) => (rel === relation && resolveLink(href, base)) || [],
+    );
+  const [author] = [...all("author"), ...all("author", feed)];
+  const updated = parseDate(all("updated")[0]);
+  return withId(readText(all("id")[0]), {
     source_url: links("alternate")[0],
-    title: toPlainText(entry.title),
-    body: toPlainText(entry.content) || toPlainText(entry.summary),
-    author: (entry.authors ?? feed.authors)?.[0]?.name,
-    created_at: parseDate(entry.published) ?? updated,
+    title: toPlainText(all("title")[0]),
+    body: toPlainText(all("content")[0]) || toPlainText(all("summary")[0]),
+    author: author && readText(all("name", author)[0]),
+    created_at: parseDate(all("published")[0]) ?? updated,
     source_updated_at: updated,
-    labels: (entry.categories ?? []).flatMap(({ label, term }) => label ?? term ?? []),
+    labels: all("category").flatMap(({ attributes }) => attributes.label ?? attributes.term ?? []),
     evidence: links("enclosure"),
   });
 }
@@ -109,16 +81,22 @@ function withId(id: string | undefined, entry: Omit<FeedEntry, "source_id">): Fe
   return withoutUndefined({ ...entry, source_id, evidence: entry.evidence?.length ? entry.evidence : undefined });
 }
 
-function toPlainText({ value = "", type = "text" }: AtomFeed.Content = {}): string {
+function readText(element: Element | undefined): string | undefined {
+  return innerText(element).trim() || undefined;
+}
+
+function toPlainText(element: Element | undefined, type = element?.attributes.type): string {
+  if (element?.children.some((child) => typeof child !== "string")) return htmlToText(innerHtml(element));
+  const text = readText(element) ?? "";
   // Much "HTML" in feeds is plain text, whose line breaks matter.
-  const isHtml = type.includes("xhtml") || (type.includes("html") && /<[a-z/!]|&#?\w+;/i.test(value));
-  return isHtml ? htmlToText(value) : value;
+  const isHtml = (type === "html" || type === "text/html") && /<[a-z/!]|&#?\w+;/i.test(text);
+  return isHtml ? htmlToText(text) : text;
 }
 
 /** Undefined for a date that is unreadable or ambiguous, since an entry is worth having without its date. */
-function parseDate(text: string | undefined): string | undefined {
+function parseDate(element: Element | undefined): string | undefined {
   // In mail dates, which RSS uses, these are always North American.
-  const zoned = text?.replace(/ CST$/, " -0600").replace(/ CDT$/, " -0500");
+  const zoned = readText(element)?.replace(/ CST$/, " -0600").replace(/ CDT$/, " -0500");
   try {
     return zoned && dateReader("UTC", undefined)(zoned);
   } catch (error) {
@@ -127,8 +105,8 @@ function parseDate(text: string | undefined): string | undefined {
   }
 }
 
-function resolveBase({ xml }: { xml?: { base?: string } }, outerBase: string): string {
-  return resolveLink(xml?.base, outerBase) ?? outerBase;
+function resolveBase({ attributes }: Element, outerBase: string): string {
+  return resolveLink(attributes["xml:base"], outerBase) ?? outerBase;
 }
 
 function resolveLink(link: string | undefined, base: string): string | undefined {

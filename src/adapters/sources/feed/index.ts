@@ -89,8 +89,8 @@ async function downloadFeed(
 }
 
 async function readEntries({ bytes, headers, url }: HttpAnswer): Promise<FeedEntry[]> {
-  const { decodeXml, parseFeed } = await import("./entries.ts");
-  const feed = parseFeed(decodeXml(bytes, headers.get("content-type")), url);
+  const { parseFeed } = await import("./entries.ts");
+  const feed = parseFeed(bytes, headers.get("content-type"), url);
   if ("entries" in feed) return feed.entries.filter(({ title, body }) => title !== "" || body !== "");
   const hint = "Check that url is the feed's own address.";
   throw blocked("feed_unreadable", `${url.host}${url.pathname} ${feed.fault}.`, hint);
