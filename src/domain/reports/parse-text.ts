@@ -3,7 +3,7 @@ import type { Signal } from "../../core/records/signal.ts";
 export type SignalText = Pick<Signal, "title" | "verbatim_excerpt">;
 export type LabelledText = SignalText & Pick<Signal, "labels">;
 
-/** A signal's text, split into words once for the classifier, language detection and `describe`. */
+/** A signal's text, split into words once for the classifier, language detection and `describeSignal`. */
 export interface ParsedText {
   title: string;
   prose: string;
