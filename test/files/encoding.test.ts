@@ -65,6 +65,13 @@ describe("encodings", () => {
   });
 });
 
+it.each([
+  ["starts like a bitmap", "BMW model,text\ni3,Café\n", "Café"],
+  ["has colour codes", "id,text\n1,\x1b[31mFailed\x1b[0m\n", "Failed"],
+])("a table that %s is text", async (_, table, words) => {
+  expect(JSON.stringify(await read(table))).toContain(words);
+});
+
 describe("a file that is unreadable as a whole", () => {
   it.each([
     ["file_not_found", () => readPath(`${tmpdir()}/no/such/file`)],

@@ -97,9 +97,10 @@ async function detectEncoding(path: string, name: string): Promise<string> {
   const options = { maxBytes: SAMPLE_BYTES, includeEncodings: Object.keys(ENCODINGS), compatNames: false };
   const encoding = ENCODINGS[chardet.detect(sample, options).encoding ?? ""];
   const [, hint] = BINARY_HINTS.find(([start]) => sample.toString("hex", 0, 8).startsWith(start)) ?? [];
-  if (!encoding || hint)
+  // The detector also gives no encoding for text with colour codes, or that starts like a bitmap ("BMW model").
+  if (hint || (!encoding && sample.includes(0)))
     throw invalid("file_not_text", `${name} is not a text file`, hint ?? NOT_TEXT_HINT, { field: "files" });
-  return encoding;
+  return encoding ?? "utf-8";
 }
 
 function unreadable(name: string, cause: unknown): HearsayError {
