@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { realProver } from "../../src/verify/proof/prover.ts";
 import { REPORT, verifiedTask } from "../support/loop.ts";
 import { newDatabase } from "../support/postgres.ts";
 import { testProject } from "../support/project.ts";
@@ -6,7 +7,7 @@ import { everyRow, newFile, ON_SQLITE, reports } from "./support.ts";
 
 test("every record moves to PostgreSQL, and comes back through an export", async (context) => {
   const databaseUrl = await newDatabase(context);
-  const loop = await verifiedTask({ ...ON_SQLITE, reports: [REPORT, ...reports(2, 14)] });
+  const loop = await verifiedTask({ ...ON_SQLITE, prover: realProver, reports: [REPORT, ...reports(2, 14)] });
   const before = await everyRow(loop);
   expect(before.patches).toHaveLength(1);
 
