@@ -65,6 +65,24 @@ test("a promoted case always runs, and vouches for no more than before", async (
   expect(scope("other.js").uncovered).toEqual(["other.js"]);
 });
 
+test.each(["case saved", "case=saved", "hearsay verify --case saved", "saved", "hearsay/cases/saved.yaml"])(
+  "promoting the check `%s` requires the case, and no command",
+  async (verification) => {
+    const { dir, promote, call, read } = withLessons({ one: { verification } }, {}, caseFile("saved"));
+    expect((await promote("one"))?.summary).toContain("The case saved will run on every change.");
+    await call("lesson apply", { all: true });
+    expect(await loadCases(filesOnDisk(dir))).toMatchObject([{ id: "saved", required: true }]);
+    expect(readRequiredChecks(read("hearsay.yaml"))).toEqual([]);
+  },
+);
+
+test("a missing case does not join the required commands", async () => {
+  const { promote } = withLessons({ one: { verification: "case=absent" } });
+  const proposal = await promote("one");
+  expect(proposal?.summary).toContain("the case absent is missing");
+  expect(proposal?.edits.map(({ path }) => path)).not.toContain("hearsay.yaml");
+});
+
 test.each([[[0], [1], [2]], [[2], [1], [0]], [[0, 1, 2]]])(
   "proposals that share files apply in turn, order %#",
   async (...turns) => {

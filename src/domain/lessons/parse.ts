@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { z } from "zod";
 import { type Lesson, LessonEvidence } from "../../core/records/lesson.ts";
 import { decodeText, parseYaml } from "../../system/yaml.ts";
+import type { LoadedCase } from "../../verify/cases/load.ts";
 import { parseDates } from "./dates.ts";
 import { splitScope } from "./scope.ts";
 
@@ -12,9 +13,15 @@ const STATUSES: Record<Lesson["status"], RegExp> = {
 };
 const COMMIT = /^(?:(?:commit|fix|fixed in) )?([0-9a-f]{7,64})$/i;
 
-/** The id in a check of the form `case <id>`. */
+/** The id in a check of the form `case ID`, `case: ID`, `case=ID` or `hearsay verify --case ID`. */
 export function parseCaseCheck(verification: string | null): string | undefined {
-  return verification?.match(/^case\s+(\S+)$/)?.[1];
+  return verification?.match(/^(?:case:?|hearsay verify --case)[\s=]+(\S+)$/)?.[1];
+}
+
+/** The case that a check names by its id or file, in one of those forms or with no other word. */
+export function findCheckedCase(verification: string | null, cases: readonly LoadedCase[]): LoadedCase | undefined {
+  const name = parseCaseCheck(verification) ?? verification;
+  return cases.find(({ id, file }) => id === name || file === name);
 }
 
 export function idFromFileName(file: string): string {

@@ -1,11 +1,12 @@
 import { isAdmitted, isCritical } from "../../../core/cases/case.ts";
 import { type FileEdit, type Lesson, type LessonChange, STANDARDS_FILE } from "../../../core/records/lesson.ts";
 import { count } from "../../../core/text.ts";
-import { parseCaseCheck } from "../../../domain/lessons/parse.ts";
+import { findCheckedCase, parseCaseCheck } from "../../../domain/lessons/parse.ts";
 import { findLessonProof } from "../../../domain/lessons/proofs.ts";
 import { lessonPath, readLessons } from "../../../domain/lessons/read.ts";
 import { formatLesson } from "../../../domain/lessons/write.ts";
 import type { Project } from "../../../domain/project.ts";
+import type { LoadedCase } from "../../../verify/cases/load.ts";
 import { filesOnDisk } from "../../../verify/cases/source.ts";
 import { casesOnDisk } from "./describe.ts";
 import { configPath, readTexts } from "./files.ts";
@@ -21,12 +22,11 @@ function isSentence(verification: string): boolean {
 }
 
 /** Why a check cannot be made a required one, if it cannot. */
-async function whyNotRequirable(project: Project, verification: string | null): Promise<string | undefined> {
+function whyNotRequirable(project: Project, verification: string | null, found?: LoadedCase): string | undefined {
   if (!verification) return "it has no runnable check";
   if (isSentence(verification)) return "its check is a sentence, and not a command";
-  const id = parseCaseCheck(verification);
+  const id = found?.id ?? parseCaseCheck(verification);
   if (id === undefined) return configPath(project) ? undefined : "the config is outside the repository";
-  const found = (await casesOnDisk(project.root)).find((each) => each.id === id);
   if (!found) return `it has no runnable check: the case ${id} is missing, or a case does not load`;
   return isAdmitted(found) ? undefined : `it has no runnable check: the case ${id} is a draft`;
 }
@@ -56,13 +56,13 @@ export async function editsToSave(project: Project, lessons: readonly Lesson[]):
   const add = standardChecks(lessons).filter((check) => !isSentence(check));
   // A check that another standard has stays required.
   const drop = standardChecks(known).filter((check) => ![...add, ...standardChecks(untouched)].includes(check));
-  const commands = (checks: string[]): string[] => checks.filter((check) => parseCaseCheck(check) === undefined);
+  const cases = add.length + drop.length > 0 ? await casesOnDisk(project.root) : [];
+  const commands = add.filter((check) => !parseCaseCheck(check) && !findCheckedCase(check, cases));
   const config = configPath(project);
-  if (config) await edit(config, (text) => withRequiredChecks(text, commands(add), commands(drop)));
+  if (config) await edit(config, (text) => withRequiredChecks(text, commands, drop));
 
-  const cases = [...add, ...drop].some(parseCaseCheck) ? await casesOnDisk(project.root) : [];
   for (const each of cases.filter(isAdmitted)) {
-    const isAmong = (checks: string[]): boolean => checks.some((check) => parseCaseCheck(check) === each.id);
+    const isAmong = (checks: string[]): boolean => checks.some((check) => findCheckedCase(check, cases) === each);
     if (isAmong(drop) && each.required)
       await edit(each.file, (text) => editYaml(text, (document) => document.delete("required")));
     if (!isAmong(add) || (each.required && isCritical(each))) continue;
@@ -80,11 +80,10 @@ export async function editsToSave(project: Project, lessons: readonly Lesson[]):
 /** Moves a rule into the standards, and its check among the required ones. */
 export async function promotionChange(project: Project, lesson: Lesson): Promise<LessonChange> {
   const { lesson_id, seen_on, verification } = lesson;
-  const obstacle = await whyNotRequirable(project, verification);
+  const found = findCheckedCase(verification, await casesOnDisk(project.root));
+  const obstacle = whyNotRequirable(project, verification, found);
   const proof = await findLessonProof(project.store.db, lesson);
-  const joins = parseCaseCheck(verification)
-    ? `The ${verification} will run on every change.`
-    : `\`${verification}\` joins checks.required.`;
+  const joins = found ? `The case ${found.id} will run on every change.` : `\`${verification}\` joins checks.required.`;
   const unproven = proof?.reason ?? "no check of it has failed at the faulty revision and passed at the fix";
   const sentences = [
     `Seen on ${count(seen_on.length, "date")}: move the rule into ${STANDARDS_FILE}.`,

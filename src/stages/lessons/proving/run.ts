@@ -3,7 +3,7 @@ import { HearsayError } from "../../../core/errors.ts";
 import type { Check } from "../../../core/records/evidence.ts";
 import { oneLine } from "../../../core/text.ts";
 import { milliseconds } from "../../../core/time/duration.ts";
-import { parseCaseCheck } from "../../../domain/lessons/parse.ts";
+import { findCheckedCase, parseCaseCheck } from "../../../domain/lessons/parse.ts";
 import type { Workbench } from "../../../system/git/workbench.ts";
 import { type LoadedCase, loadCases } from "../../../verify/cases/load.ts";
 import { usesLiveData } from "../../../verify/cases/run/confinement.ts";
@@ -17,8 +17,6 @@ const MAX_NAMES = 20;
 /** How JavaScript, Python, Go and Rust say that a name is not there. */
 const UNKNOWN_NAME =
   /(?<![\w$])([\w$]+)\)? is not (?:a function|a constructor|defined)|(?:has no attribute|NameError: name) '(\w+)'|\.go:[\d:]+ undefined: (?:\w+\.)?(\w+)|(?:cannot find \w+|no \w+ named) `(\w+)`/g;
-/** A proof also runs the case for these spellings of `case <id>`. */
-const CASE_SPELLING = /^(?:case|hearsay verify --case)[ =]+/;
 /** How shells, interpreters and build tools say that what they were asked to run is not there. */
 const MISSING_PROGRAM =
   /command not found|: not found$|cannot find (module|package)|ModuleNotFoundError|No module named|cannot import name|does not provide an export named|can't open file|^(\S*\/)?(ba|da|z)?sh: .*(cannot open|can't open|no such file)|missing script|No rule to make target|Could not find '|file or directory not found|no tests? (files )?(ran|found)|no test target named/i;
@@ -40,7 +38,7 @@ export async function resolveCheck(
   verification: string,
   commits: readonly string[],
 ): Promise<RunnableCheck | string> {
-  const name = parseCaseCheck(verification.replace(CASE_SPELLING, "case ")) ?? verification;
+  const name = parseCaseCheck(verification) ?? verification;
   if (/\s/.test(name)) return { verification, text: verification };
   for (const commit of commits) {
     const cases = await loadCases(filesAt(bench.git, commit)).catch((error: unknown) => {
@@ -48,7 +46,7 @@ export async function resolveCheck(
       throw error;
     });
     if (typeof cases === "string" && name !== verification) return cases;
-    const found = Array.isArray(cases) && cases.find(({ id, file }) => id === name || file === name);
+    const found = Array.isArray(cases) && findCheckedCase(verification, cases);
     if (!found) continue;
     if (usesLiveData(found) && !isAdmitted(found)) return `the case ${name} uses live data, and is not admitted`;
     const { source: _, file: __, ...definition } = found;
