@@ -50,14 +50,7 @@ export function filesAt(git: Git, commit: string): FileSource {
         ),
       );
       const wanted = paths.flatMap((path) => blobs.get(path) ?? []);
-      const output = await git.bytes(["cat-file", "--batch"], {
-        input: wanted
-          .map(
-            (blob) => `${blob}
-`,
-          )
-          .join(""),
-      });
+      const output = await git.bytes(["cat-file", "--batch"], { input: wanted.map((blob) => `${blob}\n`).join("") });
       let at = 0;
       return paths.map((path) => {
         if (!blobs.has(path)) return undefined;
