@@ -18,7 +18,7 @@ test.for([
 });
 
 test("the command line words the field at fault as a flag, and HTTP and MCP as a field", async () => {
-  const { dir } = testProject();
+  const { dir } = testProject({ sandbox: "none" });
   const served = await serveProject(dir);
   const owner = await served.token("owner");
   const overHttp = async (input: object) =>

@@ -3,6 +3,7 @@ import { createHmac } from "node:crypto";
 import { expect, test, vi } from "vitest";
 import { sourceState } from "../../src/store/sources.ts";
 import { cli } from "../support/cli.ts";
+import { onPath } from "../support/counterparts.ts";
 import { testProject } from "../support/project.ts";
 import { type Served, serveProject } from "../support/server.ts";
 import { standIn } from "../support/stand-in.ts";
@@ -22,7 +23,8 @@ function engineOf({ child }: Served) {
   );
 }
 
-test("the engine screens what comes in, is restarted, and stops with the server", async () => {
+test("the engine screens what comes in, is restarted, and stops with the server", async (context) => {
+  onPath(context, "ps");
   const served = await serveProject(testProject().dir, { engine: true });
   const first = await engineOf(served);
   process.kill(first, "SIGKILL");
@@ -38,7 +40,8 @@ test("the engine screens what comes in, is restarted, and stops with the server"
   expect(await stream.text()).toContain("listening");
 });
 
-test("a server that is killed leaves no engine behind", async () => {
+test("a server that is killed leaves no engine behind", async (context) => {
+  onPath(context, "ps");
   const served = await serveProject(testProject().dir, { engine: true });
   const engine = await engineOf(served);
   served.child.kill("SIGKILL");

@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, type TestContext, test } from "vitest";
 import { packageFile } from "../../src/system/package-files.ts";
+import { onPath } from "../support/counterparts.ts";
 import { commit, type Files, folder, git, repository, write } from "../support/repository.ts";
 import { action, read } from "./action.ts";
 import { FIX, HONEST, START } from "./playlist.ts";
@@ -11,7 +12,8 @@ test("no expression is pasted into a script", () => {
 });
 
 /** Runs the proving step in a shallow clone of a target that has moved on, and that lacks the pull request. */
-function provePullRequest(patch: Files, given: object = {}) {
+function provePullRequest(context: TestContext, patch: Files, given: object = {}) {
+  const bash = onPath(context, "bash");
   const origin = repository(START);
   git(origin, "checkout", "--quiet", "-b", "patch");
   const head = commit(origin, patch);
@@ -41,12 +43,12 @@ function provePullRequest(patch: Files, given: object = {}) {
     GITHUB_STEP_SUMMARY: join(temp, "summary"),
     RUNNER_TEMP: temp,
   };
-  const { status, stdout } = spawnSync("bash", ["-eo", "pipefail", "-c", step.run], { cwd, env, encoding: "utf8" });
+  const { status, stdout } = spawnSync(bash, ["-eo", "pipefail", "-c", step.run], { cwd, env, encoding: "utf8" });
   return { status, stdout, verdict: read(temp, "output").match(/^verdict=(.*)/)?.[1], summary: read(temp, "summary") };
 }
 
-test("the step proves a pull request from a shallow clone", () => {
-  const { status, verdict, summary, stdout } = provePullRequest(HONEST);
+test("the step proves a pull request from a shallow clone", (context) => {
+  const { status, verdict, summary, stdout } = provePullRequest(context, HONEST);
   expect([status, verdict], stdout).toEqual([0, "pass"]);
   expect(summary).toContain("wraps");
   expect(stdout).toMatch(/^::stop-commands::(.+)\n[\s\S]+\n::\1::\n$/);
@@ -58,6 +60,6 @@ test.for([
   [{ base: "" }, 2, undefined],
   [{ base: "no such branch" }, 2, undefined],
   [{ feature: "yes" }, 2, undefined],
-] as const)("a patch without a test, given %j, exits %i", ([given, status, verdict]) => {
-  expect(provePullRequest(FIX, given)).toMatchObject({ status, verdict });
+] as const)("a patch without a test, given %j, exits %i", ([given, status, verdict], context) => {
+  expect(provePullRequest(context, FIX, given)).toMatchObject({ status, verdict });
 });
