@@ -91,7 +91,7 @@ const Roles = z
   .transform((words) => words.flatMap((word) => word.split(",")).map((word) => word.trim()))
   .pipe(z.array(z.enum(STEP_ROLES, `expected ${listOf(STEP_ROLES, "or")}`)).min(1));
 
-export interface WorkerReport {
+interface WorkerReport {
   roles: Role[];
   concurrency: number;
   /** How its steps ended. */

@@ -17,7 +17,7 @@ import {
 } from "../../stages/lessons/proposals/waiting.ts";
 import { listLessonProposals, type StoredLessonProposal, saveLessonProposal } from "../../store/lesson-proposals.ts";
 import type { Db } from "../../store/schema.ts";
-import { Count, Flag, projectOperation, Text, Texts } from "../operation.ts";
+import { Count, Flag, projectOperation, readOperation, Text, Texts } from "../operation.ts";
 
 const LEASE = "lesson-proposals";
 
@@ -89,9 +89,8 @@ async function applyOrOffer(project: Project, actor: Actor, ids: string[], asPul
   };
 }
 
-export const listProposals = projectOperation({
-  permission: "read",
-  remote: { reads: true, paging: { by: "limit" } },
+export const listProposals = readOperation({
+  paging: { by: "limit" },
   input: z.strictObject({ ids: Texts, all: Flag, limit: Count.optional() }),
   async run({ ids, all, limit }, project) {
     const { db } = project.store;

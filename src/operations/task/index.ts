@@ -38,7 +38,7 @@ function asRefusal(error: unknown): never {
 
 const STEPS = [workStep, proveStep, reviewStep, publishStep, mergeStep];
 
-export interface WaitingTask extends Task, Omit<Waiting, "subject"> {
+interface WaitingTask extends Task, Omit<Waiting, "subject"> {
   step: string;
   command: string;
   /** The `task` command that lets it go on. Null where it takes more than a yes. */
