@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { cli } from "../support/cli.ts";
-import { acceptedTask, reportedProblem } from "../support/loop.ts";
+import { acceptedTask, FIX, reportedProblem } from "../support/loop.ts";
 import { testProject } from "../support/project.ts";
-import { write } from "../support/repository.ts";
+import { folder, write } from "../support/repository.ts";
 import { ANSWERS, draftQuestions, STALE_GOLDEN } from "./support.ts";
 
 test("nothing is done to a reply whose text or status is not the one shown", async () => {
@@ -89,4 +89,13 @@ test("a task is listed with what it needs, and lands only under the head that wa
   });
   const { state_tag } = await call("task show", { task_id });
   expect((await call("task merge", { task_id, seen: String(state_tag) })).landed).not.toBeNull();
+});
+
+test("a person can review a patch while the reviewer agent is paused", async () => {
+  const { call, task_id } = await acceptedTask();
+  await call("pause", { activities: ["agents"] });
+  const { workspace } = await call("task claim", { task_id, dir: folder() });
+  write(String(workspace), FIX);
+  await call("task submit", { task_id });
+  expect(await call("task waiting", {})).toMatchObject([{ task_id, kind: "pause", needs: "review" }]);
 });

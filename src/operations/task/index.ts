@@ -45,9 +45,10 @@ interface WaitingTask extends Task, Omit<Waiting, "subject"> {
   needs: "start" | "review" | "publish" | "merge" | null;
 }
 
-function nextAction({ kind, operation }: Waiting): WaitingTask["needs"] {
+function nextAction({ step, operation }: Waiting & { step: string }): WaitingTask["needs"] {
   const action = (["start", "publish", "merge"] as const).find((each) => operation === `task ${each}`);
-  return action ?? (kind === "review" ? "review" : null);
+  // A person can review even while the reviewer agent is paused.
+  return action ?? (step === reviewStep.name ? "review" : null);
 }
 
 const listWaiting = readOperation({
