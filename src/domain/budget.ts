@@ -1,5 +1,4 @@
-import type { Purpose } from "../core/config/models.ts";
-import { PURPOSES } from "../core/config/models.ts";
+import { PURPOSES, type Purpose } from "../core/config/models.ts";
 import type { AgentRun, Task } from "../core/records/task.ts";
 import { count, dollars } from "../core/text.ts";
 import { startOfDay } from "../core/time/calendar.ts";

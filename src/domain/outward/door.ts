@@ -1,7 +1,6 @@
 import type { Config } from "../../core/config/config.ts";
 import { type HearsayError, refused } from "../../core/errors.ts";
-import type { Outward, Paused } from "../../core/records/pause.ts";
-import { describePauses } from "../../core/records/pause.ts";
+import { describePauses, type Outward, type Paused } from "../../core/records/pause.ts";
 import type { Wait } from "../../core/records/wait.ts";
 import { listPauses, RESUME_HINT } from "../../store/pauses.ts";
 import type { Db } from "../../store/schema.ts";

@@ -5,8 +5,7 @@ import { createForge } from "../../adapters/forges/index.ts";
 import { realSurroundings } from "../../adapters/sources/configured.ts";
 import type { Forge } from "../../core/ports/forge.ts";
 import type { Project } from "../project.ts";
-import type { Act } from "./door.ts";
-import { passDoor } from "./door.ts";
+import { type Act, passDoor } from "./door.ts";
 
 /** The project's forge. Each method that writes passes the door first. */
 export interface ProjectForge extends Forge {

@@ -1,23 +1,19 @@
 import { replyChannel } from "../../adapters/channels/index.ts";
+import { groupBy } from "../../core/lists.ts";
 import type { ReplyChannel } from "../../core/ports/channel.ts";
 import { isReport, type Signal } from "../../core/records/signal.ts";
 import { withWriteGuard } from "../../system/write-guard.ts";
 import type { Project } from "../project.ts";
+import { threadKey } from "../reports/threads.ts";
 import { passDoor } from "./door.ts";
 
+/** The thread's part of a reply's idempotency key. Stored keys depend on this exact form. */
 export function threadOf({ source, source_scope, thread }: Signal): string[] {
   return [source, source_scope, thread];
 }
 
 export function reportsByThread(signals: readonly Signal[]): Signal[][] {
-  const threads = new Map<string, Signal[]>();
-  for (const signal of signals.filter(isReport)) {
-    const key = JSON.stringify(threadOf(signal));
-    const reports = threads.get(key) ?? [];
-    reports.push(signal);
-    threads.set(key, reports);
-  }
-  return [...threads.values()];
+  return [...groupBy(signals.filter(isReport), threadKey).values()];
 }
 
 /** The first report of each thread: a thread hears once, however many people wrote in it. */

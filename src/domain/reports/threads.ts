@@ -1,3 +1,4 @@
+import { groupBy } from "../../core/lists.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import type { Scope, Thread } from "../../store/signals/read.ts";
 
@@ -12,12 +13,6 @@ export function threadKey({ source, source_scope, thread }: Thread): string {
 
 /** One list for each scope, such as a repository or a channel, so that a query can ask about a whole list. */
 export function groupByScope<Item extends Scope>(items: Iterable<Item>): Array<[Item, ...Item[]]> {
-  const scopes = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = `${item.source}\0${item.source_scope}`;
-    const scope = scopes.get(key);
-    if (scope) scope.push(item);
-    else scopes.set(key, [item]);
-  }
-  return [...scopes.values()];
+  const scopes = groupBy(items, ({ source, source_scope }) => `${source}\0${source_scope}`);
+  return [...scopes.values()] as Array<[Item, ...Item[]]>;
 }

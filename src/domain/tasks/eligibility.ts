@@ -1,8 +1,7 @@
 import type { Config } from "../../core/config/config.ts";
 import { FORGE_KINDS } from "../../core/config/sources/index.ts";
 import { type HearsayError, refused } from "../../core/errors.ts";
-import type { State } from "../../core/lifecycle.ts";
-import { illegalMove, WORK_STATES } from "../../core/lifecycle.ts";
+import { illegalMove, type State, WORK_STATES } from "../../core/lifecycle.ts";
 import type { PullRequest } from "../../core/records/pull-request.ts";
 import type { Attempt, Task } from "../../core/records/task.ts";
 import type { Permission } from "../../core/roles.ts";
@@ -13,8 +12,7 @@ import { pullRequestOf } from "../../store/pull-requests.ts";
 import type { Db } from "../../store/schema.ts";
 import { reviewsOf } from "../../store/tasks.ts";
 import type { Policy } from "../../system/policy.ts";
-import type { Act } from "../outward/door.ts";
-import { isSwitchedOff, switchedOffError } from "../outward/door.ts";
+import { type Act, isSwitchedOff, switchedOffError } from "../outward/door.ts";
 import type { Project } from "../project.ts";
 import { currentApproval, PLAN_GATES } from "./approval.ts";
 /** All that the rules below look at. */

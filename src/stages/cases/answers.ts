@@ -23,7 +23,7 @@ export function requireFourAnswers(answers: Answers): Required<Pick<Answers, Que
   const missing = (Object.keys(ADMISSION_QUESTIONS) as Question[]).filter((question) => !answers[question]);
   throw invalid(
     "missing_answer",
-    `The gate needs an answer in ${listOf(missing.map((question) => `\`${question}\``))}. Nothing was changed.`,
+    `Admitting a case takes an answer in ${listOf(missing.map((question) => `\`${question}\``))}. Nothing was changed.`,
     missing.map((question) => `\`${question}\`: ${ADMISSION_QUESTIONS[question]}`).join(" "),
     { field: missing[0] },
   );

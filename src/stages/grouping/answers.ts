@@ -1,6 +1,5 @@
 import type { State } from "../../core/lifecycle.ts";
-import type { OutboxItem } from "../../core/records/outbox.ts";
-import { isMarkedByHand } from "../../core/records/outbox.ts";
+import { isMarkedByHand, type OutboxItem } from "../../core/records/outbox.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { type Fix, findFixInEffect } from "../../domain/problems/recurrences.ts";
 import { opensThread, threadKey } from "../../domain/reports/threads.ts";

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { UNKNOWN } from "../../core/records/common.ts";
-import type { Signal } from "../../core/records/signal.ts";
-import { isChat } from "../../core/records/signal.ts";
+import { isChat, type Signal } from "../../core/records/signal.ts";
 import { describeSignal } from "../../domain/reports/describe.ts";
 import type { SignalLabel, SignalRow } from "../../store/schema.ts";
 import { restrictVisibility } from "../../store/security.ts";

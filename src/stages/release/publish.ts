@@ -3,8 +3,7 @@ import type { Pull } from "../../core/ports/forge.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
 import { requireOpenDoor, waitAtDoor } from "../../domain/outward/door.ts";
-import type { ProjectForge } from "../../domain/outward/forge.ts";
-import { fetchTarget, openForge } from "../../domain/outward/forge.ts";
+import { fetchTarget, openForge, type ProjectForge } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { waivedGates } from "../../domain/tasks/approval.ts";
@@ -17,8 +16,7 @@ import {
   statesFor,
 } from "../../domain/tasks/eligibility.ts";
 import { type ProvenAttempt, provenAttempt, withPatch } from "../../domain/tasks/patch.ts";
-import type { TaskNeed, TaskWait } from "../../domain/tasks/step.ts";
-import { taskStep } from "../../domain/tasks/step.ts";
+import { type TaskNeed, type TaskWait, taskStep } from "../../domain/tasks/step.ts";
 import { currentTarget } from "../../domain/tasks/trial-merge.ts";
 import { offerHead, pullRequestOf, updatePullRequest } from "../../store/pull-requests.ts";
 import { findLanding } from "./landing.ts";

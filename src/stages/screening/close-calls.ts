@@ -1,8 +1,7 @@
 import { mayReach } from "../../core/records/signal.ts";
 import { oneLine } from "../../core/text.ts";
 import { pack, unit, unpack } from "../../core/vectors.ts";
-import type { Embeddable } from "../../domain/models/embeddings.ts";
-import { unlessUnavailable } from "../../domain/models/embeddings.ts";
+import { type Embeddable, unlessUnavailable } from "../../domain/models/embeddings.ts";
 import type { Project } from "../../domain/project.ts";
 import { chunks } from "../../store/chunks.ts";
 import { saveHeadingVector } from "../../store/vectors.ts";

@@ -1,7 +1,6 @@
 import type { Judgement, Proof, ProvenTest } from "../../core/records/evidence.ts";
 import type { ProofContext } from "../context.ts";
-import type { Suite } from "./detect.ts";
-import { requireSuite } from "./detect.ts";
+import { requireSuite, type Suite } from "./detect.ts";
 import { commitWithDonorTests } from "./graft.ts";
 import { JudgementBuilder } from "./judgement-builder.ts";
 import { because } from "./reasons.ts";

@@ -1,8 +1,7 @@
 import type { Signal } from "../../../core/records/signal.ts";
 import { unpack } from "../../../core/vectors.ts";
 import { unrelatedCosine } from "../../../domain/models/calibration.ts";
-import type { KeywordReader } from "../../../domain/reports/keywords.ts";
-import { createKeywordReader } from "../../../domain/reports/keywords.ts";
+import { createKeywordReader, type KeywordReader } from "../../../domain/reports/keywords.ts";
 import { chunks } from "../../../store/chunks.ts";
 import { rowsWhere } from "../../../store/rows.ts";
 import type { Db } from "../../../store/schema.ts";

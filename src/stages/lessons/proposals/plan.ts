@@ -5,8 +5,7 @@ import type { Project } from "../../../domain/project.ts";
 import type { StoredLessonProposal } from "../../../store/lesson-proposals.ts";
 import type { FileSource } from "../../../verify/cases/source.ts";
 import { authorizeApplying } from "./authorize.ts";
-import type { Texts } from "./files.ts";
-import { editedPaths, readTexts } from "./files.ts";
+import { editedPaths, readTexts, type Texts } from "./files.ts";
 import { replay } from "./replay.ts";
 import { changedFiles, refuseOutsideEdits } from "./waiting.ts";
 
