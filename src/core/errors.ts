@@ -39,12 +39,17 @@ export class BadInput extends HearsayError {
   }
 }
 
-/** A field's name in backticks, or before the colon of a fault such as `reason: missing`. */
-const FIELD_NAME = /`(\w+)`|(?<=^|; )(\w+)(?=[:[]|\.\w)/g;
+/** A field's name in backticks, or before the colon of a fault such as `reason: missing` or `risk[0]: missing`. */
+const FIELD_NAME = /`(\w+)`|(?<=^|; )(\w+)(?=(?:\[\d+\]|\.\w+)*: )/g;
 
-/** An error's text with its fields named as one face spells them: `review_on` is `--review-on`, or a form's label. */
+/**
+ * An error's text with its fields named as one face spells them: `review_on` is `--review-on`, or a form's label.
+ * Lines after the first quote a program's output, and are left alone.
+ */
 export function respell(text: string, spellings: ReadonlyMap<string, string>): string {
-  return text.replace(FIELD_NAME, (whole, quoted, leading) => spellings.get(quoted ?? leading) ?? whole);
+  return text.replace(/^.*/, (line) =>
+    line.replace(FIELD_NAME, (whole, quoted, leading) => spellings.get(quoted ?? leading) ?? whole),
+  );
 }
 
 /** Nothing is wrong, but the step has to wait. It is tried again at `until`, and never parked. */

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { inProcess } from "../mcp/support.ts";
 import { cli } from "../support/cli.ts";
@@ -66,4 +68,13 @@ test("an error that no field caused has no field, and its text is left alone", a
     message: "There is no problem `limit`.",
     hint: "`hearsay cluster list` shows the ids.",
   });
+});
+
+test("a file's name and a program's output are not reworded as flags", async () => {
+  const { dir } = testProject({ sandbox: "none" });
+  const message = async (...args: string[]) => (await cli(dir, ...args, "--json")).json().error.message;
+  writeFileSync(join(dir, "source.csv"), "1,2\n3,4\n");
+  expect(await message("import", "source.csv")).toBe("source.csv has no column of text");
+  expect(await message("case", "init", "--run", "echo 'no column `id`'; exit 1")).toContain("no column `id`");
+  expect(await message("task", "review", "t-1", "--verdict", "approve", "--risk", "")).toMatch(/^--risk\[0\]: /);
 });
