@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { inProcess } from "../mcp/support.ts";
 import { cli } from "../support/cli.ts";
 import { testProject } from "../support/project.ts";
+import { git } from "../support/repository.ts";
 import { serveProject } from "../support/server.ts";
 
 test.for([
@@ -77,4 +78,12 @@ test("a file's name and a program's output are not reworded as flags", async () 
   expect(await message("import", "source.csv")).toBe("source.csv has no column of text");
   expect(await message("case", "init", "--run", "echo 'no column `id`'; exit 1")).toContain("no column `id`");
   expect(await message("task", "review", "t-1", "--verdict", "approve", "--risk", "")).toMatch(/^--risk\[0\]: /);
+});
+
+test("a problem that is refused among several names the flag too", async () => {
+  const { dir, importRows } = testProject();
+  await importRows([{ title: "Login fails", kind: "bug_candidate" }]);
+  git(dir, "tag", "v1.0.0");
+  const flags = ["--filter", "kind:bug", "--decision", "defer", "--reason", "Later", "--review-at-release", "v1.0.0"];
+  expect((await cli(dir, "cluster", "decide", ...flags)).stdout).toContain("give --review-at-release the value");
 });

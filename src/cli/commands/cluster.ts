@@ -1,3 +1,4 @@
+import { type HearsayError, respell } from "../../core/errors.ts";
 import { count, listOf } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { type Commands, LIMIT_FLAG, SEEN_FLAG, SEEN_FLAGS } from "../command.ts";
@@ -17,10 +18,16 @@ const PAGE = {
   "--offset <count>": "skip this many",
 };
 
+/** One problem's refusal is part of the result and is never thrown, so its field is reworded as a flag here. */
+function describeRefusal({ message, hint, field }: Pick<HearsayError, "message" | "hint" | "field">): string[] {
+  const flags = new Map(field ? [[field, `--${field.replaceAll("_", "-")}`]] : []);
+  return [respell(message, flags), respell(hint, flags)];
+}
+
 function presentDecisions({ dry_run, decided, refused, results }: ResultOf<"cluster decide">): string {
   if (results.length === 0) return "No problem matches, so nothing was decided.";
   const rows = results.map(({ cluster_id, title, status, question, error }) => {
-    const notes = error ? [error.message, error.hint] : question ? [`Asks: ${truncate(question, 300)}`] : [];
+    const notes = error ? describeRefusal(error) : question ? [`Asks: ${truncate(question, 300)}`] : [];
     const text = lines(truncate(title ?? "", screenWidth() - 32), ...notes.map(dim));
     return [cluster_id, error ? yellow("refused") : (status ?? ""), text];
   });

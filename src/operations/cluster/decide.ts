@@ -43,7 +43,7 @@ interface Outcome {
   task_id: string | null;
   /** What is put in the outbox for a reporter. */
   question: string | null;
-  error: Pick<HearsayError, "code" | "message" | "hint"> | null;
+  error: Pick<HearsayError, "code" | "message" | "hint" | "field"> | null;
 }
 type Action = (cluster_id: string) => Promise<Pick<Outcome, "status" | "task_id" | "question">>;
 
@@ -70,8 +70,8 @@ export const decideSeveral = projectOperation({
         results.set(admitted, { ...unchanged(id, cluster), status, task_id: dry_run ? null : task_id, question });
       } catch (error) {
         if (!(error instanceof HearsayError) || error.kind === "broken") throw error;
-        const { code, message, hint } = error;
-        results.set(cluster?.cluster_id ?? id, { ...unchanged(id, cluster), error: { code, message, hint } });
+        const { code, message, hint, field } = error;
+        results.set(cluster?.cluster_id ?? id, { ...unchanged(id, cluster), error: { code, message, hint, field } });
       }
     }
     const refused = [...results.values()].filter(({ error }) => error).length;
