@@ -39,7 +39,8 @@ export async function requireAsSeen(current: Current, seen: Seen, seenVersion?: 
   const { kind, id, version, formerIds = [] } = current;
   const { code, show } = KINDS[kind];
   async function refuse(saw: Version): Promise<never> {
-    const hint = `Nothing was changed. Read it again with \`hearsay ${show} ${id}\`, then decide.`;
+    const command = `hearsay ${show} ${id}${kind === "task" ? " --diff" : ""}`;
+    const hint = `Nothing was changed. Read it again with \`${command}\`, then decide.`;
     throw refused(code, await current.describeChange(saw), hint);
   }
   if (seenVersion !== undefined && seenVersion !== version) await refuse({ id, version: seenVersion });

@@ -86,6 +86,7 @@ test("a task is listed with what it needs, and lands only under the head that wa
     await expect(call(name, { task_id, head: "0000000" })).rejects.toMatchObject({ code: "head_changed" });
   await expect(call("task merge", { task_id, seen: `${task_id}@0000000` })).rejects.toMatchObject({
     code: "head_changed",
+    hint: expect.stringContaining(`hearsay task show ${task_id} --diff`),
   });
   const { state_tag } = await call("task show", { task_id });
   expect((await call("task merge", { task_id, seen: String(state_tag) })).landed).not.toBeNull();
