@@ -103,7 +103,9 @@ export const Config = z.strictObject({
     })
     .prefault({}),
   lessons: z.strictObject({ every: Duration.optional(), drafts: z.int().min(0).max(20).default(3) }).prefault({}),
-  release: z.strictObject({ tags: Text.default("v*"), install: Text.optional() }).prefault({}),
+  release: z
+    .strictObject({ tags: Text.default("v*"), prereleases: z.boolean().default(false), install: Text.optional() })
+    .prefault({}),
   embeddings: EmbeddingsConfig,
   replies: z.strictObject({ command: Text.optional(), timeout: Duration.default("1m") }).prefault({}),
   autonomy: z
