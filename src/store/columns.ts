@@ -20,7 +20,7 @@ const JSON_COLUMNS = new Set([
   "roles",
   "similar",
 ]);
-const FLAG_COLUMNS = new Set(["historical", "pinned", "needs_grouping"]);
+const FLAG_COLUMNS = new Set(["historical", "pinned", "needs_grouping", "from_diff"]);
 
 export type StoredValue = string | number | bigint | Uint8Array | null;
 

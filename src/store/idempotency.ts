@@ -1,15 +1,45 @@
+import { hasExited } from "../system/host.ts";
+import { inMs, NOW } from "./leases.ts";
+import { rowsWhere } from "./rows.ts";
 import type { Db, IdempotencyRow } from "./schema.ts";
-import { insertIfNew } from "./writing.ts";
+
+/** How long a holder may be silent before it counts as dead. */
+const HOLD_MS = 30_000;
+
+export interface TakenKey extends IdempotencyRow {
+  /** Its holder died before it stored an answer. */
+  isAbandoned: boolean;
+}
 
 /** Takes the key, or returns the row of the request that took it first. */
 export async function claimIdempotencyKey(
   tx: Db,
-  row: IdempotencyRow,
+  row: Omit<IdempotencyRow, "held_until">,
   now: string,
-): Promise<IdempotencyRow | undefined> {
+): Promise<TakenKey | undefined> {
   await tx.deleteFrom("idempotency_keys").where("expires_at", "<=", now).execute();
-  if (await insertIfNew(tx, "idempotency_keys", row)) return undefined;
-  return tx.selectFrom("idempotency_keys").selectAll().where("key_hash", "=", row.key_hash).executeTakeFirstOrThrow();
+  const first = await rowsWhere(tx, "idempotency_keys", { key_hash: row.key_hash })
+    .selectAll()
+    .select(NOW.as("now_ms"))
+    .executeTakeFirst();
+  if (first) {
+    const { holder, held_until, now_ms } = first;
+    return { ...first, isAbandoned: holder !== null && (Number(held_until) <= Number(now_ms) || hasExited(holder)) };
+  }
+  await tx
+    .insertInto("idempotency_keys")
+    .values({ ...row, held_until: inMs(HOLD_MS) })
+    .execute();
+  return undefined;
+}
+
+/** Shows that the holder is alive. Another machine or container has no other way to tell. */
+export async function renewIdempotencyKey(db: Db, key_hash: string): Promise<void> {
+  await db
+    .updateTable("idempotency_keys")
+    .set({ held_until: inMs(HOLD_MS) })
+    .where("key_hash", "=", key_hash)
+    .execute();
 }
 
 /** Stores no answer if a signal was erased while the request ran, since the answer may quote that signal. */

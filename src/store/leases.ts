@@ -1,4 +1,4 @@
-import { sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
 import { refused } from "../core/errors.ts";
 import { hasExited } from "../system/host.ts";
 import { rowsWhere } from "./rows.ts";
@@ -9,8 +9,8 @@ import { updateRows } from "./writing.ts";
 export type Lease = Pick<LeaseRow, "subject" | "holder" | "token">;
 
 // The database's clock, so that machines whose clocks disagree still agree on who holds a lease.
-const NOW = sql<number>`now_ms()`;
-const inMs = (ms: number): typeof NOW => sql<number>`now_ms() + ${Math.ceil(ms)}`;
+export const NOW: RawBuilder<number> = sql<number>`now_ms()`;
+export const inMs = (ms: number): typeof NOW => sql<number>`now_ms() + ${Math.ceil(ms)}`;
 
 /** The leases that have not expired, less those whose process has died on this machine. */
 export async function liveLeases(db: Db, subject?: string): Promise<LeaseRow[]> {

@@ -25,6 +25,7 @@ import { audiences } from "./migrations/022-audiences.ts";
 import { overview } from "./migrations/023-overview.ts";
 import { idempotency } from "./migrations/024-idempotency.ts";
 import { upkeep } from "./migrations/025-upkeep.ts";
+import { access } from "./migrations/026-access.ts";
 import type { Migration, Spelling } from "./migrations/migration.ts";
 import type { Db } from "./schema.ts";
 import { insertRows } from "./writing.ts";
@@ -56,6 +57,7 @@ const MIGRATIONS: readonly Migration[] = [
   overview,
   idempotency,
   upkeep,
+  access,
 ];
 
 export const FORMAT: number = MIGRATIONS.length;

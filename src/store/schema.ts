@@ -312,6 +312,8 @@ export interface IdempotencyRow {
   request_hash: string;
   /** The process that is carrying it out; null once it is done. */
   holder: string | null;
+  /** Milliseconds on the database's clock. The holder keeps moving it on, so once it has passed, the holder is dead. */
+  held_until: number;
   /** Encrypted with the token and the key. Empty until it is done; null once it is erased. */
   answer: string | null;
   expires_at: string;

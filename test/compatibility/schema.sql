@@ -1,4 +1,4 @@
--- The store's tables at format 25, in SQLite's spelling. `npm run snapshots` writes this file from the migrations.
+-- The store's tables at format 26, in SQLite's spelling. `npm run snapshots` writes this file from the migrations.
 
 create table agent_runs (
   "run_id" text,
@@ -38,6 +38,7 @@ create table attempts (
   "report" text,
   "proof" text,
   "lessons" text,
+  "from_diff" integer not null default 0,
   primary key (attempt_id),
   unique (task_id, number)
 );
@@ -167,6 +168,7 @@ create table idempotency_keys (
   "holder" text,
   "answer" text,
   "expires_at" text not null,
+  "held_until" bigint not null default 0,
   primary key (key_hash)
 );
 create index idempotency_keys_by_expiry on idempotency_keys (expires_at);
@@ -502,6 +504,7 @@ create table signal_revisions (
   "verbatim_excerpt" text not null,
   "source_updated_at" text,
   "observed_at" text not null,
+  "visibility" text,
   primary key (signal_id, revision)
 );
 

@@ -41,6 +41,30 @@ test("a key is refused while in flight and after a crash, and is given back by a
   expect((await send()).replayed).toBe(false);
 });
 
+test("a key stays in flight while its server lives, and not for long after a server elsewhere dies", async () => {
+  const { send, write, clock, db, databaseUrl } = stage();
+  const keys = (await db()).updateTable("idempotency_keys");
+  // PostgreSQL's clock cannot be moved, so there the key is made older instead.
+  const pass = async (ms: number) =>
+    databaseUrl ? keys.set((row) => ({ held_until: row("held_until", "-", ms) })).execute() : clock.jump(ms);
+  const timers = vi.spyOn(globalThis, "setInterval");
+  write.mockImplementationOnce(async () => {
+    const heartbeat = timers.mock.lastCall?.[0] as () => Promise<void>;
+    await keys.set({ holder: "0badc0de.1" }).execute();
+    for (let beats = 0; beats < 3; beats++) {
+      await pass(20_000);
+      await expect(send()).rejects.toMatchObject({ code: "key_in_flight" });
+      await heartbeat();
+    }
+    await pass(31_000);
+    await expect(send()).rejects.toMatchObject({ code: "outcome_unknown" });
+    return "only frozen";
+  });
+  await send();
+  expect(await send()).toEqual({ result: "only frozen", replayed: true });
+  expect(write).toHaveBeenCalledOnce();
+});
+
 test.for(["after", "during"])("forgetting a signal %s a write erases its answer, but not its key", async (when) => {
   const { send, write, call } = stage();
   const { signal_id } = await call("intake", { body: WORDS });

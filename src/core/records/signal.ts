@@ -99,7 +99,10 @@ export type Signal = z.infer<typeof Signal>;
 export type SignalRevision = Pick<
   Signal,
   "signal_id" | "revision" | "title" | "verbatim_excerpt" | "source_updated_at" | "observed_at"
->;
+> & {
+  /** The signal's visibility while it had this text. Null if that was not recorded, which counts as private. */
+  visibility: Visibility | null;
+};
 
 /** Whether it counts as a report, whose author gets a reply. */
 export function isReport(signal: Pick<Signal, "author_role" | "historical" | "relevance">): boolean {

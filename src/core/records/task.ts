@@ -62,6 +62,8 @@ export interface Attempt {
   worker: string;
   /** A person's clone, which Hearsay never removes. An agent's is disposable and not recorded. */
   workspace: string | null;
+  /** Its patch came as a diff, or its workspace holds an earlier patch that did. */
+  from_diff?: boolean;
   /** The fencing token of the lease under which it began. */
   lease_token: number;
   /**

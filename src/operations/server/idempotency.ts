@@ -1,12 +1,18 @@
 import { createCipheriv, createDecipheriv, createHmac, randomBytes } from "node:crypto";
 import { refused } from "../../core/errors.ts";
 import { laterBy } from "../../core/time/period.ts";
-import { claimIdempotencyKey, releaseIdempotencyKey, saveIdempotentAnswer } from "../../store/idempotency.ts";
-import type { IdempotencyRow } from "../../store/schema.ts";
-import { hasExited, processId } from "../../system/host.ts";
+import {
+  claimIdempotencyKey,
+  releaseIdempotencyKey,
+  renewIdempotencyKey,
+  saveIdempotentAnswer,
+  type TakenKey,
+} from "../../store/idempotency.ts";
+import { processId } from "../../system/host.ts";
 import type { Session } from "../session.ts";
 
 const KEY_LIFE_MS = 24 * 3_600_000;
+const HEARTBEAT_MS = 5000;
 const CIPHER = "aes-256-gcm";
 const LOOK_FIRST = "Look at what it did. To do it again, send a new key.";
 
@@ -37,10 +43,10 @@ function inKeyOrder(_: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-function requireStoredAnswer(first: IdempotencyRow, request_hash: string): string {
+function requireStoredAnswer(first: TakenKey, request_hash: string): string {
   if (first.request_hash !== request_hash)
     throw refused("key_reused", "Idempotency-Key: it was used for a different request.", "Send a new key.");
-  if (first.holder && hasExited(first.holder))
+  if (first.isAbandoned)
     throw refused("outcome_unknown", "Idempotency-Key: the server stopped during that request.", LOOK_FIRST);
   if (first.holder)
     throw refused("key_in_flight", "Idempotency-Key: that request is still under way.", "Send it again in a moment.");
@@ -67,10 +73,14 @@ export async function idempotently(
   if (first)
     return { result: JSON.parse(unseal(requireStoredAnswer(first, request_hash), derive("answer"))), replayed: true };
 
-  const result = await write().catch(async (error: unknown) => {
-    await releaseIdempotencyKey(store.db, key_hash);
-    throw error;
-  });
+  // A renewal that fails is made up for by the next one.
+  const heartbeat = setInterval(() => renewIdempotencyKey(store.db, key_hash).catch(() => {}), HEARTBEAT_MS);
+  const result = await write()
+    .finally(() => clearInterval(heartbeat))
+    .catch(async (error: unknown) => {
+      await releaseIdempotencyKey(store.db, key_hash);
+      throw error;
+    });
   await store.transaction((tx) =>
     saveIdempotentAnswer(tx, key_hash, seal(JSON.stringify(result ?? null), derive("answer"))),
   );

@@ -11,9 +11,9 @@ export function inSchema(text: string, schema?: string): string {
   return text.replaceAll(`${REAL}.`, schema ? `${schema}.` : "");
 }
 
-/** Each makes an SQL condition: the first two from a row's alias, the others from an id. */
+/** Each makes an SQL condition: the first three from a row's alias, the others from an id. */
 type Conditions = Record<
-  "shown" | "known" | "hidesNothing" | "whole" | "signal" | "problem" | "task",
+  "shown" | "known" | "shownRevision" | "hidesNothing" | "whole" | "signal" | "problem" | "task",
   (of: string) => string
 >;
 
@@ -41,15 +41,20 @@ export function conditionsFor(clearance: LowClearance): Conditions {
   const known = (cluster: string): string =>
     `(${cluster}.audience ${isWide} and (${member(`${cluster}.cluster_id`, shown("m"))}
       or ${cluster}.merged_into is not null and ${formerMember(`${cluster}.cluster_id`, shown("m"))}))`;
+  /** It is null for a revision whose visibility was not recorded. That one is withheld, but its problem is not. */
+  const shownRevision = (revision: string): string => `(${revision}.visibility ${isWide})`;
+  const isOrWasHidden = `(not ${shown("m")}
+    or ${existsIn("signal_revisions v", `v.signal_id = m.signal_id and not ${shownRevision("v")}`)})`;
   const hidesNothing = (id: string): string =>
-    `(not ${member(id, `not ${shown("m")}`)} and not ${formerMember(id, `not ${shown("m")}`)})`;
-  /** Whether the reader may see every report that a problem holds or has held. Its records may quote any of them. */
+    `(not ${member(id, isOrWasHidden)} and not ${formerMember(id, isOrWasHidden)})`;
+  /** Whether the reader may see every text that a problem holds or has held. Its records may quote any of them. */
   const whole = (id: string): string =>
     existsIn("clusters w", `w.cluster_id = ${id} and ${known("w")} and ${hidesNothing("w.cluster_id")}`);
 
   return {
     shown,
     known,
+    shownRevision,
     hidesNothing,
     whole,
     signal: (id: string): string => existsIn("signals s", `s.signal_id = ${id} and ${shown("s")}`),

@@ -8,7 +8,7 @@ import { type Rule, rulesFor } from "./rules.ts";
 const READ = /^\s*(?:(with(?:\s+recursive)?)\s|(?=select\b))/i;
 const NO_ROWS: Rule = { rows: "1 = 0" };
 
-const views = new WeakMap<Db, Partial<Record<LowClearance, Promise<Db>>>>();
+const views = new WeakMap<Db, Partial<Record<LowClearance, Db>>>();
 
 /**
  * The store as a reader with this clearance may see it. Each statement gets a `with` clause that replaces its tables by
@@ -19,8 +19,9 @@ export async function clearedStore(store: Store, clearance: Visibility): Promise
   if (clearance === "private") return store;
   const made = views.get(store.db) ?? {};
   views.set(store.db, made);
-  made[clearance] ??= clearedDb(store.db, clearance);
-  const db = await made[clearance];
+  // Only a finished view is kept, so that a connection which fails now is tried again by the next call.
+  made[clearance] ??= await clearedDb(store.db, clearance);
+  const db = made[clearance];
   return { ...store, db, transaction: (work) => work(db), close: async () => {} };
 }
 

@@ -16,7 +16,7 @@ function onlyIf(test: string, value: string, otherwise = "null"): string {
 
 /** A table with no rule here has no rows for a reader below private clearance. */
 export function rulesFor(clearance: LowClearance): Partial<Record<keyof Tables, Rule>> {
-  const { shown, known, hidesNothing, whole, signal, problem, task } = conditionsFor(clearance);
+  const { shown, known, shownRevision, hidesNothing, whole, signal, problem, task } = conditionsFor(clearance);
   const OF_SIGNAL: Rule = { rows: signal("r.signal_id") };
   const OF_PROBLEM: Rule = { rows: whole("r.cluster_id") };
   const OF_TASK: Rule = { rows: task("r.task_id") };
@@ -36,7 +36,7 @@ export function rulesFor(clearance: LowClearance): Partial<Record<keyof Tables, 
       // It holds the reason that was given for a merge or a split, or else names the report that this one is like.
       columns: { cluster_reason: onlyIf(`${isOpen} and not ${cameFromHidden}`, "r.cluster_reason") },
     },
-    signal_revisions: OF_SIGNAL,
+    signal_revisions: { rows: `${signal("r.signal_id")} and ${shownRevision("r")}` },
     signal_labels: OF_SIGNAL,
     model_verdicts: OF_SIGNAL,
     signal_vectors: OF_SIGNAL,

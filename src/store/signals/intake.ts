@@ -9,8 +9,8 @@ export const insertSignals = preparedForRows<SignalRow>((db, rows) => db.insertI
 
 /** Keeps what a signal says now as a revision. Call it before an edit replaces the text. */
 export async function saveRevision(tx: Db, signal: SignalRevision): Promise<void> {
-  const { signal_id, revision, title, verbatim_excerpt, source_updated_at, observed_at } = signal;
-  const row = { signal_id, revision, title, verbatim_excerpt, source_updated_at, observed_at };
+  const { signal_id, revision, title, verbatim_excerpt, source_updated_at, observed_at, visibility } = signal;
+  const row = { signal_id, revision, title, verbatim_excerpt, source_updated_at, observed_at, visibility };
   await insertRows(tx, "signal_revisions", row);
 }
 
