@@ -31,6 +31,7 @@ const BOOKKEEPING = new Set([
   "pauses",
   "screened_with",
   "step_failures",
+  "target",
   "vector_models",
 ]);
 

@@ -26,6 +26,7 @@ import { overview } from "./migrations/023-overview.ts";
 import { idempotency } from "./migrations/024-idempotency.ts";
 import { upkeep } from "./migrations/025-upkeep.ts";
 import { access } from "./migrations/026-access.ts";
+import { target } from "./migrations/027-target.ts";
 import type { Migration, Spelling } from "./migrations/migration.ts";
 import type { Db } from "./schema.ts";
 import { insertRows } from "./writing.ts";
@@ -58,6 +59,7 @@ const MIGRATIONS: readonly Migration[] = [
   idempotency,
   upkeep,
   access,
+  target,
 ];
 
 export const FORMAT: number = MIGRATIONS.length;

@@ -109,6 +109,8 @@ export interface Tables {
   leases: LeaseRow;
   step_failures: StepFailure;
   pauses: Paused;
+  /** At most one row. */
+  target: { id: number; branch: string };
   /** Whatever Hearsay did between `taken_at` and `restored_at` is missing from the store. */
   restores: { restore_id: string; taken_at: string; restored_at: string; restored_by: string };
   tokens: TokenRow;

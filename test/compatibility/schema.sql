@@ -1,4 +1,4 @@
--- The store's tables at format 26, in SQLite's spelling. `npm run snapshots` writes this file from the migrations.
+-- The store's tables at format 27, in SQLite's spelling. `npm run snapshots` writes this file from the migrations.
 
 create table agent_runs (
   "run_id" text,
@@ -587,6 +587,12 @@ create table step_failures (
   "hint" text not null,
   "retry_at" text,
   primary key (step, subject)
+);
+
+create table target (
+  "id" integer,
+  "branch" text not null,
+  primary key (id)
 );
 
 create table tasks (
