@@ -3,6 +3,8 @@ import { PURPOSES } from "../core/config/models.ts";
 
 const CREDENTIAL_NAME = /TOKEN|SECRET|PASSW|CREDENTIAL|(^|_)(API_?)?KEY(_|$)|(^|_)AUTH|_PAT$|_DSN$|WEBHOOK|COOKIE/i;
 const URL_WITH_PASSWORD = /:\/\/[^/\s:@]*:[^/\s@]+@/;
+// A proxy's address may have no scheme, and its login may be a token with no password.
+const PROXY_WITH_LOGIN = /^(\w+_)?proxy=.*@/i;
 // With NODE_TEST_CONTEXT inherited, `node --test` runs nothing and exits 0. npm's run-script variables point at
 // the project that started Hearsay.
 const NOT_INHERITED =
@@ -20,7 +22,10 @@ export function withoutDatabase(env: NodeJS.ProcessEnv = process.env): NodeJS.Pr
  */
 export function untrustedEnvironment(passed: readonly string[] = []): NodeJS.ProcessEnv {
   const isHarmless = (name: string, value = ""): boolean =>
-    !NOT_INHERITED.test(name) && !CREDENTIAL_NAME.test(name) && !URL_WITH_PASSWORD.test(value);
+    !NOT_INHERITED.test(name) &&
+    !CREDENTIAL_NAME.test(name) &&
+    !URL_WITH_PASSWORD.test(value) &&
+    !PROXY_WITH_LOGIN.test(`${name}=${value}`);
   return Object.fromEntries(
     Object.entries(withoutDatabase()).filter(([name, value]) => passed.includes(name) || isHarmless(name, value)),
   );

@@ -1,8 +1,9 @@
 import type { z } from "zod";
-import { blocked, codeOf, messageOf } from "../core/errors.ts";
+import { blocked, codeOf, HearsayError, messageOf } from "../core/errors.ts";
 import { parseJson } from "../core/parse/json.ts";
 import { PARSE_OPTIONS, summarizeIssues } from "../core/parse/schema-issues.ts";
 import type { Surroundings } from "../core/ports/source.ts";
+import { fetchWithProxy } from "./proxy/clients.ts";
 import { checkWriteGuard } from "./write-guard.ts";
 
 const PAGE_LIMIT = 32 * 1024 * 1024;
@@ -11,7 +12,7 @@ const MAX_WAIT_MS = 120_000;
 const MAX_TRIES = 4;
 const MAX_REDIRECTS = 5;
 /** These errors mean that no connection was made, so the service cannot have received the request. */
-export const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"];
+export const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT", "proxy_failed"];
 
 export interface HttpAnswer {
   url: URL;
@@ -100,7 +101,7 @@ async function send(service: Service, url: URL, { method, headers, json, isRead 
   try {
     const signal = AbortSignal.any([service.signal, AbortSignal.timeout(TIMEOUT_MS)]);
     const body = json === undefined ? undefined : JSON.stringify(json);
-    const response = await fetch(url, { method, headers: all, body, redirect: "manual", signal });
+    const response = await fetchWithProxy(url, { method, headers: all, body, signal });
     const bytes = await readBody(response, url);
     return { url, status: response.status, headers: response.headers, bytes, text: bytes.toString() };
   } catch (error) {
@@ -111,7 +112,7 @@ async function send(service: Service, url: URL, { method, headers, json, isRead 
     throw blocked(
       code,
       `${url.host} did not answer: ${messageOf(cause) || codeOf(cause)}`,
-      "Check the address and the network.",
+      cause instanceof HearsayError ? cause.hint : "Check the address and the network.",
     );
   }
 }

@@ -57,7 +57,7 @@ async function answer(config: ProviderConfig, request: ModelRequest): Promise<Mo
       return { stop: "said", text: error.text ?? "", usage: toUsage(config, error.usage) };
     if (deadline.aborted) return { stop: "failed", reason: `no answer within ${config.timeout}`, usage: UNKNOWN_USAGE };
     const status = APICallError.isInstance(error) ? error.statusCode : undefined;
-    const cause = error instanceof Error ? error.cause : undefined;
+    const cause = error instanceof Error && error.cause ? error.cause : error;
     const wasNotProcessed = status ? status >= 300 && status < 500 : NEVER_CONNECTED.includes(codeOf(cause) ?? "");
     const reason = `${status ? `HTTP ${status}, ` : ""}${messageOf(error)}`;
     const isPromptRejected = status === 413 || (status === 400 && REJECTED_PROMPT.test(reason));

@@ -1,5 +1,6 @@
 import type { LanguageModel } from "ai";
 import type { ProviderConfig } from "../../core/config/models.ts";
+import { fetchWithProxy } from "../../system/proxy/clients.ts";
 
 const ANSWER_LIMIT = 4 * 1024 * 1024;
 
@@ -38,7 +39,7 @@ export async function languageModel(config: ProviderConfig, key: string | undefi
 
 /** Caps the answer at 4 MB, and follows no redirect, which would send the key and the text to another host. */
 const guardedFetch: typeof fetch = async (url, options) => {
-  const response = await fetch(url, { ...options, redirect: "manual" });
+  const response = await fetchWithProxy(String(url), options ?? {});
   let size = 0;
   const capped = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, stream) {

@@ -134,7 +134,6 @@ async function runConfined(
       backend.name === "bubblewrap" ? join(scratch, "gate") : undefined,
     );
     const result = await run(gateway).finally(gateway.close);
-    const refusals = [...gateway.refused].map((host) => `[the sandbox refused a connection to ${host}]\n`);
-    return { ...result, log: result.log + refusals.join("") };
+    return { ...result, log: result.log + [...gateway.notes].join("") };
   });
 }

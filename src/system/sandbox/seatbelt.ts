@@ -35,7 +35,7 @@ const SERVICES = [
 const quoted = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"`;
 
 export function inSeatbelt(request: ProcessRequest, view: SandboxView): ProcessRequest {
-  const proxy = typeof view.network === "object" && proxyVariables(Number(view.network.address));
+  const proxy = typeof view.network === "object" && proxyVariables(Number(view.network.address), view.network.login);
   return {
     ...request,
     argv: ["/usr/bin/sandbox-exec", "-p", seatbeltProfile(view), "/bin/sh", "-c", 'exec "$@"', "sh", ...request.argv],

@@ -38,6 +38,8 @@ export interface SandboxView {
 export interface Gateway {
   /** A Unix socket on Linux, and a loopback port on macOS. */
   address: string | number;
+  /** The `user:password` that a gateway on a port asks for. */
+  login?: string;
   /** Allowed ports of this machine's own loopback, which clients reach directly and not through a proxy. */
   localPorts: number[];
 }

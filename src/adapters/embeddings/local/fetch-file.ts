@@ -3,6 +3,7 @@ import { createReadStream } from "node:fs";
 import { open, rename, rm, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import type { EmbedderSurroundings } from "../../../core/ports/embedder.ts";
+import { fetchWithProxy } from "../../../system/proxy/clients.ts";
 
 const MOST_BYTES = 2e9;
 const SILENCE_MS = 120_000;
@@ -72,7 +73,7 @@ async function followRedirects(
       ...(from > 0 && { range: `bytes=${from}-` }),
       ...(token && isHub && { authorization: `Bearer ${token}` }),
     };
-    const response = await fetch(next, { headers, redirect: "manual", signal });
+    const response = await fetchWithProxy(next, { headers, signal });
     const tag = (response.headers.get("x-linked-etag") ?? response.headers.get("etag"))?.replaceAll('"', "");
     if (isHub && tag && SHA_256.test(tag)) checksum ??= tag;
     const location = response.headers.get("location");

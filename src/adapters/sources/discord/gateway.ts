@@ -2,6 +2,7 @@ import type { DiscordSource } from "../../../core/config/sources/discord.ts";
 import { blocked, codeOf } from "../../../core/errors.ts";
 import { parseJson } from "../../../core/parse/json.ts";
 import type { Surroundings } from "../../../core/ports/source.ts";
+import { proxyAgent } from "../../../system/proxy/clients.ts";
 import { type Api, DISCORD_API } from "./api.ts";
 import { Frame, Gateway } from "./schemas.ts";
 
@@ -74,8 +75,9 @@ async function runConnection(
   onEvent: (event: Frame) => void,
 ): Promise<number> {
   const { WebSocket } = await import("ws");
+  const agent = await proxyAgent(url);
   signal.throwIfAborted();
-  const socket = new WebSocket(url);
+  const socket = new WebSocket(url, { agent });
   const send = (op: number, d: unknown): void => socket.send(JSON.stringify({ op, d }));
   const hangUp = (): void => socket.terminate();
   let timer = setTimeout(hangUp, GREETING_TIMEOUT_MS);

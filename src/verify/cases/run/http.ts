@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import type { HttpRequest } from "../../../core/cases/values.ts";
 import { codeOf, messageOf } from "../../../core/errors.ts";
+import { proxyAgent } from "../../../system/proxy/clients.ts";
 import { Timeout } from "./poll.ts";
 import { type Evidence, MAX_EVIDENCE_BYTES, type RunningCase } from "./running-case.ts";
 import { expandUrl, expandVariables } from "./variables.ts";
@@ -22,8 +23,9 @@ export async function sendRequest(running: RunningCase, wanted: HttpRequest, tim
   const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
   const signal = AbortSignal.timeout(timeoutMs);
   try {
+    const agent = (await proxyAgent(url)) ?? false;
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request(url, { method, headers, signal, agent: false }, resolve).on("error", reject).end(body);
+      request(url, { method, headers, signal, agent }, resolve).on("error", reject).end(body);
     });
     const bytes = await readBody(response);
     // A body that ends with its connection looks whole when the connection is cut.
