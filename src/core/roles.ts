@@ -17,6 +17,7 @@ const PERMISSIONS = {
   propose_lessons: "propose lessons",
   apply_lessons: "apply or dismiss proposed changes to lessons",
   reverse_decision: "reverse another person's accepted decision",
+  exceed_limits: "decide beyond the project's `triage` limits",
   admit: "admit or reject a case, or approve a baseline",
   waive: "waive a gate",
   forget: "erase signals or their authors",

@@ -175,6 +175,7 @@ export const clusterCommands: Commands = {
       "--dry-run": "show what would happen to each, and change nothing",
       "--as <outcome>": "close: answered, duplicate, obsolete or fixed_elsewhere",
       "--acceptance <text>...": "accept: what must be true once each is fixed",
+      "--risk <text>": "low, medium or high, and what could go wrong",
       "--question <text>": "investigate: what to ask a reporter of each",
       "--owner <email>": "who answers for the decisions, or to whom they are escalated",
       "--review-on <date>": "bring them back on this date",

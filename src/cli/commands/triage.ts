@@ -53,7 +53,7 @@ export const triageCommands: Commands = {
       "--alternative <text>...": "another course that you weighed",
       "--product-fit <text>": "how it fits the product",
       "--impact <text>": "who is affected, and how much",
-      "--risk <text>": "what could go wrong",
+      "--risk <text>": "low, medium or high, and what could go wrong",
       "--cost <text>": "what it takes",
       "--outcome <text>": "a feature's outcome for its users",
       "--experiment <text>": "a feature's smallest experiment",

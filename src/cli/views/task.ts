@@ -17,7 +17,9 @@ export function presentContract(contract: Contract): string {
     Environment: [environment.platform !== "any" && environment.platform, environment.notes].filter(Boolean).join(", "),
     Budget: `${count(budget.attempts, "attempt")} of ${budget.deadline}`,
     Rollback: rollback,
-    Delegated: delegated && `accepted by a model${delegated.paths ? `, within ${delegated.paths.join(", ")}` : ""}`,
+    Delegated:
+      delegated &&
+      `accepted by ${delegated.by ?? "a model"}${delegated.paths ? `, within ${delegated.paths.join(", ")}` : ""}`,
   });
 }
 

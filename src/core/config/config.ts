@@ -64,6 +64,9 @@ const Days = z.string(DAYS).regex(/^[1-9]\d{0,4}d$/, DAYS);
 
 export const MOST_ATTEMPTS = 20;
 
+/** What a model or an agent is held to where the project sets no such limit. Nobody else is held to these. */
+export const MODEL_TRIAGE_DEFAULTS = { kinds: ["bug", "feature"], risk: "low", daily: 20 } as const;
+
 /** hearsay.yaml. Every key is optional. */
 export const Config = z.strictObject({
   project: z
@@ -93,11 +96,14 @@ export const Config = z.strictObject({
   models: ModelsConfig.prefault({}),
   triage: z
     .strictObject({
-      kinds: z.array(z.enum(["bug", "feature"])).default(["bug", "feature"]),
+      kinds: z
+        .array(z.enum(["bug", "feature"]))
+        .optional()
+        .meta({ default: MODEL_TRIAGE_DEFAULTS.kinds }),
       paths: z.array(RepositoryPath).min(1).optional(),
-      risk: Risk.default("low"),
+      risk: Risk.optional().meta({ default: MODEL_TRIAGE_DEFAULTS.risk }),
       attempts: z.int().min(1).max(MOST_ATTEMPTS).optional(),
-      daily: z.int().min(1).max(1000).default(20),
+      daily: z.int().min(1).max(1000).optional().meta({ default: MODEL_TRIAGE_DEFAULTS.daily }),
       top: z.int().min(1).max(200).default(20),
       owner: Text.optional(),
     })

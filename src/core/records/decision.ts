@@ -42,6 +42,8 @@ export const Assessment = z.object({
   feature: z.object({ user_outcome: z.string(), smallest_experiment: z.string(), stop_when: z.string() }).nullable(),
   /** Set where a model wrote the decision. */
   drafted: z.object({ model: z.string(), proposal_id: z.string() }).optional(),
+  /** Set where it counts towards `triage.daily`. A drafted decision does not, since its proposal has counted. */
+  counted: z.literal(true).optional(),
 });
 export type Assessment = z.infer<typeof Assessment>;
 

@@ -21,8 +21,11 @@ export const Contract = z.object({
   /** `attempts` counts over all of the problem's tasks, so that accepting the problem again gives no more. */
   budget: z.object({ attempts: z.int(), deadline: Duration }),
   rollback: z.string(),
-  /** Set where a model accepted it and no person read it. With `paths`, a patch may change nothing else. */
-  delegated: z.object({ paths: z.array(z.string()).optional() }).optional(),
+  /**
+   * Set where it was accepted under the `triage` limits: by the triager in `by`, or else by a model whose decision no
+   * person read. With `paths`, a patch may change nothing else.
+   */
+  delegated: z.object({ paths: z.array(z.string()).optional(), by: z.string().optional() }).optional(),
 });
 export type Contract = z.infer<typeof Contract>;
 

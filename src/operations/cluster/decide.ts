@@ -8,9 +8,10 @@ import { Choice } from "../../core/records/decision.ts";
 import type { Actor } from "../../core/roles.ts";
 import { count } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
-import { closeCluster } from "../../stages/grouping/close-and-reopen.ts";
+import { type Closing, closeCluster } from "../../stages/grouping/close-and-reopen.ts";
 import { selectClusters } from "../../stages/inbox/select.ts";
 import { decide, requireAcceptance } from "../../stages/triage/decide.ts";
+import { limitsOf, requireMayClose } from "../../stages/triage/limits.ts";
 import { REVIEW_TRIGGER } from "../../stages/triage/request.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { dryRunStore } from "../../store/dry-run.ts";
@@ -29,6 +30,7 @@ const Request = z.strictObject({
   seen: z.array(ProblemTag).max(MOST_PROBLEMS).default([]),
   as: CloseReason.optional(),
   acceptance: Texts,
+  risk: Text.optional(),
   question: Text.optional(),
   owner: Text.optional(),
   ...REVIEW_TRIGGER,
@@ -79,11 +81,21 @@ export const decideSeveral = projectOperation({
   },
 });
 
+export async function closeWithinLimits(
+  { store, config }: Project,
+  actor: Actor,
+  id: string,
+  closing: Closing,
+): Promise<Cluster> {
+  requireMayClose(limitsOf(actor, config), await getCluster(store.db, id));
+  return closeCluster(store, actor, id, closing);
+}
+
 function actionOf(request: Request, project: Project, actor: Actor): Action {
   const { cluster_ids: _ids, filter: _filter, dry_run: _dryRun, as, decision, ...grounds } = request;
   if (decision === "close") {
     if (!as) throw new BadInput("Closing takes `as`: answered, duplicate, obsolete or fixed_elsewhere.", "as");
-    return async (id) => ({ ...(await closeCluster(project.store, actor, id, { ...grounds, as })), question: null });
+    return async (id) => ({ ...(await closeWithinLimits(project, actor, id, { ...grounds, as })), question: null });
   }
   if (as) throw new BadInput("`as` goes only with `decision` close.", "as");
   requireAcceptance({ decision, acceptance: request.acceptance });

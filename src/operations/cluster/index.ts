@@ -2,7 +2,7 @@ import { z } from "zod";
 import { CloseReason } from "../../core/records/cluster.ts";
 import { Status } from "../../core/records/common.ts";
 import { Visibility } from "../../core/records/signal.ts";
-import { closeCluster, reopenCluster } from "../../stages/grouping/close-and-reopen.ts";
+import { reopenCluster } from "../../stages/grouping/close-and-reopen.ts";
 import { mergeClusters, splitCluster } from "../../stages/grouping/regroup.ts";
 import { undoRegrouping } from "../../stages/grouping/undo.ts";
 import { writeDigest } from "../../stages/inbox/digest.ts";
@@ -12,7 +12,7 @@ import { decide } from "../../stages/triage/decide.ts";
 import { TriageRequest } from "../../stages/triage/request.ts";
 import { requireClearance, requireWhole } from "../clearance.ts";
 import { Count, Flag, Offset, ProblemTag, projectOperation, readOperation, Text } from "../operation.ts";
-import { decideSeveral } from "./decide.ts";
+import { closeWithinLimits, decideSeveral } from "./decide.ts";
 
 const INBOX_SIZE = 20;
 const Ids = z.array(Text).min(1).max(10_000);
@@ -64,7 +64,12 @@ export const clusterOperations = {
     remote: { subjects: { cluster_id: "problem", signal_ids: "signal" } },
     input: z.object({ cluster_id: Text, signal_ids: Ids, reason: Text.optional() }),
     run: ({ cluster_id, signal_ids, reason = "" }, { store }, actor) =>
-      store.transaction((tx) => splitCluster(tx, cluster_id, signal_ids, { actor: actor.id, at: store.now(), reason })),
+      store.transaction(async (tx) => {
+        const split = await splitCluster(tx, cluster_id, signal_ids, { actor: actor.id, at: store.now(), reason });
+        // A problem that it brings back may have held other reports before it was merged.
+        for (const restored of split.restored) await requireWhole(tx, actor, restored);
+        return split;
+      }),
   }),
   "cluster undo": projectOperation({
     permission: "group",
@@ -82,7 +87,7 @@ export const clusterOperations = {
     permission: "decide",
     remote: { subjects: { cluster_id: "problem" } },
     input: z.object({ cluster_id: Text, as: CloseReason, reason: Text, seen: ProblemTag.optional() }),
-    run: ({ cluster_id, ...closing }, { store }, actor) => closeCluster(store, actor, cluster_id, closing),
+    run: ({ cluster_id, ...closing }, project, actor) => closeWithinLimits(project, actor, cluster_id, closing),
   }),
   "cluster reopen": projectOperation({
     permission: "decide",

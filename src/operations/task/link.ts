@@ -45,7 +45,7 @@ export const link = projectOperation({
       await openForLink(tx, { actor, store }, cluster, fix);
       const transaction: Transact = (work) => work(tx);
       if (!statesFrom("accepted", "review_pending").includes(cluster.status))
-        await decide({ ...project, store: { ...store, transaction } }, actor, acceptance);
+        await decide({ ...project, store: { ...store, transaction } }, actor, { ...acceptance, merged: fix.files });
       const task = await getTask(tx, cluster.cluster_id);
       await recordLink(tx, { actor, store }, task, fix);
       await clearFailures(tx, { subject: task.task_id });

@@ -1,14 +1,15 @@
 import type { CloseReason, Cluster } from "../../core/records/cluster.ts";
-import { type Actor, authorize } from "../../core/roles.ts";
+import { type Actor, authorize, clearanceOf } from "../../core/roles.ts";
 import { findRecurrences } from "../../domain/problems/recurrences.ts";
 import { requireProblemAsSeen } from "../../domain/problems/state-tag.ts";
+import { seesWhole } from "../../store/clearance/index.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { moveCluster } from "../../store/moves.ts";
 import type { Store } from "../../store/store.ts";
 import { mergeClusters } from "./regroup.ts";
 import { findOpenTask } from "./sync-cluster.ts";
 
-interface Closing {
+export interface Closing {
   as: CloseReason;
   reason: string;
   seen?: string | string[];
@@ -29,13 +30,17 @@ export function closeCluster(store: Store, actor: Actor, id: string, { as, reaso
   });
 }
 
-/** The reports that proposed the reopening join the problem, so that their authors hear of the next fix. */
+/**
+ * The reports that proposed the reopening join the problem, so that their authors hear of the next fix. Those beyond
+ * the actor's clearance stay in the inbox as they are.
+ */
 export function reopenCluster(store: Store, actor: Actor, id: string, reason: string): Promise<Cluster> {
   return store.transaction(async (tx) => {
     const { cluster_id } = await getCluster(tx, id);
-    const proposers = (await findRecurrences(tx))
-      .filter(({ fix, proposesReopening }) => proposesReopening && fix.cluster_id === cluster_id)
-      .map((recurrence) => recurrence.cluster_id);
+    const proposers: string[] = [];
+    for (const { cluster_id: other, fix, proposesReopening } of await findRecurrences(tx))
+      if (proposesReopening && fix.cluster_id === cluster_id && (await seesWhole(tx, clearanceOf(actor), other)))
+        proposers.push(other);
     const by = { actor: actor.id, at: store.now(), reason };
     await moveCluster(tx, { cluster_id, to: "reopened", ...by });
     if (proposers.length > 0) await mergeClusters(tx, [cluster_id, ...proposers], by);

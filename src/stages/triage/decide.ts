@@ -22,6 +22,7 @@ import type { Db } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals/read.ts";
 import { createTask, getTask } from "../../store/tasks.ts";
 import { newId } from "../../system/ids.ts";
+import { type Asked, answeredToday, limitsOf, requireAnswerLeft, requireWithinLimits, riskLevelOf } from "./limits.ts";
 import { writeAssessment, writeContract } from "./records.ts";
 import type { Drafting, TriageRequest } from "./request.ts";
 import { buildReviewTrigger } from "./review-trigger.ts";
@@ -62,6 +63,11 @@ export async function prepareDecision(
   const base = (await git.findCommit(targetRef(config))) ?? null;
   const ask = request.decision === "investigate" ? await questionWriter(project, request) : undefined;
   const review_trigger = await buildReviewTrigger(project, request);
+  // Anyone may pass a problem on, or one that is beyond their limits would have no way forward.
+  const limits = request.decision === "escalate" ? {} : limitsOf(actor, config);
+  const defaultOwner = request.decision === "escalate" ? config.triage.owner : undefined;
+  const daily = drafting ? undefined : limits.daily;
+  const delegated = drafting?.delegated ?? (limits.paths && { paths: limits.paths, by: actor.id });
 
   return async (tx) => {
     const cluster = await getCluster(tx, request.cluster_id);
@@ -70,15 +76,17 @@ export async function prepareDecision(
     await requireUndecided(tx, actor, cluster);
     const signals = await signalsOf(tx, cluster_id);
     const kind = request.kind ?? (cluster.kind === "feature_request" ? "feature" : "bug");
+    requireWithinLimits(limits, cluster, askedBy(request, kind));
+    if (daily) requireAnswerLeft(daily, await answeredToday(project, tx));
     const decision: Decision = {
       decision_id: newId("d"),
       cluster_id,
       decision: request.decision,
       reason: request.reason,
-      assessment: writeAssessment(request, kind, signals, drafting),
+      assessment: { ...writeAssessment(request, kind, signals, drafting), ...(daily && { counted: true }) },
       review_trigger,
       lessons: drafting?.lessons ?? null,
-      owner: request.owner?.toLowerCase() ?? actor.id,
+      owner: (request.owner ?? defaultOwner)?.toLowerCase() ?? actor.id,
       decided_by: actor.id,
       decided_at: store.now(),
     };
@@ -87,7 +95,8 @@ export async function prepareDecision(
       await moveCluster(tx, { ...move, to: "triaged", reason: "Taken up for a decision." });
     await addDecision(tx, decision);
 
-    const contract = request.decision === "accept" ? writeContract(request, kind, base, config, drafting) : null;
+    const contract =
+      request.decision === "accept" ? writeContract(request, kind, base, config, limits, delegated) : null;
     const task_id = contract && (await createTask(tx, decision, contract));
     const intents = ask ? draftQuestion(project, decision, signals, ask) : [];
     const status = STATE_AFTER[request.decision];
@@ -95,6 +104,12 @@ export async function prepareDecision(
     const attempts_used = (await attemptsAtProblem(tx, cluster_id)).length;
     return { ...decision, status, task_id, contract, attempts_used, question: intents[0]?.body ?? null };
   };
+}
+
+/** What a patch will change is not known yet, so the contract holds it to `triage.paths` later. */
+function askedBy({ decision, merged, risk, attempts }: TriageRequest, kind: Contract["kind"]): Asked {
+  if (decision !== "accept") return { kind };
+  return merged ? { kind, paths: merged } : { kind, risk: riskLevelOf(risk), attempts };
 }
 
 async function requireUndecided(tx: Db, actor: Actor, { cluster_id, status, task_id }: Cluster): Promise<void> {

@@ -3,6 +3,7 @@ import { UNKNOWN } from "../../core/records/common.ts";
 import type { Assessment } from "../../core/records/decision.ts";
 import type { Environment, Signal } from "../../core/records/signal.ts";
 import type { Contract } from "../../core/records/task.ts";
+import type { Limits } from "./limits.ts";
 import type { Drafting, TriageRequest } from "./request.ts";
 
 const DEFAULT_ROLLBACK = "Revert the commit that landed, and make a new release.";
@@ -52,8 +53,10 @@ export function writeContract(
   kind: Contract["kind"],
   base: string | null,
   { budget }: Config,
-  drafting?: Drafting,
+  limits: Limits,
+  delegated: Contract["delegated"],
 ): Contract {
+  const attempts = request.attempts ?? Math.min(budget.attempts, limits.attempts ?? budget.attempts);
   return {
     kind,
     goal: request.goal ?? request.acceptance[0] ?? request.reason,
@@ -61,8 +64,8 @@ export function writeContract(
     exclusions: request.exclude,
     environment: { platform: request.platform, notes: request.environment ?? "" },
     base_revision: base,
-    budget: { attempts: request.attempts ?? budget.attempts, deadline: request.deadline ?? budget.deadline },
+    budget: { attempts, deadline: request.deadline ?? budget.deadline },
     rollback: request.rollback ?? DEFAULT_ROLLBACK,
-    ...(drafting?.delegated && { delegated: drafting.delegated }),
+    ...(delegated && { delegated }),
   };
 }

@@ -48,7 +48,11 @@ export const TriageRequest = z.strictObject({
   rollback: Text.optional(),
 });
 /** A decision on several problems has the state tag of each in `seen`. */
-export type TriageRequest = Omit<z.output<typeof TriageRequest>, "seen"> & { seen?: string | string[] };
+export type TriageRequest = Omit<z.output<typeof TriageRequest>, "seen"> & {
+  seen?: string | string[];
+  /** The files of a fix that is merged already, which the decision only records. */
+  merged?: readonly string[];
+};
 
 /** What code adds to a request that a model wrote. */
 export interface Drafting {

@@ -72,7 +72,8 @@ export async function guardPatch(
   refuse(
     "outside_scope",
     delegated ? paths.filter((path) => !matchesGlobs(delegated, path)) : [],
-    (files) => `A model accepted this task, and triage.paths does not delegate ${files}. Fix it without changing that.`,
+    (files) =>
+      `No owner accepted this task, and triage.paths does not delegate ${files}. Fix it without changing that.`,
   );
   const lines = edits.reduce((sum, { path, changedLines }) => sum + (LOCKFILE.test(path) ? 0 : changedLines), 0);
   const limit = project.config.budget.patch_lines;
@@ -123,7 +124,8 @@ async function withPrivateText(
   );
   const { goal, acceptance, delegated } = task.contract;
   // Only a person can make a private phrase public by putting it in the contract.
-  for (const phrase of delegated ? [] : [goal, ...acceptance].flatMap(quotablePhrases)) quoted.delete(phrase);
+  for (const phrase of delegated && !delegated.by ? [] : [goal, ...acceptance].flatMap(quotablePhrases))
+    quoted.delete(phrase);
 
   const found: string[] = [];
   for (const { path, added } of edits) {

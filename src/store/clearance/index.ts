@@ -1,5 +1,5 @@
 import { type DatabaseConnection, type Dialect, Kysely, sql } from "kysely";
-import type { Visibility } from "../../core/records/signal.ts";
+import { mayReach, type Visibility } from "../../core/records/signal.ts";
 import type { Db, Tables } from "../schema.ts";
 import type { Store } from "../store.ts";
 import { conditionsFor, inSchema, type LowClearance, REAL } from "./conditions.ts";
@@ -8,6 +8,8 @@ import { type Rule, rulesFor } from "./rules.ts";
 const READ = /^\s*(?:(with(?:\s+recursive)?)\s|(?=select\b))/i;
 const NO_ROWS: Rule = { rows: "1 = 0" };
 
+/** For each view, the whole store behind it and its clearance. */
+const origins = new WeakMap<Db, { whole: Db; clearance: LowClearance }>();
 const views = new WeakMap<Db, Partial<Record<LowClearance, Db>>>();
 
 /**
@@ -16,12 +18,15 @@ const views = new WeakMap<Db, Partial<Record<LowClearance, Db>>>();
  * since what was derived from some of the records must not replace what was derived from all.
  */
 export async function clearedStore(store: Store, clearance: Visibility): Promise<Store> {
-  if (clearance === "private") return store;
-  const made = views.get(store.db) ?? {};
-  views.set(store.db, made);
+  const origin = origins.get(store.db);
+  if (clearance === "private" || (origin && mayReach(origin.clearance, clearance))) return store;
+  const whole = origin?.whole ?? store.db;
+  const made = views.get(whole) ?? {};
+  views.set(whole, made);
   // Only a finished view is kept, so that a connection which fails now is tried again by the next call.
-  made[clearance] ??= await clearedDb(store.db, clearance);
+  made[clearance] ??= await clearedDb(whole, clearance);
   const db = made[clearance];
+  origins.set(db, { whole, clearance });
   return { ...store, db, transaction: (work) => work(db), close: async () => {} };
 }
 

@@ -7,13 +7,14 @@ import type { Project } from "../../../domain/project.ts";
 import type { Leased } from "../../../domain/step.ts";
 import { getCluster } from "../../../store/clusters.ts";
 import { latestProposal } from "../../../store/proposals.ts";
+import { answeredToday, isDelegated, limitsOfModel, requireAnswerLeft } from "../limits.ts";
 import { listAnswerFaults } from "./answer-checks.ts";
 import { recordOutcome } from "./ask.ts";
 import { buildTriageBrief, type TriageBrief } from "./brief.ts";
 import { applyLimits } from "./limits.ts";
 import { fingerprintOf, isUndecided, readProblem } from "./problem.ts";
 import { type ProposalView, showProposal } from "./proposals.ts";
-import { askedToday, DAILY_PER_PROBLEM, isDelegated } from "./step.ts";
+import { DAILY_PER_PROBLEM } from "./step.ts";
 
 const BY_A_PERSON = "Leave it for a person, and take another problem from the inbox.";
 
@@ -26,7 +27,7 @@ export async function briefTriager(project: Project, id: string, clearance: Visi
   if (!problem.signals.some((signal) => isReport(signal) && mayReach(signal.visibility, clearance)))
     throw refused("not_cleared", `${id} has no report that a clearance of ${clearance} may read.`, BY_A_PERSON);
   if (!isUndecided(problem)) throw illegalMove(cluster_id, status, "be decided by an agent", BY_A_PERSON);
-  if (!isDelegated(problem.cluster, config))
+  if (!isDelegated(problem.cluster, limitsOfModel(config)))
     throw refused("not_delegated", `${cluster_id} is a ${kind}, which triage.kinds does not delegate.`, BY_A_PERSON);
   if (problem.isUnsettled)
     throw refused(
@@ -66,10 +67,8 @@ export async function offerAnswer(
 }
 
 async function requireAllowance(project: Project, cluster_id: string): Promise<void> {
-  const { daily } = project.config.triage;
-  const asked = await askedToday(project);
-  if (asked.length >= daily)
-    throw refused("daily_limit", `triage.daily is ${daily}, and today's are used.`, "Go on tomorrow.");
+  const asked = await answeredToday(project, project.store.db);
+  requireAnswerLeft(limitsOfModel(project.config).daily, asked);
   if (asked.filter((id) => id === cluster_id).length >= DAILY_PER_PROBLEM)
     throw refused("daily_limit", `${cluster_id} has had ${DAILY_PER_PROBLEM} proposals today.`, BY_A_PERSON);
 }

@@ -3,10 +3,13 @@ import { isReport, mayReach, type Signal, Visibility } from "../../../core/recor
 import type { Contract } from "../../../core/records/task.ts";
 import { type Project, todayIn } from "../../../domain/project.ts";
 import { attemptsAtProblem } from "../../../store/attempts.ts";
+import { clearedStore } from "../../../store/clearance/index.ts";
 import { clusterFamily } from "../../../store/clusters.ts";
-import type { Db } from "../../../store/schema.ts";
+import { restrictVisibility } from "../../../store/security.ts";
 import { selectSignals } from "../../../store/signals/read.ts";
+import type { Store } from "../../../store/store.ts";
 import { matchesGlobs } from "../../../system/path-scope.ts";
+import { limitsOfModel } from "../limits.ts";
 import { type Guidance, type Precedent, readGuidance } from "./guidance.ts";
 import type { Problem } from "./problem.ts";
 
@@ -43,12 +46,12 @@ export async function buildTriageBrief(
   const ids = new Set(cleared.map(({ signal_id }) => signal_id));
   const all = await selectSignals(store.db).where("cluster_id", "=", cluster_id).execute();
   const signals = pickSignalsToShow(all.filter(({ signal_id }) => ids.has(signal_id)));
-  const visibility =
-    Visibility.options.findLast((each) => signals.some((signal) => signal.visibility === each)) ?? "public";
+  const narrowest = Visibility.options.findLast((each) => signals.some((signal) => signal.visibility === each));
+  const visibility = restrictVisibility(narrowest ?? "public", problem.cluster);
   const withheld = problem.signals.length - cleared.length;
 
   const guidance = await readGuidance(project, signals.map(({ title }) => title).join("\n"));
-  const accepted = await acceptedElsewhere(store.db, cluster_id, visibility);
+  const accepted = await acceptedElsewhere(store, cluster_id, visibility);
   const attempts = await attemptsAtProblem(store.db, cluster_id);
   const runs = attempts.flatMap(({ attempt_id, proof }) => {
     const red = proof?.tests.filter(({ role }) => role === "regression") ?? [];
@@ -61,7 +64,7 @@ export async function buildTriageBrief(
     .orderBy("sequence")
     .execute();
   const today = todayIn({ config, store });
-  const { kinds, paths, risk, attempts: most = config.budget.attempts } = config.triage;
+  const { kinds, paths, risk, attempts: most } = limitsOfModel(config);
   return {
     ...guidance,
     precedents: [
@@ -123,8 +126,8 @@ function pickSignalsToShow(signals: Signal[]): Signal[] {
 type Accepted = Pick<Decision, "decision_id" | "owner"> & { contract: Contract };
 
 /** Leaves out what rests on reports with a narrower audience, which the answer could otherwise carry into this problem. */
-function acceptedElsewhere(db: Db, cluster_id: string, visibility: Visibility): Promise<Accepted[]> {
-  const allowed = Visibility.options.filter((each) => mayReach(each, visibility));
+async function acceptedElsewhere(store: Store, cluster_id: string, visibility: Visibility): Promise<Accepted[]> {
+  const { db } = await clearedStore(store, visibility);
   return db
     .selectFrom("tasks")
     .innerJoin("decisions", "decisions.decision_id", "tasks.decision_id")
@@ -135,16 +138,6 @@ function acceptedElsewhere(db: Db, cluster_id: string, visibility: Visibility): 
         task("tasks.ended_at", "is", null),
         task.and([task("tasks.landed", "is not", null), task("tasks.status", "<>", "triaged")]),
       ]),
-    )
-    .where(({ not, exists, selectFrom }) =>
-      not(
-        exists(
-          selectFrom("signals")
-            .select("signal_id")
-            .whereRef("signals.cluster_id", "=", "tasks.cluster_id")
-            .where("visibility", "not in", allowed),
-        ),
-      ),
     )
     .orderBy("decisions.sequence", "desc")
     .limit(MOST_PRECEDENTS)

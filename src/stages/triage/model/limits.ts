@@ -1,11 +1,12 @@
 import { posix } from "node:path";
 import type { Config } from "../../../core/config/config.ts";
-import { type Proposed, Risk, type TriageAnswer } from "../../../core/records/proposal.ts";
+import type { Proposed, TriageAnswer } from "../../../core/records/proposal.ts";
 import { mayReach } from "../../../core/records/signal.ts";
 import { count, listOf } from "../../../core/text.ts";
 import { matchesGlobs } from "../../../system/path-scope.ts";
 import { POLICY_FOLDER } from "../../../system/policy.ts";
 import { CONFIG_FILE, DATA_FOLDER } from "../../../system/settings.ts";
+import { limitsOfModel, listExcesses } from "../limits.ts";
 import type { TriageBrief } from "./brief.ts";
 import type { Precedent } from "./guidance.ts";
 
@@ -47,19 +48,15 @@ function reversedBy(answer: TriageAnswer, { precedents, acceptedBefore }: Triage
   return [{ id: acceptedBefore.decision_id, owner: acceptedBefore.owner, paths: [] }, ...reversed];
 }
 
-function beyondScope(answer: TriageAnswer, { attemptsUsed }: TriageBrief, { triage, budget }: Config): string[] {
-  const faults = triage.kinds.includes(answer.kind) ? [] : [`triage.kinds does not delegate a ${answer.kind}`];
-  if (answer.decision !== "accept" || !answer.contract) return faults;
+function beyondScope(answer: TriageAnswer, { attemptsUsed }: TriageBrief, config: Config): string[] {
+  const { kind, risk, contract } = answer;
+  const limits = limitsOfModel(config);
+  if (answer.decision !== "accept" || !contract) return listExcesses(limits, { kind });
   const paths = touchedPaths(answer);
-  const { paths: scope, attempts: most = budget.attempts } = triage;
-  if (scope && (paths.length === 0 || paths.some((path) => !matchesGlobs(scope, path))))
-    faults.push("the fix is not within triage.paths");
+  const faults = listExcesses(limits, { kind, paths, risk, attempts: contract.attempts });
   if (paths.some((path) => matchesGlobs([POLICY_FOLDER, CONFIG_FILE, DATA_FOLDER], path.toLowerCase())))
     faults.push("the fix would change policy");
-  if (Risk.options.indexOf(answer.risk) > Risk.options.indexOf(triage.risk))
-    faults.push(`its risk is ${answer.risk}, and triage.risk is ${triage.risk}`);
-  if (answer.contract.attempts > most) faults.push(`it needs more than the ${count(most, "attempt")} delegated`);
-  else if (answer.contract.attempts <= attemptsUsed) faults.push("earlier tasks have used up its attempts");
+  if (contract.attempts <= attemptsUsed) faults.push("earlier tasks have used up its attempts");
   return faults;
 }
 

@@ -1,14 +1,12 @@
-import type { Config } from "../../../core/config/config.ts";
-import type { Cluster } from "../../../core/records/cluster.ts";
 import { isReport, mayReach, type Visibility } from "../../../core/records/signal.ts";
 import { count } from "../../../core/text.ts";
-import { startOfToday } from "../../../domain/budget.ts";
 import { modelClearance, modelObstacle } from "../../../domain/models/access.ts";
 import { isSwitchedOff } from "../../../domain/outward/door.ts";
 import type { Project } from "../../../domain/project.ts";
 import type { Pending, Step, Waiting } from "../../../domain/step.ts";
 import { inboxClusters } from "../../../store/clusters.ts";
 import { latestProposal } from "../../../store/proposals.ts";
+import { answeredToday, isDelegated, limitsOfModel } from "../limits.ts";
 import { triageProblem } from "./ask.ts";
 import { fingerprintOf, type Problem, readProblem, stillWaits } from "./problem.ts";
 import { listProposals } from "./proposals.ts";
@@ -37,7 +35,7 @@ export const triageStep: Step = {
     if (!next) return pending;
     const obstacle = await modelObstacle(project, "triage");
     if (obstacle) return [...pending, { subject: SUBJECT, ...obstacle.wait }];
-    const share = `${next.number} of ${project.config.triage.daily} today`;
+    const share = `${next.number} of ${limitsOfModel(project.config).daily} today`;
     return [
       { subject: SUBJECT, action: `ask the model to decide on ${next.problem.cluster.cluster_id} (${share})` },
       ...pending,
@@ -65,10 +63,11 @@ async function readQueue(project: Project): Promise<Queue> {
   const queue: Queue = { waiting: [] };
   const clearance = modelClearance(project, "triage");
   if (!clearance || isSwitchedOff(config, "decide")) return queue;
-  const asked = await askedToday(project);
+  const limits = limitsOfModel(config);
+  const asked = await answeredToday(project, store.db);
   const left = { uncleared: 0, capped: 0 };
   for (const cluster of await inboxClusters(store.db).limit(config.triage.top).execute()) {
-    if (!isDelegated(cluster, config)) continue;
+    if (!isDelegated(cluster, limits)) continue;
     const { cluster_id } = cluster;
     const problem = await readProblem(store.db, cluster_id);
     const reports = problem.signals.filter(isReport);
@@ -86,7 +85,7 @@ async function readQueue(project: Project): Promise<Queue> {
           input: { cluster_id },
         });
     } else if (!reports.some(({ visibility }) => mayReach(visibility, clearance))) left.uncleared++;
-    else if (asked.length >= config.triage.daily) left.capped++;
+    else if (asked.length >= limits.daily) left.capped++;
     else if (asked.filter((id) => id === cluster_id).length < DAILY_PER_PROBLEM)
       queue.next ??= { problem, clearance, number: asked.length + 1 };
   }
@@ -101,20 +100,6 @@ async function readQueue(project: Project): Promise<Queue> {
       });
   };
   leave(left.uncleared, `with no report that models.triage may read: its clearance is ${clearance}`);
-  leave(left.capped, `left for tomorrow: triage.daily is ${config.triage.daily}`);
+  leave(left.capped, `left for tomorrow: triage.daily is ${limits.daily}`);
   return queue;
-}
-
-/** Where the classifier could not tell the kind, the model may, and its answer is held to `triage.kinds`. */
-export function isDelegated({ kind }: Cluster, { triage }: Config): boolean {
-  if (kind === "other") return triage.kinds.length > 0;
-  return kind !== "question" && triage.kinds.includes(kind === "bug_candidate" ? "bug" : "feature");
-}
-
-/** The problem of each call made today. */
-export async function askedToday(project: Project): Promise<string[]> {
-  const proposals = project.store.db.selectFrom("proposals").select("cluster_id");
-  return (await proposals.where("created_at", ">=", startOfToday(project)).execute()).map(
-    ({ cluster_id }) => cluster_id,
-  );
 }

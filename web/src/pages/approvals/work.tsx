@@ -50,7 +50,7 @@ function Work({ task }: { task: WaitingTask }): ReactNode {
             Acceptance: bullets(contract.acceptance),
             Excluded: bullets(contract.exclusions),
             "May change": bullets(contract.delegated?.paths ?? []),
-            "Written by": contract.delegated && "A model. No person has read it.",
+            "Written by": contract.delegated && (contract.delegated.by ?? "A model. No person has read it."),
             Platform: inWords(contract.environment.platform),
             Environment: contract.environment.notes,
             Rollback: contract.rollback,

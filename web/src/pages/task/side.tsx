@@ -38,7 +38,9 @@ export function ContractCard({ contract }: { contract: Contract }): ReactNode {
             .join(", "),
           Budget: `${count(budget.attempts, "attempt")} of ${budget.deadline}`,
           Rollback: rollback,
-          Delegated: delegated && `Accepted by a model${delegated.paths ? `, within ${listOf(delegated.paths)}` : ""}`,
+          Delegated:
+            delegated &&
+            `Accepted by ${delegated.by ?? "a model"}${delegated.paths ? `, within ${listOf(delegated.paths)}` : ""}`,
         }}
       />
     </Card>

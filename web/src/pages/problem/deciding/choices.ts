@@ -45,6 +45,7 @@ const EVIDENCE: Question[] = [
 const KINDS = { "": "As classified", bug: "Bug", feature: "Feature" };
 const PLATFORMS = { "": "Any", linux: "Linux", macos: "macOS", windows: "Windows" };
 const CONTRACT: Question[] = [
+  { name: "risk", label: "Risk", hint: "low, medium or high, and why", control: "text" },
   { name: "goal", label: "Goal", hint: "the commit's subject", control: "text", singleOnly: true },
   { name: "kind", label: "Kind", control: KINDS, singleOnly: true },
   { name: "platform", label: "Prove it on", control: PLATFORMS, singleOnly: true },
