@@ -76,9 +76,14 @@ export const EXITS: readonly Transition[] = [
   { from: SET_ASIDE_STATES, to: "triaged", when: "evidence arrives, the review trigger fires, or the owner answers" },
   { from: ["claimed", "implementing"], to: "accepted", when: "the lease ends" },
   {
-    from: WORK_STATES,
+    from: [...WORK_STATES, "released"],
     to: "triaged",
-    when: "cannot reproduce, budget spent, cancelled before the merge, or reverted after it",
+    when: "cannot reproduce, budget spent, cancelled before the merge, or reverted or dropped after it",
+  },
+  {
+    from: ["released", "verified", "notification_pending", "notification_failed"],
+    to: "release_ready",
+    when: "the tag of its release is deleted or moved",
   },
   { from: ["release_ready"], to: "review_pending", when: "not yet merged, and the approval no longer holds" },
   { from: statesFrom("clustered", "review_pending"), to: "release_ready", when: "a person's merged fix is linked" },
@@ -86,7 +91,7 @@ export const EXITS: readonly Transition[] = [
   {
     from: ["notification_pending", "notification_failed", "notified", "closed"],
     to: "reopened",
-    when: "a person agrees that it is back, or it is reopened at the source",
+    when: "a person agrees that it is back, it is reopened at the source, or its fix is reverted",
   },
   {
     from: STATES.filter((state) => state !== "closed"),

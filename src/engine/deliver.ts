@@ -1,42 +1,51 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Delivery, IN_FLIGHT_MS, type ReplyChannel } from "../core/ports/channel.ts";
-import type { OutboxItem } from "../core/records/outbox.ts";
+import { type OutboxItem, UNSENT } from "../core/records/outbox.ts";
 import type { Signal } from "../core/records/signal.ts";
+import type { Wait } from "../core/records/wait.ts";
 import { isSwitchedOff, requireOpenDoor, waitAtDoor } from "../domain/outward/door.ts";
+import { type FactCheck, factCheck } from "../domain/outward/facts.ts";
+import { fetchTarget } from "../domain/outward/forge.ts";
 import { openReplyChannel } from "../domain/outward/replies.ts";
 import type { Project } from "../domain/project.ts";
 import type { Leased, Pending, Step } from "../domain/step.ts";
-import { getOutboxItem, listOutbox, updateOutboxItem } from "../store/outbox.ts";
+import { getOutboxItem, listOutbox, updateOutboxItem, withdraw } from "../store/outbox.ts";
 import { getSignal } from "../store/signals/read.ts";
 import { rememberOwnPost } from "../store/sources.ts";
-import { getTask } from "../store/tasks.ts";
 import { checkAfterRestore } from "./after-restore.ts";
 import { retryTime } from "./failures.ts";
 
-/** Sends the replies and questions in the outbox. */
+/** Sends the replies and questions in the outbox, and withdraws those that are no longer true. */
 export const deliverStep: Step = {
   name: "deliver",
   role: "notifier",
   permission: "reply",
   async survey(project, outbox_id) {
-    const statuses = ["waiting", "approved", "sending", "failed", "held"] as const;
-    return Promise.all(
-      (await listOutbox(project.store.db, { statuses, outbox_id })).map((item) => assess(project, item)),
-    );
+    const items = await listOutbox(project.store.db, { statuses: [...UNSENT, "sending", "held"], outbox_id });
+    const check = factCheck(project);
+    return Promise.all(items.map((item) => assess(project, item, check)));
   },
   run: deliver,
 };
 
-async function assess(project: Project, item: OutboxItem): Promise<Pending> {
+async function assess(project: Project, item: OutboxItem, check: FactCheck): Promise<Pending> {
   const { outbox_id: subject, kind, status } = item;
+  if (status === "sending") return { subject, action: `find out whether the ${kind} went out` };
+  // A held item may have gone out, so it is too late to withdraw it.
+  const untrue = status !== "held" && (await check(item));
+  if (untrue) return { subject, action: `withdraw the ${kind}: ${untrue}` };
+  const action = `send the ${kind} to ${item.signal_id} (try ${item.tries + 1}):\n${item.body}`;
+  return { subject, ...((await findWait(project, item)) ?? { action }) };
+}
+
+async function findWait(project: Project, item: OutboxItem): Promise<Wait | undefined> {
+  const { outbox_id, kind, status } = item;
   const wait = {
-    subject,
     kind: status === "held" || status === "failed" ? "held" : "reply",
     on: "an owner",
-    input: { outbox_ids: [subject] as string[] },
+    input: { outbox_ids: [outbox_id] as string[] },
   } as const;
-  const toRead = { ...wait, operation: "outbox show", input: { outbox_id: subject } } as const;
-  if (status === "sending") return { subject, action: `find out whether the ${kind} went out` };
+  const toRead = { ...wait, operation: "outbox show", input: { outbox_id } } as const;
   if (status === "held") {
     const why = `nobody knows whether the ${kind} went out; look, then mark or approve it`;
     return { ...wait, why, operation: "outbox mark-sent" };
@@ -50,38 +59,47 @@ async function assess(project: Project, item: OutboxItem): Promise<Pending> {
     const retry = item.retry_at === null ? "is parked" : `is tried again at ${item.retry_at}`;
     return { ...wait, why: `the ${kind} was not sent, and ${retry}: ${item.error}`, operation: "outbox approve" };
   }
-  const action = `send the ${kind} to ${item.signal_id} (try ${item.tries + 1}):\n${item.body}`;
-  return { subject, ...((await waitAtDoor(project, "reply")) ?? { action }) };
+  return waitAtDoor(project, "reply");
 }
 
 async function deliver(context: Leased, outbox_id: string): Promise<string> {
-  const { store, signal } = context;
+  const { store } = context;
   const item = await getOutboxItem(store.db, outbox_id);
   const recipient = await getSignal(store.db, item.signal_id);
   const channel = openReplyChannel(context, recipient);
-  if (item.status === "sending" || !channel) {
-    const found = channel && (await findInterrupted(channel, item, recipient, signal));
-    if (found?.outcome !== "not_sent")
-      return record(
-        context,
-        item,
-        recipient,
-        found ?? { outcome: "unknown", reason: "Hearsay stopped while it was being sent." },
-      );
-    await store.transaction((tx) => updateOutboxItem(tx, outbox_id, ["sending"], { status: "approved" }));
-    return `the ${item.kind} had not gone out`;
-  }
+  if (item.status === "sending") return settleInterrupted(context, channel, item, recipient);
 
+  // A tag can be deleted on the remote at any time, and one that is missing here may only not have been fetched.
+  if (item.asserts.some(({ fact }) => fact === "released")) await fetchTarget(context);
+  const untrue = await factCheck(context)(item);
+  if (untrue) {
+    await store.transaction((tx) => withdraw(tx, outbox_id, untrue, store.now()));
+    return `withdrew the ${item.kind}: ${untrue}`;
+  }
+  if (!channel || (await findWait(context, item))) return `the ${item.kind} is still true`;
+  return send(context, channel, item, recipient);
+}
+
+async function settleInterrupted(
+  context: Leased,
+  channel: ReplyChannel | undefined,
+  item: OutboxItem,
+  recipient: Signal,
+): Promise<string> {
+  const found = channel && (await findInterrupted(channel, item, recipient, context.signal));
+  const unknown: Delivery = { outcome: "unknown", reason: "Hearsay stopped while it was being sent." };
+  if (found?.outcome !== "not_sent") return record(context, item, recipient, found ?? unknown);
+  await context.store.transaction((tx) => updateOutboxItem(tx, item.outbox_id, ["sending"], { status: "approved" }));
+  return `the ${item.kind} had not gone out`;
+}
+
+async function send(context: Leased, channel: ReplyChannel, item: OutboxItem, recipient: Signal): Promise<string> {
+  const { store, signal } = context;
   const sending = await store.transaction(async (tx) => {
     await requireOpenDoor(context, tx, "reply");
-    // The problem may have been reopened while this item was held or on its way.
-    const isStale = item.task_id !== null && (await getTask(tx, item.task_id)).ended_at !== null;
-    const changes: Partial<OutboxItem> = isStale
-      ? { status: "cancelled" }
-      : { status: "sending", tries: item.tries + 1 };
-    return updateOutboxItem(tx, outbox_id, ["approved", "failed"], changes);
+    return updateOutboxItem(tx, item.outbox_id, ["approved", "failed"], { status: "sending", tries: item.tries + 1 });
   });
-  if (sending?.status !== "sending") return `the ${item.kind} is no longer wanted`;
+  if (!sending) return `the ${item.kind} is no longer wanted`;
   const doubt = item.tries === 0 && (await checkAfterRestore(context, channel, sending, recipient));
   if (doubt) return record(context, sending, recipient, doubt);
   // An earlier try may have arrived after all. Only a person who approves a held item can overrule a doubt.

@@ -7,6 +7,7 @@ import { collectStep } from "../stages/intake/collect-step.ts";
 import { lessonProposalStep, lessonReviewStep } from "../stages/lessons/step.ts";
 import { noticeStep } from "../stages/release/find-merged-fixes.ts";
 import { closePullStep } from "../stages/release/follow-forge.ts";
+import { followGitStep } from "../stages/release/follow-git.ts";
 import { mergeStep } from "../stages/release/merge.ts";
 import { releaseStep } from "../stages/release/nominate.ts";
 import { proveLinkedStep } from "../stages/release/prove-linked.ts";
@@ -43,6 +44,7 @@ export const STEPS: readonly Step[] = [
   mergeStep,
   closePullStep,
   noticeStep,
+  followGitStep,
   proveLinkedStep,
   releaseStep,
   verifyStep,

@@ -4,6 +4,7 @@ import type { UnknownRow } from "kysely";
 // whatever table it stands, so an alias has to keep the name.
 const JSON_COLUMNS = new Set([
   "answers",
+  "asserts",
   "assessment",
   "contract",
   "draft_case",

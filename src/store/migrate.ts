@@ -27,6 +27,7 @@ import { idempotency } from "./migrations/024-idempotency.ts";
 import { upkeep } from "./migrations/025-upkeep.ts";
 import { access } from "./migrations/026-access.ts";
 import { target } from "./migrations/027-target.ts";
+import { assertedFacts } from "./migrations/028-asserted-facts.ts";
 import type { Migration, Spelling } from "./migrations/migration.ts";
 import type { Db } from "./schema.ts";
 import { insertRows } from "./writing.ts";
@@ -60,6 +61,7 @@ const MIGRATIONS: readonly Migration[] = [
   upkeep,
   access,
   target,
+  assertedFacts,
 ];
 
 export const FORMAT: number = MIGRATIONS.length;

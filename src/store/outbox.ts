@@ -1,19 +1,31 @@
-import type { OutboxIntent, OutboxItem, OutboxStatus } from "../core/records/outbox.ts";
+import { type OutboxIntent, type OutboxItem, type OutboxStatus, UNSENT } from "../core/records/outbox.ts";
 import { newId } from "../system/ids.ts";
 import { resolveId } from "./resolve-id.ts";
 import { rowsWhere } from "./rows.ts";
 import type { Db } from "./schema.ts";
 
-/** Stores each intent once, however often it is given. */
+/** Stores each intent once, however often it is given. Only a withdrawn item gives way to a new draft. */
 export async function enqueue(tx: Db, cluster_id: string, intents: readonly OutboxIntent[], at: string): Promise<void> {
   for (const intent of intents) {
-    const status = intent.approved_by ? "approved" : "waiting";
+    const draft = { ...intent, cluster_id, status: intent.approved_by ? "approved" : "waiting" } as const;
     await tx
       .insertInto("outbox")
-      .values({ ...intent, outbox_id: newId("o"), cluster_id, status, tries: 0, created_at: at })
-      .onConflict((conflict) => conflict.column("idempotency_key").doNothing())
+      .values({ ...draft, outbox_id: newId("o"), tries: 0, created_at: at })
+      .onConflict((conflict) =>
+        // It keeps its tries, so that an earlier one is still looked for before it is sent.
+        conflict
+          .column("idempotency_key")
+          .doUpdateSet({ ...draft, error: null, withdrawn_at: null })
+          .where("outbox.withdrawn_at", "is not", null),
+      )
       .execute();
   }
+}
+
+/** Cancels an unsent item that is no longer true. */
+export async function withdraw(tx: Db, outbox_id: string, why: string, at: string): Promise<void> {
+  const changes = { status: "cancelled", retry_at: null, error: `Withdrawn: ${why}.`, withdrawn_at: at } as const;
+  await updateOutboxItem(tx, outbox_id, UNSENT, changes);
 }
 
 export async function cancelUnsent(tx: Db, cluster_id: string): Promise<void> {
@@ -21,7 +33,7 @@ export async function cancelUnsent(tx: Db, cluster_id: string): Promise<void> {
     .updateTable("outbox")
     .set({ status: "cancelled", retry_at: null })
     .where("cluster_id", "=", cluster_id)
-    .where("status", "in", ["waiting", "approved", "failed"])
+    .where("status", "in", UNSENT)
     .execute();
 }
 
@@ -29,6 +41,7 @@ export interface OutboxFilter {
   statuses?: readonly OutboxStatus[];
   task_id?: string;
   outbox_id?: string;
+  idempotency_key?: string;
 }
 
 export function listOutbox(db: Db, { statuses, ...match }: OutboxFilter = {}): Promise<OutboxItem[]> {

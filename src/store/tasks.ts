@@ -40,7 +40,7 @@ export async function createTask(
 export async function updateTask(
   tx: Db,
   task_id: string,
-  changes: Partial<Pick<Task, "started_by" | "landed" | "release">>,
+  changes: Partial<Pick<Task, "started_by" | "landed" | "release" | "release_commit">>,
 ): Promise<void> {
   await tx.updateTable("tasks").set(changes).where("task_id", "=", task_id).execute();
 }

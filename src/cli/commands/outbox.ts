@@ -4,16 +4,18 @@ import { type Commands, LIMIT_FLAG, SEEN_FLAG, SEEN_FLAGS } from "../command.ts"
 import { indent, lines, next, paragraphs } from "../terminal/layout.ts";
 import { bold, dim, yellow } from "../terminal/style.ts";
 
-function presentItem({ outbox_id, kind, status, to, body, error }: OutboxView): string {
+function presentItem({ outbox_id, kind, status, to, body, error, untrue }: OutboxView): string {
   const place = to.source_url ?? `${to.source} ${to.source_scope} ${to.source_id}`;
   const heading = `${bold(outbox_id)}  ${status}  ${dim(`${kind} to ${to.author}, ${place}`)}`;
-  return lines(heading, indent(body, "  │ "), error && indent(yellow(error)));
+  const note = untrue ? `This is no longer true, and will be withdrawn: ${untrue}.` : error;
+  return lines(heading, indent(body, "  │ "), note && indent(yellow(note)));
 }
 
 function nextFor(items: readonly OutboxView[]): string | undefined {
   const open = items.filter(({ status }) => status !== "sent" && status !== "cancelled");
   const [first] = open;
   if (!first) return undefined;
+  if (open.some(({ untrue }) => untrue)) return next("hearsay run --once");
   if (first.by_hand) return `Post it there yourself. ${next(`hearsay outbox mark-sent ${first.outbox_id}`)}`;
   if (first.status === "held")
     return `If it arrived, mark it; if not, approve it. ${next(`hearsay outbox mark-sent ${first.outbox_id}`)}`;

@@ -7,6 +7,27 @@ import { z } from "zod";
 export const OutboxStatus = z.enum(["waiting", "approved", "sending", "sent", "failed", "held", "cancelled"]);
 export type OutboxStatus = z.infer<typeof OutboxStatus>;
 
+/** The statuses of an item that has certainly not gone out, and still may. */
+export const UNSENT: readonly OutboxStatus[] = ["waiting", "approved", "failed"];
+
+/** Something that a message tells its reader, or takes for granted. It is checked again just before the message is sent. */
+export type Fact =
+  /** The report that it answers belongs to this problem. */
+  | { fact: "in_problem"; cluster_id: string }
+  /** The report belongs to this problem, which still waits for evidence. */
+  | { fact: "needs_evidence"; cluster_id: string }
+  /** The report matches the problem that this task fixed, and comes from a version before the fix. */
+  | { fact: "older_version"; task_id: string }
+  | ReleasedFact;
+
+/** The task's fix is in this release, and has not been taken back. `commit` is null if the tag was never tested. */
+export interface ReleasedFact {
+  fact: "released";
+  task_id: string;
+  tag: string;
+  commit: string | null;
+}
+
 /** One write to the outside world. A `reply` exists once per task and thread. */
 export interface OutboxItem {
   outbox_id: string;
@@ -19,6 +40,7 @@ export interface OutboxItem {
   /** The message being answered. */
   signal_id: string;
   body: string;
+  asserts: Fact[];
   approved_by: string | null;
   tries: number;
   /** When a failed item is tried again by itself; null once only a person can. */
@@ -28,11 +50,13 @@ export interface OutboxItem {
   receipt: string | null;
   created_at: string;
   sent_at: string | null;
+  /** Set if it was cancelled because one of its facts no longer held. It is drafted anew if they hold again. */
+  withdrawn_at: string | null;
 }
 
 export type OutboxIntent = Pick<
   OutboxItem,
-  "kind" | "idempotency_key" | "task_id" | "signal_id" | "body" | "approved_by"
+  "kind" | "idempotency_key" | "task_id" | "signal_id" | "body" | "asserts" | "approved_by"
 >;
 
 export function isSettled({ status }: Pick<OutboxItem, "status">): boolean {

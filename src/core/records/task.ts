@@ -42,6 +42,8 @@ export interface Task {
   landed: string | null;
   /** The tag nominated as the release that has the fix. */
   release: string | null;
+  /** Where that tag was when Hearsay nominated or tested it. */
+  release_commit: string | null;
   created_at: string;
   ended_at: string | null;
 }

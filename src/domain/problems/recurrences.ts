@@ -8,12 +8,14 @@ import { historyOf } from "../../store/moves.ts";
 import type { Db } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals/read.ts";
 import { getTask } from "../../store/tasks.ts";
-import { recipients, reportsByThread } from "../outward/replies.ts";
+import { recipients, reportsByThread } from "../reports/threads.ts";
 
 export interface Fix {
   task_id: string;
   cluster_id: string;
   release: string;
+  /** Where that tag was when it was tested. */
+  release_commit: string | null;
   /** False if an owner only attested it. */
   isVerified: boolean;
 }
@@ -30,7 +32,7 @@ export interface Recurrence {
 
 /** The task's released fix, unless its problem has been taken up again since. */
 export async function findFixInEffect(db: Db, task_id: string): Promise<Fix | undefined> {
-  const { release, cluster_id: original } = await getTask(db, task_id);
+  const { release, release_commit, cluster_id: original } = await getTask(db, task_id);
   if (!release) return undefined;
   const history = await historyOf(db, original);
   const since = history.slice(history.findLastIndex((move) => move.task_id === task_id && move.to === "released"));
@@ -38,7 +40,7 @@ export async function findFixInEffect(db: Db, task_id: string): Promise<Fix | un
   const isVerified = since.some(({ to }) => to === "verified");
   if (!isVerified && !since.some(({ to }) => to === "notification_pending")) return undefined;
   const { cluster_id, status } = await getCluster(db, original);
-  return canMove(status, "reopened") ? { task_id, cluster_id, release, isVerified } : undefined;
+  return canMove(status, "reopened") ? { task_id, cluster_id, release, release_commit, isVerified } : undefined;
 }
 
 /** Finds every recurrence, or one problem's. The cost grows with the number of follow-ups, not of signals. */

@@ -1,5 +1,5 @@
 import { groupBy } from "../../core/lists.ts";
-import type { Signal } from "../../core/records/signal.ts";
+import { isReport, type Signal } from "../../core/records/signal.ts";
 import type { Scope, Thread } from "../../store/signals/read.ts";
 
 export function opensThread(signal: Pick<Signal, "thread" | "source_id">): boolean {
@@ -15,4 +15,18 @@ export function threadKey({ source, source_scope, thread }: Thread): string {
 export function groupByScope<Item extends Scope>(items: Iterable<Item>): Array<[Item, ...Item[]]> {
   const scopes = groupBy(items, ({ source, source_scope }) => `${source}\0${source_scope}`);
   return [...scopes.values()] as Array<[Item, ...Item[]]>;
+}
+
+/** The thread's part of a reply's idempotency key. Stored keys depend on this exact form. */
+export function threadOf({ source, source_scope, thread }: Signal): string[] {
+  return [source, source_scope, thread];
+}
+
+export function reportsByThread(signals: readonly Signal[]): Signal[][] {
+  return [...groupBy(signals.filter(isReport), threadKey).values()];
+}
+
+/** The first report of each thread: a thread hears once, however many people wrote in it. */
+export function recipients(signals: readonly Signal[]): Signal[] {
+  return reportsByThread(signals).flatMap((reports) => reports.slice(0, 1));
 }

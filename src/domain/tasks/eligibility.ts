@@ -11,10 +11,11 @@ import { linkedAttempt } from "../../store/links.ts";
 import { pullRequestOf } from "../../store/pull-requests.ts";
 import type { Db } from "../../store/schema.ts";
 import { reviewsOf } from "../../store/tasks.ts";
-import type { Policy } from "../../system/policy.ts";
 import { type Act, isSwitchedOff, switchedOffError } from "../outward/door.ts";
 import type { Project } from "../project.ts";
 import { currentApproval, PLAN_GATES } from "./approval.ts";
+import { hasBase, type Target } from "./trial-merge.ts";
+
 /** All that the rules below look at. */
 export interface TaskFacts {
   config: Config;
@@ -26,7 +27,7 @@ export interface TaskFacts {
   /** A review has asked for changes to the attempt's head. */
   isSentBack: boolean;
   pull: PullRequest | undefined;
-  /** Whether an approval holds under the target's policy. Unknown until the caller has read that policy from git. */
+  /** Whether an approval holds for the target as it is now. Unknown until the caller has read that from git. */
   isApproved?: boolean;
 }
 
@@ -165,7 +166,7 @@ export function noForge(): HearsayError {
 export function notPublishable({ task_id }: Task): HearsayError {
   return refused(
     "not_publishable",
-    `The target has changed: it has the patch of ${task_id} already, or a policy that voids its approval.`,
+    `The target has changed: it has the patch of ${task_id} already, or no longer fits its approval.`,
     "Run `hearsay run --once`.",
   );
 }
@@ -174,26 +175,34 @@ function refuseMerging({ config, task, attempt, pull, isApproved }: TaskFacts): 
   if (task.landed) return true;
   const see = `See \`hearsay task show ${task.task_id}\`.`;
   if (isApproved === false)
-    return refused("approval_void", "The approval no longer holds: the policy has changed since the review.", see);
+    return refused(
+      "approval_void",
+      "The approval no longer holds: the policy has changed since the review, or the target was rewritten.",
+      see,
+    );
   if (config.forge.kind === "git") return false;
   if (!pull || pull.published !== attempt?.head)
     return refused("merge_refused", `${task.task_id} is not published; \`hearsay task publish\` does that.`, see);
   return pull.foreign_head !== null && refused("merge_refused", `${pull.url} was not merged: ${pull.objection}.`, see);
 }
 
-/** With `policy`, the target's, the facts also say whether the approval holds. */
-export async function readTaskFacts({ config }: Project, db: Db, task: Task, policy?: Policy): Promise<TaskFacts> {
+/** With `target`, the facts also say whether the approval holds. */
+export async function readTaskFacts(project: Project, db: Db, task: Task, target?: Target): Promise<TaskFacts> {
   const { task_id } = task;
   const attempt = await latestAttempt(db, task_id);
   const reviews = await reviewsOf(db, task_id);
   return {
-    config,
+    config: project.config,
     task,
     attempt,
     isLinked: (await linkedAttempt(db, task_id)) !== undefined,
     isSentBack: reviews.some(({ head, report }) => head === attempt?.head && report.verdict !== "approve"),
     pull: await pullRequestOf(db, task_id),
-    isApproved: policy && attempt && (await currentApproval(db, task, attempt, policy)) !== undefined,
+    isApproved:
+      target &&
+      attempt &&
+      (await currentApproval(db, task, attempt, target.policy)) !== undefined &&
+      (await hasBase(project, target, attempt)),
   };
 }
 

@@ -1,5 +1,5 @@
 import { isMirrored, targetRef } from "../../adapters/forges/git/refs.ts";
-import { blocked, broken, invalid } from "../../core/errors.ts";
+import { blocked, broken, type HearsayError, invalid } from "../../core/errors.ts";
 import type { Judgement, Proof } from "../../core/records/evidence.ts";
 import type { Attempt, Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
@@ -64,6 +64,14 @@ export async function targetHead({ git, config, root }: Project): Promise<string
   );
 }
 
+function baseGoneError({ task_id, base }: Attempt): HearsayError {
+  return blocked(
+    "base_gone",
+    `The patch of ${task_id} was made on ${shortCommit(base)}, which this repository does not have.`,
+    `Fetch it, or if history was rewritten, run \`hearsay task cancel ${task_id} --reason "..."\`.`,
+  );
+}
+
 /** Runs `work` on a workbench that holds the attempt's patch. */
 export function withPatch<Result>(
   project: Project,
@@ -71,7 +79,9 @@ export function withPatch<Result>(
   work: (bench: Workbench) => Promise<Result>,
 ): Promise<Result> {
   return Workbench.use(project.git, async (bench) => {
-    await bench.load(await patchOf(project.store.db, attempt.attempt_id));
+    await bench.load(await patchOf(project.store.db, attempt.attempt_id)).catch(async (error: unknown) => {
+      throw (await project.git.findCommit(attempt.base)) ? error : baseGoneError(attempt);
+    });
     return work(bench);
   });
 }

@@ -1,6 +1,6 @@
 import { type Judgement, type Reason, verdictOf } from "../../core/records/evidence.ts";
-import type { Task } from "../../core/records/task.ts";
-import { listOf, oneLine } from "../../core/text.ts";
+import type { Attempt, Task } from "../../core/records/task.ts";
+import { listOf, oneLine, shortCommit } from "../../core/text.ts";
 import { saveTrialMerge, trialMergesOf } from "../../store/attempts.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { type Policy, readPolicy } from "../../system/policy.ts";
@@ -20,6 +20,11 @@ export async function currentTarget(project: Project): Promise<Target> {
   return { commit, policy: await readPolicy(project.git, project, commit) };
 }
 
+/** False once the target has been rewritten under a patch. Merging it would then bring the dropped commits back. */
+export function hasBase({ git }: Project, target: Target, { base }: Pick<Attempt, "base">): Promise<boolean> {
+  return git.isAncestor(base, target.commit);
+}
+
 /** `merged` is the patch merged into the target, on the bench. A blocked trial can go on once a gate is waived. */
 export type Trial =
   { outcome: "pass"; merged: string; judgement: Judgement } | { outcome: "fail" | "blocked"; failure: string };
@@ -35,6 +40,10 @@ export async function tryMerge(
   const { store, git } = context;
   const key = { attempt_id: attempt.attempt_id, target: target.commit, policy_digest: target.policy.digest };
   const message = `Merge: ${oneLine(task.contract.goal, 65)}`;
+  if (!(await hasBase(context, target, attempt))) {
+    const dropped = `The target no longer has ${shortCommit(attempt.base)}, on which the patch was made`;
+    return { outcome: "fail", failure: `${dropped}. Make it again on the target as it is now.` };
+  }
   const result = await bench.merge(target.commit, attempt.head, message, await git.identity());
   const earlier = (await trialMergesOf(store.db, key.attempt_id)).find(
     (trial) => trial.target === key.target && trial.policy_digest === key.policy_digest,

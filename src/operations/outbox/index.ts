@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { isSettled, type OutboxItem, OutboxStatus } from "../../core/records/outbox.ts";
+import { isSettled, type OutboxItem, OutboxStatus, UNSENT } from "../../core/records/outbox.ts";
 import type { Signal } from "../../core/records/signal.ts";
+import { factCheck } from "../../domain/outward/facts.ts";
 import { openReplyChannel } from "../../domain/outward/replies.ts";
 import type { Project } from "../../domain/project.ts";
 import { stateTag } from "../../domain/state-tag.ts";
@@ -14,22 +15,26 @@ export interface OutboxView extends OutboxItem {
   to: Pick<Signal, "author" | "source" | "source_scope" | "source_id" | "source_url" | "title" | "visibility">;
   /** Hearsay has no way to post there, so a person sends it. */
   by_hand: boolean;
+  /** Why an unsent item is no longer true. The next run withdraws it. */
+  untrue: string | null;
   state_tag: string;
 }
 
-async function viewItem(project: Project, item: OutboxItem): Promise<OutboxView> {
+async function viewItem(project: Project, item: OutboxItem, check = factCheck(project)): Promise<OutboxView> {
   const recipient = await getSignal(project.store.db, item.signal_id);
   const { author, source, source_scope, source_id, source_url, title, visibility } = recipient;
   return {
     ...item,
     to: { author, source, source_scope, source_id, source_url, title, visibility },
     by_hand: !openReplyChannel(project, recipient),
+    untrue: (UNSENT.includes(item.status) && (await check(item))) || null,
     state_tag: stateTag(item.outbox_id, replyVersion(item)),
   };
 }
 
 function viewItems(project: Project, items: readonly OutboxItem[]): Promise<OutboxView[]> {
-  return Promise.all(items.map((item) => viewItem(project, item)));
+  const check = factCheck(project);
+  return Promise.all(items.map((item) => viewItem(project, item, check)));
 }
 
 const shown = { shown: z.string().optional(), shown_status: OutboxStatus.optional() };

@@ -6,12 +6,13 @@ import { advanceTarget, fetchTarget, openForge } from "../../domain/outward/forg
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { findBlocker, readTaskFacts, requireState, statesFor } from "../../domain/tasks/eligibility.ts";
+import { findLanding } from "../../domain/tasks/landing.ts";
 import { failAttempt, moveTask } from "../../domain/tasks/move.ts";
 import { provenAttempt, withPatch } from "../../domain/tasks/patch.ts";
 import { type TaskNeed, type TaskWait, taskStep } from "../../domain/tasks/step.ts";
 import { currentTarget, tryMerge } from "../../domain/tasks/trial-merge.ts";
-import { updateTask } from "../../store/tasks.ts";
-import { findLanding } from "./landing.ts";
+import { getTask, updateTask } from "../../store/tasks.ts";
+import { followGit } from "./follow-git.ts";
 import { type Delay, findForgeWait, findObjection, mergePull } from "./merge-pull.ts";
 import { type Ending, syncPullRequest } from "./pull-request.ts";
 
@@ -39,7 +40,7 @@ async function assess(project: Project, task: Task): Promise<TaskNeed> {
   const attempt = await provenAttempt(store.db, task);
   const target = await currentTarget(project);
   if (await findLanding(project, attempt, target.commit)) return { action: "record that it was merged" };
-  const facts = await readTaskFacts(project, store.db, task, target.policy);
+  const facts = await readTaskFacts(project, store.db, task, target);
   const blocker = findBlocker("merge", facts);
   if (blocker?.code === "approval_void") return { action: "send it back for a new review" };
   // The publish step says what an unpublished head waits for.
@@ -65,7 +66,7 @@ export async function mergeTask(
 ): Promise<MergeOutcome> {
   const { store } = context;
   requireState(task, "merge");
-  if (task.landed) return { landed: task.landed };
+  if (task.landed) return confirmLanding(context, task);
   const forge = openForge(context);
   const seen = forge && (await syncPullRequest(context, forge, task));
   if (seen && !("open" in seen)) return seen;
@@ -76,7 +77,7 @@ export async function mergeTask(
   // A crash may have come between the merge and its record, or a person may have merged it.
   const landed = await findLanding(context, attempt, target.commit);
   if (landed) return recordLanding(context, task, landed);
-  const facts = await readTaskFacts(context, store.db, task, target.policy);
+  const facts = await readTaskFacts(context, store.db, task, target);
   const blocker = findBlocker("merge", facts);
   if (blocker?.code === "approval_void") {
     const reason = blocker.message;
@@ -107,6 +108,13 @@ export async function mergeTask(
     await advanceTarget(context, "merge", target.commit, trial.merged);
     return recordLanding(context, task, trial.merged);
   });
+}
+
+/** A task that is on record as merged may have been reverted or dropped since. */
+async function confirmLanding(context: Leased, task: Task): Promise<MergeOutcome> {
+  const change = await followGit(context, task);
+  const { landed, ended_at } = await getTask(context.store.db, task.task_id);
+  return landed && !ended_at ? { landed } : { sentBack: `${task.task_id} is back in triage: ${change}.` };
 }
 
 async function recordLanding({ store }: Leased, { task_id }: Task, landed: string): Promise<MergeOutcome> {

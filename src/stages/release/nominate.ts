@@ -1,25 +1,22 @@
 import picomatch from "picomatch";
-import { findRevertOfChange, listTagsWithChange } from "../../adapters/forges/git/copies.ts";
+import { listTagsWithChange } from "../../adapters/forges/git/copies.ts";
 import { findRevert, listTagsWithPatch } from "../../adapters/forges/git/history.ts";
 import { gitRemoteName, isMirrored, tagRef, targetRef } from "../../adapters/forges/git/refs.ts";
 import { invalid } from "../../core/errors.ts";
 import type { Task } from "../../core/records/task.ts";
-import { shortCommit } from "../../core/text.ts";
 import { fetchTarget } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { requireAllowed, requireState } from "../../domain/tasks/eligibility.ts";
 import { moveTask } from "../../domain/tasks/move.ts";
-import { provenAttempt, targetHead } from "../../domain/tasks/patch.ts";
+import { provenAttempt } from "../../domain/tasks/patch.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
 import { linkedAttempt } from "../../store/links.ts";
 import { forgetVerifications, updateTask } from "../../store/tasks.ts";
 import type { Git } from "../../system/git/git.ts";
 import { awaitsProof } from "./prove-linked.ts";
 
-type ReleaseOrRevert = { tag: string } | { revert: string } | undefined;
-
-/** Finds the first release tag that has a merged fix, or the commit that reverted it. */
+/** Finds the first release tag that has a merged fix. */
 export const releaseStep: Step = taskStep({
   name: "release",
   role: "releaser",
@@ -28,11 +25,8 @@ export const releaseStep: Step = taskStep({
   waitKind: "release",
   async assess(project, task) {
     if (!task.landed || (await awaitsProof(project.store.db, task))) return undefined;
-    const found = await findReleaseOrRevert(project, task);
-    if (found)
-      return {
-        action: "tag" in found ? `record its release in ${found.tag}` : "return it to triage, since it was reverted",
-      };
+    const [tag] = await candidateTags(project, task);
+    if (tag) return { action: `record its release in ${tag}` };
     const { config } = project;
     const isUnproven = (await provenAttempt(project.store.db, task)).status !== "proven";
     return {
@@ -45,14 +39,8 @@ export const releaseStep: Step = taskStep({
     };
   },
   async run(context, task) {
-    const found = await findReleaseOrRevert(context, task);
-    if (!found) return "no release has it";
-    if ("tag" in found) return recordRelease(context, task, found.tag);
-    const reason = `${shortCommit(found.revert)} reverted it before any release`;
-    await context.store.transaction((tx) =>
-      moveTask(tx, context, task, "triaged", { reason, evidence: [found.revert] }),
-    );
-    return reason;
+    const [tag] = await candidateTags(context, task);
+    return tag ? recordRelease(context, task, tag) : "no release has it";
   },
 });
 
@@ -75,21 +63,11 @@ async function mayHaveFix(git: Git, tag: string, landed: string): Promise<boolea
   return !(await isOlderThanFix(git, tag, landed)) && !(await findRevert(git, landed, tag));
 }
 
-async function findReleaseOrRevert(project: Project, task: Task): Promise<ReleaseOrRevert> {
-  const [tag] = await candidateTags(project, task);
-  if (tag) return { tag };
-  const target = await targetHead(project);
-  const linked = await linkedAttempt(project.store.db, task.task_id);
-  const revert = linked
-    ? await findRevertOfChange(project.git, linked, target)
-    : task.landed && (await findRevert(project.git, task.landed, target));
-  return revert ? { revert } : undefined;
-}
-
 async function recordRelease(context: Leased, task: Task, tag: string): Promise<string> {
   const reason = `${tag} is nominated as its release`;
+  const release_commit = await context.git.commit(tagRef(context.config, tag));
   await context.store.transaction(async (tx) => {
-    await updateTask(tx, task.task_id, { release: tag });
+    await updateTask(tx, task.task_id, { release: tag, release_commit });
     if (task.status !== "released") await moveTask(tx, context, task, "released", { reason, evidence: [tag] });
     // A person who names a release asks for it to be checked anew.
     await forgetVerifications(tx, task.task_id, tag);

@@ -15,11 +15,11 @@ import {
   requireAllowed,
   statesFor,
 } from "../../domain/tasks/eligibility.ts";
+import { findLanding } from "../../domain/tasks/landing.ts";
 import { type ProvenAttempt, provenAttempt, withPatch } from "../../domain/tasks/patch.ts";
 import { type TaskNeed, type TaskWait, taskStep } from "../../domain/tasks/step.ts";
 import { currentTarget } from "../../domain/tasks/trial-merge.ts";
 import { offerHead, pullRequestOf, updatePullRequest } from "../../store/pull-requests.ts";
-import { findLanding } from "./landing.ts";
 import { describeForeignPush, findTaskPull, isOurs, pullBranch, syncPullRequest } from "./pull-request.ts";
 import { describePull } from "./pull-text.ts";
 
@@ -62,9 +62,9 @@ async function findPublishBlocker(
   task: Task,
   attempt: ProvenAttempt,
 ): Promise<HearsayError | undefined> {
-  const { commit, policy } = await currentTarget(project);
-  if (await findLanding(project, attempt, commit)) return notPublishable(task);
-  return findBlocker("publish", await readTaskFacts(project, project.store.db, task, policy));
+  const target = await currentTarget(project);
+  if (await findLanding(project, attempt, target.commit)) return notPublishable(task);
+  return findBlocker("publish", await readTaskFacts(project, project.store.db, task, target));
 }
 
 /** Pushes the approved head, and opens or updates the task's pull request. Says what happened. */

@@ -92,7 +92,7 @@ async function record(
 
   return store.transaction(async (tx) => {
     await addVerification(tx, { task_id, tag, revision, judgement, checked_at: store.now() });
-    await updateTask(tx, task_id, { release: tag });
+    await updateTask(tx, task_id, { release: tag, release_commit: revision });
     const verdict = verdictOf(reasons);
     if (verdict !== "pass" && verdict !== "fail") return `${tag} gave no evidence: ${explainReasons(reasons)}`;
     const reason =

@@ -1,18 +1,21 @@
+import { refused } from "../../core/errors.ts";
 import type { State } from "../../core/lifecycle.ts";
 import { isSettled, type OutboxIntent } from "../../core/records/outbox.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import type { Task } from "../../core/records/task.ts";
 import { count } from "../../core/text.ts";
 import { autoApprover, isSwitchedOff } from "../../domain/outward/door.ts";
-import { recipients, threadOf } from "../../domain/outward/replies.ts";
+import { findChangeInGit, releasedFact } from "../../domain/outward/facts.ts";
 import { loadWording, type Wording } from "../../domain/outward/templates.ts";
 import type { Project } from "../../domain/project.ts";
+import { recipients, threadOf } from "../../domain/reports/threads.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { requireAllowed } from "../../domain/tasks/eligibility.ts";
 import { moveTask } from "../../domain/tasks/move.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
 import { historyOf } from "../../store/moves.ts";
 import { enqueue, listOutbox } from "../../store/outbox.ts";
+import { regroupingsOf } from "../../store/regroupings.ts";
 import type { Db } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals/read.ts";
 import { stableId } from "../../system/ids.ts";
@@ -32,7 +35,9 @@ export const notifyStep: Step = taskStep({
   states: ["verified", "notification_pending", "notification_failed", "notified"],
   async assess(project, task) {
     const plan = await planNext(project, project.store.db, task);
-    return plan && { action: `${plan.to ? `move it to ${plan.to}` : "add to the outbox"}: ${plan.reason}` };
+    // With its release gone, the follow-git step moves the task back instead.
+    if (!plan || (task.status !== "notified" && (await findChangeToRelease(project, task)))) return undefined;
+    return { action: `${plan.to ? `move it to ${plan.to}` : "add to the outbox"}: ${plan.reason}` };
   },
   async run(context, task) {
     const write = await loadWording(context);
@@ -48,12 +53,18 @@ export const notifyStep: Step = taskStep({
   },
 });
 
+async function findChangeToRelease(project: Project, task: Task): Promise<string | undefined> {
+  return task.release ? findChangeInGit(project, releasedFact({ ...task, release: task.release })) : undefined;
+}
+
 async function planNext(project: Project, db: Db, task: Task): Promise<Plan | undefined> {
   if (task.status === "notified") return { to: "closed", reason: "nothing is left to do" };
   const missing = (await untold(project, db, task)).length;
   const drafts: Plan = { reason: `${count(missing, "reply", "replies")} drafted`, drafts: true };
+  const replies = await listOutbox(db, { task_id: task.task_id });
   if (task.status === "verified") {
-    if (missing > 0) return { ...drafts, to: "notification_pending" };
+    // It has replies already if an earlier release was taken back.
+    if (missing > 0 || replies.length > 0) return { ...drafts, to: "notification_pending" };
     return {
       to: "closed",
       reason: isSwitchedOff(project.config, "reply") ? "replies are off" : "there is nobody to tell",
@@ -62,7 +73,6 @@ async function planNext(project: Project, db: Db, task: Task): Promise<Plan | un
   // Reports can join the problem after the first drafts were made.
   if (missing > 0) return drafts;
 
-  const replies = await listOutbox(db, { task_id: task.task_id });
   const hasFailed = replies.some(({ status }) => status === "failed");
   if (task.status === "notification_failed")
     return hasFailed ? undefined : { to: "notification_pending", reason: "no reply is failing now" };
@@ -74,11 +84,11 @@ async function planNext(project: Project, db: Db, task: Task): Promise<Plan | un
     : { to: "closed", reason: "no reply was sent" };
 }
 
-/** The first report of each thread that has no draft yet. */
+/** The first report of each thread that has no draft, or only a withdrawn one. */
 async function untold({ config }: Project, db: Db, task: Task): Promise<Signal[]> {
   if (isSwitchedOff(config, "reply") || !task.release) return [];
   const drafts = await listOutbox(db, { task_id: task.task_id });
-  const drafted = new Set(drafts.map(({ idempotency_key }) => idempotency_key));
+  const drafted = new Set(drafts.flatMap(({ idempotency_key, withdrawn_at }) => (withdrawn_at ? [] : idempotency_key)));
   return recipients(await signalsOf(db, task.cluster_id)).filter((reporter) => !drafted.has(keyOf(task, reporter)));
 }
 
@@ -88,22 +98,35 @@ function keyOf({ task_id }: Task, reporter: Signal): string {
 
 async function draftReplies(project: Project, db: Db, task: Task, write: Wording): Promise<OutboxIntent[]> {
   const { task_id, cluster_id, release } = task;
-  const isVerified = (await historyOf(db, cluster_id)).some(
-    (move) => move.task_id === task_id && move.to === "verified",
-  );
+  if (!release) return [];
+  const moves = (await historyOf(db, cluster_id)).filter((move) => move.task_id === task_id);
+  const isVerified = moves.findLast(({ to }) => to === "released" || to === "verified")?.to === "verified";
+  const guessed = await mergedInSince(db, cluster_id, moves.find(({ to }) => to === "release_ready")?.at ?? "");
   return (await untold(project, db, task)).map((reporter) => ({
     kind: "reply",
     idempotency_key: keyOf(task, reporter),
     task_id,
     signal_id: reporter.signal_id,
-    body: write(isVerified ? "fixed" : "attested", reporter, release ?? ""),
-    approved_by: autoApprover(project.config, "reply"),
+    body: write(isVerified ? "fixed" : "attested", reporter, release),
+    asserts: [{ fact: "in_problem", cluster_id }, releasedFact({ ...task, release })],
+    // The fix was made without these reports, so it is only a guess that it settles them.
+    approved_by: guessed.has(reporter.signal_id) ? null : autoApprover(project.config, "reply"),
   }));
+}
+
+/** The signals that merges have brought into the problem since that time. */
+async function mergedInSince(db: Db, cluster_id: string, since: string): Promise<Set<string>> {
+  const regroupings = await regroupingsOf(db, [cluster_id]);
+  const merges = regroupings.filter(({ action, at }) => action === "merge" && at >= since);
+  return new Set(merges.flatMap(({ evidence }) => evidence));
 }
 
 /** An owner's word for a fix that no test can show. Reporters are asked to confirm it, and nothing calls it verified. */
 export async function attest(context: Leased, task: Task, reason: string): Promise<void> {
   await requireAllowed(context, task, "attest");
+  const change = await findChangeToRelease(context, task);
+  if (change)
+    throw refused("release_changed", `${task.task_id} cannot be attested: ${change}.`, "Run `hearsay run --once`.");
   const write = await loadWording(context);
   return context.store.transaction(async (tx) => {
     const intents = await draftReplies(context, tx, task, write);

@@ -1,5 +1,5 @@
 import { refused } from "../../core/errors.ts";
-import { MARKED_BY_HAND, type OutboxItem, type OutboxStatus } from "../../core/records/outbox.ts";
+import { MARKED_BY_HAND, type OutboxItem, type OutboxStatus, UNSENT } from "../../core/records/outbox.ts";
 import type { Actor } from "../../core/roles.ts";
 import { listOf } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
@@ -19,7 +19,7 @@ interface SeenReply {
   shown_status?: OutboxStatus;
 }
 
-const OPEN: readonly OutboxStatus[] = ["waiting", "approved", "failed", "held"];
+const OPEN: readonly OutboxStatus[] = [...UNSENT, "held"];
 
 export function replyVersion({ status, body }: Pick<OutboxItem, "status" | "body">): string {
   return `${status}.${digest(body)}`;
@@ -109,7 +109,7 @@ export async function editDraft(
   const changes: Partial<OutboxItem> = { body, status: "waiting", approved_by: null, retry_at: null };
   const item = await store.transaction(async (tx) => {
     await requireReplyAsSeen(tx, found, seen);
-    return updateOutboxItem(tx, outbox_id, ["waiting", "approved", "failed"], changes);
+    return updateOutboxItem(tx, outbox_id, UNSENT, changes);
   });
   if (item) return item;
   throw refused(

@@ -8,10 +8,10 @@ import type { Signal } from "../../core/records/signal.ts";
 import type { Contract } from "../../core/records/task.ts";
 import { type Actor, authorize } from "../../core/roles.ts";
 import { autoApprover, isSwitchedOff } from "../../domain/outward/door.ts";
-import { recipients } from "../../domain/outward/replies.ts";
 import { loadWording } from "../../domain/outward/templates.ts";
 import { requireProblemAsSeen } from "../../domain/problems/state-tag.ts";
 import type { Project } from "../../domain/project.ts";
+import { recipients } from "../../domain/reports/threads.ts";
 import { requireAllowed } from "../../domain/tasks/eligibility.ts";
 import { moveTask } from "../../domain/tasks/move.ts";
 import { attemptsAtProblem } from "../../store/attempts.ts";
@@ -115,12 +115,11 @@ function askedBy({ decision, merged, risk, attempts }: TriageRequest, kind: Cont
 async function requireUndecided(tx: Db, actor: Actor, { cluster_id, status, task_id }: Cluster): Promise<void> {
   if (![...INBOX_STATES, ...SET_ASIDE_STATES].includes(status)) {
     const first = WORK_STATES.includes(status) ? `task cancel ${task_id}` : `cluster reopen ${cluster_id}`;
-    throw illegalMove(
-      cluster_id,
-      status,
-      "be decided again",
-      `To change the decision, run \`hearsay ${first}\` first.`,
-    );
+    const hint =
+      status === "released"
+        ? `Its fix is released, and not yet verified: see \`hearsay task show ${task_id}\`.`
+        : `To change the decision, run \`hearsay ${first}\` first.`;
+    throw illegalMove(cluster_id, status, "be decided again", hint);
   }
   // An escalation is a question to one person, and only they or an owner may answer it.
   if (status === "escalated" && (await latestDecision(tx, cluster_id))?.owner !== actor.id)
@@ -146,6 +145,7 @@ function draftQuestion({ config }: Project, decision: Decision, signals: Signal[
       task_id: null,
       signal_id: reporter.signal_id,
       body: ask(reporter),
+      asserts: [{ fact: "needs_evidence", cluster_id: decision.cluster_id }],
       // Nothing that a model set in motion goes out before a person has read it in the outbox.
       approved_by: decision.assessment.drafted ? null : autoApprover(config, "reply"),
     },

@@ -11,7 +11,7 @@ import type { Project } from "../../domain/project.ts";
 import type { Leased } from "../../domain/step.ts";
 import { failAttempt } from "../../domain/tasks/move.ts";
 import { targetHead } from "../../domain/tasks/patch.ts";
-import { currentTarget } from "../../domain/tasks/trial-merge.ts";
+import { currentTarget, hasBase } from "../../domain/tasks/trial-merge.ts";
 import { attemptsAtProblem, latestAttempt, trialMergesOf, updateAttempt } from "../../store/attempts.ts";
 import { handOverLease, type Lease, releaseLease } from "../../store/leases.ts";
 import { Workbench } from "../../system/git/workbench.ts";
@@ -81,11 +81,12 @@ export async function canResume(project: Project, task: Task, attempt: Attempt):
   return attempt.workspace !== null && existsSync(attempt.workspace) && baseHolds(project, task, attempt);
 }
 
-/** Whether an earlier attempt's base will do for the next: the policy is the same, and the base is not what failed. */
+/** Whether an earlier attempt's base will do for the next: the target has it, the policy is the same, and it is not what failed. */
 export async function baseHolds(project: Project, task: Task, attempt: Attempt): Promise<boolean> {
   const { base, task_id, attempt_id } = attempt;
   const target = await currentTarget(project);
   if (base === target.commit) return true;
+  if (!(await hasBase(project, target, attempt))) return false;
   const hasFailedMerge = (await trialMergesOf(project.store.db, attempt_id)).some(
     (trial) => trial.target !== base && trial.judgement.verdict === "fail",
   );

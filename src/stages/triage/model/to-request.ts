@@ -2,7 +2,7 @@ import type { Proposed } from "../../../core/records/proposal.ts";
 import { mayReach, type Signal } from "../../../core/records/signal.ts";
 import type { Actor } from "../../../core/roles.ts";
 import { oneLine } from "../../../core/text.ts";
-import { recipients } from "../../../domain/outward/replies.ts";
+import { recipients } from "../../../domain/reports/threads.ts";
 import type { Db } from "../../../store/schema.ts";
 import { signalsOf } from "../../../store/signals/read.ts";
 import type { TriageRequest } from "../request.ts";
