@@ -117,7 +117,7 @@ async function draftReplies(project: Project, db: Db, task: Task, write: Wording
 /** The signals that merges have brought into the problem since that time. */
 async function mergedInSince(db: Db, cluster_id: string, since: string): Promise<Set<string>> {
   const regroupings = await regroupingsOf(db, [cluster_id]);
-  const merges = regroupings.filter(({ action, at }) => action === "merge" && at >= since);
+  const merges = regroupings.filter(({ action, at }) => action === "merge" && at > since);
   return new Set(merges.flatMap(({ evidence }) => evidence));
 }
 
