@@ -369,6 +369,8 @@ create table outbox (
   "receipt" text,
   "created_at" text not null,
   "sent_at" text,
+  "withdrawn_at" text,
+  "asserts" text not null default '[]',
   primary key (outbox_id),
   unique (idempotency_key)
 );
@@ -606,6 +608,7 @@ create table tasks (
   "release" text,
   "created_at" text not null,
   "ended_at" text,
+  "release_commit" text,
   primary key (task_id)
 );
 create unique index one_open_task on tasks (cluster_id) where ended_at is null;

@@ -104,9 +104,9 @@ test("what cannot be linked is refused and changes nothing", async () => {
   await loop.link("main~2..main");
   await expect(loop.link("main")).rejects.toMatchObject({ code: "illegal_move" });
   await expect(loop.call("task rollback", { task_id: cluster_id })).rejects.toMatchObject({ code: "range_rollback" });
-  await expect(loop.call("task rollback", { task_id: cluster_id })).rejects.toMatchObject({ code: "range_rollback" });
   git(dir, "tag", "v1.0.1");
   await loop.call("task release", { task_id: cluster_id, tag: "v1.0.1" });
+  await expect(loop.call("task rollback", { task_id: cluster_id })).rejects.toMatchObject({ code: "illegal_move" });
 });
 
 test("a change is followed through cherry-picks, squashes and reverts", async () => {

@@ -2,6 +2,7 @@ import { findRevertOfChange } from "../../adapters/forges/git/copies.ts";
 import { findLandingCommit, findRevert, listCommitsWithTrailer } from "../../adapters/forges/git/history.ts";
 import { tagRef, targetRef } from "../../adapters/forges/git/refs.ts";
 import type { Task } from "../../core/records/task.ts";
+import { isRelease } from "../../core/releases.ts";
 import { shortCommit } from "../../core/text.ts";
 import { linkedAttempt } from "../../store/links.ts";
 import type { Project } from "../project.ts";
@@ -49,6 +50,7 @@ export async function findTagChange(
   tag: string,
   commit: string | null,
 ): Promise<string | undefined> {
+  if (!isRelease(config, tag)) return `${tag} does not count as a release`;
   const now = await git.findCommit(tagRef(config, tag));
   if (!now) return `${tag} was deleted`;
   return commit && now !== commit ? `${tag} was moved from ${shortCommit(commit)} to ${shortCommit(now)}` : undefined;
