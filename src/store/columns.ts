@@ -20,6 +20,7 @@ const JSON_COLUMNS = new Set([
   "review_trigger",
   "roles",
   "similar",
+  "skipped_checks",
 ]);
 const FLAG_COLUMNS = new Set(["historical", "pinned", "needs_grouping", "from_diff"]);
 

@@ -28,6 +28,7 @@ import { upkeep } from "./migrations/025-upkeep.ts";
 import { access } from "./migrations/026-access.ts";
 import { target } from "./migrations/027-target.ts";
 import { assertedFacts } from "./migrations/028-asserted-facts.ts";
+import { connectors } from "./migrations/029-connectors.ts";
 import type { Migration, Spelling } from "./migrations/migration.ts";
 import type { Db } from "./schema.ts";
 import { insertRows } from "./writing.ts";
@@ -62,6 +63,7 @@ const MIGRATIONS: readonly Migration[] = [
   access,
   target,
   assertedFacts,
+  connectors,
 ];
 
 export const FORMAT: number = MIGRATIONS.length;

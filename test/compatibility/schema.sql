@@ -1,4 +1,4 @@
--- The store's tables at format 27, in SQLite's spelling. `npm run snapshots` writes this file from the migrations.
+-- The store's tables at format 28, in SQLite's spelling. `npm run snapshots` writes this file from the migrations.
 
 create table agent_runs (
   "run_id" text,
@@ -439,6 +439,7 @@ create table pull_requests (
   "foreign_head" text,
   "objection" text,
   "queued" text,
+  "skipped_checks" text not null default '[]',
   primary key (task_id)
 );
 
@@ -563,8 +564,9 @@ create table signals (
   unique (source, source_scope, source_id)
 );
 create index signals_by_cluster on signals (cluster_id);
+create index signals_by_discord_id on signals (source_id) where source = 'discord';
 create index signals_by_source on signals (source, visibility, author_role, historical, relevance, observed_at);
-create index signals_by_thread on signals (source, source_scope, thread);
+create index signals_by_thread on signals (source, thread, source_scope);
 create index signals_by_url on signals (source_url) where source_url is not null;
 create index signals_in_doubt on signals (created_at) where relevance = 'uncertain' and historical = 0;
 create index signals_in_order on signals (created_at, source_id);

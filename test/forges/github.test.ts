@@ -29,7 +29,7 @@ test("one pull request survives a lost answer, waits for reviews, checks and the
     { required_checks: ["lint"] },
     { triage: { goal: "Fixes #7 for @everyone" } },
   );
-  Object.assign(hub, { protection: ["test"], ruleset: ["build"], merging: "queue", loseAnswer: "POST /pulls" });
+  Object.assign(hub, { protection: ["test"], ruleset: ["build"], queue: "ruleset", loseAnswer: "POST /pulls" });
   write(dir, { ".git/hooks/pre-push": "#!/bin/sh\nenv > hook-ran\n" });
   chmodSync(join(dir, ".git/hooks/pre-push"), 0o755);
   expect(await why()).toContain("not yet published");
@@ -50,7 +50,8 @@ test("one pull request survives a lost answer, waits for reviews, checks and the
   ];
   hub.statuses = [{ sha: "0".repeat(40), context: "build", state: "success" }];
   expect(await why()).toContain("lint (skipped), test (pending) and build (absent)");
-  for (const check of [...hub.checkRuns, ...hub.statuses]) Object.assign(check, { sha, conclusion: "success" });
+  hub.checkRuns.push({ sha, name: "lint", conclusion: "success" }, { sha, name: "test", conclusion: "skipped" });
+  hub.statuses[0].sha = sha;
   hub.reviews = ["CHANGES_REQUESTED", "COMMENTED"].map((state) => ({ state, user: { login: "kim" } }));
   await expect(merge()).rejects.toThrow("kim requested changes");
   hub.reviews.push({ state: "APPROVED", user: { login: "kim" } });
@@ -65,7 +66,8 @@ test("one pull request survives a lost answer, waits for reviews, checks and the
   await run();
   git(dir, "tag", "v0.9.0", landed);
   await run();
-  expect(await task()).toMatchObject({ landed, release: null, pull_request: { state: "merged" } });
+  const pull_request = { state: "merged", skipped_checks: ["test"] };
+  expect(await task()).toMatchObject({ landed, release: null, pull_request });
   hub.inBare("tag", "--annotate", "--message=Release", "v1.0.1", "main");
   await run();
   expect(await task()).toMatchObject({ release: "v1.0.1", verifications: [{ judgement: { verdict: "pass" } }] });
@@ -106,7 +108,7 @@ test("a new head replaces ours in the same pull request, but never a stranger's 
 
 test("an older server merges it, and a rollback is a pull request too", async () => {
   const { hub, task, task_id, call, run } = await onGithub({ publish: "auto", merge: "auto" });
-  hub.merging = "old";
+  hub.isOld = true;
   await run();
   expect((await task()).landed).toBe(hub.inBare("rev-parse", "main"));
   expect(hub.inBare("log", "-1", "--format=%b", "main")).toBe(`Hearsay-Task: ${task_id}`);

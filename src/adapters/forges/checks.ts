@@ -7,18 +7,37 @@ export function parseCheckState(word: string | null | undefined): CheckResult["s
   return !word || word === "pending" ? "pending" : "failed";
 }
 
-/** Why the pull request may not be merged yet, or null if it may. A skipped or absent required check blocks it. */
+/**
+ * Why the pull request may not be merged yet, or null if it may. A check that only the forge's rules require is judged
+ * as the forge judges it, so it may be skipped. One of `alsoRequired` has to be seen to pass.
+ */
 export function findMergeBlocker(
-  { changesRequestedBy, required, checks }: ReviewsAndChecks,
+  { changesRequestedBy, required, checks, hidden }: ReviewsAndChecks,
   alsoRequired: string[],
 ): string | null {
   if (changesRequestedBy.length > 0) return `${listOf(changesRequestedBy)} requested changes`;
   const unmet = [...new Set([...alsoRequired, ...required])].flatMap((wanted) => {
+    const isOwn = alsoRequired.includes(wanted);
     const found = checks.filter(({ name }) => matches(name, wanted));
-    if (found.length === 0) return [`${wanted} (absent)`];
-    return found.filter(({ state }) => state !== "passed").map(({ name, state }) => `${name} (${state})`);
+    if (found.length === 0 && !hidden) return [`${wanted} (absent)`];
+    if (found.length === 0) return isOwn || hidden?.isBlocking ? [`${wanted} (hidden from the token)`] : [];
+    return found
+      .filter(({ state }) => state !== "passed" && (isOwn || state !== "skipped"))
+      .map(({ name, state }) => `${name} (${state})`);
   });
-  return unmet.length > 0 ? oneLine(`required checks have not passed: ${listOf(unmet)}`, 500) : null;
+  if (unmet.length === 0) return null;
+  const names = oneLine(listOf([...new Set(unmet)]), 450);
+  return hidden
+    ? `required checks are not known to have passed: ${names}; \`hearsay doctor\` says how to see them`
+    : `required checks have not passed: ${names}`;
+}
+
+/** The checks that the forge's rules require and that were skipped. The forge accepts that, but it is no pass. */
+export function listSkippedChecks({ required, checks }: ReviewsAndChecks): string[] {
+  const skipped = checks.filter(
+    ({ name, state }) => state === "skipped" && required.some((wanted) => matches(name, wanted)),
+  );
+  return [...new Set(skipped.map(({ name }) => oneLine(name, 160)))];
 }
 
 /** Only `*` is special: the names of checks are full of brackets and slashes. */

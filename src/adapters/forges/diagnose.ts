@@ -14,8 +14,10 @@ export async function diagnoseForge(settings: Settings, surroundings: Surroundin
   return diagnose("forge", async () => {
     if (!(await remoteHead(new Git(settings.root), forge, target)))
       return [problem("forge", `${forge.repo} has no branch ${target}.`, "Push it, or set project.target.")];
-    if (await forge.mayPush()) return [ok("forge", `The token reaches ${target} of ${forge.repo}.`)];
     const cure = "To publish, give it write access. The token of an App or a workflow may have that all the same.";
-    return [note("forge", `${forge.repo} does not say that the token may push.`, cure)];
+    const access = (await forge.mayPush())
+      ? ok("forge", `The token reaches ${target} of ${forge.repo}.`)
+      : note("forge", `${forge.repo} does not say that the token may push.`, cure);
+    return [access, ...((await forge.examine?.()) ?? [])];
   });
 }

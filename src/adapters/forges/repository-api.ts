@@ -11,10 +11,13 @@ const ErrorBody = z.object({ message: z.string() });
 export class RepositoryApi {
   readonly service: Service;
   readonly repo: string;
+  readonly #pageSize: HttpOptions["query"];
 
-  constructor(service: Service, repo: string) {
+  /** `pageSize` asks for the largest page, such as `{ per_page: 100 }`. */
+  constructor(service: Service, repo: string, pageSize: HttpOptions["query"]) {
     this.service = service;
     this.repo = repo;
+    this.#pageSize = pageSize;
   }
 
   /** Returns the answer whatever its status. `call` throws from 300 up. */
@@ -28,7 +31,25 @@ export class RepositoryApi {
 
   /** The entries of a list. A page is only asked for when the reader gets that far. */
   async *list<Entry>(page: z.ZodType<Entry[]>, path: string, query: HttpOptions["query"] = {}): AsyncIterable<Entry> {
-    let answer = await this.try(path, { query: { ...query, page: 1, per_page: 100, limit: 50 } });
+    yield* this.#entries(page, path, await this.#firstPage(path, query));
+  }
+
+  all<Entry>(page: z.ZodType<Entry[]>, path: string): Promise<Entry[]> {
+    return collect(this.list(page, path));
+  }
+
+  /** Undefined if the token may not read the list. */
+  async allUnlessForbidden<Entry>(page: z.ZodType<Entry[]>, path: string): Promise<Entry[] | undefined> {
+    const first = await this.#firstPage(path);
+    return first.status === 403 ? undefined : collect(this.#entries(page, path, first));
+  }
+
+  #firstPage(path: string, query?: HttpOptions["query"]): Promise<HttpAnswer> {
+    return this.try(path, { query: { ...query, page: 1, ...this.#pageSize } });
+  }
+
+  async *#entries<Entry>(page: z.ZodType<Entry[]>, path: string, first: HttpAnswer): AsyncIterable<Entry> {
+    let answer = first;
     for (let pages = 1; pages <= MOST_PAGES; pages++) {
       yield* parseAnswer(page, requireSuccess(answer));
       const next = nextLink(answer);
@@ -36,12 +57,6 @@ export class RepositoryApi {
       answer = await this.try(next);
     }
     throw blocked("list_too_long", `${this.repo}${path} has over ${MOST_PAGES} pages.`, "Ask for a shorter period.");
-  }
-
-  async all<Entry>(page: z.ZodType<Entry[]>, path: string): Promise<Entry[]> {
-    const entries: Entry[] = [];
-    for await (const entry of this.list(page, path)) entries.push(entry);
-    return entries;
   }
 
   /** GitHub and Gitea both take the API's token as git's password. */
@@ -56,6 +71,12 @@ export class RepositoryApi {
   }
 }
 
+async function collect<Entry>(list: AsyncIterable<Entry>): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  for await (const entry of list) entries.push(entry);
+  return entries;
+}
+
 export function requireSuccess(answer: HttpAnswer): HttpAnswer {
   const { status, url } = answer;
   if (status < 300) return answer;
@@ -64,7 +85,7 @@ export function requireSuccess(answer: HttpAnswer): HttpAnswer {
     `${url.host}${url.pathname} answered ${status}: ${readErrorMessage(answer)}`,
     status >= 500
       ? "Try again later."
-      : "Check forge.repo, and that the token may write the repository's contents and pull requests and read its checks.",
+      : "Check forge.repo, and that the token may write the repository's contents and pull requests.",
   );
 }
 

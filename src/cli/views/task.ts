@@ -145,7 +145,12 @@ export function presentTask(view: TaskView): string {
       section(`Trial merge with ${shortCommit(trial_merge.target)}`, presentJudgement(trial_merge)),
     presentReviews(view),
     presentRuns(view),
-    facts({ "Pull request": view.pull_request?.url, Landed: landed && shortCommit(landed), Release: release }),
+    facts({
+      "Pull request": view.pull_request?.url,
+      "Skipped checks": view.pull_request?.skipped_checks.join(", "),
+      Landed: landed && shortCommit(landed),
+      Release: release,
+    }),
     ...verifications.map(({ tag, judgement }) => section(`In ${tag}`, presentJudgement(judgement))),
     presentOutlook(view),
   );

@@ -1,4 +1,5 @@
 import type { ForgeKind } from "../config/sources/index.ts";
+import type { Diagnosis } from "../records/diagnosis.ts";
 
 /** A pull request as the forge shows it now. */
 export interface Pull {
@@ -27,7 +28,10 @@ export interface ReviewsAndChecks {
   changesRequestedBy: string[];
   /** The checks that the target's protection requires. Gitea allows patterns. */
   required: string[];
+  /** It may be left empty when none is required. */
   checks: CheckResult[];
+  /** Set when the token may not list all the checks. `isBlocking` is the forge's own verdict on the pull request. */
+  hidden?: { isBlocking: boolean };
 }
 
 /** `accepted` does not mean merged, since the request may wait in a queue. Read the pull request again to know. */
@@ -53,6 +57,8 @@ export interface Forge {
   repo: string;
   /** False when the token is known not to be allowed to push. It changes nothing. */
   mayPush(): Promise<boolean>;
+  /** What else would keep a pull request from being opened or merged. It changes nothing. */
+  examine?(): Promise<Diagnosis[]>;
   /** The address for git, and the value of the Authorization header that it takes. */
   gitAccess(): Promise<{ url: string; authorization: string }>;
   /** The latest pull request from this branch of the repository itself, in any state. None is older than `since`. */
@@ -61,7 +67,7 @@ export interface Forge {
   openPull(branch: string, text: PullText): Promise<Pull>;
   editPull(number: number, changes: PullText | { state: "closed" }): Promise<void>;
   reviewsAndChecks(pull: Pull): Promise<ReviewsAndChecks>;
-  /** Merges only while the head is still `pull.head`. `message` is for a squash or a merge commit. */
+  /** Merges only while the head is still `pull.head`. `message` is for a squash or a merge commit, and no queue takes it. */
   mergePull(pull: Pull, message: PullText): Promise<MergeAnswer>;
   /** Those merged at `since` or later, oldest first. Their commits are in the repository after the next fetch. */
   mergedPulls(since: string): Promise<MergedPull[]>;

@@ -17,6 +17,8 @@ export interface PullRequest {
   foreign_head: string | null;
   /** Why it cannot be merged yet, such as a failed check. */
   objection: string | null;
+  /** The checks that the forge requires, and accepts although they were skipped. */
+  skipped_checks: string[];
   /** The head that the forge has agreed to merge, and has not merged yet. */
   queued: string | null;
 }

@@ -48,7 +48,7 @@ export interface TaskView extends Task, TaskChoices {
   workspace: string | null;
   trial_merge: (Judgement & { target: string }) | null;
   approval: { head: string; by: string; at: string } | null;
-  pull_request: Pick<PullRequest, "number" | "url" | "state" | "foreign_head" | "objection"> | null;
+  pull_request: Pick<PullRequest, "number" | "url" | "state" | "foreign_head" | "objection" | "skipped_checks"> | null;
   /** For whoever works on it or reviews it now. Each attempt, review and run has those that it was given. */
   lessons: GivenLesson[];
   /** Those that the model which wrote the decision was given. */
@@ -109,8 +109,9 @@ export async function viewTask(project: Project, id: string, withDiff = false): 
   return { ...view, ...(await taskChoices(project, view)) };
 }
 
-function summarizePull({ number, url, state, foreign_head, objection }: PullRequest): TaskView["pull_request"] {
-  return { number, url, state, foreign_head, objection };
+function summarizePull(pull: PullRequest): TaskView["pull_request"] {
+  const { number, url, state, foreign_head, objection, skipped_checks } = pull;
+  return { number, url, state, foreign_head, objection, skipped_checks };
 }
 
 async function currentLessons(project: Project, task: Task, latest: Attempt | undefined): Promise<GivenLesson[]> {

@@ -1,4 +1,4 @@
-import { findMergeBlocker } from "../../adapters/forges/checks.ts";
+import { findMergeBlocker, listSkippedChecks } from "../../adapters/forges/checks.ts";
 import { blocked } from "../../core/errors.ts";
 import type { Forge, Pull } from "../../core/ports/forge.ts";
 import type { PullRequest } from "../../core/records/pull-request.ts";
@@ -47,21 +47,28 @@ export async function syncPullRequest(
   // A pull request shows a push a moment later than its branch does.
   const head = await forge.branchHead(pullBranch(task));
   const foreign_head = head && !isOurs(head, record) ? head : null;
-  const objection = foreign_head
-    ? describeForeignPush(task, foreign_head)
-    : pull && (await objectionOf(context, forge, pull, record));
-  const seen = { number: pull?.number ?? null, url: pull?.url ?? null, foreign_head, objection: objection ?? null };
+  const readiness =
+    pull && !foreign_head
+      ? await readReadiness(context, forge, pull, record)
+      : { objection: foreign_head && describeForeignPush(task, foreign_head) };
+  const seen = { number: pull?.number ?? null, url: pull?.url ?? null, foreign_head, skipped_checks: [], ...readiness };
   await store.transaction((tx) => updatePullRequest(tx, task.task_id, seen));
   return pull && { open: pull };
 }
 
-async function objectionOf({ config }: Leased, forge: Forge, pull: Pull, record: PullRequest): Promise<string | null> {
-  if (pull.base !== config.project.target) return `it no longer leads to ${config.project.target}`;
-  if (pull.head !== record.offered) return `it does not show ${shortCommit(record.offered)} yet`;
-  return findMergeBlocker(
-    await forge.reviewsAndChecks(pull),
-    config.forge.kind === "git" ? [] : config.forge.required_checks,
-  );
+async function readReadiness(
+  { config }: Leased,
+  forge: Forge,
+  pull: Pull,
+  record: PullRequest,
+): Promise<Partial<PullRequest>> {
+  if (pull.base !== config.project.target) return { objection: `it no longer leads to ${config.project.target}` };
+  if (pull.head !== record.offered) return { objection: `it does not show ${shortCommit(record.offered)} yet` };
+  const said = await forge.reviewsAndChecks(pull);
+  return {
+    objection: findMergeBlocker(said, config.forge.kind === "git" ? [] : config.forge.required_checks),
+    skipped_checks: listSkippedChecks(said),
+  };
 }
 
 async function recordEnding(context: Leased, task: Task, record: PullRequest, pull: Pull): Promise<Ending> {

@@ -20,7 +20,7 @@ export function detectGitea({ hostname, origin, prefix, repo }: RemoteAddress): 
 
 export function giteaForge(config: GiteaForge, target: string, surroundings: Surroundings): Forge {
   const { repo, merge_method } = config;
-  const api = new RepositoryApi(giteaService(config, surroundings), repo);
+  const api = new RepositoryApi(giteaService(config, surroundings), repo, { limit: 50 });
   return {
     kind: "gitea",
     ...sharedMethods(api, target, {

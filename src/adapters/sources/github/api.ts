@@ -3,7 +3,7 @@ import { blocked, type HearsayError } from "../../../core/errors.ts";
 import type { Visibility } from "../../../core/records/signal.ts";
 import { oneLine } from "../../../core/text.ts";
 import { type HttpAnswer, parseAnswer, request } from "../../../system/http.ts";
-import type { GithubService } from "./service.ts";
+import { type GithubService, graphqlUrl } from "./service.ts";
 
 /** One repository, and the API that serves it. */
 export interface Repo {
@@ -75,7 +75,7 @@ export async function graphql<Schema extends z.ZodType>(
   const isRead = query.startsWith("query");
   const permission = isRead ? "Discussions (read)" : "Discussions (write)";
   const { service } = repo;
-  const answer = await request(service, service.graphqlUrl, { method: "POST", json: { query, variables }, isRead });
+  const answer = await request(service, graphqlUrl(service), { method: "POST", json: { query, variables }, isRead });
   if (answer.status !== 200) throw toError(repo, answer, permission);
   const fault = parseAnswer(GraphqlAnswer, answer).errors?.find(
     ({ type, path }) => !(type === "NOT_FOUND" && path?.join(".") === "repository.discussion"),

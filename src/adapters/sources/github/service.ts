@@ -14,7 +14,6 @@ const UNSTATED_WAIT_MS = 60_000;
 export type GithubAccess = Pick<GithubSource, "api_url" | "token_env" | "app">;
 
 export interface GithubService extends Service {
-  graphqlUrl: string;
   /** False when requests go out with no token, which is enough to read a public repository's issues. */
   hasCredentials: boolean;
   /** For messages, such as "the token in GITHUB_TOKEN". */
@@ -43,14 +42,11 @@ export function githubService(
       return value ? { ...API_HEADERS, authorization: `Bearer ${value}` } : API_HEADERS;
     },
   });
-  // Enterprise Server has REST at /api/v3 and GraphQL at /api/graphql.
-  const graphqlUrl = `${base.replace(/\/v3$/, "")}/graphql`;
 
   if (app) {
     const asApp = signedWith(() => appJwt(app, env));
     return {
       ...signedWith(installationTokens(asApp, app)),
-      graphqlUrl,
       hasCredentials: true,
       credentials: `the App ${app.id}`,
       login: async () => `${parseAnswer(z.object({ slug: z.string() }), await request(asApp, "/app")).slug}[bot]`,
@@ -66,7 +62,6 @@ export function githubService(
   });
   return {
     ...service,
-    graphqlUrl,
     hasCredentials: Boolean(token),
     credentials: `the token in ${variable}`,
     async login() {
@@ -76,6 +71,11 @@ export function githubService(
         : parseAnswer(z.object({ login: z.string() }), answer).login;
     },
   };
+}
+
+/** Enterprise Server has REST at /api/v3 and GraphQL at /api/graphql. */
+export function graphqlUrl({ base }: Service): string {
+  return `${base.replace(/\/v3$/, "")}/graphql`;
 }
 
 /**

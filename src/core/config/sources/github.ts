@@ -28,5 +28,10 @@ export const GithubSource = z.strictObject({
 });
 export type GithubSource = z.infer<typeof GithubSource>;
 
-export const GithubForge = z.strictObject({ kind: z.literal("github"), api_url: Address.optional(), ...everyForge });
+export const GithubForge = z.strictObject({
+  kind: z.literal("github"),
+  api_url: Address.optional(),
+  app: GithubApp.optional(),
+  ...everyForge,
+});
 export type GithubForge = z.infer<typeof GithubForge>;

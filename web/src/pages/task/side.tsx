@@ -67,6 +67,7 @@ export function Details({ task }: { task: TaskView }): ReactNode {
               {pull.state === "open" && pull.objection && `: ${pull.objection}`}
             </>
           ),
+          "Skipped checks": pull?.skipped_checks.join(", "),
           Id: <code>{task_id}</code>,
         }}
       />
