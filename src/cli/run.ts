@@ -1,4 +1,5 @@
 import { writeFile } from "node:fs/promises";
+import { inertCopy, toInertJson } from "../core/control-characters.ts";
 import { invalid, messageOf } from "../core/errors.ts";
 import type { Serving } from "../http/serve.ts";
 import type { InputOf, OperationName } from "../operations/index.ts";
@@ -10,7 +11,7 @@ import { buildProgram, type Invocation } from "./program.ts";
 import { paragraphs } from "./terminal/layout.ts";
 import { progressDisplay } from "./terminal/progress.ts";
 import { type OutputMode, reportError } from "./terminal/report-error.ts";
-import { cyan, inertCopy } from "./terminal/style.ts";
+import { cyan } from "./terminal/style.ts";
 
 /** Runs one command line, such as `["task", "list", "--json"]`, prints its result or error, and returns the exit code. */
 export async function runCommandLine(args: string[], signal: AbortSignal): Promise<number> {
@@ -48,7 +49,7 @@ async function invoke(invocation: Invocation, mode: OutputMode, signal: AbortSig
     const toServe = spec.servesHttp?.(result, input);
     const serving = toServe && (await startServing(toServe, options));
     const document = serving ? { ...result, ...serving.address } : (spec.json?.(result) ?? result);
-    process.stdout.write(`${mode.json ? JSON.stringify(document, null, 2) : paragraphs(text(), serving?.text)}\n`);
+    process.stdout.write(`${mode.json ? toInertJson(document) : paragraphs(text(), serving?.text)}\n`);
     await serving?.stopped;
     const warnings = spec.warnings?.(inertCopy(result));
     if (warnings && mode.log) mode.log.show({ message: "", event: { name: "incomplete", level: "warn" } });

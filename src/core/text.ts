@@ -1,3 +1,5 @@
+import { plainLine } from "./control-characters.ts";
+
 /** `count(1, "report")` is "1 report"; `count(1200, "person", "people")` is "1,200 people". */
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
   return `${amount.toLocaleString("en-US")} ${amount === 1 ? singular : plural}`;
@@ -12,15 +14,10 @@ export function listOf(items: readonly string[], conjunction: "and" | "or" = "an
   return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
 }
 
-/** The text on one line, cut to `length` characters. */
+/** The text on one line, without control characters, cut to `length` characters. */
 export function oneLine(text: string, length: number): string {
-  const characters = [
-    ...text
-      .trimStart()
-      .slice(0, length * 8)
-      .replace(/\s+/g, " ")
-      .trimEnd(),
-  ];
+  const start = plainLine(text.trimStart().slice(0, length * 8));
+  const characters = [...start.replace(/\s+/g, " ").trim()];
   return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : characters.join("");
 }
 

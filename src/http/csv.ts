@@ -1,3 +1,5 @@
+import { inertCopy } from "../core/control-characters.ts";
+
 /** Spreadsheets skip blanks and control codes before a formula, and some read full-width signs as plain ones. */
 const FORMULA = /^[\t\r\n]|^[\s\p{Cc}\p{Cf}]*[=+\-@＝＋－＠]/u;
 /** Where lists are separated by semicolons or tabs, a spreadsheet starts a new cell inside ours. */
@@ -10,10 +12,10 @@ function cell(value: unknown): string {
   return `"${inert.replaceAll('"', '""')}"`;
 }
 
-/** RFC 4180, with the byte order mark by which Excel knows UTF-8. Nested values are JSON. */
+/** RFC 4180, with the byte order mark by which Excel knows UTF-8. Nested values are JSON, and control characters are left out. */
 export function toCsv(rows: readonly object[]): string {
   const columns = [...new Set(rows.flatMap((row) => Object.keys(row)))];
   if (columns.length === 0) return "";
-  const lines = [columns, ...rows.map((row) => columns.map((column) => Reflect.get(row, column)))];
+  const lines = [columns, ...inertCopy(rows).map((row) => columns.map((column) => Reflect.get(row, column)))];
   return `\uFEFF${lines.map((line) => `${line.map(cell).join(",")}\r\n`).join("")}`;
 }

@@ -71,8 +71,8 @@ test("importing any file a second time changes nothing", async () => {
   const property = fc.asyncProperty(fc.array(row, { minLength: 1, maxLength: 8 }), async (rows) => {
     scope++;
     const scoped = rows.map((each) => ({ ...each, source_scope: String(scope) }));
-    await project.importRows(scoped);
-    expect(await counts(project, ...scoped)).toEqual([0, 0, rows.length]);
+    const { rejected } = await project.importRows(scoped);
+    expect(await counts(project, ...scoped)).toEqual([0, 0, rows.length - rejected.length]);
   });
   await fc.assert(property, { seed: 1, numRuns: 20 });
 });

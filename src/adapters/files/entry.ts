@@ -15,6 +15,8 @@ export interface RecordEntry extends Place {
   /** The object that wraps the record in its file, which may name its guild or channel. */
   outer?: RawRecord;
   table?: TableExport;
+  /** The cells of a table's row that were left out of `record`. */
+  unread?: unknown[];
 }
 
 /** What a format's reader finds at a line: a record, a `fault` that rejects the row, or why it is `skipped`. */

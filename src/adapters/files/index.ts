@@ -1,15 +1,18 @@
 import { invalid } from "../../core/errors.ts";
 import type { FeedbackRow } from "../../core/ports/feedback.ts";
+import { digest } from "../../system/ids.ts";
 import { AmbiguousDate, type DateOrder, dateReader, inferDateOrder } from "./dates.ts";
 import { type Entry, type RecordEntry, RowFault } from "./entry.ts";
 import { openEntries } from "./format.ts";
 import { MAX_TEXT_LENGTH, TEXT_TOO_LONG } from "./limits.ts";
 import { isDiscourse, parseForumHost } from "./shapes/discourse.ts";
+import { findField } from "./shapes/fields.ts";
 import { isFeedback, readRecord } from "./shapes/index.ts";
 import type { ItemResult, ShapeContext } from "./shapes/shape.ts";
 import type { TableOptions } from "./table.ts";
 
 export { type Mapping, parseColumnMap } from "./table.ts";
+export { isMisreading } from "./text-file.ts";
 
 export interface ReadOptions extends TableOptions {
   /** The path as the user typed it, for messages. */
@@ -66,11 +69,22 @@ export async function* readFeedbackFile(path: string, options: ReadOptions): Asy
     if (rows instanceof RowFault) rows = [{ type: "rejected", where, reason: rows.message + cure }];
     records += rows.length;
     recognised ||= entry.table !== undefined || isFeedback(entry.record);
-    for (const row of rows) yield row;
+    for (const row of rows) {
+      yield row.type === "item" && !row.item.source_id ? { ...row, otherCells: hashOtherCells(entry) } : row;
+    }
   }
   if (records > 0 && !recognised) {
     throw invalid("no_text_column", `no row of ${name} has text`, 'Put it under "body", "text", "message" or "title".');
   }
+}
+
+function hashOtherCells({ record, unread }: RecordEntry): string {
+  return digest(
+    unread ??
+      Object.entries(record)
+        .filter(([name]) => !findField(name))
+        .sort(([a], [b]) => (a < b ? -1 : 1)),
+  );
 }
 
 export function toFeedbackRows(entry: RecordEntry, where: string, context: ShapeContext): FeedbackRow[] | RowFault {

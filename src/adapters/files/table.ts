@@ -83,7 +83,8 @@ export function createRowReader(
   return (cells, line) => {
     const written = cellsToRecord(cells, names, names);
     const record = isRenamed ? renameColumns(written, columns) : written;
-    return isOwn || hasText(record) ? { line, record } : { line, skipped: "no text" };
+    if (!isOwn && !hasText(record)) return { line, skipped: "no text" };
+    return isRenamed ? { line, record, unread: unused.map((name) => written[name]) } : { line, record };
   };
 }
 

@@ -82,6 +82,14 @@ export async function* decodeText(bytes: AsyncIterable<Buffer>, encoding: string
   yield (heldReturn + (decoder.end() ?? "")).replace(/\r\n?/g, "\n");
 }
 
+/** Whether `earlier` is what the bytes of `text`, which is in `encoding`, give when they are read in a wrong one. */
+export async function isMisreading(earlier: string, text: string, encoding: string): Promise<boolean> {
+  const { default: iconv } = await import("iconv-lite");
+  if (!iconv.encodingExists(encoding)) return false;
+  const bytes = iconv.encode(text, encoding);
+  return Object.values(ENCODINGS).some((other) => iconv.decode(bytes, other) === earlier);
+}
+
 async function checkEncoding(encoding: string): Promise<string> {
   const { default: iconv } = await import("iconv-lite");
   const lowerCase = encoding.toLowerCase();

@@ -69,6 +69,7 @@ export const signalCommands: Commands = {
       "--encoding <name>": "the encoding of the files, such as windows-1252; detected by default",
       "--visibility <audience>": "public, internal or private (the default), for rows that state none",
       "--map <field=column>...": "the column of a table that holds a field, such as body",
+      "--overwrite": "let a row update the report that has its id, even if its author or all its text differs",
     },
     examples: [
       "hearsay import issues.json",

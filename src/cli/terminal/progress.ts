@@ -1,6 +1,6 @@
+import { inert } from "../../core/control-characters.ts";
 import type { SessionOptions } from "../../operations/session.ts";
 import { truncate } from "./layout.ts";
-import { inert } from "./style.ts";
 
 const REDRAW_MS = 100;
 const LOG_EVERY_MS = 5000;

@@ -1,9 +1,9 @@
 import { CommanderError } from "commander";
+import { inert } from "../../core/control-characters.ts";
 import { diskError } from "../../core/disk-errors.ts";
 import { broken, HearsayError, invalid, messageOf } from "../../core/errors.ts";
 import { EXIT, EXIT_FOR_ERROR } from "../exit-codes.ts";
 import type { ProgressDisplay } from "./progress.ts";
-import { inert } from "./style.ts";
 
 export interface OutputMode {
   json: boolean;

@@ -49,7 +49,7 @@ export function presentImport(result: ResultOf<"import">): string {
   const { read, created, updated, unchanged, skipped, rejected, screened, excluded_samples, mappings } = result;
   if (read === 0) return "There are no rows to import.";
   const rows = tally({ new: created, updated, unchanged, skipped, rejected: rejected.length });
-  const rejections = rejected.slice(0, SHOWN_REJECTIONS).map(({ where, reason }) => [where, truncate(reason, 200)]);
+  const rejections = rejected.slice(0, SHOWN_REJECTIONS).map(({ where, reason }) => [where, truncate(reason, 300)]);
   const unshown = rejected.length - rejections.length;
   return paragraphs(
     lines(...presentEncodings(result.encodings)),

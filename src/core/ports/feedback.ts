@@ -17,6 +17,7 @@ export interface FeedbackItem extends Partial<Omit<Signal, Derived | "environmen
 
 /** One row of a file. `where` names the file and the line, such as `rows.csv:12`. */
 export type FeedbackRow =
-  | { type: "item"; where: string; item: FeedbackItem }
+  // `otherCells` is a hash of what a row with no id holds beside its fields, such as an email address or a row number.
+  | { type: "item"; where: string; item: FeedbackItem; otherCells?: string }
   | { type: "rejected"; where: string; reason: string }
   | { type: "skipped"; where: string; reason: string };

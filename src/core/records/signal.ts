@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { plainLine } from "../control-characters.ts";
 import { Instant, Status } from "./common.ts";
 
 export const Kind = z.enum(["bug_candidate", "feature_request", "question", "other"]);
@@ -118,7 +119,7 @@ export function isChat({ source }: Pick<Signal, "source">): boolean {
 
 /** Names differ in case between a service and its exports, and people type them with an @. */
 export function nameKey(name: string): string {
-  return name.normalize("NFKC").trim().toLowerCase().replace(/^@/, "");
+  return plainLine(name).normalize("NFKC").trim().toLowerCase().replace(/^@/, "");
 }
 
 /** The content hash of an erased signal. The empty row stays, so that an old export cannot bring the text back. */

@@ -9,7 +9,7 @@ import { storeItems } from "../../stages/intake/store-items.ts";
 import { classifyPending } from "../../stages/screening/classify.ts";
 import { isArchive } from "../../store/archive/lines.ts";
 import { newId } from "../../system/ids.ts";
-import { operation, projectOperation, Text } from "../operation.ts";
+import { Flag, operation, projectOperation, Text } from "../operation.ts";
 import { importExport } from "../upkeep/migrate.ts";
 
 export const importFeedback = operation({
@@ -23,6 +23,7 @@ export const importFeedback = operation({
     encoding: Text.optional(),
     visibility: Visibility.optional(),
     map: z.array(Text).optional(),
+    overwrite: Flag,
   }),
   async run({ files, date_order, ...defaults }, session, actor) {
     const project = await session.project();

@@ -82,6 +82,6 @@ function named({ title, cluster_id }: VisibleProblem): string {
 
 /** A code span that nothing in `text` can close. It is defused too, for a chat that reads mentions inside one. */
 function quoted(text: string): string {
-  const line = oneLine(text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, " "), LONGEST_QUOTE);
+  const line = oneLine(text, LONGEST_QUOTE);
   return `\`${defuse(line.replaceAll("`", "'"))}\``;
 }

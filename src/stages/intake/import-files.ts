@@ -11,9 +11,11 @@ import { isArchive } from "../../store/archive/lines.ts";
 import { CHUNK_ROWS } from "../../store/chunks.ts";
 import { redact } from "../../system/redaction/index.ts";
 import { withScratch } from "../../system/scratch.ts";
-import { LatestVersions, type PreparedItem, prepareItem } from "./prepare.ts";
+import { IdClaims, type ImportRow } from "./id-claims.ts";
+import { identityKey, LatestVersions, prepareItem } from "./prepare.ts";
 import { signalIdOf } from "./signal-rows.ts";
 import { storeBatch } from "./store-items.ts";
+import { createTwinNumbering } from "./twins.ts";
 
 /** A batch of long rows is cut short at this size, to bound its memory. */
 const BATCH_CHARACTERS = 2_000_000;
@@ -25,6 +27,8 @@ export interface ImportRequest extends Pick<ReadOptions, "source" | "scope" | "d
   visibility?: Visibility;
   /** Each is `field=column`. */
   map?: string[];
+  /** A row with a stored id updates that signal, whoever wrote it and whatever it says. */
+  overwrite?: boolean;
 }
 
 export interface ImportCounts {
@@ -40,15 +44,10 @@ export interface ImportCounts {
   encodings: Array<{ file: string; encoding: string }>;
 }
 
-interface SpooledRow {
-  where: string;
-  position: number;
-  item: PreparedItem;
-}
-
 interface Spool {
   files: string[];
-  versions: LatestVersions;
+  /** The identities that are on more than one row. */
+  repeated: Set<string>;
 }
 
 /**
@@ -68,7 +67,7 @@ export async function importFiles(project: Project, request: ImportRequest): Pro
   };
   return withScratch(async (scratch) => {
     const spool = await spoolRows(project, readFiles(project, request, scratch, counts), scratch, counts);
-    await storeSpooled(project, spool, counts);
+    await storeSpooled(project, spool, new IdClaims(spool.repeated, request), counts);
     return { ...counts, mappings: await Promise.all(counts.mappings.map(redactMapping)) };
   });
 }
@@ -87,12 +86,12 @@ async function* readFiles(
   request: ImportRequest,
   scratch: string,
   { mappings, encodings }: ImportCounts,
-): AsyncGenerator<FeedbackRow> {
-  const { files, visibility, ...options } = request;
+): AsyncGenerator<FeedbackRow & { file: number }> {
+  const { files, visibility, overwrite: _, ...options } = request;
   const { timezone } = project.config.project;
   const map = parseColumnMap(request.map ?? []);
   const onMapping = (mapping: Mapping): void => void mappings.push(mapping);
-  for (const { path, name } of files) {
+  for (const [file, { path, name }] of files.entries()) {
     const readable = (await isPipe(path)) ? await copyPipe(project, path, name, scratch) : path;
     if (await isArchive(readable)) {
       throw invalid(
@@ -104,7 +103,7 @@ async function* readFiles(
     const onEncoding = (encoding: string): void => void encodings.push({ file: name, encoding });
     for await (const row of readFeedbackFile(readable, { ...options, name, timezone, map, onMapping, onEncoding })) {
       if (row.type === "item" && visibility) row.item.visibility ??= visibility;
-      yield row;
+      yield { ...row, file };
     }
   }
 }
@@ -133,13 +132,15 @@ async function copyPipe({ signal }: Project, path: string, name: string, scratch
 
 async function spoolRows(
   project: Project,
-  rows: AsyncIterable<FeedbackRow>,
+  rows: AsyncIterable<FeedbackRow & { file: number }>,
   scratch: string,
   counts: ImportCounts,
 ): Promise<Spool> {
   const files: string[] = [];
-  const versions = new LatestVersions();
-  const batch: SpooledRow[] = [];
+  const identities = new Set<string>();
+  const repeated = new Set<string>();
+  const numberTwins = createTwinNumbering();
+  const batch: ImportRow[] = [];
   let characters = 0;
   const flush = async (): Promise<void> => {
     const file = join(scratch, `${files.length}.json`);
@@ -154,26 +155,45 @@ async function spoolRows(
     if (row.type === "skipped") counts.skipped++;
     else if (row.type === "rejected") counts.rejected.push({ where: row.where, reason: await redact(row.reason) });
     else {
-      const item = await prepareItem(row.item);
-      versions.note(item, position);
-      batch.push({ where: row.where, position, item });
+      const item = numberTwins(await prepareItem(row.item), row);
+      const identity = identityKey(item);
+      (identities.has(identity) ? repeated : identities).add(identity);
+      batch.push({ where: row.where, file: row.file, position, item });
       characters += item.body.length;
     }
     if (counts.read % CHUNK_ROWS === 0 || characters >= BATCH_CHARACTERS) await flush();
   }
   await flush();
-  return { files, versions };
+  return { files, repeated };
 }
 
-async function storeSpooled(project: Project, { files, versions }: Spool, counts: ImportCounts): Promise<void> {
-  for (const file of files) {
-    const batch: SpooledRow[] = JSON.parse(await readFile(file, "utf8"));
-    const items = batch.map(({ item, position }) => versions.mark(item, position));
+async function* readBatches({ signal }: Project, { files }: Spool): AsyncGenerator<ImportRow[]> {
+  for (const file of files) yield JSON.parse(await readFile(file, { encoding: "utf8", signal }));
+}
+
+async function storeSpooled(project: Project, spool: Spool, claims: IdClaims, counts: ImportCounts): Promise<void> {
+  for await (const batch of readBatches(project, spool)) await claims.add(project.store.db, batch);
+  claims.settle();
+  const versions = new LatestVersions();
+  for await (const batch of readBatches(project, spool)) {
+    for (const row of batch) if (!claims.findRefusal(row)) versions.note(row.item, row.position);
+  }
+
+  for await (const batch of readBatches(project, spool)) {
+    const accepted = batch.filter((row) => {
+      const reason = claims.findRefusal(row);
+      if (reason) counts.rejected.push({ where: row.where, reason });
+      return !reason;
+    });
+    const items = accepted.map(({ item, position }) => versions.mark(item, position));
     const outcomes = await storeBatch(project, items);
-    for (const [index, { where, item }] of batch.entries()) {
+    for (const [index, { where, item }] of accepted.entries()) {
       const outcome = outcomes[index];
       if (outcome && outcome !== "id_taken") counts[outcome]++;
-      else counts.rejected.push({ where, reason: `signal_id ${signalIdOf(item)} belongs to a different signal` });
+      else {
+        const reason = `signal_id ${signalIdOf(item)} belongs to a different signal; give this row its own, or leave it empty`;
+        counts.rejected.push({ where, reason });
+      }
     }
     project.progress({ message: "Storing", done: batch.at(-1)?.position ?? counts.read, total: counts.read });
   }

@@ -1,4 +1,6 @@
+import { plainLine } from "../../core/control-characters.ts";
 import type { FeedbackItem } from "../../core/ports/feedback.ts";
+import { UNKNOWN } from "../../core/records/common.ts";
 import { digest } from "../../system/ids.ts";
 import { redact, redactSecrets } from "../../system/redaction/index.ts";
 
@@ -32,6 +34,10 @@ export async function prepareItem(item: FeedbackItem): Promise<PreparedItem> {
   if (item.source_url) safe.source_url = await redactSecrets(toStorableText(item.source_url));
   const { title, body, author, created_at, thread, source_url } = safe;
   const source_id = safe.source_id || safe.signal_id || digest([title, body, author, created_at, thread, source_url]);
+  // After the id is made, so that rows which were stored with such a name keep theirs.
+  if (item.author && plainLine(item.author) !== item.author) {
+    safe.author = await redactName(toStorableText(plainLine(item.author).trim() || UNKNOWN));
+  }
   return { ...safe, source_id };
 }
 

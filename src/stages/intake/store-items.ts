@@ -103,7 +103,7 @@ async function storeDistinct(tx: Db, items: readonly PreparedItem[], now: string
   return outcomes;
 }
 
-async function findStored(tx: Db, items: readonly PreparedItem[]): Promise<Map<string, SignalRow>> {
+export async function findStored(tx: Db, items: readonly PreparedItem[]): Promise<Map<string, SignalRow>> {
   const known = new Map<string, SignalRow>();
   for (const scoped of groupByScope(items)) {
     const { source, source_scope } = scoped[0];

@@ -1,7 +1,7 @@
 import { defuse } from "../../../src/adapters/markup/defuse.ts";
 import { htmlToText } from "../../../src/adapters/markup/html.ts";
 import { slackToText } from "../../../src/adapters/markup/slack.ts";
-import { inert } from "../../../src/cli/terminal/style.ts";
+import { inert } from "../../../src/core/control-characters.ts";
 import { fenced, lastLines, oneLine } from "../../../src/core/text.ts";
 import { createKeywordReader } from "../../../src/domain/reports/keywords.ts";
 import { detectLanguage } from "../../../src/domain/reports/language.ts";

@@ -1,7 +1,8 @@
 import type { Observation, PlanRun } from "../../../core/cases/plan.ts";
+import { inertCopy } from "../../../core/control-characters.ts";
 import { count, lastLines } from "../../../core/text.ts";
 import { facts, indent, lines, paragraphs, screenWidth, table, titled, truncate } from "../../terminal/layout.ts";
-import { bold, cyan, dim, inertCopy, outcome, yellow } from "../../terminal/style.ts";
+import { bold, cyan, dim, outcome, yellow } from "../../terminal/style.ts";
 import { describeObserved, type ShownCase, type ShownPlan, showPlan } from "./words.ts";
 
 const PASSES_SHOWN = 30;

@@ -1,8 +1,8 @@
 import type { CaseResult, Observation, PlanRun } from "../../../core/cases/plan.ts";
+import { inert } from "../../../core/control-characters.ts";
 import { groupBy } from "../../../core/lists.ts";
 import { count, shortCommit } from "../../../core/text.ts";
 import { describePlace } from "../../../core/wording/evidence.ts";
-import { inert } from "../../terminal/style.ts";
 
 const WORST_FIRST = ["fail", "blocked", "unobserved", "flaky", "pass"] as const;
 

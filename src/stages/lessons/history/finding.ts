@@ -56,5 +56,5 @@ export function formatCommit({ id, title, subject }: Pick<Change, "id" | "title"
 }
 
 function printable(text: string, length: number): string {
-  return oneLine(text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, " "), length);
+  return oneLine(text, length);
 }
