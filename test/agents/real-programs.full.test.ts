@@ -47,6 +47,17 @@ test("Codex edits with its patch tool, and takes its usual key", async (context)
   expect(model.heard()).not.toContain(KEY);
 });
 
+test("Codex signs in with a key that it has stored, and may reach the host that takes it", async (context) => {
+  const { config, request, model, home, seen } = await stage(context, "codex", [DONE]);
+  write(home, { ".codex/auth.json": JSON.stringify({ auth_mode: "apikey", OPENAI_API_KEY: KEY }) });
+  const run = `f() { ${config.run} "$@" -c openai_base_url=${model.url}/v1; }; f`;
+  expect(await agentFrom({ kind: "codex", model: "scripted", run }).work(request())).toMatchObject({
+    stop: "answered",
+  });
+  expect(model.requests[0]?.credential).toBe(`Bearer ${KEY}`);
+  expect(seen).toMatchObject({ hosts: expect.arrayContaining(["api.openai.com"]), secrets: [KEY] });
+});
+
 test("Codex signs in with a subscription, and says when its limit resets", async (context) => {
   const resets_at = Math.round(Date.now() / 60_000) * 60 + 3 * 86_400;
   const limit = { status: 429, error: { type: "usage_limit_reached", plan_type: "plus", resets_at } };

@@ -41,6 +41,8 @@ export const AgentConfig = z.discriminatedUnion("kind", [
   z.strictObject({
     kind: z.literal("acp"),
     run: Text,
+    /** The id to pass to `authenticate`. Left out, one is chosen if the agent asks. */
+    auth_method: Text.optional(),
     login_files: z.array(FileInHome).default([]),
     prices: Prices.optional(),
     ...hosted,

@@ -7,7 +7,7 @@ import type { ConfigOf, Prices } from "../../../core/config/agents.ts";
 import type { AgentRequest } from "../../../core/ports/agent.ts";
 import type { ProcessResult } from "../../../core/ports/program.ts";
 import { UNKNOWN_USAGE, type Usage } from "../../../core/records/task.ts";
-import { dollars } from "../../../core/text.ts";
+import { dollars, oneLine } from "../../../core/text.ts";
 import { untrustedEnvironment } from "../../../system/environment.ts";
 import { shell } from "../../../system/process.ts";
 import { withSandboxHome } from "../../../system/sandbox/home.ts";
@@ -19,8 +19,8 @@ import type { Role, Turn } from "../roles.ts";
 import { priceTokens, TokenCount } from "../usage.ts";
 import { withoutAgentFiles } from "./agent-files.ts";
 import { runSession, SILENCE_MINUTES, type Transcript } from "./session.ts";
+import { AUTH_REQUIRED } from "./sign-in.ts";
 
-const AUTH_REQUIRED = -32000;
 /**
  * Gives the agent a separate home, because checks later run in the sandbox's home and must find no login there.
  * The entries of the sandbox's home are linked into it, so that installed packages are still found.
@@ -74,7 +74,7 @@ export async function acpTurn(config: ConfigOf<"acp">, role: Role, request: Agen
       hosts: config.hosts,
       secrets: readVariables(config.env),
       async converse(conversation) {
-        transcript = await runSession(conversation, role, request);
+        transcript = await runSession(conversation, role, request, config);
       },
     });
   const run = await withLogins(logins, request, () => withoutAgentFiles(request.workspace, role, launch));
@@ -91,7 +91,7 @@ function openCodeSwitches(role: Role): NodeJS.ProcessEnv {
 }
 
 function toTurn(
-  { reply, message, cutOff, usedTools }: Transcript,
+  { reply, message, cutOff, usedTools, authMethods = [], signingIn }: Transcript,
   run: ProcessResult,
   { budgetUsd }: AgentRequest,
   usage: Usage,
@@ -103,14 +103,21 @@ function toTurn(
     const hint = "Check its model's quota, the network, and the agent's hosts in hearsay.yaml.";
     return usedTools ? { usage, stop: "failed", reason } : { usage, stop: "unavailable", reason, hint };
   }
+  const offered = oneLine(authMethods.join(", "), 200);
+  const signIn = HINTS.signIn + (offered && ` Set \`auth_method\` to choose how it signs in: ${offered}.`);
+  if (signingIn) {
+    const said = reply?.error
+      ? `${reply.error.message} ${JSON.stringify(reply.error.data) ?? ""}`
+      : "It gave no answer.";
+    const reason = oneLine(`The agent could not sign in by ${signingIn}. ${said}`, 600);
+    return { usage: { ...usage, cost_usd: 0 }, stop: "unavailable", reason, hint: signIn };
+  }
   if (!reply) return { usage, ...classifyExit(run, HINTS) };
   if (reply.error) {
     const { code, message: error, data } = reply.error;
-    const failure = classifyError(`${error} ${JSON.stringify(data) ?? ""}`, HINTS);
+    const failure = classifyError(`${error} ${JSON.stringify(data) ?? ""}`, { ...HINTS, signIn });
     const needsLogin = code === AUTH_REQUIRED && failure.stop === "failed";
-    return needsLogin
-      ? { usage, stop: "unavailable", reason: failure.reason, hint: HINTS.signIn }
-      : { usage, ...failure };
+    return needsLogin ? { usage, stop: "unavailable", reason: failure.reason, hint: signIn } : { usage, ...failure };
   }
   const stopReason = WithStopReason.safeParse(reply.result).data?.stopReason ?? "its reply is not ACP";
   if (stopReason === "end_turn") return { usage, stop: "said", message };

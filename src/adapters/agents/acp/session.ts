@@ -13,12 +13,16 @@ import type { Conversation } from "../../../core/ports/program.ts";
 import { guideFolders } from "../../../system/package-files.ts";
 import { isInside } from "../../../system/paths.ts";
 import type { Role } from "../roles.ts";
+import { AUTH_REQUIRED, chooseAuthMethod, listAuthMethods, type SignIn } from "./sign-in.ts";
 
+export const INITIALIZE = { protocolVersion: 1, clientCapabilities: {} };
 const READING_TOOLS = ["read", "search", "think"];
 /** For both directions together, because the SDK answers every line that is not JSON with an error. */
 const MAX_SESSION_BYTES = 64 * 1024 * 1024;
 /** OpenCode retries a model that it cannot reach, and says nothing meanwhile. */
 export const SILENCE_MINUTES = 10;
+/** A sign-in that takes longer is waiting for a person at a browser. */
+const SIGN_IN_MS = 60_000;
 
 // The SDK validates the agent's requests and notifications, but not its replies.
 const NewSession = z.object({ sessionId: z.string() });
@@ -35,6 +39,10 @@ export interface Transcript {
   usedTools?: boolean;
   /** OpenCode's count of tokens covers only its last request to the model. */
   countsLastRequest?: boolean;
+  /** The ids of the ways to sign in that the agent offers. */
+  authMethods?: string[];
+  /** The method with which a sign-in was begun and not completed. */
+  signingIn?: string;
   /** Why Hearsay ended the session, if it did. */
   cutOff?: "budget" | "silence";
   /** The reply to the prompt, or to an earlier call that failed. Undefined if the program ended without one. */
@@ -46,6 +54,7 @@ export async function runSession(
   { send, received }: Conversation,
   role: Role,
   request: AgentRequest,
+  signIn: SignIn,
 ): Promise<Transcript> {
   const { client, ndJsonStream, RequestError } = await import("@agentclientprotocol/sdk");
   const transcript: Transcript = { message: "" };
@@ -63,6 +72,29 @@ export async function runSession(
     clearTimeout(silence);
     if (running.size === 0) silence = setTimeout(stop, SILENCE_MINUTES * 60_000, "silence");
     else if ((transcript.costUsd ?? 0) > request.budgetUsd) stop("budget");
+  }
+  async function authenticate(methodId: string): Promise<void> {
+    transcript.signingIn = methodId;
+    const deadline = setTimeout(() => connection.close(), SIGN_IN_MS);
+    await connection.agent.request("authenticate", { methodId }).finally(() => clearTimeout(deadline));
+    transcript.signingIn = undefined;
+  }
+  // Most agents find their credentials by themselves, so a method is only guessed for one that asks.
+  async function signInAndPrompt(): Promise<unknown> {
+    const greeting = await connection.agent.request("initialize", INITIALIZE);
+    transcript.countsLastRequest = OpenCode.safeParse(greeting).success;
+    transcript.authMethods = listAuthMethods(greeting).map(({ id }) => id);
+    if (signIn.auth_method) await authenticate(signIn.auth_method);
+    try {
+      return await sendPrompt(connection.agent, request);
+    } catch (error) {
+      const isAsked = error instanceof RequestError && error.code === AUTH_REQUIRED;
+      const method = isAsked && !signIn.auth_method && !transcript.usedTools && chooseAuthMethod(greeting, signIn);
+      if (!method) throw error;
+      await authenticate(method);
+      transcript.message = "";
+      return sendPrompt(connection.agent, request);
+    }
   }
   function count(bytes: Uint8Array): Uint8Array {
     size += bytes.length;
@@ -88,7 +120,7 @@ export async function runSession(
     .connect(ndJsonStream(output, input, { maxMessageBytes: MAX_SESSION_BYTES }));
   try {
     checkLimits();
-    transcript.reply = { result: await sendPrompt(connection.agent, request, transcript) };
+    transcript.reply = { result: await signInAndPrompt() };
   } catch (error) {
     if (error instanceof RequestError) transcript.reply = { error };
     else if (!connection.signal.aborted) throw error;
@@ -99,9 +131,7 @@ export async function runSession(
   return transcript;
 }
 
-async function sendPrompt(agent: ClientContext, request: AgentRequest, transcript: Transcript): Promise<unknown> {
-  const greeting = await agent.request("initialize", { protocolVersion: 1, clientCapabilities: {} });
-  transcript.countsLastRequest = OpenCode.safeParse(greeting).success;
+async function sendPrompt(agent: ClientContext, request: AgentRequest): Promise<unknown> {
   const opened = await agent.request("session/new", { cwd: request.workspace, mcpServers: [] });
   const session = NewSession.safeParse(opened).data;
   return session && agent.request("session/prompt", { ...session, prompt: [{ type: "text", text: request.prompt }] });

@@ -38,7 +38,8 @@ export function codexTurn(config: ConfigOf<"codex">, role: Role, request: AgentR
     keyVariables: [KEY_VARIABLE, "OPENAI_API_KEY"],
     login: { file: join(process.env.CODEX_HOME || join(homedir(), ".codex"), "auth.json"), copy: "codex/auth.json" },
     keyHosts: ["api.openai.com"],
-    loginHosts: ["chatgpt.com", "auth.openai.com"],
+    // `codex login --with-api-key` keeps a key in the same file as a subscription's login.
+    loginHosts: ["chatgpt.com", "auth.openai.com", "api.openai.com"],
     readTurn: (run, hints) => readTurn(run, hints, config.prices),
     async prepare(key) {
       const home = join(request.scratch, "codex");
