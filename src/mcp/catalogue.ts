@@ -1,6 +1,7 @@
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import { forbidden, notFound } from "../core/errors.ts";
+import { schemaForModel } from "../core/parse/model-schema.ts";
 import { mayReach } from "../core/records/signal.ts";
 import { type Actor, clearanceOf, permits } from "../core/roles.ts";
 import { listOf } from "../core/text.ts";
@@ -51,7 +52,7 @@ export function toolInput(spec: ToolSpec): z.ZodObject {
 }
 
 export function describeTool(spec: ToolSpec): Tool {
-  const { $schema: _, ...inputSchema } = z.toJSONSchema(toolInput(spec), { io: "input" });
+  const inputSchema = schemaForModel(toolInput(spec), { io: "input" });
   const readOnlyHint = toolOperation(spec).reads;
   return {
     name: toolName(spec),

@@ -36,6 +36,32 @@ test.each([
   expect(JSON.parse(server.requests[0]?.body ?? "")).toMatchObject({ model, ...body });
 });
 
+const limitsAsked = ({ requests }) =>
+  requests.map(({ body }) => JSON.parse(body)).map((body) => body.max_tokens ?? body.max_output_tokens);
+
+test.each([
+  ["anthropic", "claude-haiku-4-5"],
+  ["openai", "gpt-5-mini"],
+  ["openai-compatible", "m"],
+])("%s gets more room once reasoning has used up the usual, and both calls are charged", async (provider, model) => {
+  const server = await modelServer(() => GLAD, { reasoning: 9000 });
+  const { ask } = await gate({ ...server.config, provider, model });
+  expect(await ask("hello")).toMatchObject({ answer: GLAD, cost_usd: expect.closeTo(0.002 + 0.04196, 5) });
+  expect(await ask("hello")).toMatchObject({ answer: GLAD, cost_usd: 0 });
+  expect(limitsAsked(server)).toEqual([4096, 25_000]);
+});
+
+test.each([
+  ["a limit that the config sets", { max_output_tokens: 4096 }, {}, [4096], "Raise models.triage.max_output_tokens"],
+  ["the larger limit", {}, {}, [4096, 25_000], "Raise models.triage.max_output_tokens"],
+  ["the daily cap", {}, { daily_usd: 0.2 }, [4096], "daily_usd"],
+])("reasoning does not get past %s", async (_name, settings, models, limits, reason) => {
+  const server = await modelServer(() => GLAD, { reasoning: 30_000 });
+  const { ask } = await gate({ ...server.config, ...settings }, models);
+  expect(await ask("hello")).toMatchObject({ reason: expect.stringContaining(reason) });
+  expect(limitsAsked(server)).toEqual(limits);
+});
+
 test("a maker's usual key is not sent to a base_url", async () => {
   vi.stubEnv("OPENAI_API_KEY", KEY);
   const server = await modelServer(() => GLAD);

@@ -23,17 +23,23 @@ interface Body {
   messages?: Messages;
   input?: Messages;
   tools?: Array<{ name: string }>;
+  max_tokens?: number;
+  max_output_tokens?: number;
 }
 
 /**
  * A scripted model on loopback that speaks chat completions, OpenAI's responses and Anthropic's messages. What
  * `script` returns is its answer: a string as it is, anything else as JSON. Every call uses 1,000 + 100 tokens.
+ * It first thinks for `reasoning` tokens, and says nothing if they do not fit the request's limit.
  * `config` goes under `models.screen` or `models.triage`; it is cleared for public text only.
  */
-export async function modelServer<Data = unknown>(script: (asked: Asked<Data>) => unknown) {
+export async function modelServer<Data = unknown>(script: (asked: Asked<Data>) => unknown, { reasoning = 0 } = {}) {
   const asked: Asked<Data>[] = [];
   const server = await standIn(async (request) => {
     const body: Body = JSON.parse(request.body);
+    const [refused] = listRefusedPatterns(body);
+    if (refused) return { status: 400, body: { error: { message: `Invalid schema: '${refused}' is not a 'regex'.` } } };
+    if (reasoning > (body.max_tokens ?? body.max_output_tokens)) return respondCutShort(request, body);
     const question = parseQuestion<Data>(body);
     asked.push(question);
     const answer = await script(question);
@@ -44,6 +50,32 @@ export async function modelServer<Data = unknown>(script: (asked: Asked<Data>) =
   const prices = { input: 1, output: 10 };
   const config = { provider: "openai-compatible", model: "scripted", base_url: `${server.url}/v1`, prices };
   return { ...server, asked, config };
+}
+
+/** The patterns that OpenAI refuses, wherever they are in a schema or a request. */
+export function listRefusedPatterns(value: unknown): string[] {
+  if (typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    key === "pattern" && typeof inner === "string"
+      ? [inner].filter((pattern) => /\\p\{|\(\?<?[=!]/i.test(pattern))
+      : listRefusedPatterns(inner),
+  );
+}
+
+function respondCutShort({ url }: StandInRequest, { model, max_tokens, max_output_tokens }: Body): StandInAnswer {
+  const spent = max_tokens ?? max_output_tokens;
+  const usage = { input_tokens: 1000, output_tokens: spent, output_tokens_details: { reasoning_tokens: spent } };
+  if (url.pathname === "/v1/messages") {
+    const content = [{ type: "thinking", thinking: "Well", signature: "s" }];
+    return { body: { id: "msg_1", type: "message", model, content, stop_reason: "max_tokens", usage } };
+  }
+  if (url.pathname === "/v1/responses") {
+    const ending = { status: "incomplete", incomplete_details: { reason: "max_output_tokens" } };
+    const output = [{ type: "reasoning", id: "rs_1", summary: [] }];
+    return { body: { id: "resp_1", object: "response", created_at: 1, model, output, usage, ...ending } };
+  }
+  const choices = [{ index: 0, message: { role: "assistant", content: "" }, finish_reason: "length" }];
+  return { body: { id: "chatcmpl-1", model, choices, usage: { prompt_tokens: 1000, completion_tokens: spent } } };
 }
 
 function parseQuestion<Data>({ system, messages, input }: Body): Asked<Data> {

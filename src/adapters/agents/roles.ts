@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { schemaForModel } from "../../core/parse/model-schema.ts";
 import type { AgentRequest } from "../../core/ports/agent.ts";
 import { ReviewReport, type Usage, WorkerReport } from "../../core/records/task.ts";
 import type { AgentFailure } from "./failures.ts";
@@ -14,5 +15,5 @@ export function answerSchema(role: Role, { task }: AgentRequest): string {
   if (role === "adviser") return JSON.stringify(task.schema);
   const finding = z.object({ message: z.string(), file: z.string().nullable(), line: z.int().nullable() });
   const report = role === "worker" ? WorkerReport : ReviewReport.extend({ findings: z.array(finding) });
-  return JSON.stringify({ ...z.toJSONSchema(report), $schema: undefined });
+  return JSON.stringify(schemaForModel(report));
 }

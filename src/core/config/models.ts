@@ -20,7 +20,8 @@ const api = {
   /** The narrowest audience whose text it is shown. */
   clearance: Visibility.default("public"),
   prices: Prices.optional(),
-  max_output_tokens: z.int().min(16).default(4096),
+  /** Reasoning counts too. Left out, it is 4,096, and 25,000 for a second try after reasoning used those up. */
+  max_output_tokens: z.int().min(16).optional(),
   ...limits,
   // Node's fetch waits no longer than this for an answer to begin.
   timeout: limits.timeout.refine(

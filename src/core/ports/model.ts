@@ -8,6 +8,8 @@ export interface ModelRequest {
   data: unknown;
   /** The JSON Schema of the answer. The caller checks the answer itself, whatever the provider promises. */
   schema: Record<string, unknown>;
+  /** The first try ended with `needs_room`. */
+  withRoomToReason?: boolean;
   signal: AbortSignal;
 }
 
@@ -15,6 +17,8 @@ export interface ModelRequest {
 export type ModelResult = { usage: Usage } & (
   | { stop: "said"; text: string }
   | { stop: "failed"; reason: string }
+  /** Reasoning used up the output tokens. It is worth asking once more, `withRoomToReason`. */
+  | { stop: "needs_room"; reason: string }
   /** This input will never be taken, however often it is sent. */
   | { stop: "refused"; reason: string }
 );

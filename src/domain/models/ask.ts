@@ -36,7 +36,15 @@ export interface NoAnswer {
 export type Asked<Answer> = { outcome: "answered"; answer: Answer; model: string; cost_usd: number } | NoAnswer;
 
 /** The only way to a model. Call it outside any transaction. An answer fits the schema, and is still only a proposal. */
-export async function askModel<Answer>(project: Project, question: Question<Answer>): Promise<Asked<Answer>> {
+export function askModel<Answer>(project: Project, question: Question<Answer>): Promise<Asked<Answer>> {
+  return callModel(project, question, false);
+}
+
+async function callModel<Answer>(
+  project: Project,
+  question: Question<Answer>,
+  withRoomToReason: boolean,
+): Promise<Asked<Answer>> {
   const { purpose, instructions, data, visibility, signal_ids, schema } = question;
   const { store, signal } = project;
   const config = project.config.models[purpose];
@@ -48,7 +56,7 @@ export async function askModel<Answer>(project: Project, question: Question<Answ
   if (instructions.length + JSON.stringify(data ?? null).length > INPUT_LIMIT)
     return { outcome: "invalid", reason: "The question is over the limit of 400,000 characters." };
 
-  const request = { purpose, instructions, data, schema: answerShape(schema), signal };
+  const request = { purpose, instructions, data, schema: answerShape(schema), withRoomToReason, signal };
   const address = [model, "base_url" in config && config.base_url, "run" in config && config.run];
   const input_hash = digest([address, purpose, instructions, data, request.schema, signal_ids]);
   const cached = readModelAnswer(schema, (await cachedAnswer(store.db, input_hash)) ?? "");
@@ -74,6 +82,11 @@ export async function askModel<Answer>(project: Project, question: Question<Answ
   const reason = `${model}: ${oneLine(await redactSecrets(read.fault.slice(0, 4000)), 400)}`;
   const outcome = result.stop === "failed" ? "failed" : "invalid";
   await store.transaction((tx) => endCall(tx, call, signal_ids, { ...usage, outcome, reason }));
+  if (result.stop === "needs_room") {
+    const again = await callModel(project, question, true);
+    const spent = usage.cost_usd ?? reserved_usd;
+    return again.outcome === "answered" ? { ...again, cost_usd: again.cost_usd + spent } : again;
+  }
   return { outcome: outcome === "failed" ? "unavailable" : outcome, reason };
 }
 
