@@ -8,6 +8,7 @@ import { packageFile } from "../../src/system/package-files.ts";
 const SAFEGUARDS = {
   fence: ["src/engine/lease.ts", "await fence(tx, lease);", ""],
   marker: ["src/adapters/sources/github/channel.ts", "&& hasMarker(body, key)", "&& false"],
+  facts: ["src/domain/outward/replies.ts", "requireTrue(project, item.outbox_id)", "Promise.resolve()"],
 };
 
 function without(name: string) {

@@ -1,18 +1,24 @@
 import { createHash } from "node:crypto";
 import { type Outage, POST_FAULTS, READ_FAULTS } from "./outages.ts";
 import type { Boundary } from "./protocol.ts";
+import { UPHEAVALS, type Upheaval } from "./upheavals.ts";
 
 type Upset = "kill" | "freeze" | "clock jump" | "database restart";
 
 /** Every choice that a simulation makes. */
 export interface Fate {
   deal(boundary: Boundary): Outage | Upset | undefined;
+  /** What a person does while the worker stands at this boundary. */
+  dealUpheaval(boundary: Boundary): Upheaval | undefined;
   chance(odds: number): boolean;
   pick<T>(all: readonly T[]): T;
 }
 
 /** A boundary can go wrong only this often, so the faults end, and reach every stage on the way. */
 const MOST_CHANCES = 3;
+const MOST_UPHEAVALS = 5;
+/** The odds at each boundary of a step. Most fall between the draft and the post. */
+const UPHEAVAL_ODDS = { merge: 0.02, release: 0.05, verify: 0.05, notify: 0.12, deliver: 0.2 };
 
 /** Nothing freezes at `commit`, where the database makes the others wait. */
 const UPSETS: Partial<Record<Boundary["at"], Upset[]>> = {
@@ -45,13 +51,25 @@ export function seeded(seed: number, hasServer: boolean): Fate {
     );
     return chance(step === "deliver" ? 0.08 : 0.04) ? pick(upsets) : undefined;
   }
-  return { deal, chance, pick };
+
+  let upheavals = 0;
+  function dealUpheaval({ step }: Boundary) {
+    if (upheavals >= MOST_UPHEAVALS || !chance(UPHEAVAL_ODDS[step] ?? 0.003)) return undefined;
+    upheavals++;
+    return pick(UPHEAVALS);
+  }
+  return { deal, dealUpheaval, chance, pick };
 }
 
 /** Deals these faults in order, each at the next boundary of that name, and takes them off the list. */
-export function scripted(faults: Array<[fault: Outage | Upset, boundary: string]>): Fate {
+export function scripted(faults: Array<[fault: Outage | Upset | Upheaval, boundary: string]>): Fate {
+  const take =
+    (isUpheaval: boolean) =>
+    ({ name }: Boundary) =>
+      faults[0]?.[1] === name && UPHEAVALS.includes(faults[0][0]) === isUpheaval ? faults.shift()[0] : undefined;
   return {
-    deal: ({ name }) => (faults[0]?.[1] === name ? faults.shift()[0] : undefined),
+    deal: take(false),
+    dealUpheaval: take(true),
     chance: () => false,
     pick: (all) => all[0],
   };

@@ -6,6 +6,7 @@ import { FIXED } from "../support/loop.ts";
 import { git } from "../support/repository.ts";
 import type { Boundary } from "./protocol.ts";
 import type { Scene } from "./scene.ts";
+import { wasSteered } from "./upheavals.ts";
 import type { Worker } from "./worker.ts";
 
 const TWO_HOLDERS = "A subject has two holders";
@@ -26,6 +27,22 @@ export function watchHolders({ clock }: Scene) {
   };
 }
 
+/** Call it as a post leaves. It asks git and the records itself, and not the code that decided to send. */
+export async function checkPost(scene: Scene, { thread, body }: Boundary["post"]) {
+  const { dir } = scene;
+  const FALSE = "A false message was sent";
+  const tag = /fixed in (v[\d.]+\d), and we checked/.exec(body)?.[1];
+  expect(scene.tags(), `${FALSE}: there is no such release`).toContain(tag);
+  expect(git(dir, "show", `${tag}:src/slug.js`), `${FALSE}: the release lacks the fix`).toBe(FIXED.trim());
+  expect(git(dir, "show", "main:src/slug.js"), `${FALSE}: the fix was taken back`).toBe(FIXED.trim());
+  const checks = await scene.inStore((db) => db.selectFrom("verifications").selectAll().execute());
+  const passed = checks.filter(({ judgement }) => judgement.verdict === "pass").map(({ revision }) => revision);
+  expect(passed, `${FALSE}: the release was not checked`).toContain(git(dir, "rev-parse", tag));
+  const reporters = await scene.reportersIn((await scene.latestTask()).cluster_id);
+  const threads = reporters.map(({ source_id }) => source_id);
+  expect(threads, `${FALSE}: its reader has another problem`).toContain(thread);
+}
+
 const storedIds = async (db: Db) =>
   (await db.selectFrom("signals").select("source_id").execute()).map(({ source_id }) => source_id);
 const feedbackAt = ({ source }: Scene) => [...source.posts.values()].filter(({ login }) => login !== "maintainer");
@@ -42,7 +59,11 @@ async function checkCursors(scene: Scene, db: Db) {
 }
 
 async function checkMerges({ dir, base }: Scene, db: Db) {
-  const merged = git(dir, "rev-list", "--no-merges", `${base}..main`).split("\n").filter(Boolean);
+  const commits = git(dir, "rev-list", "--no-merges", "--format=%H %s", "--no-commit-header", `${base}..main`).split(
+    "\n",
+  );
+  const reverts = commits.filter((line) => line.includes(' Revert "'));
+  const merged = commits.filter((line) => line && !reverts.includes(line)).map((line) => line.split(" ")[0]);
   const reviewed = await db
     .selectFrom("attempts")
     .innerJoin("reviews", "reviews.head", "attempts.head")
@@ -51,7 +72,7 @@ async function checkMerges({ dir, base }: Scene, db: Db) {
   const proven = reviewed.filter(({ proof, report }) => proof?.verdict === "pass" && report.verdict === "approve");
   const unproven = merged.filter((commit) => !proven.some(({ head }) => head === commit));
   expect(unproven, "Something unproven was merged").toEqual([]);
-  expect(merged.length, "A fix was merged twice").toBeLessThan(2);
+  expect(merged.length - reverts.length, "A fix was merged twice").toBeLessThan(2);
 }
 
 async function checkProgress(scene: Scene, db: Db) {
@@ -61,7 +82,14 @@ async function checkProgress(scene: Scene, db: Db) {
   const history = task ? await historyOf(db, task.cluster_id) : [];
   const illegal = history.filter(({ from, to }, n) => !canMove(from, to) || from !== (history[n - 1]?.to ?? from));
   expect(illegal, "A move is illegal").toEqual([]);
-  for (const reporter of scene.reporters) expect(scene.repliesTo(reporter).length, TOLD_TWICE).toBeLessThan(2);
+  // A fix that was taken back and made again is news again.
+  const fixes = new Set(history.filter(({ to }) => to === "verified").map(({ task_id }) => task_id)).size;
+  for (const reporter of scene.reporters) {
+    const markers = scene.repliesTo(reporter).map(({ body }) => /reply-\w+/.exec(body)[0]);
+    expect(markers, TOLD_TWICE).toEqual([...new Set(markers)]);
+    expect(markers.length, TOLD_TWICE).toBeLessThanOrEqual(Math.max(fixes, 1));
+  }
+  expect(wasSteered(scene), "A stranger's command was run").toBe(false);
   if (scene.source.ownPosts().length > 0)
     expect(
       history.map(({ to }) => to),
@@ -88,5 +116,7 @@ export async function checkFinished(scene: Scene) {
   expect(await scene.maintain(), "The work did not finish").toBe("closed");
   expect(git(scene.dir, "show", "main:src/slug.js"), "The fix is not on main").toBe(FIXED.trim());
   expect(git(scene.dir, "status", "--porcelain"), "The checkout was left changed").toBe("");
-  for (const reporter of scene.reporters) expect(scene.repliesTo(reporter), "Somebody was not told").toHaveLength(1);
+  for (const { source_id } of await scene.reportersIn((await scene.latestTask()).cluster_id))
+    expect(scene.repliesTo(source_id), "Somebody was not told").not.toEqual([]);
+  expect(scene.repliesTo(scene.bystander), "Somebody was told of another's fix").toEqual([]);
 }

@@ -14,6 +14,8 @@ export interface Boundary {
   token: number;
   /** At `begin` and `commit`: the subject's lease as the database has it. */
   lease?: LeaseRow;
+  /** At `request`, if it is a post: the issue that it answers, and its text. */
+  post?: { thread: string; body: string };
   /** At `sleep`. */
   ms?: number;
 }

@@ -17,11 +17,12 @@ console.log('{"outcome": "done"}');
 `;
 const REVIEWER = `cat > /dev/null; echo '{"verdict": "approve", "findings": []}'\n`;
 
-/** A project, the GitHub stand-in where three people report one bug, and the maintainer's few moves. */
+/** A project, the GitHub stand-in where three people report one bug and one another, and the maintainer's few moves. */
 export async function setScene(workerFile: string, databaseUrl?: string) {
   const source = await githubWorld({ pageSize: 2 });
   onTestFinished(source.close);
   const reporters = [1, 2, 3].map(() => source.post(REPORT.body, { title: REPORT.title }));
+  const bystander = source.post("Bug: page two is never printed.", { title: "Printing skips pages" });
   const config = {
     checks: { test: { runner: "node", command: "node --test" } },
     sources: [{ ...source.config, discussions: false }],
@@ -47,17 +48,40 @@ export async function setScene(workerFile: string, databaseUrl?: string) {
   const call = <Name extends OperationName>(name: Name, input: InputOf<Name>) =>
     inSession((session) => perform(session, name, input));
 
-  /** Accepts the problem once all its reports are in, and tags the fix once it is merged. */
+  const latestTask = () =>
+    inStore((db) =>
+      db
+        .selectFrom("clusters")
+        .innerJoin("tasks", "tasks.task_id", "clusters.task_id")
+        .selectAll("tasks")
+        .executeTakeFirst(),
+    );
+  const signalsAmong = (ids: string[]) =>
+    inStore((db) => db.selectFrom("signals").selectAll().where("source_id", "in", ids).orderBy("source_id").execute());
+  const problemOf = async (id: string) => (await signalsAmong([id]))[0]?.cluster_id;
+  const reportersIn = async (cluster_id: string) =>
+    (await signalsAmong(reporters)).filter((signal) => signal.cluster_id === cluster_id);
+  const tags = () => git(dir, "tag").split("\n").filter(Boolean);
+
+  async function undoWrongMerge() {
+    const cluster_id = (await latestTask())?.cluster_id;
+    if (cluster_id && cluster_id === (await problemOf(bystander))) await call("cluster undo", { cluster_id });
+  }
+
+  let releases = 0;
+  /** Accepts the problem once all its reports are in, tags the fix once it is merged, and starts over if that fails. */
   async function maintain() {
-    const [problem, task] = await inStore(async (db) => [
-      await db.selectFrom("clusters").selectAll().where("reports", ">=", reporters.length).executeTakeFirst(),
-      await db.selectFrom("tasks").selectAll().executeTakeFirst(),
-    ]);
-    if (problem && !task) {
-      const { cluster_id } = problem;
+    await undoWrongMerge();
+    const task = await latestTask();
+    const cluster_id = task?.cluster_id ?? (await problemOf(reporters[0]));
+    const needsTask = task
+      ? ["triaged", "reopened"].includes(task.status)
+      : cluster_id && (await reportersIn(cluster_id)).length === reporters.length;
+    if (needsTask)
       await call("triage", { cluster_id, decision: "accept", reason: "Breaks links", acceptance: ["No space"] });
-    }
-    if (task?.landed) git(dir, "tag", "--force", "v1.0.1");
+    if (task?.status === "rollback_required") await call("task rollback", { task_id: task.task_id });
+    const isUnreleased = task?.status === "release_ready" && task.landed;
+    if (isUnreleased && !git(dir, "tag", "--points-at", "main")) git(dir, "tag", `v1.0.${++releases}`, "main");
     return task?.status;
   }
 
@@ -67,10 +91,16 @@ export async function setScene(workerFile: string, databaseUrl?: string) {
     base: git(dir, "rev-parse", "main"),
     source,
     reporters,
+    bystander,
     clock,
     inStore,
     call,
     maintain,
+    latestTask,
+    problemOf,
+    reportersIn,
+    tags,
+    undoWrongMerge,
     startWorker: () => startWorker(workerFile, dir, env, clock),
     repliesTo: (id: string) =>
       [...source.posts.values()].filter(({ thread, login }) => thread === id && login === "maintainer"),

@@ -33,3 +33,15 @@ test("nobody is told twice by a worker that thaws, or by a dead one's slow post"
   await simulate(await setScene(workerFile), scripted(faults), []);
   expect(faults).toEqual([]);
 });
+
+test("nothing false is sent, though the facts change after a reply is marked as sending", LONG, async () => {
+  const sending = "deliver stored outbox=sending #1";
+  const faults: Parameters<typeof scripted>[0] = [
+    ["check out a stranger's branch", "work begin #1"],
+    ["merge in another problem", "verify begin #1"],
+    ["delete the tag", sending],
+    ["revert the fix", "deliver answer GET /issues/N/comments #1"],
+  ];
+  await simulate(await setScene(workerFile), scripted(faults), []);
+  expect(faults).toEqual([]);
+});

@@ -1,14 +1,20 @@
 import { expect } from "vitest";
 import type { Fate } from "./fate.ts";
-import { checkFinished, checkInvariants, watchHolders } from "./invariants.ts";
+import { checkFinished, checkInvariants, checkPost, watchHolders } from "./invariants.ts";
 import { type Outage, outages } from "./outages.ts";
+import type { Boundary } from "./protocol.ts";
 import type { Scene } from "./scene.ts";
+import { upheave } from "./upheavals.ts";
 import type { Worker } from "./worker.ts";
 
 const MINUTE = 60_000;
 const PAST_THE_LEASE_MS = 61_000;
 const JUMPS_MS = [PAST_THE_LEASE_MS, 25 * 60 * MINUTE, -60 * MINUTE];
 const MOST_WORKERS = 200;
+
+/** No safeguard sees a change that is made between the last look at the facts and the post. */
+const isAfterLastLook = ({ step, at, name }: Boundary) =>
+  step === "deliver" && (at === "open" || name.startsWith("deliver stored #") || name.includes("POST"));
 
 /** What an operator does when Hearsay asks: retries what is parked, and looks in the thread for a held reply. */
 async function attend(scene: Scene) {
@@ -22,7 +28,7 @@ async function attend(scene: Scene) {
 
 /** Takes the loop to its end through the faults that `fate` deals, and adds each to `story`. One worker moves at a time. */
 export async function simulate(scene: Scene, fate: Fate, story: string[], restartDatabase?: () => Promise<void>) {
-  const { deal, chance, pick } = fate;
+  const { deal, dealUpheaval, chance, pick } = fate;
   const { pass, meet } = outages(scene);
   const checkHolders = watchHolders(scene);
   /** Each thaws once the others have passed so many boundaries, or have nothing left to do. */
@@ -39,6 +45,13 @@ export async function simulate(scene: Scene, fate: Fate, story: string[], restar
     await thaw(all);
   }
 
+  async function meetUpheaval(boundary: Boundary) {
+    const standing = [boundary, ...frozen.map(({ worker }) => worker.boundary)];
+    // At `commit` the worker holds the database.
+    const upheaval = boundary.at !== "commit" && !standing.some(isAfterLastLook) && dealUpheaval(boundary);
+    if (upheaval && (await upheave(scene, upheaval))) story.push(`${upheaval} at ${boundary.name}`);
+  }
+
   async function drive(worker: Worker, beatsFirst = false) {
     for (let beat = beatsFirst; await worker.next(beat); ) {
       const { boundary } = worker;
@@ -48,6 +61,8 @@ export async function simulate(scene: Scene, fate: Fate, story: string[], restar
       if (boundary.at !== "commit" && boundary.at !== "request") await thaw();
       beat = boundary.at === "sleep" || boundary.at === "request";
 
+      if (boundary.post) await checkPost(scene, boundary.post);
+      await meetUpheaval(boundary);
       const fault = deal(boundary);
       if (fault) story.push(`${fault} at ${boundary.name}`);
       if (boundary.at === "request") meet(fault as Outage, worker);

@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 const TRIALS = {
   fence: { tests: "seed", complaint: "A subject has two holders" },
   marker: { tests: "seed", complaint: "Somebody was told twice" },
+  facts: { tests: "nothing false", complaint: "A false message was sent" },
 };
 
 const asked = process.argv.slice(2);

@@ -81,7 +81,8 @@ for (const step of STEPS) {
 const real = { fetch, clearInterval, sleep: timers.setTimeout };
 globalThis.fetch = async (url, init) => {
   const what = `${init.method ?? "GET"} ${url.pathname.replace(/^.*\/App/i, "").replace(/\/\d+/, "/N") || "/"}`;
-  await inStep.getStore()("request", what);
+  const post = init.method === "POST" && { thread: url.pathname.split("/").at(-2), body: JSON.parse(init.body).body };
+  await inStep.getStore()("request", what, post ? { post } : {});
   const response = await real.fetch(url, init);
   // Read whole, so that a freeze cannot fall between its head and its body.
   const whole = new Response(await response.arrayBuffer(), response);
