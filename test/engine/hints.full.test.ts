@@ -54,15 +54,15 @@ const GIT_CHANGES = {
   },
 };
 
-const FIRST_COMMANDS = [
-  "hearsay status",
-  "hearsay task merge TASK",
-  "hearsay task rollback TASK",
-  'hearsay task cancel TASK --reason "No"',
-  'hearsay task attest TASK --reason "Seen"',
-  'hearsay triage PROBLEM --decision defer --reason "Later"',
-  'hearsay cluster reopen PROBLEM --reason "Back"',
-];
+const FIRST_COMMANDS = {
+  status: "hearsay status",
+  merge: "hearsay task merge TASK",
+  rollback: "hearsay task rollback TASK",
+  cancel: 'hearsay task cancel TASK --reason "No"',
+  attest: 'hearsay task attest TASK --reason "Seen"',
+  triage: 'hearsay triage PROBLEM --decision defer --reason "Later"',
+  reopen: 'hearsay cluster reopen PROBLEM --reason "Back"',
+};
 const ENDS = ["triaged", "deferred", "reopened", "closed"];
 const MOST_COMMANDS = 40;
 
@@ -104,6 +104,17 @@ async function followHints({ dir, call, cluster_id }: Loop, first: string) {
   expect.unreachable(`The hints never end:\n${story.join("\n")}`);
 }
 
+/** Each of these has a refusal whose hint could lead back to it. */
+const NEAR_CIRCLES = {
+  approved: [[["squash all history", "prune"], FIRST_COMMANDS.merge]],
+  merged: [
+    [["reset one commit"], FIRST_COMMANDS.cancel],
+    [["undo by hand"], FIRST_COMMANDS.triage],
+    [["edit the same line"], FIRST_COMMANDS.triage],
+  ],
+  released: [[["delete the tag"], FIRST_COMMANDS.triage]],
+};
+
 const { HEARSAY_SEED = 1, HEARSAY_WALKS = 3 } = process.env;
 const changes = fc.array(fc.constantFrom(...Object.keys(GIT_CHANGES)), { minLength: 1, maxLength: 3 });
 
@@ -111,16 +122,21 @@ test.for(Object.keys(STATES))(
   "from %s, after any change to git, the hints lead to an end",
   { timeout: 3_600_000 },
   async (state) => {
-    const property = fc.asyncProperty(changes, fc.constantFrom(...FIRST_COMMANDS), async (names, first) => {
-      const loop = await acceptedTask({ reviewer: null, prover });
-      // The commands run on the real clock.
-      loop.clock.jump(Date.now() - loop.clock().getTime());
-      commit(loop.dir, { "README.md": "More\n" });
-      for (const move of STATES[state]) await move(loop);
-      for (const name of names) await (async () => GIT_CHANGES[name](loop.dir))().catch(() => {});
-      await followHints(loop, first.replace("TASK", loop.task_id).replace("PROBLEM", loop.cluster_id));
-    });
+    const property = fc.asyncProperty(
+      changes,
+      fc.constantFrom(...Object.values(FIRST_COMMANDS)),
+      async (names, first) => {
+        const loop = await acceptedTask({ reviewer: null, prover });
+        // The commands run on the real clock.
+        loop.clock.jump(Date.now() - loop.clock().getTime());
+        commit(loop.dir, { "README.md": "More\n" });
+        for (const move of STATES[state]) await move(loop);
+        for (const name of names) await (async () => GIT_CHANGES[name](loop.dir))().catch(() => {});
+        await followHints(loop, first.replace("TASK", loop.task_id).replace("PROBLEM", loop.cluster_id));
+      },
+    );
     const seed = Number(HEARSAY_SEED) * 100 + Object.keys(STATES).indexOf(state);
-    await fc.assert(property, { seed, numRuns: Number(HEARSAY_WALKS), endOnFailure: true });
+    const examples = NEAR_CIRCLES[state] ?? [];
+    await fc.assert(property, { seed, examples, numRuns: examples.length + Number(HEARSAY_WALKS), endOnFailure: true });
   },
 );

@@ -2,7 +2,9 @@ import { describe, expect, test } from "vitest";
 import { deliverStep } from "../../src/engine/deliver.ts";
 import { runStep } from "../../src/engine/run-step.ts";
 import { updateOutboxItem } from "../../src/store/outbox.ts";
+import { restoreFixture } from "../compatibility/fixture.ts";
 import { approvedTask, BUGGY, REPORT, reportedProblem, verifiedTask } from "../support/loop.ts";
+import { openProject } from "../support/project.ts";
 import { commit, git } from "../support/repository.ts";
 import { addOrigin } from "../workers/support.ts";
 
@@ -152,6 +154,18 @@ test("a reply that was erased while it was being sent never goes out empty", asy
   await loop.run();
   expect(loop.calls("sender")).toEqual([]);
   expect(await loop.call("outbox show", { outbox_id })).toMatchObject({ status: "cancelled", body: "" });
+});
+
+test("the drafts in a store of format 25 get their facts", async () => {
+  const { dir } = restoreFixture(25);
+  const { call } = openProject(dir, { databaseUrl: "" });
+  const drafts = await call("outbox list", { open: true });
+  expect(drafts.filter(({ asserts, untrue }) => asserts.length === 0 || untrue)).toEqual([]);
+  const { outbox_id, asserts } = drafts.find(({ kind }) => kind === "reply");
+  const { tag, commit } = asserts.find(({ fact }) => fact === "released");
+  expect(commit).toBe(git(dir, "rev-parse", `${tag}^{commit}`));
+  git(dir, "tag", "--delete", tag);
+  expect((await call("outbox show", { outbox_id })).untrue).toBe(`${tag} was deleted`);
 });
 
 describe("when the target is rewritten", () => {

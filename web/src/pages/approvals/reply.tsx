@@ -97,6 +97,7 @@ function Reply({ item }: { item: Item }): ReactNode {
             Audience: inWords(to.visibility),
             Drafted: <Ago at={item.created_at} />,
             Tried: item.tries > 0 && count(item.tries, "time"),
+            "No longer true": item.untrue && <UntrustedText text={item.untrue} />,
             "What is known": item.error && <UntrustedText text={item.error} />,
             "Next try": status === "failed" && (item.retry_at ? <Ago at={item.retry_at} /> : "Only if you ask"),
           }}
