@@ -26,7 +26,7 @@ services:
       retries: 12
     restart: unless-stopped
 
-  # Brings the checkout, and so hearsay.yaml, up to date at every `up`.
+  # Brings the checkout up to date at every `up`.
   clone:
     <<: *hearsay
     environment:

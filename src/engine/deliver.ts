@@ -52,14 +52,14 @@ async function findWait(project: Project, item: OutboxItem): Promise<Wait | unde
   }
   if (isSwitchedOff(project.config, "reply"))
     return { ...wait, why: "autonomy.reply is off", operation: "outbox cancel" };
-  if (!openReplyChannel(project, await getSignal(project.store.db, item.signal_id)))
-    return { ...toRead, why: `the ${kind} is a draft to send by hand` };
+  const channel = openReplyChannel(project, await getSignal(project.store.db, item.signal_id));
+  if (!channel) return { ...toRead, why: `the ${kind} is a draft to send by hand` };
   if (status === "waiting") return { ...toRead, why: `the ${kind} needs approval` };
   if (status === "failed" && (item.retry_at === null || item.retry_at > project.store.now())) {
     const retry = item.retry_at === null ? "is parked" : `is tried again at ${item.retry_at}`;
     return { ...wait, why: `the ${kind} was not sent, and ${retry}: ${item.error}`, operation: "outbox approve" };
   }
-  return waitAtDoor(project, "reply");
+  return (await waitAtDoor(project, "reply")) ?? channel.wait;
 }
 
 async function deliver(context: Leased, outbox_id: string): Promise<string> {

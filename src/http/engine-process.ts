@@ -1,6 +1,5 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -21,8 +20,8 @@ export interface EngineProcess {
 
 type Target = Settings & Pick<Session, "databaseUrl" | "signal" | "progress">;
 
-async function runOnce({ root, configFile, databaseUrl, signal, progress }: Target): Promise<void> {
-  const config = existsSync(configFile) ? ["--config", configFile] : [];
+async function runOnce({ root, configFile, isNamed, databaseUrl, signal, progress }: Target): Promise<void> {
+  const config = isNamed ? ["--config", configFile] : [];
   const argv = [process.execPath, packageFile("dist/hearsay.mjs"), "run", "--watch", ...config];
   // The watchdog ends the engine when its pipe closes, so even a server that is killed leaves none behind.
   const child = spawn("/bin/sh", ["-c", WATCHDOG, "sh", ...argv], {

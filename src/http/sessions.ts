@@ -4,14 +4,21 @@ import type { Actor } from "../core/roles.ts";
 import type { CallOptions } from "../mcp/server.ts";
 import { Session, type SessionOptions } from "../operations/session.ts";
 
+/** A commit or a fetch can change the settings without touching the file, so git is asked this often. */
+const ASK_GIT_EVERY_MS = 1000;
+
 /** Two connections to the store: a write that waits for the lock holds its own, and no read may queue behind it. */
 export class Sessions {
   readonly reader: Session;
   readonly writer: Session;
-  #config = { stamp: "", isValid: Promise.resolve(true) };
+  #config = { stamp: "", at: 0, isValid: Promise.resolve(true) };
+
+  #lastError = "";
+  #isReloading = false;
 
   constructor(options: SessionOptions) {
-    this.reader = new Session(options);
+    // What they would say of the settings is the same, and is said once.
+    this.reader = new Session({ ...options, progress: undefined });
     this.writer = new Session(options);
   }
 
@@ -31,19 +38,26 @@ export class Sessions {
   async reloadConfigIfChanged(): Promise<boolean> {
     const file = await stat((await this.reader.settings()).configFile).catch(() => undefined);
     const stamp = `${file?.ino} ${file?.size} ${file?.mtimeMs}`;
-    if (stamp !== this.#config.stamp)
-      this.#config = { stamp, isValid: this.#config.isValid.then(() => this.#reload()) };
+    const at = performance.now();
+    if (stamp !== this.#config.stamp || (at - this.#config.at > ASK_GIT_EVERY_MS && !this.#isReloading))
+      this.#config = { stamp, at, isValid: this.#config.isValid.then(() => this.#reload()) };
     return this.#config.isValid;
   }
 
   async #reload(): Promise<boolean> {
+    this.#isReloading = true;
     try {
       await this.writer.reloadSettings();
       await this.reader.reloadSettings();
+      this.#lastError = "";
       return true;
     } catch (error) {
-      this.writer.progress({ message: `Changes are refused until the config is mended. ${messageOf(error)}` });
+      const message = `Changes are refused until the config is mended. ${messageOf(error)}`;
+      if (message !== this.#lastError) this.writer.progress({ message });
+      this.#lastError = message;
       return false;
+    } finally {
+      this.#isReloading = false;
     }
   }
 

@@ -1,11 +1,15 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { invalid } from "../core/errors.ts";
+import { isDeepStrictEqual } from "node:util";
+import { ignoreHearsayError, invalid, refused } from "../core/errors.ts";
 import { type Actor, clearanceOf, personActor } from "../core/roles.ts";
 import type { Progress, Project } from "../domain/project.ts";
 import { clearedStore } from "../store/clearance/index.ts";
-import { openStore, storeExists } from "../store/store.ts";
+import { openStore, type Store, storeExists } from "../store/store.ts";
+import { rememberedTarget, rememberTarget } from "../store/target.ts";
+import type { Memory } from "../system/checkout/branches.ts";
+import { describeIgnored } from "../system/checkout/drift.ts";
 import { type Clock, systemClock } from "../system/clock.ts";
 import { Git } from "../system/git/git.ts";
 import { lazySandbox } from "../system/sandbox/index.ts";
@@ -42,6 +46,10 @@ export class Session {
   #parent?: Session;
   #settings?: Promise<Settings>;
   #project?: Promise<Project>;
+  #store?: Promise<Store>;
+  /** What the store remembers of the target. It is read once, so that reloading the settings never waits for it. */
+  #memory?: Memory;
+  #ignored?: string;
 
   constructor(options: SessionOptions) {
     this.cwd = options.cwd;
@@ -73,20 +81,70 @@ export class Session {
   }
 
   settings(): Promise<Settings> {
-    this.#settings ??= this.#parent?.settings() ?? loadSettings(this.cwd, this.#options.configFile);
+    this.#settings ??= this.#parent?.settings() ?? this.#loadSettings();
     return this.#settings;
+  }
+
+  async #loadSettings(): Promise<Settings> {
+    const settings = await loadSettings(this.cwd, this.#options.configFile, (root) => this.#recall(root));
+    const ignored = describeIgnored(settings);
+    if (ignored && ignored !== this.#ignored) this.progress({ message: ignored });
+    this.#ignored = ignored;
+    return settings;
+  }
+
+  /** A store that cannot be opened is left for `project` to report, since some operations need none. */
+  async #recall(root: string): Promise<Memory | undefined> {
+    const folder = join(root, DATA_FOLDER);
+    if (this.#memory || !(this.databaseUrl || storeExists(folder))) return this.#memory;
+    const store = await this.#openStore(folder).catch(ignoreHearsayError);
+    this.#memory = store && { branch: await rememberedTarget(store.db) };
+    return this.#memory;
+  }
+
+  #openStore(folder: string): Promise<Store> {
+    this.#store ??= openStore(folder, this.clock, this.databaseUrl);
+    return this.#store;
+  }
+
+  async #remember(store: Store, branch: string | undefined): Promise<void> {
+    if (branch === undefined || branch === this.#memory?.branch) return;
+    await store.transaction((tx) => rememberTarget(tx, branch));
+    this.#memory = { branch };
+  }
+
+  /** Makes `branch` the one that the settings come from. Its settings have to agree that it is the target. */
+  async changeTarget(branch: string): Promise<void> {
+    const found = await loadSettings(this.cwd, undefined, async () => ({ branch }));
+    const { root, config, settingsBranch, checkoutFault } = found;
+    if (settingsBranch !== branch || config.project.target !== branch) {
+      throw refused(
+        "target_disagrees",
+        `${branch} is not a branch whose settings say \`project.target: ${branch}\`.`,
+        `Commit that setting on ${branch}, then try again.`,
+      );
+    }
+    if (checkoutFault) throw checkoutFault;
+    await this.#remember(await this.#openStore(join(root, DATA_FOLDER)), branch);
+    this.#settings = undefined;
   }
 
   async dataFolder(): Promise<string> {
     return join((await this.settings()).root, DATA_FOLDER);
   }
 
-  /** For a session that outlives edits to the config. The store stays open, and a broken config changes nothing. */
-  async reloadSettings(): Promise<void> {
-    const settings = await loadSettings(this.cwd, this.#options.configFile);
-    const project = await this.project();
-    this.#settings = Promise.resolve(settings);
-    this.#project = Promise.resolve({ ...project, ...settings, sandbox: lazySandbox(settings) });
+  /** For a session that outlives edits and checkouts. The store stays open, and a broken config changes nothing. */
+  async reloadSettings(): Promise<Project> {
+    if (this.#parent) return this.#viewOf(await this.#parent.reloadSettings());
+    const { store } = await this.project();
+    const settings = await this.#loadSettings();
+    if (settings.checkoutFault) throw settings.checkoutFault;
+    await this.#remember(store, settings.settingsBranch);
+    if (!isDeepStrictEqual(settings, await this.settings())) {
+      this.#settings = Promise.resolve(settings);
+      this.#project = Promise.resolve(this.#assemble(settings, store));
+    }
+    return this.project();
   }
 
   async actor(): Promise<Actor> {
@@ -113,7 +171,7 @@ export class Session {
 
   async #open(): Promise<Project> {
     if (this.#parent) return this.#viewOf(await this.#parent.project());
-    const settings = await this.settings();
+    let settings = await this.settings();
     const folder = await this.dataFolder();
     const owningProject = await readFile(join(settings.root, WORKSPACE_MARKER), "utf8").catch(() => undefined);
     if (owningProject) {
@@ -123,12 +181,25 @@ export class Session {
         `Run the command in ${owningProject}.`,
       );
     }
-    if (!storeExists(folder) && !existsSync(settings.configFile)) {
+    if (settings.checkoutFault) throw settings.checkoutFault;
+    if (!storeExists(folder) && !existsSync(settings.configFile) && !settings.isCommitted) {
       throw invalid("no_project", `${settings.root} is not a Hearsay project.`, "Run `hearsay init` there first.");
     }
-    // Logs and workspaces are kept there, wherever the records are.
-    if (this.databaseUrl && !existsSync(join(folder, ".gitignore"))) await createDataFolder(folder);
-    const store = await openStore(folder, this.clock, this.databaseUrl);
+    // Logs and workspaces are kept there, wherever the records are. Leaving a branch that had the file removes it.
+    if ((this.databaseUrl || storeExists(folder)) && !existsSync(join(folder, ".gitignore")))
+      await createDataFolder(folder);
+    const store = await this.#openStore(folder);
+    if (!this.#memory?.branch && !settings.isNamed) {
+      // The store may be new, and `init` may have written the config since it was read.
+      settings = await this.#loadSettings();
+      if (settings.checkoutFault) throw settings.checkoutFault;
+      this.#settings = Promise.resolve(settings);
+    }
+    await this.#remember(store, settings.settingsBranch);
+    return this.#assemble(settings, store);
+  }
+
+  #assemble(settings: Settings, store: Store): Project {
     return {
       ...settings,
       store,
@@ -142,7 +213,8 @@ export class Session {
 
   async close(): Promise<void> {
     if (this.#parent) return;
-    const project = await this.#project?.catch(() => undefined);
-    await project?.store.close();
+    await this.#project?.catch(() => undefined);
+    const store = await this.#store?.catch(() => undefined);
+    await store?.close();
   }
 }

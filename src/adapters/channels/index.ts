@@ -2,9 +2,10 @@ import type { ReplyChannel } from "../../core/ports/channel.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { lastLines, oneLine } from "../../core/text.ts";
 import { milliseconds } from "../../core/time/duration.ts";
+import { checkoutWait, whyCommandWaits } from "../../system/checkout/drift.ts";
 import { describeEnding, runProcess, shell } from "../../system/process.ts";
 import { redact } from "../../system/redaction/index.ts";
-import type { Settings } from "../../system/settings.ts";
+import { type Settings, whyCommandWaitsNow } from "../../system/settings.ts";
 import { configuredSources } from "../sources/configured.ts";
 
 // A shell reports a child that a signal killed as 128 plus the signal's number.
@@ -15,18 +16,22 @@ export function replyChannel(project: Settings & { signal: AbortSignal }, to: Si
   const atSource = configuredSources(project)
     .map(({ source }) => source.channelFor(to))
     .find(Boolean);
-  const { command, timeout } = project.config.replies;
-  return atSource ?? (command ? commandChannel(command, project.root, milliseconds(timeout)) : undefined);
+  const { command } = project.config.replies;
+  return atSource ?? (command ? commandChannel(command, project) : undefined);
 }
 
 /** The operator's own program, for sources that Hearsay cannot post to. It gets the operator's whole environment. */
-function commandChannel(command: string, cwd: string, timeoutMs: number): ReplyChannel {
+function commandChannel(command: string, settings: Settings): ReplyChannel {
+  const [cwd, timeoutMs] = [settings.root, milliseconds(settings.config.replies.timeout)];
   return {
+    wait: checkoutWait("the reply command", whyCommandWaits(settings, command)),
     async send(
       { idempotency_key, kind, signal_id, body },
       { source, source_scope, source_id, source_url, thread },
       signal,
     ) {
+      const why = await whyCommandWaitsNow(settings, command);
+      if (why) return { outcome: "not_sent", reason: `The reply command was not started: ${why}` };
       const message = { idempotency_key, kind, signal_id, body, source, source_scope, source_id, source_url, thread };
       const input = `${JSON.stringify(message)}\n`;
       const run = await runProcess({ argv: shell(command), cwd, env: process.env, input, timeoutMs, signal });

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { SourceConfig } from "../../core/config/sources/index.ts";
 import type { Source, Surroundings } from "../../core/ports/source.ts";
-import type { Settings } from "../../system/settings.ts";
+import { type Settings, whyCommandWaitsNow } from "../../system/settings.ts";
 import { createSource } from "./index.ts";
 
 export interface ConfiguredSource {
@@ -15,10 +15,14 @@ export function realSurroundings(root: string, signal: AbortSignal): Surrounding
   return { root, env: process.env, signal, sleep: (ms) => sleep(ms, undefined, { signal }) };
 }
 
-export function configuredSources({ root, config, signal }: Settings & { signal: AbortSignal }): ConfiguredSource[] {
+export function configuredSources(project: Settings & { signal: AbortSignal }): ConfiguredSource[] {
+  const surroundings: Surroundings = {
+    ...realSurroundings(project.root, project.signal),
+    whyCommandWaits: (command) => whyCommandWaitsNow(project, command),
+  };
   const uses = new Map<string, number>();
-  return config.sources.map((each) => {
-    const source = createSource(each, realSurroundings(root, signal));
+  return project.config.sources.map((each) => {
+    const source = createSource(each, surroundings);
     // Two entries may read different channels of one server. The second one's key ends in #2.
     const name = `${each.kind}:${source.name}`;
     uses.set(name, (uses.get(name) ?? 0) + 1);

@@ -2,8 +2,8 @@ import { count } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import type { Commands } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
-import { next, paragraphs } from "../terminal/layout.ts";
-import { cyan } from "../terminal/style.ts";
+import { lines, next, paragraphs } from "../terminal/layout.ts";
+import { cyan, yellow } from "../terminal/style.ts";
 import { presentAgenda } from "../views/agenda.ts";
 import { presentSpend } from "../views/model-spend.ts";
 import { presentPauses } from "../views/pauses.ts";
@@ -13,6 +13,7 @@ function presentStatus(status: ResultOf<"status">, headline: string, dueHeading?
   return paragraphs(
     headline,
     presentPauses(status.paused),
+    status.checkout && lines(yellow(status.checkout.message), status.checkout.hint),
     presentSpend(status.model_spend, " today"),
     presentAgenda(status, dueHeading),
     candidates > 0 &&

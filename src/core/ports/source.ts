@@ -36,6 +36,8 @@ export interface Surroundings {
   env: NodeJS.ProcessEnv;
   signal: AbortSignal;
   sleep(ms: number): Promise<void>;
+  /** Why a configured command may not start in `root` at this moment, if so. */
+  whyCommandWaits?(command: string): Promise<string | undefined>;
 }
 
 /** A webhook's request as it came, with its headers' names in lower case. */

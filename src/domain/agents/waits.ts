@@ -1,4 +1,5 @@
 import type { AgentRun, Task } from "../../core/records/task.ts";
+import { checkoutWait, whyCommandElsewhereWaits } from "../../system/checkout/drift.ts";
 import { findExceededBudget } from "../budget.ts";
 import { isSwitchedOff, waitAtDoor } from "../outward/door.ts";
 import type { Project } from "../project.ts";
@@ -30,6 +31,8 @@ export async function findAgentWait(
     const why = `agent work is blocked, because there is no sandbox. ${missing} Or set \`sandbox: none\`, or do it by hand`;
     return byHand("an owner", why);
   }
+  const redirected = checkoutWait(`the ${role} agent`, whyCommandElsewhereWaits(project, config.agents[role].run));
+  if (redirected) return redirected;
   const ask: TaskWait = {
     kind: isWorker ? "start" : "review",
     on: "an owner",

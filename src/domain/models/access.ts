@@ -5,6 +5,7 @@ import type { Visibility } from "../../core/records/signal.ts";
 import type { Wait } from "../../core/records/wait.ts";
 import { earlierBy, laterBy } from "../../core/time/period.ts";
 import type { Db, ModelCall } from "../../store/schema.ts";
+import { whyCommandElsewhereWaits } from "../../system/checkout/drift.ts";
 import { digest } from "../../system/ids.ts";
 import { findExceededCap, readDailySpend } from "../budget.ts";
 import { waitAtDoor } from "../outward/door.ts";
@@ -44,15 +45,16 @@ function unavailable(purpose: Purpose, why: string): ModelObstacle {
   };
 }
 
-/** What only a change of the config or the machine can mend. */
+/** What only a change of the config, the checkout or the machine can mend. */
 export async function setupFault(
-  project: Settings & Pick<Project, "sandbox">,
+  project: Settings & Pick<Project, "sandbox" | "root" | "drift">,
   model: ModelConfig,
 ): Promise<string | undefined> {
   if (!isApproved(project, model)) return `${modelName(model)} is not listed in models.approved`;
   if (model.provider === undefined) {
     const { missing } = await project.sandbox();
-    return missing && `an agent needs a sandbox. ${missing} Or set \`sandbox: none\``;
+    if (missing) return `an agent needs a sandbox. ${missing} Or set \`sandbox: none\``;
+    return whyCommandElsewhereWaits(project, model.run)?.replace(/\.$/, "");
   }
   const variable = keyVariable(model);
   return variable && !process.env[variable]?.trim() ? `${variable} is not set` : undefined;

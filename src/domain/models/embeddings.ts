@@ -9,6 +9,7 @@ import { pack, sketch, unit, unpack } from "../../core/vectors.ts";
 import type { Db } from "../../store/schema.ts";
 import type { Store } from "../../store/store.ts";
 import { saveVector, storedVectors } from "../../store/vectors.ts";
+import { checkoutWait, whyFilesWait } from "../../system/checkout/drift.ts";
 import { digest } from "../../system/ids.ts";
 import { waitAtDoor } from "../outward/door.ts";
 import type { Project } from "../project.ts";
@@ -32,10 +33,18 @@ export function configuredEmbedder(
   return model && createEmbedder(model, { ...realSurroundings(root, signal), progress });
 }
 
+/** A model on this machine may be loaded from the project's folder, and so may the library that runs it. */
+export function localModelWait(project: Pick<Project, "root" | "config" | "drift">): Wait | undefined {
+  const model = embeddingModel(project.config.embeddings);
+  if (!model || "base_url" in model) return undefined;
+  const paths = ["node_modules", ...("folder" in model ? [model.folder] : [])];
+  return checkoutWait("the embedding model", whyFilesWait(project, paths));
+}
+
 /** Only an endpoint is outside: a model on this machine goes on during a pause. */
 export async function embeddingPause(project: Project): Promise<Wait | undefined> {
   const model = embeddingModel(project.config.embeddings);
-  return model && "base_url" in model ? waitAtDoor(project, "ask_model") : undefined;
+  return model && "base_url" in model ? waitAtDoor(project, "ask_model") : localModelWait(project);
 }
 
 /** A model that cannot be had is a notice, since everything works without one. */

@@ -5,7 +5,7 @@ import { dollars } from "../../core/text.ts";
 import type { Project } from "../project.ts";
 import { modelObstacle, setupFault } from "./access.ts";
 
-type Setup = Pick<Project, "config" | "sandbox">;
+type Setup = Pick<Project, "config" | "sandbox" | "root" | "drift">;
 
 /** A finding for each configured model. It calls none, since that costs. Without a store, nothing has failed yet. */
 export async function examineModels(setup: Setup, project: Project | undefined): Promise<Diagnosis[]> {

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { z } from "zod";
 import { isMirrored } from "../../adapters/forges/git/refs.ts";
 import { HearsayError } from "../../core/errors.ts";
@@ -13,26 +12,29 @@ import { runWorker } from "../../engine/workers/index.ts";
 import { listenToSources } from "../../stages/intake/collect-step.ts";
 import { followForge } from "../../stages/release/follow-forge.ts";
 import { clearFailures } from "../../store/step-failures.ts";
+import { describeDrift } from "../../system/checkout/drift.ts";
 import { lazySandbox } from "../../system/sandbox/index.ts";
 import { sweepScratch } from "../../system/scratch.ts";
-import { loadSettings } from "../../system/settings.ts";
 import { Count, Flag, operation, projectOperation, readOperation, Text } from "../operation.ts";
+import type { Session } from "../session.ts";
 import { viewStatus } from "./status.ts";
 
 /** Reads the settings anew each time, so that switching something off takes effect without a restart. */
-function followSettings(project: Project): () => Promise<Project | undefined> {
-  let lastError = "";
+function followSettings(session: Session, { signal, progress }: Project): () => Promise<Project | undefined> {
+  let said: string | undefined;
+  const sayOnce = (message: string | undefined): void => {
+    if (message && message !== said) progress({ message });
+    said = message;
+  };
   return async () => {
     try {
-      const { root, configFile } = project;
-      const settings = await loadSettings(root, existsSync(configFile) ? configFile : undefined);
-      lastError = "";
-      return { ...project, config: settings.config, sandbox: lazySandbox(settings) };
+      const project = await session.reloadSettings();
+      sayOnce(describeDrift(project)?.message);
+      // A sandbox may have been installed since it was last looked for.
+      return { ...project, signal, sandbox: lazySandbox(project) };
     } catch (error) {
       if (!(error instanceof HearsayError)) throw error;
-      if (error.message !== lastError)
-        project.progress({ message: `Paused until the config is mended. ${error.message}` });
-      lastError = error.message;
+      sayOnce(`Paused until the config is mended. ${error.message}`);
       return undefined;
     }
   };
@@ -47,7 +49,7 @@ function reportOutcome(project: Project, { step, subject, result, message }: Ste
   });
 }
 
-const run = projectOperation({
+const run = operation({
   permission: "check",
   remote: { clearance: "private", without: ["watch", "concurrency"] },
   input: z
@@ -56,16 +58,22 @@ const run = projectOperation({
       path: ["watch"],
       error: "cannot go with `once` or `dry_run`",
     }),
-  async run({ watch, dry_run, concurrency }, project) {
+  async run({ watch, dry_run, concurrency }, session) {
+    let project = await session.project();
     const steps: StepOutcome[] = [];
     if (dry_run) return { dry_run, steps, ...(await viewStatus(project)) };
     await sweepScratch();
     if (watch) project.progress({ message: "Watching for work. Ctrl-C stops it." });
     const stopListening = new AbortController();
     const listening = watch && listenToSources({ ...project, signal: stopListening.signal });
+    // Even a single run fetches a remote's target, which may bring new settings.
+    const afterFetch = async (): Promise<Project> => {
+      if (isMirrored(project.config)) project = await session.reloadSettings();
+      return project;
+    };
     await runEngine({
       steps: [followForge(watch), ...STEPS],
-      current: watch ? followSettings(project) : async () => project,
+      current: watch ? followSettings(session, project) : afterFetch,
       watch,
       // While watching, an agent's half hour must not hold up everything else.
       concurrency: concurrency ?? (watch ? 2 : 1),
@@ -134,7 +142,7 @@ const worker = operation({
     // SIGTERM lets running steps finish, so they get a signal that never aborts.
     const project = { ...(await session.project()), signal: new AbortController().signal };
     const report: WorkerReport = { roles, concurrency, steps: { done: 0, postponed: 0, broke: 0 } };
-    const current = followSettings(project);
+    const current = followSettings(session, project);
     const onOutcome = (outcome: StepOutcome): void => {
       if (outcome.message === "") return;
       report.steps[outcome.result] += 1;

@@ -9,6 +9,7 @@ import { countWaitingCandidates } from "../../store/candidates.ts";
 import { countRows } from "../../store/measures.ts";
 import { listPauses } from "../../store/pauses.ts";
 import type { Db } from "../../store/schema.ts";
+import { type DriftNotice, describeDrift } from "../../system/checkout/drift.ts";
 
 export interface StatusView extends Agenda {
   signals: number;
@@ -20,6 +21,8 @@ export interface StatusView extends Agenda {
   /** Today's, in the project's time zone. */
   model_spend: ModelSpend;
   paused: Paused[];
+  /** Set while the checkout holds commits that the target lacks, or other settings. */
+  checkout: DriftNotice | null;
   /** The command that would move things on, if any would. */
   next: string | null;
 }
@@ -54,6 +57,7 @@ export async function viewStatus(project: Project): Promise<StatusView> {
     problems,
     model_spend: await modelSpendToday(project),
     paused: await listPauses(db),
+    checkout: describeDrift(project) ?? null,
     ...agenda,
     next: nextCommand(agenda, inbox, signals),
   };

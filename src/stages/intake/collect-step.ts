@@ -6,6 +6,7 @@ import { milliseconds } from "../../core/time/duration.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Pending, Step } from "../../domain/step.ts";
 import { sourceState, updateSource } from "../../store/sources.ts";
+import { checkoutWait, whyCommandWaits } from "../../system/checkout/drift.ts";
 import { redact } from "../../system/redaction/index.ts";
 import { collectSource } from "./collect.ts";
 
@@ -23,7 +24,9 @@ export const collectStep: Step = {
       const { collected_at, woken, gap } = await sourceState(project.store.db, subject);
       const rest = woken === "no" ? milliseconds(config.every) : SHORTEST_REST_MS;
       const isDue = !collected_at || Math.abs(Date.parse(project.store.now()) - Date.parse(collected_at)) >= rest;
-      if (isDue)
+      const wait = config.kind === "command" && checkoutWait("its program", whyCommandWaits(project, config.run));
+      if (isDue && wait) pending.push({ subject, ...wait });
+      else if (isDue)
         pending.push({
           subject,
           action: collected_at ? `read what is new since ${collected_at}` : "read it for the first time",

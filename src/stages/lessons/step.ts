@@ -2,6 +2,8 @@ import { count, listOf } from "../../core/text.ts";
 import { milliseconds } from "../../core/time/duration.ts";
 import type { Pending, Step } from "../../domain/step.ts";
 import { latestLessonReview } from "../../store/lesson-reviews.ts";
+import { checkoutWait, whyFilesWait } from "../../system/checkout/drift.ts";
+import { POLICY_FOLDER } from "../../system/policy.ts";
 import {
   compareWaitingProposals,
   listWaitingProposals,
@@ -15,13 +17,17 @@ export const lessonReviewStep: Step = {
   name: "lessons",
   role: "maintenance",
   permission: "propose_lessons",
-  async survey({ config, store }) {
+  async survey(project) {
+    const { config, store } = project;
     const { every } = config.lessons;
     const subject = REVIEW_LEASE;
     if (!every) return [];
     const last = await latestLessonReview(store.db);
-    if (!last || Math.abs(Date.parse(store.now()) - Date.parse(last.reviewed_at)) >= milliseconds(every))
-      return [{ subject, action: last ? `review what happened since ${last.reviewed_on}` : "review the history" }];
+    if (!last || Math.abs(Date.parse(store.now()) - Date.parse(last.reviewed_at)) >= milliseconds(every)) {
+      const action = last ? `review what happened since ${last.reviewed_on}` : "review the history";
+      // A review reads the lessons and cases on disk.
+      return [{ subject, ...(checkoutWait("the review", whyFilesWait(project, [POLICY_FOLDER])) ?? { action }) }];
+    }
     const { length } = await listWaitingProposals(store.db);
     const why = `${count(length, "change")} to the lessons to read`;
     return length === 0

@@ -9,6 +9,7 @@ import { moveTask } from "../../domain/tasks/move.ts";
 import { judgePatch, type ProvenAttempt, provenAttempt, withPatch } from "../../domain/tasks/patch.ts";
 import { type TaskNeed, taskStep } from "../../domain/tasks/step.ts";
 import { addVerification, updateTask, verificationsOf } from "../../store/tasks.ts";
+import { checkoutWait, whyCommandElsewhereWaits } from "../../system/checkout/drift.ts";
 import { excuseMissingFiles, pauseIfUnpublished } from "./installed-release.ts";
 import { candidateTags } from "./nominate.ts";
 import { awaitsProof } from "./prove-linked.ts";
@@ -35,7 +36,8 @@ async function assess(project: Project, task: Task): Promise<TaskNeed> {
   }
   if (await awaitsProof(project.store.db, task)) return undefined;
   const [tag] = await uncheckedReleases(project, task);
-  if (tag) return { action: `verify it in ${tag}` };
+  const wait = checkoutWait("release.install", whyCommandElsewhereWaits(project, project.config.release.install));
+  if (tag) return wait ?? { action: `verify it in ${tag}` };
   return { on: "an owner", why: `${release} gave no evidence either way`, operation: "task show", input: { task_id } };
 }
 

@@ -1,3 +1,4 @@
+import { targetRef } from "../../adapters/forges/git/refs.ts";
 import { INBOX_STATES } from "../../core/lifecycle.ts";
 import { count } from "../../core/text.ts";
 import { milliseconds } from "../../core/time/duration.ts";
@@ -85,9 +86,13 @@ function listTrimmableTasks(db: Db, part: Part, before: string, task_id?: string
 }
 
 /** The tasks that a lesson, or a proposal for one, rests on. Undefined while a lesson cannot be read. */
-async function citedByLessons({ root, store: { db } }: Project): Promise<Set<string> | undefined> {
-  const { lessons, broken } = await readLessons({ root });
-  if (broken.length > 0) return undefined;
+async function citedByLessons({ root, git, config, drift, store: { db } }: Project): Promise<Set<string> | undefined> {
+  const files = [await readLessons({ root })];
+  // Trimming cannot be undone, so a lesson counts even while a branch without it is checked out.
+  const commit = drift && (await git.findCommit(targetRef(config)));
+  if (commit) files.push(await readLessons({ git, commit }));
+  if (files.some(({ broken }) => broken.length > 0)) return undefined;
+  const lessons = files.flatMap((each) => each.lessons);
   const proposals = await rowsWhere(db, "lesson_proposals", { status: "waiting" }).select("proposed").execute();
   const texts = [...lessons.map(({ text }) => text), JSON.stringify(proposals)];
   const ids = new Set(texts.join("\n").match(/\b[a-z]+-[a-z0-9]{6,}\b/g));

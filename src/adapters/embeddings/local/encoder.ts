@@ -96,7 +96,8 @@ function sumOfRows(values: Float32Array, width: number): Float32Array {
 
 /** The native runtime where the project or Hearsay's own installation has it, and otherwise WebAssembly. */
 async function loadRuntime(root: string): Promise<Runtime> {
-  for (const from of [import.meta.url, join(root, "package.json")]) {
+  // Asked from the project's own folder, Node would take a package.json that gives itself that name.
+  for (const from of [import.meta.url, join(root, "node_modules", "index.js")]) {
     try {
       return createRequire(from)("onnxruntime-node");
     } catch {

@@ -1,13 +1,14 @@
 import type { Config } from "../../../core/config/config.ts";
+import { isRemote } from "../../../core/config/sources/index.ts";
 
 /** The git remote that holds the target and the releases of a project with no forge. */
 export function gitRemoteName({ forge }: Config): string | undefined {
   return forge.kind === "git" ? forge.remote : undefined;
 }
 
-/** Whether the target and the releases are a remote's, rather than this repository's own. */
-export function isMirrored(config: Config): boolean {
-  return config.forge.kind !== "git" || gitRemoteName(config) !== undefined;
+/** Whether the target and the releases are copies of a remote's. */
+export function isMirrored({ forge }: Config): boolean {
+  return isRemote(forge);
 }
 
 /** A remote's target and tags are kept under refs/hearsay/, so that a local branch or tag is never taken for them. */

@@ -37,12 +37,14 @@ export function commandSource(config: CommandSource, surroundings: Surroundings)
 
 async function* readCommand(
   { name: scope, run, timeout, token_env }: CommandSource,
-  { root, env, signal }: Surroundings,
+  { root, env, signal, whyCommandWaits }: Surroundings,
   memory: Memory,
 ): AsyncGenerator<SourceEvent> {
   const gap = (reason: string, hint: string): SourceEvent => ({ type: "gap", scope, reason, hint });
   const token = token_env && env[token_env];
   if (token_env && !token) return yield gap(`${token_env} is not set.`, "Set it to the token that the program needs.");
+  const why = await whyCommandWaits?.(run);
+  if (why) return yield gap(`The program was not started: ${why}`, "The cursor stays, so nothing is lost.");
 
   const { sweep, since = null } = memory;
   const cursor = sweep ? null : ((await memory.cursor(scope)) ?? null);

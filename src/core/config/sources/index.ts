@@ -38,3 +38,8 @@ export const ForgeConfig = z.discriminatedUnion("kind", [PlainGit, ...FORGES], {
   error: ({ code }) => (code === "invalid_union" ? `expected ${listOf(["git", ...FORGE_KINDS], "or")}` : undefined),
 });
 export type ForgeConfig = z.infer<typeof ForgeConfig>;
+
+/** Whether the target and the releases are a remote's, rather than this repository's own. */
+export function isRemote(forge: ForgeConfig): boolean {
+  return forge.kind !== "git" || forge.remote !== undefined;
+}

@@ -7,6 +7,7 @@ import { listOf } from "../../../core/text.ts";
 import type { Project } from "../../../domain/project.ts";
 import { listLessonProposals, type StoredLessonProposal, saveLessonProposal } from "../../../store/lesson-proposals.ts";
 import type { Db } from "../../../store/schema.ts";
+import { isChangedByOthers } from "../../../system/checkout/drift.ts";
 import { stableId } from "../../../system/ids.ts";
 import { filesAt, filesOnDisk } from "../../../verify/cases/source.ts";
 import { editDescriber } from "./describe.ts";
@@ -88,7 +89,7 @@ export async function proposeChanges(
 
 export interface ProposalComparison {
   proposal: StoredLessonProposal;
-  /** Its change is in the checkout or on the target. */
+  /** Its change is on the target, or in the checkout without another branch's help. */
   hasArrived: boolean;
   /** Its edits, redone on the checkout's current files. Undefined when those conflict with it. */
   edits: FileEdit[] | undefined;
@@ -112,8 +113,10 @@ export async function compareWaitingProposals(project: Project): Promise<Proposa
   const landed = target === undefined ? undefined : await readTexts(filesAt(project.git, target), paths);
   return waiting.map((proposal) => {
     const edits = replay(project, proposal.edits, disk);
+    const isFromOtherCommits = proposal.edits.some(({ path }) => isChangedByOthers(project, path));
     const hasArrived =
-      edits?.length === 0 || (landed !== undefined && replay(project, proposal.edits, landed)?.length === 0);
+      (edits?.length === 0 && !isFromOtherCommits) ||
+      (landed !== undefined && replay(project, proposal.edits, landed)?.length === 0);
     return { proposal, hasArrived, edits, changed: changedFiles(proposal.edits, disk) };
   });
 }
@@ -129,7 +132,8 @@ export async function syncProposals(project: Project, { redraw = false } = {}): 
     const update = (changes: Partial<StoredLessonProposal>): Promise<void> =>
       store.transaction((tx) => saveLessonProposal(tx, { ...proposal, ...changes }));
     if (hasArrived) await update({ status: "applied", note: "its change arrived by other means" });
-    else if (redraw && changed.length > 0) {
+    // How another branch has the files says nothing about the proposal.
+    else if (redraw && changed.length > 0 && !changed.some((path) => isChangedByOthers(project, path))) {
       const note = `${changed.join(", ")} changed in a way that disagrees with it`;
       await update(edits ? await describe(edits) : { status: "superseded", note });
     }
