@@ -29,6 +29,7 @@ import { access } from "./migrations/026-access.ts";
 import { target } from "./migrations/027-target.ts";
 import { assertedFacts } from "./migrations/028-asserted-facts.ts";
 import { connectors } from "./migrations/029-connectors.ts";
+import { fingerprints } from "./migrations/030-fingerprints.ts";
 import type { Migration, Spelling } from "./migrations/migration.ts";
 import type { Db } from "./schema.ts";
 import { insertRows } from "./writing.ts";
@@ -64,6 +65,7 @@ const MIGRATIONS: readonly Migration[] = [
   target,
   assertedFacts,
   connectors,
+  fingerprints,
 ];
 
 export const FORMAT: number = MIGRATIONS.length;

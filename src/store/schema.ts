@@ -30,8 +30,9 @@ export interface Tables {
   own_posts: { source: string; source_scope: string; source_id: string };
   signals: SignalRow;
   signal_revisions: SignalRevision;
-  /** Hashes of the signals, texts and authors that an owner has had forgotten, so that none is stored again. */
+  /** The ids of the signals that an owner has had forgotten. Up to format 25, hashes of their texts and authors too. */
   forgotten: { fingerprint: string };
+  fingerprints: FingerprintRow;
 
   // Screening
   signal_labels: SignalLabel;
@@ -133,6 +134,13 @@ export type SignalRow = Signal & {
   /** Intake sets it whenever a signal is new or changed, and grouping clears it. */
   needs_grouping: boolean;
 };
+
+/** Salted fingerprints of phrases and names that were forgotten at one time, packed into bytes. */
+export interface FingerprintRow {
+  batch_id: string;
+  salt: string;
+  entries: Uint8Array;
+}
 
 /** How a person labelled a signal. The half that they left open is null, and the classifier still guesses it. */
 export interface SignalLabel {

@@ -6,7 +6,7 @@ import { newId } from "./ids.ts";
 const PARTIAL = ".partial-";
 
 /** Writes a private file that appears whole or not at all, even after a power cut. Returns its size. */
-export async function writeWhole(file: string, chunks: AsyncIterable<string | Uint8Array>): Promise<number> {
+export async function writeWhole(file: string, chunks: AsyncIterable<string | Uint8Array> | string[]): Promise<number> {
   const folder = dirname(file);
   const prefix = `.${basename(file).slice(0, 40)}${PARTIAL}`;
   for (const name of await readdir(folder).catch(() => [])) {

@@ -1,4 +1,4 @@
--- The store's tables at format 28, in SQLite's spelling. `npm run snapshots` writes this file from the migrations.
+-- The store's tables at format 30, in SQLite's spelling. `npm run snapshots` writes this file from the migrations.
 
 create table agent_runs (
   "run_id" text,
@@ -137,6 +137,13 @@ create table decisions (
 );
 create index decisions_by_cluster on decisions (cluster_id);
 
+create table fingerprints (
+  "batch_id" text,
+  "salt" text not null,
+  "entries" blob not null,
+  primary key (batch_id)
+);
+
 create table follow_ups (
   "signal_id" text references signals,
   "task_id" text not null references tasks,
@@ -154,6 +161,7 @@ create table former_members (
   "signal_id" text not null,
   primary key (cluster_id, signal_id)
 );
+create index former_members_by_signal on former_members (signal_id);
 
 create table heading_vectors (
   "signal_id" text references signals,

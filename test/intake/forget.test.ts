@@ -1,10 +1,9 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { quoteEraser } from "../../src/stages/intake/quotes.ts";
 import { liftErasure } from "../../src/store/signals/erase.ts";
+import { digest } from "../../src/system/ids.ts";
 import { cli } from "../support/cli.ts";
-import { type TestProject, testProject } from "../support/project.ts";
+import { testProject } from "../support/project.ts";
+import { findTraces } from "../support/traces.ts";
 
 const FIRST = {
   source: "forum",
@@ -23,15 +22,8 @@ const OTHERS = [
   { ...ANSWER, source_id: "3", thread: "3", body: "Login hangs, as @User-ZQ7 knows" },
 ];
 
-function storedBytes({ dir }: TestProject): string {
-  const files = readdirSync(join(dir, ".hearsay"), { recursive: true, withFileTypes: true }).filter((entry) =>
-    entry.isFile(),
-  );
-  return files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), "latin1").toLowerCase()).join("");
-}
-
 test("an author is erased from every byte of the store, and stays so", async () => {
-  const project = testProject();
+  const project = testProject({}, {}, { databaseUrl: "" });
   await project.importRows([FIRST, ...OTHERS]);
   await project.importRows([EDITED]);
   const { cluster_id } = (await project.call("signal list", {}))[0];
@@ -48,14 +40,15 @@ test("an author is erased from every byte of the store, and stays so", async () 
     reason: "Clear",
     acceptance: [`No more: ${FIRST.body}`],
   });
-  const traces = ["zq7", "quokkaville", "xylophone", "marzipan"];
+  const traces = ["marzipan", "quokkaville", "xylophone", "zq7"];
+  const found = () => findTraces(project, new RegExp(traces.join("|")));
   // Another process has the store open, so closing ours does not remove the write-ahead log.
   const { db } = (await project.session().project()).store;
-  expect(traces.filter((trace) => storedBytes(project).includes(trace))).toEqual(traces);
+  expect(await found()).toEqual(traces);
 
   const { status, json } = await cli(project.dir, "signal", "forget", "--author", "User-ZQ7", "--json");
   expect([status, json().forgotten]).toEqual([0, 1]);
-  expect(traces.filter((trace) => storedBytes(project).includes(trace))).toEqual([]);
+  expect(await found()).toEqual([]);
   expect((await db.selectFrom("decisions").select("reason").orderBy("sequence").execute())[0].reason).toBe(
     `[erased] says "[erased]", which matters`,
   );
@@ -63,7 +56,7 @@ test("an author is erased from every byte of the store, and stays so", async () 
 
   const again = await project.importRows([FIRST, ...OTHERS, { ...FIRST, source: "chat", body: "More xylophone" }]);
   expect(again).toMatchObject({ created: 0, updated: 0 });
-  expect(traces.filter((trace) => storedBytes(project).includes(trace))).toEqual([]);
+  expect(await found()).toEqual([]);
 });
 
 test("a forgotten signal comes back neither from its source nor under another id", async () => {
@@ -74,7 +67,7 @@ test("a forgotten signal comes back neither from its source nor under another id
   const { store } = await project.session().project();
   await liftErasure(store.db, { source: "forum", source_scope: "help" }, ["1"]);
   expect(await project.importRows([EDITED, { ...FIRST, source_scope: "renamed" }])).toMatchObject({ unchanged: 2 });
-  expect(storedBytes(project)).not.toMatch(/zq7|quokkaville|xylophone|marzipan/);
+  expect(await findTraces(project, /zq7|quokkaville|xylophone|marzipan/)).toEqual([]);
   expect(await project.call("inbox", {})).toEqual([]);
   expect(await project.importRows([{ ...EDITED, source_id: "9" }])).toMatchObject({ created: 1 });
 });
@@ -96,10 +89,82 @@ test("--source spares a namesake, a mistake erases nothing, and only an owner ma
   expect((await project.call("signal list", {})).map(({ author }) => author)).toEqual(["unknown", FIRST.author]);
 });
 
-test("a quotation is found through changes of case and punctuation, in Chinese too", () => {
-  const erase = quoteEraser(["The export of my tables never ends", "我的帳單匯出之後就不見了"]);
-  expect(erase("She wrote: EXPORT of my tables, never ends. The export is slow.")).toBe(
-    "She wrote: [erased]. The export is slow.",
-  );
-  expect(erase("他說帳單匯出之後就壞")).toBe("他說[erased]壞");
+test("labelling a forgotten signal does not let its text back in", async () => {
+  const project = testProject();
+  await project.importRows([FIRST]);
+  const [{ signal_id }] = await project.call("signal list", {});
+  const before = await project
+    .call("signal forget", { signal_ids: [signal_id] })
+    .then(() => project.call("signal list", {}));
+  await project.call("signal label", { signal_id, kind: "bug_candidate" });
+  await expect(project.call("signal unlabel", { signal_id })).rejects.toMatchObject({ code: "not_corrected" });
+  expect(await project.importRows([EDITED])).toMatchObject({ unchanged: 1 });
+  expect(await project.call("signal list", {})).toEqual(before);
+});
+
+test("later quotations are blanked in imports, edits and forms, and sending one again is no edit", async () => {
+  const project = testProject();
+  await project.importRows([FIRST, { ...ANSWER, body: "Me too" }]);
+  await project.call("signal forget", { author: FIRST.author });
+  const later = [
+    { ...ANSWER, title: `Re: ${FIRST.title}`, body: `On Monday, user-zq7 wrote:\n> ${FIRST.body}\n\nMe too` },
+    { ...ANSWER, source: "chat", source_id: "5", thread: "5", body: `@user-zq7 said "${FIRST.body}" and I agree` },
+    { source: "export", body: FIRST.body.toUpperCase() },
+    { ...FIRST, source_id: "6", title: "", body: "My harpsichord teacher cannot open the ledger either" },
+    { ...ANSWER, source_id: "7", thread: "6", body: "> harpsichord teacher cannot open the\n\nWhich one?" },
+  ];
+  expect(await project.importRows(later)).toMatchObject({ created: 2, updated: 1, unchanged: 2, rejected: [] });
+  expect(await project.importRows(later)).toMatchObject({ unchanged: 5, rejected: [] });
+  await project.call("intake", { body: `Like him: ${FIRST.body} Any cure?` });
+  expect((await project.call("signal list", {})).map(({ verbatim_excerpt }) => verbatim_excerpt).sort()).toEqual([
+    "",
+    "> [erased]\n\nWhich one?",
+    "Like him: [erased]. Any cure?",
+    "On Monday, [erased] wrote:\n> [erased].\n\nMe too",
+    '[erased] said "[erased]." and I agree',
+  ]);
+  expect(await findTraces(project, /zq7|quokkaville|xylophone|harpsichord/)).toEqual([]);
+});
+
+test("copies and quotations that are stored already go too, wherever they are", async () => {
+  const project = testProject();
+  const elsewhere = { source: "chat", source_id: "8", author: "user-c", body: `Seen on the forum: ${FIRST.body}` };
+  const rows = [FIRST, { source: "export", source_id: "1", body: FIRST.body }, elsewhere];
+  await project.importRows(rows);
+  await project.importRows([{ ...elsewhere, source_updated_at: "2026-10-21T00:00:00Z", body: "Login hangs for me" }]);
+  await project.importRows([{ source: "mail", source_id: "1", title: "Printing is slow", body: "Ten minutes a page" }]);
+  const { cluster_id } = (await project.call("signal list", {})).at(-1) ?? {};
+  await project.call("triage", { cluster_id: String(cluster_id), decision: "reject", reason: `Unlike: ${FIRST.body}` });
+  expect(await project.call("signal forget", { author: FIRST.author })).toMatchObject({ forgotten: 2, unreached: [] });
+  await project.importRows(rows);
+  expect(await findTraces(project, /zq7|quokkaville|xylophone/)).toEqual([]);
+});
+
+test("what others wrote first, and the repository's template, stay theirs", async () => {
+  const form = "Tick whichever Zircon flavour misbehaves, then paste your Zircon diagnostics underneath";
+  const shared = "Replication halted whilst negotiating quorum with upstream peers";
+  const project = testProject({}, { ".github/ISSUE_TEMPLATE/bug.md": form });
+  const others = [
+    { source: "forum", source_id: "0", author: "user-c", body: `Today: ${shared}` },
+    { ...ANSWER, body: `> ${shared}\n\nYes` },
+    { source: "forum", source_id: "9", author: "user-d", body: `${form}\n${shared}\nSame here` },
+  ];
+  await project.importRows([others[0], { ...FIRST, body: `${form}\n${shared}\n${FIRST.body}` }, others[1]]);
+  await project.call("signal forget", { author: FIRST.author });
+  await project.importRows(others);
+  const kept = (await project.call("signal list", {})).map(({ verbatim_excerpt }) => verbatim_excerpt);
+  expect(kept.filter(Boolean)).toEqual(others.map(({ body }) => body));
+});
+
+test("the hashes that format 25 kept still keep a text and an author out", async () => {
+  const project = testProject();
+  const { db } = (await project.session().project()).store;
+  const hashes = [digest(["author", "user-x", ""]), digest(["text", FIRST.author, FIRST.title, FIRST.body])];
+  await db
+    .insertInto("forgotten")
+    .values(hashes.map((fingerprint) => ({ fingerprint })))
+    .execute();
+  const rows = [FIRST, { ...ANSWER, source_id: "4", author: "User-X", body: "Hello" }, OTHERS[0]];
+  expect(await project.importRows(rows)).toMatchObject({ created: 1, unchanged: 2 });
+  expect(await findTraces(project, /zq7|xylophone/)).toEqual([]);
 });

@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { realProver } from "../../src/verify/proof/prover.ts";
 import { REPORT, verifiedTask } from "../support/loop.ts";
 import { newDatabase } from "../support/postgres.ts";
-import { testProject } from "../support/project.ts";
+import { openProject, testProject } from "../support/project.ts";
+import { findTraces } from "../support/traces.ts";
 import { everyRow, newFile, ON_SQLITE, reports } from "./support.ts";
 
 test("every record moves to PostgreSQL, and comes back through an export", async (context) => {
@@ -33,4 +34,20 @@ test("every record moves to PostgreSQL, and comes back through an export", async
   await moved.call("restore", { file });
   const changing = ["restores", "outbox", "index_state", "leases"];
   expect(await everyRow(moved, changing)).toEqual(await everyRow(loop, changing));
+});
+
+test("forgetting moves to PostgreSQL, and reaches the SQLite file that is left behind", async (context) => {
+  const databaseUrl = await newDatabase(context);
+  const words = "I work at the marzipan factory by the northern harbour.";
+  const old = testProject({}, {}, ON_SQLITE);
+  await old.importRows([
+    { ...REPORT, body: words },
+    { ...REPORT, source_id: "4", author: "user-d", body: "My xylophone invoices are gone" },
+  ]);
+  await old.call("signal forget", { author: REPORT.author });
+  await old.call("migrate", { to: databaseUrl });
+  const moved = openProject(old.dir, { databaseUrl });
+  expect(await moved.importRows([{ source: "mail", body: `She said: ${words}` }])).toMatchObject({ created: 1 });
+  await moved.call("signal forget", { author: "user-d" });
+  expect(await findTraces(moved, /marzipan|xylophone/)).toEqual([]);
 });

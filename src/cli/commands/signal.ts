@@ -105,8 +105,10 @@ export const signalCommands: Commands = {
       "hearsay signal label s-4k9x --kind bug_candidate",
       "hearsay signal label s-4k9x --relevance irrelevant",
     ],
-    present: ({ signal_id, kind, relevance, cluster_id }) => [
-      `${signal_id} is now ${kind}, ${relevance}. Later imports are screened with this in mind.`,
+    present: ({ signal_id, kind, relevance, labelled_by, cluster_id }) => [
+      labelled_by === "person"
+        ? `${signal_id} is now ${kind}, ${relevance}. Later imports are screened with this in mind.`
+        : `${signal_id} was erased, so it takes no label.`,
       next(cluster_id ? `hearsay cluster show ${cluster_id}` : "hearsay inbox"),
     ],
   },
@@ -137,9 +139,10 @@ export const signalCommands: Commands = {
       "--source <name>": "with --author: only in this source, such as discord",
     },
     examples: ["hearsay signal forget s-4k9x s-7m2q", "hearsay signal forget --author user-a --source discord"],
-    present: ({ forgotten }, { author }) => [
+    present: ({ forgotten, unreached }, { author }) => [
       `Erased ${count(forgotten, "signal")} and any quotations. Imports and collections will leave ${author ? "this author" : "the text"} out.`,
       "Your own files, backups, git history and what was already posted are not changed.",
+      ...unreached.map((path) => `${path} is an old store that cannot be read, and may hold the words. Delete it.`),
     ],
   },
   intake: {

@@ -49,10 +49,13 @@ export const upkeepCommands: Commands = {
     summary: "Put a backup's records in place of the present ones, which are kept",
     arguments: { "<file>": "a backup or an export" },
     examples: ["hearsay restore ~/backups/hearsay-2026-10-20.backup"],
-    present: ({ taken_at, records, kept, held, erased }) => [
+    present: ({ taken_at, records, kept, held, erased, forgotten_known }) => [
       `Restored the store as it was at ${when(taken_at)} UTC: ${presentRecords(records)}.`,
       kept && `What it replaced is kept in ${kept}`,
-      erased > 0 && `${count(erased, "signal that was", "signals that were")} forgotten since then stayed erased.`,
+      erased > 0 &&
+        `${count(erased, "signal that was", "signals that were")} forgotten or deleted since then stayed erased.`,
+      !forgotten_known &&
+        "Nothing here says what was forgotten since then. If anything was, run `hearsay signal forget` again.",
       held > 0 && `${count(held, "reply is", "replies are")} held for you to check: they may have gone out since then.`,
       next(held > 0 ? "hearsay outbox list" : "hearsay status"),
     ],

@@ -3,13 +3,13 @@ import { z } from "zod";
 import { Kind, mayReach, Relevance, Visibility } from "../../core/records/signal.ts";
 import { clearanceOf } from "../../core/roles.ts";
 import { groupPending } from "../../stages/grouping/group.ts";
-import { forgetSignals } from "../../stages/intake/forget.ts";
 import { classifyPending } from "../../stages/screening/classify.ts";
 import { correctSignal, withdrawCorrection } from "../../stages/screening/corrections.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { getSignal, selectSignals } from "../../store/signals/read.ts";
 import { Count, Offset, projectOperation, readOperation, Text } from "../operation.ts";
 import { collect } from "./collect.ts";
+import { forget } from "./forget.ts";
 import { importFeedback, intake } from "./receive.ts";
 
 /** Written out, to match the partial index `signals_unchecked`. */
@@ -86,27 +86,7 @@ export const signalOperations = {
     },
   }),
 
-  "signal forget": projectOperation({
-    permission: "forget",
-    remote: { clearance: "private" },
-    input: z
-      .strictObject({
-        signal_ids: z.array(Text).max(10_000).default([]),
-        author: Text.optional(),
-        source: Text.optional(),
-      })
-      .refine(
-        ({ signal_ids, author }) => signal_ids.length > 0 !== Boolean(author),
-        "give either signal ids or `author`",
-      )
-      .refine(({ author, source }) => author || !source, { path: ["source"], error: "goes only with `author`" }),
-    async run(request, project) {
-      const signal_ids = await forgetSignals(project.store, request);
-      await groupPending(project);
-      await project.store.rewrite();
-      return { forgotten: signal_ids.length, signal_ids };
-    },
-  }),
+  "signal forget": forget,
 
   "signal label": projectOperation({
     permission: "decide",

@@ -1,13 +1,14 @@
 import { isSettled, type OutboxItem } from "../../core/records/outbox.ts";
 import type { Paused } from "../../core/records/pause.ts";
-import { forgetSignals } from "../../stages/intake/forget.ts";
+import { ERASED } from "../../core/records/signal.ts";
+import { repeatForgettings } from "../../stages/intake/forgetting/forget.ts";
 import { listOutbox, updateOutboxItem } from "../../store/outbox.ts";
 import { addPauses, listPauses } from "../../store/pauses.ts";
 import { fenceOutWorkers, type ProcessState, readProcessState } from "../../store/restores.ts";
-import type { Db, Tables } from "../../store/schema.ts";
-import { addForgotten } from "../../store/signals/erase.ts";
+import { rowsWhere } from "../../store/rows.ts";
+import type { Db, SignalRow, Tables } from "../../store/schema.ts";
+import { eraseSignals, type Forgettings, joinForgettings, readForgettings } from "../../store/signals/erase.ts";
 import { rememberOwnPost } from "../../store/sources.ts";
-import type { Store } from "../../store/store.ts";
 import { repeatRevocation } from "../../store/tokens.ts";
 
 const MAY_HAVE_GONE = "It may have been sent after the backup that this store was restored from.";
@@ -18,17 +19,23 @@ export interface KeptState {
   pauses: Paused[];
   outbox: OutboxItem[];
   revoked: Array<Pick<Tables["tokens"], "hash" | "revoked_at">>;
-  forgotten: Tables["forgotten"][];
+  forgettings: Forgettings;
+  /** These include the posts that were deleted at their source. */
+  erased: Array<Pick<SignalRow, "source" | "source_scope" | "source_id">>;
   own_posts: Tables["own_posts"][];
 }
 
-export async function readKeptState(db: Db): Promise<KeptState> {
+/** `filed` is what the project's files say was forgotten. */
+export async function readKeptState(db: Db, filed: Forgettings | undefined): Promise<KeptState> {
   return {
     holders: await readProcessState(db),
     pauses: await listPauses(db),
     outbox: await listOutbox(db),
     revoked: await db.selectFrom("tokens").select(["hash", "revoked_at"]).where("revoked_at", "is not", null).execute(),
-    forgotten: await db.selectFrom("forgotten").selectAll().execute(),
+    forgettings: joinForgettings([await readForgettings(db), ...(filed ? [filed] : [])]),
+    erased: await rowsWhere(db, "signals", { content_hash: ERASED })
+      .select(["source", "source_scope", "source_id"])
+      .execute(),
     own_posts: await db.selectFrom("own_posts").selectAll().execute(),
   };
 }
@@ -36,25 +43,20 @@ export async function readKeptState(db: Db): Promise<KeptState> {
 export interface CarriedOver {
   /** Replies that wait for a person, since nobody knows whether they went out. */
   held: number;
-  /** Signals that were forgotten after the backup, and are erased again. */
+  /** Signals that were forgotten or deleted after the backup, and are erased again. */
   erased: number;
 }
 
-export async function carryOver(store: Store, tx: Db, keptState: KeptState): Promise<CarriedOver> {
+export async function carryOver(tx: Db, keptState: KeptState): Promise<CarriedOver> {
   await fenceOutWorkers(tx, keptState.holders);
   await addPauses(tx, keptState.pauses);
   for (const token of keptState.revoked) await repeatRevocation(tx, token);
   for (const post of keptState.own_posts) await rememberOwnPost(tx, post);
   const held = await settleReplies(tx, keptState.outbox);
 
-  const signal_ids: string[] = [];
-  for (const row of keptState.forgotten) {
-    if (!(await addForgotten(tx, row.fingerprint))) continue;
-    const back = tx.selectFrom("signals").select("signal_id").where("signal_id", "=", row.fingerprint);
-    if (await back.executeTakeFirst()) signal_ids.push(row.fingerprint);
-  }
-  await forgetSignals({ ...store, db: tx, transaction: (work) => work(tx) }, { signal_ids });
-  return { held, erased: signal_ids.length };
+  let erased = (await repeatForgettings(tx, keptState.forgettings))?.length ?? 0;
+  for (const { source_id, ...scope } of keptState.erased) erased += await eraseSignals(tx, scope, [source_id]);
+  return { held, erased };
 }
 
 /** A reply that is unsent in the backup gets its status from the replaced store. If that has none, it is held. */

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { invalid, refused } from "../../core/errors.ts";
 import { type Actor, authorize } from "../../core/roles.ts";
 import { count } from "../../core/text.ts";
+import { repeatForgettings } from "../../stages/intake/forgetting/forget.ts";
 import { type ArchiveFile, withArchive } from "../../store/archive/read.ts";
 import { firstRecord, inSnapshot } from "../../store/copy.ts";
 import { copyChecked, type RowCounts } from "../../store/copy-checked.ts";
@@ -10,15 +11,20 @@ import { liveLeases } from "../../store/leases.ts";
 import { addPauses, listPauses } from "../../store/pauses.ts";
 import { fenceOutWorkers, readProcessState } from "../../store/restores.ts";
 import type { Db } from "../../store/schema.ts";
+import { readForgettings } from "../../store/signals/erase.ts";
 import { openStore, type Store, storeExists, storeFile } from "../../store/store.ts";
 import { isProcessId } from "../../system/host.ts";
 import { operation, Text } from "../operation.ts";
 import type { Session } from "../session.ts";
+import { addToForgettingFiles, readForgettingFiles } from "./forgetting-file.ts";
+import { dropRemains } from "./local-copies.ts";
 
 /** Copies a SQLite store into one that holds no record, in one transaction. `cure` is for one that does. */
-async function fill(target: Store, source: Db, signal: AbortSignal, cure: string): Promise<RowCounts> {
+async function fill(target: Store, source: Db, session: Session, cure: string): Promise<RowCounts> {
   const layout = await readLayout();
-  return target.transaction(async (tx) => {
+  const { root } = await session.settings();
+  const filed = await readForgettingFiles(root);
+  const { records, erased } = await target.transaction(async (tx) => {
     const side = { db: tx, kind: target.kind, layout };
     const table = await firstRecord(side);
     if (table)
@@ -28,11 +34,14 @@ async function fill(target: Store, source: Db, signal: AbortSignal, cure: string
         `Nothing was changed. ${cure}`,
       );
     const [holders, pauses] = [await readProcessState(tx), await listPauses(tx)];
-    const records = await copyChecked({ db: source, kind: "sqlite", layout }, side, signal);
+    const records = await copyChecked({ db: source, kind: "sqlite", layout }, side, session.signal);
     await fenceOutWorkers(tx, holders);
     await addPauses(tx, pauses);
-    return records;
+    return { records, erased: filed && (await repeatForgettings(tx, filed)) };
   });
+  await addToForgettingFiles(root, await readForgettings(target.db));
+  if (erased) await dropRemains(target, session);
+  return records;
 }
 
 /** `hearsay import` of a full export. It brings approvals and tokens, so it takes more than importing feedback does. */
@@ -41,7 +50,7 @@ export async function importExport(session: Session, actor: Actor, file: Archive
   const cure = `Import it into a new project, or replace this one's records with \`hearsay restore ${file.name}\`.`;
   return withArchive(file, session, async ({ store: source }) => {
     const { store } = await session.project();
-    return inSnapshot(source, (db) => fill(store, db, session.signal, cure));
+    return inSnapshot(source, (db) => fill(store, db, session, cure));
   });
 }
 
@@ -73,7 +82,7 @@ export const migrate = operation({
       const records = await source
         .transaction(async (tx) => {
           await refuseWhileWorking(tx);
-          return fill(target, tx, session.signal, "Make a new database with `createdb`, and name that.");
+          return fill(target, tx, session, "Make a new database with `createdb`, and name that.");
         })
         .finally(() => target.close());
       return { from, records };

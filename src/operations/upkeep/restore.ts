@@ -8,6 +8,7 @@ import { firstRecord, inSnapshot } from "../../store/copy.ts";
 import { copyChecked, type RowCounts } from "../../store/copy-checked.ts";
 import { readLayout } from "../../store/layout.ts";
 import { recordRestore } from "../../store/restores.ts";
+import { type Forgettings, readForgettings } from "../../store/signals/erase.ts";
 import { checkIntegrity } from "../../store/sqlite-errors.ts";
 import { openStore, type Store, storeFile } from "../../store/store.ts";
 import { newId } from "../../system/ids.ts";
@@ -16,6 +17,8 @@ import { operation } from "../operation.ts";
 import type { Session } from "../session.ts";
 import { FileInput } from "./backup.ts";
 import { type CarriedOver, carryOver, readKeptState } from "./carry-over.ts";
+import { addToForgettingFiles, readForgettingFiles } from "./forgetting-file.ts";
+import { dropRemains, forgetInLocalCopies, REPLACED } from "./local-copies.ts";
 
 /** The present SQLite store cannot be read, so its files are set aside as they are. */
 const UNREADABLE = ["store_unreadable", "store_too_new"];
@@ -24,32 +27,46 @@ interface Restored extends CarriedOver {
   records: RowCounts;
   /** Where the replaced store is now. Null if it was empty. */
   kept: string | null;
+  /** False if neither a store nor a file was left to say what was forgotten after the backup. */
+  forgotten_known: boolean;
 }
 
 interface Restoring {
   session: Session;
   backup: Unpacked;
   restored_by: string;
+  filed: Forgettings | undefined;
   /** A new path in the data folder, without an ending. */
   keepAs: string;
 }
 
+const sizeOf = ({ forgotten, fingerprints }: Forgettings): number => forgotten.length + fingerprints.length;
+
 /** One transaction, so that every other process sees the old records or the new. */
-async function replaceRows(store: Store, { session, backup, restored_by, keepAs }: Restoring): Promise<Restored> {
+async function replaceRows(
+  store: Store,
+  { session, backup, restored_by, filed, keepAs }: Restoring,
+): Promise<Restored> {
   const { signal } = session;
   const layout = await readLayout();
-  const restored = await store.transaction(async (tx) => {
+  const { restored, before, after } = await store.transaction(async (tx) => {
     const present = { db: tx, kind: store.kind, layout };
     const kept = (await firstRecord(present)) ? `${keepAs}.backup` : null;
     if (kept) await writeArchive(present, { file: kept, gzipped: true, taken_at: store.now(), signal });
-    const keptState = await readKeptState(tx);
+    const before = await readForgettings(tx);
+    const keptState = await readKeptState(tx, filed);
     const records = await inSnapshot(backup.store, (db) =>
       copyChecked({ db, kind: "sqlite", layout }, present, signal),
     );
     await recordRestore(tx, { taken_at: backup.taken_at, restored_at: store.now(), restored_by });
-    return { records, kept, ...(await carryOver(store, tx, keptState)) };
+    const carried = await carryOver(tx, keptState);
+    const forgotten_known = kept !== null || filed !== undefined;
+    return { restored: { records, kept, forgotten_known, ...carried }, before, after: await readForgettings(tx) };
   });
-  await store.dropOldCopies();
+  await addToForgettingFiles((await session.settings()).root, after);
+  // The backup's words were written before they were erased again.
+  await (restored.erased > 0 || sizeOf(after) > 0 ? dropRemains(store, session) : store.dropOldCopies());
+  if (restored.kept && sizeOf(after) > sizeOf(before)) await forgetInLocalCopies(session, after);
   return restored;
 }
 
@@ -83,9 +100,10 @@ export const restore = operation({
       .clock()
       .toISOString()
       .replace(/[-:]|\.\d+/g, "");
-    const keepAs = join(folder, newId(`replaced-${stamp}`));
+    const keepAs = join(folder, newId(`${REPLACED}${stamp}`));
+    const filed = await readForgettingFiles((await session.settings()).root);
     return withArchive({ name: file, path: resolve(session.cwd, file) }, session, async (backup) => {
-      const restoring = { session, backup, restored_by: actor.id, keepAs };
+      const restoring = { session, backup, restored_by: actor.id, filed, keepAs };
       let present: Store | undefined;
       try {
         present = (await session.project()).store;

@@ -41,7 +41,7 @@ interface Batch extends Placing {
  * Indexes, matches and places every new or changed signal, and says how many there were. Each batch is read and
  * written in one transaction and the index is checked before it is used again, so a crash or a second process does no harm.
  */
-export async function groupPending(project: Project): Promise<number> {
+export async function groupPending(project: Pick<Project, "store" | "signal" | "progress">): Promise<number> {
   const { store } = project;
   const total = await countPending(store.db);
   let done = 0;

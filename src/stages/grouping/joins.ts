@@ -1,9 +1,9 @@
 import { stemmer } from "stemmer";
 import type { Signal } from "../../core/records/signal.ts";
+import { foreignFunctionWords } from "../../domain/reports/function-words.ts";
 import type { Keyword, KeywordReader } from "../../domain/reports/keywords.ts";
 import type { SignalText } from "../../domain/reports/parse-text.ts";
 import type { Indexed } from "./documents.ts";
-import { foreignFunctionWords } from "./function-words.ts";
 import { isSameCrash, type Match } from "./matches.ts";
 import { readKeywords } from "./terms.ts";
 

@@ -9,6 +9,8 @@ export interface PreparedItem extends FeedbackItem {
   source_id: string;
   /** A later version of the same item comes in the same import. */
   superseded?: boolean;
+  /** Its content hash from before forgotten words were blanked in it, so that sending it again is no edit. */
+  sent_hash?: string;
 }
 
 export type Identity = Pick<PreparedItem, "source" | "source_scope" | "source_id">;

@@ -20,8 +20,8 @@ const STATED = [
 ] as const;
 const INFERRED_UNLESS_STATED = ["inferred_problem", "language", "environment", "evidence"] as const;
 
-export function contentHash({ superseded, ...item }: PreparedItem): string {
-  return digest(item);
+export function contentHash({ superseded, sent_hash, ...item }: PreparedItem): string {
+  return sent_hash ?? digest(item);
 }
 
 export function signalIdOf(item: PreparedItem): string {

@@ -19,7 +19,7 @@ import {
 } from "../../store/signals/intake.ts";
 import { stableId } from "../../system/ids.ts";
 import { yieldOrAbort } from "../../system/yield.ts";
-import { loadForgottenFilter } from "./forgotten.ts";
+import { withoutForgotten } from "./forgetting/forgotten.ts";
 import { identityKey, LatestVersions, type PreparedItem, prepareItem } from "./prepare.ts";
 import { contentHash, findChanges, labelFromPerson, newSignal, signalIdOf } from "./signal-rows.ts";
 
@@ -71,9 +71,8 @@ async function storeDistinct(tx: Db, items: readonly PreparedItem[], now: string
   const created: SignalRow[] = [];
   const labels: SignalLabel[] = [];
   const outcomes: Outcome[] = [];
-  const isForgotten = await loadForgottenFilter(tx);
-  for (const item of items) {
-    if (isForgotten(item)) {
+  for (const item of await withoutForgotten(tx, items)) {
+    if (!item) {
       outcomes.push("unchanged");
       continue;
     }

@@ -7,7 +7,7 @@ import { dropAnswersAbout } from "../model-calls.ts";
 import { eraseMessages } from "../outbox.ts";
 import { eraseProposalsFrom } from "../proposals.ts";
 import { rowsWhere } from "../rows.ts";
-import type { Db, SignalRow } from "../schema.ts";
+import type { Db, FingerprintRow, SignalRow } from "../schema.ts";
 import { eraseVectors } from "../vectors.ts";
 import { insertIfNew, updateRows } from "../writing.ts";
 import type { Scope } from "./read.ts";
@@ -51,7 +51,7 @@ export async function eraseSignals(tx: Db, scope: Scope, sourceIds: readonly str
 }
 
 /** Empties a signal, and drops all that was derived from its text: revisions, vectors, labels, model answers and drafts. */
-export async function eraseSignalText(tx: Db, signal_id: string): Promise<void> {
+async function eraseSignalText(tx: Db, signal_id: string): Promise<void> {
   await updateRows(tx, "signals", { signal_id }, ERASED_FIELDS);
   await dropAnswersAbout(tx, signal_id);
   await eraseIdempotentAnswers(tx);
@@ -63,9 +63,16 @@ export async function eraseSignalText(tx: Db, signal_id: string): Promise<void> 
   await eraseMessages(tx, { signal_id });
 }
 
-/** Forgetting a signal also erases these two, which a deletion at the source leaves. */
-export async function eraseLinkAndLanguage(tx: Db, signal_id: string): Promise<void> {
-  await updateRows(tx, "signals", { signal_id }, { source_url: null, language: UNKNOWN });
+/** Unlike a deletion at the source, this also erases the link and the language, and can never be lifted. */
+export async function eraseForGood(tx: Db, signal_id: string): Promise<void> {
+  await eraseSignalText(tx, signal_id);
+  await updateRows(tx, "signals", { signal_id }, { source_url: null, language: UNKNOWN, cluster_reason: null });
+  await insertIfNew(tx, "forgotten", { fingerprint: signal_id });
+}
+
+export async function isErased(db: Db, signal_id: string): Promise<boolean> {
+  const erased = rowsWhere(db, "signals", { signal_id, content_hash: ERASED });
+  return (await erased.select("signal_id").executeTakeFirst()) !== undefined;
 }
 
 /** Blanks a problem's title, which comes from a report, and its agents' logs, which may repeat their prompts. */
@@ -91,7 +98,28 @@ export async function liftErasure(tx: Db, scope: Scope, sourceIds: readonly stri
   }
 }
 
-/** Keeps out of the store whatever has this fingerprint, and says whether the fingerprint is new. */
-export function addForgotten(tx: Db, fingerprint: string): Promise<boolean> {
-  return insertIfNew(tx, "forgotten", { fingerprint });
+/** All that a store keeps of what it has forgotten. Rows are only ever added, so those of two stores can be joined. */
+export interface Forgettings {
+  forgotten: string[];
+  fingerprints: FingerprintRow[];
+}
+
+export async function readForgettings(db: Db): Promise<Forgettings> {
+  const rows = await db.selectFrom("forgotten").select("fingerprint").execute();
+  const fingerprints = await db.selectFrom("fingerprints").selectAll().execute();
+  return { forgotten: rows.map(({ fingerprint }) => fingerprint), fingerprints };
+}
+
+export function joinForgettings(all: readonly Forgettings[]): Forgettings {
+  const batches = new Map(all.flatMap(({ fingerprints }) => fingerprints.map((row) => [row.batch_id, row] as const)));
+  return { forgotten: [...new Set(all.flatMap(({ forgotten }) => forgotten))], fingerprints: [...batches.values()] };
+}
+
+/** Says whether any of them was new. */
+export async function addForgettings(tx: Db, { forgotten, fingerprints }: Forgettings): Promise<boolean> {
+  const added: boolean[] = [];
+  for (const some of chunks(forgotten.map((fingerprint) => ({ fingerprint }))))
+    added.push(await insertIfNew(tx, "forgotten", some));
+  for (const row of fingerprints) added.push(await insertIfNew(tx, "fingerprints", row));
+  return added.includes(true);
 }

@@ -48,10 +48,6 @@ export async function recordLeaving(tx: Db, cluster_id: string, signal_ids: read
 
 const queue = (tx: Db) => tx.updateTable("signals").set({ needs_grouping: true });
 
-export async function queueForGrouping(tx: Db, signal_id: string): Promise<void> {
-  await queue(tx).where("signal_id", "=", signal_id).execute();
-}
-
 /** Queues any one of the problem's signals, which is enough for grouping to derive the problem's facts again. */
 export async function queueClusterForGrouping(tx: Db, cluster_id: string): Promise<void> {
   const one = tx.selectFrom("signals").select("signal_id").where("cluster_id", "=", cluster_id).limit(1);

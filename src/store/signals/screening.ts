@@ -95,9 +95,13 @@ export async function queueBurstForScreening(
 
 /**
  * Has the classifier learn again, and then screen a signal whose label has changed. With the new `content_hash`, a
- * screening that began before the change cannot store its result.
+ * screening that began before the change cannot store its result. An erased signal keeps its mark.
  */
 export async function queueCorrectedSignal(tx: Db, signal_id: string, content_hash: string): Promise<void> {
   await outdateLearning(tx);
-  await queue(tx).set({ needs_grouping: true, content_hash }).where("signal_id", "=", signal_id).execute();
+  await queue(tx)
+    .set({ needs_grouping: true, content_hash })
+    .where("signal_id", "=", signal_id)
+    .where("content_hash", "<>", ERASED)
+    .execute();
 }

@@ -1,4 +1,4 @@
-import type { Keyword } from "../../domain/reports/keywords.ts";
+import type { Keyword } from "./keywords.ts";
 
 /** Articles, pronouns, prepositions and auxiliaries, and each language's "app", "works", "error" and "thanks". */
 const BY_LANGUAGE = {
@@ -31,6 +31,7 @@ const BY_LANGUAGE = {
   ta: "ஒரு மற்றும் இல்லை நான் என் எனது இந்த இது ஆனால் பிறகு மிகவும் முடியவில்லை செயலி வேலை நன்றி",
 };
 const LANGUAGES = Object.values(BY_LANGUAGE).map((words) => new Set(words.split(" ")));
+export const FOREIGN_FUNCTION_WORDS: string[] = LANGUAGES.flatMap((words) => [...words]);
 /** It takes two such words to recognise a language, since one may be English, as "OS" and "die" are. */
 const ENOUGH_TO_TELL = 2;
 
