@@ -1,8 +1,10 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { readlinkSync, statSync } from "node:fs";
 import { packageFile } from "../package-files.ts";
 import { isInside } from "../paths.ts";
 import type { ProcessRequest } from "../process.ts";
 import { proxyVariables } from "./gateway.ts";
+import { followAll } from "./links.ts";
+import { findProgram } from "./toolchains.ts";
 import type { SandboxView } from "./types.ts";
 
 // The folders are listed one by one. With `/` mounted, even read-only, the host's Unix sockets in /run, /var and /tmp
@@ -43,42 +45,44 @@ export function inBubblewrap(request: ProcessRequest, view: SandboxView): Proces
     packageFile("runtime/sandbox/bridge.mjs"),
     JSON.stringify({ socketPath: gateway.address, proxyPort: PROXY_PORT, localPorts: gateway.localPorts }),
   ];
-  const links = SYSTEM.filter((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink());
   const readable = [...SYSTEM, ...view.readable, ...(gateway ? [String(gateway.address)] : [])];
   // /etc/resolv.conf is often a link into /run, which is hidden.
-  if (network === "all" && existsSync("/etc/resolv.conf")) readable.push(realpathSync("/etc/resolv.conf"));
+  if (network === "all") readable.push("/etc/resolv.conf");
+  // Left to the shell, a relative folder on PATH would let sandboxed code supply the next bwrap.
+  const bwrap = findProgram("bwrap", process.env) ?? "bwrap";
 
   const argv = [
-    ...["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"],
+    ...[bwrap, "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"],
     ...(network === "all" ? ["--share-net"] : []),
     ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/var/tmp"],
-    ...links.flatMap((path) => ["--symlink", readlinkSync(path), path]),
-    ...buildMountArguments({
-      ...view,
-      readable: readable.filter((path) => !links.some((link) => isInside(link, path))),
-    }),
+    ...buildMountArguments({ ...view, readable }),
     // Through a shell, so that a missing program is exit 127 here as it is anywhere else.
     ...["--chdir", request.cwd, "--", ...(bridge ?? ["/bin/sh", "-c", 'exec "$@"', "sh"]), ...request.argv],
   ];
   return { ...request, argv, env: { ...request.env, TMPDIR: "/tmp", ...(gateway && proxyVariables(PROXY_PORT)) } };
 }
 
-/** Mounts outer paths first, so that the rule for the innermost path wins. A rule that changes nothing is left out. */
-function buildMountArguments({ readable, writable, hidden }: SandboxView): string[] {
+/**
+ * Mounts real paths, outer ones first, so that the rule for the innermost path wins. A rule that changes nothing is left
+ * out. The links that lead to those paths are made anew, which shows nothing else of the folders that hold them.
+ */
+function buildMountArguments(view: SandboxView): string[] {
+  const [readable, writable] = [followAll(view.readable), followAll(view.writable)];
   const rules = new Map<string, Access>([
-    ...readable.map((path) => [path, "read"] as const),
-    ...writable.map((path) => [path, "write"] as const),
-    ...[...hidden, ...SYSTEM_SECRETS].map((path) => [path, "none"] as const),
+    ...readable.paths.map((path) => [path, "read"] as const),
+    ...writable.paths.map((path) => [path, "write"] as const),
+    ...followAll([...view.hidden, ...SYSTEM_SECRETS]).paths.map((path) => [path, "none"] as const),
   ]);
   const applied: Array<[string, Access]> = [];
+  const accessTo = (path: string): Access => applied.findLast(([outer]) => isInside(outer, path))?.[1] ?? "none";
   const args: string[] = [];
-  for (const [path, access] of [...rules]
-    .filter(([path]) => existsSync(path))
-    .sort(([a], [b]) => a.length - b.length)) {
-    if (access === (applied.findLast(([outer]) => isInside(outer, path))?.[1] ?? "none")) continue;
+  for (const [path, access] of [...rules].sort(([a], [b]) => a.length - b.length)) {
+    if (access === accessTo(path)) continue;
     applied.push([path, access]);
     if (access !== "none") args.push(access === "read" ? "--ro-bind" : "--bind", path, path);
     else args.push(...(statSync(path).isDirectory() ? ["--tmpfs", path] : ["--ro-bind", "/dev/null", path]));
   }
+  for (const link of new Set([...readable.links, ...writable.links]))
+    if (accessTo(link) === "none" && !/^\/(dev|proc)\//.test(link)) args.push("--symlink", readlinkSync(link), link);
   return args;
 }

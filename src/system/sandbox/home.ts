@@ -2,6 +2,7 @@ import { constants, existsSync } from "node:fs";
 import { cp, mkdir, readFile, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { z } from "zod";
 import { userCacheDir } from "../cache.ts";
 import { untrustedEnvironment } from "../environment.ts";
 import { packageFile } from "../package-files.ts";
@@ -17,6 +18,22 @@ const REGISTRY_SETTINGS = [
   ".config/go/env",
   ".m2/settings.xml",
 ];
+/** Without these, asdf's shims do not know which version to start. */
+const VERSION_SETTINGS = [".tool-versions", ".asdfrc"];
+const MISE_SETTINGS = ".config/mise/config.toml";
+const Version = z.union([z.string(), z.object({ version: z.string() })]);
+const MiseVersions = z.object({
+  tools: z
+    .record(
+      z.string(),
+      z
+        .union([Version, z.array(Version)])
+        .optional()
+        .catch(undefined),
+    )
+    .optional(),
+  settings: z.object({ idiomatic_version_file_enable_tools: z.array(z.string()).optional() }).optional(),
+});
 const CREDENTIAL_LINE = /auth|token|passw|passphrase|secret|key\b/i;
 // Only the login is removed from a URL. If the whole line went, pip would ask the public index for private packages.
 const URL_LOGIN = /(?<=:\/\/)[^/\s]*@/g;
@@ -24,21 +41,38 @@ const MAVEN_LOGINS = /<(servers|proxies|properties)>[\s\S]*?<\/\1>/g;
 
 /** Variables that would send a tool to a folder that the sandbox does not show. */
 const FOLDER_VARIABLES =
-  /^(XDG_\w+_(HOME|DIR)|CARGO_HOME|GOPATH|GOCACHE|GOMODCACHE|GRADLE_USER_HOME|PIP_CACHE_DIR|npm_config_(cache|userconfig)|DBUS_\w+|DISPLAY)$/i;
+  /^(XDG_\w+_(HOME|DIR)|CARGO_HOME|GOPATH|GOCACHE|GOMODCACHE|GRADLE_USER_HOME|MISE_((CACHE|CONFIG|STATE)_DIR|GLOBAL_CONFIG_FILE|TRUSTED_CONFIG_PATHS)|PIP_CACHE_DIR|npm_config_(cache|userconfig)|DBUS_\w+|DISPLAY)$/i;
 
 const BUILD_CACHE = process.platform === "darwin" ? "Library/Caches/go-build" : ".cache/go-build";
 const TIME_LIMIT_MS = 300_000;
 
-/** Creates the home folder for sandboxed code, with a copy of the user's registry settings that has no credentials. */
+/** Creates the home folder for sandboxed code, with the user's registry and version settings but no credentials. */
 export async function createSandboxHome(home: string): Promise<void> {
   await mkdir(join(home, "tmp"), { recursive: true });
-  for (const name of REGISTRY_SETTINGS) {
+  for (const name of [...REGISTRY_SETTINGS, ...VERSION_SETTINGS]) {
     const text = await readFile(join(homedir(), name), "utf8").catch(() => undefined);
     if (text === undefined) continue;
     const lines = text.replace(MAVEN_LOGINS, "").replace(URL_LOGIN, "").split("\n");
     await mkdir(dirname(join(home, name)), { recursive: true });
     await writeFile(join(home, name), lines.filter((line) => !CREDENTIAL_LINE.test(line)).join("\n"));
   }
+  await mkdir(dirname(join(home, MISE_SETTINGS)), { recursive: true });
+  await writeFile(join(home, MISE_SETTINGS), await miseSettings());
+}
+
+/**
+ * mise refuses a checkout that it has not been told to trust, and with no default version its shims quietly start the
+ * system's program. The rest of the user's file is left behind, since `[env]` often holds secrets.
+ */
+async function miseSettings(): Promise<string> {
+  const trust = { trusted_config_paths: ["/"] };
+  const { MISE_GLOBAL_CONFIG_FILE, MISE_CONFIG_DIR, XDG_CONFIG_HOME } = process.env;
+  const folder = MISE_CONFIG_DIR || join(XDG_CONFIG_HOME || join(homedir(), ".config"), "mise");
+  const { parse, stringify } = await import("smol-toml");
+  const own = await readFile(MISE_GLOBAL_CONFIG_FILE || join(folder, "config.toml"), "utf8")
+    .then((text) => MiseVersions.parse(parse(text)))
+    .catch(() => undefined);
+  return stringify({ ...own, settings: { ...own?.settings, ...trust } });
 }
 
 export function withSandboxHome(env: NodeJS.ProcessEnv, home: string): NodeJS.ProcessEnv {

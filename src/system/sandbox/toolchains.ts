@@ -1,7 +1,8 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { isInside } from "../paths.ts";
+import { isInside, realPath } from "../paths.ts";
+import { followLinks } from "./links.ts";
 
 /** Where version managers and user-level installs keep programs. None of them holds a login. */
 const TOOL_FOLDERS_IN_HOME = [
@@ -9,6 +10,7 @@ const TOOL_FOLDERS_IN_HOME = [
   ".bun",
   ".cache/node/corepack",
   ".cargo/bin",
+  ".codex/packages",
   ".deno/bin",
   ".fnm",
   ".local/bin",
@@ -38,22 +40,35 @@ const ROOT_VARIABLES = {
   VOLTA_HOME: ".volta",
 };
 const INSTALL_VARIABLES = [
+  "ASDF_DIR",
   "JAVA_HOME",
   "GOROOT",
   "MAVEN_HOME",
   "GRADLE_HOME",
   "VIRTUAL_ENV",
   "CONDA_PREFIX",
-  "RUSTUP_HOME",
-  "PYENV_ROOT",
 ];
 const CERTIFICATE_VARIABLES = ["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE"];
 /** The folders beside `bin` that its programs need. Their parent stays hidden, because ~/.cargo also holds a token. */
-const BESIDE_BIN = ["lib", "lib64", "libexec", "include", "conda-meta", "pyvenv.cfg"];
+const BESIDE_BIN = [
+  "lib",
+  "lib64",
+  "libexec",
+  "include",
+  "conda-meta",
+  "pyvenv.cfg",
+  "codex-package.json",
+  "codex-path",
+  "codex-resources",
+];
+/** These hold thousands of links, which lead to places that are shown already. */
+const NOT_SEARCHED = /^\/(s?bin|usr\/s?bin|opt|nix\/store)(\/|$)|\/node_modules\//;
 
 export function toolchainVariables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const { XDG_DATA_HOME } = env;
+  const moved: NodeJS.ProcessEnv = { MISE_DATA_DIR: XDG_DATA_HOME && join(XDG_DATA_HOME, "mise"), ...env };
   const roots = Object.entries(ROOT_VARIABLES).map(
-    ([name, folder]) => [name, env[name] ?? join(homedir(), folder)] as const,
+    ([name, folder]) => [name, moved[name] || join(homedir(), folder)] as const,
   );
   return Object.fromEntries(roots.filter(([, path]) => existsSync(path)));
 }
@@ -70,22 +85,46 @@ export function findProgram(name: string, env: NodeJS.ProcessEnv): string | unde
 }
 
 /**
- * The paths that a command must be able to read: the programs on its PATH, and the paths in its arguments. Paths in
- * `writable` are skipped. They are visible already, and sandboxed code could have made them links to anywhere.
+ * The paths that a command must be able to read: the programs on its PATH, and the paths in its arguments. Paths that
+ * lead through `writable` are skipped. It is visible already, and sandboxed code could have put links to anywhere in it.
  */
 export function toolchainPaths(argv: readonly string[], env: NodeJS.ProcessEnv, writable: readonly string[]): string[] {
-  const isOutside = (path: string): boolean => !writable.some((folder) => isInside(folder, path));
-  const folders = searchPath(env).filter(isOutside);
+  const writableFolders = writable.map(realPath);
+  const mayShow = (path: string): boolean => {
+    const route = isAbsolute(path) ? followLinks(path) : undefined;
+    if (!route || isTooWide(route.real)) return false;
+    return ![route.real, ...route.links].some((step) => writableFolders.some((folder) => isInside(folder, step)));
+  };
+  const folders = searchPath(env).filter(mayShow);
   const words = argv.flatMap((argument) => argument.split(/[\s"';&|<>()=:,]+/)).filter(Boolean);
-  const programs = words.flatMap((word) => findProgram(word, env) ?? []);
-  const named = [process.execPath, ...programs, ...[...argv, ...words].filter((word) => isAbsolute(word))].filter(
-    (path) => isOutside(path) && existsSync(path),
-  );
-  return [
+  const programs = [...words.flatMap((word) => findProgram(word, env) ?? []), ...folders.flatMap(listLinkedPrograms)];
+  const named = [...new Set([...folders, process.execPath, ...programs, ...argv, ...words])].filter(mayShow);
+  // PYTHONUSERBASE is all of ~/.local, where logins are kept too.
+  const { PYTHONUSERBASE: _, ...roots } = toolchainVariables(env);
+  const wanted = [
     ...TOOL_FOLDERS_IN_HOME.map((folder) => join(homedir(), folder)),
+    ...Object.values(roots).flatMap((path) => path ?? []),
     ...[...INSTALL_VARIABLES, ...CERTIFICATE_VARIABLES].flatMap((name) => env[name] ?? []),
-    ...[...folders, ...named, ...named.map((path) => realpathSync(path))].flatMap(listInstallPaths),
-  ].filter((path) => isAbsolute(path) && isOutside(path) && !isTooWide(path));
+    ...named,
+    ...[...named, ...named.map(realPath)].flatMap(listInstallPaths),
+  ];
+  return [...new Set(wanted)].filter(mayShow);
+}
+
+/** The programs in a folder on PATH that are links. A script may start one that the command line never names. */
+function listLinkedPrograms(folder: string): string[] {
+  if (NOT_SEARCHED.test(realPath(folder))) return [];
+  const isProgram = (path: string): boolean => {
+    const stats = followLinks(path) && statSync(path);
+    return !!stats?.isFile() && (stats.mode & 0o111) !== 0;
+  };
+  try {
+    const links = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isSymbolicLink());
+    return links.map(({ name }) => join(folder, name)).filter(isProgram);
+  } catch {
+    // PATH may name a folder that cannot be listed.
+    return [];
+  }
 }
 
 function listInstallPaths(path: string): string[] {
@@ -99,7 +138,7 @@ function listInstallPaths(path: string): string[] {
 function isTooWide(path: string): boolean {
   const folder = `${path.replace(/\/+$/, "")}/`;
   return (
-    [homedir(), tmpdir(), "/var/tmp"].some((wide) => `${wide}/`.startsWith(folder)) ||
-    /^\/(dev|proc|sys|run|var\/run)\//.test(folder)
+    [homedir(), tmpdir(), "/tmp", "/var/tmp"].some((wide) => `${realPath(wide)}/`.startsWith(folder)) ||
+    /^\/(dev|proc|sys|run|(private\/)?var\/run)\//.test(folder)
   );
 }
