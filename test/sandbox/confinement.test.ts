@@ -8,7 +8,6 @@ import { afterEach, expect, onTestFinished, type TestContext, test, vi } from "v
 import { untrustedEnvironment } from "../../src/system/environment.ts";
 import { isAllowed } from "../../src/system/sandbox/gateway.ts";
 import type { Profile } from "../../src/system/sandbox/index.ts";
-import { seatbeltProfile } from "../../src/system/sandbox/seatbelt.ts";
 import { cli, startCli } from "../support/cli.ts";
 import { onPath, realSandbox } from "../support/counterparts.ts";
 import { isAnyRunning } from "../support/processes.ts";
@@ -159,16 +158,6 @@ test("a host is allowed only by its whole name and port", () => {
     fc.property(altered, ([before, after]) => !isAllowed(["model.example"], `${before}model.example${after}`)),
     { seed: 2 },
   );
-});
-
-test("the macOS profile denies by default, quotes paths, and puts inner rules last", () => {
-  const view = { readable: ["/p/.git/objects"], writable: ['/w") (allow default'], hidden: ["/p"] };
-  const profile = seatbeltProfile({ ...view, network: { address: 9000, localPorts: [] } });
-  expect(profile).toMatch(
-    /\(deny default\).*\(deny file-read-data \(subpath "\/p"\)\).*\(allow file-read.*"\/p\/.git\/objects"/s,
-  );
-  expect(profile).toContain('"/w\\") (allow default"');
-  expect(profile.match(/network-outbound.*/g)).toEqual(['network-outbound (remote ip "localhost:9000"))']);
 });
 
 test("doctor tries the sandbox out, and says what to install where there is none", async (context) => {

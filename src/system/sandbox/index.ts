@@ -27,12 +27,18 @@ const UNCONFINED: Sandbox = { name: "none", run: (request) => runProcess(request
 const BACKENDS = {
   linux: {
     name: "bubblewrap",
+    program: "bwrap",
     wrap: inBubblewrap,
     install: "Install bubblewrap: `apt install bubblewrap` or `dnf install bubblewrap`.",
-    mend: "It needs user namespaces: on Ubuntu 24.04 load AppArmor's bwrap-userns-restrict profile, and in a container allow them.",
+    mend: [
+      "It needs user namespaces.",
+      "On Ubuntu 24.04, run as root: `apt install apparmor-profiles && install -m 644 /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict`.",
+      "In Docker, pass `--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined`.",
+    ].join(" "),
   },
   darwin: {
     name: "seatbelt",
+    program: "sandbox-exec",
     wrap: inSeatbelt,
     install: "macOS ships it in /usr/bin.",
     mend: "It cannot start inside another sandbox.",
@@ -82,11 +88,11 @@ export function lazySandbox(settings: Settings): () => Promise<Sandbox> {
   };
 }
 
-async function findStartupFault({ wrap, install, mend }: Backend): Promise<string | undefined> {
+async function findStartupFault({ program, wrap, install, mend }: Backend): Promise<string | undefined> {
   const view: SandboxView = { readable: [], writable: [], hidden: [], network: "loopback" };
-  const [program = "", ...args] = wrap({ argv: ["/bin/sh", "-c", ":"], cwd: "/", env: {} }, view).argv;
   try {
-    await promisify(execFile)(program, args, { cwd: "/" });
+    const [first = "", ...args] = (await wrap({ argv: ["/bin/sh", "-c", ":"], cwd: "/", env: {} }, view)).argv;
+    await promisify(execFile)(first, args, { cwd: "/" });
     return undefined;
   } catch (error) {
     if (codeOf(error) === "ENOENT") return `${program} is not installed. ${install}`;
@@ -122,10 +128,10 @@ async function runConfined(
       ...resolveConfigured(config.sandbox_paths.read),
     ],
     writable,
-    hidden: privatePaths.flatMap((path) => [path, realPath(path)]),
+    hidden: privatePaths,
   };
-  const run = (network: SandboxView["network"]): Promise<ProcessResult> =>
-    runProcess(backend.wrap({ ...request, env }, { ...files, network }));
+  const run = async (network: SandboxView["network"]): Promise<ProcessResult> =>
+    runProcess(await backend.wrap({ ...request, env }, { ...files, network }));
   if (confinement.profile !== "agent") return run(confinement.profile === "setup" ? "all" : "loopback");
 
   return withScratch(async (scratch) => {

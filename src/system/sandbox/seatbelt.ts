@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { isInside, realPath } from "../paths.ts";
-import type { ProcessRequest } from "../process.ts";
+import { type ProcessRequest, shellQuote } from "../process.ts";
 import { proxyVariables } from "./gateway.ts";
+import { followAll } from "./links.ts";
 import type { SandboxView } from "./types.ts";
 
 const SYSTEM = [
@@ -17,67 +18,101 @@ const SYSTEM = [
   "/private/etc",
   "/private/var/db",
   "/private/var/select",
+  "/private/var/run/resolv.conf",
 ];
+/** Links into /private. Rules match real paths, so one for a link shows nothing that lies behind it. */
+const SYSTEM_LINKS = ["/etc", "/tmp", "/var"];
 const SYSTEM_SECRETS = ["/Library/Keychains", "/private/etc/ssh", "/System/Volumes/Data"];
-// Enough to look up users, write logs and check certificates. The keychain and launchd stay out of reach.
-const SERVICES = [
-  "com.apple.bsd.dirhelper",
-  "com.apple.logd",
-  "com.apple.system.logger",
-  "com.apple.system.notification_center",
-  "com.apple.system.opendirectoryd.libinfo",
-  "com.apple.system.opendirectoryd.membership",
-  "com.apple.SystemConfiguration.configd",
-  "com.apple.SystemConfiguration.DNSConfiguration",
-  "com.apple.trustd.agent",
-];
+const DEVICES = ["/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd", "/dev/dtracehelper"];
+const RESOLVER = "/private/var/run/mDNSResponder";
+/** Programs written in Rust, such as uv, crash without these. */
+const NETWORK_SETTINGS = ["com.apple.SystemConfiguration.configd", "com.apple.SystemConfiguration.DNSConfiguration"];
+/** Codex reads its managed settings from these. */
+const PREFERENCES = ["com.apple.cfprefsd.agent", "com.apple.cfprefsd.daemon"];
+/** The heading in sandbox-runtime's profile under which further network rules go. */
+const NETWORK_HEADING = "\n; Network\n";
 
-const quoted = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"`;
+/**
+ * Wraps a request to run under `sandbox-exec`, with a profile from sandbox-runtime. That library's SandboxManager keeps
+ * one network policy for the whole process and one writable folder for all sandboxes, so this calls the stateless
+ * function beneath it.
+ */
+export async function inSeatbelt(request: ProcessRequest, view: SandboxView): Promise<ProcessRequest> {
+  const { wrapCommandWithSandboxMacOS } = await import(
+    "@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js"
+  );
+  const { network } = view;
+  const gateway = typeof network === "object" ? network : undefined;
+  const readable = followAll(view.readable);
+  const writable = followAll(view.writable);
+  const hidden = [...view.hidden.map(realPath), ...SYSTEM_SECRETS];
+  const shown = [
+    ...SYSTEM,
+    ...SYSTEM_LINKS,
+    ...[readable, writable].flatMap(({ paths, links }) => [...paths, ...links]),
+  ];
+  const liesInWritable = (path: string): boolean =>
+    !writable.paths.includes(path) && writable.paths.some((folder) => isInside(folder, path));
+  const temporary = join(request.env.HOME ?? request.cwd, "tmp");
 
-export function inSeatbelt(request: ProcessRequest, view: SandboxView): ProcessRequest {
-  const proxy = typeof view.network === "object" && proxyVariables(Number(view.network.address), view.network.login);
+  const wrapped = wrapCommandWithSandboxMacOS({
+    binShell: "/bin/sh",
+    // The library sets a TMPDIR of its own.
+    command: `export TMPDIR=${shellQuote(temporary)}; exec "$@"`,
+    readConfig: {
+      denyOnly: ["/", ...hidden.map(toDenyPattern)],
+      allowWithinDeny: shown.filter((path) => !hidden.includes(path)).flatMap(toPatterns),
+    },
+    writeConfig: {
+      allowOnly: [...DEVICES, ...writable.paths.flatMap(toPatterns)],
+      denyWithinAllow: [...readable.paths, ...hidden].filter(liesInWritable).flatMap(toPatterns),
+    },
+    allowGitConfig: true,
+    allowPty: true,
+    // Without this even for a set-up, every Unix socket would be in reach, such as Docker's and ssh-agent's.
+    needsNetworkRestriction: true,
+    allowUnixSockets: [...writable.paths, ...(network === "all" ? [RESOLVER] : [])],
+    // macOS has no loopback per process, so checks share the machine's, and an agent gets only single ports.
+    allowLocalBinding: !gateway,
+    allowMachLookup: [...NETWORK_SETTINGS, ...(gateway ? PREFERENCES : [])],
+    // This admits the service that checks certificates, which fetches addresses on its caller's behalf.
+    enableWeakerNetworkIsolation: network === "all",
+  });
+  const command = wrapped.replace(NETWORK_HEADING, `${NETWORK_HEADING}${networkRules(network).join("\n")}\n`);
   return {
     ...request,
-    argv: ["/usr/bin/sandbox-exec", "-p", seatbeltProfile(view), "/bin/sh", "-c", 'exec "$@"', "sh", ...request.argv],
-    env: { ...request.env, TMPDIR: join(request.env.HOME ?? request.cwd, "tmp"), ...proxy },
+    // The command begins with `env`, which must not be looked for on a PATH that sandboxed code can add to.
+    argv: ["/bin/sh", "-c", `exec /usr/bin/${command} sh "$@"`, "sh", ...request.argv],
+    env: {
+      // Codex finds no certificates without this, and Claude Code ignores TMPDIR.
+      ...(gateway && { SSL_CERT_FILE: "/private/etc/ssl/cert.pem" }),
+      ...request.env,
+      CLAUDE_CODE_TMPDIR: temporary,
+      ...(gateway && proxyVariables(Number(gateway.address), gateway.login)),
+    },
   };
 }
 
-/** Everything is denied but what is listed. Of two rules for a file the later wins, so inner paths come last. */
-export function seatbeltProfile({ readable, writable, hidden, network }: SandboxView): string {
-  const liesInWritable = (path: string): boolean =>
-    !writable.includes(path) && writable.some((folder) => isInside(folder, path));
-  const files = [
-    ...[...SYSTEM, ...readable].map((path) => ["allow file-read*", realPath(path)] as const),
-    ...writable.map((path) => ["allow file-read* file-write*", realPath(path)] as const),
-    ...[...readable, ...hidden].filter(liesInWritable).map((path) => ["deny file-write*", realPath(path)] as const),
-    ...[...hidden, ...SYSTEM_SECRETS].map((path) => ["deny file-read-data", realPath(path)] as const),
-  ].sort(([, a], [, b]) => a.length - b.length);
+/** What the library has no option for: the whole IP network without Unix sockets, and a list of loopback ports. */
+function networkRules(network: SandboxView["network"]): string[] {
+  if (network === "loopback") return [];
+  if (network === "all") return ['(allow network-outbound (remote ip "*:*"))'];
   return [
-    "(version 1)",
-    "(deny default)",
-    "(allow process-exec process-fork sysctl-read ipc-posix-sem ipc-posix-shm pseudo-tty file-read-metadata)",
-    "(allow signal process-info* (target same-sandbox))",
-    `(allow mach-lookup ${SERVICES.map((name) => `(global-name ${quoted(name)})`).join(" ")})`,
-    '(allow file-read-data (literal "/"))',
-    '(allow file-write-data file-ioctl (literal "/dev/null") (literal "/dev/dtracehelper") (subpath "/dev/fd"))',
-    ...files.map(
-      ([rule, path]) => `(${rule.replace("file-read*", "file-read* file-read-data")} (subpath ${quoted(path)}))`,
+    '(allow network-bind network-inbound (local ip "localhost:*"))',
+    ...[network.address, ...network.localPorts].map(
+      (port) => `(allow network-outbound (remote ip "localhost:${port}"))`,
     ),
-    ...writable.map((path) => `(allow network* (subpath ${quoted(realPath(path))}))`),
-    ...networkRules(network),
-  ].join("\n");
+  ];
 }
 
-function networkRules(network: SandboxView["network"]): string[] {
-  const listens = '(allow network-bind network-inbound (local ip "localhost:*"))';
-  if (network === "all")
-    return [
-      listens,
-      "(allow system-socket)",
-      '(allow network-outbound (remote ip) (literal "/private/var/run/mDNSResponder"))',
-    ];
-  // macOS has no loopback per process, so checks share the machine's.
-  const ports = network === "loopback" ? ["*"] : [network.address, ...network.localPorts];
-  return [listens, ...ports.map((port) => `(allow network-outbound (remote ip "localhost:${port}"))`)];
+/** The library reads `*?[]` in a path as a glob and has no escape, so each stands for any one character. */
+function toPatterns(path: string): string[] {
+  const pattern = path.replace(/[*?[\]]/g, "?");
+  return pattern.includes("?") ? [pattern, `${pattern}/**`] : [path];
+}
+
+/** A denied glob spares the allowed paths inside it, and a plain path does not. So `/a/shop` becomes `/a/sho[p]`. */
+function toDenyPattern(path: string): string {
+  const [pattern = path] = toPatterns(path);
+  return pattern.replace(/[a-z\d](?=[^a-z\d]*$)/i, "[$&]");
 }
