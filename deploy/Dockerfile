@@ -1,4 +1,5 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t hearsay .
+# The sandbox starts only in a container with the security_opt of compose.yaml.
 FROM node:22-bookworm-slim AS build
 WORKDIR /source
 COPY . .

@@ -45,6 +45,9 @@ services:
     <<: *hearsay
     command: [worker, --concurrency, "4"]
     stop_grace_period: 1h
+    # The sandbox has to make user namespaces, mount folders and mount its own /proc, and Docker forbids each.
+    # An Ubuntu 24.04 host also needs the AppArmor profile in docs/deployment.md.
+    security_opt: [seccomp=unconfined, apparmor=unconfined, systempaths=unconfined]
 
 volumes:
   database:
