@@ -1,6 +1,7 @@
 import type { Signal, Visibility } from "../core/records/signal.ts";
 import { rowsWhere } from "./rows.ts";
 import type { Db } from "./schema.ts";
+import { threadMatch } from "./signals/read.ts";
 
 // A security report is private whatever its source says. So are its thread and its whole problem, because a public
 // reply or duplicate can give the hole away as well as the report can. This file holds every form of that rule.
@@ -22,10 +23,10 @@ export async function hideSecurityThreads(tx: Db, screened: readonly Screened[])
   const seen = new Set<string>();
   for (const { source, source_scope, source_id, thread, critical, visibility } of screened) {
     const isOpenReply = thread !== source_id && visibility !== "private";
-    const key = JSON.stringify([source, source_scope, thread]);
+    const place = threadMatch({ source, source_scope, thread });
+    const key = JSON.stringify(place);
     if ((critical !== "security" && !isOpenReply) || seen.has(key)) continue;
     seen.add(key);
-    const place = { source, source_scope, thread };
     const reports = rowsWhere(tx, "signals", { ...place, critical: "security" }).select("signal_id");
     await tx
       .updateTable("signals")

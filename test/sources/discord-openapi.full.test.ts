@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dereference, validate } from "@cfworker/json-schema";
 import { expect, test } from "vitest";
 import { packageFile } from "../../src/system/package-files.ts";
+import { card } from "./discord-shapes.ts";
 import { discordStage } from "./discord-stage.ts";
 import { FORUM, MANAGE_THREADS, MODERATOR, TEXT } from "./discord-world.ts";
 
@@ -17,6 +18,8 @@ async function exercise() {
   for (const id of threads) archive(write(id, "It crashes", { id }));
   write(openThread(TEXT, "Ticket", { type: 12 }), "Looking", { author: MODERATOR });
   stage.edit(reply(kept, "Me too"), "Same here");
+  const opener = stage.beginThread(post("It leaks"));
+  write(TEXT, "", card);
   stage.throttleOnce();
   await read();
   for (const id of [dropped, threads[0]]) stage.remove(id);
@@ -25,6 +28,7 @@ async function exercise() {
   stage.refuseNextPost();
   await replyTo(kept).send();
   await replyTo(kept).send();
+  await replyTo(opener).send();
   const listening = source.listen(() => {});
   await stage.nextSession();
   stage.stop.abort();

@@ -18,6 +18,24 @@ export const message = {
   edited_timestamp: null,
 };
 
+const media = (name: string) => ({ id: "1", url: `https://cdn.example/${name}?ex=1f`, proxy_url: "" });
+const text = (content: string) => ({ type: 10, id: 1, content });
+/** A Components V2 message, which has no `content`. */
+export const card = {
+  flags: 1 << 15,
+  components: [
+    text("# Bug report"),
+    {
+      ...{ type: 17, id: 2, accent_color: null, spoiler: false },
+      components: [
+        { type: 9, id: 3, components: [text("It hangs")], accessory: { type: 2, id: 4, style: 1, label: "Close" } },
+        { type: 12, id: 5, items: [{ media: media("shot.png"), description: null, spoiler: false }] },
+        { type: 13, id: 6, file: media("log.txt"), name: "log.txt", size: 1, spoiler: false },
+      ],
+    },
+  ],
+};
+
 export const member = {
   ...filled(null, "avatar banner communication_disabled_until nick premium_since"),
   ...filled(false, "pending mute deaf"),

@@ -1,8 +1,10 @@
 import { once } from "node:events";
 import { describe, expect, test, vi } from "vitest";
 import { trustedAddress } from "../../src/adapters/sources/discord/gateway.ts";
+import { card } from "./discord-shapes.ts";
 import { discordStage } from "./discord-stage.ts";
 import {
+  ANN,
   BOT,
   BOT_ROLE,
   FORUM,
@@ -81,6 +83,18 @@ describe("reading", () => {
       { body: "It crashes", evidence: ["https://cdn.example/log.txt"] },
       { body: "Form\nIt hangs\nOS: Linux", author_role: "bot" },
     ]);
+  });
+
+  test("Components V2 are read, also in a forward, and buttons are not", async () => {
+    const { write, read, items } = await discordStage();
+    write(TEXT, "", card);
+    write(TEXT, "", { message_snapshots: [{ message: { content: "", ...card } }] });
+    await read();
+    const item = {
+      body: "# Bug report\nIt hangs",
+      evidence: ["https://cdn.example/shot.png", "https://cdn.example/log.txt"],
+    };
+    expect([...items.values()]).toMatchObject([item, item]);
   });
 
   test("overwrites decide visibility, also of quiet threads, and private threads need Manage Threads", async () => {
@@ -176,6 +190,25 @@ describe("replying", () => {
     expect(ownPosts()).toEqual(["\u200b!ban @\u200beveryone <@\u200b&1>\n\u200b/close\n-# hearsay:reply-1"]);
   });
 
+  test("a message with a thread is answered there, once, unless the thread is locked", async () => {
+    const { id, beginThread, replyTo, loseNextAnswer, messages, channels } = await reported();
+    beginThread(id);
+    loseNextAnswer();
+    const sent = await replyTo(id).send();
+    expect(sent.receipt).toBe(`https://discord.com/channels/${GUILD}/${id}/${sent.post_id}`);
+    expect(messages.get(sent.post_id)).toMatchObject({ channel_id: id, content: expect.stringContaining(`<@${ANN}>`) });
+    channels.get(id).thread_metadata.locked = true;
+    expect(await replyTo(id).find()).toEqual(sent);
+    expect(messages.get((await replyTo(id).send({ idempotency_key: "reply-2" })).post_id).channel_id).toBe(TEXT);
+  });
+
+  test("a reply from before the thread was begun is still found", async () => {
+    const { id, beginThread, replyTo } = await reported();
+    const sent = await replyTo(id).send();
+    beginThread(id);
+    expect(await replyTo(id).find()).toEqual(sent);
+  });
+
   test("a copy of our marker is neither ours nor hidden", async () => {
     const { id, post, replyTo, read, items } = await reported();
     const copy = post("Fixed in 1.2.0.\n-# hearsay:reply-1");
@@ -206,7 +239,7 @@ test("examine names each missing intent and permission", async () => {
   channels.get(TEXT).permission_overwrites = [overwrite(BOT, 0n, HISTORY)];
   expect((await source.examine()).map(({ result, cure }) => `${result}: ${cure}`)).toEqual([
     "ok: null",
-    expect.stringMatching(/^problem: .*Message Content Intent/),
+    expect.stringMatching(/^problem: .*Message Content Intent.*10,000 users/),
     "problem: Give it Read Message History in #bugs.",
     "note: Give it Send Messages in Threads there.",
     expect.stringMatching(/^problem: .*View Channel/),

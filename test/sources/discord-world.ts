@@ -65,6 +65,14 @@ export async function discordWorld(home = TEXT) {
     return id;
   }
 
+  /** The thread shares the message's id, and holds only a pointer to it. */
+  function beginThread(id: string) {
+    const { channel_id } = messages.get(id);
+    openThread(channel_id, "Thread", { id });
+    write(id, "", { type: 21, message_reference: { type: 0, channel_id, message_id: id } });
+    return id;
+  }
+
   function archive(...ids: string[]) {
     now += 3_600_000;
     const archived = { archived: true, archive_timestamp: new Date(now).toISOString() };
@@ -76,7 +84,7 @@ export async function discordWorld(home = TEXT) {
     message_reference: { type: 0, channel_id, message_id: id },
   });
   const threads = () => [...channels.values()].filter(({ thread_metadata }) => thread_metadata);
-  const shown = (message) => (state.intent ? message : { ...message, content: "", attachments: [] });
+  const shown = (message) => (state.intent ? message : { ...message, content: "", attachments: [], components: [] });
 
   function guildRoute(rest: string): StandInAnswer {
     const botMay = state.access === "blank" ? state.botMay & ~HISTORY : state.botMay;
@@ -123,7 +131,11 @@ export async function discordWorld(home = TEXT) {
     const { next } = state;
     state.next = undefined;
     if (next === "refuse") return refusal(403, 50013, "Missing Permissions");
-    const id = write(where, content, { author: BOT, ...replyingTo(message_reference.message_id, where) });
+    if (channels.get(where).thread_metadata?.locked) return refusal(403, 160005, "Thread is locked");
+    // The message that a thread was begun from is in the parent channel, and cannot be answered from the thread.
+    const answered = message_reference?.message_id;
+    if (answered && messages.get(answered)?.channel_id !== where) return refusal(400, 50035, "Invalid Form Body");
+    const id = write(where, content, { author: BOT, ...(answered && replyingTo(answered, where)) });
     if (next === "lose") throw new Error("lost");
     return { body: messages.get(id) };
   }
@@ -199,6 +211,6 @@ export async function discordWorld(home = TEXT) {
       const dispatch = (t: string, d: object) => socket.send(JSON.stringify({ op: 0, s: 7, t, d }));
       return { socket, identify, dispatch };
     },
-    ...{ state, channels, messages, exchanges, write, openThread, archive, replyingTo },
+    ...{ state, channels, messages, exchanges, write, openThread, beginThread, archive, replyingTo },
   };
 }

@@ -1,14 +1,29 @@
 import { groupBy } from "../../core/lists.ts";
 import { isReport, type Signal } from "../../core/records/signal.ts";
-import type { Scope, Thread } from "../../store/signals/read.ts";
+import { type Scope, spansScopes, type Thread, threadMatch } from "../../store/signals/read.ts";
 
 export function opensThread(signal: Pick<Signal, "thread" | "source_id">): boolean {
   return signal.thread === signal.source_id;
 }
 
 /** A key that is the same for all the posts in one thread. */
-export function threadKey({ source, source_scope, thread }: Thread): string {
-  return `${source}\0${source_scope}\0${thread}`;
+export function threadKey(post: Thread): string {
+  return `${scopeKey(post)}\0${post.thread}`;
+}
+
+function scopeKey(post: Thread): string {
+  return spansScopes(post) ? post.source : `${post.source}\0${post.source_scope}`;
+}
+
+/** Like `groupByScope`, for a query by `thread in (…)`. `match` holds the other columns that the threads' posts share. */
+export function groupByThreadScope<Item extends Thread>(
+  items: Iterable<Item>,
+): Array<{ match: Partial<Scope>; posts: Item[] }> {
+  const groups = groupBy(items, scopeKey);
+  return [...groups.values()].map((posts) => {
+    const { thread: _, ...match } = threadMatch(posts[0] as Item);
+    return { match, posts };
+  });
 }
 
 /** One list for each scope, such as a repository or a channel, so that a query can ask about a whole list. */

@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import { append } from "../../core/lists.ts";
 import type { Signal } from "../../core/records/signal.ts";
+import { threadKey } from "../../domain/reports/threads.ts";
 import { chunks } from "../../store/chunks.ts";
 import type { Db } from "../../store/schema.ts";
 
@@ -47,7 +48,7 @@ export async function readHistory(db: Db): Promise<History> {
   const threads = new Map<string, number>();
   const names = new Map<string, Entry[]>();
   const entries = rows.map((row, position): Entry => {
-    const thread = JSON.stringify([row.source, row.source_scope, row.thread]);
+    const thread = threadKey(row);
     const entry = { ...row, position, report: threads.get(thread) ?? position };
     threads.set(thread, entry.report);
     for (const name of new Set([row.signal_id, row.source_id, row.source_url])) if (name) append(names, name, entry);

@@ -4,6 +4,7 @@ import type { Signal } from "../../core/records/signal.ts";
 import { type Fix, findFixInEffect } from "../../domain/problems/recurrences.ts";
 import { opensThread, threadKey } from "../../domain/reports/threads.ts";
 import type { Db } from "../../store/schema.ts";
+import { threadMatch } from "../../store/signals/read.ts";
 import { readAnswer } from "./answer-reading.ts";
 
 /** A reply or question that Hearsay posted. `home` is the problem that the report which it answers is in now. */
@@ -34,16 +35,14 @@ export async function classifyAnswer(tx: Db, signal: Signal, cache: PostCache): 
   return fix ? { home, says, fix } : undefined;
 }
 
-function postsInThread(tx: Db, { source, source_scope, thread }: Signal): Promise<Post[]> {
+function postsInThread(tx: Db, signal: Signal): Promise<Post[]> {
   return tx
     .selectFrom("signals")
     .crossJoin("outbox")
     .crossJoin("clusters")
     .whereRef("outbox.signal_id", "=", "signals.signal_id")
     .whereRef("clusters.cluster_id", "=", "signals.cluster_id")
-    .where("source", "=", source)
-    .where("source_scope", "=", source_scope)
-    .where("thread", "=", thread)
+    .where((where) => where.and(threadMatch(signal)))
     .selectAll("outbox")
     .select(["clusters.cluster_id as home", "clusters.status as home_status"])
     .orderBy("outbox.created_at")

@@ -1,7 +1,7 @@
 import type { State } from "../../core/lifecycle.ts";
 import { isReport, type Signal } from "../../core/records/signal.ts";
 import type { KeywordReader } from "../../domain/reports/keywords.ts";
-import { groupByScope, opensThread } from "../../domain/reports/threads.ts";
+import { groupByThreadScope, opensThread } from "../../domain/reports/threads.ts";
 import { rowsWhere } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import {
@@ -38,9 +38,8 @@ export interface Placement {
 /** The threads, among those that these signals open, in which somebody else has written. */
 export async function answeredThreads(tx: Db, signals: Signal[]): Promise<Set<string>> {
   const answered = new Set<string>();
-  for (const openers of groupByScope(signals.filter(opensThread))) {
-    const { source, source_scope } = openers[0];
-    const replies = await rowsWhere(tx, "signals", { source, source_scope })
+  for (const { match, posts: openers } of groupByThreadScope(signals.filter(opensThread))) {
+    const replies = await rowsWhere(tx, "signals", match)
       .select("thread")
       .distinct()
       .where(

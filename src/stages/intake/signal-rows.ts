@@ -98,7 +98,8 @@ export function findChanges(stored: SignalRow, item: PreparedItem, now: string):
   given.environment = { ...stored.environment, ...item.environment };
   // Screening sets `thread` and the role `helper`. When the source sends its defaults for them again, they must not
   // undo that.
-  if (isChat(item) && item.thread === item.source_id) given.thread = stored.thread;
+  if (isChat(item) && (item.thread === item.source_id || item.thread === item.source_scope))
+    given.thread = stored.thread;
   if (item.author_role === "reporter" && stored.author_role === "helper") given.author_role = "helper";
   if (item.visibility) given.visibility = restrictVisibility(item.visibility, stored);
   for (const field of [...STATED, ...INFERRED_UNLESS_STATED]) {

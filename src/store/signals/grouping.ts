@@ -3,6 +3,7 @@ import { chunks } from "../chunks.ts";
 import { prepared } from "../prepared.ts";
 import type { Db } from "../schema.ts";
 import { insertIfNew } from "../writing.ts";
+import { threadMatch } from "./read.ts";
 
 type GroupedSignal = Pick<
   Signal,
@@ -56,10 +57,9 @@ export async function queueClusterForGrouping(tx: Db, cluster_id: string): Promi
 
 /** Queues the other messages in this signal's thread that were observed at or after `since`. */
 export async function queueThreadForGrouping(tx: Db, signal: Signal, since: string): Promise<void> {
-  const { signal_id, source, source_scope, thread } = signal;
   await queue(tx)
-    .where((where) => where.and({ source, source_scope, thread }))
-    .where("signal_id", "<>", signal_id)
+    .where((where) => where.and(threadMatch(signal)))
+    .where("signal_id", "<>", signal.signal_id)
     .where("observed_at", ">=", since)
     .execute();
 }

@@ -1,7 +1,7 @@
 import type { State } from "../../core/lifecycle.ts";
 import { prepared } from "../prepared.ts";
 import type { Db } from "../schema.ts";
-import type { Scope, Thread } from "./read.ts";
+import { IS_DISCORD, spansScopes, type Thread, threadMatch } from "./read.ts";
 
 // Grouping asks these for nearly every signal of an import, so they are prepared statements.
 
@@ -15,24 +15,27 @@ export const findPlacedSignal = prepared((db, { signal_id }: { signal_id: string
     .where("signal_id", "=", signal_id),
 );
 
-const clusterInScope = (db: Db, { source, source_scope }: Scope) =>
+const anyCluster = (db: Db) =>
   db
     .selectFrom("signals")
     .innerJoin("clusters", "clusters.cluster_id", "signals.cluster_id")
     .select(["clusters.cluster_id", "clusters.status"])
-    .where("source", "=", source)
-    .where("source_scope", "=", source_scope)
     .limit(1);
 
+/** Finds the problem of a post whose `column` holds the thread's id. */
+function clusterFinder(column: "source_id" | "thread") {
+  const inScope = prepared((db, { source, source_scope, thread }: Thread) =>
+    anyCluster(db).where((where) => where.and({ source, source_scope, [column]: thread })),
+  );
+  const onDiscord = prepared((db, { thread }: Thread) => anyCluster(db).where(IS_DISCORD).where(column, "=", thread));
+  return (db: Db, thread: Thread) => (spansScopes(thread) ? onDiscord : inScope)(db, thread);
+}
+
 /** The problem of the post that opened the thread. */
-export const findOpenerCluster = prepared((db, thread: Thread) =>
-  clusterInScope(db, thread).where("source_id", "=", thread.thread),
-);
+export const findOpenerCluster = clusterFinder("source_id");
 
 /** The problem of any post in the thread. */
-export const findThreadCluster = prepared((db, thread: Thread) =>
-  clusterInScope(db, thread).where("thread", "=", thread.thread),
-);
+export const findThreadCluster = clusterFinder("thread");
 
 /** The same, among the problems that are in none of these states. */
 export function findThreadClusterExcept(
@@ -40,8 +43,8 @@ export function findThreadClusterExcept(
   thread: Thread,
   states: readonly State[],
 ): Promise<{ cluster_id: string } | undefined> {
-  return clusterInScope(db, thread)
-    .where("thread", "=", thread.thread)
+  return anyCluster(db)
+    .where((where) => where.and(threadMatch(thread)))
     .where("clusters.status", "not in", states)
     .executeTakeFirst();
 }

@@ -7,8 +7,22 @@ import type { Db, Tables } from "../schema.ts";
 export type Scope = Pick<Signal, "source" | "source_scope">;
 export type Thread = Scope & Pick<Signal, "thread">;
 
+/**
+ * A Discord thread that was begun from a message is a channel of its own, and the message stays in the parent channel.
+ * Discord's ids are unique across channels, so such a conversation is known by its `thread` alone.
+ */
+export function spansScopes({ source, thread }: Pick<Thread, "source" | "thread">): boolean {
+  return source === "discord" && /^\d{15,20}$/.test(thread);
+}
+
+/** The columns that all the posts of a thread share. */
+export function threadMatch({ source, source_scope, thread }: Thread): Partial<Thread> {
+  return spansScopes({ source, thread }) ? { source, thread } : { source, source_scope, thread };
+}
+
 // These conditions hold literals, because a partial index cannot serve a query whose condition is a parameter.
 export const AWAITS_SCREENING = sql<boolean>`status = 'observed'`;
+export const IS_DISCORD = sql<boolean>`source = 'discord'`;
 /** `isReport` in SQL. */
 export const IS_REPORT = sql<boolean>`signals.author_role = 'reporter' and signals.historical = 0
   and signals.relevance <> 'irrelevant'`;

@@ -46,6 +46,7 @@ export async function* readHistory(reading: ReadContext, place: Place): AsyncGen
 
   const known = await memory.known(scope);
   const roots = new Map(known.map(({ source_id, thread }) => [source_id, thread]));
+  if (place.heading) roots.set(scope, await findThreadRoot(reading, place.channel));
   const listed = new Set<string>();
   const after = idBefore(Math.max(since, resumeFrom ? creationTime(resumeFrom) - OVERLAP_MS : 0));
   let through = cursor?.through ?? "0";
@@ -96,7 +97,7 @@ async function toItems(
 
   const items: FeedbackItem[] = [];
   for (const message of written) {
-    const thread = heading ? channel.id : await findReplyRoot(api, channel.id, message, roots);
+    const thread = (heading && roots.get(channel.id)) ?? (await findReplyRoot(api, channel.id, message, roots));
     roots.set(message.id, thread);
     const content = readContent(message);
     if (!content || message.author.id === server.bot.id) continue;
@@ -119,6 +120,13 @@ async function toItems(
     });
   }
   return items;
+}
+
+/** A thread goes by its own id, unless it was begun from one of our replies, which is not stored. */
+async function findThreadRoot({ api, memory }: ReadContext, { id, parent_id }: Channel): Promise<string> {
+  if (!parent_id || !(await memory.ownPosts(parent_id)).has(id)) return id;
+  const reply = await findMessage(api, parent_id, id);
+  return reply ? findReplyRoot(api, parent_id, reply, new Map()) : id;
 }
 
 /** The start of a chain of replies, which may lead through our own posts and through messages older than `since`. */

@@ -1,5 +1,5 @@
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
-import type { Content, Message } from "./schemas.ts";
+import type { Component, Content, Message } from "./schemas.ts";
 
 const REPLY = 19;
 /** Plain messages, replies, and what an app posts for a slash or menu command. */
@@ -28,19 +28,37 @@ export function readContent(message: Message): Pick<FeedbackItem, "body" | "evid
   const parts = [message, ...message.message_snapshots.map((snapshot) => snapshot.message)];
   const body = parts.map(readText).filter(Boolean).join("\n\n");
   const attachments = parts.flatMap((part) => part.attachments);
-  if (!body && attachments.length === 0) return undefined;
+  const media = parts.flatMap((part) => flatten(part.components)).flatMap(mediaUrls);
   // An attachment's query is a signature that expires, and would make each reading look like an edit.
-  const files = attachments.map(({ url }) => url.split("?", 1)[0] ?? url);
+  const files = [...attachments.map(({ url }) => url), ...media].map((url) => url.split("?", 1)[0] ?? url);
+  if (!body && files.length === 0) return undefined;
   const links = parts.flatMap((part) => part.embeds).flatMap(({ url }) => url ?? []);
-  return { body: body || attachments.map(({ filename }) => filename).join("\n"), evidence: [...files, ...links] };
+  const names = attachments.map(({ filename }) => filename).join("\n");
+  return { body: body || names || files.join("\n"), evidence: [...new Set(files), ...links] };
 }
 
-/** Beside text, an embed is the preview of a link. Alone, it is how a form or a webhook writes. */
-function readText({ content, embeds }: Content): string {
+/**
+ * Beside text, an embed is the preview of a link. Alone, it is how a form or a webhook writes, as are the components
+ * of a Components V2 message.
+ */
+function readText({ content, embeds, components }: Content): string {
   const lines = embeds.flatMap(({ title, description, fields }) => [
     title,
     description,
     ...fields.map(({ name, value }) => `${name}: ${value}`),
   ]);
-  return content || lines.filter(Boolean).join("\n");
+  const displayed = flatten(components).map((component) => component.content);
+  return content || [...lines, ...displayed].filter(Boolean).join("\n");
+}
+
+/** Every component, nested ones too, in reading order. */
+function flatten(components: Component[]): Component[] {
+  return components.flatMap((each) => [
+    each,
+    ...flatten([...(each.components ?? []), ...(each.accessory ? [each.accessory] : [])]),
+  ]);
+}
+
+function mediaUrls({ file, media, items }: Component): string[] {
+  return [file, media, ...items.map((item) => item.media)].flatMap((each) => each?.url ?? []);
 }

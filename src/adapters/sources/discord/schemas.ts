@@ -48,8 +48,26 @@ export type Channel = z.infer<typeof Channel>;
 export const Channels = z.array(Channel);
 export const Threads = z.object({ threads: Channels, has_more: z.boolean().nullish() });
 
+const Media = z.object({ url: z.string() }).nullish();
+
+/** Only a text display has `content`. Containers and sections nest others. */
+const Component = z.object({
+  content: z.string().nullish(),
+  file: Media,
+  media: Media,
+  items: list(z.object({ media: Media })),
+  get components() {
+    return z.array(Component).nullish();
+  },
+  get accessory() {
+    return Component.nullish();
+  },
+});
+export type Component = z.infer<typeof Component>;
+
 const Content = z.object({
   content: z.string(),
+  components: list(Component),
   attachments: list(z.object({ filename: z.string(), url: z.string() })),
   embeds: list(
     z.object({

@@ -41,7 +41,7 @@ export async function requireContentIntent(api: Api): Promise<void> {
   throw blocked(
     "no_intent",
     "The bot lacks the Message Content intent, so Discord blanks every message.",
-    "Turn on Message Content Intent on the Bot page of Discord's developer portal.",
+    "Turn on Message Content Intent on the Bot page of Discord's developer portal. A bot that reaches 10,000 users has to apply for it there, and again each year.",
   );
 }
 

@@ -5,7 +5,7 @@ import { READ_CHARACTERS } from "../../../domain/reports/parse-text.ts";
 import { chunks } from "../../../store/chunks.ts";
 import { rowsWhere } from "../../../store/rows.ts";
 import type { Db } from "../../../store/schema.ts";
-import { type Scope, textStart } from "../../../store/signals/read.ts";
+import { IS_DISCORD, type Scope, spansScopes, textStart } from "../../../store/signals/read.ts";
 import { moveToThread, queueBurstForScreening } from "../../../store/signals/screening.ts";
 import { yieldOrAbort } from "../../../system/yield.ts";
 import type { Lexicon } from "../classifier/cues.ts";
@@ -28,6 +28,8 @@ export async function joinConversations(project: Project, lexicon: Lexicon): Pro
     .where(IS_NEW)
     .where(sql`lower(source)`, "in", CHATS)
     .groupBy([sql`source || ''`, "source", "source_scope"])
+    // A channel comes before the threads that were begun from its messages.
+    .orderBy("first")
     .execute();
   for (const { first, last, ...scope } of channels) {
     const messages = await rowsWhere(db, "signals", scope)
@@ -64,13 +66,17 @@ async function joinBatch(tx: Db, lexicon: Lexicon, channel: Channel, scope: Scop
     .orderBy("created_at")
     .orderBy("source_id")
     .execute();
+  let continued: string | undefined;
   for (const row of messages) {
     const message = { ...row, traits: readTraits(lexicon, row) };
     let { thread } = row;
     if (row.status === "observed" && row.confidence === 0) {
       const ahead = Date.parse(row.created_at) - Date.parse(row.observed_at);
       const standsAlone = row.title !== "" || row.cluster_id !== null || (ahead >= 0 && ahead < UNDATED_WITHIN_MS);
-      if (thread !== row.source_id) thread = await threadOfParent(tx, scope, thread);
+      if (thread === scope.source_scope && spansScopes({ ...scope, thread })) {
+        continued ??= await conversationOfThread(tx, scope);
+        thread = continued;
+      } else if (thread !== row.source_id) thread = await threadOfParent(tx, scope, thread);
       else if (!standsAlone) thread = channel.threadFor(message) ?? thread;
       if (thread !== row.thread) await moveToThread(tx, row.signal_id, thread);
       // The first half of a report may have been collected, and screened, before the second was written.
@@ -83,10 +89,24 @@ async function joinBatch(tx: Db, lexicon: Lexicon, channel: Channel, scope: Scop
   }
 }
 
+/**
+ * A Discord thread continues the conversation of the message that it was begun from, which may have been joined to an
+ * earlier one. Once a post in it has been screened, the others follow that post.
+ */
+async function conversationOfThread(tx: Db, scope: Scope): Promise<string> {
+  const id = scope.source_scope;
+  const screened = rowsWhere(tx, "signals", scope).where((where) => where.not(where.parens(IS_NEW)));
+  const opener = rowsWhere(tx, "signals", { source_id: id }).where(IS_DISCORD).where("source_scope", "<>", id);
+  const post =
+    (await screened.select("thread").limit(1).executeTakeFirst()) ?? (await opener.select("thread").executeTakeFirst());
+  return post?.thread ?? id;
+}
+
 /** A reply follows the message that it answers, which may itself have been joined to an earlier one. */
 async function threadOfParent(tx: Db, scope: Scope, source_id: string): Promise<string> {
-  const parent = await rowsWhere(tx, "signals", { ...scope, source_id })
-    .select("thread")
-    .executeTakeFirst();
+  const posts = spansScopes({ ...scope, thread: source_id })
+    ? rowsWhere(tx, "signals", { source_id }).where(IS_DISCORD)
+    : rowsWhere(tx, "signals", { ...scope, source_id });
+  const parent = await posts.select("thread").executeTakeFirst();
   return parent?.thread ?? source_id;
 }

@@ -1,10 +1,10 @@
 import { UNKNOWN } from "../../../core/records/common.ts";
 import { type AuthorRole, FORM_SOURCE, isChat, nameKey, type Signal } from "../../../core/records/signal.ts";
 import type { Project } from "../../../domain/project.ts";
-import { groupByScope } from "../../../domain/reports/threads.ts";
+import { groupByThreadScope } from "../../../domain/reports/threads.ts";
 import { rowsWhere } from "../../../store/rows.ts";
 import type { Db } from "../../../store/schema.ts";
-import { textStart } from "../../../store/signals/read.ts";
+import { type Scope, textStart } from "../../../store/signals/read.ts";
 import type { Lexicon } from "../classifier/cues.ts";
 import { BURST_MS } from "./channel.ts";
 import { type MessageTraits, readTraits } from "./message-traits.ts";
@@ -34,13 +34,13 @@ export async function loadThreadContexts(
   const inConversation = signals.filter(
     (signal) => signal.author !== UNKNOWN && (signal.thread !== signal.source_id || isChat(signal)),
   );
-  for (const scoped of groupByScope(inConversation)) {
-    const members = await listThreadMessages(store.db, scoped);
+  for (const { match, posts } of groupByThreadScope(inConversation)) {
+    const members = await listThreadMessages(store.db, match, posts);
     const openers = new Map(members.map(({ source_id, author }) => [source_id, author]));
     const byAuthor = new Map<string, ThreadMessage[]>();
     const keyOf = ({ thread, author }: ThreadMessage): string => `${thread}\0${author}`;
     for (const member of members) byAuthor.get(keyOf(member))?.push(member) ?? byAuthor.set(keyOf(member), [member]);
-    for (const signal of scoped) {
+    for (const signal of posts) {
       const own = byAuthor.get(keyOf(signal)) ?? [];
       const position = own.findIndex(({ signal_id }) => signal_id === signal.signal_id);
       const near = own.slice(Math.max(0, position - NEIGHBOURS), position + NEIGHBOURS + 1);
@@ -63,9 +63,8 @@ export async function loadThreadContexts(
 }
 
 /** Whoever opened the threads of `signals`, and all that the authors of `signals` wrote in them, oldest first. */
-async function listThreadMessages(db: Db, signals: [Signal, ...Signal[]]): Promise<ThreadMessage[]> {
-  const { source, source_scope } = signals[0];
-  const members = await rowsWhere(db, "signals", { source, source_scope })
+async function listThreadMessages(db: Db, match: Partial<Scope>, signals: Signal[]): Promise<ThreadMessage[]> {
+  const members = await rowsWhere(db, "signals", match)
     .select(["signal_id", "source_id", "thread", "author", "created_at"])
     .select(textStart(MESSAGE_CHARACTERS))
     .where("thread", "in", [...new Set(signals.map(({ thread }) => thread))])
