@@ -43,11 +43,16 @@ export type Role = keyof typeof ROLES;
 export const ROLE_NAMES = Object.keys(ROLES) as Role[];
 
 export interface Actor {
-  /** A person's git e-mail address, `agent:<role>`, `token:<name>`, or `hearsay` for the engine itself. */
+  /** A person's git e-mail address, `agent:<role>`, `mcp:<name>`, `token:<name>`, or `hearsay` for the engine itself. */
   id: string;
   roles: readonly Role[];
   /** The narrowest audience whose reports it may see. Left out: private, which is all of them. */
   clearance?: Visibility;
+}
+
+/** Whether the id is that of Hearsay's own agent, an MCP client or a token, any of which may be a model. */
+export function isProgram(actorId: string): boolean {
+  return /^(agent|mcp|token):/.test(actorId);
 }
 
 export function clearanceOf(actor: Actor): Visibility {

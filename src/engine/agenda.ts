@@ -1,14 +1,11 @@
 import { formatCommand } from "../core/records/wait.ts";
 import type { Project } from "../domain/project.ts";
 import { type Due, isDue, type Step, type Waiting } from "../domain/step.ts";
-import { liveLeases } from "../store/leases.ts";
+import { liveLeases, WORKERS_PREFIX } from "../store/leases.ts";
 import type { StepFailure } from "../store/schema.ts";
 import { listFailures } from "../store/step-failures.ts";
 import { isProcessId } from "../system/host.ts";
 import { isBackingOffAt } from "./failures.ts";
-
-/** Workers coordinate through leases with this prefix. The agenda does not show them as running work. */
-export const WORKERS_PREFIX = "workers:";
 
 /** Everything that is pending, by what it waits for. `run`, `run --dry-run` and `status` all read this. */
 export interface Agenda {

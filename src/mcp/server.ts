@@ -15,7 +15,6 @@ import { type Actor, clearanceOf } from "../core/roles.ts";
 import { listOf } from "../core/text.ts";
 import { type InputOf, type OperationName, perform, type Session } from "../operations/index.ts";
 import type { SessionOptions } from "../operations/session.ts";
-import { findSandbox, requireSandbox } from "../system/sandbox/index.ts";
 import { describeTool, findTool, listTools, toolInput, toolOperation } from "./catalogue.ts";
 import { toolError, toolResult } from "./result.ts";
 
@@ -43,7 +42,6 @@ async function callTool(caller: Caller, call: CallToolRequest["params"], options
 
   const session = await caller.open({ ...options, reads: toolOperation(spec).reads });
   try {
-    if (spec.runsCode) requireSandbox(await findSandbox(await session.settings()));
     const result = await perform(session, spec.operation, input);
     return toolResult(spec.present?.(result, parsed) ?? result, spec.trusted?.(result));
   } finally {

@@ -15,8 +15,6 @@ export interface ToolSpec<Name extends OperationName = OperationName> {
   view?: z.ZodRawShape;
   /** Inputs that the agent has no say in. `isLocal`: it shares this machine's disk. */
   fixed?(isLocal: boolean): Record<string, unknown>;
-  /** It runs the project's code, and so needs a sandbox. */
-  runsCode?: boolean;
   /** The part of the result that an agent needs, where that is not all of it. */
   present?(result: ResultOf<Name>, input: Record<string, unknown>): unknown;
   /** The part that only Hearsay and the maintainers wrote, which stands outside the untrusted data. */

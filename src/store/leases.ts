@@ -8,6 +8,9 @@ import { updateRows } from "./writing.ts";
 /** The right to write about one subject, until it expires or is taken away. */
 export type Lease = Pick<LeaseRow, "subject" | "holder" | "token">;
 
+/** Workers coordinate through leases with this prefix. The agenda does not show them as running work. */
+export const WORKERS_PREFIX = "workers:";
+
 // The database's clock, so that machines whose clocks disagree still agree on who holds a lease.
 export const NOW: RawBuilder<number> = sql<number>`now_ms()`;
 export const inMs = (ms: number): typeof NOW => sql<number>`now_ms() + ${Math.ceil(ms)}`;

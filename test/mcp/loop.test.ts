@@ -36,8 +36,6 @@ test.runIf(process.platform === "linux")("with no sandbox, an agent runs no code
     prove: { base: "main" },
     verify: { all: true },
     task_submit: { task_id },
-    task_prove: { task_id },
-    task_review: { task_id, verdict: "approve", head: "abcdef0" },
   };
   for (const [name, input] of Object.entries(calls)) expect((await agent.refusal(name, input)).code).toBe("no_sandbox");
 });

@@ -1,8 +1,12 @@
 import { sql } from "kysely";
 import { expect, test } from "vitest";
+import { surveyorLease } from "../../src/domain/sandbox.ts";
 import { liveLeases } from "../../src/store/leases.ts";
+import { realSandbox } from "../support/counterparts.ts";
+import { acceptedTask } from "../support/loop.ts";
 import { newDatabase, ownServer } from "../support/postgres.ts";
 import { testProject } from "../support/project.ts";
+import { folder, git, write } from "../support/repository.ts";
 import { cloneOf, gatedDeliveries, startWorker, until } from "./support.ts";
 
 test("a second signal leaves at once, and another worker recovers the step from its lease", async (context) => {
@@ -30,7 +34,9 @@ test("workers keep to their roles, survey once a role, and outlast a crash of th
   const workers = [1, 2].map(() => startWorker(project.dir, project.env, "--roles", "notifier", "reviewer"));
   await Promise.all([other, ...workers].map(({ says }) => says("Taking")));
   const surveyors = async () =>
-    (await liveLeases(project.store.db)).flatMap(({ subject }) => subject.match(/survey:(.*)/)?.[1] ?? []).sort();
+    (await liveLeases(project.store.db))
+      .flatMap(({ subject }) => subject.match(/(?:survey|unconfined):(.*)/)?.[1] ?? [])
+      .sort();
   await until(async () => (await surveyors()).length === 3);
   expect(await surveyors()).toEqual(["notifier", "reviewer", "triager"]);
   expect((await project.call("status", {})).running).toEqual([]);
@@ -55,4 +61,26 @@ test("a worker in a second clone is refused when no remote holds the target", as
   const { status, json } = await startWorker(cloneOf(project.dir), project.env).finished;
   expect([status, json().error.code]).toEqual([2, "separate_clones"]);
   expect(json().error.hint).toContain("remote: origin");
+});
+
+test("a worker with no sandbox, though it came first, leaves agent work to one that has", async (context) => {
+  const loop = await acceptedTask({ databaseUrl: await newDatabase(context), config: { sandbox: "auto" } });
+  const { name } = await realSandbox(context, loop.dir);
+  const bin = folder();
+  git(bin, "-c", 'alias.link=!ln -s "$(git --exec-path)/git" .', "link");
+  const bare = startWorker(loop.dir, { ...loop.env, PATH: bin });
+  const { db } = (await loop.session().project()).store;
+  await until(async () => (await liveLeases(db, surveyorLease("worker", false))).length > 0);
+  const confined = startWorker(loop.dir, loop.env, "--roles", "worker,reviewer");
+  await until(async () => (await loop.task()).status === "release_ready");
+  const { attempts, agent_runs, proof } = await loop.task();
+  const ran = proof?.checks.filter(({ result }) => result !== "not_run").map(({ environment }) => environment) ?? [];
+  expect([attempts.length, ran.length > 0]).toEqual([1, true]);
+  expect(new Set([...agent_runs, ...ran].map(({ sandbox }) => sandbox))).toEqual(new Set([name]));
+  expect((await confined.drain()).json().steps).toEqual({ done: 3, postponed: 0, broke: 0 });
+
+  // With `sandbox: none` it changes sides without a restart.
+  write(loop.dir, { "hearsay.yaml": JSON.stringify({ ...loop.config, sandbox: "none" }) });
+  await until(async () => (await liveLeases(db, surveyorLease("notifier", true))).length > 0);
+  expect((await bare.drain()).json().steps).toMatchObject({ postponed: 0, broke: 0 });
 });

@@ -1,7 +1,7 @@
 import type { NeedKind } from "../wording/needs.ts";
 
-/** A job for a person, or one of three waits that are nobody's job. */
-export type WaitKind = NeedKind | "source" | "forge" | "pause";
+/** A job for a person, or one of four waits that are nobody's job. */
+export type WaitKind = NeedKind | "source" | "forge" | "pause" | "worker";
 
 export type WaitOperation =
   | `task ${"show" | "start" | "claim" | "publish" | "merge" | "link" | "rollback" | "cancel"}`

@@ -3,6 +3,7 @@ import { checkoutWait, whyCommandElsewhereWaits } from "../../system/checkout/dr
 import { findExceededBudget } from "../budget.ts";
 import { isSwitchedOff, waitAtDoor } from "../outward/door.ts";
 import type { Project } from "../project.ts";
+import { findSandboxLack, findSandboxWait } from "../sandbox.ts";
 import type { TaskWait } from "../tasks/step.ts";
 
 export const AGENT_PREFIX = "agent:";
@@ -26,7 +27,7 @@ export async function findAgentWait(
       : { on, why, operation: "task show", input: { task_id, diff: true } };
   if (!config.agents[role] || isSwitchedOff(config, "start_agent"))
     return byHand(`a ${role}`, isWorker ? "nobody has claimed it" : "its patch needs a review");
-  const { missing } = await project.sandbox();
+  const missing = await findSandboxLack(project, role);
   if (missing) {
     const why = `agent work is blocked, because there is no sandbox. ${missing} Or set \`sandbox: none\`, or do it by hand`;
     return byHand("an owner", why);
@@ -43,5 +44,5 @@ export async function findAgentWait(
   const wait = await waitAtDoor(project, "start_agent", task.started_by === null ? { ask } : {});
   if (wait) return wait;
   const exceeded = await findExceededBudget(project, store.db, task, role);
-  return exceeded ? byHand("the budget", exceeded) : undefined;
+  return exceeded ? byHand("the budget", exceeded) : findSandboxWait(project, role, task_id);
 }

@@ -8,10 +8,10 @@ import type { Db } from "../../store/schema.ts";
 import { proofCacheDir } from "../../system/cache.ts";
 import { Workbench } from "../../system/git/workbench.ts";
 import { readPolicy } from "../../system/policy.ts";
-import { requireSandbox, type Sandbox } from "../../system/sandbox/index.ts";
 import { judgeCases } from "../../verify/cases/judge-commit.ts";
 import type { ProofContext } from "../../verify/context.ts";
 import type { Project } from "../project.ts";
+import { sandboxForPatch } from "../sandbox.ts";
 import { requireAsSeen } from "../state-tag.ts";
 import { waivedGates } from "./approval.ts";
 
@@ -84,16 +84,6 @@ export function withPatch<Result>(
     });
     return work(bench);
   });
-}
-
-/**
- * The sandbox in which to run an unmerged patch. Only a patch from a claimed workspace may run without one. The
- * worker agent's patch and a diff, which could have come from anywhere, have no workspace and are refused.
- */
-export async function sandboxForPatch(project: Project, { workspace }: Pick<Attempt, "workspace">): Promise<Sandbox> {
-  const sandbox = await project.sandbox();
-  if (workspace === null) requireSandbox(sandbox);
-  return sandbox;
 }
 
 export function proofContext(

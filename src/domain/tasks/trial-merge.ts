@@ -5,9 +5,11 @@ import { saveTrialMerge, trialMergesOf } from "../../store/attempts.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { type Policy, readPolicy } from "../../system/policy.ts";
 import type { Project } from "../project.ts";
+import { findSandboxWait, needsSandbox } from "../sandbox.ts";
 import type { Leased } from "../step.ts";
 import { explainReasons, unwaivedReasons } from "./approval.ts";
 import { judgePatch, type ProvenAttempt, targetHead } from "./patch.ts";
+import type { TaskWait } from "./step.ts";
 
 /** The target branch as it is now, and the rules that hold there. */
 export interface Target {
@@ -45,11 +47,8 @@ export async function tryMerge(
     return { outcome: "fail", failure: `${dropped}. Make it again on the target as it is now.` };
   }
   const result = await bench.merge(target.commit, attempt.head, message, await git.identity());
-  const earlier = (await trialMergesOf(store.db, key.attempt_id)).find(
-    (trial) => trial.target === key.target && trial.policy_digest === key.policy_digest,
-  );
-  if ("commit" in result && earlier && (await unwaivedReasons(store.db, attempt, earlier.judgement)).length === 0)
-    return { outcome: "pass", merged: result.commit, judgement: earlier.judgement };
+  const passed = await findPassedTrial(context, attempt, target);
+  if ("commit" in result && passed) return { outcome: "pass", merged: result.commit, judgement: passed };
 
   const check = (merged: string): Promise<Judgement> =>
     judgePatch(context, attempt, { bench, revision: merged, rulesFrom: target.commit }, (checking) =>
@@ -61,6 +60,27 @@ export async function tryMerge(
   if ("commit" in result && unwaived.length === 0) return { outcome: "pass", merged: result.commit, judgement };
   const outcome = verdictOf(unwaived) === "fail" ? "fail" : "blocked";
   return { outcome, failure: `On a trial merge: ${explainReasons(unwaived)}` };
+}
+
+async function findPassedTrial(
+  { store }: Project,
+  attempt: ProvenAttempt,
+  target: Target,
+): Promise<Judgement | undefined> {
+  const earlier = (await trialMergesOf(store.db, attempt.attempt_id)).find(
+    (trial) => trial.target === target.commit && trial.policy_digest === target.policy.digest,
+  )?.judgement;
+  return earlier && (await unwaivedReasons(store.db, attempt, earlier)).length === 0 ? earlier : undefined;
+}
+
+/** What a merge waits for if its trial has yet to run, and may not run on this machine. */
+export async function findTrialWait(
+  project: Project,
+  attempt: ProvenAttempt,
+  target: Target,
+): Promise<TaskWait | undefined> {
+  if (!needsSandbox(attempt) || (await findPassedTrial(project, attempt, target))) return undefined;
+  return findSandboxWait(project, "releaser", attempt.task_id);
 }
 
 function conflict(files: string[]): Judgement {

@@ -15,7 +15,7 @@ export interface WorkerOptions extends Omit<EngineOptions, "watch" | "signal"> {
   databaseUrl: string;
   /** Once it aborts no step starts, and the worker returns when the running ones have ended. */
   drain: AbortSignal;
-  /** Run only by the worker that surveys for the role, such as listening to sources, until the signal aborts. */
+  /** Run by one worker at a time, such as listening to sources, until the signal aborts. */
   duties?: Partial<Record<Role, (signal: AbortSignal) => Promise<void>>>;
   /** Called once the worker takes steps. */
   onReady?(): void;
@@ -24,8 +24,18 @@ export interface WorkerOptions extends Omit<EngineOptions, "watch" | "signal"> {
 export interface Worker extends WorkerOptions {
   queue: Queue;
   mirror: Mirror;
+  /** `sandbox: none` counts as having one. */
+  hasSandbox: boolean;
   /** Reports an error that the worker survives, such as an unreachable database. */
   reportError(error: unknown): void;
+}
+
+/**
+ * A step's name in the queue. Workers with a sandbox and workers without each have their own, so that none takes a job
+ * that it would have to drop. A step that both can run is queued twice, and its lease lets one run it.
+ */
+export function queueName({ hasSandbox }: Worker, step: string): string {
+  return hasSandbox ? step : `${step}:unconfined`;
 }
 
 /** Reports each message at most once a minute, since every loop of a worker meets the same outage. */

@@ -4,8 +4,7 @@ import { resolve } from "node:path";
 import { isMirrored } from "../../adapters/forges/git/refs.ts";
 import { codeOf, invalid } from "../../core/errors.ts";
 import type { Project } from "../../domain/project.ts";
-import { acquireLease, liveLeases, renewLease } from "../../store/leases.ts";
-import { WORKERS_PREFIX } from "../agenda.ts";
+import { acquireLease, liveLeases, renewLease, WORKERS_PREFIX } from "../../store/leases.ts";
 
 const SUBJECT = `${WORKERS_PREFIX}repository`;
 const THE_REMOTE = "remote";

@@ -1,11 +1,13 @@
+import { once } from "node:events";
 import { codeOf } from "../../core/errors.ts";
 import type { Role } from "../../core/roles.ts";
 import type { Project } from "../../domain/project.ts";
+import { surveyorLease } from "../../domain/sandbox.ts";
 import type { Step } from "../../domain/step.ts";
-import { liveLeases } from "../../store/leases.ts";
-import { readAgenda, WORKERS_PREFIX } from "../agenda.ts";
+import { liveLeases, WORKERS_PREFIX } from "../../store/leases.ts";
+import { readAgenda } from "../agenda.ts";
 import { withLease } from "../lease.ts";
-import { rest, type Worker } from "./context.ts";
+import { queueName, rest, type Worker } from "./context.ts";
 import { readsGit } from "./take-step.ts";
 
 const SURVEY_EVERY_MS = 1000;
@@ -17,14 +19,33 @@ const DUTY_REST_MS = 5000;
 const MOST_QUEUED = 1000;
 
 /**
- * One worker at a time surveys for a role, and the others stand by, so surveys do not grow with the workers. It is
- * by role because what is due can depend on the machine: on its sandbox, and on the keys that it has.
+ * One worker at a time surveys for a role, and the others stand by, so surveys do not grow with the workers. What is
+ * due can depend on the machine: on the keys that it has for a role, and on its sandbox. So the workers that have no
+ * sandbox have a surveyor of their own.
  */
-export async function surveyOrStandBy(worker: Worker, role: Role): Promise<void> {
+export function surveyOrStandBy(worker: Worker, role: Role): Promise<void> {
+  const subject = surveyorLease(role, worker.hasSandbox);
+  return leadOrStandBy(worker, role, subject, (signal) => keepSurveying(worker, role, signal));
+}
+
+/** One worker at a time runs a role's duty, whether or not it has a sandbox. */
+export async function runDutyOrStandBy(worker: Worker, role: Role): Promise<void> {
+  if (!worker.duties?.[role]) return;
+  await leadOrStandBy(worker, role, `${WORKERS_PREFIX}duty:${role}`, async (signal) => {
+    await keepRunningDuty(worker, role, signal);
+    // A duty with nothing to do ends at once. Keeping its lease keeps every other worker from trying it in turn.
+    if (!signal.aborted) await once(signal, "abort");
+  });
+}
+
+async function leadOrStandBy(
+  worker: Worker,
+  role: Role,
+  subject: string,
+  work: (signal: AbortSignal) => Promise<void>,
+): Promise<void> {
   const project = { ...worker.project, signal: worker.drain };
-  const subject = `${WORKERS_PREFIX}survey:${role}`;
-  const lead = ({ signal }: Project): Promise<unknown> =>
-    Promise.all([keepSurveying(worker, role, signal), keepRunningDuty(worker, role, signal)]);
+  const lead = ({ signal }: Project): Promise<void> => work(signal);
   while (!worker.drain.aborted) {
     try {
       const isVacant = (await liveLeases(project.store.db, subject)).length === 0;
@@ -57,7 +78,8 @@ async function keepRunningDuty(worker: Worker, role: Role, signal: AbortSignal):
   }
 }
 
-async function survey({ current, queue, mirror, reportError }: Worker, steps: Step[]): Promise<void> {
+async function survey(worker: Worker, steps: Step[]): Promise<void> {
+  const { current, queue, mirror, reportError } = worker;
   const project = await current();
   if (!project) return;
   if (steps.some(readsGit)) await mirror.refreshIfOlder(project, FETCH_EVERY_MS).catch(reportError);
@@ -69,8 +91,8 @@ async function survey({ current, queue, mirror, reportError }: Worker, steps: St
     offered.map(({ subject }) => subject),
   );
   await queue.offer(
-    names,
-    offered.map(({ step, subject }) => ({ step, subject, token: tokens.get(subject) ?? 0 })),
+    names.map((name) => queueName(worker, name)),
+    offered.map(({ step, subject }) => ({ step: queueName(worker, step), subject, token: tokens.get(subject) ?? 0 })),
   );
 }
 

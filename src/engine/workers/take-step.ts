@@ -5,7 +5,7 @@ import type { Step } from "../../domain/step.ts";
 import { findFailure } from "../../store/step-failures.ts";
 import { isBackingOffAt } from "../failures.ts";
 import { runStep } from "../run-step.ts";
-import type { Worker } from "./context.ts";
+import { queueName, type Worker } from "./context.ts";
 
 const REMOTE_AWAY_MS = 30_000;
 
@@ -16,7 +16,7 @@ export function readsGit({ role }: Step): boolean {
 /** Runs a step that the queue delivered. One that is dropped here is still due, so the next survey offers it again. */
 export async function takeStep(worker: Worker, name: string, subject: string): Promise<void> {
   const project = await worker.current();
-  const step = worker.steps.find((each) => each.name === name);
+  const step = worker.steps.find((each) => queueName(worker, each.name) === name);
   if (!project || !step || worker.drain.aborted) return;
   const outcome = await runStep(project, withFirstSurveyChecks(worker, step, subject), subject);
   if (outcome) worker.onOutcome(outcome);

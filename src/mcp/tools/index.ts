@@ -16,7 +16,6 @@ export const TOOLS: readonly ToolSpec[] = [
       head: "The commit or branch that has the change.",
       feature: "It adds behaviour, so its test need not load at the base.",
     },
-    runsCode: true,
   }),
   tool({
     operation: "verify",
@@ -26,7 +25,6 @@ export const TOOLS: readonly ToolSpec[] = [
       base: "Run the cases that cover what has changed since this commit.",
       case: "Run the cases with these ids.",
     },
-    runsCode: true,
   }),
   tool({
     operation: "lesson list",

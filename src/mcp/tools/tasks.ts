@@ -72,7 +72,6 @@ export const taskTools: ToolSpec[] = [
       summary: "What you changed.",
       ...ADVICE,
     },
-    runsCode: true,
     present: summarizeTask,
   }),
   tool({
@@ -89,7 +88,6 @@ export const taskTools: ToolSpec[] = [
     operation: "task prove",
     description: "Run the proof of a task's latest patch again, as after an interruption. It uses no attempt.",
     fields: TASK,
-    runsCode: true,
     present: summarizeTask,
   }),
   tool({
@@ -104,7 +102,6 @@ export const taskTools: ToolSpec[] = [
       ...ADVICE,
     },
     required: ["head"],
-    runsCode: true,
     present: summarizeTask,
   }),
 ];

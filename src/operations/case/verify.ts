@@ -5,9 +5,9 @@ import { PlanRun } from "../../core/cases/plan.ts";
 import { notFound } from "../../core/errors.ts";
 import { closest } from "../../core/text.ts";
 import { milliseconds } from "../../core/time/duration.ts";
+import { sandboxForCaller } from "../../domain/sandbox.ts";
 import type { Git } from "../../system/git/git.ts";
 import { readPolicy } from "../../system/policy.ts";
-import { findSandbox } from "../../system/sandbox/index.ts";
 import { withScratch } from "../../system/scratch.ts";
 import { findImporters } from "../../verify/cases/imports/index.ts";
 import { type LoadedCase, loadCases } from "../../verify/cases/load.ts";
@@ -68,9 +68,10 @@ export const verify = operation({
       "pass one of `all`, `base` and `case`",
     )
     .refine((input) => !input.draft || input.case.length > 0, { path: ["draft"], error: "goes only with `case`" }),
-  async run(input, session): Promise<PlanRun> {
+  async run(input, session, actor): Promise<PlanRun> {
     const settings = await session.settings();
     const { root } = settings;
+    const sandbox = await sandboxForCaller(settings, actor);
     const git = await repositoryAt(root);
     const cases = await loadCases(filesOnDisk(root));
     const base = input.base && (await mergeBase(git, input.base, "HEAD"));
@@ -82,7 +83,6 @@ export const verify = operation({
     const { checks } = base ? await readPolicy(git, settings, base, "HEAD") : settings.config;
 
     return withScratch(async (scratch) => {
-      const sandbox = await findSandbox(settings);
       const place = {
         root,
         home: join(scratch, "home"),

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import type { Proof } from "../../core/records/evidence.ts";
 import { shortCommit } from "../../core/text.ts";
+import { sandboxForCaller } from "../../domain/sandbox.ts";
 import { proofCacheDir } from "../../system/cache.ts";
 import type { Git } from "../../system/git/git.ts";
 import { Workbench } from "../../system/git/workbench.ts";
 import { readPolicy } from "../../system/policy.ts";
-import { findSandbox } from "../../system/sandbox/index.ts";
 import { prove } from "../../verify/proof/prove.ts";
 import { Flag, operation, Text } from "../operation.ts";
 import { mergeBase, repositoryAt } from "../repository.ts";
@@ -20,8 +20,9 @@ export const proofOperations = {
       feature: Flag,
       cache: z.boolean().default(true),
     }),
-    async run(input, session): Promise<Proof & { notes: string[] }> {
+    async run(input, session, actor): Promise<Proof & { notes: string[] }> {
       const settings = await session.settings();
+      const sandbox = await sandboxForCaller(settings, actor);
       const git = await repositoryAt(settings.root);
       const [named, head] = [await git.commit(input.base), await git.commit(input.head)];
       const base = await mergeBase(git, input.base, input.head);
@@ -32,7 +33,6 @@ export const proofOperations = {
         notes.push("There are uncommitted changes, which the proof does not see.");
 
       const policy = await readPolicy(git, settings, base, head);
-      const sandbox = await findSandbox(settings);
       const cacheDir = input.cache ? proofCacheDir() : undefined;
       const progress = (message: string): void => session.progress({ message });
       const proof = await Workbench.use(git, (bench) =>

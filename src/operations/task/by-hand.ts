@@ -4,10 +4,10 @@ import { z } from "zod";
 import { invalid, messageOf, refused } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
 import type { Attempt } from "../../core/records/task.ts";
-import type { Actor } from "../../core/roles.ts";
+import { type Actor, isProgram } from "../../core/roles.ts";
 import type { Project } from "../../domain/project.ts";
+import { requireSandboxedProver } from "../../domain/sandbox.ts";
 import type { Leased } from "../../domain/step.ts";
-import { sandboxForPatch } from "../../domain/tasks/patch.ts";
 import { underLease } from "../../engine/lease.ts";
 import { runStep } from "../../engine/run-step.ts";
 import { proveLinkedStep } from "../../stages/release/prove-linked.ts";
@@ -157,8 +157,8 @@ export const submit = taskOperation({
   async act(input, project, actor) {
     const { task_id, hypothesis = "", summary = "", risk, recommendation = null } = input;
     const diff = await readPatch(input);
-    // A diff that cannot be proven here is refused before it uses up an attempt.
-    if (diff !== undefined) await sandboxForPatch(project, { workspace: null });
+    // A patch that nobody could prove is refused before it uses up an attempt.
+    if (diff !== undefined || isProgram(actor.id)) await requireSandboxedProver(project);
     const attempt = await attemptToSubmit(project, actor, task_id, diff === undefined);
     const report = { outcome: "done", hypothesis, summary, risks: risk, recommendation } as const;
     const [context, task] = [underClaim(project, actor, attempt), await getTask(project.store.db, task_id)];

@@ -10,7 +10,7 @@ import { findLanding } from "../../domain/tasks/landing.ts";
 import { failAttempt, moveTask } from "../../domain/tasks/move.ts";
 import { provenAttempt, withPatch } from "../../domain/tasks/patch.ts";
 import { type TaskNeed, type TaskWait, taskStep } from "../../domain/tasks/step.ts";
-import { currentTarget, tryMerge } from "../../domain/tasks/trial-merge.ts";
+import { currentTarget, findTrialWait, tryMerge } from "../../domain/tasks/trial-merge.ts";
 import { getTask, updateTask } from "../../store/tasks.ts";
 import { followGit } from "./follow-git.ts";
 import { type Delay, findForgeWait, findObjection, mergePull } from "./merge-pull.ts";
@@ -52,7 +52,8 @@ async function assess(project: Project, task: Task): Promise<TaskNeed> {
     off: { ...unmerged, operation: "task show", input: { task_id, diff: true } },
     ask: { ...unmerged, operation: "task merge", input: { task_id } },
   });
-  return wait ?? { action: `merge ${shortCommit(attempt.head)} into ${config.project.target}` };
+  const action = `merge ${shortCommit(attempt.head)} into ${config.project.target}`;
+  return wait ?? (await findTrialWait(project, attempt, target)) ?? { action };
 }
 
 /**

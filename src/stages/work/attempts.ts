@@ -23,7 +23,7 @@ export async function reserveAttempt(
   tx: Db,
   context: Leased,
   task: Task,
-  start: Pick<Attempt, "worker" | "workspace" | "base" | "lessons">,
+  start: Pick<Attempt, "worker" | "workspace" | "from_diff" | "base" | "lessons">,
 ): Promise<Attempt> {
   const attempt = await addAttempt(tx, task, {
     ...start,
@@ -68,6 +68,8 @@ export interface Submission {
   tree: string;
   report: WorkerReport;
   author?: GitIdentity;
+  /** It was sent as a diff, and not taken from a workspace. */
+  isDiff?: boolean;
   /** The keys that the worker held. */
   secrets?: readonly string[];
 }
@@ -80,7 +82,7 @@ export async function submitPatch(
   attempt: Attempt,
   submission: Submission,
 ): Promise<string | undefined> {
-  const { tree, author, secrets = [] } = submission;
+  const { tree, author, isDiff, secrets = [] } = submission;
   const files = (await bench.git.changes(attempt.base, tree)).map(({ path }) => path);
   if (files.length === 0) return "The worker changed no file.";
   const tooLarge = await findSizeFault(bench.git, attempt.base, tree);
@@ -97,7 +99,8 @@ export async function submitPatch(
   const report = await redactReport(submission.report);
   await context.store.transaction(async (tx) => {
     await savePatch(tx, attempt.attempt_id, bundle);
-    await updateAttempt(tx, attempt.attempt_id, { status: "submitted", head, report, files });
+    const from_diff = isDiff || attempt.from_diff;
+    await updateAttempt(tx, attempt.attempt_id, { status: "submitted", head, report, files, from_diff });
   });
   return undefined;
 }

@@ -15,7 +15,11 @@ export async function submitDiff(
   diff: string,
 ): Promise<void> {
   const refusal = await Workbench.use(context.git, async (bench) =>
-    submitPatch(context, bench, task, attempt, { tree: await patchedTree(bench, attempt.base, diff), report }),
+    submitPatch(context, bench, task, attempt, {
+      tree: await patchedTree(bench, attempt.base, diff),
+      report,
+      isDiff: true,
+    }),
   );
   if (refusal)
     throw refused("patch_refused", refusal, "Send the fix and its test as one diff. Your claim still holds.");

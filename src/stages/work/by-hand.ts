@@ -51,25 +51,27 @@ export async function claimTask(context: Leased, task: Task, options: ClaimOptio
   }
 
   const own = (await attemptsAtProblem(store.db, task.cluster_id)).findLast(({ worker }) => worker === actor.id);
-  const { workspace, base } = await placeOfWork(context, task, options, own);
+  const { workspace, base, from_diff } = await placeOfWork(context, task, options, own);
   const { given: lessons } = await lessonsForTask(context, task, await targetHead(context));
   return store.transaction(async (tx) => {
     if (last && last.status !== "failed") {
       const failure = last.status === "running" ? LEASE_ENDED : "Its proof was blocked, and a new attempt replaced it.";
       await updateAttempt(tx, last.attempt_id, { status: "failed", failure, ended_at: store.now() });
     }
-    const attempt = await reserveAttempt(tx, context, task, { worker: actor.id, workspace, base, lessons });
+    const attempt = await reserveAttempt(tx, context, task, { worker: actor.id, workspace, from_diff, base, lessons });
     await handOverLease(tx, context.lease, actor.id, CLAIM_MS);
     return attempt;
   });
 }
+
+type Place = Pick<Attempt, "workspace" | "base" | "from_diff">;
 
 async function placeOfWork(
   context: Leased,
   task: Task,
   { dir, fresh, clone }: ClaimOptions,
   own: Attempt | undefined,
-): Promise<Pick<Attempt, "workspace" | "base">> {
+): Promise<Place> {
   if (own && !fresh && !dir && (await (clone ? canResume : baseHolds)(context, task, own))) return own;
   if (clone) return cloneTarget(context, task, dir, own);
   await fetchTarget(context);
@@ -94,12 +96,7 @@ export async function baseHolds(project: Project, task: Task, attempt: Attempt):
   return task_id === task.task_id && hasSamePolicy && !hasFailedMerge;
 }
 
-async function cloneTarget(
-  context: Leased,
-  task: Task,
-  dir?: string,
-  last?: Attempt,
-): Promise<Pick<Attempt, "workspace" | "base">> {
+async function cloneTarget(context: Leased, task: Task, dir?: string, last?: Attempt): Promise<Place> {
   // Not the temporary folder: a person's work has to outlive a restart.
   const state = process.env.XDG_STATE_HOME || join(homedir(), ".local", "state");
   const workspace = dir ?? join(state, "hearsay", "workspaces", newId(task.task_id).slice(0, task.task_id.length + 5));
@@ -118,12 +115,12 @@ async function cloneTarget(
   await fetchTarget(context);
   const base = await targetHead(context);
   await mkdir(dirname(workspace), { recursive: true });
-  await Workbench.use(context.git, async (bench) => {
+  const isCarried = await Workbench.use(context.git, async (bench) => {
     await bench.clone(base, workBranch(task), workspace);
-    if (last) await carryOver(context.store.db, bench, workspace, last);
+    return last !== undefined && carryOver(context.store.db, bench, workspace, last);
   });
   await writeFile(join(workspace, WORKSPACE_MARKER), context.root);
-  return { workspace, base };
+  return { workspace, base, from_diff: isCarried && last?.from_diff };
 }
 
 /** Takes the files in a person's workspace, committed or not, as their patch, and ends their claim. */

@@ -3,10 +3,12 @@ import type { Attempt } from "../../core/records/task.ts";
 import { fenced, listOf } from "../../core/text.ts";
 import type { Section } from "../../domain/agents/briefing.ts";
 import type { Project } from "../../domain/project.ts";
+import { needsSandbox } from "../../domain/sandbox.ts";
 import { attemptsOf, patchOf } from "../../store/attempts.ts";
 import type { Db } from "../../store/schema.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import type { ProofContext } from "../../verify/context.ts";
+import { notRun } from "../../verify/execute.ts";
 
 const CASE_LIMIT = 20_000;
 
@@ -54,11 +56,18 @@ export async function rerunEarlierCase(
     tests.every(({ id }) => proven.has(id)) && !earlier.proof.test_files.some((path) => changed.has(path));
   if (isSameCase) return proof;
 
+  const name = `the case of attempt ${earlier.number} on the fix`;
+  const replaced = `Attempt ${earlier.number} reproduced the problem with ${listOf(tests.map(({ id }) => id))}. This patch replaces that case`;
+  // A person's own patch is still judged here, but the earlier test is somebody else's code.
+  if (context.sandbox.missing && needsSandbox(earlier)) {
+    const skipped = notRun({ name, command: "", revision: proof.head }, "there is no sandbox");
+    const message = `${replaced}, which was not run on it because there is no sandbox.`;
+    const suspicions = [...proof.suspicions, { code: "earlier_case_not_run", message }];
+    return { ...proof, checks: [...proof.checks, skipped], suspicions };
+  }
   const rerun = await prover.verifyRelease(context, { revision: proof.head, proof: { ...earlier.proof, tests } });
-  const checks = rerun.checks.map((check) =>
-    check.name === "set-up" ? check : { ...check, name: `the case of attempt ${earlier.number} on the fix` },
-  );
-  const message = `Attempt ${earlier.number} reproduced the problem with ${listOf(tests.map(({ id }) => id))}. This patch replaces that case, whose verdict on it is ${rerun.verdict}.`;
+  const checks = rerun.checks.map((check) => (check.name === "set-up" ? check : { ...check, name }));
+  const message = `${replaced}, whose verdict on it is ${rerun.verdict}.`;
   const suspicions = rerun.verdict === "pass" ? [] : [{ code: "earlier_case_fails", message }];
   return { ...proof, checks: [...proof.checks, ...checks], suspicions: [...proof.suspicions, ...suspicions] };
 }

@@ -2,6 +2,7 @@ import { type Reason, verdictOf } from "../../core/records/evidence.ts";
 import type { Attempt, Task } from "../../core/records/task.ts";
 import { listOf } from "../../core/text.ts";
 import { isAgent } from "../../domain/agents/waits.ts";
+import { findSandboxWait, needsSandbox } from "../../domain/sandbox.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { explainReasons, unwaivedReasons, waivedGates } from "../../domain/tasks/approval.ts";
 import { failAttempt, moveTask } from "../../domain/tasks/move.ts";
@@ -18,9 +19,13 @@ export const proveStep: Step = taskStep({
   role: "worker",
   permission: "check",
   states: ["implementing"],
-  async assess({ store }, { task_id }) {
+  async assess(project, { task_id }) {
+    const { store } = project;
     const attempt = await latestAttempt(store.db, task_id);
-    if (attempt?.status === "submitted") return { action: `prove attempt ${attempt.number}` };
+    if (attempt?.status === "submitted") {
+      const wait = needsSandbox(attempt) ? await findSandboxWait(project, "worker", task_id) : undefined;
+      return wait ?? { action: `prove attempt ${attempt.number}` };
+    }
     if (attempt?.status !== "blocked" || !attempt.proof) return undefined;
     const codes = (await unwaivedReasons(store.db, attempt, attempt.proof)).map(({ code }) => code);
     return {

@@ -2,14 +2,17 @@ import { invalid } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
 import type { Task } from "../../core/records/task.ts";
 import { listOf } from "../../core/text.ts";
+import { needsSandbox, requireSandboxedProver } from "../../domain/sandbox.ts";
 import type { Leased } from "../../domain/step.ts";
 import { listGates, SELF_REVIEW } from "../../domain/tasks/approval.ts";
 import { isProofOpen, isWaivable, requireAllowed } from "../../domain/tasks/eligibility.ts";
-import { trialMergesOf, updateAttempt } from "../../store/attempts.ts";
+import { latestAttempt, trialMergesOf, updateAttempt } from "../../store/attempts.ts";
 import { addWaiver, forgetVerifications, verificationsOf } from "../../store/tasks.ts";
 
 /** Makes the latest patch due for its proof again, without using an attempt. */
-export function proveAgain(context: Leased, task: Task): Promise<void> {
+export async function proveAgain(context: Leased, task: Task): Promise<void> {
+  const latest = await latestAttempt(context.store.db, task.task_id);
+  if (latest && !task.landed && needsSandbox(latest)) await requireSandboxedProver(context);
   return context.store.transaction(async (tx) => {
     const { attempt } = await requireAllowed(context, task, "prove", tx);
     if (attempt) await updateAttempt(tx, attempt.attempt_id, { status: "submitted" });

@@ -4,6 +4,7 @@ import { shortCommit } from "../../../core/text.ts";
 import { type Claim, findLessonProof, listClaims } from "../../../domain/lessons/proofs.ts";
 import { readLessons } from "../../../domain/lessons/read.ts";
 import type { Project } from "../../../domain/project.ts";
+import { isUnmergedPatchOfAgent } from "../../../domain/sandbox.ts";
 import { targetHead } from "../../../domain/tasks/patch.ts";
 import { listLessonProofs, recordLessonProof } from "../../../store/lesson-proofs.ts";
 import { Workbench } from "../../../system/git/workbench.ts";
@@ -81,7 +82,7 @@ async function proveClaim(context: CheckContext, claim: Claim, known: Outcome | 
     const name = fix ? (claim.faulty ?? `the parent of ${claim.fix}`) : claim.fix;
     return known?.verdict === "pass" ? known : { ...unproved, reason: unknownCommit(name) };
   }
-  const check = await prepareCheck(context, claim.verification, fix);
+  const check = await prepareCheck(context, claim.verification, fix, faulty);
   if (typeof check === "string") return { ...unproved, reason: check };
 
   const later = await filesFromTarget(bench, check.text, fix, target);
@@ -142,8 +143,12 @@ async function prepareCheck(
   context: CheckContext,
   verification: string,
   commit: string,
+  faulty?: string,
 ): Promise<RunnableCheck | string> {
   const { project, sandbox, target, byPerson } = context;
+  for (const each of sandbox.missing ? [commit, faulty ?? commit] : [])
+    if (await isUnmergedPatchOfAgent(project, each, target))
+      return `there is no sandbox, and ${shortCommit(each)} is an unmerged patch that needs one`;
   if (sandbox.name === "none" && !byPerson) {
     const filed = [await readLessons({ root: project.root }), await readLessons({ git: project.git, commit: target })];
     if (!filed.some(({ lessons }) => lessons.some((lesson) => lesson.verification === verification)))
