@@ -1,3 +1,4 @@
+import { parseTag } from "../core/parse/versions.ts";
 import type { Workbench } from "../system/git/workbench.ts";
 import { POLICY_FOLDER } from "../system/policy.ts";
 import { ALL_RUNNERS } from "./runners/index.ts";
@@ -21,8 +22,8 @@ export interface Artefact {
 
 /** Anyone who can push a tag chooses its name, so it reaches the command only as variables. */
 export function releaseVariables({ tag }: Artefact): NodeJS.ProcessEnv {
-  const start = tag.search(/(?<!\d)\d+\.\d/);
-  return { HEARSAY_TAG: tag, HEARSAY_VERSION: start < 0 ? tag.replace(/^v(?=\d)/, "") : tag.slice(start) };
+  const version = parseTag(tag);
+  return { HEARSAY_TAG: tag, HEARSAY_PACKAGE: version?.name ?? "", HEARSAY_VERSION: version?.text ?? tag };
 }
 
 /**

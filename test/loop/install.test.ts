@@ -19,6 +19,8 @@ test.each([
   ["v1.4.0-rc.1", "1.4.0-rc.1"],
   ["s3-client@2.0.1", "2.0.1"],
   ["v7", "7"],
+  ["curl-8_5_0", "8.5.0"],
+  ["lua5.1/v1.2.0", "1.2.0"],
 ])("the version of %s is %s", (tag, version) => {
   expect(releaseVariables({ install: "true", tag }).HEARSAY_VERSION).toBe(version);
 });

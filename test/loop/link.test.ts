@@ -119,28 +119,28 @@ test("a change is followed through cherry-picks, squashes and reverts", async ()
     make();
     git(dir, "tag", tag);
   };
-  release("v-before", base, () => {});
-  release("v-ancestry", head, () => {});
-  release("v-picked", start, () => git(dir, "cherry-pick", first, head));
-  release("v-half", start, () => git(dir, "cherry-pick", "-x", head));
-  release("v-squashed", start, () => commit(dir, { a: "2\n", b: "2\n", notes: "y" }));
-  release("v-noted", "v-half", () => commit(dir, { a: "two\n" }, `Port\n\n(cherry picked from commit ${first})`));
-  release("v-copy-reverted", "v-squashed", () => git(dir, "revert", "--no-edit", "HEAD"));
-  release("v-part-reverted", head, () => git(dir, "revert", "--no-edit", first));
-  release("v-restored", "v-part-reverted", () => git(dir, "revert", "--no-edit", "HEAD"));
-  release("v-redone", "v-part-reverted", () => commit(dir, { a: "2\n" }, "Again"));
+  release("before@1", base, () => {});
+  release("ancestry@1", head, () => {});
+  release("picked@1", start, () => git(dir, "cherry-pick", first, head));
+  release("half@1", start, () => git(dir, "cherry-pick", "-x", head));
+  release("squashed@1", start, () => commit(dir, { a: "2\n", b: "2\n", notes: "y" }));
+  release("noted@1", "half@1", () => commit(dir, { a: "two\n" }, `Port\n\n(cherry picked from commit ${first})`));
+  release("copy-reverted@1", "squashed@1", () => git(dir, "revert", "--no-edit", "HEAD"));
+  release("part-reverted@1", head, () => git(dir, "revert", "--no-edit", first));
+  release("restored@1", "part-reverted@1", () => git(dir, "revert", "--no-edit", "HEAD"));
+  release("redone@1", "part-reverted@1", () => commit(dir, { a: "2\n" }, "Again"));
 
   const change = { base, head, files: ["a", "b"] };
-  expect((await listTagsWithChange(new Git(dir), change, Config.parse({}))).sort()).toEqual([
-    "v-ancestry",
-    "v-noted",
-    "v-picked",
-    "v-redone",
-    "v-restored",
-    "v-squashed",
+  expect((await listTagsWithChange(new Git(dir), change, Config.parse({ release: { tags: "*@*" } }))).sort()).toEqual([
+    "ancestry@1",
+    "noted@1",
+    "picked@1",
+    "redone@1",
+    "restored@1",
+    "squashed@1",
   ]);
-  expect(await findRevertOfChange(new Git(dir), change, "v-part-reverted")).toBe(
-    git(dir, "rev-parse", "v-part-reverted"),
+  expect(await findRevertOfChange(new Git(dir), change, "part-reverted@1")).toBe(
+    git(dir, "rev-parse", "part-reverted@1"),
   );
 });
 

@@ -4,7 +4,7 @@ import type { NeedKind } from "../wording/needs.ts";
 export type WaitKind = NeedKind | "source" | "forge" | "pause" | "worker";
 
 export type WaitOperation =
-  | `task ${"show" | "start" | "claim" | "publish" | "merge" | "link" | "rollback" | "cancel"}`
+  | `task ${"show" | "start" | "claim" | "publish" | "merge" | "link" | "release" | "rollback" | "cancel"}`
   | `outbox ${"show" | "approve" | "mark-sent" | "cancel"}`
   | `cluster ${"show" | "reopen"}`
   | `lesson ${"proposals" | "review"}`
@@ -20,7 +20,10 @@ export interface Wait {
   /** Who or what it waits for, such as "an owner". */
   on: string;
   why: string;
-  /** What a person would do next. Null for a release, which is tagged in git: `input` then has `ref` and `remote`. */
+  /**
+   * What a person would do next. Null for a release, which is tagged in git: `input` then has `ref` and `remote`, and
+   * for a package the `prefix` of its tags.
+   */
   operation: WaitOperation | null;
   /** The operation's input. A null value is one that the person has to give. */
   input: Record<string, string | string[] | number | true | null>;
@@ -28,8 +31,10 @@ export interface Wait {
 
 /** The next step as a shell command, such as `hearsay task show t-4k9x --diff`. */
 export function formatCommand({ operation, input }: Pick<Wait, "operation" | "input">): string {
-  if (operation === null)
-    return `git tag <version> ${input.ref}${input.remote ? ` && git push ${input.remote} <version>` : ""}`;
+  if (operation === null) {
+    const tag = `${input.prefix ?? ""}<version>`;
+    return `git tag ${tag} ${input.ref}${input.remote ? ` && git push ${input.remote} ${tag}` : ""}`;
+  }
   const words = Object.entries(input).flatMap(([field, value]) => {
     if (/(^|_)ids?$/.test(field)) return [value].flat().map(String);
     if (value === true) return `--${field}`;

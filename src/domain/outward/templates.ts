@@ -86,9 +86,13 @@ function closestLanguages(language: string): string[] {
   return [...tags, ["hans", "cn", "sg"].includes(parts[1] ?? "") ? "zh-Hans" : "zh-Hant"];
 }
 
+/** `@acme/core@1.2.0` would mention a team. As code it does not, and can still be copied. A link needs neither. */
+function showVersion(tag: string, before: string): string {
+  return tag.startsWith("@") && !/[`/=]$/.test(before) ? `\`${tag}\`` : tag;
+}
+
 function fill(template: string, reporter: Signal, version: string): string {
   const plain = new Map([
-    ["{version}", version],
     ["{{", "{"],
     ["}}", "}"],
   ]);
@@ -96,7 +100,8 @@ function fill(template: string, reporter: Signal, version: string): string {
   let followsQuotation = false;
   for (const part of template.trim().split(PLACEHOLDER).filter(Boolean)) {
     const quote = QUOTATIONS.get(part);
-    const text = quote ? defuse(oneLine(quote(reporter), LONGEST_QUOTATION)) : (plain.get(part) ?? part);
+    const own = part === "{version}" ? showVersion(version, message) : (plain.get(part) ?? part);
+    const text = quote ? defuse(oneLine(quote(reporter), LONGEST_QUOTATION)) : own;
     message = quote || followsQuotation ? joinDefused(message, text) : message + text;
     followsQuotation = quote !== undefined;
   }

@@ -8,6 +8,7 @@ import { HearsayError } from "../../core/errors.ts";
 import { type Diagnosis, note, ok, problem } from "../../core/records/diagnosis.ts";
 import { configuredEmbedder } from "../../domain/models/embeddings.ts";
 import { examineModels } from "../../domain/models/examine.ts";
+import { examineReleases } from "../../domain/releases/examine.ts";
 import { Git } from "../../system/git/git.ts";
 import { readPolicy } from "../../system/policy.ts";
 import { findSandbox, lazySandbox } from "../../system/sandbox/index.ts";
@@ -45,7 +46,8 @@ async function examineRepository(settings: Settings): Promise<Diagnosis[]> {
   const tests = command
     ? examineProgram("tests", command)
     : note("tests", "No test command is configured or detected.", "Set checks.test in hearsay.yaml, and commit it.");
-  return [ok("git", `git ${version}; fixes go to ${target}.`), tests];
+  const releases = await examineReleases(git, settings.config, head);
+  return [ok("git", `git ${version}; fixes go to ${target}.`), tests, releases];
 }
 
 function examineProgram(topic: string, commandLine: string): Diagnosis {

@@ -3,8 +3,10 @@ import { writeFile } from "node:fs/promises";
 import { stringify } from "yaml";
 import { z } from "zod";
 import { detectSourceAt } from "../../adapters/sources/index.ts";
+import type { Config } from "../../core/config/config.ts";
 import { refused } from "../../core/errors.ts";
 import type { DetectedSource } from "../../core/ports/forge.ts";
+import { detectPattern } from "../../domain/releases/pattern.ts";
 import { Git } from "../../system/git/git.ts";
 import { detectChecks } from "../../verify/proof/detect.ts";
 import { Flag, operation } from "../operation.ts";
@@ -51,9 +53,10 @@ function describeSource(detected: DetectedSource | undefined): string {
   return `# Where \`hearsay collect\` reads feedback. It takes the token in GITHUB_TOKEN or GITEA_TOKEN.\n${detected?.isCertain ? lines : lines.replace(/^(?=.)/gm, "# ")}`;
 }
 
-async function proposeConfig(git: Git, embeddings: "off" | "local"): Promise<string> {
+async function proposeConfig(git: Git, config: Config, embeddings: "off" | "local"): Promise<string> {
   const head = await git.findCommit("HEAD");
   const detected = head ? await detectChecks(git, head) : undefined;
+  const tags = head ? await detectPattern(git, config, head) : undefined;
   const project = {
     target: await detectTarget(git),
     timezone: Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC",
@@ -68,8 +71,8 @@ embeddings: ${embeddings}
 
 # A patch is judged by these checks as they are committed on the target branch.
 ${checks}
-# Replies name the first such tag that has the fix, be it a pre-release.
-release: { tags: "v*" }
+# Replies name the first such version that has the fix. Pre-releases count only with \`prereleases: true\`.
+release: { tags: ${JSON.stringify(tags?.pattern ?? config.release.tags)} }
 
 # With no agents, people do the work: \`hearsay task claim\`.
 # agents:
@@ -106,7 +109,7 @@ export const init = operation({
       await session.project();
       return { ...found, config: "kept", content: null };
     }
-    const content = await proposeConfig(git, embeddings ?? "off");
+    const content = await proposeConfig(git, config, embeddings ?? "off");
     if (!yes) return { ...found, config: "proposed", content };
     await writeFile(configFile, content, { flag: "wx" });
     await session.project();

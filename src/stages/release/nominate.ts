@@ -1,11 +1,14 @@
-import picomatch from "picomatch";
 import { listTagsWithChange } from "../../adapters/forges/git/copies.ts";
 import { findRevert, listTagsWithPatch } from "../../adapters/forges/git/history.ts";
-import { gitRemoteName, isMirrored, tagRef, targetRef } from "../../adapters/forges/git/refs.ts";
-import { invalid } from "../../core/errors.ts";
+import { tagRef } from "../../adapters/forges/git/refs.ts";
+import { listReleases } from "../../adapters/forges/git/tags.ts";
+import { type HearsayError, invalid } from "../../core/errors.ts";
 import type { Task } from "../../core/records/task.ts";
+import { releaseJudge } from "../../core/releases.ts";
+import { listOf } from "../../core/text.ts";
 import { fetchTarget } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
+import { type Awaited, findAwaited, tagsOf } from "../../domain/releases/awaited.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { requireAllowed, requireState } from "../../domain/tasks/eligibility.ts";
 import { moveTask } from "../../domain/tasks/move.ts";
@@ -15,6 +18,7 @@ import { linkedAttempt } from "../../store/links.ts";
 import { forgetVerifications, updateTask } from "../../store/tasks.ts";
 import type { Git } from "../../system/git/git.ts";
 import { awaitsProof } from "./prove-linked.ts";
+import { waitForRelease } from "./release-wait.ts";
 
 /** Finds the first release tag that has a merged fix. */
 export const releaseStep: Step = taskStep({
@@ -25,18 +29,8 @@ export const releaseStep: Step = taskStep({
   waitKind: "release",
   async assess(project, task) {
     if (!task.landed || (await awaitsProof(project.store.db, task))) return undefined;
-    const [tag] = await candidateTags(project, task);
-    if (tag) return { action: `record its release in ${tag}` };
-    const { config } = project;
-    const isUnproven = (await provenAttempt(project.store.db, task)).status !== "proven";
-    return {
-      on: "a release",
-      why: `it is merged${isUnproven ? " but not proven" : ""}, and no ${config.release.tags} tag has it yet`,
-      operation: null,
-      input: isMirrored(config)
-        ? { ref: targetRef(config), remote: gitRemoteName(config) ?? "origin" }
-        : { ref: config.project.target, remote: null },
-    };
+    const { tags, missing } = await findCandidates(project, task);
+    return tags[0] ? { action: `record its release in ${tags[0]}` } : waitForRelease(project, task, missing);
   },
   async run(context, task) {
     const [tag] = await candidateTags(context, task);
@@ -44,8 +38,23 @@ export const releaseStep: Step = taskStep({
   },
 });
 
-/** The tags that seem to have the task's fix, oldest first. */
-export async function candidateTags({ git, store, config }: Project, task: Task): Promise<string[]> {
+/** The releases that seem to have the task's fix, oldest first. */
+export async function candidateTags(project: Project, task: Task): Promise<string[]> {
+  return (await findCandidates(project, task)).tags;
+}
+
+/** A fix to several packages has no release until each has one. Then it goes by the package that it changed most. */
+async function findCandidates(project: Project, task: Task): Promise<{ tags: string[]; missing: Awaited[] }> {
+  const { git, store, config } = project;
+  const tags = await listTagsWithFix(project, task);
+  const { files } = (await linkedAttempt(store.db, task.task_id)) ?? (await provenAttempt(store.db, task));
+  const awaited = task.landed ? await findAwaited(git, config, task.landed, files) : [];
+  const missing = awaited.filter((part) => tagsOf(part, tags).length === 0);
+  const [main] = awaited;
+  return { tags: missing.length > 0 ? [] : main ? tagsOf(main, tags) : tags, missing };
+}
+
+async function listTagsWithFix({ git, store, config }: Project, task: Task): Promise<string[]> {
   const linked = await linkedAttempt(store.db, task.task_id);
   if (linked) return listTagsWithChange(git, linked, config);
   const tags: string[] = [];
@@ -78,21 +87,26 @@ async function recordRelease(context: Leased, task: Task, tag: string): Promise<
 /** A person's word that a release has the fix, for when history does not show it. It is verified like any other. */
 export async function nominateByHand(context: Leased, task: Task, tag: string): Promise<void> {
   await fetchTarget(context);
-  const pattern = context.config.release.tags;
   requireState(task, "release");
-  if (
-    !picomatch.isMatch(tag, pattern, { bash: true }) ||
-    !(await context.git.findCommit(tagRef(context.config, tag)))
-  ) {
-    throw invalid(
-      "unknown_release",
-      `${tag} is not a tag that matches release.tags (${pattern}).`,
-      "`git tag` lists the tags.",
-    );
-  }
+  await requireRelease(context, tag);
   await requireAllowed(context, task, "release");
   if (task.landed && (await isOlderThanFix(context.git, tagRef(context.config, tag), task.landed))) {
     throw invalid("unknown_release", `${tag} is older than the fix.`, "Name a release that was made after the merge.");
   }
   await recordRelease(context, task, tag);
+}
+
+async function requireRelease({ git, config }: Project, tag: string): Promise<void> {
+  const refuse = (why: string, cure: string): HearsayError => invalid("unknown_release", `${tag} ${why}.`, cure);
+  const objection = releaseJudge(config)(tag);
+  const commit = await git.findCommit(tagRef(config, tag));
+  if (!commit || objection === "outside_pattern")
+    throw refuse(`is not a tag that matches release.tags (${config.release.tags})`, "`git tag` lists the tags.");
+  if (objection === "no_version")
+    throw refuse("is not a version", "Tag the release with its version, and name that tag.");
+  if (objection === "pre_release")
+    throw refuse("is a pre-release", "Name a final release, or set release.prereleases to true in hearsay.yaml.");
+  const exact = (await listReleases(git, config, [`--points-at=${commit}`])).map((release) => release.tag);
+  if (!exact.includes(tag))
+    throw refuse("stands for a more exact version", `Name ${listOf(exact, "or") || "that version's own tag"}.`);
 }

@@ -1,27 +1,18 @@
-import picomatch from "picomatch";
-import { tagRef } from "../../adapters/forges/git/refs.ts";
+import { listReleases, type VersionTag } from "../../adapters/forges/git/tags.ts";
 import { invalid } from "../../core/errors.ts";
-import { compareToRelease } from "../../core/parse/versions.ts";
+import { groupBy } from "../../core/lists.ts";
+import { compareVersions, parseTag } from "../../core/parse/versions.ts";
 import type { ReviewTrigger } from "../../core/records/decision.ts";
 import type { Project } from "../../domain/project.ts";
 import type { TriageRequest } from "./request.ts";
 
 export const NEXT_RELEASE = "next";
 
-/** The release tags, highest first. Git is asked once, and only if they are wanted. */
-export function lazyReleases({ git, config }: Project): () => Promise<string[]> {
-  let releases: Promise<string[]> | undefined;
-  async function list(): Promise<string[]> {
-    const prefix = tagRef(config);
-    const { ok, stdout } = await git.try([
-      ...["-c", "versionsort.suffix=-"],
-      ...["for-each-ref", "--sort=-version:refname", "--format=%(refname)", prefix],
-    ]);
-    const tags = (ok ? String(stdout) : "").split("\n").map((ref) => ref.slice(prefix.length));
-    return tags.filter((tag) => tag !== "" && picomatch.isMatch(tag, config.release.tags, { bash: true }));
-  }
+/** The releases, oldest first. Git is asked once, and only if they are wanted. */
+export function lazyReleases({ git, config }: Project): () => Promise<VersionTag[]> {
+  let releases: Promise<VersionTag[]> | undefined;
   return () => {
-    releases ??= list();
+    releases ??= listReleases(git, config);
     return releases;
   };
 }
@@ -31,7 +22,7 @@ export async function buildReviewTrigger(project: Project, request: TriageReques
   const release = request.review_at_release;
   if (release === undefined) return trigger;
   const releases = await lazyReleases(project)();
-  if (release === NEXT_RELEASE) return { ...trigger, release, after_release: releases[0] };
+  if (release === NEXT_RELEASE) return { ...trigger, release, after_release: latestRelease(releases) };
   const past = awaitedRelease({ release }, releases);
   if (!past) return { ...trigger, release };
   throw invalid(
@@ -42,16 +33,35 @@ export async function buildReviewTrigger(project: Project, request: TriageReques
   );
 }
 
-/** The tag that fires the trigger, if there is one among `releases`, which are highest first. */
-export function awaitedRelease({ release, after_release }: ReviewTrigger, releases: string[]): string | undefined {
+/** The tag that fires the trigger, if there is one among `releases`, which are oldest first. */
+export function awaitedRelease({ release, after_release }: ReviewTrigger, releases: VersionTag[]): string | undefined {
   if (release === undefined) return undefined;
-  if (release !== NEXT_RELEASE) return releases.findLast((tag) => tag === release || reaches(tag, release));
-  const [highest] = releases;
-  if (!highest || highest === after_release) return undefined;
-  // Deleting the newest tag makes an older one the highest, and that is no release.
-  return !after_release || releases.includes(after_release) || reaches(highest, after_release) ? highest : undefined;
+  if (release !== NEXT_RELEASE) return firstToReach(release, releases);
+  const latest = latestRelease(releases);
+  if (latest === after_release) return undefined;
+  // Deleting the newest tag makes an older one the latest, and that is no release.
+  const isKnown = !after_release || releases.some(({ tag }) => tag === after_release);
+  return isKnown ? latest : firstToReach(after_release, releases);
 }
 
-function reaches(tag: string, version: string): boolean {
-  return (compareToRelease(tag, version) ?? -1) >= 0;
+/** The newest of each package's highest release, so that a backport is not the next release. */
+function latestRelease(releases: VersionTag[]): string | undefined {
+  const series = groupBy(releases, ({ version }) => `${version.name} ${version.isDotted}`);
+  const highest = new Set([...series.values()].map((tags) => lowestFirst(tags).at(-1)));
+  return releases.findLast((release) => highest.has(release))?.tag;
+}
+
+/** `core@2.0.0` is reached only by that package. A bare `2.0.0` means the root's tags, or any if it has none. */
+function firstToReach(wanted: string, releases: VersionTag[]): string | undefined {
+  const goal = parseTag(wanted);
+  if (!goal) return undefined;
+  const named = releases.filter(({ version }) => version.name === goal.name);
+  const rivals = named.length > 0 || goal.name ? named : releases;
+  // A date or a build number is higher than any version, and says nothing about one.
+  const isComparable = ({ version }: VersionTag): boolean => version.isDotted || !goal.isDotted;
+  return lowestFirst(rivals.filter(isComparable)).find(({ version }) => compareVersions(version, goal) >= 0)?.tag;
+}
+
+function lowestFirst(tags: VersionTag[]): VersionTag[] {
+  return tags.toSorted((a, b) => compareVersions(a.version, b.version));
 }

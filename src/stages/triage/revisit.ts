@@ -69,7 +69,7 @@ async function causeToRevisit(
   db: Db,
   cluster: Cluster,
   decision: Decision | undefined,
-  releases: () => Promise<string[]>,
+  releases: ReturnType<typeof lazyReleases>,
 ): Promise<string | undefined> {
   if (!decision || !SET_ASIDE_STATES.includes(cluster.status)) return undefined;
   const { on, people, release } = decision.review_trigger;

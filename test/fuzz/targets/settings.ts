@@ -63,7 +63,7 @@ export const settingTargets: Targets = {
     parse: (text) => [Duration.safeParse(text), instantOf(text, NOW)],
   },
   versions: {
-    seeds: ["v1.2.3-rc.1+5", "app 2026.10 (beta 2)"],
+    seeds: ["v1.2.3-rc.1+5", "app 2026.10 (beta 2)", "@acme/utf8@2.0.0", "REL_16_RC1"],
     parse: (text) => [compareToRelease(text, "v1.2.3"), compareToRelease("1.2", text)],
   },
   "json path": { seeds: [`$.a[0]["b c"]['d'][-1]`], parse: (text) => valueAt({ a: [{ "b c": null }] }, text) },

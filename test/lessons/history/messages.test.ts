@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fileRole } from "../../../src/stages/lessons/history/file-role.ts";
+import { fileRole } from "../../../src/domain/file-role.ts";
 import { saysFix, saysTrivial, saysUnfinished } from "../../../src/stages/lessons/history/messages.ts";
 
 const mends = (subject: string) => saysFix(subject) && !saysTrivial(subject);

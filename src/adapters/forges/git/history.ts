@@ -1,7 +1,7 @@
-import picomatch from "picomatch";
 import type { Config } from "../../../core/config/config.ts";
 import type { Git } from "../../../system/git/git.ts";
-import { isMirrored, tagRef } from "./refs.ts";
+import { tagRef } from "./refs.ts";
+import { listReleases } from "./tags.ts";
 
 /** A task's patch. It is found in history by its commits, or by the task's id in a `Hearsay-Task` trailer. */
 export interface TracedPatch {
@@ -48,13 +48,8 @@ export async function listTagsWithPatch(
 /** The release tags that have any of `commits` in their history, oldest first. */
 export async function listTagsContaining(git: Git, commits: readonly string[], config: Config): Promise<string[]> {
   if (commits.length === 0) return [];
-  const filter = ["--sort=version:refname", "--sort=creatordate", ...commits.map((commit) => `--contains=${commit}`)];
-  const pattern = config.release.tags;
-  if (!isMirrored(config)) return gitLines(git, ["tag", "--list", "--no-column", ...filter, "--", pattern]);
-  const refs = await gitLines(git, ["for-each-ref", "--format=%(refname)", ...filter, tagRef(config)]);
-  return refs
-    .map((ref) => ref.slice(tagRef(config).length))
-    .filter((tag) => picomatch.isMatch(tag, pattern, { bash: true }));
+  const filter = commits.map((commit) => `--contains=${commit}`);
+  return (await listReleases(git, config, filter)).map(({ tag }) => tag);
 }
 
 /** The commit that undoes `commit` in `revision`, unless it was itself undone. */

@@ -1,4 +1,5 @@
 import { targetRef } from "../../../adapters/forges/git/refs.ts";
+import { listReleases } from "../../../adapters/forges/git/tags.ts";
 import type { LinkedFinding } from "../../../core/records/lesson-review.ts";
 import { count, shortCommit } from "../../../core/text.ts";
 import { fetchTarget } from "../../../domain/outward/forge.ts";
@@ -37,12 +38,12 @@ export async function findInGit(project: Project, given: GivenRange, recorded?: 
   const range = await resolveRange(git, { from: given.from, to, recorded: continues ? recorded : undefined });
   const { commits, findings } = await findInHistory(git, range, { signal });
   const bounds = ["--merged", range.to, ...(range.from ? ["--no-merged", range.from] : [])];
-  const tags = await git.run(["tag", "--list", "--sort=version:refname", ...bounds, "--", config.release.tags]);
+  const tags = await listReleases(git, config, bounds);
   const older = `Only the last ${count(FIRST_REVIEW_LIMIT, "change")} were read. For older ones: hearsay lesson review --to ${shortCommit(range.from ?? "")}`;
   return {
     range: { from: range.from, to: range.to, commits },
     reached: (await advancesReviewStart(project, range, recorded)) ? range.to : (recorded ?? null),
-    releases: tags.split("\n").filter(Boolean),
+    releases: tags.map(({ tag }) => tag),
     findings: findings.map((finding) => ({ ...finding, failing_run: null, passing_run: null })),
     notes: range.truncated ? [older] : [],
   };
