@@ -30,6 +30,7 @@ import { target } from "./migrations/027-target.ts";
 import { assertedFacts } from "./migrations/028-asserted-facts.ts";
 import { connectors } from "./migrations/029-connectors.ts";
 import { fingerprints } from "./migrations/030-fingerprints.ts";
+import { answers } from "./migrations/031-answers.ts";
 import type { Migration, Spelling } from "./migrations/migration.ts";
 import type { Db } from "./schema.ts";
 import { insertRows } from "./writing.ts";
@@ -66,6 +67,7 @@ const MIGRATIONS: readonly Migration[] = [
   assertedFacts,
   connectors,
   fingerprints,
+  answers,
 ];
 
 export const FORMAT: number = MIGRATIONS.length;

@@ -84,6 +84,7 @@ export interface Tables {
   // Replies
   outbox: OutboxItem;
   follow_ups: FollowUp;
+  answers: AnswerRow;
 
   // Models
   model_calls: ModelCall;
@@ -224,6 +225,17 @@ export interface Closing {
   scope: string;
   issue: string;
   noticed_at: string;
+}
+
+/** A message that follows one of Hearsay's posts and is not plainly thanks, so that a person has to read it. */
+export interface AnswerRow {
+  signal_id: string;
+  post_kind: OutboxItem["kind"];
+  /** The signal's revision that this is about. */
+  revision: number;
+  /** Since when that revision has been in its problem. */
+  shown_since: string;
+  read_by: string | null;
 }
 
 /** Ties a report that came after a fix to the task that made the fix. */

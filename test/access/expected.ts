@@ -26,7 +26,7 @@ const GRANTS: Array<[Role[], string]> = [
   [["collector"], "init, import, collect, eval"],
   [
     ["triager"],
-    `triage, signal label, signal unlabel, cluster merge, cluster split, cluster undo, cluster close, cluster reopen, cluster decide,
+    `triage, signal label, signal unlabel, cluster merge, cluster split, cluster undo, cluster close, cluster reopen, cluster decide, cluster mark-read,
     proposal brief, proposal submit, proposal approve, proposal dismiss, task start, task cancel`,
   ],
   [["worker"], "task claim, task renew, task submit, task unclaim"],

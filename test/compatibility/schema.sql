@@ -1,4 +1,4 @@
--- The store's tables at format 30, in SQLite's spelling. `npm run snapshots` writes this file from the migrations.
+-- The store's tables at format 31, in SQLite's spelling. `npm run snapshots` writes this file from the migrations.
 
 create table agent_runs (
   "run_id" text,
@@ -19,6 +19,15 @@ create table agent_runs (
 );
 create index agent_runs_by_cluster on agent_runs (cluster_id);
 create index agent_runs_by_start on agent_runs (started_at);
+
+create table answers (
+  "signal_id" text references signals,
+  "post_kind" text not null,
+  "revision" integer not null,
+  "shown_since" text not null,
+  "read_by" text,
+  primary key (signal_id)
+);
 
 create table attempts (
   "attempt_id" text,

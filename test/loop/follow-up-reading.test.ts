@@ -22,27 +22,96 @@ const ANSWERS = {
     "更新后仍然会闪退",
     "又出現了",
   ],
-  content: [
+  thanks: [
     "Not broken any more, thanks!",
     "It no longer crashes",
     "I can't reproduce it now",
-    "Still works fine",
-    "It hasn't happened again",
     "> If you still see it after updating, please tell us here.\nThanks",
-    "Thanks, I will tell you if it still fails",
-    "It was still broken until I restarted. Works now",
+    "@maintainer I updated to v1.0.1 and it works like a charm. Thank you so much for the quick fix! 🙏🏽",
+    "Can confirm, the issue is gone :)",
     "不再閃退了，謝謝",
     "没问题了",
+    "更新后已经正常了，感谢修复！",
     "已經修好了",
+    "直りました。ありがとうございます！",
+    "감사합니다",
+    "¡Ya funciona, muchas gracias!",
+    "Danke, funktioniert jetzt",
+    "Спасибо, всё работает",
+    "👍",
+    "❤️ :tada:",
   ],
-  unclear: ["Thanks, that works, but now the export crashes", "Where do I download it?", "我還沒更新"],
+  unclear: [
+    "I updated and get 1000 kV",
+    "thanks! now I get 1000 kV",
+    "Thanks, but…",
+    "Thanks for nothing",
+    "Thanks anyway",
+    "Thanks :(",
+    "Thanks 👎",
+    "Fixed?",
+    "Is it fixed",
+    "Still broken?",
+    "It worked before",
+    "~~Works now~~",
+    "No, problem",
+    "+1",
+    "ok",
+    "I updated",
+    "",
+    "Thanks\n> Error: no such file",
+    "Thanks\n```\nworks\n```",
+    "![screenshot](https://example.com/a.png)",
+    "https://example.com/thanks",
+    "Thanks, the download link doesn't work",
+    "Thanks, that works, but now the export crashes",
+    "Thanks, I will tell you if it still fails",
+    "It was still broken until I restarted. Works now",
+    "It works now. I don't know why it didn't work before",
+    "I will send a log once it happens again",
+    "Thanks, now everything is gone",
+    "It worked in 1.0.0",
+    "Confirmed on 1.0.1",
+    "Where do I download it?",
+    "我還沒更新",
+    "試了新版本，結果沒有變化",
+    "修好了嗎",
+    "不可以了",
+    "请修复，谢谢",
+    "直りませんでした",
+    "Gracias, no funciona",
+    "Merci, ça marche pas",
+    "Danke, funktioniert nicht",
+    "Спасибо, не работает",
+  ],
 };
 
-test("an answer is read for whether the problem is still there", () => {
+const POST = {
+  title: "Links break",
+  body: "It is fixed in v1.0.1. If you still see it after updating, please tell us here.",
+};
+const read = (verbatim_excerpt: string, more = {}) =>
+  readAnswer({ title: "", evidence: [], verbatim_excerpt, ...more }, POST);
+
+test("an answer is thanks or still broken only where it plainly says so", () => {
   for (const [expected, answers] of Object.entries(ANSWERS)) {
-    for (const answer of answers)
-      expect.soft(readAnswer({ title: "", verbatim_excerpt: answer }), answer).toBe(expected);
+    for (const answer of answers) expect.soft(read(answer), answer).toBe(expected);
   }
+});
+
+test("a title or an attachment is part of the answer", () => {
+  expect(read("Thanks", { title: "Re: Links break" })).toBe("thanks");
+  expect(read("Thanks", { title: "Now the images are gone" })).toBe("unclear");
+  expect(read("Thanks", { evidence: ["https://example.com/a.png"] })).toBe("unclear");
+});
+
+test("one unknown word, anywhere in thanks, has it read by a person", () => {
+  const word = fc.constantFrom("not", "but", "still", "?", "19.99", "不", "但", "ない", "nicht", "😡");
+  const property = fc.property(fc.constantFrom(...ANSWERS.thanks), word, fc.nat(), (thanks, extra, at) => {
+    const words = thanks.split(" ");
+    expect(read(words.toSpliced(at % (words.length + 1), 0, extra).join(" "))).not.toBe("thanks");
+  });
+  fc.assert(property, { seed: 4, numRuns: 500 });
 });
 
 test.each([

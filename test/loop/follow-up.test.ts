@@ -54,7 +54,7 @@ test("a report from an older version is told, once a person agrees, and any othe
 test("still broken proposes reopening until a person dismisses it or agrees", async () => {
   const loop = await verifiedTask({ config: AUTO });
   const { call, run, cluster_id } = loop;
-  expect(await answer(loop, "2", "It is not broken any more and the page does not fail, thanks")).toEqual([]);
+  expect(await answer(loop, "2", "It is not broken any more, thanks")).toEqual([]);
   expect(await answer(loop, "3", "Still broken?", { author_role: "staff" })).toEqual([]);
   expect(await answer(loop, "4", "Still broken", { created_at: "2026-10-19T09:00:00Z" })).toEqual([]);
   expect(await call("inbox", {})).toEqual([]);

@@ -97,7 +97,10 @@ export function toFeedbackRows(entry: RecordEntry, where: string, context: Shape
 }
 
 function toRow(item: ItemResult, where: string): FeedbackRow {
-  if ("skipped" in item) return { type: "skipped", where, reason: item.skipped };
+  if ("skipped" in item) {
+    const { skipped: reason, ...rest } = item;
+    return { type: "skipped", where, reason, ...rest };
+  }
   if ("fault" in item) return { type: "rejected", where, reason: item.fault };
   const isLong = item.title.length + item.body.length > MAX_TEXT_LENGTH;
   return isLong ? { type: "rejected", where, reason: TEXT_TOO_LONG } : { type: "item", where, item };

@@ -5,7 +5,7 @@ import { type Commands, LIMIT_FLAG, SEEN_FLAG, SEEN_FLAGS } from "../command.ts"
 import { EXIT } from "../exit-codes.ts";
 import { lines, next, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
 import { bold, dim, yellow } from "../terminal/style.ts";
-import { clusterPage, sparkline, triageCommand } from "../views/cluster.ts";
+import { clusterPage, quotation, sparkline, triageCommand } from "../views/cluster.ts";
 
 const CLUSTER = { "<cluster-id>": "the problem; the start of its id is enough" };
 const QUERY = {
@@ -163,6 +163,18 @@ export const clusterCommands: Commands = {
     flags: { "--reason <text>": "why" },
     examples: ['hearsay cluster reopen c-4k9x --reason "Back in 2.1"'],
     present: ({ cluster_id }) => [`Reopened ${cluster_id}.`, next(triageCommand(cluster_id))],
+  },
+  "cluster mark-read": {
+    summary: "Dismiss a problem's unread answers to Hearsay's replies and questions",
+    arguments: { ...CLUSTER, "[signal-ids...]": "only these answers" },
+    examples: ["hearsay cluster mark-read c-4k9x"],
+    present: ({ cluster_id, answers }) => [
+      answers.length === 0
+        ? `${cluster_id} has no unread answer.`
+        : `Marked ${count(answers.length, "answer")} as read:`,
+      ...answers.map(quotation),
+      next("hearsay status"),
+    ],
   },
   "cluster decide": {
     summary: "Make one decision on many problems, or close them",

@@ -14,13 +14,20 @@ const BARS = "▁▂▃▄▅▆▇█";
 export function clusterPage(cluster: Detail): string {
   const isBest = ({ signal_id }: Detail["signals"][number]): number =>
     Number(signal_id === cluster.best_example?.signal_id);
-  const shown = cluster.signals.toSorted((a, b) => isBest(b) - isBest(a)).slice(0, SIGNALS_SHOWN);
-  const hidden = cluster.signals.length - shown.length;
+  const unread = new Set(cluster.unread_answers.map(({ signal_id }) => signal_id));
+  const others = cluster.signals.filter(({ signal_id }) => !unread.has(signal_id));
+  const shown = others.toSorted((a, b) => isBest(b) - isBest(a)).slice(0, SIGNALS_SHOWN);
+  const hidden = others.length - shown.length;
   const more = hidden > 0 && dim(`--json has ${count(hidden, "more signal")}.`);
-  const reasons = shown.map((signal) => [dim(signal.signal_id), signal.cluster_reason ?? ""]);
+  const dismiss = dim(`If nothing is to be done: hearsay cluster mark-read ${cluster.cluster_id}`);
+  const reasons = [...cluster.unread_answers, ...shown].map((signal) => [
+    dim(signal.signal_id),
+    signal.cluster_reason ?? "",
+  ]);
   const decisions = cluster.decisions.map((one) => [when(one.decided_at), one.decision, one.decided_by, one.reason]);
   return paragraphs(
     `${bold(cluster.cluster_id)}  ${cluster.title}\n${facts({ Status: cluster.status, Tasks: cluster.task_ids.join(", ") })}`,
+    section("Unread answers", paragraphs(...cluster.unread_answers.map(quotation), unread.size > 0 && dismiss)),
     section("What people said", paragraphs(...shown.map(quotation), more)),
     section("What Hearsay inferred", paragraphs(summaryFacts(cluster), table(reasons))),
     section("May be the same as", table(cluster.matches.map(matchRow))),
@@ -64,7 +71,7 @@ function nextCommand({ cluster_id, status, task_id }: Detail): string {
 }
 
 /** Every quoted line starts with a bar, so that nothing a person wrote can pass for Hearsay's own words. */
-function quotation(signal: Detail["signals"][number]): string {
+export function quotation(signal: Detail["signals"][number]): string {
   const width = screenWidth() - 4;
   const role = signal.author_role === "reporter" ? "" : ` (${signal.author_role})`;
   const place = signal.source_url ?? `${signal.source} ${signal.source_id}`;

@@ -20,4 +20,5 @@ export type FeedbackRow =
   // `otherCells` is a hash of what a row with no id holds beside its fields, such as an email address or a row number.
   | { type: "item"; where: string; item: FeedbackItem; otherCells?: string }
   | { type: "rejected"; where: string; reason: string }
-  | { type: "skipped"; where: string; reason: string };
+  // `wordless` is a message that holds only attachments, with their addresses as its body.
+  | { type: "skipped"; where: string; reason: string; wordless?: FeedbackItem };

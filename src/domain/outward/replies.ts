@@ -1,4 +1,5 @@
 import { replyChannel } from "../../adapters/channels/index.ts";
+import { inert } from "../../core/control-characters.ts";
 import type { ReplyChannel } from "../../core/ports/channel.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { withWriteGuard } from "../../system/write-guard.ts";
@@ -15,7 +16,8 @@ export function openReplyChannel(project: Project, to: Signal): ReplyChannel | u
     send(item, recipient, signal) {
       // The lease is checked last, since the facts take git a moment.
       const guard = (): Promise<void> => requireTrue(project, item.outbox_id).then(() => passDoor(project, "reply"));
-      return channel.send(item, recipient, withWriteGuard(signal, guard));
+      // An older version may have drafted it, with a reporter's control characters in it.
+      return channel.send({ ...item, body: inert(item.body) }, recipient, withWriteGuard(signal, guard));
     },
   };
 }

@@ -6,6 +6,7 @@ import { reopenCluster } from "../../stages/grouping/close-and-reopen.ts";
 import { mergeClusters, splitCluster } from "../../stages/grouping/regroup.ts";
 import { undoRegrouping } from "../../stages/grouping/undo.ts";
 import { writeDigest } from "../../stages/inbox/digest.ts";
+import { markRead } from "../../stages/inbox/mark-read.ts";
 import { SORT_ORDERS } from "../../stages/inbox/select.ts";
 import { listClusters, listInbox, showCluster } from "../../stages/inbox/views.ts";
 import { decide } from "../../stages/triage/decide.ts";
@@ -94,6 +95,12 @@ export const clusterOperations = {
     remote: { subjects: { cluster_id: "problem" } },
     input: z.object({ cluster_id: Text, reason: Text }),
     run: ({ cluster_id, reason }, { store }, actor) => reopenCluster(store, actor, cluster_id, reason),
+  }),
+  "cluster mark-read": projectOperation({
+    permission: "decide",
+    remote: { subjects: { cluster_id: "problem", signal_ids: "signal" } },
+    input: z.object({ cluster_id: Text, signal_ids: z.array(Text).max(10_000).default([]) }),
+    run: ({ cluster_id, signal_ids }, { store }, actor) => markRead(store, actor, cluster_id, signal_ids),
   }),
   "cluster decide": decideSeveral,
   triage: projectOperation({

@@ -1,11 +1,16 @@
-import type { SignalText } from "../../domain/reports/parse-text.ts";
+import type { Signal } from "../../core/records/signal.ts";
+import { isPlainThanks } from "./thanks.ts";
 
-/** What a reporter says of a fix. `unclear` includes a complaint about something else. */
-export type AnswerReading = "still_broken" | "content" | "unclear";
+/** What a message says of a fix. All that is not plainly one of the first two is `unclear`. */
+export type AnswerReading = "thanks" | "still_broken" | "unclear";
+
+type Message = Pick<Signal, "title" | "verbatim_excerpt" | "evidence">;
+/** What Hearsay posted, and the title of the report that it answered. */
+type Post = { body: string; title: string };
 
 const READ_CHARACTERS = 4000;
 const NOT_THEIR_WORDS = /<!--[\s\S]*?(?:-->|$)|```[\s\S]*?(?:```|$)|^ *>.*|https?:\/\/\S+/gm;
-const CLAUSE_END = /[!?;,\n。！？；，]|\.(?!\d)|\b(?:but|however|although)\b|但是?|不過|不过|可是/;
+const CLAUSE_END = /[!;,\n。！；，]|(?<=[?？])|\.(?!\d)|\b(?:but|however|although)\b|但是?|不過|不过|可是/;
 
 const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join("|"));
 
@@ -19,12 +24,13 @@ const CURED_ZH = "(?:修好|修復|修复|修正|解決|解决|改善|正常)";
 
 /** "If it still fails I will tell you", "I have not tried whether it works" */
 const SUPPOSED = anyOf(
-  String.raw`\b(?:if|whether|in case)\b`,
+  String.raw`\b(?:if|whether|in case|once|would|might)\b`,
   String.raw`\b${NOT} (?:yet )?(?:tried|tested|checked|updated|upgraded)\b`,
   "如果|要是|假如|是否|[還还][沒没]有?(?:更新|升|[試试測测])",
 );
 /** "It was still broken until I updated" */
 const PAST = /\b(?:was|were)\b.*\b(?:until|before)\b|\bused to\b|^ *(?:之前|以前|原本|本[來来])(?!的)(?!.*[還还仍依])/;
+const QUESTION = /[?？嗎吗]\s*$/;
 const TROUBLE_IS_OVER = anyOf(
   String.raw`\b(?:no longer|no more|stopped) ${FEW_WORDS}(?:${TROUBLE}|see|get)`,
   String.raw`\bno (?:further |other )?${TROUBLE}`,
@@ -34,7 +40,8 @@ const TROUBLE_IS_OVER = anyOf(
 );
 const STILL_BROKEN = anyOf(
   String.raw`\bstill ${FEW_WORDS}(?:${TROUBLE}|(?:${NOT}|unable|no|same|there|present|see|seeing|get|gets|getting)\b)`,
-  String.raw`\b(?:${NOT}|no longer|stopped) (?:(?:be|been|seem|seems|appear|look|to|really|actually|fully|quite|yet|completely) ){0,3}${CURED}`,
+  // With any other subject, as in "the link does not work", it may be about something else.
+  String.raw`(?:^ *|\b(?:it|its|this|that|fix|update|issue|problem|bug) )(?:(?:is|was|does|did|has|unfortunately|sadly) )*(?:${NOT}|no longer|stopped) (?:(?:be|been|seem|seems|appear|look|to|really|actually|fully|quite|yet|completely) ){0,3}${CURED}`,
   String.raw`\b${TROUBLE} ${FEW_WORDS}(?:again|still|remains?)\b`,
   String.raw`\b(?:keeps?|continues? to) ${TROUBLE}`,
   String.raw`\b(?:same (?:${TROUBLE}|thing|result|behaviou?r)|persists?|no (?:change|luck|difference)|nothing (?:has )?changed)\b`,
@@ -42,29 +49,42 @@ const STILL_BROKEN = anyOf(
   `(?:[還还][是會会有在]|仍然?|依[然舊旧]|照[樣样]|又).{0,8}?(?:${TROUBLE_ZH}|不行|不能|不了|不[開开]|[無无]法|一[樣样]|[沒没](?:用|反))`,
   `(?:[沒没]有?|未|不)(?:被|完全)?${CURED_ZH}|同[樣样]的?${TROUBLE_ZH}|[問问][題题]依[舊旧然]`,
 );
-const COMPLAINT = anyOf(String.raw`\b(?:${TROUBLE}|${NOT}\b)`, TROUBLE_ZH, "不能|不了|[無无]法");
-const IS_CURED = anyOf(String.raw`\b${CURED}`, CURED_ZH, "好了|可以了");
-const THANKS = /\b(?:thanks?|thx|cheers|great|perfect)\b|[謝谢]/;
+const IS_CURED = /\b(?:works|(?:its|is) working|(?:re)?solved)\b|(?:解[決决]|可以|好)了|已[經经]?(?:修|解[決决])/;
+const VERSION = /\d{1,9}(?:\.\d{1,9})+/g;
+/** "On Monday, Ada wrote:", which a mail program puts above a quotation. */
+const ATTRIBUTION = /^on .{1,200} wrote:$/i;
 
-export function readAnswer({ verbatim_excerpt }: SignalText): AnswerReading {
-  const readings = verbatim_excerpt
+export function readAnswer(message: Message, post: Post): AnswerReading {
+  const words = ownWords(message, post);
+  const hasAttachment = message.evidence.some((item) => typeof item !== "string" || !post.body.includes(item));
+  // "It worked in 1.0.0" is no thanks for a fix in 1.0.1.
+  const namesOtherVersion = (words.match(VERSION) ?? []).some((version) => !post.body.includes(version));
+  if (!hasAttachment && !namesOtherVersion && isPlainThanks(words)) return "thanks";
+  const clauses = words
     .slice(0, READ_CHARACTERS)
     .replace(NOT_THEIR_WORDS, "\n")
     .toLowerCase()
     .replace(/['’*_]/g, "")
     .replace(/[^\S\n]+/g, " ")
-    .split(CLAUSE_END)
-    .map(readClause);
-  if (readings.includes("still_broken")) return "still_broken";
-  return readings.includes("content") && !readings.includes("unclear") ? "content" : "unclear";
+    .split(CLAUSE_END);
+  const stated = clauses.filter((clause) => !PAST.test(clause) && !QUESTION.test(clause)).map(beforeSupposing);
+  // With a cure in one clause and trouble in another, only a person can tell which is about the fix.
+  const isMixed = stated.some((clause) => !STILL_BROKEN.test(clause) && IS_CURED.test(clause));
+  const isBroken = stated.some((clause) => STILL_BROKEN.test(clause) && !TROUBLE_IS_OVER.test(clause));
+  return isBroken && !isMixed ? "still_broken" : "unclear";
 }
 
-function readClause(clause: string): AnswerReading | undefined {
-  if (PAST.test(clause)) return undefined;
-  const [stated = ""] = clause.split(SUPPOSED);
-  if (TROUBLE_IS_OVER.test(stated)) return "content";
-  if (STILL_BROKEN.test(stated)) return "still_broken";
-  if (IS_CURED.test(stated)) return "content";
-  if (COMPLAINT.test(stated)) return "unclear";
-  return THANKS.test(stated) ? "content" : undefined;
+/** The message without what it repeats of the post or the thread's title. Any other quotation stays: it may be a log. */
+function ownWords({ title, verbatim_excerpt }: Message, post: Post): string {
+  const ours = post.body.replace(/\s+/g, " ");
+  const lines = verbatim_excerpt.replace(post.body, "").split("\n");
+  const own = lines.filter((line) => {
+    const quoted = /^ *>(.*)/.exec(line)?.[1]?.trim();
+    return quoted === undefined ? !ATTRIBUTION.test(line.trim()) : !ours.includes(quoted);
+  });
+  return [title.replace(/^re: */i, "") === post.title ? "" : title, ...own].join("\n").trim();
+}
+
+function beforeSupposing(clause: string): string {
+  return clause.split(SUPPOSED)[0] ?? "";
 }

@@ -1,62 +1,50 @@
-import type { State } from "../../core/lifecycle.ts";
-import { isMarkedByHand, type OutboxItem } from "../../core/records/outbox.ts";
-import type { Signal } from "../../core/records/signal.ts";
+import { ERASED, type Signal } from "../../core/records/signal.ts";
 import { type Fix, findFixInEffect } from "../../domain/problems/recurrences.ts";
-import { opensThread, threadKey } from "../../domain/reports/threads.ts";
-import type { Db } from "../../store/schema.ts";
-import { threadMatch } from "../../store/signals/read.ts";
+import type { SentPost } from "../../store/answers.ts";
+import { getCluster } from "../../store/clusters.ts";
+import type { AnswerRow, Db, SignalRow } from "../../store/schema.ts";
 import { readAnswer } from "./answer-reading.ts";
-
-/** A reply or question that Hearsay posted. `home` is the problem that the report which it answers is in now. */
-type Post = OutboxItem & { home: string; home_status: State };
-/** Our posts by thread, kept for one batch so that a long thread is searched once. */
-export type PostCache = Map<string, Post[]>;
-
-/** A reporter's message that follows one of Hearsay's posts. `home` is the problem that the post was about. */
-export type Answer = { home: string } & ({ says: "evidence" | "content" } | { says: "still_broken"; fix: Fix });
-
-export async function classifyAnswer(tx: Db, signal: Signal, cache: PostCache): Promise<Answer | undefined> {
-  if (opensThread(signal) || signal.author_role !== "reporter") return undefined;
-  if (signal.relevance === "irrelevant" && signal.labelled_by === "person") return undefined;
-  const posts = cache.get(threadKey(signal)) ?? (await postsInThread(tx, signal));
-  cache.set(threadKey(signal), posts);
-  const post = posts.findLast((ours) => ours.signal_id !== signal.signal_id && isAfter(signal, ours));
-  if (!post) return undefined;
-
-  const { home, home_status } = post;
-  if (post.kind === "question") {
-    const isAwaited = home_status === "needs_evidence" || home_status === "triaged" || signal.cluster_id === home;
-    return isAwaited ? { home, says: "evidence" } : undefined;
-  }
-  const says = readAnswer(signal);
-  if (says !== "still_broken") return says === "content" ? { home, says } : undefined;
-  const task_id = post.task_id ?? (await findFixingTask(tx, home));
-  const fix = task_id && (await findFixInEffect(tx, task_id));
-  return fix ? { home, says, fix } : undefined;
-}
-
-function postsInThread(tx: Db, signal: Signal): Promise<Post[]> {
-  return tx
-    .selectFrom("signals")
-    .crossJoin("outbox")
-    .crossJoin("clusters")
-    .whereRef("outbox.signal_id", "=", "signals.signal_id")
-    .whereRef("clusters.cluster_id", "=", "signals.cluster_id")
-    .where((where) => where.and(threadMatch(signal)))
-    .selectAll("outbox")
-    .select(["clusters.cluster_id as home", "clusters.status as home_status"])
-    .orderBy("outbox.created_at")
-    .execute()
-    .then((posts) => posts.filter(({ status }) => status === "sent" || status === "sending" || status === "held"));
-}
+import type { PostFinder } from "./sent-posts.ts";
 
 /**
- * Whether the signal was written after the post went out. For a post that a person marked as sent, only the time of its
- * draft is known. One second is allowed, since services round times to the second.
+ * A message that follows one of Hearsay's posts. `home` is the problem that the post was about. It `isEvidence` if that
+ * problem is waiting for it. Whatever is not `thanks` has to be read by a person.
  */
-function isAfter({ created_at }: Signal, post: Post): boolean {
-  const earliest = isMarkedByHand(post) ? post.created_at : (post.sent_at ?? post.created_at);
-  return Date.parse(created_at) > Date.parse(earliest) - 1000;
+export type Answer = Pick<AnswerRow, "post_kind"> & { home: string; isEvidence: boolean } & (
+    | { says: "thanks" | "unclear" }
+    | { says: "still_broken"; fix: Fix }
+  );
+
+export async function classifyAnswer(tx: Db, signal: Signal, findPost: PostFinder): Promise<Answer | undefined> {
+  if (!mayAnswer(signal)) return undefined;
+  const { post, by } = (await findPost(signal)) ?? {};
+  if (!post) return undefined;
+  const { cluster_id: home, status } = await getCluster(tx, post.home ?? post.cluster_id);
+  const isAwaited = status === "needs_evidence" || status === "triaged";
+  const isEvidence = post.kind === "question" && by === "thread" && isAwaited;
+  const answer = { home, post_kind: post.kind, isEvidence };
+
+  if (isCopyOf(post, signal)) return { ...answer, isEvidence: false, says: "thanks" };
+  const says = readAnswer(signal, post);
+  if (says === "thanks") return by === "thread" ? { ...answer, says } : undefined;
+  // An older message may have said "it still fails" all along, and one outside the thread may be about anything.
+  const isAboutFix = says === "still_broken" && by === "thread" && post.kind === "reply";
+  const task_id = isAboutFix && (post.task_id ?? (await findFixingTask(tx, home)));
+  const fix = task_id && (await findFixInEffect(tx, task_id));
+  return fix ? { ...answer, says: "still_broken", fix } : { ...answer, says: "unclear" };
+}
+
+/** `helper` and `irrelevant` are guesses, unless a person said so, and a guess must not hide an answer. */
+function mayAnswer(signal: Signal & Partial<Pick<SignalRow, "content_hash">>): boolean {
+  const { author_role, relevance, labelled_by, content_hash } = signal;
+  if (author_role === "staff" || author_role === "bot" || content_hash === ERASED) return false;
+  return relevance !== "irrelevant" || labelled_by !== "person";
+}
+
+/** An export of the thread holds the post itself, under the name of whoever sent it. That needs no reader. */
+function isCopyOf(post: SentPost, signal: Signal): boolean {
+  const words = (text: string): string => text.replace(/<!--[^<>]*-->|\s+/g, "");
+  return words(post.body) !== "" && words(signal.verbatim_excerpt) === words(post.body);
 }
 
 /** The task whose released fix settled this problem, or the problem that it repeats. */

@@ -2,18 +2,28 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
 import type { Signal } from "../../core/records/signal.ts";
 import { count } from "../../core/text.ts";
+import type { Fix } from "../../domain/problems/recurrences.ts";
 import type { Project } from "../../domain/project.ts";
 import { opensThread } from "../../domain/reports/threads.ts";
 import type { Step } from "../../domain/step.ts";
+import { dropAnswer, saveAnswer } from "../../store/answers.ts";
 import { linkToFix, unlinkAnswer } from "../../store/follow-ups.ts";
 import { countRows } from "../../store/measures.ts";
 import type { Db } from "../../store/schema.ts";
 import { recordLeaving, saveGrouping } from "../../store/signals/grouping.ts";
 import { outdateComparisons } from "../../store/vectors.ts";
-import { type Answer, classifyAnswer, type PostCache } from "./answers.ts";
+import { type Answer, classifyAnswer } from "./answers.ts";
 import { type Indexed, indexSignals, rebuildOutdated } from "./documents.ts";
 import { earlierSimilar, type Match, scoreMatches, updateLaterSimilar } from "./matches.ts";
-import { answeredThreads, findPlace, type Placement, type Placing, placeAnswer } from "./placement.ts";
+import {
+  answeredThreads,
+  findPlace,
+  type Placement,
+  type Placing,
+  placeAnswer,
+  placeStillBroken,
+} from "./placement.ts";
+import { loadPostFinder, type PostFinder } from "./sent-posts.ts";
 import { closeIfSettled, createCluster, refreshFacts, reopenWithSource } from "./sync-cluster.ts";
 import { openIndex, saveIndex, type WorkingIndex } from "./working-index.ts";
 
@@ -29,9 +39,12 @@ const IS_PENDING = sql<boolean>`needs_grouping = 1 and status <> 'observed'`;
 /** An answer to Hearsay's post counts as a report, however short, and even under an issue that the fix closed. */
 const COUNTS_AS_REPORT = { relevance: "relevant", historical: false } as const;
 
+/** A backup that is grouped again after an erasure has no config. */
+type Grouper = Pick<Project, "store" | "signal" | "progress"> & Partial<Pick<Project, "config">>;
+
 interface Batch extends Placing {
   at: string;
-  posts: PostCache;
+  findPost: PostFinder;
   /** Clusters whose facts are out of date, and those among them that may now have nothing open. */
   changed: Set<string>;
   maybeSettled: Set<string>;
@@ -41,7 +54,7 @@ interface Batch extends Placing {
  * Indexes, matches and places every new or changed signal, and says how many there were. Each batch is read and
  * written in one transaction and the index is checked before it is used again, so a crash or a second process does no harm.
  */
-export async function groupPending(project: Pick<Project, "store" | "signal" | "progress">): Promise<number> {
+export async function groupPending(project: Grouper): Promise<number> {
   const { store } = project;
   const total = await countPending(store.db);
   let done = 0;
@@ -50,7 +63,7 @@ export async function groupPending(project: Pick<Project, "store" | "signal" | "
     project.signal.throwIfAborted();
     const grouped = await store.transaction(async (tx) => {
       index = await openIndex(tx, index);
-      return (await rebuildOutdated(tx, index)) ? 0 : groupBatch(tx, index, store.now());
+      return (await rebuildOutdated(tx, index)) ? 0 : groupBatch(project, tx, index);
     });
     if (grouped === "none left") break;
     done += grouped;
@@ -86,14 +99,15 @@ async function nextSignals(tx: Db): Promise<Signal[]> {
   return pending.selectAll().limit(taken).execute();
 }
 
-async function groupBatch(tx: Db, index: WorkingIndex, at: string): Promise<number | "none left"> {
+async function groupBatch({ store, config }: Grouper, tx: Db, index: WorkingIndex): Promise<number | "none left"> {
   const signals = await nextSignals(tx);
   if (signals.length === 0) {
     await saveIndex(tx, index);
     return "none left";
   }
   const placing = { tx, read: index.read, answered: await answeredThreads(tx, signals) };
-  const batch: Batch = { ...placing, at, posts: new Map(), changed: new Set(), maybeSettled: new Set() };
+  const [at, findPost] = [store.now(), await loadPostFinder(tx, config?.project.timezone ?? "UTC")];
+  const batch: Batch = { ...placing, at, findPost, changed: new Set(), maybeSettled: new Set() };
   for (const indexed of await indexSignals(tx, index, signals)) {
     const { signal } = indexed;
     const matches = scoreMatches(indexed);
@@ -120,29 +134,42 @@ type Place = Pick<Signal, "cluster_id" | "cluster_reason"> & Partial<typeof COUN
 async function placeSignal(batch: Batch, indexed: Indexed, matches: Match[]): Promise<Place> {
   const { tx } = batch;
   const { signal } = indexed;
-  const answer = await classifyAnswer(tx, signal, batch.posts);
-  if (signal.cluster_id && answer?.says !== "still_broken") await unlinkAnswer(tx, signal.signal_id);
-  if (answer && answer.says !== "content") return placeAnswerSignal(batch, { ...signal, ...COUNTS_AS_REPORT }, answer);
+  const { signal_id, revision } = signal;
+  const answer = await classifyAnswer(tx, signal, batch.findPost);
+  if (signal.cluster_id && answer?.says !== "still_broken") await unlinkAnswer(tx, signal_id);
+  if (answer && answer.says !== "thanks") {
+    const shown_since = signal.cluster_id ? signal.observed_at : batch.at;
+    await saveAnswer(tx, { signal_id, revision, shown_since, post_kind: answer.post_kind });
+  } else if (signal.cluster_id) await dropAnswer(tx, signal_id);
+  if (!answer || (answer.says === "thanks" && !answer.isEvidence))
+    return placeOrdinarily(batch, indexed, matches, answer);
+
+  const report = { ...signal, ...COUNTS_AS_REPORT };
+  const place =
+    answer.says === "still_broken"
+      ? await placeComplaint(batch, report, answer)
+      : await placeOrdinarily(batch, { ...indexed, signal: report }, matches, answer);
+  return { ...place, ...COUNTS_AS_REPORT };
+}
+
+async function placeOrdinarily(batch: Batch, indexed: Indexed, matches: Match[], answer?: Answer): Promise<Place> {
+  const { signal } = indexed;
   if (signal.cluster_id) return keepOrRelease(batch, indexed, signal.cluster_id);
   if (signal.relevance === "irrelevant") return { cluster_id: null, cluster_reason: null };
 
-  const placement = answer ? await placeAnswer(tx, signal, answer) : await findPlace(batch, indexed, matches);
+  const placement = (answer && placeAnswer(signal, answer)) ?? (await findPlace(batch, indexed, matches));
   if (placement.like_task)
-    await linkToFix(tx, { signal_id: signal.signal_id, task_id: placement.like_task, relation: "match" });
+    await linkToFix(batch.tx, { signal_id: signal.signal_id, task_id: placement.like_task, relation: "match" });
   return joinOrCreateCluster(batch, signal, placement);
 }
 
-async function placeAnswerSignal(batch: Batch, signal: Signal, answer: Answer): Promise<Place> {
+async function placeComplaint(batch: Batch, signal: Signal, { home, fix }: Answer & { fix: Fix }): Promise<Place> {
   const { signal_id, cluster_id, cluster_reason } = signal;
-  const isComplaint = answer.says === "still_broken";
-  if (isComplaint) await linkToFix(batch.tx, { signal_id, task_id: answer.fix.task_id, relation: "still_broken" });
-  const isBuried = isComplaint && cluster_id === answer.home && !signal.pinned;
+  await linkToFix(batch.tx, { signal_id, task_id: fix.task_id, relation: "still_broken" });
+  const isBuried = cluster_id === home && !signal.pinned;
   if (cluster_id) batch.changed.add(cluster_id);
-  if (cluster_id && !isBuried) return { cluster_id, cluster_reason, ...COUNTS_AS_REPORT };
-  return {
-    ...(await joinOrCreateCluster(batch, signal, await placeAnswer(batch.tx, signal, answer))),
-    ...COUNTS_AS_REPORT,
-  };
+  if (cluster_id && !isBuried) return { cluster_id, cluster_reason };
+  return joinOrCreateCluster(batch, signal, await placeStillBroken(batch.tx, signal, fix));
 }
 
 async function joinOrCreateCluster(batch: Batch, signal: Signal, { cluster_id, reason }: Placement): Promise<Place> {

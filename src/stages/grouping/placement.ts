@@ -1,5 +1,6 @@
 import type { State } from "../../core/lifecycle.ts";
 import { isReport, type Signal } from "../../core/records/signal.ts";
+import type { Fix } from "../../domain/problems/recurrences.ts";
 import type { KeywordReader } from "../../domain/reports/keywords.ts";
 import { groupByThreadScope, opensThread } from "../../domain/reports/threads.ts";
 import { rowsWhere } from "../../store/rows.ts";
@@ -94,15 +95,17 @@ export async function findPlace(
   return { cluster_id: null, reason, like_task };
 }
 
-/**
- * An answer to Hearsay's post joins the problem that the post was about. One that says "still broken" goes to an
- * undecided problem, or nobody would see it.
- */
-export async function placeAnswer(tx: Db, signal: Signal, answer: Answer): Promise<Placement> {
-  if (answer.says !== "still_broken") return { cluster_id: answer.home, reason: SAME_THREAD };
+/** An answer to Hearsay's post joins the problem that the post was about, unless it may report something new. */
+export function placeAnswer({ kind }: Signal, { says, isEvidence, home }: Answer): Placement | undefined {
+  const mayBeNew = says === "unclear" && !isEvidence && (kind === "bug_candidate" || kind === "feature_request");
+  return mayBeNew ? undefined : { cluster_id: home, reason: SAME_THREAD };
+}
+
+/** An answer that says "still broken" goes to an undecided problem, which proposes reopening the fixed one. */
+export async function placeStillBroken(tx: Db, signal: Signal, fix: Fix): Promise<Placement> {
   const sequel = await findThreadClusterExcept(tx, signal, FIXED_OR_CLOSED);
   if (sequel) return { cluster_id: sequel.cluster_id, reason: SAME_THREAD };
-  return { cluster_id: null, reason: `It says that ${answer.fix.cluster_id} is still broken.` };
+  return { cluster_id: null, reason: `It says that ${fix.cluster_id} is still broken.` };
 }
 
 async function placeByThread(tx: Db, signal: Signal): Promise<Placement | undefined> {

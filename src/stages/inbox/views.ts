@@ -4,6 +4,7 @@ import type { Signal, Similar } from "../../core/records/signal.ts";
 import { COLUMNS_WITHOUT_TEXT, sampleSignals } from "../../domain/problems/rank-inputs.ts";
 import { findRecurrences } from "../../domain/problems/recurrences.ts";
 import { problemStateTag } from "../../domain/problems/state-tag.ts";
+import { loadUnreadAnswers } from "../../domain/problems/unread-answers.ts";
 import { chunks } from "../../store/chunks.ts";
 import { clusterFamily, getCluster } from "../../store/clusters.ts";
 import { historyOf } from "../../store/moves.ts";
@@ -24,6 +25,8 @@ type SuggestedMatch = Pick<Cluster, "cluster_id" | "status" | "title"> & Similar
 
 export interface ClusterDetail extends InboxEntry {
   signals: Signal[];
+  /** Answers to Hearsay's posts that wait for a person. */
+  unread_answers: Signal[];
   matches: SuggestedMatch[];
   history: Move[];
   decisions: Decision[];
@@ -83,6 +86,7 @@ export async function showCluster(
   return {
     ...(await buildEntry(store, cluster)),
     signals,
+    unread_answers: await loadUnreadAnswers(db, cluster.cluster_id),
     matches: await suggestedMatches(db, await members.clearSelect().select(["signal_id", "similar"]).execute()),
     history: await historyOf(db, cluster.cluster_id),
     decisions: decisions.map(({ sequence: _, ...decision }) => decision),

@@ -4,9 +4,11 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { type Mapping, parseColumnMap, type ReadOptions, readFeedbackFile } from "../../adapters/files/index.ts";
 import { invalid, messageOf } from "../../core/errors.ts";
-import type { FeedbackRow } from "../../core/ports/feedback.ts";
+import type { FeedbackItem, FeedbackRow } from "../../core/ports/feedback.ts";
 import type { Visibility } from "../../core/records/signal.ts";
 import type { Project } from "../../domain/project.ts";
+import { threadKey } from "../../domain/reports/threads.ts";
+import { listSentPosts } from "../../store/answers.ts";
 import { isArchive } from "../../store/archive/lines.ts";
 import { CHUNK_ROWS } from "../../store/chunks.ts";
 import { redact } from "../../system/redaction/index.ts";
@@ -91,6 +93,7 @@ async function* readFiles(
   const { timezone } = project.config.project;
   const map = parseColumnMap(request.map ?? []);
   const onMapping = (mapping: Mapping): void => void mappings.push(mapping);
+  const isAnswer = await loadAnswerTest(project);
   for (const [file, { path, name }] of files.entries()) {
     const readable = (await isPipe(path)) ? await copyPipe(project, path, name, scratch) : path;
     if (await isArchive(readable)) {
@@ -101,11 +104,23 @@ async function* readFiles(
       );
     }
     const onEncoding = (encoding: string): void => void encodings.push({ file: name, encoding });
-    for await (const row of readFeedbackFile(readable, { ...options, name, timezone, map, onMapping, onEncoding })) {
+    for await (const read of readFeedbackFile(readable, { ...options, name, timezone, map, onMapping, onEncoding })) {
+      const wordless = read.type === "skipped" ? read.wordless : undefined;
+      const row = wordless && isAnswer(wordless) ? { type: "item" as const, where: read.where, item: wordless } : read;
       if (row.type === "item" && visibility) row.item.visibility ??= visibility;
       yield { ...row, file };
     }
   }
+}
+
+/** A message with no text is skipped, but a screenshot that comes after Hearsay's post in a thread is an answer. */
+async function loadAnswerTest({ store }: Project): Promise<(item: FeedbackItem) => boolean> {
+  const drafted = new Map<string, string>();
+  for (const post of (await listSentPosts(store.db)).toReversed()) {
+    for (const thread of [post.thread, post.source_id]) drafted.set(threadKey({ ...post, thread }), post.created_at);
+  }
+  return ({ thread = "", created_at = "", ...scope }) =>
+    created_at > (drafted.get(threadKey({ ...scope, thread })) ?? created_at);
 }
 
 async function isPipe(path: string): Promise<boolean> {

@@ -1,5 +1,6 @@
 import { UNKNOWN } from "../../core/records/common.ts";
 import { nameKey } from "../../core/records/signal.ts";
+import { WEEK_MS } from "../../core/time/period.ts";
 import type { KeywordReader } from "../../domain/reports/keywords.ts";
 import type { SignalRow } from "../../store/schema.ts";
 import { digest } from "../../system/ids.ts";
@@ -81,7 +82,9 @@ export function findDifference(
     if (same("author")) {
       // An export of tickets may repeat a ticket's id and title on each of its messages.
       if (differs("createdAt") && !isEditExpected) return bodies() > ALIKE;
-      return (isEditExpected && !differs("createdAt")) || sameTitle || texts() > ALIKE;
+      // A table's only date may be that of the last edit, so a few days between two dates show nothing.
+      const isLongApart = Math.abs(Date.parse(later.createdAt ?? "") - Date.parse(earlier.createdAt ?? "")) > WEEK_MS;
+      return (isEditExpected && !isLongApart) || sameTitle || texts() > ALIKE;
     }
     if (differs("createdAt") || !isEditExpected) return Math.min(bodies(), texts()) >= NEARLY_EQUAL;
     return same("createdAt") || same("url") || sameTitle || texts() > ALIKE;

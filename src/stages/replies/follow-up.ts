@@ -12,6 +12,7 @@ import { moveCluster } from "../../store/moves.ts";
 import { enqueue, listOutbox } from "../../store/outbox.ts";
 import type { Db } from "../../store/schema.ts";
 import { stableId } from "../../system/ids.ts";
+import { listAnswerWaits } from "./answer-waits.ts";
 
 type Plan = { subject: string } & (
   | { next: "draft"; recurrence: Recurrence; readers: Signal[] }
@@ -19,14 +20,25 @@ type Plan = { subject: string } & (
   | { next: "wait"; waiting: Waiting }
 );
 
-/** Follows reports that come after a fix: it drafts "already fixed", or proposes a reopening, which a person makes. */
+/**
+ * Follows reports that come after a fix: it drafts "already fixed", or proposes a reopening, which a person makes. It also
+ * lists the answers to Hearsay's posts that nobody has read.
+ */
 export const followUpStep: Step = {
   name: "follow-up",
   role: "notifier",
   permission: "reply",
   async survey(project, cluster_id) {
     const isReleased = async (fix: Fix): Promise<boolean> => !(await findChangeInGit(project, releasedFact(fix)));
-    return (await makePlans(project, project.store.db, cluster_id, isReleased)).map(describe);
+    const plans = await makePlans(project, project.store.db, cluster_id, isReleased);
+    // A proposal to reopen already brings a person to the answers behind it.
+    const proposed = new Set(
+      plans.flatMap((plan) =>
+        plan.next === "wait" && plan.waiting.operation === "cluster reopen" ? plan.subject : [],
+      ),
+    );
+    const answers = await listAnswerWaits(project.store.db, cluster_id);
+    return [...plans.map(describe), ...answers.filter(({ subject }) => !proposed.has(subject))];
   },
   run: followUp,
 };

@@ -1,7 +1,7 @@
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import { AmbiguousDate, type DateReader } from "../dates.ts";
 import { type RawRecord, RowFault } from "../entry.ts";
-import { withoutUndefined } from "./values.ts";
+import { toText, withoutUndefined } from "./values.ts";
 
 export interface ShapeContext {
   /** For records that name no source. */
@@ -16,7 +16,7 @@ export interface ShapeContext {
 }
 
 /** An item, or why it is not imported: `skipped` if nothing is wrong (a notice, say), or the `fault` that rejects it. */
-export type ItemResult = FeedbackItem | { skipped: string } | { fault: string };
+export type ItemResult = FeedbackItem | { skipped: string; wordless?: FeedbackItem } | { fault: string };
 
 /** One way that exports lay out a record, whatever the format of the file. */
 export interface Shape {
@@ -31,7 +31,9 @@ export interface TableShape extends Pick<Shape, "read"> {
 }
 
 export function skipIfEmpty(item: FeedbackItem): ItemResult {
-  return item.title.trim() === "" && item.body.trim() === "" ? { skipped: "no text" } : withoutUndefined(item);
+  if (item.title.trim() !== "" || item.body.trim() !== "") return withoutUndefined(item);
+  const body = toText(item.evidence);
+  return body === "" ? { skipped: "no text" } : { skipped: "no text", wordless: withoutUndefined({ ...item, body }) };
 }
 
 /** Reads one of the items in a record, so that its fault does not reject the others. */

@@ -49,7 +49,8 @@ export const NEED_PLACES: Record<NeedKind, Place> = {
 export function hrefOf({ kind, count, items: [first] }: Need): string {
   const { href, tab } = NEED_PLACES[kind];
   if (tab) return `${href}?tab=${tab}`;
-  if (count > 1 || !first) return href;
+  // An answer may wait in a closed problem, which the inbox does not list.
+  if ((count > 1 && kind !== "follow_up") || !first) return href;
   if (first.subject.startsWith("t-")) return `/tasks/${first.subject}`;
   return first.subject.startsWith("c-") ? `/problems/${first.subject}` : href;
 }

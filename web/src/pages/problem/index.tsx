@@ -14,6 +14,7 @@ import { Matches } from "./matches.tsx";
 import type { Problem } from "./problem.ts";
 import { WaitingProposal } from "./proposal.tsx";
 import { REPORTS_PER_PAGE, Reports } from "./reports.tsx";
+import { UnreadAnswers } from "./unread-answers.tsx";
 
 import "./problem.css";
 
@@ -33,6 +34,7 @@ export function ProblemPage({ id }: { id: string }): ReactNode {
             <Lifecycle problem={problem} />
             <div className="columns">
               <div className="stack">
+                <UnreadAnswers problem={problem} />
                 <Decision id={id} problem={problem} />
                 <WaitingProposal problem={problem} />
                 <div className="halves">
