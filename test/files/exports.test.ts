@@ -131,6 +131,14 @@ describe("Slack's ZIP", () => {
     expect(result).toMatchObject({ skipped: 1, rejected: [expect.stringContaining("回報/2026-03-03.json:1")] });
   });
 
+  it("reads a forward, with or without a comment, but no preview", async () => {
+    const share = { is_share: true, from_url: "https://a.test/p1", text: "It hangs", files: [{ name: "log.txt" }] };
+    const attachments = [share, { from_url: "https://a.test", text: "A page" }];
+    const day = ["", "FYI"].map((text, index) => message(`1772359200.00010${index}`, { text, attachments }));
+    const { items } = await read(zip({ "channels.json": [], "help/2026-03-01.json": day }));
+    expect(items).toMatchObject([{ body: "It hangs", evidence: ["log.txt"] }, { body: "FYI\n\nIt hangs" }]);
+  });
+
   const declaring = (size: number) => {
     const bytes = zip({ "channels.json": `[${" ".repeat(5000)}]` });
     bytes.writeUInt32LE(size, bytes.indexOf("PK\x01\x02") + 24);

@@ -51,7 +51,10 @@ export async function slackWorld() {
     "conversations.history"(query) {
       const parents = state.messages.filter(({ thread_ts, subtype }) => !thread_ts || subtype === "thread_broadcast");
       const wanted = parents.filter(({ ts }) => now.access !== "blank" && Number(ts) > Number(query.oldest ?? 0));
-      return page(wanted.reverse(), query);
+      // Given only `oldest`, Slack starts from the page that is nearest to it.
+      if (!query.oldest || query.latest) return page(wanted.reverse(), query);
+      const oldEnd = page(wanted, query);
+      return { ...oldEnd, messages: oldEnd.messages.reverse() };
     },
     "conversations.replies": (query) =>
       find(query.ts) ? page([find(query.ts), ...repliesTo(query.ts)], query) : { error: "thread_not_found" },

@@ -36,6 +36,39 @@ test("keeps words, roles and files, and leaves out notices and previews", async 
   ]);
 });
 
+test("reads what is forwarded, with its files, and an app's blocks", async () => {
+  const { world, read } = await start();
+  const share = { is_share: true, is_msg_unfurl: true, from_url: "https://acme.slack.example/archives/C1/p1" };
+  const files = [{ permalink: "https://files.example/1" }];
+  world.add("", { attachments: [{ ...share, text: "It hangs", fallback: "[May 1st] kim: It hangs", files }] });
+  world.add("From a customer", {
+    attachments: [
+      { ...share, text: "a &lt; b" },
+      { text: "A page", from_url: "x" },
+    ],
+  });
+  world.add("See above", { attachments: [{ ...share, is_share: undefined, text: "A pasted link's preview" }] });
+  const text = (words: string) => ({ type: "mrkdwn", text: words });
+  const button = { type: "actions", elements: [{ type: "button", text: text("Close") }] };
+  world.add("", { blocks: [{ type: "section", text: text("Form"), fields: [text("OS: Linux")] }, button] });
+  const { bodies, items } = await read();
+  expect(bodies).toEqual(["Form\nOS: Linux", "From a customer\n\na < b", "It hangs", "See above"]);
+  expect(items.at(-1).evidence).toEqual(["https://files.example/1"]);
+});
+
+test("the cursor reaches the newest message of a long history, and older pages are left alone", async () => {
+  const { world, read } = await start();
+  for (let index = 0; index < 12; index++) world.post("old");
+  world.state.now += 100 * DAY;
+  world.post("recent");
+  await read();
+  for (const text of "abcdefg") world.post(text);
+  await read();
+  world.requests.length = 0;
+  expect((await read()).bodies).toEqual(["g"]);
+  expect(world.requests.filter(({ url }) => url.pathname.endsWith("history"))).toHaveLength(3);
+});
+
 test.each(["is_private", "is_ext_shared"])("a channel that %s is private", async (flag) => {
   const { world, read } = await start();
   world.state.channel[flag] = true;

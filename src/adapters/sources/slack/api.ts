@@ -22,10 +22,10 @@ export const Message = z.object({
   user: z.string().nullish(),
   bot_id: z.string().nullish(),
   text: z.string().nullish(),
-  files: z.array(z.object({ permalink: z.string().nullish() })).nullish(),
-  attachments: z
-    .array(z.object({ text: z.string().nullish(), fallback: z.string().nullish(), from_url: z.string().nullish() }))
-    .nullish(),
+  // These are read as an export's are.
+  files: z.unknown().optional(),
+  attachments: z.unknown().optional(),
+  blocks: z.unknown().optional(),
   metadata: z.object({ event_type: z.string(), event_payload: z.record(z.string(), z.unknown()).nullish() }).nullish(),
 });
 export type Message = z.infer<typeof Message>;
@@ -117,10 +117,7 @@ export async function describeChannel(slack: Slack, channel: string): Promise<Ch
 }
 
 /** A channel's history, newest first and without replies; or, given `ts`, a thread from its parent on. */
-export async function* listMessagePages(
-  slack: Slack,
-  filter: { channel: string; ts?: string; oldest?: string },
-): AsyncIterable<Page> {
+export async function* listMessagePages(slack: Slack, filter: { channel: string; ts?: string }): AsyncIterable<Page> {
   const method = filter.ts ? "conversations.replies" : "conversations.history";
   const followed = new Set<string>();
   for (let cursor: string | undefined; ; ) {

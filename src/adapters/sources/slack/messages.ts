@@ -1,4 +1,6 @@
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
+import { readSlackContent } from "../../files/shapes/slack.ts";
+import { toShortText } from "../../files/shapes/values.ts";
 import { slackToText } from "../../markup/slack.ts";
 import type { Identity, Message } from "./api.ts";
 
@@ -25,12 +27,8 @@ export function permalink(workspace: string, channel: string, ts: string, thread
 /** The message as feedback, unless it has neither words nor files. */
 export function toItem(message: Message, channel: string, workspace: string): FeedbackItem | undefined {
   const { ts, thread_ts: thread = ts, edited } = message;
-  // An attachment with `from_url` is the preview of a linked page, and so not the author's words.
-  const attached = (message.attachments ?? []).flatMap(({ text, fallback, from_url }) =>
-    from_url ? [] : (text ?? fallback ?? []),
-  );
-  const text = message.text || attached.join("\n\n");
-  const files = (message.files ?? []).flatMap((file) => file.permalink ?? []);
+  const { text, files: attached } = readSlackContent(message);
+  const files = attached.flatMap((file) => toShortText(file.permalink) ?? []);
   const links = [...text.matchAll(/<(https?:[^<>|]+)/g)].map(([, link = ""]) => slackToText(link));
   const body = slackToText(text).trim() || files.join("\n");
   if (!body) return undefined;

@@ -54,14 +54,14 @@ async function* readChannel(
   const resumeAt = typeof stored === "number" && !memory.sweep ? stored - OVERLAP_SECONDS : 0;
   const since = memory.since ? Date.parse(memory.since) / 1000 : 0;
   const from = Math.max(since, resumeAt);
-  const oldest = resumeAt > THREAD_LIFE_SECONDS ? (resumeAt - THREAD_LIFE_SECONDS).toFixed(6) : undefined;
   const ownPosts = await memory.ownPosts(scope);
   const listed = new Set<string>();
   let newest: number | undefined;
   let oldestParent = Number.POSITIVE_INFINITY;
   let isLimited = false;
 
-  for await (const page of listMessagePages(slack, { channel: scope, oldest })) {
+  // The walk ends itself, because with `oldest` Slack would start from the old end, and the cursor would not advance.
+  for await (const page of listMessagePages(slack, { channel: scope })) {
     // Only the first page moves the cursor. A later page's time may be newer than a reply that came to an earlier page.
     newest ??= Math.max(typeof stored === "number" ? stored : 0, ...page.messages.map(lastActive));
     oldestParent = Math.min(oldestParent, ...page.messages.map(({ ts }) => Number(ts)));
@@ -79,6 +79,7 @@ async function* readChannel(
       const deleted = messages.filter(({ subtype }) => subtype === "tombstone").map(({ ts }) => ts);
       yield { type: "page", scope, items, deleted };
     }
+    if (oldestParent < resumeAt - THREAD_LIFE_SECONDS) break;
   }
   if (listed.size === 0 && channel.is_member === false)
     throw blocked("access_refused", `The app is not in ${scope}, and Slack shows it no messages.`, INVITE_HINT);
