@@ -18,6 +18,7 @@ async function exchanges() {
     onTestFinished(world.close);
     const { source, read, send, find } = reader(world, isApp ? app : {});
     const [thread, gone] = [world.post("Bug", { labels: [{ name: "bug" }] }), world.post("Bug", { login: null })];
+    Object.assign(world.state, { writers: ["kim"], mayListCollaborators: isApp });
     world.post("Patch", { isPull: true });
     const parent = world.reply(thread, "Comment");
     for (const fields of [{}, {}, { parent }, { parent }, { parent }]) world.reply(thread, "More", fields);
@@ -34,7 +35,7 @@ async function exchanges() {
 }
 
 test("REST requests and the stand-in's answers fit GitHub's OpenAPI description", async (context) => {
-  expect(checkRest(context, await exchanges())).toHaveLength(11);
+  expect(checkRest(context, await exchanges())).toHaveLength(13);
 });
 
 test("GitHub's GraphQL schema accepts each query, and gives the stand-in's answer to it", async (context) => {

@@ -17,6 +17,10 @@ export async function githubWorld({ threads = "issues", pageSize = 3, appKey = u
     access: "granted",
     scopes: "public_repo",
     permissions: { issues: "write", discussions: "read" },
+    /** Those who may write. A private member's posts do not show it. */
+    writers: [] as string[],
+    /** Listing collaborators takes write access. Anyone may list assignees. */
+    mayListCollaborators: true,
     /** Answers a request in the service's place, when it returns something. */
     intercept: undefined,
   };
@@ -33,7 +37,8 @@ export async function githubWorld({ threads = "issues", pageSize = 3, appKey = u
     const [n, at] = [++serial, tick(tied)];
     const id = kind === "issue" ? String(n) : `${kind}-${n}`;
     posts.set(id, { kind, id, n, body, login: `user${n}`, role: "NONE", created: at, updated: at, ...fields });
-    if (fields.thread) posts.get(fields.thread).updated = at;
+    // GitHub does not promise that a nested reply counts as a change to its discussion.
+    if (fields.thread && !fields.parent) posts.get(fields.thread).updated = at;
     return id;
   }
   const reply = (thread, body, fields = {}) =>
@@ -154,6 +159,12 @@ export async function githubWorld({ threads = "issues", pageSize = 3, appKey = u
     if (path === "") {
       const open_issues_count = all("issue", ({ closed }) => !closed).length;
       return { headers: { "x-oauth-scopes": state.scopes }, body: { ...state.settings, open_issues_count } };
+    }
+    if (path === "/assignees") return { body: state.writers.map((login) => ({ login })) };
+    if (path === "/collaborators") {
+      if (!bearer) return failure(401, "Requires authentication");
+      if (!state.mayListCollaborators) return failure(403, "Must have push access to view repository collaborators.");
+      return { body: state.writers.map((login) => ({ login, permissions: { push: true } })) };
     }
     const wantsAll = url.searchParams.get("state") === "all";
     if (path === "/issues")

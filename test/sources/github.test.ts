@@ -133,7 +133,52 @@ describe("issues", () => {
   });
 });
 
+test.each([
+  ["issues", true],
+  ["issues", false],
+  ["discussions", true],
+])("a private member is staff in %s, when collaborators may be listed: %s", async (threads, mayListCollaborators) => {
+  const { world, read, stored } = await stage({ threads });
+  Object.assign(world.state, { writers: ["Kim"], mayListCollaborators });
+  const thread = world.post("Bug", { role: "CONTRIBUTOR" });
+  for (let index = 0; index < 4; index++) world.reply(thread, "Which version?", { login: "Kim", role: "CONTRIBUTOR" });
+  await read();
+  expect([...stored.values()].map(({ author_role }) => author_role)).toEqual(["reporter", ...many(4, () => "staff")]);
+  expect(world.requests.filter(({ url }) => url.pathname.endsWith("/collaborators"))).toHaveLength(1);
+});
+
+test("when nobody's access can be listed, reports are still read and doctor points to `staff`", async () => {
+  const { world, source, read } = await stage();
+  const id = world.post("Bug");
+  world.state.intercept = ({ url }) => /collaborators|assignees/.test(url.pathname) && refuse(403);
+  expect(await read()).toMatchObject({ ids: [id], last: { type: "complete" } });
+  expect(await source.examine()).toContainEqual(expect.objectContaining({ cure: expect.stringContaining("`staff`") }));
+});
+
 describe("discussions", () => {
+  test("a nested reply is read although its discussion does not show a change", async () => {
+    const { world, read } = await stage({ threads: "discussions" });
+    const thread = world.post("How?");
+    const parent = world.reply(thread, "Comment");
+    many(7, () => world.post("Newer"));
+    world.state.now += 3_600_000;
+    await read();
+    const reply = world.reply(thread, "Still broken", { parent });
+    expect((await read()).ids).toEqual([thread, parent, reply]);
+  });
+
+  test.each([
+    ["2026-03-01T00:00:00Z", "read"],
+    ["2026-01-01T00:00:00Z", "sweep"],
+  ])("a webhook for a nested reply, in one last changed at %s, calls for a %s", async (updated_at, receipt) => {
+    const { source } = await stage({}, { config: { webhook: {} }, env: { GITHUB_WEBHOOK_SECRET: "s" } });
+    const about = { discussion: { updated_at }, comment: { parent_id: 5, created_at: "2026-03-02T00:00:00Z" } };
+    const body = Buffer.from(JSON.stringify({ action: "created", repository: { full_name: "Acme/App" }, ...about }));
+    const signature = `sha256=${createHmac("sha256", "s").update(body).digest("hex")}`;
+    const headers = { "x-github-event": "discussion_comment", "x-hub-signature-256": signature };
+    expect(source.receive({ headers, body })).toBe(receipt);
+  });
+
   test("comments and replies are paged, and a deleted comment that keeps its place is erased", async () => {
     const { world, read, stored } = await stage({ threads: "discussions" });
     const thread = world.post("How?");
@@ -201,7 +246,7 @@ describe("signing in", () => {
     const { world, source, read, send, find } = await stage({ appKey: keys.publicKey });
     world.state.settings.has_discussions = true;
     const id = world.post("Bug");
-    expect(await read()).toMatchObject({ requests: 5, last: { type: "complete" } });
+    expect(await read()).toMatchObject({ requests: 6, last: { type: "complete" } });
     expect(await send(id)).toEqual(await find(id));
     expect(world.requests.filter(({ url }) => url.pathname.endsWith("access_tokens"))).toHaveLength(1);
     const cure = "Give the App 1 write access to discussions.";

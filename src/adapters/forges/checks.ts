@@ -18,7 +18,7 @@ export function findMergeBlocker(
   if (changesRequestedBy.length > 0) return `${listOf(changesRequestedBy)} requested changes`;
   const unmet = [...new Set([...alsoRequired, ...required])].flatMap((wanted) => {
     const isOwn = alsoRequired.includes(wanted);
-    const found = checks.filter(({ name }) => matches(name, wanted));
+    const found = checks.filter(({ name }) => matchesCheck(name, wanted));
     if (found.length === 0 && !hidden) return [`${wanted} (absent)`];
     if (found.length === 0) return isOwn || hidden?.isBlocking ? [`${wanted} (hidden from the token)`] : [];
     return found
@@ -35,13 +35,13 @@ export function findMergeBlocker(
 /** The checks that the forge's rules require and that were skipped. The forge accepts that, but it is no pass. */
 export function listSkippedChecks({ required, checks }: ReviewsAndChecks): string[] {
   const skipped = checks.filter(
-    ({ name, state }) => state === "skipped" && required.some((wanted) => matches(name, wanted)),
+    ({ name, state }) => state === "skipped" && required.some((wanted) => matchesCheck(name, wanted)),
   );
   return [...new Set(skipped.map(({ name }) => oneLine(name, 160)))];
 }
 
 /** Only `*` is special: the names of checks are full of brackets and slashes. */
-function matches(name: string, pattern: string): boolean {
+export function matchesCheck(name: string, pattern: string): boolean {
   const [first = "", ...rest] = pattern.split("*");
   const last = rest.pop();
   if (last === undefined || !name.startsWith(first)) return name === pattern;

@@ -3,14 +3,14 @@ import { blocked, codeOf } from "../../../core/errors.ts";
 import { type Delivery, IN_FLIGHT_MS, type ReplyChannel } from "../../../core/ports/channel.ts";
 import type { OutboxItem } from "../../../core/records/outbox.ts";
 import type { Signal } from "../../../core/records/signal.ts";
-import { nextLink, parseAnswer, request } from "../../../system/http.ts";
+import { parseAnswer, request } from "../../../system/http.ts";
 import { defuse } from "../../markup/defuse.ts";
 import { describeError, unknownOnError } from "../failures.ts";
 import { hasMarker, withMarker } from "../marker.ts";
 import { ownLogin, parseSuccess, type Repo, toError } from "./api.ts";
 import { addComment, allComments, commentId, discussionNumber, getDiscussion, type Reply } from "./discussion-api.ts";
 import { Post, sourceId } from "./issues.ts";
-import { pagingLoopError } from "./paging.ts";
+import { linkedPages } from "./paging.ts";
 
 const LONGEST_BODY = 65_536;
 const BETWEEN_WRITES_MS = 1000;
@@ -78,15 +78,10 @@ function issueThread(repo: Repo, issue: string): Thread {
     },
     async find(key) {
       const login = await ownLogin(repo);
-      const used = new Set<string>();
-      for (let link: string | undefined = `${issue}/comments?per_page=100`; link; ) {
-        if (used.has(link)) throw pagingLoopError(repo);
-        used.add(link);
-        const answer = await request(repo.service, link);
+      for await (const answer of linkedPages(repo, `${issue}/comments?per_page=100`)) {
         const posts = parseSuccess(repo, z.array(Post), answer);
         const ours = posts.find(({ user, body }) => user?.login === login && hasMarker(body, key));
         if (ours) return sent(ours);
-        link = nextLink(answer);
       }
       return undefined;
     },

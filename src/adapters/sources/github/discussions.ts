@@ -19,6 +19,9 @@ import { listMissingItems } from "./issues.ts";
 import { toItems } from "./items.ts";
 import { OVERLAP_MS, parseTime } from "./paging.ts";
 
+/** A nested reply may not count as a change to its discussion, so each run looks this far back. A sweep looks at all. */
+export const DISCUSSION_LIFE_MS = 30 * 24 * 60 * 60_000;
+
 /** `since` moves only when a walk ends. Until then `after` and `newest` let one that was cut short go on. */
 const Cursor = z
   .object({ since: z.string().optional(), after: z.string().nullish(), newest: z.string().optional() })
@@ -33,7 +36,7 @@ export function requireCredentials({ service, scope }: Repo): void {
   );
 }
 
-/** Discussions cannot be filtered by time, so they are read newest first, down to the last run. */
+/** Discussions cannot be filtered by time, so they are read newest first, down to 30 days before the last run. */
 export async function* readDiscussions(repo: Repo, settings: Settings, memory: Memory): AsyncGenerator<SourceEvent> {
   requireCredentials(repo);
   const { scope } = repo;
@@ -44,14 +47,17 @@ export async function* readDiscussions(repo: Repo, settings: Settings, memory: M
   const listed = new Set<string>();
   const used = new Set<string>();
 
-  async function toFeedback(discussions: Discussion[]): Promise<FeedbackItem[]> {
+  /** The items of those that have a post which changed at `from` or later. */
+  async function toFeedback(discussions: Discussion[], from = 0): Promise<FeedbackItem[]> {
     const items: FeedbackItem[] = [];
     for (const discussion of discussions) {
+      const comments = await allComments(repo, discussion);
+      if ([discussion, ...comments].every(({ updatedAt }) => Date.parse(updatedAt) < from)) continue;
       const thread = `discussion-${discussion.number}`;
       listed.add(thread);
       items.push(...postItems(scope, discussion, thread, thread, discussionHeading(discussion)));
       // A deleted comment keeps its place while it has replies.
-      for (const comment of (await allComments(repo, discussion)).filter(({ deletedAt }) => !deletedAt)) {
+      for (const comment of comments.filter(({ deletedAt }) => !deletedAt)) {
         const id = commentId(comment);
         listed.add(id);
         const isOurs = own.has(id) || (comment.viewerDidAuthor && hasMarker(comment.body));
@@ -64,12 +70,13 @@ export async function* readDiscussions(repo: Repo, settings: Settings, memory: M
   let { after = null, newest } = cursor;
   for (;;) {
     const page = await listDiscussions(repo, after);
-    const changed = page.nodes.filter(({ updatedAt }) => Date.parse(updatedAt) >= oldest);
-    newest ??= changed[0] && resumeAfter(changed[0], settings);
-    after = changed.length < page.nodes.length ? null : nextCursor(repo, page, used);
+    const recent = page.nodes.filter(({ updatedAt }) => Date.parse(updatedAt) >= oldest - DISCUSSION_LIFE_MS);
+    const changed = recent.find(({ updatedAt }) => Date.parse(updatedAt) >= oldest);
+    newest ??= changed && resumeAfter(changed, settings);
+    after = recent.length < page.nodes.length ? null : nextCursor(repo, page, used);
     const reached = after ? { since: cursor.since, after, newest } : { since: newest ?? cursor.since };
     const cursors = memory.sweep && after ? {} : { [key]: reached };
-    yield { type: "page", scope, items: await toFeedback(changed), cursors };
+    yield { type: "page", scope, items: await toFeedback(recent, oldest), cursors };
     if (after) continue;
     // What changed since the walk was cut short is still to be read.
     if (cursor.after) yield* readDiscussions(repo, settings, { ...memory, cursor: async () => reached });

@@ -1,6 +1,7 @@
 import type { GithubForge } from "../../../core/config/sources/github.ts";
 import { type Diagnosis, note, problem } from "../../../core/records/diagnosis.ts";
 import { listOf } from "../../../core/text.ts";
+import { matchesCheck } from "../../forges/checks.ts";
 import type { RepositoryApi } from "../../forges/repository-api.ts";
 import { listChecks } from "./checks.ts";
 import { UNSIGNED_CURE } from "./merge.ts";
@@ -38,15 +39,16 @@ async function examineChecks(
   target: string,
 ): Promise<Diagnosis[]> {
   if (required_checks.length === 0 && (await listRequiredChecks(api, target)).length === 0) return [];
-  const { forbidden } = await listChecks(api, encodeURIComponent(target));
+  const { checks, forbidden } = await listChecks(api, encodeURIComponent(target));
   if (forbidden.length === 0) return [];
   const message = `GitHub hides ${listOf(forbidden)} from ${credentials}`;
   const cure =
     !app && forbidden.includes("check runs")
       ? "A fine-grained token cannot read check runs: use a classic token with the scope repo, or sign in with forge.app."
       : `Give it read access to ${listOf(forbidden).replace("check runs", "checks")}.`;
-  return required_checks.length > 0
-    ? [problem(TOPIC, `${message}, so those in forge.required_checks can never pass.`, cure)]
+  const unseen = required_checks.filter((wanted) => !checks.some(({ name }) => matchesCheck(name, wanted)));
+  return unseen.length > 0
+    ? [problem(TOPIC, `${message}, and forge.required_checks waits to see ${listOf(unseen)} pass.`, cure)]
     : [note(TOPIC, `${message}, so GitHub decides whether the required checks have passed.`, cure)];
 }
 

@@ -7,6 +7,7 @@ import { diagnose } from "../failures.ts";
 import { fetchSettings, ownLogin, parseSuccess, type Repo, repositoryVisibility, type Settings } from "./api.ts";
 import { listDiscussions } from "./discussion-api.ts";
 import { requireCredentials } from "./discussions.ts";
+import { listWriters } from "./staff.ts";
 import { webhookSecret } from "./webhook.ts";
 
 export function examineGithub(repo: Repo, config: GithubSource, env: NodeJS.ProcessEnv): Promise<Diagnosis[]> {
@@ -24,6 +25,7 @@ export function examineGithub(repo: Repo, config: GithubSource, env: NodeJS.Proc
         : note(topic, `It is now called ${settings.full_name}.`, "Replies need the new name in hearsay.yaml."),
     ];
     for (const part of parts) found.push(...(await check(() => examineReading(repo, part, topic))));
+    found.push(...(await diagnose(topic, () => examineStaff(repo, topic))));
     found.push(...(await check(() => examineReplies(repo, settings, parts, topic))));
     if (webhook) found.push(...(await check(async () => examineWebhook(webhook, env, topic))));
     return found;
@@ -48,6 +50,12 @@ async function examineReading(repo: Repo, part: Part, topic: string): Promise<Di
     parseSuccess(repo, z.array(z.unknown()), await request(repo.service, `/repos/${repo.scope}/issues?per_page=1`));
   }
   return ok(topic, `Its ${part} can be read.`);
+}
+
+async function examineStaff(repo: Repo, topic: string): Promise<Diagnosis[]> {
+  if (await listWriters(repo)) return [];
+  const message = "GitHub does not say who may write to it, so private members count as reporters.";
+  return [note(topic, message, "List them under `staff` in hearsay.yaml.")];
 }
 
 function examineWebhook(webhook: GithubWebhook, env: NodeJS.ProcessEnv, topic: string): Diagnosis {

@@ -8,6 +8,7 @@ import { readDiscussions } from "./discussions.ts";
 import { enabledParts, examineGithub } from "./examine.ts";
 import { readIssues } from "./issues.ts";
 import { githubService } from "./service.ts";
+import { staffMarker } from "./staff.ts";
 import { judgeDelivery, listenForWebhooks } from "./webhook.ts";
 
 const READERS = { issues: readIssues, discussions: readDiscussions };
@@ -34,12 +35,15 @@ async function* read(repo: Repo, config: GithubSource, memory: Memory): AsyncGen
   const visibility = repositoryVisibility(settings);
   yield { type: "visibility", scope: repo.scope, visibility };
 
+  const markStaff = staffMarker(repo);
   // Discussions are still read when issues fail.
   let firstError: HearsayError | undefined;
   for (const part of enabledParts(settings, config)) {
     try {
-      for await (const page of READERS[part](repo, settings, memory))
-        yield page.type === "page" ? { ...page, items: page.items.map((item) => ({ ...item, visibility })) } : page;
+      for await (const page of READERS[part](repo, settings, memory)) {
+        if (page.type !== "page") yield page;
+        else yield { ...page, items: await markStaff(page.items.map((item) => ({ ...item, visibility }))) };
+      }
     } catch (error) {
       if (!(error instanceof HearsayError)) throw error;
       firstError ??= error;

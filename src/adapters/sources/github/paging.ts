@@ -73,6 +73,18 @@ export async function* listChangedRows<T extends Row>(
   }
 }
 
+/** The answer for `path`, and then for each page that it links to. */
+export async function* linkedPages(repo: Repo, path: string): AsyncGenerator<HttpAnswer> {
+  const used = new Set<string>();
+  for (let link: string | undefined = path; link; ) {
+    if (used.has(link)) throw pagingLoopError(repo);
+    used.add(link);
+    const answer = await request(repo.service, link);
+    yield answer;
+    link = nextLink(answer);
+  }
+}
+
 export function pagingLoopError({ scope }: Repo): Error {
   return blocked(
     "no_progress",

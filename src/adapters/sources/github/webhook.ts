@@ -5,6 +5,7 @@ import { z } from "zod";
 import type { GithubWebhook } from "../../../core/config/sources/github.ts";
 import { blocked, invalid, messageOf } from "../../../core/errors.ts";
 import type { Delivery, Receipt, Surroundings } from "../../../core/ports/source.ts";
+import { DISCUSSION_LIFE_MS } from "./discussions.ts";
 
 /** GitHub sends nothing larger. */
 const PAYLOAD_LIMIT = 25 * 1024 * 1024;
@@ -14,6 +15,8 @@ const Payload = z.object({
   action: z.string().optional(),
   repository: z.object({ full_name: z.string() }).optional(),
   issue: z.object({ pull_request: z.unknown().optional() }).optional(),
+  discussion: z.object({ updated_at: z.string().optional() }).optional(),
+  comment: z.object({ created_at: z.string().optional() }).optional(),
 });
 
 type Wake = (news: { sweep: boolean }) => void;
@@ -74,10 +77,15 @@ export function judgeDelivery({ headers, body }: Delivery, secret: string | unde
   const given = Buffer.from(String(headers["x-hub-signature-256"]));
   if (given.length !== expected.length || !timingSafeEqual(given, expected)) return "unsigned";
 
-  const { action, repository, issue } = parsePayload(body);
+  const { action, repository, issue, discussion, comment } = parsePayload(body);
   const event = String(headers["x-github-event"]);
   if (!EVENTS.includes(event) || repository?.full_name.toLowerCase() !== scope || issue?.pull_request) return "ignored";
+  // A comment that did not count as a change to its discussion is only found if the discussion is a recent one.
+  const isInOldDiscussion =
+    Date.parse(comment?.created_at ?? "") - Date.parse(discussion?.updated_at ?? "") > DISCUSSION_LIFE_MS;
   const isHiddenFromCursors =
-    action === "deleted" || action === "transferred" || (event === "discussion_comment" && action === "edited");
+    action === "deleted" ||
+    action === "transferred" ||
+    (event === "discussion_comment" && (action === "edited" || isInOldDiscussion));
   return isHiddenFromCursors ? "sweep" : "read";
 }
