@@ -1,7 +1,9 @@
-import { rmSync, symlinkSync } from "node:fs";
+import { existsSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { Sessions } from "../../src/http/sessions.ts";
+import { Session } from "../../src/operations/session.ts";
 import { replayEdits } from "../../src/system/checkout/edits.ts";
 import { loadSettings } from "../../src/system/settings.ts";
 import { openProject } from "../support/project.ts";
@@ -250,6 +252,29 @@ describe("the target", () => {
     expect(await config()).toMatchObject({ project: { target: "trunk" }, sandbox: "auto" });
   });
 
+  test("that is deleted has to be named again, by an owner", async () => {
+    const { dir, branch, config, call } = await project();
+    branch(yaml({ project: { target: "next" } }), "next");
+    git(dir, "branch", "-D", "main");
+    await expect(config()).rejects.toMatchObject({ code: "unknown_target" });
+    const collector = { id: "bot", roles: ["collector"] as const };
+    await expect(call("init", { target: "next" }, collector)).rejects.toMatchObject({ kind: "forbidden" });
+    await expect(call("init", { target: "nowhere" })).rejects.toMatchObject({ code: "target_disagrees" });
+    await call("init", { target: "next" });
+    expect((await config()).project.target).toBe("next");
+  });
+
+  test("outlasts the restore of a backup from before it changed", async () => {
+    const { branch, config, call, importRows } = await project();
+    await importRows([{ body: "Bug: it crashes." }]);
+    const file = join(folder(), "old.backup");
+    await call("backup", { file });
+    branch(yaml({ project: { target: "next" } }), "next");
+    await call("init", { target: "next" });
+    await call("restore", { file });
+    expect((await config()).project.target).toBe("next");
+  });
+
   test("is the remote's branch where there is one, until the local one is pushed", async () => {
     const forge = { remote: "origin" };
     const { dir, config, call } = await project(yaml({ forge, staff: ["first"] }));
@@ -278,4 +303,39 @@ describe("the target", () => {
     git(dir, "init", "-q");
     expect((await session().project()).config.owners).toEqual(OURS.owners);
   });
+});
+
+test("a config that is committed on one's own branch is said not to be in effect", async () => {
+  const { dir, branch, call, databaseUrl } = await project({ "a.js": "" }, false);
+  branch({}, "setup");
+  await call("init", { yes: true });
+  commit(dir, yaml({ autonomy: { merge: "auto" } }));
+  const said: string[] = [];
+  const session = new Session({ cwd: dir, databaseUrl, progress: ({ message }) => said.push(message) });
+  await session.project().finally(() => session.close());
+  expect(said).toEqual([expect.stringMatching(/^Not in effect until it is on main: .*autonomy\.merge/)]);
+  const message = expect.stringContaining("The checkout (setup) holds commits that main lacks");
+  expect((await call("run", { once: true })).checkout).toMatchObject({ message });
+  expect((await call("doctor", {})).checks).toContainEqual(expect.objectContaining({ topic: "settings", message }));
+});
+
+test("init keeps the target's config on a branch that has none", async () => {
+  const { dir, branch, call } = await project();
+  branch({ "hearsay.yaml": null });
+  expect((await call("init", { yes: true })).config).toBe("kept");
+  expect(existsSync(join(dir, "hearsay.yaml"))).toBe(false);
+});
+
+test("a server follows a commit on the target while another branch is checked out", async () => {
+  const { dir, branch, databaseUrl } = await project();
+  const sessions = new Sessions({ cwd: dir, databaseUrl });
+  onTestFinished(() => sessions.close());
+  await sessions.open();
+  const next = commit(dir, yaml({ staff: ["ada"] }));
+  git(dir, "reset", "-q", "--hard", "HEAD^");
+  branch(yaml(THEIRS));
+  const config = async () => (await sessions.reloadConfigIfChanged()) && (await sessions.reader.project()).config;
+  expect(await config()).toMatchObject({ owners: OURS.owners, sandbox: "auto" });
+  git(dir, "branch", "-f", "main", next);
+  await expect.poll(config, { timeout: 20_000 }).toMatchObject({ staff: ["ada"], sandbox: "auto" });
 });

@@ -7,7 +7,7 @@ import { presentDemo } from "../views/demo.ts";
 
 const COLOURS = { ok: green, note: yellow, problem: red };
 
-function presentInit({ config, config_file, content, git_repository, has_sources }: ResultOf<"init">): string {
+function presentInit({ config, config_file, content, git_repository, has_sources, target }: ResultOf<"init">): string {
   if (config === "proposed") {
     return paragraphs(
       `This would be ${config_file}:`,
@@ -17,8 +17,8 @@ function presentInit({ config, config_file, content, git_repository, has_sources
   }
   return paragraphs(
     config === "kept"
-      ? `Kept ${config_file}. The store is ready.`
-      : `Wrote ${config_file}; commit it. Records go in .hearsay/, which git ignores.`,
+      ? `Kept ${config_file}. The store is ready${git_repository ? `, and the target is ${target}` : ""}.`
+      : `Wrote ${config_file}; commit it to ${target}. Records go in .hearsay/, which git ignores.`,
     !git_repository && "This folder is not a git repository: the inbox works here, but fixes need one.",
     has_sources
       ? next("hearsay collect")
@@ -53,6 +53,7 @@ export const projectCommands: Commands = {
     summary: "Set Hearsay up in this project; contacts nothing",
     flags: {
       "-y, --yes": "write the proposed config without asking",
+      "--target <branch>": "the branch that fixes go to and settings come from; also changes it in an existing project",
       "--embeddings <off|local>": "local: match reports by meaning too, with a model that the first import downloads",
     },
     examples: ["hearsay init", "hearsay init --yes", "hearsay init --yes --embeddings local"],

@@ -6,9 +6,10 @@ import type { AgentConfig } from "../../core/config/agents.ts";
 import { PURPOSES } from "../../core/config/models.ts";
 import { HearsayError } from "../../core/errors.ts";
 import { type Diagnosis, note, ok, problem } from "../../core/records/diagnosis.ts";
-import { configuredEmbedder } from "../../domain/models/embeddings.ts";
+import { configuredEmbedder, localModelWait } from "../../domain/models/embeddings.ts";
 import { examineModels } from "../../domain/models/examine.ts";
 import { examineReleases } from "../../domain/releases/examine.ts";
+import { describeDrift } from "../../system/checkout/drift.ts";
 import { Git } from "../../system/git/git.ts";
 import { readPolicy } from "../../system/policy.ts";
 import { findSandbox, lazySandbox } from "../../system/sandbox/index.ts";
@@ -110,6 +111,8 @@ async function examineConfiguredModels(session: Session, settings: Settings): Pr
 }
 
 async function examineEmbeddings(settings: Settings, { signal, progress }: Session): Promise<Diagnosis[]> {
+  const wait = localModelWait(settings);
+  if (wait) return [note("embeddings", "It was not tried.", `For now ${wait.why}`)];
   const embedder = configuredEmbedder({ ...settings, signal, progress });
   try {
     return embedder ? [await embedder.examine()] : [];
@@ -127,12 +130,17 @@ export const doctor = operation({
   input: z.strictObject({}),
   async run(_, session): Promise<{ checks: Diagnosis[] }> {
     const settings = await session.settings();
+    // Without a target the settings are whatever is checked out, so nothing that they name is contacted.
+    const { checkoutFault } = settings;
+    if (checkoutFault) return { checks: [problem("settings", checkoutFault.message, checkoutFault.hint)] };
+    const drift = describeDrift(settings);
     const agents = Object.entries(settings.config.agents).flatMap(([role, agent]) =>
       agent ? examineAgent(role, agent) : [],
     );
     const sources = await Promise.all(configuredSources({ ...settings, signal: session.signal }).map(examineSource));
     return {
       checks: [
+        ...(drift ? [note("settings", drift.message, drift.hint)] : []),
         ...(await examineRepository(settings)),
         ...(await diagnoseForge(settings, realSurroundings(settings.root, session.signal))),
         ...agents,

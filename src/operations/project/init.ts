@@ -6,10 +6,12 @@ import { detectSourceAt } from "../../adapters/sources/index.ts";
 import type { Config } from "../../core/config/config.ts";
 import { refused } from "../../core/errors.ts";
 import type { DetectedSource } from "../../core/ports/forge.ts";
+import { authorize } from "../../core/roles.ts";
 import { detectPattern } from "../../domain/releases/pattern.ts";
 import { Git } from "../../system/git/git.ts";
 import { detectChecks } from "../../verify/proof/detect.ts";
-import { Flag, operation } from "../operation.ts";
+import { Flag, operation, Text } from "../operation.ts";
+import type { Session } from "../session.ts";
 
 export interface InitResult {
   config_file: string;
@@ -19,6 +21,8 @@ export interface InitResult {
   content: string | null;
   git_repository: boolean;
   has_sources: boolean;
+  /** The branch that the config has to be committed on. */
+  target: string;
 }
 
 /** The issue tracker that a remote's address points to. Any login in the address is left out. */
@@ -53,12 +57,12 @@ function describeSource(detected: DetectedSource | undefined): string {
   return `# Where \`hearsay collect\` reads feedback. It takes the token in GITHUB_TOKEN or GITEA_TOKEN.\n${detected?.isCertain ? lines : lines.replace(/^(?=.)/gm, "# ")}`;
 }
 
-async function proposeConfig(git: Git, config: Config, embeddings: "off" | "local"): Promise<string> {
+async function proposeConfig(git: Git, config: Config, embeddings: "off" | "local", target: string): Promise<string> {
   const head = await git.findCommit("HEAD");
   const detected = head ? await detectChecks(git, head) : undefined;
   const tags = head ? await detectPattern(git, config, head) : undefined;
   const project = {
-    target: await detectTarget(git),
+    target,
     timezone: Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC",
   };
   const checks = detected
@@ -87,18 +91,27 @@ autonomy: { work: ask, merge: ask, reply: ask }
 `;
 }
 
+/** The target's config counts, even on a branch that lacks the file. */
+async function hasConfig(session: Session): Promise<boolean> {
+  const { configFile, isCommitted } = await session.settings();
+  return isCommitted || existsSync(configFile);
+}
+
 export const init = operation({
   permission: "collect",
   remote: false,
-  input: z.strictObject({ yes: Flag, embeddings: z.enum(["off", "local"]).optional() }),
-  async run({ yes, embeddings }, session): Promise<InitResult> {
+  input: z.strictObject({ yes: Flag, embeddings: z.enum(["off", "local"]).optional(), target: Text.optional() }),
+  async run({ yes, embeddings, target }, session, actor): Promise<InitResult> {
+    if (target !== undefined && (await hasConfig(session))) {
+      authorize(actor, "operate");
+      await session.changeTarget(target);
+    }
     const { root, configFile, config } = await session.settings();
+    const exists = await hasConfig(session);
     const git = new Git(root);
-    const has_sources = existsSync(configFile)
-      ? config.sources.length > 0
-      : Boolean((await detectSource(git))?.isCertain);
+    const has_sources = exists ? config.sources.length > 0 : Boolean((await detectSource(git))?.isCertain);
     const found = { config_file: configFile, has_sources, git_repository: (await git.root()) !== undefined };
-    if (existsSync(configFile)) {
+    if (exists) {
       if (embeddings && embeddings !== config.embeddings) {
         throw refused(
           "config_exists",
@@ -106,13 +119,14 @@ export const init = operation({
           `Set \`embeddings: ${embeddings}\` in it.`,
         );
       }
-      await session.project();
-      return { ...found, config: "kept", content: null };
+      const project = await session.project();
+      return { ...found, config: "kept", content: null, target: project.config.project.target };
     }
-    const content = await proposeConfig(git, config, embeddings ?? "off");
-    if (!yes) return { ...found, config: "proposed", content };
+    const branch = target ?? (await detectTarget(git));
+    const content = await proposeConfig(git, config, embeddings ?? "off", branch);
+    if (!yes) return { ...found, config: "proposed", content, target: branch };
     await writeFile(configFile, content, { flag: "wx" });
     await session.project();
-    return { ...found, config: "created", content };
+    return { ...found, config: "created", content, target: branch };
   },
 });

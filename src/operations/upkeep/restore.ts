@@ -11,6 +11,7 @@ import { recordRestore } from "../../store/restores.ts";
 import { type Forgettings, readForgettings } from "../../store/signals/erase.ts";
 import { checkIntegrity } from "../../store/sqlite-errors.ts";
 import { openStore, type Store, storeFile } from "../../store/store.ts";
+import { rememberedTarget, rememberTarget } from "../../store/target.ts";
 import { newId } from "../../system/ids.ts";
 import { syncFolder } from "../../system/whole-file.ts";
 import { operation } from "../operation.ts";
@@ -55,9 +56,12 @@ async function replaceRows(
     if (kept) await writeArchive(present, { file: kept, gzipped: true, taken_at: store.now(), signal });
     const before = await readForgettings(tx);
     const keptState = await readKeptState(tx, filed);
+    // The target may have changed since the backup. A store without records has only guessed it.
+    const target = kept && (await rememberedTarget(tx));
     const records = await inSnapshot(backup.store, (db) =>
       copyChecked({ db, kind: "sqlite", layout }, present, signal),
     );
+    if (target) await rememberTarget(tx, target);
     await recordRestore(tx, { taken_at: backup.taken_at, restored_at: store.now(), restored_by });
     const carried = await carryOver(tx, keptState);
     const forgotten_known = kept !== null || filed !== undefined;

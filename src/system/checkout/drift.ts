@@ -162,5 +162,5 @@ export function describeIgnored(place: Place): string | undefined {
   const { ignored, target } = drift;
   const shown = ignored.slice(0, MOST_KEYS).map((key) => oneLine(key, 40));
   const keys = listOf(ignored.length > shown.length ? [...shown, `${ignored.length - shown.length} more`] : shown);
-  return `Not in effect until it is on ${target}: this checkout's ${keys}. \`--config ${CONFIG_FILE}\` uses the file as it is.`;
+  return `Not in effect until it is on ${target}: this checkout's ${keys}. Only uncommitted edits count here.`;
 }
