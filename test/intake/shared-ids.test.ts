@@ -122,12 +122,14 @@ test("with overwrite, a row updates the signal that has its id", async () => {
   expect(await project.call("import", { files: ["rows.csv"], overwrite: true })).toMatchObject({ updated: 1 });
 });
 
-test("a newer row with the id of an erased signal is not dropped in silence", async () => {
+test("another's row with the id of an erased signal is not dropped in silence", async () => {
   const project = testProject();
   await project.importRows([{ ...EXPORT, ...A, date: MAY }]);
   await project.call("signal forget", { author: "user-a" });
-  const { rejected } = await project.importRows([{ ...SEARCH, ...B, date: JUNE }]);
-  expect(rejected).toEqual([{ where: expect.any(String), reason: expect.stringContaining("erased") }]);
+  for (const other of [B, { date: JUNE }]) {
+    const { rejected } = await project.importRows([{ ...SEARCH, ...other }]);
+    expect(rejected).toEqual([{ where: expect.any(String), reason: expect.stringContaining("erased") }]);
+  }
 });
 
 test("every named author is stored or rejected, and a second import changes nothing", async () => {

@@ -5,6 +5,8 @@ import { oneLine } from "../../core/text.ts";
 import { createKeywordReader } from "../../domain/reports/keywords.ts";
 import { rowsWhere } from "../../store/rows.ts";
 import type { Db, SignalRow } from "../../store/schema.ts";
+import { readForgettings } from "../../store/signals/erase.ts";
+import { Forgotten } from "./forgetting/forgotten.ts";
 import { identityKey, type PreparedItem } from "./prepare.ts";
 import { type Difference, findDifference, type Version, versionOfItem, versionOfSignal } from "./same-report.ts";
 import { contentHash } from "./signal-rows.ts";
@@ -54,6 +56,7 @@ export class IdClaims {
   readonly #read = createKeywordReader();
   readonly #repeated: ReadonlySet<string>;
   readonly #rereading: Rereading;
+  #forgotten: Forgotten | undefined;
   readonly #contests = new Map<string, Contest>();
   /** By position: why the row cannot have its id. */
   readonly #refused = new Map<number, string>();
@@ -121,9 +124,12 @@ export class IdClaims {
   async #compareWithStored(db: Db, stored: SignalRow, item: PreparedItem): Promise<Difference | undefined> {
     const { overwrite, encoding } = this.#rereading;
     if (overwrite || stored.content_hash === contentHash(item)) return undefined;
-    // Of an erased signal, only the date is left to compare.
-    if (stored.content_hash === ERASED)
+    if (stored.content_hash === ERASED) {
+      // All that is left to compare is its date and, if it was forgotten, a fingerprint of its author.
+      this.#forgotten ??= Forgotten.from(await readForgettings(db));
+      if (this.#forgotten.isAnothers(stored.signal_id, item.author ?? UNKNOWN)) return "author";
       return item.created_at && item.created_at !== stored.created_at ? "text" : undefined;
+    }
     const context = { inOneFile: false, read: this.#read };
     const difference = findDifference(versionOfSignal(stored), versionOfItem(item), context);
     if (difference && encoding) {

@@ -58,11 +58,14 @@ export class Forgotten {
       eraseNames(eraseQuotations(text, this.lookup, inThread ? "thread" : "elsewhere"), isName, inThread);
   }
 
-  /** Another file may give the same id to another person's report. */
-  #hasId({ signal_id, author }: Message): boolean {
-    if (!this.#plain.has(signal_id)) return false;
+  /** Whether the forgotten signal with this id is known to be someone else's, as when another file reuses the id. */
+  isAnothers(signal_id: string, author: string): boolean {
     const isWriterKnown = author !== UNKNOWN && this.#knows(factKey("writer", signal_id));
-    return !isWriterKnown || this.#knows(factKey("writer", signal_id, nameKey(author)));
+    return isWriterKnown && !this.#knows(factKey("writer", signal_id, nameKey(author)));
+  }
+
+  #hasId({ signal_id, author }: Message): boolean {
+    return this.#plain.has(signal_id) && !this.isAnothers(signal_id, author);
   }
 
   #knows(fact: string): boolean {
