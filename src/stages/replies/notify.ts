@@ -8,7 +8,7 @@ import { autoApprover, isSwitchedOff } from "../../domain/outward/door.ts";
 import { findChangeInGit, releasedFact } from "../../domain/outward/facts.ts";
 import { loadWording, type Wording } from "../../domain/outward/templates.ts";
 import type { Project } from "../../domain/project.ts";
-import { recipients, threadOf } from "../../domain/reports/threads.ts";
+import { recipients, threadKey, threadOf } from "../../domain/reports/threads.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { requireAllowed } from "../../domain/tasks/eligibility.ts";
 import { moveTask } from "../../domain/tasks/move.ts";
@@ -89,7 +89,10 @@ async function untold({ config }: Project, db: Db, task: Task): Promise<Signal[]
   if (isSwitchedOff(config, "reply") || !task.release) return [];
   const drafts = await listOutbox(db, { task_id: task.task_id });
   const drafted = new Set(drafts.flatMap(({ idempotency_key, withdrawn_at }) => (withdrawn_at ? [] : idempotency_key)));
-  return recipients(await signalsOf(db, task.cluster_id)).filter((reporter) => !drafted.has(keyOf(task, reporter)));
+  const signals = await signalsOf(db, task.cluster_id);
+  // A conversation that spans two channels has a key for each, and either will do.
+  const told = new Set(signals.filter((signal) => drafted.has(keyOf(task, signal))).map(threadKey));
+  return recipients(signals).filter((reporter) => !told.has(threadKey(reporter)));
 }
 
 function keyOf({ task_id }: Task, reporter: Signal): string {
