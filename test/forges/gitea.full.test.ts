@@ -52,7 +52,12 @@ test("on a real Gitea, an issue becomes a pull request, a squash, a verified rel
   await owner("POST", `${pull}/reviews`, { event: "REQUEST_CHANGES", body: "Wait" });
   expect(await why()).toContain("owner requested changes");
   await owner("POST", `${pull}/reviews`, { event: "APPROVED" });
+  await owner("POST", `/statuses/${head}`, { context: "ci / docs (push)", state: "skipped" });
+  await owner("PATCH", "/branch_protections/main", { require_signed_commits: true });
+  expect(await why()).toContain("requires signed commits");
+  await owner("PATCH", "/branch_protections/main", { require_signed_commits: false });
   expect(await why()).toContain("no v* tag has it yet");
+  expect((await task()).pull_request.skipped_checks).toEqual(["ci / docs (push)"]);
   const { landed } = await task();
   expect(landed).toBe((await owner("GET", "/branches/main")).commit.id);
   expect(landed).not.toBe(head);

@@ -8,6 +8,8 @@ import { RepositoryApi, readMergeRefusal } from "../../forges/repository-api.ts"
 import { giteaService } from "./service.ts";
 
 const MOST_MERGE_TRIES = 10;
+const UNSIGNED_CURE =
+  "The branch requires signed commits, and Hearsay's are unsigned: have the site sign merges, under [repository.signing] in its app.ini.";
 
 const Branch = z.object({ enable_status_check: z.boolean(), status_check_contexts: z.array(z.string()).nullish() });
 const Statuses = z.array(z.object({ id: z.number(), context: z.string(), status: z.string() }));
@@ -47,6 +49,7 @@ export function giteaForge(config: GiteaForge, target: string, surroundings: Sur
         const answer = await api.try(`/pulls/${number}/merge`, { method: "POST", json });
         const reason = readMergeRefusal(answer);
         if (reason === undefined) return { accepted: true };
+        if (/wont sign/i.test(reason)) return { accepted: false, reason: `${reason}. ${UNSIGNED_CURE}` };
         // After each push, Gitea takes a moment to look for conflicts.
         if (!/try again later/i.test(reason) || tries === MOST_MERGE_TRIES) return { accepted: false, reason };
         await surroundings.sleep(1000);
