@@ -57,11 +57,21 @@ async function findCandidates(project: Project, task: Task): Promise<{ tags: str
 async function listTagsWithFix({ git, store, config }: Project, task: Task): Promise<string[]> {
   const linked = await linkedAttempt(store.db, task.task_id);
   if (linked) return listTagsWithChange(git, linked, config);
+  const { landed } = task;
+  if (!landed) return [];
+  const attempt = await provenAttempt(store.db, task);
   const tags: string[] = [];
-  for (const tag of await listTagsWithPatch(git, await provenAttempt(store.db, task), config, task.landed)) {
-    if (task.landed && (await mayHaveFix(git, tagRef(config, tag), task.landed))) tags.push(tag);
+  for (const tag of await listTagsWithPatch(git, attempt, config, landed)) {
+    if (await mayHaveFix(git, tagRef(config, tag), landed)) tags.push(tag);
   }
-  return tags;
+  const base = config.forge.kind !== "git" && (await git.findCommit(`${landed}^`));
+  if (!base) return tags;
+  // A merge queue writes its own message, so a backport of what it landed may have no trailer.
+  const copies = await listTagsWithChange(git, { base, head: landed, files: attempt.files }, config);
+  const found = new Set([...tags, ...copies]);
+  return found.size === tags.length
+    ? tags
+    : (await listReleases(git, config)).map(({ tag }) => tag).filter((tag) => found.has(tag));
 }
 
 async function isOlderThanFix(git: Git, tag: string, landed: string): Promise<boolean> {
