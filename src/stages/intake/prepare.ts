@@ -2,6 +2,7 @@ import { plainLine } from "../../core/control-characters.ts";
 import type { FeedbackItem } from "../../core/ports/feedback.ts";
 import { UNKNOWN } from "../../core/records/common.ts";
 import { digest } from "../../system/ids.ts";
+import { nameForIdentity, textForIdentity } from "../../system/redaction/frozen/index.ts";
 import { redact, redactSecrets } from "../../system/redaction/index.ts";
 
 /** An item with its secrets removed, and with a `source_id` even if its source gave none. */
@@ -34,13 +35,20 @@ export async function prepareItem(item: FeedbackItem): Promise<PreparedItem> {
     if (item[field]) Object.assign(safe, { [field]: await redactWithin(item[field]) });
   }
   if (item.source_url) safe.source_url = await redactSecrets(toStorableText(item.source_url));
-  const { title, body, author, created_at, thread, source_url } = safe;
-  const source_id = safe.source_id || safe.signal_id || digest([title, body, author, created_at, thread, source_url]);
+  const source_id = safe.source_id || safe.signal_id || (await contentId(item, safe));
   // After the id is made, so that rows which were stored with such a name keep theirs.
   if (item.author && plainLine(item.author) !== item.author) {
     safe.author = await redactName(toStorableText(plainLine(item.author).trim() || UNKNOWN));
   }
   return { ...safe, source_id };
+}
+
+/** The id of a row that has none. It is the same in every version, however redaction improves. */
+async function contentId(item: FeedbackItem, { author, created_at, thread }: FeedbackItem): Promise<string> {
+  const title = await textForIdentity(toStorableText(item.title));
+  const body = await textForIdentity(toStorableText(item.body));
+  const url = item.source_url && (await nameForIdentity(toStorableText(item.source_url)));
+  return digest([title, body, author, created_at, thread, url]);
 }
 
 /** The text as the store will give it back, so that a repeat never looks like an edit. */
@@ -50,7 +58,7 @@ function toStorableText(text: string): string {
 
 /** Adds a hash to a redacted name, so that two names that were both secrets stay different. */
 async function redactName(name: string): Promise<string> {
-  const safe = name.length < SHORTEST_SECRET ? name : await redactSecrets(name);
+  const safe = name.length < SHORTEST_SECRET ? name : await nameForIdentity(name);
   return safe === name ? name : `${safe} ${digest(name).slice(0, 12)}`;
 }
 
@@ -67,7 +75,7 @@ async function redactField(key: string, value: unknown): Promise<unknown> {
   const safe = await redactWithin(value);
   if (typeof safe !== "string") return safe;
   const assignment = `${key}="${safe}"`;
-  return (await redactSecrets(assignment)) === assignment ? safe : "[redacted: secret]";
+  return (await redact(assignment)) === assignment ? safe : "[redacted: secret]";
 }
 
 /** Among items that share an identity, finds the one that counts: the latest by date, or else the last in the input. */

@@ -75,7 +75,7 @@ export function findDifference(
     return isSamePost && !inOneFile ? undefined : "author";
   }
   if (differs("thread") && inOneFile && !same("createdAt")) return "text";
-  if (same("textHash")) return undefined;
+  if (same("textHash") || (!inOneFile && differOnlyInRedaction(earlier, later))) return undefined;
 
   const isEditExpected = !inOneFile || earlier.updatedAt !== later.updatedAt;
   const isEdit = (): boolean => {
@@ -94,6 +94,24 @@ export function findDifference(
 
 function wholeText({ title, bodyStart }: Version): string {
   return `${title}\n${bodyStart}`;
+}
+
+/** An earlier version of Hearsay may have removed other words from the same text. */
+function differOnlyInRedaction(earlier: Version, later: Version): boolean {
+  const [one = [], other = []] = [earlier, later].map((version) =>
+    wholeText(version)
+      .replace(/\[redacted: [^\]]{1,40}\]/g, "\0")
+      .split(/\s+/),
+  );
+  const pairs = one.map((word, index) => ({
+    isSame: word === other[index],
+    hasNote: `${word}${other[index]}`.includes("\0"),
+  }));
+  return (
+    one.length === other.length &&
+    pairs.some(({ isSame }) => !isSame) &&
+    pairs.every(({ isSame, hasNote }) => isSame || hasNote)
+  );
 }
 
 /** The share of the shorter text's words that are in the other, from 0 to 1. */

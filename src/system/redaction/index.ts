@@ -1,33 +1,58 @@
-import { CONTACT_RULES } from "./contacts.ts";
-import { type Finding, findAll } from "./rules.ts";
+import { findInColumns } from "./columns.ts";
+import { findContacts } from "./contacts.ts";
+import { findNamedSecrets } from "./named.ts";
+import { POSITION_RULES } from "./positions.ts";
+import { findPrivateKeys } from "./private-keys.ts";
+import { type Finding, findAll, replaceFindings } from "./rules.ts";
 import { findWithSecretlint } from "./secretlint.ts";
-import { SECRET_RULES } from "./secrets.ts";
+import { isSample, SHAPE_RULES } from "./shapes.ts";
+import { foldPunctuation } from "./text.ts";
+import { findUnnamedSecrets } from "./unnamed.ts";
+
+type Finder = (text: string) => Finding[];
+
+const SECRETS: readonly Finder[] = [
+  findPrivateKeys,
+  (text) => findAll(text, SHAPE_RULES),
+  (text) => findAll(text, POSITION_RULES),
+  findNamedSecrets,
+  findInColumns,
+];
+const EVERYTHING: readonly Finder[] = [...SECRETS, findContacts, findUnnamedSecrets];
+/** A note changes what its neighbours stand next to, so the result is read again. The limit keeps the time linear. */
+const MOST_PASSES = 5;
 
 /** `text` with each secret and personal detail replaced by a note of its kind. */
-export async function redact(text: string): Promise<string> {
-  const safe = await redactSecrets(text);
-  return replace(safe, findAll(safe, CONTACT_RULES));
+export function redact(text: string): Promise<string> {
+  return remove(text, EVERYTHING);
 }
 
-/** Like `redact`, but leaves contact details, for fields such as an author's id that may be an e-mail address. */
-export async function redactSecrets(text: string): Promise<string> {
-  const safe = replace(text, findAll(text, SECRET_RULES));
-  return replace(safe, await findWithSecretlint(safe));
+/** Like `redact`, for links and program output: it leaves contact details, and random text that nothing names. */
+export function redactSecrets(text: string): Promise<string> {
+  return remove(text, SECRETS);
 }
 
 /** Whether code has something shaped like a real key or token. `password = "test"` is common, and passes. */
 export async function containsKeyOrToken(code: string): Promise<boolean> {
-  const byShape = SECRET_RULES.filter(({ name }) => !["secret", "password", "cookie"].includes(name));
-  return findAll(code, byShape).length > 0 || (await findWithSecretlint(code)).length > 0;
+  const findings = SECRETS.flatMap((find) => find(code));
+  const isShaped = findings.some(({ name }) => !["secret", "password", "cookie"].includes(name));
+  return isShaped || (await findWithSecretlint(code)).length > 0;
 }
 
-/** Replaces each finding with a note. Findings that overlap get one note, named after the first. */
-function replace(text: string, findings: Finding[]): string {
-  let result = "";
-  let position = 0;
-  for (const { start, end, name } of findings.sort((a, b) => a.start - b.start)) {
-    if (start >= position) result += `${text.slice(position, start)}[redacted: ${name}]`;
-    position = Math.max(position, end);
+async function remove(text: string, finders: readonly Finder[]): Promise<string> {
+  let safe = text;
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
+    const folded = foldPunctuation(safe);
+    const found = finders.flatMap((find) => find(folded));
+    // Secretlint is slow to load, so it gets only what our own rules leave.
+    const rest = replaceFindings(safe, found);
+    const known = await findWithSecretlint(rest);
+    const next = replaceFindings(
+      rest,
+      known.filter(({ start, end }) => !isSample(rest.slice(start, end))),
+    );
+    if (next === safe) break;
+    safe = next;
   }
-  return result + text.slice(position);
+  return safe;
 }

@@ -31,3 +31,14 @@ export function findAll(text: string, rules: readonly Rule[]): Finding[] {
   }
   return findings;
 }
+
+/** Replaces each finding with a note. Findings that overlap get one note, named after the first. */
+export function replaceFindings(text: string, findings: Finding[]): string {
+  let result = "";
+  let position = 0;
+  for (const { start, end, name } of findings.sort((a, b) => a.start - b.start)) {
+    if (start >= position) result += `${text.slice(position, start)}[redacted: ${name}]`;
+    position = Math.max(position, end);
+  }
+  return result + text.slice(position);
+}

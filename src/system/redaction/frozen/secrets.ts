@@ -1,4 +1,4 @@
-import type { Rule } from "./rules.ts";
+import type { Rule } from "../rules.ts";
 
 const PLACEHOLDER = /^(?:[$%<{[(&*]+[A-Za-z_{ .-]*[>})\]%]*|[*x.•_-]+|null|nil|none|true|false|undefined|string)$/i;
 const CODE = /^[A-Za-z_][A-Za-z_]*(?:(?:\.|::|->)[A-Za-z_]|[(<[])/;
