@@ -17,7 +17,7 @@ const BURST_MS = 5 * MINUTE_MS;
  * How a message follows a post: it was written after it in its `thread`, is an older message there with a later `edit`,
  * or is the `next` thing that the person who was told said in that channel.
  */
-export interface Following {
+interface Following {
   post: SentPost;
   by: "thread" | "edit" | "next";
 }
