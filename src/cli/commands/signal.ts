@@ -105,10 +105,10 @@ export const signalCommands: Commands = {
       "hearsay signal label s-4k9x --kind bug_candidate",
       "hearsay signal label s-4k9x --relevance irrelevant",
     ],
-    present: ({ signal_id, kind, relevance, labelled_by, cluster_id }) => [
-      labelled_by === "person"
+    present: ({ signal_id, kind, relevance, title, verbatim_excerpt, cluster_id }) => [
+      title || verbatim_excerpt
         ? `${signal_id} is now ${kind}, ${relevance}. Later imports are screened with this in mind.`
-        : `${signal_id} was erased, so it takes no label.`,
+        : `${signal_id} has no text, so there is nothing to learn from.`,
       next(cluster_id ? `hearsay cluster show ${cluster_id}` : "hearsay inbox"),
     ],
   },

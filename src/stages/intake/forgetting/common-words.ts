@@ -45,6 +45,13 @@ const STOCK = `able about above accept access account across action actual actua
   wasnt website week welcome well went were weve what whatever whats when whenever where whether which while whole whose
   will willing window wish with within without wonder wont word work workaround worse would wouldnt write written wrong
   wrote year yesterday youd youll your youre yourself youve
+  absolutely amazing annoying approach assume aware badly blocker bother bump chat clue concern confuse convenient
+  curious deal decide depend difference difficult doubt drive effort eventually fair familiar fantastic favor finally
+  focus forget forgot fully head high hold honest honestly imagine immediately improve improvement intend lately
+  learn live mistake mostly near nobody obvious obviously opinion overall perfect perfectly personal personally pick play
+  plus priority push raise realize reasonable recommend remember ridiculous rule safe serious seriously single speak
+  spend spent stand stay strange strong stupid suddenly super surprise suspect terrible therefore together tomorrow
+  totally unclear urgent useless waste watch weird wonderful world worry worth yeah
   android chrome debian edge firefox iphone linux macos node python safari ubuntu
   mismo misma también tampoco alguien ayuda solución versión error pasa antemano muchas saludos última sigue aquí
   mesmo mesma também alguém ajuda solução versão acontece aqui ainda
