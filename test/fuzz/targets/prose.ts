@@ -11,7 +11,9 @@ import { findMentionedRequests } from "../../../src/stages/cases/discover/mentio
 import { findReferences } from "../../../src/stages/grouping/mentions.ts";
 import { findSignatures } from "../../../src/stages/grouping/signatures.ts";
 import { readTerms } from "../../../src/stages/grouping/terms.ts";
-import { nameEraser, quoteEraser } from "../../../src/stages/intake/quotes.ts";
+import { ClaimFinder } from "../../../src/stages/intake/forgetting/claims.ts";
+import { Forgotten } from "../../../src/stages/intake/forgetting/forgotten.ts";
+import { nameEraser } from "../../../src/stages/intake/forgetting/names.ts";
 import { extractFeatures } from "../../../src/stages/screening/classifier/features.ts";
 import { redact } from "../../../src/system/redaction/index.ts";
 import type { Targets } from "./target.ts";
@@ -28,7 +30,16 @@ const SECRETS = [
 ];
 
 const words = createKeywordReader();
-const erasers = [quoteEraser(REPORTS), nameEraser(["ada", "Ada Example"])];
+const eraseNames = nameEraser(["ada", "Ada Example"]);
+
+/** Forgets a text, and then meets it again in the same thread. */
+function forgetAndErase(text: string) {
+  const place = { signal_id: "s-1", source: "forum", source_scope: "help", thread: "1" };
+  const message = { ...place, author: "ada", title: "", verbatim_excerpt: text, created_at: "" };
+  const finder = new ClaimFinder();
+  finder.addForgotten(message);
+  return new Forgotten((key) => finder.claims.get(key)).eraserFor(message)(text);
+}
 
 export const proseTargets: Targets = {
   html: {
@@ -54,7 +65,8 @@ export const proseTargets: Targets = {
   terms: { seeds: REPORTS, parse: (text) => readTerms({ title: text, verbatim_excerpt: text }, words) },
   "stack traces": { seeds: REPORTS, parse: findSignatures },
   mentions: { seeds: REPORTS, parse: (text) => [findReferences(text), findMentionedRequests(text)] },
-  quotations: { seeds: REPORTS, parse: (text) => [quotablePhrases(text), erasers.map((erase) => erase(text))] },
+  quotations: { seeds: REPORTS, parse: (text) => [quotablePhrases(text), eraseNames(text)] },
+  forgetting: { seeds: REPORTS, parse: forgetAndErase },
   "terminal text": {
     seeds: REPORTS,
     parse: (text) => [inert(text), oneLine(text, 80), lastLines(text, 3), fenced(text)],
