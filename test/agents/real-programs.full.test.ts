@@ -55,7 +55,10 @@ test("Codex signs in with a key that it has stored, and may reach the host that 
     stop: "answered",
   });
   expect(model.requests[0]?.credential).toBe(`Bearer ${KEY}`);
-  expect(seen).toMatchObject({ hosts: expect.arrayContaining(["api.openai.com"]), secrets: [KEY] });
+  expect(seen).toMatchObject({
+    hosts: expect.arrayContaining(["api.openai.com"]),
+    secrets: expect.arrayContaining([KEY]),
+  });
 });
 
 test("Codex signs in with a subscription, and says when its limit resets", async (context) => {

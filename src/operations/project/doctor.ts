@@ -6,6 +6,7 @@ import type { AgentConfig } from "../../core/config/agents.ts";
 import { PURPOSES } from "../../core/config/models.ts";
 import { HearsayError } from "../../core/errors.ts";
 import { type Diagnosis, note, ok, problem } from "../../core/records/diagnosis.ts";
+import { examineAgentStarts } from "../../domain/agents/examine.ts";
 import { configuredEmbedder, localModelWait } from "../../domain/models/embeddings.ts";
 import { examineModels } from "../../domain/models/examine.ts";
 import { examineReleases } from "../../domain/releases/examine.ts";
@@ -65,7 +66,7 @@ function examineAgent(role: string, agent: AgentConfig): Diagnosis {
   return examineProgram(role, agent.run ?? agent.kind);
 }
 
-async function examineSandbox(settings: Settings): Promise<Diagnosis[]> {
+async function examineSandbox(settings: Settings, signal: AbortSignal): Promise<Diagnosis[]> {
   const { config } = settings;
   const sandbox = await findSandbox({ ...settings, config: { ...config, sandbox: "auto" } });
   if (config.sandbox === "none") {
@@ -82,7 +83,7 @@ async function examineSandbox(settings: Settings): Promise<Diagnosis[]> {
       ),
     ];
   }
-  return (await testSandbox(sandbox)).map(({ claim, holds }) =>
+  const claims = (await testSandbox(sandbox)).map(({ claim, holds }) =>
     holds
       ? ok("sandbox", `${sandbox.name}: ${claim}.`)
       : problem(
@@ -91,6 +92,7 @@ async function examineSandbox(settings: Settings): Promise<Diagnosis[]> {
           "Do not run agents here. Check sandbox_paths, then report it as a bug.",
         ),
   );
+  return [...claims, ...(await examineAgentStarts(settings, sandbox, signal))];
 }
 
 async function examineSource({ key, source }: ConfiguredSource): Promise<Diagnosis[]> {
@@ -145,7 +147,7 @@ export const doctor = operation({
         ...(await diagnoseForge(settings, realSurroundings(settings.root, session.signal))),
         ...agents,
         ...(await examineConfiguredModels(session, settings)),
-        ...(await examineSandbox(settings)),
+        ...(await examineSandbox(settings, session.signal)),
         ...(await examineEmbeddings(settings, session)),
         ...sources.flat(),
       ],
