@@ -58,7 +58,7 @@ export function lookOf(written: string): Look {
 }
 
 /** Base64 has slashes too, but not with plain words between them. */
-export function isPath(value: string): boolean {
+function isPath(value: string): boolean {
   const words = value.split("/").filter((part) => /^(?:[A-Z]?[a-z]{3,}|[A-Z]{4,})$/.test(part));
   if (value.startsWith("/")) return words.length > 0 || !isRandom(value);
   return /\/.*\//.test(value) && words.length > 0 && !/[+=]/.test(value) && (words.length > 1 || !isRandom(value));
