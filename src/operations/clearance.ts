@@ -12,6 +12,7 @@ import { getTask } from "../store/tasks.ts";
 import type { Operation, RecordKind, RemoteUse, Subject } from "./operation.ts";
 import type { Session } from "./session.ts";
 
+const PROBLEM_ID = /\bc-[\da-z]{10}\b/g;
 const TABLES = { outbox_item: "outbox", proposal: "proposals", finding: "lesson_findings" } as const;
 
 export function requireClearance(actor: Actor, needed: Visibility, what: string): void {
@@ -100,8 +101,21 @@ async function hideSimilarSignals(result: unknown, { db }: Store): Promise<void>
     const seen = db.selectFrom("signals").select(["signal_id", "cluster_reason"]).where("signal_id", "in", ids);
     for (const { signal_id, cluster_reason } of await seen.execute()) reasons.set(signal_id, cluster_reason);
   }
+  const namingHidden = await findNamingHiddenProblem(db, [...reasons.values()]);
   for (const signal of signals) {
+    const reason = reasons.get(signal.signal_id) ?? null;
     signal.similar = signal.similar.filter(({ signal_id }) => reasons.has(signal_id));
-    signal.cluster_reason &&= reasons.get(signal.signal_id) ?? null;
+    signal.cluster_reason &&= namingHidden.has(reason) ? null : reason;
   }
+}
+
+/** Grouping's reasons may name another problem, as in "Like c-4k9x2m7q0b, which was already closed". */
+async function findNamingHiddenProblem(db: Db, reasons: Array<string | null>): Promise<Set<string | null>> {
+  const named = (reason: string | null): string[] => reason?.match(PROBLEM_ID) ?? [];
+  const hidden = new Set(reasons.flatMap(named));
+  for (const ids of chunks([...hidden])) {
+    const seen = db.selectFrom("clusters").select("cluster_id").where("cluster_id", "in", ids);
+    for (const { cluster_id } of await seen.execute()) hidden.delete(cluster_id);
+  }
+  return new Set(reasons.filter((reason) => named(reason).some((id) => hidden.has(id))));
 }

@@ -91,8 +91,8 @@ export const UNCHECKED_IDS: Record<string, string> = {
   "cluster decide: cluster_ids": "checked_in_run",
   "baseline approve: case_id": "unrestricted",
   "lesson add: id": "unrestricted",
-  "lesson apply: ids": "unrestricted",
-  "lesson dismiss: ids": "unrestricted",
+  "lesson apply: ids": "checked_in_run",
+  "lesson dismiss: ids": "checked_in_run",
   "lesson prove: lesson_id": "unrestricted",
 };
 

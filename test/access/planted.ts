@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { realProver } from "../../src/verify/proof/prover.ts";
 import { APPROVES, FIX, REPORT, reportedProblem } from "../support/loop.ts";
 import { modelServer } from "../support/model-server.ts";
@@ -69,14 +70,24 @@ export async function plantedProject() {
   await loop.run();
   for (const { outbox_id } of await call("outbox list", {})) await call("outbox edit", { outbox_id, body: secret });
   await call("incident add", { summary: `${REPORT.title} ${secret}` });
-  await call("lesson review", {});
-  await call("lesson add", { id: "every-match", rule: "Replace every match", reason: "Only the first was replaced" });
-  await call("lesson apply", { all: true });
-  await call("lesson add", {
-    id: "name-units",
-    rule: "Name the unit of a number",
-    reason: "Seconds were taken for days",
+  const incident = await call("incident add", {
+    summary: `Outage at ${secret}`,
+    link: `https://status.example/${secret}`,
   });
+  const { findings } = await call("lesson review", {});
+  const finding = String(findings.find(({ subject }) => subject === incident.incident_id)?.finding_id);
+  const drafted = await call(
+    "lesson add",
+    { finding, rule: "Keep a spare", issue: "#7" },
+    { id: "agent:maintenance", roles: ["maintenance"] },
+  );
+  await call("lesson add", { id: "every-match", rule: "Replace every match", reason: "Only the first was replaced" });
+
+  await call(
+    "lesson add",
+    { id: "name-units", rule: "Name the unit of a number", reason: "Seconds were taken for days" },
+    { id: "agent:maintenance", roles: ["maintenance"] },
+  );
 
   await loop.importRows(ROWS);
   await loop.importRows([{ ...ROWS[0], body: `Bug: syncing a notebook stalls at ninety percent, says ${secret}.` }]);
@@ -94,7 +105,12 @@ export async function plantedProject() {
     call("triage", { cluster_id, decision: "investigate", reason: word, inference: [word], question: word });
 
   const mixed = await merge("1", "2", secret);
-  await call("triage", { cluster_id: mixed, decision: "accept", reason: secret, acceptance: [secret] });
+  await call("triage", {
+    cluster_id: mixed,
+    decision: "accept",
+    reason: secret,
+    acceptance: [`GET /notebooks works`, `GET /${secret} works`],
+  });
   const inside = (await signal("3")).cluster_id;
   await ask(inside, internal);
   const hole = await merge("5", "6", security);
@@ -105,11 +121,30 @@ export async function plantedProject() {
   await ask(left, secret);
   await call("cluster split", { cluster_id: left, signal_ids: [(await signal("7")).signal_id], reason: secret });
 
+  // A private report is rewritten and published. Its first text stays behind, and so does the decision on that.
+  const draft = { ...report("12", "private", "plain", "Zoom resets", `Bug: zoom resets for ${secret}.`) };
+  await loop.importRows([draft]);
+  const edited = (await signal("12")).cluster_id;
+  await call("triage", { cluster_id: edited, decision: "defer", reason: secret });
+  await loop.importRows([{ ...draft, visibility: "public", body: "Bug: the zoom level resets." }]);
+
+  write(loop.dir, { "access.log": '10.0.0.1 - - [20/Oct/2026:09:00:00 +0000] "GET /notebooks HTTP/1.1" 200 5\n' });
+  await call("case discover", { files: [join(loop.dir, "access.log")] });
+
   const model = await modelServer<Data>(({ data }) => ({ ...honest(data), reason: data.signals[0]?.text }));
   const models = { triage: { ...model.config, clearance: "private" } };
   write(loop.dir, { "hearsay.yaml": JSON.stringify({ ...loop.config, models, autonomy: { work: "ask" } }) });
   await loop.run();
 
-  const problems = { fixed: loop.cluster_id, mixed, inside, hole, open, left, fresh: (await signal("9")).cluster_id };
-  return { ...loop, problems, signal };
+  const problems = {
+    fixed: loop.cluster_id,
+    mixed,
+    inside,
+    hole,
+    open,
+    left,
+    edited,
+    fresh: (await signal("9")).cluster_id,
+  };
+  return { ...loop, problems, signal, finding, lessonProposal: String(drafted.proposal_id) };
 }

@@ -245,6 +245,14 @@ test("the model is shown nothing of a private report, even by way of a worker or
   expect(JSON.stringify(model.asked)).not.toContain("Lisbon");
 });
 
+test.for(["public", "private"])("only a private model reads an incident's words (%s)", async (clearance) => {
+  const model = await modelServer(() => ({ same_as: null, lesson: null }));
+  const { call, review } = history({ models: { lessons: { ...model.config, clearance } } });
+  await call("incident add", { summary: "Uploads stopped for Acme" });
+  await review();
+  expect([model.asked.length, JSON.stringify(model.asked).includes("Acme")]).toEqual([1, clearance === "private"]);
+});
+
 const DRAFT = { rule: RULE, scope: ["src/**"], reason: "Zero stops uploads", check: CHECK };
 
 test("a model's lesson waits as a proposal, gathers sightings meanwhile, and is proved once applied", async () => {

@@ -17,6 +17,7 @@ import {
 } from "../../stages/lessons/proposals/waiting.ts";
 import { listLessonProposals, type StoredLessonProposal, saveLessonProposal } from "../../store/lesson-proposals.ts";
 import type { Db } from "../../store/schema.ts";
+import { storeSeenBy } from "../clearance.ts";
 import { Count, Flag, projectOperation, readOperation, Text, Texts } from "../operation.ts";
 
 const LEASE = "lesson-proposals";
@@ -61,7 +62,8 @@ async function applyOrOffer(project: Project, actor: Actor, ids: string[], asPul
     await fetchTarget(project);
   }
   await syncProposals(project);
-  const named = ids.length > 0 ? await resolveProposals(db, ids) : await listWaitingProposals(db);
+  const seen = (await storeSeenBy(project.store, actor)).db;
+  const named = ids.length > 0 ? await resolveProposals(seen, ids) : await listWaitingProposals(seen);
   refuseSettled(named, "applied");
   const choice = { proposals: named.filter(({ status }) => status === "waiting"), lenient: ids.length === 0 };
   const already_applied = named.filter(({ status }) => status === "applied").map(({ proposal_id }) => proposal_id);
@@ -111,7 +113,7 @@ export const listProposals = readOperation({
 
 export const apply = projectOperation({
   permission: "apply_lessons",
-  remote: { clearance: "public", subjects: { ids: "unrestricted" } },
+  remote: { clearance: "public", subjects: { ids: "checked_in_run" } },
   input: z
     .strictObject({ ids: Texts, all: Flag, pull_request: Flag })
     .refine(({ ids, all }) => all !== ids.length > 0, "expected the ids of proposals or lessons, or else `all`"),
@@ -121,11 +123,11 @@ export const apply = projectOperation({
 
 export const dismiss = projectOperation({
   permission: "apply_lessons",
-  remote: { clearance: "public", subjects: { ids: "unrestricted" } },
+  remote: { clearance: "public", subjects: { ids: "checked_in_run" } },
   input: z.strictObject({ ids: z.array(Text).min(1).max(200), reason: Text.optional() }),
   run: ({ ids, reason }, project, actor) =>
     withLease(project, actor, LEASE, async ({ store }) => {
-      const named = await resolveProposals(store.db, ids);
+      const named = await resolveProposals((await storeSeenBy(store, actor)).db, ids);
       refuseSettled(named, "dismissed");
       for (const proposal of named) await authorizeEdits(project, actor, proposal);
       await store.transaction(async (tx) => {

@@ -1,11 +1,12 @@
 import { BadInput, invalid } from "../../core/errors.ts";
 import type { Lesson, LessonChange, LessonEvidence } from "../../core/records/lesson.ts";
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
-import type { Actor } from "../../core/roles.ts";
+import { type Actor, clearanceOf } from "../../core/roles.ts";
 import { idFromFileName } from "../../domain/lessons/parse.ts";
 import { type LoadedLesson, lessonPath, readLessons } from "../../domain/lessons/read.ts";
 import { formatLesson } from "../../domain/lessons/write.ts";
 import { type Project, todayIn } from "../../domain/project.ts";
+import { clearedStore } from "../../store/clearance/index.ts";
 import { allFindings, confirmSighting, getFinding, listSightings } from "../../store/lesson-reviews.ts";
 import { createFile, replaceFile } from "../../system/checkout-files.ts";
 import { composeLesson, isSameRule, type LessonWording, newLessonId, withProofRuns } from "./compose.ts";
@@ -28,7 +29,8 @@ export interface LessonRequest
 export type AddResult = LessonView & { outcome: "added" | "sighted" | "unchanged"; proposal_id: string | null };
 
 export async function addLesson(project: Project, actor: Actor, request: LessonRequest): Promise<AddResult> {
-  const { db } = project.store;
+  // What the caller may not read must not reach the lesson, which they can.
+  const { db } = await clearedStore(project.store, clearanceOf(actor));
   const files = await readLessons({ root: project.root }, project.config.project.timezone);
   const finding = request.finding ? await getFinding(db, request.finding) : undefined;
   const { rule, to } = request;
@@ -61,7 +63,7 @@ export async function addLesson(project: Project, actor: Actor, request: LessonR
     evidence: Object.fromEntries(links),
   };
   const drafted = composeLesson(wording, finding, await allFindings(db), todayIn(project));
-  await assertPublishable(db, drafted);
+  await assertPublishable(project.store.db, drafted);
   const lesson = withProofRuns(drafted, await proveLesson(project, drafted, { byPerson: isPerson(actor) }));
   const proposal_id = await writeOrPropose(project, actor, newLessonChange(lesson));
   const view = await toLessonView(db, { ...lesson, file: lessonPath(lesson.lesson_id) });
@@ -96,6 +98,7 @@ async function addSighting(
   finding: LinkedFinding,
 ): Promise<AddResult> {
   const { store } = project;
+  const { db } = await clearedStore(store, clearanceOf(actor));
   const { lesson_id } = lesson;
   const { finding_id } = finding;
   if (finding.kind === "done_right")
@@ -104,12 +107,11 @@ async function addSighting(
       `${finding_id} is an example of work done right.`,
       `Name it under done_right in ${lesson.file}.`,
     );
-  if (cites(lesson, finding))
-    return { ...(await toLessonView(store.db, lesson)), outcome: "unchanged", proposal_id: null };
+  if (cites(lesson, finding)) return { ...(await toLessonView(db, lesson)), outcome: "unchanged", proposal_id: null };
   await store.transaction((tx) => confirmSighting(tx, { lesson_id, finding_id, seen_on: todayIn(project) }));
-  const updated = withSightings(lesson, await listSightings(store.db, lesson_id));
+  const updated = withSightings(lesson, await listSightings(db, lesson_id));
   const proposal_id = updated === lesson ? null : await writeOrPropose(project, actor, sightingChange(lesson, updated));
-  return { ...(await toLessonView(store.db, proposal_id ? lesson : updated)), outcome: "sighted", proposal_id };
+  return { ...(await toLessonView(db, proposal_id ? lesson : updated)), outcome: "sighted", proposal_id };
 }
 
 /** A person's change is written at once. The maintenance role's is only proposed, and the proposal's id is returned. */

@@ -1,8 +1,11 @@
 import type { Lesson } from "../../core/records/lesson.ts";
 import type { LinkedFinding } from "../../core/records/lesson-review.ts";
+import type { Visibility } from "../../core/records/signal.ts";
 import { oneLine } from "../../core/text.ts";
+import { modelClearance } from "../../domain/models/access.ts";
 import type { Project } from "../../domain/project.ts";
 import { attemptsOf } from "../../store/attempts.ts";
+import { seesWhole } from "../../store/clearance/index.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { rowsWhere } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
@@ -22,13 +25,16 @@ export async function buildDraftInput(
   { git, store: { db }, config }: Project,
   finding: LinkedFinding,
   lessons: readonly Lesson[],
-): Promise<{ data: unknown; signal_ids: string[] }> {
+): Promise<{ data: unknown; signal_ids: string[]; visibility: Visibility }> {
   const { kind, pattern } = finding;
+  // What a person wrote about an incident is private.
+  const isIncident = pattern === "incident";
+  const visibility = isIncident && modelClearance({ config }, "lessons") === "private" ? "private" : "public";
   const files = finding.files.slice(0, MAX_FILES);
   const { notes, signal_ids } = await readTaskNotes(db, finding.subject);
   const rules = lessons.filter(({ status }) => status !== "retired").slice(-MAX_LESSONS);
   const commits = await Promise.all([finding.faulty, finding.fix].map((commit) => showCommit(git, commit, files)));
-  const own = [finding.summary, ...commits];
+  const own = [isIncident && visibility === "public" ? `Incident ${finding.subject}` : finding.summary, ...commits];
   const quoting = await findPrivateQuotes(db, [...own, ...notes, ...rules.map(({ rule }) => rule)]);
   const shown = (text: string): Promise<string> => redact(quoting.has(text) ? WITHHELD : text);
   const [summary, faulty_commit, fix_commit] = await Promise.all(own.map(shown));
@@ -42,7 +48,7 @@ export async function buildDraftInput(
       rules.map(async ({ lesson_id, rule, scope }) => ({ lesson_id, rule: await shown(oneLine(rule, 300)), scope })),
     ),
   };
-  return { data, signal_ids };
+  return { data, signal_ids, visibility };
 }
 
 async function showCommit(git: Git, commit: string | null, files: readonly string[]): Promise<string> {
@@ -56,9 +62,8 @@ async function readTaskNotes(db: Db, subject: string | null): Promise<{ notes: s
   const task = await rowsWhere(db, "tasks", { task_id: subject ?? "" })
     .selectAll()
     .executeTakeFirst();
-  const signals = task ? await signalsOf(db, (await getCluster(db, task.cluster_id)).cluster_id) : [];
-  if (!task || signals.length === 0 || signals.some(({ visibility }) => visibility !== "public"))
-    return { notes: [], signal_ids: [] };
+  if (!task || !(await seesWhole(db, "public", task.cluster_id))) return { notes: [], signal_ids: [] };
+  const signals = await signalsOf(db, (await getCluster(db, task.cluster_id)).cluster_id);
   const attempts = (await attemptsOf(db, task.task_id)).flatMap(({ number, report, failure }) => [
     ...(report ? [`Attempt ${number}, the worker: ${report.hypothesis} ${report.summary}`] : []),
     ...(failure ? [`Attempt ${number} failed: ${failure}`] : []),

@@ -79,7 +79,7 @@ export async function draftLessons(
     const { finding_id } = finding;
     project.progress({ message: `Asking the model about ${finding_id}` });
     const question = { instructions, schema: DraftAnswer, ...(await buildDraftInput(project, finding, lessons)) };
-    const result = await askModel(project, { purpose: "lessons", visibility: "public", ...question });
+    const result = await askModel(project, { purpose: "lessons", ...question });
     if (result.outcome === "capped" || result.outcome === "unavailable")
       return [...notes, `Drafting goes on in the next review. ${result.reason}`];
     const { proposed, note }: Outcome =

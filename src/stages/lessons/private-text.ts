@@ -32,6 +32,14 @@ export async function findPrivateQuotes(db: Db, texts: readonly string[]): Promi
 }
 
 async function* privateTexts(db: Db): AsyncGenerator<string> {
+  const beforePublishing = await db
+    .selectFrom("signal_revisions")
+    .innerJoin("signals", "signals.signal_id", "signal_revisions.signal_id")
+    .selectAll("signal_revisions")
+    .where("signals.visibility", "=", "public")
+    .where("signal_revisions.visibility", "!=", "public")
+    .execute();
+  for (const { title, verbatim_excerpt } of beforePublishing) yield `${title}\n${verbatim_excerpt}`;
   for (let after = ""; ; ) {
     const signals = await db
       .selectFrom("signals")

@@ -21,8 +21,18 @@ export function rulesFor(clearance: LowClearance): Partial<Record<keyof Tables, 
   const OF_PROBLEM: Rule = { rows: whole("r.cluster_id") };
   const OF_TASK: Rule = { rows: task("r.task_id") };
   const OF_ATTEMPT: Rule = { rows: existsIn("attempts a", `a.attempt_id = r.attempt_id and ${whole("a.cluster_id")}`) };
-  const aboutNothingHidden = `not ${existsIn("tasks o", `o.task_id = r.subject and not ${whole("o.cluster_id")}`)}
-    and not ${existsIn("clusters o", `o.cluster_id = r.subject and not ${whole("o.cluster_id")}`)}`;
+  const aboutNothingHidden = (row: string): string => {
+    const isHidden = `not ${whole("o.cluster_id")}`;
+    return `not ${existsIn("tasks o", `o.task_id = ${row}.subject and ${isHidden}`)}
+      and not ${existsIn("clusters o", `o.cluster_id = ${row}.subject and ${isHidden}`)}
+      and not ${existsIn("outbox o", `o.outbox_id = ${row}.subject and ${isHidden}`)}
+      and not ${existsIn("incidents o", `o.incident_id = ${row}.subject`)}`;
+  };
+  // A lesson's reason and evidence may repeat the words and link of the incident that it cites.
+  const citesIncident = existsIn(
+    "lesson_findings f",
+    "f.pattern = 'incident' and r.proposed like '%' || f.finding_id || '%'",
+  );
   const isOpen = hidesNothing("r.cluster_id");
   const firstWords = `coalesce((select substr(coalesce(nullif(m.title, ''), m.verbatim_excerpt), 1, 120)
     from ${REAL}.signals m where m.cluster_id = r.cluster_id and ${shown("m")} order by m.created_at limit 1), '')`;
@@ -71,11 +81,20 @@ export function rulesFor(clearance: LowClearance): Partial<Record<keyof Tables, 
     patches: OF_ATTEMPT,
     trial_merges: OF_ATTEMPT,
     links: OF_ATTEMPT,
-    candidates: { rows: `r.origin <> 'repair' or ${task("substr(r.key, length('repair ') + 1)")}` },
+    // One from `feedback` is a route that only some problem names, and nothing records which.
+    candidates: {
+      rows: `(r.origin in ('openapi', 'traffic')
+        or r.origin = 'repair' and ${task("substr(r.key, length('repair ') + 1)")}
+        or r.origin = 'acceptance' and ${task("substr(r.entrypoint, length('task ') + 1)")})`,
+      // For a route, it lists the problems that name it, and says if one is about security.
+      columns: {
+        why: onlyIf("r.origin in ('repair', 'acceptance') or r.why not like '%reported by%'", "r.why", WITHHELD),
+      },
+    },
 
-    leases: { rows: aboutNothingHidden },
+    leases: { rows: aboutNothingHidden("r") },
     step_failures: {
-      rows: aboutNothingHidden,
+      rows: aboutNothingHidden("r"),
       columns: {
         error: onlyIf(task("r.subject"), "r.error", WITHHELD),
         hint: onlyIf(task("r.subject"), "r.hint", "''"),
@@ -90,12 +109,14 @@ export function rulesFor(clearance: LowClearance): Partial<Record<keyof Tables, 
     screened_with: OPEN,
     index_state: OPEN,
 
-    // Lessons go into git, so nothing enters them that quotes a report which is not public.
-    lesson_findings: { rows: aboutNothingHidden },
-    lesson_proposals: OPEN,
+    // Lessons go into git, so nothing enters them that quotes a report which is not public. Incidents are private.
+    lesson_findings: { rows: aboutNothingHidden("r") },
+    lesson_proposals: { rows: `not ${citesIncident}` },
     lesson_proofs: OPEN,
     lesson_trials: OPEN,
     lesson_reviews: OPEN,
-    lesson_sightings: OPEN,
+    lesson_sightings: {
+      rows: existsIn("lesson_findings f", `f.finding_id = r.finding_id and ${aboutNothingHidden("f")}`),
+    },
   };
 }
