@@ -42,7 +42,7 @@ export async function readLayout(git: Git, commit: string): Promise<Layout> {
   const contents = await filesAt(git, commit).read(paths);
   const isWorkspace = WORKSPACE_FILES.some((name) => files.includes(name));
   const packages = paths.map((path, index): Package => {
-    const found = readPackage(path, contents[index]?.toString() ?? "");
+    const found = readPackage(path, new TextDecoder().decode(contents[index]));
     const isSample = SAMPLE.test(path) || ["test", "fixture"].includes(fileRole(path));
     return { ...found, isPrivate: found.isPrivate || isSample || (isWorkspace && found.folder === ROOT) };
   });
@@ -74,7 +74,7 @@ function readPackage(path: string, manifest: string): Package {
 /** A manifest that is a program, or is broken, still marks its folder as a package. */
 function parseData(path: string, text: string): unknown {
   try {
-    if (path.endsWith(".json")) return JSON.parse(text.trim());
+    if (path.endsWith(".json")) return JSON.parse(text);
     if (path.endsWith(".toml")) return parseToml(text);
     return path.endsWith(".yaml") ? parseYaml(text, { logLevel: "error" }) : undefined;
   } catch {
