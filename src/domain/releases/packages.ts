@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { parse as parseYaml } from "yaml";
 import type { Git } from "../../system/git/git.ts";
-import { asObject } from "../../verify/cases/imports/manifests.ts";
+import { asObject, parseManifest } from "../../verify/cases/imports/manifests.ts";
 import { filesAt } from "../../verify/cases/source.ts";
 import { fileRole } from "../file-role.ts";
 
@@ -74,7 +74,7 @@ function readPackage(path: string, manifest: string): Package {
 /** A manifest that is a program, or is broken, still marks its folder as a package. */
 function parseData(path: string, text: string): unknown {
   try {
-    if (path.endsWith(".json")) return JSON.parse(text);
+    if (path.endsWith(".json")) return parseManifest(Buffer.from(text));
     if (path.endsWith(".toml")) return parseToml(text);
     return path.endsWith(".yaml") ? parseYaml(text, { logLevel: "error" }) : undefined;
   } catch {
