@@ -38,10 +38,16 @@ export async function setScene(workerFile: string, databaseUrl?: string) {
   const dir = repository({ ...PRODUCT, ...tools, "hearsay.yaml": JSON.stringify(config) });
   const clock = fakeClock();
 
-  /** Nothing stays open between workers, so that SQLite has to recover its log after each kill. */
+  let open: Session | undefined;
+  /** Nested calls share a session. Nothing stays open between workers, so SQLite has to recover its log after each kill. */
   async function inSession<Result>(work: (session: Session) => Promise<Result>) {
+    if (open) return work(open);
     const session = new Session({ cwd: dir, clock, databaseUrl });
-    return work(session).finally(() => session.close());
+    open = session;
+    return work(session).finally(() => {
+      open = undefined;
+      return session.close();
+    });
   }
   const inStore = <Result>(work: (db: Db) => Promise<Result>) =>
     inSession(async (session) => work((await session.project()).store.db));
@@ -95,7 +101,7 @@ export async function setScene(workerFile: string, databaseUrl?: string) {
     clock,
     inStore,
     call,
-    maintain,
+    maintain: () => inSession(maintain),
     latestTask,
     problemOf,
     reportersIn,

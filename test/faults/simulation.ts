@@ -85,11 +85,12 @@ export async function simulate(scene: Scene, fate: Fate, story: string[], restar
     await drive(worker);
     if (worker.isAlive || worker.wasKilled) continue;
     await thaw(true);
-    if ((await scene.maintain()) === "closed" && quiet && story.length === told) break;
-    quiet = (await scene.maintain()) === "closed";
+    const isClosed = (await scene.maintain()) === "closed";
+    if (isClosed && quiet && story.length === told) break;
+    quiet = isClosed;
     if (!quiet && chance(0.5)) scene.source.reply(scene.source.post(`How do I use theme ${started}?`), "Thanks, all!");
     pass(6 * MINUTE);
-    await attend(scene);
+    await scene.inStore(() => attend(scene));
   }
   await checkFinished(scene);
 }
