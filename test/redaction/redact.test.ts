@@ -41,6 +41,15 @@ test.each([
   expect(await redact(text.replace("%", random(24)))).toBe(expected);
 });
 
+test("characters that nobody sees hide no secret, and otherwise stay", async () => {
+  const match = (word: string) => `\x1b[01;31m\x1b[K${word}\x1b[m\x1b[K`;
+  expect(await redact(`DB_${match("PASS")}WORD=swordfish`)).toBe("DB_PASSWORD=[redacted: password]");
+  expect(await redact("pass\u200bword: hunter2")).toBe("password: [redacted: password]");
+  expect(await redact(`jo@${match("example")}.com`)).toBe("[redacted: e-mail address]");
+  const ordinary = `${match("error")}: 👩\u200d💻\r\n`;
+  expect(await redact(ordinary)).toBe(ordinary);
+});
+
 test("removes the end of a secret of any length", async () => {
   expect(await redact(`token=${random(500).repeat(40)} fails`)).toBe("token=[redacted: secret] fails");
 });

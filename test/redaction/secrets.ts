@@ -138,6 +138,17 @@ password=⟦swordfish⟧
 Password: ⟦swordfish⟧
 user: ada¶pass: ⟦swordfish⟧
 password = ⟦swordfish⟧
+mi clave es ⟦Tr0mb0ne!42⟧
+la mia password è ⟦Tr0mb0ne!42⟧
+hasło: ⟦Tr0mb0ne!42⟧
+Şifre: ⟦Tr0mb0ne!42⟧
+vault login ⟦hvs.§⟧
+AUTH ⟦Tr0mb0ne!42⟧
+net user ada ⟦Tr0mb0ne!42⟧ /add
+rabbitmqctl add_user ada ⟦Tr0mb0ne!42⟧
+snmpwalk -v2c -c ⟦Pr1vC0mm⟧ 10.0.0.1
+Config { password: Some("⟦swordfish⟧") }
+Password for 'https://ada@example.com': ⟦Tr0mb0ne!42⟧
 password: >¶  ⟦folded oyster lamp¶  second line9⟧
 JWT_SECRET=⟦my super secret value⟧
 ftp.login("ada", "⟦swordfish⟧")

@@ -1,3 +1,4 @@
+import { inert } from "../../core/control-characters.ts";
 import { findInColumns } from "./columns.ts";
 import { findContacts } from "./contacts.ts";
 import { findNamedSecrets } from "./named.ts";
@@ -21,6 +22,7 @@ const SECRETS: readonly Finder[] = [
 const EVERYTHING: readonly Finder[] = [...SECRETS, findContacts, findUnnamedSecrets];
 /** A note changes what its neighbours stand next to, so the result is read again. The limit keeps the time linear. */
 const MOST_PASSES = 5;
+const ZERO_WIDTH = /[\u00ad\u200b-\u200f\u2060\ufeff]/g;
 
 /** `text` with each secret and personal detail replaced by a note of its kind. */
 export function redact(text: string): Promise<string> {
@@ -39,7 +41,20 @@ export async function containsKeyOrToken(code: string): Promise<boolean> {
   return isShaped || (await findWithSecretlint(code)).length > 0;
 }
 
+/**
+ * Characters that nobody sees, such as the colours of `grep`, can split a name or a key, which is whole again once it is
+ * shown. So the text is also read without them, and loses them if they hid something.
+ */
 async function remove(text: string, finders: readonly Finder[]): Promise<string> {
+  const safe = await removeAsWritten(text, finders);
+  const lines = safe.replaceAll("\r\n", "\n");
+  const shown = inert(lines).replace(ZERO_WIDTH, "");
+  if (shown === lines) return safe;
+  const safeShown = await removeAsWritten(shown, finders);
+  return safeShown === shown ? safe : safeShown;
+}
+
+async function removeAsWritten(text: string, finders: readonly Finder[]): Promise<string> {
   let safe = text;
   for (let pass = 0; pass < MOST_PASSES; pass++) {
     const folded = foldPunctuation(safe);

@@ -8,13 +8,15 @@ import type { Value } from "./values.ts";
 const END_OF_LINE = /[ \t*`]{0,40}(?:$|[\r\n|#<]|\\n| --?\w|,? [A-Z]?[a-z]{2,12}: )/y;
 const END_OF_CLAUSE = /$|[\r\n\u3000-\uffff]|[.,;!)](?:\s|$)| (?:and|but|so|if)\b/y;
 const STARTS_SETTING = /(?:^|\n|\b(?:ENV|set|setx|setenv|define|with|WITH)|login \S+) *$/;
+/** A call that only holds its argument, as in a program's debug output. */
+const WRAPPER = /\b(?:Some|Optional|String|Secret(?:Str|String)?)(?:::new|::from|\.of)?\(/;
 const CHINESE_OR_JAPANESE = /^[\u3000-\uffff]/;
 
 /** The link's tie, made firmer or looser by the layout. Undefined if the value is not the name's at all. */
 export function tieOf(text: string, name: Name, link: Link, value: Value): Tie | undefined {
   if (value.opening.includes("\n")) return tieAcrossLines(text, link, value);
-  // The argument of `getenv("…")` is a name, but that of `Secret::new("…")` is the secret.
-  if (value.opening.includes("(")) return "adjacent";
+  // The argument of `getenv("…")` is a name, but that of a call which we do not know may be the secret.
+  if (value.opening.includes("(") && !WRAPPER.test(value.opening)) return "adjacent";
   if (link.tie === "labelled" && value.isQuoted && !value.opening.includes("`")) return "assigned";
   return link.tie === "adjacent" && /^[ \t]+$/.test(link.text) ? tieAcrossSpace(name, value) : link.tie;
 }

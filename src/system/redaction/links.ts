@@ -18,8 +18,8 @@ export const QUOTE = String.raw`\\{0,7}["'\x60]`;
 const CLOSE = String.raw`(?:${QUOTE}|[*\]]|</(?:b|strong|code|em)>){0,4}(?: ?\([^()\n"']{1,40}\)\*{0,2})?`;
 const CHINESE = String.raw`(?:(?![错錯失长長规規格提问問])[\u3040-\u30ff\u4e00-\u9fff])`;
 /** The words in "the password for the admin account is". */
-const ASIDE = String.raw`(?: (?:for|of|on|in|from|to|that|which|i|we|you|they|it|used|here|below|value|string|itself|number|has|should|will)\b(?: [\w@.'/-]{1,40}){0,6}?)?`;
-const VERB = `(?:(?: (?:is|was|are|were|be|been|to|from|as|reads|equals|ist|lautet|es|est|é)|'s)(?: (?:now|still|just|simply|currently|literally|set|changed|reset|to|like|this|as follows)){0,3})`;
+const ASIDE = String.raw`(?: (?:for|of|on|in|from|to|that|which|i|we|you|they|it|used|here|below|value|string|itself|number|has|should|will)\b(?: (?:'?\w{2,8}://)?[\w@.'/-]{1,60}){0,6}?)?`;
+const VERB = `(?:(?: (?:is|was|are|were|be|been|to|from|as|reads|equals|ist|lautet|es|est|é|è|är|er|je|jest)|'s)(?: (?:now|still|just|simply|currently|literally|set|changed|reset|to|like|this|as follows)){0,3})`;
 
 const LINKS: ReadonlyArray<[Tie, string]> = [
   // name: DB_PASSWORD, value: …   <add key="ApiKey" value="…"/>   <key>Password</key><string>…

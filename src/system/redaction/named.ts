@@ -30,7 +30,7 @@ const NEEDED: Record<Kind, Partial<Record<Look, Tie>>> = {
     words: "labelled",
   },
   token: { random: "adjacent", hex: "adjacent", uuid: "stated", mixed: "stated" },
-  login: { random: "stated", hex: "labelled" },
+  login: { random: "adjacent", hex: "labelled" },
   session: { random: "adjacent", hex: "assigned" },
   key: { random: "adjacent" },
   pin: { random: "stated", mixed: "stated", slug: "stated", number: "adjacent" },

@@ -29,6 +29,12 @@ export interface Name {
 const FOREIGN: ReadonlyArray<[Kind, string]> = [
   ["password", "密[碼码]|口令|助[记記][词詞]|パスワード|비밀번호|비번|암호|패스워드|[Пп]ароль|contraseña|mot de passe"],
   [
+    "password",
+    "has[łl]o|[şŞ]ifrem?|parolam?|heslo|lozinka|jelszó|lösenord|adgangskode|salasana|mật khẩu|kata sandi|كلمة (?:المرور|السر)|סיסמה|รหัสผ่าน|पासवर्ड",
+  ],
+  // A Spanish "clave" is any kind of key.
+  ["token", String.raw`\bclave`],
+  [
     "secret",
     "[密秘金私][鑰钥]|令牌|[權权]杖|[憑凭][證证据據]|(?:授[權权]|激活)[碼码]|トークン|キー|토큰|[Тт]окен|[Кк]люч",
   ],

@@ -14,6 +14,7 @@ const PASSWORD_FLAGS: ReadonlyArray<[programs: string, flag: string]> = [
   ["sqlcmd|bcp|(?:un)?zip|mosquitto_[ps]ub|ipmitool", "-P ?"],
   ["redis-cli|valkey-cli", "-a "],
   [String.raw`ldap\w{3,8}`, "-w ?"],
+  ["snmp(?:bulk)?(?:walk|get|set)", "-[cAX] "],
   ["openssl", "(?:-k |pass:)"],
   ["smbclient|rpcclient", String.raw`-U ?[\w\\/.]{1,60}%`],
   ["htpasswd", String.raw`-\w{0,3}b\w{0,3} \S{1,100} \w{1,40} `],
@@ -60,9 +61,18 @@ export const POSITION_RULES: readonly Rule[] = [
   },
   {
     name: "password",
-    quickCheck: / -[akpwPU]|htpasswd|net use|identified |SecureString/i,
+    quickCheck: / -[ackpwxPU]|htpasswd|net use|identified |SecureString/i,
     pattern: new RegExp(String.raw`\b(?:${COMMAND})${ARGUMENT}`, "g"),
     accepts: isPassword,
+  },
+  {
+    // Commands whose password follows the user's name, and Redis's `AUTH`. `AUTH XOAUTH2` names a method.
+    name: "password",
+    pattern: new RegExp(
+      String.raw`\b(?:(?:net user|add_?user|(?:change|set)_password|authenticate_user) [\w.@-]{1,64}|AUTH(?: [a-z]{1,32})?) ${ARGUMENT}`,
+      "g",
+    ),
+    accepts: (secret) => /[a-z]/.test(secret) && !/^\w+=/.test(secret) && looksLikePassword(secret),
   },
   {
     // Any program's `-u user:password`, and `-u user -p password`.
