@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { closeCluster } from "../../src/stages/grouping/close-and-reopen.ts";
-import { REPORT, reportedProblem, verifiedTask } from "../support/loop.ts";
-import { write } from "../support/repository.ts";
+import { FIXED, REPORT, reportedProblem, verifiedTask } from "../support/loop.ts";
+import { commit, git, write } from "../support/repository.ts";
 
 const AUTO = { autonomy: { work: "auto", reply: "auto" } };
 
@@ -69,6 +69,50 @@ test("whatever is not thanks waits until a person dismisses it, and again after 
   await loop.accept();
   await say(loop, "f", "Still broken");
   expect(await unread(loop)).toEqual(["f"]);
+});
+
+test.each(["I updated and get 1000 kV", "Still broken"])("%j is shown after its release is deleted", async (body) => {
+  const loop = await verifiedTask();
+  await loop.call("outbox approve", { all: true });
+  await loop.run();
+  git(loop.dir, "tag", "--delete", "v1.0.1");
+  await loop.run();
+  await say(loop, "a", body);
+  await loop.run();
+  expect(await unread(loop)).toEqual(["a"]);
+});
+
+test("an answer is shown while its task awaits another release, and after that is told", async () => {
+  const loop = await verifiedTask({ reports: [REPORT, { ...REPORT, source_id: "2", author: "user-b" }] });
+  const [first] = await loop.call("outbox list", {});
+  const { thread } = await loop.call("signal show", { signal_id: first.signal_id });
+  await loop.call("outbox mark-sent", { outbox_ids: [first.outbox_id] });
+  git(loop.dir, "tag", "--delete", "v1.0.1");
+  await loop.run();
+  expect((await loop.states()).at(-1)).toBe("release_ready");
+  await say(loop, "a", "There is no such version", { thread });
+  expect(await unread(loop)).toEqual(["a"]);
+
+  git(loop.dir, "tag", "v1.0.2");
+  await loop.run();
+  await loop.call("outbox approve", { all: true });
+  await loop.run();
+  expect([(await loop.states()).at(-1), await unread(loop)]).toEqual(["closed", ["a"]]);
+});
+
+test("an answer to the reply of an attested fix is shown", async () => {
+  const loop = await reportedProblem({ worker: null, reviewer: null });
+  const { cluster_id, dir } = loop;
+  await loop.call("task link", { cluster_id, commit: commit(dir, { "src/slug.js": FIXED }) });
+  git(dir, "tag", "v1.0.1");
+  await loop.run();
+  await loop.call("task attest", { task_id: cluster_id, reason: "Tried it" });
+  await loop.run();
+  await loop.call("outbox approve", { all: true });
+  await loop.run();
+  await say(loop, "a", "I updated and get 1000 kV");
+  await loop.run();
+  expect(await unread(loop)).toEqual(["a"]);
 });
 
 test("an answer to a question stays with its problem, and waits whatever an agent decides", async () => {

@@ -25,6 +25,7 @@ const ANSWERS = {
   thanks: [
     "Not broken any more, thanks!",
     "It no longer crashes",
+    "The bug was fixed, thanks",
     "I can't reproduce it now",
     "> If you still see it after updating, please tell us here.\nThanks",
     "@maintainer I updated to v1.0.1 and it works like a charm. Thank you so much for the quick fix! 🙏🏽",
@@ -71,6 +72,10 @@ const ANSWERS = {
     "I will send a log once it happens again",
     "Thanks, now everything is gone",
     "It worked in 1.0.0",
+    "It worked on 1.0",
+    "It was working fine",
+    "Everything was fine",
+    "Thanks\nOn 1.0.1 I get 19.99, as I wrote:",
     "Confirmed on 1.0.1",
     "Where do I download it?",
     "我還沒更新",
@@ -97,6 +102,10 @@ test("an answer is thanks or still broken only where it plainly says so", () => 
   for (const [expected, answers] of Object.entries(ANSWERS)) {
     for (const answer of answers) expect.soft(read(answer), answer).toBe(expected);
   }
+});
+
+test("the line that introduces a quotation of our post is not part of the answer", () => {
+  expect(read("Thanks!\r\n\r\nOn Monday, Ada wrote:\r\n\r\n> It is fixed in v1.0.1.")).toBe("thanks");
 });
 
 test("a title or an attachment is part of the answer", () => {

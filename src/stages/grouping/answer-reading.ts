@@ -52,13 +52,14 @@ const STILL_BROKEN = anyOf(
 const IS_CURED = /\b(?:works|(?:its|is) working|(?:re)?solved)\b|(?:解[決决]|可以|好)了|已[經经]?(?:修|解[決决])/;
 const VERSION = /\d{1,9}(?:\.\d{1,9})+/g;
 /** "On Monday, Ada wrote:", which a mail program puts above a quotation. */
-const ATTRIBUTION = /^on .{1,200} wrote:$/i;
+const ATTRIBUTION = /^ *on .{1,200} wrote:(?=\s{1,20}>)/gim;
 
 export function readAnswer(message: Message, post: Post): AnswerReading {
   const words = ownWords(message, post);
   const hasAttachment = message.evidence.some((item) => typeof item !== "string" || !post.body.includes(item));
   // "It worked in 1.0.0" is no thanks for a fix in 1.0.1.
-  const namesOtherVersion = (words.match(VERSION) ?? []).some((version) => !post.body.includes(version));
+  const told = new Set(post.body.match(VERSION));
+  const namesOtherVersion = (words.match(VERSION) ?? []).some((version) => !told.has(version));
   if (!hasAttachment && !namesOtherVersion && isPlainThanks(words)) return "thanks";
   const clauses = words
     .slice(0, READ_CHARACTERS)
@@ -77,10 +78,10 @@ export function readAnswer(message: Message, post: Post): AnswerReading {
 /** The message without what it repeats of the post or the thread's title. Any other quotation stays: it may be a log. */
 function ownWords({ title, verbatim_excerpt }: Message, post: Post): string {
   const ours = post.body.replace(/\s+/g, " ");
-  const lines = verbatim_excerpt.replace(post.body, "").split("\n");
+  const lines = verbatim_excerpt.replace(ATTRIBUTION, "").replace(post.body, "").split("\n");
   const own = lines.filter((line) => {
     const quoted = /^ *>(.*)/.exec(line)?.[1]?.trim();
-    return quoted === undefined ? !ATTRIBUTION.test(line.trim()) : !ours.includes(quoted);
+    return quoted === undefined || !ours.includes(quoted);
   });
   return [title.replace(/^re: */i, "") === post.title ? "" : title, ...own].join("\n").trim();
 }

@@ -6,7 +6,8 @@ const VERSION = String.raw`(?:(?:version|release) )?v?\d+(?:\.\d+){1,3}`;
 const NEW_VERSION = `(?:(?:the )?(?:new|latest|newest)(?: version| release| update| build)?|the (?:update|upgrade|release)|${VERSION})`;
 const TROUBLE = "(?:issue|problem|bug|error|crash)(?:e?s)?";
 const IT = `(?:it|this|that|everything|all|things|(?:(?:the|this|that|my|our|your) )?(?:${TROUBLE}|fix|patch)|${NEW_VERSION})`;
-const IS = "(?:s| is| are| has been| was| seems(?: to be)?| appears to be)";
+/** Not "was": "it was working" is how a complaint starts. */
+const IS = "(?:s| is| are| has been| seems(?: to be)?| appears to be)";
 const NOW = "(?:(?:now|all|indeed|definitely|finally) )*";
 const WELL =
   "(?: (?:just |very |really )?(?:fine|well|great|perfectly|perfect|correctly|properly|nicely|flawlessly|ok|as expected|as intended|as it should|like a charm))*";
@@ -25,6 +26,7 @@ export const SPACED_THANKS: readonly string[] = [
   "good (?:work|job|news)|well done|you rock|love it|lgtm|yay|all (?:good|fine|set)|(?:good|great|glad) to (?:hear|know)",
   `(?:${IT} )?${NOW}(?:works|worked)${WELL}(?: again)?`,
   `(?:${IT}${IS}? )?${NOW}(?:working${WELL}|fixed|solved|resolved|sorted)(?: again)?`,
+  `${IT} was ${NOW}(?:fixed|solved|resolved)`,
   // "Everything is gone" is another matter.
   `(?:(?:the|this|that|my) )?${TROUBLE}${IS}? ${NOW}gone`,
   `${IT}${IS} ${NOW}(?:good|fine|ok|back to normal)|(?:${IT} )?looks (?:good|great|fine)`,
