@@ -2,7 +2,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { importFiles } from "../../src/stages/intake/import-files.ts";
 import { CHUNK_ROWS } from "../../src/store/chunks.ts";
+import type { Transact } from "../../src/store/store.ts";
 import { workbook } from "../files/archives.ts";
 import { cli } from "../support/cli.ts";
 import { type TestProject, testProject } from "../support/project.ts";
@@ -112,6 +114,24 @@ test("a stored signal keeps its id, wherever its row is in the file", async () =
     { ...SEARCH, ...A },
   ]);
   expect(result).toMatchObject({ unchanged: 1, rejected: [{ where: expect.stringMatching(/:1$/) }] });
+});
+
+test("of two imports at the same moment, one keeps the id and the other is told", async () => {
+  const project = testProject();
+  const opened = await project.session().project();
+  write(project.dir, {
+    "a.csv": "id,author,body\n7,user-a,Export fails\n",
+    "b.csv": "id,author,body\n7,user-b,It hangs\n",
+  });
+  const request = (name: string) => ({ files: [{ name, path: join(project.dir, name) }] });
+  // The other import ends between this one's check and its write.
+  const transaction: Transact = async (work) => {
+    await importFiles(opened, request("a.csv"));
+    return opened.store.transaction(work);
+  };
+  const { rejected } = await importFiles({ ...opened, store: { ...opened.store, transaction } }, request("b.csv"));
+  expect(rejected).toEqual([{ where: "b.csv:2", reason: expect.stringContaining("by another author") }]);
+  expect(await texts(project)).toEqual(["Export fails"]);
 });
 
 test("with overwrite, a row updates the signal that has its id", async () => {

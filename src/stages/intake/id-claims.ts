@@ -58,6 +58,8 @@ export class IdClaims {
   readonly #rereading: Rereading;
   #forgotten: Forgotten | undefined;
   readonly #contests = new Map<string, Contest>();
+  /** The identities that no signal had when they were added, and that this import has not stored yet. */
+  readonly #free = new Set<string>();
   /** By position: why the row cannot have its id. */
   readonly #refused = new Map<number, string>();
   /** By table and identity: the place of the refused row that the table's comments name as their thread. */
@@ -77,6 +79,7 @@ export class IdClaims {
     for (const { item, ...place } of rows) {
       const identity = identityKey(item);
       const stored = known.get(identity);
+      if (!stored) this.#free.add(identity);
       const difference = stored && (await this.#compareWithStored(db, stored, item));
       if (!difference && !this.#repeated.has(identity)) continue;
       const contest = this.#contests.get(identity) ?? {
@@ -107,6 +110,24 @@ export class IdClaims {
           if (!ownTables.has(tableOf(row))) this.#refusedOpeners.set(tableOf(row) + identity, row.where);
         }
       }
+    }
+  }
+
+  /** Call in the transaction that stores the rows, since another import may have taken an id that was free. */
+  async recheck(tx: Db, rows: readonly ImportRow[]): Promise<void> {
+    const unstored = rows.filter((row) => this.#free.has(identityKey(row.item)) && !this.findRefusal(row));
+    const known = await findStored(
+      tx,
+      unstored.map(({ item }) => item),
+    );
+    for (const row of unstored) {
+      const identity = identityKey(row.item);
+      const stored = known.get(identity);
+      const difference = stored && (await this.#compareWithStored(tx, stored, row.item));
+      if (difference) {
+        this.#refused.set(row.position, takenBySignal(stored, difference === "author"));
+        this.#refusedOpeners.set(tableOf(row) + identity, row.where);
+      } else this.#free.delete(identity);
     }
   }
 

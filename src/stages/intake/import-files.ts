@@ -195,13 +195,16 @@ async function storeSpooled(project: Project, spool: Spool, claims: IdClaims, co
   }
 
   for await (const batch of readBatches(project, spool)) {
-    const accepted = batch.filter((row) => {
-      const reason = claims.findRefusal(row);
-      if (reason) counts.rejected.push({ where: row.where, reason });
-      return !reason;
+    const accepted: ImportRow[] = [];
+    const outcomes = await storeBatch(project, async (tx) => {
+      await claims.recheck(tx, batch);
+      for (const row of batch) {
+        const reason = claims.findRefusal(row);
+        if (reason) counts.rejected.push({ where: row.where, reason });
+        else accepted.push(row);
+      }
+      return accepted.map(({ item, position }) => versions.mark(item, position));
     });
-    const items = accepted.map(({ item, position }) => versions.mark(item, position));
-    const outcomes = await storeBatch(project, items);
     for (const [index, { where, item }] of accepted.entries()) {
       const outcome = outcomes[index];
       if (outcome && outcome !== "id_taken") counts[outcome]++;

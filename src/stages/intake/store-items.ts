@@ -35,17 +35,23 @@ export async function storeItems(project: Project, items: readonly FeedbackItem[
   for (const [position, item] of prepared.entries()) versions.note(item, position);
   const marked = prepared.map((item, position) => versions.mark(item, position));
   const outcomes: Outcome[] = [];
-  for (const batch of chunks(marked)) outcomes.push(...(await storeBatch(project, batch)));
+  for (const batch of chunks(marked)) outcomes.push(...(await storeBatch(project, async () => batch)));
   return outcomes;
 }
 
-/** Checks and stores in one transaction, so that a crash or a second import can never store an item twice. */
-export async function storeBatch(project: Project, items: readonly PreparedItem[]): Promise<Outcome[]> {
+/**
+ * Checks and stores in one transaction, so that a crash or a second import can never store an item twice. `choose` gives
+ * the items, and what it reads stays true until they are stored.
+ */
+export async function storeBatch(
+  project: Project,
+  choose: (tx: Db) => Promise<readonly PreparedItem[]>,
+): Promise<Outcome[]> {
   await yieldOrAbort(project.signal);
   return project.store.transaction(async (tx) => {
     const now = project.store.now();
     const outcomes: Outcome[] = [];
-    for (const run of splitAtRepeats(items)) outcomes.push(...(await storeDistinct(tx, run, now)));
+    for (const run of splitAtRepeats(await choose(tx))) outcomes.push(...(await storeDistinct(tx, run, now)));
     return outcomes;
   });
 }
