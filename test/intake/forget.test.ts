@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { forgetSignals } from "../../src/stages/intake/forgetting/forget.ts";
 import { liftErasure } from "../../src/store/signals/erase.ts";
 import { digest } from "../../src/system/ids.ts";
 import { cli } from "../support/cli.ts";
@@ -9,8 +10,8 @@ const FIRST = {
   source: "forum",
   source_scope: "help",
   source_id: "1",
-  source_url: "https://forum.example.com/u/user-zq7/1",
-  author: "user-zq7",
+  source_url: "https://forum.example.com/u/user-zq7wombatling/1",
+  author: "user-zq7wombatling",
   title: "Export crashes in Quokkaville",
   body: "It crashes when my xylophone invoices are exported on Tuesdays.",
   kind: "bug_candidate",
@@ -18,8 +19,8 @@ const FIRST = {
 const EDITED = { ...FIRST, body: "It crashes when my marzipan ledger is exported at night." };
 const ANSWER = { ...FIRST, source_id: "2", source_url: undefined, thread: "1", author: "user-b", title: "" };
 const OTHERS = [
-  { ...ANSWER, body: `> ${FIRST.body}\n\nSame here, user-zq7.` },
-  { ...ANSWER, source_id: "3", thread: "3", body: "Login hangs, as @User-ZQ7 knows" },
+  { ...ANSWER, body: `> ${FIRST.body}\n\nSame here, user-zq7wombatling.` },
+  { ...ANSWER, source_id: "3", thread: "3", body: "Login hangs, as @User-ZQ7WOMBATLING knows" },
 ];
 
 test("an author is erased from every byte of the store, and stays so", async () => {
@@ -27,7 +28,7 @@ test("an author is erased from every byte of the store, and stays so", async () 
   await project.importRows([FIRST, ...OTHERS]);
   await project.importRows([EDITED]);
   const { cluster_id } = (await project.call("signal list", {}))[0];
-  const reason = `User-zq7 says "my marzipan ledger is exported at night", which matters`;
+  const reason = `User-zq7wombatling says "my marzipan ledger is exported at night", which matters`;
   await project.call("triage", {
     cluster_id,
     decision: "investigate",
@@ -40,13 +41,13 @@ test("an author is erased from every byte of the store, and stays so", async () 
     reason: "Clear",
     acceptance: [`No more: ${FIRST.body}`],
   });
-  const traces = ["marzipan", "quokkaville", "xylophone", "zq7"];
+  const traces = ["marzipan", "quokkaville", "xylophone", "zq7wombatling"];
   const found = () => findTraces(project, new RegExp(traces.join("|")));
   // Another process has the store open, so closing ours does not remove the write-ahead log.
   const { db } = (await project.session().project()).store;
   expect(await found()).toEqual(traces);
 
-  const { status, json } = await cli(project.dir, "signal", "forget", "--author", "User-ZQ7", "--json");
+  const { status, json } = await cli(project.dir, "signal", "forget", "--author", "User-ZQ7WOMBATLING", "--json");
   expect([status, json().forgotten]).toEqual([0, 1]);
   expect(await found()).toEqual([]);
   expect((await db.selectFrom("decisions").select("reason").orderBy("sequence").execute())[0].reason).toBe(
@@ -67,7 +68,7 @@ test("a forgotten signal comes back neither from its source nor under another id
   const { store } = await project.session().project();
   await liftErasure(store.db, { source: "forum", source_scope: "help" }, ["1"]);
   expect(await project.importRows([EDITED, { ...FIRST, source_scope: "renamed" }])).toMatchObject({ unchanged: 2 });
-  expect(await findTraces(project, /zq7|quokkaville|xylophone|marzipan/)).toEqual([]);
+  expect(await findTraces(project, /zq7wombatling|quokkaville|xylophone|marzipan/)).toEqual([]);
   expect(await project.call("inbox", {})).toEqual([]);
   expect(await project.importRows([{ ...EDITED, source_id: "9" }])).toMatchObject({ created: 1 });
 });
@@ -107,8 +108,14 @@ test("later quotations are blanked in imports, edits and forms, and sending one 
   await project.importRows([FIRST, { ...ANSWER, body: "Me too" }]);
   await project.call("signal forget", { author: FIRST.author });
   const later = [
-    { ...ANSWER, title: `Re: ${FIRST.title}`, body: `On Monday, user-zq7 wrote:\n> ${FIRST.body}\n\nMe too` },
-    { ...ANSWER, source: "chat", source_id: "5", thread: "5", body: `@user-zq7 said "${FIRST.body}" and I agree` },
+    { ...ANSWER, title: `Re: ${FIRST.title}`, body: `On Monday, user-zq7wombatling wrote:\n> ${FIRST.body}\n\nMe too` },
+    {
+      ...ANSWER,
+      source: "chat",
+      source_id: "5",
+      thread: "5",
+      body: `@user-zq7wombatling said "${FIRST.body}" and I agree`,
+    },
     { source: "export", body: FIRST.body.toUpperCase() },
     { ...FIRST, source_id: "6", title: "", body: "My harpsichord teacher cannot open the ledger either" },
     { ...ANSWER, source_id: "7", thread: "6", body: "> harpsichord teacher cannot open the\n\nWhich one?" },
@@ -123,7 +130,7 @@ test("later quotations are blanked in imports, edits and forms, and sending one 
     "On Monday, [erased] wrote:\n> [erased].\n\nMe too",
     '[erased] said "[erased]." and I agree',
   ]);
-  expect(await findTraces(project, /zq7|quokkaville|xylophone|harpsichord/)).toEqual([]);
+  expect(await findTraces(project, /zq7wombatling|quokkaville|xylophone|harpsichord/)).toEqual([]);
 });
 
 test("copies and quotations that are stored already go too, wherever they are", async () => {
@@ -137,7 +144,7 @@ test("copies and quotations that are stored already go too, wherever they are", 
   await project.call("triage", { cluster_id: String(cluster_id), decision: "reject", reason: `Unlike: ${FIRST.body}` });
   expect(await project.call("signal forget", { author: FIRST.author })).toMatchObject({ forgotten: 2, unreached: [] });
   await project.importRows(rows);
-  expect(await findTraces(project, /zq7|quokkaville|xylophone/)).toEqual([]);
+  expect(await findTraces(project, /zq7wombatling|quokkaville|xylophone/)).toEqual([]);
 });
 
 test("what others wrote first, and the repository's template, stay theirs", async () => {
@@ -166,5 +173,24 @@ test("the hashes that format 25 kept still keep a text and an author out", async
     .execute();
   const rows = [FIRST, { ...ANSWER, source_id: "4", author: "User-X", body: "Hello" }, OTHERS[0]];
   expect(await project.importRows(rows)).toMatchObject({ created: 1, unchanged: 2 });
-  expect(await findTraces(project, /zq7|xylophone/)).toEqual([]);
+  expect(await findTraces(project, /zq7wombatling|xylophone/)).toEqual([]);
+});
+
+test.each([
+  ["a quotation and a copy", [OTHERS[0], { ...FIRST, source_id: "8", source_url: undefined, author: undefined }], 2],
+  ["an edit by the author", [EDITED, { ...ANSWER, body: `> ${EDITED.body}\n\nSame here` }], 1],
+  ["a new post by the author", [{ ...EDITED, source_id: "9" }], 2],
+])("others may write while forget searches, and %s from then goes too", async (_, rows, erased) => {
+  const project = testProject();
+  await project.importRows([FIRST, { ...ANSWER, body: "Login hangs" }]);
+  const { store } = await project.session().project();
+  const transaction: typeof store.transaction = async (work) => {
+    await project.importRows(rows);
+    return store.transaction(work);
+  };
+  expect(await forgetSignals({ ...store, transaction }, { signal_ids: [], author: FIRST.author }, [])).toHaveLength(
+    erased,
+  );
+  const texts = ["signals", "signal_revisions"].map((table) => store.db.selectFrom(table).selectAll().execute());
+  expect(JSON.stringify(await Promise.all(texts))).not.toMatch(/wombatling|xylophone|marzipan/i);
 });

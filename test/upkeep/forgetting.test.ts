@@ -8,13 +8,13 @@ import { newFile, ON_SQLITE } from "./support.ts";
 
 const WORDS = "I work at the marzipan factory by the northern harbour.";
 const AT = { source: "forum", source_scope: "help" };
-const OWN = { ...AT, source_id: "1", author: "user-zq7", title: "The total is wrong", body: WORDS };
+const OWN = { ...AT, source_id: "1", author: "user-zq7wombatling", title: "The total is wrong", body: WORDS };
 const ROWS = [
   OWN,
   { ...AT, source_id: "2", thread: "1", author: "user-b", body: `> ${WORDS}\n\nSame here` },
-  { ...AT, source_id: "3", author: "user-c", body: "Login hangs, as @user-zq7 knows" },
+  { ...AT, source_id: "3", author: "user-c", body: "Login hangs, as @user-zq7wombatling knows" },
 ];
-const TRACES = /zq7|marzipan|xylophone/;
+const TRACES = /zq7wombatling|marzipan|xylophone/;
 
 async function backedUp(options = {}) {
   const project = testProject({}, {}, options);

@@ -34,7 +34,7 @@ export const forget = operation({
   async run(request, session) {
     const { store, root } = await session.project();
     const templates = await readIssueTemplates(root);
-    const signal_ids = await store.transaction((tx) => forgetSignals(tx, request, templates));
+    const signal_ids = await forgetSignals(store, request, templates);
     const forgettings = await readForgettings(store.db);
     await addToForgettingFiles(root, forgettings);
     await dropRemains(store, session);

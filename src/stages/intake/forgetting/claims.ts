@@ -98,11 +98,13 @@ export class ClaimFinder {
     }
   }
 
-  isSharedBy({ title, verbatim_excerpt }: SignalText): boolean {
+  /** The phrases that a text has in common with the forgotten messages. */
+  listShared({ title, verbatim_excerpt }: SignalText): string[] {
+    const shared = new Set<string>();
     for (const text of [title, verbatim_excerpt]) {
-      for (const { key } of readPhrases(text, readWords(text))) if (this.claims.has(key)) return true;
+      for (const { key } of readPhrases(text, readWords(text))) if (this.claims.has(key)) shared.add(key);
     }
-    return false;
+    return [...shared];
   }
 
   /** Gives up the phrases that this message shows to be other people's too. */

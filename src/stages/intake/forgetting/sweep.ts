@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { ERASED } from "../../../core/records/signal.ts";
 import { describeSignal } from "../../../domain/reports/describe.ts";
 import { CHUNK_ROWS, chunks } from "../../../store/chunks.ts";
@@ -27,6 +28,8 @@ export async function* unerasedSignals(tx: Db): AsyncGenerator<SignalRow> {
       .execute();
     yield* page.filter(({ content_hash }) => content_hash !== ERASED);
     after = page.at(-1)?.signal_id;
+    // SQLite answers without a turn of the event loop, and a server has other requests to answer.
+    await setImmediate();
   }
 }
 
