@@ -3,8 +3,8 @@ import { PURPOSES } from "../core/config/models.ts";
 
 const CREDENTIAL_NAME = /TOKEN|SECRET|PASSW|CREDENTIAL|(^|_)(API_?)?KEY(_|$)|(^|_)AUTH|_PAT$|_DSN$|WEBHOOK|COOKIE/i;
 const URL_WITH_PASSWORD = /:\/\/[^/\s:@]*:[^/\s@]+@/;
-// A proxy's address may have no scheme, and its login may be a token with no password.
-const PROXY_WITH_LOGIN = /^(\w+_)?proxy=.*@/i;
+// A proxy's address may have no scheme, and its login may be a token with no password. Java takes it as an option.
+const PROXY_WITH_LOGIN = /^(\w+_)?proxy=.*@|\.proxyPassword=/i;
 // With NODE_TEST_CONTEXT inherited, `node --test` runs nothing and exits 0. npm's run-script variables point at
 // the project that started Hearsay.
 const NOT_INHERITED =

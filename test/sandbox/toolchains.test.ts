@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { parse } from "smol-toml";
 import { expect, type TestContext, test, vi } from "vitest";
+import { untrustedEnvironment } from "../../src/system/environment.ts";
 import { shell } from "../../src/system/process.ts";
 import { createSandboxHome } from "../../src/system/sandbox/home.ts";
 import { followLinks } from "../../src/system/sandbox/links.ts";
@@ -64,6 +65,30 @@ test("no link shows the home folder, nor anything by way of the workspace", asyn
   symlinkSync(join(home, "private/script"), join(workspace, "link"));
   const script = `${home}/private/script || echo hidden`;
   expect(await run(context, [join(home, "all"), join(home, "bin")], script, workspace)).toEqual(["hidden"]);
+});
+
+test("a link on PATH does not show the user's other checkouts", async (context) => {
+  const home = newHome(
+    { ".git/HEAD": "", "kit/bin/tool": "echo tool", "job/.git/HEAD": "", "job/bin/deploy": "", "job/lib/keys": "" },
+    { ".local/bin/tool": "~/kit/bin/tool", ".local/bin/deploy": "~/job/bin/deploy" },
+  );
+  const script = `tool; ls ${home}/job || echo hidden`;
+  expect(await run(context, [join(home, ".local/bin")], script)).toEqual(["tool", "hidden"]);
+});
+
+test("a proxy's login stays behind, even in an address with no scheme", async () => {
+  const files = {
+    ".config/pip/pip.conf": "[global]\nproxy = ada:made-up@proxy.example:3128\n",
+    ".cargo/config.toml": '[http]\nproxy = "ada:made-up@proxy.example:3128"\n',
+    ".npmrc": "https-proxy=http://ada:made-up@proxy.example:3128\n",
+  };
+  write(newHome({}), files);
+  const home = folder();
+  await createSandboxHome(home);
+  for (const [name, text] of Object.entries(files))
+    expect(readFileSync(join(home, name), "utf8")).toBe(text.replace("ada:made-up@", ""));
+  vi.stubEnv("JAVA_TOOL_OPTIONS", "-Dhttps.proxyUser=ada -Dhttps.proxyPassword=made-up");
+  expect(untrustedEnvironment().JAVA_TOOL_OPTIONS).toBeUndefined();
 });
 
 test("a bwrap in the workspace is never the one that runs", async (context) => {

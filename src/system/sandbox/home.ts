@@ -37,6 +37,8 @@ const MiseVersions = z.object({
 const CREDENTIAL_LINE = /auth|token|passw|passphrase|secret|key\b/i;
 // Only the login is removed from a URL. If the whole line went, pip would ask the public index for private packages.
 const URL_LOGIN = /(?<=:\/\/)[^/\s]*@/g;
+// pip and Cargo take a proxy's address without a scheme.
+const PROXY_LOGIN = /(proxy[ \t]*[=:][ \t]*["']?)[^/\s]*@/gi;
 const MAVEN_LOGINS = /<(servers|proxies|properties)>[\s\S]*?<\/\1>/g;
 
 /** Variables that would send a tool to a folder that the sandbox does not show. */
@@ -52,7 +54,7 @@ export async function createSandboxHome(home: string): Promise<void> {
   for (const name of [...REGISTRY_SETTINGS, ...VERSION_SETTINGS]) {
     const text = await readFile(join(homedir(), name), "utf8").catch(() => undefined);
     if (text === undefined) continue;
-    const lines = text.replace(MAVEN_LOGINS, "").replace(URL_LOGIN, "").split("\n");
+    const lines = text.replace(MAVEN_LOGINS, "").replace(URL_LOGIN, "").replace(PROXY_LOGIN, "$1").split("\n");
     await mkdir(dirname(join(home, name)), { recursive: true });
     await writeFile(join(home, name), lines.filter((line) => !CREDENTIAL_LINE.test(line)).join("\n"));
   }

@@ -111,7 +111,10 @@ export function toolchainPaths(argv: readonly string[], env: NodeJS.ProcessEnv, 
   return [...new Set(wanted)].filter(mayShow);
 }
 
-/** The programs in a folder on PATH that are links. A script may start one that the command line never names. */
+/**
+ * The programs in a folder on PATH that are links. A script may start one that the command line never names. One that
+ * leads into a checkout is left out, since showing it would show the source of the user's other work.
+ */
 function listLinkedPrograms(folder: string): string[] {
   if (NOT_SEARCHED.test(realPath(folder))) return [];
   const isProgram = (path: string): boolean => {
@@ -120,11 +123,19 @@ function listLinkedPrograms(folder: string): string[] {
   };
   try {
     const links = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isSymbolicLink());
-    return links.map(({ name }) => join(folder, name)).filter(isProgram);
+    return links
+      .map(({ name }) => join(folder, name))
+      .filter((path) => isProgram(path) && !isInCheckout(realPath(path)));
   } catch {
     // PATH may name a folder that cannot be listed.
     return [];
   }
+}
+
+/** Some people keep their whole home folder in git, so that one does not count. */
+function isInCheckout(path: string): boolean {
+  const folder = dirname(path);
+  return !isTooWide(folder) && (existsSync(join(folder, ".git")) || isInCheckout(folder));
 }
 
 function listInstallPaths(path: string): string[] {
