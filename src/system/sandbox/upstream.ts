@@ -1,6 +1,5 @@
 import { once } from "node:events";
 import { type ClientRequest, request as httpRequest, type IncomingMessage, type RequestOptions } from "node:http";
-import { request as httpsRequest } from "node:https";
 import { connect, type Socket } from "node:net";
 import { chooseProxy } from "../proxy/choose.ts";
 import { proxyAuthorization } from "../proxy/clients.ts";
@@ -46,5 +45,8 @@ function askProxy(proxy: URL, options: RequestOptions): ClientRequest {
   if (proxy.protocol === "http:") return httpRequest(proxy.origin, { ...options, headers, agent: false });
   // Node would check the proxy's certificate against the Host header, which names the target.
   const servername = /^[\d.]+$|:/.test(proxy.hostname) ? "" : proxy.hostname;
-  return httpsRequest(proxy.origin, { ...options, headers, servername, agent: false });
+  // Imported at the top, TLS would be loaded by every command.
+  return process
+    .getBuiltinModule("node:https")
+    .request(proxy.origin, { ...options, headers, servername, agent: false });
 }
