@@ -4,6 +4,9 @@ import { isPreRelease, parseTag, type Version } from "./parse/versions.ts";
 
 type ReleaseConfig = Pick<Config, "release">;
 
+/** As in `git tag --list`, `*` also matches a slash, and `[!a]` is any other character. */
+const LIKE_GIT = { bash: true, posix: true };
+
 /** Why a tag is no release. */
 export type Objection = "no_version" | "outside_pattern" | "pre_release";
 
@@ -14,11 +17,11 @@ export function isRelease(config: ReleaseConfig, tag: string): boolean {
 
 /** The rule behind `isRelease`, for judging many tags. The judge answers undefined for a release. */
 export function releaseJudge({ release }: ReleaseConfig): (tag: string) => Objection | undefined {
-  const matches = picomatch(release.tags, { bash: true });
+  const matches = picomatch(release.tags, LIKE_GIT);
   // The `v` of `v*` stands before a number, and is not the first letter of `vendor-1.2`.
   const matchesNamed = picomatch(
     release.tags.replace(/(?<![a-z\d])v\*/gi, (v) => `${v[0]}[0-9]*`),
-    { bash: true },
+    LIKE_GIT,
   );
   return (tag) => {
     const version = parseTag(tag);
@@ -29,7 +32,7 @@ export function releaseJudge({ release }: ReleaseConfig): (tag: string) => Objec
 }
 
 /** `backup-2024-01-15` and `before-merge-2` look like `build-42`, so only the pattern can say which are versions. */
-function needsNaming({ name, prefix, isDotted }: Version): boolean {
+export function needsNaming({ name, prefix, isDotted }: Version): boolean {
   return name !== "" && !isDotted && !/(@v?|==|[-/]v)$/.test(prefix);
 }
 

@@ -42,6 +42,11 @@ const CARGO = {
   "Cargo.toml": '[package]\nname = "rg"\n[dependencies]\ngrep-cli.workspace = true\n[workspace]',
   "crates/cli/Cargo.toml": '[package]\nname = "grep-cli"\nversion = "0.1.0"',
 };
+const PROGRAM = {
+  "crates/app/Cargo.toml": '[package]\nname = "app"\n[dependencies]\nbase = { path = "../base" }',
+  "crates/base/Cargo.toml": '[package]\nname = "base"',
+};
+const RESPELT = { "setup.py": "", "foo/a.py": "" };
 const PYTHON = { "libs/sdk-py/pyproject.toml": '[project]\nname = "acme-sdk"', "libs/pg-store/setup.py": "" };
 
 test.each([
@@ -96,6 +101,19 @@ describe.each<[string, Files, string, string, Record<string, string>]>([
     "*==*",
     { "libs/sdk-py/a.py": "sdk==", "libs/pg-store/a.py": "pgstore==" },
   ],
+  ["a folder with deploy tags", { "web/a.js": "" }, "v1.0.0 web-41 web-2024-01-15", "v*", { "web/a.js": "v" }],
+  ["a project that respelt its tags", RESPELT, "foo-1.0 v1.1 v1.2", "v*", { "foo/a.py": "v" }],
+  ["a package that was tagged first", RESPELT, "foo@0.1 v1.1 v1.2", "v*", { "foo/a.py": "foo@" }],
+  ["a part with numbers of its own", RESPELT, "v1.0 foo-0.1 v1.1 v1.2", "v*", { "foo/a.py": "foo-" }],
+  [
+    "one that gave up root tags",
+    NPM,
+    "v0.9.0 cli@1.0.0 cli@1.0.1 cli@1.0.2 core@1.0.0 core@1.0.1",
+    "*",
+    { "packages/deep/a.js": "cli@", "packages/new/a.js": "new@", "tsconfig.json": "v" },
+  ],
+  ["crates of which only the program is tagged", PROGRAM, "app-v1.0.0 ", "*-v*", { "crates/base/src/a.rs": "app-v" }],
+  ["those crates at their first release", PROGRAM, "app-v1.0.0", "*-v*", { "crates/base/src/a.rs": "base-v" }],
   ["a product's name", { "web/package.json": npm("web") }, "curl-8_5_0", "curl-*", { "web/a.js": "curl-" }],
 ])("in %s", (_, files, history, pattern, fixes) => {
   test("a fix awaits the tags of what it changes", async () => {
@@ -124,6 +142,9 @@ test.each<[string, string | undefined, Files?]>([
   ["v0.9.0 cli@1.0.0 cli@1.0.1 cli@1.0.2 core@1.0.0 core@1.0.1", "*@*", NPM],
   ["@acme/cli@0.9.0 v1.0.0", "v*", NPM],
   ["v1.0.0 s3/v1.0.0", "{v*,*/v*}", GO],
+  ["foo-1.0 v1.1 v1.2", "v*", RESPELT],
+  ["v1.0.0 foo-41 foo-42", "v*", RESPELT],
+  ["foo-41 foo-42", "foo-[0-9]*", RESPELT],
 ])("init reads the tags %s as %s", async (history, expected, files) => {
   expect((await detectPattern(tagged(history, files), config(), "main"))?.pattern).toBe(expected);
 });

@@ -35,6 +35,7 @@ test("release.prereleases admits pre-releases, and nothing else", () => {
 
 test.each([
   ["v*", "v1.0.0 version-1.0", "vendor-1.2.3 vite@5.0.0 1.0.0 sub/v1.0.0"],
+  ["v*[!0]", "v1.0.1", "v1.1.0"],
   ["[0-9]*", "4.15.0", "v4.15.0"],
   ["*@*", "a@1.0.0 @acme/a@1.0.0", "v1.0.0"],
   ["{v*,*/v*}", "v1.0.0 a/b/v1.0.0", "a/vendor-1.0 vendor-1.0"],

@@ -70,6 +70,11 @@ export function isPreRelease({ stage }: Version): boolean {
   return stage !== FINAL;
 }
 
+/** `core@`, `core==` and `core/v` are how packages are tagged, while `core-` may be any product's name. */
+export function namesPackage({ prefix }: Version): boolean {
+  return /(@v?|==|\/v)$/.test(prefix);
+}
+
 /** Negative, zero or positive as `a` comes before, with or after `b`. Names are not compared. */
 export function compareVersions(a: Version, b: Version): number {
   return compareNumbers(a.numbers, b.numbers) || Math.sign(a.stage - b.stage) || compareNumbers(a.counters, b.counters);
@@ -94,7 +99,7 @@ export function compareToRelease(reported: string, release: string): number | un
 
 function isOtherPackage(theirs: Version, ours: Version): boolean {
   const [a, b] = [theirs, ours].map(({ name }) => name.toLowerCase().split(/[/ ]/).at(-1));
-  return /(@|==|\/v)$/.test(theirs.prefix) && Boolean(a && b) && a !== b;
+  return namesPackage(theirs) && Boolean(a && b) && a !== b;
 }
 
 /** People write more than a tag does: "2.0 beta 3", "1.2.3 (build 45) on macOS 14.1". */

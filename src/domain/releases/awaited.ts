@@ -14,6 +14,8 @@ interface Repository {
   layout: Layout;
   series: Map<string, Series>;
   matches: (tag: string) => boolean;
+  /** The folders that the last release before the fix had. */
+  released: Set<string>;
 }
 
 interface Route {
@@ -37,7 +39,9 @@ export async function findAwaited(git: Git, config: Config, commit: string, file
   if (!(await git.findCommit(commit))) return [];
 
   const layout = await readLayout(git, commit);
-  const repository = { layout, series: sortIntoSeries(config, layout, tags), matches };
+  const last = (await listVersionTags(git, config, [`--no-contains=${commit}`])).findLast(({ tag }) => matches(tag));
+  const released = new Set((last ? await git.listFiles(last.commit) : []).map(posix.dirname));
+  const repository = { layout, series: sortIntoSeries(config, layout, tags), matches, released };
   const byFolder = groupBy(productFiles(files), posix.dirname);
   const routes = [...byFolder].flatMap(([folder, within]) => {
     const route = findRoute(repository, folder);
@@ -67,7 +71,8 @@ function findRoute(repository: Repository, folder: string): Route | undefined {
   const owner = findOwner(repository.layout, folder);
   const own = findOwnSeries(repository, folder, owner);
   const isPackage = owner !== undefined && !owner.isPrivate;
-  if (own?.isCounted) return { awaited: [own], isPublished: isPackage || own.folder !== ROOT };
+  if (own?.isCounted && !(owner && isOnlyCarried(repository, owner, own)))
+    return { awaited: [own], isPublished: isPackage || own.folder !== ROOT };
 
   const counted = [...repository.series.values()].filter(({ isCounted }) => isCounted);
   if (counted.length === 0) return own && own.folder !== ROOT ? { awaited: [own], isPublished: false } : undefined;
@@ -75,13 +80,24 @@ function findRoute(repository: Repository, folder: string): Route | undefined {
   if (!owner || owner.folder === ROOT)
     return { awaited: own && (isPackage || own.folder !== ROOT) ? [own] : counted, isPublished: false };
 
-  const users = listDependents(repository.layout, owner)
-    .filter((user) => !user.isPrivate || repository.series.has(user.folder))
-    .map((user) => findNearestSeries(repository, user.folder));
-  const carriers = counted.filter((series) => users.includes(series));
+  const carriers = listCarriers(repository, owner);
   if (carriers.length > 0) return { awaited: carriers, isPublished: false };
   const last = own?.folder === ROOT ? undefined : own;
   return { awaited: [last ?? firstSeries(repository, owner) ?? counted].flat(), isPublished: false };
+}
+
+/** The counted series of the packages that depend on `used`. */
+function listCarriers(repository: Repository, used: Package): Series[] {
+  const users = listDependents(repository.layout, used)
+    .filter((user) => !user.isPrivate || repository.series.has(user.folder))
+    .map((user) => findNearestSeries(repository, user.folder));
+  return [...repository.series.values()].filter((series) => series.isCounted && users.includes(series));
+}
+
+/** A dependency that has been through a release without a tag is part of what uses it, and may never get one. */
+function isOnlyCarried(repository: Repository, owner: Package, own: Series): boolean {
+  if (own.tags.length > 0 || owner.isGoModule || owner.folder === ROOT) return false;
+  return repository.released.has(owner.folder) && listCarriers(repository, owner).length > 0;
 }
 
 /** The nearest package. Of two manifests in one folder, the one that is published counts. */
@@ -98,7 +114,8 @@ function findNearestSeries({ series }: Repository, folder: string): Series | und
 
 /** The series of the folder or of one around it. A published package that is in none awaits its first tag. */
 function findOwnSeries(repository: Repository, folder: string, owner: Package | undefined): Series | undefined {
-  const nearest = findNearestSeries(repository, folder);
+  const around = findNearestSeries(repository, folder);
+  const nearest = around?.isRetired && owner && owner.folder !== ROOT ? undefined : around;
   if (!owner || owner.isPrivate || repository.series.has(owner.folder)) return nearest;
   // Go leaves a nested module out of the one around it. Where no module is tagged, they are parts of one program.
   const tagsModules = [...repository.series.values()].some((series) => series.folder !== ROOT && series.isCounted);

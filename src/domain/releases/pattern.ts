@@ -1,20 +1,17 @@
 import { listVersionTags, type VersionTag } from "../../adapters/forges/git/tags.ts";
 import type { Config } from "../../core/config/config.ts";
 import { groupBy } from "../../core/lists.ts";
-import { isPreRelease } from "../../core/parse/versions.ts";
+import { isPreRelease, namesPackage } from "../../core/parse/versions.ts";
+import { needsNaming } from "../../core/releases.ts";
 import type { Git } from "../../system/git/git.ts";
-import { findFolder, type Layout, ROOT, readLayout } from "./packages.ts";
-import { hasJoinedRoot } from "./series.ts";
+import { findFolder, ROOT, readLayout } from "./packages.ts";
+import { hasJoinedRoot, isRetired, RECENT, YEAR } from "./series.ts";
 
 /** A value for `release.tags`, and the newest tag of each kind that it was read from. */
 export interface TagPattern {
   pattern: string;
   examples: string[];
 }
-
-const YEAR = 365 * 24 * 60 * 60;
-/** How many of the newest tags decide how a project spells them now. */
-const RECENT = 5;
 
 /** Reads how the project tags its releases at present. Undefined if no tag is a version. */
 export async function detectPattern(git: Git, config: Config, commit: string): Promise<TagPattern | undefined> {
@@ -23,7 +20,7 @@ export async function detectPattern(git: Git, config: Config, commit: string): P
   const layout = await readLayout(git, commit);
   const names = [...new Set(all.map(({ version }) => version.name))];
   const folders = new Map(names.map((name) => [name, name ? findFolder(layout, name) : ROOT]));
-  const byFolder = groupBy(all, ({ version }) => folders.get(version.name));
+  const byFolder = groupBy(all, ({ version }) => (needsNaming(version) ? undefined : folders.get(version.name)));
   const [root = [], unknown = []] = [byFolder.get(ROOT), byFolder.get(undefined)];
   const found = [...byFolder].flatMap(([folder, tags]) =>
     folder === undefined || folder === ROOT || hasJoinedRoot(layout, folder, tags, root) ? [] : [tags],
@@ -44,7 +41,7 @@ export async function detectPattern(git: Git, config: Config, commit: string): P
 
 /** `a@1.0.0` beside `b@2.0.0` are packages' tags, even if no folder answers to those names. */
 function guessPackages(unknown: VersionTag[]): VersionTag[][] {
-  const byName = groupBy(unknown, ({ version }) => (/(@|\/v|==)$/.test(version.prefix) ? version.name : null));
+  const byName = groupBy(unknown, ({ version }) => (namesPackage(version) ? version.name : null));
   return byName.size > 1 ? [...byName.values()] : [];
 }
 
@@ -70,14 +67,6 @@ function currentSpellings(tags: VersionTag[]): VersionTag[] {
   const [commonest] = spellings.toSorted((a, b) => b.length - a.length)[0] ?? [];
   const hasChanged = (spellings[0]?.length ?? 0) > 1 && recent[1]?.version.prefix === newest?.version.prefix;
   return [...new Set(hasChanged ? [newest] : [commonest, newest])].filter((tag) => tag !== undefined);
-}
-
-/** A workspace that is no package itself has given up its own tags if only its packages have been tagged since. */
-function isRetired({ packages }: Layout, root: VersionTag[], ofPackages: VersionTag[]): boolean {
-  if (packages.some(({ folder, name, isPrivate }) => folder === ROOT && name && !isPrivate)) return false;
-  const last = root.at(-1)?.time ?? 0;
-  const since = ofPackages.filter(({ time }) => time > last);
-  return since.some(({ time }) => time > last + YEAR) || (since.length >= RECENT && since.length === ofPackages.length);
 }
 
 /** `*` alone would take in too much after an empty or short prefix: `[0-9]*`, `go[0-9]*`, but `v*` and `app@*`. */
