@@ -66,7 +66,8 @@ export function yamlDocument(text: string, options: Parameters<typeof parseDocum
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 0;
   try {
-    return parseDocument(text, options);
+    // YAML counts a lone CR as a line break. The library does not, and would let one comment swallow the file.
+    return parseDocument(text.replace(/\r(?!\n)/g, "\n"), options);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     const errors = [new YAMLParseError([0, 0], "IMPOSSIBLE", "It is nested too deeply")];

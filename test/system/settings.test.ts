@@ -34,6 +34,11 @@ async function project(files: Files = yaml(OURS), opened = true) {
   return { ...rest, dir, session, config, before, branch };
 }
 
+test.for(["\r", "\r\n"])("a config whose lines end in %j is read past its first comment", async (end) => {
+  const { before } = await project({ "hearsay.yaml": ["# Ours", "autonomy:", "  merge: off", ""].join(end) }, false);
+  expect(before.autonomy.merge).toBe("off");
+});
+
 describe("a checked-out branch changes no setting", () => {
   test.each<[string, Files]>([
     ["rewrites the file", yaml(THEIRS)],
