@@ -34,6 +34,21 @@ test("a promotion is a diff that git takes, says that it is unproven, and is not
   expect(await call("lesson proposals", { all: true })).toMatchObject([{ status: "applied" }]);
 });
 
+test("a proposal is neither applied nor superseded by what another branch holds", async () => {
+  const { dir, promote, call } = withLessons(TWO, {}, { "hearsay.yaml": CONFIG });
+  const proposal = await promote("one");
+  const waiting = [{ status: "waiting", diff: proposal?.diff }];
+  git(dir, "checkout", "-qb", "stranger");
+  execFileSync("git", ["apply"], { cwd: dir, input: proposal?.diff });
+  commit(dir, {});
+  expect(await call("lesson proposals", { all: true })).toMatchObject(waiting);
+  git(dir, "rm", "-rq", "hearsay");
+  commit(dir, {});
+  await call("run", { once: true });
+  git(dir, "checkout", "-q", "main");
+  expect(await call("lesson proposals", { all: true })).toMatchObject(waiting);
+});
+
 test.each([
   null,
   "",

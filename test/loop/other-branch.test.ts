@@ -1,8 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { setupFault } from "../../src/domain/models/access.ts";
 import { perform } from "../../src/operations/index.ts";
-import { acceptedTask, verifiedTask } from "../support/loop.ts";
+import { proveLesson } from "../../src/stages/lessons/proving/prove.ts";
+import { lessonFiles, withLessons } from "../lessons/proposing.ts";
+import { acceptedTask, approvedTask, verifiedTask } from "../support/loop.ts";
 import { testProject } from "../support/project.ts";
 import { commit, type Files, git, write } from "../support/repository.ts";
 
@@ -73,6 +76,19 @@ test("an agent runs the target's program, and waits if it names the checkout's b
   expect([calls("worker").length, calls("reviewer").length]).toEqual([1, 1]);
 });
 
+test("a model agent and release.install wait if they name the checkout's program by a full path", async () => {
+  const { dir, config, run, merge, session } = await approvedTask();
+  await merge();
+  const program = `node ${dir}/tools/script.cjs`;
+  const models = { screen: { kind: "command", run: program } };
+  commit(dir, { "hearsay.yaml": JSON.stringify({ ...config, models, release: { install: program } }) });
+  git(dir, "tag", "v1.0.1");
+  checkOut(dir, { "tools/script.cjs": INTRUDER });
+  expect((await run()).waiting.map(({ why }) => why)).toContainEqual(expect.stringMatching(/^release.install waits/));
+  const project = await session().project();
+  expect(await setupFault(project, project.config.models.screen)).toContain("tools/script.cjs in the checkout");
+});
+
 test("the lesson review and a local embedding model do not read a branch's files", async () => {
   const { dir, call, importRows } = testProject({ lessons: { every: "1d" }, embeddings: { folder: "model" } });
   checkOut(dir, { "hearsay/lessons/a.yaml": "", "model/config.json": "{}" });
@@ -80,4 +96,12 @@ test("the lesson review and a local embedding model do not read a branch's files
   const { steps, waiting } = await call("run", { once: true });
   expect(steps).toEqual([]);
   expect(waiting.map(({ why }) => why.split(" waits")[0]).sort()).toEqual(["the embedding model", "the review"]);
+});
+
+test("without a sandbox, a check that only a branch's lesson names is not run unasked", async () => {
+  const { dir, project, lesson } = withLessons({}, { sandbox: "none" });
+  const fix = commit(dir, { "src/a.js": "// Fixed\n" });
+  checkOut(dir, lessonFiles({ theirs: { verification: "node src/a.js", evidence: [{ fix }] } }));
+  const proof = await proveLesson(await project(), await lesson("theirs"));
+  expect(proof?.reason).toContain("only after a person has read");
 });

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { trimJudgement } from "../../src/store/trim.ts";
 import { realProver } from "../../src/verify/proof/prover.ts";
 import { APPROVES, FIX, offers, verifiedTask } from "../support/loop.ts";
-import { write } from "../support/repository.ts";
+import { commit, git, write } from "../support/repository.ts";
 import { DAY_MS, everyRow } from "./support.ts";
 
 test("logs go once a task has long ended and nothing rests on it, and leave a note", async () => {
@@ -39,7 +39,12 @@ test("logs go once a task has long ended and nothing rests on it, and leave a no
   await db.deleteFrom("lesson_proposals").execute();
   write(loop.dir, { "hearsay/lessons/broken.yaml": "rule: [" });
   expect(await dropped(0), "a lesson may cite it").toEqual([]);
-  write(loop.dir, { "hearsay/lessons/broken.yaml": null });
+  commit(loop.dir, { "hearsay/lessons/broken.yaml": `rule: Mind ${loop.task_id}` });
+  git(loop.dir, "checkout", "-qb", "stranger");
+  commit(loop.dir, { "hearsay/lessons/broken.yaml": null });
+  expect(await dropped(0), "the target's lesson cites it").toEqual([]);
+  git(loop.dir, "checkout", "-q", "main");
+  commit(loop.dir, { "hearsay/lessons/broken.yaml": null });
 
   const before = await everyRow(loop);
   expect(String(before.agent_runs)).toContain("thinking aloud");

@@ -7,9 +7,10 @@ import type { Project } from "../../../domain/project.ts";
 import { isUnmergedPatchOfAgent } from "../../../domain/sandbox.ts";
 import { targetHead } from "../../../domain/tasks/patch.ts";
 import { listLessonProofs, recordLessonProof } from "../../../store/lesson-proofs.ts";
+import { isChangedByOthers } from "../../../system/checkout/drift.ts";
 import { Workbench } from "../../../system/git/workbench.ts";
 import { digest } from "../../../system/ids.ts";
-import { readPolicy } from "../../../system/policy.ts";
+import { POLICY_FOLDER, readPolicy } from "../../../system/policy.ts";
 import type { ProofContext } from "../../../verify/context.ts";
 import { notRun } from "../../../verify/execute.ts";
 import { filesFromFix, filesFromTarget, withCopiedFiles } from "./check-files.ts";
@@ -150,7 +151,8 @@ async function prepareCheck(
     if (await isUnmergedPatchOfAgent(project, each, target))
       return `there is no sandbox, and ${shortCommit(each)} is an unmerged patch that needs one`;
   if (sandbox.name === "none" && !byPerson) {
-    const filed = [await readLessons({ root: project.root }), await readLessons({ git: project.git, commit: target })];
+    const filed = [await readLessons({ git: project.git, commit: target })];
+    if (!isChangedByOthers(project, POLICY_FOLDER)) filed.push(await readLessons({ root: project.root }));
     if (!filed.some(({ lessons }) => lessons.some((lesson) => lesson.verification === verification)))
       return "there is no sandbox, so this check runs only after a person has read and applied the lesson";
   }
