@@ -81,7 +81,7 @@ export const EXITS: readonly Transition[] = [
     when: "cannot reproduce, budget spent, cancelled before the merge, or reverted or dropped after it",
   },
   {
-    from: ["released", "verified", "notification_pending", "notification_failed"],
+    from: statesFrom("released", "notification_failed"),
     to: "release_ready",
     when: "the tag of its release is deleted or moved",
   },

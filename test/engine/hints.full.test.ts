@@ -113,6 +113,7 @@ const NEAR_CIRCLES = {
     [["edit the same line"], FIRST_COMMANDS.triage],
   ],
   released: [[["delete the tag"], FIRST_COMMANDS.triage]],
+  rollback_required: [[["delete the tag"], FIRST_COMMANDS.status]],
 };
 
 const { HEARSAY_SEED = 1, HEARSAY_WALKS = 3 } = process.env;

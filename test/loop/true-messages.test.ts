@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { openReplyChannel } from "../../src/domain/outward/replies.ts";
 import { deliverStep } from "../../src/engine/deliver.ts";
 import { runStep } from "../../src/engine/run-step.ts";
 import { updateOutboxItem } from "../../src/store/outbox.ts";
+import { getSignal } from "../../src/store/signals/read.ts";
 import { restoreFixture } from "../compatibility/fixture.ts";
 import { approvedTask, BUGGY, REPORT, reportedProblem, verifiedTask } from "../support/loop.ts";
 import { openProject } from "../support/project.ts";
@@ -70,6 +72,18 @@ describe("a reply that names a release", () => {
     expect((await loop.states()).at(-1)).toBe(status);
   });
 
+  test("is drafted once the tag that it failed in is moved to a commit where it works", async () => {
+    const loop = await verifiedTask();
+    commit(loop.dir, { "src/slug.js": BUGGY });
+    git(loop.dir, "tag", "--force", "v1.0.1");
+    await loop.run();
+    expect((await loop.task()).status).toBe("rollback_required");
+    git(loop.dir, "revert", "--no-edit", "HEAD");
+    git(loop.dir, "tag", "--force", "v1.0.1");
+    await loop.run();
+    expect(await sendAll(loop)).toEqual([expect.stringContaining("fixed in v1.0.1, and we checked")]);
+  });
+
   test("that a person cancelled stays cancelled through a new release", async () => {
     const loop = await verifiedTask({ reports: [REPORT, { ...REPORT, source_id: "2", author: "user-b" }] });
     const [first] = await loop.call("outbox list", {});
@@ -132,6 +146,38 @@ test("replies to a problem that was merged into a fixed one wait for a person, a
   await call("cluster undo", { cluster_id });
   expect(await sendAll(loop)).toHaveLength(1);
   expect((await loop.task()).status).toBe("closed");
+});
+
+test("reports that follow a merged problem into a fixed one wait too, and its thread leaves with it", async () => {
+  const loop = await approvedTask({ config: { autonomy: { work: "auto", reply: "auto" } } });
+  const { call, run, calls, cluster_id } = loop;
+  await loop.merge();
+  loop.clock.jump(60_000);
+  await loop.importRows([{ ...REPORT, ...OTHER }]);
+  const [other] = await call("inbox", {});
+  await call("cluster merge", { cluster_id, others: [other.cluster_id] });
+  loop.clock.jump(60_000);
+  await loop.importRows([
+    { ...REPORT, ...OTHER, source_id: "10", thread: "9", author: "user-c", title: "" },
+    { ...REPORT, ...OTHER, source_id: "11", author: "user-d" },
+  ]);
+  git(loop.dir, "tag", "v1.0.1");
+  await run();
+  await call("cluster undo", { cluster_id });
+  await run();
+  expect(calls("sender")).toMatchObject([{ source_id: "1" }]);
+  expect(await call("outbox list", { open: true })).toMatchObject([{ status: "waiting", to: { source_id: "11" } }]);
+});
+
+test("the reply command is not started for a reply that became untrue on its way", async () => {
+  const loop = await verifiedTask();
+  const [item] = await loop.call("outbox approve", { all: true });
+  const project = await loop.session().project();
+  const reader = await getSignal(project.store.db, item.signal_id);
+  git(loop.dir, "tag", "--delete", "v1.0.1");
+  const delivery = await openReplyChannel(project, reader).send(item, reader, project.signal);
+  expect(delivery).toEqual({ outcome: "not_sent", reason: expect.stringContaining("v1.0.1 was deleted") });
+  expect(loop.calls("sender")).toEqual([]);
 });
 
 test("a question is withdrawn when its report leaves the problem", async () => {

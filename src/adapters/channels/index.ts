@@ -1,3 +1,4 @@
+import { messageOf } from "../../core/errors.ts";
 import type { ReplyChannel } from "../../core/ports/channel.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { lastLines, oneLine } from "../../core/text.ts";
@@ -6,6 +7,7 @@ import { checkoutWait, whyCommandWaits } from "../../system/checkout/drift.ts";
 import { describeEnding, runProcess, shell } from "../../system/process.ts";
 import { redact } from "../../system/redaction/index.ts";
 import { type Settings, whyCommandWaitsNow } from "../../system/settings.ts";
+import { checkWriteGuard } from "../../system/write-guard.ts";
 import { configuredSources } from "../sources/configured.ts";
 
 // A shell reports a child that a signal killed as 128 plus the signal's number.
@@ -30,7 +32,9 @@ function commandChannel(command: string, settings: Settings): ReplyChannel {
       { source, source_scope, source_id, source_url, thread },
       signal,
     ) {
-      const why = await whyCommandWaitsNow(settings, command);
+      const why =
+        (await whyCommandWaitsNow(settings, command)) ??
+        (await checkWriteGuard(signal).then(() => undefined, messageOf));
       if (why) return { outcome: "not_sent", reason: `The reply command was not started: ${why}` };
       const message = { idempotency_key, kind, signal_id, body, source, source_scope, source_id, source_url, thread };
       const input = `${JSON.stringify(message)}\n`;

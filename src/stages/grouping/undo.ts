@@ -1,4 +1,7 @@
 import { refused } from "../../core/errors.ts";
+import { groupBy } from "../../core/lists.ts";
+import type { Signal } from "../../core/records/signal.ts";
+import { threadKey } from "../../domain/reports/threads.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { latestRegrouping, regroupingsOf } from "../../store/regroupings.ts";
 import type { Db, Regrouping } from "../../store/schema.ts";
@@ -46,13 +49,22 @@ export async function undoRegrouping(tx: Db, id: string, by: Attribution): Promi
   return { cluster_id: whole.cluster_id, undone: action, others: whole.merged };
 }
 
-/** Each merged cluster gets back what it brought. Signals that arrived since stay where they are. */
+/** Each merged cluster gets back what it brought, with the later posts in those threads. Other signals stay. */
 async function restore(tx: Db, home: string, merges: Regrouping[], by: Attribution): Promise<void> {
   const change = newChange(by);
-  const present = new Set((await signalsOf(tx, home)).map((signal) => signal.signal_id));
-  for (const { from_cluster: former, evidence: brought } of merges) {
-    const evidence = brought.filter((signal_id) => present.has(signal_id));
-    await splitInto(tx, home, former, evidence, change);
+  for (const merge of merges) {
+    const evidence = listBroughtBy(merge, await signalsOf(tx, home)).map(({ signal_id }) => signal_id);
+    await splitInto(tx, home, merge.from_cluster, evidence, change);
   }
   await refreshFacts(tx, home);
+}
+
+/** A later post that stayed behind would have its thread told of the other problem's fix. */
+function listBroughtBy({ evidence, at }: Regrouping, members: Signal[]): Signal[] {
+  const brought = new Set(evidence);
+  return [...groupBy(members, threadKey).values()].flatMap((posts) => {
+    const own = posts.filter(({ signal_id }) => brought.has(signal_id));
+    const isOnlyOurs = posts.every(({ signal_id, observed_at }) => brought.has(signal_id) || observed_at > at);
+    return own.length > 0 && isOnlyOurs ? posts : own;
+  });
 }

@@ -1,4 +1,4 @@
-import { canMove, type State } from "../../core/lifecycle.ts";
+import { canMove, type State, statesFrom } from "../../core/lifecycle.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
 import { fetchTarget } from "../../domain/outward/forge.ts";
@@ -18,7 +18,7 @@ export const followGitStep: Step = taskStep({
   name: "follow-git",
   role: "releaser",
   permission: "release",
-  states: ["release_ready", "released", "verified", "notification_pending", "notification_failed"],
+  states: statesFrom("release_ready", "notification_failed"),
   async assess(project, task) {
     const found = await findCorrection(project, task);
     return found && { action: `${"to" in found ? `move it to ${found.to}` : "follow its fix"}: ${found.reason}` };
@@ -33,7 +33,8 @@ async function findCorrection(project: Project, task: Task): Promise<Correction 
     return { landed: fix.commit, reason: `${shortCommit(landed ?? "")} was rewritten as ${shortCommit(fix.commit)}` };
   // A release that has the fix stays one, whatever the target was reset to.
   const isLost =
-    fix?.is === "reverted" ||
+    // A rollback that is under way is ended by the person who runs it.
+    (fix?.is === "reverted" && status !== "rollback_required") ||
     (fix?.is === "dropped" && status === "release_ready" && (await candidateTags(project, task)).length === 0);
   if (isLost) {
     const to = canMove(status, "reopened") ? "reopened" : "triaged";

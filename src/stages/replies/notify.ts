@@ -104,7 +104,7 @@ async function draftReplies(project: Project, db: Db, task: Task, write: Wording
   if (!release) return [];
   const moves = (await historyOf(db, cluster_id)).filter((move) => move.task_id === task_id);
   const isVerified = moves.findLast(({ to }) => to === "released" || to === "verified")?.to === "verified";
-  const guessed = await mergedInSince(db, cluster_id, moves.find(({ to }) => to === "release_ready")?.at ?? "");
+  const isGuess = await findGuesses(db, cluster_id, moves.find(({ to }) => to === "release_ready")?.at ?? "");
   return (await untold(project, db, task)).map((reporter) => ({
     kind: "reply",
     idempotency_key: keyOf(task, reporter),
@@ -113,15 +113,16 @@ async function draftReplies(project: Project, db: Db, task: Task, write: Wording
     body: write(isVerified ? "fixed" : "attested", reporter, release),
     asserts: [{ fact: "in_problem", cluster_id }, releasedFact({ ...task, release })],
     // The fix was made without these reports, so it is only a guess that it settles them.
-    approved_by: guessed.has(reporter.signal_id) ? null : autoApprover(project.config, "reply"),
+    approved_by: isGuess(reporter) ? null : autoApprover(project.config, "reply"),
   }));
 }
 
-/** The signals that merges have brought into the problem since that time. */
-async function mergedInSince(db: Db, cluster_id: string, since: string): Promise<Set<string>> {
+/** Tells the reports that merges have brought in since that time, and later ones, which may have joined for their sake. */
+async function findGuesses(db: Db, cluster_id: string, since: string): Promise<(report: Signal) => boolean> {
   const regroupings = await regroupingsOf(db, [cluster_id]);
   const merges = regroupings.filter(({ action, at }) => action === "merge" && at > since);
-  return new Set(merges.flatMap(({ evidence }) => evidence));
+  const brought = new Set(merges.flatMap(({ evidence }) => evidence));
+  return ({ signal_id, observed_at }) => brought.has(signal_id) || merges.some(({ at }) => observed_at > at);
 }
 
 /** An owner's word for a fix that no test can show. Reporters are asked to confirm it, and nothing calls it verified. */
