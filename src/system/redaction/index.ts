@@ -1,6 +1,5 @@
 import { inert } from "../../core/control-characters.ts";
 import { findInColumns } from "./columns.ts";
-import { findContacts } from "./contacts.ts";
 import { findNamedSecrets } from "./named.ts";
 import { POSITION_RULES } from "./positions.ts";
 import { findPrivateKeys } from "./private-keys.ts";
@@ -19,14 +18,16 @@ const SECRETS: readonly Finder[] = [
   findNamedSecrets,
   findInColumns,
 ];
-const EVERYTHING: readonly Finder[] = [...SECRETS, findContacts, findUnnamedSecrets];
+/** Loaded on first use, since it brings the list of top-level domains and most commands redact no report. */
+let contacts: Promise<{ findContacts: Finder }> | undefined;
 /** A note changes what its neighbours stand next to, so the result is read again. The limit keeps the time linear. */
 const MOST_PASSES = 5;
 const ZERO_WIDTH = /[\u00ad\u200b-\u200f\u2060\ufeff]/g;
 
 /** `text` with each secret and personal detail replaced by a note of its kind. */
-export function redact(text: string): Promise<string> {
-  return remove(text, EVERYTHING);
+export async function redact(text: string): Promise<string> {
+  contacts ??= import("./contacts.ts");
+  return remove(text, [...SECRETS, (await contacts).findContacts, findUnnamedSecrets]);
 }
 
 /** Like `redact`, for links and program output: it leaves contact details, and random text that nothing names. */
