@@ -11,15 +11,57 @@ describe("checks", () => {
   });
 
   test("count by their newest run, and one app's run does not hide another's", async () => {
-    const { ran, blocker } = await openPullRequest({ ruleset: ["test"] });
+    const { hub, ran, blocker } = await openPullRequest({ ruleset: ["test"] });
     ran("test", "cancelled");
     ran("test", "success");
     expect(await blocker()).toBeNull();
     ran("test", null);
     expect(await blocker()).toContain("test (pending)");
-    ran("test", "failure");
+    hub.checkRuns.at(-1).conclusion = "failure";
     ran("test", "success", 2);
     expect(await blocker()).toContain("test (failed)");
+  });
+
+  test("of one name that ran side by side all count, until a later run repeats them", async () => {
+    const { hub, ran, blocker } = await openPullRequest({}, { required_checks: ["test"] });
+    const during = (from: number, to: number) => ({
+      started_at: `2026-06-01T00:0${from}:00Z`,
+      completed_at: `2026-06-01T00:0${to}:00Z`,
+    });
+    ran("test", null);
+    ran("test", "success");
+    Object.assign(hub.checkRuns[1], during(1, 2));
+    expect(await blocker()).toContain("test (pending)");
+    Object.assign(hub.checkRuns[0], during(0, 3), { conclusion: "cancelled" });
+    expect(await blocker()).toBeNull();
+    hub.checkRuns[0].conclusion = "failure";
+    expect(await blocker()).toContain("test (failed)");
+    ran("test", "success");
+    Object.assign(hub.checkRuns[2], during(4, 5));
+    expect(await blocker()).toBeNull();
+  });
+
+  test.each(["behind", "draft", "unknown"])(
+    "that are hidden have not passed in the state %s",
+    async (mergeableState) => {
+      const { ran, blocker } = await openPullRequest({
+        protection: ["test"],
+        forbidden: ["check-runs"],
+        mergeableState,
+      });
+      ran("test", "failure");
+      expect(await blocker()).toContain("test (hidden from the token)");
+    },
+  );
+
+  test.each([
+    [{ protection: ["test"] }, {}],
+    [{}, { required_checks: ["test*"] }],
+  ])("that are hidden are not vouched for by a status that passed: %o %o", async (state, settings) => {
+    const { hub, pull, ran, blocker } = await openPullRequest({ ...state, forbidden: ["check-runs"] }, settings);
+    hub.statuses.push({ sha: pull.head, context: "test", state: "success" });
+    ran("test", "failure");
+    expect(await blocker()).toContain("(hidden from the token)");
   });
 
   test("may be skipped or neutral, unless forge.required_checks names them", async () => {

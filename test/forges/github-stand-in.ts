@@ -43,6 +43,8 @@ export async function githubStandIn() {
     forbidden: [] as Array<"check-runs" | "status">,
     /** Classic protection does not bind an administrator. */
     isAdmin: false,
+    /** Shown in place of what the checks alone would give. */
+    mergeableState: undefined as string | undefined,
     /** With a key, the token is that of this App's installation. */
     appKey: undefined as KeyObject | undefined,
     appPermissions: { contents: "write", pull_requests: "write", checks: "read", statuses: "read" } as object,
@@ -82,7 +84,7 @@ export async function githubStandIn() {
   function showInFull(pull) {
     const shown = show(pull);
     const isClean = hasPassed(shown.head.sha, [...hub.protection, ...hub.ruleset]);
-    return { ...shown, mergeable_state: isClean ? "clean" : "blocked" };
+    return { ...shown, mergeable_state: hub.mergeableState ?? (isClean ? "clean" : "blocked") };
   }
   const commitOf = (sha: string) => ({
     commit: { message: inBare("log", "-1", "--format=%B", sha) },

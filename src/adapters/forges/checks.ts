@@ -20,10 +20,10 @@ export function findMergeBlocker(
     const isOwn = alsoRequired.includes(wanted);
     const found = checks.filter(({ name }) => matchesCheck(name, wanted));
     if (found.length === 0 && !hidden) return [`${wanted} (absent)`];
-    if (found.length === 0) return isOwn || hidden?.isBlocking ? [`${wanted} (hidden from the token)`] : [];
-    return found
-      .filter(({ state }) => state !== "passed" && (isOwn || state !== "skipped"))
-      .map(({ name, state }) => `${name} (${state})`);
+    const failing = found.filter(({ state }) => state !== "passed" && (isOwn || state !== "skipped"));
+    if (failing.length > 0 || !hidden) return failing.map(({ name, state }) => `${name} (${state})`);
+    const isInDoubt = (isOwn && mayBeHidden(wanted, checks)) || (hidden.isBlocking && required.includes(wanted));
+    return isInDoubt ? [`${wanted} (hidden from the token)`] : [];
   });
   if (unmet.length === 0) return null;
   const names = oneLine(listOf([...new Set(unmet)]), 450);
@@ -40,8 +40,13 @@ export function listSkippedChecks({ required, checks }: ReviewsAndChecks): strin
   return [...new Set(skipped.map(({ name }) => oneLine(name, 160)))];
 }
 
+/** Whether `wanted` may stand for a check that is not among those that the token can see. */
+export function mayBeHidden(wanted: string, seen: readonly CheckResult[]): boolean {
+  return wanted.includes("*") || !seen.some(({ name }) => name === wanted);
+}
+
 /** Only `*` is special: the names of checks are full of brackets and slashes. */
-export function matchesCheck(name: string, pattern: string): boolean {
+function matchesCheck(name: string, pattern: string): boolean {
   const [first = "", ...rest] = pattern.split("*");
   const last = rest.pop();
   if (last === undefined || !name.startsWith(first)) return name === pattern;

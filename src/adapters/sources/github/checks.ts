@@ -4,18 +4,19 @@ import { parseCheckState } from "../../forges/checks.ts";
 import type { RepositoryApi } from "../../forges/repository-api.ts";
 import { listRequiredChecks } from "./rules.ts";
 
-const CheckRuns = z
-  .object({
-    check_runs: z.array(
-      z.object({
-        id: z.number(),
-        name: z.string(),
-        conclusion: z.string().nullable(),
-        app: z.object({ id: z.number() }).nullish(),
-      }),
-    ),
-  })
-  .transform(({ check_runs }) => check_runs);
+/** Any other state, such as `behind` or `draft`, is shown in place of `blocked` and says nothing of the checks. */
+const MERGEABLE_STATES = ["clean", "unstable", "has_hooks"];
+
+const CheckRun = z.object({
+  id: z.number(),
+  name: z.string(),
+  conclusion: z.string().nullable(),
+  started_at: z.string().nullish(),
+  completed_at: z.string().nullish(),
+  app: z.object({ id: z.number() }).nullish(),
+});
+type CheckRun = z.infer<typeof CheckRun>;
+const CheckRuns = z.object({ check_runs: z.array(CheckRun) }).transform(({ check_runs }) => check_runs);
 const Statuses = z
   .object({ statuses: z.array(z.object({ context: z.string(), state: z.string() })) })
   .transform(({ statuses }) =>
@@ -36,7 +37,7 @@ export async function readChecks(
   if (forbidden.length === 0) return { required, checks };
   // Trying the merge is no test, because classic protection lets an administrator's token past a failed check.
   const { mergeable_state } = await api.call(Mergeability, `/pulls/${number}`);
-  return { required, checks, hidden: { isBlocking: mergeable_state === "blocked" || mergeable_state === "unknown" } };
+  return { required, checks, hidden: { isBlocking: !MERGEABLE_STATES.includes(mergeable_state ?? "") } };
 }
 
 /** `forbidden` names the lists that the token may not read. */
@@ -46,12 +47,23 @@ export async function listChecks(
 ): Promise<{ checks: CheckResult[]; forbidden: string[] }> {
   const runs = await api.allUnlessForbidden(CheckRuns, `/commits/${commit}/check-runs`);
   const statuses = await api.allUnlessForbidden(Statuses, `/commits/${commit}/status`);
-  // GitHub drops an earlier run only within one suite, so a cancelled workflow's stays listed beside its successor's.
-  const newest = new Map<string, CheckResult>();
-  for (const { name, conclusion, app } of runs?.toSorted((a, b) => a.id - b.id) ?? [])
-    newest.set(`${app?.id} ${name}`, { name, state: parseCheckState(conclusion) });
+  const current = (runs ?? []).filter((run, _, all) => !all.some((other) => replaces(other, run)));
   return {
-    checks: [...newest.values(), ...(statuses ?? [])],
+    checks: [
+      ...current.map(({ name, conclusion }) => ({ name, state: parseCheckState(conclusion) })),
+      ...(statuses ?? []),
+    ],
     forbidden: [...(runs ? [] : ["check runs"]), ...(statuses ? [] : ["commit statuses"])],
   };
+}
+
+/**
+ * GitHub drops an earlier run only within one suite, so a cancelled or repeated workflow's stays listed beside its
+ * successor's. Runs that overlap in time are not repeats: two workflows may each have a job of one name.
+ */
+function replaces(later: CheckRun, run: CheckRun): boolean {
+  if (later.id <= run.id || later.name !== run.name || later.app?.id !== run.app?.id) return false;
+  const end = run.conclusion ? Date.parse(run.completed_at ?? "") : Number.POSITIVE_INFINITY;
+  const overlaps = Date.parse(later.started_at ?? "") < end;
+  return !overlaps || run.conclusion === "cancelled" || run.conclusion === "stale";
 }

@@ -1,7 +1,7 @@
 import type { GithubForge } from "../../../core/config/sources/github.ts";
 import { type Diagnosis, note, problem } from "../../../core/records/diagnosis.ts";
 import { listOf } from "../../../core/text.ts";
-import { matchesCheck } from "../../forges/checks.ts";
+import { mayBeHidden } from "../../forges/checks.ts";
 import type { RepositoryApi } from "../../forges/repository-api.ts";
 import { listChecks } from "./checks.ts";
 import { UNSIGNED_CURE } from "./merge.ts";
@@ -46,7 +46,7 @@ async function examineChecks(
     !app && forbidden.includes("check runs")
       ? "A fine-grained token cannot read check runs: use a classic token with the scope repo, or sign in with forge.app."
       : `Give it read access to ${listOf(forbidden).replace("check runs", "checks")}.`;
-  const unseen = required_checks.filter((wanted) => !checks.some(({ name }) => matchesCheck(name, wanted)));
+  const unseen = required_checks.filter((wanted) => mayBeHidden(wanted, checks));
   return unseen.length > 0
     ? [problem(TOPIC, `${message}, and forge.required_checks waits to see ${listOf(unseen)} pass.`, cure)]
     : [note(TOPIC, `${message}, so GitHub decides whether the required checks have passed.`, cure)];
