@@ -143,6 +143,8 @@ test.each([
   const thread = world.post("Bug", { role: "CONTRIBUTOR" });
   for (let index = 0; index < 4; index++) world.reply(thread, "Which version?", { login: "Kim", role: "CONTRIBUTOR" });
   await read();
+  // The last posts come again, and keep their roles without another request.
+  expect((await read()).ids).not.toEqual([]);
   expect([...stored.values()].map(({ author_role }) => author_role)).toEqual(["reporter", ...many(4, () => "staff")]);
   expect(world.requests.filter(({ url }) => url.pathname.endsWith("/collaborators"))).toHaveLength(1);
 });

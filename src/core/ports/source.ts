@@ -14,7 +14,7 @@ export type SourceEvent =
   /** It could not be read, or not all of it. The source goes on with its other scopes. */
   | { type: "gap"; scope: string; reason: string; hint: string };
 
-export type KnownItem = Pick<Signal, "source_id" | "thread" | "created_at" | "source_state">;
+export type KnownItem = Pick<Signal, "source_id" | "thread" | "created_at" | "source_state" | "author_role">;
 
 /** What earlier runs have stored about a source. */
 export interface Memory {

@@ -112,7 +112,7 @@ function createSourceMemory(
     ownPosts: (scope) => ownPosts(db, source, scope),
     known: (source_scope) =>
       rowsWhere(db, "signals", { source, source_scope })
-        .select(["source_id", "thread", "created_at", "source_state"])
+        .select(["source_id", "thread", "created_at", "source_state", "author_role"])
         .where("content_hash", "<>", ERASED)
         .execute(),
   };

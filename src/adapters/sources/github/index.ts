@@ -35,7 +35,7 @@ async function* read(repo: Repo, config: GithubSource, memory: Memory): AsyncGen
   const visibility = repositoryVisibility(settings);
   yield { type: "visibility", scope: repo.scope, visibility };
 
-  const markStaff = staffMarker(repo);
+  const markStaff = staffMarker(repo, memory);
   // Discussions are still read when issues fail.
   let firstError: HearsayError | undefined;
   for (const part of enabledParts(settings, config)) {

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
+import type { Memory } from "../../../core/ports/source.ts";
+import type { AuthorRole } from "../../../core/records/signal.ts";
 import { parseSuccess, type Repo } from "./api.ts";
 import { linkedPages } from "./paging.ts";
 
@@ -9,13 +11,25 @@ const People = z.array(z.object({ login: z.string(), permissions: z.object({ pus
  * Marks as staff the authors who may write to the repository, asking at most once. A post's own association is not
  * enough: most tokens see a private member of the organisation as `CONTRIBUTOR` or `NONE`.
  */
-export function staffMarker(repo: Repo): (items: FeedbackItem[]) => Promise<FeedbackItem[]> {
+export function staffMarker(repo: Repo, memory: Memory): (items: FeedbackItem[]) => Promise<FeedbackItem[]> {
   let writers: Set<string> | undefined;
-  return async (items) => {
-    if (items.some(({ author_role }) => author_role === "reporter")) writers ??= new Set(await listWriters(repo));
-    return items.map((item) =>
-      item.author_role === "reporter" && writers?.has(item.author ?? "") ? { ...item, author_role: "staff" } : item,
+  let stored: Map<string | undefined, AuthorRole> | undefined;
+
+  async function isStaff({ source_id, author = "" }: FeedbackItem): Promise<boolean> {
+    // Every run reads the last posts again, which should not cost a request. A sweep judges them all anew.
+    stored ??= new Map(
+      (memory.sweep ? [] : await memory.known(repo.scope)).map((it) => [it.source_id, it.author_role]),
     );
+    if (stored.has(source_id)) return stored.get(source_id) === "staff";
+    writers ??= new Set(await listWriters(repo));
+    return writers.has(author);
+  }
+
+  return async (items) => {
+    const marked: FeedbackItem[] = [];
+    for (const item of items)
+      marked.push(item.author_role === "reporter" && (await isStaff(item)) ? { ...item, author_role: "staff" } : item);
+    return marked;
   };
 }
 
