@@ -3,6 +3,7 @@ import { newId } from "../system/ids.ts";
 import { resolveId } from "./resolve-id.ts";
 import { rowsWhere } from "./rows.ts";
 import type { Db } from "./schema.ts";
+import { type Thread, threadMatch } from "./signals/read.ts";
 
 /** Stores each intent once, however often it is given. Only a withdrawn item gives way to a new draft. */
 export async function enqueue(tx: Db, cluster_id: string, intents: readonly OutboxIntent[], at: string): Promise<void> {
@@ -47,6 +48,15 @@ export interface OutboxFilter {
 export function listOutbox(db: Db, { statuses, ...match }: OutboxFilter = {}): Promise<OutboxItem[]> {
   const query = rowsWhere(db, "outbox", match).selectAll().orderBy("created_at").orderBy("idempotency_key");
   return (statuses ? query.where("status", "in", statuses) : query).execute();
+}
+
+/** The replies in a thread that are not withdrawn, whichever of its posts they answer and whatever problem that is in. */
+export function listRepliesInThread(db: Db, thread: Thread): Promise<OutboxItem[]> {
+  return rowsWhere(db, "outbox", { kind: "reply" })
+    .selectAll()
+    .where("signal_id", "in", rowsWhere(db, "signals", threadMatch(thread)).select("signal_id"))
+    .where("withdrawn_at", "is", null)
+    .execute();
 }
 
 export async function getOutboxItem(db: Db, id: string): Promise<OutboxItem> {

@@ -9,7 +9,7 @@ import type { Project } from "../../domain/project.ts";
 import { threadOf } from "../../domain/reports/threads.ts";
 import type { Leased, Pending, Step, Waiting } from "../../domain/step.ts";
 import { moveCluster } from "../../store/moves.ts";
-import { enqueue, listOutbox } from "../../store/outbox.ts";
+import { enqueue, listOutbox, listRepliesInThread } from "../../store/outbox.ts";
 import type { Db } from "../../store/schema.ts";
 import { stableId } from "../../system/ids.ts";
 import { listAnswerWaits } from "./answer-waits.ts";
@@ -56,8 +56,8 @@ async function makePlans(
     const drafts: OutboxItem[] = [];
     const readers: Signal[] = [];
     for (const reader of recurrence.behind) {
-      const [draft] = await listOutbox(db, { idempotency_key: keyOf(recurrence, reader) });
-      if (draft && !draft.withdrawn_at) drafts.push(draft);
+      const draft = await findDraft(db, recurrence, reader);
+      if (draft) drafts.push(draft);
       else readers.push(reader);
     }
     const unread = drafts.find(({ status }) => status === "waiting");
@@ -73,6 +73,15 @@ async function makePlans(
     }
   }
   return plans;
+}
+
+/** A conversation that spans two channels has a key for each, and either will do. */
+async function findDraft(db: Db, recurrence: Recurrence, reader: Signal): Promise<OutboxItem | undefined> {
+  const [draft] = await listOutbox(db, { idempotency_key: keyOf(recurrence, reader) });
+  if (draft && !draft.withdrawn_at) return draft;
+  return (await listRepliesInThread(db, reader)).find(({ asserts }) =>
+    asserts.some((claim) => claim.fact === "older_version" && claim.task_id === recurrence.fix.task_id),
+  );
 }
 
 function keyOf({ fix }: Recurrence, reader: Signal): string {

@@ -8,13 +8,13 @@ import { autoApprover, isSwitchedOff } from "../../domain/outward/door.ts";
 import { findChangeInGit, releasedFact } from "../../domain/outward/facts.ts";
 import { loadWording, type Wording } from "../../domain/outward/templates.ts";
 import type { Project } from "../../domain/project.ts";
-import { recipients, threadKey, threadOf } from "../../domain/reports/threads.ts";
+import { recipients, threadOf } from "../../domain/reports/threads.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { requireAllowed } from "../../domain/tasks/eligibility.ts";
 import { moveTask } from "../../domain/tasks/move.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
 import { historyOf } from "../../store/moves.ts";
-import { enqueue, listOutbox } from "../../store/outbox.ts";
+import { enqueue, listOutbox, listRepliesInThread } from "../../store/outbox.ts";
 import { regroupingsOf } from "../../store/regroupings.ts";
 import type { Db } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals/read.ts";
@@ -89,10 +89,14 @@ async function untold({ config }: Project, db: Db, task: Task): Promise<Signal[]
   if (isSwitchedOff(config, "reply") || !task.release) return [];
   const drafts = await listOutbox(db, { task_id: task.task_id });
   const drafted = new Set(drafts.flatMap(({ idempotency_key, withdrawn_at }) => (withdrawn_at ? [] : idempotency_key)));
-  const signals = await signalsOf(db, task.cluster_id);
-  // A conversation that spans two channels has a key for each, and either will do.
-  const told = new Set(signals.filter((signal) => drafted.has(keyOf(task, signal))).map(threadKey));
-  return recipients(signals).filter((reporter) => !told.has(threadKey(reporter)));
+  const readers: Signal[] = [];
+  for (const reporter of recipients(await signalsOf(db, task.cluster_id))) {
+    if (drafted.has(keyOf(task, reporter))) continue;
+    // A conversation that spans two channels has a key for each, and either will do.
+    const replies = drafted.size > 0 ? await listRepliesInThread(db, reporter) : [];
+    if (!replies.some(({ task_id }) => task_id === task.task_id)) readers.push(reporter);
+  }
+  return readers;
 }
 
 function keyOf({ task_id }: Task, reporter: Signal): string {
