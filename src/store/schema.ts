@@ -84,6 +84,8 @@ export interface Tables {
   // Replies
   outbox: OutboxItem;
   follow_ups: FollowUp;
+  /** The ids of the signals that a fixed problem had before another was first merged into it. */
+  original_reports: { task_id: string; evidence: string[] };
   answers: AnswerRow;
 
   // Models

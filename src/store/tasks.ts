@@ -75,3 +75,13 @@ export async function forgetVerifications(tx: Db, task_id: string, tag?: string)
   const ofTask = tx.deleteFrom("verifications").where("task_id", "=", task_id);
   await (tag === undefined ? ofTask : ofTask.where("tag", "=", tag)).execute();
 }
+
+/** Only the first list is kept. */
+export async function saveOriginalReports(tx: Db, task_id: string, evidence: string[]): Promise<void> {
+  await insertIfNew(tx, "original_reports", { task_id, evidence });
+}
+
+/** The signals that the task's fix was made for. Undefined if no problem has been merged in since its approval. */
+export async function originalReportsOf(db: Db, task_id: string): Promise<string[] | undefined> {
+  return (await rowsWhere(db, "original_reports", { task_id }).select("evidence").executeTakeFirst())?.evidence;
+}

@@ -97,6 +97,7 @@ export const COLUMNS: Record<keyof Tables, TableClass> = {
 
   outbox: { about: "cluster_id", words: "body error receipt", plain: "kind idempotency_key status asserts" },
   follow_ups: { plain: "relation" },
+  original_reports: { plain: "evidence" },
   answers: { plain: "post_kind shown_since" },
 
   model_calls: { words: "reason answer_text", plain: "purpose model outcome" },

@@ -370,6 +370,12 @@ create table moves (
 );
 create index moves_by_cluster on moves (cluster_id);
 
+create table original_reports (
+  "task_id" text references tasks,
+  "evidence" text not null,
+  primary key (task_id)
+);
+
 create table outbox (
   "outbox_id" text,
   "kind" text not null,

@@ -133,7 +133,8 @@ test("replies to a problem that was merged into a fixed one wait for a person, a
   const loop = await approvedTask({ config: { autonomy: { work: "auto", reply: "auto" } } });
   const { call, run, calls, cluster_id } = loop;
   await loop.merge();
-  loop.clock.jump(60_000);
+  // The order of events must not be read off a clock, which can be set back.
+  loop.clock.jump(-60_000);
   await loop.importRows([{ ...REPORT, ...OTHER }]);
   const [other] = await call("inbox", {});
   const merge = () => call("cluster merge", { cluster_id, others: [other.cluster_id] });

@@ -1,4 +1,5 @@
 import { invalid, refused } from "../../core/errors.ts";
+import { statesFrom } from "../../core/lifecycle.ts";
 import type { Cluster } from "../../core/records/cluster.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { listOf } from "../../core/text.ts";
@@ -7,6 +8,7 @@ import { applyRegrouping, findLastMerge } from "../../store/regroupings.ts";
 import { resolveId } from "../../store/resolve-id.ts";
 import type { Db, Regrouping } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals/read.ts";
+import { saveOriginalReports } from "../../store/tasks.ts";
 import { newId } from "../../system/ids.ts";
 import { createCluster, findOpenTask, refreshFacts } from "./sync-cluster.ts";
 
@@ -34,6 +36,7 @@ export async function mergeClusters(tx: Db, typed: string[], by: Attribution): P
     throw refused("same_cluster", `${listOf(typed)} are already one problem.`, "`hearsay cluster list` shows the ids.");
   }
 
+  await noteOriginalReports(tx, survivor);
   const change = newChange(by);
   for (const from_cluster of merged) {
     const evidence = (await signalsOf(tx, from_cluster)).map((signal) => signal.signal_id);
@@ -42,6 +45,18 @@ export async function mergeClusters(tx: Db, typed: string[], by: Attribution): P
   }
   await refreshFacts(tx, survivor);
   return { ...(await getCluster(tx, survivor)), merged };
+}
+
+/** A fix that is approved already was made without the reports that a merge brings, so replies must tell them apart. */
+async function noteOriginalReports(tx: Db, cluster_id: string): Promise<void> {
+  const { status, task_id } = await getCluster(tx, cluster_id);
+  if (!task_id || !statesFrom("release_ready", "notified").includes(status)) return;
+  const signals = await signalsOf(tx, cluster_id);
+  await saveOriginalReports(
+    tx,
+    task_id,
+    signals.map(({ signal_id }) => signal_id),
+  );
 }
 
 /** Takes signals out of a cluster. Where they are all that a merge brought in, that cluster returns as it was. */

@@ -15,9 +15,9 @@ import { moveTask } from "../../domain/tasks/move.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
 import { historyOf } from "../../store/moves.ts";
 import { enqueue, listOutbox, listRepliesInThread } from "../../store/outbox.ts";
-import { regroupingsOf } from "../../store/regroupings.ts";
 import type { Db } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals/read.ts";
+import { originalReportsOf } from "../../store/tasks.ts";
 import { stableId } from "../../system/ids.ts";
 
 interface Plan {
@@ -108,7 +108,7 @@ async function draftReplies(project: Project, db: Db, task: Task, write: Wording
   if (!release) return [];
   const moves = (await historyOf(db, cluster_id)).filter((move) => move.task_id === task_id);
   const isVerified = moves.findLast(({ to }) => to === "released" || to === "verified")?.to === "verified";
-  const isGuess = await findGuesses(db, cluster_id, moves.find(({ to }) => to === "release_ready")?.at ?? "");
+  const originals = await originalReportsOf(db, task_id);
   return (await untold(project, db, task)).map((reporter) => ({
     kind: "reply",
     idempotency_key: keyOf(task, reporter),
@@ -116,17 +116,9 @@ async function draftReplies(project: Project, db: Db, task: Task, write: Wording
     signal_id: reporter.signal_id,
     body: write(isVerified ? "fixed" : "attested", reporter, release),
     asserts: [{ fact: "in_problem", cluster_id }, releasedFact({ ...task, release })],
-    // The fix was made without these reports, so it is only a guess that it settles them.
-    approved_by: isGuess(reporter) ? null : autoApprover(project.config, "reply"),
+    // That the fix also settles a report which came with a later merge, or after it, is only a guess.
+    approved_by: originals && !originals.includes(reporter.signal_id) ? null : autoApprover(project.config, "reply"),
   }));
-}
-
-/** Tells the reports that merges have brought in since that time, and later ones, which may have joined for their sake. */
-async function findGuesses(db: Db, cluster_id: string, since: string): Promise<(report: Signal) => boolean> {
-  const regroupings = await regroupingsOf(db, [cluster_id]);
-  const merges = regroupings.filter(({ action, at }) => action === "merge" && at > since);
-  const brought = new Set(merges.flatMap(({ evidence }) => evidence));
-  return ({ signal_id, observed_at }) => brought.has(signal_id) || merges.some(({ at }) => observed_at > at);
 }
 
 /** An owner's word for a fix that no test can show. Reporters are asked to confirm it, and nothing calls it verified. */

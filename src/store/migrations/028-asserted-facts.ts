@@ -9,6 +9,7 @@ export const assertedFacts: Migration = () => [
   "alter table tasks add column release_commit text",
   `update tasks set release_commit =
     (select revision from verifications v where v.task_id = tasks.task_id and v.tag = tasks.release)`,
+  "create table original_reports (task_id text primary key references tasks, evidence text not null)",
   "alter table outbox add column withdrawn_at text",
   "alter table outbox add column asserts text not null default '[]'",
   `update outbox set asserts = '[{"fact":"in_problem","cluster_id":"' || cluster_id || '"}' || coalesce(
