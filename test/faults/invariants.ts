@@ -17,9 +17,11 @@ export function watchHolders({ clock }: Scene) {
   const holders = new Map<string, { worker: Worker; until: number }>();
   return (worker: Worker, { at, subject, token, lease }: Boundary) => {
     const now = clock().getTime();
+    // An expired lease may be taken by a step that is no longer due, and so never begins, before the clock is set back.
+    for (const [held, { until }] of holders) if (until <= now) holders.delete(held);
     const last = holders.get(subject);
     if (at === "begin") {
-      expect(Boolean(last?.worker.isAlive && last.until > now), `${TWO_HOLDERS}: a live lease was taken`).toBe(false);
+      expect(Boolean(last?.worker.isAlive), `${TWO_HOLDERS}: a live lease was taken`).toBe(false);
       holders.set(subject, { worker, until: Number(lease.expires_at) });
     }
     if (at === "commit") expect(token, `${TWO_HOLDERS}: an earlier one wrote`).toBe(lease.token);
