@@ -12,9 +12,10 @@ const PAST_THE_LEASE_MS = 61_000;
 const JUMPS_MS = [PAST_THE_LEASE_MS, 25 * 60 * MINUTE, -60 * MINUTE];
 const MOST_WORKERS = 200;
 
-/** No safeguard sees a change that is made between the last look at the facts and the post. */
+/** No safeguard sees a change that is made between the last look and the post, or between the door and the merge. */
 const isAfterLastLook = ({ step, at, name }: Boundary) =>
-  step === "deliver" && (at === "open" || name.startsWith("deliver stored #") || name.includes("POST"));
+  name.startsWith("merge stored #") ||
+  (step === "deliver" && (at === "open" || name.startsWith("deliver stored #") || name.includes("POST")));
 
 /** What an operator does when Hearsay asks: retries what is parked, and looks in the thread for a held reply. */
 async function attend(scene: Scene) {
