@@ -32,6 +32,7 @@ export async function simulate(scene: Scene, fate: Fate, story: string[], restar
   const { deal, dealUpheaval, chance, pick } = fate;
   const { pass, meet } = outages(scene);
   const checkHolders = watchHolders(scene);
+  const workers: Worker[] = [];
   /** Each thaws once the others have passed so many boundaries, or have nothing left to do. */
   const frozen: Array<{ worker: Worker; left: number }> = [];
 
@@ -47,7 +48,8 @@ export async function simulate(scene: Scene, fate: Fate, story: string[], restar
   }
 
   async function meetUpheaval(boundary: Boundary) {
-    const standing = [boundary, ...frozen.map(({ worker }) => worker.boundary)];
+    // Besides the frozen ones, a worker stands still while another thaws.
+    const standing = workers.flatMap((worker) => (worker.isAlive && worker.boundary) || []);
     // At `commit` the worker holds the database.
     const upheaval = boundary.at !== "commit" && !standing.some(isAfterLastLook) && dealUpheaval(boundary);
     if (upheaval && (await upheave(scene, upheaval))) story.push(`${upheaval} at ${boundary.name}`);
@@ -83,6 +85,7 @@ export async function simulate(scene: Scene, fate: Fate, story: string[], restar
 
   for (let started = 0, quiet = false; started < MOST_WORKERS; started++) {
     const [worker, told] = [scene.startWorker(), story.length];
+    workers.push(worker);
     await drive(worker);
     if (worker.isAlive || worker.wasKilled) continue;
     await thaw(true);
