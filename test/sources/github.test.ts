@@ -263,6 +263,19 @@ describe("signing in", () => {
     expect(await send(id)).toEqual(await find(id));
   });
 
+  test("our own reply is not read as feedback while our login is rate-limited", async () => {
+    const { world, read, send, stored } = await stage();
+    const id = world.post("Bug");
+    await read();
+    await send(id);
+    world.state.intercept = ({ url }) =>
+      url.pathname.endsWith("/user") && refuse(429, "Slow", { "retry-after": "600" });
+    expect((await read()).last.type).toBe("gap");
+    world.state.intercept = undefined;
+    expect((await read()).last.type).toBe("complete");
+    expect([...stored.keys()]).toEqual([id]);
+  });
+
   test("a token is examined, and nothing is posted", async () => {
     const { world, source } = await stage();
     expect((await source.examine()).map(({ result }) => result)).toEqual(["ok", "ok", "ok"]);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { blocked } from "../../../core/errors.ts";
+import { blocked, codeOf } from "../../../core/errors.ts";
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import type { KnownItem, Memory, SourceEvent } from "../../../core/ports/source.ts";
 import { request } from "../../../system/http.ts";
@@ -84,15 +84,22 @@ async function fetchOrConfirmDeleted(
   return { found, deleted: isStillReadable ? deleted : [] };
 }
 
+/**
+ * Anyone can write a marker, so a token that may not know its own name must not keep a page from being read. An outage
+ * has to, or our own reply would be stored as feedback.
+ */
+function ignoreUnlessOutage(error: unknown): undefined {
+  if (["rate_limited", "not_connected", "connection_lost"].includes(codeOf(error) ?? "")) throw error;
+}
+
 /** Leaves out our posts. The account may be a maintainer's, so its posts without a marker stay. */
 async function feedbackFilter(repo: Repo, memory: Memory): Promise<(posts: Post[]) => Promise<FeedbackItem[]>> {
   const recorded = await memory.ownPosts(repo.scope);
   let login: string | undefined;
   return async (posts) => {
     const others = posts.filter((post) => !recorded.has(sourceId(post)));
-    // Anyone can write a marker, so not knowing our own name must not keep a page from being read.
     if (repo.service.hasCredentials && others.some(({ body }) => hasMarker(body)))
-      login ??= await ownLogin(repo).catch(() => undefined);
+      login ??= await ownLogin(repo).catch(ignoreUnlessOutage);
     return others
       .filter(({ user, body }) => !(login && user?.login === login && hasMarker(body)))
       .flatMap((post) => toItems(post.number === undefined ? githubComment : githubIssue, post, repo.scope));
