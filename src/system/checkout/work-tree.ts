@@ -51,8 +51,12 @@ export async function readWhenSettled<Reading extends { isEdited: boolean }>(
 ): Promise<Reading> {
   for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; await sleep(SETTLE_MS / 3)) {
     const [since, writtenAt] = [Date.now(), modifiedAt(file)];
+    const head = join(tree.gitDir, "HEAD");
+    const movedAt = modifiedAt(head);
     const reading = await read();
-    if (!reading.isEdited || (modifiedAt(file) === writtenAt && !mayBeGitsWork(tree, writtenAt, since))) return reading;
+    // A reading that spans a checkout may mix two branches, whether or not it finds the file edited.
+    if (modifiedAt(head) !== movedAt || modifiedAt(file) !== writtenAt) continue;
+    if (!reading.isEdited || !mayBeGitsWork(tree, writtenAt, since)) return reading;
   }
   throw blocked(
     "checkout_busy",
