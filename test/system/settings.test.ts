@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { Sessions } from "../../src/http/sessions.ts";
 import { Session } from "../../src/operations/session.ts";
 import { replayEdits } from "../../src/system/checkout/edits.ts";
+import { findWorkTree, readWhenSettled } from "../../src/system/checkout/work-tree.ts";
 import { loadSettings } from "../../src/system/settings.ts";
 import { openProject } from "../support/project.ts";
 import { commit, type Files, folder, git, repository, write } from "../support/repository.ts";
@@ -116,6 +117,18 @@ describe("a checked-out branch changes no setting", () => {
     write(dir, { ".git/index.lock": null });
     git(dir, "checkout", "-qf", "stranger");
     expect(await reading).toEqual(before);
+  });
+
+  test("a reading that a whole checkout falls into is made again", async () => {
+    const { dir, branch } = await project();
+    branch(yaml(THEIRS));
+    git(dir, "checkout", "-q", "main");
+    let readings = 0;
+    const read = async () => {
+      if (++readings === 1) git(dir, "checkout", "-q", "stranger");
+      return { isEdited: false, readings };
+    };
+    expect(await readWhenSettled(findWorkTree(dir), join(dir, "hearsay.yaml"), read)).toMatchObject({ readings: 2 });
   });
 
   test("nor does a config or a store in a subfolder, unless it is the operator's or the target's", async () => {
