@@ -263,13 +263,13 @@ describe("signing in", () => {
     expect(await send(id)).toEqual(await find(id));
   });
 
-  test("our own reply is not read as feedback while our login is rate-limited", async () => {
+  test.each([429, 503])("our own reply is not read as feedback while asking for our login gives %i", async (status) => {
     const { world, read, send, stored } = await stage();
     const id = world.post("Bug");
     await read();
     await send(id);
     world.state.intercept = ({ url }) =>
-      url.pathname.endsWith("/user") && refuse(429, "Slow", { "retry-after": "600" });
+      url.pathname.endsWith("/user") && refuse(status, "Later", { "retry-after": "600" });
     expect((await read()).last.type).toBe("gap");
     world.state.intercept = undefined;
     expect((await read()).last.type).toBe("complete");

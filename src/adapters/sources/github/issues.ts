@@ -85,11 +85,11 @@ async function fetchOrConfirmDeleted(
 }
 
 /**
- * Anyone can write a marker, so a token that may not know its own name must not keep a page from being read. An outage
- * has to, or our own reply would be stored as feedback.
+ * Anyone can write a marker, so a token that may not know its own name must not keep a page from being read. Any other
+ * failure has to, or our own reply would be stored as feedback.
  */
-function ignoreUnlessOutage(error: unknown): undefined {
-  if (["rate_limited", "not_connected", "connection_lost"].includes(codeOf(error) ?? "")) throw error;
+function ignoreRefusal(error: unknown): undefined {
+  if (codeOf(error) !== "no_access") throw error;
 }
 
 /** Leaves out our posts. The account may be a maintainer's, so its posts without a marker stay. */
@@ -99,7 +99,7 @@ async function feedbackFilter(repo: Repo, memory: Memory): Promise<(posts: Post[
   return async (posts) => {
     const others = posts.filter((post) => !recorded.has(sourceId(post)));
     if (repo.service.hasCredentials && others.some(({ body }) => hasMarker(body)))
-      login ??= await ownLogin(repo).catch(ignoreUnlessOutage);
+      login ??= await ownLogin(repo).catch(ignoreRefusal);
     return others
       .filter(({ user, body }) => !(login && user?.login === login && hasMarker(body)))
       .flatMap((post) => toItems(post.number === undefined ? githubComment : githubIssue, post, repo.scope));
