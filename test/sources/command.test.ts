@@ -68,6 +68,11 @@ test.each([
   ["a failure after the end", `${prints({ body: "a" }, cursor(1), END)}; echo broke >&2; exit 3`, /code 3: broke/],
   ["broken JSON", prints(cursor(1), "{oops", { body: "a" }, cursor(2), END), /line 2: not valid JSON/],
   ["a row without text", prints(cursor(1), { id: 1 }, { body: "a" }, cursor(2), END), /line 2: the row has no text/],
+  [
+    "one id for two authors",
+    prints({ id: 1, author: "ada", body: "a" }, cursor(1), { id: 1, author: "bo", body: "b" }, cursor(2), END),
+    /line 3: id 1 is also on line 1, by another author/,
+  ],
   ["a deletion without an id", prints({ body: "a" }, cursor(1), { hearsay: "deleted" }, END), /line 3/],
   ["a hang", `${prints({ body: "a" }, cursor(1))}; sleep 60`, /ran out of time/],
   ["too much output", `${prints({ body: "a" }, cursor(1))}; head -c 17000000 /dev/zero`, /more than 16,000,000/],
