@@ -6,7 +6,7 @@ const FULL = "test/**/*.full.test.ts";
 /** These run a second time, on PostgreSQL: the store, the engine, and a sample of the stages' SQL. */
 const ON_BOTH_DATABASES = [
   "test/{store,engine}/**/*.test.ts",
-  "test/access/clearance.test.ts",
+  "test/access/marker-words.full.test.ts",
   "test/grouping/{digest,query,undo}.test.ts",
   "test/intake/{forget,label-map,secrecy}.test.ts",
   "test/upkeep/forgetting.test.ts",
