@@ -31,6 +31,7 @@ import { assertedFacts } from "./migrations/028-asserted-facts.ts";
 import { connectors } from "./migrations/029-connectors.ts";
 import { fingerprints } from "./migrations/030-fingerprints.ts";
 import { answers } from "./migrations/031-answers.ts";
+import { earlierGuesses } from "./migrations/032-earlier-guesses.ts";
 import type { Migration, Spelling } from "./migrations/migration.ts";
 import type { Db } from "./schema.ts";
 import { insertRows } from "./writing.ts";
@@ -68,6 +69,7 @@ const MIGRATIONS: readonly Migration[] = [
   connectors,
   fingerprints,
   answers,
+  earlierGuesses,
 ];
 
 export const FORMAT: number = MIGRATIONS.length;

@@ -1,4 +1,4 @@
--- The store's tables at format 31, in SQLite's spelling. `npm run snapshots` writes this file from the migrations.
+-- The store's tables at format 32, in SQLite's spelling. `npm run snapshots` writes this file from the migrations.
 
 create table agent_runs (
   "run_id" text,

@@ -1,3 +1,4 @@
+import { DatabaseSync } from "@photostructure/sqlite";
 import { describe, expect, test } from "vitest";
 import { openReplyChannel } from "../../src/domain/outward/replies.ts";
 import { deliverStep } from "../../src/engine/deliver.ts";
@@ -213,6 +214,21 @@ test("the drafts in a store of format 25 get their facts", async () => {
   expect(commit).toBe(git(dir, "rev-parse", `${tag}^{commit}`));
   git(dir, "tag", "--delete", tag);
   expect((await call("outbox show", { outbox_id })).untrue).toBe(`${tag} was deleted`);
+});
+
+test("a merge into a fixed problem is still a guess after an upgrade from format 25", async () => {
+  const { dir, file } = restoreFixture(25);
+  const old = new DatabaseSync(file);
+  const { task_id, cluster_id } = old.prepare(`select * from moves where "to" = 'release_ready'`).get();
+  old
+    .prepare(`insert into regroupings (action, from_cluster, to_cluster, evidence, actor, at, reason, change_id)
+      values ('merge', ?, ?, '[]', 'ada', '2999-01-01T00:00:00.000Z', '', 'g-1')`)
+    .run(cluster_id, cluster_id);
+  old.close();
+  await openProject(dir, { databaseUrl: "" }).call("status", {});
+  const upgraded = new DatabaseSync(file);
+  expect(upgraded.prepare("select * from original_reports").all()).toEqual([{ task_id, evidence: "[]" }]);
+  upgraded.close();
 });
 
 describe("when the target is rewritten", () => {
