@@ -75,7 +75,7 @@ describe("checks", () => {
   test.each(["check-runs", "status"])("are left to GitHub when the token may not read %s", async (list) => {
     const state = { protection: ["test"], forbidden: [list], isAdmin: true };
     const { hub, pull, ran, blocker, doctor } = await openPullRequest(state);
-    expect(await blocker()).toMatch(/test \(hidden from the token\)/);
+    expect(await blocker()).toMatch(/calls the pull request \w+, and .*test \(hidden from the token\)/);
     if (list === "status") hub.statuses.push({ sha: pull.head, context: "test", state: "success" });
     else ran("test", "success");
     expect([await blocker(), await doctor()]).toEqual([null, [like(/^ok/), like(/^note: .*GitHub decides/)]]);

@@ -22,13 +22,14 @@ export function findMergeBlocker(
     if (found.length === 0 && !hidden) return [`${wanted} (absent)`];
     const failing = found.filter(({ state }) => state !== "passed" && (isOwn || state !== "skipped"));
     if (failing.length > 0 || !hidden) return failing.map(({ name, state }) => `${name} (${state})`);
-    const isInDoubt = (isOwn && mayBeHidden(wanted, checks)) || (hidden.isBlocking && required.includes(wanted));
+    const isInDoubt = (isOwn && mayBeHidden(wanted, checks)) || (hidden.heldAs && required.includes(wanted));
     return isInDoubt ? [`${wanted} (hidden from the token)`] : [];
   });
   if (unmet.length === 0) return null;
   const names = oneLine(listOf([...new Set(unmet)]), 450);
+  const state = hidden?.heldAs ? `the forge calls the pull request ${oneLine(hidden.heldAs, 20)}, and ` : "";
   return hidden
-    ? `required checks are not known to have passed: ${names}; \`hearsay doctor\` says how to see them`
+    ? `${state}required checks are not known to have passed: ${names}; \`hearsay doctor\` says how to see them`
     : `required checks have not passed: ${names}`;
 }
 

@@ -30,8 +30,8 @@ export interface ReviewsAndChecks {
   required: string[];
   /** It may be left empty when none is required. */
   checks: CheckResult[];
-  /** Set when the token may not list all the checks. `isBlocking` is the forge's own verdict on the pull request. */
-  hidden?: { isBlocking: boolean };
+  /** Set when the token may not list all the checks. `heldAs` is the forge's word for why it would not merge. */
+  hidden?: { heldAs: string | undefined };
 }
 
 /** `accepted` does not mean merged, since the request may wait in a queue. Read the pull request again to know. */

@@ -36,8 +36,12 @@ export async function readChecks(
   const { checks, forbidden } = await listChecks(api, head);
   if (forbidden.length === 0) return { required, checks };
   // Trying the merge is no test, because classic protection lets an administrator's token past a failed check.
-  const { mergeable_state } = await api.call(Mergeability, `/pulls/${number}`);
-  return { required, checks, hidden: { isBlocking: !MERGEABLE_STATES.includes(mergeable_state ?? "") } };
+  const { mergeable_state = "unknown" } = await api.call(Mergeability, `/pulls/${number}`);
+  return {
+    required,
+    checks,
+    hidden: { heldAs: MERGEABLE_STATES.includes(mergeable_state) ? undefined : mergeable_state },
+  };
 }
 
 /** `forbidden` names the lists that the token may not read. */
