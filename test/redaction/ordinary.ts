@@ -3,7 +3,7 @@ export const ORDINARY = `
 Broken since 3f786850e387550fdab836ed7e6dc881de23001b in 10.0.19045.3803 on 2026-10-20 09:00:00 +0800
 git clone git@github.com:owner/name.git, or ssh://deploy@example.com/srv/app
 ssh -p 2222 deploy@example.com
-250-AUTH XOAUTH2 PLAIN, then net user ada /delete and adduser ada sudo
+250-AUTH XOAUTH2 PLAIN, then net user ada /delete and adduser ada sudo, adduser -D app1 or adduser pi i2c
 Palabra clave: configuraciones, enclave: sgx2build
 Password for 'https://example.com': ¶fatal: Authentication failed
 npm i react@18.2.0 @types/node@latest; icon@2x.png is blurry

@@ -69,7 +69,7 @@ export const POSITION_RULES: readonly Rule[] = [
     // Commands whose password follows the user's name, and Redis's `AUTH`. `AUTH XOAUTH2` names a method.
     name: "password",
     pattern: new RegExp(
-      String.raw`\b(?:(?:net user|add_?user|(?:change|set)_password|authenticate_user) [\w.@-]{1,64}|AUTH(?: [a-z]{1,32})?) ${ARGUMENT}`,
+      String.raw`\b(?:(?:net user|add_user|(?:change|set)_password|authenticate_user) [\w.@-]{1,64}|AUTH(?: [a-z]{1,32})?) ${ARGUMENT}`,
       "g",
     ),
     accepts: (secret) => /[a-z]/.test(secret) && !/^\w+=/.test(secret) && looksLikePassword(secret),
