@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { shellQuote } from "../../src/system/process.ts";
+import { testProject } from "../support/project.ts";
 import { standIn } from "../support/stand-in.ts";
 import { sourceContract } from "./contract.ts";
 import { readOnce, sourceOf } from "./read-once.ts";
@@ -68,11 +69,6 @@ test.each([
   ["a failure after the end", `${prints({ body: "a" }, cursor(1), END)}; echo broke >&2; exit 3`, /code 3: broke/],
   ["broken JSON", prints(cursor(1), "{oops", { body: "a" }, cursor(2), END), /line 2: not valid JSON/],
   ["a row without text", prints(cursor(1), { id: 1 }, { body: "a" }, cursor(2), END), /line 2: the row has no text/],
-  [
-    "one id for two authors",
-    prints({ id: 1, author: "ada", body: "a" }, cursor(1), { id: 1, author: "bo", body: "b" }, cursor(2), END),
-    /line 3: id 1 is also on line 1, by another author/,
-  ],
   ["a deletion without an id", prints({ body: "a" }, cursor(1), { hearsay: "deleted" }, END), /line 3/],
   ["a hang", `${prints({ body: "a" }, cursor(1))}; sleep 60`, /ran out of time/],
   ["too much output", `${prints({ body: "a" }, cursor(1))}; head -c 17000000 /dev/zero`, /more than 16,000,000/],
@@ -88,4 +84,18 @@ test.each([
 test("a failure does not repeat the token", async () => {
   const { gaps } = await read('echo "bad $DESK" >&2; false', {}, { token_env: "DESK" }, { DESK: "made-up" });
   expect(gaps).toEqual([expect.stringContaining("bad [DESK]")]);
+});
+
+test("a report under another author's id is a gap in every run, and overwrites nothing", async () => {
+  const [first, second] = [
+    { id: 7, author: "ada", body: "Export hangs" },
+    { id: 7, author: "bo", body: "Theme resets" },
+  ];
+  const run = `if grep -q '"cursor":null'; then ${prints(first, cursor(1))}; fi; ${prints(second, cursor(2), END)}`;
+  const { call } = testProject({ sources: [{ kind: "command", name: "desk", run }] });
+  for (const _ of ["first", "second"])
+    expect((await call("collect", {})).failures).toMatchObject([
+      { reason: expect.stringMatching(/id 7 for two authors/) },
+    ]);
+  expect(await call("signal list", {})).toMatchObject([{ author: "ada", verbatim_excerpt: "Export hangs" }]);
 });

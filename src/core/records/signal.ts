@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { plainLine } from "../control-characters.ts";
-import { Instant, Status, UNKNOWN } from "./common.ts";
+import { Instant, Status } from "./common.ts";
 
 export const Kind = z.enum(["bug_candidate", "feature_request", "question", "other"]);
 export type Kind = z.infer<typeof Kind>;
@@ -124,12 +124,3 @@ export function nameKey(name: string): string {
 
 /** The content hash of an erased signal. The empty row stays, so that an old export cannot bring the text back. */
 export const ERASED = "erased";
-
-/** Names that many people share, or that a service gives to a deleted account. */
-const NO_NAME = new Set([UNKNOWN, "anonymous", "anon", "guest", "ghost", "deleted user", "n/a", "-", "匿名"]);
-
-/** What tells one author from another. Undefined for a name that does not. */
-export function authorKey(author: string | undefined): string | undefined {
-  const key = nameKey(author ?? UNKNOWN).replace(/\s+/g, " ");
-  return NO_NAME.has(key) ? undefined : key;
-}

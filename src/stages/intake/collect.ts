@@ -1,6 +1,6 @@
 import type { ConfiguredSource } from "../../adapters/sources/configured.ts";
 import { isStorageFault } from "../../core/disk-errors.ts";
-import { codeOf, HearsayError, messageOf } from "../../core/errors.ts";
+import { codeOf, HearsayError, invalid, messageOf } from "../../core/errors.ts";
 import type { Memory, SourceEvent } from "../../core/ports/source.ts";
 import { ERASED } from "../../core/records/signal.ts";
 import { oneLine } from "../../core/text.ts";
@@ -11,7 +11,9 @@ import { eraseSignals, liftErasure } from "../../store/signals/erase.ts";
 import { narrowVisibility } from "../../store/signals/intake.ts";
 import { ownPosts, readCursor, sourceState, updateSource, writeCursors } from "../../store/sources.ts";
 import { redact } from "../../system/redaction/index.ts";
-import { storeItems } from "./store-items.ts";
+import { listUnderAnothersId } from "./id-claims.ts";
+import { prepareItem } from "./prepare.ts";
+import { storePrepared } from "./store-items.ts";
 
 interface Gap {
   source: string;
@@ -131,10 +133,21 @@ async function storePage(
   const items = page.items
     .filter(({ source_id = "" }) => !own.has(source_id))
     .map((item) => ({ ...item, visibility: config.visibility ?? item.visibility }));
+  const prepared = await Promise.all(items.map(prepareItem));
+  // A service gives out its own ids, but the operator's program may give one twice.
+  const clashing = config.kind === "command" ? await listUnderAnothersId(store.db, prepared) : [];
   if (items.length > 0) {
     const ids = items.flatMap(({ source_id }) => source_id ?? []);
     await store.transaction((tx) => liftErasure(tx, scope, ids));
-    for (const outcome of await storeItems(project, items)) counts[outcome === "id_taken" ? "unchanged" : outcome]++;
+    const sound = prepared.filter((item) => !clashing.includes(item));
+    for (const outcome of await storePrepared(project, sound)) counts[outcome === "id_taken" ? "unchanged" : outcome]++;
+  }
+  if (clashing[0]) {
+    throw invalid(
+      "id_taken",
+      `The program printed the id ${oneLine(clashing[0].source_id, 24)} for two authors.`,
+      "Give each report its own id. The cursor stays before it, so nothing is lost.",
+    );
   }
   await store.transaction(async (tx) => {
     counts.deleted += await eraseSignals(tx, scope, page.deleted ?? []);

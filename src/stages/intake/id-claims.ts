@@ -202,3 +202,15 @@ function takenBySignal(stored: Contest["stored"], isOtherAuthor: boolean): strin
   const whose = isOtherAuthor ? "by another author" : "which says something else";
   return `belongs to ${stored?.signal_id}, ${whose}; ${cure}, or pass --overwrite if it is the same report`;
 }
+
+/** For a source that may print an id again to edit it: the items whose id is a stored or earlier item's by another author. */
+export async function listUnderAnothersId(db: Db, items: readonly PreparedItem[]): Promise<PreparedItem[]> {
+  const context = { inOneFile: false, read: createKeywordReader() };
+  const stored = [...(await findStored(db, items))];
+  const holders = new Map(stored.map(([identity, signal]) => [identity, versionOfSignal(signal)]));
+  return items.filter((item) => {
+    const [holder, version] = [holders.get(identityKey(item)), versionOfItem(item)];
+    if (!holder) holders.set(identityKey(item), version);
+    return holder && findDifference(holder, version, context) === "author";
+  });
+}

@@ -1,4 +1,5 @@
-import { authorKey } from "../../core/records/signal.ts";
+import { UNKNOWN } from "../../core/records/common.ts";
+import { nameKey } from "../../core/records/signal.ts";
 import { WEEK_MS } from "../../core/time/period.ts";
 import type { KeywordReader } from "../../domain/reports/keywords.ts";
 import type { SignalRow } from "../../store/schema.ts";
@@ -20,12 +21,19 @@ export interface Version {
 /** Why two rows with one id are two reports: they have different authors, or say different things. */
 export type Difference = "author" | "text";
 
+/** Names that many people share, or that a service gives to a deleted account. */
+const NO_NAME = new Set([UNKNOWN, "anonymous", "anon", "guest", "ghost", "deleted user", "n/a", "-", "匿名"]);
 /** Any two complaints may share these stems. */
 const COMPLAINT_STEMS = new Set(["not", "bug", "error", "fail", "crash", "problem", "issu", "work", "wrong", "broken"]);
 const COMPARED_CHARACTERS = 2000;
 /** The share of the shorter text's words that the other must have. */
 const ALIKE = 0.5;
 const NEARLY_EQUAL = 0.8;
+
+export function authorKey(author: string | undefined): string | undefined {
+  const key = nameKey(author ?? UNKNOWN).replace(/\s+/g, " ");
+  return NO_NAME.has(key) ? undefined : key;
+}
 
 export function versionOfItem(item: PreparedItem): Version {
   return {

@@ -30,7 +30,10 @@ const HOUR_MS = 3_600_000;
 
 /** Redacts and stores feedback, and says what became of each item. What is new or changed awaits `classifyPending`. */
 export async function storeItems(project: Project, items: readonly FeedbackItem[]): Promise<Outcome[]> {
-  const prepared = await Promise.all(items.map(prepareItem));
+  return storePrepared(project, await Promise.all(items.map(prepareItem)));
+}
+
+export async function storePrepared(project: Project, prepared: readonly PreparedItem[]): Promise<Outcome[]> {
   const versions = new LatestVersions();
   for (const [position, item] of prepared.entries()) versions.note(item, position);
   const marked = prepared.map((item, position) => versions.mark(item, position));

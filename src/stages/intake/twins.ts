@@ -1,6 +1,6 @@
-import { authorKey } from "../../core/records/signal.ts";
 import { digest } from "../../system/ids.ts";
 import { identityKey, type PreparedItem } from "./prepare.ts";
+import { authorKey } from "./same-report.ts";
 
 type Origin = { file: number; otherCells?: string | undefined };
 

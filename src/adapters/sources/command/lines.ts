@@ -1,6 +1,4 @@
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
-import { authorKey } from "../../../core/records/signal.ts";
-import { oneLine } from "../../../core/text.ts";
 import { AmbiguousDate, dateReader } from "../../files/dates.ts";
 import type { RawRecord } from "../../files/entry.ts";
 import { toFeedbackRows } from "../../files/index.ts";
@@ -16,14 +14,10 @@ export type OutputLine =
   | { type: "end" }
   | { type: "fault"; reason: string };
 
-/** By id: who wrote the first report that had it, and on which line. */
-type Writers = Map<string, { author: string; line: number }>;
-
 const fault = (line: number, reason: string): OutputLine => ({ type: "fault", reason: `line ${line}: ${reason}` });
 
 export function* parseOutput(output: string, scope: string): Generator<OutputLine> {
   const context = { source: "command", scope, readDate: dateReader("UTC", undefined), replyRoots: new Map() };
-  const writers: Writers = new Map();
   const lines = output.split("\n");
   for (const [index, text] of lines.entries()) {
     const line = index + 1;
@@ -32,22 +26,8 @@ export function* parseOutput(output: string, scope: string): Generator<OutputLin
     if ("fault" in entry) yield fault(line, entry.fault);
     else if ("skipped" in entry) continue;
     else if ("hearsay" in entry.record) yield parseControlLine(entry.record, line);
-    else yield* parseItemLine(entry.record, line, context).map((parsed) => refuseTakenId(parsed, line, writers));
+    else yield* parseItemLine(entry.record, line, context);
   }
-}
-
-/** The same id again is an edit. By another author it is another report, which would overwrite the first. */
-function refuseTakenId(parsed: OutputLine, line: number, writers: Writers): OutputLine {
-  if (parsed.type !== "item") return parsed;
-  const [id, author] = [parsed.item.source_id, authorKey(parsed.item.author)];
-  if (!id || !author) return parsed;
-  const first = writers.get(id) ?? { author, line };
-  writers.set(id, first);
-  if (first.author === author) return parsed;
-  return fault(
-    line,
-    `id ${oneLine(id, 24)} is also on line ${first.line}, by another author; give each report its own id`,
-  );
 }
 
 function parseControlLine(record: RawRecord, line: number): OutputLine {
