@@ -33,7 +33,7 @@ const GRANTS: Array<[Role[], string]> = [
   [["reviewer"], "task review"],
   [
     ["worker", "reviewer", "releaser", "maintenance"],
-    "prove, verify, task prove, lesson prove, case discover, doctor, serve, worker, run, retry",
+    "prove, eval proof, verify, task prove, lesson prove, case discover, doctor, serve, worker, run, retry",
   ],
   [["releaser"], "task publish, task merge, task release, task rollback, task link"],
   [["notifier"], "outbox edit, outbox approve, outbox mark-sent, outbox cancel"],
@@ -61,6 +61,7 @@ export const LOCAL_ONLY = [
   "mcp",
   "doctor",
   "eval",
+  "eval proof",
   "import",
   "backup",
   "restore",

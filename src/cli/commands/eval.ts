@@ -4,6 +4,7 @@ import type { Commands } from "../command.ts";
 import { EXIT } from "../exit-codes.ts";
 import { section, table } from "../terminal/layout.ts";
 import { cyan, dim, yellow } from "../terminal/style.ts";
+import { presentPastFixes } from "../views/past-fixes.ts";
 
 type Scores = ResultOf<"eval">;
 
@@ -101,5 +102,14 @@ export const evalCommands: Commands = {
       ),
     ],
     exitCode: ({ unmatched }) => (unmatched.length > 0 ? EXIT.partial : EXIT.done),
+  },
+  "eval proof": {
+    summary: "Replay this repository's latest fixes through the proof",
+    flags: {
+      "--last <n>": "how many fixes (default: 10)",
+      "--head <rev>": "look back from this commit (default: HEAD)",
+    },
+    examples: ["hearsay eval proof", "hearsay eval proof --last 30 --json"],
+    present: ({ fixes }) => presentPastFixes(fixes),
   },
 };

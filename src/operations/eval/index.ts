@@ -14,6 +14,7 @@ import { openStore } from "../../store/store.ts";
 import { copyVectors } from "../../store/vectors.ts";
 import { createScratch, removeScratch } from "../../system/scratch.ts";
 import { operation, Text } from "../operation.ts";
+import { evalProof } from "./proof.ts";
 
 /** Screens as an import does, in a store that is thrown away, and with no model to spend on. */
 function scratchClassifier(project: Project): Classify {
@@ -75,4 +76,5 @@ export const evalOperations = {
       };
     },
   }),
+  "eval proof": evalProof,
 };

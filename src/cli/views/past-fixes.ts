@@ -1,0 +1,49 @@
+import { count, shortCommit } from "../../core/text.ts";
+import type { ResultOf } from "../../operations/index.ts";
+import { indent, lines, next, type Part, screenWidth, table, truncate } from "../terminal/layout.ts";
+import { bold, dim, outcome, yellow } from "../terminal/style.ts";
+
+type Replay = ResultOf<"eval proof">["fixes"][number];
+
+export function presentPastFixes(fixes: readonly Replay[]): Part[] {
+  if (fixes.length === 0)
+    return [
+      "No recent commit both says that it fixes something, and changes source and tests. A shallow clone needs `git fetch --unshallow`.",
+    ];
+  const rows = fixes.map((fix) => [
+    shortCommit(fix.commit),
+    outcome(fix.verdict),
+    `${(fix.duration_ms / 1000).toFixed(0)}s`,
+    describeFix(fix),
+  ]);
+  const unclear = fixes.find(({ verdict, suspicions }) => verdict !== "pass" || suspicions.length > 0);
+  const commit = unclear && shortCommit(unclear.commit);
+  return [
+    table(rows, ["commit", "verdict", "time", "fix"]),
+    summarize(fixes),
+    commit && next(`hearsay prove --base ${commit}^ --head ${commit} --logs`),
+  ];
+}
+
+function describeFix({ subject, reasons, suspicions }: Replay): string {
+  const line = (code: string, message: string): string =>
+    `${code} ${dim(truncate(message.replace(/\s+/g, " "), Math.max(20, screenWidth() - 40 - code.length)))}`;
+  return lines(
+    truncate(subject, screenWidth() - 36),
+    ...reasons.map(({ code, message }) => indent(line(code, message))),
+    ...suspicions.map(({ code, message }) => indent(`${yellow("suspicion")} ${line(code, message)}`)),
+  );
+}
+
+function summarize(fixes: readonly Replay[]): string {
+  const passed = fixes.filter(({ verdict }) => verdict === "pass").length;
+  const asking = fixes.filter(
+    ({ reasons }) => reasons.length > 0 && reasons.every(({ code }) => code === "expectation_changed"),
+  ).length;
+  const suspected = fixes.filter(({ suspicions }) => suspicions.length > 0).length;
+  return lines(
+    bold(`${passed} of ${count(fixes.length, "fix", "fixes")} passed.`),
+    asking > 0 && `${asking} stopped only at a changed expectation, to which a maintainer can agree.`,
+    suspected > 0 && `${suspected} drew a suspicion.`,
+  );
+}
