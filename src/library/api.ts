@@ -2,6 +2,7 @@
 import type { PlanRun } from "../core/cases/plan.ts";
 import type { Forge as ForgePort } from "../core/ports/forge.ts";
 import type { Proof } from "../core/records/evidence.ts";
+import type { WAIVABLE } from "../core/waivers.ts";
 
 export type { CaseResult, PlanRun, PlanVerdict } from "../core/cases/plan.ts";
 export { type ErrorKind, HearsayError } from "../core/errors.ts";
@@ -44,6 +45,12 @@ export interface ProveOptions extends CallOptions {
   head?: string;
   /** The patch adds something, so its test may fail on the base for lack of it. */
   feature?: boolean;
+  /** False: the patch claims no fix, so only check that nothing broke. */
+  fix?: boolean;
+  /** Codes of `blocked` reasons that an owner agrees to. The proof goes on past them, and keeps its verdict. */
+  waive?: Array<(typeof WAIVABLE)[number]>;
+  /** Why, with `waive`. */
+  reason?: string;
   /** False: reuse nothing from earlier proofs. */
   cache?: boolean;
 }

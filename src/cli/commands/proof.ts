@@ -1,3 +1,4 @@
+import { verdictAfterWaivers } from "../../core/waivers.ts";
 import type { Commands } from "../command.ts";
 import { EXIT, EXIT_FOR_VERDICT } from "../exit-codes.ts";
 import { yellow } from "../terminal/style.ts";
@@ -11,11 +12,19 @@ export const proofCommands: Commands = {
       "--base <rev>": "the branch or commit that the patch starts from (required)",
       "--head <rev>": "the patch (default: HEAD)",
       "--feature": "the patch adds something, so its test may fail on the base for lack of it",
+      "--no-fix": "the patch fixes nothing (docs, a refactoring, dependencies): only check that nothing broke",
+      "--waive <code>...": "as an owner, agree to a blocked reason that asks for a person, such as expectation_changed",
+      "--reason <text>": "with --waive: why",
       "--markdown <file>": "also write the evidence to this file, as Markdown",
       "--logs": "show the end of each command's log",
       "--no-cache": "run the base's tests, even if an earlier proof has",
     },
-    examples: ["hearsay prove --base main", "hearsay prove --base main --head add-export --feature"],
+    examples: [
+      "hearsay prove --base main",
+      "hearsay prove --base main --head add-export --feature",
+      "hearsay prove --base main --no-fix",
+      'hearsay prove --base main --waive expectation_changed --reason "The old test pinned the bug"',
+    ],
     present: (proof, { logs }) => [
       logs === true && presentLogs(proof.checks),
       presentProof(proof),
@@ -24,7 +33,7 @@ export const proofCommands: Commands = {
     files: {
       markdown: async (proof) => (await import("../views/evidence-markdown.ts")).proofAsMarkdown(proof, proof.notes),
     },
-    exitCode: ({ verdict }) => EXIT_FOR_VERDICT[verdict],
+    exitCode: (proof) => EXIT_FOR_VERDICT[verdictAfterWaivers(proof)],
   },
   verify: {
     summary: "Run the project's end-to-end cases on the working tree",

@@ -58,6 +58,21 @@ export interface ProvenTest {
   suite?: string;
 }
 
+/** What a patch says of itself: it fixes a bug, adds a feature, or only breaks nothing. */
+export type ProofClaim = "bug" | "feature" | "none";
+
+/** An existing test that the patch edits, so that it expects something else. */
+export interface ChangedExpectation {
+  id: string;
+  /** Where the lines are: the test's file, or a snapshot, fixture or helper that it uses. */
+  file: string;
+  /** The new version of a `corrected` test fails on the old source. That of a `loosened` one does not. */
+  kind: "corrected" | "loosened";
+  /** A few old and new lines, capped in size, with secrets removed. Either may be empty. */
+  before: string;
+  after: string;
+}
+
 export interface Proof extends Judgement {
   base: string;
   head: string;
@@ -66,6 +81,11 @@ export interface Proof extends Judgement {
   tests: ProvenTest[];
   /** The files of `head` that make up the regression test, which is run again in the release. */
   test_files: string[];
+  /** With `none`, a pass says that nothing broke, and proves no fix. */
+  claim?: ProofClaim;
+  changed_expectations?: ChangedExpectation[];
+  /** The reasons that `prove --waive` set aside. They stay in `reasons`, and in the verdict. */
+  waived?: Array<{ code: string; reason: string }>;
 }
 
 /** An owner's named exception for one head. It lets the task go on, and is never shown as a pass. */

@@ -15,6 +15,7 @@ export const TOOLS: readonly ToolSpec[] = [
       base: "The commit or branch that the change starts from.",
       head: "The commit or branch that has the change.",
       feature: "It adds behaviour, so its test need not load at the base.",
+      fix: "False if it fixes nothing. Then a pass only says that nothing broke.",
     },
   }),
   tool({

@@ -1,13 +1,18 @@
 import { z } from "zod";
-import type { Proof } from "../../core/records/evidence.ts";
-import { shortCommit } from "../../core/text.ts";
+import { BadInput } from "../../core/errors.ts";
+import type { Proof, ProofClaim, Reason } from "../../core/records/evidence.ts";
+import { authorize } from "../../core/roles.ts";
+import { listOf, shortCommit } from "../../core/text.ts";
+import { isWaivable, reasonsAfterWaivers, WAIVABLE } from "../../core/waivers.ts";
 import { sandboxForCaller } from "../../domain/sandbox.ts";
 import { proofCacheDir } from "../../system/cache.ts";
 import type { Git } from "../../system/git/git.ts";
 import { Workbench } from "../../system/git/workbench.ts";
 import { readPolicy } from "../../system/policy.ts";
+import { shellQuote } from "../../system/process.ts";
+import type { Settings } from "../../system/settings.ts";
 import { prove } from "../../verify/proof/prove.ts";
-import { Flag, operation, Text } from "../operation.ts";
+import { Flag, operation, ShortText, Text } from "../operation.ts";
 import { mergeBase, repositoryAt } from "../repository.ts";
 
 export const proofOperations = {
@@ -18,9 +23,18 @@ export const proofOperations = {
       base: z.string("name the commit that the patch starts from, such as main").pipe(Text),
       head: Text.default("HEAD"),
       feature: Flag,
+      fix: z.boolean().default(true),
+      waive: z
+        .array(z.enum(WAIVABLE, `only a reason that asks for a person can be waived: ${listOf(WAIVABLE, "or")}`))
+        .max(20)
+        .default([]),
+      reason: ShortText.optional(),
       cache: z.boolean().default(true),
     }),
     async run(input, session, actor): Promise<Proof & { notes: string[] }> {
+      const kind = claimOf(input);
+      const waivers = waiversOf(input);
+      if (waivers.length > 0) authorize(actor, "waive");
       const settings = await session.settings();
       const sandbox = await sandboxForCaller(settings, actor);
       const git = await repositoryAt(settings.root);
@@ -38,13 +52,46 @@ export const proofOperations = {
       const proof = await Workbench.use(git, (bench) =>
         prove(
           { bench, policy, sandbox, cacheDir, signal: session.signal, progress },
-          { base, head, kind: input.feature ? "feature" : "bug" },
+          { base, head, kind, waived: input.waive },
         ),
       );
-      return { ...proof, notes };
+      if (kind === "none") notes.push("No fix was claimed, and none is proven: this only checks that nothing broke.");
+      const waived = waivers.filter(({ code }) => proof.reasons.some((reason) => reason.code === code));
+      const judged = { ...proof, waived, notes };
+      return session.remote ? judged : { ...judged, reasons: withWaiveCommand(judged, settings) };
     },
   }),
 };
+
+function claimOf({ feature, fix }: { feature: boolean; fix: boolean }): ProofClaim {
+  if (feature && !fix) throw new BadInput("fix: a patch that claims nothing cannot be a `feature`", "fix");
+  if (feature) return "feature";
+  return fix ? "bug" : "none";
+}
+
+function waiversOf({ waive, reason }: { waive: string[]; reason?: string }): NonNullable<Proof["waived"]> {
+  if (reason === undefined) {
+    if (waive.length > 0) throw new BadInput("reason: missing; say why you agree", "reason");
+    return [];
+  }
+  if (waive.length === 0) throw new BadInput("waive: missing; name the code that the reason is for", "waive");
+  return [...new Set(waive)].map((code) => ({ code, reason }));
+}
+
+/** Ends the last reason that asks for a person with the command that agrees to all of them, for this head only. */
+function withWaiveCommand(proof: Proof, { isNamed, configFile }: Settings): Reason[] {
+  const { base, head, claim = "bug", reasons, verdict } = proof;
+  const last = reasonsAfterWaivers(proof).findLast(isWaivable);
+  if (verdict === "fail" || !last) return reasons;
+  const words = [
+    ...["hearsay", "prove", "--base", shortCommit(base), "--head", shortCommit(head)],
+    ...{ bug: [], feature: ["--feature"], none: ["--no-fix"] }[claim],
+    ...(isNamed ? ["--config", configFile] : []),
+    ...[...new Set(reasons.filter(isWaivable).map(({ code }) => code))].flatMap((code) => ["--waive", code]),
+  ];
+  const message = `${last.message}\nAn owner agrees with: ${words.map(shellQuote).join(" ")} --reason "..."`;
+  return reasons.map((reason) => (reason === last ? { ...reason, message } : reason));
+}
 
 async function hasUncommittedWork(git: Git, head: string): Promise<boolean> {
   if (head !== (await git.findCommit("HEAD"))) return false;

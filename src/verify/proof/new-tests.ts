@@ -1,4 +1,4 @@
-import type { ProvenTest, Reason } from "../../core/records/evidence.ts";
+import type { ProofClaim, ProvenTest, Reason } from "../../core/records/evidence.ts";
 import type { Suite } from "./detect.ts";
 import type { JudgementBuilder } from "./judgement-builder.ts";
 import { because } from "./reasons.ts";
@@ -15,8 +15,6 @@ import type { RepeatableRun, SuiteRuns } from "./suite-runs.ts";
 
 /** Further runs of each side. A test that is a coin toss survives all six runs once in 64 proofs. */
 const REPEATS = 2;
-
-export type ChangeKind = "bug" | "feature";
 
 /** One of the patch's tests, on the old source and on the fix. */
 interface Candidate {
@@ -40,7 +38,7 @@ const WEAK_REDS = ["redByReading", "redByAbsence", "redByTestError", "redUnseen"
 export async function judgeNewTests(
   builder: JudgementBuilder,
   allRuns: readonly SuiteRuns[],
-  { kind, isComplete }: { kind: ChangeKind; isComplete: boolean },
+  { kind, isComplete }: { kind: ProofClaim; isComplete: boolean },
 ): Promise<ProvenTest[]> {
   const candidates = allRuns.flatMap(listCandidates);
   const withResult = (...wanted: CandidateResult[]): Candidate[] =>
@@ -54,6 +52,16 @@ export async function judgeNewTests(
   const failing = newWithResult("notGreen").map((test) => test.green);
   const unexplained = crashes.filter(({ file }) => !failing.some((test) => test.file === file));
   builder.addReasonIfAny([...failing, ...unexplained], because.notGreen);
+  if (kind === "none") {
+    const skipped = newWithResult("notRun").filter((test) => test.red.outcome === "passed");
+    builder.addReasonIfAny(
+      skipped.map((test) => test.green),
+      because.notRun,
+    );
+    const isUntested = allRuns.some(({ after }) => withOutcome(after.results, "passed").length === 0);
+    if (isUntested && !builder.unwaivedReason) builder.addReason(because.nothingPassed());
+    return newWithResult("notGreen").map((test) => provenTest(test.suite, "candidate", test.red, test.green));
+  }
   for (const { suite, red, green } of allRuns) {
     const regression = withResult("regression").filter((test) => test.suite === suite);
     if (red && !builder.unwaivedReason) await repeatToFindFlaky(regression, { red, green }, kind);
@@ -101,7 +109,7 @@ function listCandidates({ suite, before, after, red, green, affectedFiles }: Sui
   });
 }
 
-function classifyCandidate({ red, green }: Candidate, kind: ChangeKind): CandidateResult {
+function classifyCandidate({ red, green }: Candidate, kind: ProofClaim): CandidateResult {
   if (green.outcome === "failed") return "notGreen";
   if (green.outcome === "flaky" || red.outcome === "flaky") return "flaky";
   if (green.outcome !== "passed") return "notRun";
@@ -117,7 +125,7 @@ function classifyCandidate({ red, green }: Candidate, kind: ChangeKind): Candida
 async function repeatToFindFlaky(
   tests: Candidate[],
   sides: Record<"red" | "green", RepeatableRun>,
-  kind: ChangeKind,
+  kind: ProofClaim,
 ): Promise<void> {
   for (let round = 0; round < REPEATS; round++) {
     for (const side of ["red", "green"] as const) {

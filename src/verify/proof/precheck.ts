@@ -1,3 +1,4 @@
+import type { ProofClaim } from "../../core/records/evidence.ts";
 import type { Platform } from "../../core/records/task.ts";
 import { isProtected } from "../../system/policy.ts";
 import { findChangedScripts } from "../runners/npm.ts";
@@ -13,7 +14,7 @@ const PLATFORM_NAMES: Partial<Record<NodeJS.Platform, string>> = { darwin: "maco
 /** Chooses the suites, and adds the reasons that the diff alone shows, before any of the patch's code runs. */
 export async function precheckPatch(
   builder: JudgementBuilder,
-  { base, head, platform }: { base: string; head: string; platform?: Platform },
+  { base, head, kind, platform }: { base: string; head: string; kind: ProofClaim; platform?: Platform },
 ): Promise<{ suites: Suite[]; patch: Patch }> {
   const { bench, policy } = builder.context;
   const here = PLATFORM_NAMES[process.platform] ?? process.platform;
@@ -27,7 +28,7 @@ export async function precheckPatch(
 
   const configs = selectSuitesForChange(listSuiteConfigs(policy.checks), paths);
   recordSkippedSuites(builder, configs, head, "the patch touches none of its paths");
-  if (configs.length === 0) throw new CannotContinue(because.noSuite());
+  if (configs.length === 0 && kind !== "none") throw new CannotContinue(because.noSuite());
   const suites = await Promise.all(configs.map((config) => requireSuite(builder, config, base)));
 
   const files = { base: await treeAt(bench.git, base), head: await treeAt(bench.git, head), changed: paths };

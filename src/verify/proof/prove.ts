@@ -1,21 +1,21 @@
-import type { Proof, ProvenTest, Reason } from "../../core/records/evidence.ts";
+import type { Proof, ProofClaim, ProvenTest, Reason } from "../../core/records/evidence.ts";
 import type { Platform } from "../../core/records/task.ts";
 import type { ProofContext } from "../context.ts";
 import { runOnBase } from "./base-run.ts";
 import { treeAt } from "./detect.ts";
 import { checkForGaming } from "./gaming.ts";
 import { JudgementBuilder } from "./judgement-builder.ts";
-import { type ChangeKind, judgeNewTests } from "./new-tests.ts";
+import { judgeNewTests } from "./new-tests.ts";
 import { judgeOldTests } from "./old-tests.ts";
 import { precheckPatch } from "./precheck.ts";
 import { runRequired } from "./required.ts";
 import { runSuiteOnPatch, type SuiteRuns } from "./suite-runs.ts";
 
-/** The claim that `head` fixes a bug of `base`, or adds a feature to it. */
+/** The claim that `head` fixes a bug of `base`, adds a feature to it, or only breaks nothing. */
 export interface Claim {
   base: string;
   head: string;
-  kind: ChangeKind;
+  kind: ProofClaim;
   platform?: Platform;
   /** Reason codes that do not stop the proof. They stay in the result, and in its verdict. */
   waived?: readonly string[];
@@ -25,7 +25,7 @@ export interface Claim {
 
 /**
  * Tests a claim: a test of the patch's fails on the old source because of behaviour and passes on the fix, the
- * base's own tests still pass, and so do the required checks.
+ * base's own tests still pass, and so do the required checks. The claim `none` needs no such test.
  */
 export async function prove(context: ProofContext, claim: Claim): Promise<Proof> {
   const { base, head, kind } = claim;
@@ -56,5 +56,5 @@ export async function prove(context: ProofContext, claim: Claim): Promise<Proof>
     .filter(({ role, file }) => role === "regression" && paths.has(file))
     .map(({ file }) => file);
   const testFiles = new Set([...regressionFiles, ...allRuns.flatMap((runs) => runs.testFiles)]);
-  return { ...builder.build(), base, head, suspicions, tests, test_files: [...testFiles].sort() };
+  return { ...builder.build(), base, head, claim: kind, suspicions, tests, test_files: [...testFiles].sort() };
 }

@@ -123,6 +123,8 @@ export const because = {
     "test_not_run",
     "These were skipped or gave no result. Remove any skip, and anything that ends the process early:",
   ),
+  nothingPassed: (): Reason =>
+    unobserved("test_not_run", "No test passes, so nothing shows that the patch is harmless. Mend the suite first."),
   flaky: listingReason(
     unobserved,
     "flaky",
