@@ -8,8 +8,28 @@ test.for([
   [{ "pyproject.toml": "[project]\ndependencies = []", "src/cart.py": "" }, "PYTHONPATH=src:. pytest", undefined],
   [{ "requirements-dev.txt": "six" }, ".venv/bin/pytest", "pip install pytest -r requirements-dev.txt"],
   [{ "pyproject.toml": "[project.optional-dependencies]\ntest = ['six']" }, ".venv/bin/pytest", "-e '.[test]'"],
-  [{ "uv.lock": "", "pyproject.toml": "[dependency-groups]\ntest = []" }, "uv run", "uv sync --frozen --group test"],
-  [{ "poetry.lock": "" }, "poetry run pytest", "poetry install"],
+  [
+    { "uv.lock": "", "pyproject.toml": "[dependency-groups]\ntest = []" },
+    ".venv/bin/pytest",
+    "uv sync --frozen --group test",
+  ],
+  [{ "poetry.lock": "" }, ".venv/bin/pytest", "poetry install"],
+  [{ "setup.py": "" }, ".venv/bin/pytest", "pip install pytest -e ."],
+  [
+    {
+      "pyproject.toml": "[dependency-groups]\ndev = [{ include-group = 'a' }]\na = ['six', { include-group = 'dev' }]",
+    },
+    ".venv/bin/pytest",
+    "pip install pytest six",
+  ],
+  [
+    {
+      "tox.ini":
+        "[testenv]\nextras = cli\ndeps =\n  six>=1 # old\n  py27: mock\n  -r a.txt\ncommands = x\n[testenv:b]\ndeps = b",
+    },
+    ".venv/bin/pytest",
+    "pip install pytest 'six>=1' -e '.[cli]'",
+  ],
 ] as const)("detects the environment of %j", async ([files, command, setup]) => {
   expect(await findSuite(treeOf({ ...files, "tests/test_cart.py": "" }), { cwd: "." }, undefined)).toMatchObject({
     runner: { name: "pytest" },

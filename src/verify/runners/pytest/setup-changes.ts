@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { findChangedPrograms } from "../expand-command.ts";
 import type { PatchFiles, Tree } from "../runner.ts";
-import { readPyproject, valueAt } from "./environment.ts";
 import { isTestModule, isTestPath } from "./paths.ts";
+import { readPyproject, valueAt } from "./pyproject.ts";
 
 const RUNNER_CONFIG = /(^|\/)(\.?pytest\.(ini|toml)|tox\.(ini|toml)|noxfile\.py|(site|user)customize\.py)$/;
 /** What Python would import in place of the runner, or take for an installed plugin. */
