@@ -5,7 +5,7 @@ const { join } = require("node:path");
 const folder = process.env.HEARSAY_RUN;
 const { stringify } = JSON;
 
-/** @type {{ runner: string, root: string, only?: string[], watched: string[], nodeOptions: string, shims: string }} */
+/** @type {{ root: string, only?: string[], watched: string[], nodeOptions: string, shims: string }} */
 const settings = JSON.parse(readFileSync(join(folder, "settings.json"), "utf8"));
 
 const isWanted = (file) => settings.only?.includes(file) ?? true;

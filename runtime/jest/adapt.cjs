@@ -3,7 +3,7 @@ const { join } = require("node:path");
 const changeFlags = require("../javascript/flags.cjs");
 const { settings, stopPreloading } = require("../javascript/run.cjs");
 
-module.exports = function adapt(home) {
+exports.onStart = function onStart(home) {
   stopPreloading();
   require("./filter.cjs").version = Number.parseInt(require(join(home, "package.json")).version, 10);
   const has = (flag) => process.argv.some((arg) => arg.split("=")[0] === flag);

@@ -9,7 +9,7 @@ const { observe, tampered } = require("../javascript/observe.cjs");
 const { isWanted, claimReport, stopPreloading } = require("../javascript/run.cjs");
 const recordResults = require("./results.cjs");
 
-module.exports = function adapt(home) {
+exports.onStart = function onStart(home) {
   changeFlags(["--parallel", "-p", "--bail", "-b", "--watch", "-w"], ["--no-parallel", "--no-bail"]);
   const Mocha = require(["lib/mocha.cjs", "lib/mocha.js"].map((file) => join(home, file)).find(existsSync));
   const { loadFilesAsync, run } = Mocha.prototype;

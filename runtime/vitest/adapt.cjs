@@ -3,7 +3,9 @@ const { join } = require("node:path");
 const changeFlags = require("../javascript/flags.cjs");
 const { stopPreloading } = require("../javascript/run.cjs");
 
-module.exports = function adapt() {
+exports.onStart = function onStart() {
+  // Makes Vitest refuse `.only`.
+  process.env.CI = "true";
   stopPreloading();
   const hasReporter = process.argv.some((arg) => /^--reporters?\b/.test(arg));
   const reporters = [...(hasReporter ? [] : ["default"]), join(__dirname, "reporter.mjs")];

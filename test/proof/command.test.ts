@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { Git } from "../../src/system/git/git.ts";
 import { detectChecks } from "../../src/verify/proof/detect.ts";
 import { commitWithDonorTests } from "../../src/verify/proof/graft.ts";
-import { nodeRunner } from "../../src/verify/runners/node/index.ts";
+import { nodeRunner } from "../../src/verify/runners/javascript/index.ts";
 import { cli } from "../support/cli.ts";
 import { commit, folder, git, repository, write } from "../support/repository.ts";
 import { FIX, HONEST, manifest, onBench, START } from "./playlist.ts";
@@ -44,7 +44,9 @@ test("checks are detected through scripts and lockfiles", async () => {
     setup: "npm ci",
   });
   expect(await detect(START)).toEqual({ runner: "node", command: "node --test", setup: undefined });
-  expect(await detect({ "package.json": manifest({ test: "ava" }) })).toBeUndefined();
+  expect(await detect({ "package.json": manifest({ test: "kcd-scripts test" }) })).toMatchObject({
+    runner: "javascript",
+  });
 });
 
 test("a runner can graft the tests inside a source file", async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Files } from "../support/repository.ts";
-import { manifest, player, proven, type Scenario, summary, tests } from "./playlist.ts";
+import { player, proven, type Scenario, summary, tests } from "./playlist.ts";
 
 export type Row = [name: string, expected: string, patch: Files, scenario?: Scenario];
 
@@ -13,4 +13,4 @@ export function expectVerdicts(rows: Row[]) {
 
 export const oldFile = (...lines: string[]) => ({ "test/player.test.js": tests(...lines) });
 export const source = (parts) => ({ "lib/player.js": player(parts) });
-export const UNKNOWN_RUNNER = { "package.json": manifest({ test: "./own-runner" }), "test/player.test.js": "" };
+export const UNKNOWN_RUNNER = { "package.json": "{}", "test/player.test.js": "" };

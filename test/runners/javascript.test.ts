@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { ALL_RUNNERS } from "../../src/verify/runners/index.ts";
-import { nodeRunner } from "../../src/verify/runners/node/index.ts";
+import { nodeRunner } from "../../src/verify/runners/javascript/index.ts";
 import { run } from "./javascript.ts";
 import { treeOf } from "./trial.ts";
 

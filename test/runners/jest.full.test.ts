@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { jestRunner } from "../../src/verify/runners/jest/index.ts";
+import { jestRunner } from "../../src/verify/runners/javascript/index.ts";
 import { EXPECTATIONS, manifest, PLAYER, packages, run, surprises } from "./javascript.ts";
 
 const tests = (body: string) => `const assert = require("node:assert");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { jestRunner } from "../../src/verify/runners/jest/index.ts";
+import { jestRunner } from "../../src/verify/runners/javascript/index.ts";
 import { manifest, setupChanges } from "./javascript.ts";
 
 test("set-up includes package.json's settings and added mocks of packages, but not versions", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { mochaRunner } from "../../src/verify/runners/mocha/index.ts";
+import { mochaRunner } from "../../src/verify/runners/javascript/index.ts";
 import { proven, summary } from "../proof/playlist.ts";
 import { manifest, PLAYER, packages, run, surprises } from "./javascript.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { mochaRunner } from "../../src/verify/runners/mocha/index.ts";
+import { mochaRunner } from "../../src/verify/runners/javascript/index.ts";
 import { manifest, setupChanges } from "./javascript.ts";
 
 test("set-up includes what .mocharc loads", async () => {

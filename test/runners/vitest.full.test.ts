@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { vitestRunner } from "../../src/verify/runners/vitest/index.ts";
+import { vitestRunner } from "../../src/verify/runners/javascript/index.ts";
 import { EXPECTATIONS, packages, run, surprises } from "./javascript.ts";
 import { project } from "./vitest-project.ts";
 

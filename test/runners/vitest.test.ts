@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { vitestRunner } from "../../src/verify/runners/vitest/index.ts";
+import { vitestRunner } from "../../src/verify/runners/javascript/index.ts";
 import { setupChanges } from "./javascript.ts";
 import { project } from "./vitest-project.ts";
 

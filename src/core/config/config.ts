@@ -11,7 +11,7 @@ import { Dollars, Text } from "./values.ts";
 
 const Autonomy = z.enum(["auto", "ask", "off"]).default("ask");
 
-const RUNNERS = ["node", "vitest", "jest", "mocha", "pytest", "go", "cargo", "junit", "tap"] as const;
+const RUNNERS = ["javascript", "node", "vitest", "jest", "mocha", "pytest", "go", "cargo", "junit", "tap"] as const;
 export type RunnerName = (typeof RUNNERS)[number];
 
 const MOST_SUITES = 200;

@@ -39,6 +39,8 @@ export interface Report {
   fileErrors: Map<string, Failure>;
   /** Signs that assertions could not fail, each worded as a sentence without its full stop. */
   tampering: string[];
+  /** Whole sentences on what the run left out or could not see, such as guards that were off. They reach the proof. */
+  notes?: string[];
 }
 
 export interface RunRequest {

@@ -1,36 +1,44 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { RunnerName } from "../../../core/config/config.ts";
+import { pathToFileURL } from "node:url";
+import { packageFile } from "../../../system/package-files.ts";
 import { shellQuote } from "../../../system/process.ts";
 import type { Runner, RunRequest } from "../runner.ts";
 
-export interface Instruments {
-  runner: RunnerName;
-  /** A file for every Node process of the command to load first. */
-  preload: string;
-  flags?: readonly string[];
-  /** Shell lines that run whenever the command calls `node`. The real one is `$node`, and its flags are `$options`. */
-  shim: string;
-}
-
 /** Adds to the environment and leaves the command alone, so as to reach Node through any script or package manager. */
-export async function instrument(
-  { command, root, scratch, env, ...request }: RunRequest,
-  { runner, preload, flags = [], shim }: Instruments,
-): ReturnType<Runner["prepare"]> {
+export async function instrument({
+  command,
+  root,
+  scratch,
+  env,
+  ...request
+}: RunRequest): ReturnType<Runner["prepare"]> {
   const shims = join(scratch, "bin");
-  const nodeOptions = [`--require ${JSON.stringify(preload)}`, ...flags].join(" ");
+  const nodeOptions = [
+    `--require ${JSON.stringify(packageFile("runtime", "javascript", "preload.cjs"))}`,
+    `--test-reporter=${pathToFileURL(packageFile("runtime", "node", "reporter.mjs"))}`,
+    "--test-reporter-destination=stderr",
+  ].join(" ");
   const [only, watched] = [request.only, request.watched].map((paths) => paths?.map((path) => join(root, path)));
-  await writeFile(join(scratch, "settings.json"), JSON.stringify({ runner, root, only, watched, nodeOptions, shims }));
+  await writeFile(join(scratch, "settings.json"), JSON.stringify({ root, only, watched, nodeOptions, shims }));
   await mkdir(shims);
-  const script = `#!/bin/sh
-node=$(PATH=${shellQuote(env.PATH ?? "")}; command -v node) || { echo "node: not found" >&2; exit 127; }
-[ -n "$HEARSAY_RUN" ] || exec "$node" "$@"
-options=${shellQuote(nodeOptions)}
-${shim}
-exec "$node" "$@"
-`;
-  await writeFile(join(shims, "node"), script, { mode: 0o755 });
+  await writeFile(join(shims, "node"), nodeShim(env.PATH ?? "", nodeOptions), { mode: 0o755 });
   const NODE_OPTIONS = `${nodeOptions} ${env.NODE_OPTIONS ?? ""}`;
   return { command, env: { ...env, NODE_OPTIONS, PATH: `${shims}:${env.PATH}`, HEARSAY_RUN: scratch } };
+}
+
+/** Sends `node --test` to its launcher, and restores NODE_OPTIONS, which scripts often set afresh. */
+function nodeShim(path: string, nodeOptions: string): string {
+  return `#!/bin/sh
+node=$(PATH=${shellQuote(path)}; command -v node) || { echo "node: not found" >&2; exit 127; }
+[ -n "$HEARSAY_RUN" ] || exec "$node" "$@"
+for arg; do
+  if [ "$arg" = --test ]; then
+    HEARSAY_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= exec "$node" ${shellQuote(packageFile("runtime", "node", "launch.cjs"))} "$@"
+  fi
+done
+options=${shellQuote(nodeOptions)}
+case $NODE_OPTIONS in *"$options"*) ;; *) export NODE_OPTIONS="$options $NODE_OPTIONS" ;; esac
+exec "$node" "$@"
+`;
 }

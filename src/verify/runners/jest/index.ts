@@ -1,19 +1,18 @@
-import { toolRunner } from "../javascript/tool.ts";
+import type { Tool } from "../javascript/tool.ts";
 import type { Manifest } from "../npm.ts";
-import type { Runner } from "../runner.ts";
 
 /** Babel's config counts, because Jest compiles tests and source with it. */
 const CONFIG =
   /(^|\/)((jest([.-][\w-]+)?[.-](config|preset)|babel\.config)(\.[\w-]+)?\.([cm]?[jt]s|json)|\.babelrc(\.\w+)?|\.swcrc)$/;
 
-export const jestRunner: Runner = toolRunner({
+export const jest: Tool = {
   name: "jest",
   defaultCommand: "npx --no-install jest",
   program: /(^|\/)jest(\.js)?$/,
   manifestKeys: ["jest", "babel"],
   isConfig: (path) => CONFIG.test(path),
   loadsImplicitly: mocksPackage,
-});
+};
 
 /** Jest puts such a mock in place of the package in every test. */
 function mocksPackage(path: string, { dependencies, devDependencies }: Manifest): boolean {

@@ -1,28 +1,30 @@
-// Loaded first in every Node process of the test command. It acts only in those that run a test file.
+// node:test is part of Node, so any script may use it. Its reporter travels in NODE_OPTIONS.
 const { executionAsyncResource } = require("node:async_hooks");
 const fs = require("node:fs");
 const { sep } = require("node:path");
-const { isMainThread } = require("node:worker_threads");
+const { settings, isWanted, note, claimReport, stopPreloading } = require("../javascript/run.cjs");
 
-if (isMainThread && process.env.HEARSAY_RUN && process.argv[1]) guardTestProcess(process.argv[1]);
-
-function guardTestProcess(file) {
-  const { settings, isWanted, note, claimReport, stopPreloading } = require("../javascript/run.cjs");
-  const isRunnersChild = process.env.NODE_TEST_CONTEXT !== undefined;
-  const isProjectScript = file.startsWith(settings.root + sep) && !file.includes(`${sep}node_modules${sep}`);
-  if (!isRunnersChild && (!isProjectScript || process.execArgv.includes("--test"))) return;
+/** In a process that node:test has started for one file. */
+exports.onTestFile = function onTestFile(file) {
   // A command that calls Node by its full path bypasses the launcher, so unwanted files are stopped here.
-  if (isRunnersChild && !isWanted(file)) process.exit(0);
+  if (!isWanted(file)) process.exit(0);
+  fs.writeSync(1, `${require("./file-marker.cjs")}${file}\n`);
+  stopPreloading();
+  delete process.env.HEARSAY_RUN;
+  // Claiming the report here keeps test code from getting it. Only the parent process records results.
+  claimReport();
+  guardTests(file);
+  guardEvents(require("../javascript/observe.cjs").tampered);
+};
 
+/** In a process of no known tool. One of the project's own scripts may be a test file. */
+exports.onScript = function onScript(file) {
+  const isOwn = file.startsWith(settings.root + sep) && !file.includes(`${sep}node_modules${sep}`);
+  if (isOwn && !process.execArgv.includes("--test")) guardTests(file);
+};
+
+function guardTests(file) {
   const { observe, tampered } = require("../javascript/observe.cjs");
-  if (isRunnersChild) {
-    fs.writeSync(1, `${require("./file-marker.cjs")}${file}\n`);
-    stopPreloading();
-    delete process.env.HEARSAY_RUN;
-    // Claiming the report here keeps test code from getting it. Only the parent process records results.
-    claimReport();
-    guardEvents(tampered);
-  }
   const describeError = require("../javascript/describe-error.cjs");
   process.on("uncaughtExceptionMonitor", (error) => note({ kind: "crash", file, error: describeError(error) }));
   // Until its first `await`, the current resource is the running test.
