@@ -39,6 +39,8 @@ export interface Judgement {
   checks: Check[];
   /** The matching cases, where any were run. */
   plan?: PlanRun;
+  /** Sentences on what was left out or could not be seen. They do not change the verdict. */
+  notes?: string[];
 }
 
 export type TestOutcome = "passed" | "failed" | "skipped" | "flaky" | "absent";

@@ -15,6 +15,7 @@ export class CannotContinue extends Error {
 export class JudgementBuilder {
   readonly context: ProofContext;
   readonly checks: Check[] = [];
+  readonly #notes = new Set<string>();
   readonly #reasons: Reason[] = [];
   readonly #waived: readonly string[];
 
@@ -30,6 +31,10 @@ export class JudgementBuilder {
 
   addReason(reason: Reason): void {
     if (!this.#reasons.some(({ message }) => message === reason.message)) this.#reasons.push(reason);
+  }
+
+  addNotes(notes: readonly string[] = []): void {
+    for (const note of notes) this.#notes.add(note);
   }
 
   addReasonIfAny<Item>(items: readonly Item[], reason: (items: readonly Item[]) => Reason): void {
@@ -59,6 +64,11 @@ export class JudgementBuilder {
     const decisiveFirst = this.#reasons.toSorted(
       (a, b) => Number(b.verdict === verdict) - Number(a.verdict === verdict),
     );
-    return { verdict, reasons: decisiveFirst, checks: this.checks };
+    return {
+      verdict,
+      reasons: decisiveFirst,
+      checks: this.checks,
+      ...(this.#notes.size > 0 && { notes: [...this.#notes] }),
+    };
   }
 }

@@ -53,6 +53,7 @@ export class SuiteCheckout {
       throw new CannotContinue(mayLackDownloads ? withOfflineHint(reason) : reason);
     }
     checks.push(check);
+    this.#builder.addNotes(report.notes);
     if (setup.length > 0) {
       const tracked = new Set(await context.bench.git.listFiles(grafted));
       this.#testsAreBuilt ||= report.files.some((file) => !tracked.has(file));
