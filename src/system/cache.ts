@@ -16,7 +16,7 @@ export function userCacheDir(name: string): string {
   return join(isAbsolute(named) ? named : join(homedir(), ".cache"), "hearsay", name);
 }
 
-/** Where proofs keep the test results of base commits. The sandbox hides it. */
+/** Where proofs keep set-ups, and the test results of base commits. The sandbox hides it. */
 export function proofCacheDir(): string {
   return userCacheDir("proofs");
 }

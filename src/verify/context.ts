@@ -8,7 +8,7 @@ export interface ProofContext {
   bench: Workbench;
   policy: Policy;
   sandbox: Sandbox;
-  /** Where the test results of base commits are cached. Without it, the base's tests are run in every proof. */
+  /** Where set-ups and the test results of base commits are cached. Without it, they last as long as `bench`. */
   cacheDir?: string;
   /** With this, tests and cases run against a published release, and the source is taken away. */
   artefact?: Artefact;

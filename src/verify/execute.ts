@@ -32,6 +32,7 @@ export async function execute(
   progress(`Running ${subject.name}`);
   const { command, env } = prepared ?? { command: subject.command, env: untrustedEnvironment() };
   const { timeout } = policy.checks;
+  const { home, overlays } = bench.placeOf(dir);
   const ran = await sandbox.run(
     {
       argv: shell(command),
@@ -40,7 +41,7 @@ export async function execute(
       signal,
       timeoutMs: Math.min(timeoutMs, milliseconds(timeout)),
     },
-    { profile, home: bench.home, writable: scratch ? [dir, scratch] : [dir], readable: bench.objectDirs },
+    { profile, home, overlays, writable: scratch ? [dir, scratch] : [dir], readable: bench.objectDirs },
   );
   const result = toCheckResult(ran);
   const metLimit = ran.ending === "timed_out" && timeoutMs >= milliseconds(timeout);

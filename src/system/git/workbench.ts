@@ -2,6 +2,7 @@ import { copyFile, mkdir, readFile, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { codeOf } from "../../core/errors.ts";
 import type { GitIdentity } from "../../core/roles.ts";
+import type { Overlay } from "../sandbox/types.ts";
 import { createScratch, removeScratch } from "../scratch.ts";
 import { Git, splitOnNul } from "./git.ts";
 
@@ -19,6 +20,13 @@ export interface CommitRequest {
   author?: GitIdentity;
 }
 
+/** A checkout, and what goes with it in a sandbox. */
+export interface Place {
+  dir: string;
+  home: string;
+  overlays?: readonly Overlay[];
+}
+
 /**
  * A disposable repository outside the project. It borrows the project's objects and keeps new ones to itself, so
  * patches are committed, merged and checked out here without touching the user's repository.
@@ -29,10 +37,12 @@ export class Workbench {
   readonly git: Git;
   /** The object folders that a checkout reads from. */
   readonly objectDirs: readonly string[];
-  /** The home folder of what runs here in a sandbox, so that a set-up's downloads serve the checks. */
+  /** The home folder in a sandbox, for every checkout that has none of its own. */
   readonly home: string;
-  readonly #projectGitDir: string;
+  readonly projectGitDir: string;
   readonly #objectFormat: string;
+  readonly #places = new Map<string, Place>();
+  readonly #cleanups: Array<() => Promise<void>> = [];
   #names = 0;
 
   private constructor(dir: string, projectGitDir: string, objectFormat: string) {
@@ -40,7 +50,7 @@ export class Workbench {
     this.home = join(dir, "home");
     this.git = new Git(join(dir, "repository.git"), WITHOUT_USER_CONFIG);
     this.objectDirs = [join(projectGitDir, "objects"), join(this.git.dir, "objects")];
-    this.#projectGitDir = projectGitDir;
+    this.projectGitDir = projectGitDir;
     this.#objectFormat = objectFormat;
   }
 
@@ -53,8 +63,24 @@ export class Workbench {
       await bench.#createRepository(bench.git.dir, "bare");
       return await work(bench);
     } finally {
+      for (const cleanup of bench.#cleanups) await cleanup();
       await removeScratch(bench.dir);
     }
+  }
+
+  onRemoved(cleanup: () => Promise<void>): void {
+    this.#cleanups.push(cleanup);
+  }
+
+  placeOf(dir: string): Place {
+    return this.#places.get(dir) ?? { dir, home: this.home };
+  }
+
+  /** Gives a checkout a home of its own, so that its code cannot change the packages of another. */
+  separate(dir: string): Place {
+    const place = { dir, home: this.path("home") };
+    this.#places.set(dir, place);
+    return place;
   }
 
   async #createRepository(dir: string, shape: "bare" | "checkout"): Promise<void> {
@@ -63,7 +89,7 @@ export class Workbench {
     const gitDir = shape === "bare" ? dir : join(dir, ".git");
     const borrowed = this.objectDirs.filter((objects) => objects !== join(gitDir, "objects"));
     await writeFile(join(gitDir, "objects/info/alternates"), `${borrowed.join("\n")}\n`);
-    await copyFile(join(this.#projectGitDir, "shallow"), join(gitDir, "shallow")).catch((error: unknown) => {
+    await copyFile(join(this.projectGitDir, "shallow"), join(gitDir, "shallow")).catch((error: unknown) => {
       if (codeOf(error) !== "ENOENT") throw error;
     });
   }

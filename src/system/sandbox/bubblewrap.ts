@@ -1,11 +1,11 @@
-import { readlinkSync, statSync } from "node:fs";
+import { mkdirSync, readlinkSync, statSync } from "node:fs";
 import { packageFile } from "../package-files.ts";
 import { isInside } from "../paths.ts";
 import type { ProcessRequest } from "../process.ts";
 import { proxyVariables } from "./gateway.ts";
 import { followAll } from "./links.ts";
 import { findProgram } from "./toolchains.ts";
-import type { SandboxView } from "./types.ts";
+import type { Overlay, SandboxView } from "./types.ts";
 
 // The folders are listed one by one. With `/` mounted, even read-only, the host's Unix sockets in /run, /var and /tmp
 // would be usable.
@@ -56,10 +56,18 @@ export function inBubblewrap(request: ProcessRequest, view: SandboxView): Proces
     ...(network === "all" ? ["--share-net"] : []),
     ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/var/tmp"],
     ...buildMountArguments({ ...view, readable }),
+    ...(view.overlays ?? []).flatMap(mountOverlay),
     // Through a shell, so that a missing program is exit 127 here as it is anywhere else.
     ...["--chdir", request.cwd, "--", ...(bridge ?? ["/bin/sh", "-c", 'exec "$@"', "sh"]), ...request.argv],
   ];
   return { ...request, argv, env: { ...request.env, TMPDIR: "/tmp", ...(gateway && proxyVariables(PROXY_PORT)) } };
+}
+
+function mountOverlay({ dir, lower }: Overlay): string[] {
+  // The kernel needs a folder to work in, on the file system of the one that it writes to.
+  const work = `${dir}.overlay`;
+  mkdirSync(work, { recursive: true });
+  return ["--overlay-src", lower, "--overlay", dir, work, dir];
 }
 
 /**

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { z } from "zod";
 import { userCacheDir } from "../cache.ts";
 import { untrustedEnvironment } from "../environment.ts";
+import { copyInto, isPlainFolder } from "../folders.ts";
 import { packageFile } from "../package-files.ts";
 import { type ProcessRequest, runProcess } from "../process.ts";
 
@@ -45,6 +46,23 @@ const MAVEN_LOGINS = /<(servers|proxies|properties)>[\s\S]*?<\/\1>/g;
 const FOLDER_VARIABLES =
   /^(XDG_\w+_(HOME|DIR)|CARGO_HOME|GOPATH|GOCACHE|GOMODCACHE|GRADLE_USER_HOME|MISE_((CACHE|CONFIG|STATE)_DIR|GLOBAL_CONFIG_FILE|TRUSTED_CONFIG_PATHS)|PIP_CACHE_DIR|npm_config_(cache|userconfig)|DBUS_\w+|DISPLAY)$/i;
 
+/** Where tools keep what they download. Their settings, and anything else that a set-up may write, are left out. */
+const PACKAGE_CACHES = [
+  ...[
+    "node/corepack",
+    "pnpm",
+    "yarn",
+    "node-gyp",
+    "pip",
+    "uv",
+    "pypoetry/artifacts",
+    "pypoetry/cache",
+    "go-build",
+  ].flatMap((name) => [`.cache/${name}`, `Library/Caches/${name}`]),
+  ...[".npm/_cacache", ".local/share/pnpm/store", "Library/pnpm/store", ".yarn/berry/cache", ".bun/install/cache"],
+  ...["go/pkg", ".cargo/registry", ".cargo/git", ".m2/repository", ".m2/wrapper", ".gradle/caches", ".gradle/wrapper"],
+];
+
 const BUILD_CACHE = process.platform === "darwin" ? "Library/Caches/go-build" : ".cache/go-build";
 const TIME_LIMIT_MS = 300_000;
 
@@ -60,6 +78,13 @@ export async function createSandboxHome(home: string): Promise<void> {
   }
   await mkdir(dirname(join(home, MISE_SETTINGS)), { recursive: true });
   await writeFile(join(home, MISE_SETTINGS), await miseSettings());
+}
+
+/** Creates a home with a copy of the package caches in the home `from`. */
+export async function copyPackageCaches(from: string, home: string): Promise<void> {
+  await createSandboxHome(home);
+  for (const cache of PACKAGE_CACHES)
+    if (isPlainFolder(join(from, cache))) await copyInto(join(from, cache), join(home, cache));
 }
 
 /**

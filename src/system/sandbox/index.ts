@@ -20,7 +20,7 @@ import { inSeatbelt } from "./seatbelt.ts";
 import { toolchainPaths, toolchainVariables } from "./toolchains.ts";
 import type { Confinement, Sandbox, SandboxView } from "./types.ts";
 
-export type { Confinement, Profile, Sandbox } from "./types.ts";
+export type { Confinement, Overlay, Profile, Sandbox } from "./types.ts";
 
 const UNCONFINED: Sandbox = { name: "none", run: (request) => runProcess(request) };
 
@@ -129,6 +129,7 @@ async function runConfined(
     ],
     writable,
     hidden: privatePaths,
+    overlays: confinement.overlays,
   };
   const run = async (network: SandboxView["network"]): Promise<ProcessResult> =>
     runProcess(await backend.wrap({ ...request, env }, { ...files, network }));

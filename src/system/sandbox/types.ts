@@ -15,7 +15,15 @@ export type Confinement = Profile & {
   writable: readonly string[];
   /** System folders, the toolchains on PATH and the paths in the command line need not be listed. */
   readable: readonly string[];
+  /** Only bubblewrap has these. */
+  overlays?: readonly Overlay[];
 };
+
+/** A writable folder that also shows the files of `lower`. Every write goes to `dir`, and none reaches `lower`. */
+export interface Overlay {
+  dir: string;
+  lower: string;
+}
 
 export interface Sandbox {
   /** The name that evidence records. `none` confines nothing. */
@@ -31,6 +39,7 @@ export interface SandboxView {
   writable: string[];
   /** These are hidden even inside a readable folder. A readable or writable path inside one of them stays visible. */
   hidden: string[];
+  overlays?: readonly Overlay[];
   network: "all" | "loopback" | Gateway;
 }
 

@@ -45,7 +45,8 @@ export async function judgeCases(context: ProofContext, request: CasesRequest): 
     const root = await createSetUpCheckout(builder, revision);
     context.progress("Running the matching cases");
     const timeoutMs = milliseconds(policy.checks.timeout);
-    const caseContext = { root, home: bench.home, readable: bench.objectDirs, sandbox, signal, timeoutMs };
+    const { home } = bench.placeOf(root);
+    const caseContext = { root, home, readable: bench.objectDirs, sandbox, signal, timeoutMs };
     const scope = chooseCasesForChange(cases, { paths: changed, importers });
     return runPlan(caseContext, { ...scope, mode, revision, projectRoot: request.projectRoot, progress: () => {} });
   });

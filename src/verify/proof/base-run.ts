@@ -1,31 +1,13 @@
-import { release } from "node:os";
 import { Cache } from "../../system/cache.ts";
 import { systemClock } from "../../system/clock.ts";
-import { untrustedEnvironment } from "../../system/environment.ts";
-import { runProcess, shell } from "../../system/process.ts";
 import type { ProofContext } from "../context.ts";
-import type { Toolchain } from "../runners/runner.ts";
+import { describeMachine } from "../setup/machine.ts";
 import type { Suite } from "./detect.ts";
 import type { JudgementBuilder } from "./judgement-builder.ts";
 import { failsUnexplained, listTestFiles, lookUpTest, type Results } from "./results.ts";
 import { SuiteCheckout } from "./suite-checkout.ts";
 
 const NAME = "the suite on the base";
-
-import manifest from "../../../package.json" with { type: "json" };
-
-const VERSION_COMMANDS: Record<Toolchain, string[]> = {
-  node: ["node --version"],
-  python: ["python3 --version", "python --version"],
-  go: ["go version"],
-  rust: ["rustc --version"],
-  java: ["java -version"],
-};
-const VERSION_TIMEOUT_MS = 10_000;
-
-/** The variables that commonly choose a toolchain or change what tests do. Most others differ in every CI job. */
-const RELEVANT_VARIABLE =
-  /^(PATH|CI|TZ|LANG|LC_\w+|NODE_(ENV|OPTIONS)|PYTHON\w+|PYTEST_\w+|VIRTUAL_ENV|CONDA_PREFIX|GOFLAGS|CGO_ENABLED|RUSTFLAGS|JAVA_HOME)$/;
 
 export interface BaseRun {
   suite: Suite;
@@ -42,12 +24,13 @@ export interface BaseRun {
  */
 export async function runOnBase(builder: JudgementBuilder, suite: Suite, base: string): Promise<BaseRun> {
   const { context } = builder;
-  const checkout = new SuiteCheckout(builder, suite, base);
+  const checkout = new SuiteCheckout(builder, suite, base, { isBase: true });
   const cache = context.cacheDir ? new Cache<Results>(context.cacheDir) : undefined;
   const key = cache && (await cacheKey(context, suite, base));
   const cached = await cache?.get(key);
   if (!cached) {
     const results = await checkout.runTests({ name: NAME });
+    await checkout.savePackages();
     const check = { ...results.check, cached_at: systemClock().toISOString() };
     if (!hasWholeRunFault(results)) await cache?.set(key, { ...results, check });
     return { suite, checkout, results, confirm: async () => results };
@@ -96,23 +79,11 @@ function haveSameOutcomes(cached: Results, confirmed: Results): boolean {
 }
 
 /** Everything that a suite's results on `commit` are assumed to depend on. */
-async function cacheKey({ sandbox, signal }: ProofContext, suite: Suite, commit: string): Promise<unknown> {
-  const env = untrustedEnvironment();
-  const { toolchain } = suite.runner;
-  const commands = toolchain === "any" ? Object.values(VERSION_COMMANDS).flat() : VERSION_COMMANDS[toolchain];
-  const argv = shell(commands.map((command) => `${command} 2>&1`).join("; "));
-  // This runs outside the sandbox, so it must not run in the checkout. A version that the project pins is in the
-  // commit.
-  const versions = await runProcess({ argv, cwd: "/", env, signal, timeoutMs: VERSION_TIMEOUT_MS });
+async function cacheKey(context: ProofContext, suite: Suite, commit: string): Promise<unknown> {
+  const { runner } = suite;
   return {
     commit,
-    suite: { ...suite, runner: suite.runner.name },
-    platform: [process.platform, process.arch, release()],
-    toolchain: versions.stdout,
-    variables: Object.entries(env)
-      .filter(([name]) => RELEVANT_VARIABLE.test(name))
-      .sort(),
-    sandbox: sandbox.name,
-    hearsay: [manifest.version, process.version],
+    suite: { ...suite, runner: runner.name },
+    machine: await describeMachine(context, runner.toolchain),
   };
 }

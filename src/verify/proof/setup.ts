@@ -1,8 +1,8 @@
 import type { Check } from "../../core/records/evidence.ts";
-import { untrustedEnvironment } from "../../system/environment.ts";
-import { type Artefact, INSTALL_CHECK, releaseVariables, withoutSource } from "../artefact.ts";
+import { withoutSource } from "../artefact.ts";
 import type { ProofContext } from "../context.ts";
-import { type Execution, execute } from "../execute.ts";
+import { type RestOfSetup, startFromSaved, type Target } from "../setup/reuse.ts";
+import { runSteps } from "../setup/steps.ts";
 import { findSuite, type SetupStep, setupSteps, treeAt } from "./detect.ts";
 import { CannotContinue, type JudgementBuilder } from "./judgement-builder.ts";
 import { because } from "./reasons.ts";
@@ -17,20 +17,36 @@ export async function commitToCheckOut({ bench, artefact }: ProofContext, revisi
   return artefact ? withoutSource(bench, revision, artefact) : revision;
 }
 
+/** The checkout holds real files and no overlay, so several sandboxes can work in it at once. */
 export async function createSetUpCheckout(builder: JudgementBuilder, revision: string): Promise<string> {
-  const dir = await builder.context.bench.checkout(await commitToCheckOut(builder.context, revision));
-  await setUp(builder, await listAllSetupSteps(builder.context, revision), dir, revision);
+  const { context } = builder;
+  const commit = await commitToCheckOut(context, revision);
+  const dir = await context.bench.checkout(commit);
+  await setUp(builder, await listAllSetupSteps(context, revision), { dir, commit, revision, needsCopy: true });
   return dir;
 }
 
-/** A failed set-up says nothing about the patch, so it blocks rather than fails. */
-export async function setUp(
+/** Sets up a checkout in which nothing has run yet, from a saved set-up as far as one fits. */
+export async function setUp(builder: JudgementBuilder, steps: SetupStep[], target: Target): Promise<RestOfSetup> {
+  const { context } = builder;
+  const isPlain = context.artefact || steps.length === 0;
+  const rest = isPlain ? { done: [], steps } : await startFromSaved(context, steps, target);
+  record(builder, rest.done);
+  await finishSetup(builder, rest.steps, target);
+  return rest;
+}
+
+export async function finishSetup(
   builder: JudgementBuilder,
   steps: SetupStep[],
-  dir: string,
-  revision: string,
+  { dir, revision }: Pick<Target, "dir" | "revision">,
 ): Promise<void> {
-  for (const check of await runSteps(builder.context, steps, dir, revision)) {
+  record(builder, await runSteps(builder.context, steps, dir, revision));
+}
+
+/** A failed set-up says nothing about the patch, so it blocks rather than fails. */
+function record(builder: JudgementBuilder, checks: readonly Check[]): void {
+  for (const check of checks) {
     builder.checks.push(check.result === "pass" ? check : { ...check, result: "blocked" });
     if (check.result !== "pass") throw new CannotContinue(because.setupFailed(check));
   }
@@ -45,20 +61,4 @@ async function listAllSetupSteps({ bench, policy: { checks } }: ProofContext, re
     for (const step of own) steps.set(`${step.cwd}\0${step.command}`, step);
   }
   return [...steps.values()];
-}
-
-function installStep(artefact: Artefact): SetupStep & Pick<Execution, "prepared"> {
-  const command = artefact.install;
-  const env = { ...untrustedEnvironment(), ...releaseVariables(artefact) };
-  return { name: INSTALL_CHECK, command, cwd: ".", prepared: { command, env } };
-}
-
-async function runSteps(context: ProofContext, steps: SetupStep[], dir: string, revision: string): Promise<Check[]> {
-  const checks: Check[] = [];
-  for (const step of context.artefact ? [installStep(context.artefact)] : steps) {
-    const { check } = await execute(context, { ...step, revision, dir, profile: "setup" });
-    checks.push(check);
-    if (check.result !== "pass") break;
-  }
-  return checks;
 }

@@ -2,11 +2,12 @@ import { untrustedEnvironment } from "../../system/environment.ts";
 import { Checkout } from "../checkout.ts";
 import { execute } from "../execute.ts";
 import type { RunRequest } from "../runners/runner.ts";
+import type { RestOfSetup } from "../setup/reuse.ts";
 import type { Suite } from "./detect.ts";
 import { CannotContinue, type JudgementBuilder } from "./judgement-builder.ts";
 import { because, reasonIfUnfinished, withOfflineHint } from "./reasons.ts";
 import { indexReport, type Results } from "./results.ts";
-import { commitToCheckOut, setUp } from "./setup.ts";
+import { commitToCheckOut, finishSetup, setUp } from "./setup.ts";
 import { checkName } from "./suite-config.ts";
 
 export interface TestRun extends Partial<Pick<RunRequest, "only" | "watched">> {
@@ -25,10 +26,13 @@ export class SuiteCheckout {
   readonly #suite: Suite;
   /** Checks record this commit, because a grafted one is deleted with the workbench. */
   readonly #revision: string;
+  readonly #isBase: boolean;
   #checkout?: Checkout;
+  #setup?: RestOfSetup;
   #testsAreBuilt = false;
 
-  constructor(builder: JudgementBuilder, suite: Suite, revision: string) {
+  constructor(builder: JudgementBuilder, suite: Suite, revision: string, { isBase = false } = {}) {
+    this.#isBase = isBase;
     this.#revision = revision;
     this.#builder = builder;
     this.#suite = suite;
@@ -61,6 +65,11 @@ export class SuiteCheckout {
     return indexReport(report, check);
   }
 
+  /** Keeps the base's package caches for later proofs. Call it before any of the patch's tests have run here. */
+  async savePackages(): Promise<void> {
+    await this.#setup?.savePackages?.();
+  }
+
   /** Returns the checkout's folder, once it holds the files of `commit` and is set up. */
   async prepare(commit = this.#revision): Promise<string> {
     const revision = await commitToCheckOut(this.#builder.context, commit);
@@ -68,17 +77,18 @@ export class SuiteCheckout {
     // If the set-up compiles the tests, a commit with different tests needs a fresh checkout and set-up.
     if (used && !(this.#testsAreBuilt && used.revision !== revision)) {
       await used.reset(revision);
-      if (used.setupEditsFiles) await this.#setUp(used);
+      if (used.setupEditsFiles) {
+        await finishSetup(this.#builder, this.#setup?.steps ?? [], { dir: used.dir, revision: this.#revision });
+        await used.keepInstalled();
+      }
       return used.dir;
     }
     const fresh = await Checkout.of(this.#builder.context.bench, revision);
-    await this.#setUp(fresh);
+    const isBase = this.#isBase && revision === this.#revision;
+    const target = { dir: fresh.dir, commit: revision, revision: this.#revision, isBase };
+    this.#setup = await setUp(this.#builder, this.#suite.setup, target);
+    await fresh.keepInstalled();
     this.#checkout = fresh;
     return fresh.dir;
-  }
-
-  async #setUp(checkout: Checkout): Promise<void> {
-    await setUp(this.#builder, this.#suite.setup, checkout.dir, this.#revision);
-    await checkout.keepInstalled();
   }
 }
