@@ -102,5 +102,5 @@ test.concurrent("package caches hold only what the base's ancestors wrote", asyn
   expect(await found(later)).toEqual(["found main", "found later main"]);
   const fork = folder();
   cpSync(dir, fork, { recursive: true });
-  expect(await found(later, fork)).toEqual(["found", "found later"]);
+  expect(await found(commit(fork, { who: "fork" }), fork)).toEqual(["found", "found fork"]);
 });
