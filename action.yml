@@ -14,6 +14,15 @@ inputs:
   feature:
     description: '"true" if the patch adds something, so that its test may fail on the base for lack of it.'
     default: "false"
+  fix:
+    description: '"false" if the patch claims no fix, to check only that nothing broke.'
+    default: "true"
+  waive-label:
+    description: The label by which a maintainer agrees to the head that the pull request has at that moment.
+    default: "proof: agreed"
+  waive:
+    description: The reasons that this label waives, separated by spaces.
+    default: expectation_changed tests_removed red_for_compile_error test_setup_changed policy_changed
   enforce:
     description: '"false" to report a verdict other than pass without failing the step.'
     default: "true"
@@ -49,5 +58,8 @@ runs:
         HEARSAY_BASE: ${{ inputs.base }}
         HEARSAY_HEAD: ${{ inputs.head }}
         HEARSAY_FEATURE: ${{ inputs.feature }}
+        HEARSAY_FIX: ${{ inputs.fix }}
+        HEARSAY_WAIVE_LABEL: ${{ inputs.waive-label }}
+        HEARSAY_WAIVE: ${{ inputs.waive }}
         HEARSAY_ENFORCE: ${{ inputs.enforce }}
       run: bash "$GITHUB_ACTION_PATH/runtime/action/prove.sh"

@@ -15,8 +15,8 @@ commit_of() {
 }
 
 [[ -n $HEARSAY_BASE ]] || refuse "This is not a pull request, so set the input base."
-for switch in "$HEARSAY_FEATURE" "$HEARSAY_ENFORCE"; do
-  [[ $switch == true || $switch == false ]] || refuse "The inputs feature and enforce are true or false."
+for switch in "$HEARSAY_FEATURE" "$HEARSAY_FIX" "$HEARSAY_ENFORCE"; do
+  [[ $switch == true || $switch == false ]] || refuse "The inputs feature, fix and enforce are true or false."
 done
 
 cure="Check out with fetch-depth: 0."
@@ -30,6 +30,15 @@ fi
 evidence=$(mktemp -d "$RUNNER_TEMP/hearsay-proof.XXXXXX")
 flags=(--base "$base" --head "$head" --markdown "$evidence/proof.md" --json)
 [[ $HEARSAY_FEATURE == false ]] || flags+=(--feature)
+[[ $HEARSAY_FIX == true ]] || flags+=(--no-fix)
+
+login=$(node "$GITHUB_ACTION_PATH/runtime/action/agreed-by.mjs" "$head")
+read -ra codes <<<"$HEARSAY_WAIVE"
+if [[ -n $login && ${#codes[@]} -gt 0 ]]; then
+  flags+=("${codes[@]/#/--waive=}" --reason "$login set the label on ${head:0:8}.")
+  # So that `owners` in hearsay.yaml decides whether this person may.
+  export GIT_AUTHOR_NAME=$login GIT_AUTHOR_EMAIL=$login@users.noreply.github.com
+fi
 
 # Nothing that is printed from here on may act as a workflow command. Nor are tests told of the step's own files.
 resume=$(node -p "crypto.randomUUID()")

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { proofAsMarkdown } from "../../src/cli/views/evidence-markdown.ts";
+import { proofAsMarkdown } from "../../src/core/wording/evidence-markdown.ts";
 import type { Proof } from "../../src/core/records/evidence.ts";
 import { notRun } from "../../src/verify/execute.ts";
 import { cli } from "../support/cli.ts";
@@ -17,7 +17,10 @@ function proofSaying(text: string): Proof {
     head: "b",
     reasons: [{ code: "not_red", verdict: "fail", message: text }],
     suspicions: [{ code: "rigged", message: text }],
-    tests: [{ id: text, file: text, name: text, role: "candidate", base: "passed", head: "passed", message: text }],
+    tests: [{ id: text, file: text, name: text, role: "regression", base: "failed", head: "passed", message: text }],
+    changed_expectations: [{ id: text, file: text, kind: "corrected", before: text, after: text }],
+    waived: [{ code: "tests_removed", reason: text }],
+    notes: [text],
     checks: [skipped, { ...skipped, result: "pass", log: text }],
     test_files: [],
   };
@@ -29,7 +32,7 @@ const outsideCode = (markdown: string) =>
     .replace(/^(`{3,})text\n[\s\S]*?\n {0,3}\1`* *$/gm, "")
     .replace(/<code>[^<>\n]*<\/code>/g, "")
     .split(/(?<!\\)\||\n/)
-    .map((cell) => cell.replace(/^ (`+)(?!`).*?(?<!`)\1(?!`)/, ""))
+    .map((cell) => cell.replace(/^ ?(`+)(?!`).*?(?<!`)\1(?!`)/, ""))
     .join("|");
 
 test("nothing that a test writes gets out of its code span or block", () => {
@@ -56,7 +59,11 @@ test("prove writes Markdown, shows logs, and says when it used the cache", async
     expect(readFileSync(file, "utf8")).toContain(words);
   }
 
+  const [lead] = readFileSync(file, "utf8").split("<details>");
+  expect(lead).toMatch(/1 test went from failing to passing.*wraps` \| red \| green/s);
+  expect(lead).not.toMatch(/exit 1|old source/);
+
   const { status, stdout, stderr } = await prove("--no-cache", "--markdown", join(file, "inside"));
-  expect([status, stdout.includes("Proof: pass"), stdout.includes("cached")]).toEqual([2, true, false]);
+  expect([status, stdout.includes("Proof: pass"), stdout.includes("Cached")]).toEqual([2, true, false]);
   expect(stderr).toContain("Cannot write");
 });

@@ -1,27 +1,42 @@
-import type { Check, Judgement, Proof, ProvenTest, Reason } from "../../core/records/evidence.ts";
+import type { ChangedExpectation, Check, Judgement, Proof, ProvenTest, Reason } from "../../core/records/evidence.ts";
 import { count, lastLines, shortCommit } from "../../core/text.ts";
-import { CAVEAT, describeCheck, describeCircumstances, ROLES } from "../../core/wording/evidence.ts";
+import { CAVEAT, describeCheck, describeCircumstances, EXPECTATION_KINDS, isGap, ROLES, summarizeProof } from "../../core/wording/evidence.ts";
 import { indent, lines, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
-import { bold, dim, outcome, yellow } from "../terminal/style.ts";
+import { bold, dim, green, outcome, red, yellow } from "../terminal/style.ts";
 
 const TESTS_SHOWN = 20;
 const LOG_LINES = 40;
 
-export function presentProof(proof: Proof): string {
-  const { verdict, base, head, reasons, suspicions, tests, checks } = proof;
+/** The commands that ran to their end are only counted, unless `listsChecks` is set. */
+export function presentProof(proof: Proof, { listsChecks = false } = {}): string {
+  const { verdict, base, head, reasons, suspicions, tests, checks, notes = [], waived = [] } = proof;
   const hasRegression = tests.some(({ role }) => role === "regression");
+  const commits = dim(`${shortCommit(base)}..${shortCommit(head)}`);
   return paragraphs(
-    `${bold("Proof:")} ${outcome(verdict)}  ${dim(`${shortCommit(base)}..${shortCommit(head)}`)}`,
-    ...reasons.map(presentReason),
-    ...suspicions.map(({ code, message }) => `${yellow("suspicion")} ${bold(code)}\n${indent(message)}`),
+    lines(`${bold("Proof:")} ${outcome(verdict)}  ${commits}`, summarizeProof(proof)),
     presentTests(tests),
-    presentChecks(checks),
+    ...reasons.map(presentReason),
+    ...(proof.changed_expectations ?? []).slice(0, TESTS_SHOWN).map(presentExpectation),
+    ...waived.map(({ code, reason }) => `${yellow("waived")} ${bold(code)}\n${indent(reason)}`),
+    ...suspicions.map(({ code, message }) => `${yellow("suspicion")} ${bold(code)}\n${indent(message)}`),
+    presentChecks(checks, listsChecks ? checks : checks.filter(isGap)),
+    lines(...notes.map(yellow)),
     hasRegression && dim(CAVEAT),
   );
 }
 
+/** In two columns if they fit, because cutting a line could hide the very value that changed. */
+function presentExpectation({ id, file, kind, before, after }: ChangedExpectation): string {
+  const [old = [], updated = []] = [before, after].map((text) => text.replaceAll("\t", "  ").split("\n"));
+  const rows = Array.from({ length: Math.max(old.length, updated.length) }, (_, at) => [old[at] ?? "", updated[at] ?? ""]);
+  const columns = table(rows, ["before", "after"]);
+  const fits = columns.split("\n").every((line) => line.length + 2 <= screenWidth());
+  const stacked = lines(before && red(indent(before, "- ")), after && green(indent(after, "+ ")));
+  return `${bold(id)}\n${indent(lines(`${EXPECTATION_KINDS[kind]} ${dim(file)}`, fits ? columns : stacked))}`;
+}
+
 export function presentJudgement({ verdict, reasons, checks }: Judgement): string {
-  return paragraphs(`${bold("Verdict:")} ${outcome(verdict)}`, ...reasons.map(presentReason), presentChecks(checks));
+  return paragraphs(`${bold("Verdict:")} ${outcome(verdict)}`, ...reasons.map(presentReason), presentChecks(checks, checks));
 }
 
 function presentReason({ verdict, code, message }: Reason): string {
@@ -39,14 +54,16 @@ function presentTests(tests: readonly ProvenTest[]): string {
   return lines(table(rows, ["", "base", "fix", "test"]), more);
 }
 
-function presentChecks(checks: readonly Check[]): string {
-  const rows = checks.map((check) => {
+function presentChecks(checks: readonly Check[], listed: readonly Check[]): string {
+  const rows = listed.map((check) => {
     const { exit, time, command } = describeCheck(check);
     const detail = [truncate(command, 60), check.result === "not_run" && dim(`(${check.reason})`)].filter(Boolean);
     return [check.name, shortCommit(check.revision), exit ?? outcome(check.result), time, detail.join(" ")];
   });
   const heads = ["check", "commit", "result", "time", "command"];
-  return lines(table(rows, heads), ...describeCircumstances(checks).map(dim));
+  const hidden = checks.length - listed.length;
+  const more = hidden > 0 && dim(`${count(hidden, "command")} ran to the end.`);
+  return lines(table(rows, heads), more, ...describeCircumstances(checks).map(dim));
 }
 
 /** The end of each check's log. */

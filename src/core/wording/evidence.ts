@@ -1,4 +1,6 @@
-import type { Check, ProvenTest } from "../records/evidence.ts";
+import type { ChangedExpectation, Check, Proof, ProvenTest } from "../records/evidence.ts";
+import { count } from "../text.ts";
+import { reasonsAfterWaivers } from "../waivers.ts";
 
 export const ROLES: Record<ProvenTest["role"], string> = {
   regression: "regression test",
@@ -9,12 +11,35 @@ export const ROLES: Record<ProvenTest["role"], string> = {
 
 export const CAVEAT = "Red and green show that behaviour changed, not that the change is right.";
 
+export const EXPECTATION_KINDS: Record<ChangedExpectation["kind"], string> = {
+  corrected: "Corrected: the new version fails on the old source.",
+  loosened: "Loosened: the new version passes on the old source too.",
+};
+
+/** What the verdict means for this patch, in a sentence or two. */
+export function summarizeProof(proof: Proof): string {
+  const { verdict, claim, tests, suspicions } = proof;
+  const shown = tests.filter(({ role }) => role === "regression").length;
+  if (verdict !== "pass") {
+    if (reasonsAfterWaivers(proof).length === 0) return "This is not a pass: an owner waived what stood in the way.";
+    return verdict === "fail" ? "The patch does not do what it claims." : "The patch is neither proven nor refuted.";
+  }
+  if (claim === "none") return "Nothing broke. No fix was claimed, and none is proven.";
+  const doubt = suspicions.length > 0 ? " Read the suspicions before you trust it." : "";
+  return `${count(shown, "test")} went from failing to passing, and nothing broke.${doubt}`;
+}
+
+/** Whether the command gave no result, which a reader must not overlook. */
+export function isGap({ result }: Check): boolean {
+  return result !== "pass" && result !== "fail";
+}
+
 /** A check's cells in a table. A test run may exit either way in a sound proof, so `exit` is not worded as a verdict. */
 export function describeCheck(check: Check): { exit: string | undefined; time: string; command: string } {
   const { result, exit_code, duration_ms, cached_at, command, cwd } = check;
   const duration = result === "not_run" ? "" : `${(duration_ms / 1000).toFixed(1)}s`;
   return {
-    exit: (result === "pass" || result === "fail") && exit_code !== null ? `exit ${exit_code}` : undefined,
+    exit: !isGap(check) && exit_code !== null ? `exit ${exit_code}` : undefined,
     time: cached_at ? "cached" : duration,
     command: cwd && command ? `cd ${cwd} && ${command}` : command,
   };

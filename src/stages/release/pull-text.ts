@@ -2,35 +2,42 @@ import { taskTrailer } from "../../adapters/forges/git/history.ts";
 import { defuse } from "../../adapters/markup/defuse.ts";
 import type { PullText } from "../../core/ports/forge.ts";
 import type { Task } from "../../core/records/task.ts";
-import { count, fenced, oneLine, shortCommit } from "../../core/text.ts";
+import type { Proof } from "../../core/records/evidence.ts";
+import { oneLine } from "../../core/text.ts";
+import { proofAsMarkdown } from "../../core/wording/evidence-markdown.ts";
 import type { ProvenAttempt } from "../../domain/tasks/patch.ts";
-
-const MOST_LINES = 40;
 
 function titleOf({ contract }: Task): string {
   return defuse(oneLine(contract.goal, 72));
 }
 
-/** Only what Hearsay measured: no report, log or agent's account, any of which may quote a reporter. */
-export function describePull(task: Task, { head, base, proof }: ProvenAttempt, waived: readonly string[]): PullText {
-  const regression = proof.tests.filter(({ role }) => role === "regression");
+export function describePull(task: Task, { proof }: ProvenAttempt, waived: readonly string[]): PullText {
   const parts = [
-    `Hearsay ran the proof of ${shortCommit(head)} on ${shortCommit(base)}. Its verdict: **${proof.verdict}**.`,
-    section("Tests that fail without this change and pass with it", regression, ({ file, name }) => `${file}: ${name}`),
-    section("Checks", proof.checks, ({ result, name }) => `${result}: ${name}`),
-    section("Waived by an owner, not passed", waived, (gate) => gate),
-    section("Worth a closer look", proof.suspicions, ({ code }) => code),
+    proofAsMarkdown({ ...forPublic(proof), waived: waived.map((code) => ({ code, reason: "" })) }).trimEnd(),
     "A push to this branch voids the approval, and Hearsay will then not merge it.",
     taskTrailer(task.task_id),
   ];
-  return { title: titleOf(task), body: parts.filter((part) => part !== "").join("\n\n") };
+  return { title: titleOf(task), body: parts.join("\n\n") };
 }
 
-function section<Item>(heading: string, items: readonly Item[], describe: (item: Item) => string): string {
-  if (items.length === 0) return "";
-  const lines = items.slice(0, MOST_LINES).map((item) => defuse(oneLine(describe(item), 160)));
-  if (items.length > MOST_LINES) lines.push(`and ${count(items.length - MOST_LINES, "other")}`);
-  return `### ${heading}\n\n${fenced(lines.join("\n"), "text")}`;
+/** Only what Hearsay measured, and what the diff shows anyway. A log or a failure's message may quote a reporter. */
+function forPublic(proof: Proof): Proof {
+  const { reasons, suspicions, tests, checks, changed_expectations = [] } = proof;
+  return {
+    ...proof,
+    notes: proof.notes?.map(defuse),
+    reasons: reasons.map((reason) => ({ ...reason, message: "" })),
+    suspicions: suspicions.map(({ code }) => ({ code, message: "" })),
+    tests: tests.map((test) => ({ ...test, id: defuse(test.id), message: null })),
+    checks: checks.map((check) => ({ ...check, name: defuse(check.name), command: "", log: "" })),
+    changed_expectations: changed_expectations.map(({ kind, id, file, before, after }) => ({
+      kind,
+      id: defuse(id),
+      file: defuse(file),
+      before: defuse(before),
+      after: defuse(after),
+    })),
+  };
 }
 
 /** The trailer lets a squashed fix be followed to its release. */

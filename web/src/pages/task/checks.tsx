@@ -2,15 +2,15 @@ import type { ReactNode } from "react";
 import type { PlanRun } from "../../../../src/core/cases/plan.ts";
 import type { Check } from "../../../../src/core/records/evidence.ts";
 import { count, listOf } from "../../../../src/core/text.ts";
-import { describeCheck, describeCircumstances } from "../../../../src/core/wording/evidence.ts";
+import { describeCheck, describeCircumstances, isGap } from "../../../../src/core/wording/evidence.ts";
 import { Badge, inWords, Verdict } from "../../ui/badge.tsx";
 import { Log } from "./log.tsx";
 
 /** Checks that ran to their end are folded away. One that did not is always in sight. */
 export function Checks({ checks }: { checks: Check[] }): ReactNode {
   if (checks.length === 0) return null;
-  const ran = checks.filter(({ result }) => result === "pass" || result === "fail");
-  const gaps = checks.filter((check) => !ran.includes(check));
+  const ran = checks.filter((check) => !isGap(check));
+  const gaps = checks.filter(isGap);
   const rows = (listed: Check[]): ReactNode => (
     <ul className="task-checks">
       {listed.map((check, place) => (

@@ -7,6 +7,7 @@ import { Badge, inWords, Verdict } from "../../ui/badge.tsx";
 import { Card } from "../../ui/page.tsx";
 import { Ago, UntrustedText, WithCode } from "../../ui/text.tsx";
 import { Cases, Checks } from "./checks.tsx";
+import { ChangedExpectations } from "./expectations.tsx";
 import { type TaskView, who } from "./words.ts";
 
 export function ProofCard({ proof, title = "Proof" }: { proof: Proof; title?: string }): ReactNode {
@@ -21,6 +22,7 @@ export function ProofCard({ proof, title = "Proof" }: { proof: Proof; title?: st
       }
     >
       <Grounds judgement={proof}>
+        <ChangedExpectations proof={proof} />
         {suspicions.map(({ code, message }) => (
           <div key={code + message} className="notice warn">
             <TriangleAlert aria-hidden size={16} />
@@ -34,6 +36,11 @@ export function ProofCard({ proof, title = "Proof" }: { proof: Proof; title?: st
         ))}
         {tests.length > 0 && <Tests tests={tests} base={base} head={head} />}
         {tests.some(({ role }) => role === "regression") && <p className="muted task-small">{CAVEAT}</p>}
+        {proof.notes?.map((note) => (
+          <p key={note} className="muted task-small">
+            <WithCode text={note} />
+          </p>
+        ))}
       </Grounds>
     </Card>
   );
