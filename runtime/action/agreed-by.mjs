@@ -3,7 +3,9 @@
 import { readFileSync } from "node:fs";
 
 const { GITHUB_EVENT_PATH, HEARSAY_WAIVE_LABEL } = process.env;
-const { action, label, sender, pull_request } = GITHUB_EVENT_PATH ? JSON.parse(readFileSync(GITHUB_EVENT_PATH, "utf8")) : {};
+const { action, label, sender, pull_request } = GITHUB_EVENT_PATH
+  ? JSON.parse(readFileSync(GITHUB_EVENT_PATH, "utf8"))
+  : {};
 const isWaiver = ({ name }) => name === HEARSAY_WAIVE_LABEL;
 
 if (action === "labeled" && isWaiver(label) && sender.type === "User" && pull_request?.head.sha === process.argv[2]) {

@@ -1,7 +1,6 @@
 import { verdictAfterWaivers } from "../../core/waivers.ts";
 import type { Commands } from "../command.ts";
 import { EXIT, EXIT_FOR_VERDICT } from "../exit-codes.ts";
-import { yellow } from "../terminal/style.ts";
 import { presentLogs, presentProof } from "../views/evidence.ts";
 import { presentPlan } from "../views/plan/terminal.ts";
 
@@ -16,7 +15,7 @@ export const proofCommands: Commands = {
       "--waive <code>...": "as an owner, agree to a blocked reason that asks for a person, such as expectation_changed",
       "--reason <text>": "with --waive: why",
       "--markdown <file>": "also write the evidence to this file, as Markdown",
-      "--logs": "show the end of each command's log",
+      "--logs": "list each command that ran, with the end of its log",
       "--no-cache": "run the base's tests, even if an earlier proof has",
     },
     examples: [
@@ -27,11 +26,10 @@ export const proofCommands: Commands = {
     ],
     present: (proof, { logs }) => [
       logs === true && presentLogs(proof.checks),
-      presentProof(proof),
-      proof.notes.map(yellow).join("\n"),
+      presentProof(proof, { listsChecks: logs === true }),
     ],
     files: {
-      markdown: async (proof) => (await import("../views/evidence-markdown.ts")).proofAsMarkdown(proof, proof.notes),
+      markdown: async (proof) => (await import("../../core/wording/evidence-markdown.ts")).proofAsMarkdown(proof),
     },
     exitCode: (proof) => EXIT_FOR_VERDICT[verdictAfterWaivers(proof)],
   },

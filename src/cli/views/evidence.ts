@@ -1,6 +1,14 @@
 import type { ChangedExpectation, Check, Judgement, Proof, ProvenTest, Reason } from "../../core/records/evidence.ts";
 import { count, lastLines, shortCommit } from "../../core/text.ts";
-import { CAVEAT, describeCheck, describeCircumstances, EXPECTATION_KINDS, isGap, ROLES, summarizeProof } from "../../core/wording/evidence.ts";
+import {
+  CAVEAT,
+  describeCheck,
+  describeCircumstances,
+  EXPECTATION_KINDS,
+  isGap,
+  ROLES,
+  summarizeProof,
+} from "../../core/wording/evidence.ts";
 import { indent, lines, paragraphs, screenWidth, table, truncate } from "../terminal/layout.ts";
 import { bold, dim, green, outcome, red, yellow } from "../terminal/style.ts";
 
@@ -28,7 +36,10 @@ export function presentProof(proof: Proof, { listsChecks = false } = {}): string
 /** In two columns if they fit, because cutting a line could hide the very value that changed. */
 function presentExpectation({ id, file, kind, before, after }: ChangedExpectation): string {
   const [old = [], updated = []] = [before, after].map((text) => text.replaceAll("\t", "  ").split("\n"));
-  const rows = Array.from({ length: Math.max(old.length, updated.length) }, (_, at) => [old[at] ?? "", updated[at] ?? ""]);
+  const rows = Array.from({ length: Math.max(old.length, updated.length) }, (_, at) => [
+    old[at] ?? "",
+    updated[at] ?? "",
+  ]);
   const columns = table(rows, ["before", "after"]);
   const fits = columns.split("\n").every((line) => line.length + 2 <= screenWidth());
   const stacked = lines(before && red(indent(before, "- ")), after && green(indent(after, "+ ")));
@@ -36,7 +47,11 @@ function presentExpectation({ id, file, kind, before, after }: ChangedExpectatio
 }
 
 export function presentJudgement({ verdict, reasons, checks }: Judgement): string {
-  return paragraphs(`${bold("Verdict:")} ${outcome(verdict)}`, ...reasons.map(presentReason), presentChecks(checks, checks));
+  return paragraphs(
+    `${bold("Verdict:")} ${outcome(verdict)}`,
+    ...reasons.map(presentReason),
+    presentChecks(checks, checks),
+  );
 }
 
 function presentReason({ verdict, code, message }: Reason): string {

@@ -26,12 +26,16 @@ export function presentPastFixes(fixes: readonly Replay[]): Part[] {
 }
 
 function describeFix({ subject, reasons, suspicions }: Replay): string {
-  const line = (code: string, message: string): string =>
-    `${code} ${dim(truncate(message.replace(/\s+/g, " "), Math.max(20, screenWidth() - 40 - code.length)))}`;
+  const width = screenWidth() - 32;
+  // A message ends with a list or a log, whose last line is often the telling one.
+  const explain = (label: string, message: string): string => {
+    const [first = "", ...rest] = message.trim().split("\n");
+    return lines(label, ...[first, ...rest.slice(-1)].map((line) => indent(dim(truncate(line, width - 2)))));
+  };
   return lines(
-    truncate(subject, screenWidth() - 36),
-    ...reasons.map(({ code, message }) => indent(line(code, message))),
-    ...suspicions.map(({ code, message }) => indent(`${yellow("suspicion")} ${line(code, message)}`)),
+    truncate(subject, width),
+    ...reasons.map(({ code, message }) => explain(bold(code), message)),
+    ...suspicions.map(({ code, message }) => explain(`${yellow("suspicion")} ${bold(code)}`, message)),
   );
 }
 

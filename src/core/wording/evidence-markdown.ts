@@ -61,17 +61,19 @@ function redToGreen(tests: readonly ProvenTest[]): string {
 
 /** A Markdown table's cell cannot hold a code block, and an HTML table's can. */
 function sideBySide(changes: readonly ChangedExpectation[]): string[] {
-  const shown = changes.slice(0, EXPECTATIONS_SHOWN).map(({ id, file, kind, before, after }) =>
-    paragraphs(
-      codeSpan(id),
-      EXPECTATION_KINDS[kind],
-      `<table><tr><th>Before, in <code>${escapeHtml(oneLine(file, 200))}</code></th><th>After</th></tr><tr><td>`,
-      codeBlock(before),
-      "</td><td>",
-      codeBlock(after),
-      "</td></tr></table>",
-    ),
-  );
+  const shown = changes
+    .slice(0, EXPECTATIONS_SHOWN)
+    .map(({ id, file, kind, before, after }) =>
+      paragraphs(
+        codeSpan(id),
+        EXPECTATION_KINDS[kind],
+        `<table><tr><th>Before, in <code>${escapeHtml(oneLine(file, 200))}</code></th><th>After</th></tr><tr><td>`,
+        codeBlock(before),
+        "</td><td>",
+        codeBlock(after),
+        "</td></tr></table>",
+      ),
+    );
   const hidden = changes.length - shown.length;
   return hidden > 0 ? [...shown, `And ${count(hidden, "more test")}.`] : shown;
 }

@@ -1,8 +1,8 @@
 import { taskTrailer } from "../../adapters/forges/git/history.ts";
 import { defuse } from "../../adapters/markup/defuse.ts";
 import type { PullText } from "../../core/ports/forge.ts";
-import type { Task } from "../../core/records/task.ts";
 import type { Proof } from "../../core/records/evidence.ts";
+import type { Task } from "../../core/records/task.ts";
 import { oneLine } from "../../core/text.ts";
 import { proofAsMarkdown } from "../../core/wording/evidence-markdown.ts";
 import type { ProvenAttempt } from "../../domain/tasks/patch.ts";
