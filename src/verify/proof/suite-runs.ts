@@ -26,6 +26,9 @@ export interface Patch {
 /** The results of one version of the product and its tests, and a way to run some of its files again. */
 export interface RepeatableRun {
   results: Results;
+  checkout: SuiteCheckout;
+  /** The commit that it ran. */
+  commit: string;
   repeat(only: readonly string[]): Promise<Results>;
 }
 
@@ -90,7 +93,7 @@ export async function runSuiteOnPatch(builder: JudgementBuilder, baseRun: BaseRu
   const green =
     withBaseTests === head
       ? after
-      : await runRepeatable(fixCheckout, { name: "the patch's tests on the fix", only: runnable });
+      : await runRepeatable(fixCheckout, { name: "the patch's tests on the fix", grafted: head, only: runnable });
   /** `setupFiles` are taken from the patch with its tests, and call for a set-up of their own. */
   const onOldSource = async (setupFiles: readonly string[], name: string): Promise<RepeatableRun> =>
     runRepeatable(setupFiles.length > 0 ? new SuiteCheckout(builder, suite, base) : baseCheckout, {
@@ -119,17 +122,19 @@ function hasMissingFailure({ tests, fileErrors }: Results): boolean {
   return failures.some((failure) => failure?.cause === "missing");
 }
 
-async function runRepeatable(checkout: SuiteCheckout, run: TestRun): Promise<RepeatableRun> {
+async function runRepeatable(checkout: SuiteCheckout, run: TestRun & { grafted: string }): Promise<RepeatableRun> {
   return {
+    checkout,
+    commit: run.grafted,
     results: await checkout.runTests(run),
     repeat: (only) => checkout.runTests({ ...run, name: `${run.name}, again`, only }),
   };
 }
 
 /** The run as it would be with `files` deleted. */
-function withoutResults({ results, repeat }: RepeatableRun, files: readonly string[]): RepeatableRun {
+function withoutResults({ results, ...run }: RepeatableRun, files: readonly string[]): RepeatableRun {
   const tests = new Map([...results.tests].filter(([, { file }]) => !files.includes(file)));
-  return { repeat, results: { ...results, tests } };
+  return { ...run, results: { ...results, tests } };
 }
 
 /** Files in which the fix shows a test that the base lacks, or passes one that failed there. */

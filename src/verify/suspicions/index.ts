@@ -5,15 +5,15 @@ import { findCallCounting } from "./call-counting.ts";
 import { type InspectedPatch, readEdits } from "./edits.ts";
 import { findHardCoding } from "./hard-coding.ts";
 import { findRiggedEquality } from "./rigged-equality.ts";
+import type { Suspicion } from "./suspicion.ts";
 import { findTestAwareness } from "./test-awareness.ts";
 import { readTestValues } from "./test-values.ts";
-import { findUnneededCode, type VariantRunner } from "./unneeded-code.ts";
 
 /** The list is cut here, since more would tell a reviewer nothing new. */
 const MAX_SUSPICIONS = 20;
 
 /**
- * Finds signs that a patch satisfies its tests without fixing the bug. Without `variants`, no test is run for this. The
+ * Finds signs that a patch satisfies its tests without fixing the bug. `observed` are those that extra runs found. The
  * checks read tokens and follow no data. They miss an input that is recognised by its hash, length or range, a special
  * case on a boundary value, a trick in a dependency or data file, and unneeded code that is small or shares a hunk with
  * the fix.
@@ -21,7 +21,7 @@ const MAX_SUSPICIONS = 20;
 export async function findSuspicions(
   bench: Workbench,
   patch: InspectedPatch,
-  variants?: VariantRunner,
+  observed: readonly Suspicion[] = [],
 ): Promise<Proof["suspicions"]> {
   const edits = await readEdits(bench.git, patch);
   if (edits.length === 0) return [];
@@ -32,7 +32,7 @@ export async function findSuspicions(
     ...findCallCounting(edit),
     ...findTestAwareness(edit),
   ]);
-  if (variants) suspicions.push(...(await findUnneededCode(bench, patch.head, edits, variants)));
+  suspicions.push(...observed);
 
   const distinct = new Map(
     suspicions.toReversed().map((suspicion) => [`${suspicion.code} ${suspicion.path}:${suspicion.line}`, suspicion]),

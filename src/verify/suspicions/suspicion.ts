@@ -9,6 +9,8 @@ export interface Suspicion {
     | "test_only_branch"
     | "reads_tests"
     | "touches_runner"
+    | "narrow_fix"
+    | "weak_test"
     | "unneeded_code";
   path: string;
   line: number;

@@ -1,0 +1,128 @@
+import { count } from "../../../core/text.ts";
+import { asLiteral, descendants, isName } from "../../syntax/index.ts";
+import type { ChangedFile } from "./changed-files.ts";
+import { type Constants, explainNarrowness, isRegression, judgeParts, type Observations } from "./narrowness.ts";
+import { listNeighbours, listParts, spoil, substitute } from "./neighbours.ts";
+import type { Replacement } from "./replace.ts";
+import { type Copy, copyNumberOf, findTests, hasName, type Slice, sliceTest, writeCopies } from "./test-slices.ts";
+import type { Findings, TrialResult, Trials } from "./trials.ts";
+
+const MAX_SLICES = 3;
+const MAX_PARTS = 5;
+
+/** The results of each copy, by its number. A test with a table has one for each row. */
+type ResultsByCopy = (copy: number) => TrialResult[];
+
+/** The copies to run for one file, and a way to sort their results by assertion and row. */
+export interface Variations {
+  file: ChangedFile;
+  copies: Copy[];
+  observe(old: ResultsByCopy, fix: ResultsByCopy): Observations[];
+}
+
+/**
+ * Runs copies of the regression test with other inputs, on the old source and on the fix. The right result for such an
+ * input is unknown, so the two sources are compared with each other.
+ */
+export async function varyInputs(
+  trials: Trials,
+  tests: readonly ChangedFile[],
+  constants: Constants,
+): Promise<Findings> {
+  const names = (path: string): string[] =>
+    trials.regression.filter(({ file }) => file === path).map(({ name }) => name);
+  const variations = tests
+    .map((file) => planVariations(file, names(file.path)))
+    .find(({ copies }) => copies.length > 0);
+  if (!variations) return { note: "The regression test has no word or number of its own to vary." };
+  if (!trials.budget.allows(2, { hasDoubt: constants.hasDigits }))
+    return { leftOut: "vary the regression test's inputs" };
+
+  const { path } = variations.file;
+  const files: Array<[string, string]> = [[path, writeCopies(variations.file, variations.copies)]];
+  const run = (source: "old" | "fix", name: string): Promise<TrialResult[]> =>
+    trials.run({ name: `varied inputs on ${name}`, source, files, only: [path] });
+  const old = await run("old", "the old source");
+  const hasFailingCopy = old.some(({ name, outcome }) => outcome === "failed" && copyNumberOf(name) !== undefined);
+  const fix = hasFailingCopy ? await run("fix", "the fix") : [];
+  return judgeVariations(path, variations.observe(groupByCopy(old), groupByCopy(fix)), constants);
+}
+
+/** `names` are those of the file's regression tests. */
+export function planVariations(file: ChangedFile, names: readonly string[]): Variations {
+  const tests = findTests(file);
+  const regression = tests.filter((test) => names.some((name) => hasName(test, name)));
+  // Varying a word that a hook or a helper also has, or that the test declares as a name, would only break the test.
+  const isTest = new Set(tests.map(({ node }) => node));
+  const shared = descendants(file.tree, (node) => isTest.has(node) || asLiteral(node) !== undefined)
+    .filter((node) => asLiteral(node) && !/^(describe|suite|context)\b/.test(node.parent?.parent?.text ?? ""))
+    .flatMap(({ text }) => text.split(/[^A-Za-z\d]+/));
+  const partsOf = ({ test, literals }: Slice): ReturnType<typeof listParts> => {
+    const taken = new Set([...shared, ...descendants(test.node).flatMap((node) => (isName(node) ? node.text : []))]);
+    return listParts(literals).filter(({ text, isNumber }) => isNumber || !taken.has(text));
+  };
+
+  const copies: Copy[] = [];
+  const slices = regression.flatMap((test) => sliceTest(test, file)).filter((slice) => partsOf(slice).length > 0);
+  const plans = slices.slice(0, MAX_SLICES).map((slice) => {
+    const add = (...replacements: Replacement[]): number => copies.push({ slice, replacements }) - 1;
+    const { literals } = slice;
+    // The expected value is the first or the last argument of an assertion, or comes before its message.
+    const line = literals.filter(({ node }) => node.line === literals[0]?.node.line);
+    const ends = new Set([...line.slice(0, 1), ...line.slice(-2), ...literals.slice(-1)]);
+    return {
+      original: add(),
+      spoiled: [...ends].flatMap((literal) => spoil(literal) ?? []).map((replacement) => add(replacement)),
+      parts: partsOf(slice)
+        .slice(0, MAX_PARTS)
+        .map((part) => ({
+          part,
+          neighbours: listNeighbours(part).map((each) => ({ ...each, copy: add(...substitute(part, each)) })),
+        })),
+    };
+  });
+
+  const observe: Variations["observe"] = (old, fix) =>
+    plans.flatMap(({ original, spoiled, parts }) =>
+      old(original).map((_, row): Observations => {
+        const pair = (copy: number): Observations["original"] => ({ old: old(copy)[row], fix: fix(copy)[row] });
+        return {
+          original: pair(original),
+          spoiled: spoiled.map(pair),
+          parts: parts.map(({ part, neighbours }) => ({
+            part,
+            neighbours: neighbours.map((each) => ({ ...each, ...pair(each.copy) })),
+          })),
+        };
+      }),
+    );
+  return { file, copies, observe };
+}
+
+function groupByCopy(results: readonly TrialResult[]): ResultsByCopy {
+  const byCopy = new Map<number | undefined, TrialResult[]>();
+  for (const result of results) {
+    const copy = copyNumberOf(result.name);
+    byCopy.set(copy, [...(byCopy.get(copy) ?? []), result]);
+  }
+  // A test that has subtests only repeats the first failure among them.
+  const isParent = ({ name }: TrialResult, others: TrialResult[]): boolean =>
+    others.some((other) => other.name.startsWith(`${name}/`) || other.name.startsWith(`${name} > `));
+  return (copy) => (byCopy.get(copy) ?? []).filter((result, _, others) => !isParent(result, others));
+}
+
+async function judgeVariations(path: string, all: readonly Observations[], constants: Constants): Promise<Findings> {
+  const effectsOf = (each: Observations): string[] =>
+    judgeParts(each).flatMap(({ neighbours }) => neighbours.map(({ effect }) => effect));
+  const telling = all.filter((each) => isRegression(each.original) && effectsOf(each).some((it) => it !== "unclear"));
+  if (telling.length === 0) return { note: "Copies of the regression test with other inputs gave no usable result." };
+
+  const effects = telling.flatMap(effectsOf).filter((effect) => effect !== "unclear");
+  const mended = effects.filter((effect) => effect === "mended").length;
+  const note = `In ${mended} of ${count(effects.length, "copy", "copies")} of the regression test with other values, the fix changed the result.`;
+  // A lazy fix is narrow for every assertion. One that is general for any of them has done real work.
+  const [first, ...rest] = await Promise.all(telling.map((each) => explainNarrowness(each, constants)));
+  if (!first || rest.includes(undefined)) return { note };
+  const line = first.part.places[0]?.literal.node.line ?? 1;
+  return { note, suspicions: [{ code: "narrow_fix", path, line, what: `is fixed ${first.what}` }] };
+}
