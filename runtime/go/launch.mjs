@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { Overlay } from "./overlay.mjs";
 
 const SWITCHES =
   /^(a|n|x|v|race|msan|asan|work|cover|short|failfast|fullpath|json|trimpath|benchmem|buildvcs|modcacherw|linkshared|artifacts)$/;
@@ -11,7 +12,7 @@ const LISTING_FLAGS = /^(tags|mod|modfile|overlay|race)$/;
 const RESTARTS = 20;
 
 const [scratch, ...argv] = process.argv.slice(2);
-const { only } = JSON.parse(readFileSync(join(scratch, "settings.json"), "utf8"));
+const { only, declarations = {} } = JSON.parse(readFileSync(join(scratch, "settings.json"), "utf8"));
 if (argv[0] === "-C") process.chdir(argv.splice(0, 2)[1]);
 const { flags, patterns, passedOn } = readArguments(argv.slice(1));
 
@@ -21,7 +22,7 @@ const pathsOf = (chosen) => (patterns[0]?.endsWith(".go") ? patterns : chosen.ma
 const names = only && !flags.has("run") ? Object.values(only).flat() : undefined;
 const narrowing = names ? [`-run=^(${names.join("|")})$`] : [];
 if (packages.length > 0) await test(pathsOf(packages), narrowing);
-for (const each of packages) await finishAfterCrashes(each);
+for (const each of packages) await finishAfterCrashes(each, await getPastBuildErrors(each));
 appendFileSync(join(scratch, "launches.jsonl"), `${JSON.stringify(packages)}\n`);
 
 function readArguments(args) {
@@ -81,10 +82,9 @@ async function test(paths, extra) {
 
   for (const each of packages.filter(({ path }) => runs.has(path))) {
     const events = runs.get(each.path);
-    each.runs.push(events);
     if (events.some(({ Test, Output }) => !Test && /^FAIL\t.* \[(build|setup) failed\]/.test(Output ?? ""))) {
       each.buildErrors = builds.get(events.at(-1).FailedBuild) ?? plainText;
-    }
+    } else each.runs.push(events);
   }
 }
 
@@ -92,8 +92,26 @@ function plainEvent(line) {
   return { Action: "output", Package: line.match(/^FAIL\t(\S+)/)?.[1], Output: `${line}\n` };
 }
 
+/**
+ * Runs the tests that do compile, in a package where some do not or `go vet` objects. The first errors stay on record.
+ * Returns the flags that this took.
+ */
+async function getPastBuildErrors(broken) {
+  const { buildErrors } = broken;
+  const overlay = new Overlay(declarations);
+  let extra = [];
+  for (let round = 0; round < RESTARTS && broken.buildErrors && broken.runs.length === 0; round++) {
+    const isFromVet = round === 0 && /^# \[/m.test(buildErrors);
+    if (!isFromVet && !overlay.leaveOut(broken.buildErrors)) break;
+    extra = ["-vet=off", overlay.write(scratch)];
+    await test(pathsOf([broken]), [...narrowing, ...extra]);
+  }
+  broken.buildErrors = buildErrors;
+  return extra;
+}
+
 /** A panic ends its package's run. The tests that it cut off get another, without those already seen. */
-async function finishAfterCrashes(crashed) {
+async function finishAfterCrashes(crashed, extra) {
   const seen = new Set();
   for (let round = 0; round < RESTARTS; round++) {
     const events = crashed.runs[round] ?? [];
@@ -103,6 +121,6 @@ async function finishAfterCrashes(crashed) {
     const ended = events.filter(({ Action, Test }) => /^(pass|fail|skip)$/.test(Action) && Test && !Test.includes("/"));
     for (const { Test } of [...ended, last]) seen.add(Test.split("/")[0]);
     const skipped = [`^(${[...seen].join("|")})$`, flags.get("skip")].filter(Boolean).join("|");
-    await test(pathsOf([crashed]), [...narrowing, `-skip=${skipped}`]);
+    await test(pathsOf([crashed]), [...narrowing, ...extra, `-skip=${skipped}`]);
   }
 }

@@ -73,6 +73,7 @@ test("reads every kind of result, also past a panic", async (context) => {
 });
 const COUNTS = `func TestCounts(t *testing.T) { if Total(2, 3) != 6 { t.Fail() } }`;
 const FIX = { "cart.go": cart("cents * count") };
+const TAX = { "tax.go": "package cart\nfunc Tax() int { return 1 }\n" };
 
 test("narrows a run to the tests of some files", async (context) => {
   useGo(context);
@@ -94,6 +95,32 @@ test.for([
     { ...FIX, "cart_test.go": tests(`${DIGITS}\nconst six = 6`), "count_test.go": tests(COUNTS.replace("6", "six")) },
   ],
   ["a row in a helper file", "pass", { ...FIX, ...rows("{2, 3, 6}") }, { ...rows(""), "table_test.go": ROWS }],
+  [
+    "a test of the bug beside one of a new symbol",
+    "pass",
+    {
+      ...FIX,
+      ...TAX,
+      "count_test.go": tests(`${COUNTS}\nvar tax = Tax()\nfunc TestTax(t *testing.T) { fmt.Println(tax) }`, "fmt"),
+    },
+  ],
+  [
+    "a test of a new symbol beside one that shows nothing",
+    "fail red_for_missing_code",
+    { ...TAX, "count_test.go": tests("func TestIdle(t *testing.T) {}\nfunc TestTax(t *testing.T) { Tax() }") },
+  ],
+  [
+    "an old test that go vet rejects, with an address and the time for a name",
+    "pass",
+    { ...FIX, "count_test.go": tests(COUNTS) },
+    {
+      "old_test.go": tests(
+        'func TestOld(t *testing.T) { t.Logf("%d", ""); t.Run(fmt.Sprint(struct{ t *testing.T }{t}, time.Now()), func(*testing.T) {}) }',
+        "fmt",
+        "time",
+      ),
+    },
+  ],
   [
     "a loosened test",
     "blocked expectation_changed",

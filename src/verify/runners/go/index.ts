@@ -13,10 +13,8 @@ export const goRunner: Runner = {
   toolchain: "go",
   defaultCommand: "go test ./...",
   detect,
-  async detectSetup(tree) {
-    const hasDependencies = [...tree.paths].some((path) => posix.basename(path) === "go.sum");
-    return hasDependencies && !tree.paths.has("vendor/modules.txt") ? "go mod download" : undefined;
-  },
+  // Either one also fetches a newer Go, if go.mod asks for one.
+  detectSetup: async ({ paths }) => (paths.has("vendor/modules.txt") ? "go version" : "go mod download"),
   isTestPath,
   sharesBuild: (one, other) => isTestFile(one) && isTestFile(other) && posix.dirname(one) === posix.dirname(other),
   async setupChanges(patch) {
@@ -24,7 +22,7 @@ export const goRunner: Runner = {
     for (const path of patch.changed) if (await changesTestMainOrReplace(path, patch)) found.push(path);
     return found;
   },
-  prepare: async (request) => prepareLauncher("go", request, { only: await testsByFolder(request) }),
+  prepare: async (request) => prepareLauncher("go", request, await describeNarrowing(request)),
   parse: readReport,
 };
 
@@ -48,14 +46,20 @@ async function changesTestMainOrReplace(path: string, { base, head }: PatchFiles
   return (await hooksIn(base)) !== (await hooksIn(head));
 }
 
-/** Go cannot run single files, so each file is turned into the names of its tests, for `-run`. */
-async function testsByFolder({ root, only }: RunRequest): Promise<Record<string, string[]> | undefined> {
-  if (!only) return undefined;
+/**
+ * Go cannot run single files, so each file is turned into the names of its tests, for `-run`. The launcher may leave
+ * out those of their declarations that do not compile, except the ones that run by themselves.
+ */
+async function describeNarrowing({ root, only }: RunRequest): Promise<object> {
+  if (!only) return {};
   const tests: Record<string, string[]> = {};
+  const declarations: Record<string, string[]> = {};
   for (const file of only) {
-    const names = [...(await readDeclarations(root, file)).keys()].filter((name) => TEST_NAME.test(name));
-    const folder = posix.dirname(posix.join(root, file));
-    tests[folder] = [...(tests[folder] ?? []), ...names];
+    const path = posix.join(root, file);
+    const declared = [...(await readDeclarations(root, file))];
+    const names = declared.flatMap(([name]) => (TEST_NAME.test(name) ? name : []));
+    tests[posix.dirname(path)] = [...(tests[posix.dirname(path)] ?? []), ...names];
+    declarations[path] = declared.flatMap(([name, text]) => (/^(init|TestMain|_)$/.test(name) ? [] : text));
   }
-  return tests;
+  return { only: tests, declarations };
 }

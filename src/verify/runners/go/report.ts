@@ -1,9 +1,11 @@
 import { join, relative } from "node:path";
 import { z } from "zod";
+import { systemClock } from "../../../system/clock.ts";
 import { readUntrustedFile } from "../../../system/untrusted-file.ts";
 import { readLaunches } from "../compiled/launcher.ts";
 import { findSourceReadByTest } from "../compiled/source-reads.ts";
 import type { Report, RunRequest } from "../runner.ts";
+import { steadyName } from "../steady-name.ts";
 import { buildFailure } from "./causes.ts";
 import { Event, readRun } from "./events.ts";
 import { readDeclarations } from "./source.ts";
@@ -41,15 +43,23 @@ async function addPackage(report: Report, found: Package, { root, watched }: Run
   }
   report.files.push(...files);
 
-  const runs = found.buildErrors === undefined ? found.runs.map((events) => readRun(events, root)) : [];
-  const error =
-    found.buildErrors === undefined ? runs.find((run) => run.error)?.error : buildFailure(found.buildErrors);
-  if (error) for (const file of files.length > 0 ? files : [folder]) report.fileErrors.set(file, error);
+  const runs = found.runs.map((events) => readRun(events, root));
+  const { buildErrors } = found;
+  const error = buildErrors === undefined ? runs.find((run) => run.error)?.error : buildFailure(buildErrors);
+  // What `go vet` finds has stopped no test, so it counts only against the files that it names.
+  const vetted = runs.length > 0 && buildErrors?.match(/^# \[/m) && buildErrors.match(/[^\s/]+\.go(?=:\d)/g);
+  const faulty = vetted ? vetted.map((name) => join(folder, name)) : files;
+  if (error) for (const file of faulty.length > 0 ? faulty : [folder]) report.fileErrors.set(file, error);
 
   for (const test of runs.flatMap(({ tests }) => tests)) {
     const [topLevel = ""] = test.name.split("/");
     const readSource = test.failure && findSourceReadByTest(topLevel, declarations, { folders: [folder], watched });
-    report.tests.push({ ...test, file: fileByName.get(topLevel) ?? files[0] ?? folder, readSource });
+    report.tests.push({
+      ...test,
+      name: steadyName(test.name, root, systemClock()),
+      file: fileByName.get(topLevel) ?? files[0] ?? folder,
+      readSource,
+    });
   }
   if (runs.some(({ isForged }) => isForged)) report.tampering.push(`Code in ${folder} prints test results of its own`);
   for (const file of found.sources.map((name) => join(folder, name))) {
