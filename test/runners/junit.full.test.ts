@@ -1,10 +1,11 @@
 import { realpathSync } from "node:fs";
-import { expect, test } from "vitest";
+import { dirname } from "node:path";
+import { expect, test, vi } from "vitest";
 import { junitRunner } from "../../src/verify/runners/junit/index.ts";
 import { installed, onPath } from "../support/counterparts.ts";
 import { folder } from "../support/repository.ts";
 import { POM } from "./maven-project.ts";
-import { loadErrors, outcomes, reportOf } from "./trial.ts";
+import { loadErrors, outcomes, reportOf, treeOf } from "./trial.ts";
 
 const maven = (context) =>
   `MAVEN_OPTS="$MAVEN_OPTS -XX:TieredStopAtLevel=1" ${onPath(context, "mvn")} -B -o -Dmaven.repo.local=${installed(context, "maven/repository")} test`;
@@ -68,4 +69,49 @@ test("reads every kind of result from Surefire, narrows, and forgets the last ru
     command,
   });
   expect([outcomes(absent), loadErrors(absent)]).toEqual([{}, { [pathOf("TaxTest")]: "missing" }]);
+});
+
+test("reads Gradle's modules, narrowed, with the installed Gradle when the wrapper has none", async (context) => {
+  vi.stubEnv("PATH", `${dirname(installed(context, "gradle/bin/gradle"))}:${process.env.PATH}`);
+  vi.stubEnv("HOME", folder());
+  vi.stubEnv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1");
+  const inModule = (name, files) => Object.entries(files).map(([path, text]) => [`${name}/${path}`, text]);
+  const { "pom.xml": _, ...product } = PROJECT;
+  const files = Object.fromEntries([
+    ["gradlew", "exit 1"],
+    ["settings.gradle", "include 'cart', 'tax'"],
+    [
+      "build.gradle",
+      `subprojects {
+        apply plugin: "java"
+        repositories { maven { url = "${installed(context, "maven/repository")}" } }
+        dependencies {
+          testImplementation "org.junit.jupiter:junit-jupiter:5.14.5"
+          testRuntimeOnly "org.junit.platform:junit-platform-launcher:1.14.5"
+        }
+        test { useJUnitPlatform(); failFast = true; reports.junitXml.required = false }
+      }`,
+    ],
+    ...inModule("cart", {
+      ...product,
+      ...javaTest(
+        "CartTest",
+        `@Test void asserts() { assertEquals(2, Cart.total(1, 2)); }
+        @Test void productThrows() { Cart.share(0); }
+        @Test @Disabled void disabled() {}
+        @Nested class Empty { @Test void passes() {} }`,
+      ),
+      ...javaTest("OtherTest", "@Test void unwanted() {}"),
+    }),
+    ...inModule("tax", javaTest("TaxTest", "@Test void taxes() { new Tax(); }")),
+  ]);
+  const only = [`cart/${pathOf("CartTest")}`, `tax/${pathOf("TaxTest")}`];
+  const report = await reportOf(junitRunner, files, { command: (await junitRunner.detect(treeOf(files))) ?? "", only });
+  expect(outcomes(report)).toEqual({
+    "CartTest > asserts()": "assertion",
+    "CartTest > productThrows()": "product_error",
+    "CartTest > disabled()": "skipped",
+    "CartTest$Empty > passes()": "passed",
+  });
+  expect(loadErrors(report)).toEqual({ [`tax/${pathOf("TaxTest")}`]: "missing" });
 });

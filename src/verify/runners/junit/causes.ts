@@ -14,6 +14,8 @@ const UNKNOWN_SYMBOL = /cannot find symbol|does not exist|cannot be applied|no s
 
 export interface Project {
   files: ReadonlySet<string>;
+  /** What the test command printed. */
+  output: string;
   sourceOf(className: string): string | undefined;
 }
 

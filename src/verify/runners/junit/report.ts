@@ -1,7 +1,10 @@
 import { posix } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { systemClock } from "../../../system/clock.ts";
 import { isTestPath, listCheckoutFiles, markSourceReaders } from "../any-language.ts";
+import { testFailure as ctestFailure, findEnding } from "../ctest/causes.ts";
 import { type Report, type RunRequest, type TestResult, WHOLE_SUITE } from "../runner.ts";
+import { steadyName } from "../steady-name.ts";
 import { compileErrors, type Project, toFailure } from "./causes.ts";
 import { freshReports } from "./fresh-reports.ts";
 import { parseXml, type XmlElement } from "./xml.ts";
@@ -30,10 +33,10 @@ export async function readReport(request: RunRequest, stdout: string): Promise<R
   for (const [path, xml] of reports) {
     const document = await parseXml(portable(xml));
     if (!document) return undefined;
-    const project: Project = { files, sourceOf: (className) => findSource(className, path) };
+    const project: Project = { files, output, sourceOf: (className) => findSource(className, path) };
     for (const test of collectTests(document, [], project)) {
       if (test.name === "" && test.failure) fileErrors.set(test.file, test.failure);
-      else tests.push(test);
+      else tests.push({ ...test, name: steadyName(test.name, request.root, systemClock()) });
     }
   }
   const ran = new Set(tests.map(({ file }) => file));
@@ -71,6 +74,11 @@ function toTestResult(testcase: XmlElement, suites: readonly XmlElement[], proje
   if (child(/^skipped$/) || /^(notrun|skipped|disabled)$/.test(status)) return { ...test, outcome: "skipped" };
   const problem = child(/^(failure|error)$/);
   if (!problem) return { ...test, outcome: child(/^(flaky|rerun)(Failure|Error)$/) ? "flaky" : "passed" };
+  // CTest gives a test's name as its class too. Only its status tells that from a whole class that failed.
+  if (name === classname && status === "fail") {
+    const failure = ctestFailure(findEnding(name, project.output), child(/^system-out$/)?.text ?? "");
+    return { ...test, outcome: "failed", failure };
+  }
   const isWholeClass = CLASS_FAILURES.includes(name) || name === classname;
   return { file, name: isWholeClass ? "" : test.name, outcome: "failed", failure: toFailure(problem, project) };
 }

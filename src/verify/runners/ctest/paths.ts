@@ -1,0 +1,13 @@
+import { isTestPath as isConventionalTestPath } from "../any-language.ts";
+
+export const C_FILE = /\.(c|cc|cpp|cxx|h|hh|hpp|hxx|ipp|inl|m|mm|cu)$/;
+const TEST_FOLDER = /(^|\/)(unit[-_]?tests?|testsuite)\//i;
+const TEST_NAME = /(^|\/)(tests?[-_]|[Tt]est[A-Z])[^/]*$|(Tests?|unittests?)\.\w+$/;
+
+export function isCMakeFile(path: string): boolean {
+  return /(^|\/)CMakeLists\.txt$|\.cmake$/.test(path);
+}
+
+export function isTestPath(path: string): boolean {
+  return isConventionalTestPath(path) || (C_FILE.test(path) && (TEST_FOLDER.test(path) || TEST_NAME.test(path)));
+}
