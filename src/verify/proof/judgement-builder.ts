@@ -15,6 +15,8 @@ export class CannotContinue extends Error {
 export class JudgementBuilder {
   readonly context: ProofContext;
   readonly checks: Check[] = [];
+  /** On the clock of `performance.now()`. */
+  readonly startedAt = performance.now();
   readonly #notes = new Set<string>();
   readonly #reasons: Reason[] = [];
   readonly #waived: readonly string[];

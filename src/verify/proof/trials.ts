@@ -14,10 +14,9 @@ export function createTrials(
   regression: readonly ProvenTest[],
 ): Trials {
   const { bench } = builder.context;
-  const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each, 0);
   const budget = new Budget({
-    proofMs: sum(builder.checks.map(({ cached_at, duration_ms }) => (cached_at ? 0 : duration_ms))),
-    runMs: sum(allRuns.map(({ red }) => red?.results.check.duration_ms ?? 0)),
+    proofMs: performance.now() - builder.startedAt,
+    runMs: allRuns.reduce((sum, { red }) => sum + (red?.results.check.duration_ms ?? 0), 0),
   });
 
   async function runSuite(runs: SuiteRuns, altered: string, trial: Trial): Promise<TrialResult[]> {

@@ -25,8 +25,8 @@ export async function runExperiments(
   // Those that are likelier to find something in this patch go first.
   const experiments = [
     { rank: doubts.length > 0 ? 0 : 3, run: () => breakLines(trials, fix, doubts) },
-    { rank: constants.hasAny ? 1 : 4, run: () => varyInputs(trials, tests, constants) },
-    { rank: 2, run: () => findUnneededCode(trials, fix) },
+    { rank: 1, run: () => findUnneededCode(trials, fix) },
+    { rank: constants.hasAny ? 2 : 4, run: () => varyInputs(trials, tests, constants) },
   ];
   const findings: Findings[] = [];
   for (const { run } of experiments.sort((a, b) => a.rank - b.rank)) findings.push(await run());

@@ -1,6 +1,6 @@
 import type { Hunk, Span } from "../../../core/parse/diff.ts";
 import { count } from "../../../core/text.ts";
-import { asLiteral, descendants, type SyntaxNode } from "../../syntax/index.ts";
+import { asFunction, asLiteral, descendants, type SyntaxNode } from "../../syntax/index.ts";
 import type { Suspicion } from "../suspicion.ts";
 import { type ChangedFile, isInlineTest, overlaps } from "./changed-files.ts";
 import type { Findings, Trials } from "./trials.ts";
@@ -93,9 +93,21 @@ export function listCandidates(fix: readonly ChangedFile[]): Candidate[] {
       if (!isNewLogic && !(hasSideEffect(added) && !hasSideEffect(allRemoved))) return false;
       const isMoved = sharedFraction(added, allRemoved) > 0.9;
       const siblings = all.filter((other) => other.hunk !== hunk);
-      return !isMoved && !siblings.some((sibling) => sharedFraction(fresh, sibling.fresh) >= MIN_SIBLING_SIMILARITY);
+      const isCalled = listDeclaredFunctions(file, hunk).some((name) =>
+        siblings.some((each) => each.fresh.includes(name)),
+      );
+      return (
+        !isMoved &&
+        !isCalled &&
+        !siblings.some((sibling) => sharedFraction(fresh, sibling.fresh) >= MIN_SIBLING_SIMILARITY)
+      );
     })
     .sort((a, b) => b.fresh.length - a.fresh.length);
+}
+
+function listDeclaredFunctions({ tree }: ChangedFile, { added }: Hunk): string[] {
+  const nodes = descendants(tree, (node) => !overlaps(node, added));
+  return nodes.flatMap((node) => (node.line >= added.from && node.endLine < added.to && asFunction(node)?.name) || []);
 }
 
 /** The tokens on some lines, less imports, types, annotations and docstrings. */
