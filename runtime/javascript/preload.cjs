@@ -1,27 +1,39 @@
 // Loaded first in every Node process of the test command. It adapts whichever test tool the process turns out to run.
 const { existsSync, realpathSync } = require("node:fs");
 const Module = require("node:module");
+const { relative } = require("node:path");
 const { isMainThread } = require("node:worker_threads");
+const TOOLS = require("./tools.cjs");
 
-if (isMainThread && process.env.HEARSAY_RUN) recognise(process.argv[1] ?? "");
+const PACKAGE = /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)\//;
+const PACKAGE_MANAGER = /\/(npm|npx|pnpm|yarn|corepack)(-cli|-[\d.]+)?(\.[cm]?js)?$/;
 
-function recognise(script) {
+const script = process.argv[1] ?? "";
+if (isMainThread && process.env.HEARSAY_RUN && !PACKAGE_MANAGER.test(script)) recognise();
+
+function recognise() {
+  const { settings, note } = require("./run.cjs");
   const nodeTest = require("../node/adapt.cjs");
   if (process.env.NODE_TEST_CONTEXT !== undefined) return nodeTest.onTestFile(script);
 
   const program = existsSync(script) ? realpathSync(script) : script;
+  const packageName = program.match(PACKAGE)?.[1];
+  if (script) note({ kind: "program", name: packageName ?? relative(settings.root, program) });
+  if (require("./checkers.cjs")(packageName)) return;
+
   const { load } = Module.prototype;
   Module.prototype.load = function (file) {
     load.call(this, file);
     for (const { adapter, home } of findTools("library", file)) adapter.onLoad(this, home);
   };
   const [tool] = findTools("program", program);
-  if (tool) tool.adapter.onStart(tool.home);
-  else nodeTest.onScript(script);
+  if (tool) return tool.adapter.onStart(tool.home);
+  require("../vitest/adapt.cjs").onScript(program);
+  nodeTest.onScript(script);
 }
 
 function findTools(pattern, file) {
-  return Object.entries(require("./tools.cjs")).flatMap(([name, patterns]) => {
+  return Object.entries(TOOLS).flatMap(([name, patterns]) => {
     const home = patterns[pattern]?.exec(file)?.[1];
     return home ? { adapter: require(`../${name}/adapt.cjs`), home } : [];
   });

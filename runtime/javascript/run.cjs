@@ -1,17 +1,21 @@
 // What the JavaScript runners share: the settings of one run, and the folder where they leave what they see.
 const { appendFileSync, readFileSync, writeFileSync } = require("node:fs");
 const { join } = require("node:path");
+const continueChainIf = require("./exit-code.cjs");
 
 const folder = process.env.HEARSAY_RUN;
 const { stringify } = JSON;
 
-/** @type {{ root: string, only?: string[], watched: string[], nodeOptions: string, shims: string }} */
+/** @type {{ root: string, only?: string[], skipsCheckers: boolean, watched: string[], nodeOptions: string, shims: string }} */
 const settings = JSON.parse(readFileSync(join(folder, "settings.json"), "utf8"));
 
 const isWanted = (file) => settings.only?.includes(file) ?? true;
 
 /** Records an event in a test's process, such as tampering. It is written at once, so that it survives a crash. */
 const note = (entry) => appendFileSync(join(folder, `${process.pid}.notes`), `${stringify(entry)}\n`);
+
+/** Adds a sentence to the proof's notes. */
+const remark = (text) => note({ kind: "remark", text });
 
 let isClaimed = false;
 
@@ -23,13 +27,21 @@ function claimReport() {
   if (isClaimed) return undefined;
   isClaimed = true;
   let lines = "";
+  let hasFailure = false;
   const add = (entry) => {
     lines += `${stringify(entry)}\n`;
   };
+  add({ kind: "start", script: process.env.npm_lifecycle_event ?? "", at: Date.now() });
   return {
     file: (file) => add({ kind: "file", file }),
-    result: (result) => add({ kind: "result", ...result }),
-    finish: () => writeFileSync(join(folder, `${process.pid}.results`), lines),
+    result(result) {
+      hasFailure ||= result.outcome === "failed";
+      add({ kind: "result", ...result });
+    },
+    finish() {
+      writeFileSync(join(folder, `${process.pid}.results`), lines);
+      continueChainIf(() => hasFailure);
+    },
   };
 }
 
@@ -41,4 +53,4 @@ function stopPreloading(env = process.env) {
   delete env.HEARSAY_NODE_OPTIONS;
 }
 
-module.exports = Object.freeze({ folder, settings, isWanted, note, claimReport, stopPreloading });
+module.exports = Object.freeze({ folder, settings, isWanted, note, remark, claimReport, stopPreloading });

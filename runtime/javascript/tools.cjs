@@ -5,6 +5,11 @@
  */
 module.exports = {
   vitest: { program: /^(.*\/vitest)\/(vitest\.mjs|dist\/cli\.js)$/ },
-  jest: { program: /^(.*\/jest(-cli)?)\/bin\/jest(\.js)?$/ },
-  mocha: { program: /^(.*\/mocha)\/(bin\/_?mocha|lib\/cli\/cli)(\.c?js)?$/ },
+  jest: { library: /^(.*\/jest-config)\/build\/index\.js$/ },
+  mocha: {
+    program: /^(.*\/mocha)\/(bin\/_?mocha|lib\/cli\/cli)(\.c?js)?$/,
+    library: /^(.*\/node_modules\/mocha)\/lib\/mocha\.c?js$/,
+  },
+  tsd: { library: /^(.*\/node_modules\/tsd)\/dist\/lib\/compiler\.js$/ },
+  coverage: { library: /^(.*\/node_modules\/(c8|nyc))\/(lib\/commands\/check-coverage|(?<=nyc\/)index)\.js$/ },
 };

@@ -1,21 +1,75 @@
-// Adds reporting and narrowing to Jest's command line.
+// Changes the config that Jest has read, which is the same step for its command line and for any wrapper.
 const { join } = require("node:path");
-const changeFlags = require("../javascript/flags.cjs");
-const { settings, stopPreloading } = require("../javascript/run.cjs");
+const { skipThresholds } = require("../coverage/adapt.cjs");
+const majorVersion = require("../javascript/major-version.cjs");
+const { settings, remark } = require("../javascript/run.cjs");
 
-exports.onStart = function onStart(home) {
-  stopPreloading();
-  require("./filter.cjs").version = Number.parseInt(require(join(home, "package.json")).version, 10);
-  const has = (flag) => process.argv.some((arg) => arg.split("=")[0] === flag);
-  changeFlags(
-    ["--ci", "-u", "--updateSnapshot", "--update-snapshot", "--watch", "--watchAll", "--bail", "-b"],
-    [
-      "--ci",
-      "--bail=0",
-      ...(has("--filter") ? [] : [`--filter=${join(__dirname, "filter.cjs")}`]),
-      ...(settings.only && !has("--passWithNoTests") ? ["--passWithNoTests"] : []),
-      ...(has("--reporters") ? [] : ["--reporters=default"]),
-      `--reporters=${join(__dirname, "reporter.cjs")}`,
-    ],
-  );
+const SETUP = join(__dirname, "setup.cjs");
+const REPORTER = join(__dirname, "reporter.cjs");
+
+exports.onLoad = function onLoad({ exports: library }, home) {
+  // The set-up file leaves Jest's realm through the main module, which a wrapper that is an ES module lacks.
+  const adapt = (read) => {
+    process.mainModule ??= module;
+    return adaptConfigs(read, home);
+  };
+  for (const name of ["readConfig", "readConfigs"].filter((each) => each in library)) {
+    const original = library[name];
+    library[name] = (...args) => {
+      const read = original(...args);
+      return read.then ? read.then(adapt) : adapt(read);
+    };
+  }
 };
+
+function adaptConfigs(read, home) {
+  const { globalConfig, projectConfig, configs } = read;
+  // It claims the report as it loads, before any of the project's code can.
+  require(REPORTER);
+  return {
+    ...read,
+    globalConfig: adaptRun(globalConfig),
+    projectConfig: projectConfig && adaptProject(projectConfig, home),
+    configs: configs?.map((config) => adaptProject(config, home)),
+  };
+}
+
+function adaptRun(config) {
+  if (config.collectCoverage && config.coverageThreshold) skipThresholds();
+  return {
+    ...config,
+    bail: 0,
+    ci: true,
+    collectCoverage: config.collectCoverage && !settings.only,
+    coverageThreshold: undefined,
+    onlyChanged: false,
+    passWithNoTests: true,
+    reporters: [...(config.reporters ?? [["default", {}]]), [REPORTER, {}]],
+    updateSnapshot: "none",
+    watch: false,
+    watchAll: false,
+  };
+}
+
+function adaptProject(config, home) {
+  const unwanted = settings.only ? [`^(?!(?:${settings.only.map(literally).join("|")})$)`] : [];
+  return {
+    ...config,
+    ...withGuards(config, home),
+    testPathIgnorePatterns: [...config.testPathIgnorePatterns, ...unwanted],
+    transformIgnorePatterns: [...config.transformIgnorePatterns, literally(SETUP)],
+  };
+}
+
+function withGuards({ setupFilesAfterEnv, setupTestFrameworkScriptFile }, home) {
+  if (setupFilesAfterEnv) return { setupFilesAfterEnv: [SETUP, ...setupFilesAfterEnv] };
+  if (!setupTestFrameworkScriptFile) return { setupTestFrameworkScriptFile: SETUP };
+  remark(
+    `Jest ${majorVersion(home)} takes only the project's own set-up file, so the guards against replaced assertions and tests that read the source were off.`,
+  );
+  return {};
+}
+
+function literally(text) {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}

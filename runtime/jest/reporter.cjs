@@ -1,23 +1,30 @@
-// A Jest reporter that records each test's result. It also puts the guards into each test file's realm.
-const { join } = require("node:path");
+// A Jest reporter that records each test's result.
 const { stripVTControlCharacters } = require("node:util");
 const describeError = require("../javascript/describe-error.cjs");
-const report = require("../javascript/run.cjs").claimReport();
+const { claimReport, stopPreloading } = require("../javascript/run.cjs");
 
-const SETUP = join(__dirname, "setup.cjs");
+const report = claimReport();
+let hasStarted = false;
+
+// With nothing to run, Jest starts no reporter.
+process.once("exit", (code) => {
+  if (!hasStarted && code === 0) report.finish();
+});
 
 module.exports = class Reporter {
-  onTestFileStart({ path, context }) {
-    report.file(path);
-    // On the command line, this would replace the project's own set-up files.
-    const { setupFilesAfterEnv } = context.config;
-    if (!setupFilesAfterEnv.includes(SETUP)) setupFilesAfterEnv.unshift(SETUP);
+  constructor() {
+    hasStarted = true;
+    stopPreloading();
   }
 
-  onTestFileResult({ path: file }, { testResults, testExecError, displayName }) {
+  onTestStart({ path }) {
+    report.file(path);
+  }
+
+  onTestResult({ path: file }, { testResults, testExecError, displayName }) {
     for (const test of testResults) {
       // Projects may run one file several times, in any order.
-      const titles = [...(displayName ? [displayName.name] : []), ...test.ancestorTitles, test.title];
+      const titles = [...(displayName ? [displayName.name ?? displayName] : []), ...test.ancestorTitles, test.title];
       report.result({ file, titles, outcome: outcomeOf(test), ...(test.status === "failed" && failureOf(test)) });
     }
     if (!testExecError || /must contain at least one test/.test(testExecError.message)) return;
@@ -43,7 +50,8 @@ function outcomeOf({ status, failing, invocations }) {
 
 function failureOf({ failureMessages: [text = ""], failing }) {
   const error = errorIn(text);
-  if (/^thrown: "Exceeded timeout/.test(error.message)) return { error, failureType: "timeout" };
+  if (/^thrown: "Exceeded timeout|Async callback was not invoked within/.test(error.message))
+    return { error, failureType: "timeout" };
   if (/snapshot was not written/.test(error.message)) return { error, failureType: "noSnapshot" };
   return { error, failureType: failing ? "misuse" : undefined };
 }

@@ -1,8 +1,8 @@
 const { resolve } = require("node:path");
 const describeError = require("../javascript/describe-error.cjs");
 
-/** Records the results of a Mocha runner when it ends, and keeps `position` at the test that is running. */
-module.exports = function recordResults(runner, report, position) {
+/** Returns a map that fills with the results of a Mocha runner, and keeps `position` at the test that is running. */
+module.exports = function recordResults(runner, position) {
   // A test that has passed can still fail, as by calling `done` twice.
   const results = new Map();
   function record(runnable, outcome, error) {
@@ -24,9 +24,7 @@ module.exports = function recordResults(runner, report, position) {
   runner.on("pending", (test) => record(test, "skipped"));
   // The tests after a failed hook get no result, so the failure is recorded for the whole file.
   runner.on("fail", (runnable, error) => record(runnable, "failed", error));
-  runner.once("end", () => {
-    for (const result of results.values()) report.result(result);
-  });
+  return results;
 };
 
 /** A file that throws inside `describe` leaves its suite open, and later files' tests land in it. */

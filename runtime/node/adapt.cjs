@@ -1,7 +1,7 @@
 // node:test is part of Node, so any script may use it. Its reporter travels in NODE_OPTIONS.
 const { executionAsyncResource } = require("node:async_hooks");
 const fs = require("node:fs");
-const { sep } = require("node:path");
+const { resolve, sep } = require("node:path");
 const { settings, isWanted, note, claimReport, stopPreloading } = require("../javascript/run.cjs");
 
 /** In a process that node:test has started for one file. */
@@ -17,11 +17,31 @@ exports.onTestFile = function onTestFile(file) {
   guardEvents(require("../javascript/observe.cjs").tampered);
 };
 
-/** In a process of no known tool. One of the project's own scripts may be a test file. */
+/** In a process of no known tool. It may call `run()`, and one of the project's own scripts may be a test file. */
 exports.onScript = function onScript(file) {
-  const isOwn = file.startsWith(settings.root + sep) && !file.includes(`${sep}node_modules${sep}`);
-  if (isOwn && !process.execArgv.includes("--test")) guardTests(file);
+  if (process.execArgv.includes("--test")) return;
+  adaptRun(require("node:test"));
+  if (file.startsWith(settings.root + sep) && !file.includes(`${sep}node_modules${sep}`)) guardTests(file);
 };
+
+/** `run()` takes no reporter from NODE_OPTIONS. Its stream is the caller's to read, but also emits each event. */
+function adaptRun(nodeTest) {
+  const { run } = nodeTest;
+  let report;
+  nodeTest.run = (options = {}) => {
+    report ??= claimReport();
+    if (!report) return run(options);
+    const files = options.files?.filter((file) => isWanted(resolve(options.cwd ?? ".", file)));
+    const stream = run({ ...options, files, watch: false });
+    const record = require("./results.cjs")(report);
+    for (const type of ["test:stdout", "test:start", "test:pass", "test:fail"]) {
+      stream.on(type, (data) => record(type, data));
+    }
+    // Only the plan of the whole run has no file.
+    stream.on("test:plan", ({ nesting, file }) => nesting === 0 && !file && report.finish());
+    return stream;
+  };
+}
 
 function guardTests(file) {
   const { observe, tampered } = require("../javascript/observe.cjs");

@@ -6,10 +6,12 @@ import { fileURLToPath } from "node:url";
 
 // Vite evaluates this file, and must not evaluate these.
 const require = createRequire(import.meta.url);
+const { skipThresholds } = require("../coverage/adapt.cjs");
 const describeError = require("../javascript/describe-error.cjs");
-const { settings, isWanted, note, claimReport } = require("../javascript/run.cjs");
+const { settings, isWanted, note, remark, claimReport } = require("../javascript/run.cjs");
 
 const SETUP = resolve(fileURLToPath(import.meta.url), "../setup.mjs");
+const GUARDS_OFF = "so the guards against replaced assertions and tests that read the source were off.";
 const RAW_IMPORT = /["'](\.[^"'?\n]{1,500})\?raw["']/g;
 
 export default class Reporter {
@@ -19,15 +21,13 @@ export default class Reporter {
   onInit(vitest) {
     this.#vitest = vitest;
     vitest.config.snapshotOptions.updateSnapshot = "none";
+    vitest.config.bail = 0;
     if (settings.only) vitest.config.passWithNoTests = true;
-    for (const project of vitest.projects) {
-      const filterFiles = project.filterFiles.bind(project);
-      project.filterFiles = (...args) =>
-        filterFiles(...args).filter((file) => isWanted(resolve(project.config.root, file)));
-      if (project.config.browser?.enabled) continue;
-      project.config.setupFiles.unshift(SETUP);
-      (project.vite ?? project.server).config.server.fs.allow.push(dirname(SETUP));
-    }
+    if (vitest.coverageProvider) vitest.coverageProvider.checkThresholds = skipThresholds;
+    if (!vitest.projects) remark(`This Vitest is older than 0.30, ${GUARDS_OFF}`);
+    for (const project of vitest.projects ?? []) adaptProject(project);
+    // With nothing to run, an old Vitest exits without a word to its reporters.
+    process.once("exit", (code) => code === 0 && vitest.state.getFiles().length === 0 && this.onTestRunEnd());
   }
 
   onTestRunEnd() {
@@ -39,7 +39,8 @@ export default class Reporter {
       const file = task.filepath;
       report.file(file);
       noteRawImports(file);
-      for (const result of resultsOf(task, [], task.projectName)) report.result({ file, ...result });
+      const results = task.meta?.typecheck ? typeResultsOf(task) : resultsOf(task, [], task.projectName);
+      for (const result of results) report.result({ file, ...result });
     }
     for (const error of state.getUnhandledErrors()) {
       const file = error?.VITEST_TEST_PATH;
@@ -52,6 +53,24 @@ export default class Reporter {
   onFinished() {
     this.onTestRunEnd();
   }
+}
+
+function adaptProject(project) {
+  const { config } = project;
+  config.bail = 0;
+  const filterFiles = project.filterFiles?.bind(project);
+  if (filterFiles)
+    project.filterFiles = (...args) => filterFiles(...args).filter((file) => isWanted(resolve(config.root, file)));
+  if (config.browser?.enabled) return remark(`Some tests ran in a browser, ${GUARDS_OFF}`);
+  config.setupFiles.unshift(SETUP);
+  (project.vite ?? project.server).config.server.fs.allow.push(dirname(SETUP));
+}
+
+/** A file of type tests may assert outside any test, so it is a test itself. It may also be run, under the same names. */
+function typeResultsOf(task) {
+  const results = [...resultsOf(task, ["types"], task.projectName)];
+  const own = results.find(({ titles }) => titles.length === 0) ?? { outcome: "passed" };
+  return [{ ...own, titles: ["types"] }, ...results.filter(({ titles }) => titles.length > 0)];
 }
 
 function* resultsOf(task, titles, project) {
@@ -76,6 +95,7 @@ function failureOf(error, task) {
   if (!error) return {};
   const message = String(error.message);
   if (/^(Test|Hook) timed out in/.test(message)) return { error: describeError(error), failureType: "timeout" };
+  if (error.name === "TypeCheckError") return { error: describeError(error), failureType: "types" };
   if (task?.fails || message.includes("Unexpected .only"))
     return { error: describeError(error), failureType: "misuse" };
   const lacksSnapshot =

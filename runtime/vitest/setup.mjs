@@ -8,7 +8,8 @@ const { observe } = require("../javascript/observe.cjs");
 // Claiming the report here keeps test code from getting it. Only the main process records results.
 require("../javascript/run.cjs").claimReport();
 
-const file = expect.getState().testPath;
+// An old Vitest tells `expect` of the file only once a test runs.
+const file = expect.getState().testPath ?? globalThis.__vitest_worker__?.filepath;
 let test;
 const check = observe(globalThis, () => ({ file, test }));
 

@@ -50,7 +50,7 @@ export async function runOnBase(builder: JudgementBuilder, suite: Suite, base: s
 
 /** Whether the run has a fault that belongs to no file, so that only running the whole suite can confirm it. */
 function hasWholeRunFault(results: Results): boolean {
-  return failsUnexplained(results) || results.tampering.length > 0;
+  return failsUnexplained(results) || results.tampering.length > 0 || Boolean(results.failedSteps?.length);
 }
 
 /** The files to run again on the base: all but those whose tests pass on both sides, or are skipped on both. */

@@ -5,6 +5,7 @@ import {
   failsUnexplained,
   listTestFiles,
   lookUpTest,
+  newFailedSteps,
   newFileErrors,
   newTampering,
   type ObservedTest,
@@ -94,7 +95,19 @@ function judgeWholeRun(
   const unreported = crashed.filter(({ file }) => !reported.includes(file));
   builder.addReasonIfAny(unreported, because.broke);
   builder.addReasonIfAny(newTampering(before, after.results, green.results), because.disarmed);
-  if (failsUnexplained(after.results) && !failsUnexplained(before)) {
-    builder.addReason(because.testCommandFailed(after.results.check));
+  builder.addNotes(before.notes);
+  judgeOtherSteps(builder, before, after.results, green.results);
+}
+
+/** Judges what the command does besides running tests. */
+function judgeOtherSteps(builder: JudgementBuilder, before: Results, after: Results, green: Results): void {
+  builder.addNotes(before.failedSteps?.map((step) => `\`${step}\` already fails on the base, so it does not count.`));
+  const broken = [green, after].find((results) => newFailedSteps(before, results).length > 0);
+  if (broken) builder.addReason(because.stepsFailed(broken.check, newFailedSteps(before, broken)));
+
+  if (before.isStopped ?? failsUnexplained(before)) {
+    builder.addNotes(["A step of the test command fails on the base, outside any test. No step after it was run."]);
+  } else if (failsUnexplained(after) && after.isStopped !== false) {
+    builder.addReason(because.testCommandFailed(after.check));
   }
 }

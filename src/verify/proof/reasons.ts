@@ -70,10 +70,20 @@ export const because = {
     blocked("command_missing", describeCheck(check, "Install the program that it needs, or have checks.setup do so.")),
   timedOut: (check: Check): Reason =>
     unobserved("timed_out", describeCheck(check, "Remove whatever hangs, and give a test that waits a time limit.")),
-  noReport: (check: Check): Reason =>
-    unobserved(
-      "no_report",
-      describeCheck(check, "It left no test results. Make sure that it gets as far as the tests."),
+  toolUnknown: (check: Check, seen = "", suite?: string): Reason =>
+    blocked(
+      "runner_unknown",
+      describeCheck(
+        check,
+        `${seen} Set ${describeSetting("command", suite)} in hearsay.yaml to a command that starts the tests. If their tool can write JUnit XML or TAP, set ${describeSetting("runner", suite)} to junit or tap.`,
+      ),
+    ),
+  noReport: (check: Check, seen = "It left no test results."): Reason =>
+    unobserved("no_report", describeCheck(check, `${seen} Make sure that it gets as far as the tests.`)),
+  stepsFailed: (check: Check, steps: readonly string[]): Reason =>
+    fail(
+      "test_command_failed",
+      describeCheck(check, `Mend what these report, which passed before:${formatList(steps)}\n`),
     ),
   testCommandFailed: (check: Check): Reason =>
     fail("test_command_failed", describeCheck(check, "No test failed, so mend whatever else the command checks.")),
@@ -162,7 +172,7 @@ export const because = {
   ),
 };
 
-/** Adds the likeliest reason why a sandboxed run with no set-up left no results: missing dependencies. */
+/** For a sandboxed run that left no results because it lacked the network, or something installed. */
 export function withOfflineHint(reason: Reason): Reason {
   const advice =
     "The sandbox gives tests no network and hides your home folder. Put downloads in checks.setup, or list what is already installed in sandbox_paths.read.";

@@ -72,6 +72,11 @@ export function failsUnexplained(results: Results): boolean {
   return results.check.exit_code !== 0 && results.fileErrors.size + withOutcome(results, "failed").length === 0;
 }
 
+/** The steps of the command, such as linters, that fail in `after` and did not in `before`. */
+export function newFailedSteps(before: Results, after: Results): string[] {
+  return (after.failedSteps ?? []).filter((step) => !before.failedSteps?.includes(step));
+}
+
 /** The signs of tampering with assertions that the later runs have and `before` does not. */
 export function newTampering(before: Results, ...after: Results[]): string[] {
   const signs = new Set(after.flatMap(({ tampering }) => tampering));

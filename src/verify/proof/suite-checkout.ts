@@ -5,12 +5,12 @@ import type { RunRequest } from "../runners/runner.ts";
 import type { RestOfSetup } from "../setup/reuse.ts";
 import type { Suite } from "./detect.ts";
 import { CannotContinue, type JudgementBuilder } from "./judgement-builder.ts";
-import { because, reasonIfUnfinished, withOfflineHint } from "./reasons.ts";
+import { explainNoReport } from "./no-report.ts";
 import { indexReport, type Results } from "./results.ts";
 import { commitToCheckOut, finishSetup, setUp } from "./setup.ts";
 import { checkName } from "./suite-config.ts";
 
-export interface TestRun extends Partial<Pick<RunRequest, "only" | "watched">> {
+export interface TestRun extends Partial<Pick<RunRequest, "only" | "watched" | "withCheckers">> {
   name: string;
   /** A commit with the same product code and other tests, to run in place of the checkout's own revision. */
   grafted?: string;
@@ -38,13 +38,29 @@ export class SuiteCheckout {
     this.#suite = suite;
   }
 
-  async runTests({ name, grafted = this.#revision, only, watched = [], timeoutMs }: TestRun): Promise<Results> {
+  async runTests({
+    name,
+    grafted = this.#revision,
+    only,
+    watched = [],
+    withCheckers,
+    timeoutMs,
+  }: TestRun): Promise<Results> {
     const revision = this.#revision;
     const { context, checks } = this.#builder;
     const { runner, command, cwd, setup, reports } = this.#suite;
     const root = await this.prepare(grafted);
     const scratch = await context.bench.folder("run");
-    const request: RunRequest = { command, root, scratch, env: untrustedEnvironment(), only, watched, reports };
+    const request: RunRequest = {
+      command,
+      root,
+      scratch,
+      env: untrustedEnvironment(),
+      only,
+      watched,
+      withCheckers,
+      reports,
+    };
     const prepared = await runner.prepare(request);
     const subject = { name: checkName(this.#suite, name), command, revision, cwd };
     const { check, stdout } = await execute(context, { ...subject, dir: root, scratch, prepared, timeoutMs });
@@ -52,9 +68,7 @@ export class SuiteCheckout {
     if (!report) {
       const result = check.result === "blocked" ? "blocked" : "unobserved";
       checks.push({ ...check, result, reason: check.reason ?? "left no test results" });
-      const reason = reasonIfUnfinished(check) ?? because.noReport(check);
-      const mayLackDownloads = context.sandbox.name !== "none" && setup.length === 0 && check.result !== "unobserved";
-      throw new CannotContinue(mayLackDownloads ? withOfflineHint(reason) : reason);
+      throw new CannotContinue(await explainNoReport(context, this.#suite, request, check));
     }
     checks.push(check);
     this.#builder.addNotes(report.notes);

@@ -93,7 +93,12 @@ export async function runSuiteOnPatch(builder: JudgementBuilder, baseRun: BaseRu
   const green =
     withBaseTests === head
       ? after
-      : await runRepeatable(fixCheckout, { name: "the patch's tests on the fix", grafted: head, only: runnable });
+      : await runRepeatable(fixCheckout, {
+          name: "the patch's tests on the fix",
+          grafted: head,
+          only: runnable,
+          withCheckers: true,
+        });
   /** `setupFiles` are taken from the patch with its tests, and call for a set-up of their own. */
   const onOldSource = async (setupFiles: readonly string[], name: string): Promise<RepeatableRun> =>
     runRepeatable(setupFiles.length > 0 ? new SuiteCheckout(builder, suite, base) : baseCheckout, {
@@ -127,7 +132,7 @@ async function runRepeatable(checkout: SuiteCheckout, run: TestRun & { grafted: 
     checkout,
     commit: run.grafted,
     results: await checkout.runTests(run),
-    repeat: (only) => checkout.runTests({ ...run, name: `${run.name}, again`, only }),
+    repeat: (only) => checkout.runTests({ ...run, name: `${run.name}, again`, only, withCheckers: false }),
   };
 }
 

@@ -39,6 +39,10 @@ export interface Report {
   fileErrors: Map<string, Failure>;
   /** Signs that assertions could not fail, each worded as a sentence without its full stop. */
   tampering: string[];
+  /** The linters and type checkers in the command that failed. They did not stop it. */
+  failedSteps?: string[];
+  /** Whether a failing step ended the command, where the runner keeps failed tests and `failedSteps` from doing so. */
+  isStopped?: boolean;
   /** Whole sentences on what the run left out or could not see, such as guards that were off. They reach the proof. */
   notes?: string[];
 }
@@ -52,6 +56,8 @@ export interface RunRequest {
   env: NodeJS.ProcessEnv;
   /** Run only these test files. Running more is slow, but not wrong. */
   only?: readonly string[];
+  /** Run the linters and type checkers in the command too, which a narrowed run may otherwise leave out. */
+  withCheckers?: boolean;
   /** A glob for the reports that the command writes, where the config gives one. */
   reports?: string;
   /** Source files that the patch changes. A test that reads one as text, in place of running it, proves nothing. */
@@ -95,4 +101,6 @@ export interface Runner {
   prepare(request: RunRequest): Promise<{ command: string; env: NodeJS.ProcessEnv }>;
   /** Undefined when the run left no complete report. */
   parse(request: RunRequest, stdout: string): Promise<Report | undefined>;
+  /** A sentence on what the command did, when it left no report. */
+  describeRun?(request: RunRequest): Promise<string>;
 }

@@ -45,6 +45,14 @@ export function classifyError(error: ThrownError, paths: ProjectPaths, defaultCa
   return error.name === "Error" && error.code === undefined ? "assertion" : "test_error";
 }
 
+/** In a test of types, the compiler's error is the assertion. */
+export function classifyTypeError({ message }: ThrownError): Cause {
+  const isMissing = /has no (default export|exported member)|Cannot find (name|module)|does not exist on type/.test(
+    message,
+  );
+  return isMissing ? "missing" : "assertion";
+}
+
 function assertionCause(error: ThrownError, place: Place | undefined, paths: ProjectPaths): Cause {
   if (error.caught && classifyError(error.caught, paths) === "missing") return "missing";
   if (!place) return "assertion";
@@ -85,7 +93,7 @@ function isImported(name: string, lines: readonly string[]): boolean {
   return bindings.some((binding) => binding?.split(/\W+/).includes(name));
 }
 
-function readLines(file: string): string[] {
+export function readLines(file: string): string[] {
   try {
     return readFileSync(file, "utf8").split("\n");
   } catch {

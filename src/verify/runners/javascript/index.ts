@@ -5,6 +5,7 @@ import { nodeTest } from "../node/index.ts";
 import { detectInstall, hasTestScript, readManifest } from "../npm.ts";
 import type { Runner, Tree } from "../runner.ts";
 import { vitest } from "../vitest/index.ts";
+import { describeRun } from "./chain.ts";
 import { instrument } from "./instrument.ts";
 import { isTestPath } from "./paths.ts";
 import { readReport } from "./report.ts";
@@ -31,6 +32,7 @@ export const javascriptRunner: Runner = {
   setupChanges,
   prepare: instrument,
   parse: readReport,
+  describeRun,
 };
 
 export const vitestRunner: Runner = namedAfter("vitest", vitest);

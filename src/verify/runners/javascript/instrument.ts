@@ -4,8 +4,9 @@ import { pathToFileURL } from "node:url";
 import { packageFile } from "../../../system/package-files.ts";
 import { shellQuote } from "../../../system/process.ts";
 import type { Runner, RunRequest } from "../runner.ts";
+import { STOPPED } from "./records.ts";
 
-/** Adds to the environment and leaves the command alone, so as to reach Node through any script or package manager. */
+/** Works through the environment, so as to reach Node through any script or package manager. */
 export async function instrument({
   command,
   root,
@@ -20,11 +21,24 @@ export async function instrument({
     "--test-reporter-destination=stderr",
   ].join(" ");
   const [only, watched] = [request.only, request.watched].map((paths) => paths?.map((path) => join(root, path)));
-  await writeFile(join(scratch, "settings.json"), JSON.stringify({ root, only, watched, nodeOptions, shims }));
+  const skipsCheckers = only !== undefined && !request.withCheckers;
+  await writeFile(
+    join(scratch, "settings.json"),
+    JSON.stringify({ root, only, watched, skipsCheckers, nodeOptions, shims }),
+  );
   await mkdir(shims);
   await writeFile(join(shims, "node"), nodeShim(env.PATH ?? "", nodeOptions), { mode: 0o755 });
   const NODE_OPTIONS = `${nodeOptions} ${env.NODE_OPTIONS ?? ""}`;
-  return { command, env: { ...env, NODE_OPTIONS, PATH: `${shims}:${env.PATH}`, HEARSAY_RUN: scratch } };
+  return {
+    command: withTrueExitCode(command, scratch),
+    env: { ...env, NODE_OPTIONS, PATH: `${shims}:${env.PATH}`, HEARSAY_RUN: scratch },
+  };
+}
+
+/** A step whose failure is on record exits with 0, so that the chain goes on. See runtime/javascript/exit-code.cjs. */
+function withTrueExitCode(command: string, scratch: string): string {
+  const [stopped, failed] = [STOPPED, "failed"].map((name) => shellQuote(join(scratch, name)));
+  return `(\n${command}\n) || { code=$?; : >${stopped}; exit $code; }; [ ! -e ${failed} ]`;
 }
 
 /** Sends `node --test` to its launcher, and restores NODE_OPTIONS, which scripts often set afresh. */

@@ -2,8 +2,8 @@ import { isAbsolute, relative } from "node:path";
 import type { Tree } from "../runner.ts";
 
 const TEST_FOLDER =
-  /(^|\/)(tests?|specs?|e2e|fixtures|goldens?|test[-_]?(utils?|helpers?|support|data)|__(tests|fixtures|mocks|snapshots)__)\//;
-const TEST_FILE = /(^|\/)(test(-[^/]*)?|[^/]*[._-](test|spec))\.[cm]?[jt]sx?(\.snap(shot)?)?$/;
+  /(^|\/)(tests?|test-d|specs?|e2e|fixtures|goldens?|test[-_]?(utils?|helpers?|support|data)|__(tests|fixtures|mocks|snapshots)__)\//;
+const TEST_FILE = /(^|\/)(test(-[^/]*)?|[^/]*[._-](test|spec)(-d)?|[^/]*\.tst)\.[cm]?[jt]sx?(\.snap(shot)?)?$/;
 
 export function isTestPath(path: string): boolean {
   return TEST_FOLDER.test(path) || TEST_FILE.test(path) || path.endsWith(".snap");

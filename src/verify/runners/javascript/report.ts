@@ -1,8 +1,10 @@
 import { relative } from "node:path";
 import type { Cause, Failure, Report, RunRequest, TestResult } from "../runner.ts";
-import { classifyError, type ProjectPaths } from "./causes.ts";
+import { classifyError, classifyTypeError, type ProjectPaths } from "./causes.ts";
+import { describeChain } from "./chain.ts";
+import { withoutRandomValues } from "./names.ts";
 import { isTestPath, toProjectPath } from "./paths.ts";
-import { type RecordOf, type RunRecord, readRecords, type ThrownError } from "./records.ts";
+import { ofKind, type RecordOf, type RunRecord, readRecords, type ThrownError } from "./records.ts";
 
 const UNFINISHED = ["testTimeoutFailure", "cancelledByParent", "testAborted", "parentAlreadyFinished", "timeout"];
 /** Failures that look like an assertion's, but check nothing. `misuse` is a forbidden `.only` or an unmet `.fails`. */
@@ -13,7 +15,7 @@ const CAUSES = new Map<string, Cause>([
 
 export async function readReport({ root, scratch }: RunRequest): Promise<Report | undefined> {
   const records = await readRecords(scratch);
-  if (!records) return undefined;
+  if (!records || ofKind(records, "start").length === 0) return undefined;
   const results = ofKind(records, "result");
   const files = new Set([...ofKind(records, "file"), ...results].map(({ file }) => relative(root, file)));
   const paths: ProjectPaths = { root, isTest: (path) => files.has(path) || isTestPath(path) };
@@ -26,7 +28,7 @@ export async function readReport({ root, scratch }: RunRequest): Promise<Report 
     const { titles, outcome, failureType, isSuite } = result;
     const file = relative(root, result.file);
     // The base and the fix are in different folders, so the folder is removed from a test's name to let the two match.
-    const name = titles.join(" > ").replaceAll(`${root}/`, "");
+    const name = withoutRandomValues(titles.join(" > ").replaceAll(`${root}/`, ""), result.file);
     if (titles.length > 0 && !isSuite) {
       const read = reads.find(
         (each) => each.file === result.file && (!each.test || listTestNames(result).includes(each.test)),
@@ -47,11 +49,8 @@ export async function readReport({ root, scratch }: RunRequest): Promise<Report 
       if (test.failure?.cause === "unfinished") test.failure = failure;
     }
   }
-  return { files: [...files], tests, fileErrors, tampering: listTampering(records, paths) };
-}
-
-function ofKind<Kind extends RunRecord["kind"]>(records: RunRecord[], kind: Kind): RecordOf<Kind>[] {
-  return records.filter((record): record is RecordOf<Kind> => record.kind === kind);
+  const chain = describeChain(scratch, records);
+  return { files: [...files], tests, fileErrors, tampering: listTampering(records, paths), ...chain };
 }
 
 /** A read outside any one test, such as in a hook, counts against the whole file. */
@@ -59,7 +58,11 @@ function readsByTests(records: RunRecord[], paths: ProjectPaths): RecordOf<"read
   const titles = new Set(ofKind(records, "result").flatMap(listTestNames));
   return ofKind(records, "read")
     .filter(({ by }) => classifyFile(by, paths) === "test")
-    .map((read) => (titles.has(read.test ?? "") ? read : { ...read, test: undefined }));
+    .map((read) => ({
+      ...read,
+      file: read.file ?? read.by,
+      test: titles.has(read.test ?? "") ? read.test : undefined,
+    }));
 }
 
 /** What a runner may call a test while it runs. Jest joins the titles, without that of the project. */
@@ -89,6 +92,7 @@ function testFailure(result: RecordOf<"result">, lastFailed: TestResult | undefi
   }
   if (!error || UNFINISHED.includes(failureType)) return { cause: "unfinished", message: error?.message ?? "" };
   const failure = toFailure(error, paths);
+  if (failureType === "types") return { ...failure, cause: classifyTypeError(error) };
   return { ...failure, cause: CAUSES.get(failureType) ?? failure.cause };
 }
 
