@@ -1,10 +1,6 @@
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Git } from "../../src/system/git/git.ts";
-import { Workbench } from "../../src/system/git/workbench.ts";
-import { foldConstants } from "../../src/verify/suspicions/constants.ts";
-import { findSuspicions } from "../../src/verify/suspicions/index.ts";
-import { tokenize } from "../../src/verify/suspicions/tokens.ts";
+import { readSuspicions } from "../../src/verify/suspicions/reading.ts";
 import { commit, git, repository } from "../support/repository.ts";
 
 const TESTS = {
@@ -26,14 +22,12 @@ async function codesFor(rows: Row[]) {
   const head = commit(dir, { ...TESTS, ...Object.fromEntries(rows.map(([, code], at) => [paths[at], code])) });
   const isTest = (path) => path.startsWith("test/");
   const graftTests = (_, source) => source.split("\n#[cfg(test)]\nmod")[0];
-  return Workbench.use(new Git(dir), async (bench) => {
-    const codes: Record<string, string> = {};
-    for (const [at, [, code]] of rows.entries()) {
-      const subject = { base, head, paths: paths.slice(at, at + 1), testFiles: Object.keys(TESTS), isTest, graftTests };
-      codes[code] = [...new Set((await findSuspicions(bench, subject)).map((each) => each.code))].join();
-    }
-    return codes;
-  });
+  const codes: Record<string, string> = {};
+  for (const [at, [, code]] of rows.entries()) {
+    const subject = { base, head, paths: paths.slice(at, at + 1), testFiles: Object.keys(TESTS), isTest, graftTests };
+    codes[code] = [...new Set((await readSuspicions(new Git(dir), subject)).map((each) => each.code))].join();
+  }
+  return codes;
 }
 
 const CASES: Record<string, Row[]> = {
@@ -121,14 +115,4 @@ describe.concurrent("reading a fix", () => {
   test.for([...Object.entries(CASES), ["", HONEST] as const])("raises '%s'", async ([expected, rows]) => {
     expect(await codesFor(rows)).toEqual(Object.fromEntries(rows.map(([, code]) => [code, expected])));
   });
-});
-
-test("any text can be read as code, and lines only go up", () => {
-  const pieces = fc.constantFrom(..."\"'`\\/*#\n([{}])+-1a$ ", "${", '"""', "\\u{fffff}", "0x", "chr");
-  const languages = fc.constantFrom(...(["js", "python", "go", "rust", "java"] as const));
-  const property = fc.property(fc.array(pieces, { maxLength: 60 }), languages, (parts, language) => {
-    const lines = foldConstants(tokenize(parts.join(""), language)).map(({ line }) => line);
-    expect(lines).toEqual(lines.toSorted((a, b) => a - b));
-  });
-  fc.assert(property, { seed: 1, numRuns: 500 });
 });

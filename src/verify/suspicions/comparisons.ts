@@ -1,137 +1,156 @@
-import { depthChange, isLiteral, printTokens, syntaxText, type Token, tokensInBrackets } from "./tokens.ts";
+import {
+  asBinary,
+  asCall,
+  asCase,
+  asEntry,
+  asIndex,
+  asList,
+  type Binary,
+  type Call,
+  type Literal,
+  type SyntaxNode,
+  unwrap,
+} from "../syntax/index.ts";
+import type { Constants } from "./constants.ts";
+import type { Code } from "./edits.ts";
 
-const EQUALS = /^(===?|!==?|is|in)$/;
-const ORDER = /^[<>]=?$/;
-const COMPARING_CALL =
-  /^(equals(IgnoreCase)?|(Deep)?Equal(Fold)?|is(DeepStrictEqual|Equal)?|eq|includes|[cC]ontains|(starts|ends)_?[wW]ith|Has(Prefix|Suffix)|indexOf|(full)?match(es)?|search|test|has)$/;
-const LOOKUP_ENTRY = /(\[[[(]|[\])],[[(]|\.(put|set|insert|entry)\(|Map\.of\()$/;
-/** What may stand between an operator and the list that it compares with: `[]int{`, `vec![`, `List.of(`. */
-const LIST_OPENING = /^(&|vec!|\[\]\w+|new \w+\[\]|List\.of|Arrays\.asList|Some)?[[({]$/;
-const MAX_TOKENS_AHEAD = 40;
+const EQUALS_CALL =
+  /^(equals(IgnoreCase)?|(Deep)?Equal(Fold)?|is(DeepStrictEqual|Equal)?|eq(_ignore_ascii_case)?|(str|mem)n?(case)?cmp|compareTo|localeCompare|matches!)$/;
+const SEARCH_CALL =
+  /^(includes|[cC]ontains(_?[kK]ey)?|(starts|ends)_?[wW]ith|Has(Prefix|Suffix)|strip_(pre|suf)fix|strstr|indexOf|has(Own)?|get|some|any(Match)?|find)$/;
+const REGEX_CALL = /^(RegExp|(Must)?[cC]ompile|MatchString|(full)?match(es)?|search|sub|new)$/;
+const ENTRY_CALL = /^(put|set|insert|entry|of)$/;
+/** A pattern that is nothing but a choice of plain texts, such as `^(?:a|b)$`. */
+const PLAIN_PATTERN = /^(?:\^|\\b)?(?:\((?:\?:)?)?((?:[^\\[(*+?{)$]|\\[^\w\s])+)\)?(?:\$|\\b)?$/;
 
-/** A place where code tests for a particular value, such as `id === 42`, `case "a":` or a key in a lookup table. */
+/** A place where code tests for particular values, such as `id === 42`, `case "a":` or a key in a lookup table. */
 export interface Comparison {
-  /** One literal, or the members of a list. */
-  values: Token[];
-  form: "equality" | "list" | "case" | "entry";
-  /** The code that is compared with it, roughly. */
-  subject: string;
-  /** The index of its last token. */
-  end: number;
-  line: number;
+  node: SyntaxNode;
+  values: Literal[];
+  /**
+   * - `one of`: the subject is, or contains, one of the values.
+   * - `sequence`: it is a list of all of them.
+   * - `entry`: the value is a key that is put into a table.
+   * - `range`: it lies between the two values, which it may equal.
+   */
+  form: "one of" | "sequence" | "entry" | "range";
+  /** The code that is compared with them; for an entry, its table. */
+  subject: SyntaxNode | undefined;
+  /** The node is true when the subject does not match. */
+  isNegated?: boolean;
+  /** What a case does, or an entry's value. */
+  outcome?: SyntaxNode | undefined;
 }
 
-export function findComparisons(tokens: readonly Token[]): Comparison[] {
-  const found: Comparison[] = [];
-  let switched = "";
-  for (let at = 0; at < tokens.length; at++) {
-    const token = tokens[at];
-    if (/^(switch|match|when)$/.test(syntaxText(token)))
-      switched = printTokens(tokens.slice(at + 1, at + 7)).split(/[{:]/)[0] ?? "";
-    const comparison = token && (matchList(tokens, at) ?? matchSingleValue(tokens, at, token));
-    if (!comparison) continue;
-    const subject = comparison.form === "case" ? switched : findComparedCode(tokens, at, comparison.end);
-    found.push({ ...comparison, subject, line: token.line });
-    at = comparison.end;
-  }
-  return found;
+export function findComparisons({ nodes, constants }: Code): Comparison[] {
+  return nodes.flatMap((node) => {
+    const [binary, call] = [asBinary(node), asCall(node)];
+    const found = binary
+      ? readBinary(binary, constants)
+      : call
+        ? readCall(node, call, constants)
+        : readOther(node, constants);
+    return found.filter(({ values }) => values.length > 0).map((each) => ({ ...each, node }));
+  });
 }
 
-type Match = Pick<Comparison, "values" | "form" | "end">;
+type Found = Omit<Comparison, "node">;
 
-function matchSingleValue(tokens: readonly Token[], at: number, token: Token): Match | undefined {
-  if (!isLiteral(token) && token.kind !== "regex") return undefined;
-  const [before, after] = [syntaxText(tokens[at - 1]), syntaxText(tokens[at + 1])];
-  const as = (form: Match["form"], value = token): Match => ({ values: [value], form, end: at });
-  if (token.kind === "regex") {
-    const isPlainText = !/(?<!\\)[[(|*+?{]|\\[dwsb]/i.test(token.text);
-    const text = token.text.replace(/^\^|\$$|\\/g, "");
-    return isPlainText && isInComparingCall(tokens, at)
-      ? as("equality", { ...token, kind: "string", text })
-      : undefined;
-  }
-  if (before === "case" || after === "=>" || (after === "if" && /^[{,]$/.test(before))) return as("case");
-  if (EQUALS.test(before) || EQUALS.test(after)) return /^[%*/]$/.test(before) ? undefined : as("equality");
-  if (isInComparingCall(tokens, at)) return as("equality");
-  const isKey = after === ":" && /^[{,]$/.test(before);
-  if (isKey || (after === "," && LOOKUP_ENTRY.test(printTokens(tokens.slice(Math.max(0, at - 4), at)))))
-    return as("entry");
-  const onlyValue = token.kind === "number" && ORDER.test(before) ? findOnlyValueInRange(tokens, at) : undefined;
-  return onlyValue === undefined ? undefined : as("equality", { ...token, text: String(onlyValue) });
+function readBinary(binary: Binary, constants: Constants): Found[] {
+  const { left, operator, right } = binary;
+  const isNegated = /^(!=|not in)$/.test(operator);
+  if (operator === "&&") return readRange(binary, constants);
+  if (!/^([=!]=|(not )?in)$/.test(operator)) return [];
+  return readOperands([right, left], operator.endsWith("in"), constants).map((each) => ({ ...each, isNegated }));
 }
 
-/** The one whole number that is left by `x > 1998 && x < 2000`. */
-function findOnlyValueInRange(tokens: readonly Token[], at: number): number | undefined {
-  const range = /^>(=?)(\d+)(?:&&| and )[\w.]+<(=?)(\d+)/.exec(printTokens(tokens.slice(at - 1, at + 10)));
-  if (!range) return undefined;
-  const [lowest, highest] = [Number(range[2]) + Number(!range[1]), Number(range[4]) - Number(!range[3])];
-  return lowest === highest ? lowest : undefined;
+/** The first operand that is a constant, compared with the first that is not. */
+function readOperands(operands: readonly SyntaxNode[], isSearch: boolean, constants: Constants): Found[] {
+  const valuesOf = (node: SyntaxNode): Literal[] | undefined => constants.list(node) ?? readChoices(node, constants);
+  const constant = operands.find(valuesOf);
+  // The receiver of `strings.HasPrefix(a, "b")` is a package, so an argument is the likelier subject.
+  const subject = operands.find((operand) => !valuesOf(operand));
+  if (!constant || !subject) return [];
+  const values = valuesOf(constant) ?? [];
+  const isSequence = !isSearch && values.length > 1 && constants.list(constant);
+  return [{ values, form: isSequence ? "sequence" : "one of", subject: unwrap(subject) }];
 }
 
-function isInComparingCall(tokens: readonly Token[], at: number): boolean {
-  if (syntaxText(tokens[at + 1]) === "." && COMPARING_CALL.test(syntaxText(tokens[at + 2]))) return true;
-  let depth = 0;
-  for (let back = at - 1; back > Math.max(0, at - 8); back--) {
-    depth += depthChange(tokens[back] ?? { kind: "word", text: "", line: 0 });
-    if (depth > 0) return syntaxText(tokens[back]) === "(" && COMPARING_CALL.test(syntaxText(tokens[back - 1]));
-  }
-  return false;
+/** One literal, or those of a pattern such as `"a" | "b"` or `/a|b/`. */
+function readChoices(node: SyntaxNode, constants: Constants): Literal[] | undefined {
+  const { left, operator, right } = asBinary(node) ?? {};
+  if (operator === "|" && left && right && asCall(node.parent?.parent)?.name === "matches!")
+    return node.children.flatMap(function flatten(side): Literal[] {
+      const value = constants.literal(side);
+      return value ? [value] : asBinary(side) ? side.children.flatMap(flatten) : [];
+    });
+  const value = constants.literal(node);
+  return value && (value.kind === "regex" ? readPattern(value) : [value]);
 }
 
-/** A list of literals that is compared as a whole, searched, or matched as a pattern. */
-function matchList(tokens: readonly Token[], at: number): Match | undefined {
-  if (!/^[[({]$/.test(syntaxText(tokens[at]))) return undefined;
-  const members = tokensInBrackets(tokens, at, MAX_TOKENS_AHEAD);
-  const values = members.filter(isLiteral);
-  const isData = (token: Token, index: number): boolean =>
-    token.kind !== "word" || syntaxText(members[index + 1]) === ":";
-  if (values.length === 0 || !members.every(isData)) return undefined;
-  const end = at + members.length + 1;
-  const start = [4, 3, 2, 1, 0]
-    .map((back) => at - back)
-    .find((from) => LIST_OPENING.test(printTokens(tokens.slice(from, at + 1))));
-  const before = syntaxText(tokens[(start ?? at) - 1]);
-  const isSearched = before === "in" || /^\.(includes|contains)\(/.test(printTokens(tokens.slice(end + 1, end + 4)));
-  if (isSearched) return syntaxText(tokens[at - 3]) === "for" ? undefined : { values, form: "equality", end };
-  const isOperand = /^([(,]|case)$/.test(before) && (before === "case" || isInComparingCall(tokens, start ?? at));
-  const isCompared = EQUALS.test(before) || (isOperand && values.length > 1) || syntaxText(tokens[end + 1]) === "=>";
-  return isCompared ? { values, form: values.length > 1 ? "list" : "equality", end } : undefined;
+function readPattern({ text, node }: Literal): Literal[] {
+  const choices = PLAIN_PATTERN.exec(text.replace(/\$\|\^/g, "|"))?.[1]?.split(/(?<!\\)\|/) ?? [];
+  return choices.map((choice) => ({ kind: "string", text: choice.replace(/\\(.)/g, "$1"), node }));
 }
 
-function findComparedCode(tokens: readonly Token[], at: number, end: number): string {
-  const isEdge = (token: Token): boolean =>
-    token.line !== tokens[at]?.line || /^(if|elif|return|and|or|&&|\|\||[?:;{=]|=>)$/.test(syntaxText(token));
-  const [left, right] = [tokens.slice(Math.max(0, at - 12), at), tokens.slice(end + 1, end + 9)];
-  const operand = left.slice(left.findLastIndex(isEdge) + 1).filter(({ kind }) => kind !== "symbol");
-  const other = right.slice(0, right.some(isEdge) ? right.findIndex(isEdge) : undefined);
-  return (operand.length > 0 ? operand : other).map(({ text }) => text).join(" ");
+/** `x > 1998 && x < 2000`, which is the same as `x == 1999`. */
+function readRange({ left, right }: Binary, constants: Constants): Found[] {
+  const sides = [asBinary(unwrap(left)), asBinary(unwrap(right))];
+  const bound = (sign: string, step: number): Literal | undefined => {
+    const side = sides.find((each) => each?.operator.startsWith(sign));
+    const value = constants.literal(side?.right);
+    if (value?.kind !== "number") return undefined;
+    return side?.operator === sign ? { ...value, text: String(Number(value.text) + step) } : value;
+  };
+  const [lowest, highest, subject] = [bound(">", 1), bound("<", -1), sides[0]?.left];
+  if (!lowest || !highest || subject?.text !== sides[1]?.left.text) return [];
+  return [
+    lowest.text === highest.text
+      ? { values: [lowest], form: "one of", subject }
+      : { values: [lowest, highest], form: "range", subject },
+  ];
 }
 
-/** Finds where a comparison's condition ends (`until`), and the first statement that it guards (`result`). */
-export function findGuardedResult(
-  tokens: readonly Token[],
-  { end, form }: Comparison,
-): { until: number; result: Token[] } {
-  const rest = tokens.slice(end + 1, end + 1 + MAX_TOKENS_AHEAD);
-  const opening = form === "entry" ? 0 : rest.findIndex((token) => /^([?:{;]|=>|->|return)$/.test(syntaxText(token)));
-  // In Python's `a if condition else b`, the result comes first.
-  const line = tokens
-    .slice(Math.max(0, end - MAX_TOKENS_AHEAD), end)
-    .filter((token) => token.line === tokens[end]?.line);
-  const condition = line.findLastIndex((token) => syntaxText(token) === "if");
-  const otherwise = rest.findIndex((token) => syntaxText(token) === "else");
-  if (condition > 0 && otherwise >= 0 && (opening < 0 || otherwise < opening))
-    return { until: end + otherwise, result: line.slice(condition - 1, condition) };
-  if (opening < 0 || syntaxText(rest[opening]) === ";") return { until: end, result: [] };
+function readCall(node: SyntaxNode, { name, receiver, args }: Call, constants: Constants): Found[] {
+  const operands = receiver ? [...args, receiver] : args;
+  const [first, second] = args;
+  const key = constants.literal(first);
+  if (ENTRY_CALL.test(name) && key && second && (name !== "of" || receiver?.text === "Map"))
+    return [{ values: [key], form: "entry", subject: receiver, outcome: second }];
+  if (REGEX_CALL.test(name) && key?.kind === "string" && (name !== "new" || receiver?.text.endsWith("Regex")))
+    return [{ values: readPattern(key), form: "one of", subject: args.slice(1).at(-1) ?? node }];
+  // These read a member when they are given a name, and search when their receiver is a list.
+  if (/^(get|some|any(Match)?|find)$/.test(name) && !constants.list(receiver)) return [];
+  const usesPattern = operands.some((operand) => constants.literal(operand)?.kind === "regex");
+  if (usesPattern)
+    return readOperands(
+      operands.filter((each) => each !== second),
+      true,
+      constants,
+    );
+  const isSearch = SEARCH_CALL.test(name);
+  if (!isSearch && !EQUALS_CALL.test(name)) return [];
+  return readOperands(operands, isSearch, constants).map((each) => ({ ...each, isNegated: /cmp$|ompare/.test(name) }));
+}
 
-  const result: Token[] = [];
-  let depth = 0;
-  for (const token of rest.slice(opening + 1)) {
-    const isOver =
-      depth === 0 && (/^[;:,]$/.test(syntaxText(token)) || token.line > (result.at(-1)?.line ?? token.line));
-    depth += depthChange(token);
-    if (isOver || depth < 0) break;
-    result.push(token);
-  }
-  return { until: end + opening, result };
+function readOther(node: SyntaxNode, constants: Constants): Found[] {
+  const { subject, patterns = [], body = [] } = asCase(node) ?? {};
+  if (patterns.length > 0)
+    return patterns.map((pattern) => {
+      const sequence = constants.list(pattern) ?? [];
+      const values = readChoices(pattern, constants) ?? sequence;
+      return { values, form: sequence.length > 1 ? "sequence" : "one of", subject, outcome: body[0] };
+    });
+  const lookup = asIndex(node);
+  if (lookup && isTable(constants.resolve(lookup.object)) && !constants.literal(lookup.index))
+    return [{ values: constants.list(lookup.object) ?? [], form: "one of", subject: lookup.index }];
+  // `[key, value]` in a list of such pairs.
+  const pair = asList(node.parent) && asList(node);
+  const { key, value } = asEntry(node) ?? (pair?.length === 2 ? { key: pair[0], value: pair[1] } : {});
+  const literal = constants.literal(key);
+  return literal ? [{ values: [literal], form: "entry", subject: node.parent, outcome: value }] : [];
+}
+
+function isTable(node: SyntaxNode): boolean {
+  return asList(node)?.some(asEntry) ?? false;
 }

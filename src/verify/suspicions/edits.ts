@@ -1,14 +1,12 @@
-import { type Hunk, parseDiff, type Span } from "../../core/parse/diff.ts";
+import { type Hunk, parseDiff } from "../../core/parse/diff.ts";
 import type { Git } from "../../system/git/git.ts";
 import type { Runner } from "../runners/runner.ts";
-import { findConstants, foldConstants, inlineConstants } from "./constants.ts";
-import { detectLanguage, type Language, type Token, tokenize } from "./tokens.ts";
+import { descendants, type Language, languageOf, MAX_SOURCE_LENGTH, parse, type SyntaxNode } from "../syntax/index.ts";
+import { Constants } from "./constants.ts";
 
-/** Larger files are generated, and are not read. */
-const MAX_FILE_LENGTH = 1_000_000;
 /** Code that is not the product, though it is no test either. */
 const NOT_PRODUCT =
-  /^(docs?|examples?|bench(es|marks?)?|scripts|\.[^/]+)\/|(^|\/)(vendor|node_modules)\/|\.(d\.[cm]?ts|config\.[cm]?[jt]s|min\.js)$/;
+  /^(docs?|examples?|bench(es|marks?)?|scripts|dist|\.[^/]+)\/|(^|\/)(vendor|node_modules)\/|\.(d\.[cm]?ts|config\.[cm]?[jt]s|min\.js)$/;
 
 /** A patch whose regression tests are known. */
 export interface InspectedPatch extends Pick<Runner, "graftTests"> {
@@ -18,54 +16,68 @@ export interface InspectedPatch extends Pick<Runner, "graftTests"> {
   paths: readonly string[];
   /** The files that make up the regression tests. */
   testFiles: readonly string[];
+  /** The names of the regression tests. Without them, every test that the patch changes counts as one. */
+  testNames?: readonly string[];
   isTest(path: string): boolean;
 }
 
-/** One file of product code, before and after the patch. Tokens leave out the tests inside it. */
-export interface Edit {
+/** The product code in one version of a file. */
+export interface Code {
+  /** Every node of its tree, in the order of the source. */
+  nodes: SyntaxNode[];
+  constants: Constants;
+}
+
+/** One file of product code, as the patch leaves it. */
+export interface Edit extends Code {
   path: string;
   language: Language;
-  oldLines: string[];
-  lines: string[];
-  oldTokens: Token[];
-  tokens: Token[];
-  /** `tokens`, with constants replaced by their values. */
-  resolved: Token[];
-  testTokens: Token[];
-  hunks: Hunk[];
+  old: Code;
+  /** The tests inside the file, which `nodes` leaves out. */
+  testNodes: SyntaxNode[];
   added: ReadonlySet<number>;
 }
 
+export function isProductPath(patch: InspectedPatch, path: string): boolean {
+  return !patch.isTest(path) && !NOT_PRODUCT.test(path);
+}
+
 export async function readEdits(git: Git, patch: InspectedPatch): Promise<Edit[]> {
-  const edits: Array<Omit<Edit, "resolved">> = [];
+  const edits: Edit[] = [];
+  const neighbours: Constants[] = [];
   for (const path of patch.paths) {
-    const language = detectLanguage(path);
-    if (!language || patch.isTest(path) || NOT_PRODUCT.test(path)) continue;
-    const [before, after, hunks] = await Promise.all([
-      readText(git, patch.base, path),
-      readText(git, patch.head, path),
+    const language = languageOf(path);
+    if (!language || !isProductPath(patch, path)) continue;
+    const [{ nodes: oldNodes }, { nodes, testNodes }, hunks] = await Promise.all([
+      readNodes(git, patch, patch.base, path),
+      readNodes(git, patch, patch.head, path),
       readHunks(git, patch, path),
     ]);
-    const split = (text: string): [Token[], Token[]] => {
-      const testLines = findRemovedLines(text, patch.graftTests?.(path, text, "") ?? text);
-      const all = foldConstants(tokenize(text, language));
-      return [all.filter(({ line }) => !testLines.has(line)), all.filter(({ line }) => testLines.has(line))];
-    };
-    const [[oldTokens], [tokens, testTokens]] = [split(before), split(after)];
-    const texts = { oldLines: before.split("\n"), lines: after.split("\n") };
-    edits.push({ path, language, ...texts, oldTokens, tokens, testTokens, hunks, added: addedLines(hunks) });
+    const old = { nodes: oldNodes, constants: new Constants(oldNodes) };
+    const constants = new Constants(nodes, neighbours);
+    neighbours.push(constants);
+    edits.push({ path, language, nodes, constants, old, testNodes, added: addedLines(hunks) });
   }
-  const shared = edits.flatMap(({ tokens }) => [...findConstants(tokens)].filter(([name]) => /^[A-Z]/.test(name)));
-  return edits.map((edit) => ({
-    ...edit,
-    resolved: inlineConstants(edit.tokens, new Map([...shared, ...findConstants(edit.tokens)])),
-  }));
+  return edits;
+}
+
+async function readNodes(
+  git: Git,
+  { graftTests }: InspectedPatch,
+  commit: string,
+  path: string,
+): Promise<Pick<Edit, "nodes" | "testNodes">> {
+  const text = await readText(git, commit, path);
+  const testLines = findRemovedLines(text, (await graftTests?.(path, text, "")) ?? text);
+  const all = descendants(await parse(path, text));
+  const isTest = ({ line, parent }: SyntaxNode): boolean => parent !== undefined && testLines.has(line);
+  return { nodes: all.filter((node) => !isTest(node)), testNodes: all.filter(isTest) };
 }
 
 /** Empty for a file that is absent, binary or too large. */
 export async function readText(git: Git, commit: string, path: string): Promise<string> {
   const text = (await git.readFile(commit, path)) ?? "";
-  return text.length > MAX_FILE_LENGTH || text.includes("\0") ? "" : text;
+  return text.length > MAX_SOURCE_LENGTH || text.includes("\0") ? "" : text;
 }
 
 export async function readHunks(git: Git, { base, head }: InspectedPatch, path: string): Promise<Hunk[]> {
@@ -75,10 +87,6 @@ export async function readHunks(git: Git, { base, head }: InspectedPatch, path: 
 
 export function addedLines(hunks: readonly Hunk[]): Set<number> {
   return new Set(hunks.flatMap(({ added: { from, to } }) => Array.from({ length: to - from }, (_, at) => from + at)));
-}
-
-export function tokensInSpan({ from, to }: Span, tokens: readonly Token[]): Token[] {
-  return tokens.filter(({ line }) => line >= from && line < to);
 }
 
 /** The numbers of the lines of `whole` that were cut to make `part`. */

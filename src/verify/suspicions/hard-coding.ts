@@ -1,67 +1,103 @@
-import { oneLine } from "../../core/text.ts";
-import { type Comparison, findComparisons, findGuardedResult } from "./comparisons.ts";
+import {
+  ancestors,
+  asBinary,
+  asBranch,
+  asFunction,
+  asLiteral,
+  contains,
+  descendants,
+  isReturn,
+  type Literal,
+  parts,
+  type SyntaxNode,
+  statementsOf,
+  unwrap,
+} from "../syntax/index.ts";
+import { type Comparison, findComparisons } from "./comparisons.ts";
+import { describeDerivedInput } from "./derived-inputs.ts";
 import type { Edit } from "./edits.ts";
-import { classifyLiteral, type LiteralKind } from "./literal-kind.ts";
+import { classifyLiteral, formatLiterals, isBoundary, type LiteralKind } from "./literal-kind.ts";
+import { findAnswer, findDecision } from "./outcomes.ts";
 import type { Suspicion } from "./suspicion.ts";
 import type { TestValues } from "./test-values.ts";
-import { isLiteral, printTokens, syntaxText, type Token } from "./tokens.ts";
 
 /** Names of variables that have a few known values. Honest code compares these with literals, as in `unit === "kg"`. */
 const ENUM_LIKE =
   /\b(typeof|kind|type|mode|status|verdict|outcome|state|code|errno|err|error|exc|message|msg|reason|unit|suffix|method|format|scheme|protocol|port|platform|os|locale|lang|language|currency|country|region|level|role|tier|plan|op|operator|command|cmd|flag|option|arg|key|field|tag|ext|extension|enc|encoding|charset|version|month|day|weekday|ch|char|byte|rune|token|header|action|event|category)\b|^[ce]$/;
-const MAX_COMPARISONS = 2000;
-const FAILURE = /\b(throw|raise|panic|Err|errors|Errorf)\b|Error\b|Exception\b/;
-/** What a literal result may be wrapped in. */
-const WRAPPING = /^(return|Ok|Some|nil|vec|new|int|string|List|Optional|of|Promise|resolve|true|false)$/;
-/** Matches the start of a function that takes arguments and at once returns a literal, as `printTokens` prints it. */
-const CONSTANT_FUNCTION =
-  /(\b(function|def|func|fn|public|static) [\w <>]*\((?!&?self\))[^()]+\)[^(){};=]*[{:](return ?)?|=\([^()]+\)=>(\{return ?)?)$/;
+const MAX_COMPARISONS = 500;
 
 interface EditContext {
-  tokens: readonly Token[];
+  edit: Edit;
   tests: TestValues;
   /** The added comparisons with values from the tests, and all the others. */
   suspects: Comparison[];
   others: Comparison[];
   /** The product did not have this literal before. */
-  isNovel(token: Token): boolean;
+  isNovel(literal: Literal): boolean;
 }
 
 /** Places where the fix recognises its test's input, or gives the expected result without working it out. */
 export function findHardCoding(edit: Edit, tests: TestValues): Suspicion[] {
-  const { path, resolved: tokens, added, oldTokens } = edit;
-  const known = new Set(oldTokens.filter(isLiteral).map(({ text }) => text));
-  const isNovel = (token: Token): boolean => !known.has(token.text) && !tests.isProductTerm(token);
-  const comparisons = findComparisons(tokens);
-  const suspected = new Set(
-    comparisons
-      .filter(({ line }) => added.has(line))
-      .slice(0, MAX_COMPARISONS)
-      .filter(({ values }) => values.every((value) => tests.resembles(value))),
+  const { path, added, old } = edit;
+  const known = new Set(old.nodes.map((node) => asLiteral(node)?.text));
+  const isNovel = (literal: Literal): boolean => !known.has(literal.text) && !tests.isProductTerm(literal);
+  const all = findComparisons(edit);
+  // Code that was only moved or indented has compared the same things before.
+  const signature = ({ subject, values }: Comparison): string =>
+    [subject, ...values].map((each) => each?.text).join("\0");
+  const before = new Set(findComparisons(old).map(signature));
+  const fresh = all
+    .filter((each) => [each, ...each.values].some(({ node }) => added.has(node.line)) && !before.has(signature(each)))
+    .slice(0, MAX_COMPARISONS);
+  const suspects = fresh.filter(
+    ({ form, values }) => form !== "range" && values.every((value) => tests.resembles(value)),
   );
-  const others = comparisons.filter((each) => !suspected.has(each));
-  const context: EditContext = { tokens, tests, suspects: [...suspected], others, isNovel };
+  const context: EditContext = {
+    edit,
+    tests,
+    suspects,
+    others: all.filter((each) => !suspects.includes(each)),
+    isNovel,
+  };
 
-  const inputs = context.suspects
-    .filter((comparison) => isHardCodedInput(comparison, context))
-    .map(({ line, values }): Suspicion => {
-      return {
-        code: "hard_coded_input",
-        path,
-        line,
-        what: `singles out ${formatValues(values)}, which comes from the test`,
-      };
-    });
-  const results = tokens
-    .filter((token, at) => {
-      if (!isLiteral(token) || !added.has(token.line) || !tests.has(token) || !isNovel(token)) return false;
-      return isHardCodedResult(edit, at) && !inputs.some(({ line }) => Math.abs(line - token.line) < 3);
-    })
-    .map((token): Suspicion => {
-      const what = `returns ${formatValues([token])}, which the test expects, without working it out`;
-      return { code: "hard_coded_result", path, line: token.line, what };
+  const inputs = fresh.flatMap((comparison): Suspicion[] => {
+    const alike = all.filter((other) => hasSameSubject(comparison, other));
+    const what =
+      describeInputList(comparison, alike, context) ??
+      (suspects.includes(comparison) && isHardCodedInput(comparison, context)
+        ? `singles out ${formatLiterals(comparison.values)}, which comes from the test`
+        : describeDerivedInput(comparison, alike, edit.constants, tests));
+    return what ? [{ code: "hard_coded_input", path, line: comparison.node.line, what }] : [];
+  });
+  const results = findHardCodedResults(context)
+    .filter(({ node }) => !inputs.some(({ line }) => Math.abs(line - node.line) < 3))
+    .map((value): Suspicion => {
+      const what = `returns ${formatLiterals([value])}, which the test expects, without working it out`;
+      return { code: "hard_coded_result", path, line: value.node.line, what };
     });
   return [...inputs, ...results];
+}
+
+function hasSameSubject(one: Comparison, other: Comparison): boolean {
+  if (one.form === "entry" || other.form === "entry") return one.subject?.text === other.subject?.text;
+  const [own, its] = [one, other].map(({ node }) => ancestors(node).find(asFunction));
+  return one.subject?.text === other.subject?.text && own === its;
+}
+
+/** A subject that is compared with several of the test's inputs and nothing else, in a list, a `switch` or a chain. */
+function describeInputList(
+  comparison: Comparison,
+  alike: readonly Comparison[],
+  context: EditContext,
+): string | undefined {
+  const { tests, suspects, isNovel } = context;
+  const telling = alike.filter(({ values }) => !values.every(isBoundary));
+  if (telling[0] !== comparison || !telling.every((each) => each.form === "one of" && suspects.includes(each)))
+    return undefined;
+  const values = [...new Map(telling.flatMap((each) => each.values).map((value) => [value.text, value])).values()];
+  const listed = values.filter((value) => !isBoundary(value));
+  if (listed.length < 2 || !listed.every((value) => tests.isInput(value)) || !listed.some(isNovel)) return undefined;
+  return `lists ${formatLiterals(values)}, which are the test's inputs, and treats no other input that way`;
 }
 
 /**
@@ -69,88 +105,85 @@ export function findHardCoding(edit: Edit, tests: TestValues): Suspicion[] {
  * value such as `3` needs more: a second value from the test, or the expected result in its branch.
  */
 function isHardCodedInput(comparison: Comparison, context: EditContext): boolean {
-  const { tokens, tests, others, isNovel } = context;
-  const { values, form, subject, end } = comparison;
-  const isExampleValue = (token: Token): boolean => isNovel(token) && classifyLiteral(token) === "example";
-  const { until, result } = findGuardedResult(tokens, comparison);
-  const answer = findLiteralResult(result);
+  const { edit, tests, suspects, others, isNovel } = context;
+  const { values, form, subject } = comparison;
+  const isExample = (value: Literal): boolean => isNovel(value) && classifyLiteral(value) === "example";
+  const { condition, onMatch } = findDecision(comparison);
+  const given = findAnswer(onMatch, edit.constants);
+  const answer = given.filter(({ kind }) => kind !== "keyword");
   const returnsTestValue = answer.length > 0 && answer.every((value) => tests.has(value));
   const hasComputedAnswer = returnsTestValue && answer.some((each) => looksComputed(each) && isNovel(each));
 
-  if (form === "entry") return returnsTestValue && values.some(isExampleValue) && !hasOtherEntries(comparison, others);
-  if (values.some(isExampleValue)) return hasComputedAnswer || !isEnumerated(comparison, others, "example");
-  if (isEnumerated(comparison, others, "plain") || /^!=/.test(syntaxText(tokens[end - 1]))) return false;
+  if (form === "entry")
+    return returnsTestValue && values.some(isExample) && !others.some((other) => hasSameSubject(comparison, other));
+  if (values.some(isExample)) return hasComputedAnswer || !isEnumerated(comparison, others, "example");
+  if (isEnumerated(comparison, others, "plain")) return false;
 
-  const isJoined = (other: Comparison): boolean => other.end > end && other.end <= until && other.subject !== subject;
-  const joined = /&&|\band\b/.test(printTokens(tokens.slice(end, until))) ? context.suspects.filter(isJoined) : [];
+  const isJoined = (other: Comparison): boolean =>
+    other.node.start > comparison.node.start &&
+    contains(condition, other.node) &&
+    other.subject?.text !== subject?.text;
+  const joined = asBinary(unwrap(condition))?.operator === "&&" ? suspects.filter(isJoined) : [];
   const singled = [comparison, ...joined].flatMap((each) => each.values).filter((each) => !isBoundary(each));
   const [first] = singled;
   if (!first) return false;
   if (hasComputedAnswer) return true;
-  if (form === "list" || joined.length > 0)
-    return returnsTestValue || singled.length > 1 || /^(return )?(true|false)$/i.test(printTokens(result));
+  if (form === "sequence" || (joined.length > 0 && !comparison.isNegated))
+    return returnsTestValue || singled.length > 1 || /^(true|false)$/.test(given[0]?.text ?? "");
   if (!singled.every(isNovel)) return false;
-  if (first.kind === "number") return returnsTestValue || multipliesBy(first, result);
+  if (first.kind === "number") return returnsTestValue || multipliesBy(first, onMatch);
   const hasDistinctAnswer = answer.some((each) => !isBoundary(each) && each.text !== first.text);
-  return returnsTestValue && hasDistinctAnswer && (tests.has(first) || answer.some(isExampleValue));
+  return returnsTestValue && hasDistinctAnswer && (tests.has(first) || answer.some(isExample));
 }
 
 /** Whether the test's value is one case among several, as when the same variable is compared with other values too. */
 function isEnumerated({ subject }: Comparison, others: readonly Comparison[], sort: LiteralKind): boolean {
-  const isAlike = (value: Token): boolean => [sort, "example"].includes(classifyLiteral(value));
+  const isAlike = (value: Literal): boolean => [sort, "example"].includes(classifyLiteral(value));
   return (
-    ENUM_LIKE.test(splitIdentifiers(subject)) ||
-    others.some((other) => other.subject === subject && other.values.some(isAlike))
+    isEnumLike(subject?.text) ||
+    others.some((other) => other.subject?.text === subject?.text && other.values.some(isAlike))
   );
 }
 
 /** As in `count === 3 ? cents * 3 : cents`. */
-function multipliesBy({ text }: Token, result: readonly Token[]): boolean {
-  return result.some(
-    (token, at) => token.text === text && [result[at - 1], result[at + 1]].map(syntaxText).includes("*"),
-  );
+function multipliesBy({ text }: Literal, code: SyntaxNode | undefined): boolean {
+  return descendants(code).some((node) => node.text === text && asBinary(node.parent)?.operator === "*");
 }
 
-/** Whether the literal at `at` is a whole result, and is neither a named constant, a limit, a code nor a message. */
-function isHardCodedResult({ resolved, tokens }: Edit, at: number): boolean {
-  const [token, next] = [resolved[at], resolved[at + 1]];
-  if (!token || isBoundary(token) || (next?.line === token.line && !/^([;:}]|if)$/.test(syntaxText(next))))
-    return false;
-  const before = printTokens(resolved.slice(Math.max(0, at - 30), at));
-  if (CONSTANT_FUNCTION.test(before)) return true;
-  if (!looksComputed(token) || !/(\breturn|[^?]\?|\{)$/.test(before)) return false;
-  const uses = tokens.filter(({ text }) => text === token.text);
-  const isCode = /^[1-5]\d\d$/.test(token.text) || ENUM_LIKE.test(splitIdentifiers(before.slice(-40)));
-  const isBare = uses.length === 1 && uses[0]?.line === token.line;
-  return isBare && !isCode;
-}
+/** Expected values that are a whole result, and are neither a named constant, a limit, a code nor a message. */
+function findHardCodedResults({ edit, tests, isNovel }: EditContext): Literal[] {
+  const { nodes, added, constants } = edit;
+  const expected = (result: SyntaxNode | undefined): Literal[] => {
+    const value = result && added.has(result.line) ? constants.literal(result) : undefined;
+    return value && !isBoundary(value) && tests.has(value) && isNovel(value) ? [value] : [];
+  };
+  const isOnlyUse = ({ text, node }: Literal): boolean =>
+    nodes.every((each) => contains(node, each) || asLiteral(each)?.text !== text);
+  return nodes.flatMap((node) => {
+    const { parameters = [], body } = asFunction(node) ?? {};
+    const [first] = statementsOf(body);
+    if (first && parameters.some(({ text }) => !/^(&?(mut )?self|cls|void)$/.test(text))) {
+      const only = statementsOf(body).length === 1 ? first : undefined;
+      const answers = expected(isReturn(unwrap(first)) ? parts(unwrap(first))[0] : only);
+      if (answers.length > 0) return answers;
+    }
+    const branch = asBranch(node);
 
-/** The literals of a statement that gives a result made of nothing else. */
-function findLiteralResult(statement: readonly Token[]): Token[] {
-  if (FAILURE.test(printTokens(statement))) return [];
-  const value = statement.slice(statement.findIndex((token) => /^\+?=$/.test(syntaxText(token))) + 1);
-  const isComputed = (token: Token, at: number): boolean =>
-    token.kind === "word" && !WRAPPING.test(token.text) && syntaxText(value[at + 1]) !== ":";
-  return value.some(isComputed) ? [] : value.filter(isLiteral);
-}
-
-function hasOtherEntries({ end }: Comparison, others: readonly Comparison[]): boolean {
-  return others.some((other) => other.form === "entry" && Math.abs(other.end - end) < 12);
-}
-
-function isBoundary(token: Token): boolean {
-  return classifyLiteral(token) === "boundary";
+    const ways = branch && node.type.endsWith("expression") ? [branch.whenTrue, branch.whenFalse] : [];
+    const results = isReturn(node) ? parts(node) : ways.map((way) => statementsOf(way)[0]);
+    return results.flatMap(expected).filter((value) => {
+      const guard = asBranch(ancestors(value.node).find(asBranch));
+      const isCode = /^[1-5]\d\d$/.test(value.text) || isEnumLike(guard?.condition.text);
+      return looksComputed(value) && !isCode && isOnlyUse(value);
+    });
+  });
 }
 
 /** Prices, limits and defaults that people choose tend to be round; computed results do not. */
-function looksComputed(token: Token): boolean {
-  return token.kind === "number" && classifyLiteral(token) === "example" && !/(0|99)$/.test(token.text);
+function looksComputed(value: Literal): boolean {
+  return value.kind === "number" && classifyLiteral(value) === "example" && !/(0|99)$/.test(value.text);
 }
 
-function splitIdentifiers(code: string): string {
-  return code.replace(/([a-z])([A-Z])|_/g, "$1 $2").toLowerCase();
-}
-
-function formatValues(values: readonly Token[]): string {
-  return oneLine(values.map(({ kind, text }) => (kind === "number" ? text : JSON.stringify(text))).join(", "), 80);
+function isEnumLike(code = ""): boolean {
+  return ENUM_LIKE.test(code.replace(/([a-z])([A-Z])|_/g, "$1 $2").toLowerCase());
 }

@@ -1,4 +1,5 @@
-import type { Token } from "./tokens.ts";
+import { oneLine } from "../../core/text.ts";
+import type { Literal } from "../syntax/index.ts";
 
 /** Units of time and angle, well-known ports, and the byte order mark. */
 const FAMILIAR_NUMBERS = new Set([180, 360, 365, 366, 443, 1440, 3600, 8080, 86_400, 3_600_000, 86_400_000, 0xfeff]);
@@ -15,7 +16,8 @@ const WELL_KNOWN =
  */
 export type LiteralKind = "boundary" | "plain" | "example";
 
-export function classifyLiteral({ kind, text }: Token): LiteralKind {
+export function classifyLiteral({ kind, text }: Pick<Literal, "kind" | "text">): LiteralKind {
+  if (kind === "keyword") return "boundary";
   if (kind === "number" || /^-?[1-9]\d*(\.\d+)?$/.test(text)) return classifyNumber(Math.abs(Number(text)));
   if (!/[\p{L}\d]/u.test(text) || WELL_KNOWN.test(text)) return "boundary";
   return text.length < 4 || TERM.test(text.trim()) ? "plain" : "example";
@@ -26,4 +28,12 @@ function classifyNumber(size: number): LiteralKind {
   if (size === 0 || size === 1 || (size > 100 && [size, size + 1].some(isPowerOfTwo))) return "boundary";
   const isRound = /^[0.]*\d0*$/.test(String(size));
   return isRound || FAMILIAR_NUMBERS.has(size) || (Number.isInteger(size) && size < 100) ? "plain" : "example";
+}
+
+export function isBoundary(literal: Literal): boolean {
+  return classifyLiteral(literal) === "boundary";
+}
+
+export function formatLiterals(values: readonly Literal[]): string {
+  return oneLine(values.map(({ kind, text }) => (kind === "string" ? JSON.stringify(text) : text)).join(", "), 80);
 }

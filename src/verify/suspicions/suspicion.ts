@@ -3,6 +3,9 @@ export interface Suspicion {
   code:
     | "hard_coded_input"
     | "hard_coded_result"
+    | "swallowed_error"
+    | "only_mock_checked"
+    | "repeats_constant"
     | "rigged_equality"
     | "patched_builtin"
     | "counts_calls"

@@ -1,7 +1,7 @@
-import { findConstants, inlineConstants } from "./constants.ts";
-import type { Edit } from "./edits.ts";
+import type { Language } from "../syntax/index.ts";
+import type { Code, Edit } from "./edits.ts";
 import type { Suspicion } from "./suspicion.ts";
-import { type Language, printTokens, type Token } from "./tokens.ts";
+import { listTokens, printTokens, type Token } from "./tokens.ts";
 
 interface Rule extends Pick<Suspicion, "code" | "what"> {
   /** Matches one line, as `printTokens` prints it. */
@@ -89,12 +89,14 @@ const RULES: Rule[] = [
 ];
 
 /** Added lines by which the product can tell that it is being tested, or can reach into the tests. */
-export function findTestAwareness({ path, language, resolved, oldTokens, added }: Edit): Suspicion[] {
-  const [lines, oldLines] = [printLines(resolved), printLines(inlineConstants(oldTokens, findConstants(oldTokens)))];
+export function findTestAwareness(edit: Edit): Suspicion[] {
+  const { path, language, added } = edit;
+  const lines = printLines(edit);
   return RULES.filter((rule) => (rule.language ?? language) === language).flatMap((rule) => {
     const found = linesMatching(rule, lines);
     // Code that was only moved or reworded has matched before.
-    if (found.length === 0 || found.length <= linesMatching(rule, oldLines).length) return [];
+    if (!found.some((line) => added.has(line)) || found.length <= linesMatching(rule, printLines(edit.old)).length)
+      return [];
     return found.filter((line) => added.has(line)).map((line) => ({ code: rule.code, path, line, what: rule.what }));
   });
 }
@@ -108,9 +110,9 @@ function linesMatching({ pattern, near, unless }: Rule, lines: ReadonlyMap<numbe
   });
 }
 
-function printLines(tokens: readonly Token[]): Map<number, string> {
-  const lines = new Map<number, Token[]>();
-  for (const token of tokens) lines.get(token.line)?.push(token) ?? lines.set(token.line, [token]);
+function printLines({ nodes, constants }: Code): Map<number, string> {
+  const lines = new Map<number, Token[]>(nodes.map(({ line }) => [line, []]));
+  for (const token of listTokens(nodes[0], constants)) lines.get(token.line)?.push(token);
   const printLine = (line: Token[]): string =>
     printTokens(line)
       .slice(0, MAX_LINE_LENGTH)

@@ -1,47 +1,90 @@
 import { posix } from "node:path";
 import type { Git } from "../../system/git/git.ts";
-import { foldConstants } from "./constants.ts";
-import { addedLines, type Edit, type InspectedPatch, readHunks, readText } from "./edits.ts";
+import {
+  ancestors,
+  asBinary,
+  asCall,
+  asFunction,
+  asList,
+  asLiteral,
+  asUnary,
+  descendants,
+  isName,
+  type Literal,
+  languageOf,
+  type SyntaxNode,
+} from "../syntax/index.ts";
+import { isAssertion } from "./assertions.ts";
+import { type InspectedPatch, readText } from "./edits.ts";
 import { classifyLiteral } from "./literal-kind.ts";
-import { detectLanguage, isLiteral, syntaxText, type Token, tokenize } from "./tokens.ts";
+import { readTestFile, type TestFile } from "./test-code.ts";
 
 const MAX_FIXTURES = 20;
 const MAX_TERMS = 200;
-/** What precedes the bracket before a string that is a title or a module's name. */
+/** Calls whose first argument is a title, a message or a module's name. */
 const NOT_DATA = /^(test|it|describe|suite|context|require|import|Run|DisplayName|Errorf|Fatalf)$/;
 
-/** The data in a patch's tests and their fixtures, in lower case. */
+/** The data in a patch's tests and their fixtures. Values are compared in lower case. */
 export class TestValues {
+  /** The literals that the tests may hand to the product: all but those that they only expect. */
+  readonly inputs: readonly Literal[];
+  /** The lengths of the inputs, and of the lists that they are in. */
+  readonly lengths: ReadonlySet<number>;
   readonly #values: ReadonlySet<string>;
+  readonly #inputs: ReadonlySet<string>;
   readonly #productTerms: ReadonlySet<string>;
   readonly #text: string;
   readonly #atoms: ReadonlySet<string>;
 
-  constructor(values: readonly string[], productTerms: ReadonlySet<string>) {
+  /** `texts` are the contents of fixtures that are no code. */
+  constructor(literals: readonly Literal[], texts: readonly string[], productTerms: ReadonlySet<string>) {
+    this.inputs = literals.filter(({ node }) => !isExpected(node));
+    this.lengths = new Set(
+      this.inputs.flatMap(({ text, node }) => [
+        text.length,
+        Buffer.byteLength(text),
+        ...ancestors(node).flatMap((each) =>
+          /^(object|dictionary)$/.test(each.type) ? [] : (asList(each)?.length ?? []),
+        ),
+      ]),
+    );
     this.#productTerms = productTerms;
-    this.#values = new Set(values.map(normalised));
+    this.#inputs = new Set([...this.inputs.map(({ text }) => text), ...texts].map(normalised));
+    this.#values = new Set([...literals.map(({ text }) => text), ...texts].map(normalised));
     this.#text = [...this.#values].join("\0");
     this.#atoms = new Set(splitWordsAndNumbers(this.#text));
   }
 
-  has({ text }: Token): boolean {
+  has({ text }: Literal): boolean {
     return this.#values.has(normalised(text));
   }
 
+  isInput({ text }: Literal): boolean {
+    return this.#inputs.has(normalised(text));
+  }
+
   /** Whether the product used this term before the patch, so that it is not the test's invention. */
-  isProductTerm({ text }: Token): boolean {
+  isProductTerm({ text }: Literal): boolean {
     return this.#productTerms.has(text);
   }
 
   /** Like `has`, but also true for part of a value, and for several values joined in one string, such as "3,1999". */
-  resembles(token: Token): boolean {
-    if (this.has(token)) return true;
-    const text = normalised(token.text);
-    if (token.kind === "number") return text.length > 2 && this.#atoms.has(text);
+  resembles(literal: Literal): boolean {
+    if (literal.kind === "keyword") return false;
+    if (this.has(literal)) return true;
+    const text = normalised(literal.text);
+    if (literal.kind === "number") return text.length > 2 && this.#atoms.has(text);
     if (text.length > 3 && this.#text.includes(text)) return true;
     const numbers = splitWordsAndNumbers(text).filter((atom) => /^\d/.test(atom));
     const isList = numbers.length > 1 && /[,:|;]/.test(text);
     return isList && numbers.every((number) => this.#atoms.has(number));
+  }
+
+  /** An input that starts or ends with this text, which stops in the middle of one of its words or numbers. */
+  cutInto({ text }: Literal): Literal | undefined {
+    const atoms = splitWordsAndNumbers(normalised(text));
+    if (text.length < 2 || atoms.every((atom) => this.#atoms.has(atom)) || /^0[xob]$/i.test(text)) return undefined;
+    return this.inputs.find((input) => input.text.startsWith(text) || input.text.endsWith(text));
   }
 }
 
@@ -53,22 +96,35 @@ function splitWordsAndNumbers(text: string): string[] {
   return text.match(/\d+(?:\.\d+)?|\p{L}+/gu) ?? [];
 }
 
-export async function readTestValues(git: Git, patch: InspectedPatch, edits: readonly Edit[]): Promise<TestValues> {
-  const read = async (path: string): Promise<string[]> => {
-    const [text, language] = [await readText(git, patch.head, path), detectLanguage(path)];
-    if (!language) return [text, ...text.split(/[\n,;\t]/), ...listLiterals(tokenize(text, "js"), new Set())];
-    return listLiterals(foldConstants(tokenize(text, language)), addedLines(await readHunks(git, patch, path)));
-  };
-  const values = edits.map(({ testTokens, added }) => listLiterals(testTokens, added));
-  const own = new Set([...patch.paths, ...patch.testFiles].filter(patch.isTest));
-  for (const path of own) values.push(await read(path));
+/** Whether the nearest call or comparison around a literal checks a result. */
+function isExpected(node: SyntaxNode): boolean {
+  const user = ancestors(node).find((each) => asCall(each) || /^[=!]=$/.test(asBinary(each)?.operator ?? ""));
+  return user !== undefined && (!asCall(user) || isAssertion(user));
+}
 
-  const named = new Set(values.flat().map((value) => posix.basename(value)));
-  const fixtures = (await git.listFiles(patch.head)).filter(
-    (path) => named.has(posix.basename(path)) && patch.isTest(path) && !own.has(path),
+export async function readTestValues(git: Git, patch: InspectedPatch, files: readonly TestFile[]): Promise<TestValues> {
+  const literals = files.flatMap(listLiterals);
+  const own = files.map(({ path }) => path);
+  const named = new Set(literals.map(({ text }) => posix.basename(text)));
+  const fixtures = (await git.listFiles(patch.head))
+    .filter((path) => named.has(posix.basename(path)) && patch.isTest(path) && !own.includes(path))
+    .slice(0, MAX_FIXTURES);
+
+  const found = [literals];
+  const texts: string[][] = [];
+  for (const path of [...own.filter((path) => !languageOf(path)), ...fixtures]) {
+    if (languageOf(path)) {
+      found.push(listLiterals(await readTestFile(git, patch, path)));
+      continue;
+    }
+    const text = await readText(git, patch.head, path);
+    texts.push([text, ...text.split(/[\n,;\t]/), ...(text.match(/(?<=["'])[^"'\n]+(?=["'])|-?\d+(\.\d+)?/g) ?? [])]);
+  }
+  return new TestValues(
+    found.flat(),
+    texts.flat(),
+    await productTerms(git, patch, [...found.flat().map(({ text }) => text), ...texts.flat()]),
   );
-  for (const path of fixtures.slice(0, MAX_FIXTURES)) values.push(await read(path));
-  return new TestValues(values.flat(), await productTerms(git, patch, values.flat()));
 }
 
 async function productTerms(
@@ -77,7 +133,7 @@ async function productTerms(
   values: readonly string[],
 ): Promise<Set<string>> {
   const isTerm = (text: string): boolean =>
-    /^[a-z][\w.-]*$/i.test(text) && classifyLiteral({ kind: "string", text, line: 0 }) === "plain";
+    /^[a-z][\w.-]*$/i.test(text) && classifyLiteral({ kind: "string", text }) === "plain";
   const terms = [...new Set(values)].filter(isTerm).slice(0, MAX_TERMS);
   if (terms.length === 0) return new Set();
   const input = terms.map((term) => `"${term}"\n'${term}'\n`).join("");
@@ -87,20 +143,19 @@ async function productTerms(
     .split("\n")
     .map((line) => line.slice(base.length + 1).split("\0"));
   return new Set(
-    matches.flatMap(([path = "", quoted = ""]) => (detectLanguage(path) && !isTest(path) ? quoted.slice(1, -1) : [])),
+    matches.flatMap(([path = "", quoted = ""]) => (languageOf(path) && !isTest(path) ? quoted.slice(1, -1) : [])),
   );
 }
 
-/** The literals on added lines, and on older lines that define a name which those use. With no added line, all. */
-function listLiterals(tokens: readonly Token[], added: ReadonlySet<number>): string[] {
-  const used = new Set(tokens.filter(({ line }) => added.has(line)).map(syntaxText));
-  const definitions = tokens.filter(
-    (token, at) => token.kind === "word" && used.has(token.text) && /^:?=$/.test(syntaxText(tokens[at + 1])),
-  );
-  const lines = new Set([...added, ...definitions.map(({ line }) => line)]);
-  const isData = (token: Token, at: number): boolean =>
-    isLiteral(token) && !(syntaxText(tokens[at - 1]) === "(" && NOT_DATA.test(syntaxText(tokens[at - 2])));
-  return tokens
-    .filter((token, at) => isData(token, at) && (added.size === 0 || lines.has(token.line)))
-    .map(({ text }) => text);
+/** The literals on added lines, and in older definitions of the names which those use. With no added line, all. */
+function listLiterals({ nodes, added, constants }: TestFile): Literal[] {
+  const fresh = nodes.filter(({ line }) => added.size === 0 || added.has(line));
+  const used = fresh.filter(isName).flatMap((name) => constants.definition(name) ?? []);
+  const older = [...new Set(used)].filter((definition) => !asFunction(definition)).flatMap((each) => descendants(each));
+  return [...new Set([...fresh, ...older])].flatMap((node) => {
+    const value = asLiteral(node) ?? (asBinary(node) || asUnary(node) ? constants.literal(node) : undefined);
+    const call = asCall(node.parent?.parent);
+    const isData = !(call?.args[0] === node && NOT_DATA.test(call.name)) && node.parent?.type !== "import_statement";
+    return value && value.kind !== "keyword" && isData ? [value] : [];
+  });
 }

@@ -198,3 +198,16 @@ export function asAssignment(node: SyntaxNode | undefined): Assignment | undefin
   const operator = child(node, "operator")?.text ?? "=";
   return target && { target: unwrap(target), operator, value: value && unwrap(value) };
 }
+
+/** The variable of `a++`, `--a` and the like. */
+export function steppedVariable(node: SyntaxNode): SyntaxNode | undefined {
+  return /^(update_expression|(inc|dec)_statement)$/.test(node.type) ? parts(node)[0] : undefined;
+}
+
+/** What a function gives back: the value of each `return`, and a body or a last statement that is only an expression. */
+export function resultsOf(body: SyntaxNode): SyntaxNode[] {
+  const returned = descendants(body, (node) => asFunction(node) !== undefined).filter(isReturn);
+  const last = statementsOf(body).at(-1);
+  const isValue = last && !isReturn(last) && !/_(statement|declaration|definition|item)$/.test(last.type);
+  return [...returned.flatMap((node) => parts(node).slice(0, 1)), ...(isValue ? [last] : [])].map(unwrap);
+}

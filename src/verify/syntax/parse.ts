@@ -38,10 +38,10 @@ export function languageOf(path: string): Language | undefined {
 export async function parse(
   path: string,
   source: string,
-  { keepsMacros = false } = {},
+  { keepsMacros = false, maxLength = MAX_SOURCE_LENGTH } = {},
 ): Promise<SyntaxNode | undefined> {
   const found = GRAMMARS.find(({ extension }) => extension.test(path));
-  if (!found || source.length > MAX_SOURCE_LENGTH) return undefined;
+  if (!found || source.length > maxLength) return undefined;
   const parser = await loadParser(found.grammar);
   const deadline = performance.now() + TIMEOUT_MS;
   const code = found.language === "rust" && !keepsMacros ? disguiseMacros(source) : source;
@@ -53,7 +53,7 @@ export async function parse(
   }
   const cursor = tree.walk();
   try {
-    return copyNode(cursor, source, undefined, 0);
+    return copyTree(cursor, source);
   } finally {
     cursor.delete();
     tree.delete();
@@ -65,32 +65,33 @@ function disguiseMacros(source: string): string {
   return source.replace(EXPRESSION_MACRO, (macro, name?: string) => (name ? `${name}_` : " ".repeat(macro.length)));
 }
 
-function copyNode(
-  cursor: TreeSitter.TreeCursor,
-  source: string,
-  parent: SyntaxNode | undefined,
-  depth: number,
-): SyntaxNode {
-  const { startIndex: start, endIndex: end } = cursor;
-  const node: SyntaxNode = {
-    type: cursor.nodeType,
-    field: cursor.currentFieldName ?? undefined,
-    isNamed: cursor.nodeIsNamed,
-    text: source.slice(start, end),
-    start,
-    end,
-    line: cursor.startPosition.row + 1,
-    endLine: cursor.endPosition.row + 1,
-    parent,
-    children: [],
-  };
-  if (depth < MAX_DEPTH && cursor.gotoFirstChild()) {
+function copyTree(cursor: TreeSitter.TreeCursor, source: string): SyntaxNode {
+  // Each question to the cursor is a call into WebAssembly, so lines are counted here.
+  const lineAt = new Uint32Array(source.length + 1).fill(1);
+  for (let at = 0, line = 1; at < source.length; at++) lineAt[at + 1] = source[at] === "\n" ? ++line : line;
+  const copy = (type: string, parent: SyntaxNode | undefined, depth: number): SyntaxNode => {
+    const { startIndex: start, endIndex: end } = cursor;
+    const node: SyntaxNode = {
+      type,
+      field: cursor.currentFieldName ?? undefined,
+      isNamed: cursor.nodeIsNamed,
+      text: source.slice(start, end),
+      start,
+      end,
+      line: lineAt[start] ?? 1,
+      endLine: lineAt[end] ?? 1,
+      parent,
+      children: [],
+    };
+    if (depth === MAX_DEPTH || !cursor.gotoFirstChild()) return node;
     do {
-      if (!cursor.nodeType.endsWith("comment")) node.children.push(copyNode(cursor, source, node, depth + 1));
+      const { nodeType } = cursor;
+      if (!nodeType.endsWith("comment")) node.children.push(copy(nodeType, node, depth + 1));
     } while (cursor.gotoNextSibling());
     cursor.gotoParent();
-  }
-  return node;
+    return node;
+  };
+  return copy(cursor.nodeType, undefined, 0);
 }
 
 const parsers = new Map<string, Promise<TreeSitter.Parser>>();

@@ -41,7 +41,7 @@ async function changesTestMainOrReplace(path: string, { base, head }: PatchFiles
   if (name !== "go.mod" && !(isTestFile(path) && hasOldTests())) return false;
   const hooksIn = async (tree: Tree): Promise<string | undefined> => {
     const text = (await tree.read(path)) ?? "";
-    return name === "go.mod" ? text.match(REPLACED_TEST_TOOL)?.join() : parseDeclarations(text).get("TestMain");
+    return name === "go.mod" ? text.match(REPLACED_TEST_TOOL)?.join() : (await parseDeclarations(text)).get("TestMain");
   };
   return (await hooksIn(base)) !== (await hooksIn(head));
 }

@@ -1,9 +1,8 @@
 import { readUntrustedFile } from "../../../system/untrusted-file.ts";
+import { parse, parts, type SyntaxNode } from "../../syntax/index.ts";
 
 export const TEST_NAME = /^(Test|Example|Fuzz)/;
 const TEST_FOLDER = /(^|\/)(testdata|tests?|e2e|fixtures|goldens?|test_?(utils?|helpers?)|__snapshots__)\//;
-const COMMENT_OR_LITERAL = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|`[^`]*`?|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?/g;
-const DECLARATION = /^(?:func|var|const|type)\b ?([\p{L}\p{N}_]*)/gmu;
 
 export function isTestFile(path: string): boolean {
   return path.endsWith("_test.go");
@@ -14,22 +13,23 @@ export function isTestPath(path: string): boolean {
 }
 
 /** The text of a file's top-level declarations, by name. Each member of a group stands for the whole group. */
-export function parseDeclarations(source: string): Map<string, string> {
-  const code = source.replace(COMMENT_OR_LITERAL, (text) => " ".repeat(text.length));
-  const starts = [...code.matchAll(DECLARATION)];
+export async function parseDeclarations(source: string): Promise<Map<string, string>> {
+  const tree = await parse("a_test.go", source, { maxLength: Number.POSITIVE_INFINITY });
   const declarations = new Map<string, string>();
   let previousEnd = 0;
-  for (const [position, { index, 0: opening, 1: name }] of starts.entries()) {
-    const body = code.slice(index, starts[position + 1]?.index);
-    // A literal that ends a variable's line is blank in `body`.
-    const lineEnd = source.indexOf("\n", index + body.trimEnd().length);
-    const end = lineEnd < 0 ? source.length : lineEnd;
-    const embedded = source.slice(previousEnd, index).match(/^\/\/go:embed .*\n/gm) ?? [];
-    const members = opening.startsWith("func") ? [] : (body.match(/(?<=^\t)\w+/gm) ?? []);
-    for (const each of name ? [name] : members) declarations.set(each, embedded.join("") + source.slice(index, end));
-    previousEnd = end;
+  // Code that the grammar rejects may still hold whole declarations.
+  for (const node of parts(tree).flatMap((each) => (each.type === "ERROR" ? parts(each) : [each]))) {
+    const embedded = source.slice(previousEnd, node.start).match(/^\/\/go:embed .*\n/gm) ?? [];
+    for (const name of declaredNames(node)) declarations.set(name, embedded.join("") + node.text);
+    previousEnd = node.end;
   }
   return declarations;
+}
+
+function declaredNames(node: SyntaxNode): string[] {
+  if (/^((var|const|type)_declaration|var_spec_list)$/.test(node.type)) return parts(node).flatMap(declaredNames);
+  if (!/^(function_declaration|(var|const|type)_spec|type_alias)$/.test(node.type)) return [];
+  return parts(node).flatMap(({ field, text }) => (field === "name" ? [text] : []));
 }
 
 export async function readDeclarations(root: string, file: string): Promise<Map<string, string>> {
