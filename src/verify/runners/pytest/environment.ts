@@ -55,9 +55,12 @@ function installWithPoetry(pyproject: unknown): string {
   return `${provide("poetry")} && POETRY_VIRTUALENVS_IN_PROJECT=true ${install.join(" ")} && ${addPytest}`;
 }
 
-/** Shell that installs a tool into the checkout, unless the machine has it. */
+/**
+ * Shell that installs a tool into the checkout, unless the machine has it. The folder must not be named `.venv…`:
+ * Poetry would take that for the project's, and install into the Python that it was made from.
+ */
 function provide(tool: "uv" | "poetry"): string {
-  const install = `python3 -m venv .venv-${tool} && .venv-${tool}/bin/pip install -q ${tool} && ${tool}() { .venv-${tool}/bin/${tool} "$@"; }`;
+  const install = `python3 -m venv .tool-venv && .tool-venv/bin/pip install -q ${tool} && ${tool}() { .tool-venv/bin/${tool} "$@"; }`;
   return `{ command -v ${tool} >/dev/null || { ${install}; }; }`;
 }
 
