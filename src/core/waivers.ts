@@ -11,6 +11,7 @@ export const WAIVABLE = [
   "test_setup_changed",
   "policy_changed",
   "red_for_compile_error",
+  "node_unsupported",
 ] as const;
 
 export function isWaivable({ code }: Reason): boolean {

@@ -6,6 +6,8 @@ import { digest } from "./ids.ts";
 import { CONFIG_FILE, DATA_FOLDER, parseConfig, type Settings } from "./settings.ts";
 
 export const POLICY_FOLDER = "hearsay";
+/** Where a set-up puts programs in a checkout. They come first on PATH, so a patch may not bring any. */
+export const TOOLS_FOLDER = ".hearsay-tools";
 
 /** The rules by which a patch is judged. */
 export interface Policy {
@@ -37,7 +39,7 @@ export async function readPolicy(git: Git, settings: Settings, commit: string, p
   const folder = await git.ask(["rev-parse", "--verify", "--quiet", `${commit}:${POLICY_FOLDER}`]);
   return {
     checks: config.checks,
-    protectedPaths: [...new Set([CONFIG_FILE, configPath, POLICY_FOLDER, DATA_FOLDER, ...commandFiles])],
+    protectedPaths: [...new Set([CONFIG_FILE, configPath, POLICY_FOLDER, DATA_FOLDER, TOOLS_FOLDER, ...commandFiles])],
     digest: digest([config.checks, folder]),
   };
 }

@@ -2,10 +2,10 @@ import { join } from "node:path";
 import type { ProcessResult } from "../core/ports/program.ts";
 import type { Check } from "../core/records/evidence.ts";
 import { milliseconds } from "../core/time/duration.ts";
-import { untrustedEnvironment } from "../system/environment.ts";
 import { describeEnding, shell } from "../system/process.ts";
 import { redact } from "../system/redaction/index.ts";
 import type { ProofContext } from "./context.ts";
+import { checkoutEnvironment } from "./tools-folder.ts";
 
 /** The shell's codes for a program that cannot be found or started. */
 const CANNOT_START = [126, 127];
@@ -30,7 +30,7 @@ export async function execute(
   { dir, scratch, profile = "checks", prepared, timeoutMs = Number.POSITIVE_INFINITY, ...subject }: Execution,
 ): Promise<{ check: Check; stdout: string }> {
   progress(`Running ${subject.name}`);
-  const { command, env } = prepared ?? { command: subject.command, env: untrustedEnvironment() };
+  const { command, env } = prepared ?? { command: subject.command, env: checkoutEnvironment(dir) };
   const { timeout } = policy.checks;
   const { home, overlays } = bench.placeOf(dir);
   const ran = await sandbox.run(

@@ -1,11 +1,9 @@
 import { expect, test } from "vitest";
-import { Git } from "../../src/system/git/git.ts";
-import { detectChecks } from "../../src/verify/proof/detect.ts";
 import { commitWithDonorTests } from "../../src/verify/proof/graft.ts";
 import { nodeRunner } from "../../src/verify/runners/javascript/index.ts";
 import { cli } from "../support/cli.ts";
 import { commit, folder, git, repository, write } from "../support/repository.ts";
-import { FIX, HONEST, manifest, onBench, START } from "./playlist.ts";
+import { FIX, HONEST, onBench, START } from "./playlist.ts";
 
 test("prove judges a branch against its merge base, and leaves the checkout alone", async () => {
   const dir = repository(START);
@@ -33,20 +31,6 @@ test("prove exits by its verdict, and with 2 on bad input", async () => {
   expect([unknown.status, unknown.json().error.code]).toEqual([2, "unknown_revision"]);
   const outside = await cli(folder(), "prove", "--base", "main", "--json");
   expect([outside.status, outside.json().error.code]).toEqual([2, "no_repository"]);
-});
-
-test("checks are detected through scripts and lockfiles", async () => {
-  const detect = (files) => detectChecks(new Git(repository(files)), "HEAD");
-  const nested = manifest({ test: "npm run unit", unit: "node --test" });
-  expect(await detect({ "package.json": nested, "package-lock.json": "{}" })).toEqual({
-    runner: "node",
-    command: "npm test",
-    setup: "npm ci",
-  });
-  expect(await detect(START)).toEqual({ runner: "node", command: "node --test", setup: undefined });
-  expect(await detect({ "package.json": manifest({ test: "kcd-scripts test" }) })).toMatchObject({
-    runner: "javascript",
-  });
 });
 
 test("a runner can graft the tests inside a source file", async () => {

@@ -41,7 +41,7 @@ describe.concurrent("a project's packages", () => {
     };
     const checks = { test: { command: "node --test" } };
     const { proof } = await proven({ ...FIX, ...NEEDS_THREE }, { start: locked, checks });
-    expect([summary(proof), proof.checks[0].command]).toEqual(["pass", "npm ci"]);
+    expect([summary(proof), proof.checks[0].command]).toEqual(["pass", expect.stringMatching(/^npm ci /)]);
   });
 
   test("are the suggested cure when a confined run does not start", async (context) => {

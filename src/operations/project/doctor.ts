@@ -3,6 +3,7 @@ import { diagnoseForge } from "../../adapters/forges/diagnose.ts";
 import { isMirrored } from "../../adapters/forges/git/refs.ts";
 import { type ConfiguredSource, configuredSources, realSurroundings } from "../../adapters/sources/configured.ts";
 import type { AgentConfig } from "../../core/config/agents.ts";
+import type { Checks } from "../../core/config/config.ts";
 import { PURPOSES } from "../../core/config/models.ts";
 import { HearsayError } from "../../core/errors.ts";
 import { type Diagnosis, note, ok, problem } from "../../core/records/diagnosis.ts";
@@ -17,7 +18,11 @@ import { findSandbox, lazySandbox } from "../../system/sandbox/index.ts";
 import { testSandbox } from "../../system/sandbox/self-test.ts";
 import { findProgram } from "../../system/sandbox/toolchains.ts";
 import type { Settings } from "../../system/settings.ts";
-import { detectChecks } from "../../verify/proof/detect.ts";
+import { findSuite, type Suite, treeAt } from "../../verify/proof/detect.ts";
+import { findSuiteConfigs } from "../../verify/proof/discover.ts";
+import { checkName, type SuiteConfig } from "../../verify/proof/suite-config.ts";
+import { describeMismatch, NODE_CURE } from "../../verify/runners/packages/node-version.ts";
+import type { Tree } from "../../verify/runners/runner.ts";
 import { operation } from "../operation.ts";
 import type { Session } from "../session.ts";
 
@@ -43,13 +48,34 @@ async function examineRepository(settings: Settings): Promise<Diagnosis[]> {
     ];
 
   const { checks } = await readPolicy(git, settings, head);
-  const detected = await detectChecks(git, head);
-  const command = checks.test?.command ?? detected?.command;
-  const tests = command
-    ? examineProgram("tests", command)
-    : note("tests", "No test command is configured or detected.", "Set checks.test in hearsay.yaml, and commit it.");
+  const tests = await examineTests(await treeAt(git, head), checks);
   const releases = await examineReleases(git, settings.config, head);
-  return [ok("git", `git ${version}; fixes go to ${target}.`), tests, releases];
+  return [ok("git", `git ${version}; fixes go to ${target}.`), ...tests, releases];
+}
+
+async function examineTests(tree: Tree, checks: Checks): Promise<Diagnosis[]> {
+  const found: Diagnosis[] = [];
+  for (const config of await findSuiteConfigs(tree, checks)) {
+    const suite = await findSuite(tree, config, checks.setup);
+    const tests = examineSuite(config, "runner" in suite ? suite : undefined);
+    found.push({ ...tests, message: checkName(config, tests.message) });
+    const { unmet, version = "" } = ("runner" in suite && suite.node) || {};
+    if (unmet) found.push((unmet.isRequired ? problem : note)("node", describeMismatch(unmet, version), NODE_CURE));
+  }
+  return [...new Map(found.map((each) => [each.message, each])).values()];
+}
+
+function examineSuite(config: SuiteConfig, suite: Suite | undefined): Diagnosis {
+  const command = suite?.command ?? config.command;
+  if (!command)
+    return note(
+      "tests",
+      "No test command is configured or detected.",
+      "Set checks.test in hearsay.yaml, and commit it.",
+    );
+  return suite?.setup.some(({ role }) => role === "manager")
+    ? ok("tests", `Runs \`${command}\`.`)
+    : examineProgram("tests", command);
 }
 
 function examineProgram(topic: string, commandLine: string): Diagnosis {

@@ -7,9 +7,12 @@ import type { Config } from "../../core/config/config.ts";
 import { refused } from "../../core/errors.ts";
 import type { DetectedSource } from "../../core/ports/forge.ts";
 import { authorize } from "../../core/roles.ts";
+import { oneLine } from "../../core/text.ts";
 import { detectPattern } from "../../domain/releases/pattern.ts";
 import { Git } from "../../system/git/git.ts";
-import { detectChecks } from "../../verify/proof/detect.ts";
+import { type Suite, treeAt } from "../../verify/proof/detect.ts";
+import { detectSuites } from "../../verify/proof/discover.ts";
+import { checkName } from "../../verify/proof/suite-config.ts";
 import { Flag, operation, Text } from "../operation.ts";
 import type { Session } from "../session.ts";
 
@@ -57,17 +60,26 @@ function describeSource(detected: DetectedSource | undefined): string {
   return `# Where \`hearsay collect\` reads feedback. It takes the token in GITHUB_TOKEN or GITEA_TOKEN.\n${detected?.isCertain ? lines : lines.replace(/^(?=.)/gm, "# ")}`;
 }
 
+/** A JavaScript install follows the lockfile, and a workspace's suites follow its packages, so neither is written. */
+function describeChecks(suites: readonly Suite[]): string {
+  const [first] = suites;
+  if (!first)
+    return "# checks:\n#   setup: npm ci\n#   test: { runner: node, command: node --test }\n#   required: [npm run lint]\n";
+  const { name, runner, command, setup } = first;
+  if (!name && !(setup.length > 0 && runner.toolchain === "node"))
+    return stringify({ checks: { setup: setup.at(-1)?.command, test: { runner: runner.name, command } } });
+  const lines = suites.map((suite) => `#   ${oneLine(checkName(suite, suite.command), 200)}\n`);
+  return `# While they name no tests, each proof detects the set-up and the suites. At present it runs:\n${lines.join("")}# checks:\n#   required: [npm run lint]\n`;
+}
+
 async function proposeConfig(git: Git, config: Config, embeddings: "off" | "local", target: string): Promise<string> {
   const head = await git.findCommit("HEAD");
-  const detected = head ? await detectChecks(git, head) : undefined;
   const tags = head ? await detectPattern(git, config, head) : undefined;
   const project = {
     target,
     timezone: Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC",
   };
-  const checks = detected
-    ? stringify({ checks: { setup: detected.setup, test: { runner: detected.runner, command: detected.command } } })
-    : "# checks:\n#   setup: npm ci\n#   test: { runner: node, command: node --test }\n#   required: [npm run lint]\n";
+  const checks = describeChecks(head ? await detectSuites(await treeAt(git, head)) : []);
   return `${stringify({ project })}
 ${describeSource(await detectSource(git))}
 # \`local\` also matches reports by meaning and across languages. The first import then downloads a model of 220 MB.

@@ -41,6 +41,8 @@ const ROOT_VARIABLES = {
 };
 const INSTALL_VARIABLES = [
   "ASDF_DIR",
+  "NVM_DIR",
+  "FNM_DIR",
   "JAVA_HOME",
   "GOROOT",
   "MAVEN_HOME",

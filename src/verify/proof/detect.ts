@@ -1,31 +1,24 @@
-import type { RunnerName } from "../../core/config/config.ts";
 import type { Reason } from "../../core/records/evidence.ts";
 import type { Git } from "../../system/git/git.ts";
 import { notRun } from "../execute.ts";
 import { ALL_RUNNERS } from "../runners/index.ts";
+import type { DatedTree } from "../runners/packages/install.ts";
+import type { NodeChoice } from "../runners/packages/node-version.ts";
 import type { Runner, Tree } from "../runners/runner.ts";
 import { inFolder, subtree } from "./in-folder.ts";
 import { CannotContinue, type JudgementBuilder } from "./judgement-builder.ts";
+import { withNodeSetup } from "./node-setup.ts";
 import { because } from "./reasons.ts";
-import { checkName, listSuiteConfigs, type SuiteConfig } from "./suite-config.ts";
+import { checkName, type SuiteConfig } from "./suite-config.ts";
 
-const LOCKFILES = [
-  "package-lock.json",
-  "npm-shrinkwrap.json",
-  "pnpm-lock.yaml",
-  "yarn.lock",
-  "uv.lock",
-  "poetry.lock",
-  "Pipfile.lock",
-  "go.sum",
-  "Cargo.lock",
-  "gradle.lockfile",
-];
+const LOCKFILES = ["uv.lock", "poetry.lock", "Pipfile.lock", "go.sum", "Cargo.lock", "gradle.lockfile"];
 
 export interface SetupStep {
   name: string;
   command: string;
   cwd: string;
+  /** For a detected step that needs no source: it provides Node or the package manager, or installs the packages. */
+  role?: "node" | "manager" | "install";
 }
 
 /** How some of a project's tests are installed, run and read. */
@@ -34,23 +27,25 @@ export interface Suite extends Pick<SuiteConfig, "name" | "cwd" | "reports"> {
   runner: Runner;
   command: string;
   setup: SetupStep[];
+  /** The Node that it runs on, if the project asks for a version. */
+  node?: NodeChoice;
 }
 
-export interface DetectedChecks {
-  runner: RunnerName;
-  command: string;
-  setup: string | undefined;
-}
-
-export async function treeAt(git: Git, commit: string): Promise<Tree> {
-  return { paths: new Set(await git.listFiles(commit)), read: (path) => git.readFile(commit, path) };
-}
-
-/** How the tests at `commit` are run, judging by its files; undefined when no runner recognises them. */
-export async function detectChecks(git: Git, commit: string): Promise<DetectedChecks | undefined> {
-  const suite = await findSuite(await treeAt(git, commit), { cwd: "." }, undefined);
-  if (!("runner" in suite)) return undefined;
-  return { runner: suite.runner.name, command: suite.command, setup: suite.setup[0]?.command };
+export async function treeAt(git: Git, commit: string): Promise<DatedTree> {
+  // Each package of a workspace reads the same manifests.
+  const texts = new Map<string, Promise<string | undefined>>();
+  return {
+    paths: new Set(await git.listFiles(commit)),
+    read(path) {
+      const text = texts.get(path) ?? git.readFile(commit, path);
+      texts.set(path, text);
+      return text;
+    },
+    async committedAt() {
+      const seconds = Number(await git.ask(["log", "-1", "--no-show-signature", "--format=%ct", commit, "--"]));
+      return seconds > 0 && seconds * 1000 < Date.now() ? new Date(seconds * 1000) : undefined;
+    },
+  };
 }
 
 /** Completes a suite's config by detecting its runner, command and set-up. Returns a reason if that is not possible. */
@@ -62,19 +57,32 @@ export async function findSuite(
   const { name, cwd, reports } = config;
   const files = subtree(tree, cwd).paths;
   if (name && files.size === 0) return because.suiteMissing(name, cwd);
-  // Beside a configured command, an install is guessed only where a lockfile says exactly what it brings.
-  const guessesSetup = !(config.setup ?? sharedSetup) && (!config.command || LOCKFILES.some((file) => files.has(file)));
-
-  for (const candidate of ALL_RUNNERS.filter((each) => each.name === (config.runner ?? each.name))) {
-    const runner = inFolder(candidate, cwd);
-    const detected = await runner.detect(tree, config.command);
-    const command = detected ?? (config.runner && (config.command ?? runner.defaultCommand));
-    if (!command) continue;
-    const setup = guessesSetup ? await runner.detectSetup(tree) : config.setup;
-    return { name, cwd, reports, runner, command, setup: setupSteps({ ...config, setup }, sharedSetup) };
-  }
+  const found = await findRunner(tree, config);
   const known = ALL_RUNNERS.map((runner) => runner.name);
-  return because.runnerUnknown(known, name);
+  if (!found) return because.runnerUnknown(known, name);
+
+  const { runner } = found;
+  const suite = { name, cwd, reports, ...found, setup: setupSteps(config, sharedSetup) };
+  const isPackage = runner.toolchain === "node" || (runner.name === "tap" && files.has("package.json"));
+  if (isPackage) return withNodeSetup(tree, config, suite);
+  // Beside a configured command, an install is guessed only where a lockfile says exactly what it brings.
+  const guessesSetup = suite.setup.length === 0 && (!config.command || LOCKFILES.some((file) => files.has(file)));
+  const setup = guessesSetup ? await runner.detectSetup(tree) : config.setup;
+  return { ...suite, setup: setupSteps({ ...config, setup }, sharedSetup) };
+}
+
+export async function findRunner(
+  tree: Tree,
+  config: SuiteConfig,
+): Promise<Pick<Suite, "runner" | "command"> | undefined> {
+  const given = config.command ?? (config.script === "test" ? undefined : config.script && `npm run ${config.script}`);
+  for (const candidate of ALL_RUNNERS.filter((each) => each.name === (config.runner ?? each.name))) {
+    const runner = inFolder(candidate, config.cwd);
+    const detected = await runner.detect(tree, given);
+    const command = detected ?? (config.runner && (config.command ?? runner.defaultCommand));
+    if (command) return { runner, command };
+  }
+  return undefined;
 }
 
 /** `checks.setup` at the root, and then the suite's own in its folder. */
@@ -85,9 +93,9 @@ export function setupSteps(config: SuiteConfig, sharedSetup: string | undefined)
   ];
 }
 
-/** Like `findSuite` for the files of `commit`, but throws `CannotContinue` in place of returning a reason. */
-export async function requireSuite({ context }: JudgementBuilder, config: SuiteConfig, commit: string): Promise<Suite> {
-  const suite = await findSuite(await treeAt(context.bench.git, commit), config, context.policy.checks.setup);
+/** Like `findSuite`, but throws `CannotContinue` in place of returning a reason. */
+export async function requireSuite({ context }: JudgementBuilder, config: SuiteConfig, tree: Tree): Promise<Suite> {
+  const suite = await findSuite(tree, config, context.policy.checks.setup);
   if ("runner" in suite) return suite;
   throw new CannotContinue(suite);
 }
@@ -95,12 +103,11 @@ export async function requireSuite({ context }: JudgementBuilder, config: SuiteC
 /** Records a `not_run` check for each suite that was not chosen, so that nobody takes it to have passed. */
 export function recordSkippedSuites(
   builder: JudgementBuilder,
-  chosen: readonly SuiteConfig[],
+  { configs, chosen }: Record<"configs" | "chosen", readonly SuiteConfig[]>,
   revision: string,
   why: string,
 ): void {
-  for (const config of listSuiteConfigs(builder.context.policy.checks)) {
-    if (chosen.some(({ name }) => name === config.name)) continue;
+  for (const config of configs.filter((each) => !chosen.includes(each))) {
     const subject = { name: checkName(config, "the suite"), command: config.command ?? "", revision, cwd: config.cwd };
     builder.checks.push(notRun(subject, why));
   }

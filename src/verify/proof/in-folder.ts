@@ -1,6 +1,6 @@
 import { join, posix } from "node:path";
 import { isInside } from "../../system/paths.ts";
-import type { Report, Runner, RunRequest, Tree } from "../runners/runner.ts";
+import type { PatchFiles, Report, Runner, RunRequest, Tree } from "../runners/runner.ts";
 
 /** Adapts a runner to a folder of a monorepo. It sees paths from that folder, and its caller from the root. */
 export function inFolder(runner: Runner, cwd: string): Runner {
@@ -22,10 +22,7 @@ export function inFolder(runner: Runner, cwd: string): Runner {
     isTestPath: (path) => runner.isTestPath(isInside(cwd, path) ? fromFolder(path) : path),
     sharesBuild: sharesBuild && ((one, other) => sharesBuild(fromFolder(one), fromFolder(other))),
     graftTests: graftTests && ((path, source, donor) => graftTests(fromFolder(path), source, donor)),
-    async setupChanges({ base, head, changed, commands }) {
-      const local = { base: subtree(base, cwd), head: subtree(head, cwd), changed: changed.map(fromFolder), commands };
-      return (await runner.setupChanges(local)).map(fromRoot);
-    },
+    setupChanges: (patch) => changesInFolder(runner.setupChanges, cwd, patch),
     prepare: (request) => runner.prepare(localRequest(request)),
     async parse(request, stdout) {
       const report = await runner.parse(localRequest(request), stdout);
@@ -34,10 +31,22 @@ export function inFolder(runner: Runner, cwd: string): Runner {
   };
 }
 
+/** Shows `find` the patch as it looks from `cwd`, and gives its paths from the root. */
+export async function changesInFolder(
+  find: Runner["setupChanges"],
+  cwd: string,
+  { base, head, changed, commands }: PatchFiles,
+): Promise<string[]> {
+  const paths = changed.map((path) => posix.relative(`/${cwd}`, `/${path}`));
+  const found = await find({ base: subtree(base, cwd), head: subtree(head, cwd), changed: paths, commands });
+  return found.map((path) => posix.join(cwd, path));
+}
+
 export function subtree(tree: Tree, cwd: string): Tree {
   if (cwd === ".") return tree;
   const inside = [...tree.paths].filter((path) => isInside(cwd, path));
   return {
+    ...tree,
     paths: new Set(inside.map((path) => path.slice(cwd.length + 1))),
     read: (path) => tree.read(posix.join(cwd, path)),
   };

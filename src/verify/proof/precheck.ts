@@ -2,11 +2,14 @@ import type { ProofClaim } from "../../core/records/evidence.ts";
 import type { Platform } from "../../core/records/task.ts";
 import { isProtected } from "../../system/policy.ts";
 import { findChangedScripts } from "../runners/npm.ts";
+import { describeMismatch } from "../runners/packages/node-version.ts";
 import type { PatchFiles } from "../runners/runner.ts";
 import { recordSkippedSuites, requireSuite, type Suite, treeAt } from "./detect.ts";
+import { findSuiteConfigs } from "./discover.ts";
+import { changesInFolder } from "./in-folder.ts";
 import { CannotContinue, type JudgementBuilder } from "./judgement-builder.ts";
 import { because } from "./reasons.ts";
-import { listSuiteConfigs, selectSuitesForChange } from "./suite-config.ts";
+import { selectSuitesForChange } from "./suite-config.ts";
 import type { Patch } from "./suite-runs.ts";
 
 const PLATFORM_NAMES: Partial<Record<NodeJS.Platform, string>> = { darwin: "macos", win32: "windows" };
@@ -26,25 +29,38 @@ export async function precheckPatch(
   const protectedPaths = paths.filter((path) => isProtected(policy, path));
   builder.addReasonIfAny(protectedPaths, because.policyChanged);
 
-  const configs = selectSuitesForChange(listSuiteConfigs(policy.checks), paths);
-  recordSkippedSuites(builder, configs, head, "the patch touches none of its paths");
-  if (configs.length === 0 && kind !== "none") throw new CannotContinue(because.noSuite());
-  const suites = await Promise.all(configs.map((config) => requireSuite(builder, config, base)));
-
   const files = { base: await treeAt(bench.git, base), head: await treeAt(bench.git, head), changed: paths };
-  const found = await Promise.all(suites.map((suite) => findSetupChanges(suite, files, policy.checks.required)));
+  const configs = await findSuiteConfigs(files.base, policy.checks);
+  const chosen = selectSuitesForChange(configs, paths);
+  recordSkippedSuites(builder, { configs, chosen }, head, "the patch touches none of its paths");
+  if (chosen.length === 0 && kind !== "none") throw new CannotContinue(because.noSuite());
+  const suites = await Promise.all(chosen.map((config) => requireSuite(builder, config, files.base)));
+  for (const suite of suites) checkNodeVersion(builder, suite);
+
+  // The root's test script decides which packages of a workspace are suites.
+  const atRoot = [...policy.checks.required, ...(configs.some(({ script }) => script) ? ["npm test"] : [])];
+  const found = await Promise.all(suites.map((suite) => findSetupChanges(suite, files, atRoot)));
   const setupChanges = [...new Set(found.flat())];
   builder.addReasonIfAny(setupChanges, because.testSetupChanged);
   return { suites, patch: { base, head, changes, setupChanges } };
 }
 
+function checkNodeVersion(builder: JudgementBuilder, { node }: Suite): void {
+  if (!node?.unmet) return;
+  const mismatch = describeMismatch(node.unmet, node.version);
+  if (node.unmet.isRequired) builder.addReason(because.nodeUnsupported(mismatch));
+  else builder.addNotes([mismatch]);
+}
+
 async function findSetupChanges(
   { cwd, runner, command, setup }: Suite,
   files: Omit<PatchFiles, "commands">,
-  required: readonly string[],
+  atRoot: readonly string[],
 ): Promise<string[]> {
-  const steps = [{ command, cwd }, ...setup, ...required.map((line) => ({ command: line, cwd: "." }))];
+  const steps = [{ command, cwd }, ...setup, ...atRoot.map((line) => ({ command: line, cwd: "." }))];
   const commandsIn = (folder: string): string[] => steps.flatMap((step) => (step.cwd === folder ? step.command : []));
-  const own = await runner.setupChanges({ ...files, commands: commandsIn(cwd) });
-  return cwd === "." ? own : [...own, ...(await findChangedScripts({ ...files, commands: commandsIn(".") }))];
+  const found = await runner.setupChanges({ ...files, commands: commandsIn(cwd) });
+  for (const folder of new Set(steps.map((step) => step.cwd).filter((each) => each !== cwd)))
+    found.push(...(await changesInFolder(findChangedScripts, folder, { ...files, commands: commandsIn(folder) })));
+  return found;
 }

@@ -4,8 +4,9 @@ import type { ProofContext } from "../context.ts";
 import { runOnBase } from "./base-run.ts";
 import { treeAt } from "./detect.ts";
 import { checkForGaming } from "./gaming.ts";
-import { JudgementBuilder } from "./judgement-builder.ts";
+import { CannotContinue, JudgementBuilder } from "./judgement-builder.ts";
 import { judgeNewTests } from "./new-tests.ts";
+import { explainStop } from "./node-setup.ts";
 import { judgeOldTests } from "./old-tests.ts";
 import { precheckPatch } from "./precheck.ts";
 import { runRequired } from "./required.ts";
@@ -39,7 +40,12 @@ export async function prove(context: ProofContext, claim: Claim): Promise<Proof>
     const { suites, patch } = await precheckPatch(builder, claim);
     if (builder.unwaivedReason) return;
     // Every base runs before any of the patch's code can have left something behind.
-    const baseRuns = await builder.tryEach(suites, (suite) => runOnBase(builder, suite, base));
+    const baseRuns = await builder.tryEach(suites, (suite) =>
+      runOnBase(builder, suite, base).catch((error: unknown) => {
+        if (!(error instanceof CannotContinue)) throw error;
+        throw new CannotContinue(explainStop(suite, error.reason, builder.checks.at(-1)));
+      }),
+    );
     await builder.tryEach(baseRuns, async (baseRun) => {
       const runs = await runSuiteOnPatch(builder, baseRun, patch);
       tests.push(...(await judgeOldTests(builder, runs)));

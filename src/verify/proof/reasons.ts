@@ -1,5 +1,6 @@
 import type { Check, Reason } from "../../core/records/evidence.ts";
 import { lastLines, listOf, oneLine } from "../../core/text.ts";
+import { NODE_CURE } from "../runners/packages/node-version.ts";
 import type { Failure } from "../runners/runner.ts";
 
 const MAX_LISTED = 5;
@@ -66,6 +67,16 @@ export const because = {
 
   setupFailed: (check: Check): Reason =>
     blocked("setup_failed", describeCheck(check, "Make checks.setup work in a fresh checkout.")),
+  managerMissing: (check: Check): Reason =>
+    blocked(
+      "setup_failed",
+      describeCheck(
+        check,
+        "The project's package manager could not be fetched from your npm registry and started. Install it yourself, and give checks.setup.",
+      ),
+    ),
+  nodeUnsupported: (mismatch: string): Reason =>
+    blocked("node_unsupported", `${mismatch} ${NODE_CURE} Or ask an owner to agree to a proof on this one.`),
   cannotStart: (check: Check): Reason =>
     blocked("command_missing", describeCheck(check, "Install the program that it needs, or have checks.setup do so.")),
   timedOut: (check: Check): Reason =>
@@ -177,6 +188,10 @@ export function withOfflineHint(reason: Reason): Reason {
   const advice =
     "The sandbox gives tests no network and hides your home folder. Put downloads in checks.setup, or list what is already installed in sandbox_paths.read.";
   return { ...reason, message: `${reason.message}\n${advice}` };
+}
+
+export function withNodeHint(reason: Reason, mismatch: string): Reason {
+  return { ...reason, message: `${reason.message}\nThe likely cause: ${mismatch} ${NODE_CURE}` };
 }
 
 /** The reason for a command that timed out or could not start. Undefined if it ran to its end. */

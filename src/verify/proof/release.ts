@@ -1,12 +1,13 @@
 import type { Judgement, Proof, ProvenTest } from "../../core/records/evidence.ts";
 import type { ProofContext } from "../context.ts";
-import { requireSuite, type Suite } from "./detect.ts";
+import { requireSuite, type Suite, treeAt } from "./detect.ts";
+import { findSuiteConfigs } from "./discover.ts";
 import { commitWithDonorTests } from "./graft.ts";
 import { JudgementBuilder } from "./judgement-builder.ts";
 import { because } from "./reasons.ts";
 import { listTestFiles, lookUpTest, type ObservedTest, regressionTests, showsBehaviour } from "./results.ts";
 import { SuiteCheckout } from "./suite-checkout.ts";
-import { findSuiteOfTest, listSuiteConfigs } from "./suite-config.ts";
+import { findSuiteOfTest } from "./suite-config.ts";
 
 const BAD_RESULTS = ["regressed", "cannotJudge", "flaky", "notRun"] as const;
 
@@ -18,7 +19,8 @@ interface Release {
 /** Runs the proof's regression tests, as they were proven, against the product code of a release. */
 export async function verifyRelease(context: ProofContext, { revision, proof }: Release): Promise<Judgement> {
   const builder = new JudgementBuilder(context);
-  const configs = listSuiteConfigs(context.policy.checks);
+  const tree = await treeAt(context.bench.git, revision);
+  const configs = await findSuiteConfigs(tree, context.policy.checks);
   const tests = regressionTests(proof);
   if (tests.length === 0) builder.addReason(because.noStoredTest());
   const withoutSuite = tests.filter((test) => !findSuiteOfTest(configs, test));
@@ -26,7 +28,7 @@ export async function verifyRelease(context: ProofContext, { revision, proof }: 
   await builder.tryEach(configs, async (config) => {
     const own = tests.filter((test) => findSuiteOfTest(configs, test) === config);
     if (own.length > 0)
-      await runStoredTests(builder, await requireSuite(builder, config, revision), own, { revision, proof });
+      await runStoredTests(builder, await requireSuite(builder, config, tree), own, { revision, proof });
   });
   return builder.build();
 }

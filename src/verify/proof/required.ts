@@ -1,4 +1,6 @@
 import { execute, notRun } from "../execute.ts";
+import { treeAt } from "./detect.ts";
+import { findSuiteConfigs } from "./discover.ts";
 import type { JudgementBuilder } from "./judgement-builder.ts";
 import { because, reasonIfUnfinished } from "./reasons.ts";
 import { createSetUpCheckout } from "./setup.ts";
@@ -16,7 +18,8 @@ export async function runRequired(
   const pending = context.policy.checks.required.map((command) => ({ name: NAME, command, revision }));
   if (pending.length === 0) return;
   // In a monorepo, a suite's checkout has only that suite's set-up, which may not be enough.
-  const checkout = context.policy.checks.suites ? undefined : used;
+  const configs = await findSuiteConfigs(await treeAt(context.bench.git, revision), context.policy.checks);
+  const checkout = configs.some(({ name }) => name) ? undefined : used;
   const prepare = (): Promise<string> => checkout?.prepare() ?? createSetUpCheckout(builder, revision);
   const dir = builder.unwaivedReason ? undefined : await builder.tryStep(prepare);
   if (dir === undefined) {

@@ -4,9 +4,9 @@ import type { ProofContext } from "../context.ts";
 import { type RestOfSetup, startFromSaved, type Target } from "../setup/reuse.ts";
 import { runSteps } from "../setup/steps.ts";
 import { findSuite, type SetupStep, setupSteps, treeAt } from "./detect.ts";
+import { findSuiteConfigs } from "./discover.ts";
 import { CannotContinue, type JudgementBuilder } from "./judgement-builder.ts";
 import { because } from "./reasons.ts";
-import { listSuiteConfigs } from "./suite-config.ts";
 
 /** Sets up every suite in `dir`, which holds `revision`. Gives the step that failed, or else the last, if any. */
 export async function runSetup(context: ProofContext, dir: string, revision: string): Promise<Check | undefined> {
@@ -55,7 +55,7 @@ function record(builder: JudgementBuilder, checks: readonly Check[]): void {
 async function listAllSetupSteps({ bench, policy: { checks } }: ProofContext, revision: string): Promise<SetupStep[]> {
   const tree = await treeAt(bench.git, revision);
   const steps = new Map<string, SetupStep>();
-  for (const config of listSuiteConfigs(checks)) {
+  for (const config of await findSuiteConfigs(tree, checks)) {
     const suite = await findSuite(tree, config, checks.setup);
     const own = "runner" in suite ? suite.setup : setupSteps(config, checks.setup);
     for (const step of own) steps.set(`${step.cwd}\0${step.command}`, step);

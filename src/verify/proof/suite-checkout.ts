@@ -1,8 +1,8 @@
-import { untrustedEnvironment } from "../../system/environment.ts";
 import { Checkout } from "../checkout.ts";
 import { execute } from "../execute.ts";
 import type { RunRequest } from "../runners/runner.ts";
 import type { RestOfSetup } from "../setup/reuse.ts";
+import { checkoutEnvironment } from "../tools-folder.ts";
 import type { Suite } from "./detect.ts";
 import { CannotContinue, type JudgementBuilder } from "./judgement-builder.ts";
 import { explainNoReport } from "./no-report.ts";
@@ -55,7 +55,7 @@ export class SuiteCheckout {
       command,
       root,
       scratch,
-      env: untrustedEnvironment(),
+      env: checkoutEnvironment(root),
       only,
       watched,
       withCheckers,

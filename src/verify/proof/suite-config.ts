@@ -2,11 +2,12 @@ import type { Checks, RunnerName } from "../../core/config/config.ts";
 import type { ProvenTest } from "../../core/records/evidence.ts";
 import { globMatcher } from "../../system/path-scope.ts";
 import { isInside } from "../../system/paths.ts";
+import type { Build } from "../runners/packages/builds.ts";
 
 /** Files that no suite needs to cover. */
 const PROSE = /\.(md|rst|adoc)$|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS|CHANGELOG|README|CODEOWNERS)(\.txt)?$/;
 
-/** What the config says of a suite. `checks.test` is one with no name and no paths, which every patch runs. */
+/** What the config or the layout says of a suite. `checks.test` is one with no name and no paths, which every patch runs. */
 export interface SuiteConfig {
   name?: string;
   cwd: string;
@@ -15,6 +16,9 @@ export interface SuiteConfig {
   command?: string;
   reports?: string;
   setup?: string;
+  /** For a package that was found in a workspace: its test script, and what has to be built before it. */
+  script?: string;
+  builds?: readonly Build[];
 }
 
 export function listSuiteConfigs({ test, suites }: Pick<Checks, "test" | "suites">): SuiteConfig[] {

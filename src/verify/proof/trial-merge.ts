@@ -1,6 +1,7 @@
 import type { Judgement, Proof, ProvenTest } from "../../core/records/evidence.ts";
 import type { ProofContext } from "../context.ts";
-import { recordSkippedSuites, requireSuite } from "./detect.ts";
+import { recordSkippedSuites, requireSuite, treeAt } from "./detect.ts";
+import { findSuiteConfigs } from "./discover.ts";
 import { JudgementBuilder } from "./judgement-builder.ts";
 import { because, type FailedItem } from "./reasons.ts";
 import { runRequired } from "./required.ts";
@@ -15,7 +16,7 @@ import {
   withOutcome,
 } from "./results.ts";
 import { SuiteCheckout } from "./suite-checkout.ts";
-import { findSuiteOfTest, listSuiteConfigs, type SuiteConfig, selectSuitesForChange } from "./suite-config.ts";
+import { findSuiteOfTest, type SuiteConfig, selectSuitesForChange } from "./suite-config.ts";
 
 /** A test that fails, or a file that fails outside its tests. */
 type Fault = FailedItem & { file: string };
@@ -40,7 +41,8 @@ export async function checkTrialMerge(
   { target, merged, proof }: TrialMerge,
 ): Promise<Judgement> {
   const builder = new JudgementBuilder(context);
-  const configs = listSuiteConfigs(context.policy.checks);
+  const tree = await treeAt(context.bench.git, target);
+  const configs = await findSuiteConfigs(tree, context.policy.checks);
   const changes = await context.bench.git.changes(target, merged);
   const added = new Set(changes.filter(({ change }) => change === "added").map(({ path }) => path));
   const paths = changes.map(({ path }) => path);
@@ -48,11 +50,11 @@ export async function checkTrialMerge(
   const provenIn = (config: SuiteConfig | undefined): ProvenTest[] =>
     regressionTests(proof).filter((test) => findSuiteOfTest(configs, test) === config);
   const chosen = configs.filter((config) => touched.includes(config) || provenIn(config).length > 0);
-  recordSkippedSuites(builder, chosen, merged, "the merge touches none of its paths");
+  recordSkippedSuites(builder, { configs, chosen }, merged, "the merge touches none of its paths");
   builder.addReasonIfAny(provenIn(undefined), because.notRun);
 
   const mergeCheckouts = await builder.tryEach(chosen, async (config) => {
-    const suite = await requireSuite(builder, config, target);
+    const suite = await requireSuite(builder, config, tree);
     const checkout = new SuiteCheckout(builder, suite, merged);
     const checkouts = { merge: checkout, target: new SuiteCheckout(builder, suite, target), added };
     await judgeMerge(builder, checkouts, provenIn(config));

@@ -7,15 +7,10 @@ const Names = z.record(z.string(), z.string()).catch({});
 const Manifest = z.looseObject({ scripts: Names, dependencies: Names, devDependencies: Names });
 export type Manifest = z.infer<typeof Manifest>;
 
-const INSTALLERS = [
-  ["package-lock.json", "npm ci"],
-  ["npm-shrinkwrap.json", "npm ci"],
-  ["pnpm-lock.yaml", "pnpm install --frozen-lockfile"],
-  ["yarn.lock", "yarn install --frozen-lockfile"],
-] as const;
 const INSTALL_SCRIPTS = ["install", "prepare"];
-const SCRIPT_RUNNER = /\b(npm|pnpm|yarn|npm-run-all|run-s|run-p)\b|--run\b/;
-const MANAGER_CONFIG = /(^|\/)(\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.cjs)$/;
+const SCRIPT_RUNNER = /\b(npm|pnpm|yarn|bun|npm-run-all|run-s|run-p)\b|--run\b/;
+const MANAGER_CONFIG =
+  /(^|\/)(\.npmrc|\.yarnrc(\.yml)?|\.yarn\/(releases|plugins)\/.*|\.pnpmfile\.[cm]js|bunfig\.toml)$/;
 /** Words after which a path is a program or its settings, rather than something that it works on. */
 const LOADS_NEXT =
   /^(node|tsx|sh|bash|source|-r|-c|--(require|file|setupFiles\w*|globalSetup|import|(experimental-)?loader|env-file|(experimental-)?config(-file)?|test-(reporter|global-setup)))$/;
@@ -28,13 +23,6 @@ export async function readManifest(tree: Tree, path = "package.json"): Promise<M
 /** The placeholder that `npm init` writes does not count. */
 export function hasTestScript({ scripts }: Manifest): boolean {
   return scripts.test !== undefined && !scripts.test.includes("no test specified");
-}
-
-export async function detectInstall(tree: Tree): Promise<string | undefined> {
-  const locked = INSTALLERS.find(([lockfile]) => tree.paths.has(lockfile));
-  if (locked) return locked[1];
-  const { dependencies, devDependencies } = await readManifest(tree);
-  return Object.keys({ ...dependencies, ...devDependencies }).length > 0 ? "npm install --no-package-lock" : undefined;
 }
 
 export function splitWords(line: string): string[] {

@@ -2,12 +2,13 @@ import { posix } from "node:path";
 import type { SetupStep } from "../proof/detect.ts";
 import { subtree } from "../proof/in-folder.ts";
 import { readManifest } from "../runners/npm.ts";
+import { isDispensable } from "../runners/packages/install.ts";
+import { detectManager, NODE_LOCKFILES } from "../runners/packages/manager.ts";
 import type { Tree } from "../runners/runner.ts";
 
 /** A command that begins by installing a JavaScript project's packages, such as `npm ci && npm run build`. */
 const INSTALL =
   /^(?<install>(?<manager>(corepack )?(npm|pnpm|yarn|bun))( (ci|install|i))?( --[\w=-]+)*)( && (?<rest>.+))?$/s;
-const LOCKFILE = /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
 /** What package managers read besides manifests and lockfiles. Prisma's install reads the project's schema. */
 const SETTINGS =
   /^(\.(npmrc|yarnrc(\.yml)?|pnpmfile\.[cm]js|nvmrc|node-version|tool-versions)|pnpm-workspace\.yaml|(bunfig|\.?mise)\.toml|(\.yarn|patches)\/.*|.*\.prisma)$/;
@@ -27,12 +28,16 @@ export interface SplitInstall {
 
 /** Undefined for a set-up that may need the source to install packages. That one is run whole in every checkout. */
 export async function splitInstall(repository: Tree, steps: SetupStep[]): Promise<SplitInstall | undefined> {
-  const [step, ...later] = steps;
-  if (!step) return;
-  const { install, manager, rest } = INSTALL.exec(step.command.trim())?.groups ?? {};
+  const tools = steps.filter(({ role }) => role === "node" || role === "manager");
+  const [step, ...later] = steps.slice(tools.length);
+  if (!step || tools.some((tool, at) => tool !== steps[at])) return;
   const tree = subtree(repository, step.cwd);
+  const { install, manager, rest } =
+    step.role === "install"
+      ? { install: step.command, manager: (await detectManager(tree)).name, rest: undefined }
+      : (INSTALL.exec(step.command.trim())?.groups ?? {});
   const paths = [...tree.paths];
-  const lockfiles = paths.filter((path) => LOCKFILE.test(path));
+  const lockfiles = paths.filter((path) => NODE_LOCKFILES.has(path));
   // With no lockfile of its own, a folder may be part of a workspace above it.
   if (!install || !manager || !tree.paths.has("package.json") || (step.cwd !== "." && lockfiles.length === 0)) return;
 
@@ -54,23 +59,26 @@ export async function splitInstall(repository: Tree, steps: SetupStep[]): Promis
   }
 
   const settings = paths.filter((path) => SETTINGS.test(path));
-  const options = [install, ...(await Promise.all([".npmrc", ".yarnrc", "pnpm-workspace.yaml"].map(tree.read)))].join(
-    "\n",
-  );
+  const options = [
+    step.role ? "" : install,
+    ...(await Promise.all([".npmrc", ".yarnrc", "pnpm-workspace.yaml"].map(tree.read))),
+  ].join("\n");
   if (/inject-?workspace|install-links|["' ](file|link|portal):/i.test(options)) return;
   const own = /ignore-?scripts(?![ =:]+false)/i.test(options) ? [] : listOwnScripts(manifest.scripts);
   if (own.some((name) => !/^(postinstall|prepublish|prepare)$/.test(name))) return;
   const started = own.filter((name) => scriptsStartedBy(manager, tree).includes(name));
-  const command = [...started.map((name) => `${manager} run ${name}`), ...(rest ? [rest] : [])].join(" && ");
+  const runScript = (name: string): string =>
+    step.role && isDispensable(manifest.scripts[name]) ? `(${manager} run ${name} || true)` : `${manager} run ${name}`;
+  const command = [...started.map(runScript), ...(rest ? [rest] : [])].join(" && ");
 
   const fromRoot = (path: string): string => posix.join(step.cwd, path);
   const scripts = Object.fromEntries(Object.entries(manifest.scripts).filter(([name]) => !own.includes(name)));
   const text = (await tree.read("package.json")) ?? "";
   return {
-    install: [{ ...step, command: install }],
+    install: [...tools, { ...step, command: install }],
     inputs: ["package.json", ...lockfiles, ...settings, ...members, ...programs].map(fromRoot),
     rewritten: own.length > 0 ? [[fromRoot("package.json"), JSON.stringify({ ...JSON.parse(text), scripts })]] : [],
-    build: [...(command ? [{ ...step, name: `${step.name}, build`, command }] : []), ...later],
+    build: [...(command ? [{ name: `${step.name}, build`, command, cwd: step.cwd }] : []), ...later],
   };
 }
 

@@ -19,7 +19,7 @@ export async function runSteps(
   revision: string,
 ): Promise<Check[]> {
   const checks: Check[] = [];
-  for (const step of context.artefact ? [installStep(context.artefact)] : steps) {
+  for (const { role: _, ...step } of context.artefact ? [installStep(context.artefact)] : steps) {
     const { check } = await execute(context, { ...step, revision, dir, profile: "setup" });
     checks.push(check);
     if (check.result !== "pass") break;

@@ -1,11 +1,11 @@
 import type { CaseRun } from "../../../core/cases/plan.ts";
 import { parseJson } from "../../../core/parse/json.ts";
 import { milliseconds } from "../../../core/time/duration.ts";
-import { untrustedEnvironment } from "../../../system/environment.ts";
 import { packageFile } from "../../../system/package-files.ts";
 import { describeEnding } from "../../../system/process.ts";
 import type { Sandbox } from "../../../system/sandbox/index.ts";
 import { withScratch } from "../../../system/scratch.ts";
+import { checkoutEnvironment } from "../../tools-folder.ts";
 import { findChromium } from "../browser/chromium.ts";
 import type { LoadedCase } from "../load.ts";
 import { listBaselines } from "./assertions/index.ts";
@@ -69,7 +69,7 @@ async function runInChild(context: CaseContext, loaded: LoadedCase, tmp: string)
       argv: [process.execPath, packageFile("dist/case-runner.mjs")],
       input: JSON.stringify(job),
       cwd: root,
-      env: untrustedEnvironment(credentials),
+      env: checkoutEnvironment(root, credentials),
       timeoutMs: totalTimeoutMs(job),
       signal,
     },

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { shellQuote } from "../../../system/process.ts";
 import { commonSetupChanges, isTestPath } from "../any-language.ts";
 import { expandCommand } from "../expand-command.ts";
-import { detectInstall } from "../npm.ts";
+import { detectInstall } from "../packages/install.ts";
 import { type Runner, type RunRequest, type Tree, WHOLE_SUITE } from "../runner.ts";
 import { readReport, STDERR } from "./report.ts";
 
