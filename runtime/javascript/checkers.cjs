@@ -1,39 +1,42 @@
-// Linters and type checkers in a test command. They make nothing that tests need, so none may keep tests from running.
+// Linters and type checkers in a test command. None of them may keep the tests from running.
 const { readFileSync } = require("node:fs");
 const { basename, join, relative } = require("node:path");
 const continueChainIf = require("./exit-code.cjs");
 const { settings, note, remark } = require("./run.cjs");
 
-const always = () => true;
+/** The packages that do nothing but check. */
+const CHECKERS = new Set(
+  `@arethetypeswrong/cli @biomejs/biome bundlesize cspell dtslint editorconfig-checker eslint flow-bin jshint knip
+  markdownlint-cli markdownlint-cli2 oxlint publint semistandard size-limit standard stylelint svelte-check ts-standard
+  tslint tstyche xo`.split(/\s+/),
+);
+const FORMATTERS = ["prettier", "oxfmt", "dprint"];
+const COMPILERS = ["typescript", "vue-tsc", "@typescript/native-preview"];
+/** Whatever such a package script runs is a linter, as in `"lint": "kcd-scripts lint"`. */
+const LINT_SCRIPT = /^((test|check):)?lint(:|$)/;
 
-/** By package: whether a call with these arguments only checks. */
-const CHECKERS = {
-  "@arethetypeswrong/cli": always,
-  "@biomejs/biome": always,
-  bundlesize: always,
-  dtslint: always,
-  "editorconfig-checker": always,
-  eslint: always,
-  "flow-bin": always,
-  jshint: always,
-  knip: always,
-  "markdownlint-cli": always,
-  "markdownlint-cli2": always,
-  oxlint: always,
-  prettier: (args) => args.some((arg) => /^(-c|-l|--check|--list-different)$/.test(arg)),
-  publint: always,
-  "remark-cli": always,
-  semistandard: always,
-  "size-limit": always,
-  standard: always,
-  stylelint: always,
-  "ts-standard": always,
-  tslint: always,
-  tstyche: always,
-  typescript: emitsNothing,
-  "vue-tsc": emitsNothing,
-  xo: always,
+/** If this process, which runs the package `name`, is a checker, skips it or records its failure, and returns true. */
+module.exports = function adaptChecker(name) {
+  const args = process.argv.slice(2);
+  const isCompiler = COMPILERS.includes(name);
+  const onlyChecks = isCompiler ? emitsNothing(args) : isLinter(name, args);
+  if (onlyChecks && settings.skipsCheckers) {
+    remark("Linters and type checkers were left out when only some test files ran.");
+    process.exit(0);
+  }
+  // A compiler writes its output in spite of type errors, so the tests can still run.
+  if (!onlyChecks && !isCompiler) return false;
+  continueChainIf(() => {
+    note({ kind: "failedChecker", step: describeStep(args) });
+    return true;
+  });
+  return true;
 };
+
+function isLinter(name, args) {
+  if (CHECKERS.has(name) || LINT_SCRIPT.test(process.env.npm_lifecycle_event ?? "")) return true;
+  return FORMATTERS.includes(name) && args.some((arg) => /^(-c|-l|(--)?check|--list-different)$/.test(arg));
+}
 
 function emitsNothing(args) {
   const flag = args.findIndex((arg) => /^--noEmit$/i.test(arg));
@@ -49,25 +52,10 @@ function emitsNothing(args) {
   }
 }
 
-/** If the package `name` runs as a checker, skips it or records its failure. Returns whether it does. */
-module.exports = function adaptChecker(name) {
-  const args = process.argv.slice(2);
-  if (!Object.hasOwn(CHECKERS, name) || !CHECKERS[name](args)) return false;
-  if (settings.skipsCheckers) {
-    remark("Linters and type checkers were left out when only some test files ran.");
-    process.exit(0);
-  }
-
-  // A list of files may come from the shell, and differ between the base and the fix.
-  const words = [
-    basename(process.argv[1]).replace(/\.[cm]?js$/, ""),
-    ...args.filter((arg) => !/\.[cm]?[jt]sx?$/.test(arg)),
-  ];
-  const step = words.join(" ").replaceAll(settings.root, ".");
+/** Names of files are left out. They may come from the shell, and differ between the base and the fix. */
+function describeStep(args) {
+  const program = basename(process.argv[1] ?? "node").replace(/\.[cm]?js$/, "");
+  const words = [program, ...args.filter((arg) => !/\.([cm]?[jt]sx?|md)$/.test(arg))];
   const folder = relative(settings.root, ".");
-  continueChainIf(() => {
-    note({ kind: "failedChecker", step: folder ? `${step} (in ${folder})` : step });
-    return true;
-  });
-  return true;
-};
+  return `${folder && `cd ${folder} && `}${words.join(" ").replaceAll(settings.root, ".")}`;
+}

@@ -17,6 +17,9 @@ const note = (entry) => appendFileSync(join(folder, `${process.pid}.notes`), `${
 /** Adds a sentence to the proof's notes. */
 const remark = (text) => note({ kind: "remark", text });
 
+/** Ends a remark that says why. */
+const GUARDS_OFF = "so the guards against replaced assertions and tests that read the source were off.";
+
 let isClaimed = false;
 
 /**
@@ -26,6 +29,7 @@ let isClaimed = false;
 function claimReport() {
   if (isClaimed) return undefined;
   isClaimed = true;
+  note({ kind: "tool" });
   let lines = "";
   let hasFailure = false;
   const add = (entry) => {
@@ -53,4 +57,4 @@ function stopPreloading(env = process.env) {
   delete env.HEARSAY_NODE_OPTIONS;
 }
 
-module.exports = Object.freeze({ folder, settings, isWanted, note, remark, claimReport, stopPreloading });
+module.exports = Object.freeze({ GUARDS_OFF, folder, settings, isWanted, note, remark, claimReport, stopPreloading });

@@ -2,7 +2,7 @@
 const { join } = require("node:path");
 const { skipThresholds } = require("../coverage/adapt.cjs");
 const majorVersion = require("../javascript/major-version.cjs");
-const { settings, remark } = require("../javascript/run.cjs");
+const { GUARDS_OFF, settings, remark } = require("../javascript/run.cjs");
 
 const SETUP = join(__dirname, "setup.cjs");
 const REPORTER = join(__dirname, "reporter.cjs");
@@ -26,6 +26,7 @@ function adaptConfigs(read, home) {
   const { globalConfig, projectConfig, configs } = read;
   // It claims the report as it loads, before any of the project's code can.
   require(REPORTER);
+  if (!projectConfig && !configs) remarkOnGuards(home);
   return {
     ...read,
     globalConfig: adaptRun(globalConfig),
@@ -64,10 +65,12 @@ function adaptProject(config, home) {
 function withGuards({ setupFilesAfterEnv, setupTestFrameworkScriptFile }, home) {
   if (setupFilesAfterEnv) return { setupFilesAfterEnv: [SETUP, ...setupFilesAfterEnv] };
   if (!setupTestFrameworkScriptFile) return { setupTestFrameworkScriptFile: SETUP };
-  remark(
-    `Jest ${majorVersion(home)} takes only the project's own set-up file, so the guards against replaced assertions and tests that read the source were off.`,
-  );
+  remarkOnGuards(home);
   return {};
+}
+
+function remarkOnGuards(home) {
+  remark(`Jest ${majorVersion(home)} has no room for Hearsay's set-up file, ${GUARDS_OFF}`);
 }
 
 function literally(text) {

@@ -13,7 +13,7 @@ exports.onStart = function onStart() {
   const hasReporter = process.argv.some((arg) => /^--reporters?\b/.test(arg));
   const reporters = [...(hasReporter ? [] : ["default"]), REPORTER];
   changeFlags(["--run", "--watch", "-w"], ["--run", ...reporters.map((name) => `--reporter=${name}`)]);
-  if (settings.only) changeFlags(["--coverage", "--coverage.enabled"], ["--coverage.enabled=false"]);
+  if (settings.only) changeFlags(["--coverage"], []);
 };
 
 /** A hook on imports costs a thread, so only a script that shows a sign of Vitest gets one. */

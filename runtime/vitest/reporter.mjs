@@ -8,10 +8,9 @@ import { fileURLToPath } from "node:url";
 const require = createRequire(import.meta.url);
 const { skipThresholds } = require("../coverage/adapt.cjs");
 const describeError = require("../javascript/describe-error.cjs");
-const { settings, isWanted, note, remark, claimReport } = require("../javascript/run.cjs");
+const { GUARDS_OFF, settings, isWanted, note, remark, claimReport } = require("../javascript/run.cjs");
 
 const SETUP = resolve(fileURLToPath(import.meta.url), "../setup.mjs");
-const GUARDS_OFF = "so the guards against replaced assertions and tests that read the source were off.";
 const RAW_IMPORT = /["'](\.[^"'?\n]{1,500})\?raw["']/g;
 
 export default class Reporter {
@@ -22,7 +21,10 @@ export default class Reporter {
     this.#vitest = vitest;
     vitest.config.snapshotOptions.updateSnapshot = "none";
     vitest.config.bail = 0;
-    if (settings.only) vitest.config.passWithNoTests = true;
+    if (settings.only) {
+      vitest.config.passWithNoTests = true;
+      vitest.reportCoverage = async () => {};
+    }
     if (vitest.coverageProvider) vitest.coverageProvider.checkThresholds = skipThresholds;
     if (!vitest.projects) remark(`This Vitest is older than 0.30, ${GUARDS_OFF}`);
     for (const project of vitest.projects ?? []) adaptProject(project);

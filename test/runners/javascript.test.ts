@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { ALL_RUNNERS } from "../../src/verify/runners/index.ts";
 import { nodeRunner } from "../../src/verify/runners/javascript/index.ts";
-import { run } from "./javascript.ts";
+import { withoutRandomValues } from "../../src/verify/runners/javascript/names.ts";
+import { run, setupChanges } from "./javascript.ts";
 import { treeOf } from "./trial.ts";
 
 const manifest = (scripts = {}, devDependencies = {}) => ({
@@ -15,6 +16,7 @@ test.for([
   ["mocha: npm test", { ...manifest({ test: "sh test.sh" }), "test.sh": "# not jest\nc8 mocha" }],
   ["jest: npx --no-install jest", manifest({}, { jest: "30" })],
   ["node: npm test", manifest({ test: "node --test" }, { vitest: "4" })],
+  ["javascript: npm test", manifest({ test: "tsdx test" }, { jest: "25" })],
   ["mocha: make check", MAKEFILE, "make check"],
   ["jest: make ui", MAKEFILE, "make ui"],
   ["vitest: pnpm unit", manifest({ test: "jest", unit: "vitest run" }), "pnpm unit"],
@@ -22,6 +24,23 @@ test.for([
   const commands = await Promise.all(ALL_RUNNERS.map((runner) => runner.detect(treeOf(files), command)));
   const first = commands.findIndex(Boolean);
   expect(`${ALL_RUNNERS[first]?.name}: ${commands[first]}`).toBe(expected);
+});
+
+test("set-up is judged for every tool that may be in use", async () => {
+  const patch = { "jest.config.js": "", ".babelrc": "", "vite.config.js": "" };
+  const changes = (script: string) => setupChanges(nodeRunner, manifest({ test: script }), patch);
+  expect(await changes("kcd-scripts test")).toEqual(Object.keys(patch));
+  expect(await changes("mocha && tsdx test")).toEqual(["jest.config.js", ".babelrc"]);
+});
+
+test.for([
+  [`saves ${crypto.randomUUID()}`, "saves …"],
+  ["at 2031-05-06T07:08:09.123Z or 1936000000000", "at 2031-05-06T…Z or …"],
+  ["rounds 0.7310585786300049 on localhost:41873", "rounds … on localhost:…"],
+  ["adds 12345 and 0.5", "adds 12345 and 0.5"],
+])("a test's name loses its random values: %#", ([name, expected]) => {
+  expect(withoutRandomValues(name, "/absent.js")).toBe(expected);
+  expect(withoutRandomValues("at 07:08:09", import.meta.filename)).toBe("at 07:08:09");
 });
 
 test("product code that forges node:test's results is noticed", async () => {

@@ -16,9 +16,11 @@ export async function explainNoReport(
   check: Check,
 ): Promise<Reason> {
   const seen = await runner.describeRun?.(request);
-  // Only this runner is chosen without any sign of a test tool.
-  if (runner.name === "javascript" && check.result === "pass") return because.toolUnknown(check, seen, name);
-  const reason = reasonIfUnfinished(check) ?? because.noReport(check, seen);
+  if (seen && !seen.sawTool && check.result === "pass") {
+    // Only this runner is chosen without any sign of a test tool.
+    return because.noTool(check, seen.text, name, runner.name === "javascript");
+  }
+  const reason = reasonIfUnfinished(check) ?? because.noReport(check, seen?.text);
   const lacksInstall = setup.length === 0 && (check.result === "blocked" || NOT_INSTALLED.test(check.log));
   return sandbox.name !== "none" && (lacksInstall || NO_NETWORK.test(check.log)) ? withOfflineHint(reason) : reason;
 }

@@ -81,14 +81,11 @@ export const because = {
     blocked("command_missing", describeCheck(check, "Install the program that it needs, or have checks.setup do so.")),
   timedOut: (check: Check): Reason =>
     unobserved("timed_out", describeCheck(check, "Remove whatever hangs, and give a test that waits a time limit.")),
-  toolUnknown: (check: Check, seen = "", suite?: string): Reason =>
-    blocked(
-      "runner_unknown",
-      describeCheck(
-        check,
-        `${seen} Set ${describeSetting("command", suite)} in hearsay.yaml to a command that starts the tests. If their tool can write JUnit XML or TAP, set ${describeSetting("runner", suite)} to junit or tap.`,
-      ),
-    ),
+  noTool(check: Check, seen: string, suite: string | undefined, isUnknown: boolean): Reason {
+    const advice = `${seen} Set ${describeSetting("command", suite)} in hearsay.yaml to a command that starts the tests. If their tool can write JUnit XML or TAP, set ${describeSetting("runner", suite)} to junit or tap.`;
+    const message = describeCheck(check, advice);
+    return isUnknown ? blocked("runner_unknown", message) : unobserved("no_report", message);
+  },
   noReport: (check: Check, seen = "It left no test results."): Reason =>
     unobserved("no_report", describeCheck(check, `${seen} Make sure that it gets as far as the tests.`)),
   stepsFailed: (check: Check, steps: readonly string[]): Reason =>

@@ -47,6 +47,13 @@ export interface Report {
   notes?: string[];
 }
 
+/** What is known of a run that left no report. */
+export interface SilentRun {
+  sawTool: boolean;
+  /** A sentence on what the command did. */
+  text: string;
+}
+
 export interface RunRequest {
   command: string;
   /** The checkout. */
@@ -101,6 +108,5 @@ export interface Runner {
   prepare(request: RunRequest): Promise<{ command: string; env: NodeJS.ProcessEnv }>;
   /** Undefined when the run left no complete report. */
   parse(request: RunRequest, stdout: string): Promise<Report | undefined>;
-  /** A sentence on what the command did, when it left no report. */
-  describeRun?(request: RunRequest): Promise<string>;
+  describeRun?(request: RunRequest): Promise<SilentRun>;
 }

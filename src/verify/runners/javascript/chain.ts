@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { listOf, oneLine } from "../../../core/text.ts";
-import type { Report, RunRequest } from "../runner.ts";
+import type { Report, RunRequest, SilentRun } from "../runner.ts";
 import { ofKind, type RunRecord, readRecords, STOPPED } from "./records.ts";
 
 const MAX_PROGRAMS = 8;
@@ -19,10 +19,12 @@ export function describeChain(
 }
 
 /** Names the packages and scripts that a run without results did start. */
-export async function describeRun({ scratch }: RunRequest): Promise<string> {
+export async function describeRun({ scratch }: RunRequest): Promise<SilentRun> {
   const records = await readRecords(scratch);
-  if (!records) return "Its records are damaged.";
+  if (!records) return { sawTool: true, text: "The records that its tests left are damaged." };
   const names = [...new Set(ofKind(records, "program").map(({ name }) => oneLine(name, 100)))];
-  if (names.length === 0) return "It started no Node program that Hearsay could follow.";
-  return `It ran ${listOf(names.slice(-MAX_PROGRAMS), "and")}, and no test tool that Hearsay knows got to its end.`;
+  const ran = names.length > 0 ? `It ran ${listOf(names.slice(-MAX_PROGRAMS), "and")}, but` : "It";
+  return ofKind(records, "tool").length > 0
+    ? { sawTool: true, text: `${ran} ended before its test tool had reported.` }
+    : { sawTool: false, text: `${ran} started no test tool that Hearsay knows.` };
 }

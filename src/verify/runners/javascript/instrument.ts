@@ -6,6 +6,9 @@ import { shellQuote } from "../../../system/process.ts";
 import type { Runner, RunRequest } from "../runner.ts";
 import { STOPPED } from "./records.ts";
 
+/** A step such as `npm audit` would wait for over a minute on a network that tests do not have. */
+const NO_RETRIES = { npm_config_fetch_retries: "0" };
+
 /** Works through the environment, so as to reach Node through any script or package manager. */
 export async function instrument({
   command,
@@ -31,7 +34,7 @@ export async function instrument({
   const NODE_OPTIONS = `${nodeOptions} ${env.NODE_OPTIONS ?? ""}`;
   return {
     command: withTrueExitCode(command, scratch),
-    env: { ...env, NODE_OPTIONS, PATH: `${shims}:${env.PATH}`, HEARSAY_RUN: scratch },
+    env: { ...env, NODE_OPTIONS, PATH: `${shims}:${env.PATH}`, HEARSAY_RUN: scratch, ...NO_RETRIES },
   };
 }
 

@@ -47,6 +47,7 @@ const GuardRecord = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("read"), file: file.optional(), by, path: z.string(), test: z.string().optional() }),
   /** A package or script that the command ran with Node. */
   z.object({ kind: z.literal("program"), name: z.string() }),
+  z.object({ kind: z.literal("tool") }),
   z.object({ kind: z.literal("failedChecker"), step: z.string() }),
   z.object({ kind: z.literal("remark"), text: z.string() }),
 ]);
