@@ -33,6 +33,8 @@ const SYSTEM_SECRETS = [
   "/etc/letsencrypt",
 ];
 const PROXY_PORT = 43_128;
+/** A link to the home. Go's build cache knows a dependency by its path, so that has to be the same in every home. */
+const HOME_LINK = "/hearsay-home";
 
 type Access = "read" | "write" | "none";
 
@@ -55,12 +57,14 @@ export function inBubblewrap(request: ProcessRequest, view: SandboxView): Proces
     ...[bwrap, "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"],
     ...(network === "all" ? ["--share-net"] : []),
     ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/var/tmp"],
+    ...["--symlink", request.env.HOME ?? "/tmp", HOME_LINK],
     ...buildMountArguments({ ...view, readable }),
     ...(view.overlays ?? []).flatMap(mountOverlay),
     // Through a shell, so that a missing program is exit 127 here as it is anywhere else.
     ...["--chdir", request.cwd, "--", ...(bridge ?? ["/bin/sh", "-c", 'exec "$@"', "sh"]), ...request.argv],
   ];
-  return { ...request, argv, env: { ...request.env, TMPDIR: "/tmp", ...(gateway && proxyVariables(PROXY_PORT)) } };
+  const env = { GOPATH: `${HOME_LINK}/go`, ...request.env, TMPDIR: "/tmp", ...(gateway && proxyVariables(PROXY_PORT)) };
+  return { ...request, argv, env };
 }
 
 function mountOverlay({ dir, lower }: Overlay): string[] {
