@@ -16,7 +16,7 @@ export const proofCommands: Commands = {
       "--reason <text>": "with --waive: why",
       "--markdown <file>": "also write the evidence to this file, as Markdown",
       "--logs": "list each command that ran, with the end of its log",
-      "--no-cache": "run the base's tests, even if an earlier proof has",
+      "--no-cache": "install packages and run the base's tests, even if an earlier proof has",
     },
     examples: [
       "hearsay prove --base main",
