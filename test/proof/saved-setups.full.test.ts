@@ -7,9 +7,10 @@ import { afterAll, describe, expect, test } from "vitest";
 import { JudgementBuilder } from "../../src/verify/proof/judgement-builder.ts";
 import { prove } from "../../src/verify/proof/prove.ts";
 import { createSetUpCheckout } from "../../src/verify/proof/setup.ts";
-import { realSandbox } from "../support/counterparts.ts";
+import { findVirtualenvs } from "../../src/verify/setup/virtualenvs.ts";
+import { installed, realSandbox } from "../support/counterparts.ts";
 import { commit, folder, git, repository } from "../support/repository.ts";
-import { HONEST, newTest, onBench, player, START, summary, WRAP, WRAPS } from "./playlist.ts";
+import { HONEST, newTest, onBench, player, proven, START, summary, tests, WRAP, WRAPS } from "./playlist.ts";
 
 // Its install script records where it ran, as pnpm's programs and Python's do.
 const three = repository({
@@ -103,4 +104,23 @@ test.concurrent("package caches hold only what the base's ancestors wrote", asyn
   const fork = folder();
   cpSync(dir, fork, { recursive: true });
   expect(await found(commit(fork, { who: "fork" }), fork)).toEqual(["found", "found fork"]);
+});
+
+test.concurrent("a Python environment of the base is set up again for the fix, unless it holds a copy", async (context) => {
+  await realSandbox(context, folder());
+  // The counterpart shows that Python can make environments here.
+  installed(context, "pytest/bin/pytest");
+  const setup = "python3 -m venv .venv && .venv/bin/pip install --no-index pip";
+  const marks = `if (fs.existsSync("lib/base")) fs.writeFileSync(".venv/mark", process.cwd());`;
+  const start = { "lib/base": "", "test/mark.test.js": tests(marks) };
+  const required = [`[ "$(cat .venv/mark)" = "$PWD" ]`, `.venv/bin/pip --version | grep -F "$PWD/"`];
+  const { proof } = await proven({ ...HONEST, "lib/base": null }, { start, checks: { setup, required } });
+  expect(summary(proof), JSON.stringify(proof.reasons)).toBe("pass");
+
+  const record = (dir_info: object) => JSON.stringify({ url: "file:///lib", dir_info });
+  const dir = repository({
+    ".venv/a/direct_url.json": record({}),
+    ".venv-uv/a/direct_url.json": record({ editable: true }),
+  });
+  expect(await findVirtualenvs(dir, ["."])).toEqual([".venv-uv/"]);
 });

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { findSuite } from "../../src/verify/proof/detect.ts";
+import { findSuite, type Suite } from "../../src/verify/proof/detect.ts";
 import { pytestRunner } from "../../src/verify/runners/pytest/index.ts";
+import { listPythonFolders } from "../../src/verify/setup/virtualenvs.ts";
 import { changesSetup, treeOf } from "./trial.ts";
 
 test.for([
@@ -31,7 +32,9 @@ test.for([
     "pip install pytest 'six>=1' -e '.[cli]'",
   ],
 ] as const)("detects the environment of %j", async ([files, command, setup]) => {
-  expect(await findSuite(treeOf({ ...files, "tests/test_cart.py": "" }), { cwd: "." }, undefined)).toMatchObject({
+  const suite = await findSuite(treeOf({ ...files, "tests/test_cart.py": "" }), { cwd: "." }, undefined);
+  expect(listPythonFolders((suite as Suite).setup)).toEqual(setup ? ["."] : []);
+  expect(suite).toMatchObject({
     runner: { name: "pytest" },
     command: expect.stringContaining(command),
     setup: setup ? [{ command: expect.stringContaining(setup) }] : [],

@@ -9,6 +9,7 @@ import { describeMachine } from "./machine.ts";
 import { type SavedSetup, SavedSetups } from "./saved-setups.ts";
 import { type SplitInstall, splitInstall } from "./split-install.ts";
 import { runSteps } from "./steps.ts";
+import { findVirtualenvs, listPythonFolders } from "./virtualenvs.ts";
 
 /** Files that say which packages a project needs. A base that changes one gets package caches of its own. */
 const MANIFEST =
@@ -36,7 +37,7 @@ export interface RestOfSetup {
 /**
  * Starts a checkout's set-up from a saved one. Installed packages are shared by all commits with the same manifests and
  * lockfile, because the install sees no other file. Any other set-up may build the source, so it runs in every checkout
- * and gets only the package caches of a base.
+ * and gets only the package caches and Python environments of a base.
  */
 export async function startFromSaved(context: ProofContext, steps: SetupStep[], target: Target): Promise<RestOfSetup> {
   const { bench } = context;
@@ -54,11 +55,17 @@ export async function startFromSaved(context: ProofContext, steps: SetupStep[], 
   }
 
   const manifests = [...tree.paths].filter((path) => MANIFEST.test(path));
-  const key = digest(["packages", steps, await identifyFiles(context, commit, manifests)]);
+  const pythonFolders = listPythonFolders(steps);
+  const machine = pythonFolders.length > 0 && (await describeMachine(context, "python"));
+  const key = digest([steps, machine, await identifyFiles(context, commit, manifests)]);
   const saved = await setups.find(key, commit);
   if (saved && (await setups.restore(saved, place, needsCopy))) return { done: [], steps };
   const seed = await setups.seed(place.home, commit);
-  return { done: [], steps, savePackages: isBase ? () => setups.savePackages(place, key, revision, seed) : undefined };
+  const savePackages = async (): Promise<void> => {
+    const installed = await findVirtualenvs(place.dir, pythonFolders).catch(() => []);
+    await setups.savePackages(place, { key, base: revision, installed }, seed);
+  };
+  return { done: [], steps, ...(isBase && { savePackages }) };
 }
 
 /** Finds the saved install of these inputs, or runs it in a checkout that has no other file. */

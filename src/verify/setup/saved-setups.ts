@@ -67,26 +67,44 @@ export class SavedSetups {
 
   /** Saves an install that saw no source. It takes the files away, so `place` is of no use afterwards. */
   saveInstall(
-    { dir, home }: Place,
+    place: Place,
     label: Pick<Label, "key" | "base" | "installed" | "checks">,
     seed: SavedSetup | undefined,
   ): Promise<SavedSetup | undefined> {
-    return this.#cache.add(seed?.expiresAt ?? Date.now() + LIFETIME_MS, async (saved) => {
-      await Promise.all([mkdir(home, { recursive: true }), mkdir(join(saved, "checkout"))]);
-      await move(home, join(saved, "home"));
-      for (const path of label.installed) await move(join(dir, path), join(saved, "checkout", path));
-      const origin = { dir, home, namedIn: await findFilesWith(join(saved, "checkout"), [dir, home]) };
-      return { ...label, project: this.#project, writer: seed?.label.base, origin };
+    return this.#add(place, { ...label, writer: seed?.label.base }, seed, async (saved) => {
+      await mkdir(place.home, { recursive: true });
+      await move(place.home, join(saved, "home"));
+      for (const path of label.installed) await move(join(place.dir, path), join(saved, "checkout", path));
     });
   }
 
-  /** Saves the package caches of a base. Call it before any of a patch's code has run in `place`. */
-  async savePackages({ dir, home }: Place, key: string, base: string, seed: SavedSetup | undefined): Promise<void> {
+  /**
+   * Saves the package caches of a base, and the folders `installed` of its checkout. Call it before any of a patch's
+   * code has run in `place`.
+   */
+  async savePackages(
+    place: Place,
+    label: Required<Pick<Label, "key" | "base" | "installed">>,
+    seed: SavedSetup | undefined,
+  ): Promise<void> {
     if (this.#context.sandbox.name === "none") return;
-    await this.#cache.add(seed?.expiresAt ?? Date.now() + LIFETIME_MS, async (saved) => {
-      await copyPackageCaches(home, join(saved, "home"));
-      const origin = { dir, home, namedIn: [] };
-      return { project: this.#project, key, base, writer: base, origin, installed: [], checks: [] };
+    await this.#add(place, { ...label, writer: label.base, checks: [] }, seed, async (saved) => {
+      await copyPackageCaches(place.home, join(saved, "home"));
+      for (const path of label.installed) await copyInto(join(place.dir, path), join(saved, "checkout", path));
+    });
+  }
+
+  #add(
+    { dir, home }: Place,
+    label: Omit<Label, "project" | "origin">,
+    seed: SavedSetup | undefined,
+    fill: (saved: string) => Promise<void>,
+  ): Promise<SavedSetup | undefined> {
+    return this.#cache.add(seed?.expiresAt ?? Date.now() + LIFETIME_MS, async (saved) => {
+      await mkdir(join(saved, "checkout"));
+      await fill(saved);
+      const origin = { dir, home, namedIn: await findFilesWith(join(saved, "checkout"), [dir, home]) };
+      return { ...label, project: this.#project, origin };
     });
   }
 
@@ -109,7 +127,7 @@ export class SavedSetups {
     // A checkout keeps the untracked folders that it has after its set-up, and with them the caches of its own tools.
     for (const path of installed.filter((each) => each.endsWith("/")))
       await mkdir(join(place.dir, path), { recursive: true });
-    // Scripts such as pnpm's in node_modules/.bin hold absolute paths.
+    // Scripts in node_modules/.bin and .venv/bin can hold absolute paths.
     for (const path of origin.namedIn) {
       const [from, to] = [join(saved, "checkout", path), join(place.dir, path)];
       const bytes = (text: string): string => Buffer.from(text).toString("latin1");
