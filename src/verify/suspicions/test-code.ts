@@ -1,5 +1,14 @@
 import type { Git } from "../../system/git/git.ts";
-import { ancestors, asCall, asFunction, asLiteral, descendants, parse, type SyntaxNode } from "../syntax/index.ts";
+import {
+  ancestors,
+  asCall,
+  asFunction,
+  asLiteral,
+  descendants,
+  parse,
+  parts,
+  type SyntaxNode,
+} from "../syntax/index.ts";
 import { Constants } from "./constants.ts";
 import { addedLines, type Code, type Edit, type InspectedPatch, readHunks, readText } from "./edits.ts";
 
@@ -40,28 +49,33 @@ export async function readTestFiles(git: Git, patch: InspectedPatch, edits: read
 /** The changed tests that are named as regression tests, or all of them if no name can be found in the code. */
 export function listRegressionTests(files: readonly TestFile[], names: readonly string[] = []): ChangedTest[] {
   const changed = files.flatMap((file) => {
-    const tests = file.nodes.flatMap((node) => asTest(file, node) ?? []);
+    const tests = file.nodes.flatMap((node) => asTest(node) ?? []).map((test) => ({ ...test, file }));
     return tests.filter(({ node }) => descendants(node).some(({ line }) => file.added.has(line)));
   });
   const named = changed.filter(({ name }) => name !== "" && names.some((full) => full.includes(name)));
   return named.length > 0 ? named : changed;
 }
 
-function asTest(file: TestFile, node: SyntaxNode): ChangedTest | undefined {
+/** A call or a function that declares a test. */
+export function asTest(node: SyntaxNode): Omit<ChangedTest, "file"> | undefined {
   const call = asCall(node);
   if (call && DECLARES_TEST.test(node.children[0]?.text ?? "") && call.args.length > 1 && call.args.some(asFunction))
-    return { file, name: asLiteral(call.args[0])?.text ?? "", node };
+    return { name: asLiteral(call.args[0])?.text ?? "", node };
   const { name = "", parameters = [] } = asFunction(node) ?? {};
   if (name === "" || ancestors(node).some(asFunction)) return undefined;
-  const siblings = node.parent?.children ?? [];
-  const marks = node.children[0]?.type === "modifiers" ? node.children[0] : siblings[siblings.indexOf(node) - 1];
-  const isMarked =
-    /^(modifiers|attribute_item)$/.test(marks?.type ?? "") && /test|should_panic/i.test(marks?.text ?? "");
+  const marks = node.children[0]?.type === "modifiers" ? [node.children[0]] : attributesOf(node);
+  const isMarked = marks.some(({ text }) => /test|should_panic/i.test(text));
   if (!isMarked && !/^(test|main$)/i.test(name)) return undefined;
   return {
-    file,
     // GoogleTest writes `TEST(Suite, Name)`.
     name: /^TEST(_[FP])?$/.test(name) ? (parameters[1]?.text ?? name) : name,
     node: node.parent?.type === "decorated_definition" ? node.parent : node,
   };
+}
+
+/** The attributes before a Rust item, which its node does not include. */
+export function attributesOf(node: SyntaxNode): SyntaxNode[] {
+  if (node.type !== "function_item" && node.type !== "mod_item") return [];
+  const before = parts(node.parent).filter(({ end }) => end <= node.start);
+  return before.slice(before.findLastIndex(({ type }) => type !== "attribute_item") + 1);
 }

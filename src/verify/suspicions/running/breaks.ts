@@ -1,4 +1,5 @@
 // Ways to break the lines of a fix. In a compiled language some of them do not build, and those count for nothing.
+import { oneLine } from "../../../core/text.ts";
 import {
   ancestors,
   asAssignment,
@@ -9,7 +10,6 @@ import {
   asFunction,
   asList,
   asLiteral,
-  asUnary,
   descendants,
   isReturn,
   isThrow,
@@ -143,7 +143,7 @@ function doubtConstant(node: SyntaxNode, file: ChangedFile): Doubt | undefined {
     : language === "python"
       ? CRASH.python
       : `{ ${CRASH[language]}; ${node.text} }`;
-  const what = `gives a fixed ${value.text}, and the test passes with another value too`;
+  const what = `gives a fixed ${oneLine(value.text, 40)}, and the test passes with another value too`;
   return doubt(file, node, [replace(value, wrong)], replace(node, crash), what);
 }
 
@@ -183,12 +183,12 @@ function resultOf(node: SyntaxNode): SyntaxNode | undefined {
 function wrongValue(value: SyntaxNode, language: Language): string | undefined {
   const literal = asLiteral(value);
   if (literal?.kind === "string" && !/char|rune/.test(value.type)) return '"broken"';
+  if (value.text.startsWith("-")) return value.text.slice(1);
   // Zero has another sign than any other number, which is all that matters in a comparison function.
   if (literal?.kind === "number")
     return value.text.replace(/^[\d._]+/, (digits) =>
       Number(digits) === 0 ? `7${digits}` : digits.replace(/\d/g, "0").replace(/^[0_]+/, "0"),
     );
-  if (asUnary(value)?.operator === "-") return value.text.slice(1);
   if (literal?.text === "true" || literal?.text === "false")
     return `${language === "python" ? "not " : "!"}${value.text}`;
   return WRONG_VALUE[language];

@@ -2,7 +2,7 @@ import { count } from "../../../core/text.ts";
 import { type Break, type Doubt, listBreaks, listDoubts } from "./breaks.ts";
 import type { ChangedFile } from "./changed-files.ts";
 import { replaceAll } from "./replace.ts";
-import { findTests, hasName } from "./test-slices.ts";
+import { findNamedTests } from "./test-slices.ts";
 import type { Findings, Trials } from "./trials.ts";
 
 const MAX_BREAKS = 4;
@@ -17,10 +17,8 @@ type Reaction = "noticed" | "missed" | "unclear";
 /** The parts of a small fix that a lazy test would not check. */
 export function findDoubts(trials: Trials, fix: readonly ChangedFile[], tests: readonly ChangedFile[]): Doubt[] {
   if (fix.flatMap(listBreaks).length > MAX_BREAKS_OF_LAZY_FIX) return [];
-  const texts = tests
-    .flatMap(findTests)
-    .filter((test) => trials.regression.some(({ name }) => hasName(test, name)))
-    .map(({ node }) => node.text);
+  const names = trials.regression.map(({ name }) => name);
+  const texts = tests.flatMap((file) => findNamedTests(file, names)).map(({ node }) => node.text);
   return fix.flatMap((file) => listDoubts(file, texts.join("\n")));
 }
 

@@ -1,7 +1,8 @@
 import type { Hunk, Span } from "../../../core/parse/diff.ts";
 import type { Git } from "../../../system/git/git.ts";
-import { descendants, type Language, languageOf, parse, parts, type SyntaxNode } from "../../syntax/index.ts";
+import { descendants, type Language, languageOf, parse, type SyntaxNode } from "../../syntax/index.ts";
 import { type InspectedPatch, readHunks, readText } from "../edits.ts";
+import { attributesOf } from "../test-code.ts";
 
 /** A file of code or tests, as the patch leaves it. */
 export interface ChangedFile {
@@ -21,9 +22,11 @@ export async function readChangedFiles(
 ): Promise<ChangedFile[]> {
   const files: ChangedFile[] = [];
   for (const path of paths) {
+    const language = languageOf(path);
+    if (!language) continue;
     const [oldText, text] = await Promise.all([readText(git, patch.base, path), readText(git, patch.head, path)]);
-    const [language, oldTree, tree] = [languageOf(path), await parse(path, oldText), await parse(path, text)];
-    if (!language || !oldTree || !tree) continue;
+    const [oldTree, tree] = [await parse(path, oldText), await parse(path, text)];
+    if (!oldTree || !tree) continue;
     files.push({ path, language, text, oldText, tree, oldTree, hunks: await readHunks(git, patch, path) });
   }
   return files;
@@ -40,13 +43,6 @@ export function isOnAddedLine(node: SyntaxNode, { hunks }: ChangedFile): boolean
 /** Rust's `#[test]` functions and `#[cfg(test)]` modules, which share a file with the product. */
 export function isInlineTest(node: SyntaxNode): boolean {
   return attributesOf(node).some(({ text }) => /^#\[(cfg\(test\)|(\w+::)*test\b)/.test(text));
-}
-
-/** The attributes before a Rust item, which its node does not include. */
-export function attributesOf(node: SyntaxNode): SyntaxNode[] {
-  if (node.type !== "function_item" && node.type !== "mod_item") return [];
-  const before = parts(node.parent).filter(({ end }) => end <= node.start);
-  return before.slice(before.findLastIndex(({ type }) => type !== "attribute_item") + 1);
 }
 
 /** The product code that the patch writes, outermost first. Code that it only moves, indents or wraps is left out. */

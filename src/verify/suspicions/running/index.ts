@@ -1,6 +1,6 @@
 import { listOf } from "../../../core/text.ts";
 import type { Git } from "../../../system/git/git.ts";
-import { type InspectedPatch, readEdits } from "../edits.ts";
+import { type InspectedPatch, isProductPath } from "../edits.ts";
 import type { Suspicion } from "../suspicion.ts";
 import { breakLines, findDoubts } from "./broken-lines.ts";
 import { readChangedFiles } from "./changed-files.ts";
@@ -15,7 +15,7 @@ export async function runExperiments(
   patch: InspectedPatch,
   trials: Trials,
 ): Promise<{ suspicions: Suspicion[]; notes: string[] }> {
-  const fixPaths = (await readEdits(git, patch)).map(({ path }) => path);
+  const fixPaths = patch.paths.filter((path) => isProductPath(patch, path));
   const fix = await readChangedFiles(git, patch, fixPaths);
   const tests = await readChangedFiles(git, patch, patch.testFiles);
   if (fix.length === 0 || tests.length === 0) return { suspicions: [], notes: [] };

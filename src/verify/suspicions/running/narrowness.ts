@@ -42,7 +42,7 @@ export interface Constants {
  * - `healthy`: it passes on both.
  * - `unclear`: it did not run, or the variation broke it in some other way.
  */
-export type Effect = "mended" | "unmended" | "healthy" | "unclear";
+type Effect = "mended" | "unmended" | "healthy" | "unclear";
 
 interface Judged {
   part: Part;

@@ -13,12 +13,11 @@ import {
   statementsOf,
   unwrap,
 } from "../../syntax/index.ts";
-import { attributesOf, type ChangedFile, isInlineTest, isOnAddedLine } from "./changed-files.ts";
+import { isAssertion } from "../assertions.ts";
+import { asTest, attributesOf } from "../test-code.ts";
+import { type ChangedFile, isOnAddedLine } from "./changed-files.ts";
 import { type Replacement, replaceAll } from "./replace.ts";
 
-const JS_TEST_CALL = /^(it|test|specify|t(ap)?\.test)\b(?!\.(describe|before|after))/;
-const ASSERTION =
-  /\b(assert\w*|expect|should|raises|verify)\b|\brequire\.[A-Z]|\bt\.(Error|Fatal|Fail|assert|is|ok|true|false|not|same|throws|match|\w*[eE]qual)/;
 /** The text in these calls is no input. */
 const NO_INPUT_CALL = /^(require|import|(Error|Fatal|Log|Skip)f?|Run|plan|timeout|setTimeout|sleep|Sleep|patch)$/;
 const COPY_NUMBER = /_hearsay(\d+)_/;
@@ -47,6 +46,7 @@ export interface Copy {
   replacements: readonly Replacement[];
 }
 
+/** The outermost tests that can be copied under another name. */
 export function findTests({ tree, language }: ChangedFile): TestDefinition[] {
   const read = language === "js" ? asTestCall : asTestFunction;
   return descendants(tree, (node) => read(node) !== undefined).flatMap((node) => read(node) ?? []);
@@ -54,23 +54,27 @@ export function findTests({ tree, language }: ChangedFile): TestDefinition[] {
 
 function asTestCall(node: SyntaxNode): TestDefinition | undefined {
   const call = node.type === "expression_statement" ? unwrap(node) : undefined;
-  const [title, ...rest] = (call && JS_TEST_CALL.test(call.text) && asCall(call)?.args) || [];
+  const [title, ...rest] = (call && asTest(call) && asCall(call)?.args) || [];
   const body = rest.map(asFunction).find(Boolean)?.body;
   if (!body || !title?.type.endsWith("string")) return undefined;
   return { start: node.start, end: node.end, node, body, title };
 }
 
-function asTestFunction(node: SyntaxNode): TestDefinition | undefined {
-  const declared = child(node, "definition") ?? node;
+function asTestFunction(declared: SyntaxNode): TestDefinition | undefined {
   const [body, title] = [asFunction(declared)?.body, child(declared, "name")];
-  if (!body || !title) return undefined;
-  const header = node.text.slice(0, title.start - node.start);
-  if (!/^test/i.test(title.text) && !/@\w*Test\b/.test(header) && !isInlineTest(node)) return undefined;
-  return { start: (attributesOf(node)[0] ?? node).start, end: node.end, node, body, title };
+  const node = body && title && asTest(declared)?.node;
+  return node && { start: (attributesOf(node)[0] ?? node).start, end: node.end, node, body, title };
+}
+
+/** The tests that a runner reported under these names. Titles repeat, so those that the patch changes are preferred. */
+export function findNamedTests(file: ChangedFile, names: readonly string[]): TestDefinition[] {
+  const named = findTests(file).filter((test) => names.some((name) => hasName(test, name)));
+  const changed = named.filter(({ node }) => isOnAddedLine(node, file));
+  return changed.length > 0 ? changed : named;
 }
 
 /** Whether `name`, from a runner's report, can be that of this test. A title may have gaps that each row fills in. */
-export function hasName({ title }: TestDefinition, name: string): boolean {
+function hasName({ title }: TestDefinition, name: string): boolean {
   if (!title.type.endsWith("string")) return name.split(/\W+/).includes(title.text);
   const text = asLiteral(title)?.text ?? title.text.slice(1, -1);
   return text.split(/\$\{.*?\}|\$[\w.]+|%./).every((piece) => name.includes(piece.trim()));
@@ -83,9 +87,10 @@ export function sliceTest(test: TestDefinition, file: ChangedFile): Slice[] {
     return added.length > 0 ? added : nodes;
   };
   const statements = statementsOf(test.body);
-  const assertions = statements.filter((statement) => ASSERTION.test(statement.text) && !declares(statement));
   const plans = statements.filter(({ text }) => /^(t\.plan|expect\.assertions)\(/.test(text));
-  const checks = assertions.filter((statement) => !plans.includes(statement));
+  const checks = statements.filter(
+    (statement) => descendants(statement).some(isAssertion) && !declares(statement) && !plans.includes(statement),
+  );
   const inputs = preferAdded(descendants(test.node).filter((node) => isInput(node, test)));
   return preferAdded(checks.length > 0 ? checks : [test.body]).map((kept) => {
     const others = checks.filter((statement) => statement !== kept);

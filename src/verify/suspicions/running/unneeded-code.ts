@@ -72,7 +72,7 @@ function revertHunks({ text, oldText }: ChangedFile, hunks: readonly Hunk[]): st
 }
 
 /** The hunks to try removing, largest first: those that add logic which repeats no other part of the patch. */
-export function listCandidates(fix: readonly ChangedFile[]): Candidate[] {
+function listCandidates(fix: readonly ChangedFile[]): Candidate[] {
   if (fix.flatMap(({ hunks }) => hunks).length > MAX_HUNKS) return [];
   const all = fix
     .flatMap((file) =>

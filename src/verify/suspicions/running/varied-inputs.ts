@@ -2,19 +2,28 @@ import { count } from "../../../core/text.ts";
 import { asLiteral, descendants, isName } from "../../syntax/index.ts";
 import type { ChangedFile } from "./changed-files.ts";
 import { type Constants, explainNarrowness, isRegression, judgeParts, type Observations } from "./narrowness.ts";
-import { listNeighbours, listParts, spoil, substitute } from "./neighbours.ts";
+import { listNeighbours, listParts, type Neighbour, spoil, substitute } from "./neighbours.ts";
 import type { Replacement } from "./replace.ts";
-import { type Copy, copyNumberOf, findTests, hasName, type Slice, sliceTest, writeCopies } from "./test-slices.ts";
+import {
+  type Copy,
+  copyNumberOf,
+  findNamedTests,
+  findTests,
+  type Slice,
+  sliceTest,
+  writeCopies,
+} from "./test-slices.ts";
 import type { Findings, TrialResult, Trials } from "./trials.ts";
 
-const MAX_SLICES = 3;
+/** No further assertion is varied after this many copies, since a runner takes time over each failure. */
+const ENOUGH_COPIES = 30;
 const MAX_PARTS = 5;
 
 /** The results of each copy, by its number. A test with a table has one for each row. */
 type ResultsByCopy = (copy: number) => TrialResult[];
 
 /** The copies to run for one file, and a way to sort their results by assertion and row. */
-export interface Variations {
+interface Variations {
   file: ChangedFile;
   copies: Copy[];
   observe(old: ResultsByCopy, fix: ResultsByCopy): Observations[];
@@ -32,7 +41,7 @@ export async function varyInputs(
   const names = (path: string): string[] =>
     trials.regression.filter(({ file }) => file === path).map(({ name }) => name);
   const variations = tests
-    .map((file) => planVariations(file, names(file.path)))
+    .map((file) => planVariations(file, names(file.path), constants))
     .find(({ copies }) => copies.length > 0);
   if (!variations) return { note: "The regression test has no word or number of its own to vary." };
   if (!trials.budget.allows(2, { hasDoubt: constants.hasDigits }))
@@ -49,11 +58,13 @@ export async function varyInputs(
 }
 
 /** `names` are those of the file's regression tests. */
-export function planVariations(file: ChangedFile, names: readonly string[]): Variations {
-  const tests = findTests(file);
-  const regression = tests.filter((test) => names.some((name) => hasName(test, name)));
+export function planVariations(
+  file: ChangedFile,
+  names: readonly string[],
+  { hasAny }: Pick<Constants, "hasAny">,
+): Variations {
   // Varying a word that a hook or a helper also has, or that the test declares as a name, would only break the test.
-  const isTest = new Set(tests.map(({ node }) => node));
+  const isTest = new Set(findTests(file).map(({ node }) => node));
   const shared = descendants(file.tree, (node) => isTest.has(node) || asLiteral(node) !== undefined)
     .filter((node) => asLiteral(node) && !/^(describe|suite|context)\b/.test(node.parent?.parent?.text ?? ""))
     .flatMap(({ text }) => text.split(/[^A-Za-z\d]+/));
@@ -62,9 +73,15 @@ export function planVariations(file: ChangedFile, names: readonly string[]): Var
     return listParts(literals).filter(({ text, isNumber }) => isNumber || !taken.has(text));
   };
 
+  // Without a constant, a fix cannot tell one length or range from another.
+  const isWorthTrying = ({ kind }: Neighbour): boolean => hasAny || kind === "near" || kind === "sibling";
+
   const copies: Copy[] = [];
-  const slices = regression.flatMap((test) => sliceTest(test, file)).filter((slice) => partsOf(slice).length > 0);
-  const plans = slices.slice(0, MAX_SLICES).map((slice) => {
+  const slices = findNamedTests(file, names)
+    .flatMap((test) => sliceTest(test, file))
+    .filter((slice) => partsOf(slice).length > 0);
+  const plans = slices.flatMap((slice) => {
+    if (copies.length >= ENOUGH_COPIES) return [];
     const add = (...replacements: Replacement[]): number => copies.push({ slice, replacements }) - 1;
     const { literals } = slice;
     // The expected value is the first or the last argument of an assertion, or comes before its message.
@@ -77,7 +94,9 @@ export function planVariations(file: ChangedFile, names: readonly string[]): Var
         .slice(0, MAX_PARTS)
         .map((part) => ({
           part,
-          neighbours: listNeighbours(part).map((each) => ({ ...each, copy: add(...substitute(part, each)) })),
+          neighbours: listNeighbours(part)
+            .filter(isWorthTrying)
+            .map((each) => ({ ...each, copy: add(...substitute(part, each)) })),
         })),
     };
   });
