@@ -26,10 +26,19 @@ function recognise() {
     load.call(this, file);
     for (const { adapter, home } of findTools("library", file)) adapter.onLoad(this, home);
   };
+  for (const [name, { global }] of Object.entries(require("./tools.cjs"))) if (global) watchGlobal(global, name);
   const [tool] = findTools("program", program);
   if (tool) return tool.adapter.onStart(tool.home);
   require("../vitest/adapt.cjs").onScript(program);
   nodeTest.onScript(script);
+}
+
+function watchGlobal(variable, tool) {
+  function set(value) {
+    Object.defineProperty(globalThis, variable, { value, writable: true, enumerable: true });
+    require(`../${tool}/adapt.cjs`).onGlobal();
+  }
+  Object.defineProperty(globalThis, variable, { set, configurable: true });
 }
 
 function findTools(pattern, file) {

@@ -11,6 +11,9 @@ const settings = JSON.parse(readFileSync(join(folder, "settings.json"), "utf8"))
 
 const isWanted = (file) => settings.only?.includes(file) ?? true;
 
+/** Whether a file is the project's, and not a dependency's. */
+const isOwn = (file) => file.startsWith(`${settings.root}/`) && !file.includes("/node_modules/");
+
 /** Records an event in a test's process, such as tampering. It is written at once, so that it survives a crash. */
 const note = (entry) => appendFileSync(join(folder, `${process.pid}.notes`), `${stringify(entry)}\n`);
 
@@ -57,4 +60,14 @@ function stopPreloading(env = process.env) {
   delete env.HEARSAY_NODE_OPTIONS;
 }
 
-module.exports = Object.freeze({ GUARDS_OFF, folder, settings, isWanted, note, remark, claimReport, stopPreloading });
+module.exports = Object.freeze({
+  GUARDS_OFF,
+  folder,
+  settings,
+  isWanted,
+  isOwn,
+  note,
+  remark,
+  claimReport,
+  stopPreloading,
+});

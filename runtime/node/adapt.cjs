@@ -1,8 +1,8 @@
 // node:test is part of Node, so any script may use it. Its reporter travels in NODE_OPTIONS.
 const { executionAsyncResource } = require("node:async_hooks");
 const fs = require("node:fs");
-const { resolve, sep } = require("node:path");
-const { settings, isWanted, note, claimReport, stopPreloading } = require("../javascript/run.cjs");
+const { resolve } = require("node:path");
+const { isWanted, isOwn, note, claimReport, stopPreloading } = require("../javascript/run.cjs");
 
 /** In a process that node:test has started for one file. */
 exports.onTestFile = function onTestFile(file) {
@@ -21,7 +21,7 @@ exports.onTestFile = function onTestFile(file) {
 exports.onScript = function onScript(file) {
   if (process.execArgv.includes("--test")) return;
   adaptRun(require("node:test"));
-  if (file.startsWith(settings.root + sep) && !file.includes(`${sep}node_modules${sep}`)) guardTests(file);
+  if (isOwn(file)) guardTests(file);
 };
 
 /** `run()` takes no reporter from NODE_OPTIONS. Its stream is the caller's to read, but also emits each event. */

@@ -2,6 +2,7 @@
 const { spawnSync } = require("node:child_process");
 const path = require("node:path");
 const { skipThresholds } = require("../coverage/adapt.cjs");
+const covers = require("../javascript/covers.cjs");
 const { settings } = require("../javascript/run.cjs");
 
 const TAKES_VALUE =
@@ -12,12 +13,6 @@ const FOUND_BY_DEFAULT = /(^|\/)test\/.*\.[cm]?[jt]s$|(^|\/)(test(-[^/]+)?|[^/]+
 
 const isOperand = (arg, index, args) => !arg.startsWith("-") && !TAKES_VALUE.test(args[index - 1] ?? "");
 const hasFlag = (args, flag) => args.some((arg) => arg.split("=")[0] === flag);
-
-function covers(operand, file) {
-  const target = path.resolve(operand);
-  if (file === target || file.startsWith(target + path.sep)) return true;
-  return /[*?[{]/.test(operand) && (path.matchesGlob?.(file, target) ?? false);
-}
 
 /** The arguments to run with, or undefined when this call covers none of the wanted files. */
 function rewrite(args) {

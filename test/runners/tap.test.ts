@@ -43,6 +43,11 @@ test("tells streams in a row apart, wherever their plans are", () => {
   fc.assert(property, { seed: 1 });
 });
 
+test("gives subtests in braces to the point before them", () => {
+  const [stream] = parseStreams("ok 1 - a # time=1ms {\n    ok 1 - inner\n    1..1\n}\nok 2 - b\n1..2", () => false);
+  expect(stream?.points).toMatchObject([{ subtests: { points: [{ title: "inner" }] } }, { subtests: undefined }]);
+});
+
 test.for([
   ["npx tape test/*.js", true],
   ["cd app && LANG=C prove -l", true],

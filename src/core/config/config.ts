@@ -11,7 +11,23 @@ import { Dollars, Text } from "./values.ts";
 
 const Autonomy = z.enum(["auto", "ask", "off"]).default("ask");
 
-const RUNNERS = ["javascript", "node", "vitest", "jest", "mocha", "pytest", "go", "cargo", "junit", "tap"] as const;
+const RUNNERS = [
+  "javascript",
+  "node",
+  "vitest",
+  "jest",
+  "mocha",
+  "ava",
+  "tape",
+  "uvu",
+  "node-tap",
+  "bun",
+  "pytest",
+  "go",
+  "cargo",
+  "junit",
+  "tap",
+] as const;
 export type RunnerName = (typeof RUNNERS)[number];
 
 const MOST_SUITES = 200;

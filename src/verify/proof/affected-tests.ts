@@ -3,7 +3,7 @@ import { type Git, splitOnNul } from "../../system/git/git.ts";
 import { WHOLE_SUITE } from "../runners/runner.ts";
 
 /** What a snapshot's path has in addition to that of its test file. */
-const SNAPSHOT = /__snapshots__\/|\.snap(shot)?$/g;
+const SNAPSHOT = /(?<=^|\/)(__|tap-)?snapshots(__)?\/|\.snap(shot)?$|(?<=\.[cm]?[jt]sx?)\.test\.cjs$/g;
 
 export interface TestFiles {
   /** The files that the runner starts. */

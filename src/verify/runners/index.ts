@@ -1,6 +1,17 @@
+import { bunRunner } from "./bun/index.ts";
 import { cargoRunner } from "./cargo/index.ts";
 import { goRunner } from "./go/index.ts";
-import { javascriptRunner, jestRunner, mochaRunner, nodeRunner, vitestRunner } from "./javascript/index.ts";
+import {
+  avaRunner,
+  javascriptRunner,
+  jestRunner,
+  mochaRunner,
+  nodeRunner,
+  nodeTapRunner,
+  tapeRunner,
+  uvuRunner,
+  vitestRunner,
+} from "./javascript/index.ts";
 import { junitRunner } from "./junit/index.ts";
 import { pytestRunner } from "./pytest/index.ts";
 import type { Runner } from "./runner.ts";
@@ -14,6 +25,11 @@ export const ALL_RUNNERS: readonly Runner[] = [
   vitestRunner,
   jestRunner,
   mochaRunner,
+  avaRunner,
+  tapeRunner,
+  uvuRunner,
+  nodeTapRunner,
+  bunRunner,
   junitRunner,
   tapRunner,
   nodeRunner,

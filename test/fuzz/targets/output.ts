@@ -6,6 +6,7 @@ import { parseEvents } from "../../../src/adapters/agents/json.ts";
 import type { ProcessResult } from "../../../src/core/ports/program.ts";
 import { type HttpAnswer, nextLink } from "../../../src/system/http.ts";
 import { guessCause } from "../../../src/verify/runners/any-language.ts";
+import { parseConsole } from "../../../src/verify/runners/bun/console.ts";
 import { readLibtest } from "../../../src/verify/runners/cargo/libtest.ts";
 import * as cargo from "../../../src/verify/runners/cargo/report.ts";
 import * as go from "../../../src/verify/runners/go/causes.ts";
@@ -38,6 +39,12 @@ export const outputTargets: Targets = {
       "src/a.js .. \n1..2 # todo\nok 1 a {\n}\nnot ok 2 # TODO b\n",
     ],
     parse: (text) => parseStreams(text, (path) => FILES.has(path)),
+  },
+  "bun test output": {
+    seeds: [
+      `src/a.js:\nTypeError: null is not an object (evaluating 'a.b')\n      at f (/r/src/a.js:1:2)\n(fail) a > b [1ms]\n(pass) c (attempt 2)\n${"-".repeat(31)}\nerror: no\n${"-".repeat(31)}\n`,
+    ],
+    parse: (text) => parseConsole(text, (path) => FILES.has(path)),
   },
   libtest: {
     seeds: [

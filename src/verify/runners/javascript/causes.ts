@@ -9,7 +9,7 @@ const MISSING_CODE =
   /Cannot find (module|package)|does not provide an export named|Named export .{1,200} not found|is not defined by "exports"|Failed to (resolve import|load url)|Could not locate module|\bTS(230[4-7]|2339|2551|2614|2724)\b/;
 const NO_SUCH_SYMBOL = /is not (a function|a constructor|defined)|Class extends value undefined/;
 /** The first argument of an assertion, when it is a bare name or a property of one. */
-const ASSERTED_NAME = /\b(?:assert(?:\.\w+)?|expect)\(\s*(?:typeof )?(\w+)(?:\.\w+)*\s*[,)=!?&|]/;
+const ASSERTED_NAME = /\b(?:assert(?:\.\w+)?|expect|t\.\w+)\(\s*(?:typeof )?(\w+)(?:\.\w+)*\s*[,)=!?&|]/;
 /** The test went on to use a value that was not what it expected. */
 const WRONG_VALUE =
   /^Cannot read properties of (?:undefined|null) \(reading '(\w+)'|^Cannot destructure|is not iterable/;
@@ -66,7 +66,7 @@ function assertionCause(error: ThrownError, place: Place | undefined, paths: Pro
  * assertion itself calls that `x`, in which case the test names code that is missing.
  */
 function caughtOwnCall({ message, actual }: ThrownError, { path, line }: Place, root: string): boolean {
-  const name = /throw|reject/.test(message) && `${actual} ${message}`.match(NOT_CALLABLE)?.[1];
+  const name = /throw|reject/i.test(message) && `${actual} ${message}`.match(NOT_CALLABLE)?.[1];
   const statement = name ? readLines(join(root, path)).slice(Math.max(0, line - 3), line) : [];
   return statement.some((text) => text.includes(`${name}(`));
 }

@@ -1,10 +1,14 @@
 import type { RunnerName } from "../../../core/config/config.ts";
+import { ava } from "../ava/index.ts";
 import { jest } from "../jest/index.ts";
 import { mocha } from "../mocha/index.ts";
 import { nodeTest } from "../node/index.ts";
+import { nodeTap } from "../node-tap/index.ts";
 import { hasTestScript, readManifest } from "../npm.ts";
 import { detectInstall } from "../packages/install.ts";
 import type { Runner, Tree } from "../runner.ts";
+import { tape } from "../tape/index.ts";
+import { uvu } from "../uvu/index.ts";
 import { vitest } from "../vitest/index.ts";
 import { describeRun } from "./chain.ts";
 import { instrument } from "./instrument.ts";
@@ -39,6 +43,10 @@ export const javascriptRunner: Runner = {
 export const vitestRunner: Runner = namedAfter("vitest", vitest);
 export const jestRunner: Runner = namedAfter("jest", jest);
 export const mochaRunner: Runner = namedAfter("mocha", mocha);
+export const avaRunner: Runner = namedAfter("ava", ava);
+export const tapeRunner: Runner = namedAfter("tape", tape);
+export const uvuRunner: Runner = namedAfter("uvu", uvu);
+export const nodeTapRunner: Runner = { ...namedAfter("node-tap", nodeTap), detect: detectNodeTap };
 export const nodeRunner: Runner = { ...namedAfter("node", nodeTest), detect: detectNodeTest };
 
 /** The same runner, for a project that plainly uses one tool. Only its name and its default command differ. */
@@ -52,6 +60,11 @@ async function detectTool(tool: Tool, tree: Tree, configured: string | undefined
   if (isNamed(tool, await listWords(tree, command))) return command;
   const manifest = await readManifest(tree);
   return !configured && !hasTestScript(manifest) && isInstalled(tool, manifest) ? tool.defaultCommand : undefined;
+}
+
+/** In a command, "tap" is as often the name of a format. */
+async function detectNodeTap(tree: Tree, configured?: string): Promise<string | undefined> {
+  return isInstalled(nodeTap, await readManifest(tree)) ? detectTool(nodeTap, tree, configured) : undefined;
 }
 
 /** node:test needs no package, so its tests are the only sign of it. */

@@ -13,9 +13,12 @@ const CAUSES = new Map<string, Cause>([
   ["misuse", "test_error"],
 ]);
 
-export async function readReport({ root, scratch }: RunRequest): Promise<Report | undefined> {
-  const records = await readRecords(scratch);
-  if (!records || ofKind(records, "start").length === 0) return undefined;
+export async function readReport(request: RunRequest): Promise<Report | undefined> {
+  const records = await readRecords(request.scratch);
+  return records && ofKind(records, "start").length > 0 ? toReport(records, request) : undefined;
+}
+
+export function toReport(records: RunRecord[], { root, scratch }: RunRequest): Report {
   const results = ofKind(records, "result");
   const files = new Set([...ofKind(records, "file"), ...results].map(({ file }) => relative(root, file)));
   const paths: ProjectPaths = { root, isTest: (path) => files.has(path) || isTestPath(path) };

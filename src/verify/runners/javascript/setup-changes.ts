@@ -9,7 +9,7 @@ import { TOOLS } from "./tools.ts";
 
 /** Settings whose value names code for the runner to load. The value is a list, a map, YAML's items or a line. */
 const LOADING_SETTING =
-  /\b(?:setupFiles\w*|global(?:Setup|Teardown)|reporters?|snapshot(?:Serializers|Resolver|Environment)|(?:testE|e)nvironment|test(?:Runner|Sequencer|ResultsProcessor)|runner|resolver|transform|preset|require|import|loader|file|extends)["']?\s{0,9}:\s{0,99}(\[[^\]]{0,2000}|\{[^}]{0,2000}|(?:- .{0,300}\s{0,99}){1,50}|.{0,300})/g;
+  /\b(?:setupFiles\w*|global(?:Setup|Teardown)|reporters?|snapshot(?:Serializers|Resolver|Environment)|(?:testE|e)nvironment|test(?:Runner|Sequencer|ResultsProcessor)|runner|resolver|transform|preset|require|import|loader|file|extends|preload|before|after)["']?\s{0,9}(?::|(?<=preload ?)=)\s{0,99}(\[[^\]]{0,2000}|\{[^}]{0,2000}|(?:- .{0,300}\s{0,99}){1,50}|.{0,300})/g;
 const RELATIVE_IMPORT = /\b(?:from |import |require\(|import\()["'](\.[^"'\n]{1,300})/g;
 const ENDINGS = ["", ".js", ".cjs", ".mjs", ".ts", ".cts", ".mts", ".jsx", ".tsx", "/index.js", "/index.ts"];
 /** A dependency's source, where it is not a version from the registry. */

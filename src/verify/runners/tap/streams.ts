@@ -61,6 +61,7 @@ class Reader {
     const [point, plan] = isTap ? [text.match(POINT), text.match(PLAN)] : [];
     if (point) this.#addPoint(depth, point);
     else if (plan) this.#addPlan(depth, Number(plan[1]));
+    else if (isTap && text === "}") this.#closeBuffered(depth);
     else if (/^Bail out!/i.test(text)) this.#top.bailOut = text;
     else if (text.startsWith("#")) (this.#last?.ok === false ? this.#last.diagnostics : this.#top.noise).push(text);
     else this.#top.noise.push(text);
@@ -105,6 +106,13 @@ class Reader {
     const stream = this.#open.get(depth) ?? emptyStream();
     this.#open.set(depth, stream);
     return stream;
+  }
+
+  /** node-tap may print a point first, and then its subtests in braces. */
+  #closeBuffered(depth: number): void {
+    const point = this.#streamAt(depth).points.at(-1);
+    if (point && this.#open.has(depth + 1)) point.subtests = this.#open.get(depth + 1);
+    this.#open.delete(depth + 1);
   }
 
   #addPlan(depth: number, count: number): void {
