@@ -15,6 +15,13 @@ test.for([
   ["npm ci", { scripts }, { ".npmrc": "ignore-scripts=true" }, ""],
   ["pnpm install --frozen-lockfile", { scripts }, {}, "pnpm run postinstall && pnpm run prepare"],
   ["pnpm install", { scripts: { preinstall: "npx only-allow pnpm" } }, {}, ""],
+  [
+    "npm ci",
+    { workspaces: ["a"] },
+    { "a/package.json": { scripts: { prepare: "tsc" } } },
+    "(cd ./a && npm run prepare)",
+  ],
+  ["npm ci", { workspaces: ["a"] }, { "fixture/package.json": { scripts, dependencies: { b: "file:b" } } }, ""],
   ["yarn install --immutable", { scripts }, { ".yarnrc.yml": "" }, "yarn run postinstall"],
 ] as const)("what `%s` leaves to each checkout (%#)", async ([command, manifest, others, build]) => {
   expect((await split(command, manifest, others))?.build.map((step) => step.command).join()).toBe(build);
@@ -27,7 +34,7 @@ test.for([
   ["npm ci", { devDependencies: { self: "file:." } }, {}],
   ["npm ci", { scripts: { preinstall: "node choose.js" } }, {}],
   ["npm ci", {}, { "binding.gyp": "" }],
-  ["npm ci", { workspaces: ["a"] }, { "a/package.json": { scripts: { prepare: "tsc" } } }],
+  ["npm ci", { workspaces: ["a"] }, { "a/package.json": { bin: "dist/cli.js", scripts: { prepare: "tsc" } } }],
   ["pnpm install", {}, { "pnpm-workspace.yaml": "injectWorkspacePackages: true" }],
 ] as const)("`%s` may need the source (%#)", async ([command, manifest, others]) => {
   expect(await split(command, manifest, others)).toBeUndefined();

@@ -1,9 +1,12 @@
 import { posix } from "node:path";
+import { parseJson } from "../../core/parse/json.ts";
+import { shellQuote } from "../../system/process.ts";
 import type { SetupStep } from "../proof/detect.ts";
 import { subtree } from "../proof/in-folder.ts";
-import { readManifest } from "../runners/npm.ts";
+import { type Manifest, readManifest } from "../runners/npm.ts";
 import { isDispensable } from "../runners/packages/install.ts";
 import { detectManager, NODE_LOCKFILES } from "../runners/packages/manager.ts";
+import { listMembers, type Member } from "../runners/packages/workspace.ts";
 import type { Tree } from "../runners/runner.ts";
 
 /** A command that begins by installing a JavaScript project's packages, such as `npm ci && npm run build`. */
@@ -13,8 +16,12 @@ const INSTALL =
 const SETTINGS =
   /^(\.(npmrc|yarnrc(\.yml)?|pnpmfile\.[cm]js|nvmrc|node-version|tool-versions)|pnpm-workspace\.yaml|(bunfig|\.?mise)\.toml|(\.yarn|patches)\/.*|.*\.prisma)$/;
 /** A package that is copied from the project's own files, or any other that is given by a path. */
-const LOCAL_PACKAGE = /"(file|link|portal):|"\.\.?(\/|")/;
+const LOCAL_PACKAGE = /"(file|link|portal):|"\.\.?(\/|")|"injected":true/;
+const COPIES_PACKAGES = /inject-?workspace|install-links|["' ](file|link|portal):/i;
+const IGNORES_SCRIPTS = /ignore-?scripts(?![ =:]+false)/i;
 const LIFECYCLE = ["preinstall", "install", "postinstall", "prepublish", "preprepare", "prepare", "postprepare"];
+/** These can run after the install with the same effect. */
+const LATE_SCRIPTS = ["postinstall", "prepublish", "prepare"];
 
 /** A set-up in two parts: one that sees none of the project's source, and one that may build it. */
 export interface SplitInstall {
@@ -39,55 +46,75 @@ export async function splitInstall(repository: Tree, steps: SetupStep[]): Promis
   const paths = [...tree.paths];
   const lockfiles = paths.filter((path) => NODE_LOCKFILES.has(path));
   // With no lockfile of its own, a folder may be part of a workspace above it.
-  if (!install || !manager || !tree.paths.has("package.json") || (step.cwd !== "." && lockfiles.length === 0)) return;
+  const isOwnRoot = step.cwd === "." || lockfiles.length > 0 || step.role === "install";
+  if (!install || !manager || !tree.paths.has("package.json") || !isOwnRoot) return;
 
-  const manifest = await readManifest(tree);
-  const isWorkspace = "workspaces" in manifest || tree.paths.has("pnpm-workspace.yaml");
-  const members = isWorkspace ? paths.filter((path) => path.endsWith("/package.json")) : [];
-  const programs: string[] = [];
-  for (const path of ["package.json", ...members]) {
-    const { scripts, bin, dependenciesMeta, ...own } =
-      path === "package.json" ? manifest : await readManifest(tree, path);
-    const lists = Object.entries(own).filter(([key]) => /ependencies$|^(overrides|resolutions|pnpm)$/.test(key));
-    const inFolder = (name: unknown): string => posix.join(posix.dirname(path), String(name));
-    if (LOCAL_PACKAGE.test(JSON.stringify(lists)) || dependenciesMeta || tree.paths.has(inFolder("binding.gyp")))
-      return;
-    if (path === "package.json") continue;
-    if (listOwnScripts(scripts).length > 0) return;
-    // A workspace's program is linked into node_modules/.bin only if it exists.
-    programs.push(...Object.values(typeof bin === "string" ? [bin] : (bin ?? {})).map(inFolder));
-  }
+  const configs = await Promise.all([".npmrc", ".yarnrc", "pnpm-workspace.yaml"].map(tree.read));
+  const options = [step.role ? "" : install, ...configs].join("\n");
+  const members = await listMembers(tree);
+  const packages = [...members, { folder: ".", manifest: await readManifest(tree) }];
+  if (COPIES_PACKAGES.test(options) || packages.some((each) => needsSource(tree, each))) return;
 
-  const settings = paths.filter((path) => SETTINGS.test(path));
-  const options = [
-    step.role ? "" : install,
-    ...(await Promise.all([".npmrc", ".yarnrc", "pnpm-workspace.yaml"].map(tree.read))),
-  ].join("\n");
-  if (/inject-?workspace|install-links|["' ](file|link|portal):/i.test(options)) return;
-  const own = /ignore-?scripts(?![ =:]+false)/i.test(options) ? [] : listOwnScripts(manifest.scripts);
-  if (own.some((name) => !/^(postinstall|prepublish|prepare)$/.test(name))) return;
-  const started = own.filter((name) => scriptsStartedBy(manager, tree).includes(name));
-  const runScript = (name: string): string =>
-    step.role && isDispensable(manifest.scripts[name]) ? `(${manager} run ${name} || true)` : `${manager} run ${name}`;
-  const command = [...started.map(runScript), ...(rest ? [rest] : [])].join(" && ");
+  const scripted = packages.filter(({ manifest }) => listOwnScripts(manifest).length > 0);
+  const commands = IGNORES_SCRIPTS.test(options)
+    ? []
+    : scripted.flatMap((each) => listScriptCommands(tree, each, manager, step));
+  const command = [...commands, ...(rest ? [rest] : [])].join(" && ");
 
-  const fromRoot = (path: string): string => posix.join(step.cwd, path);
-  const scripts = Object.fromEntries(Object.entries(manifest.scripts).filter(([name]) => !own.includes(name)));
-  const text = (await tree.read("package.json")) ?? "";
+  const manifests = packages.map(({ folder }) => posix.join(folder, "package.json"));
+  const inputs = new Set([...manifests, ...lockfiles, ...members.flatMap(listPrograms)]);
   return {
     install: [...tools, { ...step, command: install }],
-    inputs: ["package.json", ...lockfiles, ...settings, ...members, ...programs].map(fromRoot),
-    rewritten: own.length > 0 ? [[fromRoot("package.json"), JSON.stringify({ ...JSON.parse(text), scripts })]] : [],
+    inputs: paths.filter((path) => inputs.has(path) || SETTINGS.test(path)).map((path) => posix.join(step.cwd, path)),
+    rewritten: await Promise.all(
+      scripted.map(async ({ folder }): Promise<[string, string]> => {
+        const path = posix.join(folder, "package.json");
+        return [posix.join(step.cwd, path), withoutScripts((await tree.read(path)) ?? "")];
+      }),
+    ),
     build: [...(command ? [{ name: `${step.name}, build`, command, cwd: step.cwd }] : []), ...later],
   };
 }
 
-/** `only-allow` just checks which package manager was started, so it can stay in the install. */
-function listOwnScripts(scripts: Record<string, string>): string[] {
-  return LIFECYCLE.filter((name) => name in scripts && !/^npx (-y |--yes )?only-allow \w+$/.test(scripts[name] ?? ""));
+function needsSource({ paths }: Tree, member: Member): boolean {
+  const { folder, manifest } = member;
+  const lists = Object.entries(manifest).filter(([key]) =>
+    /ependencies(Meta)?$|^(overrides|resolutions|pnpm)$/.test(key),
+  );
+  const scripts = listOwnScripts(manifest);
+  const buildsProgram = folder !== "." && scripts.length > 0 && listPrograms(member).some((path) => !paths.has(path));
+  return (
+    LOCAL_PACKAGE.test(JSON.stringify(lists)) ||
+    paths.has(posix.join(folder, "binding.gyp")) ||
+    scripts.some((name) => !LATE_SCRIPTS.includes(name)) ||
+    buildsProgram
+  );
 }
 
-function scriptsStartedBy(manager: string, { paths }: Tree): string[] {
-  if (/\b(pnpm|bun)\b/.test(manager)) return ["postinstall", "prepare"];
-  return manager.includes("yarn") && paths.has(".yarnrc.yml") ? ["postinstall"] : LIFECYCLE;
+/** A workspace's program is linked into node_modules/.bin only if it exists during the install. */
+function listPrograms({ folder, manifest: { bin } }: Member): string[] {
+  return Object.values(typeof bin === "string" ? [bin] : (bin ?? {})).map((path) => posix.join(folder, String(path)));
+}
+
+/** `only-allow` just checks which package manager was started, so it can stay in the install. */
+function listOwnScripts({ scripts }: Manifest): string[] {
+  return LIFECYCLE.filter((name) => scripts[name] && !/^npx (-y |--yes )?only-allow \w+$/.test(scripts[name]));
+}
+
+/** Starts those of a package's own scripts that `manager` would start at the end of an install. */
+function listScriptCommands({ paths }: Tree, { folder, manifest }: Member, manager: string, step: SetupStep): string[] {
+  const onlyPostinstall = manager.includes("yarn") && (folder !== "." || paths.has(".yarnrc.yml"));
+  const hasPrepublish = folder === "." && !/\b(pnpm|bun)\b/.test(manager);
+  const started = onlyPostinstall ? ["postinstall"] : hasPrepublish ? LATE_SCRIPTS : ["postinstall", "prepare"];
+  return listOwnScripts(manifest)
+    .filter((name) => started.includes(name))
+    .map((name) => {
+      const run = `${manager} run ${name}`;
+      const command = step.role && isDispensable(manifest.scripts[name]) ? `(${run} || true)` : run;
+      return folder === "." ? command : `(cd ${shellQuote(`./${folder}`)} && ${command})`;
+    });
+}
+
+function withoutScripts(manifest: string): string {
+  return JSON.stringify({ ...(parseJson(manifest) as object), scripts: {} });
 }
