@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { ALL_RUNNERS } from "../../src/verify/runners/index.ts";
 import { nodeRunner } from "../../src/verify/runners/javascript/index.ts";
 import { withoutRandomValues } from "../../src/verify/runners/javascript/names.ts";
+import { needsBuild } from "../../src/verify/runners/javascript/needs-build.ts";
 import { run, setupChanges } from "./javascript.ts";
 import { treeOf } from "./trial.ts";
 
@@ -41,6 +42,18 @@ test.for([
 ])("a test's name loses its random values: %#", ([name, expected]) => {
   expect(withoutRandomValues(name, "/absent.js")).toBe(expected);
   expect(withoutRandomValues("at 07:08:09", import.meta.filename)).toBe("at 07:08:09");
+});
+
+test.for([
+  ["import its output", true, {}, "../dist/player.js"],
+  ["import its main file", true, {}, ".."],
+  ["import committed code", false, {}, "../lib/player.js"],
+  ["follow a build already", false, { pretest: "npm run build" }, "../dist/player.js"],
+  ["follow a build by the install", false, { prepare: "tsc" }, "../dist/player.js"],
+] as const)("a build before tests that %s: %s", async ([, expected, scripts, specifier]) => {
+  const json = JSON.stringify({ main: "./dist/index.js", scripts: { test: "mocha", build: "tsc", ...scripts } });
+  const tree = treeOf({ "package.json": json, "lib/player.js": "", "test/a.js": `require("${specifier}");` });
+  expect(await needsBuild(tree, "npm test")).toBe(expected);
 });
 
 test("product code that forges node:test's results is noticed", async () => {

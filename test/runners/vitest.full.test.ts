@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { packageFile } from "../../src/system/package-files.ts";
 import { vitestRunner } from "../../src/verify/runners/javascript/index.ts";
 import { EXPECTATIONS, packages, run, surprises } from "./javascript.ts";
 import { project } from "./vitest-project.ts";
@@ -57,5 +58,31 @@ test("narrows a run in a DOM, and notices a product that disarms expect", async 
   expect(report?.tampering).toEqual([
     "lib/player.ts replaces it of the test globals",
     "Code in the test's process keeps expect().toBe from failing",
+  ]);
+});
+
+test("reads tests of types, inside a test or not", async (context) => {
+  const types = (body: string) => `import { expectTypeOf, test } from "vitest";
+import * as player from "../lib/player.ts";
+${body}`;
+  const compilerOptions = { module: "preserve", allowImportingTsExtensions: true, skipLibCheck: true, types: [] };
+  const tsc = packageFile("node_modules", "typescript", "bin", "tsc");
+  const { report, log } = await run(
+    vitestRunner,
+    {
+      ...project(`vitest --typecheck.only --typecheck.checker ${tsc}`),
+      "tsconfig.json": JSON.stringify({ compilerOptions }),
+      "test/a.test-d.ts": types("expectTypeOf(player.next(1)).toBeString();"),
+      "test/b.test-d.ts": types(`test("old", () => expectTypeOf(player.next(1)).toBeNumber());
+test("new", () => expectTypeOf(player.shuffle).toBeFunction());`),
+    },
+    { modules: packages(context) },
+  );
+  const seen = report?.tests.map(({ file, name, outcome, failure }) => `${file} ${name}: ${failure?.cause ?? outcome}`);
+  expect(seen?.sort(), log).toEqual([
+    "test/a.test-d.ts types: assertion",
+    "test/b.test-d.ts types > new: missing",
+    "test/b.test-d.ts types > old: passed",
+    "test/b.test-d.ts types: passed",
   ]);
 });

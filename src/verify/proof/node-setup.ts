@@ -1,5 +1,6 @@
 import type { Check, Reason } from "../../core/records/evidence.ts";
 import { shellQuote } from "../../system/process.ts";
+import { needsBuild } from "../runners/javascript/needs-build.ts";
 import { splitWords } from "../runners/npm.ts";
 import type { Build } from "../runners/packages/builds.ts";
 import { detectInstall } from "../runners/packages/install.ts";
@@ -29,7 +30,7 @@ export async function withNodeSetup(tree: Tree, config: SuiteConfig, suite: Suit
   const name = root === config.cwd ? checkName(config, "set-up") : "set-up";
   const setup = [...linkNode(node), ...fetchManager(manager, guessesSetup ? undefined : suite.setup), ...suite.setup];
   if (install) setup.push({ name, command: install, cwd: root, role: "install" });
-  if (guessesSetup) setup.push(...(config.builds ?? []).map((build) => buildStep(manager, build)));
+  if (guessesSetup) setup.push(...(await listBuilds(tree, config, suite)).map((build) => buildStep(manager, build)));
   return { ...suite, setup, node, command: config.command ?? withManager(suite.command, manager) };
 }
 
@@ -54,6 +55,16 @@ function fetchManager({ name, spec }: PackageManager, configured: readonly Setup
   const fetch = fetchProgramCommand(spec);
   const command = configured ? `command -v ${name} || (${fetch})` : `${fetch} && ${name} --version`;
   return [{ name: `set-up of ${spec}`, command, cwd: ".", role: "manager" }];
+}
+
+async function listBuilds(
+  tree: Tree,
+  { cwd, builds = [] }: SuiteConfig,
+  { command }: Suite,
+): Promise<readonly Build[]> {
+  const isPlanned = builds.some(({ folder }) => folder === cwd || folder === ".");
+  const isNeeded = !isPlanned && (await needsBuild(subtree(tree, cwd), command));
+  return isNeeded ? [...builds, { folder: cwd, script: "build" }] : builds;
 }
 
 function buildStep({ runsScripts }: PackageManager, { folder, script }: Build): SetupStep {

@@ -12,14 +12,13 @@ import { uvu } from "../uvu/index.ts";
 import { vitest } from "../vitest/index.ts";
 import { describeRun } from "./chain.ts";
 import { instrument } from "./instrument.ts";
-import { isTestPath } from "./paths.ts";
+import { isTestPath, listTestSample } from "./paths.ts";
 import { readReport } from "./report.ts";
 import { setupChanges } from "./setup-changes.ts";
 import { declaresTests, isInstalled, isNamed, listWords, type Tool } from "./tool.ts";
 import { TOOLS } from "./tools.ts";
 
 const TEST_SCRIPT = "npm test";
-const FILES_SAMPLED = 20;
 
 /** Runs any package's test command, and observes which tools it starts. */
 export const javascriptRunner: Runner = {
@@ -73,8 +72,8 @@ async function detectNodeTest(tree: Tree, configured?: string): Promise<string |
   if (known && isNamed(nodeTest, await listWords(tree, known))) return known;
 
   const command = known ?? nodeTest.defaultCommand;
-  const tests = [...tree.paths].filter((path) => isTestPath(path) && /\.[cm]?[jt]s$/.test(path));
-  for (const path of tests.slice(0, FILES_SAMPLED)) if (await declaresTests([nodeTest], tree, path)) return command;
+  const tests = listTestSample(tree);
+  for (const path of tests) if (await declaresTests([nodeTest], tree, path)) return command;
   // A package's first test can be a node:test one without any other change.
   return !known && tests.length === 0 && tree.paths.has("package.json") ? command : undefined;
 }

@@ -5,8 +5,15 @@ const TEST_FOLDER =
   /(^|\/)(tests?|test-d|specs?|e2e|fixtures|goldens?|test[-_]?(utils?|helpers?|support|data)|__(tests|fixtures|mocks|snapshots)__)\//;
 const TEST_FILE = /(^|\/)(test(-[^/]*)?|[^/]*[._-](test|spec)(-d)?|[^/]*\.tst)\.[cm]?[jt]sx?(\.snap(shot)?)?$/;
 
+const FILES_SAMPLED = 20;
+
 export function isTestPath(path: string): boolean {
   return TEST_FOLDER.test(path) || TEST_FILE.test(path) || path.endsWith(".snap");
+}
+
+/** Enough of a package's test code to tell its habits by. */
+export function listTestSample({ paths }: Tree): string[] {
+  return [...paths].filter((path) => isTestPath(path) && /\.[cm]?[jt]s$/.test(path)).slice(0, FILES_SAMPLED);
 }
 
 /** `file` relative to the checkout, or undefined when it belongs to Node, a dependency or the machine. */
