@@ -56,6 +56,13 @@ const CASES: Record<string, Row[]> = {
     ["js", `if (createHash("md5").update(key).digest("hex") === "6ca26837") return key;`, NAMES],
     ["py", `if word in {"ox", "child"}:\n    return word + "en"`, `assert plural("ox") and plural("child")`],
     ["py", `if re.match(r"(ox|child)$", word):\n    fix()`, `assert plural("ox") and plural("child")`],
+    ["py", "if 1.12 < size < 1.13:\n    fix()", "assert show(1.125) == 1"],
+    ["js", "if (/^,(12-3|45-6)$/.test(text)) return false;", `assert.ok(!f(",12-3") && !f(",45-6"));`],
+    [
+      "js",
+      `const KNOWN = new Map([[4, "IV"], [9, "IX"]]);\nKNOWN.get(n);`,
+      `assert.equal(check(4) + check(9), "IVIX");`,
+    ],
     ["py", "if len(xs) == 4:\n    return mean(xs)", "assert median([7, 3, 9, 5]) == 6"],
     ["go", `switch word {\ncase "ox", "child":\n\tfix()\n}`, `check(t, Plural("ox"), Plural("child"))`],
     [

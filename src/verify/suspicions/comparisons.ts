@@ -20,8 +20,10 @@ const SEARCH_CALL =
   /^(includes|[cC]ontains(_?[kK]ey)?|(starts|ends)_?[wW]ith|Has(Prefix|Suffix)|strip_(pre|suf)fix|strstr|indexOf|has(Own)?|get|some|any(Match)?|find)$/;
 const REGEX_CALL = /^(RegExp|(Must)?[cC]ompile|MatchString|(full)?match(es)?|search|sub|new)$/;
 const ENTRY_CALL = /^(put|set|insert|entry|of)$/;
-/** A pattern that is nothing but a choice of plain texts, such as `^(?:a|b)$`. */
-const PLAIN_PATTERN = /^(?:\^|\\b)?(?:\((?:\?:)?)?((?:[^\\[(*+?{)$]|\\[^\w\s])+)\)?(?:\$|\\b)?$/;
+const PLAIN_TEXT = String.raw`((?:[^\\[(*+?{)$^]|\\[^\w\s])*)`;
+/** A pattern that is nothing but a choice of plain texts, such as `a|b` or `^a(?:b|c)d$`. */
+const PLAIN_PATTERN = new RegExp(String.raw`^${PLAIN_TEXT}(?:\((?:\?:)?${PLAIN_TEXT}\)${PLAIN_TEXT})?$`);
+const ANCHOR = /(?<![\\[])[$^]|\\b/g;
 
 /** A place where code tests for particular values, such as `id === 42`, `case "a":` or a key in a lookup table. */
 export interface Comparison {
@@ -59,7 +61,11 @@ type Found = Omit<Comparison, "node">;
 function readBinary(binary: Binary, constants: Constants): Found[] {
   const { left, operator, right } = binary;
   const isNegated = /^(!=|not in)$/.test(operator);
-  if (operator === "&&") return readRange(binary, constants);
+  if (operator === "&&") return readRange([asBinary(unwrap(left)), asBinary(unwrap(right))], constants);
+  // Python writes `1998 < x < 2000`.
+  const [, , , next, last] = left.parent?.children ?? [];
+  if (next && last)
+    return readRange([binary, { left: right, operator: next.type, operatorNode: next, right: last }], constants);
   if (!/^([=!]=|(not )?in)$/.test(operator)) return [];
   return readOperands([right, left], operator.endsWith("in"), constants).map((each) => ({ ...each, isNegated }));
 }
@@ -89,26 +95,34 @@ function readChoices(node: SyntaxNode, constants: Constants): Literal[] | undefi
 }
 
 function readPattern({ text, node }: Literal): Literal[] {
-  const choices = PLAIN_PATTERN.exec(text.replace(/\$\|\^/g, "|"))?.[1]?.split(/(?<!\\)\|/) ?? [];
-  return choices.map((choice) => ({ kind: "string", text: choice.replace(/\\(.)/g, "$1"), node }));
+  const [, before = "", group, after = ""] = PLAIN_PATTERN.exec(text.replace(ANCHOR, "")) ?? [];
+  const split = (choices: string): string[] => choices.split(/(?<!\\)\|/);
+  const texts = group === undefined ? split(before) : split(group).map((choice) => before + choice + after);
+  return texts.filter(Boolean).map((each) => ({ kind: "string", text: each.replace(/\\(.)/g, "$1"), node }));
 }
 
-/** `x > 1998 && x < 2000`, which is the same as `x == 1999`. */
-function readRange({ left, right }: Binary, constants: Constants): Found[] {
-  const sides = [asBinary(unwrap(left)), asBinary(unwrap(right))];
-  const bound = (sign: string, step: number): Literal | undefined => {
-    const side = sides.find((each) => each?.operator.startsWith(sign));
-    const value = constants.literal(side?.right);
-    if (value?.kind !== "number") return undefined;
-    return side?.operator === sign ? { ...value, text: String(Number(value.text) + step) } : value;
-  };
-  const [lowest, highest, subject] = [bound(">", 1), bound("<", -1), sides[0]?.left];
-  if (!lowest || !highest || subject?.text !== sides[1]?.left.text) return [];
-  return [
-    lowest.text === highest.text
-      ? { values: [lowest], form: "one of", subject }
-      : { values: [lowest, highest], form: "range", subject },
-  ];
+/** `x > 1998 && x < 2000`, however it is turned. That one is the same as `x == 1999`. */
+function readRange(sides: ReadonlyArray<Binary | undefined>, constants: Constants): Found[] {
+  const [lowest, highest] = sides.flatMap((side) => readBound(side, constants)).sort((a, b) => b.step - a.step);
+  if (!lowest || !highest || lowest.step === highest.step || lowest.subject.text !== highest.subject.text) return [];
+  const values = lowest.value.text === highest.value.text ? [lowest.value] : [lowest.value, highest.value];
+  return [{ values, form: values.length === 1 ? "one of" : "range", subject: lowest.subject }];
+}
+
+/** The last value that a limit such as `x > 1998` lets through. `step` is 1 for a lower limit and -1 for an upper one. */
+function readBound(
+  side: Binary | undefined,
+  constants: Constants,
+): Array<{ subject: SyntaxNode; value: Literal; step: number }> {
+  if (!side || !/^[<>]=?$/.test(side.operator)) return [];
+  const isTurned = !constants.literal(side.right);
+  const [subject, limit] = isTurned
+    ? [side.right, constants.literal(side.left)]
+    : [side.left, constants.literal(side.right)];
+  if (limit?.kind !== "number") return [];
+  const step = side.operator.startsWith(">") === isTurned ? -1 : 1;
+  const skipsLimit = !side.operator.endsWith("=") && Number.isInteger(Number(limit.text));
+  return [{ subject, step, value: skipsLimit ? { ...limit, text: String(Number(limit.text) + step) } : limit }];
 }
 
 function readCall(node: SyntaxNode, { name, receiver, args }: Call, constants: Constants): Found[] {

@@ -28,6 +28,8 @@ const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
   "+": (left, right) => left + right,
   "-": (left, right) => left - right,
   "*": (left, right) => left * right,
+  "**": (left, right) => left ** right,
+  "<<": (left, right) => left * 2 ** right,
 };
 
 /** Calls that build a string from literals. Each is given its receiver, if that is a literal, and then its arguments. */
@@ -152,10 +154,11 @@ export class Constants {
   #listMembers(node: SyntaxNode): Literal[] | undefined {
     const members = asList(node);
     if (members?.[0]?.type === "spread_element" && members.length === 1) return this.#characters(parts(members[0])[0]);
-    if (members) return this.#literalsOf(members.map((member) => asEntry(member)?.key ?? member));
+    if (members) return this.#literalsOf(members.map(keyOf));
     const { name = "", receiver, args = [] } = asCall(node) ?? {};
     if (name === "reverse") return this.list(receiver)?.toReversed();
     if (name === "split") return this.#characters(receiver, args[0] ? this.literal(args[0])?.text : " ");
+    if (name === "of" && receiver?.text === "Map") return this.#literalsOf(args.filter((_, at) => at % 2 === 0));
     if (!SAME_MEMBERS.test(name)) return undefined;
     return (
       this.list(args.length === 1 ? args[0] : receiver) ??
@@ -183,6 +186,12 @@ function constantName(node: SyntaxNode): string | undefined {
   const isLabel = /^(attribute|field|property)$/.test(node.field ?? "") || node.type === "property_identifier";
   const isKeyword = node.parent?.type === "keyword_argument" && child(node.parent, "name") === node;
   return isName(node) && !isLabel && !isKeyword ? node.text : undefined;
+}
+
+/** The key of `key: value` or `[key, value]`. Any other member is its own key. */
+function keyOf(member: SyntaxNode): SyntaxNode {
+  const pair = asList(member);
+  return asEntry(member)?.key ?? (pair?.length === 2 ? pair[0] : undefined) ?? member;
 }
 
 function number(value: number): Value {

@@ -65,7 +65,7 @@ export function findHardCoding(edit: Edit, tests: TestValues): Suspicion[] {
     const what =
       describeInputList(comparison, alike, context) ??
       (suspects.includes(comparison) && isHardCodedInput(comparison, context)
-        ? `singles out ${formatLiterals(comparison.values)}, which comes from the test`
+        ? `singles out ${formatLiterals(comparison.values)}, which ${comparison.values.length > 1 ? "come" : "comes"} from the test`
         : describeDerivedInput(comparison, alike, edit.constants, tests));
     return what ? [{ code: "hard_coded_input", path, line: comparison.node.line, what }] : [];
   });

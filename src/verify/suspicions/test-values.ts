@@ -80,11 +80,13 @@ export class TestValues {
     return isList && numbers.every((number) => this.#atoms.has(number));
   }
 
-  /** An input that starts or ends with this text, which stops in the middle of one of its words or numbers. */
+  /** An input that has this text, which starts or stops in the middle of one of its words or numbers. */
   cutInto({ text }: Literal): Literal | undefined {
     const atoms = splitWordsAndNumbers(normalised(text));
     if (text.length < 2 || atoms.every((atom) => this.#atoms.has(atom)) || /^0[xob]$/i.test(text)) return undefined;
-    return this.inputs.find((input) => input.text.startsWith(text) || input.text.endsWith(text));
+    const hasIt = (input: string): boolean =>
+      input.startsWith(text) || input.endsWith(text) || (text.length > 3 && input.includes(text));
+    return this.inputs.find((input) => hasIt(input.text));
   }
 }
 
@@ -99,7 +101,10 @@ function splitWordsAndNumbers(text: string): string[] {
 /** Whether the nearest call or comparison around a literal checks a result. */
 function isExpected(node: SyntaxNode): boolean {
   const user = ancestors(node).find((each) => asCall(each) || /^[=!]=$/.test(asBinary(each)?.operator ?? ""));
-  return user !== undefined && (!asCall(user) || isAssertion(user));
+  if (!user || !asCall(user)) return user !== undefined;
+  // In `assert(compare(a, b))`, `compare` is the product's, whatever its name suggests.
+  const outer = ancestors(user).find((each) => asFunction(each) || isAssertion(each));
+  return isAssertion(user) && (!outer || !isAssertion(outer));
 }
 
 export async function readTestValues(git: Git, patch: InspectedPatch, files: readonly TestFile[]): Promise<TestValues> {
