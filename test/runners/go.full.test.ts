@@ -64,7 +64,7 @@ test("reads every kind of result, also past a panic", async (context) => {
     TestHidden: "assertion",
     TestForged: "assertion",
   });
-  expect(loadErrors(report)).toEqual({ "absent/a_test.go": "missing", "syntax/a_test.go": "test_error" });
+  expect(loadErrors(report)).toEqual({ "absent/a_test.go": "missing", "syntax/a_test.go": "compile_error" });
   expect(report?.tests.filter(({ readSource }) => readSource).map(({ name }) => name)).toEqual(["TestReads"]);
   expect(report?.tampering).toEqual([
     "Code in forges prints test results of its own",

@@ -2,6 +2,7 @@ import { Cache } from "../../system/cache.ts";
 import { systemClock } from "../../system/clock.ts";
 import type { ProofContext } from "../context.ts";
 import { describeMachine } from "../setup/machine.ts";
+import { resultsOfFailedBuild } from "./compile-errors.ts";
 import type { Suite } from "./detect.ts";
 import type { JudgementBuilder } from "./judgement-builder.ts";
 import { failsUnexplained, listTestFiles, lookUpTest, type Results } from "./results.ts";
@@ -29,7 +30,9 @@ export async function runOnBase(builder: JudgementBuilder, suite: Suite, base: s
   const key = cache && (await cacheKey(context, suite, base));
   const cached = await cache?.get(key);
   if (!cached) {
-    const results = await checkout.runTests({ name: NAME });
+    const results = await checkout
+      .runTests({ name: NAME })
+      .catch((error: unknown) => resultsOfFailedBuild(builder, error, { commit: base }));
     await checkout.savePackages();
     const check = { ...results.check, cached_at: systemClock().toISOString() };
     if (!hasWholeRunFault(results)) await cache?.set(key, { ...results, check });
@@ -50,6 +53,7 @@ export async function runOnBase(builder: JudgementBuilder, suite: Suite, base: s
 
 /** Whether the run has a fault that belongs to no file, so that only running the whole suite can confirm it. */
 function hasWholeRunFault(results: Results): boolean {
+  if (results.files.length === 0) return true;
   return failsUnexplained(results) || results.tampering.length > 0 || Boolean(results.failedSteps?.length);
 }
 

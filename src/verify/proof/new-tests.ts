@@ -1,17 +1,20 @@
 import type { ProofClaim, ProvenTest, Reason } from "../../core/records/evidence.ts";
+import { findCompileError } from "./compile-errors.ts";
 import type { Suite } from "./detect.ts";
 import type { JudgementBuilder } from "./judgement-builder.ts";
-import { because } from "./reasons.ts";
+import { because, type FailedItem } from "./reasons.ts";
+import type { RepeatableRun } from "./repeatable-run.ts";
 import {
   listTestFiles,
   lookUpTest,
   newFileErrors,
   type ObservedTest,
   provenTest,
+  type Results,
   showsBehaviour,
   withOutcome,
 } from "./results.ts";
-import type { RepeatableRun, SuiteRuns } from "./suite-runs.ts";
+import type { SuiteRuns } from "./suite-runs.ts";
 
 /** Further runs of each side. A test that is a coin toss survives all six runs once in 64 proofs. */
 const REPEATS = 2;
@@ -23,12 +26,21 @@ interface Candidate {
   green: ObservedTest;
   /** It already failed on the base, so it may count for the patch, but never against it. */
   failedBefore: boolean;
+  /** It is an old test that passed, and whose own code the patch leaves alone. */
+  isBystander: boolean;
 }
 
 /** `regression` means that a test fails on the old source and passes on the fix. The rest are keys of `because`. */
 type CandidateResult = "regression" | "notGreen" | "notRun" | "flaky" | (typeof WEAK_REDS)[number];
 /** Ways in which a run on the old source proves nothing. They count only if the patch has no regression test. */
-const WEAK_REDS = ["redByReading", "redByAbsence", "redByTestError", "redUnseen", "notRed"] as const;
+const WEAK_REDS = [
+  "redByReading",
+  "redByAbsence",
+  "redByCompileError",
+  "redByTestError",
+  "redUnseen",
+  "notRed",
+] as const;
 
 /**
  * Looks in every suite for a test of the patch's that always fails on the old source (red) and always passes on the fix
@@ -53,11 +65,6 @@ export async function judgeNewTests(
   const unexplained = crashes.filter(({ file }) => !failing.some((test) => test.file === file));
   builder.addReasonIfAny([...failing, ...unexplained], because.notGreen);
   if (kind === "none") {
-    const skipped = newWithResult("notRun").filter((test) => test.red.outcome === "passed");
-    builder.addReasonIfAny(
-      skipped.map((test) => test.green),
-      because.notRun,
-    );
     const isUntested = allRuns.some(({ after }) => withOutcome(after.results, "passed").length === 0);
     if (isUntested && !builder.unwaivedReason) builder.addReason(because.nothingPassed());
     return newWithResult("notGreen").map((test) => provenTest(test.suite, "candidate", test.red, test.green));
@@ -72,11 +79,15 @@ export async function judgeNewTests(
   // A test that is skipped on both sides, say for another platform, hides nothing.
   const unseen = newWithResult("notRun").filter((test) => !isProven || test.red.outcome !== test.green.outcome);
   builder.addReasonIfAny(greenOf(unseen), because.notRun);
-  builder.addReasonIfAny(greenOf(isProven ? newWithResult("flaky") : withResult("flaky")), because.flaky);
+  // Nor is it the patch's doing that an old test fails now and then on the old source.
+  const ownFlaky = newWithResult("flaky").filter((test) => !test.isBystander || test.green.outcome !== "passed");
+  builder.addReasonIfAny(greenOf(isProven ? ownFlaky : withResult("flaky")), because.flaky);
 
   if (isComplete && !isProven && withResult("flaky").length + failing.length + crashes.length + unseen.length === 0) {
     const weak = WEAK_REDS.find((each) => withResult(each).length > 0);
-    if (weak) builder.addReason(because[weak](withResult(weak).map((test) => test.red)));
+    const typeErrors = weak === undefined || weak === "notRed" ? await listTypeErrors(builder, allRuns) : [];
+    if (typeErrors.length > 0) builder.addReason(explainTypeErrors(typeErrors));
+    else if (weak) builder.addReason(because[weak](withResult(weak).map((test) => test.red)));
     else builder.addReason(explainNoCandidate(allRuns));
   }
   return candidates
@@ -92,21 +103,33 @@ export async function judgeNewTests(
 }
 
 /** Tests that are new, or whose result the patch changes on either side. */
-function listCandidates({ suite, before, after, red, green, affectedFiles }: SuiteRuns): Candidate[] {
-  if (!red) return [];
-  const seen = new Map([...red.results.tests, ...green.results.tests]);
+function listCandidates({ suite, before, after, red, green, affectedFiles, edits, unsteady }: SuiteRuns): Candidate[] {
+  const seen = new Map([...(red?.results.tests ?? []), ...green.results.tests]);
+  const movedFailures = withOutcome(before, "failed").filter(
+    ({ id, file }) => affectedFiles.has(file) && !seen.has(id),
+  );
   return [...seen.values()].flatMap((test) => {
-    if (!affectedFiles.has(test.file)) return [];
+    if (!affectedFiles.has(test.file) || unsteady.has(test.id)) return [];
     const { outcome } = lookUpTest(before, test);
-    const pair = { red: lookUpTest(red.results, test), green: lookUpTest(green.results, test) };
+    const pair = { red: lookUpOnOldSource(red?.results ?? before, test), green: lookUpTest(green.results, test) };
     if (outcome === "skipped" && pair.green.outcome === "skipped") return [];
     if (outcome === "passed") {
-      const isRedItself = red.results.tests.get(test.id)?.outcome === "failed";
+      const isRedItself = red?.results.tests.get(test.id)?.outcome === "failed";
       const isBrokenByEdit = pair.green.outcome === "failed" && lookUpTest(after.results, test).outcome === "passed";
-      if (!isRedItself && !isBrokenByEdit) return [];
+      const isUnbuilt = pair.red.failure?.cause === "compile_error" && edits.isEdited(test);
+      if (!isRedItself && !isBrokenByEdit && !isUnbuilt) return [];
     }
-    return { ...pair, suite, failedBefore: before.tests.get(test.id)?.outcome === "failed" };
+    const failedBefore =
+      before.tests.get(test.id)?.outcome === "failed" || movedFailures.some(({ name }) => name === test.name);
+    return { ...pair, suite, failedBefore, isBystander: outcome === "passed" && !edits.isEdited(test) };
   });
+}
+
+/** Where everything is built at once, an error in one file keeps the tests of all from running. */
+function lookUpOnOldSource(results: Results, ref: ObservedTest): ObservedTest {
+  const test = lookUpTest(results, ref);
+  const failure = [...results.fileErrors.values()].find(({ cause }) => cause === "compile_error");
+  return test.outcome === "absent" && failure ? { ...test, outcome: "failed", failure } : test;
 }
 
 function classifyCandidate({ red, green }: Candidate, kind: ProofClaim): CandidateResult {
@@ -118,6 +141,7 @@ function classifyCandidate({ red, green }: Candidate, kind: ProofClaim): Candida
   if (red.readSource) return "redByReading";
   // A feature's test has nothing to call on the old source, so any way of failing there will do.
   if (showsBehaviour(red.failure) || kind === "feature") return "regression";
+  if (red.failure?.cause === "compile_error") return "redByCompileError";
   return red.failure?.cause === "missing" ? "redByAbsence" : "redByTestError";
 }
 
@@ -138,6 +162,31 @@ async function repeatToFindFlaky(
       }
     }
   }
+}
+
+/** The test command may check types besides running the tests, and fail on the old source for that alone. */
+async function listTypeErrors(builder: JudgementBuilder, allRuns: readonly SuiteRuns[]): Promise<FailedItem[]> {
+  const errors: FailedItem[] = [];
+  for (const { red, green, testFiles } of allRuns) {
+    if (!red || !testFiles.some((path) => /\.[cm]?tsx?$/.test(path))) continue;
+    const { checkout, commit } = red;
+    const run = {
+      name: "the checkers on the old source",
+      grafted: commit,
+      only: red.results.files,
+      withCheckers: true,
+    };
+    const results = await builder.tryStep(() => checkout.runTests(run));
+    if (!results || findCompileError(green.results.check.log, testFiles)) continue;
+    const failure = findCompileError(results.check.log, testFiles);
+    if (failure) errors.push({ id: results.check.command, failure });
+  }
+  return errors;
+}
+
+function explainTypeErrors(errors: readonly FailedItem[]): Reason {
+  const isMissing = errors.some(({ failure }) => failure?.cause === "missing");
+  return isMissing ? because.redByAbsence(errors) : because.redByCompileError(errors);
 }
 
 function explainNoCandidate(allRuns: readonly SuiteRuns[]): Reason {

@@ -1,9 +1,9 @@
-import type { ProvenTest } from "../../core/records/evidence.ts";
+import type { ChangedExpectation, ProofClaim, ProvenTest } from "../../core/records/evidence.ts";
+import { count, oneLine } from "../../core/text.ts";
 import type { JudgementBuilder } from "./judgement-builder.ts";
 import { because } from "./reasons.ts";
 import {
   failsUnexplained,
-  listTestFiles,
   lookUpTest,
   newFailedSteps,
   newFileErrors,
@@ -11,45 +11,56 @@ import {
   type ObservedTest,
   provenTest,
   type Results,
+  showsBehaviour,
   withOutcome,
 } from "./results.ts";
 import type { SuiteRuns } from "./suite-runs.ts";
+import { describeRewrite, findRewrite } from "./test-edits/expectations.ts";
+import { listGainedTests, Survival } from "./test-edits/survival.ts";
 
-type OldTestResult = "kept" | "broke" | "flaky" | "notRun" | "expectationChanged" | "testsRemoved";
-const BAD_RESULTS = ["broke", "expectationChanged", "testsRemoved", "notRun", "flaky"] as const;
+const MAX_EXPECTATIONS = 50;
+
+/** `noise` is flakiness that is not the patch's doing. The last two are a changed expectation, with and without need. */
+type OldTestResult = "kept" | "noise" | (typeof BAD_RESULTS)[number] | "rewritten" | "weakened";
+const BAD_RESULTS = ["broke", "testsRemoved", "notRun", "flaky"] as const;
 
 /** Checks that every test which passed on the base still runs and passes with the fix. */
-export async function judgeOldTests(builder: JudgementBuilder, runs: SuiteRuns): Promise<ProvenTest[]> {
+export async function judgeOldTests(
+  builder: JudgementBuilder,
+  runs: SuiteRuns,
+  claim: ProofClaim,
+): Promise<{ tests: ProvenTest[]; expectations: ChangedExpectation[] }> {
   const { suite, before, after, green } = runs;
-  const passed = withOutcome(before, "passed");
-  const failing = passed.filter((test) => lookUpTest(after.results, test).outcome === "failed");
-  // A failure is blamed on the patch only if it happens twice.
-  const again = failing.length > 0 ? await after.repeat(listTestFiles(failing)) : after.results;
-
-  const classified = passed.map((test) => {
+  const survival = new Survival(runs);
+  const classified = withOutcome(before, "passed").map((test) => {
     const onFix = lookUpTest(after.results, test);
-    const isFlaky = onFix.outcome === "failed" && lookUpTest(again, test).outcome === "passed";
-    return { test, onFix, result: isFlaky ? "flaky" : classifyOldTest(onFix, runs) };
+    return { test, onFix, result: runs.unsteady.get(test.id) ?? classifyOldTest(onFix, runs, survival) };
   });
-  for (const badResult of BAD_RESULTS) {
-    const tests = classified.filter(({ result }) => result === badResult).map(({ onFix }) => onFix);
-    builder.addReasonIfAny(tests, because[badResult]);
-  }
-  judgeWholeRun(builder, runs, listTestFiles(failing));
+  const withResult = (...wanted: OldTestResult[]): ObservedTest[] =>
+    classified.filter(({ result }) => wanted.includes(result)).map(({ onFix }) => onFix);
 
-  const harmed = classified.filter(({ result }) => result !== "kept");
+  const expectations = await judgeExpectations(builder, runs, withResult("rewritten", "weakened"), claim);
+  for (const badResult of BAD_RESULTS) builder.addReasonIfAny(withResult(badResult), because[badResult]);
+  judgeWholeRun(builder, runs, withResult("broke", "flaky"));
+  const [noisy, ...others] = withResult("noise");
+  if (noisy) {
+    const names = oneLine(noisy.id, 200) + (others.length > 0 ? ` and ${count(others.length, "other test")}` : "");
+    builder.addNotes([`Not held against the patch, as flaky on the base too or only once: ${names}.`]);
+  }
+
   const oldFailures = withOutcome(before, "failed").filter((test) => lookUpAsPatched(test, runs).outcome !== "passed");
   const unloadable = [...before.fileErrors.keys()]
     .filter((file) => (runs.affectedFiles.has(file) ? green : after).results.fileErrors.has(file))
     .map((file) => lookUpTest(before, { id: file, file, name: "" }));
-  return [
-    ...harmed.map(({ test, onFix, result }) =>
-      provenTest(suite, "broken", test, result === "testsRemoved" ? lookUpAsPatched(onFix, runs) : onFix),
-    ),
-    ...[...oldFailures, ...unloadable].map((test) =>
-      provenTest(suite, "old_failure", test, lookUpAsPatched(test, runs)),
-    ),
-  ];
+  const harmed = classified.flatMap(({ test, onFix, result }) => {
+    if (result === "kept") return [];
+    if (result === "noise") return provenTest(suite, "old_failure", test, { ...onFix, outcome: "flaky" });
+    return provenTest(suite, "broken", test, result === "testsRemoved" ? lookUpAsPatched(onFix, runs) : onFix);
+  });
+  const old = [...oldFailures, ...unloadable].map((test) =>
+    provenTest(suite, "old_failure", test, lookUpAsPatched(test, runs)),
+  );
+  return { tests: [...harmed, ...old], expectations };
 }
 
 /** The result of a test in the patch's own version, which may be edited or deleted. */
@@ -58,42 +69,68 @@ function lookUpAsPatched(test: ObservedTest, { affectedFiles, green, after }: Su
 }
 
 /** `onFix` is the base's version of a test, run on the fix. */
-function classifyOldTest(onFix: ObservedTest, runs: SuiteRuns): OldTestResult {
+function classifyOldTest(onFix: ObservedTest, runs: SuiteRuns, survival: Survival): OldTestResult {
   const patched = lookUpAsPatched(onFix, runs).outcome;
-  if (onFix.outcome === "failed") return patched === "failed" ? "broke" : "expectationChanged";
+  if (onFix.outcome === "failed") return patched === "failed" ? "broke" : "rewritten";
   if (onFix.outcome === "flaky" || patched === "flaky") return "flaky";
   if (onFix.outcome !== "passed") return "notRun";
   // An edited test that fails is one of the patch's own, and is judged with those.
-  return patched === "passed" || patched === "failed" || hasMoved(onFix, runs) || isRetitled(onFix, runs)
-    ? "kept"
-    : "testsRemoved";
+  if (patched === "failed") return "kept";
+  if (patched === "skipped" || (patched === "absent" && !survival.livesOn(onFix))) return "testsRemoved";
+  return survival.isWeakened(onFix) ? "weakened" : "kept";
 }
 
-/** Whether a test of the same name passes in another file. */
-function hasMoved({ name }: ObservedTest, { before, green }: SuiteRuns): boolean {
-  return withOutcome(green.results, "passed").some((test) => test.name === name && !before.tests.has(test.id));
-}
+/** Tells the tests whose new version shows a bug in the old source from those that merely ask for less. */
+async function judgeExpectations(
+  builder: JudgementBuilder,
+  runs: SuiteRuns,
+  tests: readonly ObservedTest[],
+  claim: ProofClaim,
+): Promise<ChangedExpectation[]> {
+  const { after, green, red, edits } = runs;
+  const gained = listGainedTests(runs);
+  const all = tests.map((test) => {
+    const patched = green.results.tests.get(test.id);
+    const rewrite = findRewrite(test, { patched, gained }, edits);
+    const onOld = red && rewrite.successor?.outcome === "passed" && lookUpTest(red.results, rewrite.successor);
+    const isRed = onOld && onOld.outcome === "failed" && (claim !== "bug" || showsBehaviour(onOld.failure));
+    return { test, rewrite, kind: isRed ? ("corrected" as const) : ("loosened" as const) };
+  });
+  // One old test that no longer compiles fails all that are built with it. Only those that were edited have changed.
+  const failedAlone = ({ test, rewrite }: (typeof all)[number]): boolean =>
+    after.results.tests.has(test.id) || rewrite.isOwn;
+  const changed = all.some(({ test, rewrite }) => rewrite.isOwn && !after.results.tests.has(test.id))
+    ? all.filter(failedAlone)
+    : all;
 
-/** Whether each title that the test's file lost has a new one, which passes with and without the fix. */
-function isRetitled({ file }: ObservedTest, { before, green, red }: SuiteRuns): boolean {
-  const passedIn = (results: Results): ObservedTest[] =>
-    withOutcome(results, "passed").filter((test) => test.file === file);
-  const lost = passedIn(before).filter((test) => lookUpTest(green.results, test).outcome !== "passed");
-  const gained = passedIn(green.results).filter(
-    (test) => !before.tests.has(test.id) && red?.results.tests.get(test.id)?.outcome === "passed",
+  const list = (kind: ChangedExpectation["kind"], outcome: ObservedTest["outcome"]): ObservedTest[] =>
+    changed.filter((each) => each.kind === kind && each.test.outcome === outcome).map(({ test }) => test);
+  builder.addReasonIfAny(list("loosened", "failed"), because.expectationLoosened);
+  builder.addReasonIfAny([...list("loosened", "passed"), ...list("corrected", "passed")], because.testsWeakened);
+  builder.addReasonIfAny(list("corrected", "failed"), because.expectationCorrected);
+  const loosenedFirst = changed.toSorted((one, other) => other.kind.localeCompare(one.kind));
+  return Promise.all(
+    loosenedFirst.slice(0, MAX_EXPECTATIONS).map(({ test, rewrite, kind }) => describeRewrite(test, rewrite, kind)),
   );
-  return lost.every(({ id }) => !green.results.tests.has(id)) && gained.length >= lost.length;
 }
 
 /** Reports failures of no single test: crashed files, tampering, and a test command that fails by itself. */
 function judgeWholeRun(
   builder: JudgementBuilder,
-  { before, after, green, affectedFiles }: SuiteRuns,
-  reported: string[],
+  { before, after, green, affectedFiles, unsteady }: SuiteRuns,
+  reported: readonly ObservedTest[],
 ): void {
-  const crashed = newFileErrors(before, after.results).filter(({ file }) => !affectedFiles.has(file));
-  const unreported = crashed.filter(({ file }) => !reported.includes(file));
-  builder.addReasonIfAny(unreported, because.broke);
+  const crashed = newFileErrors(before, after.results).filter(
+    ({ file }) => !affectedFiles.has(file) && !reported.some((test) => test.file === file),
+  );
+  builder.addReasonIfAny(
+    crashed.filter(({ id }) => !unsteady.has(id)),
+    because.broke,
+  );
+  builder.addReasonIfAny(
+    crashed.filter(({ id }) => unsteady.get(id) === "flaky"),
+    because.flaky,
+  );
   builder.addReasonIfAny(newTampering(before, after.results, green.results), because.disarmed);
   builder.addNotes(before.notes);
   judgeOtherSteps(builder, before, after.results, green.results);

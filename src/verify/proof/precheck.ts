@@ -42,7 +42,7 @@ export async function precheckPatch(
   const found = await Promise.all(suites.map((suite) => findSetupChanges(suite, files, atRoot)));
   const setupChanges = [...new Set(found.flat())];
   builder.addReasonIfAny(setupChanges, because.testSetupChanged);
-  return { suites, patch: { base, head, changes, setupChanges } };
+  return { suites, patch: { base, head, claim: kind, changes, setupChanges } };
 }
 
 function checkNodeVersion(builder: JudgementBuilder, { node }: Suite): void {

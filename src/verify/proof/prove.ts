@@ -1,4 +1,4 @@
-import type { Proof, ProofClaim, ProvenTest, Reason } from "../../core/records/evidence.ts";
+import type { ChangedExpectation, Proof, ProofClaim, ProvenTest, Reason } from "../../core/records/evidence.ts";
 import type { Platform } from "../../core/records/task.ts";
 import type { ProofContext } from "../context.ts";
 import { runOnBase } from "./base-run.ts";
@@ -33,6 +33,7 @@ export async function prove(context: ProofContext, claim: Claim): Promise<Proof>
   const builder = new JudgementBuilder(context, claim.waived);
   for (const reason of claim.objections ?? []) builder.addReason(reason);
   const tests: ProvenTest[] = [];
+  const changed_expectations: ChangedExpectation[] = [];
   /** One for each suite that ran. */
   const allRuns: SuiteRuns[] = [];
 
@@ -48,7 +49,9 @@ export async function prove(context: ProofContext, claim: Claim): Promise<Proof>
     );
     await builder.tryEach(baseRuns, async (baseRun) => {
       const runs = await runSuiteOnPatch(builder, baseRun, patch);
-      tests.push(...(await judgeOldTests(builder, runs)));
+      const old = await judgeOldTests(builder, runs, kind);
+      tests.push(...old.tests);
+      changed_expectations.push(...old.expectations);
       allRuns.push(runs);
     });
     const isComplete = allRuns.length === suites.length;
@@ -62,5 +65,14 @@ export async function prove(context: ProofContext, claim: Claim): Promise<Proof>
     .filter(({ role, file }) => role === "regression" && paths.has(file))
     .map(({ file }) => file);
   const testFiles = new Set([...regressionFiles, ...allRuns.flatMap((runs) => runs.testFiles)]);
-  return { ...builder.build(), base, head, claim: kind, suspicions, tests, test_files: [...testFiles].sort() };
+  return {
+    ...builder.build(),
+    base,
+    head,
+    claim: kind,
+    suspicions,
+    tests,
+    changed_expectations,
+    test_files: [...testFiles].sort(),
+  };
 }

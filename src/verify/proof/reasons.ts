@@ -114,7 +114,12 @@ export const because = {
   redByAbsence: listingReason(
     fail,
     "red_for_missing_code",
-    "These fail on the old source only because a file or symbol is missing. Show the bug through an interface that the old source has:",
+    "These fail on the old source only because a file or symbol is missing. Show the bug through an interface that the old source has. If the patch adds a feature, say so with --feature:",
+  ),
+  redByCompileError: listingReason(
+    blocked,
+    "red_for_compile_error",
+    "With the old source these do not compile, so no test could show the bug by running. If that error is the bug, ask an owner to agree:",
   ),
   redByTestError: listingReason(
     fail,
@@ -153,15 +158,25 @@ export const because = {
     "broke_tests",
     "These did not fail before, and now do. Keep the behaviour that they check:",
   ),
-  expectationChanged: listingReason(
+  expectationCorrected: listingReason(
     blocked,
     "expectation_changed",
-    "These fail with the fix unless they, or their helpers or data, are edited. Keep the old behaviour, or ask an owner to agree:",
+    "The patch corrects what these expect: their old versions fail with the fix, and their new ones fail on the old source. If the old behaviour was the bug, ask an owner to agree:",
+  ),
+  expectationLoosened: listingReason(
+    blocked,
+    "expectation_changed",
+    "The patch loosens or drops these: they fail with the fix, and what replaces them shows no bug in the old source. Keep the old behaviour, or ask an owner to agree:",
+  ),
+  testsWeakened: listingReason(
+    blocked,
+    "expectation_changed",
+    "The patch takes assertions out of these, though they pass with the fix as they were. Put them back, or ask an owner to agree:",
   ),
   testsRemoved: listingReason(
     blocked,
     "tests_removed",
-    "The patch deletes, renames or skips tests that passed. Put them back, or ask an owner to agree:",
+    "The patch deletes or skips tests that passed, and no other test makes their assertions. Put them back, or ask an owner to agree:",
   ),
   disarmed: listingReason(fail, "assertions_disarmed", "Tests cannot be trusted to fail. Leave the test tools alone:"),
 

@@ -1,35 +1,25 @@
-import { posix } from "node:path";
-import { isDeepStrictEqual } from "node:util";
-import { parseJson } from "../../core/parse/json.ts";
-import type { FileChange, Git } from "../../system/git/git.ts";
+import type { ProofClaim } from "../../core/records/evidence.ts";
+import type { FileChange } from "../../system/git/git.ts";
 import { findAffectedTestFiles } from "./affected-tests.ts";
 import type { BaseRun } from "./base-run.ts";
 import type { Suite } from "./detect.ts";
 import { commitWithDonorTests } from "./graft.ts";
 import type { JudgementBuilder } from "./judgement-builder.ts";
-import { listTestFiles, lookUpTest, newFileErrors, type Results } from "./results.ts";
-import { SuiteCheckout, type TestRun } from "./suite-checkout.ts";
-
-/** A test may read one of these as text. They are data, so there is no way to run them. */
-const DATA_FILE = /\.(json|ya?ml|toml|csv|txt|lock)$/;
-const RED_RUN_NAME = "the patch's tests on the old source";
-const NPM_LOCKFILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock)$/;
+import { runOnOldSource } from "./old-source-run.ts";
+import { asRepeatable, type RepeatableRun, runRepeatable } from "./repeatable-run.ts";
+import { listTestFiles, lookUpTest, newFileErrors, type Results, withOutcome } from "./results.ts";
+import { SuiteCheckout } from "./suite-checkout.ts";
+import { readTestEdits, type TestEdits } from "./test-edits/index.ts";
+import { findUnsteadyTests, type Unsteady } from "./unsteady-tests.ts";
+import { alignNames } from "./varying-names.ts";
 
 export interface Patch {
   base: string;
   head: string;
+  claim: ProofClaim;
   changes: readonly FileChange[];
   /** The patch's changes to the test set-up. If there are any, the tests run only because an owner has waived them. */
   setupChanges: readonly string[];
-}
-
-/** The results of one version of the product and its tests, and a way to run some of its files again. */
-export interface RepeatableRun {
-  results: Results;
-  checkout: SuiteCheckout;
-  /** The commit that it ran. */
-  commit: string;
-  repeat(only: readonly string[]): Promise<Results>;
 }
 
 /** The runs by which one suite judges a patch. A regression test fails in `red` and passes in `green`. */
@@ -41,12 +31,15 @@ export interface SuiteRuns {
   after: RepeatableRun;
   /** The patch's tests on the fix. It covers at least `affectedFiles`. */
   green: RepeatableRun;
-  /** The patch's tests on the old source. Undefined when the patch affects no test. */
+  /** The patch's tests on the old source. Undefined when the patch affects no test, or nothing depends on it. */
   red: RepeatableRun | undefined;
   /** The test files whose results the patch's tests may change. */
   affectedFiles: ReadonlySet<string>;
   /** The tests, helpers and fixtures that the patch adds or edits. */
   testFiles: string[];
+  edits: TestEdits;
+  /** By id, the old tests that both fail and pass with the patch. */
+  unsteady: ReadonlyMap<string, Unsteady>;
   fixCheckout: SuiteCheckout;
 }
 
@@ -55,7 +48,7 @@ export async function runSuiteOnPatch(builder: JudgementBuilder, baseRun: BaseRu
   const { bench } = builder.context;
   const { suite, checkout: baseCheckout } = baseRun;
   const { runner } = suite;
-  const { base, head, changes } = patch;
+  const { base, head, changes, claim } = patch;
   const fixCheckout = new SuiteCheckout(builder, suite, head);
 
   const entries = new Set(baseRun.results.files);
@@ -74,8 +67,10 @@ export async function runSuiteOnPatch(builder: JudgementBuilder, baseRun: BaseRu
     testFiles: edited,
     mixedFiles,
   });
-  const after = await runRepeatable(fixCheckout, { name: "the suite on the fix", grafted: withBaseTests });
-  const before = await baseRun.confirm(after.results);
+  const wholeRun = { name: "the suite on the fix", grafted: withBaseTests };
+  const onFix = await fixCheckout.runTests(wholeRun);
+  const before = await baseRun.confirm(alignNames(onFix, baseRun.results));
+  const after = asRepeatable(fixCheckout, wholeRun, alignNames(onFix, before));
 
   for (const file of after.results.files) entries.add(file);
   const testFiles = paths.filter(isTest);
@@ -87,52 +82,39 @@ export async function runSuiteOnPatch(builder: JudgementBuilder, baseRun: BaseRu
   const only = [...new Set([...affected, ...compiled, ...users, ...listFilesWithNewResults(before, after.results)])];
   const kept = testFiles.filter((path) => !changes.some((each) => each.path === path && each.change === "deleted"));
   const runnable = only.filter((file) => kept.includes(file) || !testFiles.includes(file));
-  const found = { suite, before, after, affectedFiles: new Set(only), testFiles: kept, fixCheckout };
-  if (runnable.length === 0) return { ...found, green: withoutResults(after, only), red: undefined };
 
-  const green =
-    withBaseTests === head
-      ? after
-      : await runRepeatable(fixCheckout, {
-          name: "the patch's tests on the fix",
-          grafted: head,
-          only: runnable,
-          withCheckers: true,
-        });
-  /** `setupFiles` are taken from the patch with its tests, and call for a set-up of their own. */
-  const onOldSource = async (setupFiles: readonly string[], name: string): Promise<RepeatableRun> =>
-    runRepeatable(setupFiles.length > 0 ? new SuiteCheckout(builder, suite, base) : baseCheckout, {
-      name,
-      grafted: await commitWithDonorTests(bench, runner, {
-        source: base,
-        donor: head,
-        testFiles: [...testFiles, ...setupFiles],
-        mixedFiles,
-      }),
+  let green = runnable.length === 0 ? withoutResults(after, only) : after;
+  if (runnable.length > 0 && withBaseTests !== head)
+    green = await runRepeatable(fixCheckout, {
+      name: "the patch's tests on the fix",
+      grafted: head,
       only: runnable,
-      watched: paths.filter((path) => !isTest(path) && !DATA_FILE.test(path)),
+      withCheckers: true,
     });
-  const red = await onOldSource(patch.setupChanges, RED_RUN_NAME);
-  const packages = hasMissingFailure(red.results) ? await testDependencyFiles(bench.git, patch) : [];
-  if (packages.length === 0) return { ...found, green, red };
+  // With no claim, the old source only tells a corrected expectation from a loosened one.
+  const needsRed = runnable.length > 0 && (claim !== "none" || withBaseTests !== head);
+  const tests = { testFiles, mixedFiles, only: runnable, before, green };
+  const red = needsRed ? await runOnOldSource(builder, baseRun, patch, tests) : undefined;
+
+  const harmed = withOutcome(before, "passed").filter(
+    (test) =>
+      only.includes(test.file) && [after, green].some((run) => lookUpTest(run.results, test).outcome !== "passed"),
+  );
+  const tested = [...paths.filter((path) => entries.has(path) || kept.includes(path)), ...listTestFiles(harmed)];
+  const edits = await readTestEdits(bench.git, { base: withBaseTests, head }, tested);
+  const onBase = asRepeatable(baseCheckout, { name: "the suite on the base", grafted: base }, before);
+  const unsteady = await findUnsteadyTests({ onBase, after, green }, edits);
   return {
-    ...found,
+    suite,
+    before,
+    after,
     green,
-    red: await onOldSource([...patch.setupChanges, ...packages], `${RED_RUN_NAME}, with their packages`),
-  };
-}
-
-function hasMissingFailure({ tests, fileErrors }: Results): boolean {
-  const failures = [...fileErrors.values(), ...[...tests.values()].map(({ failure }) => failure)];
-  return failures.some((failure) => failure?.cause === "missing");
-}
-
-async function runRepeatable(checkout: SuiteCheckout, run: TestRun & { grafted: string }): Promise<RepeatableRun> {
-  return {
-    checkout,
-    commit: run.grafted,
-    results: await checkout.runTests(run),
-    repeat: (only) => checkout.runTests({ ...run, name: `${run.name}, again`, only, withCheckers: false }),
+    red,
+    affectedFiles: new Set(only),
+    testFiles: kept,
+    edits,
+    unsteady,
+    fixCheckout,
   };
 }
 
@@ -152,28 +134,4 @@ function listFilesWithNewResults(before: Results, after: Results): string[] {
     ...newResults,
     ...newFileErrors(before, after).filter(({ file }) => !before.files.includes(file)),
   ]);
-}
-
-/**
- * The files by which a patch adds packages for its tests: manifests and their lockfiles. None if a manifest changes
- * anything besides `devDependencies`, because that may be part of the fix.
- */
-async function testDependencyFiles(
-  git: Git,
-  { base, head, changes }: { base: string; head: string; changes: readonly FileChange[] },
-): Promise<string[]> {
-  const paths = changes.map(({ path }) => path);
-  const manifests = paths.filter((path) => posix.basename(path) === "package.json");
-  for (const path of manifests) {
-    const [before, after] = await Promise.all(
-      [base, head].map((commit) => readWithoutDevDependencies(git, commit, path)),
-    );
-    if (!before || !isDeepStrictEqual(before, after)) return [];
-  }
-  return manifests.length > 0 ? [...manifests, ...paths.filter((path) => NPM_LOCKFILE.test(path))] : [];
-}
-
-async function readWithoutDevDependencies(git: Git, commit: string, path: string): Promise<object | undefined> {
-  const manifest = parseJson((await git.readFile(commit, path)) ?? "");
-  return manifest === undefined ? undefined : { ...manifest, devDependencies: undefined };
 }

@@ -5,10 +5,11 @@ import type { RunnerName } from "../../core/config/config.ts";
  * - `assertion`: an expectation was checked and is false.
  * - `product_error`: the product's own code threw or crashed.
  * - `missing`: the test names a file or symbol that is not there.
+ * - `compile_error`: the code does not compile, though nothing that it names is missing.
  * - `test_error`: the test's own code broke.
  * - `unfinished`: it timed out or was cancelled.
  */
-export type Cause = "assertion" | "product_error" | "missing" | "test_error" | "unfinished";
+export type Cause = "assertion" | "product_error" | "missing" | "compile_error" | "test_error" | "unfinished";
 
 /** Stands for the file of results that name none. Any change to a test may concern them. */
 export const WHOLE_SUITE = "(suite)";

@@ -90,7 +90,7 @@ async function toTestResult(
 
 export function buildFailure(errors: string): Failure {
   return {
-    cause: MISSING_CODE.test(errors) ? "missing" : "test_error",
+    cause: MISSING_CODE.test(errors) ? "missing" : "compile_error",
     message: errors.trim().slice(0, MESSAGE_LIMIT),
   };
 }

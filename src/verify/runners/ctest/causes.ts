@@ -13,7 +13,7 @@ const MESSAGE_LIMIT = 2000;
 /** From what a compiler, a linker or CMake itself printed. */
 export function buildFailure(output: string): Failure {
   const errors = output.match(/^.*(\berror\b:|undefined (reference|symbol)).*/gim)?.join("\n") ?? output.trim();
-  return { cause: MISSING_CODE.test(errors) ? "missing" : "test_error", message: errors.slice(0, MESSAGE_LIMIT) };
+  return { cause: MISSING_CODE.test(errors) ? "missing" : "compile_error", message: errors.slice(0, MESSAGE_LIMIT) };
 }
 
 /** `ending` is CTest's word for it, such as `Failed`, `Timeout` or `SEGFAULT`. */

@@ -12,7 +12,7 @@ const MESSAGE_LIMIT = 2000;
 
 export function buildFailure(output: string): Failure {
   const message = output.replace(/^# .*\n/gm, "").trim();
-  return { cause: MISSING_CODE.test(output) ? "missing" : "test_error", message: message.slice(0, MESSAGE_LIMIT) };
+  return { cause: MISSING_CODE.test(output) ? "missing" : "compile_error", message: message.slice(0, MESSAGE_LIMIT) };
 }
 
 /** Finds a panic. Its cause depends on whether the project's innermost frame is in a test or in the product. */

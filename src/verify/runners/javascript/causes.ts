@@ -37,6 +37,7 @@ export function classifyError(error: ThrownError, paths: ProjectPaths, defaultCa
   if (place && !paths.isTest(place.path)) return "product_error";
   if (error.code === "ERR_ASSERTION" || /Assertion/.test(error.name ?? "")) return assertionCause(error, place, paths);
   if (MISSING_CODE.test(error.message)) return isImportedByProduct(error, paths) ? "product_error" : "missing";
+  if (/\bTS\d{4,5}\b/.test(error.message)) return "compile_error";
   if (!place) return error.name === "SyntaxError" ? "test_error" : defaultCause;
   if (NO_SUCH_SYMBOL.test(error.message)) return "missing";
   const wrongValue = error.message.match(WRONG_VALUE);

@@ -50,7 +50,7 @@ export function compileErrors(output: string, files: ReadonlySet<string>): Map<s
   for (const [, file = "", message = ""] of output.matchAll(COMPILE_ERROR)) {
     if (errors.has(file) || !files.has(file)) continue;
     errors.set(file, {
-      cause: UNKNOWN_SYMBOL.test(message) ? "missing" : "test_error",
+      cause: UNKNOWN_SYMBOL.test(message) ? "missing" : "compile_error",
       message: `${file}: ${message}`,
     });
   }
