@@ -1,5 +1,6 @@
 import type { Check, Reason } from "../../core/records/evidence.ts";
 import { lastLines, listOf, oneLine } from "../../core/text.ts";
+import { explainMissingToolchain } from "../runners/compiled/missing-toolchain.ts";
 import { NODE_CURE } from "../runners/packages/node-version.ts";
 import type { Failure } from "../runners/runner.ts";
 
@@ -26,7 +27,8 @@ function formatList(items: readonly (FailedItem | string)[]): string {
   return lines.map((line) => `\n- ${line}`).join("");
 }
 
-function describeCheck({ name, command, reason, log }: Check, advice: string): string {
+function describeCheck({ name, command, reason, log }: Check, usualAdvice: string): string {
+  const advice = explainMissingToolchain(log) ?? usualAdvice;
   const end = lastLines(log, LOG_LINES).slice(-2000);
   return `\`${command}\` (${name}) ${reason ?? "exited with code 0"}. ${advice}${end && ` Its log ends:\n${end}`}`;
 }
