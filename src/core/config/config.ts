@@ -25,6 +25,7 @@ const RUNNERS = [
   "pytest",
   "go",
   "cargo",
+  "ctest",
   "junit",
   "tap",
 ] as const;

@@ -12,6 +12,7 @@ export function inFolder(runner: Runner, cwd: string): Runner {
     root: join(request.root, cwd),
     only: request.only?.map(fromFolder),
     watched: request.watched.map(fromFolder),
+    lacking: request.lacking?.map(fromFolder),
   });
   const { graftTests, sharesBuild } = runner;
   return {

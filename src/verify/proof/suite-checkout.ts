@@ -10,7 +10,7 @@ import { indexReport, type Results } from "./results.ts";
 import { commitToCheckOut, finishSetup, setUp } from "./setup.ts";
 import { checkName } from "./suite-config.ts";
 
-export interface TestRun extends Partial<Pick<RunRequest, "only" | "watched" | "withCheckers">> {
+export interface TestRun extends Partial<Pick<RunRequest, "only" | "watched" | "lacking" | "withCheckers">> {
   name: string;
   /** A commit with the same product code and other tests, to run in place of the checkout's own revision. */
   grafted?: string;
@@ -43,6 +43,7 @@ export class SuiteCheckout {
     grafted = this.#revision,
     only,
     watched = [],
+    lacking,
     withCheckers,
     timeoutMs,
   }: TestRun): Promise<Results> {
@@ -58,6 +59,7 @@ export class SuiteCheckout {
       env: checkoutEnvironment(root),
       only,
       watched,
+      lacking,
       withCheckers,
       reports,
     };
@@ -72,7 +74,7 @@ export class SuiteCheckout {
     }
     checks.push(check);
     this.#builder.addNotes(report.notes);
-    if (setup.length > 0) {
+    if (setup.length > 0 && !runner.buildsTests) {
       const tracked = new Set(await context.bench.git.listFiles(grafted));
       this.#testsAreBuilt ||= report.files.some((file) => !tracked.has(file));
     }

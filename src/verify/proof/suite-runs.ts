@@ -52,7 +52,8 @@ export async function runSuiteOnPatch(builder: JudgementBuilder, baseRun: BaseRu
   const fixCheckout = new SuiteCheckout(builder, suite, head);
 
   const entries = new Set(baseRun.results.files);
-  const isTest = (path: string): boolean => runner.isTestPath(path) || (entries.has(path) && !runner.graftTests);
+  const isTest = (path: string): boolean =>
+    runner.isTestPath(path) || (entries.has(path) && !runner.mixesTests?.(path));
   const paths = changes.map(({ path }) => path);
   const builtWith = (path: string): string[] =>
     baseRun.results.files.filter((file) => runner.sharesBuild?.(file, path));
@@ -60,7 +61,7 @@ export async function runSuiteOnPatch(builder: JudgementBuilder, baseRun: BaseRu
   const edited = changes
     .filter(({ path, change }) => isTest(path) && (change !== "added" || builtWith(path).length > 0))
     .map(({ path }) => path);
-  const mixedFiles = runner.graftTests ? paths.filter((path) => !isTest(path)) : [];
+  const mixedFiles = paths.filter((path) => !isTest(path) && runner.mixesTests?.(path));
   const withBaseTests = await commitWithDonorTests(bench, runner, {
     source: head,
     donor: base,

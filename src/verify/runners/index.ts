@@ -1,5 +1,6 @@
 import { bunRunner } from "./bun/index.ts";
 import { cargoRunner } from "./cargo/index.ts";
+import { ctestRunner } from "./ctest/index.ts";
 import { goRunner } from "./go/index.ts";
 import {
   avaRunner,
@@ -31,6 +32,7 @@ export const ALL_RUNNERS: readonly Runner[] = [
   nodeTapRunner,
   bunRunner,
   junitRunner,
+  ctestRunner,
   tapRunner,
   nodeRunner,
   javascriptRunner,

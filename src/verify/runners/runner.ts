@@ -70,6 +70,8 @@ export interface RunRequest {
   reports?: string;
   /** Source files that the patch changes. A test that reads one as text, in place of running it, proves nothing. */
   watched: readonly string[];
+  /** Files that the patch adds and this run goes without. A test that fails for want of one proves nothing either. */
+  lacking?: readonly string[];
 }
 
 export interface Tree {
@@ -85,7 +87,7 @@ export interface PatchFiles {
   commands: readonly string[];
 }
 
-export type Toolchain = "node" | "bun" | "python" | "go" | "rust" | "java";
+export type Toolchain = "node" | "bun" | "python" | "go" | "rust" | "java" | "c";
 
 /** All that a proof has to know about one test runner. It runs nothing itself. */
 export interface Runner {
@@ -94,6 +96,8 @@ export interface Runner {
   toolchain: Toolchain | "any";
   /** Used when the config names the runner, but no command can be detected. */
   defaultCommand: string;
+  /** Each run builds its tests, so none can be left over from the set-up. */
+  buildsTests?: boolean;
   /** The command that runs the project's tests, if they are this runner's. `configured` is the config's command. */
   detect(tree: Tree, configured?: string): Promise<string | undefined>;
   detectSetup(tree: Tree): Promise<string | undefined>;
@@ -101,6 +105,8 @@ export interface Runner {
   isTestPath(path: string): boolean;
   /** Whether two test paths are compiled together, so that either can break or change the tests of the other. */
   sharesBuild?(one: string, other: string): boolean;
+  /** Whether a path may hold both product code and tests, which `graftTests` tells apart. */
+  mixesTests?(path: string): boolean;
   /** For runners whose tests live inside source files: the file `source`, with the tests of `donor` for its own. */
   graftTests?(path: string, source: string, donor: string): string;
   /** Those of the `changed` paths that alter how `commands` run: runner config, scripts and preloaded files. */

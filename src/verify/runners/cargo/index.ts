@@ -29,6 +29,7 @@ export const cargoRunner: Runner = {
   detectSetup: async () => "cargo fetch && mkdir -p target",
   isTestPath,
   sharesBuild,
+  mixesTests: (path) => path.endsWith(".rs"),
   graftTests,
   async setupChanges(patch) {
     const found = await findChangedPrograms(patch);

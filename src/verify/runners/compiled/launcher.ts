@@ -7,12 +7,16 @@ import { readUntrustedFile } from "../../../system/untrusted-file.ts";
 import { parseJsonLines } from "../json-lines.ts";
 import type { Runner, RunRequest } from "../runner.ts";
 
+const TEST_SUBCOMMAND = `"test "* | "t "* | +*" test "* | --*" test "* | "-C "*" test"`;
+/** For each tool, a shell pattern that the first three arguments match when it is asked to run tests. */
+const RUNS_TESTS = { go: TEST_SUBCOMMAND, cargo: TEST_SUBCOMMAND, ctest: "*" };
+
 /**
- * Puts a wrapper for `tool` first on PATH. It hands `tool test` to runtime/<tool>/launch.mjs, and every other call to
- * the real program. This works even when the project calls the tool through make or a script.
+ * Puts a wrapper for `tool` first on PATH. It hands a run of tests to runtime/<tool>/launch.mjs, and every other call
+ * to the real program. This works even when the project calls the tool through make or a script.
  */
 export async function prepareLauncher(
-  tool: "go" | "cargo",
+  tool: keyof typeof RUNS_TESTS,
   { command, scratch, env }: RunRequest,
   settings: object,
 ): ReturnType<Runner["prepare"]> {
@@ -24,7 +28,7 @@ export async function prepareLauncher(
 PATH=\${PATH%%${shellQuote(`${scratch}/bin:`)}*}\${PATH#*${shellQuote(`${scratch}/bin:`)}}
 command -v ${tool} >/dev/null || { echo "${tool}: not found" >&2; exit 127; }
 case "$1 $2 $3" in
-  "test "* | "t "* | +*" test "* | --*" test "* | "-C "*" test") exec ${launch} "$@" ;;
+  ${RUNS_TESTS[tool]}) exec ${launch} "$@" ;;
 esac
 exec ${tool} "$@"
 `;

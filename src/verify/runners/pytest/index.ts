@@ -12,7 +12,15 @@ import { setupChanges } from "./setup-changes.ts";
 
 const PYTEST = /\bpy\.?test\b/;
 const PYTHON_PROJECT = ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "pytest.toml", "conftest.py"];
-const OTHER_PROJECT = ["package.json", "go.mod", "Cargo.toml", "pom.xml", "build.gradle", "build.gradle.kts"];
+const OTHER_PROJECT = [
+  "package.json",
+  "go.mod",
+  "Cargo.toml",
+  "pom.xml",
+  "build.gradle",
+  "build.gradle.kts",
+  "CMakeLists.txt",
+];
 const LAUNCHERS = ["pytest", "python", "python3", "uv", "poetry"];
 
 /** pytest, with a plugin that travels in the environment, so that it arrives through any script. */
