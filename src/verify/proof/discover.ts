@@ -16,6 +16,7 @@ import {
 } from "../runners/packages/workspace.ts";
 import type { Runner, Tree } from "../runners/runner.ts";
 import { findRunner, findSuite, type Suite } from "./detect.ts";
+import { findFurtherSuites } from "./further-suites.ts";
 import { subtree } from "./in-folder.ts";
 import { listSuiteConfigs, type SuiteConfig } from "./suite-config.ts";
 
@@ -28,10 +29,19 @@ const ROOT_TEST_CONFIG = /^(vitest|vite|jest)\.(config|workspace|projects)\.\w+$
 const HANDS_OVER = /^(cd \S+ && (npm|pnpm|yarn)( run)? test|npm( run)?( test)? --prefix[ =]\S+( run)?( test)?)$/;
 const EVERY_TEST_SCRIPT: FanOut = { tasks: ["test"], selects: () => true };
 
-/** The suites that the config lists. If it names no tests, those of the tree's workspace or of its subfolders. */
-export async function findSuiteConfigs(tree: Tree, checks: Pick<Checks, "test" | "suites">): Promise<SuiteConfig[]> {
-  const found = checks.test || checks.suites ? [] : await discoverSuites(tree);
-  return found.length > 0 ? found : listSuiteConfigs(checks);
+/**
+ * The suites that the config lists. If it names no tests, those of the tree's workspace or of its subfolders, and any
+ * other that holds a test among `paths`.
+ */
+export async function findSuiteConfigs(
+  tree: Tree,
+  checks: Pick<Checks, "test" | "suites">,
+  paths: readonly string[] = [],
+): Promise<SuiteConfig[]> {
+  if (checks.test || checks.suites) return listSuiteConfigs(checks);
+  const found = await discoverSuites(tree);
+  const known = found.length > 0 ? found : listSuiteConfigs(checks);
+  return [...known, ...(await findFurtherSuites(tree, known, paths))];
 }
 
 /** The suites that a proof would run with no config. */

@@ -30,7 +30,7 @@ export async function precheckPatch(
   builder.addReasonIfAny(protectedPaths, because.policyChanged);
 
   const files = { base: await treeAt(bench.git, base), head: await treeAt(bench.git, head), changed: paths };
-  const configs = await findSuiteConfigs(files.base, policy.checks);
+  const configs = await findSuiteConfigs(files.base, policy.checks, paths);
   const chosen = selectSuitesForChange(configs, paths);
   recordSkippedSuites(builder, { configs, chosen }, head, "the patch touches none of its paths");
   if (chosen.length === 0 && kind !== "none") throw new CannotContinue(because.noSuite());

@@ -20,7 +20,7 @@ interface Release {
 export async function verifyRelease(context: ProofContext, { revision, proof }: Release): Promise<Judgement> {
   const builder = new JudgementBuilder(context);
   const tree = await treeAt(context.bench.git, revision);
-  const configs = await findSuiteConfigs(tree, context.policy.checks);
+  const configs = await findSuiteConfigs(tree, context.policy.checks, proof.test_files);
   const tests = regressionTests(proof);
   if (tests.length === 0) builder.addReason(because.noStoredTest());
   const withoutSuite = tests.filter((test) => !findSuiteOfTest(configs, test));
@@ -40,7 +40,7 @@ async function runStoredTests(
   { revision, proof }: Release,
 ): Promise<void> {
   const { runner } = suite;
-  const mixedFiles = runner.graftTests ? proof.test_files.filter((path) => !runner.isTestPath(path)) : [];
+  const mixedFiles = proof.test_files.filter((path) => !runner.isTestPath(path) && runner.mixesTests?.(path));
   const testFiles = proof.test_files.filter((path) => !mixedFiles.includes(path));
   const run = {
     name: "the regression test on the release",
