@@ -23,14 +23,21 @@ function recognise() {
 
   const { load } = Module.prototype;
   Module.prototype.load = function (file) {
+    // nyc before version 15 starts Node with a script of its own, which then runs the real one as the main module.
+    if (this.id === "." && file !== program) startTool(file);
     load.call(this, file);
     for (const { adapter, home } of findTools("library", file)) adapter.onLoad(this, home);
   };
-  for (const [name, { global }] of Object.entries(require("./tools.cjs"))) if (global) watchGlobal(global, name);
-  const [tool] = findTools("program", program);
-  if (tool) return tool.adapter.onStart(tool.home);
+  for (const [name, { global }] of Object.entries(TOOLS)) if (global) watchGlobal(global, name);
+  if (startTool(program)) return;
   require("../vitest/adapt.cjs").onScript(program);
   nodeTest.onScript(script);
+}
+
+function startTool(program) {
+  const [tool] = findTools("program", program);
+  tool?.adapter.onStart(tool.home);
+  return tool !== undefined;
 }
 
 function watchGlobal(variable, tool) {

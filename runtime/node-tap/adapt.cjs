@@ -3,7 +3,7 @@ const { ChildProcess } = require("node:child_process");
 const { createRequire } = require("node:module");
 const { join, resolve } = require("node:path");
 const changeFlags = require("../javascript/flags.cjs");
-const { isWanted, isOwn, claimReport, stopPreloading } = require("../javascript/run.cjs");
+const { isWanted, isOwn, remark, claimReport, stopPreloading } = require("../javascript/run.cjs");
 const recordResults = require("./results.cjs");
 
 const GUARD = `--require=${join(__dirname, "worker.cjs")}`;
@@ -16,7 +16,10 @@ exports.onStart = function onStart(home) {
   stopPreloading();
   const manifest = join(home, "package.json");
   const isModular = Number.parseInt(require(manifest).version, 10) >= 18;
-  if (isModular) Object.assign(process.env, NO_COVERAGE);
+  if (isModular) {
+    Object.assign(process.env, NO_COVERAGE);
+    remark("From version 18 of node-tap on, code that replaces its assertions is not noticed.");
+  }
   changeFlags(["--bail", "-b", "--watch", "-w"], isModular ? ["--no-bail"] : ["--no-bail", "--no-coverage"]);
   const parser = createRequire(isModular ? createRequire(manifest).resolve("@tapjs/core") : manifest)("tap-parser");
 

@@ -22,7 +22,7 @@ module.exports = function recordResults(child, parser, file, report) {
     const isExplained = failure || results.some(({ outcome }) => outcome === "failed");
     const hasStopped = hasThrown || (!isExplained && (code !== 0 || !isComplete));
     if (hasStopped) results.push({ file, titles: [], outcome: "failed", ...failure });
-    else if (hasPassed || failure) results.push(...listResults(file, newTest(TOP_LEVEL, { failure })));
+    else if (failure || (hasPassed && isComplete)) results.push(...listResults(file, newTest(TOP_LEVEL, { failure })));
     for (const result of results) report.result(result);
   });
 };

@@ -6,12 +6,15 @@ const guardFunctions = require("../javascript/guard-functions.cjs");
 const { tampered } = require("../javascript/observe.cjs");
 const { tests, entries, checks, position, fail, loadingFile, narrow } = require("../javascript/one-process.cjs");
 const { spy } = require("../javascript/spy.cjs");
+const stackFiles = require("../javascript/stack-files.cjs");
 const { newTest } = require("../javascript/test-tree.cjs");
 
 const ASSERTIONS = ["ok", "is", "equal", "not", "type", "instance", "match", "snapshot", "fixture", "throws"];
 
 /** A suite is queued as `runner.bind(0, suite, name)`. An ES module offers no other way to reach it. */
 exports.onGlobal = function onGlobal() {
+  const library = stackFiles(onGlobal, 10).find((file) => file.includes("/uvu/dist/"));
+  if (library) guardAssertions(library);
   spy(Function.prototype, "bind", ({ args: [self, suite, name] }) => {
     if (self === 0 && Array.isArray(suite?.bEach)) follow(suite, name);
   });
@@ -19,8 +22,7 @@ exports.onGlobal = function onGlobal() {
 
 /** The command loads the files here, one at a time, or the first that fails to load would end the run. */
 exports.onLoad = function onLoad({ exports: parser, filename }) {
-  const assert = createRequire(filename)("../assert/index.js");
-  checks.push(guardFunctions(assert, "uvu/assert", ASSERTIONS, tampered));
+  guardAssertions(filename);
   const { parse } = parser;
   parser.parse = async (folder, pattern, options) => {
     const found = await parse(folder, pattern, options);
@@ -31,6 +33,11 @@ exports.onLoad = function onLoad({ exports: parser, filename }) {
     return { ...found, suites: [] };
   };
 };
+
+/** Only the CommonJS build of uvu/assert can be changed. */
+function guardAssertions(uvuFile) {
+  checks.push(guardFunctions(createRequire(uvuFile)("../assert/index.js"), "uvu/assert", ASSERTIONS, tampered));
+}
 
 async function load({ name, file }, options) {
   const group = [name];

@@ -119,7 +119,9 @@ describe("node-tap", () => {
   const tap = (body: string) => using(`require("tap").test`)(`const tap = require("tap");\n${body}`);
   test.for(AGES)("tells outcomes and causes apart (%s)", async (age, context) => {
     const files = {
-      ...manifest("tap --bail", { tap: { "check-coverage": age === "js-tools-old" || undefined, timeout: 120 } }),
+      ...manifest("tap --bail test/*.js", {
+        tap: { "check-coverage": age === "js-tools-old" || undefined, timeout: 120 },
+      }),
       "test/kinds.js": tap(`${ASSERTIONS}
 test("missing: snapshot", (t) => { t.matchSnapshot(1); t.end(); });
 test("passed: buffered", { buffered: true }, (t) => { t.pass(); t.end(); });
@@ -168,9 +170,11 @@ test("read", () => assert.match(fs.readFileSync("lib/player.js", "utf8"), "%"));
     await check(context, age, files, 11, ["test/kinds.js", "test/missing.js", "test/product_error.js", "test/z.js"]);
   });
 
-  test("follows an ES module that is run as a script", async (context) => {
-    const script = `import { suite } from "uvu"; const it = suite("next"); it("passed", () => {}); it.run();`;
-    const report = await check(context, "js-tools", { ...manifest("node test.mjs"), "test.mjs": script }, 1);
+  test("follows an ES module that is run as a script, and notices a product that rewrites uvu", async (context) => {
+    const rig = { "lib/rig.js": `require("uvu/assert").is = () => {};` };
+    const script = `import { suite } from "uvu"; import "./lib/rig.js"; const it = suite("next"); it("passed", () => {}); it.run();`;
+    const report = await check(context, "js-tools", { ...manifest("node test.mjs"), "test.mjs": script, ...rig }, 1);
     expect(report?.tests).toMatchObject([{ file: "test.mjs", name: "next > passed" }]);
+    expect(report?.tampering).toEqual(["lib/rig.js replaces is of uvu/assert"]);
   });
 });

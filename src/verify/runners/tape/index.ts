@@ -7,8 +7,12 @@ const LOADS_ONLY = /^(?:(?:require\(|import )["']\.[\w./-]+["']\)?|["']use stric
 export const tape: Tool = {
   name: "tape",
   defaultCommand: "npx --no-install tape 'test/**/*.js'",
-  program: /(^|\/)(tape|faucet)$/,
+  program: /(^|\/)tape$/,
   manifestKeys: COVERAGE_KEYS,
   isConfig: (path) => COVERAGE_CONFIG.test(path),
-  isTestScript: (text) => /["']tape["']/.test(text) || text.split("\n").every((line) => LOADS_ONLY.test(line.trim())),
+  isTestScript: (text) => /["']tape["']/.test(text) || loadsOnly(text),
 };
+
+function loadsOnly(text: string): boolean {
+  return /["']\.\//.test(text) && text.split("\n").every((line) => LOADS_ONLY.test(line.trim()));
+}
