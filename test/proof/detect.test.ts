@@ -140,6 +140,13 @@ describe("a workspace", () => {
     expect(names(selectSuitesForChange(await findSuiteConfigs(workspace({}), {}), [path]))).toBe(expected);
   });
 
+  test("runs a package that only drives a browser just for its own changes", async () => {
+    const e2e = member("e2e", { scripts: { test: "playwright test" }, dependencies: { "@shop/app": "*" } });
+    const configs = await findSuiteConfigs(workspace({}, e2e), {});
+    const chosen = (...changed: string[]) => names(selectSuitesForChange(configs, changed));
+    expect([chosen("packages/app/a.js", "tsconfig.json"), chosen("packages/e2e/a.js")]).toEqual([ALL, "e2e"]);
+  });
+
   const turbo = (test: string[]) => ({
     "turbo.json": { tasks: { test: { dependsOn: test }, build: { dependsOn: ["^build"] } } },
   });
@@ -149,6 +156,7 @@ describe("a workspace", () => {
     [{}, turbo(["^build", "^test"]), built("core", "ui")],
     [{}, turbo(["build"]), built("core", "ui", "app")],
     [{}, member("core", { exports: { import: "./dist/index.js" } }), built("core")],
+    [{ test: "npm run build -ws && npm test -ws" }, {}, built("core", "ui", "app")],
     [{ pretest: "npm run build -ws", test: "npm test -ws" }, {}, ["set-up, pretest in ."]],
   ] as const)("with %j and %j builds %j", async ([rootScripts, files, builds]) => {
     expect(steps((await detectSuites(workspace(rootScripts, files))).at(-1))).toEqual(["set-up in .", ...builds]);

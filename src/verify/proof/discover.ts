@@ -4,7 +4,7 @@ import { isInside } from "../../system/paths.ts";
 import { isTestPath } from "../runners/javascript/paths.ts";
 import { isNamed } from "../runners/javascript/tool.ts";
 import { TOOLS } from "../runners/javascript/tools.ts";
-import { hasTestScript, readManifest, splitWords } from "../runners/npm.ts";
+import { hasTestScript, readManifest, scriptsReached, splitWords } from "../runners/npm.ts";
 import { planBuilds } from "../runners/packages/builds.ts";
 import { type FanOut, splitTestScript } from "../runners/packages/fan-out.ts";
 import {
@@ -107,9 +107,10 @@ async function listWorkspaceSuites(repository: Tree, root: string): Promise<Suit
     const script = chooseScript(member, fanOuts);
     if (!script || !tests.some((path) => isInside(member.folder, path))) return [];
     const cwd = fromRoot(member);
-    const paths = withDependencies([member, ...shared], members).map(fromRoot);
+    const isOptional = onlyDrivesBrowser(member, script);
+    const paths = isOptional ? [cwd] : withDependencies([member, ...shared], members).map(fromRoot);
     const builds = buildsFor(member, script).map((build) => ({ ...build, folder: fromRoot(build) }));
-    return { name: cwd, cwd, paths, script, builds };
+    return { name: cwd, cwd, paths, script, builds, isOptional };
   });
 }
 
@@ -122,8 +123,7 @@ async function findFanOuts(tree: Tree, members: readonly Member[]): Promise<FanO
   const manifest = await readManifest(tree);
   if (hasTestScript(manifest)) {
     const { fanOuts, others } = splitTestScript(manifest, members);
-    const words = others.flatMap(splitWords);
-    return TOOLS.some((tool) => isNamed(tool, words)) ? [] : fanOuts;
+    return namesTool(others.flatMap(splitWords)) ? [] : fanOuts;
   }
   const configs = atRoot.filter((path) => ROOT_TEST_CONFIG.test(path));
   const texts = [JSON.stringify(manifest.jest), ...configs, ...(await Promise.all(configs.map(tree.read)))];
@@ -135,4 +135,13 @@ async function findFanOuts(tree: Tree, members: readonly Member[]): Promise<FanO
 function chooseScript(member: Member, fanOuts: readonly FanOut[]): string | undefined {
   const tasks = fanOuts.filter(({ selects }) => selects(member)).flatMap((fanOut) => fanOut.tasks);
   return tasks.find((task) => (task === "test" ? hasTestScript(member.manifest) : task in member.manifest.scripts));
+}
+
+function onlyDrivesBrowser({ manifest }: Member, script: string): boolean {
+  const words = [...scriptsReached([`npm run ${script}`], manifest).values()].flatMap(splitWords);
+  return words.some((word) => /^(playwright|cypress|karma|wdio)$/.test(word)) && !namesTool(words);
+}
+
+function namesTool(words: readonly string[]): boolean {
+  return TOOLS.some((tool) => isNamed(tool, words));
 }

@@ -19,6 +19,8 @@ export interface SuiteConfig {
   /** For a package that was found in a workspace: its test script, and what has to be built before it. */
   script?: string;
   builds?: readonly Build[];
+  /** Its tests give no results here, so only a change to its own `paths` runs it. */
+  isOptional?: boolean;
 }
 
 export function listSuiteConfigs({ test, suites }: Pick<Checks, "test" | "suites">): SuiteConfig[] {
@@ -32,8 +34,9 @@ export function selectSuitesForChange(configs: readonly SuiteConfig[], changed: 
   const coverage = configs.map((config) => ({ config, covers: pathMatcher(config.paths ?? []) }));
   for (const path of changed) {
     const covering = coverage.filter(({ covers }) => covers(path));
-    if (covering.length === 0 && !PROSE.test(path)) return [...configs];
     for (const { config } of covering) touched.add(config);
+    if (covering.length > 0 || PROSE.test(path)) continue;
+    for (const config of configs) if (!config.isOptional) touched.add(config);
   }
   return configs.filter((config) => touched.has(config));
 }

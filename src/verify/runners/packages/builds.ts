@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { z } from "zod";
 import { collectStrings, parseManifest } from "../../cases/imports/manifests.ts";
-import { readManifest, scriptsReached } from "../npm.ts";
+import { readManifest, scriptsReached, splitWords } from "../npm.ts";
 import type { Tree } from "../runner.ts";
 import { directDependencies, type Member, withDependencies } from "./workspace.ts";
 
@@ -31,11 +31,13 @@ export async function planBuilds(tree: Tree, members: readonly Member[]): Promis
   const turbo = parseManifest(Buffer.from((await tree.read("turbo.json")) ?? ""));
   const nx = parseManifest(Buffer.from((await tree.read("nx.json")) ?? ""));
   const tasks = new Map(Object.entries(Tasks.parse(turbo.tasks ?? turbo.pipeline ?? nx.targetDefaults)));
+  const buildsAll = splitWords(reached.get("test") ?? "").includes("build");
   return (member, task) => {
     const declared = listPrerequisites(member, task, tasks, members);
     if (declared.length > 0) return declared;
-    const siblings = withDependencies([member], members).filter((each) => each !== member && isUnbuilt(each, tree));
-    return siblings.map(({ folder }) => ({ folder, script: "build" }));
+    return withDependencies([member], members)
+      .filter((each) => "build" in each.manifest.scripts && (buildsAll || (each !== member && isUnbuilt(each, tree))))
+      .map(({ folder }) => ({ folder, script: "build" }));
   };
 }
 
@@ -66,5 +68,5 @@ function listPrerequisites(
 
 function isUnbuilt({ folder, manifest }: Member, { paths }: Tree): boolean {
   const entries = collectStrings([manifest.main, manifest.exports]).filter((entry) => /^[^*]*\.[cm]?js$/.test(entry));
-  return "build" in manifest.scripts && entries.some((entry) => !paths.has(posix.join(folder, entry)));
+  return entries.some((entry) => !paths.has(posix.join(folder, entry)));
 }
