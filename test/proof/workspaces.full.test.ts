@@ -67,6 +67,19 @@ describe("a project is installed from the user's mirror", () => {
     expect(summary(proof), JSON.stringify(proof.reasons)).toBe("pass");
   });
 
+  test.for(["mjs", "cjs"])("and a file that Plug'n'Play cannot find is missing code (%s)", async (type, context) => {
+    await useMirror(context);
+    const load =
+      type === "mjs"
+        ? `import "../lib/new.cjs"; import test from "node:test";`
+        : `require("../lib/new.cjs"); const test = require("node:test");`;
+    const added = { "lib/new.cjs": "", [`test/new.test.${type}`]: `${load} test("loads", () => {});` };
+    const { proof } = await proven(added, {
+      start: { ...project("yarn", "yarn@4.9.1"), ".yarnrc.yml": "unsafeHttpWhitelist: [127.0.0.1]" },
+    });
+    expect(summary(proof), JSON.stringify(proof.reasons)).toBe("fail red_for_missing_code");
+  });
+
   test("or the package manager that it lacks is named", async (context) => {
     await useMirror(context);
     const { proof } = await proven(patch, { start: project("pnpm", "pnpm@9.0.0") });
@@ -108,6 +121,20 @@ test("a workspace's fix is proven, merged and verified through a sibling that is
 
   const narrowed = { "package.json": start["package.json"].replace("run test", "run test --filter app") };
   expect(summary((await proven({ ...patch, ...narrowed }, { start })).proof)).toBe("blocked test_setup_changed");
+});
+
+test("a sibling's code is the product's, so its crash is red", async () => {
+  const app = (line: string) => tests(line).replace("../lib/", "../../core/");
+  const start = {
+    "core/player.js": player({ next: "index.next()" }),
+    "app/test/old.test.js": app(`test("trims", () => assert.equal(player.title(" a"), "a"));`),
+  };
+  const patch = {
+    "core/player.js": player({ next: WRAP }),
+    "app/test/new.test.js": app(`test("wraps", () => assert.equal(player.next(2, 3), 0));`),
+  };
+  const { proof } = await proven(patch, { start, checks: { suites: [{ cwd: "app" }] } });
+  expect(summary(proof), JSON.stringify(proof.reasons)).toBe("pass");
 });
 
 describe("a project that asks for another Node", () => {

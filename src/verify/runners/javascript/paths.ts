@@ -1,9 +1,13 @@
-import { isAbsolute, relative } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, isAbsolute, join, relative } from "node:path";
+import { isInside } from "../../../system/paths.ts";
 import type { Tree } from "../runner.ts";
 
 const TEST_FOLDER =
   /(^|\/)(tests?|test-d|specs?|e2e|fixtures|goldens?|test[-_]?(utils?|helpers?|support|data)|__(tests|fixtures|mocks|snapshots)__)\//;
 const TEST_FILE = /(^|\/)(test(-[^/]*)?|[^/]*[._-](test|spec)(-d)?|[^/]*\.tst)\.[cm]?[jt]sx?(\.snap(shot)?)?$/;
+/** Packages, and the files with which Yarn loads them. */
+const INSTALLED = /(^|\/)(node_modules\/|\.yarn\/|\.pnp\.[\w.]+$)/;
 
 const FILES_SAMPLED = 20;
 
@@ -16,11 +20,20 @@ export function listTestSample({ paths }: Tree): string[] {
   return [...paths].filter((path) => isTestPath(path) && /\.[cm]?[jt]s$/.test(path)).slice(0, FILES_SAMPLED);
 }
 
-/** `file` relative to the checkout, or undefined when it belongs to Node, a dependency or the machine. */
+/**
+ * `file` relative to the suite's folder, or undefined when it belongs to Node, a dependency or the machine. A sibling
+ * in a workspace is part of the project.
+ */
 export function toProjectPath(root: string, file: string | undefined): string | undefined {
   if (!file || !isAbsolute(file)) return undefined;
   const path = relative(root, file);
-  return /^\.\.\/|(^|\/)node_modules\//.test(path) ? undefined : path;
+  const isOutside = path.startsWith("../") && !isInside(findCheckout(root) ?? root, file);
+  return isOutside || INSTALLED.test(path) ? undefined : path;
+}
+
+function findCheckout(folder: string): string | undefined {
+  if (existsSync(join(folder, ".git"))) return folder;
+  return dirname(folder) === folder ? undefined : findCheckout(dirname(folder));
 }
 
 /** An added file that Node would resolve in place of one that the base's tests load. */
