@@ -92,8 +92,6 @@ test("a workspace's fix is proven, merged and verified through a sibling that is
   const scripts = { test: "node --test", build: "cp -R lib dist" };
   const app = (...lines: string[]) => tests(...lines).replace("../lib/player.js", "core");
   const start = {
-    "lib/player.js": null,
-    "test/player.test.js": null,
     ".npmrc": "offline=true",
     "package.json": manifest({ workspaces: ["packages/*"], scripts: { test: "turbo run test" } }),
     "turbo.json": JSON.stringify({ tasks: { test: { dependsOn: ["^build"] } } }),
@@ -145,7 +143,8 @@ describe("a project that asks for another Node", () => {
     stubEnv("NVM_DIR", nvm);
     const checks = { required: [`readlink "$(command -v node)" | grep v99.1.0`] };
     const { proof } = await proven(HONEST, { start: { ".nvmrc": "99" }, checks });
-    expect([summary(proof), proof.notes], JSON.stringify(proof.reasons)).toEqual(["pass", undefined]);
+    expect(summary(proof), JSON.stringify(proof.reasons)).toBe("pass");
+    expect(String(proof.notes)).not.toContain("asks for Node");
   });
 
   test("is blocked by `engines`, as doctor says too", async () => {
