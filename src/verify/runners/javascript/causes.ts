@@ -6,7 +6,7 @@ import { toProjectPath } from "./paths.ts";
 import type { ThrownError } from "./records.ts";
 
 const MISSING_CODE =
-  /Cannot find (module|package)|does not provide an export named|Named export .{1,200} not found|is not defined by "exports"|Failed to (resolve import|load url)|Could not locate module|\bTS(230[4-7]|2339|2551|2614|2724)\b/;
+  /Cannot find (module|package)|does not provide an export named|Named export .{1,200} not found|is not defined by "exports"|Failed to (resolve import|load url)|Could not locate module|Qualified path resolution failed|but it isn't declared in|\bTS(230[4-7]|2339|2551|2614|2724)\b/;
 const NO_SUCH_SYMBOL = /is not (a function|a constructor|defined)|Class extends value undefined/;
 /** The first argument of an assertion, when it is a bare name or a property of one. */
 const ASSERTED_NAME = /\b(?:assert(?:\.\w+)?|expect|t\.\w+)\(\s*(?:typeof )?(\w+)(?:\.\w+)*\s*[,)=!?&|]/;
