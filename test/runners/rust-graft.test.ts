@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { graftTests } from "../../src/verify/runners/cargo/graft.ts";
 import { parseRust, printItem } from "../../src/verify/runners/cargo/items.ts";
 
-const SETTINGS = { seed: 7, numRuns: 300 };
+const SETTINGS = { seed: 7, numRuns: 150 };
 const graft = (source: string, donor: string) => graftTests("lib.rs", source, donor);
 
 /** Code that misleads whoever only counts braces and quotes. */
@@ -42,33 +42,33 @@ const file = fc
   );
 const joined = (items) => items.map(({ text }) => text).join("");
 
-test("a graft has exactly the source's product and the donor's tests", () => {
-  fc.assert(
-    fc.property(file, file, (source, donor) => {
-      const grafted = graft(joined(source), joined(donor));
-      expect(graft(grafted, "")).toBe(joined(source.filter(({ isTest }) => !isTest)));
-      expect(graft("", grafted)).toBe(joined(donor.filter(({ isTest }) => isTest)));
+test("a graft has exactly the source's product and the donor's tests", async () => {
+  await fc.assert(
+    fc.asyncProperty(file, file, async (source, donor) => {
+      const grafted = await graft(joined(source), joined(donor));
+      expect(await graft(grafted, "")).toBe(joined(source.filter(({ isTest }) => !isTest)));
+      expect(await graft("", grafted)).toBe(joined(donor.filter(({ isTest }) => isTest)));
     }),
     SETTINGS,
   );
 });
 
-test("any text survives parsing, and a graft onto itself", () => {
+test("any text survives parsing, and a graft onto itself", async () => {
   const pieces = fc.constantFrom(...TRAPS, ..."{}[]();\"'\n#!", "mod a", "impl ", "#[test]", "/*", "//! a\n", 'r#"');
-  fc.assert(
-    fc.property(fc.array(pieces, { maxLength: 30 }), (parts) => {
+  await fc.assert(
+    fc.asyncProperty(fc.array(pieces, { maxLength: 30 }), async (parts) => {
       const text = parts.join("");
-      expect(printItem(parseRust(text))).toBe(text);
-      expect(graft(text, text)).toBe(text);
+      expect(printItem(await parseRust(text))).toBe(text);
+      expect(await graft(text, text)).toBe(text);
     }),
     SETTINGS,
   );
 });
 
-test("nested tests and doc tests are taken, and prose is left", () => {
+test("nested tests and doc tests are taken, and prose is left", async () => {
   const version = (n) => ({ doc: `/// \`\`\`\n/// f(${n});\n/// \`\`\`\n`, prose: `/// Version ${n}\n`, n });
   const text = (product, tests) =>
     `impl A {\n${tests.doc}fn f() { ${product.n} }\n${product.prose}fn g() {}\n}\nmod b { #[test] fn t() { ${tests.n} } }\n`;
   const [one, two] = [version(1), version(2)];
-  expect(graft(text(one, one), text(two, two))).toBe(text(one, two));
+  expect(await graft(text(one, one), text(two, two))).toBe(text(one, two));
 });

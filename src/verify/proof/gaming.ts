@@ -25,9 +25,13 @@ export async function checkForGaming(
     head,
     paths: changes.filter(({ change }) => change !== "deleted").map(({ path }) => path),
     testFiles: listTestFiles(regression),
+    testNames: regression.map(({ name }) => name),
     isTest: (path) => testFiles.includes(path) || runners.some((runner) => runner.isTestPath(path)),
-    graftTests: (path, source, donor) =>
-      runners.reduce((text, runner) => runner.graftTests?.(path, text, donor) ?? text, source),
+    async graftTests(path, source, donor) {
+      let text = source;
+      for (const runner of runners) text = (await runner.graftTests?.(path, text, donor)) ?? text;
+      return text;
+    },
   };
   if (builder.unwaivedReason) return findSuspicions(bench, patch);
   const { suspicions, notes } = await runExperiments(

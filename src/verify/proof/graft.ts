@@ -20,7 +20,7 @@ export async function commitWithDonorTests(bench: Workbench, runner: Runner, req
   for (const path of runner.graftTests ? mixedFiles : []) {
     const [sourceText, donorText] = await Promise.all([git.readFile(source, path), git.readFile(donor, path)]);
     if (sourceText === undefined) continue;
-    const text = runner.graftTests?.(path, sourceText, donorText ?? "") ?? sourceText;
+    const text = (await runner.graftTests?.(path, sourceText, donorText ?? "")) ?? sourceText;
     // A file without tests is not rewritten, since it may not be text at all.
     if (text !== sourceText) tree = await bench.writeFiles(tree, [[path, text]]);
   }

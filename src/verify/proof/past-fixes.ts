@@ -44,7 +44,8 @@ async function changesSourceAndTests(git: Git, parent: string, commit: string): 
   for (const path of sources) {
     const [before = "", after = ""] = await Promise.all([git.readFile(parent, path), git.readFile(commit, path)]);
     // Rust keeps tests inside source files.
-    if (ALL_RUNNERS.some(({ graftTests }) => (graftTests?.(path, before, after) ?? before) !== before)) return true;
+    for (const { graftTests } of ALL_RUNNERS)
+      if (graftTests && (await graftTests(path, before, after)) !== before) return true;
   }
   return false;
 }

@@ -108,7 +108,7 @@ export interface Runner {
   /** Whether a path may hold both product code and tests, which `graftTests` tells apart. */
   mixesTests?(path: string): boolean;
   /** For runners whose tests live inside source files: the file `source`, with the tests of `donor` for its own. */
-  graftTests?(path: string, source: string, donor: string): string;
+  graftTests?(path: string, source: string, donor: string): string | Promise<string>;
   /** Those of the `changed` paths that alter how `commands` run: runner config, scripts and preloaded files. */
   setupChanges(patch: PatchFiles): Promise<string[]>;
   /** The command and environment that run the request with reporting and narrowing added. */

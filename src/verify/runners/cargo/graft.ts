@@ -4,9 +4,9 @@ const DOC_LINE = /^[ \t]*\/\/[/!].*\r?\n/gm;
 const CODE_FENCE = /```|~~~/;
 
 /** The product code of `source`, with the test items and doc tests of `donor`. */
-export function graftTests(path: string, source: string, donor: string): string {
+export async function graftTests(path: string, source: string, donor: string): Promise<string> {
   if (!path.endsWith(".rs")) return source;
-  const [own, given] = [parseRust(source), parseRust(donor)];
+  const [own, given] = [await parseRust(source), await parseRust(donor)];
   return own.isTest && given.isTest ? donor : printItem(graftItem(own, given));
 }
 
