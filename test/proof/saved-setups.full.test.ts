@@ -124,3 +124,11 @@ test.concurrent("a Python environment of the base is set up again for the fix, u
   });
   expect(await findVirtualenvs(dir, ["."])).toEqual([".venv-uv/"]);
 });
+
+test.concurrent("sides that have homes of their own still show a flaky test", async (context) => {
+  await realSandbox(context, folder());
+  const count = `fs.appendFileSync(process.env.HOME + "/runs", "."); const { size } = fs.statSync(process.env.HOME + "/runs");`;
+  const flaky = newTest(count, `test("wraps", () => assert.equal(player.next(2, 3), size === 3 ? 9 : 0));`);
+  const { proof } = await proven({ ...HONEST, ...flaky }, { checks: { setup: "true" } });
+  expect([summary(proof), proof.tests[0]?.head]).toEqual(["unobserved flaky", "flaky"]);
+});

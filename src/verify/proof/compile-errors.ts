@@ -26,7 +26,7 @@ export async function resultsOfFailedBuild(
   error: unknown,
   { commit, files = [WHOLE_SUITE] }: { commit: string; files?: readonly string[] },
 ): Promise<Results> {
-  const check = checks.at(-1);
+  const check = checks.findLast(({ result }) => result === "blocked" || result === "unobserved");
   const hasStopped = error instanceof CannotContinue && ["no_report", "setup_failed"].includes(error.reason.code);
   const failure = hasStopped && check && findCompileError(check.log, await context.bench.git.listFiles(commit));
   if (!failure) throw error;

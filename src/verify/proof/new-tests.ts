@@ -3,7 +3,7 @@ import { findCompileError } from "./compile-errors.ts";
 import type { Suite } from "./detect.ts";
 import type { JudgementBuilder } from "./judgement-builder.ts";
 import { because, type FailedItem } from "./reasons.ts";
-import type { RepeatableRun } from "./repeatable-run.ts";
+import { type RepeatableRun, repeatBoth } from "./repeatable-run.ts";
 import {
   listTestFiles,
   lookUpTest,
@@ -152,14 +152,14 @@ async function repeatToFindFlaky(
   kind: ProofClaim,
 ): Promise<void> {
   for (let round = 0; round < REPEATS; round++) {
-    for (const side of ["red", "green"] as const) {
-      const steady = tests.filter((test) => classifyCandidate(test, kind) === "regression");
-      if (steady.length === 0) return;
-      const results = await sides[side].repeat(listTestFiles(steady.map((test) => test.green)));
-      for (const test of steady) {
-        if (lookUpTest(results, test[side]).outcome !== test[side].outcome)
-          test[side] = { ...test[side], outcome: "flaky" };
-      }
+    const steady = tests.filter((test) => classifyCandidate(test, kind) === "regression");
+    if (steady.length === 0) return;
+    const again = await repeatBoth(sides, listTestFiles(steady.map((test) => test.green)));
+    for (const test of steady) {
+      const side = (["red", "green"] as const).find(
+        (each) => lookUpTest(again[each], test[each]).outcome !== test[each].outcome,
+      );
+      if (side) test[side] = { ...test[side], outcome: "flaky" };
     }
   }
 }

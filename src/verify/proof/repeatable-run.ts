@@ -1,6 +1,10 @@
+import { availableParallelism } from "node:os";
 import type { Results } from "./results.ts";
 import type { SuiteCheckout, TestRun } from "./suite-checkout.ts";
 import { alignNames } from "./varying-names.ts";
+
+/** A run that is shorter than this mostly starts its runner, on one core. */
+const SHORT_RUN_MS = 5000;
 
 /** The results of one version of the product and its tests, and a way to run some of its files again. */
 export interface RepeatableRun {
@@ -40,4 +44,19 @@ export function asRepeatable(
       results,
     );
   return { results, checkout, commit: run.grafted, repeat };
+}
+
+/** Runs some files again on both sides: at once, if the runs are short and cannot meet. */
+export async function repeatBoth(
+  { red, green }: Record<"red" | "green", RepeatableRun>,
+  only: readonly string[],
+): Promise<Record<"red" | "green", Results>> {
+  const isShort = red.results.check.duration_ms < SHORT_RUN_MS;
+  const atOnce = isShort && availableParallelism() > 1 && red.checkout.isIsolated && green.checkout.isIsolated;
+  const onOldSource = red.repeat(only);
+  if (!atOnce) await onOldSource;
+  const onFix = green.repeat(only);
+  // If one throws, the other has to end before its checkout is used again or removed.
+  await Promise.allSettled([onOldSource, onFix]);
+  return { red: await onOldSource, green: await onFix };
 }

@@ -38,6 +38,12 @@ export class SuiteCheckout {
     this.#suite = suite;
   }
 
+  /** Whether its runs share no port, home or temporary folder with those of another checkout. */
+  get isIsolated(): boolean {
+    const { bench, sandbox } = this.#builder.context;
+    return sandbox.name === "bubblewrap" && !!this.#checkout && bench.placeOf(this.#checkout.dir).home !== bench.home;
+  }
+
   async runTests({
     name,
     grafted = this.#revision,
