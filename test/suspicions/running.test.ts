@@ -125,7 +125,7 @@ describe("varied inputs", () => {
     ["A.java", "ATest > a()", "class ATest {\n  @Test\n  void a() { assertTrue(f(1)); assertEquals(0, f(475)); }\n}\n"],
   ])("copies a test in %s", async ([path, name, text]) => {
     const file = await changed(path, text);
-    const { copies } = planVariations(file, [name], { hasAny: true });
+    const { copies } = planVariations(file, [{ name, message: null }], { hasAny: true });
     const written = await changed(path, writeCopies(file, copies));
     expect(descendants(written.tree).filter(({ type }) => type === "ERROR")).toEqual([]);
     expect(new Set(findTests(written).map(({ title }) => title.text)).size).toBe(copies.length);

@@ -17,8 +17,7 @@ type Reaction = "noticed" | "missed" | "unclear";
 /** The parts of a small fix that a lazy test would not check. */
 export function findDoubts(trials: Trials, fix: readonly ChangedFile[], tests: readonly ChangedFile[]): Doubt[] {
   if (fix.flatMap(listBreaks).length > MAX_BREAKS_OF_LAZY_FIX) return [];
-  const names = trials.regression.map(({ name }) => name);
-  const texts = tests.flatMap((file) => findNamedTests(file, names)).map(({ node }) => node.text);
+  const texts = tests.flatMap((file) => findNamedTests(file, trials.regression)).map(({ node }) => node.text);
   return fix.flatMap((file) => listDoubts(file, texts.join("\n")));
 }
 

@@ -67,8 +67,8 @@ function asTestFunction(declared: SyntaxNode): TestDefinition | undefined {
 }
 
 /** The tests that a runner reported under these names. Titles repeat, so those that the patch changes are preferred. */
-export function findNamedTests(file: ChangedFile, names: readonly string[]): TestDefinition[] {
-  const named = findTests(file).filter((test) => names.some((name) => hasName(test, name)));
+export function findNamedTests(file: ChangedFile, reported: ReadonlyArray<{ name: string }>): TestDefinition[] {
+  const named = findTests(file).filter((test) => reported.some(({ name }) => hasName(test, name)));
   const changed = named.filter(({ node }) => isOnAddedLine(node, file));
   return changed.length > 0 ? changed : named;
 }

@@ -1,3 +1,4 @@
+import type { ProvenTest } from "../../../core/records/evidence.ts";
 import { count } from "../../../core/text.ts";
 import { asLiteral, descendants, isName } from "../../syntax/index.ts";
 import type { ChangedFile } from "./changed-files.ts";
@@ -38,10 +39,9 @@ export async function varyInputs(
   tests: readonly ChangedFile[],
   constants: Constants,
 ): Promise<Findings> {
-  const names = (path: string): string[] =>
-    trials.regression.filter(({ file }) => file === path).map(({ name }) => name);
+  const testsIn = (path: string): ProvenTest[] => trials.regression.filter(({ file }) => file === path);
   const variations = tests
-    .map((file) => planVariations(file, names(file.path), constants))
+    .map((file) => planVariations(file, testsIn(file.path), constants))
     .find(({ copies }) => copies.length > 0);
   if (!variations) return { note: "The regression test has no word or number of its own to vary." };
   if (!trials.budget.allows(2, { hasDoubt: constants.hasDigits }))
@@ -57,10 +57,9 @@ export async function varyInputs(
   return judgeVariations(path, variations.observe(groupByCopy(old), groupByCopy(fix)), constants);
 }
 
-/** `names` are those of the file's regression tests. */
 export function planVariations(
   file: ChangedFile,
-  names: readonly string[],
+  regression: ReadonlyArray<Pick<ProvenTest, "name" | "message">>,
   { hasAny }: Pick<Constants, "hasAny">,
 ): Variations {
   // Varying a word that a hook or a helper also has, or that the test declares as a name, would only break the test.
@@ -77,9 +76,13 @@ export function planVariations(
   const isWorthTrying = ({ kind }: Neighbour): boolean => hasAny || kind === "near" || kind === "sibling";
 
   const copies: Copy[] = [];
-  const slices = findNamedTests(file, names)
-    .flatMap((test) => sliceTest(test, file))
-    .filter((slice) => partsOf(slice).length > 0);
+  // The assertion that failed is likely the one whose values are in the message, or else the last.
+  const said = new Set(regression.flatMap(({ message }) => message?.split(/\W+/) ?? []));
+  const echoes = (slice: Slice): number => listParts(slice.literals).filter(({ text }) => said.has(text)).length;
+  const slices = findNamedTests(file, regression)
+    .flatMap((test) => sliceTest(test, file).reverse())
+    .filter((slice) => partsOf(slice).length > 0)
+    .sort((a, b) => echoes(b) - echoes(a));
   const plans = slices.flatMap((slice) => {
     if (copies.length >= ENOUGH_COPIES) return [];
     const add = (...replacements: Replacement[]): number => copies.push({ slice, replacements }) - 1;
