@@ -130,6 +130,7 @@ describe("varied inputs", () => {
     expect(descendants(written.tree).filter(({ type }) => type === "ERROR")).toEqual([]);
     expect(new Set(findTests(written).map(({ title }) => title.text)).size).toBe(copies.length);
     expect(written.text).toMatch(/476.*474.*1475/s);
+    expect(written.text).not.toContain('"nq"');
   });
 });
 

@@ -120,6 +120,9 @@ function isInput(node: SyntaxNode, { title }: TestDefinition): boolean {
   if (node === title || (kind !== "string" && kind !== "number") || /char|rune/.test(node.type)) return false;
   const isDocstringOrTag = node.parent?.type === "expression_statement" || node.field === "tag";
   const call = ancestors(node).map(asCall).find(Boolean);
+  // A decorator runs as the file loads, so an error there would end every copy. Only a table's plain values are safe.
+  if (ancestors(node).some(({ type }) => type === "decorator"))
+    return call?.name === "param" || (call?.name === "parametrize" && !contains(call.args[0], node));
   return !isDocstringOrTag && !(NO_INPUT_CALL.test(call?.name ?? "") && call?.args.includes(node));
 }
 
