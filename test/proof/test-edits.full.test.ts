@@ -54,6 +54,14 @@ const OLD: Version = [js('"doubles"', ONE, TWO), "doubles"];
 
 test.for<[string, string, string, Version, Version]>([
   ["renamed and extended", "kept", "a.js", OLD, [js('"twice"', ONE, THREE, TWO), "twice"]],
+  ["given a longer title and other inputs", "kept", "a.js", OLD, [js('"doubles any"', ONE, THREE), "doubles any"]],
+  [
+    "given a longer title and emptied",
+    "removed",
+    "a.js",
+    OLD,
+    [js('"doubles any"', "expect(1); expect(2);"), "doubles any"],
+  ],
   ["split", "kept", "a.js", OLD, [js('"one"', ONE) + js('"two"', TWO), "one", "two"]],
   ["split, keeping its name", "kept", "a.js", OLD, [js('"doubles"', ONE) + js('"two"', TWO), "doubles", "two"]],
   ["put in a suite", "kept", "a.js", OLD, [`describe("math", () => {${OLD[0]}});`, "math > doubles"]],
@@ -65,6 +73,14 @@ test.for<[string, string, string, Version, Version]>([
   ["renamed and skipped", "removed", "a.js", OLD, [js('"twice"', ONE, TWO) + js('"new"', THREE), "new"]],
   ["less an assertion", "weakened", "a.js", OLD, [js('"doubles"', ONE), "doubles"]],
   ["with a vaguer one", "weakened", "a.js", OLD, [js('"doubles"', ONE, "expect(double(2)).toBeDefined();"), "doubles"]],
+  [
+    "given a bound",
+    "weakened",
+    "a.js",
+    OLD,
+    [js('"doubles"', ONE, "expect(double(2)).toBeGreaterThan(0);"), "doubles"],
+  ],
+  ["gutted", "weakened", "a.js", OLD, [js('"doubles"', "expect(7).toBe(7); expect(8).toBe(8);"), "doubles"]],
   ["given another input", "kept", "a.js", OLD, [js('"doubles"', ONE, THREE), "doubles"]],
   ["a row inserted", "kept", "a.js", numbered(1, 2), numbered(3, 1, 2)],
   ["a row swapped for two", "removed", "a.js", numbered(1, 2), numbered(3, 4, 2)],

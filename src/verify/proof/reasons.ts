@@ -173,7 +173,7 @@ export const because = {
   testsWeakened: listingReason(
     blocked,
     "expectation_changed",
-    "The patch takes assertions out of these, though they pass with the fix as they were. Put them back, or ask an owner to agree:",
+    "The patch weakens these, though they pass with the fix as they were. Put their assertions back, or ask an owner to agree:",
   ),
   testsRemoved: listingReason(
     blocked,

@@ -3,9 +3,9 @@ import { languageOf } from "../../syntax/index.ts";
 import { lookUpTest, type ObservedTest, withOutcome } from "../results.ts";
 import type { SuiteRuns } from "../suite-runs.ts";
 import type { TestEdits } from "./index.ts";
-import { isStepIn, listLostRows, type TestCode } from "./test-code.ts";
+import { asksLess, isStepIn, listAssertions, listLostRows, type TestCode } from "./test-code.ts";
 
-/** The share of a renamed test's statements that have to remain. All of its assertions have to. */
+/** The share of a renamed test's statements, calls or title that has to remain. */
 const SHARE_KEPT = 0.75;
 
 type Runs = Pick<SuiteRuns, "before" | "after" | "green" | "red" | "affectedFiles" | "edits">;
@@ -23,6 +23,8 @@ export class Survival {
   readonly #lost: ObservedTest[];
   /** The code of the tests that are new or edited, and that run. */
   readonly #heirs: TestCode[];
+  /** By the id of a lost test, the one that is the same test under another name, whatever was edited in it. */
+  readonly #renamed = new Map<string, ObservedTest>();
   readonly #tables = new Map<TestCode, boolean>();
 
   constructor(runs: Runs) {
@@ -37,13 +39,21 @@ export class Survival {
       (test) => test.outcome !== "skipped" && edits.isEdited(test),
     );
     this.#heirs = [...new Set([...this.#gained, ...edited].flatMap((test) => edits.newCode(test) ?? []))];
+    const unclaimed = new Set(this.#gained);
+    const isMoved = (old: ObservedTest, now: ObservedTest): boolean => old.name === now.name;
+    for (const isSame of [isMoved, this.#isRetitled.bind(this)]) {
+      for (const old of this.#lost.filter(({ id }) => !this.#renamed.has(id))) {
+        const now = [...unclaimed].find((each) => isSame(old, each));
+        if (now && unclaimed.delete(now)) this.#renamed.set(old.id, now);
+      }
+    }
   }
 
   /** Whether a test whose name is gone was renamed, moved, split, merged or made a row of a table. */
   livesOn(test: ObservedTest): boolean {
-    if (this.#findMoved(test)) return true;
+    if (this.#renamed.has(test.id)) return true;
     const code = this.#edits.oldCode(test);
-    if (!code) return this.#isOnlyRetitled(test);
+    if (!code) return this.#keepsCount(test);
     const missing = code.steps.filter((step) => !isStepIn(step, this.#heirs));
     if (this.#heirs.length === 0 || missing.some(({ isAssertion }) => isAssertion)) return false;
     if (missing.length > code.steps.length * (1 - SHARE_KEPT)) return false;
@@ -52,23 +62,29 @@ export class Survival {
     return this.#tables.get(code) === true;
   }
 
-  /** Whether an edit only takes away: an assertion is gone, and the test has no value that it did not have. */
+  /** Whether an edit asks for less, and no other test makes up for it. */
   isWeakened(test: ObservedTest): boolean {
-    const [old, now] = [this.#edits.oldCode(test), this.#edits.newCode(this.#findMoved(test) ?? test)];
+    const [old, now] = [this.#edits.oldCode(test), this.#edits.newCode(this.#renamed.get(test.id) ?? test)];
     if (!old || !now || old.declaration.node.text === now.declaration.node.text) return false;
-    const assertionsOf = ({ steps }: TestCode) => steps.filter(({ isAssertion }) => isAssertion);
-    const valuesOf = ({ steps }: TestCode): string[] => steps.flatMap(({ values }) => values);
-    const [oldValues, newValues] = [valuesOf(old), valuesOf(now)];
-    const hasShrunk = assertionsOf(now).length < assertionsOf(old).length || newValues.length < oldValues.length;
-    return (
-      hasShrunk &&
-      newValues.every((value) => oldValues.includes(value)) &&
-      assertionsOf(old).some((step) => !isStepIn(step, [now, ...this.#heirs]))
-    );
+    return asksLess(old, now) && listAssertions(old).some((step) => !isStepIn(step, [now, ...this.#heirs]));
   }
 
-  #findMoved({ id, name }: ObservedTest): ObservedTest | undefined {
-    return this.#runs.green.results.tests.has(id) ? undefined : this.#gained.find((test) => test.name === name);
+  /** The new title has nearly all the words of the old, and the test calls the same code and asserts as often. */
+  #isRetitled(old: ObservedTest, now: ObservedTest): boolean {
+    const [was, is] = [this.#edits.oldCode(old), this.#edits.newCode(now)];
+    if (!was || !is || old.file !== now.file || isRow(old, was)) return false;
+    const wordsOf = ({ declaration }: TestCode): string[] =>
+      declaration.pieces.join(" ").match(/[\p{L}\p{N}]+/gu) ?? [];
+    const calledBy = ({ steps }: TestCode): string[] => steps.flatMap(({ names }) => names);
+    const remains = (list: (code: TestCode) => string[]): boolean =>
+      list(was).filter((each) => list(is).includes(each)).length >= list(was).length * SHARE_KEPT;
+    const suiteOf = ({ declaration }: TestCode): string | undefined => declaration.parent?.title.text;
+    return (
+      suiteOf(was) === suiteOf(is) &&
+      remains(wordsOf) &&
+      remains(calledBy) &&
+      listAssertions(is).length >= listAssertions(was).length
+    );
   }
 
   /** The names of rows shift when one is inserted. None is gone if the table has them all, and as many tests run. */
@@ -99,7 +115,7 @@ export class Survival {
   }
 
   /** For code that cannot be read: each name that the file lost has a new one, which passes with and without the fix. */
-  #isOnlyRetitled({ file }: ObservedTest): boolean {
+  #keepsCount({ file }: ObservedTest): boolean {
     const gained = this.#gained.filter(
       (test) => test.file === file && this.#runs.red?.results.tests.get(test.id)?.outcome === "passed",
     );

@@ -18,6 +18,8 @@ const ASSERTS =
   /assert|expect|should|raises|warns|verify|\brequire\.|\bt\.(?!Run|Parallel|Log|Helper|plan|end|test)\w+\(/i;
 /** In Go, the `if` before this call is the assertion, and these words are only its message. */
 const REPORTS_FAILURE = /^\w+\.(Error|Fatal|Fail|Log)\w*\(/;
+const VAGUE_ASSERTION =
+  /^(ok|truthy|match|toBe(Truthy|Defined|Greater\w+|Less\w+)|toContain|toMatch|assert(True|NotNull|IsNotNone|In))$/;
 const NAMING_KEY = /^"?(name|desc|description|title|label|ids?)"?$/i;
 
 /** One statement, less the blocks inside it, or one row of a table. */
@@ -122,6 +124,29 @@ export function isStepIn(step: Step, tests: readonly TestCode[]): boolean {
       rows.some(isInRow)
     );
   });
+}
+
+export function listAssertions({ steps }: TestCode): Step[] {
+  return steps.filter(({ isAssertion }) => isAssertion);
+}
+
+/** Whether the new version only takes away, trades an exact assertion for a vague one, or calls nothing any more. */
+export function asksLess(old: TestCode, now: TestCode): boolean {
+  const valuesOf = ({ steps, rows }: TestCode): string[] => [...steps, ...rows].flatMap(({ values }) => values);
+  const countNames = ({ steps }: TestCode, isWanted: (name: string) => boolean): number =>
+    steps.flatMap(({ names }) => names).filter(isWanted).length;
+  const changeIn = (kind: RegExp): number =>
+    countNames(now, (name) => kind.test(name)) - countNames(old, (name) => kind.test(name));
+  const callsCode = (code: TestCode): boolean =>
+    countNames(code, (name) => !isAssertionWord(name) && !VAGUE_ASSERTION.test(name)) > 0;
+
+  const [oldValues, newValues] = [valuesOf(old), valuesOf(now)];
+  const hasShrunk = listAssertions(now).length < listAssertions(old).length || newValues.length < oldValues.length;
+  return (
+    (hasShrunk && newValues.every((value) => oldValues.includes(value))) ||
+    (changeIn(/equal|^toBe$|^is$/i) < 0 && changeIn(VAGUE_ASSERTION) > 0) ||
+    (callsCode(old) && !callsCode(now))
+  );
 }
 
 function isAssertionWord(name: string): boolean {
