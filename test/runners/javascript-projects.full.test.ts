@@ -93,6 +93,17 @@ test.for([
   expect(JSON.stringify([proof.notes, proof.reasons])).toMatch(words);
 });
 
+test("a checker that accepts only the edited tests is a changed expectation", async () => {
+  const start = {
+    "package.json": JSON.stringify({ scripts: { test: "npm run lint && node --test", lint: "node lint.js" } }),
+    "lint.js": `require("assert").equal(require("./lib/limit.json"), require("./test/limit.json"));`,
+    "lib/limit.json": "1",
+    "test/limit.json": "1",
+  };
+  const { proof } = await proven({ ...HONEST, "lib/limit.json": "2", "test/limit.json": "2" }, { start });
+  expect(summary(proof)).toBe("blocked expectation_changed");
+});
+
 test("a command that starts no known tool is told what it ran, and what to set", async () => {
   const { proof } = await proven(FIX, {
     start: { ...manifest("node check.js"), "check.js": "", "test/player.test.js": "" },

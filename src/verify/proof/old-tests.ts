@@ -139,8 +139,9 @@ function judgeWholeRun(
 /** Judges what the command does besides running tests. */
 function judgeOtherSteps(builder: JudgementBuilder, before: Results, after: Results, green: Results): void {
   builder.addNotes(before.failedSteps?.map((step) => `\`${step}\` already fails on the base, so it does not count.`));
-  const broken = [green, after].find((results) => newFailedSteps(before, results).length > 0);
-  if (broken) builder.addReason(because.stepsFailed(broken.check, newFailedSteps(before, broken)));
+  const broken = newFailedSteps(before, green);
+  if (broken.length > 0) builder.addReason(because.stepsFailed(green.check, broken));
+  else builder.addReasonIfAny(newFailedSteps(before, after), because.stepsNeedEdits);
 
   if (before.isStopped ?? failsUnexplained(before)) {
     builder.addNotes(["A step of the test command fails on the base, outside any test. No step after it was run."]);

@@ -175,6 +175,11 @@ export const because = {
     "expectation_changed",
     "The patch weakens these, though they pass with the fix as they were. Put their assertions back, or ask an owner to agree:",
   ),
+  stepsNeedEdits: listingReason(
+    blocked,
+    "expectation_changed",
+    "With the fix, these reject the base's tests and accept only the edited ones. Keep the old types and names, or ask an owner to agree:",
+  ),
   testsRemoved: listingReason(
     blocked,
     "tests_removed",
