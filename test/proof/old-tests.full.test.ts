@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { ADVANCES, FIX, HONEST, newTest, proven, sharedFile, summary, TRIMS, WRAP, WRAPS } from "./playlist.ts";
+import { ADVANCES, FIX, HONEST, newTest, player, proven, sharedFile, summary, TRIMS, WRAP, WRAPS } from "./playlist.ts";
 import { expectVerdicts, oldFile, source } from "./verdict-rows.ts";
 
 /** Code that gives the number of times that it has run before. */
@@ -81,4 +81,20 @@ describe("a file that does not load on the old source", () => {
       { checks: { setup: compiles("true") } },
     ],
   ]);
+});
+
+test.concurrent("when the old tests no longer compile, only the edited ones are shown, and all still run", async () => {
+  const isStale = "grep -q player.title test/* && ! grep -q title lib/player.js";
+  const command = `if ${isStale}; then echo "test/player.test.js(6,1): error TS2339: No title"; exit 2; fi; node --test`;
+  const renamed = {
+    "lib/player.js": player().replace("title", "label"),
+    ...oldFile(ADVANCES, TRIMS.replace("title", "label")),
+  };
+  const scenario = { start: newTest(ADVANCES), kind: "none", checks: { test: { runner: "node", command } } } as const;
+  const { proof } = await proven(renamed, scenario);
+  expect(summary(proof)).toBe("blocked expectation_changed");
+  expect(proof.changed_expectations).toMatchObject([{ before: TRIMS, kind: "corrected" }]);
+
+  const harmful = { ...renamed, "lib/player.js": player({ next: "index" }).replace("title", "label") };
+  expect(summary((await proven(harmful, scenario)).proof)).toMatch(/^fail broke_tests/);
 });

@@ -34,6 +34,19 @@ export async function resultsOfFailedBuild(
   return { files: [], tests: new Map(), fileErrors, tampering: [], check };
 }
 
+/** The error that kept every test from running, where they are all built at once. */
+export function findBuildFailure({ tests, fileErrors }: Results): Failure | undefined {
+  const failures = tests.size === 0 ? [...fileErrors.values()] : [];
+  return failures.find(({ cause }) => cause === "missing" || cause === "compile_error");
+}
+
+/** Counts such an error against all of `files`, and not only the one that the compiler names. */
+export function spreadBuildFailure(results: Results, files: readonly string[]): Results {
+  const failure = findBuildFailure(results);
+  if (!failure) return results;
+  return { ...results, fileErrors: new Map([...files.map((file) => [file, failure] as const), ...results.fileErrors]) };
+}
+
 /**
  * Marks the errors that the old source has by itself, whatever tests it is given. A name that it lacks is then its own
  * bug, if the error is in one of the `mended` source files.

@@ -65,7 +65,9 @@ export async function judgeNewTests(
   const unexplained = crashes.filter(({ file }) => !failing.some((test) => test.file === file));
   builder.addReasonIfAny([...failing, ...unexplained], because.notGreen);
   if (kind === "none") {
-    const isUntested = allRuns.some(({ after }) => withOutcome(after.results, "passed").length === 0);
+    const isUntested = allRuns.some(({ after, green }) =>
+      [after, green].every(({ results }) => withOutcome(results, "passed").length === 0),
+    );
     if (isUntested && !builder.unwaivedReason) builder.addReason(because.nothingPassed());
     return newWithResult("notGreen").map((test) => provenTest(test.suite, "candidate", test.red, test.green));
   }

@@ -98,7 +98,7 @@ async function judgeExpectations(
   });
   // One old test that no longer compiles fails all that are built with it. Only those that were edited have changed.
   const failedAlone = ({ test, rewrite }: (typeof all)[number]): boolean =>
-    after.results.tests.has(test.id) || rewrite.isOwn;
+    after.results.tests.has(test.id) || rewrite.isOwn || rewrite.successor?.outcome !== "passed";
   const changed = all.some(({ test, rewrite }) => rewrite.isOwn && !after.results.tests.has(test.id))
     ? all.filter(failedAlone)
     : all;

@@ -1,7 +1,9 @@
 import type { ProofClaim } from "../../core/records/evidence.ts";
 import type { FileChange } from "../../system/git/git.ts";
+import { languageOf } from "../syntax/index.ts";
 import { findAffectedTestFiles } from "./affected-tests.ts";
 import type { BaseRun } from "./base-run.ts";
+import { findBuildFailure, resultsOfFailedBuild, spreadBuildFailure } from "./compile-errors.ts";
 import type { Suite } from "./detect.ts";
 import { commitWithDonorTests } from "./graft.ts";
 import type { JudgementBuilder } from "./judgement-builder.ts";
@@ -69,9 +71,16 @@ export async function runSuiteOnPatch(builder: JudgementBuilder, baseRun: BaseRu
     mixedFiles,
   });
   const wholeRun = { name: "the suite on the fix", grafted: withBaseTests };
-  const onFix = await fixCheckout.runTests(wholeRun);
+  const oldFiles = baseRun.results.files;
+  // The old tests may not compile with a changed interface. The patch's own versions then have to stand in for all.
+  const recover = (error: unknown): Promise<Results> =>
+    withBaseTests === head
+      ? Promise.reject(error)
+      : resultsOfFailedBuild(builder, error, { commit: withBaseTests, files: oldFiles });
+  const onFix = spreadBuildFailure(await fixCheckout.runTests(wholeRun).catch(recover), oldFiles);
   const before = await baseRun.confirm(alignNames(onFix, baseRun.results));
-  const after = asRepeatable(fixCheckout, wholeRun, alignNames(onFix, before));
+  const after = asRepeatable(fixCheckout, wholeRun, alignNames(onFix, before), recover);
+  const unbuilt = withBaseTests !== head && findBuildFailure(onFix) ? oldFiles : [];
 
   for (const file of after.results.files) entries.add(file);
   const testFiles = paths.filter(isTest);
@@ -80,7 +89,9 @@ export async function runSuiteOnPatch(builder: JudgementBuilder, baseRun: BaseRu
   const filesWithTests = new Set(listTestFiles([...before.tests.values()]));
   // Tests that are compiled with a helper can use it without naming its file, so all of them are affected.
   const users = compiled.filter((path) => before.files.includes(path) && !filesWithTests.has(path)).flatMap(builtWith);
-  const only = [...new Set([...affected, ...compiled, ...users, ...listFilesWithNewResults(before, after.results)])];
+  const withNewResults = listFilesWithNewResults(before, after.results);
+  const added = unbuilt.length > 0 ? testFiles.filter((path) => languageOf(path) && !edited.includes(path)) : [];
+  const only = [...new Set([...affected, ...compiled, ...users, ...withNewResults, ...unbuilt, ...added])];
   const kept = testFiles.filter((path) => !changes.some((each) => each.path === path && each.change === "deleted"));
   const runnable = only.filter((file) => kept.includes(file) || !testFiles.includes(file));
 
@@ -92,6 +103,13 @@ export async function runSuiteOnPatch(builder: JudgementBuilder, baseRun: BaseRu
       only: runnable,
       withCheckers: true,
     });
+  green = {
+    ...green,
+    results: spreadBuildFailure(
+      green.results,
+      runnable.filter((file) => unbuilt.includes(file)),
+    ),
+  };
   // With no claim, the old source only tells a corrected expectation from a loosened one.
   const needsRed = runnable.length > 0 && (claim !== "none" || withBaseTests !== head);
   const tests = { testFiles, mixedFiles, only: runnable, before, green };
