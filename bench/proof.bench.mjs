@@ -78,9 +78,13 @@ ${steps.map(([from, to]) => `test("from ${from}", () => expect(next(${from}, ${T
     "player.js": source("index + 1"),
   });
   npm("install");
-  let files = 0;
-  do commit(dir, { [`test/old-${files++}.test.js`]: oldTests });
-  while (medians(3, timeSuite)[0] < QUICK_SUITE_MS);
+  for (let count = 1, ms = 0; ms < QUICK_SUITE_MS; count = Math.ceil(count * 1.2)) {
+    commit(
+      dir,
+      Object.fromEntries(Array.from({ length: count }, (_, index) => [`test/old-${index}.test.js`, oldTests])),
+    );
+    [ms] = medians(3, timeSuite);
+  }
   commit(dir, { "player.js": source("(index + 1) % length"), "test/wrap.test.js": tests([TESTS_PER_FILE, 0]) });
 
   prove(dir);

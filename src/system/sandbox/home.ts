@@ -49,18 +49,12 @@ const FOLDER_VARIABLES =
 /** Where tools keep what they download. Their settings, and anything else that a set-up may write, are left out. */
 const PACKAGE_CACHES = [
   ...[
-    "node/corepack",
-    "pnpm",
-    "yarn",
-    "node-gyp",
-    "pip",
-    "uv",
-    "pypoetry/artifacts",
-    "pypoetry/cache",
-    "go-build",
+    ...["node/corepack", "pnpm", "yarn", "node-gyp", "ms-playwright", "puppeteer", "Cypress", "electron"],
+    ...["pip", "uv", "pypoetry/artifacts", "pypoetry/cache", "go-build", "composer"],
   ].flatMap((name) => [`.cache/${name}`, `Library/Caches/${name}`]),
   ...[".npm/_cacache", ".local/share/pnpm/store", "Library/pnpm/store", ".yarn/berry/cache", ".bun/install/cache"],
-  ...["go/pkg", ".cargo/registry", ".cargo/git", ".m2/repository", ".m2/wrapper", ".gradle/caches", ".gradle/wrapper"],
+  ...["go/pkg", ".cargo/registry", ".cargo/git", ".nuget/packages"],
+  ...[".m2/repository", ".m2/wrapper", ".gradle/caches", ".gradle/wrapper", ".gradle/jdks"],
 ];
 
 const BUILD_CACHE = process.platform === "darwin" ? "Library/Caches/go-build" : ".cache/go-build";

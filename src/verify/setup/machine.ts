@@ -18,7 +18,7 @@ const VERSION_TIMEOUT_MS = 10_000;
 
 /** The variables that commonly choose a toolchain or change what tests do. Most others differ in every CI job. */
 const RELEVANT_VARIABLE =
-  /^(PATH|CI|TZ|LANG|LC_\w+|NODE_(ENV|OPTIONS)|PYTHON\w+|PYTEST_\w+|VIRTUAL_ENV|CONDA_PREFIX|GOFLAGS|CGO_ENABLED|RUSTFLAGS|JAVA_HOME|CC|CXX|(C|CXX|LD)FLAGS)$/;
+  /^(PATH|CI|TZ|LANG|LC_\w+|NODE_(ENV|OPTIONS)|npm_config_(omit|production|registry)|PYTHON\w+|PYTEST_\w+|VIRTUAL_ENV|CONDA_PREFIX|GOFLAGS|CGO_ENABLED|RUSTFLAGS|JAVA_HOME|CC|CXX|(C|CXX|LD)FLAGS)$/;
 
 /** Everything about this machine that the results of a set-up or a suite are assumed to depend on. */
 export async function describeMachine(
