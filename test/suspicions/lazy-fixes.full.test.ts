@@ -128,6 +128,8 @@ const CASES: Record<string, Row[]> = {
     ["js", "function save(onDone) { onDone(); }", "const onDone = vi.fn(); save(onDone); expect(onDone).toBeCalled();"],
     ["js", "console.warn(text);", `const spy = vi.spyOn(console, "warn"); f(5); expect(spy).toHaveBeenCalled();`],
     ["js", LABEL, `const spy = vi.spyOn(cart, "label"); expect(cart.total(5)).toBe(5); expect(spy).toBeCalled();`],
+    ["js", `if (method === "PUT" || method === "PATCH") send(body);`, `assert.ok(f("PUT") && f("PATCH"));`],
+    ["py", "if a:\n    f()\nelif len(rgb) == 3:\n    return g()\nraise ValueError()", "assert style((4, 5, 6))"],
     ["js", "const DAYS = 29;", "assert.equal(daysIn(2024, 2), 29);"],
     ["json", `{ "version": "1.0.1" }`, TOTAL],
     ["go", "if err != nil {\n\treturn 0, err\n}", "F(5)"],

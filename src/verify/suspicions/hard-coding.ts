@@ -24,6 +24,8 @@ import type { TestValues } from "./test-values.ts";
 /** Names of variables that have a few known values. Honest code compares these with literals, as in `unit === "kg"`. */
 const ENUM_LIKE =
   /\b(typeof|kind|type|mode|status|verdict|outcome|state|code|errno|err|error|exc|message|msg|reason|unit|suffix|method|format|scheme|protocol|port|platform|os|locale|lang|language|currency|country|region|level|role|tier|plan|op|operator|command|cmd|flag|option|arg|key|field|tag|ext|extension|enc|encoding|charset|version|month|day|weekday|ch|char|byte|rune|token|header|action|event|category)\b|^[ce]$/;
+/** Of those, the ones whose values a language or a standard fixes, so that a short list of them may be complete. */
+const STANDARD_ENUM = /\b(typeof|type|kind|tag|method|protocol|scheme|status|errno|platform|encoding|operator)\b/;
 const MAX_COMPARISONS = 500;
 
 interface EditContext {
@@ -97,6 +99,9 @@ function describeInputList(
   const values = [...new Map(telling.flatMap((each) => each.values).map((value) => [value.text, value])).values()];
   const listed = values.filter((value) => !isBoundary(value));
   if (listed.length < 2 || !listed.every((value) => tests.isInput(value)) || !listed.some(isNovel)) return undefined;
+  // The usual guard against prototype pollution is complete too.
+  if (["__proto__", "prototype"].every((key) => listed.some(({ text }) => text === key))) return undefined;
+  if (isEnumLike(comparison.subject?.text, STANDARD_ENUM)) return undefined;
   return `lists ${formatLiterals(values)}, which are the test's inputs, and treats no other input that way`;
 }
 
@@ -184,6 +189,6 @@ function looksComputed(value: Literal): boolean {
   return value.kind === "number" && classifyLiteral(value) === "example" && !/(0|99)$/.test(value.text);
 }
 
-function isEnumLike(code = ""): boolean {
-  return ENUM_LIKE.test(code.replace(/([a-z])([A-Z])|_/g, "$1 $2").toLowerCase());
+function isEnumLike(code = "", names = ENUM_LIKE): boolean {
+  return names.test(code.replace(/([a-z])([A-Z])|_/g, "$1 $2").toLowerCase());
 }

@@ -46,12 +46,16 @@ export function findDecision({ node, outcome, isNegated = false }: Comparison): 
   const branch = asBranch(condition.parent);
   if (!condition.parent || branch?.condition !== unwrap(condition))
     return { condition, onMatch: undefined, otherwise: undefined };
-  const statement =
-    condition.parent.parent?.type === "expression_statement" ? condition.parent.parent : condition.parent;
-  const siblings = parts(statement.parent);
-  const ways = [branch.whenTrue, branch.whenFalse ?? siblings[siblings.indexOf(statement) + 1]];
+  const ways = [branch.whenTrue, branch.whenFalse ?? statementAfter(condition.parent)];
   const [onMatch, otherwise] = (isInverted ? ways.reverse() : ways).map((way) => statementsOf(way)[0]);
   return { condition, onMatch, otherwise };
+}
+
+/** What runs next when no branch of an `if`, or of the chain that it ends, is taken. */
+function statementAfter(node: SyntaxNode): SyntaxNode | undefined {
+  const siblings = parts(node.parent);
+  const isInChain = node.parent && /^(if_\w+|else_clause|expression_statement)$/.test(node.parent.type);
+  return siblings[siblings.indexOf(node) + 1] ?? (node.parent && isInChain ? statementAfter(node.parent) : undefined);
 }
 
 /** The literals of a statement that returns or assigns nothing else. */
