@@ -57,13 +57,13 @@ test("reads every kind of result, narrows, and never runs an old program", async
     asserts: "assertion",
     crashes: "product_error",
     links: "missing",
-    breaks: "test_error",
+    breaks: "compile_error",
     hangs: "unfinished",
     reads: "assertion",
     lacks: "missing",
     off: "skipped",
   });
-  expect(loadErrors(report)).toEqual({ "test/links.c": "missing", "test/breaks.c": "test_error" });
+  expect(loadErrors(report)).toEqual({ "test/links.c": "missing", "test/breaks.c": "compile_error" });
   expect(report?.tests.filter(({ readSource }) => readSource).map(({ file }) => file)).toEqual(["test/reads.c"]);
   expect(report?.tampering).toEqual([
     "src/cart.h redefines NDEBUG",

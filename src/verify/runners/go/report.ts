@@ -1,11 +1,9 @@
 import { join, relative } from "node:path";
 import { z } from "zod";
-import { systemClock } from "../../../system/clock.ts";
 import { readUntrustedFile } from "../../../system/untrusted-file.ts";
 import { readLaunches } from "../compiled/launcher.ts";
 import { findSourceReadByTest } from "../compiled/source-reads.ts";
 import type { Report, RunRequest } from "../runner.ts";
-import { steadyName } from "../steady-name.ts";
 import { buildFailure } from "./causes.ts";
 import { Event, readRun } from "./events.ts";
 import { readDeclarations } from "./source.ts";
@@ -54,12 +52,7 @@ async function addPackage(report: Report, found: Package, { root, watched }: Run
   for (const test of runs.flatMap(({ tests }) => tests)) {
     const [topLevel = ""] = test.name.split("/");
     const readSource = test.failure && findSourceReadByTest(topLevel, declarations, { folders: [folder], watched });
-    report.tests.push({
-      ...test,
-      name: steadyName(test.name, root, systemClock()),
-      file: fileByName.get(topLevel) ?? files[0] ?? folder,
-      readSource,
-    });
+    report.tests.push({ ...test, file: fileByName.get(topLevel) ?? files[0] ?? folder, readSource });
   }
   if (runs.some(({ isForged }) => isForged)) report.tampering.push(`Code in ${folder} prints test results of its own`);
   for (const file of found.sources.map((name) => join(folder, name))) {

@@ -1,10 +1,8 @@
 import { posix } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { systemClock } from "../../../system/clock.ts";
 import { isTestPath, listCheckoutFiles, markSourceReaders } from "../any-language.ts";
 import { testFailure as ctestFailure, findEnding } from "../ctest/causes.ts";
 import { type Report, type RunRequest, type TestResult, WHOLE_SUITE } from "../runner.ts";
-import { steadyName } from "../steady-name.ts";
 import { compileErrors, type Project, toFailure } from "./causes.ts";
 import { freshReports } from "./fresh-reports.ts";
 import { parseXml, type XmlElement } from "./xml.ts";
@@ -36,7 +34,7 @@ export async function readReport(request: RunRequest, stdout: string): Promise<R
     const project: Project = { files, output, sourceOf: (className) => findSource(className, path) };
     for (const test of collectTests(document, [], project)) {
       if (test.name === "" && test.failure) fileErrors.set(test.file, test.failure);
-      else tests.push({ ...test, name: steadyName(test.name, request.root, systemClock()) });
+      else tests.push(test);
     }
   }
   const ran = new Set(tests.map(({ file }) => file));
