@@ -1,7 +1,3 @@
-import { posix } from "node:path";
-import { isDeepStrictEqual } from "node:util";
-import { parseJson } from "../../core/parse/json.ts";
-import type { FileChange, Git } from "../../system/git/git.ts";
 import type { BaseRun } from "./base-run.ts";
 import { blameOldSource, resultsOfFailedBuild } from "./compile-errors.ts";
 import { commitWithDonorTests } from "./graft.ts";
@@ -10,13 +6,13 @@ import { type RepeatableRun, runRepeatable } from "./repeatable-run.ts";
 import { lookUpTest, type Results, showsBehaviour, withOutcome } from "./results.ts";
 import { SuiteCheckout } from "./suite-checkout.ts";
 import type { Patch } from "./suite-runs.ts";
+import { testDependencyFiles } from "./test-dependencies.ts";
 import { alignNames } from "./varying-names.ts";
 import { commitWithoutTestsOfNewCode } from "./without-new-code.ts";
 
 /** A test may read one of these as text. They are data, so there is no way to run them. */
 const DATA_FILE = /\.(json|ya?ml|toml|csv|txt|lock)$/;
 const NAME = "the patch's tests on the old source";
-const NPM_LOCKFILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock)$/;
 
 interface PatchTests {
   /** The changed paths that are tests, helpers or fixtures, and those that also hold product code. */
@@ -39,6 +35,7 @@ export async function runOnOldSource(
   const { base, head, changes, claim } = patch;
   const source = changes.filter(({ path }) => !testFiles.includes(path));
   const watched = source.map(({ path }) => path).filter((path) => !DATA_FILE.test(path));
+  const lacking = source.filter(({ change }) => change === "added").map(({ path }) => path);
   const mended = source.filter(({ change }) => change === "modified").map(({ path }) => path);
 
   /** `setupFiles` are taken from the patch with its tests, and call for a set-up of their own. */
@@ -49,7 +46,7 @@ export async function runOnOldSource(
     const grafted = await commitWithDonorTests(bench, suite.runner, { source: base, donor, ...files });
     const red = await runRepeatable(
       checkout,
-      { name, grafted, only, watched },
+      { name, grafted, only, watched, lacking },
       {
         recover: (error) => resultsOfFailedBuild(builder, error, { commit: grafted, files: only }),
         namedAs: green.results,
@@ -85,28 +82,4 @@ export async function runOnOldSource(
 function hasMissingFailure({ tests, fileErrors }: Results): boolean {
   const failures = [...fileErrors.values(), ...[...tests.values()].map(({ failure }) => failure)];
   return failures.some((failure) => failure?.cause === "missing");
-}
-
-/**
- * The files by which a patch adds packages for its tests: manifests and their lockfiles. None if a manifest changes
- * anything besides `devDependencies`, because that may be part of the fix.
- */
-async function testDependencyFiles(
-  git: Git,
-  { base, head, changes }: { base: string; head: string; changes: readonly FileChange[] },
-): Promise<string[]> {
-  const paths = changes.map(({ path }) => path);
-  const manifests = paths.filter((path) => posix.basename(path) === "package.json");
-  for (const path of manifests) {
-    const [before, after] = await Promise.all(
-      [base, head].map((commit) => readWithoutDevDependencies(git, commit, path)),
-    );
-    if (!before || !isDeepStrictEqual(before, after)) return [];
-  }
-  return manifests.length > 0 ? [...manifests, ...paths.filter((path) => NPM_LOCKFILE.test(path))] : [];
-}
-
-async function readWithoutDevDependencies(git: Git, commit: string, path: string): Promise<object | undefined> {
-  const manifest = parseJson((await git.readFile(commit, path)) ?? "");
-  return manifest === undefined ? undefined : { ...manifest, devDependencies: undefined };
 }
