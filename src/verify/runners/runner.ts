@@ -87,7 +87,7 @@ export interface PatchFiles {
   commands: readonly string[];
 }
 
-export type Toolchain = "node" | "bun" | "python" | "go" | "rust" | "java" | "c";
+export type Toolchain = "node" | "python" | "go" | "rust" | "java" | "c";
 
 /** All that a proof has to know about one test runner. It runs nothing itself. */
 export interface Runner {

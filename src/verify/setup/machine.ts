@@ -7,7 +7,6 @@ import type { Toolchain } from "../runners/runner.ts";
 
 const VERSION_COMMANDS: Record<Toolchain, string[]> = {
   node: ["node --version"],
-  bun: ["bun --version"],
   python: ["python3 --version", "python --version"],
   go: ["go version"],
   rust: ["rustc --version"],

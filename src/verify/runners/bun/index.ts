@@ -15,7 +15,8 @@ const BUN_TEST = /\bbun (--\S+ )*test\b/;
 /** `bun test`. It is not Node, so its own JUnit report and its console output are read. */
 export const bunRunner: Runner = {
   name: "bun",
-  toolchain: "bun",
+  // Like Yarn and pnpm, Bun is fetched as a Node project's package manager.
+  toolchain: "node",
   defaultCommand: "bun test",
   detect,
   detectSetup: detectInstall,
