@@ -2,7 +2,6 @@ import type { Reason } from "../../core/records/evidence.ts";
 import type { Git } from "../../system/git/git.ts";
 import { notRun } from "../execute.ts";
 import { ALL_RUNNERS } from "../runners/index.ts";
-import type { DatedTree } from "../runners/packages/install.ts";
 import type { NodeChoice } from "../runners/packages/node-version.ts";
 import type { Runner, Tree } from "../runners/runner.ts";
 import { inFolder, subtree } from "./in-folder.ts";
@@ -31,7 +30,7 @@ export interface Suite extends Pick<SuiteConfig, "name" | "cwd" | "reports"> {
   node?: NodeChoice;
 }
 
-export async function treeAt(git: Git, commit: string): Promise<DatedTree> {
+export async function treeAt(git: Git, commit: string): Promise<Tree> {
   // Each package of a workspace reads the same manifests.
   const texts = new Map<string, Promise<string | undefined>>();
   return {

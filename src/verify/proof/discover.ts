@@ -52,11 +52,9 @@ export async function detectSuites(tree: Tree): Promise<Suite[]> {
 
 /** Empty if the root is the only suite. */
 async function discoverSuites(tree: Tree): Promise<SuiteConfig[]> {
-  const inWorkspace = await listWorkspaceSuites(tree, ".");
-  if (inWorkspace.length > 0) return inWorkspace;
+  if ((await listMemberFolders(tree)).length > 0) return listWorkspaceSuites(tree, ".");
 
-  const members = await listMemberFolders(tree);
-  const folders = listProjectFolders(tree).filter((folder) => !members.includes(folder));
+  const folders = listProjectFolders(tree);
   if (folders.length === 0 || (await hasOwnSuite(tree, folders))) return [];
   const suites: SuiteConfig[] = [];
   for (const cwd of folders) {

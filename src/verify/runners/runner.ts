@@ -77,6 +77,7 @@ export interface RunRequest {
 export interface Tree {
   paths: ReadonlySet<string>;
   read(path: string): Promise<string | undefined>;
+  committedAt?(): Promise<Date | undefined>;
 }
 
 /** A patch, with the commands that test and set up the project. */

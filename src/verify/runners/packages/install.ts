@@ -9,11 +9,6 @@ const INSTALL_SCRIPTS = ["install", "postinstall", "prepublish", "prepare"];
 const PUBLIC_REGISTRY = String.raw`https?://registry\.(npmjs\.org|yarnpkg\.com|npmmirror\.com|npm\.taobao\.org)`;
 const DAY_MS = 86_400_000;
 
-/** The files of a commit, with its date. */
-export interface DatedTree extends Tree {
-  committedAt?(): Promise<Date | undefined>;
-}
-
 /** Gives the command with which to try again where a dependency's install script fails, as most downloads can. */
 type WithoutScripts = (install: string) => string;
 
@@ -21,7 +16,7 @@ type WithoutScripts = (install: string) => string;
  * The command that installs the packages of the project at the tree's root, from the user's registry. It tries the
  * strictest way first, and leaves the lockfile as it is.
  */
-export async function detectInstall(tree: DatedTree): Promise<string | undefined> {
+export async function detectInstall(tree: Tree): Promise<string | undefined> {
   const manager = await detectManager(tree);
   const manifest = await readManifest(tree);
   const members = await listMembers(tree);
@@ -54,7 +49,7 @@ function listInstallScripts({ folder, manifest: { scripts } }: Member, { runsScr
 
 /** `--force` accepts peer dependencies that conflict, and `install` a lockfile that is out of step. */
 async function listNpmAttempts(
-  tree: DatedTree,
+  tree: Tree,
   { lockfile }: PackageManager,
   withoutScripts: WithoutScripts,
 ): Promise<string[]> {
