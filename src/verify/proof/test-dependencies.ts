@@ -5,7 +5,7 @@ import type { Git } from "../../system/git/git.ts";
 import type { Patch } from "./suite-runs.ts";
 
 const LOCKFILE =
-  /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock|Cargo\.lock|go\.sum|gradle\.lockfile)$/;
+  /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?|Cargo\.lock|go\.sum|gradle\.lockfile)$/;
 const MAVEN_DEPENDENCY = /<dependency>[\s\S]*?<\/dependency>/g;
 
 /** For each kind of manifest, what it says of the product. `old` is the base's version. */
