@@ -42,7 +42,7 @@ export async function checkTrialMerge(
 ): Promise<Judgement> {
   const builder = new JudgementBuilder(context);
   const tree = await treeAt(context.bench.git, target);
-  const configs = await findSuiteConfigs(tree, context.policy.checks);
+  const configs = await findSuiteConfigs(tree, context.policy.checks, proof.test_files);
   const changes = await context.bench.git.changes(target, merged);
   const added = new Set(changes.filter(({ change }) => change === "added").map(({ path }) => path));
   const paths = changes.map(({ path }) => path);
