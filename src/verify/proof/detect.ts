@@ -2,6 +2,7 @@ import type { Reason } from "../../core/records/evidence.ts";
 import type { Git } from "../../system/git/git.ts";
 import { notRun } from "../execute.ts";
 import { ALL_RUNNERS } from "../runners/index.ts";
+import { OTHER_LOCKFILES } from "../runners/lockfiles.ts";
 import type { NodeChoice } from "../runners/packages/node-version.ts";
 import type { Runner, Tree } from "../runners/runner.ts";
 import { inFolder, subtree } from "./in-folder.ts";
@@ -9,8 +10,6 @@ import { CannotContinue, type JudgementBuilder } from "./judgement-builder.ts";
 import { withNodeSetup } from "./node-setup.ts";
 import { because } from "./reasons.ts";
 import { checkName, type SuiteConfig } from "./suite-config.ts";
-
-const LOCKFILES = ["uv.lock", "poetry.lock", "Pipfile.lock", "go.sum", "Cargo.lock", "gradle.lockfile"];
 
 export interface SetupStep {
   name: string;
@@ -65,7 +64,7 @@ export async function findSuite(
   const isPackage = runner.toolchain === "node" || (runner.name === "tap" && files.has("package.json"));
   if (isPackage) return withNodeSetup(tree, config, suite);
   // Beside a configured command, an install is guessed only where a lockfile says exactly what it brings.
-  const guessesSetup = suite.setup.length === 0 && (!config.command || LOCKFILES.some((file) => files.has(file)));
+  const guessesSetup = suite.setup.length === 0 && (!config.command || OTHER_LOCKFILES.some((file) => files.has(file)));
   const setup = guessesSetup ? await runner.detectSetup(tree) : config.setup;
   return { ...suite, setup: setupSteps({ ...config, setup }, sharedSetup) };
 }

@@ -2,10 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import { parse as parseToml } from "smol-toml";
 import { parseJson } from "../../core/parse/json.ts";
 import type { Git } from "../../system/git/git.ts";
+import { isLockfile } from "../runners/lockfiles.ts";
 import type { Patch } from "./suite-runs.ts";
 
-const LOCKFILE =
-  /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?|Cargo\.lock|go\.sum|gradle\.lockfile)$/;
 const MAVEN_DEPENDENCY = /<dependency>[\s\S]*?<\/dependency>/g;
 
 /** For each kind of manifest, what it says of the product. `old` is the base's version. */
@@ -38,7 +37,7 @@ export async function testDependencyFiles(git: Git, { base, head, changes }: Pat
     const [before, after] = await Promise.all([git.readFile(base, path), git.readFile(head, path)]);
     if (before === undefined || after === undefined || !isOnlyForTests(path, before, after)) return [];
   }
-  return manifests.length > 0 ? [...manifests, ...paths.filter((path) => LOCKFILE.test(path))] : [];
+  return manifests.length > 0 ? [...manifests, ...paths.filter(isLockfile)] : [];
 }
 
 export function isOnlyForTests(path: string, before: string, after: string): boolean {

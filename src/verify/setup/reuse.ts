@@ -5,15 +5,16 @@ import type { Place } from "../../system/git/workbench.ts";
 import { digest } from "../../system/ids.ts";
 import type { ProofContext } from "../context.ts";
 import { type SetupStep, treeAt } from "../proof/detect.ts";
+import { isLockfile } from "../runners/lockfiles.ts";
 import { describeMachine } from "./machine.ts";
 import { type SavedSetup, SavedSetups } from "./saved-setups.ts";
 import { type SplitInstall, splitInstall } from "./split-install.ts";
 import { runSteps } from "./steps.ts";
 import { findVirtualenvs, listPythonFolders } from "./virtualenvs.ts";
 
-/** Files that say which packages a project needs. A base that changes one gets package caches of its own. */
+/** These and lockfiles say which packages a project needs. A base that changes one gets package caches of its own. */
 const MANIFEST =
-  /(^|\/)(package\.json|go\.(mod|sum)|(Cargo|pyproject|[\w.-]+\.versions)\.toml|setup\.(py|cfg)|pom\.xml|gradle-wrapper\.properties)$|(\.lock(file|b)?|-lock\.(json|yaml)|\.gradle(\.kts)?)$|requirements.*\.txt$/;
+  /(^|\/)(package\.json|go\.mod|(Cargo|pyproject|[\w.-]+\.versions)\.toml|setup\.(py|cfg)|pom\.xml|gradle-wrapper\.properties)$|\.gradle(\.kts)?$|requirements.*\.txt$/;
 
 /** A checkout to set up. */
 export interface Target {
@@ -54,7 +55,7 @@ export async function startFromSaved(context: ProofContext, steps: SetupStep[], 
     if (done.at(-1)?.result === "unobserved") return { done, steps: [] };
   }
 
-  const manifests = [...tree.paths].filter((path) => MANIFEST.test(path));
+  const manifests = [...tree.paths].filter((path) => MANIFEST.test(path) || isLockfile(path));
   const pythonFolders = listPythonFolders(steps);
   const machine = pythonFolders.length > 0 && (await describeMachine(context, "python"));
   const key = digest([steps, machine, await identifyFiles(context, commit, manifests)]);
