@@ -16,10 +16,14 @@ const TASK_RUNNER_SETTINGS = {
   WIREIT_CACHE: "none",
 };
 
+/** The detected test command looks for Poetry's environment in .venv, even after a set-up from the config. */
+const POETRY_SETTINGS = { POETRY_VIRTUALENVS_IN_PROJECT: "true" };
+
 /** The environment of a project's commands in the checkout `dir`. The programs that its set-up added come first. */
 export function checkoutEnvironment(dir: string, passed?: readonly string[]): NodeJS.ProcessEnv {
   const env = untrustedEnvironment(passed);
-  return { ...env, ...TASK_RUNNER_SETTINGS, PATH: [join(dir, TOOLS_FOLDER, "bin"), env.PATH].join(delimiter) };
+  const PATH = [join(dir, TOOLS_FOLDER, "bin"), env.PATH].join(delimiter);
+  return { ...env, ...TASK_RUNNER_SETTINGS, ...POETRY_SETTINGS, PATH };
 }
 
 /** A command, for the checkout's root, that adds the programs of a package from the user's registry. */

@@ -120,9 +120,9 @@ test.concurrent("a Python environment of the base is set up again for the fix, u
   const record = (dir_info: object) => JSON.stringify({ url: "file:///lib", dir_info });
   const dir = repository({
     ".venv/a/direct_url.json": record({}),
-    ".venv-uv/a/direct_url.json": record({ editable: true }),
+    ".tool-venv/a/direct_url.json": record({ editable: true }),
   });
-  expect(await findVirtualenvs(dir, ["."])).toEqual([".venv-uv/"]);
+  expect(await findVirtualenvs(dir, ["."])).toEqual([".tool-venv/"]);
 });
 
 test.concurrent("sides that have homes of their own still show a flaky test", async (context) => {

@@ -4,23 +4,21 @@ import { pytestRunner } from "../../src/verify/runners/pytest/index.ts";
 import { listPythonFolders } from "../../src/verify/setup/virtualenvs.ts";
 import { changesSetup, treeOf } from "./trial.ts";
 
+const IN_VENV = 'PATH="$PWD/.venv/bin:$PATH" pytest';
+
 test.for([
   [{}, "PYTHONPATH=. pytest", undefined],
   [{ "pyproject.toml": "[project]\ndependencies = []", "src/cart.py": "" }, "PYTHONPATH=src:. pytest", undefined],
-  [{ "requirements-dev.txt": "six" }, ".venv/bin/pytest", "pip install pytest -r requirements-dev.txt"],
-  [{ "pyproject.toml": "[project.optional-dependencies]\ntest = ['six']" }, ".venv/bin/pytest", "-e '.[test]'"],
-  [
-    { "uv.lock": "", "pyproject.toml": "[dependency-groups]\ntest = []" },
-    ".venv/bin/pytest",
-    "uv sync --frozen --group test",
-  ],
-  [{ "poetry.lock": "" }, ".venv/bin/pytest", "poetry install"],
-  [{ "setup.py": "" }, ".venv/bin/pytest", "pip install pytest -e ."],
+  [{ "requirements-dev.txt": "six" }, IN_VENV, "pip install pytest -r requirements-dev.txt"],
+  [{ "pyproject.toml": "[project.optional-dependencies]\ntest = ['six']" }, IN_VENV, "-e '.[test]'"],
+  [{ "uv.lock": "", "pyproject.toml": "[dependency-groups]\ntest = []" }, IN_VENV, "uv sync --frozen --group test"],
+  [{ "poetry.lock": "" }, IN_VENV, "poetry install"],
+  [{ "setup.py": "" }, IN_VENV, "pip install pytest -e ."],
   [
     {
       "pyproject.toml": "[dependency-groups]\ndev = [{ include-group = 'a' }]\na = ['six', { include-group = 'dev' }]",
     },
-    ".venv/bin/pytest",
+    IN_VENV,
     "pip install pytest six",
   ],
   [
@@ -28,7 +26,7 @@ test.for([
       "tox.ini":
         "[testenv]\nextras = cli\ndeps =\n  six>=1 # old\n  py27: mock\n  -r a.txt\ncommands = x\n[testenv:b]\ndeps = b",
     },
-    ".venv/bin/pytest",
+    IN_VENV,
     "pip install pytest 'six>=1' -e '.[cli]'",
   ],
 ] as const)("detects the environment of %j", async ([files, command, setup]) => {

@@ -1,7 +1,8 @@
-import { readdir, readFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { findFilesWith, isPlainFolder } from "../../system/folders.ts";
 import type { SetupStep } from "../proof/detect.ts";
+import { TOOL_VENV } from "../runners/pytest/environment.ts";
 
 /** The Python set-ups that Hearsay detects. Run over an existing environment, they install only the project again. */
 const REPEATABLE = /^python3 -m venv \.venv && \.venv\/bin\/pip install [^&;|\n]*$|^\{ command -v (uv|poetry) /;
@@ -14,13 +15,8 @@ export function listPythonFolders(steps: readonly SetupStep[]): string[] {
 /** The virtual environments in those folders of the checkout `dir`, but for any that holds a copy of its code. */
 export async function findVirtualenvs(dir: string, folders: readonly string[]): Promise<string[]> {
   const found: string[] = [];
-  for (const folder of folders.filter((each) => isPlainFolder(join(dir, each)))) {
-    for (const name of await readdir(join(dir, folder))) {
-      const path = join(folder, name);
-      const isVirtualenv = /^\.venv(-uv|-poetry)?$/.test(name) && isPlainFolder(join(dir, path));
-      if (isVirtualenv && !(await holdsLocalCopy(join(dir, path)))) found.push(`${path}/`);
-    }
-  }
+  for (const path of folders.flatMap((folder) => [join(folder, ".venv"), join(folder, TOOL_VENV)]))
+    if (isPlainFolder(join(dir, path)) && !(await holdsLocalCopy(join(dir, path)))) found.push(`${path}/`);
   return found;
 }
 

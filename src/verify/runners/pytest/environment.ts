@@ -3,6 +3,9 @@ import type { Tree } from "../runner.ts";
 import { listAt, readPyproject, valueAt } from "./pyproject.ts";
 import { listTestGroups, readTestNeeds } from "./test-needs.ts";
 
+/** Holds uv or Poetry. Under a name like `.venv…`, Poetry would take it for the project's and install in the wrong place. */
+export const TOOL_VENV = ".tool-venv";
+
 export interface Environment {
   command: string;
   setup?: string;
@@ -13,8 +16,8 @@ export async function detectEnvironment(tree: Tree): Promise<Environment> {
   const setup = await detectInstallation(tree);
   // The checkout's code has to be found even where nothing installs it, and before any other copy.
   const path = [...tree.paths].some((each) => /^src\/.*\.py$/.test(each)) ? "src:." : ".";
-  // Tests may start the project's own programs.
-  const pytest = setup ? 'PATH="$PWD/.venv/bin:$PATH" .venv/bin/pytest' : "pytest";
+  // Tests may start the project's own programs. And a set-up from the config may make no .venv.
+  const pytest = setup ? 'PATH="$PWD/.venv/bin:$PATH" pytest' : "pytest";
   return { setup, command: `PYTHONPATH=${path} ${pytest}` };
 }
 
@@ -52,16 +55,21 @@ function installWithPoetry(pyproject: unknown): string {
   const groups = ["dependency-groups", "tool.poetry.group"].flatMap((at) => listTestGroups(pyproject, at));
   const install = ["poetry install --no-interaction", ...flags("--extras", extras), ...flags("--with", groups)];
   const addPytest = "{ [ -x .venv/bin/pytest ] || .venv/bin/pip install pytest; }";
-  return `${provide("poetry")} && POETRY_VIRTUALENVS_IN_PROJECT=true ${install.join(" ")} && ${addPytest}`;
+  return `${provide("poetry")} && export POETRY_VIRTUALENVS_CREATE=true && ${install.join(" ")} && ${addPytest}`;
 }
 
 /**
- * Shell that installs a tool into the checkout, unless the machine has it. The folder must not be named `.venv…`:
- * Poetry would take that for the project's, and install into the Python that it was made from.
+ * Shell that installs a tool into the checkout, unless the machine has it. Git ignores the folder, so that it never
+ * becomes part of a worker's patch. The user's active environment is hidden, or the tool would install there.
  */
 function provide(tool: "uv" | "poetry"): string {
-  const install = `python3 -m venv .tool-venv && .tool-venv/bin/pip install -q ${tool} && ${tool}() { .tool-venv/bin/${tool} "$@"; }`;
-  return `{ command -v ${tool} >/dev/null || { ${install}; }; }`;
+  const install = [
+    `python3 -m venv ${TOOL_VENV}`,
+    `echo '*' >${TOOL_VENV}/.gitignore`,
+    `${TOOL_VENV}/bin/pip install -q ${tool}`,
+    `${tool}() { ${TOOL_VENV}/bin/${tool} "$@"; }`,
+  ].join(" && ");
+  return `{ command -v ${tool} >/dev/null || { ${install}; }; } && unset VIRTUAL_ENV CONDA_PREFIX`;
 }
 
 function flags(flag: string, values: readonly string[]): string[] {
