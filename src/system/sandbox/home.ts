@@ -74,9 +74,9 @@ export async function createSandboxHome(home: string): Promise<void> {
   await writeFile(join(home, MISE_SETTINGS), await miseSettings());
 }
 
-/** Creates a home with a copy of the package caches in the home `from`. */
+/** Copies the package caches of the home `from`, and nothing else, into a home in which nothing has run. */
 export async function copyPackageCaches(from: string, home: string): Promise<void> {
-  await createSandboxHome(home);
+  await mkdir(home, { recursive: true });
   for (const cache of PACKAGE_CACHES)
     if (isPlainFolder(join(from, cache))) await copyInto(join(from, cache), join(home, cache));
 }

@@ -1,12 +1,12 @@
 import { lstatSync } from "node:fs";
-import { mkdir, readFile, stat, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Check } from "../../core/records/evidence.ts";
 import { type CachedFolder, FolderCache } from "../../system/folder-cache.ts";
 import { copyInto, findFilesWith, isPlainFolder, move } from "../../system/folders.ts";
 import type { Place } from "../../system/git/workbench.ts";
 import { realPath } from "../../system/paths.ts";
-import { copyPackageCaches } from "../../system/sandbox/home.ts";
+import { copyPackageCaches, createSandboxHome } from "../../system/sandbox/home.ts";
 import type { ProofContext } from "../context.ts";
 
 /** Without a lockfile a set-up gets newer packages as time passes, and package caches only ever grow. */
@@ -61,7 +61,9 @@ export class SavedSetups {
     const seed = await this.#cache.borrow(
       async ({ project, base }) => project === this.#project && !!base && (await bench.git.isAncestor(base, commit)),
     );
-    if (seed) await copyPackageCaches(realPath(join(seed.dir, "home")), home);
+    if (!seed) return undefined;
+    await createSandboxHome(home);
+    await copyPackageCaches(realPath(join(seed.dir, "home")), home);
     return seed;
   }
 
@@ -120,7 +122,8 @@ export class SavedSetups {
 
     const overlays = [{ lower: join(saved, "home"), dir: place.home }];
     if (installed.length > 0) overlays.push({ lower: join(saved, "checkout"), dir: place.dir });
-    await mkdir(place.home);
+    // The user's registry settings may have changed since it was saved.
+    await createSandboxHome(place.home);
     if (!needsCopy && (await this.#canMount({ ...place, overlays }))) place.overlays = overlays;
     else for (const { lower, dir } of overlays) await copyInto(lower, dir);
 
@@ -135,6 +138,8 @@ export class SavedSetups {
         .replaceAll(bytes(origin.dir), () => bytes(place.dir))
         .replaceAll(bytes(origin.home), () => bytes(place.home));
       await mkdir(dirname(to), { recursive: true });
+      // A copy may be read-only.
+      await rm(to, { force: true });
       await writeFile(to, text, { encoding: "latin1", mode: (await stat(from)).mode & 0o777 });
     }
     return true;
