@@ -14,8 +14,8 @@ import { inputSchema, type Schema } from "./schema.ts";
 export const PROGRAM = buildProgram(async () => {});
 
 export const COMMANDS: Array<[string, Command]> = PROGRAM.commands.flatMap((noun): Array<[string, Command]> => {
-  if (noun.commands.length === 0) return [[noun.name(), noun]];
-  return noun.commands.map((verb) => [`${noun.name()} ${verb.name()}`, verb]);
+  const verbs = noun.commands.map((verb): [string, Command] => [`${noun.name()} ${verb.name()}`, verb]);
+  return noun.name() in OPERATIONS ? [[noun.name(), noun], ...verbs] : verbs;
 });
 
 export const FILE_SCHEMAS = {

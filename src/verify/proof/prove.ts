@@ -12,6 +12,9 @@ import { precheckPatch } from "./precheck.ts";
 import { runRequired } from "./required.ts";
 import { runSuiteOnPatch, type SuiteRuns } from "./suite-runs.ts";
 
+/** Lists of tests are cut short when they are shown, so the telling ones come first. */
+const ROLE_ORDER: ReadonlyArray<ProvenTest["role"]> = ["regression", "broken", "candidate", "old_failure"];
+
 /** The claim that `head` fixes a bug of `base`, adds a feature to it, or only breaks nothing. */
 export interface Claim {
   base: string;
@@ -71,7 +74,7 @@ export async function prove(context: ProofContext, claim: Claim): Promise<Proof>
     head,
     claim: kind,
     suspicions,
-    tests,
+    tests: tests.toSorted((a, b) => ROLE_ORDER.indexOf(a.role) - ROLE_ORDER.indexOf(b.role)),
     changed_expectations,
     test_files: [...testFiles].sort(),
   };
