@@ -1,16 +1,14 @@
 // A Vitest reporter that records each test's result. It also narrows the run, and puts the guards into the workers.
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { dirname, join, resolve } from "node:path";
 
 // Vite evaluates this file, and must not evaluate these.
 const require = createRequire(import.meta.url);
 const { skipThresholds } = require("../coverage/adapt.cjs");
 const describeError = require("../javascript/describe-error.cjs");
-const { GUARDS_OFF, settings, isWanted, note, remark, claimReport } = require("../javascript/run.cjs");
+const { GUARDS_OFF, folder, settings, isWanted, note, remark, claimReport } = require("../javascript/run.cjs");
 
-const SETUP = resolve(fileURLToPath(import.meta.url), "../setup.mjs");
 const RAW_IMPORT = /["'](\.[^"'?\n]{1,500})\?raw["']/g;
 
 export default class Reporter {
@@ -64,8 +62,22 @@ function adaptProject(project) {
   if (filterFiles)
     project.filterFiles = (...args) => filterFiles(...args).filter((file) => isWanted(resolve(config.root, file)));
   if (config.browser?.enabled) return remark(`Some tests ran in a browser, ${GUARDS_OFF}`);
-  config.setupFiles.unshift(SETUP);
-  (project.vite ?? project.server).config.server.fs.allow.push(dirname(SETUP));
+  config.setupFiles.unshift(writeSetupFile());
+  (project.vite ?? project.server).config.server.fs.allow.push(folder);
+}
+
+/**
+ * Only a file that Vite evaluates can import the project's "vitest". Vitest leaves Hearsay's own files to Node, since
+ * they are installed under node_modules.
+ */
+function writeSetupFile() {
+  const file = join(folder, `vitest-setup-${process.pid}.js`);
+  const guard = JSON.stringify(require.resolve("./setup.cjs"));
+  const code = `import { createRequire } from "node:module";
+import * as vitest from "vitest";
+createRequire(${guard})(${guard})(vitest, globalThis);`;
+  writeFileSync(file, code);
+  return file;
 }
 
 /** A file of type tests may assert outside any test, so it is a test itself. It may also be run, under the same names. */

@@ -1,7 +1,12 @@
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, type TestContext, test } from "vitest";
+import { packageFile } from "../../src/system/package-files.ts";
 import { javascriptRunner } from "../../src/verify/runners/javascript/index.ts";
+import type { Runner } from "../../src/verify/runners/runner.ts";
 import { FIX, HONEST, proven, summary } from "../proof/playlist.ts";
 import { installed } from "../support/counterparts.ts";
+import { folder } from "../support/repository.ts";
 import { manifest, packages, run } from "./javascript.ts";
 
 const oldPackages = (context: TestContext) => installed(context, "js-projects/node_modules");
@@ -24,6 +29,21 @@ const NODE_TEST = `const { it } = require("node:test");`;
 const VITEST = `import { it } from "vitest";`;
 const wrapped = (code: string, ...rest: string[]) => ({ ...project("node check.mjs", ...rest), "check.mjs": code });
 
+/** The runner with its files where npm would install them, out of reach of Hearsay's own test tools. */
+const installedRunner: Runner = {
+  ...javascriptRunner,
+  async prepare(request) {
+    const runtime = join(folder(), "node_modules/hearsay/runtime");
+    cpSync(packageFile("runtime"), runtime, { recursive: true });
+    const move = (text = "") => text.replaceAll(packageFile("runtime"), runtime);
+    const { command, env } = await javascriptRunner.prepare(request);
+    for (const file of [join(request.scratch, "settings.json"), join(request.scratch, "bin/node")]) {
+      writeFileSync(file, move(readFileSync(file, "utf8")));
+    }
+    return { command, env: { ...env, NODE_OPTIONS: move(env.NODE_OPTIONS) } };
+  },
+};
+
 test.for([
   ["Jest 22", oldPackages, project("jest --env=node")],
   ["Vitest 0.33", oldPackages, project("vitest run", VITEST, "mjs")],
@@ -43,7 +63,7 @@ new Mocha().addFile("test/a.test.js").addFile("test/b.test.js").run((failures) =
   ],
 ] as const)("narrows and guards %s", async ([, modules, files], context) => {
   const only = Object.keys(files).filter((path) => path.startsWith("test/a"));
-  const { shown, report, status, log } = await run(javascriptRunner, files, { modules: modules(context), only });
+  const { shown, report, status, log } = await run(installedRunner, files, { modules: modules(context), only });
   expect(shown, log).toEqual({ wraps: "assertion", reads: "read" });
   expect([report?.tampering, report?.isStopped, status]).toEqual([[], false, 1]);
 });
