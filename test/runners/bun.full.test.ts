@@ -31,6 +31,8 @@ describe("suite", () => { test("flaky", () => expect(tries++).toBe(1), { retry: 
   expect(surprises(shown), log.replaceAll(" at ", " ")).toEqual([]);
   expect(Object.keys(shown)).toHaveLength(25);
   expect(report?.tampering).toEqual([]);
+  // Bun's runner does not follow a chain, so the exit code has to speak for the other steps.
+  expect(report?.isStopped).toBeUndefined();
 });
 
 test.for([

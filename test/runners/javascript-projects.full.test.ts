@@ -4,7 +4,7 @@ import { expect, type TestContext, test } from "vitest";
 import { packageFile } from "../../src/system/package-files.ts";
 import { javascriptRunner } from "../../src/verify/runners/javascript/index.ts";
 import type { Runner } from "../../src/verify/runners/runner.ts";
-import { FIX, HONEST, proven, summary } from "../proof/playlist.ts";
+import { FIX, HONEST, proven, summary, tests } from "../proof/playlist.ts";
 import { installed } from "../support/counterparts.ts";
 import { folder } from "../support/repository.ts";
 import { manifest, packages, run } from "./javascript.ts";
@@ -111,6 +111,15 @@ test.for([
   const { proof } = await proven({ ...HONEST, "style/b.js": after }, { start, checks: { test: { command } } });
   expect(summary(proof)).toBe(verdict);
   expect(JSON.stringify([proof.notes, proof.reasons])).toMatch(words);
+});
+
+test("a test that already fails does not hide a step that the patch breaks", async () => {
+  const start = {
+    "test/old.test.js": tests(`test("known", () => assert.fail());`),
+    "check.js": `import { next } from "./lib/player.js"; process.exit(next(2, 3) === 3 ? 0 : 1);`,
+  };
+  const { proof } = await proven(HONEST, { start, checks: { test: { command: "node --test && node check.js" } } });
+  expect(summary(proof)).toBe("fail test_command_failed");
 });
 
 test("a checker that accepts only the edited tests is a changed expectation", async () => {

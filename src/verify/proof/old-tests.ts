@@ -145,7 +145,14 @@ function judgeOtherSteps(builder: JudgementBuilder, before: Results, after: Resu
 
   if (before.isStopped ?? failsUnexplained(before)) {
     builder.addNotes(["A step of the test command fails on the base, outside any test. No step after it was run."]);
-  } else if (failsUnexplained(after) && after.isStopped !== false) {
+  } else if (stopsOutsideTests(before, after)) {
     builder.addReason(because.testCommandFailed(after.check));
   }
+}
+
+/** Tests that failed on the base without ending the command do not explain why it ends now. */
+function stopsOutsideTests(before: Results, after: Results): boolean {
+  if (after.isStopped === undefined) return failsUnexplained(after);
+  const isOld = (test: ObservedTest): boolean => lookUpTest(before, test).outcome === "failed";
+  return after.isStopped && withOutcome(after, "failed").every(isOld) && newFileErrors(before, after).length === 0;
 }

@@ -15,10 +15,11 @@ const CAUSES = new Map<string, Cause>([
 
 export async function readReport(request: RunRequest): Promise<Report | undefined> {
   const records = await readRecords(request.scratch);
-  return records && ofKind(records, "start").length > 0 ? toReport(records, request) : undefined;
+  if (!records || ofKind(records, "start").length === 0) return undefined;
+  return { ...toReport(records, request), ...describeChain(request.scratch, records) };
 }
 
-export function toReport(records: RunRecord[], { root, scratch }: RunRequest): Report {
+export function toReport(records: RunRecord[], { root }: RunRequest): Report {
   const results = ofKind(records, "result");
   const files = new Set([...ofKind(records, "file"), ...results].map(({ file }) => relative(root, file)));
   const paths: ProjectPaths = { root, isTest: (path) => files.has(path) || isTestPath(path) };
@@ -52,8 +53,7 @@ export function toReport(records: RunRecord[], { root, scratch }: RunRequest): R
       if (test.failure?.cause === "unfinished") test.failure = failure;
     }
   }
-  const chain = describeChain(scratch, records);
-  return { files: [...files], tests, fileErrors, tampering: listTampering(records, paths), ...chain };
+  return { files: [...files], tests, fileErrors, tampering: listTampering(records, paths) };
 }
 
 /** A read outside any one test, such as in a hook, counts against the whole file. */
