@@ -12,3 +12,8 @@ test("set-up includes package.json's settings and added mocks of packages, but n
   const setup = { "tools/env.js": "", "jest.config.ts": "", ".babelrc": "", "__mocks__/ms.js": "" };
   expect(await changes({ ...setup, "lib/__mocks__/player.js": "" })).toEqual(Object.keys(setup));
 });
+
+test("set-up includes the files that a wrapper loads by name", async () => {
+  const patch = { "src/setupTests.ts": "", "src/player.ts": "" };
+  expect(await setupChanges(jestRunner, manifest("react-scripts test"), patch)).toEqual(["src/setupTests.ts"]);
+});
