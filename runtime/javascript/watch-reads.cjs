@@ -38,9 +38,13 @@ module.exports = function watchReads(watched, report) {
     });
 };
 
-/** The words of some source code, without those that compilers add, such as `_a` and `void`. */
+/** The words of some source code, without those that compilers add, such as `_a`, `void` and Istanbul's counters. */
 function wordsOf(source) {
-  return (String(source).match(/\w+/g) ?? []).filter((word) => !/^(_|\d|void$|cov_)/.test(word));
+  const words =
+    String(source)
+      .replace(/\bcov_\w+(\(\))?\.[bfs]\b/g, "")
+      .match(/\w+/g) ?? [];
+  return words.filter((word) => !/^(_|\d|void$)/.test(word));
 }
 
 function isFile(path) {

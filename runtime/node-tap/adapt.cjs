@@ -3,6 +3,7 @@ const { ChildProcess } = require("node:child_process");
 const { createRequire } = require("node:module");
 const { join, resolve } = require("node:path");
 const changeFlags = require("../javascript/flags.cjs");
+const majorVersion = require("../javascript/major-version.cjs");
 const { isWanted, isOwn, remark, claimReport, stopPreloading } = require("../javascript/run.cjs");
 const recordResults = require("./results.cjs");
 
@@ -15,7 +16,7 @@ const NO_TESTS = { file: "/bin/sh", args: ["sh", "-c", "echo '1..0 # not needed 
 exports.onStart = function onStart(home) {
   stopPreloading();
   const manifest = join(home, "package.json");
-  const isModular = Number.parseInt(require(manifest).version, 10) >= 18;
+  const isModular = majorVersion(home) >= 18;
   if (isModular) {
     Object.assign(process.env, NO_COVERAGE);
     remark("From version 18 of node-tap on, code that replaces its assertions is not noticed.");
