@@ -7,8 +7,8 @@ import type { Tree } from "../runner.ts";
 import { isRange } from "./manager.ts";
 import { foldersUpFrom } from "./workspace.ts";
 
-/** Hearsay's own code runs inside the tests' processes, and needs this. */
-const USABLE = ">=18";
+/** Hearsay's own code runs inside the tests' processes. An older Node may refuse its NODE_OPTIONS. */
+const USABLE = "^18.19 || >=20";
 const LTS_MAJORS = new Map(Object.entries({ hydrogen: "18", iron: "20", jod: "22", krypton: "24" }));
 const NamesNode = z.object({ node: z.string() });
 
