@@ -22,7 +22,7 @@ inputs:
     default: "proof: agreed"
   waive:
     description: The reasons that this label waives, separated by spaces.
-    default: expectation_changed tests_removed red_for_compile_error test_setup_changed policy_changed
+    default: expectation_changed tests_removed test_setup_changed policy_changed red_for_compile_error node_unsupported
   enforce:
     description: '"false" to report a verdict other than pass without failing the step.'
     default: "true"

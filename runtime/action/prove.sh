@@ -50,6 +50,12 @@ if [[ -f $evidence/proof.md ]]; then tee -a "$GITHUB_STEP_SUMMARY" <"$evidence/p
 echo "::$resume::"
 [[ -f $evidence/proof.md ]] || refuse "Hearsay reached no verdict."
 
+# The evidence names a command by which an owner agrees, but only the label can turn this check green.
+waives_all="require(process.argv[1]).reasons.every(({ code }) => process.env.HEARSAY_WAIVE.split(/\\s+/).includes(code))"
+if [[ $status != 0 && $(node -p "$waives_all" "$evidence/proof.json") == true ]]; then
+  printf '\n%s\n' "To agree to this head, set the label \`$HEARSAY_WAIVE_LABEL\` on the pull request." >>"$GITHUB_STEP_SUMMARY"
+fi
+
 {
   echo "verdict=$(node -p "require(process.argv[1]).verdict" "$evidence/proof.json")"
   echo "evidence=$evidence"

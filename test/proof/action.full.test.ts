@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, type TestContext, test } from "vitest";
+import { WAIVABLE } from "../../src/core/waivers.ts";
 import { packageFile } from "../../src/system/package-files.ts";
 import { onPath } from "../support/counterparts.ts";
 import { commit, type Files, folder, git, repository, write } from "../support/repository.ts";
@@ -9,6 +10,10 @@ import { FIX, HONEST, START } from "./playlist.ts";
 
 test("no expression is pasted into a script", () => {
   for (const { run } of action.runs.steps) expect(run).not.toContain("${{");
+});
+
+test("by default, the label waives all that `prove --waive` takes", () => {
+  expect(action.inputs.waive.default).toBe(WAIVABLE.join(" "));
 });
 
 /** Runs the proving step in a shallow clone of a target that has moved on, and that lacks the pull request. */
@@ -75,4 +80,5 @@ test.for([
   });
   const { status, verdict, summary } = provePullRequest(context, { ...HONEST, "hearsay/charter.md": "" }, {}, event);
   expect([status, verdict, summary.includes("ada set the label")]).toEqual([expected, "blocked", expected === 0]);
+  expect(summary.includes("set the label `proof: agreed`")).toBe(expected !== 0);
 });
