@@ -5,6 +5,8 @@ import { CAVEAT, describeCheck, describeCircumstances, EXPECTATION_KINDS, ROLES,
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
 const LEADING_TESTS = 5;
 const EXPECTATIONS_SHOWN = 10;
+/** For each side, since GitHub refuses a pull request's text of over 65,536 characters. */
+const EXPECTATION_CHARACTERS = 1500;
 const TESTS_SHOWN = 50;
 const LOG_LINES = 30;
 const LOG_CHARACTERS = 3000;
@@ -61,6 +63,8 @@ function redToGreen(tests: readonly ProvenTest[]): string {
 
 /** A Markdown table's cell cannot hold a code block, and an HTML table's can. */
 function sideBySide(changes: readonly ChangedExpectation[]): string[] {
+  const side = (text: string): string =>
+    codeBlock(text.length > EXPECTATION_CHARACTERS ? `${text.slice(0, EXPECTATION_CHARACTERS)}…` : text);
   const shown = changes
     .slice(0, EXPECTATIONS_SHOWN)
     .map(({ id, file, kind, before, after }) =>
@@ -68,9 +72,9 @@ function sideBySide(changes: readonly ChangedExpectation[]): string[] {
         codeSpan(id),
         EXPECTATION_KINDS[kind],
         `<table><tr><th>Before, in <code>${escapeHtml(oneLine(file, 200))}</code></th><th>After</th></tr><tr><td>`,
-        codeBlock(before),
+        side(before),
         "</td><td>",
-        codeBlock(after),
+        side(after),
         "</td></tr></table>",
       ),
     );

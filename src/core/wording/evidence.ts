@@ -13,7 +13,7 @@ export const CAVEAT = "Red and green show that behaviour changed, not that the c
 
 export const EXPECTATION_KINDS: Record<ChangedExpectation["kind"], string> = {
   corrected: "Corrected: the new version fails on the old source.",
-  loosened: "Loosened: the new version passes on the old source too.",
+  loosened: "Loosened: nothing in its place shows a bug in the old source.",
 };
 
 /** What the verdict means for this patch, in a sentence or two. */
