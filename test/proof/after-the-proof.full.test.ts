@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { verifyRelease } from "../../src/verify/proof/release.ts";
 import { checkTrialMerge } from "../../src/verify/proof/trial-merge.ts";
 import { commit, type Files, git } from "../support/repository.ts";
-import { HONEST, onBench, player, proven, summary, tests, WRAP } from "./playlist.ts";
+import { HONEST, manifest, onBench, player, proven, summary, tests, WRAP } from "./playlist.ts";
 
 let fixed: Awaited<ReturnType<typeof proven>>;
 beforeAll(async () => {
@@ -29,6 +29,18 @@ describe("a trial merge", () => {
     const checks = { required: ["test ! -f TODO.md"] };
     const judgement = await onBench(dir, checks, (context) => checkTrialMerge(context, { target, merged, proof }));
     expect(summary(judgement)).toBe(expected);
+  });
+
+  test("fails on a linter that only the merge upsets, although a test fails on the target too", async () => {
+    const { dir, proof } = fixed;
+    const target = commitOn(proof.base, {
+      ...added("assert.fail()"),
+      "package.json": manifest({ test: "npm run lint && node --test", lint: "node lint.cjs" }),
+      "lint.cjs": `process.exitCode = Number(require("fs").existsSync("test/wrap.test.js"));`,
+    });
+    const merged = commitOn(target, HONEST);
+    const judgement = await onBench(dir, {}, (context) => checkTrialMerge(context, { target, merged, proof }));
+    expect(summary(judgement)).toBe("fail test_command_failed");
   });
 });
 

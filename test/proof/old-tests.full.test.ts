@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { packageFile } from "../../src/system/package-files.ts";
 import { ADVANCES, FIX, HONEST, newTest, player, proven, sharedFile, summary, TRIMS, WRAP, WRAPS } from "./playlist.ts";
 import { expectVerdicts, oldFile, source } from "./verdict-rows.ts";
 
@@ -38,6 +39,12 @@ describe("an old test", () => {
       withOldTest(`test("luck", () => assert.ok(${runsSoFar()} % 2 === 0));`),
     ],
     [
+      "fails once, and is edited so that it always fails",
+      "fail not_green",
+      { ...HONEST, ...oldFile(ADVANCES, `test("luck", () => assert.notEqual(1, 1));`) },
+      withOldTest(`test("luck", () => assert.notEqual(${runsSoFar()}, 1));`),
+    ],
+    [
       "is made flaky by the fix",
       "unobserved flaky",
       HONEST,
@@ -60,6 +67,7 @@ describe("a file that does not load on the old source", () => {
   /** Stands in for a compiler that rejects a use of the old source. */
   const compiles = (condition: string) =>
     `if ${condition} && ! grep -q % lib/player.js; then echo "test/player.test.js(1,1): error TS2345: Bad type"; exit 2; fi`;
+  const extended = `test("advances", () => { assert.equal(player.next(0, 3), 1); assert.equal(shuffle(), 1); });`;
   const inOldFile = { ...FIX, ...oldFile(ADVANCES, TRIMS, WRAPS) };
   expectVerdicts([
     ["also shows the bug", "pass", { ...adds, ...newTest(...shuffles, WRAPS) }],
@@ -67,6 +75,12 @@ describe("a file that does not load on the old source", () => {
       "has a test that only leans on the new code",
       "fail red_for_missing_code",
       { ...adds, ...newTest(...shuffles, `test("is ready", () => assert.equal(ready + 1, 2));`) },
+    ],
+    [
+      "has an old test that now checks a feature",
+      "pass",
+      { ...adds, ...oldFile(shuffles[0], TRIMS, extended) },
+      { kind: "feature" },
     ],
     [
       "has a type error",
@@ -81,6 +95,19 @@ describe("a file that does not load on the old source", () => {
       { checks: { setup: compiles("true") } },
     ],
   ]);
+});
+
+test.concurrent("a bug that only tsc shows is a compile error", async () => {
+  const tsc = `node ${packageFile("node_modules/typescript/bin/tsc")} --noEmit --lib es5 --skipLibCheck lib/*.ts test/*.ts`;
+  const start = { "lib/types.d.ts": "type Index = string;", "test/types.ts": "" };
+  const patch = {
+    "lib/types.d.ts": "type Index = number;",
+    "test/types.ts": "const first: Index = 0;",
+    ...newTest(ADVANCES),
+  };
+  const { proof } = await proven(patch, { start, checks: { test: { command: `${tsc} && node --test` } } });
+  expect(summary(proof), JSON.stringify(proof.reasons)).toBe("blocked red_for_compile_error");
+  expect(proof.reasons[0]?.message).toContain("TS2322");
 });
 
 test.concurrent("when the old tests no longer compile, only the edited ones are shown, and all still run", async () => {

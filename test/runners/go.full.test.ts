@@ -127,6 +127,18 @@ test.for([
     { "cart.go": cart("cents * count", 3), "cart_test.go": tests(`${DIGITS.replace("2", "3")}\n${COUNTS}`) },
   ],
   [
+    "a new signature, in one package of two",
+    "blocked expectation_changed red_for_compile_error",
+    {
+      "cart.go": cart().replace("int { return 2", 'string { return "2"'),
+      "cart_test.go": tests(DIGITS.replace("2", '"2"')),
+    },
+    {
+      "beside_test.go": tests("func TestBeside(t *testing.T) {}"),
+      "other/a_test.go": tests("func TestOther(t *testing.T) {}"),
+    },
+  ],
+  [
     "an added TestMain",
     "blocked test_setup_changed",
     { ...FIX, "count_test.go": tests(`${COUNTS}\nfunc TestMain(m *testing.M) {}`) },

@@ -5,7 +5,7 @@ import { describeMachine } from "../setup/machine.ts";
 import { resultsOfFailedBuild } from "./compile-errors.ts";
 import type { Suite } from "./detect.ts";
 import type { JudgementBuilder } from "./judgement-builder.ts";
-import { failsUnexplained, listTestFiles, lookUpTest, type Results } from "./results.ts";
+import { hasWholeRunFault, listTestFiles, lookUpTest, type Results } from "./results.ts";
 import { SuiteCheckout } from "./suite-checkout.ts";
 
 const NAME = "the suite on the base";
@@ -49,12 +49,6 @@ export async function runOnBase(builder: JudgementBuilder, suite: Suite, base: s
     return confirmed;
   };
   return { suite, checkout, results: cached, confirm };
-}
-
-/** Whether the run has a fault that belongs to no file, so that only running the whole suite can confirm it. */
-function hasWholeRunFault(results: Results): boolean {
-  if (results.files.length === 0) return true;
-  return failsUnexplained(results) || results.tampering.length > 0 || Boolean(results.failedSteps?.length);
 }
 
 /** The files to run again on the base: all but those whose tests pass on both sides, or are skipped on both. */

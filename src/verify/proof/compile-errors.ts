@@ -37,7 +37,11 @@ export async function resultsOfFailedBuild(
 /** The error that kept every test from running, where they are all built at once. */
 export function findBuildFailure({ tests, fileErrors }: Results): Failure | undefined {
   const failures = tests.size === 0 ? [...fileErrors.values()] : [];
-  return failures.find(({ cause }) => cause === "missing" || cause === "compile_error");
+  return failures.find(isBuildFailure);
+}
+
+export function isBuildFailure(failure: Failure | undefined): boolean {
+  return failure?.cause === "missing" || failure?.cause === "compile_error";
 }
 
 /** Counts such an error against all of `files`, and not only the one that the compiler names. */

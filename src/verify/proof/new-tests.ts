@@ -1,5 +1,5 @@
 import type { ProofClaim, ProvenTest, Reason } from "../../core/records/evidence.ts";
-import { findCompileError } from "./compile-errors.ts";
+import { findCompileError, isBuildFailure } from "./compile-errors.ts";
 import type { Suite } from "./detect.ts";
 import type { JudgementBuilder } from "./judgement-builder.ts";
 import { because, type FailedItem } from "./reasons.ts";
@@ -88,7 +88,7 @@ export async function judgeNewTests(
   if (isComplete && !isProven && withResult("flaky").length + failing.length + crashes.length + unseen.length === 0) {
     const weak = WEAK_REDS.find((each) => withResult(each).length > 0);
     const typeErrors = weak === undefined || weak === "notRed" ? await listTypeErrors(builder, allRuns) : [];
-    if (typeErrors.length > 0) builder.addReason(explainTypeErrors(typeErrors));
+    if (typeErrors.length > 0) builder.addReason(explainTypeErrors(typeErrors, kind));
     else if (weak) builder.addReason(because[weak](withResult(weak).map((test) => test.red)));
     else builder.addReason(explainNoCandidate(allRuns));
   }
@@ -111,14 +111,16 @@ function listCandidates({ suite, before, after, red, green, affectedFiles, edits
     ({ id, file }) => affectedFiles.has(file) && !seen.has(id),
   );
   return [...seen.values()].flatMap((test) => {
-    if (!affectedFiles.has(test.file) || unsteady.has(test.id)) return [];
+    const isUnsteady = unsteady.has(test.id);
+    if (!affectedFiles.has(test.file) || (isUnsteady && !edits.isEdited(test))) return [];
     const { outcome } = lookUpTest(before, test);
     const pair = { red: lookUpOnOldSource(red?.results ?? before, test), green: lookUpTest(green.results, test) };
     if (outcome === "skipped" && pair.green.outcome === "skipped") return [];
     if (outcome === "passed") {
       const isRedItself = red?.results.tests.get(test.id)?.outcome === "failed";
-      const isBrokenByEdit = pair.green.outcome === "failed" && lookUpTest(after.results, test).outcome === "passed";
-      const isUnbuilt = pair.red.failure?.cause === "compile_error" && edits.isEdited(test);
+      const passesUnedited = isUnsteady || lookUpTest(after.results, test).outcome === "passed";
+      const isBrokenByEdit = pair.green.outcome === "failed" && passesUnedited;
+      const isUnbuilt = isBuildFailure(pair.red.failure) && edits.isEdited(test);
       if (!isRedItself && !isBrokenByEdit && !isUnbuilt) return [];
     }
     const failedBefore =
@@ -158,9 +160,8 @@ async function repeatToFindFlaky(
     if (steady.length === 0) return;
     const again = await repeatBoth(sides, listTestFiles(steady.map((test) => test.green)));
     for (const test of steady) {
-      const side = (["red", "green"] as const).find(
-        (each) => lookUpTest(again[each], test[each]).outcome !== test[each].outcome,
-      );
+      const seen = { red: lookUpOnOldSource(again.red, test.red), green: lookUpTest(again.green, test.green) };
+      const side = (["red", "green"] as const).find((each) => seen[each].outcome !== test[each].outcome);
       if (side) test[side] = { ...test[side], outcome: "flaky" };
     }
   }
@@ -186,8 +187,8 @@ async function listTypeErrors(builder: JudgementBuilder, allRuns: readonly Suite
   return errors;
 }
 
-function explainTypeErrors(errors: readonly FailedItem[]): Reason {
-  const isMissing = errors.some(({ failure }) => failure?.cause === "missing");
+function explainTypeErrors(errors: readonly FailedItem[], kind: ProofClaim): Reason {
+  const isMissing = kind === "bug" && errors.some(({ failure }) => failure?.cause === "missing");
   return isMissing ? because.redByAbsence(errors) : because.redByCompileError(errors);
 }
 

@@ -72,6 +72,12 @@ export function failsUnexplained(results: Results): boolean {
   return results.check.exit_code !== 0 && results.fileErrors.size + withOutcome(results, "failed").length === 0;
 }
 
+/** Whether the run has a fault that belongs to no file, so that only running the whole suite can confirm it. */
+export function hasWholeRunFault(results: Results): boolean {
+  if (results.files.length === 0) return true;
+  return failsUnexplained(results) || results.tampering.length > 0 || Boolean(results.failedSteps?.length);
+}
+
 /** The steps of the command, such as linters, that fail in `after` and did not in `before`. */
 export function newFailedSteps(before: Results, after: Results): string[] {
   return (after.failedSteps ?? []).filter((step) => !before.failedSteps?.includes(step));

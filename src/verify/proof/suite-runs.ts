@@ -3,7 +3,7 @@ import type { FileChange } from "../../system/git/git.ts";
 import { languageOf } from "../syntax/index.ts";
 import { findAffectedTestFiles } from "./affected-tests.ts";
 import type { BaseRun } from "./base-run.ts";
-import { findBuildFailure, resultsOfFailedBuild, spreadBuildFailure } from "./compile-errors.ts";
+import { findBuildFailure, isBuildFailure, resultsOfFailedBuild, spreadBuildFailure } from "./compile-errors.ts";
 import type { Suite } from "./detect.ts";
 import { commitWithDonorTests } from "./graft.ts";
 import type { JudgementBuilder } from "./judgement-builder.ts";
@@ -89,9 +89,13 @@ export async function runSuiteOnPatch(builder: JudgementBuilder, baseRun: BaseRu
   const filesWithTests = new Set(listTestFiles([...before.tests.values()]));
   // Tests that are compiled with a helper can use it without naming its file, so all of them are affected.
   const users = compiled.filter((path) => before.files.includes(path) && !filesWithTests.has(path)).flatMap(builtWith);
+  // An old test that no longer compiles takes the rest of its package with it, so they run again beside its new version.
+  const alongside = compiled.flatMap(builtWith).filter((file) => isBuildFailure(after.results.fileErrors.get(file)));
   const withNewResults = listFilesWithNewResults(before, after.results);
   const added = unbuilt.length > 0 ? testFiles.filter((path) => languageOf(path) && !edited.includes(path)) : [];
-  const only = [...new Set([...affected, ...compiled, ...users, ...withNewResults, ...unbuilt, ...added])];
+  const only = [
+    ...new Set([...affected, ...compiled, ...users, ...alongside, ...withNewResults, ...unbuilt, ...added]),
+  ];
   const kept = testFiles.filter((path) => !changes.some((each) => each.path === path && each.change === "deleted"));
   const runnable = only.filter((file) => kept.includes(file) || !testFiles.includes(file));
 
@@ -122,7 +126,7 @@ export async function runSuiteOnPatch(builder: JudgementBuilder, baseRun: BaseRu
   const tested = [...paths.filter((path) => entries.has(path) || kept.includes(path)), ...listTestFiles(harmed)];
   const edits = await readTestEdits(bench.git, { base: withBaseTests, head }, tested);
   const onBase = asRepeatable(baseCheckout, { name: "the suite on the base", grafted: base }, before);
-  const unsteady = await findUnsteadyTests({ onBase, after, green }, edits);
+  const unsteady = await findUnsteadyTests({ onBase, after, green }, edits, [...unbuilt, ...alongside]);
   return {
     suite,
     before,

@@ -7,8 +7,10 @@ import { because, type FailedItem } from "./reasons.ts";
 import { runRequired } from "./required.ts";
 import {
   failsUnexplained,
+  hasWholeRunFault,
   listTestFiles,
   lookUpTest,
+  newFailedSteps,
   newFileErrors,
   newTampering,
   type Results,
@@ -95,7 +97,7 @@ async function compareWithTarget(
   const failed = withOutcome(results, "failed").filter(({ id }) => !judged.has(id));
   const faults = [...failed, ...newFileErrors(undefined, results)];
   const files = listTestFiles(faults).filter((file) => !added.has(file));
-  const needsWholeSuite = failsUnexplained(results) || results.tampering.length > 0;
+  const needsWholeSuite = hasWholeRunFault(results);
   if (files.length === 0 && !needsWholeSuite) return faults;
 
   const onTarget = await target.runTests({
@@ -103,7 +105,9 @@ async function compareWithTarget(
     only: needsWholeSuite ? undefined : files,
   });
   builder.addReasonIfAny(newTampering(onTarget, results), because.disarmed);
-  if (failsUnexplained(results) && !failsUnexplained(onTarget))
+  const steps = newFailedSteps(onTarget, results);
+  if (steps.length > 0) builder.addReason(because.stepsFailed(results.check, steps));
+  else if (failsUnexplained(results) && !failsUnexplained(onTarget))
     builder.addReason(because.testCommandFailed(results.check));
   const broken = failed.filter((test) => lookUpTest(onTarget, test).outcome !== "failed");
   return [...broken, ...newFileErrors(onTarget, results)];

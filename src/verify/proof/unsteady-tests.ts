@@ -11,10 +11,14 @@ const REPEATS = 3;
  */
 export type Unsteady = "noise" | "flaky";
 
-/** Runs the old tests that failed with the patch again. Those that never pass are left out of the result. */
+/**
+ * Runs the old tests that failed with the patch again. Those that never pass are left out of the result. So are the
+ * `unbuilt` files, which did not compile with the other old tests, and might pass in a run without those.
+ */
 export async function findUnsteadyTests(
   { onBase, after, green }: Record<"onBase" | "after" | "green", RepeatableRun>,
   edits: TestEdits,
+  unbuilt: readonly string[],
 ): Promise<Map<string, Unsteady>> {
   const passed = withOutcome(onBase.results, "passed");
   const crashed = newFileErrors(onBase.results, after.results).filter(({ file }) =>
@@ -25,7 +29,8 @@ export async function findUnsteadyTests(
     ...crashed.map((each) => ({ ...each, name: "" })),
   ];
   const isExplained = (test: TestRef): boolean => edits.isEdited(test) || !after.results.tests.has(test.id);
-  const onFix = await retest(failed, after, onBase, isExplained);
+  const built = failed.filter(({ file }) => !unbuilt.includes(file));
+  const onFix = await retest(built, after, onBase, isExplained);
   // An edited test is one of the patch's own, and gets no second chance.
   const bystanders = passed.filter(
     (test) =>
