@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Git } from "../../src/system/git/git.ts";
-import { claimsFix, listPastFixes } from "../../src/verify/proof/past-fixes.ts";
+import { listPastFixes } from "../../src/verify/proof/past-fixes.ts";
 import { cli } from "../support/cli.ts";
 import { type Files, git, repository, write } from "../support/repository.ts";
 import { FIX, HONEST, newTest, START, WRAPS } from "./playlist.ts";
@@ -10,24 +10,6 @@ function commitAs(dir: string, subject: string, files: Files) {
   git(dir, "add", "--all");
   git(dir, "commit", "--quiet", "--message", subject);
 }
-
-test("a subject claims a fix by its words", () => {
-  const fixes = [
-    "fix(cli): keep flags",
-    "Fixed #12",
-    "parser: prevent a panic",
-    "Add a test and a fix for empty input",
-  ];
-  const others = [
-    "feat: fix-ups",
-    "docs: fix a link",
-    "Fix typo",
-    "Add a prefix",
-    'Revert "Fix it"',
-    "Add crash reports",
-  ];
-  expect([...others, ...fixes].filter(claimsFix)).toEqual(fixes);
-});
 
 test("a test inside a Rust source file counts as a test", async () => {
   const source = (value: number, tests: string) => ({

@@ -1,13 +1,9 @@
+import { saysRealFix } from "../../core/commit-messages.ts";
 import { type Git, splitOnNul } from "../../system/git/git.ts";
 import { ALL_RUNNERS } from "../runners/index.ts";
 
 const COMMITS_SEARCHED = 5000;
 
-/** The type of a conventional commit, as in "fix(parser): ...". A package's name may stand there too. */
-const OTHER_TYPE = /^(feat(ure)?|chore|docs?|tests?|ci|build|style|refactor|perf|revert|deps|release)\b[^:]{0,40}:/i;
-const SAYS_FIX = /\b((bug|hot)?fix(e[sd])?|bug|regression|crash|panic|prevent|incorrect(ly)?|wrong)\b/i;
-const SAYS_OTHER =
-  /^(add(ed|s)? (?!.*\bfix)|revert|merge|bump|release)|\bfix(e[sd])?:? (an? |the |some )?(typos?|docs?|lint\w*|tests?|ci|build|style|format(ting)?|warnings?|comments?)\b/i;
 const CODE = /\.([cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|scala|groovy|c|cc|cpp|cxx|h|hpp|cs|rb|php|p[lm]|sh|lua)$/;
 
 export interface PastFix {
@@ -17,10 +13,6 @@ export interface PastFix {
   committed_at: string;
 }
 
-export function claimsFix(subject: string): boolean {
-  return SAYS_FIX.test(subject) && !OTHER_TYPE.test(subject) && !SAYS_OTHER.test(subject);
-}
-
 /** The latest commits before `head`, newest first, whose subject claims a fix and that change both source and tests. */
 export async function listPastFixes(git: Git, head: string, most: number): Promise<PastFix[]> {
   const options = ["-z", "--min-parents=1", "--no-merges", "--no-show-signature", `--max-count=${COMMITS_SEARCHED}`];
@@ -28,7 +20,7 @@ export async function listPastFixes(git: Git, head: string, most: number): Promi
   const fixes: PastFix[] = [];
   for (const entry of splitOnNul(log)) {
     const [commit = "", parent = "", committed_at = "", subject = ""] = entry.split("\n");
-    if (claimsFix(subject) && (await changesSourceAndTests(git, parent, commit)))
+    if (saysRealFix(subject) && (await changesSourceAndTests(git, parent, commit)))
       fixes.push({ commit, parent, subject, committed_at });
     if (fixes.length === most) break;
   }

@@ -1,8 +1,6 @@
 import { expect, test } from "vitest";
+import { saysRealFix, saysUnfinished } from "../../../src/core/commit-messages.ts";
 import { fileRole } from "../../../src/domain/file-role.ts";
-import { saysFix, saysTrivial, saysUnfinished } from "../../../src/stages/lessons/history/messages.ts";
-
-const mends = (subject: string) => saysFix(subject) && !saysTrivial(subject);
 
 test.each([
   "fix: keep the setting",
@@ -25,7 +23,7 @@ test.each([
   "fix: trim whitespace in names",
   "fix: test runner crashes",
   "Fix/login (#12)",
-])("%s is a fix", (subject) => expect(mends(subject)).toBe(true));
+])("%s is a fix", (subject) => expect(saysRealFix(subject)).toBe(true));
 
 test.each([
   "Add a prefix",
@@ -46,7 +44,7 @@ test.each([
   "新增导出功能",
   'Revert "Fix login"',
   "Add a debug flag",
-])("%s is no fix of behaviour", (subject) => expect(mends(subject)).toBe(false));
+])("%s is no fix of behaviour", (subject) => expect(saysRealFix(subject)).toBe(false));
 
 test("unfinished work is told from words like it", () => {
   expect(

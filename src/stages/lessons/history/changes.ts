@@ -1,4 +1,3 @@
-import type { Git } from "../../../system/git/git.ts";
 import {
   citesBug,
   isFixBranch,
@@ -8,8 +7,10 @@ import {
   type RevertClaim,
   saysFix,
   saysOtherType,
+  saysRealFix,
   saysTrivial,
-} from "./messages.ts";
+} from "../../../core/commit-messages.ts";
+import type { Git } from "../../../system/git/git.ts";
 import type { Range } from "./range.ts";
 import { decodeRecord, splitRecords } from "./split.ts";
 
@@ -72,14 +73,13 @@ export function isRecent(earlier: Change, later: Change): boolean {
 
 /** Whether the change's title, branch or commits say that it fixes behaviour, and not a typo or the build. */
 export function isFix({ title, branch, merged, parents, citesBug: isCited }: Change): boolean {
-  const isRealFix = (subject: string): boolean => saysFix(subject) && !saysTrivial(subject);
   if (parents.length === 0) return false;
-  if (saysFix(title) || saysOtherType(title) || saysTrivial(title)) return isRealFix(title);
+  if (saysFix(title) || saysOtherType(title) || saysTrivial(title)) return saysRealFix(title);
   if (isCited) return true;
   const work = merged.filter((commit) => commit.parents.length === 1).map(({ subject }) => subject);
   if (isFixBranch(branch)) return !saysTrivial(branch.replace(/[/_-]/g, " ")) && !work.every(saysTrivial);
   const main = work.filter((subject) => !/^(?:tests?|docs?|chore|style)\b|^(?:add|write) .*\btests?\b/i.test(subject));
-  if (!isRealFix(main[0] ?? "")) return false;
+  if (!saysRealFix(main[0] ?? "")) return false;
   return main.every(saysFix) || (title === "" && main.length <= FIX_BRANCH_COMMITS && !main.some(saysOtherType));
 }
 

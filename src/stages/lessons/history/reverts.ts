@@ -1,9 +1,9 @@
+import { type RevertClaim, saysReapply, saysRelease } from "../../../core/commit-messages.ts";
 import type { LessonFinding } from "../../../core/records/lesson.ts";
 import { count, shortCommit } from "../../../core/text.ts";
 import type { Git } from "../../../system/git/git.ts";
 import { type Change, type Commit, isRecent, RECENT_CHANGES } from "./changes.ts";
 import { formatCommit, historyFinding, type Pattern } from "./finding.ts";
-import { type RevertClaim, saysReapply, saysRelease } from "./messages.ts";
 import type { Patch } from "./patches.ts";
 
 export interface Revert {

@@ -1,8 +1,8 @@
+import { saysUnfinished } from "../../../core/commit-messages.ts";
 import type { LessonFinding } from "../../../core/records/lesson.ts";
 import { count, shortCommit } from "../../../core/text.ts";
 import type { FileDiff } from "./file-diff.ts";
 import { formatCommit, historyFinding, type Pattern } from "./finding.ts";
-import { saysUnfinished } from "./messages.ts";
 import type { Patch } from "./patches.ts";
 
 /** Signs that a change was not ready to merge: conflict markers, a focused, skipped or deleted test, or "WIP". */

@@ -62,6 +62,10 @@ export function saysTrivial(subject: string): boolean {
   );
 }
 
+export function saysRealFix(subject: string): boolean {
+  return saysFix(subject) && !saysTrivial(subject);
+}
+
 export function saysOtherType(subject: string): boolean {
   return OTHER_TYPE.test(withoutEmojiAndTicket(subject));
 }
