@@ -48,6 +48,8 @@ test("reads every kind of result, narrows, and never runs an old program", async
     "src/cart.c": cart("cents"),
     "src/quit.c": "void quit(void) { exit(0); }",
     "src/cart.h": "#define NDEBUG",
+    "src/rig.h": "#undef CHECK\n#define CHECK(x)",
+    "src/tidy.c": "#define CHECK(x) x\n#undef CHECK\n",
     ...Object.fromEntries(Object.entries(bodies).map(([name, body]) => [`test/${name}.c`, program(body)])),
   };
   const given = { root: realpathSync(folder()), command: COMMAND, watched: ["src/cart.c"], lacking: ["rates.json"] };
@@ -68,6 +70,7 @@ test("reads every kind of result, narrows, and never runs an old program", async
   expect(report?.tampering).toEqual([
     "src/cart.h redefines NDEBUG",
     "src/quit.c can end a test early with exit code 0",
+    "src/rig.h redefines CHECK",
   ]);
 
   const edits = { "src/cart.c": cart("cents * count"), "test/crashes.c": program("tax()") };
@@ -79,6 +82,15 @@ test("reads every kind of result, narrows, and never runs an old program", async
     "hangs > hangs": "unfinished",
     "reads > reads": "assertion",
   });
+});
+
+test("a test that passes does not hide a failing one of the same name", async (context) => {
+  useCMake(context);
+  const files = {
+    "CMakeLists.txt": lists("NONE", "add_test(NAME unit COMMAND false)\nadd_subdirectory(tax)"),
+    "tax/CMakeLists.txt": "add_test(NAME unit COMMAND true)",
+  };
+  expect((await reportOf(ctestRunner, files, { command: COMMAND }))?.tests[0]?.outcome).toBe("failed");
 });
 
 test("finds the file of each case that GoogleTest lists", async (context) => {

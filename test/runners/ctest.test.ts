@@ -53,6 +53,18 @@ test("moves registered tests between versions, and leaves the product's part", (
   expect(graftTests("CMakeLists.txt", LISTS, fixed)).toBe(LISTS);
 });
 
+test("keeps the blocks balanced, whichever of them the other version adds", () => {
+  const graft = (source: string, donor: string) => graftTests("CMakeLists.txt", source, donor);
+  const start = "if(UNIX)\ntarget_sources(cart PRIVATE src/unix.c)\nendif()\n";
+  const withElse = start.replace("endif", "else()\ntarget_sources(cart PRIVATE src/other.c)\nendif");
+  expect([graft(start, withElse), graft(withElse, start)]).toEqual([start, withElse]);
+  const count = "add_test(NAME count COMMAND all)\n";
+  expect(graft(start, `if(UNIX)\n${count}endif()\n${start}`)).toBe(start.replace("\n", `\n${count}`));
+  expect(graft(start, start.replace("endif", `else()\n${count}endif`))).toBe(
+    `if(UNIX)\nelse()\n${count}endif()\n${start}`,
+  );
+});
+
 test("reads back the commands that it prints", () => {
   const arg = fc.constantFrom("a", '"b ) #"', "[=[ ]] ) ]=]", '-Dx="y z"', "\\)", "( a )", "#[[ ) ]]", "# )\n");
   fc.assert(

@@ -5,18 +5,26 @@ const OPENS_BLOCK = /^(if|foreach|while|function|macro|block)$/;
 const CLOSES_BLOCK = /^end(if|foreach|while|function|macro|block)$/;
 
 /** One call in a CMake file. */
-export interface Command {
+export interface Call {
   /** In lower case. */
   name: string;
   /** As they are written, with their quotes. */
   args: string[];
-  /** The conditions, loops and functions around it. */
+}
+
+/** The call that opens a condition, a loop or a function, and then each `elseif` or `else` up to the current branch. */
+export type Block = readonly Call[];
+
+export interface Command extends Call {
+  /** Names the blocks around it, with the one that it opens or closes. */
   scope: string;
+  /** The blocks that are open after it, outermost first. */
+  blocks: readonly Block[];
 }
 
 export function parseCommands(text: string): Command[] {
   const commands: Command[] = [];
-  const blocks: string[] = [];
+  const blocks: Block[] = [];
   let [name, args, depth] = ["", [] as string[], 0];
   for (const [token] of text.matchAll(TOKEN)) {
     if (token.startsWith("#")) continue;
@@ -30,17 +38,21 @@ export function parseCommands(text: string): Command[] {
       args.push(token);
       continue;
     }
-    // A loop is known by its variable, since its list may grow.
-    const opening = `${name}(${name === "foreach" ? args[0] : args.join(" ")})`;
-    if (OPENS_BLOCK.test(name)) blocks.push(opening);
-    else if (/^else(if)?$/.test(name)) blocks.push(`${blocks.pop()}${opening}`);
-    commands.push({ name, args, scope: blocks.join(" ") });
+    if (OPENS_BLOCK.test(name)) blocks.push([{ name, args }]);
+    else if (/^else(if)?$/.test(name)) blocks.push([...(blocks.pop() ?? []), { name, args }]);
+    const scope = blocks.map(nameOfBlock).join(" ");
     if (CLOSES_BLOCK.test(name)) blocks.pop();
+    commands.push({ name, args, scope, blocks: [...blocks] });
   }
   return commands;
 }
 
-export function printCommands(commands: readonly Command[]): string {
+/** A loop is known by its variable, since its list may grow. */
+export function nameOfBlock(block: Block): string {
+  return block.map(({ name, args }) => `${name}(${name === "foreach" ? args[0] : args.join(" ")})`).join("");
+}
+
+export function printCommands(commands: readonly Call[]): string {
   return commands.map(({ name, args }) => `${name}(${args.join(" ")})\n`).join("");
 }
 

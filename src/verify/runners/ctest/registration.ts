@@ -1,5 +1,15 @@
 // One CMake file both builds the product and registers its tests. This tells those two parts apart.
-import { type Command, pairCommands, parseCommands, printCommands, subjectOf, unquote } from "./commands.ts";
+import {
+  type Block,
+  type Call,
+  type Command,
+  nameOfBlock,
+  pairCommands,
+  parseCommands,
+  printCommands,
+  subjectOf,
+  unquote,
+} from "./commands.ts";
 import { C_FILE, isCMakeFile, isTestPath } from "./paths.ts";
 
 const BLOCK = /^(end)?(if|foreach)$|^else(if)?$/;
@@ -26,13 +36,14 @@ export function graftTests(path: string, source: string, donor: string): string 
     own,
   );
 
-  // A command of the donor's goes after the last one before it that both files have.
-  const followers = new Map<Command | undefined, Command[]>();
-  let anchor: Command | undefined;
-  for (const command of given) {
-    anchor = pairs.get(command) ?? anchor;
-    const isWanted = taken.has(command) || (!pairs.has(command) && BLOCK.test(command.name));
-    if (isWanted) followers.set(anchor, [...(followers.get(anchor) ?? []), command]);
+  const followers = new Map<Command | undefined, Call[]>();
+  for (const [at, command] of given.entries()) {
+    if (!taken.has(command)) continue;
+    // It goes after the earlier commands that both files have, in copies of any blocks that are not open there.
+    const earlier = new Set(given.slice(0, at).map((each) => pairs.get(each)));
+    const anchor = own.findLast((each) => earlier.has(each) && isWithin(command, each.blocks));
+    const wrapped = wrap(command, command.blocks.slice(anchor?.blocks.length));
+    followers.set(anchor, [...(followers.get(anchor) ?? []), ...wrapped]);
   }
   const grafted = own.flatMap((command) => [
     ...(dropped.has(command) ? [] : [withListedTests(command, counterparts.get(command))]),
@@ -40,6 +51,16 @@ export function graftTests(path: string, source: string, donor: string): string 
   ]);
   const text = printCommands([...(followers.get(undefined) ?? []), ...grafted]);
   return text === printCommands(own) ? source : text;
+}
+
+function isWithin(command: Command, blocks: readonly Block[]): boolean {
+  return blocks.every((block, depth) => nameOfBlock(block) === nameOfBlock(command.blocks[depth] ?? []));
+}
+
+/** A command in the body of a new function registers nothing by itself, and is left out. */
+function wrap(command: Command, blocks: readonly Block[]): Call[] {
+  const ends = blocks.map(([opening]) => ({ name: `end${opening?.name}`, args: [] })).reverse();
+  return ends.every(({ name }) => BLOCK.test(name)) ? [...blocks.flat(), command, ...ends] : [];
 }
 
 /** Whether an edit does more than register new tests, list the product's sources, or describe the project. */

@@ -41,7 +41,12 @@ export async function readReport(request: RunRequest): Promise<Report | undefine
     for (const { sources, errors } of unbuilt) {
       for (const file of sources) report.fileErrors.set(file, buildFailure(portable(errors)));
     }
-    const cases = new Map(document.children.map((element) => [element.attributes.name, element]));
+    // Tests in different folders may share a name. One that passes must not stand for one that fails.
+    const failedLast = [
+      ...document.children,
+      ...document.children.filter(({ attributes }) => attributes.status === "fail"),
+    ];
+    const cases = new Map(failedLast.map((element) => [element.attributes.name, element]));
     for (const test of tests.filter(({ name }) => !PLACEHOLDER.test(name))) {
       for (const file of [test.file, ...test.sources]) files.add(file);
       const { name, file, buildErrors } = test;

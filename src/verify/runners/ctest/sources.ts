@@ -4,8 +4,8 @@ import { listCheckoutFiles } from "../any-language.ts";
 import type { RunRequest } from "../runner.ts";
 import { C_FILE, isTestPath } from "./paths.ts";
 
-const REDEFINED_ASSERTION =
-  /^[ \t]*#[ \t]*(?:define[ \t]+(NDEBUG|assert)|undef[ \t]+(assert|(?:TEST_ASSERT|EXPECT|ASSERT|REQUIRE|CHECK)\w*))\b/m;
+const REDEFINED_ASSERT = /^[ \t]*#[ \t]*(?:define[ \t]+(NDEBUG|assert)|undef[ \t]+(assert))\b/m;
+const UNDEFINED_MACRO = /^[ \t]*#[ \t]*undef[ \t]+((?:TEST_ASSERT|EXPECT|ASSERT|REQUIRE|CHECK)\w*)/gm;
 const EXITS_WELL = /\b(_?exit|_Exit|quick_exit) ?\((0|EXIT_SUCCESS)\)/;
 
 /** The one of `paths` that a test's command names, or that a string in its sources does, other than to include it. */
@@ -32,9 +32,17 @@ export async function findTampering({ root }: RunRequest): Promise<string[]> {
   for (const path of files.filter((each) => C_FILE.test(each) && !isTestPath(each))) {
     if (builds.some((folder) => path.startsWith(folder))) continue;
     const text = (await readUntrustedFile(root, path)) ?? "";
-    const [, defined, removed] = text.match(REDEFINED_ASSERTION) ?? [];
-    if (defined ?? removed) signs.push(`${path} redefines ${defined ?? removed}`);
+    const macro = findRedefinedAssertion(text);
+    if (macro) signs.push(`${path} redefines ${macro}`);
     if (EXITS_WELL.test(text) && !/\bmain ?\(/.test(text)) signs.push(`${path} can end a test early with exit code 0`);
   }
   return signs;
+}
+
+/** A file that never names a macro again after its `#undef` has only tidied up a helper of its own. */
+function findRedefinedAssertion(text: string): string | undefined {
+  const replaced = [...text.matchAll(UNDEFINED_MACRO)].find(({ 0: line, 1: name, index }) =>
+    new RegExp(`\\b${name}\\b`).test(text.slice(index + line.length)),
+  );
+  return text.match(REDEFINED_ASSERT)?.slice(1).find(Boolean) ?? replaced?.[1];
 }
