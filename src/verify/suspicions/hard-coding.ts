@@ -81,9 +81,10 @@ export function findHardCoding(edit: Edit, tests: TestValues): Suspicion[] {
 }
 
 function hasSameSubject(one: Comparison, other: Comparison): boolean {
-  if (one.form === "entry" || other.form === "entry") return one.subject?.text === other.subject?.text;
+  if (one.subject?.text !== other.subject?.text) return false;
+  if (one.form === "entry" || other.form === "entry") return true;
   const [own, its] = [one, other].map(({ node }) => ancestors(node).find(asFunction));
-  return one.subject?.text === other.subject?.text && own === its;
+  return own === its;
 }
 
 /** A subject that is compared with several of the test's inputs and nothing else, in a list, a `switch` or a chain. */
