@@ -107,6 +107,7 @@ async function getPastBuildErrors(broken) {
     await test(pathsOf([broken]), [...narrowing, ...extra]);
   }
   broken.buildErrors = buildErrors;
+  if (broken.runs.length > 0) broken.pruned = overlay.texts;
   return extra;
 }
 

@@ -26,6 +26,11 @@ export class Overlay {
     return isMended && [...this.#texts.values()].join() !== before;
   }
 
+  /** What is left of each file that was changed, by path. */
+  get texts() {
+    return Object.fromEntries(this.#texts);
+  }
+
   /** Returns the flag for `go test`. */
   write(folder) {
     const copies = [...this.#texts].map(([file, text], index) => {

@@ -110,6 +110,16 @@ test.for([
     { ...TAX, "count_test.go": tests("func TestIdle(t *testing.T) {}\nfunc TestTax(t *testing.T) { Tax() }") },
   ],
   [
+    "a test that fails only because one of a new symbol was left out",
+    "fail red_for_missing_code",
+    {
+      ...TAX,
+      "count_test.go": tests(
+        "var tax int\nfunc TestTax(t *testing.T) { tax = Tax() }\nfunc TestLater(t *testing.T) { if tax != 1 { t.Fail() } }",
+      ),
+    },
+  ],
+  [
     "an old test that go vet rejects, with an address and the time for a name",
     "pass",
     { ...FIX, "count_test.go": tests(COUNTS) },

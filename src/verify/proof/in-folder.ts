@@ -62,6 +62,7 @@ function withPaths(report: Report, moved: (path: string) => string): Report {
       file: moved(test.file),
       readSource: test.readSource && moved(test.readSource),
     })),
+    pruned: report.pruned?.map(([file, text]) => [moved(file), text]),
     fileErrors: new Map([...report.fileErrors].map(([file, failure]) => [moved(file), failure])),
   };
 }

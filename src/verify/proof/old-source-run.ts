@@ -63,6 +63,24 @@ export async function runOnOldSource(
     red = await run(`${NAME}, with their packages`, checkoutFor(setupFiles), setupFiles);
   }
 
+  /** A test may fail only because of what was cut out, and then it does so on the fix too. */
+  const keepSound = async (cut: RepeatableRun, pruned: string, uncut: Results["tests"]): Promise<RepeatableRun> => {
+    const control = await green.checkout.runTests({ name: "the same tests on the fix", grafted: pruned, only });
+    const onFix = alignNames(control, green.results);
+    const sound = [...cut.results.tests].filter(
+      ([id, { outcome }]) => outcome !== "failed" || onFix.tests.get(id)?.outcome === "passed",
+    );
+    return { ...cut, results: { ...red.results, tests: new Map([...uncut, ...sound]) } };
+  };
+  if (claim === "bug" && red.results.pruned?.length && withOutcome(red.results, "failed").length > 0) {
+    const tree = await bench.writeFiles(head, red.results.pruned);
+    return keepSound(
+      red,
+      await bench.commit({ tree, parents: [head], message: "Leave out what did not compile" }),
+      new Map(),
+    );
+  }
+
   const isStuck = [...red.results.fileErrors.values()].some(({ cause }) => cause === "missing");
   const showsBug = withOutcome(red.results, "failed").some(
     (test) => showsBehaviour(test.failure) && lookUpTest(green.results, test).outcome === "passed",
@@ -71,12 +89,7 @@ export async function runOnOldSource(
   const pruned = await commitWithoutTestsOfNewCode(bench, patch, { red: red.results, testFiles });
   if (!pruned) return red;
   const rest = await run(`${NAME}, less those of new code`, red.checkout, setupFiles, pruned);
-  if (withOutcome(rest.results, "failed").length === 0) return red;
-  // A test may fail only because of what was cut out, and then it does so on the fix too.
-  const control = await green.checkout.runTests({ name: "the same tests on the fix", grafted: pruned, only });
-  const onFix = alignNames(control, green.results);
-  const sound = [...rest.results.tests].filter(([id]) => onFix.tests.get(id)?.outcome === "passed");
-  return { ...rest, results: { ...red.results, tests: new Map([...red.results.tests, ...sound]) } };
+  return withOutcome(rest.results, "failed").length > 0 ? keepSound(rest, pruned, red.results.tests) : red;
 }
 
 function hasMissingFailure({ tests, fileErrors }: Results): boolean {

@@ -24,7 +24,7 @@ export function createTrials(
     const only = [...new Set(trial.only)].filter((file) => affectedFiles.has(file));
     if (!red || only.length === 0) return [];
     const paths = trial.files.map(([path]) => path);
-    const mixedFiles = suite.runner.graftTests ? paths.filter((path) => !suite.runner.isTestPath(path)) : [];
+    const mixedFiles = paths.filter((path) => !suite.runner.isTestPath(path) && suite.runner.mixesTests?.(path));
     const testFiles = paths.filter((path) => !mixedFiles.includes(path));
     const isOld = trial.source === "old";
     const grafted = isOld

@@ -40,6 +40,8 @@ export interface Report {
   fileErrors: Map<string, Failure>;
   /** Signs that assertions could not fail, each worded as a sentence without its full stop. */
   tampering: string[];
+  /** The test files that ran without their parts that do not compile, each with the text that was left. */
+  pruned?: Array<[path: string, text: string]>;
   /** The linters and type checkers in the command that failed. They did not stop it. */
   failedSteps?: string[];
   /** Whether a failing step ended the command, where the runner keeps failed tests and `failedSteps` from doing so. */

@@ -47,10 +47,10 @@ async function changesTestMainOrReplace(path: string, { base, head }: PatchFiles
 }
 
 /**
- * Go cannot run single files, so each file is turned into the names of its tests, for `-run`. The launcher may leave
- * out those of their declarations that do not compile, except the ones that run by themselves.
+ * Go cannot run single files, so each file is turned into the names of its tests, for `-run`. On the old source, the
+ * launcher may leave out those of their declarations that do not compile, except the ones that run by themselves.
  */
-async function describeNarrowing({ root, only }: RunRequest): Promise<object> {
+async function describeNarrowing({ root, only, lacking }: RunRequest): Promise<object> {
   if (!only) return {};
   const tests: Record<string, string[]> = {};
   const declarations: Record<string, string[]> = {};
@@ -61,5 +61,5 @@ async function describeNarrowing({ root, only }: RunRequest): Promise<object> {
     tests[posix.dirname(path)] = [...(tests[posix.dirname(path)] ?? []), ...names];
     declarations[path] = declared.flatMap(([name, text]) => (/^(init|TestMain|_)$/.test(name) ? [] : text));
   }
-  return { only: tests, declarations };
+  return { only: tests, declarations: lacking && declarations };
 }

@@ -16,6 +16,8 @@ const Package = z.object({
   sources: z.array(z.string()),
   testFiles: z.array(z.string()),
   buildErrors: z.string().optional(),
+  /** By absolute path, the text that was compiled in place of a test file. */
+  pruned: z.record(z.string(), z.string()).default({}),
   runs: z.array(z.array(Event)),
 });
 type Package = z.infer<typeof Package>;
@@ -40,6 +42,10 @@ async function addPackage(report: Report, found: Package, { root, watched }: Run
     }
   }
   report.files.push(...files);
+  for (const file of files) {
+    const text = found.pruned[join(root, file)];
+    if (text !== undefined) report.pruned = [...(report.pruned ?? []), [file, text]];
+  }
 
   const runs = found.runs.map((events) => readRun(events, root));
   const { buildErrors } = found;
