@@ -43,7 +43,7 @@ export async function varyInputs(
   const variations = tests
     .map((file) => planVariations(file, testsIn(file.path), constants))
     .find(({ copies }) => copies.length > 0);
-  if (!variations) return { note: "The regression test has no word or number of its own to vary." };
+  if (!variations) return { note: "The regression test has no word or number that Hearsay can vary." };
   if (!trials.budget.allows(2, { hasDoubt: constants.hasDigits }))
     return { leftOut: "vary the regression test's inputs" };
 
