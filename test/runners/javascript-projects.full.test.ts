@@ -75,6 +75,12 @@ test("says that the guards were off where an old Jest has no room for them", asy
   expect(report?.notes).toEqual([expect.stringMatching(/^Jest 22 .* guards .* were off/)]);
 });
 
+test("takes a title that is no string, as an old Jest does", async (context) => {
+  const files = { ...manifest("jest --env=node"), "test/a.test.js": "it([2020, 1], () => {});" };
+  const { shown, log } = await run(javascriptRunner, files, { modules: oldPackages(context) });
+  expect(shown, log).toEqual({ "[2020,1]": "passed" });
+});
+
 test("a failing linter or test does not hide the later steps of a chain", async (context) => {
   const files = {
     ...project("jshint lib && mocha test/a.test.js && mocha test/b.test.js && tsd"),

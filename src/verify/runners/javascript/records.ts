@@ -21,6 +21,8 @@ export type ThrownError = z.infer<typeof ThrownError>;
 
 const file = z.string();
 const by = z.string().optional();
+/** Old tools take any value as a title, such as a number or a row of a table. */
+const title = z.unknown().transform((value) => (typeof value === "string" ? value : `${JSON.stringify(value)}`));
 
 /** What a reporter writes when its run is over. */
 const ReporterRecord = z.discriminatedUnion("kind", [
@@ -31,7 +33,7 @@ const ReporterRecord = z.discriminatedUnion("kind", [
     kind: z.literal("result"),
     file,
     /** Empty when the result is the file's own. */
-    titles: z.array(z.string()),
+    titles: z.array(title),
     isSuite: z.boolean().default(false),
     outcome: z.enum(["passed", "failed", "skipped", "flaky"]),
     failureType: z.string().optional(),
@@ -44,7 +46,7 @@ const GuardRecord = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("crash"), file, error: ThrownError }),
   /** Unless `isCertain` is set, an action counts as tampering only when the product's code does it. */
   z.object({ kind: z.literal("tampering"), by, action: z.string(), isCertain: z.boolean().default(false) }),
-  z.object({ kind: z.literal("read"), file: file.optional(), by, path: z.string(), test: z.string().optional() }),
+  z.object({ kind: z.literal("read"), file: file.optional(), by, path: z.string(), test: title.optional() }),
   /** A package or script that the command ran with Node. */
   z.object({ kind: z.literal("program"), name: z.string() }),
   z.object({ kind: z.literal("tool") }),
