@@ -18,6 +18,7 @@ test("a test inside a Rust source file counts as a test", async () => {
   const dir = repository(source(3, ""));
   commitAs(dir, "Fix one", source(2, ""));
   commitAs(dir, "Fix one again", source(1, "#[test] fn is_one() { assert_eq!(super::one(), 1); }"));
+  commitAs(dir, "Fix a warning about one", source(1, "#[test] fn is_one() { assert!(super::one() == 1); }"));
   expect(await listPastFixes(new Git(dir), "HEAD", 5)).toMatchObject([{ subject: "Fix one again" }]);
 });
 

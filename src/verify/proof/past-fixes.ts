@@ -30,14 +30,17 @@ export async function listPastFixes(git: Git, head: string, most: number): Promi
 async function changesSourceAndTests(git: Git, parent: string, commit: string): Promise<boolean> {
   const paths = (await git.changes(parent, commit)).map(({ path }) => path);
   const others = paths.filter((path) => !ALL_RUNNERS.some((runner) => runner.isTestPath(path)));
-  const sources = others.filter((path) => CODE.test(path));
-  if (sources.length === 0) return false;
-  if (others.length < paths.length) return true;
-  for (const path of sources) {
-    const [before = "", after = ""] = await Promise.all([git.readFile(parent, path), git.readFile(commit, path)]);
+  let [hasSource, hasTests] = [false, others.length < paths.length];
+  for (const path of others.filter((each) => CODE.test(each))) {
+    const graft = ALL_RUNNERS.find(({ mixesTests }) => mixesTests?.(path))?.graftTests;
+    if (!graft) {
+      hasSource = true;
+      continue;
+    }
     // Rust keeps tests inside source files.
-    for (const { graftTests } of ALL_RUNNERS)
-      if (graftTests && (await graftTests(path, before, after)) !== before) return true;
+    const [before = "", after = ""] = await Promise.all([git.readFile(parent, path), git.readFile(commit, path)]);
+    hasSource ||= (await graft(path, before, "")) !== (await graft(path, after, ""));
+    hasTests ||= (await graft(path, before, after)) !== before;
   }
-  return false;
+  return hasSource && hasTests;
 }
