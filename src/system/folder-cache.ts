@@ -91,12 +91,13 @@ export class FolderCache<Label> {
   }
 
   async #trim(): Promise<void> {
-    let total = 0;
-    for (const { name, folder } of await this.#list()) {
+    const entries = await this.#list();
+    let total = entries.reduce((sum, { folder }) => sum + (folder?.bytes ?? 0), 0);
+    for (const { name, folder } of entries.toReversed()) {
       const isSpare = folder
-        ? folder.expiresAt < Date.now() || total + folder.bytes > this.#maxBytes
+        ? folder.expiresAt < Date.now() || total > this.#maxBytes
         : await isAbandoned(this.#dir, name);
-      if (!(isSpare && (await evict(join(this.#dir, name))))) total += folder?.bytes ?? 0;
+      if (isSpare && (await evict(join(this.#dir, name)))) total -= folder?.bytes ?? 0;
     }
   }
 }
