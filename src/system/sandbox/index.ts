@@ -20,7 +20,7 @@ import { inSeatbelt } from "./seatbelt.ts";
 import { toolchainPaths, toolchainVariables } from "./toolchains.ts";
 import type { Confinement, Sandbox, SandboxView } from "./types.ts";
 
-export type { Confinement, Overlay, Profile, Sandbox } from "./types.ts";
+export type { Confinement, Profile, Sandbox } from "./types.ts";
 
 const UNCONFINED: Sandbox = { name: "none", run: (request) => runProcess(request) };
 

@@ -29,7 +29,7 @@ const EXPECTS_CALL =
   /toHaveBeen\w*Called|toBeCalled|call_?count|\.called|\bassert_(called|any_call|awaited|has_calls)|\.(mock_)?calls\b|\.call_args|^verify\(|Assert(Called|NumberOfCalls|Expectations)|^EXPECT_CALL/i;
 
 /** What an assertion pins down. `survival` is that nothing was thrown, or that any value at all came back. */
-export type Claim = "result" | "survival" | "call";
+type Claim = "result" | "survival" | "call";
 
 export interface Assertion {
   node: SyntaxNode;
