@@ -1,6 +1,7 @@
 import { describe, expect, type TestContext, test } from "vitest";
+import { verifyRelease } from "../../src/verify/proof/release.ts";
 import { javascriptRunner } from "../../src/verify/runners/javascript/index.ts";
-import { proven, summary } from "../proof/playlist.ts";
+import { onBench, proven, summary } from "../proof/playlist.ts";
 import { installed } from "../support/counterparts.ts";
 import { manifest, run, surprises } from "./javascript.ts";
 
@@ -112,6 +113,21 @@ require("tape")("next", (t) => { t.equal(next(0), 1); ${middle} t.equal(next(1),
     const patch = { "lib/player.js": "exports.next = (index) => (index + 1) % 3;", ...lone("t.equal(next(2), 0);") };
     const checks = { test: { command: `NODE_PATH=${modulesIn(context, "js-tools")} node test.js` } };
     expect(summary((await proven(patch, { start, checks })).proof)).toBe("pass");
+  });
+
+  test("a proof that was stored with the names of TAP's assertions still verifies a release", async (context) => {
+    const next = (body: string) => tape(`test("next", (t) => { ${body} t.end(); });`);
+    const start = { ...manifest("tape test/a.js"), ...PLAYER, "test/a.js": next("t.equal(player.next(0), 1);") };
+    const patch = {
+      "lib/player.js": "exports.next = (index) => (index + 1) % 3;",
+      "test/a.js": next(`t.equal(player.next(0), 1); t.equal(player.next(2), 0, "wraps");`),
+    };
+    const modules = modulesIn(context, "js-tools");
+    const command = `NODE_PATH=${modules} ${modules}/.bin/tape test/a.js`;
+    const { dir, proof } = await proven(patch, { start, checks: { test: { command, runner: "tap" } } });
+    const verify = async (revision: string, stored = { ...proof, claim: undefined }) =>
+      summary(await onBench(dir, { test: { command } }, (each) => verifyRelease(each, { revision, proof: stored })));
+    expect([await verify(proof.head), await verify(proof.base)]).toEqual(["pass", "fail regressed"]);
   });
 });
 

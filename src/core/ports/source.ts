@@ -55,6 +55,8 @@ export interface Source {
   source: string;
   /** Its name among the sources of its kind, such as `owner/name`. Cursors are kept under it. */
   name: string;
+  /** A service gives out its own ids, but an operator's program may give one to two reports. */
+  mayRepeatIds?: boolean;
   /** It may throw, which is a gap in the whole source. It leaves out pull requests and Hearsay's own posts. */
   read(memory: Memory): AsyncIterable<SourceEvent>;
   /** How to answer a signal, if it is this source's and can be answered. */

@@ -3,7 +3,7 @@ import { listVersionTags } from "../../adapters/forges/git/tags.ts";
 import type { Config } from "../../core/config/config.ts";
 import { groupBy } from "../../core/lists.ts";
 import type { Git } from "../../system/git/git.ts";
-import { fileRole } from "../file-role.ts";
+import { fileRole } from "../../verify/file-role.ts";
 import { foldersUpFrom, type Layout, listDependents, type Package, ROOT, readLayout } from "./packages.ts";
 import { patternTest, type Series, sortIntoSeries } from "./series.ts";
 

@@ -4,7 +4,7 @@ import { parse as parseYaml } from "yaml";
 import type { Git } from "../../system/git/git.ts";
 import { asObject, parseManifest } from "../../verify/cases/imports/manifests.ts";
 import { filesAt } from "../../verify/cases/source.ts";
-import { fileRole } from "../file-role.ts";
+import { fileRole } from "../../verify/file-role.ts";
 
 /** A folder that can be released by itself. */
 export interface Package {

@@ -4,11 +4,9 @@ import type { Proof } from "../../core/records/evidence.ts";
 import { shortCommit } from "../../core/text.ts";
 import { sandboxForCaller } from "../../domain/sandbox.ts";
 import { proofCacheDir } from "../../system/cache.ts";
-import { Workbench } from "../../system/git/workbench.ts";
-import { readPolicy } from "../../system/policy.ts";
 import { listPastFixes, type PastFix } from "../../verify/proof/past-fixes.ts";
-import { prove } from "../../verify/proof/prove.ts";
 import { operation, Text } from "../operation.ts";
+import { proveCommits } from "../proof/prove-commits.ts";
 import { repositoryAt } from "../repository.ts";
 
 type Findings = Omit<Proof, "base" | "head" | "test_files">;
@@ -25,11 +23,10 @@ export const evalProof = operation({
     const { signal } = session;
     const found = await listPastFixes(git, await git.commit(head), last);
 
-    async function replay({ parent, commit }: PastFix, place: string): Promise<Findings> {
+    function replay({ parent, commit }: PastFix, place: string): Promise<Findings> {
       const progress = (message: string): void => session.progress({ message: `${place}: ${message}` });
-      const policy = await readPolicy(git, settings, parent, commit);
-      const context = { policy, sandbox, cacheDir: proofCacheDir(), signal, progress };
-      return Workbench.use(git, (bench) => prove({ ...context, bench }, { base: parent, head: commit, kind: "bug" }));
+      const context = { git, settings, sandbox, cacheDir: proofCacheDir(), signal, progress };
+      return proveCommits(context, { base: parent, head: commit, kind: "bug" });
     }
 
     /** An old commit may have a config that no longer parses, or files that a partial clone lacks. */

@@ -7,13 +7,11 @@ import { isWaivable, reasonsAfterWaivers, WAIVABLE } from "../../core/waivers.ts
 import { sandboxForCaller } from "../../domain/sandbox.ts";
 import { proofCacheDir } from "../../system/cache.ts";
 import type { Git } from "../../system/git/git.ts";
-import { Workbench } from "../../system/git/workbench.ts";
-import { readPolicy } from "../../system/policy.ts";
 import { shellQuote } from "../../system/process.ts";
 import type { Settings } from "../../system/settings.ts";
-import { prove } from "../../verify/proof/prove.ts";
 import { Flag, operation, ShortText, Text } from "../operation.ts";
 import { mergeBase, repositoryAt } from "../repository.ts";
+import { proveCommits } from "./prove-commits.ts";
 
 export const proofOperations = {
   prove: operation({
@@ -46,16 +44,12 @@ export const proofOperations = {
       if (await hasUncommittedWork(git, head))
         notes.push("There are uncommitted changes, which the proof does not see.");
 
-      const policy = await readPolicy(git, settings, base, head);
       const cacheDir = input.cache ? proofCacheDir() : undefined;
       const progress = (message: string): void => session.progress({ message });
-      const proof = await Workbench.use(git, (bench) =>
-        prove(
-          { bench, policy, sandbox, cacheDir, signal: session.signal, progress },
-          { base, head, kind, waived: input.waive },
-        ),
+      const proof = await proveCommits(
+        { git, settings, sandbox, cacheDir, signal: session.signal, progress },
+        { base, head, kind, waived: input.waive },
       );
-      if (kind === "none") notes.push("No fix was claimed, and none is proven: this only checks that nothing broke.");
       const waived = waivers.filter(({ code }) => proof.reasons.some((reason) => reason.code === code));
       const judged = { ...proof, waived, notes: [...notes, ...(proof.notes ?? [])] };
       return session.remote ? judged : { ...judged, reasons: withWaiveCommand(judged, settings) };

@@ -123,7 +123,7 @@ function createSourceMemory(
 /** Stores the page's items before its cursors, so that after a crash in between the next run reads the page again. */
 async function storePage(
   project: Project,
-  { key, config, source: { source } }: ConfiguredSource,
+  { key, config, source: { source, mayRepeatIds } }: ConfiguredSource,
   page: Extract<SourceEvent, { type: "page" }>,
   counts: Counts,
 ): Promise<void> {
@@ -134,8 +134,7 @@ async function storePage(
     .filter(({ source_id = "" }) => !own.has(source_id))
     .map((item) => ({ ...item, visibility: config.visibility ?? item.visibility }));
   const prepared = await Promise.all(items.map(prepareItem));
-  // A service gives out its own ids, but the operator's program may give one twice.
-  const clashing = config.kind === "command" ? await listUnderAnothersId(store.db, prepared) : [];
+  const clashing = mayRepeatIds ? await listUnderAnothersId(store.db, prepared) : [];
   if (items.length > 0) {
     const ids = items.flatMap(({ source_id }) => source_id ?? []);
     await store.transaction((tx) => liftErasure(tx, scope, ids));

@@ -1,10 +1,9 @@
 import { saysRealFix } from "../../core/commit-messages.ts";
 import { type Git, splitOnNul } from "../../system/git/git.ts";
+import { fileRole } from "../file-role.ts";
 import { ALL_RUNNERS } from "../runners/index.ts";
 
 const COMMITS_SEARCHED = 5000;
-
-const CODE = /\.([cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|scala|groovy|c|cc|cpp|cxx|h|hpp|cs|rb|php|p[lm]|sh|lua)$/;
 
 export interface PastFix {
   commit: string;
@@ -29,9 +28,8 @@ export async function listPastFixes(git: Git, head: string, most: number): Promi
 
 async function changesSourceAndTests(git: Git, parent: string, commit: string): Promise<boolean> {
   const paths = (await git.changes(parent, commit)).map(({ path }) => path);
-  const others = paths.filter((path) => !ALL_RUNNERS.some((runner) => runner.isTestPath(path)));
-  let [hasSource, hasTests] = [false, others.length < paths.length];
-  for (const path of others.filter((each) => CODE.test(each))) {
+  let [hasSource, hasTests] = [false, paths.some((path) => ["test", "fixture"].includes(fileRole(path)))];
+  for (const path of paths.filter((each) => fileRole(each) === "source")) {
     const graft = ALL_RUNNERS.find(({ mixesTests }) => mixesTests?.(path))?.graftTests;
     if (!graft) {
       hasSource = true;

@@ -1,9 +1,9 @@
 import type { Judgement, Proof, ProvenTest } from "../../core/records/evidence.ts";
 import type { ProofContext } from "../context.ts";
 import { requireSuite, type Suite, treeAt } from "./detect.ts";
-import { findSuiteConfigs } from "./discover.ts";
 import { commitWithDonorTests } from "./graft.ts";
 import { JudgementBuilder } from "./judgement-builder.ts";
+import { findSuitesForProof } from "./proven-suites.ts";
 import { because } from "./reasons.ts";
 import { listTestFiles, lookUpTest, type ObservedTest, regressionTests, showsBehaviour } from "./results.ts";
 import { SuiteCheckout } from "./suite-checkout.ts";
@@ -20,7 +20,7 @@ interface Release {
 export async function verifyRelease(context: ProofContext, { revision, proof }: Release): Promise<Judgement> {
   const builder = new JudgementBuilder(context);
   const tree = await treeAt(context.bench.git, revision);
-  const configs = await findSuiteConfigs(tree, context.policy.checks, proof.test_files);
+  const configs = await findSuitesForProof(tree, context.policy.checks, proof);
   const tests = regressionTests(proof);
   if (tests.length === 0) builder.addReason(because.noStoredTest());
   const withoutSuite = tests.filter((test) => !findSuiteOfTest(configs, test));

@@ -1,8 +1,8 @@
 import type { Judgement, Proof, ProvenTest } from "../../core/records/evidence.ts";
 import type { ProofContext } from "../context.ts";
 import { recordSkippedSuites, requireSuite, treeAt } from "./detect.ts";
-import { findSuiteConfigs } from "./discover.ts";
 import { JudgementBuilder } from "./judgement-builder.ts";
+import { findSuitesForProof } from "./proven-suites.ts";
 import { because, type FailedItem } from "./reasons.ts";
 import { runRequired } from "./required.ts";
 import {
@@ -44,7 +44,7 @@ export async function checkTrialMerge(
 ): Promise<Judgement> {
   const builder = new JudgementBuilder(context);
   const tree = await treeAt(context.bench.git, target);
-  const configs = await findSuiteConfigs(tree, context.policy.checks, proof.test_files);
+  const configs = await findSuitesForProof(tree, context.policy.checks, proof);
   const changes = await context.bench.git.changes(target, merged);
   const added = new Set(changes.filter(({ change }) => change === "added").map(({ path }) => path));
   const paths = changes.map(({ path }) => path);

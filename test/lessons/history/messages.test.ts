@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { saysRealFix, saysUnfinished } from "../../../src/core/commit-messages.ts";
-import { fileRole } from "../../../src/domain/file-role.ts";
+import { fileRole } from "../../../src/verify/file-role.ts";
 
 test.each([
   "fix: keep the setting",

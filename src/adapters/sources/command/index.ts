@@ -26,6 +26,7 @@ export function commandSource(config: CommandSource, surroundings: Surroundings)
   return {
     source: "command",
     name,
+    mayRepeatIds: true,
     read: (memory) => readCommand(config, surroundings, memory),
     channelFor: () => undefined,
     examine: async () =>

@@ -1,5 +1,5 @@
 import type { DiffEntry, FileLine, Hunk } from "../../../core/parse/diff.ts";
-import { type FileRole, fileRole } from "../../../domain/file-role.ts";
+import { type FileRole, fileRole } from "../../../verify/file-role.ts";
 
 /** What a line can be: a conflict marker, a Markdown code fence, or a test that is declared, focused or skipped. */
 type Sign = "conflictStart" | "conflictEnd" | "fence" | "test" | "focus" | "skip";

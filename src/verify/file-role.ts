@@ -1,4 +1,4 @@
-import { isTestPath } from "../verify/runners/any-language.ts";
+import { isTestPath } from "./runners/any-language.ts";
 
 /** `fixture` is data for tests; `other` is settings, dependencies, tools and generated code. */
 export type FileRole = "source" | "test" | "fixture" | "docs" | "other";
