@@ -24,7 +24,7 @@ const TRIVIAL_WORD =
   /\b(?:typos?|tyop|spelling|misspell\w*|wording|clippy|flake8|mypy|rustfmt|gofmt|docstrings?)\b|错别字|錯別字|错字|拼写|(?:修复|修正)(?:文档|注释)/i;
 /** Trivial only when it is all that is fixed: "fix whitespace" is, and "fix whitespace stripping" is not. */
 const TRIVIAL_OBJECT =
-  /\bfix\w*:? (?:(?:the|an?|some|broken|failing|flaky|code|compiler|unit|trailing) )*(?:docs?|documentation|readme|build|ci|tests?|warnings?|comments?|formatting|style|indentation|whitespace|grammar|types|(?:es|py)?lint(?:er|ing)?|merge conflicts?)(?: (?:errors?|failures?|issues?|warnings?))?(?:$|[.,]| (?:in|on|for|after|and)\b| \()/i;
+  /\bfix\w*:? (?:(?:the|an?|some|broken|failing|flaky|code|compiler|deprecation|unit|trailing) )*(?:docs?|documentation|readme|build|ci|tests?|warnings?|comments?|formatting|style|indentation|whitespace|grammar|types|(?:es|py)?lint(?:er|ing)?|merge conflicts?)(?: (?:errors?|failures?|issues?|warnings?))?(?:$|[.,]| (?:in|on|for|after|and)\b| \()/i;
 const DEPENDENCY = /\b(?:bump|upgrade|update) (?:dependenc|deps\b|\S+ (?:from|to) v?\d+\.\d)|(?:升级|更新)依赖/i;
 const NEW_WORK =
   /^(?:add|implement|introduc|support|allow|enabl|creat|new\b|refactor|renam|mov|document|improv|updat|expos)|\bsupport\b/i;

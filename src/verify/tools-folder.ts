@@ -26,6 +26,11 @@ export function checkoutEnvironment(dir: string, passed?: readonly string[]): No
   return { ...env, ...TASK_RUNNER_SETTINGS, ...POETRY_SETTINGS, PATH };
 }
 
+/** For an agent that works in `dir`. They come last, so that no set-up can put a program in the agent's own place. */
+export function withAddedPrograms(env: NodeJS.ProcessEnv, dir: string): NodeJS.ProcessEnv {
+  return { ...env, PATH: [env.PATH ?? [], join(dir, TOOLS_FOLDER, "bin")].flat().join(delimiter) };
+}
+
 /** A command, for the checkout's root, that adds the programs of a package from the user's registry. */
 export function fetchProgramCommand(spec: string): string {
   return `${CREATE} && npm install --global --force --prefix ${TOOLS_FOLDER} ${shellQuote(spec)}`;

@@ -93,6 +93,14 @@ test("the patch is the worker's files: not its git settings, and not what the se
   expect(existsSync(trap)).toBe(false);
 });
 
+test("the worker can start the programs that the set-up added", async () => {
+  const setup = "mkdir -p .hearsay-tools/bin && ln -s /bin/true .hearsay-tools/bin/manager";
+  const code = 'require("node:child_process").execFileSync("manager")';
+  const config = { checks: { setup, test: { runner: "node" } } };
+  const { task } = await approvedTask({ worker: [{ ...offers(FIX), code }], config });
+  expect((await task()).attempts).toHaveLength(1);
+});
+
 test("a failing set-up uses no attempt, backs off, parks, and can be retried", async () => {
   const { run, clock, call, task } = await acceptedTask({ config: { checks: { setup: "echo no registry; exit 3" } } });
   expect((await run()).steps).toMatchObject([{ result: "postponed", message: expect.stringContaining("no registry") }]);

@@ -2,7 +2,7 @@ import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { realProver } from "../../src/verify/proof/prover.ts";
 import { expectAccessible, openDashboard } from "../support/browser.ts";
-import { acceptedTask, approvedTask, FIX, FIXED, offers } from "../support/loop.ts";
+import { acceptedTask, approvedTask, FIX, FIXED, offers, TEST_ONLY } from "../support/loop.ts";
 import { git, write } from "../support/repository.ts";
 import { serveProject } from "../support/server.ts";
 
@@ -115,5 +115,17 @@ test("a waived proof and an attested release never look like passes", async (con
   await confirm(page, "Attest", "Tried it in the release");
   await stages.getByText("Attested, not verified").waitFor();
   expect(await stages.locator(".done strong").allInnerTexts()).toEqual(["Patch", "Review", "Merge"]);
+  await expectAccessible(page);
+});
+
+test("a changed expectation shows its old and new lines side by side", async (context) => {
+  const pins = (slug: string) => ({ "test/spaces.test.js": TEST_ONLY["test/spaces.test.js"].replace("a-b-c", slug) });
+  const loop = await acceptedTask({ prover: realProver, files: pins("a-b c"), worker: [offers(FIX)], reviewer: null });
+  await loop.run();
+  const page = await openDashboard(context, await serveProject(loop.dir), { path: `/tasks/${loop.task_id}` });
+  const [before, after] = ["Before", "After"].map((name) => page.getByRole("figure", { name }).first());
+  expect(await before?.innerText()).toContain('"a-b c"');
+  expect(await after?.innerText()).toContain('"a-b-c"');
+  expect((await before?.boundingBox())?.y).toBe((await after?.boundingBox())?.y);
   await expectAccessible(page);
 });

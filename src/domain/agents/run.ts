@@ -10,6 +10,7 @@ import type { Db } from "../../store/schema.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { guideFolders } from "../../system/package-files.ts";
 import { redact } from "../../system/redaction/index.ts";
+import { withAddedPrograms } from "../../verify/tools-folder.ts";
 import { findExceededBudget } from "../budget.ts";
 import { requireOpenDoor } from "../outward/door.ts";
 import type { Project } from "../project.ts";
@@ -101,6 +102,7 @@ export async function runAgent<Report>(
       conceal(held);
       const request = {
         ...program,
+        env: run.role === "worker" ? withAddedPrograms(program.env, workspace) : program.env,
         cwd: workspace,
         timeoutMs: milliseconds(task.contract.budget.deadline),
         signal: context.signal,

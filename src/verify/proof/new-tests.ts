@@ -196,6 +196,10 @@ function explainNoCandidate(allRuns: readonly SuiteRuns[]): Reason {
   const testFiles = new Set(allRuns.flatMap((runs) => runs.testFiles));
   const passing = allRuns.flatMap(({ green }) => withOutcome(green.results, "passed"));
   const edited = passing.filter(({ file }) => testFiles.has(file));
-  const commands = new Set(allRuns.map(({ suite }) => suite.command));
-  return edited.length > 0 ? because.notRed(edited) : because.noTest([...commands], [...testFiles]);
+  if (edited.length > 0) return because.notRed(edited);
+  const unloadable = allRuns.flatMap(({ green, affectedFiles }) =>
+    newFileErrors(undefined, green.results).filter(({ file }) => affectedFiles.has(file)),
+  );
+  if (unloadable.length > 0) return because.neverLoads(unloadable);
+  return because.noTest([...new Set(allRuns.map(({ suite }) => suite.command))], [...testFiles]);
 }

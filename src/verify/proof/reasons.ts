@@ -108,6 +108,11 @@ export const because = {
     const message = `The patch brings no test that ${listOf(quoted, "or")} runs. Add one, beside the others, that fails without the fix.`;
     return fail("no_test", message + (notRun.length > 0 ? ` No test result came from:${formatList(notRun)}` : ""));
   },
+  neverLoads: listingReason(
+    blocked,
+    "test_cannot_run",
+    "These do not build or load here, with or without the fix. The project may need another toolchain or set-up:",
+  ),
   notRed: listingReason(
     fail,
     "not_red",
