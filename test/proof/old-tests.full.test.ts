@@ -110,6 +110,21 @@ test.concurrent("a bug that only tsc shows is a compile error", async () => {
   expect(proof.reasons[0]?.message).toContain("TS2322");
 });
 
+test.concurrent("so it is where the test command checks no types", async () => {
+  const compilerOptions = { lib: ["es5"], types: [], skipLibCheck: true };
+  const start = { "lib/types.d.ts": "type Index = string;", "tsconfig.json": JSON.stringify({ compilerOptions }) };
+  const setup = `mkdir -p node_modules/.bin && ln -s ${packageFile("node_modules/typescript/bin/tsc")} node_modules/.bin`;
+  const patch = { "test/types.ts": "const first: Index = 0;", ...newTest(ADVANCES) };
+  const verdictWith = async (type: string) =>
+    summary(
+      (await proven({ ...patch, "lib/types.d.ts": `type Index = ${type};` }, { start, checks: { setup } })).proof,
+    );
+  expect([await verdictWith("number"), await verdictWith("null")]).toEqual([
+    "blocked red_for_compile_error",
+    "fail not_red",
+  ]);
+});
+
 test.concurrent("when the old tests no longer compile, only the edited ones are shown, and all still run", async () => {
   const isStale = "grep -q player.title test/* && ! grep -q title lib/player.js";
   const command = `if ${isStale}; then echo "test/player.test.js(6,1): error TS2339: No title"; exit 2; fi; node --test`;

@@ -1,8 +1,8 @@
 import type { ProofClaim, ProvenTest, Reason } from "../../core/records/evidence.ts";
-import { findCompileError, isBuildFailure } from "./compile-errors.ts";
+import { isBuildFailure } from "./compile-errors.ts";
 import type { Suite } from "./detect.ts";
 import type { JudgementBuilder } from "./judgement-builder.ts";
-import { because, type FailedItem } from "./reasons.ts";
+import { because } from "./reasons.ts";
 import { type RepeatableRun, repeatBoth } from "./repeatable-run.ts";
 import {
   listTestFiles,
@@ -15,6 +15,7 @@ import {
   withOutcome,
 } from "./results.ts";
 import type { SuiteRuns } from "./suite-runs.ts";
+import { explainByTypes } from "./type-errors.ts";
 
 /** Further runs of each side. A test that is a coin toss survives all six runs once in 64 proofs. */
 const REPEATS = 2;
@@ -87,8 +88,8 @@ export async function judgeNewTests(
 
   if (isComplete && !isProven && withResult("flaky").length + failing.length + crashes.length + unseen.length === 0) {
     const weak = WEAK_REDS.find((each) => withResult(each).length > 0);
-    const typeErrors = weak === undefined || weak === "notRed" ? await listTypeErrors(builder, allRuns) : [];
-    if (typeErrors.length > 0) builder.addReason(explainTypeErrors(typeErrors, kind));
+    const ofTypes = (weak ?? "notRed") === "notRed" && (await explainByTypes(builder, allRuns, kind));
+    if (ofTypes) builder.addReason(ofTypes);
     else if (weak) builder.addReason(because[weak](withResult(weak).map((test) => test.red)));
     else builder.addReason(explainNoCandidate(allRuns));
   }
@@ -165,31 +166,6 @@ async function repeatToFindFlaky(
       if (side) test[side] = { ...test[side], outcome: "flaky" };
     }
   }
-}
-
-/** The test command may check types besides running the tests, and fail on the old source for that alone. */
-async function listTypeErrors(builder: JudgementBuilder, allRuns: readonly SuiteRuns[]): Promise<FailedItem[]> {
-  const errors: FailedItem[] = [];
-  for (const { red, green, testFiles } of allRuns) {
-    if (!red || !testFiles.some((path) => /\.[cm]?tsx?$/.test(path))) continue;
-    const { checkout, commit } = red;
-    const run = {
-      name: "the checkers on the old source",
-      grafted: commit,
-      only: red.results.files,
-      withCheckers: true,
-    };
-    const results = await builder.tryStep(() => checkout.runTests(run));
-    if (!results || findCompileError(green.results.check.log, testFiles)) continue;
-    const failure = findCompileError(results.check.log, testFiles);
-    if (failure) errors.push({ id: results.check.command, failure });
-  }
-  return errors;
-}
-
-function explainTypeErrors(errors: readonly FailedItem[], kind: ProofClaim): Reason {
-  const isMissing = kind === "bug" && errors.some(({ failure }) => failure?.cause === "missing");
-  return isMissing ? because.redByAbsence(errors) : because.redByCompileError(errors);
 }
 
 function explainNoCandidate(allRuns: readonly SuiteRuns[]): Reason {

@@ -28,8 +28,9 @@ export async function listPastFixes(git: Git, head: string, most: number): Promi
 
 async function changesSourceAndTests(git: Git, parent: string, commit: string): Promise<boolean> {
   const paths = (await git.changes(parent, commit)).map(({ path }) => path);
-  let [hasSource, hasTests] = [false, paths.some((path) => ["test", "fixture"].includes(fileRole(path)))];
-  for (const path of paths.filter((each) => fileRole(each) === "source")) {
+  const others = paths.filter((path) => !ALL_RUNNERS.some((runner) => runner.isTestPath(path)));
+  let [hasSource, hasTests] = [false, others.length < paths.length];
+  for (const path of others.filter((each) => fileRole(each) === "source")) {
     const graft = ALL_RUNNERS.find(({ mixesTests }) => mixesTests?.(path))?.graftTests;
     if (!graft) {
       hasSource = true;

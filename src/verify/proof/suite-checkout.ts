@@ -1,5 +1,6 @@
+import type { Check } from "../../core/records/evidence.ts";
 import { Checkout } from "../checkout.ts";
-import { execute } from "../execute.ts";
+import { type CheckSubject, execute } from "../execute.ts";
 import type { RunRequest } from "../runners/runner.ts";
 import type { RestOfSetup } from "../setup/reuse.ts";
 import { checkoutEnvironment } from "../tools-folder.ts";
@@ -85,6 +86,15 @@ export class SuiteCheckout {
       this.#testsAreBuilt ||= report.files.some((file) => !tracked.has(file));
     }
     return indexReport(report, check);
+  }
+
+  /** Runs a command that reports no tests, on the files of `commit`. */
+  async runCommand({ name, ...subject }: Omit<CheckSubject, "revision">, commit: string): Promise<Check> {
+    const { context, checks } = this.#builder;
+    const named = { ...subject, name: checkName(this.#suite, name), revision: this.#revision };
+    const { check } = await execute(context, { ...named, dir: await this.prepare(commit) });
+    checks.push(check);
+    return check;
   }
 
   /** Keeps the base's package caches for later proofs. Call it before any of the patch's tests have run here. */
