@@ -69,14 +69,17 @@ export const because = {
 
   setupFailed: (check: Check): Reason =>
     blocked("setup_failed", describeCheck(check, "Make checks.setup work in a fresh checkout.")),
-  managerMissing: (check: Check): Reason =>
-    blocked(
-      "setup_failed",
-      describeCheck(
-        check,
-        "The project's package manager could not be fetched from your npm registry and started. Install it yourself, and give checks.setup.",
-      ),
-    ),
+  managerMissing(check: Check): Reason {
+    const [, needed, found] = check.log.match(/requires at least Node\.js v(\S+)\n.* v(\S+)/) ?? [];
+    if (needed)
+      return blocked(
+        "setup_failed",
+        `The ${check.name} needs Node ${needed} or later, and this is ${found}. ${NODE_CURE}`,
+      );
+    const advice =
+      "The project's package manager could not be fetched from your npm registry and started. Install it yourself, and give checks.setup.";
+    return blocked("setup_failed", describeCheck(check, advice));
+  },
   nodeUnsupported: (mismatch: string): Reason =>
     blocked("node_unsupported", `${mismatch} ${NODE_CURE} Or ask an owner to agree to a proof on this one.`),
   cannotStart: (check: Check): Reason =>
