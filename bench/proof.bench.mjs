@@ -52,9 +52,10 @@ function withSlowSuite(dir) {
   });
 
   const suite = { baseline: "one run of the suite", baselineMs: timeNode(SUITE, dir) };
+  // Beyond the whole suites, half of one is allowed for repeats, varied inputs and broken lines.
   return [
-    { label: "hearsay prove", ms: prove(dir), ...suite, limit: 2.3 },
-    { label: "hearsay prove, with the base cached", ms: prove(dir), ...suite, limit: 1.3 },
+    { label: "hearsay prove", ms: prove(dir), ...suite, limit: 2.5 },
+    { label: "hearsay prove, with the base cached", ms: prove(dir), ...suite, limit: 1.5 },
   ];
 }
 

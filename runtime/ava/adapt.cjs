@@ -1,7 +1,7 @@
 // AVA takes no reporters, so this listens to the messages from its workers: threads, or processes before AVA 4.
 const childProcess = require("node:child_process");
 const { syncBuiltinESMExports } = require("node:module");
-const { join, relative } = require("node:path");
+const { join, relative, resolve } = require("node:path");
 const threads = require("node:worker_threads");
 const covers = require("../javascript/covers.cjs");
 const continueChainIf = require("../javascript/exit-code.cjs");
@@ -50,7 +50,7 @@ exports.onStart = function onStart(home) {
   syncBuiltinESMExports();
 };
 
-/** Puts the wanted files in place of the command's patterns. AVA drops those that its config does not count as tests. */
+/** Puts the wanted files in place of the command's patterns. */
 function narrow(only) {
   const { argv } = process;
   const args = argv.slice(2, argv.includes("--") ? argv.indexOf("--") : undefined);
@@ -59,5 +59,12 @@ function narrow(only) {
   const files = only.filter((file) => (patterns.length > 0 ? patterns : ["."]).some((each) => covers(each, file)));
   if (files.length === 0) return;
   const rest = args.filter((arg, at) => !isPattern(arg, at));
-  argv.splice(2, args.length, ...files.map((file) => relative(".", file)), ...rest);
+  const named = patterns.map((pattern) => resolve(pattern));
+  const wanted = files.map((file) => (named.includes(file) ? relative(".", file) : asGlob(relative(".", file))));
+  argv.splice(2, args.length, ...wanted, ...rest);
+}
+
+/** AVA runs any file that is named, even another tool's such as `index.test-d.ts`. A glob picks only among its own. */
+function asGlob(path) {
+  return path.replace(/[^\w./-]|.$/g, (letter) => (/[\]^!]/.test(letter) ? "?" : `[${letter}]`));
 }

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { findSuite, type Suite } from "../../src/verify/proof/detect.ts";
 import { detectSuites, findSuiteConfigs } from "../../src/verify/proof/discover.ts";
@@ -6,6 +7,7 @@ import { detectInstall } from "../../src/verify/runners/packages/install.ts";
 import { detectManager } from "../../src/verify/runners/packages/manager.ts";
 import { chooseNode, listNodeWishes } from "../../src/verify/runners/packages/node-version.ts";
 import { treeOf } from "../runners/trial.ts";
+import { folder, write } from "../support/repository.ts";
 
 /** A tree in which each object stands for its JSON. */
 const tree = (files: Record<string, string | object>) =>
@@ -66,6 +68,16 @@ describe("the package manager", () => {
     const lock = { packages: hosts.map((host) => ({ resolved: `https://${host}/a.tgz` })) };
     const command = await detectInstall(tree({ "package-lock.json": lock }));
     expect(command?.includes("--replace-registry-host=always")).toBe(redirects);
+  });
+
+  test("gives the packages of Taobao's old mirror their usual paths", async () => {
+    const lock = 'resolved "https://registry.npm.taobao.org/@a/b/download/@a/b-1.0.0.tgz?cache=0&urls=x%2Fb.tgz#f00"\n';
+    const dir = folder();
+    write(dir, { "yarn.lock": lock });
+    const tools = "npm() { echo http://localhost/; }; yarn() { cat yarn.lock; }";
+    const script = `${tools}; ${await detectInstall(tree({ "yarn.lock": lock }))}; cat yarn.lock`;
+    const seen = execFileSync("sh", ["-c", script], { cwd: dir, encoding: "utf8" });
+    expect(seen).toBe(`resolved "http://localhost/@a/b/-/b-1.0.0.tgz#f00"\n${lock}`);
   });
 });
 

@@ -1,5 +1,17 @@
-import { describe } from "vitest";
-import { ADVANCES, FIX, HONEST, manifest, newTest, sharedFile, TRIMS, tests, WRAPS } from "./playlist.ts";
+import { describe, expect, test } from "vitest";
+import {
+  ADVANCES,
+  FIX,
+  HONEST,
+  manifest,
+  newTest,
+  proven,
+  sharedFile,
+  summary,
+  TRIMS,
+  tests,
+  WRAPS,
+} from "./playlist.ts";
 import { expectVerdicts, oldFile, source, UNKNOWN_RUNNER } from "./verdict-rows.ts";
 
 const SHUFFLE = source({ extra: "export const shuffle = () => 1;" });
@@ -210,4 +222,16 @@ describe("the fix", () => {
   expectVerdicts([
     ["hangs", "unobserved timed_out", { ...HONEST, ...source({ extra: "for (;;);" }) }, { checks: { timeout: "8s" } }],
   ]);
+});
+
+test.concurrent("tests that fail here without the patch too are not all blamed on it", async () => {
+  const needsTool = (name: string) => `test("${name}", () => fs.readFileSync("/no/such/tool"));`;
+  const start = oldFile(ADVANCES, needsTool("old"));
+  const { proof } = await proven({ ...FIX, ...oldFile(ADVANCES, needsTool("old"), needsTool("new")) }, { start });
+  expect(summary(proof)).toBe("fail not_green");
+  expect(proof.notes?.join()).toContain("test/player.test.js fail on the base too");
+
+  const unloadable = (...lines: string[]) => oldFile('import "no-such-package";', ...lines);
+  const never = await proven({ ...FIX, ...unloadable(ADVANCES, WRAPS) }, { start: unloadable(ADVANCES) });
+  expect(summary(never.proof)).toBe("blocked test_cannot_run");
 });

@@ -33,6 +33,7 @@ test("reads every kind of result from Surefire, narrows, and forgets the last ru
       @Test void productThrows() { Cart.share(0); }
       @Test void reflects() throws Exception { Cart.class.getMethod("tax"); }
       @Test void breaks() { Integer.parseInt("x"); }
+      @Test void objects() { throw new IllegalStateException("read twice"); }
       @Test @Disabled void disabled() {}
       @Test void assumes() { Assumptions.assumeTrue(false); }
       @Test void retried() { assertEquals(2, ++tries); }
@@ -52,6 +53,7 @@ test("reads every kind of result from Surefire, narrows, and forgets the last ru
     "CartTest > productThrows": "product_error",
     "CartTest > reflects": "missing",
     "CartTest > breaks": "test_error",
+    "CartTest > objects": "assertion",
     "CartTest > disabled": "skipped",
     "CartTest > assumes": "skipped",
     "CartTest > retried": "flaky",

@@ -18,6 +18,7 @@ def test_asks_for_attribute(): assert hasattr(cart, "tax")
 def test_no_fixture(absent): pass
 def test_breaks(): 1 / 0
 def test_wrong_shape(): assert {}["total"]
+def test_objects(): raise RuntimeError("read twice")
 def test_skips(): pytest.skip()
 @pytest.mark.xfail
 def test_xfail(): assert False
@@ -57,6 +58,7 @@ test.for(["-x", "-n 1"])("reads every kind of result under pytest %s", async (fl
     test_no_fixture: "missing",
     test_breaks: "test_error",
     test_wrong_shape: "assertion",
+    test_objects: "assertion",
     test_skips: "skipped",
     test_xfail: "skipped",
     test_xpass: "skipped",

@@ -55,6 +55,16 @@ test("unfinished", (t) => { t.timeout(20); return new Promise((resolve) => setTi
     };
     await check(context, age, files, 20, ["test/kinds.js", "test/missing.js", "test/exits.js", "test/reads.js"]);
   });
+
+  test.for(AGES)("leaves another tool's files alone when it is narrowed (%s)", async (age, context) => {
+    const files = {
+      ...manifest("ava"),
+      "test/[a] (b).js": ava(`test("assertion", () => { throw new RangeError("by hand"); });`),
+      "test/unwanted.js": ava(`test("not wanted", (t) => t.pass());`),
+      "index.test-d.ts": "expectType<string>(1);",
+    };
+    await check(context, age, files, 1, ["test/[a] (b).js", "index.test-d.ts"]);
+  });
 });
 
 const ASSERTIONS = `

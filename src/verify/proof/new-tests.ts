@@ -65,6 +65,7 @@ export async function judgeNewTests(
   const failing = newWithResult("notGreen").map((test) => test.green);
   const unexplained = crashes.filter(({ file }) => !failing.some((test) => test.file === file));
   builder.addReasonIfAny([...failing, ...unexplained], because.notGreen);
+  builder.addNotes(describeOldFailures(allRuns, listTestFiles(failing)));
   if (kind === "none") {
     const isUntested = allRuns.some(({ after, green }) =>
       [after, green].every(({ results }) => withOutcome(results, "passed").length === 0),
@@ -166,6 +167,14 @@ async function repeatToFindFlaky(
       if (side) test[side] = { ...test[side], outcome: "flaky" };
     }
   }
+}
+
+/** A new test may fail for the same reason as old ones beside it, such as a program that this machine lacks. */
+function describeOldFailures(allRuns: readonly SuiteRuns[], files: readonly string[]): string[] {
+  const failed = allRuns.flatMap(({ before }) => withOutcome(before, "failed"));
+  return listTestFiles(failed)
+    .filter((file) => files.includes(file))
+    .map((file) => `Tests in ${file} fail on the base too, so the cause may be this machine and not the patch.`);
 }
 
 function explainNoCandidate(allRuns: readonly SuiteRuns[]): Reason {

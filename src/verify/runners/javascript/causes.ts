@@ -42,8 +42,10 @@ export function classifyError(error: ThrownError, paths: ProjectPaths, defaultCa
   if (NO_SUCH_SYMBOL.test(error.message)) return "missing";
   const wrongValue = error.message.match(WRONG_VALUE);
   if (wrongValue) return usesAbsentExport(place, paths.root, wrongValue[1]) ? "missing" : "assertion";
-  // A plain `throw new Error(…)` in a test is an assertion written by hand.
-  return error.name === "Error" && error.code === undefined ? "assertion" : "test_error";
+  // An error that a test makes itself is an assertion written by hand.
+  const line = readLines(join(paths.root, place.path))[place.line - 1] ?? "";
+  const isOwn = error.name === "Error" ? error.code === undefined : line.includes(`new ${error.name}(`);
+  return isOwn ? "assertion" : "test_error";
 }
 
 /** In a test of types, the compiler's error is the assertion. */

@@ -8,6 +8,7 @@ const FRAME =
 const JVM_MISSING_CODE =
   /\b(NoSuch(Method|Field|File)|ClassNotFound|NoClassDefFound|FileNotFound|Missing(Method|Property))(Error|Exception)\b/;
 const JVM_ASSERTION = /Assert|ComparisonFailure|MultipleFailures|org\.mockito\.exceptions\.verification|NotSatisfied/;
+const THROWN_BY_JVM = /NullPointer|Cast|Array|Arithmetic|Error$/;
 const COMPILE_ERROR =
   /^(?:\[ERROR\] |e: (?:file:\/\/)?)?([\w./-]{1,500}\.(?:java|kt|groovy|scala)):(?:\[\d+,\d+\]|\d+: error:|\d+:\d+) (.*)/gm;
 const UNKNOWN_SYMBOL = /cannot find symbol|does not exist|cannot be applied|no suitable|Unresolved reference/;
@@ -38,10 +39,13 @@ function jvmCause(type: string, trace: string, { sourceOf }: Project): Cause | u
     .reverse()
     .flatMap((part) => [...part.matchAll(FRAME)]);
   if (frames.length === 0) return undefined;
-  const thrower = frames.map(([, folder = "", file]) => sourceOf(folder + file)).find(Boolean);
+  const sources = frames.map(([, folder = "", file]) => sourceOf(folder + file));
+  const thrower = sources.find(Boolean);
   if (thrower && !isTestPath(thrower)) return "product_error";
   if (JVM_MISSING_CODE.test(trace)) return "missing";
-  return JVM_ASSERTION.test(type) ? "assertion" : "test_error";
+  // A `throw` in a test is an assertion written by hand.
+  const isByHand = sources[0] !== undefined && !THROWN_BY_JVM.test(type);
+  return isByHand || JVM_ASSERTION.test(type) ? "assertion" : "test_error";
 }
 
 /** The first compiler error in each file that the build's output names. */

@@ -7,6 +7,8 @@ import { listMembers, type Member } from "./workspace.ts";
 const INSTALL_SCRIPTS = ["install", "postinstall", "prepublish", "prepare"];
 /** Hosts that serve the public registry's packages under the same paths. Both JavaScript and `sed -E` read it. */
 const PUBLIC_REGISTRY = String.raw`https?://registry\.(npmjs\.org|yarnpkg\.com|npmmirror\.com|npm\.taobao\.org)`;
+/** For `sed -E`. Taobao's mirror had `name/download/name-1.0.0.tgz?cache=0` for `name/-/name-1.0.0.tgz`. */
+const TAOBAO_PATHS = String.raw`/registry\.npm\.taobao\.org/s,/download/(@[^/]+/)?([^/?]+\.tgz)(\?[^#"]*)?,/-/\2,`;
 const DAY_MS = 86_400_000;
 
 /** Gives the command with which to try again where a dependency's install script fails, as most downloads can. */
@@ -91,6 +93,8 @@ async function yarnFromUsersRegistry(tree: Tree, manager: PackageManager, instal
     return `export YARN_ENABLE_GLOBAL_CACHE=false${registry}; ${install}`;
   }
   if (!manager.lockfile) return install;
-  const redirect = `sed -i.orig -E "s#${PUBLIC_REGISTRY}#$(npm config get registry | sed 's#/$##')#" yarn.lock`;
+  const toUsers = `"s#${PUBLIC_REGISTRY}#$(npm config get registry | sed 's#/$##')#"`;
+  const hasTaobao = (await tree.read("yarn.lock"))?.includes("registry.npm.taobao.org");
+  const redirect = `sed -i.orig -E ${hasTaobao ? `-e ${shellQuote(TAOBAO_PATHS)} -e ` : ""}${toUsers} yarn.lock`;
   return `${redirect} && (${install}) && mv yarn.lock.orig yarn.lock`;
 }

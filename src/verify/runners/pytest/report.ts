@@ -116,8 +116,8 @@ function classifyError({ types, message, place }: PythonError, isTest: (path: st
   }
   if (MISSING_CODE_ERRORS.some(is) || (is("TypeError") && OTHER_SIGNATURE.test(message))) return "missing";
   if (is("AttributeError")) return "missing";
-  // A plain `raise Exception(…)` in a test is an assertion written by hand.
-  return types[0] === "Exception" || is("DocTestFailure") ? "assertion" : "test_error";
+  // A `raise` in a test is an assertion written by hand.
+  return /(^|:)\s*raise \w/.test(place?.source ?? "") || is("DocTestFailure") ? "assertion" : "test_error";
 }
 
 /** The records of every process, or undefined unless each session that started also ended. */
