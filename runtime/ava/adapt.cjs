@@ -66,5 +66,7 @@ function narrow(only) {
 
 /** AVA runs any file that is named, even another tool's such as `index.test-d.ts`. A glob picks only among its own. */
 function asGlob(path) {
-  return path.replace(/[^\w./-]|.$/g, (letter) => (/[\]^!]/.test(letter) ? "?" : `[${letter}]`));
+  return path.replace(/[^\w./-]|.$/gu, (letter) =>
+    /[\]^!]|\P{ASCII}/u.test(letter) ? "?".repeat(letter.length) : `[${letter}]`,
+  );
 }

@@ -21,7 +21,7 @@ const OTHER_TYPE =
   /^\[?(?:feat(?:ure)?|docs?|style|refactor|perf|tests?|build|ci|chore|deps|release|revert)(?:\([^)]*\))?!?[:：\]]/i;
 const TRIVIAL_SCOPE = /^\w+\((?:docs?|readme|deps(?:-dev)?|ci|build|lint|style|types?|tests?|release|examples?)\)/i;
 const TRIVIAL_WORD =
-  /\b(?:typos?|tyop|spelling|misspell\w*|wording|clippy|flake8|mypy|rustfmt|gofmt|docstrings?)\b|错别字|錯別字|错字|拼写|(?:修复|修正)(?:文档|注释)/i;
+  /\b(?:typos?|tyop|spelling|misspell\w*|wording|clippy|flake8|mypy|rustfmt|cargo fmt|gofmt|docstrings?)\b|错别字|錯別字|错字|拼写|(?:修复|修正)(?:文档|注释)/i;
 /** Trivial only when it is all that is fixed: "fix whitespace" is, and "fix whitespace stripping" is not. */
 const TRIVIAL_OBJECT =
   /\bfix\w*:? (?:(?:the|an?|some|broken|failing|flaky|code|compiler|deprecation|unit|trailing) )*(?:docs?|documentation|readme|build|ci|tests?|warnings?|comments?|formatting|style|indentation|whitespace|grammar|types|(?:es|py)?lint(?:er|ing)?|merge conflicts?)(?: (?:errors?|failures?|issues?|warnings?))?(?:$|[.,]| (?:in|on|for|after|and)\b| \()/i;

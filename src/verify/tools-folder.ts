@@ -26,7 +26,7 @@ export function checkoutEnvironment(dir: string, passed?: readonly string[]): No
   return { ...env, ...TASK_RUNNER_SETTINGS, ...POETRY_SETTINGS, PATH };
 }
 
-/** For an agent that works in `dir`. They come last, so that no set-up can put a program in the agent's own place. */
+/** For an agent in `dir`. The set-up's programs come last in PATH, so that none can replace the agent's own. */
 export function withAddedPrograms(env: NodeJS.ProcessEnv, dir: string): NodeJS.ProcessEnv {
   return { ...env, PATH: [env.PATH ?? [], join(dir, TOOLS_FOLDER, "bin")].flat().join(delimiter) };
 }

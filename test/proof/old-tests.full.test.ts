@@ -110,7 +110,7 @@ test.concurrent("a bug that only tsc shows is a compile error", async () => {
   expect(proof.reasons[0]?.message).toContain("TS2322");
 });
 
-test.concurrent("so it is where the test command checks no types", async () => {
+test.concurrent("tsc is asked where the test command checks no types", async () => {
   const compilerOptions = { lib: ["es5"], types: [], skipLibCheck: true };
   const start = { "lib/types.d.ts": "type Index = string;", "tsconfig.json": JSON.stringify({ compilerOptions }) };
   const setup = `mkdir -p node_modules/.bin && ln -s ${packageFile("node_modules/typescript/bin/tsc")} node_modules/.bin`;

@@ -182,9 +182,9 @@ function explainNoCandidate(allRuns: readonly SuiteRuns[]): Reason {
   const passing = allRuns.flatMap(({ green }) => withOutcome(green.results, "passed"));
   const edited = passing.filter(({ file }) => testFiles.has(file));
   if (edited.length > 0) return because.notRed(edited);
-  const unloadable = allRuns.flatMap(({ green, affectedFiles }) =>
-    newFileErrors(undefined, green.results).filter(({ file }) => affectedFiles.has(file)),
-  );
+  const unloadable = allRuns
+    .flatMap(({ green }) => newFileErrors(undefined, green.results))
+    .filter(({ file }) => testFiles.has(file));
   if (unloadable.length > 0) return because.neverLoads(unloadable);
   return because.noTest([...new Set(allRuns.map(({ suite }) => suite.command))], [...testFiles]);
 }

@@ -1,8 +1,10 @@
 import type { Checks } from "../../core/config/config.ts";
 import type { Proof } from "../../core/records/evidence.ts";
 import type { Tree } from "../runners/runner.ts";
+import { tapRunner } from "../runners/tap/index.ts";
 import { findRunner } from "./detect.ts";
 import { findSuiteConfigs } from "./discover.ts";
+import { subtree } from "./in-folder.ts";
 import type { SuiteConfig } from "./suite-config.ts";
 
 /** A proof with no `claim` was stored by a release that read these tools' TAP output, which names tests differently. */
@@ -14,10 +16,10 @@ export async function findSuitesForProof(tree: Tree, checks: Checks, proof: Proo
   if (proof.claim) return configs;
   return Promise.all(
     configs.map(async (config) => {
-      const asTap = { ...config, runner: "tap" } as const;
-      const { runner, command } = (await findRunner(tree, config)) ?? {};
-      const wasTap = !config.runner && runner && ONCE_READ_AS_TAP.includes(runner.name);
-      return wasTap && (await findRunner(tree, asTap))?.command === command ? asTap : config;
+      const found = config.runner ? undefined : await findRunner(tree, config);
+      if (!found || !ONCE_READ_AS_TAP.includes(found.runner.name)) return config;
+      const printsTap = await tapRunner.detect(subtree(tree, config.cwd), found.command);
+      return printsTap ? { ...config, runner: "tap" } : config;
     }),
   );
 }

@@ -53,7 +53,10 @@ async function askCompiler(
   const before = await red.checkout.runCommand({ name: "the types on the old source", command, cwd }, red.commit);
   if (!findCompileError(before.log, files)) return undefined;
   const after = await green.checkout.runCommand({ name: "the types on the fix", command, cwd }, green.commit);
-  return after.exit_code === null ? undefined : findMendedError(before, after, files);
+  // After a crash or a new syntax error, the compiler says nothing of the tests.
+  const errors = after.log.match(/error TS\d+.*/g) ?? [];
+  const hasEnded = after.exit_code === 0 || (errors.length > 0 && errors.every((each) => before.log.includes(each)));
+  return hasEnded ? findMendedError(before, after, files) : undefined;
 }
 
 function findMendedError(before: Check, after: Check, files: readonly string[]): FailedItem | undefined {

@@ -8,7 +8,8 @@ const FRAME =
 const JVM_MISSING_CODE =
   /\b(NoSuch(Method|Field|File)|ClassNotFound|NoClassDefFound|FileNotFound|Missing(Method|Property))(Error|Exception)\b/;
 const JVM_ASSERTION = /Assert|ComparisonFailure|MultipleFailures|org\.mockito\.exceptions\.verification|NotSatisfied/;
-const THROWN_BY_JVM = /NullPointer|Cast|Array|Arithmetic|Error$/;
+/** The JVM and test libraries do not throw these on a test's behalf. */
+const THROWN_BY_HAND = /^java\.(lang|io)\.(Runtime|IllegalState|IllegalArgument|UnsupportedOperation|IO)?Exception$/;
 const COMPILE_ERROR =
   /^(?:\[ERROR\] |e: (?:file:\/\/)?)?([\w./-]{1,500}\.(?:java|kt|groovy|scala)):(?:\[\d+,\d+\]|\d+: error:|\d+:\d+) (.*)/gm;
 const UNKNOWN_SYMBOL = /cannot find symbol|does not exist|cannot be applied|no suitable|Unresolved reference/;
@@ -44,7 +45,7 @@ function jvmCause(type: string, trace: string, { sourceOf }: Project): Cause | u
   if (thrower && !isTestPath(thrower)) return "product_error";
   if (JVM_MISSING_CODE.test(trace)) return "missing";
   // A `throw` in a test is an assertion written by hand.
-  const isByHand = sources[0] !== undefined && !THROWN_BY_JVM.test(type);
+  const isByHand = THROWN_BY_HAND.test(type) && sources[0] !== undefined && !trace.includes("\nCaused by: ");
   return isByHand || JVM_ASSERTION.test(type) ? "assertion" : "test_error";
 }
 

@@ -109,15 +109,17 @@ function classifyError({ types, message, place }: PythonError, isTest: (path: st
   // The test went on to use a result that was not what it expected.
   const isWrongValue =
     (is("LookupError") && !is("FixtureLookupError")) || is("StopIteration") || WRONG_SHAPE.test(message);
-  if (is("AssertionError") || is("Failed") || isWrongValue) {
+  const isMissing =
+    [...MISSING_CODE_ERRORS, "AttributeError"].some(is) || (is("TypeError") && OTHER_SIGNATURE.test(message));
+  // A `raise` in a test is an assertion written by hand.
+  const isByHand = !isMissing && /(^|:)\s*raise \w/.test(place?.source ?? "");
+  if (is("AssertionError") || is("Failed") || isWrongValue || isByHand) {
     const isAboutAbsence =
       ASKS_FOR_PRESENCE.test(place?.source ?? "") || /\b(ModuleNotFound|Import)Error\b/.test(message);
     return isAboutAbsence ? "missing" : "assertion";
   }
-  if (MISSING_CODE_ERRORS.some(is) || (is("TypeError") && OTHER_SIGNATURE.test(message))) return "missing";
-  if (is("AttributeError")) return "missing";
-  // A `raise` in a test is an assertion written by hand.
-  return /(^|:)\s*raise \w/.test(place?.source ?? "") || is("DocTestFailure") ? "assertion" : "test_error";
+  if (isMissing) return "missing";
+  return is("DocTestFailure") ? "assertion" : "test_error";
 }
 
 /** The records of every process, or undefined unless each session that started also ended. */
