@@ -3,6 +3,8 @@ import { describe, expect, test } from "vitest";
 import { findSuite, type Suite } from "../../src/verify/proof/detect.ts";
 import { detectSuites, findSuiteConfigs } from "../../src/verify/proof/discover.ts";
 import { selectSuitesForChange } from "../../src/verify/proof/suite-config.ts";
+import { ctestRunner } from "../../src/verify/runners/ctest/index.ts";
+import { shadowsHelper } from "../../src/verify/runners/javascript/paths.ts";
 import { detectInstall } from "../../src/verify/runners/packages/install.ts";
 import { detectManager } from "../../src/verify/runners/packages/manager.ts";
 import { chooseNode, listNodeWishes } from "../../src/verify/runners/packages/node-version.ts";
@@ -189,4 +191,18 @@ describe("projects in subfolders", () => {
   ] as const)("%#: are suites unless the root has its own", async ([files, expected]) => {
     expect((await detectSuites(tree(files))).map(({ cwd }) => cwd)).toEqual(expected);
   });
+});
+
+test.for([
+  ["test/a.ts", false, false],
+  ["test/a.ts", true, true],
+  ["test/b.js", false, true],
+] as const)("%s, with the old files kept: %s, shadows a helper: %s", ([path, isKept, shadows]) => {
+  const old = { "test/a.js": "", "test/b.ts": "" };
+  expect(shadowsHelper(path, { base: tree(old), head: tree({ ...(isKept && old), [path]: "" }) })).toBe(shadows);
+});
+
+test("a C program at the root may be a test by its name alone", () => {
+  const paths = ["xmltest.cpp", "latest.c", "sgx_attest.c", "src/backtest.cpp", "doctest.h"];
+  expect(paths.filter(ctestRunner.isTestPath)).toEqual(["xmltest.cpp"]);
 });

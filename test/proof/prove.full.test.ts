@@ -51,8 +51,25 @@ describe("everyday shapes", () => {
   ]);
 });
 
+/** A project whose only entry loads every test file of a folder. */
+const loading = (folder: string) => ({
+  start: {
+    "package.json": manifest({ test: "node --test test/all.js" }),
+    "test/all.js": tests(`const folder = new URL("${folder}", import.meta.url);
+for (const name of fs.readdirSync(folder)) if (/^\\d/.test(name)) await import(new URL(name, folder));`),
+    "test/issues/1.js": "",
+  },
+});
+
 describe("finding the regression test", () => {
   expectVerdicts([
+    [
+      "one in a folder that an entry loads",
+      "pass",
+      { ...FIX, "test/issues/1.js": tests(WRAPS).replace("../lib", "../../lib") },
+      loading("issues/"),
+    ],
+    ["one beside an entry that loads it", "pass", { ...FIX, "test/2.js": tests(WRAPS) }, loading("./")],
     [
       "an assertion added to an old test",
       "pass",

@@ -30,7 +30,14 @@ function formatList(items: readonly (FailedItem | string)[]): string {
 function describeCheck({ name, command, reason, log }: Check, usualAdvice: string): string {
   const advice = explainMissingToolchain(log) ?? usualAdvice;
   const end = lastLines(log, LOG_LINES).slice(-2000);
-  return `\`${command}\` (${name}) ${reason ?? "exited with code 0"}. ${advice}${end && ` Its log ends:\n${end}`}`;
+  return `\`${command}\` (${name}) ${reason ?? "exited with code 0"}. ${advice}${end && ` From its log:\n${end}`}`;
+}
+
+/** A linter often runs first, and the tests' output would bury what it said. */
+function upToFirstError(check: Check): Check {
+  const lines = check.log.split("\n");
+  const at = lines.findIndex((line) => /^\s*(\d+:\d+\s+error\b|✖)|\berror TS\d|^Error: /.test(line));
+  return at < 0 ? check : { ...check, log: lines.slice(0, at + LOG_LINES - 3).join("\n") };
 }
 
 function listingReason(
@@ -96,7 +103,7 @@ export const because = {
   stepsFailed: (check: Check, steps: readonly string[]): Reason =>
     fail(
       "test_command_failed",
-      describeCheck(check, `Mend what these report, which passed before:${formatList(steps)}\n`),
+      describeCheck(upToFirstError(check), `Mend what these report, which passed before:${formatList(steps)}\n`),
     ),
   testCommandFailed: (check: Check): Reason =>
     fail("test_command_failed", describeCheck(check, "No test failed, so mend whatever else the command checks.")),

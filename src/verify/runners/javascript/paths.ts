@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { isInside } from "../../../system/paths.ts";
-import type { Tree } from "../runner.ts";
+import type { PatchFiles, Tree } from "../runner.ts";
 
 const TEST_FOLDER =
   /(^|\/)(tests?|test-d|specs?|e2e|fixtures|goldens?|test[-_]?(utils?|helpers?|support|data)|__(tests|fixtures|mocks|snapshots)__)\//;
@@ -37,11 +37,11 @@ function findCheckout(folder: string): string | undefined {
 }
 
 /** An added file that Node would resolve in place of one that the base's tests load. */
-export function shadowsHelper(path: string, base: Tree): boolean {
+export function shadowsHelper(path: string, { base, head }: Pick<PatchFiles, "base" | "head">): boolean {
   if (base.paths.has(path) || !isTestPath(path)) return false;
   const stem = path.replace(/\.[cm]?[jt]sx?$/, "");
-  return (
-    /^tests?\/node_modules\//.test(path) ||
-    [".js", ".ts", "/index.js", "/index.ts"].some((end) => base.paths.has(stem + end))
-  );
+  // A file that is converted to TypeScript comes after its old self, which the base's tests still find.
+  const isConverted = (old: string): boolean => old === `${stem}.js` && /\.tsx?$/.test(path) && !head.paths.has(old);
+  const shadowed = [".js", ".ts", "/index.js", "/index.ts"].map((end) => stem + end);
+  return /^tests?\/node_modules\//.test(path) || shadowed.some((old) => base.paths.has(old) && !isConverted(old));
 }

@@ -26,7 +26,7 @@ export async function setupChanges(patch: PatchFiles): Promise<string[]> {
   for (const tool of await listPlausibleTools(patch, words)) {
     for (const path of await findChangedConfigs(tool, patch, words)) found.add(path);
   }
-  return changed.filter((path) => found.has(path) || shadowsHelper(path, base));
+  return changed.filter((path) => found.has(path) || shadowsHelper(path, patch));
 }
 
 /** Nothing has run yet, so this is each tool that the project shows a sign of. Behind a wrapper, it may be any. */

@@ -60,11 +60,12 @@ async function listNpmAttempts(
     const lenient = `npm install --no-save --force${flags}`;
     return [`npm ci${flags}`, lenient, withoutScripts(lenient)];
   }
-  // An old commit gets the versions of its own day. The last attempt is for a patch that needs a newer one.
+  // An old commit gets the versions of its own day. The last attempts are for a patch that needs a newer one.
   const committed = await tree.committedAt?.();
   const before = committed ? ` --before=${new Date(committed.getTime() + DAY_MS).toISOString().slice(0, 10)}` : "";
-  const dated = `npm install --no-package-lock --force${before}`;
-  return [dated, withoutScripts(dated), "npm install --no-package-lock --legacy-peer-deps"];
+  const install = "npm install --no-package-lock";
+  const dated = `${install} --force${before}`;
+  return [...new Set([dated, withoutScripts(dated), `${install} --force`, `${install} --legacy-peer-deps`])];
 }
 
 function npmFlagsFor(lock: string): string {
