@@ -54,9 +54,7 @@ export class Survival {
     if (this.#renamed.has(test.id)) return true;
     const code = this.#edits.oldCode(test);
     if (!code) return this.#keepsCount(test);
-    const missing = code.steps.filter((step) => !isStepIn(step, this.#heirs));
-    if (this.#heirs.length === 0 || missing.some(({ isAssertion }) => isAssertion)) return false;
-    if (missing.length > code.steps.length * (1 - SHARE_KEPT)) return false;
+    if (!this.#isEditedTable(test, code) && !this.#keepsSteps(code)) return false;
     if (!isRow(test, code)) return true;
     if (!this.#tables.has(code)) this.#tables.set(code, this.#keepsRows(code));
     return this.#tables.get(code) === true;
@@ -67,6 +65,21 @@ export class Survival {
     const [old, now] = [this.#edits.oldCode(test), this.#edits.newCode(this.#renamed.get(test.id) ?? test)];
     if (!old || !now || old.declaration.node.text === now.declaration.node.text) return false;
     return asksLess(old, now) && listAssertions(old).some((step) => !isStepIn(step, [now, ...this.#heirs]));
+  }
+
+  /** A table that gains a column renames its rows. Its code may then change as freely as that of any other test. */
+  #isEditedTable(test: ObservedTest, code: TestCode): boolean {
+    const isSame = (now: TestCode | undefined): boolean =>
+      now?.declaration.title.text === code.declaration.title.text && !asksLess(code, now);
+    return (
+      isRow(test, code) && this.#gained.some((each) => each.file === test.file && isSame(this.#edits.newCode(each)))
+    );
+  }
+
+  #keepsSteps({ steps }: TestCode): boolean {
+    const missing = steps.filter((step) => !isStepIn(step, this.#heirs));
+    if (this.#heirs.length === 0 || missing.some(({ isAssertion }) => isAssertion)) return false;
+    return missing.length <= steps.length * (1 - SHARE_KEPT);
   }
 
   /** The new title has nearly all the words of the old, and the test calls the same code and asserts as often. */
