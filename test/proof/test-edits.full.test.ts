@@ -36,6 +36,10 @@ const pytest = (...rows: number[]): Version => [
   `@pytest.mark.parametrize("n, twice", [\n${rows.map((n) => `    (${n}, [${n * 2}]),\n`).join("")}])\ndef test_double(n, twice):\n    assert [double(n)] == twice\n`,
   ...rows.map((n, i) => `test_double[${n}-twice${i}]`),
 ];
+const withColumn = (...rows: number[]): Version => [
+  `@pytest.mark.parametrize("n, twice, unit", [\n${rows.map((n) => `    (${n}, [${n * 2}], "cm"),\n`).join("")}])\ndef test_double(n, twice, unit):\n    size = read(unit)\n    assert [double(size.of(n))] == twice\n`,
+  ...rows.map((n, i) => `test_double[${n}-twice${i}-cm]`),
+];
 const go = (rows: Record<string, number>): Version => [
   `package p\nfunc TestDouble(t *testing.T) {\n\trows := []row{\n${Object.entries(rows)
     .map(([name, n]) => `\t\t{name: "${name}", in: ${n}, want: ${n * 2}},\n`)
@@ -85,6 +89,8 @@ test.for<[string, string, string, Version, Version]>([
   ["a row inserted", "kept", "a.js", numbered(1, 2), numbered(3, 1, 2)],
   ["a row swapped for two", "removed", "a.js", numbered(1, 2), numbered(3, 4, 2)],
   ["a row inserted", "kept", "a.py", pytest(1, 2), pytest(3, 1, 2)],
+  ["given a column and other code", "kept", "a.py", pytest(1, 2), withColumn(1, 2)],
+  ["given a column, less a row", "removed", "a.py", pytest(1, 2), withColumn(2)],
   ["a row swapped", "removed", "a.py", pytest(1, 2), pytest(1, 3)],
   ["parametrised", "kept", "a.py", ["def test_one():\n    assert double(1) == 2\n", "test_one"], pytest(1, 3)],
   ["a row renamed", "kept", "a.go", go({ one: 1 }), go({ "the first": 1, two: 2 })],
