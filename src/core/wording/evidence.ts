@@ -24,7 +24,7 @@ export function summarizeProof(proof: Proof): string {
     if (reasonsAfterWaivers(proof).length === 0) return "This is not a pass: an owner waived what stood in the way.";
     return verdict === "fail" ? "The patch does not do what it claims." : "The patch is neither proven nor refuted.";
   }
-  if (claim === "none") return "Nothing broke. No fix was claimed, and none is proven.";
+  if (claim === "none") return "Nothing broke, which is all that the patch claims.";
   const doubt = suspicions.length > 0 ? " Read the suspicions before you trust it." : "";
   return `${count(shown, "test")} went from failing to passing, and nothing broke.${doubt}`;
 }

@@ -50,6 +50,7 @@ export const proofOperations = {
         { git, settings, sandbox, cacheDir, signal: session.signal, progress },
         { base, head, kind, waived: input.waive },
       );
+      if (kind === "none") notes.push("No fix was claimed, and none is proven: this only checks that nothing broke.");
       const waived = waivers.filter(({ code }) => proof.reasons.some((reason) => reason.code === code));
       const judged = { ...proof, waived, notes: [...notes, ...(proof.notes ?? [])] };
       return session.remote ? judged : { ...judged, reasons: withWaiveCommand(judged, settings) };
