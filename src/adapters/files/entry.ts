@@ -2,7 +2,7 @@
 export type RawRecord = Record<string, unknown>;
 
 /** The CSV exports that are recognised by their column names. */
-export type TableExport = "discord" | "jira" | "google-play";
+export type TableExport = "discord" | "jira" | "google-play" | "gitlab" | "app-store";
 
 interface Place {
   /** The file in a ZIP, or the sheet in a workbook. */

@@ -100,7 +100,7 @@ function unknownFormatError(name: string, firstLine: string): HearsayError {
   return invalid("format_unknown", `${name} is not JSON, JSON Lines or CSV with a header row`, hint);
 }
 
-function refuseMap(name: string, { map }: TableOptions): void {
+export function refuseMap(name: string, { map }: TableOptions): void {
   if (!map?.size) return;
   const hint = "`map` is for CSV, TSV and xlsx; import this without it.";
   throw invalid("map_invalid", `${name} has no columns to map`, hint, { field: "map" });

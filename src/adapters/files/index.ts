@@ -3,13 +3,17 @@ import type { FeedbackRow } from "../../core/ports/feedback.ts";
 import { digest } from "../../system/ids.ts";
 import { AmbiguousDate, type DateOrder, dateReader, inferDateOrder } from "./dates.ts";
 import { type Entry, type RecordEntry, RowFault } from "./entry.ts";
-import { openEntries } from "./format.ts";
+import { openEntries, refuseMap } from "./format.ts";
 import { MAX_TEXT_LENGTH, TEXT_TOO_LONG } from "./limits.ts";
+import { readMail } from "./mail/index.ts";
+import { openMailFile } from "./mail/mailbox.ts";
+import type { Heading } from "./mail/threads.ts";
 import { isDiscourse, parseForumHost } from "./shapes/discourse.ts";
 import { findField } from "./shapes/fields.ts";
 import { isFeedback, readRecord } from "./shapes/index.ts";
-import type { ItemResult, ShapeContext } from "./shapes/shape.ts";
+import type { IssuePlace, ItemResult, ShapeContext } from "./shapes/shape.ts";
 import type { TableOptions } from "./table.ts";
+import { checkEncoding } from "./text-file.ts";
 
 export { type Mapping, parseColumnMap } from "./table.ts";
 export { isMisreading } from "./text-file.ts";
@@ -28,6 +32,17 @@ export interface ReadOptions extends TableOptions {
   encoding?: string;
   /** Hears which encoding a text file is read in. */
   onEncoding?: (encoding: string) => void;
+  /** Shared by the files of one import, so that a reply finds what it answers in an earlier file. */
+  threads?: KnownThreads;
+}
+
+interface KnownThreads {
+  mail: Map<string, Heading>;
+  gitlab: Map<string, IssuePlace>;
+}
+
+export function createKnownThreads(): KnownThreads {
+  return { mail: new Map(), gitlab: new Map() };
 }
 
 /**
@@ -35,15 +50,23 @@ export interface ReadOptions extends TableOptions {
  * unreadable as a whole throws an `invalid` error, possibly after some rows: read it through before storing any.
  */
 export async function* readFeedbackFile(path: string, options: ReadOptions): AsyncIterable<FeedbackRow> {
-  const { name, timezone, dateOrder, map } = options;
-  const { readEntries, encoding } = await openEntries(path, name, options.encoding);
-  if (encoding) options.onEncoding?.(encoding);
+  const { name, timezone, dateOrder, map, threads = createKnownThreads() } = options;
   const context: ShapeContext = {
     source: options.source ?? "file",
     scope: options.scope ?? "default",
     readDate: dateReader(timezone, dateOrder),
     replyRoots: new Map(),
+    gitlabIssues: threads.gitlab,
   };
+  const mail = await openMailFile(path);
+  if (mail) {
+    refuseMap(name, options);
+    const messages = readMail(mail, context, threads.mail, options.encoding && (await checkEncoding(options.encoding)));
+    for await (const { line, result } of messages) yield toRow(result, `${name}:${line}`);
+    return;
+  }
+  const { readEntries, encoding } = await openEntries(path, name, options.encoding);
+  if (encoding) options.onEncoding?.(encoding);
   let orderSought = false;
   let hostSought = false;
   let records = 0;
@@ -103,7 +126,9 @@ function toRow(item: ItemResult, where: string): FeedbackRow {
   }
   if ("fault" in item) return { type: "rejected", where, reason: item.fault };
   const isLong = item.title.length + item.body.length > MAX_TEXT_LENGTH;
-  return isLong ? { type: "rejected", where, reason: TEXT_TOO_LONG } : { type: "item", where, item };
+  if (isLong) return { type: "rejected", where, reason: TEXT_TOO_LONG };
+  const { formerly, ...own } = item;
+  return { type: "item", where, item: own, ...(formerly && { formerly }) };
 }
 
 /** The order of day and month that the file's dates show, unless they show none, or both. */

@@ -9,6 +9,9 @@ export const TEXT_TOO_LONG = `the text is longer than ${MAX_TEXT_LENGTH.toLocale
 export const TOO_DEEP = `the row is nested more than ${MAX_DEPTH} levels deep; flatten it`;
 
 export const MEGABYTE = 1_000_000;
+/** One message of mail, with its attachments. */
+export const MAX_MAIL_BYTES = 64 * MEGABYTE;
+export const MAIL_TOO_LARGE = `the message is larger than ${MAX_MAIL_BYTES / MEGABYTE} MB; remove its attachments`;
 /**
  * Sizes are measured after unpacking. Text packs about 10 to 1, so a ZIP that packs over 200 to 1 is refused as a bomb,
  * unless it unpacks to 20 MB or less.

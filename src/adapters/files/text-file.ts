@@ -90,7 +90,7 @@ export async function isMisreading(earlier: string, text: string, encoding: stri
   return Object.values(ENCODINGS).some((other) => iconv.decode(bytes, other) === earlier);
 }
 
-async function checkEncoding(encoding: string): Promise<string> {
+export async function checkEncoding(encoding: string): Promise<string> {
   const { default: iconv } = await import("iconv-lite");
   const lowerCase = encoding.toLowerCase();
   if (iconv.encodingExists(lowerCase)) return lowerCase;

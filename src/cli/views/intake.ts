@@ -16,7 +16,13 @@ export function tally(amounts: Record<string, number>): string {
 
 type Mapping = ResultOf<"import">["mappings"][number];
 
-const EXPORT_NAMES = { discord: "DiscordChatExporter", jira: "Jira", "google-play": "Google Play" };
+const EXPORT_NAMES = {
+  discord: "DiscordChatExporter",
+  jira: "Jira",
+  "google-play": "Google Play",
+  gitlab: "GitLab",
+  "app-store": "the App Store",
+};
 
 function presentMapping({ file, columns, unused, export: known }: Mapping): string {
   if (known) return `${file} is an export from ${EXPORT_NAMES[known]}.`;

@@ -18,7 +18,8 @@ export interface FeedbackItem extends Partial<Omit<Signal, Derived | "environmen
 /** One row of a file. `where` names the file and the line, such as `rows.csv:12`. */
 export type FeedbackRow =
   // `otherCells` is a hash of what a row with no id holds beside its fields, such as an email address or a row number.
-  | { type: "item"; where: string; item: FeedbackItem; otherCells?: string }
+  // `formerly` is the row as an earlier release read it, if that gave it another identity.
+  | { type: "item"; where: string; item: FeedbackItem; otherCells?: string; formerly?: FeedbackItem }
   | { type: "rejected"; where: string; reason: string }
   // `wordless` is a message that holds only attachments, with their addresses as its body.
   | { type: "skipped"; where: string; reason: string; wordless?: FeedbackItem };

@@ -2,7 +2,13 @@ import { createReadStream, createWriteStream } from "node:fs";
 import { readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { type Mapping, parseColumnMap, type ReadOptions, readFeedbackFile } from "../../adapters/files/index.ts";
+import {
+  createKnownThreads,
+  type Mapping,
+  parseColumnMap,
+  type ReadOptions,
+  readFeedbackFile,
+} from "../../adapters/files/index.ts";
 import { invalid, messageOf } from "../../core/errors.ts";
 import type { FeedbackItem, FeedbackRow } from "../../core/ports/feedback.ts";
 import type { Visibility } from "../../core/records/signal.ts";
@@ -13,6 +19,7 @@ import { isArchive } from "../../store/archive/lines.ts";
 import { CHUNK_ROWS } from "../../store/chunks.ts";
 import { redact } from "../../system/redaction/index.ts";
 import { withScratch } from "../../system/scratch.ts";
+import { createIdentityKeeper } from "./former-identities.ts";
 import { IdClaims, type ImportRow } from "./id-claims.ts";
 import { identityKey, LatestVersions, prepareItem } from "./prepare.ts";
 import { signalIdOf } from "./signal-rows.ts";
@@ -93,6 +100,7 @@ async function* readFiles(
   const { timezone } = project.config.project;
   const map = parseColumnMap(request.map ?? []);
   const onMapping = (mapping: Mapping): void => void mappings.push(mapping);
+  const shared = { ...options, timezone, map, onMapping, threads: createKnownThreads() };
   const isAnswer = await loadAnswerTest(project);
   for (const [file, { path, name }] of files.entries()) {
     const readable = (await isPipe(path)) ? await copyPipe(project, path, name, scratch) : path;
@@ -104,7 +112,7 @@ async function* readFiles(
       );
     }
     const onEncoding = (encoding: string): void => void encodings.push({ file: name, encoding });
-    for await (const read of readFeedbackFile(readable, { ...options, name, timezone, map, onMapping, onEncoding })) {
+    for await (const read of readFeedbackFile(readable, { ...shared, name, onEncoding })) {
       const wordless = read.type === "skipped" ? read.wordless : undefined;
       const row = wordless && isAnswer(wordless) ? { type: "item" as const, where: read.where, item: wordless } : read;
       if (row.type === "item" && visibility) row.item.visibility ??= visibility;
@@ -155,6 +163,7 @@ async function spoolRows(
   const identities = new Set<string>();
   const repeated = new Set<string>();
   const numberTwins = createTwinNumbering();
+  const keepIdentity = createIdentityKeeper(project.store.db);
   const batch: ImportRow[] = [];
   let characters = 0;
   const flush = async (): Promise<void> => {
@@ -170,7 +179,7 @@ async function spoolRows(
     if (row.type === "skipped") counts.skipped++;
     else if (row.type === "rejected") counts.rejected.push({ where: row.where, reason: await redact(row.reason) });
     else {
-      const item = numberTwins(await prepareItem(row.item), row);
+      const item = numberTwins(await keepIdentity(await prepareItem(row.item), row.formerly), row);
       const identity = identityKey(item);
       (identities.has(identity) ? repeated : identities).add(identity);
       batch.push({ where: row.where, file: row.file, position, item });

@@ -1,7 +1,9 @@
 import type { RawRecord, RecordEntry, TableExport } from "../entry.ts";
+import { appStoreFeed, appStoreResource, appStoreRow, appStoreScraped } from "./app-store.ts";
 import { discordMessage, discordRow } from "./discord.ts";
 import { discoursePost, discourseTopic } from "./discourse.ts";
 import { githubComment, githubError, githubIssue } from "./github.ts";
+import { gitlabIssue, gitlabNotes, gitlabRow } from "./gitlab.ts";
 import { googlePlayRow } from "./google-play.ts";
 import { jiraRow } from "./jira.ts";
 import { plainRow } from "./plain-row.ts";
@@ -16,6 +18,11 @@ const SHAPES: readonly Shape[] = [
   discourseTopic,
   discoursePost,
   slackMessage,
+  gitlabIssue,
+  gitlabNotes,
+  appStoreResource,
+  appStoreFeed,
+  appStoreScraped,
   githubComment,
   githubIssue,
   githubError,
@@ -26,6 +33,8 @@ const TABLE_SHAPES: Readonly<Record<TableExport, TableShape>> = {
   discord: discordRow,
   jira: jiraRow,
   "google-play": googlePlayRow,
+  gitlab: gitlabRow,
+  "app-store": appStoreRow,
 };
 
 export function isFeedback(record: RawRecord): boolean {

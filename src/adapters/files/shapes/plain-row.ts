@@ -1,8 +1,8 @@
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import { AuthorRole, Kind, Relevance, type Signal, Visibility } from "../../../core/records/signal.ts";
-import { isRecord, RowFault } from "../entry.ts";
+import { isRecord, type RawRecord, RowFault } from "../entry.ts";
 import { type Fields, findField, pickFields } from "./fields.ts";
-import type { Shape, ShapeContext } from "./shape.ts";
+import { catchRowFault, type ItemResult, type Shape, type ShapeContext } from "./shape.ts";
 import {
   choice,
   parseJsonCell,
@@ -38,6 +38,12 @@ export const plainRow: Shape = {
   },
   read: (record, context) => [toFeedbackItem(pickFields(record), context)],
 };
+
+/** For an export that earlier releases did not know, and so stored as plain rows. */
+export function withFormerReading(item: FeedbackItem, record: RawRecord, context: ShapeContext): ItemResult {
+  const formerly = catchRowFault(() => toFeedbackItem(pickFields(record), context));
+  return "body" in formerly ? { ...item, formerly } : item;
+}
 
 export function toFeedbackItem(fields: Fields, context: ShapeContext): FeedbackItem {
   const title = toText(fields.title).trim();

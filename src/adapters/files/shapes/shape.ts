@@ -13,10 +13,18 @@ export interface ShapeContext {
   replyRoots: Map<string, string>;
   /** For Discourse posts that do not show their forum, when others in the file do. */
   forumHost?: string;
+  /** The GitLab issues read so far, by their `id`, for notes that were saved apart from them. */
+  gitlabIssues?: Map<string, IssuePlace>;
 }
 
+export type IssuePlace = Pick<
+  FeedbackItem,
+  "source_scope" | "source_id" | "source_url" | "source_state" | "visibility"
+>;
+
 /** An item, or why it is not imported: `skipped` if nothing is wrong (a notice, say), or the `fault` that rejects it. */
-export type ItemResult = FeedbackItem | { skipped: string; wordless?: FeedbackItem } | { fault: string };
+export type ItemResult =
+  (FeedbackItem & { formerly?: FeedbackItem }) | { skipped: string; wordless?: FeedbackItem } | { fault: string };
 
 /** One way that exports lay out a record, whatever the format of the file. */
 export interface Shape {

@@ -42,7 +42,10 @@ function parseItemLine(record: RawRecord, line: number, context: ShapeContext): 
   const rows = toFeedbackRows({ line, record }, `line ${line}`, context);
   if (rows instanceof AmbiguousDate) return [fault(line, `${rows.message}; write the year first`)];
   if (rows instanceof Error) return [fault(line, rows.message)];
-  return rows.flatMap((row): OutputLine[] => {
+  // A line that earlier releases read as one plain row keeps its id, which is also what a "deleted" line names.
+  const [first] = rows;
+  const kept = first?.type === "item" && first.formerly ? [{ ...first, item: first.formerly }] : rows;
+  return kept.flatMap((row): OutputLine[] => {
     if (row.type !== "item") return row.type === "rejected" ? [fault(line, row.reason)] : [];
     // Every item goes in the program's own scope, so that a later "deleted" line finds it.
     const { signal_id: _, ...item } = row.item;
