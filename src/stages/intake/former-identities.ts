@@ -16,7 +16,7 @@ export function createIdentityKeeper(db: Db): (item: PreparedItem, formerly?: Fe
     // A plain row's id may be that of an unrelated row from another file.
     const isSame =
       stored &&
-      (stored.content_hash === ERASED ||
+      ((stored.content_hash === ERASED && !former.created_at) ||
         stored.created_at === former.created_at ||
         (stored.title === former.title && stored.verbatim_excerpt === former.body) ||
         stored.source_url === former.source_url);
