@@ -110,6 +110,13 @@ test("automatic replies and bounces are bots, but not a list's mail or a contact
   ];
   const { items } = await read(mbox(...headers.map((own, id) => mail(`${id}`, "Text", own))));
   expect(items.map(({ author_role }) => author_role)).toEqual(["bot", "bot", "bot", undefined, undefined]);
+  expect(items[2]?.title).toBe("Automatic reply");
+});
+
+test("a date that cannot be read gives way to the mailbox's, or else rejects only its message", async () => {
+  const text = mail("1", "Text", { Date: "01/02/2026 09:00" });
+  expect((await read(mbox(text))).items).toMatchObject([{ created_at: "2026-12-10T09:00:00.000Z" }]);
+  expect((await read(text)).rejected).toEqual([expect.stringContaining("--date-order")]);
 });
 
 test("a broken message is rejected with its line", async () => {

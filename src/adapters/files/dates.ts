@@ -5,6 +5,7 @@ export type DateOrder = "dmy" | "mdy";
 
 /** A date such as 01/02/2024, which cannot be read until the order is known. Each reader adds its own cure. */
 export class AmbiguousDate extends RowFault {}
+export const DATE_ORDER_CURE = "; pass --date-order dmy or --date-order mdy";
 
 /** Gives the instant in ISO form, or undefined if the text is no date. */
 export type DateReader = (text: string) => string | undefined;

@@ -1,7 +1,7 @@
 import { invalid } from "../../core/errors.ts";
 import type { FeedbackRow } from "../../core/ports/feedback.ts";
 import { digest } from "../../system/ids.ts";
-import { AmbiguousDate, type DateOrder, dateReader, inferDateOrder } from "./dates.ts";
+import { AmbiguousDate, DATE_ORDER_CURE, type DateOrder, dateReader, inferDateOrder } from "./dates.ts";
 import { type Entry, type RecordEntry, RowFault } from "./entry.ts";
 import { openEntries, refuseMap } from "./format.ts";
 import { MAX_TEXT_LENGTH, TEXT_TOO_LONG } from "./limits.ts";
@@ -88,7 +88,7 @@ export async function* readFeedbackFile(path: string, options: ReadOptions): Asy
       context.readDate = dateReader(timezone, await findDateOrder(readEntries({ map }), context));
       rows = toFeedbackRows(entry, where, context);
     }
-    const cure = rows instanceof AmbiguousDate ? "; pass --date-order dmy or --date-order mdy" : "";
+    const cure = rows instanceof AmbiguousDate ? DATE_ORDER_CURE : "";
     if (rows instanceof RowFault) rows = [{ type: "rejected", where, reason: rows.message + cure }];
     records += rows.length;
     recognised ||= entry.table !== undefined || isFeedback(entry.record);

@@ -15,7 +15,7 @@ const QUOTED_SENDER = /^\*{0,2}(?:from|von|de|da|van|от|发件人|寄件者|�
 const QUOTED_DATE =
   /^\*{0,2}(?:sent|date|gesendet|datum|envoyé|enviad[oa](?: el| em)?|inviato|verzonden|отправлено|发送时间|寄件日期|送信日時|보낸 날짜) ?[:：]/i;
 const SURE_SIGNATURE_START = /^(?:-- |-{14} next part -{14})$/;
-const SIGNATURE_START = /^(?:--|_{20,})$/;
+const SIGNATURE_START = /^(?:--|_{20,})\s*$/;
 const APP_SIGNATURE =
   /^(?:sent from my \w+(?: \w+)?\.?|(?:get|sent from) (?:outlook|mail) for \w+(?: ?[<(]http\S+)?|von meinem \w+ gesendet|envoyé de mon \w+|enviado desde mi \w+|发自我的 ?\w+|從我的 ?\w+ ?傳送|\w+から送信)$/i;
 const LIST_FOOTER = /unsubscribe|mailing list|listinfo/i;

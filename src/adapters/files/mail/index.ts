@@ -1,5 +1,6 @@
 import type { Email } from "postal-mime";
 import type { AuthorRole } from "../../../core/records/signal.ts";
+import { AmbiguousDate, DATE_ORDER_CURE } from "../dates.ts";
 import { RowFault } from "../entry.ts";
 import { MAIL_TOO_LARGE } from "../limits.ts";
 import { catchRowFault, type ItemResult, type ShapeContext, skipIfEmpty } from "../shapes/shape.ts";
@@ -77,7 +78,8 @@ function readMessage(
     source_id: heading.id,
     thread: thread ?? heading.id,
     created_at: readSentDate(email, envelopeDate, context),
-    title: repeatsSubject ? "" : heading.subject,
+    // The rest of "Automatic reply: Export crashes" is someone else's report.
+    title: repeatsSubject ? "" : (AUTOMATIC_SUBJECT.exec(heading.subject)?.[0].slice(0, -1) ?? heading.subject),
     body: [body, attached.join("\n")].filter(Boolean).join("\n\n"),
     author: email.from?.name.trim() || email.from?.address || undefined,
     author_role: authorRole(email, folders),
@@ -108,8 +110,13 @@ function checkReadable(email: Email, text: string): void {
 function readSentDate(email: Email, envelopeDate: string | undefined, context: ShapeContext): string | undefined {
   const written = header(email, "date");
   const stated = /\b[a-z]{2}t$/.test(written) ? email.date : written;
-  const readable = [stated, envelopeDate].find((date) => date && context.readDate(date));
-  return readDateField(readable ?? written, "Date", context);
+  const arrived = envelopeDate && context.readDate(envelopeDate);
+  try {
+    return readDateField(stated, "Date", context) ?? arrived;
+  } catch (error) {
+    if (arrived) return arrived;
+    throw error instanceof AmbiguousDate ? new RowFault(error.message + DATE_ORDER_CURE) : error;
+  }
 }
 
 function authorRole(email: Email, folders: string[]): AuthorRole | undefined {

@@ -73,7 +73,8 @@ export const gitlabNotes: Shape = {
 /** An issue in the CSV export, whose times are in UTC but do not say so. */
 export const gitlabRow: TableShape = {
   matches: (keys) =>
-    ["title", "url", "authorusername"].every((key) => keys.includes(key)) &&
+    keys.includes("authorusername") &&
+    keys.some((key) => key === "title" || key === "description") &&
     keys.some((key) => key === "issueid" || key === "iid") &&
     !keys.includes("source"),
 
@@ -151,5 +152,5 @@ function authorOf({ author, author_id }: RawRecord): string | undefined {
 
 /** A spreadsheet may respell "Yes", so anything but a clear no counts. */
 function isSet(flag: unknown): boolean {
-  return !/^(?:no|false|0|)$/i.test(String(flag ?? "").trim());
+  return flag === true || !/^(?:no|false|0|)$/i.test(toText(flag).trim());
 }
