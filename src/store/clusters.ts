@@ -7,7 +7,7 @@ import { prepared } from "./prepared.ts";
 import { resolveId } from "./resolve-id.ts";
 import { rowsWhere } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
-import { insertIfNew } from "./writing.ts";
+import { insertIfNew, updateRows } from "./writing.ts";
 
 /** 0 for a problem in the inbox, else 1. It binds no parameter, to match the index `clusters_by_attention`. */
 const INBOX_FIRST = sql<number>`(case when status in (${sql.join(INBOX_STATES.map((state) => sql.lit(state)))})
@@ -72,4 +72,23 @@ export async function saveClusterFacts(tx: Db, cluster_id: string, facts: Partia
 /** Makes the problem's id lead to `merged_into`. With null, it is a problem of its own again. */
 export async function setMergedInto(tx: Db, cluster_id: string, merged_into: string | null): Promise<void> {
   await tx.updateTable("clusters").set({ merged_into }).where("cluster_id", "=", cluster_id).execute();
+}
+
+/** Deletes a problem that only this signal has ever been in, unless anyone or any step has worked on it. */
+export async function dropUntouchedCluster(tx: Db, cluster_id: string, signal_id: string): Promise<void> {
+  const traces = [
+    ...(["signals", "former_members"] as const).map(
+      (table) => sql`${sql.table(table)} where cluster_id = ${cluster_id} and signal_id <> ${signal_id}`,
+    ),
+    ...(["decisions", "proposals", "agent_runs", "outbox"] as const).map(
+      (table) => sql`${sql.table(table)} where cluster_id = ${cluster_id}`,
+    ),
+    sql`regroupings where from_cluster = ${cluster_id} or to_cluster = ${cluster_id}`,
+    sql`moves where cluster_id = ${cluster_id} and (actor <> 'hearsay' or 'closed' not in ("from", "to"))`,
+  ];
+  for (const trace of traces)
+    if ((await sql`select 1 as found from ${trace} limit 1`.execute(tx)).rows.length > 0) return;
+  await updateRows(tx, "signals", { signal_id }, { cluster_id: null, cluster_reason: null });
+  for (const table of ["moves", "former_members", "clusters"] as const)
+    await tx.deleteFrom(table).where("cluster_id", "=", cluster_id).execute();
 }

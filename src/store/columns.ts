@@ -16,11 +16,13 @@ const JSON_COLUMNS = new Set([
   "lessons",
   "proof",
   "proposed",
+  "replaced",
   "report",
   "review_trigger",
   "roles",
   "similar",
   "skipped_checks",
+  "unsent",
 ]);
 const FLAG_COLUMNS = new Set(["historical", "pinned", "needs_grouping", "from_diff"]);
 

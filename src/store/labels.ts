@@ -1,5 +1,5 @@
 import { rowsWhere } from "./rows.ts";
-import type { Db, SignalLabel, StoredClassifier } from "./schema.ts";
+import type { Db, Replaced, SignalLabel, StoredClassifier } from "./schema.ts";
 import { insertRows, updateRows, upsert } from "./writing.ts";
 
 /** Stores the labels of signals that have none yet. */
@@ -9,9 +9,16 @@ export async function addLabels(tx: Db, labels: SignalLabel[]): Promise<void> {
   await outdateLearning(tx);
 }
 
-/** Keeps a person's label, and says whether that changed anything. A half that is null leaves the earlier one. */
-export async function saveLabel(tx: Db, label: SignalLabel): Promise<boolean> {
-  const earlier = await rowsWhere(tx, "signal_labels", { signal_id: label.signal_id }).selectAll().executeTakeFirst();
+export function findLabel(db: Db, signal_id: string): Promise<SignalLabel | undefined> {
+  return rowsWhere(db, "signal_labels", { signal_id }).selectAll().executeTakeFirst();
+}
+
+/**
+ * Keeps a person's label, and says whether that changed anything. A half that is null is taken from `base`, which is
+ * the stored label unless it is given.
+ */
+export async function saveLabel(tx: Db, label: SignalLabel, base?: SignalLabel | null): Promise<boolean> {
+  const earlier = base === undefined ? await findLabel(tx, label.signal_id) : base;
   const kind = label.kind ?? earlier?.kind ?? null;
   const relevance = label.relevance ?? earlier?.relevance ?? null;
   const isRepeat = !earlier?.mapped_from && kind === earlier?.kind && relevance === earlier.relevance;
@@ -34,14 +41,30 @@ export async function saveLabelMapDigest(tx: Db, digest: string): Promise<void> 
   await upsert(tx, "screened_with", ["setting"], { setting: "labels", digest });
 }
 
-/** Removes a person's correction, and says whether there was one. A label that came with the row stays. */
-export async function deleteCorrection(tx: Db, signal_id: string): Promise<boolean> {
-  const label = tx.deleteFrom("signal_labels").where("signal_id", "=", signal_id);
-  return (await label.where("corrected_by", "is not", null).executeTakeFirstOrThrow()).numDeletedRows > 0n;
+export async function addCorrection(tx: Db, signal_id: string, replaced: Replaced): Promise<void> {
+  await insertRows(tx, "corrections", { signal_id, replaced });
+}
+
+export function latestCorrection(
+  db: Db,
+  signal_id: string,
+): Promise<{ sequence: number; replaced: Replaced } | undefined> {
+  return rowsWhere(db, "corrections", { signal_id }).selectAll().orderBy("sequence", "desc").executeTakeFirst();
+}
+
+/** Puts back the label that the latest correction replaced. One from before format 33 has no record, and leaves none. */
+export async function takeBackCorrection(tx: Db, signal_id: string): Promise<Replaced | undefined> {
+  await tx.deleteFrom("signal_labels").where("signal_id", "=", signal_id).execute();
+  const latest = await latestCorrection(tx, signal_id);
+  if (!latest) return undefined;
+  await tx.deleteFrom("corrections").where("sequence", "=", latest.sequence).execute();
+  if (latest.replaced.label) await insertRows(tx, "signal_labels", latest.replaced.label);
+  return latest.replaced;
 }
 
 /** Removes an erased signal's label, and the weights that the classifier may have learnt from its text. */
 export async function eraseLabel(tx: Db, signal_id: string): Promise<void> {
+  await tx.deleteFrom("corrections").where("signal_id", "=", signal_id).execute();
   const label = tx.deleteFrom("signal_labels").where("signal_id", "=", signal_id);
   if ((await label.executeTakeFirstOrThrow()).numDeletedRows === 0n) return;
   await outdateLearning(tx);

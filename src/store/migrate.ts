@@ -32,6 +32,7 @@ import { connectors } from "./migrations/029-connectors.ts";
 import { fingerprints } from "./migrations/030-fingerprints.ts";
 import { answers } from "./migrations/031-answers.ts";
 import { earlierGuesses } from "./migrations/032-earlier-guesses.ts";
+import { undo } from "./migrations/033-undo.ts";
 import type { Migration, Spelling } from "./migrations/migration.ts";
 import type { Db } from "./schema.ts";
 import { insertRows } from "./writing.ts";
@@ -70,6 +71,7 @@ const MIGRATIONS: readonly Migration[] = [
   fingerprints,
   answers,
   earlierGuesses,
+  undo,
 ];
 
 export const FORMAT: number = MIGRATIONS.length;

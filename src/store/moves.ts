@@ -6,7 +6,7 @@ import { abortAttempts } from "./attempts.ts";
 import { cancelUnsent, enqueue } from "./outbox.ts";
 import { rowsWhere } from "./rows.ts";
 import type { Db } from "./schema.ts";
-import { insertRows } from "./writing.ts";
+import { insertRows, updateRows } from "./writing.ts";
 
 export interface MoveRequest extends Pick<Move, "cluster_id" | "to" | "actor" | "at" | "reason"> {
   evidence?: string[];
@@ -15,8 +15,8 @@ export interface MoveRequest extends Pick<Move, "cluster_id" | "to" | "actor" | 
 }
 
 /**
- * The one function that writes a problem's status. It refuses a move that the lifecycle lacks, and writes the
- * history, the task's status and the outbox intents with it. Call it inside a transaction.
+ * The one function that moves a problem on. It refuses a move that the lifecycle lacks, and writes the history, the
+ * task's status and the outbox intents with it. Call it inside a transaction.
  */
 export async function moveCluster(tx: Db, { intents = [], evidence = [], ...move }: MoveRequest): Promise<void> {
   const { cluster_id, to, at } = move;
@@ -51,9 +51,26 @@ async function moveOpenTask(tx: Db, cluster_id: string, to: State, at: string): 
   return task?.task_id ?? null;
 }
 
-export function historyOf(db: Db, cluster_id: string): Promise<Move[]> {
+/** The reason of every move that `takeBackClosing` writes. */
+export const CLOSING_TAKEN_BACK = "A report counts again, so the closing is taken back.";
+
+/** Undoes a problem's latest move, which closed it, and the end of its task. The history keeps both moves. */
+export async function takeBackClosing(
+  tx: Db,
+  { cluster_id, task_id }: Move,
+  move: Pick<Move, "to" | "at" | "evidence">,
+): Promise<void> {
+  await updateRows(tx, "clusters", { cluster_id }, { status: move.to });
+  if (task_id) await updateRows(tx, "tasks", { task_id }, { status: move.to, ended_at: null });
+  const reason = CLOSING_TAKEN_BACK;
+  await insertRows(tx, "moves", { ...move, cluster_id, task_id, from: "closed", actor: "hearsay", reason });
+}
+
+/** A problem's moves, oldest first. With `after`, only those that came after the move with that `sequence`. */
+export function historyOf(db: Db, cluster_id: string, after = 0): Promise<Move[]> {
   return rowsWhere(db, "moves", { cluster_id })
     .select(["cluster_id", "task_id", "from", "to", "actor", "at", "reason", "evidence"])
+    .where("sequence", ">", after)
     .orderBy("sequence")
     .execute();
 }

@@ -1,6 +1,8 @@
 import { chunks } from "./chunks.ts";
+import { rowsWhere } from "./rows.ts";
 import type { Db, Regrouping } from "./schema.ts";
 import { assignSignalsToCluster, recordLeaving } from "./signals/grouping.ts";
+import { updateRows } from "./writing.ts";
 
 /** The merges and splits that touched any of these clusters, oldest first. */
 export function regroupingsOf(db: Db, ids: string[]): Promise<Regrouping[]> {
@@ -34,4 +36,16 @@ export async function applyRegrouping(tx: Db, regrouping: Regrouping): Promise<v
     await assignSignalsToCluster(tx, ids, to_cluster, reason ? `${how}: ${reason}` : `${how}.`);
   }
   await tx.insertInto("regroupings").values(regrouping).execute();
+}
+
+/** Counts a signal among those that this cluster brought to each merge since, so that undoing one takes it back too. */
+export async function addToMerges(tx: Db, cluster_id: string, signal_id: string): Promise<void> {
+  const { merged_into } = await rowsWhere(tx, "clusters", { cluster_id })
+    .select("merged_into")
+    .executeTakeFirstOrThrow();
+  const merge = merged_into && (await findLastMerge(tx, cluster_id));
+  if (!merge) return;
+  const evidence = [...new Set([...merge.evidence, signal_id])];
+  await updateRows(tx, "regroupings", { change_id: merge.change_id, from_cluster: cluster_id }, { evidence });
+  await addToMerges(tx, merged_into, signal_id);
 }

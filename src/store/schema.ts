@@ -36,6 +36,8 @@ export interface Tables {
 
   // Screening
   signal_labels: SignalLabel;
+  /** One row for each correction that has not been taken back. */
+  corrections: Numbered<{ signal_id: string; replaced: Replaced }>;
   classifiers: StoredClassifier;
   /** A digest of each part of the config that the stored signals were screened with. */
   screened_with: { setting: string; digest: string };
@@ -58,6 +60,7 @@ export interface Tables {
   regroupings: Numbered<Regrouping>;
   /** Signals that have left a problem. What was written about the problem before they left may still quote them. */
   former_members: { cluster_id: string; signal_id: string };
+  departures: Departure;
   decisions: Numbered<Decision>;
   proposals: Numbered<ProposalRow>;
   /** The signals that the model was shown for a proposal, wherever they have moved since. */
@@ -155,6 +158,27 @@ export interface SignalLabel {
   labelled_at: string;
   /** The source's labels that it was read from, by the `labels` map. Any other label overrides it. */
   mapped_from?: string | null;
+}
+
+/** What a correction replaced. */
+export interface Replaced {
+  label: SignalLabel | null;
+  /** Null if the signal was waiting to be screened. */
+  verdict: Pick<Signal, "kind" | "relevance" | "labelled_by" | "confidence" | "language" | "environment"> | null;
+  /** A digest of what the verdict rested on. */
+  basis: string;
+  /** It was in no problem, and had none to return to. */
+  hadNoProblem: boolean;
+}
+
+/** Where a signal was when it turned irrelevant. `status` is the problem's at that time. */
+export interface Departure extends Pick<Signal, "signal_id" | "cluster_reason" | "source_state"> {
+  cluster_id: string;
+  status: Cluster["status"];
+  /** The `sequence` of the store's latest move. */
+  last_move: number;
+  /** The problem's replies and questions that had not gone out. */
+  unsent: Array<Pick<OutboxItem, "outbox_id" | "signal_id" | "status" | "retry_at" | "error">>;
 }
 
 /** What the classifier has learnt for one question. It is a cache: the labels can always rebuild it. */

@@ -38,6 +38,11 @@ export const COLUMNS: Record<keyof Tables, TableClass> = {
   fingerprints: { plain: "salt" },
 
   signal_labels: { about: "signal_id", words: "mapped_from", plain: "kind relevance" },
+  corrections: {
+    about: "signal_id",
+    words: "replaced",
+    row: ({ signal_id }) => ({ signal_id, replaced: { basis: "" } }),
+  },
   classifiers: { plain: "name" },
   screened_with: { plain: "setting digest" },
   heading_vectors: { plain: "content" },
@@ -59,6 +64,20 @@ export const COLUMNS: Record<keyof Tables, TableClass> = {
     plain: "action from_cluster to_cluster actor at undoes",
   },
   former_members: {},
+  departures: {
+    about: "signal_id",
+    words: "cluster_reason unsent",
+    plain: "status source_state",
+    row: ({ signal_id, cluster_id }) => ({
+      signal_id,
+      cluster_id,
+      cluster_reason: "",
+      status: "clustered",
+      source_state: "open",
+      last_move: 0,
+      unsent: [],
+    }),
+  },
   decisions: { about: "cluster_id", words: "reason assessment review_trigger owner", plain: "decision lessons" },
   proposals: { about: "cluster_id", words: "proposed note", plain: "status model fingerprint footing lessons" },
   proposal_signals: {},

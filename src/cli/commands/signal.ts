@@ -113,10 +113,11 @@ export const signalCommands: Commands = {
     ],
   },
   "signal unlabel": {
-    summary: "Take a correction back, and let the classifier judge the signal again",
+    summary: "Take the latest correction back, and restore the signal's label and problem",
     arguments: { "<signal-id>": "the signal, or the start of its id" },
     examples: ["hearsay signal unlabel s-4k9x"],
-    present: ({ signal_id, kind, relevance }) => `${signal_id} is screened again, as ${kind}, ${relevance}.`,
+    present: ({ signal_id, kind, relevance, cluster_id, status }) =>
+      `${signal_id} is ${kind}, ${relevance} again${cluster_id ? `, in ${cluster_id} (${status})` : ""}.`,
   },
   "signal queue": {
     summary: "List the uncertain or excluded reports that no person has checked",

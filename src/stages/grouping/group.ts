@@ -7,12 +7,15 @@ import type { Project } from "../../domain/project.ts";
 import { opensThread } from "../../domain/reports/threads.ts";
 import type { Step } from "../../domain/step.ts";
 import { dropAnswer, saveAnswer } from "../../store/answers.ts";
+import { departuresOf } from "../../store/departures.ts";
 import { linkToFix, unlinkAnswer } from "../../store/follow-ups.ts";
 import { countRows } from "../../store/measures.ts";
-import type { Db } from "../../store/schema.ts";
+import type { Db, Departure } from "../../store/schema.ts";
+import { isErased } from "../../store/signals/erase.ts";
 import { recordLeaving, saveGrouping } from "../../store/signals/grouping.ts";
 import { outdateComparisons } from "../../store/vectors.ts";
 import { type Answer, classifyAnswer } from "./answers.ts";
+import { recordDeparture, returnToProblem } from "./departures.ts";
 import { type Indexed, indexSignals, rebuildOutdated } from "./documents.ts";
 import { earlierSimilar, type Match, scoreMatches, updateLaterSimilar } from "./matches.ts";
 import {
@@ -48,6 +51,9 @@ interface Batch extends Placing {
   /** Clusters whose facts are out of date, and those among them that may now have nothing open. */
   changed: Set<string>;
   maybeSettled: Set<string>;
+  /** The places that these signals left earlier, by signal, and the signals that leave now, by cluster. */
+  departures: Map<string, Departure>;
+  departed: Map<string, string[]>;
 }
 
 /**
@@ -107,7 +113,17 @@ async function groupBatch({ store, config }: Grouper, tx: Db, index: WorkingInde
   }
   const placing = { tx, read: index.read, answered: await answeredThreads(tx, signals) };
   const [at, findPost] = [store.now(), await loadPostFinder(tx, config?.project.timezone ?? "UTC")];
-  const batch: Batch = { ...placing, at, findPost, changed: new Set(), maybeSettled: new Set() };
+  const ids = signals.map(({ signal_id }) => signal_id);
+  const departures = await departuresOf(tx, ids);
+  const batch: Batch = {
+    ...placing,
+    at,
+    findPost,
+    changed: new Set(),
+    maybeSettled: new Set(),
+    departures,
+    departed: new Map(),
+  };
   for (const indexed of await indexSignals(tx, index, signals)) {
     const { signal } = indexed;
     const matches = scoreMatches(indexed);
@@ -120,27 +136,36 @@ async function groupBatch({ store, config }: Grouper, tx: Db, index: WorkingInde
     await saveGrouping(tx, { signal_id, relevance, historical, ...place, status, similar });
     await updateLaterSimilar(tx, indexed, matches);
   }
-  await outdateComparisons(
-    tx,
-    signals.map(({ signal_id }) => signal_id),
-  );
+  await outdateComparisons(tx, ids);
   for (const cluster_id of batch.changed) await refreshFacts(tx, cluster_id);
-  for (const cluster_id of batch.maybeSettled) await closeIfSettled(tx, cluster_id, at);
+  for (const cluster_id of batch.maybeSettled)
+    await closeIfSettled(tx, cluster_id, at, batch.departed.get(cluster_id) ?? []);
   return signals.length;
 }
 
 type Place = Pick<Signal, "cluster_id" | "cluster_reason"> & Partial<typeof COUNTS_AS_REPORT>;
 
-async function placeSignal(batch: Batch, indexed: Indexed, matches: Match[]): Promise<Place> {
+/** A signal that counts again goes on as if it had stayed in its problem, and only now changed at its source. */
+async function returnIfRelevant({ tx, at, departures }: Batch, indexed: Indexed): Promise<Indexed> {
+  const { signal } = indexed;
+  const departure = departures.get(signal.signal_id);
+  if (!departure || signal.relevance === "irrelevant") return indexed;
+  const previousState = signal.cluster_id ? indexed.previousState : departure.source_state;
+  return { ...indexed, signal: await returnToProblem(tx, signal, departure, at), previousState };
+}
+
+async function placeSignal(batch: Batch, found: Indexed, matches: Match[]): Promise<Place> {
   const { tx } = batch;
+  const indexed = await returnIfRelevant(batch, found);
   const { signal } = indexed;
   const { signal_id, revision } = signal;
   const answer = await classifyAnswer(tx, signal, batch.findPost);
   if (signal.cluster_id && answer?.says !== "still_broken") await unlinkAnswer(tx, signal_id);
+  // An answer that leaves keeps its row, which shows in no problem, so that it returns as read or unread.
   if (answer && answer.says !== "thanks") {
     const shown_since = signal.cluster_id ? signal.observed_at : batch.at;
     await saveAnswer(tx, { signal_id, revision, shown_since, post_kind: answer.post_kind });
-  } else if (signal.cluster_id) await dropAnswer(tx, signal_id);
+  } else if (signal.cluster_id && !mustLeave(signal)) await dropAnswer(tx, signal_id);
   if (!answer || (answer.says === "thanks" && !answer.isEvidence))
     return placeOrdinarily(batch, indexed, matches, answer);
 
@@ -180,16 +205,27 @@ async function joinOrCreateCluster(batch: Batch, signal: Signal, { cluster_id, r
   return { cluster_id: home, cluster_reason: reason };
 }
 
+function mustLeave({ relevance, pinned }: Signal): boolean {
+  return relevance === "irrelevant" && !pinned;
+}
+
 /** An edited signal stays in its problem, since decisions may rest on it, unless it has become irrelevant. */
 async function keepOrRelease(batch: Batch, { signal, previousState }: Indexed, cluster_id: string): Promise<Place> {
   batch.changed.add(cluster_id);
-  if (signal.relevance === "irrelevant" && !signal.pinned) {
+  const { signal_id } = signal;
+  // A pinned signal stays, but its replies are withdrawn all the same.
+  const departs = signal.relevance === "irrelevant" && (mustLeave(signal) || !batch.departures.has(signal_id));
+  if (departs && !(await isErased(batch.tx, signal_id))) {
+    await recordDeparture(batch.tx, signal, cluster_id);
+    batch.departed.set(cluster_id, [...(batch.departed.get(cluster_id) ?? []), signal_id]);
+  }
+  if (mustLeave(signal)) {
     batch.maybeSettled.add(cluster_id);
     return { cluster_id: null, cluster_reason: null };
   }
   if (signal.source_state === "closed" && previousState !== "closed") batch.maybeSettled.add(cluster_id);
   if (signal.source_state === "open" && previousState === "closed") {
-    await reopenWithSource(batch.tx, cluster_id, signal.signal_id, batch.at);
+    await reopenWithSource(batch.tx, cluster_id, signal_id, batch.at);
   }
   return { cluster_id, cluster_reason: signal.cluster_reason ?? "Imported as part of this problem." };
 }

@@ -1,9 +1,11 @@
 import { canMove } from "../../core/lifecycle.ts";
+import { UNSENT } from "../../core/records/outbox.ts";
 import { isReport, type Signal, Visibility } from "../../core/records/signal.ts";
 import { deriveFacts } from "../../domain/problems/facts.ts";
 import { opensThread, threadKey } from "../../domain/reports/threads.ts";
 import { addCluster, type ClusterFacts, saveClusterFacts } from "../../store/clusters.ts";
 import { type MoveRequest, moveCluster } from "../../store/moves.ts";
+import { listOutbox, withdraw } from "../../store/outbox.ts";
 import { rowsWhere } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import { restrictVisibility } from "../../store/security.ts";
@@ -30,19 +32,27 @@ export async function refreshFacts(tx: Db, cluster_id: string): Promise<void> {
   await saveClusterFacts(tx, cluster_id, facts);
 }
 
-/** Closes a cluster that has no open task, if nothing in it is open at its source. */
-export async function closeIfSettled(tx: Db, cluster_id: string, at: string): Promise<void> {
-  const signals = await signalsOf(tx, cluster_id);
+/** Whether nothing among a problem's signals is open at its source. */
+export function isSettledAtSource(signals: Signal[]): boolean {
   const closedThreads = new Set(
     signals.filter((signal) => opensThread(signal) && signal.source_state === "closed").map(threadKey),
   );
   const isClosed = (signal: Signal): boolean =>
     signal.historical || signal.source_state === "closed" || closedThreads.has(threadKey(signal));
   const reports = signals.filter(isReport);
-  if (!(reports.length > 0 ? reports : signals).every(isClosed)) return;
-  if (await findOpenTask(tx, cluster_id)) return;
+  return (reports.length > 0 ? reports : signals).every(isClosed);
+}
+
+/** Closes a cluster that has no open task, if it is settled. `departed` are the signals that have just left it. */
+export async function closeIfSettled(tx: Db, cluster_id: string, at: string, departed: string[]): Promise<void> {
+  const signals = await signalsOf(tx, cluster_id);
+  if (!isSettledAtSource(signals) || (await findOpenTask(tx, cluster_id))) return;
+  // Closing would cancel these for good. Withdrawn, they can come back with the signal.
+  if (departed.length > 0)
+    for (const { outbox_id } of await listOutbox(tx, { cluster_id, statuses: UNSENT }))
+      await withdraw(tx, outbox_id, `${cluster_id} has no open report left`, at);
   const reason = signals.length > 0 ? "All of its reports are closed at the source." : "No relevant report is left.";
-  await moveIfAllowed(tx, { cluster_id, to: "closed", at, reason });
+  await moveIfAllowed(tx, { cluster_id, to: "closed", at, reason, evidence: departed });
 }
 
 export async function reopenWithSource(tx: Db, cluster_id: string, signal_id: string, at: string): Promise<void> {

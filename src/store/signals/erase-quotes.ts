@@ -45,6 +45,7 @@ const RECORDS: readonly ProblemPlace[] = [
 const DERIVED: readonly ProblemPlace[] = [
   { table: "clusters", key: ["cluster_id"], columns: ["title"] },
   { table: "signals", key: ["signal_id"], columns: ["cluster_reason"] },
+  { table: "departures", key: ["signal_id"], columns: ["cluster_reason", "unsent"] },
   { table: "agent_runs", key: ["run_id"], columns: ["log"] },
 ];
 

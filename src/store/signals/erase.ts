@@ -1,6 +1,7 @@
 import { UNKNOWN } from "../../core/records/common.ts";
 import { ERASED } from "../../core/records/signal.ts";
 import { chunks } from "../chunks.ts";
+import { dropDeparture } from "../departures.ts";
 import { eraseIdempotentAnswers } from "../idempotency.ts";
 import { eraseLabel } from "../labels.ts";
 import { dropAnswersAbout } from "../model-calls.ts";
@@ -58,6 +59,7 @@ async function eraseSignalText(tx: Db, signal_id: string): Promise<void> {
   await eraseVectors(tx, signal_id);
   await tx.deleteFrom("signal_revisions").where("signal_id", "=", signal_id).execute();
   await eraseLabel(tx, signal_id);
+  await dropDeparture(tx, signal_id);
   await eraseProposalsFrom(tx, signal_id);
   // A reply's template may have quoted the signal.
   await eraseMessages(tx, { signal_id });

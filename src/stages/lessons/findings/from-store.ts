@@ -1,5 +1,6 @@
 import type { LinkedFinding } from "../../../core/records/lesson-review.ts";
 import { oneLine } from "../../../core/text.ts";
+import { CLOSING_TAKEN_BACK } from "../../../store/moves.ts";
 import { rowsWhere } from "../../../store/rows.ts";
 import type { Db } from "../../../store/schema.ts";
 import { listIncidents } from "../incidents.ts";
@@ -33,7 +34,11 @@ async function findInIncidents(db: Db): Promise<LinkedFinding[]> {
 }
 
 async function* findInReopenings(db: Db): AsyncGenerator<LinkedFinding> {
-  const reopenings = await rowsWhere(db, "moves", { to: "reopened" }).selectAll().orderBy("sequence").execute();
+  const reopenings = await rowsWhere(db, "moves", { to: "reopened" })
+    .selectAll()
+    .where("reason", "<>", CLOSING_TAKEN_BACK)
+    .orderBy("sequence")
+    .execute();
   for (const { sequence, cluster_id, at } of reopenings) {
     const fixes = await db
       .selectFrom("tasks")
