@@ -66,6 +66,20 @@ export async function takeBackClosing(
   await insertRows(tx, "moves", { ...move, cluster_id, task_id, from: "closed", actor: "hearsay", reason });
 }
 
+/** The `sequence` of a problem's latest move, or 0. A closing that was taken back does not count, nor does that move. */
+export async function lastMoveInEffect(db: Db, cluster_id: string): Promise<number> {
+  const moves = await rowsWhere(db, "moves", { cluster_id })
+    .select(["sequence", "reason"])
+    .orderBy("sequence")
+    .execute();
+  const inEffect: number[] = [];
+  for (const { sequence, reason } of moves) {
+    if (reason === CLOSING_TAKEN_BACK) inEffect.pop();
+    else inEffect.push(Number(sequence));
+  }
+  return inEffect.at(-1) ?? 0;
+}
+
 /** A problem's moves, oldest first. With `after`, only those that came after the move with that `sequence`. */
 export function historyOf(db: Db, cluster_id: string, after = 0): Promise<Move[]> {
   return rowsWhere(db, "moves", { cluster_id })

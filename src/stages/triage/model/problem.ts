@@ -1,5 +1,6 @@
 import { INBOX_STATES } from "../../../core/lifecycle.ts";
 import type { Cluster } from "../../../core/records/cluster.ts";
+import { lastMoveInEffect } from "../../../store/moves.ts";
 import { type StoredProposal, signalsReadFor } from "../../../store/proposals.ts";
 import type { Db, Tables } from "../../../store/schema.ts";
 import { restrictVisibility } from "../../../store/security.ts";
@@ -39,20 +40,13 @@ export async function readProblem(db: Db, cluster_id: string): Promise<Problem> 
     .where("cluster_id", "=", cluster_id)
     .orderBy("signal_id")
     .execute();
-  const move = await db
-    .selectFrom("moves")
-    .select("sequence")
-    .where("cluster_id", "=", cluster_id)
-    .orderBy("sequence", "desc")
-    .limit(1)
-    .executeTakeFirst();
   const current = all.filter(({ historical, relevance }) => !historical && relevance !== "irrelevant");
   return {
     cluster,
     signals: current.map((signal) => ({ ...signal, visibility: restrictVisibility(signal.visibility, cluster) })),
     isCritical: cluster.critical !== null || all.some(({ critical }) => critical),
     isUnsettled: all.some(({ needs_grouping }) => needs_grouping),
-    lastMove: Number(move?.sequence ?? 0),
+    lastMove: await lastMoveInEffect(db, cluster_id),
   };
 }
 
