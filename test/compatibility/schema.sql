@@ -1,4 +1,4 @@
--- The store's tables at format 32, in SQLite's spelling. `npm run snapshots` writes this file from the migrations.
+-- The store's tables at format 33, in SQLite's spelling. `npm run snapshots` writes this file from the migrations.
 
 create table agent_runs (
   "run_id" text,
@@ -122,6 +122,14 @@ create index clusters_for_public on clusters ((case when status in ('clustered',
 create index clusters_merged on clusters (merged_into) where merged_into is not null;
 create index clusters_reported on clusters (status, merged_into, reports) where merged_into is null and reports > 0;
 
+create table corrections (
+  "sequence" integer,
+  "signal_id" text not null references signals,
+  "replaced" text not null,
+  primary key (sequence)
+);
+create index corrections_by_signal on corrections (signal_id);
+
 create table cursors (
   "source_key" text not null,
   "key" text not null,
@@ -145,6 +153,17 @@ create table decisions (
   unique (decision_id)
 );
 create index decisions_by_cluster on decisions (cluster_id);
+
+create table departures (
+  "signal_id" text references signals,
+  "cluster_id" text not null,
+  "cluster_reason" text,
+  "status" text not null,
+  "source_state" text not null,
+  "last_move" integer not null,
+  "unsent" text not null,
+  primary key (signal_id)
+);
 
 create table fingerprints (
   "batch_id" text,
