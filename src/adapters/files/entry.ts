@@ -15,6 +15,8 @@ export interface RecordEntry extends Place {
   /** The object that wraps the record in its file, which may name its guild or channel. */
   outer?: RawRecord;
   table?: TableExport;
+  /** The record is a `ChatRecord`. */
+  chat?: true;
   /** The cells of a table's row that were left out of `record`. */
   unread?: unknown[];
 }

@@ -1,4 +1,5 @@
 import { type HearsayError, invalid } from "../../core/errors.ts";
+import { readChat, readZippedChat } from "./chats/index.ts";
 import { readCsv } from "./csv.ts";
 import { chooseHeader, findHeader, splitFirstRows } from "./csv-header.ts";
 import { Cursor } from "./cursor.ts";
@@ -6,6 +7,7 @@ import type { Entry } from "./entry.ts";
 import { readJson } from "./json.ts";
 import { readJsonLines } from "./json-lines.ts";
 import { COMMENT_OR_FENCE } from "./json-value.ts";
+import { isProse } from "./prose.ts";
 import { isSlackExport, readSlackExport } from "./slack-zip.ts";
 import { createRowReader, mappedColumns, noTextColumn, type TableOptions } from "./table.ts";
 import { openTextFile, readText, type TextFile } from "./text-file.ts";
@@ -34,12 +36,17 @@ async function* readZip(path: string, name: string, options: TableOptions): Asyn
   const archive = await openArchive(path, name);
   try {
     if (isWorkbook(archive)) return yield* readWorkbook(path, archive, options);
-    if (!isSlackExport(archive)) {
+    const entries = isSlackExport(archive) ? readSlackExport(archive) : await readZippedChat(archive);
+    if (!entries) {
       const hint = "Unpack it and import the files inside, or save a spreadsheet as xlsx or CSV.";
-      throw invalid("file_not_text", `${name} is a ZIP, but neither a Slack export nor an xlsx workbook`, hint);
+      throw invalid(
+        "file_not_text",
+        `${name} is a ZIP, but neither a Slack or WhatsApp export nor an xlsx workbook`,
+        hint,
+      );
     }
     refuseMap(name, options);
-    yield* readSlackExport(archive);
+    yield* entries;
   } finally {
     archive.close();
   }
@@ -57,6 +64,11 @@ async function* readTextFile(file: TextFile, options: TableOptions): AsyncGenera
 }
 
 function chooseReader(cursor: Cursor, name: string, options: TableOptions): AsyncIterable<Entry> {
+  const chat = readChat(cursor);
+  if (chat) {
+    refuseMap(name, options);
+    return chat;
+  }
   const lines = cursor.text
     .split("\n", HEAD_LINES)
     .map((line) => line.trim())
@@ -72,6 +84,7 @@ function chooseReader(cursor: Cursor, name: string, options: TableOptions): Asyn
   }
   const header = chooseHeader(cursor.text, mappedColumns(options.map));
   if (!header) throw unknownFormatError(name, lines[0] ?? "");
+  if (!options.map?.size && isProse(cursor.text, header)) throw notATableError(name);
   const sample = splitFirstRows(cursor.text.slice(header.end), header.separator).map(({ cells }) => cells);
   const table = createRowReader(name, header.names, sample, options);
   if (!table) throw noTextColumn(name);
@@ -95,9 +108,12 @@ function isJsonLines(lines: string[]): boolean {
 }
 
 function unknownFormatError(name: string, firstLine: string): HearsayError {
-  if (/[,;\t|]/.test(firstLine) && !firstLine.startsWith("<")) return noTextColumn(name);
-  const hint = 'For one message a line, add a first line that says "text".';
-  return invalid("format_unknown", `${name} is not JSON, JSON Lines or CSV with a header row`, hint);
+  return /[,;]\S|[\t|]/.test(firstLine) && !firstLine.startsWith("<") ? noTextColumn(name) : notATableError(name);
+}
+
+function notATableError(name: string): HearsayError {
+  const hint = 'For one message a line, add a first line that says "text". If it is a table, pass `map` "body=COLUMN".';
+  return invalid("format_unknown", `${name} is not JSON, a table with a header row or a known export`, hint);
 }
 
 export function refuseMap(name: string, { map }: TableOptions): void {

@@ -11,7 +11,9 @@ const ROW_LIST =
   /^(items|data|rows|records|results|issues|signals|feedback|messages|reviews|posts|tickets|entries|nodes)$/i;
 
 /** Keys of a wrapper that say where its rows were written. */
-const OUTER_KEYS = new Set(["guild", "channel"]);
+const OUTER_KEYS = new Set(["guild", "channel", "type", "id"]);
+/** How a chat starts in the export of a whole Telegram account. It may be far longer than a row. */
+const CHAT_START = /^\{(?:\s*"\w+"\s*:\s*(?:"(?:[^"\\]|\\.){0,300}"|[\w-]+)\s*,){0,5}\s*"messages"\s*:\s*\[/;
 
 interface Document {
   cursor: Cursor;
@@ -40,7 +42,11 @@ export function isWrapper(record: RawRecord): boolean {
 
 function holdsRows(record: RawRecord): boolean {
   return Object.entries(record).some(([key, value]) =>
-    Array.isArray(value) ? ROW_LIST.test(key) || startsWithFeedback(value) : isRecord(value) && holdsRows(value),
+    Array.isArray(value)
+      ? ROW_LIST.test(key) ||
+        startsWithFeedback(value) ||
+        (key === "list" && Array.isArray(toRecord(value[0]).messages))
+      : isRecord(value) && holdsRows(value),
   );
 }
 
@@ -85,6 +91,7 @@ async function* readArray(document: Document, depth: number, outer?: RawRecord):
 async function* readElement(document: Document, depth: number, outer?: RawRecord): AsyncGenerator<Entry> {
   const { line } = document.cursor;
   const peeked = await peekValue(document);
+  if (!peeked && CHAT_START.test(document.cursor.text)) return yield* readWrapper(document, depth + 1);
   if (!peeked) {
     await skipValue(document);
     return yield { line, fault: ROW_TOO_LONG };
@@ -96,7 +103,7 @@ async function* readElement(document: Document, depth: number, outer?: RawRecord
 }
 
 /**
- * `whole` is the parsed wrapper, if it was small enough to parse. In a larger one, `guild` and `channel` count only if
+ * `whole` is the parsed wrapper, if it was small enough to parse. In a larger one, the `OUTER_KEYS` count only if
  * they come before the rows.
  */
 async function* readWrapper(document: Document, depth: number, whole?: unknown): AsyncGenerator<Entry> {
@@ -108,7 +115,7 @@ async function* readWrapper(document: Document, depth: number, whole?: unknown):
     if (typeof key !== "string" || (await cursor.peek()) !== ":") throw syntaxError(document, "a key was expected");
     cursor.take(1);
     const next = await cursor.peek();
-    if (next === "{" && OUTER_KEYS.has(key)) outer[key] = (await peekValue(document))?.value;
+    if (next !== "[" && OUTER_KEYS.has(key)) outer[key] = (await peekValue(document))?.value;
     if (next === "{") yield* readWrapper(document, depth + 1);
     else if (next !== "[") await skipValue(document);
     else if (ROW_LIST.test(key)) yield* readArray(document, depth + 1, outer);

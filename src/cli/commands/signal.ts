@@ -60,7 +60,7 @@ export const signalCommands: Commands = {
     summary: "Read feedback from files, then screen and group it",
     arguments: {
       "<files...>":
-        "JSON, CSV or xlsx rows, mail, or a GitHub, GitLab, App Store, Discord, Slack, Discourse, Jira or Google Play export, or what `hearsay export` wrote; - is standard input",
+        "JSON, CSV or xlsx rows, mail, or a GitHub, GitLab, App Store, Discord, Slack, Telegram, WhatsApp, LINE, Discourse, Jira or Google Play export, or what `hearsay export` wrote; - is standard input",
     },
     flags: {
       "--source <name>": "the source of rows that name none",

@@ -1,5 +1,6 @@
 import type { RawRecord, RecordEntry, TableExport } from "../entry.ts";
 import { appStoreFeed, appStoreResource, appStoreRow, appStoreScraped } from "./app-store.ts";
+import { type ChatRecord, readChatMessage } from "./chat-message.ts";
 import { discordMessage, discordRow } from "./discord.ts";
 import { discoursePost, discourseTopic } from "./discourse.ts";
 import { githubComment, githubError, githubIssue } from "./github.ts";
@@ -10,6 +11,7 @@ import { plainRow } from "./plain-row.ts";
 import type { ItemResult, Shape, ShapeContext, TableShape } from "./shape.ts";
 import { signalRecord } from "./signal-record.ts";
 import { slackMessage } from "./slack.ts";
+import { telegramMessage } from "./telegram.ts";
 
 /** The first that matches reads the record, so the most particular come first. */
 const SHAPES: readonly Shape[] = [
@@ -23,6 +25,7 @@ const SHAPES: readonly Shape[] = [
   appStoreResource,
   appStoreFeed,
   appStoreScraped,
+  telegramMessage,
   githubComment,
   githubIssue,
   githubError,
@@ -47,7 +50,8 @@ export function findTableExport(keys: string[]): TableExport | undefined {
 }
 
 /** A wholly empty record gives nothing. One of no known shape is a plain row that lacks its text. */
-export function readRecord({ record, outer, table }: RecordEntry, context: ShapeContext): ItemResult[] {
+export function readRecord({ record, outer, table, chat }: RecordEntry, context: ShapeContext): ItemResult[] {
+  if (chat) return [readChatMessage(record as ChatRecord, context)];
   if (Object.values(record).every((value) => value === null || (typeof value === "string" && !value.trim()))) return [];
   const shape = table ? TABLE_SHAPES[table] : SHAPES.find(({ matches }) => matches(record));
   return (shape ?? plainRow).read(record, context, outer);

@@ -11,6 +11,8 @@ export interface ShapeContext {
   readDate: DateReader;
   /** The first message of the chain, for each reply read so far. */
   replyRoots: Map<string, string>;
+  /** The id of the first person to use each display name. */
+  nameHolders?: Map<string, string>;
   /** For Discourse posts that do not show their forum, when others in the file do. */
   forumHost?: string;
   /** The GitLab issues read so far, by their `id`, for notes that were saved apart from them. */
