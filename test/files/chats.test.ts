@@ -137,6 +137,7 @@ it.each([
   "Hello team, I have a problem\nThe app crashes when I save, and I lose my work\nThanks, Ann",
   "Hi, team\nIt crashes on start, every single time I try",
   "Thanks for all the ideas, comments, and patches\nWe read them all, and we will reply soon, we hope",
+  "# Guide\nRead this.\n| Title | Status |\n|---|---|\n| Sync | open |\n## Next\nAnd this.",
   "## Description\nIt crashes\n## Steps\nOpen it",
   "[2026-10-14 15:34:00] ERROR: the disk is full\n[2026-10-14 15:35:00] INFO: trying it once more",
   "Oct 14 10:00\tAnn\tIt crashes on start\nOct 14 10:01\tBo\tIt does that here too",

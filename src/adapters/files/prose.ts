@@ -3,6 +3,9 @@ import { asksForText } from "./guess-columns.ts";
 import { findField } from "./shapes/fields.ts";
 
 const MAX_LABEL_WORDS = 3;
+const PARAGRAPH_WORDS = 8;
+/** With more than a title and a note around it, a Markdown table is only a part of a document. */
+const MAX_LINES_AROUND_TABLE = 3;
 const SENTENCE_END = /[\p{L})][.!。！]$/u;
 /** A Markdown heading or its underline, or a line such as "Steps to reproduce:". */
 const HEADING = /^(?:#{1,6} [^\n]+|={3,}|[^\n:]{1,30}:)$/;
@@ -13,6 +16,9 @@ const STAMP = /^[^?]{0,40}(?:\d:\d\d|\d[-/.]\d\d?[-/.]\d)[^?]*$/;
 export function isProse(head: string, { names, separator, end }: Header): boolean {
   const filled = names.map((name) => name.trim()).filter(Boolean);
   const known = filled.filter(findField).length;
+  if (separator === "|" && names[0] === "" && countLinesOutsideTable(head) > MAX_LINES_AROUND_TABLE) return true;
+  const start = head.lastIndexOf("\n", end - 2) + 1;
+  if (isDocument(head.slice(0, start))) return true;
   if (known > 1) return false;
   if (names.length === 1) {
     const rows = splitFirstRows(head.slice(end), separator).map(({ cells }) => cells[0]?.trim() ?? "");
@@ -20,15 +26,26 @@ export function isProse(head: string, { names, separator, end }: Header): boolea
   }
   if (known === 0 && STAMP.test(filled[0] ?? "")) return true;
   // People put a space after a comma, and programs seldom do.
-  const headerLine = head.slice(head.lastIndexOf("\n", end - 2) + 1, end);
-  if (/[,;]/.test(separator) && !headerLine.includes(`${separator}"`) && names.slice(1).every(isSpaced)) {
+  const headerLine = head.slice(start, end);
+  if (/[,;]/.test(separator) && !headerLine.startsWith('"') && isMostlySpaced(names)) {
     return !filled.every(isLabel) || (known === 0 && filled.length < 3 && !filled.some(asksForText));
   }
   return known === 0 && filled.some((name) => SENTENCE_END.test(name) && !isLabel(name) && !asksForText(name));
 }
 
-function isSpaced(name: string): boolean {
-  return name === "" || name.startsWith(" ");
+function countLinesOutsideTable(head: string): number {
+  return head.split("\n").filter((line) => line.trim() !== "" && !line.includes("|")).length;
+}
+
+/** Whether the lines above a header are a Markdown document, rather than a table's title or comments. */
+function isDocument(above: string): boolean {
+  const isParagraph = (line: string): boolean => !line.startsWith("#") && line.split(" ").length >= PARAGRAPH_WORDS;
+  return /^#{1,6} /m.test(above) && above.split("\n").some(isParagraph);
+}
+
+function isMostlySpaced([, ...names]: string[]): boolean {
+  const filled = names.filter(Boolean);
+  return filled.filter((name) => name.startsWith(" ")).length * 2 > filled.length;
 }
 
 /** A few words or a question, as the name of a column is. */
