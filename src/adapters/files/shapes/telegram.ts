@@ -1,4 +1,5 @@
 import { isRecord, type RawRecord, toRecord } from "../entry.ts";
+import { withFormerReading } from "./plain-row.ts";
 import { type Shape, type ShapeContext, skipIfEmpty } from "./shape.ts";
 import { readDateField, toShortText, toText } from "./values.ts";
 
@@ -26,23 +27,22 @@ export const telegramMessage: Shape = {
     const isFromAdmins = record.from_id === `channel${chatId}` && !("forwarded_from" in record);
     // Old exports give a message that was never edited a date in 1970.
     const edited = toText(record.edited).startsWith("1970") ? undefined : (record.edited_unixtime ?? record.edited);
-    return [
-      skipIfEmpty({
-        source: "telegram",
-        source_scope: scope,
-        source_id: id,
-        source_url: chatId && id && /supergroup|channel/.test(chatType) ? `https://t.me/c/${chatId}/${id}` : undefined,
-        thread: id && findReplyRoot(record, id, scope, context),
-        created_at: readDateField(record.date_unixtime ?? record.date, "date", context),
-        source_updated_at: readDateField(edited, "edited", context),
-        title: "",
-        body: [record.text].flat().map(partText).join("").trim() || toText(toRecord(record.poll).question),
-        author: readAuthor(record, context),
-        author_role: isFromAdmins ? "staff" : undefined,
-        visibility: chatType === "" || chatType.startsWith("public") ? undefined : "private",
-        evidence: attachment ? [attachment] : undefined,
-      }),
-    ];
+    const item = skipIfEmpty({
+      source: "telegram",
+      source_scope: scope,
+      source_id: id,
+      source_url: chatId && id && /supergroup|channel/.test(chatType) ? `https://t.me/c/${chatId}/${id}` : undefined,
+      thread: id && findReplyRoot(record, id, scope, context),
+      created_at: readDateField(record.date_unixtime ?? record.date, "date", context),
+      source_updated_at: readDateField(edited, "edited", context),
+      title: "",
+      body: [record.text].flat().map(partText).join("").trim() || toText(toRecord(record.poll).question),
+      author: readAuthor(record, context),
+      author_role: isFromAdmins ? "staff" : undefined,
+      visibility: chatType === "" || chatType.startsWith("public") ? undefined : "private",
+      evidence: attachment ? [attachment] : undefined,
+    });
+    return ["body" in item ? withFormerReading(item, record, context) : item];
   },
 };
 
