@@ -156,9 +156,9 @@ test("two imports at once store each row once", async () => {
 test("a Telegram message that was stored as a plain row is completed, not stored again", async () => {
   const project = testProject();
   await project.importRows([{ id: 2, from: "Ann", date: "2026-03-01T18:00:00", text: "Sync fails with" }]);
-  const message = { id: 2, type: "message", date_unixtime: "1772359200", from: "Ann", from_id: "user1" };
+  const message = { id: 2, type: "message", date: "2026-03-01T18:00:00", from: "Ann", from_id: "user1" };
   const text = ["Sync fails with ", { type: "code", text: "E42" }];
   expect(await counts(project, { id: 7, messages: [{ ...message, text }] })).toEqual([0, 1, 0]);
-  const later = { ...message, date_unixtime: "1772359260", text };
+  const later = { ...message, date: "2026-03-01T18:01:00", text };
   expect(await counts(project, { id: 8, messages: [later] })).toEqual([1, 0, 0]);
 });

@@ -96,7 +96,7 @@ export function splitFirstRows(text: string, separator: string): Row[] {
  */
 function guessHeader(head: string): Header | undefined {
   const readings = candidateSeparators(head).flatMap((separator) => {
-    const rows = splitFirstRows(head, separator).filter(({ cells }) => filledWidth(cells) > 0);
+    const rows = splitFirstRows(head, separator).filter(({ cells }) => filledWidth(cells) > 0 && cells[0] !== "```");
     const width = commonest(rows.map(({ cells }) => cells.length).filter((length) => length > 1));
     // A header may leave one column unnamed, as data frames do their index.
     const counts = rows.filter(({ cells }) => cells.length === width).map(({ cells }) => filledCount(cells));

@@ -14,7 +14,7 @@ const DESKTOP_START = new RegExp(String.raw`^(?=\D{0,3}\d\d?:)(${CLOCK}) `, "iu"
 /** The chat's name and the date of saving may come before the first day. */
 const MAX_TITLE_LINES = 2;
 /** A message of several lines is quoted as in CSV. LINE allows 10,000 characters. */
-const QUOTED = /^"((?:[^"]|""){1,20000})"(?:\n|$)/;
+const QUOTED = /^"((?:[^"]|""){1,20000})" *(?:\n|$)/;
 
 const MEDIA =
   "photos?|stickers?|videos?|voice message|audio|file|contact|location|gift|albums?|notes?|fotos?|datei|sprachnachricht|vidéos?|fichier|message vocal|vídeos?|archivo|arquivo|mensaje de voz|mensagem de voz|figurinha|" +

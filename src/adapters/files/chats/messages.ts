@@ -41,8 +41,8 @@ export async function* toEntries(source: string, messages: AsyncIterable<Message
     if (!author) yield { line, skipped: "a notice from the app" };
     else if (body.length > MAX_TEXT_LENGTH) yield { line, fault: TEXT_TOO_LONG };
     else {
-      // Secrets are left out of the hash, so that they cannot be guessed from an id.
-      const content = digest(await textForIdentity(`${author} ${body}`));
+      // Secrets are left out of the hash, so that they cannot be guessed from an id. So is spacing, which editors change.
+      const content = digest(await textForIdentity(`${author} ${body}`.normalize("NFKC").replace(/\s+/g, " ")));
       const [twin, position] = [countEarlier(stamp + content), body ? countEarlier(stamp) : 0];
       const record: ChatRecord = { source, stamp, author, body, attachments, content, twin, position };
       yield { line, record, chat: true };
