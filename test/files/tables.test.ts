@@ -45,6 +45,10 @@ describe("a table with no known name", () => {
     expect((await readTable(csv)).bodies).toEqual([body]);
   });
 
+  it("is guessed inside a Markdown code block", async () => {
+    expect((await readTable(`\`\`\`csv\n${SURVEY}\n\`\`\`\n`)).items).toEqual((await readTable(SURVEY)).items);
+  });
+
   it("takes a number for a date only under a name that suggests one", async () => {
     const { columns } = await readTable("Spent,Received,Q\n45000,46082.75,It will not start");
     expect(columns).toEqual(["created_at=Received guess", "body=Q guess"]);

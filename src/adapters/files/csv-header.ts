@@ -85,7 +85,8 @@ export function splitFirstRows(text: string, separator: string): Row[] {
   for (let end = 0; end < text.length && rows.length < SAMPLE_ROWS; ) {
     const split = splitRow(text.slice(end), separator, true);
     end = split.type === "row" ? end + split.end : text.indexOf("\n", end) + 1 || text.length;
-    rows.push({ cells: split.type === "row" ? split.cells : [], end });
+    // A table may have been copied with the fence of its Markdown code block.
+    rows.push({ cells: split.type === "row" && split.cells[0] !== "```" ? split.cells : [], end });
   }
   return rows;
 }
@@ -96,7 +97,7 @@ export function splitFirstRows(text: string, separator: string): Row[] {
  */
 function guessHeader(head: string): Header | undefined {
   const readings = candidateSeparators(head).flatMap((separator) => {
-    const rows = splitFirstRows(head, separator).filter(({ cells }) => filledWidth(cells) > 0 && cells[0] !== "```");
+    const rows = splitFirstRows(head, separator).filter(({ cells }) => filledWidth(cells) > 0);
     const width = commonest(rows.map(({ cells }) => cells.length).filter((length) => length > 1));
     // A header may leave one column unnamed, as data frames do their index.
     const counts = rows.filter(({ cells }) => cells.length === width).map(({ cells }) => filledCount(cells));
