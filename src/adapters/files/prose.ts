@@ -22,7 +22,10 @@ export function isProse(head: string, { names, separator, end }: Header): boolea
   if (known > 1) return false;
   if (names.length === 1) {
     const rows = splitFirstRows(head.slice(end), separator).map(({ cells }) => cells[0]?.trim() ?? "");
-    return rows.filter((row) => HEADING.test(row)).length >= (HEADING.test(filled[0] ?? "") ? 1 : 2);
+    const isHeading = HEADING.test(filled[0] ?? "");
+    // Under a first line such as "text", every row is a message, whatever it looks like.
+    if (known === 1 && !isHeading) return /^={3,}$/.test(rows[0] ?? "");
+    return rows.filter((row) => HEADING.test(row)).length >= (isHeading ? 1 : 2);
   }
   if (known === 0 && STAMP.test(filled[0] ?? "")) return true;
   // People put a space after a comma, and programs seldom do.
