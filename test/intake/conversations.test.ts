@@ -112,3 +112,56 @@ test("a tracker's threads stay as they are, and its helpers, staff and bots are 
     "40 in 0: bot",
   ]);
 });
+
+async function threads(lines: Line[], perImport = lines.length) {
+  const project = testProject();
+  for (let start = 0; start < lines.length; start += perImport)
+    await project.importRows(rows(lines.slice(start, start + perImport)));
+  return (await project.call("signal list", {})).map(({ thread }) => Number(thread));
+}
+
+test("in a slow channel a late answer finds its question, and a new question starts anew", async () => {
+  expect(
+    await threads([
+      [0, "user-a", "Does anyone know how to export a notebook to pdf?"],
+      [1500, "user-b", "you can export the notebook from the File menu"],
+      [2100, "user-a", "ah thanks, found it"],
+      [9000, "user-c", "Hi, is there a way to change the calendar's first weekday?"],
+      [9900, "user-d", "Hello, my phone does not sync since yesterday"],
+      [12000, "user-b", "the weekday is in the calendar settings"],
+      [12600, "user-c", "ok, thank you"],
+      [90000, "user-a", "Can I share a folder with my team?"],
+    ]),
+  ).toEqual([0, 0, 0, 9000, 9900, 9000, 9000, 90000]);
+});
+
+test("Chinese talk is untangled by shared pairs of characters, and by names with no space after them", async () => {
+  expect(
+    await threads([
+      [0, "小明", "請問筆記可以匯出成表格嗎？"],
+      [200, "Mei Lin", "大家好，有人知道行事曆的提醒怎麼關掉嗎"],
+      [500, "阿華", "匯出表格在檔案選單裡"],
+      [700, "老王", "@Mei Lin到設定頁看看"],
+      [800, "小美", "@小明記得先更新"],
+      [900, "Mei Lin", "好的，謝謝"],
+    ]),
+  ).toEqual([0, 200, 0, 200, 0, 200]);
+});
+
+test("a log longer than the channel's memory is split alike, however it is cut into imports", async () => {
+  let seed = 7;
+  const below = (limit: number): number => {
+    seed = (seed * 48271) % 2147483647;
+    return seed % limit;
+  };
+  let second = 0;
+  const lines = Array.from({ length: 260 }, (_, index): Line => {
+    second += index === 30 ? 40_000 : 1 + below(200);
+    const [topic, other] = [`widget${below(40)}`, `user-${below(40)}`];
+    const bodies = [`how do I open ${topic}?`, `${other}: use ${topic}`, "thanks", `${topic} is grey`];
+    return [second, `user-${below(40)}`, bodies[below(bodies.length)] ?? ""];
+  });
+  const together = await threads(lines);
+  expect(new Set(together).size).toBeLessThan(200);
+  expect(await threads(lines, 110)).toEqual(together);
+});

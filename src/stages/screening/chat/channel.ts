@@ -1,98 +1,76 @@
 import { UNKNOWN } from "../../../core/records/common.ts";
 import type { Signal } from "../../../core/records/signal.ts";
+import { type Candidate, describeCandidates, type Message, type Placed } from "./candidates.ts";
 import type { MessageTraits } from "./message-traits.ts";
+import trained from "./network.json" with { type: "json" };
+import { type Network, score } from "./network.ts";
 
-/** One author's messages belong together while no pause is longer than this. */
+/** One author's messages are read together while no pause is longer than this. */
 export const BURST_MS = 5 * 60_000;
-/** A conversation stays open for an answer this long after its last message. */
-export const ANSWER_MS = 30 * 60_000;
-/** At most this many conversations are open at once, so that a flood does not make each message cost more. */
-const MOST_OPEN = 50;
-/** A message with at most this many subject words is a fragment, which needs the ones before it to be understood. */
-const FRAGMENT_SUBJECT = 1;
-const ME_TOO_SUBJECT = 3;
+/** Only this much of a channel's past is looked at, so that a flood does not make each message cost more. */
+const MEMORY = { messages: 100, ms: 12 * 3_600_000 };
+/** Reading this much again restores the memory exactly: each message in it was read with a memory of its own. */
+export const REPLAY = { messages: 2 * MEMORY.messages, ms: 2 * MEMORY.ms };
+/** A shorter name, in bytes, needs an @ before it. */
+const BARE_NAME = 3;
+const NAME_CHARACTER = /[a-z\d_\u00df-\u052f]/;
 
-export type Message = Pick<Signal, "author" | "author_role" | "created_at"> & { traits: MessageTraits };
+type Post = Pick<Signal, "source_id" | "author" | "author_role" | "created_at">;
 
-interface Conversation {
-  thread: string;
-  opener: string;
-  lastAt: number;
-  /** When each person last wrote in it. */
-  lastSpokeAt: Map<string, number>;
-  subject: Set<string>;
-  hasProblem: boolean;
-  /** One of its messages is a whole report, so its author's next message may be about something else. */
-  hasWholeReport: boolean;
-}
-
-/** Splits one channel's messages into conversations. They must be given in the order in which they were written. */
+/** Splits one channel's messages into conversations. Each is read and then added, in the order of their writing. */
 export class Channel {
-  /** The one that was last active comes first. */
-  #open: Conversation[] = [];
+  /** The oldest comes first, here and in each list of `#byWord`. */
+  readonly #recent: Placed[] = [];
+  readonly #byWord = new Map<string, Placed[]>();
 
-  /** The conversation that a message belongs to, when its source ties it to none. */
-  threadFor({ author, author_role, created_at, traits }: Message): string | undefined {
-    if (author === UNKNOWN || author_role === "bot" || traits.changesSubject) return undefined;
+  read({ source_id, author, author_role, created_at }: Post, traits: MessageTraits): Message {
     const [at, name] = [Date.parse(created_at), author.toLowerCase()];
-    const open = this.#open.filter(({ lastAt }) => at - lastAt <= ANSWER_MS);
-    const addressed = open.find(({ lastSpokeAt }) =>
-      traits.addressed.some((other) => other !== name && lastSpokeAt.has(other)),
-    );
-    const isResponse = traits.advises || (traits.saysMeToo && traits.subject.size <= ME_TOO_SUBJECT);
-    if (addressed && (isResponse || !traits.raisesProblem || sharedWords(addressed, traits) > 0))
-      return addressed.thread;
-
-    const own = open.find(({ lastSpokeAt }) => lastSpokeAt.has(name));
-    if (own && staysInConversation(own, name, at, traits) && !(isResponse && !own.hasProblem)) return own.thread;
-    if (!isResponse && (author_role !== "staff" || traits.raisesProblem)) return undefined;
-    const problems = open.filter((each) => each.hasProblem || sharedWords(each, traits) > 0);
-    const [closest] = problems.toSorted((a, b) => sharedWords(b, traits) - sharedWords(a, traits));
-    // "Login fails for me too" under talk of exports is about something else, and so is a staff announcement.
-    const needsSubject = traits.advises
-      ? false
-      : traits.saysMeToo
-        ? traits.raisesProblem && traits.subject.size > 0
-        : true;
-    return closest && (!needsSubject || sharedWords(closest, traits) > 0) ? closest.thread : undefined;
+    this.#forgetBefore(at - MEMORY.ms);
+    const names = new Set(this.#recent.map((earlier) => earlier.name));
+    const mentions = [...names].filter((other) => other !== name && other !== UNKNOWN && hasName(traits.text, other));
+    return { source_id, name, at, traits, mentions, isPerson: author !== UNKNOWN && author_role !== "bot" };
   }
 
-  addMessage({ author, created_at, traits }: Message, thread: string): void {
-    const [at, name] = [Date.parse(created_at), author.toLowerCase()];
-    const known = this.#open.find((conversation) => conversation.thread === thread);
-    const conversation = known ?? {
-      thread,
-      opener: name,
-      lastAt: at,
-      lastSpokeAt: new Map(),
-      subject: new Set(),
-      hasProblem: false,
-      hasWholeReport: false,
-    };
-    conversation.lastAt = at;
-    conversation.lastSpokeAt.set(name, at);
-    conversation.hasProblem ||= traits.raisesProblem || traits.advises;
-    conversation.hasWholeReport ||= traits.raisesProblem && traits.standsAlone;
-    for (const word of traits.subject) conversation.subject.add(word);
-    this.#open = [conversation, ...this.#open.filter((other) => other !== conversation)].slice(0, MOST_OPEN);
+  /** The conversations that a message could belong to. */
+  candidates(message: Message): Candidate[] {
+    if (!message.isPerson || message.traits.changesSubject) return [];
+    return describeCandidates(message, this.#recent, this.#byWord);
+  }
+
+  /** The conversation that a message belongs to, when its source ties it to none. A new one scores 0. */
+  threadFor(message: Message, network: Network = trained): string | undefined {
+    let [best, highest]: [string | undefined, number] = [undefined, 0];
+    for (const { thread, features } of this.candidates(message)) {
+      const points = score(network, features);
+      if (points > highest) [best, highest] = [thread, points];
+    }
+    return best;
+  }
+
+  add(message: Message, thread: string): void {
+    const placed = { message, thread, name: message.name };
+    this.#recent.push(placed);
+    for (const word of message.traits.subject) this.#byWord.get(word)?.push(placed) ?? this.#byWord.set(word, [placed]);
+  }
+
+  #forgetBefore(at: number): void {
+    while (this.#recent.length > MEMORY.messages || (this.#recent[0]?.message.at ?? at) < at) {
+      for (const word of this.#recent.shift()?.message.traits.subject ?? []) {
+        const uses = this.#byWord.get(word);
+        uses?.shift();
+        if (!uses?.length) this.#byWord.delete(word);
+      }
+    }
   }
 }
 
-function sharedWords({ subject }: Conversation, traits: MessageTraits): number {
-  const shared = [...traits.subject].filter((word) => subject.has(word));
-  // One Chinese character is half a word.
-  return Math.floor(shared.reduce((sum, word) => sum + (word.length > 1 ? 1 : 0.5), 0));
-}
-
-/** Whether someone who has written in a conversation is still in it. A second, different problem starts another. */
-function staysInConversation(conversation: Conversation, name: string, at: number, traits: MessageTraits): boolean {
-  const spokeAt = conversation.lastSpokeAt.get(name) ?? 0;
-  const wasAnswered = conversation.lastAt > spokeAt;
-  if (at - spokeAt > BURST_MS && !wasAnswered) return false;
-  if (!traits.raisesProblem || traits.advises || traits.saysMeToo || traits.continues) return true;
-  if (sharedWords(conversation, traits) > 0) return true;
-  return (
-    conversation.opener === name &&
-    (!conversation.hasWholeReport || !traits.standsAlone || traits.subject.size <= FRAGMENT_SUBJECT)
-  );
+/** Names may hold spaces, and Chinese puts none around them, so they are looked for in the text and not among its words. */
+function hasName(text: string, name: string): boolean {
+  if (name === "") return false;
+  for (let start = text.indexOf(name); start >= 0; start = text.indexOf(name, start + 1)) {
+    const [before, after] = [text.charAt(start - 1), text.charAt(start + name.length)];
+    if (NAME_CHARACTER.test(after) && NAME_CHARACTER.test(name.slice(-1))) continue;
+    if (before === "@" || (!NAME_CHARACTER.test(before) && Buffer.byteLength(name) >= BARE_NAME)) return true;
+  }
+  return false;
 }

@@ -9,7 +9,7 @@ import { IS_DISCORD, type Scope, spansScopes, textStart } from "../../../store/s
 import { moveToThread, queueBurstForScreening } from "../../../store/signals/screening.ts";
 import { yieldOrAbort } from "../../../system/yield.ts";
 import type { Lexicon } from "../classifier/cues.ts";
-import { ANSWER_MS, BURST_MS, Channel } from "./channel.ts";
+import { BURST_MS, Channel, REPLAY } from "./channel.ts";
 import { readTraits } from "./message-traits.ts";
 
 /** Matches the messages that were never screened. An edit or a correction leaves a message in its conversation. */
@@ -32,12 +32,20 @@ export async function joinConversations(project: Project, lexicon: Lexicon): Pro
     .orderBy("first")
     .execute();
   for (const { first, last, ...scope } of channels) {
-    const messages = await rowsWhere(db, "signals", scope)
-      .select("signal_id")
-      .where((where) => where.between("created_at", shifted(first, -ANSWER_MS), last))
+    const inChannel = rowsWhere(db, "signals", scope).select("signal_id");
+    const earlier = await inChannel
+      .where("created_at", ">=", shifted(first, -REPLAY.ms))
+      .where("created_at", "<", first)
+      .orderBy("created_at", "desc")
+      .orderBy("source_id", "desc")
+      .limit(REPLAY.messages)
+      .execute();
+    const later = await inChannel
+      .where((where) => where.between("created_at", first, last))
       .orderBy("created_at")
       .orderBy("source_id")
       .execute();
+    const messages = [...earlier.toReversed(), ...later];
     const channel = new Channel();
     for (const ids of chunks(messages.map(({ signal_id }) => signal_id))) {
       await yieldOrAbort(project.signal);
@@ -68,7 +76,7 @@ async function joinBatch(tx: Db, lexicon: Lexicon, channel: Channel, scope: Scop
     .execute();
   let continued: string | undefined;
   for (const row of messages) {
-    const message = { ...row, traits: readTraits(lexicon, row) };
+    const message = channel.read(row, readTraits(lexicon, row));
     let { thread } = row;
     if (row.status === "observed" && row.confidence === 0) {
       const ahead = Date.parse(row.created_at) - Date.parse(row.observed_at);
@@ -85,7 +93,7 @@ async function joinBatch(tx: Db, lexicon: Lexicon, channel: Channel, scope: Scop
         await queueBurstForScreening(tx, burst, shifted(row.created_at, -BURST_MS), row.created_at);
       }
     }
-    channel.addMessage(message, thread);
+    channel.add(message, thread);
   }
 }
 

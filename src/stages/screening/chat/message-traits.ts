@@ -6,8 +6,12 @@ import { type Lexicon, scoreCues } from "../classifier/cues.ts";
 export interface MessageTraits {
   /** It tells of a fault or a wish, or asks how. */
   raisesProblem: boolean;
-  /** It says enough to be a report on its own. */
-  standsAlone: boolean;
+  /** It plainly tells of a fault, in a whole sentence. */
+  reportsFault: boolean;
+  /** Which of `MANNERS` it shows. */
+  manners: boolean[];
+  asks: boolean;
+  thanks: boolean;
   /** It says that its author has the problem too. */
   saysMeToo: boolean;
   /** It advises, or asks the reporter for details. */
@@ -18,15 +22,17 @@ export interface MessageTraits {
   changesSubject: boolean;
   /** It is in a language that the cues read, and holds no complaint and no link or log. */
   plain: boolean;
-  /** Lower-case names that it is addressed to. */
-  addressed: string[];
-  /** The words that could name its subject. */
+  hasLinkOrCode: boolean;
+  /** The start of its prose, in lower case. */
+  text: string;
+  /** The length of `text` in bytes, by which a Chinese word is about as long as an English one. */
+  size: number;
+  /** The words that could name its subject. In Chinese and Japanese these are pairs of characters. */
   subject: Set<string>;
 }
 
 const READ_LENGTH = 600;
-const PLAIN_FAULT = 2;
-/** The length of a whole sentence. It is in bytes, so that Chinese needs a third of the characters. */
+/** The length of a whole sentence. */
 const SENTENCE_BYTES = 24;
 const RAISING_SIGNS = { bug_candidate: 1.2, feature_request: 2, question: 1.8 };
 
@@ -37,8 +43,20 @@ const ADVICE =
 const CONTINUATION =
   /^\W*(?:and|but|then|so|or|it|its|it's|this|that|only|even|when|whenever|after|since|because|on|with|happens|here|i tried|i'm on|im on)\b|^(?:然[后後]|而且|但|就|一直|每次|只有|[这這]|重[开開启啟装裝])/i;
 const CHANGE_OF_SUBJECT =
-  /^\W*(?:(?:oh|and|also)\W+)*(?:unrelated|separate(?:ly)?|btw|by the way|on another note|(?:a )?(?:another|different|second|one more|other) (?:bug|issue|problem|thing|question|topic|request|idea)|(?:bug|feature request|feature|question|idea)\s*[:\]])|^(?:另外|另一[个個]|[还還]有一[个個]|[顺順]便|[题題]外)/i;
-const ADDRESS = /(?:^|\s)@([\p{L}\d_.-]*[\p{L}\d_])|^([\p{L}\d_.-]{2,32})[:,] /gu;
+  /^\W*(?:(?:oh|and|also)\W+)*(?:unrelated|separate(?:ly)?|on another note|(?:a )?(?:another|different|second|one more|other) (?:bug|issue|problem|thing|question|topic|request|idea)|(?:bug|feature request|feature|question|idea)\s*[:\]])|^(?:另外|另一[个個]|[还還]有一[个個]|[顺順]便|[题題]外)/i;
+const QUESTION = /[?？吗嗎]|呢\P{L}*$|怎[么麼]|如何|[请請][问問]|[为為]什[么麼]/u;
+const THANKS = /\b(?:thanks?|thx|ty|cheers)\b|[谢謝]/i;
+/** A greeting, a call to the whole room, an answer's first word, "you", "I", a word that points back, and "how do I". */
+const MANNERS = [
+  /^\W*(?:hi+|hello+|hey|good (?:morning|evening)|greetings)\b|^(?:大家好|[你您]好|哈[喽囉]|嗨)/i,
+  /\b(?:(?:any|some) ?(?:one|body|1)|guys|folks|everyone)\b|有人|大家|各位|大佬|[请請][问問教]/i,
+  /^\W*(?:yes|yeah?|yep|yup|no|nope|ok(?:ay)?|k|o+h+|a+h+|hm+|well|lol|right|sure|np|cool)\b|^(?:好|[对對]|是的|嗯|哦|喔|不是|[没沒]有|可以|哈哈)/i,
+  /\b(?:you|your|u|ur)\b|[你您]/i,
+  /\b(?:i|im|my)\b|我/i,
+  /\b(?:it|that|thats|they|them|those)\b|[那它]|[这這][个個样樣]/i,
+  /\b(?:(?:how|where) (?:do|can|to|would)|is there|is it possible|can i)\b|怎[么麼]|如何|有[没沒]有|能不能/i,
+];
+const CHARACTER_PAIR = /(?=([\u3040-\u30ff\u3400-\u9fff]{2}))/g;
 const FILLER = new Set(
   splitWords(
     `the and but for with this that have has had was were are not you your when then what which how why can cant could
@@ -51,13 +69,21 @@ export function readTraits(lexicon: Lexicon, message: LabelledText): MessageTrai
   const reading = parseText({ ...message, verbatim_excerpt: message.verbatim_excerpt.slice(0, READ_LENGTH) });
   const signs = scoreCues(lexicon, reading);
   const text = reading.prose.trim().replaceAll("’", "'");
-  const isSubject = (word: string): boolean =>
-    (word.length > 2 || word > "\u3000") && !FILLER.has(word) && !lexicon.next.get(word)?.meaning;
+  const size = Buffer.byteLength(text);
+  const words = reading.bodyWords.filter(
+    (word) => word.length > 2 && !FILLER.has(word) && !lexicon.next.get(word)?.meaning,
+  );
+  const pairs = [...text.matchAll(CHARACTER_PAIR)]
+    .map(([, pair = ""]) => pair)
+    .filter((pair) => ![...pair].some((character) => FILLER.has(character)));
   return {
     raisesProblem: Object.entries(RAISING_SIGNS).some(
       ([sign, least]) => signs[sign as keyof typeof RAISING_SIGNS] >= least,
     ),
-    standsAlone: signs.bug_candidate >= PLAIN_FAULT || Buffer.byteLength(text) >= SENTENCE_BYTES,
+    reportsFault: signs.bug_candidate >= RAISING_SIGNS.bug_candidate && size >= SENTENCE_BYTES,
+    manners: MANNERS.map((manner) => manner.test(text)),
+    asks: QUESTION.test(text),
+    thanks: THANKS.test(text),
     saysMeToo: ME_TOO.test(text),
     advises: ADVICE.test(text),
     continues: CONTINUATION.test(text),
@@ -66,7 +92,9 @@ export function readTraits(lexicon: Lexicon, message: LabelledText): MessageTrai
       signs.complaint + signs.bug_candidate === 0 &&
       reading.prose === message.verbatim_excerpt &&
       isReadable(detectLanguage(reading)),
-    addressed: [...text.matchAll(ADDRESS)].map(([, mention, opening]) => (mention ?? opening ?? "").toLowerCase()),
-    subject: new Set(reading.bodyWords.filter(isSubject)),
+    hasLinkOrCode: reading.prose !== message.verbatim_excerpt,
+    text: text.toLowerCase(),
+    size,
+    subject: new Set([...words, ...pairs]),
   };
 }
