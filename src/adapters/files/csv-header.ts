@@ -62,6 +62,11 @@ export function findHeader(head: string, mapped: string[] = []): Header | undefi
   return likely;
 }
 
+/** Whether a line near the top names a text column and another known one, whatever its title rows look like. */
+export function hasKnownColumns(head: string): boolean {
+  return new Set(findHeader(head)?.names.flatMap((name) => findField(name) ?? [])).size > 1;
+}
+
 function candidateSeparators(head: string): string[] {
   const declared = /^"?sep=(.)/i.exec(head)?.[1];
   return declared ? [declared] : SEPARATORS;

@@ -1,7 +1,7 @@
 import { type HearsayError, invalid } from "../../core/errors.ts";
 import { readChat, readZippedChat } from "./chats/index.ts";
 import { readCsv } from "./csv.ts";
-import { chooseHeader, findHeader, splitFirstRows } from "./csv-header.ts";
+import { chooseHeader, findHeader, hasKnownColumns, splitFirstRows } from "./csv-header.ts";
 import { Cursor } from "./cursor.ts";
 import type { Entry } from "./entry.ts";
 import { readJson } from "./json.ts";
@@ -64,11 +64,9 @@ async function* readTextFile(file: TextFile, options: TableOptions): AsyncGenera
 }
 
 function chooseReader(cursor: Cursor, name: string, options: TableOptions): AsyncIterable<Entry> {
-  const chat = readChat(cursor);
-  if (chat) {
-    refuseMap(name, options);
-    return chat;
-  }
+  // A table's title row may start with a date and a time, as a message does.
+  const chat = options.map?.size ? undefined : readChat(cursor, hasKnownColumns(cursor.text) ? 2 : 1);
+  if (chat) return chat;
   const lines = cursor.text
     .split("\n", HEAD_LINES)
     .map((line) => line.trim())
@@ -116,7 +114,7 @@ function notATableError(name: string): HearsayError {
   return invalid("format_unknown", `${name} is not JSON, a table with a header row or a known export`, hint);
 }
 
-export function refuseMap(name: string, { map }: TableOptions): void {
+function refuseMap(name: string, { map }: TableOptions): void {
   if (!map?.size) return;
   const hint = "`map` is for CSV, TSV and xlsx; import this without it.";
   throw invalid("map_invalid", `${name} has no columns to map`, hint, { field: "map" });

@@ -3,7 +3,7 @@ import type { FeedbackRow } from "../../core/ports/feedback.ts";
 import { digest } from "../../system/ids.ts";
 import { AmbiguousDate, DATE_ORDER_CURE, type DateOrder, dateReader, inferDateOrder } from "./dates.ts";
 import { type Entry, type RecordEntry, RowFault } from "./entry.ts";
-import { openEntries, refuseMap } from "./format.ts";
+import { openEntries } from "./format.ts";
 import { MAX_TEXT_LENGTH, TEXT_TOO_LONG } from "./limits.ts";
 import { readMail } from "./mail/index.ts";
 import { openMailFile } from "./mail/mailbox.ts";
@@ -58,9 +58,8 @@ export async function* readFeedbackFile(path: string, options: ReadOptions): Asy
     replyRoots: new Map(),
     gitlabIssues: threads.gitlab,
   };
-  const mail = await openMailFile(path);
+  const mail = map?.size ? undefined : await openMailFile(path);
   if (mail) {
-    refuseMap(name, options);
     const messages = readMail(mail, context, threads.mail, options.encoding && (await checkEncoding(options.encoding)));
     for await (const { line, result } of messages) yield toRow(result, `${name}:${line}`);
     return;

@@ -7,6 +7,8 @@ const PARAGRAPH_WORDS = 8;
 /** With more than a title and a note around it, a Markdown table is only a part of a document. */
 const MAX_LINES_AROUND_TABLE = 3;
 const SENTENCE_END = /[\p{L})][.!。！]$/u;
+const MARKDOWN_HEADING = /^#{1,6} /;
+const QUESTION = /[?？]$/;
 /** A Markdown heading or its underline, or a line such as "Steps to reproduce:". */
 const HEADING = /^(?:#{1,6} [^\n]+|={3,}|[^\n:]{1,30}:)$/;
 /** A time or a date, with which a line of a log or a transcript starts. */
@@ -16,21 +18,32 @@ const STAMP = /^[^?]{0,40}(?:\d:\d\d|\d[-/.]\d\d?[-/.]\d)[^?]*$/;
 export function isProse(head: string, { names, separator, end }: Header): boolean {
   const filled = names.map((name) => name.trim()).filter(Boolean);
   const known = filled.filter(findField).length;
-  if (separator === "|" && names[0] === "" && countLinesOutsideTable(head) > MAX_LINES_AROUND_TABLE) return true;
+  const rows = splitFirstRows(head.slice(end), separator)
+    .map(({ cells }) => cells)
+    .filter((cells) => cells.some(Boolean));
   const start = head.lastIndexOf("\n", end - 2) + 1;
-  if (isDocument(head.slice(0, start))) return true;
+  const isAmongText = separator === "|" && names[0] === "" && countLinesOutsideTable(head) > MAX_LINES_AROUND_TABLE;
+  // Any title may stand above known columns. Only a further section below them shows a document.
+  const hasSectionBelow = rows
+    .slice(0, -1)
+    .some((cells) => cells.length === 1 && MARKDOWN_HEADING.test(cells[0] ?? ""));
+  if ((known === 0 || hasSectionBelow) && (isAmongText || isDocument(head.slice(0, start)))) return true;
   if (known > 1) return false;
+  const asks = filled.some((name) => QUESTION.test(name));
   if (names.length === 1) {
-    const rows = splitFirstRows(head.slice(end), separator).map(({ cells }) => cells[0]?.trim() ?? "");
-    const isHeading = HEADING.test(filled[0] ?? "");
-    // Under a first line such as "text", every row is a message, whatever it looks like.
-    if (known === 1 && !isHeading) return /^={3,}$/.test(rows[0] ?? "");
-    return rows.filter((row) => HEADING.test(row)).length >= (isHeading ? 1 : 2);
+    const [name = ""] = filled;
+    const lines = rows.map(([cell = ""]) => cell.trim());
+    // Under a first line such as "text" or a question, every row is a message, whatever it looks like.
+    if ((known === 1 || asks) && !MARKDOWN_HEADING.test(name)) return /^={3,}$/.test(lines[0] ?? "");
+    return lines.filter((line) => HEADING.test(line)).length >= (HEADING.test(name) ? 1 : 2);
   }
   if (known === 0 && STAMP.test(filled[0] ?? "")) return true;
   // People put a space after a comma, and programs seldom do.
   const headerLine = head.slice(start, end);
   if (/[,;]/.test(separator) && !headerLine.startsWith('"') && isMostlySpaced(names)) {
+    // A form's columns may have long names. Its rows then line up under them.
+    const linesUp = rows.filter((cells) => cells.length === names.length).length * 2 > rows.length;
+    if (linesUp && (findField(filled[0] ?? "") || (asks && known + filled.length > 2))) return false;
     return !filled.every(isLabel) || (known === 0 && filled.length < 3 && !filled.some(asksForText));
   }
   return known === 0 && filled.some((name) => SENTENCE_END.test(name) && !isLabel(name) && !asksForText(name));

@@ -3,6 +3,7 @@ import type { Entry } from "../entry.ts";
 import type { Archive } from "../zip.ts";
 import { findLineLayout, readLine } from "./line.ts";
 import { toEntries } from "./messages.ts";
+import { withoutMarks } from "./stamps.ts";
 import { findWhatsAppLayout, readWhatsApp } from "./whatsapp.ts";
 
 const HEAD_LINES = 500;
@@ -10,15 +11,15 @@ const HEAD_LINES = 500;
 const CHAT_FILE = /(?:^|\/)(?:_chat|[^/]*whatsapp[^/]*)\.txt$/i;
 
 /** The messages at the cursor, or undefined if its text is not a chat that WhatsApp or LINE exported. */
-export function readChat(cursor: Cursor): AsyncIterable<Entry> | undefined {
+export function readChat(cursor: Cursor, fewestMessages = 1): AsyncIterable<Entry> | undefined {
   const lines = cursor.text
     .split("\n", HEAD_LINES)
     .map((line) => line.slice(0, 300).trimStart())
     .filter((line) => line !== "");
   const whatsApp = findWhatsAppLayout(lines);
-  if (whatsApp) return toEntries("whatsapp", readWhatsApp(cursor, whatsApp));
-  const line = findLineLayout(lines);
-  return line && toEntries("line", readLine(cursor, line));
+  const layout = whatsApp ?? findLineLayout(lines);
+  if (!layout || lines.filter((line) => layout.test(withoutMarks(line))).length < fewestMessages) return undefined;
+  return whatsApp ? toEntries("whatsapp", readWhatsApp(cursor, layout)) : toEntries("line", readLine(cursor, layout));
 }
 
 /** The messages in WhatsApp's ZIP, or undefined for any other ZIP. */

@@ -22,11 +22,17 @@ const MEDIA =
   "รูป(?:ภาพ)?|สติ๊?กเกอร์|วิดีโอ|ข้อความเสียง|ไฟล์";
 const PHONE_PLACEHOLDER = new RegExp(String.raw`^(?:\[(?:${MEDIA})\]|☎.{0,60})$`, "i");
 const DESKTOP_PLACEHOLDER = new RegExp(`^(?:${MEDIA}|☎.{0,60})$`, "i");
-const UNSENT =
-  /^.{0,60}(?:unsent a message|message unsent|送信を取り消しました|已?收回訊息|撤回了?(?:一条)?[消信]息|메시지를? (?:보내기를 |전송을 )?취소했습니다|ยกเลิกข้อความ(?:แล้ว)?)[.。]?$/i;
+/** Up to three words. Scripts without capitals often lack spaces too, so there only a short word counts. */
+const NAME = String.raw`[^\s,，。、]{1,20}(?: (?!(?:I|It|We|They|He|She)\b)(?:\p{Lu}[^\s,:]{0,19}|[^\p{Ll}\s,，。、]{1,6})){0,2}`;
+const NAMES = `${NAME}(?:(?:, ?|、| and )${NAME}){0,4}`;
+const UNSENT_WORDS =
+  "(?:[Uu]nsent a message|[Mm]essage unsent|が?(?:メッセージの)?送信を取り消しました|已?收回訊息|撤回了?(?:一条)?[消信]息|(?:님이 )?메시지를? (?:보내기를 |전송을 )?취소했습니다|ยกเลิกข้อความ(?:แล้ว)?)[.。]?$";
+const PHONE_UNSENT = new RegExp(`^(?:You )?${UNSENT_WORDS}`, "u");
+const GROUP_WORDS =
+  `(?:(?:joined|left) the (?:group|chat)|(?:invited|added) ${NAMES} to the group|が?(?: ?${NAMES} ?を)?グループに(?:参加|招待|追加)しました|が?グループを退会しました|` +
+  `已?(?:加入|退出|離開|离开)了?(?:群組|群组|聊天)|已?新增 ?${NAMES} ?至群組|(?:님이 )?그룹(?:에 참여했|을 나갔)습니다|เข้าร่วมกลุ่ม|ออกจากกลุ่ม)[.。]?$`;
 /** The desktop app writes these as it does messages. */
-const DESKTOP_NOTICE =
-  /^.{0,100}(?:(?:joined|left) the (?:group|chat)|(?:invited|added) .{1,80} to the group|グループに(?:参加|招待|追加)しました|グループを退会しました|(?:加入|退出|離開|离开)了?(?:群組|群组|聊天)|新增.{1,80}至群組|그룹에 참여했습니다|그룹을 나갔습니다|เข้าร่วมกลุ่ม|ออกจากกลุ่ม)[.。]?$/i;
+const DESKTOP_NOTICE = new RegExp(`^(?=.{1,200}$)${NAME} ?(?:${GROUP_WORDS}|${UNSENT_WORDS})`, "u");
 const MAX_NAME_WORDS = 3;
 /** Unlike the usual first word of a sentence, a further part of a name. */
 const NAME_WORD = /^(?!(?:I|It|The|This|My|We|When|Hi|Hello)$)[^\p{Ll}\s][^\s,:?!，。？！]{0,19}$/u;
@@ -74,14 +80,16 @@ function readPhoneMessage(message: Message): Message {
   const text = written.trim();
   const isQuoted = text.includes("\n") && text.startsWith('"') && text.endsWith('"');
   const body = isQuoted ? text.slice(1, -1).replaceAll('""', '"').trim() : text;
-  return { ...message, author: author?.trim(), body: PHONE_PLACEHOLDER.test(body) || UNSENT.test(body) ? "" : body };
+  const name = author?.trim();
+  const isUnsent = PHONE_UNSENT.test(name && body.startsWith(name) ? body.slice(name.length).trimStart() : body);
+  return { ...message, author: name, body: PHONE_PLACEHOLDER.test(body) || isUnsent ? "" : body };
 }
 
 /** Nothing marks where a name ends, so it is taken to be the words that all of a person's messages start with. */
 function desktopReader(head: string): (message: Message) => Message {
   const byFirstWord = new Map<string, string[][]>();
   for (const line of new Set(head.split("\n").flatMap((each) => withoutMarks(each).split(DESKTOP_START)[2] ?? []))) {
-    if (DESKTOP_NOTICE.test(line) || UNSENT.test(line)) continue;
+    if (DESKTOP_NOTICE.test(line)) continue;
     const [first = "", ...words] = line.trim().split(" ", MAX_NAME_WORDS + 1);
     const starts = byFirstWord.get(first) ?? [];
     starts.push(words.slice(0, -1));
@@ -90,7 +98,7 @@ function desktopReader(head: string): (message: Message) => Message {
   const nameLengths = new Map([...byFirstWord].map(([first, starts]) => [first, 1 + countSharedWords(starts)]));
   return (message) => {
     const text = message.body.trim();
-    if (DESKTOP_NOTICE.test(text) || UNSENT.test(text)) return message;
+    if (DESKTOP_NOTICE.test(text)) return message;
     const words = text.split(/[ \n]/, MAX_NAME_WORDS);
     const author = words.slice(0, nameLengths.get(words[0] ?? "") ?? 1).join(" ");
     const body = text.slice(author.length).trim();

@@ -30,9 +30,13 @@ const OMITTED =
   "omitted|weggelassen|ausgeschlossen|ausgelassen|omise?|absente?|omitid[oa]|ocult(?:ad)?[oa]|não revelado|省略|略去|略過|忽略|含まれていません|なし|생략|제외|ไม่รวม|ไม่มีสื่อ";
 const MEDIA =
   "image|video|audio|sticker|gif|document|contact card|bild|dokument|kontaktkarte|vidéo|imagen|imagem|vídeo|áudio|documento|figurinha";
+/** People also write "<50 frames omitted>", so Android's brackets count only around its own words for a file. */
+const BRACKETED =
+  `(?:(?:${MEDIA}|(?:multi)?m[eéí]dias?|medien|archivo|arquivo|ficheiro|fichier|de|note|message|voice|view once) ){1,4}(?:${OMITTED})s?|` +
+  `(?=[^<>\\n]{0,15}(?:${OMITTED}))[^<>\\n]{0,10}(?:媒[体體]|影音|メディア|미디어|สื่อ)[^<>\\n]{0,15}`;
 /** What stands for a file in an export without media. A caption may come before it or on the next line. */
 const PLACEHOLDER = new RegExp(
-  String.raw`^<[^<>\n]{0,30}(?:${OMITTED})[^<>\n]{0,15}>$|^(?:${MEDIA}) (?:${OMITTED})$|${APP_MARK}[^${APP_MARK}\n]{0,30}(?:${OMITTED})[^\n ]{0,8}$`,
+  String.raw`^<(?:${BRACKETED})>$|^(?:${MEDIA}) (?:${OMITTED})$|${APP_MARK}[^${APP_MARK}\n]{0,30}(?:${OMITTED})[^\n ]{0,8}$`,
   "gim",
 );
 const ATTACHED =
@@ -80,8 +84,14 @@ function after(text: string, length: number): string {
 function splitAuthor(message: Message): Message {
   const [start, name = ""] = AUTHOR.exec(message.body) ?? [];
   // The colon is inside quotes in a notice such as: Ann changed the group name to "Beta: Android"
-  if (!start || (name.match(/["“”„«»「」]/g)?.length ?? 0) % 2 === 1) return message;
+  const [rest = ""] = message.body.slice(start?.length).split("\n", 1);
+  const isInQuotes = hasOddQuotes(name) && hasOddQuotes(rest) && !/[\da-z]["”][^"“„«「]*$/i.test(name);
+  if (!start || isInQuotes) return message;
   return { ...message, author: withoutMarks(name).replace(/^~\s/, "").trim(), body: message.body.slice(start.length) };
+}
+
+function hasOddQuotes(text: string): boolean {
+  return (text.match(/["“”„«»「」]/g)?.length ?? 0) % 2 === 1;
 }
 
 /** iOS writes a notice under the name of the person it is about, or of the chat, which the first notice shows. */

@@ -7,7 +7,7 @@ import { catchRowFault, type ItemResult, type ShapeContext, skipIfEmpty } from "
 import { readDateField } from "../shapes/values.ts";
 import { readMailText, setQuotesAside } from "./body.ts";
 import { type MailFile, splitMessages } from "./mailbox.ts";
-import { type Heading, placeInThread, readHeading } from "./threads.ts";
+import { type Heading, placeInThread, readHeading, type ThreadPlace } from "./threads.ts";
 
 const AUTOMATIC_SUBJECT =
   /^(?:auto(?:matic)?[ -]?(?:reply|response)|out of (?:the )?office(?: auto ?reply)?|undeliverable|automatische antwort|réponse automatique|respuesta automática|自[动動]回[复覆]|自動応答) ?[:：]/i;
@@ -33,12 +33,14 @@ export async function* readMail(
     const heading = email ? readHeading(email) : undefined;
     if (heading?.id) headings.set(heading.id, heading);
   }
+  const roots = new Map<Heading, string | undefined>();
+  const place = (heading: Heading): ThreadPlace => placeInThread(heading, headings, roots);
   for await (const { line, bytes, envelopeDate } of splitMessages(file)) {
     const email = bytes === undefined ? undefined : await parseMessage(bytes, encoding);
     const fault = bytes === undefined ? MAIL_TOO_LARGE : `the message has too many parts or headers; ${SAVE_AGAIN}`;
     yield {
       line,
-      result: email ? catchRowFault(() => readMessage(email, envelopeDate, headings, context)) : { fault },
+      result: email ? catchRowFault(() => readMessage(email, envelopeDate, place, context)) : { fault },
     };
   }
 }
@@ -46,7 +48,11 @@ export async function* readMail(
 /** Undefined if the message passes one of the library's limits. */
 async function parseMessage(bytes: string, encoding: string | undefined): Promise<Email | undefined> {
   const { default: PostalMime } = await import("postal-mime");
-  let message: Buffer | string = Buffer.from(bytes.replace(ARCHIVED_SENDER, "$1@"), "latin1");
+  const [headers = ""] = bytes.split("\n\n", 1);
+  let message: Buffer | string = Buffer.from(
+    headers.replace(ARCHIVED_SENDER, "$1@") + bytes.slice(headers.length),
+    "latin1",
+  );
   if (encoding && !encoding.startsWith("utf") && !/charset\s*=/i.test(bytes)) {
     const { default: iconv } = await import("iconv-lite");
     message = iconv.decode(message, encoding);
@@ -57,7 +63,7 @@ async function parseMessage(bytes: string, encoding: string | undefined): Promis
 function readMessage(
   email: Email,
   envelopeDate: string | undefined,
-  headings: ReadonlyMap<string, Heading>,
+  place: (heading: Heading) => ThreadPlace,
   context: ShapeContext,
 ): ItemResult {
   const folders = header(email, "x-gmail-labels").split(/, ?/);
@@ -67,7 +73,7 @@ function readMessage(
   checkReadable(email, text);
 
   const heading = readHeading(email);
-  const { thread, hasParent, repeatsSubject } = placeInThread(heading, headings);
+  const { thread, hasParent, repeatsSubject } = place(heading);
   const body = setQuotesAside(text, { isReply: thread !== undefined || heading.saysReply, hasParent });
   const attached = email.attachments.flatMap(({ filename, mimeType }) =>
     filename && !mimeType.endsWith("-signature") ? `> Attached: ${filename}` : [],

@@ -1,4 +1,5 @@
 import { stat } from "node:fs/promises";
+import { hasKnownColumns } from "../csv-header.ts";
 import { MAX_MAIL_BYTES } from "../limits.ts";
 import { decodeText, readBytes } from "../text-file.ts";
 
@@ -38,16 +39,20 @@ export async function openMailFile(path: string): Promise<MailFile | undefined> 
   const text = new TextDecoder(isUtf16 ? (mark === "fffe" ? "utf-16le" : "utf-16be") : "utf-8").decode(head);
   const lines = text.trimStart().split(/\r\n?|\n/, 2000);
   const [first = "", second = ""] = lines;
-  const isMbox = ENVELOPE.test(first) || (first.startsWith("From ") && HEADER.test(second));
-  return isMbox || startsWithHeaders(lines) ? { path, isMbox, isUtf16 } : undefined;
+  const isTable = hasKnownColumns(lines.join("\n"));
+  const isMbox = ENVELOPE.test(first)
+    ? HEADER.test(second) || !isTable
+    : first.startsWith("From ") && startsWithHeaders(lines.slice(1), isTable && !UNDATED_ENVELOPE.test(first));
+  return isMbox || startsWithHeaders(lines, isTable) ? { path, isMbox, isUtf16 } : undefined;
 }
 
-function startsWithHeaders(lines: string[]): boolean {
+function startsWithHeaders(lines: string[], isTable: boolean): boolean {
   const end = lines.findIndex((line) => !HEADER.test(line) && !/^[ \t]/.test(line));
   const headers = end < 0 ? lines : lines.slice(0, end);
   const has = (name: RegExp): boolean => headers.some((line) => name.test(line));
-  // The title rows of a table may also say "From:" and "Date:".
-  return has(/^from:/i) && (has(/^(message-id|received|mime-version|subject):/i) || has(/^from:.*@/i));
+  // The title rows of a table may also say "From:" and "Subject:", but only a mail program writes these.
+  const isFromProgram = has(/^(message-id|received|mime-version):/i);
+  return has(/^from:/i) && (isFromProgram || (!isTable && has(/^(subject:|from:.*@)/i)));
 }
 
 /** Holds one message at a time. */

@@ -46,19 +46,33 @@ function parseIds(header = ""): string[] {
   return ids.map((id) => `mail-${digest(id.replace(/\s/g, "")).slice(0, 20)}`);
 }
 
-/** Follows the chain upwards, because some programs name only the message that they answer. */
-export function placeInThread(heading: Heading, known: ReadonlyMap<string, Heading>): ThreadPlace {
+/**
+ * Follows the chain upwards, because some programs name only the message that they answer.
+ * `roots` remembers the thread of each message passed, so that a long chain is walked only once.
+ */
+export function placeInThread(
+  heading: Heading,
+  known: ReadonlyMap<string, Heading>,
+  roots: Map<Heading, string | undefined>,
+): ThreadPlace {
   const nearest = ({ ancestors }: Heading): Heading | undefined =>
     known.get(ancestors.findLast((id) => known.has(id)) ?? "");
   const visited = new Set([heading.id]);
+  const passed: Heading[] = [];
   let thread: string | undefined;
   for (let at: Heading | undefined = heading; at; ) {
     const above = nearest(at);
     if (at.isForward || (above && (visited.has(above.id) || changesTopic(at, above)))) break;
+    if (above && roots.has(above)) {
+      thread = roots.get(above);
+      break;
+    }
     thread = above?.id ?? at.ancestors[0] ?? thread;
     visited.add(thread);
+    if (above) passed.push(above);
     at = above;
   }
+  for (const each of passed) roots.set(each, thread);
   const above = thread === undefined ? undefined : nearest(heading);
   return {
     thread,

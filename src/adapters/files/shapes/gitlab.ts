@@ -2,7 +2,7 @@ import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import { digest } from "../../../system/ids.ts";
 import { type RawRecord, toRecord, toRecords } from "../entry.ts";
 import { pickFields } from "./fields.ts";
-import { toFeedbackItem, withFormerReading } from "./plain-row.ts";
+import { namesSource, statedVisibility, toFeedbackItem, withFormerReading } from "./plain-row.ts";
 import {
   catchRowFault,
   type IssuePlace,
@@ -25,7 +25,7 @@ export const gitlabIssue: Shape = {
   matches: (record) =>
     "iid" in record &&
     "title" in record &&
-    !("source" in record || "source_id" in record) &&
+    !namesSource(record) &&
     ("confidential" in record || isMergeRequest(record) || ADDRESS.test(toText(record.web_url))),
 
   read(record, context) {
@@ -55,15 +55,16 @@ export const gitlabIssue: Shape = {
 
 /** A note from the REST API, or a discussion that holds some. Neither names its project. */
 export const gitlabNotes: Shape = {
-  matches: (record) => ("noteable_type" in record && "body" in record) || "individual_note" in record,
+  matches: (record) =>
+    ("noteable_type" in record && "body" in record && !namesSource(record)) || "individual_note" in record,
 
   read: (record, context) =>
     ("individual_note" in record ? listNotes(record) : [record]).map((note) => {
       // Without its issue, nothing shows whether that is confidential.
       const issue = context.gitlabIssues?.get(toText(note.noteable_id)) ?? {
-        source_scope: context.scope.toLowerCase(),
+        source_scope: toShortText(pickFields(note).source_scope) ?? context.scope.toLowerCase(),
         source_id: toShortText(note.noteable_iid),
-        visibility: "private",
+        visibility: statedVisibility(note) ?? "private",
       };
       const result = catchRowFault(() => readNote(note, issue, context));
       return "body" in result ? withFormerReading(result, note, context) : result;
@@ -134,7 +135,10 @@ function readNote(note: RawRecord, issue: IssuePlace, context: ShapeContext): It
     body: toText(note.body ?? note.note),
     author,
     author_role: BOT.test(author ?? "") || toRecord(note.author).bot === true ? "bot" : undefined,
-    visibility: isSet(note.internal) || isSet(note.confidential) ? "private" : issue.visibility,
+    visibility:
+      isSet(note.internal) || isSet(note.confidential) || issue.visibility === "private"
+        ? "private"
+        : (statedVisibility(note) ?? issue.visibility),
   });
 }
 

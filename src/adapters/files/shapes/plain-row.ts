@@ -45,6 +45,15 @@ export function withFormerReading(item: FeedbackItem, record: RawRecord, context
   return "body" in formerly ? { ...item, formerly } : item;
 }
 
+/** A row that names its own source is someone's own making, even if its other keys come from an export. */
+export function namesSource(record: RawRecord): boolean {
+  return "source" in record || "source_id" in record;
+}
+
+export function statedVisibility(record: RawRecord): FeedbackItem["visibility"] {
+  return VISIBILITY.expect(pickFields(record).visibility);
+}
+
 export function toFeedbackItem(fields: Fields, context: ShapeContext): FeedbackItem {
   const title = toText(fields.title).trim();
   const body = toText(fields.body);

@@ -1,5 +1,6 @@
 import { isRecord, type RawRecord, toRecord } from "../entry.ts";
-import { withFormerReading } from "./plain-row.ts";
+import { pickFields } from "./fields.ts";
+import { namesSource, statedVisibility, withFormerReading } from "./plain-row.ts";
 import { type Shape, type ShapeContext, skipIfEmpty } from "./shape.ts";
 import { readDateField, toShortText, toText } from "./values.ts";
 
@@ -12,11 +13,12 @@ export const telegramMessage: Shape = {
   matches: (record) =>
     (record.type === "message" || record.type === "service") &&
     "text" in record &&
+    !namesSource(record) &&
     OWN_KEYS.some((key) => key in record),
 
   read(record, context, chat = {}) {
     const [id, chatId, chatType] = [toShortText(record.id), toShortText(chat.id), toText(chat.type)];
-    const scope = chatId ?? context.scope;
+    const scope = chatId ?? toShortText(pickFields(record).source_scope) ?? context.scope;
     if (record.type === "service") {
       // Every message in a forum's topic is written as a reply to the notice that created the topic.
       context.replyRoots.set(`${scope} ${id}`, NO_THREAD);
@@ -39,7 +41,7 @@ export const telegramMessage: Shape = {
       body: [record.text].flat().map(partText).join("").trim() || toText(toRecord(record.poll).question),
       author: readAuthor(record, context),
       author_role: isFromAdmins ? "staff" : undefined,
-      visibility: chatType === "" || chatType.startsWith("public") ? undefined : "private",
+      visibility: chatType === "" || chatType.startsWith("public") ? statedVisibility(record) : "private",
       evidence: attachment ? [attachment] : undefined,
     });
     return ["body" in item ? withFormerReading(item, record, context) : item];
