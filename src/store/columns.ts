@@ -22,7 +22,6 @@ const JSON_COLUMNS = new Set([
   "roles",
   "similar",
   "skipped_checks",
-  "unsent",
 ]);
 const FLAG_COLUMNS = new Set(["historical", "pinned", "needs_grouping", "from_diff"]);
 

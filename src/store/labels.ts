@@ -45,17 +45,15 @@ export async function addCorrection(tx: Db, signal_id: string, replaced: Replace
   await insertRows(tx, "corrections", { signal_id, replaced });
 }
 
-export function latestCorrection(
-  db: Db,
-  signal_id: string,
-): Promise<{ sequence: number; replaced: Replaced } | undefined> {
-  return rowsWhere(db, "corrections", { signal_id }).selectAll().orderBy("sequence", "desc").executeTakeFirst();
+/** Oldest first. */
+export function correctionsOf(db: Db, signal_id: string): Promise<Array<{ sequence: number; replaced: Replaced }>> {
+  return rowsWhere(db, "corrections", { signal_id }).selectAll().orderBy("sequence").execute();
 }
 
 /** Puts back the label that the latest correction replaced. One from before format 33 has no record, and leaves none. */
 export async function takeBackCorrection(tx: Db, signal_id: string): Promise<Replaced | undefined> {
   await tx.deleteFrom("signal_labels").where("signal_id", "=", signal_id).execute();
-  const latest = await latestCorrection(tx, signal_id);
+  const latest = (await correctionsOf(tx, signal_id)).at(-1);
   if (!latest) return undefined;
   await tx.deleteFrom("corrections").where("sequence", "=", latest.sequence).execute();
   if (latest.replaced.label) await insertRows(tx, "signal_labels", latest.replaced.label);

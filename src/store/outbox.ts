@@ -2,7 +2,7 @@ import { type OutboxIntent, type OutboxItem, type OutboxStatus, UNSENT } from ".
 import { newId } from "../system/ids.ts";
 import { resolveId } from "./resolve-id.ts";
 import { rowsWhere } from "./rows.ts";
-import type { Db, Departure } from "./schema.ts";
+import type { Db } from "./schema.ts";
 import { type Thread, threadMatch } from "./signals/read.ts";
 
 /** Stores each intent once, however often it is given. Only a withdrawn item gives way to a new draft. */
@@ -27,16 +27,6 @@ export async function enqueue(tx: Db, cluster_id: string, intents: readonly Outb
 export async function withdraw(tx: Db, outbox_id: string, why: string, at: string): Promise<void> {
   const changes = { status: "cancelled", retry_at: null, error: `Withdrawn: ${why}.`, withdrawn_at: at } as const;
   await updateOutboxItem(tx, outbox_id, UNSENT, changes);
-}
-
-/** Puts a withdrawn item back as it was. One that a person cancelled stays so. */
-export async function reinstate(tx: Db, { outbox_id, ...earlier }: Departure["unsent"][number]): Promise<void> {
-  await tx
-    .updateTable("outbox")
-    .set({ ...earlier, withdrawn_at: null })
-    .where("outbox_id", "=", outbox_id)
-    .where("withdrawn_at", "is not", null)
-    .execute();
 }
 
 export async function cancelUnsent(tx: Db, cluster_id: string): Promise<void> {

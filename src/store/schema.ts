@@ -171,14 +171,11 @@ export interface Replaced {
   hadNoProblem: boolean;
 }
 
-/** Where a signal was when it turned irrelevant. `status` is the problem's at that time. */
+/** Where a signal was when it turned irrelevant. */
 export interface Departure extends Pick<Signal, "signal_id" | "cluster_reason" | "source_state"> {
   cluster_id: string;
-  status: Cluster["status"];
   /** The `sequence` of the store's latest move. */
   last_move: number;
-  /** The problem's replies and questions that had not gone out. */
-  unsent: Array<Pick<OutboxItem, "outbox_id" | "signal_id" | "status" | "retry_at" | "error">>;
 }
 
 /** What the classifier has learnt for one question. It is a cache: the labels can always rebuild it. */

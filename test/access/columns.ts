@@ -66,16 +66,14 @@ export const COLUMNS: Record<keyof Tables, TableClass> = {
   former_members: {},
   departures: {
     about: "signal_id",
-    words: "cluster_reason unsent",
-    plain: "status source_state",
+    words: "cluster_reason",
+    plain: "source_state",
     row: ({ signal_id, cluster_id }) => ({
       signal_id,
       cluster_id,
       cluster_reason: "",
-      status: "clustered",
       source_state: "open",
       last_move: 0,
-      unsent: [],
     }),
   },
   decisions: { about: "cluster_id", words: "reason assessment review_trigger owner", plain: "decision lessons" },

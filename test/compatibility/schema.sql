@@ -158,10 +158,8 @@ create table departures (
   "signal_id" text references signals,
   "cluster_id" text not null,
   "cluster_reason" text,
-  "status" text not null,
   "source_state" text not null,
   "last_move" integer not null,
-  "unsent" text not null,
   primary key (signal_id)
 );
 

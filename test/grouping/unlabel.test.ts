@@ -43,9 +43,9 @@ async function imported(...rows: object[]) {
     undo: async (id: string) => call("signal unlabel", { signal_id: (await signal(id)).signal_id }),
     decide: async (id: string, decision: InputOf<"triage">["decision"], rest: object = {}) =>
       call("triage", { cluster_id: await home(id), decision, reason: "So decided.", ...rest }),
-    /** All but the history, which grows, and the scores of similar reports, which indexing computes anew. */
+    /** All but the outbox, the history, which grows, and the scores of similar reports, which indexing computes anew. */
     async everything() {
-      const tables = ["clusters", "decisions", "tasks", "outbox", "signal_labels"] as const;
+      const tables = ["clusters", "decisions", "tasks", "signal_labels"] as const;
       const rows = await Promise.all(tables.map((table) => db.selectFrom(table).selectAll().execute()));
       const signals = (await call("signal list", {})).map(({ similar, ...rest }) => rest);
       return [new Set(signals), ...rows.map((table) => new Set<object>(table))];
@@ -76,6 +76,23 @@ test("labelling noise as relevant restores the kind and the problem", async () =
   await label("1");
   const restored = { cluster_id, status: "deferred", kind: "feature_request" };
   expect(await label("1", { relevance: "relevant" })).toMatchObject(restored);
+});
+
+test("noise that was labelled twice gets its earlier kind back too", async () => {
+  const { label } = await imported(post("1", TEXTS.theme));
+  await label("1", { kind: "question" });
+  await label("1");
+  await label("1");
+  expect(await label("1", { relevance: "relevant" })).toMatchObject({ kind: "question" });
+});
+
+test("a withdrawn question stays withdrawn", async () => {
+  const { call, decide, label, project, undo } = await imported(post("1", TEXTS.theme));
+  await decide("1", "investigate", { question: "Which version?" });
+  await call("outbox approve", { all: true });
+  await label("1");
+  await undo("1");
+  expect(await project.store.db.selectFrom("outbox").select("status").execute()).toEqual([{ status: "cancelled" }]);
 });
 
 test("a merge, a closing and an edit that came in between stand", async () => {

@@ -1,13 +1,10 @@
 import { type State, statesFrom } from "../../core/lifecycle.ts";
 import { CloseReason, type Move } from "../../core/records/cluster.ts";
-import { UNSENT } from "../../core/records/outbox.ts";
 import { isReport, type Signal } from "../../core/records/signal.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { dropDeparture, saveDeparture } from "../../store/departures.ts";
 import { historyOf, takeBackClosing } from "../../store/moves.ts";
-import { reinstate } from "../../store/outbox.ts";
-import { addToMerges } from "../../store/regroupings.ts";
-import { rowsWhere } from "../../store/rows.ts";
+import { addToMerges, regroupingsOf } from "../../store/regroupings.ts";
 import type { Db, Departure } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals/read.ts";
 import { isSettledAtSource } from "./sync-cluster.ts";
@@ -17,17 +14,13 @@ const REPLYING = statesFrom("verified", "notified");
 /** Notes what a signal leaves behind when it turns irrelevant, so that it can return. */
 export async function recordDeparture(tx: Db, signal: Signal, cluster_id: string): Promise<void> {
   const { signal_id, cluster_reason, source_state } = signal;
-  const { status } = await getCluster(tx, cluster_id);
-  const unsent = await rowsWhere(tx, "outbox", { cluster_id })
-    .select(["outbox_id", "signal_id", "status", "retry_at", "error"])
-    .where("status", "in", UNSENT)
-    .execute();
-  await saveDeparture(tx, { signal_id, cluster_id, cluster_reason, status, source_state, unsent });
+  await saveDeparture(tx, { signal_id, cluster_id, cluster_reason, source_state });
 }
 
 /**
  * Takes back what Hearsay did because the signal was gone, and gives the signal with its place, which the caller stores.
  * What a person did in the meantime stands: it follows a merge, and a problem that they closed stays closed.
+ * The outbox is left alone: only the code that drafts a reply knows whether it is still due.
  */
 export async function returnToProblem(tx: Db, signal: Signal, departure: Departure, at: string): Promise<Signal> {
   const { signal_id } = signal;
@@ -40,15 +33,24 @@ export async function returnToProblem(tx: Db, signal: Signal, departure: Departu
   const members = [...(await signalsOf(tx, cluster_id)), signal];
   for (const id of new Set([home, cluster_id])) {
     const since = await historyOf(tx, id, departure.last_move);
-    const [closing, to] = [since.at(-1), stateToRestore(since, signal, members)];
-    if (closing && to) await takeBackClosing(tx, closing, { to, at, evidence: [signal_id] });
-  }
-  if ((await getCluster(tx, cluster_id)).status === departure.status) {
-    const present = new Set(members.map((member) => member.signal_id));
-    for (const item of departure.unsent) if (present.has(item.signal_id)) await reinstate(tx, item);
+    const closing = since.at(-1);
+    if (!closing) continue;
+    // A task is revived only for its own report, and never inside a problem that was merged away.
+    if (closing.task_id !== null && cluster_id !== departure.cluster_id) continue;
+    if (id !== departure.cluster_id && !(await cameAfterArrival(tx, closing, signal_id))) continue;
+    const to = stateToRestore(since, signal, members);
+    if (to) await takeBackClosing(tx, closing, { to, at, evidence: [signal_id] });
   }
   await dropDeparture(tx, signal_id);
   return { ...signal, cluster_id, cluster_reason };
+}
+
+/** Whether a problem made this move after a merge or split gave it the signal. Until then it could not miss it. */
+async function cameAfterArrival(tx: Db, { cluster_id, at }: Move, signal_id: string): Promise<boolean> {
+  const arrival = (await regroupingsOf(tx, [cluster_id])).findLast(
+    ({ to_cluster, evidence }) => to_cluster === cluster_id && evidence.includes(signal_id),
+  );
+  return arrival !== undefined && at > arrival.at;
 }
 
 /** Where the problem goes back to, if the moves `since` the signal left end in a closing that its absence caused. */

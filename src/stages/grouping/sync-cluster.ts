@@ -47,7 +47,7 @@ export function isSettledAtSource(signals: Signal[]): boolean {
 export async function closeIfSettled(tx: Db, cluster_id: string, at: string, departed: string[]): Promise<void> {
   const signals = await signalsOf(tx, cluster_id);
   if (!isSettledAtSource(signals) || (await findOpenTask(tx, cluster_id))) return;
-  // Closing would cancel these for good. Withdrawn, they can come back with the signal.
+  // Closing would cancel these for good. A withdrawn reply is drafted again if the signal returns.
   if (departed.length > 0)
     for (const { outbox_id } of await listOutbox(tx, { cluster_id, statuses: UNSENT }))
       await withdraw(tx, outbox_id, `${cluster_id} has no open report left`, at);

@@ -1,7 +1,7 @@
 import { refused } from "../../core/errors.ts";
 import { dropUntouchedCluster } from "../../store/clusters.ts";
 import { departuresOf } from "../../store/departures.ts";
-import { addCorrection, findLabel, latestCorrection, saveLabel, takeBackCorrection } from "../../store/labels.ts";
+import { addCorrection, correctionsOf, findLabel, saveLabel, takeBackCorrection } from "../../store/labels.ts";
 import type { Db, Replaced, SignalLabel } from "../../store/schema.ts";
 import { isErased } from "../../store/signals/erase.ts";
 import { getSignal } from "../../store/signals/read.ts";
@@ -18,7 +18,8 @@ export async function correctSignal(store: Store, label: Omit<SignalLabel, "labe
     const current = replaced.label;
     // Noise has the kind `other` only for being noise, so a post that counts again gets its earlier kind back.
     const endsNoise = label.relevance !== null && label.relevance !== "irrelevant" && isNoise(current);
-    const beforeNoise = endsNoise ? await latestCorrection(tx, signal_id) : undefined;
+    const earlier = endsNoise ? await correctionsOf(tx, signal_id) : [];
+    const beforeNoise = earlier.findLast((correction) => !isNoise(correction.replaced.label));
     await addCorrection(tx, signal_id, replaced);
     await saveLabel(tx, { ...label, labelled_at: store.now() }, beforeNoise?.replaced.label);
     await queueCorrectedSignal(tx, signal_id, digest([label, store.now()]));

@@ -11,21 +11,18 @@ export const undo: Migration = ({ sequence }) => [
     signal_id text primary key references signals,
     cluster_id text not null,
     cluster_reason text,
-    status text not null,
     source_state text not null,
-    last_move integer not null,
-    unsent text not null
+    last_move integer not null
   )`,
   // What was dropped before this format can return too, where it has only ever left one problem.
-  `insert into departures (signal_id, cluster_id, cluster_reason, status, source_state, last_move, unsent)
-    select s.signal_id, c.cluster_id, 'Back in the problem that it had left.', c.status, s.source_state,
+  `insert into departures (signal_id, cluster_id, cluster_reason, source_state, last_move)
+    select s.signal_id, c.cluster_id, 'Back in the problem that it had left.', s.source_state,
       coalesce(
         (select max(m.sequence) - 1 from moves m
           where m.cluster_id = c.cluster_id and m.reason = 'No relevant report is left.'),
         (select max(m.sequence) from moves m),
         0
-      ),
-      '[]'
+      )
     from former_members f
     join signals s on s.signal_id = f.signal_id
     join clusters c on c.cluster_id = f.cluster_id

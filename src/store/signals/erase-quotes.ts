@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type RawBuilder, sql } from "kysely";
 import { groupBy } from "../../core/lists.ts";
 import { chunks } from "../chunks.ts";
+import { departuresOf } from "../departures.ts";
 import { dropAnswersAbout } from "../model-calls.ts";
 import type { Db, SignalRow, Tables } from "../schema.ts";
 import { eraseVectors } from "../vectors.ts";
@@ -45,7 +46,7 @@ const RECORDS: readonly ProblemPlace[] = [
 const DERIVED: readonly ProblemPlace[] = [
   { table: "clusters", key: ["cluster_id"], columns: ["title"] },
   { table: "signals", key: ["signal_id"], columns: ["cluster_reason"] },
-  { table: "departures", key: ["signal_id"], columns: ["cluster_reason", "unsent"] },
+  { table: "departures", key: ["signal_id"], columns: ["cluster_reason"] },
   { table: "agent_runs", key: ["run_id"], columns: ["log"] },
 ];
 
@@ -169,6 +170,11 @@ export function eraseInRevisions(tx: Db, signal_id: string, erase: Eraser): Prom
   return rewrite(tx, REVISIONS, sql`signal_id = ${signal_id}`, erase);
 }
 
+/** Grouping lists the words that a signal shares with the one that it is like. */
+function withoutSharedWords(reason: string | null): string | null {
+  return reason?.replace(/^(Like \S+: .*) \([^()]*\)\.$/, "$1.") ?? null;
+}
+
 /**
  * Stores a signal from which someone else's words were erased, and drops what models made of it. It keeps its
  * `content_hash`, so that the same item from its source is no edit.
@@ -178,9 +184,11 @@ export async function saveBlankedSignal(
   { signal_id, cluster_reason }: SignalRow,
   blanked: Pick<SignalRow, "title" | "verbatim_excerpt" | "inferred_problem" | "evidence">,
 ): Promise<void> {
-  // Grouping lists the words that a signal shares with the one that it is like.
-  const reason = cluster_reason?.replace(/^(Like \S+: .*) \([^()]*\)\.$/, "$1.") ?? null;
+  const reason = withoutSharedWords(cluster_reason);
   await updateRows(tx, "signals", { signal_id }, { ...blanked, cluster_reason: reason, needs_grouping: true });
+  const departure = (await departuresOf(tx, [signal_id])).get(signal_id);
+  if (departure)
+    await updateRows(tx, "departures", { signal_id }, { cluster_reason: withoutSharedWords(departure.cluster_reason) });
   await dropAnswersAbout(tx, signal_id);
   await eraseVectors(tx, signal_id);
 }
