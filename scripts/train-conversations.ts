@@ -5,6 +5,7 @@
 // --hold-out scores every fifth log after training on the others, and writes nothing.
 import { readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
+import { groupBy } from "../src/core/lists.ts";
 import { Channel } from "../src/stages/screening/chat/channel.ts";
 import { type MessageTraits, readTraits } from "../src/stages/screening/chat/message-traits.ts";
 import { activations, type Network } from "../src/stages/screening/chat/network.ts";
@@ -58,11 +59,7 @@ function shuffled<T>(items: T[]): T[] {
     .map(({ item }) => item);
 }
 
-function groupBy<T>(items: T[], keyOf: (item: T) => string): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
-  return [...groups.values()];
-}
+const listGroups = <T>(items: T[], keyOf: (item: T) => string): T[][] => [...groupBy(items, keyOf).values()];
 
 const lexicon = loadLexicon();
 const traitsOf = (body: string): MessageTraits =>
@@ -73,7 +70,7 @@ function readLogs(file: string): Row[][] {
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-  return groupBy(
+  return listGroups(
     rows.filter(({ notice }) => !notice),
     ({ project }) => project,
   ).map((log) => log.map((row) => ({ ...row, traits: traitsOf(row.body) })));
@@ -86,7 +83,7 @@ function readLogs(file: string): Row[][] {
 function quieten(log: Row[]): Row[] {
   const names = new Set(log.map(({ author }) => author));
   const [spacing, slowness, naming] = [between(5, 400) * MINUTE_MS, between(0.5, 12), random() * 0.4];
-  const whole = groupBy(
+  const whole = listGroups(
     log.filter(({ group }) => group),
     ({ group }) => group ?? "",
   ).filter(([first]) => first.source_id === first.group);
@@ -218,7 +215,7 @@ function overlap(logs: Row[][], network: Network): string {
     const { threads } = replay(log, network);
     const pairs = log.flatMap(({ group }, index) => (group ? [[`true ${group}`, `found ${threads[index]}`]] : []));
     const paired = new Set<string>();
-    for (const same of groupBy(pairs, String).sort((a, b) => b.length - a.length)) {
+    for (const same of listGroups(pairs, String).sort((a, b) => b.length - a.length)) {
       if (same[0].some((side) => paired.has(side))) continue;
       for (const side of same[0]) paired.add(side);
       right += same.length;

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../core/lists.ts";
 import type { ProvenTest } from "../../../core/records/evidence.ts";
 import { count } from "../../../core/text.ts";
 import { asLiteral, descendants, isName } from "../../syntax/index.ts";
@@ -122,11 +123,7 @@ export function planVariations(
 }
 
 function groupByCopy(results: readonly TrialResult[]): ResultsByCopy {
-  const byCopy = new Map<number | undefined, TrialResult[]>();
-  for (const result of results) {
-    const copy = copyNumberOf(result.name);
-    byCopy.set(copy, [...(byCopy.get(copy) ?? []), result]);
-  }
+  const byCopy = groupBy(results, ({ name }) => copyNumberOf(name) ?? null);
   // A test that has subtests only repeats the first failure among them.
   const isParent = ({ name }: TrialResult, others: TrialResult[]): boolean =>
     others.some((other) => other.name.startsWith(`${name}/`) || other.name.startsWith(`${name} > `));
