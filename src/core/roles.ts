@@ -43,7 +43,7 @@ export type Role = keyof typeof ROLES;
 export const ROLE_NAMES = Object.keys(ROLES) as Role[];
 
 export interface Actor {
-  /** A person's git e-mail address, `agent:<role>`, `mcp:<name>`, `token:<name>`, or `hearsay` for the engine itself. */
+  /** A person's git e-mail address or `<forge>:<login>`, `agent:<role>`, `mcp:<name>`, `token:<name>`, or `hearsay` for the engine itself. */
   id: string;
   roles: readonly Role[];
   /** The narrowest audience whose reports it may see. Left out: private, which is all of them. */
@@ -72,6 +72,20 @@ export function personActor({ name, email }: GitIdentity, owners: readonly strin
   const spellings = [name, email, `${name} <${email}>`].map((spelling) => spelling.toLowerCase());
   const isOwner = owners.length === 0 || owners.some((owner) => spellings.includes(owner.toLowerCase()));
   return { id: email.toLowerCase() || name, roles: isOwner ? ["owner"] : CONTRIBUTOR };
+}
+
+/**
+ * Someone whom a forge lets write to the repository. They are an owner when `owners` lists their login, as `ada`,
+ * `@ada` or `github:ada`. Where it lists nobody, the repository's admins are.
+ */
+export function forgeActor(
+  { forge, login, isAdmin }: { forge: string; login: string; isAdmin: boolean },
+  owners: readonly string[],
+): Actor {
+  const id = `${forge}:${login}`.toLowerCase();
+  const spellings = [id, login.toLowerCase(), `@${login.toLowerCase()}`];
+  const isOwner = owners.length === 0 ? isAdmin : owners.some((owner) => spellings.includes(owner.toLowerCase()));
+  return { id, roles: isOwner ? ["owner"] : CONTRIBUTOR };
 }
 
 function grants(role: Role, permission: Permission): boolean {

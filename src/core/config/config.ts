@@ -9,7 +9,8 @@ import { ModelsConfig } from "./models.ts";
 import { ForgeConfig, SourceConfig } from "./sources/index.ts";
 import { Dollars, Text } from "./values.ts";
 
-const Autonomy = z.enum(["auto", "ask", "off"]).default("ask");
+const Switch = z.enum(["auto", "ask", "off"]);
+const Autonomy = Switch.default("ask");
 
 const RUNNERS = [
   "javascript",
@@ -135,7 +136,14 @@ export const Config = z.strictObject({
   embeddings: EmbeddingsConfig,
   replies: z.strictObject({ command: Text.optional(), timeout: Duration.default("1m") }).prefault({}),
   autonomy: z
-    .strictObject({ accept: Autonomy, work: Autonomy, publish: Autonomy, merge: Autonomy, reply: Autonomy })
+    .strictObject({
+      accept: Autonomy,
+      work: Autonomy,
+      publish: Autonomy,
+      merge: Autonomy,
+      reply: Autonomy,
+      tracker: Switch.default("off"),
+    })
     .prefault({}),
   retention: z.strictObject({ logs: Days.optional(), evidence: Days.optional() }).prefault({}),
   sandbox: z.enum(["auto", "none"]).default("auto"),

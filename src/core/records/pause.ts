@@ -1,7 +1,7 @@
 import { listOf } from "../text.ts";
 
 /** Everything that Hearsay does outside its own store, by the names that `pause` takes. */
-export const OUTWARD = ["agents", "models", "publishing", "merging", "replies"] as const;
+export const OUTWARD = ["agents", "models", "publishing", "merging", "replies", "tracker", "notices"] as const;
 export type Outward = (typeof OUTWARD)[number];
 
 export interface Paused {
@@ -15,7 +15,7 @@ export interface Paused {
 export function describePauses(pauses: readonly Pick<Paused, "activity">[]): string {
   if (pauses.length === OUTWARD.length) return "Everything outward is paused";
   const names = listOf(pauses.map(({ activity }) => activity));
-  const verb = pauses.length === 1 && names.endsWith("ing") ? "is" : "are";
+  const verb = pauses.length === 1 && !names.endsWith("s") ? "is" : "are";
   return `${names.charAt(0).toUpperCase()}${names.slice(1)} ${verb} paused`;
 }
 

@@ -36,6 +36,13 @@ const ACTS = {
     pause: "replies",
     whenOff: ["autonomy.reply does not let Hearsay reply.", "Set it to ask, or send it by hand."],
   },
+  track: {
+    autonomy: "tracker",
+    pause: "tracker",
+    whenOff: ["autonomy.tracker does not let Hearsay write to the tracker.", "Set it to ask or auto."],
+  },
+  // Listing a destination under `notices` is its switch.
+  notice: { pause: "notices" },
 } as const satisfies Record<string, ActRule>;
 
 /** Something that Hearsay does outside its own store, or on a person's behalf. */

@@ -25,4 +25,6 @@ export const everyForge = {
   token_env: VariableName.optional(),
   merge_method: z.enum(["squash", "merge", "rebase"]).default("squash"),
   required_checks: z.array(Text).default([]),
+  /** With `forge`, the pull request opens once the proof passes, and is reviewed there. */
+  review: z.enum(["hearsay", "forge"]).default("hearsay"),
 };
