@@ -88,3 +88,16 @@ export function historyOf(db: Db, cluster_id: string, after = 0): Promise<Move[]
     .orderBy("sequence")
     .execute();
 }
+
+/** The moves that closed a problem as a duplicate, newest first, for the problems that are still closed. */
+export function listDuplicateClosings(db: Db, limit?: number): Promise<Pick<Move, "cluster_id" | "reason">[]> {
+  const query = db
+    .selectFrom("moves")
+    .innerJoin("clusters", "clusters.cluster_id", "moves.cluster_id")
+    .select(["moves.cluster_id", "reason"])
+    .where("clusters.status", "=", "closed")
+    .where("to", "=", "closed")
+    .where("reason", "like", "duplicate:%")
+    .orderBy("moves.sequence", "desc");
+  return (limit === undefined ? query : query.limit(limit)).execute();
+}

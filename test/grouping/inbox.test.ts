@@ -90,6 +90,18 @@ test("a crowd of untitled messages is named by its most typical passage", () => 
   expect(deriveFacts(crowd.map(classified)).title).toBe("video calls drop after a minute.");
 });
 
+test("in a chat without authors, a reply is not taken for the reporter's own words", () => {
+  const titleBy = (author) =>
+    deriveFacts([
+      classified(said("1", "it is broken again", { author, chat_part: "fault", statement_id: "s-1" })),
+      classified(
+        said("2", "The PDF export crashes on empty pages", { author, chat_part: "detail", statement_id: "s-1" }),
+      ),
+    ]).title;
+  expect(titleBy("ada")).toContain("PDF export");
+  expect(titleBy("unknown")).toBe("it is broken again");
+});
+
 test("a date in the future buys no rank", async () => {
   const { add, call } = await groupingProject();
   await add(said("1", SOUND, { created_at: "2099-01-01T00:00:00.000Z" }), said("2", THEME), said("3", THEME));

@@ -1,3 +1,4 @@
+import { UNKNOWN } from "../../core/records/common.ts";
 import { type Signal, Visibility } from "../../core/records/signal.ts";
 import { oneLine } from "../../core/text.ts";
 import type { ClusterFacts } from "../../store/clusters.ts";
@@ -57,10 +58,10 @@ function chooseTitle(signals: Signal[], sample: Signal[]): string {
 function describeLead(lead: Signal, signals: Signal[]): string {
   const { signal_id, author, visibility, chat_part } = lead;
   if (!chat_part) return oneLine(lead.inferred_problem || findProblemLine(parseText(lead)), PROBLEM_LENGTH);
+  const isSameAuthor = (other: Signal): boolean => other.author === author && author !== UNKNOWN;
   const own = signals.filter(
     (other) =>
-      other === lead ||
-      (other.statement_id === signal_id && other.author === author && other.visibility === visibility),
+      other === lead || (other.statement_id === signal_id && isSameAuthor(other) && other.visibility === visibility),
   );
   const at = own.indexOf(lead);
   const from = Math.max(0, at - NEIGHBOURS);

@@ -1,6 +1,7 @@
 import { append, groupBy } from "../../core/lists.ts";
 import { IMPORTED_PLACE } from "../../core/records/cluster.ts";
 import { findOriginal, namesIn } from "../../domain/reports/duplicate-of.ts";
+import { listDuplicateClosings } from "../../store/moves.ts";
 import type { Db } from "../../store/schema.ts";
 import { type Entry, type History, isOpener, textsOf } from "./history.ts";
 
@@ -53,14 +54,7 @@ async function merges(db: Db, history: History, clusters: Map<string, Entry[]>):
 
 /** `cluster close --as duplicate`, where the reason names the original. */
 async function closings(db: Db, history: History, clusters: Map<string, Entry[]>): Promise<Link[]> {
-  const moves = await db
-    .selectFrom("moves")
-    .innerJoin("clusters", "clusters.cluster_id", "moves.cluster_id")
-    .select(["moves.cluster_id", "reason"])
-    .where("clusters.status", "=", "closed")
-    .where("to", "=", "closed")
-    .where("reason", "like", "duplicate:%")
-    .execute();
+  const moves = await listDuplicateClosings(db);
   return moves.flatMap(({ cluster_id, reason }): Link[] => {
     const own = clusters.get(cluster_id) ?? [];
     const [first] = own;

@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import { findOriginal, namesIn } from "../../../domain/reports/duplicate-of.ts";
 import { chunks } from "../../../store/chunks.ts";
+import { listDuplicateClosings } from "../../../store/moves.ts";
 import { type Match, rowsWhere } from "../../../store/rows.ts";
 import type { Db } from "../../../store/schema.ts";
 import { listProblemReports, STATES_PROBLEM } from "../../../store/signals/placed.ts";
@@ -55,18 +56,8 @@ async function regroupings(tx: Db): Promise<Ruling[]> {
 
 /** `cluster close --as duplicate`, where the reason names the original. */
 async function closings(tx: Db): Promise<Ruling[]> {
-  const moves = await tx
-    .selectFrom("moves")
-    .innerJoin("clusters", "clusters.cluster_id", "moves.cluster_id")
-    .select(["moves.cluster_id", "reason"])
-    .where("clusters.status", "=", "closed")
-    .where("to", "=", "closed")
-    .where("reason", "like", "duplicate:%")
-    .orderBy("moves.sequence", "desc")
-    .limit(MOST_RULINGS)
-    .execute();
   const rulings: Ruling[] = [];
-  for (const { cluster_id, reason } of moves) {
+  for (const { cluster_id, reason } of await listDuplicateClosings(tx, MOST_RULINGS)) {
     const companions = await reportsOf(tx, cluster_id);
     const [[signal_id], [name]] = [companions, namesIn(reason)];
     if (!signal_id || !name) continue;
