@@ -6,7 +6,7 @@ import { modelJoinStep } from "../stages/grouping/model-joins.ts";
 import { attachmentsStep } from "../stages/intake/attachments/fetch.ts";
 import { collectStep } from "../stages/intake/collect-step.ts";
 import { lessonProposalStep, lessonReviewStep } from "../stages/lessons/step.ts";
-import { noticeStep } from "../stages/release/find-merged-fixes.ts";
+import { findMergedFixesStep } from "../stages/release/find-merged-fixes.ts";
 import { closePullStep } from "../stages/release/follow-forge.ts";
 import { followGitStep } from "../stages/release/follow-git.ts";
 import { mergeStep } from "../stages/release/merge.ts";
@@ -45,7 +45,7 @@ export const STEPS: readonly Step[] = [
   publishStep,
   mergeStep,
   closePullStep,
-  noticeStep,
+  findMergedFixesStep,
   followGitStep,
   proveLinkedStep,
   releaseStep,

@@ -26,7 +26,7 @@ type Search = Tables["closing_searches"];
 type Found = Omit<Closing, "noticed_at">;
 
 /** Notices merged changes that close a problem's issues, and offers to link them. It never links one itself. */
-export const noticeStep: Step = {
+export const findMergedFixesStep: Step = {
   name: "notice",
   role: "releaser",
   permission: "release",
