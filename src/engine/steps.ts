@@ -5,6 +5,7 @@ import { meaningStep } from "../stages/grouping/meaning/index.ts";
 import { modelJoinStep } from "../stages/grouping/model-joins.ts";
 import { attachmentsStep } from "../stages/intake/attachments/fetch.ts";
 import { collectStep } from "../stages/intake/collect-step.ts";
+import { trackerSwitchStep } from "../stages/intake/tracker-switch.ts";
 import { lessonProposalStep, lessonReviewStep } from "../stages/lessons/step.ts";
 import { findMergedFixesStep } from "../stages/release/find-merged-fixes.ts";
 import { closePullStep } from "../stages/release/follow-forge.ts";
@@ -29,6 +30,7 @@ import { deliverStep } from "./deliver.ts";
 
 /** Every step of the loop, in the order in which a report meets them. */
 export const STEPS: readonly Step[] = [
+  trackerSwitchStep,
   collectStep,
   attachmentsStep,
   screeningStep,

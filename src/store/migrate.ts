@@ -37,6 +37,7 @@ import { chatParts } from "./migrations/034-chat-parts.ts";
 import { facts } from "./migrations/035-facts.ts";
 import { votesAndPulls } from "./migrations/036-votes-and-pulls.ts";
 import { boilerplate } from "./migrations/037-boilerplate.ts";
+import { keptComments } from "./migrations/038-kept-comments.ts";
 import type { Migration, Spelling } from "./migrations/migration.ts";
 import type { Db } from "./schema.ts";
 import { saveRulesVersion } from "./signals/outdated.ts";
@@ -81,6 +82,7 @@ const MIGRATIONS: readonly Migration[] = [
   facts,
   votesAndPulls,
   boilerplate,
+  keptComments,
 ];
 
 export const FORMAT: number = MIGRATIONS.length;

@@ -102,6 +102,10 @@ export interface Tables {
   original_reports: { task_id: string; evidence: string[] };
   answers: AnswerRow;
 
+  // Trackers
+  kept_comments: KeptComment;
+  tracker_switches: Record<"source" | "source_scope" | "switched_at" | "forge_time" | "last_comment_id", string>;
+
   // Models
   model_calls: ModelCall;
   /** Which signals a call was shown. */
@@ -143,6 +147,20 @@ export interface SourceRow {
   woken: "no" | "read" | "sweep";
   /** What the last collection could not read, on one line. */
   gap: string | null;
+}
+
+/** A comment that Hearsay keeps current on an issue or a pull request. */
+export interface KeptComment {
+  source: string;
+  source_scope: string;
+  number: number;
+  key: string;
+  comment_id: string | null;
+  url: string | null;
+  /** Of what it last said. Null while a write is under way. */
+  body_digest: string | null;
+  /** When a post was sent that may or may not have arrived. */
+  posting_at: string | null;
 }
 
 /** What a source may state, and screening otherwise infers. */

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { blocked, codeOf, HearsayError, messageOf } from "../core/errors.ts";
+import { blocked, codeOf, HearsayError, messageOf, Pause } from "../core/errors.ts";
 import { parseJson } from "../core/parse/json.ts";
 import { PARSE_OPTIONS, summarizeIssues } from "../core/parse/schema-issues.ts";
 import type { Surroundings } from "../core/ports/source.ts";
@@ -10,6 +10,8 @@ const MEGABYTE = 1024 * 1024;
 const PAGE_LIMIT = 32 * MEGABYTE;
 const TIMEOUT_MS = 60_000;
 const MAX_WAIT_MS = 120_000;
+/** A service that says "no wait" each time it throttles must not be asked without end. */
+const SHORTEST_PAUSE_MS = 5000;
 const MAX_TRIES = 4;
 const MAX_REDIRECTS = 5;
 /** These errors mean that no connection was made, so the service cannot have received the request. */
@@ -68,10 +70,11 @@ export async function request(service: Service, path: string, options: HttpOptio
     }
     const wait = answer && (service.throttledFor?.(answer) ?? retryAfter(answer));
     if (wait !== undefined && (wait > MAX_WAIT_MS || !mayRetry)) {
-      throw blocked(
+      throw new Pause(
         "rate_limited",
         `${url.host} limits requests for another ${Math.ceil(wait / 1000)} s.`,
         "Nothing is lost; it goes on from here later.",
+        new Date(Date.now() + Math.max(wait, SHORTEST_PAUSE_MS)).toISOString(),
       );
     }
     if (answer && wait === undefined && !(answer.status >= 500 && isRead && mayRetry)) return answer;

@@ -27,6 +27,11 @@ export const COLUMNS: Record<keyof Tables, TableClass> = {
     words: "source source_scope source_id",
     row: () => ({ source: "a", source_scope: "b", source_id: "c" }),
   },
+  kept_comments: {
+    words: "source source_scope key url",
+    row: () => ({ source: "a", source_scope: "b", number: 1, key: "c", url: "d" }),
+  },
+  tracker_switches: { plain: "source source_scope forge_time" },
   signals: {
     about: "signal_id",
     words: `source source_scope source_id source_url thread cluster_reason author language labels environment title

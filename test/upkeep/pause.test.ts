@@ -28,7 +28,10 @@ test("a pause stops agents, merging and replies in turn, by hand too", async () 
   expect(await waitsFor()).toEqual(["replies are paused"]);
   expect(loop.calls("sender")).toEqual([]);
 
-  expect(await loop.call("resume", {})).toEqual({ resumed: ["models", "publishing", "replies"], paused: [] });
+  expect(await loop.call("resume", {})).toEqual({
+    resumed: ["models", "publishing", "replies", "tracker", "notices"],
+    paused: [],
+  });
   await loop.run();
   expect(loop.calls("sender")).toHaveLength(1);
 });

@@ -85,7 +85,7 @@ export function requireSuccess(answer: HttpAnswer): HttpAnswer {
     `${url.host}${url.pathname} answered ${status}: ${readErrorMessage(answer)}`,
     status >= 500
       ? "Try again later."
-      : "Check forge.repo, and that the token may write the repository's contents and pull requests.",
+      : "Check the repository's name in hearsay.yaml. `hearsay doctor` says what the token lacks.",
   );
 }
 
@@ -98,4 +98,11 @@ export function readMergeRefusal(answer: HttpAnswer): string | undefined {
 
 export function readErrorMessage({ text }: HttpAnswer): string {
   return oneLine(ErrorBody.safeParse(parseJson(text)).data?.message ?? "no reason given", 300);
+}
+
+/** The site's clock when it answered. Ours may be wrong. */
+export function serverTime({ headers, url }: HttpAnswer): string {
+  const time = Date.parse(headers.get("date") ?? "");
+  if (!Number.isNaN(time)) return new Date(time).toISOString();
+  throw blocked("unexpected_answer", `${url.host} sent no Date header.`, "Let its proxy pass the header on.");
 }

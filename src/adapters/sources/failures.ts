@@ -4,7 +4,21 @@ import type { SourceEvent } from "../../core/ports/source.ts";
 import { type Diagnosis, problem } from "../../core/records/diagnosis.ts";
 
 /** Errors that mean that nothing was posted: the request was never sent, or the service refused it. */
-const NOTHING_WRITTEN = ["not_connected", "rate_limited", "token_missing", "access_refused"];
+const NOTHING_WRITTEN = [
+  "not_connected",
+  "rate_limited",
+  "token_missing",
+  "missing_token",
+  "token_refused",
+  "access_refused",
+  "forge_refused",
+  "issue_gone",
+  "issue_locked",
+];
+
+export function isNothingWritten(error: unknown): boolean {
+  return NOTHING_WRITTEN.includes(codeOf(error) ?? "") || (error instanceof HearsayError && error.kind === "refused");
+}
 
 /** A scope's events, ending in `complete`, or in a `gap` if the service fails. It returns true for `complete`. */
 export async function* withCompleteOrGap(
@@ -40,7 +54,7 @@ export function unknownOnError(search: Promise<Delivery>): Promise<Delivery> {
 
 /** What became of a post that ended in `error`. Where the error leaves doubt, `find` settles it. */
 export async function resolveFailedPost(error: unknown, find: () => Promise<Delivery>): Promise<Delivery> {
-  if (NOTHING_WRITTEN.includes(codeOf(error) ?? "")) return { outcome: "not_sent", reason: describeError(error) };
+  if (isNothingWritten(error)) return { outcome: "not_sent", reason: describeError(error) };
   const found = await find();
   return found.outcome === "sent" ? found : { ...found, reason: `${messageOf(error)} ${found.reason}` };
 }

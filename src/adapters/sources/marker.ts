@@ -1,6 +1,6 @@
-/** Ends a reply with an HTML comment that names its outbox item, so that a retry can find the post. */
+/** Ends a post with an HTML comment that names it, so that a retry can find the post. */
 export function withMarker(body: string, key: string): string {
-  return `${body}\n\n<!-- hearsay:${key} -->`;
+  return `${body}\n\n<!-- hearsay:${spell(key)} -->`;
 }
 
 /**
@@ -10,5 +10,9 @@ export function withMarker(body: string, key: string): string {
 export function hasMarker(body: string | null | undefined, key?: string): boolean {
   const text = body?.trimEnd() ?? "";
   const found = /^<!-- hearsay:(\S+) -->$/.exec(text.slice(text.lastIndexOf("\n") + 1))?.[1];
-  return key === undefined ? found !== undefined : found === key;
+  return key === undefined ? found !== undefined : found === spell(key);
+}
+
+function spell(key: string): string {
+  return key.replace(/[\s>]/g, encodeURIComponent);
 }

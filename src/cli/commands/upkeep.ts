@@ -18,7 +18,7 @@ function presentSaved({ file, bytes, records }: ResultOf<"backup">, wayBack: str
 
 export const upkeepCommands: Commands = {
   pause: {
-    summary: "Stop agents, model calls, publishing, merging and replies, on every machine",
+    summary: "Stop agents, model calls, pushes, merges, posts and notices, on every machine",
     arguments: ACTIVITIES,
     flags: { "--reason <text>": "shown in `status` and on the dashboard" },
     examples: ['hearsay pause --reason "Release freeze"', "hearsay pause merging replies"],

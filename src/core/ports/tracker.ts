@@ -27,6 +27,7 @@ export interface TrackerComment {
   author: string | undefined;
   body: string;
   created_at: string;
+  /** Both forges give times to the second, so an edit within the second of writing does not show. */
   isEdited: boolean;
   /** Hearsay wrote it: it is from Hearsay's account, and has a marker. */
   isOwn: boolean;
@@ -50,6 +51,8 @@ export interface Tracker {
   /** The `source_scope` of its issues. */
   scope: string;
   accessOf(login: string): Promise<Access>;
+  /** The forge's clock, and the id of the repository's latest comment, or 0. */
+  readPresent(): Promise<{ forge_time: string; last_comment_id: number }>;
   /** Undefined if it is deleted or transferred. */
   readIssue(number: number): Promise<TrackerIssue | undefined>;
   /** The repository's comments that were written or edited at `since` or later, by rising id. */

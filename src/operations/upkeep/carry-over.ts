@@ -2,11 +2,12 @@ import { isSettled, type OutboxItem } from "../../core/records/outbox.ts";
 import type { Paused } from "../../core/records/pause.ts";
 import { ERASED } from "../../core/records/signal.ts";
 import { repeatForgettings } from "../../stages/intake/forgetting/forget.ts";
+import { listKeptComments, saveKeptComment } from "../../store/kept-comments.ts";
 import { listOutbox, updateOutboxItem } from "../../store/outbox.ts";
 import { addPauses, listPauses } from "../../store/pauses.ts";
 import { fenceOutWorkers, type ProcessState, readProcessState } from "../../store/restores.ts";
 import { rowsWhere } from "../../store/rows.ts";
-import type { Db, SignalRow, Tables } from "../../store/schema.ts";
+import type { Db, KeptComment, SignalRow, Tables } from "../../store/schema.ts";
 import { eraseSignals, type Forgettings, joinForgettings, readForgettings } from "../../store/signals/erase.ts";
 import { rememberOwnPost } from "../../store/sources.ts";
 import { repeatRevocation } from "../../store/tokens.ts";
@@ -23,6 +24,7 @@ export interface KeptState {
   /** These include the posts that were deleted at their source. */
   erased: Array<Pick<SignalRow, "source" | "source_scope" | "source_id">>;
   own_posts: Tables["own_posts"][];
+  kept_comments: KeptComment[];
 }
 
 /** `filed` is what the project's files say was forgotten. */
@@ -37,6 +39,7 @@ export async function readKeptState(db: Db, filed: Forgettings | undefined): Pro
       .select(["source", "source_scope", "source_id"])
       .execute(),
     own_posts: await db.selectFrom("own_posts").selectAll().execute(),
+    kept_comments: await listKeptComments(db),
   };
 }
 
@@ -52,6 +55,7 @@ export async function carryOver(tx: Db, keptState: KeptState): Promise<CarriedOv
   await addPauses(tx, keptState.pauses);
   for (const token of keptState.revoked) await repeatRevocation(tx, token);
   for (const post of keptState.own_posts) await rememberOwnPost(tx, post);
+  for (const kept of keptState.kept_comments) await saveKeptComment(tx, { ...kept, scope: kept.source_scope }, kept);
   const held = await settleReplies(tx, keptState.outbox);
 
   let erased = (await repeatForgettings(tx, keptState.forgettings))?.length ?? 0;

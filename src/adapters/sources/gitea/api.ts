@@ -74,10 +74,3 @@ export function requireSuccess({ scope, tokenEnv }: Site, answer: HttpAnswer): H
     `Check url and repo in hearsay.yaml, and that the account of ${tokenEnv} can see the issues of ${scope}.`,
   );
 }
-
-/** The site's clock when it answered. Ours may be wrong. */
-export function serverTime({ headers, url }: HttpAnswer): string {
-  const time = Date.parse(headers.get("date") ?? "");
-  if (!Number.isNaN(time)) return new Date(time).toISOString();
-  throw blocked("unexpected_answer", `${url.host} sent no Date header.`, "Let its proxy pass the header on.");
-}

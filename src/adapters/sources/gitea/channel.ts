@@ -4,7 +4,7 @@ import type { Delivery, ReplyChannel } from "../../../core/ports/channel.ts";
 import { parseAnswer, request } from "../../../system/http.ts";
 import { defuse } from "../../markup/defuse.ts";
 import { hasMarker, withMarker } from "../marker.ts";
-import { Comment, getInRepository, ownAccount, type Site } from "./api.ts";
+import { Comment, getInRepository, ownAccount, type Post, type Site } from "./api.ts";
 import { commentId } from "./items.ts";
 
 const NEVER_SENT = ["missing_token", "not_connected", "rate_limited"];
@@ -16,7 +16,7 @@ const REFUSAL_REASONS: Record<number, string> = {
 };
 
 /** The account may be a maintainer's, so a post of ours is one by that account that also has a marker. */
-export function isOwnPost({ user, body }: Comment, ownId: number, key?: string): boolean {
+export function isOwnPost({ user, body }: Post, ownId: number, key?: string): boolean {
   return user?.id === ownId && hasMarker(body, key);
 }
 

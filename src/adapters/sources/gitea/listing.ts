@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { blocked } from "../../../core/errors.ts";
 import { parseAnswer } from "../../../system/http.ts";
-import { getInRepository, type Site, serverTime } from "./api.ts";
+import { serverTime } from "../../forges/repository-api.ts";
+import { getInRepository, type Site } from "./api.ts";
 
 /** Gitea's default limit. A site may serve fewer rows. */
 const PAGE_SIZE = 50;

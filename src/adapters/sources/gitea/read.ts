@@ -4,17 +4,8 @@ import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import type { KnownItem, Memory, SourceEvent } from "../../../core/ports/source.ts";
 import type { Visibility } from "../../../core/records/signal.ts";
 import { parseAnswer, request } from "../../../system/http.ts";
-import {
-  Comment,
-  getInRepository,
-  Issue,
-  ownAccount,
-  Repository,
-  requireSuccess,
-  type Site,
-  serverTime,
-  User,
-} from "./api.ts";
+import { serverTime } from "../../forges/repository-api.ts";
+import { Comment, getInRepository, Issue, ownAccount, Repository, requireSuccess, type Site, User } from "./api.ts";
 import { isOwnPost } from "./channel.ts";
 import { commentId, commentItem, issueItem, issueNumber, type RepositoryFacts, toPull } from "./items.ts";
 import { changedSince } from "./listing.ts";
@@ -75,15 +66,16 @@ export async function findVisibility({ service, scope }: Site, repository: Repos
 async function* changedItems(site: Site, place: RepositoryFacts, memory: Memory): AsyncGenerator<FeedbackItem[]> {
   const since = await findStartTime(site, memory);
   const states = new Map<string | undefined, Issue["state"]>();
+  const [me, ownPosts] = [await ownAccount(site), await memory.ownPosts(site.scope)];
   for await (const rows of changedSince(site, ISSUES, since)) {
     const issues = rows.filter((issue) => !issue.pull_request);
     for (const { number, state } of issues) states.set(String(number), state);
     const items: FeedbackItem[] = [];
-    for (const issue of issues) items.push({ ...issueItem(issue, place), votes: await fetchVotes(site, issue) });
+    for (const issue of issues.filter((each) => !ownPosts.has(String(each.number)) && !isOwnPost(each, me.id)))
+      items.push({ ...issueItem(issue, place), votes: await fetchVotes(site, issue) });
     yield items;
   }
 
-  const [me, ownPosts] = [await ownAccount(site), await memory.ownPosts(site.scope)];
   const isSignal = (comment: Comment): boolean =>
     issueNumber(comment) !== undefined && !ownPosts.has(commentId(comment)) && !isOwnPost(comment, me.id);
   for await (const rows of changedSince(site, COMMENTS, since)) {

@@ -1,0 +1,81 @@
+import { realSurroundings } from "../../adapters/sources/configured.ts";
+import { connectTracker, type TrackerConfig } from "../../adapters/sources/index.ts";
+import { FORGE_KINDS } from "../../core/config/sources/index.ts";
+import { inert } from "../../core/control-characters.ts";
+import type { Tracker, TrackerComment, TrackerIssue } from "../../core/ports/tracker.ts";
+import { type Actor, forgeActor } from "../../core/roles.ts";
+import { ownPosts, rememberOwnPost } from "../../store/sources.ts";
+import { withWriteGuard } from "../../system/write-guard.ts";
+import type { Project } from "../project.ts";
+import { type Act, passDoor, requireOpenDoor } from "./door.ts";
+
+/** One for each repository that is a GitHub or Gitea source. Nothing is contacted yet, so a survey may call it. */
+export function openTrackers(project: Project): Tracker[] {
+  const configs = project.config.sources.filter(isTracker);
+  return configs
+    .filter((config) => configs.find((first) => isAt(first, config.kind, config.repo)) === config)
+    .map((config) => connect(project, config, "track"));
+}
+
+/** The tracker of a source, or of the forge's own repository. Each of its writes passes the door as `act`. */
+export function openTracker(
+  project: Project,
+  { source, scope }: { source: string; scope: string },
+  act: Act = "track",
+): Tracker | undefined {
+  const { sources, forge } = project.config;
+  // The two may have different tokens, and what belongs to a pull request is written with the forge's.
+  const candidates = act === "track" ? [...sources, forge] : [forge, ...sources];
+  const config = candidates.filter(isTracker).find((each) => isAt(each, source, scope));
+  return config && connect(project, config, act);
+}
+
+/** The account as an actor, if the forge says that it may write to the repository. */
+export async function findWriter({ config }: Project, tracker: Tracker, login: string): Promise<Actor | undefined> {
+  const access = await tracker.accessOf(login);
+  if (access === "none") return undefined;
+  return forgeActor({ forge: tracker.source, login, isAdmin: access === "admin" }, config.owners);
+}
+
+function isTracker<Config extends { kind: string }>(config: Config): config is Extract<Config, TrackerConfig> {
+  return FORGE_KINDS.some((kind) => kind === config.kind);
+}
+
+function isAt({ kind, repo }: TrackerConfig, source: string, scope: string): boolean {
+  return kind === source && repo.toLowerCase() === scope.toLowerCase();
+}
+
+function connect(project: Project, config: TrackerConfig, act: Act): Tracker {
+  const { store } = project;
+  const place = { source: config.kind, source_scope: config.repo.toLowerCase() };
+  // One method may make several writes, with a rate limit to sit out between them, so each request passes the door.
+  const signal = withWriteGuard(project.signal, () => passDoor(project, act));
+  const tracker = connectTracker(config, realSurroundings(project.root, signal), () =>
+    ownPosts(store.db, place.source, place.source_scope),
+  );
+  const through = <Result>(write: () => Promise<Result>): Promise<Result> =>
+    requireOpenDoor(project, store.db, act).then(write);
+
+  /** A post that is on record is never collected, even if someone edits its marker away. */
+  async function remember<Post extends TrackerComment | TrackerIssue | undefined>(post: Post): Promise<Post> {
+    if (!post) return post;
+    const source_id = "id" in post ? `comment-${post.id}` : String(post.number);
+    await store.transaction((tx) => rememberOwnPost(tx, { ...place, source_id }));
+    return post;
+  }
+
+  return {
+    ...tracker,
+    findComment: (number, key) => tracker.findComment(number, key).then(remember),
+    findIssue: (key, since) => tracker.findIssue(key, since).then(remember),
+    addComment: (number, key, body) => through(() => tracker.addComment(number, key, inert(body))).then(remember),
+    editComment: (id, key, body) => through(() => tracker.editComment(id, key, inert(body))),
+    openIssue: (key, { title, body }) =>
+      through(() => tracker.openIssue(key, { title: inert(title), body: inert(body) })).then(remember),
+    addLabels: (number, labels) => through(() => tracker.addLabels(number, labels)),
+    removeLabel: (number, name) => through(() => tracker.removeLabel(number, name)),
+    closeIssue: (number, as) => through(() => tracker.closeIssue(number, as)),
+    reopenIssue: (number) => through(() => tracker.reopenIssue(number)),
+    react: (id) => through(() => tracker.react(id)),
+  };
+}
