@@ -38,6 +38,7 @@ import { facts } from "./migrations/035-facts.ts";
 import { votesAndPulls } from "./migrations/036-votes-and-pulls.ts";
 import { boilerplate } from "./migrations/037-boilerplate.ts";
 import { keptComments } from "./migrations/038-kept-comments.ts";
+import { trackerIssues } from "./migrations/039-tracker-issues.ts";
 import type { Migration, Spelling } from "./migrations/migration.ts";
 import type { Db } from "./schema.ts";
 import { saveRulesVersion } from "./signals/outdated.ts";
@@ -83,6 +84,7 @@ const MIGRATIONS: readonly Migration[] = [
   votesAndPulls,
   boilerplate,
   keptComments,
+  trackerIssues,
 ];
 
 export const FORMAT: number = MIGRATIONS.length;

@@ -14,6 +14,7 @@ import type { PullRequest } from "../core/records/pull-request.ts";
 import type { Kind, Relevance, Signal, SignalRevision, Visibility } from "../core/records/signal.ts";
 import type { SourcePull } from "../core/records/source-pull.ts";
 import type { AgentRun, Attempt, Review, Task, TrialMerge, Usage } from "../core/records/task.ts";
+import type { TrackedIssue } from "../core/records/tracked-issue.ts";
 import type { Role } from "../core/roles.ts";
 
 /** The database, or a transaction on it. */
@@ -105,6 +106,9 @@ export interface Tables {
   // Trackers
   kept_comments: KeptComment;
   tracker_switches: Record<"source" | "source_scope" | "switched_at" | "forge_time" | "last_comment_id", string>;
+  tracker_issues: TrackedIssue;
+  /** The issues whose problem has changed. `changes` counts up, and `asked` is 1 if a person asked for the update. */
+  tracker_queue: { signal_id: string; changes: number; asked: number };
 
   // Models
   model_calls: ModelCall;

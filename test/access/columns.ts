@@ -140,6 +140,13 @@ export const COLUMNS: Record<keyof Tables, TableClass> = {
   original_reports: { plain: "evidence" },
   answers: { plain: "post_kind shown_since" },
 
+  tracker_issues: {
+    words: "source source_scope",
+    plain: "opened_for shown labels closure obstacle",
+    row: () => ({ source: "a", source_scope: "b", number: 1 }),
+  },
+  tracker_queue: {},
+
   model_calls: { words: "reason answer_text", plain: "purpose model outcome" },
   model_inputs: {},
   model_verdicts: { plain: "question verdict standing model at" },

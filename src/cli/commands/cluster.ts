@@ -189,6 +189,7 @@ export const clusterCommands: Commands = {
       "--acceptance <text>...": "accept: what must be true once each is fixed",
       "--risk <text>": "low, medium or high, and what could go wrong",
       "--question <text>": "investigate: what to ask a reporter of each",
+      "--tell-reporter <text>": "reject, defer: why, as their issues will show it; --reason is never posted",
       "--owner <email>": "who answers for the decisions, or to whom they are escalated",
       "--review-on <date>": "bring them back on this date",
       "--review-at-people <n>": "bring one back when this many people have reported it",

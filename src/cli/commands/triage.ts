@@ -40,6 +40,7 @@ export const triageCommands: Commands = {
       "--rollback <text>": "accept: how to undo it",
 
       "--question <text>": "investigate: what to ask the reporter",
+      "--tell-reporter <text>": "reject, defer: why, as its issues will show it; --reason is never posted",
       "--owner <email>": "who answers for the decision, or to whom it is escalated",
       "--review-on <date>": "bring it back on this date",
       "--review-at-people <n>": "bring it back when this many people have reported it",

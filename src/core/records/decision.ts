@@ -40,6 +40,8 @@ export const Assessment = z.object({
   source_links: z.array(z.string()),
   bug: z.object({ environments: z.array(Environment), reproduction: Reproduction, steps: z.string() }).nullable(),
   feature: z.object({ user_outcome: z.string(), smallest_experiment: z.string(), stop_when: z.string() }).nullable(),
+  /** Why it is rejected or deferred, in words for its reporters. Unlike `reason`, the problem's issues show it. */
+  tell_reporter: z.string().optional(),
   /** Set where a model wrote the decision. */
   drafted: z.object({ model: z.string(), proposal_id: z.string() }).optional(),
   /** Set where it counts towards `triage.daily`. A drafted decision does not, since its proposal has counted. */

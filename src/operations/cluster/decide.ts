@@ -10,7 +10,7 @@ import { count } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
 import { type Closing, closeCluster } from "../../stages/grouping/close-and-reopen.ts";
 import { selectClusters } from "../../stages/inbox/select.ts";
-import { decide, requireAcceptance } from "../../stages/triage/decide.ts";
+import { checkTellReporter, decide, requireAcceptance } from "../../stages/triage/decide.ts";
 import { limitsOf, requireMayClose } from "../../stages/triage/limits.ts";
 import { REVIEW_TRIGGER } from "../../stages/triage/request.ts";
 import { getCluster } from "../../store/clusters.ts";
@@ -32,6 +32,7 @@ const Request = z.strictObject({
   acceptance: Texts,
   risk: Text.optional(),
   question: Text.optional(),
+  tell_reporter: Text.optional(),
   owner: Text.optional(),
   ...REVIEW_TRIGGER,
 });
@@ -93,6 +94,7 @@ export async function closeWithinLimits(
 
 function actionOf(request: Request, project: Project, actor: Actor): Action {
   const { cluster_ids: _ids, filter: _filter, dry_run: _dryRun, as, decision, ...grounds } = request;
+  checkTellReporter(request);
   if (decision === "close") {
     if (!as) throw new BadInput("Closing takes `as`: answered, duplicate, obsolete or fixed_elsewhere.", "as");
     return async (id) => ({ ...(await closeWithinLimits(project, actor, id, { ...grounds, as })), question: null });

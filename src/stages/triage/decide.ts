@@ -1,5 +1,5 @@
 import { targetRef } from "../../adapters/forges/git/refs.ts";
-import { invalid } from "../../core/errors.ts";
+import { BadInput, invalid } from "../../core/errors.ts";
 import { INBOX_STATES, illegalMove, SET_ASIDE_STATES, type State, WORK_STATES } from "../../core/lifecycle.ts";
 import type { Cluster } from "../../core/records/cluster.ts";
 import { type Decision, STATE_AFTER } from "../../core/records/decision.ts";
@@ -51,6 +51,11 @@ export function requireAcceptance({ decision, acceptance }: Pick<TriageRequest, 
   );
 }
 
+export function checkTellReporter({ decision, tell_reporter }: { decision: string; tell_reporter?: string }): void {
+  if (tell_reporter === undefined || decision === "reject" || decision === "defer") return;
+  throw new BadInput("`tell_reporter` goes only with `decision` reject or defer.", "tell_reporter");
+}
+
 /** Reads what a decision needs from git, and returns the part that runs in the caller's transaction. */
 export async function prepareDecision(
   project: Project,
@@ -60,6 +65,7 @@ export async function prepareDecision(
 ): Promise<(tx: Db) => Promise<TriageResult>> {
   const { store, config, git } = project;
   requireAcceptance(request);
+  checkTellReporter(request);
   const base = (await git.findCommit(targetRef(config))) ?? null;
   const ask = request.decision === "investigate" ? await questionWriter(project, request) : undefined;
   const review_trigger = await buildReviewTrigger(project, request);

@@ -40,6 +40,7 @@ export function writeAssessment(
     source_links: [...new Set([...signals.flatMap(({ source_url }) => source_url ?? []), ...(drafting?.links ?? [])])],
     bug: kind === "bug" ? bug : null,
     feature: kind === "feature" ? feature : null,
+    ...(request.tell_reporter && { tell_reporter: request.tell_reporter }),
     ...(drafting && { drafted: drafting.by }),
   };
 }

@@ -36,6 +36,7 @@ export const TriageRequest = z.strictObject({
   ...REVIEW_TRIGGER,
   owner: Text.optional(),
   question: Text.optional(),
+  tell_reporter: Text.optional(),
 
   acceptance: Texts,
   exclude: Texts,

@@ -102,6 +102,7 @@ function LatestDecision({ decision }: { decision: Problem["decisions"][number] }
           </>
         ),
         Note: <UntrustedText text={decision.reason} />,
+        "For the reporter": assessment.tell_reporter && <UntrustedText text={assessment.tell_reporter} />,
         Owner: owner !== decided_by && owner,
         "Comes back": formatReviewTrigger(review_trigger),
       }}

@@ -25,6 +25,12 @@ interface ChoiceForm {
 }
 
 const NOTE: Question = { name: "reason", label: "Note", hint: "why", control: "paragraph", required: true };
+const TELL_REPORTER: Question = {
+  name: "tell_reporter",
+  label: "Tell the reporter",
+  hint: "posted on its issues",
+  control: "paragraph",
+};
 const TRIGGERS: Question[] = [
   { name: "review_on", label: "Bring it back on", control: "date" },
   { name: "review_at_people", label: "Or at this many people", control: "number" },
@@ -93,14 +99,14 @@ export const CHOICES: Record<Choice, ChoiceForm> = {
     name: "Defer",
     done: "Deferred",
     effect: "It leaves the inbox until a trigger fires.",
-    questions: [NOTE, ...TRIGGERS],
+    questions: [NOTE, TELL_REPORTER, ...TRIGGERS],
     more: EVIDENCE,
   },
   reject: {
     name: "Reject",
     done: "Rejected",
-    effect: "It leaves the inbox. Nothing changes at its sources.",
-    questions: [NOTE],
+    effect: "It leaves the inbox. With autonomy.tracker on, its issues are closed as not planned.",
+    questions: [NOTE, TELL_REPORTER],
     more: [...TRIGGERS, ...EVIDENCE],
   },
   escalate: {
@@ -113,7 +119,7 @@ export const CHOICES: Record<Choice, ChoiceForm> = {
   close: {
     name: "Close",
     done: "Closed",
-    effect: "Its open task ends, if it has one. Nothing changes at its sources.",
+    effect: "Its open task ends, if it has one. With autonomy.tracker on, a duplicate's issues are closed.",
     questions: [NOTE, { name: "as", label: "Outcome", control: OUTCOMES, required: true }],
     more: [],
   },
