@@ -1,27 +1,40 @@
 import { execFile, execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { chownSync, copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir, userInfo } from "node:os";
+import { chownSync, copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { userInfo } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import type { TestContext } from "vitest";
 import { installed } from "./counterparts.ts";
 import { freePort } from "./free-port.ts";
+import { onceInRun, removeServer, serverFolder } from "./postgres-server.ts";
 
 /** The user name of each role. Gitea reserves the name `admin`. */
-const LOGINS = { admin: "owner", bot: "bot", reporter: "reporter" } as const;
+const LOGINS = { admin: "owner", bot: "bot", writer: "writer", reporter: "reporter" } as const;
 type Role = keyof typeof LOGINS;
 
 /** A real Gitea on loopback, which is stopped when the test ends. Without the program, the test is not run. */
 export async function startGitea(context: TestContext) {
-  const original = installed(context, "gitea/bin/gitea");
+  const program = installed(context, "gitea/bin/gitea");
+  const root = serverFolder();
+  context.onTestFinished(() => removeServer(root));
+  return connect(await launch(program, root));
+}
+
+/** The one Gitea of the whole run, which saves seconds. Give repositories names that no other test has. */
+export async function sharedGitea(context: TestContext) {
+  const program = installed(context, "gitea/bin/gitea");
+  return connect(JSON.parse(await onceInRun("gitea", async (root) => JSON.stringify(await launch(program, root)))));
+}
+
+async function launch(original: string, root: string) {
   const { name, ...ids } = serverAccount();
-  // Another user cannot enter the suite's temporary folder, and perhaps not the checkout, so the program is copied out.
-  const home = mkdtempSync(join(ids.uid === undefined ? tmpdir() : "/tmp", "hearsay-gitea-"));
+  // Another user perhaps cannot enter the checkout, so the program is copied out.
+  const home = join(root, "gitea");
   const program = join(home, "gitea");
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
+  mkdirSync(home);
   copyFileSync(original, program);
   writeFileSync(join(home, "app.ini"), settings(name, port));
   if (ids.uid !== undefined) for (const path of [home, join(home, "app.ini")]) chownSync(path, ids.uid, ids.gid);
@@ -29,12 +42,6 @@ export async function startGitea(context: TestContext) {
   const options = { ...ids, cwd: home, env: { PATH: process.env.PATH, HOME: home, USER: name, GITEA_WORK_DIR: home } };
   const argv = (line: string) => ["--config", join(home, "app.ini"), ...line.split(" ")];
   const gitea = async (line: string) => (await promisify(execFile)(program, argv(line), options)).stdout;
-  let stop = async () => {};
-  context.onTestFinished(async () => {
-    await stop();
-    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
-  });
-
   await gitea("migrate");
   const tokens = {} as Record<Role, string>;
   for (const [role, login] of Object.entries(LOGINS)) {
@@ -45,14 +52,17 @@ export async function startGitea(context: TestContext) {
     tokens[role as Role] = made.match(/\b[0-9a-f]{40}\b/)[0];
   }
 
-  const server = spawn(program, argv("web"), { ...options, stdio: ["ignore", "ignore", "inherit"] });
-  const exited = once(server, "exit");
-  stop = async () => void (server.kill("SIGKILL") && (await exited));
+  const server = spawn(program, argv("web"), { ...options, stdio: "ignore" });
+  server.unref();
+  writeFileSync(join(root, "gitea.pid"), String(server.pid));
   while (!(await fetch(`${url}/api/healthz`).catch(() => undefined))?.ok) {
     if (server.exitCode !== null) throw new Error(`Gitea ended with status ${server.exitCode}`);
     await sleep(100);
   }
+  return { url, tokens };
+}
 
+function connect({ url, tokens }: { url: string; tokens: Record<Role, string> }) {
   /** Calls the API below /api/v1 and gives the answer's JSON. A refusal throws. */
   async function api(role: Role, method: string, path: string, body?: object) {
     const headers = { authorization: `token ${tokens[role]}`, "content-type": "application/json" };
@@ -67,7 +77,7 @@ export async function startGitea(context: TestContext) {
     const repo = `${LOGINS.admin}/${repoName}`;
     await api("admin", "POST", "/user/repos", { name: repoName, default_branch: "main", ...fields });
     await api("admin", "PUT", `/repos/${repo}/collaborators/${LOGINS.bot}`, { permission: "write" });
-    const remoteAs = (role: Role) => `http://${LOGINS[role]}:${tokens[role]}@127.0.0.1:${port}/${repo}.git`;
+    const remoteAs = (role: Role) => `http://${LOGINS[role]}:${tokens[role]}@${new URL(url).host}/${repo}.git`;
     return { repo, cloneUrl: `${url}/${repo}.git`, remoteAs };
   }
 
@@ -93,6 +103,7 @@ DB_TYPE = sqlite3
 SQLITE_JOURNAL_MODE = WAL
 [security]
 INSTALL_LOCK = true
+PASSWORD_HASH_ALGO = pbkdf2_v1
 [oauth2]
 ENABLED = false
 [actions]

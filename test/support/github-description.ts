@@ -6,6 +6,8 @@ import type { StandInAnswer, StandInRequest } from "./stand-in.ts";
 
 type Exchange = { request: StandInRequest; answer: StandInAnswer };
 
+const ANYWHERE = { 403: "forbidden", 404: "not_found" };
+
 const isGraphql = ({ request }: Exchange) => request.url.pathname === "/api/graphql";
 
 /** Holds requests and a stand-in's answers to GitHub's OpenAPI description. Returns the operations that they used. */
@@ -18,7 +20,7 @@ export function checkRest(context: TestContext, exchanges: Exchange[]): string[]
           .slice(1)
           .reduce((at, key) => at[key], api)
       : node;
-  const schemaOf = (message) => resolved(message)?.content?.["application/json"].schema;
+  const schemaOf = (message) => resolved(message)?.content?.["application/json"]?.schema;
 
   /** The stand-in leaves out fields that nobody reads, but each that it has must be described, and of that type. */
   function faults(value, node, at) {
@@ -56,8 +58,8 @@ export function checkRest(context: TestContext, exchanges: Exchange[]): string[]
     const { status = 200, body } = answer;
     const sent = request.body ? JSON.parse(request.body) : {};
     const bodySchema = schemaOf(operation.requestBody);
-    // Any operation may refuse a token, which few descriptions say.
-    const response = operation.responses[status] ?? (status === 403 && api.components.responses.forbidden);
+    // Any operation may refuse a token or miss its subject, which few descriptions say.
+    const response = operation.responses[status] ?? api.components.responses[ANYWHERE[status]];
     used.add(operation.operationId);
     expect(request.headers).toMatchObject({ "x-github-api-version": "2022-11-28", "user-agent": "hearsay" });
     expect([
@@ -66,7 +68,7 @@ export function checkRest(context: TestContext, exchanges: Exchange[]): string[]
       ),
       ...(request.body ? faults(sent, bodySchema, `${path} body`) : []),
       ...(resolved(bodySchema)?.required ?? []).flatMap((key) => (key in sent ? [] : `${path} body lacks ${key}`)),
-      ...faults(body, schemaOf(response), `${path} ${status}`),
+      ...(response && body === undefined ? [] : faults(body, schemaOf(response), `${path} ${status}`)),
     ]).toEqual([]);
   }
   return [...used];

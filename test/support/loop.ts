@@ -76,8 +76,8 @@ export interface LoopOptions {
   triage?: Partial<InputOf<"triage">>;
 }
 
-/** A project with one reported problem, and scripts for its agents and its reply command. Null leaves a script out. */
-export async function reportedProblem(options: LoopOptions = {}) {
+/** The buggy product, with scripts for its agents and its reply command. Null leaves a script out. */
+export function scriptedProject(options: LoopOptions = {}) {
   const { worker = [offers(FIX)], reviewer = [APPROVES], sender = [{}] } = options;
   const scripts = folder();
   const program = (name: string, turns: Turn[] | null) => {
@@ -101,6 +101,19 @@ export async function reportedProblem(options: LoopOptions = {}) {
     { ...PRODUCT, "tools/script.cjs": SCRIPT, ...options.files },
     { prover: scriptedProver, ...options },
   );
+  return { ...project, config, scripts, calls: callsIn(scripts) };
+}
+
+/** What each call of a scripted program was given. */
+const callsIn = (scripts: string) => (name: "worker" | "reviewer" | "sender") => {
+  const log = join(scripts, `${name}.log`);
+  const lines = existsSync(log) ? readFileSync(log, "utf8").split("\n").slice(0, -1) : [];
+  return lines.map((line) => JSON.parse(line));
+};
+
+/** The scripted project with one reported problem. */
+export async function reportedProblem(options: LoopOptions = {}) {
+  const { config, scripts, ...project } = scriptedProject(options);
   await (options.reports === null ? project.call("collect", {}) : project.importRows(options.reports ?? [REPORT]));
   const [{ cluster_id }, ...others] = await project.call("cluster list", {});
   if (others.length > 0)
@@ -130,15 +143,7 @@ function withProblem<Config>(project: TestProject, problem: Problem<Config>) {
         acceptance: ["No link has a space"],
         ...more,
       }),
-    calls(name: "worker" | "reviewer" | "sender") {
-      const log = join(scripts, `${name}.log`);
-      return existsSync(log)
-        ? readFileSync(log, "utf8")
-            .split("\n")
-            .slice(0, -1)
-            .map((line) => JSON.parse(line))
-        : [];
-    },
+    calls: callsIn(scripts),
   };
 }
 

@@ -1,4 +1,4 @@
-import { execFile, execFileSync } from "node:child_process";
+import { execFile, execFileSync, spawnSync } from "node:child_process";
 import {
   chownSync,
   existsSync,
@@ -32,7 +32,10 @@ export function serverFolder() {
   return root;
 }
 
+/** Stops the PostgreSQL or the Gitea that runs there, too. */
 export function removeServer(root: string) {
+  const gitea = join(root, "gitea.pid");
+  if (existsSync(gitea)) spawnSync("sh", ["-c", 'kill -9 "$0"', readFileSync(gitea, "utf8")]);
   const stop = ["stop", "-D", join(root, "data"), "-m", "immediate"];
   if (existsSync(join(root, "data/postmaster.pid"))) execFileSync(postgresProgram("pg_ctl"), stop, AS_SERVER);
   rmSync(root, { recursive: true, force: true, maxRetries: 3 });

@@ -1,15 +1,16 @@
 import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders } from "node:http";
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 
 export interface StandInRequest {
   method: string;
   url: URL;
   headers: IncomingHttpHeaders;
   body: string;
+  bytes: Buffer;
 }
 
-/** A `body` that is not a string is sent as JSON. */
+/** A `body` that is neither a string nor bytes is sent as JSON. */
 export type StandInAnswer = { status?: number; headers?: Record<string, string>; body?: unknown };
 
 /** A loopback server. When `answer` throws, the connection is dropped with no answer. */
@@ -18,11 +19,13 @@ export async function standIn(answer: (request: StandInRequest) => StandInAnswer
   const server = createServer(async (incoming, response) => {
     try {
       const { method = "GET", headers } = incoming;
-      const request = { method, headers, url: new URL(incoming.url ?? "", url), body: await text(incoming) };
+      const bytes = await buffer(incoming);
+      const request = { method, headers, url: new URL(incoming.url ?? "", url), body: bytes.toString(), bytes };
       requests.push(request);
       const { status = 200, headers: own, body = "" } = await answer(request);
-      response.writeHead(status, { ...(typeof body !== "string" && { "content-type": "application/json" }), ...own });
-      response.end(typeof body === "string" ? body : JSON.stringify(body));
+      const isRaw = typeof body === "string" || Buffer.isBuffer(body);
+      response.writeHead(status, { ...(!isRaw && { "content-type": "application/json" }), ...own });
+      response.end(isRaw ? body : JSON.stringify(body));
     } catch {
       response.destroy();
     }
