@@ -40,7 +40,7 @@ export default {
         path: [
           "^src/adapters/channels/",
           "^src/adapters/forges/(index|git/remote|git/advance-branch)\\.ts$",
-          "^src/adapters/sources/[^/]+/(forge|channel)\\.ts$",
+          "^src/adapters/sources/[^/]+/(forge|channel|tracker)\\.ts$",
         ],
       },
     ),

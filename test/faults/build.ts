@@ -7,7 +7,7 @@ import { packageFile } from "../../src/system/package-files.ts";
 /** Safeguards that `HEARSAY_WITHOUT` takes out of the workers' copy of the source: the file, its text, and what is left. */
 const SAFEGUARDS = {
   fence: ["src/engine/lease.ts", "await fence(tx, lease);", ""],
-  marker: ["src/adapters/sources/github/channel.ts", "&& hasMarker(body, key)", "&& false"],
+  marker: ["src/adapters/forges/issues.ts", "if (await isOwn(post, key))", "if (false)"],
   facts: ["src/domain/outward/replies.ts", "requireTrue(project, item.outbox_id)", "Promise.resolve()"],
 };
 

@@ -1,14 +1,15 @@
 import { z } from "zod";
 import { blocked, type HearsayError } from "../../core/errors.ts";
+import type { Delivery } from "../../core/ports/channel.ts";
 import type { IssueCloseReason, Tracker, TrackerComment, TrackerIssue } from "../../core/ports/tracker.ts";
 import { type HttpAnswer, type HttpOptions, parseAnswer } from "../../system/http.ts";
 import { hasMarker, withMarker } from "../sources/marker.ts";
 import { type RepositoryApi, readErrorMessage, requireSuccess } from "./repository-api.ts";
 
-/** GitHub takes 65,536 characters, and the marker needs some of them. */
-const LONGEST_BODY = 65_000;
-/** What either forge may answer about an issue that is gone or locked. Gitea answers 500 to a comment on a deleted one. */
-const MAY_BE_THE_ISSUE = [301, 307, 403, 404, 410, 423, 500];
+/** GitHub's limit, which includes the marker. */
+export const LONGEST_BODY = 65_536;
+/** What either forge may answer about an issue that is gone or locked. */
+const MAY_BE_THE_ISSUE = [301, 307, 403, 404, 410, 423];
 
 const Time = z.iso.datetime({ offset: true }).transform((time) => new Date(time).toISOString());
 export const Account = z.object({ id: z.number().optional(), login: z.string(), type: z.string().optional() });
@@ -79,7 +80,8 @@ export function issueMethods(api: RepositoryApi, differences: IssueDifferences, 
     return requireSuccess(answer);
   }
 
-  const marked = (body: string, key: string): string => withMarker(body.slice(0, LONGEST_BODY), key);
+  const marked = (body: string, key: string): string =>
+    withMarker(body.slice(0, LONGEST_BODY - withMarker("", key).length), key);
   const setState = async (number: number, json: object): Promise<void> =>
     void (await writeToIssue(api, number, "", { method: "PATCH", json }));
 
@@ -137,6 +139,8 @@ export async function writeToIssue(
   options: HttpOptions,
 ): Promise<HttpAnswer> {
   const answer = await api.try(`/issues/${number}${path}`, options);
+  // Gitea answers 500 to a comment on a deleted issue. If the issue cannot be read either, the 500 stands.
+  if (answer.status === 500 && !(await fetchIssue(api, number).catch(() => true))) throw goneError(api, number);
   if (MAY_BE_THE_ISSUE.includes(answer.status)) {
     const { locked, is_locked } = await requireIssue(api, number);
     if (isLockedOut(answer) || (answer.status === 403 && (locked || is_locked)))
@@ -201,4 +205,9 @@ function lockedError(what: string, answer: HttpAnswer): HearsayError {
 
 function goneError({ repo }: RepositoryApi, number: number): HearsayError {
   return blocked("issue_gone", `${repo}#${number} was deleted or transferred.`, "Nothing more is written there.");
+}
+
+/** A reply that went out as this comment. */
+export function deliveryOf({ id, url }: TrackerComment): Delivery {
+  return { outcome: "sent", receipt: url, post_id: `comment-${id}` };
 }

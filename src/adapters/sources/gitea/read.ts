@@ -5,8 +5,18 @@ import type { KnownItem, Memory, SourceEvent } from "../../../core/ports/source.
 import type { Visibility } from "../../../core/records/signal.ts";
 import { parseAnswer, request } from "../../../system/http.ts";
 import { serverTime } from "../../forges/repository-api.ts";
-import { Comment, getInRepository, Issue, ownAccount, Repository, requireSuccess, type Site, User } from "./api.ts";
-import { isOwnPost } from "./channel.ts";
+import { hasMarker } from "../marker.ts";
+import {
+  Comment,
+  getInRepository,
+  Issue,
+  ownAccount,
+  type Post,
+  Repository,
+  requireSuccess,
+  type Site,
+  User,
+} from "./api.ts";
 import { commentId, commentItem, issueItem, issueNumber, type RepositoryFacts, toPull } from "./items.ts";
 import { changedSince } from "./listing.ts";
 import { fetchVotes } from "./votes.ts";
@@ -87,6 +97,11 @@ async function* changedItems(site: Site, place: RepositoryFacts, memory: Memory)
     }
     yield items.map((item) => ({ ...item, source_state: states.get(item.thread) }));
   }
+}
+
+/** The account may be a maintainer's, so a post of ours is one by that account that also has a marker. */
+function isOwnPost({ user, body }: Post, ownId: number): boolean {
+  return user?.id === ownId && hasMarker(body);
 }
 
 async function* changedPulls(site: Site, place: RepositoryFacts, memory: Memory): AsyncGenerator<SourceEvent> {

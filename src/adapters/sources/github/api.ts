@@ -53,7 +53,7 @@ export function parseSuccess<Schema extends z.ZodType>(
   return parseAnswer(schema, answer);
 }
 
-export function toError({ service, scope }: Repo, { url, status, text }: HttpAnswer, permission: string): HearsayError {
+function toError({ service, scope }: Repo, { url, status, text }: HttpAnswer, permission: string): HearsayError {
   const said = /"message":\s*"([^"]{1,300})"/.exec(text)?.[1];
   const message = `${url.host}${url.pathname} answered HTTP ${status}${said ? `: ${oneLine(said, 200)}` : "."}`;
   if (status >= 500) return blocked("service_down", message, "Nothing is lost; try again later.");

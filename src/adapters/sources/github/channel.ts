@@ -1,23 +1,20 @@
-import { z } from "zod";
-import { blocked, codeOf } from "../../../core/errors.ts";
+import { blocked } from "../../../core/errors.ts";
 import { type Delivery, IN_FLIGHT_MS, type ReplyChannel } from "../../../core/ports/channel.ts";
+import type { Tracker } from "../../../core/ports/tracker.ts";
 import type { OutboxItem } from "../../../core/records/outbox.ts";
 import type { Signal } from "../../../core/records/signal.ts";
-import { parseAnswer, request } from "../../../system/http.ts";
+import { deliveryOf, LONGEST_BODY } from "../../forges/issues.ts";
 import { defuse } from "../../markup/defuse.ts";
-import { describeError, unknownOnError } from "../failures.ts";
+import { describeError, isNothingWritten, unknownOnError } from "../failures.ts";
 import { hasMarker, withMarker } from "../marker.ts";
-import { ownLogin, parseSuccess, type Repo, toError } from "./api.ts";
+import type { Repo } from "./api.ts";
 import { addComment, allComments, commentId, discussionNumber, getDiscussion, type Reply } from "./discussion-api.ts";
-import { Post, sourceId } from "./issues.ts";
-import { linkedPages } from "./paging.ts";
+import { trackerOf } from "./tracker.ts";
 
-const LONGEST_BODY = 65_536;
 const BETWEEN_WRITES_MS = 1000;
-const NOT_POSTED_CODES = ["not_connected", "rate_limited", "token_refused", "no_access", "request_refused", "moved"];
 
 interface Thread {
-  post(body: string): Promise<Delivery>;
+  post(body: string, key: string): Promise<Delivery>;
   find(key: string): Promise<Delivery | undefined>;
 }
 
@@ -38,17 +35,18 @@ export function githubChannel(connect: (signal: AbortSignal) => Repo): ReplyChan
 
   const send: ReplyChannel["send"] = async (item, to, signal) => {
     const repo = connect(signal);
-    const body = withMarker(defuse(item.body), markerKey(item));
-    if (body.length > LONGEST_BODY) return { outcome: "not_sent", reason: "GitHub takes at most 65,536 characters." };
+    const [body, key] = [defuse(item.body), markerKey(item)];
+    if (withMarker(body, key).length > LONGEST_BODY)
+      return { outcome: "not_sent", reason: "GitHub takes at most 65,536 characters." };
     let hasBegun = false;
     try {
       const thread = await openThread(repo, to);
       await repo.service.sleep(BETWEEN_WRITES_MS);
       hasBegun = true;
-      return await thread.post(body);
+      return await thread.post(body, key);
     } catch (error) {
       const reason = describeError(error);
-      if (!hasBegun || NOT_POSTED_CODES.includes(codeOf(error) ?? "")) return { outcome: "not_sent", reason };
+      if (!hasBegun || isNothingWritten(error)) return { outcome: "not_sent", reason };
       const atOnce = await find(item, to, signal);
       if (atOnce.outcome !== "not_sent") return atOnce;
       await repo.service.sleep(IN_FLIGHT_MS);
@@ -65,26 +63,13 @@ async function openThread(repo: Repo, to: Signal): Promise<Thread> {
   // An App gets its token before the post begins, so that a failure to sign in counts as `not_sent`.
   await service.headers();
   const number = discussionNumber(to.thread);
-  return number ? discussionThread(repo, number, to) : issueThread(repo, `/repos/${repo.scope}/issues/${to.thread}`);
+  return number ? discussionThread(repo, number, to) : issueThread(trackerOf(repo), Number(to.thread));
 }
 
-function issueThread(repo: Repo, issue: string): Thread {
-  const sent = (post: Post): Delivery => ({ outcome: "sent", receipt: post.html_url, post_id: sourceId(post) });
+function issueThread(tracker: Tracker, number: number): Thread {
   return {
-    async post(body) {
-      const answer = await request(repo.service, `${issue}/comments`, { method: "POST", json: { body } });
-      if (answer.status >= 300) throw toError(repo, answer, "Issues (write)");
-      return sent(parseAnswer(Post, answer));
-    },
-    async find(key) {
-      const login = await ownLogin(repo);
-      for await (const answer of linkedPages(repo, `${issue}/comments?per_page=100`)) {
-        const posts = parseSuccess(repo, z.array(Post), answer);
-        const ours = posts.find(({ user, body }) => user?.login === login && hasMarker(body, key));
-        if (ours) return sent(ours);
-      }
-      return undefined;
-    },
+    post: async (body, key) => deliveryOf(await tracker.addComment(number, key, body)),
+    find: (key) => tracker.findComment(number, key).then((found) => found && deliveryOf(found)),
   };
 }
 
@@ -95,7 +80,8 @@ async function discussionThread(repo: Repo, number: number, to: Signal): Promise
   const replyToId = comments.find((comment) => commentId(comment) === to.source_id)?.top;
   const sent = (post: Reply): Delivery => ({ outcome: "sent", receipt: post.url, post_id: commentId(post) });
   return {
-    post: async (body) => sent(await addComment(repo, { discussionId: discussion.id, replyToId, body })),
+    post: async (body, key) =>
+      sent(await addComment(repo, { discussionId: discussion.id, replyToId, body: withMarker(body, key) })),
     async find(key) {
       const ours = comments.find(({ viewerDidAuthor, body }) => viewerDidAuthor && hasMarker(body, key));
       return ours && sent(ours);

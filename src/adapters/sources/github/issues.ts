@@ -9,7 +9,7 @@ import { fetchSettings, ownLogin, parseSuccess, type Repo, type Settings } from 
 import { Timestamp, toItems, toPulls } from "./items.ts";
 import { listChangedRows, parseTime } from "./paging.ts";
 
-export const Post = z.looseObject({
+const Post = z.looseObject({
   id: z.int(),
   /** A comment has none. */
   number: z.int().optional(),
@@ -19,11 +19,11 @@ export const Post = z.looseObject({
   created_at: Timestamp,
   updated_at: Timestamp,
 });
-export type Post = z.infer<typeof Post>;
+type Post = z.infer<typeof Post>;
 
 const LISTS = { issues: "issues?state=all", comments: "issues/comments" };
 
-export function sourceId({ id, number }: Post): string {
+function sourceId({ id, number }: Post): string {
   return number === undefined ? `comment-${id}` : String(number);
 }
 
