@@ -55,5 +55,6 @@ export async function withLease<Result>(
     clearInterval(heartbeat);
     project.signal.removeEventListener("abort", interrupt);
     await releaseLease(db, lease);
+    await project.store.ref?.saveAfterAct();
   }
 }

@@ -1,13 +1,14 @@
 import type { z } from "zod";
 import type { Actor, Permission } from "../core/roles.ts";
 import type { Project } from "../domain/project.ts";
-import type { Session } from "./session.ts";
+import type { RecordsUse, Session } from "./session.ts";
 
 /** One thing that a caller can ask for, through any face. Its result is the JSON that callers rely on. */
 export interface Operation<Input extends z.ZodType = z.ZodType, Result = unknown> {
   permission: Permission;
   remote: RemoteUse | false;
   input: Input;
+  refUse?(input: z.output<Input>): RecordsUse;
   run(input: z.output<Input>, session: Session, actor: Actor): Promise<Result>;
 }
 
@@ -21,6 +22,8 @@ export interface Declaration<Input extends z.ZodType> {
    */
   remote: NoInfer<RemoteUse<keyof z.output<Input> & string>> | false;
   input: Input;
+  /** How it uses records that are kept in a git ref. Left out, a read reads them and anything else changes them. */
+  refUse?(input: NoInfer<z.output<Input>>): RecordsUse;
 }
 
 export type RemoteUse<Field extends string = string> = {

@@ -28,9 +28,12 @@ export function performer<Table extends Record<string, Operation>>(table: Table)
     }
     requireClearance(actor, remote ? (remote.clearance ?? "public") : "private", name);
     const parsed = parseInput(operation.input, input);
-    if (remote && clearanceOf(actor) !== "private")
-      return runCleared({ name, operation, remote }, parsed, session, actor);
-    return operation.run(parsed, session, actor);
+    const reads = operation.permission === "read" || (remote !== false && remote.reads);
+    return session.using(operation.refUse?.(parsed) ?? (reads ? "read" : "change"), () =>
+      remote && clearanceOf(actor) !== "private"
+        ? runCleared({ name, operation, remote }, parsed, session, actor)
+        : operation.run(parsed, session, actor),
+    );
   }
   return perform as Perform<Table>;
 }

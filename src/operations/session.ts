@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { ignoreHearsayError, invalid, refused } from "../core/errors.ts";
+import { codeOf, ignoreHearsayError, invalid, refused } from "../core/errors.ts";
 import { type Actor, clearanceOf, personActor } from "../core/roles.ts";
+import type { RefStore, RefUse } from "../domain/outward/ref-store/index.ts";
 import type { Progress, Project } from "../domain/project.ts";
 import { clearedStore } from "../store/clearance/index.ts";
 import { openStore, type Store, storeExists } from "../store/store.ts";
@@ -11,10 +12,18 @@ import { rememberedTarget, rememberTarget } from "../store/target.ts";
 import type { Memory } from "../system/checkout/branches.ts";
 import { describeIgnored } from "../system/checkout/drift.ts";
 import { type Clock, systemClock } from "../system/clock.ts";
+import { STORE_KEY_VARIABLE } from "../system/environment.ts";
 import { Git } from "../system/git/git.ts";
 import { lazySandbox } from "../system/sandbox/index.ts";
 import { createDataFolder, DATA_FOLDER, loadSettings, type Settings, WORKSPACE_MARKER } from "../system/settings.ts";
 import { type Prover, realProver } from "../verify/proof/prover.ts";
+import { needsLastingStore, requireNoWorkflow, requireRecordsMoved, requireStrongKey } from "./records-place.ts";
+
+/** How an operation uses records in a git ref. One that is `endless` cannot, and `none` leaves them alone. */
+export type RecordsUse = RefUse | "endless" | "none";
+
+/** Each lost turn is one that another job has had, so only a crowd of them gets this far. */
+const MOST_LOST_TURNS = 20;
 
 export interface SessionOptions {
   cwd: string;
@@ -28,6 +37,8 @@ export interface SessionOptions {
   prover?: Prover;
   /** Stands in for HEARSAY_DATABASE_URL. An empty one means SQLite. */
   databaseUrl?: string;
+  /** Stands in for HEARSAY_STORE_KEY, which is not read either if `databaseUrl` is given. */
+  storeKey?: string;
   /** The caller is not at this machine's command line, and gets only what each operation's `remote` allows. */
   remote?: boolean;
   /** Its store only reads, and holds only what the actor's clearance allows. */
@@ -47,6 +58,9 @@ export class Session {
   #settings?: Promise<Settings>;
   #project?: Promise<Project>;
   #store?: Promise<Store>;
+  /** It is open for one operation only, which is the one that `#use` describes. */
+  #ref?: Promise<RefStore>;
+  #use?: RecordsUse;
   /** What the store remembers of the target. It is read once, so that reloading the settings never waits for it. */
   #memory?: Memory;
   #ignored?: string;
@@ -63,6 +77,54 @@ export class Session {
   /** The PostgreSQL store, if there is one. It may hold a password, so it is never shown. */
   get databaseUrl(): string | undefined {
     return (this.#options.databaseUrl ?? process.env.HEARSAY_DATABASE_URL)?.trim() || undefined;
+  }
+
+  /** The secret for records in a git ref, if there is one. PostgreSQL comes first. */
+  get storeKey(): string | undefined {
+    const { storeKey, databaseUrl } = this.#options;
+    return (storeKey ?? (databaseUrl === undefined ? process.env[STORE_KEY_VARIABLE] : ""))?.trim() || undefined;
+  }
+
+  get isInRef(): boolean {
+    return !this.databaseUrl && this.storeKey !== undefined && this.#use !== "none";
+  }
+
+  /** Runs one operation. Records in a git ref are saved when it ends, even with an error, as a database's would be. */
+  async using<Result>(use: RecordsUse, work: () => Promise<Result>): Promise<Result> {
+    if (this.#parent || this.#use) return work();
+    for (let lost = 1; ; lost++) {
+      this.#use = use;
+      try {
+        return await work().finally(() => this.#closeRef());
+      } catch (error) {
+        if (use !== "poll" || codeOf(error) !== "turn_lost" || lost === MOST_LOST_TURNS) throw error;
+        this.progress({ message: "Another job has changed the records meanwhile. Starting again from its version." });
+      } finally {
+        this.#use = undefined;
+      }
+    }
+  }
+
+  /** The records in the repository's ref, whatever HEARSAY_DATABASE_URL says. */
+  refStore(): Promise<RefStore> {
+    this.#ref ??= this.#openRef();
+    return this.#ref;
+  }
+
+  async #openRef(): Promise<RefStore> {
+    const { clock, signal, progress } = this;
+    const use = this.#use;
+    if (use === undefined || use === "endless" || use === "none") throw needsLastingStore();
+    const key = requireStrongKey(this.storeKey);
+    const { RefStore } = await import("../domain/outward/ref-store/index.ts");
+    return RefStore.open({ settings: await this.settings(), key, use, clock, signal, progress });
+  }
+
+  async #closeRef(): Promise<void> {
+    if (!this.#ref) return;
+    const ref = await this.#ref.catch(() => undefined);
+    this.#ref = this.#project = undefined;
+    await ref?.saveNews().finally(() => ref.close());
   }
 
   /** Another caller's view of the same open store. It ends with this session, and needs no closing. */
@@ -160,7 +222,13 @@ export class Session {
 
   /** For an operation that reads the store if there is one, and never makes it. */
   async existingProject(): Promise<Project | undefined> {
-    return this.databaseUrl || storeExists(await this.dataFolder()) ? this.project() : undefined;
+    return (await this.hasStore()) ? this.project() : undefined;
+  }
+
+  async hasStore(): Promise<boolean> {
+    if (this.#parent) return this.#parent.hasStore();
+    if (this.isInRef) return !(await this.refStore()).isNew;
+    return this.databaseUrl !== undefined || storeExists(await this.dataFolder());
   }
 
   async #viewOf(project: Project): Promise<Project> {
@@ -186,8 +254,14 @@ export class Session {
       throw invalid("no_project", `${settings.root} is not a Hearsay project.`, "Run `hearsay init` there first.");
     }
     // Logs and workspaces are kept there, wherever the records are. Leaving a branch that had the file removes it.
-    if ((this.databaseUrl || storeExists(folder)) && !existsSync(join(folder, ".gitignore")))
+    if ((this.databaseUrl || this.isInRef || storeExists(folder)) && !existsSync(join(folder, ".gitignore")))
       await createDataFolder(folder);
+    if (this.isInRef) {
+      const { store, isNew } = await this.refStore();
+      if (isNew) await requireRecordsMoved(folder, this.clock);
+      return this.#assemble(settings, store);
+    }
+    if (!this.databaseUrl && this.#use !== "none") await requireNoWorkflow(settings.root, this.progress);
     const store = await this.#openStore(folder);
     if (!this.#memory?.branch && !settings.isNamed) {
       // The store may be new, and `init` may have written the config since it was read.
@@ -206,7 +280,7 @@ export class Session {
       sandbox: lazySandbox(settings),
       prover: this.#options.prover ?? realProver,
       git: new Git(settings.root),
-      signal: this.signal,
+      signal: store.ref ? AbortSignal.any([this.signal, store.ref.signal]) : this.signal,
       progress: this.progress,
     };
   }

@@ -110,3 +110,20 @@ export async function releaseWithheld(tx: Db, signal_ids: string[], visibility: 
   }
   return released;
 }
+
+/**
+ * How many signals are not public because their source is not, outside the scope `except`. A thread with an erased post
+ * is left out, since that post may have been the security report that made it private.
+ */
+export function countFromNonPublicSources(db: Db, except: Scope): Promise<number> {
+  const hidden = sql<boolean>`exists (select 1 from signals post
+    where post.source = signals.source and post.source_scope = signals.source_scope and post.thread = signals.thread
+      and (post.critical = 'security' or post.content_hash = ${ERASED}))`;
+  return countRows(
+    db
+      .selectFrom("signals")
+      .where("visibility", "<>", "public")
+      .where("signal_id", "not in", db.selectFrom("withheld_signals").select("signal_id"))
+      .where(({ not, and }) => and([not(and(except)), not(hidden)])),
+  );
+}

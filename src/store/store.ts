@@ -16,8 +16,21 @@ const STORE_FILE = "hearsay.db";
 /** Runs `work` in one transaction. Inside it, use only `tx`: the store's own `db` would wait for it for ever. */
 export type Transact = <Result>(work: (tx: Db) => Promise<Result>) => Promise<Result>;
 
+/** For a store that is a scratch copy of records kept in a git ref. Call these outside any transaction. */
+export interface RefKeeping {
+  /** Aborts once nothing more can be saved. What the copy has gained is then lost, as in a crash. */
+  signal: AbortSignal;
+  /** Saves the copy, and so the intent that it records. It throws unless this process alone may act on the records. */
+  saveBeforeAct(): Promise<void>;
+  /** Saves how an act ended, if there has been one since the last call. */
+  saveAfterAct(): Promise<void>;
+  /** Call before storing anything from a source that is not known to be public. `what` names it in the error. */
+  refuseIfPublic(what: string): void;
+}
+
 export interface Store {
   kind: StoreKind;
+  ref?: RefKeeping;
   db: Db;
   transaction: Transact;
   /** The time, in the form that records keep it. */

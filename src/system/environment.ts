@@ -10,9 +10,12 @@ const PROXY_WITH_LOGIN = /^(\w+_)?proxy=.*@|\.proxyPassword=/i;
 const NOT_INHERITED =
   /^(HEARSAY_|GIT_|VITEST|JEST_|npm_(package|lifecycle)_|(NODE_TEST_CONTEXT|INIT_CWD|OLDPWD|PWD|npm_config_local_prefix)$)/;
 
-/** The database's URL opens every record, so no program that Hearsay starts gets it, however trusted. */
+/** The secret that records in a git ref are encrypted with. */
+export const STORE_KEY_VARIABLE = "HEARSAY_STORE_KEY";
+
+/** The database's URL and the store's key open every record, so no program that Hearsay starts gets them. */
 export function withoutDatabase(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
-  const { HEARSAY_DATABASE_URL: _, ...rest } = env;
+  const { HEARSAY_DATABASE_URL: _url, [STORE_KEY_VARIABLE]: _key, ...rest } = env;
   return rest;
 }
 

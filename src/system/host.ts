@@ -1,4 +1,4 @@
-import { readlinkSync } from "node:fs";
+import { readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
 import { codeOf } from "../core/errors.ts";
 import { digest } from "./ids.ts";
@@ -14,6 +14,15 @@ function processNamespace(): string {
 
 function hostId(): string {
   return digest([hostname(), processNamespace()]).slice(0, 8);
+}
+
+/** Tells apart machines that were made from one image. Outside Linux it is the same for all. */
+export function bootId(): string {
+  try {
+    return digest(readFileSync("/proc/sys/kernel/random/boot_id", "utf8")).slice(0, 8);
+  } catch {
+    return "";
+  }
 }
 
 /** An id for this process that is unique across machines, as `<host>.<pid>`. */

@@ -41,7 +41,7 @@ export interface ApiDifferences {
   commitPath(commit: string): string;
 }
 
-type SharedMethods = Omit<Forge, "kind" | "reviewsAndChecks" | "mergePull">;
+type SharedMethods = Omit<Forge, "kind" | "visibility" | "reviewsAndChecks" | "mergePull">;
 
 export function sharedMethods(api: RepositoryApi, target: string, differences: ApiDifferences): SharedMethods {
   return {

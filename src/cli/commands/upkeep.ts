@@ -67,12 +67,12 @@ export const upkeepCommands: Commands = {
     present: (saved) => presentSaved(saved, "`hearsay import FILE` loads it into an empty project."),
   },
   migrate: {
-    summary: "Move this project's records from SQLite to an empty PostgreSQL database",
-    flags: { "--to <url>": "the database; give its password in PGPASSWORD or ~/.pgpass" },
-    examples: ["hearsay migrate --to postgresql://hearsay@db.internal/hearsay"],
-    present: ({ from, records }) => [
+    summary: "Move this project's records to an empty PostgreSQL database, or into a git ref",
+    flags: { "--to <url>": "the database, with its password in PGPASSWORD or ~/.pgpass; or `ref`" },
+    examples: ["hearsay migrate --to postgresql://hearsay@db.internal/hearsay", "hearsay migrate --to ref"],
+    present: ({ from, records }, { to }) => [
       `Copied ${presentRecords(records)}, and checked every row.`,
-      `Set HEARSAY_DATABASE_URL to that URL wherever Hearsay runs. ${from} is as it was, and a process without the variable would go on from it and send its replies again.`,
+      `Set ${to === "ref" ? "HEARSAY_STORE_KEY to that key" : "HEARSAY_DATABASE_URL to that URL"} wherever Hearsay runs. ${from} is as it was, and a process without the variable would go on from it and send its replies again.`,
     ],
   },
 };

@@ -1,5 +1,6 @@
 import type { ForgeKind } from "../config/sources/index.ts";
 import type { Diagnosis } from "../records/diagnosis.ts";
+import type { Visibility } from "../records/signal.ts";
 
 /** A pull request as the forge shows it now. */
 export interface Pull {
@@ -59,6 +60,8 @@ export interface Forge {
   mayPush(): Promise<boolean>;
   /** What else would keep a pull request from being opened or merged. It changes nothing. */
   examine?(): Promise<Diagnosis[]>;
+  /** Who can read the repository now. */
+  visibility(): Promise<Visibility>;
   /** The address for git, and the value of the Authorization header that it takes. */
   gitAccess(): Promise<{ url: string; authorization: string }>;
   /** The latest pull request from this branch of the repository itself, in any state. None is older than `since`. */

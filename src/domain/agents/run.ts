@@ -92,6 +92,7 @@ export async function runAgent<Report>(
     save: (text) => record({ log: text }),
   });
 
+  await context.store.ref?.saveBeforeAct();
   const answer = await ask(agent, {
     ...briefing,
     scratch,

@@ -71,6 +71,7 @@ async function callModel<Answer>(
   });
   if (typeof call !== "number") return { outcome: call.outcome, reason: call.wait.why };
 
+  await store.ref?.saveBeforeAct();
   const result = await adapter.answer(request);
   const { usage } = result;
   const read = result.stop === "said" ? readModelAnswer(schema, result.text) : { fault: result.reason };

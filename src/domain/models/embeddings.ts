@@ -72,7 +72,7 @@ export async function unlessUnavailable<Result>(
 
 /** For any number of calls with one embedder. `report` is told how many of a call's signals have their vector. */
 export function vectorFinder(
-  { store }: Project,
+  { config, store }: Project,
   embedder: Embedder,
   report?: (done: number) => void,
 ): (signals: readonly Embeddable[]) => Promise<Map<string, Float32Array>> {
@@ -83,6 +83,8 @@ export function vectorFinder(
     let vectors = await currentVectors(store.db, model, readable);
     if (readable.every(({ signal_id }) => vectors.has(signal_id))) return vectors;
     if (!centre) {
+      // An endpoint is paid for, so two jobs must not both ask it.
+      if (typeof config.embeddings === "object" && "base_url" in config.embeddings) await store.ref?.saveBeforeAct();
       centre = await calibrate(store, embedder);
       vectors = await currentVectors(store.db, model, readable);
     }

@@ -118,8 +118,10 @@ export async function requireOpenDoor({ config }: Configured, db: Db, act: Act, 
 
 /**
  * The last check before an outward act: its switch, the pause and the lease. Git and remote services cannot check a
- * fencing token, so this opens a transaction, which under a lease starts by checking it.
+ * fencing token, so this opens a transaction, which under a lease starts by checking it. Records that are kept in a
+ * git ref are then saved, so that the act's intent outlives this machine.
  */
-export function passDoor(project: Project, act: Act): Promise<void> {
-  return project.store.transaction((tx) => requireOpenDoor(project, tx, act));
+export async function passDoor(project: Project, act: Act): Promise<void> {
+  await project.store.transaction((tx) => requireOpenDoor(project, tx, act));
+  await project.store.ref?.saveBeforeAct();
 }

@@ -58,6 +58,7 @@ const run = operation({
       path: ["watch"],
       error: "cannot go with `once` or `dry_run`",
     }),
+  refUse: ({ watch, dry_run }) => (watch ? "endless" : dry_run ? "read" : "poll"),
   async run({ watch, dry_run, concurrency }, session) {
     let project = await session.project();
     const steps: StepOutcome[] = [];
@@ -135,6 +136,7 @@ const worker = operation({
   permission: "check",
   remote: false,
   input: z.strictObject({ roles: Roles.default(STEP_ROLES), concurrency: Count.max(64).default(2) }),
+  refUse: () => "endless",
   async run(input, session): Promise<WorkerReport> {
     const { databaseUrl, signal: drain } = session;
     const { concurrency } = input;

@@ -156,6 +156,7 @@ export const doctor = operation({
   permission: "check",
   remote: false,
   input: z.strictObject({}),
+  refUse: () => "read",
   async run(_, session): Promise<{ checks: Diagnosis[] }> {
     const settings = await session.settings();
     // Without a target the settings are whatever is checked out, so nothing that they name is contacted.

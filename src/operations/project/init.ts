@@ -113,6 +113,7 @@ export const init = operation({
   permission: "collect",
   remote: false,
   input: z.strictObject({ yes: Flag, embeddings: z.enum(["off", "local"]).optional(), target: Text.optional() }),
+  refUse: () => "none",
   async run({ yes, embeddings, target }, session, actor): Promise<InitResult> {
     if (target !== undefined && (await hasConfig(session))) {
       authorize(actor, "operate");

@@ -70,6 +70,7 @@ export const serverOperations = {
     permission: "check",
     remote: false,
     input: ServeSettings,
+    refUse: () => "endless",
     run: async (settings) => settings,
   }),
 };

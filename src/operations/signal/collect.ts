@@ -106,6 +106,7 @@ export const collect = projectOperation({
   permission: "collect",
   remote: { clearance: "private" },
   input: z.strictObject({ sweep: Flag }),
+  refUse: () => "poll",
   async run({ sweep }, project, actor) {
     const sources = configuredSources(project);
     if (sources.length === 0) {

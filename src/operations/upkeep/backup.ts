@@ -8,7 +8,7 @@ import { isArchive } from "../../store/archive/lines.ts";
 import { type Archived, writeArchive } from "../../store/archive/write.ts";
 import { inSnapshot } from "../../store/copy.ts";
 import { readLayout } from "../../store/layout.ts";
-import { storeExists, storeFile } from "../../store/store.ts";
+import { storeFile } from "../../store/store.ts";
 import { type Operation, operation } from "../operation.ts";
 import type { Session } from "../session.ts";
 
@@ -37,10 +37,10 @@ async function save(session: Session, name: string, gzipped: boolean): Promise<S
   const file = await destination(session, name);
   const folder = await session.dataFolder();
   // An empty store, made on the spot, must not take the place of a good backup.
-  if (!session.databaseUrl && !storeExists(folder) && existsSync(file)) {
+  if (!(await session.hasStore()) && existsSync(file)) {
     throw invalid(
       "no_store",
-      `${storeFile(folder)} does not exist, so ${name} was not replaced.`,
+      `${session.isInRef ? "The ref with the records" : storeFile(folder)} does not exist, so ${name} was not replaced.`,
       `If the store is lost, run \`hearsay restore ${name}\`. If it is in PostgreSQL, set HEARSAY_DATABASE_URL.`,
     );
   }
@@ -72,6 +72,7 @@ export function saveOperation({ gzipped }: { gzipped: boolean }): Operation<type
     permission: "operate",
     remote: false,
     input: FileInput,
+    refUse: () => "read",
     run: ({ file }, session) => save(session, file, gzipped),
   });
 }

@@ -41,7 +41,7 @@ async function forgetInSqlite(session: Session, folder: string, forgettings: For
 
 /**
  * Erases what was forgotten from the copies of the store that Hearsay itself left in the data folder: those that a
- * restore replaced, and the SQLite file of a project that has moved to PostgreSQL. It returns those that it cannot read.
+ * restore replaced, and the SQLite file of a project that has moved elsewhere. It returns those that it cannot read.
  */
 export async function forgetInLocalCopies(session: Session, forgettings: Forgettings): Promise<string[]> {
   const folder = await session.dataFolder();
@@ -57,7 +57,7 @@ export async function forgetInLocalCopies(session: Session, forgettings: Forgett
     if (entry.isDirectory()) unreached.push(path);
     else await forgetInArchive(session, path, forgettings).catch(orList(path));
   }
-  if (session.databaseUrl && storeExists(folder))
+  if ((session.databaseUrl || session.isInRef) && storeExists(folder))
     await forgetInSqlite(session, folder, forgettings).catch(orList(storeFile(folder)));
   return unreached;
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { STORE_REFS } from "../../adapters/forges/git/refs.ts";
 import { invalid, refused } from "../../core/errors.ts";
 import { type Actor, authorize } from "../../core/roles.ts";
 import { count } from "../../core/text.ts";
@@ -14,6 +15,7 @@ import type { Db } from "../../store/schema.ts";
 import { readForgettings } from "../../store/signals/erase.ts";
 import { openStore, type Store, storeExists, storeFile } from "../../store/store.ts";
 import { isProcessId } from "../../system/host.ts";
+import { createDataFolder } from "../../system/settings.ts";
 import { operation, Text } from "../operation.ts";
 import type { Session } from "../session.ts";
 import { addToForgettingFiles, readForgettingFiles } from "./forgetting-file.ts";
@@ -64,30 +66,42 @@ async function refuseWhileWorking(db: Db): Promise<void> {
   );
 }
 
+function move(source: Store, target: Store, session: Session, cure: string): Promise<RowCounts> {
+  // A transaction that writes nothing keeps other writers out until the copy is whole.
+  return source.transaction(async (tx) => {
+    await refuseWhileWorking(tx);
+    return fill(target, tx, session, cure);
+  });
+}
+
+/** `to` is `ref`, or the URL of a PostgreSQL database. */
+async function moveTo(to: string, source: Store, session: Session): Promise<RowCounts> {
+  await refuseWhileWorking(source.db);
+  if (to === "ref") {
+    const cure = `To replace its records, run \`git push origin --delete ${STORE_REFS.store}\` first.`;
+    return move(source, (await session.refStore()).store, session, cure);
+  }
+  const target = await openStore(await session.dataFolder(), session.clock, to);
+  const cure = "Make a new database with `createdb`, and name that.";
+  return move(source, target, session, cure).finally(() => target.close());
+}
+
 export const migrate = operation({
   permission: "operate",
   remote: false,
   input: z.strictObject({ to: Text }),
   async run({ to }, session) {
     const folder = await session.dataFolder();
+    // Whatever HEARSAY_DATABASE_URL says: it may be set to the new database already.
+    const ref = to !== "ref" && session.storeKey ? await session.refStore() : undefined;
+    if (ref && !ref.isNew) {
+      await createDataFolder(folder);
+      return { from: STORE_REFS.store, records: await moveTo(to, ref.store, session) };
+    }
     const from = storeFile(folder);
     if (!storeExists(folder))
       throw invalid("no_store", `There is no SQLite store to move: ${from} does not exist.`, "Run it in the project.");
-    // Whatever HEARSAY_DATABASE_URL says: it may be set to the new database already.
     const source = await openStore(folder, session.clock);
-    try {
-      await refuseWhileWorking(source.db);
-      const target = await openStore(folder, session.clock, to);
-      // A transaction that writes nothing keeps other writers out until the copy is whole.
-      const records = await source
-        .transaction(async (tx) => {
-          await refuseWhileWorking(tx);
-          return fill(target, tx, session, "Make a new database with `createdb`, and name that.");
-        })
-        .finally(() => target.close());
-      return { from, records };
-    } finally {
-      await source.close();
-    }
+    return { from, records: await moveTo(to, source, session).finally(() => source.close()) };
   },
 });

@@ -114,7 +114,7 @@ export const restore = operation({
         if (present.kind === "sqlite") await checkIntegrity(present.db, storeFile(folder));
         return { taken_at: backup.taken_at, ...(await replaceRows(present, restoring)) };
       } catch (error) {
-        if (session.databaseUrl || !UNREADABLE.includes(codeOf(error) ?? "")) throw error;
+        if (session.databaseUrl || session.isInRef || !UNREADABLE.includes(codeOf(error) ?? "")) throw error;
         await present?.close();
         return { taken_at: backup.taken_at, ...(await replaceFiles(folder, restoring)) };
       }

@@ -65,7 +65,10 @@ export async function collectSource(
       if (event.type === "visibility") {
         const scope = { source: source.source, source_scope: event.scope };
         const visibility = config.visibility ?? event.visibility;
-        if (visibility !== "public") await store.transaction((tx) => narrowVisibility(tx, scope, visibility));
+        if (visibility !== "public") {
+          store.ref?.refuseIfPublic(`${source.source} ${event.scope}`);
+          await store.transaction((tx) => narrowVisibility(tx, scope, visibility));
+        }
       }
       if (event.type === "page") await storePage(project, configured, event, counts);
     }
@@ -135,6 +138,7 @@ async function storePage(
   const items = page.items
     .filter(({ source_id = "" }) => !own.has(source_id))
     .map((item) => ({ ...item, visibility: config.visibility ?? item.visibility }));
+  if (items.some(({ visibility }) => visibility !== "public")) store.ref?.refuseIfPublic(`some of ${key}`);
   const prepared = await Promise.all(items.map(prepareItem));
   const clashing = mayRepeatIds ? await listUnderAnothersId(store.db, prepared) : [];
   if (items.length > 0) {

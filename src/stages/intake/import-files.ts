@@ -180,6 +180,7 @@ async function spoolRows(
     if (row.type === "skipped") counts.skipped++;
     else if (row.type === "rejected") counts.rejected.push({ where: row.where, reason: await redact(row.reason) });
     else {
+      if (row.item.visibility !== "public") project.store.ref?.refuseIfPublic(row.where);
       const item = numberTwins(await keepIdentity(await prepareItem(row.item), row.formerly), row);
       const identity = identityKey(item);
       (identities.has(identity) ? repeated : identities).add(identity);

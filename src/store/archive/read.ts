@@ -29,16 +29,23 @@ export async function withArchive<Result>(
   { clock, signal }: { clock: Clock; signal: AbortSignal },
   use: (unpacked: Unpacked) => Promise<Result>,
 ): Promise<Result> {
-  const refuse = (error: unknown): never => {
-    signal.throwIfAborted();
-    throw refusal(file, error);
-  };
-  const { format, taken_at } = await verifyChecksum(file, signal).catch(refuse);
   return withScratch(async (scratch) => {
-    await load(file, format, storeFile(scratch), signal).catch(refuse);
+    const { taken_at } = await unpackArchive(file, scratch, signal);
     const store = await openStore(scratch, clock);
     return await use({ store, taken_at }).finally(() => store.close());
   });
+}
+
+/** Makes a SQLite store of the archive's own format in `folder`. */
+export async function unpackArchive(file: ArchiveFile, folder: string, signal: AbortSignal): Promise<Header> {
+  try {
+    const header = await verifyChecksum(file, signal);
+    await load(file, header.format, storeFile(folder), signal);
+    return header;
+  } catch (error) {
+    signal.throwIfAborted();
+    throw refusal(file, error);
+  }
 }
 
 function refusal({ name }: ArchiveFile, error: unknown): HearsayError {

@@ -20,3 +20,6 @@ export function targetRef(config: Config): string {
 export function tagRef(config: Config, tag = ""): string {
   return `${isMirrored(config) ? "refs/hearsay/tags/" : "refs/tags/"}${tag}`;
 }
+
+/** On the forge, `store` holds the records. `lock` exists only while a process has the turn to change them. */
+export const STORE_REFS = { store: "refs/hearsay/store", lock: "refs/hearsay/lock" } as const;

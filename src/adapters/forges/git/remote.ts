@@ -8,7 +8,7 @@ import { tagRef, targetRef } from "./refs.ts";
 /** A forge, or the name of a git remote, which git reaches with the user's own credentials. */
 type Remote = Forge | string;
 
-const PUSH_FLAGS = ["--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
+export const PUSH_FLAGS: string[] = ["--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
 const UNATTENDED_CONFIG = [
   ["http.lowSpeedLimit", "1"],
   ["http.lowSpeedTime", "120"],
@@ -58,7 +58,7 @@ export async function advanceRemote(
   }
 }
 
-function runRemote(git: Git, remote: Remote, command: string[], refs: string[]): Promise<string> {
+export function runRemote(git: Git, remote: Remote, command: string[], refs: string[]): Promise<string> {
   return typeof remote === "string"
     ? runOnGitRemote(git, remote, command, refs)
     : runOnForge(git, remote, command, refs);

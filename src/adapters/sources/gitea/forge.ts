@@ -5,6 +5,8 @@ import type { Surroundings } from "../../../core/ports/source.ts";
 import { parseCheckState } from "../../forges/checks.ts";
 import { listChangeRequesters, sharedMethods } from "../../forges/pulls.ts";
 import { RepositoryApi, readMergeRefusal } from "../../forges/repository-api.ts";
+import { Repository } from "./api.ts";
+import { findVisibility } from "./read.ts";
 import { giteaService } from "./service.ts";
 
 const MOST_MERGE_TRIES = 10;
@@ -31,6 +33,7 @@ export function giteaForge(config: GiteaForge, target: string, surroundings: Sur
       fromBranch: () => ({}),
       commitPath: (commit) => `/git/commits/${commit}`,
     }),
+    visibility: async () => findVisibility({ service: api.service, scope: repo }, await api.call(Repository, "")),
     async reviewsAndChecks(pull) {
       const branch = await api.call(Branch, `/branches/${encodeURIComponent(target)}`);
       const history = (await api.all(Statuses, `/commits/${pull.head}/statuses`)).sort((a, b) => a.id - b.id);

@@ -63,7 +63,10 @@ export function requireIssues({ scope }: Site, { has_issues, external_tracker }:
   throw blocked("no_access", `${scope} has its issues turned off.`, "Turn on the built-in tracker in its settings.");
 }
 
-export async function findVisibility({ service, scope }: Site, repository: Repository): Promise<Visibility> {
+export async function findVisibility(
+  { service, scope }: Omit<Site, "tokenEnv">,
+  repository: Repository,
+): Promise<Visibility> {
   const ofOwner = repository.owner.visibility;
   if (repository.private || (ofOwner !== "public" && ofOwner !== "limited")) return "private";
   if (repository.internal || ofOwner === "limited") return "internal";

@@ -3,6 +3,7 @@ import type { DetectedSource, Forge, RemoteAddress } from "../../../core/ports/f
 import type { Surroundings } from "../../../core/ports/source.ts";
 import { listChangeRequesters, sharedMethods } from "../../forges/pulls.ts";
 import { RepositoryApi } from "../../forges/repository-api.ts";
+import { fetchSettings, repositoryVisibility } from "./api.ts";
 import { readChecks } from "./checks.ts";
 import { examineForge } from "./examine-forge.ts";
 import { mergeOrEnqueue } from "./merge.ts";
@@ -28,6 +29,7 @@ export function githubForge(config: GithubForge, target: string, surroundings: S
     }),
     // A repository lists no permissions for an App, so `examine` asks the installation.
     ...(app && { mayPush: async () => true }),
+    visibility: async () => repositoryVisibility(await fetchSettings({ service, scope: repo })),
     examine: () => examineForge(api, service, config, target),
     reviewsAndChecks: async (pull) => ({
       changesRequestedBy: await listChangeRequesters(api, pull),
