@@ -148,7 +148,7 @@ export interface SourceRow {
   collected_at: string | null;
   swept_at: string | null;
   /** What a webhook or a gateway has asked for since the last collection began. */
-  woken: "no" | "read" | "sweep";
+  woken: "no" | "now" | "read" | "sweep";
   /** What the last collection could not read, on one line. */
   gap: string | null;
 }

@@ -44,7 +44,7 @@ export function namedCredentials({ sources, forge, agents, models }: Config, wit
   );
 }
 
-function variablesNamedIn(settings: object): string[] {
+export function variablesNamedIn(settings: object): string[] {
   return Object.entries(settings).flatMap(([key, value]) => {
     if (typeof value === "object" && value !== null) return variablesNamedIn(value);
     return key.endsWith("_env") && typeof value === "string" ? value : [];

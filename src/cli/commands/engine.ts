@@ -32,6 +32,7 @@ export const engineCommands: Commands = {
     flags: {
       "--once": "stop when nothing more can move (the default)",
       "--watch": "keep going until Ctrl-C",
+      "--collect": "read every source first, however lately it was read",
       "--dry-run": "show what is due; reads the store and git, and changes nothing",
       "--concurrency <n>": "steps at a time (default: 1, or 2 with --watch)",
     },

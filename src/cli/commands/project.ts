@@ -4,16 +4,23 @@ import { EXIT } from "../exit-codes.ts";
 import { indent, lines, next, paragraphs, table } from "../terminal/layout.ts";
 import { green, red, yellow } from "../terminal/style.ts";
 import { presentDemo } from "../views/demo.ts";
+import { presentWorkflow } from "../views/workflow.ts";
 
 const COLOURS = { ok: green, note: yellow, problem: red };
 
-function presentInit({ config, config_file, content, git_repository, has_sources, target }: ResultOf<"init">): string {
+function presentInit(result: ResultOf<"init">): string {
+  const { config, config_file, content, git_repository, has_sources, target, workflow } = result;
   if (config === "proposed") {
     return paragraphs(
       `This would be ${config_file}:`,
       indent(content ?? "").trimEnd(),
-      "Nothing is written yet; `hearsay init --yes` writes it.",
+      workflow && presentWorkflow(workflow),
+      `Nothing is written yet; \`hearsay init --yes${workflow ? " --workflow" : ""}\` writes it.`,
     );
+  }
+  if (workflow) {
+    const done = config === "kept" ? `Kept ${config_file}.` : `Wrote ${config_file}; commit it to ${target}.`;
+    return paragraphs(done, presentWorkflow(workflow));
   }
   return paragraphs(
     config === "kept"
@@ -55,8 +62,9 @@ export const projectCommands: Commands = {
       "-y, --yes": "write the proposed config without asking",
       "--target <branch>": "the branch that fixes go to and settings come from; also changes it in an existing project",
       "--embeddings <off|local>": "local: match reports by meaning too, with a model that the first import downloads",
+      "--workflow": "also write a GitHub or Gitea workflow that runs Hearsay with no server",
     },
-    examples: ["hearsay init", "hearsay init --yes", "hearsay init --yes --embeddings local"],
+    examples: ["hearsay init", "hearsay init --yes --workflow", "hearsay init --yes --embeddings local"],
     present: presentInit,
     exitCode: ({ config }) => (config === "proposed" ? EXIT.badInput : EXIT.done),
     ask: async ({ config }, input) => (config === "proposed" ? askToWriteConfig(input) : undefined),

@@ -9,7 +9,7 @@ import type { StepOutcome } from "../../engine/run-step.ts";
 import { STEPS } from "../../engine/steps.ts";
 import type { WorkerOptions } from "../../engine/workers/context.ts";
 import { runWorker } from "../../engine/workers/index.ts";
-import { listenToSources } from "../../stages/intake/collect-step.ts";
+import { listenToSources, wakeAllSources } from "../../stages/intake/collect-step.ts";
 import { followForge } from "../../stages/release/follow-forge.ts";
 import { clearFailures } from "../../store/step-failures.ts";
 import { describeDrift } from "../../system/checkout/drift.ts";
@@ -53,17 +53,18 @@ const run = operation({
   permission: "check",
   remote: { clearance: "private", without: ["watch", "concurrency"] },
   input: z
-    .strictObject({ once: Flag, watch: Flag, dry_run: Flag, concurrency: Count.max(64).optional() })
+    .strictObject({ once: Flag, watch: Flag, collect: Flag, dry_run: Flag, concurrency: Count.max(64).optional() })
     .refine(({ once, watch, dry_run }) => !watch || !(once || dry_run), {
       path: ["watch"],
       error: "cannot go with `once` or `dry_run`",
     }),
   refUse: ({ watch, dry_run }) => (watch ? "endless" : dry_run ? "read" : "poll"),
-  async run({ watch, dry_run, concurrency }, session) {
+  async run({ watch, collect, dry_run, concurrency }, session) {
     let project = await session.project();
     const steps: StepOutcome[] = [];
     if (dry_run) return { dry_run, steps, ...(await viewStatus(project)) };
     await sweepScratch();
+    if (collect) await wakeAllSources(project);
     if (watch) project.progress({ message: "Watching for work. Ctrl-C stops it." });
     const stopListening = new AbortController();
     const listening = watch && listenToSources({ ...project, signal: stopListening.signal });

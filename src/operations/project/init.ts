@@ -8,13 +8,16 @@ import { refused } from "../../core/errors.ts";
 import type { DetectedSource } from "../../core/ports/forge.ts";
 import { authorize } from "../../core/roles.ts";
 import { oneLine } from "../../core/text.ts";
+import { findHome } from "../../domain/outward/ref-store/home.ts";
 import { detectPattern } from "../../domain/releases/pattern.ts";
 import { Git } from "../../system/git/git.ts";
+import { parseConfig } from "../../system/settings.ts";
 import { type Suite, treeAt } from "../../verify/proof/detect.ts";
 import { detectSuites } from "../../verify/proof/discover.ts";
 import { checkName } from "../../verify/proof/suite-config.ts";
 import { Flag, operation, Text } from "../operation.ts";
 import type { Session } from "../session.ts";
+import { type Host, setUpWorkflow, type WorkflowResult } from "./workflow/index.ts";
 
 export interface InitResult {
   config_file: string;
@@ -26,6 +29,8 @@ export interface InitResult {
   has_sources: boolean;
   /** The branch that the config has to be committed on. */
   target: string;
+  /** Only with `workflow`. */
+  workflow?: WorkflowResult;
 }
 
 /** The issue tracker that a remote's address points to. Any login in the address is left out. */
@@ -42,6 +47,14 @@ export function sourceAt(remote: string): DetectedSource | undefined {
 async function detectSource(git: Git): Promise<DetectedSource | undefined> {
   const remote = (await git.ask(["config", "remote.upstream.url"])) ?? (await git.ask(["config", "remote.origin.url"]));
   return remote ? sourceAt(remote) : undefined;
+}
+
+/** The repository that a workflow would run in. Where nothing says, it is taken to be on GitHub. */
+async function detectHost(root: string, config: Config): Promise<DetectedSource & { entry: Host }> {
+  const origin = sourceAt((await new Git(root).ask(["config", "remote.origin.url"])) ?? "");
+  const known = (await findHome({ root, config })) ?? origin?.entry ?? config.sources.find((each) => "repo" in each);
+  const address = Object.entries(known ?? {}).filter(([key]) => ["kind", "url", "api_url", "repo"].includes(key));
+  return { entry: { kind: "github", repo: "owner/name", ...Object.fromEntries(address) }, isCertain: Boolean(known) };
 }
 
 async function detectTarget(git: Git): Promise<string> {
@@ -72,7 +85,12 @@ function describeChecks(suites: readonly Suite[]): string {
   return `# While they name no tests, each proof detects the set-up and the suites. At present it runs:\n${lines.join("")}# checks:\n#   required: [npm run lint]\n`;
 }
 
-async function proposeConfig(git: Git, config: Config, embeddings: "off" | "local", target: string): Promise<string> {
+/** `host` is the repository of a workflow, if there is to be one. */
+async function proposeConfig(
+  git: Git,
+  config: Config,
+  { embeddings, target, host }: { embeddings: "off" | "local"; target: string; host: DetectedSource | undefined },
+): Promise<string> {
   const head = await git.findCommit("HEAD");
   const tags = head ? await detectPattern(git, config, head) : undefined;
   const project = {
@@ -81,7 +99,7 @@ async function proposeConfig(git: Git, config: Config, embeddings: "off" | "loca
   };
   const checks = describeChecks(head ? await detectSuites(await treeAt(git, head)) : []);
   return `${stringify({ project })}
-${describeSource(await detectSource(git))}
+${describeSource(host ?? (await detectSource(git)))}${host?.isCertain ? `\n${stringify({ forge: { ...host.entry, review: "forge" } })}` : ""}
 # \`local\` also matches reports by meaning and across languages. The first import then downloads a model of 220 MB.
 embeddings: ${embeddings}
 
@@ -99,7 +117,7 @@ release: { tags: ${JSON.stringify(tags?.pattern ?? config.release.tags)} }
 # replies: { command: node tools/send.mjs }
 
 # auto acts, ask waits for a person, off does neither.
-autonomy: { work: ask, merge: ask, reply: ask }
+autonomy: { work: ask, merge: ask, ${host ? "publish: auto, reply: auto, tracker: auto" : "reply: ask"} }
 `;
 }
 
@@ -112,9 +130,14 @@ async function hasConfig(session: Session): Promise<boolean> {
 export const init = operation({
   permission: "collect",
   remote: false,
-  input: z.strictObject({ yes: Flag, embeddings: z.enum(["off", "local"]).optional(), target: Text.optional() }),
+  input: z.strictObject({
+    yes: Flag,
+    embeddings: z.enum(["off", "local"]).optional(),
+    target: Text.optional(),
+    workflow: Flag,
+  }),
   refUse: () => "none",
-  async run({ yes, embeddings, target }, session, actor): Promise<InitResult> {
+  async run({ yes, embeddings, target, workflow }, session, actor): Promise<InitResult> {
     if (target !== undefined && (await hasConfig(session))) {
       authorize(actor, "operate");
       await session.changeTarget(target);
@@ -122,7 +145,13 @@ export const init = operation({
     const { root, configFile, config } = await session.settings();
     const exists = await hasConfig(session);
     const git = new Git(root);
-    const has_sources = exists ? config.sources.length > 0 : Boolean((await detectSource(git))?.isCertain);
+    const host = workflow ? await detectHost(root, config) : undefined;
+    const has_sources = exists ? config.sources.length > 0 : Boolean((host ?? (await detectSource(git)))?.isCertain);
+    const withWorkflow = async (result: InitResult): Promise<InitResult> => {
+      if (!host) return result;
+      const used = result.content === null ? config : parseConfig(configFile, result.content);
+      return { ...result, workflow: await setUpWorkflow(root, used, host.entry, result.config === "proposed") };
+    };
     const found = { config_file: configFile, has_sources, git_repository: (await git.root()) !== undefined };
     if (exists) {
       if (embeddings && embeddings !== config.embeddings) {
@@ -133,13 +162,13 @@ export const init = operation({
         );
       }
       const project = await session.project();
-      return { ...found, config: "kept", content: null, target: project.config.project.target };
+      return withWorkflow({ ...found, config: "kept", content: null, target: project.config.project.target });
     }
     const branch = target ?? (await detectTarget(git));
-    const content = await proposeConfig(git, config, embeddings ?? "off", branch);
-    if (!yes) return { ...found, config: "proposed", content, target: branch };
+    const content = await proposeConfig(git, config, { embeddings: embeddings ?? "off", target: branch, host });
+    if (!yes) return withWorkflow({ ...found, config: "proposed", content, target: branch });
     await writeFile(configFile, content, { flag: "wx" });
     await session.project();
-    return { ...found, config: "created", content, target: branch };
+    return withWorkflow({ ...found, config: "created", content, target: branch });
   },
 });

@@ -22,7 +22,7 @@ export const collectStep: Step = {
     const pending: Pending[] = [];
     for (const { key: subject, config } of configuredSources(project)) {
       const { collected_at, woken, gap } = await sourceState(project.store.db, subject);
-      const rest = woken === "no" ? milliseconds(config.every) : SHORTEST_REST_MS;
+      const rest = { no: milliseconds(config.every), now: 0, read: SHORTEST_REST_MS, sweep: SHORTEST_REST_MS }[woken];
       const isDue = !collected_at || Math.abs(Date.parse(project.store.now()) - Date.parse(collected_at)) >= rest;
       const wait = config.kind === "command" && checkoutWait("its program", whyCommandWaits(project, config.run));
       if (isDue && wait) pending.push({ subject, ...wait });
@@ -56,6 +56,14 @@ function wakeSource({ store }: Project, key: string, sweep: boolean): Promise<vo
   return store.transaction(async (tx) => {
     if (sweep || (await sourceState(tx, key)).woken === "no")
       await updateSource(tx, key, { woken: sweep ? "sweep" : "read" });
+  });
+}
+
+/** Makes every source due at once. One that another process is reading is read again when that ends. */
+export function wakeAllSources(project: Project): Promise<void> {
+  return project.store.transaction(async (tx) => {
+    for (const { key } of configuredSources(project))
+      if ((await sourceState(tx, key)).woken !== "sweep") await updateSource(tx, key, { woken: "now" });
   });
 }
 

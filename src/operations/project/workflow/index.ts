@@ -1,0 +1,89 @@
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { stringify } from "yaml";
+import type { Config } from "../../../core/config/config.ts";
+import type { ForgeKind } from "../../../core/config/sources/index.ts";
+import { invalid, messageOf } from "../../../core/errors.ts";
+import { digest } from "../../../system/ids.ts";
+import { WORKFLOW_FILES } from "../../records-place.ts";
+import { listConfigChanges, listSecrets, listSettings, type Secret } from "./needs.ts";
+import { workflowText } from "./text.ts";
+
+export interface WorkflowResult {
+  /** From the repository's root. */
+  file: string;
+  /** `kept` means that a person has changed the file, so it was left as it is. */
+  state: "proposed" | "created" | "updated" | "unchanged" | "kept";
+  secrets: Secret[];
+  /** The variables that a kept file does not pass on. */
+  missing: string[];
+  /** What the job's own token may do. */
+  permissions: Record<string, string>;
+  settings: string[];
+  config_changes: string[];
+}
+
+/** The repository that the workflow runs in, with the keys of `forge`. */
+export type Host = Record<string, unknown> & { kind: ForgeKind };
+
+/** Contents for the records and branches, statuses for proofs, and checks and actions for why a check failed. */
+const JOB_PERMISSIONS = {
+  contents: "write",
+  issues: "write",
+  "pull-requests": "write",
+  statuses: "write",
+  discussions: "write",
+  checks: "read",
+  actions: "read",
+};
+
+/** The first line has a digest of the rest, which shows whether anyone has changed it. */
+function stamped(text: string): string {
+  return `# \`hearsay init --workflow\` keeps this file up to date, until you change it. ${digest(text).slice(0, 12)}\n${text}`;
+}
+
+/** Writes the workflow, unless `isProposal`, and says what else it needs. It contacts nothing. */
+export async function setUpWorkflow(
+  root: string,
+  config: Config,
+  host: Host,
+  isProposal: boolean,
+): Promise<WorkflowResult> {
+  const { kind: forge } = host;
+  const secrets = listSecrets(config, forge);
+  const usesJobToken = secrets.some(({ value }) => value === null);
+  const permissions = usesJobToken ? JOB_PERMISSIONS : { contents: "read" };
+  const { target } = config.project;
+  const text = stamped(workflowText({ forge, target, tags: config.release.tags, secrets, permissions }));
+  const file = WORKFLOW_FILES[forge];
+  const path = join(root, file);
+  // Git on Windows may have changed the line ends.
+  const old = (await readFile(path, "utf8").catch(() => undefined))?.replaceAll("\r\n", "\n");
+  const state = isProposal ? "proposed" : compare(old, text);
+  if (state === "created" || state === "updated") await save(path, text);
+  const inline = stringify({ ...host, review: "forge" }, { collectionStyle: "flow", lineWidth: 0 }).trim();
+  return {
+    file,
+    state,
+    secrets,
+    missing: state === "kept" ? secrets.map(({ variable }) => variable).filter((name) => !old?.includes(name)) : [],
+    permissions,
+    settings: listSettings(config, forge, usesJobToken),
+    config_changes: listConfigChanges(config, inline),
+  };
+}
+
+function compare(old: string | undefined, text: string): WorkflowResult["state"] {
+  if (old === undefined) return "created";
+  if (old === text) return "unchanged";
+  return old === stamped(old.slice(old.indexOf("\n") + 1)) ? "updated" : "kept";
+}
+
+async function save(path: string, text: string): Promise<void> {
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, text);
+  } catch (error) {
+    throw invalid("unwritable_file", `Cannot write ${path}: ${messageOf(error)}`, "Make room for it, and try again.");
+  }
+}
