@@ -38,7 +38,7 @@ export default {
       { pathNot: "^src/(domain/outward|adapters)/" },
       {
         path: [
-          "^src/adapters/channels/",
+          "^src/adapters/(channels|notices)/",
           "^src/adapters/forges/(index|git/remote|git/advance-branch)\\.ts$",
           "^src/adapters/sources/[^/]+/(forge|channel|tracker)\\.ts$",
         ],

@@ -20,7 +20,7 @@ const SECTIONS: Record<string, readonly string[]> = {
   "Fix and reply:": ["task", "prove", "outbox"],
   "Verify end to end:": ["verify", "case", "baseline"],
   "Learn:": ["lesson", "incident"],
-  "Run the loop:": ["run", "serve", "worker", "mcp", "retry", "pause", "resume"],
+  "Run the loop:": ["run", "serve", "worker", "mcp", "notice", "retry", "pause", "resume"],
 };
 
 const ORDER = Object.values(SECTIONS).flat();
@@ -34,6 +34,7 @@ const NOUNS: Record<string, string> = {
   proposal: "List, approve and dismiss a model's triage decisions",
   task: "Follow, work on, review and merge accepted problems",
   outbox: "List, edit and approve replies to reporters",
+  notice: "List and test the notices that say when someone is needed",
   case: "Find, record, admit and reject the cases that `verify` runs",
   lesson: "Turn mistakes into rules, and repeated ones into standards",
   incident: "Record what went wrong after a change landed",

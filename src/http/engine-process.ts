@@ -20,13 +20,14 @@ export interface EngineProcess {
 
 type Target = Settings & Pick<Session, "databaseUrl" | "signal" | "progress">;
 
-async function runOnce({ root, configFile, isNamed, databaseUrl, signal, progress }: Target): Promise<void> {
+async function runOnce(target: Target, publicUrl: string | undefined): Promise<void> {
+  const { root, configFile, isNamed, databaseUrl, signal, progress } = target;
   const config = isNamed ? ["--config", configFile] : [];
   const argv = [process.execPath, packageFile("dist/hearsay.mjs"), "run", "--watch", ...config];
   // The watchdog ends the engine when its pipe closes, so even a server that is killed leaves none behind.
   const child = spawn("/bin/sh", ["-c", WATCHDOG, "sh", ...argv], {
     cwd: root,
-    env: { ...process.env, HEARSAY_DATABASE_URL: databaseUrl },
+    env: { ...process.env, HEARSAY_DATABASE_URL: databaseUrl, ...(publicUrl && { HEARSAY_PUBLIC_URL: publicUrl }) },
     detached: true,
     stdio: ["ignore", "ignore", "pipe", "pipe"],
   });
@@ -47,14 +48,14 @@ async function runOnce({ root, configFile, isNamed, databaseUrl, signal, progres
 }
 
 /** Runs and restarts `hearsay run --watch` in a process of its own, since grouping and SQLite hold a thread for seconds at a time. */
-export function superviseEngine(target: Target): EngineProcess {
+export function superviseEngine(target: Target, publicUrl?: string): EngineProcess {
   const { signal, progress } = target;
   const engine: EngineProcess = { state: "running", stopped: Promise.resolve() };
   engine.stopped = (async () => {
     for (let delay = FIRST_DELAY_MS; !signal.aborted; delay = Math.min(delay * 2, LONGEST_DELAY_MS)) {
       const started = performance.now();
       engine.state = "running";
-      await runOnce(target);
+      await runOnce(target, publicUrl);
       if (signal.aborted) return;
       if (performance.now() - started > LONGEST_DELAY_MS) delay = FIRST_DELAY_MS;
       engine.state = "restarting";

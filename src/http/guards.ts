@@ -3,6 +3,7 @@ import type { MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
 import { secureHeaders } from "hono/secure-headers";
 import type { ServeSettings } from "../operations/server/index.ts";
+import { isLoopback } from "../system/host.ts";
 import { HttpError } from "./errors.ts";
 
 /** `host` is listened on, `public_url` is a proxy's, and pages of a `form_origin` may post to the intake route. */
@@ -11,10 +12,6 @@ type Addresses = Pick<ServeSettings, "host" | "public_url" | "form_origin">;
 export const INTAKE_PATH = "/api/intake";
 const SELF = ["'self'"];
 const NONE = ["'none'"];
-
-export function isLoopback(host: string): boolean {
-  return ["localhost", "::1", "[::1]"].includes(host) || (isIP(host) === 4 && host.startsWith("127."));
-}
 
 export function securityHeaders({ public_url }: Addresses): MiddlewareHandler {
   return secureHeaders({

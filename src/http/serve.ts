@@ -6,9 +6,9 @@ import { blocked, codeOf, invalid, messageOf } from "../core/errors.ts";
 import type { ServeSettings } from "../operations/server/index.ts";
 import type { SessionOptions } from "../operations/session.ts";
 import { createSignInCode } from "../operations/token/sign-in.ts";
+import { isLoopback } from "../system/host.ts";
 import { createApp } from "./app.ts";
 import { type EngineProcess, superviseEngine } from "./engine-process.ts";
-import { isLoopback } from "./guards.ts";
 import { Sessions } from "./sessions.ts";
 
 const DRAIN_MS = 3000;
@@ -65,7 +65,7 @@ export async function serve(
       progress({
         message: "Tokens will cross the network unencrypted. Put a proxy with TLS in front, and give --public-url.",
       });
-    if (settings.engine) engine = superviseEngine({ ...project, databaseUrl, signal, progress });
+    if (settings.engine) engine = superviseEngine({ ...project, databaseUrl, signal, progress }, settings.public_url);
     progress({ message: "", event: { name: "listening", fields: { url } } });
     const stopped = (async () => {
       if (!signal.aborted) await once(signal, "abort");

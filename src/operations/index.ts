@@ -10,6 +10,7 @@ import { evalOperations } from "./eval/index.ts";
 import { incidentOperations } from "./incident/index.ts";
 import { lessonOperations } from "./lesson/index.ts";
 import { metricsOperations } from "./metrics/index.ts";
+import { noticeOperations } from "./notice/index.ts";
 import type { RemoteUse } from "./operation.ts";
 import { outboxOperations } from "./outbox/index.ts";
 import { overviewOperations } from "./overview/index.ts";
@@ -36,6 +37,7 @@ export const OPERATIONS = {
   ...proposalOperations,
   ...taskOperations,
   ...outboxOperations,
+  ...noticeOperations,
   ...lessonOperations,
   ...incidentOperations,
   ...baselineOperations,

@@ -29,6 +29,13 @@ export function inboxClusters(db: Db): ClusterQuery {
   return rankedClusters(db).where(INBOX_FIRST, "=", 0).clearOrderBy().orderBy("rank", "desc").orderBy("cluster_id");
 }
 
+/** The unmerged clusters with a live report that are about security, lost data or money, by rank. */
+export function criticalClusters(db: Db): ClusterQuery {
+  // Spelt so that only the index `clusters_critical` fits.
+  const isLive = sql<boolean>`coalesce(merged_into, '') = '' and reports > 0`;
+  return db.selectFrom("clusters").selectAll().where("critical", "is not", null).where(isLive).orderBy("rank", "desc");
+}
+
 /** The cluster that `id` names today: the id of a merged cluster leads to the one that it joined. */
 export async function getCluster(db: Db, id: string): Promise<Cluster> {
   const cluster_id = await resolveId(db, "clusters", id);

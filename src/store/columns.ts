@@ -24,6 +24,7 @@ const JSON_COLUMNS = new Set([
   "similar",
   "skipped_checks",
   "stated",
+  "subjects",
 ]);
 const FLAG_COLUMNS = new Set(["historical", "pinned", "needs_grouping", "from_diff"]);
 

@@ -39,6 +39,7 @@ import { votesAndPulls } from "./migrations/036-votes-and-pulls.ts";
 import { boilerplate } from "./migrations/037-boilerplate.ts";
 import { keptComments } from "./migrations/038-kept-comments.ts";
 import { trackerIssues } from "./migrations/039-tracker-issues.ts";
+import { notices } from "./migrations/040-notices.ts";
 import type { Migration, Spelling } from "./migrations/migration.ts";
 import type { Db } from "./schema.ts";
 import { saveRulesVersion } from "./signals/outdated.ts";
@@ -85,6 +86,7 @@ const MIGRATIONS: readonly Migration[] = [
   boilerplate,
   keptComments,
   trackerIssues,
+  notices,
 ];
 
 export const FORMAT: number = MIGRATIONS.length;

@@ -7,6 +7,7 @@ import type { Decision } from "../core/records/decision.ts";
 import type { Verification, Waiver } from "../core/records/evidence.ts";
 import type { Lesson, LessonProof, LessonProposal } from "../core/records/lesson.ts";
 import type { Incident, LessonReview, LinkedFinding, Sighting } from "../core/records/lesson-review.ts";
+import type { NoticeRecord } from "../core/records/notice.ts";
 import type { OutboxItem } from "../core/records/outbox.ts";
 import type { Paused } from "../core/records/pause.ts";
 import type { Proposal } from "../core/records/proposal.ts";
@@ -16,6 +17,7 @@ import type { SourcePull } from "../core/records/source-pull.ts";
 import type { AgentRun, Attempt, Review, Task, TrialMerge, Usage } from "../core/records/task.ts";
 import type { TrackedIssue } from "../core/records/tracked-issue.ts";
 import type { Role } from "../core/roles.ts";
+import type { MatterKind } from "../core/wording/notices.ts";
 
 /** The database, or a transaction on it. */
 export type Db = Kysely<Tables>;
@@ -109,6 +111,11 @@ export interface Tables {
   tracker_issues: TrackedIssue;
   /** The issues whose problem has changed. `changes` counts up, and `asked` is 1 if a person asked for the update. */
   tracker_queue: { signal_id: string; changes: number; asked: number };
+  // Notices
+  notices: Numbered<NoticeRecord>;
+  /** When each destination had its first run, and until when its last digest reached. */
+  notice_destinations: { destination: string; started_at: string; digested_at: string | null };
+  noticed_matters: NoticedMatter;
 
   // Models
   model_calls: ModelCall;
@@ -372,6 +379,15 @@ interface LessonProposalRow extends Pick<LessonProposal, "proposal_id" | "status
   note: string | null;
   /** The branch or pull request that offers it. */
   offered: string | null;
+}
+
+/** Something that is in one of a destination's notices. The row goes once it no longer waits. */
+export interface NoticedMatter {
+  destination: string;
+  matter_id: string;
+  kind: MatterKind;
+  subject: string;
+  notice_id: string;
 }
 
 export interface LeaseRow {

@@ -35,11 +35,11 @@ export function untrustedEnvironment(passed: readonly string[] = []): NodeJS.Pro
 }
 
 /** The variables that the config says hold credentials, whatever their names look like. */
-export function namedCredentials({ sources, forge, agents, models }: Config, withAgents: boolean): string[] {
+export function namedCredentials({ sources, forge, notices, agents, models }: Config, withAgents: boolean): string[] {
   const agentVariables = [...Object.values(agents), ...PURPOSES.map((purpose) => models[purpose])].flatMap((agent) =>
     agent ? [...("env" in agent ? agent.env : []), "api_key_env" in agent ? agent.api_key_env : undefined] : [],
   );
-  return [...variablesNamedIn([...sources, forge]), ...(withAgents ? agentVariables : [])].filter(
+  return [...variablesNamedIn([...sources, forge, ...notices]), ...(withAgents ? agentVariables : [])].filter(
     (name) => name !== undefined,
   );
 }

@@ -1,7 +1,12 @@
 import { readFileSync, readlinkSync } from "node:fs";
+import { isIP } from "node:net";
 import { hostname } from "node:os";
 import { codeOf } from "../core/errors.ts";
 import { digest } from "./ids.ts";
+
+export function isLoopback(host: string): boolean {
+  return ["localhost", "::1", "[::1]"].includes(host) || (isIP(host) === 4 && host.startsWith("127."));
+}
 
 /** Two containers can have the same host name and still give the same pid to different processes. */
 function processNamespace(): string {

@@ -23,6 +23,9 @@ const at = "2026-10-20T09:00:00.000Z";
 export const COLUMNS: Record<keyof Tables, TableClass> = {
   sources: { words: "gap", plain: "source_key woken", row: () => ({ source_key: "feed", woken: "no" }) },
   cursors: { words: "key value", plain: "source_key", row: () => ({ source_key: "feed", key: "k", value: "{}" }) },
+  notices: { plain: "destination type status summary subjects error not_before" },
+  notice_destinations: { plain: "destination" },
+  noticed_matters: { plain: "destination kind subject" },
   own_posts: {
     words: "source source_scope source_id",
     row: () => ({ source: "a", source_scope: "b", source_id: "c" }),

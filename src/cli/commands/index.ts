@@ -5,6 +5,7 @@ import { clusterCommands } from "./cluster.ts";
 import { engineCommands } from "./engine.ts";
 import { evalCommands } from "./eval.ts";
 import { lessonCommands } from "./lesson.ts";
+import { noticeCommands } from "./notice.ts";
 import { outboxCommands } from "./outbox.ts";
 import { overviewCommands } from "./overview.ts";
 import { projectCommands } from "./project.ts";
@@ -27,6 +28,7 @@ export const COMMANDS: readonly NamedCommand[] = Object.entries({
   ...taskCommands,
   ...outboxCommands,
   ...engineCommands,
+  ...noticeCommands,
   ...overviewCommands,
   ...proofCommands,
   ...caseCommands,

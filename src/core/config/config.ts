@@ -6,6 +6,7 @@ import { AgentConfig } from "./agents.ts";
 import { EmbeddingsConfig } from "./embeddings.ts";
 import { LabelMap } from "./labels.ts";
 import { ModelsConfig } from "./models.ts";
+import { NoticesConfig } from "./notices.ts";
 import { ForgeConfig, SourceConfig } from "./sources/index.ts";
 import { Dollars, Text } from "./values.ts";
 
@@ -135,6 +136,7 @@ export const Config = z.strictObject({
     .prefault({}),
   embeddings: EmbeddingsConfig,
   replies: z.strictObject({ command: Text.optional(), timeout: Duration.default("1m") }).prefault({}),
+  notices: NoticesConfig.default([]),
   autonomy: z
     .strictObject({
       accept: Autonomy,

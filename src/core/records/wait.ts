@@ -28,6 +28,8 @@ export interface Wait {
   operation: WaitOperation | null;
   /** The operation's input. A null value is one that the person has to give. */
   input: Record<string, string | string[] | number | true | null>;
+  /** Changes when it waits anew, so that a notice is sent again. A task's moves and heads count without it. */
+  version?: string;
 }
 
 /** The next step as a shell command, such as `hearsay task show t-4k9x --diff`. */

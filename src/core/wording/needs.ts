@@ -39,7 +39,11 @@ export interface Need {
   items: Array<{ subject: string; title: string; command: string } & Pick<Wait, "why" | "operation" | "input">>;
 }
 
-export function describeNeed({ kind, count: amount }: Need): string {
+export function isNeed(kind: string): kind is NeedKind {
+  return kind in NEEDS;
+}
+
+export function describeNeed({ kind, count: amount }: Pick<Need, "kind" | "count">): string {
   const { noun, plural, rest }: NeedRule = NEEDS[kind];
   return `${count(amount, noun, plural)} ${rest}`;
 }

@@ -4,7 +4,9 @@ import { HearsayError } from "../../core/errors.ts";
 import type { Role } from "../../core/roles.ts";
 import { count, listOf } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
-import { runEngine } from "../../engine/run.ts";
+import { sendNoticesNow, watchNotices } from "../../engine/notices/run.ts";
+import { noticeStep } from "../../engine/notices/step.ts";
+import { type EngineOptions, runEngine } from "../../engine/run.ts";
 import type { StepOutcome } from "../../engine/run-step.ts";
 import { STEPS } from "../../engine/steps.ts";
 import type { WorkerOptions } from "../../engine/workers/context.ts";
@@ -49,6 +51,30 @@ function reportOutcome(project: Project, { step, subject, result, message }: Ste
   });
 }
 
+/** Runs the engine until it is stopped. Beside it, sources are listened to and notices are sent. */
+async function keepWatching(
+  session: Session,
+  project: Project,
+  options: Omit<EngineOptions, "steps" | "current">,
+): Promise<void> {
+  const ended = new AbortController();
+  const { signal } = ended;
+  const reload = followSettings(session, project);
+  let latest: Project | undefined;
+  const beside = Promise.all([
+    listenToSources({ ...project, signal }),
+    watchNotices(project, { current: async () => latest, signal, onOutcome: options.onOutcome }),
+  ]);
+  async function current(): Promise<Project | undefined> {
+    latest = await reload();
+    return latest;
+  }
+  await runEngine({ ...options, steps: [followForge(true), ...STEPS], current }).finally(() => {
+    ended.abort();
+    return beside;
+  });
+}
+
 const run = operation({
   permission: "check",
   remote: { clearance: "private", without: ["watch", "concurrency"] },
@@ -62,33 +88,28 @@ const run = operation({
   async run({ watch, collect, dry_run, concurrency }, session) {
     let project = await session.project();
     const steps: StepOutcome[] = [];
-    if (dry_run) return { dry_run, steps, ...(await viewStatus(project)) };
+    if (dry_run) return { dry_run, steps, ...(await viewStatus(project, noticeStep("now"))) };
     await sweepScratch();
     if (collect) await wakeAllSources(project);
     if (watch) project.progress({ message: "Watching for work. Ctrl-C stops it." });
-    const stopListening = new AbortController();
-    const listening = watch && listenToSources({ ...project, signal: stopListening.signal });
-    // Even a single run fetches a remote's target, which may bring new settings.
-    const afterFetch = async (): Promise<Project> => {
-      if (isMirrored(project.config)) project = await session.reloadSettings();
-      return project;
+    const { signal } = project;
+    const onOutcome = (outcome: StepOutcome): void => {
+      if (outcome.message === "") return;
+      if (!watch) steps.push(outcome);
+      reportOutcome(project, outcome);
     };
-    await runEngine({
-      steps: [followForge(watch), ...STEPS],
-      current: watch ? followSettings(session, project) : afterFetch,
-      watch,
-      // While watching, an agent's half hour must not hold up everything else.
-      concurrency: concurrency ?? (watch ? 2 : 1),
-      signal: project.signal,
-      onOutcome(outcome) {
-        if (outcome.message === "") return;
-        if (!watch) steps.push(outcome);
-        reportOutcome(project, outcome);
-      },
-    }).finally(() => {
-      stopListening.abort();
-      return listening;
-    });
+    // While watching, an agent's half hour must not hold up everything else.
+    const options = { watch, concurrency: concurrency ?? (watch ? 2 : 1), signal, onOutcome };
+    if (watch) await keepWatching(session, project, options);
+    else {
+      // Even a single run fetches a remote's target, which may bring new settings.
+      const current = async (): Promise<Project> => {
+        if (isMirrored(project.config)) project = await session.reloadSettings();
+        return project;
+      };
+      await runEngine({ ...options, steps: [noticeStep("alarm"), followForge(false), ...STEPS], current });
+      await sendNoticesNow(project, onOutcome);
+    }
     return { dry_run, steps, ...(await viewStatus(project)) };
   },
 });
@@ -161,6 +182,7 @@ const worker = operation({
       onReady: () => project.progress({ message: describeStart(project, report, databaseUrl !== undefined) }),
       duties: {
         collector: async (signal) => listenToSources({ ...((await current()) ?? project), signal }),
+        notifier: (signal) => watchNotices(project, { current, signal, onOutcome }),
         // The time of the last look at the forge is in this process's memory, so this step cannot go through the queue.
         releaser: (signal) =>
           runEngine({ steps: [followForge(true)], current, watch: true, concurrency: 1, signal, onOutcome }),

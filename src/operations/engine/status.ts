@@ -4,6 +4,7 @@ import type { Paused } from "../../core/records/pause.ts";
 import { type ModelSpend, modelSpendToday } from "../../domain/budget.ts";
 import type { Project } from "../../domain/project.ts";
 import { type Agenda, readAgenda } from "../../engine/agenda.ts";
+import { unsentNoticeStep } from "../../engine/notices/step.ts";
 import { STEPS } from "../../engine/steps.ts";
 import { countWaitingCandidates } from "../../store/candidates.ts";
 import { countRows } from "../../store/measures.ts";
@@ -45,9 +46,9 @@ export async function countProblems(
   };
 }
 
-export async function viewStatus(project: Project): Promise<StatusView> {
+export async function viewStatus(project: Project, notices = unsentNoticeStep): Promise<StatusView> {
   const { db } = project.store;
-  const agenda = await readAgenda(project, STEPS);
+  const agenda = await readAgenda(project, [...STEPS, notices]);
   const signals = await countRows(db.selectFrom("signals"));
   const { byState: problems, undecided: inbox } = await countProblems(db);
   return {

@@ -1,18 +1,15 @@
 import { z } from "zod";
-import { ignoreHearsayError } from "../../core/errors.ts";
 import type { Paused } from "../../core/records/pause.ts";
 import { type Actor, clearanceOf, permits } from "../../core/roles.ts";
 import { NEEDS, type Need, type NeedKind } from "../../core/wording/needs.ts";
 import { type DailySpend, readAllSpend, type Spender } from "../../domain/budget.ts";
 import type { Project } from "../../domain/project.ts";
 import { type Agenda, readAgenda } from "../../engine/agenda.ts";
+import { unsentNoticeStep } from "../../engine/notices/step.ts";
+import { countQueues } from "../../engine/queues.ts";
 import { STEPS } from "../../engine/steps.ts";
-import { listPendingBaselines } from "../../stages/cases/pending-baselines.ts";
-import { countWaitingCandidates } from "../../store/candidates.ts";
-import { countRows } from "../../store/measures.ts";
 import { listPauses } from "../../store/pauses.ts";
 import type { StepFailure } from "../../store/schema.ts";
-import { IS_UNCHECKED } from "../../store/signals/read.ts";
 import { countProblems } from "../engine/status.ts";
 import { readOperation } from "../operation.ts";
 import { countMilestones, type Milestones, readTimelines, type TimeToFix, timeToFix } from "./progress.ts";
@@ -36,15 +33,7 @@ async function readNeeds(project: Project, actor: Actor, { waiting }: Agenda, un
   const { db } = project.store;
   const tasks = await db.selectFrom("tasks").select(["task_id", "contract"]).where("ended_at", "is", null).execute();
   const goals = new Map(tasks.map(({ task_id, contract }) => [task_id, contract.goal]));
-  const uncertain = db.selectFrom("signals").where(IS_UNCHECKED).where("relevance", "=", "uncertain");
-  // No step waits for these, so they are not on the agenda.
-  const counts: Partial<Record<NeedKind, number>> = {
-    decide: undecided,
-    // A faulty case file is reported by `baseline list`, and must not take the whole overview with it.
-    baseline: (await listPendingBaselines(project.root).catch(ignoreHearsayError))?.length,
-    screen: await countRows(uncertain),
-    case: await countWaitingCandidates(db),
-  };
+  const counts = { ...(await countQueues(project)), decide: undecided };
   return (Object.keys(NEEDS) as NeedKind[]).flatMap((kind) => {
     const waits = waiting.filter((wait) => wait.kind === kind);
     const count = waits.length + (counts[kind] ?? 0);
@@ -66,7 +55,7 @@ export const overviewOperations = {
     input: z.strictObject({}),
     async run(_, project, actor): Promise<Overview> {
       const { db } = project.store;
-      const agenda = await readAgenda(project, STEPS);
+      const agenda = await readAgenda(project, [...STEPS, unsentNoticeStep]);
       const failures = [...agenda.parked, ...agenda.retrying];
       const tallies = await tallySignals(db);
       const { all: problems, undecided } = await countProblems(db);

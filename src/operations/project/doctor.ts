@@ -10,6 +10,7 @@ import { type Diagnosis, note, ok, problem } from "../../core/records/diagnosis.
 import { examineAgentStarts } from "../../domain/agents/examine.ts";
 import { configuredEmbedder, localModelWait } from "../../domain/models/embeddings.ts";
 import { examineModels } from "../../domain/models/examine.ts";
+import { examineDestinations } from "../../domain/outward/notices.ts";
 import { examineReleases } from "../../domain/releases/examine.ts";
 import { describeDrift } from "../../system/checkout/drift.ts";
 import { Git } from "../../system/git/git.ts";
@@ -177,6 +178,7 @@ export const doctor = operation({
         ...(await examineSandbox(settings, session.signal)),
         ...(await examineEmbeddings(settings, session)),
         ...sources.flat(),
+        ...(await examineDestinations(settings, session.signal)),
       ],
     };
   },

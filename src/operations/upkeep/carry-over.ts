@@ -3,6 +3,7 @@ import type { Paused } from "../../core/records/pause.ts";
 import { ERASED } from "../../core/records/signal.ts";
 import { repeatForgettings } from "../../stages/intake/forgetting/forget.ts";
 import { listKeptComments, saveKeptComment } from "../../store/kept-comments.ts";
+import { type NoticeState, readNoticeState, repeatNoticeState } from "../../store/notices.ts";
 import { listOutbox, updateOutboxItem } from "../../store/outbox.ts";
 import { addPauses, listPauses } from "../../store/pauses.ts";
 import { fenceOutWorkers, type ProcessState, readProcessState } from "../../store/restores.ts";
@@ -19,6 +20,7 @@ export interface KeptState {
   holders: ProcessState;
   pauses: Paused[];
   outbox: OutboxItem[];
+  notices: NoticeState;
   revoked: Array<Pick<Tables["tokens"], "hash" | "revoked_at">>;
   forgettings: Forgettings;
   /** These include the posts that were deleted at their source. */
@@ -33,6 +35,7 @@ export async function readKeptState(db: Db, filed: Forgettings | undefined): Pro
     holders: await readProcessState(db),
     pauses: await listPauses(db),
     outbox: await listOutbox(db),
+    notices: await readNoticeState(db),
     revoked: await db.selectFrom("tokens").select(["hash", "revoked_at"]).where("revoked_at", "is not", null).execute(),
     forgettings: joinForgettings([await readForgettings(db), ...(filed ? [filed] : [])]),
     erased: await rowsWhere(db, "signals", { content_hash: ERASED })
@@ -56,6 +59,7 @@ export async function carryOver(tx: Db, keptState: KeptState): Promise<CarriedOv
   for (const token of keptState.revoked) await repeatRevocation(tx, token);
   for (const post of keptState.own_posts) await rememberOwnPost(tx, post);
   for (const kept of keptState.kept_comments) await saveKeptComment(tx, { ...kept, scope: kept.source_scope }, kept);
+  await repeatNoticeState(tx, keptState.notices);
   const held = await settleReplies(tx, keptState.outbox);
 
   let erased = (await repeatForgettings(tx, keptState.forgettings))?.length ?? 0;

@@ -37,8 +37,14 @@ export function digestAsMarkdown(digest: Digest): string {
       ...digest.new.problems.map((problem) => `- ${named(problem)}: ${problem.why}`),
       ...(unlisted > 0 ? [`- and ${count(unlisted, "other")}`] : []),
     ]),
-    section("Rising", rising.map(risingLine)),
-    section("Fixed and told", fixed.map(fixedLine)),
+    section(
+      "Rising",
+      rising.map((problem) => `- ${named(problem)}: ${describeRise(problem)}`),
+    ),
+    section(
+      "Fixed and told",
+      fixed.map((problem) => `- ${named(problem)}: ${describeFix(problem, quoted)}`),
+    ),
     section("Waiting for a decision", waitingLines(waiting)),
     section("Coverage gaps", coverage_gaps.map(gapLine)),
   ];
@@ -49,15 +55,13 @@ function section(heading: string, lines: string[]): string {
   return `## ${heading}\n\n${lines.join("\n") || "None."}`;
 }
 
-function risingLine(problem: RisingProblem): string {
-  const { people_now, people_before } = problem;
-  return `- ${named(problem)}: ${count(people_now, "person", "people")}, up from ${people_before} in the period before`;
+export function describeRise({ people_now, people_before }: RisingProblem): string {
+  return `${count(people_now, "person", "people")}, up from ${people_before} in the period before`;
 }
 
-function fixedLine(problem: FixedProblem): string {
-  const { verified, release, told } = problem;
-  const fix = verified ? `verified in ${quoted(release)}` : `released in ${quoted(release)}, not verified`;
-  return `- ${named(problem)}: ${fix}; ${told > 0 ? count(told, "reply", "replies") : "no reply"} sent`;
+export function describeFix({ verified, release, told }: FixedProblem, quote: (tag: string) => string): string {
+  const fix = verified ? `verified in ${quote(release)}` : `released in ${quote(release)}, not verified`;
+  return `${fix}; ${told > 0 ? count(told, "reply", "replies") : "no reply"} sent`;
 }
 
 function waitingLines({ total, problems }: Section): string[] {

@@ -16,6 +16,22 @@ import {
   waitingProblems,
 } from "./digest-sections.ts";
 
+export async function compileDigest(project: Project, since: string, audience: Visibility): Promise<Digest> {
+  const { store } = project;
+  const view = new AudienceView(store, audience);
+  return {
+    since,
+    until: store.now(),
+    audience,
+    top: await topProblems(view, inboxClusters(store.db)),
+    new: await newProblems(view, since),
+    rising: await risingProblems(view, since),
+    fixed: await fixedProblems(view, since),
+    waiting: await waitingProblems(view),
+    coverage_gaps: await coverageGaps(project, since, audience),
+  };
+}
+
 /** The audience may see all of the result. How much was left out is told only to the caller, as progress. */
 export async function writeDigest(
   project: Project,
@@ -29,20 +45,9 @@ export async function writeDigest(
     const message = `\`since\` ${oneLine(period, 40)} is no period or past date.`;
     throw invalid("invalid_input", message, `Write ${PERIOD_EXAMPLES}.`, { field: "since" });
   }
-  const view = new AudienceView(store, audience);
-  const waiting = inboxClusters(store.db);
-  const digest: Digest = {
-    since,
-    until,
-    audience,
-    top: await topProblems(view, waiting),
-    new: await newProblems(view, since),
-    rising: await risingProblems(view, since),
-    fixed: await fixedProblems(view, since),
-    waiting: await waitingProblems(view),
-    coverage_gaps: await coverageGaps(project, since, audience),
-  };
-  const withheld = audience === "private" ? 0 : await countRows(waiting.where(({ not }) => not(view.problemIsVisible)));
+  const digest = { ...(await compileDigest(project, since, audience)), until };
+  const hidden = inboxClusters(store.db).where(({ not }) => not(new AudienceView(store, audience).problemIsVisible));
+  const withheld = audience === "private" ? 0 : await countRows(hidden);
   if (withheld > 0) {
     const message = `Left out as not ${audience}: ${count(withheld, "waiting problem")}. --audience private shows all.`;
     project.progress({ message });

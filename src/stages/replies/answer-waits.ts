@@ -20,6 +20,7 @@ export async function listAnswerWaits(db: Db, only?: string): Promise<Waiting[]>
       why: `${unread}; if nothing is to be done, run \`hearsay cluster ${dismiss}\``,
       operation: "cluster show",
       input: { cluster_id },
+      version: latest?.signal_id,
     };
   });
 }

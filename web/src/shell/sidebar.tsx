@@ -13,10 +13,10 @@ import {
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, useLocation } from "wouter";
+import { NEED_PAGES } from "../../../src/core/wording/pages.ts";
 import { useRead } from "../api/hooks.ts";
 import { useLiveUpdates } from "../api/live.ts";
 import { setToken } from "../api/token.ts";
-import { NEED_PLACES } from "../pages/home/places.ts";
 import { inWords } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
@@ -63,7 +63,7 @@ export function Sidebar(): ReactNode {
   const needs = useRead("overview", {}).data?.needs ?? [];
   const me = useRead("whoami", {}).data;
   const waitingAt = (href: string): number =>
-    needs.reduce((sum, { kind, count }) => sum + (NEED_PLACES[kind].href === href ? count : 0), 0);
+    needs.reduce((sum, { kind, count }) => sum + (NEED_PAGES[kind].href === href ? count : 0), 0);
   useKeys({
     ...Object.fromEntries(PAGES.map(({ key, href }) => [key, () => go(href)])),
     "?": () => setShowsKeys(true),

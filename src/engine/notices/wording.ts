@@ -1,0 +1,131 @@
+import type { Notice, NoticeItem, NoticeSection } from "../../core/records/notice.ts";
+import type { Visibility } from "../../core/records/signal.ts";
+import { listOf, oneLine } from "../../core/text.ts";
+import { isNeed, NEEDS } from "../../core/wording/needs.ts";
+import { describeMatters, isAlarm, MATTER_KINDS } from "../../core/wording/notices.ts";
+import type { Project } from "../../domain/project.ts";
+import { AudienceView, type VisibleProblem } from "../../stages/inbox/audience.ts";
+import { clearedStore } from "../../store/clearance/index.ts";
+import { rowsWhere } from "../../store/rows.ts";
+import type { Db } from "../../store/schema.ts";
+import { sourceState } from "../../store/sources.ts";
+import { type Agenda, readAgenda } from "../agenda.ts";
+import { countQueues } from "../queues.ts";
+import { STEPS } from "../steps.ts";
+import { placeToAct, type Target } from "./links.ts";
+import type { Matter } from "./matters.ts";
+
+/** A section lists this many, and counts the rest. */
+const MOST_ITEMS = 20;
+const MOST_SUMMARISED = 3;
+const LONGEST_TITLE = 120;
+const LONGEST_WHY = 300;
+/** An id that Hearsay made says nothing. An imported record may bring any text as its problem's id. */
+const OWN_ID = /^[cto]-[\da-z]{10}$/;
+const SHOW: Partial<Record<string, string>> = { c: "cluster show", t: "task show", o: "outbox show" };
+
+/** What a notice says, without what identifies it. */
+export type Content = Pick<Notice, "summary" | "urgent" | "sections" | "note">;
+
+/** The project as a destination may see it. Every word of a notice is read through this. */
+interface Reader {
+  project: Project;
+  agenda: Agenda;
+  view: AudienceView;
+}
+
+type Words = Pick<NoticeItem, "title" | "why"> & Pick<Target, "cluster_id" | "operation" | "command">;
+
+export async function wordMatters(whole: Project, clearance: Visibility, matters: readonly Matter[]): Promise<Content> {
+  const project = { ...whole, store: await clearedStore(whole.store, clearance) };
+  const reader = {
+    project,
+    agenda: await readAgenda(project, STEPS),
+    view: new AudienceView(project.store, clearance),
+  };
+  const queues: Partial<Record<string, number>> = await countQueues(whole);
+  const sections: NoticeSection[] = [];
+  let hasWithheld = false;
+  for (const kind of MATTER_KINDS) {
+    const some = matters.filter((each) => each.kind === kind);
+    if (some.length === 0) continue;
+    const items: NoticeItem[] = [];
+    for (const matter of some.slice(0, MOST_ITEMS)) {
+      const item = await wordItem(reader, matter);
+      hasWithheld ||= !item;
+      items.push(item ?? (await wordWithheld(project, matter)));
+    }
+    const heading = describeMatters(kind, queues[kind] || some.length);
+    sections.push({ kind, heading, count: some.length, items });
+  }
+  const headings = sections.map(({ heading }) => heading);
+  return {
+    summary: listOf(headings.length > MOST_SUMMARISED ? [...headings.slice(0, MOST_SUMMARISED), "more"] : headings),
+    urgent: matters.some(({ kind }) => isAlarm(kind)),
+    sections,
+    note: hasWithheld ? `Some details are left out, since this destination's clearance is ${clearance}.` : null,
+  };
+}
+
+/** Undefined if the destination may not know what it is about. */
+async function wordItem(reader: Reader, matter: Matter): Promise<NoticeItem | undefined> {
+  const words = await findWords(reader, matter);
+  if (!words) return undefined;
+  const { title, why } = words;
+  return {
+    subject: matter.subject === matter.kind ? null : matter.subject,
+    title: title && oneLine(title, LONGEST_TITLE),
+    why: why && oneLine(why, LONGEST_WHY),
+    ...(await placeToAct(reader.project, { ...matter, ...words })),
+  };
+}
+
+async function findWords(reader: Reader, { kind, subject, step }: Matter): Promise<Words | undefined> {
+  const { project, agenda } = reader;
+  if (kind === "source") {
+    const { gap } = await sourceState(project.store.db, subject);
+    return { title: null, why: gap, command: "hearsay doctor" };
+  }
+  if (isNeed(kind) && subject === kind) return { title: null, why: null, command: `hearsay ${NEEDS[kind].command}` };
+  const problem = await findProblem(reader, subject);
+  const about = { title: problem?.title ?? null, cluster_id: problem?.cluster_id };
+  if (kind === "parked") {
+    const failure = agenda.parked.find((each) => each.subject === subject && each.step === step);
+    return failure && { ...about, why: `${step} failed: ${failure.error}`, command: `hearsay retry ${subject}` };
+  }
+  if (step === undefined && kind !== "rollback") {
+    // A public title under "critical" would give away what a private report of the same problem says.
+    if (!problem || (kind === "critical" && !problem.critical)) return undefined;
+    const { status, why } = problem;
+    const state =
+      status === "clustered" ? "" : `${status === "triaged" ? "back for review" : status.replace("_", " ")}; `;
+    return { ...about, why: state + why, operation: "inbox", command: `hearsay cluster show ${subject}` };
+  }
+  const wait = agenda.waiting.find(
+    (each) =>
+      each.subject === subject &&
+      (step ? each.step === step && each.kind === kind : each.operation === "task rollback"),
+  );
+  return wait && { ...about, why: wait.why, operation: wait.operation, command: wait.command };
+}
+
+/** Says only that something of its kind waits, and where someone who is cleared finds it. */
+async function wordWithheld(project: Project, { kind, subject }: Matter): Promise<NoticeItem> {
+  const isNamed = OWN_ID.test(subject);
+  const command = isNamed ? `hearsay ${SHOW[subject.charAt(0)]} ${subject}` : "hearsay overview";
+  const place = await placeToAct(project, { kind, subject: isNamed ? subject : "", command });
+  return { subject: isNamed ? subject : null, title: null, why: null, ...place };
+}
+
+async function findProblem({ project, view }: Reader, subject: string): Promise<VisibleProblem | undefined> {
+  const { db } = project.store;
+  const cluster_id = await problemIdOf(db, subject);
+  const [problem] = await view.describe(await rowsWhere(db, "clusters", { cluster_id }).selectAll().execute());
+  return problem;
+}
+
+async function problemIdOf(db: Db, subject: string): Promise<string> {
+  const task = await rowsWhere(db, "tasks", { task_id: subject }).select("cluster_id").executeTakeFirst();
+  const reply = await rowsWhere(db, "outbox", { outbox_id: subject }).select("cluster_id").executeTakeFirst();
+  return (task ?? reply)?.cluster_id ?? subject;
+}
