@@ -1,6 +1,7 @@
 import { configuredSources } from "../../adapters/sources/configured.ts";
 import { INBOX_STATES } from "../../core/lifecycle.ts";
 import type { Cluster } from "../../core/records/cluster.ts";
+import type { Wait } from "../../core/records/wait.ts";
 import { INBOX_SIZE } from "../../core/records/whereabouts.ts";
 import { isNeed, type NeedKind } from "../../core/wording/needs.ts";
 import type { AlarmKind, MatterKind } from "../../core/wording/notices.ts";
@@ -52,13 +53,18 @@ export async function listAlarms(project: Project): Promise<Array<Matter & { kin
   return alarms;
 }
 
+/** This wait is among the alarms, and gives its words to one. */
+export function isRollback({ operation }: Pick<Wait, "operation">): boolean {
+  return operation === "task rollback";
+}
+
 /** Everything that waits for a person: what the dashboard's Home shows, with the top of the inbox. */
 export async function listMatters(project: Project, { waiting, parked, running }: Agenda): Promise<Matter[]> {
   const { db } = project.store;
   const matters: Matter[] = await listAlarms(project);
   for (const { step, subject } of parked) matters.push({ ...matter("parked", subject, step), step });
   for (const { kind, subject, step, operation, input, version } of waiting) {
-    if (!isNeed(kind) || operation === "task rollback") continue;
+    if (!isNeed(kind) || isRollback({ operation })) continue;
     const ofTask = await versionOfTask(db, subject);
     matters.push({ ...matter(kind, subject, step, operation, input, version, ofTask), step });
   }

@@ -1,3 +1,4 @@
+import { INBOX_STATES } from "../../core/lifecycle.ts";
 import type { Notice, NoticeItem, NoticeSection } from "../../core/records/notice.ts";
 import type { Visibility } from "../../core/records/signal.ts";
 import { listOf, oneLine } from "../../core/text.ts";
@@ -5,6 +6,7 @@ import { isNeed, NEEDS } from "../../core/wording/needs.ts";
 import { describeMatters, isAlarm, MATTER_KINDS } from "../../core/wording/notices.ts";
 import type { Project } from "../../domain/project.ts";
 import { AudienceView, type VisibleProblem } from "../../stages/inbox/audience.ts";
+import { describeState } from "../../stages/inbox/digest-markdown.ts";
 import { clearedStore } from "../../store/clearance/index.ts";
 import { rowsWhere } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
@@ -13,7 +15,7 @@ import { type Agenda, readAgenda } from "../agenda.ts";
 import { countQueues } from "../queues.ts";
 import { STEPS } from "../steps.ts";
 import { placeToAct, type Target } from "./links.ts";
-import type { Matter } from "./matters.ts";
+import { isRollback, type Matter } from "./matters.ts";
 
 /** A section lists this many, and counts the rest. */
 const MOST_ITEMS = 20;
@@ -93,20 +95,22 @@ async function findWords(reader: Reader, { kind, subject, step }: Matter): Promi
     const failure = agenda.parked.find((each) => each.subject === subject && each.step === step);
     return failure && { ...about, why: `${step} failed: ${failure.error}`, command: `hearsay retry ${subject}` };
   }
-  if (step === undefined && kind !== "rollback") {
-    // A public title under "critical" would give away what a private report of the same problem says.
-    if (!problem || (kind === "critical" && !problem.critical)) return undefined;
-    const { status, why } = problem;
-    const state =
-      status === "clustered" ? "" : `${status === "triaged" ? "back for review" : status.replace("_", " ")}; `;
-    return { ...about, why: state + why, operation: "inbox", command: `hearsay cluster show ${subject}` };
+  if (step || kind === "rollback") {
+    const wait = agenda.waiting.find(
+      (each) => each.subject === subject && (step ? each.step === step && each.kind === kind : isRollback(each)),
+    );
+    return wait && { ...about, why: wait.why, operation: wait.operation, command: wait.command };
   }
-  const wait = agenda.waiting.find(
-    (each) =>
-      each.subject === subject &&
-      (step ? each.step === step && each.kind === kind : each.operation === "task rollback"),
-  );
-  return wait && { ...about, why: wait.why, operation: wait.operation, command: wait.command };
+  // A public title under "critical" would give away what a private report of the same problem says.
+  if (!problem || (kind === "critical" && !problem.critical)) return undefined;
+  const { status, why } = problem;
+  const isUndecided = status === "escalated" || INBOX_STATES.includes(status);
+  return {
+    ...about,
+    why: status === "clustered" ? why : `${describeState(problem)}; ${why}`,
+    operation: isUndecided ? "inbox" : "cluster show",
+    command: `hearsay cluster show ${subject}`,
+  };
 }
 
 /** Says only that something of its kind waits, and where someone who is cleared finds it. */

@@ -64,14 +64,16 @@ export function describeFix({ verified, release, told }: FixedProblem, quote: (t
   return `${fix}; ${told > 0 ? count(told, "reply", "replies") : "no reply"} sent`;
 }
 
+export function describeState({ status }: VisibleProblem): string {
+  return status === "triaged" ? "back for review" : status.replace("_", " ");
+}
+
 function waitingLines({ total, problems }: Section): string[] {
   if (total === 0) return [];
   if (problems.length === 0) return [`${count(total, "problem")}, led by the top problems above.`];
-  const state = ({ status }: VisibleProblem): string =>
-    status === "triaged" ? "back for review" : status.replace("_", " ");
   return [
     `${count(total, "problem")}. These were escalated, or have come back:\n`,
-    ...problems.map((problem) => `- ${named(problem)}: ${state(problem)}; ${problem.why}`),
+    ...problems.map((problem) => `- ${named(problem)}: ${describeState(problem)}; ${problem.why}`),
   ];
 }
 

@@ -1,0 +1,106 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { addFailure, clearFailures } from "../../src/store/step-failures.ts";
+import { startCli } from "../support/cli.ts";
+import { acceptedTask, BUGGY, REPORT } from "../support/loop.ts";
+import { testProject } from "../support/project.ts";
+import { git, write } from "../support/repository.ts";
+import { standIn } from "../support/stand-in.ts";
+import { newFile } from "../upkeep/support.ts";
+import { hook, listed, report, WEBHOOK } from "./support.ts";
+
+test("each wait of a task is told once, a new head anew, and a rollback as urgent", async () => {
+  const receiver = await hook();
+  const reports = [{ ...REPORT, visibility: "public" }];
+  const { run, call, merge, task, task_id, dir, calls } = await acceptedTask({
+    reviewer: null,
+    reports,
+    config: { notices: [WEBHOOK] },
+  });
+  const told = () => run().then(() => listed(receiver.news()));
+  const review = async (verdict: "approve" | "request_changes") =>
+    call("task review", { task_id, head: String((await task()).head), verdict, finding: ["Name it better"] });
+
+  expect([await told(), await told()]).toEqual([[[`review ${task_id}`]], []]);
+  expect(calls("worker")[0].env).not.toHaveProperty("NOTICE_URL");
+  await review("request_changes");
+  expect(await told()).toEqual([[`review ${task_id}`]]);
+  await review("approve");
+  expect(await told()).toEqual([[`merge ${task_id}`]]);
+  await merge();
+  expect(await told()).toEqual([[`release ${task_id}`]]);
+
+  write(dir, { "src/slug.js": `${BUGGY}// Rewritten.\n` });
+  git(dir, "commit", "-qam", "Rewrite slug");
+  git(dir, "tag", "v1.0.1");
+  await run();
+  const item = { title: REPORT.title, command: `hearsay task rollback ${task_id}` };
+  expect(receiver.news()).toMatchObject([{ urgent: true, sections: [{ kind: "rollback", items: [item] }] }]);
+  expect(await told()).toEqual([]);
+});
+
+test("a source is told of once for each outage, and a step each time that it is parked", async () => {
+  const receiver = await hook();
+  let status = 404;
+  const feed = await standIn(() => ({ status, body: "<rss><channel><title>News</title></channel></rss>" }));
+  onTestFinished(feed.close);
+  const { call, clock, session } = testProject({ notices: [WEBHOOK], sources: [{ kind: "feed", url: feed.url }] });
+  async function told(answer: number) {
+    status = answer;
+    clock.jump(600_000);
+    await call("run", { once: true });
+    return receiver.news().map(({ summary }) => summary);
+  }
+  const outage = ["1 failing source"];
+  expect([await told(404), await told(403), await told(200), await told(404)]).toEqual([outage, [], [], outage]);
+
+  const { db } = (await session().project()).store;
+  const subject = String((await call("status", {})).waiting[0]?.subject);
+  for (const _ of ["once", "again"]) {
+    await addFailure(db, { step: "collect", subject, failures: 5, error: "It broke", hint: "", retry_at: null });
+    expect([await told(200), await told(200)]).toEqual([["1 parked step"], []]);
+    await clearFailures(db, { subject });
+    expect(await told(200)).toEqual([]);
+  }
+});
+
+test("an old project gets one bounded message, and no more from its backlog or from a restore", async () => {
+  const receiver = await hook();
+  const { call, importRows, clock } = testProject({ notices: [WEBHOOK] });
+  const word = (at: number) => (at * 7919 + 50_000).toString(36);
+  const rows = Array.from({ length: 60 }, (_, at) => report(`${at}`, `${word(at)} fails in ${word(at + 99)}`));
+  await importRows(rows.map((row) => ({ ...row, created_at: "2026-09-01T00:00:00Z" })));
+  const file = newFile();
+  await call("backup", { file });
+  clock.jump(1000);
+  await call("run", { once: true });
+  expect(receiver.news()).toMatchObject([{ summary: "20 problems to decide on" }]);
+
+  const [top] = await call("inbox", {});
+  await call("restore", { file, replace: true });
+  await call("triage", { cluster_id: String(top?.cluster_id), decision: "reject", reason: "Out of scope" });
+  await call("run", { once: true });
+  expect(receiver.news()).toEqual([]);
+});
+
+test("a notice that a kill interrupts goes again as it was, and a watcher sends its batch", async () => {
+  const receiver = await hook();
+  const { dir, importRows } = testProject({ notices: [{ ...WEBHOOK, window: "1ms" }] });
+  await importRows([report("1", "Theme resets after a restart")]);
+  const killed = startCli(dir, ["run", "--once"]);
+  receiver.answers.push(async () => {
+    killed.child.kill("SIGKILL");
+    return killed.finished.then(() => ({}));
+  });
+  await killed.finished;
+
+  const watcher = startCli(dir, ["run", "--watch"]);
+  onTestFinished(() => void watcher.child.kill("SIGKILL"));
+  const posts = (length: number) => vi.waitFor(() => expect(receiver.posts()).toHaveLength(length), 120_000);
+  await posts(2);
+  const [first, second] = receiver.news();
+  expect(second).toEqual(first);
+  await importRows([report("2", "Printing cuts off the last line", { created_at: "2099-01-01T00:00:00Z" })]);
+  await posts(3);
+  watcher.child.kill("SIGINT");
+  expect((await watcher.finished).status).toBe(130);
+});
