@@ -14,6 +14,7 @@ const ON_BOTH_DATABASES = [
   "test/loop/follow-up.test.ts",
   "test/models/joins.test.ts",
   "test/monitoring/metrics.test.ts",
+  "test/notices/notices.test.ts",
   "test/workers/worker.test.ts",
 ];
 /** It varies git's history, not the SQL, and takes two minutes. */

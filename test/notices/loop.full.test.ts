@@ -76,7 +76,7 @@ test("an old project gets one bounded message, and no more from its backlog or f
   expect(receiver.news()).toMatchObject([{ summary: "20 problems to decide on" }]);
 
   const [top] = await call("inbox", {});
-  await call("restore", { file, replace: true });
+  await call("restore", { file });
   await call("triage", { cluster_id: String(top?.cluster_id), decision: "reject", reason: "Out of scope" });
   await call("run", { once: true });
   expect(receiver.news()).toEqual([]);
@@ -99,6 +99,7 @@ test("a notice that a kill interrupts goes again as it was, and a watcher sends 
   await posts(2);
   const [first, second] = receiver.news();
   expect(second).toEqual(first);
+  // This import runs on the test's clock, which is behind the watcher's.
   await importRows([report("2", "Printing cuts off the last line", { created_at: "2099-01-01T00:00:00Z" })]);
   await posts(3);
   watcher.child.kill("SIGINT");
