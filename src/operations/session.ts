@@ -43,6 +43,8 @@ export interface SessionOptions {
   remote?: boolean;
   /** Its store only reads, and holds only what the actor's clearance allows. */
   cleared?: boolean;
+  /** For a view, in place of its parent's store: the same records, with transactions that check a lease. */
+  store?: Store;
 }
 
 /** One caller's use of one project. The config and the store are opened when an operation first asks for them. */
@@ -128,12 +130,16 @@ export class Session {
   }
 
   /** Another caller's view of the same open store. It ends with this session, and needs no closing. */
-  as(actor: Actor, options: Pick<SessionOptions, "signal" | "progress" | "remote" | "cleared"> = {}): Session {
-    const { signal, progress, remote, cleared } = options;
+  as(
+    actor: Actor,
+    options: Pick<SessionOptions, "signal" | "progress" | "remote" | "cleared" | "store"> = {},
+  ): Session {
+    const { signal, progress, remote, cleared, store } = options;
     const view = new Session({
       ...this.#options,
       actor,
       progress,
+      store,
       cleared: this.#options.cleared || cleared,
       remote: this.remote || remote,
       signal: signal ?? this.signal,
@@ -233,7 +239,7 @@ export class Session {
 
   async #viewOf(project: Project): Promise<Project> {
     const clearance = this.#options.cleared ? clearanceOf(await this.actor()) : "private";
-    const store = await clearedStore(project.store, clearance);
+    const store = await clearedStore(this.#options.store ?? project.store, clearance);
     return { ...project, store, signal: this.signal, progress: this.progress };
   }
 

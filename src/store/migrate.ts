@@ -40,6 +40,7 @@ import { boilerplate } from "./migrations/037-boilerplate.ts";
 import { keptComments } from "./migrations/038-kept-comments.ts";
 import { trackerIssues } from "./migrations/039-tracker-issues.ts";
 import { notices } from "./migrations/040-notices.ts";
+import { trackerCommands } from "./migrations/041-tracker-commands.ts";
 import type { Migration, Spelling } from "./migrations/migration.ts";
 import type { Db } from "./schema.ts";
 import { saveRulesVersion } from "./signals/outdated.ts";
@@ -87,6 +88,7 @@ const MIGRATIONS: readonly Migration[] = [
   keptComments,
   trackerIssues,
   notices,
+  trackerCommands,
 ];
 
 export const FORMAT: number = MIGRATIONS.length;

@@ -16,6 +16,7 @@ import type { Kind, Relevance, Signal, SignalRevision, Visibility } from "../cor
 import type { SourcePull } from "../core/records/source-pull.ts";
 import type { AgentRun, Attempt, Review, Task, TrialMerge, Usage } from "../core/records/task.ts";
 import type { TrackedIssue } from "../core/records/tracked-issue.ts";
+import type { TrackerCommand } from "../core/records/tracker-command.ts";
 import type { Role } from "../core/roles.ts";
 import type { MatterKind } from "../core/wording/notices.ts";
 
@@ -108,6 +109,9 @@ export interface Tables {
   // Trackers
   kept_comments: KeptComment;
   tracker_switches: Record<"source" | "source_scope" | "switched_at" | "forge_time" | "last_comment_id", string>;
+  tracker_commands: TrackerCommand;
+  /** The closed issues that have decided nothing so far. The forge has yet to be asked about one that is `unread`. */
+  tracker_closes: { signal_id: string; stage: "unread" | "read" };
   tracker_issues: TrackedIssue;
   /** The issues whose problem has changed. `changes` counts up, and `asked` is 1 if a person asked for the update. */
   tracker_queue: { signal_id: string; changes: number; asked: number };

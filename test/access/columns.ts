@@ -34,6 +34,15 @@ export const COLUMNS: Record<keyof Tables, TableClass> = {
     words: "source source_scope key url",
     row: () => ({ source: "a", source_scope: "b", number: 1, key: "c", url: "d" }),
   },
+  tracker_commands: {
+    words: "source source_scope url author text answer",
+    plain: "stage",
+    row: () => ({
+      ...{ source: "a", source_scope: "b", comment_id: "1", number: 1, written_on: "issue", url: "c", written_at: at },
+      ...{ author: "d", text: "e", stage: "done", tries: 1, answer: "f" },
+    }),
+  },
+  tracker_closes: { plain: "stage" },
   tracker_switches: { plain: "source source_scope forge_time" },
   signals: {
     about: "signal_id",

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { blocked, type HearsayError } from "../../core/errors.ts";
+import { blocked, HearsayError, Pause } from "../../core/errors.ts";
 import type { Delivery } from "../../core/ports/channel.ts";
 import type { IssueCloseReason, Tracker, TrackerComment, TrackerIssue } from "../../core/ports/tracker.ts";
 import { type HttpAnswer, type HttpOptions, parseAnswer } from "../../system/http.ts";
@@ -38,6 +38,7 @@ export const RemoteIssue = RemotePost.extend({
 });
 export type RemoteIssue = z.infer<typeof RemoteIssue>;
 
+const Reactions = z.array(z.object({ content: z.string(), user: Account.nullish() })).nullable();
 const Repository = z.object({ full_name: z.string(), has_issues: z.boolean().optional() });
 
 /** Where GitHub's and Gitea's APIs for issues differ. */
@@ -54,7 +55,17 @@ export interface IssueDifferences {
 /** The `source_id` of each post that the store knows to be Hearsay's. It saves asking whose the token is. */
 export type OwnPosts = () => Promise<ReadonlySet<string>>;
 
-type SharedMethods = Omit<Tracker, "source" | "accessOf" | "readPresent" | "addLabels" | "removeLabel">;
+type SharedMethods = Omit<
+  Tracker,
+  | "source"
+  | "accessOf"
+  | "listPossibleWriters"
+  | "readPresent"
+  | "wasEdited"
+  | "findOriginal"
+  | "addLabels"
+  | "removeLabel"
+>;
 
 export function issueMethods(api: RepositoryApi, differences: IssueDifferences, ownPosts?: OwnPosts): SharedMethods {
   let login: string | undefined;
@@ -67,7 +78,9 @@ export function issueMethods(api: RepositoryApi, differences: IssueDifferences, 
 
   async function toIssue(issue: RemoteIssue): Promise<TrackerIssue> {
     const { number, html_url: url, state, state_reason: as } = issue;
-    const closed = state === "closed" && { closed: { by: personOf(await differences.closer(issue)), as } };
+    const closed = state === "closed" && {
+      closed: { by: personOf(await differences.closer(issue)), at: issue.closed_at ?? undefined, as },
+    };
     const labels = (issue.labels ?? []).map(({ name }) => name);
     return { number, url, state, ...closed, isLocked: Boolean(issue.locked ?? issue.is_locked), labels };
   }
@@ -107,6 +120,13 @@ export function issueMethods(api: RepositoryApi, differences: IssueDifferences, 
       for (const post of posts) if (await isOwn(post, key)) return toComment(post, true);
       return undefined;
     },
+    async hasReacted(id) {
+      const answer = await api.try(`/issues/comments/${id}/reactions`, { query: { content: "+1", per_page: 100 } });
+      if (answer.status === 404) return false;
+      login ??= await differences.ownLogin();
+      const reactions = parseAnswer(Reactions, requireSuccess(answer)) ?? [];
+      return reactions.some(({ content, user }) => content === "+1" && user?.login === login);
+    },
     async findIssue(key, since) {
       for await (const page of differences.changedIssues(since))
         for (const issue of page) if (await isOwn(issue, key)) return toIssue(issue);
@@ -129,6 +149,11 @@ export function issueMethods(api: RepositoryApi, differences: IssueDifferences, 
     reopenIssue: (number) => setState(number, { state: "open" }),
     react: async (id) => void (await writeToComment(id, "/reactions", { method: "POST", json: { content: "+1" } })),
   };
+}
+
+/** For a `catch` on a question that an older site, or this token, gets no answer to. A rate limit is thrown on. */
+export function ignoreUnanswered(error: unknown): undefined {
+  if (error instanceof Pause || !(error instanceof HearsayError)) throw error;
 }
 
 /** Sends a write to `/issues/number` plus `path`, and throws unless it succeeds. */

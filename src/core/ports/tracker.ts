@@ -8,8 +8,8 @@ export interface TrackerIssue {
   number: number;
   url: string;
   state: "open" | "closed";
-  /** Who closed it, and why where the forge records that. Gitea records no reason. */
-  closed?: { by: string | undefined; as: IssueCloseReason | undefined };
+  /** Who closed it and when, and why where the forge records that. Gitea records no reason. */
+  closed?: { by: string | undefined; at: string | undefined; as: IssueCloseReason | undefined };
   isLocked: boolean;
   labels: string[];
 }
@@ -51,12 +51,20 @@ export interface Tracker {
   /** The `source_scope` of its issues. */
   scope: string;
   accessOf(login: string): Promise<Access>;
+  /** Everyone who may write is among these logins. Undefined if the forge will not list them. */
+  listPossibleWriters(): Promise<string[] | undefined>;
   /** The forge's clock, and the id of the repository's latest comment, or 0. */
   readPresent(): Promise<{ forge_time: string; last_comment_id: number }>;
   /** Undefined if it is deleted or transferred. */
   readIssue(number: number): Promise<TrackerIssue | undefined>;
   /** The repository's comments that were written or edited at `since` or later, by rising id. */
   listComments(since: string): Promise<TrackerComment[]>;
+  /** Asks the comment's history, which shows even an edit within the second of writing. False if it cannot be read. */
+  wasEdited(number: number, commentId: number): Promise<boolean>;
+  /** Whether Hearsay's account has given the comment a thumbs-up. */
+  hasReacted(commentId: number): Promise<boolean>;
+  /** The link of the issue that this one was closed as a duplicate of, where the forge records that. */
+  findOriginal(number: number): Promise<string | undefined>;
   /** Hearsay's comment that has this key in its marker. */
   findComment(number: number, key: string): Promise<TrackerComment | undefined>;
   /** Hearsay's issue that has this key in its marker. None is older than `since`. */

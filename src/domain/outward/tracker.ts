@@ -17,6 +17,13 @@ export function openTrackers(project: Project): Tracker[] {
     .map((config) => connect(project, config, "track"));
 }
 
+/** Those, and the forge's own repository, whose pull requests take commands even if its issues are not read. */
+export function openCommentTrackers(project: Project): Tracker[] {
+  const { sources, forge } = project.config;
+  const isApart = isTracker(forge) && !sources.filter(isTracker).some((each) => isAt(each, forge.kind, forge.repo));
+  return [...openTrackers(project), ...(isApart ? [connect(project, forge, "track")] : [])];
+}
+
 /** The tracker of a source, or of the forge's own repository. Each of its writes passes the door as `act`. */
 export function openTracker(
   project: Project,

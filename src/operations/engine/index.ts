@@ -19,6 +19,7 @@ import { lazySandbox } from "../../system/sandbox/index.ts";
 import { sweepScratch } from "../../system/scratch.ts";
 import { Count, Flag, operation, projectOperation, readOperation, Text } from "../operation.ts";
 import type { Session } from "../session.ts";
+import { followTrackers, watchTrackers } from "../tracker/steps.ts";
 import { viewStatus } from "./status.ts";
 
 /** Reads the settings anew each time, so that switching something off takes effect without a restart. */
@@ -51,7 +52,7 @@ function reportOutcome(project: Project, { step, subject, result, message }: Ste
   });
 }
 
-/** Runs the engine until it is stopped. Beside it, sources are listened to and notices are sent. */
+/** Runs the engine until it is stopped. Beside it, sources are listened to, commands taken and notices sent. */
 async function keepWatching(
   session: Session,
   project: Project,
@@ -61,9 +62,11 @@ async function keepWatching(
   const { signal } = ended;
   const reload = followSettings(session, project);
   let latest: Project | undefined;
+  const besideOptions = { current: async () => latest, signal, onOutcome: options.onOutcome };
   const beside = Promise.all([
     listenToSources({ ...project, signal }),
-    watchNotices(project, { current: async () => latest, signal, onOutcome: options.onOutcome }),
+    watchNotices(project, besideOptions),
+    watchTrackers(session, project, besideOptions),
   ]);
   async function current(): Promise<Project | undefined> {
     latest = await reload();
@@ -107,7 +110,8 @@ const run = operation({
         if (isMirrored(project.config)) project = await session.reloadSettings();
         return project;
       };
-      await runEngine({ ...options, steps: [noticeStep("alarm"), followForge(false), ...STEPS], current });
+      const first = [noticeStep("alarm"), followForge(false), ...followTrackers(session, false)];
+      await runEngine({ ...options, steps: [...first, ...STEPS], current });
       await sendNoticesNow(project, onOutcome);
     }
     return { dry_run, steps, ...(await viewStatus(project)) };
@@ -182,6 +186,7 @@ const worker = operation({
       onReady: () => project.progress({ message: describeStart(project, report, databaseUrl !== undefined) }),
       duties: {
         collector: async (signal) => listenToSources({ ...((await current()) ?? project), signal }),
+        triager: (signal) => watchTrackers(session, project, { current, signal, onOutcome }),
         notifier: (signal) => watchNotices(project, { current, signal, onOutcome }),
         // The time of the last look at the forge is in this process's memory, so this step cannot go through the queue.
         releaser: (signal) =>

@@ -102,6 +102,32 @@ async function droppedSince({ store }: Project, since: string): Promise<ModelScr
   }));
 }
 
+/** Reads these sources, then screens and groups what they brought. */
+export async function collectFrom(project: Project, actor: Actor, sources: ConfiguredSource[], sweep: boolean) {
+  const rescreened = await rescreenOutdated(project);
+  const all: Collection[] = [];
+  for (const configured of sources) all.push(await collectOne(project, actor, configured, sweep));
+  const { excluded_samples, ...screened } = await classifyPending(project);
+  const attachments = await collectAttachments(project, actor, sweep);
+  const byModel = await groupWithModel(project);
+  const sum = (key: "created" | "updated" | "unchanged" | "deleted"): number =>
+    all.reduce((total, each) => total + each[key], 0);
+  return {
+    created: sum("created"),
+    updated: sum("updated"),
+    unchanged: sum("unchanged"),
+    deleted: sum("deleted"),
+    coverage: all.flatMap(({ coverage }) => coverage),
+    failures: all.flatMap(({ failures }) => failures),
+    attachments,
+    screened,
+    rescreened,
+    withheld: await countWithheld(project.store.db),
+    ...byModel,
+    excluded_samples: [...excluded_samples, ...byModel.excluded_samples],
+  };
+}
+
 export const collect = projectOperation({
   permission: "collect",
   remote: { clearance: "private" },
@@ -116,27 +142,6 @@ export const collect = projectOperation({
         "Add one, such as `sources: [{ kind: github, repo: owner/name }]`, or use `hearsay import`.",
       );
     }
-    const rescreened = await rescreenOutdated(project);
-    const all: Collection[] = [];
-    for (const configured of sources) all.push(await collectOne(project, actor, configured, sweep));
-    const { excluded_samples, ...screened } = await classifyPending(project);
-    const attachments = await collectAttachments(project, actor, sweep);
-    const byModel = await groupWithModel(project);
-    const sum = (key: "created" | "updated" | "unchanged" | "deleted"): number =>
-      all.reduce((total, each) => total + each[key], 0);
-    return {
-      created: sum("created"),
-      updated: sum("updated"),
-      unchanged: sum("unchanged"),
-      deleted: sum("deleted"),
-      coverage: all.flatMap(({ coverage }) => coverage),
-      failures: all.flatMap(({ failures }) => failures),
-      attachments,
-      screened,
-      rescreened,
-      withheld: await countWithheld(project.store.db),
-      ...byModel,
-      excluded_samples: [...excluded_samples, ...byModel.excluded_samples],
-    };
+    return collectFrom(project, actor, sources, sweep);
   },
 });

@@ -91,9 +91,10 @@ export const taskOperations = {
     permission: permissionFor("start"),
     input: TaskInput,
     async act({ task_id }, project, actor) {
-      const { db } = project.store;
-      await requireAllowed(project, await getTask(db, task_id), "start");
-      await updateTask(db, task_id, { started_by: actor.id });
+      await project.store.transaction(async (tx) => {
+        await requireAllowed(project, await getTask(tx, task_id), "start", tx);
+        await updateTask(tx, task_id, { started_by: actor.id });
+      });
     },
   }),
 

@@ -1,6 +1,7 @@
 import { isSettled, type OutboxItem } from "../../core/records/outbox.ts";
 import type { Paused } from "../../core/records/pause.ts";
 import { ERASED } from "../../core/records/signal.ts";
+import type { TrackerCommand } from "../../core/records/tracker-command.ts";
 import { repeatForgettings } from "../../stages/intake/forgetting/forget.ts";
 import { listKeptComments, saveKeptComment } from "../../store/kept-comments.ts";
 import { type NoticeState, readNoticeState, repeatNoticeState } from "../../store/notices.ts";
@@ -12,6 +13,7 @@ import type { Db, KeptComment, SignalRow, Tables } from "../../store/schema.ts";
 import { eraseSignals, type Forgettings, joinForgettings, readForgettings } from "../../store/signals/erase.ts";
 import { rememberOwnPost } from "../../store/sources.ts";
 import { repeatRevocation } from "../../store/tokens.ts";
+import { keepCommands, listCommandsThatRan } from "../../store/tracker-commands.ts";
 
 const MAY_HAVE_GONE = "It may have been sent after the backup that this store was restored from.";
 
@@ -27,6 +29,7 @@ export interface KeptState {
   erased: Array<Pick<SignalRow, "source" | "source_scope" | "source_id">>;
   own_posts: Tables["own_posts"][];
   kept_comments: KeptComment[];
+  commands: TrackerCommand[];
 }
 
 /** `filed` is what the project's files say was forgotten. */
@@ -43,6 +46,7 @@ export async function readKeptState(db: Db, filed: Forgettings | undefined): Pro
       .execute(),
     own_posts: await db.selectFrom("own_posts").selectAll().execute(),
     kept_comments: await listKeptComments(db),
+    commands: await listCommandsThatRan(db),
   };
 }
 
@@ -60,6 +64,7 @@ export async function carryOver(tx: Db, keptState: KeptState): Promise<CarriedOv
   for (const post of keptState.own_posts) await rememberOwnPost(tx, post);
   for (const kept of keptState.kept_comments) await saveKeptComment(tx, { ...kept, scope: kept.source_scope }, kept);
   await repeatNoticeState(tx, keptState.notices);
+  await keepCommands(tx, keptState.commands);
   const held = await settleReplies(tx, keptState.outbox);
 
   let erased = (await repeatForgettings(tx, keptState.forgettings))?.length ?? 0;

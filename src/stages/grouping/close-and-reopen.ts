@@ -1,3 +1,4 @@
+import type { State } from "../../core/lifecycle.ts";
 import type { CloseReason, Cluster } from "../../core/records/cluster.ts";
 import { type Actor, authorize, clearanceOf } from "../../core/roles.ts";
 import { findRecurrences } from "../../domain/problems/recurrences.ts";
@@ -9,6 +10,9 @@ import { moveCluster } from "../../store/moves.ts";
 import type { Store } from "../../store/store.ts";
 import { mergeClusters } from "./regroup.ts";
 import { findOpenTask } from "./sync-cluster.ts";
+
+/** An escalation is not among them, since it is a question that one person has to answer. */
+export const REOPENED_TO_TRIAGE: readonly State[] = ["needs_evidence", "deferred", "rejected"];
 
 export interface Closing {
   as: CloseReason;
@@ -33,17 +37,21 @@ export function closeCluster(store: Store, actor: Actor, id: string, { as, reaso
 }
 
 /**
- * The reports that proposed the reopening join the problem, so that their authors hear of the next fix. Those beyond
- * the actor's clearance stay in the inbox as they are.
+ * A problem that was set aside returns to the inbox. Otherwise the reports that proposed the reopening join the
+ * problem, so that their authors hear of the next fix. Those beyond the actor's clearance stay in the inbox as they are.
  */
 export function reopenCluster(store: Store, actor: Actor, id: string, reason: string): Promise<Cluster> {
   return store.transaction(async (tx) => {
-    const { cluster_id } = await getCluster(tx, id);
+    const { cluster_id, status } = await getCluster(tx, id);
+    const by = { actor: actor.id, at: store.now(), reason };
+    if (REOPENED_TO_TRIAGE.includes(status)) {
+      await moveCluster(tx, { cluster_id, to: "triaged", ...by });
+      return getCluster(tx, cluster_id);
+    }
     const proposers: string[] = [];
     for (const { cluster_id: other, fix, proposesReopening } of await findRecurrences(tx))
       if (proposesReopening && fix.cluster_id === cluster_id && (await seesWhole(tx, clearanceOf(actor), other)))
         proposers.push(other);
-    const by = { actor: actor.id, at: store.now(), reason };
     await moveCluster(tx, { cluster_id, to: "reopened", ...by });
     await outdateJoinWeights(tx);
     if (proposers.length > 0) await mergeClusters(tx, [cluster_id, ...proposers], by);

@@ -43,6 +43,7 @@ import { OutdatedPlaces } from "./regroup-outdated.ts";
 import { retireIfEmpty } from "./retire.ts";
 import { loadPostFinder, type PostFinder } from "./sent-posts.ts";
 import { closeIfSettled, createCluster, refreshFacts, reopenUnsettled, reopenWithSource } from "./sync-cluster.ts";
+import { TrackerCloses } from "./tracker-closes.ts";
 import { openIndex, saveIndex, type WorkingIndex } from "./working-index.ts";
 
 const BATCH_SIZE = 1000;
@@ -75,6 +76,7 @@ interface Batch extends Placing {
   departures: Map<string, Departure>;
   departed: Map<string, string[]>;
   outdated: OutdatedPlaces;
+  closes: TrackerCloses;
 }
 
 /**
@@ -159,6 +161,7 @@ async function groupBatch(
     departures,
     departed: new Map(),
     outdated: await OutdatedPlaces.load(tx, ids),
+    closes: await TrackerCloses.load(tx, config),
   };
   const judge = new Judge(tx, index.read, weights);
   const addedErrors = new AddedErrors(judge, index.read);
@@ -180,7 +183,9 @@ async function groupBatch(
     const similar = earlierSimilar(indexed, matches, chances);
     await saveGrouping(tx, { signal_id, relevance, historical, ...place, status, similar });
     await updateLaterSimilar(tx, indexed, matches, chances);
+    await batch.closes.note(indexed);
   }
+  await batch.closes.takeBackDecisions(at);
   await outdateComparisons(tx, ids);
   if (signals.some(mayRuleOnDuplicate)) await outdateJoinWeights(tx);
   for (const cluster_id of batch.revised) {
@@ -296,8 +301,8 @@ async function keepOrRelease(batch: Batch, { signal, previousState }: Indexed, c
     return NOWHERE;
   }
   if (signal.source_state === "closed" && previousState !== "closed") batch.maybeSettled.add(cluster_id);
-  if (signal.source_state === "open" && previousState === "closed") {
+  const isReopened = signal.source_state === "open" && previousState === "closed";
+  if (isReopened && !(await batch.closes.noteReopening(signal, cluster_id)))
     await reopenWithSource(batch.tx, cluster_id, signal_id, batch.at);
-  }
   return { cluster_id, cluster_reason: signal.cluster_reason ?? "Imported as part of this problem." };
 }

@@ -11,6 +11,7 @@ import { rowsWhere } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import { restrictVisibility } from "../../store/security.ts";
 import { signalsOf } from "../../store/signals/read.ts";
+import { listUnreadCloses } from "../../store/tracker-closes.ts";
 
 /** Why Hearsay closes a problem by itself. They are stored, so they must not be reworded. */
 const SETTLED = {
@@ -55,6 +56,8 @@ export function isSettledAtSource(signals: Signal[]): boolean {
 export async function closeIfSettled(tx: Db, cluster_id: string, at: string, departed: string[]): Promise<void> {
   const signals = await signalsOf(tx, cluster_id);
   if (!isSettledAtSource(signals) || (await findOpenTask(tx, cluster_id))) return;
+  // The close may be a decision. The step that finds out calls this again.
+  if ((await listUnreadCloses(tx, cluster_id)).length > 0) return;
   // Closing would cancel these for good. A withdrawn reply is drafted again if the signal returns.
   if (departed.length > 0)
     for (const { outbox_id } of await listOutbox(tx, { cluster_id, statuses: UNSENT }))

@@ -60,7 +60,7 @@ async function restore(tx: Db, home: string, merges: Regrouping[], by: Attributi
 }
 
 /** A later post that stayed behind would have its thread told of the other problem's fix. */
-function listBroughtBy({ evidence, at }: Regrouping, members: Signal[]): Signal[] {
+export function listBroughtBy({ evidence, at }: Regrouping, members: Signal[]): Signal[] {
   const brought = new Set(evidence);
   return [...groupBy(members, threadKey).values()].flatMap((posts) => {
     const own = posts.filter(({ signal_id }) => brought.has(signal_id));

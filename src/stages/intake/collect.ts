@@ -12,6 +12,7 @@ import { narrowVisibility } from "../../store/signals/intake.ts";
 import { keepOnlyPulls } from "../../store/source-pulls.ts";
 import { ownPosts, readCursor, sourceState, updateSource, writeCursors } from "../../store/sources.ts";
 import { redact } from "../../system/redaction/index.ts";
+import { listCommandComments } from "./command-comments.ts";
 import { listUnderAnothersId } from "./id-claims.ts";
 import { prepareItem } from "./prepare.ts";
 import { storePulls } from "./pulls.ts";
@@ -135,8 +136,9 @@ async function storePage(
   const { store } = project;
   const scope = { source, source_scope: page.scope };
   const own = await ownPosts(store.db, source, page.scope);
+  const commands = await listCommandComments(project, page.items);
   const items = page.items
-    .filter(({ source_id = "" }) => !own.has(source_id))
+    .filter((item) => !own.has(item.source_id ?? "") && !commands.includes(item))
     .map((item) => ({ ...item, visibility: config.visibility ?? item.visibility }));
   if (items.some(({ visibility }) => visibility !== "public")) store.ref?.refuseIfPublic(`some of ${key}`);
   const prepared = await Promise.all(items.map(prepareItem));

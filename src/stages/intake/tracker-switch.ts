@@ -1,6 +1,6 @@
 import type { Tracker } from "../../core/ports/tracker.ts";
 import { isSwitchedOff } from "../../domain/outward/door.ts";
-import { openTrackers } from "../../domain/outward/tracker.ts";
+import { openCommentTrackers } from "../../domain/outward/tracker.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Step } from "../../domain/step.ts";
 import { listSwitchedOn, recordSwitchedOff, recordSwitchedOn } from "../../store/tracker-switch.ts";
@@ -39,5 +39,5 @@ export const trackerSwitchStep: Step = {
 };
 
 function switchedOn(project: Project): Tracker[] {
-  return isSwitchedOff(project.config, "track") ? [] : openTrackers(project);
+  return isSwitchedOff(project.config, "track") ? [] : openCommentTrackers(project);
 }

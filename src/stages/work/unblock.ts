@@ -7,6 +7,7 @@ import type { Leased } from "../../domain/step.ts";
 import { listGates, SELF_REVIEW } from "../../domain/tasks/approval.ts";
 import { isProofOpen, isWaivable, requireAllowed } from "../../domain/tasks/eligibility.ts";
 import { latestAttempt, trialMergesOf, updateAttempt } from "../../store/attempts.ts";
+import type { Db } from "../../store/schema.ts";
 import { addWaiver, forgetVerifications, verificationsOf } from "../../store/tasks.ts";
 
 /** Makes the latest patch due for its proof again, without using an attempt. */
@@ -19,6 +20,14 @@ export async function proveAgain(context: Leased, task: Task): Promise<void> {
   });
 }
 
+/** The gates that the latest patch has raised: in its proof, its trial merges and its releases. */
+export async function listRaisedGates(db: Db, task_id: string): Promise<string[]> {
+  const attempt = await latestAttempt(db, task_id);
+  if (!attempt) return [];
+  const later = [...(await trialMergesOf(db, attempt.attempt_id)), ...(await verificationsOf(db, task_id))];
+  return listGates([attempt.proof, ...later.map(({ judgement }) => judgement)]);
+}
+
 /** Records an owner's exception to one gate, for the latest head only. */
 export function waiveGate(context: Leased, task: Task, gate: string, reason: string): Promise<void> {
   const { store, actor } = context;
@@ -27,8 +36,7 @@ export function waiveGate(context: Leased, task: Task, gate: string, reason: str
     const facts = await requireAllowed(context, task, "waive", tx);
     const { attempt } = facts;
     if (!attempt?.head || !isWaivable(gate, facts)) throw illegalMove(task_id, status, "have a gate waived");
-    const later = [...(await trialMergesOf(tx, attempt.attempt_id)), ...(await verificationsOf(tx, task_id))];
-    const gates = [...listGates([attempt.proof, ...later.map(({ judgement }) => judgement)]), SELF_REVIEW];
+    const gates = [...(await listRaisedGates(tx, task_id)), SELF_REVIEW];
     if (!gates.includes(gate)) {
       throw invalid(
         "unknown_gate",

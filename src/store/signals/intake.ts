@@ -42,7 +42,10 @@ export async function spreadHistorical(tx: Db, { source, source_scope }: Scope, 
 }
 
 /** Takes a reopened post, and the comments under it, out of history. */
-export async function clearHistorical(tx: Db, { source, source_scope, source_id }: SignalRow): Promise<void> {
+export async function clearHistorical(
+  tx: Db,
+  { source, source_scope, source_id }: Scope & Pick<SignalRow, "source_id">,
+): Promise<void> {
   const thread = { source, source_scope, thread: source_id };
   await updateRows(tx, "signals", { ...thread, historical: true }, { historical: false, needs_grouping: true });
 }

@@ -64,6 +64,11 @@ export function signalsOf(db: Db, cluster_id: string): Promise<Signal[]> {
   return selectSignals(db).where("cluster_id", "=", cluster_id).execute();
 }
 
+export async function findOpenerId(db: Db, { source, source_scope, thread }: Thread): Promise<string | undefined> {
+  const opener = db.selectFrom("signals").where((where) => where.and({ source, source_scope, source_id: thread }));
+  return (await opener.select("signal_id").executeTakeFirst())?.signal_id;
+}
+
 /** The signal's closest earlier signals, best first. */
 export async function getSimilar(db: Db, signal_id: string): Promise<Similar[]> {
   const ofSignal = db.selectFrom("signals").where("signal_id", "=", signal_id);

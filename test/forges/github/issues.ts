@@ -46,6 +46,7 @@ export function issues(hub): Routes {
       state: post.closed ? "closed" : "open",
       state_reason: post.reason ?? null,
       closed_by: (post.closed && userOf(post.closedBy)) || null,
+      closed_at: (post.closed && post.closedAt) || null,
       locked: Boolean(post.locked),
       labels: post.labels ?? [],
       reactions: { "+1": post.votes ?? 0 },
@@ -120,7 +121,9 @@ export function issues(hub): Routes {
       const closed = state === "closed";
       const isNews = state && closed !== Boolean(post.closed);
       const reason = closed ? (state_reason ?? "completed") : "reopened";
-      return ok(changed(post, { ...text, ...(isNews && { closed, closedBy: login, reason }) }));
+      return ok(
+        changed(post, { ...text, ...(isNews && { closed, closedBy: login, closedAt: hub.tick(true), reason }) }),
+      );
     }),
     "PUT /issues/:number/lock": onIssue(asWriter((post) => changed(post, { locked: true }) && { status: 204 })),
 
@@ -138,7 +141,7 @@ export function issues(hub): Routes {
     }),
     "GET /issues/comments/:id": onComment((post) => ok(show(post))),
     "PATCH /issues/comments/:id": onComment((post, { input }) =>
-      hub.settings.archived ? ARCHIVED : ok(changed(post, { body: input.body })),
+      hub.settings.archived ? ARCHIVED : ok(changed(post, { body: input.body, edited: hub.tick(true) })),
     ),
     "DELETE /issues/comments/:id": onComment((post) => posts.delete(post.id) && { status: 204 }),
     "GET /issues/comments/:id/reactions": onComment((post) => ok(post.reactions ?? [])),

@@ -3,6 +3,7 @@ import type { Surroundings } from "../../../core/ports/source.ts";
 import type { Access, NewLabel, Tracker } from "../../../core/ports/tracker.ts";
 import { parseAnswer } from "../../../system/http.ts";
 import {
+  ignoreUnanswered,
   issueMethods,
   type OwnPosts,
   RemoteIssue,
@@ -12,8 +13,10 @@ import {
 } from "../../forges/issues.ts";
 import { RepositoryApi, requireSuccess, serverTime } from "../../forges/repository-api.ts";
 import { ownLogin, type Repo } from "./api.ts";
+import { findOriginal, wasEdited } from "./issue-history.ts";
 import { listChangedRows, type Row } from "./paging.ts";
 import { type GithubAccess, githubService } from "./service.ts";
+import { listWriters } from "./staff.ts";
 
 const Labels = z.array(z.object({ name: z.string() }));
 /** `role_name` may be a name that the organisation made up. `permission` is the built-in role that it rests on. */
@@ -52,6 +55,9 @@ export function trackerOf(repo: Repo, ownPosts?: OwnPosts): Tracker {
       if (answer.status === 404) return "none";
       return ACCESS[parseAnswer(Permission, requireSuccess(answer)).permission] ?? "none";
     },
+    listPossibleWriters: () => listWriters(repo),
+    wasEdited: async (number, id) => (await wasEdited(repo, number, id).catch(ignoreUnanswered)) ?? false,
+    findOriginal: (number) => findOriginal(repo, number).catch(ignoreUnanswered),
     async readPresent() {
       const query = { sort: "created", direction: "desc", per_page: 100 };
       const answer = requireSuccess(await api.try("/issues/comments", { query }));

@@ -2,6 +2,7 @@ import type { Tracker, TrackerComment } from "../../../core/ports/tracker.ts";
 import type { Actor, Permission } from "../../../core/roles.ts";
 import type { Project } from "../../../domain/project.ts";
 import type { ParsedCommand } from "../../../stages/tracker/commands/parse.ts";
+import type { Subject } from "../../../stages/tracker/commands/subject.ts";
 import type { PerformAs } from "../perform.ts";
 
 /** One `/hearsay NAME`. */
@@ -23,6 +24,10 @@ export interface Call extends Omit<ParsedCommand, "name"> {
   tracker: Tracker;
   actor: Actor;
   comment: Pick<TrackerComment, "number" | "isOnPull" | "url" | "created_at">;
+  /** What the issue or pull request is about. The actor is cleared for it. */
+  subject: Subject;
+  /** An earlier try may have done part of it. */
+  isRetry: boolean;
   /** For an operation that does no harm when it is repeated. */
   perform: PerformAs;
   /** For a last operation that commits in one transaction. That transaction also records that the command has run. */

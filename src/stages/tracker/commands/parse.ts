@@ -48,7 +48,7 @@ export function listCases({ words, below }: Omit<ParsedCommand, "name">): string
 }
 
 const ISSUE =
-  /^(?:of\s+)?<?(?:#|([\w.-]+\/[\w.-]+)#|(https?:\/\/\S+?)\/issues\/)?(\d{1,9})(?:[/#?]\S*)?>?(?=$|[\s.,:;])/i;
+  /^(?:of\s+)?<?(?:#|([\w.-]+\/[\w.-]+)#|(https?:\/\/\S+?)\/issues\/)?(\d{1,9})(?:[/#?]\S*)?>?(?=[.,:;]?(?:\s|$))/i;
 
 /**
  * The number of the issue that the words start with: `#12`, `12`, `owner/name#12` or its link. An issue of another

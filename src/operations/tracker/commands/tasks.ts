@@ -1,0 +1,129 @@
+import { blocked, codeOf } from "../../../core/errors.ts";
+import type { Task } from "../../../core/records/task.ts";
+import { listOf } from "../../../core/text.ts";
+import { laterBy } from "../../../core/time/period.ts";
+import { findBlocker, permissionFor, readTaskFacts, type TaskAction } from "../../../domain/tasks/eligibility.ts";
+import { runStep } from "../../../engine/run-step.ts";
+import { followForge } from "../../../stages/release/follow-forge.ts";
+import { fullText } from "../../../stages/tracker/commands/parse.ts";
+import { describeState, Mistake, Refusal } from "../../../stages/tracker/commands/refusal.ts";
+import { listRaisedGates } from "../../../stages/work/unblock.ts";
+import { latestAttempt } from "../../../store/attempts.ts";
+import { getCluster } from "../../../store/clusters.ts";
+import { getTask } from "../../../store/tasks.ts";
+import type { Call, Command } from "./command.ts";
+
+/** Allows for the store's clock being ahead of the forge's. */
+const CLOCKS_APART_MS = 60_000;
+
+/** The open task that the command is for, if its state allows the action. */
+async function taskFor(call: Call, action: TaskAction): Promise<Task> {
+  const { project, subject, comment } = call;
+  const { db } = project.store;
+  const { problem, task_id = problem?.task_id } = subject;
+  if (comment.isOnPull && !task_id) throw new Refusal("That works on an issue, or on a pull request of Hearsay's.");
+  if (!problem || !task_id) throw new Refusal(describeState(problem ?? { status: "clustered" }));
+
+  // A review may have come with the comment, after the last look at the pull request.
+  const synced = await runStep(project, followForge(false), task_id);
+  if (synced && synced.result !== "done") throw blocked("not_synced", synced.message, "It is tried again.");
+  const task = await getTask(db, task_id);
+  if (task.ended_at && comment.isOnPull) throw new Refusal("The work that this pull request was part of has ended.");
+  const blocker = findBlocker(action, await readTaskFacts(project, db, task));
+  if (task.ended_at || blocker?.code === "illegal_move")
+    throw new Refusal(describeState(await getCluster(db, task.cluster_id), task));
+  if (blocker) throw blocker;
+  return task;
+}
+
+/** As `taskFor`, for a yes to one patch. It never goes to a patch that was made after the comment. */
+async function patchFor(call: Call, action: TaskAction): Promise<{ task_id: string; head?: string }> {
+  const { task_id } = await taskFor(call, action);
+  const attempt = await latestAttempt(call.project.store.db, task_id);
+  if (attempt && attempt.started_at > laterBy(call.comment.created_at, CLOCKS_APART_MS))
+    throw new Refusal("There is a newer patch than when you wrote this. Look at it, and then ask again.");
+  return { task_id, head: attempt?.head ?? undefined };
+}
+
+export const fix: Command = {
+  takes: "[NOTE]",
+  does: "starts the agent on an accepted problem, or again after changes were requested",
+  permission: permissionFor("start"),
+  async run(call) {
+    const { task_id } = await taskFor(call, "start");
+    if (!call.project.config.agents.worker) throw new Refusal("This project has set up no agent that could fix it.");
+    await call.finish("task start", { task_id });
+  },
+};
+
+export const waive: Command = {
+  takes: "GATE REASON",
+  does: "lets the latest patch past one gate that blocks it",
+  example: "/hearsay waive expectation_changed The old test expected the bug",
+  permission: permissionFor("waive"),
+  async run(call) {
+    const [, gate = "", words = ""] = /^`?([\w:./-]*?)`?[:,]?(?:\s+(.*))?$/s.exec(call.words) ?? [];
+    const reason = fullText({ words, below: call.below });
+    if (!gate || !reason) throw new Mistake("It needs the name of a gate, and a reason.");
+    const patch = await patchFor(call, "waive");
+    await call.finish("task waive", { ...patch, gate, reason }).catch(async (error: unknown) => {
+      if (codeOf(error) !== "unknown_gate") throw error;
+      const gates = (await listRaisedGates(call.project.store.db, patch.task_id)).map((each) => `\`${each}\``);
+      throw new Refusal(`No such gate blocks the patch.${gates.length > 0 ? ` It is held by ${listOf(gates)}.` : ""}`);
+    });
+  },
+};
+
+export const publish: Command = {
+  does: "pushes the proven patch, and opens or updates its pull request",
+  permission: permissionFor("publish"),
+  run: async (call) => void (await call.perform("task publish", await patchFor(call, "publish"))),
+};
+
+export const merge: Command = {
+  does: "merges the approved patch",
+  permission: permissionFor("merge"),
+  async run(call) {
+    const { problem, task_id = problem?.task_id } = call.subject;
+    const { db } = call.project.store;
+    const isMerged = async (): Promise<boolean> => Boolean(task_id && (await getTask(db, task_id)).landed);
+    try {
+      await call.perform("task merge", await patchFor(call, "merge"));
+    } catch (error) {
+      // The first try may have merged it, and stopped before it could say so.
+      if (!(error instanceof Refusal && call.isRetry && (await isMerged()))) throw error;
+    }
+  },
+};
+
+export const cancel: Command = {
+  takes: "[REASON]",
+  does: "stops the work on a fix that is not merged, so that the problem can be decided again",
+  permission: permissionFor("cancel"),
+  async run(call) {
+    const { task_id } = await taskFor(call, "cancel");
+    const reason = fullText(call) || `in a comment on ${call.tracker.scope}#${call.comment.number}.`;
+    await call.finish("task cancel", { task_id, reason });
+  },
+};
+
+export const rollback: Command = {
+  does: "reverts a merged fix, through a pull request",
+  permission: permissionFor("rollback"),
+  async run(call) {
+    const { task_id } = await taskFor(call, "rollback");
+    await call.perform("task rollback", { task_id });
+  },
+};
+
+export const attest: Command = {
+  takes: "REASON",
+  does: "vouches for a released fix that no test can show, so that its reporters are asked to confirm it",
+  example: "/hearsay attest I tried it on an iPad",
+  permission: permissionFor("attest"),
+  async run(call) {
+    const reason = fullText(call);
+    if (!reason) throw new Mistake("It needs to say how you know that the fix works.");
+    await call.finish("task attest", { task_id: (await taskFor(call, "attest")).task_id, reason });
+  },
+};

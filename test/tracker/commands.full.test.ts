@@ -1,0 +1,168 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { failure } from "../forges/github/answers.ts";
+import { checkRest } from "../support/github-description.ts";
+import { REPORT } from "../support/loop.ts";
+import { folder } from "../support/repository.ts";
+import { commandStage, EXPORT, THEME } from "./command-stage.ts";
+import { FORGES } from "./scene.ts";
+
+const DONE = ["+1"];
+const refusal = (words: RegExp) => [expect.stringMatching(words)];
+
+test.for(FORGES)(
+  "%s: edited-in text, and what was written with the switch off, is no command",
+  async (kind, context) => {
+    const { scene, loop, issue, answersTo, statusOf, switchTracker, say } = await commandStage(context, kind);
+    switchTracker("off");
+    await loop.run();
+    const whileOff = await scene.comment("admin", issue, "/hearsay reject");
+    switchTracker("auto");
+    await loop.run();
+    const edited = await scene.comment("stranger", issue, "Any news?");
+    const own = await scene.comment("writer", issue, "Looking");
+    for (const id of [edited, own])
+      await scene.api("admin", "PATCH", `/issues/comments/${id}`, { body: "/hearsay reject" });
+    await loop.run();
+    for (const id of [whileOff, edited, own]) expect(await answersTo(id)).toEqual([]);
+    expect([await statusOf(), await say("writer", "/hearsay reject"), await statusOf()]).toEqual([
+      "clustered",
+      DONE,
+      "rejected",
+    ]);
+  },
+);
+
+test.for(FORGES)("%s: closing is a decision of a writer's, and reopening takes it back", async (kind, context) => {
+  const { scene, issue, problemOf, statusOf, say, collectAndRun } = await commandStage(context, kind);
+  const [second, third] = [await scene.openIssue(EXPORT), await scene.openIssue(THEME)];
+  await say("writer", "/hearsay accept Links work");
+  await scene.comment("writer", second, `Duplicate of #${issue}`);
+  await scene.close("writer", second);
+  await scene.comment("stranger", third, `Duplicate of #${issue}`);
+  await scene.close("stranger", third, "not_planned");
+  await collectAndRun();
+  const { cluster_id, task_id } = await problemOf();
+  expect(await problemOf(second)).toMatchObject({ cluster_id, status: "accepted" });
+  expect(await problemOf(third)).toMatchObject({ status: "closed", decisions: [] });
+
+  await scene.reopen("writer", second);
+  await scene.close("writer", issue, "not_planned");
+  if (kind === "gitea") await scene.addLabel("writer", issue, "Reviewed/Won't Fix");
+  await collectAndRun();
+  expect([await statusOf(), await statusOf(second)]).toEqual(["rejected", "clustered"]);
+  expect((await problemOf()).history.at(-1)).toMatchObject({ actor: `${kind}:writer` });
+  expect((await problemOf()).history).toContainEqual(expect.objectContaining({ task_id, to: "triaged" }));
+
+  await scene.reopen("writer", issue);
+  await collectAndRun();
+  expect(await statusOf()).toBe("triaged");
+  if (scene.hub) checkRest(context, scene.hub.exchanges);
+});
+
+test("a close that is a repeat rejects nothing, and one that takes an owner says so", async (context) => {
+  const { scene, issue, problemOf, statusOf, say, collectAndRun } = await commandStage(context, "github");
+  const [repeat, quick] = [await scene.openIssue(), await scene.openIssue(EXPORT)];
+  await scene.close("writer", quick, "duplicate");
+  scene.hub.change(String(quick), { original: issue });
+  await say("admin", "/hearsay accept Links work");
+  await scene.close("admin", repeat, "not_planned");
+  await collectAndRun();
+  expect(await problemOf()).toMatchObject({ status: "accepted", reports: 3 });
+
+  await scene.close("writer", issue, "not_planned");
+  await collectAndRun();
+  expect(await statusOf()).toBe("accepted");
+  expect(await scene.ownComments(issue)).toContainEqual(expect.stringMatching(/is not rejected\. Only an owner/));
+});
+
+test("a duplicate is merged and taken back, and noise is taken up", async (context) => {
+  const { scene, issue, problemOf, reportOf, say, collectAndRun } = await commandStage(context, "github");
+  const [other, noise] = [await scene.openIssue(EXPORT), await scene.openIssue({ title: "Thanks!", body: "Thanks!" })];
+  await collectAndRun();
+  expect((await reportOf(noise)).cluster_id).toBeNull();
+  expect(await say("writer", "/hearsay accept It works", noise)).toEqual(DONE);
+  expect(await problemOf(noise)).toMatchObject({ status: "accepted", kind: "bug_candidate" });
+
+  // The duplicate has the task, so it is the original that is merged, and that leaves again.
+  await say("writer", "/hearsay accept It finishes", other);
+  const { task_id } = await problemOf(other);
+  expect(await say("writer", `/hearsay duplicate #${noise}`, other)).toEqual(refusal(/each of the two/));
+  expect(await say("writer", `/hearsay duplicate ${scene.hub.web}/issues/${issue}`, other)).toEqual(DONE);
+  expect(await problemOf()).toMatchObject({ task_id, reports: 2 });
+  expect(await say("writer", "/hearsay reopen", other)).toEqual(DONE);
+  expect([await problemOf(), await problemOf(other)]).toMatchObject([{ task_id: null }, { task_id, reports: 1 }]);
+  expect((await scene.issue(other)).state).toBe("open");
+});
+
+test("a problem with a private report takes an owner, and a security problem's state is not told", async (context) => {
+  const { scene, loop, problemOf, say } = await commandStage(context, "github");
+  await loop.importRows([{ ...REPORT, visibility: "private" }]);
+  expect((await problemOf()).reports).toBe(2);
+  expect(await say("writer", "/hearsay reject")).toEqual(
+    refusal(/out\. Only an owner of the project may do that here\.\n/),
+  );
+  expect(await say("admin", "/hearsay reject")).toEqual(DONE);
+
+  const hole = await scene.openIssue({
+    title: "SQL injection in search",
+    body: "Security vulnerability: SQL injection.",
+  });
+  expect(await say("admin", "/hearsay fix", hole)).toEqual(refusal(/cannot be done from here/));
+});
+
+test("a pause, a failed lookup, a lost reaction and an archive lose nothing and double nothing", async (context) => {
+  const { scene, loop, issue, problemOf, answersTo, say } = await commandStage(context, "github");
+  const { hub } = scene;
+  await loop.call("pause", {});
+  const ids = [];
+  for (const text of ["reject", "defer", "halp"]) ids.push(await scene.comment("writer", issue, `/hearsay ${text}`));
+  await loop.run();
+  await loop.call("resume", {});
+  hub.mayListCollaborators = false;
+  expect((await loop.run()).steps).toMatchObject([{ step: "commands", result: "postponed" }]);
+  expect((await problemOf()).decisions).toEqual([]);
+
+  hub.mayListCollaborators = true;
+  hub.loseAnswer = `POST /issues/comments/${ids[0]}/reactions`;
+  hub.intercept = ({ method, url }) =>
+    method === "POST" && url.pathname.endsWith("/comments") && failure(403, "The issue is locked.");
+  await Promise.all([loop.run(), loop.run()]);
+  hub.intercept = undefined;
+  await say("writer", "Unlocked");
+  expect((await problemOf()).decisions.map(({ decision }) => decision)).toEqual(["reject", "defer"]);
+  expect(await Promise.all(ids.map((id) => answersTo(id)))).toEqual([DONE, DONE, refusal(/`\/hearsay help`\?/)]);
+});
+
+test("a command that ran after a backup does not run again once that is restored", async (context) => {
+  const { scene, loop, issue, say, statusOf } = await commandStage(context, "github");
+  const file = join(folder(), "store.backup");
+  await loop.call("backup", { file });
+  await say("writer", "/hearsay reject");
+  // A new machine has no store to carry anything over from.
+  for (const { call, run } of [loop, await scene.startProject({ config: loop.config })]) {
+    await call("restore", { file });
+    await run();
+    expect(await call("cluster list", {})).toMatchObject([{ status: "clustered" }]);
+  }
+  await scene.comment("writer", issue, "/hearsay defer");
+  await loop.call("restore", { file });
+  await loop.run();
+  expect(await statusOf()).toBe("deferred");
+});
+
+test("commands alone take a report to its reply under `ask`", async (context) => {
+  const { scene, loop, issue, say, statusOf } = await commandStage(context, "github", { forge: {} });
+  await scene.comment("writer", issue, "/hearsay accept No link has a space");
+  expect([await say("writer", "/hearsay fix"), await statusOf()]).toEqual([DONE, "release_ready"]);
+  expect(await say("admin", "/hearsay waive `no_test` It is fine")).toEqual(refusal(/No such gate/));
+  expect(await say("admin", "/hearsay merge")).toEqual(refusal(/has to be published/));
+  expect(await say("admin", "/hearsay publish")).toEqual(DONE);
+  const [{ number: pull }] = scene.hub.pulls;
+  expect(await say("admin", "/hearsay reject", pull)).toEqual(refusal(/on the issue/));
+  expect(await say("admin", "/hearsay merge", pull)).toEqual(DONE);
+  await scene.release("v1.0.1");
+  await loop.run();
+  expect([await say("admin", "/hearsay reply"), await statusOf()]).toEqual([DONE, "closed"]);
+  checkRest(context, scene.hub.exchanges);
+});
