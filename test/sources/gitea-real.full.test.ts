@@ -3,7 +3,7 @@ import { startGitea } from "../support/gitea.ts";
 import { readOnce, sourceOf } from "./read-once.ts";
 
 test("a real Gitea is read, swept, answered and examined", async (context) => {
-  const { url, tokens, api, createRepository } = await startGitea(context);
+  const { url, tokens, api, createRepository, createToken } = await startGitea(context);
   const { repo } = await createRepository("App", { auto_init: true });
   const at = (role, method, path, body) => api(role, method, `/repos/${repo}${path}`, body);
   const as = (token: string) => sourceOf({ kind: "gitea", url, repo }, { GITEA_TOKEN: token });
@@ -67,14 +67,10 @@ test("a real Gitea is read, swept, answered and examined", async (context) => {
   await at("admin", "PATCH", "", { private: false });
 
   const results = async (token: string) => (await as(token).examine()).map(({ result }) => result);
-  const readOnly = await fetch(`${url}/api/v1/users/bot/tokens`, {
-    method: "POST",
-    headers: { authorization: `Basic ${btoa(`bot:${tokens.bot}`)}`, "content-type": "application/json" },
-    body: JSON.stringify({ name: "reader", scopes: ["read:user", "read:repository", "read:issue"] }),
-  }).then((response) => response.json());
+  const readOnly = await createToken("bot", ["read:user", "read:repository", "read:issue"]);
   expect(await results(tokens.bot)).toEqual(["ok", "ok"]);
-  expect(await results(readOnly.sha1)).toEqual(["ok", "note"]);
-  expect((await readOnce(as(readOnly.sha1))).gaps).toEqual([]);
+  expect(await results(readOnly)).toEqual(["ok", "note"]);
+  expect((await readOnce(as(readOnly))).gaps).toEqual([]);
   expect(await results("made-up")).toEqual(["problem"]);
 
   await at("admin", "PUT", "/issues/1/lock", {});

@@ -1,4 +1,5 @@
 import { execFile, execFileSync, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { chownSync, copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { join } from "node:path";
@@ -81,7 +82,20 @@ function connect({ url, tokens }: { url: string; tokens: Record<Role, string> })
     return { repo, cloneUrl: `${url}/${repo}.git`, remoteAs };
   }
 
-  return { url, tokens, logins: LOGINS, api, createRepository };
+  /** Another token of the account's, with just these scopes. */
+  async function createToken(role: Role, scopes: string[]): Promise<string> {
+    const response = await fetch(`${url}/api/v1/users/${LOGINS[role]}/tokens`, {
+      method: "POST",
+      headers: {
+        authorization: `Basic ${btoa(`${LOGINS[role]}:${tokens[role]}`)}`,
+        "content-type": "application/json",
+      },
+      body: JSON.stringify({ name: randomUUID(), scopes }),
+    });
+    return (await response.json()).sha1;
+  }
+
+  return { url, tokens, createToken, logins: LOGINS, api, createRepository };
 }
 
 /** The user that Gitea runs as: the current one, or `nobody` in place of root, which Gitea refuses. */

@@ -1,20 +1,31 @@
+import { diagnosePermissions } from "../../adapters/forges/diagnose.ts";
 import { realSurroundings } from "../../adapters/sources/configured.ts";
 import { connectTracker, type TrackerConfig } from "../../adapters/sources/index.ts";
+import type { Config } from "../../core/config/config.ts";
 import { FORGE_KINDS } from "../../core/config/sources/index.ts";
 import { inert } from "../../core/control-characters.ts";
 import type { Tracker, TrackerComment, TrackerIssue } from "../../core/ports/tracker.ts";
+import { type Diagnosis, problem } from "../../core/records/diagnosis.ts";
 import { type Actor, forgeActor } from "../../core/roles.ts";
 import { ownPosts, rememberOwnPost } from "../../store/sources.ts";
+import type { Settings } from "../../system/settings.ts";
 import { withWriteGuard } from "../../system/write-guard.ts";
 import type { Project } from "../project.ts";
-import { type Act, passDoor, requireOpenDoor } from "./door.ts";
+import { type Act, isSwitchedOff, passDoor, requireOpenDoor } from "./door.ts";
 
 /** One for each repository that is a GitHub or Gitea source. Nothing is contacted yet, so a survey may call it. */
 export function openTrackers(project: Project): Tracker[] {
-  const configs = project.config.sources.filter(isTracker);
-  return configs
-    .filter((config) => configs.find((first) => isAt(first, config.kind, config.repo)) === config)
-    .map((config) => connect(project, config, "track"));
+  return listSites(project.config).map((config) => connect(project, config, "track"));
+}
+
+/** What `doctor` finds of the permissions that the tracker and the review on the forge need. */
+export async function examineForgeFeatures(settings: Settings, signal: AbortSignal): Promise<Diagnosis[]> {
+  const isOn = !isSwitchedOff(settings.config, "track");
+  const sites = isOn ? listSites(settings.config) : [];
+  const found = await diagnosePermissions(settings, sites, realSurroundings(settings.root, signal));
+  if (!isOn || sites.length > 0) return found;
+  const cure = "Add the repository under `sources` in hearsay.yaml.";
+  return [problem("tracker", "autonomy.tracker is on, but no source is on GitHub or Gitea.", cure), ...found];
 }
 
 /** Those, and the forge's own repository, whose pull requests take commands even if its issues are not read. */
@@ -44,7 +55,12 @@ export async function findWriter({ config }: Project, tracker: Tracker, login: s
   return forgeActor({ forge: tracker.source, login, isAdmin: access === "admin" }, config.owners);
 }
 
-function isTracker<Config extends { kind: string }>(config: Config): config is Extract<Config, TrackerConfig> {
+function listSites({ sources }: Config): TrackerConfig[] {
+  const sites = sources.filter(isTracker);
+  return sites.filter((site) => sites.find((first) => isAt(first, site.kind, site.repo)) === site);
+}
+
+function isTracker<Entry extends { kind: string }>(config: Entry): config is Extract<Entry, TrackerConfig> {
   return FORGE_KINDS.some((kind) => kind === config.kind);
 }
 

@@ -11,6 +11,7 @@ import { examineAgentStarts } from "../../domain/agents/examine.ts";
 import { configuredEmbedder, localModelWait } from "../../domain/models/embeddings.ts";
 import { examineModels } from "../../domain/models/examine.ts";
 import { examineDestinations } from "../../domain/outward/notices.ts";
+import { examineForgeFeatures } from "../../domain/outward/tracker.ts";
 import { examineReleases } from "../../domain/releases/examine.ts";
 import { describeDrift } from "../../system/checkout/drift.ts";
 import { Git } from "../../system/git/git.ts";
@@ -179,6 +180,7 @@ export const doctor = operation({
         ...(await examineEmbeddings(settings, session)),
         ...sources.flat(),
         ...(await examineDestinations(settings, session.signal)),
+        ...(await examineForgeFeatures(settings, session.signal)),
       ],
     };
   },

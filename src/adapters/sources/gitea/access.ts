@@ -48,7 +48,7 @@ export async function findAccess(api: RepositoryApi, login: string): Promise<Acc
 }
 
 /** The teams that may not write, and whose members the token cannot see. They cannot be told from writers. */
-async function listHiddenReaders(api: RepositoryApi, teams: Team[]): Promise<string[]> {
+export async function listHiddenReaders(api: RepositoryApi, teams: Team[]): Promise<string[]> {
   const hidden: string[] = [];
   for (const team of teams.filter((each) => accessOfTeam(each) === "none"))
     if (!(await ask(api, z.array(User), `/teams/${team.id}/members?limit=1`))) hidden.push(team.name);
@@ -63,7 +63,7 @@ async function isOutsider(api: RepositoryApi, organisation: string, name: string
 }
 
 /** A person's repository has none, and answers 405. */
-async function listTeams(api: RepositoryApi): Promise<Team[]> {
+export async function listTeams(api: RepositoryApi): Promise<Team[]> {
   const answer = await api.try("/teams");
   return answer.status === 405 ? [] : parseAnswer(z.array(Team), requireSuccess(answer));
 }

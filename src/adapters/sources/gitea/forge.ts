@@ -7,7 +7,7 @@ import { listChangeRequesters, sharedMethods } from "../../forges/pulls.ts";
 import { RepositoryApi, readMergeRefusal } from "../../forges/repository-api.ts";
 import { Repository } from "./api.ts";
 import { findVisibility } from "./read.ts";
-import { giteaService } from "./service.ts";
+import { giteaService, siteUrl } from "./service.ts";
 
 const MOST_MERGE_TRIES = 10;
 const UNSIGNED_CURE =
@@ -28,7 +28,7 @@ export function giteaForge(config: GiteaForge, target: string, surroundings: Sur
   return {
     kind: "gitea",
     ...sharedMethods(api, target, {
-      siteUrl: api.service.base.replace(/\/api\/v1$/, ""),
+      siteUrl: siteUrl(config),
       latestUpdatedFirst: { sort: "recentupdate" },
       fromBranch: () => ({}),
       commitPath: (commit) => `/git/commits/${commit}`,

@@ -8,7 +8,7 @@ export function giteaService(
   { url, token_env = GITEA_TOKEN_ENV }: GiteaSource | GiteaForge,
   { env, signal, sleep }: Omit<Surroundings, "root">,
 ): Service {
-  const site = url.replace(/\/(api\/v1\/?)?$/, "");
+  const site = siteUrl({ url });
   return {
     base: `${site}/api/v1`,
     signal,
@@ -23,4 +23,9 @@ export function giteaService(
       );
     },
   };
+}
+
+/** The config may give the site's address or the API's. */
+export function siteUrl({ url }: { url: string }): string {
+  return url.replace(/\/(api\/v1\/?)?$/, "");
 }

@@ -7,7 +7,7 @@ import { fetchSettings, repositoryVisibility } from "./api.ts";
 import { readChecks } from "./checks.ts";
 import { examineForge } from "./examine-forge.ts";
 import { mergeOrEnqueue } from "./merge.ts";
-import { githubService } from "./service.ts";
+import { githubService, siteUrl } from "./service.ts";
 
 export function detectGithub({ hostname, origin, repo }: RemoteAddress): DetectedSource | undefined {
   if (/(^|\.)github\.com$/.test(hostname)) return { entry: { kind: "github", repo }, isCertain: true };
@@ -22,7 +22,7 @@ export function githubForge(config: GithubForge, target: string, surroundings: S
   return {
     kind: "github",
     ...sharedMethods(api, target, {
-      siteUrl: siteUrl(service.base),
+      siteUrl: siteUrl(service),
       latestUpdatedFirst: { sort: "updated", direction: "desc" },
       fromBranch: (branch) => ({ head: `${repo.split("/")[0]}:${branch}` }),
       commitPath: (commit) => `/commits/${commit}`,
@@ -37,9 +37,4 @@ export function githubForge(config: GithubForge, target: string, surroundings: S
     }),
     mergePull: (pull, message) => mergeOrEnqueue(api, pull, message, merge_method),
   };
-}
-
-/** GitHub's own clouds serve the API from a host of its own. Enterprise Server has one host for both. */
-function siteUrl(apiUrl: string): string {
-  return new URL(apiUrl).origin.replace(/^https:\/\/api\.(github\.com|[\w-]+\.ghe\.com)$/, "https://$1");
 }

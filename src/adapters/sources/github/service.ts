@@ -133,3 +133,8 @@ function throttledFor({ url, status, headers, text }: HttpAnswer): number | unde
   }
   return status !== 403 || /rate limit/i.test(text) ? UNSTATED_WAIT_MS : undefined;
 }
+
+/** GitHub's own clouds serve the API from a host of its own. Enterprise Server has one host for both. */
+export function siteUrl({ base }: Service): string {
+  return new URL(base).origin.replace(/^https:\/\/api\.(github\.com|[\w-]+\.ghe\.com)$/, "https://$1");
+}
