@@ -178,7 +178,7 @@ describe("discussions", () => {
     const body = Buffer.from(JSON.stringify({ action: "created", repository: { full_name: "Acme/App" }, ...about }));
     const signature = `sha256=${createHmac("sha256", "s").update(body).digest("hex")}`;
     const headers = { "x-github-event": "discussion_comment", "x-hub-signature-256": signature };
-    expect(source.receive({ headers, body })).toBe(receipt);
+    expect(await source.receive({ headers, body })).toBe(receipt);
   });
 
   test("comments and replies are paged, and a deleted comment that keeps its place is erased", async () => {
@@ -310,4 +310,30 @@ test("only a signed webhook about this repository wakes the collector", async ()
   await expect(source.listen(wake)).rejects.toMatchObject({ code: "port_unavailable" });
   controller.abort();
   await listening;
+});
+
+test("our own writes wake nothing, while comments on pull requests, reviews and releases do", async () => {
+  const { world, source } = await stage({}, { config: { webhook: {} } });
+  world.env.GITHUB_WEBHOOK_SECRET = "s";
+  const [us, them] = ["maintainer", "kim"].map((login) => ({ sender: { login } }));
+  const deliveries = [
+    ["issue_comment created", { ...us, comment: { body: `Accepted${MARKER}` } }, "ignored"],
+    ["issue_comment edited", { ...us, comment: { body: `Merged${MARKER}` } }, "ignored"],
+    ["issues opened", { ...us, issue: { body: `From chat${MARKER}` } }, "ignored"],
+    ["issues labeled", us, "ignored"],
+    ["issues closed", us, "ignored"],
+    ["pull_request synchronize", us, "ignored"],
+    ["issues closed", { ...them, issue: { body: `From chat${MARKER}` } }, "read"],
+    ["issue_comment created", { ...us, comment: { body: "/hearsay help" }, issue: { pull_request: {} } }, "read"],
+    ["pull_request synchronize", them, "read"],
+    ["pull_request_review submitted", us, "read"],
+    ["release deleted", them, "read"],
+  ];
+  for (const [name, about, receipt] of deliveries) {
+    const [event, action] = name.split(" ");
+    const body = Buffer.from(JSON.stringify({ action, repository: { full_name: "Acme/App" }, ...about }));
+    const signature = `sha256=${createHmac("sha256", "s").update(body).digest("hex")}`;
+    const headers = { "x-github-event": event, "x-hub-signature-256": signature };
+    expect([name, await source.receive({ headers, body })]).toEqual([name, receipt]);
+  }
 });

@@ -85,5 +85,5 @@ export interface Source {
   /** Calls `wake` when there may be news, until the signal aborts. It never moves a cursor. */
   listen?(wake: (news: { sweep: boolean }) => void): Promise<void>;
   /** Checks the signature and the event of a webhook that came to `hearsay serve`. */
-  receive?(delivery: Delivery): Receipt;
+  receive?(delivery: Delivery): Promise<Receipt>;
 }

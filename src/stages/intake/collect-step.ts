@@ -71,7 +71,7 @@ export function wakeAllSources(project: Project): Promise<void> {
 export async function wakeByDelivery(project: Project, kind: string, delivery: Delivery): Promise<Receipt> {
   let outcome: Receipt = "unsigned";
   for (const { key, config, source } of configuredSources(project)) {
-    const receipt = config.kind === kind ? source.receive?.(delivery) : undefined;
+    const receipt = config.kind === kind ? await source.receive?.(delivery) : undefined;
     const hasNews = receipt === "read" || receipt === "sweep";
     if (hasNews) await wakeSource(project, key, receipt === "sweep");
     if (receipt && (hasNews || outcome === "unsigned")) outcome = receipt;

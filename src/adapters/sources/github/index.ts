@@ -28,8 +28,8 @@ export function githubSource(config: GithubSource, surroundings: Surroundings): 
     filesOf: async (signal) =>
       signal.source === "github" && signal.source_scope === scope ? listGithubFiles(repo.service, signal) : undefined,
     examine: () => examineGithub(repo, config, surroundings.env),
-    ...(webhook?.port && { listen: (wake) => listenForWebhooks(webhook, scope, surroundings, wake) }),
-    ...(webhook && { receive: (delivery) => judgeDelivery(delivery, surroundings.env[webhook.secret_env], scope) }),
+    ...(webhook?.port && { listen: (wake) => listenForWebhooks(webhook, repo, surroundings, wake) }),
+    ...(webhook && { receive: (delivery) => judgeDelivery(delivery, surroundings.env[webhook.secret_env], repo) }),
   };
 }
 
