@@ -1,14 +1,16 @@
+import { blocked } from "../core/errors.ts";
 import type { Attempt } from "../core/records/task.ts";
 import { type Actor, isProgram, type Role } from "../core/roles.ts";
 import { liveLeases, WORKERS_PREFIX } from "../store/leases.ts";
 import { rowsWhere } from "../store/rows.ts";
+import { onlyToolchainVariables } from "../system/environment.ts";
 import { findSandbox, requireSandbox, type Sandbox } from "../system/sandbox/index.ts";
 import type { Settings } from "../system/settings.ts";
 import type { Project } from "./project.ts";
 import type { TaskWait } from "./tasks/step.ts";
 
 // What may run on a machine that has no sandbox: a person's own work, and what is merged. `sandbox: none` counts as
-// having one. This file holds every form of that rule.
+// having one, except for a stranger's code. This file holds every form of that rule.
 
 /** Whether the patch could be an agent's. Only what a person wrote in their own claimed workspace is not. */
 export function needsSandbox({ worker, workspace, from_diff }: Attempt): boolean {
@@ -33,6 +35,24 @@ export async function sandboxForCaller(settings: Settings, actor: Actor): Promis
   const sandbox = await findSandbox(settings);
   if (isProgram(actor.id)) requireSandbox(sandbox);
   return sandbox;
+}
+
+/**
+ * The sandbox for a stranger's pull request, which `sandbox: none` does not replace. It may write to no folder that
+ * other runs use, and gets only the variables that toolchains need.
+ */
+export async function sandboxForStranger(settings: Settings): Promise<Sandbox> {
+  const { read, write } = settings.config.sandbox_paths;
+  const config = { ...settings.config, sandbox_paths: { read: [...read, ...write], write: [] } };
+  const sandbox = await findSandbox({ ...settings, config });
+  if (sandbox.name === "none") {
+    const cure = sandbox.missing ?? "Take `sandbox: none` out of hearsay.yaml.";
+    throw blocked("no_sandbox", "There is no sandbox here, so a stranger's code is not run.", cure);
+  }
+  return {
+    ...sandbox,
+    run: (request, confinement) => sandbox.run({ ...request, env: onlyToolchainVariables(request.env) }, confinement),
+  };
 }
 
 /** The lease of the worker that surveys a role's steps, among the workers with a sandbox or among those without. */

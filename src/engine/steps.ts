@@ -1,5 +1,8 @@
 import type { Step } from "../domain/step.ts";
 import { draftCaseStep } from "../stages/cases/step.ts";
+import { examineContributionStep } from "../stages/contributions/examine.ts";
+import { proveBranchStep, proveForkStep } from "../stages/contributions/prove.ts";
+import { showContributionStep } from "../stages/contributions/show.ts";
 import { groupingStep } from "../stages/grouping/group.ts";
 import { meaningStep } from "../stages/grouping/meaning/index.ts";
 import { modelJoinStep } from "../stages/grouping/model-joins.ts";
@@ -27,6 +30,7 @@ import { expireStep } from "../stages/work/attempts.ts";
 import { proveStep } from "../stages/work/prove.ts";
 import { workStep } from "../stages/work/run-agent.ts";
 import { deliverStep } from "./deliver.ts";
+import { linkContributionStep } from "./link-fixes.ts";
 
 /** Every step of the loop, in the order in which a report meets them. */
 export const STEPS: readonly Step[] = [
@@ -48,6 +52,11 @@ export const STEPS: readonly Step[] = [
   mergeStep,
   closePullStep,
   findMergedFixesStep,
+  examineContributionStep,
+  showContributionStep,
+  proveBranchStep,
+  proveForkStep,
+  linkContributionStep,
   followGitStep,
   proveLinkedStep,
   releaseStep,

@@ -4,6 +4,7 @@ import type { Permission } from "../core/roles.ts";
 import { baselineOperations } from "./baseline/index.ts";
 import { caseOperations } from "./case/index.ts";
 import { clusterOperations } from "./cluster/index.ts";
+import { contributionOperations } from "./contribution/index.ts";
 import { demoOperations } from "./demo/index.ts";
 import { engineOperations } from "./engine/index.ts";
 import { evalOperations } from "./eval/index.ts";
@@ -36,6 +37,7 @@ export const OPERATIONS = {
   ...questionOperations,
   ...proposalOperations,
   ...taskOperations,
+  ...contributionOperations,
   ...outboxOperations,
   ...noticeOperations,
   ...lessonOperations,

@@ -15,6 +15,7 @@ const JSON_COLUMNS = new Set([
   "judgement",
   "labels",
   "lessons",
+  "named",
   "proof",
   "proposed",
   "replaced",
@@ -26,7 +27,7 @@ const JSON_COLUMNS = new Set([
   "stated",
   "subjects",
 ]);
-const FLAG_COLUMNS = new Set(["historical", "pinned", "needs_grouping", "from_diff"]);
+const FLAG_COLUMNS = new Set(["historical", "pinned", "needs_grouping", "from_diff", "from_fork", "link_tried"]);
 
 export type StoredValue = string | number | bigint | Uint8Array | null;
 

@@ -41,6 +41,7 @@ import { keptComments } from "./migrations/038-kept-comments.ts";
 import { trackerIssues } from "./migrations/039-tracker-issues.ts";
 import { notices } from "./migrations/040-notices.ts";
 import { trackerCommands } from "./migrations/041-tracker-commands.ts";
+import { contributions } from "./migrations/042-contributions.ts";
 import type { Migration, Spelling } from "./migrations/migration.ts";
 import type { Db } from "./schema.ts";
 import { saveRulesVersion } from "./signals/outdated.ts";
@@ -89,6 +90,7 @@ const MIGRATIONS: readonly Migration[] = [
   trackerIssues,
   notices,
   trackerCommands,
+  contributions,
 ];
 
 export const FORMAT: number = MIGRATIONS.length;

@@ -3,6 +3,7 @@ import type { Candidate } from "../core/cases/candidate.ts";
 import type { Purpose } from "../core/config/models.ts";
 import type { ReportAttachment } from "../core/records/attachment.ts";
 import type { Cluster, Move } from "../core/records/cluster.ts";
+import type { Contribution } from "../core/records/contribution.ts";
 import type { Decision } from "../core/records/decision.ts";
 import type { Verification, Waiver } from "../core/records/evidence.ts";
 import type { Lesson, LessonProof, LessonProposal } from "../core/records/lesson.ts";
@@ -40,6 +41,7 @@ export interface Tables {
   forgotten: { fingerprint: string };
   fingerprints: FingerprintRow;
   source_pulls: SourcePullRow;
+  contributions: Contribution;
 
   // Screening
   signal_labels: SignalLabel;

@@ -1,9 +1,11 @@
+import type { SelectQueryBuilder } from "kysely";
 import { groupBy } from "../core/lists.ts";
 import { UNKNOWN } from "../core/records/common.ts";
+import { proofStage } from "../core/records/contribution.ts";
 import { OPEN_STATES, type OpenPull, type SourcePull } from "../core/records/source-pull.ts";
 import { chunks } from "./chunks.ts";
 import { rowsWhere } from "./rows.ts";
-import type { Db } from "./schema.ts";
+import type { Db, Tables } from "./schema.ts";
 import type { Scope } from "./signals/read.ts";
 import { insertRows, updateRows } from "./writing.ts";
 
@@ -53,22 +55,64 @@ export async function blankPullAuthors(tx: Db, isForgotten: (name: string, sourc
 
 /** The open pull requests that name any of the problem's issues, oldest first. */
 export async function openPullsOf(db: Db, cluster_id: string): Promise<OpenPull[]> {
-  const rows = await db
-    .selectFrom("signals")
-    // SQLite keeps the order of a cross join, and so starts from the problem's few signals.
-    .crossJoin("source_pulls as pull")
-    .whereRef("pull.issue", "=", "signals.source_id")
-    .whereRef("pull.issue_scope", "=", "signals.source_scope")
-    .whereRef("pull.source", "=", "signals.source")
-    .where("signals.cluster_id", "=", cluster_id)
+  const rows = await pullsNaming(db, cluster_id)
+    .leftJoin("contributions as followed", (join) =>
+      join
+        .onRef("followed.source", "=", "pull.source")
+        .onRef("followed.source_scope", "=", "pull.source_scope")
+        .onRef("followed.number", "=", "pull.number"),
+    )
     .where("pull.state", "in", OPEN_STATES)
-    .select(["pull.source", "pull.source_scope", "number", "url", "pull.author", "state", "signal_id"])
-    .orderBy("number")
+    .select(["pull.source", "pull.source_scope", "pull.number", "url", "pull.author", "pull.state", "signal_id"])
+    .select(["followed.head", "followed.trust", "approved_by", "asked_by", "followed.verdict"])
+    .orderBy("pull.number")
     .orderBy("pull.source_scope")
     .orderBy("signal_id")
     .execute();
   const byPull = groupBy(rows, ({ source, source_scope, number }) => `${source}\0${source_scope}\0${number}`);
   return [...byPull.values()].flatMap((named) =>
-    named.slice(0, 1).map(({ signal_id: _, ...pull }) => ({ ...pull, signal_ids: named.map((row) => row.signal_id) })),
+    named.slice(0, 1).map(({ signal_id: _, head, trust, approved_by, asked_by, verdict, ...pull }) => ({
+      ...pull,
+      signal_ids: named.map((row) => row.signal_id),
+      proof: head && trust ? { head, stage: proofStage({ trust, approved_by, asked_by, verdict }), verdict } : null,
+    })),
+  );
+}
+
+/** The latest pull request that names one of the problem's issues, is not abandoned, and was touched after `since`. */
+export function findActivePull(
+  db: Db,
+  cluster_id: string,
+  since: string,
+): Promise<Pick<SourcePull, "source" | "number" | "state"> | undefined> {
+  const own = db.selectFrom("pull_requests").select("url").where("url", "is not", null);
+  const fixes = rowsWhere(db, "tasks", { cluster_id }).select("task_id").where("landed", "is not", null);
+  return (
+    pullsNaming(db, cluster_id)
+      .where("pull.source_updated_at", ">", since)
+      .where("pull.url", "not in", own)
+      // A merged one is about to be linked, unless the problem has had its fix and is back.
+      .where(({ eb, or, and, not, exists }) =>
+        or([eb("pull.state", "in", OPEN_STATES), and([eb("pull.state", "=", "merged"), not(exists(fixes))])]),
+      )
+      .select(["pull.source", "pull.number", "pull.state"])
+      .orderBy("pull.number", "desc")
+      .executeTakeFirst()
+  );
+}
+
+function pullsNaming(
+  db: Db,
+  cluster_id: string,
+): SelectQueryBuilder<Tables & { pull: Tables["source_pulls"] }, "signals" | "pull", object> {
+  return (
+    db
+      .selectFrom("signals")
+      // SQLite keeps the order of a cross join, and so starts from the problem's few signals.
+      .crossJoin("source_pulls as pull")
+      .whereRef("pull.issue", "=", "signals.source_id")
+      .whereRef("pull.issue_scope", "=", "signals.source_scope")
+      .whereRef("pull.source", "=", "signals.source")
+      .where("signals.cluster_id", "=", cluster_id)
   );
 }

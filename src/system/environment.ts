@@ -10,6 +10,15 @@ const PROXY_WITH_LOGIN = /^(\w+_)?proxy=.*@|\.proxyPassword=/i;
 const NOT_INHERITED =
   /^(HEARSAY_|GIT_|VITEST|JEST_|npm_(package|lifecycle)_|(NODE_TEST_CONTEXT|INIT_CWD|OLDPWD|PWD|npm_config_local_prefix)$)/;
 
+const TOOLCHAIN_VARIABLE = new RegExp(
+  [
+    "^(PATH|HOME|USER|LOGNAME|SHELL|LANG|LC_\\w+|TZ|TERM|CI|CC|CXX|VIRTUAL_ENV|CONDA_PREFIX|GO[A-Z0-9]+)$",
+    "^(NODE|NPM_CONFIG|YARN|PNPM|COREPACK|BUN|PIP|UV|CARGO|RUSTUP|JAVA|MAVEN|GRADLE|CMAKE|ASDF|MISE|SSL_CERT)_|^PYTHON",
+    "_(HOME|ROOT|DIR|PROXY|CA_BUNDLE)$",
+  ].join("|"),
+  "i",
+);
+
 /** The secret that records in a git ref are encrypted with. */
 export const STORE_KEY_VARIABLE = "HEARSAY_STORE_KEY";
 
@@ -31,6 +40,13 @@ export function untrustedEnvironment(passed: readonly string[] = []): NodeJS.Pro
     !PROXY_WITH_LOGIN.test(`${name}=${value}`);
   return Object.fromEntries(
     Object.entries(withoutDatabase()).filter(([name, value]) => passed.includes(name) || isHarmless(name, value)),
+  );
+}
+
+/** A secret can have any name. Of the variables that `env` inherits unchanged, this keeps those that toolchains read. */
+export function onlyToolchainVariables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(
+    Object.entries(env).filter(([name, value]) => value !== process.env[name] || TOOLCHAIN_VARIABLE.test(name)),
   );
 }
 

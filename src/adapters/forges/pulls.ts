@@ -11,6 +11,7 @@ const RemotePull = z.object({
   number: z.int(),
   html_url: z.string(),
   state: z.enum(["open", "closed"]),
+  title: z.string().nullish(),
   body: z.string().nullish(),
   user: User,
   updated_at: z.string(),
@@ -41,7 +42,7 @@ export interface ApiDifferences {
   commitPath(commit: string): string;
 }
 
-type SharedMethods = Omit<Forge, "kind" | "visibility" | "reviewsAndChecks" | "mergePull">;
+type SharedMethods = Omit<Forge, "kind" | "contributions" | "visibility" | "reviewsAndChecks" | "mergePull">;
 
 export function sharedMethods(api: RepositoryApi, target: string, differences: ApiDifferences): SharedMethods {
   return {
@@ -78,7 +79,9 @@ export function sharedMethods(api: RepositoryApi, target: string, differences: A
         const at = Date.parse(pull.merged_at ?? "");
         if (!landed || base !== target || at < Date.parse(since)) continue;
         const { before, messages } = await traceMerge(api, differences, pull.number, landed);
-        const closes = [pull.body ?? "", ...messages].flatMap((text) => parseClosedIssueNumbers(text, api.repo));
+        const closes = [pull.title ?? "", pull.body ?? "", ...messages].flatMap((text) =>
+          parseClosedIssueNumbers(text, api.repo),
+        );
         merged.set(pull.number, {
           number: pull.number,
           url: pull.html_url,

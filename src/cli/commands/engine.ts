@@ -34,6 +34,7 @@ export const engineCommands: Commands = {
       "--watch": "keep going until Ctrl-C",
       "--collect": "read every source first, however lately it was read",
       "--dry-run": "show what is due; reads the store and git, and changes nothing",
+      "--leave-forks": "run no code from a fork or a stranger; `contribution due` lists the proofs that are left",
       "--concurrency <n>": "steps at a time (default: 1, or 2 with --watch)",
     },
     examples: ["hearsay run --once", "hearsay run --dry-run", "hearsay run --watch"],

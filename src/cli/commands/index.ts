@@ -2,6 +2,7 @@ import type { NamedCommand } from "../command.ts";
 import { baselineCommands } from "./baseline.ts";
 import { caseCommands } from "./case.ts";
 import { clusterCommands } from "./cluster.ts";
+import { contributionCommands } from "./contribution.ts";
 import { engineCommands } from "./engine.ts";
 import { evalCommands } from "./eval.ts";
 import { lessonCommands } from "./lesson.ts";
@@ -26,6 +27,7 @@ export const COMMANDS: readonly NamedCommand[] = Object.entries({
   ...triageCommands,
   ...proposalCommands,
   ...taskCommands,
+  ...contributionCommands,
   ...outboxCommands,
   ...engineCommands,
   ...noticeCommands,

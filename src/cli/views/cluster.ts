@@ -1,5 +1,5 @@
 import { INBOX_STATES, SET_ASIDE_STATES } from "../../core/lifecycle.ts";
-import { pullName } from "../../core/records/source-pull.ts";
+import { describePullState, pullName } from "../../core/records/source-pull.ts";
 import { count, likely } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { facts, next, paragraphs, screenWidth, section, table, truncate, when } from "../terminal/layout.ts";
@@ -90,7 +90,7 @@ export function quotation(signal: Detail["signals"][number]): string {
 }
 
 function pullRow(pull: Detail["pull_requests"][number]): string[] {
-  return [pullName(pull), pull.state, truncate(pull.author, 40), pull.url ?? pull.source_scope];
+  return [pullName(pull), describePullState(pull), truncate(pull.author, 40), pull.url ?? pull.source_scope];
 }
 
 function matchRow({ cluster_id, status, chance, title, reasons }: Detail["matches"][number]): string[] {

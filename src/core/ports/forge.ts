@@ -1,6 +1,7 @@
 import type { ForgeKind } from "../config/sources/index.ts";
 import type { Diagnosis } from "../records/diagnosis.ts";
 import type { Visibility } from "../records/signal.ts";
+import type { Contributions } from "./contributions.ts";
 
 /** A pull request as the forge shows it now. */
 export interface Pull {
@@ -74,6 +75,7 @@ export interface Forge {
   mergePull(pull: Pull, message: PullText): Promise<MergeAnswer>;
   /** Those merged at `since` or later, oldest first. Their commits are in the repository after the next fetch. */
   mergedPulls(since: string): Promise<MergedPull[]>;
+  contributions: Contributions;
 }
 
 /** A git remote's address, without any login. For `git@host:sub/owner/name.git`, `prefix` is `/sub`. */

@@ -1,3 +1,5 @@
+import type { Verdict } from "../verdicts.ts";
+import { PROOF_STAGES, type ProofStage } from "./contribution.ts";
 import type { Signal, Visibility } from "./signal.ts";
 
 /** A pull request that anyone opened at a source. It is no report, and none of its text is kept. */
@@ -22,9 +24,16 @@ export const OPEN_STATES: ReadonlyArray<SourcePull["state"]> = ["open", "draft"]
 export type OpenPull = Pick<SourcePull, "source" | "source_scope" | "number" | "url" | "author" | "state"> & {
   /** The problem's issues that it names. */
   signal_ids: string[];
+  /** Null unless Hearsay follows it, under `forge.review: forge`. */
+  proof: { head: string; stage: ProofStage; verdict: Verdict | null } | null;
 };
 
 /** "#12", or "!12" as GitLab writes it. */
-export function pullName({ source, number }: OpenPull): string {
+export function pullName({ source, number }: Pick<SourcePull, "source" | "number">): string {
   return `${source === "gitlab" ? "!" : "#"}${number}`;
+}
+
+/** "draft", or "open, proven". */
+export function describePullState({ state, proof }: OpenPull): string {
+  return proof ? `${state}, ${PROOF_STAGES[proof.stage]}` : state;
 }

@@ -8,6 +8,7 @@ export type WaitOperation =
   | `outbox ${"show" | "approve" | "mark-sent" | "cancel"}`
   | `cluster ${"show" | "reopen"}`
   | `lesson ${"proposals" | "review"}`
+  | `contribution ${"show" | "prove"}`
   | "proposal show"
   | "signal list"
   | "inbox"

@@ -1,6 +1,6 @@
 import { advanceBranch } from "../../adapters/forges/git/advance-branch.ts";
 import { gitRemoteName } from "../../adapters/forges/git/refs.ts";
-import { advanceRemote, fetchMirror, pushBranch, remoteHead } from "../../adapters/forges/git/remote.ts";
+import { advanceRemote, fetchCommit, fetchMirror, pushBranch, remoteHead } from "../../adapters/forges/git/remote.ts";
 import { createForge } from "../../adapters/forges/index.ts";
 import { realSurroundings } from "../../adapters/sources/configured.ts";
 import type { Forge } from "../../core/ports/forge.ts";
@@ -10,18 +10,24 @@ import { type Act, passDoor } from "./door.ts";
 /** The project's forge. Each method that writes passes the door first. */
 export interface ProjectForge extends Forge {
   branchHead(branch: string): Promise<string | undefined>;
+  fetchCommit(commit: string): Promise<void>;
   /** Sets `branch` to `commit`, provided that it is still at `expected`, or absent if nothing is expected. */
   pushBranch(move: { branch: string; commit: string; expected?: string }): Promise<void>;
 }
 
-/** Undefined for `git`. */
-export function openForge(project: Project): ProjectForge | undefined {
+/** Undefined for `git`. A commit status passes the door as `statusAct`. */
+export function openForge(project: Project, statusAct: Act = "publish"): ProjectForge | undefined {
   const forge = createForge(project, realSurroundings(project.root, project.signal));
   if (!forge) return undefined;
   const through = <Result>(act: Act, write: () => Promise<Result>): Promise<Result> =>
     passDoor(project, act).then(write);
   return {
     ...forge,
+    contributions: {
+      ...forge.contributions,
+      setStatus: (commit, status) => through(statusAct, () => forge.contributions.setStatus(commit, status)),
+    },
+    fetchCommit: (commit) => fetchCommit(project.git, forge, commit),
     branchHead: (branch) => remoteHead(project.git, forge, branch),
     pushBranch: (move) => through("publish", () => pushBranch(project.git, forge, move)),
     openPull: (branch, text) => through("publish", () => forge.openPull(branch, text)),

@@ -11,7 +11,9 @@ import type { StepOutcome } from "../../engine/run-step.ts";
 import { STEPS } from "../../engine/steps.ts";
 import type { WorkerOptions } from "../../engine/workers/context.ts";
 import { runWorker } from "../../engine/workers/index.ts";
+import { proveForkStep } from "../../stages/contributions/prove.ts";
 import { listenToSources, wakeAllSources } from "../../stages/intake/collect-step.ts";
+import { readForgePulls } from "../../stages/intake/follow-pulls.ts";
 import { followForge } from "../../stages/release/follow-forge.ts";
 import { clearFailures } from "../../store/step-failures.ts";
 import { describeDrift } from "../../system/checkout/drift.ts";
@@ -56,7 +58,7 @@ function reportOutcome(project: Project, { step, subject, result, message }: Ste
 async function keepWatching(
   session: Session,
   project: Project,
-  options: Omit<EngineOptions, "steps" | "current">,
+  options: Omit<EngineOptions, "current">,
 ): Promise<void> {
   const ended = new AbortController();
   const { signal } = ended;
@@ -72,7 +74,7 @@ async function keepWatching(
     latest = await reload();
     return latest;
   }
-  await runEngine({ ...options, steps: [followForge(true), ...STEPS], current }).finally(() => {
+  await runEngine({ ...options, current }).finally(() => {
     ended.abort();
     return beside;
   });
@@ -80,15 +82,22 @@ async function keepWatching(
 
 const run = operation({
   permission: "check",
-  remote: { clearance: "private", without: ["watch", "concurrency"] },
+  remote: { clearance: "private", without: ["watch", "leave_forks", "concurrency"] },
   input: z
-    .strictObject({ once: Flag, watch: Flag, collect: Flag, dry_run: Flag, concurrency: Count.max(64).optional() })
+    .strictObject({
+      once: Flag,
+      watch: Flag,
+      collect: Flag,
+      dry_run: Flag,
+      leave_forks: Flag,
+      concurrency: Count.max(64).optional(),
+    })
     .refine(({ once, watch, dry_run }) => !watch || !(once || dry_run), {
       path: ["watch"],
       error: "cannot go with `once` or `dry_run`",
     }),
   refUse: ({ watch, dry_run }) => (watch ? "endless" : dry_run ? "read" : "poll"),
-  async run({ watch, collect, dry_run, concurrency }, session) {
+  async run({ watch, collect, dry_run, leave_forks, concurrency }, session) {
     let project = await session.project();
     const steps: StepOutcome[] = [];
     if (dry_run) return { dry_run, steps, ...(await viewStatus(project, noticeStep("now"))) };
@@ -101,17 +110,19 @@ const run = operation({
       if (!watch) steps.push(outcome);
       reportOutcome(project, outcome);
     };
+    const forgeStep = followForge(watch, readForgePulls);
+    const loop = STEPS.filter((step) => !leave_forks || step !== proveForkStep);
     // While watching, an agent's half hour must not hold up everything else.
     const options = { watch, concurrency: concurrency ?? (watch ? 2 : 1), signal, onOutcome };
-    if (watch) await keepWatching(session, project, options);
+    if (watch) await keepWatching(session, project, { ...options, steps: [forgeStep, ...loop] });
     else {
       // Even a single run fetches a remote's target, which may bring new settings.
       const current = async (): Promise<Project> => {
         if (isMirrored(project.config)) project = await session.reloadSettings();
         return project;
       };
-      const first = [noticeStep("alarm"), followForge(false), ...followTrackers(session, false)];
-      await runEngine({ ...options, steps: [...first, ...STEPS], current });
+      const first = [noticeStep("alarm"), forgeStep, ...followTrackers(session, false)];
+      await runEngine({ ...options, steps: [...first, ...loop], current });
       await sendNoticesNow(project, onOutcome);
     }
     return { dry_run, steps, ...(await viewStatus(project)) };
@@ -190,7 +201,14 @@ const worker = operation({
         notifier: (signal) => watchNotices(project, { current, signal, onOutcome }),
         // The time of the last look at the forge is in this process's memory, so this step cannot go through the queue.
         releaser: (signal) =>
-          runEngine({ steps: [followForge(true)], current, watch: true, concurrency: 1, signal, onOutcome }),
+          runEngine({
+            steps: [followForge(true, readForgePulls)],
+            current,
+            watch: true,
+            concurrency: 1,
+            signal,
+            onOutcome,
+          }),
       },
     };
     drain.addEventListener("abort", () =>

@@ -144,7 +144,10 @@ async function buildEntry(store: Store, cluster: Cluster): Promise<InboxEntry> {
 function describePulls(pulls: OpenPull[]): string[] {
   if (pulls.length === 0) return [];
   if (pulls.length > MOST_PULLS_NAMED) return [`${pulls.length} open pull requests`];
-  const names = pulls.map((pull) => pullName(pull) + (pull.state === "draft" ? " (draft)" : ""));
+  const names = pulls.map(
+    (pull) =>
+      pullName(pull) + (pull.state === "draft" ? " (draft)" : pull.proof?.verdict === "pass" ? " (proven)" : ""),
+  );
   return [`open pull request${pulls.length > 1 ? "s" : ""} ${listOf(names)}`];
 }
 

@@ -1,18 +1,22 @@
 import { plainLine } from "../../core/control-characters.ts";
 import { UNKNOWN } from "../../core/records/common.ts";
+import { contributionScope } from "../../core/records/contribution.ts";
 import type { SourcePull } from "../../core/records/source-pull.ts";
 import type { Project } from "../../domain/project.ts";
 import { chunks } from "../../store/chunks.ts";
+import { followNewPulls } from "../../store/contributions.ts";
 import { savePulls } from "../../store/source-pulls.ts";
 import { redactSecrets } from "../../system/redaction/index.ts";
 import { blankForgottenPullAuthors } from "./forgetting/forgotten.ts";
 
 const WEB_ADDRESS = /^https?:\/\/[\x21-\x7e]{1,2000}$/;
 
-export async function storePulls({ store }: Project, pulls: readonly SourcePull[]): Promise<void> {
+export async function storePulls({ store, config }: Project, pulls: readonly SourcePull[]): Promise<void> {
+  const followed = contributionScope(config);
   for (const some of chunks(pulls)) {
     const safe = await Promise.all(some.map(preparePull));
     await store.transaction(async (tx) => {
+      if (followed) await followNewPulls(tx, followed, safe, store.now());
       await savePulls(tx, safe);
       await blankForgottenPullAuthors(tx);
     });

@@ -25,7 +25,7 @@ const MOST_COMMITS_OF_A_FIX = 30;
 type Search = Tables["closing_searches"];
 type Found = Omit<Closing, "noticed_at">;
 
-/** Notices merged changes that close a problem's issues, and offers to link them. It never links one itself. */
+/** Notices merged changes that close a problem's issues, and offers to link them. */
 export const findMergedFixesStep: Step = {
   name: "notice",
   role: "releaser",

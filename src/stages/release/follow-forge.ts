@@ -19,9 +19,9 @@ function isSettled({ ended_at, landed }: Task): boolean {
 
 /**
  * The step that reads the forge, for one run of the engine: once, or about once a minute when watching. No record
- * says that a poll is due, so `status` never lists one.
+ * says that a poll is due, so `status` never lists one. `readMore` runs after each fetch of the target.
  */
-export function followForge(watch: boolean): Step {
+export function followForge(watch: boolean, readMore?: (context: Leased) => Promise<void>): Step {
   const polledAt = new Map<string, number>();
   return {
     name: "forge",
@@ -38,7 +38,9 @@ export function followForge(watch: boolean): Step {
     },
     async run(context, subject) {
       try {
-        return await readForge(context, subject);
+        const message = await readForge(context, subject);
+        if (subject === REPOSITORY) await readMore?.(context);
+        return message;
       } catch (error) {
         // Polling has to go on through any outage, so this error is never backed off or parked.
         throw error instanceof HearsayError

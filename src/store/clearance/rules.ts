@@ -38,6 +38,12 @@ export function rulesFor(clearance: LowClearance): Partial<Record<keyof Tables, 
     from ${REAL}.signals m where m.cluster_id = r.cluster_id and ${shown("m")} order by m.created_at limit 1), '')`;
   const cameFromHidden = existsIn("regroupings g", `g.to_cluster = r.cluster_id and not ${whole("g.from_cluster")}`);
   const readHidden = existsIn("proposal_signals p", `p.proposal_id = r.proposal_id and not ${signal("p.signal_id")}`);
+  // A pull request gives a security hole away as well as its issue does.
+  const shownPull = (row: string): string =>
+    `${row}.visibility ${isWide} and ${existsIn(
+      "signals s",
+      `s.source = ${row}.source and s.source_scope = ${row}.issue_scope and s.source_id = ${row}.issue and ${shown("s")}`,
+    )}`;
   const WITHHELD = "'The details take a higher clearance.'";
 
   return {
@@ -50,12 +56,12 @@ export function rulesFor(clearance: LowClearance): Partial<Record<keyof Tables, 
     attachments: OF_SIGNAL,
     signal_labels: OF_SIGNAL,
     withheld_signals: OF_SIGNAL,
-    // A pull request gives a security hole away as well as its issue does.
-    source_pulls: {
-      rows: `r.visibility ${isWide} and ${existsIn(
-        "signals s",
-        `s.source = r.source and s.source_scope = r.issue_scope and s.source_id = r.issue and ${shown("s")}`,
-      )}`,
+    source_pulls: { rows: shownPull("r") },
+    contributions: {
+      rows: existsIn(
+        "source_pulls p",
+        `p.source = r.source and p.source_scope = r.source_scope and p.number = r.number and ${shownPull("p")}`,
+      ),
     },
     answers: OF_SIGNAL,
     model_verdicts: OF_SIGNAL,

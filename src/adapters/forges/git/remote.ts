@@ -8,6 +8,7 @@ import { tagRef, targetRef } from "./refs.ts";
 /** A forge, or the name of a git remote, which git reaches with the user's own credentials. */
 type Remote = Forge | string;
 
+const FETCH_FLAGS = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
 export const PUSH_FLAGS: string[] = ["--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
 const UNATTENDED_CONFIG = [
   ["http.lowSpeedLimit", "1"],
@@ -18,11 +19,15 @@ const UNATTENDED_CONFIG = [
 
 /** Brings the mirror of the remote's target and tags up to date. No branch, tag or file of the user's changes. */
 export async function fetchMirror(git: Git, remote: Remote, config: Config): Promise<void> {
-  const quietly = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc"];
   const refs = [`+refs/heads/${config.project.target}:${targetRef(config)}`, `+refs/tags/*:${tagRef(config, "*")}`];
-  const fetch = (): Promise<string> => runRemote(git, remote, ["fetch", ...quietly, "--prune", "--refmap="], refs);
+  const fetch = (): Promise<string> => runRemote(git, remote, ["fetch", ...FETCH_FLAGS, "--prune", "--refmap="], refs);
   // Of two fetches at once, one may find a ref locked or moved.
   await fetch().catch(fetch);
+}
+
+/** Brings one commit into the repository, such as a pull request's head. No ref points to it. */
+export async function fetchCommit(git: Git, remote: Remote, commit: string): Promise<void> {
+  if (!(await git.findCommit(commit))) await runRemote(git, remote, ["fetch", ...FETCH_FLAGS], [commit]);
 }
 
 export async function remoteHead(git: Git, remote: Remote, branch: string): Promise<string | undefined> {

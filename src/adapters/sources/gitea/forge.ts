@@ -3,9 +3,11 @@ import type { GiteaForge } from "../../../core/config/sources/gitea.ts";
 import type { DetectedSource, Forge, RemoteAddress } from "../../../core/ports/forge.ts";
 import type { Surroundings } from "../../../core/ports/source.ts";
 import { parseCheckState } from "../../forges/checks.ts";
+import { contributionsApi } from "../../forges/contributions.ts";
 import { listChangeRequesters, sharedMethods } from "../../forges/pulls.ts";
 import { RepositoryApi, readMergeRefusal } from "../../forges/repository-api.ts";
 import { Repository } from "./api.ts";
+import { listGiteaPushes } from "./pushes.ts";
 import { findVisibility } from "./read.ts";
 import { giteaService, siteUrl } from "./service.ts";
 
@@ -25,11 +27,17 @@ export function detectGitea({ hostname, origin, prefix, repo }: RemoteAddress): 
 export function giteaForge(config: GiteaForge, target: string, surroundings: Surroundings): Forge {
   const { repo, merge_method } = config;
   const api = new RepositoryApi(giteaService(config, surroundings), repo, { limit: 50 });
+  const latestUpdatedFirst = { sort: "recentupdate" };
   return {
     kind: "gitea",
+    contributions: contributionsApi(api, {
+      latestUpdatedFirst,
+      listPushes: (pull) => listGiteaPushes(api, pull),
+      sleep: surroundings.sleep,
+    }),
     ...sharedMethods(api, target, {
       siteUrl: siteUrl(config),
-      latestUpdatedFirst: { sort: "recentupdate" },
+      latestUpdatedFirst,
       fromBranch: () => ({}),
       commitPath: (commit) => `/git/commits/${commit}`,
     }),

@@ -1,12 +1,14 @@
 import type { GithubForge } from "../../../core/config/sources/github.ts";
 import type { DetectedSource, Forge, RemoteAddress } from "../../../core/ports/forge.ts";
 import type { Surroundings } from "../../../core/ports/source.ts";
+import { contributionsApi } from "../../forges/contributions.ts";
 import { listChangeRequesters, sharedMethods } from "../../forges/pulls.ts";
 import { RepositoryApi } from "../../forges/repository-api.ts";
 import { fetchSettings, repositoryVisibility } from "./api.ts";
 import { readChecks } from "./checks.ts";
 import { examineForge } from "./examine-forge.ts";
 import { mergeOrEnqueue } from "./merge.ts";
+import { listGithubPushes } from "./pushes.ts";
 import { githubService, siteUrl } from "./service.ts";
 
 export function detectGithub({ hostname, origin, repo }: RemoteAddress): DetectedSource | undefined {
@@ -19,11 +21,17 @@ export function githubForge(config: GithubForge, target: string, surroundings: S
   const { repo, merge_method, required_checks, app } = config;
   const service = githubService(config, surroundings);
   const api = new RepositoryApi(service, repo, { per_page: 100 });
+  const latestUpdatedFirst = { sort: "updated", direction: "desc" };
   return {
     kind: "github",
+    contributions: contributionsApi(api, {
+      latestUpdatedFirst,
+      listPushes: (pull) => listGithubPushes(api, pull),
+      sleep: surroundings.sleep,
+    }),
     ...sharedMethods(api, target, {
       siteUrl: siteUrl(service),
-      latestUpdatedFirst: { sort: "updated", direction: "desc" },
+      latestUpdatedFirst,
       fromBranch: (branch) => ({ head: `${repo.split("/")[0]}:${branch}` }),
       commitPath: (commit) => `/commits/${commit}`,
     }),

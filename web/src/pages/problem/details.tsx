@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { pullName } from "../../../../src/core/records/source-pull.ts";
+import { describePullState, pullName } from "../../../../src/core/records/source-pull.ts";
 import { count } from "../../../../src/core/text.ts";
 import { Card, Facts } from "../../ui/page.tsx";
 import { Ago, OutsideLink } from "../../ui/text.tsx";
@@ -28,7 +28,7 @@ function Pulls({ pulls }: { pulls: Problem["pull_requests"] }): ReactNode {
         <li key={`${pull.source} ${pull.source_scope} ${pull.number}`} className="row">
           <OutsideLink href={pull.url}>{pullName(pull)}</OutsideLink>
           <bdi className="grow truncate">{pull.author}</bdi>
-          <span className="muted">{pull.state}</span>
+          <span className="muted">{describePullState(pull)}</span>
         </li>
       ))}
     </ul>

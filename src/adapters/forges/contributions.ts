@@ -1,0 +1,108 @@
+import { z } from "zod";
+import type { Contributions, ForgePull } from "../../core/ports/contributions.ts";
+import type { Surroundings } from "../../core/ports/source.ts";
+import { UNKNOWN } from "../../core/records/common.ts";
+import { pullState } from "../../core/records/source-pull.ts";
+import { parseAnswer } from "../../system/http.ts";
+import { parseClosedByPull } from "./closing-words.ts";
+import { type RepositoryApi, requireSuccess } from "./repository-api.ts";
+
+/** Fewer than a page holds. Gitea shows a new head some seconds before it changes the time. */
+const ALWAYS_LISTED = 30;
+
+export const ForgeTime = z.iso.datetime({ offset: true }).transform((time) => new Date(time).toISOString());
+export const Account = z.object({ login: z.string() }).nullish();
+
+const RemotePull = z.object({
+  number: z.int(),
+  html_url: z.string(),
+  state: z.enum(["open", "closed"]),
+  draft: z.boolean().nullish(),
+  title: z.string().nullish(),
+  body: z.string().nullish(),
+  user: Account,
+  updated_at: ForgeTime,
+  merged_at: z.string().nullish(),
+  merged_by: Account,
+  head: z.object({
+    // Only hex is accepted, because it goes on git's command line. Gitea has none for a broken pull request.
+    sha: z.string().regex(/^([0-9a-f]{40,64})?$/),
+    ref: z.string(),
+    repo: z.object({ id: z.number(), full_name: z.string().optional() }).nullish(),
+  }),
+  base: z.object({ ref: z.string(), repo: z.object({ id: z.number() }) }),
+});
+
+const Reviews = z.array(
+  z.object({ user: Account, state: z.string(), commit_id: z.string().nullish(), dismissed: z.boolean().optional() }),
+);
+const REVIEW_VERDICTS = ["APPROVED", "DISMISSED", "CHANGES_REQUESTED", "REQUEST_CHANGES"];
+
+/** Gitea calls the state `status`. */
+const Statuses = z.array(
+  z.object({
+    id: z.number(),
+    context: z.string(),
+    description: z.string().nullish(),
+    state: z.string().optional(),
+    status: z.string().optional(),
+  }),
+);
+
+interface Differences extends Pick<Contributions, "listPushes">, Pick<Surroundings, "sleep"> {
+  latestUpdatedFirst: Record<string, string>;
+}
+
+export function contributionsApi(api: RepositoryApi, differences: Differences): Contributions {
+  const { latestUpdatedFirst, listPushes, sleep } = differences;
+  const scope = api.repo.toLowerCase();
+  return {
+    listPushes,
+    async list(since) {
+      const pulls: ForgePull[] = [];
+      for await (const pull of api.list(z.array(RemotePull), "/pulls", { state: "all", ...latestUpdatedFirst })) {
+        if (pulls.length >= ALWAYS_LISTED && pull.updated_at <= since) break;
+        pulls.push(toForgePull(pull, scope));
+      }
+      return pulls;
+    },
+    async read(number) {
+      const answer = await api.try(`/pulls/${number}`);
+      if (answer.status === 404) return undefined;
+      const pull = toForgePull(parseAnswer(RemotePull, requireSuccess(answer)), scope);
+      // A forge's times are whole seconds, so a review within this one would leave `updated_at` as it is.
+      if (Date.parse(answer.headers.get("date") ?? "") === Date.parse(pull.updated_at)) await sleep(1000);
+      return pull;
+    },
+    async listApprovers({ number, head }) {
+      const approves = new Map<string, boolean>();
+      for (const { user, state, commit_id, dismissed } of await api.all(Reviews, `/pulls/${number}/reviews`)) {
+        if (user && REVIEW_VERDICTS.includes(state))
+          approves.set(user.login, state === "APPROVED" && !dismissed && commit_id === head);
+      }
+      return [...approves].flatMap(([login, does]) => (does ? login : []));
+    },
+    async setStatus(commit, status) {
+      const all = await api.all(Statuses, `/commits/${commit}/statuses`);
+      const [latest] = all.filter(({ context }) => context === status.context).sort((a, b) => b.id - a.id);
+      if ((latest?.state ?? latest?.status) === status.state && latest?.description === status.description) return;
+      await api.call(z.unknown(), `/statuses/${commit}`, { method: "POST", json: status });
+    },
+  };
+}
+
+function toForgePull(pull: z.output<typeof RemotePull>, scope: string): ForgePull {
+  const { number, head, base, updated_at } = pull;
+  return {
+    number,
+    updated_at,
+    url: pull.html_url,
+    author: pull.user?.login ?? UNKNOWN,
+    state: pullState({ open: pull.state === "open", merged: Boolean(pull.merged_at), draft: Boolean(pull.draft) }),
+    closes: parseClosedByPull(`${pull.title ?? ""}\n${pull.body ?? ""}`, scope),
+    head: head.sha,
+    branch: base.ref,
+    ...(head.repo?.id !== base.repo.id && { fork: { repo: head.repo?.full_name ?? "", branch: head.ref } }),
+    merged_by: pull.merged_by?.login,
+  };
+}

@@ -1,0 +1,122 @@
+import { basename, dirname, resolve } from "node:path";
+import { z } from "zod";
+import { invalid, notFound, refused } from "../../core/errors.ts";
+import { parseJson } from "../../core/parse/json.ts";
+import { parseInput } from "../../core/parse/schema-issues.ts";
+import { type Contribution, type ProofStage, proofStage } from "../../core/records/contribution.ts";
+import { OPEN_STATES } from "../../core/records/source-pull.ts";
+import { Contract } from "../../core/records/task.ts";
+import type { Project } from "../../domain/project.ts";
+import { getFollowed, listFollowed, requireForgeReview } from "../../stages/contributions/followed.ts";
+import { openRepository } from "../../stages/contributions/forge.ts";
+import { askForProof } from "../../stages/contributions/go-ahead.ts";
+import { isFromOutside, isReadyToProve, orderFor } from "../../stages/contributions/prove.ts";
+import { ReportedProof, recordReportedProof } from "../../stages/contributions/reported-proof.ts";
+import { type ProofOrder, proveStrangersCode } from "../../stages/contributions/run-proof.ts";
+import { storeForgePulls } from "../../stages/intake/follow-pulls.ts";
+import { addContribution, proofOfContribution } from "../../store/contributions.ts";
+import { readUntrustedFile } from "../../system/untrusted-file.ts";
+import { realProver } from "../../verify/proof/prover.ts";
+import { Count, operation, projectOperation, readOperation, Text } from "../operation.ts";
+import { repositoryAt } from "../repository.ts";
+
+const OnePull = z.strictObject({ pull: Count.max(999_999_999) });
+
+type ContributionView = Pick<Contribution, "state" | "head" | "trust" | "proof"> & {
+  pull: number;
+  stage: ProofStage;
+  /** Who let this head run, where a writer did not push it. */
+  go_ahead_by: string | null;
+  cluster_ids: string[];
+};
+
+async function viewContribution(project: Project, pull: number): Promise<ContributionView> {
+  const contribution = await getFollowed(project, pull);
+  const { state, head, trust, approved_by, asked_by, issues } = contribution;
+  return {
+    ...{ pull, state, head, trust },
+    stage: proofStage(contribution),
+    go_ahead_by: asked_by ?? approved_by,
+    cluster_ids: [...new Set(issues.map(({ cluster_id }) => cluster_id))],
+    proof: await proofOfContribution(project.store.db, contribution),
+  };
+}
+
+async function readProofFile(path: string): Promise<unknown> {
+  const proof = parseJson((await readUntrustedFile(dirname(path), basename(path))) ?? "");
+  if (proof !== undefined) return proof;
+  const hint = "Name a file that holds what `hearsay contribution test --json` printed.";
+  throw invalid("unreadable_proof", `${path} is missing, or is not JSON.`, hint, { field: "file" });
+}
+
+export const contributionOperations = {
+  "contribution show": readOperation({
+    input: OnePull,
+    run: ({ pull }, project) => viewContribution(project, pull),
+  }),
+
+  "contribution prove": projectOperation({
+    permission: "review",
+    remote: { clearance: "private" },
+    input: OnePull.extend({
+      head: z
+        .string()
+        .toLowerCase()
+        .regex(/^[0-9a-f]{7,64}$/, "expected a commit id")
+        .optional(),
+      as_of: z.iso.datetime({ offset: true }).optional(),
+    }),
+    async run({ pull: number, ...seen }, project, actor) {
+      const scope = requireForgeReview(project);
+      const repository = openRepository(project);
+      const pull = await repository.forge.contributions.read(number);
+      const hint = "Name an open pull request.";
+      if (!pull) throw notFound("unknown_pull", `${scope.source_scope} has no pull request ${number}.`, hint);
+      if (!OPEN_STATES.includes(pull.state))
+        throw refused("pull_ended", `Pull request ${number} is ${pull.state}.`, hint);
+      // One from before the switch is followed from now on.
+      await project.store.transaction((tx) => addContribution(tx, { ...scope, number }));
+      await storeForgePulls(project, scope, [pull]);
+      await askForProof(project, actor, repository, pull, seen);
+      return viewContribution(project, number);
+    },
+  }),
+
+  "contribution due": readOperation({
+    input: z.strictObject({}),
+    async run(_, project): Promise<Array<ProofOrder & { pull: number }>> {
+      const followed = project.config.sandbox === "none" ? [] : await listFollowed(project);
+      const due = followed.filter((each) => isFromOutside(each) && isReadyToProve(project, each));
+      return Promise.all(due.map(async (each) => ({ pull: each.number, ...(await orderFor(project, each)) })));
+    },
+  }),
+
+  "contribution test": operation({
+    permission: "check",
+    remote: false,
+    input: z.strictObject({ base: Text, head: Text, target: Text, kind: Contract.shape.kind.default("bug") }),
+    async run({ base, head, target, kind }, session) {
+      const { signal, progress } = session;
+      const settings = await session.settings();
+      const git = await repositoryAt(settings.root);
+      const order = {
+        base: await git.commit(base),
+        head: await git.commit(head),
+        target: await git.commit(target),
+        kind,
+      };
+      return proveStrangersCode({ ...settings, git, prover: realProver, signal, progress }, order);
+    },
+  }),
+
+  "contribution record": projectOperation({
+    permission: "release",
+    remote: false,
+    input: OnePull.extend({ file: Text }),
+    async run({ pull, file }, project) {
+      const { proof } = parseInput(z.object({ proof: ReportedProof }), { proof: await readProofFile(resolve(file)) });
+      await recordReportedProof(project, await getFollowed(project, pull), proof);
+      return viewContribution(project, pull);
+    },
+  }),
+};

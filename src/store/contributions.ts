@@ -1,0 +1,162 @@
+import { groupBy } from "../core/lists.ts";
+import type { ForgePull } from "../core/ports/contributions.ts";
+import type { Cluster } from "../core/records/cluster.ts";
+import { type Contribution, contributionSubject } from "../core/records/contribution.ts";
+import type { Proof } from "../core/records/evidence.ts";
+import type { Signal } from "../core/records/signal.ts";
+import { OPEN_STATES, type SourcePull } from "../core/records/source-pull.ts";
+import type { Contract } from "../core/records/task.ts";
+import { earlierBy } from "../core/time/period.ts";
+import { chunks } from "./chunks.ts";
+import { rowsWhere } from "./rows.ts";
+import type { Db } from "./schema.ts";
+import type { Scope } from "./signals/read.ts";
+import { readCursor, writeCursors } from "./sources.ts";
+import { clearFailures } from "./step-failures.ts";
+import { insertIfNew, updateRows } from "./writing.ts";
+
+export type ContributionKey = Pick<Contribution, "source" | "source_scope" | "number">;
+
+/** An issue that a pull request names, with its problem. */
+export interface NamedIssue extends Pick<Cluster, "cluster_id" | "kind" | "critical">, Pick<Signal, "visibility"> {
+  issue_scope: string;
+  contract: Contract | null;
+}
+
+/** A contribution without its proof, which is large. */
+export interface ListedContribution extends Omit<Contribution, "proof"> {
+  issues: NamedIssue[];
+  /** Set once its merge is noticed. `before` is the target just before it. */
+  merge: { before: string; isLinked: boolean } | undefined;
+}
+
+/** The forge's clock is not ours, and the switch was set some time before the first run that sees it. */
+const LEEWAY_MS = 30 * 60 * 1000;
+
+export const UNPROVEN = { base: null, verdict: null, proof: null, proven_at: null };
+const UNREAD = { ...UNPROVEN, trust: null, examined_at: null, approved_by: null, asked_by: null };
+const LISTED_COLUMNS = [
+  ...["source", "source_scope", "number", "state", "head", "branch", "from_fork", "updated_at", "named", "shown"],
+  ...["link_tried", "trust", "examined_at", "approved_by", "asked_by", "base", "verdict", "proven_at"],
+] as const;
+
+function keyOf({ source, source_scope, number }: ContributionKey): ContributionKey {
+  return { source, source_scope, number };
+}
+
+const cursorOwner = ({ source, source_scope }: Scope): string => `contributions:${source}:${source_scope}`;
+
+/** The latest change that the forge's list of pull requests has shown. */
+export async function listedUpTo(db: Db, scope: Scope, now: string): Promise<string> {
+  const cursor = await readCursor(db, cursorOwner(scope), "pulls");
+  return typeof cursor === "string" ? cursor : earlierBy(now, LEEWAY_MS);
+}
+
+export function saveListedUpTo(tx: Db, scope: Scope, time: string): Promise<void> {
+  return writeCursors(tx, cursorOwner(scope), { pulls: time });
+}
+
+/**
+ * Follows those that are new. Call it before they are stored: one that was stored while the switch was off is history,
+ * and so is one that nobody has touched since.
+ */
+export async function followNewPulls(tx: Db, scope: Scope, pulls: readonly SourcePull[], now: string): Promise<void> {
+  const since = earlierBy(await listedUpTo(tx, scope, now), LEEWAY_MS);
+  for (const pull of pulls) {
+    const isHere = pull.source === scope.source && pull.source_scope === scope.source_scope;
+    if (!isHere || pull.closes.length === 0 || (pull.source_updated_at ?? "") < since) continue;
+    const stored = await rowsWhere(tx, "source_pulls", keyOf(pull)).select("number").executeTakeFirst();
+    if (!stored) await addContribution(tx, pull);
+  }
+}
+
+/** Starts to follow a pull request. It has no head, and is not listed, until the forge has shown it. */
+export async function addContribution(tx: Db, key: ContributionKey): Promise<void> {
+  const blank = { head: "", branch: "", updated_at: "", from_fork: true, named: [], link_tried: false };
+  await insertIfNew(tx, "contributions", { ...keyOf(key), ...blank, state: "open" });
+}
+
+/** Records what the forge shows of a followed pull request. A new head or branch voids its go-ahead and its proof. */
+export async function saveForgePull(tx: Db, scope: Scope, pull: ForgePull): Promise<void> {
+  const { number, state, head, branch, updated_at, fork, closes } = pull;
+  const key = keyOf({ ...scope, number });
+  const stored = await rowsWhere(tx, "contributions", key).select(["head", "branch", "updated_at"]).executeTakeFirst();
+  if (!stored || updated_at < stored.updated_at) return;
+  const hasMoved = head !== stored.head || branch !== stored.branch;
+  if (hasMoved) await clearFailures(tx, { subject: contributionSubject(key) });
+  await updateRows(tx, "contributions", key, {
+    ...{ state, head, branch, updated_at, from_fork: fork !== undefined },
+    ...(OPEN_STATES.includes(state) && { named: closes.map(({ scope, issue }) => `${scope}#${issue}`) }),
+    ...(hasMoved && UNREAD),
+  });
+}
+
+/** Changes nothing if the pull request has another head by now. */
+export function updateContribution(
+  tx: Db,
+  seen: ContributionKey & Pick<Contribution, "head">,
+  changes: Partial<Contribution>,
+): Promise<void> {
+  return updateRows(tx, "contributions", { ...keyOf(seen), head: seen.head }, changes);
+}
+
+export async function proofOfContribution(db: Db, key: ContributionKey): Promise<Proof | null> {
+  return (await rowsWhere(db, "contributions", keyOf(key)).select("proof").executeTakeFirst())?.proof ?? null;
+}
+
+/** Those that are open, or changed after `since`. Hearsay's own pull requests are left out. */
+export async function listContributions(
+  db: Db,
+  scope: Scope,
+  { since, number }: { since: string; number?: number },
+): Promise<ListedContribution[]> {
+  const own = db.selectFrom("pull_requests").select("number").where("number", "is not", null);
+  const rows = await rowsWhere(db, "contributions", { ...scope, number })
+    .select(LISTED_COLUMNS)
+    .where("head", "<>", "")
+    .where((where) => where.or([where("state", "in", OPEN_STATES), where("updated_at", ">", since)]))
+    .where("number", "not in", own.$castTo<{ number: number }>())
+    .orderBy("number")
+    .execute();
+  const issues: Array<NamedIssue & { number: number }> = [];
+  for (const some of chunks(rows.map((row) => row.number))) issues.push(...(await namedIssues(db, scope, some)));
+  const byNumber = groupBy(issues, (issue) => issue.number);
+  const merges = rows.some(({ state }) => state === "merged") ? await listMerges(db, scope, since) : undefined;
+  return rows.map((row) => ({ ...row, issues: byNumber.get(row.number) ?? [], merge: merges?.get(row.number) }));
+}
+
+async function listMerges(
+  db: Db,
+  scope: Scope,
+  since: string,
+): Promise<Map<number | null, ListedContribution["merge"]>> {
+  const closings = await rowsWhere(db, "closings", { scope: scope.source_scope })
+    .leftJoin("tasks", "tasks.landed", "closings.landed")
+    .select(["closings.pull", "closings.base", "tasks.task_id"])
+    .where("closings.noticed_at", ">", since)
+    .execute();
+  return new Map(
+    closings.map(({ pull, base, task_id }) => [pull, base ? { before: base, isLinked: !!task_id } : undefined]),
+  );
+}
+
+function namedIssues(db: Db, scope: Scope, numbers: number[]): Promise<Array<NamedIssue & { number: number }>> {
+  return (
+    db
+      .selectFrom("source_pulls as pull")
+      // A cross join keeps SQLite from walking the signals, which are far more.
+      .crossJoin("signals")
+      .innerJoin("clusters", "clusters.cluster_id", "signals.cluster_id")
+      .leftJoin("tasks", "tasks.task_id", "clusters.task_id")
+      .where("pull.source", "=", scope.source)
+      .where("pull.source_scope", "=", scope.source_scope)
+      .where("pull.number", "in", numbers)
+      .whereRef("signals.source", "=", "pull.source")
+      .whereRef("signals.source_scope", "=", "pull.issue_scope")
+      .whereRef("signals.source_id", "=", "pull.issue")
+      .select(["pull.number", "pull.issue_scope", "signals.visibility", "tasks.contract"])
+      .select(["clusters.cluster_id", "clusters.kind", "clusters.critical"])
+      .orderBy("signals.signal_id")
+      .execute()
+  );
+}
