@@ -13,6 +13,7 @@ import { lessonProposalStep, lessonReviewStep } from "../stages/lessons/step.ts"
 import { findMergedFixesStep } from "../stages/release/find-merged-fixes.ts";
 import { closePullStep } from "../stages/release/follow-forge.ts";
 import { followGitStep } from "../stages/release/follow-git.ts";
+import { pullNoteStep } from "../stages/release/forge-review/note.ts";
 import { mergeStep } from "../stages/release/merge.ts";
 import { releaseStep } from "../stages/release/nominate.ts";
 import { proveLinkedStep } from "../stages/release/prove-linked.ts";
@@ -44,6 +45,7 @@ export const STEPS: readonly Step[] = [
   modelJoinStep,
   revisitStep,
   triageStep,
+  pullNoteStep,
   expireStep,
   workStep,
   proveStep,

@@ -42,6 +42,7 @@ import { trackerIssues } from "./migrations/039-tracker-issues.ts";
 import { notices } from "./migrations/040-notices.ts";
 import { trackerCommands } from "./migrations/041-tracker-commands.ts";
 import { contributions } from "./migrations/042-contributions.ts";
+import { forgeReviews } from "./migrations/043-forge-reviews.ts";
 import type { Migration, Spelling } from "./migrations/migration.ts";
 import type { Db } from "./schema.ts";
 import { saveRulesVersion } from "./signals/outdated.ts";
@@ -91,6 +92,7 @@ const MIGRATIONS: readonly Migration[] = [
   notices,
   trackerCommands,
   contributions,
+  forgeReviews,
 ];
 
 export const FORMAT: number = MIGRATIONS.length;

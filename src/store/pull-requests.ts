@@ -16,7 +16,7 @@ export function tasksWithOpenPull(db: Db, task_id?: string): Promise<Task[]> {
 export async function offerHead(tx: Db, task_id: string, offered: string, pushed: string | null): Promise<void> {
   await tx
     .insertInto("pull_requests")
-    .values({ task_id, offered, pushed, state: "open", skipped_checks: [] })
+    .values({ task_id, offered, pushed, state: "open", skipped_checks: [], change_requests: [], judged: {} })
     .onConflict((conflict) => conflict.column("task_id").doUpdateSet({ offered, pushed }))
     .execute();
 }

@@ -53,6 +53,11 @@ export async function addReview(tx: Db, review: Review): Promise<void> {
   await tx.insertInto("reviews").values(review).execute();
 }
 
+/** Null puts a dismissed approval back, as Gitea allows. */
+export async function setWithdrawn(tx: Db, review_id: string, withdrawn_at: string | null): Promise<void> {
+  await tx.updateTable("reviews").set({ withdrawn_at }).where("review_id", "=", review_id).execute();
+}
+
 /** A gate that is already waived for this head keeps its first waiver. */
 export async function addWaiver(tx: Db, waiver: Waiver): Promise<void> {
   await insertIfNew(tx, "waivers", waiver);

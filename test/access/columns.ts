@@ -141,8 +141,8 @@ export const COLUMNS: Record<keyof Tables, TableClass> = {
   },
   pull_requests: {
     about: "task_id",
-    words: "url objection skipped_checks",
-    plain: "offered pushed published state foreign_head queued",
+    words: "url objection skipped_checks change_requests title note",
+    plain: "offered pushed published state foreign_head queued judged",
     row: ({ task_id }) => ({ task_id, offered: "0", state: "closed" }),
   },
   links: {},

@@ -24,7 +24,7 @@ test.each([
     { name: "ci / test (push)", state: "passed" },
     { name: "ci / lint", state: "failed" },
   ] as const;
-  expect(findMergeBlocker({ changesRequestedBy: [], required: [], checks }, [wanted])).toBe(
+  expect(findMergeBlocker({ reviews: [], required: [], checks }, [wanted])).toBe(
     unmet && `required checks have not passed: ${unmet}`,
   );
 });

@@ -30,6 +30,7 @@ const LooseFinding = z.object({ message: Prose, file: z.string().nullish(), line
 export const WorkerAnswer: z.ZodType<WorkerReport> = z.object({
   outcome: WorkerReport.shape.outcome,
   hypothesis: OptionalProse,
+  subject: Prose.nullish().transform((text) => text || undefined),
   summary: OptionalProse,
   ...advice,
 });

@@ -14,6 +14,9 @@ export type Turn = { usage: Usage } & ({ stop: "said"; message: string } | Agent
 export function answerSchema(role: Role, { task }: AgentRequest): string {
   if (role === "adviser") return JSON.stringify(task.schema);
   const finding = z.object({ message: z.string(), file: z.string().nullable(), line: z.int().nullable() });
-  const report = role === "worker" ? WorkerReport : ReviewReport.extend({ findings: z.array(finding) });
+  const report =
+    role === "worker"
+      ? WorkerReport.extend({ subject: z.string().nullable() })
+      : ReviewReport.extend({ findings: z.array(finding) });
   return JSON.stringify(schemaForModel(report));
 }

@@ -1,5 +1,6 @@
 import type { CheckResult, ReviewsAndChecks } from "../../core/ports/forge.ts";
 import { listOf, oneLine } from "../../core/text.ts";
+import { listChangeRequests } from "./reviews.ts";
 
 export function parseCheckState(word: string | null | undefined): CheckResult["state"] {
   if (word === "success") return "passed";
@@ -12,9 +13,10 @@ export function parseCheckState(word: string | null | undefined): CheckResult["s
  * as the forge judges it, so it may be skipped. One of `alsoRequired` has to be seen to pass.
  */
 export function findMergeBlocker(
-  { changesRequestedBy, required, checks, hidden }: ReviewsAndChecks,
+  { reviews, required, checks, hidden }: ReviewsAndChecks,
   alsoRequired: string[],
 ): string | null {
+  const changesRequestedBy = listChangeRequests(reviews).map(({ by }) => by);
   if (changesRequestedBy.length > 0) return `${listOf(changesRequestedBy)} requested changes`;
   const unmet = [...new Set([...alsoRequired, ...required])].flatMap((wanted) => {
     const isOwn = alsoRequired.includes(wanted);

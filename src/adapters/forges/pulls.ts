@@ -30,7 +30,7 @@ const RemotePulls = z.array(RemotePull);
 
 const Repository = z.object({ permissions: z.object({ push: z.boolean() }).nullish() });
 const Commit = z.object({ commit: z.object({ message: z.string() }), parents: z.array(z.object({ sha: CommitId })) });
-const Reviews = z.array(z.object({ user: User, state: z.string(), dismissed: z.boolean().optional() }));
+const Authored = z.object({ author: z.object({ login: z.string().optional() }).nullish() });
 
 /** Where GitHub's and Gitea's APIs for pull requests differ. */
 export interface ApiDifferences {
@@ -42,7 +42,10 @@ export interface ApiDifferences {
   commitPath(commit: string): string;
 }
 
-type SharedMethods = Omit<Forge, "kind" | "contributions" | "visibility" | "reviewsAndChecks" | "mergePull">;
+type SharedMethods = Omit<
+  Forge,
+  "kind" | "contributions" | "visibility" | "reviewsAndChecks" | "lineComments" | "checksOf" | "mergePull"
+>;
 
 export function sharedMethods(api: RepositoryApi, target: string, differences: ApiDifferences): SharedMethods {
   return {
@@ -68,6 +71,7 @@ export function sharedMethods(api: RepositoryApi, target: string, differences: A
     async editPull(number, json) {
       await api.call(z.unknown(), `/pulls/${number}`, { method: "PATCH", json });
     },
+    authorOf: async (commit) => (await api.callIfThere(Authored, differences.commitPath(commit)))?.author?.login,
     async mergedPulls(since) {
       const merged = new Map<number, MergedPull>();
       for await (const pull of api.list(RemotePulls, "/pulls", {
@@ -97,10 +101,21 @@ export function sharedMethods(api: RepositoryApi, target: string, differences: A
   };
 }
 
-function toPull({ number, html_url, state, merged_at, merge_commit_sha, head, base }: RemotePull): Pull {
+function toPull(pull: RemotePull): Pull {
+  const { number, html_url, state, title, body, user, merged_at, merge_commit_sha, head, base } = pull;
   // Before the merge, GitHub's `merge_commit_sha` is a test commit.
   const landed = (merged_at && merge_commit_sha) || undefined;
-  return { number, url: html_url, state: merged_at ? "merged" : state, head: head.sha, base: base.ref, landed };
+  return {
+    number,
+    title: title ?? "",
+    body: body ?? "",
+    author: user?.login ?? "ghost",
+    url: html_url,
+    state: merged_at ? "merged" : state,
+    head: head.sha,
+    base: base.ref,
+    landed,
+  };
 }
 
 /** A merge or a squash adds one commit to the target. A rebase adds a copy of each, known only by its message. */
@@ -125,15 +140,4 @@ async function traceMerge(
     if (isRebase) before = earlier.parents[0]?.sha ?? before;
   }
   return { before, messages: [last.commit.message, ...own] };
-}
-
-/** A request for changes lasts until its author approves or it is dismissed. A comment or a new push does not end it. */
-export async function listChangeRequesters(api: RepositoryApi, { number }: Pull): Promise<string[]> {
-  const logins = new Set<string>();
-  for (const { user, state, dismissed } of await api.all(Reviews, `/pulls/${number}/reviews`)) {
-    const login = user?.login ?? "ghost";
-    if (dismissed || state === "APPROVED" || state === "DISMISSED") logins.delete(login);
-    else if (state === "CHANGES_REQUESTED" || state === "REQUEST_CHANGES") logins.add(login);
-  }
-  return [...logins];
 }

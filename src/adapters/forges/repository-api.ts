@@ -29,6 +29,12 @@ export class RepositoryApi {
     return parseAnswer(schema, requireSuccess(await this.try(path, options)));
   }
 
+  /** Undefined if it is not there, or the token may not read it. */
+  async callIfThere<Schema extends z.ZodType>(schema: Schema, path: string): Promise<z.output<Schema> | undefined> {
+    const answer = await this.try(path);
+    return isAbsent(answer) ? undefined : parseAnswer(schema, requireSuccess(answer));
+  }
+
   /** The entries of a list. A page is only asked for when the reader gets that far. */
   async *list<Entry>(page: z.ZodType<Entry[]>, path: string, query: HttpOptions["query"] = {}): AsyncIterable<Entry> {
     yield* this.#entries(page, path, await this.#firstPage(path, query));
@@ -52,7 +58,7 @@ export class RepositoryApi {
     let answer = first;
     for (let pages = 1; pages <= MOST_PAGES; pages++) {
       yield* parseAnswer(page, requireSuccess(answer));
-      const next = nextLink(answer);
+      const next = nextLink(answer) ?? nextByCount(answer);
       if (!next) return;
       answer = await this.try(next);
     }
@@ -69,6 +75,19 @@ export class RepositoryApi {
       "Set the variable that forge.token_env names.",
     );
   }
+}
+
+/** Gitea links to the next page of most lists, but for reviews it only says how many there are. */
+function nextByCount({ url, headers }: HttpAnswer): string | undefined {
+  const [page = 0, limit = 0] = ["page", "limit"].map((name) => Number(url.searchParams.get(name)));
+  if (headers.has("link") || limit === 0 || page * limit >= Number(headers.get("x-total-count"))) return undefined;
+  const next = new URL(url);
+  next.searchParams.set("page", String(page + 1));
+  return next.href;
+}
+
+export function isAbsent({ status }: HttpAnswer): boolean {
+  return [403, 404, 410, 422].includes(status);
 }
 
 async function collect<Entry>(list: AsyncIterable<Entry>): Promise<Entry[]> {

@@ -1,5 +1,6 @@
 import type { GivenLesson } from "../../core/records/common.ts";
 import type { Contract } from "../../core/records/task.ts";
+import { isProgram } from "../../core/roles.ts";
 import { count, dollars, shortCommit } from "../../core/text.ts";
 import type { TaskView } from "../../operations/task/view.ts";
 import { facts, lines, next, paragraphs, section, table, truncate } from "../terminal/layout.ts";
@@ -63,16 +64,24 @@ function presentRuns({ agent_runs, spent_usd }: TaskView): string {
   return section(`Agent runs: ${dollars(spent_usd)} against the budget`, table(rows));
 }
 
-function presentReviews({ reviews, approval }: TaskView): string {
-  const rows = reviews.map(({ head, reviewer, report, reviewed_at, lessons }) => {
+function presentReviews({ reviews, approval, reviewed_on }: TaskView): string {
+  const rows = reviews.map(({ head, reviewer, report, reviewed_at, lessons, withdrawn_at }) => {
     const isVoid = report.verdict === "approve" && approval?.at !== reviewed_at;
+    const isAdvice = reviewed_on === "forge" && isProgram(reviewer);
+    const whyVoid = isAdvice ? "no objection" : yellow(withdrawn_at ? "approval withdrawn" : "approval void");
     const findings = report.findings.map(({ file, line, message }) =>
       file ? `${file}:${line ?? 1}: ${message}` : message,
     );
-    const verdict = isVoid ? yellow("approval void") : report.verdict;
+    const verdict = isVoid ? whyVoid : report.verdict;
     return [shortCommit(head), verdict, lines(reviewer, lessonsNote(lessons), ...findings)];
   });
   return section("Reviews", table(rows));
+}
+
+/** Where the pull request is the review, these are among the reviews already. */
+function presentChangeRequests({ pull_request: pull, reviewed_on }: TaskView): string {
+  const requests = pull?.state === "open" && reviewed_on !== "forge" ? pull.change_requests : [];
+  return section("Changes requested on the pull request", table(requests.map(({ by, text }) => [by, text])));
 }
 
 function presentDiff(diff: string): string {
@@ -144,6 +153,7 @@ export function presentTask(view: TaskView): string {
       trial_merge.target !== proof?.base &&
       section(`Trial merge with ${shortCommit(trial_merge.target)}`, presentJudgement(trial_merge)),
     presentReviews(view),
+    presentChangeRequests(view),
     presentRuns(view),
     facts({
       "Pull request": view.pull_request?.url,

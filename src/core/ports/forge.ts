@@ -1,13 +1,15 @@
 import type { ForgeKind } from "../config/sources/index.ts";
 import type { Diagnosis } from "../records/diagnosis.ts";
 import type { Visibility } from "../records/signal.ts";
+import type { Finding } from "../records/task.ts";
 import type { Contributions } from "./contributions.ts";
 
 /** A pull request as the forge shows it now. */
-export interface Pull {
+export interface Pull extends PullText {
   number: number;
   url: string;
   state: "open" | "closed" | "merged";
+  author: string;
   head: string;
   /** The branch that it is to be merged into. */
   base: string;
@@ -23,11 +25,56 @@ export interface PullText {
 export interface CheckResult {
   name: string;
   state: "passed" | "failed" | "skipped" | "pending";
+  /** Set where the check ran and found a fault, and not where it was cancelled. */
+  fault?: {
+    /** A new run of the check has a new id. */
+    id: string;
+    /** Undefined if it ran on a fork's behalf. */
+    read(): Promise<CheckFault | undefined>;
+  };
+}
+
+export interface CheckFault {
+  /** The person who posted it. Undefined for the forge's own CI and for an installed app. */
+  postedBy?: string;
+  /** Its summary, annotations and the end of its log. They may hold secrets. */
+  findings: Finding[];
+}
+
+/** A review that was submitted. */
+export interface PullReview {
+  id: string;
+  by: string;
+  /** Where the forge shows it. */
+  email: string | undefined;
+  /** GitHub does not say what a dismissed review's verdict was. */
+  verdict: "approve" | "request_changes" | "comment" | "unknown";
+  /** It is its author's latest verdict, and nobody has dismissed it. */
+  isCurrent: boolean;
+  /** The commit that it was given on. Undefined if the forge has lost that, or calls it stale. */
+  head: string | undefined;
+  text: string;
+  submitted_at: string | undefined;
+}
+
+/** A comment on a line or a file, by the author of the review that it is part of. */
+export interface LineComment extends Finding {
+  review: string;
+  /** The line is in the code as it was before the patch. */
+  isOnOldSide: boolean;
+  isOutdated: boolean;
+}
+
+/** With `everyCheck`, checks are listed even if none is required. With `skipRules`, none is taken to be required. */
+export interface CheckOptions {
+  everyCheck?: boolean;
+  skipRules?: boolean;
 }
 
 /** What people and CI have said of a pull request's head. */
 export interface ReviewsAndChecks {
-  changesRequestedBy: string[];
+  /** Oldest first. */
+  reviews: PullReview[];
   /** The checks that the target's protection requires. Gitea allows patterns. */
   required: string[];
   /** It may be left empty when none is required. */
@@ -69,8 +116,12 @@ export interface Forge {
   findPull(branch: string, since: string): Promise<Pull | undefined>;
   readPull(number: number): Promise<Pull>;
   openPull(branch: string, text: PullText): Promise<Pull>;
-  editPull(number: number, changes: PullText | { state: "closed" }): Promise<void>;
-  reviewsAndChecks(pull: Pull): Promise<ReviewsAndChecks>;
+  editPull(number: number, changes: Partial<PullText> & { state?: "closed" }): Promise<void>;
+  reviewsAndChecks(pull: Pull, options?: CheckOptions): Promise<ReviewsAndChecks>;
+  lineComments(pull: Pull, reviews: readonly PullReview[]): Promise<LineComment[]>;
+  checksOf(commit: string): Promise<CheckResult[]>;
+  /** The account that the commit's author address belongs to, if the forge knows both. */
+  authorOf(commit: string): Promise<string | undefined>;
   /** Merges only while the head is still `pull.head`. `message` is for a squash or a merge commit, and no queue takes it. */
   mergePull(pull: Pull, message: PullText): Promise<MergeAnswer>;
   /** Those merged at `since` or later, oldest first. Their commits are in the repository after the next fetch. */

@@ -21,4 +21,17 @@ export interface PullRequest {
   skipped_checks: string[];
   /** The head that the forge has agreed to merge, and has not merged yet. */
   queued: string | null;
+  /** The requests for changes that hold on the forge, on whichever head they were made. */
+  change_requests: Array<{ by: string; text: string }>;
+  /** What was made of each review and failed check, by its id, so that none is looked into or passed on twice. */
+  judged: Record<string, Judged>;
+  /** The target's policy when its reviews were last read. */
+  policy_digest: string | null;
+  /** The title that Hearsay last chose for it. */
+  title: string | null;
+  /** What the top of its description says of where it stands. */
+  note: string | null;
 }
+
+/** A review is by a `writer`, or by a writer who is the patch's `author`. `passed_on` means that the worker has it. */
+export type Judged = "writer" | "author" | "ignored" | "passed_on";

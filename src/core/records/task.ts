@@ -10,7 +10,7 @@ export type Platform = z.infer<typeof Platform>;
 /** What a task must achieve, and within which bounds. It never changes; a new decision makes a new task. */
 export const Contract = z.object({
   kind: z.enum(["bug", "feature"]),
-  /** In the triager's words, never a reporter's: it becomes the commit's subject. */
+  /** In the triager's words, never a reporter's: it is the commit's subject if the worker offers none. */
   goal: z.string(),
   acceptance: z.array(z.string()).min(1),
   /** What is out of scope: path globs, or plain words for the worker and reviewer. */
@@ -52,6 +52,8 @@ export interface Task {
 export const WorkerReport = z.object({
   outcome: z.enum(["done", "cannot_reproduce", "gave_up"]),
   hypothesis: z.string(),
+  /** For the commit and the pull request. Without it, the summary's first sentence is used. */
+  subject: z.string().optional(),
   summary: z.string(),
   risks: z.array(z.string()),
   recommendation: z.string().nullable(),
@@ -112,6 +114,10 @@ export const Review = z.object({
   report: ReviewReport,
   lessons: GivenLessons,
   reviewed_at: Instant,
+  /** Set for what was read on the pull request: the forge's id of the review, or of the failed check. */
+  forge_id: z.string().nullable(),
+  /** When an approval on the pull request was seen to be dismissed or taken back. */
+  withdrawn_at: Instant.nullable(),
 });
 export type Review = z.infer<typeof Review>;
 

@@ -1,5 +1,7 @@
+import type { Config } from "../../core/config/config.ts";
 import type { Judgement, Reason } from "../../core/records/evidence.ts";
 import type { Attempt, Review, Task } from "../../core/records/task.ts";
+import { isProgram } from "../../core/roles.ts";
 import type { Db } from "../../store/schema.ts";
 import { reviewsOf, waiversOf } from "../../store/tasks.ts";
 import { digest } from "../../system/ids.ts";
@@ -40,14 +42,32 @@ export function reviewBinding(
   return { head, contract_digest: digest(task.contract), policy_digest: policy.digest };
 }
 
+export function isReviewedOnForge({ forge }: Config): boolean {
+  return forge.kind !== "git" && forge.review === "forge";
+}
+
+/** Where the pull request is the review, a program may send a patch back, but only a person approves it. */
+export function mayApprove(config: Config, reviewer: string): boolean {
+  return !isReviewedOnForge(config) || !isProgram(reviewer);
+}
+
+/** The reviews that count, oldest first: all but the approvals that were withdrawn, or are only a program's advice. */
+export function countingReviews(config: Config, reviews: readonly Review[]): Review[] {
+  return reviews.filter(
+    ({ report, reviewer, withdrawn_at }) =>
+      report.verdict !== "approve" || (!withdrawn_at && mayApprove(config, reviewer)),
+  );
+}
+
 /** Approval is derived and never stored: it is the latest review, while that approves this head, contract and policy. */
 export async function currentApproval(
+  config: Config,
   db: Db,
   task: Task,
   attempt: Attempt,
   policy: Policy,
 ): Promise<Review | undefined> {
-  const review = (await reviewsOf(db, task.task_id)).at(-1);
+  const review = countingReviews(config, await reviewsOf(db, task.task_id)).at(-1);
   if (review?.report.verdict !== "approve" || attempt.status !== "proven" || !attempt.head) return undefined;
   const bound = reviewBinding(task, attempt.head, policy);
   const holds =

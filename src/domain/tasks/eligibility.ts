@@ -13,7 +13,7 @@ import type { Db } from "../../store/schema.ts";
 import { reviewsOf } from "../../store/tasks.ts";
 import { type Act, isSwitchedOff, switchedOffError } from "../outward/door.ts";
 import type { Project } from "../project.ts";
-import { currentApproval, PLAN_GATES } from "./approval.ts";
+import { currentApproval, isReviewedOnForge, PLAN_GATES } from "./approval.ts";
 import { hasBase, type Target } from "./trial-merge.ts";
 
 /** All that the rules below look at. */
@@ -62,7 +62,7 @@ const RULES = {
   publish: {
     permission: "release",
     verb: "be published",
-    states: ["release_ready"],
+    states: ["review_pending", "release_ready"],
     act: "publish",
     refusal: refusePublishing,
   },
@@ -155,6 +155,7 @@ function refuseWithoutPatch({ task: { task_id }, attempt, isSentBack }: TaskFact
 }
 
 function refusePublishing({ config, task, isApproved }: TaskFacts): HearsayError | boolean {
+  if (task.status === "review_pending") return !isReviewedOnForge(config);
   if (config.forge.kind === "git") return noForge();
   return task.landed !== null || (isApproved === false && notPublishable(task));
 }
@@ -196,12 +197,13 @@ export async function readTaskFacts(project: Project, db: Db, task: Task, target
     task,
     attempt,
     isLinked: (await linkedAttempt(db, task_id)) !== undefined,
-    isSentBack: reviews.some(({ head, report }) => head === attempt?.head && report.verdict !== "approve"),
+    isSentBack:
+      !task.landed && reviews.some(({ head, report }) => head === attempt?.head && report.verdict !== "approve"),
     pull: await pullRequestOf(db, task_id),
     isApproved:
       target &&
       attempt &&
-      (await currentApproval(db, task, attempt, target.policy)) !== undefined &&
+      (await currentApproval(project.config, db, task, attempt, target.policy)) !== undefined &&
       (await hasBase(project, target, attempt)),
   };
 }

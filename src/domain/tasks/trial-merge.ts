@@ -1,6 +1,6 @@
 import { type Judgement, type Reason, verdictOf } from "../../core/records/evidence.ts";
-import type { Attempt, Task } from "../../core/records/task.ts";
-import { listOf, oneLine, shortCommit } from "../../core/text.ts";
+import type { Attempt } from "../../core/records/task.ts";
+import { listOf, shortCommit } from "../../core/text.ts";
 import { saveTrialMerge, trialMergesOf } from "../../store/attempts.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { type Policy, readPolicy } from "../../system/policy.ts";
@@ -10,6 +10,7 @@ import type { Leased } from "../step.ts";
 import { explainReasons, unwaivedReasons } from "./approval.ts";
 import { judgePatch, type ProvenAttempt, targetHead } from "./patch.ts";
 import type { TaskWait } from "./step.ts";
+import { readSubject } from "./subjects.ts";
 
 /** The target branch as it is now, and the rules that hold there. */
 export interface Target {
@@ -27,6 +28,11 @@ export function hasBase({ git }: Project, target: Target, { base }: Pick<Attempt
   return git.isAncestor(base, target.commit);
 }
 
+export function describeDroppedBase({ base }: Attempt): string {
+  const dropped = `The target no longer has ${shortCommit(base)}, on which the patch was made`;
+  return `${dropped}. Make it again on the target as it is now.`;
+}
+
 /** `merged` is the patch merged into the target, on the bench. A blocked trial can go on once a gate is waived. */
 export type Trial =
   { outcome: "pass"; merged: string; judgement: Judgement } | { outcome: "fail" | "blocked"; failure: string };
@@ -35,17 +41,13 @@ export type Trial =
 export async function tryMerge(
   context: Leased,
   bench: Workbench,
-  task: Task,
   attempt: ProvenAttempt,
   target: Target,
 ): Promise<Trial> {
   const { store, git } = context;
   const key = { attempt_id: attempt.attempt_id, target: target.commit, policy_digest: target.policy.digest };
-  const message = `Merge: ${oneLine(task.contract.goal, 65)}`;
-  if (!(await hasBase(context, target, attempt))) {
-    const dropped = `The target no longer has ${shortCommit(attempt.base)}, on which the patch was made`;
-    return { outcome: "fail", failure: `${dropped}. Make it again on the target as it is now.` };
-  }
+  if (!(await hasBase(context, target, attempt))) return { outcome: "fail", failure: describeDroppedBase(attempt) };
+  const message = `Merge: ${await readSubject(bench.git, attempt.head)}`;
   const result = await bench.merge(target.commit, attempt.head, message, await git.identity());
   const passed = await findPassedTrial(context, attempt, target);
   if ("commit" in result && passed) return { outcome: "pass", merged: result.commit, judgement: passed };

@@ -1,8 +1,10 @@
 import { z } from "zod";
+import type { Config } from "../../core/config/config.ts";
 import { HearsayError, invalid, refused } from "../../core/errors.ts";
 import { Status } from "../../core/records/common.ts";
 import { type Finding, ReviewReport, type Task } from "../../core/records/task.ts";
 import type { Waiting } from "../../domain/step.ts";
+import { isReviewedOnForge } from "../../domain/tasks/approval.ts";
 import { permissionFor, requireAllowed } from "../../domain/tasks/eligibility.ts";
 import { requireTaskAsSeen } from "../../domain/tasks/patch.ts";
 import { readAgenda } from "../../engine/agenda.ts";
@@ -45,10 +47,10 @@ interface WaitingTask extends Task, Omit<Waiting, "subject"> {
   needs: "start" | "review" | "publish" | "merge" | null;
 }
 
-function nextAction({ step, operation }: Waiting & { step: string }): WaitingTask["needs"] {
+function nextAction({ step, operation }: Waiting & { step: string }, config: Config): WaitingTask["needs"] {
   const action = (["start", "publish", "merge"] as const).find((each) => operation === `task ${each}`);
   // A person can review even while the reviewer agent is paused.
-  return action ?? (step === reviewStep.name ? "review" : null);
+  return action ?? (step === reviewStep.name && !isReviewedOnForge(config) ? "review" : null);
 }
 
 const listWaiting = readOperation({
@@ -62,7 +64,7 @@ const listWaiting = readOperation({
     return Promise.all(
       firsts.slice(0, limit).map(async (each) => {
         const { subject, ...wait } = each;
-        return { ...(await getTask(project.store.db, subject)), ...wait, needs: nextAction(each) };
+        return { ...(await getTask(project.store.db, subject)), ...wait, needs: nextAction(each, project.config) };
       }),
     );
   },

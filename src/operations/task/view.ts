@@ -10,7 +10,13 @@ import { totalCost } from "../../domain/budget.ts";
 import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import type { Project } from "../../domain/project.ts";
 import { stateTag } from "../../domain/state-tag.ts";
-import { currentApproval, listGates, SELF_REVIEW } from "../../domain/tasks/approval.ts";
+import {
+  countingReviews,
+  currentApproval,
+  isReviewedOnForge,
+  listGates,
+  SELF_REVIEW,
+} from "../../domain/tasks/approval.ts";
 import {
   findBlocker,
   isWaivable,
@@ -47,8 +53,13 @@ export interface TaskView extends Task, TaskChoices {
   proof: Proof | null;
   workspace: string | null;
   trial_merge: (Judgement & { target: string }) | null;
+  /** With `forge`, the pull request is the review, and a program's approval is only advice. */
+  reviewed_on: "hearsay" | "forge";
   approval: { head: string; by: string; at: string } | null;
-  pull_request: Pick<PullRequest, "number" | "url" | "state" | "foreign_head" | "objection" | "skipped_checks"> | null;
+  pull_request: Pick<
+    PullRequest,
+    "number" | "url" | "state" | "foreign_head" | "objection" | "skipped_checks" | "change_requests"
+  > | null;
   /** For whoever works on it or reviews it now. Each attempt, review and run has those that it was given. */
   lessons: GivenLesson[];
   /** Those that the model which wrote the decision was given. */
@@ -89,6 +100,7 @@ export async function viewTask(project: Project, id: string, withDiff = false): 
     proof: latest?.proof ?? null,
     workspace: latest?.workspace ?? null,
     trial_merge: trial ? { ...trial.judgement, target: trial.target } : null,
+    reviewed_on: isReviewedOnForge(project.config) ? ("forge" as const) : ("hearsay" as const),
     approval: approval ? { head: approval.head, by: approval.reviewer, at: approval.reviewed_at } : null,
     pull_request: pull ? summarizePull(pull) : null,
     lessons: await currentLessons(project, task, latest),
@@ -110,8 +122,8 @@ export async function viewTask(project: Project, id: string, withDiff = false): 
 }
 
 function summarizePull(pull: PullRequest): TaskView["pull_request"] {
-  const { number, url, state, foreign_head, objection, skipped_checks } = pull;
-  return { number, url, state, foreign_head, objection, skipped_checks };
+  const { number, url, state, foreign_head, objection, skipped_checks, change_requests } = pull;
+  return { number, url, state, foreign_head, objection, skipped_checks, change_requests };
 }
 
 async function currentLessons(project: Project, task: Task, latest: Attempt | undefined): Promise<GivenLesson[]> {
@@ -127,9 +139,12 @@ async function approvalOf(
   reviews: Review[],
 ): Promise<Review | undefined> {
   // Once it has landed, a later change of policy does not undo the approval that it landed under.
-  if (task.landed) return reviews.findLast(({ head, report }) => head === attempt.head && report.verdict === "approve");
+  if (task.landed)
+    return countingReviews(project.config, reviews).findLast(
+      ({ head, report }) => head === attempt.head && report.verdict === "approve",
+    );
   if (reviews.length === 0 || task.ended_at) return undefined;
-  return currentApproval(project.store.db, task, attempt, (await currentTarget(project)).policy);
+  return currentApproval(project.config, project.store.db, task, attempt, (await currentTarget(project)).policy);
 }
 
 async function taskChoices(project: Project, view: View): Promise<TaskChoices> {
@@ -143,6 +158,7 @@ async function taskChoices(project: Project, view: View): Promise<TaskChoices> {
   const isPointless: Partial<Record<TaskAction, boolean>> = {
     start: !waitsFor("task start"),
     publish: Boolean(pull?.url) && !waitsFor("task publish"),
+    approve: view.reviewed_on === "forge",
     prove: !isJudged,
     waive: waivable.length === 0,
   };

@@ -4,6 +4,7 @@ import type { Visibility } from "../../core/records/signal.ts";
 import { oneLine } from "../../core/text.ts";
 import { modelClearance } from "../../domain/models/access.ts";
 import type { Project } from "../../domain/project.ts";
+import { findPrivateQuotes } from "../../domain/reports/private-quotes.ts";
 import { attemptsOf } from "../../store/attempts.ts";
 import { seesWhole } from "../../store/clearance/index.ts";
 import { getCluster } from "../../store/clusters.ts";
@@ -13,7 +14,6 @@ import { signalsOf } from "../../store/signals/read.ts";
 import { reviewsOf } from "../../store/tasks.ts";
 import type { Git } from "../../system/git/git.ts";
 import { redact } from "../../system/redaction/index.ts";
-import { findPrivateQuotes } from "./private-text.ts";
 
 const MAX_COMMIT_LENGTH = 12_000;
 const MAX_FILES = 20;

@@ -5,8 +5,10 @@ import { shortCommit } from "../../core/text.ts";
 import { isSwitchedOff, waitAtDoor } from "../../domain/outward/door.ts";
 import { fetchTarget, openForge } from "../../domain/outward/forge.ts";
 import type { Leased, Step } from "../../domain/step.ts";
+import { isReviewedOnForge } from "../../domain/tasks/approval.ts";
 import { pullRequestOf, tasksWithOpenPull, updatePullRequest } from "../../store/pull-requests.ts";
 import { getTask } from "../../store/tasks.ts";
+import { withNote, writeNote } from "./forge-review/note.ts";
 import { findTaskPull, syncPullRequest } from "./pull-request.ts";
 
 const POLL_EVERY_MS = 60_000;
@@ -57,8 +59,8 @@ export function followForge(watch: boolean, readMore?: (context: Leased) => Prom
 async function readForge(context: Leased, subject: string): Promise<string> {
   const forge = openForge(context);
   if (subject === REPOSITORY || !forge) return fetchTarget(context).then(() => "");
-  const seen = await syncPullRequest(context, forge, await getTask(context.store.db, subject));
-  if (!seen || "open" in seen) return "";
+  const seen = await syncPullRequest(context, forge, await getTask(context.store.db, subject), { isPoll: true });
+  if (!seen || "open" in seen) return seen?.approved ?? "";
   return "landed" in seen ? `its pull request landed as ${shortCommit(seen.landed)}` : seen.sentBack;
 }
 
@@ -78,8 +80,12 @@ export const closePullStep: Step = {
     const { store } = context;
     const forge = openForge(context);
     const record = await pullRequestOf(store.db, task_id);
-    const pull = forge && (await findTaskPull(forge, await getTask(store.db, task_id), record));
-    if (pull?.state === "open") await forge?.editPull(pull.number, { state: "closed" });
+    const task = await getTask(store.db, task_id);
+    const pull = forge && (await findTaskPull(forge, task, record));
+    if (pull?.state === "open") {
+      const note = record && isReviewedOnForge(context.config) && (await writeNote(context, task, record));
+      await forge?.editPull(pull.number, { state: "closed", ...(note && { body: withNote(pull.body, note) }) });
+    }
     const state = pull?.state === "merged" ? "merged" : "closed";
     const seen = { number: pull?.number ?? null, url: pull?.url ?? null, objection: null, queued: null };
     await store.transaction((tx) => updatePullRequest(tx, task_id, { ...seen, state }));

@@ -37,7 +37,7 @@ export async function mergePull(
   if (delay || !seen) return delay ?? { heldUp: `${task.task_id} has no pull request.` };
 
   const { url } = seen.open;
-  const answer = await forge.mergePull({ ...seen.open, head }, mergeMessage(task));
+  const answer = await forge.mergePull({ ...seen.open, head }, await mergeMessage(context, task, seen.open));
   const after = await syncPullRequest(context, forge, task);
   if (after && !("open" in after)) return after;
   const changes = answer.accepted ? { queued: head } : { objection: `the forge refused: ${answer.reason}` };

@@ -5,12 +5,19 @@ import { requireOpenDoor, waitAtDoor } from "../../domain/outward/door.ts";
 import { advanceTarget, fetchTarget, openForge } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
+import { isReviewedOnForge } from "../../domain/tasks/approval.ts";
 import { findBlocker, readTaskFacts, requireState, statesFor } from "../../domain/tasks/eligibility.ts";
 import { findLanding } from "../../domain/tasks/landing.ts";
 import { failAttempt, moveTask } from "../../domain/tasks/move.ts";
-import { provenAttempt, withPatch } from "../../domain/tasks/patch.ts";
+import { provenAttempt, targetHead, withPatch } from "../../domain/tasks/patch.ts";
 import { type TaskNeed, type TaskWait, taskStep } from "../../domain/tasks/step.ts";
-import { currentTarget, findTrialWait, tryMerge } from "../../domain/tasks/trial-merge.ts";
+import {
+  currentTarget,
+  describeDroppedBase,
+  findTrialWait,
+  hasBase,
+  tryMerge,
+} from "../../domain/tasks/trial-merge.ts";
 import { getTask, updateTask } from "../../store/tasks.ts";
 import { followGit } from "./follow-git.ts";
 import { type Delay, findForgeWait, findObjection, mergePull } from "./merge-pull.ts";
@@ -22,11 +29,14 @@ export const mergeStep: Step = taskStep({
   name: "merge",
   role: "releaser",
   permission: "release",
-  states: statesFor("merge"),
+  states: ["review_pending", ...statesFor("merge")],
   waitKind: "merge",
   assess,
   async run(context, task) {
-    const outcome = await mergeTask(context, task, { isApproved: false });
+    const isUnreviewed = task.status === "review_pending";
+    const outcome = await (isUnreviewed
+      ? followTarget(context, task)
+      : mergeTask(context, task, { isApproved: false }));
     if ("landed" in outcome) return `landed on ${context.config.project.target} as ${shortCommit(outcome.landed)}`;
     if ("queued" in outcome) return outcome.queued;
     return "heldUp" in outcome ? outcome.heldUp : outcome.sentBack;
@@ -35,11 +45,14 @@ export const mergeStep: Step = taskStep({
 
 async function assess(project: Project, task: Task): Promise<TaskNeed> {
   const { task_id } = task;
-  if (task.landed) return undefined;
   const { store, config } = project;
+  const isUnreviewed = task.status === "review_pending";
+  if (task.landed || (isUnreviewed && !isReviewedOnForge(config))) return undefined;
   const attempt = await provenAttempt(store.db, task);
   const target = await currentTarget(project);
   if (await findLanding(project, attempt, target.commit)) return { action: "record that it was merged" };
+  if (isUnreviewed)
+    return (await hasBase(project, target, attempt)) ? undefined : { action: "send it back, since its base is gone" };
   const facts = await readTaskFacts(project, store.db, task, target);
   const blocker = findBlocker("merge", facts);
   if (blocker?.code === "approval_void") return { action: "send it back for a new review" };
@@ -93,7 +106,7 @@ export async function mergeTask(
   if (delay) return delay;
 
   return withPatch(context, attempt, async (bench) => {
-    const trial = await tryMerge(context, bench, task, attempt, target);
+    const trial = await tryMerge(context, bench, attempt, target);
     if (trial.outcome === "fail") {
       const reason = "The target has moved under the approval.";
       await store.transaction(async (tx) => {
@@ -108,6 +121,19 @@ export async function mergeTask(
     await bench.export(trial.merged, context.git);
     await advanceTarget(context, "merge", target.commit, trial.merged);
     return recordLanding(context, task, trial.merged);
+  });
+}
+
+/** While a pull request waits for its review, someone may push its patch to the target, or rewrite the target. */
+async function followTarget(context: Leased, task: Task): Promise<MergeOutcome> {
+  const { store } = context;
+  const attempt = await provenAttempt(store.db, task);
+  const landed = await findLanding(context, attempt, await targetHead(context));
+  return store.transaction(async (tx) => {
+    if (!landed) return { sentBack: await failAttempt(tx, context, attempt, describeDroppedBase(attempt)) };
+    await updateTask(tx, task.task_id, { landed });
+    await moveTask(tx, context, task, "release_ready", { reason: "its patch was merged by hand", evidence: [landed] });
+    return { landed };
   });
 }
 

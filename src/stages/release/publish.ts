@@ -1,12 +1,11 @@
 import { type HearsayError, refused } from "../../core/errors.ts";
-import type { Pull } from "../../core/ports/forge.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
 import { requireOpenDoor, waitAtDoor } from "../../domain/outward/door.ts";
 import { fetchTarget, openForge, type ProjectForge } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
-import { waivedGates } from "../../domain/tasks/approval.ts";
+import { isReviewedOnForge } from "../../domain/tasks/approval.ts";
 import {
   findBlocker,
   noForge,
@@ -17,13 +16,18 @@ import {
 } from "../../domain/tasks/eligibility.ts";
 import { findLanding } from "../../domain/tasks/landing.ts";
 import { type ProvenAttempt, provenAttempt, withPatch } from "../../domain/tasks/patch.ts";
+import { isSecurityFix } from "../../domain/tasks/public-words.ts";
 import { type TaskNeed, type TaskWait, taskStep } from "../../domain/tasks/step.ts";
-import { currentTarget } from "../../domain/tasks/trial-merge.ts";
+import { currentTarget, hasBase } from "../../domain/tasks/trial-merge.ts";
 import { offerHead, pullRequestOf, updatePullRequest } from "../../store/pull-requests.ts";
+import { withNote, writeNote } from "./forge-review/note.ts";
 import { describeForeignPush, findTaskPull, isOurs, pullBranch, syncPullRequest } from "./pull-request.ts";
 import { describePull } from "./pull-text.ts";
 
-/** Offers the approved head as a pull request. Nothing is pushed before its review. */
+/**
+ * Offers the approved head as a pull request, or the proven one where the pull request is the review. A patch whose
+ * proof is blocked is never pushed: it may change the tests' set-up, which CI would run with the project's secrets.
+ */
 export const publishStep: Step = taskStep({
   name: "publish",
   role: "releaser",
@@ -37,7 +41,8 @@ export const publishStep: Step = taskStep({
 async function assess(project: Project, task: Task): Promise<TaskNeed> {
   const { store, config } = project;
   const { task_id } = task;
-  if (config.forge.kind === "git" || task.landed) return undefined;
+  const isUnreviewed = task.status === "review_pending";
+  if (config.forge.kind === "git" || task.landed || (isUnreviewed && !isReviewedOnForge(config))) return undefined;
   const attempt = await provenAttempt(store.db, task);
   const record = await pullRequestOf(store.db, task_id);
   if (record?.foreign_head) {
@@ -47,13 +52,21 @@ async function assess(project: Project, task: Task): Promise<TaskNeed> {
   if (record?.published === attempt.head) return undefined;
   // The merge step deals with a void approval, and with a patch that the target has already.
   if ((await findPublishBlocker(project, task, attempt))?.code === "not_publishable") return undefined;
-  const unpublished = { on: "an owner", why: "it is approved, and not yet published" };
+  const unpublished: Pick<TaskWait, "kind" | "on" | "why"> = isUnreviewed
+    ? { kind: "review", on: "an owner", why: "it is proven, and not yet published" }
+    : { on: "an owner", why: "it is approved, and not yet published" };
+  // An offered head is one that a person asked to publish before a crash.
+  const ask: TaskWait | undefined =
+    record?.offered === attempt.head ? undefined : { ...unpublished, operation: "task publish", input: { task_id } };
   const wait = await waitAtDoor<TaskWait>(project, "publish", {
     off: { ...unpublished, operation: "task show", input: { task_id, diff: true } },
-    // An offered head is one that a person asked to publish before a crash.
-    ask:
-      record?.offered === attempt.head ? undefined : { ...unpublished, operation: "task publish", input: { task_id } },
+    ask,
   });
+  if (ask && (!wait || wait === ask) && isReviewedOnForge(config) && (await isSecurityFix(store.db, task)))
+    return {
+      ...ask,
+      why: "it fixes a security problem, which a pull request would show to all who can read the repository",
+    };
   return wait ?? { action: `push ${shortCommit(attempt.head)} to ${config.forge.repo} for a pull request` };
 }
 
@@ -63,14 +76,14 @@ async function findPublishBlocker(
   attempt: ProvenAttempt,
 ): Promise<HearsayError | undefined> {
   const target = await currentTarget(project);
-  if (await findLanding(project, attempt, target.commit)) return notPublishable(task);
+  if ((await findLanding(project, attempt, target.commit)) || !(await hasBase(project, target, attempt)))
+    return notPublishable(task);
   return findBlocker("publish", await readTaskFacts(project, project.store.db, task, target));
 }
 
-/** Pushes the approved head, and opens or updates the task's pull request. Says what happened. */
+/** Pushes the latest head, and opens or updates the task's pull request. Says what happened. */
 export async function publishTask(context: Leased, task: Task): Promise<string> {
   const { store } = context;
-  const { task_id } = task;
   const forge = openForge(context);
   if (!forge) throw noForge();
   await requireAllowed(context, task, "publish");
@@ -83,10 +96,7 @@ export async function publishTask(context: Leased, task: Task): Promise<string> 
   const blocker = await findPublishBlocker(context, task, attempt);
   if (blocker) throw blocker;
   await pushHead(context, forge, task, attempt);
-  const { number, url } = await upsertPullRequest(context, forge, task, attempt);
-  await store.transaction((tx) =>
-    updatePullRequest(tx, task_id, { number, url, published: attempt.head, objection: "its checks are not read yet" }),
-  );
+  const url = await upsertPullRequest(context, forge, task, attempt);
   await syncPullRequest(context, forge, task);
   return `published ${shortCommit(attempt.head)} as ${url}`;
 }
@@ -112,15 +122,28 @@ async function pushHead(context: Leased, forge: ProjectForge, task: Task, attemp
   await store.transaction((tx) => updatePullRequest(tx, task.task_id, { pushed: commit }));
 }
 
+/** Returns its address. */
 async function upsertPullRequest(
-  { store }: Leased,
+  context: Leased,
   forge: ProjectForge,
   task: Task,
   attempt: ProvenAttempt,
-): Promise<Pull> {
-  const text = describePull(task, attempt, await waivedGates(store.db, attempt));
-  const pull = await findTaskPull(forge, task, await pullRequestOf(store.db, task.task_id));
-  if (!pull) return forge.openPull(pullBranch(task), text);
-  await forge.editPull(pull.number, text);
-  return pull;
+): Promise<string> {
+  const { store, config } = context;
+  const { task_id } = task;
+  const record = await pullRequestOf(store.db, task_id);
+  const shown = record && { ...record, published: attempt.head, foreign_head: null };
+  const note = shown && isReviewedOnForge(config) ? await writeNote(context, task, shown) : null;
+  const { title, body } = await describePull(context, task, attempt);
+  const text = { title, body: note ? withNote(body, note) : body };
+  const found = await findTaskPull(forge, task, record);
+  // A title that is none of ours is a maintainer's.
+  if (found)
+    await forge.editPull(found.number, record?.title && found.title !== record.title ? { body: text.body } : text);
+  const { number, url } = found ?? (await forge.openPull(pullBranch(task), text));
+  const objection = "its checks are not read yet";
+  await store.transaction((tx) =>
+    updatePullRequest(tx, task_id, { number, url, published: attempt.head, title, note, objection }),
+  );
+  return url;
 }

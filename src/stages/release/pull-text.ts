@@ -1,23 +1,68 @@
 import { taskTrailer } from "../../adapters/forges/git/history.ts";
 import { defuse } from "../../adapters/markup/defuse.ts";
-import type { PullText } from "../../core/ports/forge.ts";
+import type { Pull, PullText } from "../../core/ports/forge.ts";
 import type { Proof } from "../../core/records/evidence.ts";
 import type { Task } from "../../core/records/task.ts";
-import { oneLine } from "../../core/text.ts";
+import { learnConvention } from "../../core/subjects/convention.ts";
+import { cleanSubject, withoutClosingWords } from "../../core/subjects/write.ts";
+import { listOf, oneLine } from "../../core/text.ts";
 import { proofAsMarkdown } from "../../core/wording/evidence-markdown.ts";
-import type { ProvenAttempt } from "../../domain/tasks/patch.ts";
+import type { Project } from "../../domain/project.ts";
+import { isReviewedOnForge, waivedGates } from "../../domain/tasks/approval.ts";
+import { type ProvenAttempt, targetHead } from "../../domain/tasks/patch.ts";
+import { isOnForge, isSecurityFix, mayPublishWords, neutralSubject, wordsOf } from "../../domain/tasks/public-words.ts";
+import { readSubject, recentSubjects } from "../../domain/tasks/subjects.ts";
+import { signalsOf } from "../../store/signals/read.ts";
 
-function titleOf({ contract }: Task): string {
-  return defuse(oneLine(contract.goal, 72));
-}
+const PROSE_LENGTH = 1500;
+const MOST_ISSUES = 20;
 
-export function describePull(task: Task, { proof }: ProvenAttempt, waived: readonly string[]): PullText {
+/** The patch's head has to be in the project's repository. */
+export async function describePull(project: Project, task: Task, attempt: ProvenAttempt): Promise<PullText> {
+  const { store, git, config } = project;
+  const { report, proof, worker } = attempt;
+  const hasWords = report && (await mayPublishWords(project, task, wordsOf(report), worker));
+  const [cause, change] = hasWords ? [asProse(report.hypothesis), asProse(report.summary)] : [];
+  const issues = await listPublicIssues(project, task);
+  const waived = (await waivedGates(store.db, attempt)).map((code) => ({ code, reason: "" }));
   const parts = [
-    proofAsMarkdown({ ...forPublic(proof), waived: waived.map((code) => ({ code, reason: "" })) }).trimEnd(),
-    "A push to this branch voids the approval, and Hearsay will then not merge it.",
+    cause && `**Cause:** ${cause}`,
+    change && `**Change:** ${change}`,
+    issues.length > 0 && `**Reported in** ${listOf(issues)}. Merging closes no issue.`,
+    proofAsMarkdown({ ...forPublic(proof), waived }).trimEnd(),
+    isReviewedOnForge(config)
+      ? "Hearsay merges only the commit that it has proven. If you push to this branch, merge it yourself."
+      : "A push to this branch voids the approval, and Hearsay will then not merge it.",
     taskTrailer(task.task_id),
   ];
-  return { title: titleOf(task), body: parts.join("\n\n") };
+  // A report may have turned out to be private since the commit was made.
+  const subject = await readSubject(git, attempt.head);
+  const neutral = neutralSubject(attempt.files);
+  const isNeutral = subject.toLowerCase().endsWith(neutral.toLowerCase());
+  const title = isNeutral || (await mayPublishWords(project, task, [subject])) ? subject : neutral;
+  return { title: defuse(oneLine(title, 200)), body: parts.filter(Boolean).join("\n\n") };
+}
+
+/** One paragraph whose only markup is its code spans. */
+function asProse(text: string): string {
+  const line = withoutClosingWords(oneLine(text, PROSE_LENGTH)).replace(/^[\s.,;:]+|(?<=\.) \.(?= |$)/g, "");
+  return defuse(line.trim())
+    .split(/((?<!`)`[^`]+`(?!`))/)
+    .map((part, index) => (index % 2 === 1 ? part : part.replace(/[\\`*~$<[\]]|(?<![a-z\d])_|_(?![a-z\d])/gi, "\\$&")))
+    .join("");
+}
+
+/** References to the issues of the problem that anyone may read, on this forge. */
+async function listPublicIssues({ store, config }: Project, task: Task): Promise<string[]> {
+  if (await isSecurityFix(store.db, task)) return [];
+  const issues = (await signalsOf(store.db, task.cluster_id))
+    .filter(
+      ({ visibility, source, source_id, thread }) =>
+        visibility === "public" && source === config.forge.kind && source_id === thread,
+    )
+    .sort((a, b) => Number(a.source_id) - Number(b.source_id))
+    .map((signal) => `${isOnForge(config, signal) ? "" : signal.source_scope}#${signal.source_id}`);
+  return issues.filter((issue) => /^(?:[\w.-]+\/[\w.-]+)?#\d+$/.test(issue)).slice(0, MOST_ISSUES);
 }
 
 /** Only what Hearsay measured, and what the diff shows anyway. A log or a failure's message may quote a reporter. */
@@ -40,11 +85,14 @@ function forPublic(proof: Proof): Proof {
   };
 }
 
-/** The trailer lets a squashed fix be followed to its release. */
-export function mergeMessage(task: Task): PullText {
-  return { title: titleOf(task), body: taskTrailer(task.task_id) };
+/** It takes the pull request's title, which a maintainer may have improved. The trailer leads to the fix's release. */
+export async function mergeMessage(project: Project, task: Task, { title, number }: Pull): Promise<PullText> {
+  const { hasPullNumber } = learnConvention(await recentSubjects(project.git, await targetHead(project)));
+  const subject = cleanSubject(title) || `Merge ${task.task_id}`;
+  return { title: hasPullNumber ? `${subject} (#${number})` : subject, body: taskTrailer(task.task_id) };
 }
 
-export function describeRevert(task: Task, landed: string): PullText {
-  return { title: `Revert: ${titleOf(task)}`, body: `This reverts commit ${landed}.` };
+export async function describeRevert({ git }: Project, landed: string): Promise<PullText> {
+  const subject = defuse(oneLine(cleanSubject(await readSubject(git, landed)), 200));
+  return { title: `Revert: ${subject}`, body: `This reverts commit ${landed}.` };
 }

@@ -59,7 +59,7 @@ async function proposeRevert(
       if (!commit) return undefined;
       await forge.pushBranch({ branch, commit });
     }
-    pull = await forge.openPull(branch, describeRevert(task, landed));
+    pull = await forge.openPull(branch, await describeRevert(context, landed));
   }
   throw refused(
     "revert_waiting",

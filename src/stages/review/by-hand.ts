@@ -3,7 +3,7 @@ import type { ReviewReport, Task } from "../../core/records/task.ts";
 import { listOf } from "../../core/text.ts";
 import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import type { Leased } from "../../domain/step.ts";
-import { SELF_REVIEW, waivedGates } from "../../domain/tasks/approval.ts";
+import { mayApprove, SELF_REVIEW, waivedGates } from "../../domain/tasks/approval.ts";
 import { requireAllowed } from "../../domain/tasks/eligibility.ts";
 import { failAttempt } from "../../domain/tasks/move.ts";
 import {
@@ -22,6 +22,12 @@ export async function reviewByHand(context: Leased, task: Task, report: ReviewRe
   const { store, actor } = context;
   const approves = report.verdict === "approve";
   await requireAllowed(context, task, report.verdict);
+  if (approves && !mayApprove(context.config, actor.id))
+    throw refused(
+      "review_on_forge",
+      `${actor.id} cannot approve ${task.task_id} here, because forge.review is forge.`,
+      "Approve its pull request.",
+    );
 
   const attempt = await provenAttempt(store.db, task);
   await requireTaskAsSeen(store.db, task, seen);
@@ -38,7 +44,7 @@ export async function reviewByHand(context: Leased, task: Task, report: ReviewRe
   const target = await currentTarget(context);
   if (approves) {
     await requireIndependence(context, attempt);
-    const trial = await withPatch(context, attempt, (bench) => tryMerge(context, bench, task, attempt, target));
+    const trial = await withPatch(context, attempt, (bench) => tryMerge(context, bench, attempt, target));
     if (trial.outcome === "fail") await store.transaction((tx) => failAttempt(tx, context, attempt, trial.failure));
     if (trial.outcome !== "pass")
       throw refused("trial_merge_failed", trial.failure, `See \`hearsay task show ${task.task_id}\`.`);

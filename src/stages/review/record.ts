@@ -1,19 +1,15 @@
 import { posix } from "node:path";
-import type { Finding, Review, Task } from "../../core/records/task.ts";
+import type { Finding, Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
 import type { Leased } from "../../domain/step.ts";
-import { reviewBinding } from "../../domain/tasks/approval.ts";
-import { failAttempt, moveTask } from "../../domain/tasks/move.ts";
+import { mayApprove } from "../../domain/tasks/approval.ts";
 import type { ProvenAttempt } from "../../domain/tasks/patch.ts";
+import { applyApproval, draftReview, sendBack, type Verdict } from "../../domain/tasks/reviews.ts";
 import { addReview } from "../../store/tasks.ts";
 import type { Git } from "../../system/git/git.ts";
-import { newId } from "../../system/ids.ts";
 import type { Policy } from "../../system/policy.ts";
-import { redact } from "../../system/redaction/index.ts";
 
-export type Verdict = Pick<Review, "reviewer" | "report" | "lessons">;
-
-/** Stores a review, bound to the head, contract and policy that it saw, and moves the task as it says. */
+/** Stores a review, and moves the task as it says. */
 export async function recordReview(
   context: Leased,
   task: Task,
@@ -21,32 +17,17 @@ export async function recordReview(
   policy: Policy,
   given: Verdict,
 ): Promise<string> {
-  const { store } = context;
-  const findings = await Promise.all(
-    given.report.findings.map(async (finding) => ({ ...finding, message: await redact(finding.message) })),
-  );
-  const review: Review = {
-    ...given,
-    ...reviewBinding(task, attempt.head, policy),
-    report: { ...given.report, findings },
-    review_id: newId("r"),
-    task_id: task.task_id,
-    attempt_id: attempt.attempt_id,
-    reviewed_at: store.now(),
-  };
-  const reviewer = { store, actor: { ...context.actor, id: review.reviewer } };
-  return store.transaction(async (tx) => {
+  const review = await draftReview(context, task, attempt, policy, given);
+  const { reviewer, report } = review;
+  return context.store.transaction(async (tx) => {
     await addReview(tx, review);
-    const evidence = [review.review_id, attempt.head];
-    if (review.report.verdict === "approve") {
-      const reason = `${review.reviewer} approved ${shortCommit(attempt.head)}`;
-      await moveTask(tx, reviewer, task, "release_ready", { reason, evidence });
-      return reason;
+    if (report.verdict !== "approve") {
+      const failure = [`${reviewer} asked for changes.`, ...report.findings.map(describeFinding)].join("\n");
+      return sendBack(tx, context, { task, attempt, review }, failure);
     }
-    const request = `${review.reviewer} asked for changes.`;
-    if (task.status === "release_ready")
-      await moveTask(tx, reviewer, task, "review_pending", { reason: request, evidence });
-    return failAttempt(tx, reviewer, attempt, [request, ...findings.map(describeFinding)].join("\n"));
+    return mayApprove(context.config, reviewer)
+      ? applyApproval(tx, context, task, review)
+      : `${reviewer} has no objection to ${shortCommit(attempt.head)}`;
   });
 }
 

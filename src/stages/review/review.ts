@@ -6,16 +6,20 @@ import { asJson, brief, lessonsSection, type Section } from "../../domain/agents
 import { findPostponement, reserveRun, runAgent } from "../../domain/agents/run.ts";
 import { AGENT_PREFIX, findAgentWait } from "../../domain/agents/waits.ts";
 import { lessonsForTask } from "../../domain/lessons/relevant.ts";
+import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
+import { isReviewedOnForge } from "../../domain/tasks/approval.ts";
 import { failAttempt } from "../../domain/tasks/move.ts";
 import { type ProvenAttempt, provenAttempt, withPatch } from "../../domain/tasks/patch.ts";
-import { taskStep } from "../../domain/tasks/step.ts";
+import { type TaskNeed, taskStep } from "../../domain/tasks/step.ts";
 import { currentTarget, tryMerge } from "../../domain/tasks/trial-merge.ts";
-import { waiversOf } from "../../store/tasks.ts";
+import { pullRequestOf } from "../../store/pull-requests.ts";
+import { reviewsOf, waiversOf } from "../../store/tasks.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { missingPlaces, recordReview } from "./record.ts";
 
 const DIFF_LIMIT = 200_000;
+const REVIEWER_AGENT = `${AGENT_PREFIX}reviewer`;
 
 /** Has the reviewer agent judge a proven patch, merged with the target as it is now. */
 export const reviewStep: Step = taskStep({
@@ -26,8 +30,14 @@ export const reviewStep: Step = taskStep({
   waitKind: "review",
   async assess(project, task) {
     const { head } = await provenAttempt(project.store.db, task);
-    const wait = await findAgentWait(project, task, "reviewer");
-    return wait ?? { action: `have the reviewer agent judge ${shortCommit(head)}` };
+    const need = (await findAgentWait(project, task, "reviewer")) ?? {
+      action: `have the reviewer agent judge ${shortCommit(head)}`,
+    };
+    if (!isReviewedOnForge(project.config)) return need;
+    // The agent goes first if it can, and the pull request never waits for it.
+    const reviews = await reviewsOf(project.store.db, task.task_id);
+    const hasJudged = reviews.some((review) => review.head === head && review.reviewer === REVIEWER_AGENT);
+    return "action" in need && !hasJudged ? need : findPullReviewWait(project, task, head);
   },
   async run(context, task) {
     const attempt = await provenAttempt(context.store.db, task);
@@ -35,10 +45,23 @@ export const reviewStep: Step = taskStep({
   },
 });
 
+/** Until the head is published, the publish step says what it waits for. */
+async function findPullReviewWait({ store }: Project, { task_id }: Task, head: string): Promise<TaskNeed> {
+  const pull = await pullRequestOf(store.db, task_id);
+  if (pull?.published !== head || pull.foreign_head) return undefined;
+  const requesters = listOf(pull.change_requests.map(({ by }) => by));
+  return {
+    on: requesters || "a reviewer",
+    why: `${pull.url} needs ${requesters ? "another look, after the changes that were asked for" : "a review"}`,
+    operation: "task show",
+    input: { task_id, diff: true },
+  };
+}
+
 async function askReviewer(context: Leased, bench: Workbench, task: Task, attempt: ProvenAttempt): Promise<string> {
   const { store } = context;
   const target = await currentTarget(context);
-  const trial = await tryMerge(context, bench, task, attempt, target);
+  const trial = await tryMerge(context, bench, attempt, target);
   if (trial.outcome === "fail") return store.transaction((tx) => failAttempt(tx, context, attempt, trial.failure));
   if (trial.outcome !== "pass")
     throw blocked("trial_merge_blocked", trial.failure, "Mend the cause, or waive the gate.");
@@ -65,7 +88,7 @@ async function askReviewer(context: Leased, bench: Workbench, task: Task, attemp
   if (missing.length > 0)
     throw unreadable(task, `Its findings point at ${listOf(missing)}, which the code does not have.`);
   return recordReview(context, task, attempt, target.policy, {
-    reviewer: `${AGENT_PREFIX}reviewer`,
+    reviewer: REVIEWER_AGENT,
     report: result.report,
     lessons: lessons.given,
   });

@@ -1,9 +1,5 @@
-import { taskTrailer } from "../../adapters/forges/git/history.ts";
-import { isMirrored } from "../../adapters/forges/git/refs.ts";
-import { defuse } from "../../adapters/markup/defuse.ts";
 import type { Attempt, Task, WorkerReport } from "../../core/records/task.ts";
 import type { GitIdentity } from "../../core/roles.ts";
-import { oneLine } from "../../core/text.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { failAttempt, moveTask } from "../../domain/tasks/move.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
@@ -12,6 +8,7 @@ import type { Db } from "../../store/schema.ts";
 import { getTask } from "../../store/tasks.ts";
 import type { Workbench } from "../../system/git/workbench.ts";
 import { redact } from "../../system/redaction/index.ts";
+import { writeCommitMessage } from "./commit-message.ts";
 import { findSizeFault, readEdits } from "./guards.ts";
 
 export function workBranch({ task_id }: Task): string {
@@ -68,6 +65,8 @@ export interface Submission {
   tree: string;
   report: WorkerReport;
   author?: GitIdentity;
+  /** The message of a commit that a person made in their workspace. */
+  ownMessage?: string;
   /** It was sent as a diff, and not taken from a workspace. */
   isDiff?: boolean;
   /** The keys that the worker held. */
@@ -82,7 +81,7 @@ export async function submitPatch(
   attempt: Attempt,
   submission: Submission,
 ): Promise<string | undefined> {
-  const { tree, author, isDiff, secrets = [] } = submission;
+  const { tree, author, ownMessage, isDiff, secrets = [] } = submission;
   const files = (await bench.git.changes(attempt.base, tree)).map(({ path }) => path);
   if (files.length === 0) return "The worker changed no file.";
   const tooLarge = await findSizeFault(bench.git, attempt.base, tree);
@@ -91,12 +90,10 @@ export async function submitPatch(
   const holdsSecret = edits.some(({ path, added }) => secrets.some((secret) => `${path}\n${added}`.includes(secret)));
   if (holdsSecret) return "The patch holds the agent's own key or login, so it was not stored (secret_in_patch).";
 
-  // Neither a reporter's words nor an agent's: a commit message can close issues and mention people.
-  const goal = oneLine(task.contract.goal, 72);
-  const message = `${isMirrored(context.config) ? defuse(goal) : goal}\n\n${taskTrailer(task.task_id)}`;
+  const report = await redactReport(submission.report);
+  const message = await writeCommitMessage(context, task, attempt, { report, files, ownMessage });
   const head = await bench.commit({ tree, parents: [attempt.base], message, author });
   const bundle = await bench.bundle(attempt.base, head);
-  const report = await redactReport(submission.report);
   await context.store.transaction(async (tx) => {
     await savePatch(tx, attempt.attempt_id, bundle);
     const from_diff = isDiff || attempt.from_diff;
@@ -108,6 +105,7 @@ export async function submitPatch(
 async function redactReport({
   outcome,
   hypothesis,
+  subject,
   summary,
   risks,
   recommendation,
@@ -115,6 +113,7 @@ async function redactReport({
   return {
     outcome,
     hypothesis: await redact(hypothesis),
+    ...(subject && { subject: await redact(subject) }),
     summary: await redact(summary),
     risks: await Promise.all(risks.map((risk) => redact(risk))),
     recommendation: recommendation && (await redact(recommendation)),

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { invalid, refused } from "../../core/errors.ts";
 import { illegalMove } from "../../core/lifecycle.ts";
 import type { Attempt, Task, WorkerReport } from "../../core/records/task.ts";
+import { isProgram } from "../../core/roles.ts";
 import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import { fetchTarget } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
@@ -20,6 +21,7 @@ import { isInside } from "../../system/paths.ts";
 import { readPolicy } from "../../system/policy.ts";
 import { WORKSPACE_MARKER } from "../../system/settings.ts";
 import { carryOver, LEASE_ENDED, reserveAttempt, submitPatch, workBranch } from "./attempts.ts";
+import { readOwnMessage } from "./commit-message.ts";
 
 export const CLAIM_MS = 24 * 3_600_000;
 
@@ -139,8 +141,15 @@ export async function submitWorkspace(
     );
   }
   const author = await context.git.identity();
+  // Git is never run with the settings of a workspace that a program has written to.
+  const ownMessage = isProgram(attempt.worker) ? undefined : await readOwnMessage(workspace, attempt.base);
   const refusal = await Workbench.use(context.git, async (bench) =>
-    submitPatch(context, bench, task, attempt, { tree: await bench.snapshot(workspace, attempt.base), report, author }),
+    submitPatch(context, bench, task, attempt, {
+      tree: await bench.snapshot(workspace, attempt.base),
+      report,
+      author,
+      ownMessage,
+    }),
   );
   if (refusal) throw refused("patch_refused", refusal, `Make the fix and its test in ${workspace}, then submit.`);
   await releaseLease(context.store.db, context.lease);

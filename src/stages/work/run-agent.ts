@@ -17,6 +17,7 @@ import { Workbench } from "../../system/git/workbench.ts";
 import { runSetup } from "../../verify/proof/setup.ts";
 import { carryOver, reserveAttempt, returnAttempt, submitPatch, workBranch } from "./attempts.ts";
 import { caseSection } from "./earlier-case.ts";
+import { feedbackSection, findForgeFeedback } from "./forge-feedback.ts";
 
 /** Lets the worker agent make one attempt, in a clone of its own. */
 export const workStep: Step = taskStep({
@@ -55,11 +56,11 @@ async function runAttempt(context: Leased, bench: Workbench, task: Task): Promis
 
   const earlier = await attemptsAtProblem(store.db, task.cluster_id);
   const last = earlier.at(-1);
+  const feedback = await findForgeFeedback(store.db, earlier);
   // A patch that was proven and then sent back is worth building on; a refused one is not.
-  const isCarried =
-    last?.task_id === task.task_id &&
-    last.proof?.verdict === "pass" &&
-    (await carryOver(store.db, bench, workspace, last));
+  const start = last?.proof?.verdict === "pass" ? last : feedback?.attempt;
+  const carried =
+    start?.task_id === task.task_id && (await carryOver(store.db, bench, workspace, start)) ? start : undefined;
   const lessons = await lessonsForTask(context, task, target.commit);
   const { run, attempt } = await store.transaction(async (tx) => ({
     run: await reserveRun(tx, context, task, "worker", lessons.given),
@@ -75,7 +76,8 @@ async function runAttempt(context: Leased, bench: Workbench, task: Task): Promis
   const briefing = await brief(context, "worker", task, target.commit, [
     rulesSection(context, target),
     lessonsSection(lessons),
-    attemptsSection(attempt, earlier, isCarried),
+    attemptsSection(attempt, earlier, carried),
+    feedbackSection(feedback),
     await caseSection(store.db, bench, attempt),
   ]);
   const { result, secrets } = await runAgent(context, task, { ...briefing, workspace, bench, run }, (agent, request) =>
@@ -141,7 +143,7 @@ function rulesSection({ config }: Project, { policy }: Target): Section {
   return { heading: "The project's checks, and the paths that you may not change", text: asJson(data), data };
 }
 
-function attemptsSection({ number }: Attempt, earlier: readonly Attempt[], isCarried: boolean): Section {
+function attemptsSection({ number }: Attempt, earlier: readonly Attempt[], carried: Attempt | undefined): Section {
   const previous_attempts = earlier.map((attempt) => ({
     number: attempt.number,
     hypothesis: attempt.report?.hypothesis ?? null,
@@ -149,8 +151,8 @@ function attemptsSection({ number }: Attempt, earlier: readonly Attempt[], isCar
     verdict: attempt.proof?.verdict ?? null,
     failure: attempt.failure ?? "It passed the proof, but the problem came back to triage.",
   }));
-  const start = isCarried
-    ? "The last patch is in your workspace, uncommitted."
+  const start = carried
+    ? `${carried === earlier.at(-1) ? "The last patch" : `The patch of attempt ${carried.number}`} is in your workspace, uncommitted.`
     : "Your workspace holds none of their changes.";
   return {
     heading: "Why earlier attempts failed",

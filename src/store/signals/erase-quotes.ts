@@ -34,7 +34,7 @@ const RECORDS: readonly ProblemPlace[] = [
   { table: "proposals", key: ["proposal_id"], columns: ["proposed", "note"] },
   { table: "reviews", key: ["review_id"], columns: ["report"], about: ofTask },
   { table: "waivers", key: ["task_id", "head", "gate"], columns: ["reason"], about: ofTask },
-  { table: "pull_requests", key: ["task_id"], columns: ["objection"], about: ofTask },
+  { table: "pull_requests", key: ["task_id"], columns: ["objection", "change_requests", "title"], about: ofTask },
   {
     table: "regroupings",
     key: ["sequence"],

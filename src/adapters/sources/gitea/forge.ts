@@ -1,12 +1,13 @@
-import { z } from "zod";
 import type { GiteaForge } from "../../../core/config/sources/gitea.ts";
 import type { DetectedSource, Forge, RemoteAddress } from "../../../core/ports/forge.ts";
 import type { Surroundings } from "../../../core/ports/source.ts";
-import { parseCheckState } from "../../forges/checks.ts";
 import { contributionsApi } from "../../forges/contributions.ts";
-import { listChangeRequesters, sharedMethods } from "../../forges/pulls.ts";
+import { sharedMethods } from "../../forges/pulls.ts";
 import { RepositoryApi, readMergeRefusal } from "../../forges/repository-api.ts";
+import { listReviews } from "../../forges/reviews.ts";
 import { Repository } from "./api.ts";
+import { listChecks, listRequiredChecks } from "./checks.ts";
+import { listLineComments } from "./line-comments.ts";
 import { listGiteaPushes } from "./pushes.ts";
 import { findVisibility } from "./read.ts";
 import { giteaService, siteUrl } from "./service.ts";
@@ -14,9 +15,6 @@ import { giteaService, siteUrl } from "./service.ts";
 const MOST_MERGE_TRIES = 10;
 const UNSIGNED_CURE =
   "The branch requires signed commits, and Hearsay's are unsigned: have the site sign merges, under [repository.signing] in its app.ini.";
-
-const Branch = z.object({ enable_status_check: z.boolean(), status_check_contexts: z.array(z.string()).nullish() });
-const Statuses = z.array(z.object({ id: z.number(), context: z.string(), status: z.string() }));
 
 /** Gitea is the guess for any host whose name does not point to other software. */
 export function detectGitea({ hostname, origin, prefix, repo }: RemoteAddress): DetectedSource | undefined {
@@ -42,18 +40,13 @@ export function giteaForge(config: GiteaForge, target: string, surroundings: Sur
       commitPath: (commit) => `/git/commits/${commit}`,
     }),
     visibility: async () => findVisibility({ service: api.service, scope: repo }, await api.call(Repository, "")),
-    async reviewsAndChecks(pull) {
-      const branch = await api.call(Branch, `/branches/${encodeURIComponent(target)}`);
-      const history = (await api.all(Statuses, `/commits/${pull.head}/statuses`)).sort((a, b) => a.id - b.id);
-      const latest = new Map(history.map(({ context, status }) => [context, parseCheckState(status)]));
-      // With checks switched on and none named, Gitea requires them all.
-      const named = branch.status_check_contexts?.length ? branch.status_check_contexts : ["*"];
-      return {
-        changesRequestedBy: await listChangeRequesters(api, pull),
-        required: branch.enable_status_check ? named : [],
-        checks: [...latest].map(([name, state]) => ({ name, state })),
-      };
-    },
+    reviewsAndChecks: async (pull, { skipRules } = {}) => ({
+      required: skipRules ? [] : await listRequiredChecks(api, target),
+      checks: await listChecks(api, pull.head),
+      reviews: await listReviews(api, pull),
+    }),
+    lineComments: (pull, reviews) => listLineComments(api, pull, reviews),
+    checksOf: (commit) => listChecks(api, commit),
     async mergePull({ number, head }, { title, body }) {
       const json = { Do: merge_method, head_commit_id: head, MergeTitleField: title, MergeMessageField: body };
       for (let tries = 1; ; tries++) {

@@ -1,40 +1,37 @@
 import { z } from "zod";
-import type { CheckResult, Pull, ReviewsAndChecks } from "../../../core/ports/forge.ts";
+import type { CheckOptions, CheckResult, Pull, ReviewsAndChecks } from "../../../core/ports/forge.ts";
 import { parseCheckState } from "../../forges/checks.ts";
 import type { RepositoryApi } from "../../forges/repository-api.ts";
+import { RunDetails, readRunFault, readStatusFault, Status } from "./check-faults.ts";
 import { listRequiredChecks } from "./rules.ts";
 
 /** Any other state, such as `behind` or `draft`, is shown in place of `blocked` and says nothing of the checks. */
 const MERGEABLE_STATES = ["clean", "unstable", "has_hooks"];
 
-const CheckRun = z.object({
-  id: z.number(),
+const CheckRun = RunDetails.extend({
   name: z.string(),
   conclusion: z.string().nullable(),
   started_at: z.string().nullish(),
   completed_at: z.string().nullish(),
-  app: z.object({ id: z.number() }).nullish(),
 });
 type CheckRun = z.infer<typeof CheckRun>;
 const CheckRuns = z.object({ check_runs: z.array(CheckRun) }).transform(({ check_runs }) => check_runs);
-const Statuses = z
-  .object({ statuses: z.array(z.object({ context: z.string(), state: z.string() })) })
-  .transform(({ statuses }) =>
-    statuses.map(({ context, state }) => ({ name: context, state: parseCheckState(state) })),
-  );
+const Statuses = z.object({ statuses: z.array(Status) }).transform(({ statuses }) => statuses);
 const Mergeability = z.object({ mergeable_state: z.string().optional() });
 
-/** Asks for a head's checks only when one is required, since many tokens may not list them. */
+/** Unless told otherwise, it asks for a head's checks only when one is required, since many tokens may not list them. */
 export async function readChecks(
   api: RepositoryApi,
   { number, head }: Pull,
   target: string,
   alsoRequired: readonly string[],
-): Promise<Omit<ReviewsAndChecks, "changesRequestedBy">> {
-  const required = await listRequiredChecks(api, target);
-  if (required.length === 0 && alsoRequired.length === 0) return { required, checks: [] };
+  { everyCheck, skipRules }: CheckOptions,
+): Promise<Omit<ReviewsAndChecks, "reviews">> {
+  const required = skipRules ? [] : await listRequiredChecks(api, target);
+  const isAnyRequired = required.length > 0 || alsoRequired.length > 0;
+  if (!isAnyRequired && !everyCheck) return { required, checks: [] };
   const { checks, forbidden } = await listChecks(api, head);
-  if (forbidden.length === 0) return { required, checks };
+  if (forbidden.length === 0 || !isAnyRequired) return { required, checks };
   // Trying the merge is no test, because classic protection lets an administrator's token past a failed check.
   const { mergeable_state = "unknown" } = await api.call(Mergeability, `/pulls/${number}`);
   return {
@@ -54,10 +51,25 @@ export async function listChecks(
   const current = (runs ?? []).filter((run, _, all) => !all.some((other) => replaces(other, run)));
   return {
     checks: [
-      ...current.map(({ name, conclusion }) => ({ name, state: parseCheckState(conclusion) })),
-      ...(statuses ?? []),
+      ...current.map((run) =>
+        toResult(run.name, run.conclusion, { id: `run-${run.id}`, read: () => readRunFault(api, run) }),
+      ),
+      ...(statuses ?? []).map((status) =>
+        toResult(status.context, status.state, {
+          id: `${commit}-${status.id}`,
+          read: () => readStatusFault(api, commit, status),
+        }),
+      ),
     ],
     forbidden: [...(runs ? [] : ["check runs"]), ...(statuses ? [] : ["commit statuses"])],
+  };
+}
+
+function toResult(name: string, word: string | null, fault: CheckResult["fault"]): CheckResult {
+  return {
+    name,
+    state: parseCheckState(word),
+    ...(["failure", "error", "timed_out"].includes(word ?? "") && { fault }),
   };
 }
 

@@ -2,11 +2,13 @@ import type { GithubForge } from "../../../core/config/sources/github.ts";
 import type { DetectedSource, Forge, RemoteAddress } from "../../../core/ports/forge.ts";
 import type { Surroundings } from "../../../core/ports/source.ts";
 import { contributionsApi } from "../../forges/contributions.ts";
-import { listChangeRequesters, sharedMethods } from "../../forges/pulls.ts";
+import { sharedMethods } from "../../forges/pulls.ts";
 import { RepositoryApi } from "../../forges/repository-api.ts";
+import { listReviews } from "../../forges/reviews.ts";
 import { fetchSettings, repositoryVisibility } from "./api.ts";
-import { readChecks } from "./checks.ts";
+import { listChecks, readChecks } from "./checks.ts";
 import { examineForge } from "./examine-forge.ts";
+import { listLineComments } from "./line-comments.ts";
 import { mergeOrEnqueue } from "./merge.ts";
 import { listGithubPushes } from "./pushes.ts";
 import { githubService, siteUrl } from "./service.ts";
@@ -39,10 +41,12 @@ export function githubForge(config: GithubForge, target: string, surroundings: S
     ...(app && { mayPush: async () => true }),
     visibility: async () => repositoryVisibility(await fetchSettings({ service, scope: repo })),
     examine: () => examineForge(api, service, config, target),
-    reviewsAndChecks: async (pull) => ({
-      changesRequestedBy: await listChangeRequesters(api, pull),
-      ...(await readChecks(api, pull, target, required_checks)),
+    reviewsAndChecks: async (pull, options = {}) => ({
+      reviews: await listReviews(api, pull),
+      ...(await readChecks(api, pull, target, required_checks, options)),
     }),
+    lineComments: (pull, reviews) => listLineComments(api, pull, reviews),
+    checksOf: async (commit) => (await listChecks(api, commit)).checks,
     mergePull: (pull, message) => mergeOrEnqueue(api, pull, message, merge_method),
   };
 }

@@ -1,5 +1,5 @@
 import { Critical, type Kind } from "../../../core/records/signal.ts";
-import type { ParsedText } from "../parse-text.ts";
+import { type ParsedText, splitWords, stem } from "../parse-text.ts";
 import { findCriticalClaim, unfencedPaste } from "./critical.ts";
 import { ENGLISH_CUES } from "./cues-en.ts";
 import { CHINESE_CUES } from "./cues-zh.ts";
@@ -93,6 +93,11 @@ export function scoreCues(lexicon: Lexicon, reading: ParsedText): CueScores {
   // A hole, a loss or a wrong charge is a fault, whether or not its reporter calls it one.
   if (findCritical(signs)) signs.bug_candidate += 2;
   return signs;
+}
+
+/** Whether the text names a kind of security hole at all. It need not claim one, as "Prevent XSS in titles" does not. */
+export function mentionsSecurity(text: string): boolean {
+  return [...findPhrases(loadLexicon(), splitWords(text).map(stem)).keys()].some(({ sign }) => sign === "security");
 }
 
 export function findCritical(signs: CueScores): Critical | null {

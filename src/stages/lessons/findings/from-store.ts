@@ -1,10 +1,10 @@
 import type { LinkedFinding } from "../../../core/records/lesson-review.ts";
 import { oneLine } from "../../../core/text.ts";
+import { findPrivateQuotes } from "../../../domain/reports/private-quotes.ts";
 import { CLOSING_TAKEN_BACK } from "../../../store/moves.ts";
 import { rowsWhere } from "../../../store/rows.ts";
 import type { Db } from "../../../store/schema.ts";
 import { listIncidents } from "../incidents.ts";
-import { findPrivateQuotes } from "../private-text.ts";
 import { findInTask, newFinding } from "./from-task.ts";
 
 /** The findings in Hearsay's own records. Every review reads them all, since a finding's fix may land later. */

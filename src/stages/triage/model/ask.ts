@@ -92,7 +92,7 @@ async function prepareAutoDecision(
   const bounded = {
     ...request,
     owner: proposed.owner,
-    // The goal becomes a commit's subject and a pull request's title, so the model's own is not used.
+    // The goal may become a commit's subject and a pull request's title, so the model's own is not used.
     goal: `${request.kind === "bug" ? "Fix" : "Implement"} ${request.cluster_id}`,
     exclude: [...request.exclude, ...precedents.flatMap(({ paths }) => paths)],
   };

@@ -62,6 +62,7 @@ export function PatchEvidence(task: ResultOf<"task show">): ReactNode {
             Suspicions: proof?.suspicions.length === 0 && "None",
             Risks: bullets([...(task.attempts.at(-1)?.report?.risks ?? []), ...(review?.risks ?? [])]),
             Findings: bullets(review?.findings.map(({ message }) => message) ?? []),
+            "Changes requested": bullets(pull_request?.change_requests.map(({ by, text }) => `${by}: ${text}`) ?? []),
             Approved: approval ? (
               <>
                 <code>{shortCommit(approval.head)}</code> by {approval.by}, <Ago at={approval.at} />

@@ -1,5 +1,6 @@
 import { CircleAlert, CircleCheck, CircleDashed, CircleX, Clock, Info, Loader, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { isProgram } from "../../../../src/core/roles.ts";
 import { count, shortCommit } from "../../../../src/core/text.ts";
 import { inWords } from "../../ui/badge.tsx";
 import { Ago, WithCode } from "../../ui/text.tsx";
@@ -22,9 +23,11 @@ function proofStage({ proof, attempts }: TaskView): Stage {
   return status === "proven" ? ["doubt", "Waived, not passed"] : judged(proof.verdict);
 }
 
-function reviewStage({ approval, reviews, head }: TaskView): Stage {
+function reviewStage({ approval, reviews, head, reviewed_on }: TaskView): Stage {
   if (approval) return ["done", `Approved ${shortCommit(approval.head)}`];
   const last = reviews.at(-1);
+  if (reviewed_on === "forge" && last?.report.verdict === "approve" && isProgram(last.reviewer))
+    return ["open", "Not reviewed by a person"];
   if (last?.report.verdict === "approve") return ["doubt", "Approval void"];
   return last && last.head === head ? ["failed", "Changes requested"] : ["open", "Not reviewed"];
 }

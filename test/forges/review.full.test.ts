@@ -1,0 +1,112 @@
+import { expect, test } from "vitest";
+import { checkRest } from "../support/github-description.ts";
+import { APPROVES } from "../support/loop.ts";
+import { commit, git } from "../support/repository.ts";
+import { standIn } from "../support/stand-in.ts";
+import { FORGES } from "../tracker/scene.ts";
+import { attempt, underReview } from "./review-stage.ts";
+
+test.for(FORGES)("on %s, a writer's request is one more round, and their approval merges", async (kind, context) => {
+  const said = { summary: "Replaced every space, which fixes #1. Thanks, @reporter!" };
+  const stage = await underReview(context, kind, { worker: [attempt(1, said), attempt(2)], reviewer: [APPROVES] });
+  const { first, number, run, pull, calls, approve, requestChanges, remark, hub } = stage;
+  expect(first).toMatchObject({ status: "review_pending", approval: null, reviews: [{ reviewer: "agent:reviewer" }] });
+  const { title, body } = await pull(number);
+  expect(title).toBe("Replace every space");
+  expect(body).toMatch(/\*\*Cause:\*\* Only one space.*\*\*Reported in\*\* #1\..*every space/s);
+  expect(body).not.toMatch(/fixes #|@\w/i);
+
+  await requestChanges("stranger", number, { body: "Add my tracker" });
+  await approve("admin", number);
+  await remark("writer", number, { lines: [{ path: "test/spaces.test.js", line: 4, body: "Try tabs too" }] });
+  await requestChanges("writer", number, {
+    body: "See above",
+    lines: [{ path: "src/slug.js", line: 1, body: "Trim" }],
+  });
+  const second = await run();
+  expect(calls("worker")).toHaveLength(2);
+  const from = `${kind}:writer`;
+  expect(calls("worker")[1].task.requested_changes).toEqual([
+    { from, message: "Try tabs too", file: "test/spaces.test.js", line: 4 },
+    { from, message: "See above" },
+    { from, message: "Trim", file: "src/slug.js", line: 1 },
+  ]);
+  expect(calls("worker")[1].prompt).not.toContain("my tracker");
+  expect(second).toMatchObject({ status: "review_pending", approval: null, pull_request: { number } });
+  expect(await pull(number)).toMatchObject({ head: second.head, body: expect.stringContaining("waits for `writer`") });
+
+  await approve("writer", number);
+  expect(await run()).toMatchObject({ approval: { head: second.head, by: from }, pull_request: { state: "merged" } });
+  expect(calls("worker")).toHaveLength(2);
+  if (hub) expect(checkRest(context, hub.exchanges)).toContain("pulls/list-review-comments");
+});
+
+test("an approval holds only from a writer, on that head and policy, until it is dismissed", async (context) => {
+  const stage = await underReview(context, "github", { autonomy: { merge: "ask" } });
+  const { first, number, run, approve, dismiss, pull, hub, dir, push, config } = stage;
+  await approve("stranger", number);
+  await approve("admin", number, { commit_id: first.proof.base });
+  expect((await run()).approval).toBeNull();
+  hub.exchanges.length = 0;
+  await run();
+  const asked = hub.exchanges.map(({ request }) => `${request.method} ${request.url.pathname.split("/").at(-1)}`);
+  expect(asked).toEqual([`GET ${number}`, "GET reviews", "GET check-runs", "GET status"]);
+
+  const id = await approve("writer", number);
+  expect(await run()).toMatchObject({ status: "release_ready", approval: { by: "github:writer" } });
+  await dismiss(number, id);
+  await expect(stage.call("task merge", { task_id: first.task_id })).rejects.toThrow("no longer holds");
+
+  await approve("writer", number);
+  commit(dir, { "hearsay.yaml": JSON.stringify({ ...config, checks: { ...config.checks, required: ["true"] } }) });
+  await push(dir);
+  expect(await run()).toMatchObject({ status: "review_pending", approval: null });
+  expect((await pull(number)).body).toContain("needs a new approval");
+  await approve("writer", number);
+  expect((await run()).approval).toMatchObject({ head: first.head });
+});
+
+test("a failed job's log reaches the worker, and the pull request says when the attempts ran out", async (context) => {
+  const stage = await underReview(context, "github", { triage: { attempts: 2 } });
+  const { first, number, run, pull, calls, reportCheck, hub } = stage;
+  const log =
+    "2026-01-01T00:00:00.1Z \u001b[31mslug.js: missing semicolon\u001b[0m\n##[error]Exit 1\nPost job cleanup.";
+  const storage = await standIn(() => ({ body: log }));
+  context.onTestFinished(storage.close);
+  const job = { sha: first.head, conclusion: "failure", app: { id: 1, slug: "github-actions" } };
+  hub.checkRuns.push(
+    { ...job, name: "lint", details_url: `${hub.web}/actions/runs/7/job/1`, output: { title: "1 fault" } },
+    { ...job, name: "theirs", details_url: `${hub.web}/actions/runs/8/job/2` },
+    { ...job, name: "slow", conclusion: "cancelled" },
+    { ...job, name: "audit" },
+    { ...job, name: "audit", sha: first.proof.base },
+  );
+  hub.forkRuns = [8];
+  hub.logUrls[1] = `${storage.url}/log`;
+  hub.annotations[1] = [{ path: "src/slug.js", start_line: 1, annotation_level: "failure", message: "No semicolon" }];
+  const second = await run();
+  expect(calls("worker")[1].task.requested_changes).toEqual([
+    { from: "checks", message: "lint: 1 fault" },
+    { from: "checks", message: "lint: No semicolon", file: "src/slug.js", line: 1 },
+    { from: "checks", message: "lint: The end of its log:\nslug.js: missing semicolon\n##[error]Exit 1" },
+  ]);
+  expect(storage.requests.map(({ headers }) => headers.authorization)).toEqual([undefined]);
+
+  await reportCheck(second.head, "build", "failure", "No room");
+  expect(JSON.stringify((await run()).reviews.at(-1))).toContain("build: No room");
+  expect(await pull(number)).toMatchObject({ state: "closed", body: expect.stringContaining("attempts ran out") });
+  expect(checkRest(context, hub.exchanges)).toContain("actions/download-job-logs-for-workflow-run");
+});
+
+test("a maintainer who merges a patch that was sent back has merged it", async (context) => {
+  const stage = await underReview(context, "github", { autonomy: { publish: "ask" } });
+  const { first, task_id, run, call, pull, requestChanges, mergePull, release, hub } = stage;
+  expect(git(hub.bare, "branch")).toBe("* main");
+  const { number } = (await call("task publish", { task_id })).pull_request;
+  await requestChanges("writer", number, { body: "Shorter, please" });
+  await run();
+  expect((await pull(number)).body).toContain(`waits for \`hearsay task publish ${task_id}\``);
+  await mergePull(number);
+  await release("v1.0.1");
+  expect(await run()).toMatchObject({ head: first.head, approval: null, verifications: [{ tag: "v1.0.1" }] });
+});
