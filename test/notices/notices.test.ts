@@ -1,7 +1,9 @@
 import { expect, test, vi } from "vitest";
 import { Config } from "../../src/core/config/config.ts";
 import { DAY_MS } from "../../src/core/time/period.ts";
+import { readSituation } from "../../src/engine/notices/plan.ts";
 import { noticeStep } from "../../src/engine/notices/step.ts";
+import { wordMatters } from "../../src/engine/notices/wording.ts";
 import { runStep } from "../../src/engine/run-step.ts";
 import { type TestProject, testProject } from "../support/project.ts";
 import { everyRow } from "../upkeep/support.ts";
@@ -159,4 +161,24 @@ test.each([
   [[{ ...WEBHOOK, digest_at: "9am" }], "a time of day"],
 ])("the config refuses %j", (notices, message) => {
   expect(Config.safeParse({ notices }).error?.issues[0]?.message).toContain(message);
+});
+
+test("an item links to its issue in a configured repository, with the comment to type unless it is about security", async () => {
+  const issue = (row: typeof THEME, source_scope: string) => {
+    return { ...row, source: "gitea", source_scope, source_url: `https://forge.example/issues/${row.source_id}` };
+  };
+  const { session } = await setUp([issue(THEME, "acme/notes"), issue(HOLE, "acme/notes"), issue(PRINT, "eve/other")]);
+  const stored = await session().project();
+  const sources = [{ kind: "gitea", url: "http://127.0.0.1:1", repo: "Acme/notes" }];
+  async function places(tracker: string) {
+    const project = { ...stored, config: Config.parse({ sources, autonomy: { tracker } }) };
+    const { sections } = await wordMatters(project, "private", (await readSituation(project)).matters);
+    const items = sections.flatMap((section) => section.items);
+    return [THEME, HOLE, PRINT]
+      .map((row) => items.find(({ title }) => title === row.title))
+      .map((item) => `${item?.url} ${item?.command?.split(" ", 2).join(" ")}`);
+  }
+  const others = ["https://forge.example/issues/3 hearsay cluster", "null hearsay cluster"];
+  expect(await places("auto")).toEqual(["https://forge.example/issues/1 /hearsay accept", ...others]);
+  expect(await places("off")).toEqual(["https://forge.example/issues/1 hearsay cluster", ...others]);
 });

@@ -31,7 +31,7 @@ export function headline({ project, urgent, summary }: Notice): string {
 export function renderNotice(notice: Notice, markup: Markup): string {
   const listed = notice.sections.map(({ items }) => items.map((item) => renderItem(item, markup)));
   for (;;) {
-    const sections = notice.sections.map((section, at) => renderSection(section, listed[at] ?? [], markup));
+    const sections = notice.sections.map((section, at) => renderSection(section, listed[at] ?? [], notice, markup));
     const note = notice.note ? [markup.escape(notice.note)] : [];
     const text = [markup.bold(markup.escape(headline(notice))), ...sections, ...note].join("\n\n");
     if (text.length <= markup.limit) return text;
@@ -41,9 +41,10 @@ export function renderNotice(notice: Notice, markup: Markup): string {
   }
 }
 
-function renderSection({ heading, count }: NoticeSection, items: string[], markup: Markup): string {
+function renderSection({ heading, count }: NoticeSection, items: string[], notice: Notice, markup: Markup): string {
+  const head = heading === notice.summary ? [] : [markup.bold(markup.escape(heading))];
   const more = items.length > 0 && count > items.length ? [`• and ${count - items.length} more`] : [];
-  return [markup.bold(markup.escape(heading)), ...items, ...more].join("\n");
+  return [...head, ...items, ...more].join("\n");
 }
 
 function renderItem({ subject, title, why, url, command }: NoticeItem, markup: Markup): string {

@@ -1,44 +1,50 @@
 import { configuredSources } from "../../adapters/sources/configured.ts";
 import { FORGE_KINDS } from "../../core/config/sources/index.ts";
+import type { Cluster } from "../../core/records/cluster.ts";
 import type { NoticeItem } from "../../core/records/notice.ts";
-import type { WaitOperation } from "../../core/records/wait.ts";
+import type { Wait, WaitOperation } from "../../core/records/wait.ts";
 import { isNeed } from "../../core/wording/needs.ts";
 import type { MatterKind } from "../../core/wording/notices.ts";
 import { NEED_PAGES, pageOfNeed, pageOfSubject } from "../../core/wording/pages.ts";
 import { isSwitchedOff } from "../../domain/outward/door.ts";
+import { openReplyChannel } from "../../domain/outward/replies.ts";
 import type { Project } from "../../domain/project.ts";
+import { latestAttempt } from "../../store/attempts.ts";
+import { getOutboxItem } from "../../store/outbox.ts";
 import { pullRequestOf } from "../../store/pull-requests.ts";
 import { rowsWhere } from "../../store/rows.ts";
+import { getSignal } from "../../store/signals/read.ts";
 
-/** What to type in a comment on the issue, in place of each operation. */
+/** What to type in a comment, in place of each operation. */
 const COMMENTS: Partial<Record<WaitOperation, string>> = {
   inbox: "/hearsay accept <what a fix must do>",
-  "task start": "/hearsay fix",
   "cluster reopen": "/hearsay reopen",
+  "task start": "/hearsay fix",
+  "task publish": "/hearsay publish",
+  "task merge": "/hearsay merge",
+  "task rollback": "/hearsay rollback",
 };
 
-export interface Target {
+export interface Target extends Partial<Pick<Wait, "operation" | "input">> {
   kind: MatterKind;
   subject: string;
-  /** Its problem, if the destination may know of it. */
-  cluster_id?: string;
-  operation?: WaitOperation | null;
+  /** Left out if it has none, or the destination may not know of it. */
+  problem?: Pick<Cluster, "cluster_id" | "critical">;
   /** For a shell. */
   command: string;
 }
 
 /** Where to act: on the forge if it can be done there, else on the dashboard, else with the command. */
 export async function placeToAct(project: Project, target: Target): Promise<Pick<NoticeItem, "url" | "command">> {
-  const { kind, subject, cluster_id, operation, command } = target;
-  const pull = await pullRequestOf(project.store.db, subject);
-  const pullUrl = pull?.state === "open" ? webAddress(pull.url) : null;
-  if (pullUrl && operation !== "task start" && (kind === "merge" || (kind === "review" && isReviewedOnForge(project))))
-    return { url: pullUrl, command: null };
-  const issueUrl = cluster_id ? await findIssueUrl(project, cluster_id) : null;
-  const comment = operation && !isSwitchedOff(project.config, "track") && COMMENTS[operation];
-  if (issueUrl && comment) return { url: issueUrl, command: comment };
-  const page = dashboardUrl(kind, subject);
-  return page ? { url: page, command: null } : { url: pullUrl ?? issueUrl, command };
+  const { kind, subject, problem, command } = target;
+  const pull = await findPullUrl(project, target);
+  const comment = await findComment(project, target);
+  if (pull && isDoneInPull(project, target)) return { url: pull, command: comment ?? null };
+  const issue = problem ? await findIssueUrl(project, problem.cluster_id) : null;
+  if (issue && comment) return { url: issue, command: comment };
+  // The dashboard has no page for a person's pull request.
+  const page = pull && target.input?.pull ? null : dashboardUrl(kind, subject);
+  return page ? { url: page, command: null } : { url: pull ?? issue, command };
 }
 
 /** Where to read about a problem. */
@@ -46,8 +52,38 @@ export async function placeToRead(project: Project, cluster_id: string): Promise
   return (await findIssueUrl(project, cluster_id)) ?? dashboardUrl("decide", cluster_id);
 }
 
-function isReviewedOnForge({ config: { forge } }: Project): boolean {
-  return forge.kind !== "git" && forge.review === "forge";
+function isDoneInPull({ config: { forge } }: Project, { kind, operation }: Target): boolean {
+  if (operation === "task show")
+    return kind === "merge" || (kind === "review" && "review" in forge && forge.review === "forge");
+  return operation === "task merge";
+}
+
+async function findComment(
+  project: Project,
+  { kind, subject, problem, operation }: Target,
+): Promise<string | undefined> {
+  const { db } = project.store;
+  // Whoever can read the issue would read the comment.
+  if (!operation || isSwitchedOff(project.config, "track") || problem?.critical === "security") return undefined;
+  if (kind === "blocked" && operation === "task show" && (await latestAttempt(db, subject))?.status === "blocked")
+    return "/hearsay waive <gate> <reason>";
+  if (kind !== "reply" || operation !== "outbox show") return COMMENTS[operation];
+  const recipient = await getSignal(db, (await getOutboxItem(db, subject)).signal_id);
+  return openReplyChannel(project, recipient) && "/hearsay reply";
+}
+
+/** The task's open pull request, or the person's pull request that the wait names. */
+async function findPullUrl(
+  { config: { forge }, store: { db } }: Project,
+  { subject, input }: Target,
+): Promise<string | null> {
+  if (forge.kind === "git") return null;
+  if (typeof input?.pull === "number") {
+    const key = { source: forge.kind, source_scope: forge.repo.toLowerCase(), number: input.pull };
+    return webAddress((await rowsWhere(db, "source_pulls", key).select("url").executeTakeFirst())?.url);
+  }
+  const own = await pullRequestOf(db, subject);
+  return own?.state === "open" ? webAddress(own.url) : null;
 }
 
 /** The problem's first issue in a repository that the config names. Any other report's link is a stranger's text. */

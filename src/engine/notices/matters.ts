@@ -23,8 +23,10 @@ export interface Matter {
   kind: MatterKind;
   /** For a whole queue, its kind. */
   subject: string;
-  /** The step that waits or is parked. */
+  /** The step that is parked. */
   step?: string;
+  /** Finds its wait again in the agenda that a destination may see. */
+  wait_id?: string;
   /** For a problem that nobody has decided on yet: when it was made or last reported. */
   heard_at?: string;
 }
@@ -53,6 +55,10 @@ export async function listAlarms(project: Project): Promise<Array<Matter & { kin
   return alarms;
 }
 
+export function waitId({ kind, subject, step, operation, input }: Agenda["waiting"][number]): string {
+  return digest([kind, subject, step, operation, input]);
+}
+
 /** This wait is among the alarms, and gives its words to one. */
 export function isRollback({ operation }: Pick<Wait, "operation">): boolean {
   return operation === "task rollback";
@@ -63,13 +69,16 @@ export async function listMatters(project: Project, { waiting, parked, running }
   const { db } = project.store;
   const matters: Matter[] = await listAlarms(project);
   for (const { step, subject } of parked) matters.push({ ...matter("parked", subject, step), step });
-  for (const { kind, subject, step, operation, input, version } of waiting) {
-    if (!isNeed(kind) || isRollback({ operation })) continue;
-    const ofTask = await versionOfTask(db, subject);
-    matters.push({ ...matter(kind, subject, step, operation, input, version, ofTask), step });
+  // A problem that is named for another decision on it is not also listed from the inbox.
+  const deciding = waiting.filter(({ operation }) => /^(proposal|cluster) /.test(operation ?? ""));
+  const covered = new Set([...matters, ...deciding, ...running].map(({ subject }) => subject));
+  for (const wait of waiting) {
+    const { kind, subject, version } = wait;
+    if (!isNeed(kind) || isRollback(wait)) continue;
+    const wait_id = waitId(wait);
+    matters.push({ ...matter(kind, subject, wait_id, version, await versionOfTask(db, subject)), wait_id });
   }
 
-  const covered = new Set([...matters, ...running].map(({ subject }) => subject));
   const top = await inboxClusters(db).limit(INBOX_SIZE).execute();
   const escalated = await rankedClusters(db).where("status", "=", "escalated").limit(INBOX_SIZE).execute();
   for (const { cluster_id, status, created_at, last_seen } of [...escalated, ...top]) {

@@ -15,7 +15,7 @@ import { type Agenda, readAgenda } from "../agenda.ts";
 import { countQueues } from "../queues.ts";
 import { STEPS } from "../steps.ts";
 import { placeToAct, type Target } from "./links.ts";
-import { isRollback, type Matter } from "./matters.ts";
+import { isRollback, type Matter, waitId } from "./matters.ts";
 
 /** A section lists this many, and counts the rest. */
 const MOST_ITEMS = 20;
@@ -36,7 +36,7 @@ interface Reader {
   view: AudienceView;
 }
 
-type Words = Pick<NoticeItem, "title" | "why"> & Pick<Target, "cluster_id" | "operation" | "command">;
+type Words = Pick<NoticeItem, "why"> & Pick<Target, "operation" | "input" | "command">;
 
 export async function wordMatters(whole: Project, clearance: Visibility, matters: readonly Matter[]): Promise<Content> {
   const project = { ...whole, store: await clearedStore(whole.store, clearance) };
@@ -71,42 +71,38 @@ export async function wordMatters(whole: Project, clearance: Visibility, matters
 
 /** Undefined if the destination may not know what it is about. */
 async function wordItem(reader: Reader, matter: Matter): Promise<NoticeItem | undefined> {
-  const words = await findWords(reader, matter);
+  const { kind, subject } = matter;
+  const problem = await findProblem(reader, subject);
+  const words = await findWords(reader, matter, problem);
   if (!words) return undefined;
-  const { title, why } = words;
-  return {
-    subject: matter.subject === matter.kind ? null : matter.subject,
-    title: title && oneLine(title, LONGEST_TITLE),
-    why: why && oneLine(why, LONGEST_WHY),
-    ...(await placeToAct(reader.project, { ...matter, ...words })),
-  };
+  const { url, command } = await placeToAct(reader.project, { ...words, kind, subject, problem });
+  // A link in the text would be defused, and the item has it anyway.
+  const why = words.why && oneLine(url ? words.why.replace(url, "its pull request") : words.why, LONGEST_WHY);
+  const title = problem ? oneLine(problem.title, LONGEST_TITLE) : null;
+  return { subject: subject === kind ? null : subject, title, why, url, command };
 }
 
-async function findWords(reader: Reader, { kind, subject, step }: Matter): Promise<Words | undefined> {
-  const { project, agenda } = reader;
+async function findWords(
+  { project, agenda, view }: Reader,
+  { kind, subject, step, wait_id }: Matter,
+  problem: VisibleProblem | undefined,
+): Promise<Words | undefined> {
   if (kind === "source") {
-    const { gap } = await sourceState(project.store.db, subject);
-    return { title: null, why: gap, command: "hearsay doctor" };
+    const gap = view.audience === "private" && (await sourceState(project.store.db, subject)).gap;
+    return { why: gap || "not all of it could be read", command: "hearsay doctor" };
   }
-  if (isNeed(kind) && subject === kind) return { title: null, why: null, command: `hearsay ${NEEDS[kind].command}` };
-  const problem = await findProblem(reader, subject);
-  const about = { title: problem?.title ?? null, cluster_id: problem?.cluster_id };
   if (kind === "parked") {
     const failure = agenda.parked.find((each) => each.subject === subject && each.step === step);
-    return failure && { ...about, why: `${step} failed: ${failure.error}`, command: `hearsay retry ${subject}` };
+    return failure && { why: `${step} failed: ${failure.error}`, command: `hearsay retry ${subject}` };
   }
-  if (step || kind === "rollback") {
-    const wait = agenda.waiting.find(
-      (each) => each.subject === subject && (step ? each.step === step && each.kind === kind : isRollback(each)),
-    );
-    return wait && { ...about, why: wait.why, operation: wait.operation, command: wait.command };
-  }
+  if (kind === "rollback") return agenda.waiting.find((wait) => wait.subject === subject && isRollback(wait));
+  if (wait_id) return agenda.waiting.find((wait) => waitId(wait) === wait_id);
+  if (isNeed(kind) && subject === kind) return { why: null, command: `hearsay ${NEEDS[kind].command}` };
   // A public title under "critical" would give away what a private report of the same problem says.
   if (!problem || (kind === "critical" && !problem.critical)) return undefined;
   const { status, why } = problem;
   const isUndecided = status === "escalated" || INBOX_STATES.includes(status);
   return {
-    ...about,
     why: status === "clustered" ? why : `${describeState(problem)}; ${why}`,
     operation: isUndecided ? "inbox" : "cluster show",
     command: `hearsay cluster show ${subject}`,

@@ -1,3 +1,4 @@
+import { Socket } from "node:net";
 import type { Transporter } from "nodemailer";
 import type { ConfigOf } from "../../../core/config/notices.ts";
 import { blocked, codeOf, messageOf } from "../../../core/errors.ts";
@@ -30,9 +31,10 @@ export function emailDestination(config: ConfigOf<"email">, { env, signal }: Sur
 
   async function withServer<Result>(use: (transport: Transporter) => Promise<Result>): Promise<Result> {
     const options = connectionOptions(config, env);
-    const transport = (await import("nodemailer")).createTransport(options);
+    // With a socket of our own, Ctrl-C ends the talk with a server that hangs.
+    const transport = (await import("nodemailer")).createTransport({ ...options, socket: new Socket({ signal }) });
     return use(transport)
-      .catch((error: unknown) => rethrow(url_env, error))
+      .catch((error: unknown) => rethrow(url_env, error, signal))
       .finally(() => transport.close());
   }
 
@@ -60,7 +62,8 @@ export function emailDestination(config: ConfigOf<"email">, { env, signal }: Sur
   };
 }
 
-function rethrow(variable: string, error: unknown): never {
+function rethrow(variable: string, error: unknown, signal: AbortSignal): never {
+  signal.throwIfAborted();
   const [what, cure] = /certificate/i.test(messageOf(error)) ? UNTRUSTED : (FAULTS[codeOf(error) ?? ""] ?? UNREACHABLE);
   const status = error instanceof Error && "responseCode" in error ? ` (${Number(error.responseCode)})` : "";
   throw blocked("mail_failed", `The mail server at $${variable} ${what}${status}.`, cure);
