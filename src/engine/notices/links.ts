@@ -60,7 +60,7 @@ function isDoneInPull({ config: { forge } }: Project, { kind, operation }: Targe
 
 async function findComment(
   project: Project,
-  { kind, subject, problem, operation }: Target,
+  { kind, subject, problem, operation, input }: Target,
 ): Promise<string | undefined> {
   const { db } = project.store;
   // Whoever can read the issue would read the comment.
@@ -68,7 +68,7 @@ async function findComment(
   if (kind === "blocked" && operation === "task show" && (await latestAttempt(db, subject))?.status === "blocked")
     return "/hearsay waive <gate> <reason>";
   if (kind !== "reply" || operation !== "outbox show") return COMMENTS[operation];
-  const recipient = await getSignal(db, (await getOutboxItem(db, subject)).signal_id);
+  const recipient = await getSignal(db, (await getOutboxItem(db, String(input?.outbox_id))).signal_id);
   return openReplyChannel(project, recipient) && "/hearsay reply";
 }
 
