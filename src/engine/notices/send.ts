@@ -74,6 +74,7 @@ export async function trySending(
     await updateNotice(tx, notice_id, changes);
     if (!failure) await after?.(tx);
   });
+  project.signal.throwIfAborted();
   return { record: { ...intent, ...changes }, failure };
 }
 
