@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { addFailure, clearFailures } from "../../src/store/step-failures.ts";
+import { underReview } from "../forges/review-stage.ts";
 import { startCli } from "../support/cli.ts";
 import { acceptedTask, BUGGY, REPORT } from "../support/loop.ts";
 import { testProject } from "../support/project.ts";
@@ -38,6 +39,33 @@ test("each wait of a task is told once, a new head anew, and a rollback as urgen
   expect(await told()).toEqual([]);
 });
 
+test("on a forge, each notice links to where the next act is done", async (context) => {
+  const receiver = await hook();
+  const config = { notices: [WEBHOOK], autonomy: { work: "auto", publish: "auto", tracker: "auto" } };
+  const { run, approve, requestChanges, number, issue } = await underReview(context, "github", { config });
+  await requestChanges("writer", number, { body: "Trim it too" });
+  await run();
+  await approve("writer", number);
+  await run();
+  await run();
+  const told = receiver
+    .news()
+    .map(({ sections }) => sections.flatMap(({ kind, items }) => items.map((item) => ({ kind, ...item }))));
+  const pull = expect.stringMatching(`/pulls?/${number}$`);
+  expect(told).toMatchObject([
+    [
+      {
+        kind: "decide",
+        url: expect.stringMatching(`/issues/${issue}$`),
+        command: expect.stringMatching("^/hearsay accept"),
+      },
+    ],
+    [{ kind: "review", title: REPORT.title, why: "its pull request needs a review", url: pull, command: null }],
+    [{ kind: "review", url: pull }],
+    [{ kind: "merge", url: pull, command: "/hearsay merge" }],
+  ]);
+});
+
 test("a source is told of once for each outage, and a step each time that it is parked", async () => {
   const receiver = await hook();
   let status = 404;
@@ -52,6 +80,7 @@ test("a source is told of once for each outage, and a step each time that it is 
   }
   const outage = ["1 failing source"];
   expect([await told(404), await told(403), await told(200), await told(404)]).toEqual([outage, [], [], outage]);
+  expect(receiver.posts()[0]?.body).not.toContain(new URL(feed.url).host);
 
   const { db } = (await session().project()).store;
   const subject = String((await call("status", {})).waiting[0]?.subject);

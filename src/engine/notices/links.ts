@@ -102,10 +102,10 @@ async function findIssueUrl(project: Project, cluster_id: string): Promise<strin
   return webAddress(issue?.source_url);
 }
 
-/** `hearsay serve --public-url` sets the variable for its engine. A source has no page with its cure. */
+/** `hearsay serve --public-url` sets the variable for its engine. */
 function dashboardUrl(kind: MatterKind, subject: string): string | null {
   const site = webAddress(process.env.HEARSAY_PUBLIC_URL);
-  if (!site || kind === "source") return null;
+  if (!site) return null;
   const own = kind === "parked" ? undefined : pageOfSubject(encodeURIComponent(subject));
   const page = isNeed(kind) && (NEED_PAGES[kind].tab || !own) ? pageOfNeed(kind) : own;
   return new URL(page ?? "/", site).href;

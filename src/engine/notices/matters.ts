@@ -138,5 +138,7 @@ function lastTurn(db: Db, cluster_id: string): Promise<{ sequence: number; at: s
 
 async function hasCriticalReport(db: Db, { cluster_id }: Cluster, after: string): Promise<boolean> {
   const reports = rowsWhere(db, "signals", { cluster_id }).select("signal_id").where(IS_REPORT);
-  return Boolean(await reports.where("critical", "is not", null).where("observed_at", ">", after).executeTakeFirst());
+  return Boolean(
+    await reports.where("critical", "is not", null).where("observed_at", ">", after).limit(1).executeTakeFirst(),
+  );
 }

@@ -1,3 +1,4 @@
+import { configuredSources } from "../../adapters/sources/configured.ts";
 import { INBOX_STATES } from "../../core/lifecycle.ts";
 import type { Notice, NoticeItem, NoticeSection } from "../../core/records/notice.ts";
 import type { Visibility } from "../../core/records/signal.ts";
@@ -72,6 +73,7 @@ export async function wordMatters(whole: Project, clearance: Visibility, matters
 /** Undefined if the destination may not know what it is about. */
 async function wordItem(reader: Reader, matter: Matter): Promise<NoticeItem | undefined> {
   const { kind, subject } = matter;
+  if (kind === "source") return wordSource(reader, subject);
   const problem = await findProblem(reader, subject);
   const words = await findWords(reader, matter, problem);
   if (!words) return undefined;
@@ -83,14 +85,10 @@ async function wordItem(reader: Reader, matter: Matter): Promise<NoticeItem | un
 }
 
 async function findWords(
-  { project, agenda, view }: Reader,
+  { agenda }: Reader,
   { kind, subject, step, wait_id }: Matter,
   problem: VisibleProblem | undefined,
 ): Promise<Words | undefined> {
-  if (kind === "source") {
-    const gap = view.audience === "private" && (await sourceState(project.store.db, subject)).gap;
-    return { why: gap || "not all of it could be read", command: "hearsay doctor" };
-  }
   if (kind === "parked") {
     const failure = agenda.parked.find((each) => each.subject === subject && each.step === step);
     return failure && { why: `${step} failed: ${failure.error}`, command: `hearsay retry ${subject}` };
@@ -107,6 +105,17 @@ async function findWords(
     operation: isUndecided ? "inbox" : "cluster show",
     command: `hearsay cluster show ${subject}`,
   };
+}
+
+/** A source's key can name a private place, so it goes only where some of its reports may go. */
+async function wordSource({ project, view }: Reader, key: string): Promise<NoticeItem> {
+  const { db } = project.store;
+  const item = { subject: key, title: null, url: null, command: "hearsay doctor" };
+  if (view.audience === "private") return { ...item, why: (await sourceState(db, key)).gap };
+  const { source, config } = configuredSources(project).find((each) => each.key === key) ?? {};
+  const scope = { source: source?.source, source_scope: source?.name };
+  const isKnown = await rowsWhere(db, "signals", scope).select("signal_id").limit(1).executeTakeFirst();
+  return { ...item, subject: isKnown ? key : null, why: `not all of this ${config?.kind} source could be read` };
 }
 
 /** Says only that something of its kind waits, and where someone who is cleared finds it. */
