@@ -7,7 +7,7 @@ import type { Db } from "../../store/schema.ts";
 import { retryTime } from "../failures.ts";
 import { wordDigest } from "./digest.ts";
 import type { Plan } from "./plan.ts";
-import { type Draft, newDraft, trySending } from "./send.ts";
+import { type Draft, newDraft, trySending, type Writes } from "./send.ts";
 import { type Content, wordMatters } from "./wording.ts";
 
 /** A destination is never parked, since nobody would be told of that. After the usual waits it is tried this often. */
@@ -20,7 +20,7 @@ export async function carryOut(context: Leased, config: DestinationConfig, plan:
   const destination = destinationName(config);
   const done: string[] = [];
 
-  async function send(draft: Draft, content: Content, writes?: Parameters<typeof trySending>[4]): Promise<void> {
+  async function send(draft: Draft, content: Content, writes?: Writes): Promise<void> {
     const { record, failure } = await trySending(context, config, draft, content, writes);
     const retry_at = record.not_before ?? retryTime(record.tries, store.now()) ?? laterBy(store.now(), LONGEST_WAIT_MS);
     if (failure) throw new Pause(failure.code, failure.message, failure.hint, retry_at);

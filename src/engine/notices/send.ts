@@ -24,7 +24,7 @@ export function newDraft({ store }: Project, type: NoticeRecord["type"]): Draft 
 }
 
 /** What else is written with the intent, and with a success. */
-interface Writes {
+export interface Writes {
   before?(tx: Db): Promise<void>;
   after?(tx: Db): Promise<void>;
 }
