@@ -59,7 +59,7 @@ export const linkContributionStep: Step = contributionStep({
   role: "releaser",
   permission: "release",
   assess(project, contribution) {
-    if (contribution.state !== "merged" || !contribution.merge || contribution.link_tried) return undefined;
+    if (contribution.merge?.isLinked !== false || contribution.link_tried) return undefined;
     const mayBeProven = isUnread(contribution) || (mayRun(contribution) && !lacksSandbox(project, contribution));
     return wantsProof(project, contribution) && mayBeProven ? undefined : { action: "link it, if it is proven" };
   },

@@ -104,6 +104,16 @@ export async function proofOfContribution(db: Db, key: ContributionKey): Promise
   return (await rowsWhere(db, "contributions", keyOf(key)).select("proof").executeTakeFirst())?.proof ?? null;
 }
 
+/** Whether the head is also that of a task's patch, or of another pull request that may run. */
+export async function isHeadOfOtherWork(
+  db: Db,
+  { number, head }: Pick<Contribution, "number" | "head">,
+): Promise<boolean> {
+  const others = rowsWhere(db, "contributions", { head }).where("number", "<>", number).where("base", "is not", null);
+  const patches = rowsWhere(db, "attempts", { head });
+  return Boolean((await others.select("head").executeTakeFirst()) ?? (await patches.select("head").executeTakeFirst()));
+}
+
 /** Those that are open, or changed after `since`. Hearsay's own pull requests are left out. */
 export async function listContributions(
   db: Db,

@@ -6,6 +6,7 @@ import { pullState } from "../../core/records/source-pull.ts";
 import { parseAnswer } from "../../system/http.ts";
 import { parseClosedByPull } from "./closing-words.ts";
 import { type RepositoryApi, requireSuccess } from "./repository-api.ts";
+import { listReviews } from "./reviews.ts";
 
 /** Fewer than a page holds. Gitea shows a new head some seconds before it changes the time. */
 const ALWAYS_LISTED = 30;
@@ -33,21 +34,21 @@ const RemotePull = z.object({
   base: z.object({ ref: z.string(), repo: z.object({ id: z.number() }) }),
 });
 
-const Reviews = z.array(
-  z.object({ user: Account, state: z.string(), commit_id: z.string().nullish(), dismissed: z.boolean().optional() }),
-);
-const REVIEW_VERDICTS = ["APPROVED", "DISMISSED", "CHANGES_REQUESTED", "REQUEST_CHANGES"];
-
-/** Gitea calls the state `status`. */
-const Statuses = z.array(
-  z.object({
-    id: z.number(),
-    context: z.string(),
-    description: z.string().nullish(),
-    state: z.string().optional(),
-    status: z.string().optional(),
-  }),
-);
+/** The latest of each context. Gitea calls the state `status`, and gives null for none. */
+const Statuses = z
+  .object({
+    statuses: z
+      .array(
+        z.object({
+          context: z.string(),
+          description: z.string().nullish(),
+          state: z.string().optional(),
+          status: z.string().optional(),
+        }),
+      )
+      .nullish(),
+  })
+  .transform(({ statuses }) => statuses ?? []);
 
 interface Differences extends Pick<Contributions, "listPushes">, Pick<Surroundings, "sleep"> {
   latestUpdatedFirst: Record<string, string>;
@@ -74,17 +75,13 @@ export function contributionsApi(api: RepositoryApi, differences: Differences): 
       if (Date.parse(answer.headers.get("date") ?? "") === Date.parse(pull.updated_at)) await sleep(1000);
       return pull;
     },
-    async listApprovers({ number, head }) {
-      const approves = new Map<string, boolean>();
-      for (const { user, state, commit_id, dismissed } of await api.all(Reviews, `/pulls/${number}/reviews`)) {
-        if (user && REVIEW_VERDICTS.includes(state))
-          approves.set(user.login, state === "APPROVED" && !dismissed && commit_id === head);
-      }
-      return [...approves].flatMap(([login, does]) => (does ? login : []));
+    async listApprovers(pull) {
+      const current = (await listReviews(api, pull)).filter(({ isCurrent }) => isCurrent);
+      return current.filter(({ verdict, head }) => verdict === "approve" && head === pull.head).map(({ by }) => by);
     },
     async setStatus(commit, status) {
-      const all = await api.all(Statuses, `/commits/${commit}/statuses`);
-      const [latest] = all.filter(({ context }) => context === status.context).sort((a, b) => b.id - a.id);
+      const all = await api.all(Statuses, `/commits/${commit}/status`);
+      const latest = all.find(({ context }) => context === status.context);
       if ((latest?.state ?? latest?.status) === status.state && latest?.description === status.description) return;
       await api.call(z.unknown(), `/statuses/${commit}`, { method: "POST", json: status });
     },

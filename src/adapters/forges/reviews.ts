@@ -24,7 +24,7 @@ const RemoteReview = z.object({
 });
 
 /** A verdict lasts until its author gives another or it is dismissed. A comment or a new push does not end it. */
-export async function listReviews(api: RepositoryApi, { number }: Pull): Promise<PullReview[]> {
+export async function listReviews(api: RepositoryApi, { number }: Pick<Pull, "number">): Promise<PullReview[]> {
   const reviews: PullReview[] = [];
   const latest = new Map<string, PullReview>();
   for (const [index, remote] of (await api.all(z.array(RemoteReview), `/pulls/${number}/reviews`)).entries()) {

@@ -1,24 +1,21 @@
 import { basename, dirname, resolve } from "node:path";
 import { z } from "zod";
-import { invalid, notFound, refused } from "../../core/errors.ts";
+import { invalid } from "../../core/errors.ts";
 import { parseJson } from "../../core/parse/json.ts";
 import { parseInput } from "../../core/parse/schema-issues.ts";
 import { type Contribution, type ProofStage, proofStage } from "../../core/records/contribution.ts";
-import { OPEN_STATES } from "../../core/records/source-pull.ts";
 import { Contract } from "../../core/records/task.ts";
 import type { Project } from "../../domain/project.ts";
-import { getFollowed, listFollowed, requireForgeReview } from "../../stages/contributions/followed.ts";
-import { openRepository } from "../../stages/contributions/forge.ts";
-import { askForProof } from "../../stages/contributions/go-ahead.ts";
+import { getFollowed, listFollowed } from "../../stages/contributions/followed.ts";
 import { isFromOutside, isReadyToProve, orderFor } from "../../stages/contributions/prove.ts";
 import { ReportedProof, recordReportedProof } from "../../stages/contributions/reported-proof.ts";
 import { type ProofOrder, proveStrangersCode } from "../../stages/contributions/run-proof.ts";
-import { storeForgePulls } from "../../stages/intake/follow-pulls.ts";
-import { addContribution, proofOfContribution } from "../../store/contributions.ts";
+import { proofOfContribution } from "../../store/contributions.ts";
 import { readUntrustedFile } from "../../system/untrusted-file.ts";
 import { realProver } from "../../verify/proof/prover.ts";
 import { Count, operation, projectOperation, readOperation, Text } from "../operation.ts";
 import { repositoryAt } from "../repository.ts";
+import { goAhead } from "./go-ahead.ts";
 
 const OnePull = z.strictObject({ pull: Count.max(999_999_999) });
 
@@ -66,19 +63,9 @@ export const contributionOperations = {
         .optional(),
       as_of: z.iso.datetime({ offset: true }).optional(),
     }),
-    async run({ pull: number, ...seen }, project, actor) {
-      const scope = requireForgeReview(project);
-      const repository = openRepository(project);
-      const pull = await repository.forge.contributions.read(number);
-      const hint = "Name an open pull request.";
-      if (!pull) throw notFound("unknown_pull", `${scope.source_scope} has no pull request ${number}.`, hint);
-      if (!OPEN_STATES.includes(pull.state))
-        throw refused("pull_ended", `Pull request ${number} is ${pull.state}.`, hint);
-      // One from before the switch is followed from now on.
-      await project.store.transaction((tx) => addContribution(tx, { ...scope, number }));
-      await storeForgePulls(project, scope, [pull]);
-      await askForProof(project, actor, repository, pull, seen);
-      return viewContribution(project, number);
+    async run({ pull, ...seen }, project, actor) {
+      await goAhead(project, actor, pull, seen);
+      return viewContribution(project, pull);
     },
   }),
 

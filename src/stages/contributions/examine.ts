@@ -23,7 +23,7 @@ export const examineContributionStep: Step = contributionStep({
     return {
       kind: "follow_up",
       on: "a maintainer",
-      why: `pull request ${number} is not proven until a maintainer has read ${shortCommit(head)}, and approves it`,
+      why: `pull request ${number} needs a go-ahead before its code runs: read ${shortCommit(head)}, and approve it in a review`,
       operation: "contribution prove",
       input: { pull: number, head },
     };

@@ -46,7 +46,7 @@ export function isRelevant({ config }: Project, { branch, issues }: ListedContri
 export function wantsProof(project: Project, contribution: ListedContribution): boolean {
   const { state, asked_by, verdict, merge, link_tried } = contribution;
   if (verdict || !isRelevant(project, contribution)) return false;
-  if (state === "merged") return merge !== undefined && !link_tried;
+  if (state === "merged") return merge?.isLinked === false && !link_tried;
   return state === "open" || (state === "draft" && asked_by !== null);
 }
 

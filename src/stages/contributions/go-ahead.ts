@@ -33,7 +33,7 @@ export async function askForProof(
     throw refused(
       "no_known_issue",
       `Pull request ${number} is not for ${config.project.target}, or names no issue that Hearsay knows.`,
-      'Have its title or description say "Fixes #12".',
+      "Its title or description has to say `Fixes` and the issue's number.",
     );
   }
   if (!head.startsWith(seen.head ?? "")) throw unclearHead(pull, `is at ${shortCommit(head)}, not ${seen.head}`);
@@ -58,5 +58,9 @@ async function requireNoPushSince({ forge }: Repository, pull: ForgePull, time: 
 }
 
 function unclearHead({ number, head }: ForgePull, fault: string): HearsayError {
-  return refused("head_unclear", `Pull request ${number} ${fault}.`, `Read it, and name its whole hash: ${head}.`);
+  return refused(
+    "head_unclear",
+    `Pull request ${number} ${fault}.`,
+    `Read it, and ask again with its whole hash: ${head}`,
+  );
 }

@@ -5,6 +5,7 @@ import type { Project } from "../../domain/project.ts";
 import { findSandboxLack } from "../../domain/sandbox.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { type ListedContribution, updateContribution } from "../../store/contributions.ts";
+import { redact } from "../../system/redaction/index.ts";
 import { isUnread, targetFor } from "./examine.ts";
 import { claimOf, wantsProof } from "./followed.ts";
 import { openRepository } from "./forge.ts";
@@ -70,9 +71,12 @@ async function prove(context: Leased, contribution: ListedContribution): Promise
   return `${shortCommit(proof.head)} is ${proof.verdict === "pass" ? "proven" : `not proven: ${codes}`}`;
 }
 
-/** Only the end of each log is kept, since `retention` covers tasks alone. */
-export function saveProof({ store }: Project, contribution: ListedContribution, proof: Proof): Promise<void> {
+/** Its reasons go into a comment. Only the end of each log is kept, since `retention` covers tasks alone. */
+export async function saveProof({ store }: Project, contribution: ListedContribution, proof: Proof): Promise<void> {
+  const reasons = await Promise.all(
+    proof.reasons.map(async (each) => ({ ...each, message: await redact(each.message) })),
+  );
   const checks = proof.checks.map((check) => ({ ...check, log: lastLines(check.log, LOG_LINES) }));
-  const changes = { proof: { ...proof, checks }, verdict: proof.verdict, proven_at: store.now() };
-  return store.transaction((tx) => updateContribution(tx, contribution, changes));
+  const changes = { proof: { ...proof, reasons, checks }, verdict: proof.verdict, proven_at: store.now() };
+  await store.transaction((tx) => updateContribution(tx, contribution, changes));
 }

@@ -5,7 +5,6 @@ import { type Proof, verdictOf } from "../../core/records/evidence.ts";
 import { shortCommit } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
 import type { ListedContribution } from "../../store/contributions.ts";
-import { redact } from "../../system/redaction/index.ts";
 import { isReadyToProve, orderFor, saveProof } from "./prove.ts";
 
 const Code = z.string().regex(/^\w{1,60}$/, "expected a code such as not_red");
@@ -58,10 +57,7 @@ export async function recordReportedProof(
       `No proof of pull request ${number} was recorded: ${fault}.`,
       "`hearsay contribution due` lists what is due.",
     );
-  const reasons = await Promise.all(
-    proof.reasons.map(async (each) => ({ ...each, message: await redact(each.message) })),
-  );
-  await saveProof(project, contribution, { ...proof, reasons });
+  await saveProof(project, contribution, proof);
 }
 
 async function findFault(

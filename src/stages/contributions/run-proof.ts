@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Proof } from "../../core/records/evidence.ts";
 import type { Contract } from "../../core/records/task.ts";
 import type { Project } from "../../domain/project.ts";
@@ -28,23 +29,17 @@ type Proving = Omit<Project, "store" | "sandbox">;
  */
 export async function proveStrangersCode(project: Proving, order: ProofOrder): Promise<Proof> {
   const sandbox = await sandboxForStranger(project);
-  const format = await project.git.run(["rev-parse", "--show-object-format"]);
-  return withScratch(async (dir) => {
-    const copy = new Git(dir);
-    await copy.run(["init", "--quiet", "--bare", "--template=", `--object-format=${format}`]);
-    const refs = [`${order.base}:refs/heads/base`, `${order.head}:refs/heads/head`];
-    await copy.run([
-      "-c",
-      "protocol.version=2",
-      "fetch",
-      "--quiet",
-      "--no-tags",
-      "--update-shallow",
-      project.git.dir,
-      ...refs,
-    ]);
-    return runProof(project, order, copy, { sandbox });
-  });
+  return withScratch(async (dir) => runProof(project, order, await copyCommits(project.git, order, dir), { sandbox }));
+}
+
+async function copyCommits(git: Git, { base, head }: ProofOrder, dir: string): Promise<Git> {
+  const [gitDir = "", format] = (await git.run(["rev-parse", "--git-common-dir", "--show-object-format"])).split("\n");
+  const copy = new Git(dir);
+  await copy.run(["init", "--quiet", "--bare", "--template=", `--object-format=${format}`]);
+  // Older versions of the protocol serve no commit that lacks a ref.
+  const fetch = ["-c", "protocol.version=2", "fetch", "--quiet", "--no-tags", "--update-shallow"];
+  await copy.run([...fetch, resolve(git.dir, gitDir), `${base}:refs/heads/base`, `${head}:refs/heads/head`]);
+  return copy;
 }
 
 export async function proveWritersCode(project: Project, order: ProofOrder): Promise<Proof> {

@@ -1,11 +1,15 @@
 import { codeOf } from "../../core/errors.ts";
-import { proofStage } from "../../core/records/contribution.ts";
+import { mayRun, proofStage } from "../../core/records/contribution.ts";
 import { type Act, autoApprover, isSwitchedOff, waitAtDoor } from "../../domain/outward/door.ts";
 import { keepComment } from "../../domain/outward/kept-comments.ts";
-import { openTrackers } from "../../domain/outward/tracker.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
-import { type ListedContribution, proofOfContribution, updateContribution } from "../../store/contributions.ts";
+import {
+  isHeadOfOtherWork,
+  type ListedContribution,
+  proofOfContribution,
+  updateContribution,
+} from "../../store/contributions.ts";
 import { findKeptComment } from "../../store/kept-comments.ts";
 import { isUnread } from "./examine.ts";
 import { isRelevant, wantsProof } from "./followed.ts";
@@ -82,15 +86,15 @@ async function show(context: Leased, contribution: ListedContribution): Promise<
   const stage = findStage(context, contribution);
   if (!stage) return "";
   const { forge, tracker } = openRepository(context, actFor(context));
-  const takesCommands =
-    !isSwitchedOff(context.config, "track") &&
-    openTrackers(context).some(({ source, scope }) => source === tracker.source && scope === tracker.scope);
+  const takesCommands = !isSwitchedOff(context.config, "track");
   const facts = { stage, head, takesCommands, proof: await proofOfContribution(store.db, contribution) };
   const comment = await keepComment(context, tracker, { number, key: COMMENT_KEY, body: commentFor(facts) }).catch(
     ignoreLock,
   );
   const status = statusFor(facts);
-  if (status) await forge.contributions.setStatus(head, { ...status, target_url: comment?.url });
+  // A status belongs to a commit, and anyone can open a second pull request with the same one.
+  const isAnothers = !mayRun(contribution) && (await isHeadOfOtherWork(store.db, contribution));
+  if (status && !isAnothers) await forge.contributions.setStatus(head, { ...status, target_url: comment?.url });
   await store.transaction((tx) =>
     updateContribution(tx, contribution, {
       shown: describeShown(contribution, stage),

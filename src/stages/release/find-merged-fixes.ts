@@ -14,7 +14,7 @@ import type { Closing, Tables } from "../../store/schema.ts";
 import type { Git } from "../../system/git/git.ts";
 import { asWaiting, listLinkOffers } from "./link-offers.ts";
 
-const SUBJECT = "merged-fixes";
+export const SEARCH_SUBJECT = "merged-fixes";
 const FIRST_LOOK_DAYS = 30;
 const ASK_EVERY_MS = 15 * 60 * 1000;
 /** The forge's clock is not ours, and its lists can lag. */
@@ -31,7 +31,7 @@ export const findMergedFixesStep: Step = {
   role: "releaser",
   permission: "release",
   async survey(project, subject) {
-    const due = subject === undefined || subject === SUBJECT ? await dueSearch(project) : [];
+    const due = subject === undefined || subject === SEARCH_SUBJECT ? await dueSearch(project) : [];
     return [...due, ...(await listLinkOffers(project, subject)).map(asWaiting)];
   },
   run: search,
@@ -57,13 +57,13 @@ async function dueSearch(project: Project): Promise<Due[]> {
   const [last, target] = [await lastSearch(project), await knownTarget(project)];
   if (config.forge.kind !== "git") {
     const isFresh = last?.target === target && Date.parse(store.now()) - Date.parse(last.searched_at) < ASK_EVERY_MS;
-    return isFresh ? [] : [{ subject: SUBJECT, action: "look for merged pull requests that close issues" }];
+    return isFresh ? [] : [{ subject: SEARCH_SUBJECT, action: "look for merged pull requests that close issues" }];
   }
   if (!target || last?.target === target) return [];
   // A revert may withdraw an offer.
   const reverts = (await listLinkOffers(project)).length > 0 ? ["--grep=This reverts commit"] : [];
   const newest = await git.ask(["rev-list", "-1", ...reverts, ...unreadClosings(target, last), "--"]);
-  return newest ? [{ subject: SUBJECT, action: `read the commits up to ${shortCommit(newest)} for fixes` }] : [];
+  return newest ? [{ subject: SEARCH_SUBJECT, action: `read the commits up to ${shortCommit(newest)} for fixes` }] : [];
 }
 
 /** Selects, for `git rev-list`, the commits not yet read that may close an issue. */

@@ -1,4 +1,5 @@
 import type { Command } from "./command.ts";
+import { link, prove } from "./contributions.ts";
 import { accept, defer, investigate, reject } from "./decisions.ts";
 import { duplicate, reopen } from "./regrouping.ts";
 import { reply } from "./reply.ts";
@@ -17,6 +18,8 @@ export const COMMANDS: Record<string, Command> = {
   waive,
   publish,
   merge,
+  prove,
+  link,
   reply,
   attest,
   rollback,

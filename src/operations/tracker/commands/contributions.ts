@@ -1,0 +1,54 @@
+import { blocked, HearsayError } from "../../../core/errors.ts";
+import { contributionScope } from "../../../core/records/contribution.ts";
+import { fetchTarget } from "../../../domain/outward/forge.ts";
+import { runStep } from "../../../engine/run-step.ts";
+import { findMergedFixesStep, SEARCH_SUBJECT } from "../../../stages/release/find-merged-fixes.ts";
+import { listLinkOffers } from "../../../stages/release/link-offers.ts";
+import { Mistake, Refusal } from "../../../stages/tracker/commands/refusal.ts";
+import { goAhead } from "../../contribution/go-ahead.ts";
+import type { Call, Command } from "./command.ts";
+
+/** These errors name only the pull request and its head, so they can be posted as they are. */
+const POSTABLE = ["head_unclear", "no_known_issue", "no_sandbox", "pull_ended", "unknown_pull"];
+
+function isOnForge({ project: { config }, tracker }: Call): boolean {
+  const { forge } = config;
+  return forge.kind === tracker.source && forge.repo.toLowerCase() === tracker.scope;
+}
+
+export const prove: Command = {
+  takes: "[COMMIT]",
+  does: "runs the proof of a contributor's pull request in the sandbox, for the head that you have read",
+  permission: "review",
+  async run(call) {
+    const { project, actor, comment, subject } = call;
+    const head = call.words.replaceAll("`", "").toLowerCase() || undefined;
+    if (head && !/^[0-9a-f]{7,64}$/.test(head)) throw new Mistake("Only the hash of a commit may follow its name.");
+    if (!comment.isOnPull || !isOnForge(call) || subject.task_id)
+      throw new Refusal("That works on a contributor's pull request.");
+    if (!contributionScope(project.config)) throw new Refusal("The project has not set `forge.review` to `forge`.");
+    await goAhead(project, actor, comment.number, { head, as_of: comment.created_at }).catch((error: unknown) => {
+      if (!(error instanceof HearsayError && POSTABLE.includes(error.code))) throw error;
+      throw new Refusal(`${error.message} ${error.hint}`);
+    });
+  },
+};
+
+export const link: Command = {
+  does: "takes a person's merged pull request as the fix, and follows it into a release",
+  permission: "release",
+  async run(call) {
+    const { project, comment, subject } = call;
+    // The merge may have come just before the comment.
+    await fetchTarget(project);
+    const searched = await runStep(project, findMergedFixesStep, SEARCH_SUBJECT);
+    if (searched && searched.result !== "done") throw blocked("not_searched", searched.message, "It is tried again.");
+    const offers = (await listLinkOffers(project)).filter(({ pull, cluster_id }) =>
+      comment.isOnPull ? pull === comment.number && isOnForge(call) : cluster_id === subject.problem?.cluster_id,
+    );
+    if (offers.length === 0 && !call.isRetry)
+      throw new Refusal("There is no merged change that says it fixes an issue here, and is not linked already.");
+    for (const { cluster_id, pull, landed } of offers)
+      await call.perform("task link", { cluster_id, ...(pull === null ? { commit: landed } : { pull }) });
+  },
+};
