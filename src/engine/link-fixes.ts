@@ -71,12 +71,11 @@ export const linkContributionStep: Step = contributionStep({
 });
 
 async function linkContribution(context: Leased, contribution: ListedContribution): Promise<string> {
-  const { number, head, verdict, named } = contribution;
+  const { number, verdict, named } = contribution;
   if (verdict !== "pass") return "it was merged unproven, so it is not linked unasked";
   const { forge, writer } = openRepository(context);
-  const pull = await forge.contributions.read(number);
-  const merger = pull?.head === head ? await writer(pull.merged_by) : undefined;
-  if (!merger) return "no writer is known to have merged its proven head, so it is not linked unasked";
+  const merger = await writer((await forge.contributions.read(number))?.merged_by);
+  if (!merger) return "no writer is known to have merged it, so it is not linked unasked";
   const revision = await revisionOfPull(context, number);
   const outcomes: string[] = [];
   for (const { cluster_id, pull, scope, issue } of await listLinkOffers(context)) {

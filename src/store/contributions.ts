@@ -15,10 +15,10 @@ import { readCursor, writeCursors } from "./sources.ts";
 import { clearFailures } from "./step-failures.ts";
 import { insertIfNew, updateRows } from "./writing.ts";
 
-export type ContributionKey = Pick<Contribution, "source" | "source_scope" | "number">;
+type ContributionKey = Pick<Contribution, "source" | "source_scope" | "number">;
 
 /** An issue that a pull request names, with its problem. */
-export interface NamedIssue extends Pick<Cluster, "cluster_id" | "kind" | "critical">, Pick<Signal, "visibility"> {
+interface NamedIssue extends Pick<Cluster, "cluster_id" | "kind" | "critical">, Pick<Signal, "visibility"> {
   issue_scope: string;
   contract: Contract | null;
 }
@@ -80,8 +80,11 @@ export async function addContribution(tx: Db, key: ContributionKey): Promise<voi
 export async function saveForgePull(tx: Db, scope: Scope, pull: ForgePull): Promise<void> {
   const { number, state, head, branch, updated_at, fork, closes } = pull;
   const key = keyOf({ ...scope, number });
-  const stored = await rowsWhere(tx, "contributions", key).select(["head", "branch", "updated_at"]).executeTakeFirst();
-  if (!stored || updated_at < stored.updated_at) return;
+  const stored = await rowsWhere(tx, "contributions", key)
+    .select(["state", "head", "branch", "updated_at"])
+    .executeTakeFirst();
+  // What was merged stays so, whatever is pushed to its branch afterwards.
+  if (!stored || stored.state === "merged" || updated_at < stored.updated_at) return;
   const hasMoved = head !== stored.head || branch !== stored.branch;
   if (hasMoved) await clearFailures(tx, { subject: contributionSubject(key) });
   await updateRows(tx, "contributions", key, {

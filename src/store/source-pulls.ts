@@ -1,8 +1,8 @@
 import type { SelectQueryBuilder } from "kysely";
 import { groupBy } from "../core/lists.ts";
 import { UNKNOWN } from "../core/records/common.ts";
-import { proofStage } from "../core/records/contribution.ts";
-import { OPEN_STATES, type OpenPull, type SourcePull } from "../core/records/source-pull.ts";
+import { type OpenPull, proofStage } from "../core/records/contribution.ts";
+import { OPEN_STATES, type SourcePull } from "../core/records/source-pull.ts";
 import { chunks } from "./chunks.ts";
 import { rowsWhere } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";

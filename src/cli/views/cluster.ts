@@ -1,5 +1,6 @@
 import { INBOX_STATES, SET_ASIDE_STATES } from "../../core/lifecycle.ts";
-import { describePullState, pullName } from "../../core/records/source-pull.ts";
+import { describePullState } from "../../core/records/contribution.ts";
+import { pullName } from "../../core/records/source-pull.ts";
 import { count, likely } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import { facts, next, paragraphs, screenWidth, section, table, truncate, when } from "../terminal/layout.ts";

@@ -67,3 +67,16 @@ export function contributionScope({ forge }: Config): { source: ForgeKind; sourc
 export function contributionSubject({ number }: Pick<Contribution, "number">): string {
   return `pull-${number}`;
 }
+
+/** An open pull request that addresses a problem. */
+export type OpenPull = Pick<SourcePull, "source" | "source_scope" | "number" | "url" | "author" | "state"> & {
+  /** The problem's issues that it names. */
+  signal_ids: string[];
+  /** Null unless Hearsay follows it, under `forge.review: forge`. */
+  proof: { head: string; stage: ProofStage; verdict: Verdict | null } | null;
+};
+
+/** "draft", or "open, proven". */
+export function describePullState({ state, proof }: OpenPull): string {
+  return proof ? `${state}, ${PROOF_STAGES[proof.stage]}` : state;
+}

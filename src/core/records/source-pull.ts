@@ -1,5 +1,3 @@
-import type { Verdict } from "../verdicts.ts";
-import { PROOF_STAGES, type ProofStage } from "./contribution.ts";
 import type { Signal, Visibility } from "./signal.ts";
 
 /** A pull request that anyone opened at a source. It is no report, and none of its text is kept. */
@@ -20,20 +18,7 @@ export function pullState(is: { open: boolean; merged: boolean; draft: boolean }
 
 export const OPEN_STATES: ReadonlyArray<SourcePull["state"]> = ["open", "draft"];
 
-/** An open pull request that addresses a problem. */
-export type OpenPull = Pick<SourcePull, "source" | "source_scope" | "number" | "url" | "author" | "state"> & {
-  /** The problem's issues that it names. */
-  signal_ids: string[];
-  /** Null unless Hearsay follows it, under `forge.review: forge`. */
-  proof: { head: string; stage: ProofStage; verdict: Verdict | null } | null;
-};
-
 /** "#12", or "!12" as GitLab writes it. */
 export function pullName({ source, number }: Pick<SourcePull, "source" | "number">): string {
   return `${source === "gitlab" ? "!" : "#"}${number}`;
-}
-
-/** "draft", or "open, proven". */
-export function describePullState({ state, proof }: OpenPull): string {
-  return proof ? `${state}, ${PROOF_STAGES[proof.stage]}` : state;
 }

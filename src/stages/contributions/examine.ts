@@ -41,7 +41,8 @@ export function isUnread(contribution: ListedContribution): boolean {
 async function examine(context: Leased, listed: ListedContribution): Promise<string> {
   const { store } = context;
   const repository = openRepository(context);
-  const pull = await repository.forge.contributions.read(listed.number);
+  const shown = await repository.forge.contributions.read(listed.number);
+  const pull = shown && listed.state === "merged" ? { ...shown, head: listed.head } : shown;
   await store.transaction((tx) =>
     pull ? saveForgePull(tx, listed, pull) : updateContribution(tx, listed, { state: "closed" }),
   );

@@ -15,7 +15,7 @@ const REASON_CHARACTERS = 4000;
 export const RESTING = ["draft", "closed", "ignored", "merged", "linked"] as const;
 export type ShownStage = Exclude<ProofStage, "unread"> | "no_sandbox" | (typeof RESTING)[number];
 
-export interface Facts {
+interface Facts {
   stage: ShownStage;
   head: string;
   proof: Proof | null;

@@ -1,8 +1,9 @@
 import type { ListedAttachment } from "../../core/records/attachment.ts";
 import type { Cluster, Move } from "../../core/records/cluster.ts";
+import type { OpenPull } from "../../core/records/contribution.ts";
 import type { Decision } from "../../core/records/decision.ts";
 import type { Signal, Similar } from "../../core/records/signal.ts";
-import { type OpenPull, pullName } from "../../core/records/source-pull.ts";
+import { pullName } from "../../core/records/source-pull.ts";
 import { suggestionsAmong } from "../../core/records/suggestions.ts";
 import { listOf } from "../../core/text.ts";
 import { COLUMNS_WITHOUT_TEXT, sampleSignals } from "../../domain/problems/rank-inputs.ts";

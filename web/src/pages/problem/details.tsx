@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import { describePullState, pullName } from "../../../../src/core/records/source-pull.ts";
+import { describePullState } from "../../../../src/core/records/contribution.ts";
+import { pullName } from "../../../../src/core/records/source-pull.ts";
 import { count } from "../../../../src/core/text.ts";
 import { Card, Facts } from "../../ui/page.tsx";
 import { Ago, OutsideLink } from "../../ui/text.tsx";
