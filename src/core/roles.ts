@@ -88,6 +88,11 @@ export function forgeActor(
   return { id, roles: isOwner ? ["owner"] : CONTRIBUTOR };
 }
 
+/** Whether an actor's id is a person's, and not that of Hearsay, a model or an agent. */
+export function isPerson(id: string): boolean {
+  return id !== "hearsay" && !/^(?:agent|mcp|model):/.test(id);
+}
+
 function grants(role: Role, permission: Permission): boolean {
   return (ROLES[role] as Permission[]).includes(permission);
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Delivery, IN_FLIGHT_MS, type ReplyChannel } from "../core/ports/channel.ts";
-import { type OutboxItem, UNSENT } from "../core/records/outbox.ts";
+import { MESSAGES, type OutboxItem, UNSENT } from "../core/records/outbox.ts";
 import type { Signal } from "../core/records/signal.ts";
 import type { Wait } from "../core/records/wait.ts";
 import { isSwitchedOff, requireOpenDoor, waitAtDoor } from "../domain/outward/door.ts";
@@ -15,13 +15,17 @@ import { rememberOwnPost } from "../store/sources.ts";
 import { checkAfterRestore } from "./after-restore.ts";
 import { retryTime } from "./failures.ts";
 
-/** Sends the replies and questions in the outbox, and withdraws those that are no longer true. */
+/** Sends the messages in the outbox, and withdraws those that are no longer true. */
 export const deliverStep: Step = {
   name: "deliver",
   role: "notifier",
   permission: "reply",
   async survey(project, outbox_id) {
-    const items = await listOutbox(project.store.db, { statuses: [...UNSENT, "sending", "held"], outbox_id });
+    const items = await listOutbox(project.store.db, {
+      kinds: MESSAGES,
+      statuses: [...UNSENT, "sending", "held"],
+      outbox_id,
+    });
     const check = factCheck(project);
     return Promise.all(items.map((item) => assess(project, item, check)));
   },

@@ -25,6 +25,9 @@ import { retentionStep } from "../stages/retention/step.ts";
 import { reviewStep } from "../stages/review/review.ts";
 import { screeningStep } from "../stages/screening/classify.ts";
 import { modelScreenStep } from "../stages/screening/model-screen.ts";
+import { draftIssueStep, linkIssueStep, openIssueStep } from "../stages/tracker/chat-issue-steps.ts";
+import { trackerHistoryStep } from "../stages/tracker/history.ts";
+import { trackerStatusStep } from "../stages/tracker/step.ts";
 import { triageStep } from "../stages/triage/model/step.ts";
 import { revisitStep } from "../stages/triage/revisit.ts";
 import { expireStep } from "../stages/work/attempts.ts";
@@ -46,6 +49,12 @@ export const STEPS: readonly Step[] = [
   revisitStep,
   triageStep,
   pullNoteStep,
+  // These come before the work, so that an issue says "accepted" while an agent takes its time.
+  draftIssueStep,
+  openIssueStep,
+  linkIssueStep,
+  trackerHistoryStep,
+  trackerStatusStep,
   expireStep,
   workStep,
   proveStep,

@@ -25,6 +25,7 @@ import { serverOperations } from "./server/index.ts";
 import { signalOperations } from "./signal/index.ts";
 import { taskOperations } from "./task/index.ts";
 import { tokenOperations } from "./token/index.ts";
+import { trackerOperations } from "./tracker/index.ts";
 import { upkeepOperations } from "./upkeep/index.ts";
 
 export { Session } from "./session.ts";
@@ -40,6 +41,7 @@ export const OPERATIONS = {
   ...contributionOperations,
   ...outboxOperations,
   ...noticeOperations,
+  ...trackerOperations,
   ...lessonOperations,
   ...incidentOperations,
   ...baselineOperations,

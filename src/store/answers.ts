@@ -1,4 +1,4 @@
-import type { OutboxItem } from "../core/records/outbox.ts";
+import { ADDRESSED, type OutboxItem } from "../core/records/outbox.ts";
 import type { Signal } from "../core/records/signal.ts";
 import { chunks } from "./chunks.ts";
 import { rowsWhere } from "./rows.ts";
@@ -16,6 +16,7 @@ export function listSentPosts(db: Db): Promise<SentPost[]> {
     .crossJoin("signals")
     .whereRef("signals.signal_id", "=", "outbox.signal_id")
     .where("outbox.status", "in", ["sent", "sending", "held"])
+    .where("outbox.kind", "in", ADDRESSED)
     .selectAll("outbox")
     .select(["source", "source_scope", "source_id", "thread", "author", "title", "signals.cluster_id as home"])
     .orderBy("outbox.created_at")

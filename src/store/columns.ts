@@ -10,6 +10,7 @@ const JSON_COLUMNS = new Set([
   "change_requests",
   "contract",
   "draft_case",
+  "effects",
   "environment",
   "evidence",
   "files",

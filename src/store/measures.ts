@@ -1,6 +1,6 @@
 import { type RawBuilder, type SelectQueryBuilder, sql } from "kysely";
 import type { State } from "../core/lifecycle.ts";
-import type { OutboxItem } from "../core/records/outbox.ts";
+import { MESSAGES, type OutboxItem } from "../core/records/outbox.ts";
 import { rowsWhere } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 import { AWAITS_SCREENING } from "./signals/read.ts";
@@ -43,6 +43,7 @@ export function outboxWaiting(db: Db, statuses: ReadonlyArray<OutboxItem["status
     .selectFrom("outbox")
     .select([TOTAL, sql<string | null>`min(created_at)`.as("since")])
     .where("status", "in", statuses)
+    .where("kind", "in", MESSAGES)
     .executeTakeFirstOrThrow();
 }
 

@@ -6,6 +6,7 @@ import { abortAttempts } from "./attempts.ts";
 import { cancelUnsent, enqueue } from "./outbox.ts";
 import { rowsWhere } from "./rows.ts";
 import type { Db } from "./schema.ts";
+import { queueIssuesOf } from "./tracker-queue.ts";
 import { insertRows, updateRows } from "./writing.ts";
 
 export interface MoveRequest extends Pick<Move, "cluster_id" | "to" | "actor" | "at" | "reason"> {
@@ -36,6 +37,7 @@ export async function moveCluster(tx: Db, { intents = [], evidence = [], ...move
   // What was drafted for the state it is leaving would now be untrue, or pointless.
   if (TASK_ENDING_STATES.includes(to)) await cancelUnsent(tx, cluster_id);
   await enqueue(tx, cluster_id, intents, at);
+  await queueIssuesOf(tx, { cluster_id });
 }
 
 async function moveOpenTask(tx: Db, cluster_id: string, to: State, at: string): Promise<string | null> {

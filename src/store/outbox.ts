@@ -1,4 +1,4 @@
-import { type OutboxIntent, type OutboxItem, type OutboxStatus, UNSENT } from "../core/records/outbox.ts";
+import { ADDRESSED, type OutboxIntent, type OutboxItem, type OutboxStatus, UNSENT } from "../core/records/outbox.ts";
 import { newId } from "../system/ids.ts";
 import { resolveId } from "./resolve-id.ts";
 import { rowsWhere } from "./rows.ts";
@@ -35,20 +35,24 @@ export async function cancelUnsent(tx: Db, cluster_id: string): Promise<void> {
     .set({ status: "cancelled", retry_at: null })
     .where("cluster_id", "=", cluster_id)
     .where("status", "in", UNSENT)
+    .where("kind", "in", ADDRESSED)
     .execute();
 }
 
 export interface OutboxFilter {
   statuses?: readonly OutboxStatus[];
+  kinds?: ReadonlyArray<OutboxItem["kind"]>;
   cluster_id?: string;
+  signal_id?: string;
   task_id?: string;
   outbox_id?: string;
   idempotency_key?: string;
 }
 
-export function listOutbox(db: Db, { statuses, ...match }: OutboxFilter = {}): Promise<OutboxItem[]> {
-  const query = rowsWhere(db, "outbox", match).selectAll().orderBy("created_at").orderBy("idempotency_key");
-  return (statuses ? query.where("status", "in", statuses) : query).execute();
+export function listOutbox(db: Db, { statuses, kinds, ...match }: OutboxFilter = {}): Promise<OutboxItem[]> {
+  let query = rowsWhere(db, "outbox", match).selectAll().orderBy("created_at").orderBy("idempotency_key");
+  if (statuses) query = query.where("status", "in", statuses);
+  return (kinds ? query.where("kind", "in", kinds) : query).execute();
 }
 
 /** The replies in a thread that are not withdrawn, whichever of its posts they answer and whatever problem that is in. */

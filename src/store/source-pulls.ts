@@ -7,6 +7,7 @@ import { chunks } from "./chunks.ts";
 import { rowsWhere } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
 import type { Scope } from "./signals/read.ts";
+import { queueIssuesNamedBy } from "./tracker-queue.ts";
 import { insertRows, updateRows } from "./writing.ts";
 
 /** Stores the pull requests that name an issue. An old export does not overwrite what a newer one said. */
@@ -19,6 +20,8 @@ export async function savePulls(tx: Db, pulls: readonly SourcePull[]): Promise<v
     const visibility = pull.visibility ?? stored?.visibility ?? "private";
     const rows = closes.map(({ scope, issue }) => ({ ...pull, visibility, issue_scope: scope, issue }));
     await insertRows(tx, "source_pulls", rows);
+    if (rows.length > 0)
+      await queueIssuesNamedBy(tx, { source: key.source, source_scope: key.source_scope }, [key.number]);
   }
 }
 
@@ -35,6 +38,7 @@ export async function keepOnlyPulls(tx: Db, scope: Scope, listed: readonly numbe
 
 async function dropPulls(tx: Db, scope: Scope, numbers: number[]): Promise<void> {
   for (const some of chunks(numbers)) {
+    await queueIssuesNamedBy(tx, scope, some);
     await tx
       .deleteFrom("source_pulls")
       .where((where) => where.and(scope))

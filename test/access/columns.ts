@@ -155,7 +155,7 @@ export const COLUMNS: Record<keyof Tables, TableClass> = {
   verifications: { about: "task_id", words: "judgement", plain: "tag revision" },
   trimmed: { plain: "part" },
 
-  outbox: { about: "cluster_id", words: "body error receipt", plain: "kind idempotency_key status asserts" },
+  outbox: { about: "cluster_id", words: "body error receipt", plain: "kind idempotency_key status asserts effects" },
   follow_ups: { plain: "relation" },
   original_reports: { plain: "evidence" },
   answers: { plain: "post_kind shown_since" },

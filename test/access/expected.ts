@@ -34,10 +34,13 @@ const GRANTS: Array<[Role[], string]> = [
   [["reviewer"], "task review, contribution prove"],
   [
     ["worker", "reviewer", "releaser", "maintenance"],
-    "prove, contribution test, eval proof, verify, task prove, lesson prove, case discover, doctor, serve, worker, run, retry",
+    "prove, contribution test, eval proof, verify, task prove, lesson prove, case discover, doctor, serve, worker, run, retry, tracker preview",
   ],
   [["releaser"], "task publish, task merge, task release, task rollback, task link, contribution record"],
-  [["notifier"], "outbox edit, outbox approve, outbox mark-sent, outbox cancel, notice test"],
+  [
+    ["notifier"],
+    "outbox edit, outbox approve, outbox mark-sent, outbox cancel, notice test, tracker backfill, tracker open",
+  ],
   [["maintenance"], "lesson review, lesson add, incident add"],
   [["curator"], "lesson apply, lesson dismiss"],
   [
@@ -62,7 +65,7 @@ export const LOCAL_ONLY = [
   "mcp",
   "doctor",
   "notice list",
-  "notice test",
+  "notice test, tracker backfill, tracker open",
   "eval",
   "eval proof",
   "import",

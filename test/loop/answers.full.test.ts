@@ -121,9 +121,8 @@ test("an answer to a question stays with its problem, and waits whatever an agen
   await say(loop, "a", "1.0.0 on Linux");
   await loop.run();
   loop.clock.jump(1000);
-  const { store } = await loop.session().project();
   const agent = { id: "agent:triager", roles: ["triager"] as const };
-  await closeCluster(store, agent, cluster_id, { as: "obsolete", reason: "No" });
+  await closeCluster(await loop.session().project(), agent, cluster_id, { as: "obsolete", reason: "No" });
   expect(await unread(loop)).toEqual(["a"]);
 
   await loop.call("cluster reopen", { cluster_id, reason: "Not obsolete" });

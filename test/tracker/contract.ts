@@ -118,7 +118,7 @@ export function trackerContract(
     for (const attempt of writes) await expect(attempt()).rejects.toMatchObject({ code: "issue_gone" });
   });
 
-  check("what it writes is never collected, even by a new store", async ({ scene, loop, tracker, keep, number }) => {
+  check("what it writes is never a report, even by a new store", async ({ scene, loop, tracker, keep, number }) => {
     const opened = await tracker.openIssue("chat", { title: "Export fails", body: "Reported in chat." });
     expect([await tracker.findIssue("chat", LONG_AGO), await tracker.findIssue("b", LONG_AGO)]).toEqual([
       opened,
@@ -127,7 +127,8 @@ export function trackerContract(
     for (const body of ["One", "Two"]) await keep(body);
     for (const { call } of [loop, await scene.startProject()]) {
       await call("collect", { sweep: true });
-      expect((await call("signal list", {})).map(({ source_id }) => source_id)).toEqual([String(number)]);
+      const roles = (await call("signal list", {})).map(({ source_id, author_role }) => [source_id, author_role]);
+      expect(Object.fromEntries(roles)).toEqual({ [number]: "reporter", [opened.number]: "bot" });
     }
   });
 

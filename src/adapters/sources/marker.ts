@@ -4,13 +4,17 @@ export function withMarker(body: string, key: string): string {
 }
 
 /**
- * Whether the last line is a marker, and given `key`, that key's. A quoted marker (`> <!-- …`) does not count.
- * Anyone can write one, so the caller has to check the author too.
+ * The key in the marker that is the last line. A quoted marker (`> <!-- …`) does not count. Anyone can write one, so
+ * the caller has to check the author too.
  */
-export function hasMarker(body: string | null | undefined, key?: string): boolean {
+export function markerOf(body: string | null | undefined): string | undefined {
   const text = body?.trimEnd() ?? "";
-  const found = /^<!-- hearsay:(\S+) -->$/.exec(text.slice(text.lastIndexOf("\n") + 1))?.[1];
-  return key === undefined ? found !== undefined : found === spell(key);
+  return /^<!-- hearsay:(\S+) -->$/.exec(text.slice(text.lastIndexOf("\n") + 1))?.[1];
+}
+
+/** Whether it ends in a marker, and given `key`, in that key's. */
+export function hasMarker(body: string | null | undefined, key?: string): boolean {
+  return key === undefined ? markerOf(body) !== undefined : markerOf(body) === spell(key);
 }
 
 function spell(key: string): string {

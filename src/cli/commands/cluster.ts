@@ -147,7 +147,7 @@ export const clusterCommands: Commands = {
     ],
   },
   "cluster close": {
-    summary: "Close a problem here; nothing changes at its sources",
+    summary: "Close a problem; at its sources, only a duplicate's issues are closed, with autonomy.tracker",
     arguments: CLUSTER,
     flags: {
       "--as <outcome>": "answered, duplicate, obsolete or fixed_elsewhere",
@@ -155,7 +155,10 @@ export const clusterCommands: Commands = {
       ...SEEN_FLAG,
     },
     examples: ['hearsay cluster close c-4k9x --as answered --reason "It is in the FAQ"'],
-    present: ({ cluster_id }) => [`Closed ${cluster_id}.`, next("hearsay inbox")],
+    present: ({ cluster_id, merged_into }) => [
+      `Closed ${cluster_id}.${merged_into ? ` Its reports are now part of ${merged_into}.` : ""}`,
+      next("hearsay inbox"),
+    ],
   },
   "cluster reopen": {
     summary: "Bring a fixed or closed problem back to the inbox",

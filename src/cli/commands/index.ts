@@ -16,6 +16,7 @@ import { questionCommands } from "./question.ts";
 import { signalCommands } from "./signal.ts";
 import { taskCommands } from "./task.ts";
 import { tokenCommands } from "./token.ts";
+import { trackerCommands } from "./tracker.ts";
 import { triageCommands } from "./triage.ts";
 import { upkeepCommands } from "./upkeep.ts";
 
@@ -29,6 +30,7 @@ export const COMMANDS: readonly NamedCommand[] = Object.entries({
   ...taskCommands,
   ...contributionCommands,
   ...outboxCommands,
+  ...trackerCommands,
   ...engineCommands,
   ...noticeCommands,
   ...overviewCommands,

@@ -4,11 +4,20 @@ import { type Commands, LIMIT_FLAG, SEEN_FLAG, SEEN_FLAGS } from "../command.ts"
 import { indent, lines, next, paragraphs } from "../terminal/layout.ts";
 import { bold, dim, yellow } from "../terminal/style.ts";
 
-function presentItem({ outbox_id, kind, status, to, body, error, untrue }: OutboxView): string {
+function presentItem({ outbox_id, kind, status, to, body, effects = [], error, untrue }: OutboxView): string {
   const place = to.source_url ?? `${to.source} ${to.source_scope} ${to.source_id}`;
-  const heading = `${bold(outbox_id)}  ${status}  ${dim(`${kind} to ${to.author}, ${place}`)}`;
+  const where: Partial<Record<OutboxView["kind"], string>> = {
+    status: `status of ${place}`,
+    issue: `issue for ${place}`,
+  };
+  const heading = `${bold(outbox_id)}  ${status}  ${dim(where[kind] ?? `${kind} to ${to.author}, ${place}`)}`;
   const note = untrue ? `This is no longer true, and will be withdrawn: ${untrue}.` : error;
-  return lines(heading, indent(body, "  │ "), note && indent(yellow(note)));
+  return lines(
+    heading,
+    indent(body, "  │ "),
+    ...effects.map((effect) => indent(`and ${effect}`)),
+    note && indent(yellow(note)),
+  );
 }
 
 function nextFor(items: readonly OutboxView[]): string | undefined {
@@ -23,7 +32,7 @@ function nextFor(items: readonly OutboxView[]): string | undefined {
   return next(`hearsay outbox approve ${open.length > 1 ? "--all" : first.outbox_id}`);
 }
 
-function presentItems(items: readonly OutboxView[]): string {
+export function presentItems(items: readonly OutboxView[]): string {
   return paragraphs(...items.map(presentItem), nextFor(items));
 }
 
@@ -50,7 +59,7 @@ const selection = {
 
 export const outboxCommands: Commands = {
   "outbox list": {
-    summary: "List messages to reporters, with their exact text",
+    summary: "List messages to reporters and updates of issues, with their exact text",
     flags: {
       "--status <status>": "waiting, approved, sending, sent, failed, held or cancelled",
       "--open": "only those that are neither sent nor cancelled",

@@ -8,6 +8,7 @@ import { LabelMap } from "./labels.ts";
 import { ModelsConfig } from "./models.ts";
 import { NoticesConfig } from "./notices.ts";
 import { ForgeConfig, SourceConfig } from "./sources/index.ts";
+import { TrackerSettings } from "./tracker.ts";
 import { Dollars, Text } from "./values.ts";
 
 const Switch = z.enum(["auto", "ask", "off"]);
@@ -137,6 +138,7 @@ export const Config = z.strictObject({
   embeddings: EmbeddingsConfig,
   replies: z.strictObject({ command: Text.optional(), timeout: Duration.default("1m") }).prefault({}),
   notices: NoticesConfig.default([]),
+  tracker: TrackerSettings,
   autonomy: z
     .strictObject({
       accept: Autonomy,

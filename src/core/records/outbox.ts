@@ -28,10 +28,20 @@ export interface ReleasedFact {
   commit: string | null;
 }
 
+/** The kinds that are posted in a reporter's thread, under `autonomy.reply`. A `link` says which issue tracks the report. */
+export const MESSAGES = ["reply", "question", "link"] as const;
+/** The messages that a reporter may answer, and that hold only while the problem stays in its state. */
+export const ADDRESSED = ["reply", "question"] as const;
+
+/** The other kinds are written under `autonomy.tracker`: the `status` of an issue, and a new `issue`. */
+export function isMessage({ kind }: Pick<OutboxItem, "kind">): boolean {
+  return MESSAGES.some((message) => message === kind);
+}
+
 /** One write to the outside world. A `reply` exists once per task and thread. */
 export interface OutboxItem {
   outbox_id: string;
-  kind: "reply" | "question";
+  kind: (typeof MESSAGES)[number] | "status" | "issue";
   /** Unique, so that the same intent is stored once. It is also the marker by which a retry finds the post. */
   idempotency_key: string;
   status: OutboxStatus;
@@ -40,6 +50,8 @@ export interface OutboxItem {
   /** The message being answered. */
   signal_id: string;
   body: string;
+  /** What it does besides posting `body`, such as "close the issue as completed". It is only for reading. */
+  effects?: string[];
   asserts: Fact[];
   approved_by: string | null;
   tries: number;
@@ -56,7 +68,7 @@ export interface OutboxItem {
 
 export type OutboxIntent = Pick<
   OutboxItem,
-  "kind" | "idempotency_key" | "task_id" | "signal_id" | "body" | "asserts" | "approved_by"
+  "kind" | "idempotency_key" | "task_id" | "signal_id" | "body" | "effects" | "asserts" | "approved_by"
 >;
 
 export function isSettled({ status }: Pick<OutboxItem, "status">): boolean {

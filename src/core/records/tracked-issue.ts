@@ -1,7 +1,20 @@
+import { FORGE_KINDS } from "../config/sources/index.ts";
 import type { Signal } from "./signal.ts";
 
 /** An issue of a repository on a forge. */
 export type IssueKey = Pick<Signal, "source" | "source_scope"> & { number: number };
+
+/** Undefined for a comment, a discussion, and a post from anywhere but a forge. */
+export function issueOf({
+  source,
+  source_scope,
+  source_id,
+  thread = source_id,
+}: Pick<Signal, "source" | "source_scope" | "source_id"> & { thread?: string | undefined }): IssueKey | undefined {
+  const isIssue =
+    thread === source_id && FORGE_KINDS.some((kind) => kind === source) && /^[1-9]\d{0,8}$/.test(source_id);
+  return isIssue ? { source, source_scope, number: Number(source_id) } : undefined;
+}
 
 /**
  * `adding` and `removing` are stored before the request, so that a crash is not taken for a person's change. A label
@@ -15,7 +28,7 @@ export interface TrackedIssue extends IssueKey {
   opened_for: string | null;
   /** The issue of the same repository that a person called its original. It counts while they share a problem. */
   duplicate_of: number | null;
-  /** A digest of what it was last made to show, how often that has changed, and when. */
+  /** A digest of what it shows, or null while that is being written; how many updates it has had; and the last try. */
   shown: string | null;
   updates: number;
   updated_at: string | null;
@@ -25,6 +38,19 @@ export interface TrackedIssue extends IssueKey {
   closure: "closing" | "closed" | "reopening" | "kept_open" | null;
   /** Why the last update could not be made. */
   obstacle: "locked" | "gone" | null;
+}
+
+/** The record of an issue that Hearsay has done nothing to. */
+export function untouched({ source, source_scope, number }: IssueKey): TrackedIssue {
+  const nothing = {
+    opened_for: null,
+    duplicate_of: null,
+    shown: null,
+    updated_at: null,
+    closure: null,
+    obstacle: null,
+  };
+  return { source, source_scope, number, ...nothing, updates: 0, labels: {} };
 }
 
 /** Whether the issue, if it is closed, was closed by Hearsay. */

@@ -22,6 +22,7 @@ export const NEEDS = {
   work: { permission: "work", noun: "task", rest: "to work on", command: "task list" },
   release: { permission: "release", noun: "merged fix", plural: "merged fixes", rest: "to release", command: "status" },
   reply: { permission: "reply", noun: "reply", plural: "replies", rest: "to send", command: "outbox list" },
+  tracker: { permission: "reply", noun: "issue update", rest: "to approve", command: "outbox list --open" },
   proposal: { permission: "decide", noun: "proposed decision", rest: "to read", command: "proposal list" },
   decide: { permission: "decide", noun: "problem", rest: "to decide on", command: "inbox" },
   follow_up: { permission: "decide", noun: "matter", rest: "to follow up", command: "status" },

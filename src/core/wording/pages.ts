@@ -11,6 +11,7 @@ export const NEED_PAGES: Record<NeedKind, { href: string; tab?: string }> = {
   work: { href: "/approvals", tab: "work" },
   release: { href: "/tasks" },
   reply: { href: "/approvals", tab: "replies" },
+  tracker: { href: "/approvals", tab: "tracker" },
   decide: { href: "/inbox" },
   follow_up: { href: "/inbox" },
   screen: { href: "/screening" },

@@ -17,7 +17,9 @@ export type Wording = (name: TemplateName, reporter: Signal, version?: string) =
 
 const FOLDER = `${POLICY_FOLDER}/replies`;
 const TEMPLATE_PATH = /^([a-z]{2,3}(?:-[a-z\d]{2,8}){0,3})\/([^/]+)\.md$/i;
-const BUILT_IN_LANGUAGES = ["en", "zh-Hant", "zh-Hans"];
+/** In a language's folder, the sentences of the status comment. */
+export const STATUS_FILE = "status.yaml";
+export const BUILT_IN_LANGUAGES = ["en", "zh-Hant", "zh-Hans"];
 const LONGEST_TEMPLATE = 10_000;
 const LONGEST_QUOTATION = 120;
 /** `{{` and `}}` stand for the braces themselves. */
@@ -35,19 +37,30 @@ export async function loadWording(project: Project): Promise<Wording> {
   return (name, reporter, version = "") => fill(findTemplate(own, name, reporter.language), reporter, version);
 }
 
-async function projectTemplates({ git, config }: Project): Promise<Map<string, string>> {
-  const templates = new Map<string, string>();
+/** The files in the project's folder of templates, on the target branch. */
+export async function listTemplateFiles({
+  git,
+  config,
+}: Project): Promise<Array<{ file: string; read(): Promise<string> }>> {
   const head = await git.findCommit(targetRef(config));
-  if (!head) return templates;
-  for (const file of await git.listFiles(head, FOLDER)) {
-    if (/\/(?:readme\.md|\.[^/]*)$/i.test(file)) continue;
+  if (!head) return [];
+  return (await git.listFiles(head, FOLDER)).map((file) => ({
+    file,
+    read: async () => ((await git.readFile(head, file)) ?? "").replaceAll("\r\n", "\n"),
+  }));
+}
+
+async function projectTemplates(project: Project): Promise<Map<string, string>> {
+  const templates = new Map<string, string>();
+  for (const { file, read } of await listTemplateFiles(project)) {
+    if (/\/(?:readme\.md|\.[^/]*)$/i.test(file) || file.endsWith(`/${STATUS_FILE}`)) continue;
     const [, language, stem] = file.slice(FOLDER.length + 1).match(TEMPLATE_PATH) ?? [];
     const name = NAMES.find((known) => known === stem);
     if (!language || !name) {
       const cure = `Name it ${FOLDER}/<language>/<name>.md, where the name is ${listOf(NAMES, "or")}.`;
       throw badTemplate(`${file} is not the name of a template.`, cure);
     }
-    const text = ((await git.readFile(head, file)) ?? "").replaceAll("\r\n", "\n");
+    const text = await read();
     checkTemplate(file, name, text);
     templates.set(`${language.toLowerCase()}/${name}`, text);
   }
@@ -80,7 +93,7 @@ function findTemplate(own: Map<string, string>, name: TemplateName, language: st
 }
 
 /** `pt-BR` is tried as `pt-br` and `pt`. Chinese goes by its script. */
-function closestLanguages(language: string): string[] {
+export function closestLanguages(language: string): string[] {
   const parts = language.toLowerCase().split(/[-_]/, 4);
   const tags = parts.map((_, dropped) => parts.slice(0, parts.length - dropped).join("-"));
   if (parts[0] !== "zh") return tags;
@@ -88,7 +101,7 @@ function closestLanguages(language: string): string[] {
 }
 
 /** `@acme/core@1.2.0` would mention a team. As code it does not, and can still be copied. A link needs neither. */
-function showVersion(tag: string, before: string): string {
+export function showVersion(tag: string, before: string): string {
   return tag.startsWith("@") && !/[`/=]$/.test(before) ? `\`${tag}\`` : tag;
 }
 

@@ -4,7 +4,7 @@ import { connectTracker, type TrackerConfig } from "../../adapters/sources/index
 import type { Config } from "../../core/config/config.ts";
 import { FORGE_KINDS } from "../../core/config/sources/index.ts";
 import { inert } from "../../core/control-characters.ts";
-import type { Tracker, TrackerComment, TrackerIssue } from "../../core/ports/tracker.ts";
+import type { Tracker, TrackerComment } from "../../core/ports/tracker.ts";
 import { type Diagnosis, problem } from "../../core/records/diagnosis.ts";
 import { type Actor, forgeActor } from "../../core/roles.ts";
 import { ownPosts, rememberOwnPost } from "../../store/sources.ts";
@@ -79,22 +79,19 @@ function connect(project: Project, config: TrackerConfig, act: Act): Tracker {
   const through = <Result>(write: () => Promise<Result>): Promise<Result> =>
     requireOpenDoor(project, store.db, act).then(write);
 
-  /** A post that is on record is never collected, even if someone edits its marker away. */
-  async function remember<Post extends TrackerComment | TrackerIssue | undefined>(post: Post): Promise<Post> {
-    if (!post) return post;
-    const source_id = "id" in post ? `comment-${post.id}` : String(post.number);
-    await store.transaction((tx) => rememberOwnPost(tx, { ...place, source_id }));
+  /** A comment that is on record is never collected, even if someone edits its marker away. */
+  async function remember<Post extends TrackerComment | undefined>(post: Post): Promise<Post> {
+    if (post) await store.transaction((tx) => rememberOwnPost(tx, { ...place, source_id: `comment-${post.id}` }));
     return post;
   }
 
   return {
     ...tracker,
     findComment: (number, key) => tracker.findComment(number, key).then(remember),
-    findIssue: (key, since) => tracker.findIssue(key, since).then(remember),
     addComment: (number, key, body) => through(() => tracker.addComment(number, key, inert(body))).then(remember),
     editComment: (id, key, body) => through(() => tracker.editComment(id, key, inert(body))),
     openIssue: (key, { title, body }) =>
-      through(() => tracker.openIssue(key, { title: inert(title), body: inert(body) })).then(remember),
+      through(() => tracker.openIssue(key, { title: inert(title), body: inert(body) })),
     addLabels: (number, labels) => through(() => tracker.addLabels(number, labels)),
     removeLabel: (number, name) => through(() => tracker.removeLabel(number, name)),
     closeIssue: (number, as) => through(() => tracker.closeIssue(number, as)),

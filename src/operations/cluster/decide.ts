@@ -83,13 +83,13 @@ export const decideSeveral = projectOperation({
 });
 
 export async function closeWithinLimits(
-  { store, config }: Project,
+  project: Project,
   actor: Actor,
   id: string,
   closing: Closing,
 ): Promise<Cluster> {
-  requireMayClose(limitsOf(actor, config), await getCluster(store.db, id));
-  return closeCluster(store, actor, id, closing);
+  requireMayClose(limitsOf(actor, project.config), await getCluster(project.store.db, id));
+  return closeCluster(project, actor, id, closing);
 }
 
 function actionOf(request: Request, project: Project, actor: Actor): Action {

@@ -3,6 +3,7 @@ import { CloseReason } from "../../core/records/cluster.ts";
 import { Status } from "../../core/records/common.ts";
 import { Visibility } from "../../core/records/signal.ts";
 import { INBOX_SIZE } from "../../core/records/whereabouts.ts";
+import { isSwitchedOff } from "../../domain/outward/door.ts";
 import { reopenCluster } from "../../stages/grouping/close-and-reopen.ts";
 import { mergeClusters, splitCluster } from "../../stages/grouping/regroup.ts";
 import { undoRegrouping } from "../../stages/grouping/undo.ts";
@@ -12,6 +13,7 @@ import { SORT_ORDERS } from "../../stages/inbox/select.ts";
 import { listClusters, listInbox, showCluster } from "../../stages/inbox/views.ts";
 import { decide } from "../../stages/triage/decide.ts";
 import { TriageRequest } from "../../stages/triage/request.ts";
+import { queueBeforeFirstRun } from "../../store/tracker-queue.ts";
 import { requireClearance, requireWhole } from "../clearance.ts";
 import { Count, Flag, Offset, ProblemTag, projectOperation, readOperation, Text } from "../operation.ts";
 import { closeWithinLimits, decideSeveral } from "./decide.ts";
@@ -55,10 +57,12 @@ export const clusterOperations = {
     permission: "group",
     remote: { subjects: { cluster_id: "problem", others: "problem" } },
     input: z.object({ cluster_id: Text, others: Ids, reason: Text.optional() }),
-    run: ({ cluster_id, others, reason = "" }, { store }, actor) =>
-      store.transaction((tx) =>
-        mergeClusters(tx, [cluster_id, ...others], { actor: actor.id, at: store.now(), reason }),
-      ),
+    run: ({ cluster_id, others, reason = "" }, { store, config }, actor) =>
+      store.transaction(async (tx) => {
+        const whole = await mergeClusters(tx, [cluster_id, ...others], { actor: actor.id, at: store.now(), reason });
+        if (!isSwitchedOff(config, "track")) await queueBeforeFirstRun(tx, whole.cluster_id);
+        return whole;
+      }),
   }),
   "cluster split": projectOperation({
     permission: "group",

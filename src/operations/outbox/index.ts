@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isSettled, type OutboxItem, OutboxStatus, UNSENT } from "../../core/records/outbox.ts";
+import { isMessage, isSettled, type OutboxItem, OutboxStatus, UNSENT } from "../../core/records/outbox.ts";
 import type { Signal } from "../../core/records/signal.ts";
 import { factCheck } from "../../domain/outward/facts.ts";
 import { openReplyChannel } from "../../domain/outward/replies.ts";
@@ -20,13 +20,17 @@ export interface OutboxView extends OutboxItem {
   state_tag: string;
 }
 
-async function viewItem(project: Project, item: OutboxItem, check = factCheck(project)): Promise<OutboxView> {
+export async function viewOutboxItem(
+  project: Project,
+  item: OutboxItem,
+  check = factCheck(project),
+): Promise<OutboxView> {
   const recipient = await getSignal(project.store.db, item.signal_id);
   const { author, source, source_scope, source_id, source_url, title, visibility } = recipient;
   return {
     ...item,
     to: { author, source, source_scope, source_id, source_url, title, visibility },
-    by_hand: !openReplyChannel(project, recipient),
+    by_hand: isMessage(item) && !openReplyChannel(project, recipient),
     untrue: (UNSENT.includes(item.status) && (await check(item))) || null,
     state_tag: stateTag(item.outbox_id, replyVersion(item)),
   };
@@ -34,7 +38,7 @@ async function viewItem(project: Project, item: OutboxItem, check = factCheck(pr
 
 function viewItems(project: Project, items: readonly OutboxItem[]): Promise<OutboxView[]> {
   const check = factCheck(project);
-  return Promise.all(items.map((item) => viewItem(project, item, check)));
+  return Promise.all(items.map((item) => viewOutboxItem(project, item, check)));
 }
 
 const shown = { shown: z.string().optional(), shown_status: OutboxStatus.optional() };
@@ -74,14 +78,14 @@ export const outboxOperations = {
   }),
   "outbox show": readOperation({
     input: z.strictObject({ outbox_id: Text }),
-    run: async ({ outbox_id }, project) => viewItem(project, await getOutboxItem(project.store.db, outbox_id)),
+    run: async ({ outbox_id }, project) => viewOutboxItem(project, await getOutboxItem(project.store.db, outbox_id)),
   }),
   "outbox edit": projectOperation({
     permission: "reply",
     remote: { subjects: { outbox_id: "outbox_item" } },
     input: z.strictObject({ outbox_id: Text, body: Text, ...shown, seen: StateTag.optional() }),
     run: async ({ outbox_id, body, ...seen }, project) =>
-      viewItem(project, await editDraft(project, outbox_id, body, seen)),
+      viewOutboxItem(project, await editDraft(project, outbox_id, body, seen)),
   }),
   "outbox approve": actionOperation("approve"),
   "outbox mark-sent": actionOperation("mark-sent"),

@@ -1,4 +1,4 @@
-import { isSettled, type OutboxItem } from "../../core/records/outbox.ts";
+import { isMessage, isSettled, type OutboxItem } from "../../core/records/outbox.ts";
 import type { Paused } from "../../core/records/pause.ts";
 import { ERASED } from "../../core/records/signal.ts";
 import type { TrackerCommand } from "../../core/records/tracker-command.ts";
@@ -77,7 +77,8 @@ async function settleReplies(tx: Db, later: readonly OutboxItem[]): Promise<numb
   const known = new Map(later.map((item) => [item.idempotency_key, item]));
   let held = 0;
   for (const item of await listOutbox(tx)) {
-    if (isSettled(item)) continue;
+    // What goes to the tracker is always looked for before it is written.
+    if (isSettled(item) || !isMessage(item)) continue;
     const since = known.get(item.idempotency_key);
     const changes: Partial<OutboxItem> =
       since && isNewerRecord(since, item)

@@ -1,13 +1,20 @@
 import type { State } from "../../core/lifecycle.ts";
 import type { CloseReason, Cluster } from "../../core/records/cluster.ts";
-import { type Actor, authorize, clearanceOf } from "../../core/roles.ts";
+import { type Actor, authorize, clearanceOf, permits } from "../../core/roles.ts";
+import { isSwitchedOff } from "../../domain/outward/door.ts";
 import { findRecurrences } from "../../domain/problems/recurrences.ts";
 import { requireProblemAsSeen } from "../../domain/problems/state-tag.ts";
+import type { Project } from "../../domain/project.ts";
+import { namesIn } from "../../domain/reports/duplicate-of.ts";
 import { seesWhole } from "../../store/clearance/index.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { outdateJoinWeights } from "../../store/join-weights.ts";
 import { moveCluster } from "../../store/moves.ts";
+import type { Db } from "../../store/schema.ts";
+import { getSignal, signalsOf } from "../../store/signals/read.ts";
 import type { Store } from "../../store/store.ts";
+import { queueBeforeFirstRun } from "../../store/tracker-queue.ts";
+import { findNamed } from "./joins/rulings.ts";
 import { mergeClusters } from "./regroup.ts";
 import { findOpenTask } from "./sync-cluster.ts";
 
@@ -21,10 +28,15 @@ export interface Closing {
 }
 
 /**
- * Closes a problem in Hearsay, and nothing at any source. That ends an open task, which reverses the decision behind
- * it, so it takes the decision's owner or the permission to reverse decisions.
+ * Closes a problem. That ends an open task, which reverses the decision behind it, so it takes the decision's owner or
+ * the permission to reverse decisions.
  */
-export function closeCluster(store: Store, actor: Actor, id: string, { as, reason, seen }: Closing): Promise<Cluster> {
+export function closeCluster(
+  { store, config }: Project,
+  actor: Actor,
+  id: string,
+  { as, reason, seen }: Closing,
+): Promise<Cluster> {
   return store.transaction(async (tx) => {
     const { cluster_id } = await getCluster(tx, id);
     await requireProblemAsSeen(tx, cluster_id, seen);
@@ -32,8 +44,29 @@ export function closeCluster(store: Store, actor: Actor, id: string, { as, reaso
     if (task && task.owner !== actor.id) authorize(actor, "reverse_decision");
     await moveCluster(tx, { cluster_id, to: "closed", actor: actor.id, at: store.now(), reason: `${as}: ${reason}` });
     if (as === "duplicate") await outdateJoinWeights(tx);
-    return getCluster(tx, cluster_id);
+    const closed = await getCluster(tx, cluster_id);
+    if (as !== "duplicate" || isSwitchedOff(config, "track")) return closed;
+    await queueBeforeFirstRun(tx, cluster_id);
+    // Its issues are about to be closed, and their reporters hear of a fix only as part of the original.
+    const original = await findOriginalProblem(tx, actor, cluster_id, reason);
+    if (original) await mergeClusters(tx, [original, cluster_id], { actor: actor.id, at: store.now(), reason });
+    return { ...closed, merged_into: original ?? null };
   });
+}
+
+/** The other problem that the reason names first, by an id, a number or a link, if the actor may act on it. */
+async function findOriginalProblem(
+  tx: Db,
+  actor: Actor,
+  cluster_id: string,
+  reason: string,
+): Promise<string | undefined> {
+  const [[name], [first]] = [namesIn(reason), await signalsOf(tx, cluster_id)];
+  const named =
+    name && first && (await findNamed(tx, name, { source: first.source, source_scope: first.source_scope }));
+  const original = named && (await getSignal(tx, named)).cluster_id;
+  if (!original || original === cluster_id || !permits(actor, "group")) return undefined;
+  return (await seesWhole(tx, clearanceOf(actor), original)) ? original : undefined;
 }
 
 /**

@@ -300,7 +300,8 @@ async function keepOrRelease(batch: Batch, { signal, previousState }: Indexed, c
     batch.maybeSettled.add(cluster_id);
     return NOWHERE;
   }
-  if (signal.source_state === "closed" && previousState !== "closed") batch.maybeSettled.add(cluster_id);
+  const isClosed = signal.source_state === "closed" && previousState !== "closed";
+  if (isClosed && !(await batch.closes.isOwn(signal))) batch.maybeSettled.add(cluster_id);
   const isReopened = signal.source_state === "open" && previousState === "closed";
   if (isReopened && !(await batch.closes.noteReopening(signal, cluster_id)))
     await reopenWithSource(batch.tx, cluster_id, signal_id, batch.at);

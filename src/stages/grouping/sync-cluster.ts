@@ -1,5 +1,5 @@
 import { canMove } from "../../core/lifecycle.ts";
-import { UNSENT } from "../../core/records/outbox.ts";
+import { MESSAGES, UNSENT } from "../../core/records/outbox.ts";
 import { isReport, type Signal, Visibility } from "../../core/records/signal.ts";
 import { deriveFacts } from "../../domain/problems/facts.ts";
 import { opensThread, threadKey } from "../../domain/reports/threads.ts";
@@ -12,6 +12,7 @@ import type { Db } from "../../store/schema.ts";
 import { restrictVisibility } from "../../store/security.ts";
 import { signalsOf } from "../../store/signals/read.ts";
 import { listUnreadCloses } from "../../store/tracker-closes.ts";
+import { queueIssuesOf } from "../../store/tracker-queue.ts";
 
 /** Why Hearsay closes a problem by itself. They are stored, so they must not be reworded. */
 const SETTLED = {
@@ -39,6 +40,7 @@ export async function refreshFacts(tx: Db, cluster_id: string): Promise<void> {
   const signals = await signalsOf(tx, cluster_id);
   const facts = signals.length > 0 ? deriveClusterFacts(signals) : { reports: 0, people: 0, critical: null, rank: 0 };
   await saveClusterFacts(tx, cluster_id, facts);
+  await queueIssuesOf(tx, { cluster_id });
 }
 
 /** Whether nothing among a problem's signals is open at its source. */
@@ -60,7 +62,7 @@ export async function closeIfSettled(tx: Db, cluster_id: string, at: string, dep
   if ((await listUnreadCloses(tx, cluster_id)).length > 0) return;
   // Closing would cancel these for good. A withdrawn reply is drafted again if the signal returns.
   if (departed.length > 0)
-    for (const { outbox_id } of await listOutbox(tx, { cluster_id, statuses: UNSENT }))
+    for (const { outbox_id } of await listOutbox(tx, { cluster_id, statuses: UNSENT, kinds: MESSAGES }))
       await withdraw(tx, outbox_id, `${cluster_id} has no open report left`, at);
   const reason = signals.length > 0 ? SETTLED.closed : SETTLED.empty;
   await moveIfAllowed(tx, { cluster_id, to: "closed", at, reason, evidence: departed });

@@ -1,5 +1,6 @@
 import type { Config } from "../../core/config/config.ts";
 import type { Signal } from "../../core/records/signal.ts";
+import { issueOf } from "../../core/records/tracked-issue.ts";
 import { isSwitchedOff } from "../../domain/outward/door.ts";
 import { findOriginal } from "../../domain/reports/duplicate-of.ts";
 import { opensThread } from "../../domain/reports/threads.ts";
@@ -54,11 +55,20 @@ export class TrackerCloses {
     }
   }
 
+  /** Whether Hearsay closed the post's issue, which settles nothing. On Gitea a comment has its issue's state. */
+  async isOwn(signal: Signal): Promise<boolean> {
+    const issue = issueOf({ ...signal, source_id: signal.thread });
+    return issue !== undefined && wasClosedByHearsay(this.#tx, issue);
+  }
+
   /** Says whether the reopening takes back a decision, in which case it reopens nothing else. */
   async noteReopening(signal: Signal, cluster_id: string): Promise<boolean> {
-    if (this.#switchedAt(signal) === undefined || !opensThread(signal)) return false;
-    const isDuplicate = (await getTrackedIssue(this.#tx, issueKeyOf(signal))).duplicate_of !== null;
-    if (!isDuplicate && (await getCluster(this.#tx, cluster_id)).status !== "rejected") return false;
+    const issue = issueOf(signal);
+    if (!issue) return false;
+    const { closure, duplicate_of } = await getTrackedIssue(this.#tx, issue);
+    if (closure === "closed") await updateTrackedIssue(this.#tx, issue, { closure: "kept_open" });
+    if (this.#switchedAt(signal) === undefined) return false;
+    if (duplicate_of === null && (await getCluster(this.#tx, cluster_id)).status !== "rejected") return false;
     this.#reopened.add(signal.signal_id);
     return true;
   }

@@ -24,6 +24,7 @@ import { signalsOf } from "../../store/signals/read.ts";
 import { stableId } from "../../system/ids.ts";
 import { yieldOrAbort } from "../../system/yield.ts";
 import { withoutForgotten } from "./forgetting/forgotten.ts";
+import { placeOwnIssue, withoutOwnWrites } from "./own-writes.ts";
 import { identityKey, LatestVersions, type PreparedItem, prepareItem } from "./prepare.ts";
 import { contentHash, findChanges, labelFromPerson, newSignal, signalIdOf } from "./signal-rows.ts";
 
@@ -86,7 +87,7 @@ async function storeDistinct(tx: Db, items: readonly PreparedItem[], now: string
   const outcomes: Outcome[] = [];
   const hasWithheld = known.size > 0 && (await countWithheld(tx)) > 0;
   const voted = new Set<string>();
-  for (const item of await withoutForgotten(tx, items)) {
+  for (const item of await withoutForgotten(tx, await withoutOwnWrites(tx, items))) {
     if (!item) {
       outcomes.push("unchanged");
       continue;
@@ -106,7 +107,7 @@ async function storeDistinct(tx: Db, items: readonly PreparedItem[], now: string
       continue;
     }
     takenIds.add(row.signal_id);
-    created.push(await placeInImportedCluster(tx, row, item, now));
+    created.push((await placeOwnIssue(tx, row)) ?? (await placeInImportedCluster(tx, row, item, now)));
     const label = labelRow(item, row.signal_id, now);
     if (label) labels.push(label);
     outcomes.push("created");

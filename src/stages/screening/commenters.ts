@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import { groupBy } from "../../core/lists.ts";
 import { UNKNOWN } from "../../core/records/common.ts";
+import { ADDRESSED } from "../../core/records/outbox.ts";
 import { isChat, type Signal } from "../../core/records/signal.ts";
 import type { Lexicon } from "../../domain/reports/cues/cues.ts";
 import { groupByScope, opensThread } from "../../domain/reports/threads.ts";
@@ -35,7 +36,8 @@ export async function findHelpingComments(db: Db, lexicon: Lexicon, signals: rea
       .where("author", "in", [...new Set(scoped.map(({ author }) => author))])
       .execute();
     const others = posts.filter(({ thread, author }) => filers.get(thread) !== author);
-    const isPostedTo = sql<boolean>`exists (select 1 from outbox where outbox.signal_id = signals.signal_id)`;
+    const isPostedTo = sql<boolean>`exists (select 1 from outbox where outbox.signal_id = signals.signal_id
+      and outbox.kind in (${sql.join(ADDRESSED)}))`;
     const postedTo = new Set(
       (await inThreads.select("thread").where(isPostedTo).execute()).map(({ thread }) => thread),
     );

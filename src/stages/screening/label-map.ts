@@ -13,6 +13,10 @@ import { yieldOrAbort } from "../../system/yield.ts";
 
 type Mapped = Pick<SignalLabel, "kind" | "relevance"> & Pick<Signal, "critical"> & { mapped_from: string };
 
+/** A person's label makes a bot's issue a report, and one that Hearsay opened would count its reporter twice. */
+const IS_OWN_ISSUE = sql<boolean>`(author_role = 'bot' and exists (select 1 from tracker_issues own where opened_for is not null
+  and own.source = signals.source and own.source_scope = signals.source_scope and cast(own.number as text) = signals.source_id))`;
+
 /** Reads a signal's labels by the map. Labels that disagree on the kind, or on relevance, say nothing of it. */
 export function labelReader(map: LabelMap): (labels: readonly string[]) => Mapped {
   const meanings = new Map(Object.entries(map).map(([label, meaning]) => [labelKey(label), meaning]));
@@ -77,6 +81,7 @@ async function relabel(tx: Db, ids: string[], read: ReturnType<typeof labelReade
     .select(["signals.signal_id", "labels", "created_at", "given.kind", "given.relevance"])
     .where("signals.signal_id", "in", ids)
     .where(sql<boolean>`(mapped_from is not null or given.signal_id is null)`)
+    .where(sql<boolean>`not ${IS_OWN_ISSUE}`)
     .execute();
   const changed = signals.flatMap(({ signal_id, labels, created_at, ...earlier }) => {
     const { kind, relevance, mapped_from } = read(labels);

@@ -21,6 +21,7 @@ import { moveCluster } from "../../store/moves.ts";
 import type { Db } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals/read.ts";
 import { createTask, getTask } from "../../store/tasks.ts";
+import { queueBeforeFirstRun } from "../../store/tracker-queue.ts";
 import { newId } from "../../system/ids.ts";
 import { type Asked, answeredToday, limitsOf, requireAnswerLeft, requireWithinLimits, riskLevelOf } from "./limits.ts";
 import { writeAssessment, writeContract } from "./records.ts";
@@ -107,6 +108,7 @@ export async function prepareDecision(
     const intents = ask ? draftQuestion(project, decision, signals, ask) : [];
     const status = STATE_AFTER[request.decision];
     await moveCluster(tx, { ...move, to: status, reason: request.reason, intents });
+    if (!isSwitchedOff(config, "track")) await queueBeforeFirstRun(tx, cluster_id);
     const attempts_used = (await attemptsAtProblem(tx, cluster_id)).length;
     return { ...decision, status, task_id, contract, attempts_used, question: intents[0]?.body ?? null };
   };

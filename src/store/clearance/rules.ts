@@ -26,6 +26,7 @@ export function rulesFor(clearance: LowClearance): Partial<Record<keyof Tables, 
     return `not ${existsIn("tasks o", `o.task_id = ${row}.subject and ${isHidden}`)}
       and not ${existsIn("clusters o", `o.cluster_id = ${row}.subject and ${isHidden}`)}
       and not ${existsIn("outbox o", `o.outbox_id = ${row}.subject and ${isHidden}`)}
+      and not ${existsIn("signals o", `o.signal_id = ${row}.subject and not ${shown("o")}`)}
       and not ${existsIn("incidents o", `o.incident_id = ${row}.subject`)}`;
   };
   // A lesson's reason and evidence may repeat the words and link of the incident that it cites.

@@ -15,5 +15,7 @@ export const trackerIssues: Migration = () => [
     obstacle text,
     primary key (source, source_scope, number)
   )`,
+  "create index tracker_issues_opened on tracker_issues (opened_for) where opened_for is not null",
+  "alter table outbox add column effects text not null default '[]'",
   "create table tracker_queue (signal_id text primary key, changes integer not null, asked integer not null)",
 ];

@@ -2,6 +2,7 @@ import type { Signal, Similar } from "../../core/records/signal.ts";
 import { chunks } from "../chunks.ts";
 import { prepared } from "../prepared.ts";
 import type { Db } from "../schema.ts";
+import { queueIssuesOf } from "../tracker-queue.ts";
 import { insertIfNew } from "../writing.ts";
 import { threadMatch } from "./read.ts";
 
@@ -45,6 +46,7 @@ export async function unpinSignals(tx: Db, signal_ids: string[]): Promise<void> 
 export async function recordLeaving(tx: Db, cluster_id: string, signal_ids: readonly string[]): Promise<void> {
   const members = signal_ids.map((signal_id) => ({ cluster_id, signal_id }));
   await insertIfNew(tx, "former_members", members);
+  await queueIssuesOf(tx, { cluster_id });
 }
 
 const queue = (tx: Db) => tx.updateTable("signals").set({ needs_grouping: true });

@@ -84,8 +84,11 @@ async function* changedItems(site: Site, place: RepositoryFacts, memory: Memory)
     const issues = rows.filter((issue) => !issue.pull_request);
     for (const { number, state } of issues) states.set(String(number), state);
     const items: FeedbackItem[] = [];
-    for (const issue of issues.filter((each) => !ownPosts.has(String(each.number)) && !isOwnPost(each, me.id)))
-      items.push({ ...issueItem(issue, place), votes: await fetchVotes(site, issue) });
+    for (const issue of issues) {
+      // An issue that Hearsay opened is its problem's place here, and nobody's report.
+      const role = isOwnPost(issue, me.id) && ({ author_role: "bot" } as const);
+      items.push({ ...issueItem(issue, place), ...role, votes: await fetchVotes(site, issue) });
+    }
     yield items;
   }
 

@@ -101,7 +101,7 @@ function ignoreRefusal(error: unknown): undefined {
   if (codeOf(error) !== "no_access") throw error;
 }
 
-/** Leaves out our posts. The account may be a maintainer's, so its posts without a marker stay. */
+/** Leaves out our comments. The account may be a maintainer's, so its posts without a marker stay. */
 async function feedbackFilter(repo: Repo, memory: Memory): Promise<(posts: Post[]) => Promise<FeedbackItem[]>> {
   const recorded = await memory.ownPosts(repo.scope);
   let login: string | undefined;
@@ -109,8 +109,11 @@ async function feedbackFilter(repo: Repo, memory: Memory): Promise<(posts: Post[
     const others = posts.filter((post) => !recorded.has(sourceId(post)));
     if (repo.service.hasCredentials && others.some(({ body }) => hasMarker(body)))
       login ??= await ownLogin(repo).catch(ignoreRefusal);
-    return others
-      .filter(({ user, body }) => !(login && user?.login === login && hasMarker(body)))
-      .flatMap((post) => toItems(post.number === undefined ? githubComment : githubIssue, post, repo.scope));
+    return others.flatMap((post) => {
+      const isOwn = Boolean(login) && post.user?.login === login && hasMarker(post.body);
+      if (post.number === undefined) return isOwn ? [] : toItems(githubComment, post, repo.scope);
+      // An issue that Hearsay opened is its problem's place here, and nobody's report.
+      return toItems(githubIssue, post, repo.scope).map((item) => (isOwn ? { ...item, author_role: "bot" } : item));
+    });
   };
 }

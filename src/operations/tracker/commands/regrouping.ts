@@ -8,7 +8,7 @@ import { fullText, parseIssueNumber } from "../../../stages/tracker/commands/par
 import { describeState, Mistake, Refusal } from "../../../stages/tracker/commands/refusal.ts";
 import { subjectOfIssue } from "../../../stages/tracker/commands/subject.ts";
 import { getTask } from "../../../store/tasks.ts";
-import { getTrackedIssue, updateTrackedIssue } from "../../../store/tracker-issues.ts";
+import { getTrackedIssue, updateTrackedIssue, wasClosedByHearsay } from "../../../store/tracker-issues.ts";
 import { catchUp } from "../catch-up.ts";
 import { markDuplicate } from "../duplicates.ts";
 import type { Call, Command } from "./command.ts";
@@ -47,6 +47,9 @@ export const reopen: Command = {
     if (cluster_id) await call.perform("cluster reopen", { cluster_id, reason });
 
     if ((await tracker.readIssue(comment.number))?.state === "closed") {
+      // With its problem back too, this is Hearsay's own reopening, and the next fix may close the issue again.
+      if ((cluster_id || wasDuplicate) && (await wasClosedByHearsay(project.store.db, issueOf(call))))
+        await project.store.transaction((tx) => updateTrackedIssue(tx, issueOf(call), { closure: "reopening" }));
       await tracker.reopenIssue(comment.number);
       await catchUp(project, tracker);
       return;

@@ -91,7 +91,7 @@ async function comments(tx: Db): Promise<Ruling[]> {
 }
 
 /** A number means the item in the same repository or channel. */
-async function findNamed(tx: Db, name: string, scope: Scope): Promise<string | undefined> {
+export async function findNamed(tx: Db, name: string, scope: Scope): Promise<string | undefined> {
   if (name.startsWith("c-")) return (await reportsOf(tx, name))[0];
   if (name.startsWith("s-")) return findSignal(tx, { signal_id: name });
   return findSignal(tx, name.includes("/") ? { source_url: name } : { ...scope, source_id: name.replace("#", "") });

@@ -1,6 +1,6 @@
 import { Copy } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { count } from "../../../../src/core/text.ts";
+import { count, listOf } from "../../../../src/core/text.ts";
 import type { ResultOf } from "../../api/client.ts";
 import { useAct, useMay } from "../../api/hooks.ts";
 import { Badge, inWords } from "../../ui/badge.tsx";
@@ -16,6 +16,8 @@ import { type QueueEntry, useDecided } from "./queue.tsx";
 type Item = ResultOf<"outbox show">;
 
 function replyTitle({ kind, to }: Item): string {
+  if (kind === "status") return `Status of ${to.source_scope}#${to.source_id}`;
+  if (kind === "issue") return `New issue for a report by ${to.author}`;
   return `${inWords(kind)} to ${to.author}`;
 }
 
@@ -89,12 +91,13 @@ function Reply({ item }: { item: Item }): ReactNode {
         why={whyItWaits(item)}
         link={{ href: problemPath(item.cluster_id), name: "Open problem" }}
       />
-      <Card title="Where it goes">
+      <Card title={item.kind === "issue" ? "The report that it quotes" : "Where it goes"}>
         <Facts
           facts={{
             Place: `${to.source} · ${to.source_scope}`,
             Thread: <OutsideLink href={to.source_url}>{to.title || to.source_id}</OutsideLink>,
             Audience: inWords(to.visibility),
+            "It will also": listOf(item.effects ?? []),
             Drafted: <Ago at={item.created_at} />,
             Tried: item.tries > 0 && count(item.tries, "time"),
             "No longer true": item.untrue && <UntrustedText text={item.untrue} />,

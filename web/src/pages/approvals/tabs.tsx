@@ -1,5 +1,6 @@
 import {
   BookOpen,
+  CircleDot,
   FlaskConical,
   GitMerge,
   Images,
@@ -9,6 +10,7 @@ import {
   Scale,
   Send,
 } from "lucide-react";
+import { isMessage } from "../../../../src/core/records/outbox.ts";
 import type { ResultOf } from "../../api/client.ts";
 import { POLL_FILES, type Reading, useRead } from "../../api/hooks.ts";
 import { baselineEntry } from "./baseline.tsx";
@@ -25,6 +27,7 @@ const KINDS = {
   work: ["Work", Play, "No work waits to start.", "Accepting a problem in the inbox makes a task."],
   merges: ["Reviews and merges", GitMerge, "No patch waits.", "A patch comes here once its proof has run."],
   replies: ["Replies", Send, "No reply waits.", "Replies are drafted once a fix is verified in a release."],
+  tracker: ["Issues", CircleDot, "No update of an issue waits.", "They come here with `autonomy.tracker: ask`."],
   held: ["Held sends", MailWarning, "No send is held or has failed.", "One that may not have arrived comes here."],
   cases: [
     "Cases",
@@ -71,8 +74,10 @@ export function useTabs(): [Tab, ...Tab[]] {
       "replies",
       outbox,
       replyEntry,
-      ({ status, by_hand }) => status === "waiting" || (status === "approved" && by_hand),
+      ({ kind, status, by_hand }) =>
+        isMessage({ kind }) && (status === "waiting" || (status === "approved" && by_hand)),
     ),
+    tab("tracker", outbox, replyEntry, (item) => !isMessage(item) && item.status === "waiting"),
     tab("held", outbox, replyEntry, ({ status }) => status === "held" || status === "failed"),
     tab("cases", useRead("case list", {}, POLL_FILES), candidateEntry, ({ status }) =>
       ["proposed", "draft"].includes(status),

@@ -1,5 +1,6 @@
 import {
   BookOpen,
+  CircleDot,
   CircleHelp,
   Eye,
   FlaskConical,
@@ -36,6 +37,7 @@ export const NEED_PLACES: Record<NeedKind, Place> = {
   work: { icon: Hammer },
   release: { icon: Tag },
   reply: { icon: MessageSquare, note: "Read the exact text first" },
+  tracker: { icon: CircleDot, note: "Read the exact text first" },
   decide: { icon: Inbox, note: "Ranked by who is affected, and how badly" },
   follow_up: { icon: Reply },
   screen: { icon: Funnel, note: "Each answer teaches the classifier" },

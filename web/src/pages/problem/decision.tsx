@@ -12,6 +12,7 @@ import { CHOICES, isChoice } from "./deciding/choices.ts";
 import { DecisionForm } from "./deciding/decision-form.tsx";
 import { DuplicateDialog } from "./deciding/duplicate.tsx";
 import { type TriageAction, TriageButtons } from "./deciding/triage-buttons.tsx";
+import { OpenIssueButton } from "./open-issue.tsx";
 import { canBeDecided, formatReviewTrigger, type Problem, problemPath } from "./problem.ts";
 
 /** The latest decision, and the form for a new one. An open form stays open even if the problem changes meanwhile. */
@@ -61,6 +62,7 @@ export function Decision({ id, problem }: { id: string; problem: Problem }): Rea
                   {CHOICES[each].name}
                 </Button>
               ))}
+            <OpenIssueButton problem={problem} />
           </div>
         )}
       </div>
