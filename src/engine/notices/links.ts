@@ -21,6 +21,7 @@ const COMMENTS: Partial<Record<WaitOperation, string>> = {
   "cluster reopen": "/hearsay reopen",
   "task start": "/hearsay fix",
   "task publish": "/hearsay publish",
+  "task link": "/hearsay link",
   "task merge": "/hearsay merge",
   "task rollback": "/hearsay rollback",
 };
@@ -40,10 +41,11 @@ export async function placeToAct(project: Project, target: Target): Promise<Pick
   const pull = await findPullUrl(project, target);
   const comment = await findComment(project, target);
   if (pull && isDoneInPull(project, target)) return { url: pull, command: comment ?? null };
+  // The dashboard has no page for a person's pull request.
+  if (target.input?.pull) return { url: pull, command: (pull && comment) || command };
   const issue = problem ? await findIssueUrl(project, problem.cluster_id) : null;
   if (issue && comment) return { url: issue, command: comment };
-  // The dashboard has no page for a person's pull request.
-  const page = pull && target.input?.pull ? null : dashboardUrl(kind, subject);
+  const page = dashboardUrl(kind, subject);
   return page ? { url: page, command: null } : { url: pull ?? issue, command };
 }
 
@@ -67,6 +69,8 @@ async function findComment(
   if (!operation || isSwitchedOff(project.config, "track") || problem?.critical === "security") return undefined;
   if (kind === "blocked" && operation === "task show" && (await latestAttempt(db, subject))?.status === "blocked")
     return "/hearsay waive <gate> <reason>";
+  // With the head in it, an old notice gives no go-ahead to a later push.
+  if (operation === "contribution prove") return `/hearsay prove ${input?.head}`;
   if (kind !== "reply" || operation !== "outbox show") return COMMENTS[operation];
   const recipient = await getSignal(db, (await getOutboxItem(db, String(input?.outbox_id))).signal_id);
   return openReplyChannel(project, recipient) && "/hearsay reply";
