@@ -5,8 +5,9 @@ import { type Convention, commonest, parseSubject } from "./convention.ts";
 const SUBJECT_LENGTH = 72;
 const SHORTEST_CUT = 25;
 const ISSUE = String.raw`(?:(?:[\w.-]{1,100}/[\w.-]{1,100})?[#!]\d+|gh-\d+|https?://\S{1,300}/(?:issues|pulls?)/\d+)`;
+const ISSUES = new RegExp(String.raw`(?: issue)?:?\s{0,9}${ISSUE}(?:(?:,| and) ${ISSUE})*`, "i");
 const CLOSING = new RegExp(
-  String.raw`(?:(?:[,;]| and| which| this) )?\(?\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|reopen(?:s|ed)?)(?: issue)?:?\s{0,9}${ISSUE}(?:(?:,| and) ${ISSUE})*\)?`,
+  String.raw`(?:(?:[,;]| and| which| this) )?\(?\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|reopen(?:s|ed)?)${ISSUES.source}\)?`,
   "gi",
 );
 /** A forge skips its checks for the first, and takes a title with the second for a draft's. */
@@ -34,8 +35,13 @@ export interface Change {
 }
 
 /** Takes out "fixes #12" and its kin, which would close an issue before the fix is released. */
-export function withoutClosingWords(line: string): string {
+function withoutClosingWords(line: string): string {
   return line.replace(CLOSING, "");
+}
+
+/** The same for prose, where the sentence has to survive: "This fixes #12 by…" becomes "This fixes the issue by…". */
+export function withoutClosedIssues(text: string): string {
+  return text.replace(CLOSING, (clause) => clause.replace(ISSUES, " the issue"));
 }
 
 /** The words on one line, without anything that a forge would act on. Empty if nothing else is left. */
@@ -94,7 +100,10 @@ function findArea({ style, areas }: Convention, { nearby }: Change, names: reado
     .filter((area) => !NOT_AN_AREA.test(area));
   const named = (among: readonly string[]): string[] =>
     names.flatMap((name) => among.filter((area) => area.toLowerCase() === name.toLowerCase()));
-  return commonest(named(used)) ?? commonest(used) ?? named(areas)[0];
+  const usual = commonest(used);
+  // A scope may be left out, so a wrong one is worse than none.
+  const isSure = style !== "conventional" || used.filter((area) => area === usual).length * 2 >= used.length;
+  return commonest(named(used)) ?? (isSure ? usual : undefined) ?? named(areas)[0];
 }
 
 function toImperative(text: string): string {
@@ -118,9 +127,12 @@ function withCase(text: string, isCapitalised: boolean): string {
 /** It ends at a clause where it can, and else at a word. */
 function shorten(text: string, length: number): string {
   if ([...text].length <= length) return text;
-  const clauses = [
-    ...text.slice(0, length + 12).matchAll(/[,;:] | [-–—(]| (?:so|because|and|which|instead|rather|by|when) /g),
+  const cuts = [
+    /[,;:] | [-–—(]| (?:so|because|and|which|instead|rather|by|when|if) /g,
+    / (?:that|in|for|with|on|at|from|after|before) /g,
   ];
-  const end = clauses.findLast(({ index }) => index >= SHORTEST_CUT && index <= length)?.index;
+  const [end] = cuts.flatMap(
+    (cut) => [...text.matchAll(cut)].findLast(({ index }) => index >= SHORTEST_CUT && index <= length)?.index ?? [],
+  );
   return end ? text.slice(0, end) : oneLine(text, length).replace(/(?<=.{25}) \S*…$/, "…");
 }

@@ -7,7 +7,7 @@ import { fetchTarget, openForge } from "../../domain/outward/forge.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { isReviewedOnForge } from "../../domain/tasks/approval.ts";
 import { pullRequestOf, tasksWithOpenPull, updatePullRequest } from "../../store/pull-requests.ts";
-import { getTask } from "../../store/tasks.ts";
+import { getTask, waiversOf } from "../../store/tasks.ts";
 import { withNote, writeNote } from "./forge-review/note.ts";
 import { findTaskPull, syncPullRequest } from "./pull-request.ts";
 
@@ -25,6 +25,7 @@ function isSettled({ ended_at, landed }: Task): boolean {
  */
 export function followForge(watch: boolean, readMore?: (context: Leased) => Promise<void>): Step {
   const polledAt = new Map<string, number>();
+  const waiversSeen = new Map<string, number>();
   return {
     name: "forge",
     role: "releaser",
@@ -34,6 +35,12 @@ export function followForge(watch: boolean, readMore?: (context: Leased) => Prom
       const tasks = (await tasksWithOpenPull(store.db, only)).filter((task) => !isSettled(task));
       const isStale = (at: number | undefined): boolean =>
         at === undefined || (watch && Math.abs(Date.parse(store.now()) - at) >= POLL_EVERY_MS);
+      // A waiver can make an approval count that was read before it.
+      for (const { task_id } of isReviewedOnForge(config) ? tasks : []) {
+        const waivers = (await waiversOf(store.db, task_id)).length;
+        if (waivers > (waiversSeen.get(task_id) ?? waivers)) polledAt.delete(task_id);
+        waiversSeen.set(task_id, waivers);
+      }
       return [REPOSITORY, ...tasks.map(({ task_id }) => task_id)]
         .filter((subject) => isStale(polledAt.get(subject)))
         .map((subject) => ({ subject, action: "read the forge" }));

@@ -75,13 +75,17 @@ async function assess(project: Project, task: Task): Promise<TaskNeed> {
  */
 export async function mergeTask(
   context: Leased,
-  task: Task,
+  given: Task,
   { isApproved }: { isApproved: boolean },
 ): Promise<MergeOutcome> {
   const { store } = context;
+  const forge = openForge(context);
+  // Its pull request may have been approved since the last poll.
+  const isUnread = forge && given.status === "review_pending" && isReviewedOnForge(context.config);
+  if (isUnread) await syncPullRequest(context, forge, given);
+  const task = await getTask(store.db, given.task_id);
   requireState(task, "merge");
   if (task.landed) return confirmLanding(context, task);
-  const forge = openForge(context);
   const seen = forge && (await syncPullRequest(context, forge, task));
   if (seen && !("open" in seen)) return seen;
   await fetchTarget(context);

@@ -4,7 +4,7 @@ import type { Pull, PullText } from "../../core/ports/forge.ts";
 import type { Proof } from "../../core/records/evidence.ts";
 import type { Task } from "../../core/records/task.ts";
 import { learnConvention } from "../../core/subjects/convention.ts";
-import { cleanSubject, withoutClosingWords } from "../../core/subjects/write.ts";
+import { cleanSubject, withoutClosedIssues } from "../../core/subjects/write.ts";
 import { listOf, oneLine } from "../../core/text.ts";
 import { proofAsMarkdown } from "../../core/wording/evidence-markdown.ts";
 import type { Project } from "../../domain/project.ts";
@@ -45,8 +45,7 @@ export async function describePull(project: Project, task: Task, attempt: Proven
 
 /** One paragraph whose only markup is its code spans. */
 function asProse(text: string): string {
-  const line = withoutClosingWords(oneLine(text, PROSE_LENGTH)).replace(/^[\s.,;:]+|(?<=\.) \.(?= |$)/g, "");
-  return defuse(line.trim())
+  return defuse(withoutClosedIssues(oneLine(text, PROSE_LENGTH)))
     .split(/((?<!`)`[^`]+`(?!`))/)
     .map((part, index) => (index % 2 === 1 ? part : part.replace(/[\\`*~$<[\]]|(?<![a-z\d])_|_(?![a-z\d])/gi, "\\$&")))
     .join("");

@@ -5,7 +5,7 @@ import { saysFix, saysUnfinished } from "../../core/commit-messages.ts";
 import { inert } from "../../core/control-characters.ts";
 import type { Attempt, Task, WorkerReport } from "../../core/records/task.ts";
 import { learnConvention, parseSubject } from "../../core/subjects/convention.ts";
-import { cleanSubject, withoutClosingWords, writeSubject } from "../../core/subjects/write.ts";
+import { cleanSubject, withoutClosedIssues, writeSubject } from "../../core/subjects/write.ts";
 import type { Project } from "../../domain/project.ts";
 import { mayPublishWords, neutralSubject, wordsOf } from "../../domain/tasks/public-words.ts";
 import { recentSubjects } from "../../domain/tasks/subjects.ts";
@@ -37,7 +37,7 @@ export async function writeCommitMessage(
 ): Promise<string> {
   const { git, config } = project;
   const [ownSubject = "", ...rest] = (patch.ownMessage ?? "").split("\n");
-  const body = inert(rest.map(withoutClosingWords).join("\n"))
+  const body = withoutClosedIssues(inert(rest.join("\n")))
     .replace(MISLEADING_LINE, "")
     .trim()
     .slice(0, BODY_LENGTH);

@@ -1,4 +1,7 @@
 import { parseClosedIssueNumbers, parseClosedIssues } from "../../../src/adapters/forges/closing-words.ts";
+import { tailOfLog } from "../../../src/adapters/forges/job-log.ts";
+import { learnConvention } from "../../../src/core/subjects/convention.ts";
+import { writeSubject } from "../../../src/core/subjects/write.ts";
 import { type Change, isFix, readChanges } from "../../../src/stages/lessons/history/changes.ts";
 import { readPatches } from "../../../src/stages/lessons/history/patches.ts";
 import type { Git } from "../../../src/system/git/git.ts";
@@ -34,6 +37,17 @@ function gitPrinting(output: string): Git {
 }
 
 export const gitTargets: Targets = {
+  "commit subject": {
+    seeds: MESSAGES,
+    parse(words) {
+      const nearby = words.split("\n");
+      return writeSubject(learnConvention(nearby), { kind: "bug", words, files: ["src/a.js"], nearby });
+    },
+  },
+  "job log": {
+    seeds: ["2026-01-01T00:00:00.1Z \u001b[31mfail\r50%\n##[error]Exit 1\nPost job cleanup."],
+    parse: tailOfLog,
+  },
   "git log": {
     seeds: MESSAGES,
     async parse(text) {
