@@ -105,7 +105,7 @@ test("a maintainer who merges a patch that was sent back has merged it", async (
   const { number } = (await call("task publish", { task_id })).pull_request;
   await requestChanges("writer", number, { body: "Shorter, please" });
   await run();
-  expect((await pull(number)).body).toContain(`waits for \`hearsay task publish ${task_id}\``);
+  expect((await pull(number)).body).toContain(`an owner to run \`hearsay task publish ${task_id}\``);
   await mergePull(number);
   await release("v1.0.1");
   expect(await run()).toMatchObject({ head: first.head, approval: null, verifications: [{ tag: "v1.0.1" }] });

@@ -14,15 +14,16 @@ const TIMESTAMP = /^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z ?/;
 const ERROR_LINE = /^(?:##\[error\]|::error)|❌ +Failure/;
 const CLEAN_UP = /^(?:Post job cleanup\.|Cleaning up orphan processes)/;
 
-/** The end of an Actions job's log. There is none if it has expired, or the token may not read it. */
-export async function readJobLog(api: RepositoryApi, job: number): Promise<Finding[]> {
+/** The end of an Actions job's log, by its id or its address. There is none if it has expired, or the token may not read it. */
+export async function readJobLog(api: RepositoryApi, job: number | URL): Promise<Finding[]> {
   const home = new URL(api.service.base);
   // GitHub redirects to its storage, which `request` gives no token.
   const service = { ...api.service, allowsOrigin: ({ protocol }: URL) => ["https:", home.protocol].includes(protocol) };
   const unread = [{ message: "Its log could not be read." }];
   try {
-    const answer = await request(service, `/repos/${api.repo}/actions/jobs/${job}/logs`);
-    if (isAbsent(answer) || (answer.status >= 300 && answer.url.origin !== home.origin)) return unread;
+    const answer = await request(service, job instanceof URL ? job.href : `/repos/${api.repo}/actions/jobs/${job}/logs`);
+    const isSignInPage = answer.status === 200 && answer.headers.get("content-type")?.includes("html");
+    if (isAbsent(answer) || isSignInPage || (answer.status >= 300 && answer.url.origin !== home.origin)) return unread;
     return [{ message: `The end of its log:\n${await tailOfLog(requireSuccess(answer).text)}` }];
   } catch (error) {
     // A firewall that lets only the API through must not hold up the review for ever.

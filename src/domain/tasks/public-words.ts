@@ -2,45 +2,88 @@ import type { Config } from "../../core/config/config.ts";
 import { mayReach, type Signal } from "../../core/records/signal.ts";
 import type { Task, WorkerReport } from "../../core/records/task.ts";
 import { isProgram } from "../../core/roles.ts";
+import { attachedTexts } from "../../store/attachments.ts";
 import { getCluster } from "../../store/clusters.ts";
 import type { Db } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals/read.ts";
+import type { Git } from "../../system/git/git.ts";
 import { fileRole } from "../../verify/file-role.ts";
 import { isAgent } from "../agents/waits.ts";
 import type { Project } from "../project.ts";
+import { TELLING, weightOf } from "../reports/common-words.ts";
 import { mentionsSecurity } from "../reports/cues/cues.ts";
+import { stem } from "../reports/parse-text.ts";
 import { findPrivateQuotes } from "../reports/private-quotes.ts";
+import { readWords, UNSPACED } from "../reports/words.ts";
 
 /** A report needs more than these to be taken for a security report. Here a false alarm costs only a plainer title. */
 const SECURITY_WORDS = /\b(?:security|attackers?|exploit\w*|malicious|vulnerab\w+|use.after.free|buffer overflow)\b/i;
+const UNSPACED_RUN = new RegExp(`(?=([${UNSPACED}]{3}))`, "gu");
 
 export async function isSecurityFix(db: Db, { cluster_id }: Task): Promise<boolean> {
   return (await getCluster(db, cluster_id)).critical === "security";
 }
 
+/** Who wrote the words, and the patch that they are about, as a commit or a tree in `git`. */
+interface Origin {
+  worker: string;
+  git: Git;
+  patch: string;
+}
+
 /**
  * Whether these words about a fix may go into a commit or a pull request. They may not if the problem is one of
- * security or they speak of one, if they quote a report that is not public, or if their `worker` is a program that
- * could read such a report: a model can retell what it does not quote.
+ * security or they speak of one, if they quote a report that is not public, or if a program that could read such a
+ * report repeats any detail of it.
  */
 export async function mayPublishWords(
-  { store, config }: Project,
+  project: Project,
   task: Task,
   texts: readonly string[],
-  worker?: string,
+  origin?: Origin,
 ): Promise<boolean> {
-  if (await isSecurityFix(store.db, task)) return false;
+  const { db } = project.store;
+  if (await isSecurityFix(db, task)) return false;
   const said = texts.filter((text) => text !== "");
   if (said.some((text) => SECURITY_WORDS.test(text) || mentionsSecurity(text))) return false;
-  if (worker && isProgram(worker)) {
-    const clearance = isAgent(worker) ? (config.agents.worker?.clearance ?? "public") : "private";
-    const read = (await signalsOf(store.db, task.cluster_id)).filter(({ visibility }) =>
-      mayReach(visibility, clearance),
-    );
-    // Whoever can read a private repository's commits can read its issues too.
-    if (read.some((signal) => signal.visibility !== "public" && !isOnForge(config, signal))) return false;
+  if (origin && isProgram(origin.worker) && (await repeatsPrivateDetail(project, task, said.join("\n"), origin)))
+    return false;
+  return (await findPrivateQuotes(db, said)).size === 0;
+}
+
+/** A model can retell what it does not quote, so one name is enough, unless the contract or the code has it too. */
+async function repeatsPrivateDetail(
+  { store, config }: Project,
+  task: Task,
+  text: string,
+  origin: Origin,
+): Promise<boolean> {
+  const clearance = isAgent(origin.worker) ? (config.agents.worker?.clearance ?? "public") : "private";
+  const signals = await signalsOf(store.db, task.cluster_id);
+  // Whoever can read a private repository's commits can read its issues too.
+  const isOpen = (signal: Signal): boolean => signal.visibility === "public" || isOnForge(config, signal);
+  const read = signals.filter((signal) => !isOpen(signal) && mayReach(signal.visibility, clearance));
+  if (read.length === 0) return false;
+  const textsOf = (some: Signal[]): string[] =>
+    some.flatMap(({ title, verbatim_excerpt }) => [title, verbatim_excerpt]);
+  const attached = [...(await attachedTexts(store.db, read)).values()].flat().map((file) => file.text);
+  const hidden = listDetails([...textsOf(read), ...attached]);
+  const known = listDetails([task.contract.goal, ...task.contract.acceptance, ...textsOf(signals.filter(isOpen))]);
+  for (const detail of listDetails([text])) {
+    if (!hidden.has(detail) || known.has(detail)) continue;
+    if (!(await origin.git.try(["grep", "-qiIF", "-e", detail, origin.patch, "--"])).ok) return true;
   }
-  return (await findPrivateQuotes(store.db, said)).size === 0;
+  return false;
+}
+
+/** The stems of uncommon words, long numbers, and every three characters in a row of a script without spaces. */
+function listDetails(texts: readonly string[]): Set<string> {
+  const details = new Set<string>();
+  for (const text of texts) {
+    for (const { key } of readWords(text)) if (weightOf(key) >= TELLING || /^\d{4,}$/.test(key)) details.add(stem(key));
+    for (const [, run = ""] of text.matchAll(UNSPACED_RUN)) details.add(run);
+  }
+  return details;
 }
 
 export function wordsOf({ subject = "", summary, hypothesis }: WorkerReport): string[] {

@@ -21,7 +21,8 @@ const MOST_ISSUES = 20;
 export async function describePull(project: Project, task: Task, attempt: ProvenAttempt): Promise<PullText> {
   const { store, git, config } = project;
   const { report, proof, worker } = attempt;
-  const hasWords = report && (await mayPublishWords(project, task, wordsOf(report), worker));
+  const hasWords =
+    report && (await mayPublishWords(project, task, wordsOf(report), { worker, git, patch: attempt.head }));
   const [cause, change] = hasWords ? [asProse(report.hypothesis), asProse(report.summary)] : [];
   const issues = await listPublicIssues(project, task);
   const waived = (await waivedGates(store.db, attempt)).map((code) => ({ code, reason: "" }));

@@ -91,7 +91,7 @@ export async function submitPatch(
   if (holdsSecret) return "The patch holds the agent's own key or login, so it was not stored (secret_in_patch).";
 
   const report = await redactReport(submission.report);
-  const message = await writeCommitMessage(context, task, attempt, { report, files, ownMessage });
+  const message = await writeCommitMessage(context, task, attempt, { git: bench.git, tree, report, files, ownMessage });
   const head = await bench.commit({ tree, parents: [attempt.base], message, author });
   const bundle = await bench.bundle(attempt.base, head);
   await context.store.transaction(async (tx) => {

@@ -22,6 +22,9 @@ const SAYS_NOTHING =
 const MISLEADING_LINE = /^(?:Hearsay-Task:|This reverts commit).*/gim;
 
 interface Patch {
+  /** The repository that has `tree`. */
+  git: Git;
+  tree: string;
   report: WorkerReport;
   files: readonly string[];
   /** The message of the worker's own commit, if they are a person who made one. */
@@ -75,7 +78,11 @@ async function chooseWords(
   ];
   const words = offered.find(saysSomething);
   const said = [patch.ownMessage ?? "", ...reports.flatMap(wordsOf)];
-  if (words && (await mayPublishWords(project, task, said, attempt.worker))) return words;
+  if (
+    words &&
+    (await mayPublishWords(project, task, said, { worker: attempt.worker, git: patch.git, patch: patch.tree }))
+  )
+    return words;
   const { goal } = task.contract;
   return saysSomething(goal) && (await mayPublishWords(project, task, [goal])) ? goal : neutralSubject(patch.files);
 }

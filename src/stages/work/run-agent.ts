@@ -76,7 +76,7 @@ async function runAttempt(context: Leased, bench: Workbench, task: Task): Promis
   const briefing = await brief(context, "worker", task, target.commit, [
     rulesSection(context, target),
     lessonsSection(lessons),
-    attemptsSection(attempt, earlier, carried),
+    attemptsSection(attempt, earlier, carried, feedback !== undefined),
     feedbackSection(feedback),
     await caseSection(store.db, bench, attempt),
   ]);
@@ -143,7 +143,7 @@ function rulesSection({ config }: Project, { policy }: Target): Section {
   return { heading: "The project's checks, and the paths that you may not change", text: asJson(data), data };
 }
 
-function attemptsSection({ number }: Attempt, earlier: readonly Attempt[], carried: Attempt | undefined): Section {
+function attemptsSection({ number }: Attempt, earlier: readonly Attempt[], carried: Attempt | undefined, hasFeedback: boolean): Section {
   const previous_attempts = earlier.map((attempt) => ({
     number: attempt.number,
     hypothesis: attempt.report?.hypothesis ?? null,
@@ -154,10 +154,11 @@ function attemptsSection({ number }: Attempt, earlier: readonly Attempt[], carri
   const start = carried
     ? `${carried === earlier.at(-1) ? "The last patch" : `The patch of attempt ${carried.number}`} is in your workspace, uncommitted.`
     : "Your workspace holds none of their changes.";
+  const aim = hasFeedback ? "Make the requested changes, below." : "Test a new hypothesis against the same case.";
   return {
     heading: "Why earlier attempts failed",
     text:
-      earlier.length > 0 ? `${start} Test a new hypothesis against the same case.\n\n${asJson(previous_attempts)}` : "",
+      earlier.length > 0 ? `${start} ${aim}\n\n${asJson(previous_attempts)}` : "",
     data: { attempt: number, previous_attempts },
   };
 }

@@ -48,10 +48,15 @@ async function readFault(api: RepositoryApi, commit: string, status: Status): Pr
   };
 }
 
-/** A status links to the job's page, whose numbers are not the API's. The link itself is never fetched. */
-async function findJob(api: RepositoryApi, commit: string, page: string): Promise<number | undefined> {
+/**
+ * A status links to the job's page, whose numbers need not be the API's, and only a repository's owner may list its
+ * runs. Failing that, the log is asked for as a visitor would, which works in a public repository.
+ */
+async function findJob(api: RepositoryApi, commit: string, page: string): Promise<number | URL> {
+  const runPage = page.replace(/\/jobs\/\d+$/, "");
   const runs = await api.callIfThere(Runs, `/actions/runs?head_sha=${commit}&limit=50`);
-  const run = runs?.workflow_runs?.find(({ html_url }) => html_url.endsWith(page.replace(/\/jobs\/\d+$/, "")));
-  const jobs = run && (await api.callIfThere(Jobs, `/actions/runs/${run.id}/jobs?status=failure&limit=50`));
-  return jobs?.jobs?.find(({ html_url }) => html_url.endsWith(page))?.id;
+  const run = runs?.workflow_runs?.find(({ html_url }) => html_url.endsWith(runPage));
+  const jobs = await api.callIfThere(Jobs, `${run ? `/actions/runs/${run.id}` : runPage}/jobs?status=failure&limit=50`);
+  const job = jobs?.jobs?.find(({ html_url }) => html_url.toLowerCase().endsWith(`/${api.repo.toLowerCase()}${page}`));
+  return job?.id ?? new URL(`../../${api.repo}${page}/logs`, `${api.service.base}/`);
 }

@@ -1,12 +1,12 @@
 import { UNKNOWN } from "../../../core/records/common.ts";
 import { nameKey, type Signal } from "../../../core/records/signal.ts";
+import { TELLING, weightOf } from "../../../domain/reports/common-words.ts";
 import type { SignalText } from "../../../domain/reports/parse-text.ts";
 import { threadKey } from "../../../domain/reports/threads.ts";
-import { TELLING, weightOf } from "./common-words.ts";
+import { joinKeys, rangeOfEach, readPhrases, readWords, type Word } from "../../../domain/reports/words.ts";
 import { Claim, type Claims, factKey, type Lookup } from "./fingerprints.ts";
 import { findPasted, findQuoted } from "./layout.ts";
 import { MOST_OF_TEXT } from "./quotes.ts";
-import { joinKeys, rangeOfEach, readPhrases, readWords, type Word } from "./words.ts";
 
 /** A stored signal, one of its revisions, or an item that is about to be stored. */
 export type Message = SignalText & Pick<Signal, "signal_id" | "source" | "source_scope" | "thread" | "author">;

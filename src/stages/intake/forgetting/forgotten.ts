@@ -1,6 +1,7 @@
 import { UNKNOWN } from "../../../core/records/common.ts";
 import { nameKey } from "../../../core/records/signal.ts";
 import type { SignalText } from "../../../domain/reports/parse-text.ts";
+import { readWords } from "../../../domain/reports/words.ts";
 import type { Db } from "../../../store/schema.ts";
 import { type Forgettings, readForgettings } from "../../../store/signals/erase.ts";
 import { blankPullAuthors } from "../../../store/source-pulls.ts";
@@ -11,7 +12,6 @@ import { authorFact, claimMessage, claimWholeText, isCopy, type Message, nameFac
 import { Claim, type Claims, factKey, type Lookup, lookupIn, remember } from "./fingerprints.ts";
 import { eraseNames } from "./names.ts";
 import { eraseQuotations } from "./quotes.ts";
-import { readWords } from "./words.ts";
 
 /** Answers what has been forgotten, from fingerprints alone. */
 export class Forgotten {

@@ -1,4 +1,4 @@
-import type { Range } from "./words.ts";
+import type { Range } from "../../../domain/reports/words.ts";
 
 /** A line of a block quotation, or what stands between quotation marks. */
 export interface Quoted extends Range {

@@ -1,8 +1,8 @@
 import { escapeRegExp } from "../../../core/text.ts";
+import { weightOf } from "../../../domain/reports/common-words.ts";
+import { blankRanges, ERASED_NOTE, type Range } from "../../../domain/reports/words.ts";
 import type { Eraser } from "../../../store/signals/erase-quotes.ts";
-import { weightOf } from "./common-words.ts";
 import { ATTRIBUTION } from "./layout.ts";
-import { blankRanges, ERASED_NOTE, type Range } from "./words.ts";
 
 const NAME_PART = /@?[\p{L}\p{N}_](?:[\p{L}\p{M}\p{N}_.#-]{0,60}[\p{L}\p{M}\p{N}_])?/gu;
 const MOST_PARTS = 3;

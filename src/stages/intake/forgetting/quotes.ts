@@ -1,7 +1,15 @@
-import { TELLING, weightOf } from "./common-words.ts";
+import { TELLING, weightOf } from "../../../domain/reports/common-words.ts";
+import {
+  blankRanges,
+  PHRASE_WORDS,
+  type Range,
+  rangeOfEach,
+  readPhrases,
+  readWords,
+  type Word,
+} from "../../../domain/reports/words.ts";
 import { Claim, type Lookup } from "./fingerprints.ts";
 import { findQuoted, type Quoted } from "./layout.ts";
-import { blankRanges, PHRASE_WORDS, type Range, rangeOfEach, readPhrases, readWords, type Word } from "./words.ts";
 
 /**
  * How near a text is to what was forgotten, which decides how much it takes to call a match a quotation. A `record` is

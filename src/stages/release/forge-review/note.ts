@@ -1,7 +1,8 @@
+import type { Config } from "../../../core/config/config.ts";
 import type { PullRequest } from "../../../core/records/pull-request.ts";
 import type { Attempt, Review, Task } from "../../../core/records/task.ts";
 import { count, listOf, shortCommit } from "../../../core/text.ts";
-import { autoApprover, waitAtDoor } from "../../../domain/outward/door.ts";
+import { autoApprover, isSwitchedOff, waitAtDoor } from "../../../domain/outward/door.ts";
 import { openForge } from "../../../domain/outward/forge.ts";
 import type { Project } from "../../../domain/project.ts";
 import type { Due, Step } from "../../../domain/step.ts";
@@ -20,7 +21,7 @@ import { getTask, reviewsOf } from "../../../store/tasks.ts";
 const LEAD = "> **Review:** ";
 const NOTE_LINE = /^> \*\*Review:\*\* .*(?:\r?\n){0,2}/m;
 const HOW_TO_REVIEW =
-  "An approval here, from someone who may write to this repository, is all that Hearsay needs. Requested changes and failed checks go back to the worker.";
+  "This is the only review that the patch needs, from anyone who may write to this repository. Requested changes and failed checks go back to the worker.";
 
 /** Keeps the first line of a pull request's description true, as its task moves. */
 export const pullNoteStep: Step = {
@@ -79,12 +80,18 @@ export async function writeNote(project: Project, task: Task, record: PullReques
   const requesters = listOf(record.change_requests.map(({ by }) => asName(by)));
   if (requesters)
     return `This is attempt ${shown.number} of ${task.contract.budget.attempts}. It waits for ${requesters}, who asked for changes, to look again. Hearsay will not merge it until that request is replaced by an approval, or dismissed.`;
+  if (task.status === "release_ready" && !autoApprover(config, "merge"))
+    return `It is approved. Merge it here${isSwitchedOff(config, "merge") ? "" : `, or have an owner ${asCommand(config, task, "merge")}`}.`;
   if (task.status === "review_pending" && reviews.at(-1)?.report.verdict === "approve")
     return "The project's checks or policy have changed since this was approved, so it needs a new approval.";
   const hasAuthorApproved = Object.values(record.judged).includes("author");
   if (hasAuthorApproved && !(await waivedGates(store.db, shown)).includes(SELF_REVIEW))
     return `${HOW_TO_REVIEW} The approval of someone who worked on the patch does not count, unless an owner waives \`${SELF_REVIEW}\`.`;
   return HOW_TO_REVIEW;
+}
+
+function asCommand(config: Config, { task_id }: Task, verb: "publish" | "merge"): string {
+  return isSwitchedOff(config, "track") ? `run \`hearsay task ${verb} ${task_id}\`` : `comment \`/hearsay ${verb}\``;
 }
 
 /** In a code span, which mentions nobody. */
@@ -100,13 +107,14 @@ function describeFeedback(reviews: readonly Review[]): string {
   return `${people.length > 0 ? `${listOf(people)} asked for changes. ` : ""}${from.includes(FAILED_CHECKS) ? "A check failed. " : ""}`;
 }
 
-async function describeNextPatch({ store, config }: Project, { task_id }: Task, latest: Attempt): Promise<string> {
+async function describeNextPatch({ store, config }: Project, task: Task, latest: Attempt): Promise<string> {
   if (latest.status === "blocked" && latest.proof) {
     const gates = new Set((await unwaivedReasons(store.db, latest, latest.proof)).map(({ code }) => `\`${code}\``));
-    return `The next patch is not pushed, because its proof is blocked on ${listOf([...gates])}. An owner can mend or waive that.`;
+    const waive = isSwitchedOff(config, "track") ? "waive a gate" : "comment `/hearsay waive GATE REASON`";
+    return `The next patch is not pushed, because its proof is blocked on ${listOf([...gates])}. An owner can read it with \`hearsay task show ${task.task_id} --diff\`, and ${waive}.`;
   }
   return latest.status === "proven" && !autoApprover(config, "publish")
-    ? `The next patch is proven, and waits for \`hearsay task publish ${task_id}\`.`
+    ? `The next patch is proven, and waits for an owner to ${asCommand(config, task, "publish")}.`
     : "The next patch comes here once its proof passes.";
 }
 

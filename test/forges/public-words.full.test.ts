@@ -4,12 +4,13 @@ import { commit, folder, git } from "../support/repository.ts";
 import { attempt } from "./review-stage.ts";
 
 const HOLE = { ...REPORT, body: "Bug: I found a security vulnerability, an XSS in the link of a title." };
+const NAMED = { ...REPORT, body: `${REPORT.body} We are Quillfeather Ltd.` };
 const GOAL = "No link has a space";
 
 test.each([
   ["the worker's subject", {}, { subject: "Dash every space" }, "Dash every space"],
   ["no quotation of a private report", {}, { hypothesis: REPORT.body }, GOAL],
-  ["no words of a worker that read one", { agent: { clearance: "private" } }, {}, GOAL],
+  ["no name from one", { reports: [NAMED] }, { hypothesis: "Quillfeather's titles are long" }, GOAL],
   ["no words about security", {}, { summary: "Prevent XSS in links" }, GOAL],
   ["only the file of a security problem", { reports: [HOLE] }, {}, "Update slug.js"],
 ])("a commit has %s", async (_, options, said, subject) => {

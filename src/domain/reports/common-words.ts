@@ -1,5 +1,5 @@
-import { FOREIGN_FUNCTION_WORDS } from "../../../domain/reports/function-words.ts";
-import { stem } from "../../../domain/reports/parse-text.ts";
+import { FOREIGN_FUNCTION_WORDS } from "./function-words.ts";
+import { stem } from "./parse-text.ts";
 import { UNSPACED, wordKey } from "./words.ts";
 
 /** Words that anyone's report, courtesy, form or error message is made of. Those of up to three letters are left out. */
