@@ -9,6 +9,7 @@ const GOAL = "No link has a space";
 
 test.each([
   ["the worker's subject", {}, { subject: "Dash every space" }, "Dash every space"],
+  ["a goal that a person gave", { triage: { goal: "Mend long links" } }, {}, "Mend long links"],
   ["no quotation of a private report", {}, { hypothesis: REPORT.body }, GOAL],
   ["no name from one", { reports: [NAMED] }, { hypothesis: "Quillfeather's titles are long" }, GOAL],
   ["no words about security", {}, { summary: "Prevent XSS in links" }, GOAL],

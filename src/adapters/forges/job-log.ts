@@ -21,7 +21,10 @@ export async function readJobLog(api: RepositoryApi, job: number | URL): Promise
   const service = { ...api.service, allowsOrigin: ({ protocol }: URL) => ["https:", home.protocol].includes(protocol) };
   const unread = [{ message: "Its log could not be read." }];
   try {
-    const answer = await request(service, job instanceof URL ? job.href : `/repos/${api.repo}/actions/jobs/${job}/logs`);
+    const answer = await request(
+      service,
+      job instanceof URL ? job.href : `/repos/${api.repo}/actions/jobs/${job}/logs`,
+    );
     const isSignInPage = answer.status === 200 && answer.headers.get("content-type")?.includes("html");
     if (isAbsent(answer) || isSignInPage || (answer.status >= 300 && answer.url.origin !== home.origin)) return unread;
     return [{ message: `The end of its log:\n${await tailOfLog(requireSuccess(answer).text)}` }];

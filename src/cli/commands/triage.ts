@@ -30,7 +30,7 @@ export const triageCommands: Commands = {
       ...SEEN_FLAG,
 
       "--acceptance <text>...": "accept: what must be true once it is fixed",
-      "--goal <text>": "accept: the commit's subject (default: the first acceptance case)",
+      "--goal <text>": "accept: the commit's subject (default: what the worker says it changed)",
       "--kind <kind>": "accept: bug or feature (default: as classified)",
       "--exclude <text>...": "accept: a path glob, or a topic, that is out of scope",
       "--platform <name>": "accept: where it must be proven: any, linux, macos or windows",

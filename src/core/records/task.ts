@@ -10,7 +10,7 @@ export type Platform = z.infer<typeof Platform>;
 /** What a task must achieve, and within which bounds. It never changes; a new decision makes a new task. */
 export const Contract = z.object({
   kind: z.enum(["bug", "feature"]),
-  /** In the triager's words, never a reporter's: it is the commit's subject if the worker offers none. */
+  /** In the triager's words, never a reporter's: it may become the commit's subject. */
   goal: z.string(),
   acceptance: z.array(z.string()).min(1),
   /** What is out of scope: path globs, or plain words for the worker and reviewer. */

@@ -72,19 +72,18 @@ async function chooseWords(
     ({ worker, proof }) => worker === attempt.worker && proof?.verdict === "pass",
   );
   const reports = [patch.report, ...earlier.toReversed().flatMap(({ report }) => report ?? [])];
-  const offered = [
-    ownSubject,
-    ...reports.flatMap(({ subject = "", summary }) => [subject, summary.trim().split("\n", 1)[0] ?? ""]),
-  ];
-  const words = offered.find(saysSomething);
+  const origin = { worker: attempt.worker, git: patch.git, patch: patch.tree };
   const said = [patch.ownMessage ?? "", ...reports.flatMap(wordsOf)];
-  if (
-    words &&
-    (await mayPublishWords(project, task, said, { worker: attempt.worker, git: patch.git, patch: patch.tree }))
-  )
-    return words;
-  const { goal } = task.contract;
-  return saysSomething(goal) && (await mayPublishWords(project, task, [goal])) ? goal : neutralSubject(patch.files);
+  const mayQuoteWorker = said.some(Boolean) && (await mayPublishWords(project, task, said, origin));
+  if (mayQuoteWorker && saysSomething(ownSubject)) return ownSubject;
+
+  const { goal, acceptance } = task.contract;
+  const offered = reports.flatMap(({ subject = "", summary }) => [subject, summary.trim().split("\n", 1)[0] ?? ""]);
+  const words = mayQuoteWorker ? offered.find(saysSomething) : undefined;
+  // Unless a person gave one, the goal is the first acceptance case, or only names the problem.
+  const isGoalGiven = goal !== acceptance[0] && !goal.endsWith(task.cluster_id);
+  const usesGoal = (isGoalGiven || !words) && saysSomething(goal) && (await mayPublishWords(project, task, [goal]));
+  return usesGoal ? goal : (words ?? neutralSubject(patch.files));
 }
 
 function saysSomething(words: string): boolean {

@@ -143,7 +143,12 @@ function rulesSection({ config }: Project, { policy }: Target): Section {
   return { heading: "The project's checks, and the paths that you may not change", text: asJson(data), data };
 }
 
-function attemptsSection({ number }: Attempt, earlier: readonly Attempt[], carried: Attempt | undefined, hasFeedback: boolean): Section {
+function attemptsSection(
+  { number }: Attempt,
+  earlier: readonly Attempt[],
+  carried: Attempt | undefined,
+  hasFeedback: boolean,
+): Section {
   const previous_attempts = earlier.map((attempt) => ({
     number: attempt.number,
     hypothesis: attempt.report?.hypothesis ?? null,
@@ -157,8 +162,7 @@ function attemptsSection({ number }: Attempt, earlier: readonly Attempt[], carri
   const aim = hasFeedback ? "Make the requested changes, below." : "Test a new hypothesis against the same case.";
   return {
     heading: "Why earlier attempts failed",
-    text:
-      earlier.length > 0 ? `${start} ${aim}\n\n${asJson(previous_attempts)}` : "",
+    text: earlier.length > 0 ? `${start} ${aim}\n\n${asJson(previous_attempts)}` : "",
     data: { attempt: number, previous_attempts },
   };
 }
