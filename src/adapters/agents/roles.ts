@@ -11,12 +11,11 @@ export type Role = "worker" | "reviewer" | "adviser";
 export type Turn = { usage: Usage } & ({ stop: "said"; message: string } | AgentFailure);
 
 /** The answer's JSON Schema. Strict model APIs allow no optional key, only null. */
-export function answerSchema(role: Role, { task }: AgentRequest): string {
+export function answerSchema(role: Role, { task }: AgentRequest, { isStrict = true } = {}): string {
   if (role === "adviser") return JSON.stringify(task.schema);
   const finding = z.object({ message: z.string(), file: z.string().nullable(), line: z.int().nullable() });
+  const subject = isStrict ? z.string().nullable() : z.string().nullish();
   const report =
-    role === "worker"
-      ? WorkerReport.extend({ subject: z.string().nullable() })
-      : ReviewReport.extend({ findings: z.array(finding) });
+    role === "worker" ? WorkerReport.extend({ subject }) : ReviewReport.extend({ findings: z.array(finding) });
   return JSON.stringify(schemaForModel(report));
 }

@@ -17,7 +17,7 @@ import { fileRole } from "../../verify/file-role.ts";
 const BODY_LENGTH = 4000;
 /** These describe a round of review and not the patch, or nothing at all. */
 const SAYS_NOTHING =
-  /^(?:(?:address|appl|respond|incorporat)\w*\b.{0,20}\b(?:review|feedback|comments|requested changes)\b|(?:done|ok|fix(?:ed)?(?: it| the bug)?)$)/i;
+  /^(?:(?:address|appl|respond|incorporat)\w*\b.{0,20}\b(?:review|feedback|comments|requested changes)\b|(?:done|ok|fix(?:ed)?(?: it| the bug)?)(?:$|[.!]))/i;
 /** Lines that would have Hearsay take the commit for another task's, or for a revert. */
 const MISLEADING_LINE = /^(?:Hearsay-Task:|This reverts commit).*/gim;
 

@@ -62,7 +62,12 @@ function flags({ model }: ConfigOf<"claude">, role: Role, request: AgentRequest)
     ...(role === "adviser" ? [] : ["--add-dir", ...guideFolders()]),
     // Reading the workspace and the guides needs no permission, and a reviewer is allowed nothing else.
     ...(role === "worker" ? ["--allowedTools", TOOLS.worker] : []),
-    ...["--max-budget-usd", String(request.budgetUsd), "--json-schema", answerSchema(role, request)],
+    ...[
+      "--max-budget-usd",
+      String(request.budgetUsd),
+      "--json-schema",
+      answerSchema(role, request, { isStrict: false }),
+    ],
     ...(model ? ["--model", model] : []),
   ];
 }
