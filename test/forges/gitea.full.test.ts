@@ -51,6 +51,7 @@ test("on a real Gitea, an issue becomes a pull request, a squash, a verified rel
   expect(await why()).toMatch(/refused: .*approvals/i);
   await owner("POST", `${pull}/reviews`, { event: "REQUEST_CHANGES", body: "Wait" });
   expect(await why()).toContain("owner requested changes");
+  expect((await task()).pull_request.change_requests).toEqual([{ by: "owner", text: "Wait" }]);
   await owner("POST", `${pull}/reviews`, { event: "APPROVED" });
   await owner("POST", `/statuses/${head}`, { context: "ci / docs (push)", state: "skipped" });
   await owner("PATCH", "/branch_protections/main", { require_signed_commits: true });
