@@ -50,7 +50,8 @@ test("an approval holds only from a writer, on that head and policy, until it is
   hub.exchanges.length = 0;
   await run();
   const asked = hub.exchanges.map(({ request }) => `${request.method} ${request.url.pathname.split("/").at(-1)}`);
-  expect(asked).toEqual([`GET ${number}`, "GET reviews", "GET check-runs", "GET status"]);
+  // The list is for contributors' pull requests, and is read once however many are open.
+  expect(asked).toEqual(["GET pulls", `GET ${number}`, "GET reviews", "GET check-runs", "GET status"]);
 
   const id = await approve("writer", number);
   expect(await run()).toMatchObject({ status: "release_ready", approval: { by: "github:writer" } });
