@@ -23,8 +23,12 @@ export async function examineForgeFeatures(settings: Settings, signal: AbortSign
   const isOn = !isSwitchedOff(settings.config, "track");
   const sites = isOn ? listSites(settings.config) : [];
   const found = await diagnosePermissions(settings, sites, realSurroundings(settings.root, signal));
-  if (!isOn || sites.length > 0) return found;
   const cure = "Add the repository under `sources` in hearsay.yaml.";
+  const { sources, tracker } = settings.config;
+  const { repo } = tracker;
+  if (isOn && repo && !sources.filter(isTracker).some((each) => isAt(each, each.kind, repo)))
+    return [problem("tracker", `tracker.repo is ${repo}, which is no GitHub or Gitea source.`, cure), ...found];
+  if (!isOn || sites.length > 0) return found;
   return [problem("tracker", "autonomy.tracker is on, but no source is on GitHub or Gitea.", cure), ...found];
 }
 

@@ -1,6 +1,7 @@
 import { isMessage, isSettled, type OutboxItem } from "../../core/records/outbox.ts";
 import type { Paused } from "../../core/records/pause.ts";
 import { ERASED } from "../../core/records/signal.ts";
+import type { TrackedIssue } from "../../core/records/tracked-issue.ts";
 import type { TrackerCommand } from "../../core/records/tracker-command.ts";
 import { repeatForgettings } from "../../stages/intake/forgetting/forget.ts";
 import { listKeptComments, saveKeptComment } from "../../store/kept-comments.ts";
@@ -14,6 +15,7 @@ import { eraseSignals, type Forgettings, joinForgettings, readForgettings } from
 import { rememberOwnPost } from "../../store/sources.ts";
 import { repeatRevocation } from "../../store/tokens.ts";
 import { keepCommands, listCommandsThatRan } from "../../store/tracker-commands.ts";
+import { updateTrackedIssue } from "../../store/tracker-issues.ts";
 
 const MAY_HAVE_GONE = "It may have been sent after the backup that this store was restored from.";
 
@@ -29,6 +31,7 @@ export interface KeptState {
   erased: Array<Pick<SignalRow, "source" | "source_scope" | "source_id">>;
   own_posts: Tables["own_posts"][];
   kept_comments: KeptComment[];
+  issues: TrackedIssue[];
   commands: TrackerCommand[];
 }
 
@@ -46,6 +49,7 @@ export async function readKeptState(db: Db, filed: Forgettings | undefined): Pro
       .execute(),
     own_posts: await db.selectFrom("own_posts").selectAll().execute(),
     kept_comments: await listKeptComments(db),
+    issues: await db.selectFrom("tracker_issues").selectAll().execute(),
     commands: await listCommandsThatRan(db),
   };
 }
@@ -63,6 +67,7 @@ export async function carryOver(tx: Db, keptState: KeptState): Promise<CarriedOv
   for (const token of keptState.revoked) await repeatRevocation(tx, token);
   for (const post of keptState.own_posts) await rememberOwnPost(tx, post);
   for (const kept of keptState.kept_comments) await saveKeptComment(tx, { ...kept, scope: kept.source_scope }, kept);
+  for (const issue of keptState.issues) await updateTrackedIssue(tx, issue, issue);
   await repeatNoticeState(tx, keptState.notices);
   await keepCommands(tx, keptState.commands);
   const held = await settleReplies(tx, keptState.outbox);

@@ -3,6 +3,7 @@ import type { Cluster, Move } from "../../core/records/cluster.ts";
 import type { Decision } from "../../core/records/decision.ts";
 import type { OutboxItem } from "../../core/records/outbox.ts";
 import type { Signal } from "../../core/records/signal.ts";
+import type { SourcePull } from "../../core/records/source-pull.ts";
 import type { Task } from "../../core/records/task.ts";
 import { issueOf, type TrackedIssue, untouched } from "../../core/records/tracked-issue.ts";
 import { type Fix, findFixInEffect } from "../../domain/problems/recurrences.ts";
@@ -42,8 +43,8 @@ export interface Problem {
   replies: OutboxItem[];
   /** Its open task's own pull request. */
   ownPull: (Numbered & { isMerged: boolean }) | undefined;
-  /** Other people's open pull requests that name one of its issues. */
-  pulls: Array<Numbered & Pick<Signal, "source_updated_at">>;
+  /** Other people's open and merged pull requests that name one of its issues. */
+  pulls: Array<Numbered & Pick<SourcePull, "state" | "source_updated_at">>;
 }
 
 export async function readProblem(project: Project, id: string): Promise<Problem> {
@@ -105,18 +106,14 @@ async function readPulls(db: Db, issues: readonly Issue[]): Promise<Problem["pul
   for (const scoped of groupByScope(issues)) {
     const { source, source_scope } = scoped[0];
     // Anyone can name an issue from a repository of their own, which is not this project's work.
-    const found = await rowsWhere(db, "source_pulls", {
-      source,
-      source_scope,
-      issue_scope: source_scope,
-      state: "open",
-    })
+    const found = await rowsWhere(db, "source_pulls", { source, source_scope, issue_scope: source_scope })
+      .where("state", "in", ["open", "merged"])
       .where(
         "issue",
         "in",
         scoped.map(({ source_id }) => source_id),
       )
-      .select(["source", "source_scope", "number", "url as source_url", "visibility", "source_updated_at"])
+      .select(["source", "source_scope", "number", "url as source_url", "visibility", "state", "source_updated_at"])
       .orderBy("number")
       .execute();
     pulls.push(...found);

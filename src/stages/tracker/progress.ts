@@ -59,7 +59,13 @@ function progressOfWork({ cluster, task, moves, ownPull, pulls }: Problem, issue
     const label = "merged";
     return own && ownPull.isMerged ? { name: "merged_in_pull_request", value: own, label } : { name: "merged", label };
   }
-  const value = own ?? pulls.map((pull) => mention(issue, pull)).find(Boolean);
+  const nameFirst = (state: string): string | undefined =>
+    pulls.flatMap((pull) => (pull.state === state && mention(issue, pull)) || [])[0];
+  // A contributor's merged pull request is about to be linked, unless the problem has had its fix and is back.
+  const merged =
+    openTask && !moves.some(({ to }) => to === "release_ready" || to === "reopened") && nameFirst("merged");
+  if (merged) return { name: "merged_in_pull_request", value: merged, label: "merged" };
+  const value = own ?? nameFirst("open");
   if (value) return { name: "in_pull_request", value, label: "in_review" };
   if (!openTask) return progressInInbox(moves, task?.landed ? task.task_id : undefined);
   const name = cluster.status === "accepted" ? "accepted" : "in_progress";
@@ -70,7 +76,8 @@ function progressOfWork({ cluster, task, moves, ownPull, pulls }: Problem, issue
 function progressInInbox(moves: Move[], landedTask: string | undefined): Progress {
   const entry = moves.findLast(({ from }) => !["triaged", "reopened", "escalated"].includes(from));
   if (!entry) return { name: "undecided", isQuiet: true };
-  const isReverted = entry.to === "triaged" || entry.reason.endsWith(" reverted it");
+  // Of the moves that reopen a problem, only the one after a revert has a commit as its evidence.
+  const isReverted = entry.to === "triaged" || /^[\da-f]{40,}$/.test(entry.evidence[0] ?? "");
   if (entry.task_id === landedTask && AFTER_MERGE.includes(entry.from) && isReverted)
     return { name: "rolled_back", label: "reopened" };
   if (entry.to !== "reopened") return { name: "undecided", isQuiet: true };

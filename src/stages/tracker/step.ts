@@ -82,24 +82,29 @@ async function readWork(project: Project, subject?: string): Promise<Work> {
     return { ...NO_WORK, unapproved: drafts };
 
   const queued = await listQueued(db, only);
-  const candidates = [...queued, ...drafts, ...(only ? [{ signal_id: only }] : await listIssuesInWork(db))];
-  const ids = candidates.map(({ signal_id }) => signal_id);
-  const asked = new Set(queued.flatMap(({ signal_id, asked }) => (asked ? signal_id : [])));
-  const wanted = (await findUpdates(project, repositories, ids)).filter(
+  // A draft that waits for a person needs no second look until its issue is queued again.
+  const ready = drafts.filter(({ approved_by }) => approved_by ?? autoApprover(project.config, "track"));
+  const ids = new Set([...idsOf(queued), ...idsOf(ready), ...(only ? [only] : idsOf(await listIssuesInWork(db)))]);
+  const asked = new Set(idsOf(queued.filter((each) => each.asked)));
+  const wanted = (await findUpdates(project, repositories, ids)).filter(({ issue, isHistory, draft }) =>
     // A person who cancels an update, or marks it as sent, has dealt with it.
-    ({ issue, isHistory, draft }) => (!isHistory || asked.has(issue.signal_id)) && !(draft && isSettled(draft)),
+    draft ? !isSettled(draft) : !isHistory || asked.has(issue.signal_id),
   );
   const keys = new Set(wanted.map(({ key }) => key));
-  const outdated = drafts.filter(({ idempotency_key }) => !keys.has(idempotency_key));
-  const unapproved = wanted.flatMap((update) => (update.draft && needsApproval(project, update) ? update.draft : []));
-  const held = new Set([...outdated, ...unapproved].map(({ signal_id }) => signal_id));
-  const busy = new Set(wanted.map(({ issue }) => issue.signal_id));
+  const outdated = drafts.filter(({ signal_id, idempotency_key }) => ids.has(signal_id) && !keys.has(idempotency_key));
+  const open = wanted.filter((update) => !(update.draft && needsApproval(project, update)));
+  const [withdrawing, busy] = [new Set(idsOf(outdated)), new Set(idsOf(open.map(({ issue }) => issue)))];
+  const isIdle = ({ signal_id }: { signal_id: string }): boolean => !busy.has(signal_id) && !withdrawing.has(signal_id);
   return {
-    updates: wanted.filter(({ issue }) => !held.has(issue.signal_id)),
+    updates: open.filter(({ issue }) => !withdrawing.has(issue.signal_id)),
     outdated,
-    unapproved,
-    idle: only ? [] : queued.filter(({ signal_id }) => !busy.has(signal_id)),
+    unapproved: drafts.filter(isIdle),
+    idle: only ? [] : queued.filter(isIdle),
   };
+}
+
+function idsOf(rows: ReadonlyArray<{ signal_id: string }>): string[] {
+  return rows.map(({ signal_id }) => signal_id);
 }
 
 /** A report that has not been screened and placed yet may make its problem a security problem. */

@@ -28,7 +28,7 @@ export interface Update {
 export async function findUpdates(
   project: Project,
   repositories: readonly Repository[],
-  signal_ids: readonly string[],
+  signal_ids: Iterable<string>,
 ): Promise<Update[]> {
   const { db } = project.store;
   const wanted = new Set(signal_ids);
