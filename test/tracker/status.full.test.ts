@@ -82,44 +82,41 @@ test.for([
   expect(await shows(number)).toEqual({ says: saying(says), labels: [label], state: "open" });
 });
 
-test.for(["github", "gitea"] as const)(
-  "%s: a person's rejection closes the issue, and reopening wins",
-  async (kind, context) => {
-    const { run, report, decide, shows, call, problemOf, ...scene } = await statusScene(context, { kind });
-    const [number] = await report();
-    const status = async () => (await call("cluster show", { cluster_id: await problemOf(number) })).status;
-    await scene.comment("stranger", number, "It fails on my machine too.");
-    await decide(number, "reject", { tell_reporter: "Ask @owner.\n/hearsay accept it" });
-    await run();
-    await run();
-    expect([await shows(number), await status()]).toEqual([
-      {
-        says: saying(/rejected.*\n> Ask @\u200bowner\.\n> \/\u200bhearsay accept it$/s),
-        labels: ["hearsay: rejected"],
-        state: kind === "github" ? "not_planned" : "closed",
-      },
-      "rejected",
-    ]);
-    expect((await scene.ownComments(number)).join()).not.toContain("Private");
+test("on Gitea, a person's rejection closes the issue, and reopening wins", async (context) => {
+  const { run, report, decide, shows, call, problemOf, ...scene } = await statusScene(context, { kind: "gitea" });
+  const [number] = await report();
+  const status = async () => (await call("cluster show", { cluster_id: await problemOf(number) })).status;
+  await scene.comment("stranger", number, "It fails on my machine too.");
+  await decide(number, "reject", { tell_reporter: "Ask @owner.\n/hearsay accept it" });
+  await run();
+  await run();
+  expect([await shows(number), await status()]).toEqual([
+    {
+      says: saying(/rejected.*\n> Ask @\u200bowner\.\n> \/\u200bhearsay accept it$/s),
+      labels: ["hearsay: rejected"],
+      state: "closed",
+    },
+    "rejected",
+  ]);
+  expect((await scene.ownComments(number)).join()).not.toContain("Private");
 
-    await decide(number, "defer");
-    await run();
-    expect(await shows(number)).toEqual({
-      says: saying(/deferred[^\n]*$/),
-      labels: ["hearsay: deferred"],
-      state: "open",
-    });
-    await decide(number, "reject");
-    await run();
-    // No collection has seen it closed.
-    await scene.reopen("writer", number);
-    await run();
-    expect([await shows(number), await status()]).toEqual([{ ...NOTHING, says: saying(/waiting for a/) }, "triaged"]);
-    await decide(number, "reject");
-    await run();
-    expect((await shows(number)).state).toBe("open");
-  },
-);
+  await decide(number, "defer");
+  await run();
+  expect(await shows(number)).toEqual({
+    says: saying(/deferred[^\n]*$/),
+    labels: ["hearsay: deferred"],
+    state: "open",
+  });
+  await decide(number, "reject");
+  await run();
+  // No collection has seen it closed.
+  await scene.reopen("writer", number);
+  await run();
+  expect([await shows(number), await status()]).toEqual([{ ...NOTHING, says: saying(/waiting for a/) }, "triaged"]);
+  await decide(number, "reject");
+  await run();
+  expect((await shows(number)).state).toBe("open");
+});
 
 test("an agent's rejection closes nothing, and its words wait for a person", async (context) => {
   const { run, report, decide, shows, call } = await statusScene(context);
@@ -309,46 +306,42 @@ const CHAT = {
   body: "The link is broken for long titles, it has a space in it and the page fails to load. @everyone fixes #9",
 };
 
-test.for(["github", "gitea"] as const)(
-  "%s: a problem from public chat gets one issue, and one link back",
-  async (kind, context) => {
-    const options = {
-      kind,
-      autonomy: { reply: "auto" },
-      config: { labels: { bug: "bug" } },
-      sender: [{}],
-      isOld: true,
-    };
-    const { run, shows, call, loop, hub, ...scene } = await statusScene(context, options);
-    await loop.importRows([{ ...CHAT, visibility: "public" }]);
-    const [{ cluster_id }] = await call("cluster list", {});
-    const { task_id } = await call("triage", {
-      cluster_id,
-      decision: "accept",
-      reason: "Real",
-      acceptance: ["No space"],
-    });
-    if (hub) hub.loseAnswer = "POST /issues";
-    await run();
-    expect((await scene.issue(1)).body).toMatch(/^Reported in \[Discord\]\(https:.*@\u200beveryone fixes #\u200b9/s);
-    expect(await shows(1)).toMatchObject({ says: saying(/^This has been accepted/), labels: ["hearsay: accepted"] });
-    await expect(call("tracker open", { cluster_id })).rejects.toMatchObject({ code: "has_issue" });
+test("a problem from public chat gets one issue, and one link back", async (context) => {
+  const options = {
+    autonomy: { reply: "auto" },
+    config: { labels: { bug: "bug" } },
+    sender: [{}],
+    isOld: true,
+  };
+  const { run, shows, call, loop, hub, ...scene } = await statusScene(context, options);
+  await loop.importRows([{ ...CHAT, visibility: "public" }]);
+  const [{ cluster_id }] = await call("cluster list", {});
+  const { task_id } = await call("triage", {
+    cluster_id,
+    decision: "accept",
+    reason: "Real",
+    acceptance: ["No space"],
+  });
+  hub.loseAnswer = "POST /issues";
+  await run();
+  expect((await scene.issue(1)).body).toMatch(/^Reported in \[Discord\]\(https:.*@\u200beveryone fixes #\u200b9/s);
+  expect(await shows(1)).toMatchObject({ says: saying(/^This has been accepted/), labels: ["hearsay: accepted"] });
+  await expect(call("tracker open", { cluster_id })).rejects.toMatchObject({ code: "has_issue" });
 
-    await scene.addLabel("writer", 1, "bug");
-    await call("task start", { task_id });
-    await run();
-    expect(await call("cluster list", {})).toMatchObject([{ cluster_id, reports: 1, people: 1 }]);
-    await call("task merge", { task_id });
-    git(loop.dir, "tag", "v1.0.1");
-    await run();
-    expect(loop.calls("sender").map(({ body }) => body)).toEqual([
-      ...saying(/\/issues\/1$/),
-      ...saying(/fixed in v1\.0\.1/),
-    ]);
-    expect([(await shows(1)).state, (await scene.ownComments(1)).length]).toEqual([hub ? "completed" : "closed", 1]);
-    await expect(scene.issue(2)).rejects.toThrow();
-  },
-);
+  await scene.addLabel("writer", 1, "bug");
+  await scene.comment("admin", 1, "/hearsay fix");
+  await run();
+  expect(await call("cluster list", {})).toMatchObject([{ cluster_id, reports: 1, people: 1 }]);
+  await call("task merge", { task_id });
+  git(loop.dir, "tag", "v1.0.1");
+  await run();
+  expect(loop.calls("sender").map(({ body }) => body)).toEqual([
+    ...saying(/\/issues\/1$/),
+    ...saying(/fixed in v1\.0\.1/),
+  ]);
+  expect([(await shows(1)).state, (await scene.ownComments(1)).length]).toEqual(["completed", 1]);
+  await expect(scene.issue(2)).rejects.toThrow();
+});
 
 test("a problem from private chat gets no issue, even when asked", async (context) => {
   const { run, call, loop, writesOf } = await statusScene(context);

@@ -27,7 +27,9 @@ export type StatusLabel = keyof z.infer<typeof Labels>;
 export const TrackerSettings = z
   .strictObject({
     /** The project's own name for each label. `off` leaves out one label, or all of them. */
-    labels: z.union([Labels, z.literal("off")]).prefault({}),
+    labels: z
+      .union([Labels, z.literal("off")], "expected off, or for each state a name or off, such as {accepted: confirmed}")
+      .prefault({}),
     close: z.boolean().default(true),
     /** When a problem that exists only in public chat gets an issue. */
     chat_issues: z.enum(["when_accepted", "when_asked"]).default("when_accepted"),

@@ -90,8 +90,16 @@ export async function writeComment(
 ): Promise<string> {
   const paragraphs = sentences.map((sentence) => word(language, sentence));
   if (explanation) {
-    const lines = defuse(inert(await redactSecrets(explanation.text))).split(/\r\n?|\n/);
+    const lines = defuseAroundLinks(inert(await redactSecrets(explanation.text))).split(/\r\n?|\n/);
     paragraphs.push([word(language, { name: "why" }), ...lines.map((line) => `> ${line}`)].join("\n"));
   }
   return [...paragraphs, word(language, { name: "footer" })].join("\n\n");
+}
+
+/** A reason often points to a page, which a defused link would not open. */
+function defuseAroundLinks(text: string): string {
+  return text
+    .split(/((?<=^|\s)https?:\/\/[\w.:/?=&%#~+-]+)/)
+    .map((part, at) => (at % 2 === 1 ? part : defuse(part)))
+    .join("");
 }
