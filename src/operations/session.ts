@@ -265,7 +265,10 @@ export class Session {
     if (this.isInRef) {
       const { store, isNew } = await this.refStore();
       if (isNew) await requireRecordsMoved(folder, this.clock);
-      return this.#assemble(settings, store);
+      const project = this.#assemble(settings, store);
+      // The records name commits and tags that other jobs have seen, and this clone may not have.
+      await (await import("../domain/outward/forge.ts")).fetchTarget(project);
+      return project;
     }
     if (!this.databaseUrl && this.#use !== "none") await requireNoWorkflow(settings.root, this.progress);
     const store = await this.#openStore(folder);

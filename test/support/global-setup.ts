@@ -15,7 +15,7 @@ export default function setup() {
     GIT_CONFIG_NOSYSTEM: "1",
   });
   for (const name of Object.keys(process.env)) {
-    if (/^(GIT_(AUTHOR|COMMITTER)_|HEARSAY_DATABASE_URL$)/.test(name)) delete process.env[name];
+    if (/^(GIT_(AUTHOR|COMMITTER)_|HEARSAY_(DATABASE_URL|STORE_KEY)$)/.test(name)) delete process.env[name];
   }
   // Loading extra certificates triples the start-up of every Node process, and no test leaves loopback.
   delete process.env.NODE_EXTRA_CA_CERTS;
