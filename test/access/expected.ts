@@ -31,12 +31,12 @@ const GRANTS: Array<[Role[], string]> = [
     proposal brief, proposal submit, proposal approve, proposal dismiss, task start, task cancel`,
   ],
   [["worker"], "task claim, task renew, task submit, task unclaim"],
-  [["reviewer"], "task review, contribution prove"],
+  [["reviewer"], "task review, contribution prove, contribution record"],
   [
     ["worker", "reviewer", "releaser", "maintenance"],
-    "prove, contribution test, eval proof, verify, task prove, lesson prove, case discover, doctor, serve, worker, run, retry, tracker preview",
+    "prove, contribution pack, contribution test, eval proof, verify, task prove, lesson prove, case discover, doctor, serve, worker, run, retry, tracker preview",
   ],
-  [["releaser"], "task publish, task merge, task release, task rollback, task link, contribution record"],
+  [["releaser"], "task publish, task merge, task release, task rollback, task link"],
   [
     ["notifier"],
     "outbox edit, outbox approve, outbox mark-sent, outbox cancel, notice test, tracker backfill, tracker open",
@@ -73,6 +73,7 @@ export const LOCAL_ONLY = [
   "restore",
   "export",
   "migrate",
+  "contribution pack",
   "contribution test",
   "contribution record",
   "case init",

@@ -1,5 +1,5 @@
 import { PROOF_STAGES } from "../../core/records/contribution.ts";
-import { shortCommit } from "../../core/text.ts";
+import { count, shortCommit } from "../../core/text.ts";
 import type { ResultOf } from "../../operations/index.ts";
 import type { Commands } from "../command.ts";
 import { EXIT_FOR_VERDICT } from "../exit-codes.ts";
@@ -45,6 +45,12 @@ export const contributionCommands: Commands = {
         due.map(({ pull, kind, base, head, target }) => [`#${pull}`, kind, ...[base, head, target].map(shortCommit)]),
         ["pull", "kind", "base", "head", "target"],
       ) || "No proof is due.",
+  },
+  "contribution pack": {
+    summary: "Write the first five of those proofs, with their commits, for a job that cannot fetch them",
+    flags: { "--dir <dir>": "the folder for the files `orders` and `commits.pack` (required)" },
+    examples: ["hearsay contribution pack --dir hearsay-proofs"],
+    present: (orders) => `Packed ${count(orders.length, "proof")}.`,
   },
   "contribution test": {
     summary: "Run one of those proofs in the sandbox, with no store and no token",

@@ -3,13 +3,15 @@ import { z } from "zod";
 import { invalid } from "../../core/errors.ts";
 import { parseJson } from "../../core/parse/json.ts";
 import { parseInput } from "../../core/parse/schema-issues.ts";
-import { type Contribution, type ProofStage, proofStage } from "../../core/records/contribution.ts";
+import { type Contribution, contributionScope, type ProofStage, proofStage } from "../../core/records/contribution.ts";
 import { Contract } from "../../core/records/task.ts";
+import { fetchTarget } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import { getFollowed, listFollowed } from "../../stages/contributions/followed.ts";
+import { type PullOrder, packOrders } from "../../stages/contributions/pack.ts";
 import { isFromOutside, isReadyToProve, orderFor } from "../../stages/contributions/prove.ts";
 import { ReportedProof, recordReportedProof } from "../../stages/contributions/reported-proof.ts";
-import { type ProofOrder, proveStrangersCode } from "../../stages/contributions/run-proof.ts";
+import { proveStrangersCode } from "../../stages/contributions/run-proof.ts";
 import { proofOfContribution } from "../../store/contributions.ts";
 import { readUntrustedFile } from "../../system/untrusted-file.ts";
 import { realProver } from "../../verify/proof/prover.ts";
@@ -37,6 +39,12 @@ async function viewContribution(project: Project, pull: number): Promise<Contrib
     cluster_ids: [...new Set(issues.map(({ cluster_id }) => cluster_id))],
     proof: await proofOfContribution(project.store.db, contribution),
   };
+}
+
+async function listDue(project: Project): Promise<PullOrder[]> {
+  const followed = project.config.sandbox === "none" ? [] : await listFollowed(project);
+  const due = followed.filter((each) => isFromOutside(each) && isReadyToProve(project, each));
+  return Promise.all(due.map(async (each) => ({ pull: each.number, ...(await orderFor(project, each)) })));
 }
 
 async function readProofFile(path: string): Promise<unknown> {
@@ -71,10 +79,18 @@ export const contributionOperations = {
 
   "contribution due": readOperation({
     input: z.strictObject({}),
-    async run(_, project): Promise<Array<ProofOrder & { pull: number }>> {
-      const followed = project.config.sandbox === "none" ? [] : await listFollowed(project);
-      const due = followed.filter((each) => isFromOutside(each) && isReadyToProve(project, each));
-      return Promise.all(due.map(async (each) => ({ pull: each.number, ...(await orderFor(project, each)) })));
+    run: (_, project) => listDue(project),
+  }),
+
+  "contribution pack": operation({
+    permission: "check",
+    remote: false,
+    input: z.strictObject({ dir: Text }),
+    refUse: () => "read",
+    async run({ dir }, session): Promise<PullOrder[]> {
+      if (!contributionScope((await session.settings()).config)) return [];
+      const project = await session.project();
+      return packOrders(project, await listDue(project), resolve(session.cwd, dir));
     },
   }),
 
@@ -97,11 +113,14 @@ export const contributionOperations = {
   }),
 
   "contribution record": projectOperation({
-    permission: "release",
+    // A job has no git identity that `owners` could list.
+    permission: "review",
     remote: false,
     input: OnePull.extend({ file: Text }),
     async run({ pull, file }, project) {
       const { proof } = parseInput(z.object({ proof: ReportedProof }), { proof: await readProofFile(resolve(file)) });
+      // A job's clone is new, and has no copy of the target yet.
+      await fetchTarget(project);
       await recordReportedProof(project, await getFollowed(project, pull), proof);
       return viewContribution(project, pull);
     },

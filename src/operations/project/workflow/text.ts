@@ -46,9 +46,11 @@ const INSTALL_SANDBOX = `- name: Install the sandbox
       as_root apparmor_parser -r /usr/share/apparmor/extra-profiles/bwrap-userns-restrict; } ||
       echo "::warning::The sandbox cannot start on this runner, so agents and proofs will wait."`;
 
+/** Gitea's runners are often too old for version 5 of the first two, and its artifacts need version 3. */
+const ACTION_VERSIONS = { github: { setUp: "v5", artifact: "v4" }, gitea: { setUp: "v4", artifact: "v3" } };
+
 function setUp({ forge, target }: WorkflowPlan): string {
-  // Version 5 of both actions needs a newer runner than many Gitea sites have.
-  const [version, noCache] = forge === "github" ? ["v5", "\n    package-manager-cache: false"] : ["v4", ""];
+  const version = ACTION_VERSIONS[forge].setUp;
   return `- uses: actions/checkout@${version}
   with:
     ref: ${quoted(target)}
@@ -56,8 +58,18 @@ function setUp({ forge, target }: WorkflowPlan): string {
     persist-credentials: false
 - uses: actions/setup-node@${version}
   with:
-    node-version: 22${noCache}
-${INSTALL_HEARSAY}`;
+    node-version: 22${forge === "github" ? "\n    package-manager-cache: false" : ""}
+${INSTALL_HEARSAY}
+${INSTALL_SANDBOX}`;
+}
+
+/** The step that hands the folder of this name to the next job, or takes it from the last. */
+function artifact({ forge }: WorkflowPlan, way: "upload" | "download", name: string, condition?: string): string {
+  const kept = forge === "github" ? "\n    retention-days: 1\n    overwrite: true" : "\n    retention-days: 1";
+  return `- uses: actions/${way}-artifact@${ACTION_VERSIONS[forge].artifact}${condition ? `\n  if: ${condition}` : ""}
+  with:
+    name: ${name}
+    path: ${name}${way === "upload" ? kept : ""}`;
 }
 
 function environment(secrets: Secret[]): string {
@@ -65,11 +77,12 @@ function environment(secrets: Secret[]): string {
   return stringify({ env: Object.fromEntries(entries) }, { lineWidth: 0 });
 }
 
-/** Whoever can read the repository can read a job's log, and a command's result may quote a private report. */
-function quietly(command: string): string {
-  return `result=$(${command} --log-format json) ||
-  { status=$?; grep -E '^(error|hint): ' <<<"$result"; exit "$status"; }`;
-}
+/** Whoever can read the repository can read a job's log. */
+const QUIETLY = `# A result may quote a private report, so only errors go in the log.
+set -o pipefail
+quietly() { "$@" --log-format json | sed -nE '/^(error|hint): /p'; }`;
+
+const RUN_LOOP = "quietly hearsay run --once --collect --leave-forks";
 
 /** A workflow's filters know only `*`, and there it stops at a slash. A wider filter costs no more than a job. */
 function tagFilter(pattern: string): string {
@@ -119,13 +132,60 @@ ${indented(IS_WANTED, 6)}
     runs-on: ubuntu-latest
     timeout-minutes: 180
 ${indented(stringify({ permissions }), 4)}
+    outputs:
+      proofs: ${expression("steps.loop.outputs.proofs")}
     steps:
 ${indented(setUp(plan), 6)}
-${indented(INSTALL_SANDBOX, 6)}
       - name: Run the loop
+        id: loop
 ${indented(environment(secrets), 8)}
-        # Its result is left out of the log, since it may quote a private report.
         run: |
-${indented(quietly("hearsay run --once --collect"), 10)}
+${indented(QUIETLY, 10)}
+          ${RUN_LOOP}
+          quietly hearsay contribution pack --dir hearsay-orders
+          if [[ -d hearsay-orders ]]; then echo "proofs=due" >>"$GITHUB_OUTPUT"; fi
+${indented(artifact(plan, "upload", "hearsay-orders", "steps.loop.outputs.proofs == 'due'"), 6)}
+
+  # The only job that runs a fork's code, which it does in the sandbox. Never give it a secret.
+  prove:
+    needs: loop
+    if: needs.loop.outputs.proofs == 'due'
+    runs-on: ubuntu-latest
+    timeout-minutes: 180
+    permissions:
+      contents: read
+    steps:
+${indented(setUp(plan), 6)}
+${indented(artifact(plan, "download", "hearsay-orders"), 6)}
+      - name: Prove contributors' pull requests
+        run: |
+          [[ -d hearsay-orders ]] || exit 0
+          git index-pack --stdin <hearsay-orders/commits.pack
+          mkdir hearsay-proofs
+          while read -r -u 3 pull kind base head target; do
+            # Its status is the verdict, which is no failure of this job.
+            hearsay contribution test --kind "$kind" --base "$base" --head "$head" --target "$target" \\
+              --json --log-format json >"hearsay-proofs/$pull" || true
+          done 3<hearsay-orders/orders
+${indented(artifact(plan, "upload", "hearsay-proofs"), 6)}
+
+  record:
+    needs: prove
+    runs-on: ubuntu-latest
+    timeout-minutes: 180
+${indented(stringify({ permissions }), 4)}
+    steps:
+${indented(setUp(plan), 6)}
+${indented(artifact(plan, "download", "hearsay-proofs"), 6)}
+      - name: Record the proofs, and run the loop
+${indented(environment(secrets), 8)}
+        run: |
+${indented(QUIETLY, 10)}
+          shopt -s nullglob
+          for proof in hearsay-proofs/*; do
+            quietly hearsay contribution record --pull "\${proof##*/}" --file "$proof" ||
+              echo "::warning::A proof was not recorded. If it is still due, the next run makes it again."
+          done
+          ${RUN_LOOP}
 `;
 }
