@@ -110,8 +110,6 @@ test.for(["github", "gitea"])("actionlint accepts the workflow for %s", async (k
   const forge = { kind, repo: "acme/slugs", ...(kind === "gitea" && { url: "http://127.0.0.1:9" }) };
   const { dir, call } = testProject({ forge }, {}, { databaseUrl: "" });
   const { file } = (await call("init", { workflow: true })).workflow;
-  // Version 3 of the artifact actions is the one that works on Gitea.
-  const ignored = kind === "gitea" ? ["-ignore", 'load-artifact@v3" action is too old'] : [];
-  const linted = spawnSync(installed(context, "actionlint/bin/actionlint"), [...ignored, file], { cwd: dir });
+  const linted = spawnSync(installed(context, "actionlint/bin/actionlint"), [file], { cwd: dir });
   expect({ status: linted.status, said: `${linted.stdout}${linted.stderr}` }).toEqual({ status: 0, said: "" });
 });

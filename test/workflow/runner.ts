@@ -38,7 +38,8 @@ export async function runWorkflow({ workflow, cloneUrl, secrets, onStep }: Run) 
 
   async function runJob(job): Promise<boolean> {
     const [cwd, temp] = [folder(), folder()];
-    for (const step of job.steps.filter((each) => holds(each.if))) {
+    for (const step of job.steps) {
+      if (!holds(step.if)) continue;
       const action = step.uses?.replace(/^actions\/|@.*/g, "");
       if (action === "checkout") await promisify(execFile)("git", ["clone", "-qb", step.with.ref, cloneUrl, cwd]);
       if (action === "upload-artifact") copyFolder(join(cwd, step.with.path), join(artifacts, step.with.name));

@@ -47,7 +47,7 @@ const INSTALL_SANDBOX = `- name: Install the sandbox
       echo "::warning::The sandbox cannot start on this runner, so agents and proofs will wait."`;
 
 /** Gitea's runners are often too old for version 5 of the first two, and its artifacts need version 3. */
-const ACTION_VERSIONS = { github: { setUp: "v5", artifact: "v4" }, gitea: { setUp: "v4", artifact: "v3" } };
+const ACTION_VERSIONS = { github: { setUp: "v5", artifact: "v4" }, gitea: { setUp: "v4", artifact: "v3-node20" } };
 
 function setUp({ forge, target }: WorkflowPlan): string {
   const version = ACTION_VERSIONS[forge].setUp;
