@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type TestContext, test, vi } from "vitest";
@@ -197,4 +198,20 @@ test("a clone's own records move into the ref, and a backup brings back a ref th
   await expect(call("backup", { file })).rejects.toMatchObject({ code: "no_store" });
   await call("restore", { file });
   expect(await call("inbox", {})).toMatchObject([{ title: REPORT.title }]);
+});
+
+test("records over the size limit are not saved", async (context) => {
+  const { project, run, refs } = await repositoryWithIssue(context);
+  await run();
+  const saved = refs();
+  const session = new Session({ cwd: project.dir, storeKey: KEY, databaseUrl: "" });
+  const filling = session.using("change", async () => {
+    const { db } = (await session.project()).store;
+    await db
+      .insertInto("fingerprints")
+      .values({ batch_id: "b", salt: "", entries: randomBytes(50e6) })
+      .execute();
+  });
+  await expect(filling.finally(() => session.close())).rejects.toMatchObject({ code: "store_too_large" });
+  expect(refs()).toBe(saved);
 });

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { diagnoseForge } from "../../adapters/forges/diagnose.ts";
-import { isMirrored } from "../../adapters/forges/git/refs.ts";
+import { isMirrored, STORE_REFS } from "../../adapters/forges/git/refs.ts";
 import { type ConfiguredSource, configuredSources, realSurroundings } from "../../adapters/sources/configured.ts";
 import type { AgentConfig } from "../../core/config/agents.ts";
 import type { Checks } from "../../core/config/config.ts";
@@ -154,6 +154,17 @@ async function examineEmbeddings(settings: Settings, { signal, progress }: Sessi
   }
 }
 
+async function examineRecords(session: Session): Promise<Diagnosis[]> {
+  if (!session.isInRef) return [];
+  try {
+    const state = (await session.hasStore()) ? "opens with the key" : "does not exist yet; the first run makes it";
+    return [ok("records", `${STORE_REFS.store} ${state}.`)];
+  } catch (error) {
+    if (!(error instanceof HearsayError)) throw error;
+    return [problem("records", error.message, error.hint)];
+  }
+}
+
 export const doctor = operation({
   permission: "check",
   remote: false,
@@ -174,6 +185,7 @@ export const doctor = operation({
         ...(drift ? [note("settings", drift.message, drift.hint)] : []),
         ...(await examineRepository(settings)),
         ...(await diagnoseForge(settings, realSurroundings(settings.root, session.signal))),
+        ...(await examineRecords(session)),
         ...agents,
         ...(await examineConfiguredModels(session, settings)),
         ...(await examineSandbox(settings, session.signal)),

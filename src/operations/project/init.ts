@@ -17,7 +17,7 @@ import { detectSuites } from "../../verify/proof/discover.ts";
 import { checkName } from "../../verify/proof/suite-config.ts";
 import { Flag, operation, Text } from "../operation.ts";
 import type { Session } from "../session.ts";
-import { type Host, setUpWorkflow, type WorkflowResult } from "./workflow/index.ts";
+import { type Host, requireTopOfRepository, setUpWorkflow, type WorkflowResult } from "./workflow/index.ts";
 
 export interface InitResult {
   config_file: string;
@@ -145,6 +145,7 @@ export const init = operation({
     const { root, configFile, config } = await session.settings();
     const exists = await hasConfig(session);
     const git = new Git(root);
+    if (workflow) await requireTopOfRepository(root, configFile);
     const host = workflow ? await detectHost(root, config) : undefined;
     const has_sources = exists ? config.sources.length > 0 : Boolean((host ?? (await detectSource(git)))?.isCertain);
     const withWorkflow = async (result: InitResult): Promise<InitResult> => {

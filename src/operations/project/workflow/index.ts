@@ -4,7 +4,9 @@ import { stringify } from "yaml";
 import type { Config } from "../../../core/config/config.ts";
 import type { ForgeKind } from "../../../core/config/sources/index.ts";
 import { invalid, messageOf } from "../../../core/errors.ts";
+import { Git } from "../../../system/git/git.ts";
 import { digest } from "../../../system/ids.ts";
+import { CONFIG_FILE } from "../../../system/settings.ts";
 import { WORKFLOW_FILES } from "../../records-place.ts";
 import { listConfigChanges, listSecrets, listSettings, type Secret } from "./needs.ts";
 import { workflowText } from "./text.ts";
@@ -40,6 +42,17 @@ const JOB_PERMISSIONS = {
 /** The first line has a digest of the rest, which shows whether anyone has changed it. */
 function stamped(text: string): string {
   return `# \`hearsay init --workflow\` keeps this file up to date, until you change it. ${digest(text).slice(0, 12)}\n${text}`;
+}
+
+/** A forge looks for workflows only at the top of a repository, and a job looks for its config there. */
+export async function requireTopOfRepository(root: string, configFile: string): Promise<void> {
+  const isBelowTop = Boolean(await new Git(root).ask(["rev-parse", "--show-prefix"]));
+  if (!isBelowTop && configFile === join(root, CONFIG_FILE)) return;
+  throw invalid(
+    "no_workflow",
+    `A workflow reads ${CONFIG_FILE} at the top of the repository, and this project's config is ${configFile}.`,
+    "Move it there, and run this again.",
+  );
 }
 
 /** Writes the workflow, unless `isProposal`, and says what else it needs. It contacts nothing. */
