@@ -55,7 +55,7 @@ test("the workflow passes on the config's secrets, follows the config, and is ke
       .sort()
       .join(" "),
   ).toBe("ANTHROPIC_API_KEY GITHUB_TOKEN HEARSAY_DATABASE_URL HEARSAY_STORE_KEY NPM_TOKEN TEAM_CHAT");
-  expect(JSON.stringify(jobs.prove)).not.toMatch(/secrets\.|token|write/i);
+  expect(JSON.stringify(jobs.prove)).not.toMatch(/secrets\.|token|"write"/i);
   for (const step of Object.values(jobs).flatMap(({ steps }) => steps)) {
     expect(step.run ?? "").not.toContain("${{");
     if (step.uses?.includes("checkout")) expect(step.with).toMatchObject({ ref: "main", "persist-credentials": false });

@@ -70,7 +70,10 @@ test("killed and overlapping jobs carry out a command once, and a job with nothi
       wasKilled = true;
       kill();
     };
-    await runWorkflow({ ...run, onStep: (given) => void (kill = given) });
+    const onStep = (given: () => void) => {
+      kill = given;
+    };
+    await runWorkflow({ ...run, onStep });
     expect(wasKilled || lives > 1).toBe(true);
     if (process.env.HEARSAY_KILLS !== "all") break;
   }
