@@ -79,7 +79,9 @@ test("killed and overlapping jobs carry out a command once, and a job with nothi
   }
   relay.afterWrite = () => {};
   const logs = await Promise.all([succeed(), succeed()]);
-  expect((await scene.ownComments(issue)).filter((body) => body.includes("/hearsay help"))).toHaveLength(1);
+  const comments = await scene.ownComments(issue);
+  expect(comments).toHaveLength(2);
+  expect(comments.filter((body) => body.includes("/hearsay help"))).toHaveLength(1);
   expect(await scene.reactions(command)).toEqual(["+1"]);
   expect(logs.map(({ log }) => log).join()).not.toContain(REPORT.title);
 
