@@ -2,7 +2,7 @@ import type { NoticeRecord } from "../core/records/notice.ts";
 import { chunks } from "./chunks.ts";
 import { rowsWhere } from "./rows.ts";
 import type { Db, NoticedMatter, Tables } from "./schema.ts";
-import { insertIfNew, insertRows, updateRows, upsert } from "./writing.ts";
+import { insertIfNew, updateRows, upsert } from "./writing.ts";
 
 const UNSENT = ["sending", "failed"] as const;
 
@@ -36,6 +36,10 @@ export function findUnsentNotice(db: Db, destination: string): Promise<NoticeRec
     .executeTakeFirst();
 }
 
+export function listHeldNotices(db: Db, destination: string): Promise<NoticeRecord[]> {
+  return rowsWhere(db, "notices", { destination, status: "held" }).selectAll().execute();
+}
+
 /** Stores a notice, or a new try of it. */
 export async function saveNotice(tx: Db, notice: NoticeRecord): Promise<void> {
   await upsert(tx, "notices", ["notice_id"], notice);
@@ -58,8 +62,8 @@ export function listNoticed(db: Db, destination: string): Promise<NoticedMatter[
   return rowsWhere(db, "noticed_matters", { destination }).selectAll().execute();
 }
 
-export async function addNoticed(tx: Db, matters: NoticedMatter[]): Promise<void> {
-  await insertRows(tx, "noticed_matters", matters);
+export async function saveNoticed(tx: Db, matters: NoticedMatter[]): Promise<void> {
+  for (const row of matters) await upsert(tx, "noticed_matters", ["destination", "matter_id"], row);
 }
 
 /** The destination is told of these again if they wait again. */
@@ -91,5 +95,5 @@ export async function readNoticeState(db: Db): Promise<NoticeState> {
 export async function repeatNoticeState(tx: Db, { destinations, notices, noticed }: NoticeState): Promise<void> {
   for (const row of destinations) await upsert(tx, "notice_destinations", ["destination"], row);
   for (const row of notices) await saveNotice(tx, row);
-  for (const row of noticed) await upsert(tx, "noticed_matters", ["destination", "matter_id"], row);
+  await saveNoticed(tx, noticed);
 }

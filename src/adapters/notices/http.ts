@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { blocked, codeOf } from "../../core/errors.ts";
-import { Throttled } from "../../core/ports/destination.ts";
+import { ANSWER_LOST, Throttled } from "../../core/ports/destination.ts";
 import type { Surroundings } from "../../core/ports/source.ts";
 import { chooseProxy } from "../../system/proxy/choose.ts";
 import { fetchWithProxy } from "../../system/proxy/clients.ts";
@@ -13,6 +13,8 @@ import { readAddress } from "./variables.ts";
 const TIMEOUT_MS = 15_000;
 const USUAL_REST_MS = 30_000;
 const LONGEST_REST_MS = 3_600_000;
+/** The codes of a connection that was made, and then lost. */
+const CUT_OFF = ["UND_ERR_SOCKET", "ECONNRESET"];
 
 interface Call {
   /** Left out, the request is a GET. */
@@ -63,7 +65,8 @@ function noAnswer(variable: string, error: unknown, signal: AbortSignal): never 
   const cause = error instanceof Error && error.cause ? error.cause : error;
   const isLate = cause instanceof Error && cause.name === "TimeoutError";
   const why = isLate ? `within ${TIMEOUT_MS / 1000} s` : `(${codeOf(cause) ?? "no connection"})`;
-  throw blocked("no_answer", `The service at $${variable} did not answer ${why}.`, "Check the URL and the network.");
+  const code = isLate || CUT_OFF.includes(codeOf(cause) ?? "") ? ANSWER_LOST : "no_answer";
+  throw blocked(code, `The service at $${variable} did not answer ${why}.`, "Check the URL and the network.");
 }
 
 /** Retry-After holds seconds or a date. */

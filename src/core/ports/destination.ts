@@ -12,6 +12,9 @@ export interface Destination {
   examine(): Promise<string>;
 }
 
+/** The request went out and no answer came, so the message may have arrived. */
+export const ANSWER_LOST = "answer_lost";
+
 /** The service took nothing, and asks for a rest. */
 export class Throttled extends HearsayError {
   readonly waitMs: number;

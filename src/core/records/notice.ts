@@ -37,8 +37,11 @@ export interface NoticeItem {
 export interface NoticeRecord extends Pick<Notice, "type" | "summary"> {
   notice_id: string;
   destination: string;
-  /** `withdrawn` means that all it said was settled before a try succeeded. */
-  status: "sending" | "sent" | "failed" | "withdrawn";
+  /**
+   * `sending` lasts for as long as nobody knows whether a try arrived, and `held` is such a notice that is not sent
+   * again. `withdrawn` means that all it said was settled before a try succeeded.
+   */
+  status: "sending" | "sent" | "failed" | "held" | "withdrawn";
   subjects: string[];
   tries: number;
   error: string | null;

@@ -29,6 +29,8 @@ export interface Wait {
   operation: WaitOperation | null;
   /** The operation's input. A null value is one that the person has to give. */
   input: Record<string, string | string[] | number | true | null>;
+  /** What a wait of the kind `forge` needs a person to do there, if it does not pass by itself. It brings a notice. */
+  need?: NeedKind;
   /** Changes when it waits anew, so that a notice is sent again. A task's moves and heads count without it. */
   version?: string;
 }

@@ -2,7 +2,7 @@ import { type DestinationConfig, destinationName } from "../../core/config/notic
 import { Pause } from "../../core/errors.ts";
 import { laterBy } from "../../core/time/period.ts";
 import type { Leased } from "../../domain/step.ts";
-import { addNoticed, forgetNoticed, markDigested, startDestination, updateNotice } from "../../store/notices.ts";
+import { forgetNoticed, markDigested, saveNoticed, startDestination, updateNotice } from "../../store/notices.ts";
 import type { Db } from "../../store/schema.ts";
 import { retryTime } from "../failures.ts";
 import { wordDigest } from "./digest.ts";
@@ -12,6 +12,7 @@ import { type Content, wordMatters } from "./wording.ts";
 
 /** A destination is never parked, since nobody would be told of that. After the usual waits it is tried this often. */
 const LONGEST_WAIT_MS = 30 * 60_000;
+const IN_DOUBT = "Nobody knows whether it arrived, so it is not sent again.";
 
 /** Sends what the plan holds, the oldest first, and says what went. It stops at the first failure. */
 export async function carryOut(context: Leased, config: DestinationConfig, plan: Plan): Promise<string[]> {
@@ -31,6 +32,14 @@ export async function carryOut(context: Leased, config: DestinationConfig, plan:
     await store.transaction((tx) => updateNotice(tx, notice_id, { status: "withdrawn", not_before: null }));
   }
 
+  async function hold({ notice_id, type }: Draft): Promise<void> {
+    await store.transaction(async (tx) => {
+      await updateNotice(tx, notice_id, { status: "held", error: IN_DOUBT });
+      if (type === "digest") await markDigested(tx, destination, store.now());
+    });
+    done.push(`held ${notice_id}. ${IN_DOUBT}`);
+  }
+
   async function sendDigest(draft: Draft): Promise<void> {
     const until = store.now();
     const after = (tx: Db): Promise<void> => markDigested(tx, destination, until);
@@ -46,7 +55,8 @@ export async function carryOut(context: Leased, config: DestinationConfig, plan:
   if (!state && untold.length === 0) await store.transaction(start);
 
   // A retry keeps its id, and a receiver may drop an id that it has seen. So nothing new joins it.
-  if (unsent?.notice.type === "digest") await sendDigest(unsent.notice);
+  if (unsent && plan.isHeld) await hold(unsent.notice);
+  else if (unsent?.notice.type === "digest") await sendDigest(unsent.notice);
   else if (unsent?.waiting.length === 0) await withdraw(unsent.notice);
   else if (unsent) await send(unsent.notice, await wordMatters(context, config.clearance, unsent.waiting));
 
@@ -54,7 +64,7 @@ export async function carryOut(context: Leased, config: DestinationConfig, plan:
     const draft = newDraft(context, "waiting");
     const { notice_id } = draft;
     const rows = untold.map(({ matter_id, kind, subject }) => ({ destination, matter_id, kind, subject, notice_id }));
-    const before = (tx: Db): Promise<void> => start(tx).then(() => addNoticed(tx, rows));
+    const before = (tx: Db): Promise<void> => start(tx).then(() => saveNoticed(tx, rows));
     await send(draft, await wordMatters(context, config.clearance, untold), { before });
   }
   if (plan.hasDigest && unsent?.notice.type !== "digest") await sendDigest(newDraft(context, "digest"));

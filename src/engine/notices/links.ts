@@ -2,6 +2,7 @@ import { configuredSources } from "../../adapters/sources/configured.ts";
 import { FORGE_KINDS } from "../../core/config/sources/index.ts";
 import type { Cluster } from "../../core/records/cluster.ts";
 import type { NoticeItem } from "../../core/records/notice.ts";
+import type { Signal } from "../../core/records/signal.ts";
 import type { Wait, WaitOperation } from "../../core/records/wait.ts";
 import { isNeed } from "../../core/wording/needs.ts";
 import type { MatterKind } from "../../core/wording/notices.ts";
@@ -9,6 +10,7 @@ import { NEED_PAGES, pageOfNeed, pageOfSubject } from "../../core/wording/pages.
 import { isSwitchedOff } from "../../domain/outward/door.ts";
 import { openReplyChannel } from "../../domain/outward/replies.ts";
 import type { Project } from "../../domain/project.ts";
+import { isReviewedOnForge } from "../../domain/tasks/approval.ts";
 import { latestAttempt } from "../../store/attempts.ts";
 import { getOutboxItem } from "../../store/outbox.ts";
 import { pullRequestOf } from "../../store/pull-requests.ts";
@@ -54,10 +56,27 @@ export async function placeToRead(project: Project, cluster_id: string): Promise
   return (await findIssueUrl(project, cluster_id)) ?? dashboardUrl("decide", cluster_id);
 }
 
-function isDoneInPull({ config: { forge } }: Project, { kind, operation }: Target): boolean {
-  if (operation === "task show")
-    return kind === "merge" || (kind === "review" && "review" in forge && forge.review === "forge");
-  return operation === "task merge";
+/**
+ * Where to act on something that the destination may not read. `whole` is the project with all of its records. The link
+ * leads only into the project's own repository, where the forge decides who may read, and never to a security problem.
+ */
+export async function placeOfWithheld(
+  whole: Project,
+  { kind, subject, problem }: Pick<Target, "kind" | "subject" | "problem">,
+): Promise<string | null> {
+  const { forge } = whole.config;
+  if (forge.kind === "git" || !problem || problem.critical === "security") return dashboardUrl(kind, subject);
+  const own = { source: forge.kind, source_scope: forge.repo.toLowerCase() };
+  const [issue] = await listIssues(whole, { ...own, cluster_id: problem.cluster_id });
+  // A public issue under "critical" would give away what a private report of the same problem says.
+  const isTelling = kind === "critical" && issue?.visibility === "public";
+  const issueUrl = isTelling ? null : webAddress(issue?.source_url);
+  return (await findPullUrl(whole, { subject })) ?? issueUrl ?? dashboardUrl(kind, subject);
+}
+
+function isDoneInPull({ config }: Project, { kind, operation }: Target): boolean {
+  if (operation === "task publish" || operation === "task cancel" || operation === "task start") return false;
+  return kind === "merge" || (kind === "review" && isReviewedOnForge(config));
 }
 
 async function findComment(
@@ -79,7 +98,7 @@ async function findComment(
 /** The task's open pull request, or the person's pull request that the wait names. */
 async function findPullUrl(
   { config: { forge }, store: { db } }: Project,
-  { subject, input }: Target,
+  { subject, input }: Pick<Target, "subject" | "input">,
 ): Promise<string | null> {
   if (forge.kind === "git") return null;
   if (typeof input?.pull === "number") {
@@ -93,17 +112,26 @@ async function findPullUrl(
 /** The problem's first issue in a repository that the config names. Any other report's link is a stranger's text. */
 async function findIssueUrl(project: Project, cluster_id: string): Promise<string | null> {
   const repositories = configuredSources(project).map(({ source }) => `${source.source} ${source.name}`.toLowerCase());
-  const issues = await rowsWhere(project.store.db, "signals", { cluster_id, historical: false })
-    .select(["source", "source_scope", "source_url"])
+  const issue = (await listIssues(project, { cluster_id })).find(({ source, source_scope }) =>
+    repositories.includes(`${source} ${source_scope}`.toLowerCase()),
+  );
+  return webAddress(issue?.source_url);
+}
+
+type Issue = Pick<Signal, "source" | "source_scope" | "source_url" | "visibility">;
+
+/** The open ones first, and then the oldest. */
+function listIssues(
+  { store }: Project,
+  match: { cluster_id: string; source?: string; source_scope?: string },
+): Promise<Issue[]> {
+  return rowsWhere(store.db, "signals", { ...match, historical: false })
+    .select(["source", "source_scope", "source_url", "visibility"])
     .where("source", "in", FORGE_KINDS)
     .whereRef("thread", "=", "source_id")
     .orderBy("source_state", "desc")
     .orderBy("created_at")
     .execute();
-  const issue = issues.find(({ source, source_scope }) =>
-    repositories.includes(`${source} ${source_scope}`.toLowerCase()),
-  );
-  return webAddress(issue?.source_url);
 }
 
 /** `hearsay serve --public-url` sets the variable for its engine. */

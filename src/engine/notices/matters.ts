@@ -1,13 +1,14 @@
+import { type RawBuilder, sql } from "kysely";
 import { configuredSources } from "../../adapters/sources/configured.ts";
 import { INBOX_STATES } from "../../core/lifecycle.ts";
-import type { Cluster } from "../../core/records/cluster.ts";
 import type { Wait } from "../../core/records/wait.ts";
 import { INBOX_SIZE } from "../../core/records/whereabouts.ts";
 import { isNeed, type NeedKind } from "../../core/wording/needs.ts";
 import type { AlarmKind, MatterKind } from "../../core/wording/notices.ts";
 import type { Project } from "../../domain/project.ts";
+import { someSignal } from "../../stages/inbox/filter.ts";
 import { latestAttempt } from "../../store/attempts.ts";
-import { criticalClusters, inboxClusters, rankedClusters } from "../../store/clusters.ts";
+import { type ClusterQuery, criticalClusters, inboxClusters, rankedClusters } from "../../store/clusters.ts";
 import { rowsWhere } from "../../store/rows.ts";
 import type { Db, NoticedMatter } from "../../store/schema.ts";
 import { IS_REPORT } from "../../store/signals/read.ts";
@@ -42,13 +43,7 @@ export async function listAlarms(project: Project): Promise<Array<Matter & { kin
   const failed = rowsWhere(db, "tasks", { status: "rollback_required", ended_at: null }).select("task_id");
   for (const { task_id } of await failed.orderBy("created_at").execute())
     alarms.push(matter("rollback", task_id, await versionOfTask(db, task_id)));
-  for (const problem of await criticalClusters(db)
-    .where("status", "not in", ["closed", "rollback_required"])
-    .execute()) {
-    const turn = await lastTurn(db, problem.cluster_id);
-    if (INBOX_STATES.includes(problem.status) || (await hasCriticalReport(db, problem, turn?.at ?? "")))
-      alarms.push(matter("critical", problem.cluster_id, turn?.sequence));
-  }
+  for (const { cluster_id, turn } of await listCritical(db)) alarms.push(matter("critical", cluster_id, turn));
   // The agenda shows a source's gap only until its next read is due, and an outage lasts until a read succeeds.
   for (const { key } of configuredSources(project))
     if ((await sourceState(db, key)).gap) alarms.push(matter("source", key));
@@ -73,18 +68,22 @@ export async function listMatters(project: Project, { waiting, parked, running }
   const deciding = waiting.filter(({ operation }) => /^(proposal|cluster) /.test(operation ?? ""));
   const covered = new Set([...matters, ...deciding, ...running].map(({ subject }) => subject));
   for (const wait of waiting) {
-    const { kind, subject, version } = wait;
+    const { subject, version, need: kind = wait.kind } = wait;
     if (!isNeed(kind) || isRollback(wait)) continue;
     const wait_id = waitId(wait);
     matters.push({ ...matter(kind, subject, wait_id, version, await versionOfTask(db, subject)), wait_id });
   }
 
-  const top = await inboxClusters(db).limit(INBOX_SIZE).execute();
-  const escalated = await rankedClusters(db).where("status", "=", "escalated").limit(INBOX_SIZE).execute();
-  for (const { cluster_id, status, created_at, last_seen } of [...escalated, ...top]) {
+  const readTop = (problems: ClusterQuery) =>
+    problems.select(lastTurn("sequence").as("turn")).limit(INBOX_SIZE).execute();
+  const escalated = await readTop(rankedClusters(db).where("status", "=", "escalated"));
+  for (const { cluster_id, status, created_at, last_seen, turn } of [
+    ...escalated,
+    ...(await readTop(inboxClusters(db))),
+  ]) {
     if (covered.has(cluster_id) || status === "rollback_required") continue;
     const heard_at = status === "clustered" ? [created_at, last_seen].sort()[1] : undefined;
-    matters.push({ ...matter("decide", cluster_id, (await lastTurn(db, cluster_id))?.sequence), heard_at });
+    matters.push({ ...matter("decide", cluster_id, turn), heard_at });
   }
   for (const [kind, length] of Object.entries(await countQueues(project)))
     if (length) matters.push(matter(kind as NeedKind, kind));
@@ -113,7 +112,7 @@ export async function findSettled(
   const belowTheTop = new Set(undecided.map(({ cluster_id }) => cluster_id));
   return absent.filter(({ kind, subject }) => {
     if (kind === "source") return true;
-    if (kind === "decide") return !belowTheTop.has(subject);
+    if (kind === "decide") return !belowTheTop.has(subject) && !held.has(subject);
     return !(kind === "parked" ? held : busy).has(subject);
   });
 }
@@ -127,18 +126,22 @@ async function versionOfTask(db: Db, task_id: string): Promise<unknown> {
   return [(await moves.execute()).length, attempt?.attempt_id, attempt?.head];
 }
 
-/** The problem's latest decision or return to the inbox. Every decision passes through `triaged`. */
-function lastTurn(db: Db, cluster_id: string): Promise<{ sequence: number; at: string } | undefined> {
-  return rowsWhere(db, "moves", { cluster_id })
-    .select(["sequence", "at"])
-    .where("to", "in", ["triaged", "reopened"])
-    .orderBy("sequence", "desc")
-    .executeTakeFirst();
+/** For a row of `clusters`: its latest decision or return to the inbox. Every decision passes through `triaged`. */
+function lastTurn(column: "sequence" | "at"): RawBuilder<unknown> {
+  return sql`(select ${sql.ref(`moves.${column}`)} from moves
+    where moves.cluster_id = clusters.cluster_id and moves."to" in ('triaged', 'reopened')
+    order by moves.sequence desc limit 1)`;
 }
 
-async function hasCriticalReport(db: Db, { cluster_id }: Cluster, after: string): Promise<boolean> {
-  const reports = rowsWhere(db, "signals", { cluster_id }).select("signal_id").where(IS_REPORT);
-  return Boolean(
-    await reports.where("critical", "is not", null).where("observed_at", ">", after).limit(1).executeTakeFirst(),
+/** The critical problems that are undecided, or that have had a critical report since their decision. */
+function listCritical(db: Db): Promise<Array<{ cluster_id: string; turn: unknown }>> {
+  const isReportedSince = someSignal(
+    sql`${IS_REPORT} and signals.critical is not null and signals.observed_at > coalesce(${lastTurn("at")}, '')`,
   );
+  return criticalClusters(db)
+    .clearSelect()
+    .select(["cluster_id", lastTurn("sequence").as("turn")])
+    .where("status", "not in", ["closed", "rollback_required"])
+    .where((where) => where("status", "in", INBOX_STATES).or(isReportedSince))
+    .execute();
 }

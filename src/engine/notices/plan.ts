@@ -1,12 +1,17 @@
+import { carriesId } from "../../adapters/notices/index.ts";
 import { type DestinationConfig, destinationName } from "../../core/config/notices.ts";
 import type { NoticeRecord } from "../../core/records/notice.ts";
+import { DAY_MS, earlierBy } from "../../core/time/period.ts";
+import { isAlarm } from "../../core/wording/notices.ts";
 import type { Project } from "../../domain/project.ts";
-import { findDestination, findUnsentNotice, listNoticed } from "../../store/notices.ts";
+import { findDestination, findUnsentNotice, listHeldNotices, listNoticed } from "../../store/notices.ts";
 import type { NoticedMatter, Tables } from "../../store/schema.ts";
 import { type Agenda, readAgenda } from "../agenda.ts";
 import { STEPS } from "../steps.ts";
 import { isDigestDue } from "./digest.ts";
 import { findSettled, listAlarms, listMatters, type Matter } from "./matters.ts";
+
+const HELD_MS = DAY_MS;
 
 /** What waits now. It is the same for every destination. */
 export interface Situation {
@@ -20,6 +25,8 @@ export interface Plan {
   state: Tables["notice_destinations"] | undefined;
   /** A notice to try again, with those of its matters that still wait, and those that are settled or out of sight. */
   unsent: { notice: NoticeRecord; waiting: Matter[]; gone: NoticedMatter[] } | undefined;
+  /** Whether `unsent` is held in place of another try. */
+  isHeld: boolean;
   untold: Matter[];
   hasDigest: boolean;
   settled: NoticedMatter[];
@@ -41,14 +48,22 @@ export async function makePlan(project: Project, config: DestinationConfig, situ
   const notice = await findUnsentNotice(db, name);
   // An old backlog moves up as the top is decided. That is no news, and would bring a notice after each decision.
   const isBacklog = ({ heard_at }: Matter): boolean => Boolean(state && heard_at && heard_at < state.started_at);
+  const toldIn = (id: string): Matter[] => matters.filter(({ matter_id }) => noticeOf.get(matter_id) === id);
+  const unsent = notice && {
+    notice,
+    waiting: toldIn(notice.notice_id),
+    gone: noticed.filter(({ matter_id, notice_id }) => notice_id === notice.notice_id && !present.has(matter_id)),
+  };
+  const untold = matters.filter((matter) => !noticeOf.has(matter.matter_id) && !isBacklog(matter));
+  // What a held notice said is not worth a second message at once, but must not be lost either.
+  const overdue = earlierBy(project.store.now(), HELD_MS);
+  const held = (await listHeldNotices(db, name)).filter(({ created_at }) => untold.length > 0 || created_at <= overdue);
   return {
     state,
-    unsent: notice && {
-      notice,
-      waiting: matters.filter(({ matter_id }) => noticeOf.get(matter_id) === notice.notice_id),
-      gone: noticed.filter(({ matter_id, notice_id }) => notice_id === notice.notice_id && !present.has(matter_id)),
-    },
-    untold: matters.filter((matter) => !noticeOf.has(matter.matter_id) && !isBacklog(matter)),
+    unsent,
+    // An alarm that comes twice does less harm than one that does not come.
+    isHeld: notice?.status === "sending" && !carriesId(config) && !unsent?.waiting.some(({ kind }) => isAlarm(kind)),
+    untold: [...untold, ...held.flatMap(({ notice_id }) => toldIn(notice_id))],
     hasDigest: state !== undefined && isDigestDue(project, config, state),
     settled: await findSettled(db, noticed, matters, agenda),
   };

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { type DestinationConfig, destinationName } from "../../core/config/notices.ts";
 import { HearsayError } from "../../core/errors.ts";
-import { Throttled } from "../../core/ports/destination.ts";
+import { ANSWER_LOST, Throttled } from "../../core/ports/destination.ts";
 import type { NoticeRecord } from "../../core/records/notice.ts";
 import { oneLine } from "../../core/text.ts";
 import { DAY_MS, earlierBy, laterBy } from "../../core/time/period.ts";
@@ -65,10 +65,11 @@ export async function trySending(
     throw error;
   });
   const failure = outcome instanceof HearsayError ? outcome : undefined;
+  const isInDoubt = failure?.code === ANSWER_LOST || project.signal.aborted;
   const not_before = outcome instanceof Throttled ? laterBy(store.now(), outcome.waitMs) : null;
   const changes: Partial<NoticeRecord> =
     outcome instanceof HearsayError
-      ? { status: "failed", error: outcome.message, not_before }
+      ? { status: isInDoubt && type !== "test" ? "sending" : "failed", error: outcome.message, not_before }
       : { status: "sent", error: outcome ?? null, sent_at: store.now() };
   await store.transaction(async (tx) => {
     await updateNotice(tx, notice_id, changes);

@@ -43,12 +43,12 @@ export function noticeStep(timing: Timing): Step {
       situation ??= await readSituation(project);
       const plan = await makePlan(project, config, situation);
       if ((plan.unsent?.notice.not_before ?? "") > project.store.now()) continue;
-      const isHeld = !isBatchDue(project, config, plan);
+      const isGathering = !isBatchDue(project, config, plan);
       // The first batch names the top of the inbox as it is, so the destination starts only when that goes.
-      if (isHeld && !plan.state && plan.untold.length > 0) continue;
+      if (isGathering && !plan.state && plan.untold.length > 0) continue;
       plans.push([
         config,
-        { ...plan, untold: isHeld ? [] : plan.untold, hasDigest: plan.hasDigest && timing !== "alarm" },
+        { ...plan, untold: isGathering ? [] : plan.untold, hasDigest: plan.hasDigest && timing !== "alarm" },
       ]);
     }
     return plans;
@@ -78,7 +78,7 @@ export const unsentNoticeStep: Step = {
     for (const config of destinationsOf(project, only)) {
       const notice = await findUnsentNotice(project.store.db, destinationName(config));
       if (!notice) continue;
-      const need = (await waitAtDoor(project, "notice")) ?? { action: `send ${notice.notice_id} again` };
+      const need = (await waitAtDoor(project, "notice")) ?? { action: `settle the unsent notice ${notice.notice_id}` };
       pending.push({ subject: noticeSubject(config), ...need });
     }
     return pending;
@@ -89,14 +89,14 @@ function destinationsOf({ config }: Project, only?: string): DestinationConfig[]
   return config.notices.filter((each) => only === undefined || only === noticeSubject(each));
 }
 
-function describePlan({ state, unsent, untold, hasDigest, settled }: Plan): string {
+function describePlan({ state, unsent, isHeld, untold, hasDigest, settled }: Plan): string {
   const named = (matters: Array<{ subject: string }>): string => {
     const names = matters.slice(0, MOST_NAMED).map(({ subject }) => subject);
     return listOf(matters.length > MOST_NAMED ? [...names, `${matters.length - MOST_NAMED} more`] : names);
   };
   const parts = [
     !state && "start sending notices",
-    unsent && `send ${unsent.notice.notice_id} again`,
+    unsent && (isHeld ? `hold ${unsent.notice.notice_id}` : `send ${unsent.notice.notice_id} again`),
     untold.length > 0 && `send a notice of ${named(untold)}`,
     hasDigest && "send the digest",
     settled.length > 0 && `note that nobody is needed for ${named(settled)} any more`,

@@ -15,7 +15,7 @@ import { sourceState } from "../../store/sources.ts";
 import { type Agenda, readAgenda } from "../agenda.ts";
 import { countQueues } from "../queues.ts";
 import { STEPS } from "../steps.ts";
-import { placeToAct, type Target } from "./links.ts";
+import { placeOfWithheld, placeToAct, type Target } from "./links.ts";
 import { isRollback, type Matter, waitId } from "./matters.ts";
 
 /** A section lists this many, and counts the rest. */
@@ -56,7 +56,7 @@ export async function wordMatters(whole: Project, clearance: Visibility, matters
     for (const matter of some.slice(0, MOST_ITEMS)) {
       const item = await wordItem(reader, matter);
       hasWithheld ||= !item;
-      items.push(item ?? (await wordWithheld(project, matter)));
+      items.push(item ?? (await wordWithheld(whole, clearance, matter)));
     }
     const heading = describeMatters(kind, queues[kind] || some.length);
     sections.push({ kind, heading, count: some.length, items });
@@ -85,11 +85,13 @@ async function wordItem(reader: Reader, matter: Matter): Promise<NoticeItem | un
 }
 
 async function findWords(
-  { agenda }: Reader,
+  { agenda, view }: Reader,
   { kind, subject, step, wait_id }: Matter,
   problem: VisibleProblem | undefined,
 ): Promise<Words | undefined> {
   if (kind === "parked") {
+    // Any other subject, such as a source's key, can name a private place.
+    if (!problem && view.audience !== "private") return undefined;
     const failure = agenda.parked.find((each) => each.subject === subject && each.step === step);
     return failure && { why: `${step} failed: ${failure.error}`, command: `hearsay retry ${subject}` };
   }
@@ -119,11 +121,17 @@ async function wordSource({ project, view }: Reader, key: string): Promise<Notic
 }
 
 /** Says only that something of its kind waits, and where someone who is cleared finds it. */
-async function wordWithheld(project: Project, { kind, subject }: Matter): Promise<NoticeItem> {
-  const isNamed = OWN_ID.test(subject);
-  const command = isNamed ? `hearsay ${SHOW[subject.charAt(0)]} ${subject}` : "hearsay overview";
-  const place = await placeToAct(project, { kind, subject: isNamed ? subject : "", command });
-  return { subject: isNamed ? subject : null, title: null, why: null, ...place };
+async function wordWithheld(whole: Project, clearance: Visibility, { kind, subject }: Matter): Promise<NoticeItem> {
+  const { db } = whole.store;
+  const cluster_id = await problemIdOf(db, subject);
+  const problem = await rowsWhere(db, "clusters", { cluster_id }).select(["cluster_id", "critical"]).executeTakeFirst();
+  // An earlier notice may have given this id with a public title, which "critical" would then say too much about.
+  const seen = rowsWhere(db, "signals", { cluster_id }).where(new AudienceView(whole.store, clearance).signalIsVisible);
+  const isTelling = kind === "critical" && Boolean(await seen.select("signal_id").limit(1).executeTakeFirst());
+  const id = OWN_ID.test(subject) && !isTelling ? subject : null;
+  const url = await placeOfWithheld(whole, { kind, subject: id ?? "", problem });
+  const command = id ? `${SHOW[id.charAt(0)]} ${id}` : kind === "critical" ? "inbox" : "status";
+  return { subject: id, title: null, why: null, url, command: `hearsay ${command}` };
 }
 
 async function findProblem({ project, view }: Reader, subject: string): Promise<VisibleProblem | undefined> {

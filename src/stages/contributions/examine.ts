@@ -6,9 +6,9 @@ import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { targetHead } from "../../domain/tasks/patch.ts";
 import { type ListedContribution, saveForgePull, updateContribution } from "../../store/contributions.ts";
-import { getFollowed, wantsProof } from "./followed.ts";
+import { getFollowed, isRelevant, wantsProof } from "./followed.ts";
 import { judgeTrust, openRepository, type Repository } from "./forge.ts";
-import { contributionStep } from "./step.ts";
+import { type ContributionNeed, contributionStep } from "./step.ts";
 
 /** Finds out whether a pull request's head may run, and on which base. It runs none of its code. */
 export const examineContributionStep: Step = contributionStep({
@@ -17,7 +17,7 @@ export const examineContributionStep: Step = contributionStep({
   permission: "review",
   assess(project, contribution) {
     const { number, head, state, updated_at } = contribution;
-    if (!wantsProof(project, contribution)) return undefined;
+    if (!wantsProof(project, contribution)) return findReviewWait(project, contribution);
     if (isUnread(contribution)) return { action: `see whether ${shortCommit(head)} may run, as of ${updated_at}` };
     if (mayRun(contribution) || state === "merged" || project.config.sandbox === "none") return undefined;
     return {
@@ -30,6 +30,14 @@ export const examineContributionStep: Step = contributionStep({
   },
   run: examine,
 });
+
+function findReviewWait(project: Project, contribution: ListedContribution): ContributionNeed {
+  const { number: pull, head, state, verdict } = contribution;
+  if (state !== "open" || verdict !== "pass" || !isRelevant(project, contribution)) return undefined;
+  const why = `pull request ${pull} is proven, and not yet merged`;
+  const next = { operation: "contribution show", input: { pull } } as const;
+  return { kind: "forge", on: "a maintainer", why, need: "review", version: head, ...next };
+}
 
 /** An approval can be given or withdrawn until the proof runs. Either changes the pull request's time. */
 export function isUnread(contribution: ListedContribution): boolean {

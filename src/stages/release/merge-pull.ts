@@ -10,10 +10,17 @@ import { mergeMessage } from "./pull-text.ts";
 /** Not merged, and not sent back either. */
 export type Delay = { heldUp: string } | { queued: string };
 
+/** The objections that do not pass by themselves, as a check that is still running does. */
+const NEEDS_PERSON =
+  /requested changes$|\((failed|skipped|hidden from the token)\)|^(it no longer leads|the forge refused)/;
+
 /** What a published head waits for on the forge, as it was last seen. */
 export function findForgeWait({ task_id, url, objection, queued, published }: PullRequest): Wait | undefined {
-  if (objection)
-    return { kind: "forge", on: "the forge", why: `${url}: ${objection}`, operation: "run", input: { watch: true } };
+  if (objection) {
+    const need = NEEDS_PERSON.test(objection) ? "merge" : undefined;
+    const why = `${url}: ${objection}`;
+    return { kind: "forge", on: "the forge", why, need, operation: "run", input: { watch: true } };
+  }
   if (queued !== published) return undefined;
   const why = `${url} is queued, and not yet merged; if the queue drops it, ask again`;
   return { kind: "forge", on: "the merge queue", why, operation: "task merge", input: { task_id } };
