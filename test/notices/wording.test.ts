@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
+import { findMergeBlocker } from "../../src/adapters/forges/checks.ts";
 import { Config } from "../../src/core/config/config.ts";
 import { readSituation } from "../../src/engine/notices/plan.ts";
 import { wordMatters } from "../../src/engine/notices/wording.ts";
+import { findForgeWait } from "../../src/stages/release/merge-pull.ts";
 import { HOLE, PRINT, setUp, THEME } from "./project.ts";
 import { report } from "./support.ts";
 
@@ -46,4 +48,17 @@ test("what is above the clearance links only into the project's repository, and 
       `decide ${print} null null`,
     ].sort(),
   );
+});
+
+test("a pull request needs a person after a failed check or a request for changes, and not while its checks run", () => {
+  const needOf = (said: object) =>
+    findForgeWait({ objection: findMergeBlocker({ reviews: [], required: ["ci"], checks: [], ...said }, []) })?.need;
+  const checked = (state: string) => ({ checks: [{ name: "ci", state }] });
+  const objected = { reviews: [{ by: "ada", verdict: "request_changes", isCurrent: true }] };
+  expect([{}, checked("pending"), checked("failed"), objected].map(needOf)).toEqual([
+    undefined,
+    undefined,
+    "merge",
+    "merge",
+  ]);
 });
