@@ -82,7 +82,7 @@ test("an old pull request gets nothing unasked, and holds the agent back only wh
   expect([scene.proofs, writes(scene.hub), scene.calls("worker")]).toEqual([[], [], []]);
 
   await scene.call("contribution prove", { pull: pull.number });
-  await scene.run();
+  expect((await scene.run()).waiting).toContainEqual(expect.objectContaining({ need: "review", version: pull.head }));
   expect(await pull.comment()).toContain("### Proven");
   scene.clock.jump(15 * DAY_MS);
   expect((await scene.call("status", {})).due).toContainEqual(
