@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { GITEA_TOKEN_ENV, type GiteaForge, type GiteaSource } from "../../../core/config/sources/gitea.ts";
-import { parseJson } from "../../../core/parse/json.ts";
 import type { Surroundings } from "../../../core/ports/source.ts";
 import type { Tracker } from "../../../core/ports/tracker.ts";
-import { parseAnswer, request } from "../../../system/http.ts";
+import { parseAnswer } from "../../../system/http.ts";
 import {
   Account,
   ignoreUnanswered,
@@ -15,11 +14,11 @@ import {
 import { RepositoryApi, serverTime } from "../../forges/repository-api.ts";
 import { findAccess } from "./access.ts";
 import { getInRepository, ownAccount, type Site } from "./api.ts";
+import { wasEdited } from "./edits.ts";
 import { addLabels, removeLabel } from "./labels.ts";
 import { changedSince } from "./listing.ts";
 import { giteaService } from "./service.ts";
 
-const EditCounts = z.object({ editedHistoryCountMap: z.record(z.string(), z.number()) });
 const Timeline = z.array(z.object({ type: z.string(), user: Account.nullish() })).nullable();
 
 export function giteaTracker(
@@ -57,12 +56,7 @@ export function trackerOf(site: Site, ownPosts?: OwnPosts): Tracker {
       const assignees = await api.call(z.array(Account), "/assignees");
       return [...site.scope.split("/", 1), ...assignees.map(({ login }) => login)];
     },
-    async wasEdited(number, id) {
-      // The API has no history. This address is the web page's, and takes no token, so a private repository gives 404.
-      const url = `${site.service.base.replace(/\/api\/v1$/, "")}/${site.scope}/issues/${number}/content-history/overview`;
-      const answer = await request(site.service, url).catch(ignoreUnanswered);
-      return String(id) in (EditCounts.safeParse(parseJson(answer?.text ?? "")).data?.editedHistoryCountMap ?? {});
-    },
+    wasEdited: async (number, id) => (await wasEdited(api, number, id).catch(ignoreUnanswered)) ?? false,
     findOriginal: async () => undefined,
     async readPresent() {
       // Comments come oldest first, so with one to a page the total is the page of the latest.

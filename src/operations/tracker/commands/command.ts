@@ -7,7 +7,7 @@ import type { PerformAs } from "../perform.ts";
 
 /** One `/hearsay NAME`. */
 export interface Command {
-  /** What may follow its name, such as `GATE REASON`. Left out, any word after the name is a mistake. */
+  /** What may follow its name, such as `GATE REASON`. If empty, words are ignored; left out, they are a mistake. */
   takes?: string;
   /** Completes "It …" in the help. */
   does: string;

@@ -46,7 +46,7 @@ async function patchFor(call: Call, action: TaskAction): Promise<{ task_id: stri
 }
 
 export const fix: Command = {
-  takes: "[NOTE]",
+  takes: "",
   does: "starts the agent on an accepted problem, or again after changes were requested",
   permission: permissionFor("start"),
   async run(call) {
