@@ -34,6 +34,7 @@ test.for([
   ["until more reports", { review_at_people: 3 }, ""],
   ["3 more reports", { review_at_people: 5 }, ""],
   ["until 10 people", { review_at_people: 10 }, ""],
+  ["until v2.1 ships", { review_at_release: "v2.1" }, "ships"],
   ["until the next release", { review_at_release: "next" }, ""],
 ] as const)("defer %s", ([words, trigger, reason]) => {
   expect(parseDeferral(words, NOW)).toEqual({ trigger, reason });

@@ -156,7 +156,7 @@ test("commands alone take a report to its reply under `ask`", async (context) =>
   await scene.comment("writer", issue, "/hearsay accept No link has a space");
   expect([await say("writer", "/hearsay fix"), await statusOf()]).toEqual([DONE, "release_ready"]);
   expect(await say("admin", "/hearsay waive `no_test` It is fine")).toEqual(refusal(/No such gate/));
-  expect(await say("admin", "/hearsay merge")).toEqual(refusal(/has to be published/));
+  expect(await say("admin", "/hearsay merge")).toEqual(refusal(/`\/hearsay publish` first/));
   expect(await say("admin", "/hearsay publish")).toEqual(DONE);
   const [{ number: pull }] = scene.hub.pulls;
   expect(await say("admin", "/hearsay reject", pull)).toEqual(refusal(/on the issue/));

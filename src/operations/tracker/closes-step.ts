@@ -98,7 +98,7 @@ async function decide(session: Session, context: Leased, report: Signal, close: 
   }
 
   try {
-    await requireCleared(context, actor, { problem });
+    await requireCleared(context, actor, { report, problem });
     if (meaning.as === "duplicate") {
       const original = await findOriginalProblem(acting, issueKeyOf(report), meaning.original);
       if (original.cluster_id !== problem.cluster_id && (await findOpenTask(store.db, original.cluster_id)))

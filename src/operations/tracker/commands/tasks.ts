@@ -1,12 +1,13 @@
+import { defuse } from "../../../adapters/markup/defuse.ts";
 import { blocked, codeOf } from "../../../core/errors.ts";
 import type { Task } from "../../../core/records/task.ts";
-import { listOf } from "../../../core/text.ts";
+import { listOf, oneLine } from "../../../core/text.ts";
 import { laterBy } from "../../../core/time/period.ts";
 import { findBlocker, permissionFor, readTaskFacts, type TaskAction } from "../../../domain/tasks/eligibility.ts";
 import { runStep } from "../../../engine/run-step.ts";
 import { followForge } from "../../../stages/release/follow-forge.ts";
 import { fullText } from "../../../stages/tracker/commands/parse.ts";
-import { describeState, Mistake, Refusal } from "../../../stages/tracker/commands/refusal.ts";
+import { describeState, Mistake, Refusal, Unfinished } from "../../../stages/tracker/commands/refusal.ts";
 import { listRaisedGates } from "../../../stages/work/unblock.ts";
 import { latestAttempt } from "../../../store/attempts.ts";
 import { getCluster } from "../../../store/clusters.ts";
@@ -85,16 +86,27 @@ export const merge: Command = {
   permission: permissionFor("merge"),
   async run(call) {
     const { problem, task_id = problem?.task_id } = call.subject;
-    const { db } = call.project.store;
-    const isMerged = async (): Promise<boolean> => Boolean(task_id && (await getTask(db, task_id)).landed);
+    // An earlier try may have merged it, and stopped before it could say so.
+    if (call.isRetry && task_id && (await getTask(call.project.store.db, task_id)).landed) return;
     try {
       await call.perform("task merge", await patchFor(call, "merge"));
     } catch (error) {
-      // The first try may have merged it, and stopped before it could say so.
-      if (!(error instanceof Refusal && call.isRetry && (await isMerged()))) throw error;
+      throw codeOf(error) === "merge_refused" && task_id ? new Refusal(await explainUnmerged(call, task_id)) : error;
     }
   },
 };
+
+async function explainUnmerged({ project, comment }: Call, task_id: string): Promise<string> {
+  const { config, store } = project;
+  const task = await getTask(store.db, task_id);
+  if (task.status !== "release_ready") return "The patch was sent back, and needs more work or a new review.";
+  const { pull, attempt } = await readTaskFacts(project, store.db, task);
+  if (config.forge.kind !== "git" && pull?.published !== attempt?.head)
+    return "The latest patch is not in a pull request yet. Comment `/hearsay publish` first.";
+  // It may name checks and reviewers, which only those who can see the pull request may know of.
+  const objection = comment.isOnPull && pull?.objection ? `: ${defuse(oneLine(pull.objection, 300))}` : "";
+  return `The pull request cannot be merged yet${objection}. Ask again once it can.`;
+}
 
 export const cancel: Command = {
   takes: "[REASON]",
@@ -112,7 +124,12 @@ export const rollback: Command = {
   permission: permissionFor("rollback"),
   async run(call) {
     const { task_id } = await taskFor(call, "rollback");
-    await call.perform("task rollback", { task_id });
+    try {
+      await call.perform("task rollback", { task_id });
+    } catch (error) {
+      if (codeOf(error) !== "revert_waiting") throw error;
+      throw new Unfinished("The revert is in a pull request. Merge that, and then comment `/hearsay rollback` again.");
+    }
   },
 };
 

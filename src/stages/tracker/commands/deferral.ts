@@ -20,14 +20,14 @@ const LEAD = /^(?:(?:until|till|to|for|in|at)\s+)?(?:the\s+)?/i;
 const DATE = /^\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b/;
 const PERIOD = /^(\d{1,4}|an?(?= )|one(?= )) ?(d|days?|w|weeks?|mo?|months?|y|years?)\b/i;
 const REPORTS = /^(?:(\d{1,6}) )?(more )?(?:reports?|reporters?|people)\b/i;
-const RELEASE = /^next release\b/i;
+const RELEASE = /^(?:next release|(v\d+(?:\.\d+)+))\b/i;
 
-/** Reads `2027-01-31`, `3 weeks`, `5 more reports` or `next release`, each with or without "until" or "for". */
+/** Reads `2027-01-31`, `3 weeks`, `5 more reports`, `v2.0` or `next release`, each with or without "until" or "for". */
 export function parseDeferral(words: string, now: Now): Deferral {
   const text = words.replace(LEAD, "");
   const found = readTrigger(text, now);
   if (found) return { trigger: found.trigger, reason: text.slice(found.length).replace(/^[\s:,;.–—-]+/, "") };
-  // "Until 2.0" or "3 fortnights" would otherwise pass for a reason, and the problem would never come back.
+  // "Until spring" or "3 fortnights" would otherwise pass for a reason, and the problem would never come back.
   if (/^\d|^(?:until|till)\b/i.test(words)) throw new Mistake("Hearsay cannot tell until when.");
   return { trigger: {}, reason: words };
 }
@@ -52,8 +52,8 @@ function readTrigger(
     const wanted = (more ? people : 0) + Number(number ?? 1);
     return { trigger: { review_at_people: Math.max(wanted, people + 1) }, length: reports.length };
   }
-  const [release] = RELEASE.exec(text) ?? [];
-  return release ? { trigger: { review_at_release: "next" }, length: release.length } : undefined;
+  const [release, version = "next"] = RELEASE.exec(text) ?? [];
+  return release ? { trigger: { review_at_release: version }, length: release.length } : undefined;
 }
 
 function onDate(review_on: string, today: string): Deferral["trigger"] {

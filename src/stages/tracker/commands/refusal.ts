@@ -9,6 +9,9 @@ export class Refusal extends Error {}
 /** A command that is written wrongly. Its answer adds the usage, and says nothing about the problem. */
 export class Mistake extends Refusal {}
 
+/** A command that has done its part, and now needs a person. */
+export class Unfinished extends Refusal {}
+
 /** It holds only if all of the repository's issues could be collected. */
 export class UnknownIssue extends Refusal {}
 
@@ -60,10 +63,10 @@ const BY_CODE: Record<string, string> = {
   changes_requested: "A review has sent the latest patch back. It takes a new one: comment `/hearsay fix`.",
   approval_void: "The approval no longer holds, so the patch needs a new review.",
   foreign_push: "Someone else has pushed to the pull request's branch. Undo that push, or comment `/hearsay cancel`.",
-  merge_refused: "The pull request cannot be merged yet. It has to be published and approved, and pass its checks.",
   trial_merge_blocked: "The checks could not be run on the patch as merged with the target branch.",
   revert_conflict: "Later changes are in the way, so the fix has to be reverted by hand.",
   range_rollback: "The fix is several commits, which have to be reverted by hand.",
+  already_released: "That version is released already.",
   issue_locked: "The issue is locked.",
 };
 
