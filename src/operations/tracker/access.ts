@@ -1,10 +1,10 @@
 import { codeOf } from "../../core/errors.ts";
+import type { Signal } from "../../core/records/signal.ts";
 import type { Actor } from "../../core/roles.ts";
 import type { Project } from "../../domain/project.ts";
 import { NEEDS_OWNER, Refusal } from "../../stages/tracker/commands/refusal.ts";
 import type { Subject } from "../../stages/tracker/commands/subject.ts";
 import { signalsOf } from "../../store/signals/read.ts";
-import type { Signal } from "../../core/records/signal.ts";
 import { admitRecord } from "../clearance.ts";
 
 /** An owner decides on every report. Any other writer is cleared for the audience of the issue on which they act. */

@@ -1,9 +1,9 @@
 import { isMirrored } from "../../adapters/forges/git/refs.ts";
-import { HearsayError, Pause } from "../../core/errors.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
 import { isSwitchedOff, waitAtDoor } from "../../domain/outward/door.ts";
 import { fetchTarget, openForge } from "../../domain/outward/forge.ts";
+import { Tries } from "../../domain/polling.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { isReviewedOnForge } from "../../domain/tasks/approval.ts";
 import { pullRequestOf, tasksWithOpenPull, updatePullRequest } from "../../store/pull-requests.ts";
@@ -11,7 +11,6 @@ import { getTask, waiversOf } from "../../store/tasks.ts";
 import { withNote, writeNote } from "./forge-review/note.ts";
 import { findTaskPull, syncPullRequest } from "./pull-request.ts";
 
-const POLL_EVERY_MS = 60_000;
 const REPOSITORY = "forge";
 
 /** Whether the task has ended or landed, so that its pull request is no longer needed. */
@@ -24,8 +23,8 @@ function isSettled({ ended_at, landed }: Task): boolean {
  * says that a poll is due, so `status` never lists one. `readMore` runs after each fetch of the target.
  */
 export function followForge(watch: boolean, readMore?: (context: Leased) => Promise<void>): Step {
-  const polledAt = new Map<string, number>();
   const waiversSeen = new Map<string, number>();
+  const tries = new Tries(watch);
   return {
     name: "forge",
     role: "releaser",
@@ -33,32 +32,22 @@ export function followForge(watch: boolean, readMore?: (context: Leased) => Prom
     async survey({ config, store }, only) {
       if (!isMirrored(config)) return [];
       const tasks = (await tasksWithOpenPull(store.db, only)).filter((task) => !isSettled(task));
-      const isStale = (at: number | undefined): boolean =>
-        at === undefined || (watch && Math.abs(Date.parse(store.now()) - at) >= POLL_EVERY_MS);
       // A waiver can make an approval count that was read before it.
       for (const { task_id } of isReviewedOnForge(config) ? tasks : []) {
         const waivers = (await waiversOf(store.db, task_id)).length;
-        if (waivers > (waiversSeen.get(task_id) ?? waivers)) polledAt.delete(task_id);
+        if (waivers > (waiversSeen.get(task_id) ?? waivers)) tries.forget(task_id);
         waiversSeen.set(task_id, waivers);
       }
       return [REPOSITORY, ...tasks.map(({ task_id }) => task_id)]
-        .filter((subject) => isStale(polledAt.get(subject)))
+        .filter((subject) => tries.isDue({ store }, subject))
         .map((subject) => ({ subject, action: "read the forge" }));
     },
-    async run(context, subject) {
-      try {
+    run: (context, subject) =>
+      tries.run(context, subject, async () => {
         const message = await readForge(context, subject);
         if (subject === REPOSITORY) await readMore?.(context);
         return message;
-      } catch (error) {
-        // Polling has to go on through any outage, so this error is never backed off or parked.
-        throw error instanceof HearsayError
-          ? new Pause(error.code, error.message, error.hint, context.store.now())
-          : error;
-      } finally {
-        polledAt.set(subject, Date.parse(context.store.now()));
-      }
-    },
+      }),
   };
 }
 

@@ -20,6 +20,7 @@ import { ClaimFinder } from "../../../src/stages/intake/forgetting/claims.ts";
 import { Forgotten } from "../../../src/stages/intake/forgetting/forgotten.ts";
 import { nameEraser } from "../../../src/stages/intake/forgetting/names.ts";
 import { extractFeatures } from "../../../src/stages/screening/classifier/features.ts";
+import { listCases, parseCommand, parseIssueNumber } from "../../../src/stages/tracker/commands/parse.ts";
 import { redact } from "../../../src/system/redaction/index.ts";
 import type { Targets } from "./target.ts";
 
@@ -57,6 +58,16 @@ export const proseTargets: Targets = {
   "slack markup": {
     seeds: ["<@U1|ada> <#C1|help> <!here> <https://a.example|a &amp; b> <mailto:a@b> *b* ```c```"],
     parse: slackToText,
+  },
+  commands: {
+    seeds: [
+      " accept It works <!-- a -->\r\n- [ ] One\n  more\n> quoted",
+      " duplicate of https://a.example/a/b/issues/12#c.",
+    ],
+    parse(text) {
+      const command = parseCommand(text);
+      return [listCases(command), parseIssueNumber(command.words, "a/b", "https://a.example/a/b/issues/1")];
+    },
   },
   defusing: { seeds: REPORTS, parse: defuse },
   redaction: { seeds: SECRETS, parse: redact },

@@ -68,7 +68,7 @@ export async function runCommand(running: Running, record: TrackerCommand, write
   } catch (thrown) {
     context.signal.throwIfAborted();
     const error = (thrown instanceof UnknownIssue && (await running.catchUpOnce())) || thrown;
-    const lead = `[\`/hearsay ${name}\`](${url}) ${error instanceof Unfinished ? "is under way" : "was not carried out"}.`;
+    const lead = `[\`/hearsay ${name}\`](${url}) was not carried out.`;
     if (error instanceof Mistake) return `${lead} ${error.message}\n\n${usageOf(name, command)}`;
     const why = explainRefusal(error);
     if (why) return `${lead} ${subject.problem?.critical === "security" && why !== NEEDS_OWNER ? WITHHELD : why}`;

@@ -7,7 +7,7 @@ import { findBlocker, permissionFor, readTaskFacts, type TaskAction } from "../.
 import { runStep } from "../../../engine/run-step.ts";
 import { followForge } from "../../../stages/release/follow-forge.ts";
 import { fullText } from "../../../stages/tracker/commands/parse.ts";
-import { describeState, Mistake, Refusal, Unfinished } from "../../../stages/tracker/commands/refusal.ts";
+import { describeState, Mistake, Refusal } from "../../../stages/tracker/commands/refusal.ts";
 import { listRaisedGates } from "../../../stages/work/unblock.ts";
 import { latestAttempt } from "../../../store/attempts.ts";
 import { getCluster } from "../../../store/clusters.ts";
@@ -120,16 +120,14 @@ export const cancel: Command = {
 };
 
 export const rollback: Command = {
-  does: "reverts a merged fix, through a pull request",
+  does: "opens a pull request that reverts a merged fix",
   permission: permissionFor("rollback"),
   async run(call) {
     const { task_id } = await taskFor(call, "rollback");
-    try {
-      await call.perform("task rollback", { task_id });
-    } catch (error) {
+    await call.perform("task rollback", { task_id }).catch((error: unknown) => {
+      // Its pull request is open. Hearsay notices by itself when someone merges that.
       if (codeOf(error) !== "revert_waiting") throw error;
-      throw new Unfinished("The revert is in a pull request. Merge that, and then comment `/hearsay rollback` again.");
-    }
+    });
   },
 };
 

@@ -9,9 +9,6 @@ export class Refusal extends Error {}
 /** A command that is written wrongly. Its answer adds the usage, and says nothing about the problem. */
 export class Mistake extends Refusal {}
 
-/** A command that has done its part, and now needs a person. */
-export class Unfinished extends Refusal {}
-
 /** It holds only if all of the repository's issues could be collected. */
 export class UnknownIssue extends Refusal {}
 
