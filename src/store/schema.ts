@@ -115,7 +115,7 @@ export interface Tables {
   /** The closed issues that have decided nothing so far. The forge has yet to be asked about one that is `unread`. */
   tracker_closes: { signal_id: string; stage: "unread" | "read" };
   tracker_issues: TrackedIssue;
-  /** The issues whose problem has changed. `changes` counts up, and `asked` is 1 if a person asked for the update. */
+  /** The issues whose problem has changed. `changes` counts up, and `asked` is 1 if a person asked for the update, and 2 if they approved it. */
   tracker_queue: { signal_id: string; changes: number; asked: number };
   // Notices
   notices: Numbered<NoticeRecord>;

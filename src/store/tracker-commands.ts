@@ -2,6 +2,7 @@ import type { CommandKey, TrackerCommand } from "../core/records/tracker-command
 import { rowsWhere } from "./rows.ts";
 import type { Db } from "./schema.ts";
 import type { Scope } from "./signals/read.ts";
+import { approveUpdate } from "./tracker-queue.ts";
 import { insertIfNew, updateRows, upsert } from "./writing.ts";
 
 const NO_WORDS = { author: "", text: "" };
@@ -30,9 +31,10 @@ export async function saveTries(tx: Db, command: CommandKey, tries: number): Pro
 }
 
 /** Records the outcome of a command, unless it has one. */
-export async function markRan(tx: Db, command: CommandKey, answer: string | null): Promise<void> {
-  const waiting = { ...keyOf(command), stage: "waiting" } as const;
-  await updateRows(tx, "tracker_commands", waiting, { ...NO_WORDS, stage: "ran", answer });
+export async function markRan(tx: Db, command: TrackerCommand, answer: string | null): Promise<void> {
+  if ((await getCommand(tx, command)).stage !== "waiting") return;
+  await updateRows(tx, "tracker_commands", keyOf(command), { ...NO_WORDS, stage: "ran", answer });
+  if (answer === null) await approveUpdate(tx, command);
 }
 
 export async function markLocked(tx: Db, command: CommandKey): Promise<void> {

@@ -11,9 +11,12 @@ import type { Scope } from "./signals/read.ts";
 
 export type Queued = Tables["tracker_queue"];
 
+/** The value of `asked` for an update that a person has approved beforehand. */
+export const APPROVED = 2;
+
 const IS_ISSUE = sql<boolean>`signals.thread = signals.source_id and signals.historical = 0`;
 
-function enqueue(db: Db, issues: SelectQueryBuilder<Tables, "signals", object>, asked: 0 | 1 = 0) {
+function enqueue(db: Db, issues: SelectQueryBuilder<Tables, "signals", object>, asked: 0 | 1 | typeof APPROVED = 0) {
   return db
     .insertInto("tracker_queue")
     .columns(["signal_id", "changes", "asked"])
@@ -21,7 +24,7 @@ function enqueue(db: Db, issues: SelectQueryBuilder<Tables, "signals", object>, 
     .onConflict((conflict) =>
       conflict
         .column("signal_id")
-        .doUpdateSet({ changes: sql`tracker_queue.changes + 1`, ...(asked && { asked: sql.lit(asked) }) }),
+        .doUpdateSet({ changes: sql`tracker_queue.changes + 1`, asked: sql`case when excluded.asked > tracker_queue.asked then excluded.asked else tracker_queue.asked end` }),
     );
 }
 
@@ -53,6 +56,11 @@ export async function queueIssuesNamedBy(tx: Db, scope: Scope, numbers: number[]
 /** For a person's word on one issue, which counts as asking for its update. */
 export async function queueIssue(tx: Db, { source, source_scope, number }: IssueKey): Promise<void> {
   await enqueue(tx, rowsWhere(tx, "signals", { source, source_scope, source_id: String(number) }), 1).execute();
+}
+
+/** A command is answered by its issue's status comment, so that update needs no approval of its own. */
+export async function approveUpdate(tx: Db, { source, source_scope, number }: IssueKey): Promise<void> {
+  await enqueue(tx, rowsWhere(tx, "signals", { source, source_scope, source_id: String(number) }), APPROVED).execute();
 }
 
 /** Call when someone acts on a problem with the switch on. Until a run has seen the switch, that would pass for history. */

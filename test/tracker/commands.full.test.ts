@@ -90,6 +90,7 @@ test("a duplicate is merged and taken back, and noise is taken up", async (conte
   expect(await say("writer", `/hearsay duplicate #${noise}`, other)).toEqual(refusal(/each of the two/));
   expect(await say("writer", `/hearsay duplicate ${scene.hub.web}/issues/${issue}`, other)).toEqual(DONE);
   expect(await problemOf()).toMatchObject({ task_id, reports: 2 });
+  expect((await scene.issue(other)).state).toBe("closed");
   expect(await say("writer", "/hearsay reopen", other)).toEqual(DONE);
   expect([await problemOf(), await problemOf(other)]).toMatchObject([{ task_id: null }, { task_id, reports: 1 }]);
   expect((await scene.issue(other)).state).toBe("open");
@@ -111,7 +112,7 @@ test("a problem with a private report takes an owner, and a security problem's s
   expect(await say("admin", "/hearsay fix", hole)).toEqual(refusal(/cannot be done from here/));
 });
 
-test("a pause, a failed lookup, a lost reaction and an archive lose nothing and double nothing", async (context) => {
+test("a pause, a failed lookup, a lost reaction and a lock lose nothing and double nothing", async (context) => {
   const { scene, loop, issue, problemOf, answersTo, say } = await commandStage(context, "github");
   const { hub } = scene;
   await loop.call("pause", {});
@@ -151,7 +152,7 @@ test("a command that ran after a backup does not run again once that is restored
   expect(await statusOf()).toBe("deferred");
 });
 
-test("commands alone take a report to its reply under `ask`", async (context) => {
+test("commands alone take a report to a closed issue under `ask`", async (context) => {
   const { scene, loop, issue, say, statusOf } = await commandStage(context, "github", { forge: {} });
   await scene.comment("writer", issue, "/hearsay accept No link has a space");
   expect([await say("writer", "/hearsay fix"), await statusOf()]).toEqual([DONE, "release_ready"]);
@@ -164,5 +165,6 @@ test("commands alone take a report to its reply under `ask`", async (context) =>
   await scene.release("v1.0.1");
   await loop.run();
   expect([await say("admin", "/hearsay reply"), await statusOf()]).toEqual([DONE, "closed"]);
+  expect(await scene.issue(issue)).toMatchObject({ state: "closed", state_reason: "completed" });
   checkRest(context, scene.hub.exchanges);
 });

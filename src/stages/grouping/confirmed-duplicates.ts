@@ -30,15 +30,10 @@ export async function listToSeparate(db: Db, report: Signal): Promise<string[]> 
   const { duplicate_of } = await getTrackedIssue(db, issue);
   if (duplicate_of === null || !report.cluster_id) return [];
   const members = await signalsOf(db, report.cluster_id);
+  const isIn = (thread: string) => (post: Signal) => threadKey(post) === threadKey({ ...report, thread });
+  if (!members.some(isIn(String(duplicate_of)))) return [];
   const regroupings = await regroupingsOf(db, await clusterFamily(db, report.cluster_id));
-  const merge = regroupings.findLast(
-    ({ action, reason }) => action === "merge" && reason === duplicateReason(issue, duplicate_of),
-  );
-  const isTogether = members.some((each) => threadKey(each) === threadKey({ ...report, thread: String(duplicate_of) }));
-  const leaving = merge
-    ? listBroughtBy(merge, members)
-    : isTogether
-      ? members.filter((each) => threadKey(each) === threadKey(report))
-      : [];
+  const merge = regroupings.findLast(({ reason }) => reason === duplicateReason(issue, duplicate_of));
+  const leaving = merge ? listBroughtBy(merge, members) : members.filter(isIn(report.thread));
   return leaving.length < members.length ? leaving.map(({ signal_id }) => signal_id) : [];
 }

@@ -89,8 +89,9 @@ export class TrackerCloses {
     }
   }
 
-  /** A GitHub discussion shares its repository with the issues, and has a word before its number. */
-  #switchedAt({ source, source_scope, thread }: Signal): string | undefined {
-    return /^\d{1,9}$/.test(thread) ? this.#since.get(`${source}:${source_scope}`) : undefined;
+  #switchedAt(signal: Signal): string | undefined {
+    // A GitHub discussion has the same scope as the issues.
+    const issue = issueOf({ ...signal, source_id: signal.thread });
+    return issue && this.#since.get(`${issue.source}:${issue.source_scope}`);
   }
 }

@@ -13,7 +13,7 @@ import { rowsWhere } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
 import { AWAITS_NEW_RULES } from "../../store/signals/outdated.ts";
 import { AWAITS_SCREENING } from "../../store/signals/read.ts";
-import { dequeue, listQueued, type Queued } from "../../store/tracker-queue.ts";
+import { APPROVED, dequeue, listQueued, type Queued } from "../../store/tracker-queue.ts";
 import { writeComment } from "./display.ts";
 import { listApprovalWaits } from "./drafts.ts";
 import { fullName } from "./naming.ts";
@@ -86,7 +86,10 @@ async function readWork(project: Project, subject?: string): Promise<Work> {
   const ready = drafts.filter(({ approved_by }) => approved_by ?? autoApprover(project.config, "track"));
   const ids = new Set([...idsOf(queued), ...idsOf(ready), ...(only ? [only] : idsOf(await listIssuesInWork(db)))]);
   const asked = new Set(idsOf(queued.filter((each) => each.asked)));
-  const wanted = (await findUpdates(project, repositories, ids)).filter(({ issue, isHistory, draft }) =>
+  const approved = new Set(idsOf(queued.filter((each) => each.asked === APPROVED)));
+  const found = await findUpdates(project, repositories, ids);
+  for (const update of found) update.isApproved = approved.has(update.issue.signal_id);
+  const wanted = found.filter(({ issue, isHistory, draft }) =>
     // A person who cancels an update, or marks it as sent, has dealt with it.
     draft ? !isSettled(draft) : !isHistory || asked.has(issue.signal_id),
   );
@@ -126,8 +129,10 @@ function listIssuesInWork(db: Db): Promise<Array<{ signal_id: string }>> {
     .execute();
 }
 
-function needsApproval({ config }: Project, { draft, display }: Update): boolean {
-  return !draft?.approved_by && (!autoApprover(config, "track") || display.explanation?.isModels === true);
+function needsApproval({ config }: Project, { draft, display, isApproved }: Update): boolean {
+  return (
+    !draft?.approved_by && (!(isApproved || autoApprover(config, "track")) || display.explanation?.isModels === true)
+  );
 }
 
 async function assess(project: Project, update: Update, word: () => Promise<StatusWording>): Promise<Pending> {

@@ -22,6 +22,8 @@ export interface Update {
   key: string;
   draft: OutboxItem | undefined;
   isHistory: boolean;
+  /** A command on the issue has approved it. */
+  isApproved?: boolean;
 }
 
 /** Compares these issues with what they should show. */

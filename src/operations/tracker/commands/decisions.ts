@@ -35,7 +35,8 @@ export const accept: Command = {
     if (acceptance.length === 0) throw new Mistake("It needs an acceptance case, by which the fix will be judged.");
     let problem = await undecidedProblem(call);
     const { report } = call.subject;
-    if (report && (problem.kind === "question" || problem.kind === "other")) {
+    // A label would make a bot's issue, such as one that Hearsay opened, count as a report.
+    if (report && report.author_role !== "bot" && (problem.kind === "question" || problem.kind === "other")) {
       const labelled = await call.perform("signal label", { signal_id: report.signal_id, kind: "bug_candidate" });
       problem = await getCluster(call.project.store.db, labelled.cluster_id ?? problem.cluster_id);
     }

@@ -1,5 +1,4 @@
 import type { Cluster } from "../../../core/records/cluster.ts";
-import { isReport, type Signal } from "../../../core/records/signal.ts";
 import type { Project } from "../../../domain/project.ts";
 import { Refusal, UnknownIssue } from "../../../stages/tracker/commands/refusal.ts";
 import type { Subject } from "../../../stages/tracker/commands/subject.ts";
@@ -11,17 +10,12 @@ export function requireIssue({ comment }: Call): void {
   if (comment.isOnPull) throw new Refusal("That is decided on the issue, not on a pull request.");
 }
 
-/** Whether screening took it for noise, or left it out because a bot filed it. */
-export function isLeftOut(report: Signal): boolean {
-  return !report.cluster_id || !(report.historical || isReport(report));
-}
-
-/** The issue's problem. Someone who decides on an issue overrules the screening that left it out. */
+/** The issue's problem. Someone who decides on an issue overrules the screening that took it for noise. */
 export async function takeUp(
   { project, perform }: { project: Project; perform: PerformAs },
   { report, problem }: Subject,
 ): Promise<Cluster> {
-  if (report && isLeftOut(report)) {
+  if (report && !problem) {
     const { cluster_id } = await perform("signal label", { signal_id: report.signal_id, relevance: "relevant" });
     if (cluster_id) return getCluster(project.store.db, cluster_id);
   }

@@ -12,7 +12,7 @@ import { getTrackedIssue, updateTrackedIssue, wasClosedByHearsay } from "../../.
 import { catchUp } from "../catch-up.ts";
 import { markDuplicate } from "../duplicates.ts";
 import type { Call, Command } from "./command.ts";
-import { isLeftOut, requireIssue, takeUp } from "./problem.ts";
+import { requireIssue, takeUp } from "./problem.ts";
 
 function issueOf({ tracker, comment }: Call): IssueKey {
   return { source: tracker.source, source_scope: tracker.scope, number: comment.number };
@@ -54,7 +54,7 @@ export const reopen: Command = {
       await catchUp(project, tracker);
       return;
     }
-    if (cluster_id || wasDuplicate || call.isRetry || (subject.report && isLeftOut(subject.report))) return;
+    if (cluster_id || wasDuplicate || call.isRetry || !subject.problem) return;
     const task = problem.task_id ? await getTask(project.store.db, problem.task_id) : undefined;
     throw new Refusal(`There is nothing to reopen. ${describeState(problem, task)}`);
   },

@@ -54,7 +54,6 @@ const BY_CODE: Record<string, string> = {
   work_off: switchedOff("work"),
   publish_off: switchedOff("publish"),
   merge_off: switchedOff("merge"),
-  reply_off: switchedOff("reply"),
   no_forge: "The project opens no pull requests, since it has set up no forge.",
   no_patch: "There is no patch yet.",
   changes_requested: "A review has sent the latest patch back. It takes a new one: comment `/hearsay fix`.",

@@ -6,11 +6,10 @@ import { getCluster } from "../../../store/clusters.ts";
 import { rowsWhere } from "../../../store/rows.ts";
 import type { Db } from "../../../store/schema.ts";
 import { selectSignals } from "../../../store/signals/read.ts";
-import { getTrackedIssue } from "../../../store/tracker-issues.ts";
 
 /** What an issue or a pull request is about. */
 export interface Subject {
-  /** The issue as a report. An issue that Hearsay opened is none, and nor is a pull request. */
+  /** The issue itself, even if Hearsay opened it for a problem from chat. */
   report?: Signal;
   /** Left out for a report that screening took for noise. */
   problem?: Cluster;
@@ -24,14 +23,7 @@ export async function subjectOfIssue(db: Db, issue: IssueKey): Promise<Subject> 
     .where((where) => where.and({ source, source_scope, source_id: String(number) }))
     .where("content_hash", "<>", ERASED)
     .executeTakeFirst();
-  const cluster_id = report ? report.cluster_id : await findProblemOfOwnIssue(db, issue);
-  return { report, problem: cluster_id ? await getCluster(db, cluster_id) : undefined };
-}
-
-async function findProblemOfOwnIssue(db: Db, issue: IssueKey): Promise<string | undefined> {
-  const { opened_for: outbox_id } = await getTrackedIssue(db, issue);
-  if (!outbox_id) return undefined;
-  return (await rowsWhere(db, "outbox", { outbox_id }).select("cluster_id").executeTakeFirst())?.cluster_id;
+  return { report, problem: report?.cluster_id ? await getCluster(db, report.cluster_id) : undefined };
 }
 
 export async function subjectOfPull(
