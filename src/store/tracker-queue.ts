@@ -22,9 +22,10 @@ function enqueue(db: Db, issues: SelectQueryBuilder<Tables, "signals", object>, 
     .columns(["signal_id", "changes", "asked"])
     .expression(issues.select(["signal_id", sql.lit(1).as("changes"), sql.lit(asked).as("asked")]))
     .onConflict((conflict) =>
-      conflict
-        .column("signal_id")
-        .doUpdateSet({ changes: sql`tracker_queue.changes + 1`, asked: sql`case when excluded.asked > tracker_queue.asked then excluded.asked else tracker_queue.asked end` }),
+      conflict.column("signal_id").doUpdateSet({
+        changes: sql`tracker_queue.changes + 1`,
+        asked: sql`case when excluded.asked > tracker_queue.asked then excluded.asked else tracker_queue.asked end`,
+      }),
     );
 }
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { failure } from "../forges/github/answers.ts";
-import { checkRest } from "../support/github-description.ts";
+import { checkGraphql, checkRest } from "../support/github-description.ts";
 import { REPORT } from "../support/loop.ts";
 import { folder } from "../support/repository.ts";
 import { commandStage, EXPORT, THEME } from "./command-stage.ts";
@@ -24,12 +24,14 @@ test.for(FORGES)(
     for (const id of [edited, own])
       await scene.api("admin", "PATCH", `/issues/comments/${id}`, { body: "/hearsay reject" });
     await loop.run();
-    for (const id of [whileOff, edited, own]) expect(await answersTo(id)).toEqual([]);
-    expect([await statusOf(), await say("writer", "/hearsay reject"), await statusOf()]).toEqual([
-      "clustered",
-      DONE,
-      "rejected",
-    ]);
+    // Gitea shows the history of a private repository's comments in another way.
+    if (!scene.hub) await scene.api("admin", "PATCH", "", { private: true });
+    const hidden = await scene.comment("writer", issue, "/hearsay defer");
+    await scene.api("writer", "PATCH", `/issues/comments/${hidden}`, { body: "/hearsay defer 3 weeks" });
+    await loop.run();
+    for (const id of [whileOff, edited, own, hidden]) expect(await answersTo(id)).toEqual([]);
+    expect(await statusOf()).toBe("clustered");
+    expect(await say("writer", `/hearsay reject\r\n\r\n${"我们不支持 this. ".repeat(30)}`)).toEqual(DONE);
   },
 );
 
@@ -74,6 +76,7 @@ test("a close that is a repeat rejects nothing, and one that takes an owner says
   await collectAndRun();
   expect(await statusOf()).toBe("accepted");
   expect(await scene.ownComments(issue)).toContainEqual(expect.stringMatching(/is not rejected\. Only an owner/));
+  await checkGraphql(context, scene.hub.exchanges);
 });
 
 test("a duplicate is merged and taken back, and noise is taken up", async (context) => {
@@ -101,7 +104,7 @@ test("a problem with a private report takes an owner, and a security problem's s
   await loop.importRows([{ ...REPORT, visibility: "private" }]);
   expect((await problemOf()).reports).toBe(2);
   expect(await say("writer", "/hearsay reject")).toEqual(
-    refusal(/out\. Only an owner of the project may do that here\.\n/),
+    refusal(/out\. Only an owner may do that here: .* admin of the repository\.\n/),
   );
   expect(await say("admin", "/hearsay reject")).toEqual(DONE);
 

@@ -161,7 +161,7 @@ export const clusterCommands: Commands = {
     ],
   },
   "cluster reopen": {
-    summary: "Bring a fixed or closed problem back to the inbox",
+    summary: "Bring a fixed, closed, rejected or deferred problem back to the inbox",
     arguments: CLUSTER,
     flags: { "--reason <text>": "why" },
     examples: ['hearsay cluster reopen c-4k9x --reason "Back in 2.1"'],

@@ -13,7 +13,8 @@ export class Mistake extends Refusal {}
 export class UnknownIssue extends Refusal {}
 
 /** It names no reason, since that may be a report which its readers must not know of. */
-export const NEEDS_OWNER = "Only an owner of the project may do that here.";
+export const NEEDS_OWNER =
+  "Only an owner may do that here: someone whose login is under `owners` in hearsay.yaml or, if that lists nobody, an admin of the repository.";
 
 const UNDECIDED = "The problem is not accepted yet. To accept it, comment `/hearsay accept` and an acceptance case.";
 const AT_WORK = "The problem is accepted, and its fix is being made.";
