@@ -17,7 +17,7 @@ import { outboxOperations } from "./outbox/index.ts";
 import { overviewOperations } from "./overview/index.ts";
 import { type Perform, performer } from "./perform.ts";
 import { doctor } from "./project/doctor.ts";
-import { init } from "./project/init.ts";
+import { init } from "./project/init/index.ts";
 import { proofOperations } from "./proof/index.ts";
 import { proposalOperations } from "./proposal/index.ts";
 import { questionOperations } from "./question/index.ts";

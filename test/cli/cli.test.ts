@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { COMMANDS } from "../../src/cli/commands/index.ts";
 import { OPERATIONS } from "../../src/operations/index.ts";
 import { cli, startCli } from "../support/cli.ts";
@@ -58,6 +59,32 @@ test("init previews, writes only when told to, detects the project and keeps an 
   expect(readFileSync(join(dir, "hearsay.yaml"), "utf8")).toMatch(/target: trunk[\s\S]*runner: node/);
   expect(git(dir, "status", "--porcelain")).toBe("?? hearsay.yaml");
   expect((await cli(dir, "init", "--yes", "--json")).json().config).toBe("kept");
+});
+
+test("init offers the tracker and notices, switches them on only when asked, and names the permissions", async () => {
+  const clone = () => {
+    const dir = repository();
+    git(dir, "remote", "add", "origin", "http://127.0.0.1:9/acme/slugs.git");
+    return dir;
+  };
+  const configOf = (dir: string) => parse(readFileSync(join(dir, "hearsay.yaml"), "utf8"));
+  const flags = ["--yes", "--tracker", "--notices", "email"];
+  const [old, fresh] = [clone(), clone()];
+  expect((await cli(old, "init", "--yes")).stdout).toContain("hearsay init --tracker");
+  const written = configOf(old);
+  expect([written.forge, written.notices, written.autonomy.tracker]).toEqual([undefined, undefined, "off"]);
+  const keys = (await cli(old, "init", ...flags, "--json")).json().config_changes.map((line) => line.split(":")[0]);
+  expect(keys.join(" ")).toBe("sources forge autonomy.tracker autonomy.publish autonomy.reply notices");
+  expect(configOf(old)).toEqual(written);
+
+  const { stdout } = await cli(fresh, "init", ...flags);
+  expect(stdout).toMatch(/GITEA_TOKEN: .*write:issue.*write:repository[\s\S]*SMTP_URL/);
+  expect(stdout).not.toContain("yourself");
+  expect(configOf(fresh)).toMatchObject({
+    forge: { kind: "gitea", repo: "acme/slugs", review: "forge" },
+    notices: [{ kind: "email", to: git(fresh, "config", "user.email") }],
+    autonomy: { tracker: "auto" },
+  });
 });
 
 test("init works outside a repository", async () => {

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
 import * as sources from "../../src/adapters/sources/index.ts";
-import { sourceAt } from "../../src/operations/project/init.ts";
+import { sourceAt } from "../../src/operations/project/init/detect.ts";
 import { cli } from "../support/cli.ts";
 import { testProject } from "../support/project.ts";
 import { git, repository } from "../support/repository.ts";

@@ -5,7 +5,10 @@ import { WEEKDAYS } from "../time/schedule.ts";
 import { refuseAt, VariableName } from "./values.ts";
 
 const TIME = 'expected a time of day such as "09:00"';
-const Mailbox = z.email({ pattern: z.regexes.html5Email, error: "expected an address such as team@example.com" });
+export const Mailbox = z.email({
+  pattern: z.regexes.html5Email,
+  error: "expected an address such as team@example.com",
+});
 
 /** The keys of every destination. Any that ends in `_env` is withheld from agents and tests. */
 const everyDestination = {

@@ -1,6 +1,5 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { stringify } from "yaml";
 import type { Config } from "../../../core/config/config.ts";
 import type { ForgeKind } from "../../../core/config/sources/index.ts";
 import { invalid, messageOf } from "../../../core/errors.ts";
@@ -8,7 +7,7 @@ import { Git } from "../../../system/git/git.ts";
 import { digest } from "../../../system/ids.ts";
 import { CONFIG_FILE } from "../../../system/settings.ts";
 import { WORKFLOW_FILES } from "../../records-place.ts";
-import { listConfigChanges, listSecrets, listSettings, type Secret } from "./needs.ts";
+import { listSecrets, listSettings, type Secret } from "./needs.ts";
 import { workflowText } from "./text.ts";
 
 export interface WorkflowResult {
@@ -22,10 +21,9 @@ export interface WorkflowResult {
   /** What the job's own token may do. */
   permissions: Record<string, string>;
   settings: string[];
-  config_changes: string[];
 }
 
-/** The repository that the workflow runs in, with the keys of `forge`. */
+/** The repository that Hearsay works in, with the keys of `forge`. */
 export type Host = Record<string, unknown> & { kind: ForgeKind };
 
 /** Contents for the records and branches, statuses for proofs, and checks and actions for why a check failed. */
@@ -74,7 +72,6 @@ export async function setUpWorkflow(
   const old = (await readFile(path, "utf8").catch(() => undefined))?.replaceAll("\r\n", "\n");
   const state = isProposal ? "proposed" : compare(old, text);
   if (state === "created" || state === "updated") await save(path, text);
-  const inline = stringify({ ...host, review: "forge" }, { collectionStyle: "flow", lineWidth: 0 }).trim();
   return {
     file,
     state,
@@ -82,7 +79,6 @@ export async function setUpWorkflow(
     missing: state === "kept" ? secrets.map(({ variable }) => variable).filter((name) => !old?.includes(name)) : [],
     permissions,
     settings: listSettings(config, forge, usesJobToken),
-    config_changes: listConfigChanges(config, inline),
   };
 }
 

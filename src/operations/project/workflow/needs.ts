@@ -1,9 +1,10 @@
 import { keyVariable } from "../../../adapters/llm/providers.ts";
 import type { Config } from "../../../core/config/config.ts";
 import { PURPOSES } from "../../../core/config/models.ts";
+import { FEATURES, listPermissions } from "../../../core/config/permissions.ts";
 import { GITEA_TOKEN_ENV } from "../../../core/config/sources/gitea.ts";
 import type { ForgeKind } from "../../../core/config/sources/index.ts";
-import { autoApprover, isSwitchedOff } from "../../../domain/outward/door.ts";
+import { listOf } from "../../../core/text.ts";
 import { STORE_KEY_VARIABLE, variablesNamedIn } from "../../../system/environment.ts";
 import { MAKE_KEY } from "../../records-place.ts";
 
@@ -17,10 +18,23 @@ export interface Secret {
 
 const TOKEN_VARIABLES = { github: "GITHUB_TOKEN", gitea: GITEA_TOKEN_ENV };
 const AGENT_KEYS: Partial<Record<string, string>> = { claude: "ANTHROPIC_API_KEY", codex: "OPENAI_API_KEY" };
-const TOKENS = {
-  github: "a token that may write contents, issues, pull requests and commit statuses, and read checks and actions",
-  gitea: "a token of an account that may write here, with the scopes write:repository, write:issue and read:user",
-};
+
+/** The token with which Hearsay works in a repository's issues and pull requests. */
+export interface Token {
+  forge: ForgeKind;
+  variable: string;
+  /** As the forge's page for tokens names them. */
+  permissions: string[];
+}
+
+function tokenPermissions(forge: ForgeKind): string[] {
+  return listPermissions(forge, [...FEATURES.tracker, ...FEATURES.review]);
+}
+
+export function describeToken(config: Config, forge: ForgeKind): Token {
+  const [variable = TOKEN_VARIABLES[forge]] = tokenVariables(config, forge).keys();
+  return { forge, variable, permissions: tokenPermissions(forge) };
+}
 
 /** The variables that hold the token of each GitHub or Gitea repository in the config. */
 function tokenVariables({ forge, sources }: Config, host: ForgeKind): Map<string, ForgeKind> {
@@ -55,7 +69,13 @@ export function listSecrets(config: Config, host: ForgeKind): Secret[] {
       const kind = tokens.get(variable);
       // Both forges keep these names for themselves.
       const name = variable.replace(/^(?=(GITHUB|GITEA)_)/i, "HEARSAY_");
-      return { name, variable, value: kind ? TOKENS[kind] : `what hearsay.yaml expects in ${variable}` };
+      return {
+        name,
+        variable,
+        value: kind
+          ? `a token of an account that may write here, with ${listOf(tokenPermissions(kind))}`
+          : `what hearsay.yaml expects in ${variable}`,
+      };
     }),
   ];
 }
@@ -76,16 +96,4 @@ export function listSettings({ agents }: Config, host: ForgeKind, usesJobToken: 
       "Add a step that installs your agent's program, before the loop runs.",
   ];
   return settings.filter((setting) => setting !== false);
-}
-
-/** The keys without which the loop would wait for someone at a terminal. */
-export function listConfigChanges(config: Config, suggestedForge: string): string[] {
-  const { forge } = config;
-  const changes = [
-    forge.kind === "git" ? `forge: ${suggestedForge}` : forge.review !== "forge" && "forge.review: forge",
-    isSwitchedOff(config, "track") && "autonomy.tracker: auto",
-    !autoApprover(config, "publish") && "autonomy.publish: auto",
-    !autoApprover(config, "reply") && "autonomy.reply: auto",
-  ];
-  return changes.filter((change) => change !== false);
 }
