@@ -1,4 +1,4 @@
-import { type SelectQueryBuilder, sql } from "kysely";
+import { type InsertQueryBuilder, type InsertResult, type SelectQueryBuilder, sql } from "kysely";
 import type { IssueKey } from "../core/records/tracked-issue.ts";
 import { chunks } from "./chunks.ts";
 import { prepared } from "./prepared.ts";
@@ -16,7 +16,11 @@ export const APPROVED = 2;
 
 const IS_ISSUE = sql<boolean>`signals.thread = signals.source_id and signals.historical = 0`;
 
-function enqueue(db: Db, issues: SelectQueryBuilder<Tables, "signals", object>, asked: 0 | 1 | typeof APPROVED = 0) {
+function enqueue(
+  db: Db,
+  issues: SelectQueryBuilder<Tables, "signals", object>,
+  asked: 0 | 1 | typeof APPROVED = 0,
+): InsertQueryBuilder<Tables, "tracker_queue", InsertResult> {
   return db
     .insertInto("tracker_queue")
     .columns(["signal_id", "changes", "asked"])

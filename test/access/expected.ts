@@ -65,7 +65,7 @@ export const LOCAL_ONLY = [
   "mcp",
   "doctor",
   "notice list",
-  "notice test, tracker backfill, tracker open",
+  "notice test",
   "eval",
   "eval proof",
   "import",

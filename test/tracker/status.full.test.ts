@@ -119,10 +119,12 @@ test("on Gitea, a person's rejection closes the issue, and reopening wins", asyn
 });
 
 test("an agent's rejection closes nothing, and its words wait for a person", async (context) => {
-  const { run, report, decide, shows, call } = await statusScene(context);
+  const { run, report, decide, shows, call, comment } = await statusScene(context);
   const [number] = await report();
   await expect(decide(number, "accept", { tell_reporter: "Soon" })).rejects.toMatchObject({ field: "tell_reporter" });
   await decide(number, "reject", { tell_reporter: "Out of scope." }, AGENT);
+  await run();
+  await comment("admin", number, "/hearsay reply");
   await run();
   expect(await shows(number)).toEqual(NOTHING);
   await call("outbox approve", { all: true });

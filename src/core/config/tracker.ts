@@ -6,8 +6,10 @@ import { Text } from "./values.ts";
 const LONGEST_LABEL = 50;
 
 const LABEL_NAME = `expected a label's name of at most ${LONGEST_LABEL} characters, or off`;
-const label = (name: string) =>
-  z.string(LABEL_NAME).pipe(Text.max(LONGEST_LABEL, LABEL_NAME)).default(`hearsay: ${name}`);
+
+function label(name: string): z.ZodDefault<z.ZodType<string, string>> {
+  return Text.max(LONGEST_LABEL, LABEL_NAME).default(`hearsay: ${name}`);
+}
 
 const Labels = z.strictObject({
   duplicate: label("duplicate"),

@@ -20,7 +20,7 @@ export function issueOf({
  * `adding` and `removing` are stored before the request, so that a crash is not taken for a person's change. A label
  * that a person took off is `declined`.
  */
-export type LabelState = "adding" | "added" | "removing" | "declined";
+type LabelState = "adding" | "added" | "removing" | "declined";
 
 /** What Hearsay has done to an issue. */
 export interface TrackedIssue extends IssueKey {

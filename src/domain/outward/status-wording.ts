@@ -32,7 +32,7 @@ const SENTENCES = {
   reported_in: "{place}",
   tracked_in: "{issue}",
 } as const;
-export type SentenceName = keyof typeof SENTENCES;
+type SentenceName = keyof typeof SENTENCES;
 
 export interface Sentence {
   name: SentenceName;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isSwitchedOff, switchedOffError } from "../../domain/outward/door.ts";
-import { draftIssue } from "../../stages/tracker/chat-issue.ts";
+import { draftIssue } from "../../stages/tracker/chat-issues/draft.ts";
 import { backfill, previewUpdates } from "../../stages/tracker/history.ts";
 import { Flag, projectOperation, Text, Texts } from "../operation.ts";
 import { viewOutboxItem } from "../outbox/index.ts";

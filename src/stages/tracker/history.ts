@@ -13,8 +13,8 @@ import { queueIssue } from "../../store/tracker-queue.ts";
 import { writeComment } from "./display.ts";
 import { fullName } from "./naming.ts";
 import { COUNTED, type Repository, readRepositories } from "./repositories.ts";
-import { isIntakeUnderWay } from "./step.ts";
 import { findUpdates, listEffects, type Update } from "./updates.ts";
+import { isIntakeUnderWay } from "./work.ts";
 
 /** What Hearsay would write to one issue. */
 export interface Preview {

@@ -1,5 +1,6 @@
 import type { OutboxItem } from "../../../core/records/outbox.ts";
 import { mayReach } from "../../../core/records/signal.ts";
+import { isPerson } from "../../../core/roles.ts";
 import { Refusal } from "../../../stages/tracker/commands/refusal.ts";
 import { latestDecision } from "../../../store/decisions.ts";
 import { listOutbox } from "../../../store/outbox.ts";
@@ -27,7 +28,8 @@ export const reply: Command = {
 async function mayApproveUnread({ project, subject }: Call, item: OutboxItem): Promise<boolean> {
   const { db } = project.store;
   if (item.kind === "issue") return false;
-  if (item.kind !== "reply" && (await latestDecision(db, item.cluster_id))?.assessment.drafted) return false;
+  const decision = item.kind === "reply" ? undefined : await latestDecision(db, item.cluster_id);
+  if (decision?.assessment.drafted || (decision?.assessment.tell_reporter && !isPerson(decision.decided_by))) return false;
   const audience = subject.report?.visibility ?? subject.problem?.audience ?? "public";
   return mayReach((await getSignal(db, item.signal_id)).visibility, audience);
 }
