@@ -89,5 +89,7 @@ function listIssuesInWork(db: Db): Promise<Array<{ signal_id: string }>> {
 }
 
 export function needsApproval({ config }: Project, { draft, display, isApproved }: Update): boolean {
-  return !draft?.approved_by && (!(isApproved || autoApprover(config, "track")) || display.explanation?.isModels === true);
+  return (
+    !draft?.approved_by && (!(isApproved || autoApprover(config, "track")) || display.explanation?.isModels === true)
+  );
 }

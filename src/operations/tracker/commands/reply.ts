@@ -29,7 +29,8 @@ async function mayApproveUnread({ project, subject }: Call, item: OutboxItem): P
   const { db } = project.store;
   if (item.kind === "issue") return false;
   const decision = item.kind === "reply" ? undefined : await latestDecision(db, item.cluster_id);
-  if (decision?.assessment.drafted || (decision?.assessment.tell_reporter && !isPerson(decision.decided_by))) return false;
+  if (decision?.assessment.drafted || (decision?.assessment.tell_reporter && !isPerson(decision.decided_by)))
+    return false;
   const audience = subject.report?.visibility ?? subject.problem?.audience ?? "public";
   return mayReach((await getSignal(db, item.signal_id)).visibility, audience);
 }
