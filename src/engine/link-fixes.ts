@@ -53,13 +53,13 @@ export async function linkFix(
   });
 }
 
-/** Links a proven pull request in the name of the writer who merged it. Any other stays on offer. */
+/** Links a proven pull request in the name of the writer who merged it, to the issues that it closes. Any other stays on offer. */
 export const linkContributionStep: Step = contributionStep({
   name: "link_pull",
   role: "releaser",
   permission: "release",
   assess(project, contribution) {
-    if (contribution.merge?.isLinked !== false || contribution.link_tried) return undefined;
+    if (!contribution.merge || contribution.link_tried) return undefined;
     const mayBeProven = isUnread(contribution) || (mayRun(contribution) && !lacksSandbox(project, contribution));
     return wantsProof(project, contribution) && mayBeProven ? undefined : { action: "link it, if it is proven" };
   },
@@ -71,15 +71,18 @@ export const linkContributionStep: Step = contributionStep({
 });
 
 async function linkContribution(context: Leased, contribution: ListedContribution): Promise<string> {
-  const { number, verdict, named } = contribution;
+  const { number, verdict, trust } = contribution;
   if (verdict !== "pass") return "it was merged unproven, so it is not linked unasked";
   const { forge, writer } = openRepository(context);
-  const merger = await writer((await forge.contributions.read(number))?.merged_by);
-  if (!merger) return "no writer is known to have merged it, so it is not linked unasked";
+  const pull = await forge.contributions.read(number);
+  const merger = await writer(pull?.merged_by);
+  if (!pull || !merger) return "no writer is known to have merged it, so it is not linked unasked";
   const revision = await revisionOfPull(context, number);
+  // A writer's pull request may be merged before any run sees it open.
+  const closes = trust === "writer" ? pull.closes.map(({ scope, issue }) => `${scope}#${issue}`) : contribution.closes;
   const outcomes: string[] = [];
-  for (const { cluster_id, pull, scope, issue } of await listLinkOffers(context)) {
-    if (pull !== number || !named.includes(`${scope}#${issue}`)) continue;
+  for (const { cluster_id, scope, issue, ...offer } of await listLinkOffers(context)) {
+    if (offer.pull !== number || !closes.includes(`${scope}#${issue}`)) continue;
     try {
       const task_id = await linkFix(context, merger, { cluster_id, revision });
       outcomes.push(`it is linked as the fix of ${task_id}`);
@@ -89,5 +92,5 @@ async function linkContribution(context: Leased, contribution: ListedContributio
       outcomes.push(`it is not linked to ${cluster_id}: ${error.message}`);
     }
   }
-  return outcomes.join("; ") || "none of its problems can take a fix";
+  return outcomes.join("; ") || "it closes no issue whose problem can take a fix";
 }

@@ -30,13 +30,15 @@ export interface ListedContribution extends Omit<Contribution, "proof"> {
   merge: { before: string; isLinked: boolean } | undefined;
 }
 
-/** The forge's clock is not ours, and the switch was set some time before the first run that sees it. */
-const LEEWAY_MS = 30 * 60 * 1000;
+/** The switch was set some time before the first run that sees it. */
+const FIRST_LOOK_MS = 60 * 60 * 1000;
+/** A change may show in the forge's list after a later one. */
+const LIST_LAG_MS = 60 * 1000;
 
 export const UNPROVEN = { base: null, verdict: null, proof: null, proven_at: null };
 const UNREAD = { ...UNPROVEN, trust: null, examined_at: null, approved_by: null, asked_by: null };
 const LISTED_COLUMNS = [
-  ...["source", "source_scope", "number", "state", "head", "branch", "from_fork", "updated_at", "named", "shown"],
+  ...["source", "source_scope", "number", "state", "head", "branch", "from_fork", "updated_at", "closes", "shown"],
   ...["link_tried", "trust", "examined_at", "approved_by", "asked_by", "base", "verdict", "proven_at"],
 ] as const;
 
@@ -46,10 +48,14 @@ function keyOf({ source, source_scope, number }: ContributionKey): ContributionK
 
 const cursorOwner = ({ source, source_scope }: Scope): string => `contributions:${source}:${source_scope}`;
 
-/** The latest change that the forge's list of pull requests has shown. */
-export async function listedUpTo(db: Db, scope: Scope, now: string): Promise<string> {
+/** The latest change that the forge's list of pull requests has shown: empty for none, undefined before the first look. */
+export async function listedUpTo(db: Db, scope: Scope): Promise<string | undefined> {
   const cursor = await readCursor(db, cursorOwner(scope), "pulls");
-  return typeof cursor === "string" ? cursor : earlierBy(now, LEEWAY_MS);
+  return typeof cursor === "string" ? cursor : undefined;
+}
+
+export function firstLookFrom(now: string): string {
+  return earlierBy(now, FIRST_LOOK_MS);
 }
 
 export function saveListedUpTo(tx: Db, scope: Scope, time: string): Promise<void> {
@@ -57,22 +63,24 @@ export function saveListedUpTo(tx: Db, scope: Scope, time: string): Promise<void
 }
 
 /**
- * Follows those that are new. Call it before they are stored: one that was stored while the switch was off is history,
- * and so is one that nobody has touched since.
+ * Follows those that are new, or that are open and have changed since they were stored. The rest are history. Call it
+ * before they are stored.
  */
 export async function followNewPulls(tx: Db, scope: Scope, pulls: readonly SourcePull[], now: string): Promise<void> {
-  const since = earlierBy(await listedUpTo(tx, scope, now), LEEWAY_MS);
+  const listed = await listedUpTo(tx, scope);
+  const since = listed === undefined ? firstLookFrom(now) : listed && earlierBy(listed, LIST_LAG_MS);
   for (const pull of pulls) {
-    const isHere = pull.source === scope.source && pull.source_scope === scope.source_scope;
-    if (!isHere || pull.closes.length === 0 || (pull.source_updated_at ?? "") < since) continue;
-    const stored = await rowsWhere(tx, "source_pulls", keyOf(pull)).select("number").executeTakeFirst();
-    if (!stored) await addContribution(tx, pull);
+    const changed = pull.source_updated_at ?? "";
+    if (pull.closes.length === 0 || changed < since) continue;
+    const stored = await rowsWhere(tx, "source_pulls", keyOf(pull)).select("source_updated_at").executeTakeFirst();
+    if (!stored || (OPEN_STATES.includes(pull.state) && changed > (stored.source_updated_at ?? "")))
+      await addContribution(tx, pull);
   }
 }
 
 /** Starts to follow a pull request. It has no head, and is not listed, until the forge has shown it. */
 export async function addContribution(tx: Db, key: ContributionKey): Promise<void> {
-  const blank = { head: "", branch: "", updated_at: "", from_fork: true, named: [], link_tried: false };
+  const blank = { head: "", branch: "", updated_at: "", from_fork: true, closes: [], link_tried: false };
   await insertIfNew(tx, "contributions", { ...keyOf(key), ...blank, state: "open" });
 }
 
@@ -89,7 +97,7 @@ export async function saveForgePull(tx: Db, scope: Scope, pull: ForgePull): Prom
   if (hasMoved) await clearFailures(tx, { subject: contributionSubject(key) });
   await updateRows(tx, "contributions", key, {
     ...{ state, head, branch, updated_at, from_fork: fork !== undefined },
-    ...(OPEN_STATES.includes(state) && { named: closes.map(({ scope, issue }) => `${scope}#${issue}`) }),
+    ...(OPEN_STATES.includes(state) && { closes: closes.map(({ scope, issue }) => `${scope}#${issue}`) }),
     ...(hasMoved && UNREAD),
   });
 }

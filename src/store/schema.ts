@@ -193,7 +193,7 @@ export type SignalRow = Signal & {
 };
 
 /** One row for each issue that a pull request names. */
-type SourcePullRow = Omit<SourcePull, "closes" | "visibility"> & {
+type SourcePullRow = Omit<SourcePull, "closes" | "refers" | "visibility"> & {
   visibility: Visibility;
   issue_scope: string;
   issue: string;
@@ -308,7 +308,7 @@ export type ProposalRow = Proposal & {
   footing: string;
 };
 
-/** Says that the text of a merged change closes one issue. The issue may be collected only later. */
+/** Says that the text of a merged change closes one issue, or that a followed pull request names it. The issue may be collected only later. */
 export interface Closing {
   /** The commit that put the change on the target. */
   landed: string;

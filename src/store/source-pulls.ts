@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { SelectQueryBuilder } from "kysely";
 import { groupBy } from "../core/lists.ts";
 import { UNKNOWN } from "../core/records/common.ts";
@@ -14,11 +15,18 @@ import { insertRows, updateRows } from "./writing.ts";
 export async function savePulls(tx: Db, pulls: readonly SourcePull[]): Promise<void> {
   for (const { closes, ...pull } of pulls) {
     const key = { source: pull.source, source_scope: pull.source_scope, number: pull.number };
-    const stored = await rowsWhere(tx, "source_pulls", key).selectAll().executeTakeFirst();
+    const storedRows = await rowsWhere(tx, "source_pulls", key).selectAll().execute();
+    const [stored] = storedRows;
     if (pull.source_updated_at && pull.source_updated_at < (stored?.source_updated_at ?? "")) continue;
-    if (stored) await dropPulls(tx, { source: key.source, source_scope: key.source_scope }, [key.number]);
     const visibility = pull.visibility ?? stored?.visibility ?? "private";
     const rows = closes.map(({ scope, issue }) => ({ ...pull, visibility, issue_scope: scope, issue }));
+    // Every run reads the latest pull requests again, and that must not queue their issues.
+    if (
+      rows.length === storedRows.length &&
+      rows.every((row) => storedRows.some((old) => isDeepStrictEqual({ ...old }, row)))
+    )
+      continue;
+    if (stored) await dropPulls(tx, { source: key.source, source_scope: key.source_scope }, [key.number]);
     await insertRows(tx, "source_pulls", rows);
     if (rows.length > 0)
       await queueIssuesNamedBy(tx, { source: key.source, source_scope: key.source_scope }, [key.number]);
@@ -45,6 +53,12 @@ async function dropPulls(tx: Db, scope: Scope, numbers: number[]): Promise<void>
       .where("number", "in", some)
       .execute();
   }
+}
+
+/** The issues of its own repository that a stored pull request names. */
+export async function issuesNamedBy(db: Db, scope: Scope, number: number): Promise<string[]> {
+  const named = rowsWhere(db, "source_pulls", { ...scope, number, issue_scope: scope.source_scope });
+  return (await named.select("issue").execute()).map(({ issue }) => issue);
 }
 
 export function listPullAuthors(db: Db): Promise<Array<Pick<SourcePull, "source" | "author">>> {

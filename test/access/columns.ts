@@ -66,11 +66,11 @@ export const COLUMNS: Record<keyof Tables, TableClass> = {
     }),
   },
   contributions: {
-    words: "source source_scope branch named proof",
+    words: "source source_scope branch closes proof",
     plain: "state head shown trust approved_by asked_by base verdict",
     row: () => ({
       ...{ source: "a", source_scope: "b", number: 1, state: "open", head: "c", branch: "d", updated_at: "" },
-      ...{ from_fork: true, named: [""], link_tried: false, proof: { notes: [""] } },
+      ...{ from_fork: true, closes: [""], link_tried: false, proof: { notes: [""] } },
     }),
   },
   outdated_signals: { plain: "stage", row: ({ signal_id }) => ({ signal_id, stage: "place" }) },

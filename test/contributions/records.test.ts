@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { parseNamedByPull } from "../../src/adapters/forges/closing-words.ts";
 import { mayRun } from "../../src/core/records/contribution.ts";
 import { commentFor } from "../../src/stages/contributions/words.ts";
 import {
@@ -38,6 +39,16 @@ test("a go-ahead holds only for the head that it names, and only until another i
     expect([stored?.head ?? "", !!stored && mayRun(stored)]).toEqual([expected.head, expected.mayRun]);
   });
   await fc.assert(holds, { numRuns: 60 });
+});
+
+test.each([
+  ["Trim titles (#12)", "", ["12"]],
+  ["Trim titles", "Refs #12, and part of issue #13. Fixes issue #14", ["12", "13", "14"]],
+  ["Trim titles", "A fix for https://a.test/acme/slugs/issues/12", ["12"]],
+  ["Trim `#12` and &#13;", "See #12, unlike #13. `Refs #14` <!-- for #15 -->", []],
+])("%j with %j works on %j, and closes none", (title, body, issues) => {
+  const refers = issues.map((issue) => ({ scope: SCOPE.source_scope, issue }));
+  expect(parseNamedByPull(title, body, SCOPE.source_scope)).toEqual({ closes: [], refers });
 });
 
 test("nothing that a pull request's code prints becomes a mention, a link, a command or a marker", () => {

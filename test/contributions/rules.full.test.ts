@@ -21,6 +21,9 @@ test("only what writers pushed runs unasked, and a quiet run asks about no pull 
   await othersFork.approve("stranger");
   await draft.approve();
   hub.loseAnswer = `POST /statuses/${pushedTo.head}`;
+  const lock = { status: 403, body: { message: "Unable to create comment because issue is locked." } };
+  hub.intercept = ({ method, url }) =>
+    method === "POST" && url.pathname.endsWith(`/issues/${othersFork.number}/comments`) && lock;
   await run();
   await scene.call("retry", {});
   await run();
@@ -38,7 +41,11 @@ test("only what writers pushed runs unasked, and a quiet run asks about no pull 
     await expect(prove(head)).rejects.toMatchObject({ code: "head_unclear" });
   await scene.call("contribution prove", { pull: pushedTo.number, as_of: new Date().toISOString() });
   await draft.edit({ draft: false });
+  expect(await othersFork.comment()).toBeUndefined();
+  hub.intercept = undefined;
+  await othersFork.edit({});
   await run();
+  expect([await othersFork.comment(), await othersFork.statuses()]).toEqual([expect.any(String), ["pending"]]);
   expect(
     proofs
       .slice(2)
@@ -52,7 +59,7 @@ test("no agent starts beside a person, and an unproven merge is linked only when
     autonomy: { tracker: "auto" },
     config: { sandbox: "none" },
   });
-  const pull = await scene.openPull();
+  const pull = await scene.openPull({ body: `Refs #${scene.issue}` });
   const { task_id } = await scene.accept();
   await pull.approve();
   const { waiting } = await scene.run();
@@ -69,7 +76,7 @@ test("no agent starts beside a person, and an unproven merge is linked only when
   expect(await pull.comment()).toContain("follows it into a release");
 });
 
-test("an old pull request gets nothing unasked, and holds the agent back only while it is active", async (context) => {
+test("an old pull request gets nothing until it changes, and holds the agent back only while it is active", async (context) => {
   const scene = await contributionScene(context, "github", { review: "hearsay", autonomy: { publish: "ask" } });
   const pull = await scene.openPull({ by: "writer", fork: null });
   await scene.run();
@@ -80,6 +87,11 @@ test("an old pull request gets nothing unasked, and holds the agent back only wh
   await scene.run();
   await scene.run();
   expect([scene.proofs, writes(scene.hub), scene.calls("worker")]).toEqual([[], [], []]);
+
+  await scene.nextSecond();
+  await pull.push({ "a.txt": "a" });
+  await scene.run();
+  expect([scene.proofs.length, writes(scene.hub)]).toEqual([1, []]);
 
   await scene.call("contribution prove", { pull: pull.number });
   expect((await scene.run()).waiting).toContainEqual(expect.objectContaining({ need: "review", version: pull.head }));
@@ -103,6 +115,17 @@ test("a security problem's pull request is proven and linked with no word on the
   await scene.run();
   expect(await scene.problem()).toMatchObject({ critical: "security", status: "release_ready" });
   expect(writes(scene.hub)).toEqual([]);
+});
+
+test("a writer's pull request that no run saw open is linked only to the issue that it closes", async (context) => {
+  const scene = await contributionScene(context, "github");
+  const other = await scene.openIssue({ title: "Export crashes", body: "Bug: the CSV export throws a TypeError." });
+  const pull = await scene.openPull({ by: "writer", fork: null, body: `Fixes #${scene.issue}, refs #${other}` });
+  await pull.merge();
+  const { waiting } = await scene.run();
+  expect(await scene.problem()).toMatchObject({ status: "release_ready" });
+  const offers = waiting.filter(({ operation }) => operation === "task link");
+  expect(offers).toMatchObject([{ why: expect.stringContaining(`may be the fix of ${scene.repo}#${other}`) }]);
 });
 
 test("a fork is proven elsewhere, with nothing in its reach, and only the proof that is due is recorded", async (context) => {

@@ -104,6 +104,8 @@ export async function contributionScene(context: TestContext, kind: (typeof FORG
     ...scene,
     ...project,
     ...{ run, issue, cluster_id, proofs, openPull },
+    /** A forge's times are whole seconds. */
+    nextSecond: () => sleep(1010 - (Date.now() % 1000)),
     problem: () => project.call("cluster show", { cluster_id }),
     accept: () =>
       project.call("triage", { cluster_id, decision: "accept", reason: "Breaks links", acceptance: ["No spaces"] }),

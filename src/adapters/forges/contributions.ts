@@ -4,7 +4,7 @@ import type { Surroundings } from "../../core/ports/source.ts";
 import { UNKNOWN } from "../../core/records/common.ts";
 import { pullState } from "../../core/records/source-pull.ts";
 import { parseAnswer } from "../../system/http.ts";
-import { parseClosedByPull } from "./closing-words.ts";
+import { parseNamedByPull } from "./closing-words.ts";
 import { type RepositoryApi, requireSuccess } from "./repository-api.ts";
 import { listReviews } from "./reviews.ts";
 
@@ -71,11 +71,11 @@ export function contributionsApi(api: RepositoryApi, differences: Differences): 
       const answer = await api.try(`/pulls/${number}`);
       if (answer.status === 404) return undefined;
       const pull = toForgePull(parseAnswer(RemotePull, requireSuccess(answer)), scope);
-      // A forge's times are whole seconds, so a review within this one would leave `updated_at` as it is.
-      if (Date.parse(answer.headers.get("date") ?? "") === Date.parse(pull.updated_at)) await sleep(1000);
-      return pull;
+      return { ...pull, isFresh: Date.parse(answer.headers.get("date") ?? "") === Date.parse(pull.updated_at) };
     },
     async listApprovers(pull) {
+      // A forge's times are whole seconds, so a review within this one would leave `updated_at` as it is.
+      if (pull.isFresh) await sleep(1000);
       const current = (await listReviews(api, pull)).filter(({ isCurrent }) => isCurrent);
       return current.filter(({ verdict, head }) => verdict === "approve" && head === pull.head).map(({ by }) => by);
     },
@@ -96,7 +96,7 @@ function toForgePull(pull: z.output<typeof RemotePull>, scope: string): ForgePul
     url: pull.html_url,
     author: pull.user?.login ?? UNKNOWN,
     state: pullState({ open: pull.state === "open", merged: Boolean(pull.merged_at), draft: Boolean(pull.draft) }),
-    closes: parseClosedByPull(`${pull.title ?? ""}\n${pull.body ?? ""}`, scope),
+    ...parseNamedByPull(pull.title ?? "", pull.body ?? "", scope),
     head: head.sha,
     branch: base.ref,
     ...(head.repo?.id !== base.repo.id && { fork: { repo: head.repo?.full_name ?? "", branch: head.ref } }),

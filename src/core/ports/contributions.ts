@@ -1,7 +1,7 @@
 import type { SourcePull } from "../records/source-pull.ts";
 
 /** Anyone's pull request, as the forge shows it now. */
-export interface ForgePull extends Pick<SourcePull, "number" | "url" | "author" | "state" | "closes"> {
+export interface ForgePull extends Pick<SourcePull, "number" | "url" | "author" | "state" | "closes" | "refers"> {
   head: string;
   /** The branch that it is to be merged into. */
   branch: string;
@@ -10,6 +10,8 @@ export interface ForgePull extends Pick<SourcePull, "number" | "url" | "author" 
   fork?: { repo: string; branch: string };
   /** GitHub's lists leave it out. */
   merged_by: string | undefined;
+  /** Whether it was read within the second in which it last changed. */
+  isFresh?: boolean;
 }
 
 export interface Push {
@@ -31,9 +33,9 @@ export interface CommitStatus {
 export interface Contributions {
   /** The latest changed, whatever their time, and any more that changed after `since`. Usually one request. */
   list(since: string): Promise<ForgePull[]>;
-  /** Undefined if there is none. Whatever happens to it after this returns gives it a later `updated_at`. */
+  /** Undefined if there is none. */
   read(number: number): Promise<ForgePull | undefined>;
-  /** Those whose latest verdict approves its present head. */
+  /** Those whose latest verdict approves its present head. Any later review gives it a later `updated_at`. */
   listApprovers(pull: ForgePull): Promise<string[]>;
   /** Oldest first. Empty if the forge does not say, and the latest may be missing for a moment. */
   listPushes(pull: ForgePull): Promise<Push[]>;

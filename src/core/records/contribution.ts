@@ -12,8 +12,8 @@ export interface Contribution extends Pick<SourcePull, "source" | "source_scope"
   from_fork: boolean;
   /** When it last changed, by the forge's clock. */
   updated_at: string;
-  /** The issues that it named while it was open. Anyone can edit its text after the merge. */
-  named: string[];
+  /** The issues that it said it closes while it was open, since its author can edit that after the merge. */
+  closes: string[];
   /** Its stage when its status and comment were last written. */
   shown: string | null;
   /** Whether it was decided, after its merge, if it is linked without a person. */

@@ -9,6 +9,8 @@ export interface SourcePull extends Pick<Signal, "source" | "source_scope" | "au
   visibility?: Visibility | undefined;
   /** The issues that it says it closes, each by its `source_scope` and `source_id`. */
   closes: Array<{ scope: string; issue: string }>;
+  /** Those that it only works on, as in "Refs #12". They count only where contributions are followed. */
+  refers?: SourcePull["closes"];
 }
 
 export function pullState(is: { open: boolean; merged: boolean; draft: boolean }): SourcePull["state"] {

@@ -65,7 +65,7 @@ async function findPersonsFix(
   if (!pull) return undefined;
   const why =
     pull.state === "merged"
-      ? `pull request ${pullName(pull)} is merged and says that it fixes this, so no agent starts unasked`
+      ? `pull request ${pullName(pull)} is merged and may be its fix, so no agent starts unasked`
       : `a person is fixing it in pull request ${pullName(pull)}, so no agent starts unasked until that is closed, or idle for ${ACTIVE_DAYS} days`;
   return { kind: "forge", on: "a contributor", why, operation: "task start", input: { task_id } };
 }

@@ -16,17 +16,10 @@ export const examineContributionStep: Step = contributionStep({
   role: "reviewer",
   permission: "review",
   assess(project, contribution) {
-    const { number, head, state, updated_at } = contribution;
+    const { head, updated_at } = contribution;
     if (!wantsProof(project, contribution)) return findReviewWait(project, contribution);
-    if (isUnread(contribution)) return { action: `see whether ${shortCommit(head)} may run, as of ${updated_at}` };
-    if (mayRun(contribution) || state === "merged" || project.config.sandbox === "none") return undefined;
-    return {
-      kind: "follow_up",
-      on: "a maintainer",
-      why: `pull request ${number} needs a go-ahead before its code runs: read ${shortCommit(head)}, and approve it in a review`,
-      operation: "contribution prove",
-      input: { pull: number, head },
-    };
+    if (!isUnread(contribution)) return undefined;
+    return { action: `see whether ${shortCommit(head)} may run, as of ${updated_at}` };
   },
   run: examine,
 });

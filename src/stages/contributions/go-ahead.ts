@@ -33,7 +33,7 @@ export async function askForProof(
     throw refused(
       "no_known_issue",
       `Pull request ${number} is not for ${config.project.target}, or names no issue that Hearsay knows.`,
-      "Its title or description has to say `Fixes` and the issue's number.",
+      "Its title or description has to say `Fixes` or `Refs`, and the issue's number.",
     );
   }
   if (!head.startsWith(seen.head ?? "")) throw unclearHead(pull, `is at ${shortCommit(head)}, not ${seen.head}`);

@@ -1,4 +1,4 @@
-import { mayRun } from "../../core/records/contribution.ts";
+import { mayRun, proofStage } from "../../core/records/contribution.ts";
 import type { Proof } from "../../core/records/evidence.ts";
 import { lastLines, shortCommit } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
@@ -38,11 +38,26 @@ function proofStep(name: string, fromOutside: boolean): Step {
     role: "reviewer",
     permission: "check",
     async assess(project, contribution) {
-      if (isFromOutside(contribution) !== fromOutside || !isReadyToProve(project, contribution)) return undefined;
+      if (isFromOutside(contribution) !== fromOutside) return undefined;
+      if (!isReadyToProve(project, contribution)) return findGoAheadWait(project, contribution);
       return (await findSandboxWait(project, contribution)) ?? { action: `prove ${shortCommit(contribution.head)}` };
     },
     run: prove,
   });
+}
+
+/** It lasts while the reviews are read again, or else each comment on the pull request would bring another notice. */
+function findGoAheadWait(project: Project, contribution: ListedContribution): ContributionNeed {
+  const { number, head, state } = contribution;
+  if (proofStage(contribution) !== "needs_go_ahead" || state !== "open") return undefined;
+  if (!wantsProof(project, contribution) || lacksSandbox(project, contribution)) return undefined;
+  return {
+    kind: "follow_up",
+    on: "a maintainer",
+    why: `pull request ${number} needs a go-ahead before its code runs: read ${shortCommit(head)}, and approve it in a review`,
+    operation: "contribution prove",
+    input: { pull: number, head },
+  };
 }
 
 async function findSandboxWait(project: Project, contribution: ListedContribution): Promise<ContributionNeed> {

@@ -58,11 +58,16 @@ function describeShown({ head, proven_at }: ListedContribution, stage: ShownStag
   return stage === "ignored" ? stage : [stage, head, proven_at ?? ""].join(" ");
 }
 
+/** A locked pull request gets only its status. Unlocking it changes its time, and then the comment is tried again. */
+function describeLocked(contribution: ListedContribution, stage: ShownStage): string {
+  return `${describeShown(contribution, stage)} locked ${contribution.updated_at}`;
+}
+
 async function assess(project: Project, contribution: ListedContribution): Promise<ContributionNeed> {
   const { source, source_scope: scope, number, head, shown, asked_by } = contribution;
   const stage = findStage(project, contribution);
-  if (!stage || shown === describeShown(contribution, stage) || isSwitchedOff(project.config, "publish"))
-    return undefined;
+  if (!stage || isSwitchedOff(project.config, "publish")) return undefined;
+  if (shown === describeShown(contribution, stage) || shown === describeLocked(contribution, stage)) return undefined;
   const hasComment = await findKeptComment(project.store.db, { source, scope, number, key: COMMENT_KEY });
   if (!hasComment && RESTING.some((each) => each === stage)) return undefined;
   const ask = {
@@ -97,15 +102,14 @@ async function show(context: Leased, contribution: ListedContribution): Promise<
   if (status && !isAnothers) await forge.contributions.setStatus(head, { ...status, target_url: comment?.url });
   await store.transaction((tx) =>
     updateContribution(tx, contribution, {
-      shown: describeShown(contribution, stage),
+      shown: (comment ? describeShown : describeLocked)(contribution, stage),
       // The comment has changed its time. Its reviews are read again now, so that the next run finds nothing new.
-      ...(stage === "needs_go_ahead" && { examined_at: null }),
+      ...(comment && stage === "needs_go_ahead" && { examined_at: null }),
     }),
   );
   return comment ? `its comment is ${comment.outcome}: ${comment.url}` : "it takes no comment";
 }
 
-/** A locked pull request still gets its status, and its comment with the next change. */
 function ignoreLock(error: unknown): undefined {
   if (codeOf(error) !== "issue_locked" && codeOf(error) !== "issue_gone") throw error;
 }

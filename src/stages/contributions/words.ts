@@ -53,7 +53,7 @@ function paragraphsFor({ stage, head, proof, takesCommands }: Facts): Array<stri
       return [
         "### Waiting for a maintainer's go-ahead",
         "Thank you. Hearsay checks that a pull request brings a test which fails without the change and passes with it, and that no other test breaks. If yours has such a test, there is nothing for you to do now.",
-        `**Maintainers:** the check runs this pull request's code in a sandbox. Once you have read ${commit}, approve it in a review${takesCommands ? `, or comment ${command}` : ""}. Each new push needs a new go-ahead.`,
+        `**Maintainers:** the check runs this pull request's code in a sandbox, with the network during set-up. Once you have read ${commit}, approve it in a review${takesCommands ? `, or comment ${command}` : ""}. Each new push needs a new go-ahead.`,
       ];
     case "proving":
       return [

@@ -13,10 +13,15 @@ const WEB_ADDRESS = /^https?:\/\/[\x21-\x7e]{1,2000}$/;
 
 export async function storePulls({ store, config }: Project, pulls: readonly SourcePull[]): Promise<void> {
   const followed = contributionScope(config);
-  for (const some of chunks(pulls)) {
+  const isFollowed = ({ source, source_scope }: SourcePull): boolean =>
+    source === followed?.source && source_scope === followed.source_scope;
+  const named = pulls.map(({ refers = [], ...pull }) =>
+    isFollowed(pull) ? { ...pull, closes: [...pull.closes, ...refers] } : pull,
+  );
+  for (const some of chunks(named)) {
     const safe = await Promise.all(some.map(preparePull));
     await store.transaction(async (tx) => {
-      if (followed) await followNewPulls(tx, followed, safe, store.now());
+      if (followed) await followNewPulls(tx, followed, safe.filter(isFollowed), store.now());
       await savePulls(tx, safe);
       await blankForgottenPullAuthors(tx);
     });

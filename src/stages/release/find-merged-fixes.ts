@@ -4,6 +4,7 @@ import { findLandingCommit } from "../../adapters/forges/git/history.ts";
 import { targetRef } from "../../adapters/forges/git/refs.ts";
 import { FORGE_KINDS } from "../../core/config/sources/index.ts";
 import type { Forge } from "../../core/ports/forge.ts";
+import { contributionScope } from "../../core/records/contribution.ts";
 import { count, shortCommit } from "../../core/text.ts";
 import { DAY_MS, earlierBy } from "../../core/time/period.ts";
 import { fetchTarget, openForge } from "../../domain/outward/forge.ts";
@@ -11,6 +12,7 @@ import type { Project } from "../../domain/project.ts";
 import type { Due, Leased, Step } from "../../domain/step.ts";
 import { addClosing, saveClosingSearch, withdrawClosings } from "../../store/links.ts";
 import type { Closing, Tables } from "../../store/schema.ts";
+import { issuesNamedBy } from "../../store/source-pulls.ts";
 import type { Git } from "../../system/git/git.ts";
 import { asWaiting, listLinkOffers } from "./link-offers.ts";
 
@@ -80,7 +82,7 @@ async function search(context: Leased): Promise<string> {
   const [last, target, now] = [await lastSearch(context), await knownTarget(context), store.now()];
   const forge = openForge(context);
   const since = last ? earlierBy(last.searched_at, OVERLAP_MS) : earlierBy(now, FIRST_LOOK_DAYS * DAY_MS);
-  const found = forge ? await inPulls(forge, since) : await inCommits(context, target, last);
+  const found = forge ? await inPulls(context, forge, since) : await inCommits(context, target, last);
   const spellings = await trackedRepositories(context);
   await store.transaction(async (tx) => {
     for (const closing of found.flatMap((each) => withStoredSpelling(each, spellings)))
@@ -102,11 +104,15 @@ function withStoredSpelling(closing: Found, spellings: string[]): Found[] {
   return known.length > 0 ? known.map((scope) => ({ ...closing, scope })) : [closing];
 }
 
-async function inPulls(forge: Forge, since: string): Promise<Found[]> {
-  const scope = forge.repo.toLowerCase();
-  return (await forge.mergedPulls(since)).flatMap(({ number, before, landed, closes }) =>
-    closes.map((issue) => ({ base: before, landed, pull: number, scope, issue: String(issue) })),
-  );
+async function inPulls({ config, store }: Project, forge: Forge, since: string): Promise<Found[]> {
+  const [scope, followed] = [forge.repo.toLowerCase(), contributionScope(config)];
+  const found: Found[] = [];
+  for (const { number, before, landed, closes } of await forge.mergedPulls(since)) {
+    const named = followed ? await issuesNamedBy(store.db, followed, number) : [];
+    for (const issue of new Set([...closes.map(String), ...named]))
+      found.push({ base: before, landed, pull: number, scope, issue });
+  }
+  return found;
 }
 
 async function inCommits(project: Project, target: string, last: Search | undefined): Promise<Found[]> {

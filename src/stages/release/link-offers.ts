@@ -56,7 +56,7 @@ export function asWaiting({ cluster_id, landed, pull, scope, issue }: Offer): Wa
     subject: cluster_id,
     kind: "follow_up",
     on: "an owner",
-    why: `${name} is merged, and says that it closes ${scope}#${issue}`,
+    why: `${name} is merged, and may be the fix of ${scope}#${issue}`,
     operation: "task link",
     input: { cluster_id, ...(pull === null ? { commit: landed.slice(0, 12) } : { pull }) },
   };

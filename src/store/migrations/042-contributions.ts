@@ -10,7 +10,7 @@ export const contributions: Migration = () => [
     branch text not null,
     from_fork integer not null,
     updated_at text not null,
-    named text not null,
+    closes text not null,
     shown text,
     link_tried integer not null,
     trust text,

@@ -1,4 +1,8 @@
-import { parseClosedIssueNumbers, parseClosedIssues } from "../../../src/adapters/forges/closing-words.ts";
+import {
+  parseClosedIssueNumbers,
+  parseClosedIssues,
+  parseNamedByPull,
+} from "../../../src/adapters/forges/closing-words.ts";
 import { tailOfLog } from "../../../src/adapters/forges/job-log.ts";
 import { learnConvention } from "../../../src/core/subjects/convention.ts";
 import { writeSubject } from "../../../src/core/subjects/write.ts";
@@ -62,6 +66,10 @@ export const gitTargets: Targets = {
   "dashboard diff": { seeds: [DIFF], parse: readPatch },
   "closing words": {
     seeds: MESSAGES,
-    parse: (text) => [parseClosedIssues(text, "a/b"), parseClosedIssueNumbers(text, "a/b")],
+    parse: (text) => [
+      parseClosedIssues(text, "a/b"),
+      parseClosedIssueNumbers(text, "a/b"),
+      parseNamedByPull(text, text, "a/b"),
+    ],
   },
 };

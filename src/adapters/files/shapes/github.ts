@@ -2,7 +2,7 @@ import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import { UNKNOWN } from "../../../core/records/common.ts";
 import type { AuthorRole } from "../../../core/records/signal.ts";
 import { pullState, type SourcePull } from "../../../core/records/source-pull.ts";
-import { parseClosedByPull } from "../../forges/closing-words.ts";
+import { parseNamedByPull } from "../../forges/closing-words.ts";
 import { isRecord, type RawRecord, RowFault, toRecord, toRecords } from "../entry.ts";
 import { findField } from "./fields.ts";
 import type { ItemResult, Shape, ShapeContext } from "./shape.ts";
@@ -122,6 +122,7 @@ function readPull(record: RawRecord, { scope, number }: IssueLocation, context: 
     const named = locateIssue(reference, { ...context, scope });
     return named.number ? { scope: named.scope, issue: named.number } : [];
   });
+  const { closes, refers } = parseNamedByPull(toText(record.title), toText(record.body), scope);
   return {
     source: "github",
     source_scope: scope,
@@ -130,7 +131,8 @@ function readPull(record: RawRecord, { scope, number }: IssueLocation, context: 
     author: toLogin(record.user ?? record.author) ?? UNKNOWN,
     state: pullState({ open: state === "open", merged: isMerged, draft: Boolean(marks.draft ?? marks.isDraft) }),
     source_updated_at: readDateField(record.updated_at ?? record.updatedAt, "updated_at", context) ?? null,
-    closes: [...parseClosedByPull(`${toText(record.title)}\n${toText(record.body)}`, scope), ...linked],
+    closes: [...closes, ...linked],
+    refers,
   };
 }
 

@@ -2,7 +2,7 @@ import type { FeedbackItem } from "../../../core/ports/feedback.ts";
 import { UNKNOWN } from "../../../core/records/common.ts";
 import type { AuthorRole, Visibility } from "../../../core/records/signal.ts";
 import { pullState, type SourcePull } from "../../../core/records/source-pull.ts";
-import { parseClosedByPull } from "../../forges/closing-words.ts";
+import { parseNamedByPull } from "../../forges/closing-words.ts";
 import type { Comment, Issue, Post } from "./api.ts";
 
 /** Deleted accounts share this id. Those below it are the site's own, such as Actions. */
@@ -44,7 +44,7 @@ export function toPull({ number, html_url, state, pull_request, ...post }: Issue
     state: pullState({ open: state === "open", merged, draft }),
     visibility: place.visibility,
     source_updated_at: post.updated_at,
-    closes: parseClosedByPull(`${post.title}\n${post.body}`, place.scope),
+    ...parseNamedByPull(post.title, post.body, place.scope),
   };
 }
 
