@@ -20,6 +20,8 @@ export type Transact = <Result>(work: (tx: Db) => Promise<Result>) => Promise<Re
 export interface RefKeeping {
   /** Aborts once nothing more can be saved. What the copy has gained is then lost, as in a crash. */
   signal: AbortSignal;
+  /** Whether `saveBeforeAct` has let anything go ahead. */
+  hasActed: boolean;
   /** Saves the copy, and so the intent that it records. It throws unless this process alone may act on the records. */
   saveBeforeAct(): Promise<void>;
   /** Saves how an act ended, if there has been one since the last call. */

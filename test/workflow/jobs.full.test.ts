@@ -85,6 +85,8 @@ test("killed and overlapping jobs carry out a command once, and a job with nothi
   expect(await scene.reactions(command)).toEqual(["+1"]);
   expect(logs.map(({ log }) => log).join()).not.toContain(REPORT.title);
 
+  await scene.comment("admin", issue, "/hearsay reject It works as designed");
+  await succeed();
   relay.writes.length = 0;
   expect(await succeed()).toMatchObject({ jobs: ["loop"] });
   expect(relay.writes).toEqual([]);

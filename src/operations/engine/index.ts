@@ -4,6 +4,7 @@ import { HearsayError } from "../../core/errors.ts";
 import type { Role } from "../../core/roles.ts";
 import { count, listOf } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
+import type { Step } from "../../domain/step.ts";
 import { sendNoticesNow, watchNotices } from "../../engine/notices/run.ts";
 import { noticeStep } from "../../engine/notices/step.ts";
 import { type EngineOptions, runEngine } from "../../engine/run.ts";
@@ -110,19 +111,24 @@ const run = operation({
       if (!watch) steps.push(outcome);
       reportOutcome(project, outcome);
     };
-    const forgeStep = followForge(watch, readForgePulls);
+    const forgeStep = (): Step => followForge(watch, readForgePulls);
     const loop = STEPS.filter((step) => !leave_forks || step !== proveForkStep);
     // While watching, an agent's half hour must not hold up everything else.
     const options = { watch, concurrency: concurrency ?? (watch ? 2 : 1), signal, onOutcome };
-    if (watch) await keepWatching(session, project, { ...options, steps: [forgeStep, ...loop] });
+    if (watch) await keepWatching(session, project, { ...options, steps: [forgeStep(), ...loop] });
     else {
       // Even a single run fetches a remote's target, which may bring new settings.
       const current = async (): Promise<Project> => {
         if (isMirrored(project.config)) project = await session.reloadSettings();
         return project;
       };
-      const first = [noticeStep("alarm"), forgeStep, ...followTrackers(session, false)];
-      await runEngine({ ...options, steps: [...first, ...loop], current });
+      const runLoop = (): Promise<void> => {
+        const first = [noticeStep("alarm"), forgeStep(), ...followTrackers(session, false)];
+        return runEngine({ ...options, steps: [...first, ...loop], current });
+      };
+      await runLoop();
+      // Hearsay's own labels and comments change the issues. Read now, they leave the next job nothing to save.
+      if (project.store.ref?.hasActed) await wakeAllSources(project).then(runLoop);
       await sendNoticesNow(project, onOutcome);
     }
     return { dry_run, steps, ...(await viewStatus(project)) };

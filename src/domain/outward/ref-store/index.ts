@@ -49,11 +49,11 @@ interface Loaded {
 /** A scratch SQLite copy of the records in a ref, and the saving of it. */
 export class RefStore implements RefKeeping {
   readonly store: Store;
+  hasActed = false;
   readonly #loaded: Loaded;
   readonly #stop = new AbortController();
   readonly #heartbeat: NodeJS.Timeout;
   #queue: Promise<unknown> = Promise.resolve();
-  #hasActed = false;
   #isOutcomeUnsaved = false;
 
   private constructor(loaded: Loaded) {
@@ -77,7 +77,7 @@ export class RefStore implements RefKeeping {
 
   async saveBeforeAct(): Promise<void> {
     await this.#orStop(() => this.#save(true));
-    this.#hasActed = this.#isOutcomeUnsaved = true;
+    this.hasActed = this.#isOutcomeUnsaved = true;
   }
 
   async saveAfterAct(): Promise<void> {
@@ -108,7 +108,7 @@ export class RefStore implements RefKeeping {
   #renew(): void {
     const { turn } = this.#loaded;
     if (!turn.isTaken) return;
-    this.#inOrder(() => (this.#hasActed ? this.#save(true) : turn.hold())).catch((error: unknown) => {
+    this.#inOrder(() => (this.hasActed ? this.#save(true) : turn.hold())).catch((error: unknown) => {
       if (codeOf(error) === "turn_lost") this.#stop.abort(error);
     });
   }
