@@ -6,6 +6,7 @@ import { expect, type TestContext, test, vi } from "vitest";
 import { type InputOf, type OperationName, perform, Session } from "../../src/operations/index.ts";
 import { processId } from "../../src/system/host.ts";
 import { FIX, type LoopOptions, offers, REPORT } from "../support/loop.ts";
+import { newDatabase } from "../support/postgres.ts";
 import { folder, git, write } from "../support/repository.ts";
 import { scriptedProver } from "../support/scripted-prover.ts";
 import { openScene } from "../tracker/scene.ts";
@@ -184,8 +185,8 @@ test("a public repository's ref takes no other source, even if the repository wa
   expect(await call("signal list", {})).toContainEqual(expect.objectContaining({ critical: "security" }));
 });
 
-test("a clone's own records move into the ref, and a backup brings back a ref that was deleted", async (context) => {
-  const { hub, project, call, run } = await repositoryWithIssue(context);
+test("records move into the ref, come back from a backup, and move on to PostgreSQL", async (context) => {
+  const { hub, project, call, run, refs } = await repositoryWithIssue(context);
   const here = { cwd: project.dir };
   await call("collect", {}, { ...here, storeKey: "" });
   await expect(run(here)).rejects.toMatchObject({ code: "records_not_moved" });
@@ -197,7 +198,12 @@ test("a clone's own records move into the ref, and a backup brings back a ref th
   hub.inBare("update-ref", "-d", STORE);
   await expect(call("backup", { file })).rejects.toMatchObject({ code: "no_store" });
   await call("restore", { file });
-  expect(await call("inbox", {})).toMatchObject([{ title: REPORT.title }]);
+  const databaseUrl = await newDatabase(context);
+  expect(await call("migrate", { to: databaseUrl })).toMatchObject({ from: STORE });
+  hub.inBare("update-ref", "-d", STORE);
+  await run({ databaseUrl });
+  expect(await call("inbox", {}, { databaseUrl })).toMatchObject([{ title: REPORT.title }]);
+  expect(refs()).toBe("");
 });
 
 test("records over the size limit are not saved", async (context) => {

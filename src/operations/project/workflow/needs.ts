@@ -92,6 +92,8 @@ export function listSettings({ agents }: Config, host: ForgeKind, usesJobToken: 
     host === "gitea" && "Turn on Actions for the repository, with a runner that has the label ubuntu-latest.",
     host === "gitea" &&
       "For the sandbox, give the runner's containers `--security-opt` with seccomp=unconfined, apparmor=unconfined and systempaths=unconfined.",
+    host === "gitea" &&
+      "Gitea 1.25 runs a review's workflows from the pull request's own commit, and does not mark a fork's as such. Where strangers can open pull requests, its secrets are not safe: run Hearsay on a server there.",
     Object.values(agents).some((agent) => agent && agent.kind !== "command") &&
       "Add a step that installs your agent's program, before the loop runs.",
   ];

@@ -16,7 +16,7 @@ const expression = (text: string): string => `\${{ ${text} }}`;
 const quoted = (text: string): string => JSON.stringify(text);
 const indented = (text: string, spaces: number): string => text.trimEnd().replace(/^(?=.)/gm, " ".repeat(spaces));
 
-/** False for Hearsay's own writes, and for an event on a fork's pull request, which comes without secrets. */
+/** False for Hearsay's own writes, and for a review of a fork's pull request, which on GitHub has no secrets. */
 const IS_WANTED = `(github.event_name == 'schedule' || github.actor != vars.HEARSAY_BOT) &&
 (!contains(github.event.comment.body, '<!-- hearsay:') || startsWith(github.event.comment.body, '/hearsay')) &&
 (github.event.action != 'opened' || !contains(github.event.issue.body, '<!-- hearsay:')) &&
@@ -72,15 +72,19 @@ function artifact({ forge }: WorkflowPlan, way: "upload" | "download", name: str
     path: ${name}${way === "upload" ? kept : ""}`;
 }
 
-function environment(secrets: Secret[]): string {
+function environment(secrets: Secret[], more: object = {}): string {
   const entries = secrets.map(({ variable, name }) => [variable, expression(`secrets.${name}`)]);
-  return stringify({ env: Object.fromEntries(entries) }, { lineWidth: 0 });
+  return stringify({ env: { ...Object.fromEntries(entries), ...more } }, { lineWidth: 0 });
 }
 
 /** Whoever can read the repository can read a job's log. */
 const QUIETLY = `# A result may quote a private report, so only errors go in the log.
 set -o pipefail
 quietly() { "$@" --log-format json | sed -nE '/^(error|hint): /p'; }`;
+
+/** Gitea's event for a comment does not say whether the pull request is a fork's. */
+const SKIP_FORK_COMMENT = `# A comment on a fork's pull request comes without secrets. The next run reads it.
+if [[ $ON_PULL == true && -z $HEARSAY_STORE_KEY$HEARSAY_DATABASE_URL ]]; then exit 0; fi`;
 
 const RUN_LOOP = "quietly hearsay run --once --collect --leave-forks";
 
@@ -91,6 +95,7 @@ function tagFilter(pattern: string): string {
 
 export function workflowText(plan: WorkflowPlan): string {
   const { forge, target, tags, secrets, permissions } = plan;
+  const isGitea = forge === "gitea";
   return `name: Hearsay
 
 on:
@@ -107,7 +112,7 @@ on:
     tags: [${quoted(tagFilter(tags))}]
   # For what has no event here: other sources, finished checks, retries and forks' pull requests.
   schedule:
-    - cron: ${quoted(forge === "github" ? "17 * * * *" : "*/15 * * * *")}
+    - cron: ${quoted(isGitea ? "*/15 * * * *" : "17 * * * *")}
   workflow_dispatch:
 
 permissions: {}
@@ -126,7 +131,7 @@ defaults:
 
 jobs:
   loop:
-    # Hearsay's own writes start nothing. An event on a fork's pull request has no secrets, and waits for the schedule.
+    # Hearsay's own writes start nothing. A review of a fork's pull request waits for the next run.
     if: >-
 ${indented(IS_WANTED, 6)}
     runs-on: ubuntu-latest
@@ -138,9 +143,9 @@ ${indented(stringify({ permissions }), 4)}
 ${indented(setUp(plan), 6)}
       - name: Run the loop
         id: loop
-${indented(environment(secrets), 8)}
+${indented(environment(secrets, isGitea ? { ON_PULL: expression("github.event.is_pull") } : {}), 8)}
         run: |
-${indented(QUIETLY, 10)}
+${indented(isGitea ? `${SKIP_FORK_COMMENT}\n${QUIETLY}` : QUIETLY, 10)}
           ${RUN_LOOP}
           quietly hearsay contribution pack --dir hearsay-orders
           if [[ -d hearsay-orders ]]; then echo "proofs=due" >>"$GITHUB_OUTPUT"; fi
