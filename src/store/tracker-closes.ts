@@ -2,7 +2,7 @@ import type { Signal } from "../core/records/signal.ts";
 import type { Db } from "./schema.ts";
 import { updateRows, upsert } from "./writing.ts";
 
-export type UnreadClose = Pick<Signal, "signal_id" | "source" | "source_scope" | "source_id">;
+type UnreadClose = Pick<Signal, "signal_id" | "source" | "source_scope" | "source_id">;
 
 /** Notes that an issue was closed, and that the forge has to be asked by whom and why. */
 export async function addClose(tx: Db, signal_id: string): Promise<void> {

@@ -4,6 +4,7 @@ import { failure } from "../forges/github/answers.ts";
 import { checkGraphql, checkRest } from "../support/github-description.ts";
 import { REPORT } from "../support/loop.ts";
 import { folder } from "../support/repository.ts";
+import { scriptedProver } from "../support/scripted-prover.ts";
 import { commandStage, EXPORT, THEME } from "./command-stage.ts";
 import { FORGES } from "./scene.ts";
 
@@ -170,4 +171,20 @@ test("commands alone take a report to a closed issue under `ask`", async (contex
   expect([await say("admin", "/hearsay reply"), await statusOf()]).toEqual([DONE, "closed"]);
   expect(await scene.issue(issue)).toMatchObject({ state: "closed", state_reason: "completed" });
   checkRest(context, scene.hub.exchanges);
+});
+
+test("a blocked patch is waived, and its task cancelled, from the issue and the pull request", async (context) => {
+  const objections = [{ code: "expectation_changed", verdict: "blocked", message: "It changes a check." }];
+  const prover = {
+    ...scriptedProver,
+    prove: (proving, claim) => scriptedProver.prove(proving, { ...claim, objections }),
+  };
+  const options = { forge: { review: "forge" }, prover, reviewer: null, autonomy: { work: "auto", publish: "auto" } };
+  const { scene, say, statusOf } = await commandStage(context, "github", options);
+  await say("writer", "/hearsay accept No link has a space");
+  expect(await say("admin", "/hearsay waive polcy It is fine")).toEqual(refusal(/held by `expectation_changed`/));
+  expect(await say("admin", "/hearsay waive expectation_changed It is fine")).toEqual(DONE);
+  const [pull] = scene.hub.pulls;
+  expect([await statusOf(), await say("writer", "/hearsay cancel", pull.number)]).toEqual(["review_pending", DONE]);
+  expect([await statusOf(), pull.state]).toEqual(["triaged", "closed"]);
 });

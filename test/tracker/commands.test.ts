@@ -34,7 +34,7 @@ test("a mistake gets one answer in the forge's words, and a stranger none", asyn
     ["writer", "/hearsay constructor", /names no command/],
     ["writer", "/hearsay defer 2020-01-01", /in the future/],
     ["writer", "/hearsay duplicate #99", /knows no issue #99/],
-    ["writer", "/hearsay fix", /not accepted yet/],
+    ["writer", "/hearsay fix", /waits for a decision/],
     ["writer", "/hearsay waive no_test It is fine", /Only an owner/],
     ["admin", "/hearsay merge #2", /Nothing may follow/],
     ["admin", "/hearsay help", /\| `\/hearsay waive GATE REASON` \|.*\| owners \|/],

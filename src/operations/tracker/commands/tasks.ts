@@ -9,7 +9,7 @@ import { followForge } from "../../../stages/release/follow-forge.ts";
 import { fullText } from "../../../stages/tracker/commands/parse.ts";
 import { describeState, Mistake, Refusal } from "../../../stages/tracker/commands/refusal.ts";
 import { listRaisedGates } from "../../../stages/work/unblock.ts";
-import { latestAttempt } from "../../../store/attempts.ts";
+import { attemptsAtProblem, latestAttempt } from "../../../store/attempts.ts";
 import { getCluster } from "../../../store/clusters.ts";
 import { getTask } from "../../../store/tasks.ts";
 import type { Call, Command } from "./command.ts";
@@ -51,7 +51,12 @@ export const fix: Command = {
   does: "starts the agent on an accepted problem, or again after changes were requested",
   permission: permissionFor("start"),
   async run(call) {
-    const { task_id } = await taskFor(call, "start");
+    const { task_id, cluster_id, status, contract } = await taskFor(call, "start");
+    const used = (await attemptsAtProblem(call.project.store.db, cluster_id)).length;
+    if (status === "accepted" && used >= contract.budget.attempts)
+      throw new Refusal(
+        "The problem has used up its attempts. Raise `budget.attempts` in hearsay.yaml, then cancel and accept it again.",
+      );
     if (!call.project.config.agents.worker) throw new Refusal("This project has set up no agent that could fix it.");
     await call.finish("task start", { task_id });
   },

@@ -1,7 +1,7 @@
 import { DAY_MS, instantOf, laterBy } from "../../../core/time/period.ts";
 import { Mistake } from "./refusal.ts";
 
-export interface Deferral {
+interface Deferral {
   trigger: { review_on?: string; review_at_people?: number; review_at_release?: string };
   /** What is left of the words. */
   reason: string;

@@ -16,7 +16,7 @@ export class UnknownIssue extends Refusal {}
 export const NEEDS_OWNER =
   "Only an owner may do that here: someone whose login is under `owners` in hearsay.yaml or, if that lists nobody, an admin of the repository.";
 
-const UNDECIDED = "The problem is not accepted yet. To accept it, comment `/hearsay accept` and an acceptance case.";
+const UNDECIDED = "The problem waits for a decision. To accept it, comment `/hearsay accept` and an acceptance case.";
 const AT_WORK = "The problem is accepted, and its fix is being made.";
 const FIXED = "The fix is released. If the problem is back, comment `/hearsay reopen`.";
 
