@@ -17,6 +17,8 @@ const SENTENCES = {
   why: null,
   accepted: null,
   in_progress: null,
+  blocked: "{gates}",
+  unpublished: null,
   in_pull_request: "{pull_request}",
   merged: null,
   merged_in_pull_request: "{pull_request}",

@@ -29,6 +29,12 @@ export async function unwaivedReasons(db: Db, attempt: Attempt, { reasons }: Jud
   return reasons.filter(({ code }) => !waived.includes(code));
 }
 
+/** The gates that hold a blocked attempt until an owner waives them. */
+export async function blockingGates(db: Db, attempt: Attempt | undefined): Promise<string[]> {
+  if (attempt?.status !== "blocked" || !attempt.proof) return [];
+  return [...new Set((await unwaivedReasons(db, attempt, attempt.proof)).map(({ code }) => code))];
+}
+
 export function explainReasons(reasons: readonly Reason[]): string {
   return reasons.map(({ code, message }) => `${code}: ${message}`).join("\n");
 }

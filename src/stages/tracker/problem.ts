@@ -6,6 +6,7 @@ import type { Signal } from "../../core/records/signal.ts";
 import type { SourcePull } from "../../core/records/source-pull.ts";
 import type { Task } from "../../core/records/task.ts";
 import { issueOf, type TrackedIssue, untouched } from "../../core/records/tracked-issue.ts";
+import type { Sentence } from "../../domain/outward/status-wording.ts";
 import { type Fix, findFixInEffect } from "../../domain/problems/recurrences.ts";
 import type { Project } from "../../domain/project.ts";
 import { groupByScope } from "../../domain/reports/threads.ts";
@@ -20,6 +21,7 @@ import type { Db, Regrouping } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals/read.ts";
 import { getTask } from "../../store/tasks.ts";
 import { listTrackedIssues } from "../../store/tracker-issues.ts";
+import { describeOwnerWait } from "./owner-wait.ts";
 
 /** An issue or a pull request, as far as it takes to say who may hear of it, and by what name. */
 export type Numbered = Pick<Signal, "source" | "source_scope" | "source_url" | "visibility"> & { number: number };
@@ -43,6 +45,7 @@ export interface Problem {
   replies: OutboxItem[];
   /** Its open task's own pull request. */
   ownPull: (Numbered & { isMerged: boolean }) | undefined;
+  ownerWait: Sentence | undefined;
   /** Other people's open and merged pull requests that name one of its issues. */
   pulls: Array<Numbered & Pick<SourcePull, "state" | "source_updated_at">>;
 }
@@ -73,6 +76,7 @@ export async function readProblem(project: Project, id: string): Promise<Problem
     fix: task && (await findFixInEffect(db, task.task_id)),
     replies: task?.release ? await listOutbox(db, { task_id: task.task_id }) : [],
     ownPull: task && !task.ended_at ? await readOwnPull(project, task) : undefined,
+    ownerWait: task && (await describeOwnerWait(project, task)),
     pulls: await readPulls(db, issues),
   };
 }

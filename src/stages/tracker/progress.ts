@@ -52,7 +52,7 @@ export function progressOf(problem: Problem, issue: Issue, areRepliesOff: boolea
   }
 }
 
-function progressOfWork({ cluster, task, moves, ownPull, pulls }: Problem, issue: Issue): Progress {
+function progressOfWork({ cluster, task, moves, ownPull, ownerWait, pulls }: Problem, issue: Issue): Progress {
   const openTask = task?.ended_at === null ? task : undefined;
   const own = ownPull && mention(issue, ownPull);
   if (openTask?.landed) {
@@ -68,6 +68,7 @@ function progressOfWork({ cluster, task, moves, ownPull, pulls }: Problem, issue
   const value = own ?? nameFirst("open");
   if (value) return { name: "in_pull_request", value, label: "in_review" };
   if (!openTask) return progressInInbox(moves, task?.landed ? task.task_id : undefined);
+  if (ownerWait) return { ...ownerWait, label: "in_progress" };
   const name = cluster.status === "accepted" ? "accepted" : "in_progress";
   return { name, label: name };
 }

@@ -4,7 +4,7 @@ import { listOf } from "../../core/text.ts";
 import { isAgent } from "../../domain/agents/waits.ts";
 import { findSandboxWait, needsSandbox } from "../../domain/sandbox.ts";
 import type { Leased, Step } from "../../domain/step.ts";
-import { explainReasons, unwaivedReasons, waivedGates } from "../../domain/tasks/approval.ts";
+import { blockingGates, explainReasons, unwaivedReasons, waivedGates } from "../../domain/tasks/approval.ts";
 import { failAttempt, moveTask } from "../../domain/tasks/move.ts";
 import { judgePatch, withPatch } from "../../domain/tasks/patch.ts";
 import { taskStep } from "../../domain/tasks/step.ts";
@@ -27,10 +27,9 @@ export const proveStep: Step = taskStep({
       return wait ?? { action: `prove attempt ${attempt.number}` };
     }
     if (attempt?.status !== "blocked" || !attempt.proof) return undefined;
-    const codes = (await unwaivedReasons(store.db, attempt, attempt.proof)).map(({ code }) => code);
     return {
       on: "an owner",
-      why: `its proof is blocked: ${listOf([...new Set(codes)])}`,
+      why: `its proof is blocked: ${listOf(await blockingGates(store.db, attempt))}`,
       operation: "task show",
       input: { task_id },
     };

@@ -7,10 +7,10 @@ import { openForge } from "../../../domain/outward/forge.ts";
 import type { Project } from "../../../domain/project.ts";
 import type { Due, Step } from "../../../domain/step.ts";
 import {
+  blockingGates,
   countingReviews,
   isReviewedOnForge,
   SELF_REVIEW,
-  unwaivedReasons,
   waivedGates,
 } from "../../../domain/tasks/approval.ts";
 import { FAILED_CHECKS } from "../../../domain/tasks/reviews.ts";
@@ -80,6 +80,8 @@ export async function writeNote(project: Project, task: Task, record: PullReques
   const requesters = listOf(record.change_requests.map(({ by }) => asName(by)));
   if (requesters)
     return `This is attempt ${shown.number} of ${task.contract.budget.attempts}. It waits for ${requesters}, who asked for changes, to look again. Hearsay will not merge it until that request is replaced by an approval, or dismissed.`;
+  if (task.status === "release_ready" && record.objection)
+    return "It is approved, and waits until the required checks and the branch's rules allow the merge.";
   if (task.status === "release_ready" && !autoApprover(config, "merge"))
     return `It is approved. Merge it here${isSwitchedOff(config, "merge") ? "" : `, or have an owner ${asCommand(config, task, "merge")}`}.`;
   if (task.status === "review_pending" && reviews.at(-1)?.report.verdict === "approve")
@@ -108,10 +110,10 @@ function describeFeedback(reviews: readonly Review[]): string {
 }
 
 async function describeNextPatch({ store, config }: Project, task: Task, latest: Attempt): Promise<string> {
-  if (latest.status === "blocked" && latest.proof) {
-    const gates = new Set((await unwaivedReasons(store.db, latest, latest.proof)).map(({ code }) => `\`${code}\``));
+  const gates = (await blockingGates(store.db, latest)).map((code) => `\`${code}\``);
+  if (gates.length > 0) {
     const waive = isSwitchedOff(config, "track") ? "waive a gate" : "comment `/hearsay waive GATE REASON`";
-    return `The next patch is not pushed, because its proof is blocked on ${listOf([...gates])}. An owner can read it with \`hearsay task show ${task.task_id} --diff\`, and ${waive}.`;
+    return `The next patch is not pushed, because its proof is blocked on ${listOf(gates)}. An owner can read it with \`hearsay task show ${task.task_id} --diff\`, and ${waive}.`;
   }
   return latest.status === "proven" && !autoApprover(config, "publish")
     ? `The next patch is proven, and waits for an owner to ${asCommand(config, task, "publish")}.`
