@@ -1,10 +1,17 @@
 import { expect, test } from "vitest";
+import type { Attempt, WorkerReport } from "../../src/core/records/task.ts";
+import { writeCommitMessage } from "../../src/stages/work/commit-message.ts";
+import { getTask } from "../../src/store/tasks.ts";
 import { acceptedTask, FIX, REPORT } from "../support/loop.ts";
 import { commit, folder, git } from "../support/repository.ts";
 import { attempt } from "./review-stage.ts";
 
 const HOLE = { ...REPORT, body: "Bug: I found a security vulnerability, an XSS in the link of a title." };
 const NAMED = { ...REPORT, body: `${REPORT.body} We are Quillfeather Ltd.` };
+const ISSUE = { ...NAMED, source: "github", source_scope: "acme/slugs" };
+/** It is never contacted. */
+const SITE = { kind: "github", repo: "acme/slugs", api_url: "http://127.0.0.1:9" };
+const KEPT_PRIVATE = { forge: SITE, sources: [{ ...SITE, visibility: "private" }] };
 const GOAL = "No link has a space";
 
 test.each([
@@ -12,13 +19,26 @@ test.each([
   ["a goal that a person gave", { triage: { goal: "Mend long links" } }, {}, "Mend long links"],
   ["no quotation of a private report", {}, { hypothesis: REPORT.body }, GOAL],
   ["no name from one", { reports: [NAMED] }, { hypothesis: "Quillfeather's titles are long" }, GOAL],
+  [
+    "none from an issue that the project calls private",
+    { reports: [ISSUE], config: KEPT_PRIVATE },
+    { summary: "Help Quillfeather" },
+    GOAL,
+  ],
   ["no words about security", {}, { summary: "Prevent XSS in links" }, GOAL],
   ["only the file of a security problem", { reports: [HOLE] }, {}, "Update slug.js"],
 ])("a commit has %s", async (_, options, said, subject) => {
-  const autonomy = { work: "auto", merge: "auto" };
-  const { dir, run } = await acceptedTask({ worker: [attempt(1, said)], config: { autonomy }, ...options });
-  await run();
-  expect(git(dir, "log", "-1", "--format=%s", "main")).toBe(subject);
+  const { dir, task_id, session } = await acceptedTask(options);
+  const project = await session().project();
+  const base = git(dir, "rev-parse", "HEAD");
+  const report = attempt(1, said).answer as WorkerReport;
+  const message = await writeCommitMessage(
+    project,
+    await getTask(project.store.db, task_id),
+    { base, worker: "agent:worker" } as Attempt,
+    { git: project.git, tree: base, report, files: Object.keys(FIX) },
+  );
+  expect(message).toBe(`${subject}\n\nHearsay-Task: ${task_id}`);
 });
 
 test("a person's own message is kept, but closes no issue", async () => {

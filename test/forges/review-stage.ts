@@ -13,9 +13,10 @@ export const attempt = (number: number, said: object = {}): Turn => ({
 export async function underReview(
   context: TestContext,
   kind: (typeof FORGES)[number],
-  { autonomy, ...options }: LoopOptions & { autonomy?: object; forge?: object } = {},
+  { autonomy, isPrivate, ...options }: LoopOptions & { autonomy?: object; forge?: object; isPrivate?: true } = {},
 ) {
   const scene = await openReviewScene(context, kind);
+  if (isPrivate) Object.assign(scene.hub.settings, { private: true, visibility: "private" });
   const issue = await scene.openIssue();
   const project = await scene.startProject({
     worker: [1, 2, 3].map((number) => attempt(number)),

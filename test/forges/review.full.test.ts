@@ -1,15 +1,17 @@
 import { expect, test } from "vitest";
 import { checkRest } from "../support/github-description.ts";
-import { APPROVES } from "../support/loop.ts";
+import { APPROVES, REPORT } from "../support/loop.ts";
 import { commit, git } from "../support/repository.ts";
+import { scriptedProver } from "../support/scripted-prover.ts";
 import { standIn } from "../support/stand-in.ts";
-import { FORGES } from "../tracker/scene.ts";
 import { attempt, underReview } from "./review-stage.ts";
 
-test.for(FORGES)("on %s, a writer's request is one more round, and their approval merges", async (kind, context) => {
+// test/tracker/journey.full.test.ts takes a pull request through to its merge, on both forges.
+
+test("on Gitea, a writer's request and line comments are one more round, whoever else approves", async (context) => {
   const said = { summary: "Replaced every space, which fixes #1. Thanks, @reporter!" };
-  const stage = await underReview(context, kind, { worker: [attempt(1, said), attempt(2)], reviewer: [APPROVES] });
-  const { first, number, run, pull, calls, approve, requestChanges, remark, hub } = stage;
+  const stage = await underReview(context, "gitea", { worker: [attempt(1, said), attempt(2)], reviewer: [APPROVES] });
+  const { first, number, run, pull, calls, approve, requestChanges, remark } = stage;
   expect(first).toMatchObject({ status: "review_pending", approval: null, reviews: [{ reviewer: "agent:reviewer" }] });
   const { title, body } = await pull(number);
   expect(title).toBe("Replace every space");
@@ -25,7 +27,7 @@ test.for(FORGES)("on %s, a writer's request is one more round, and their approva
   });
   const second = await run();
   expect(calls("worker")).toHaveLength(2);
-  const from = `${kind}:writer`;
+  const from = "gitea:writer";
   expect(calls("worker")[1].task.requested_changes).toEqual([
     { from, message: "Try tabs too", file: "test/spaces.test.js", line: 4 },
     { from, message: "See above" },
@@ -34,11 +36,6 @@ test.for(FORGES)("on %s, a writer's request is one more round, and their approva
   expect(calls("worker")[1].prompt).not.toContain("my tracker");
   expect(second).toMatchObject({ status: "review_pending", approval: null, pull_request: { number } });
   expect(await pull(number)).toMatchObject({ head: second.head, body: expect.stringContaining("waits for `writer`") });
-
-  await approve("writer", number);
-  expect(await run()).toMatchObject({ approval: { head: second.head, by: from }, pull_request: { state: "merged" } });
-  expect(calls("worker")).toHaveLength(2);
-  if (hub) expect(checkRest(context, hub.exchanges)).toContain("pulls/list-review-comments");
 });
 
 test("an approval holds only from a writer, on that head and policy, until it is dismissed", async (context) => {
@@ -67,9 +64,15 @@ test("an approval holds only from a writer, on that head and policy, until it is
   expect((await run()).approval).toMatchObject({ head: first.head });
 });
 
-test("a failed job's log reaches the worker, and the pull request says when the attempts ran out", async (context) => {
-  const stage = await underReview(context, "github", { triage: { attempts: 2 } });
+test("in a private repository, a failed job's log reaches the worker, until the attempts run out", async (context) => {
+  const worker = [attempt(1, { hypothesis: REPORT.title }), attempt(2)];
+  const stage = await underReview(context, "github", { isPrivate: true, worker, triage: { attempts: 2 } });
   const { first, number, run, pull, calls, reportCheck, hub } = stage;
+  // Its issues have the same readers, so they may be quoted and linked.
+  expect(await pull(number)).toMatchObject({
+    title: "Replace every space",
+    body: expect.stringMatching(/Cause:\*\* Links are broken for long titles.*Reported in\*\* #1/s),
+  });
   const log =
     "2026-01-01T00:00:00.1Z \u001b[31mslug.js: missing semicolon\u001b[0m\n##[error]Exit 1\nPost job cleanup.";
   const storage = await standIn(() => ({ body: log }));
@@ -99,14 +102,28 @@ test("a failed job's log reaches the worker, and the pull request says when the 
   expect(checkRest(context, hub.exchanges)).toContain("actions/download-job-logs-for-workflow-run");
 });
 
-test("a maintainer who merges a patch that was sent back has merged it", async (context) => {
-  const stage = await underReview(context, "github", { autonomy: { publish: "ask" } });
-  const { first, task_id, run, call, pull, requestChanges, mergePull, release, hub } = stage;
-  expect(git(hub.bare, "branch")).toBe("* main");
-  const { number } = (await call("task publish", { task_id })).pull_request;
-  await requestChanges("writer", number, { body: "Shorter, please" });
+test("the forge names each command that a patch waits for, and one that was sent back can be merged", async (context) => {
+  const gate = { code: "expectation_changed", verdict: "blocked", message: "A test changed." } as const;
+  const prover: typeof scriptedProver = {
+    ...scriptedProver,
+    prove: (proving, claim) => scriptedProver.prove(proving, { ...claim, objections: [gate] }),
+  };
+  const stage = await underReview(context, "github", { prover, autonomy: { publish: "ask", tracker: "auto" } });
+  const { first, issue, run, calls, pull, comment, ownComments, requestChanges, mergePull, release, hub } = stage;
+  expect(await ownComments(issue)).toEqual([expect.stringMatching(/`expectation_changed`.*\/hearsay waive/)]);
+  await comment("admin", issue, "/hearsay waive expectation_changed It expected the bug");
   await run();
-  expect((await pull(number)).body).toContain(`an owner to run \`hearsay task publish ${task_id}\``);
+  expect(await ownComments(issue)).toEqual([expect.stringContaining("/hearsay publish")]);
+  expect(git(hub.bare, "branch")).toBe("* main");
+  await comment("admin", issue, "/hearsay publish");
+  const { number } = (await run()).pull_request;
+
+  await requestChanges("writer", number, { lines: [{ path: "src/slug.js", line: 1, body: "Trim" }] });
+  await run();
+  expect(calls("worker")[1].task.requested_changes).toEqual([
+    { from: "github:writer", message: "Trim", file: "src/slug.js", line: 1 },
+  ]);
+  expect((await pull(number)).body).toContain("its proof is blocked on `expectation_changed`");
   await mergePull(number);
   await release("v1.0.1");
   expect(await run()).toMatchObject({ head: first.head, approval: null, verifications: [{ tag: "v1.0.1" }] });

@@ -1,6 +1,7 @@
 import { append } from "../../core/lists.ts";
 import { attachedTexts } from "../../store/attachments.ts";
 import type { Db } from "../../store/schema.ts";
+import type { Scope } from "../../store/signals/read.ts";
 import { normalizedWords, quotablePhrases } from "./quotation.ts";
 
 const PAGE_SIZE = 500;
@@ -8,8 +9,11 @@ const PAGE_SIZE = 500;
 const MIN_SENTENCE_WORDS = 5;
 const SENTENCE_END = /[.!?]\s|[\n。！？]/;
 
-/** Those of `texts` that quote feedback which is not public, as it is now or was before an edit. */
-export async function findPrivateQuotes(db: Db, texts: readonly string[]): Promise<Set<string>> {
+/**
+ * Those of `texts` that quote feedback which is not public, as it is now or was before an edit. `except` is a
+ * repository that the texts' readers can read anyway.
+ */
+export async function findPrivateQuotes(db: Db, texts: readonly string[], except?: Scope): Promise<Set<string>> {
   // Each text is indexed by its runs of five words, so that the reports are read only once for all of them.
   const openings = new Map<string, Array<{ text: string; plain: string }>>();
   for (const text of new Set(texts)) {
@@ -20,7 +24,7 @@ export async function findPrivateQuotes(db: Db, texts: readonly string[]): Promi
   }
   const quoting = new Set<string>();
   if (openings.size === 0) return quoting;
-  for await (const report of privateTexts(db)) {
+  for await (const report of privateTexts(db, except)) {
     const sentences = report.split(SENTENCE_END).map((sentence) => normalizedWords(sentence).join(" "));
     for (const passage of [...quotablePhrases(report), ...sentences])
       for (const { text, plain } of openings.get(passage.split(" ", MIN_SENTENCE_WORDS).join(" ")) ?? [])
@@ -29,7 +33,7 @@ export async function findPrivateQuotes(db: Db, texts: readonly string[]): Promi
   return quoting;
 }
 
-async function* privateTexts(db: Db): AsyncGenerator<string> {
+async function* privateTexts(db: Db, except: Scope | undefined): AsyncGenerator<string> {
   const beforePublishing = await db
     .selectFrom("signal_revisions")
     .innerJoin("signals", "signals.signal_id", "signal_revisions.signal_id")
@@ -43,6 +47,7 @@ async function* privateTexts(db: Db): AsyncGenerator<string> {
       .selectFrom("signals")
       .select(["signal_id", "title", "verbatim_excerpt"])
       .where("visibility", "!=", "public")
+      .where((eb) => (except ? eb.not(eb.and(except)) : eb.and([])))
       .where("signal_id", ">", after)
       .orderBy("signal_id")
       .limit(PAGE_SIZE)

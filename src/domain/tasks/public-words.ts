@@ -5,7 +5,7 @@ import { isProgram } from "../../core/roles.ts";
 import { attachedTexts } from "../../store/attachments.ts";
 import { getCluster } from "../../store/clusters.ts";
 import type { Db } from "../../store/schema.ts";
-import { signalsOf } from "../../store/signals/read.ts";
+import { type Scope, signalsOf } from "../../store/signals/read.ts";
 import type { Git } from "../../system/git/git.ts";
 import { fileRole } from "../../verify/file-role.ts";
 import { isAgent } from "../agents/waits.ts";
@@ -33,8 +33,8 @@ interface Origin {
 
 /**
  * Whether these words about a fix may go into a commit or a pull request. They may not if the problem is one of
- * security or they speak of one, if they quote a report that is not public, or if a program that could read such a
- * report repeats any detail of it.
+ * security or they speak of one, if they quote a report that the forge's readers cannot see, or if a program that
+ * could read such a report repeats any detail of it.
  */
 export async function mayPublishWords(
   project: Project,
@@ -48,7 +48,7 @@ export async function mayPublishWords(
   if (said.some((text) => SECURITY_WORDS.test(text) || mentionsSecurity(text))) return false;
   if (origin && isProgram(origin.worker) && (await repeatsPrivateDetail(project, task, said.join("\n"), origin)))
     return false;
-  return (await findPrivateQuotes(db, said)).size === 0;
+  return (await findPrivateQuotes(db, said, forgeIssues(project.config))).size === 0;
 }
 
 /** A model can retell what it does not quote, so one name is enough, unless the contract or the code has it too. */
@@ -60,8 +60,7 @@ async function repeatsPrivateDetail(
 ): Promise<boolean> {
   const clearance = isAgent(origin.worker) ? (config.agents.worker?.clearance ?? "public") : "private";
   const signals = await signalsOf(store.db, task.cluster_id);
-  // Whoever can read a private repository's commits can read its issues too.
-  const isOpen = (signal: Signal): boolean => signal.visibility === "public" || isOnForge(config, signal);
+  const isOpen = (signal: Signal): boolean => isOpenToForge(config, signal);
   const read = signals.filter((signal) => !isOpen(signal) && mayReach(signal.visibility, clearance));
   if (read.length === 0) return false;
   const textsOf = (some: Signal[]): string[] =>
@@ -90,8 +89,19 @@ export function wordsOf({ subject = "", summary, hypothesis }: WorkerReport): st
   return [subject, summary, hypothesis];
 }
 
-export function isOnForge({ forge }: Config, { source, source_scope }: Signal): boolean {
-  return forge.kind !== "git" && source === forge.kind && source_scope === forge.repo.toLowerCase();
+/** Whether everyone who can read the forge's commits and pull requests can read this report too. */
+export function isOpenToForge(config: Config, { visibility, source, source_scope }: Signal): boolean {
+  const own = forgeIssues(config);
+  return visibility === "public" || (source === own?.source && source_scope === own.source_scope);
+}
+
+/** The forge's own repository as a source, unless the project has given its issues a visibility of their own. */
+function forgeIssues({ forge, sources }: Config): Scope | undefined {
+  if (forge.kind === "git") return undefined;
+  const source_scope = forge.repo.toLowerCase();
+  const entries = sources.filter((source) => source.kind === forge.kind && source.repo.toLowerCase() === source_scope);
+  const isShared = entries.length > 0 && entries.every(({ visibility }) => !visibility);
+  return isShared ? { source: forge.kind, source_scope } : undefined;
 }
 
 /** A subject that says no more than the diff does. */

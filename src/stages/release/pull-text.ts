@@ -10,7 +10,13 @@ import { proofAsMarkdown } from "../../core/wording/evidence-markdown.ts";
 import type { Project } from "../../domain/project.ts";
 import { isReviewedOnForge, waivedGates } from "../../domain/tasks/approval.ts";
 import { type ProvenAttempt, targetHead } from "../../domain/tasks/patch.ts";
-import { isOnForge, isSecurityFix, mayPublishWords, neutralSubject, wordsOf } from "../../domain/tasks/public-words.ts";
+import {
+  isOpenToForge,
+  isSecurityFix,
+  mayPublishWords,
+  neutralSubject,
+  wordsOf,
+} from "../../domain/tasks/public-words.ts";
 import { readSubject, recentSubjects } from "../../domain/tasks/subjects.ts";
 import { signalsOf } from "../../store/signals/read.ts";
 
@@ -24,7 +30,7 @@ export async function describePull(project: Project, task: Task, attempt: Proven
   const hasWords =
     report && (await mayPublishWords(project, task, wordsOf(report), { worker, git, patch: attempt.head }));
   const [cause, change] = hasWords ? [asProse(report.hypothesis), asProse(report.summary)] : [];
-  const issues = await listPublicIssues(project, task);
+  const issues = await listIssues(project, task);
   const waived = (await waivedGates(store.db, attempt)).map((code) => ({ code, reason: "" }));
   const parts = [
     cause && `**Cause:** ${cause}`,
@@ -52,16 +58,17 @@ function asProse(text: string): string {
     .join("");
 }
 
-/** References to the issues of the problem that anyone may read, on this forge. */
-async function listPublicIssues({ store, config }: Project, task: Task): Promise<string[]> {
-  if (await isSecurityFix(store.db, task)) return [];
+/** References to the problem's issues on this forge, of those that the pull request's readers can read. */
+async function listIssues({ store, config }: Project, task: Task): Promise<string[]> {
+  const { forge } = config;
+  if (forge.kind === "git" || (await isSecurityFix(store.db, task))) return [];
   const issues = (await signalsOf(store.db, task.cluster_id))
-    .filter(
-      ({ visibility, source, source_id, thread }) =>
-        visibility === "public" && source === config.forge.kind && source_id === thread,
-    )
+    .filter((signal) => signal.source === forge.kind && signal.source_id === signal.thread)
+    .filter((signal) => isOpenToForge(config, signal))
     .sort((a, b) => Number(a.source_id) - Number(b.source_id))
-    .map((signal) => `${isOnForge(config, signal) ? "" : signal.source_scope}#${signal.source_id}`);
+    .map(
+      ({ source_scope, source_id }) => `${source_scope === forge.repo.toLowerCase() ? "" : source_scope}#${source_id}`,
+    );
   return issues.filter((issue) => /^(?:[\w.-]+\/[\w.-]+)?#\d+$/.test(issue)).slice(0, MOST_ISSUES);
 }
 
