@@ -11,6 +11,7 @@ test.each([
   [[], "Replace every space"],
   [["tidy the router", "add a cache", "Release 1.2.0"], "replace every space"],
   [["feat: add a cache", "fix: stop a crash", "Merge branch 'a'"], "fix: replace every space"],
+  [["feat: add slugs", "Initial commit"], "fix: replace every space"],
   [["feat(cache): Add it", "fix(router): Stop a crash"], "fix(slug): Replace every space"],
   [["router: tidy", "docs: mend a link", "cache: add it"], "slug: replace every space"],
   [["[router] Tidy", "[cache] Add it"], "[slug] Replace every space"],

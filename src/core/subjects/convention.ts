@@ -71,6 +71,8 @@ export function learnConvention(subjects: readonly string[]): Convention {
 function findStyle(parsed: readonly ParsedSubject[]): Convention["style"] {
   const uses = (style: Convention["style"]): number => parsed.filter((subject) => subject.style === style).length;
   const isUsual = (amount: number): boolean => amount >= FEWEST_SUBJECTS && amount * 2 >= parsed.length;
+  // Nobody writes `feat: …` by chance, so in a new project one is enough.
+  if (parsed.length === 1 && uses("conventional") === 1) return "conventional";
   // `docs: …` and `test: …` fit both styles.
   if (isUsual(uses("conventional") + uses("area")))
     return uses("conventional") > uses("area") ? "conventional" : "area";
