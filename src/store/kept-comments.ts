@@ -24,11 +24,6 @@ export function findKeptComment(
   return rowsWhere(db, "kept_comments", { source, source_scope: scope, number, key }).selectAll().executeTakeFirst();
 }
 
-/** Whether `body` is what the comment last said, so that `keepComment` would make no request. */
-export async function commentSays(db: Db, place: CommentPlace, body: string): Promise<boolean> {
-  return (await findKeptComment(db, place))?.body_digest === digestOf(body);
-}
-
 export function listKeptComments(db: Db, match: Partial<KeptComment> = {}): Promise<KeptComment[]> {
   return rowsWhere(db, "kept_comments", match).selectAll().orderBy("number").orderBy("key").execute();
 }

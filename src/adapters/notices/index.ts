@@ -16,11 +16,6 @@ const ADAPTERS: { [Of in Kind]: Adapter<Of> } = {
   email: emailDestination,
 };
 
-/** Whether a message carries the notice's id, by which its receiver can drop a second copy. */
-export function carriesId({ kind }: DestinationConfig): boolean {
-  return kind === "webhook" || kind === "email";
-}
-
 /** Nothing is read or contacted until a method is called. */
 export function createDestination(config: DestinationConfig, surroundings: Surroundings): Destination {
   return (ADAPTERS[config.kind] as Adapter<Kind>)(config, surroundings);

@@ -49,6 +49,11 @@ export function destinationName({ name, kind, url_env }: DestinationConfig): str
   return name ?? `${kind}:${url_env}`;
 }
 
+/** Whether a message carries the notice's id, by which its receiver can drop a second copy. */
+export function carriesId({ kind }: DestinationConfig): boolean {
+  return kind === "webhook" || kind === "email";
+}
+
 /** The subject of its lease and its failures, and its topic in `doctor`. */
 export function noticeSubject(destination: DestinationConfig): string {
   return `notices:${destinationName(destination)}`;

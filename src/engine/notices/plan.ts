@@ -1,5 +1,4 @@
-import { carriesId } from "../../adapters/notices/index.ts";
-import { type DestinationConfig, destinationName } from "../../core/config/notices.ts";
+import { carriesId, type DestinationConfig, destinationName } from "../../core/config/notices.ts";
 import type { NoticeRecord } from "../../core/records/notice.ts";
 import { DAY_MS, earlierBy } from "../../core/time/period.ts";
 import { isAlarm } from "../../core/wording/notices.ts";
