@@ -1,0 +1,107 @@
+import { execFile } from "node:child_process";
+import { rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import { CLI, importSource } from "./measure.mjs";
+
+const OLD_ISSUES = 200;
+const DECIDED = 10;
+const ALLOWANCE = 3;
+const PARTS = ["posts", "issues", "discussions", "repository", "pulls", "reviews"];
+const TEST = (input, slug) =>
+  `require("node:test")("${input}", () => require("node:assert").equal(require("../slug.js")("${input}"), "${slug}"));\n`;
+const PRODUCT = {
+  "slug.js": 'module.exports = (text) => text.replace(" ", "-");\n',
+  "test/one.test.js": TEST("a b", "a-b"),
+  "worker.js": `const fs = require("node:fs");
+fs.writeFileSync("slug.js", fs.readFileSync("slug.js", "utf8").replace("replace", "replaceAll"));
+fs.writeFileSync("test/two.test.js", ${JSON.stringify(TEST("a b c", "a-b-c"))});
+console.log('{"outcome": "done", "hypothesis": "Only one space is replaced"}');\n`,
+};
+
+/** A repository with old issues, decided ones and a pull request that awaits its review, on which nothing happens. */
+export default async function tracker() {
+  const [{ startGithub, TOKEN }, { repository, git, write }, ...parts] = await importSource([
+    "../test/forges/github/server.ts",
+    "../test/support/repository.ts",
+    ...PARTS.map((name) => `../test/forges/github/${name}.ts`),
+  ]);
+  const hub = await startGithub(
+    "acme/slugs",
+    PARTS.map((name, index) => parts[index][name]),
+  );
+  hub.admins.push("owner");
+  const site = { kind: "github", repo: hub.repo, api_url: hub.api_url };
+  const off = {
+    sources: [{ ...site, every: "1s" }],
+    forge: site,
+    checks: { test: { runner: "node", command: "node --test" } },
+    agents: { worker: { kind: "command", run: "node worker.js" } },
+    autonomy: { work: "auto", publish: "auto" },
+    sandbox: "none",
+  };
+  const on = {
+    ...off,
+    forge: { ...site, review: "forge" },
+    autonomy: { ...off.autonomy, tracker: "auto" },
+    // The stand-in counts a notice as one more write.
+    notices: [{ kind: "webhook", url_env: "NOTICE_URL" }],
+  };
+  hub.intercept = ({ url }) => url.pathname === "/notices" && { status: 204 };
+  const dir = repository({ ...PRODUCT, "hearsay.yaml": JSON.stringify(on) });
+  const env = { ...process.env, GITHUB_TOKEN: TOKEN, NOTICE_URL: `${hub.origin}/notices` };
+
+  /** The requests of one run, in which the source is due. Git's count too. */
+  async function run() {
+    await sleep(1000);
+    hub.requests.length = 0;
+    await promisify(execFile)(process.execPath, [CLI, "run", "--once"], { cwd: dir, env });
+    return [...hub.requests];
+  }
+
+  try {
+    git(dir, "push", "--quiet", hub.bare, "main");
+    hub.now = Date.now() - (OLD_ISSUES + 1) * 3_600_000;
+    for (let index = 0; index < OLD_ISSUES; index++)
+      hub.add("issue", `Bug: error E${index} in part${index}.`, { title: `Fault ${index}`, closed: index >= 50 });
+    hub.now = undefined;
+    await run();
+    const report = hub.add("issue", "Bug: a title of three words gives a link with a space.", {
+      title: "Broken links",
+    });
+    hub.reply(report, "/hearsay accept No link has a space", { login: "owner" });
+    for (let number = 1; number <= DECIDED; number++)
+      hub.reply(String(number), "/hearsay reject Out of scope", { login: "owner" });
+    await run();
+    if (hub.pulls.length !== 1) throw new Error("The fix did not become a pull request.");
+    await run();
+    const whenOn = await run();
+    write(dir, { "hearsay.yaml": JSON.stringify(off) });
+    await run();
+    const whenOff = await run();
+    if (process.env.SHOW) console.log(whenOn, whenOff);
+
+    const label = "a run with nothing new, with the tracker, the forge's review and notices on";
+    const writes = whenOn.filter((line) => !/^GET |git-upload-pack$/.test(line));
+    return [
+      {
+        label,
+        requests: whenOn.length,
+        baseline: `${ALLOWANCE} more than with them off`,
+        baselineRequests: whenOff.length + ALLOWANCE,
+        limit: 1,
+      },
+      {
+        label: "writes in that run",
+        requests: writes.length,
+        baseline: "all its requests",
+        baselineRequests: whenOn.length,
+        limit: 0,
+      },
+    ];
+  } finally {
+    hub.server.close();
+    for (const folder of [dir, dirname(dirname(hub.bare))]) rmSync(folder, { recursive: true });
+  }
+}
