@@ -30,7 +30,8 @@ export default async function github() {
       const label = `reading ${ISSUES} GitHub issues, ${layout}`;
       rows.push({ label, requests, baseline: "their pages", baselineRequests: ISSUES / PAGE_SIZE, limit: 1.2 });
       // Another reader signs in again, as the next `hearsay collect` would.
-      whenQuiet = Math.max(whenQuiet, (await reader(world, { ...app, cursors, stored }).read()).requests);
+      const next = reader(world, { ...app, env: { ...app.env }, cursors, stored });
+      whenQuiet = Math.max(whenQuiet, (await next.read()).requests);
     } finally {
       world.close();
     }

@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { generateKeyPairSync } from "node:crypto";
 import { rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -20,9 +21,9 @@ fs.writeFileSync("test/two.test.js", ${JSON.stringify(TEST("a b c", "a-b-c"))});
 console.log('{"outcome": "done", "hypothesis": "Only one space is replaced"}');\n`,
 };
 
-/** A repository with old issues, decided ones and a pull request that awaits its review, on which nothing happens. */
+/** Runs with nothing new, on a repository with old and decided issues: with everything switched on, and then off. */
 export default async function tracker() {
-  const [{ startGithub, TOKEN }, { repository, git, write }, ...parts] = await importSource([
+  const [{ startGithub }, { repository, git, write }, ...parts] = await importSource([
     "../test/forges/github/server.ts",
     "../test/support/repository.ts",
     ...PARTS.map((name) => `../test/forges/github/${name}.ts`),
@@ -31,8 +32,10 @@ export default async function tracker() {
     "acme/slugs",
     PARTS.map((name, index) => parts[index][name]),
   );
-  hub.admins.push("owner");
-  const site = { kind: "github", repo: hub.repo, api_url: hub.api_url };
+  // An App needs the most requests, since it has to sign in.
+  const { publicKey, privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
+  Object.assign(hub, { admins: ["owner"], me: "hearsay[bot]", appKey: publicKey });
+  const site = { kind: "github", repo: hub.repo, api_url: hub.api_url, app: { id: 1, installation_id: 7 } };
   const off = {
     sources: [{ ...site, every: "1s" }],
     forge: site,
@@ -50,7 +53,11 @@ export default async function tracker() {
   };
   hub.intercept = ({ url }) => url.pathname === "/notices" && { status: 204 };
   const dir = repository({ ...PRODUCT, "hearsay.yaml": JSON.stringify(on) });
-  const env = { ...process.env, GITHUB_TOKEN: TOKEN, NOTICE_URL: `${hub.origin}/notices` };
+  const env = {
+    ...process.env,
+    GITHUB_APP_PRIVATE_KEY: privateKey.export({ type: "pkcs1", format: "pem" }),
+    NOTICE_URL: `${hub.origin}/notices`,
+  };
 
   /** The requests of one run, in which the source is due. Git's count too. */
   async function run() {
@@ -60,46 +67,55 @@ export default async function tracker() {
     return [...hub.requests];
   }
 
-  try {
-    git(dir, "push", "--quiet", hub.bare, "main");
-    hub.now = Date.now() - (OLD_ISSUES + 1) * 3_600_000;
-    for (let index = 0; index < OLD_ISSUES; index++)
-      hub.add("issue", `Bug: error E${index} in part${index}.`, { title: `Fault ${index}`, closed: index >= 50 });
-    hub.now = undefined;
+  async function runWith(config) {
+    write(dir, { "hearsay.yaml": JSON.stringify(config) });
     await run();
-    const report = hub.add("issue", "Bug: a title of three words gives a link with a space.", {
-      title: "Broken links",
-    });
-    hub.reply(report, "/hearsay accept No link has a space", { login: "owner" });
-    for (let number = 1; number <= DECIDED; number++)
-      hub.reply(String(number), "/hearsay reject Out of scope", { login: "owner" });
-    await run();
-    if (hub.pulls.length !== 1) throw new Error("The fix did not become a pull request.");
+  }
+
+  async function compare(when) {
     await run();
     const whenOn = await run();
-    write(dir, { "hearsay.yaml": JSON.stringify(off) });
-    await run();
+    await runWith(off);
     const whenOff = await run();
     if (process.env.SHOW) console.log(whenOn, whenOff);
-
-    const label = "a run with nothing new, with the tracker, the forge's review and notices on";
-    const writes = whenOn.filter((line) => !/^GET |git-upload-pack$/.test(line));
+    const writes = whenOn.filter((line) => !/^GET |git-upload-pack$|access_tokens$/.test(line));
     return [
       {
-        label,
+        label: `a run with nothing new and everything on, ${when}`,
         requests: whenOn.length,
-        baseline: `${ALLOWANCE} more than with them off`,
+        baseline: `${ALLOWANCE} more than with it off`,
         baselineRequests: whenOff.length + ALLOWANCE,
         limit: 1,
       },
       {
-        label: "writes in that run",
+        label: "its writes",
         requests: writes.length,
         baseline: "all its requests",
         baselineRequests: whenOn.length,
         limit: 0,
       },
     ];
+  }
+
+  try {
+    git(dir, "push", "--quiet", hub.bare, "main");
+    hub.now = Date.now() - (OLD_ISSUES + 1) * 3_600_000;
+    for (let index = 0; index < OLD_ISSUES; index++)
+      hub.add("issue", `Bug: error E${index} in part${index}.`, { title: `Fault ${index}`, closed: index >= 50 });
+    hub.now = undefined;
+    await runWith(on);
+    for (let number = 1; number <= DECIDED; number++)
+      hub.reply(String(number), "/hearsay reject Out of scope", { login: "owner" });
+    const rows = await compare(`after ${DECIDED} commands`);
+
+    await runWith(on);
+    const report = hub.add("issue", "Bug: a title of three words gives a link with a space.", {
+      title: "Broken links",
+    });
+    hub.reply(report, "/hearsay accept No link has a space", { login: "owner" });
+    rows.push(...(await compare("while a pull request awaits its review")));
+    if (hub.pulls.length !== 1) throw new Error("The fix did not become a pull request.");
+    return rows;
   } finally {
     hub.server.close();
     for (const folder of [dir, dirname(dirname(hub.bare))]) rmSync(folder, { recursive: true });

@@ -1,6 +1,7 @@
 import { expect, type TestContext, test } from "vitest";
 import { checkRest } from "../support/github-description.ts";
 import { FIX, FIXED, offers, REPORT } from "../support/loop.ts";
+import { write } from "../support/repository.ts";
 import { isWrite, killProxy } from "./kill-proxy.ts";
 import { openReviewScene } from "./review-scene.ts";
 import { FORGES } from "./scene.ts";
@@ -26,6 +27,7 @@ async function journey(context: TestContext, kind: (typeof FORGES)[number], isDe
     reviewer: null,
     config: { sources: [site], forge: { ...site, review: "forge" }, autonomy: AUTONOMY },
   });
+  /** Returns the requests that it made. */
   async function run() {
     const { status, stderr, json } = await proxy.runOnce(project.dir);
     expect(status, stderr).toBe(0);
@@ -33,6 +35,7 @@ async function journey(context: TestContext, kind: (typeof FORGES)[number], isDe
       json().steps.filter(({ result }) => result !== "done"),
       `after ${proxy.kills.at(-1)}`,
     ).toEqual([]);
+    return proxy.requests.splice(0);
   }
   const shown = async (number: number) => ({ ...(await scene.issue(number)), said: await scene.ownComments(number) });
   const saying = (...patterns: RegExp[]) => patterns.map((pattern) => expect.stringMatching(pattern));
@@ -78,9 +81,12 @@ async function journey(context: TestContext, kind: (typeof FORGES)[number], isDe
   });
   expect(await shown(duplicate)).toMatchObject({ state: "closed", said: saying(RegExp(`#${report}`), /v1\.0\.1/) });
 
-  const before = proxy.requests.length;
-  await run();
-  expect(proxy.requests.slice(before).filter(isWrite)).toEqual([]);
+  const whenOn = await run();
+  expect(whenOn.filter(isWrite)).toEqual([]);
+  write(project.dir, { "hearsay.yaml": JSON.stringify({ ...project.config, forge: site, autonomy: {} }) });
+  const whenOff = await run();
+  expect(whenOn.length).toBeLessThanOrEqual(whenOff.length + 3);
+
   expect(await Promise.all(commands.map(scene.reactions))).toEqual([["+1"], ["+1"]]);
   expect(await scene.api("admin", "GET", "/pulls?state=all")).toHaveLength(1);
   const labels = await scene.labels();

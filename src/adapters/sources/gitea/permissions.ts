@@ -15,7 +15,11 @@ import { RepositoryApi, readErrorMessage } from "../../forges/repository-api.ts"
 import { listHiddenReaders, listTeams } from "./access.ts";
 import { giteaService, siteUrl } from "./service.ts";
 
-const Repository = z.object({ permissions: z.object({ push: z.boolean() }), has_actions: z.boolean().optional() });
+const Repository = z.object({
+  permissions: z.object({ push: z.boolean() }),
+  private: z.boolean(),
+  has_actions: z.boolean().optional(),
+});
 
 export function giteaPermissions(
   config: GiteaSource | GiteaForge,
@@ -45,14 +49,19 @@ export function giteaPermissions(
     },
     read_reviews: () => attempt("/pulls?limit=1"),
     read_checks: () => attempt(`/commits/${encodeURIComponent(target)}/statuses?limit=1`),
-    // Only Gitea's own Actions have logs that it can serve.
-    read_logs: async () =>
-      !(await api.call(Repository, "")).has_actions ||
-      attempt(
+    async read_logs() {
+      // Only Gitea's own Actions have logs that it can serve, and a public repository shows them to anyone.
+      const repository = await api.call(Repository, "");
+      if (!repository.has_actions || !repository.private) return true;
+      return attempt(
         "/actions/runs?limit=1",
         {},
-        { cure: `Gitea lists runs only to an owner of ${api.repo}: use such a token.` },
-      ),
+        {
+          doubt: `Gitea lists the runs of ${api.repo} only to its owners, so the log of a failed check may not be found.`,
+          cure: "If the worker needs those logs, use an owner's token.",
+        },
+      );
+    },
     set_status: () => post(`/statuses/${NO_COMMIT}`),
   };
   const credentials = `the token in ${config.token_env ?? GITEA_TOKEN_ENV}`;

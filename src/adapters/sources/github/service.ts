@@ -11,6 +11,10 @@ const DEFAULT_TOKEN_ENV = "GITHUB_TOKEN";
 const RENEW_AFTER_MS = 50 * 60_000;
 const UNSTATED_WAIT_MS = 60_000;
 
+type HeldTokens = Map<string, { token: string; until: number }>;
+/** Each step connects anew, so an App's tokens are kept beside the environment that has its key. */
+const heldTokens = new WeakMap<NodeJS.ProcessEnv, HeldTokens>();
+
 export type GithubAccess = Pick<GithubSource, "api_url" | "token_env" | "app">;
 
 export interface GithubService extends Service {
@@ -46,7 +50,7 @@ export function githubService(
   if (app) {
     const asApp = signedWith(() => appJwt(app, env));
     return {
-      ...signedWith(installationTokens(asApp, app)),
+      ...signedWith(installationTokens(asApp, app, env)),
       hasCredentials: true,
       credentials: `the App ${app.id}`,
       login: async () => `${parseAnswer(z.object({ slug: z.string() }), await request(asApp, "/app")).slug}[bot]`,
@@ -82,9 +86,12 @@ export function graphqlUrl({ base }: Service): string {
  * Gets the installation's token, and again after 50 minutes. @octokit/auth-app is not used because it shares a pending
  * token by installation id alone, so that one host's token can be sent to another.
  */
-function installationTokens(asApp: Service, app: GithubApp): () => Promise<string> {
-  let held: { token: string; until: number } | undefined;
+function installationTokens(asApp: Service, app: GithubApp, env: NodeJS.ProcessEnv): () => Promise<string> {
+  const tokens: HeldTokens = heldTokens.get(env) ?? new Map();
+  heldTokens.set(env, tokens);
+  const key = `${asApp.base} ${app.id} ${app.installation_id}`;
   return async () => {
+    const held = tokens.get(key);
     if (held && Date.now() < held.until) return held.token;
     const path = `/app/installations/${encodeURIComponent(app.installation_id)}/access_tokens`;
     const answer = await request(asApp, path, { method: "POST", isRead: true });
@@ -95,8 +102,9 @@ function installationTokens(asApp: Service, app: GithubApp): () => Promise<strin
         `Check app.id and app.installation_id in hearsay.yaml, the key in ${app.private_key_env}, and this machine's clock.`,
       );
     }
-    held = { ...parseAnswer(z.object({ token: z.string() }), answer), until: Date.now() + RENEW_AFTER_MS };
-    return held.token;
+    const { token } = parseAnswer(z.object({ token: z.string() }), answer);
+    tokens.set(key, { token, until: Date.now() + RENEW_AFTER_MS });
+    return token;
   };
 }
 
