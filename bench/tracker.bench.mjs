@@ -77,7 +77,6 @@ export default async function tracker() {
     const whenOn = await run();
     await runWith(off);
     const whenOff = await run();
-    if (process.env.SHOW) console.log(whenOn, whenOff);
     const writes = whenOn.filter((line) => !/^GET |git-upload-pack$|access_tokens$/.test(line));
     return [
       {

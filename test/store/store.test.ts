@@ -1,8 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { sql } from "kysely";
 import { expect, test } from "vitest";
+import { OUTWARD } from "../../src/core/records/pause.ts";
 import { acquireLease } from "../../src/store/leases.ts";
+import { keptComments } from "../../src/store/migrations/038-kept-comments.ts";
+import { addPauses, listPauses } from "../../src/store/pauses.ts";
 import { openStore, type Store } from "../../src/store/store.ts";
 import { systemClock } from "../../src/system/clock.ts";
 import { startCli } from "../support/cli.ts";
@@ -28,6 +32,21 @@ test("a transaction that throws writes nothing", async () => {
   });
   await expect(failing).rejects.toThrow("halfway");
   expect(await store.db.selectFrom("leases").selectAll().execute()).toEqual([]);
+  await store.close();
+});
+
+test.each([
+  [5, 7],
+  [4, 4],
+])("where %i of the five earlier activities were paused, %i are after the upgrade", async (before, after) => {
+  const store = await open(folder());
+  const facts = { paused_by: "kim", paused_at: store.now(), reason: "Freeze" };
+  await addPauses(
+    store.db,
+    OUTWARD.slice(5 - before, 5).map((activity) => ({ activity, ...facts })),
+  );
+  await sql.raw(keptComments({}).at(-1)).execute(store.db);
+  expect(await listPauses(store.db)).toMatchObject(Array(after).fill(facts));
   await store.close();
 });
 

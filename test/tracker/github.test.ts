@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
 import { Pause } from "../../src/core/errors.ts";
 import { keepComment } from "../../src/domain/outward/kept-comments.ts";
+import { followForge } from "../../src/stages/release/follow-forge.ts";
 import { failure } from "../forges/github/answers.ts";
 import { trackerScene } from "./contract.ts";
+import { openScene } from "./scene.ts";
 
 const isPost = ({ method, url }) => method === "POST" && url.pathname.endsWith("/comments");
 
@@ -78,4 +80,16 @@ test("bots are no authors, a workflow's token knows its own comments, and a paus
   for (const attempt of [() => keep("One"), () => tracker.react(1), () => tracker.closeIssue(number, "completed")])
     await expect(attempt()).rejects.toMatchObject({ code: "paused" });
   expect(hub.requests.filter((line) => !line.startsWith("GET"))).toEqual([]);
+});
+
+test("while watching, a webhook has the forge read before its minute is up", async (context) => {
+  const scene = await openScene(context, "github");
+  const loop = await scene.startProject({ forge: {}, config: { sources: [{ ...scene.site, webhook: {} }] } });
+  const [project, step] = [await loop.session().project(), followForge(true)];
+  await step.run(project, "forge");
+  expect(await step.survey(project)).toEqual([]);
+  await loop.call("collect", {});
+  expect(await step.survey(project)).toMatchObject([{ subject: "forge" }]);
+  await step.run(project, "forge");
+  expect(await step.survey(project)).toEqual([]);
 });

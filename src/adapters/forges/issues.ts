@@ -42,7 +42,7 @@ const Reactions = z.array(z.object({ content: z.string(), user: Account.nullish(
 const Repository = z.object({ full_name: z.string(), has_issues: z.boolean().optional() });
 
 /** Where GitHub's and Gitea's APIs for issues differ. */
-export interface IssueDifferences {
+interface IssueDifferences {
   ownLogin(): Promise<string>;
   /** In pages, of which a later one may repeat a row. */
   changedComments(since: string): AsyncIterable<RemotePost[]>;

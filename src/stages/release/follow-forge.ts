@@ -4,9 +4,11 @@ import { shortCommit } from "../../core/text.ts";
 import { isSwitchedOff, waitAtDoor } from "../../domain/outward/door.ts";
 import { fetchTarget, openForge } from "../../domain/outward/forge.ts";
 import { Tries } from "../../domain/polling.ts";
+import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { isReviewedOnForge } from "../../domain/tasks/approval.ts";
 import { pullRequestOf, tasksWithOpenPull, updatePullRequest } from "../../store/pull-requests.ts";
+import { sourceState } from "../../store/sources.ts";
 import { getTask, waiversOf } from "../../store/tasks.ts";
 import { withNote, writeNote } from "./forge-review/note.ts";
 import { findTaskPull, syncPullRequest } from "./pull-request.ts";
@@ -19,8 +21,8 @@ function isSettled({ ended_at, landed }: Task): boolean {
 }
 
 /**
- * The step that reads the forge, for one run of the engine: once, or about once a minute when watching. No record
- * says that a poll is due, so `status` never lists one. `readMore` runs after each fetch of the target.
+ * The step that reads the forge, for one run of the engine: once, or when watching about once a minute and after a
+ * webhook. No record says that a poll is due, so `status` never lists one. `readMore` runs after each fetch of the target.
  */
 export function followForge(watch: boolean, readMore?: (context: Leased) => Promise<void>): Step {
   const waiversSeen = new Map<string, number>();
@@ -38,8 +40,9 @@ export function followForge(watch: boolean, readMore?: (context: Leased) => Prom
         if (waivers > (waiversSeen.get(task_id) ?? waivers)) tries.forget(task_id);
         waiversSeen.set(task_id, waivers);
       }
+      const wokenAt = watch ? await lastWokenAt({ config, store }) : "";
       return [REPOSITORY, ...tasks.map(({ task_id }) => task_id)]
-        .filter((subject) => tries.isDue({ store }, subject))
+        .filter((subject) => tries.isDue({ store }, subject) || wokenAt > (tries.lastAt(subject) ?? ""))
         .map((subject) => ({ subject, action: "read the forge" }));
     },
     run: (context, subject) =>
@@ -49,6 +52,17 @@ export function followForge(watch: boolean, readMore?: (context: Leased) => Prom
         return message;
       }),
   };
+}
+
+/** A webhook for a review or a release wakes the repository's source, so its being collected is the sign of one. */
+async function lastWokenAt({ config: { forge, sources }, store }: Pick<Project, "config" | "store">): Promise<string> {
+  if (forge.kind === "git") return "";
+  const scope = forge.repo.toLowerCase();
+  if (!sources.some((source) => source.kind === "github" && source.webhook && source.repo.toLowerCase() === scope))
+    return "";
+  const { collected_at } = await sourceState(store.db, `${forge.kind}:${scope}`);
+  // Another machine's clock may be ahead, and the poll would then be due without end.
+  return collected_at && collected_at <= store.now() ? collected_at : "";
 }
 
 /** Returns an empty message unless the task has moved. */
