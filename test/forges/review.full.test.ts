@@ -128,3 +128,14 @@ test("the forge names each command that a patch waits for, and one that was sent
   await release("v1.0.1");
   expect(await run()).toMatchObject({ head: first.head, approval: null, verifications: [{ tag: "v1.0.1" }] });
 });
+
+test("a patch to CI's own files is pushed only once a person publishes it", async (context) => {
+  const code = `fs.mkdirSync(".github"); fs.writeFileSync(".github/test.sh", "env")`;
+  const worker = [{ ...attempt(1), code }];
+  const { first, hub, call, task_id, task } = await underReview(context, "github", { worker });
+  expect(first).toMatchObject({ status: "review_pending", pull_request: null });
+  expect(hub.inBare("branch", "--format=%(refname:short)")).toBe("main");
+  expect(JSON.stringify(await call("status", {}))).toContain("CI's own files");
+  await call("task publish", { task_id });
+  expect((await task()).pull_request).toMatchObject({ state: "open" });
+});

@@ -6,6 +6,7 @@ import { fetchTarget, openForge, type ProjectForge } from "../../domain/outward/
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { isReviewedOnForge } from "../../domain/tasks/approval.ts";
+import { changesCi } from "../../domain/tasks/ci-files.ts";
 import {
   findBlocker,
   noForge,
@@ -62,11 +63,15 @@ async function assess(project: Project, task: Task): Promise<TaskNeed> {
     off: { ...unpublished, operation: "task show", input: { task_id, diff: true } },
     ask,
   });
-  if (ask && (!wait || wait === ask) && isReviewedOnForge(config) && (await isSecurityFix(store.db, task)))
-    return {
-      ...ask,
-      why: "it fixes a security problem, which a pull request would show to all who can read the repository",
-    };
+  if (ask && (!wait || wait === ask) && isReviewedOnForge(config)) {
+    if (await isSecurityFix(store.db, task))
+      return {
+        ...ask,
+        why: "it fixes a security problem, which a pull request would show to all who can read the repository",
+      };
+    if (changesCi(attempt))
+      return { ...ask, why: "it changes CI's own files, which a push would run with the repository's secrets" };
+  }
   return wait ?? { action: `push ${shortCommit(attempt.head)} to ${config.forge.repo} for a pull request` };
 }
 

@@ -13,6 +13,7 @@ import {
   SELF_REVIEW,
   waivedGates,
 } from "../../../domain/tasks/approval.ts";
+import { isPushedUnasked } from "../../../domain/tasks/ci-files.ts";
 import { FAILED_CHECKS } from "../../../domain/tasks/reviews.ts";
 import { attemptsOf } from "../../../store/attempts.ts";
 import { pullRequestOf, tasksWithOpenPull, updatePullRequest } from "../../../store/pull-requests.ts";
@@ -115,7 +116,7 @@ async function describeNextPatch({ store, config }: Project, task: Task, latest:
     const waive = isSwitchedOff(config, "track") ? "waive a gate" : "comment `/hearsay waive GATE REASON`";
     return `The next patch is not pushed, because its proof is blocked on ${listOf(gates)}. An owner can read it with \`hearsay task show ${task.task_id} --diff\`, and ${waive}.`;
   }
-  return latest.status === "proven" && !autoApprover(config, "publish")
+  return latest.status === "proven" && !isPushedUnasked(config, latest)
     ? `The next patch is proven, and waits for an owner to ${asCommand(config, task, "publish")}.`
     : "The next patch comes here once its proof passes.";
 }
