@@ -28,6 +28,7 @@ import { modelScreenStep } from "../stages/screening/model-screen.ts";
 import { draftIssueStep } from "../stages/tracker/chat-issues/draft-step.ts";
 import { linkIssueStep } from "../stages/tracker/chat-issues/link-step.ts";
 import { openIssueStep } from "../stages/tracker/chat-issues/open-step.ts";
+import { unquoteIssueStep } from "../stages/tracker/chat-issues/unquote-step.ts";
 import { trackerHistoryStep } from "../stages/tracker/history.ts";
 import { trackerStatusStep } from "../stages/tracker/step.ts";
 import { triageStep } from "../stages/triage/model/step.ts";
@@ -52,6 +53,7 @@ export const STEPS: readonly Step[] = [
   triageStep,
   pullNoteStep,
   // These come before the work, so that an issue says "accepted" while an agent takes its time.
+  unquoteIssueStep,
   draftIssueStep,
   openIssueStep,
   linkIssueStep,

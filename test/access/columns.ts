@@ -162,7 +162,7 @@ export const COLUMNS: Record<keyof Tables, TableClass> = {
 
   tracker_issues: {
     words: "source source_scope",
-    plain: "opened_for shown labels closure obstacle",
+    plain: "opened_for shown labels closure closed_for obstacle",
     row: () => ({ source: "a", source_scope: "b", number: 1 }),
   },
   tracker_queue: {},

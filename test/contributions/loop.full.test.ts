@@ -32,6 +32,8 @@ test("on a real Gitea, a stranger's fix goes from a go-ahead to its reporter's r
   expect((await scene.problem()).pull_requests).toMatchObject([{ proof: { head: pull.head, verdict: "pass" } }]);
 
   await pull.merge();
+  await run();
+  expect((await scene.ownComments(scene.issue)).join()).toMatch(/merged and awaiting a release/);
   await scene.release("v1.0.1");
   await run();
   const { history } = await scene.problem();

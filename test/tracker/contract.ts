@@ -124,6 +124,11 @@ export function trackerContract(
       opened,
       undefined,
     ]);
+    await tracker.editIssue(opened.number, "chat", { title: "A problem", body: "Gone." });
+    expect(await scene.issue(opened.number)).toMatchObject({
+      title: "A problem",
+      body: "Gone.\n\n<!-- hearsay:chat -->",
+    });
     for (const body of ["One", "Two"]) await keep(body);
     for (const { call } of [loop, await scene.startProject()]) {
       await call("collect", { sweep: true });

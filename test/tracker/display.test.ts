@@ -36,7 +36,7 @@ function randomProblem(random: () => number) {
       source_state: "open",
       critical: random() < 0.03 ? "security" : null,
     },
-    record: { ...untouched(place), closure: pick([null, null, null, "kept_open"]) },
+    record: { ...untouched(place), closure: pick([null, null, "kept_open"]), closed_for: pick(["t-0", "t-1", "d-1"]) },
   }));
   const some = () => issues.filter(() => random() < 0.5).map(({ signal_id }) => ({ signal_id }));
   const actor = () => pick(["ada@example.test", "github:ada", "model:small", "agent:triager", "hearsay"]);
@@ -46,8 +46,12 @@ function randomProblem(random: () => number) {
     issues,
     moves: [],
     merges: [{ evidence: some().map(({ signal_id }) => signal_id), actor: actor(), undoes: null }],
-    decision: { decided_by: actor(), assessment: { statements: some(), tell_reporter: "Out of scope" } },
-    fix: pick([undefined, undefined, { release: "v1", isVerified: random() < 0.5 }]),
+    decision: {
+      decision_id: "d-1",
+      decided_by: actor(),
+      assessment: { statements: some(), tell_reporter: "Out of scope" },
+    },
+    fix: pick([undefined, undefined, { task_id: "t-1", release: "v1", isVerified: random() < 0.5 }]),
     replies: some().map((reply) => ({ ...reply, status: pick(["sent", "waiting"]) })),
     pulls: [{ ...placed(9), state: pick(["open", "merged"]) }],
   };
@@ -69,13 +73,16 @@ test("whatever the records are, nothing is closed on a guess and nothing private
         duplicate: merges[0].actor.includes("ada"),
         not_planned: decision.decided_by.includes("ada"),
       };
-      if (state && state !== "open") expect([isAllowed[state], issue.record.closure]).toEqual([true, null]);
+      const isKeptOpen = issue.record.closure === "kept_open";
+      const isNewCause = state !== "duplicate" && issue.record.closed_for !== (fix ? "t-1" : "d-1");
+      if (state && state !== "open") expect([isAllowed[state], !isKeptOpen || isNewCause]).toEqual([true, true]);
+      if (displays[at] && fix) expect(sentences.at(-1).name).toBe(fix.isVerified ? "verified" : "attested");
       expect(JSON.stringify(sentences)).not.toMatch(fix?.isVerified ? /secret|hidden/ : /secret|hidden|verified/);
-      states.add(state);
+      states.add(isKeptOpen && state === "completed" ? "closed for a new fix" : state);
     }
   }
   fc.assert(fc.property(fc.infiniteStream(fc.noBias(fc.nat(999))), check), { numRuns: 1000 });
-  expect(states.size).toBe(5);
+  expect(states.size).toBe(6);
 });
 
 test("a project's sentences come before the built-in ones, and a fault in them is named", async () => {

@@ -125,4 +125,5 @@ test("nothing is asked while both are off, and a tracker needs a source", async 
   const feed = { kind: "feed", url: "http://127.0.0.1:9/feed" };
   expect(await doctor({ kind: "gitea", url: "http://127.0.0.1:9", repo: "a/b" }, { autonomy: {} })).toEqual([]);
   expect(await doctor(feed, {})).toEqual([expect.stringMatching(/^problem tracker.*no source/)]);
+  expect(await doctor(feed, { tracker: { repo: "a/b" } })).toEqual([expect.stringMatching(/tracker\.repo is a\/b/)]);
 });

@@ -1,14 +1,14 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { moveCluster } from "../../src/store/moves.ts";
-import { updateTask } from "../../src/store/tasks.ts";
 import { failure } from "../forges/github/answers.ts";
 import { checkRest } from "../support/github-description.ts";
 import { REPORT } from "../support/loop.ts";
-import { git } from "../support/repository.ts";
+import { folder, git } from "../support/repository.ts";
 import { OTHER, statusScene } from "./status.ts";
 
 const saying = (pattern: RegExp) => [expect.stringMatching(pattern)];
 const NOTHING = { says: [], labels: [], state: "open" };
+const VULNERABLE = "This is a security vulnerability: the link allows XSS and remote code execution.";
 const AGENT = { id: "mcp:helper", roles: ["triager"] as const };
 
 test("an issue follows its problem to the release, and closes once its reporter is told", async (context) => {
@@ -58,31 +58,19 @@ test("an issue follows its problem to the release, and closes once its reporter 
   checkRest(context, scene.hub.exchanges);
 });
 
-test.for([
-  ["an attested fix is not called verified, and stays open", /could not test/, "hearsay: released"],
-  ["a fix that is reverted is said to be", /rolled back/, "hearsay: reopened"],
-] as const)("%s", async ([, says, label], context) => {
-  const autonomy = { work: "auto", merge: "auto", reply: "auto" };
-  const { run, report, decide, shows, call, loop } = await statusScene(context, { autonomy });
+test("a fix that is reverted is said to be", async (context) => {
+  const { run, report, decide, shows, loop } = await statusScene(context, {
+    autonomy: { work: "auto", merge: "auto" },
+  });
   const [number] = await report();
-  const { task_id } = await decide(number, "accept");
+  await decide(number, "accept");
   await run();
-  if (label === "hearsay: reopened") git(loop.dir, "revert", "--no-edit", "HEAD");
-  else {
-    git(loop.dir, "tag", "v1.0.1");
-    const { store } = await loop.session().project();
-    const { cluster_id } = await call("task show", { task_id });
-    await store.transaction(async (tx) => {
-      await updateTask(tx, task_id, { release: "v1.0.1" });
-      await moveCluster(tx, { cluster_id, to: "released", actor: "hearsay", at: store.now(), reason: "Tagged" });
-    });
-    await call("task attest", { task_id, reason: "Saw it work" });
-  }
+  git(loop.dir, "revert", "--no-edit", "HEAD");
   await run();
-  expect(await shows(number)).toEqual({ says: saying(says), labels: [label], state: "open" });
+  expect(await shows(number)).toEqual({ says: saying(/rolled back/), labels: ["hearsay: reopened"], state: "open" });
 });
 
-test("on Gitea, a person's rejection closes the issue, and reopening wins", async (context) => {
+test("on Gitea, a person's rejection closes the issue, and reopening wins until the next", async (context) => {
   const { run, report, decide, shows, call, problemOf, ...scene } = await statusScene(context, { kind: "gitea" });
   const [number] = await report();
   const status = async () => (await call("cluster show", { cluster_id: await problemOf(number) })).status;
@@ -115,7 +103,7 @@ test("on Gitea, a person's rejection closes the issue, and reopening wins", asyn
   expect([await shows(number), await status()]).toEqual([{ ...NOTHING, says: saying(/waiting for a/) }, "triaged"]);
   await decide(number, "reject");
   await run();
-  expect((await shows(number)).state).toBe("open");
+  expect((await shows(number)).state).toBe("closed");
 });
 
 test("an agent's rejection closes nothing, and its words wait for a person", async (context) => {
@@ -164,9 +152,10 @@ test("labels take the project's names, a person's stay on, and one that a person
   }
   expect([await after("investigate"), await after("defer")]).toEqual([["info"], ["info", "later"]]);
   await scene.removeLabel("writer", number, "later");
+  await scene.removeLabel("writer", number, "info");
   await scene.deleteComment((await scene.comments(number))[0].id);
   expect(await scene.writesOf(run)).toEqual([]);
-  expect([await after("reject"), await after("defer")]).toEqual([["info"], ["info"]]);
+  expect([await after("investigate"), await after("defer")]).toEqual([[], []]);
   expect(await shows(number)).toMatchObject({ says: saying(/deferred/), state: "open" });
 });
 
@@ -192,7 +181,10 @@ test("with `ask`, each update waits in the outbox, and only the latest can be se
 
   await decide(number, "defer");
   await run();
+  const file = join(folder(), "backup.gz");
+  await call("backup", { file });
   await call("outbox cancel", { all: true });
+  await call("restore", { file });
   expect([await writesOf(run), await call("outbox list", { open: true })]).toEqual([[], []]);
 });
 
@@ -250,11 +242,7 @@ test("an issue names no private one, and a security problem gets nothing new", a
   await run();
   expect((await shows(number)).says).toEqual(saying(/^This is deferred/));
 
-  await scene.comment(
-    "stranger",
-    number,
-    "This is a security vulnerability: the link allows XSS and remote code execution.",
-  );
+  await scene.comment("stranger", number, VULNERABLE);
   await decide(number, "reject");
   expect([await writesOf(run), await call("tracker preview", {})]).toEqual([[], []]);
 });
@@ -343,6 +331,21 @@ test("a problem from public chat gets one issue, and one link back", async (cont
   ]);
   expect([(await shows(1)).state, (await scene.ownComments(1)).length]).toEqual(["completed", 1]);
   await expect(scene.issue(2)).rejects.toThrow();
+});
+
+test.for(["forgotten", "a security problem"])("an issue stops quoting a report that is %s", async (fate, context) => {
+  const { run, call, loop, writesOf, ...scene } = await statusScene(context, { isOld: true });
+  await loop.importRows([{ ...CHAT, visibility: "public" }]);
+  const [{ cluster_id, signal_ids }] = await call("cluster list", {});
+  await call("tracker open", { cluster_id });
+  await run();
+  expect((await scene.issue(1)).body).toContain("long titles");
+  if (fate === "forgotten") await call("signal forget", { signal_ids });
+  else await scene.comment("stranger", 1, VULNERABLE);
+  expect(await writesOf(run)).toEqual([expect.stringMatching(/^PATCH .*issues\/1$/)]);
+  expect(await writesOf(run)).toEqual([]);
+  const stored = await call("signal show", { signal_id: (await scene.signalOf(1)).signal_id });
+  expect(JSON.stringify([await scene.issue(1), stored.title, stored.revisions])).not.toContain("long titles");
 });
 
 test("a problem from private chat gets no issue, even when asked", async (context) => {

@@ -95,7 +95,7 @@ export function issueMethods(api: RepositoryApi, differences: IssueDifferences, 
 
   const marked = (body: string, key: string): string =>
     withMarker(body.slice(0, LONGEST_BODY - withMarker("", key).length), key);
-  const setState = async (number: number, json: object): Promise<void> =>
+  const patchIssue = async (number: number, json: object): Promise<void> =>
     void (await writeToIssue(api, number, "", { method: "PATCH", json }));
 
   return {
@@ -145,8 +145,9 @@ export function issueMethods(api: RepositoryApi, differences: IssueDifferences, 
     },
     openIssue: async (key, { title, body }) =>
       toIssue(await api.call(RemoteIssue, "/issues", { method: "POST", json: { title, body: marked(body, key) } })),
-    closeIssue: (number, as) => setState(number, { state: "closed", ...differences.closedAs(as) }),
-    reopenIssue: (number) => setState(number, { state: "open" }),
+    editIssue: (number, key, { title, body }) => patchIssue(number, { title, body: marked(body, key) }),
+    closeIssue: (number, as) => patchIssue(number, { state: "closed", ...differences.closedAs(as) }),
+    reopenIssue: (number) => patchIssue(number, { state: "open" }),
     react: async (id) => void (await writeToComment(id, "/reactions", { method: "POST", json: { content: "+1" } })),
   };
 }

@@ -77,6 +77,7 @@ export interface Tracker {
   openIssue(key: string, text: { title: string; body: string }): Promise<TrackerIssue>;
 
   // Each of these changes nothing when it is repeated.
+  editIssue(number: number, key: string, text: { title: string; body: string }): Promise<void>;
   /** A label that the repository lacks is created. */
   addLabels(number: number, labels: NewLabel[]): Promise<void>;
   removeLabel(number: number, name: string): Promise<void>;

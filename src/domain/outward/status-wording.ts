@@ -32,6 +32,8 @@ const SENTENCES = {
   closed: null,
   footer: null,
   reported_in: "{place}",
+  unquoted_title: null,
+  unquoted: null,
   tracked_in: "{issue}",
 } as const;
 type SentenceName = keyof typeof SENTENCES;

@@ -96,6 +96,8 @@ function connect(project: Project, config: TrackerConfig, act: Act): Tracker {
     editComment: (id, key, body) => through(() => tracker.editComment(id, key, inert(body))),
     openIssue: (key, { title, body }) =>
       through(() => tracker.openIssue(key, { title: inert(title), body: inert(body) })),
+    editIssue: (number, key, { title, body }) =>
+      through(() => tracker.editIssue(number, key, { title: inert(title), body: inert(body) })),
     addLabels: (number, labels) => through(() => tracker.addLabels(number, labels)),
     removeLabel: (number, name) => through(() => tracker.removeLabel(number, name)),
     closeIssue: (number, as) => through(() => tracker.closeIssue(number, as)),

@@ -82,9 +82,10 @@ async function settleReplies(tx: Db, later: readonly OutboxItem[]): Promise<numb
   const known = new Map(later.map((item) => [item.idempotency_key, item]));
   let held = 0;
   for (const item of await listOutbox(tx)) {
-    // What goes to the tracker is always looked for before it is written.
-    if (isSettled(item) || !isMessage(item)) continue;
     const since = known.get(item.idempotency_key);
+    const isCancelled = since?.outbox_id === item.outbox_id && since.status === "cancelled" && !since.withdrawn_at;
+    // What goes to the tracker is always looked for before it is written, so only a cancellation has to be repeated.
+    if (isSettled(item) || !(isMessage(item) || isCancelled)) continue;
     const changes: Partial<OutboxItem> =
       since && isNewerRecord(since, item)
         ? deliveryFields(since)

@@ -11,7 +11,7 @@ import { redactSecrets } from "../../system/redaction/index.ts";
 import { mayMention } from "./naming.ts";
 import { findOriginal } from "./original.ts";
 import type { Issue, Problem } from "./problem.ts";
-import { NOT_TRACKED, type Progress, progressOf, wasDecidedOn } from "./progress.ts";
+import { closingCause, NOT_TRACKED, type Progress, progressOf, wasDecidedOn } from "./progress.ts";
 
 /** What an issue should show. */
 export interface Display {
@@ -59,7 +59,9 @@ export function displayOf(config: Config, problem: Problem | undefined, issue: I
   if (!hasNews && issue.record.updated_at === null) return undefined;
 
   const { name, value } = progress;
-  const mayClose = config.tracker.close && !isKeptOpen;
+  const mayClose =
+    config.tracker.close &&
+    !(isKeptOpen && (state === "duplicate" || issue.record.closed_for === closingCause(problem)));
   return {
     language: issue.language,
     sentences: [...(original ? [original] : []), ...(original && name === "undecided" ? [] : [{ name, value }])],

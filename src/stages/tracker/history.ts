@@ -1,4 +1,3 @@
-import { sql } from "kysely";
 import { isSettled } from "../../core/records/outbox.ts";
 import { count } from "../../core/text.ts";
 import { isSwitchedOff } from "../../domain/outward/door.ts";
@@ -72,19 +71,11 @@ async function findAllUpdates(project: Project, repositories: Repository[], name
   const { db } = project.store;
   const cluster_ids: string[] = [];
   for (const id of named) cluster_ids.push((await getCluster(db, id)).cluster_id);
-  // Most problems are one undecided issue, and reading each of them would take minutes in a large project.
-  const mayHaveNews = sql<boolean>`(
-    exists (select 1 from clusters c where c.cluster_id = signals.cluster_id and c.status <> 'clustered')
-    or exists (select 1 from signals other where other.cluster_id = signals.cluster_id
-      and other.thread = other.source_id and other.signal_id <> signals.signal_id)
-    or source_id in (select issue from source_pulls where state = 'open')
-    or source_id in (select cast(number as text) from tracker_issues))`;
   const ids: string[][] = [];
   for (const { source, source_scope } of repositories) {
     const issues = await rowsWhere(db, "signals", { source, source_scope, historical: false })
       .select("signal_id")
       .whereRef("thread", "=", "source_id")
-      .where(mayHaveNews)
       .$if(named.length > 0, (query) => query.where("cluster_id", "in", cluster_ids))
       .orderBy("created_at")
       .orderBy("source_id")

@@ -1,5 +1,7 @@
-import { mayReach } from "../../core/records/signal.ts";
-import type { Numbered } from "./problem.ts";
+import { mayReach, type Signal } from "../../core/records/signal.ts";
+
+/** An issue or a pull request, as far as it takes to say who may hear of it, and by what name. */
+export type Numbered = Pick<Signal, "source" | "source_scope" | "source_url" | "visibility"> & { number: number };
 
 type Placed = Pick<Numbered, "source" | "source_scope">;
 

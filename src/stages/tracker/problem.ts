@@ -21,10 +21,8 @@ import type { Db, Regrouping } from "../../store/schema.ts";
 import { signalsOf } from "../../store/signals/read.ts";
 import { getTask } from "../../store/tasks.ts";
 import { listTrackedIssues } from "../../store/tracker-issues.ts";
+import { isSameRepository, type Numbered } from "./naming.ts";
 import { describeOwnerWait } from "./owner-wait.ts";
-
-/** An issue or a pull request, as far as it takes to say who may hear of it, and by what name. */
-export type Numbered = Pick<Signal, "source" | "source_scope" | "source_url" | "visibility"> & { number: number };
 
 export type Issue = Signal & { number: number; record: TrackedIssue };
 
@@ -75,7 +73,7 @@ export async function readProblem(project: Project, id: string): Promise<Problem
     task,
     fix: task && (await findFixInEffect(db, task.task_id)),
     replies: task?.release ? await listOutbox(db, { task_id: task.task_id }) : [],
-    ownPull: task && !task.ended_at ? await readOwnPull(project, task) : undefined,
+    ownPull: task && !task.ended_at ? await readOwnPull(project, task, issues) : undefined,
     ownerWait: task && (await describeOwnerWait(project, task)),
     pulls: await readPulls(db, issues),
   };
@@ -95,12 +93,19 @@ export async function readIssues(db: Db, signals: readonly Signal[]): Promise<Is
   return issues;
 }
 
-async function readOwnPull({ store: { db }, config: { forge } }: Project, task: Task): Promise<Problem["ownPull"]> {
+async function readOwnPull(
+  { store: { db }, config: { forge } }: Project,
+  task: Task,
+  issues: Issue[],
+): Promise<Problem["ownPull"]> {
   const pull = await pullRequestOf(db, task.task_id);
   if (forge.kind === "git" || !pull?.number || pull.state === "closed") return undefined;
   const scope = { source: forge.kind, source_scope: forge.repo.toLowerCase() };
-  // Only its issues say who can read the forge's repository.
-  const sample = await rowsWhere(db, "signals", scope).select("visibility").limit(1).executeTakeFirst();
+  // Only its issues say who can read the forge's repository. A security report is private even in a public one.
+  const inPublic = rowsWhere(db, "signals", { ...scope, visibility: "public" })
+    .select("visibility")
+    .limit(1);
+  const sample = issues.find((issue) => isSameRepository(issue, scope)) ?? (await inPublic.executeTakeFirst());
   const visibility = sample?.visibility ?? "private";
   return { ...scope, number: pull.number, source_url: pull.url, visibility, isMerged: pull.state === "merged" };
 }

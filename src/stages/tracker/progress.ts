@@ -86,6 +86,11 @@ function progressInInbox(moves: Move[], landedTask: string | undefined): Progres
   return { name: "reopened", label: "reopened", ...(entry.actor === "hearsay" && { isQuiet: true }) };
 }
 
+/** The id of the fix, or else of the decision, for which the problem's issues would be closed now. */
+export function closingCause(problem: Problem | undefined): string | null {
+  return problem?.fix?.task_id ?? problem?.decision?.decision_id ?? null;
+}
+
 /** An issue that joined afterwards was not part of what they decided. */
 function isRejectedByPerson(problem: Problem, issue: Issue): boolean {
   return isPerson(problem.decision?.decided_by ?? "hearsay") && wasDecidedOn(problem, issue);

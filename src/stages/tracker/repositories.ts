@@ -5,7 +5,8 @@ import { openTrackers } from "../../domain/outward/tracker.ts";
 import type { Project } from "../../domain/project.ts";
 import { readCursor, sourceState } from "../../store/sources.ts";
 import { type TrackerSince, trackerSince } from "../../store/tracker-switch.ts";
-import type { Issue, Numbered, Problem } from "./problem.ts";
+import type { Numbered } from "./naming.ts";
+import type { Issue, Problem } from "./problem.ts";
 
 /** A repository whose issues Hearsay collects. */
 export interface Repository extends Pick<Numbered, "source" | "source_scope"> {

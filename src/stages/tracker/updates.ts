@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import type { OutboxItem } from "../../core/records/outbox.ts";
 import { isOwnClosing, ownLabels } from "../../core/records/tracked-issue.ts";
 import type { Project } from "../../domain/project.ts";
@@ -26,6 +27,14 @@ export interface Update {
   isApproved?: boolean;
 }
 
+/** Most problems are one undecided issue, and reading each of them would take minutes in a large project. */
+const MAY_HAVE_NEWS = sql<boolean>`(
+  exists (select 1 from clusters c where c.cluster_id = signals.cluster_id and c.status <> 'clustered')
+  or exists (select 1 from signals other where other.cluster_id = signals.cluster_id
+    and other.thread = other.source_id and other.signal_id <> signals.signal_id)
+  or source_id in (select issue from source_pulls where state = 'open')
+  or source_id in (select cast(number as text) from tracker_issues))`;
+
 /** Compares these issues with what they should show. */
 export async function findUpdates(
   project: Project,
@@ -36,7 +45,11 @@ export async function findUpdates(
   const wanted = new Set(signal_ids);
   const [clusters, homeless] = [new Set<string>(), [] as string[]];
   for (const some of chunks([...wanted])) {
-    const found = db.selectFrom("signals").select(["signal_id", "cluster_id"]).where("signal_id", "in", some);
+    const found = db
+      .selectFrom("signals")
+      .select(["signal_id", "cluster_id"])
+      .where("signal_id", "in", some)
+      .where(MAY_HAVE_NEWS);
     for (const { signal_id, cluster_id } of await found.orderBy("created_at").orderBy("source_id").execute())
       cluster_id ? clusters.add(cluster_id) : homeless.push(signal_id);
   }

@@ -9,6 +9,7 @@ import { liveLeases } from "../../store/leases.ts";
 import { updateOutboxItem } from "../../store/outbox.ts";
 import { noteOwnStateChange, updateTrackedIssue } from "../../store/tracker-issues.ts";
 import { fullName } from "./naming.ts";
+import { closingCause } from "./progress.ts";
 import type { Update } from "./updates.ts";
 
 /** The key in the status comment's marker. */
@@ -80,7 +81,9 @@ async function writeLabels(
   const { record, number } = issue;
   const labels = { ...record.labels };
   const isOn = (name: string): boolean => found.labels.some((other) => other.toLowerCase() === name.toLowerCase());
-  for (const name of ownLabels(record)) if (labels[name] === "added" && !isOn(name)) labels[name] = "declined";
+  for (const [name, was] of Object.entries(labels))
+    if ((was === "added" || was === "found") && !isOn(name)) labels[name] = "declined";
+  for (const { name } of display.labels) if (isOn(name)) labels[name] ??= "found";
   const unwanted = ownLabels({ labels }).filter((name) => !display.labels.some((label) => label.name === name));
   const missing = display.labels.filter(({ name }) => !isOn(name) && labels[name] !== "declined");
   for (const name of unwanted) labels[name] = "removing";
@@ -103,19 +106,20 @@ async function writeState(context: Leased, update: Update, found: TrackerIssue):
   const { record, number } = update.issue;
   const { state } = update.display;
   const isOpen = found.state === "open";
+  const closed_for = state && state !== "open" ? closingCause(update.problem) : record.closed_for;
   if (isOpen && (record.closure === "closed" || (record.closure === "reopening" && state === "duplicate"))) {
-    await save(context, record, { closure: "kept_open" });
+    await save(context, record, { closure: "kept_open", closed_for });
   } else if (state === "open" && isOwnClosing(record)) {
     await save(context, record, { closure: "reopening" });
     if (!isOpen) await tracker.reopenIssue(number);
     await recordState(context, update, "open");
     return ["reopened it"];
   } else if (state && state !== "open" && (isOpen || (isOwnClosing(record) && record.closure !== "closed"))) {
-    await save(context, record, { closure: "closing" });
+    await save(context, record, { closure: "closing", closed_for });
     if (isOpen) await tracker.closeIssue(number, state);
     await recordState(context, update, "closed");
     return ["closed it"];
-  }
+  } else await save(context, record, { closed_for });
   return [];
 }
 

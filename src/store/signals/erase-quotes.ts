@@ -177,6 +177,17 @@ export function eraseInAttachments(tx: Db, signal_id: string, erase: Eraser): Pr
   return rewrite(tx, ATTACHMENTS, sql`signal_id = ${signal_id}`, erase);
 }
 
+/** Gives a signal this text in place of all that it has ever said. */
+export async function overwriteSignal(
+  tx: Db,
+  signal: SignalRow,
+  title: string,
+  verbatim_excerpt: string,
+): Promise<void> {
+  await tx.deleteFrom("signal_revisions").where("signal_id", "=", signal.signal_id).execute();
+  await saveBlankedSignal(tx, signal, { title, verbatim_excerpt, inferred_problem: title, evidence: [] });
+}
+
 /** Grouping lists the words that a signal shares with the one that it is like. */
 function withoutSharedWords(reason: string | null): string | null {
   return reason?.replace(/^(Like \S+: .*) \([^()]*\)\.$/, "$1.") ?? null;

@@ -23,10 +23,9 @@ export const draftIssueStep: Step = {
     const pending: Pending[] = [];
     for (const cluster_id of since ? await listAcceptedInChat(store.db, since.at, only) : []) {
       if ((await listIssueDrafts(store.db, cluster_id)).length > 0) continue;
-      const signals = await signalsOf(store.db, cluster_id);
-      const lead = chooseLead(signals);
+      const lead = chooseLead(await signalsOf(store.db, cluster_id));
       if (!lead || !isChat(lead) || (await findRefusal(store.db, repositories, cluster_id, lead))) continue;
-      const text = await writeIssue(project, lead, signals).catch(ignoreHearsayError);
+      const text = await writeIssue(project, lead).catch(ignoreHearsayError);
       pending.push({ subject: cluster_id, action: `draft an issue for it:\n${text ?? ""}` });
     }
     return pending;

@@ -1,7 +1,6 @@
 import { defuse } from "../../../adapters/markup/defuse.ts";
 import { inert } from "../../../core/control-characters.ts";
 import { type HearsayError, refused } from "../../../core/errors.ts";
-import { UNKNOWN } from "../../../core/records/common.ts";
 import type { OutboxItem } from "../../../core/records/outbox.ts";
 import { isChat, isReport, type Signal } from "../../../core/records/signal.ts";
 import { fenced, oneLine } from "../../../core/text.ts";
@@ -72,12 +71,10 @@ export async function listIssueDrafts(db: Db, cluster_id: string): Promise<Outbo
 }
 
 /** The issue's title on the first line, and then its body, so that `outbox edit` can change both. */
-export async function writeIssue(project: Project, lead: Signal, signals: readonly Signal[]): Promise<string> {
+export async function writeIssue(project: Project, lead: Signal): Promise<string> {
   const word = await loadStatusWording(project);
-  const isDetail = ({ statement_id, author, visibility }: Signal): boolean =>
-    statement_id === lead.signal_id && author === lead.author && author !== UNKNOWN && visibility === "public";
-  const said = signals.filter((signal) => signal.signal_id === lead.signal_id || isDetail(signal));
-  const text = [...said.map(({ verbatim_excerpt }) => verbatim_excerpt.trim()).join("\n")];
+  // Only this one message is quoted, since a draft and an issue are erased along with it alone.
+  const text = [...lead.verbatim_excerpt.trim()];
   const quotation = text.slice(0, LONGEST_QUOTATION).join("") + (text.length > LONGEST_QUOTATION ? "…" : "");
   const title = oneLine(lead.title.trim() || lead.inferred_problem || preview(lead, LONGEST_TITLE), LONGEST_TITLE);
   const source = lead.source.replace(/[^\p{L}\p{N} ]/gu, "").replace(/^./, (first) => first.toUpperCase());
@@ -97,11 +94,10 @@ export async function draftIssue(project: Project, id: string): Promise<OutboxIt
     throw refused("no_tracker", `${lacks} a GitHub or Gitea source.`, "Add it to `sources` in hearsay.yaml.");
   }
   const { cluster_id } = await getCluster(store.db, id);
-  const signals = await signalsOf(store.db, cluster_id);
-  const lead = chooseLead(signals);
+  const lead = chooseLead(await signalsOf(store.db, cluster_id));
   const refusal = await findRefusal(store.db, repositories, cluster_id, lead);
   if (refusal || !lead) throw refusal;
-  const body = await writeIssue(project, lead, signals);
+  const body = await writeIssue(project, lead);
   return store.transaction(async (tx) => {
     const earlier = await listIssueDrafts(tx, cluster_id);
     const live = earlier.find(({ status }) => status !== "cancelled");
