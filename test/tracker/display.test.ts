@@ -85,6 +85,17 @@ test("whatever the records are, nothing is closed on a guess and nothing private
   expect(states.size).toBe(6);
 });
 
+test("an issue that Hearsay opened closes only once the chat has been told", () => {
+  const problem = randomProblem(() => 0.5);
+  const [first] = problem.issues;
+  const issue = { ...first, author_role: "bot", record: { ...first.record, opened_for: "o-1", closure: null } };
+  const chat = { signal_id: "s-chat", source: "discord", source_id: "5", thread: "5", author_role: "reporter" };
+  const fixed = { ...problem, issues: [issue], signals: [chat, issue], fix: { release: "v1", isVerified: true } };
+  const stateAfter = (status: string) =>
+    displayOf(config, { ...fixed, replies: [{ signal_id: "s-chat", status }] }, issue)?.state;
+  expect([stateAfter("waiting"), stateAfter("sent")]).toEqual([undefined, "completed"]);
+});
+
 test("a project's sentences come before the built-in ones, and a fault in them is named", async () => {
   const wordingOf = async (text: string) =>
     loadStatusWording(await testProject({}, { "hearsay/replies/pt/status.yaml": text }).session().project());

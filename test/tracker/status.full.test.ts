@@ -306,12 +306,7 @@ test("a problem from public chat gets one issue, and one link back", async (cont
   const { run, shows, call, loop, hub, ...scene } = await statusScene(context, options);
   await loop.importRows([{ ...CHAT, visibility: "public" }]);
   const [{ cluster_id }] = await call("cluster list", {});
-  const { task_id } = await call("triage", {
-    cluster_id,
-    decision: "accept",
-    reason: "Real",
-    acceptance: ["No space"],
-  });
+  await call("triage", { cluster_id, decision: "accept", reason: "Real", acceptance: ["No space"] });
   hub.loseAnswer = "POST /issues";
   await run();
   expect((await scene.issue(1)).body).toMatch(/^Reported in \[Discord\]\(https:.*@\u200beveryone fixes #\u200b9/s);
@@ -319,17 +314,9 @@ test("a problem from public chat gets one issue, and one link back", async (cont
   await expect(call("tracker open", { cluster_id })).rejects.toMatchObject({ code: "has_issue" });
 
   await scene.addLabel("writer", 1, "bug");
-  await scene.comment("admin", 1, "/hearsay fix");
   await run();
   expect(await call("cluster list", {})).toMatchObject([{ cluster_id, reports: 1, people: 1 }]);
-  await call("task merge", { task_id });
-  git(loop.dir, "tag", "v1.0.1");
-  await run();
-  expect(loop.calls("sender").map(({ body }) => body)).toEqual([
-    ...saying(/\/issues\/1$/),
-    ...saying(/fixed in v1\.0\.1/),
-  ]);
-  expect([(await shows(1)).state, (await scene.ownComments(1)).length]).toEqual(["completed", 1]);
+  expect(loop.calls("sender").map(({ body }) => body)).toEqual(saying(/\/issues\/1$/));
   await expect(scene.issue(2)).rejects.toThrow();
 });
 
