@@ -41,9 +41,12 @@ export async function commandStage(context: TestContext, kind: (typeof FORGES)[n
       await loop.run();
       return answersTo(id, number);
     },
-    async collectAndRun() {
-      await loop.call("collect", {});
+    /** The same for several commands in one run, each given without `/hearsay`. */
+    async sayAll(role: Role, commands: string[], number = issue) {
+      const ids = [];
+      for (const command of commands) ids.push(await scene.comment(role, number, `/hearsay ${command}`));
       await loop.run();
+      return Promise.all(ids.map((id) => answersTo(id, number)));
     },
     switchTracker: (tracker: string) =>
       write(loop.dir, { "hearsay.yaml": JSON.stringify({ ...loop.config, autonomy: { ...autonomy, tracker } }) }),

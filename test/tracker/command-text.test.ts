@@ -6,15 +6,24 @@ import { Mistake } from "../../src/stages/tracker/commands/refusal.ts";
 
 const NOW = { today: "2027-01-10", people: 2 };
 
-test("only the very start of a comment is a command", () => {
+test("only the start of a comment is a command", () => {
   expect(["/hearsay", "/Hearsay fix", "/hearsay\tfix"].map(commandText)).toEqual(["", " fix", "\tfix"]);
-  const others = [" /hearsay fix", "\n/hearsay fix", "`/hearsay fix`", "/hearsay-bot fix", "/hearsay/cases/a.yaml"];
+  expect([" /hearsay fix", "\r\n \r\n/hearsay fix"].map(commandText)).toEqual([" fix", " fix"]);
+  const others = [
+    "\n    /hearsay fix",
+    "\t/hearsay fix",
+    "/hearsayfix",
+    "`/hearsay fix`",
+    "/hearsay-bot fix",
+    "/hearsay/cases/a.yaml",
+  ];
   for (const text of [...others, "/hearsay.yaml is wrong", "/\u200bhearsay fix"])
     expect(commandText(text)).toBeUndefined();
 });
 
 test("a command's words end where its author's own do", () => {
-  for (const end of ["> quoted", "```", "-- ", "On Monday, Ada wrote:", "/hearsay fix", "<!-- unclosed"]) {
+  const mails = ["\r\nAm Montag schrieb Ada <\r\nada@example.com>:\r\n\r\n> Hi", "Sent from my phone"];
+  for (const end of [...mails, "> quoted", "```", "-- ", "On Monday, Ada wrote:", "/hearsay fix", "<!-- unclosed"]) {
     const command = parseCommand(` Reject: Too old <!-- hidden -->\r\n\r\n1. Use v2\r\n${end}\r\n- Not this`);
     expect([command.name, fullText(command), listCases(command)]).toEqual([
       "reject",

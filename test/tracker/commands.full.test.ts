@@ -37,67 +37,71 @@ test.for(FORGES)(
 );
 
 test.for(FORGES)("%s: closing is a decision of a writer's, and reopening takes it back", async (kind, context) => {
-  const { scene, issue, problemOf, statusOf, say, collectAndRun } = await commandStage(context, kind);
+  const { scene, loop, issue, problemOf, statusOf, say } = await commandStage(context, kind);
   const [second, third] = [await scene.openIssue(EXPORT), await scene.openIssue(THEME)];
   await say("writer", "/hearsay accept Links work");
   await scene.comment("writer", second, `Duplicate of #${issue}`);
   await scene.close("writer", second);
   await scene.comment("stranger", third, `Duplicate of #${issue}`);
   await scene.close("stranger", third, "not_planned");
-  await collectAndRun();
+  await loop.run();
   const { cluster_id, task_id } = await problemOf();
   expect(await problemOf(second)).toMatchObject({ cluster_id, status: "accepted" });
   expect(await problemOf(third)).toMatchObject({ status: "closed", decisions: [] });
 
+  // No comment comes with these, and the source is not due.
   await scene.reopen("writer", second);
   await scene.close("writer", issue, "not_planned");
-  if (kind === "gitea") await scene.addLabel("writer", issue, "Reviewed/Won't Fix");
-  await collectAndRun();
+  await loop.run();
+  if (kind === "gitea") await scene.addLabel("writer", issue, "Reviewed/Won't Fix").then(loop.run);
   expect([await statusOf(), await statusOf(second)]).toEqual(["rejected", "clustered"]);
   expect((await problemOf()).history.at(-1)).toMatchObject({ actor: `${kind}:writer` });
   expect((await problemOf()).history).toContainEqual(expect.objectContaining({ task_id, to: "triaged" }));
 
   await scene.reopen("writer", issue);
-  await collectAndRun();
+  await loop.run();
   expect(await statusOf()).toBe("triaged");
   if (scene.hub) checkRest(context, scene.hub.exchanges);
 });
 
 test("a close that is a repeat rejects nothing, and one that takes an owner says so", async (context) => {
-  const { scene, issue, problemOf, statusOf, say, collectAndRun } = await commandStage(context, "github");
+  const { scene, loop, issue, problemOf, statusOf, say } = await commandStage(context, "github");
   const [repeat, quick] = [await scene.openIssue(), await scene.openIssue(EXPORT)];
   await scene.close("writer", quick, "duplicate");
   scene.hub.change(String(quick), { original: issue });
   await say("admin", "/hearsay accept Links work");
   await scene.close("admin", repeat, "not_planned");
-  await collectAndRun();
+  await loop.run();
   expect(await problemOf()).toMatchObject({ status: "accepted", reports: 3 });
 
   await scene.close("writer", issue, "not_planned");
-  await collectAndRun();
+  await loop.run();
   expect(await statusOf()).toBe("accepted");
   expect(await scene.ownComments(issue)).toContainEqual(expect.stringMatching(/is not rejected\. Only an owner/));
   await checkGraphql(context, scene.hub.exchanges);
 });
 
 test("a duplicate is merged and taken back, and noise is taken up", async (context) => {
-  const { scene, issue, problemOf, reportOf, say, collectAndRun } = await commandStage(context, "github");
+  const { scene, loop, issue, problemOf, reportOf, say, sayAll } = await commandStage(context, "github");
   const [other, noise] = [await scene.openIssue(EXPORT), await scene.openIssue({ title: "Thanks!", body: "Thanks!" })];
-  await collectAndRun();
+  await loop.run();
   expect((await reportOf(noise)).cluster_id).toBeNull();
   expect(await say("writer", "/hearsay accept It works", noise)).toEqual(DONE);
   expect(await problemOf(noise)).toMatchObject({ status: "accepted", kind: "bug_candidate" });
 
   // The duplicate has the task, so it is the original that is merged, and that leaves again.
-  await say("writer", "/hearsay accept It finishes", other);
-  const { task_id } = await problemOf(other);
-  expect(await say("writer", `/hearsay duplicate #${noise}`, other)).toEqual(refusal(/each of the two/));
-  expect(await say("writer", `/hearsay duplicate ${scene.hub.web}/issues/${issue}`, other)).toEqual(DONE);
-  expect(await problemOf()).toMatchObject({ task_id, reports: 2 });
-  expect((await scene.issue(other)).state).toBe("closed");
+  const commands = ["accept It finishes", `duplicate #${noise}`, `duplicate ${scene.hub.web}/issues/${issue}`];
+  expect(await sayAll("writer", commands, other)).toEqual([DONE, refusal(/each of the two/), DONE]);
+  const { task_id, reports } = await problemOf();
+  expect([reports, (await scene.issue(other)).state]).toEqual([2, "closed"]);
+  // Hearsay's own comments, labels and close are no news.
+  scene.hub.requests.length = 0;
+  await loop.run();
+  expect(scene.hub.requests).toEqual(["GET /issues/comments", "GET /issues"]);
   expect(await say("writer", "/hearsay reopen", other)).toEqual(DONE);
   expect([await problemOf(), await problemOf(other)]).toMatchObject([{ task_id: null }, { task_id, reports: 1 }]);
   expect((await scene.issue(other)).state).toBe("open");
+  expect([await say("writer", "/hearsay cancel", other), (await problemOf(other)).status]).toEqual([DONE, "triaged"]);
 });
 
 test("a problem with a private report takes an owner, and a security problem's state is not told", async (context) => {
@@ -156,35 +160,24 @@ test("a command that ran after a backup does not run again once that is restored
   expect(await statusOf()).toBe("deferred");
 });
 
-test("commands alone take a report to a closed issue under `ask`", async (context) => {
-  const { scene, loop, issue, say, statusOf } = await commandStage(context, "github", { forge: {} });
-  await scene.comment("writer", issue, "/hearsay accept No link has a space");
-  expect([await say("writer", "/hearsay fix"), await statusOf()]).toEqual([DONE, "release_ready"]);
-  expect(await say("admin", "/hearsay waive `no_test` It is fine")).toEqual(refusal(/No such gate/));
-  expect(await say("admin", "/hearsay merge")).toEqual(refusal(/`\/hearsay publish` first/));
-  expect(await say("admin", "/hearsay publish")).toEqual(DONE);
-  const [{ number: pull }] = scene.hub.pulls;
-  expect(await say("admin", "/hearsay reject", pull)).toEqual(refusal(/on the issue/));
-  expect(await say("admin", "/hearsay merge", pull)).toEqual(DONE);
-  await scene.release("v1.0.1");
-  await loop.run();
-  expect([await say("admin", "/hearsay reply"), await statusOf()]).toEqual([DONE, "closed"]);
-  expect(await scene.issue(issue)).toMatchObject({ state: "closed", state_reason: "completed" });
-  checkRest(context, scene.hub.exchanges);
-});
-
-test("a blocked patch is waived, and its task cancelled, from the issue and the pull request", async (context) => {
+test("commands alone take a report to a closed issue under `ask`, past a gate", async (context) => {
   const objections = [{ code: "expectation_changed", verdict: "blocked", message: "It changes a check." }];
   const prover = {
     ...scriptedProver,
     prove: (proving, claim) => scriptedProver.prove(proving, { ...claim, objections }),
   };
-  const options = { forge: { review: "forge" }, prover, reviewer: null, autonomy: { work: "auto", publish: "auto" } };
-  const { scene, say, statusOf } = await commandStage(context, "github", options);
-  await say("writer", "/hearsay accept No link has a space");
-  expect(await say("admin", "/hearsay waive polcy It is fine")).toEqual(refusal(/held by `expectation_changed`/));
-  expect(await say("admin", "/hearsay waive expectation_changed It is fine")).toEqual(DONE);
-  const [pull] = scene.hub.pulls;
-  expect([await statusOf(), await say("writer", "/hearsay cancel", pull.number)]).toEqual(["review_pending", DONE]);
-  expect([await statusOf(), pull.state]).toEqual(["triaged", "closed"]);
+  const { scene, loop, issue, say, sayAll, statusOf } = await commandStage(context, "github", { forge: {}, prover });
+  expect(await sayAll("writer", ["accept No link has a space", "fix"])).toEqual([DONE, DONE]);
+  expect(await sayAll("admin", ["waive polcy It is fine", "waive `expectation_changed` It is fine"])).toEqual([
+    refusal(/No such gate.* held by `expectation_changed`/),
+    DONE,
+  ]);
+  expect(await sayAll("admin", ["merge", "publish"])).toEqual([refusal(/`\/hearsay publish` first/), DONE]);
+  const [{ number: pull }] = scene.hub.pulls;
+  expect(await sayAll("admin", ["reject", "merge"], pull)).toEqual([refusal(/on the issue/), DONE]);
+  await scene.release("v1.0.1");
+  await loop.run();
+  expect([await say("admin", "/hearsay reply"), await statusOf()]).toEqual([DONE, "closed"]);
+  expect(await scene.issue(issue)).toMatchObject({ state: "closed", state_reason: "completed" });
+  checkRest(context, scene.hub.exchanges);
 });

@@ -56,7 +56,7 @@ test("a mistake gets one answer in the forge's words, and a stranger none", asyn
   expect(await statusOf()).toBe("clustered");
 });
 
-test("a crowd of strangers costs one lookup, and a quiet run one request", async (context) => {
+test("a crowd of strangers costs one lookup, and a quiet run two requests", async (context) => {
   const { scene, loop, issue } = await commandStage(context, "github");
   for (let each = 0; each < 30; each++) scene.hub.reply(String(issue), "/hearsay reject", { login: `guest${each}` });
   const requestsOfRun = async () => {
@@ -64,6 +64,6 @@ test("a crowd of strangers costs one lookup, and a quiet run one request", async
     await loop.run();
     return [...scene.hub.requests];
   };
-  expect(await requestsOfRun()).toEqual(["GET /issues/comments", "GET /collaborators"]);
-  expect(await requestsOfRun()).toEqual(["GET /issues/comments"]);
+  expect(await requestsOfRun()).toEqual(["GET /issues/comments", "GET /collaborators", "GET /issues"]);
+  expect(await requestsOfRun()).toEqual(["GET /issues/comments", "GET /issues"]);
 });

@@ -26,6 +26,8 @@ export type SourceEvent =
 
 export type KnownItem = Pick<Signal, "source_id" | "thread" | "created_at" | "source_state" | "author_role">;
 
+export type IssueState = Pick<Signal, "source_id" | "source_state" | "labels">;
+
 /** What earlier runs have stored about a source. */
 export interface Memory {
   /** A value from `cursors`, as JSON gives it back. Keys belong to the source, so they should name the scope. */
@@ -76,6 +78,8 @@ export interface Source {
   mayRepeatIds?: boolean;
   /** It may throw, which is a gap in the whole source. Pull requests and Hearsay's own posts are no items. */
   read(memory: Memory): AsyncIterable<SourceEvent>;
+  /** One page of the issues that changed since the last `read`, or shortly before it. It takes one request. */
+  listChangedIssues?(memory: Memory): Promise<IssueState[]>;
   /** How to answer a signal, if it is this source's and can be answered. */
   channelFor(signal: Signal): ReplyChannel | undefined;
   /** The files that came with a signal, or undefined if it is not this source's. */

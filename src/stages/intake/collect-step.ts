@@ -5,6 +5,7 @@ import { count } from "../../core/text.ts";
 import { milliseconds } from "../../core/time/duration.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Pending, Step } from "../../domain/step.ts";
+import type { SourceRow } from "../../store/schema.ts";
 import { sourceState, updateSource } from "../../store/sources.ts";
 import { checkoutWait, whyCommandWaits } from "../../system/checkout/drift.ts";
 import { redact } from "../../system/redaction/index.ts";
@@ -21,9 +22,9 @@ export const collectStep: Step = {
   async survey(project) {
     const pending: Pending[] = [];
     for (const { key: subject, config } of configuredSources(project)) {
-      const { collected_at, woken, gap } = await sourceState(project.store.db, subject);
-      const rest = { no: milliseconds(config.every), now: 0, read: SHORTEST_REST_MS, sweep: SHORTEST_REST_MS }[woken];
-      const isDue = !collected_at || Math.abs(Date.parse(project.store.now()) - Date.parse(collected_at)) >= rest;
+      const state = await sourceState(project.store.db, subject);
+      const { collected_at, gap } = state;
+      const isDue = isCollectionDue(project, config.every, state);
       const wait = config.kind === "command" && checkoutWait("its program", whyCommandWaits(project, config.run));
       if (isDue && wait) pending.push({ subject, ...wait });
       else if (isDue)
@@ -51,6 +52,11 @@ export const collectStep: Step = {
     return `${created} new, ${updated} changed, ${deleted} deleted${gaps}`;
   },
 };
+
+export function isCollectionDue({ store }: Project, every: string, { collected_at, woken }: SourceRow): boolean {
+  const rest = { no: milliseconds(every), now: 0, read: SHORTEST_REST_MS, sweep: SHORTEST_REST_MS }[woken];
+  return !collected_at || Math.abs(Date.parse(store.now()) - Date.parse(collected_at)) >= rest;
+}
 
 function wakeSource({ store }: Project, key: string, sweep: boolean): Promise<void> {
   return store.transaction(async (tx) => {

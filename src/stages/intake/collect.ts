@@ -108,7 +108,7 @@ export async function collectSource(
   return { ...counts, coverage, failures };
 }
 
-function createSourceMemory(
+export function createSourceMemory(
   { store: { db } }: Project,
   { key, config, source: { source } }: ConfiguredSource,
   sweep: boolean,

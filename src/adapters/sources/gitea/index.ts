@@ -6,7 +6,7 @@ import { diagnose, withCompleteOrGap } from "../failures.ts";
 import { getInRepository, ownAccount, Repository, type Site } from "./api.ts";
 import { listGiteaFiles } from "./attachments.ts";
 import { giteaChannel } from "./channel.ts";
-import { findVisibility, readRepository, requireIssues } from "./read.ts";
+import { findVisibility, listChangedIssues, readRepository, requireIssues } from "./read.ts";
 import { giteaService } from "./service.ts";
 
 /** The issues of one repository on Gitea or Forgejo, and their comments. */
@@ -18,6 +18,7 @@ export function giteaSource(config: GiteaSource, surroundings: Surroundings): So
     source: "gitea",
     name: scope,
     read: (memory) => withCompleteOrGap(scope, readRepository(site, memory), ({ kind }) => kind !== "blocked"),
+    listChangedIssues: (memory) => listChangedIssues(site, memory),
     channelFor: ({ source, source_scope }) =>
       source === "gitea" && source_scope === scope ? giteaChannel(site) : undefined,
     filesOf: async (signal) =>

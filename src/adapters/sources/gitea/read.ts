@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { blocked, codeOf } from "../../../core/errors.ts";
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
-import type { KnownItem, Memory, SourceEvent } from "../../../core/ports/source.ts";
+import type { IssueState, KnownItem, Memory, SourceEvent } from "../../../core/ports/source.ts";
 import type { Visibility } from "../../../core/records/signal.ts";
 import { parseAnswer, request } from "../../../system/http.ts";
 import { serverTime } from "../../forges/repository-api.ts";
@@ -56,6 +56,17 @@ export async function* readRepository(site: Site, memory: Memory): AsyncGenerato
     deleted: await confirmDeleted(site, unseen),
     cursors: { [scope]: serverTime(answer) },
   };
+}
+
+export async function listChangedIssues(site: Site, memory: Memory): Promise<IssueState[]> {
+  // Gitea lists the newest first, however lately they changed, so a longer overlap could fill the page with old news.
+  const since = await findStartTime(site, memory, 2000);
+  const answer = await getInRepository(site, ISSUES.path, { ...ISSUES.query, since, limit: 50 });
+  return parseAnswer(z.array(Issue), answer).map(({ number, state, labels }) => ({
+    source_id: String(number),
+    source_state: state,
+    labels: (labels ?? []).map(({ name }) => name),
+  }));
 }
 
 export function requireIssues({ scope }: Site, { has_issues, external_tracker }: Repository): void {
@@ -128,9 +139,9 @@ async function* changedPulls(site: Site, place: RepositoryFacts, memory: Memory)
   if (memory.sweep && !since) yield { ...page, allPulls: listed };
 }
 
-async function findStartTime({ scope }: Site, memory: Memory): Promise<string | undefined> {
+async function findStartTime({ scope }: Site, memory: Memory, overlapMs = OVERLAP_MS): Promise<string | undefined> {
   const cursor = memory.sweep ? undefined : await memory.cursor(scope);
-  const start = Math.max(Date.parse(String(cursor)) - OVERLAP_MS || 0, Date.parse(memory.since ?? "") || 0);
+  const start = Math.max(Date.parse(String(cursor)) - overlapMs || 0, Date.parse(memory.since ?? "") || 0);
   return start > 0 ? new Date(start).toISOString() : undefined;
 }
 

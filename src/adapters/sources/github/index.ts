@@ -7,7 +7,7 @@ import { listGithubFiles } from "./attachments.ts";
 import { canAnswer, githubChannel } from "./channel.ts";
 import { readDiscussions } from "./discussions.ts";
 import { enabledParts, examineGithub } from "./examine.ts";
-import { readIssues } from "./issues.ts";
+import { listChangedIssues, readIssues } from "./issues.ts";
 import { githubService } from "./service.ts";
 import { staffMarker } from "./staff.ts";
 import { judgeDelivery, listenForWebhooks } from "./webhook.ts";
@@ -23,6 +23,7 @@ export function githubSource(config: GithubSource, surroundings: Surroundings): 
     source: "github",
     name: scope,
     read: (memory) => withCompleteOrGap(scope, read(repo, config, memory)),
+    listChangedIssues: (memory) => listChangedIssues(repo, memory),
     channelFor: (signal) =>
       signal.source === "github" && signal.source_scope === scope && canAnswer(signal) ? channel : undefined,
     filesOf: async (signal) =>

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { blocked, codeOf } from "../../../core/errors.ts";
 import type { FeedbackItem } from "../../../core/ports/feedback.ts";
-import type { KnownItem, Memory, SourceEvent } from "../../../core/ports/source.ts";
+import type { IssueState, KnownItem, Memory, SourceEvent } from "../../../core/ports/source.ts";
 import { request } from "../../../system/http.ts";
 import { githubComment, githubIssue } from "../../files/shapes/github.ts";
 import { hasMarker } from "../marker.ts";
 import { fetchSettings, ownLogin, parseSuccess, type Repo, type Settings } from "./api.ts";
 import { Timestamp, toItems, toPulls } from "./items.ts";
-import { listChangedRows, parseTime } from "./paging.ts";
+import { inSeconds, listChangedRows, parseTime } from "./paging.ts";
 
 const Post = z.looseObject({
   id: z.int(),
@@ -62,6 +62,18 @@ export async function* readIssues(repo: Repo, settings: Settings, memory: Memory
     deleted,
     allPulls: memory.since ? undefined : listedPulls,
   };
+}
+
+export async function listChangedIssues(repo: Repo, memory: Memory): Promise<IssueState[]> {
+  const { scope } = repo;
+  const cursor = parseTime(await memory.cursor(`${scope}:issues`));
+  // The cursor stays minutes behind the read that stored it, so its own second holds nothing new.
+  const since = inSeconds(cursor ? cursor + 1000 : parseTime(memory.since));
+  const query = { sort: "updated", direction: "desc", per_page: 100, since };
+  const answer = await request(repo.service, `/repos/${scope}/${LISTS.issues}`, { query });
+  return parseSuccess(repo, z.array(Post), answer)
+    .flatMap((post) => toItems(githubIssue, post, scope))
+    .map(({ source_id = "", source_state = "open", labels = [] }) => ({ source_id, source_state, labels }));
 }
 
 /** The stored items that a whole listing should have held. Those from before `since` were not asked for. */

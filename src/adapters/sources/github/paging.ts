@@ -101,7 +101,7 @@ function serverTime({ headers }: HttpAnswer, fallback: number | undefined): numb
   return Date.parse(headers.get("date") ?? "") || (fallback ?? OVERLAP_MS);
 }
 
-function inSeconds(time: number | undefined): string | undefined {
+export function inSeconds(time: number | undefined): string | undefined {
   return time === undefined ? undefined : `${new Date(time).toISOString().slice(0, 19)}Z`;
 }
 

@@ -1,4 +1,3 @@
-import { configuredSources } from "../../../adapters/sources/configured.ts";
 import { codeOf, Pause } from "../../../core/errors.ts";
 import type { Tracker } from "../../../core/ports/tracker.ts";
 import type { TrackerCommand } from "../../../core/records/tracker-command.ts";
@@ -10,6 +9,7 @@ import { POLL_EVERY_MS, Tries } from "../../../domain/polling.ts";
 import type { Project } from "../../../domain/project.ts";
 import { commandText } from "../../../domain/reports/command-line.ts";
 import type { Due, Step } from "../../../domain/step.ts";
+import { hasEarlyNews } from "../../../stages/intake/early-news.ts";
 import { acknowledge, ranBeforeRestore } from "../../../stages/tracker/commands/acknowledge.ts";
 import { readComments } from "../../../stages/tracker/commands/read.ts";
 import { writerFinder } from "../../../stages/tracker/commands/writers.ts";
@@ -17,7 +17,7 @@ import { sourceState } from "../../../store/sources.ts";
 import { getCommand, listCommands, markDone, markRan } from "../../../store/tracker-commands.ts";
 import { trackerSince } from "../../../store/tracker-switch.ts";
 import type { Session } from "../../session.ts";
-import { catchUp } from "../catch-up.ts";
+import { catchUp, findSource } from "../catch-up.ts";
 import { type Running, runCommand } from "./run-command.ts";
 
 const subjectOf = ({ source, scope }: Tracker): string => `commands:${source}:${scope}`;
@@ -55,11 +55,17 @@ export function followCommands(session: Session, watch: boolean): Step {
         let caughtUp: ReturnType<typeof catchUp> | undefined;
         const catchUpOnce = (): ReturnType<typeof catchUp> => (caughtUp ??= catchUp(context, tracker));
         await noteCollected();
-        return readAndRun({ session, context, tracker, catchUpOnce }, watch).catch(async (error: unknown) => {
+        try {
+          const { ran, hasRemarks } = await readAndRun({ session, context, tracker, catchUpOnce });
+          // A single run may come before the source is due, and what people did should not wait for the next run.
+          const source = !watch && !caughtUp && findSource(context, tracker);
+          if (source && (hasRemarks || (await hasEarlyNews(context, source)))) await catchUpOnce();
+          return ran > 0 ? `ran ${count(ran, "command")}` : "";
+        } catch (error) {
           // Its own collecting must not bring the next try forward.
           await noteCollected();
           throw error;
-        });
+        }
       }),
   };
 }
@@ -67,19 +73,20 @@ export function followCommands(session: Session, watch: boolean): Step {
 /** A webhook wakes the source, so its being collected is the sign that there may be a command. */
 async function readSchedule(
   project: Project,
-  { source, scope }: Tracker,
+  tracker: Tracker,
 ): Promise<{ everyMs: number; collected_at: string | null }> {
-  const key = `${source}:${scope}`;
-  const every = configuredSources(project).find((each) => each.key === key)?.config.every;
-  const { collected_at } = await sourceState(project.store.db, key);
-  return { everyMs: Math.min(POLL_EVERY_MS, every ? milliseconds(every) : POLL_EVERY_MS), collected_at };
+  const source = findSource(project, tracker);
+  if (!source) return { everyMs: POLL_EVERY_MS, collected_at: null };
+  const { collected_at } = await sourceState(project.store.db, source.key);
+  return { everyMs: Math.min(POLL_EVERY_MS, milliseconds(source.config.every)), collected_at };
 }
 
-async function readAndRun(running: Running, watch: boolean): Promise<string> {
+/** Says how many commands ran, and whether anyone wrote something else on an issue. */
+async function readAndRun(running: Running): Promise<{ ran: number; hasRemarks: boolean }> {
   const { context, tracker } = running;
   const { db } = context.store;
   const since = await trackerSince(db, tracker);
-  if (!since) return "";
+  if (!since) return { ran: 0, hasRemarks: false };
   const written = await readComments(context, tracker, since);
   // Nothing says when a lock is lifted, so an answer that it kept out is tried again whenever someone has written.
   const stages: TrackerCommand["stage"][] = written.length > 0 ? ["waiting", "ran", "locked"] : ["waiting", "ran"];
@@ -91,11 +98,10 @@ async function readAndRun(running: Running, watch: boolean): Promise<string> {
       await context.store.transaction((tx) => markDone(tx, command));
     else current.push(command);
   }
-  const ran = await runInOrder(running, current);
-  // A single run may come before the source is due, and a "Duplicate of #12" should not wait for the next.
-  if (!watch && written.some(({ isOnPull, body }) => !isOnPull && commandText(body) === undefined))
-    await running.catchUpOnce();
-  return ran > 0 ? `ran ${count(ran, "command")}` : "";
+  return {
+    ran: await runInOrder(running, current),
+    hasRemarks: written.some(({ isOnPull, body }) => !isOnPull && commandText(body) === undefined),
+  };
 }
 
 /** Says how many ran. One that fails holds up the later ones on its issue, and those of its author. */

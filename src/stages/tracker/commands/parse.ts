@@ -10,7 +10,7 @@ export interface ParsedCommand {
 }
 
 /** A quotation, a code block, a signature, a mail's "On Monday, Ada wrote:", or another command. */
-const NOT_OWN_WORDS = /^\s*(?:>|```|~~~|-{2,}$|_{3,}$|\/hearsay\b)|^On .* wrote:$/i;
+const NOT_OWN_WORDS = /^\s*(?:>|```|~~~|-{2,}$|_{3,}$|-+ ?Original Message|Sent from my |\/hearsay\b)|^On .* wrote:$/i;
 const LIST_MARK = /^(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?/;
 
 /** Reads what follows `/hearsay` in a comment. */
@@ -19,8 +19,16 @@ export function parseCommand(text: string): ParsedCommand {
     .split(/\r\n|[\r\n]/)
     .map((line) => plainLine(line.replaceAll("\t", "  ")).trimEnd());
   const [, name = "", words = ""] = /^\s*(\S*)\s*(.*)$/s.exec(first) ?? [];
-  const end = rest.findIndex((line) => NOT_OWN_WORDS.test(line));
-  return { name: name.toLowerCase().replace(/[:,.!]$/, ""), words, below: end < 0 ? rest : rest.slice(0, end) };
+  return { name: name.toLowerCase().replace(/[:,.!]$/, ""), words, below: listOwnLines(rest) };
+}
+
+function listOwnLines(lines: string[]): string[] {
+  const end = lines.findIndex((line) => NOT_OWN_WORDS.test(line));
+  if (end < 0) return lines;
+  // A mail program says whom it quotes in any language, and may wrap that line.
+  const last = lines.slice(0, end).findLastIndex(Boolean);
+  const isAttribution = lines[end]?.startsWith(">") && lines[last]?.endsWith(":");
+  return lines.slice(0, isAttribution ? lines.lastIndexOf("", last) + 1 : end);
 }
 
 /** The forge hides them, so nobody who reads the command knows that they are there. */
