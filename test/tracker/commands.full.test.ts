@@ -147,17 +147,17 @@ test("a command that ran after a backup does not run again once that is restored
   const { scene, loop, issue, say, statusOf } = await commandStage(context, "github");
   const file = join(folder(), "store.backup");
   await loop.call("backup", { file });
-  await say("writer", "/hearsay reject");
+  await say("writer", "/hearsay defer");
   // A new machine has no store to carry anything over from.
   for (const { call, run } of [loop, await scene.startProject({ config: loop.config })]) {
     await call("restore", { file });
     await run();
     expect(await call("cluster list", {})).toMatchObject([{ status: "clustered" }]);
   }
-  await scene.comment("writer", issue, "/hearsay defer");
+  await scene.comment("writer", issue, "/hearsay reject");
   await loop.call("restore", { file });
   await loop.run();
-  expect(await statusOf()).toBe("deferred");
+  expect(await statusOf()).toBe("rejected");
 });
 
 test("commands alone take a report to a closed issue under `ask`, past a gate", async (context) => {
