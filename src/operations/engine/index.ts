@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { isMirrored } from "../../adapters/forges/git/refs.ts";
 import { HearsayError } from "../../core/errors.ts";
-import type { Role } from "../../core/roles.ts";
+import { ROLE_NAMES, type Role } from "../../core/roles.ts";
 import { count, listOf } from "../../core/text.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Step } from "../../domain/step.ts";
@@ -135,7 +135,7 @@ const run = operation({
   },
 });
 
-const STEP_ROLES = [...new Set(STEPS.map(({ role }) => role))];
+const STEP_ROLES = ROLE_NAMES.filter((role) => STEPS.some((step) => step.role === role));
 
 /** `--roles a b` and `--roles a,b` mean the same. */
 const Roles = z
