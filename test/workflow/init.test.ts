@@ -72,6 +72,12 @@ test("the workflow passes on the config's secrets, follows the config, and is ke
   expect(read(dir, first.file)).toContain("# Ours");
 });
 
+test("on Gitea, the workflow joins those in GitHub's folder, which a folder of Gitea's would hide", async () => {
+  const forge = { kind: "gitea", url: "http://127.0.0.1:9", repo: "acme/slugs" };
+  const { call } = testProject({ forge }, { ".github/workflows/test.yml": "on: push\n" });
+  expect((await call("init", { workflow: true })).workflow.file).toBe(".github/workflows/hearsay.yml");
+});
+
 test("a project below the top of its repository gets no workflow, since no forge would find it", async () => {
   const dir = join(repository({ "app/hearsay.yaml": "{}" }), "app");
   await expect(openProject(dir).call("init", { workflow: true })).rejects.toMatchObject({ code: "no_workflow" });

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, type TestContext, test, vi } from "vitest";
 import { installed } from "../support/counterparts.ts";
 import { FIX, PRODUCT, REPORT } from "../support/loop.ts";
-import { testProject } from "../support/project.ts";
+import { openProject, testProject } from "../support/project.ts";
 import { commit, git } from "../support/repository.ts";
 import { type StandInRequest, standIn } from "../support/stand-in.ts";
 import { openReviewScene } from "../tracker/review-scene.ts";
@@ -13,7 +13,7 @@ import { runWorkflow } from "./runner.ts";
 const isWrite = ({ method, url }: StandInRequest) => method !== "GET" && !url.pathname.endsWith("/git-upload-pack");
 
 /** A repository on a real Gitea, with the workflow that `init` wrote. Jobs reach it through a relay that sees their writes. */
-async function repositoryWithWorkflow(context: TestContext) {
+async function repositoryWithWorkflow(context: TestContext, forge: object = {}) {
   const scene = await openReviewScene(context, "gitea");
   const relay = { writes: [] as string[], afterWrite: (_line: string) => {} };
   const server = await standIn(async (request) => {
@@ -32,7 +32,7 @@ async function repositoryWithWorkflow(context: TestContext) {
     owners: ["owner"],
     checks: { test: { runner: "node", command: "node --test" } },
     sources: [site],
-    forge: { ...site, review: "forge" },
+    forge: { ...site, ...forge },
     autonomy: { publish: "auto", reply: "auto", tracker: "auto" },
   };
   const { dir, call } = testProject(config, PRODUCT, { databaseUrl: "" });
@@ -85,8 +85,6 @@ test("killed and overlapping jobs carry out a command once, and a job with nothi
   expect(await scene.reactions(command)).toEqual(["+1"]);
   expect(logs.map(({ log }) => log).join()).not.toContain(REPORT.title);
 
-  await scene.comment("admin", issue, "/hearsay reject It works as designed");
-  await succeed();
   relay.writes.length = 0;
   expect(await succeed()).toMatchObject({ jobs: ["loop"] });
   expect(relay.writes).toEqual([]);
@@ -94,8 +92,10 @@ test("killed and overlapping jobs carry out a command once, and a job with nothi
 });
 
 test("a fork's pull request is proven in the job that has no secret, and recorded by the next", async (context) => {
-  const { succeed, dir, api, ...scene } = await repositoryWithWorkflow(context);
-  await succeed();
+  const { succeed, dir, api, ...scene } = await repositoryWithWorkflow(context, { review: "forge" });
+  await openProject(dir, { databaseUrl: "", storeKey: scene.run.secrets.HEARSAY_STORE_KEY }).call("run", {
+    once: true,
+  });
   const issue = await scene.openIssue();
   await api("stranger", "POST", "/forks", {});
   const head = commit(dir, FIX, "Replace every space");

@@ -3,8 +3,10 @@ import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type TestContext, test, vi } from "vitest";
+import { advanceTarget } from "../../src/domain/outward/forge.ts";
 import { type InputOf, type OperationName, perform, Session } from "../../src/operations/index.ts";
 import { processId } from "../../src/system/host.ts";
+import { parseConfig } from "../../src/system/settings.ts";
 import { FIX, type LoopOptions, offers, REPORT } from "../support/loop.ts";
 import { newDatabase } from "../support/postgres.ts";
 import { folder, git, write } from "../support/repository.ts";
@@ -31,7 +33,7 @@ async function repositoryWithIssue(context: TestContext, options: LoopOptions = 
     const session = new Session({ cwd, storeKey: KEY, databaseUrl: "", prover: scriptedProver, ...more });
     return perform(session, name, input).finally(() => session.close());
   }
-  const run = (more?: Options) => call("run", { once: true, collect: true }, more);
+  const run = (more?: Options) => call("run", { once: true }, more);
   async function decide(input: object) {
     const [{ cluster_id }] = await call("cluster list", {});
     return call("triage", { cluster_id, reason: "It breaks links", ...input });
@@ -207,9 +209,7 @@ test("records move into the ref, come back from a backup, and move on to Postgre
 });
 
 test("records over the size limit are not saved", async (context) => {
-  const { project, run, refs } = await repositoryWithIssue(context);
-  await run();
-  const saved = refs();
+  const { project, refs } = await repositoryWithIssue(context);
   const session = new Session({ cwd: project.dir, storeKey: KEY, databaseUrl: "" });
   const filling = session.using("change", async () => {
     const { db } = (await session.project()).store;
@@ -219,5 +219,18 @@ test("records over the size limit are not saved", async (context) => {
       .execute();
   });
   await expect(filling.finally(() => session.close())).rejects.toMatchObject({ code: "store_too_large" });
-  expect(refs()).toBe(saved);
+  expect(refs()).toBe("");
+});
+
+test("a job's clone gets the history that it lacks, and takes no merge that would be lost with it", async (context) => {
+  const { hub } = await repositoryWithIssue(context);
+  const cwd = folder();
+  git(cwd, "clone", "--quiet", "--depth=1", `file://${hub.bare}`, ".");
+  expect(git(cwd, "rev-parse", "--is-shallow-repository")).toBe("true");
+  const session = new Session({ cwd, storeKey: KEY, databaseUrl: "" });
+  const opened = await session.using("read", () => session.project()).finally(() => session.close());
+  expect(git(cwd, "rev-parse", "--is-shallow-repository")).toBe("false");
+
+  const withoutForge = { ...opened, config: parseConfig("hearsay.yaml", "{}") };
+  await expect(advanceTarget(withoutForge, "merge", "", "")).rejects.toMatchObject({ code: "no_forge" });
 });

@@ -3,6 +3,7 @@ import { gitRemoteName } from "../../adapters/forges/git/refs.ts";
 import { advanceRemote, fetchCommit, fetchMirror, pushBranch, remoteHead } from "../../adapters/forges/git/remote.ts";
 import { createForge } from "../../adapters/forges/index.ts";
 import { realSurroundings } from "../../adapters/sources/configured.ts";
+import { refused } from "../../core/errors.ts";
 import type { Forge } from "../../core/ports/forge.ts";
 import type { Project } from "../project.ts";
 import { type Act, passDoor } from "./door.ts";
@@ -38,8 +39,12 @@ export function openForge(project: Project, statusAct: Act = "publish"): Project
 
 /** Fetches the remote's target and tags, if there is one. It calls the network, so it is not for a survey. */
 export async function fetchTarget(project: Project): Promise<void> {
-  const remote = openForge(project) ?? gitRemoteName(project.config);
-  if (remote) await fetchMirror(project.git, remote, project.config);
+  const { git, config, store } = project;
+  const remote = openForge(project) ?? gitRemoteName(config);
+  if (!remote) return;
+  // A job's clone may be cut off above the commit that an earlier job made a patch on.
+  const unshallow = store.ref && (await git.ask(["rev-parse", "--is-shallow-repository"])) === "true";
+  await fetchMirror(git, remote, config, unshallow);
 }
 
 /** Without a forge: moves the target from `expected` forward to `commit`, here or on the configured git remote. */
@@ -50,8 +55,15 @@ export async function advanceTarget(
   commit: string,
 ): Promise<void> {
   const { git, config } = project;
-  await passDoor(project, act);
   const remote = gitRemoteName(config);
+  if (!remote && project.store.ref) {
+    throw refused(
+      "no_forge",
+      "The records are shared through a ref, but this would change only one clone, which a job throws away.",
+      "Set `forge` to this GitHub or Gitea repository.",
+    );
+  }
+  await passDoor(project, act);
   if (!remote) return advanceBranch(git, config.project.target, expected, commit);
   await advanceRemote(git, remote, { branch: config.project.target, expected, commit });
   await fetchTarget(project);

@@ -103,7 +103,8 @@ const run = operation({
     const steps: StepOutcome[] = [];
     if (dry_run) return { dry_run, steps, ...(await viewStatus(project, noticeStep("now"))) };
     await sweepScratch();
-    if (collect) await wakeAllSources(project);
+    // A job starts because something has happened, however lately the last one read the sources.
+    if (collect || project.store.ref) await wakeAllSources(project);
     if (watch) project.progress({ message: "Watching for work. Ctrl-C stops it." });
     const { signal } = project;
     const onOutcome = (outcome: StepOutcome): void => {

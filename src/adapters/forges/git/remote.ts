@@ -18,9 +18,10 @@ const UNATTENDED_CONFIG = [
 ];
 
 /** Brings the mirror of the remote's target and tags up to date. No branch, tag or file of the user's changes. */
-export async function fetchMirror(git: Git, remote: Remote, config: Config): Promise<void> {
+export async function fetchMirror(git: Git, remote: Remote, config: Config, unshallow = false): Promise<void> {
+  const flags = [...FETCH_FLAGS, "--prune", "--refmap=", ...(unshallow ? ["--unshallow"] : [])];
   const refs = [`+refs/heads/${config.project.target}:${targetRef(config)}`, `+refs/tags/*:${tagRef(config, "*")}`];
-  const fetch = (): Promise<string> => runRemote(git, remote, ["fetch", ...FETCH_FLAGS, "--prune", "--refmap="], refs);
+  const fetch = (): Promise<string> => runRemote(git, remote, ["fetch", ...flags], refs);
   // Of two fetches at once, one may find a ref locked or moved.
   await fetch().catch(fetch);
 }

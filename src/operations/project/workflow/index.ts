@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Config } from "../../../core/config/config.ts";
@@ -66,7 +67,7 @@ export async function setUpWorkflow(
   const permissions = usesJobToken ? JOB_PERMISSIONS : { contents: "read" };
   const { target } = config.project;
   const text = stamped(workflowText({ forge, target, tags: config.release.tags, secrets, permissions }));
-  const file = WORKFLOW_FILES[forge];
+  const file = chooseFile(root, forge);
   const path = join(root, file);
   // Git on Windows may have changed the line ends.
   const old = (await readFile(path, "utf8").catch(() => undefined))?.replaceAll("\r\n", "\n");
@@ -80,6 +81,12 @@ export async function setUpWorkflow(
     permissions,
     settings: listSettings(config, forge, usesJobToken),
   };
+}
+
+/** Gitea reads GitHub's folder only while it has none of its own, so making one would switch the project's CI off. */
+function chooseFile(root: string, forge: ForgeKind): string {
+  const hasFolder = (kind: ForgeKind): boolean => existsSync(dirname(join(root, WORKFLOW_FILES[kind])));
+  return WORKFLOW_FILES[hasFolder("github") && !hasFolder(forge) ? "github" : forge];
 }
 
 function compare(old: string | undefined, text: string): WorkflowResult["state"] {

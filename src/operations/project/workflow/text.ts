@@ -27,7 +27,11 @@ const INSTALL_HEARSAY = `- name: Install Hearsay
     HEARSAY_SOURCE: ${expression("vars.HEARSAY_SOURCE")}
   run: |
     command -v hearsay && exit
-    [[ $HEARSAY_SOURCE == *#* ]] || { echo "::error::Set the variable HEARSAY_SOURCE to GIT_URL#COMMIT."; exit 2; }
+    if [[ $HEARSAY_SOURCE != *#* ]]; then
+      echo "::error::Hearsay is not installed. In the repository's settings for Actions, set the variable" \\
+        "HEARSAY_SOURCE to Hearsay's git URL and the commit to build, as URL#COMMIT."
+      exit 2
+    fi
     git init --quiet "$RUNNER_TEMP/hearsay" && cd "$RUNNER_TEMP/hearsay"
     git fetch --quiet --depth 1 -- "\${HEARSAY_SOURCE%#*}" "\${HEARSAY_SOURCE##*#}"
     git checkout --quiet FETCH_HEAD
@@ -39,7 +43,7 @@ const INSTALL_HEARSAY = `- name: Install Hearsay
 const INSTALL_SANDBOX = `- name: Install the sandbox
   run: |
     as_root() { if [[ $EUID == 0 ]]; then "$@"; else sudo "$@"; fi; }
-    command -v bwrap || { as_root apt-get update -qq && as_root apt-get install -y -qq bubblewrap; }
+    command -v bwrap || { as_root apt-get update -qq && as_root apt-get install -y -qq bubblewrap; } || true
     bwrap --unshare-all --ro-bind / / true && exit
     # Ubuntu 24.04 lets it start only under this profile.
     { as_root apt-get install -y -qq apparmor-profiles &&
