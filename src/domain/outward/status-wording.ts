@@ -26,6 +26,7 @@ const SENTENCES = {
   verified: "{version}",
   attested: "{version}",
   failed_in_release: "{version}",
+  unfixed: null,
   rolled_back: null,
   reopened: null,
   duplicate: null,

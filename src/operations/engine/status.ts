@@ -60,16 +60,16 @@ export async function viewStatus(project: Project, notices = unsentNoticeStep): 
     paused: await listPauses(db),
     checkout: describeDrift(project) ?? null,
     ...agenda,
-    next: nextCommand(agenda, inbox, signals),
+    next: nextCommand(agenda, inbox, signals > 0 || project.config.sources.length > 0),
   };
 }
 
-function nextCommand({ due, parked, waiting, running }: Agenda, inbox: number, signals: number): string | null {
+function nextCommand({ due, parked, waiting, running }: Agenda, inbox: number, hasFeedback: boolean): string | null {
   if (due.length > 0) return "hearsay run --once";
   if (parked.length > 0) return "hearsay retry";
   if (waiting[0]) return waiting[0].command;
   const claim = running.find(({ claimed_by }) => claimed_by);
   if (claim) return `hearsay task submit ${claim.subject}`;
   if (inbox > 0) return "hearsay inbox";
-  return signals === 0 ? "hearsay import <file>" : null;
+  return hasFeedback ? null : "hearsay import <file>";
 }

@@ -1,5 +1,5 @@
 import type { StatusLabel } from "../../core/config/tracker.ts";
-import { type State, statesFrom } from "../../core/lifecycle.ts";
+import { type State, statesFrom, WORK_STATES } from "../../core/lifecycle.ts";
 import type { IssueCloseReason } from "../../core/ports/tracker.ts";
 import type { Move } from "../../core/records/cluster.ts";
 import { isPerson } from "../../core/roles.ts";
@@ -81,6 +81,7 @@ function progressInInbox(moves: Move[], landedTask: string | undefined): Progres
   const isReverted = entry.to === "triaged" || /^[\da-f]{40,}$/.test(entry.evidence[0] ?? "");
   if (entry.task_id === landedTask && AFTER_MERGE.includes(entry.from) && isReverted)
     return { name: "rolled_back", label: "reopened" };
+  if (entry.to === "triaged" && WORK_STATES.includes(entry.from)) return { name: "unfixed", isQuiet: true };
   if (entry.to !== "reopened") return { name: "undecided", isQuiet: true };
   // Whoever reopened the issue itself needs no word of it.
   return { name: "reopened", label: "reopened", ...(entry.actor === "hearsay" && { isQuiet: true }) };

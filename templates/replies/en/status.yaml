@@ -16,6 +16,7 @@ released: "A fix is released in {version}. It has not been checked in that relea
 verified: "The fix is released and verified in {version}."
 attested: "{version} has a change that should fix this, but we could not test that ourselves."
 failed_in_release: "The fix did not pass its checks in {version}, so this is being looked at again."
+unfixed: "The work on this ended without a fix, so it is waiting for a new decision."
 rolled_back: "The fix was rolled back, so this is waiting for a new decision."
 reopened: "This has been reopened, and is waiting for a new decision."
 duplicate: "A maintainer has marked this as a duplicate."
