@@ -1,4 +1,4 @@
--- The store's tables at format 37, in SQLite's spelling. `npm run snapshots` writes this file from the migrations.
+-- The store's tables at format 43, in SQLite's spelling. `npm run snapshots` writes this file from the migrations.
 
 create table agent_runs (
   "run_id" text,
@@ -131,10 +131,34 @@ create table clusters (
 );
 create index clusters_by_attention on clusters ( (case when status in ('clustered', 'triaged', 'reopened', 'rollback_required') and (reports > 0 or status <> 'clustered') then 0 else 1 end), rank desc, cluster_id ) where merged_into is null;
 create index clusters_by_status on clusters (status, rank);
+create index clusters_critical on clusters (rank) where critical is not null;
 create index clusters_for_internal on clusters ((case when status in ('clustered', 'triaged', 'reopened', 'rollback_required') and (reports > 0 or status <> 'clustered') then 0 else 1 end), rank desc, cluster_id) where merged_into is null and audience <> 'private';
 create index clusters_for_public on clusters ((case when status in ('clustered', 'triaged', 'reopened', 'rollback_required') and (reports > 0 or status <> 'clustered') then 0 else 1 end), rank desc, cluster_id) where merged_into is null and audience = 'public';
 create index clusters_merged on clusters (merged_into) where merged_into is not null;
 create index clusters_reported on clusters (status, merged_into, reports) where merged_into is null and reports > 0;
+
+create table contributions (
+  "source" text not null,
+  "source_scope" text not null,
+  "number" integer not null,
+  "state" text not null,
+  "head" text not null,
+  "branch" text not null,
+  "from_fork" integer not null,
+  "updated_at" text not null,
+  "closes" text not null,
+  "shown" text,
+  "link_tried" integer not null,
+  "trust" text,
+  "examined_at" text,
+  "approved_by" text,
+  "asked_by" text,
+  "base" text,
+  "verdict" text,
+  "proof" text,
+  "proven_at" text,
+  primary key (source, source_scope, number)
+);
 
 create table corrections (
   "sequence" integer,
@@ -258,6 +282,18 @@ create table index_terms (
   "documents" integer not null,
   "postings" blob not null,
   primary key (term)
+);
+
+create table kept_comments (
+  "source" text not null,
+  "source_scope" text not null,
+  "number" integer not null,
+  "key" text not null,
+  "comment_id" text,
+  "url" text,
+  "body_digest" text,
+  "posting_at" text,
+  primary key (source, source_scope, number, key)
 );
 
 create table leases (
@@ -401,6 +437,40 @@ create table moves (
 );
 create index moves_by_cluster on moves (cluster_id);
 
+create table notice_destinations (
+  "destination" text,
+  "started_at" text not null,
+  "digested_at" text,
+  primary key (destination)
+);
+
+create table noticed_matters (
+  "destination" text not null,
+  "matter_id" text not null,
+  "kind" text not null,
+  "subject" text not null,
+  "notice_id" text not null,
+  primary key (destination, matter_id)
+);
+
+create table notices (
+  "sequence" integer,
+  "notice_id" text not null,
+  "destination" text not null,
+  "type" text not null,
+  "status" text not null,
+  "summary" text not null,
+  "subjects" text not null,
+  "tries" integer not null,
+  "error" text,
+  "not_before" text,
+  "created_at" text not null,
+  "sent_at" text,
+  primary key (sequence),
+  unique (notice_id)
+);
+create index notices_by_destination on notices (destination, status);
+
 create table original_reports (
   "task_id" text references tasks,
   "evidence" text not null,
@@ -425,6 +495,7 @@ create table outbox (
   "sent_at" text,
   "withdrawn_at" text,
   "asserts" text not null default '[]',
+  "effects" text not null default '[]',
   primary key (outbox_id),
   unique (idempotency_key)
 );
@@ -502,6 +573,11 @@ create table pull_requests (
   "objection" text,
   "queued" text,
   "skipped_checks" text not null default '[]',
+  "change_requests" text not null default '[]',
+  "judged" text not null default '{}',
+  "policy_digest" text,
+  "title" text,
+  "note" text,
   primary key (task_id)
 );
 
@@ -541,6 +617,8 @@ create table reviews (
   "report" text not null,
   "reviewed_at" text not null,
   "lessons" text,
+  "forge_id" text,
+  "withdrawn_at" text,
   primary key (sequence),
   unique (review_id)
 );
@@ -723,6 +801,64 @@ create table tokens (
   primary key (hash)
 );
 create unique index tokens_by_name on tokens (name) where revoked_at is null;
+
+create table tracker_closes (
+  "signal_id" text references signals,
+  "stage" text not null,
+  primary key (signal_id)
+);
+create index tracker_closes_by_stage on tracker_closes (stage);
+
+create table tracker_commands (
+  "source" text not null,
+  "source_scope" text not null,
+  "comment_id" text not null,
+  "number" integer not null,
+  "written_on" text not null,
+  "url" text not null,
+  "written_at" text not null,
+  "author" text not null,
+  "text" text not null,
+  "stage" text not null,
+  "tries" integer not null,
+  "answer" text,
+  primary key (source, source_scope, comment_id)
+);
+create index tracker_commands_by_stage on tracker_commands (stage);
+
+create table tracker_issues (
+  "source" text not null,
+  "source_scope" text not null,
+  "number" integer not null,
+  "opened_for" text,
+  "unquoted_at" text,
+  "duplicate_of" integer,
+  "shown" text,
+  "updates" integer not null default 0,
+  "updated_at" text,
+  "labels" text not null default '{}',
+  "closure" text,
+  "closed_for" text,
+  "obstacle" text,
+  primary key (source, source_scope, number)
+);
+create index tracker_issues_opened on tracker_issues (opened_for) where opened_for is not null;
+
+create table tracker_queue (
+  "signal_id" text,
+  "changes" integer not null,
+  "asked" integer not null,
+  primary key (signal_id)
+);
+
+create table tracker_switches (
+  "source" text not null,
+  "source_scope" text not null,
+  "switched_at" text not null,
+  "forge_time" text not null,
+  "last_comment_id" text not null,
+  primary key (source, source_scope)
+);
 
 create table trial_merges (
   "sequence" integer,

@@ -102,6 +102,7 @@ test("a duplicate is merged and taken back, and noise is taken up", async (conte
   expect([await problemOf(), await problemOf(other)]).toMatchObject([{ task_id: null }, { task_id, reports: 1 }]);
   expect((await scene.issue(other)).state).toBe("open");
   expect([await say("writer", "/hearsay cancel", other), (await problemOf(other)).status]).toEqual([DONE, "triaged"]);
+  expect(JSON.stringify(await scene.comments(other))).toContain("ended without a fix");
 });
 
 test("a problem with a private report takes an owner, and a security problem's state is not told", async (context) => {
