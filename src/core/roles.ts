@@ -74,6 +74,11 @@ export function personActor({ name, email }: GitIdentity, owners: readonly strin
   return { id: email.toLowerCase() || name, roles: isOwner ? ["owner"] : CONTRIBUTOR };
 }
 
+/** Whether `owners` names people, but only by address or full name, so that nobody is an owner on a forge. */
+export function lacksForgeOwner(owners: readonly string[]): boolean {
+  return owners.length > 0 && !owners.some((owner) => /^(@|\w+:)?[\w.-]+$/.test(owner));
+}
+
 /**
  * Someone whom a forge lets write to the repository. They are an owner when `owners` lists their login, as `ada`,
  * `@ada` or `github:ada`. Where it lists nobody, the repository's admins are.

@@ -28,7 +28,7 @@ ${exits.join("\n")}
 
 ## Roles
 
-The person at the command line acts under their git identity. They are an owner if \`owners\` lists them or lists nobody. Anyone else may collect, triage, work and review, but may not merge, reply, admit cases or waive.
+The person at the command line acts under their git identity. They are an owner if \`owners\` lists them or lists nobody. Anyone else may collect, triage, work and review, but may not merge, reply, admit cases or waive. On a forge, [owners are named by login](config.md#name-the-owners).
 
 | Role | Permissions |
 |---|---|

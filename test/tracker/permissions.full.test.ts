@@ -94,6 +94,9 @@ test("on GitHub, what a token's kind does not state is tried", async (context) =
   await push(repository());
   const writes = () => hub.requests.splice(0).filter((line) => !line.startsWith("GET"));
   expect([await doctor(site), writes()]).toEqual([ALL_WELL, []]);
+  const notesFor = async (...owners) => (await doctor(site, { owners })).filter((line) => /^note owners/.test(line));
+  expect(await notesFor("ada@example.test", "Ada Lin")).toHaveLength(1);
+  expect(await notesFor("ada@example.test", "@ada")).toEqual([]);
   hub.scopes = "read:org";
   expect(await faultsOf(site)).toEqual(Array(2).fill(expect.stringMatching(/^problem.*the scope public_repo/)));
   hub.mayWrite = false;

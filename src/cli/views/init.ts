@@ -60,7 +60,8 @@ function presentConfig({ config, config_file, content, git_repository, target, w
 
 function presentNextStep({ config, has_sources, token, notice, workflow }: InitResult): string {
   if (config === "proposed") return "Nothing is written yet; add `--yes` to write it.";
-  if (workflow) return "With the same secrets exported, `hearsay doctor` proves each permission.";
+  if (workflow)
+    return `With the secrets exported, and a token in ${token?.variable}, \`hearsay doctor\` proves each permission.`;
   if (token || notice) return `\`hearsay doctor\` then tries them.\n${next("hearsay run --watch")}`;
   return has_sources ? next("hearsay collect") : lines(EXPORT_HINT, next("hearsay import issues.json"));
 }

@@ -5,8 +5,8 @@ import type { Config } from "../../core/config/config.ts";
 import { FORGE_KINDS } from "../../core/config/sources/index.ts";
 import { inert } from "../../core/control-characters.ts";
 import type { Tracker, TrackerComment } from "../../core/ports/tracker.ts";
-import { type Diagnosis, problem } from "../../core/records/diagnosis.ts";
-import { type Actor, forgeActor } from "../../core/roles.ts";
+import { type Diagnosis, note, problem } from "../../core/records/diagnosis.ts";
+import { type Actor, forgeActor, lacksForgeOwner } from "../../core/roles.ts";
 import { ownPosts, rememberOwnPost } from "../../store/sources.ts";
 import type { Settings } from "../../system/settings.ts";
 import { withWriteGuard } from "../../system/write-guard.ts";
@@ -23,6 +23,10 @@ export async function examineForgeFeatures(settings: Settings, signal: AbortSign
   const isOn = !isSwitchedOff(settings.config, "track");
   const sites = isOn ? listSites(settings.config) : [];
   const found = await diagnosePermissions(settings, sites, realSurroundings(settings.root, signal));
+  if (sites.length > 0 && lacksForgeOwner(settings.config.owners))
+    found.push(
+      note("owners", "It lists no login, so nobody can waive or merge by a comment.", 'Add yours, as "@login".'),
+    );
   const cure = "Add the repository under `sources` in hearsay.yaml.";
   const { sources, tracker } = settings.config;
   const { repo } = tracker;

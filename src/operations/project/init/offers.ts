@@ -1,6 +1,7 @@
 import { stringify } from "yaml";
 import type { Config } from "../../../core/config/config.ts";
 import { type DestinationConfig, Mailbox } from "../../../core/config/notices.ts";
+import { lacksForgeOwner } from "../../../core/roles.ts";
 import { autoApprover, isSwitchedOff } from "../../../domain/outward/door.ts";
 import type { Git } from "../../../system/git/git.ts";
 import type { Host } from "../workflow/index.ts";
@@ -50,6 +51,7 @@ function listTrackerChanges(config: Config, host: Host): string[] {
     !sources.some((source) => "repo" in source) && `sources: [${inline(host)}]`,
     forge.kind === "git" && `forge: ${inline({ ...host, review: "forge" })}`,
     forge.kind !== "git" && forge.review !== "forge" && "forge.review: forge",
+    lacksForgeOwner(config.owners) && 'owners: add each owner\'s login, as "@login"',
     isSwitchedOff(config, "track") && "autonomy.tracker: auto",
     !autoApprover(config, "publish") && "autonomy.publish: auto",
     !autoApprover(config, "reply") && "autonomy.reply: auto",
