@@ -81,8 +81,8 @@ async function linkContribution(context: Leased, contribution: ListedContributio
   // A writer's pull request may be merged before any run sees it open.
   const closes = trust === "writer" ? pull.closes.map(({ scope, issue }) => `${scope}#${issue}`) : contribution.closes;
   const outcomes: string[] = [];
-  for (const { cluster_id, scope, issue, ...offer } of await listLinkOffers(context)) {
-    if (offer.pull !== number || !closes.includes(`${scope}#${issue}`)) continue;
+  for (const { cluster_id, scope, issue } of await listLinkOffers(context, undefined, number)) {
+    if (!closes.includes(`${scope}#${issue}`)) continue;
     try {
       const task_id = await linkFix(context, merger, { cluster_id, revision });
       outcomes.push(`it is linked as the fix of ${task_id}`);

@@ -14,7 +14,7 @@ import { addClosing, saveClosingSearch, withdrawClosings } from "../../store/lin
 import type { Closing, Tables } from "../../store/schema.ts";
 import { issuesNamedBy } from "../../store/source-pulls.ts";
 import type { Git } from "../../system/git/git.ts";
-import { asWaiting, listLinkOffers } from "./link-offers.ts";
+import { asWaiting, listLinkableChanges, listLinkOffers } from "./link-offers.ts";
 
 export const SEARCH_SUBJECT = "merged-fixes";
 const FIRST_LOOK_DAYS = 30;
@@ -152,7 +152,7 @@ async function findOwnRepository(project: Project): Promise<string> {
 }
 
 async function withdrawReverted(context: Leased, target: string): Promise<void> {
-  for (const { base, landed } of await listLinkOffers(context)) {
+  for (const { base, landed } of await listLinkableChanges(context)) {
     if (!(await findRevertOfChange(context.git, { base: base ?? `${landed}^`, head: landed, files: [] }, target)))
       continue;
     await context.store.transaction((tx) => withdrawClosings(tx, landed));

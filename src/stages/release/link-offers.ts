@@ -1,10 +1,13 @@
 import { FORGE_KINDS } from "../../core/config/sources/index.ts";
 import { notFound } from "../../core/errors.ts";
 import type { State } from "../../core/lifecycle.ts";
+import { groupBy } from "../../core/lists.ts";
+import { contributionScope } from "../../core/records/contribution.ts";
 import { shortCommit } from "../../core/text.ts";
 import { earlierBy } from "../../core/time/period.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Waiting } from "../../domain/step.ts";
+import { rowsWhere } from "../../store/rows.ts";
 import type { Closing, Db } from "../../store/schema.ts";
 import { isLinkable } from "./link.ts";
 
@@ -12,15 +15,40 @@ const OFFER_MS = 30 * 24 * 60 * 60 * 1000;
 
 export type Offer = Closing & { cluster_id: string; status: State };
 
-/** For each problem without a fix on record, the latest merged change that says it closes one of its issues. */
-export async function listLinkOffers({ store }: Project, cluster_id?: string): Promise<Offer[]> {
-  const { db } = store;
-  const since = earlierBy(store.now(), OFFER_MS);
-  const offers = new Map<string, Offer>();
-  for (const offer of await unlinkedClosings(db, since, cluster_id)) {
-    if (!offers.has(offer.cluster_id) && (await isLinkable(db, offer))) offers.set(offer.cluster_id, offer);
-  }
-  return [...offers.values()];
+/**
+ * For each problem without a fix on record, the latest merged change that closes one of its issues, or else the latest
+ * that refers to one. With `pull`, the problems that this pull request may fix, whatever else was merged for them.
+ */
+export async function listLinkOffers(project: Project, cluster_id?: string, pull?: number): Promise<Offer[]> {
+  const changes = (await listLinkableChanges(project, cluster_id)).filter(
+    (change) => pull === undefined || change.pull === pull,
+  );
+  const offers: Offer[] = [];
+  for (const rivals of groupBy(changes, (change) => change.cluster_id).values())
+    offers.push(...(rivals.length > 1 ? await closersFirst(project, rivals) : rivals).slice(0, 1));
+  return offers;
+}
+
+/** Every merged change that names an issue whose problem has no fix on record, the latest first. */
+export async function listLinkableChanges({ store }: Project, cluster_id?: string): Promise<Offer[]> {
+  const changes: Offer[] = [];
+  for (const change of await unlinkedClosings(store.db, earlierBy(store.now(), OFFER_MS), cluster_id))
+    if (await isLinkable(store.db, change)) changes.push(change);
+  return changes;
+}
+
+/** Only a followed pull request is noticed for "Refs #12". It counts as closing what it did when last seen open. */
+async function closersFirst({ config, store }: Project, changes: Offer[]): Promise<Offer[]> {
+  const followed = contributionScope(config);
+  const numbers = changes.flatMap(({ pull }) => pull ?? []);
+  if (!followed || numbers.length === 0) return changes;
+  const pulls = await rowsWhere(store.db, "contributions", followed)
+    .select(["number", "closes"])
+    .where("number", "in", numbers)
+    .execute();
+  const onlyRefers = ({ pull, scope, issue }: Offer): boolean =>
+    pulls.some(({ number, closes }) => number === pull && !closes.includes(`${scope}#${issue}`));
+  return changes.toSorted((a, b) => Number(onlyRefers(a)) - Number(onlyRefers(b)));
 }
 
 function unlinkedClosings(db: Db, since: string, cluster_id?: string): Promise<Offer[]> {
