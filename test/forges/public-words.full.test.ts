@@ -16,6 +16,7 @@ const GOAL = "No link has a space";
 
 test.each([
   ["the worker's subject", {}, { subject: "Dash every space" }, "Dash every space"],
+  ["no live mention by an agent", {}, { subject: "Dash spaces for @ada" }, "Dash spaces for @\u200bada"],
   ["a goal that a person gave", { triage: { goal: "Mend long links" } }, {}, "Mend long links"],
   ["no quotation of a private report", {}, { hypothesis: REPORT.body }, GOAL],
   ["no name from one", { reports: [NAMED] }, { hypothesis: "Quillfeather's titles are long" }, GOAL],

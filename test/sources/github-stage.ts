@@ -4,11 +4,24 @@ import { GithubSource } from "../../src/core/config/sources/github.ts";
 /** The source by itself, with its memory in maps and no real waiting. */
 export function reader(
   world,
-  { config = {}, cursors = new Map(), stored = new Map(), env = world.env, signal = new AbortController().signal } = {},
+  {
+    config = {},
+    cursors = new Map(),
+    stored = new Map(),
+    env = world.env,
+    signal = new AbortController().signal,
+    changesIssues = false,
+  } = {},
 ) {
   const waits = [];
   const sleep = async (ms) => void waits.push(ms);
-  const source = githubSource(GithubSource.parse({ ...world.config, ...config }), { root: "", env, signal, sleep });
+  const source = githubSource(GithubSource.parse({ ...world.config, ...config }), {
+    root: "",
+    env,
+    signal,
+    sleep,
+    changesIssues,
+  });
 
   async function read({ sweep = false, since = undefined } = {}) {
     const before = world.requests.length;

@@ -313,7 +313,8 @@ test("only a signed webhook about this repository wakes the collector", async ()
 });
 
 test("our own writes wake nothing, while comments on pull requests, reviews and releases do", async () => {
-  const { world, source } = await stage({}, { config: { webhook: {} } });
+  const { world, source } = await stage({}, { config: { webhook: {} }, changesIssues: true });
+  const withTrackerOff = reader(world, { config: { webhook: {} } }).source;
   world.env.GITHUB_WEBHOOK_SECRET = "s";
   const [us, them] = ["maintainer", "kim"].map((login) => ({ sender: { login } }));
   const deliveries = [
@@ -335,5 +336,6 @@ test("our own writes wake nothing, while comments on pull requests, reviews and 
     const signature = `sha256=${createHmac("sha256", "s").update(body).digest("hex")}`;
     const headers = { "x-github-event": event, "x-hub-signature-256": signature };
     expect([name, await source.receive({ headers, body })]).toEqual([name, receipt]);
+    if (event === "issues") expect([name, await withTrackerOff.receive({ headers, body })]).toEqual([name, "read"]);
   }
 });

@@ -15,10 +15,14 @@ export function realSurroundings(root: string, signal: AbortSignal): Surrounding
   return { root, env: process.env, signal, sleep: (ms) => sleep(ms, undefined, { signal }) };
 }
 
-export function configuredSources(project: Settings & { signal: AbortSignal }): ConfiguredSource[] {
+export function configuredSources(
+  project: Settings & { signal: AbortSignal },
+  { changesIssues }: Pick<Surroundings, "changesIssues"> = {},
+): ConfiguredSource[] {
   const surroundings: Surroundings = {
     ...realSurroundings(project.root, project.signal),
     whyCommandWaits: (command) => whyCommandWaitsNow(project, command),
+    changesIssues,
   };
   const uses = new Map<string, number>();
   return project.config.sources.map((each) => {

@@ -50,6 +50,8 @@ export interface Surroundings {
   sleep(ms: number): Promise<void>;
   /** Why a configured command may not start in `root` at this moment, if so. */
   whyCommandWaits?(command: string): Promise<string | undefined>;
+  /** Whether Hearsay labels and closes issues, so that a webhook about that may be an echo of its own write. */
+  changesIssues?: boolean;
 }
 
 /** A webhook's request as it came, with its headers' names in lower case. */

@@ -1,8 +1,9 @@
-import { configuredSources } from "../../adapters/sources/configured.ts";
+import { type ConfiguredSource, configuredSources } from "../../adapters/sources/configured.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Delivery, Receipt } from "../../core/ports/source.ts";
 import { count } from "../../core/text.ts";
 import { milliseconds } from "../../core/time/duration.ts";
+import { isSwitchedOff } from "../../domain/outward/door.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Pending, Step } from "../../domain/step.ts";
 import type { SourceRow } from "../../store/schema.ts";
@@ -73,10 +74,14 @@ export function wakeAllSources(project: Project): Promise<void> {
   });
 }
 
+function listeningSources(project: Project): ConfiguredSource[] {
+  return configuredSources(project, { changesIssues: !isSwitchedOff(project.config, "track") });
+}
+
 /** Shows a webhook to every source of its kind, and wakes those that it has news for. */
 export async function wakeByDelivery(project: Project, kind: string, delivery: Delivery): Promise<Receipt> {
   let outcome: Receipt = "unsigned";
-  for (const { key, config, source } of configuredSources(project)) {
+  for (const { key, config, source } of listeningSources(project)) {
     const receipt = config.kind === kind ? await source.receive?.(delivery) : undefined;
     const hasNews = receipt === "read" || receipt === "sweep";
     if (hasNews) await wakeSource(project, key, receipt === "sweep");
@@ -87,7 +92,7 @@ export async function wakeByDelivery(project: Project, kind: string, delivery: D
 
 /** Lets webhooks and gateways wake the collector until the signal aborts. If one fails, polling goes on without it. */
 export async function listenToSources(project: Project): Promise<void> {
-  const listening = configuredSources(project).map(async ({ key, source }) => {
+  const listening = listeningSources(project).map(async ({ key, source }) => {
     let saved = Promise.resolve();
     const wake = ({ sweep }: { sweep: boolean }): void => {
       // A wake-up that is lost costs only time.

@@ -4,6 +4,7 @@ import { defuse } from "../../adapters/markup/defuse.ts";
 import { saysFix, saysUnfinished } from "../../core/commit-messages.ts";
 import { inert } from "../../core/control-characters.ts";
 import type { Attempt, Task, WorkerReport } from "../../core/records/task.ts";
+import { isProgram } from "../../core/roles.ts";
 import { learnConvention, parseSubject } from "../../core/subjects/convention.ts";
 import { cleanSubject, withoutClosedIssues, writeSubject } from "../../core/subjects/write.ts";
 import type { Project } from "../../domain/project.ts";
@@ -58,7 +59,9 @@ export async function writeCommitMessage(
   const trailer = taskTrailer(task.task_id);
   // Git reads trailers from the last paragraph only, so ours joins a sign-off.
   const ending = isOwn && body ? `${body}${/^[\w-]+-by: .*$(?!\n)/im.test(body) ? "\n" : "\n\n"}${trailer}` : trailer;
-  return `${isMirrored(config) ? defuse(subject) : subject}\n\n${ending}`;
+  // Under `forge: git` too, someone may push the commit to a forge.
+  const isProgramsWords = isProgram(attempt.worker) && words !== task.contract.goal;
+  return `${isMirrored(config) || isProgramsWords ? defuse(subject) : subject}\n\n${ending}`;
 }
 
 async function chooseWords(

@@ -30,7 +30,9 @@ export function githubSource(config: GithubSource, surroundings: Surroundings): 
       signal.source === "github" && signal.source_scope === scope ? listGithubFiles(repo.service, signal) : undefined,
     examine: () => examineGithub(repo, config, surroundings.env),
     ...(webhook?.port && { listen: (wake) => listenForWebhooks(webhook, repo, surroundings, wake) }),
-    ...(webhook && { receive: (delivery) => judgeDelivery(delivery, surroundings.env[webhook.secret_env], repo) }),
+    ...(webhook && {
+      receive: (delivery) => judgeDelivery(delivery, surroundings.env[webhook.secret_env], repo, surroundings),
+    }),
   };
 }
 

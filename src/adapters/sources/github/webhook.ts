@@ -44,12 +44,13 @@ export function webhookSecret({ secret_env }: GithubWebhook, env: NodeJS.Process
 export async function listenForWebhooks(
   webhook: GithubWebhook,
   repo: Repo,
-  { env, signal }: Surroundings,
+  surroundings: Surroundings,
   wake: Wake,
 ): Promise<void> {
+  const { env, signal } = surroundings;
   const secret = webhookSecret(webhook, env);
   const server = createServer({ requestTimeout: 30_000 }, (incoming, response) => {
-    receive(incoming, secret, repo, wake).then(
+    receive(incoming, (delivery) => judgeDelivery(delivery, secret, repo, surroundings), wake).then(
       (status) => response.writeHead(status, { connection: "close" }).end(),
       () => response.writeHead(400, { connection: "close" }).end(),
     );
@@ -62,12 +63,16 @@ export async function listenForWebhooks(
   server.close().closeAllConnections();
 }
 
-async function receive(incoming: IncomingMessage, secret: string, repo: Repo, wake: Wake): Promise<number> {
+async function receive(
+  incoming: IncomingMessage,
+  judge: (delivery: Delivery) => Promise<Receipt>,
+  wake: Wake,
+): Promise<number> {
   const { method, headers } = incoming;
   if (method !== "POST") return 405;
   if (headers["content-length"] === undefined) return 411;
   if (Number(headers["content-length"]) > PAYLOAD_LIMIT) return 413;
-  const receipt = await judgeDelivery({ headers, body: Buffer.concat(await incoming.toArray()) }, secret, repo);
+  const receipt = await judge({ headers, body: Buffer.concat(await incoming.toArray()) });
   if (receipt === "unsigned") return 401;
   if (receipt === "ignored") return 204;
   wake({ sweep: receipt === "sweep" });
@@ -88,6 +93,7 @@ export async function judgeDelivery(
   { headers, body }: Delivery,
   secret: string | undefined,
   repo: Repo,
+  { changesIssues }: Surroundings,
 ): Promise<Receipt> {
   if (!secret) return "unsigned";
   const expected = Buffer.from(`sha256=${createHmac("sha256", secret).update(body).digest("hex")}`);
@@ -98,7 +104,8 @@ export async function judgeDelivery(
   const { action, repository, issue, discussion, comment } = payload;
   const event = String(headers["x-github-event"]);
   if (!EVENTS.includes(event) || repository?.full_name.toLowerCase() !== repo.scope) return "ignored";
-  if (await isOwnWrite(repo, event, payload)) return "ignored";
+  const mayBeOwn = event !== "issues" || changesIssues;
+  if (mayBeOwn && (await isOwnWrite(repo, event, payload))) return "ignored";
   // Nothing on a pull request or a release is a report, so a deletion there calls for no sweep.
   if (issue?.pull_request || event.startsWith("pull_request") || event === "release") return "read";
   // A comment that did not count as a change to its discussion is only found if the discussion is a recent one.
