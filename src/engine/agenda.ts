@@ -1,6 +1,7 @@
 import { formatCommand } from "../core/records/wait.ts";
 import type { Project } from "../domain/project.ts";
 import { type Due, isDue, type Step, type Waiting } from "../domain/step.ts";
+import { listFailedPolls } from "../stages/tracker/commands/polls.ts";
 import { liveLeases, WORKERS_PREFIX } from "../store/leases.ts";
 import type { StepFailure } from "../store/schema.ts";
 import { listFailures } from "../store/step-failures.ts";
@@ -42,6 +43,17 @@ export async function readAgenda(project: Project, steps: readonly Step[], only?
       else if (failure) agenda[failure.retry_at === null ? "parked" : "retrying"].push(failure);
       else agenda.due.push({ step: step.name, ...pending });
     }
+  }
+  return agenda;
+}
+
+/** The agenda for a person to read, which also says when commands or closes cannot be read from a tracker. */
+export async function readAgendaWithPolls(project: Project, steps: readonly Step[]): Promise<Agenda> {
+  const agenda = await readAgenda(project, steps);
+  const now = project.store.now();
+  for (const failure of await listFailedPolls(project)) {
+    if (failure.retry_at === null) agenda.parked.push(failure);
+    else agenda.retrying.push(failure.retry_at > now ? failure : { ...failure, retry_at: now });
   }
   return agenda;
 }

@@ -20,11 +20,16 @@ export async function recordFailure(store: Store, step: string, subject: string,
   return store.transaction(async (tx) => {
     const [earlier] = await clearFailures(tx, { step, subject });
     const failures = (earlier?.failures ?? 0) + (cause instanceof Pause ? 0 : 1);
-    const retry_at = cause instanceof Pause ? cause.until : retryTime(failures, store.now());
+    const retry_at = cause instanceof Pause ? pauseEnd(cause, earlier, store.now()) : retryTime(failures, store.now());
     const failure = { step, subject, failures, error, hint, retry_at };
     await addFailure(tx, failure);
     return failure;
   });
+}
+
+/** A poll that fails is due again at once. It keeps the time of its first failure, which says how long that has lasted. */
+function pauseEnd({ until }: Pause, earlier: StepFailure | undefined, now: string): string {
+  return until <= now && earlier?.retry_at && earlier.retry_at < until ? earlier.retry_at : until;
 }
 
 /** When to try again after this many failures in a row (30 s, 2, 8 and 32 min), or null to leave it to a person. */

@@ -7,6 +7,7 @@ import { isNeed, type NeedKind } from "../../core/wording/needs.ts";
 import type { AlarmKind, MatterKind } from "../../core/wording/notices.ts";
 import type { Project } from "../../domain/project.ts";
 import { someSignal } from "../../stages/inbox/filter.ts";
+import { listStuckPolls } from "../../stages/tracker/commands/polls.ts";
 import { latestAttempt } from "../../store/attempts.ts";
 import { type ClusterQuery, criticalClusters, inboxClusters, rankedClusters } from "../../store/clusters.ts";
 import { rowsWhere } from "../../store/rows.ts";
@@ -24,7 +25,7 @@ export interface Matter {
   kind: MatterKind;
   /** For a whole queue, its kind. */
   subject: string;
-  /** The step that is parked. */
+  /** The step that is parked, or keeps failing. */
   step?: string;
   /** Finds its wait again in the agenda that a destination may see. */
   wait_id?: string;
@@ -63,7 +64,8 @@ export function isRollback({ operation }: Pick<Wait, "operation">): boolean {
 export async function listMatters(project: Project, { waiting, parked, running }: Agenda): Promise<Matter[]> {
   const { db } = project.store;
   const matters: Matter[] = await listAlarms(project);
-  for (const { step, subject } of parked) matters.push({ ...matter("parked", subject, step), step });
+  for (const { step, subject } of [...parked, ...(await listStuckPolls(project))])
+    matters.push({ ...matter("parked", subject, step), step });
   // A problem that is named for another decision on it is not also listed from the inbox.
   const deciding = waiting.filter(({ operation }) => /^(proposal|cluster) /.test(operation ?? ""));
   const covered = new Set([...matters, ...deciding, ...running].map(({ subject }) => subject));

@@ -8,6 +8,7 @@ import { describeMatters, isAlarm, MATTER_KINDS } from "../../core/wording/notic
 import type { Project } from "../../domain/project.ts";
 import { AudienceView, type VisibleProblem } from "../../stages/inbox/audience.ts";
 import { describeState } from "../../stages/inbox/digest-markdown.ts";
+import { listStuckPolls } from "../../stages/tracker/commands/polls.ts";
 import { clearedStore } from "../../store/clearance/index.ts";
 import { rowsWhere } from "../../store/rows.ts";
 import type { Db } from "../../store/schema.ts";
@@ -85,14 +86,16 @@ async function wordItem(reader: Reader, matter: Matter): Promise<NoticeItem | un
 }
 
 async function findWords(
-  { agenda, view }: Reader,
+  { project, agenda, view }: Reader,
   { kind, subject, step, wait_id }: Matter,
   problem: VisibleProblem | undefined,
 ): Promise<Words | undefined> {
   if (kind === "parked") {
     // Any other subject, such as a source's key, can name a private place.
     if (!problem && view.audience !== "private") return undefined;
-    const failure = agenda.parked.find((each) => each.subject === subject && each.step === step);
+    const failures = [...agenda.parked, ...(await listStuckPolls(project))];
+    const failure = failures.find((each) => each.subject === subject && each.step === step);
+    if (failure?.retry_at) return { why: `${step} keeps failing: ${failure.error}`, command: "hearsay status" };
     return failure && { why: `${step} failed: ${failure.error}`, command: `hearsay retry ${subject}` };
   }
   if (kind === "rollback") return agenda.waiting.find((wait) => wait.subject === subject && isRollback(wait));

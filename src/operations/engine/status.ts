@@ -3,7 +3,7 @@ import { INBOX_STATES, type State } from "../../core/lifecycle.ts";
 import type { Paused } from "../../core/records/pause.ts";
 import { type ModelSpend, modelSpendToday } from "../../domain/budget.ts";
 import type { Project } from "../../domain/project.ts";
-import { type Agenda, readAgenda } from "../../engine/agenda.ts";
+import { type Agenda, readAgendaWithPolls } from "../../engine/agenda.ts";
 import { unsentNoticeStep } from "../../engine/notices/step.ts";
 import { STEPS } from "../../engine/steps.ts";
 import { countWaitingCandidates } from "../../store/candidates.ts";
@@ -48,7 +48,7 @@ export async function countProblems(
 
 export async function viewStatus(project: Project, notices = unsentNoticeStep): Promise<StatusView> {
   const { db } = project.store;
-  const agenda = await readAgenda(project, [...STEPS, notices]);
+  const agenda = await readAgendaWithPolls(project, [...STEPS, notices]);
   const signals = await countRows(db.selectFrom("signals"));
   const { byState: problems, undecided: inbox } = await countProblems(db);
   return {

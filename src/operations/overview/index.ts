@@ -4,7 +4,7 @@ import { type Actor, clearanceOf, permits } from "../../core/roles.ts";
 import { NEEDS, type Need, type NeedKind } from "../../core/wording/needs.ts";
 import { type DailySpend, readAllSpend, type Spender } from "../../domain/budget.ts";
 import type { Project } from "../../domain/project.ts";
-import { type Agenda, readAgenda } from "../../engine/agenda.ts";
+import { type Agenda, readAgendaWithPolls } from "../../engine/agenda.ts";
 import { unsentNoticeStep } from "../../engine/notices/step.ts";
 import { countQueues } from "../../engine/queues.ts";
 import { STEPS } from "../../engine/steps.ts";
@@ -55,7 +55,7 @@ export const overviewOperations = {
     input: z.strictObject({}),
     async run(_, project, actor): Promise<Overview> {
       const { db } = project.store;
-      const agenda = await readAgenda(project, [...STEPS, unsentNoticeStep]);
+      const agenda = await readAgendaWithPolls(project, [...STEPS, unsentNoticeStep]);
       const failures = [...agenda.parked, ...agenda.retrying];
       const tallies = await tallySignals(db);
       const { all: problems, undecided } = await countProblems(db);

@@ -11,6 +11,7 @@ import type { Leased, Step } from "../../domain/step.ts";
 import { issueKeyOf } from "../../stages/grouping/confirmed-duplicates.ts";
 import { closeIfSettled, findOpenTask } from "../../stages/grouping/sync-cluster.ts";
 import { type CloseMeaning, readCloseMeaning } from "../../stages/tracker/commands/closes.ts";
+import { CLOSE_PREFIX, CLOSES_STEP } from "../../stages/tracker/commands/polls.ts";
 import { explainRefusal } from "../../stages/tracker/commands/refusal.ts";
 import { getCluster } from "../../store/clusters.ts";
 import { clearHistorical } from "../../store/signals/intake.ts";
@@ -24,8 +25,6 @@ import { clearedFor, requireCleared } from "./access.ts";
 import { findOriginalProblem, markDuplicate } from "./duplicates.ts";
 import { performAs } from "./perform.ts";
 
-const PREFIX = "close:";
-
 interface Close {
   tracker: Tracker;
   issue: TrackerIssue;
@@ -38,7 +37,7 @@ export function followCloses(session: Session, watch: boolean): Step {
   const tries = new Tries(watch);
   const startedAt = session.clock().toISOString();
   return {
-    name: "closes",
+    name: CLOSES_STEP,
     role: "triager",
     permission: "decide",
     async survey(project) {
@@ -46,14 +45,14 @@ export function followCloses(session: Session, watch: boolean): Step {
       if (!isSwitchedOff(project.config, "track") && (await waitAtDoor(project, "track"))) return [];
       return (await listUnreadCloses(project.store.db))
         .map(({ signal_id, source_id }) => ({
-          subject: PREFIX + signal_id,
+          subject: CLOSE_PREFIX + signal_id,
           action: `read why #${source_id} was closed`,
         }))
         .filter(({ subject }) => tries.isDue(project, subject));
     },
     async run(context, subject) {
       const message = await tries.run(context, subject, async () => {
-        const report = await getSignal(context.store.db, subject.slice(PREFIX.length));
+        const report = await getSignal(context.store.db, subject.slice(CLOSE_PREFIX.length));
         const close = await readClose(context, report, startedAt);
         const message = close ? await decide(session, context, report, close) : "";
         await settle(context, report, close !== undefined);

@@ -11,6 +11,7 @@ import { commandText } from "../../../domain/reports/command-line.ts";
 import type { Due, Step } from "../../../domain/step.ts";
 import { hasEarlyNews } from "../../../stages/intake/early-news.ts";
 import { acknowledge, ranBeforeRestore } from "../../../stages/tracker/commands/acknowledge.ts";
+import { COMMANDS_STEP, commandsSubject } from "../../../stages/tracker/commands/polls.ts";
 import { readComments } from "../../../stages/tracker/commands/read.ts";
 import { writerFinder } from "../../../stages/tracker/commands/writers.ts";
 import { sourceState } from "../../../store/sources.ts";
@@ -19,8 +20,6 @@ import { trackerSince } from "../../../store/tracker-switch.ts";
 import type { Session } from "../../session.ts";
 import { catchUp, findSource } from "../catch-up.ts";
 import { type Running, runCommand } from "./run-command.ts";
-
-const subjectOf = ({ source, scope }: Tracker): string => `commands:${source}:${scope}`;
 
 /**
  * The step that reads each repository's comments and runs the commands among them, for one run of the engine: once,
@@ -31,14 +30,14 @@ export function followCommands(session: Session, watch: boolean): Step {
   /** When each repository had last been collected, as of the start of the last read. */
   const collectedAt = new Map<string, string | null>();
   return {
-    name: "commands",
+    name: COMMANDS_STEP,
     role: "triager",
     permission: "decide",
     async survey(project) {
       if (await waitAtDoor(project, "track", { off: true })) return [];
       const due: Due[] = [];
       for (const tracker of openCommentTrackers(project)) {
-        const subject = subjectOf(tracker);
+        const subject = commandsSubject(tracker);
         const { everyMs, collected_at } = await readSchedule(project, tracker);
         const isWoken = watch && collected_at !== collectedAt.get(subject);
         if ((isWoken || tries.isDue(project, subject, everyMs)) && (await trackerSince(project.store.db, tracker)))
@@ -48,7 +47,7 @@ export function followCommands(session: Session, watch: boolean): Step {
     },
     run: (context, subject) =>
       tries.run(context, subject, async () => {
-        const tracker = openCommentTrackers(context).find((each) => subjectOf(each) === subject);
+        const tracker = openCommentTrackers(context).find((each) => commandsSubject(each) === subject);
         if (!tracker) return "";
         const noteCollected = async (): Promise<unknown> =>
           collectedAt.set(subject, (await readSchedule(context, tracker)).collected_at);
