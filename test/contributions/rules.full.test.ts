@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { DAY_MS } from "../../src/core/time/period.ts";
+import { findAgentWait } from "../../src/domain/agents/waits.ts";
 import { checkRest } from "../support/github-description.ts";
 import { FIX } from "../support/loop.ts";
 import { commit, folder, git, write } from "../support/repository.ts";
@@ -65,10 +66,13 @@ test("no agent starts beside a person, and an unproven merge is linked only when
   const { waiting } = await scene.run();
   expect(waiting.map(({ why }) => why).join()).toMatch(/a person is fixing it in pull request #2.*sandbox: none/);
   expect(await pull.comment()).toContain("only in a sandbox");
+  const begun = { ...(await scene.call("task show", { task_id })), status: "implementing", started_by: null };
+  expect(await findAgentWait(await scene.session().project(), begun, "worker")).toBeUndefined();
 
   await pull.merge();
   await scene.run();
   expect([scene.proofs, scene.calls("worker")]).toEqual([[], []]);
+  expect(await scene.ownComments(scene.issue)).toEqual([expect.stringMatching(/^This has been accepted/)]);
   expect(await pull.comment()).toContain("/hearsay link");
   await scene.comment("admin", pull.number, "/hearsay link");
   await scene.run();

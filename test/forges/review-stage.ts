@@ -9,15 +9,22 @@ export const attempt = (number: number, said: object = {}): Turn => ({
   answer: { outcome: "done", hypothesis: "Only one space was replaced.", summary: "Replaced every space.", ...said },
 });
 
+interface Options extends LoopOptions {
+  autonomy?: object;
+  forge?: object;
+  isPrivate?: true;
+  report?: { title: string; body: string };
+}
+
 /** A reported issue, accepted and run once, in a project whose pull requests are the review. */
 export async function underReview(
   context: TestContext,
   kind: (typeof FORGES)[number],
-  { autonomy, isPrivate, ...options }: LoopOptions & { autonomy?: object; forge?: object; isPrivate?: true } = {},
+  { autonomy, isPrivate, report, ...options }: Options = {},
 ) {
   const scene = await openReviewScene(context, kind);
   if (isPrivate) Object.assign(scene.hub.settings, { private: true, visibility: "private" });
-  const issue = await scene.openIssue();
+  const issue = await scene.openIssue(report);
   const project = await scene.startProject({
     worker: [1, 2, 3].map((number) => attempt(number)),
     reviewer: null,

@@ -104,12 +104,16 @@ test("in a private repository, a failed job's log reaches the worker, until the 
 
 test("the forge names each command that a patch waits for, and one that was sent back can be merged", async (context) => {
   const gate = { code: "expectation_changed", verdict: "blocked", message: "A test changed." } as const;
+  const passing = [{ code: "setup_failed", verdict: "blocked", message: "The registry was down." } as const];
   const prover: typeof scriptedProver = {
     ...scriptedProver,
-    prove: (proving, claim) => scriptedProver.prove(proving, { ...claim, objections: [gate] }),
+    prove: (proving, claim) => scriptedProver.prove(proving, { ...claim, objections: [passing.pop() ?? gate] }),
   };
   const stage = await underReview(context, "github", { prover, autonomy: { publish: "ask", tracker: "auto" } });
   const { first, issue, run, calls, pull, comment, ownComments, requestChanges, mergePull, release, hub } = stage;
+  expect(await ownComments(issue)).toEqual([expect.stringMatching(/`setup_failed`.*\/hearsay prove/)]);
+  await comment("writer", issue, "/hearsay prove");
+  await run();
   expect(await ownComments(issue)).toEqual([expect.stringMatching(/`expectation_changed`.*\/hearsay waive/)]);
   await comment("admin", issue, "/hearsay waive expectation_changed It expected the bug");
   await run();
@@ -123,10 +127,19 @@ test("the forge names each command that a patch waits for, and one that was sent
   expect(calls("worker")[1].task.requested_changes).toEqual([
     { from: "github:writer", message: "Trim", file: "src/slug.js", line: 1 },
   ]);
-  expect((await pull(number)).body).toContain("its proof is blocked on `expectation_changed`");
+  expect((await pull(number)).body).toMatch(/its proof is blocked on `expectation_changed`.*\/hearsay prove/);
   await mergePull(number);
   await release("v1.0.1");
   expect(await run()).toMatchObject({ head: first.head, approval: null, verifications: [{ tag: "v1.0.1" }] });
+});
+
+test("each round of a security fix waits for an owner, and its pull request says so", async (context) => {
+  const report = { title: "Security vulnerability: XSS in links", body: "An attacker can inject a script." };
+  const { call, task_id, run, requestChanges, pull } = await underReview(context, "github", { report });
+  const { number } = (await call("task publish", { task_id })).pull_request;
+  await requestChanges("writer", number, { body: "Trim it too" });
+  await run();
+  expect((await pull(number)).body).toContain("The next patch is proven, and waits for an owner");
 });
 
 test("a patch to CI's own files is pushed only once a person publishes it", async (context) => {

@@ -12,7 +12,7 @@ function issue(row: typeof THEME, source_scope = "acme/notes") {
 }
 
 test("an item links to its issue in a configured repository, with the comment to type unless it is about security", async () => {
-  const { opened } = await setUp([issue(THEME), issue(HOLE), issue(PRINT, "eve/other")]);
+  const { opened, call, idOf } = await setUp([issue(THEME), issue(HOLE), issue(PRINT, "eve/other")]);
   const sources = [{ kind: "gitea", url: "http://127.0.0.1:1", repo: "Acme/notes" }];
   async function places(tracker: string) {
     const project = { ...opened, config: Config.parse({ sources, autonomy: { tracker } }) };
@@ -25,6 +25,13 @@ test("an item links to its issue in a configured repository, with the comment to
   const others = ["https://forge.example/issues/3 hearsay cluster", "null hearsay cluster"];
   expect(await places("auto")).toEqual(["https://forge.example/issues/1 /hearsay accept", ...others]);
   expect(await places("off")).toEqual(["https://forge.example/issues/1 hearsay cluster", ...others]);
+
+  await call("triage", { cluster_id: await idOf(THEME), decision: "investigate", reason: "Which theme?" });
+  expect(await places("auto")).toContain("https://forge.example/issues/1 /hearsay reply");
+  const { assessment } = await opened.store.db.selectFrom("decisions").select("assessment").executeTakeFirstOrThrow();
+  const byModel = { assessment: { ...assessment, drafted: { model: "small" } } };
+  await opened.store.transaction((tx) => tx.updateTable("decisions").set(byModel).execute());
+  expect(await places("auto")).toContain("https://forge.example/issues/1 hearsay outbox");
 });
 
 test("what is above the clearance links only into the project's repository, and never shows a public problem as critical", async () => {

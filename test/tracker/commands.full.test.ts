@@ -61,6 +61,12 @@ test.for(FORGES)("%s: closing is a decision of a writer's, and reopening takes i
   await scene.reopen("writer", issue);
   await loop.run();
   expect(await statusOf()).toBe("triaged");
+
+  await scene.close("writer", issue, "not_planned");
+  await loop.run();
+  expect(await statusOf()).toBe("rejected");
+  expect(await say("writer", "/hearsay accept Links work")).toEqual(DONE);
+  expect([await statusOf(), (await scene.issue(issue)).state]).toEqual(["accepted", "open"]);
   if (scene.hub) checkRest(context, scene.hub.exchanges);
 });
 
@@ -119,6 +125,20 @@ test("a problem with a private report takes an owner, and a security problem's s
     body: "Security vulnerability: SQL injection.",
   });
   expect(await say("admin", "/hearsay fix", hole)).toEqual(refusal(/cannot be done from here/));
+});
+
+test("a question that is written on a private issue stays in its repository", async (context) => {
+  const { scene, loop, sayAll, say } = await commandStage(context, "github");
+  Object.assign(scene.hub.settings, { private: true, visibility: "private" });
+  const number = await scene.openIssue(EXPORT);
+  expect(await say("admin", "/hearsay investigate Is it the Initech file?", number)).toEqual(DONE);
+  await loop.importRows([
+    { ...REPORT, ...EXPORT, source_id: "77", created_at: new Date(Date.now() + 2000).toISOString() },
+  ]);
+  expect(await sayAll("admin", ["investigate Is it the Initech file?", "investigate"], number)).toEqual([
+    refusal(/outside this repository/),
+    DONE,
+  ]);
 });
 
 test("a pause, a failed lookup, a lost reaction and a lock lose nothing and double nothing", async (context) => {

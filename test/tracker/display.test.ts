@@ -53,7 +53,7 @@ function randomProblem(random: () => number) {
     },
     fix: pick([undefined, undefined, { task_id: "t-1", release: "v1", isVerified: random() < 0.5 }]),
     replies: some().map((reply) => ({ ...reply, status: pick(["sent", "waiting"]) })),
-    pulls: [{ ...placed(9), state: pick(["open", "merged"]) }],
+    pulls: [placed(9)],
   };
 }
 
@@ -94,6 +94,18 @@ test("an issue that Hearsay opened closes only once the chat has been told", () 
   const stateAfter = (status: string) =>
     displayOf(config, { ...fixed, replies: [{ signal_id: "s-chat", status }] }, issue)?.state;
   expect([stateAfter("waiting"), stateAfter("sent")]).toEqual([undefined, "completed"]);
+});
+
+test("what a patch waits for comes after its own pull request, and before anyone else's", () => {
+  const problem = randomProblem(() => 0.1);
+  const waiting = { ...problem, cluster: { status: "review_pending" }, task: { ended_at: null }, fix: undefined };
+  const says = (more: object) => displayOf(config, { ...waiting, ...more }, problem.issues[0])?.sentences.at(-1);
+  const ownerWait = { name: "unpublished" };
+  expect([{}, { ownerWait }, { ownerWait, ownPull: { ...problem.pulls[0], number: 8 } }].map(says)).toEqual([
+    { name: "in_pull_request", value: "#9" },
+    ownerWait,
+    { name: "in_pull_request", value: "#8" },
+  ]);
 });
 
 test("a project's sentences come before the built-in ones, and a fault in them is named", async () => {

@@ -34,7 +34,9 @@ export async function findAgentWait(
       : { on, why, operation: "task show", input: { task_id, diff: true } };
   if (!config.agents[role] || isSwitchedOff(config, "start_agent"))
     return byHand(`a ${role}`, isWorker ? "nobody has claimed it" : "its patch needs a review");
-  const person = isWorker && task.started_by === null ? await findPersonsFix(project, task) : undefined;
+  // Anyone can open a pull request that names the issue, so it does not stop work that has begun.
+  const isUnstarted = task.status === "accepted" && task.started_by === null;
+  const person = isWorker && isUnstarted ? await findPersonsFix(project, task) : undefined;
   if (person) return person;
   const missing = await findSandboxLack(project, role);
   if (missing) {

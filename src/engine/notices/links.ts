@@ -9,8 +9,9 @@ import type { MatterKind } from "../../core/wording/notices.ts";
 import { NEED_PAGES, pageOfNeed, pageOfSubject } from "../../core/wording/pages.ts";
 import { isSwitchedOff } from "../../domain/outward/door.ts";
 import { openReplyChannel } from "../../domain/outward/replies.ts";
+import { mayApproveUnread } from "../../domain/outward/unread-approval.ts";
 import type { Project } from "../../domain/project.ts";
-import { isReviewedOnForge } from "../../domain/tasks/approval.ts";
+import { blockingGates, isReviewedOnForge } from "../../domain/tasks/approval.ts";
 import { latestAttempt } from "../../store/attempts.ts";
 import { getOutboxItem } from "../../store/outbox.ts";
 import { pullRequestOf } from "../../store/pull-requests.ts";
@@ -27,6 +28,9 @@ const COMMENTS: Partial<Record<WaitOperation, string>> = {
   "task merge": "/hearsay merge",
   "task rollback": "/hearsay rollback",
 };
+
+/** These may be the machine's fault, so a second proof comes before a waiver. */
+const MACHINE_GATES = ["setup_failed", "command_missing"];
 
 export interface Target extends Partial<Pick<Wait, "operation" | "input">> {
   kind: MatterKind;
@@ -86,13 +90,18 @@ async function findComment(
   const { db } = project.store;
   // Whoever can read the issue would read the comment.
   if (!operation || isSwitchedOff(project.config, "track") || problem?.critical === "security") return undefined;
-  if (kind === "blocked" && operation === "task show" && (await latestAttempt(db, subject))?.status === "blocked")
-    return "/hearsay waive <gate> <reason>";
+  if (kind === "blocked" && operation === "task show") {
+    const gates = await blockingGates(db, await latestAttempt(db, subject));
+    if (gates.some((gate) => MACHINE_GATES.includes(gate))) return "/hearsay prove";
+    if (gates.length > 0) return "/hearsay waive <gate> <reason>";
+  }
   // With the head in it, an old notice gives no go-ahead to a later push.
   if (operation === "contribution prove") return `/hearsay prove ${input?.head}`;
   if (kind !== "reply" || operation !== "outbox show") return COMMENTS[operation];
-  const recipient = await getSignal(db, (await getOutboxItem(db, String(input?.outbox_id))).signal_id);
-  return openReplyChannel(project, recipient) && "/hearsay reply";
+  const item = await getOutboxItem(db, String(input?.outbox_id));
+  const issue = problem && (await findIssue(project, problem.cluster_id));
+  if (!issue || !(await mayApproveUnread(db, item, issue.visibility))) return undefined;
+  return openReplyChannel(project, await getSignal(db, item.signal_id)) && "/hearsay reply";
 }
 
 /** The task's open pull request, or the person's pull request that the wait names. */
@@ -109,13 +118,16 @@ async function findPullUrl(
   return own?.state === "open" ? webAddress(own.url) : null;
 }
 
-/** The problem's first issue in a repository that the config names. Any other report's link is a stranger's text. */
 async function findIssueUrl(project: Project, cluster_id: string): Promise<string | null> {
+  return webAddress((await findIssue(project, cluster_id))?.source_url);
+}
+
+/** The problem's first issue in a repository that the config names. Any other report's link is a stranger's text. */
+async function findIssue(project: Project, cluster_id: string): Promise<Issue | undefined> {
   const repositories = configuredSources(project).map(({ source }) => `${source.source} ${source.name}`.toLowerCase());
-  const issue = (await listIssues(project, { cluster_id })).find(({ source, source_scope }) =>
+  return (await listIssues(project, { cluster_id })).find(({ source, source_scope }) =>
     repositories.includes(`${source} ${source_scope}`.toLowerCase()),
   );
-  return webAddress(issue?.source_url);
 }
 
 type Issue = Pick<Signal, "source" | "source_scope" | "source_url" | "visibility">;

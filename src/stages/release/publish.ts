@@ -6,7 +6,6 @@ import { fetchTarget, openForge, type ProjectForge } from "../../domain/outward/
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
 import { isReviewedOnForge } from "../../domain/tasks/approval.ts";
-import { changesCi } from "../../domain/tasks/ci-files.ts";
 import {
   findBlocker,
   noForge,
@@ -17,7 +16,7 @@ import {
 } from "../../domain/tasks/eligibility.ts";
 import { findLanding } from "../../domain/tasks/landing.ts";
 import { type ProvenAttempt, provenAttempt, withPatch } from "../../domain/tasks/patch.ts";
-import { isSecurityFix } from "../../domain/tasks/public-words.ts";
+import { describeUnpublished, whyPublishingNeedsPerson } from "../../domain/tasks/publishing.ts";
 import { type TaskNeed, type TaskWait, taskStep } from "../../domain/tasks/step.ts";
 import { currentTarget, hasBase } from "../../domain/tasks/trial-merge.ts";
 import { offerHead, pullRequestOf, updatePullRequest } from "../../store/pull-requests.ts";
@@ -53,26 +52,15 @@ async function assess(project: Project, task: Task): Promise<TaskNeed> {
   if (record?.published === attempt.head) return undefined;
   // The merge step deals with a void approval, and with a patch that the target has already.
   if ((await findPublishBlocker(project, task, attempt))?.code === "not_publishable") return undefined;
-  const unpublished: Pick<TaskWait, "kind" | "on" | "why"> = isUnreviewed
-    ? { kind: "review", on: "an owner", why: "it is proven, and not yet published" }
-    : { on: "an owner", why: "it is approved, and not yet published" };
+  const owner: Pick<TaskWait, "kind" | "on"> = { ...(isUnreviewed && { kind: "review" }), on: "an owner" };
   // An offered head is one that a person asked to publish before a crash.
-  const ask: TaskWait | undefined =
-    record?.offered === attempt.head ? undefined : { ...unpublished, operation: "task publish", input: { task_id } };
+  const why = record?.offered === attempt.head ? undefined : await whyPublishingNeedsPerson(project, task, attempt);
+  const ask: TaskWait | undefined = why ? { ...owner, why, operation: "task publish", input: { task_id } } : undefined;
   const wait = await waitAtDoor<TaskWait>(project, "publish", {
-    off: { ...unpublished, operation: "task show", input: { task_id, diff: true } },
+    off: { ...owner, why: describeUnpublished(task), operation: "task show", input: { task_id, diff: true } },
     ask,
   });
-  if (ask && (!wait || wait === ask) && isReviewedOnForge(config)) {
-    if (await isSecurityFix(store.db, task))
-      return {
-        ...ask,
-        why: "it fixes a security problem, which a pull request would show to all who can read the repository",
-      };
-    if (changesCi(attempt))
-      return { ...ask, why: "it changes CI's own files, which a push would run with the repository's secrets" };
-  }
-  return wait ?? { action: `push ${shortCommit(attempt.head)} to ${config.forge.repo} for a pull request` };
+  return wait ?? ask ?? { action: `push ${shortCommit(attempt.head)} to ${config.forge.repo} for a pull request` };
 }
 
 async function findPublishBlocker(

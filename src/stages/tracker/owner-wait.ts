@@ -4,15 +4,16 @@ import { isSwitchedOff } from "../../domain/outward/door.ts";
 import type { Sentence } from "../../domain/outward/status-wording.ts";
 import type { Project } from "../../domain/project.ts";
 import { blockingGates, isReviewedOnForge } from "../../domain/tasks/approval.ts";
-import { isPushedUnasked } from "../../domain/tasks/ci-files.ts";
+import { whyPublishingNeedsPerson } from "../../domain/tasks/publishing.ts";
 import { latestAttempt } from "../../store/attempts.ts";
 
 /** The command that a patch waits for. Until it has a pull request, only the issue can say so. */
-export async function describeOwnerWait({ store, config }: Project, task: Task): Promise<Sentence | undefined> {
+export async function describeOwnerWait(project: Project, task: Task): Promise<Sentence | undefined> {
+  const { store, config } = project;
   if (task.ended_at) return undefined;
   const attempt = await latestAttempt(store.db, task.task_id);
-  const asksToPublish = attempt && !isPushedUnasked(config, attempt) && !isSwitchedOff(config, "publish");
-  if (task.status === "review_pending" && isReviewedOnForge(config) && asksToPublish) return { name: "unpublished" };
+  const mayPublish = task.status === "review_pending" && isReviewedOnForge(config) && !isSwitchedOff(config, "publish");
+  if (mayPublish && attempt && (await whyPublishingNeedsPerson(project, task, attempt))) return { name: "unpublished" };
   const gates = await blockingGates(store.db, attempt);
   return gates.length > 0 ? { name: "blocked", value: listOf(gates.map((gate) => `\`${gate}\``)) } : undefined;
 }

@@ -44,8 +44,8 @@ export interface Problem {
   /** Its open task's own pull request. */
   ownPull: (Numbered & { isMerged: boolean }) | undefined;
   ownerWait: Sentence | undefined;
-  /** Other people's open and merged pull requests that name one of its issues. */
-  pulls: Array<Numbered & Pick<SourcePull, "state" | "source_updated_at">>;
+  /** Other people's open pull requests that name one of its issues. A merged one counts once it is linked. */
+  pulls: Array<Numbered & Pick<SourcePull, "source_updated_at">>;
 }
 
 export async function readProblem(project: Project, id: string): Promise<Problem> {
@@ -116,13 +116,13 @@ async function readPulls(db: Db, issues: readonly Issue[]): Promise<Problem["pul
     const { source, source_scope } = scoped[0];
     // Anyone can name an issue from a repository of their own, which is not this project's work.
     const found = await rowsWhere(db, "source_pulls", { source, source_scope, issue_scope: source_scope })
-      .where("state", "in", ["open", "merged"])
+      .where("state", "=", "open")
       .where(
         "issue",
         "in",
         scoped.map(({ source_id }) => source_id),
       )
-      .select(["source", "source_scope", "number", "url as source_url", "visibility", "state", "source_updated_at"])
+      .select(["source", "source_scope", "number", "url as source_url", "visibility", "source_updated_at"])
       .orderBy("number")
       .execute();
     pulls.push(...found);

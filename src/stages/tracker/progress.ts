@@ -59,16 +59,11 @@ function progressOfWork({ cluster, task, moves, ownPull, ownerWait, pulls }: Pro
     const label = "merged";
     return own && ownPull.isMerged ? { name: "merged_in_pull_request", value: own, label } : { name: "merged", label };
   }
-  const nameFirst = (state: string): string | undefined =>
-    pulls.flatMap((pull) => (pull.state === state && mention(issue, pull)) || [])[0];
-  // A contributor's merged pull request is about to be linked, unless the problem has had its fix and is back.
-  const merged =
-    openTask && !moves.some(({ to }) => to === "release_ready" || to === "reopened") && nameFirst("merged");
-  if (merged) return { name: "merged_in_pull_request", value: merged, label: "merged" };
-  const value = own ?? nameFirst("open");
-  if (value) return { name: "in_pull_request", value, label: "in_review" };
-  if (!openTask) return progressInInbox(moves, task?.landed ? task.task_id : undefined);
+  if (own) return { name: "in_pull_request", value: own, label: "in_review" };
   if (ownerWait) return { ...ownerWait, label: "in_progress" };
+  const other = pulls.map((pull) => mention(issue, pull)).find(Boolean);
+  if (other) return { name: "in_pull_request", value: other, label: "in_review" };
+  if (!openTask) return progressInInbox(moves, task?.landed ? task.task_id : undefined);
   const name = cluster.status === "accepted" ? "accepted" : "in_progress";
   return { name, label: name };
 }

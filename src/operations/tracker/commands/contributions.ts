@@ -7,6 +7,7 @@ import { listLinkOffers } from "../../../stages/release/link-offers.ts";
 import { Mistake, Refusal } from "../../../stages/tracker/commands/refusal.ts";
 import { goAhead } from "../../contribution/go-ahead.ts";
 import type { Call, Command } from "./command.ts";
+import { repeatProof } from "./tasks.ts";
 
 /** These errors name only the pull request and its head, so they can be posted as they are. */
 const POSTABLE = ["head_unclear", "no_known_issue", "no_sandbox", "pull_ended", "unknown_pull"];
@@ -18,14 +19,17 @@ function isOnForge({ project: { config }, tracker }: Call): boolean {
 
 export const prove: Command = {
   takes: "[COMMIT]",
-  does: "runs the proof of a contributor's pull request in the sandbox, for the head that you have read",
+  does: "repeats a blocked proof. On a contributor's pull request, it proves the head that you have read, in the sandbox",
   permission: "review",
   async run(call) {
     const { project, actor, comment, subject } = call;
     const head = call.words.replaceAll("`", "").toLowerCase() || undefined;
     if (head && !/^[0-9a-f]{7,64}$/.test(head)) throw new Mistake("Only the hash of a commit may follow its name.");
-    if (!comment.isOnPull || !isOnForge(call) || subject.task_id)
-      throw new Refusal("That works on a contributor's pull request.");
+    if (!comment.isOnPull || subject.task_id) {
+      if (head) throw new Mistake("A commit can be named only on a contributor's pull request.");
+      return repeatProof(call);
+    }
+    if (!isOnForge(call)) throw new Refusal("Hearsay proves no pull requests in this repository.");
     if (!contributionScope(project.config)) throw new Refusal("The project has not set `forge.review` to `forge`.");
     await goAhead(project, actor, comment.number, { head, as_of: comment.created_at }).catch((error: unknown) => {
       if (!(error instanceof HearsayError && POSTABLE.includes(error.code))) throw error;

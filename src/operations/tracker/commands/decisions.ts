@@ -2,13 +2,17 @@ import { defuse } from "../../../adapters/markup/defuse.ts";
 import { INBOX_STATES, SET_ASIDE_STATES } from "../../../core/lifecycle.ts";
 import type { Cluster } from "../../../core/records/cluster.ts";
 import { todayIn } from "../../../domain/project.ts";
+import { whomToAsk } from "../../../domain/reports/threads.ts";
 import { parseDeferral } from "../../../stages/tracker/commands/deferral.ts";
 import { fullText, listCases } from "../../../stages/tracker/commands/parse.ts";
 import { describeState, Mistake, Refusal } from "../../../stages/tracker/commands/refusal.ts";
+import { isSameRepository } from "../../../stages/tracker/naming.ts";
 import { getCluster } from "../../../store/clusters.ts";
+import { signalsOf } from "../../../store/signals/read.ts";
 import { getTask } from "../../../store/tasks.ts";
 import type { Call, Command } from "./command.ts";
 import { requireIssue, takeUp } from "./problem.ts";
+import { takeBackClose } from "./regrouping.ts";
 
 async function undecidedProblem(call: Call): Promise<Cluster> {
   requireIssue(call);
@@ -40,6 +44,8 @@ export const accept: Command = {
       const labelled = await call.perform("signal label", { signal_id: report.signal_id, kind: "bug_candidate" });
       problem = await getCluster(call.project.store.db, labelled.cluster_id ?? problem.cluster_id);
     }
+    // This comes first, since nothing after `finish` is tried again.
+    await takeBackClose(call);
     const { cluster_id } = problem;
     await call.finish("triage", { cluster_id, decision: "accept", reason: `Accepted ${where(call)}.`, acceptance });
   },
@@ -80,7 +86,17 @@ export const investigate: Command = {
     const { cluster_id } = await undecidedProblem(call);
     // It may be posted in a chat or another repository, where a mention means someone else.
     const question = defuse(fullText(call)) || undefined;
+    if (question) await requireSameReaders(call, cluster_id);
     const reason = `More details were asked for ${where(call)}.`;
     await call.finish("triage", { cluster_id, decision: "investigate", reason, question });
   },
 };
+
+/** What is written in a private repository stays there. */
+async function requireSameReaders({ project, subject: { report } }: Call, cluster_id: string): Promise<void> {
+  const recipient = whomToAsk(await signalsOf(project.store.db, cluster_id));
+  if (!recipient || (report && (report.visibility === "public" || isSameRepository(report, recipient)))) return;
+  throw new Refusal(
+    "This issue is not public, and your question would go to a reporter outside this repository. To send the standard question, comment `/hearsay investigate` alone.",
+  );
+}

@@ -1,6 +1,6 @@
 import { canMove } from "../../../core/lifecycle.ts";
 import type { Cluster } from "../../../core/records/cluster.ts";
-import type { IssueKey } from "../../../core/records/tracked-issue.ts";
+import { type IssueKey, isOwnClosing } from "../../../core/records/tracked-issue.ts";
 import { findRecurrences } from "../../../domain/problems/recurrences.ts";
 import { REOPENED_TO_TRIAGE } from "../../../stages/grouping/close-and-reopen.ts";
 import { listToSeparate } from "../../../stages/grouping/confirmed-duplicates.ts";
@@ -59,6 +59,19 @@ export const reopen: Command = {
     throw new Refusal(`There is nothing to reopen. ${describeState(problem, task)}`);
   },
 };
+
+/** Reopens an issue that a person closed before the comment, unless as a duplicate. */
+export async function takeBackClose(call: Call): Promise<void> {
+  const { project, tracker, comment, subject } = call;
+  if (subject.report?.source_state !== "closed") return;
+  const record = await getTrackedIssue(project.store.db, issueOf(call));
+  // The status update takes back a close of Hearsay's.
+  if (isOwnClosing(record) || record.duplicate_of !== null) return;
+  const { closed } = (await tracker.readIssue(comment.number)) ?? {};
+  if (!closed || closed.as === "duplicate" || Date.parse(closed.at ?? "") > Date.parse(comment.created_at)) return;
+  await tracker.reopenIssue(comment.number);
+  await catchUp(project, tracker);
+}
 
 /** Says whether a person had called the issue a duplicate. */
 async function separateDuplicate(call: Call, reason: string): Promise<boolean> {

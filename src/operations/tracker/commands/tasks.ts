@@ -62,6 +62,14 @@ export const fix: Command = {
   },
 };
 
+/** `/hearsay prove`, on an issue or on a pull request of Hearsay's. */
+export async function repeatProof(call: Call): Promise<void> {
+  const { problem, task_id = problem?.task_id } = call.subject;
+  // An earlier try may have proven it, and stopped before it could say so.
+  if (call.isRetry && task_id && (await latestAttempt(call.project.store.db, task_id))?.status === "proven") return;
+  await call.perform("task prove", { task_id: (await taskFor(call, "prove")).task_id });
+}
+
 export const waive: Command = {
   takes: "GATE REASON",
   does: "lets the latest patch past one gate that blocks it",

@@ -13,7 +13,7 @@ import {
   SELF_REVIEW,
   waivedGates,
 } from "../../../domain/tasks/approval.ts";
-import { isPushedUnasked } from "../../../domain/tasks/ci-files.ts";
+import { whyPublishingNeedsPerson } from "../../../domain/tasks/publishing.ts";
 import { FAILED_CHECKS } from "../../../domain/tasks/reviews.ts";
 import { attemptsOf } from "../../../store/attempts.ts";
 import { pullRequestOf, tasksWithOpenPull, updatePullRequest } from "../../../store/pull-requests.ts";
@@ -93,7 +93,7 @@ export async function writeNote(project: Project, task: Task, record: PullReques
   return HOW_TO_REVIEW;
 }
 
-function asCommand(config: Config, { task_id }: Task, verb: "publish" | "merge"): string {
+function asCommand(config: Config, { task_id }: Task, verb: "prove" | "publish" | "merge"): string {
   return isSwitchedOff(config, "track") ? `run \`hearsay task ${verb} ${task_id}\`` : `comment \`/hearsay ${verb}\``;
 }
 
@@ -110,13 +110,14 @@ function describeFeedback(reviews: readonly Review[]): string {
   return `${people.length > 0 ? `${listOf(people)} asked for changes. ` : ""}${from.includes(FAILED_CHECKS) ? "A check failed. " : ""}`;
 }
 
-async function describeNextPatch({ store, config }: Project, task: Task, latest: Attempt): Promise<string> {
+async function describeNextPatch(project: Project, task: Task, latest: Attempt): Promise<string> {
+  const { store, config } = project;
   const gates = (await blockingGates(store.db, latest)).map((code) => `\`${code}\``);
   if (gates.length > 0) {
     const waive = isSwitchedOff(config, "track") ? "waive a gate" : "comment `/hearsay waive GATE REASON`";
-    return `The next patch is not pushed, because its proof is blocked on ${listOf(gates)}. An owner can read it with \`hearsay task show ${task.task_id} --diff\`, and ${waive}.`;
+    return `The next patch is not pushed, because its proof is blocked on ${listOf(gates)}. An owner can read it with \`hearsay task show ${task.task_id} --diff\`, and ${waive}. To repeat the proof, ${asCommand(config, task, "prove")}.`;
   }
-  return latest.status === "proven" && !isPushedUnasked(config, latest)
+  return latest.status === "proven" && (await whyPublishingNeedsPerson(project, task, latest))
     ? `The next patch is proven, and waits for an owner to ${asCommand(config, task, "publish")}.`
     : "The next patch comes here once its proof passes.";
 }
