@@ -74,6 +74,17 @@ test("no agent starts beside a person, and an unproven merge is linked only when
   expect([scene.proofs, scene.calls("worker")]).toEqual([[], []]);
   expect(await scene.ownComments(scene.issue)).toEqual([expect.stringMatching(/^This has been accepted/)]);
   expect(await pull.comment()).toContain("/hearsay link");
+
+  // One that closes the issue is offered, even if it was noticed earlier. The other can still be linked.
+  const closer = await scene.openPull({ files: { "a.txt": "a" } });
+  await scene.run();
+  await closer.merge();
+  await scene.run();
+  const { db, now } = (await scene.session().project()).store;
+  const noticed_at = new Date(Date.parse(now()) + 1000).toISOString();
+  await db.updateTable("closings").set({ noticed_at }).where("pull", "=", pull.number).execute();
+  const offers = (await scene.call("status", {})).waiting.filter(({ operation }) => operation === "task link");
+  expect(offers).toMatchObject([{ input: { pull: closer.number } }]);
   await scene.comment("admin", pull.number, "/hearsay link");
   await scene.run();
   expect(await scene.call("task show", { task_id })).toMatchObject({ status: "release_ready" });

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { readSituation } from "../../src/engine/notices/plan.ts";
+import { wordMatters } from "../../src/engine/notices/wording.ts";
 import { failure } from "../forges/github/answers.ts";
 import { checkGraphql, checkRest } from "../support/github-description.ts";
 import { REPORT } from "../support/loop.ts";
@@ -152,6 +154,16 @@ test("a pause, a failed lookup, a lost reaction and a lock lose nothing and doub
   hub.mayListCollaborators = false;
   expect((await loop.run()).steps).toMatchObject([{ step: "commands", result: "postponed" }]);
   expect((await problemOf()).decisions).toEqual([]);
+  const failing = async () => (await loop.call("status", {})).retrying.map(({ step }) => step);
+  const noticed = async () => {
+    const project = await loop.session().project();
+    const matters = (await readSituation(project)).matters.filter(({ kind }) => kind === "parked");
+    return (await wordMatters(project, "private", matters)).sections.flatMap(({ items }) => items);
+  };
+  expect([await failing(), await noticed()]).toEqual([["commands"], []]);
+  loop.clock.jump(11 * 60_000);
+  await loop.run();
+  expect(await noticed()).toMatchObject([{ why: expect.stringContaining("commands keeps failing") }]);
 
   hub.mayListCollaborators = true;
   hub.loseAnswer = `POST /issues/comments/${ids[0]}/reactions`;
@@ -160,6 +172,7 @@ test("a pause, a failed lookup, a lost reaction and a lock lose nothing and doub
   await Promise.all([loop.run(), loop.run()]);
   hub.intercept = undefined;
   await say("writer", "Unlocked");
+  expect([await failing(), await noticed()]).toEqual([[], []]);
   expect((await problemOf()).decisions.map(({ decision }) => decision)).toEqual(["reject", "defer"]);
   expect(await Promise.all(ids.map((id) => answersTo(id)))).toEqual([DONE, DONE, refusal(/`\/hearsay help`\?/)]);
 });

@@ -47,8 +47,9 @@ export const link: Command = {
     await fetchTarget(project);
     const searched = await runStep(project, findMergedFixesStep, SEARCH_SUBJECT);
     if (searched && searched.result !== "done") throw blocked("not_searched", searched.message, "It is tried again.");
-    const offers = (await listLinkOffers(project)).filter(({ pull, cluster_id }) =>
-      comment.isOnPull ? pull === comment.number && isOnForge(call) : cluster_id === subject.problem?.cluster_id,
+    const ownPull = comment.isOnPull ? comment.number : undefined;
+    const offers = (await listLinkOffers(project, undefined, ownPull)).filter(({ cluster_id }) =>
+      comment.isOnPull ? isOnForge(call) : cluster_id === subject.problem?.cluster_id,
     );
     if (offers.length === 0 && !call.isRetry)
       throw new Refusal("There is no merged change that says it fixes an issue here, and is not linked already.");
