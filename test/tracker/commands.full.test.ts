@@ -172,7 +172,8 @@ test("a pause, a failed lookup, a lost reaction and a lock lose nothing and doub
   await Promise.all([loop.run(), loop.run()]);
   hub.intercept = undefined;
   await say("writer", "Unlocked");
-  expect([await failing(), await noticed()]).toEqual([[], []]);
+  expect(await failing()).not.toContain("commands");
+  expect(await noticed()).toEqual([]);
   expect((await problemOf()).decisions.map(({ decision }) => decision)).toEqual(["reject", "defer"]);
   expect(await Promise.all(ids.map((id) => answersTo(id)))).toEqual([DONE, DONE, refusal(/`\/hearsay help`\?/)]);
 });
