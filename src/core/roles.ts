@@ -79,6 +79,10 @@ export function lacksForgeOwner(owners: readonly string[]): boolean {
   return owners.length > 0 && !owners.some((owner) => /^(@|\w+:)?[\w.-]+$/.test(owner));
 }
 
+export function forgeActorId(forge: string, login: string): string {
+  return `${forge}:${login}`.toLowerCase();
+}
+
 /**
  * Someone whom a forge lets write to the repository. They are an owner when `owners` lists their login, as `ada`,
  * `@ada` or `github:ada`. Where it lists nobody, the repository's admins are.
@@ -87,14 +91,17 @@ export function forgeActor(
   { forge, login, isAdmin }: { forge: string; login: string; isAdmin: boolean },
   owners: readonly string[],
 ): Actor {
-  const id = `${forge}:${login}`.toLowerCase();
+  const id = forgeActorId(forge, login);
   const spellings = [id, login.toLowerCase(), `@${login.toLowerCase()}`];
   const isOwner = owners.length === 0 ? isAdmin : owners.some((owner) => spellings.includes(owner.toLowerCase()));
   return { id, roles: isOwner ? ["owner"] : CONTRIBUTOR };
 }
 
-/** Whether an actor's id is a person's, and not that of Hearsay, a model or an agent. */
-export function isPerson(id: string): boolean {
+/**
+ * False only for what is surely no person: Hearsay, a model, an agent or an MCP client. A token passes, since people sign
+ * in to the dashboard with one. Where taking a model for a person would be unsafe, ask `isProgram`, which a token meets too.
+ */
+export function mayBePerson(id: string): boolean {
   return id !== "hearsay" && !/^(?:agent|mcp|model):/.test(id);
 }
 

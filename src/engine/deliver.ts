@@ -1,11 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { type Delivery, IN_FLIGHT_MS, type ReplyChannel } from "../core/ports/channel.ts";
+import type { Delivery, ReplyChannel } from "../core/ports/channel.ts";
 import { MESSAGES, type OutboxItem, UNSENT } from "../core/records/outbox.ts";
 import type { Signal } from "../core/records/signal.ts";
 import type { Wait } from "../core/records/wait.ts";
 import { isSwitchedOff, requireOpenDoor, waitAtDoor } from "../domain/outward/door.ts";
 import { type FactCheck, factCheck } from "../domain/outward/facts.ts";
 import { fetchTarget } from "../domain/outward/forge.ts";
+import { findInFlight } from "../domain/outward/in-flight.ts";
 import { openReplyChannel } from "../domain/outward/replies.ts";
 import type { Project } from "../domain/project.ts";
 import type { Leased, Pending, Step } from "../domain/step.ts";
@@ -90,7 +90,8 @@ async function settleInterrupted(
   item: OutboxItem,
   recipient: Signal,
 ): Promise<string> {
-  const found = channel && (await findInterrupted(channel, item, recipient, context.signal));
+  const look = async (): Promise<Delivery | undefined> => channel?.find?.(item, recipient, context.signal);
+  const found = await findInFlight(look, (delivery) => delivery?.outcome === "not_sent", context.signal);
   const unknown: Delivery = { outcome: "unknown", reason: "Hearsay stopped while it was being sent." };
   if (found?.outcome !== "not_sent") return record(context, item, recipient, found ?? unknown);
   await context.store.transaction((tx) => updateOutboxItem(tx, item.outbox_id, ["sending"], { status: "approved" }));
@@ -114,19 +115,6 @@ async function send(context: Leased, channel: ReplyChannel, item: OutboxItem, re
   }
   const delivery = found?.outcome === "sent" ? found : await channel.send(sending, recipient, signal);
   return record(context, sending, recipient, delivery);
-}
-
-/** The post of a process that has just died may still be on its way, so one look is not enough. */
-async function findInterrupted(
-  channel: ReplyChannel,
-  item: OutboxItem,
-  recipient: Signal,
-  signal: AbortSignal,
-): Promise<Delivery | undefined> {
-  const atOnce = await channel.find?.(item, recipient, signal);
-  if (atOnce?.outcome !== "not_sent") return atOnce;
-  await sleep(IN_FLIGHT_MS, undefined, { signal }).catch(() => signal.throwIfAborted());
-  return channel.find?.(item, recipient, signal);
 }
 
 async function record(

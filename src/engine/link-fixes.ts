@@ -8,7 +8,7 @@ import type { Project } from "../domain/project.ts";
 import type { Leased, Step } from "../domain/step.ts";
 import { isUnread } from "../stages/contributions/examine.ts";
 import { wantsProof } from "../stages/contributions/followed.ts";
-import { openRepository } from "../stages/contributions/forge.ts";
+import { openForgeRepository } from "../stages/contributions/forge.ts";
 import { lacksSandbox } from "../stages/contributions/prove.ts";
 import { contributionStep } from "../stages/contributions/step.ts";
 import { openForLink, recordLink } from "../stages/release/link.ts";
@@ -73,7 +73,7 @@ export const linkContributionStep: Step = contributionStep({
 async function linkContribution(context: Leased, contribution: ListedContribution): Promise<string> {
   const { number, verdict, trust } = contribution;
   if (verdict !== "pass") return "it was merged unproven, so it is not linked unasked";
-  const { forge, writer } = openRepository(context);
+  const { forge, writer } = openForgeRepository(context);
   const pull = await forge.contributions.read(number);
   const merger = await writer(pull?.merged_by);
   if (!pull || !merger) return "no writer is known to have merged it, so it is not linked unasked";

@@ -4,7 +4,7 @@ import type { Cluster } from "../core/records/cluster.ts";
 import { type Contribution, contributionSubject } from "../core/records/contribution.ts";
 import type { Proof } from "../core/records/evidence.ts";
 import type { Signal } from "../core/records/signal.ts";
-import { OPEN_STATES, type SourcePull } from "../core/records/source-pull.ts";
+import { OPEN_STATES, type StoredPull } from "../core/records/source-pull.ts";
 import type { Contract } from "../core/records/task.ts";
 import { earlierBy } from "../core/time/period.ts";
 import { chunks } from "./chunks.ts";
@@ -66,12 +66,12 @@ export function saveListedUpTo(tx: Db, scope: Scope, time: string): Promise<void
  * Follows those that are new, or that are open and have changed since they were stored. The rest are history. Call it
  * before they are stored.
  */
-export async function followNewPulls(tx: Db, scope: Scope, pulls: readonly SourcePull[], now: string): Promise<void> {
+export async function followNewPulls(tx: Db, scope: Scope, pulls: readonly StoredPull[], now: string): Promise<void> {
   const listed = await listedUpTo(tx, scope);
   const since = listed === undefined ? firstLookFrom(now) : listed && earlierBy(listed, LIST_LAG_MS);
   for (const pull of pulls) {
     const changed = pull.source_updated_at ?? "";
-    if (pull.closes.length === 0 || changed < since) continue;
+    if (pull.issues.length === 0 || changed < since) continue;
     const stored = await rowsWhere(tx, "source_pulls", keyOf(pull)).select("source_updated_at").executeTakeFirst();
     if (!stored || (OPEN_STATES.includes(pull.state) && changed > (stored.source_updated_at ?? "")))
       await addContribution(tx, pull);

@@ -14,7 +14,7 @@ import type { Paused } from "../core/records/pause.ts";
 import type { Proposal } from "../core/records/proposal.ts";
 import type { PullRequest } from "../core/records/pull-request.ts";
 import type { Kind, Relevance, Signal, SignalRevision, Visibility } from "../core/records/signal.ts";
-import type { SourcePull } from "../core/records/source-pull.ts";
+import type { StoredPull } from "../core/records/source-pull.ts";
 import type { AgentRun, Attempt, Review, Task, TrialMerge, Usage } from "../core/records/task.ts";
 import type { TrackedIssue } from "../core/records/tracked-issue.ts";
 import type { TrackerCommand } from "../core/records/tracker-command.ts";
@@ -193,7 +193,7 @@ export type SignalRow = Signal & {
 };
 
 /** One row for each issue that a pull request names. */
-type SourcePullRow = Omit<SourcePull, "closes" | "refers" | "visibility"> & {
+type SourcePullRow = Omit<StoredPull, "issues" | "visibility"> & {
   visibility: Visibility;
   issue_scope: string;
   issue: string;

@@ -3,7 +3,7 @@ import type { SelectQueryBuilder } from "kysely";
 import { groupBy } from "../core/lists.ts";
 import { UNKNOWN } from "../core/records/common.ts";
 import { type OpenPull, proofStage } from "../core/records/contribution.ts";
-import { OPEN_STATES, type SourcePull } from "../core/records/source-pull.ts";
+import { OPEN_STATES, type SourcePull, type StoredPull } from "../core/records/source-pull.ts";
 import { chunks } from "./chunks.ts";
 import { rowsWhere } from "./rows.ts";
 import type { Db, Tables } from "./schema.ts";
@@ -12,14 +12,14 @@ import { queueIssuesNamedBy } from "./tracker-queue.ts";
 import { insertRows, updateRows } from "./writing.ts";
 
 /** Stores the pull requests that name an issue. An old export does not overwrite what a newer one said. */
-export async function savePulls(tx: Db, pulls: readonly SourcePull[]): Promise<void> {
-  for (const { closes, ...pull } of pulls) {
+export async function savePulls(tx: Db, pulls: readonly StoredPull[]): Promise<void> {
+  for (const { issues, ...pull } of pulls) {
     const key = { source: pull.source, source_scope: pull.source_scope, number: pull.number };
     const storedRows = await rowsWhere(tx, "source_pulls", key).selectAll().execute();
     const [stored] = storedRows;
     if (pull.source_updated_at && pull.source_updated_at < (stored?.source_updated_at ?? "")) continue;
     const visibility = pull.visibility ?? stored?.visibility ?? "private";
-    const rows = closes.map(({ scope, issue }) => ({ ...pull, visibility, issue_scope: scope, issue }));
+    const rows = issues.map(({ scope, issue }) => ({ ...pull, visibility, issue_scope: scope, issue }));
     // Every run reads the latest pull requests again, and that must not queue their issues.
     if (
       rows.length === storedRows.length &&

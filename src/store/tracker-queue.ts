@@ -11,15 +11,15 @@ import type { Scope } from "./signals/read.ts";
 
 export type Queued = Tables["tracker_queue"];
 
-/** The value of `asked` for an update that a person has approved beforehand. */
-export const APPROVED = 2;
+/** The values of `asked`: whether a person asked for the update, or even approved it beforehand. The highest is kept. */
+export const ASKED = { no: 0, yes: 1, approved: 2 } as const;
 
 const IS_ISSUE = sql<boolean>`signals.thread = signals.source_id and signals.historical = 0`;
 
 function enqueue(
   db: Db,
   issues: SelectQueryBuilder<Tables, "signals", object>,
-  asked: 0 | 1 | typeof APPROVED = 0,
+  asked: (typeof ASKED)[keyof typeof ASKED] = ASKED.no,
 ): InsertQueryBuilder<Tables, "tracker_queue", InsertResult> {
   return db
     .insertInto("tracker_queue")
@@ -60,23 +60,27 @@ export async function queueIssuesNamedBy(tx: Db, scope: Scope, numbers: number[]
 
 /** For a person's word on one issue, which counts as asking for its update. */
 export async function queueIssue(tx: Db, { source, source_scope, number }: IssueKey): Promise<void> {
-  await enqueue(tx, rowsWhere(tx, "signals", { source, source_scope, source_id: String(number) }), 1).execute();
+  await enqueue(tx, rowsWhere(tx, "signals", { source, source_scope, source_id: String(number) }), ASKED.yes).execute();
 }
 
 /** A command is answered by its issue's status comment, so that update needs no approval of its own. */
 export async function approveUpdate(tx: Db, { source, source_scope, number }: IssueKey): Promise<void> {
-  await enqueue(tx, rowsWhere(tx, "signals", { source, source_scope, source_id: String(number) }), APPROVED).execute();
+  await enqueue(
+    tx,
+    rowsWhere(tx, "signals", { source, source_scope, source_id: String(number) }),
+    ASKED.approved,
+  ).execute();
 }
 
 /** Call when someone acts on a problem with the switch on. Until a run has seen the switch, that would pass for history. */
 export async function queueBeforeFirstRun(tx: Db, cluster_id: string): Promise<void> {
   const isFirst = sql<boolean>`not exists (select 1 from tracker_switches)`;
-  await enqueue(tx, rowsWhere(tx, "signals", { cluster_id }).where(isFirst), 1).execute();
+  await enqueue(tx, rowsWhere(tx, "signals", { cluster_id }).where(isFirst), ASKED.yes).execute();
 }
 
 /** The problems of the queued signals that someone asked for. */
 export function askedProblems(db: Db): SelectQueryBuilder<Tables, "signals", { cluster_id: string | null }> {
-  const asked = rowsWhere(db, "tracker_queue", { asked: 1 }).select("signal_id");
+  const asked = rowsWhere(db, "tracker_queue", { asked: ASKED.yes }).select("signal_id");
   return db.selectFrom("signals").select("cluster_id").where("signal_id", "in", asked);
 }
 

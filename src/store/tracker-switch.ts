@@ -2,7 +2,7 @@ import { rowsWhere } from "./rows.ts";
 import type { Db } from "./schema.ts";
 import { insertIfNew } from "./writing.ts";
 
-interface Repository {
+interface TrackerKey {
   source: string;
   scope: string;
 }
@@ -18,16 +18,16 @@ export interface TrackerSince {
 }
 
 /** Undefined until a run has seen the switch on, and again once a run has seen it off. */
-export async function trackerSince(db: Db, { source, scope }: Repository): Promise<TrackerSince | undefined> {
+export async function trackerSince(db: Db, { source, scope }: TrackerKey): Promise<TrackerSince | undefined> {
   const row = await rowsWhere(db, "tracker_switches", { source, source_scope: scope }).selectAll().executeTakeFirst();
   return row && { at: row.switched_at, forge_time: row.forge_time, last_comment_id: Number(row.last_comment_id) };
 }
 
-export function listSwitchedOn(db: Db): Promise<Repository[]> {
+export function listSwitchedOn(db: Db): Promise<TrackerKey[]> {
   return db.selectFrom("tracker_switches").select(["source", "source_scope as scope"]).execute();
 }
 
-export async function recordSwitchedOn(tx: Db, { source, scope }: Repository, since: TrackerSince): Promise<void> {
+export async function recordSwitchedOn(tx: Db, { source, scope }: TrackerKey, since: TrackerSince): Promise<void> {
   await insertIfNew(tx, "tracker_switches", {
     source,
     source_scope: scope,
@@ -37,6 +37,6 @@ export async function recordSwitchedOn(tx: Db, { source, scope }: Repository, si
   });
 }
 
-export async function recordSwitchedOff(tx: Db, { source, scope }: Repository): Promise<void> {
+export async function recordSwitchedOff(tx: Db, { source, scope }: TrackerKey): Promise<void> {
   await tx.deleteFrom("tracker_switches").where("source", "=", source).where("source_scope", "=", scope).execute();
 }

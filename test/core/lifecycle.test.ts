@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { canMove, movesFrom, STATES, type State } from "../../src/core/lifecycle.ts";
-import { authorize, personActor } from "../../src/core/roles.ts";
+import { authorize, isProgram, mayBePerson, personActor } from "../../src/core/roles.ts";
 import { weakest } from "../../src/core/verdicts.ts";
 
 function reachable(start: State, avoiding?: State) {
@@ -43,4 +43,6 @@ test("the person at the CLI is an owner when listed, or when nobody is", () => {
   expect(personActor(identity, []).roles).toEqual(["owner"]);
   expect(personActor(identity, ["maintainer@example.com"]).roles).toEqual(["owner"]);
   expect(personActor(identity, ["other@example.com"]).roles).not.toContain("owner");
+  const ids = [personActor(identity, []).id, "github:ada", "token:ada", "mcp:editor", "agent:worker"];
+  expect([ids.filter(mayBePerson), ids.filter(isProgram)]).toEqual([ids.slice(0, 3), ids.slice(2)]);
 });

@@ -7,12 +7,10 @@ import { parseAnswer } from "../../system/http.ts";
 import { parseNamedByPull } from "./closing-words.ts";
 import { type RepositoryApi, requireSuccess } from "./repository-api.ts";
 import { listReviews } from "./reviews.ts";
+import { Account, ForgeTime } from "./schemas.ts";
 
 /** Fewer than a page holds. Gitea shows a new head some seconds before it changes the time. */
 const ALWAYS_LISTED = 30;
-
-export const ForgeTime = z.iso.datetime({ offset: true }).transform((time) => new Date(time).toISOString());
-export const Account = z.object({ login: z.string() }).nullish();
 
 const RemotePull = z.object({
   number: z.int(),
@@ -21,10 +19,10 @@ const RemotePull = z.object({
   draft: z.boolean().nullish(),
   title: z.string().nullish(),
   body: z.string().nullish(),
-  user: Account,
+  user: Account.nullish(),
   updated_at: ForgeTime,
   merged_at: z.string().nullish(),
-  merged_by: Account,
+  merged_by: Account.nullish(),
   head: z.object({
     // Only hex is accepted, because it goes on git's command line. Gitea has none for a broken pull request.
     sha: z.string().regex(/^([0-9a-f]{40,64})?$/),

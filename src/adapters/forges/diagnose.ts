@@ -1,3 +1,4 @@
+import { isReviewedOnForge } from "../../core/config/forge.ts";
 import type { Feature } from "../../core/config/permissions.ts";
 import type { Surroundings } from "../../core/ports/source.ts";
 import { type Diagnosis, note, ok, problem } from "../../core/records/diagnosis.ts";
@@ -36,6 +37,6 @@ export async function diagnosePermissions(
     diagnose(feature, () => examinePermissions(connectPermissions(site, project.target, surroundings), feature));
   const found: Diagnosis[] = [];
   for (const site of trackers) found.push(...(await examine(site, "tracker")));
-  if (forge.kind !== "git" && forge.review === "forge") found.push(...(await examine(forge, "review")));
+  if (forge.kind !== "git" && isReviewedOnForge(config)) found.push(...(await examine(forge, "review")));
   return found;
 }

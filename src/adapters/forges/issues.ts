@@ -5,14 +5,12 @@ import type { IssueCloseReason, Tracker, TrackerComment, TrackerIssue } from "..
 import { type HttpAnswer, type HttpOptions, parseAnswer } from "../../system/http.ts";
 import { hasMarker, withMarker } from "../sources/marker.ts";
 import { type RepositoryApi, readErrorMessage, requireSuccess } from "./repository-api.ts";
+import { Account, ForgeTime } from "./schemas.ts";
 
 /** GitHub's limit, which includes the marker. */
 export const LONGEST_BODY = 65_536;
 /** What either forge may answer about an issue that is gone or locked. */
 const MAY_BE_THE_ISSUE = [301, 307, 403, 404, 410, 423];
-
-const Time = z.iso.datetime({ offset: true }).transform((time) => new Date(time).toISOString());
-export const Account = z.object({ id: z.number().optional(), login: z.string(), type: z.string().optional() });
 
 export const RemotePost = z.object({
   id: z.int(),
@@ -21,8 +19,8 @@ export const RemotePost = z.object({
   /** On Gitea, who wrote it on the site that it was migrated from. */
   original_author: z.string().optional(),
   body: z.string().nullish(),
-  created_at: Time,
-  updated_at: Time,
+  created_at: ForgeTime,
+  updated_at: ForgeTime,
 });
 type RemotePost = z.infer<typeof RemotePost>;
 
@@ -32,14 +30,14 @@ export const RemoteIssue = RemotePost.extend({
   labels: z.array(z.object({ id: z.int().optional(), name: z.string() })).nullish(),
   locked: z.boolean().optional(),
   is_locked: z.boolean().optional(),
-  closed_at: Time.nullish(),
+  closed_at: ForgeTime.nullish(),
   closed_by: Account.nullish(),
   state_reason: z.enum(["completed", "not_planned", "duplicate"]).optional().catch(undefined),
 });
 export type RemoteIssue = z.infer<typeof RemoteIssue>;
 
 const Reactions = z.array(z.object({ content: z.string(), user: Account.nullish() })).nullable();
-const Repository = z.object({ full_name: z.string(), has_issues: z.boolean().optional() });
+const IssueSettings = z.object({ full_name: z.string(), has_issues: z.boolean().optional() });
 
 /** Where GitHub's and Gitea's APIs for issues differ. */
 interface IssueDifferences {
@@ -62,7 +60,7 @@ type SharedMethods = Omit<
   | "listPossibleWriters"
   | "readPresent"
   | "wasEdited"
-  | "findOriginal"
+  | "readOriginalUrl"
   | "addLabels"
   | "removeLabel"
 >;
@@ -192,7 +190,7 @@ async function fetchIssue(api: RepositoryApi, number: number): Promise<RemoteIss
 
 /** Lost access, and issues that are turned off, look the same as a deletion. It returns the repository's name. */
 async function requireIssues(api: RepositoryApi): Promise<string> {
-  const { full_name, has_issues } = await api.call(Repository, "");
+  const { full_name, has_issues } = await api.call(IssueSettings, "");
   if (has_issues !== false) return full_name;
   throw blocked("no_access", `${api.repo} has its issues turned off.`, "Turn them on in its settings.");
 }

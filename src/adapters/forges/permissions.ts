@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { FEATURES, type Feature, listPermissions, NEEDS, type NeedName } from "../../core/config/permissions.ts";
+import { FEATURES, type Feature, listPermissions, type NeedName, TOKEN_NEEDS } from "../../core/config/permissions.ts";
 import type { ForgeKind } from "../../core/config/sources/index.ts";
 import { groupBy } from "../../core/lists.ts";
 import { type Diagnosis, note, ok, problem } from "../../core/records/diagnosis.ts";
@@ -22,11 +22,11 @@ export interface PermissionProver {
   prove(need: NeedName): Promise<Proof>;
 }
 
-const Repository = z.object({ archived: z.boolean().optional() });
+const ArchiveState = z.object({ archived: z.boolean().optional() });
 
 export async function examinePermissions(prover: PermissionProver, topic: Feature): Promise<Diagnosis[]> {
   const { kind, api, credentials } = prover;
-  if ((await api.call(Repository, "")).archived)
+  if ((await api.call(ArchiveState, "")).archived)
     return [problem(topic, `${api.repo} is archived, so nothing can be written there.`, "Unarchive it.")];
   const proofs: Array<{ need: NeedName; proof: Proof }> = [];
   for (const need of FEATURES[topic]) proofs.push({ need, proof: await prover.prove(need) });
@@ -37,14 +37,14 @@ export async function examinePermissions(prover: PermissionProver, topic: Featur
   const lacking: typeof proofs = [];
   for (const each of proofs) {
     const { need, proof } = each;
-    const rule = NEEDS[need];
+    const rule = TOKEN_NEEDS[need];
     if (proof === true) continue;
     if (proof && "doubt" in proof) found.push(note(topic, proof.doubt, proof.cure));
     else if ("without" in rule)
       found.push(note(topic, `Hearsay cannot ${rule.to}, so ${rule.without}.`, cureFor(each)));
     else lacking.push(each);
   }
-  const inWords = (some: typeof proofs): string[] => some.map(({ need }) => NEEDS[need].to);
+  const inWords = (some: typeof proofs): string[] => some.map(({ need }) => TOKEN_NEEDS[need].to);
   const proven = inWords(proofs.filter(({ proof }) => proof === true));
   return [
     ...(proven.length > 0 ? [ok(topic, `In ${api.repo}, Hearsay can ${proven.join("; ")}.`)] : []),

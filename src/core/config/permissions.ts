@@ -11,7 +11,7 @@ interface Need {
 }
 
 /** What Hearsay's token has to be able to do on a forge. `doctor` proves these, and `init` lists them. */
-export const NEEDS = {
+export const TOKEN_NEEDS = {
   comment: { to: "comment on issues", github: ["issues", "write"], gitea: ["write:issue"] },
   label: { to: "label and close issues", github: ["issues", "write"], gitea: ["write:issue"] },
   ask_access: {
@@ -40,7 +40,7 @@ export const NEEDS = {
   },
   set_status: { to: "set commit statuses", github: ["statuses", "write"], gitea: ["write:repository"] },
 } as const satisfies Record<string, Need>;
-export type NeedName = keyof typeof NEEDS;
+export type NeedName = keyof typeof TOKEN_NEEDS;
 
 /** `tracker` is `autonomy.tracker`, and `review` is `forge.review: forge`. */
 export const FEATURES = {
@@ -52,7 +52,7 @@ export type Feature = keyof typeof FEATURES;
 /** As the forge's page for tokens names them: "Pull requests (write)" or "write:issue". Writing includes reading. */
 export function listPermissions(kind: ForgeKind, needs: readonly NeedName[]): string[] {
   const all = needs.flatMap((need) =>
-    kind === "gitea" ? [...NEEDS[need].gitea] : nameOnGithub(...(NEEDS[need] as Need).github),
+    kind === "gitea" ? [...TOKEN_NEEDS[need].gitea] : nameOnGithub(...(TOKEN_NEEDS[need] as Need).github),
   );
   const isIncluded = (name: string): boolean =>
     /\bread\b/.test(name) && all.includes(name.replace(/\bread\b/, "write"));

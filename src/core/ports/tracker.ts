@@ -64,7 +64,7 @@ export interface Tracker {
   /** Whether Hearsay's account has given the comment a thumbs-up. */
   hasReacted(commentId: number): Promise<boolean>;
   /** The link of the issue that this one was closed as a duplicate of, where the forge records that. */
-  findOriginal(number: number): Promise<string | undefined>;
+  readOriginalUrl(number: number): Promise<string | undefined>;
   /** Hearsay's comment that has this key in its marker. */
   findComment(number: number, key: string): Promise<TrackerComment | undefined>;
   /** Hearsay's issue that has this key in its marker. None is older than `since`. */

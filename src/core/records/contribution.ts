@@ -1,5 +1,5 @@
 import type { Config } from "../config/config.ts";
-import type { ForgeKind } from "../config/sources/index.ts";
+import { type ForgeScope, forgeScope, isReviewedOnForge } from "../config/forge.ts";
 import type { Verdict } from "../verdicts.ts";
 import type { Proof } from "./evidence.ts";
 import type { SourcePull } from "./source-pull.ts";
@@ -45,22 +45,21 @@ export const PROOF_STAGES: Record<ProofStage, string> = {
   unobserved: "proof inconclusive",
 };
 
-type Clearing = Pick<Contribution, "trust" | "approved_by" | "asked_by">;
+type GoAheadFields = Pick<Contribution, "trust" | "approved_by" | "asked_by">;
 
-export function mayRun({ trust, approved_by, asked_by }: Clearing): boolean {
+export function mayRun({ trust, approved_by, asked_by }: GoAheadFields): boolean {
   return trust === "writer" || approved_by !== null || asked_by !== null;
 }
 
-export function proofStage(contribution: Clearing & Pick<Contribution, "verdict">): ProofStage {
+export function proofStage(contribution: GoAheadFields & Pick<Contribution, "verdict">): ProofStage {
   if (contribution.verdict) return contribution.verdict;
   if (contribution.trust === null) return "unread";
   return mayRun(contribution) ? "proving" : "needs_go_ahead";
 }
 
 /** The repository whose contributions are followed. Undefined unless `forge.review` is `forge`. */
-export function contributionScope({ forge }: Config): { source: ForgeKind; source_scope: string } | undefined {
-  if (forge.kind === "git" || forge.review !== "forge") return undefined;
-  return { source: forge.kind, source_scope: forge.repo.toLowerCase() };
+export function contributionScope(config: Config): ForgeScope | undefined {
+  return config.forge.kind !== "git" && isReviewedOnForge(config) ? forgeScope(config.forge) : undefined;
 }
 
 /** The subject of its steps and its lease. */

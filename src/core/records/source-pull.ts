@@ -13,6 +13,11 @@ export interface SourcePull extends Pick<Signal, "source" | "source_scope" | "au
   refers?: SourcePull["closes"];
 }
 
+/** A pull request as it is stored. `issues` are those that it closes and, if it is followed, those that it refers to. */
+export interface StoredPull extends Omit<SourcePull, "closes" | "refers"> {
+  issues: SourcePull["closes"];
+}
+
 export function pullState(is: { open: boolean; merged: boolean; draft: boolean }): SourcePull["state"] {
   if (is.open) return is.draft ? "draft" : "open";
   return is.merged ? "merged" : "closed";

@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { isNothingWritten } from "../../adapters/sources/failures.ts";
 import { IN_FLIGHT_MS } from "../../core/ports/channel.ts";
 import type { Tracker, TrackerComment } from "../../core/ports/tracker.ts";
 import { type CommentPlace, digestOf, findKeptComment, saveKeptComment } from "../../store/kept-comments.ts";
 import type { KeptComment } from "../../store/schema.ts";
 import type { Project } from "../project.ts";
+import { findInFlight } from "./in-flight.ts";
 
 export interface Kept {
   outcome: "posted" | "edited" | "unchanged";
@@ -52,16 +52,18 @@ export async function keepComment(
   return settle("posted", posted);
 }
 
-/** The post of a process that has just died may still be on its way, so one look is not always enough. */
-async function findPosted(
+/** It waits only for what is left of the time that a post begun at `postingAt` can take. */
+function findPosted(
   { store, signal }: Project,
   tracker: Tracker,
   { number, key }: CommentPlace,
   postingAt: string | null | undefined,
 ): Promise<TrackerComment | undefined> {
   const wait = postingAt ? Math.min(IN_FLIGHT_MS, Date.parse(postingAt) + IN_FLIGHT_MS - Date.parse(store.now())) : 0;
-  const found = await tracker.findComment(number, key);
-  if (found || wait <= 0) return found;
-  await sleep(wait, undefined, { signal }).catch(() => signal.throwIfAborted());
-  return tracker.findComment(number, key);
+  return findInFlight(
+    () => tracker.findComment(number, key),
+    (found) => !found,
+    signal,
+    wait,
+  );
 }

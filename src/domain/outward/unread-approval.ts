@@ -1,6 +1,6 @@
 import type { OutboxItem } from "../../core/records/outbox.ts";
 import { mayReach, type Visibility } from "../../core/records/signal.ts";
-import { isPerson } from "../../core/roles.ts";
+import { mayBePerson } from "../../core/roles.ts";
 import { latestDecision } from "../../store/decisions.ts";
 import type { Db } from "../../store/schema.ts";
 import { getSignal } from "../../store/signals/read.ts";
@@ -12,7 +12,7 @@ import { getSignal } from "../../store/signals/read.ts";
 export async function mayApproveUnread(db: Db, item: OutboxItem, audience: Visibility): Promise<boolean> {
   if (item.kind === "issue") return false;
   const decision = item.kind === "reply" ? undefined : await latestDecision(db, item.cluster_id);
-  if (decision?.assessment.drafted || (decision?.assessment.tell_reporter && !isPerson(decision.decided_by)))
+  if (decision?.assessment.drafted || (decision?.assessment.tell_reporter && !mayBePerson(decision.decided_by)))
     return false;
   return mayReach((await getSignal(db, item.signal_id)).visibility, audience);
 }

@@ -1,4 +1,5 @@
 import type { Config } from "../../core/config/config.ts";
+import { isReviewedOnForge } from "../../core/config/forge.ts";
 import type { Judgement, Reason } from "../../core/records/evidence.ts";
 import type { Attempt, Review, Task } from "../../core/records/task.ts";
 import { isProgram } from "../../core/roles.ts";
@@ -46,10 +47,6 @@ export function reviewBinding(
   policy: Policy,
 ): Pick<Review, "head" | "contract_digest" | "policy_digest"> {
   return { head, contract_digest: digest(task.contract), policy_digest: policy.digest };
-}
-
-export function isReviewedOnForge({ forge }: Config): boolean {
-  return forge.kind !== "git" && forge.review === "forge";
 }
 
 /** Where the pull request is the review, a program may send a patch back, but only a person approves it. */

@@ -1,4 +1,5 @@
 import type { Config } from "../../core/config/config.ts";
+import { isReviewedOnForge } from "../../core/config/forge.ts";
 import { FORGE_KINDS } from "../../core/config/sources/index.ts";
 import { type HearsayError, refused } from "../../core/errors.ts";
 import { illegalMove, type State, WORK_STATES } from "../../core/lifecycle.ts";
@@ -13,7 +14,7 @@ import type { Db } from "../../store/schema.ts";
 import { reviewsOf } from "../../store/tasks.ts";
 import { type Act, isSwitchedOff, switchedOffError } from "../outward/door.ts";
 import type { Project } from "../project.ts";
-import { currentApproval, isReviewedOnForge, PLAN_GATES } from "./approval.ts";
+import { currentApproval, PLAN_GATES } from "./approval.ts";
 import { hasBase, type Target } from "./trial-merge.ts";
 
 /** All that the rules below look at. */

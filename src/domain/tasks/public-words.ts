@@ -1,4 +1,5 @@
 import type { Config } from "../../core/config/config.ts";
+import { forgeScope } from "../../core/config/forge.ts";
 import { mayReach, type Signal } from "../../core/records/signal.ts";
 import type { Task, WorkerReport } from "../../core/records/task.ts";
 import { isProgram } from "../../core/roles.ts";
@@ -98,10 +99,12 @@ export function isOpenToForge(config: Config, { visibility, source, source_scope
 /** The forge's own repository as a source, unless the project has given its issues a visibility of their own. */
 function forgeIssues({ forge, sources }: Config): Scope | undefined {
   if (forge.kind === "git") return undefined;
-  const source_scope = forge.repo.toLowerCase();
-  const entries = sources.filter((source) => source.kind === forge.kind && source.repo.toLowerCase() === source_scope);
+  const own = forgeScope(forge);
+  const entries = sources.filter(
+    (source) => source.kind === forge.kind && source.repo.toLowerCase() === own.source_scope,
+  );
   const isShared = entries.length > 0 && entries.every(({ visibility }) => !visibility);
-  return isShared ? { source: forge.kind, source_scope } : undefined;
+  return isShared ? own : undefined;
 }
 
 /** A subject that says no more than the diff does. */

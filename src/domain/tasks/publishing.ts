@@ -1,7 +1,7 @@
+import { isReviewedOnForge } from "../../core/config/forge.ts";
 import type { Attempt, Task } from "../../core/records/task.ts";
 import { autoApprover } from "../outward/door.ts";
 import type { Project } from "../project.ts";
-import { isReviewedOnForge } from "./approval.ts";
 import { isSecurityFix } from "./public-words.ts";
 
 /** Where CI services look for what to run. */

@@ -1,4 +1,5 @@
 import { configuredSources } from "../../adapters/sources/configured.ts";
+import { forgeScope, isReviewedOnForge } from "../../core/config/forge.ts";
 import { FORGE_KINDS } from "../../core/config/sources/index.ts";
 import type { Cluster } from "../../core/records/cluster.ts";
 import type { NoticeItem } from "../../core/records/notice.ts";
@@ -11,7 +12,7 @@ import { isSwitchedOff } from "../../domain/outward/door.ts";
 import { openReplyChannel } from "../../domain/outward/replies.ts";
 import { mayApproveUnread } from "../../domain/outward/unread-approval.ts";
 import type { Project } from "../../domain/project.ts";
-import { blockingGates, isReviewedOnForge } from "../../domain/tasks/approval.ts";
+import { blockingGates } from "../../domain/tasks/approval.ts";
 import { latestAttempt } from "../../store/attempts.ts";
 import { getOutboxItem } from "../../store/outbox.ts";
 import { pullRequestOf } from "../../store/pull-requests.ts";
@@ -70,11 +71,11 @@ export async function placeOfWithheld(
 ): Promise<string | null> {
   const { forge } = whole.config;
   if (forge.kind === "git" || !problem || problem.critical === "security") return dashboardUrl(kind, subject);
-  const own = { source: forge.kind, source_scope: forge.repo.toLowerCase() };
+  const own = forgeScope(forge);
   const [issue] = await listIssues(whole, { ...own, cluster_id: problem.cluster_id });
   // A public issue under "critical" would give away what a private report of the same problem says.
-  const isTelling = kind === "critical" && issue?.visibility === "public";
-  const issueUrl = isTelling ? null : webAddress(issue?.source_url);
+  const revealsPrivateReport = kind === "critical" && issue?.visibility === "public";
+  const issueUrl = revealsPrivateReport ? null : webAddress(issue?.source_url);
   return (await findPullUrl(whole, { subject })) ?? issueUrl ?? dashboardUrl(kind, subject);
 }
 
@@ -111,7 +112,7 @@ async function findPullUrl(
 ): Promise<string | null> {
   if (forge.kind === "git") return null;
   if (typeof input?.pull === "number") {
-    const key = { source: forge.kind, source_scope: forge.repo.toLowerCase(), number: input.pull };
+    const key = { ...forgeScope(forge), number: input.pull };
     return webAddress((await rowsWhere(db, "source_pulls", key).select("url").executeTakeFirst())?.url);
   }
   const own = await pullRequestOf(db, subject);

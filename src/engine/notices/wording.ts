@@ -130,8 +130,9 @@ async function wordWithheld(whole: Project, clearance: Visibility, { kind, subje
   const problem = await rowsWhere(db, "clusters", { cluster_id }).select(["cluster_id", "critical"]).executeTakeFirst();
   // An earlier notice may have given this id with a public title, which "critical" would then say too much about.
   const seen = rowsWhere(db, "signals", { cluster_id }).where(new AudienceView(whole.store, clearance).signalIsVisible);
-  const isTelling = kind === "critical" && Boolean(await seen.select("signal_id").limit(1).executeTakeFirst());
-  const id = OWN_ID.test(subject) && !isTelling ? subject : null;
+  const revealsPrivateReport =
+    kind === "critical" && Boolean(await seen.select("signal_id").limit(1).executeTakeFirst());
+  const id = OWN_ID.test(subject) && !revealsPrivateReport ? subject : null;
   const url = await placeOfWithheld(whole, { kind, subject: id ?? "", problem });
   const command = id ? `${SHOW[id.charAt(0)]} ${id}` : kind === "critical" ? "inbox" : "status";
   return { subject: id, title: null, why: null, url, command: `hearsay ${command}` };

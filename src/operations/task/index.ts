@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Config } from "../../core/config/config.ts";
+import { isReviewedOnForge } from "../../core/config/forge.ts";
 import { HearsayError, invalid, refused } from "../../core/errors.ts";
 import { Status } from "../../core/records/common.ts";
 import { type Finding, ReviewReport, type Task } from "../../core/records/task.ts";
 import type { Waiting } from "../../domain/step.ts";
-import { isReviewedOnForge } from "../../domain/tasks/approval.ts";
 import { permissionFor, requireAllowed } from "../../domain/tasks/eligibility.ts";
 import { requireTaskAsSeen } from "../../domain/tasks/patch.ts";
 import { readAgenda } from "../../engine/agenda.ts";

@@ -1,3 +1,4 @@
+import { isReviewedOnForge } from "../../core/config/forge.ts";
 import type { Move } from "../../core/records/cluster.ts";
 import type { GivenLesson } from "../../core/records/common.ts";
 import type { Judgement, Proof, Verification, Waiver } from "../../core/records/evidence.ts";
@@ -10,13 +11,7 @@ import { totalCost } from "../../domain/budget.ts";
 import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import type { Project } from "../../domain/project.ts";
 import { stateTag } from "../../domain/state-tag.ts";
-import {
-  countingReviews,
-  currentApproval,
-  isReviewedOnForge,
-  listGates,
-  SELF_REVIEW,
-} from "../../domain/tasks/approval.ts";
+import { countingReviews, currentApproval, listGates, SELF_REVIEW } from "../../domain/tasks/approval.ts";
 import {
   findBlocker,
   isWaivable,

@@ -22,7 +22,7 @@ import { wasClosedByHearsay } from "../../store/tracker-issues.ts";
 import { trackerSince } from "../../store/tracker-switch.ts";
 import type { Session } from "../session.ts";
 import { clearedFor, requireCleared } from "./access.ts";
-import { findOriginalProblem, markDuplicate } from "./duplicates.ts";
+import { markDuplicate, requireProblemOfOriginal } from "./duplicates.ts";
 import { performAs } from "./perform.ts";
 
 interface Close {
@@ -99,7 +99,7 @@ async function decide(session: Session, context: Leased, report: Signal, close: 
   try {
     await requireCleared(context, actor, { report, problem });
     if (meaning.as === "duplicate") {
-      const original = await findOriginalProblem(acting, issueKeyOf(report), meaning.original);
+      const original = await requireProblemOfOriginal(acting, issueKeyOf(report), meaning.original);
       if (original.cluster_id !== problem.cluster_id && (await findOpenTask(store.db, original.cluster_id)))
         await cancelWork(problem, `${name} was closed as a duplicate.`);
       // It was closed before Hearsay first saw it, but its reporter still has to hear of the fix.

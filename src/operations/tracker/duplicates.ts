@@ -17,7 +17,7 @@ interface Acting {
 }
 
 /** The problem of the issue that a person calls the original. */
-export async function findOriginalProblem(acting: Acting, issue: IssueKey, original: number): Promise<Cluster> {
+export async function requireProblemOfOriginal(acting: Acting, issue: IssueKey, original: number): Promise<Cluster> {
   const { project, actor } = acting;
   const subject = await subjectOfIssue(project.store.db, { ...issue, number: original });
   if (!subject.report && !subject.problem)
@@ -31,7 +31,7 @@ export async function markDuplicate(acting: Acting, issue: IssueKey, original: n
   const { store } = acting.project;
   // Taking up one of the two may group it with the other, so the issue's problem is read last.
   await takeUp(acting, await subjectOfIssue(store.db, issue));
-  const { cluster_id } = await findOriginalProblem(acting, issue, original);
+  const { cluster_id } = await requireProblemOfOriginal(acting, issue, original);
   const own = await takeUp(acting, await subjectOfIssue(store.db, issue));
   if (own.cluster_id !== cluster_id) {
     const reason = duplicateReason(issue, original);

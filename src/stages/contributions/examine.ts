@@ -7,7 +7,7 @@ import type { Leased, Step } from "../../domain/step.ts";
 import { targetHead } from "../../domain/tasks/patch.ts";
 import { type ListedContribution, saveForgePull, updateContribution } from "../../store/contributions.ts";
 import { getFollowed, isRelevant, wantsProof } from "./followed.ts";
-import { judgeTrust, openRepository, type Repository } from "./forge.ts";
+import { type ForgeRepository, judgeTrust, openForgeRepository } from "./forge.ts";
 import { type ContributionNeed, contributionStep } from "./step.ts";
 
 /** Finds out whether a pull request's head may run, and on which base. It runs none of its code. */
@@ -41,7 +41,7 @@ export function isUnread(contribution: ListedContribution): boolean {
 
 async function examine(context: Leased, listed: ListedContribution): Promise<string> {
   const { store } = context;
-  const repository = openRepository(context);
+  const repository = openForgeRepository(context);
   const shown = await repository.forge.contributions.read(listed.number);
   const pull = shown && listed.state === "merged" ? { ...shown, head: listed.head } : shown;
   await store.transaction((tx) =>
@@ -60,7 +60,7 @@ async function examine(context: Leased, listed: ListedContribution): Promise<str
   return contribution.trust === null ? `${shortCommit(pull.head)} needs a maintainer's go-ahead` : "";
 }
 
-async function findApprover({ forge, writer }: Repository, pull: ForgePull): Promise<string | null> {
+async function findApprover({ forge, writer }: ForgeRepository, pull: ForgePull): Promise<string | null> {
   for (const login of await forge.contributions.listApprovers(pull)) {
     const actor = await writer(login);
     if (actor) return actor.id;
@@ -73,7 +73,11 @@ export async function targetFor(project: Project, { merge }: ListedContribution)
   return merge?.before ?? targetHead(project);
 }
 
-async function findBase(project: Project, { forge }: Repository, contribution: ListedContribution): Promise<string> {
+async function findBase(
+  project: Project,
+  { forge }: ForgeRepository,
+  contribution: ListedContribution,
+): Promise<string> {
   await fetchTarget(project);
   await forge.fetchCommit(contribution.head);
   const target = await targetFor(project, contribution);

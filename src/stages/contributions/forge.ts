@@ -11,7 +11,7 @@ import { noForge } from "../../domain/tasks/eligibility.ts";
 import { requireForgeReview } from "./followed.ts";
 
 /** The forge, and the same repository as a tracker. */
-export interface Repository {
+export interface ForgeRepository {
   forge: ProjectForge;
   tracker: Tracker;
   /** The account as an actor, if it may write there. */
@@ -19,7 +19,7 @@ export interface Repository {
 }
 
 /** Its writes pass the door as `act`. */
-export function openRepository(project: Project, act: Act = "publish"): Repository {
+export function openForgeRepository(project: Project, act: Act = "publish"): ForgeRepository {
   const { source, source_scope: scope } = requireForgeReview(project);
   const [forge, tracker] = [openForge(project, act), openTracker(project, { source, scope }, act)];
   if (!forge || !tracker) throw noForge();
@@ -35,7 +35,7 @@ export function openRepository(project: Project, act: Act = "publish"): Reposito
  * be the author's own, and the forge has to show who put its head there.
  */
 export async function judgeTrust(
-  { forge, writer }: Repository,
+  { forge, writer }: ForgeRepository,
   pull: ForgePull,
 ): Promise<NonNullable<Contribution["trust"]>> {
   const { author, fork, head } = pull;

@@ -7,7 +7,7 @@ import type { Project } from "../../domain/project.ts";
 import { UNPROVEN, updateContribution } from "../../store/contributions.ts";
 import { clearFailures } from "../../store/step-failures.ts";
 import { getFollowed, isRelevant } from "./followed.ts";
-import { judgeTrust, type Repository } from "./forge.ts";
+import { type ForgeRepository, judgeTrust } from "./forge.ts";
 import { lacksSandbox } from "./prove.ts";
 
 /** How a maintainer says which head they read. */
@@ -22,7 +22,7 @@ export interface SeenHead {
 export async function askForProof(
   project: Project,
   actor: Actor,
-  repository: Repository,
+  repository: ForgeRepository,
   pull: ForgePull,
   seen: SeenHead,
 ): Promise<void> {
@@ -50,7 +50,11 @@ export async function askForProof(
   });
 }
 
-async function requireNoPushSince({ forge }: Repository, pull: ForgePull, time: string | undefined): Promise<void> {
+async function requireNoPushSince(
+  { forge }: ForgeRepository,
+  pull: ForgePull,
+  time: string | undefined,
+): Promise<void> {
   if (time === undefined) throw unclearHead(pull, "needs a go-ahead that names its head");
   const last = (await forge.contributions.listPushes(pull)).at(-1);
   if (last?.head === pull.head && Date.parse(last.at) < Date.parse(time)) return;

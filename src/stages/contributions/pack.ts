@@ -2,7 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { invalid, messageOf } from "../../core/errors.ts";
 import type { Project } from "../../domain/project.ts";
-import { openRepository } from "./forge.ts";
+import { openForgeRepository } from "./forge.ts";
 import type { ProofOrder } from "./run-proof.ts";
 
 /** For one job's time limit. The rest stay due. */
@@ -17,7 +17,7 @@ export type PullOrder = ProofOrder & { pull: number };
 export async function packOrders(project: Project, due: PullOrder[], dir: string): Promise<PullOrder[]> {
   const orders = due.slice(0, MOST_PACKED);
   if (orders.length === 0) return orders;
-  for (const { head } of orders) await openRepository(project).forge.fetchCommit(head);
+  for (const { head } of orders) await openForgeRepository(project).forge.fetchCommit(head);
   const input = orders.map(({ head, target }) => `${head}\n^${target}\n`).join("");
   const pack = await project.git.bytes(["pack-objects", "--quiet", "--revs", "--stdout"], { input });
   const lines = orders.map(({ pull, kind, base, head, target }) => `${pull} ${kind} ${base} ${head} ${target}\n`);

@@ -8,7 +8,7 @@ import { type ListedContribution, updateContribution } from "../../store/contrib
 import { redact } from "../../system/redaction/index.ts";
 import { isUnread, targetFor } from "./examine.ts";
 import { claimOf, wantsProof } from "./followed.ts";
-import { openRepository } from "./forge.ts";
+import { openForgeRepository } from "./forge.ts";
 import { type ProofOrder, proveStrangersCode, proveWritersCode } from "./run-proof.ts";
 import { type ContributionNeed, contributionStep } from "./step.ts";
 
@@ -40,7 +40,11 @@ function proofStep(name: string, fromOutside: boolean): Step {
     async assess(project, contribution) {
       if (isFromOutside(contribution) !== fromOutside) return undefined;
       if (!isReadyToProve(project, contribution)) return findGoAheadWait(project, contribution);
-      return (await findSandboxWait(project, contribution)) ?? { action: `prove ${shortCommit(contribution.head)}` };
+      return (
+        (await findContributionSandboxWait(project, contribution)) ?? {
+          action: `prove ${shortCommit(contribution.head)}`,
+        }
+      );
     },
     run: prove,
   });
@@ -60,7 +64,10 @@ function findGoAheadWait(project: Project, contribution: ListedContribution): Co
   };
 }
 
-async function findSandboxWait(project: Project, contribution: ListedContribution): Promise<ContributionNeed> {
+async function findContributionSandboxWait(
+  project: Project,
+  contribution: ListedContribution,
+): Promise<ContributionNeed> {
   const { number: pull, state } = contribution;
   const isRefused = lacksSandbox(project, contribution);
   if (!isRefused && !(await project.sandbox()).missing) return undefined;
@@ -78,7 +85,7 @@ export async function orderFor(project: Project, contribution: ListedContributio
 
 async function prove(context: Leased, contribution: ListedContribution): Promise<string> {
   // Another machine may have examined it.
-  await openRepository(context).forge.fetchCommit(contribution.head);
+  await openForgeRepository(context).forge.fetchCommit(contribution.head);
   const proveCode = contribution.trust === "writer" ? proveWritersCode : proveStrangersCode;
   const proof = await proveCode(context, await orderFor(context, contribution));
   await saveProof(context, contribution, proof);

@@ -13,10 +13,10 @@ import {
 import { findKeptComment } from "../../store/kept-comments.ts";
 import { isUnread } from "./examine.ts";
 import { isRelevant, wantsProof } from "./followed.ts";
-import { openRepository } from "./forge.ts";
+import { openForgeRepository } from "./forge.ts";
 import { lacksSandbox } from "./prove.ts";
 import { type ContributionNeed, contributionStep } from "./step.ts";
-import { commentFor, RESTING, type ShownStage, statusFor } from "./words.ts";
+import { commentFor, EDIT_ONLY_STAGES, type ShownStage, statusFor } from "./words.ts";
 
 const COMMENT_KEY = "proof";
 
@@ -69,7 +69,7 @@ async function assess(project: Project, contribution: ListedContribution): Promi
   if (!stage || isSwitchedOff(project.config, "publish")) return undefined;
   if (shown === describeShown(contribution, stage) || shown === describeLocked(contribution, stage)) return undefined;
   const hasComment = await findKeptComment(project.store.db, { source, scope, number, key: COMMENT_KEY });
-  if (!hasComment && RESTING.some((each) => each === stage)) return undefined;
+  if (!hasComment && EDIT_ONLY_STAGES.some((each) => each === stage)) return undefined;
   const ask = {
     kind: "follow_up",
     on: "a maintainer",
@@ -90,7 +90,7 @@ async function show(context: Leased, contribution: ListedContribution): Promise<
   const { number, head } = contribution;
   const stage = findStage(context, contribution);
   if (!stage) return "";
-  const { forge, tracker } = openRepository(context, actFor(context));
+  const { forge, tracker } = openForgeRepository(context, actFor(context));
   const takesCommands = !isSwitchedOff(context.config, "track");
   const facts = { stage, head, takesCommands, proof: await proofOfContribution(store.db, contribution) };
   const comment = await keepComment(context, tracker, { number, key: COMMENT_KEY, body: commentFor(facts) }).catch(

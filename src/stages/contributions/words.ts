@@ -12,8 +12,8 @@ const MOST_LISTED = 5;
 const REASON_CHARACTERS = 4000;
 
 /** In these, a comment is brought up to date, but none is started. */
-export const RESTING = ["draft", "closed", "ignored", "merged", "linked"] as const;
-export type ShownStage = Exclude<ProofStage, "unread"> | "no_sandbox" | (typeof RESTING)[number];
+export const EDIT_ONLY_STAGES = ["draft", "closed", "ignored", "merged", "linked"] as const;
+export type ShownStage = Exclude<ProofStage, "unread"> | "no_sandbox" | (typeof EDIT_ONLY_STAGES)[number];
 
 interface Facts {
   stage: ShownStage;

@@ -48,14 +48,14 @@ export function closeCluster(
     if (as !== "duplicate" || isSwitchedOff(config, "track")) return closed;
     await queueBeforeFirstRun(tx, cluster_id);
     // Its issues are about to be closed, and their reporters hear of a fix only as part of the original.
-    const original = await findOriginalProblem(tx, actor, cluster_id, reason);
+    const original = await findProblemNamedIn(tx, actor, cluster_id, reason);
     if (original) await mergeClusters(tx, [original, cluster_id], { actor: actor.id, at: store.now(), reason });
     return { ...closed, merged_into: original ?? null };
   });
 }
 
 /** The other problem that the reason names first, by an id, a number or a link, if the actor may act on it. */
-async function findOriginalProblem(
+async function findProblemNamedIn(
   tx: Db,
   actor: Actor,
   cluster_id: string,

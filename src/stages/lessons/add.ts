@@ -70,6 +70,7 @@ export async function addLesson(project: Project, actor: Actor, request: LessonR
   return { ...view, outcome: "added", proposal_id };
 }
 
+/** This goes by role, whatever the id: an agent that proposes lessons has only `maintenance`. */
 function isPerson({ roles }: Actor): boolean {
   return roles.some((role) => role !== "maintenance");
 }

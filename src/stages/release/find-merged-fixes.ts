@@ -2,6 +2,7 @@ import { CLOSING_WORDS_GREP, parseClosedIssues } from "../../adapters/forges/clo
 import { findRevertOfChange, readMessages } from "../../adapters/forges/git/copies.ts";
 import { findLandingCommit } from "../../adapters/forges/git/history.ts";
 import { targetRef } from "../../adapters/forges/git/refs.ts";
+import { forgeScope } from "../../core/config/forge.ts";
 import { FORGE_KINDS } from "../../core/config/sources/index.ts";
 import type { Forge } from "../../core/ports/forge.ts";
 import { contributionScope } from "../../core/records/contribution.ts";
@@ -105,7 +106,7 @@ function withStoredSpelling(closing: Found, spellings: string[]): Found[] {
 }
 
 async function inPulls({ config, store }: Project, forge: Forge, since: string): Promise<Found[]> {
-  const [scope, followed] = [forge.repo.toLowerCase(), contributionScope(config)];
+  const [scope, followed] = [forgeScope(forge).source_scope, contributionScope(config)];
   const found: Found[] = [];
   for (const { number, before, landed, closes } of await forge.mergedPulls(since)) {
     const named = followed ? await issuesNamedBy(store.db, followed, number) : [];

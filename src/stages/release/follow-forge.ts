@@ -1,4 +1,5 @@
 import { isMirrored } from "../../adapters/forges/git/refs.ts";
+import { forgeScope, isReviewedOnForge } from "../../core/config/forge.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
 import { isSwitchedOff, waitAtDoor } from "../../domain/outward/door.ts";
@@ -6,7 +7,6 @@ import { fetchTarget, openForge } from "../../domain/outward/forge.ts";
 import { Tries } from "../../domain/polling.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
-import { isReviewedOnForge } from "../../domain/tasks/approval.ts";
 import { pullRequestOf, tasksWithOpenPull, updatePullRequest } from "../../store/pull-requests.ts";
 import { sourceState } from "../../store/sources.ts";
 import { getTask, waiversOf } from "../../store/tasks.ts";
@@ -57,7 +57,7 @@ export function followForge(watch: boolean, readMore?: (context: Leased) => Prom
 /** A webhook for a review or a release wakes the repository's source, so its being collected is the sign of one. */
 async function lastWokenAt({ config: { forge, sources }, store }: Pick<Project, "config" | "store">): Promise<string> {
   if (forge.kind === "git") return "";
-  const scope = forge.repo.toLowerCase();
+  const scope = forgeScope(forge).source_scope;
   if (!sources.some((source) => source.kind === "github" && source.webhook && source.repo.toLowerCase() === scope))
     return "";
   const { collected_at } = await sourceState(store.db, `${forge.kind}:${scope}`);

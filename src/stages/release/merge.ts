@@ -1,3 +1,4 @@
+import { isReviewedOnForge } from "../../core/config/forge.ts";
 import { refused } from "../../core/errors.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
@@ -5,7 +6,6 @@ import { requireOpenDoor, waitAtDoor } from "../../domain/outward/door.ts";
 import { advanceTarget, fetchTarget, openForge } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
-import { isReviewedOnForge } from "../../domain/tasks/approval.ts";
 import { findBlocker, readTaskFacts, requireState, statesFor } from "../../domain/tasks/eligibility.ts";
 import { findLanding } from "../../domain/tasks/landing.ts";
 import { failAttempt, moveTask } from "../../domain/tasks/move.ts";

@@ -1,3 +1,4 @@
+import { isReviewedOnForge } from "../../core/config/forge.ts";
 import { type HearsayError, refused } from "../../core/errors.ts";
 import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
@@ -5,7 +6,6 @@ import { requireOpenDoor, waitAtDoor } from "../../domain/outward/door.ts";
 import { fetchTarget, openForge, type ProjectForge } from "../../domain/outward/forge.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
-import { isReviewedOnForge } from "../../domain/tasks/approval.ts";
 import {
   findBlocker,
   noForge,

@@ -1,5 +1,6 @@
 import { findMergeBlocker, listSkippedChecks } from "../../adapters/forges/checks.ts";
 import { listChangeRequests } from "../../adapters/forges/reviews.ts";
+import { isReviewedOnForge } from "../../core/config/forge.ts";
 import { inert } from "../../core/control-characters.ts";
 import { blocked } from "../../core/errors.ts";
 import type { Forge, Pull, ReviewsAndChecks } from "../../core/ports/forge.ts";
@@ -8,7 +9,6 @@ import type { Task } from "../../core/records/task.ts";
 import { shortCommit } from "../../core/text.ts";
 import { fetchTarget, type ProjectForge } from "../../domain/outward/forge.ts";
 import type { Leased } from "../../domain/step.ts";
-import { isReviewedOnForge } from "../../domain/tasks/approval.ts";
 import { moveTask } from "../../domain/tasks/move.ts";
 import { targetHead } from "../../domain/tasks/patch.ts";
 import { addAttempt, attemptsOf, latestAttempt, patchOf, savePatch, updateAttempt } from "../../store/attempts.ts";
@@ -59,8 +59,8 @@ export async function syncPullRequest(
   if (pull && pull.state !== "open") return recordEnding(context, task, record, pull);
 
   // A pull request shows a push a moment later than its branch does.
-  const isLookEnough = isPoll && isReviewedOnForge(config) && pull?.head === record.offered;
-  const head = isLookEnough ? pull.head : await forge.branchHead(pullBranch(task));
+  const trustsPullHead = isPoll && isReviewedOnForge(config) && pull?.head === record.offered;
+  const head = trustsPullHead ? pull.head : await forge.branchHead(pullBranch(task));
   const foreign_head = head && !isOurs(head, record) ? head : null;
   const save = (readiness: Partial<PullRequest>): Promise<void> => {
     const seen = { number: pull?.number ?? null, url: pull?.url ?? null, foreign_head, ...readiness };

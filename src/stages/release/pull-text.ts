@@ -1,5 +1,6 @@
 import { taskTrailer } from "../../adapters/forges/git/history.ts";
 import { defuse } from "../../adapters/markup/defuse.ts";
+import { forgeScope, isReviewedOnForge } from "../../core/config/forge.ts";
 import type { Pull, PullText } from "../../core/ports/forge.ts";
 import type { Proof } from "../../core/records/evidence.ts";
 import type { Task } from "../../core/records/task.ts";
@@ -8,7 +9,7 @@ import { cleanSubject, withoutClosedIssues } from "../../core/subjects/write.ts"
 import { listOf, oneLine } from "../../core/text.ts";
 import { proofAsMarkdown } from "../../core/wording/evidence-markdown.ts";
 import type { Project } from "../../domain/project.ts";
-import { isReviewedOnForge, waivedGates } from "../../domain/tasks/approval.ts";
+import { waivedGates } from "../../domain/tasks/approval.ts";
 import { type ProvenAttempt, targetHead } from "../../domain/tasks/patch.ts";
 import {
   isOpenToForge,
@@ -67,7 +68,8 @@ async function listIssues({ store, config }: Project, task: Task): Promise<strin
     .filter((signal) => isOpenToForge(config, signal))
     .sort((a, b) => Number(a.source_id) - Number(b.source_id))
     .map(
-      ({ source_scope, source_id }) => `${source_scope === forge.repo.toLowerCase() ? "" : source_scope}#${source_id}`,
+      ({ source_scope, source_id }) =>
+        `${source_scope === forgeScope(forge).source_scope ? "" : source_scope}#${source_id}`,
     );
   return issues.filter((issue) => /^(?:[\w.-]+\/[\w.-]+)?#\d+$/.test(issue)).slice(0, MOST_ISSUES);
 }

@@ -1,3 +1,4 @@
+import { isReviewedOnForge } from "../../core/config/forge.ts";
 import { blocked } from "../../core/errors.ts";
 import type { Judgement } from "../../core/records/evidence.ts";
 import type { Task } from "../../core/records/task.ts";
@@ -8,7 +9,6 @@ import { AGENT_PREFIX, findAgentWait } from "../../domain/agents/waits.ts";
 import { lessonsForTask } from "../../domain/lessons/relevant.ts";
 import type { Project } from "../../domain/project.ts";
 import type { Leased, Step } from "../../domain/step.ts";
-import { isReviewedOnForge } from "../../domain/tasks/approval.ts";
 import { failAttempt } from "../../domain/tasks/move.ts";
 import { type ProvenAttempt, provenAttempt, withPatch } from "../../domain/tasks/patch.ts";
 import { type TaskNeed, taskStep } from "../../domain/tasks/step.ts";

@@ -4,12 +4,12 @@ import { FORGE_KINDS } from "../../core/config/sources/index.ts";
 import type { StatusLabel } from "../../core/config/tracker.ts";
 import { inert } from "../../core/control-characters.ts";
 import type { NewLabel } from "../../core/ports/tracker.ts";
-import { isPerson } from "../../core/roles.ts";
+import { mayBePerson } from "../../core/roles.ts";
 import { isSwitchedOff } from "../../domain/outward/door.ts";
 import type { Sentence, StatusWording } from "../../domain/outward/status-wording.ts";
 import { redactSecrets } from "../../system/redaction/index.ts";
 import { mayMention } from "./naming.ts";
-import { findOriginal } from "./original.ts";
+import { findOriginalIssue } from "./original.ts";
 import type { Issue, Problem } from "./problem.ts";
 import { closingCause, NOT_TRACKED, type Progress, progressOf, wasDecidedOn } from "./progress.ts";
 
@@ -45,7 +45,7 @@ export function displayOf(config: Config, problem: Problem | undefined, issue: I
   if (issue.historical || [issue, ...(problem?.signals ?? [])].some(({ critical }) => critical === "security"))
     return undefined;
   const progress = problem ? progressOf(problem, issue, isSwitchedOff(config, "reply")) : NOT_TRACKED;
-  const found = problem && findOriginal(problem, issue);
+  const found = problem && findOriginalIssue(problem, issue);
   // Whoever reopened a duplicate doubts that it is one.
   const isKeptOpen = issue.record.closure === "kept_open";
   const isDuplicate = found?.isConfirmed && !isKeptOpen;
@@ -83,7 +83,7 @@ function explanationFor(problem: Problem, issue: Issue): Display["explanation"] 
   const written = problem.issues.filter((other) => wasDecidedOn(problem, other));
   const isSameAudience = written.length > 0 && written.every((other) => mayMention(issue, other));
   const mayShow = isSameAudience || (!isCommand && written.includes(issue));
-  return mayShow ? { text: assessment.tell_reporter, isModels: !isPerson(decided_by) } : undefined;
+  return mayShow ? { text: assessment.tell_reporter, isModels: !mayBePerson(decided_by) } : undefined;
 }
 
 export async function writeComment(

@@ -11,7 +11,7 @@ import { updateTrackedIssue } from "../../store/tracker-issues.ts";
 import { queueIssue } from "../../store/tracker-queue.ts";
 import { writeComment } from "./display.ts";
 import { fullName } from "./naming.ts";
-import { COUNTED, type Repository, readRepositories } from "./repositories.ts";
+import { COUNTED, readRepositories, type TrackedRepository } from "./repositories.ts";
 import { findUpdates, listEffects, type Update } from "./updates.ts";
 import { isIntakeUnderWay } from "./work.ts";
 
@@ -54,11 +54,11 @@ export const trackerHistoryStep: Step = {
   },
 };
 
-function subjectOf({ source, source_scope }: Repository): string {
+function subjectOf({ source, source_scope }: TrackedRepository): string {
   return `history:${source}:${source_scope}`;
 }
 
-async function listUncounted(project: Project): Promise<Repository[]> {
+async function listUncounted(project: Project): Promise<TrackedRepository[]> {
   if (isSwitchedOff(project.config, "track")) return [];
   const uncounted = (await readRepositories(project)).filter(
     ({ since, collected_at, counted_at }) => since && collected_at && !counted_at,
@@ -67,7 +67,7 @@ async function listUncounted(project: Project): Promise<Repository[]> {
 }
 
 /** Of the problems named, or with none, of all. */
-async function findAllUpdates(project: Project, repositories: Repository[], named: string[]): Promise<Update[]> {
+async function findAllUpdates(project: Project, repositories: TrackedRepository[], named: string[]): Promise<Update[]> {
   const { db } = project.store;
   const cluster_ids: string[] = [];
   for (const id of named) cluster_ids.push((await getCluster(db, id)).cluster_id);

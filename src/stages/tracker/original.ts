@@ -1,4 +1,4 @@
-import { isPerson } from "../../core/roles.ts";
+import { mayBePerson } from "../../core/roles.ts";
 import { isSameRepository, mention } from "./naming.ts";
 import type { Issue, Problem } from "./problem.ts";
 
@@ -10,7 +10,7 @@ export interface Original {
 }
 
 /** The issue of which `issue` is a duplicate, among those that its readers may know of. The original itself has none. */
-export function findOriginal(problem: Problem, issue: Issue): Original | undefined {
+export function findOriginalIssue(problem: Problem, issue: Issue): Original | undefined {
   const known = problem.issues.filter((other) => other.record.obstacle !== "gone" && mention(issue, other));
   const namedBy = (one: Issue): Issue | undefined =>
     known.find((other) => isSameRepository(one, other) && other.number === one.record.duplicate_of);
@@ -35,5 +35,5 @@ function isMergedByPerson({ merges }: Problem, issue: Issue, original: Issue): b
   const union = merges.findLast(
     ({ evidence }) => evidence.includes(issue.signal_id) !== evidence.includes(original.signal_id),
   );
-  return union !== undefined && union.undoes === null && isPerson(union.actor);
+  return union !== undefined && union.undoes === null && mayBePerson(union.actor);
 }

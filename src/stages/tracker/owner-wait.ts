@@ -1,9 +1,10 @@
+import { isReviewedOnForge } from "../../core/config/forge.ts";
 import type { Task } from "../../core/records/task.ts";
 import { listOf } from "../../core/text.ts";
 import { isSwitchedOff } from "../../domain/outward/door.ts";
 import type { Sentence } from "../../domain/outward/status-wording.ts";
 import type { Project } from "../../domain/project.ts";
-import { blockingGates, isReviewedOnForge } from "../../domain/tasks/approval.ts";
+import { blockingGates } from "../../domain/tasks/approval.ts";
 import { whyPublishingNeedsPerson } from "../../domain/tasks/publishing.ts";
 import { latestAttempt } from "../../store/attempts.ts";
 

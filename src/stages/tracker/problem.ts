@@ -1,3 +1,4 @@
+import { forgeScope } from "../../core/config/forge.ts";
 import { groupBy } from "../../core/lists.ts";
 import type { Cluster, Move } from "../../core/records/cluster.ts";
 import type { Decision } from "../../core/records/decision.ts";
@@ -100,7 +101,7 @@ async function readOwnPull(
 ): Promise<Problem["ownPull"]> {
   const pull = await pullRequestOf(db, task.task_id);
   if (forge.kind === "git" || !pull?.number || pull.state === "closed") return undefined;
-  const scope = { source: forge.kind, source_scope: forge.repo.toLowerCase() };
+  const scope = forgeScope(forge);
   // Only its issues say who can read the forge's repository. A security report is private even in a public one.
   const inPublic = rowsWhere(db, "signals", { ...scope, visibility: "public" })
     .select("visibility")

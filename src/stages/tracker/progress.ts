@@ -2,7 +2,7 @@ import type { StatusLabel } from "../../core/config/tracker.ts";
 import { type State, statesFrom, WORK_STATES } from "../../core/lifecycle.ts";
 import type { IssueCloseReason } from "../../core/ports/tracker.ts";
 import type { Move } from "../../core/records/cluster.ts";
-import { isPerson } from "../../core/roles.ts";
+import { mayBePerson } from "../../core/roles.ts";
 import type { Sentence } from "../../domain/outward/status-wording.ts";
 import { recipients, threadKey } from "../../domain/reports/threads.ts";
 import { mention } from "./naming.ts";
@@ -35,7 +35,7 @@ export function progressOf(problem: Problem, issue: Issue, areRepliesOff: boolea
   const version = task?.release ?? "";
   switch (status) {
     case "closed":
-      return closing && isPerson(closing.actor) && closing.reason.startsWith("duplicate:")
+      return closing && mayBePerson(closing.actor) && closing.reason.startsWith("duplicate:")
         ? { name: "duplicate", label: "duplicate", state: "duplicate" }
         : NOT_TRACKED;
     case "rejected":
@@ -89,7 +89,7 @@ export function closingCause(problem: Problem | undefined): string | null {
 
 /** An issue that joined afterwards was not part of what they decided. */
 function isRejectedByPerson(problem: Problem, issue: Issue): boolean {
-  return isPerson(problem.decision?.decided_by ?? "hearsay") && wasDecidedOn(problem, issue);
+  return mayBePerson(problem.decision?.decided_by ?? "hearsay") && wasDecidedOn(problem, issue);
 }
 
 /** Whether the latest decision rested on this issue, or on the chat that Hearsay opened it for. */

@@ -1,6 +1,6 @@
 import { configuredSources } from "../../adapters/sources/configured.ts";
 import type { Tracker } from "../../core/ports/tracker.ts";
-import { isPerson } from "../../core/roles.ts";
+import { mayBePerson } from "../../core/roles.ts";
 import { openTrackers } from "../../domain/outward/tracker.ts";
 import type { Project } from "../../domain/project.ts";
 import { readCursor, sourceState } from "../../store/sources.ts";
@@ -9,7 +9,7 @@ import type { Numbered } from "./naming.ts";
 import type { Issue, Problem } from "./problem.ts";
 
 /** A repository whose issues Hearsay collects. */
-export interface Repository extends Pick<Numbered, "source" | "source_scope"> {
+export interface TrackedRepository extends Pick<Numbered, "source" | "source_scope"> {
   tracker: Tracker;
   sourceKey: string;
   collected_at: string | null;
@@ -22,9 +22,9 @@ export interface Repository extends Pick<Numbered, "source" | "source_scope"> {
 /** The cursor of a source that holds when its old issues were last counted. */
 export const COUNTED = "tracker:counted";
 
-export async function readRepositories(project: Project): Promise<Repository[]> {
+export async function readRepositories(project: Project): Promise<TrackedRepository[]> {
   const { db } = project.store;
-  const repositories: Repository[] = [];
+  const repositories: TrackedRepository[] = [];
   for (const tracker of openTrackers(project)) {
     const { source, scope } = tracker;
     const { key: sourceKey = "" } =
@@ -41,7 +41,11 @@ export async function readRepositories(project: Project): Promise<Repository[]> 
 }
 
 /** Whether all that the issue would show was so before the switch came on. It then gets no write unless someone asks. */
-export function isHistory({ since, counted_at }: Repository, problem: Problem | undefined, issue: Issue): boolean {
+export function isHistory(
+  { since, counted_at }: TrackedRepository,
+  problem: Problem | undefined,
+  issue: Issue,
+): boolean {
   if (!since) return true;
   const isAfter = (at: string | null): boolean => at !== null && at >= since.at;
   const age = Date.parse(since.forge_time) - Date.parse(issue.created_at);
@@ -50,7 +54,7 @@ export function isHistory({ since, counted_at }: Repository, problem: Problem | 
   // A first run also imports, groups and closes old problems, in Hearsay's own name and with no task.
   const hasMoved =
     problem?.moves.some(({ at, actor, task_id }) => isAfter(at) && (actor !== "hearsay" || task_id !== null)) ||
-    problem?.regroupings.some(({ at, actor }) => isAfter(at) && isPerson(actor)) ||
+    problem?.regroupings.some(({ at, actor }) => isAfter(at) && mayBePerson(actor)) ||
     problem?.pulls.some(({ source_updated_at: at }) => Date.parse(at ?? "") > Date.parse(since.forge_time));
   return !(isNew || hasMoved || isAfter(issue.record.updated_at) || issue.record.opened_for);
 }

@@ -52,7 +52,7 @@ async function assess(project: Project, update: Update, word: () => Promise<Stat
   const { issue, draft } = update;
   const subject = issue.signal_id;
   const isDraft = needsApproval(project, update);
-  const wait = !isDraft && ((await waitAtDoor(project, "track")) ?? (await findForgeWait(project, update)));
+  const wait = !isDraft && ((await waitAtDoor(project, "track")) ?? (await findLockOrRateLimit(project, update)));
   if (wait) return { subject, ...wait };
   // A faulty template must not stop the survey. The step fails on it, and says why.
   const body =
@@ -65,7 +65,7 @@ async function assess(project: Project, update: Update, word: () => Promise<Stat
   return { subject, action: `${what}:\n${body}` };
 }
 
-async function findForgeWait({ store }: Project, { issue, repository }: Update): Promise<Wait | undefined> {
+async function findLockOrRateLimit({ store }: Project, { issue, repository }: Update): Promise<Wait | undefined> {
   const wait = { kind: "forge", on: "the forge", operation: "run", input: { once: true } } as const;
   const { obstacle, updated_at } = issue.record;
   if (obstacle === "locked" && (updated_at ?? "") >= (repository.collected_at ?? ""))

@@ -9,11 +9,11 @@ import { digest, stableId } from "../../system/ids.ts";
 import { type Display, displayOf } from "./display.ts";
 import { isSameRepository } from "./naming.ts";
 import { type Issue, type Problem, readIssues, readProblem } from "./problem.ts";
-import { isHistory, type Repository } from "./repositories.ts";
+import { isHistory, type TrackedRepository } from "./repositories.ts";
 
 /** An issue that does not show what it should. */
 export interface Update {
-  repository: Repository;
+  repository: TrackedRepository;
   issue: Issue;
   problem: Problem | undefined;
   display: Display;
@@ -38,7 +38,7 @@ const MAY_HAVE_NEWS = sql<boolean>`(
 /** Compares these issues with what they should show. */
 export async function findUpdates(
   project: Project,
-  repositories: readonly Repository[],
+  repositories: readonly TrackedRepository[],
   signal_ids: Iterable<string>,
 ): Promise<Update[]> {
   const { db } = project.store;

@@ -7,7 +7,7 @@ import { listOutbox } from "../../store/outbox.ts";
 import type { Db } from "../../store/schema.ts";
 import { AWAITS_NEW_RULES } from "../../store/signals/outdated.ts";
 import { AWAITS_SCREENING } from "../../store/signals/read.ts";
-import { APPROVED, listQueued, type Queued } from "../../store/tracker-queue.ts";
+import { ASKED, listQueued, type Queued } from "../../store/tracker-queue.ts";
 import { readRepositories } from "./repositories.ts";
 import { findUpdates, type Update } from "./updates.ts";
 
@@ -44,7 +44,7 @@ export async function readWork(project: Project, subject?: string): Promise<Work
   const ready = drafts.filter(({ approved_by }) => approved_by ?? autoApprover(project.config, "track"));
   const ids = new Set([...idsOf(queued), ...idsOf(ready), ...(only ? [only] : idsOf(await listIssuesInWork(db)))]);
   const asked = new Set(idsOf(queued.filter((each) => each.asked)));
-  const approved = new Set(idsOf(queued.filter((each) => each.asked === APPROVED)));
+  const approved = new Set(idsOf(queued.filter((each) => each.asked === ASKED.approved)));
   const found = await findUpdates(project, repositories, ids);
   for (const update of found) update.isApproved = approved.has(update.issue.signal_id);
   const wanted = found.filter(({ issue, isHistory, draft }) =>

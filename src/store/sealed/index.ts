@@ -11,7 +11,7 @@ import { inSnapshot } from "../copy.ts";
 import { readLayout, type TableLayout } from "../layout.ts";
 import type { Store } from "../store.ts";
 import { type Cipher, deriveCipher } from "./cipher.ts";
-import { lastingCells } from "./news.ts";
+import { cellsWorthSaving } from "./news.ts";
 
 // A sealed store is a backup, cut into parts that are encrypted one by one. Each part is a file named after its keyed
 // hash, so a save makes new files only for the rows that changed. `manifest` lists the parts, and is encrypted too.
@@ -97,7 +97,7 @@ export class Sealer {
         const name = cipher.hash(text);
         parts.push(name);
         files.set(name, this.#files.get(name) ?? cipher.seal(name, await compressPart(text)));
-        if (batch) lasting.push(...(lastingCells(batch.table, batch.rows) ?? [name]));
+        if (batch) lasting.push(...(cellsWorthSaving(batch.table, batch.rows) ?? [name]));
       }
     });
     const fingerprint = cipher.hash(JSON.stringify(lasting));

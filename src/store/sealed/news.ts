@@ -7,7 +7,7 @@ import type { Tables } from "../schema.ts";
  * Columns that change whenever Hearsay looks, even if it finds nothing. A change to these alone is not worth saving: a
  * later run then reads the same empty stretch again.
  */
-const RESTLESS: { [Table in keyof Tables]?: Array<keyof Tables[Table]> } = {
+const POLL_COLUMNS: { [Table in keyof Tables]?: Array<keyof Tables[Table]> } = {
   closing_searches: ["searched_at"],
   cursors: ["value"],
   index_state: ["generation"],
@@ -16,13 +16,13 @@ const RESTLESS: { [Table in keyof Tables]?: Array<keyof Tables[Table]> } = {
 };
 
 /** The rows without what changes by itself, or undefined for a table in which every change counts. */
-export function lastingCells({ name, columns }: TableLayout, rows: Cell[][]): Cell[][] | undefined {
-  const restless: string[] | undefined = RESTLESS[name as keyof Tables];
-  if (!restless) return undefined;
+export function cellsWorthSaving({ name, columns }: TableLayout, rows: Cell[][]): Cell[][] | undefined {
+  const pollColumns: string[] | undefined = POLL_COLUMNS[name as keyof Tables];
+  if (!pollColumns) return undefined;
   // A person's claim on a task is a lease too, and outlives the process that took it.
   const isClaim = (row: Cell[]): boolean =>
     !isProcessId(String(row[columns.indexOf("holder")])) && row[columns.indexOf("expires_at")] !== 0;
   return (name === "leases" ? rows.filter(isClaim) : rows).map((row) =>
-    row.filter((_, at) => !restless.includes(columns[at] ?? "")),
+    row.filter((_, at) => !pollColumns.includes(columns[at] ?? "")),
   );
 }

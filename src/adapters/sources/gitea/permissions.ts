@@ -15,7 +15,7 @@ import { RepositoryApi, readErrorMessage } from "../../forges/repository-api.ts"
 import { listHiddenReaders, listTeams } from "./access.ts";
 import { giteaService, siteUrl } from "./service.ts";
 
-const Repository = z.object({
+const RepositoryAccess = z.object({
   permissions: z.object({ push: z.boolean() }),
   private: z.boolean(),
   has_actions: z.boolean().optional(),
@@ -42,7 +42,7 @@ export function giteaPermissions(
     ask_access: async () => (await attempt("/assignees")) === true && proveTeamsKnown(api),
     // Gitea lets a reader begin a push too, since that is one way to open a pull request.
     push: async () =>
-      (await api.call(Repository, "")).permissions.push ? mayStartPush(api, siteUrl(config)) : notAWriter,
+      (await api.call(RepositoryAccess, "")).permissions.push ? mayStartPush(api, siteUrl(config)) : notAWriter,
     async open_pull() {
       const proof = await post("/pulls");
       return proof === true ? post("/issues/0/comments") : proof;
@@ -51,7 +51,7 @@ export function giteaPermissions(
     read_checks: () => attempt(`/commits/${encodeURIComponent(target)}/statuses?limit=1`),
     async read_logs() {
       // Only Gitea's own Actions have logs that it can serve, and a public repository shows them to anyone.
-      const repository = await api.call(Repository, "");
+      const repository = await api.call(RepositoryAccess, "");
       if (!repository.has_actions || !repository.private) return true;
       return attempt(
         "/actions/runs?limit=1",

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { parseJson } from "../../../core/parse/json.ts";
 import type { ForgePull, Push } from "../../../core/ports/contributions.ts";
-import { Account, ForgeTime } from "../../forges/contributions.ts";
 import type { RepositoryApi } from "../../forges/repository-api.ts";
+import { Account, ForgeTime } from "../../forges/schemas.ts";
 
 const Timeline = z
-  .array(z.object({ id: z.int(), type: z.string(), body: z.string(), user: Account, created_at: ForgeTime }))
+  .array(z.object({ id: z.int(), type: z.string(), body: z.string(), user: Account.nullish(), created_at: ForgeTime }))
   .nullable();
 const Pushed = z.object({ commit_ids: z.array(z.string()) });
 

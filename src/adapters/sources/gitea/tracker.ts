@@ -3,15 +3,9 @@ import { GITEA_TOKEN_ENV, type GiteaForge, type GiteaSource } from "../../../cor
 import type { Surroundings } from "../../../core/ports/source.ts";
 import type { Tracker } from "../../../core/ports/tracker.ts";
 import { parseAnswer } from "../../../system/http.ts";
-import {
-  Account,
-  ignoreUnanswered,
-  issueMethods,
-  type OwnPosts,
-  RemoteIssue,
-  RemotePost,
-} from "../../forges/issues.ts";
+import { ignoreUnanswered, issueMethods, type OwnPosts, RemoteIssue, RemotePost } from "../../forges/issues.ts";
 import { RepositoryApi, serverTime } from "../../forges/repository-api.ts";
+import { Account } from "../../forges/schemas.ts";
 import { findAccess } from "./access.ts";
 import { getInRepository, ownAccount, type Site } from "./api.ts";
 import { wasEdited } from "./edits.ts";
@@ -57,7 +51,7 @@ export function trackerOf(site: Site, ownPosts?: OwnPosts): Tracker {
       return [...site.scope.split("/", 1), ...assignees.map(({ login }) => login)];
     },
     wasEdited: async (number, id) => (await wasEdited(api, number, id).catch(ignoreUnanswered)) ?? false,
-    findOriginal: async () => undefined,
+    readOriginalUrl: async () => undefined,
     async readPresent() {
       // Comments come oldest first, so with one to a page the total is the page of the latest.
       const first = await getInRepository(site, "/issues/comments", { limit: 1, page: 1 });

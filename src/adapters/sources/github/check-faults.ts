@@ -20,8 +20,8 @@ export const Status = z.object({
   description: Words,
 });
 
-const Repository = z.object({ id: z.number() }).nullish();
-const WorkflowRun = z.object({ repository: Repository, head_repository: Repository });
+const RepositoryId = z.object({ id: z.number() }).nullish();
+const WorkflowRun = z.object({ repository: RepositoryId, head_repository: RepositoryId });
 const Annotations = z.array(
   z.object({ path: z.string(), start_line: z.int(), annotation_level: Words, title: Words, message: Words }),
 );

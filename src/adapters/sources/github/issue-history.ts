@@ -22,6 +22,6 @@ export async function wasEdited(repo: Repo, number: number, id: number): Promise
   return nodes.some(({ url, lastEditedAt }) => url.endsWith(`#issuecomment-${id}`) && lastEditedAt !== null);
 }
 
-export async function findOriginal(repo: Repo, number: number): Promise<string | undefined> {
+export async function readOriginalUrl(repo: Repo, number: number): Promise<string | undefined> {
   return (await ask(repo, ORIGINAL, Original, number)).issue.duplicateOf?.url;
 }

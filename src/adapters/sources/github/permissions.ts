@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { NEEDS, type NeedName } from "../../../core/config/permissions.ts";
+import { type NeedName, TOKEN_NEEDS } from "../../../core/config/permissions.ts";
 import type { Surroundings } from "../../../core/ports/source.ts";
 import { parseAnswer } from "../../../system/http.ts";
 import {
@@ -12,7 +12,7 @@ import {
 import { RepositoryApi, requireSuccess } from "../../forges/repository-api.ts";
 import { type GithubAccess, type GithubService, githubService, siteUrl } from "./service.ts";
 
-const Repository = z.object({
+const RepositoryAccess = z.object({
   private: z.boolean().optional(),
   permissions: z.object({ push: z.boolean() }).nullish(),
 });
@@ -59,9 +59,9 @@ export function githubPermissions(
 /** GitHub says what an App and a classic token may write. For a fine-grained token or a workflow's, it takes a try. */
 async function readStated(api: RepositoryApi, service: GithubService, need: NeedName): Promise<Proof | undefined> {
   const granted = await service.appPermissions?.();
-  if (granted) return granted[NEEDS[need].github[0]] === "write";
+  if (granted) return granted[TOKEN_NEEDS[need].github[0]] === "write";
   const answer = requireSuccess(await api.try(""));
-  const repository = parseAnswer(Repository, answer);
+  const repository = parseAnswer(RepositoryAccess, answer);
   // A workflow's token has no account, and is shown no rights.
   const reader = repository.permissions?.push === false && (await service.login());
   if (reader) return { cure: `Give ${reader} write access to ${api.repo}.` };

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { ForgePull, Push } from "../../../core/ports/contributions.ts";
 import { parseAnswer } from "../../../system/http.ts";
-import { Account, ForgeTime } from "../../forges/contributions.ts";
 import { RepositoryApi, requireSuccess } from "../../forges/repository-api.ts";
+import { Account, ForgeTime } from "../../forges/schemas.ts";
 
-const Activities = z.array(z.object({ after: z.string(), timestamp: ForgeTime, actor: Account }));
+const Activities = z.array(z.object({ after: z.string(), timestamp: ForgeTime, actor: Account.nullish() }));
 
 /** A pull request's timeline has only its commits' own dates, so this reads the last 100 pushes to the fork's branch. */
 export async function listGithubPushes({ service }: RepositoryApi, { fork }: ForgePull): Promise<Push[]> {

@@ -13,7 +13,7 @@ import {
 } from "../../forges/issues.ts";
 import { RepositoryApi, requireSuccess, serverTime } from "../../forges/repository-api.ts";
 import { ownLogin, type Repo } from "./api.ts";
-import { findOriginal, wasEdited } from "./issue-history.ts";
+import { readOriginalUrl, wasEdited } from "./issue-history.ts";
 import { listChangedRows, type Row } from "./paging.ts";
 import { type GithubAccess, githubService } from "./service.ts";
 import { listWriters } from "./staff.ts";
@@ -57,7 +57,7 @@ export function trackerOf(repo: Repo, ownPosts?: OwnPosts): Tracker {
     },
     listPossibleWriters: () => listWriters(repo),
     wasEdited: async (number, id) => (await wasEdited(repo, number, id).catch(ignoreUnanswered)) ?? false,
-    findOriginal: (number) => findOriginal(repo, number).catch(ignoreUnanswered),
+    readOriginalUrl: (number) => readOriginalUrl(repo, number).catch(ignoreUnanswered),
     async readPresent() {
       const query = { sort: "created", direction: "desc", per_page: 100 };
       const answer = requireSuccess(await api.try("/issues/comments", { query }));

@@ -1,5 +1,6 @@
 import { stringify } from "yaml";
 import type { Config } from "../../../core/config/config.ts";
+import { isReviewedOnForge } from "../../../core/config/forge.ts";
 import { type DestinationConfig, Mailbox } from "../../../core/config/notices.ts";
 import { lacksForgeOwner } from "../../../core/roles.ts";
 import { autoApprover, isSwitchedOff } from "../../../domain/outward/door.ts";
@@ -50,7 +51,7 @@ function listTrackerChanges(config: Config, host: Host): string[] {
   const changes = [
     !sources.some((source) => "repo" in source) && `sources: [${inline(host)}]`,
     forge.kind === "git" && `forge: ${inline({ ...host, review: "forge" })}`,
-    forge.kind !== "git" && forge.review !== "forge" && "forge.review: forge",
+    forge.kind !== "git" && !isReviewedOnForge({ forge }) && "forge.review: forge",
     lacksForgeOwner(config.owners) && 'owners: add each owner\'s login, as "@login"',
     isSwitchedOff(config, "track") && "autonomy.tracker: auto",
     !autoApprover(config, "publish") && "autonomy.publish: auto",

@@ -1,3 +1,4 @@
+import { isForgeRepository } from "../../../core/config/forge.ts";
 import { blocked, HearsayError } from "../../../core/errors.ts";
 import { contributionScope } from "../../../core/records/contribution.ts";
 import { fetchTarget } from "../../../domain/outward/forge.ts";
@@ -13,8 +14,7 @@ import { repeatProof } from "./tasks.ts";
 const POSTABLE = ["head_unclear", "no_known_issue", "no_sandbox", "pull_ended", "unknown_pull"];
 
 function isOnForge({ project: { config }, tracker }: Call): boolean {
-  const { forge } = config;
-  return forge.kind === tracker.source && forge.repo.toLowerCase() === tracker.scope;
+  return isForgeRepository(config, tracker.source, tracker.scope);
 }
 
 export const prove: Command = {

@@ -5,7 +5,7 @@ import { todayIn } from "../../../domain/project.ts";
 import { whomToAsk } from "../../../domain/reports/threads.ts";
 import { parseDeferral } from "../../../stages/tracker/commands/deferral.ts";
 import { fullText, listCases } from "../../../stages/tracker/commands/parse.ts";
-import { describeState, Mistake, Refusal } from "../../../stages/tracker/commands/refusal.ts";
+import { explainWrongState, Mistake, Refusal } from "../../../stages/tracker/commands/refusal.ts";
 import { isSameRepository } from "../../../stages/tracker/naming.ts";
 import { getCluster } from "../../../store/clusters.ts";
 import { signalsOf } from "../../../store/signals/read.ts";
@@ -21,7 +21,7 @@ async function undecidedProblem(call: Call): Promise<Cluster> {
   const task = problem.task_id ? await getTask(call.project.store.db, problem.task_id) : undefined;
   const canCancel = task && !task.ended_at && !task.landed;
   const cure = canCancel ? " To decide again, comment `/hearsay cancel` first." : "";
-  throw new Refusal(`${describeState(problem, task)}${cure}`);
+  throw new Refusal(`${explainWrongState(problem, task)}${cure}`);
 }
 
 function where({ tracker, comment }: Call): string {

@@ -5,7 +5,7 @@ import { findRecurrences } from "../../../domain/problems/recurrences.ts";
 import { REOPENED_TO_TRIAGE } from "../../../stages/grouping/close-and-reopen.ts";
 import { listToSeparate } from "../../../stages/grouping/confirmed-duplicates.ts";
 import { fullText, parseIssueNumber } from "../../../stages/tracker/commands/parse.ts";
-import { describeState, Mistake, Refusal } from "../../../stages/tracker/commands/refusal.ts";
+import { explainWrongState, Mistake, Refusal } from "../../../stages/tracker/commands/refusal.ts";
 import { subjectOfIssue } from "../../../stages/tracker/commands/subject.ts";
 import { getTask } from "../../../store/tasks.ts";
 import { getTrackedIssue, updateTrackedIssue, wasClosedByHearsay } from "../../../store/tracker-issues.ts";
@@ -14,7 +14,7 @@ import { markDuplicate } from "../duplicates.ts";
 import type { Call, Command } from "./command.ts";
 import { requireIssue, takeUp } from "./problem.ts";
 
-function issueOf({ tracker, comment }: Call): IssueKey {
+function commentedIssue({ tracker, comment }: Call): IssueKey {
   return { source: tracker.source, source_scope: tracker.scope, number: comment.number };
 }
 
@@ -29,7 +29,7 @@ export const duplicate: Command = {
     const original = parseIssueNumber(call.words, call.tracker.scope, url);
     if (original === undefined) throw new Mistake("It needs the number or the link of an issue in this repository.");
     if (original === number) throw new Mistake("An issue cannot be a duplicate of itself.");
-    await markDuplicate(call, issueOf(call), original);
+    await markDuplicate(call, commentedIssue(call), original);
   },
 };
 
@@ -42,21 +42,21 @@ export const reopen: Command = {
     const { project, tracker, comment, subject } = call;
     const reason = fullText(call) || `Reopened in a comment on ${tracker.scope}#${comment.number}.`;
     const wasDuplicate = await separateDuplicate(call, reason);
-    const problem = await takeUp(call, await subjectOfIssue(project.store.db, issueOf(call)));
+    const problem = await takeUp(call, await subjectOfIssue(project.store.db, commentedIssue(call)));
     const cluster_id = await findToReopen(call, problem);
     if (cluster_id) await call.perform("cluster reopen", { cluster_id, reason });
 
     if ((await tracker.readIssue(comment.number))?.state === "closed") {
       // With its problem back too, this is Hearsay's own reopening, and the next fix may close the issue again.
-      if ((cluster_id || wasDuplicate) && (await wasClosedByHearsay(project.store.db, issueOf(call))))
-        await project.store.transaction((tx) => updateTrackedIssue(tx, issueOf(call), { closure: "reopening" }));
+      if ((cluster_id || wasDuplicate) && (await wasClosedByHearsay(project.store.db, commentedIssue(call))))
+        await project.store.transaction((tx) => updateTrackedIssue(tx, commentedIssue(call), { closure: "reopening" }));
       await tracker.reopenIssue(comment.number);
       await catchUp(project, tracker);
       return;
     }
     if (cluster_id || wasDuplicate || call.isRetry || !subject.problem) return;
     const task = problem.task_id ? await getTask(project.store.db, problem.task_id) : undefined;
-    throw new Refusal(`There is nothing to reopen. ${describeState(problem, task)}`);
+    throw new Refusal(`There is nothing to reopen. ${explainWrongState(problem, task)}`);
   },
 };
 
@@ -64,7 +64,7 @@ export const reopen: Command = {
 export async function takeBackClose(call: Call): Promise<void> {
   const { project, tracker, comment, subject } = call;
   if (subject.report?.source_state !== "closed") return;
-  const record = await getTrackedIssue(project.store.db, issueOf(call));
+  const record = await getTrackedIssue(project.store.db, commentedIssue(call));
   // The status update takes back a close of Hearsay's.
   if (isOwnClosing(record) || record.duplicate_of !== null) return;
   const { closed } = (await tracker.readIssue(comment.number)) ?? {};
@@ -77,11 +77,12 @@ export async function takeBackClose(call: Call): Promise<void> {
 async function separateDuplicate(call: Call, reason: string): Promise<boolean> {
   const { store } = call.project;
   const { report, problem } = call.subject;
-  if (!report || !problem || (await getTrackedIssue(store.db, issueOf(call))).duplicate_of === null) return false;
+  if (!report || !problem || (await getTrackedIssue(store.db, commentedIssue(call))).duplicate_of === null)
+    return false;
   const signal_ids = await listToSeparate(store.db, report);
   if (signal_ids.length > 0)
     await call.perform("cluster split", { cluster_id: problem.cluster_id, signal_ids, reason });
-  await store.transaction((tx) => updateTrackedIssue(tx, issueOf(call), { duplicate_of: null }));
+  await store.transaction((tx) => updateTrackedIssue(tx, commentedIssue(call), { duplicate_of: null }));
   return true;
 }
 

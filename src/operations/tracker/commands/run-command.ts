@@ -25,7 +25,7 @@ const GAVE_UP = `It failed ${MOST_TRIES} times. The reason is in Hearsay's log; 
 /** Even the state of a security problem stays off the tracker. */
 const WITHHELD = "That cannot be done from here.";
 
-export interface Running {
+export interface CommandBatch {
   session: Session;
   context: Leased;
   tracker: Tracker;
@@ -34,8 +34,8 @@ export interface Running {
 }
 
 /** Runs a writer's command, and gives the answer to post, or null for a reaction. It throws if it is to be tried again. */
-export async function runCommand(running: Running, record: TrackerCommand, writer: Actor): Promise<string | null> {
-  const { session, context, tracker } = running;
+export async function runCommand(batch: CommandBatch, record: TrackerCommand, writer: Actor): Promise<string | null> {
+  const { session, context, tracker } = batch;
   const { store } = context;
   const { name, ...given } = parseCommand(record.text);
   const { number, url, tries } = record;
@@ -48,7 +48,7 @@ export async function runCommand(running: Running, record: TrackerCommand, write
   try {
     if (!permits(writer, command.permission)) throw new Refusal(NEEDS_OWNER);
     if (given.words && command.takes === undefined) throw new Mistake("Nothing may follow its name.");
-    await running.catchUpOnce();
+    await batch.catchUpOnce();
     subject = isOnPull ? await subjectOfPull(context, record) : await subjectOfIssue(store.db, record);
     const actor = clearedFor(writer, subject);
     await requireCleared(context, actor, subject);
@@ -67,7 +67,7 @@ export async function runCommand(running: Running, record: TrackerCommand, write
     return null;
   } catch (thrown) {
     context.signal.throwIfAborted();
-    const error = (thrown instanceof UnknownIssue && (await running.catchUpOnce())) || thrown;
+    const error = (thrown instanceof UnknownIssue && (await batch.catchUpOnce())) || thrown;
     const lead = `[\`/hearsay ${name}\`](${url}) was not carried out.`;
     if (error instanceof Mistake) return `${lead} ${error.message}\n\n${usageOf(name, command)}`;
     const why = explainRefusal(error);

@@ -19,7 +19,7 @@ import { getCommand, listCommands, markDone, markRan } from "../../../store/trac
 import { trackerSince } from "../../../store/tracker-switch.ts";
 import type { Session } from "../../session.ts";
 import { catchUp, findSource } from "../catch-up.ts";
-import { type Running, runCommand } from "./run-command.ts";
+import { type CommandBatch, runCommand } from "./run-command.ts";
 
 /**
  * The step that reads each repository's comments and runs the commands among them, for one run of the engine: once,
@@ -81,8 +81,8 @@ async function readSchedule(
 }
 
 /** Says how many commands ran, and whether anyone wrote something else on an issue. */
-async function readAndRun(running: Running): Promise<{ ran: number; hasRemarks: boolean }> {
-  const { context, tracker } = running;
+async function readAndRun(batch: CommandBatch): Promise<{ ran: number; hasRemarks: boolean }> {
+  const { context, tracker } = batch;
   const { db } = context.store;
   const since = await trackerSince(db, tracker);
   if (!since) return { ran: 0, hasRemarks: false };
@@ -98,14 +98,14 @@ async function readAndRun(running: Running): Promise<{ ran: number; hasRemarks: 
     else current.push(command);
   }
   return {
-    ran: await runInOrder(running, current),
+    ran: await runInOrder(batch, current),
     hasRemarks: written.some(({ isOnPull, body }) => !isOnPull && commandText(body) === undefined),
   };
 }
 
 /** Says how many ran. One that fails holds up the later ones on its issue, and those of its author. */
-async function runInOrder(running: Running, commands: TrackerCommand[]): Promise<number> {
-  const { context, tracker } = running;
+async function runInOrder(batch: CommandBatch, commands: TrackerCommand[]): Promise<number> {
+  const { context, tracker } = batch;
   const { store } = context;
   const authors = commands.flatMap(({ author }) => author || []);
   const findWriter = writerFinder(context, tracker, authors);
@@ -120,7 +120,7 @@ async function runInOrder(running: Running, commands: TrackerCommand[]): Promise
       (command.tries === 0 && (await tracker.wasEdited(command.number, Number(command.comment_id)))) ||
       ranBeforeRestore(context, tracker, command);
     if (!writer || (await isVoid())) return store.transaction((tx) => markDone(tx, command));
-    const answer = await runCommand(running, command, writer);
+    const answer = await runCommand(batch, command, writer);
     await store.transaction((tx) => markRan(tx, command, answer));
     ran += 1;
   }

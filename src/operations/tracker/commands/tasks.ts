@@ -7,7 +7,7 @@ import { findBlocker, permissionFor, readTaskFacts, type TaskAction } from "../.
 import { runStep } from "../../../engine/run-step.ts";
 import { followForge } from "../../../stages/release/follow-forge.ts";
 import { fullText } from "../../../stages/tracker/commands/parse.ts";
-import { describeState, Mistake, Refusal } from "../../../stages/tracker/commands/refusal.ts";
+import { explainWrongState, Mistake, Refusal } from "../../../stages/tracker/commands/refusal.ts";
 import { listRaisedGates } from "../../../stages/work/unblock.ts";
 import { attemptsAtProblem, latestAttempt } from "../../../store/attempts.ts";
 import { getCluster } from "../../../store/clusters.ts";
@@ -15,7 +15,7 @@ import { getTask } from "../../../store/tasks.ts";
 import type { Call, Command } from "./command.ts";
 
 /** Allows for the store's clock being ahead of the forge's. */
-const CLOCKS_APART_MS = 60_000;
+const NEWER_PATCH_MARGIN_MS = 60_000;
 
 /** The open task that the command is for, if its state allows the action. */
 async function taskFor(call: Call, action: TaskAction): Promise<Task> {
@@ -23,7 +23,7 @@ async function taskFor(call: Call, action: TaskAction): Promise<Task> {
   const { db } = project.store;
   const { problem, task_id = problem?.task_id } = subject;
   if (comment.isOnPull && !task_id) throw new Refusal("That works on an issue, or on a pull request of Hearsay's.");
-  if (!problem || !task_id) throw new Refusal(describeState(problem ?? { status: "clustered" }));
+  if (!problem || !task_id) throw new Refusal(explainWrongState(problem ?? { status: "clustered" }));
 
   // A review may have come with the comment, after the last look at the pull request.
   const synced = await runStep(project, followForge(false), task_id);
@@ -32,7 +32,7 @@ async function taskFor(call: Call, action: TaskAction): Promise<Task> {
   if (task.ended_at && comment.isOnPull) throw new Refusal("The work that this pull request was part of has ended.");
   const blocker = findBlocker(action, await readTaskFacts(project, db, task));
   if (task.ended_at || blocker?.code === "illegal_move")
-    throw new Refusal(describeState(await getCluster(db, task.cluster_id), task));
+    throw new Refusal(explainWrongState(await getCluster(db, task.cluster_id), task));
   if (blocker) throw blocker;
   return task;
 }
@@ -41,7 +41,7 @@ async function taskFor(call: Call, action: TaskAction): Promise<Task> {
 async function patchFor(call: Call, action: TaskAction): Promise<{ task_id: string; head?: string }> {
   const { task_id } = await taskFor(call, action);
   const attempt = await latestAttempt(call.project.store.db, task_id);
-  if (attempt && attempt.started_at > laterBy(call.comment.created_at, CLOCKS_APART_MS))
+  if (attempt && attempt.started_at > laterBy(call.comment.created_at, NEWER_PATCH_MARGIN_MS))
     throw new Refusal("There is a newer patch than when you wrote this. Look at it, and then ask again.");
   return { task_id, head: attempt?.head ?? undefined };
 }

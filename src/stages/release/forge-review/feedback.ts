@@ -2,12 +2,13 @@ import { listChangeRequests } from "../../../adapters/forges/reviews.ts";
 import { inert } from "../../../core/control-characters.ts";
 import type { CheckResult, LineComment, PullReview, ReviewsAndChecks } from "../../../core/ports/forge.ts";
 import type { Finding, Review } from "../../../core/records/task.ts";
+import { forgeActorId } from "../../../core/roles.ts";
 import { listOf, oneLine } from "../../../core/text.ts";
 import { draftReview, FAILED_CHECKS, sendBack } from "../../../domain/tasks/reviews.ts";
 import { currentTarget } from "../../../domain/tasks/trial-merge.ts";
 import { updatePullRequest } from "../../../store/pull-requests.ts";
 import { addReview } from "../../../store/tasks.ts";
-import { actorId, mayWrite, type Reading } from "./reading.ts";
+import { mayWrite, type ReviewSync } from "./review-sync.ts";
 import { keepWriters, reviewKey } from "./reviewers.ts";
 
 /** A matrix fails in many jobs at once, and mostly for one reason. */
@@ -26,40 +27,37 @@ interface Feedback {
  * has not failed already. `verdicts` are the writers' current ones. Says what happened, if the task moved.
  */
 export async function passOnFeedback(
-  reading: Reading,
+  sync: ReviewSync,
   said: ReviewsAndChecks,
   verdicts: readonly PullReview[],
 ): Promise<string | undefined> {
-  const { context, task, shown, judged } = reading;
-  const feedback = [
-    ...(await readRequests(reading, said.reviews, verdicts)),
-    ...(await readFaults(reading, said.checks)),
-  ];
+  const { context, task, published, handled } = sync;
+  const feedback = [...(await readRequests(sync, said.reviews, verdicts)), ...(await readFaults(sync, said.checks))];
   if (feedback.length === 0) return undefined;
   const { policy } = await currentTarget(context);
   const reviews: Review[] = [];
   for (const { reviewer, forge_id, findings } of feedback) {
     const report = { verdict: "request_changes" as const, findings, risks: [], recommendation: null };
-    reviews.push(await draftReview(context, task, shown, policy, { reviewer, forge_id, report, lessons: [] }));
+    reviews.push(await draftReview(context, task, published, policy, { reviewer, forge_id, report, lessons: [] }));
   }
   return context.store.transaction(async (tx) => {
-    await updatePullRequest(tx, task.task_id, { judged });
+    await updatePullRequest(tx, task.task_id, { judged: handled });
     for (const review of reviews) await addReview(tx, review);
     const [review] = reviews;
     const failure = feedback.map(({ headline }) => headline).join(" ");
-    return review && shown.status === "proven"
-      ? sendBack(tx, context, { task, attempt: shown, review }, failure)
+    return review && published.status === "proven"
+      ? sendBack(tx, context, { task, attempt: published, review }, failure)
       : undefined;
   });
 }
 
 async function readRequests(
-  reading: Reading,
+  sync: ReviewSync,
   all: readonly PullReview[],
   verdicts: readonly PullReview[],
 ): Promise<Feedback[]> {
-  const { forge, pull, judged } = reading;
-  const isNew = (review: PullReview): boolean => judged[reviewKey(review)] !== "passed_on";
+  const { forge, pull, handled } = sync;
+  const isNew = (review: PullReview): boolean => handled[reviewKey(review)] !== "passed_on";
   const requests = listChangeRequests(verdicts).filter(isNew);
   const [first] = requests;
   if (!first) return [];
@@ -70,21 +68,26 @@ async function readRequests(
     requests.includes(review) ||
     ((review.verdict === "comment" || (review.verdict === "request_changes" && requestOf(review) !== undefined)) &&
       !all.slice(index).some(({ by, verdict }) => by === review.by && verdict === "approve"));
-  const parts = await keepWriters(reading, all.filter(belongs).filter(isNew));
+  const parts = await keepWriters(sync, all.filter(belongs).filter(isNew));
   const comments = await forge.lineComments(pull, parts);
-  for (const part of parts) judged[reviewKey(part)] = "passed_on";
+  for (const part of parts) handled[reviewKey(part)] = "passed_on";
 
   return requests.map((request) => ({
-    reviewer: actorId(reading, request.by),
+    reviewer: forgeActorId(sync.forge.kind, request.by),
     forge_id: reviewKey(request),
-    headline: `${actorId(reading, request.by)} asked for changes.`,
+    headline: `${forgeActorId(sync.forge.kind, request.by)} asked for changes.`,
     findings: parts
       .filter((part) => (requestOf(part) ?? first) === request)
-      .flatMap((part) => toFindings(reading, part, comments, part.by === request.by ? undefined : part.by)),
+      .flatMap((part) => toFindings(sync, part, comments, part.by === request.by ? undefined : part.by)),
   }));
 }
 
-function toFindings({ pull }: Reading, review: PullReview, comments: readonly LineComment[], from?: string): Finding[] {
+function toFindings(
+  { pull }: ReviewSync,
+  review: PullReview,
+  comments: readonly LineComment[],
+  from?: string,
+): Finding[] {
   const text = { message: review.text, isOutdated: review.head !== pull.head };
   const said: Array<Finding & Partial<LineComment>> = [text, ...comments.filter((each) => each.review === review.id)];
   return said
@@ -99,21 +102,23 @@ function toFindings({ pull }: Reading, review: PullReview, comments: readonly Li
     });
 }
 
-async function readFaults(reading: Reading, checks: readonly CheckResult[]): Promise<Feedback[]> {
-  const { forge, shown, judged } = reading;
-  const failed = checks.flatMap(({ name, fault }) => (fault && !judged[`check-${fault.id}`] ? { name, ...fault } : []));
+async function readFaults(sync: ReviewSync, checks: readonly CheckResult[]): Promise<Feedback[]> {
+  const { forge, published, handled } = sync;
+  const failed = checks.flatMap(({ name, fault }) =>
+    fault && !handled[`check-${fault.id}`] ? { name, ...fault } : [],
+  );
   if (failed.length === 0) return [];
   // What fails without the patch too is not the worker's to mend, and would only use up the attempts.
-  const failingAnyway = (await forge.checksOf(shown.base))
+  const failingAnyway = (await forge.checksOf(published.base))
     .filter(({ fault }) => fault)
     .map(({ name }) => jobName(name));
 
   const [names, findings]: [string[], Finding[]] = [[], []];
   for (const { id, name, read } of failed) {
-    judged[`check-${id}`] = "ignored";
+    handled[`check-${id}`] = "ignored";
     const fault = failingAnyway.includes(jobName(name)) ? undefined : await read();
-    if (!fault || (fault.postedBy && !(await mayWrite(reading, fault.postedBy)))) continue;
-    judged[`check-${id}`] = "passed_on";
+    if (!fault || (fault.postedBy && !(await mayWrite(sync, fault.postedBy)))) continue;
+    handled[`check-${id}`] = "passed_on";
     const label = oneLine(name, 160);
     const details = names.push(label) <= MOST_CHECKS_READ ? fault.findings : [];
     if (details.length === 0) findings.push({ message: `${label} failed.` });
@@ -121,7 +126,7 @@ async function readFaults(reading: Reading, checks: readonly CheckResult[]): Pro
   }
   if (names.length === 0) return [];
   const headline = `On the pull request, ${oneLine(listOf(names), 300)} failed.`;
-  return [{ reviewer: FAILED_CHECKS, forge_id: `checks-${shown.head}`, headline, findings }];
+  return [{ reviewer: FAILED_CHECKS, forge_id: `checks-${published.head}`, headline, findings }];
 }
 
 /** Gitea Actions ends a status's name with the event, which for the target is another one. */

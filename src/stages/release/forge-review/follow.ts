@@ -5,7 +5,7 @@ import { updatePullRequest } from "../../../store/pull-requests.ts";
 import { getTask } from "../../../store/tasks.ts";
 import { followApprovals } from "./approval.ts";
 import { passOnFeedback } from "./feedback.ts";
-import type { Reading } from "./reading.ts";
+import type { ReviewSync } from "./review-sync.ts";
 import { keepWriters } from "./reviewers.ts";
 
 export interface FollowedReview {
@@ -24,7 +24,7 @@ export interface FollowedReview {
  * nothing new asks only for those, unless an approved head is held up by something that the forge's rules decide.
  */
 export async function followReview(
-  seen: Pick<Reading, "context" | "forge" | "task" | "pull" | "record">,
+  seen: Pick<ReviewSync, "context" | "forge" | "task" | "pull" | "record">,
   isPoll: boolean,
 ): Promise<FollowedReview> {
   const { context, forge, pull, record } = seen;
@@ -38,27 +38,26 @@ export async function followReview(
   const attempt = attempts.findLast(({ head }) => head === pull.head);
   if (!attempt?.proof) return { said: all, hasRules, hasNews: false };
 
-  const shown = { ...attempt, head: pull.head, proof: attempt.proof };
-  const reading: Reading = { ...seen, task, attempts, shown, judged: { ...record.judged } };
+  const published = { ...attempt, head: pull.head, proof: attempt.proof };
+  const sync: ReviewSync = { ...seen, task, attempts, published, handled: { ...record.judged } };
   const reviews = await keepWriters(
-    reading,
+    sync,
     all.reviews.filter(({ isCurrent }) => isCurrent),
     !isPoll,
   );
-  const hasNews = Object.keys(reading.judged).length > Object.keys(record.judged).length;
+  const hasNews = Object.keys(sync.handled).length > Object.keys(record.judged).length;
   const followed = { said: { ...all, reviews }, hasRules, hasNews };
 
   // While a later attempt is under way, feedback stays on the forge until that one has failed or is shown.
   const latest = attempts.at(-1);
   const isUnderReview = latest === attempt && attempt.status === "proven" && record.published === pull.head;
-  const sentBack =
-    isUnderReview || latest?.status === "failed" ? await passOnFeedback(reading, all, reviews) : undefined;
+  const sentBack = isUnderReview || latest?.status === "failed" ? await passOnFeedback(sync, all, reviews) : undefined;
   if (sentBack) return { ...followed, sentBack };
   if (!isUnderReview) {
-    await store.transaction((tx) => updatePullRequest(tx, task.task_id, { judged: reading.judged }));
+    await store.transaction((tx) => updatePullRequest(tx, task.task_id, { judged: sync.handled }));
     return followed;
   }
-  const move = await followApprovals(reading, reviews);
+  const move = await followApprovals(sync, reviews);
   const isFreed = record.change_requests.length > 0 && listChangeRequests(reviews).length === 0;
   const needsRules = move ? "approved" in move : isFreed && task.status === "release_ready";
   if (hasRules || !needsRules) return { ...followed, ...move };

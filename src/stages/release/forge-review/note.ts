@@ -1,4 +1,5 @@
 import type { Config } from "../../../core/config/config.ts";
+import { isReviewedOnForge } from "../../../core/config/forge.ts";
 import type { PullRequest } from "../../../core/records/pull-request.ts";
 import type { Attempt, Review, Task } from "../../../core/records/task.ts";
 import { count, listOf, shortCommit } from "../../../core/text.ts";
@@ -6,13 +7,7 @@ import { autoApprover, isSwitchedOff, waitAtDoor } from "../../../domain/outward
 import { openForge } from "../../../domain/outward/forge.ts";
 import type { Project } from "../../../domain/project.ts";
 import type { Due, Step } from "../../../domain/step.ts";
-import {
-  blockingGates,
-  countingReviews,
-  isReviewedOnForge,
-  SELF_REVIEW,
-  waivedGates,
-} from "../../../domain/tasks/approval.ts";
+import { blockingGates, countingReviews, SELF_REVIEW, waivedGates } from "../../../domain/tasks/approval.ts";
 import { whyPublishingNeedsPerson } from "../../../domain/tasks/publishing.ts";
 import { FAILED_CHECKS } from "../../../domain/tasks/reviews.ts";
 import { attemptsOf } from "../../../store/attempts.ts";

@@ -16,14 +16,17 @@ import { signalsOf } from "../../../store/signals/read.ts";
 import { stableId } from "../../../system/ids.ts";
 import { fullName, isSameRepository, linkTo } from "../naming.ts";
 import { readIssues } from "../problem.ts";
-import { type Repository, readRepositories } from "../repositories.ts";
+import { readRepositories, type TrackedRepository } from "../repositories.ts";
 
 const LONGEST_TITLE = 120;
 const LONGEST_QUOTATION = 4000;
 
 /** Where Hearsay opens issues. It has to be a source, since that is how the issue becomes part of its problem. */
-export function chooseRepository({ config }: Project, repositories: readonly Repository[]): Repository | undefined {
-  const named = (repo: string): Repository | undefined =>
+export function chooseRepository(
+  { config }: Project,
+  repositories: readonly TrackedRepository[],
+): TrackedRepository | undefined {
+  const named = (repo: string): TrackedRepository | undefined =>
     repositories.find(({ source_scope }) => source_scope === repo.toLowerCase());
   if (config.tracker.repo) return named(config.tracker.repo);
   return (config.forge.kind === "git" ? undefined : named(config.forge.repo)) ?? repositories[0];
@@ -32,7 +35,7 @@ export function chooseRepository({ config }: Project, repositories: readonly Rep
 /** Why the problem cannot get an issue that quotes `lead`, or nothing if it can. */
 export async function findRefusal(
   db: Db,
-  repositories: readonly Repository[],
+  repositories: readonly TrackedRepository[],
   cluster_id: string,
   lead: Signal | undefined,
 ): Promise<HearsayError | undefined> {

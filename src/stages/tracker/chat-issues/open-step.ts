@@ -1,10 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { isNothingWritten } from "../../../adapters/sources/failures.ts";
-import { IN_FLIGHT_MS } from "../../../core/ports/channel.ts";
 import type { TrackerIssue } from "../../../core/ports/tracker.ts";
 import { type OutboxItem, UNSENT } from "../../../core/records/outbox.ts";
 import { DAY_MS, earlierBy } from "../../../core/time/period.ts";
 import { isSwitchedOff, requireOpenDoor, waitAtDoor } from "../../../domain/outward/door.ts";
+import { findInFlight } from "../../../domain/outward/in-flight.ts";
 import type { Project } from "../../../domain/project.ts";
 import type { Leased, Pending, Step } from "../../../domain/step.ts";
 import { getCluster } from "../../../store/clusters.ts";
@@ -14,7 +13,7 @@ import { updateSource } from "../../../store/sources.ts";
 import { updateTrackedIssue } from "../../../store/tracker-issues.ts";
 import { listApprovalWaits } from "../drafts.ts";
 import { fullName } from "../naming.ts";
-import { type Repository, readRepositories } from "../repositories.ts";
+import { readRepositories, type TrackedRepository } from "../repositories.ts";
 import { isIntakeUnderWay } from "../work.ts";
 import { chooseRepository, findRefusal, listIssueDrafts } from "./draft.ts";
 
@@ -43,7 +42,11 @@ export const openIssueStep: Step = {
   },
 };
 
-async function assess(project: Project, repositories: Repository[], item: OutboxItem): Promise<Pending | Pending[]> {
+async function assess(
+  project: Project,
+  repositories: TrackedRepository[],
+  item: OutboxItem,
+): Promise<Pending | Pending[]> {
   const subject = item.outbox_id;
   if (item.status === "sending") return { subject, action: "find out whether the issue was opened" };
   const why = await findChange(project, repositories, item);
@@ -52,7 +55,11 @@ async function assess(project: Project, repositories: Repository[], item: Outbox
   return { subject, ...((await waitAtDoor(project, "track")) ?? { action: `open an issue:\n${item.body}` }) };
 }
 
-async function findChange(project: Project, repositories: Repository[], item: OutboxItem): Promise<string | undefined> {
+async function findChange(
+  project: Project,
+  repositories: TrackedRepository[],
+  item: OutboxItem,
+): Promise<string | undefined> {
   const { db } = project.store;
   if (isSwitchedOff(project.config, "track")) return "autonomy.tracker is off";
   if (!chooseRepository(project, repositories)) return "its repository is no longer a source";
@@ -63,7 +70,7 @@ async function findChange(project: Project, repositories: Repository[], item: Ou
   return refusal?.message.replace(/\.$/, "");
 }
 
-async function open(context: Leased, repository: Repository, item: OutboxItem): Promise<string> {
+async function open(context: Leased, repository: TrackedRepository, item: OutboxItem): Promise<string> {
   const { store } = context;
   // Even with no try on record there may be one, since a store can be restored.
   const found = await findOpened(context, repository, item);
@@ -85,25 +92,26 @@ async function open(context: Leased, repository: Repository, item: OutboxItem): 
   }
 }
 
-/** The request of a process that has just died may still be on its way, so one look is not enough. */
 async function settleInterrupted(
   context: Leased,
-  repository: Repository | undefined,
+  repository: TrackedRepository | undefined,
   item: OutboxItem,
 ): Promise<string> {
-  const { signal } = context;
-  for (const wait of repository ? [0, IN_FLIGHT_MS] : []) {
-    await sleep(wait, undefined, { signal }).catch(() => signal.throwIfAborted());
-    const found = repository && (await findOpened(context, repository, item));
-    if (found) return record(context, repository, item, found);
-  }
+  const found =
+    repository &&
+    (await findInFlight(
+      () => findOpened(context, repository, item),
+      (issue) => !issue,
+      context.signal,
+    ));
+  if (found) return record(context, repository, item, found);
   await tryAgain(context, item);
   return "the issue had not been opened";
 }
 
 async function findOpened(
   { store }: Project,
-  { tracker }: Repository,
+  { tracker }: TrackedRepository,
   item: OutboxItem,
 ): Promise<TrackerIssue | undefined> {
   // The forge's clock may be behind.
@@ -117,7 +125,7 @@ async function tryAgain({ store }: Leased, { outbox_id }: OutboxItem): Promise<v
 
 function record(
   { store }: Leased,
-  repository: Repository,
+  repository: TrackedRepository,
   item: OutboxItem,
   { number, url }: TrackerIssue,
 ): Promise<string> {

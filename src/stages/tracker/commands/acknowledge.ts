@@ -7,7 +7,7 @@ import type { Project } from "../../../domain/project.ts";
 import { markDone, markLocked } from "../../../store/tracker-commands.ts";
 
 /** Allows for the forge's clock being ahead of the store's. */
-const CLOCKS_APART_MS = 300_000;
+const RESTORE_MARGIN_MS = 300_000;
 
 const answerKey = ({ comment_id }: TrackerCommand): string => `answer-${comment_id}`;
 
@@ -33,7 +33,7 @@ export async function ranBeforeRestore(
   const restore = await store.db
     .selectFrom("restores")
     .select("restore_id")
-    .where("restored_at", ">=", earlierBy(command.written_at, CLOCKS_APART_MS))
+    .where("restored_at", ">=", earlierBy(command.written_at, RESTORE_MARGIN_MS))
     .executeTakeFirst();
   if (!restore) return false;
   if (await tracker.hasReacted(Number(command.comment_id))) return true;

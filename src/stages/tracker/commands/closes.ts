@@ -27,7 +27,7 @@ export async function readCloseMeaning(
   const tracked = await getTrackedIssue(db, key);
   const given = labels.filter((label) => !ownLabels(tracked).includes(label)).map(labelKey);
   const named =
-    (closed?.as === "duplicate" && (await tracker.findOriginal(number))) ||
+    (closed?.as === "duplicate" && (await tracker.readOriginalUrl(number))) ||
     (await findNamedInComments(db, report, closed?.by));
   const original = named ? parseIssueNumber(named, tracker.scope, url) : undefined;
   if (original !== undefined && original !== number) return { as: "duplicate", original };

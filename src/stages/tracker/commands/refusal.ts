@@ -39,7 +39,7 @@ const STATES: Partial<Record<State, string>> = {
 };
 
 /** Where the problem stands, as the reason why a command does not fit. */
-export function describeState({ status }: Pick<Cluster, "status">, task?: Task): string {
+export function explainWrongState({ status }: Pick<Cluster, "status">, task?: Task): string {
   if (status === "release_ready" && task?.landed) return "The fix is merged, and waits for a release.";
   return STATES[status] ?? UNDECIDED;
 }

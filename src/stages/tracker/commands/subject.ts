@@ -1,3 +1,4 @@
+import { isForgeRepository } from "../../../core/config/forge.ts";
 import type { Cluster } from "../../../core/records/cluster.ts";
 import { ERASED, type Signal } from "../../../core/records/signal.ts";
 import type { IssueKey } from "../../../core/records/tracked-issue.ts";
@@ -30,8 +31,7 @@ export async function subjectOfPull(
   { config, store }: Project,
   { source, source_scope, number }: IssueKey,
 ): Promise<Subject> {
-  const { forge } = config;
-  if (forge.kind === "git" || forge.kind !== source || forge.repo.toLowerCase() !== source_scope) return {};
+  if (!isForgeRepository(config, source, source_scope)) return {};
   const task = await rowsWhere(store.db, "pull_requests", { number })
     .innerJoin("tasks", "tasks.task_id", "pull_requests.task_id")
     .select(["tasks.task_id", "cluster_id"])

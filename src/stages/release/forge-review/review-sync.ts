@@ -6,27 +6,23 @@ import { findWriter, openTracker } from "../../../domain/outward/tracker.ts";
 import type { Leased } from "../../../domain/step.ts";
 import type { ProvenAttempt } from "../../../domain/tasks/patch.ts";
 
-/** One look at a pull request that is the review. */
-export interface Reading {
+/** What is needed to bring a pull request's reviews and checks into its task's records, once. */
+export interface ReviewSync {
   context: Leased;
   forge: ProjectForge;
   task: Task;
   pull: Pull;
-  /** As it was before this look. */
+  /** As it was before this sync. */
   record: PullRequest;
   attempts: Attempt[];
   /** The attempt whose head the pull request shows. A later one may be under way. */
-  shown: ProvenAttempt;
-  /** `record.judged`, and what this look adds to it. */
-  judged: Record<string, Judged>;
+  published: ProvenAttempt;
+  /** What became of each review and failed check: `record.judged`, and what this sync adds to it. */
+  handled: Record<string, Judged>;
 }
 
 /** Asks the forge, so callers remember the answer. */
-export async function mayWrite({ context, forge }: Reading, login: string): Promise<boolean> {
+export async function mayWrite({ context, forge }: ReviewSync, login: string): Promise<boolean> {
   const tracker = openTracker(context, { source: forge.kind, scope: forge.repo }, "publish");
   return tracker !== undefined && (await findWriter(context, tracker, login)) !== undefined;
-}
-
-export function actorId({ forge }: Reading, login: string): string {
-  return `${forge.kind}:${login}`.toLowerCase();
 }
