@@ -6,4 +6,4 @@ cd "$(dirname "$0")/.."
 PATH=$PWD/.counterparts/node/bin:$PATH
 node --version | grep '^v24\.'
 node_modules/.bin/vitest run --project quick test/store/store.test.ts test/store/leases.test.ts \
-  test/system/process.test.ts test/compatibility/stores.test.ts test/library
+  test/system/process.test.ts test/compatibility/schema-dump.test.ts test/upkeep/copies.test.ts test/library

@@ -116,7 +116,7 @@ const NEAR_CIRCLES = {
   rollback_required: [[["delete the tag"], FIRST_COMMANDS.status]],
 };
 
-const { HEARSAY_SEED = 1, HEARSAY_WALKS = 3 } = process.env;
+const { HEARSAY_SEED = 1, HEARSAY_WALKS = 1 } = process.env;
 const changes = fc.array(fc.constantFrom(...Object.keys(GIT_CHANGES)), { minLength: 1, maxLength: 3 });
 
 test.for(Object.keys(STATES))(

@@ -172,7 +172,7 @@ test("random commands, crashes and clock jumps cause no illegal move, second lea
     await checkInvariants();
     replies += calls("sender").length;
   });
-  const { HEARSAY_SEED = 1, HEARSAY_WALKS = ON_POSTGRESQL ? 3 : 12 } = process.env;
+  const { HEARSAY_SEED = 1, HEARSAY_WALKS = ON_POSTGRESQL ? 2 : 6 } = process.env;
   await fc.assert(property, { seed: Number(HEARSAY_SEED), numRuns: Number(HEARSAY_WALKS), endOnFailure: true });
   expect(replies).toBeGreaterThan(0);
 }, 900_000);

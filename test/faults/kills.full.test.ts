@@ -25,7 +25,7 @@ test.for(["SQLite", "PostgreSQL"])(
   { timeout: 1_800_000 },
   async (database, context) => {
     const scene = await setScene(workerFile, database === "PostgreSQL" ? await newDatabase(context) : undefined);
-    const killedAt = await killAtEveryBoundary(scene);
+    const killedAt = await killAtEveryBoundary(scene, database === "SQLite");
     await checkFinished(scene);
     expect(LOOP.filter((step) => !killedAt.some((name) => name.startsWith(`${step} commit`)))).toEqual([]);
   },

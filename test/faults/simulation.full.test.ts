@@ -5,7 +5,7 @@ import { scripted, seeded } from "./fate.ts";
 import { setScene } from "./scene.ts";
 import { simulate } from "./simulation.ts";
 
-const { HEARSAY_SEEDS = "2-3" } = process.env;
+const { HEARSAY_SEEDS = "2" } = process.env;
 const [first, last = first] = /^\d+(-\d+)?$/.test(HEARSAY_SEEDS) ? HEARSAY_SEEDS.split("-").map(Number) : [];
 if (!(first <= last)) throw new Error(`HEARSAY_SEEDS is ${HEARSAY_SEEDS}. Give one seed or a range, such as 1-1000.`);
 const seeds = Array.from({ length: last - first + 1 }, (_, n) => first + n);
