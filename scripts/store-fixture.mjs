@@ -1,4 +1,4 @@
-// Keeps what the demo of a built checkout (by default, this one) leaves behind, for test/compatibility/stores.test.ts.
+// Keeps what the demo of a built checkout (by default, this one) leaves behind, for test/compatibility/stores.full.test.ts.
 // A format that has its fixture keeps it: that is what a released version wrote.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
